@@ -1,0 +1,175 @@
+// The language that one shader is written in: its version, profile, stage, target and the extensions now on.
+// This is the one place that reads feature rows.
+
+import type { Code } from "../source/codes.ts";
+import type { Diagnostics } from "../source/diagnostics.ts";
+import type { Position } from "../source/sources.ts";
+import { isAmong, type Stage, type Stages, stageNames } from "../source/stage.ts";
+import { SpirvVersion, type Target } from "../source/target.ts";
+import type { Profile } from "../tree/module.ts";
+import type { Extension } from "./extensions.ts";
+
+/** When something is part of the language. A row without `desktop` and `es` depends on its extensions alone. */
+export interface Feature {
+  /** The first version that has it without an extension; left out if there is none. */
+  readonly desktop?: number;
+  readonly es?: number;
+  /** Any one of these brings it to earlier versions. */
+  readonly extensions?: readonly Extension[];
+  /** The same, for one family of versions only. */
+  readonly desktopExtensions?: readonly Extension[];
+  readonly esExtensions?: readonly Extension[];
+  /** The first desktop version that warns of it. */
+  readonly deprecated?: number;
+  /** The first version that lacks it. The compatibility profile loses nothing. */
+  readonly removedFromCore?: number;
+  readonly removedFromEs?: number;
+  readonly stages?: Stages;
+  readonly target?: TargetRule;
+  /** The least SPIR-V version, where SPIR-V is made. */
+  readonly spirv?: SpirvVersion;
+}
+
+export type TargetRule = "vulkan" | "not-vulkan" | "spirv" | "not-spirv";
+
+/** To spread into a row that only its stage or target restricts. */
+export const EVERY_VERSION = { desktop: 0, es: 0 } as const;
+
+export type Behaviour = "require" | "enable" | "warn" | "disable";
+
+const NO_EXTENSIONS: readonly Extension[] = [];
+
+const TARGET_COMPLAINTS: Readonly<Record<TargetRule, string>> = {
+  vulkan: "is only allowed when compiling for Vulkan",
+  "not-vulkan": "is not allowed when compiling for Vulkan",
+  spirv: "is only allowed when compiling to SPIR-V",
+  "not-spirv": "is not allowed when compiling to SPIR-V",
+};
+
+export class Dialect {
+  readonly isEs: boolean;
+  readonly isVulkan: boolean;
+  readonly makesSpirv: boolean;
+  /** The extensions that are not disabled. `#extension` changes it. */
+  readonly behaviours = new Map<Extension, Exclude<Behaviour, "disable">>();
+
+  constructor(
+    readonly version: number,
+    readonly profile: Profile,
+    readonly stage: Stage,
+    readonly target: Target,
+    private readonly diagnostics: Diagnostics,
+    /** A missing extension is only warned of. */
+    readonly isRelaxed: boolean,
+  ) {
+    this.isEs = profile === "es";
+    this.isVulkan = target.client === "vulkan";
+    this.makesSpirv = target.spirv !== SpirvVersion.None;
+  }
+
+  isOn(extension: Extension): boolean {
+    return this.behaviours.has(extension);
+  }
+
+  /** Whether the feature can be used here. It reports nothing. */
+  has(feature: Feature): boolean {
+    return (
+      (this.isInVersion(feature) || this.enablingExtension(feature) !== undefined) &&
+      !this.isRemoved(feature) &&
+      this.suitsStage(feature) &&
+      this.suitsTarget(feature)
+    );
+  }
+
+  /** Reports why the feature cannot be used, if so, or what to beware of. `subject` names it in the message. */
+  require(position: Position, feature: Feature, subject: string): boolean {
+    const refuse = (code: Code, complaint: string, fact = ""): false => {
+      this.diagnostics.error(position, code, `${subject} ${complaint}`, { facts: [subject, fact] });
+      return false;
+    };
+    if (!this.suitsStage(feature)) {
+      const stage = stageNames[this.stage].prose;
+      return refuse("wrong-stage", `is not allowed in a ${stage} shader`, stage);
+    }
+    if (!this.suitsTarget(feature)) return refuse("wrong-target", this.targetComplaint(feature));
+    if (feature.deprecated !== undefined && !this.isEs && this.version >= feature.deprecated && this.warnsOfAge()) {
+      const facts = [subject, `${feature.deprecated}`];
+      this.diagnostics.warn(position, "deprecated", `${subject} is deprecated since GLSL ${facts[1]}`, { facts });
+    }
+    if (this.isRemoved(feature)) {
+      const version = this.isEs ? `${feature.removedFromEs} es` : `${feature.removedFromCore} core`;
+      return refuse("removed", `was removed in GLSL ${version}`);
+    }
+    if (this.isInVersion(feature)) return true;
+
+    const extension = this.enablingExtension(feature) ?? (this.isRelaxed ? this.extensionsOf(feature)[0] : undefined);
+    if (extension === undefined) {
+      const code = this.firstVersion(feature) === undefined ? "needs-extension" : "needs-version";
+      return refuse(code, this.versionComplaint(feature));
+    }
+    const behaviour = this.behaviours.get(extension);
+    if (behaviour === "warn" || behaviour === undefined) {
+      const facts = [subject, extension];
+      this.diagnostics.warn(position, "extension-in-use", `${subject} uses the extension ${extension}`, { facts });
+    }
+    return true;
+  }
+
+  private warnsOfAge(): boolean {
+    return this.profile !== "compatibility";
+  }
+
+  private firstVersion(feature: Feature): number | undefined {
+    return this.isEs ? feature.es : feature.desktop;
+  }
+
+  private isInVersion(feature: Feature): boolean {
+    return this.version >= (this.firstVersion(feature) ?? Infinity);
+  }
+
+  private isRemoved(feature: Feature): boolean {
+    if (this.isEs) return this.version >= (feature.removedFromEs ?? Infinity);
+    return this.profile !== "compatibility" && this.version >= (feature.removedFromCore ?? Infinity);
+  }
+
+  private extensionsOf(feature: Feature): readonly Extension[] {
+    const shared = feature.extensions ?? NO_EXTENSIONS;
+    const own = this.isEs ? feature.esExtensions : feature.desktopExtensions;
+    return own === undefined ? shared : own.concat(shared);
+  }
+
+  /** One that is on, and if possible one that asks for no warning. */
+  private enablingExtension(feature: Feature): Extension | undefined {
+    if (this.behaviours.size === 0) return undefined;
+    const on = this.extensionsOf(feature).filter((extension) => this.isOn(extension));
+    return on.find((extension) => this.behaviours.get(extension) !== "warn") ?? on[0];
+  }
+
+  private suitsStage({ stages }: Feature): boolean {
+    return stages === undefined || isAmong(this.stage, stages);
+  }
+
+  private suitsTarget({ target, spirv }: Feature): boolean {
+    if (spirv !== undefined && this.makesSpirv && this.target.spirv < spirv) return false;
+    return target === undefined || this.meets(target);
+  }
+
+  private meets(rule: TargetRule): boolean {
+    if (rule === "vulkan" || rule === "not-vulkan") return this.isVulkan === (rule === "vulkan");
+    return this.makesSpirv === (rule === "spirv");
+  }
+
+  private targetComplaint({ target, spirv = SpirvVersion.None }: Feature): string {
+    if (target !== undefined && !this.meets(target)) return TARGET_COMPLAINTS[target];
+    return `needs SPIR-V 1.${(spirv >> 8) & 0xff} or later`;
+  }
+
+  private versionComplaint(feature: Feature): string {
+    const first = this.firstVersion(feature);
+    const ways = [
+      ...(first === undefined ? [] : [`#version ${first}${this.isEs ? " es" : ""}`]),
+      ...this.extensionsOf(feature).map((extension) => `#extension ${extension}`),
+    ];
+    return ways.length > 0 ? `needs ${ways.join(" or ")}` : `is not part of ${this.isEs ? "GLSL ES" : "desktop GLSL"}`;
+  }
+}

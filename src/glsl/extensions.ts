@@ -1,0 +1,3 @@
+// The extensions that `#extension` knows.
+
+export type Extension = `GL_${string}`;

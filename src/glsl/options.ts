@@ -1,0 +1,27 @@
+// What the GLSL front end is told.
+
+import type { Resources } from "../source/resources.ts";
+import type { Stage } from "../source/stage.ts";
+import type { Target } from "../source/target.ts";
+
+export interface GlslOptions {
+  readonly stage: Stage;
+  readonly target: Target;
+  readonly resources: Resources;
+  /** The name that the entry point gets. */
+  readonly entryPoint: string;
+  /** The name that it has in the source. */
+  readonly sourceEntryPoint: string;
+  /**
+   * "stop" ends the parse at the first error, and "cascade" at the first syntax error, as glslang does without and
+   * with `-C`. "recover" resumes after syntax errors too.
+   */
+  readonly onError: "stop" | "cascade" | "recover";
+  /** Lets some breaches of the specification pass with a warning. */
+  readonly relaxedErrors: boolean;
+  /** Linking will give locations and bindings to what has none, so their absence is no error. */
+  readonly assignsLocations: boolean;
+  readonly assignsBindings: boolean;
+  /** Allows sets and bindings of any size. */
+  readonly relaxedBindingLimits: boolean;
+}

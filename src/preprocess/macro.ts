@@ -1,0 +1,5 @@
+// The definition of a macro.
+
+export interface Macro {
+  readonly parameters: readonly string[] | undefined;
+}

@@ -1,0 +1,91 @@
+// What a shader declares about its stage as a whole.
+
+import { UNSET } from "../types/layout.ts";
+
+export type Primitive =
+  | "points"
+  | "lines"
+  | "lines_adjacency"
+  | "line_strip"
+  | "triangles"
+  | "triangles_adjacency"
+  | "triangle_strip"
+  | "quads"
+  | "isolines";
+
+/** The vertices of an input primitive of a geometry shader. */
+export const vertexCounts: Readonly<Partial<Record<Primitive, number>>> = {
+  points: 1,
+  lines: 2,
+  lines_adjacency: 4,
+  triangles: 3,
+  triangles_adjacency: 6,
+};
+
+/** A mode that is on or off. Where a layout qualifier or pragma turns it on, it has that name. */
+export type ModeSwitch =
+  | "point_mode"
+  | "origin_upper_left"
+  | "pixel_center_integer"
+  | "early_fragment_tests"
+  | "post_depth_coverage"
+  | "use_storage_buffer"
+  | "use_vulkan_memory_model"
+  | "use_variable_pointers"
+  | "use_replicated_composites"
+  | "glslang_binary_double_output"
+  | "invariant_all"
+  /** Some output has a transform feedback qualifier. */
+  | "transform_feedback"
+  /** Some output is in a stream other than 0, or a stream is emitted to by number. */
+  | "multiple_streams"
+  /** `gl_FragDepth` is assigned to. */
+  | "depth_replacing"
+  /** `gl_FragCoord` is redeclared. */
+  | "frag_coord_redeclared";
+
+export interface Modes {
+  readonly switches: Set<ModeSwitch>;
+  /** The vertices of an output patch, or the most that a geometry shader emits. */
+  vertices: number;
+  invocations: number;
+  inputPrimitive: Primitive | undefined;
+  outputPrimitive: Primitive | undefined;
+  spacing: "equal_spacing" | "fractional_even_spacing" | "fractional_odd_spacing" | undefined;
+  winding: "cw" | "ccw" | undefined;
+  depth: "depth_any" | "depth_greater" | "depth_less" | "depth_unchanged" | undefined;
+  /** For x, y and z; `UNSET` counts as 1. */
+  readonly localSize: number[];
+  /** The specialization constants that replace `localSize`. */
+  readonly localSizeIds: number[];
+  /** The `blend_support_...` qualifiers given. */
+  readonly blendEquations: Set<string>;
+  /** By buffer number. */
+  readonly xfbBuffers: Map<number, XfbBuffer>;
+}
+
+export interface XfbBuffer {
+  /** As declared. Linking sets it to `usedBytes`, aligned, where it was not. */
+  stride: number;
+  /** The end of the last output captured. */
+  usedBytes: number;
+  /** The size of the widest component captured. */
+  alignment: number;
+}
+
+export function defaultModes(): Modes {
+  return {
+    switches: new Set(),
+    vertices: UNSET,
+    invocations: UNSET,
+    inputPrimitive: undefined,
+    outputPrimitive: undefined,
+    spacing: undefined,
+    winding: undefined,
+    depth: undefined,
+    localSize: [UNSET, UNSET, UNSET],
+    localSizeIds: [UNSET, UNSET, UNSET],
+    blendEquations: new Set(),
+    xfbBuffers: new Map(),
+  };
+}

@@ -1,0 +1,58 @@
+// One compiled unit or, after linking, one whole stage.
+
+import type { Sources } from "../source/sources.ts";
+import type { Stage } from "../source/stage.ts";
+import type { Target } from "../source/target.ts";
+import { defaultModes, type Modes } from "./modes.ts";
+import type { CallNode, FunctionNode, SequenceNode } from "./nodes.ts";
+import type { Variable } from "./symbols.ts";
+
+/** "none" is desktop GLSL before 150. */
+export type Profile = "none" | "core" | "compatibility" | "es";
+
+export interface ModuleHeader {
+  readonly language: "glsl" | "hlsl";
+  readonly stage: Stage;
+  readonly version: number;
+  readonly profile: Profile;
+  readonly target: Target;
+  /** Shared by all the units of one compile, so that positions stay apart when they are linked. */
+  readonly sources: Sources;
+  /** The name that the entry point has in the tree and in SPIR-V. */
+  readonly entryPointName: string;
+}
+
+export interface Module extends ModuleHeader {
+  /** Function definitions and the initializers of globals, in source order. */
+  items: (FunctionNode | SequenceNode)[];
+  /** Every global variable in order of declaration, and the built-ins that were redeclared: the "linker objects". */
+  globals: Variable[];
+  /** The calls of user's functions in the initializers of globals. */
+  readonly initializerCalls: CallNode[];
+  /** The names of the inputs and outputs that the code mentions, built-in ones included. */
+  readonly accessedInterface: Set<string>;
+  /** The extensions that were ever turned on. */
+  readonly extensions: Set<string>;
+  readonly modes: Modes;
+  /** Whether anything is `precise`, so that linking need not look. */
+  hasPrecise: boolean;
+  /** False if there was an error. The tree is then good for showing, and for nothing else. */
+  isValid: boolean;
+  /** False if an error ended the parse before the end of the text. */
+  isComplete: boolean;
+}
+
+export function emptyModule(header: ModuleHeader): Module {
+  return {
+    ...header,
+    items: [],
+    globals: [],
+    initializerCalls: [],
+    accessedInterface: new Set(),
+    extensions: new Set(),
+    modes: defaultModes(),
+    hasPrecise: false,
+    isValid: true,
+    isComplete: false,
+  };
+}

@@ -1,0 +1,63 @@
+// What `layout(...)` says of one object. What it says of a whole stage is in tree/modes.ts.
+
+import type { ImageFormatName } from "./image-format.ts";
+
+/** The value of a number that was not given. */
+export const UNSET = -1;
+
+export type Packing = "shared" | "packed" | "std140" | "std430" | "scalar";
+export type MatrixOrder = "column_major" | "row_major";
+
+export interface Layout {
+  readonly location: number;
+  readonly component: number;
+  readonly index: number;
+  readonly set: number;
+  readonly binding: number;
+  /** Given in the source, or worked out for a member of a block whose packing fixes it. */
+  readonly offset: number;
+  readonly align: number;
+  readonly stream: number;
+  readonly xfbBuffer: number;
+  readonly xfbOffset: number;
+  readonly xfbStride: number;
+  readonly attachmentIndex: number;
+  readonly constantId: number;
+  readonly packing: Packing | undefined;
+  readonly matrixOrder: MatrixOrder | undefined;
+  readonly format: ImageFormatName | undefined;
+  readonly isPushConstant: boolean;
+}
+
+export const NO_LAYOUT: Layout = {
+  location: UNSET,
+  component: UNSET,
+  index: UNSET,
+  set: UNSET,
+  binding: UNSET,
+  offset: UNSET,
+  align: UNSET,
+  stream: UNSET,
+  xfbBuffer: UNSET,
+  xfbOffset: UNSET,
+  xfbStride: UNSET,
+  attachmentIndex: UNSET,
+  constantId: UNSET,
+  packing: undefined,
+  matrixOrder: undefined,
+  format: undefined,
+  isPushConstant: false,
+};
+
+/** The fields that have been given. */
+export function givenFields(layout: Layout): (keyof Layout)[] {
+  if (layout === NO_LAYOUT) return [];
+  return (Object.keys(layout) as (keyof Layout)[]).filter((field) => layout[field] !== NO_LAYOUT[field]);
+}
+
+/** `base`, with every field that `over` gives taken from there. */
+export function overlay(base: Layout, over: Layout): Layout {
+  if (over === NO_LAYOUT) return base;
+  if (base === NO_LAYOUT) return over;
+  return { ...base, ...Object.fromEntries(givenFields(over).map((field) => [field, over[field]])) };
+}

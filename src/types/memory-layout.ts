@@ -1,0 +1,77 @@
+// Sizes, alignments and offsets in buffers: OpenGL 4.6, 7.6.2.2, and scalar block layout.
+
+import { traits } from "./basic.ts";
+import { type Packing, UNSET } from "./layout.ts";
+import { type Member, type Type, TypeKind } from "./type.ts";
+
+/** In bytes. */
+export interface Extent {
+  readonly alignment: number;
+  readonly size: number;
+  /** From one element of an array, or one vector of a matrix, to the next; otherwise 0. */
+  readonly stride: number;
+}
+
+const VEC4_ALIGNMENT = 16;
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}
+
+/** A member's own matrix order overrides that of what holds it. */
+export function isRowMajor({ qualifier }: Member, inherited: boolean): boolean {
+  const order = qualifier.layout.matrixOrder;
+  return order === undefined ? inherited : order === "row_major";
+}
+
+/** An array sized at run time counts as one element. */
+export function measure(type: Type, packing: Packing, rowMajor: boolean): Extent {
+  switch (type.kind) {
+    case TypeKind.Array:
+      return repeated(measure(type.element, packing, rowMajor), type.length.count || 1, packing);
+    case TypeKind.Matrix: {
+      const [vectors, components] = rowMajor ? [type.size, type.columns] : [type.columns, type.size];
+      const { alignment, stride } = repeated(measureVector(type, components, packing), vectors, packing);
+      return { alignment, size: stride * vectors, stride };
+    }
+    case TypeKind.Struct:
+      return measureStruct(type.members, packing, rowMajor);
+    default:
+      return measureVector(type, type.size || 1, packing);
+  }
+}
+
+function measureVector(type: Type, components: number, packing: Packing): Extent {
+  const bytes = traits[type.basic].bits / 8 || 4;
+  const alignment = packing === "scalar" ? bytes : bytes * (components === 3 ? 4 : components);
+  return { alignment, size: bytes * components, stride: 0 };
+}
+
+function repeated(element: Extent, count: number, packing: Packing): Extent {
+  const alignment = packing === "std140" ? Math.max(element.alignment, VEC4_ALIGNMENT) : element.alignment;
+  const stride = roundUp(element.size, alignment);
+  return { alignment, size: packing === "scalar" ? stride * (count - 1) + element.size : stride * count, stride };
+}
+
+function measureStruct(members: readonly Member[], packing: Packing, rowMajor: boolean): Extent {
+  let alignment = packing === "std140" ? VEC4_ALIGNMENT : 1;
+  let size = 0;
+  for (const member of members) {
+    const extent = measure(member.type, packing, isRowMajor(member, rowMajor));
+    alignment = Math.max(alignment, extent.alignment);
+    size = roundUp(size, extent.alignment) + extent.size;
+  }
+  return { alignment, size: packing === "scalar" ? size : roundUp(size, alignment), stride: 0 };
+}
+
+/** Where each member starts: at the offset that it was given, or else at the first that suits it. */
+export function memberOffsets(members: readonly Member[], packing: Packing, rowMajor: boolean): number[] {
+  let end = 0;
+  return members.map((member) => {
+    const { alignment, size } = measure(member.type, packing, isRowMajor(member, rowMajor));
+    const given = member.qualifier.layout.offset;
+    const offset = given === UNSET ? roundUp(end, alignment) : given;
+    end = offset + size;
+    return offset;
+  });
+}
