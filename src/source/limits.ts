@@ -1,20 +1,20 @@
 // The compiler's own limits. Input past one gets a short error with the code "limit".
 
-export enum Limit {
+export const Limit = {
   /** Parentheses, blocks, unary operators, array dimensions, conditionals and macro arguments. */
-  Nesting = 1024,
+  Nesting: 1024,
   // These five are SPIR-V's universal limits.
-  ControlFlowDepth = 1023,
-  StructDepth = 255,
-  Parameters = 255,
+  ControlFlowDepth: 1023,
+  StructDepth: 255,
+  Parameters: 255,
   /** Members of a struct, and cases of a switch. */
-  Members = 16383,
-  InstructionWords = 65535,
+  Members: 16383,
+  InstructionWords: 65535,
   /** Offsets and strides are 32-bit. */
-  TypeBytes = 2 ** 32,
+  TypeBytes: 2 ** 32,
   /** Characters in a name or a number. */
-  TokenLength = 1024,
-  IncludeDepth = 200,
-  ExpandedTokens = 16_000_000,
-  PrintedErrors = 100,
-}
+  TokenLength: 1024,
+  IncludeDepth: 200,
+  ExpandedTokens: 16_000_000,
+  PrintedErrors: 100,
+} as const;

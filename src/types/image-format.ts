@@ -47,7 +47,7 @@ export const imageFormats = {
   r32ui: { spirv: ImageFormat.R32ui, domain: Domain.Unsigned, isBasic: true },
   rg32ui: { spirv: ImageFormat.Rg32ui, domain: Domain.Unsigned, isBasic: false },
   rg16ui: { spirv: ImageFormat.Rg16ui, domain: Domain.Unsigned, isBasic: false },
-  rgb10_a2ui: { spirv: ImageFormat.Rgb10A2ui, domain: Domain.Unsigned, isBasic: false },
+  rgb10_a2ui: { spirv: ImageFormat.Rgb10a2ui, domain: Domain.Unsigned, isBasic: false },
   rg8ui: { spirv: ImageFormat.Rg8ui, domain: Domain.Unsigned, isBasic: false },
   r16ui: { spirv: ImageFormat.R16ui, domain: Domain.Unsigned, isBasic: false },
   r8ui: { spirv: ImageFormat.R8ui, domain: Domain.Unsigned, isBasic: false },
