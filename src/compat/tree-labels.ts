@@ -1,0 +1,84 @@
+// What glslang's tree calls each operation.
+
+import {
+  type BranchHint,
+  type ConstantNode,
+  type ConstructNode,
+  type Expression,
+  Jump,
+  type JumpNode,
+  type LoopNode,
+  NodeKind,
+  type VariableNode,
+} from "../tree/nodes.ts";
+import { Operator, operators } from "../tree/operators.ts";
+import { Basic, traits } from "../types/basic.ts";
+import { innermost, typeName } from "../types/queries.ts";
+import { TypeKind } from "../types/type.ts";
+
+export type Operation = Exclude<Expression, ConstantNode | VariableNode>;
+
+export const SELECTION_LABEL = "Test condition and select";
+
+export function operationLabel(node: Operation): string {
+  switch (node.kind) {
+    case NodeKind.Index:
+      return node.index.kind === NodeKind.Constant ? "direct index" : "indirect index";
+    case NodeKind.Member: {
+      const owner = innermost(node.base.type);
+      return `${owner.kind === TypeKind.Struct ? owner.members[node.index].name : ""}: direct index for structure`;
+    }
+    case NodeKind.Swizzle:
+      return "vector swizzle";
+    case NodeKind.Unary:
+      return node.operator === Operator.Convert
+        ? `Convert ${traits[node.operand.type.basic].name} to ${traits[node.type.basic].name}`
+        : operators[node.operator].label;
+    case NodeKind.Binary:
+      return operators[node.operator].label;
+    case NodeKind.Assign:
+      return operators[node.operator].assignmentLabel;
+    case NodeKind.Conditional:
+      return SELECTION_LABEL;
+    case NodeKind.Construct:
+      return `Construct ${constructedName(node)}`;
+    case NodeKind.Call:
+      return `Function Call: ${node.callee.mangledName}`;
+    case NodeKind.Intrinsic:
+      return node.intrinsic.label;
+  }
+}
+
+/** An array goes by the name of its elements, except that glslang calls an array of one a structure. */
+function constructedName({ type, args }: ConstructNode): string {
+  const inner = innermost(type);
+  if (inner.kind === TypeKind.Struct || (inner !== type && args.length === 1)) return "structure";
+  if (inner.kind === TypeKind.Sampler) return "combined texture-sampler";
+  if (inner.kind === TypeKind.Scalar && inner.basic === Basic.Int64) return "int64";
+  if (inner.kind === TypeKind.Scalar && inner.basic === Basic.Uint64) return "uint64";
+  return typeName(inner);
+}
+
+const JUMP_LABELS: Readonly<Record<Jump, string>> = {
+  [Jump.Break]: "Break",
+  [Jump.Continue]: "Continue",
+  [Jump.Return]: "Return",
+  [Jump.Discard]: "Kill",
+};
+
+export function jumpLabel({ jump, value }: JumpNode): string {
+  return `Branch: ${JUMP_LABELS[jump]}${value === undefined ? "" : " with expression"}`;
+}
+
+export function branchHintText(hint: BranchHint | undefined): string {
+  if (hint === undefined) return "";
+  return hint === "flatten" ? ": Flatten" : ": DontFlatten";
+}
+
+export function loopLabel({ testsFirst, hints = {} }: LoopNode): string {
+  const { unroll, dependencyLength } = hints;
+  let label = `Loop with condition ${testsFirst ? "" : "not "}tested first`;
+  if (unroll !== undefined) label += unroll ? ": Unroll" : ": DontUnroll";
+  if (dependencyLength) label += `: Dependency ${Number.isFinite(dependencyLength) ? dependencyLength : -1}`;
+  return label;
+}

@@ -1,0 +1,59 @@
+// Types as glslang's tree shows them: ` uniform 2-element array of highp 3-component vector of float`.
+
+import { traits } from "../types/basic.ts";
+import { Precision, type Qualifier } from "../types/qualifier.ts";
+import { SamplerForm, samplerName } from "../types/sampler.ts";
+import { type ArrayLength, type ArrayType, type StructType, type Type, TypeKind, UNSIZED } from "../types/type.ts";
+import { precisionWords, qualifierText } from "./qualifier-text.ts";
+
+/** A node, variable, parameter or member. */
+export interface Described {
+  readonly type: Type;
+  readonly qualifier: Qualifier;
+  readonly precision: Precision;
+}
+
+/** Remembers the text of each struct, so it lasts only as long as the tree does not change. */
+export class TypeText {
+  private readonly memberLists = new Map<StructType, string>();
+
+  of({ type, qualifier, precision }: Described): string {
+    let text = qualifierText(qualifier);
+    let inner = type;
+    for (; inner.kind === TypeKind.Array; inner = inner.element) text += lengthText(inner.length, inner === type);
+    if (precision !== Precision.None) text += ` ${precisionWords[precision]}`;
+    text += ` ${shapeText(inner)}`;
+    if (qualifier.builtIn !== undefined) text += ` ${qualifier.builtIn}`;
+    return inner.kind === TypeKind.Struct ? text + this.memberList(inner) : text;
+  }
+
+  private memberList(type: StructType): string {
+    let text = this.memberLists.get(type);
+    if (text === undefined) {
+      const shown = type.members.filter((member) => !member.isHidden);
+      text = `{${shown.map((member) => `${this.of(member)} ${member.name}`).join(", ")}}`;
+      this.memberLists.set(type, text);
+    }
+    return text;
+  }
+}
+
+function lengthText({ count, implicitCount, isVariablyIndexed }: ArrayLength, isOutermost: boolean): string {
+  if (count !== UNSIZED) return ` ${count}-element array of`;
+  if (!isOutermost) return " unsized-element array of";
+  return isVariablyIndexed ? " runtime-sized array of" : ` unsized ${implicitCount || 1}-element array of`;
+}
+
+function shapeText(type: Exclude<Type, ArrayType>): string {
+  const { name } = traits[type.basic];
+  switch (type.kind) {
+    case TypeKind.Vector:
+      return `${type.size}-component vector of ${name}`;
+    case TypeKind.Matrix:
+      return `${type.columns}X${type.size} matrix of ${name}`;
+    case TypeKind.Sampler:
+      return type.form === SamplerForm.Sampler ? "sampler" : samplerName(type);
+    default:
+      return name;
+  }
+}
