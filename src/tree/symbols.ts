@@ -78,7 +78,7 @@ export type NamedSymbol =
   | { readonly kind: SymbolKind.BlockMember; readonly variable: Variable; readonly index: number }
   | { readonly kind: SymbolKind.Type; readonly type: Type }
   | { readonly kind: SymbolKind.BlockName; readonly qualifiers: Qualifier[] }
-  | { readonly kind: SymbolKind.Functions; readonly overloads: Map<string, UserFunction> };
+  | { readonly kind: SymbolKind.Functions; readonly overloads: UserFunction[] };
 
 /** The meaning of a name in one scope. */
 export interface Binding {

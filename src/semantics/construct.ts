@@ -1,0 +1,39 @@
+// Building constructors whose arguments are known to suit.
+
+import type { Position } from "../source/sources.ts";
+import { constantNode, constructNode } from "../tree/build.ts";
+import { type ConstantNode, type Expression, NodeKind } from "../tree/nodes.ts";
+import { isFloating } from "../types/basic.ts";
+import { isNumeric } from "../types/queries.ts";
+import { type NumericType, type Type, TypeKind } from "../types/type.ts";
+import { isConstant, markSpecConstant } from "./constness.ts";
+import { convertBasic } from "./conversions.ts";
+import { foldConstructor } from "./fold.ts";
+import { sharePrecisionAmong } from "./precision.ts";
+
+/** A scalar, vector or matrix from numeric arguments of any basic types. */
+export function constructNumeric(position: Position, type: NumericType, args: readonly Expression[]): Expression {
+  const converted = args.map((argument) => convertBasic(argument, type.basic));
+  const first = converted[0];
+  const isAlone = args.length === 1;
+  if (isAlone && first !== args[0] && first.type === type) return first;
+  // In glslang's tree, a constructor with one argument stands on that argument's line.
+  const node = constructFromParts(isAlone ? first.position : position, type, converted);
+  if (node.kind === NodeKind.Construct && type.kind !== TypeKind.Matrix && args.every(isConstant)) {
+    const keepsDomain = args.every((argument) => isFloating(argument.type.basic) === isFloating(type.basic));
+    if (keepsDomain) markSpecConstant(node);
+  }
+  return node;
+}
+
+/** The parts are as `ConstructNode` describes them. */
+export function constructFromParts(position: Position, type: Type, parts: Expression[]): Expression {
+  if (parts.every(isFolded)) return constantNode(position, type, foldConstructor(type, parts));
+  const node = constructNode(position, type, parts);
+  if (parts.length > 1 && (isNumeric(type) || type.kind === TypeKind.Array)) sharePrecisionAmong(node, parts);
+  return node;
+}
+
+function isFolded(node: Expression): node is ConstantNode {
+  return node.kind === NodeKind.Constant;
+}

@@ -1,0 +1,56 @@
+// Mangled function names, spelt as glslang spells them: they show in the tree and in SPIR-V's debug names.
+
+import type { Parameter } from "../tree/symbols.ts";
+import { Basic, traits } from "../types/basic.ts";
+import { innermost } from "../types/queries.ts";
+import { isArrayed, isMultisample, isShadow, SamplerFlag, SamplerForm, type SamplerType } from "../types/sampler.ts";
+import { type Type, TypeKind } from "../types/type.ts";
+
+export function mangleFunction(name: string, parameters: readonly Parameter[]): string {
+  let mangled = `${name}(`;
+  for (const { type } of parameters) mangled += `${mangleType(type)};`;
+  return mangled;
+}
+
+function mangleType(type: Type): string {
+  let mangled = mangleElement(innermost(type));
+  for (let part = type; part.kind === TypeKind.Array; part = part.element) mangled += `[${part.length.count}]`;
+  return mangled;
+}
+
+function mangleElement(type: Type): string {
+  const letters = traits[type.basic].prefix || "f";
+  switch (type.kind) {
+    case TypeKind.Scalar:
+      return `${letters}1`;
+    case TypeKind.Vector:
+      return `v${letters}${type.size}`;
+    case TypeKind.Matrix:
+      return `m${letters}${type.columns}${type.size}`;
+    case TypeKind.Struct: {
+      const members = type.members.map((member) => `-${mangleType(member.type)}`).join("");
+      return `${type.basic === Basic.Block ? "block" : "struct"}-${type.name}${members}1`;
+    }
+    case TypeKind.Sampler:
+      return `${mangleSampler(type)}1`;
+    default:
+      return type.basic === Basic.AtomicUint ? "au1" : "1";
+  }
+}
+
+/** By `SamplerForm` and by `Dimension`. */
+const FORM_LETTERS = "stpII";
+const DIMENSION_LETTERS = ["", "1", "2", "3", "C", "R2", "B"];
+
+function mangleSampler(type: SamplerType): string {
+  return (
+    traits[type.sampled].prefix +
+    FORM_LETTERS[type.form] +
+    (isArrayed(type) ? "A" : "") +
+    (isShadow(type) ? "S" : "") +
+    (type.flags & SamplerFlag.External ? "E" : "") +
+    (type.flags & SamplerFlag.Yuv ? "Y" : "") +
+    (type.form === SamplerForm.Subpass ? "P" : DIMENSION_LETTERS[type.dimension]) +
+    (isMultisample(type) ? "M" : "")
+  );
+}

@@ -1,0 +1,58 @@
+// Precision: GLSL ES 3.20, 4.7.3. An operation has the highest precision of its operands, and an operand that has
+// none, such as a literal, takes it from the operation that uses it.
+
+import { type Expression, NodeKind } from "../tree/nodes.ts";
+import { carriesPrecision } from "../types/basic.ts";
+import { Precision } from "../types/qualifier.ts";
+
+/** Gives a precision to a node that has none, and so on down through its operands. */
+export function propagatePrecision(root: Expression, precision: Precision): void {
+  if (precision === Precision.None) return;
+  let node = root;
+  while (node.precision === Precision.None && carriesPrecision(node.type.basic)) {
+    node.precision = precision;
+    switch (node.kind) {
+      case NodeKind.Binary:
+      case NodeKind.Assign:
+        propagatePrecision(node.right, precision);
+        node = node.left;
+        break;
+      case NodeKind.Index:
+        propagatePrecision(node.index, precision);
+        node = node.base;
+        break;
+      case NodeKind.Swizzle:
+        node = node.base;
+        break;
+      case NodeKind.Unary:
+        node = node.operand;
+        break;
+      case NodeKind.Conditional:
+        propagatePrecision(node.whenTrue, precision);
+        node = node.whenFalse;
+        break;
+      case NodeKind.Construct:
+      case NodeKind.Call:
+      case NodeKind.Intrinsic:
+        for (const argument of node.args) propagatePrecision(argument, precision);
+        return;
+      default:
+        return;
+    }
+  }
+}
+
+/** Gives an operation the higher precision of its two operands, and passes that on to one that has none. */
+export function sharePrecision(node: Expression, left: Expression, right: Expression): void {
+  if (!carriesPrecision(node.type.basic)) return;
+  node.precision = Math.max(left.precision, right.precision);
+  propagatePrecision(left, node.precision);
+  propagatePrecision(right, node.precision);
+}
+
+/** The same for any number of operands. */
+export function sharePrecisionAmong(node: Expression, operands: readonly Expression[]): void {
+  if (!carriesPrecision(node.type.basic)) return;
+  for (const operand of operands) node.precision = Math.max(node.precision, operand.precision);
+  for (const operand of operands) propagatePrecision(operand, node.precision);
+}
