@@ -72,6 +72,7 @@ export type Code =
   | "recursion"
   | "missing-layout"
   | "link-mismatch"
+  | "instance-name"
   // The compiler's own bounds
   | "resource-limit"
   | "limit"

@@ -1,0 +1,52 @@
+// The sizes of arrays that were declared without one: GLSL 4.60, 4.1.9.
+
+import type { Variable } from "../tree/symbols.ts";
+import { Storage } from "../types/qualifier.ts";
+import { type ArrayLength, type Type, TypeKind, UNSIZED } from "../types/type.ts";
+import { isBlock, membersOf } from "./declarations.ts";
+
+/** Sizes an array by its largest constant index, unless it is to be sized at run time. */
+export function settleSizes(variable: Variable): void {
+  const { type, qualifier } = variable;
+  // The sample mask has a known size however it is indexed.
+  if (type.kind === TypeKind.Array) settle(type.length, qualifier.builtIn?.startsWith("SampleMask") ?? false);
+  if (!isBlock(variable)) return;
+  const members = membersOf(type);
+  const end = qualifier.storage === Storage.Buffer ? members.length - 1 : members.length;
+  for (let i = 0; i < end; i++) {
+    const member = members[i].type;
+    if (member.kind === TypeKind.Array) settle(member.length, false);
+  }
+}
+
+function settle(length: ArrayLength, isAlwaysSized: boolean): void {
+  if (length.count === UNSIZED && (isAlwaysSized || !length.isVariablyIndexed)) {
+    length.count = length.implicitCount || 1;
+  }
+}
+
+/** The outermost lengths that two declarations of one thing have in the same places: their own, and their members'. */
+function pairedLengths(one: Type, other: Type): [ArrayLength, ArrayLength][] {
+  const otherMembers = new Map(membersOf(other).map(({ name, type }) => [name, type]));
+  const pairs = [[one, other], ...membersOf(one).map(({ name, type }) => [type, otherMembers.get(name)])];
+  return pairs.flatMap(([a, b]) =>
+    a?.kind === TypeKind.Array && b?.kind === TypeKind.Array ? [[a.length, b.length]] : [],
+  );
+}
+
+/** Whether one declaration is indexed past the size that the other gives. */
+export function isIndexedPastSize(one: Type, other: Type): boolean {
+  const exceeds = (a: ArrayLength, b: ArrayLength): boolean =>
+    a.count === UNSIZED && b.count !== UNSIZED && a.implicitCount > b.count;
+  return pairedLengths(one, other).some(([a, b]) => exceeds(a, b) || exceeds(b, a));
+}
+
+/** Tells the unsized arrays of `type` what another declaration knows of their sizes. */
+export function learnSizes(type: Type, other: Type): void {
+  for (const [length, known] of pairedLengths(type, other)) {
+    if (length.count !== UNSIZED) continue;
+    length.count = known.count;
+    length.implicitCount = Math.max(length.implicitCount, known.implicitCount);
+    length.isVariablyIndexed ||= known.isVariablyIndexed;
+  }
+}
