@@ -15,6 +15,9 @@ export const Limit = {
   /** Characters in a name or a number. */
   TokenLength: 1024,
   IncludeDepth: 200,
+  /** These two count a file each time that it is included. */
+  Includes: 100_000,
+  IncludedCharacters: 2 ** 28,
   ExpandedTokens: 16_000_000,
   PrintedErrors: 100,
 } as const;
