@@ -879,7 +879,9 @@ export enum Op {
   CompositeConstructContinuedINTEL = 6096,
   ConvertFToBF16INTEL = 6116,
   ConvertBF16ToFINTEL = 6117,
+  ControlBarrierArriveEXT = 6142,
   ControlBarrierArriveINTEL = 6142,
+  ControlBarrierWaitEXT = 6143,
   ControlBarrierWaitINTEL = 6143,
   ArithmeticFenceEXT = 6145,
   TaskSequenceCreateALTERA = 6163,
@@ -925,6 +927,9 @@ export enum Op {
   FDot2MixAcc32VALVE = 6916,
   FDot2MixAcc16VALVE = 6917,
   FDot4MixAcc32VALVE = 6918,
+  BitcastExtractEXT = 4195,
+  ImageGatherQCOM = 4545,
+  CooperativeMatrixGetCoordinateEXT = 5363,
 }
 
 export enum Std450 {
@@ -1086,6 +1091,7 @@ export enum LoopControl {
   LoopCountINTEL = 0x1000000,
   MaxReinvocationDelayALTERA = 0x2000000,
   MaxReinvocationDelayINTEL = 0x2000000,
+  MultipleWaitQueuesQCOM = 268435456,
 }
 
 export enum FunctionControl {
@@ -1332,6 +1338,7 @@ export enum ExecutionMode {
   MaximumRegistersINTEL = 6461,
   MaximumRegistersIdINTEL = 6462,
   NamedMaximumRegistersINTEL = 6463,
+  OpacityMicromapIdKHR = 6031,
 }
 
 export enum StorageClass {
@@ -1762,6 +1769,7 @@ export enum Decoration {
   ConditionalINTEL = 6247,
   CacheControlLoadINTEL = 6442,
   CacheControlStoreINTEL = 6443,
+  CooperativeMatrixTransposeEXT = 5440,
 }
 
 export enum BuiltIn {
@@ -2148,6 +2156,7 @@ export enum Capability {
   DemoteToHelperInvocation = 5379,
   DemoteToHelperInvocationEXT = 5379,
   DisplacementMicromapNV = 5380,
+  RayTracingOpacityMicromapKHR = 5381,
   RayTracingOpacityMicromapEXT = 5381,
   ShaderInvocationReorderNV = 5383,
   ShaderInvocationReorderEXT = 5388,
@@ -2251,6 +2260,7 @@ export enum Capability {
   AtomicFloat16AddEXT = 6095,
   DebugInfoModuleINTEL = 6114,
   BFloat16ConversionINTEL = 6115,
+  SplitBarrierEXT = 6141,
   SplitBarrierINTEL = 6141,
   ArithmeticFenceEXT = 6144,
   FPGAClusterAttributesV2ALTERA = 6150,
@@ -2285,6 +2295,18 @@ export enum Capability {
   DotProductFloat16AccFloat16VALVE = 6913,
   DotProductBFloat16AccVALVE = 6914,
   DotProductFloat8AccFloat32VALVE = 6915,
+  Float6EXT = 4228,
+  Float4EXT = 4229,
+  Float8UnsignedE8M0EXT = 4230,
+  MXInt8EXT = 4231,
+  BitcastExtractEXT = 4232,
+  MultipleWaitQueuesQCOM = 4539,
+  ImageGatherLinearQCOM = 4543,
+  ImageGatherExtendedModesQCOM = 4544,
+  CooperativeMatrixConversionsEXT = 5429,
+  CooperativeMatrixGetCoordinateEXT = 5438,
+  CooperativeMatrixDecodeVectorNV = 5447,
+  RayTracingOpacityMicromapExecutionModeKHR = 6032,
 }
 
 export enum RayQueryIntersection {
@@ -2348,6 +2370,7 @@ export enum TensorAddressingOperands {
   None = 0x0000,
   TensorView = 0x0001,
   DecodeFunc = 0x0002,
+  DecodeVectorFunc = 4,
 }
 
 export enum InitializationModeQualifier {
@@ -2398,6 +2421,11 @@ export enum FPEncoding {
   BFloat16KHR = 0,
   Float8E4M3EXT = 4214,
   Float8E5M2EXT = 4215,
+  Float6E2M3EXT = 4223,
+  Float6E3M2EXT = 4224,
+  Float4E2M1EXT = 4225,
+  Float8UnsignedE8M0EXT = 4226,
+  MXInt8EXT = 4227,
 }
 
 export enum CooperativeVectorMatrixLayout {
