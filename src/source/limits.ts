@@ -20,4 +20,6 @@ export const Limit = {
   IncludedCharacters: 2 ** 28,
   ExpandedTokens: 16_000_000,
   PrintedErrors: 100,
+  /** The same for the log of the drop-in, where a tool may look for every line that glslang would print. */
+  LoggedErrors: 1000,
 } as const;

@@ -1,0 +1,49 @@
+// Bundles the library (an ES module), the command (CommonJS, which starts sooner) and its launcher into dist/.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const missingFiles = {
+  name: "missing-files",
+  setup(bundler) {
+    bundler.onResolve({ filter: /(glsl\/index|compat\/listing)\.ts$/ }, ({ path, resolveDir }) =>
+      existsSync(join(resolveDir, path)) ? undefined : { path, namespace: "missing" },
+    );
+    bundler.onLoad({ filter: /./, namespace: "missing" }, ({ path }) => ({
+      contents: `const missing = () => { throw new Error("${path} is missing"); }; export { missing as parseGlsl, missing as printListing };`,
+    }));
+  },
+};
+const shared = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning", plugins: [missingFiles] };
+const forNode = { ...shared, platform: "node", format: "cjs" };
+
+try {
+  await Promise.all([
+    build({ ...shared, entryPoints: ["src/api/index.ts"], outfile: "dist/index.js", platform: "neutral" }),
+    // The launcher reads this as Latin-1, the quickest way. Without comments it is all ASCII.
+    build({
+      ...forNode,
+      entryPoints: ["src/cli/main.ts"],
+      outfile: "dist/cli.cjs",
+      minifyWhitespace: true,
+      lineLimit: 200,
+    }),
+  ]);
+  const hash = createHash("sha256")
+    .update(readFileSync(join(root, "dist/cli.cjs")))
+    .digest("hex");
+  await build({
+    ...forNode,
+    entryPoints: ["src/cli/bin.ts"],
+    outfile: "dist/bin.cjs",
+    banner: { js: "#!/usr/bin/env node" },
+    define: { BUNDLE_HASH: JSON.stringify(hash) },
+  });
+} catch (error) {
+  // esbuild has printed its own errors.
+  if (error.errors === undefined) throw error;
+  process.exitCode = 1;
+}

@@ -1,0 +1,60 @@
+// The one pipeline under the library and the commands: parse, link, assign slots, emit. No step throws.
+
+import { PreprocessedText } from "../compat/preprocessed.ts";
+import { type EmitOptions, emitSpirv } from "../emit/index.ts";
+import { parseGlsl } from "../glsl/index.ts";
+import type { GlslOptions } from "../glsl/options.ts";
+import { openSource, type SourceOptions } from "../glsl/source.ts";
+import { assignSlots, type LinkObserver, type LinkOptions, linkProgram, type SlotOptions } from "../link/index.ts";
+import { sourceText } from "../source/decode.ts";
+import { Diagnostics } from "../source/diagnostics.ts";
+import { Sources } from "../source/sources.ts";
+import type { Module } from "../tree/module.ts";
+
+/** One source, and how to read it. */
+export interface Unit {
+  /** Empty for a source without a name. */
+  readonly path: string;
+  readonly content: string | Uint8Array;
+  readonly options: GlslOptions & SourceOptions;
+}
+
+export class Compilation {
+  readonly sources = new Sources();
+  readonly diagnostics = new Diagnostics();
+
+  get hasErrors(): boolean {
+    return this.diagnostics.errorCount > 0;
+  }
+
+  /** Undefined after an error. */
+  preprocess({ path, content, options }: Unit): string | undefined {
+    const { sources, diagnostics } = this;
+    const errorsBefore = diagnostics.errorCount;
+    const listener = new PreprocessedText(sources);
+    const { tokens } = openSource(path, sourceText(content), { ...options, listener }, sources, diagnostics);
+    const text = diagnostics.attempt(() => listener.print(tokens));
+    return diagnostics.errorCount === errorsBefore ? text : undefined;
+  }
+
+  parse({ path, content, options }: Unit): Module {
+    return parseGlsl(path, sourceText(content), options, this.sources, this.diagnostics);
+  }
+
+  /** Gives one module for each stage. */
+  link(units: readonly Module[], options: LinkOptions, observer?: LinkObserver): Module[] {
+    return this.diagnostics.attempt(() => linkProgram(units, options, this.diagnostics, observer)) ?? [];
+  }
+
+  /** Does nothing once there is an error. */
+  assignSlots(stages: readonly Module[], options: SlotOptions): void {
+    if (!this.hasErrors) this.diagnostics.attempt(() => assignSlots(stages, options, this.diagnostics));
+  }
+
+  /** Undefined once there is an error. */
+  emit(stage: Module, options: EmitOptions): Uint32Array | undefined {
+    if (this.hasErrors) return undefined;
+    const words = this.diagnostics.attempt(() => emitSpirv(stage, options, this.diagnostics));
+    return this.hasErrors ? undefined : words;
+  }
+}

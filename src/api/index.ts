@@ -1,0 +1,3 @@
+// The public library.
+
+export type { SpirvVersionName, StageName, TargetName } from "./names.ts";

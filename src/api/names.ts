@@ -1,0 +1,79 @@
+// The public names of stages and targets, and the stage that a file's name implies.
+
+import { type Stage, stageNames } from "../source/stage.ts";
+import { NO_TARGET, SpirvVersion, type Target } from "../source/target.ts";
+
+/** Indexed by `Stage`. */
+export const STAGE_NAMES = [
+  "vertex",
+  "tess-control",
+  "tess-evaluation",
+  "geometry",
+  "fragment",
+  "compute",
+  "ray-generation",
+  "intersection",
+  "any-hit",
+  "closest-hit",
+  "miss",
+  "callable",
+  "task",
+  "mesh",
+] as const;
+
+export const SPIRV_VERSION_NAMES = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"] as const;
+
+export const TARGET_NAMES = ["vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4", "opengl"] as const;
+
+export type StageName = (typeof STAGE_NAMES)[number];
+export type SpirvVersionName = (typeof SPIRV_VERSION_NAMES)[number];
+export type TargetName = (typeof TARGET_NAMES)[number];
+
+function vulkan(vulkanMinor: number, spirv: SpirvVersion): Target {
+  return { client: "vulkan", vulkanMinor, spirv, semanticsVersion: 100 };
+}
+
+/** Each has the newest SPIR-V that it is sure to accept. */
+export const TARGETS: Readonly<Record<TargetName | "none", Target>> = {
+  "vulkan1.0": vulkan(0, SpirvVersion.V1_0),
+  "vulkan1.1": vulkan(1, SpirvVersion.V1_3),
+  "vulkan1.2": vulkan(2, SpirvVersion.V1_5),
+  "vulkan1.3": vulkan(3, SpirvVersion.V1_6),
+  "vulkan1.4": vulkan(4, SpirvVersion.V1_6),
+  opengl: { client: "opengl", vulkanMinor: 0, spirv: SpirvVersion.V1_0, semanticsVersion: 100 },
+  none: NO_TARGET,
+};
+
+const SHORT_SUFFIXES: Readonly<Record<string, string>> = {
+  vs: "vert",
+  vsh: "vert",
+  fs: "frag",
+  fsh: "frag",
+  gs: "geom",
+  gsh: "geom",
+  tcs: "tesc",
+  tes: "tese",
+  cs: "comp",
+  csh: "comp",
+};
+
+export function isOneOf<Name extends string>(names: readonly Name[], value: unknown): value is Name {
+  return names.some((name) => name === value);
+}
+
+export function spirvVersionNamed(name: SpirvVersionName): SpirvVersion {
+  return SpirvVersion.V1_0 + (SPIRV_VERSION_NAMES.indexOf(name) << 8);
+}
+
+/** The suffix is without its dot, in any case. */
+export function stageOfSuffix(written: string): Stage | undefined {
+  const lower = written.toLowerCase();
+  const usual = Object.hasOwn(SHORT_SUFFIXES, lower) ? SHORT_SUFFIXES[lower] : lower;
+  const stage = stageNames.findIndex(({ suffix }) => suffix === usual);
+  return stage < 0 ? undefined : stage;
+}
+
+/** From names such as `a.frag`, `a.frag.glsl` and `A.FS`. */
+export function stageOfPath(path: string): Stage | undefined {
+  return stageOfSuffix(/\.(\w+?)(?:\.glsl)?$/i.exec(path)?.[1] ?? "");
+}

@@ -1,0 +1,73 @@
+// Keeps V8's bytecode for the command between runs, which saves much of the time of a cold start.
+// It is only ever an aid: whatever is wrong with the cache, the command runs as it would without one.
+
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+/** V8 compiles a function when it is first called, so each of the first few runs adds what it has used. */
+const RUNS_RECORDED = 4;
+
+interface Entry {
+  readonly runs: number;
+  readonly bytecode: Buffer;
+}
+
+export class CachedScript {
+  readonly script: Script;
+  private readonly file: string | undefined;
+  private readonly key: Buffer;
+  private readonly runs: number;
+
+  /** V8 accepts bytecode for any source of the same length, so `hash` must tell this source from every other. */
+  constructor(filename: string, source: string, hash: string) {
+    this.key = Buffer.from(`${hash} ${process.versions.v8} ${process.arch}\n`);
+    this.file = ignoringErrors(() => cacheFile(filename));
+    const entry = ignoringErrors(() => this.load());
+    this.script = new Script(source, { filename, cachedData: entry?.bytecode });
+    this.runs = entry === undefined || this.script.cachedDataRejected ? 0 : entry.runs;
+  }
+
+  /** To be called after the script has done real work. */
+  save(): void {
+    const { file } = this;
+    if (file === undefined || this.runs >= RUNS_RECORDED) return;
+    const temporary = `${file}.${process.pid}`;
+    ignoringErrors(() => {
+      // V8 does not check bytecode, and damage could crash it. A second copy is quicker to check than a checksum.
+      const half = [this.key, Buffer.of(this.runs + 1), this.script.createCachedData()];
+      writeFileSync(temporary, Buffer.concat([...half, ...half]), { mode: 0o600 });
+      renameSync(temporary, file);
+    });
+    ignoringErrors(() => rmSync(temporary, { force: true }));
+  }
+
+  private load(): Entry | undefined {
+    if (this.file === undefined) return undefined;
+    const { key } = this;
+    const stored = readFileSync(this.file);
+    const half = stored.subarray(0, stored.length >> 1);
+    if (!half.equals(stored.subarray(half.length)) || !half.subarray(0, key.length).equals(key)) return undefined;
+    return { runs: half[key.length], bytecode: half.subarray(key.length + 1) };
+  }
+}
+
+/** One file for each installation, in a folder that only the user can write to. */
+function cacheFile(filename: string): string | undefined {
+  const { SHADEWRIGHT_NO_CACHE, XDG_CACHE_HOME, LOCALAPPDATA, HOME } = process.env;
+  const root = XDG_CACHE_HOME || LOCALAPPDATA || (HOME && join(HOME, ".cache"));
+  if (SHADEWRIGHT_NO_CACHE || !root) return undefined;
+  const folder = join(root, "shadewright");
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const { uid, mode } = statSync(folder);
+  const isPrivate = process.getuid === undefined || (uid === process.getuid() && (mode & 0o022) === 0);
+  return isPrivate ? join(folder, filename.replace(/\W/g, "_").slice(-150)) : undefined;
+}
+
+function ignoringErrors<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

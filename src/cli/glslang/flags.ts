@@ -1,0 +1,206 @@
+// glslang's flags: one row for each, from which the help is made too.
+
+import { isOneOf, SPIRV_VERSION_NAMES, spirvVersionNamed, TARGET_NAMES, TARGETS } from "../../api/names.ts";
+import { GLSLANG_GENERATOR_VERSION, GLSLANG_VERSION } from "../../compat/word-text.ts";
+import { isKnownVersion } from "../../glsl/directives/version.ts";
+import type { ResourceKind } from "../../link/index.ts";
+import { stageNames } from "../../source/stage.ts";
+import { VERSION } from "../version.ts";
+import { emptyRequest, type Request, type Switch } from "./request.ts";
+import { printResources } from "./resources.ts";
+import { Words } from "./words.ts";
+
+type Action = (request: Request, words: Words) => unknown;
+
+/** The spellings, then the operands if there are any; what it means; what it does. */
+type Flag = readonly [usage: string, help: string, action: Action | Switch];
+
+type TextField = "entryPoint" | "sourceEntryPoint" | "output" | "arrayName" | "depfile";
+
+const FULL_VERSION = `${GLSLANG_GENERATOR_VERSION}:${GLSLANG_VERSION}`;
+const VERSION_TEXT = `Glslang Version: ${FULL_VERSION}\nThis is Shadewright ${VERSION}, standing in for glslang.\n`;
+
+const FLAGS: readonly Flag[] = [
+  ["-V", "make SPIR-V for Vulkan; -V100 sets the macro VULKAN", (request) => chooseClient(request, "vulkan")],
+  ["-G", "make SPIR-V for OpenGL; -G100 sets the macro GL_SPIRV", (request) => chooseClient(request, "opengl")],
+  ["--client NAME", "vulkan100 or opengl100: the same as -V or -G", readClient],
+  ["--target-env NAME", "vulkan1.0 to vulkan1.4, opengl, or spirv1.0 to spirv1.6", readEnvironment],
+  ["-S STAGE", "the stage of every file, named by its suffix", readStage],
+  ["-l", "link the files", "link"],
+  ["-E", "print the preprocessed source", "preprocess"],
+  ["-i", "print the typed tree", "tree"],
+  ["-H", "print the SPIR-V; implies -V", "listing"],
+  ["-o FILE", "write here, and not to STAGE.spv", text("output")],
+  ["-x", "write hexadecimal numbers", "hex"],
+  ["--vn --variable-name NAME", "write a C header with an array of this name", text("arrayName")],
+  ["--depfile FILE", "write the dependencies for Make or Ninja", text("depfile")],
+  ["--stdin", "read standard input; needs -S", "stdin"],
+  ["-I DIR", "seek included files here", (request, words) => request.includeFolders.push(words.take("a folder"))],
+  ["--define-macro --d NAME[=TEXT]", "define a macro; -DNAME[=TEXT] for short", preamble(definition)],
+  ["-U --undef-macro --u NAME", "undefine a macro", preamble((name) => `#undef ${name}`)],
+  ["-P --preamble-text --p TEXT", "read this before the source", preamble((line) => line)],
+  ["-e --entry-point NAME", "the name that the entry point gets", text("entryPoint")],
+  ["--sep --source-entrypoint NAME", "the name that it has in the source", text("sourceEntryPoint")],
+  ["--glsl-version N", "use this version, whatever #version says", readVersion],
+  ["-d", "without #version, assume 110 and not 100", "desktop"],
+  ["-C", "go on after an error", "cascade"],
+  ["-r --relaxed-errors", "make some errors warnings", "relaxed"],
+  ["-w --suppress-warnings", "print no warnings", "no-warnings"],
+  ["-s", "print no log", "silent"],
+  ["--quiet", "do not print the names of the files", "quiet"],
+  ["--error-column", "give the column of each message", "columns"],
+  ["--ku --keep-uncalled", "keep the functions that are never called", "keep-uncalled"],
+  ["--validate-io", "refuse an input that the stage before does not write", "validate-interfaces"],
+  ["--lto", "drop the inputs and outputs that linked stages do not use", "optimize-interfaces"],
+  ["--aml --auto-map-locations", "assign the missing locations", "assign-locations"],
+  ["--amb --auto-map-bindings --auto-map-binding", "assign the missing bindings", "assign-bindings"],
+  ["--bindings-per-resource-type", "number each kind of resource apart", "bind-per-kind"],
+  ["--relax-set-binding-limits", "allow sets and bindings of any size", "relax-binding-limits"],
+  ["-u NAME:N", "the location of one uniform", readUniformLocation],
+  ["--uniform-base N", "the first location to assign to a uniform", readUniformBase],
+  ["--rsb --resource-set-binding --resource-set-bindings [STAGE] SET", "the set of resources that name none", readSet],
+  shift("--ssb", ["sampler"], "sampler"),
+  shift("--stb", ["texture"], "texture"),
+  shift("--scsb", ["combined-sampler"], "combined-sampler"),
+  shift("--sib", ["image"], "image"),
+  shift("--sub --scb", ["ubo", "cbuffer"], "uniform-buffer"),
+  shift("--sbb", ["ssbo"], "storage-buffer"),
+  shift("--suavb", ["uav"], "uav"),
+  shift("--sab", ["as"], "acceleration-structure"),
+  ["-Od -t --enhanced-msgs", "accepted; they change nothing here", () => undefined],
+  ["-c", "print the default limits, as a .conf file", answer(printResources)],
+  ["-v --version", "print the version", answer(() => VERSION_TEXT)],
+  ["-dumpversion -dumpfullversion", "print the version alone", answer(() => `${FULL_VERSION}\n`)],
+  ["-h --help", "print this text", answer(helpText)],
+];
+
+/** A flag of one letter, and its operand in the same word. */
+const ATTACHED = /^(-[IUPu]|-D(?=.))(.+)$/s;
+
+export function parseRequest(args: readonly string[]): Request {
+  const request = emptyRequest();
+  const words = new Words(args);
+  for (let word = words.next(); word !== undefined; word = words.next()) {
+    if (word.startsWith("-")) readFlag(request, words, word);
+    else request.paths.push(word);
+  }
+  return request;
+}
+
+function readFlag(request: Request, words: Words, word: string): void {
+  words.flag = word;
+  let name = word.startsWith("--") ? word.toLowerCase() : word;
+  const attached = ATTACHED.exec(word);
+  if (attached !== null) {
+    name = attached[1] === "-D" ? "--define-macro" : attached[1];
+    words.putBack(attached[2]);
+  } else if (/^-[VG]\d+$/.test(word)) {
+    name = word.slice(0, 2);
+    request.semanticsVersion = Number(word.slice(2));
+  }
+  const action = FLAGS.find(([usage]) => usage.split(" ").includes(name))?.[2];
+  if (typeof action === "string") request.switches.add(action);
+  else if (action !== undefined) action(request, words);
+  else words.refuse(word === "-D" ? "HLSL is not supported" : "this option is not supported");
+}
+
+export function helpText(): string {
+  const rows = FLAGS.map(([usage, help]) =>
+    usage.length < 30 ? `  ${usage.padEnd(30)}${help}\n` : `  ${usage}\n${" ".repeat(32)}${help}\n`,
+  );
+  return `Usage: shadewright glslang [option]... [file]...
+
+Takes the flags of glslang ${GLSLANG_VERSION} that are listed here, and gives its output.
+A file's suffix gives its stage, and may be followed by .glsl:
+  ${stageNames.map(({ suffix }) => suffix).join(" ")}
+A .conf file gives the limits of the device.
+
+${rows.join("")}`;
+}
+
+function text(field: TextField): Action {
+  return (request, words) => {
+    request[field] = words.take("a name");
+  };
+}
+
+function answer(make: () => string): Action {
+  return (request) => {
+    request.answer = make();
+  };
+}
+
+function preamble(line: (operand: string) => string): Action {
+  return (request, words) => {
+    request.preamble += `${line(words.take("some text"))}\n`;
+  };
+}
+
+/** As in glslang, and unlike a C compiler, a name alone is defined as nothing. */
+function definition(operand: string): string {
+  return `#define ${operand.replace(/\n.*/s, "").replace("=", " ")}`;
+}
+
+function chooseClient(request: Request, client: Request["client"]): void {
+  request.client = client;
+  if (request.environment !== undefined && TARGETS[request.environment].client !== client) {
+    request.environment = undefined;
+  }
+}
+
+function readClient(request: Request, words: Words): void {
+  const name = words.take("vulkan100 or opengl100");
+  if (name !== "vulkan100" && name !== "opengl100") words.refuse("must be followed by vulkan100 or opengl100");
+  chooseClient(request, name === "vulkan100" ? "vulkan" : "opengl");
+}
+
+function readEnvironment(request: Request, words: Words): void {
+  const name = words.take("the name of an environment");
+  const version = name.startsWith("spirv") ? name.slice("spirv".length) : undefined;
+  if (isOneOf(SPIRV_VERSION_NAMES, version)) {
+    request.spirv = spirvVersionNamed(version);
+  } else if (isOneOf(TARGET_NAMES, name)) {
+    request.client = name === "opengl" ? name : "vulkan";
+    request.environment = name;
+  } else {
+    words.refuse(`there is no environment '${name}'`);
+  }
+}
+
+function readStage(request: Request, words: Words): void {
+  request.stage = words.takeStage() ?? words.refuse("must be followed by a stage, such as vert or frag");
+}
+
+function readVersion(request: Request, words: Words): void {
+  request.forcedVersion = Number(words.take("a version").replace(/es$/, ""));
+  if (!isKnownVersion(request.forcedVersion)) words.refuse("must be followed by a version, such as 450 or 310es");
+}
+
+function readUniformBase(request: Request, words: Words): void {
+  request.uniformBase = words.takeNumber();
+}
+
+function readUniformLocation(request: Request, words: Words): void {
+  const [, name, location] = /^(.+):(\d+)$/.exec(words.take("NAME:N")) ?? words.refuse("must be followed by NAME:N");
+  request.uniformLocations.set(name, Number(location));
+}
+
+function readSet(request: Request, words: Words): void {
+  const stage = words.takeStage();
+  const set = words.takeNumber();
+  for (const each of stage === undefined ? stageNames.keys() : [stage]) request.defaultSets.set(each, set);
+}
+
+function shift(short: string, nouns: readonly string[], kind: ResourceKind): Flag {
+  const long = nouns.map((noun) => `--shift-${noun}-binding --shift-${noun}-bindings`).join(" ");
+  const action: Action = (request, words) => {
+    const stage = words.takeStage();
+    let amount = words.takeNumber();
+    if (!words.isAtNumber) request.shifts.push({ kind, amount, stage });
+    while (words.isAtNumber) {
+      request.shifts.push({ kind, amount, stage, set: words.takeNumber() });
+      if (words.isAtNumber) amount = words.takeNumber();
+    }
+  };
+  return [`${short} ${long} [STAGE] N [SET]...`, `add N to each ${kind} binding`, action];
+}

@@ -1,0 +1,106 @@
+// Turns a request into what the pipeline takes: the sources, read, and the options of each step.
+
+import type { Unit } from "../../api/compilation.ts";
+import { stageOfPath, TARGETS } from "../../api/names.ts";
+import type { LinkOptions, SlotOptions } from "../../link/index.ts";
+import { sourceText } from "../../source/decode.ts";
+import { DEFAULT_RESOURCES, type Resources } from "../../source/resources.ts";
+import { NO_TARGET, type Target } from "../../source/target.ts";
+import type { Files } from "../files.ts";
+import { IncludeSearch } from "../includes.ts";
+import { CommandError } from "../io.ts";
+import type { Request } from "./request.ts";
+import { parseResources } from "./resources.ts";
+
+export interface NamedUnit extends Unit {
+  /** As the command line gives it. Without linking, the unit's own path is empty. */
+  readonly name: string;
+}
+
+export interface Job {
+  readonly links: boolean;
+  readonly makesSpirv: boolean;
+  readonly units: readonly NamedUnit[];
+  readonly linkOptions: LinkOptions;
+  readonly slotOptions: SlotOptions;
+}
+
+export function prepareJob(request: Request, files: Files): Job {
+  const { switches } = request;
+  const target = targetOf(request);
+  const makesSpirv = target !== NO_TARGET;
+  const links = makesSpirv || switches.has("link");
+  if (links && switches.has("preprocess")) throw new CommandError("-E cannot be used when linking");
+  if (!makesSpirv && request.output !== undefined) throw new CommandError("-o needs -V or -G");
+
+  const limits = request.paths.findLast((path) => path.endsWith(".conf"));
+  const resources = limits === undefined ? DEFAULT_RESOURCES : parseResources(limits, sourceText(files.read(limits)));
+  const names = switches.has("stdin") ? ["stdin"] : request.paths.filter((path) => !path.endsWith(".conf"));
+  if (names.length === 0) throw new CommandError("there is no shader to compile");
+  const units = names.map((name) => {
+    const options = unitOptions(request, name, target, resources, files);
+    const content = switches.has("stdin") ? files.readStandardInput() : files.read(name);
+    return { name, path: links || switches.has("preprocess") ? name : "", content, options };
+  });
+  const linkOptions: LinkOptions = {
+    resources,
+    keepUncalled: switches.has("keep-uncalled"),
+    validatesInterfaces: switches.has("validate-interfaces"),
+    optimizesInterfaces: switches.has("optimize-interfaces"),
+  };
+  return { links, makesSpirv, units, linkOptions, slotOptions: slotOptions(request) };
+}
+
+function targetOf(request: Request): Target {
+  const client = request.client ?? (request.switches.has("listing") ? "vulkan" : undefined);
+  if (client === undefined) {
+    if (request.spirv !== undefined) throw new CommandError("a version of SPIR-V needs -V or -G");
+    return NO_TARGET;
+  }
+  const usual = TARGETS[request.environment ?? (client === "vulkan" ? "vulkan1.0" : client)];
+  const { spirv = usual.spirv, semanticsVersion = usual.semanticsVersion } = request;
+  return { ...usual, spirv, semanticsVersion };
+}
+
+function unitOptions(
+  request: Request,
+  name: string,
+  target: Target,
+  resources: Resources,
+  files: Files,
+): Unit["options"] {
+  const { switches, entryPoint = "main", sourceEntryPoint = entryPoint } = request;
+  if (/\.hlsl$/i.test(name)) throw new CommandError(`${name}: HLSL is not supported`);
+  const stage = request.stage ?? stageOfPath(name);
+  if (stage === undefined) throw new CommandError(`${name}: the name does not show a stage; give one with -S`);
+  const search = new IncludeSearch(files, name, request.includeFolders);
+  return {
+    stage,
+    target,
+    resources,
+    entryPoint,
+    sourceEntryPoint,
+    onError: switches.has("cascade") ? "cascade" : "stop",
+    relaxedErrors: switches.has("relaxed"),
+    assignsLocations: switches.has("assign-locations"),
+    assignsBindings: switches.has("assign-bindings"),
+    relaxedBindingLimits: switches.has("relax-binding-limits"),
+    defaultVersion: switches.has("desktop") ? 110 : 100,
+    forcedVersion: request.forcedVersion,
+    preamble: request.preamble,
+    includer: (header, from, isSystem) => search.find(header, from.path, isSystem),
+  };
+}
+
+function slotOptions({ switches, shifts, defaultSets, uniformBase, uniformLocations }: Request): SlotOptions {
+  return {
+    assignsBindings: switches.has("assign-bindings"),
+    assignsLocations: switches.has("assign-locations"),
+    bindsPerKind: switches.has("bind-per-kind"),
+    relaxedBindingLimits: switches.has("relax-binding-limits"),
+    shifts,
+    defaultSets,
+    uniformBase,
+    uniformLocations,
+  };
+}

@@ -1,0 +1,65 @@
+// What a command line of the drop-in asks for.
+
+import type { TargetName } from "../../api/names.ts";
+import type { BindingShift } from "../../link/index.ts";
+import type { Stage } from "../../source/stage.ts";
+import type { SpirvVersion } from "../../source/target.ts";
+
+/** The flags that take no value and only turn something on. */
+export type Switch =
+  | "cascade"
+  | "preprocess"
+  | "link"
+  | "tree"
+  | "listing"
+  | "hex"
+  | "silent"
+  | "quiet"
+  | "no-warnings"
+  | "columns"
+  | "relaxed"
+  | "desktop"
+  | "stdin"
+  | "keep-uncalled"
+  | "assign-bindings"
+  | "assign-locations"
+  | "bind-per-kind"
+  | "relax-binding-limits"
+  | "validate-interfaces"
+  | "optimize-interfaces";
+
+export interface Request {
+  readonly switches: Set<Switch>;
+  readonly paths: string[];
+  readonly includeFolders: string[];
+  readonly shifts: BindingShift[];
+  readonly defaultSets: Map<Stage, number>;
+  readonly uniformLocations: Map<string, number>;
+  preamble: string;
+  /** A text to print in place of compiling. */
+  answer?: string;
+  stage?: Stage;
+  client?: "vulkan" | "opengl";
+  semanticsVersion?: number;
+  environment?: TargetName;
+  spirv?: SpirvVersion;
+  forcedVersion?: number;
+  entryPoint?: string;
+  sourceEntryPoint?: string;
+  uniformBase?: number;
+  output?: string;
+  arrayName?: string;
+  depfile?: string;
+}
+
+export function emptyRequest(): Request {
+  return {
+    switches: new Set(),
+    paths: [],
+    includeFolders: [],
+    shifts: [],
+    defaultSets: new Map(),
+    uniformLocations: new Map(),
+    preamble: "",
+  };
+}

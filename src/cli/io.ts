@@ -1,0 +1,27 @@
+// What a command is given to talk to the world with, and how it gives up.
+
+export interface Stream {
+  write(chunk: string | Uint8Array): unknown;
+  readonly isTTY?: boolean;
+}
+
+export interface Io {
+  /** Every relative path is taken from here. */
+  readonly cwd: string;
+  readonly stdout: Stream;
+  readonly stderr: Stream;
+  /** Gives all of standard input. Left out, that of the process is read. */
+  readonly stdin?: () => string | Uint8Array;
+}
+
+/** The exit statuses, which are glslang's. */
+export enum Status {
+  Success = 0,
+  /** Also for a file that cannot be read or written. */
+  Usage = 1,
+  CompileError = 2,
+  LinkError = 3,
+}
+
+/** Ends a command with its message and `Status.Usage`. */
+export class CommandError extends Error {}

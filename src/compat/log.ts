@@ -1,0 +1,111 @@
+// Diagnostics as glslang's log has them. Tools read the severity, file and line; the wording is our own, except for
+// the lines that turn up in the logs of shaders that compile, which builds compare or filter.
+
+import { PREAMBLE_PATH } from "../preprocess/preprocessor.ts";
+import type { Code } from "../source/codes.ts";
+import type { Diagnostic } from "../source/diagnostics.ts";
+import { Limit } from "../source/limits.ts";
+import { NOWHERE, type Position, type Sources } from "../source/sources.ts";
+
+export interface LogStyle {
+  readonly showsWarnings: boolean;
+  readonly showsColumns: boolean;
+}
+
+/** Undefined where our own message is to stand. */
+type Wording = (facts: readonly string[], diagnostic: Diagnostic) => string | undefined;
+
+const unquoted = (subject: string): string => subject.replace(/^'(.*)'$/, "$1");
+const warning =
+  (wording: (facts: readonly string[]) => string | undefined): Wording =>
+  (facts, { severity }) =>
+    severity === "warning" ? wording(facts) : undefined;
+
+const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
+  "wrong-stage": ([subject, stage]) => stage && `'${unquoted(subject)}' : not supported in this stage: ${stage}`,
+  "unknown-layout": ([name, equals]) =>
+    equals && `'${name}' : there is no such layout identifier for this stage taking an assigned value `,
+  "buffer-outside-block": () => "'buffer' : buffers can be declared only as blocks ",
+  "location-overlap": ([location]) => location && `'location' : overlapping use of location ${location}`,
+  "unknown-extension": ([name]) => `'#extension' : extension not supported: ${name}`,
+  deprecated: warning(
+    ([subject, version]) => `${unquoted(subject)} deprecated in version ${version}; may be removed in future release`,
+  ),
+  "extension-in-use": warning(([subject, name]) => `extension ${name} is being used for ${unquoted(subject)}`),
+  "unsized-binding": warning(
+    () => "'[]' : assuming binding count of one for compile-time checking of binding numbers for unsized array ",
+  ),
+  "default-precision": warning(
+    () =>
+      "'' : all default precisions are highp; use precision statements to quiet warning, e.g.:\n" +
+      '         "precision mediump int; precision highp float;" ',
+  ),
+  "empty-last-case": warning(() => "'switch' : last case/default label not followed by statements "),
+  "return-conversion": warning(
+    () => "'return' : type conversion on return values was not explicitly allowed until version 420 ",
+  ),
+  "reserved-name": warning(([name, directive]) =>
+    directive
+      ? `'${directive}' : names containing consecutive underscores are reserved: ${name}`
+      : name && `'${name}' : identifiers containing consecutive underscores ("__") are reserved `,
+  ),
+  "line-continuation": warning(([outcome]) =>
+    outcome === "continues"
+      ? "'line continuation' : used at end of comment; the following line is still part of the comment "
+      : "'line continuation' : used at end of comment, but this version does not provide line continuation ",
+  ),
+  pragma: warning(([name]) => name && `'#pragma ${name}' : not implemented `),
+  "instance-name": ([, , , block, stage, name, otherStage, otherName]) =>
+    "Matched shader interfaces are using different instance names.\n" +
+    `    ${stage} stage: Block: ${block} Instance: ${name}: ""\n` +
+    `    ${otherStage} stage: Block: ${block} Instance: ${otherName}: ""`,
+};
+
+export class LogPrinter {
+  constructor(
+    private readonly sources: Sources,
+    private readonly style: LogStyle,
+  ) {}
+
+  /** `wasStopped` says that the first error kept the rest of the source from being read. */
+  unit(diagnostics: readonly Diagnostic[], wasStopped = false): string {
+    const errors = diagnostics.filter(({ severity }) => severity === "error");
+    let log = this.lines(diagnostics, ({ position, code }) => {
+      if (position !== NOWHERE) return this.place(position);
+      return code === "version" ? "#version: " : "";
+    });
+    let count = errors.length;
+    const last = errors.at(-1);
+    if (wasStopped && last !== undefined && last.position !== NOWHERE && last.code !== "syntax") {
+      log += `ERROR: ${this.place(last.position)}'' : compilation terminated \n`;
+      count++;
+    }
+    return count === 0 ? log : `${log}ERROR: ${count} compilation errors.  No code generated.\n\n`;
+  }
+
+  /** The linker's diagnostics say in their first fact what was being linked. */
+  link(diagnostics: readonly Diagnostic[]): string {
+    return this.lines(diagnostics, ({ facts, position }) => {
+      if (/ stages?$/.test(facts?.[0] ?? "")) return `Linking ${facts?.[0]}: `;
+      return position === NOWHERE ? "" : this.place(position);
+    });
+  }
+
+  private lines(diagnostics: readonly Diagnostic[], prefix: (diagnostic: Diagnostic) => string): string {
+    let log = "";
+    let errors = 0;
+    for (const diagnostic of diagnostics) {
+      const { severity, code, facts = [], message } = diagnostic;
+      if (severity === "warning" && !this.style.showsWarnings && code !== "extension-in-use") continue;
+      if (severity === "error" && ++errors > Limit.LoggedErrors) break;
+      log += `${severity.toUpperCase()}: ${prefix(diagnostic)}${WORDINGS[code]?.(facts, diagnostic) || message}\n`;
+    }
+    return log;
+  }
+
+  private place(position: Position): string {
+    const { file, label, line, column } = this.sources.locate(position);
+    const name = label ?? (file.path === PREAMBLE_PATH ? -1 : file.path || 0);
+    return this.style.showsColumns ? `${name}:${line}:${column}: ` : `${name}:${line}: `;
+  }
+}
