@@ -8,6 +8,7 @@ import type { Module } from "../tree/module.ts";
 import { settleSizes } from "./array-sizes.ts";
 import { assignBindings } from "./bindings.ts";
 import { linkCalls } from "./calls.ts";
+import { mergeGatheredBlocks } from "./gathered-blocks.ts";
 import { checkInputsAreFed, demoteUnusedInterface, linkBoundary, linkUniforms } from "./interfaces.ts";
 import { matchLocations, numberLocations } from "./locations.ts";
 import { type Aliases, mergeUnits } from "./merge-units.ts";
@@ -31,7 +32,9 @@ export function linkProgram(
   observer?: LinkObserver,
 ): Module[] {
   const errorsBefore = diagnostics.errorCount;
-  const linked = groupByStage(units).map((group) => joinUnits(group, options, diagnostics, observer));
+  const groups = groupByStage(units);
+  if (units.length > 1) mergeGatheredBlocks(groups.flat(), diagnostics);
+  const linked = groups.map((group) => joinUnits(group, options, diagnostics, observer));
   const stages = linked.map(({ module }) => module);
   const settleAll = (): void => {
     for (const { module, aliases } of linked) {

@@ -44,6 +44,8 @@ export enum Flag {
   NonUniform = 1 << 9,
   /** glslang's tree shows this built-in's storage under a name of its own: `gl_Position` in place of `out`. */
   OwnStorageName = 1 << 10,
+  /** A block that the front end made of loose uniforms. Linking gives it the members that other units gathered. */
+  Gathered = 1 << 11,
   Auxiliary = Centroid | Sample | Patch,
   Interpolation = Smooth | Flat | NoPerspective,
 }
