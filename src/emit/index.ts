@@ -1,14 +1,34 @@
 // Turns a linked stage into a SPIR-V module.
+//
+// Nothing is declared until it is needed, and ids follow that order, so the order in which the emitter asks for types,
+// constants and variables is part of its output. It is the order that gives glslang's bytes.
 
 import type { Diagnostics } from "../source/diagnostics.ts";
-import { NOWHERE } from "../source/sources.ts";
 import type { Module } from "../tree/module.ts";
+import { NodeKind } from "../tree/nodes.ts";
+import { emitStatement } from "./code/statements.ts";
+import { declareEntryPoint, declareExecutionModes } from "./declare/entry-point.ts";
+import { declareFunction, defineFunction } from "./declare/functions.ts";
+import { declareSource } from "./declare/source.ts";
+import { declareUnusedGlobals } from "./declare/variables.ts";
+import { Emitter } from "./emitter.ts";
 import type { EmitOptions } from "./options.ts";
 
 export type { EmitOptions };
 
 /** Undefined if the stage cannot be expressed in SPIR-V; `diagnostics` then says why. */
-export function emitSpirv(_module: Module, _options: EmitOptions, diagnostics: Diagnostics): Uint32Array | undefined {
-  diagnostics.error(NOWHERE, "unsupported", "SPIR-V output is not supported");
-  return undefined;
+export function emitSpirv(module: Module, options: EmitOptions, diagnostics: Diagnostics): Uint32Array | undefined {
+  return diagnostics.attempt(() => {
+    const e = new Emitter(module, options, diagnostics);
+    e.builder.annotations.name(e.entryPoint.id, module.entryPointName);
+    declareSource(e);
+    declareExecutionModes(e);
+    for (const item of module.items) if (item.kind === NodeKind.Function) declareFunction(e, item);
+    // The initializers of globals open the entry point.
+    for (const item of module.items) if (item.kind === NodeKind.Sequence) emitStatement(e, item);
+    for (const declared of e.functions.values()) defineFunction(e, declared);
+    declareUnusedGlobals(e);
+    declareEntryPoint(e);
+    return e.builder.finish(options.generator);
+  });
 }

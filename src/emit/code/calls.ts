@@ -1,0 +1,56 @@
+// Calls of the user's functions.
+
+import type { SpirvType } from "../../spirv/builder/types.ts";
+import type { Id } from "../../spirv/builder/words.ts";
+import { Op, StorageClass } from "../../spirv/generated/enums.ts";
+import type { CallNode, Expression } from "../../tree/nodes.ts";
+import type { Parameter } from "../../tree/symbols.ts";
+import { isOutputParameter, Storage } from "../../types/qualifier.ts";
+import { Passing, passingOf } from "../declare/functions.ts";
+import type { Emitter } from "../emitter.ts";
+import { mark, precisionMarks } from "../marks.ts";
+import { load, store, throughVariable } from "./copies.ts";
+import { emitPlace, emitValue } from "./expressions.ts";
+import { type Place, placeAt, placeHolding, pointerTo } from "./places.ts";
+
+export function emitCall(e: Emitter, node: CallNode): Id {
+  const { code } = e;
+  const { args, callee } = node;
+  code.position = node.position;
+  const { node: definition, spirv } =
+    e.functions.get(callee.mangledName) ?? e.unsupported(`'${callee.name}' is called but has no body`);
+  const { parameters } = definition;
+
+  const places = args.map((arg, i) =>
+    passingOf(parameters[i]) === Passing.Value ? placeHolding(e, emitValue(e, arg)) : emitPlace(e, arg),
+  );
+  const operands = [spirv.id];
+  for (let i = 0; i < args.length; i++) {
+    operands.push(pass(e, args[i], places[i], parameters[i], e.typeOf(spirv.parameters[i])));
+  }
+  code.position = node.position;
+  const result = mark(e, code.value(Op.FunctionCall, spirv.resultType, operands), precisionMarks(node.precision));
+  for (let i = 0; i < args.length; i++) {
+    const isCopiedBack = isOutputParameter(parameters[i].qualifier) && passingOf(parameters[i]) === Passing.Copy;
+    if (isCopiedBack) store(e, places[i], code.load(operands[i + 1]));
+  }
+  return result;
+}
+
+/** The operand for one argument, whose parameter has the SPIR-V type `type`. */
+function pass(e: Emitter, arg: Expression, place: Place, parameter: Parameter, type: SpirvType): Id {
+  const marks = precisionMarks(parameter.precision);
+  switch (passingOf(parameter)) {
+    case Passing.Reference:
+      return pointerTo(e, place);
+    case Passing.Value: {
+      const fits = place.type === type && precisionMarks(arg.precision) === marks;
+      return fits ? place.base : throughVariable(e, place.base, type, marks, "arg");
+    }
+    case Passing.Copy: {
+      const copy = mark(e, e.code.variable(StorageClass.Function, type.element, "param"), marks);
+      if (parameter.qualifier.storage !== Storage.ParameterOut) store(e, placeAt(e, copy), load(e, place, arg));
+      return copy;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+// Moving values between the SPIR-V types that one type of the language has: a struct or an array has one for each
+// layout, and a bool in a buffer is an integer.
+
+import { SpirvVersion } from "../../source/target.ts";
+import { Contents, isAggregate, partOf, type SpirvType } from "../../spirv/builder/types.ts";
+import type { Id } from "../../spirv/builder/words.ts";
+import { Op, StorageClass } from "../../spirv/generated/enums.ts";
+import type { Expression } from "../../tree/nodes.ts";
+import { Basic } from "../../types/basic.ts";
+import { valueType } from "../declare/types.ts";
+import type { Emitter } from "../emitter.ts";
+import { type Marks, mark, markPrecision, precisionMarks } from "../marks.ts";
+import { extract, uniformConstant } from "./composites.ts";
+import { loadRaw, type Place, placeAt, pointerTo, pushPart, storeRaw, typeAt } from "./places.ts";
+
+/** The value of `node`, which is at the place. A struct keeps the layout that it has there. */
+export function load(e: Emitter, place: Place, node: Expression): Id {
+  e.code.position = node.position;
+  const value = loadRaw(e, place, precisionMarks(node.precision));
+  return node.type.basic === Basic.Bool ? adapt(e, value, valueType(e, node.type)) : value;
+}
+
+export function store(e: Emitter, place: Place, value: Id): void {
+  const source = e.typeOf(value);
+  if (!isAggregate(source)) {
+    storeRaw(e, place, adapt(e, value, typeAt(e, place)));
+    return;
+  }
+  const pointer = pointerTo(e, place);
+  const target = place.type;
+  if (source === target || canCopyLogically(e, source, target)) {
+    e.code.store(pointer, adapt(e, value, target));
+    return;
+  }
+  for (let i = 0, count = partCount(e, source); i < count; i++) {
+    const part = extract(e, value, i);
+    store(e, pushPart(e, placeAt(e, pointer), i), part);
+  }
+}
+
+/** The same value in another of its types. */
+export function adapt(e: Emitter, value: Id, target: SpirvType): Id {
+  const source = e.typeOf(value);
+  if (source === target) return value;
+  const { code } = e;
+  if (!isAggregate(target)) {
+    if (target.contents & Contents.Bool) return code.binary(Op.INotEqual, target, value, uniformConstant(e, source, 0));
+    return code.value(Op.Select, target, [value, uniformConstant(e, target, 1), uniformConstant(e, target, 0)]);
+  }
+  if (canCopyLogically(e, source, target)) return code.unary(Op.CopyLogical, target, value);
+  const parts: Id[] = [];
+  for (let i = 0, count = partCount(e, source); i < count; i++) {
+    parts.push(adapt(e, extract(e, value, i), partOf(target, i)));
+  }
+  return code.construct(target, parts);
+}
+
+/** Gives a value another type or precision by way of a variable. */
+export function throughVariable(e: Emitter, value: Id, type: SpirvType, marks: Marks, name?: string): Id {
+  const variable = mark(e, e.code.variable(StorageClass.Function, type, name), marks);
+  store(e, placeAt(e, variable), value);
+  return markPrecision(e, e.code.load(variable), marks);
+}
+
+function canCopyLogically(e: Emitter, source: SpirvType, target: SpirvType): boolean {
+  return e.version >= SpirvVersion.V1_4 && ((source.contents ^ target.contents) & Contents.Bool) === 0;
+}
+
+/** How many parts there are to go through, one by one. */
+export function partCount(e: Emitter, type: SpirvType): number {
+  if (!type.isSpecialized) return type.count;
+  return e.unsupported("an array whose length is a specialization constant cannot be copied or compared whole here", {
+    hint: "go through its elements in a loop",
+  });
+}

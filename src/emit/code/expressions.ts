@@ -1,0 +1,231 @@
+// Expressions, as values and as places.
+
+import type { Id } from "../../spirv/builder/words.ts";
+import { Op } from "../../spirv/generated/enums.ts";
+import {
+  type AssignNode,
+  type BinaryNode,
+  type Expression,
+  type IndexNode,
+  NodeKind,
+  type UnaryNode,
+} from "../../tree/nodes.ts";
+import { isStep, Operator } from "../../tree/operators.ts";
+import { Basic, isUnsigned, traits } from "../../types/basic.ts";
+import { isSpecConstant } from "../../types/qualifier.ts";
+import { TypeKind } from "../../types/type.ts";
+import { constantOf } from "../declare/constants.ts";
+import { accessMember } from "../declare/struct-types.ts";
+import { valueType } from "../declare/types.ts";
+import { variableId } from "../declare/variables.ts";
+import type { Emitter } from "../emitter.ts";
+import { emitIntrinsic } from "../intrinsics/index.ts";
+import { marksOf } from "../marks.ts";
+import { emitCall } from "./calls.ts";
+import { conditionalPlace, isShortCircuit, shortCircuit } from "./conditionals.ts";
+import { emitConstructor } from "./constructors.ts";
+import { convert } from "./conversions.ts";
+import { load, store } from "./copies.ts";
+import { binaryOperation, unaryOperation } from "./operators.ts";
+import { type Place, pinned, placeAt, placeHolding, pointerTo, pushComponents, pushIndex, pushPart } from "./places.ts";
+
+export function emitValue(e: Emitter, node: Expression): Id {
+  if (node.kind === NodeKind.Constant) return constantOf(e, node.type, node.value);
+  if (yieldsPlace(node)) return load(e, emitPlace(e, node), node);
+  const { code } = e;
+  const wasSpecializing = code.isSpecializing;
+  code.isSpecializing ||= isSpecConstant(node.qualifier);
+  const value = compute(e, node, wasSpecializing);
+  code.isSpecializing = wasSpecializing;
+  return value;
+}
+
+export function emitValues(e: Emitter, nodes: readonly Expression[]): Id[] {
+  const values: Id[] = [];
+  for (let i = 0; i < nodes.length; i++) values.push(emitValue(e, nodes[i]));
+  return values;
+}
+
+/** The value as a constant, if SPIR-V can compute it when specializing. */
+export function specializedValue(e: Emitter, node: Expression): Id {
+  const { code } = e;
+  const { isSpecializing, position } = code;
+  code.isSpecializing = true;
+  const value = emitValue(e, node);
+  code.isSpecializing = isSpecializing;
+  code.position = position;
+  return value;
+}
+
+/** Evaluates all that an access needs, and leaves the access itself for later. */
+export function emitPlace(e: Emitter, node: Expression): Place {
+  switch (node.kind) {
+    case NodeKind.Variable: {
+      e.code.position = node.position;
+      const id = variableId(e, node.variable);
+      return e.typeOf(id).op === Op.TypePointer ? placeAt(e, id) : placeHolding(e, id);
+    }
+    case NodeKind.Index:
+      return indexedPlace(e, node);
+    case NodeKind.Member: {
+      const place = emitPlace(e, node.base);
+      const { type } = node.base;
+      return pushPart(e, place, type.kind === TypeKind.Struct ? accessMember(e, type, node.index, place.type) : 0);
+    }
+    case NodeKind.Swizzle:
+      return pushComponents(vectorPlace(e, node.base), node.components);
+    case NodeKind.Conditional:
+      return conditionalPlace(e, node);
+    default:
+      return isComma(node) ? commaPlace(e, node) : placeHolding(e, emitValue(e, node));
+  }
+}
+
+/** Evaluates an expression whose value nothing uses. */
+export function emitEffects(e: Emitter, node: Expression): void {
+  if (!yieldsPlace(node)) emitValue(e, node);
+  else if (!isComma(node)) emitPlace(e, node);
+  else for (const operand of commaOperands(node)) emitEffects(e, operand);
+}
+
+function yieldsPlace(node: Expression): boolean {
+  const { kind } = node;
+  return (kind >= NodeKind.Variable && kind <= NodeKind.Swizzle) || kind === NodeKind.Conditional || isComma(node);
+}
+
+function isComma(node: Expression): node is BinaryNode & { operator: Operator.Comma } {
+  return node.kind === NodeKind.Binary && node.operator === Operator.Comma;
+}
+
+function commaOperands(node: Expression): Expression[] {
+  const operands: Expression[] = [];
+  let rest = node;
+  for (; isComma(rest); rest = rest.left) operands.push(rest.right);
+  operands.push(rest);
+  return operands.reverse();
+}
+
+function commaPlace(e: Emitter, node: BinaryNode): Place {
+  emitEffects(e, node.left);
+  return emitPlace(e, node.right);
+}
+
+function compute(e: Emitter, node: Expression, wasSpecializing: boolean): Id {
+  switch (node.kind) {
+    case NodeKind.Unary:
+      return emitUnary(e, node);
+    case NodeKind.Binary:
+      return emitChain(e, node, wasSpecializing);
+    case NodeKind.Assign:
+      return emitAssignment(e, node);
+    case NodeKind.Construct:
+      return emitConstructor(e, node);
+    case NodeKind.Call:
+      return emitCall(e, node);
+    case NodeKind.Intrinsic:
+      return emitIntrinsic(e, node);
+    default:
+      return e.unsupported("SPIR-V cannot express this expression");
+  }
+}
+
+/** The place of a vector that components are about to be picked from. */
+function vectorPlace(e: Emitter, vector: Expression): Place {
+  const place = emitPlace(e, vector);
+  // glslang declares a vector of bools here even if the place holds integers.
+  if (vector.type.basic === Basic.Bool) valueType(e, vector.type);
+  return place;
+}
+
+function indexedPlace(e: Emitter, { base, index }: IndexNode): Place {
+  const isVector = base.type.kind === TypeKind.Vector;
+  if (index.kind === NodeKind.Constant) {
+    const number = Number(index.value[0]);
+    return isVector ? pushComponents(vectorPlace(e, base), [number]) : pushPart(e, emitPlace(e, base), number);
+  }
+  const place = emitPlace(e, base);
+  const value = emitValue(e, index);
+  if (!isVector) {
+    // An access chain would take a narrow unsigned index for a signed one.
+    const isNarrow = isUnsigned(index.type.basic) && traits[index.type.basic].bits < 32;
+    return pushIndex(place, isNarrow ? e.code.unary(Op.UConvert, e.types.integer(32, false), value) : value);
+  }
+  valueType(e, base.type);
+  if (base.type.size > 1) place.selector = value;
+  return place;
+}
+
+/** Goes down the left of `a + b + c + ...` with a loop, since such a chain may have any length. */
+function emitChain(e: Emitter, last: BinaryNode, wasSpecializing: boolean): Id {
+  const { code } = e;
+  const chain: BinaryNode[] = [];
+  let first: Expression = last;
+  for (; first.kind === NodeKind.Binary && first.operator !== Operator.Comma; first = first.left) {
+    chain.push(first);
+    code.isSpecializing = wasSpecializing || isSpecConstant(first.qualifier);
+    if (isShortCircuit(e, first)) e.types.bool();
+  }
+  let value = emitValue(e, first);
+  for (let i = chain.length - 1; i >= 0; i--) {
+    const node = chain[i];
+    code.isSpecializing = wasSpecializing || isSpecConstant(node.qualifier);
+    value = isShortCircuit(e, node) ? shortCircuit(e, node, value) : applyTo(e, node, value, emitValue(e, node.right));
+  }
+  return value;
+}
+
+function applyTo(e: Emitter, node: BinaryNode | AssignNode, left: Id, right: Id): Id {
+  e.code.position = node.position;
+  return binaryOperation(e, node.operator, node.left.type.basic, valueType(e, node.type), left, right, marksOf(node));
+}
+
+function emitAssignment(e: Emitter, node: AssignNode): Id {
+  const place = emitPlace(e, node.left);
+  let value = emitValue(e, node.right);
+  if (node.operator !== Operator.Assign) value = applyTo(e, node, load(e, place, node.left), value);
+  e.code.position = node.position;
+  store(e, place, value);
+  return value;
+}
+
+function emitUnary(e: Emitter, node: UnaryNode): Id {
+  const { operator, operand } = node;
+  if (operator === Operator.ArrayLength) return emitArrayLength(e, node);
+  if (isStep(operator)) return emitStep(e, node);
+  const value = emitValue(e, operand);
+  const type = valueType(e, node.type);
+  e.code.position = node.position;
+  if (operator === Operator.Convert) return convert(e, value, operand.type.basic, node.type.basic, type, marksOf(node));
+  return unaryOperation(e, operator, operand.type.basic, type, value, marksOf(node));
+}
+
+function emitStep(e: Emitter, node: UnaryNode): Id {
+  const { operator, operand } = node;
+  const place = pinned(e, emitPlace(e, operand));
+  const before = load(e, place, operand);
+  const type = valueType(e, node.type);
+  const one = e.constants.scalar(type.element.element, 1);
+  const isUp = operator === Operator.PreIncrement || operator === Operator.PostIncrement;
+  e.code.position = node.position;
+  const after = binaryOperation(
+    e,
+    isUp ? Operator.Add : Operator.Subtract,
+    node.type.basic,
+    type,
+    before,
+    one,
+    marksOf(node),
+  );
+  store(e, place, after);
+  return operator === Operator.PreIncrement || operator === Operator.PreDecrement ? after : before;
+}
+
+function emitArrayLength(e: Emitter, node: UnaryNode): Id {
+  const { code, types } = e;
+  const { operand } = node;
+  code.position = node.position;
+  if (operand.kind !== NodeKind.Member) return e.unsupported("only the last member of a buffer has a run-time length");
+  const buffer = pointerTo(e, emitPlace(e, operand.base));
+  const length = code.value(Op.ArrayLength, types.integer(32, false), [buffer], [operand.index]);
+  return node.type.basic === Basic.Uint ? length : code.unary(Op.Bitcast, valueType(e, node.type), length);
+}

@@ -1,0 +1,168 @@
+// Places: a variable or a value, and a path into it. The path costs no instruction until it is loaded or stored, and
+// then takes one access chain however long it is.
+
+import { SpirvVersion } from "../../source/target.ts";
+import { partOf, type SpirvType } from "../../spirv/builder/types.ts";
+import { type Id, NO_ID } from "../../spirv/builder/words.ts";
+import { Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
+import type { Emitter } from "../emitter.ts";
+import { type Marks, markPrecision } from "../marks.ts";
+import { extract, swizzle } from "./composites.ts";
+
+export interface Place {
+  readonly base: Id;
+  /** Whether `base` is the value itself, and not a pointer to it. */
+  readonly isValue: boolean;
+  readonly indices: Id[];
+  /** What the indices lead to. */
+  type: SpirvType;
+  /** The components that are then picked from that vector. */
+  components: readonly number[] | undefined;
+  /** An index, not known until run time, that then picks one of them. */
+  selector: Id;
+}
+
+export function placeAt(e: Emitter, pointer: Id): Place {
+  const type = e.typeOf(pointer).element;
+  return { base: pointer, isValue: false, indices: [], type, components: undefined, selector: NO_ID };
+}
+
+export function placeHolding(e: Emitter, value: Id): Place {
+  return { base: value, isValue: true, indices: [], type: e.typeOf(value), components: undefined, selector: NO_ID };
+}
+
+/** Goes on to a member, element or column whose number is known. */
+export function pushPart(e: Emitter, place: Place, index: number): Place {
+  place.indices.push(e.constants.int(index));
+  place.type = partOf(place.type, index);
+  return place;
+}
+
+/** Goes on to an element or column. */
+export function pushIndex(place: Place, index: Id): Place {
+  place.indices.push(index);
+  place.type = place.type.element;
+  return place;
+}
+
+export function pushComponents(place: Place, components: readonly number[]): Place {
+  const earlier = place.components;
+  const picked = earlier === undefined ? components : components.map((component) => earlier[component]);
+  // A scalar swizzled to itself, or a whole vector in order, picks nothing.
+  const isWhole = picked.length === place.type.count && picked.every((component, i) => component === i);
+  place.components = isWhole ? undefined : picked;
+  return place;
+}
+
+/** Whether one pointer can stand for the place, which is so unless it is several components of a vector. */
+export function isAddressable({ components, selector }: Place): boolean {
+  return components === undefined || components.length === 1 || selector !== NO_ID;
+}
+
+/** The type of what a load from the place gives. */
+export function typeAt(e: Emitter, { type, components, selector }: Place): SpirvType {
+  if (components !== undefined && components.length > 1) {
+    const picked = e.types.vector(type.element, components.length);
+    return selector === NO_ID ? picked : type.element;
+  }
+  return components === undefined && selector === NO_ID ? type : type.element;
+}
+
+/** A pointer to the place or, if it is not addressable, to the vector that it is part of. */
+export function pointerTo(e: Emitter, place: Place): Id {
+  if (place.isValue) return pointerTo(e, spill(e, place));
+  const { base, indices, type } = place;
+  const component = componentIndex(e, place);
+  if (component !== NO_ID) return accessChain(e, base, indices.concat(component), type.element);
+  return indices.length === 0 ? base : accessChain(e, base, indices, type);
+}
+
+/** The same place, for a load and a store that are to share one access chain. */
+export function pinned(e: Emitter, place: Place): Place {
+  if (isPartOfVector(place)) return place;
+  const result = placeAt(e, pointerTo(e, place));
+  if (!isAddressable(place)) result.components = place.components;
+  return result;
+}
+
+/** The value at the place, as memory has it: a bool in a buffer is still an integer. */
+export function loadRaw(e: Emitter, place: Place, marks: Marks): Id {
+  const { components } = place;
+  // The type of a swizzle is declared before those of the pointers that lead to it.
+  if (components !== undefined) typeAt(e, place);
+  if (place.isValue) return loadFromValue(e, place, marks);
+  const loaded = markPrecision(e, e.code.load(pointerTo(e, place)), marks);
+  if (components === undefined || isAddressable(place)) return loaded;
+  return markPrecision(e, swizzle(e, loaded, components), marks);
+}
+
+/** The value must have the very type of the place. */
+export function storeRaw(e: Emitter, place: Place, value: Id): void {
+  const { code } = e;
+  const { base, indices, type, components } = place;
+  if (components === undefined || isAddressable(place)) {
+    code.store(pointerTo(e, place), value);
+  } else if (isPartOfVector(place)) {
+    // Writing the whole vector back could undo what another invocation stores in the other components.
+    for (let i = 0; i < components.length; i++) {
+      const pointer = accessChain(e, base, indices.concat(e.constants.uint(components[i])), type.element);
+      code.store(pointer, extract(e, value, i));
+    }
+  } else {
+    const pointer = pointerTo(e, place);
+    const order = components.map((_, target) => components.length + components.indexOf(target));
+    code.store(pointer, code.value(Op.VectorShuffle, type, [code.load(pointer), value], order));
+  }
+}
+
+/** Several components of a vector, but not all. */
+function isPartOfVector(place: Place): boolean {
+  return !isAddressable(place) && place.components?.length !== place.type.count;
+}
+
+function accessChain(e: Emitter, base: Id, indices: readonly Id[], pointee: SpirvType): Id {
+  const type = e.types.pointer(e.typeOf(base).storage, pointee);
+  return e.code.value(Op.AccessChain, type, [base].concat(indices));
+}
+
+/** The index of the one component that the place ends in, if it does. */
+function componentIndex(e: Emitter, { components, selector }: Place): Id {
+  if (components === undefined) return selector;
+  if (components.length === 1) return e.constants.uint(components[0]);
+  if (selector === NO_ID) return NO_ID;
+  const choices = components.map((component) => e.constants.uint(component));
+  const uint = e.types.integer(32, false);
+  const table = e.constants.composite(e.types.vector(uint, choices.length), choices);
+  return e.code.binary(Op.VectorExtractDynamic, uint, table, selector);
+}
+
+function loadFromValue(e: Emitter, place: Place, marks: Marks): Id {
+  const { components, selector } = place;
+  const endsInComponent = components?.length === 1;
+  const path = endsInComponent ? place.indices.concat(e.constants.uint(components[0])) : place.indices;
+  const literals: number[] = [];
+  for (const index of path) {
+    const literal = e.constants.literalOf(index);
+    if (literal === undefined) return loadRaw(e, spill(e, place), marks);
+    literals.push(literal);
+  }
+  let value = place.base;
+  if (literals.length > 0) {
+    const type = endsInComponent ? place.type.element : place.type;
+    value = markPrecision(e, e.code.value(Op.CompositeExtract, type, [value], literals), marks);
+  }
+  if (endsInComponent) return value;
+  if (components !== undefined) value = markPrecision(e, swizzle(e, value, components), marks);
+  if (selector === NO_ID) return value;
+  return markPrecision(e, e.code.binary(Op.VectorExtractDynamic, place.type.element, value, selector), marks);
+}
+
+/** Copies a value into a variable, since only memory can be indexed at run time. */
+function spill(e: Emitter, place: Place): Place {
+  const { base: value, indices, type, components, selector } = place;
+  const isInitialized = e.version >= SpirvVersion.V1_4 && e.constants.isConstant(value);
+  const base = e.code.variable(StorageClass.Function, e.typeOf(value), "indexable", isInitialized ? value : NO_ID);
+  if (isInitialized) e.builder.annotations.decorate(base, Decoration.NonWritable);
+  else e.code.store(base, value);
+  return { base, isValue: false, indices, type, components, selector };
+}

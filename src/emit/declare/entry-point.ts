@@ -1,0 +1,131 @@
+// The entry point and its execution modes.
+
+import { Stage, stageNames } from "../../source/stage.ts";
+import { SpirvVersion } from "../../source/target.ts";
+import { NO_WORDS, stringWords } from "../../spirv/builder/words.ts";
+import { Capability, ExecutionMode, ExecutionModel, Op } from "../../spirv/generated/enums.ts";
+import type { Modes, Primitive } from "../../tree/modes.ts";
+import { UNSET } from "../../types/layout.ts";
+import type { Emitter } from "../emitter.ts";
+import { localSize, localSizeConstants } from "./constants.ts";
+
+interface StageRule {
+  readonly model: ExecutionModel;
+  readonly capability: Capability;
+  readonly declareModes?: (e: Emitter, modes: Modes) => void;
+}
+
+const stageRules: Readonly<Partial<Record<Stage, StageRule>>> = {
+  [Stage.Vertex]: { model: ExecutionModel.Vertex, capability: Capability.Shader },
+  [Stage.TessControl]: {
+    model: ExecutionModel.TessellationControl,
+    capability: Capability.Tessellation,
+    declareModes: tessellationModes,
+  },
+  [Stage.TessEvaluation]: {
+    model: ExecutionModel.TessellationEvaluation,
+    capability: Capability.Tessellation,
+    declareModes: tessellationModes,
+  },
+  [Stage.Geometry]: { model: ExecutionModel.Geometry, capability: Capability.Geometry, declareModes: geometryModes },
+  [Stage.Fragment]: { model: ExecutionModel.Fragment, capability: Capability.Shader, declareModes: fragmentModes },
+  [Stage.Compute]: { model: ExecutionModel.GLCompute, capability: Capability.Shader, declareModes: workgroupModes },
+};
+
+/** The modes of the layout qualifiers that choose one of several. */
+const chosenModes = {
+  equal_spacing: ExecutionMode.SpacingEqual,
+  fractional_even_spacing: ExecutionMode.SpacingFractionalEven,
+  fractional_odd_spacing: ExecutionMode.SpacingFractionalOdd,
+  cw: ExecutionMode.VertexOrderCw,
+  ccw: ExecutionMode.VertexOrderCcw,
+  depth_any: undefined,
+  depth_greater: ExecutionMode.DepthGreater,
+  depth_less: ExecutionMode.DepthLess,
+  depth_unchanged: ExecutionMode.DepthUnchanged,
+};
+
+type PrimitiveModes = Readonly<Partial<Record<Primitive, ExecutionMode>>>;
+
+const inputModes: PrimitiveModes = {
+  points: ExecutionMode.InputPoints,
+  lines: ExecutionMode.InputLines,
+  lines_adjacency: ExecutionMode.InputLinesAdjacency,
+  triangles: ExecutionMode.Triangles,
+  triangles_adjacency: ExecutionMode.InputTrianglesAdjacency,
+  quads: ExecutionMode.Quads,
+  isolines: ExecutionMode.Isolines,
+};
+
+const outputModes: PrimitiveModes = {
+  points: ExecutionMode.OutputPoints,
+  line_strip: ExecutionMode.OutputLineStrip,
+  triangle_strip: ExecutionMode.OutputTriangleStrip,
+};
+
+export function declareExecutionModes(e: Emitter): void {
+  const { modes } = e.module;
+  const { capability, declareModes } = stageRule(e);
+  e.builder.require(capability);
+  if (modes.switches.has("transform_feedback")) {
+    e.builder.require(Capability.TransformFeedback);
+    addMode(e, ExecutionMode.Xfb);
+  }
+  declareModes?.(e, modes);
+}
+
+/** This comes last, when the variables of the interface are known. */
+export function declareEntryPoint(e: Emitter): void {
+  const { builder, entryPoint, module } = e;
+  const operands = [stageRule(e).model, entryPoint.id, ...stringWords(module.entryPointName)];
+  builder.append(builder.entryPoints, Op.EntryPoint, operands, e.interface);
+}
+
+function stageRule(e: Emitter): StageRule {
+  const { stage } = e.module;
+  return stageRules[stage] ?? e.unsupported(`${stageNames[stage].prose} shaders cannot be compiled to SPIR-V`);
+}
+
+function addMode({ builder, entryPoint }: Emitter, mode: ExecutionMode | undefined, literals = NO_WORDS): void {
+  if (mode !== undefined) builder.append(builder.executionModes, Op.ExecutionMode, [entryPoint.id, mode], literals);
+}
+
+function tessellationModes(e: Emitter, modes: Modes): void {
+  const isControl = e.module.stage === Stage.TessControl;
+  if (isControl) addMode(e, ExecutionMode.OutputVertices, [modes.vertices]);
+  const primitive = isControl ? modes.outputPrimitive : modes.inputPrimitive;
+  addMode(e, primitive && inputModes[primitive]);
+  addMode(e, modes.spacing && chosenModes[modes.spacing]);
+  addMode(e, modes.winding && chosenModes[modes.winding]);
+  if (modes.switches.has("point_mode")) addMode(e, ExecutionMode.PointMode);
+}
+
+function geometryModes(e: Emitter, modes: Modes): void {
+  addMode(e, modes.inputPrimitive && inputModes[modes.inputPrimitive]);
+  addMode(e, ExecutionMode.Invocations, [modes.invocations === UNSET ? 1 : modes.invocations]);
+  addMode(e, modes.outputPrimitive && outputModes[modes.outputPrimitive]);
+  addMode(e, ExecutionMode.OutputVertices, [modes.vertices]);
+}
+
+function fragmentModes(e: Emitter, { switches, depth }: Modes): void {
+  if (switches.has("pixel_center_integer")) addMode(e, ExecutionMode.PixelCenterInteger);
+  const isUpperLeft = switches.has("origin_upper_left") || e.module.target.client === "vulkan";
+  addMode(e, isUpperLeft ? ExecutionMode.OriginUpperLeft : ExecutionMode.OriginLowerLeft);
+  if (switches.has("early_fragment_tests")) addMode(e, ExecutionMode.EarlyFragmentTests);
+  if (switches.has("post_depth_coverage")) {
+    e.require({ capabilities: [Capability.SampleMaskPostDepthCoverage], extension: "SPV_KHR_post_depth_coverage" });
+    addMode(e, ExecutionMode.PostDepthCoverage);
+  }
+  if (switches.has("depth_replacing")) addMode(e, ExecutionMode.DepthReplacing);
+  addMode(e, depth && chosenModes[depth]);
+}
+
+function workgroupModes(e: Emitter, modes: Modes): void {
+  const { builder, entryPoint } = e;
+  if (e.version >= SpirvVersion.V1_6 && modes.localSizeIds.some((id) => id !== UNSET)) {
+    const operands = [entryPoint.id, ExecutionMode.LocalSizeId];
+    builder.append(builder.executionModes, Op.ExecutionModeId, operands, localSizeConstants(e));
+  } else {
+    addMode(e, ExecutionMode.LocalSize, localSize(modes));
+  }
+}

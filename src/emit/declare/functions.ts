@@ -1,0 +1,73 @@
+// The user's functions: their headers, which all come first, and their bodies.
+
+import { Limit } from "../../source/limits.ts";
+import type { SpirvType } from "../../spirv/builder/types.ts";
+import { NO_WORDS } from "../../spirv/builder/words.ts";
+import { Op, StorageClass } from "../../spirv/generated/enums.ts";
+import type { FunctionNode } from "../../tree/nodes.ts";
+import type { Parameter } from "../../tree/symbols.ts";
+import { Storage } from "../../types/qualifier.ts";
+import { containsOpaque, isNumeric } from "../../types/queries.ts";
+import { emitStatement } from "../code/statements.ts";
+import type { DeclaredFunction, Emitter } from "../emitter.ts";
+import { mark, precisionMarks } from "../marks.ts";
+import { decorateMemory, decorator } from "./decorations.ts";
+import { storageClassOf } from "./storage.ts";
+import { declaredType, valueType } from "./types.ts";
+
+export enum Passing {
+  /** A pointer to a copy that the caller makes. */
+  Copy,
+  /** A pointer to the argument itself, for what cannot be copied. */
+  Reference,
+  Value,
+}
+
+export function passingOf({ type, qualifier }: Parameter): Passing {
+  if (!isNumeric(type) && containsOpaque(type)) return Passing.Reference;
+  return qualifier.storage === Storage.ReadOnly ? Passing.Value : Passing.Copy;
+}
+
+export function declareFunction(e: Emitter, node: FunctionNode): void {
+  const { signature, parameters } = node;
+  if (signature.mangledName === `${e.module.entryPointName}(`) {
+    e.functions.set(signature.mangledName, { node, spirv: e.entryPoint });
+    return;
+  }
+  e.code.position = node.position;
+  if (parameters.length > Limit.Parameters) e.exceed(`a function may have at most ${Limit.Parameters} parameters`);
+  const parameterTypes = parameters.map((parameter) => parameterType(e, parameter));
+  const spirv = e.code.declareFunction(valueType(e, signature.returnType), parameterTypes);
+  e.functions.set(signature.mangledName, { node, spirv });
+  e.builder.annotations.name(spirv.id, signature.mangledName);
+  mark(e, spirv.id, precisionMarks(signature.returnPrecision));
+  parameters.forEach((parameter, i) => {
+    const id = spirv.parameters[i];
+    e.variables.set(parameter, id);
+    e.builder.annotations.name(id, parameter.name);
+    mark(e, id, precisionMarks(parameter.precision));
+    decorateMemory(decorator(e, id), parameter.qualifier.memory);
+  });
+}
+
+function parameterType(e: Emitter, parameter: Parameter): SpirvType {
+  const type = declaredType(e, parameter.type, parameter.qualifier);
+  switch (passingOf(parameter)) {
+    case Passing.Copy:
+      return e.types.pointer(StorageClass.Function, type);
+    case Passing.Reference:
+      return e.types.pointer(storageClassOf(e, parameter.type, parameter.qualifier), type);
+    case Passing.Value:
+      return type;
+  }
+}
+
+export function defineFunction(e: Emitter, { node, spirv }: DeclaredFunction): void {
+  const { code } = e;
+  code.function = spirv;
+  code.position = node.position;
+  e.returnPrecision = node.signature.returnPrecision;
+  if (node.body !== undefined) emitStatement(e, node.body);
+  if (spirv.resultType.op === Op.TypeVoid) code.effect(Op.Return);
+  else code.effect(Op.ReturnValue, [code.value(Op.Undef, spirv.resultType, NO_WORDS)]);
+}

@@ -1,0 +1,126 @@
+// The SPIR-V types of structs and blocks. Offsets and matrix order decorate the type, so one struct may need several.
+
+import { builtInVariables } from "../../intrinsics/variables.ts";
+import { Limit } from "../../source/limits.ts";
+import type { SpirvType } from "../../spirv/builder/types.ts";
+import { Decoration } from "../../spirv/generated/enums.ts";
+import { Basic } from "../../types/basic.ts";
+import type { Packing } from "../../types/layout.ts";
+import { measure, memberOffsets } from "../../types/memory-layout.ts";
+import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
+import { innermost } from "../../types/queries.ts";
+import { type Member, type StructType, TypeKind } from "../../types/type.ts";
+import type { Emitter } from "../emitter.ts";
+import { precisionMarks } from "../marks.ts";
+import {
+  type Decorate,
+  decorateBuiltIn,
+  decorateGiven,
+  decorateInterpolation,
+  decorateMemory,
+  requireBuiltIn,
+} from "./decorations.ts";
+import { usesStorageBuffers } from "./storage.ts";
+import { checkByteCount, laidOutType } from "./types.ts";
+
+export function structTypeOf(e: Emitter, type: StructType, outer: Qualifier, packing: Packing | undefined): SpirvType {
+  // Invariance decorates the members, and must not reach other users of the struct.
+  if (hasFlag(outer, Flag.Invariant)) return declareStruct(e, type, outer, packing);
+  let variants = e.structTypes.get(type.members);
+  if (variants === undefined) {
+    variants = new Map();
+    e.structTypes.set(type.members, variants);
+  }
+  const key = (packing ?? "") + (outer.layout.matrixOrder ?? "");
+  let result = variants.get(key);
+  if (result === undefined) {
+    result = declareStruct(e, type, outer, packing);
+    variants.set(key, result);
+  }
+  return result;
+}
+
+/** Where a member is in the SPIR-V type, `struct`. Accessing it may bring needs that declaring it did not. */
+export function accessMember(e: Emitter, { members }: StructType, index: number, struct: SpirvType): number {
+  const { builtIn } = members[index].qualifier;
+  if (builtIn !== undefined) requireBuiltIn(e, builtIn);
+  if (struct.count === members.length) return index;
+  return members.slice(0, index).filter((member) => isEmitted(e, member)).length;
+}
+
+/** Members of `gl_PerVertex` that the tree always has, and that the module has only with their extension. */
+const memberExtensions: ReadonlyMap<string, string> = new Map([
+  ["gl_SecondaryPositionNV", "GL_NV_stereo_view_rendering"],
+  ["gl_SecondaryViewportMaskNV", "GL_NV_stereo_view_rendering"],
+  ["gl_ViewportMask", "GL_NV_viewport_array2"],
+  ["gl_PositionPerViewNV", "GL_NVX_multiview_per_view_attributes"],
+  ["gl_ViewportMaskPerViewNV", "GL_NVX_multiview_per_view_attributes"],
+]);
+
+function isEmitted(e: Emitter, { isHidden, name, qualifier }: Member): boolean {
+  if (isHidden) return false;
+  const extension = qualifier.builtIn && memberExtensions.get(name);
+  return extension === undefined || e.module.extensions.has(extension);
+}
+
+function declareStruct(e: Emitter, type: StructType, outer: Qualifier, packing: Packing | undefined): SpirvType {
+  const members = type.members.filter((member) => isEmitted(e, member));
+  if (members.length > Limit.Members) e.exceed(`a struct may have at most ${Limit.Members} members`);
+  const qualifiers = members.map((member) => inherit(member.qualifier, outer));
+  const last = outer.storage === Storage.Buffer ? members.length - 1 : -1;
+  const memberTypes = members.map((member, i) => laidOutType(e, member.type, qualifiers[i], packing, i === last));
+  const result = e.types.struct(memberTypes, type.name);
+  if (result.depth > Limit.StructDepth) e.exceed(`structs may be nested at most ${Limit.StructDepth} deep`);
+
+  const { annotations } = e.builder;
+  const offsets = packing && memberOffsets(members, packing, outer.layout.matrixOrder === "row_major");
+  members.forEach((member, i) => {
+    const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);
+    annotations.nameMember(result.id, i, member.name);
+    decorateMember(e, decorate, member, qualifiers[i]);
+    decorateMatrix(decorate, member, qualifiers[i], packing);
+    if (type.basic === Basic.Block && isStageInterface(outer)) decorateInterpolation(e, decorate, qualifiers[i]);
+    if (type.basic === Basic.Block && outer.storage === Storage.Buffer) decorateMemory(decorate, qualifiers[i].memory);
+    const offset = offsets ? offsets[i] : member.qualifier.layout.xfbOffset;
+    checkByteCount(e, offset);
+    decorateGiven(decorate, Decoration.Offset, offset);
+  });
+  if (type.basic === Basic.Block) decorateBlock(e, result, outer);
+  return result;
+}
+
+const INHERITED_FLAGS = Flag.Invariant | Flag.Auxiliary | Flag.Flat | Flag.NoPerspective;
+
+function inherit(own: Qualifier, outer: Qualifier): Qualifier {
+  const flags = own.flags | (outer.flags & INHERITED_FLAGS);
+  const matrixOrder = own.layout.matrixOrder ?? outer.layout.matrixOrder;
+  const layout = matrixOrder === own.layout.matrixOrder ? own.layout : { ...own.layout, matrixOrder };
+  return qualifier(own.storage, flags, own.memory | outer.memory, own.builtIn, layout);
+}
+
+function decorateMember(e: Emitter, decorate: Decorate, member: Member, qualifier: Qualifier): void {
+  const { layout, builtIn } = qualifier;
+  if (precisionMarks(member.precision)) decorate(Decoration.RelaxedPrecision);
+  if (hasFlag(qualifier, Flag.Invariant)) decorate(Decoration.Invariant);
+  decorateGiven(decorate, Decoration.Location, layout.location);
+  decorateGiven(decorate, Decoration.Component, layout.component);
+  if (builtIn === undefined) return;
+  decorateBuiltIn(decorate, builtIn);
+  if (!builtInVariables[builtIn].needsOnlyWhenUsed) requireBuiltIn(e, builtIn);
+}
+
+function decorateMatrix(decorate: Decorate, member: Member, { layout }: Qualifier, packing: Packing | undefined): void {
+  const matrix = innermost(member.type);
+  if (matrix.kind !== TypeKind.Matrix) return;
+  const isRowMajor = layout.matrixOrder === "row_major";
+  if (layout.matrixOrder !== undefined) decorate(isRowMajor ? Decoration.RowMajor : Decoration.ColMajor);
+  if (packing !== undefined) decorate(Decoration.MatrixStride, measure(matrix, packing, isRowMajor).stride);
+}
+
+function decorateBlock(e: Emitter, { id }: SpirvType, { storage, layout }: Qualifier): void {
+  const { annotations } = e.builder;
+  const isOldStyleBuffer = storage === Storage.Buffer && !usesStorageBuffers(e);
+  annotations.decorate(id, isOldStyleBuffer ? Decoration.BufferBlock : Decoration.Block);
+  if (layout.packing === "shared") annotations.decorate(id, Decoration.GLSLShared);
+  if (layout.packing === "packed") annotations.decorate(id, Decoration.GLSLPacked);
+}

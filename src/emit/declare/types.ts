@@ -1,0 +1,135 @@
+// The SPIR-V types of the tree's types.
+
+import { Limit } from "../../source/limits.ts";
+import { SpirvVersion } from "../../source/target.ts";
+import type { SpirvType } from "../../spirv/builder/types.ts";
+import type { Id } from "../../spirv/builder/words.ts";
+import { Capability, Decoration } from "../../spirv/generated/enums.ts";
+import { Basic, Domain, traits } from "../../types/basic.ts";
+import type { Packing } from "../../types/layout.ts";
+import { measure } from "../../types/memory-layout.ts";
+import { type Qualifier, Storage, TEMPORARY } from "../../types/qualifier.ts";
+import { typeName } from "../../types/queries.ts";
+import {
+  type ArrayLength,
+  type ArrayType,
+  type NumericType,
+  type Type,
+  TypeKind,
+  UNSIZED,
+  withBasic,
+} from "../../types/type.ts";
+import { specializedValue } from "../code/expressions.ts";
+import type { Emitter } from "../emitter.ts";
+import { samplerTypeOf } from "./sampler-types.ts";
+import { structTypeOf } from "./struct-types.ts";
+
+/** The type of a value that is not in a buffer. */
+export function valueType(e: Emitter, type: Type): SpirvType {
+  return e.numericTypes.get(type) ?? laidOutType(e, type, TEMPORARY, undefined);
+}
+
+/** The type of a variable or parameter. */
+export function declaredType(e: Emitter, type: Type, qualifier: Qualifier): SpirvType {
+  return laidOutType(e, type, qualifier, type.basic === Basic.Block ? explicitPacking(qualifier) : undefined);
+}
+
+function explicitPacking({ storage, layout: { packing } }: Qualifier): Packing | undefined {
+  const isInMemory = storage === Storage.Uniform || storage === Storage.Buffer || storage === Storage.Shared;
+  return isInMemory && packing !== "shared" && packing !== "packed" ? packing : undefined;
+}
+
+/** With a packing, the type has offsets and strides. `endsBuffer` is for the last member of a buffer block. */
+export function laidOutType(
+  e: Emitter,
+  type: Type,
+  qualifier: Qualifier,
+  packing: Packing | undefined,
+  endsBuffer = false,
+): SpirvType {
+  switch (type.kind) {
+    case TypeKind.Array:
+      return arrayTypeOf(e, type, qualifier, packing, endsBuffer);
+    case TypeKind.Struct:
+      return structTypeOf(e, type, qualifier, packing);
+    case TypeKind.Sampler:
+      return samplerTypeOf(e, type, qualifier.layout.format);
+    case TypeKind.Opaque:
+      return opaqueTypeOf(e, type);
+    default:
+      // A bool has no size, so memory holds an integer in its place.
+      return numericTypeOf(e, packing !== undefined && type.basic === Basic.Bool ? withBasic(type, Basic.Uint) : type);
+  }
+}
+
+export function scalarTypeOf({ types }: Emitter, basic: Basic): SpirvType {
+  const { domain, bits } = traits[basic];
+  if (domain === Domain.Bool) return types.bool();
+  return domain === Domain.Float ? types.float(bits) : types.integer(bits, domain === Domain.Signed);
+}
+
+function numericTypeOf(e: Emitter, type: NumericType): SpirvType {
+  let result = e.numericTypes.get(type);
+  if (result === undefined) {
+    result = scalarTypeOf(e, type.basic);
+    if (type.size > 1) result = e.types.vector(result, type.size);
+    if (type.kind === TypeKind.Matrix) result = e.types.matrix(result, type.columns);
+    e.numericTypes.set(type, result);
+  }
+  return result;
+}
+
+function opaqueTypeOf(e: Emitter, type: Type): SpirvType {
+  switch (type.basic) {
+    case Basic.Void:
+      return e.types.void();
+    case Basic.AtomicUint:
+      e.builder.require(Capability.AtomicStorage);
+      return e.types.integer(32, false);
+    default:
+      return e.unsupported(`SPIR-V has no type for '${typeName(type)}'`);
+  }
+}
+
+function arrayTypeOf(
+  e: Emitter,
+  type: ArrayType,
+  qualifier: Qualifier,
+  packing: Packing | undefined,
+  endsBuffer: boolean,
+): SpirvType {
+  const element = laidOutType(e, type.element, qualifier, packing);
+  const { count } = type.length;
+  // The blocks of an array are separate buffers.
+  const hasStride = packing !== undefined && type.basic !== Basic.Block;
+  let result: SpirvType;
+  if (count === UNSIZED) {
+    if (!endsBuffer) {
+      e.builder.requireExtension("SPV_EXT_descriptor_indexing", SpirvVersion.V1_5);
+      e.builder.require(Capability.RuntimeDescriptorArray);
+    }
+    result = e.types.runtimeArray(element);
+  } else {
+    const length = lengthConstant(e, type.length);
+    result = hasStride ? e.types.distinctArray(element, length, count) : e.types.array(element, length, count);
+    result.isSpecialized = type.length.specialized !== undefined;
+  }
+  if (hasStride) {
+    const { stride, size } = measure(type, packing, qualifier.layout.matrixOrder === "row_major");
+    checkByteCount(e, size);
+    e.builder.annotations.decorate(result.id, Decoration.ArrayStride, stride);
+  }
+  return result;
+}
+
+function lengthConstant(e: Emitter, { count, specialized }: ArrayLength): Id {
+  if (specialized === undefined) return e.constants.uint(count);
+  const length = specializedValue(e, specialized);
+  if (e.constants.isConstant(length)) return length;
+  e.code.position = specialized.position;
+  return e.unsupported("SPIR-V cannot compute this array length when it specializes the shader");
+}
+
+export function checkByteCount(e: Emitter, bytes: number): void {
+  if (bytes >= Limit.TypeBytes) e.exceed("a type in a buffer must be smaller than 4 GiB");
+}

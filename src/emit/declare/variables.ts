@@ -1,0 +1,128 @@
+// Variables, each declared where it is first mentioned.
+
+import type { BuiltInName } from "../../intrinsics/variables.ts";
+import { SpirvVersion } from "../../source/target.ts";
+import { block } from "../../spirv/builder/blocks.ts";
+import { Contents } from "../../spirv/builder/types.ts";
+import { type Id, NO_ID } from "../../spirv/builder/words.ts";
+import { Capability, Decoration, StorageClass } from "../../spirv/generated/enums.ts";
+import { isAnonymous, type Variable } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
+import { type Layout, NO_LAYOUT, UNSET } from "../../types/layout.ts";
+import { Flag, hasFlag, isSpecConstant, isUniformOrBuffer, Storage, TEMPORARY } from "../../types/qualifier.ts";
+import type { Emitter } from "../emitter.ts";
+import { mark, precisionMarks } from "../marks.ts";
+import { constantOf, specConstantOf } from "./constants.ts";
+import {
+  type Decorate,
+  decorateBuiltIn,
+  decorateGiven,
+  decorateInterpolation,
+  decorateMemory,
+  decorator,
+  requireBuiltIn,
+} from "./decorations.ts";
+import { requireNarrowStorage, storageClassOf } from "./storage.ts";
+import { declaredType } from "./types.ts";
+
+/** A pointer, or for a constant or a read-only parameter its value. */
+export function variableId(e: Emitter, variable: Variable): Id {
+  return e.variables.get(variable) ?? declare(e, variable);
+}
+
+export function declareUnusedGlobals(e: Emitter): void {
+  // Every function is complete, so whatever code an unused constant would take has nowhere to go.
+  const nowhere = block(NO_ID);
+  e.code.function.blocks.push(nowhere);
+  e.code.enter(nowhere);
+  for (const variable of e.module.globals) {
+    e.code.position = variable.position;
+    variableId(e, variable);
+  }
+}
+
+function declare(e: Emitter, variable: Variable): Id {
+  const { type, qualifier, value } = variable;
+  let id: Id;
+  if (isSpecConstant(qualifier)) {
+    id = specConstantOf(e, variable);
+    // What SPIR-V cannot compute when specializing is computed at each use.
+    if (!e.constants.isConstant(id)) return id;
+    e.builder.annotations.name(id, variable.name);
+  } else if (qualifier.storage === Storage.Const && value !== undefined) {
+    id = constantOf(e, type, value);
+  } else {
+    id = allocate(e, variable);
+  }
+  e.variables.set(variable, id);
+  if (type.basic !== Basic.Block) mark(e, id, precisionMarks(variable.precision));
+  if (qualifier !== TEMPORARY) decorateVariable(e, decorator(e, id), variable);
+  return id;
+}
+
+function allocate(e: Emitter, variable: Variable): Id {
+  const { type, qualifier, value } = variable;
+  const storage = storageClassOf(e, type, qualifier);
+  const spirvType = declaredType(e, type, qualifier);
+  if (spirvType.contents & Contents.Narrow) {
+    requireNarrowStorage(e, storage, spirvType.contents, qualifier.storage === Storage.Buffer);
+  }
+  const initializer = qualifier.storage === Storage.Uniform && value !== undefined ? constantOf(e, type, value) : NO_ID;
+  const id = e.code.variable(storage, spirvType, isAnonymous(variable) ? "" : variable.name, initializer);
+  if (isInInterface(e, storage) && spirvType.count > 0) e.interface.push(id);
+  return id;
+}
+
+function isInInterface(e: Emitter, storage: StorageClass): boolean {
+  if (e.version >= SpirvVersion.V1_4) return storage !== StorageClass.Function;
+  return storage === StorageClass.Input || storage === StorageClass.Output;
+}
+
+function decorateVariable(e: Emitter, decorate: Decorate, variable: Variable): void {
+  const { type, qualifier } = variable;
+  const { layout, builtIn } = qualifier;
+  // A block passes these on to its members.
+  if (type.basic !== Basic.Block) {
+    decorateInterpolation(e, decorate, qualifier);
+    decorateGiven(decorate, Decoration.Component, layout.component);
+    decorateGiven(decorate, Decoration.Offset, layout.offset);
+  }
+  if (hasFlag(qualifier, Flag.Invariant)) decorate(Decoration.Invariant);
+  if (layout !== NO_LAYOUT) decorateLayout(e, decorate, layout);
+  const fallback = isDescriptor(variable) ? 0 : UNSET;
+  decorateGiven(decorate, Decoration.DescriptorSet, layout.set === UNSET ? fallback : layout.set);
+  decorateGiven(decorate, Decoration.Binding, layout.binding === UNSET ? fallback : layout.binding);
+  decorateMemory(decorate, qualifier.memory);
+  if (builtIn !== undefined) decorateBuiltInVariable(e, decorate, builtIn);
+}
+
+/** Whether it is bound through a descriptor, and so must have a set and a binding. */
+function isDescriptor({ type, qualifier }: Variable): boolean {
+  const isResource = type.basic === Basic.Block || type.basic === Basic.Sampler;
+  return isResource && isUniformOrBuffer(qualifier) && !qualifier.layout.isPushConstant;
+}
+
+function decorateLayout(e: Emitter, decorate: Decorate, layout: Layout): void {
+  const { switches, xfbBuffers } = e.module.modes;
+  decorateGiven(decorate, Decoration.Location, layout.location);
+  decorateGiven(decorate, Decoration.Index, layout.index);
+  decorateGiven(decorate, Decoration.SpecId, layout.constantId);
+  decorateGiven(decorate, Decoration.InputAttachmentIndex, layout.attachmentIndex);
+  if (layout.stream !== UNSET && switches.has("multiple_streams")) {
+    e.builder.require(Capability.GeometryStreams);
+    decorate(Decoration.Stream, layout.stream);
+  }
+  if (switches.has("transform_feedback")) {
+    decorateGiven(decorate, Decoration.XfbBuffer, layout.xfbBuffer);
+    decorateGiven(decorate, Decoration.XfbStride, xfbBuffers.get(layout.xfbBuffer)?.stride ?? UNSET);
+    decorateGiven(decorate, Decoration.Offset, layout.xfbOffset);
+  }
+}
+
+function decorateBuiltInVariable(e: Emitter, decorate: Decorate, name: BuiltInName): void {
+  requireBuiltIn(e, name);
+  // SPIR-V 1.6 gives the size of a workgroup in an execution mode alone, and lets an invocation become a helper.
+  const isRecent = e.version >= SpirvVersion.V1_6;
+  if (!isRecent || name !== "WorkGroupSize") decorateBuiltIn(decorate, name);
+  if (isRecent && name === "HelperInvocation") decorate(Decoration.Volatile);
+}

@@ -1,0 +1,91 @@
+// The state of one run of the emitter.
+
+import type { Needs } from "../intrinsics/intrinsic.ts";
+import type { Details, Diagnostics } from "../source/diagnostics.ts";
+import type { SpirvVersion } from "../source/target.ts";
+import type { Block, SpirvFunction } from "../spirv/builder/blocks.ts";
+import { CodeWriter } from "../spirv/builder/code.ts";
+import type { ConstantPool } from "../spirv/builder/constants.ts";
+import { ModuleBuilder } from "../spirv/builder/module.ts";
+import type { SpirvType, TypeTable } from "../spirv/builder/types.ts";
+import type { Id } from "../spirv/builder/words.ts";
+import type { Module } from "../tree/module.ts";
+import type { FunctionNode } from "../tree/nodes.ts";
+import type { Variable } from "../tree/symbols.ts";
+import type { Constant } from "../types/constant.ts";
+import { Precision } from "../types/qualifier.ts";
+import type { Member, Type } from "../types/type.ts";
+import type { EmitOptions } from "./options.ts";
+
+export const STANDARD_SET = "GLSL.std.450";
+
+export interface DeclaredFunction {
+  readonly node: FunctionNode;
+  readonly spirv: SpirvFunction;
+}
+
+export class Emitter {
+  readonly module: Module;
+  readonly options: EmitOptions;
+  readonly version: SpirvVersion;
+  readonly builder: ModuleBuilder;
+  readonly types: TypeTable;
+  readonly constants: ConstantPool;
+  readonly code: CodeWriter;
+  readonly entryPoint: SpirvFunction;
+
+  // What has been declared so far.
+  readonly numericTypes = new Map<Type, SpirvType>();
+  /** A struct has one type for each packing and matrix order that it is used with. */
+  readonly structTypes = new Map<readonly Member[], Map<string, SpirvType>>();
+  /** So that a large table is not gone through again each time that it is read. */
+  readonly aggregateConstants = new Map<Constant, Id>();
+  /** A pointer, or for a constant or a read-only parameter its value. */
+  readonly variables = new Map<Variable, Id>();
+  /** By mangled name. */
+  readonly functions = new Map<string, DeclaredFunction>();
+  /** The variables that the entry point lists, in order of id. */
+  readonly interface: Id[] = [];
+
+  // Where the code being written stands.
+  returnPrecision = Precision.None;
+  breakTarget: Block | undefined = undefined;
+  continueTarget: Block | undefined = undefined;
+  /** How many selections, switches and loops are open. */
+  depth = 0;
+
+  private readonly diagnostics: Diagnostics;
+
+  constructor(module: Module, options: EmitOptions, diagnostics: Diagnostics) {
+    this.module = module;
+    this.options = options;
+    this.diagnostics = diagnostics;
+    this.version = module.target.spirv;
+    this.builder = new ModuleBuilder(this.version, (message) => this.exceed(message));
+    this.types = this.builder.types;
+    this.constants = this.builder.constants;
+    this.builder.importSet(STANDARD_SET);
+    this.code = new CodeWriter(this.builder);
+    this.entryPoint = this.code.function;
+  }
+
+  typeOf(value: Id): SpirvType {
+    return this.builder.typeOf(value);
+  }
+
+  require(needs: Needs | undefined): void {
+    if (needs?.extension !== undefined) this.builder.requireExtension(needs.extension);
+    if (needs?.capabilities !== undefined)
+      for (const capability of needs.capabilities) this.builder.require(capability);
+  }
+
+  /** Ends the run with an error at the code being written. */
+  unsupported(message: string, details?: Details): never {
+    return this.diagnostics.fatal(this.code.position, "unsupported", message, details);
+  }
+
+  /** The same, for one of SPIR-V's limits. */
+  exceed(message: string): never {
+    return this.diagnostics.fatal(this.code.position, "limit", message);
+  }
+}

@@ -1,0 +1,40 @@
+// Functions whose instruction depends on the shapes of their arguments.
+
+import type { Id } from "../../spirv/builder/words.ts";
+import { Op, Std450 } from "../../spirv/generated/enums.ts";
+import type { IntrinsicNode } from "../../tree/nodes.ts";
+import { Operator } from "../../tree/operators.ts";
+import { Basic, isFloating } from "../../types/basic.ts";
+import { widen } from "../code/composites.ts";
+import { binaryOperation } from "../code/operators.ts";
+import { type Emitter, STANDARD_SET } from "../emitter.ts";
+import { mark, marksOf } from "../marks.ts";
+import { emitArguments, noInstruction, type Rules, resultType } from "./rule.ts";
+
+export const arithmeticRules: Rules = {
+  mod: (e, node) => asOperator(e, node, Operator.Remainder),
+  matrixCompMult: (e, node) => asOperator(e, node, Operator.Multiply),
+  dot,
+  mix,
+};
+
+function asOperator(e: Emitter, node: IntrinsicNode, operator: Operator): Id {
+  const [left, right] = emitArguments(e, node);
+  return binaryOperation(e, operator, node.type.basic, resultType(e, node), left, right, marksOf(node));
+}
+
+function dot(e: Emitter, node: IntrinsicNode): Id {
+  if (node.args[0].type.size === 1) return asOperator(e, node, Operator.Multiply);
+  if (!isFloating(node.type.basic)) return noInstruction(e, node);
+  const args = emitArguments(e, node);
+  return mark(e, e.code.value(Op.Dot, resultType(e, node), args), marksOf(node));
+}
+
+function mix(e: Emitter, node: IntrinsicNode): Id {
+  const [x, y, given] = emitArguments(e, node);
+  const type = resultType(e, node);
+  const marks = marksOf(node);
+  const weight = widen(e, given, type.count, marks);
+  if (node.args[2].type.basic === Basic.Bool) return mark(e, e.code.value(Op.Select, type, [weight, y, x]), marks);
+  return mark(e, e.code.extended(STANDARD_SET, Std450.FMix, type, [x, y, weight]), marks);
+}

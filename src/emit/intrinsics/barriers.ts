@@ -1,0 +1,37 @@
+// Control and memory barriers.
+
+import { Stage } from "../../source/stage.ts";
+import { type Id, NO_ID } from "../../spirv/builder/words.ts";
+import { MemorySemantics, Op, Scope } from "../../spirv/generated/enums.ts";
+import type { Emitter } from "../emitter.ts";
+import type { Rules } from "./rule.ts";
+
+const ALL_MEMORY =
+  MemorySemantics.UniformMemory |
+  MemorySemantics.WorkgroupMemory |
+  MemorySemantics.AtomicCounterMemory |
+  MemorySemantics.ImageMemory;
+
+export const barrierRules: Rules = {
+  barrier: (e) =>
+    e.module.stage === Stage.TessControl
+      ? controlBarrier(e, Scope.Invocation, MemorySemantics.None)
+      : controlBarrier(e, Scope.Workgroup, MemorySemantics.WorkgroupMemory | MemorySemantics.AcquireRelease),
+  memoryBarrier: (e) => memoryBarrier(e, Scope.Device, ALL_MEMORY),
+  memoryBarrierAtomicCounter: (e) => memoryBarrier(e, Scope.Device, MemorySemantics.AtomicCounterMemory),
+  memoryBarrierBuffer: (e) => memoryBarrier(e, Scope.Device, MemorySemantics.UniformMemory),
+  memoryBarrierImage: (e) => memoryBarrier(e, Scope.Device, MemorySemantics.ImageMemory),
+  memoryBarrierShared: (e) => memoryBarrier(e, Scope.Device, MemorySemantics.WorkgroupMemory),
+  groupMemoryBarrier: (e) => memoryBarrier(e, Scope.Workgroup, ALL_MEMORY),
+};
+
+/** The workgroup waits, and memory is ordered within `scope`. */
+function controlBarrier({ code, constants }: Emitter, scope: Scope, semantics: MemorySemantics): Id {
+  code.effect(Op.ControlBarrier, [constants.uint(Scope.Workgroup), constants.uint(scope), constants.uint(semantics)]);
+  return NO_ID;
+}
+
+function memoryBarrier({ code, constants }: Emitter, scope: Scope, memory: MemorySemantics): Id {
+  code.effect(Op.MemoryBarrier, [constants.uint(scope), constants.uint(memory | MemorySemantics.AcquireRelease)]);
+  return NO_ID;
+}

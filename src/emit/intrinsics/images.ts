@@ -1,0 +1,48 @@
+// Reading and writing storage images, and reading subpass inputs.
+
+import { type Id, NO_ID } from "../../spirv/builder/words.ts";
+import { Capability, ImageOperands, Op } from "../../spirv/generated/enums.ts";
+import type { IntrinsicNode } from "../../tree/nodes.ts";
+import { isMultisample } from "../../types/sampler.ts";
+import { hasFormat } from "../declare/sampler-types.ts";
+import type { Emitter } from "../emitter.ts";
+import { markPrecision, marksOf } from "../marks.ts";
+import { OptionalOperands, samplerOf } from "./image-operands.ts";
+import { emitArguments, type Rules, resultType } from "./rule.ts";
+
+export const imageRules: Rules = { imageLoad, imageStore, subpassLoad };
+
+function imageLoad(e: Emitter, node: IntrinsicNode): Id {
+  const [image, coordinates, sample] = emitArguments(e, node);
+  if (!hasFormat(e.typeOf(image))) e.builder.require(Capability.StorageImageReadWithoutFormat);
+  return read(e, node, image, coordinates, sample);
+}
+
+function subpassLoad(e: Emitter, node: IntrinsicNode): Id {
+  const [image, sample] = emitArguments(e, node);
+  // The coordinates are relative to the fragment.
+  return read(e, node, image, e.constants.repeated(e.constants.int(0), 2), sample);
+}
+
+function imageStore(e: Emitter, node: IntrinsicNode): Id {
+  const args = emitArguments(e, node);
+  const [image, coordinates, sample] = args;
+  if (!hasFormat(e.typeOf(image))) e.builder.require(Capability.StorageImageWriteWithoutFormat);
+  const { literals, ids } = accessOperands(e, node, sample);
+  e.code.effect(Op.ImageWrite, [image, coordinates, args[args.length - 1]], literals, ids);
+  return NO_ID;
+}
+
+function read(e: Emitter, node: IntrinsicNode, image: Id, coordinates: Id, sample: Id): Id {
+  const { literals, ids } = accessOperands(e, node, sample);
+  const texel = e.code.value(Op.ImageRead, resultType(e, node), [image, coordinates], literals, ids);
+  return markPrecision(e, texel, marksOf(node));
+}
+
+/** `sample` counts only if the image has several. */
+function accessOperands(e: Emitter, node: IntrinsicNode, sample: Id): OptionalOperands {
+  const type = samplerOf(e, node);
+  const optional = new OptionalOperands(e, type);
+  if (isMultisample(type)) optional.add(ImageOperands.Sample, sample);
+  return optional;
+}

@@ -1,0 +1,143 @@
+// Sampling, fetching and gathering.
+
+import { TextureFlag } from "../../intrinsics/intrinsic.ts";
+import { Stage } from "../../source/stage.ts";
+import { type Id, NO_ID } from "../../spirv/builder/words.ts";
+import { Capability, ImageOperands, Op } from "../../spirv/generated/enums.ts";
+import type { IntrinsicNode } from "../../tree/nodes.ts";
+import { Basic } from "../../types/basic.ts";
+import {
+  coordinateCount,
+  Dimension,
+  isArrayed,
+  isMultisample,
+  isShadow,
+  type SamplerType,
+} from "../../types/sampler.ts";
+import { extract, widen } from "../code/composites.ts";
+import { emitValue } from "../code/expressions.ts";
+import type { Emitter } from "../emitter.ts";
+import { markPrecision, marksOf } from "../marks.ts";
+import { bareImage, OptionalOperands, samplerOf } from "./image-operands.ts";
+import { resultType } from "./rule.ts";
+import { emitOutput, type Output, unpair } from "./two-results.ts";
+
+/** The arguments of a lookup, by what they mean. */
+interface Lookup {
+  readonly flags: TextureFlag;
+  readonly sampler: SamplerType;
+  image: Id;
+  coordinates: Id;
+  /** What a shadow lookup compares with. */
+  reference: Id;
+  /** What a gather without comparison collects. */
+  component: Id;
+  /** Where a sparse lookup puts the texel. */
+  texel: Output | undefined;
+  readonly optional: OptionalOperands;
+}
+
+export function emitLookup(e: Emitter, node: IntrinsicNode, flags: TextureFlag): Id {
+  const { code } = e;
+  const lookup = emitLookupArguments(e, node, flags);
+  const { sampler, optional, texel } = lookup;
+  code.position = node.position;
+  if (flags & TextureFlag.Fetch) lookup.image = bareImage(e, lookup.image);
+  if (isShadow(sampler) && lookup.reference === NO_ID) {
+    const index = flags & TextureFlag.Projective ? 2 : e.typeOf(lookup.coordinates).count - 1;
+    lookup.reference = extract(e, lookup.coordinates, index);
+  }
+  if (flags & TextureFlag.Gather && !isShadow(sampler)) lookup.component ||= e.constants.int(0);
+  if (flags & TextureFlag.Projective) lookup.coordinates = withDivisorNext(e, lookup.coordinates, sampler);
+  const wanted = resultType(e, node);
+  if (needsBaseLevel(e, lookup)) optional.add(ImageOperands.Lod, e.constants.scalar(e.types.float(32), 0));
+
+  const operands = [lookup.image, lookup.coordinates];
+  if (lookup.reference || lookup.component) operands.push(lookup.reference || lookup.component);
+  const op = opcodeOf(lookup);
+  if (texel !== undefined) {
+    e.builder.require(Capability.SparseResidency);
+    const pair = e.types.pair(wanted, e.typeOf(texel.pointer).element);
+    return unpair(e, node, code.value(op, pair, operands, optional.literals, optional.ids), texel);
+  }
+  // A comparison gives a scalar, which the functions of old GLSL return four times.
+  const type = isShadow(sampler) && !(flags & TextureFlag.Gather) ? wanted.element : wanted;
+  const marks = marksOf(node);
+  const result = markPrecision(e, code.value(op, type, operands, optional.literals, optional.ids), marks);
+  return widen(e, result, wanted.count, marks);
+}
+
+/** Every lookup has its arguments in this one order, and leaves out those that it has no use for. */
+function emitLookupArguments(e: Emitter, node: IntrinsicNode, flags: TextureFlag): Lookup {
+  const { args } = node;
+  const sampler = samplerOf(e, node);
+  const optional = new OptionalOperands(e, sampler);
+  let at = 0;
+  const next = (): Id => emitValue(e, args[at++]);
+  const [image, coordinates] = [next(), next()];
+  const reference = hasSeparateReference(node, sampler, flags) ? next() : NO_ID;
+  if (flags & TextureFlag.Lod || (flags & TextureFlag.Fetch && hasLevels(sampler))) {
+    optional.add(ImageOperands.Lod, next());
+  }
+  if (isMultisample(sampler)) optional.add(ImageOperands.Sample, next());
+  if (flags & TextureFlag.Gradient) optional.add(ImageOperands.Grad, next(), next());
+  if (flags & (TextureFlag.Offset | TextureFlag.Offsets)) addOffset(e, optional, flags, next());
+  if (flags & TextureFlag.LodClamp) {
+    e.builder.require(Capability.MinLod);
+    optional.add(ImageOperands.MinLod, next());
+  }
+  const texel = flags & TextureFlag.Sparse ? emitOutput(e, args[at++]) : undefined;
+  const component = flags & TextureFlag.Gather && !isShadow(sampler) && at < args.length ? next() : NO_ID;
+  if (at < args.length) optional.add(ImageOperands.Bias, next());
+  if (flags & TextureFlag.Gather && optional.has(ImageOperands.Bias | ImageOperands.Lod)) {
+    e.require({ capabilities: [Capability.ImageGatherBiasLodAMD], extension: "SPV_AMD_texture_gather_bias_lod" });
+  }
+  return { flags, sampler, image, coordinates, reference, component, texel, optional };
+}
+
+/** Otherwise the reference of a shadow lookup is one of the coordinates. */
+function hasSeparateReference(node: IntrinsicNode, sampler: SamplerType, flags: TextureFlag): boolean {
+  if (!isShadow(sampler)) return false;
+  const isFull = sampler.dimension === Dimension.Cube && isArrayed(sampler);
+  return isFull || (flags & TextureFlag.Gather) !== 0 || node.args[1].type.basic === Basic.Float16;
+}
+
+function hasLevels(sampler: SamplerType): boolean {
+  return sampler.dimension !== Dimension.Rect && sampler.dimension !== Dimension.Buffer && !isMultisample(sampler);
+}
+
+function addOffset(e: Emitter, optional: OptionalOperands, flags: TextureFlag, offset: Id): void {
+  const isConstant = e.constants.isConstant(offset);
+  const isSingle = (flags & TextureFlag.Offset) !== 0;
+  if (!isSingle || !isConstant) e.builder.require(Capability.ImageGatherExtended);
+  if (isSingle) optional.add(isConstant ? ImageOperands.ConstOffset : ImageOperands.Offset, offset);
+  else optional.add(isConstant ? ImageOperands.ConstOffsets : ImageOperands.Offsets, offset);
+}
+
+/** GLSL has the divisor last, and SPIR-V straight after the coordinates that are used. */
+function withDivisorNext(e: Emitter, coordinates: Id, sampler: SamplerType): Id {
+  const type = e.typeOf(coordinates);
+  const used = coordinateCount(sampler);
+  if (used === type.count - 1) return coordinates;
+  return e.code.value(Op.CompositeInsert, type, [extract(e, coordinates, type.count - 1), coordinates], [used]);
+}
+
+/** Only the fragment stage has derivatives to choose a level by. */
+function needsBaseLevel(e: Emitter, { flags, optional }: Lookup): boolean {
+  if (e.module.stage === Stage.Fragment || flags & (TextureFlag.Fetch | TextureFlag.Gather)) return false;
+  return !optional.has(ImageOperands.Lod | ImageOperands.Grad);
+}
+
+function opcodeOf({ flags, reference, optional, texel }: Lookup): Op {
+  const isSparse = texel !== undefined;
+  const compares = reference !== NO_ID;
+  if (flags & TextureFlag.Fetch) return isSparse ? Op.ImageSparseFetch : Op.ImageFetch;
+  if (flags & TextureFlag.Gather) {
+    if (isSparse) return compares ? Op.ImageSparseDrefGather : Op.ImageSparseGather;
+    return compares ? Op.ImageDrefGather : Op.ImageGather;
+  }
+  // Each run of eight opcodes counts in binary: projective, comparing, explicit level.
+  const isExplicit = optional.has(ImageOperands.Lod | ImageOperands.Grad);
+  const variant = (flags & TextureFlag.Projective ? 4 : 0) + (compares ? 2 : 0) + (isExplicit ? 1 : 0);
+  return (isSparse ? Op.ImageSparseSampleImplicitLod : Op.ImageSampleImplicitLod) + variant;
+}

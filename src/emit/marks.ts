@@ -1,0 +1,37 @@
+// The decorations that a node passes on to the results computed for it.
+
+import type { Id } from "../spirv/builder/words.ts";
+import { Decoration } from "../spirv/generated/enums.ts";
+import { type Expression, NodeKind } from "../tree/nodes.ts";
+import { Flag, Precision } from "../types/qualifier.ts";
+import type { Emitter } from "./emitter.ts";
+
+export enum Marks {
+  None = 0,
+  Relaxed = 1 << 0,
+  Precise = 1 << 1,
+}
+
+export function precisionMarks(precision: Precision): Marks {
+  return precision === Precision.Low || precision === Precision.Medium ? Marks.Relaxed : Marks.None;
+}
+
+/** For the instructions that carry out a node's operation. */
+export function marksOf(node: Expression): Marks {
+  const precision = (node.kind === NodeKind.Intrinsic && node.operationPrecision) || node.precision;
+  return precisionMarks(precision) | (node.qualifier.flags & Flag.Precise ? Marks.Precise : Marks.None);
+}
+
+/** Returns the id. */
+export function mark(e: Emitter, id: Id, marks: Marks): Id {
+  if (marks === Marks.None) return id;
+  const { annotations } = e.builder;
+  if (marks & Marks.Relaxed) annotations.decorate(id, Decoration.RelaxedPrecision);
+  if (marks & Marks.Precise) annotations.decorate(id, Decoration.NoContraction);
+  return id;
+}
+
+/** For a result that is only moved, sampled or converted, where there is no arithmetic to contract. */
+export function markPrecision(e: Emitter, id: Id, marks: Marks): Id {
+  return mark(e, id, marks & Marks.Relaxed);
+}

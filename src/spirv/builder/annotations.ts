@@ -1,0 +1,62 @@
+// Names and decorations.
+
+import { type Decoration, Op } from "../generated/enums.ts";
+import type { ModuleBuilder } from "./module.ts";
+import { head, type Id, stringWords } from "./words.ts";
+
+/** The opcode, the target, and the other operands. */
+type Entry = readonly number[];
+
+export class Annotations {
+  /** In the order that they were given. */
+  readonly names: number[] = [];
+  private readonly module: ModuleBuilder;
+  private readonly decorations: Entry[] = [];
+
+  constructor(module: ModuleBuilder) {
+    this.module = module;
+  }
+
+  name(target: Id, name: string): void {
+    this.module.append(this.names, Op.Name, [target], stringWords(name));
+  }
+
+  nameMember(struct: Id, index: number, name: string): void {
+    this.module.append(this.names, Op.MemberName, [struct, index], stringWords(name));
+  }
+
+  decorate(target: Id, decoration: Decoration, literal?: number): void {
+    this.add(literal === undefined ? [Op.Decorate, target, decoration] : [Op.Decorate, target, decoration, literal]);
+  }
+
+  decorateMember(struct: Id, index: number, decoration: Decoration, literal?: number): void {
+    const entry = [Op.MemberDecorate, struct, index, decoration];
+    if (literal !== undefined) entry.push(literal);
+    this.add(entry);
+  }
+
+  /** Any instruction that decorates, as its opcode, its target and its other operands. */
+  add(entry: Entry): void {
+    this.decorations.push(entry);
+  }
+
+  /** Sorted by target, opcode and operands, each once, and without those of results that were dropped. */
+  decorationWords(dropped: ReadonlySet<Id>): number[] {
+    const words: number[] = [];
+    let previous: Entry | undefined;
+    for (const entry of this.decorations.sort(compare)) {
+      if (dropped.has(entry[1]) || (previous !== undefined && compare(previous, entry) === 0)) continue;
+      words.push(head(entry[0], entry.length));
+      for (let i = 1; i < entry.length; i++) words.push(entry[i]);
+      previous = entry;
+    }
+    return words;
+  }
+}
+
+function compare(a: Entry, b: Entry): number {
+  if (a[1] !== b[1]) return a[1] - b[1];
+  const shared = Math.min(a.length, b.length);
+  for (let i = 0; i < shared; i++) if (a[i] !== b[i]) return (a[i] >>> 0) - (b[i] >>> 0);
+  return a.length - b.length;
+}

@@ -1,0 +1,164 @@
+// Writes the instructions of functions.
+
+import { NOWHERE, type Position } from "../../source/sources.ts";
+import { FunctionControl, type LoopControl, Op, type SelectionControl, StorageClass } from "../generated/enums.ts";
+import { type Block, block, type SpirvFunction } from "./blocks.ts";
+import { isSpecializable } from "./constants.ts";
+import type { ModuleBuilder } from "./module.ts";
+import type { SpirvType } from "./types.ts";
+import { appendAll, head, type Id, NO_ID, NO_WORDS } from "./words.ts";
+
+export class CodeWriter {
+  /** The source of the instructions being made. */
+  position: Position = NOWHERE;
+  /** While this is set, an operation becomes a specialization constant instead of code, if SPIR-V lets it. */
+  isSpecializing = false;
+  /** The function being written. */
+  function: SpirvFunction;
+  private readonly module: ModuleBuilder;
+
+  /** Starts in a new function without parameters or result, as an entry point is. */
+  constructor(module: ModuleBuilder) {
+    this.module = module;
+    this.function = this.declareFunction(module.types.void(), []);
+  }
+
+  declareFunction(resultType: SpirvType, parameterTypes: readonly SpirvType[]): SpirvFunction {
+    const { module } = this;
+    const type = module.types.function(resultType, parameterTypes);
+    const parameters = parameterTypes.map((parameterType) => module.newValue(parameterType));
+    const id = module.newId();
+    const header = [head(Op.Function, 5), resultType.id, id, FunctionControl.None, type.id];
+    for (let i = 0; i < parameters.length; i++) {
+      header.push(head(Op.FunctionParameter, 3), parameterTypes[i].id, parameters[i]);
+    }
+    const entry = block(module.newId());
+    const declared = { id, resultType, parameters, header, variables: [], blocks: [entry], current: entry };
+    module.functions.push(declared);
+    return declared;
+  }
+
+  /** Declares a variable: of the current function if its storage says so, and otherwise of the module. */
+  variable(storage: StorageClass, type: SpirvType, name?: string, initializer: Id = NO_ID): Id {
+    const { module } = this;
+    const pointer = module.types.pointer(storage, type);
+    const id = module.newValue(pointer);
+    const words = storage === StorageClass.Function ? this.function.variables : module.globals;
+    if (initializer === NO_ID) words.push(head(Op.Variable, 4), pointer.id, id, storage);
+    else words.push(head(Op.Variable, 5), pointer.id, id, storage, initializer);
+    if (name !== undefined) module.annotations.name(id, name);
+    return id;
+  }
+
+  /** An instruction with a result. Its operands are `ids`, then `literals`, then `moreIds`. */
+  value(op: Op, type: SpirvType, ids: readonly Id[], literals = NO_WORDS, moreIds = NO_WORDS): Id {
+    const { module } = this;
+    if (this.isSpecializing && isSpecializable(op) && module.constants.areConstant(ids)) {
+      return module.constants.specOperation(op, type, ids.concat(literals));
+    }
+    const id = module.newValue(type);
+    const words = this.open(op, 3 + ids.length + literals.length + moreIds.length);
+    words.push(type.id, id);
+    appendOperands(words, ids, literals, moreIds);
+    if (module.narrowTypes.areDeclared) module.narrowTypes.observe(op, type, ids.concat(moreIds));
+    return id;
+  }
+
+  /** An instruction without a result. */
+  effect(op: Op, ids = NO_WORDS, literals = NO_WORDS, moreIds = NO_WORDS): void {
+    const { narrowTypes } = this.module;
+    appendOperands(this.open(op, 1 + ids.length + literals.length + moreIds.length), ids, literals, moreIds);
+    if (narrowTypes.areDeclared) narrowTypes.observe(op, undefined, ids.concat(moreIds));
+  }
+
+  unary(op: Op, type: SpirvType, operand: Id): Id {
+    return this.value(op, type, [operand]);
+  }
+
+  binary(op: Op, type: SpirvType, left: Id, right: Id): Id {
+    return this.value(op, type, [left, right]);
+  }
+
+  /** An instruction of the extended set of that name. */
+  extended(set: string, instruction: number, type: SpirvType, operands: readonly Id[]): Id {
+    return this.value(Op.ExtInst, type, [this.module.importSet(set)], [instruction], operands);
+  }
+
+  load(pointer: Id): Id {
+    return this.value(Op.Load, this.module.typeOf(pointer).element, [pointer]);
+  }
+
+  store(pointer: Id, value: Id): void {
+    this.effect(Op.Store, [pointer, value]);
+  }
+
+  construct(type: SpirvType, parts: readonly Id[]): Id {
+    const { constants } = this.module;
+    if (!this.isSpecializing || !constants.areConstant(parts)) return this.value(Op.CompositeConstruct, type, parts);
+    const canChange = parts.some((part) => constants.isSpecConstant(part));
+    return canChange ? constants.specComposite(type, parts) : constants.composite(type, parts);
+  }
+
+  /** Takes the next id for a block that is written later. */
+  newBlock(): Block {
+    const created = block(this.module.newId());
+    this.function.blocks.push(created);
+    return created;
+  }
+
+  get block(): Block {
+    return this.function.current;
+  }
+
+  /** Goes on at the end of a block of the current function. */
+  enter(next: Block): void {
+    this.function.current = next;
+  }
+
+  selectionMerge(merge: Block, control: SelectionControl): void {
+    this.block.merge = merge;
+    this.effect(Op.SelectionMerge, NO_WORDS, [merge.label, control]);
+  }
+
+  loopMerge(merge: Block, continuation: Block, control: LoopControl, parameters: readonly number[]): void {
+    this.block.merge = merge;
+    this.block.continuation = continuation;
+    this.effect(Op.LoopMerge, NO_WORDS, [merge.label, continuation.label, control].concat(parameters));
+  }
+
+  branch(target: Block): void {
+    this.block.successors = [target];
+    this.open(Op.Branch, 2).push(target.label);
+  }
+
+  branchIf(condition: Id, whenTrue: Block, whenFalse: Block): void {
+    this.block.successors = [whenTrue, whenFalse];
+    this.open(Op.BranchConditional, 4).push(condition, whenTrue.label, whenFalse.label);
+  }
+
+  /** `targets` is the default and then one block for each of `values`, which are given as words. */
+  branchOn(selector: Id, targets: readonly Block[], values: readonly (readonly number[])[]): void {
+    const operands = [targets[0].label];
+    for (let i = 0; i < values.length; i++) operands.push(...values[i], targets[i + 1].label);
+    this.block.successors = targets;
+    this.effect(Op.Switch, [selector], operands);
+  }
+
+  /** Every instruction in a block starts here. Returns the words to add its operands to. */
+  private open(op: Op, length: number): number[] {
+    const { words } = this.function.current;
+    words.push(this.module.checkedHead(op, length));
+    return words;
+  }
+}
+
+function appendOperands(
+  words: number[],
+  ids: readonly Id[],
+  literals: readonly number[],
+  moreIds: readonly Id[],
+): void {
+  appendAll(words, ids);
+  if (literals.length > 0) appendAll(words, literals);
+  if (moreIds.length > 0) appendAll(words, moreIds);
+}

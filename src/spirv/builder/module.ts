@@ -1,0 +1,156 @@
+// Builds a SPIR-V module: hands out ids, holds the sections as words, and joins them at the end.
+//
+// Ids go in order of demand and are never compacted, so the order of the calls made here is part of the output.
+
+import { Limit } from "../../source/limits.ts";
+import type { SpirvVersion } from "../../source/target.ts";
+import { AddressingModel, type Capability, MemoryModel, Op } from "../generated/enums.ts";
+import { Annotations } from "./annotations.ts";
+import { arrange, type SpirvFunction } from "./blocks.ts";
+import { ConstantPool } from "./constants.ts";
+import { NarrowTypes } from "./narrow-types.ts";
+import { type SpirvType, TypeTable } from "./types.ts";
+import { appendAll, head, type Id, NO_WORDS, stringWords } from "./words.ts";
+
+const MAGIC = 0x07230203;
+
+/** One of SPIR-V's universal limits. */
+const LARGEST_BOUND = 0x3f_ffff;
+
+export class ModuleBuilder {
+  readonly version: SpirvVersion;
+  addressingModel = AddressingModel.Logical;
+  memoryModel = MemoryModel.GLSL450;
+  readonly capabilities = new Set<Capability>();
+
+  // Sections that callers append to.
+  readonly entryPoints: number[] = [];
+  readonly executionModes: number[] = [];
+  /** `OpString`, `OpSource` and `OpSourceExtension`. */
+  readonly sources: number[] = [];
+  readonly processes: number[] = [];
+  /** Types, constants and the variables outside functions. */
+  readonly globals: number[] = [];
+  readonly functions: SpirvFunction[] = [];
+
+  readonly annotations: Annotations = new Annotations(this);
+  readonly types: TypeTable = new TypeTable(this);
+  readonly constants: ConstantPool = new ConstantPool(this);
+  readonly narrowTypes: NarrowTypes = new NarrowTypes(this);
+  /** By id; undefined for what is not a value. Its length is the next id. */
+  readonly valueTypes: (SpirvType | undefined)[] = [undefined];
+
+  private readonly extensions = new Set<string>();
+  private readonly imports = new Map<string, Id>();
+  private readonly exceed: (message: string) => never;
+
+  /** `exceed` is called when the module would pass one of SPIR-V's limits. */
+  constructor(version: SpirvVersion, exceed: (message: string) => never) {
+    this.version = version;
+    this.exceed = exceed;
+  }
+
+  newId(): Id {
+    return this.newValue(undefined);
+  }
+
+  newValue(type: SpirvType | undefined): Id {
+    const bound = this.valueTypes.push(type);
+    if (bound > LARGEST_BOUND) this.exceed(`the shader needs more than the ${LARGEST_BOUND} ids that SPIR-V allows`);
+    return bound - 1;
+  }
+
+  typeOf(value: Id): SpirvType {
+    const type = this.valueTypes[value];
+    if (type === undefined) throw new Error(`id ${value} is not a value`);
+    return type;
+  }
+
+  require(capability: Capability): void {
+    this.capabilities.add(capability);
+  }
+
+  /** Declares an extension, unless the version of SPIR-V has taken it in. */
+  requireExtension(name: string, coreSince?: SpirvVersion): void {
+    if (coreSince === undefined || this.version < coreSince) this.extensions.add(name);
+  }
+
+  /** The id of an extended instruction set. */
+  importSet(name: string): Id {
+    let id = this.imports.get(name);
+    if (id === undefined) {
+      id = this.newId();
+      this.imports.set(name, id);
+    }
+    return id;
+  }
+
+  checkedHead(op: Op, length: number): number {
+    if (length > Limit.InstructionWords) {
+      this.exceed(`this needs an instruction of ${length} words, and SPIR-V allows ${Limit.InstructionWords}`);
+    }
+    return head(op, length);
+  }
+
+  /** Adds an instruction to a section. */
+  append(section: number[], op: Op, operands: readonly number[], more = NO_WORDS): void {
+    section.push(this.checkedHead(op, 1 + operands.length + more.length));
+    appendAll(section, operands);
+    appendAll(section, more);
+  }
+
+  finish(generator: number): Uint32Array {
+    if (this.narrowTypes.areDeclared) this.narrowTypes.finish();
+    const code: (readonly number[])[] = [];
+    for (const definition of this.functions) arrange(definition, code);
+    const declarations: (readonly number[])[] = [
+      this.preamble(generator),
+      this.entryPoints,
+      this.executionModes,
+      this.sources,
+      this.annotations.names,
+      this.processes,
+      this.annotations.decorationWords(this.droppedResults()),
+      this.globals,
+    ];
+    return joined(declarations.concat(code));
+  }
+
+  private preamble(generator: number): number[] {
+    const words = [MAGIC, this.version, generator, this.valueTypes.length, 0];
+    for (const capability of [...this.capabilities].sort((a, b) => a - b)) {
+      this.append(words, Op.Capability, [capability]);
+    }
+    for (const name of [...this.extensions].sort()) this.append(words, Op.Extension, stringWords(name));
+    for (const [name, id] of this.imports) this.append(words, Op.ExtInstImport, [id], stringWords(name));
+    this.append(words, Op.MemoryModel, [this.addressingModel, this.memoryModel]);
+    return words;
+  }
+
+  /** The results computed in blocks that nothing reaches. */
+  private droppedResults(): Set<Id> {
+    const dropped = new Set<Id>();
+    for (const { blocks } of this.functions) {
+      for (const { words, isReached } of blocks) {
+        for (let at = 0; !isReached && at < words.length; at += words[at] >>> 16) {
+          // Only an instruction with a result starts with a type and then a value of that type.
+          const hasResult = words[at] >>> 16 >= 3 && this.valueTypes[words[at + 2]]?.id === words[at + 1];
+          if (hasResult) dropped.add(words[at + 2]);
+        }
+      }
+    }
+    return dropped;
+  }
+}
+
+function joined(chunks: readonly (readonly number[])[]): Uint32Array {
+  let length = 0;
+  for (const chunk of chunks) length += chunk.length;
+  const words = new Uint32Array(length);
+  let at = 0;
+  for (const chunk of chunks) {
+    words.set(chunk, at);
+    at += chunk.length;
+  }
+  return words;
+}

@@ -1,0 +1,210 @@
+// The types of a module, each declared when it is first asked for.
+
+import { Capability, Op, StorageClass } from "../generated/enums.ts";
+import type { ModuleBuilder } from "./module.ts";
+import { type Id, NO_WORDS } from "./words.ts";
+
+/** Kinds of scalar that restrict what may be done with whatever holds them. */
+export enum Contents {
+  None = 0,
+  Bool = 1 << 0,
+  Int8 = 1 << 1,
+  Int16 = 1 << 2,
+  Float16 = 1 << 3,
+  Narrow = Int8 | Int16 | Float16,
+}
+
+const NO_MEMBERS: readonly SpirvType[] = [];
+
+export class SpirvType {
+  readonly id: Id;
+  readonly op: Op;
+  /** Those of its declaration, after the id. */
+  readonly operands: readonly number[];
+  /** The component, column, element, pointee or image. A type that has none is its own. */
+  readonly element: SpirvType;
+  /** How many components, columns, elements or members it has; otherwise 1. */
+  count = 1;
+  /** Of a struct. */
+  members = NO_MEMBERS;
+  /** Of an integer or a float, in bits. */
+  width = 0;
+  /** Of a pointer. */
+  storage = StorageClass.Function;
+  /** Of an array: `count` is only the default of its length. */
+  isSpecialized = false;
+  /** How many structs are nested in it, itself included. */
+  depth: number;
+  contents: Contents;
+
+  constructor(id: Id, op: Op, operands: readonly number[], element: SpirvType | undefined) {
+    this.id = id;
+    this.op = op;
+    this.operands = operands;
+    this.element = element ?? this;
+    this.depth = element ? element.depth : 0;
+    this.contents = element ? element.contents : Contents.None;
+  }
+}
+
+/** The type of a member, element, column or component. */
+export function partOf(type: SpirvType, index: number): SpirvType {
+  return type.op === Op.TypeStruct ? type.members[index] : type.element;
+}
+
+export function isAggregate({ op }: SpirvType): boolean {
+  return op === Op.TypeStruct || op === Op.TypeArray;
+}
+
+export class TypeTable {
+  private readonly module: ModuleBuilder;
+  /** The types that one or two small numbers identify, by opcode and then by those. */
+  private readonly simple = new Map<number, SpirvType>();
+  private readonly pointers = new Map<StorageClass, Map<SpirvType, SpirvType>>();
+  private readonly spelledOut = new Map<string, SpirvType>();
+  private readonly pairs = new Map<string, SpirvType>();
+
+  constructor(module: ModuleBuilder) {
+    this.module = module;
+  }
+
+  void(): SpirvType {
+    return this.simple.get(Op.TypeVoid) ?? this.keep(Op.TypeVoid, this.declare(Op.TypeVoid, NO_WORDS));
+  }
+
+  bool(): SpirvType {
+    let type = this.simple.get(Op.TypeBool);
+    if (type === undefined) {
+      type = this.keep(Op.TypeBool, this.declare(Op.TypeBool, NO_WORDS));
+      type.contents = Contents.Bool;
+    }
+    return type;
+  }
+
+  integer(width: number, isSigned: boolean): SpirvType {
+    const signedness = isSigned ? 1 : 0;
+    const key = keyOf(Op.TypeInt, width, signedness);
+    return this.simple.get(key) ?? this.keep(key, this.declareNumber(Op.TypeInt, [width, signedness]));
+  }
+
+  float(width: number): SpirvType {
+    const key = keyOf(Op.TypeFloat, width, 0);
+    return this.simple.get(key) ?? this.keep(key, this.declareNumber(Op.TypeFloat, [width]));
+  }
+
+  vector(component: SpirvType, count: number): SpirvType {
+    return this.repeated(Op.TypeVector, component, count);
+  }
+
+  matrix(column: SpirvType, count: number): SpirvType {
+    return this.repeated(Op.TypeMatrix, column, count);
+  }
+
+  /** An array without a stride. `length` is a constant, whose value or default is `count`. */
+  array(element: SpirvType, length: Id, count: number): SpirvType {
+    const type = this.other(Op.TypeArray, [element.id, length], element);
+    type.count = count;
+    return type;
+  }
+
+  /** An array type of its own, which the caller may decorate. */
+  distinctArray(element: SpirvType, length: Id, count: number): SpirvType {
+    const type = this.declare(Op.TypeArray, [element.id, length], element);
+    type.count = count;
+    return type;
+  }
+
+  runtimeArray(element: SpirvType): SpirvType {
+    return this.declare(Op.TypeRuntimeArray, [element.id], element);
+  }
+
+  struct(members: readonly SpirvType[], name: string): SpirvType {
+    const ids = members.map((member) => member.id);
+    const type = this.declare(Op.TypeStruct, ids);
+    type.members = members;
+    type.count = members.length;
+    type.depth = 1;
+    for (const member of members) {
+      type.contents |= member.contents;
+      type.depth = Math.max(type.depth, member.depth + 1);
+    }
+    if (ids.length === 2 && !this.pairs.has(ids.join())) this.pairs.set(ids.join(), type);
+    this.module.annotations.name(type.id, name);
+    return type;
+  }
+
+  /** What an instruction with two results returns. As in glslang, any struct of these members will do. */
+  pair(first: SpirvType, second: SpirvType): SpirvType {
+    return this.pairs.get(`${first.id},${second.id}`) ?? this.struct([first, second], "ResType");
+  }
+
+  pointer(storage: StorageClass, pointee: SpirvType): SpirvType {
+    let byPointee = this.pointers.get(storage);
+    if (byPointee === undefined) {
+      byPointee = new Map();
+      this.pointers.set(storage, byPointee);
+    }
+    let type = byPointee.get(pointee);
+    if (type === undefined) {
+      type = this.declare(Op.TypePointer, [storage, pointee.id], pointee);
+      type.storage = storage;
+      byPointee.set(pointee, type);
+    }
+    return type;
+  }
+
+  function(result: SpirvType, parameters: readonly SpirvType[]): SpirvType {
+    const operands = [result.id];
+    for (const parameter of parameters) operands.push(parameter.id);
+    return this.other(Op.TypeFunction, operands);
+  }
+
+  /** Any type that is identified by its operands: an image, a sampler, or one that an extension adds. */
+  other(op: Op, operands: readonly number[], element?: SpirvType): SpirvType {
+    const key = `${op}:${operands.join()}`;
+    let type = this.spelledOut.get(key);
+    if (type === undefined) {
+      type = this.declare(op, operands, element);
+      this.spelledOut.set(key, type);
+    }
+    return type;
+  }
+
+  private repeated(op: Op, element: SpirvType, count: number): SpirvType {
+    const key = keyOf(op, element.id, count);
+    let type = this.simple.get(key);
+    if (type === undefined) {
+      type = this.keep(key, this.declare(op, [element.id, count], element));
+      type.count = count;
+    }
+    return type;
+  }
+
+  private declareNumber(op: Op, operands: readonly number[]): SpirvType {
+    const type = this.declare(op, operands);
+    const isFloat = op === Op.TypeFloat;
+    type.width = operands[0];
+    if (type.width === 64) this.module.require(isFloat ? Capability.Float64 : Capability.Int64);
+    if (type.width === 16) type.contents = isFloat ? Contents.Float16 : Contents.Int16;
+    if (type.width === 8) type.contents = Contents.Int8;
+    if (type.width < 32) this.module.narrowTypes.areDeclared = true;
+    return type;
+  }
+
+  private declare(op: Op, operands: readonly number[], element?: SpirvType): SpirvType {
+    const { module } = this;
+    const type = new SpirvType(module.newId(), op, operands, element);
+    module.append(module.globals, op, [type.id], operands);
+    return type;
+  }
+
+  private keep(key: number, type: SpirvType): SpirvType {
+    this.simple.set(key, type);
+    return type;
+  }
+}
+
+/** `op` is below 32 and `small` below 8. */
+function keyOf(op: Op, large: number, small: number): number {
+  return (large * 8 + small) * 32 + op;
+}
