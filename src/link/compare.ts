@@ -26,7 +26,7 @@ const FLAG_GROUPS = [
 ] as const;
 
 /** Only one of the declarations need give these. */
-const OPTIONAL_FIELDS = ["location", "set", "binding"] as const;
+const OPTIONAL_FIELDS = ["location", "binding"] as const;
 const VARIABLE_FIELDS = ["matrixOrder", "packing", "component", "index"] as const;
 const MEMBER_FIELDS = ["matrixOrder", "offset", "align", "location", "component"] as const;
 
@@ -42,7 +42,7 @@ export function reconcile(first: Declaration, second: Declaration, relation: Rel
   if (isIndexedPastSize(aType, bType)) {
     mismatches.push({ rule: "an array is indexed past the size that it has elsewhere", particulars: subject });
   }
-  learnSizes(aType, bType);
+  if (relation !== "output-to-input") learnSizes(aType, bType);
   const typeMismatch = compareTypes(aType, bType, subject);
   if (typeMismatch !== undefined) mismatches.push(typeMismatch);
   const aspects = [...differingQualifiers(a, b, relation), ...(typeMismatch ? [] : differingMembers(a, b))];
@@ -111,9 +111,9 @@ function differingQualifiers(a: Variable, b: Variable, relation: Relation): stri
   }
   if (relation !== "output-to-input" && one.storage !== other.storage) aspects.push("storage");
   if (one.memory !== other.memory) aspects.push("memory qualifiers");
+  if (relation !== "output-to-input" && a.precision !== b.precision) aspects.push("precision");
   const flags = one.flags ^ other.flags;
   if (relation !== "units") return flags & Flag.Patch && !isBuiltIn(a) ? [...aspects, "'patch'"] : aspects;
-  if (a.precision !== b.precision) aspects.push("precision");
   return [...aspects, ...FLAG_GROUPS.filter(([group]) => flags & group).map(([, aspect]) => aspect)];
 }
 
@@ -128,11 +128,10 @@ function differingLayout(one: Qualifier, other: Qualifier, fields: readonly (key
 
 function differingMembers(a: Variable, b: Variable): Set<string> {
   const aspects = new Set<string>();
-  if (!isBlock(a) || !isBlock(b) || a.qualifier.storage !== b.qualifier.storage) return aspects;
+  if (!isBlock(a) || !isBlock(b)) return aspects;
   const others = comparedMembers(membersOf(b.type));
   comparedMembers(membersOf(a.type)).forEach(({ qualifier }, i) => {
     for (const aspect of differingLayout(qualifier, others[i].qualifier, MEMBER_FIELDS)) aspects.add(aspect);
-    if (qualifier.memory !== others[i].qualifier.memory) aspects.add("memory qualifiers");
   });
   return aspects;
 }

@@ -36,16 +36,13 @@ export function linkProgram(
   if (units.length > 1) mergeGatheredBlocks(groups.flat(), diagnostics);
   const linked = groups.map((group) => joinUnits(group, options, diagnostics, observer));
   const stages = linked.map(({ module }) => module);
-  const settleAll = (): void => {
-    for (const { module, aliases } of linked) {
-      for (const variable of module.globals) settleSizes(variable);
-      for (const variable of aliases?.keys() ?? []) settleSizes(variable);
-    }
-  };
-  if (diagnostics.errorCount === errorsBefore) {
-    if (stages.length > 1) linkUniforms(stages, diagnostics);
-    settleAll();
-    if (stages.length > 1) linkBoundaries(stages, options, diagnostics);
+  if (stages.length > 1 && diagnostics.errorCount === errorsBefore) {
+    linkUniforms(stages, diagnostics);
+    linkBoundaries(stages, options, diagnostics);
+  }
+  for (const { module, aliases } of linked) {
+    for (const variable of module.globals) settleSizes(variable);
+    for (const variable of aliases?.keys() ?? []) settleSizes(variable);
   }
   observer?.checked(stages);
   if (diagnostics.errorCount === errorsBefore) {

@@ -1,10 +1,11 @@
 // What the stages of a program share: uniforms and buffers, and the outputs of each that are the inputs of the next.
 
 import type { Diagnostics } from "../source/diagnostics.ts";
-import { stageNames } from "../source/stage.ts";
+import { Stage } from "../source/stage.ts";
 import type { Module } from "../tree/module.ts";
 import type { Variable } from "../tree/symbols.ts";
 import { UNSET } from "../types/layout.ts";
+import { interfaceLocationCount, locationCount } from "../types/locations.ts";
 import { GLOBAL, isUniformOrBuffer, Storage } from "../types/qualifier.ts";
 import { learnSizes } from "./array-sizes.ts";
 import { reconcile } from "./compare.ts";
@@ -53,33 +54,49 @@ export function linkBoundary(producer: Module, consumer: Module, diagnostics: Di
 }
 
 /** The names and locations by which an output and an input can meet. */
-function meetingPoints(variable: Variable): (string | number)[] {
-  const placed = [variable, ...(isBlock(variable) ? membersOf(variable.type) : [])];
-  const locations = placed.map(({ qualifier }) => qualifier.layout.location).filter((each) => each !== UNSET);
-  return [keyBetweenStages(variable), ...locations];
+function meetingPoints(variable: Variable, stage: Stage): (string | number)[] {
+  const members = isBlock(variable) ? membersOf(variable.type) : [];
+  const points: (string | number)[] = [keyBetweenStages(variable), ...members.map(({ name }) => name)];
+  for (const { type, qualifier } of [variable, ...members]) {
+    const { location } = qualifier.layout;
+    if (location === UNSET) continue;
+    const count = type === variable.type ? interfaceLocationCount(type, qualifier, stage) : locationCount(type, false);
+    for (let i = 0; i < count; i++) points.push(location + i);
+  }
+  return points;
 }
 
 function userGlobalsIn(module: Module, storage: Storage): Variable[] {
   return globalsIn(module, storage).filter((variable) => !isBuiltIn(variable));
 }
 
+/** Those of `variables` that meet none of `others`. */
+function unmatched(variables: Variable[], stage: Stage, others: Variable[], otherStage: Stage): Variable[] {
+  const points = new Set(others.flatMap((other) => meetingPoints(other, otherStage)));
+  return variables.filter((variable) => !meetingPoints(variable, stage).some((point) => points.has(point)));
+}
+
+function liveInputs(module: Module): Variable[] {
+  const live = liveGlobals(module);
+  return userGlobalsIn(module, Storage.In).filter((input) => live.has(input));
+}
+
 export function checkInputsAreFed(producer: Module, consumer: Module, diagnostics: Diagnostics): void {
-  const report = new LinkReport(diagnostics, producer.stage, consumer.stage);
-  const offered = new Set(userGlobalsIn(producer, Storage.Out).flatMap(meetingPoints));
-  for (const input of userGlobalsIn(consumer, Storage.In)) {
-    if (meetingPoints(input).some((point) => offered.has(point))) continue;
-    const rule = `the ${stageNames[producer.stage].prose} stage has no output for the input '${interfaceName(input)}'`;
-    report.error("link-mismatch", rule, "", input.position);
+  const report = new LinkReport(diagnostics, consumer.stage, producer.stage);
+  const outputs = userGlobalsIn(producer, Storage.Out);
+  for (const input of unmatched(liveInputs(consumer), consumer.stage, outputs, producer.stage)) {
+    const rule = "an input is read that the stage before does not declare";
+    report.error("link-mismatch", rule, `'${interfaceName(input)}'`, input.position);
   }
 }
 
 /** Makes plain globals of the inputs that are never read, and of the outputs that then feed nothing. */
 export function demoteUnusedInterface(producer: Module, consumer: Module): void {
-  const live = liveGlobals(consumer);
-  const inputs = userGlobalsIn(consumer, Storage.In);
-  const wanted = new Set(inputs.filter((input) => live.has(input)).flatMap(meetingPoints));
-  for (const input of inputs) if (!live.has(input)) input.qualifier = GLOBAL;
-  for (const output of userGlobalsIn(producer, Storage.Out)) {
-    if (!meetingPoints(output).some((point) => wanted.has(point))) output.qualifier = GLOBAL;
+  const read = new Set(liveInputs(consumer));
+  for (const input of userGlobalsIn(consumer, Storage.In)) if (!read.has(input)) input.qualifier = GLOBAL;
+  // The invocations of a tessellation control shader read one another's outputs, which globals would not allow.
+  if (producer.stage === Stage.TessControl) return;
+  for (const output of unmatched(userGlobalsIn(producer, Storage.Out), producer.stage, [...read], consumer.stage)) {
+    if (output.qualifier.layout.xfbOffset === UNSET) output.qualifier = GLOBAL;
   }
 }

@@ -63,7 +63,7 @@ function mergeGlobals(module: Module, unit: Module, aliases: Aliases, report: Li
     const clash = isAnonymous(variable) ? namesInScope(variable).find((name) => takenNames.has(name)) : undefined;
     if (clash !== undefined) {
       const rule = "a member of an unnamed block has the name of another unit's global";
-      report.between(stage, stage).error("link-mismatch", rule, `'${clash}'`, variable.position);
+      report.error("link-mismatch", rule, `'${clash}'`, variable.position);
     }
   }
 }
