@@ -1,5 +1,6 @@
 // Types as glslang's tree shows them: ` uniform 2-element array of highp 3-component vector of float`.
 
+import { builtInLabel } from "../intrinsics/variables.ts";
 import { traits } from "../types/basic.ts";
 import { Precision, type Qualifier } from "../types/qualifier.ts";
 import { SamplerForm, samplerName } from "../types/sampler.ts";
@@ -23,7 +24,7 @@ export class TypeText {
     for (; inner.kind === TypeKind.Array; inner = inner.element) text += lengthText(inner.length, inner === type);
     if (precision !== Precision.None) text += ` ${precisionWords[precision]}`;
     text += ` ${shapeText(inner)}`;
-    if (qualifier.builtIn !== undefined) text += ` ${qualifier.builtIn}`;
+    if (qualifier.builtIn !== undefined) text += ` ${builtInLabel(qualifier.builtIn)}`;
     return inner.kind === TypeKind.Struct ? text + this.memberList(inner) : text;
   }
 

@@ -5,10 +5,18 @@ import type { Intrinsic } from "./intrinsic.ts";
 import { mathIntrinsics } from "./math.ts";
 import { memoryIntrinsics } from "./memory.ts";
 import { stageIntrinsics } from "./stages.ts";
-import { textureIntrinsics } from "./textures.ts";
+import { extendedTextureIntrinsics, textureIntrinsics } from "./textures.ts";
 import { vectorIntrinsics } from "./vectors.ts";
 
-const unbuilt = [mathIntrinsics, vectorIntrinsics, textureIntrinsics, stageIntrinsics, bitIntrinsics, memoryIntrinsics];
+const unbuilt = [
+  mathIntrinsics,
+  vectorIntrinsics,
+  textureIntrinsics,
+  stageIntrinsics,
+  bitIntrinsics,
+  memoryIntrinsics,
+  extendedTextureIntrinsics,
+];
 const built = new Map<string, Intrinsic>();
 
 /** Always the same object for one name. Throws for a name that is not in the table. */

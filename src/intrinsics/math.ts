@@ -120,7 +120,6 @@ function blend(x: Scalar, y: Scalar, weight: Scalar): Scalar {
 }
 
 function smoothStep(low: number, high: number, x: number): number {
-  const ratio = (x - low) / (high - low);
-  const t = ratio < 0 ? 0 : ratio > 1 ? 1 : ratio;
+  const t = Math.min(Math.max((x - low) / (high - low), 0), 1);
   return t * t * (3 - 2 * t);
 }

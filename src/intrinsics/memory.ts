@@ -56,5 +56,8 @@ export function memoryIntrinsics(): Rows {
     memoryBarrierImage: { label: "MemoryBarrierImage", lowering: SPECIAL },
     memoryBarrierShared: { label: "MemoryBarrierShared", lowering: SPECIAL },
     groupMemoryBarrier: { label: "GroupMemoryBarrier", lowering: SPECIAL },
+    // These take their scopes, storage classes and orderings as arguments.
+    controlBarrier: { label: "Barrier", lowering: SPECIAL },
+    scopedMemoryBarrier: { label: "MemoryBarrier", lowering: SPECIAL },
   };
 }

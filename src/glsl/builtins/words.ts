@@ -1,0 +1,45 @@
+// The types and precisions that the declarations of built-ins are written with.
+
+import { Basic, traits } from "../../types/basic.ts";
+import { Precision } from "../../types/qualifier.ts";
+import { samplerNamed } from "../../types/sampler.ts";
+import { ATOMIC_UINT, matrixType, scalarType, type Type, VOID, vectorType } from "../../types/type.ts";
+import type { Dialect } from "../dialect.ts";
+
+const PRECISIONS: Readonly<Partial<Record<string, Precision>>> = {
+  lowp: Precision.Low,
+  mediump: Precision.Medium,
+  highp: Precision.High,
+};
+
+/** What a precision comes to in a dialect. `es-highp` and the like hold in ES, but not in desktop GLSL for Vulkan. */
+export function precisionNamed(word: string | undefined, dialect: Dialect): Precision {
+  if (word === undefined || !(dialect.isEs || dialect.isVulkan)) return Precision.None;
+  return PRECISIONS[dialect.isEs ? word.replace("es-", "") : word] ?? Precision.None;
+}
+
+const known = new Map<string, Type>([
+  ["void", VOID],
+  ["atomic_uint", ATOMIC_UINT],
+]);
+
+/** The type that a keyword of GLSL names. */
+export function typeNamed(word: string): Type {
+  let type = known.get(word);
+  if (type === undefined) {
+    type = numericTypeNamed(word) ?? samplerNamed(word);
+    if (type === undefined) throw new Error(`a built-in is declared with the unknown type '${word}'`);
+    known.set(word, type);
+  }
+  return type;
+}
+
+function numericTypeNamed(word: string): Type | undefined {
+  const [, prefix, shape, first, second = first] = /^(\w*?)(vec|mat)(\d)(?:x(\d))?$/.exec(word) ?? [];
+  for (let basic = Basic.Bool; basic <= Basic.Double; basic++) {
+    if (traits[basic].name === word) return scalarType(basic);
+    if (traits[basic].prefix !== prefix) continue;
+    return shape === "vec" ? vectorType(basic, Number(first)) : matrixType(basic, Number(first), Number(second));
+  }
+  return undefined;
+}
