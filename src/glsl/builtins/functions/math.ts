@@ -1,12 +1,13 @@
 // Angles, exponentials and the common functions: GLSL 4.60, 8.1 to 8.3, and the noise of 8.15.
 
 import { Basic } from "../../../types/basic.ts";
-import { esCore, since } from "../versions.ts";
+import { desktopCore, since } from "../versions.ts";
 import {
   type Components,
   each,
   type Family,
   FLOATS,
+  type Overloads,
   SIGNED,
   SINGLES,
   UNSIGNED,
@@ -18,6 +19,7 @@ import {
 const UNARY = "gen<T>(gen<T>)";
 const BINARY = "gen<T>(gen<T>, gen<T>)";
 const TERNARY = "gen<T>(gen<T>, gen<T>, gen<T>)";
+const SELECTION = "gen<T>(gen<T>, gen<T>, gen<bool>)";
 const WITH_SCALAR = `${BINARY} | vec<T>(vec<T>, T)`;
 
 export function mathFunctions(): Family {
@@ -33,13 +35,21 @@ export function mathFunctions(): Family {
     over: [...SINGLES, [since(150), Basic.Double]] satisfies Components,
     where: WITH_INTEGERS,
   };
-  const selectable: Components = [
-    ...FLOATS,
-    [since(150, 300), Basic.Int, Basic.Uint, Basic.Bool],
-    [WITH_SIZED_TYPES, Basic.Int8, Basic.Uint8, Basic.Int16, Basic.Uint16, Basic.Int64, Basic.Uint64],
-  ];
+  const integerSelection = { desktop: 450, es: 310, extensions: ["GL_EXT_shader_integer_mix"] } as const;
+  const sizedIntegers = each(Basic.Int8, Basic.Uint8, Basic.Int16, Basic.Uint16, Basic.Int64, Basic.Uint64);
+  const ofSingles = desktopCore(400, "GL_ARB_gpu_shader5", "GL_NV_gpu_shader5");
+  const ofDoubles = desktopCore(400, "GL_ARB_gpu_shader_fp64", "GL_NV_gpu_shader5");
+  const fused = { es: 320, esExtensions: ["GL_EXT_gpu_shader5", "GL_OES_gpu_shader5"] } as const;
   const noise = { where: { desktop: 110, target: "not-spirv" }, intrinsic: "noise" } as const;
-  const exponents = each(Basic.Int, Basic.Int16);
+  const withExponent = (out: string): Overloads[] => [
+    { signatures: `gen<float>(highp gen<float>, ${out}highp gen<int>)`, where: WITH_DOUBLES, needs: ofSingles },
+    { signatures: `gen<double>(gen<double>, ${out}gen<int>)`, where: WITH_DOUBLES, needs: ofDoubles },
+    {
+      signatures: `gen<float16_t>(gen<float16_t>, ${out}gen<T>)`,
+      over: each(Basic.Int, Basic.Int16),
+      where: WITH_SIZED_TYPES,
+    },
+  ];
   return {
     radians: transcendental,
     degrees: transcendental,
@@ -79,32 +89,25 @@ export function mathFunctions(): Family {
     clamp: { signatures: `${TERNARY} | vec<T>(vec<T>, T, T)`, over: numbers },
     mix: [
       { signatures: `${TERNARY} | vec<T>(vec<T>, vec<T>, T)`, over: FLOATS },
-      { signatures: "gen<T>(gen<T>, gen<T>, gen<bool>)", over: selectable, where: WITH_INTEGERS },
+      { signatures: SELECTION, over: FLOATS, where: WITH_INTEGERS },
+      {
+        signatures: SELECTION,
+        over: each(Basic.Int, Basic.Uint, Basic.Bool),
+        where: since(150, 300),
+        needs: integerSelection,
+      },
+      { signatures: SELECTION, over: sizedIntegers, where: WITH_SIZED_TYPES },
     ],
     step: { signatures: `${BINARY} | vec<T>(T, vec<T>)`, over: FLOATS },
     smoothstep: { signatures: `${TERNARY} | vec<T>(T, T, vec<T>)`, over: FLOATS },
     isnan: classifying,
     isinf: classifying,
-    fma: {
-      signatures: TERNARY,
-      over: FLOATS,
-      where: WITH_DOUBLES,
-      needs: esCore(320, "GL_EXT_gpu_shader5", "GL_OES_gpu_shader5"),
-    },
-    frexp: [
-      {
-        signatures: "gen<float>(highp gen<float>, out highp gen<int>) | gen<double>(gen<double>, out gen<int>)",
-        where: WITH_DOUBLES,
-      },
-      { signatures: "gen<float16_t>(gen<float16_t>, out gen<T>)", over: exponents, where: WITH_SIZED_TYPES },
+    fma: [
+      { signatures: TERNARY, over: SINGLES, where: WITH_DOUBLES, needs: { ...ofSingles, ...fused } },
+      { signatures: TERNARY, over: each(Basic.Double), where: WITH_DOUBLES, needs: { ...ofDoubles, ...fused } },
     ],
-    ldexp: [
-      {
-        signatures: "gen<float>(highp gen<float>, highp gen<int>) | gen<double>(gen<double>, gen<int>)",
-        where: WITH_DOUBLES,
-      },
-      { signatures: "gen<float16_t>(gen<float16_t>, gen<T>)", over: exponents, where: WITH_SIZED_TYPES },
-    ],
+    frexp: withExponent("out "),
+    ldexp: withExponent(""),
 
     noise1: { signatures: "float(gen<float>)", ...noise },
     noise2: { signatures: "vec2(gen<float>)", ...noise },

@@ -1,0 +1,28 @@
+// Finds the rule on the arguments of a built-in function. Most functions have none.
+
+import type { Intrinsic } from "../../../intrinsics/intrinsic.ts";
+import type { Position } from "../../../source/sources.ts";
+import type { IntrinsicNode } from "../../../tree/nodes.ts";
+import type { BuiltInSignature } from "../../builtins/index.ts";
+import type { Context } from "../context.ts";
+import { checkAtomic } from "./atomics.ts";
+import { Call, type Rule } from "./call.ts";
+import { stageRules } from "./stages.ts";
+import { checkLookup, queryRules } from "./textures.ts";
+
+const BY_FORM: Readonly<Partial<Record<Intrinsic["lowering"]["form"], Rule>>> = {
+  texture: checkLookup,
+  atomic: checkAtomic,
+};
+
+const BY_NAME: ReadonlyMap<string, Rule> = new Map(Object.entries({ ...queryRules, ...stageRules }));
+
+export function checkArguments(
+  context: Context,
+  position: Position,
+  signature: BuiltInSignature,
+  node: IntrinsicNode,
+): void {
+  const rule = BY_NAME.get(node.intrinsic.name) ?? BY_FORM[node.intrinsic.lowering.form];
+  rule?.(new Call(context, position, signature, node));
+}

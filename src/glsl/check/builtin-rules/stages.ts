@@ -1,0 +1,59 @@
+// The rules on the functions of particular stages: where they may stand, and what they may be given.
+
+import { Stage } from "../../../source/stage.ts";
+import { type Expression, NodeKind } from "../../../tree/nodes.ts";
+import { Basic } from "../../../types/basic.ts";
+import { Flag, hasFlag, Storage } from "../../../types/qualifier.ts";
+import { TypeKind } from "../../../types/type.ts";
+import { accessPath, type Call, type Rule } from "./call.ts";
+import { checkOrdering } from "./ordering.ts";
+
+export const stageRules: Readonly<Record<string, Rule>> = {
+  barrier: checkBarrierPlace,
+  controlBarrier: (call) => {
+    checkBarrierPlace(call);
+    checkOrdering(call);
+  },
+  scopedMemoryBarrier: checkOrdering,
+  interpolateAtCentroid: checkInterpolant,
+  interpolateAtSample: checkInterpolant,
+  interpolateAtOffset: checkInterpolant,
+  EmitStreamVertex: noteStream,
+  EndStreamPrimitive: noteStream,
+};
+
+function checkBarrierPlace(call: Call): void {
+  if (call.context.dialect.stage === Stage.TessControl) checkAlwaysReached(call);
+}
+
+function checkAlwaysReached(call: Call): void {
+  const { controlFlowDepth, entryPointHasReturned, options, module } = call.context;
+  const name = call.context.function?.signature.name;
+  if (controlFlowDepth > 0) call.refuse("cannot stand in a branch, loop or switch", "bad-statement");
+  if (name !== options.sourceEntryPoint && name !== module.entryPointName) {
+    call.refuse("must stand in the entry point itself", "bad-statement");
+  } else if (entryPointHasReturned) {
+    call.refuse("cannot follow a 'return'", "bad-statement");
+  }
+}
+
+function checkInterpolant(call: Call): void {
+  const { isEs, version } = call.context.dialect;
+  const path = accessPath(call.args[0]);
+  const { kind, qualifier } = path[path.length - 1];
+  if (kind !== NodeKind.Variable || qualifier.storage !== Storage.In || hasFlag(qualifier, Flag.OwnStorageName)) {
+    call.refuse("needs an input of the stage, or a part of one, as its first argument");
+  } else if ((isEs || version < 440) && path.some(selectsComponents)) {
+    call.refuse("cannot interpolate some components of a vector in this version");
+  } else if (isEs && path.some(({ type }) => type.basic === Basic.Struct)) {
+    call.refuse("cannot interpolate a member of a struct in GLSL ES");
+  }
+}
+
+function selectsComponents(node: Expression): boolean {
+  return node.kind === NodeKind.Swizzle || (node.kind === NodeKind.Index && node.base.type.kind <= TypeKind.Vector);
+}
+
+function noteStream(call: Call): void {
+  call.context.module.modes.switches.add("multiple_streams");
+}
