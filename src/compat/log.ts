@@ -61,6 +61,21 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
     `    ${otherStage} stage: Block: ${block} Instance: ${otherName}: ""`,
 };
 
+function ownWording(diagnostic: Diagnostic): string {
+  return WORDINGS[diagnostic.code]?.(diagnostic.facts ?? [], diagnostic) || diagnostic.message;
+}
+
+function isFromLinker(facts: readonly string[] = []): boolean {
+  return facts.length >= 3 && / stages?$/.test(facts[0]);
+}
+
+/** As in glslang, the first line is the same for every breach of a rule, and the particulars follow it. */
+function linkerWording(diagnostic: Diagnostic): string {
+  const [, rule, particulars] = diagnostic.facts ?? [];
+  if (diagnostic.code === "instance-name") return ownWording(diagnostic);
+  return particulars === "" ? rule : `${rule}:\n    ${particulars}`;
+}
+
 export class LogPrinter {
   constructor(
     private readonly sources: Sources,
@@ -86,7 +101,7 @@ export class LogPrinter {
   /** The linker's diagnostics say in their first fact what was being linked. */
   link(diagnostics: readonly Diagnostic[]): string {
     return this.lines(diagnostics, ({ facts, position }) => {
-      if (/ stages?$/.test(facts?.[0] ?? "")) return `Linking ${facts?.[0]}: `;
+      if (isFromLinker(facts)) return `Linking ${facts?.[0]}: `;
       return position === NOWHERE ? "" : this.place(position);
     });
   }
@@ -95,10 +110,10 @@ export class LogPrinter {
     let log = "";
     let errors = 0;
     for (const diagnostic of diagnostics) {
-      const { severity, code, facts = [], message } = diagnostic;
+      const { severity, code, facts } = diagnostic;
       if (severity === "warning" && !this.style.showsWarnings && code !== "extension-in-use") continue;
       if (severity === "error" && ++errors > Limit.LoggedErrors) break;
-      log += `${severity.toUpperCase()}: ${prefix(diagnostic)}${WORDINGS[code]?.(facts, diagnostic) || message}\n`;
+      log += `${severity.toUpperCase()}: ${prefix(diagnostic)}${(isFromLinker(facts) ? linkerWording : ownWording)(diagnostic)}\n`;
     }
     return log;
   }

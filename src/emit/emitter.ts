@@ -65,7 +65,7 @@ export class Emitter {
     this.types = this.builder.types;
     this.constants = this.builder.constants;
     this.builder.importSet(STANDARD_SET);
-    this.code = new CodeWriter(this.builder);
+    this.code = new CodeWriter(this.builder, !module.isLibrary);
     this.entryPoint = this.code.function;
   }
 

@@ -8,6 +8,7 @@ import type { Module } from "../tree/module.ts";
 import { NodeKind } from "../tree/nodes.ts";
 import { emitStatement } from "./code/statements.ts";
 import { declareEntryPoint, declareExecutionModes } from "./declare/entry-point.ts";
+import { declareExports } from "./declare/exports.ts";
 import { declareFunction, defineFunction } from "./declare/functions.ts";
 import { declareSource } from "./declare/source.ts";
 import { declareUnusedGlobals } from "./declare/variables.ts";
@@ -20,15 +21,18 @@ export type { EmitOptions };
 export function emitSpirv(module: Module, options: EmitOptions, diagnostics: Diagnostics): Uint32Array | undefined {
   return diagnostics.attempt(() => {
     const e = new Emitter(module, options, diagnostics);
-    e.builder.annotations.name(e.entryPoint.id, module.entryPointName);
     declareSource(e);
-    declareExecutionModes(e);
+    if (!module.isLibrary) {
+      e.builder.annotations.name(e.entryPoint.id, module.entryPointName);
+      declareExecutionModes(e);
+    }
     for (const item of module.items) if (item.kind === NodeKind.Function) declareFunction(e, item);
     // The initializers of globals open the entry point.
     for (const item of module.items) if (item.kind === NodeKind.Sequence) emitStatement(e, item);
     for (const declared of e.functions.values()) defineFunction(e, declared);
     declareUnusedGlobals(e);
-    declareEntryPoint(e);
+    if (module.isLibrary) declareExports(e);
+    else declareEntryPoint(e);
     return e.builder.finish(options.generator);
   });
 }

@@ -34,6 +34,31 @@ export function linkCalls(module: Module, keepUncalled: boolean, report: LinkRep
   for (const definition of definitions.values()) graph.explore(definition, isEmitted);
 }
 
+export function linkLibrary(module: Module, report: LinkReport): void {
+  module.isLibrary = true;
+  const definitions = definitionsOf(module);
+  const entryPoint = entryPointOf(module, definitions);
+  if (entryPoint !== undefined) {
+    report.error(
+      "entry-point",
+      "a library cannot have an entry point",
+      `'${module.entryPointName}'`,
+      entryPoint.position,
+    );
+  }
+  const initializer = module.items.find((item) => item.kind === NodeKind.Sequence);
+  if (initializer !== undefined) {
+    report.error(
+      "unsupported",
+      "a library has no entry point to run the initializers of globals",
+      "",
+      initializer.position,
+    );
+  }
+  const graph = new CallGraph(definitions, report);
+  for (const definition of definitions.values()) graph.explore(definition, true);
+}
+
 function reportMissingEntryPoint({ language, entryPointName }: Module, report: LinkReport): void {
   const [rule, particulars] = ["the stage has no entry point", `no function is named '${entryPointName}'`];
   if (language === "hlsl") report.warn("entry-point", rule, particulars);

@@ -7,7 +7,7 @@ import { Stage } from "../source/stage.ts";
 import type { Module } from "../tree/module.ts";
 import { settleSizes } from "./array-sizes.ts";
 import { assignBindings } from "./bindings.ts";
-import { linkCalls } from "./calls.ts";
+import { linkCalls, linkLibrary } from "./calls.ts";
 import { mergeGatheredBlocks } from "./gathered-blocks.ts";
 import { checkInputsAreFed, demoteUnusedInterface, linkBoundary, linkUniforms } from "./interfaces.ts";
 import { matchLocations, numberLocations } from "./locations.ts";
@@ -78,8 +78,11 @@ function joinUnits(
   const report = new LinkReport(diagnostics, first.stage);
   const aliases: Aliases | undefined = units.length > 1 ? new Map() : undefined;
   const module = aliases === undefined ? first : mergeUnits(units, aliases, report);
-  linkCalls(module, options.keepUncalled, report);
-  applyStageRules(module, options.resources, report);
+  if (options.makesLibrary) linkLibrary(module, report);
+  else {
+    linkCalls(module, options.keepUncalled, report);
+    applyStageRules(module, options.resources, report);
+  }
   return { module, aliases };
 }
 

@@ -8,6 +8,8 @@ export interface LinkOptions {
   readonly resources: Resources;
   /** Keeps the functions that the entry point cannot reach. */
   readonly keepUncalled: boolean;
+  /** Makes libraries: modules without an entry point, which export all their functions. */
+  readonly makesLibrary?: boolean;
   /** Makes it an error to read an input that the stage before does not declare. */
   readonly validatesInterfaces?: boolean;
   /** Turns the inputs that are never read, and the outputs that feed nothing else, into plain globals. */

@@ -36,6 +36,8 @@ export interface Module extends ModuleHeader {
   readonly modes: Modes;
   /** Whether anything is `precise`, so that linking need not look. */
   hasPrecise: boolean;
+  /** Linked without an entry point: its functions are for other modules to call. */
+  isLibrary: boolean;
   /** False if there was an error. The tree is then good for showing, and for nothing else. */
   isValid: boolean;
   /** False if an error ended the parse before the end of the text. */
@@ -52,6 +54,7 @@ export function emptyModule(header: ModuleHeader): Module {
     extensions: new Set(),
     modes: defaultModes(),
     hasPrecise: false,
+    isLibrary: false,
     isValid: true,
     isComplete: false,
   };

@@ -45,6 +45,7 @@ export function prepareJob(request: Request, files: Files): Job {
   const linkOptions: LinkOptions = {
     resources,
     keepUncalled: switches.has("keep-uncalled"),
+    makesLibrary: switches.has("library"),
     validatesInterfaces: switches.has("validate-interfaces"),
     optimizesInterfaces: switches.has("optimize-interfaces"),
   };

@@ -21,6 +21,7 @@ export type Switch =
   | "desktop"
   | "stdin"
   | "keep-uncalled"
+  | "library"
   | "assign-bindings"
   | "assign-locations"
   | "bind-per-kind"

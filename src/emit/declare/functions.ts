@@ -68,6 +68,6 @@ export function defineFunction(e: Emitter, { node, spirv }: DeclaredFunction): v
   code.position = node.position;
   e.returnPrecision = node.signature.returnPrecision;
   if (node.body !== undefined) emitStatement(e, node.body);
-  if (spirv.resultType.op === Op.TypeVoid) code.effect(Op.Return);
+  if (spirv.resultType === e.types.void()) code.effect(Op.Return);
   else code.effect(Op.ReturnValue, [code.value(Op.Undef, spirv.resultType, NO_WORDS)]);
 }

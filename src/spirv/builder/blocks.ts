@@ -1,8 +1,8 @@
 // Functions and their blocks, and the order in which blocks are written.
 
 import { Op } from "../generated/enums.ts";
-import type { SpirvType } from "./types.ts";
-import { head, type Id } from "./words.ts";
+import { SpirvType } from "./types.ts";
+import { head, type Id, NO_ID } from "./words.ts";
 
 export interface Block {
   readonly label: Id;
@@ -46,6 +46,13 @@ export interface SpirvFunction {
   readonly blocks: Block[];
   /** Where its code went last. */
   current: Block;
+}
+
+/** Stands for the current function before there is one. It is no part of the module. */
+export function noFunction(): SpirvFunction {
+  const current = block(NO_ID);
+  const resultType = new SpirvType(NO_ID, Op.TypeVoid, [], undefined);
+  return { id: NO_ID, resultType, parameters: [], header: [], variables: [], blocks: [current], current };
 }
 
 /** A block, and if it is due as the merge or continuation of a construct, that construct's header. */

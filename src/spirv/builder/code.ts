@@ -2,7 +2,7 @@
 
 import { NOWHERE, type Position } from "../../source/sources.ts";
 import { FunctionControl, type LoopControl, Op, type SelectionControl, StorageClass } from "../generated/enums.ts";
-import { type Block, block, type SpirvFunction } from "./blocks.ts";
+import { type Block, block, noFunction, type SpirvFunction } from "./blocks.ts";
 import { isSpecializable } from "./constants.ts";
 import type { ModuleBuilder } from "./module.ts";
 import type { SpirvType } from "./types.ts";
@@ -17,10 +17,10 @@ export class CodeWriter {
   function: SpirvFunction;
   private readonly module: ModuleBuilder;
 
-  /** Starts in a new function without parameters or result, as an entry point is. */
-  constructor(module: ModuleBuilder) {
+  /** Starts in a new function without parameters or result, as an entry point is, or else in no function. */
+  constructor(module: ModuleBuilder, hasEntryPoint = true) {
     this.module = module;
-    this.function = this.declareFunction(module.types.void(), []);
+    this.function = hasEntryPoint ? this.declareFunction(module.types.void(), []) : noFunction();
   }
 
   declareFunction(resultType: SpirvType, parameterTypes: readonly SpirvType[]): SpirvFunction {
