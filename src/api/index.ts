@@ -1,3 +1,9 @@
-// The public library.
+// The public library. Whatever is exported here is a promise to users, and stays.
 
+export type { Diagnostic, Place } from "./diagnostics.ts";
 export type { SpirvVersionName, StageName, TargetName } from "./names.ts";
+export type { CheckResult, CompileResult, PreprocessResult } from "./operations.ts";
+export { check, compile, disassemble, preprocess } from "./operations.ts";
+export type { CheckOptions, CompileOptions, IncludedSource, IncludeResolver, Source } from "./options.ts";
+export type * as Tree from "./tree/nodes.ts";
+export { walk } from "./tree/walk.ts";

@@ -56,19 +56,19 @@ export class PreprocessedText implements Listener {
     this.physicalLine++;
   }
 
-  enterFile(file: SourceFile): void {
+  enterFile(file: SourceFile, numbersNextLine: boolean): void {
     this.moveTo(file.includedAt);
-    this.markLine(file.base);
+    this.markLine(file.base, numbersNextLine);
   }
 
-  leaveFile(resumed: Position): void {
+  leaveFile(resumed: Position, numbersNextLine: boolean): void {
     this.text += "\n";
-    this.markLine(resumed);
+    this.markLine(resumed, numbersNextLine);
   }
 
-  private markLine(position: Position): void {
+  private markLine(position: Position, numbersNextLine: boolean): void {
     const { file, physicalLine, line, label = file.path || 0 } = this.sources.locate(position);
-    this.text += `#line ${line} ${typeof label === "string" ? `"${label}"` : label}\n`;
+    this.text += `#line ${numbersNextLine ? line : line - 1} ${typeof label === "string" ? `"${label}"` : label}\n`;
     this.file = file;
     this.physicalLine = physicalLine;
   }

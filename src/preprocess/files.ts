@@ -5,8 +5,9 @@ import { NOWHERE, type Position, type SourceFile } from "../source/sources.ts";
 import type { Evaluator } from "./condition.ts";
 import { type Context, expectLineEnd, reportExpected } from "./context.ts";
 import type { Expander } from "./expander.ts";
+import type { IncludedFile } from "./host.ts";
 import { endsLine } from "./lexeme.ts";
-import { Scanner } from "./scanner.ts";
+import { type HeaderName, Scanner } from "./scanner.ts";
 import { Token } from "./tokens.ts";
 
 export class Files {
@@ -25,7 +26,7 @@ export class Files {
     const { context } = this;
     this.waiting.push(context.scanner);
     context.scanner = new Scanner(file, context);
-    if (file.includedAt !== NOWHERE) context.options.listener?.enterFile(file);
+    if (file.includedAt !== NOWHERE) context.options.listener?.enterFile(file, context.host.numbersNextLine);
   }
 
   /** Goes back to the file that waits for this one. False if there is none. */
@@ -33,7 +34,8 @@ export class Files {
     const { context } = this;
     const outer = this.waiting.pop();
     if (outer === undefined) return false;
-    if (context.scanner.file.includedAt !== NOWHERE) context.options.listener?.leaveFile(outer.position);
+    if (context.scanner.file.includedAt !== NOWHERE)
+      context.options.listener?.leaveFile(outer.position, context.host.numbersNextLine);
     context.scanner = outer;
     return true;
   }
@@ -50,7 +52,7 @@ export class Files {
 
   /** Reads an `#include` line, and gives the file to enter once the line has been left. */
   include(directive: Position): SourceFile | undefined {
-    const { scanner, token, host, options, sources, diagnostics } = this.context;
+    const { scanner, token, host, sources, diagnostics } = this.context;
     host.require(directive, "include");
     const header = scanner.scanHeaderName();
     if (header === undefined) {
@@ -61,9 +63,9 @@ export class Files {
     const span = { start: token.position, end: token.end };
     scanner.scan();
     expectLineEnd(this.context, "include");
-    const found = options.includer?.(header.name, scanner.file, header.isSystem);
-    if (found === undefined) {
-      diagnostics.error(directive, "include", `cannot find the file '${header.name}' to include`, span);
+    const found = this.find(header);
+    if (typeof found === "string") {
+      diagnostics.error(directive, "include", `cannot include '${header.name}': ${found}`, span);
       return undefined;
     }
     if (this.readOnce.has(found.path)) return undefined;
@@ -85,6 +87,17 @@ export class Files {
     expectLineEnd(this.context, "line");
     const label = typeof given === "string" ? ` "${given}"` : ` ${given}`;
     options.listener?.line(directive, given === undefined ? `${number}` : number + label);
+  }
+
+  /** The file, or the reason why there is none. */
+  private find({ name, isSystem }: HeaderName): IncludedFile | string {
+    const { options, scanner } = this.context;
+    if (options.includer === undefined) return "no way to find files was given";
+    try {
+      return options.includer(name, scanner.file, isSystem) ?? "there is no such file";
+    } catch (thrown) {
+      return thrown instanceof Error ? thrown.message : String(thrown);
+    }
   }
 
   private readLabel(): string | number | undefined {

@@ -14,7 +14,7 @@ export interface IncludedFile {
   readonly text: string;
 }
 
-/** Finds the file that a directive in `from` names. `isSystem` is true for `<name>`, and false for `"name"`. */
+/** Finds the file that a directive in `from` names. `isSystem` is true for `<name>`, and false for `"name"`. It may throw. */
 export type Includer = (name: string, from: SourceFile, isSystem: boolean) => IncludedFile | undefined;
 
 /** A `#version`, `#extension` or `#pragma` line, with no macro expanded. */
@@ -40,9 +40,10 @@ export interface Listener {
   directive(directive: LanguageDirective): void;
   /** `operands` are those of `#line`, evaluated. */
   line(position: Position, operands: string): void;
-  enterFile(file: SourceFile): void;
+  /** See `Host.numbersNextLine`. */
+  enterFile(file: SourceFile, numbersNextLine: boolean): void;
   /** `resumed` is where reading goes on, in the file that included this one. */
-  leaveFile(resumed: Position): void;
+  leaveFile(resumed: Position, numbersNextLine: boolean): void;
 }
 
 export interface PreprocessOptions {

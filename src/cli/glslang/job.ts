@@ -70,7 +70,7 @@ function unitOptions(
   resources: Resources,
   files: Files,
 ): Unit["options"] {
-  const { switches, entryPoint = "main", sourceEntryPoint = entryPoint } = request;
+  const { switches, entryPoint = "main", sourceEntryPoint = "main" } = request;
   if (/\.hlsl$/i.test(name)) throw new CommandError(`${name}: HLSL is not supported`);
   const stage = request.stage ?? stageOfPath(name);
   if (stage === undefined) throw new CommandError(`${name}: the name does not show a stage; give one with -S`);

@@ -1,13 +1,13 @@
 // `#version`. It is found before preprocessing starts, since even the predefined macros depend on it.
 
-import type { LanguageDirective } from "../../preprocess/host.ts";
+import type { LanguageDirective, PreprocessOptions } from "../../preprocess/host.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
 import { NOWHERE, type Position, type SourceFile } from "../../source/sources.ts";
 import { isAmong, type Stage, Stages, stageNames } from "../../source/stage.ts";
-import type { Target } from "../../source/target.ts";
+import { NO_TARGET, type Target } from "../../source/target.ts";
 import type { Profile } from "../../tree/module.ts";
 
-export interface VersionOptions {
+export interface VersionOptions extends Pick<PreprocessOptions, "listener"> {
   readonly stage: Stage;
   readonly target: Target;
   readonly relaxedErrors: boolean;
@@ -31,6 +31,8 @@ interface Written {
   readonly end: Position;
   readonly follows: "nothing" | "blanks" | "tokens";
 }
+
+type Refuse = (message: string, hint?: string) => void;
 
 const ES_VERSIONS = [100, 300, 310, 320];
 const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
@@ -77,7 +79,7 @@ export function settleVersion(file: SourceFile, options: VersionOptions, diagnos
   const written = findDirective(file);
   const span = { start: written?.start ?? file.base, end: written?.end ?? file.base };
   // glslang gives these errors no line.
-  const refuse = (message: string): void => diagnostics.error(NOWHERE, "version", message, span);
+  const refuse: Refuse = (message, hint) => diagnostics.error(NOWHERE, "version", message, { ...span, hint });
 
   let version = options.forcedVersion ?? written?.version ?? options.defaultVersion ?? 100;
   const word = written?.profile ?? "";
@@ -93,10 +95,13 @@ export function settleVersion(file: SourceFile, options: VersionOptions, diagnos
     refuse("in GLSL ES not even a comment or an empty line may come before '#version'");
     isInPlace = false;
   }
-  version = raiseForTarget(raiseForStage(version, options.stage, refuse), options.target, refuse);
+  version = raiseForStage(version, options.stage, refuse);
+  // Preprocessed text may be meant for any compiler.
+  const target = options.listener === undefined ? options.target : NO_TARGET;
+  version = raiseForTarget(version, target, refuse);
 
   const profile = profileOf(version, word);
-  if (profile === "compatibility" && options.target.client !== "none") {
+  if (profile === "compatibility" && target.client !== "none") {
     refuse("the compatibility profile cannot be compiled to SPIR-V");
   }
   return { version, profile, position: isInPlace ? span.start : NOWHERE };
@@ -118,7 +123,7 @@ function profileComplaint(version: number, word: string): string | undefined {
   return word === "es" ? "only versions 300, 310 and 320 have the profile 'es'" : undefined;
 }
 
-function raiseForStage(version: number, stage: Stage, refuse: (message: string) => void): number {
+function raiseForStage(version: number, stage: Stage, refuse: Refuse): number {
   const row = STAGE_VERSIONS.find(({ stages }) => isAmong(stage, stages));
   const isEs = ES_VERSIONS.includes(version);
   if (row === undefined || version >= (isEs ? (row.es ?? Infinity) : row.desktop)) return version;
@@ -127,11 +132,12 @@ function raiseForStage(version: number, stage: Stage, refuse: (message: string) 
   return (isEs ? row.es : row.assumed) ?? row.desktop;
 }
 
-function raiseForTarget(version: number, { client }: Target, refuse: (message: string) => void): number {
+function raiseForTarget(version: number, { client }: Target, refuse: Refuse): number {
   const desktop = client === "vulkan" ? 140 : 330;
   const least = ES_VERSIONS.includes(version) ? 310 : desktop;
   if (client === "none" || version >= least) return version;
-  refuse(`compiling to SPIR-V needs at least '#version ${desktop}' or '#version 310 es'`);
+  const hint = "source for OpenGL or WebGL can be checked with the target 'none'";
+  refuse(`compiling to SPIR-V needs at least '#version ${desktop}' or '#version 310 es'`, hint);
   return least;
 }
 

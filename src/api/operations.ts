@@ -1,0 +1,105 @@
+// The public functions, each a short path through the pipeline.
+
+import { printListing } from "../compat/listing.ts";
+import { DEFAULT_RESOURCES } from "../source/resources.ts";
+import type { Module } from "../tree/module.ts";
+import { Compilation, type Unit } from "./compilation.ts";
+import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
+import {
+  type CheckOptions,
+  type CompileOptions,
+  classOf,
+  type Misuse,
+  mustBe,
+  type Operation,
+  type Source,
+  unitFor,
+} from "./options.ts";
+import { convertShader } from "./tree/convert.ts";
+import type { Shader } from "./tree/nodes.ts";
+
+export type CompileResult =
+  | { readonly ok: true; readonly spirv: Uint32Array; readonly diagnostics: readonly Diagnostic[] }
+  | { readonly ok: false; readonly spirv: undefined; readonly diagnostics: readonly Diagnostic[] };
+
+export type PreprocessResult =
+  | { readonly ok: true; readonly text: string; readonly diagnostics: readonly Diagnostic[] }
+  | { readonly ok: false; readonly text: undefined; readonly diagnostics: readonly Diagnostic[] };
+
+export interface CheckResult {
+  readonly ok: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  /** Made when it is first read. After an error it holds what could be made out. */
+  readonly tree: Shader;
+}
+
+/** SPIR-V gives 0 to a tool that has no registered number. */
+const GENERATOR = 0;
+
+/** Compiles GLSL to SPIR-V. What is wrong with the shader comes back as diagnostics; a bad option throws `TypeError`. */
+export function compile(source: Source, options: CompileOptions): CompileResult {
+  const [spirv, diagnostics] = perform("compile", source, options, (compilation, unit) =>
+    compilation.emit(linked(compilation, unit, false), { generator: GENERATOR }),
+  );
+  return spirv === undefined ? { ok: false, spirv, diagnostics } : { ok: true, spirv, diagnostics };
+}
+
+/** Finds the errors of a shader, and gives its typed tree. */
+export function check(source: Source, options: CheckOptions): CheckResult {
+  const { ok, diagnostics, module } = checkModule(source, options);
+  let tree: Shader | undefined;
+  return {
+    ok,
+    diagnostics,
+    get tree(): Shader {
+      tree ??= convertShader(module);
+      return tree;
+    },
+  };
+}
+
+/** `check`, with the compiler's own tree. It is not public. */
+export function checkModule(source: Source, options: CheckOptions): Omit<CheckResult, "tree"> & { module: Module } {
+  const [module, diagnostics] = perform("check", source, options, (compilation, unit) =>
+    linked(compilation, unit, true),
+  );
+  return { ok: diagnostics.every(({ severity }) => severity !== "error"), diagnostics, module };
+}
+
+/** Expands macros, conditionals and includes. It needs no stage. */
+export function preprocess(source: Source, options: CheckOptions = {}): PreprocessResult {
+  const [text, diagnostics] = perform("preprocess", source, options, (compilation, unit) =>
+    compilation.preprocess(unit),
+  );
+  return text === undefined ? { ok: false, text, diagnostics } : { ok: true, text, diagnostics };
+}
+
+/** Lists a module as `glslang -H` does. Throws an `Error` that says why, if it is not whole SPIR-V. */
+export function disassemble(spirv: Uint32Array | Uint8Array): string {
+  if (!["Uint32Array", "Uint8Array"].includes(classOf(spirv)))
+    throw mustBe("'spirv'", "a Uint32Array or a Uint8Array", spirv);
+  return printListing(spirv);
+}
+
+function perform<Result>(
+  operation: Operation,
+  source: Source,
+  options: CheckOptions = {},
+  steps: (compilation: Compilation, unit: Unit) => Result,
+): [Result, Diagnostic[]] {
+  const misuse: Misuse = { error: undefined };
+  const compilation = new Compilation();
+  const result = steps(compilation, unitFor(operation, source, options, misuse));
+  if (misuse.error !== undefined) throw misuse.error;
+  return [result, publicDiagnostics(compilation.diagnostics.all, compilation.sources)];
+}
+
+/** A unit with errors is not linked: what the linker missed in it would be their echo. */
+function linked(compilation: Compilation, unit: Unit, keepUncalled: boolean): Module {
+  const module = compilation.parse(unit);
+  if (compilation.hasErrors) return module;
+  const stages = compilation.link([module], { resources: DEFAULT_RESOURCES, keepUncalled });
+  const { assignsBindings, assignsLocations } = unit.options;
+  compilation.assignSlots(stages, { assignsBindings, assignsLocations, acrossStages: true });
+  return stages[0] ?? module;
+}

@@ -1,0 +1,184 @@
+// The options of the public functions. They may come from plain JavaScript, so each is checked.
+
+import type { Includer } from "../preprocess/host.ts";
+import { sourceText } from "../source/decode.ts";
+import { DEFAULT_RESOURCES } from "../source/resources.ts";
+import { Stage } from "../source/stage.ts";
+import type { Target } from "../source/target.ts";
+import type { Unit } from "./compilation.ts";
+import {
+  isOneOf,
+  SPIRV_VERSION_NAMES,
+  type SpirvVersionName,
+  STAGE_NAMES,
+  type StageName,
+  spirvVersionNamed,
+  stageOfPath,
+  TARGET_NAMES,
+  TARGETS,
+  type TargetName,
+} from "./names.ts";
+
+/** Text, or the bytes of a file in any usual encoding. */
+export type Source = string | Uint8Array;
+
+export interface IncludedSource {
+  /** Names the file in diagnostics, for `#pragma once`, and as `from` for the files that it includes. */
+  readonly path: string;
+  readonly source: Source;
+}
+
+/**
+ * Finds what `#include "name"` or, if `isSystem`, `#include <name>` means in the file `from`.
+ * A bare source has the path `name`. Null or undefined says that there is no such file.
+ */
+export type IncludeResolver = (
+  name: string,
+  from: string,
+  isSystem: boolean,
+) => IncludedSource | Source | null | undefined;
+
+export interface CompileOptions {
+  /** May be left out if `path` shows it, as `blur.frag` does. */
+  readonly stage?: StageName | undefined;
+  /** Names the source in diagnostics. Nothing is read from it. */
+  readonly path?: string | undefined;
+  /** "vulkan1.0" if left out. */
+  readonly target?: TargetName | undefined;
+  /** If left out, the newest that the target is sure to accept. */
+  readonly spirvVersion?: SpirvVersionName | undefined;
+  /** The name of the entry point in SPIR-V. In the source it is this or `main`. */
+  readonly entry?: string | undefined;
+  /** Macros. `true` defines one as 1; `false` and undefined leave it undefined. */
+  readonly defines?: Readonly<Record<string, string | number | boolean | undefined>> | undefined;
+  /** Without it every `#include` is an error. */
+  readonly include?: IncludeResolver | undefined;
+}
+
+export interface CheckOptions extends Omit<CompileOptions, "target"> {
+  /** "none" is for GLSL that is handed to OpenGL or WebGL as text. */
+  readonly target?: TargetName | "none" | undefined;
+}
+
+export type Operation = "compile" | "check" | "preprocess";
+
+const OPTION_NAMES = ["stage", "path", "target", "spirvVersion", "entry", "defines", "include"];
+const UNNAMED = "<source>";
+const NAME = /^[A-Za-z_]\w*$/;
+const MACRO_HEAD = /^[A-Za-z_]\w*(\([\w ,.]*\))?$/;
+
+/** A `TypeError` that a command can tell from a fault of our own. */
+export class OptionError extends TypeError {}
+
+/** What the resolver gave is no source. It is the caller's fault, so it is thrown and not reported. */
+export interface Misuse {
+  error: TypeError | undefined;
+}
+
+/** Throws a `TypeError` that names what is wrong. */
+export function unitFor(operation: Operation, source: Source, options: CheckOptions, misuse: Misuse): Unit {
+  if (!isSource(source)) throw mustBe("'source'", "a string or a Uint8Array", source);
+  if (!isRecord(options)) throw mustBe("'options'", "an object", options);
+  for (const name of Object.keys(options)) {
+    if (!OPTION_NAMES.includes(name))
+      throw new OptionError(`there is no option '${name}'; there are ${listed(OPTION_NAMES)}`);
+  }
+  const { path = UNNAMED, entry = "main", include } = options;
+  if (typeof path !== "string") throw badOption("path", "a string", path);
+  if (typeof entry !== "string" || !NAME.test(entry)) throw badOption("entry", "the name of a function", entry);
+  if (include !== undefined && typeof include !== "function") throw badOption("include", "a function", include);
+
+  const stage =
+    options.stage === undefined ? stageOfPath(path) : STAGE_NAMES.indexOf(choice("stage", STAGE_NAMES, options.stage));
+  if (stage === undefined && operation !== "preprocess") {
+    throw new OptionError(`the option 'stage' is needed unless 'path' shows it: one of ${listed(STAGE_NAMES)}`);
+  }
+  const target = targetOf(operation, options);
+  return {
+    path: path || UNNAMED,
+    content: source,
+    options: {
+      stage: stage ?? Stage.Vertex,
+      target,
+      resources: DEFAULT_RESOURCES,
+      entryPoint: entry,
+      sourceEntryPoint: "main",
+      onError: "recover",
+      relaxedErrors: false,
+      assignsLocations: target.client !== "none",
+      assignsBindings: target.client !== "none",
+      relaxedBindingLimits: false,
+      // A file that is only ever included has no #version, and can still be preprocessed.
+      defaultVersion: operation === "preprocess" && target.client !== "none" ? 450 : 100,
+      preamble: (stage === undefined ? "#undef GL_VERTEX_SHADER\n" : "") + definitions(options.defines),
+      includer: include && includerFor(include, misuse),
+      extras: true,
+    },
+  };
+}
+
+function targetOf(operation: Operation, { target = "vulkan1.0", spirvVersion }: CheckOptions): Target {
+  const usual = TARGETS[operation !== "compile" && target === "none" ? target : choice("target", TARGET_NAMES, target)];
+  if (spirvVersion === undefined) return usual;
+  if (target === "none") throw new OptionError("the option 'spirvVersion' cannot be given with the target 'none'");
+  return { ...usual, spirv: spirvVersionNamed(choice("spirvVersion", SPIRV_VERSION_NAMES, spirvVersion)) };
+}
+
+function definitions(defines: CheckOptions["defines"]): string {
+  if (defines === undefined) return "";
+  if (!isRecord(defines)) throw badOption("defines", "a plain object", defines);
+  let text = "";
+  for (const [name, value] of Object.entries(defines)) {
+    if (!MACRO_HEAD.test(name)) throw new OptionError(`in the option 'defines', '${name}' is not the name of a macro`);
+    if (value === false || value === undefined) continue;
+    const isLine = typeof value === "string" && !/[\r\n]|\\$/.test(value);
+    if (!isLine && value !== true && !Number.isFinite(value)) {
+      throw mustBe(`in the option 'defines', '${name}'`, "one line of text, a number or a boolean", value);
+    }
+    text += `#define ${name} ${value === true ? 1 : value}\n`;
+  }
+  return text;
+}
+
+function includerFor(resolve: IncludeResolver, misuse: Misuse): Includer {
+  return (name, from, isSystem) => {
+    const found = resolve(name, from.path, isSystem);
+    if (found === undefined || found === null) return undefined;
+    const { path, source } = isSource(found) ? { path: name, source: found } : found;
+    if (typeof path === "string" && isSource(source)) return { path, text: sourceText(source) };
+    misuse.error ??= mustBe("the result of the option 'include'", "a source, { path, source } or undefined", found);
+    return undefined;
+  };
+}
+
+/** These two do without `instanceof`, which fails for a value from another frame. */
+function isSource(value: unknown): value is Source {
+  return typeof value === "string" || classOf(value) === "Uint8Array";
+}
+
+function isRecord(value: unknown): boolean {
+  return classOf(value) === "Object";
+}
+
+export function classOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
+function choice<Name extends string>(option: string, names: readonly Name[], value: unknown): Name {
+  if (isOneOf(names, value)) return value;
+  throw badOption(option, `one of ${listed(names)}`, value);
+}
+
+function listed(names: readonly string[]): string {
+  return names.map((name) => `'${name}'`).join(", ");
+}
+
+function badOption(name: string, wanted: string, value: unknown): TypeError {
+  return mustBe(`the option '${name}'`, wanted, value);
+}
+
+export function mustBe(subject: string, wanted: string, value: unknown): TypeError {
+  const isObject = (typeof value === "object" && value !== null) || typeof value === "function";
+  const shown = typeof value === "string" ? JSON.stringify(value) : isObject ? `[${classOf(value)}]` : String(value);
+  return new OptionError(`${subject} must be ${wanted}, and not ${shown}`);
+}

@@ -1,0 +1,96 @@
+// The command line of Shadewright's own commands.
+
+import { parseArgs } from "node:util";
+import {
+  isOneOf,
+  SPIRV_VERSION_NAMES,
+  STAGE_NAMES,
+  type StageName,
+  stageOfSuffix,
+  TARGET_NAMES,
+} from "../api/names.ts";
+import type { CheckOptions } from "../api/options.ts";
+import { CommandError } from "./io.ts";
+
+/** `operand` and `help` are for the help text. */
+export const OPTIONS = {
+  output: { type: "string", short: "o", operand: "FILE", help: "write here; - is standard output" },
+  include: { type: "string", short: "I", multiple: true, operand: "DIR", help: "seek included files here too" },
+  define: {
+    type: "string",
+    short: "D",
+    multiple: true,
+    operand: "NAME[=TEXT]",
+    help: "define a macro, as 1 if no text is given",
+  },
+  stage: { type: "string", operand: "STAGE", help: "the stage, if the file's name does not show it" },
+  entry: { type: "string", operand: "NAME", help: "the name of the entry point (main)" },
+  target: { type: "string", operand: "TARGET", help: "vulkan1.0 (the default) to vulkan1.4, or opengl" },
+  "spirv-version": { type: "string", operand: "1.N", help: "the version of SPIR-V, if not the target's own" },
+  depfile: { type: "string", operand: "FILE", help: "write the dependencies for Make or Ninja" },
+  json: { type: "boolean", operand: "", help: "print the result and the diagnostics as JSON" },
+  help: { type: "boolean", short: "h", operand: "", help: "print this text" },
+} as const;
+
+export type OptionName = keyof typeof OPTIONS;
+
+export class Arguments {
+  readonly paths: string[] = [];
+  private readonly values = new Map<OptionName, string[]>();
+
+  constructor(command: string, words: readonly string[], accepted: readonly OptionName[]) {
+    // The strict mode's own messages would speak of Node's syntax, and not of this command.
+    const { tokens } = parseArgs({ args: [...words], options: OPTIONS, strict: false, tokens: true });
+    for (const token of tokens) {
+      if (token.kind === "positional") this.paths.push(token.value);
+      if (token.kind !== "option") continue;
+      const { name, rawName, value, inlineValue } = token;
+      if (!isOneOf(accepted, name)) throw new CommandError(`'${command}' has no option ${rawName}`);
+      const { operand } = OPTIONS[name];
+      const isMissing = !value || (!inlineValue && /^-./.test(value));
+      if (operand !== "" && isMissing) throw new CommandError(`${rawName} must be followed by ${operand}`);
+      if (operand === "" && value !== undefined) throw new CommandError(`${rawName} takes no value`);
+      this.values.set(name, [...this.all(name), value ?? ""]);
+    }
+  }
+
+  has(name: OptionName): boolean {
+    return this.values.has(name);
+  }
+
+  all(name: OptionName): readonly string[] {
+    return this.values.get(name) ?? [];
+  }
+
+  /** The last that was given. */
+  get(name: OptionName): string | undefined {
+    return this.all(name).at(-1);
+  }
+
+  /** The library's options, apart from those that depend on the file. */
+  libraryOptions(): CheckOptions {
+    const definitions = this.all("define").map((text) => {
+      const equals = text.indexOf("=");
+      return equals < 0 ? [text, true] : [text.slice(0, equals), text.slice(equals + 1)];
+    });
+    return {
+      stage: this.stage(),
+      entry: this.get("entry"),
+      target: this.choice("target", [...TARGET_NAMES, "none"]),
+      spirvVersion: this.choice("spirv-version", SPIRV_VERSION_NAMES),
+      defines: Object.fromEntries(definitions),
+    };
+  }
+
+  /** By its name or by its suffix. */
+  private stage(): StageName | undefined {
+    const stage = stageOfSuffix(this.get("stage") ?? "");
+    return stage === undefined ? this.choice("stage", STAGE_NAMES) : STAGE_NAMES[stage];
+  }
+
+  private choice<Name extends string>(option: OptionName, names: readonly Name[]): Name | undefined {
+    const value = this.get(option);
+    if (value === undefined || isOneOf(names, value)) return value;
+    throw new CommandError(`--${option} must be one of ${names.join(", ")}, and not '${value}'`);
+  }
+}

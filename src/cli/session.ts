@@ -1,0 +1,95 @@
+// What Shadewright's own commands share: reading a shader with its options, and delivering a result.
+
+import { normalize } from "node:path";
+import type { Diagnostic } from "../api/diagnostics.ts";
+import { stageOfPath } from "../api/names.ts";
+import { type CheckOptions, OptionError, type Source } from "../api/options.ts";
+import type { Arguments } from "./arguments.ts";
+import { dependencyRule, Files, type Output } from "./files.ts";
+import { IncludeSearch } from "./includes.ts";
+import { CommandError, type Io, Status } from "./io.ts";
+import { printDiagnostics } from "./pretty.ts";
+
+/** As a path, it stands for standard input or output. */
+export const STANDARD_STREAM = "-";
+
+export interface Outcome {
+  readonly ok: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export class Session {
+  private readonly files: Files;
+
+  constructor(
+    readonly args: Arguments,
+    readonly io: Io,
+  ) {
+    this.files = new Files(io);
+  }
+
+  /** The path of the input, for a command that takes one. */
+  get onlyPath(): string {
+    const { paths } = this.args;
+    if (paths.length > 1) throw new CommandError(`this command takes one file, and was given ${paths.length}`);
+    return paths[0];
+  }
+
+  read(path: string): Source {
+    return path === STANDARD_STREAM ? this.files.readStandardInput() : this.files.read(path);
+  }
+
+  /** Gives a shader to a function of the library. */
+  apply<Result>(path: string, operation: (source: Source, options: CheckOptions) => Result, needsStage = true): Result {
+    const options = this.args.libraryOptions();
+    const name = path === STANDARD_STREAM ? "<stdin>" : path;
+    if (/\.hlsl$/i.test(path)) throw new CommandError(`${path}: HLSL is not supported`);
+    const source = path === STANDARD_STREAM ? undefined : this.read(path);
+    if (needsStage && options.stage === undefined && stageOfPath(path) === undefined) {
+      throw new CommandError(`the name '${name}' does not show a stage; give one, as in --stage fragment`);
+    }
+    const search = new IncludeSearch(this.files, name, this.args.all("include"), normalize);
+    const include: CheckOptions["include"] = (header, from, isSystem) => {
+      const found = search.find(header, from, isSystem);
+      return found && { path: found.path, source: found.text };
+    };
+    try {
+      return operation(source ?? this.read(path), { ...options, path: name, include });
+    } catch (error) {
+      throw error instanceof OptionError ? new CommandError(error.message) : error;
+    }
+  }
+
+  /** Writes the product of a command, with the depfile if one was asked for. */
+  deliver(path: string, content: string | Uint8Array): void {
+    const depfile = this.args.get("depfile");
+    if (path === STANDARD_STREAM) {
+      if (depfile !== undefined) throw new CommandError("--depfile needs an output file; give one with -o");
+      this.io.stdout.write(content);
+      return;
+    }
+    const outputs: Output[] = [{ path, content }];
+    if (depfile !== undefined) outputs.push({ path: depfile, content: dependencyRule([path], this.files.inputs) });
+    this.files.write(outputs);
+  }
+
+  /** Tells how it went: to people on standard error or, with `--json`, on standard output together with `more`. */
+  report({ ok, diagnostics }: Outcome, more: object = {}, path = STANDARD_STREAM): Status {
+    if (this.args.has("json")) {
+      const text = `${toJson({ ok, diagnostics: diagnostics.map(({ sourceLine, ...rest }) => rest), ...more })}\n`;
+      if (path === STANDARD_STREAM) this.io.stdout.write(text);
+      else this.deliver(path, text);
+    } else {
+      printDiagnostics(diagnostics, this.io.stderr);
+    }
+    return ok ? Status.Success : Status.CompileError;
+  }
+}
+
+function toJson(value: object): string {
+  try {
+    return JSON.stringify(value);
+  } catch (error) {
+    throw error instanceof RangeError ? new CommandError("the result is too deep or too large for JSON") : error;
+  }
+}
