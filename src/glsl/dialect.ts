@@ -92,7 +92,7 @@ export class Dialect {
       return refuse("wrong-stage", `is not allowed in a ${stage} shader`, stage);
     }
     if (!this.suitsTarget(feature)) return refuse("wrong-target", this.targetComplaint(feature));
-    if (feature.deprecated !== undefined && !this.isEs && this.version >= feature.deprecated && this.warnsOfAge()) {
+    if (feature.deprecated !== undefined && !this.isEs && this.version >= feature.deprecated) {
       const facts = [subject, `${feature.deprecated}`];
       this.diagnostics.warn(position, "deprecated", `${subject} is deprecated since GLSL ${facts[1]}`, { facts });
     }
@@ -105,7 +105,7 @@ export class Dialect {
     const extension = this.enablingExtension(feature) ?? (this.isRelaxed ? this.extensionsOf(feature)[0] : undefined);
     if (extension === undefined) {
       const code = this.firstVersion(feature) === undefined ? "needs-extension" : "needs-version";
-      return refuse(code, this.versionComplaint(feature));
+      return refuse(code, this.remedy(feature) ?? `is not part of ${this.isEs ? "GLSL ES" : "desktop GLSL"}`);
     }
     const behaviour = this.behaviours.get(extension);
     if (behaviour === "warn" || behaviour === undefined) {
@@ -115,8 +115,12 @@ export class Dialect {
     return true;
   }
 
-  private warnsOfAge(): boolean {
-    return this.profile !== "compatibility";
+  /** What the shader would have to declare to have the feature; undefined if nothing would do. */
+  remedy(feature: Feature): string | undefined {
+    const first = this.firstVersion(feature);
+    const ways = this.extensionsOf(feature).map((extension) => `#extension ${extension}`);
+    if (first !== undefined) ways.unshift(`#version ${first}${this.isEs ? " es" : ""}`);
+    return ways.length > 0 ? `needs ${ways.join(" or ")}` : undefined;
   }
 
   private firstVersion(feature: Feature): number | undefined {
@@ -162,14 +166,5 @@ export class Dialect {
   private targetComplaint({ target, spirv = SpirvVersion.None }: Feature): string {
     if (target !== undefined && !this.meets(target)) return TARGET_COMPLAINTS[target];
     return `needs SPIR-V 1.${(spirv >> 8) & 0xff} or later`;
-  }
-
-  private versionComplaint(feature: Feature): string {
-    const first = this.firstVersion(feature);
-    const ways = [
-      ...(first === undefined ? [] : [`#version ${first}${this.isEs ? " es" : ""}`]),
-      ...this.extensionsOf(feature).map((extension) => `#extension ${extension}`),
-    ];
-    return ways.length > 0 ? `needs ${ways.join(" or ")}` : `is not part of ${this.isEs ? "GLSL ES" : "desktop GLSL"}`;
   }
 }

@@ -1,5 +1,6 @@
 // What the GLSL front end is told.
 
+import type { Observer } from "../semantics/observer.ts";
 import type { Resources } from "../source/resources.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
@@ -24,4 +25,5 @@ export interface GlslOptions {
   readonly assignsBindings: boolean;
   /** Allows sets and bindings of any size. */
   readonly relaxedBindingLimits: boolean;
+  readonly observer?: Observer;
 }

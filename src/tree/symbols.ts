@@ -10,7 +10,7 @@ import type { Expression } from "./nodes.ts";
 /** A variable is its declaration: nodes that name the same one hold the same object. */
 export interface Variable {
   /** For a block without an instance name, `anon@` and a number. Empty for a parameter without a name. */
-  readonly name: string;
+  name: string;
   type: Type;
   /** The last word on the variable: redeclaring and linking change this, and not the nodes made before. */
   qualifier: Qualifier;

@@ -1,0 +1,181 @@
+// Checking `a[i]`, `a.b` and `a.length()`.
+
+import { buildIndex, buildMember, buildSwizzle } from "../../semantics/access.ts";
+import { integerValue } from "../../semantics/constness.ts";
+import { constructNumeric } from "../../semantics/construct.ts";
+import type { Position } from "../../source/sources.ts";
+import { Stage } from "../../source/stage.ts";
+import { constantNode, unaryNode } from "../../tree/build.ts";
+import { type Expression, NodeKind } from "../../tree/nodes.ts";
+import { Operator } from "../../tree/operators.ts";
+import { Basic } from "../../types/basic.ts";
+import { isUniformOrBuffer, Storage } from "../../types/qualifier.ts";
+import { elementCount, isNumeric } from "../../types/queries.ts";
+import { type ArrayType, INT, type StructType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
+import { features } from "../features.ts";
+import { checkBuiltInLength } from "./arrays.ts";
+import type { Context } from "./context.ts";
+import { isBuiltInName } from "./names.ts";
+import { sizePerVertexArray } from "./per-vertex-arrays.ts";
+import { describe, errorValue, quotedType, requireInteger, requireReadable } from "./values.ts";
+
+export function checkIndex(context: Context, position: Position, base: Expression, index: Expression): Expression {
+  const { type } = base;
+  const isInteger = requireInteger(context, index, "an index");
+  if (type.kind !== TypeKind.Array && type.kind !== TypeKind.Vector && type.kind !== TypeKind.Matrix) {
+    context.diagnostics.error(position, "bad-index", `${quotedType(base)} cannot be indexed`);
+    return errorValue(position);
+  }
+  if (base.qualifier.builtIn === "WorkGroupSize") requireReadable(context, position, base);
+  const awaitsLength = type.kind === TypeKind.Array && sizePerVertexArray(context, base);
+  const value = integerValue(index);
+  const isGood = value === undefined ? isInteger : checkConstantIndex(context, position, base, value);
+  if (value === undefined && isGood && type.kind === TypeKind.Array) {
+    checkVariableIndex(context, position, base, type, awaitsLength);
+  }
+  return buildIndex(position, base, isGood ? index : constantNode(index.position, INT, [0]));
+}
+
+function checkConstantIndex(context: Context, position: Position, base: Expression, index: number): boolean {
+  const { type } = base;
+  let count = elementCount(type);
+  if (type.kind === TypeKind.Array) {
+    const { length } = type;
+    // The default of a computed specialization constant is not known.
+    if (length.specialized !== undefined && !hasDefault(length.specialized)) count = Infinity;
+    if (count === UNSIZED) {
+      count = Infinity;
+      length.implicitCount = Math.max(length.implicitCount, index + 1);
+      checkBuiltInLength(context, position, base.qualifier, index + 1);
+    }
+  }
+  if (index >= 0 && index < count) return true;
+  context.diagnostics.error(position, "bad-index", `the index ${index} is out of range for ${quotedType(base)}`);
+  return false;
+}
+
+function hasDefault(size: Expression): boolean {
+  return size.kind === NodeKind.Variable && size.variable.value !== undefined;
+}
+
+function checkVariableIndex(
+  context: Context,
+  position: Position,
+  base: Expression,
+  type: ArrayType,
+  awaitsLength: boolean,
+): void {
+  const { dialect } = context;
+  const { storage, builtIn } = base.qualifier;
+  const isResource = type.basic === Basic.Sampler || (type.basic === Basic.Block && isUniformOrBuffer(base.qualifier));
+  if (type.length.count === UNSIZED) {
+    type.length.isVariablyIndexed = true;
+    if (isResource) {
+      dialect.require(position, features.unsizedResourceIndex, "a variable index into an array of no length");
+    } else if (awaitsLength || !(isSizedAtRunTime(base) || builtIn === "SampleMaskIn")) {
+      const message = `${describe(base)} must be given a length before it can take a variable index`;
+      context.diagnostics.error(position, "bad-index", message);
+    }
+  }
+  if (type.basic === Basic.Block && isResource) {
+    const feature = storage === Storage.Buffer ? features.desktopOnly : features.dynamicResourceIndex;
+    dialect.require(position, feature, "a variable index into an array of blocks");
+  } else if (dialect.stage === Stage.Fragment && storage === Storage.Out && builtIn !== "SampleMaskIn") {
+    dialect.require(position, features.desktopOnly, "a variable index into a fragment output");
+  } else if (isResource && dialect.version >= 130) {
+    dialect.require(position, features.dynamicSamplerIndex, "a variable index into an array of samplers");
+  }
+}
+
+/** The last member of a buffer block. */
+function isSizedAtRunTime(node: Expression): boolean {
+  if (node.kind !== NodeKind.Member || node.qualifier.storage !== Storage.Buffer) return false;
+  const block = node.base.type;
+  return block.kind === TypeKind.Struct && node.index === block.members.length - 1;
+}
+
+/** A member or a swizzle. */
+export function checkField(context: Context, position: Position, base: Expression, field: string): Expression {
+  const { type } = base;
+  if (type.kind === TypeKind.Struct) return checkMemberUse(context, position, base, type, field);
+  if (type.kind !== TypeKind.Vector && type.kind !== TypeKind.Scalar) {
+    const hint = field === "length" ? "'length' is a method: write 'length()'" : undefined;
+    context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`, { hint });
+    return base;
+  }
+  if (base.qualifier.builtIn === "WorkGroupSize") requireReadable(context, position, base);
+  const components = swizzleComponents(context, position, base, field);
+  if (type.kind === TypeKind.Vector) return buildSwizzle(position, base, components);
+  context.dialect.require(position, features.scalarSwizzle, "a swizzle of a scalar");
+  return components.length === 1 ? base : constructNumeric(position, vectorType(type.basic, components.length), [base]);
+}
+
+function checkMemberUse(
+  context: Context,
+  position: Position,
+  base: Expression,
+  type: StructType,
+  field: string,
+): Expression {
+  const index = type.members.findIndex((member) => member.name === field);
+  if (index < 0) {
+    context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`);
+    return base;
+  }
+  if (type.basic === Basic.Block) {
+    context.module.accessedInterface.add(field);
+    const needs = isBuiltInName(field) ? context.builtIns.memberNeeds(field) : undefined;
+    if (needs !== undefined) context.dialect.require(position, needs, `'${field}'`);
+  }
+  context.options.observer?.memberUsed(position, type.members[index]);
+  return buildMember(position, base, type, index);
+}
+
+const SWIZZLE_LETTERS = "xyzwrgbastpq";
+
+/** After an error, the components before the bad one, or else the first. */
+function swizzleComponents(context: Context, position: Position, base: Expression, field: string): number[] {
+  const components: number[] = [];
+  const set = SWIZZLE_LETTERS.indexOf(field[0]) >> 2;
+  for (let i = 0; i < field.length; i++) {
+    const letter = SWIZZLE_LETTERS.indexOf(field[i]);
+    let fault: string | undefined;
+    if (letter < 0 || letter % 4 >= base.type.size) fault = `${quotedType(base)} has no component '${field[i]}'`;
+    else if (letter >> 2 !== set) fault = "it mixes the sets 'xyzw', 'rgba' and 'stpq'";
+    else if (i === 4) fault = "it has more than four components";
+    if (fault !== undefined) {
+      context.diagnostics.error(position, "bad-swizzle", `'${field}' is not a valid swizzle: ${fault}`);
+      return i === 0 ? [0] : components;
+    }
+    components.push(letter % 4);
+  }
+  return components;
+}
+
+/** `length` is the only method. */
+export function checkMethod(
+  context: Context,
+  position: Position,
+  base: Expression,
+  name: string,
+  args: readonly Expression[],
+): Expression {
+  const { dialect, diagnostics } = context;
+  const { type } = base;
+  const count = (value: number): Expression => constantNode(position, INT, [value]);
+  if (name !== "length" || !(type.kind === TypeKind.Array || (isNumeric(type) && type.kind !== TypeKind.Scalar))) {
+    diagnostics.error(position, "no-such-member", `${quotedType(base)} has no method '${name}'`);
+    return errorValue(position);
+  }
+  if (args.length > 0) diagnostics.error(position, "bad-argument", "'length' takes no arguments");
+  if (type.kind !== TypeKind.Array) {
+    dialect.require(position, features.vectorLength, "'length()' of a vector or matrix");
+    return count(elementCount(type));
+  }
+  dialect.require(position, features.arrayObjects, "'length()'");
+  sizePerVertexArray(context, base);
+  if (type.length.count !== UNSIZED) return type.length.specialized ?? count(type.length.count);
+  if (isSizedAtRunTime(base)) return unaryNode(base.position, INT, Operator.ArrayLength, base);
+  diagnostics.error(position, "bad-array", `${describe(base)} has not been given a length`);
+  return count(1);
+}

@@ -1,0 +1,128 @@
+// Handing a block's layout down to its members: defaults, locations and offsets.
+
+import { Limit } from "../../source/limits.ts";
+import type { Position } from "../../source/sources.ts";
+import type { Variable } from "../../tree/symbols.ts";
+import { type Layout, type Packing, UNSET } from "../../types/layout.ts";
+import { isArrayedPerVertex, locationCount } from "../../types/locations.ts";
+import { isRowMajor, measure, roundUp } from "../../types/memory-layout.ts";
+import { isStageInterface, isUniformOrBuffer, withLayout } from "../../types/qualifier.ts";
+import { type Member, TypeKind } from "../../types/type.ts";
+import { features } from "../features.ts";
+import { spreadCaptureOffsets } from "./capture.ts";
+import type { Context } from "./context.ts";
+import { inheritLayout } from "./layout-defaults.ts";
+import { checkLayout, rejectFields } from "./layout-rules.ts";
+
+export function layOutBlock(context: Context, position: Position, block: Variable, members: readonly Member[]): void {
+  const { storage, layout: written } = block.qualifier;
+  const packing = written.packing ?? (written.isPushConstant ? "std430" : undefined);
+  const layout = inheritLayout({ ...written, packing }, context.layouts.get(storage));
+  block.qualifier = withLayout(block.qualifier, layout);
+  checkAlign(context, position, layout, layout);
+  const givesAlign = layout.align !== UNSET || members.some(({ qualifier }) => qualifier.layout.align !== UNSET);
+  for (const member of members) inheritFromBlock(context, block, member);
+
+  spreadLocations(context, position, block, members);
+  spreadCapture(block, members);
+  if (isUniformOrBuffer(block.qualifier) && isFixedPacking(layout.packing)) {
+    // glslang's tree shows offsets only where the block names its packing. Elsewhere the emitter works them out.
+    placeMembers(context, members, layout.packing, packing !== undefined || givesAlign);
+  }
+  for (const member of members) {
+    const ordered = context.structVariants.stamp(member.type, "matrixOrder", member.qualifier.layout.matrixOrder);
+    member.type = context.structVariants.stamp(ordered, "packing", packing);
+    checkLayout(context, member.position, member);
+  }
+}
+
+function isFixedPacking(packing: Packing | undefined): packing is Packing {
+  return packing === "std140" || packing === "std430" || packing === "scalar";
+}
+
+function checkAlign(context: Context, position: Position, own: Layout, { packing }: Layout): void {
+  if (!isFixedPacking(packing)) rejectFields(context, position, own, ["align"], "needs 'std140', 'std430' or 'scalar'");
+}
+
+function inheritFromBlock(context: Context, { qualifier: block }: Variable, member: Member): void {
+  const { position, qualifier } = member;
+  const own = qualifier.layout;
+  const contradicted = (["stream", "xfbBuffer"] as const).filter((field) => own[field] !== block.layout[field]);
+  rejectFields(context, position, own, contradicted, "of a member must be that of its block");
+  rejectFields(context, position, own, ["packing"], "is for a whole block, not for a member");
+  checkAlign(context, position, own, block.layout);
+  if (!isStageInterface(block))
+    rejectFields(context, position, own, ["location"], "is only for the members of input and output blocks");
+  else if (own.location !== UNSET)
+    context.dialect.require(position, features.memberLocations, "the 'location' of a member");
+  member.qualifier = withLayout(qualifier, inheritLayout(own, block.layout));
+}
+
+/** Once any member has a location, all get one, and the block keeps none. */
+function spreadLocations(context: Context, position: Position, block: Variable, members: readonly Member[]): void {
+  const { diagnostics, dialect } = context;
+  const { type, qualifier } = block;
+  const located = members.filter((member) => member.qualifier.layout.location !== UNSET).length;
+  if (located === 0) return;
+  const isPerVertex = type.kind === TypeKind.Array && isArrayedPerVertex(qualifier, dialect.stage);
+  if ((isPerVertex ? type.element : type).kind === TypeKind.Array) {
+    diagnostics.error(position, "bad-layout", "the members of an array of blocks cannot have locations");
+  }
+  let next = qualifier.layout.location;
+  if (next === UNSET && located < members.length) {
+    diagnostics.error(position, "bad-layout", "either the block has a location, or all its members do, or none does");
+    return;
+  }
+  rejectFields(context, position, qualifier.layout, ["component", "index"], "is not for a whole block");
+  block.qualifier = withLayout(qualifier, { location: UNSET, component: UNSET, index: UNSET });
+  for (const member of members) {
+    if (member.qualifier.layout.location === UNSET) member.qualifier = withLayout(member.qualifier, { location: next });
+    next = member.qualifier.layout.location + locationCount(member.type, false);
+  }
+}
+
+export function spreadCapture(block: Variable, members: readonly Member[]): void {
+  const { xfbBuffer, xfbOffset } = block.qualifier.layout;
+  if (xfbBuffer === UNSET || xfbOffset === UNSET) return;
+  spreadCaptureOffsets(members, xfbOffset);
+  block.qualifier = withLayout(block.qualifier, { xfbOffset: UNSET });
+}
+
+/** Works out the offsets, checks the ones that were given, and if asked records them all. */
+function placeMembers(
+  { dialect, diagnostics }: Context,
+  members: readonly Member[],
+  packing: Packing,
+  records: boolean,
+): void {
+  const placed: { member: Member; start: number; end: number }[] = [];
+  let end = 0;
+  for (const member of members) {
+    const { position, name, qualifier } = member;
+    const { offset: given, align } = qualifier.layout;
+    const { alignment, size } = measure(member.type, packing, isRowMajor(member, false));
+    if (given !== UNSET && given % alignment !== 0) {
+      diagnostics.error(position, "bad-layout", `the offset of '${name}' must be a multiple of ${alignment}`);
+    }
+    // Only Vulkan lets offsets come in any order.
+    if (given !== UNSET && given < end && !dialect.makesSpirv) {
+      diagnostics.error(position, "layout-conflict", `the offset of '${name}' must be at least ${end}`);
+    }
+    const wanted = given === UNSET || (given < end && !dialect.makesSpirv) ? end : given;
+    const start = roundUp(wanted, Math.max(alignment, align));
+    end = start + size;
+    if (end > Limit.TypeBytes) diagnostics.fatal(position, "limit", `'${name}' makes its block larger than 4 GiB`);
+    if (records) member.qualifier = withLayout(qualifier, { offset: start });
+    placed.push({ member, start, end });
+  }
+  placed.sort((a, b) => a.start - b.start);
+  for (let i = 1; i < placed.length; i++) {
+    const [{ member: first, end: firstEnd }, { member, start }] = [placed[i - 1], placed[i]];
+    if (start < firstEnd)
+      diagnostics.error(
+        Math.max(member.position, first.position),
+        "layout-conflict",
+        `'${member.name}' overlaps '${first.name}'`,
+      );
+  }
+}

@@ -1,0 +1,148 @@
+// Declaring interface blocks: GLSL 4.60, 4.3.9.
+
+import type { Position } from "../../source/sources.ts";
+import { Stage, Stages } from "../../source/stage.ts";
+import { SymbolKind, type Variable, variable } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
+import { UNSET } from "../../types/layout.ts";
+import {
+  Flag,
+  hasFlag,
+  isStageInterface,
+  isUniformOrBuffer,
+  Precision,
+  type Qualifier,
+  qualifier,
+  Storage,
+  storageNames,
+} from "../../types/qualifier.ts";
+import { containsOpaque } from "../../types/queries.ts";
+import { type Member, structType, TypeKind } from "../../types/type.ts";
+import type { Feature } from "../dialect.ts";
+import { features } from "../features.ts";
+import { checkOpenLengths, withDimensions } from "./arrays.ts";
+import { layOutBlock } from "./block-layout.ts";
+import { redeclareBuiltInBlock } from "./builtin-blocks.ts";
+import type { Context } from "./context.ts";
+import type { BlockDeclaration } from "./declared.ts";
+import { checkInterfaceType } from "./interface.ts";
+import { checkObjectLayout } from "./layout-rules.ts";
+import { checkNotReserved, declare, isBuiltInName, nextAnonymousName } from "./names.ts";
+import { checkPerVertexArray, trackPerVertexArray } from "./per-vertex-arrays.ts";
+import { checkInvariant, rejectSettings, settleStorage } from "./qualifiers.ts";
+import { checkMemberList } from "./structs.ts";
+
+/** The storage that a block can have. */
+const blockFeatures: Partial<Record<Storage, Feature>> = {
+  [Storage.Uniform]: features.uniformBlocks,
+  [Storage.Buffer]: features.bufferBlocks,
+  [Storage.In]: { ...features.interfaceBlocks, stages: Stages.Tessellation | Stages.Geometry | Stages.Fragment },
+  [Storage.Out]: { ...features.interfaceBlocks, stages: Stages.Vertex | Stages.Tessellation | Stages.Geometry },
+};
+
+export function declareBlock(context: Context, declaration: BlockDeclaration): void {
+  const { position, name, instance } = declaration;
+  const written = settleStorage(context, position, declaration.qualifiers.qualifier);
+  const members = declaration.members.map(({ member }) => member);
+  rejectSettings(context, position, declaration.qualifiers.settings);
+  checkBlockQualifier(context, position, written);
+  checkMemberList(context, position, members);
+  for (const member of members) checkBlockMember(context, written, member, member === members.at(-1));
+
+  const at = instance?.position ?? position;
+  const type = withDimensions(context, at, structType(name.text, members, Basic.Block), instance?.dimensions ?? []);
+  if (type.kind === TypeKind.Array) {
+    checkOpenLengths(context, at, type, written, false);
+    if (type.element.kind === TypeKind.Array)
+      context.dialect.require(at, features.desktopOnly, "an array of arrays of blocks");
+  }
+  const block = variable(instance?.name.text ?? "", type, written, Precision.None, at);
+  if (isBuiltInName(name.text)) {
+    redeclareBuiltInBlock(context, position, block, members);
+    return;
+  }
+  checkNotReserved(context, position, name.text);
+  checkNotReserved(context, at, block.name);
+  for (const member of members) checkNotReserved(context, member.position, member.name);
+
+  layOutBlock(context, position, block, members);
+  if (!declareBlockName(context, declaration, written) || !declareInstance(context, declaration, block)) return;
+  checkObjectLayout(context, position, block);
+  trackPerVertexArray(context, block);
+  checkPerVertexArray(context, position, block);
+  context.module.globals.push(block);
+}
+
+function checkBlockQualifier(context: Context, position: Position, written: Qualifier): void {
+  const { dialect, diagnostics } = context;
+  const { storage, layout } = written;
+  const feature = blockFeatures[storage];
+  if (feature === undefined || !context.scopes.isGlobal) {
+    diagnostics.error(position, "bad-block", "a block must be a global 'in', 'out', 'uniform' or 'buffer'");
+  } else {
+    dialect.require(position, feature, `a block with '${storageNames[storage]}'`);
+  }
+  if (storage === Storage.Uniform && layout.packing === "std430" && !layout.isPushConstant) {
+    dialect.require(position, features.std430Uniforms, "'std430' for a uniform block");
+  }
+  const isInvariant = hasFlag(written, Flag.Invariant) && !context.module.modes.switches.has("invariant_all");
+  if (isInvariant || hasFlag(written, Flag.Interpolation | Flag.Centroid | Flag.Sample)) {
+    diagnostics.error(
+      position,
+      "bad-qualifier",
+      "interpolation and invariance are for a block's members, not the block",
+    );
+  }
+}
+
+/** Checks a member against its block, and gives it the block's storage and memory qualifiers. */
+function checkBlockMember(context: Context, block: Qualifier, member: Member, isLast: boolean): void {
+  const { dialect, diagnostics } = context;
+  const { position, type, name } = member;
+  const own = settleStorage(context, position, member.qualifier);
+  if (own.storage !== Storage.Global && own.storage !== block.storage) {
+    diagnostics.error(position, "bad-qualifier", `'${name}' is '${storageNames[own.storage]}', but its block is not`);
+  }
+  member.qualifier = qualifier(block.storage, own.flags, own.memory | block.memory, undefined, own.layout);
+  checkInvariant(context, position, member.qualifier);
+  if (isUniformOrBuffer(block) && hasFlag(own, Flag.Interpolation | Flag.Auxiliary)) {
+    diagnostics.error(position, "bad-qualifier", `'${name}' is not an input or output, and is not interpolated`);
+  }
+  if (
+    isStageInterface(block) &&
+    dialect.stage === Stage.Fragment &&
+    block.storage === Storage.In &&
+    !isBuiltInName(name)
+  ) {
+    checkInterfaceType(context, position, type, member.qualifier);
+  }
+  if (type.kind === TypeKind.Array) checkOpenLengths(context, position, type, block, isLast);
+  if (own.layout.offset !== UNSET && !dialect.makesSpirv)
+    dialect.require(position, features.memberOffsets, "the 'offset' of a member");
+  if (containsOpaque(type))
+    diagnostics.error(position, "opaque-use", "a block cannot hold a sampler, an image or an atomic counter");
+}
+
+/** Blocks may share a name if their storage differs. */
+function declareBlockName(context: Context, declaration: BlockDeclaration, written: Qualifier): boolean {
+  const earlier = context.scopes.declaredHere(declaration.name);
+  if (earlier?.kind !== SymbolKind.BlockName || earlier.qualifiers.some(({ storage }) => storage === written.storage)) {
+    return declare(context, declaration, { kind: SymbolKind.BlockName, qualifiers: [written] });
+  }
+  earlier.qualifiers.push(written);
+  return true;
+}
+
+/** Without an instance name, it is the members that get names in the scope. */
+function declareInstance(
+  context: Context,
+  { position, instance, members }: BlockDeclaration,
+  block: Variable,
+): boolean {
+  if (instance !== undefined)
+    return declare(context, { position, name: instance.name }, { kind: SymbolKind.Variable, variable: block });
+  block.name = nextAnonymousName(context);
+  return members.every(({ name }, index) =>
+    declare(context, { position, name }, { kind: SymbolKind.BlockMember, variable: block, index }),
+  );
+}

@@ -1,0 +1,167 @@
+// Checking calls: finding the overload, and passing the arguments.
+
+import type { Name } from "../../preprocess/tokens.ts";
+import { convertBasic } from "../../semantics/conversions.ts";
+import { convertOutputs } from "../../semantics/output-arguments.ts";
+import { chooseOverload, findExactOverload } from "../../semantics/overloads.ts";
+import type { Code } from "../../source/codes.ts";
+import type { Position } from "../../source/sources.ts";
+import { callNode } from "../../tree/build.ts";
+import type { Expression } from "../../tree/nodes.ts";
+import { type Parameter, type Signature, SymbolKind, type UserFunction } from "../../tree/symbols.ts";
+import { isOutputParameter, Memory, Storage } from "../../types/qualifier.ts";
+import { isOpaque, typeName } from "../../types/queries.ts";
+import { type BuiltInSignature, builtInFunctions } from "../builtins/index.ts";
+import { features } from "../features.ts";
+import { checkBuiltInCall } from "./builtin-call.ts";
+import type { Context } from "./context.ts";
+import { hasSeparateFunctionNames } from "./names.ts";
+import { checkNotSamplerConstructor } from "./operators.ts";
+import { errorValue, requireAssignable, requireReadable } from "./values.ts";
+
+type Callee = UserFunction | BuiltInSignature;
+
+const NO_OVERLOADS: readonly never[] = [];
+const CANDIDATES_SHOWN = 8;
+
+/** `position` is that of the closing parenthesis. */
+export function checkCall(
+  context: Context,
+  namePosition: Position,
+  name: Name,
+  args: Expression[],
+  position: Position,
+): Expression {
+  const callee = resolve(context, name, args);
+  if ("code" in callee) {
+    const { code, message, hint } = callee;
+    context.diagnostics.error(position, code, message, {
+      start: namePosition,
+      end: namePosition + name.text.length,
+      hint,
+    });
+    return errorValue(position);
+  }
+  context.options.observer?.called(namePosition, callee);
+
+  let convertsOutput = false;
+  for (let i = 0; i < args.length; i++) {
+    const parameter = callee.parameters[i];
+    checkArgument(context, position, callee, parameter, args[i]);
+    if (args[i].type.basic === parameter.type.basic) continue;
+    if (isOutputParameter(parameter.qualifier)) convertsOutput = true;
+    else args[i] = convertBasic(args[i], parameter.type.basic);
+  }
+  const call =
+    "mangledName" in callee
+      ? callUserFunction(context, position, callee, args)
+      : callBuiltIn(context, position, callee, args);
+  return convertsOutput ? convertOutputs(call, callee, args) : call;
+}
+
+interface Failure {
+  readonly code: Code;
+  readonly message: string;
+  readonly hint?: string;
+}
+
+/** An exact match counts wherever it is. Otherwise the user's overloads hide the built-in ones. */
+function resolve(context: Context, name: Name, args: readonly Expression[]): Callee | Failure {
+  const own = userOverloads(context, name);
+  if (own === undefined) return { code: "no-overload", message: `'${name.text}' is not a function` };
+  const exact = findExactOverload(own, args);
+  if (exact !== undefined) return exact;
+  const builtIn = builtInFunctions(name.text, context.dialect) ?? NO_OVERLOADS;
+  const candidates: readonly Callee[] = own.length > 0 ? own : builtIn;
+  return findExactOverload(builtIn, args) ?? resolveWithConversions(context, name.text, candidates, args);
+}
+
+/** Undefined if the name means something that cannot be called. */
+export function userOverloads(context: Context, name: Name): readonly UserFunction[] | undefined {
+  for (let binding = name.binding; binding !== undefined; binding = binding.shadowed) {
+    if (binding.symbol.kind === SymbolKind.Functions) return binding.symbol.overloads;
+    if (!hasSeparateFunctionNames(context)) return undefined;
+  }
+  return NO_OVERLOADS;
+}
+
+function resolveWithConversions(
+  context: Context,
+  name: string,
+  candidates: readonly Callee[],
+  args: readonly Expression[],
+): Callee | Failure {
+  if (candidates.length === 0) return { code: "undeclared", message: `there is no function '${name}'` };
+  const choice = chooseOverload(context.conversions, candidates, args);
+  if (choice !== undefined && choice.rival === undefined) return choice.best;
+  const call = spellCall(name, args);
+  if (choice?.rival === undefined) {
+    return {
+      code: "no-overload",
+      message: `no overload fits '${call}'`,
+      hint: listCandidates(candidates, args.length),
+    };
+  }
+  return {
+    code: "ambiguous-call",
+    message: `'${call}' is ambiguous`,
+    hint: listCandidates([choice.best, choice.rival], args.length),
+  };
+}
+
+function spellCall(name: string, args: readonly Pick<Parameter, "type">[]): string {
+  return `${name}(${args.map(({ type }) => typeName(type)).join(", ")})`;
+}
+
+function listCandidates(candidates: readonly Signature[], argumentCount: number): string {
+  const sameCount = candidates.filter(({ parameters }) => parameters.length === argumentCount);
+  const nearest = sameCount.length > 0 ? sameCount : candidates;
+  const shown = nearest.slice(0, CANDIDATES_SHOWN).map(({ name, parameters }) => spellCall(name, parameters));
+  const rest = candidates.length - shown.length;
+  return `the candidates are ${shown.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
+}
+
+function checkArgument(
+  context: Context,
+  position: Position,
+  callee: Callee,
+  parameter: Parameter,
+  argument: Expression,
+): void {
+  const { storage, memory, layout } = parameter.qualifier;
+  if (isOutputParameter(parameter.qualifier)) requireAssignable(context, argument.position, argument);
+  if (!isOpaque(argument.type)) {
+    const isRead = storage !== Storage.ParameterOut && callee.intrinsic === undefined;
+    if (isRead) requireReadable(context, position, argument);
+    return;
+  }
+  const { diagnostics } = context;
+  if ((argument.qualifier.memory & ~memory & ~Memory.Restrict) !== 0) {
+    const message = `the parameter of '${callee.name}' lacks a memory qualifier that the argument has`;
+    diagnostics.error(position, "bad-argument", message);
+  }
+  const given = argument.qualifier.layout.format;
+  const mayDiffer = (memory & Memory.WriteOnly) !== 0 && (given === undefined || layout.format === undefined);
+  if (callee.intrinsic === undefined && given !== layout.format && !mayDiffer) {
+    diagnostics.error(
+      position,
+      "bad-argument",
+      `the image does not have the format of the parameter of '${callee.name}'`,
+    );
+  }
+}
+
+function callBuiltIn(context: Context, position: Position, callee: BuiltInSignature, args: Expression[]): Expression {
+  if (callee.needs !== undefined) context.dialect.require(position, callee.needs, `'${callee.name}'`);
+  return checkBuiltInCall(context, position, callee, args);
+}
+
+function callUserFunction(context: Context, position: Position, callee: UserFunction, args: Expression[]): Expression {
+  for (const argument of args) checkNotSamplerConstructor(context, position, argument);
+  const call = callNode(position, callee, args);
+  if (context.function === undefined) {
+    context.dialect.require(position, features.runTimeGlobalInitializer, "a call outside any function");
+  }
+  (context.function?.calls ?? context.module.initializerCalls).push(call);
+  return call;
+}

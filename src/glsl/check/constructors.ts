@@ -1,0 +1,119 @@
+// Checking constructors: GLSL 4.60, 5.4.
+
+import { constructFromParts, constructNumeric } from "../../semantics/construct.ts";
+import { convertImplicitly } from "../../semantics/conversions.ts";
+import type { Position } from "../../source/sources.ts";
+import { constructNode } from "../../tree/build.ts";
+import type { Expression } from "../../tree/nodes.ts";
+import { Basic } from "../../types/basic.ts";
+import { componentCount, isNumeric, isOpaque, isUnsizedArray, typeName } from "../../types/queries.ts";
+import { SamplerFlag, SamplerForm, type SamplerType, samplerType } from "../../types/sampler.ts";
+import {
+  type ArrayType,
+  arrayLength,
+  arrayType,
+  type NumericType,
+  type StructType,
+  type Type,
+  TypeKind,
+  UNSIZED,
+} from "../../types/type.ts";
+import { features } from "../features.ts";
+import { adoptLengths } from "./arrays.ts";
+import type { Context } from "./context.ts";
+import { errorValue, quotedType, requireReadable } from "./values.ts";
+
+export function checkConstructor(context: Context, position: Position, type: Type, args: Expression[]): Expression {
+  return tryConstructor(context, position, type, args) ?? errorValue(position);
+}
+
+/** Undefined after an error. */
+export function tryConstructor(
+  context: Context,
+  position: Position,
+  type: Type,
+  args: Expression[],
+): Expression | undefined {
+  for (const argument of args) requireReadable(context, position, argument);
+  const outcome = construct(context, position, type, args);
+  if (typeof outcome !== "string") return outcome;
+  context.diagnostics.error(position, "bad-constructor", `cannot construct '${typeName(type)}': ${outcome}`);
+  return undefined;
+}
+
+/** The node, or what is wrong. */
+type Outcome = Expression | string;
+
+function construct(context: Context, position: Position, type: Type, args: Expression[]): Outcome {
+  if (args.length === 0) return "there are no arguments";
+  if (isNumeric(type)) return constructFromComponents(context, position, type, args);
+  if (args.some((argument) => isUnsizedArray(argument.type))) return "an argument is an array without a length";
+  switch (type.kind) {
+    case TypeKind.Array:
+      return constructArray(context, position, type, args);
+    case TypeKind.Struct:
+      return constructStruct(context, position, type, args);
+    case TypeKind.Sampler:
+      return combineSampler(position, type, args);
+    default:
+      return "the type has no constructor";
+  }
+}
+
+function constructFromComponents(context: Context, position: Position, type: NumericType, args: Expression[]): Outcome {
+  const wanted = componentCount(type);
+  let given = 0;
+  for (const argument of args) {
+    if (!isNumeric(argument.type)) return `an argument is ${quotedType(argument)}`;
+    if (type.kind === TypeKind.Matrix && argument.type.kind === TypeKind.Matrix) {
+      context.dialect.require(position, features.matrixFromMatrix, "a matrix made from a matrix");
+      return args.length > 1 ? "a matrix must be the only argument" : constructNumeric(position, type, args);
+    }
+    if (given >= wanted) return "there are too many arguments";
+    given += argument.type.size * (argument.type.columns || 1);
+  }
+  if (given < wanted && given !== 1) return `the arguments have ${given} of its ${wanted} components`;
+  return constructNumeric(position, type, args);
+}
+
+function constructArray(context: Context, position: Position, written: ArrayType, args: Expression[]): Outcome {
+  context.dialect.require(position, features.arrayObjects, "an array constructor");
+  if (isOpaque(written) || written.basic === Basic.Void) return "the type has no constructor";
+  const length = written.length.count === UNSIZED ? arrayLength(args.length) : written.length;
+  if (length.count !== args.length) return `it has ${length.count} elements, not ${args.length}`;
+  const type = arrayType(adoptLengths(written.element, args[0].type), length);
+  return constructParts(context, position, type, args, () => type.element);
+}
+
+function constructStruct(context: Context, position: Position, type: StructType, args: Expression[]): Outcome {
+  const { members } = type;
+  if (members.length !== args.length) return `it has ${members.length} members, not ${args.length}`;
+  return constructParts(context, position, type, args, (i) => members[i].type);
+}
+
+function constructParts(
+  context: Context,
+  position: Position,
+  type: Type,
+  args: Expression[],
+  partType: (index: number) => Type,
+): Outcome {
+  const parts: Expression[] = [];
+  for (const [i, argument] of args.entries()) {
+    const part = isOpaque(argument.type) ? undefined : convertImplicitly(context.conversions, argument, partType(i));
+    if (part === undefined)
+      return `argument ${i + 1} is ${quotedType(argument)}, where '${typeName(partType(i))}' is needed`;
+    parts.push(part);
+  }
+  return constructFromParts(position, type, parts);
+}
+
+function combineSampler(position: Position, type: SamplerType, args: Expression[]): Outcome {
+  if (type.form !== SamplerForm.Combined) return "the type has no constructor";
+  const texture = samplerType(SamplerForm.Texture, type.sampled, type.dimension, type.flags & ~SamplerFlag.Shadow);
+  const sampler = args[1]?.type;
+  const isSampler = sampler?.kind === TypeKind.Sampler && sampler.form === SamplerForm.Sampler;
+  if (args.length !== 2 || args[0].type !== texture || !isSampler)
+    return `it takes a '${typeName(texture)}' and a 'sampler'`;
+  return constructNode(position, type, args);
+}

@@ -1,0 +1,139 @@
+// Initializing variables.
+
+import { isConstant } from "../../semantics/constness.ts";
+import { convertImplicitly } from "../../semantics/conversions.ts";
+import { buildAssignment } from "../../semantics/operators.ts";
+import type { Position } from "../../source/sources.ts";
+import { variableNode } from "../../tree/build.ts";
+import { type Expression, NodeKind } from "../../tree/nodes.ts";
+import { Operator } from "../../tree/operators.ts";
+import type { Variable } from "../../tree/symbols.ts";
+import { UNSET } from "../../types/layout.ts";
+import { Flag, Storage, storageNames, TEMPORARY, withFlags, withStorage } from "../../types/qualifier.ts";
+import { containsSpecializedLength, elementCount, elementType, isNumeric, typeName } from "../../types/queries.ts";
+import { arrayLength, arrayType, type Type, TypeKind, UNSIZED } from "../../types/type.ts";
+import { features } from "../features.ts";
+import { adoptLengths } from "./arrays.ts";
+import { tryConstructor } from "./constructors.ts";
+import type { Context } from "./context.ts";
+import type { Initializer } from "./declared.ts";
+import { quotedType, requireReadable } from "./values.ts";
+
+/** Gives the assignment to run, unless the value is known without one. */
+export function initialize(
+  context: Context,
+  position: Position,
+  target: Variable,
+  initializer: Initializer,
+): Expression | undefined {
+  const { storage } = target.qualifier;
+  if (storage === Storage.Uniform) {
+    if (!context.dialect.require(position, features.uniformInitializer, "the initializer of a uniform"))
+      return undefined;
+  } else if (storage > Storage.Const) {
+    context.diagnostics.error(
+      position,
+      "bad-initializer",
+      `'${storageNames[storage]}' variables cannot be initialized`,
+    );
+    return undefined;
+  }
+  const value = Array.isArray(initializer) ? constructList(context, position, target.type, initializer) : initializer;
+  if (value === undefined) return abandon(target);
+  requireReadable(context, position, value);
+  target.type = adoptLengths(target.type, value.type);
+
+  if (storage === Storage.Uniform || (storage === Storage.Const && (isConstant(value) || context.scopes.isGlobal))) {
+    return initializeConstant(context, position, target, value);
+  }
+  if (storage === Storage.Const) {
+    context.dialect.require(position, features.runTimeConstInitializer, "a 'const' whose initializer is not constant");
+    target.qualifier = withStorage(target.qualifier, Storage.ReadOnly);
+  } else if (storage === Storage.Global && !isConstant(value)) {
+    context.dialect.require(position, features.runTimeGlobalInitializer, "a global whose initializer is not constant");
+  }
+  if (!isNumeric(value.type) && containsSpecializedLength(value.type)) {
+    context.diagnostics.error(
+      position,
+      "bad-initializer",
+      "an array whose length is a specialization constant cannot be copied",
+    );
+  }
+  const assignment = buildAssignment(
+    context.conversions,
+    position,
+    Operator.Assign,
+    variableNode(position, target),
+    value,
+  );
+  if (assignment === undefined) reportMismatch(context, position, target, value);
+  return assignment;
+}
+
+function initializeConstant(context: Context, position: Position, target: Variable, given: Expression): undefined {
+  const { qualifier } = target;
+  // These are the defaults that stand in the module, so they must be plain numbers.
+  const mustFold = qualifier.storage === Storage.Uniform || qualifier.layout.constantId !== UNSET;
+  if (mustFold ? given.kind !== NodeKind.Constant : !isConstant(given)) {
+    const kind = isConstant(given) ? "known before specialization" : "constant";
+    context.diagnostics.error(position, "not-constant", `the initializer of '${target.name}' must be ${kind}`);
+    return abandon(target);
+  }
+  const value = convertImplicitly(context.conversions, given, target.type);
+  if (value === undefined || !isConstant(value)) {
+    reportMismatch(context, position, target, given);
+    return abandon(target);
+  }
+  if (value.kind === NodeKind.Constant) {
+    target.value = value.value;
+  } else {
+    target.qualifier = withFlags(qualifier, qualifier.flags | Flag.SpecConstant);
+    target.specialization = value;
+  }
+  return undefined;
+}
+
+/** A constant that got no value goes on as an ordinary variable. */
+function abandon(target: Variable): undefined {
+  if (target.qualifier.storage >= Storage.Const) target.qualifier = TEMPORARY;
+  return undefined;
+}
+
+function reportMismatch({ diagnostics }: Context, position: Position, target: Variable, value: Expression): void {
+  diagnostics.error(
+    position,
+    "type-mismatch",
+    `'${target.name}' is ${quotedType(target)}, and cannot be initialized with ${quotedType(value)}`,
+  );
+}
+
+/** Braces mean the constructor of the type, with one item for each part: GLSL 4.60, 4.1.11. */
+function constructList(
+  context: Context,
+  position: Position,
+  declared: Type,
+  list: Initializer[],
+): Expression | undefined {
+  const refuse = (fault: string): undefined => {
+    context.diagnostics.error(position, "bad-initializer", `'${typeName(declared)}' ${fault}`);
+    return undefined;
+  };
+  if (declared.kind === TypeKind.Scalar || declared.kind > TypeKind.Struct)
+    return refuse("cannot be initialized with a list");
+  const isOpen = declared.kind === TypeKind.Array && declared.length.count === UNSIZED;
+  const type = isOpen ? arrayType(elementType(declared), arrayLength(list.length)) : declared;
+  const count = type.kind === TypeKind.Struct ? type.members.length : elementCount(type);
+  if (list.length !== count) return refuse(`has ${count} parts, but the list has ${list.length}`);
+
+  const parts: Expression[] = [];
+  for (const [i, item] of list.entries()) {
+    const partType = type.kind === TypeKind.Struct ? type.members[i].type : elementType(type);
+    const part = Array.isArray(item) ? constructList(context, position, partType, item) : item;
+    if (part === undefined) return undefined;
+    if (isNumeric(type) && !context.conversions.passes(part.type, partType)) {
+      return refuse(`cannot have ${quotedType(part)} as a part`);
+    }
+    parts.push(part);
+  }
+  return tryConstructor(context, position, type, parts);
+}

@@ -1,0 +1,258 @@
+// The ids that `layout(...)` takes: GLSL 4.60, 4.4.
+
+import { integerValue } from "../../semantics/constness.ts";
+import type { Position } from "../../source/sources.ts";
+import { isAmong, Stages, stageNames } from "../../source/stage.ts";
+import { type Expression, NodeKind } from "../../tree/nodes.ts";
+import { type ImageFormatName, imageFormats } from "../../types/image-format.ts";
+import type { Layout } from "../../types/layout.ts";
+import { Flag, withFlags, withLayout } from "../../types/qualifier.ts";
+import { EVERY_VERSION, type Feature } from "../dialect.ts";
+import { features } from "../features.ts";
+import type { Context } from "./context.ts";
+import type { Qualifiers } from "./declared.ts";
+import { requireInteger } from "./values.ts";
+
+type NumberField = { [Field in keyof Layout]: Layout[Field] extends number ? Field : never }[keyof Layout];
+
+/** An id with neither `sets` nor `field` is a setting for the whole stage. */
+interface LayoutId {
+  /** Outside these, the id does not exist. */
+  readonly stages?: Stages;
+  readonly needs?: Feature;
+  /** Every version has it, when compiling to SPIR-V. */
+  readonly comesWithSpirv?: boolean;
+  readonly sets?: Partial<Layout>;
+}
+
+interface ValuedId extends LayoutId {
+  readonly field?: NumberField;
+  readonly least?: number;
+  readonly most?: number | ((context: Context) => number);
+  /** Any further rule or effect. It gives what is wrong with the value, if anything is. */
+  readonly apply?: (context: Context, value: number, gathered: Qualifiers) => string | undefined;
+}
+
+const VULKAN: Feature = { ...EVERY_VERSION, target: "vulkan" };
+const SPIRV: Feature = { ...EVERY_VERSION, target: "spirv" };
+const NOT_SPIRV: Feature = { ...EVERY_VERSION, target: "not-spirv" };
+const IMAGES: Feature = { desktop: 420, es: 310, desktopExtensions: ["GL_ARB_shader_image_load_store"] };
+const BLENDING: Feature = { es: 320, extensions: ["GL_KHR_blend_equation_advanced"] };
+const CAPTURE: Feature = { ...features.enhancedLayouts, stages: Stages.Vertex | Stages.Tessellation | Stages.Geometry };
+
+const BLEND_EQUATIONS =
+  "multiply screen overlay darken lighten colordodge colorburn hardlight softlight difference exclusion " +
+  "hsl_hue hsl_saturation hsl_color hsl_luminosity all_equations";
+
+const GEOMETRY: LayoutId = { stages: Stages.Geometry };
+const EVALUATION: LayoutId = { stages: Stages.TessEvaluation };
+const COORDINATES: LayoutId = { stages: Stages.Fragment, needs: features.desktopOnly };
+const DEPTH: LayoutId = {
+  stages: Stages.Fragment,
+  needs: {
+    desktop: 420,
+    desktopExtensions: ["GL_ARB_conservative_depth"],
+    esExtensions: ["GL_EXT_conservative_depth"],
+  },
+};
+
+const plainIds: Readonly<Record<string, LayoutId>> = {
+  column_major: { sets: { matrixOrder: "column_major" } },
+  row_major: { sets: { matrixOrder: "row_major" } },
+  shared: { sets: { packing: "shared" }, needs: NOT_SPIRV },
+  packed: { sets: { packing: "packed" }, needs: NOT_SPIRV },
+  std140: { sets: { packing: "std140" } },
+  std430: {
+    sets: { packing: "std430" },
+    needs: { ...features.bufferBlocks, extensions: ["GL_EXT_scalar_block_layout"] },
+  },
+  scalar: { sets: { packing: "scalar" }, needs: { extensions: ["GL_EXT_scalar_block_layout"], target: "vulkan" } },
+  push_constant: { sets: { isPushConstant: true }, needs: VULKAN },
+
+  points: GEOMETRY,
+  lines: GEOMETRY,
+  lines_adjacency: GEOMETRY,
+  line_strip: GEOMETRY,
+  triangles: { stages: Stages.Geometry | Stages.TessEvaluation },
+  triangles_adjacency: GEOMETRY,
+  triangle_strip: GEOMETRY,
+  quads: EVALUATION,
+  isolines: EVALUATION,
+  equal_spacing: EVALUATION,
+  fractional_even_spacing: EVALUATION,
+  fractional_odd_spacing: EVALUATION,
+  cw: EVALUATION,
+  ccw: EVALUATION,
+  point_mode: EVALUATION,
+
+  origin_upper_left: COORDINATES,
+  pixel_center_integer: COORDINATES,
+  early_fragment_tests: { stages: Stages.Fragment, needs: IMAGES },
+  post_depth_coverage: {
+    stages: Stages.Fragment,
+    needs: { extensions: ["GL_ARB_post_depth_coverage", "GL_EXT_post_depth_coverage"] },
+  },
+  depth_any: DEPTH,
+  depth_greater: DEPTH,
+  depth_less: DEPTH,
+  depth_unchanged: DEPTH,
+};
+
+function findPlainId(id: string): LayoutId | undefined {
+  if (Object.hasOwn(plainIds, id)) return plainIds[id];
+  if (isImageFormat(id)) {
+    return { sets: { format: id }, needs: imageFormats[id].isBasic ? IMAGES : { ...IMAGES, es: undefined } };
+  }
+  const isBlending = BLEND_EQUATIONS.split(" ").some((equation) => id === `blend_support_${equation}`);
+  return isBlending ? { stages: Stages.Fragment, needs: BLENDING } : undefined;
+}
+
+function isImageFormat(id: string): id is ImageFormatName {
+  return Object.hasOwn(imageFormats, id);
+}
+
+function captures({ module }: Context): undefined {
+  module.modes.switches.add("transform_feedback");
+  return undefined;
+}
+
+const WORKGROUPS: Feature = { desktop: 430, es: 310, desktopExtensions: ["GL_ARB_compute_shader"] };
+const LOCAL_SIZE: ValuedId = { stages: Stages.Workgroup, needs: WORKGROUPS, least: 1 };
+const LOCAL_SIZE_ID: ValuedId = { stages: Stages.Workgroup, needs: { ...WORKGROUPS, target: "spirv" } };
+
+const valuedIds: Readonly<Record<string, ValuedId>> = {
+  location: { field: "location", needs: features.attributeLocations, most: 4094 },
+  component: { field: "component", needs: features.enhancedLayouts, most: 3 },
+  index: {
+    field: "index",
+    stages: Stages.Fragment,
+    needs: { ...features.attributeLocations, es: undefined, esExtensions: ["GL_EXT_blend_func_extended"] },
+    most: 1,
+  },
+  set: {
+    field: "set",
+    most: ({ options }) => (options.relaxedBindingLimits ? Infinity : 62),
+    apply: ({ dialect }, set) => (set === 0 || dialect.isVulkan ? undefined : "must be 0, except for Vulkan"),
+  },
+  binding: {
+    field: "binding",
+    needs: { desktop: 420, es: 310, desktopExtensions: ["GL_ARB_shading_language_420pack"] },
+    most: ({ options }) => (options.relaxedBindingLimits ? Infinity : 65534),
+  },
+  offset: {
+    field: "offset",
+    needs: { desktop: 420, es: 310, desktopExtensions: ["GL_ARB_enhanced_layouts", "GL_ARB_shader_atomic_counters"] },
+    comesWithSpirv: true,
+  },
+  align: {
+    field: "align",
+    needs: features.enhancedLayouts,
+    comesWithSpirv: true,
+    apply: (_, align) => (align > 0 && (align & (align - 1)) === 0 ? undefined : "must be a power of 2"),
+  },
+  constant_id: {
+    field: "constantId",
+    needs: SPIRV,
+    most: 2046,
+    apply: ({ slots }, id, gathered) => {
+      gathered.qualifier = withFlags(gathered.qualifier, gathered.qualifier.flags | Flag.SpecConstant);
+      const isTaken = slots.constantIds.has(id);
+      slots.constantIds.add(id);
+      return isTaken ? `${id} is used twice` : undefined;
+    },
+  },
+  input_attachment_index: { field: "attachmentIndex", needs: VULKAN, most: 254 },
+  xfb_buffer: {
+    field: "xfbBuffer",
+    needs: CAPTURE,
+    apply: captures,
+    most: ({ options }) => options.resources.MaxTransformFeedbackBuffers - 1,
+  },
+  xfb_offset: { field: "xfbOffset", needs: CAPTURE, apply: captures, most: 8190 },
+  xfb_stride: {
+    field: "xfbStride",
+    needs: CAPTURE,
+    apply: captures,
+    most: ({ options }) => 4 * options.resources.MaxTransformFeedbackInterleavedComponents,
+  },
+  stream: {
+    field: "stream",
+    stages: Stages.Geometry,
+    needs: features.desktopOnly,
+    apply: ({ module }, stream) => {
+      if (stream > 0) module.modes.switches.add("multiple_streams");
+      return undefined;
+    },
+  },
+
+  vertices: { stages: Stages.TessControl, least: 1 },
+  max_vertices: { stages: Stages.Geometry, most: ({ options }) => options.resources.MaxGeometryOutputVertices },
+  invocations: {
+    stages: Stages.Geometry,
+    least: 1,
+    needs: { desktop: 400, es: 0, desktopExtensions: ["GL_ARB_gpu_shader5", "GL_NV_gpu_shader5"] },
+  },
+  local_size_x: LOCAL_SIZE,
+  local_size_y: LOCAL_SIZE,
+  local_size_z: LOCAL_SIZE,
+  local_size_x_id: LOCAL_SIZE_ID,
+  local_size_y_id: LOCAL_SIZE_ID,
+  local_size_z_id: LOCAL_SIZE_ID,
+};
+
+export function addLayoutId(
+  context: Context,
+  gathered: Qualifiers,
+  position: Position,
+  written: string,
+  argument: Expression | undefined,
+): void {
+  const { dialect } = context;
+  const id = written.toLowerCase();
+  const plain = findPlainId(id);
+  const valued = Object.hasOwn(valuedIds, id) ? valuedIds[id] : undefined;
+  const row = argument === undefined ? plain : valued;
+  if (row === undefined || !isAmong(dialect.stage, row.stages ?? Stages.All)) {
+    let fault = "is not a layout qualifier";
+    if (row !== undefined) fault += ` of a ${stageNames[dialect.stage].prose} shader`;
+    else if (plain ?? valued) fault = valued ? "needs a value" : "takes no value";
+    context.diagnostics.error(position, "unknown-layout", `'${written}' ${fault}`, {
+      facts: [id, argument ? "=" : ""],
+    });
+    return;
+  }
+  if (row.needs !== undefined && !(row.comesWithSpirv && dialect.makesSpirv))
+    dialect.require(position, row.needs, `'${id}'`);
+
+  const value = argument && valued ? checkValue(context, gathered, position, id, valued, argument) : 0;
+  if (value === undefined) return;
+  const changes = argument && valued?.field ? { [valued.field]: value } : row.sets;
+  if (changes === undefined) gathered.settings = [...gathered.settings, { id, value }];
+  else gathered.qualifier = withLayout(gathered.qualifier, changes);
+}
+
+function checkValue(
+  context: Context,
+  gathered: Qualifiers,
+  position: Position,
+  id: string,
+  row: ValuedId,
+  argument: Expression,
+): number | undefined {
+  const refuse = (fault: string): undefined => {
+    context.diagnostics.error(position, "bad-layout", `'${id}' ${fault}`);
+    return undefined;
+  };
+  if (!requireInteger(context, argument, `the value of '${id}'`)) return undefined;
+  const value = integerValue(argument);
+  if (value === undefined) return refuse("needs a value that is known when compiling");
+  if (argument.kind === NodeKind.Constant && !argument.isLiteral) {
+    context.dialect.require(position, features.enhancedLayouts, "a layout value that is not a plain number");
+  }
+  const { least = 0, most = 2 ** 31 - 1 } = row;
+  const bound = typeof most === "number" ? most : most(context);
+  if (value < least) return refuse(`must be at least ${least}`);
+  if (value > bound) return refuse(`must be at most ${bound}`);
+  const fault = row.apply?.(context, value, gathered);
+  return fault === undefined ? value : refuse(fault);
+}

@@ -1,0 +1,179 @@
+// Declaring names, and using them as values.
+
+import type { Name } from "../../preprocess/tokens.ts";
+import type { Position } from "../../source/sources.ts";
+import { constantNode, memberNode, variableNode } from "../../tree/build.ts";
+import { type Expression, NodeKind } from "../../tree/nodes.ts";
+import {
+  ANONYMOUS_PREFIX,
+  isAnonymous,
+  type NamedSymbol,
+  SymbolKind,
+  type Variable,
+  variable,
+} from "../../tree/symbols.ts";
+import { isSpecConstant, Precision, Storage, TEMPORARY } from "../../types/qualifier.ts";
+import { contains, isUnsizedArray } from "../../types/queries.ts";
+import { FLOAT, type Member, TypeKind } from "../../types/type.ts";
+import { builtInFunctions } from "../builtins/index.ts";
+import type { Context } from "./context.ts";
+import type { Named } from "./declared.ts";
+import { trackPerVertexArray } from "./per-vertex-arrays.ts";
+import { errorValue } from "./values.ts";
+
+export function isBuiltInName(text: string): boolean {
+  return text.startsWith("gl_");
+}
+
+export function lookUp(context: Context, name: Name): NamedSymbol | undefined {
+  return name.binding?.symbol ?? context.builtIns.lookUp(name.text);
+}
+
+/** Complains of a name that the language keeps for itself. */
+export function checkNotReserved({ diagnostics, dialect }: Context, position: Position, text: string): void {
+  if (isBuiltInName(text)) {
+    diagnostics.error(position, "reserved-name", `'${text}' is reserved, as are all names that start with 'gl_'`);
+  }
+  if (text.includes("__")) {
+    const severity = dialect.isEs && dialect.version < 300 ? "error" : "warn";
+    diagnostics[severity](position, "reserved-name", `'${text}' is reserved, as are all names with '__'`, {
+      facts: [text],
+    });
+  }
+}
+
+/** ES 3.00 forbids taking the name of a built-in function at global scope. */
+export function hidesBuiltInFunction({ dialect, scopes }: Context, text: string): boolean {
+  if (!scopes.isGlobal || !dialect.isEs || dialect.version < 300) return false;
+  return builtInFunctions(text, dialect)?.some(({ needs }) => needs === undefined || dialect.has(needs)) ?? false;
+}
+
+/** In GLSL 1.10 a function and a variable may share a name. */
+export function hasSeparateFunctionNames({ dialect }: Context): boolean {
+  return dialect.version === 110;
+}
+
+/** Binds a name in the innermost scope, unless it is taken there. */
+export function declare(context: Context, { position, name }: Named, symbol: NamedSymbol): boolean {
+  const earlier = context.scopes.declaredHere(name);
+  const coexists = earlier?.kind === SymbolKind.Functions && hasSeparateFunctionNames(context);
+  if (earlier !== undefined && !coexists) {
+    context.diagnostics.error(position, "redefinition", `'${name.text}' is already declared in this scope`);
+    return false;
+  }
+  if (hidesBuiltInFunction(context, name.text)) {
+    context.diagnostics.error(position, "redefinition", `'${name.text}' is the name of a built-in function`);
+    return false;
+  }
+  context.scopes.bind(name, symbol);
+  context.options.observer?.declared(position, name.text, symbol);
+  return true;
+}
+
+export function nextAnonymousName(context: Context): string {
+  return ANONYMOUS_PREFIX + context.anonymousBlockCount++;
+}
+
+/**
+ * Makes a built-in variable the unit's own, as it must be before the unit changes it. It joins the linker objects
+ * unless, as in glslang, it only gains a qualifier.
+ */
+export function adoptBuiltIn(context: Context, builtIn: Variable, isLinked = true): void {
+  if (context.adopted.has(builtIn)) return;
+  context.adopted.add(builtIn);
+  if (isAnonymous(builtIn)) builtIn.name = nextAnonymousName(context);
+  if (isLinked) context.module.globals.push(builtIn);
+  trackPerVertexArray(context, builtIn);
+}
+
+export function membersOf({ type }: Variable): Member[] {
+  return type.kind === TypeKind.Struct ? type.members : [];
+}
+
+/** A name in an expression. */
+export function checkNameUse(context: Context, position: Position, name: Name): Expression {
+  const symbol = name.binding?.symbol ?? useBuiltIn(context, position, name);
+  if (symbol !== undefined) context.options.observer?.used(position, symbol);
+  switch (symbol?.kind) {
+    case SymbolKind.Variable:
+      return useVariable(context, position, symbol.variable);
+    case SymbolKind.BlockMember:
+      return useBlockMember(context, position, symbol.variable, symbol.index);
+    case SymbolKind.BlockName:
+      context.diagnostics.error(position, "undeclared", `'${name.text}' is the name of a block, not of a value`, {
+        hint: "use its instance name or, if it has none, the names of its members",
+      });
+      return errorValue(position);
+    case undefined:
+    case SymbolKind.Functions:
+    case SymbolKind.Type:
+      return useUndeclared(context, position, name);
+  }
+}
+
+function useBuiltIn(context: Context, position: Position, { text }: Name): NamedSymbol | undefined {
+  const symbol = context.builtIns.lookUp(text);
+  if (symbol?.kind !== SymbolKind.Variable && symbol?.kind !== SymbolKind.BlockMember) return symbol;
+  const needs = context.builtIns.needs(text);
+  if (needs !== undefined) context.dialect.require(position, needs, `'${text}'`);
+  // Its use may give it a size.
+  if (contains(symbol.variable.type, isUnsizedArray)) adoptBuiltIn(context, symbol.variable);
+  return symbol;
+}
+
+function useVariable(context: Context, position: Position, used: Variable): Expression {
+  const { qualifier, value } = used;
+  if (qualifier.storage === Storage.Const && value !== undefined && !isSpecConstant(qualifier)) {
+    const constant = constantNode(position, used.type, value);
+    constant.qualifier = qualifier;
+    constant.precision = used.precision;
+    return constant;
+  }
+  if (qualifier.storage >= Storage.In && qualifier.storage <= Storage.Buffer)
+    context.module.accessedInterface.add(used.name);
+  return variableNode(position, used);
+}
+
+function useBlockMember(context: Context, position: Position, block: Variable, index: number): Expression {
+  const member = membersOf(block)[index];
+  if (member.isHidden) {
+    context.diagnostics.error(position, "undeclared", `'${member.name}' was left out when its block was redeclared`);
+  }
+  context.module.accessedInterface.add(member.name);
+  const node = memberNode(position, member.type, variableNode(position, block), index);
+  node.qualifier = member.qualifier;
+  node.precision = member.precision;
+  return node;
+}
+
+const VULKAN_RENAMES = new Map([
+  ["gl_VertexID", "gl_VertexIndex"],
+  ["gl_InstanceID", "gl_InstanceIndex"],
+]);
+
+/** The name becomes a float for the rest of the scope, so that it is reported once. */
+function useUndeclared(context: Context, position: Position, name: Name): Expression {
+  const standIn = variable(name.text, FLOAT, TEMPORARY, Precision.None, position);
+  context.undeclared.add(standIn);
+  if (name.binding === undefined) {
+    const renamed = context.dialect.isVulkan ? VULKAN_RENAMES.get(name.text) : undefined;
+    const hint = renamed && `Vulkan has '${renamed}' in its place`;
+    context.diagnostics.error(position, "undeclared", `'${name.text}' is not declared`, { hint });
+    context.scopes.bind(name, { kind: SymbolKind.Variable, variable: standIn });
+  } else {
+    context.diagnostics.error(position, "undeclared", `'${name.text}' is a function, not a value`);
+  }
+  return variableNode(position, standIn);
+}
+
+export function isUndeclared(context: Context, node: Expression): boolean {
+  return node.kind === NodeKind.Variable && context.undeclared.has(node.variable);
+}
+
+/** `noticedAt` is the token that showed a type to be meant, where that is a later one. */
+export function reportUnknownType(context: Context, position: Position, { text }: Name, noticedAt = position): void {
+  context.diagnostics.error(noticedAt, "undeclared", `'${text}' is not a type`, {
+    start: position,
+    end: position + text.length,
+  });
+}

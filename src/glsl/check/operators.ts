@@ -1,0 +1,121 @@
+// Checking operators. After an error each gives a stand-in, so that checking can go on.
+
+import { buildAssignment, buildBinary, buildComma, buildConditional, buildUnary } from "../../semantics/operators.ts";
+import type { Position } from "../../source/sources.ts";
+import { constantNode } from "../../tree/build.ts";
+import { type Expression, NodeKind } from "../../tree/nodes.ts";
+import { isComparison, isStep, Operator, operators } from "../../tree/operators.ts";
+import { contains, containsOpaque, containsSpecializedLength, isNumeric, isUnsizedArray } from "../../types/queries.ts";
+import { BOOL, TypeKind } from "../../types/type.ts";
+import { features } from "../features.ts";
+import type { Context } from "./context.ts";
+import { quotedType, requireAssignable, requireReadable } from "./values.ts";
+
+export function checkUnary(context: Context, position: Position, operator: Operator, operand: Expression): Expression {
+  if (isStep(operator)) requireAssignable(context, position, operand);
+  if (operator === Operator.Complement) context.dialect.require(position, features.integerOperators, "'~'");
+  requireReadable(context, position, operand);
+  const node = buildUnary(position, operator, operand);
+  if (node !== undefined) return node;
+  const message = `'${operators[operator].spelling}' cannot be applied to ${quotedType(operand)}`;
+  context.diagnostics.error(position, "bad-operands", message);
+  return operand;
+}
+
+export function checkBinary(
+  context: Context,
+  position: Position,
+  operator: Operator,
+  left: Expression,
+  right: Expression,
+): Expression {
+  requireOperator(context, position, operator);
+  if (!isNumeric(left.type) && isComparison(operator)) checkWholeValue(context, position, left, "compared");
+  requireReadable(context, position, left);
+  requireReadable(context, position, right);
+  const node = buildBinary(context.conversions, position, operator, left, right);
+  if (node !== undefined) return node;
+  reportOperands(context, position, operators[operator].spelling, left, right);
+  return operator >= Operator.Equal ? constantNode(position, BOOL, [0]) : left;
+}
+
+export function checkAssignment(
+  context: Context,
+  position: Position,
+  operator: Operator,
+  left: Expression,
+  right: Expression,
+): Expression {
+  requireOperator(context, position, operator);
+  if (!isNumeric(left.type)) checkWholeValue(context, position, left, "assigned");
+  requireAssignable(context, position, left);
+  requireReadable(context, position, right);
+  const node = buildAssignment(context.conversions, position, operator, left, right);
+  if (node !== undefined) return node;
+  if (operator === Operator.Assign) {
+    context.diagnostics.error(position, "type-mismatch", `cannot assign ${quotedType(right)} to ${quotedType(left)}`);
+  } else {
+    reportOperands(context, position, `${operators[operator].spelling}=`, left, right);
+  }
+  return left;
+}
+
+export function checkConditional(
+  context: Context,
+  position: Position,
+  condition: Expression,
+  whenTrue: Expression,
+  whenFalse: Expression,
+): Expression {
+  for (const operand of [condition, whenTrue, whenFalse]) requireReadable(context, position, operand);
+  const isOpaque = containsOpaque(whenTrue.type);
+  const node = isOpaque ? undefined : buildConditional(context.conversions, position, condition, whenTrue, whenFalse);
+  if (node !== undefined) return node;
+  reportOperands(context, position, "?:", whenTrue, whenFalse);
+  return whenFalse;
+}
+
+export function checkComma(context: Context, position: Position, left: Expression, right: Expression): Expression {
+  checkNotSamplerConstructor(context, position, right);
+  return buildComma(position, left, right);
+}
+
+/** A texture and a sampler may be combined only in the argument of a built-in function. */
+export function checkNotSamplerConstructor({ diagnostics }: Context, position: Position, node: Expression): void {
+  if (node.kind === NodeKind.Construct && node.type.kind === TypeKind.Sampler) {
+    diagnostics.error(position, "opaque-use", "a sampler must be constructed in the call that samples it");
+  }
+}
+
+function requireOperator({ dialect }: Context, position: Position, operator: Operator): void {
+  if (operator >= Operator.Remainder && operator <= Operator.BitXor) {
+    dialect.require(position, features.integerOperators, `'${operators[operator].spelling}'`);
+  }
+}
+
+/** The limits on treating an array, struct or handle as one value. */
+function checkWholeValue({ dialect, diagnostics }: Context, position: Position, node: Expression, verb: string): void {
+  const { type } = node;
+  const refuse = (reason: string): void =>
+    diagnostics.error(position, "bad-operands", `${quotedType(node)} cannot be ${verb} as a whole: it ${reason}`);
+  if (contains(type, (part) => part.kind === TypeKind.Array)) {
+    dialect.require(position, features.arrayObjects, `an array that is ${verb} as a whole`);
+  }
+  if (containsOpaque(type)) refuse("is or holds a sampler, an image or an atomic counter");
+  else if (containsSpecializedLength(type)) refuse("has a length that a specialization constant gives");
+  else if (dialect.makesSpirv && contains(type, isUnsizedArray)) refuse("has no length");
+}
+
+function reportOperands(
+  { diagnostics }: Context,
+  position: Position,
+  spelling: string,
+  left: Expression,
+  right: Expression,
+): void {
+  diagnostics.error(
+    position,
+    "bad-operands",
+    `'${spelling}' cannot be applied to ${quotedType(left)} and ${quotedType(right)}`,
+  );
+}

@@ -1,0 +1,152 @@
+// Gathering qualifiers as they are read, and joining them to a type.
+
+import type { Position } from "../../source/sources.ts";
+import { Stage } from "../../source/stage.ts";
+import {
+  Flag,
+  GLOBAL,
+  hasFlag,
+  isStageInterface,
+  Memory,
+  Precision,
+  type Qualifier,
+  qualifier,
+  Storage,
+  storageNames,
+  withFlags,
+  withStorage,
+} from "../../types/qualifier.ts";
+import { type Type, TypeKind } from "../../types/type.ts";
+import { features } from "../features.ts";
+import type { Keyword, QualifierMeaning } from "../keywords.ts";
+import type { Context } from "./context.ts";
+import type { DeclaredType, Qualifiers, StageSetting } from "./declared.ts";
+import { noticeDefaults, settlePrecision } from "./default-precision.ts";
+import { checkGlobalType } from "./interface.ts";
+
+export function addQualifier(
+  context: Context,
+  gathered: Qualifiers,
+  position: Position,
+  word: string,
+  keyword: Keyword,
+): void {
+  const { dialect, diagnostics } = context;
+  const { meaning = {}, needs } = keyword;
+  const { flag = Flag.None, memory = Memory.None, precision } = meaning;
+  const before = gathered.qualifier;
+  const refuse = (fault: string): void =>
+    diagnostics.error(gathered.position, "bad-qualifier", `'${word}' ${fault}`, { start: position });
+
+  if (needs !== undefined) dialect.require(position, needs, `'${word}'`);
+  if (meaning.isGlobal && !context.scopes.isGlobal) {
+    diagnostics.error(position, "bad-qualifier", `'${word}' is only allowed at global scope`);
+  }
+  if (!gathered.isEmpty && isOutOfOrder(gathered, meaning) && !dialect.has(features.anyQualifierOrder)) {
+    refuse("is out of order: before GLSL 4.20 and ES 3.10 it is invariance, interpolation, storage, then precision");
+  }
+  const group = [Flag.Interpolation, Flag.Auxiliary].find((flags) => (flags & flag) !== 0) ?? flag;
+  if (hasFlag(before, group) || (before.memory & memory) !== 0 || (precision && gathered.precision)) {
+    refuse("repeats or contradicts an earlier qualifier");
+  }
+  let storage = combineStorage(before.storage, storageOf(meaning, dialect.stage));
+  if (storage === undefined) {
+    refuse(`cannot go with '${storageNames[before.storage]}'`);
+    storage = before.storage;
+  }
+  gathered.qualifier = qualifier(storage, before.flags | flag, before.memory | memory, undefined, before.layout);
+
+  if (flag === Flag.Precise) context.module.hasPrecise = true;
+  if (precision !== undefined && context.obeysPrecision) {
+    noticeDefaults(context, position);
+    gathered.precision = precision;
+  }
+}
+
+function storageOf({ storage = Storage.Temporary }: QualifierMeaning, stage: Stage): Storage {
+  if (storage !== "varying") return storage;
+  return stage === Stage.Vertex ? Storage.Out : Storage.In;
+}
+
+function combineStorage(a: Storage, b: Storage): Storage | undefined {
+  if (a === Storage.Temporary || b === Storage.Temporary) return a === Storage.Temporary ? b : a;
+  const other = a === Storage.ParameterIn ? b : b === Storage.ParameterIn ? a : undefined;
+  if (other === Storage.Const) return Storage.ReadOnly;
+  return other === Storage.ParameterOut ? Storage.ParameterInOut : undefined;
+}
+
+/** The place of a qualifier in the order that early versions demand; 0 for one that may stand anywhere. */
+function rank(flags: Flag, hasStorage: boolean, hasPrecision: boolean): number {
+  const places = [Flag.Precise, Flag.Invariant, Flag.Interpolation, Flag.Auxiliary].map((flag) => (flags & flag) !== 0);
+  return [...places, hasStorage, hasPrecision].lastIndexOf(true) + 1;
+}
+
+function isOutOfOrder({ qualifier: before, precision }: Qualifiers, next: QualifierMeaning): boolean {
+  if (next.storage === Storage.Const && before.storage >= Storage.ParameterIn) return true;
+  const place = rank(next.flag ?? Flag.None, next.storage !== undefined, next.precision !== undefined);
+  return place > 0 && place < rank(before.flags, before.storage !== Storage.Temporary, precision !== Precision.None);
+}
+
+/** Outside a parameter list, `in` and `out` mean the stage's inputs and outputs. */
+export function settleStorage(context: Context, position: Position, written: Qualifier): Qualifier {
+  const { dialect, diagnostics, scopes, module } = context;
+  let settled = written;
+  if (written.storage >= Storage.ParameterIn) {
+    const word = `'${storageNames[written.storage]}'`;
+    if (written.storage > Storage.ParameterOut || !scopes.isGlobal) {
+      diagnostics.error(position, "bad-qualifier", `${word} is not allowed here`);
+    }
+    dialect.require(position, features.inOutStorage, `${word} at global scope`);
+    settled = withStorage(written, written.storage === Storage.ParameterOut ? Storage.Out : Storage.In);
+  } else if (written.storage === Storage.Temporary && scopes.isGlobal) {
+    settled = withStorage(written, Storage.Global);
+  }
+  const isInvariant = settled.storage === Storage.Out && module.modes.switches.has("invariant_all");
+  return isInvariant ? withFlags(settled, settled.flags | Flag.Invariant) : settled;
+}
+
+export function checkInvariant({ dialect, diagnostics }: Context, position: Position, declared: Qualifier): void {
+  if (!hasFlag(declared, Flag.Invariant) || declared.storage === Storage.Out) return;
+  const allowsInputs = dialect.version < (dialect.isEs ? 300 : 420) && dialect.stage !== Stage.Vertex;
+  if (!allowsInputs || declared.storage !== Storage.In) {
+    diagnostics.error(
+      position,
+      "bad-qualifier",
+      `only ${allowsInputs ? "an input or " : ""}an output can be 'invariant'`,
+    );
+  }
+}
+
+export function rejectSettings({ diagnostics }: Context, position: Position, settings: readonly StageSetting[]): void {
+  for (const { id } of settings) {
+    diagnostics.error(position, "bad-layout", `'${id}' describes the whole stage, and cannot go with a declaration`);
+  }
+}
+
+/** The type of a variable declaration, or of a function's result. */
+export function qualifyType(context: Context, written: Qualifiers, type: Type): DeclaredType {
+  const { position, settings } = written;
+  let settled = context.scopes.isGlobal ? GLOBAL : written.qualifier;
+  if (!written.isEmpty) {
+    settled = settleStorage(context, position, written.qualifier);
+    checkInvariant(context, position, settled);
+    checkGlobalType(context, position, type, settled);
+    if (isInterpolated(context, settled) && !hasFlag(settled, Flag.Interpolation)) {
+      settled = withFlags(settled, settled.flags | Flag.Smooth);
+    }
+  }
+  if (type.kind === TypeKind.Array) context.dialect.require(position, features.arrayObjects, "a length after the type");
+  return {
+    position,
+    type,
+    qualifier: settled,
+    precision: settlePrecision(context, position, type, written.precision),
+    settings,
+  };
+}
+
+function isInterpolated({ dialect }: Context, declared: Qualifier): boolean {
+  return (
+    isStageInterface(declared) && dialect.stage === (declared.storage === Storage.Out ? Stage.Vertex : Stage.Fragment)
+  );
+}

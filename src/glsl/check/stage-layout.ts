@@ -1,0 +1,175 @@
+// Declarations of qualifiers alone, such as `layout(triangles) in;`. They set the stage's modes and the defaults.
+
+import type { Position } from "../../source/sources.ts";
+import { Stage } from "../../source/stage.ts";
+import { type ModeSwitch, type Modes, type Primitive, vertexCounts } from "../../tree/modes.ts";
+import { SymbolKind } from "../../tree/symbols.ts";
+import { UNSET } from "../../types/layout.ts";
+import {
+  Flag,
+  hasFlag,
+  Memory,
+  Precision,
+  type Qualifier,
+  Storage,
+  storageNames,
+  withFlags,
+} from "../../types/qualifier.ts";
+import { features } from "../features.ts";
+import { setCaptureStride } from "./capture.ts";
+import type { Context } from "./context.ts";
+import type { Qualifiers, StageSetting } from "./declared.ts";
+import { inheritLayout } from "./layout-defaults.ts";
+import { checkLayoutStorage, rejectFields } from "./layout-rules.ts";
+import { sizePerVertexArrays } from "./per-vertex-arrays.ts";
+import { settleStorage } from "./qualifiers.ts";
+
+export function declareDefaults(context: Context, written: Qualifiers): void {
+  const { position } = written;
+  const qualifier = settleStorage(context, position, written.qualifier);
+  const { storage } = qualifier;
+  const refuse = (message: string): void => context.diagnostics.error(position, "bad-qualifier", message);
+  if (![Storage.In, Storage.Out, Storage.Uniform, Storage.Buffer].includes(storage)) {
+    refuse("qualifiers by themselves need 'in', 'out', 'uniform' or 'buffer'");
+    return;
+  }
+  if (
+    hasFlag(qualifier, Flag.Interpolation | Flag.Auxiliary) ||
+    qualifier.memory !== Memory.None ||
+    written.precision !== Precision.None
+  ) {
+    refuse("only layout qualifiers can be made defaults");
+  }
+  for (const setting of written.settings) applySetting(context, position, storage, setting);
+  setDefaultLayout(context, position, qualifier);
+}
+
+function setDefaultLayout(context: Context, position: Position, qualifier: Qualifier): void {
+  const { storage, layout } = qualifier;
+  checkLayoutStorage(context, position, qualifier);
+  const own = ["offset", "align", "binding", "location", "xfbOffset", "isPushConstant", "constantId"] as const;
+  rejectFields(context, position, layout, own, "cannot be made a default");
+  if (storage === Storage.Uniform && layout.packing === "std430") {
+    context.dialect.require(position, features.std430Uniforms, "'std430' for uniforms");
+  }
+  const defaults = inheritLayout(layout, context.layouts.get(storage));
+  context.layouts.set(storage, { ...defaults, align: UNSET, format: undefined });
+  if (storage === Storage.Out) setCaptureStride(context, position, defaults);
+}
+
+/** The modes that hold one value, which may be declared again only if it is the same. */
+type SingleMode = "vertices" | "invocations" | "inputPrimitive" | "outputPrimitive" | "spacing" | "winding" | "depth";
+
+function setMode<Mode extends SingleMode>(
+  { module, diagnostics }: Context,
+  position: Position,
+  id: string,
+  mode: Mode,
+  value: Modes[Mode],
+): void {
+  const { modes } = module;
+  if (modes[mode] === undefined || modes[mode] === UNSET) modes[mode] = value;
+  else if (modes[mode] !== value) {
+    diagnostics.error(position, "layout-conflict", `'${id}' contradicts the earlier '${modes[mode]}'`);
+  }
+}
+
+const OUTPUT_PRIMITIVES: readonly Primitive[] = ["points", "line_strip", "triangle_strip"];
+const PATCH_PRIMITIVES: readonly Primitive[] = ["triangles", "quads", "isolines"];
+const SPACINGS = ["equal_spacing", "fractional_even_spacing", "fractional_odd_spacing"] as const;
+const WINDINGS = ["cw", "ccw"] as const;
+const DEPTHS = ["depth_any", "depth_greater", "depth_less", "depth_unchanged"] as const;
+const INPUT_SWITCHES: readonly ModeSwitch[] = ["point_mode", "early_fragment_tests", "post_depth_coverage"];
+const COORDINATE_SWITCHES: readonly ModeSwitch[] = ["origin_upper_left", "pixel_center_integer"];
+
+function isOneOf<Id extends string>(id: string, ids: readonly Id[]): id is Id {
+  return ids.some((each) => each === id);
+}
+
+function applySetting(context: Context, position: Position, storage: Storage, setting: StageSetting): void {
+  const isApplied =
+    (storage === Storage.In && applyToInputs(context, position, setting)) ||
+    (storage === Storage.Out && applyToOutputs(context, position, setting));
+  if (!isApplied) {
+    context.diagnostics.error(
+      position,
+      "bad-layout",
+      `'${setting.id}' cannot be declared for '${storageNames[storage]}' by itself`,
+    );
+  }
+}
+
+/** Gives whether the setting is one for inputs. */
+function applyToInputs(context: Context, position: Position, { id, value }: StageSetting): boolean {
+  const { modes } = context.module;
+  const isGeometry = context.dialect.stage === Stage.Geometry;
+  const primitives = isGeometry ? (Object.keys(vertexCounts) as Primitive[]) : PATCH_PRIMITIVES;
+  if (isOneOf(id, primitives)) {
+    setMode(context, position, id, "inputPrimitive", id);
+    if (isGeometry) sizePerVertexArrays(context, position);
+  } else if (isOneOf(id, SPACINGS)) setMode(context, position, id, "spacing", id);
+  else if (isOneOf(id, WINDINGS)) setMode(context, position, id, "winding", id);
+  else if (isOneOf(id, INPUT_SWITCHES)) modes.switches.add(id);
+  else if (id === "invocations") setMode(context, position, id, "invocations", value);
+  else if (id.startsWith("local_size_")) setLocalSize(context, position, id, value);
+  else return false;
+  if (id === "post_depth_coverage" && context.dialect.isOn("GL_ARB_post_depth_coverage"))
+    modes.switches.add("early_fragment_tests");
+  return true;
+}
+
+/** Gives whether the setting is one for outputs. */
+function applyToOutputs(context: Context, position: Position, { id, value }: StageSetting): boolean {
+  if (isOneOf(id, OUTPUT_PRIMITIVES)) setMode(context, position, id, "outputPrimitive", id);
+  else if (id === "vertices" || id === "max_vertices") setMode(context, position, id, "vertices", value);
+  else if (id.startsWith("blend_support_")) context.module.modes.blendEquations.add(id);
+  else return false;
+  if (id === "vertices") sizePerVertexArrays(context, position);
+  return true;
+}
+
+/** Sets one axis of the workgroup's size, or its specialization constant, and `gl_WorkGroupSize` with it. */
+function setLocalSize(context: Context, position: Position, id: string, value: number): void {
+  const { diagnostics, module, options } = context;
+  const axis = "xyz".indexOf(id["local_size_".length]);
+  const isId = id.endsWith("_id");
+  const values = isId ? module.modes.localSizeIds : module.modes.localSize;
+  if (values[axis] !== UNSET && values[axis] !== value) {
+    diagnostics.error(position, "layout-conflict", `'${id}' is already ${values[axis]}`);
+    return;
+  }
+  values[axis] = value;
+  const { MaxComputeWorkGroupSizeX: x, MaxComputeWorkGroupSizeY: y, MaxComputeWorkGroupSizeZ: z } = options.resources;
+  const bound = [x, y, z][axis];
+  if (!isId && value > bound) diagnostics.error(position, "resource-limit", `'${id}' must be at most ${bound}`);
+
+  const symbol = context.builtIns.lookUp("gl_WorkGroupSize");
+  if (symbol?.kind !== SymbolKind.Variable) return;
+  const { variable } = symbol;
+  variable.value = module.modes.localSize.map((size) => (size === UNSET ? 1 : size));
+  if (isId) variable.qualifier = withFlags(variable.qualifier, variable.qualifier.flags | Flag.SpecConstant);
+}
+
+/** The settings that come with a redeclaration of `gl_FragCoord` or `gl_FragDepth`. */
+export function applyFragmentSettings(
+  context: Context,
+  position: Position,
+  name: string,
+  settings: readonly StageSetting[],
+): void {
+  const { modes, accessedInterface } = context.module;
+  const refuse = (fault: string): void => context.diagnostics.error(position, "redeclaration", `'${name}' ${fault}`);
+  const ids = settings.map(({ id }) => id);
+  if (name === "gl_FragDepth") {
+    for (const id of ids) if (isOneOf(id, DEPTHS)) setMode(context, position, id, "depth", id);
+    if (ids.length > 0 && accessedInterface.has(name)) refuse("cannot be redeclared after its use");
+    return;
+  }
+  if (!modes.switches.has("frag_coord_redeclared")) {
+    if (accessedInterface.has(name)) refuse("cannot be redeclared after its use");
+  } else if (COORDINATE_SWITCHES.some((mode) => modes.switches.has(mode) !== ids.includes(mode))) {
+    refuse("was redeclared before with another layout");
+  }
+  modes.switches.add("frag_coord_redeclared");
+  for (const id of ids) if (isOneOf(id, COORDINATE_SWITCHES)) modes.switches.add(id);
+}

@@ -1,0 +1,78 @@
+// Checking jumps, and the depth of control flow.
+
+import { convertImplicitly } from "../../semantics/conversions.ts";
+import { propagatePrecision } from "../../semantics/precision.ts";
+import { Limit } from "../../source/limits.ts";
+import type { Position } from "../../source/sources.ts";
+import { jumpNode } from "../../tree/build.ts";
+import { type Expression, Jump, type JumpNode } from "../../tree/nodes.ts";
+import type { UserFunction } from "../../tree/symbols.ts";
+import { isOpaque, typeName } from "../../types/queries.ts";
+import { VOID } from "../../types/type.ts";
+import type { Context } from "./context.ts";
+import { isEntryPoint } from "./functions.ts";
+import { quotedType, requireReadable } from "./values.ts";
+
+export function enterControlFlow(context: Context, position: Position): void {
+  if (++context.controlFlowDepth > Limit.ControlFlowDepth) {
+    const message = `branches and loops are nested more than ${Limit.ControlFlowDepth} deep`;
+    context.diagnostics.fatal(position, "limit", message, { hint: "each 'else if' counts as one level" });
+  }
+}
+
+/** Any jump but `return`. */
+export function checkJump({ diagnostics, loopDepth, switchDepth }: Context, position: Position, jump: Jump): JumpNode {
+  if (jump === Jump.Continue && loopDepth === 0) {
+    diagnostics.error(position, "bad-statement", "'continue' is only allowed in a loop");
+  } else if (jump === Jump.Break && loopDepth + switchDepth === 0) {
+    diagnostics.error(position, "bad-statement", "'break' is only allowed in a loop or a switch");
+  }
+  return jumpNode(position, jump, undefined);
+}
+
+export function checkReturn(context: Context, position: Position, value: Expression | undefined): JumpNode {
+  const signature = context.function?.signature;
+  if (signature === undefined) return jumpNode(position, Jump.Return, value);
+  if (isEntryPoint(context, signature)) context.entryPointHasReturned = true;
+  if (value !== undefined) return jumpNode(position, Jump.Return, checkResult(context, position, signature, value));
+  if (signature.returnType !== VOID) {
+    context.diagnostics.error(
+      position,
+      "bad-return",
+      `'${signature.name}' must return a '${typeName(signature.returnType)}'`,
+    );
+  }
+  return jumpNode(position, Jump.Return, undefined);
+}
+
+function checkResult(
+  context: Context,
+  position: Position,
+  { name, returnType, returnPrecision }: UserFunction,
+  value: Expression,
+): Expression {
+  const { diagnostics, dialect } = context;
+  context.hasReturnedValue = true;
+  requireReadable(context, position, value);
+  const result = returnType === VOID ? undefined : convertImplicitly(context.conversions, value, returnType);
+  if (result === undefined) {
+    diagnostics.error(
+      position,
+      "bad-return",
+      `'${name}' returns '${typeName(returnType)}', and cannot return ${quotedType(value)}`,
+    );
+    return value;
+  }
+  if (isOpaque(returnType) && !dialect.isOn("GL_ARB_bindless_texture")) {
+    diagnostics.error(position, "opaque-use", `a '${typeName(returnType)}' cannot be returned`);
+  }
+  if (result !== value && dialect.version < 420) {
+    diagnostics.warn(
+      position,
+      "return-conversion",
+      "before GLSL 4.20, a driver may refuse to convert a returned value",
+    );
+  }
+  propagatePrecision(result, returnPrecision);
+  return result;
+}

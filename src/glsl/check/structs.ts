@@ -1,0 +1,94 @@
+// Defining structs, and what their members share with those of blocks.
+
+import { Limit } from "../../source/limits.ts";
+import type { Position } from "../../source/sources.ts";
+import { SymbolKind } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
+import { givenFields } from "../../types/layout.ts";
+import { Flag, GLOBAL, hasFlag, Memory, Storage, TEMPORARY, withFlags } from "../../types/qualifier.ts";
+import { innermost } from "../../types/queries.ts";
+import { type Member, member, type StructType, structType, type Type, TypeKind } from "../../types/type.ts";
+import { features } from "../features.ts";
+import { requireLengths, withDimensions } from "./arrays.ts";
+import type { Context } from "./context.ts";
+import type { Declarator, MemberDeclaration, Named, Qualifiers } from "./declared.ts";
+import { settlePrecision } from "./default-precision.ts";
+import { checkNotReserved, declare } from "./names.ts";
+import { rejectSettings } from "./qualifiers.ts";
+
+/** One member of a struct or block, with its qualifiers as they were written. */
+export function checkMember(
+  context: Context,
+  written: Qualifiers,
+  base: Type,
+  { position, name, dimensions }: Declarator,
+): MemberDeclaration {
+  if (base.basic === Basic.Void) context.diagnostics.error(position, "bad-type", `'${name.text}' cannot be 'void'`);
+  if (base.kind === TypeKind.Array) {
+    context.dialect.require(position, features.arrayObjects, "a length after the type");
+  }
+  rejectSettings(context, written.position, written.settings);
+  const precision = settlePrecision(context, written.position, base, written.precision);
+  const type = withDimensions(context, position, base, dimensions);
+  return { name, member: member(name.text, type, written.qualifier, precision, position) };
+}
+
+/** The rules on a list of members as a whole. */
+export function checkMemberList({ diagnostics }: Context, position: Position, members: readonly Member[]): void {
+  if (members.length > Limit.Members) {
+    diagnostics.fatal(position, "limit", `a struct or block has more than ${Limit.Members} members`);
+  }
+  if (depthOf(members) > Limit.StructDepth) {
+    diagnostics.fatal(position, "limit", `structs are nested more than ${Limit.StructDepth} deep`);
+  }
+  const names = new Set<string>();
+  for (const { name, position: at } of members) {
+    if (names.has(name)) diagnostics.error(at, "redefinition", `there is already a member '${name}'`);
+    names.add(name);
+  }
+}
+
+const depths = new WeakMap<readonly Member[], number>();
+
+function depthOf(members: readonly Member[]): number {
+  let depth = depths.get(members);
+  if (depth === undefined) {
+    depth = 1;
+    for (const { type } of members) {
+      const element = innermost(type);
+      if (element.kind === TypeKind.Struct) depth = Math.max(depth, 1 + depthOf(element.members));
+    }
+    depths.set(members, depth);
+  }
+  return depth;
+}
+
+export function defineStruct(
+  context: Context,
+  position: Position,
+  named: Named | undefined,
+  declarations: readonly MemberDeclaration[],
+): StructType {
+  const members = declarations.map((declaration) => declaration.member);
+  checkMemberList(context, position, members);
+  const plain = context.scopes.isGlobal ? GLOBAL : TEMPORARY;
+  for (const each of members) {
+    const { qualifier } = each;
+    const isQualified = qualifier.storage !== Storage.Temporary || qualifier.memory !== Memory.None;
+    if (isQualified || hasFlag(qualifier, ~Flag.Precise) || givenFields(qualifier.layout).length > 0) {
+      context.diagnostics.error(
+        each.position,
+        "bad-qualifier",
+        "a member of a struct takes no qualifier but a precision",
+      );
+    }
+    each.qualifier = withFlags(plain, qualifier.flags & Flag.Precise);
+    requireLengths(context, each.position, each.type);
+  }
+  const type = structType(named?.name.text ?? "", members, Basic.Struct);
+  if (named !== undefined) {
+    checkNotReserved(context, named.position, named.name.text);
+    declare(context, named, { kind: SymbolKind.Type, type });
+  }
+  return type;
+}

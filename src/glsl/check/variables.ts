@@ -1,0 +1,162 @@
+// Declaring variables.
+
+import type { Position } from "../../source/sources.ts";
+import type { Expression } from "../../tree/nodes.ts";
+import { SymbolKind, type Variable, variable } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
+import { givenFields, NO_LAYOUT, UNSET } from "../../types/layout.ts";
+import {
+  isStageInterface,
+  type Qualifier,
+  Storage,
+  TEMPORARY,
+  withLayout,
+  withStorage,
+} from "../../types/qualifier.ts";
+import { contains, containsOpaque, isNumeric, sameType, typeName } from "../../types/queries.ts";
+import { type ArrayType, type Type, TypeKind, UNSIZED } from "../../types/type.ts";
+import { features } from "../features.ts";
+import { checkArrayStorage, checkBuiltInLength, checkOpenLengths, withDimensions } from "./arrays.ts";
+import { placeAtomicCounter, setCounterOffset } from "./atomic-counters.ts";
+import type { Context } from "./context.ts";
+import type { Declarator, DeclaredType, Initializer } from "./declared.ts";
+import { initialize } from "./initializers.ts";
+import { inheritLayout } from "./layout-defaults.ts";
+import { checkObjectLayout } from "./layout-rules.ts";
+import { checkNotReserved, declare, isBuiltInName } from "./names.ts";
+import { checkPerVertexArray, isSizedByLayout, trackPerVertexArray } from "./per-vertex-arrays.ts";
+import { rejectSettings } from "./qualifiers.ts";
+import { redeclareBuiltIn } from "./redeclarations.ts";
+
+/** Gives the assignment that initializes the variable, if it needs one. */
+export function declareVariable(
+  context: Context,
+  declared: DeclaredType,
+  declarator: Declarator,
+  initializer: Initializer | undefined,
+): Expression | undefined {
+  const { position, name, dimensions } = declarator;
+  const type = withDimensions(context, position, declared.type, dimensions);
+  if (type.basic === Basic.Void) {
+    context.diagnostics.error(position, "bad-type", `'${name.text}' cannot be 'void'`);
+    return undefined;
+  }
+  const fresh = variable(name.text, type, declared.qualifier, declared.precision, position);
+  if (fresh.qualifier !== TEMPORARY || !isNumeric(type)) checkStorage(context, fresh, initializer !== undefined);
+  if (isBuiltInName(name.text) && redeclareBuiltIn(context, fresh, declared.settings)) return undefined;
+  checkNotReserved(context, position, name.text);
+  rejectSettings(context, position, declared.settings);
+
+  const earlier = context.scopes.declaredHere(name);
+  if (type.kind === TypeKind.Array && earlier?.kind === SymbolKind.Variable) {
+    redeclareArray(context, position, earlier.variable, type);
+    return initializer && initialize(context, position, earlier.variable, initializer);
+  }
+  if (!declare(context, declarator, { kind: SymbolKind.Variable, variable: fresh })) return undefined;
+  const assignment = initializer && initialize(context, position, fresh, initializer);
+  if (context.scopes.isGlobal) addGlobal(context, fresh);
+  else if (fresh.qualifier.layout !== NO_LAYOUT) checkObjectLayout(context, position, fresh);
+  return assignment;
+}
+
+/** Binds the name of a declaration that a syntax error cut short. */
+export function declareUnchecked(
+  context: Context,
+  { type, precision }: DeclaredType,
+  { position, name, dimensions }: Declarator,
+): void {
+  const whole = withDimensions(context, position, type, dimensions);
+  context.scopes.bind(name, {
+    kind: SymbolKind.Variable,
+    variable: variable(name.text, whole, TEMPORARY, precision, position),
+  });
+}
+
+/** A declaration that names no variable: that of a struct, or a default for atomic counters. */
+export function declareTypeAlone(context: Context, { position, type, qualifier, settings }: DeclaredType): void {
+  rejectSettings(context, position, settings);
+  if (type.basic === Basic.AtomicUint && qualifier.layout.binding !== UNSET) {
+    setCounterOffset(context, position, qualifier.layout);
+  } else if (givenFields(qualifier.layout).length > 0) {
+    context.diagnostics.warn(position, "bad-layout", "this layout has no effect, since nothing is declared with it");
+  }
+}
+
+function addGlobal(context: Context, global: Variable): void {
+  const { position, qualifier } = global;
+  context.module.globals.push(global);
+  if (qualifier.storage === Storage.Out) {
+    global.qualifier = withLayout(qualifier, inheritLayout(qualifier.layout, context.layouts.get(Storage.Out)));
+  }
+  if (isStageInterface(qualifier)) {
+    trackPerVertexArray(context, global);
+    checkPerVertexArray(context, position, global);
+  }
+  checkObjectLayout(context, position, global);
+  if (global.type.basic === Basic.AtomicUint) placeAtomicCounter(context, global);
+}
+
+/** Whether a variable of this type may have this storage. */
+function checkStorage(context: Context, declared: Variable, hasInitializer: boolean): void {
+  const { diagnostics, dialect } = context;
+  const { position, name, type, qualifier } = declared;
+  if (qualifier.storage === Storage.Const && !hasInitializer) {
+    diagnostics.error(position, "bad-initializer", `the constant '${name}' needs an initializer`);
+    declared.qualifier = withStorage(qualifier, Storage.Temporary);
+  }
+  if (qualifier.storage === Storage.Uniform) checkLooseUniform(context, position, type, qualifier);
+  else if (containsOpaque(type)) {
+    diagnostics.error(position, "opaque-use", `'${typeName(type)}' can only be the type of a uniform or a parameter`);
+  }
+  if (type.kind !== TypeKind.Array) return;
+  checkArrayStorage(context, position, type, qualifier);
+  if (hasInitializer) dialect.require(position, features.arrayObjects, "the initializer of an array");
+  else checkOpenLengths(context, position, type, qualifier, false);
+}
+
+/** A uniform outside any block. */
+function checkLooseUniform(
+  { dialect, diagnostics, options }: Context,
+  position: Position,
+  type: Type,
+  { layout }: Qualifier,
+): void {
+  if (!dialect.makesSpirv || !contains(type, isNumeric)) return;
+  if (dialect.isVulkan) {
+    diagnostics.error(
+      position,
+      "wrong-target",
+      "for Vulkan, a uniform that is not a sampler or image must be in a block",
+    );
+  } else if (layout.location === UNSET && !options.assignsLocations) {
+    diagnostics.error(
+      position,
+      "missing-layout",
+      "for SPIR-V, a uniform outside a block needs 'layout(location = ...)'",
+    );
+  }
+}
+
+/** An array without a length may be declared again, with one. */
+export function redeclareArray(
+  context: Context,
+  position: Position,
+  earlier: Pick<Variable, "name" | "type" | "qualifier">,
+  type: ArrayType,
+): void {
+  const refuse = (fault: string): void =>
+    context.diagnostics.error(position, "redeclaration", `'${earlier.name}' ${fault}`);
+  const { count } = type.length;
+  if (earlier.type.kind !== TypeKind.Array || !sameType(earlier.type.element, type.element)) {
+    refuse(`is already declared as '${typeName(earlier.type)}'`);
+    return;
+  }
+  const { length } = earlier.type;
+  if (length.count !== UNSIZED) {
+    if (count !== length.count || !isSizedByLayout(context, earlier)) refuse("already has a length");
+  } else if (count !== UNSIZED) {
+    if (count < length.implicitCount) refuse(`has been used with the index ${length.implicitCount - 1}`);
+    checkBuiltInLength(context, position, earlier.qualifier, count);
+    length.count = count;
+  }
+}

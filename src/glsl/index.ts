@@ -1,0 +1,31 @@
+// The GLSL front end: text in, typed tree out.
+
+import type { Diagnostics } from "../source/diagnostics.ts";
+import type { Sources } from "../source/sources.ts";
+import type { Module } from "../tree/module.ts";
+import { newContext } from "./check/context.ts";
+import { finishUnit } from "./check/unit.ts";
+import type { GlslOptions } from "./options.ts";
+import { parseUnit } from "./parse/declarations.ts";
+import { Parser } from "./parse/parser.ts";
+import { openSource, type SourceOptions } from "./source.ts";
+
+/** Never throws. After an error the module holds what could be made out, and is not valid. */
+export function parseGlsl(
+  path: string,
+  text: string,
+  options: GlslOptions & SourceOptions,
+  sources: Sources,
+  diagnostics: Diagnostics,
+): Module {
+  const earlierErrors = diagnostics.errorCount;
+  const { dialect, module, tokens } = openSource(path, text, options, sources, diagnostics);
+  const context = newContext(options, dialect, diagnostics, module, tokens);
+  diagnostics.attempt(() => {
+    parseUnit(new Parser(tokens, context));
+    module.isComplete = true;
+  });
+  diagnostics.attempt(() => finishUnit(context, tokens.position));
+  module.isValid = diagnostics.errorCount === earlierErrors;
+  return module;
+}

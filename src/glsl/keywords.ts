@@ -1,0 +1,212 @@
+// The keywords. A word can be a keyword, reserved or an ordinary name, depending on the version and the extensions.
+
+import { Stages } from "../source/stage.ts";
+import { Flag, Memory, Precision, Storage } from "../types/qualifier.ts";
+import type { Type } from "../types/type.ts";
+import { EVERY_VERSION, type Feature } from "./dialect.ts";
+import { esPack, features } from "./features.ts";
+import { ES_300, typeKeyword } from "./type-keywords.ts";
+
+export enum Word {
+  /** Not a keyword. */
+  Name,
+  /** Kept for the future, and an error wherever it stands. */
+  Reserved,
+  Type,
+  Struct,
+  True,
+  False,
+  If,
+  Else,
+  Switch,
+  Case,
+  Default,
+  While,
+  Do,
+  For,
+  Break,
+  Continue,
+  Return,
+  Discard,
+  Precision,
+  // From here on they are qualifiers.
+  Layout,
+  Qualifier,
+}
+
+/** What a qualifier keyword says. */
+export interface QualifierMeaning {
+  /** `in` and `out` are parameters' until they are seen to be global. */
+  readonly storage?: Storage | "varying";
+  readonly flag?: Flag;
+  readonly memory?: Memory;
+  readonly precision?: Precision;
+  /** Only allowed at global scope. */
+  readonly isGlobal?: boolean;
+}
+
+export interface Keyword {
+  readonly word: Word;
+  /** Where it is a keyword; everywhere, if left out. */
+  readonly available?: Feature;
+  /** Where, not being available, it is an error and not an ordinary name. */
+  readonly reserved?: Feature;
+  /** Demanded where it is used. */
+  readonly needs?: Feature;
+  readonly type?: Type;
+  readonly meaning?: QualifierMeaning;
+}
+
+type Gates = Pick<Keyword, "available" | "reserved" | "needs">;
+
+function qualifies(meaning: QualifierMeaning, gates?: Gates): Keyword {
+  return { word: Word.Qualifier, meaning, ...gates };
+}
+
+const MODERN: Feature = { desktop: 130, es: 300 };
+const LEGACY_STORAGE: Feature = { ...EVERY_VERSION, deprecated: 130, removedFromCore: 420, removedFromEs: 300 };
+const IMAGE_ACCESS: Feature = { desktop: 420, es: 310, desktopExtensions: ["GL_ARB_shader_image_load_store"] };
+
+function memory(flag: Memory, reserved = ES_300): Keyword {
+  return qualifies({ memory: flag }, { available: IMAGE_ACCESS, reserved });
+}
+
+function precision(level: Precision): Keyword {
+  return qualifies({ precision: level }, { available: features.precision });
+}
+
+const table: Readonly<Record<string, Keyword>> = {
+  struct: { word: Word.Struct },
+  true: { word: Word.True },
+  false: { word: Word.False },
+  if: { word: Word.If },
+  else: { word: Word.Else },
+  switch: { word: Word.Switch, available: MODERN, reserved: EVERY_VERSION },
+  case: { word: Word.Case },
+  default: { word: Word.Default, available: MODERN, reserved: EVERY_VERSION },
+  while: { word: Word.While },
+  do: { word: Word.Do },
+  for: { word: Word.For },
+  break: { word: Word.Break },
+  continue: { word: Word.Continue },
+  return: { word: Word.Return },
+  discard: { word: Word.Discard, needs: features.discard },
+  precision: { word: Word.Precision, available: features.precision },
+  layout: {
+    word: Word.Layout,
+    available: {
+      desktop: 140,
+      es: 300,
+      desktopExtensions: ["GL_ARB_shading_language_420pack", "GL_ARB_explicit_attrib_location"],
+    },
+  },
+
+  const: qualifies({ storage: Storage.Const }),
+  in: qualifies({ storage: Storage.ParameterIn }),
+  out: qualifies({ storage: Storage.ParameterOut }),
+  inout: qualifies({ storage: Storage.ParameterInOut }),
+  attribute: qualifies(
+    { storage: Storage.In, isGlobal: true },
+    { needs: { ...LEGACY_STORAGE, stages: Stages.Vertex } },
+  ),
+  varying: qualifies({ storage: "varying", isGlobal: true }, { needs: LEGACY_STORAGE }),
+  uniform: qualifies({ storage: Storage.Uniform, isGlobal: true }),
+  buffer: qualifies({ storage: Storage.Buffer, isGlobal: true }, { available: features.bufferBlocks }),
+  shared: qualifies(
+    { storage: Storage.Shared, isGlobal: true },
+    {
+      available: { desktop: 140, es: 300 },
+      needs: { desktop: 430, es: 310, desktopExtensions: ["GL_ARB_compute_shader"], stages: Stages.Workgroup },
+    },
+  ),
+
+  invariant: qualifies({ flag: Flag.Invariant, isGlobal: true }, { available: { desktop: 120, es: 100 } }),
+  precise: qualifies(
+    { flag: Flag.Precise },
+    {
+      available: {
+        desktop: 400,
+        es: 320,
+        desktopExtensions: ["GL_ARB_gpu_shader5", "GL_NV_gpu_shader5"],
+        esExtensions: esPack.gpuShader5,
+      },
+      reserved: { es: 310 },
+    },
+  ),
+  centroid: qualifies({ flag: Flag.Centroid, isGlobal: true }, { available: { desktop: 120, es: 300 } }),
+  sample: qualifies(
+    { flag: Flag.Sample, isGlobal: true },
+    {
+      available: {
+        desktop: 400,
+        es: 320,
+        desktopExtensions: ["GL_ARB_gpu_shader5", "GL_NV_gpu_shader5"],
+        esExtensions: ["GL_OES_shader_multisample_interpolation"],
+      },
+      reserved: ES_300,
+    },
+  ),
+  patch: qualifies(
+    { flag: Flag.Patch, isGlobal: true },
+    {
+      available: {
+        desktop: 400,
+        es: 320,
+        desktopExtensions: ["GL_ARB_tessellation_shader"],
+        esExtensions: esPack.tessellation,
+      },
+      reserved: ES_300,
+      needs: { ...EVERY_VERSION, stages: Stages.Tessellation },
+    },
+  ),
+  smooth: qualifies({ flag: Flag.Smooth, isGlobal: true }, { available: MODERN }),
+  flat: qualifies({ flag: Flag.Flat, isGlobal: true }, { available: MODERN, reserved: { es: 100 } }),
+  noperspective: qualifies(
+    { flag: Flag.NoPerspective, isGlobal: true },
+    { available: { desktop: 130, esExtensions: ["GL_NV_shader_noperspective_interpolation"] }, reserved: ES_300 },
+  ),
+
+  coherent: memory(Memory.Coherent),
+  volatile: memory(Memory.Volatile, EVERY_VERSION),
+  restrict: memory(Memory.Restrict),
+  readonly: memory(Memory.ReadOnly),
+  writeonly: memory(Memory.WriteOnly),
+
+  lowp: precision(Precision.Low),
+  mediump: precision(Precision.Medium),
+  highp: precision(Precision.High),
+
+  subroutine: { word: Word.Reserved, available: { desktop: 400, es: 300 } },
+  packed: { word: Word.Reserved, available: { ...EVERY_VERSION, removedFromCore: 140, removedFromEs: 300 } },
+  resource: { word: Word.Reserved, available: { desktop: 420, es: 300 } },
+  superp: { word: Word.Reserved, available: features.precision },
+};
+
+const ALWAYS_RESERVED = new Set(
+  `active asm cast class common enum extern external filter fixed fvec2 fvec3 fvec4 goto half hvec2 hvec3 hvec4 inline
+  input interface long namespace noinline output partition public sampler3DRect short sizeof static template this
+  typedef union unsigned using`.split(/\s+/),
+);
+
+/** The rows of the keywords met so far, all of one shape. A name keeps its index here; that of any other name is 0. */
+export const keywords: Keyword[] = [uniformShape({ word: Word.Name })];
+const indices = new Map<string, number>();
+
+export function classify(text: string): number {
+  const known = indices.get(text);
+  if (known !== undefined) return known;
+  const row = Object.hasOwn(table, text) ? table[text] : otherKeyword(text);
+  if (row === undefined) return 0;
+  indices.set(text, keywords.length);
+  return keywords.push(uniformShape(row)) - 1;
+}
+
+function otherKeyword(text: string): Keyword | undefined {
+  if (ALWAYS_RESERVED.has(text)) return { word: Word.Reserved };
+  const row = typeKeyword(text);
+  return row && { word: Word.Type, ...row };
+}
+
+function uniformShape({ word, available, reserved, needs, type, meaning }: Keyword): Keyword {
+  return { word, available, reserved, needs, type, meaning };
+}

@@ -1,0 +1,181 @@
+// Reading declarations: variables, blocks, functions and defaults.
+
+import { Token } from "../../preprocess/tokens.ts";
+import { NOWHERE } from "../../source/sources.ts";
+import { sequenceNode } from "../../tree/build.ts";
+import type { Expression, SequenceNode } from "../../tree/nodes.ts";
+import { type Type, VOID } from "../../types/type.ts";
+import { declareBlock } from "../check/blocks.ts";
+import type { Declarator, DeclaredType, Initializer, Qualifiers } from "../check/declared.ts";
+import { setDefaultPrecision } from "../check/default-precision.ts";
+import {
+  beginFunction,
+  checkParameter,
+  declarePrototype,
+  endFunction,
+  type FunctionHeader,
+} from "../check/functions.ts";
+import { reportUnknownType } from "../check/names.ts";
+import { qualifyType } from "../check/qualifiers.ts";
+import { requalify } from "../check/redeclarations.ts";
+import { declareDefaults } from "../check/stage-layout.ts";
+import { declareTypeAlone, declareUnchecked, declareVariable } from "../check/variables.ts";
+import { features } from "../features.ts";
+import { Word } from "../keywords.ts";
+import { parseAssignment } from "./expressions.ts";
+import type { Parser } from "./parser.ts";
+import { parseQualifiers } from "./qualifiers.ts";
+import { parseStatements } from "./statements.ts";
+import { atType, parseDeclarator, parseDimensions, parseMembers, parseType } from "./types.ts";
+
+export function parseUnit(parser: Parser): void {
+  const { module, dialect } = parser.context;
+  parser.advance();
+  while (!parser.at(Token.End)) {
+    if (parser.at(Token.Semicolon)) {
+      dialect.require(parser.position, features.emptyDeclaration, "a ';' by itself outside a function");
+      parser.advance();
+    } else {
+      const initializers = parser.recovering(parseDeclaration);
+      if (initializers !== undefined) module.items.push(initializers);
+    }
+  }
+}
+
+/** Gives the assignments that initialize what is declared, if there are any. */
+export function parseDeclaration(parser: Parser): SequenceNode | undefined {
+  if (parser.atWord(Word.Precision)) {
+    parseDefaultPrecision(parser);
+    return undefined;
+  }
+  const qualifiers = parseQualifiers(parser);
+  if (qualifiers.isEmpty || atType(parser)) return continueDeclaration(parser, qualifiers, parseType(parser));
+  if (parser.at(Token.Semicolon)) declareDefaults(parser.context, qualifiers);
+  else parseBlockOrNames(parser, qualifiers);
+  parser.expect(Token.Semicolon);
+  return undefined;
+}
+
+function parseDefaultPrecision(parser: Parser): void {
+  const position = parser.advance();
+  const precision = parser.keyword.meaning?.precision ?? parser.fail("'lowp', 'mediump' or 'highp'");
+  parser.advance();
+  setDefaultPrecision(parser.context, position, parseType(parser), precision);
+  parser.expect(Token.Semicolon);
+}
+
+/** After qualifiers, a name that is no type's starts a block, or a list of variables that get those qualifiers. */
+function parseBlockOrNames(parser: Parser, qualifiers: Qualifiers): void {
+  const { context, position } = parser;
+  const name = parser.expectName();
+  if (parser.at(Token.LeftBrace)) {
+    const members = parseMembers(parser);
+    parser.advance();
+    const instance = parser.at(Token.Semicolon) ? undefined : parseDeclarator(parser);
+    parser.require(Token.Semicolon);
+    declareBlock(context, { position, name, qualifiers, members, instance });
+  } else if (parser.atName()) {
+    reportUnknownType(context, position, name, parser.position);
+    parser.giveUp();
+  } else {
+    const names = [name];
+    while (parser.accept(Token.Comma)) names.push(parser.expectName());
+    parser.require(Token.Semicolon);
+    for (const each of names) requalify(context, qualifiers, position, each);
+  }
+}
+
+/** All that follows the type: a function, or any number of variables. */
+export function continueDeclaration(parser: Parser, qualifiers: Qualifiers, type: Type): SequenceNode | undefined {
+  const { context } = parser;
+  const declared = qualifyType(context, qualifiers, type);
+  if (parser.at(Token.Semicolon)) {
+    declareTypeAlone(context, declared);
+    parser.advance();
+    return undefined;
+  }
+  let declarator = parseDeclarator(parser);
+  if (parser.at(Token.LeftParen) && declarator.dimensions.length === 0) {
+    parseFunction(parser, declared, declarator);
+    return undefined;
+  }
+  let sequence: SequenceNode | undefined;
+  for (;;) {
+    const assignment = parseVariable(parser, declared, declarator);
+    if (assignment !== undefined) {
+      sequence ??= sequenceNode(NOWHERE, []);
+      sequence.statements.push(assignment);
+      sequence.position = assignment.position;
+    }
+    if (!parser.accept(Token.Comma)) break;
+    declarator = parseDeclarator(parser);
+  }
+  parser.expect(Token.Semicolon);
+  return sequence;
+}
+
+/** The rest of one variable's declaration. Gives the assignment that initializes it, if there is one. */
+export function parseVariable(parser: Parser, declared: DeclaredType, declarator: Declarator): Expression | undefined {
+  let initializer: Initializer | undefined;
+  try {
+    if (parser.accept(Token.Equal)) initializer = parseInitializer(parser);
+  } catch (failure) {
+    // Left undeclared, the variable would draw an error at each use.
+    if (parser.context.options.onError === "recover") declareUnchecked(parser.context, declared, declarator);
+    throw failure;
+  }
+  return declareVariable(parser.context, declared, declarator, initializer);
+}
+
+function parseInitializer(parser: Parser): Initializer {
+  if (!parser.at(Token.LeftBrace)) return parseAssignment(parser);
+  parser.context.dialect.require(parser.position, features.initializerLists, "an initializer list");
+  parser.advance();
+  parser.enter();
+  const list: Initializer[] = [];
+  do list.push(parseInitializer(parser));
+  while (parser.accept(Token.Comma) && !parser.at(Token.RightBrace));
+  parser.leave();
+  parser.expect(Token.RightBrace);
+  return list;
+}
+
+function parseFunction(parser: Parser, returns: DeclaredType, { name, position }: Declarator): void {
+  const { context } = parser;
+  const parameters = parseParameters(parser);
+  const header: FunctionHeader = { returns, name, position, parameters, end: parser.advance() };
+  if (parser.at(Token.LeftBrace) && context.scopes.isGlobal) {
+    const definition = beginFunction(context, header);
+    parser.advance();
+    // Only ES 1.00 gives the body a scope apart from that of the parameters.
+    const hasOwnScope = context.dialect.isEs && context.dialect.version === 100;
+    if (hasOwnScope) context.scopes.enter();
+    definition.body = parseStatements(parser);
+    if (hasOwnScope) context.scopes.leave();
+    endFunction(context, definition);
+    parser.advance();
+  } else {
+    parser.require(Token.Semicolon);
+    declarePrototype(context, header);
+    parser.advance();
+  }
+}
+
+/** Stops at the closing parenthesis. */
+function parseParameters(parser: Parser): FunctionHeader["parameters"] {
+  const parameters: FunctionHeader["parameters"] = [];
+  parser.advance();
+  if (parser.at(Token.RightParen)) return parameters;
+  do {
+    const qualifiers = parseQualifiers(parser);
+    const type = parseType(parser);
+    const { position } = parser;
+    const name = parser.atName() ? parser.expectName() : undefined;
+    if (type === VOID && name === undefined && parameters.length === 0 && parser.at(Token.RightParen)) break;
+    const dimensions = name === undefined ? [] : parseDimensions(parser);
+    const parameter = checkParameter(parser.context, qualifiers, type, position, name, dimensions);
+    if (parameter !== undefined) parameters.push(parameter);
+  } while (parser.accept(Token.Comma));
+  parser.require(Token.RightParen);
+  return parameters;
+}

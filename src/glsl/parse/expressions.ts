@@ -1,0 +1,250 @@
+// Reading expressions, by precedence climbing.
+
+import { Token } from "../../preprocess/tokens.ts";
+import { constantNode } from "../../tree/build.ts";
+import { type Expression, NodeKind } from "../../tree/nodes.ts";
+import { Operator } from "../../tree/operators.ts";
+import type { Scalar } from "../../types/constant.ts";
+import { BOOL, scalarType, type Type, VOID } from "../../types/type.ts";
+import { checkField, checkIndex, checkMethod } from "../check/access.ts";
+import { checkCall } from "../check/calls.ts";
+import { checkConstructor } from "../check/constructors.ts";
+import { checkNameUse } from "../check/names.ts";
+import { checkAssignment, checkBinary, checkComma, checkConditional, checkUnary } from "../check/operators.ts";
+import { requireBool } from "../check/values.ts";
+import { Word } from "../keywords.ts";
+import type { Parser } from "./parser.ts";
+import { atType, parseType } from "./types.ts";
+
+/** From the loosest binding to the tightest. */
+const BINARY_LEVELS: readonly (readonly (readonly [Token, Operator])[])[] = [
+  [[Token.BarBar, Operator.LogicalOr]],
+  [[Token.CaretCaret, Operator.LogicalXor]],
+  [[Token.AmpersandAmpersand, Operator.LogicalAnd]],
+  [[Token.Bar, Operator.BitOr]],
+  [[Token.Caret, Operator.BitXor]],
+  [[Token.Ampersand, Operator.BitAnd]],
+  [
+    [Token.EqualEqual, Operator.Equal],
+    [Token.BangEqual, Operator.NotEqual],
+  ],
+  [
+    [Token.Less, Operator.Less],
+    [Token.Greater, Operator.Greater],
+    [Token.LessEqual, Operator.LessOrEqual],
+    [Token.GreaterEqual, Operator.GreaterOrEqual],
+  ],
+  [
+    [Token.ShiftLeft, Operator.ShiftLeft],
+    [Token.ShiftRight, Operator.ShiftRight],
+  ],
+  [
+    [Token.Plus, Operator.Add],
+    [Token.Minus, Operator.Subtract],
+  ],
+  [
+    [Token.Star, Operator.Multiply],
+    [Token.Slash, Operator.Divide],
+    [Token.Percent, Operator.Remainder],
+  ],
+];
+
+/** By token. A token that is no binary operator has the precedence 0. */
+const precedences = new Uint8Array(Token.Stray + 1);
+const binaryOperators = new Uint8Array(Token.Stray + 1);
+BINARY_LEVELS.forEach((level, index) => {
+  for (const [token, operator] of level) {
+    precedences[token] = index + 1;
+    binaryOperators[token] = operator;
+  }
+});
+
+/** By token, from `Token.Equal` on. */
+const ASSIGNMENTS: readonly Operator[] = [
+  Operator.Assign,
+  Operator.Add,
+  Operator.Subtract,
+  Operator.Multiply,
+  Operator.Divide,
+  Operator.Remainder,
+  Operator.ShiftLeft,
+  Operator.ShiftRight,
+  Operator.BitAnd,
+  Operator.BitOr,
+  Operator.BitXor,
+];
+
+/** A whole expression, commas included. */
+export function parseExpression(parser: Parser): Expression {
+  let node = parseAssignment(parser);
+  while (parser.at(Token.Comma)) {
+    const position = parser.advance();
+    node = checkComma(parser.context, position, node, parseAssignment(parser));
+  }
+  return node;
+}
+
+export function parseAssignment(parser: Parser): Expression {
+  parser.enter();
+  let node = parseUnary(parser);
+  if (parser.token >= Token.Equal && parser.token <= Token.CaretEqual) {
+    const operator = ASSIGNMENTS[parser.token - Token.Equal];
+    const position = parser.advance();
+    node = checkAssignment(parser.context, position, operator, node, parseAssignment(parser));
+  } else {
+    node = continueConditional(parser, node);
+  }
+  parser.leave();
+  return node;
+}
+
+/** An expression without assignments or commas, as sizes and layout values are. */
+export function parseConditional(parser: Parser): Expression {
+  parser.enter();
+  const node = continueConditional(parser, parseUnary(parser));
+  parser.leave();
+  return node;
+}
+
+function continueConditional(parser: Parser, first: Expression): Expression {
+  const condition = continueBinary(parser, first, 1);
+  if (!parser.at(Token.Question)) return condition;
+  const { context } = parser;
+  const position = parser.advance();
+  requireBool(context, position, condition);
+  context.controlFlowDepth++;
+  const whenTrue = parseExpression(parser);
+  parser.expect(Token.Colon);
+  const whenFalse = parseAssignment(parser);
+  context.controlFlowDepth--;
+  return checkConditional(context, position, condition, whenTrue, whenFalse);
+}
+
+function continueBinary(parser: Parser, first: Expression, loosest: number): Expression {
+  let left = first;
+  for (let level = precedences[parser.token]; level >= loosest; level = precedences[parser.token]) {
+    const operator = binaryOperators[parser.token];
+    const position = parser.advance();
+    let right = parseUnary(parser);
+    if (precedences[parser.token] > level) right = continueBinary(parser, right, level + 1);
+    left = checkBinary(parser.context, position, operator, left, right);
+  }
+  return left;
+}
+
+function parseUnary(parser: Parser): Expression {
+  const { pending } = parser;
+  if (pending !== undefined) {
+    parser.pending = undefined;
+    return continuePostfix(parser, pending);
+  }
+  switch (parser.token) {
+    case Token.Plus:
+      return parsePrefixed(parser, undefined);
+    case Token.Minus:
+      return parsePrefixed(parser, Operator.Negate);
+    case Token.Bang:
+      return parsePrefixed(parser, Operator.LogicalNot);
+    case Token.Tilde:
+      return parsePrefixed(parser, Operator.Complement);
+    case Token.Increment:
+      return parsePrefixed(parser, Operator.PreIncrement);
+    case Token.Decrement:
+      return parsePrefixed(parser, Operator.PreDecrement);
+    default:
+      return continuePostfix(parser, parsePrimary(parser));
+  }
+}
+
+/** Unary plus has no operator: it leaves nothing in the tree. */
+function parsePrefixed(parser: Parser, operator: Operator | undefined): Expression {
+  const position = parser.advance();
+  parser.enter();
+  const operand = parseUnary(parser);
+  parser.leave();
+  return operator === undefined ? operand : checkUnary(parser.context, position, operator, operand);
+}
+
+function continuePostfix(parser: Parser, first: Expression): Expression {
+  const { context } = parser;
+  let node = first;
+  for (;;) {
+    switch (parser.token) {
+      case Token.Dot:
+        node = parseSelector(parser, node);
+        break;
+      case Token.LeftBracket: {
+        const position = parser.advance();
+        const index = parseExpression(parser);
+        parser.expect(Token.RightBracket);
+        node = checkIndex(context, position, node, index);
+        break;
+      }
+      case Token.Increment:
+        node = checkUnary(context, parser.advance(), Operator.PostIncrement, node);
+        break;
+      case Token.Decrement:
+        node = checkUnary(context, parser.advance(), Operator.PostDecrement, node);
+        break;
+      default:
+        return node;
+    }
+  }
+}
+
+/** A dot, and after it a member, a swizzle or a method. */
+function parseSelector(parser: Parser, base: Expression): Expression {
+  parser.advance();
+  const { position, context } = parser;
+  const { text } = parser.expectName();
+  if (!parser.at(Token.LeftParen)) return checkField(context, position, base, text);
+  const args = parseArguments(parser);
+  return checkMethod(context, parser.advance(), base, text, args);
+}
+
+function parsePrimary(parser: Parser): Expression {
+  const { tokens, context } = parser;
+  if (parser.at(Token.Number)) return parseLiteral(parser, scalarType(tokens.basic), tokens.value);
+  if (parser.accept(Token.LeftParen)) {
+    const inner = parseExpression(parser);
+    parser.expect(Token.RightParen);
+    if (inner.kind === NodeKind.Constant) inner.isLiteral = false;
+    return inner;
+  }
+  if (atType(parser)) return parseConstructor(parser, parseType(parser));
+  if (parser.atName()) {
+    const { name } = tokens;
+    const position = parser.advance();
+    if (!parser.at(Token.LeftParen)) return checkNameUse(context, position, name);
+    const args = parseArguments(parser);
+    return checkCall(context, position, name, args, parser.advance());
+  }
+  if (parser.atWord(Word.True)) return parseLiteral(parser, BOOL, 1);
+  return parser.atWord(Word.False) ? parseLiteral(parser, BOOL, 0) : parser.fail("an expression");
+}
+
+function parseLiteral(parser: Parser, type: Type, value: Scalar): Expression {
+  const node = constantNode(parser.advance(), type, [value]);
+  node.isLiteral = true;
+  return node;
+}
+
+/** The arguments of a constructor whose type has been read. */
+export function parseConstructor(parser: Parser, type: Type): Expression {
+  const args = parseArguments(parser);
+
+  return checkConstructor(parser.context, parser.advance(), type, args);
+}
+
+/** Stops at the closing parenthesis, whose position is that of the call. */
+function parseArguments(parser: Parser): Expression[] {
+  parser.expect(Token.LeftParen);
+  const args: Expression[] = [];
+  if (parser.keyword.type === VOID) parser.advance();
+  else if (!parser.at(Token.RightParen)) {
+    do args.push(parseAssignment(parser));
+    while (parser.accept(Token.Comma));
+  }
+  parser.require(Token.RightParen);
+  return args;
+}

@@ -1,0 +1,172 @@
+// The parser's cursor: the current token, what it means, and what happens when it is not the one expected.
+//
+// A directive is carried out when the token after it is read. So a construct is checked while its last token is still
+// the current one, and an `#extension` that follows it cannot change its meaning.
+
+import { type Name, punctuatorText, Token, type TokenStream, UNCLASSIFIED } from "../../preprocess/tokens.ts";
+import { Abandoned } from "../../source/diagnostics.ts";
+import { Limit } from "../../source/limits.ts";
+import { NOWHERE, type Position } from "../../source/sources.ts";
+import type { Expression } from "../../tree/nodes.ts";
+import type { Context } from "../check/context.ts";
+import { classify, type Keyword, keywords, Word } from "../keywords.ts";
+
+/** Ends the statement or declaration being read and, unless the parser is to recover, the parse. */
+class SyntaxFailure extends Abandoned {}
+
+const NOT_A_KEYWORD = keywords[0];
+
+export class Parser {
+  token: Token = Token.End;
+  position: Position = NOWHERE;
+  /** The row of the current token; that of an ordinary name for any token but a keyword. */
+  keyword: Keyword = NOT_A_KEYWORD;
+  /** A constructor that was read in the belief that it began a declaration. The next expression starts with it. */
+  pending: Expression | undefined = undefined;
+
+  private nesting = 0;
+  private openBraces = 0;
+  private readonly toleratedErrors: number;
+
+  constructor(
+    readonly tokens: TokenStream,
+    readonly context: Context,
+  ) {
+    const { options, diagnostics } = context;
+    this.toleratedErrors = diagnostics.errorCount + (options.onError === "stop" ? 0 : 10 * Limit.PrintedErrors);
+  }
+
+  /** Moves past the current token, and returns its position. */
+  advance(): Position {
+    const passed = this.position;
+    if (this.context.diagnostics.errorCount > this.toleratedErrors) throw new Abandoned("too many errors");
+    if (this.token === Token.LeftBrace) this.openBraces++;
+    else if (this.token === Token.RightBrace) this.openBraces--;
+    this.token = this.tokens.next();
+    this.position = this.tokens.position;
+    this.keyword = this.token === Token.Word ? this.meaningOf(this.tokens.name) : NOT_A_KEYWORD;
+    return passed;
+  }
+
+  private meaningOf(name: Name): Keyword {
+    if (name.keyword === UNCLASSIFIED) name.keyword = classify(name.text);
+    const keyword = keywords[name.keyword];
+    const { dialect, diagnostics } = this.context;
+    if (keyword.available === undefined || dialect.has(keyword.available)) return keyword;
+    if (keyword.reserved === undefined || !dialect.has(keyword.reserved)) return NOT_A_KEYWORD;
+    // Going on as if it were the keyword saves a syntax error.
+    const message = `'${name.text}' is a reserved word in this version`;
+    diagnostics.error(this.position, "reserved-word", message, { hint: dialect.remedy(keyword.available) });
+    return keyword;
+  }
+
+  at(token: Token): boolean {
+    return this.token === token;
+  }
+
+  atWord(word: Word): boolean {
+    return this.keyword.word === word;
+  }
+
+  /** Whether the current token is a word and no keyword. */
+  atName(): boolean {
+    return this.token === Token.Word && this.keyword === NOT_A_KEYWORD;
+  }
+
+  accept(token: Token): boolean {
+    if (this.token !== token) return false;
+    this.advance();
+    return true;
+  }
+
+  /** Fails unless the current token is this punctuator, and stays on it. */
+  require(token: Token): Position {
+    if (this.token !== token) this.fail(`'${punctuatorText(token)}'`);
+    return this.position;
+  }
+
+  expect(token: Token): Position {
+    this.require(token);
+    return this.advance();
+  }
+
+  expectName(): Name {
+    if (!this.atName()) this.fail("a name");
+    const { name } = this.tokens;
+    this.advance();
+    return name;
+  }
+
+  fail(expected: string): never {
+    const { diagnostics } = this.context;
+    if (this.atWord(Word.Reserved)) {
+      diagnostics.error(this.position, "reserved-word", `${this.describeToken()} is a reserved word`);
+    } else {
+      diagnostics.error(this.position, "syntax", `expected ${expected}, but found ${this.describeToken()}`);
+    }
+    throw new SyntaxFailure();
+  }
+
+  /** Ends the construct being read, after an error that has been reported. */
+  giveUp(): never {
+    throw new SyntaxFailure();
+  }
+
+  private describeToken(): string {
+    switch (this.token) {
+      case Token.End:
+        return "the end of the file";
+      case Token.Word:
+        return `'${this.tokens.name.text}'`;
+      case Token.Number:
+        return `'${this.tokens.spelling()}'`;
+      case Token.String:
+        return "a string";
+      default:
+        return `'${punctuatorText(this.token)}'`;
+    }
+  }
+
+  /** To call around whatever the parser reads by recursion. */
+  enter(): void {
+    if (++this.nesting > Limit.Nesting) {
+      this.context.diagnostics.fatal(this.position, "limit", `the code is nested more than ${Limit.Nesting} deep`);
+    }
+  }
+
+  leave(): void {
+    this.nesting--;
+  }
+
+  /** Reads one statement or declaration. If the options allow, a syntax error in it skips to its end. */
+  recovering<Result>(parse: (parser: Parser) => Result): Result | undefined {
+    const { context, nesting, openBraces } = this;
+    const { scopes, function: enclosing, controlFlowDepth, loopDepth, switchDepth } = context;
+    const { depth } = scopes;
+    try {
+      return parse(this);
+    } catch (thrown) {
+      const canResume = thrown instanceof SyntaxFailure && context.options.onError === "recover";
+      if (!canResume || this.token === Token.End) throw thrown;
+      while (scopes.depth > depth) scopes.leave();
+      Object.assign(context, { function: enclosing, controlFlowDepth, loopDepth, switchDepth });
+      this.nesting = nesting;
+      this.pending = undefined;
+      this.skipConstruct(openBraces);
+      return undefined;
+    }
+  }
+
+  /** Skips past the next `;` or block at this depth of braces, or up to the `}` that ends the enclosing block. */
+  private skipConstruct(depth: number): void {
+    while (this.token !== Token.End) {
+      const { token } = this;
+      if (token === Token.RightBrace && this.openBraces === depth && depth > 0) return;
+      this.advance();
+      if (this.openBraces > depth || (token !== Token.Semicolon && token !== Token.RightBrace)) continue;
+      this.openBraces = depth;
+      if (token === Token.RightBrace) this.accept(Token.Semicolon);
+      if (!this.atWord(Word.Else)) return;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+// Reading types: their names, array dimensions, struct definitions and the members of structs and blocks.
+
+import { Token } from "../../preprocess/tokens.ts";
+import { Limit } from "../../source/limits.ts";
+import { SymbolKind } from "../../tree/symbols.ts";
+import { type ArrayLength, arrayLength, type Type, UNSIZED } from "../../types/type.ts";
+import { checkArrayLength, withDimensions } from "../check/arrays.ts";
+import type { Declarator, MemberDeclaration } from "../check/declared.ts";
+import { reportUnknownType } from "../check/names.ts";
+import { checkMember, defineStruct } from "../check/structs.ts";
+import { Word } from "../keywords.ts";
+import { parseConditional } from "./expressions.ts";
+import type { Parser } from "./parser.ts";
+import { parseQualifiers } from "./qualifiers.ts";
+
+const NO_DIMENSIONS: readonly ArrayLength[] = [];
+
+export function atType(parser: Parser): boolean {
+  const { word } = parser.keyword;
+  return word === Word.Type || word === Word.Struct || declaredType(parser) !== undefined;
+}
+
+function declaredType(parser: Parser): Type | undefined {
+  const symbol = parser.atName() ? parser.tokens.name.binding?.symbol : undefined;
+  return symbol?.kind === SymbolKind.Type ? symbol.type : undefined;
+}
+
+/** A type, with any dimensions that follow it. */
+export function parseType(parser: Parser): Type {
+  const element = parser.atWord(Word.Struct) ? parseStruct(parser) : parseTypeName(parser);
+  return parser.at(Token.LeftBracket)
+    ? withDimensions(parser.context, parser.position, element, parseDimensions(parser))
+    : element;
+}
+
+function parseTypeName(parser: Parser): Type {
+  const type = parser.keyword.type ?? declaredType(parser);
+  if (type === undefined) {
+    if (!parser.atName()) parser.fail("a type");
+    reportUnknownType(parser.context, parser.position, parser.tokens.name);
+    return parser.giveUp();
+  }
+  parser.context.options.observer?.typeUsed(parser.position, type);
+  parser.advance();
+  return type;
+}
+
+/** Any number of `[]` and `[size]`, outermost first. */
+export function parseDimensions(parser: Parser): readonly ArrayLength[] {
+  if (!parser.at(Token.LeftBracket)) return NO_DIMENSIONS;
+  const dimensions: ArrayLength[] = [];
+  while (parser.at(Token.LeftBracket)) {
+    const position = parser.advance();
+    if (dimensions.length >= Limit.StructDepth) {
+      parser.context.diagnostics.fatal(position, "limit", `an array has more than ${Limit.StructDepth} dimensions`);
+    }
+    const isUnsized = parser.at(Token.RightBracket);
+    dimensions.push(isUnsized ? arrayLength(UNSIZED) : checkArrayLength(parser.context, parseConditional(parser)));
+    parser.expect(Token.RightBracket);
+  }
+  return dimensions;
+}
+
+/** A name that is being declared, and its dimensions. */
+export function parseDeclarator(parser: Parser): Declarator {
+  const { position } = parser;
+  return { position, name: parser.expectName(), dimensions: parseDimensions(parser) };
+}
+
+function parseStruct(parser: Parser): Type {
+  const position = parser.advance();
+  const declarator = parser.at(Token.LeftBrace) ? undefined : { position: parser.position, name: parser.expectName() };
+  const type = defineStruct(parser.context, position, declarator, parseMembers(parser));
+  parser.advance();
+  return type;
+}
+
+/** The braces of a struct or block. It stops at the closing one. */
+export function parseMembers(parser: Parser): MemberDeclaration[] {
+  const { context } = parser;
+  const members: MemberDeclaration[] = [];
+  parser.expect(Token.LeftBrace);
+  parser.enter();
+  do {
+    const qualifiers = parseQualifiers(parser);
+    if (parser.atWord(Word.Struct)) {
+      context.diagnostics.error(parser.position, "bad-type", "a struct cannot be defined inside a struct or block");
+    }
+    const type = parseType(parser);
+    do members.push(checkMember(context, qualifiers, type, parseDeclarator(parser)));
+    while (parser.accept(Token.Comma));
+    parser.expect(Token.Semicolon);
+  } while (!parser.at(Token.RightBrace));
+  parser.leave();
+  return members;
+}

@@ -1,0 +1,45 @@
+// Passing an `out` argument whose type is not the parameter's.
+
+import { assignNode, binaryNode, variableNode } from "../tree/build.ts";
+import type { Expression } from "../tree/nodes.ts";
+import { Operator } from "../tree/operators.ts";
+import { type Signature, variable } from "../tree/symbols.ts";
+import { isOutputParameter, type Precision, TEMPORARY } from "../types/qualifier.ts";
+import { type Type, VOID } from "../types/type.ts";
+import { convertBasic } from "./conversions.ts";
+import { sharePrecision } from "./precision.ts";
+
+/**
+ * Turns `f(x)` into `(tempReturn = f(tempArg), x = convert(tempArg), tempReturn)`. `args` is the call's own list, which
+ * this changes.
+ */
+export function convertOutputs(call: Expression, callee: Signature, args: Expression[]): Expression {
+  const { position } = call;
+  const temporary = (name: string, type: Type, precision: Precision): (() => Expression) => {
+    const declared = variable(name, type, TEMPORARY, precision, position);
+    return () => variableNode(position, declared);
+  };
+  const result = call.type === VOID ? undefined : temporary("tempReturn", call.type, call.precision);
+  const steps = [result === undefined ? call : assignment(result(), call)];
+  callee.parameters.forEach(({ type, qualifier, precision }, i) => {
+    const target = args[i];
+    if (!isOutputParameter(qualifier) || target.type.basic === type.basic) return;
+    const passed = temporary("tempArg", type, precision);
+    args[i] = passed();
+    steps.push(assignment(target, convertBasic(passed(), target.type.basic)));
+  });
+  if (result !== undefined) steps.push(result());
+
+  return steps.reduce((before, step) => {
+    const comma = binaryNode(position, call.type, Operator.Comma, before, step);
+    comma.qualifier = call.qualifier;
+    comma.precision = call.precision;
+    return comma;
+  });
+}
+
+function assignment(left: Expression, right: Expression): Expression {
+  const node = assignNode(left.position, left.type, Operator.Assign, left, right);
+  sharePrecision(node, left, right);
+  return node;
+}
