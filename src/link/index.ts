@@ -1,6 +1,5 @@
 // The linker: from checked units to whole stages, ready to emit.
 
-import { spreadPrecise } from "../semantics/precise.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { NOWHERE } from "../source/sources.ts";
 import { Stage } from "../source/stage.ts";
@@ -74,7 +73,6 @@ function joinUnits(
     return { module: first, aliases: undefined };
   }
   observer?.beginStage(first.stage);
-  for (const unit of units) spreadPrecise(unit);
   const report = new LinkReport(diagnostics, first.stage);
   const aliases: Aliases | undefined = units.length > 1 ? new Map() : undefined;
   const module = aliases === undefined ? first : mergeUnits(units, aliases, report);

@@ -25,9 +25,7 @@ const WHOLE: Path = [];
 
 /** Marks the nodes of a unit, once its last line has been checked. */
 export function spreadPrecise(module: Module): void {
-  if (!module.hasPrecise) return;
-  new PreciseSpreader().spread(module);
-  module.hasPrecise = false;
+  if (module.hasPrecise) new PreciseSpreader().spread(module);
 }
 
 class PreciseSpreader {

@@ -1,5 +1,6 @@
 // What is left to do when the whole unit has been read.
 
+import { spreadPrecise } from "../../semantics/precise.ts";
 import type { Position } from "../../source/sources.ts";
 import { Stage, stageNames } from "../../source/stage.ts";
 import { SymbolKind } from "../../tree/symbols.ts";
@@ -26,6 +27,7 @@ export function finishUnit(context: Context, end: Position): void {
   const feature = stageFeatures[stage === Stage.TessEvaluation ? Stage.TessControl : stage];
   if (feature !== undefined && module.isComplete) dialect.require(end, feature, `a ${stageNames[stage].prose} shader`);
   if (stage === Stage.Fragment && dialect.isVulkan) module.modes.switches.add("origin_upper_left");
+  spreadPrecise(module);
 
   // OpenGL counts these two as active whether they are used or not.
   for (const name of stage === Stage.Vertex ? ["gl_VertexID", "gl_InstanceID"] : []) {
