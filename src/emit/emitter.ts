@@ -15,6 +15,7 @@ import type { Variable } from "../tree/symbols.ts";
 import type { Constant } from "../types/constant.ts";
 import { Precision } from "../types/qualifier.ts";
 import type { Member, Type } from "../types/type.ts";
+import type { Region } from "./code/side-effects.ts";
 import type { EmitOptions } from "./options.ts";
 
 export const STANDARD_SET = "GLSL.std.450";
@@ -22,6 +23,8 @@ export const STANDARD_SET = "GLSL.std.450";
 export interface DeclaredFunction {
   readonly node: FunctionNode;
   readonly spirv: SpirvFunction;
+  /** What it and its callees write outside themselves, once that has been asked. */
+  globalWrites?: readonly Region[];
 }
 
 export class Emitter {

@@ -12,6 +12,7 @@ import { mark, precisionMarks } from "../marks.ts";
 import { load, store, throughVariable } from "./copies.ts";
 import { emitPlace, emitValue } from "./expressions.ts";
 import { type Place, placeAt, placeHolding, pointerTo } from "./places.ts";
+import { isOverwrittenLater } from "./side-effects.ts";
 
 export function emitCall(e: Emitter, node: CallNode): Id {
   const { code } = e;
@@ -21,9 +22,7 @@ export function emitCall(e: Emitter, node: CallNode): Id {
     e.functions.get(callee.mangledName) ?? e.unsupported(`'${callee.name}' is called but has no body`);
   const { parameters } = definition;
 
-  const places = args.map((arg, i) =>
-    passingOf(parameters[i]) === Passing.Value ? placeHolding(e, emitValue(e, arg)) : emitPlace(e, arg),
-  );
+  const places = args.map((_, i) => argumentPlace(e, args, i, parameters[i]));
   const operands = [spirv.id];
   for (let i = 0; i < args.length; i++) {
     operands.push(pass(e, args[i], places[i], parameters[i], e.typeOf(spirv.parameters[i])));
@@ -35,6 +34,17 @@ export function emitCall(e: Emitter, node: CallNode): Id {
     if (isCopiedBack) store(e, places[i], code.load(operands[i + 1]));
   }
   return result;
+}
+
+/**
+ * glslang reads the variables among the arguments only after it has evaluated all the others. GLSL goes from left to
+ * right, so where that can matter, as in `f(i, i++)`, the variable is read at once.
+ */
+function argumentPlace(e: Emitter, args: readonly Expression[], index: number, parameter: Parameter): Place {
+  const passing = passingOf(parameter);
+  const isCopiedIn = passing === Passing.Copy && !isOutputParameter(parameter.qualifier);
+  const isReadNow = passing === Passing.Value || (isCopiedIn && isOverwrittenLater(e, args, index));
+  return isReadNow ? placeHolding(e, emitValue(e, args[index])) : emitPlace(e, args[index]);
 }
 
 /** The operand for one argument, whose parameter has the SPIR-V type `type`. */

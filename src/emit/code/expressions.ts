@@ -62,7 +62,7 @@ export function emitPlace(e: Emitter, node: Expression): Place {
   switch (node.kind) {
     case NodeKind.Variable: {
       e.code.position = node.position;
-      const id = variableId(e, node.variable);
+      const id = variableId(e, node);
       return e.typeOf(id).op === Op.TypePointer ? placeAt(e, id) : placeHolding(e, id);
     }
     case NodeKind.Index:

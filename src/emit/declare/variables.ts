@@ -10,6 +10,8 @@ import { isAnonymous, type Variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { type Layout, NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import { Flag, hasFlag, isSpecConstant, isUniformOrBuffer, Storage, TEMPORARY } from "../../types/qualifier.ts";
+import { type Type, TypeKind } from "../../types/type.ts";
+import type { VariableNode } from "../../tree/nodes.ts";
 import type { Emitter } from "../emitter.ts";
 import { mark, precisionMarks } from "../marks.ts";
 import { constantOf, specConstantOf } from "./constants.ts";
@@ -26,8 +28,9 @@ import { requireNarrowStorage, storageClassOf } from "./storage.ts";
 import { declaredType } from "./types.ts";
 
 /** A pointer, or for a constant or a read-only parameter its value. */
-export function variableId(e: Emitter, variable: Variable): Id {
-  return e.variables.get(variable) ?? declare(e, variable);
+export function variableId(e: Emitter, { variable, type }: VariableNode): Id {
+  // As in glslang, a texture is a depth texture if its first mention pairs it with a comparing sampler.
+  return e.variables.get(variable) ?? declare(e, variable, type.kind === TypeKind.Sampler ? type : variable.type);
 }
 
 export function declareUnusedGlobals(e: Emitter): void {
@@ -37,12 +40,12 @@ export function declareUnusedGlobals(e: Emitter): void {
   e.code.enter(nowhere);
   for (const variable of e.module.globals) {
     e.code.position = variable.position;
-    variableId(e, variable);
+    if (!e.variables.has(variable)) declare(e, variable, variable.type);
   }
 }
 
-function declare(e: Emitter, variable: Variable): Id {
-  const { type, qualifier, value } = variable;
+function declare(e: Emitter, variable: Variable, type: Type): Id {
+  const { qualifier, value } = variable;
   let id: Id;
   if (isSpecConstant(qualifier)) {
     id = specConstantOf(e, variable);
@@ -52,7 +55,7 @@ function declare(e: Emitter, variable: Variable): Id {
   } else if (qualifier.storage === Storage.Const && value !== undefined) {
     id = constantOf(e, type, value);
   } else {
-    id = allocate(e, variable);
+    id = allocate(e, variable, type);
   }
   e.variables.set(variable, id);
   if (type.basic !== Basic.Block) mark(e, id, precisionMarks(variable.precision));
@@ -60,8 +63,8 @@ function declare(e: Emitter, variable: Variable): Id {
   return id;
 }
 
-function allocate(e: Emitter, variable: Variable): Id {
-  const { type, qualifier, value } = variable;
+function allocate(e: Emitter, variable: Variable, type: Type): Id {
+  const { qualifier, value } = variable;
   const storage = storageClassOf(e, type, qualifier);
   const spirvType = declaredType(e, type, qualifier);
   if (spirvType.contents & Contents.Narrow) {
