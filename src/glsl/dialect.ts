@@ -92,7 +92,7 @@ export class Dialect {
       return refuse("wrong-stage", `is not allowed in a ${stage} shader`, stage);
     }
     if (!this.suitsTarget(feature)) return refuse("wrong-target", this.targetComplaint(feature));
-    if (feature.deprecated !== undefined && !this.isEs && this.version >= feature.deprecated) {
+    if (this.isDeprecated(feature)) {
       const facts = [subject, `${feature.deprecated}`];
       this.diagnostics.warn(position, "deprecated", `${subject} is deprecated since GLSL ${facts[1]}`, { facts });
     }
@@ -129,6 +129,10 @@ export class Dialect {
 
   private isInVersion(feature: Feature): boolean {
     return this.version >= (this.firstVersion(feature) ?? Infinity);
+  }
+
+  private isDeprecated({ deprecated = Infinity }: Feature): boolean {
+    return !this.isEs && this.profile !== "compatibility" && this.version >= deprecated;
   }
 
   private isRemoved(feature: Feature): boolean {

@@ -31,6 +31,7 @@ export enum Word {
   Precision,
   // From here on they are qualifiers.
   Layout,
+  Subroutine,
   Qualifier,
 }
 
@@ -176,7 +177,7 @@ const table: Readonly<Record<string, Keyword>> = {
   mediump: precision(Precision.Medium),
   highp: precision(Precision.High),
 
-  subroutine: { word: Word.Reserved, available: { desktop: 400, es: 300 } },
+  subroutine: { word: Word.Subroutine, available: { desktop: 400 }, reserved: ES_300 },
   packed: { word: Word.Reserved, available: { ...EVERY_VERSION, removedFromCore: 140, removedFromEs: 300 } },
   resource: { word: Word.Reserved, available: { desktop: 420, es: 300 } },
   superp: { word: Word.Reserved, available: features.precision },

@@ -20,6 +20,7 @@ import { esPack } from "./features.ts";
 interface Gates {
   readonly available?: Feature;
   readonly reserved?: Feature;
+  readonly needs?: Feature;
 }
 
 export interface TypeKeyword extends Gates {
@@ -34,7 +35,7 @@ export function typeKeyword(text: string): TypeKeyword | undefined {
   if (text === "void") return { type: VOID };
   if (text === "atomic_uint") {
     const available: Feature = { desktop: 420, es: 310, desktopExtensions: ["GL_ARB_shader_atomic_counters"] };
-    return { type: ATOMIC_UINT, available, reserved: ES_300 };
+    return { type: ATOMIC_UINT, available, reserved: ES_300, needs: { ...EVERY_VERSION, target: "not-vulkan" } };
   }
   const sampler = samplerNamed(text);
   return sampler ? { type: sampler, ...samplerGates(sampler) } : numericKeyword(text);

@@ -3,9 +3,9 @@
 import type { Position } from "../source/sources.ts";
 import { constantNode, constructNode } from "../tree/build.ts";
 import { type ConstantNode, type Expression, NodeKind } from "../tree/nodes.ts";
-import { isFloating } from "../types/basic.ts";
+import { Basic, carriesPrecision, isFloating } from "../types/basic.ts";
 import { isNumeric } from "../types/queries.ts";
-import { type NumericType, type Type, TypeKind } from "../types/type.ts";
+import { type NumericType, type Type, TypeKind, withBasic } from "../types/type.ts";
 import { isConstant, markSpecConstant } from "./constness.ts";
 import { convertBasic } from "./conversions.ts";
 import { foldConstructor } from "./fold.ts";
@@ -13,17 +13,34 @@ import { sharePrecisionAmong } from "./precision.ts";
 
 /** A scalar, vector or matrix from numeric arguments of any basic types. */
 export function constructNumeric(position: Position, type: NumericType, args: readonly Expression[]): Expression {
-  const converted = args.map((argument) => convertBasic(argument, type.basic));
+  const converted = args.map((argument) => convertArgument(argument, type));
   const first = converted[0];
   const isAlone = args.length === 1;
   if (isAlone && first !== args[0] && first.type === type) return first;
   // In glslang's tree, a constructor with one argument stands on that argument's line.
   const node = constructFromParts(isAlone ? first.position : position, type, converted);
-  if (node.kind === NodeKind.Construct && type.kind !== TypeKind.Matrix && args.every(isConstant)) {
+  if (node.kind === NodeKind.Construct && args.every(isConstant) && canSpecialize(type)) {
     const keepsDomain = args.every((argument) => isFloating(argument.type.basic) === isFloating(type.basic));
     if (keepsDomain) markSpecConstant(node);
   }
   return node;
+}
+
+function convertArgument(argument: Expression, to: NumericType): Expression {
+  if (argument.type.basic === to.basic) return argument;
+  // Only as much of a matrix as is needed is converted: there are no matrices of integers.
+  const isCut = argument.type.kind === TypeKind.Matrix && to.kind !== TypeKind.Matrix;
+  const source = isCut
+    ? constructFromParts(argument.position, withBasic(to, argument.type.basic), [argument])
+    : argument;
+  const converted = convertBasic(source, to.basic);
+  if (converted.kind !== NodeKind.Constant && carriesPrecision(to.basic)) converted.precision = source.precision;
+  return converted;
+}
+
+/** Of the floating-point types, glslang specializes the constructors of `vec2` to `vec4` alone. */
+function canSpecialize({ kind, basic }: NumericType): boolean {
+  return isFloating(basic) ? kind === TypeKind.Vector && basic === Basic.Float : kind !== TypeKind.Matrix;
 }
 
 /** The parts are as `ConstructNode` describes them. */

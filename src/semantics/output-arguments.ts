@@ -3,9 +3,9 @@
 import { assignNode, binaryNode, variableNode } from "../tree/build.ts";
 import type { Expression } from "../tree/nodes.ts";
 import { Operator } from "../tree/operators.ts";
-import { type Signature, variable } from "../tree/symbols.ts";
-import { isOutputParameter, type Precision, TEMPORARY } from "../types/qualifier.ts";
-import { type Type, VOID } from "../types/type.ts";
+import { type Parameter, type Signature, variable } from "../tree/symbols.ts";
+import { isOutputParameter, type Qualifier, TEMPORARY } from "../types/qualifier.ts";
+import { VOID } from "../types/type.ts";
 import { convertBasic } from "./conversions.ts";
 import { sharePrecision } from "./precision.ts";
 
@@ -15,16 +15,16 @@ import { sharePrecision } from "./precision.ts";
  */
 export function convertOutputs(call: Expression, callee: Signature, args: Expression[]): Expression {
   const { position } = call;
-  const temporary = (name: string, type: Type, precision: Precision): (() => Expression) => {
-    const declared = variable(name, type, TEMPORARY, precision, position);
+  const temporary = (name: string, { type, precision }: Parameter, qualifier: Qualifier): (() => Expression) => {
+    const declared = variable(name, type, qualifier, precision, position);
     return () => variableNode(position, declared);
   };
-  const result = call.type === VOID ? undefined : temporary("tempReturn", call.type, call.precision);
+  const result = call.type === VOID ? undefined : temporary("tempReturn", call, call.qualifier);
   const steps = [result === undefined ? call : assignment(result(), call)];
-  callee.parameters.forEach(({ type, qualifier, precision }, i) => {
+  callee.parameters.forEach((parameter, i) => {
     const target = args[i];
-    if (!isOutputParameter(qualifier) || target.type.basic === type.basic) return;
-    const passed = temporary("tempArg", type, precision);
+    if (!isOutputParameter(parameter.qualifier) || target.type.basic === parameter.type.basic) return;
+    const passed = temporary("tempArg", parameter, TEMPORARY);
     args[i] = passed();
     steps.push(assignment(target, convertBasic(passed(), target.type.basic)));
   });

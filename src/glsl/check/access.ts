@@ -13,7 +13,7 @@ import { isUniformOrBuffer, Storage } from "../../types/qualifier.ts";
 import { elementCount, isNumeric } from "../../types/queries.ts";
 import { type ArrayType, INT, type StructType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
 import { features } from "../features.ts";
-import { checkBuiltInLength } from "./arrays.ts";
+import { checkBuiltInLength, sampleMaskLength } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import { isBuiltInName } from "./names.ts";
 import { sizePerVertexArray } from "./per-vertex-arrays.ts";
@@ -176,6 +176,7 @@ export function checkMethod(
   sizePerVertexArray(context, base);
   if (type.length.count !== UNSIZED) return type.length.specialized ?? count(type.length.count);
   if (isSizedAtRunTime(base)) return unaryNode(base.position, INT, Operator.ArrayLength, base);
+  if (base.qualifier.builtIn === "SampleMaskIn") return count(sampleMaskLength(context.options.resources));
   diagnostics.error(position, "bad-array", `${describe(base)} has not been given a length`);
   return count(1);
 }

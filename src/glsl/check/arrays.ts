@@ -128,11 +128,15 @@ export function checkArrayStorage(
   }
 }
 
+export function sampleMaskLength({ MaxSamples }: Resources): number {
+  return Math.ceil(MaxSamples / 32);
+}
+
 const BUILT_IN_BOUNDS: Partial<Record<BuiltInName, (resources: Resources) => number>> = {
   TexCoord: (resources) => resources.MaxTextureCoords,
   ClipDistance: (resources) => resources.MaxClipDistances,
   CullDistance: (resources) => resources.MaxCullDistances,
-  SampleMaskIn: (resources) => Math.ceil(resources.MaxSamples / 32),
+  SampleMaskIn: sampleMaskLength,
 };
 
 /** Some built-in arrays may be given a length, up to a limit of the device. */

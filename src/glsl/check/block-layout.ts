@@ -20,14 +20,14 @@ export function layOutBlock(context: Context, position: Position, block: Variabl
   const layout = inheritLayout({ ...written, packing }, context.layouts.get(storage));
   block.qualifier = withLayout(block.qualifier, layout);
   checkAlign(context, position, layout, layout);
-  const givesAlign = layout.align !== UNSET || members.some(({ qualifier }) => qualifier.layout.align !== UNSET);
+
   for (const member of members) inheritFromBlock(context, block, member);
 
   spreadLocations(context, position, block, members);
   spreadCapture(block, members);
   if (isUniformOrBuffer(block.qualifier) && isFixedPacking(layout.packing)) {
     // glslang's tree shows offsets only where the block names its packing. Elsewhere the emitter works them out.
-    placeMembers(context, members, layout.packing, packing !== undefined || givesAlign);
+    placeMembers(context, members, layout.packing, packing !== undefined);
   }
   for (const member of members) {
     const ordered = context.structVariants.stamp(member.type, "matrixOrder", member.qualifier.layout.matrixOrder);
@@ -88,12 +88,12 @@ export function spreadCapture(block: Variable, members: readonly Member[]): void
   block.qualifier = withLayout(block.qualifier, { xfbOffset: UNSET });
 }
 
-/** Works out the offsets, checks the ones that were given, and if asked records them all. */
+/** Works out the offsets, checks the ones that were given, and records all of them or those that `align` moves. */
 function placeMembers(
   { dialect, diagnostics }: Context,
   members: readonly Member[],
   packing: Packing,
-  records: boolean,
+  recordsAll: boolean,
 ): void {
   const placed: { member: Member; start: number; end: number }[] = [];
   let end = 0;
@@ -112,7 +112,8 @@ function placeMembers(
     const start = roundUp(wanted, Math.max(alignment, align));
     end = start + size;
     if (end > Limit.TypeBytes) diagnostics.fatal(position, "limit", `'${name}' makes its block larger than 4 GiB`);
-    if (records) member.qualifier = withLayout(qualifier, { offset: start });
+    if (recordsAll || start !== (given === UNSET ? roundUp(wanted, alignment) : given))
+      member.qualifier = withLayout(qualifier, { offset: start });
     placed.push({ member, start, end });
   }
   placed.sort((a, b) => a.start - b.start);

@@ -1,7 +1,7 @@
 // Declaring interface blocks: GLSL 4.60, 4.3.9.
 
 import type { Position } from "../../source/sources.ts";
-import { Stage, Stages } from "../../source/stage.ts";
+import { Stages } from "../../source/stage.ts";
 import { SymbolKind, type Variable, variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { UNSET } from "../../types/layout.ts";
@@ -25,7 +25,7 @@ import { layOutBlock } from "./block-layout.ts";
 import { redeclareBuiltInBlock } from "./builtin-blocks.ts";
 import type { Context } from "./context.ts";
 import type { BlockDeclaration } from "./declared.ts";
-import { checkInterfaceType } from "./interface.ts";
+import { rejectBools, requireFlat } from "./interface.ts";
 import { checkObjectLayout } from "./layout-rules.ts";
 import { checkNotReserved, declare, isBuiltInName, nextAnonymousName } from "./names.ts";
 import { checkPerVertexArray, trackPerVertexArray } from "./per-vertex-arrays.ts";
@@ -41,7 +41,8 @@ const blockFeatures: Partial<Record<Storage, Feature>> = {
 };
 
 export function declareBlock(context: Context, declaration: BlockDeclaration): void {
-  const { position, name, instance } = declaration;
+  const { name, instance } = declaration;
+  const { position } = declaration.qualifiers;
   const written = settleStorage(context, position, declaration.qualifiers.qualifier);
   const members = declaration.members.map(({ member }) => member);
   rejectSettings(context, position, declaration.qualifiers.settings);
@@ -50,12 +51,18 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
   for (const member of members) checkBlockMember(context, written, member, member === members.at(-1));
 
   const at = instance?.position ?? position;
-  const type = withDimensions(context, at, structType(name.text, members, Basic.Block), instance?.dimensions ?? []);
+  const type = withDimensions(
+    context,
+    position,
+    structType(name.text, members, Basic.Block),
+    instance?.dimensions ?? [],
+  );
   if (type.kind === TypeKind.Array) {
-    checkOpenLengths(context, at, type, written, false);
+    checkOpenLengths(context, position, type, written, false);
     if (type.element.kind === TypeKind.Array)
-      context.dialect.require(at, features.desktopOnly, "an array of arrays of blocks");
+      context.dialect.require(position, features.desktopOnly, "an array of arrays of blocks");
   }
+  if (isStageInterface(written)) rejectBools(context, position, type);
   const block = variable(instance?.name.text ?? "", type, written, Precision.None, at);
   if (isBuiltInName(name.text)) {
     redeclareBuiltInBlock(context, position, block, members);

@@ -54,7 +54,8 @@ export function checkParameter(
     diagnostics.error(position, "bad-type", "a parameter cannot be 'void'");
     return undefined;
   }
-  if (base.kind === TypeKind.Array) context.dialect.require(position, features.arrayObjects, "a length after the type");
+  if (base.kind === TypeKind.Array && name !== undefined)
+    context.dialect.require(position, features.arrayObjects, "a length after the type");
   const type = withDimensions(context, position, base, dimensions);
   requireLengths(context, position, type);
   if (name !== undefined) checkNotReserved(context, position, name.text);
@@ -121,6 +122,7 @@ export function beginFunction(context: Context, header: FunctionHeader): Functio
   }
   context.function = functionNode(end, signature, parameters);
   context.hasReturnedValue = false;
+  context.module.items.push(context.function);
   return context.function;
 }
 
@@ -132,7 +134,6 @@ export function endFunction(context: Context, definition: FunctionNode): void {
   }
   context.scopes.leave();
   context.function = undefined;
-  context.module.items.push(definition);
 }
 
 export function isEntryPoint({ options }: Context, { name }: UserFunction): boolean {

@@ -10,10 +10,17 @@ import { Operator } from "../../tree/operators.ts";
 import type { Variable } from "../../tree/symbols.ts";
 import { UNSET } from "../../types/layout.ts";
 import { Flag, Storage, storageNames, TEMPORARY, withFlags, withStorage } from "../../types/qualifier.ts";
-import { containsSpecializedLength, elementCount, elementType, isNumeric, typeName } from "../../types/queries.ts";
+import {
+  contains,
+  containsSpecializedLength,
+  elementCount,
+  elementType,
+  isNumeric,
+  typeName,
+} from "../../types/queries.ts";
 import { arrayLength, arrayType, type Type, TypeKind, UNSIZED } from "../../types/type.ts";
 import { features } from "../features.ts";
-import { adoptLengths } from "./arrays.ts";
+import { adoptLengths, requireLengths } from "./arrays.ts";
 import { tryConstructor } from "./constructors.ts";
 import type { Context } from "./context.ts";
 import type { Initializer } from "./declared.ts";
@@ -41,7 +48,7 @@ export function initialize(
   const value = Array.isArray(initializer) ? constructList(context, position, target.type, initializer) : initializer;
   if (value === undefined) return abandon(target);
   requireReadable(context, position, value);
-  target.type = adoptLengths(target.type, value.type);
+  if (!isNumeric(target.type)) takeLengths(context, position, target, value);
 
   if (storage === Storage.Uniform || (storage === Storage.Const && (isConstant(value) || context.scopes.isGlobal))) {
     return initializeConstant(context, position, target, value);
@@ -68,6 +75,14 @@ export function initialize(
   );
   if (assignment === undefined) reportMismatch(context, position, target, value);
   return assignment;
+}
+
+function takeLengths(context: Context, position: Position, target: Variable, value: Expression): void {
+  if (contains(target.type, (part) => part.kind === TypeKind.Array)) {
+    context.dialect.require(position, features.arrayObjects, "the initializer of an array");
+  }
+  requireLengths(context, position, value.type);
+  target.type = adoptLengths(target.type, value.type);
 }
 
 function initializeConstant(context: Context, position: Position, target: Variable, given: Expression): undefined {

@@ -4,7 +4,7 @@ import type { Position } from "../../source/sources.ts";
 import { isAmong, Stage, Stages, stageNames } from "../../source/stage.ts";
 import { Basic, isIntegral, traits } from "../../types/basic.ts";
 import { Flag, hasFlag, isStageInterface, Memory, type Qualifier, Storage } from "../../types/qualifier.ts";
-import { contains, innermost, typeName } from "../../types/queries.ts";
+import { contains, containsBasic, innermost, typeName } from "../../types/queries.ts";
 import { SamplerForm } from "../../types/sampler.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import { features } from "../features.ts";
@@ -35,8 +35,26 @@ function needsFlat(part: Type): boolean {
   return isIntegral(part.basic) || part.basic === Basic.Double;
 }
 
-/** For a variable, or a member of a block. */
-export function checkInterfaceType(context: Context, position: Position, type: Type, qualifier: Qualifier): void {
+export function requireFlat(
+  { dialect, diagnostics }: Context,
+  position: Position,
+  type: Type,
+  qualifier: Qualifier,
+): void {
+  const { stage, version } = dialect;
+  const isRasterized =
+    qualifier.storage === Storage.In ? stage === Stage.Fragment : stage === Stage.Vertex && version === 300;
+  if (isRasterized && !hasFlag(qualifier, Flag.Flat) && contains(type, needsFlat)) {
+    diagnostics.error(position, "bad-interface", `'${typeName(type)}' cannot be interpolated, so it must be 'flat'`);
+  }
+}
+
+export function rejectBools({ diagnostics }: Context, position: Position, type: Type): void {
+  if (containsBasic(type, Basic.Bool))
+    diagnostics.error(position, "bad-interface", "an input or output cannot be or hold a 'bool'");
+}
+
+function checkInterfaceType(context: Context, position: Position, type: Type, qualifier: Qualifier): void {
   const { dialect, diagnostics } = context;
   const { stage } = dialect;
   const isInput = qualifier.storage === Storage.In;
@@ -47,13 +65,10 @@ export function checkInterfaceType(context: Context, position: Position, type: T
     refuse("cannot be declared");
     return;
   }
-  if (contains(type, (part) => part.basic === Basic.Bool)) refuse("cannot be or hold a 'bool'");
+  rejectBools(context, position, type);
   if (needsFlat(type))
     dialect.require(position, features.integerInterface, `'${typeName(type)}' as an input or output`);
-  const isRasterized = isInput ? stage === Stage.Fragment : stage === Stage.Vertex && dialect.version === 300;
-  if (isRasterized && !hasFlag(qualifier, Flag.Flat) && contains(type, needsFlat)) {
-    refuse(`of type '${typeName(type)}' must be 'flat'`);
-  }
+  requireFlat(context, position, type, qualifier);
   if (hasFlag(qualifier, Flag.Patch)) {
     if (hasFlag(qualifier, Flag.Interpolation)) refuse("cannot be both 'patch' and interpolated");
     if (stage === (isInput ? Stage.TessControl : Stage.TessEvaluation)) refuse("cannot be 'patch'");

@@ -2,6 +2,7 @@
 
 import type { Name } from "../../preprocess/tokens.ts";
 import type { Position } from "../../source/sources.ts";
+import { isAmong, Stages } from "../../source/stage.ts";
 import { constantNode, memberNode, variableNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import {
@@ -116,8 +117,9 @@ function useBuiltIn(context: Context, position: Position, { text }: Name): Named
   if (symbol?.kind !== SymbolKind.Variable && symbol?.kind !== SymbolKind.BlockMember) return symbol;
   const needs = context.builtIns.needs(text);
   if (needs !== undefined) context.dialect.require(position, needs, `'${text}'`);
-  // Its use may give it a size.
-  if (contains(symbol.variable.type, isUnsizedArray)) adoptBuiltIn(context, symbol.variable);
+  // Its use may give it a size. glslang does not count the input patch of a tessellation shader as such.
+  const isPatch = text === "gl_in" && isAmong(context.dialect.stage, Stages.Tessellation);
+  if (!isPatch && contains(symbol.variable.type, isUnsizedArray)) adoptBuiltIn(context, symbol.variable);
   return symbol;
 }
 

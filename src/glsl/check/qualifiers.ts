@@ -18,7 +18,7 @@ import {
 } from "../../types/qualifier.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import { features } from "../features.ts";
-import type { Keyword, QualifierMeaning } from "../keywords.ts";
+import type { QualifierMeaning } from "../keywords.ts";
 import type { Context } from "./context.ts";
 import type { DeclaredType, Qualifiers, StageSetting } from "./declared.ts";
 import { noticeDefaults, settlePrecision } from "./default-precision.ts";
@@ -29,16 +29,15 @@ export function addQualifier(
   gathered: Qualifiers,
   position: Position,
   word: string,
-  keyword: Keyword,
+  meaning: QualifierMeaning,
 ): void {
   const { dialect, diagnostics } = context;
-  const { meaning = {}, needs } = keyword;
+
   const { flag = Flag.None, memory = Memory.None, precision } = meaning;
   const before = gathered.qualifier;
   const refuse = (fault: string): void =>
     diagnostics.error(gathered.position, "bad-qualifier", `'${word}' ${fault}`, { start: position });
 
-  if (needs !== undefined) dialect.require(position, needs, `'${word}'`);
   if (meaning.isGlobal && !context.scopes.isGlobal) {
     diagnostics.error(position, "bad-qualifier", `'${word}' is only allowed at global scope`);
   }

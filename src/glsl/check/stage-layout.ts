@@ -15,12 +15,13 @@ import {
   storageNames,
   withFlags,
 } from "../../types/qualifier.ts";
-import { features } from "../features.ts";
+
 import { setCaptureStride } from "./capture.ts";
 import type { Context } from "./context.ts";
 import type { Qualifiers, StageSetting } from "./declared.ts";
 import { inheritLayout } from "./layout-defaults.ts";
 import { checkLayoutStorage, rejectFields } from "./layout-rules.ts";
+import { adoptBuiltIn } from "./names.ts";
 import { sizePerVertexArrays } from "./per-vertex-arrays.ts";
 import { settleStorage } from "./qualifiers.ts";
 
@@ -40,7 +41,9 @@ export function declareDefaults(context: Context, written: Qualifiers): void {
   ) {
     refuse("only layout qualifiers can be made defaults");
   }
-  for (const setting of written.settings) applySetting(context, position, storage, setting);
+  // Within one declaration, the last word on a mode counts.
+  const settings = new Map(written.settings.map((setting) => [modeOf(setting.id), setting]));
+  for (const setting of settings.values()) applySetting(context, position, storage, setting);
   setDefaultLayout(context, position, qualifier);
 }
 
@@ -49,9 +52,7 @@ function setDefaultLayout(context: Context, position: Position, qualifier: Quali
   checkLayoutStorage(context, position, qualifier);
   const own = ["offset", "align", "binding", "location", "xfbOffset", "isPushConstant", "constantId"] as const;
   rejectFields(context, position, layout, own, "cannot be made a default");
-  if (storage === Storage.Uniform && layout.packing === "std430") {
-    context.dialect.require(position, features.std430Uniforms, "'std430' for uniforms");
-  }
+  if (storage === Storage.In) return;
   const defaults = inheritLayout(layout, context.layouts.get(storage));
   context.layouts.set(storage, { ...defaults, align: UNSET, format: undefined });
   if (storage === Storage.Out) setCaptureStride(context, position, defaults);
@@ -84,6 +85,12 @@ const COORDINATE_SWITCHES: readonly ModeSwitch[] = ["origin_upper_left", "pixel_
 
 function isOneOf<Id extends string>(id: string, ids: readonly Id[]): id is Id {
   return ids.some((each) => each === id);
+}
+
+/** The same for ids that exclude each other. */
+function modeOf(id: string): unknown {
+  const isPrimitive = id in vertexCounts || isOneOf(id, OUTPUT_PRIMITIVES) || isOneOf(id, PATCH_PRIMITIVES);
+  return isPrimitive ? "primitive" : ([SPACINGS, WINDINGS].find((ids) => isOneOf(id, ids)) ?? id);
 }
 
 function applySetting(context: Context, position: Position, storage: Storage, setting: StageSetting): void {
@@ -146,6 +153,7 @@ function setLocalSize(context: Context, position: Position, id: string, value: n
   const symbol = context.builtIns.lookUp("gl_WorkGroupSize");
   if (symbol?.kind !== SymbolKind.Variable) return;
   const { variable } = symbol;
+  adoptBuiltIn(context, variable);
   variable.value = module.modes.localSize.map((size) => (size === UNSET ? 1 : size));
   if (isId) variable.qualifier = withFlags(variable.qualifier, variable.qualifier.flags | Flag.SpecConstant);
 }

@@ -15,7 +15,7 @@ import {
 } from "../../types/qualifier.ts";
 import { contains, containsOpaque, isNumeric, sameType, typeName } from "../../types/queries.ts";
 import { type ArrayType, type Type, TypeKind, UNSIZED } from "../../types/type.ts";
-import { features } from "../features.ts";
+
 import { checkArrayStorage, checkBuiltInLength, checkOpenLengths, withDimensions } from "./arrays.ts";
 import { placeAtomicCounter, setCounterOffset } from "./atomic-counters.ts";
 import type { Context } from "./context.ts";
@@ -98,7 +98,7 @@ function addGlobal(context: Context, global: Variable): void {
 
 /** Whether a variable of this type may have this storage. */
 function checkStorage(context: Context, declared: Variable, hasInitializer: boolean): void {
-  const { diagnostics, dialect } = context;
+  const { diagnostics } = context;
   const { position, name, type, qualifier } = declared;
   if (qualifier.storage === Storage.Const && !hasInitializer) {
     diagnostics.error(position, "bad-initializer", `the constant '${name}' needs an initializer`);
@@ -110,8 +110,7 @@ function checkStorage(context: Context, declared: Variable, hasInitializer: bool
   }
   if (type.kind !== TypeKind.Array) return;
   checkArrayStorage(context, position, type, qualifier);
-  if (hasInitializer) dialect.require(position, features.arrayObjects, "the initializer of an array");
-  else checkOpenLengths(context, position, type, qualifier, false);
+  if (!hasInitializer) checkOpenLengths(context, position, type, qualifier, false);
 }
 
 /** A uniform outside any block. */
@@ -155,7 +154,11 @@ export function redeclareArray(
   if (length.count !== UNSIZED) {
     if (count !== length.count || !isSizedByLayout(context, earlier)) refuse("already has a length");
   } else if (count !== UNSIZED) {
-    if (count < length.implicitCount) refuse(`has been used with the index ${length.implicitCount - 1}`);
+    if (count < length.implicitCount) {
+      // glslang lets this pass, so it is refused only where it would become code that goes out of bounds.
+      const message = `'${earlier.name}' has been used with the index ${length.implicitCount - 1}`;
+      context.diagnostics[context.dialect.makesSpirv ? "error" : "warn"](position, "redeclaration", message);
+    }
     checkBuiltInLength(context, position, earlier.qualifier, count);
     length.count = count;
   }

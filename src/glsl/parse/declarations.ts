@@ -89,10 +89,10 @@ function parseBlockOrNames(parser: Parser, qualifiers: Qualifiers): void {
 export function continueDeclaration(parser: Parser, qualifiers: Qualifiers, type: Type): SequenceNode | undefined {
   const { context } = parser;
   const declared = qualifyType(context, qualifiers, type);
-  if (parser.at(Token.Semicolon)) {
+  if (parser.at(Token.Semicolon) || parser.at(Token.Comma)) {
     declareTypeAlone(context, declared);
+    if (parser.accept(Token.Semicolon)) return undefined;
     parser.advance();
-    return undefined;
   }
   let declarator = parseDeclarator(parser);
   if (parser.at(Token.LeftParen) && declarator.dimensions.length === 0) {
@@ -163,10 +163,16 @@ function parseFunction(parser: Parser, returns: DeclaredType, { name, position }
 
 /** Stops at the closing parenthesis. */
 function parseParameters(parser: Parser): FunctionHeader["parameters"] {
+  const { diagnostics } = parser.context;
   const parameters: FunctionHeader["parameters"] = [];
   parser.advance();
   if (parser.at(Token.RightParen)) return parameters;
   do {
+    if (parser.at(Token.Dot)) {
+      diagnostics.error(parser.position, "bad-function", "GLSL has no functions with a variable number of arguments");
+      while (parser.accept(Token.Dot));
+      break;
+    }
     const qualifiers = parseQualifiers(parser);
     const type = parseType(parser);
     const { position } = parser;
@@ -175,6 +181,10 @@ function parseParameters(parser: Parser): FunctionHeader["parameters"] {
     const dimensions = name === undefined ? [] : parseDimensions(parser);
     const parameter = checkParameter(parser.context, qualifiers, type, position, name, dimensions);
     if (parameter !== undefined) parameters.push(parameter);
+    if (parser.at(Token.Equal)) {
+      diagnostics.error(parser.advance(), "bad-function", "GLSL has no default arguments");
+      parseInitializer(parser);
+    }
   } while (parser.accept(Token.Comma));
   parser.require(Token.RightParen);
   return parameters;

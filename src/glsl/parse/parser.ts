@@ -43,6 +43,10 @@ export class Parser {
     if (this.token === Token.LeftBrace) this.openBraces++;
     else if (this.token === Token.RightBrace) this.openBraces--;
     this.token = this.tokens.next();
+    while (this.token === Token.ColonColon) {
+      this.context.diagnostics.error(this.tokens.position, "syntax", "GLSL has no '::'");
+      this.token = this.tokens.next();
+    }
     this.position = this.tokens.position;
     this.keyword = this.token === Token.Word ? this.meaningOf(this.tokens.name) : NOT_A_KEYWORD;
     return passed;
@@ -58,6 +62,12 @@ export class Parser {
     const message = `'${name.text}' is a reserved word in this version`;
     diagnostics.error(this.position, "reserved-word", message, { hint: dialect.remedy(keyword.available) });
     return keyword;
+  }
+
+  /** Demands what the current keyword needs. */
+  requireKeyword(): void {
+    const { needs } = this.keyword;
+    if (needs !== undefined) this.context.dialect.require(this.position, needs, `'${this.tokens.name.text}'`);
   }
 
   at(token: Token): boolean {

@@ -18,8 +18,11 @@ export function parseQualifiers(parser: Parser): Qualifiers {
   while (atQualifier(parser)) {
     if (parser.atWord(Word.Layout)) {
       parseLayout(parser, qualifiers);
+    } else if (parser.atWord(Word.Subroutine)) {
+      skipSubroutine(parser);
     } else {
-      addQualifier(parser.context, qualifiers, parser.position, parser.tokens.name.text, parser.keyword);
+      parser.requireKeyword();
+      addQualifier(parser.context, qualifiers, parser.position, parser.tokens.name.text, parser.keyword.meaning ?? {});
       parser.advance();
     }
     qualifiers.isEmpty = false;
@@ -38,5 +41,13 @@ function parseLayout(parser: Parser, qualifiers: Qualifiers): void {
     const value = parser.accept(Token.Equal) ? parseConditional(parser) : undefined;
     addLayoutId(parser.context, qualifiers, position, id, value);
   } while (parser.accept(Token.Comma));
+  parser.expect(Token.RightParen);
+}
+
+function skipSubroutine(parser: Parser): void {
+  parser.context.diagnostics.error(parser.advance(), "unsupported", "subroutines are not supported");
+  if (!parser.accept(Token.LeftParen)) return;
+  do parser.expectName();
+  while (parser.accept(Token.Comma));
   parser.expect(Token.RightParen);
 }

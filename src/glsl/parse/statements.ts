@@ -266,11 +266,10 @@ function parseLoopCondition(parser: Parser): Expression {
 }
 
 function parseJump(parser: Parser, jump: Jump): Statement {
-  const { context, position, keyword, tokens } = parser;
-  if (keyword.needs !== undefined) context.dialect.require(position, keyword.needs, `'${tokens.name.text}'`);
-  parser.advance();
+  parser.requireKeyword();
+  const position = parser.advance();
   parser.expect(Token.Semicolon);
-  return checkJump(context, position, jump);
+  return checkJump(parser.context, position, jump);
 }
 
 function parseReturn(parser: Parser): Statement {

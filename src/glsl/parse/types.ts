@@ -40,6 +40,7 @@ function parseTypeName(parser: Parser): Type {
     reportUnknownType(parser.context, parser.position, parser.tokens.name);
     return parser.giveUp();
   }
+  parser.requireKeyword();
   parser.context.options.observer?.typeUsed(parser.position, type);
   parser.advance();
   return type;
