@@ -115,14 +115,9 @@ function checkBlockMember(context: Context, block: Qualifier, member: Member, is
   if (isUniformOrBuffer(block) && hasFlag(own, Flag.Interpolation | Flag.Auxiliary)) {
     diagnostics.error(position, "bad-qualifier", `'${name}' is not an input or output, and is not interpolated`);
   }
-  if (
-    isStageInterface(block) &&
-    dialect.stage === Stage.Fragment &&
-    block.storage === Storage.In &&
-    !isBuiltInName(name)
-  ) {
-    checkInterfaceType(context, position, type, member.qualifier);
-  }
+  // glslang lets an integer member that is not flat pass, and the module that it then makes is invalid.
+  if (dialect.makesSpirv && block.storage === Storage.In && !isBuiltInName(name))
+    requireFlat(context, position, type, member.qualifier);
   if (type.kind === TypeKind.Array) checkOpenLengths(context, position, type, block, isLast);
   if (own.layout.offset !== UNSET && !dialect.makesSpirv)
     dialect.require(position, features.memberOffsets, "the 'offset' of a member");
