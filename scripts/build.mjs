@@ -1,23 +1,12 @@
 // Bundles the library (an ES module), the command (CommonJS, which starts sooner) and its launcher into dist/.
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const missingFiles = {
-  name: "missing-files",
-  setup(bundler) {
-    bundler.onResolve({ filter: /(glsl\/index|compat\/listing)\.ts$/ }, ({ path, resolveDir }) =>
-      existsSync(join(resolveDir, path)) ? undefined : { path, namespace: "missing" },
-    );
-    bundler.onLoad({ filter: /./, namespace: "missing" }, ({ path }) => ({
-      contents: `const missing = () => { throw new Error("${path} is missing"); }; export { missing as parseGlsl, missing as printListing };`,
-    }));
-  },
-};
-const shared = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning", plugins: [missingFiles] };
+const shared = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning" };
 const forNode = { ...shared, platform: "node", format: "cjs" };
 
 try {

@@ -13,7 +13,8 @@ export interface JoinedText {
   readonly splices: readonly Splice[];
 }
 
-const CONTINUATION = /\\(?:\r\n?|\n)/g;
+/** A backslash after a byte that could not be decoded is the second half of a character in Shift JIS, GBK or Big5. */
+const CONTINUATION = /\\(?<!\ufffd\\)(?:\r\n?|\n)/g;
 
 export function joinLines(source: string): JoinedText {
   const pieces: string[] = [];

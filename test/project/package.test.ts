@@ -1,0 +1,113 @@
+import { execFileSync, execSync, spawnSync } from "node:child_process";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+
+const SHADER = "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(1); }\n";
+const MAGIC = 0x07230203;
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const cwd = mkdtempSync(join(tmpdir(), "shadewright-package-"));
+const node = (args, env = {}) =>
+  execFileSync(process.execPath, args, { cwd, encoding: "utf8", env: { ...process.env, ...env } });
+
+beforeAll(() => {
+  execSync(`npm pack --pack-destination "${cwd}"`, { cwd: root, stdio: "pipe" });
+  const [tarball] = readdirSync(cwd);
+  writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
+  writeFileSync(join(cwd, "a.frag"), SHADER);
+  execSync(`npm install --offline --no-audit ./${tarball}`, { cwd, stdio: "pipe" });
+}, 180_000);
+
+afterAll(() => rmSync(cwd, { recursive: true, force: true }));
+
+describe("the packed package, installed in an empty folder", () => {
+  test("brings no other package", () => {
+    expect(readdirSync(join(cwd, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["shadewright"]);
+  });
+
+  test("has a command that compiles", () => {
+    const env = { ...process.env, SHADEWRIGHT_NO_CACHE: "1" };
+    execSync(`${join("node_modules", ".bin", "shadewright")} compile a.frag -o a.spv`, { cwd, env });
+    expect(readFileSync(join(cwd, "a.spv")).readUInt32LE(0)).toBe(MAGIC);
+  });
+
+  test("has a library that compiles, and no more than its public functions", () => {
+    const program = `import * as library from "shadewright"; import { main } from "shadewright/cli";
+      const { spirv } = library.compile(${JSON.stringify(SHADER)}, { stage: "fragment" });
+      console.log(spirv[0], typeof main, ...Object.keys(library));`;
+    expect(node(["--input-type=module", "-e", program])).toBe(
+      `${MAGIC} function check compile disassemble preprocess walk\n`,
+    );
+  });
+
+  test("has types that need neither Node's nor the DOM's", () => {
+    const program = `import { compile, check, walk, type Tree } from "shadewright";
+      const result = compile("", { stage: "fragment" });
+      export const length: number = result.ok ? result.spirv.length : result.diagnostics[0].line;
+      walk(check("", { path: "a.frag" }).tree, (node: Tree.Node) => node.kind === "call" && node.name);
+      // @ts-expect-error
+      compile("", { stage: "pixel" });`;
+    writeFileSync(join(cwd, "use.ts"), program);
+    const args = ["--noEmit", "--strict", "--module", "nodenext", "--lib", "es2022", "use.ts"];
+    const { status, stdout } = spawnSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...args], {
+      cwd,
+    });
+    expect([status, String(stdout)]).toEqual([0, ""]);
+  });
+});
+
+describe("the code cache", () => {
+  const listing = (home, env = {}) =>
+    node(["node_modules/shadewright/dist/bin.cjs", "glslang", "--quiet", "-H", "a.frag"], {
+      XDG_CACHE_HOME: home,
+      ...env,
+    });
+  const entriesIn = (home) => readdirSync(join(home, "shadewright")).map((name) => join(home, "shadewright", name));
+
+  test("is one file, which settles after a few runs", () => {
+    const home = join(cwd, "settles");
+    const outputs = new Set(Array.from({ length: 5 }, () => listing(home)));
+    const before = readFileSync(entriesIn(home)[0]);
+    outputs.add(listing(home));
+    expect([...outputs]).toEqual([expect.stringContaining("EntryPoint Fragment")]);
+    expect(entriesIn(home)).toHaveLength(1);
+    expect(readFileSync(entriesIn(home)[0]).equals(before)).toBe(true);
+  });
+
+  test.each([
+    ["overwritten in part", (bytes) => bytes.fill(0xa5, 2000, 60_000)],
+    ["cut short", (bytes) => bytes.subarray(0, 5000)],
+    ["empty", () => ""],
+  ])("changes nothing when it is %s", (name, damage) => {
+    const home = join(cwd, name);
+    const expected = listing(home);
+    const [entry] = entriesIn(home);
+    writeFileSync(entry, damage(readFileSync(entry)));
+    expect(listing(home)).toBe(expected);
+  });
+
+  test("is done without when it cannot be made, or is turned off", () => {
+    expect(listing(join(cwd, "a.frag"))).toBe(listing(join(cwd, "off"), { SHADEWRIGHT_NO_CACHE: "1" }));
+    expect(existsSync(join(cwd, "off"))).toBe(false);
+  });
+
+  test.skipIf(process.platform === "win32")("is not kept in a folder that others can write to", () => {
+    const home = join(cwd, "open");
+    mkdirSync(join(home, "shadewright"), { recursive: true });
+    chmodSync(join(home, "shadewright"), 0o777);
+    listing(home);
+    expect(entriesIn(home)).toEqual([]);
+  });
+});
