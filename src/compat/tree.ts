@@ -4,6 +4,7 @@
 import { NOWHERE, type Position } from "../source/sources.ts";
 import type { Module } from "../tree/module.ts";
 import {
+  type BinaryNode,
   type ConditionalNode,
   type FunctionNode,
   type IfNode,
@@ -13,10 +14,11 @@ import {
   NodeKind,
   type SwitchNode,
 } from "../tree/nodes.ts";
+import { Operator } from "../tree/operators.ts";
 import { isAnonymous, type Variable } from "../tree/symbols.ts";
 import { childrenOf } from "../tree/walk.ts";
 import type { Constant } from "../types/constant.ts";
-import { Precision } from "../types/qualifier.ts";
+import { Precision, Storage } from "../types/qualifier.ts";
 import type { Type } from "../types/type.ts";
 import { constantLines } from "./constant-text.ts";
 import { precisionWords } from "./qualifier-text.ts";
@@ -152,9 +154,20 @@ function operands(node: Operation): Parts {
     }
     case NodeKind.Conditional:
       return branches(node);
+    case NodeKind.Binary:
+      return isCallWithConversions(node) ? steps(node) : childrenOf(node);
     default:
       return childrenOf(node);
   }
+}
+
+/** The commas that follow a call with the conversions of its outputs, unlike those in the source, are one node. */
+function isCallWithConversions(node: BinaryNode): boolean {
+  return node.operator === Operator.Comma && node.qualifier.storage !== Storage.Temporary;
+}
+
+function steps(node: Node): Node[] {
+  return node.kind === NodeKind.Binary && isCallWithConversions(node) ? [...steps(node.left), node.right] : [node];
 }
 
 /** glslang numbers the members of a block without an instance name with unsigned constants. */

@@ -43,6 +43,7 @@ export function linkProgram(
     for (const variable of module.globals) settleSizes(variable);
     for (const variable of aliases?.keys() ?? []) settleSizes(variable);
   }
+  for (const unit of units) for (const variable of unit.unlistedGlobals) settleSizes(variable);
   observer?.checked(stages);
   if (diagnostics.errorCount === errorsBefore) {
     for (const { module, aliases } of linked) if (aliases !== undefined) unifyUnits(module, aliases);

@@ -27,6 +27,8 @@ export interface Module extends ModuleHeader {
   items: (FunctionNode | SequenceNode)[];
   /** Every global variable in order of declaration, and the built-ins that were redeclared: the "linker objects". */
   globals: Variable[];
+  /** The built-ins that the unit changed, and that glslang leaves out of its linker objects all the same. */
+  readonly unlistedGlobals: Variable[];
   /** The calls of user's functions in the initializers of globals. */
   readonly initializerCalls: CallNode[];
   /** The names of the inputs and outputs that the code mentions, built-in ones included. */
@@ -49,6 +51,7 @@ export function emptyModule(header: ModuleHeader): Module {
     ...header,
     items: [],
     globals: [],
+    unlistedGlobals: [],
     initializerCalls: [],
     accessedInterface: new Set(),
     extensions: new Set(),

@@ -76,14 +76,13 @@ export function nextAnonymousName(context: Context): string {
 }
 
 /**
- * Makes a built-in variable the unit's own, as it must be before the unit changes it. It joins the linker objects
- * unless, as in glslang, it only gains a qualifier.
+ * Makes a built-in variable the unit's own, as it must be before the unit changes it. See `unlistedGlobals`.
  */
-export function adoptBuiltIn(context: Context, builtIn: Variable, isLinked = true): void {
+export function adoptBuiltIn(context: Context, builtIn: Variable, isListed = true): void {
   if (context.adopted.has(builtIn)) return;
   context.adopted.add(builtIn);
   if (isAnonymous(builtIn)) builtIn.name = nextAnonymousName(context);
-  if (isLinked) context.module.globals.push(builtIn);
+  (isListed ? context.module.globals : context.module.unlistedGlobals).push(builtIn);
   trackPerVertexArray(context, builtIn);
 }
 
@@ -117,9 +116,9 @@ function useBuiltIn(context: Context, position: Position, { text }: Name): Named
   if (symbol?.kind !== SymbolKind.Variable && symbol?.kind !== SymbolKind.BlockMember) return symbol;
   const needs = context.builtIns.needs(text);
   if (needs !== undefined) context.dialect.require(position, needs, `'${text}'`);
-  // Its use may give it a size. glslang does not count the input patch of a tessellation shader as such.
+  // Its use may give it a size.
   const isPatch = text === "gl_in" && isAmong(context.dialect.stage, Stages.Tessellation);
-  if (!isPatch && contains(symbol.variable.type, isUnsizedArray)) adoptBuiltIn(context, symbol.variable);
+  if (contains(symbol.variable.type, isUnsizedArray)) adoptBuiltIn(context, symbol.variable, !isPatch);
   return symbol;
 }
 
