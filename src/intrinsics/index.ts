@@ -1,10 +1,12 @@
 // Finds an intrinsic by name. A family is built when a search first reaches it, so the commonest come first.
 
 import { bitIntrinsics } from "./bits.ts";
+import { extensionIntrinsics } from "./extensions.ts";
 import type { Intrinsic } from "./intrinsic.ts";
 import { mathIntrinsics } from "./math.ts";
 import { memoryIntrinsics } from "./memory.ts";
 import { stageIntrinsics } from "./stages.ts";
+import { invocationIntrinsics, subgroupIntrinsics } from "./subgroups.ts";
 import { extendedTextureIntrinsics, textureIntrinsics } from "./textures.ts";
 import { vectorIntrinsics } from "./vectors.ts";
 
@@ -15,7 +17,10 @@ const unbuilt = [
   stageIntrinsics,
   bitIntrinsics,
   memoryIntrinsics,
+  subgroupIntrinsics,
   extendedTextureIntrinsics,
+  invocationIntrinsics,
+  extensionIntrinsics,
 ];
 const built = new Map<string, Intrinsic>();
 

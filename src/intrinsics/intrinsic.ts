@@ -1,6 +1,6 @@
 // What a built-in function does, whichever language it was called from.
 
-import type { Capability, Op } from "../spirv/generated/enums.ts";
+import type { Capability, GroupOperation, Op } from "../spirv/generated/enums.ts";
 import type { Constant } from "../types/constant.ts";
 import type { Type } from "../types/type.ts";
 
@@ -32,7 +32,8 @@ export type ByDomain<Code> =
   Code | { readonly float?: Code; readonly signed?: Code; readonly unsigned?: Code; readonly bool?: Code };
 
 /** How an intrinsic becomes SPIR-V. The emitter has one function for each form. */
-export type Lowering = CoreLowering | ExtendedLowering | TextureLowering | AtomicLowering | SpecialLowering;
+export type Lowering =
+  CoreLowering | ExtendedLowering | TextureLowering | AtomicLowering | SubgroupLowering | SpecialLowering;
 
 /** One core instruction whose operands are the arguments. */
 export interface CoreLowering extends Needs {
@@ -73,6 +74,18 @@ export interface TextureLowering {
 export interface AtomicLowering {
   readonly form: "atomic";
   readonly opcode: ByDomain<Op>;
+}
+
+/** One instruction whose operands are the subgroup's scope, perhaps an operation, and the arguments. */
+export interface SubgroupLowering extends Needs {
+  readonly form: "subgroup";
+  readonly opcode: ByDomain<Op>;
+  readonly operation?: GroupOperation;
+  /** A last operand, which says how a quad is swapped. */
+  readonly direction?: number;
+  readonly omitsScope?: boolean;
+  /** A vector is done one component at a time. */
+  readonly takesScalars?: boolean;
 }
 
 /** Has a rule of its own in the emitter, under the intrinsic's name. */

@@ -31,3 +31,8 @@ export function standard(instruction: ByDomain<number>, needs?: Needs): Lowering
 export function widening(instruction: ByDomain<number>): Lowering {
   return { form: "extended", instruction, widens: true };
 }
+
+/** An instruction of a vendor's set, which has the name of its extension. */
+export function vendor(set: string, instruction: ByDomain<number>): Lowering {
+  return { form: "extended", set, instruction, extension: set };
+}

@@ -6,7 +6,7 @@ import { MemorySemantics, Op, Scope } from "../../spirv/generated/enums.ts";
 import type { Emitter } from "../emitter.ts";
 import type { Rules } from "./rule.ts";
 
-const ALL_MEMORY =
+export const ALL_MEMORY =
   MemorySemantics.UniformMemory |
   MemorySemantics.WorkgroupMemory |
   MemorySemantics.AtomicCounterMemory |

@@ -9,13 +9,33 @@ import type { Emitter } from "../emitter.ts";
 import { markPrecision, marksOf } from "../marks.ts";
 import { OptionalOperands, samplerOf } from "./image-operands.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
+import { emitOutput, unpair } from "./two-results.ts";
 
-export const imageRules: Rules = { imageLoad, imageStore, subpassLoad };
+export const imageRules: Rules = {
+  imageLoad,
+  imageStore,
+  subpassLoad,
+  imageLoadLod: imageLoad,
+  imageStoreLod: imageStore,
+  sparseImageLoad,
+  sparseImageLoadLod: sparseImageLoad,
+};
 
 function imageLoad(e: Emitter, node: IntrinsicNode): Id {
   const [image, coordinates, sample] = emitArguments(e, node);
   if (!hasFormat(e.typeOf(image))) e.builder.require(Capability.StorageImageReadWithoutFormat);
   return read(e, node, image, coordinates, sample);
+}
+
+function sparseImageLoad(e: Emitter, node: IntrinsicNode): Id {
+  const last = node.args.length - 1;
+  const [image, coordinates, sample] = emitArguments(e, node, 0, last);
+  const texel = emitOutput(e, node.args[last]);
+  e.builder.require(Capability.SparseResidency);
+  if (!hasFormat(e.typeOf(image))) e.builder.require(Capability.StorageImageReadWithoutFormat);
+  const { literals, ids } = accessOperands(e, node, sample);
+  const pair = e.types.pair(resultType(e, node), e.typeOf(texel.pointer).element);
+  return unpair(e, node, e.code.value(Op.ImageSparseRead, pair, [image, coordinates], literals, ids), texel);
 }
 
 function subpassLoad(e: Emitter, node: IntrinsicNode): Id {
@@ -39,10 +59,14 @@ function read(e: Emitter, node: IntrinsicNode, image: Id, coordinates: Id, sampl
   return markPrecision(e, texel, marksOf(node));
 }
 
-/** `sample` counts only if the image has several. */
+/** `sample` counts only if the image has several, or as the level for the functions that take one. */
 function accessOperands(e: Emitter, node: IntrinsicNode, sample: Id): OptionalOperands {
   const type = samplerOf(e, node);
   const optional = new OptionalOperands(e, type);
   if (isMultisample(type)) optional.add(ImageOperands.Sample, sample);
+  if (node.intrinsic.name.endsWith("Lod")) {
+    e.require({ capabilities: [Capability.ImageReadWriteLodAMD], extension: "SPV_AMD_shader_image_load_store_lod" });
+    optional.add(ImageOperands.Lod, sample);
+  }
   return optional;
 }

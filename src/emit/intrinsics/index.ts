@@ -12,10 +12,14 @@ import { mark, marksOf } from "../marks.ts";
 import { arithmeticRules } from "./arithmetic.ts";
 import { emitAtomic } from "./atomics.ts";
 import { barrierRules } from "./barriers.ts";
+import { dotProductRules } from "./dot-products.ts";
+import { imageProcessingRules } from "./image-processing.ts";
 import { imageRules } from "./images.ts";
 import { interpolationRules } from "./interpolation.ts";
 import { queryRules } from "./queries.ts";
 import { emitArguments, noInstruction, type Rule, resultType } from "./rule.ts";
+import { scopeRules } from "./scopes.ts";
+import { emitSubgroupOperation, subgroupRules } from "./subgroups.ts";
 import { emitLookup } from "./textures.ts";
 import { twoResultRules } from "./two-results.ts";
 
@@ -31,6 +35,8 @@ export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
       return emitLookup(e, node, lowering.flags);
     case "atomic":
       return emitAtomic(e, node, lowering);
+    case "subgroup":
+      return emitSubgroupOperation(e, node, lowering);
     case "special":
       return (specialRule(name) ?? noInstruction)(e, node);
   }
@@ -44,7 +50,11 @@ function specialRule(name: string): Rule | undefined {
     imageRules[name] ??
     barrierRules[name] ??
     twoResultRules[name] ??
-    interpolationRules[name]
+    interpolationRules[name] ??
+    subgroupRules[name] ??
+    scopeRules[name] ??
+    dotProductRules[name] ??
+    imageProcessingRules[name]
   );
 }
 

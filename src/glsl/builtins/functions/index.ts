@@ -5,13 +5,16 @@ import type { Basic } from "../../../types/basic.ts";
 import { GLOBAL } from "../../../types/qualifier.ts";
 import type { Dialect } from "../../dialect.ts";
 import { bitFunctions } from "./bits.ts";
+import { extensionFunctions } from "./extensions.ts";
 import type { BuiltInSignature, Components, Family, Overloads, Prototype } from "./family.ts";
+import { imageProcessingFunctions } from "./image-processing.ts";
 import { imageFunctions } from "./images.ts";
 import { legacyTextureFunctions } from "./legacy-textures.ts";
 import { mathFunctions } from "./math.ts";
 import { memoryFunctions } from "./memory.ts";
 import { expandSignatures } from "./signatures.ts";
 import { stageFunctions } from "./stages.ts";
+import { subgroupFunctions } from "./subgroups.ts";
 import { textureFunctions } from "./textures.ts";
 import { vectorFunctions } from "./vectors.ts";
 
@@ -24,6 +27,9 @@ const FAMILIES = [
   imageFunctions,
   memoryFunctions,
   stageFunctions,
+  subgroupFunctions,
+  extensionFunctions,
+  imageProcessingFunctions,
 ];
 
 let rows: Family | undefined;

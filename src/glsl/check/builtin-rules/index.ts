@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import { checkAtomic } from "./atomics.ts";
 import { Call, type Rule } from "./call.ts";
 import { stageRules } from "./stages.ts";
+import { checkSubgroupOperation } from "./subgroups.ts";
 import { checkLookup, queryRules } from "./textures.ts";
 
 const BY_FORM: Readonly<Partial<Record<Intrinsic["lowering"]["form"], Rule>>> = {
@@ -23,6 +24,7 @@ export function checkArguments(
   signature: BuiltInSignature,
   node: IntrinsicNode,
 ): void {
-  const rule = BY_NAME.get(node.intrinsic.name) ?? BY_FORM[node.intrinsic.lowering.form];
+  const { name, lowering } = node.intrinsic;
+  const rule = name.startsWith("subgroup") ? checkSubgroupOperation : (BY_NAME.get(name) ?? BY_FORM[lowering.form]);
   rule?.(new Call(context, position, signature, node));
 }
