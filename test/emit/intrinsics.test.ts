@@ -50,6 +50,14 @@ describe("textures", () => {
     expect(lookup(call)).toEqual(expected);
   });
 
+  test("a texture and a sampler are combined again in the block that uses them", () => {
+    const source = fragment(
+      "texture(sampler2D(t, s), k > 0 ? v.xy : v.zw);",
+      "uniform texture2D t; uniform sampler s;",
+    );
+    expect(codeOf(source)).toMatch(/^Load Load SampledImage .* Label Load SampledImage ImageSampleImplicitLod Return$/);
+  });
+
   test("a stage without derivatives samples the base level", () => {
     expect(lookup("texture(t, p.xy)", "vert")).toEqual(["OpImageSampleExplicitLod %v4float %_ %_ Lod %float_0"]);
   });

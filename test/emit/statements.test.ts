@@ -64,7 +64,8 @@ test("attributes become hints", () => {
     "[[dont_unroll, dependency_length(3)]] while (k > 0) [[flatten]] if (k > 1) break;",
     extension,
   );
-  expect(operandsOf("LoopMerge", source)).toEqual(["%_ %_ DontUnroll|DependencyLength 3"]);
+  expect(operandsOf("LoopMerge", source)).toEqual(["%_ %_ DontUnroll"]);
+  expect(operandsOf("LoopMerge", source, "frag", SPIRV_1_6)).toEqual(["%_ %_ DontUnroll|DependencyLength 3"]);
   expect(operandsOf("SelectionMerge", source)).toEqual(["%_ Flatten"]);
 });
 

@@ -204,7 +204,9 @@ function emitStep(e: Emitter, node: UnaryNode): Id {
   const place = pinned(e, emitPlace(e, operand));
   const before = load(e, place, operand);
   const type = valueType(e, node.type);
-  const one = e.constants.scalar(type.element.element, 1);
+  // As in glslang, the one that an unsigned integer steps by is signed.
+  const scalar = type.element.element;
+  const one = e.constants.scalar(scalar.op === Op.TypeInt ? e.types.integer(scalar.width, true) : scalar, 1);
   const isUp = operator === Operator.PreIncrement || operator === Operator.PostIncrement;
   e.code.position = node.position;
   const after = binaryOperation(

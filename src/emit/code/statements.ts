@@ -181,6 +181,7 @@ const countedHints = [
 function loopControl(e: Emitter, hints: LoopHints, parameters: number[]): LoopControl {
   const { unroll, dependencyLength } = hints;
   let control = unroll === undefined ? LoopControl.None : unroll ? LoopControl.Unroll : LoopControl.DontUnroll;
+  if (e.version < SpirvVersion.V1_1) return control;
   if (dependencyLength === Infinity) {
     control |= LoopControl.DependencyInfinite;
   } else if (dependencyLength !== undefined) {

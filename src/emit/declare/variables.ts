@@ -10,7 +10,15 @@ import type { VariableNode } from "../../tree/nodes.ts";
 import { isAnonymous, type Variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { type Layout, NO_LAYOUT, UNSET } from "../../types/layout.ts";
-import { Flag, hasFlag, isSpecConstant, isUniformOrBuffer, Storage, TEMPORARY } from "../../types/qualifier.ts";
+import {
+  Flag,
+  hasFlag,
+  isSpecConstant,
+  isUniformOrBuffer,
+  type Precision,
+  Storage,
+  TEMPORARY,
+} from "../../types/qualifier.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
 import { mark, precisionMarks } from "../marks.ts";
@@ -28,9 +36,11 @@ import { requireNarrowStorage, storageClassOf } from "./storage.ts";
 import { declaredType } from "./types.ts";
 
 /** A pointer, or for a constant or a read-only parameter its value. */
-export function variableId(e: Emitter, { variable, type }: VariableNode): Id {
-  // As in glslang, a texture is a depth texture if its first mention pairs it with a comparing sampler.
-  return e.variables.get(variable) ?? declare(e, variable, type.kind === TypeKind.Sampler ? type : variable.type);
+export function variableId(e: Emitter, { variable, type, precision }: VariableNode): Id {
+  // As in glslang, the first mention settles two things: the precision of a variable that was declared without one,
+  // and whether a texture is a depth texture, which it is if it is paired with a comparing sampler.
+  const known = e.variables.get(variable);
+  return known ?? declare(e, variable, type.kind === TypeKind.Sampler ? type : variable.type, precision);
 }
 
 export function declareUnusedGlobals(e: Emitter): void {
@@ -40,25 +50,25 @@ export function declareUnusedGlobals(e: Emitter): void {
   e.code.enter(nowhere);
   for (const variable of e.module.globals) {
     e.code.position = variable.position;
-    if (!e.variables.has(variable)) declare(e, variable, variable.type);
+    if (!e.variables.has(variable)) declare(e, variable, variable.type, variable.precision);
   }
 }
 
-function declare(e: Emitter, variable: Variable, type: Type): Id {
+function declare(e: Emitter, variable: Variable, type: Type, precision: Precision): Id {
   const { qualifier, value } = variable;
   let id: Id;
   if (isSpecConstant(qualifier)) {
     id = specConstantOf(e, variable);
     // What SPIR-V cannot compute when specializing is computed at each use.
     if (!e.constants.isConstant(id)) return id;
-    e.builder.annotations.name(id, variable.name);
+    if (qualifier.builtIn === undefined) e.builder.annotations.name(id, variable.name);
   } else if (qualifier.storage === Storage.Const && value !== undefined) {
     id = constantOf(e, type, value);
   } else {
     id = allocate(e, variable, type);
   }
   e.variables.set(variable, id);
-  if (type.basic !== Basic.Block) mark(e, id, precisionMarks(variable.precision));
+  if (type.basic !== Basic.Block) mark(e, id, precisionMarks(precision));
   if (qualifier !== TEMPORARY) decorateVariable(e, decorator(e, id), variable);
   return id;
 }
@@ -92,6 +102,7 @@ function decorateVariable(e: Emitter, decorate: Decorate, variable: Variable): v
   }
   if (hasFlag(qualifier, Flag.Invariant)) decorate(Decoration.Invariant);
   if (layout !== NO_LAYOUT) decorateLayout(e, decorate, layout);
+  if (qualifier.storage === Storage.Out) decorateCapture(e, decorate, layout);
   const fallback = isDescriptor(variable) ? 0 : UNSET;
   decorateGiven(decorate, Decoration.DescriptorSet, layout.set === UNSET ? fallback : layout.set);
   decorateGiven(decorate, Decoration.Binding, layout.binding === UNSET ? fallback : layout.binding);
@@ -106,7 +117,7 @@ function isDescriptor({ type, qualifier }: Variable): boolean {
 }
 
 function decorateLayout(e: Emitter, decorate: Decorate, layout: Layout): void {
-  const { switches, xfbBuffers } = e.module.modes;
+  const { switches } = e.module.modes;
   decorateGiven(decorate, Decoration.Location, layout.location);
   decorateGiven(decorate, Decoration.Index, layout.index);
   decorateGiven(decorate, Decoration.SpecId, layout.constantId);
@@ -115,11 +126,16 @@ function decorateLayout(e: Emitter, decorate: Decorate, layout: Layout): void {
     e.builder.require(Capability.GeometryStreams);
     decorate(Decoration.Stream, layout.stream);
   }
-  if (switches.has("transform_feedback")) {
-    decorateGiven(decorate, Decoration.XfbBuffer, layout.xfbBuffer);
-    decorateGiven(decorate, Decoration.XfbStride, xfbBuffers.get(layout.xfbBuffer)?.stride ?? UNSET);
-    decorateGiven(decorate, Decoration.Offset, layout.xfbOffset);
-  }
+}
+
+/** Once any output is captured, every output names a buffer. */
+function decorateCapture(e: Emitter, decorate: Decorate, layout: Layout): void {
+  const { switches, xfbBuffers } = e.module.modes;
+  if (!switches.has("transform_feedback")) return;
+  const buffer = layout.xfbBuffer === UNSET ? 0 : layout.xfbBuffer;
+  decorate(Decoration.XfbBuffer, buffer);
+  decorateGiven(decorate, Decoration.XfbStride, xfbBuffers.get(buffer)?.stride ?? 0);
+  decorateGiven(decorate, Decoration.Offset, layout.xfbOffset);
 }
 
 function decorateBuiltInVariable(e: Emitter, decorate: Decorate, name: BuiltInName): void {

@@ -19,7 +19,7 @@ export function samplerOf(e: Emitter, node: IntrinsicNode): SamplerType {
 /** The image without its sampler, if it has one. */
 export function bareImage(e: Emitter, image: Id): Id {
   const type = e.typeOf(image);
-  return type.op === Op.TypeSampledImage ? e.code.unary(Op.Image, type.element, image) : image;
+  return type.op === Op.TypeSampledImage ? e.code.imageValue(Op.Image, type.element, [image]) : image;
 }
 
 export class OptionalOperands {

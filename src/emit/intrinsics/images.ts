@@ -6,7 +6,7 @@ import type { IntrinsicNode } from "../../tree/nodes.ts";
 import { isMultisample } from "../../types/sampler.ts";
 import { hasFormat } from "../declare/sampler-types.ts";
 import type { Emitter } from "../emitter.ts";
-import { markPrecision, marksOf } from "../marks.ts";
+import { markPrecision, precisionMarks } from "../marks.ts";
 import { OptionalOperands, samplerOf } from "./image-operands.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 import { emitOutput, unpair } from "./two-results.ts";
@@ -56,7 +56,7 @@ function imageStore(e: Emitter, node: IntrinsicNode): Id {
 function read(e: Emitter, node: IntrinsicNode, image: Id, coordinates: Id, sample: Id): Id {
   const { literals, ids } = accessOperands(e, node, sample);
   const texel = e.code.value(Op.ImageRead, resultType(e, node), [image, coordinates], literals, ids);
-  return markPrecision(e, texel, marksOf(node));
+  return markPrecision(e, texel, precisionMarks(node.precision));
 }
 
 /** `sample` counts only if the image has several, or as the level for the functions that take one. */

@@ -21,5 +21,5 @@ function query(e: Emitter, node: IntrinsicNode, op: Op): Id {
   // Only the level that would be sampled depends on the sampler.
   if (op !== Op.ImageQueryLod) args[0] = bareImage(e, args[0]);
   e.builder.require(Capability.ImageQuery);
-  return e.code.value(op, resultType(e, node), args);
+  return e.code.imageValue(op, resultType(e, node), args);
 }

@@ -17,7 +17,7 @@ import {
 import { extract, widen } from "../code/composites.ts";
 import { emitValue } from "../code/expressions.ts";
 import type { Emitter } from "../emitter.ts";
-import { markPrecision, marksOf } from "../marks.ts";
+import { markPrecision, precisionMarks } from "../marks.ts";
 import { bareImage, OptionalOperands, samplerOf } from "./image-operands.ts";
 import { resultType } from "./rule.ts";
 import { emitOutput, type Output, unpair } from "./two-results.ts";
@@ -58,12 +58,12 @@ export function emitLookup(e: Emitter, node: IntrinsicNode, flags: TextureFlag):
   if (texel !== undefined) {
     e.builder.require(Capability.SparseResidency);
     const pair = e.types.pair(wanted, e.typeOf(texel.pointer).element);
-    return unpair(e, node, code.value(op, pair, operands, optional.literals, optional.ids), texel);
+    return unpair(e, node, code.imageValue(op, pair, operands, optional.literals, optional.ids), texel);
   }
   // A comparison gives a scalar, which the functions of old GLSL return four times.
   const type = isShadow(sampler) && !(flags & TextureFlag.Gather) ? wanted.element : wanted;
-  const marks = marksOf(node);
-  const result = markPrecision(e, code.value(op, type, operands, optional.literals, optional.ids), marks);
+  const marks = precisionMarks(node.precision);
+  const result = markPrecision(e, code.imageValue(op, type, operands, optional.literals, optional.ids), marks);
   return widen(e, result, wanted.count, marks);
 }
 

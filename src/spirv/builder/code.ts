@@ -84,6 +84,18 @@ export class CodeWriter {
     return this.value(Op.ExtInst, type, [this.module.importSet(set)], [instruction], operands);
   }
 
+  combine(type: SpirvType, texture: Id, sampler: Id): Id {
+    const image = this.binary(Op.SampledImage, type, texture, sampler);
+    this.module.sampledImages.noteCombination(image, this.block, texture, sampler);
+    return image;
+  }
+
+  /** `value`, for an instruction whose first operand may be what `combine` gave. */
+  imageValue(op: Op, type: SpirvType, ids: readonly Id[], literals = NO_WORDS, moreIds = NO_WORDS): Id {
+    this.module.sampledImages.noteUse(ids[0], this.block);
+    return this.value(op, type, ids, literals, moreIds);
+  }
+
   load(pointer: Id): Id {
     return this.value(Op.Load, this.module.typeOf(pointer).element, [pointer]);
   }

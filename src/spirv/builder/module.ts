@@ -9,6 +9,7 @@ import { Annotations } from "./annotations.ts";
 import { arrange, type SpirvFunction } from "./blocks.ts";
 import { ConstantPool } from "./constants.ts";
 import { NarrowTypes } from "./narrow-types.ts";
+import { SampledImages } from "./sampled-images.ts";
 import { type SpirvType, TypeTable } from "./types.ts";
 import { appendAll, head, type Id, NO_WORDS, stringWords } from "./words.ts";
 
@@ -37,6 +38,7 @@ export class ModuleBuilder {
   readonly types: TypeTable = new TypeTable(this);
   readonly constants: ConstantPool = new ConstantPool(this);
   readonly narrowTypes: NarrowTypes = new NarrowTypes(this);
+  readonly sampledImages = new SampledImages();
   /** By id; undefined for what is not a value. Its length is the next id. */
   readonly valueTypes: (SpirvType | undefined)[] = [undefined];
 
@@ -101,6 +103,7 @@ export class ModuleBuilder {
 
   finish(generator: number): Uint32Array {
     if (this.narrowTypes.areDeclared) this.narrowTypes.finish();
+    this.sampledImages.finish(this);
     const code: (readonly number[])[] = [];
     for (const definition of this.functions) arrange(definition, code);
     const declarations: (readonly number[])[] = [
