@@ -55,6 +55,14 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
       : "'line continuation' : used at end of comment, but this version does not provide line continuation ",
   ),
   pragma: warning(([name]) => name && `'#pragma ${name}' : not implemented `),
+  ignored: ([name, what]) =>
+    what === "initializer"
+      ? `'${name}' : Ignoring initializer for uniform `
+      : `'${name}' : ignoring layout qualifier for uniform ${what}`,
+  "es-units": ([others]) =>
+    others === "es"
+      ? "Cannot attach multiple ES shaders of the same type to a single program"
+      : "Cannot mix ES profile with non-ES profile shaders",
   "instance-name": ([, , , block, stage, name, otherStage, otherName]) =>
     "Matched shader interfaces are using different instance names.\n" +
     `    ${stage} stage: Block: ${block} Instance: ${name}: ""\n` +

@@ -25,5 +25,18 @@ export interface GlslOptions {
   readonly assignsBindings: boolean;
   /** Allows sets and bindings of any size. */
   readonly relaxedBindingLimits: boolean;
+  /** Given, and with Vulkan as the target, it lets through loose uniforms and the rest that only OpenGL has. */
+  readonly relaxedVulkan?: RelaxedVulkanOptions;
   readonly observer?: Observer;
 }
+
+/** Names and places for the blocks that the compiler makes. */
+export interface RelaxedVulkanOptions {
+  readonly uniforms?: { readonly name?: string; readonly set?: number; readonly binding?: number };
+  /** There is a block for each binding of counters, whose number is added to the name. */
+  readonly counters?: { readonly name?: string; readonly set?: number };
+  /** By the name of a block, declared or made: the storage that it gets in place of its own. */
+  readonly blockStorage?: ReadonlyMap<string, BlockStorage>;
+}
+
+export type BlockStorage = "uniform" | "buffer" | "push_constant";

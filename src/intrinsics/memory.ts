@@ -17,6 +17,7 @@ export function memoryIntrinsics(): Rows {
     atomicMin: atomic(min, "AtomicMin"),
     atomicMax: atomic(max, "AtomicMax"),
     atomicAnd: atomic(Op.AtomicAnd, "AtomicAnd"),
+    atomicSubtract: atomic(Op.AtomicISub, "AtomicSubtract"),
     atomicOr: atomic(Op.AtomicOr, "AtomicOr"),
     atomicXor: atomic(Op.AtomicXor, "AtomicXor"),
     atomicExchange: atomic(Op.AtomicExchange, "AtomicExchange"),

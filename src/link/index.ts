@@ -20,7 +20,7 @@ export type { BindingShift, LinkObserver, LinkOptions, ResourceKind, SlotOptions
 
 /** Links the units of one stage, at least one. It changes them, and the result is fit to emit if it reports no error. */
 export function linkStage(units: readonly Module[], options: LinkOptions, diagnostics: Diagnostics): Module {
-  return linkProgram(units, options, diagnostics)[0];
+  return linkProgram(units, options, diagnostics)[0] ?? units[0];
 }
 
 /** Links units of any stages, and gives one module for each stage, in the order of `Stage`. */
@@ -33,7 +33,7 @@ export function linkProgram(
   const errorsBefore = diagnostics.errorCount;
   const groups = groupByStage(units);
   if (units.length > 1) mergeGatheredBlocks(groups.flat(), diagnostics);
-  const linked = groups.map((group) => joinUnits(group, options, diagnostics, observer));
+  const linked = groups.flatMap((group) => joinUnits(group, options, diagnostics, observer) ?? []);
   const stages = linked.map(({ module }) => module);
   if (stages.length > 1 && diagnostics.errorCount === errorsBefore) {
     linkUniforms(stages, diagnostics);
@@ -67,11 +67,12 @@ function joinUnits(
   options: LinkOptions,
   diagnostics: Diagnostics,
   observer?: LinkObserver,
-): JoinedStage {
+): JoinedStage | undefined {
   const [first] = units;
   if (units.length > 1 && units.some(({ profile }) => profile === "es")) {
-    diagnostics.error(NOWHERE, "link-mismatch", "an ES shader cannot be linked with another unit of its stage");
-    return { module: first, aliases: undefined };
+    const facts = [units.every(({ profile }) => profile === "es") ? "es" : "desktop"];
+    diagnostics.error(NOWHERE, "es-units", "an ES shader cannot be linked with another unit of its stage", { facts });
+    return undefined;
   }
   observer?.beginStage(first.stage);
   const report = new LinkReport(diagnostics, first.stage);

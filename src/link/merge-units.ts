@@ -1,12 +1,12 @@
 // Makes one module of the units of a stage.
 
 import { Stage } from "../source/stage.ts";
-import { vertexCounts } from "../tree/modes.ts";
+import { type Modes, vertexCounts } from "../tree/modes.ts";
 import { emptyModule, type Module } from "../tree/module.ts";
 import { NodeKind } from "../tree/nodes.ts";
 import { isAnonymous, type Variable } from "../tree/symbols.ts";
 import { Storage } from "../types/qualifier.ts";
-import { TypeKind, UNSIZED } from "../types/type.ts";
+import { TypeKind } from "../types/type.ts";
 import { definitionsOf } from "./calls.ts";
 import { reconcile } from "./compare.ts";
 import { globalsIn, isBuiltIn, keyInStage, membersOf } from "./declarations.ts";
@@ -24,14 +24,14 @@ export function mergeUnits(units: readonly Module[], aliases: Aliases, report: L
   const module = emptyModule({ ...units[0], version, profile: profile ?? "none" });
   module.isValid = units.every((unit) => unit.isValid);
   module.isComplete = units.every((unit) => unit.isComplete);
+  for (const unit of units) mergeModes(module.modes, unit.modes, report);
   for (const unit of units) {
-    mergeModes(module.modes, unit.modes, report);
+    if (module.stage === Stage.Geometry) checkGeometryInputs(unit, module.modes, report);
     mergeCode(module, unit, report);
     mergeGlobals(module, unit, aliases, report);
     for (const name of unit.extensions) module.extensions.add(name);
     for (const name of unit.accessedInterface) module.accessedInterface.add(name);
   }
-  if (module.stage === Stage.Geometry) checkGeometryInputs(module, report);
   return module;
 }
 
@@ -72,15 +72,14 @@ function namesInScope(variable: Variable): string[] {
   return isAnonymous(variable) ? membersOf(variable.type).map(({ name }) => name) : [variable.name];
 }
 
-/** The unit that declares the input primitive need not be the one that declares the inputs. */
-function checkGeometryInputs(module: Module, report: LinkReport): void {
-  const { inputPrimitive } = module.modes;
+/** In a unit that does not declare the input primitive, an unsized input is as long as its uses make it. */
+function checkGeometryInputs(unit: Module, { inputPrimitive }: Modes, report: LinkReport): void {
   const vertices = inputPrimitive && vertexCounts[inputPrimitive];
   if (vertices === undefined) return;
-  for (const variable of globalsIn(module, Storage.In)) {
+  for (const variable of globalsIn(unit, Storage.In)) {
     if (variable.type.kind !== TypeKind.Array || isBuiltIn(variable)) continue;
     const { count, implicitCount } = variable.type.length;
-    if (count === UNSIZED ? implicitCount <= vertices : count === vertices) continue;
+    if ((count || implicitCount || vertices) === vertices) continue;
     const particulars = `'${variable.name}' has ${count || implicitCount}, and '${inputPrimitive}' has ${vertices}`;
     report.error("link-mismatch", "an input must have one element for each vertex", particulars, variable.position);
   }

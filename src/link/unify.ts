@@ -7,10 +7,12 @@ import { walk } from "../tree/walk.ts";
 import { innermost } from "../types/queries.ts";
 import { type ArrayLength, arrayType, type StructType, type Type, TypeKind } from "../types/type.ts";
 import { definitionsOf } from "./calls.ts";
+import { isBuiltIn, keyInStage } from "./declarations.ts";
 import type { Aliases } from "./merge-units.ts";
 
 export function unifyUnits(module: Module, aliases: Aliases): void {
   const types = new TypeUnifier();
+  aliasBuiltIns(module, aliases);
   for (const [alias, original] of aliases) types.join(alias.type, original.type);
   joinSignatures(module, types);
 
@@ -34,6 +36,19 @@ export function unifyUnits(module: Module, aliases: Aliases): void {
     });
   }
   module.globals = module.globals.map(survivorOf);
+}
+
+/** Each unit has its own copy of every built-in that it uses, and only the redeclared ones are among its globals. */
+function aliasBuiltIns({ globals, items }: Module, aliases: Aliases): void {
+  const known = new Map(globals.filter(isBuiltIn).map((variable) => [keyInStage(variable), variable]));
+  for (const item of items) {
+    walk(item, (node) => {
+      if (node.kind !== NodeKind.Variable || aliases.has(node.variable) || !isBuiltIn(node.variable)) return;
+      const original = known.get(keyInStage(node.variable));
+      if (original === undefined) known.set(keyInStage(node.variable), node.variable);
+      else if (original !== node.variable) aliases.set(node.variable, original);
+    });
+  }
 }
 
 /** A call in one unit must pass the very types that the definition in another takes. */

@@ -90,8 +90,9 @@ class PreciseSpreader {
       } else if (path.length > 0 && node.kind === NodeKind.Construct && node.type.kind === TypeKind.Struct) {
         open.push([node.args[path[0]], path.slice(1)]);
       } else {
-        if (canContract(node)) mark(node);
-        const inner = baseOf(node) === undefined ? path : WHOLE;
+        const isAccess = baseOf(node) !== undefined;
+        if (isAccess ? path.length === 0 : canContract(node)) mark(node);
+        const inner = isAccess ? WHOLE : path;
         for (const child of childrenOf(node)) open.push([child as Expression, inner]);
       }
     }

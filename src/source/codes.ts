@@ -60,6 +60,7 @@ export type Code =
   | "layout-conflict"
   | "location-overlap"
   | "unsized-binding"
+  | "ignored"
   // Statements
   | "bad-statement"
   | "bad-switch"
@@ -73,6 +74,7 @@ export type Code =
   | "missing-layout"
   | "link-mismatch"
   | "instance-name"
+  | "es-units"
   // The compiler's own bounds
   | "resource-limit"
   | "limit"

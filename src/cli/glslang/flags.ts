@@ -20,6 +20,8 @@ type TextField = "entryPoint" | "sourceEntryPoint" | "output" | "arrayName" | "d
 const FULL_VERSION = `${GLSLANG_GENERATOR_VERSION}:${GLSLANG_VERSION}`;
 const VERSION_TEXT = `Glslang Version: ${FULL_VERSION}\nThis is Shadewright ${VERSION}, standing in for glslang.\n`;
 
+const BLOCK_STORAGES = ["uniform", "buffer", "push_constant"] as const;
+
 const FLAGS: readonly Flag[] = [
   ["-V", "make SPIR-V for Vulkan; -V100 sets the macro VULKAN", (request) => chooseClient(request, "vulkan")],
   ["-G", "make SPIR-V for OpenGL; -G100 sets the macro GL_SPIRV", (request) => chooseClient(request, "opengl")],
@@ -45,6 +47,14 @@ const FLAGS: readonly Flag[] = [
   ["-d", "without #version, assume 110 and not 100", "desktop"],
   ["-C", "go on after an error", "cascade"],
   ["-r --relaxed-errors", "make some errors warnings", "relaxed"],
+  ["-R", "for Vulkan, allow loose uniforms, atomic counters, gl_VertexID and gl_InstanceID", "relaxed-vulkan"],
+  ["--sdub --set-default-uniform-block NAME SET BINDING", "with -R, the block of loose uniforms", readUniformBlock],
+  ["--sacb --set-atomic-counter-block NAME SET", "with -R, the blocks of atomic counters", readCounterBlock],
+  [
+    "--sbs --set-block-storage NAME STORAGE",
+    "with -R, make a block uniform, buffer or push_constant",
+    readBlockStorage,
+  ],
   ["-w --suppress-warnings", "print no warnings", "no-warnings"],
   ["-s", "print no log", "silent"],
   ["--quiet", "do not print the names of the files", "quiet"],
@@ -175,6 +185,20 @@ function readStage(request: Request, words: Words): void {
 function readVersion(request: Request, words: Words): void {
   request.forcedVersion = Number(words.take("a version").replace(/es$/, ""));
   if (!isKnownVersion(request.forcedVersion)) words.refuse("must be followed by a version, such as 450 or 310es");
+}
+
+function readUniformBlock(request: Request, words: Words): void {
+  request.uniformBlock = { name: words.take("a name"), set: words.takeNumber(), binding: words.takeNumber() };
+}
+
+function readCounterBlock(request: Request, words: Words): void {
+  request.counterBlock = { name: words.take("a name"), set: words.takeNumber() };
+}
+
+function readBlockStorage(request: Request, words: Words): void {
+  const [name, storage] = [words.take("the name of a block"), words.take("a kind of storage")];
+  if (!isOneOf(BLOCK_STORAGES, storage)) words.refuse(`'${storage}' is not one of ${BLOCK_STORAGES.join(", ")}`);
+  request.blockStorage.set(name, storage);
 }
 
 function readUniformBase(request: Request, words: Words): void {

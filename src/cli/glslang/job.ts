@@ -86,6 +86,9 @@ function unitOptions(
     assignsLocations: switches.has("assign-locations"),
     assignsBindings: switches.has("assign-bindings"),
     relaxedBindingLimits: switches.has("relax-binding-limits"),
+    relaxedVulkan: switches.has("relaxed-vulkan")
+      ? { uniforms: request.uniformBlock, counters: request.counterBlock, blockStorage: request.blockStorage }
+      : undefined,
     defaultVersion: switches.has("desktop") ? 110 : 100,
     forcedVersion: request.forcedVersion,
     preamble: request.preamble,

@@ -1,6 +1,7 @@
 // What a command line of the drop-in asks for.
 
 import type { TargetName } from "../../api/names.ts";
+import type { BlockStorage, RelaxedVulkanOptions } from "../../glsl/options.ts";
 import type { BindingShift } from "../../link/index.ts";
 import type { Stage } from "../../source/stage.ts";
 import type { SpirvVersion } from "../../source/target.ts";
@@ -18,6 +19,7 @@ export type Switch =
   | "no-warnings"
   | "columns"
   | "relaxed"
+  | "relaxed-vulkan"
   | "desktop"
   | "stdin"
   | "keep-uncalled"
@@ -36,6 +38,7 @@ export interface Request {
   readonly shifts: BindingShift[];
   readonly defaultSets: Map<Stage, number>;
   readonly uniformLocations: Map<string, number>;
+  readonly blockStorage: Map<string, BlockStorage>;
   preamble: string;
   /** A text to print in place of compiling. */
   answer?: string;
@@ -47,6 +50,8 @@ export interface Request {
   forcedVersion?: number;
   entryPoint?: string;
   sourceEntryPoint?: string;
+  uniformBlock?: RelaxedVulkanOptions["uniforms"];
+  counterBlock?: RelaxedVulkanOptions["counters"];
   uniformBase?: number;
   output?: string;
   arrayName?: string;
@@ -61,6 +66,7 @@ export function emptyRequest(): Request {
     shifts: [],
     defaultSets: new Map(),
     uniformLocations: new Map(),
+    blockStorage: new Map(),
     preamble: "",
   };
 }

@@ -33,7 +33,8 @@ export function checkIndex(context: Context, position: Position, base: Expressio
   if (value === undefined && isGood && type.kind === TypeKind.Array) {
     checkVariableIndex(context, position, base, type, awaitsLength);
   }
-  return buildIndex(position, base, isGood ? index : constantNode(index.position, INT, [0]));
+  const element = buildIndex(position, base, isGood ? index : constantNode(index.position, INT, [0]));
+  return context.relaxed?.resolveAccess(context, element) ?? element;
 }
 
 function checkConstantIndex(context: Context, position: Position, base: Expression, index: number): boolean {
@@ -117,7 +118,8 @@ function checkMemberUse(
   type: StructType,
   field: string,
 ): Expression {
-  const index = type.members.findIndex((member) => member.name === field);
+  const name = context.relaxed?.memberName(type, field) ?? field;
+  const index = type.members.findIndex((member) => member.name === name);
   if (index < 0) {
     context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`);
     return base;
@@ -128,7 +130,8 @@ function checkMemberUse(
     if (needs !== undefined) context.dialect.require(position, needs, `'${field}'`);
   }
   context.options.observer?.memberUsed(position, type.members[index]);
-  return buildMember(position, base, type, index);
+  const selected = buildMember(position, base, type, index);
+  return context.relaxed?.resolveAccess(context, selected) ?? selected;
 }
 
 const SWIZZLE_LETTERS = "xyzwrgbastpq";

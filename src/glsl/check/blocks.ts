@@ -43,7 +43,8 @@ const blockFeatures: Partial<Record<Storage, Feature>> = {
 export function declareBlock(context: Context, declaration: BlockDeclaration): void {
   const { name, instance } = declaration;
   const { position } = declaration.qualifiers;
-  const written = settleStorage(context, position, declaration.qualifiers.qualifier);
+  const settled = settleStorage(context, position, declaration.qualifiers.qualifier);
+  const written = context.relaxed?.blockQualifier(name.text, settled) ?? settled;
   const members = declaration.members.map(({ member }) => member);
   rejectSettings(context, position, declaration.qualifiers.settings);
   checkBlockQualifier(context, position, written);

@@ -29,9 +29,12 @@ export function checkCall(
   context: Context,
   namePosition: Position,
   name: Name,
-  args: Expression[],
+  written: Expression[],
   position: Position,
 ): Expression {
+  const counterCall = context.relaxed?.counterCall(context, position, name, written);
+  if (counterCall !== undefined) return counterCall;
+  const args = context.relaxed?.expandArguments(context, written) ?? written;
   const callee = resolve(context, name, args);
   if ("code" in callee) {
     const { code, message, hint } = callee;

@@ -12,6 +12,7 @@ import type { GlslOptions } from "../options.ts";
 import { GlslConversions } from "./conversion-rules.ts";
 import { DefaultPrecisions } from "./default-precision.ts";
 import { initialLayouts, type LayoutDefaults } from "./layout-defaults.ts";
+import { RelaxedVulkan } from "./relaxed-vulkan.ts";
 import { Slots } from "./slots.ts";
 import { StructVariants } from "./struct-variants.ts";
 
@@ -31,6 +32,7 @@ export interface Context {
   readonly layouts: LayoutDefaults;
   readonly slots: Slots;
   readonly structVariants: StructVariants;
+  readonly relaxed: RelaxedVulkan | undefined;
   /** The built-in variables that this unit has made its own, by redeclaring or sizing them. */
   readonly adopted: Set<Variable>;
   /** The stand-ins for names that were used and never declared. */
@@ -72,6 +74,7 @@ export function newContext(
     layouts: initialLayouts(dialect),
     slots: new Slots(),
     structVariants: new StructVariants(),
+    relaxed: options.relaxedVulkan && dialect.isVulkan ? new RelaxedVulkan(options.relaxedVulkan) : undefined,
     adopted: new Set(),
     undeclared: new Set(),
     perVertexArrays: [],

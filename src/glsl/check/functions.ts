@@ -160,7 +160,7 @@ function declareFunction(context: Context, header: FunctionHeader): UserFunction
     returnQualifier: returns.qualifier,
     returnPrecision: returns.precision,
     intrinsic: undefined,
-    mangledName: mangleFunction(name, parameters),
+    mangledName: mangleFunction(name, context.relaxed?.parametersAsWritten(parameters) ?? parameters),
     position,
     isPrototyped: false,
     isDefined: false,

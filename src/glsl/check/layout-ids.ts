@@ -209,6 +209,7 @@ export function addLayoutId(
 ): void {
   const { dialect } = context;
   const id = written.toLowerCase();
+  if (context.relaxed !== undefined && (id === "shared" || id === "packed")) return;
   const plain = findPlainId(id);
   const valued = Object.hasOwn(valuedIds, id) ? valuedIds[id] : undefined;
   const row = argument === undefined ? plain : valued;

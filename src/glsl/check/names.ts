@@ -20,6 +20,7 @@ import { builtInFunctions } from "../builtins/index.ts";
 import type { Context } from "./context.ts";
 import type { Named } from "./declared.ts";
 import { trackPerVertexArray } from "./per-vertex-arrays.ts";
+import { VULKAN_RENAMES } from "./relaxed-vulkan.ts";
 import { errorValue } from "./values.ts";
 
 export function isBuiltInName(text: string): boolean {
@@ -111,7 +112,8 @@ export function checkNameUse(context: Context, position: Position, name: Name): 
   }
 }
 
-function useBuiltIn(context: Context, position: Position, { text }: Name): NamedSymbol | undefined {
+function useBuiltIn(context: Context, position: Position, name: Name): NamedSymbol | undefined {
+  const text = (context.relaxed && VULKAN_RENAMES.get(name.text)) ?? name.text;
   const symbol = context.builtIns.lookUp(text);
   if (symbol?.kind !== SymbolKind.Variable && symbol?.kind !== SymbolKind.BlockMember) return symbol;
   const needs = context.builtIns.needs(text);
@@ -146,11 +148,6 @@ function useBlockMember(context: Context, position: Position, block: Variable, i
   node.precision = member.precision;
   return node;
 }
-
-const VULKAN_RENAMES = new Map([
-  ["gl_VertexID", "gl_VertexIndex"],
-  ["gl_InstanceID", "gl_InstanceIndex"],
-]);
 
 /** The name becomes a float for the rest of the scope, so that it is reported once. */
 function useUndeclared(context: Context, position: Position, name: Name): Expression {

@@ -7,6 +7,7 @@ import { SymbolKind } from "../../tree/symbols.ts";
 import type { Feature } from "../dialect.ts";
 import { esPack } from "../features.ts";
 import type { Context } from "./context.ts";
+import { VULKAN_RENAMES } from "./relaxed-vulkan.ts";
 
 /** The stages that an extension may have to bring, which cannot be known before the directives are read. */
 const stageFeatures: Partial<Record<Stage, Feature>> = {
@@ -30,7 +31,7 @@ export function finishUnit(context: Context, end: Position): void {
   spreadPrecise(module);
 
   // OpenGL counts these two as active whether they are used or not.
-  for (const name of stage === Stage.Vertex ? ["gl_VertexID", "gl_InstanceID"] : []) {
+  for (const name of stage === Stage.Vertex ? VULKAN_RENAMES[context.relaxed ? "values" : "keys"]() : []) {
     const symbol = builtIns.lookUp(name);
     const needs = builtIns.needs(name);
     if (symbol?.kind === SymbolKind.Variable && (needs === undefined || dialect.has(needs)))

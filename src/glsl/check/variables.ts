@@ -42,6 +42,7 @@ export function declareVariable(
     return undefined;
   }
   const fresh = variable(name.text, type, declared.qualifier, declared.precision, position);
+  if (context.relaxed?.gather(context, fresh, declarator, initializer !== undefined)) return undefined;
   if (fresh.qualifier !== TEMPORARY || !isNumeric(type)) checkStorage(context, fresh, initializer !== undefined);
   if (isBuiltInName(name.text) && redeclareBuiltIn(context, fresh, declared.settings)) return undefined;
   checkNotReserved(context, position, name.text);

@@ -142,7 +142,8 @@ function parseInitializer(parser: Parser): Initializer {
 
 function parseFunction(parser: Parser, returns: DeclaredType, { name, position }: Declarator): void {
   const { context } = parser;
-  const parameters = parseParameters(parser);
+  const written = parseParameters(parser);
+  const parameters = context.relaxed?.expandParameters(written) ?? written;
   const header: FunctionHeader = { returns, name, position, parameters, end: parser.advance() };
   if (parser.at(Token.LeftBrace) && context.scopes.isGlobal) {
     const definition = beginFunction(context, header);
