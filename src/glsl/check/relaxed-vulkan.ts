@@ -227,8 +227,8 @@ export class RelaxedVulkan {
     while (step.kind === NodeKind.Index) step = step.base;
     if (access.type !== INT || step.kind !== NodeKind.Member || !selectedName(step).startsWith("/*")) return access;
     const handle = hoistedHandle(context, access.position, access, "");
-    // glslang's tree gives no line to a handle that is taken from a uniform.
-    if (handle.qualifier.storage === Storage.Uniform) handle.position = NOWHERE;
+    // glslang's tree gives no line to a handle that is a member of a uniform.
+    if (step === access && handle.qualifier.storage === Storage.Uniform) handle.position = NOWHERE;
     return handle;
   }
 
