@@ -30,7 +30,7 @@ export interface Feature {
   readonly spirv?: SpirvVersion;
 }
 
-export type TargetRule = "vulkan" | "not-vulkan" | "spirv" | "not-spirv";
+export type TargetRule = "vulkan" | "not-vulkan" | "not-strict-vulkan" | "spirv" | "not-spirv";
 
 /** To spread into a row that only its stage or target restricts. */
 export const EVERY_VERSION = { desktop: 0, es: 0 } as const;
@@ -42,6 +42,7 @@ const NO_EXTENSIONS: readonly Extension[] = [];
 const TARGET_COMPLAINTS: Readonly<Record<TargetRule, string>> = {
   vulkan: "is only allowed when compiling for Vulkan",
   "not-vulkan": "is not allowed when compiling for Vulkan",
+  "not-strict-vulkan": "is not allowed when compiling for Vulkan, unless its rules are relaxed",
   spirv: "is only allowed when compiling to SPIR-V",
   "not-spirv": "is not allowed when compiling to SPIR-V",
 };
@@ -61,6 +62,8 @@ export class Dialect {
     private readonly diagnostics: Diagnostics,
     /** A missing extension is only warned of. */
     readonly isRelaxed: boolean,
+    /** See check/relaxed-vulkan.ts. */
+    private readonly relaxesVulkan = false,
   ) {
     this.isEs = profile === "es";
     this.isVulkan = target.client === "vulkan";
@@ -163,6 +166,7 @@ export class Dialect {
   }
 
   private meets(rule: TargetRule): boolean {
+    if (rule === "not-strict-vulkan") return !this.isVulkan || this.relaxesVulkan;
     if (rule === "vulkan" || rule === "not-vulkan") return this.isVulkan === (rule === "vulkan");
     return this.makesSpirv === (rule === "spirv");
   }

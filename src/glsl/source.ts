@@ -33,7 +33,15 @@ export function openSource(
   const file = sources.add(path, text);
   const settled = settleVersion(file, options, diagnostics);
   const { version, profile } = settled;
-  const dialect = new Dialect(version, profile, stage, target, diagnostics, options.relaxedErrors);
+  const dialect = new Dialect(
+    version,
+    profile,
+    stage,
+    target,
+    diagnostics,
+    options.relaxedErrors,
+    options.relaxedVulkan !== undefined,
+  );
   const module = emptyModule({ language: "glsl", stage, version, profile, target, sources, entryPointName });
   const host = new GlslHost({ dialect, module, diagnostics }, settled, options);
   return { dialect, module, tokens: new Preprocessor(file, host, options, sources, diagnostics) };

@@ -35,7 +35,7 @@ export function typeKeyword(text: string): TypeKeyword | undefined {
   if (text === "void") return { type: VOID };
   if (text === "atomic_uint") {
     const available: Feature = { desktop: 420, es: 310, desktopExtensions: ["GL_ARB_shader_atomic_counters"] };
-    return { type: ATOMIC_UINT, available, reserved: ES_300, needs: { ...EVERY_VERSION, target: "not-vulkan" } };
+    return { type: ATOMIC_UINT, available, reserved: ES_300, needs: { ...EVERY_VERSION, target: "not-strict-vulkan" } };
   }
   const sampler = samplerNamed(text);
   return sampler ? { type: sampler, ...samplerGates(sampler) } : numericKeyword(text);

@@ -40,6 +40,7 @@ test("what a block cannot express is warned of or refused", () => {
   expect(errorsIn("uniform float a;\nuniform float a;\nuniform int a;", "vert", RELAXED)).toEqual(["redefinition@3"]);
   expect(errorsIn("layout(shared) uniform U { float a; };", "vert", RELAXED)).toEqual([]);
   expect(errorsIn("void f(uint u) { atomicCounter(u); }", "vert", RELAXED)).toEqual(["no-overload@1"]);
+  expect(errorsIn("void f(atomic_uint c) {}", "vert", RELAXED)).toEqual(["wrong-target@1"]);
   const indexed = "struct S { sampler2D t; }; uniform S s[2]; void f(int i) { s[i].t; }";
   expect(errorsIn(indexed, "vert", RELAXED)).toEqual(["opaque-use@1"]);
 });

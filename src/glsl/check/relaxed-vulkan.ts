@@ -25,7 +25,7 @@ import {
   withLayout,
   withStorage,
 } from "../../types/qualifier.ts";
-import { containsOpaque, innermost, isOpaque, sameType, typeName } from "../../types/queries.ts";
+import { containsBasic, containsOpaque, innermost, isOpaque, sameType, typeName } from "../../types/queries.ts";
 import {
   arrayType,
   INT,
@@ -189,8 +189,11 @@ export class RelaxedVulkan {
   }
 
   /** Each struct with handles is followed by a parameter for each of them. */
-  expandParameters(parameters: readonly Variable[]): Variable[] {
+  expandParameters({ diagnostics }: Context, parameters: readonly Variable[]): Variable[] {
     return parameters.flatMap((parameter) => {
+      if (containsBasic(parameter.type, Basic.AtomicUint)) {
+        diagnostics.error(parameter.position, "wrong-target", "for Vulkan, an atomic counter cannot be a parameter");
+      }
       const type = this.withoutHandles(parameter.type);
       if (type === parameter.type) return [parameter];
       const { name, qualifier: passing, position } = parameter;

@@ -143,7 +143,7 @@ function parseInitializer(parser: Parser): Initializer {
 function parseFunction(parser: Parser, returns: DeclaredType, { name, position }: Declarator): void {
   const { context } = parser;
   const written = parseParameters(parser);
-  const parameters = context.relaxed?.expandParameters(written) ?? written;
+  const parameters = context.relaxed?.expandParameters(context, written) ?? written;
   const header: FunctionHeader = { returns, name, position, parameters, end: parser.advance() };
   if (parser.at(Token.LeftBrace) && context.scopes.isGlobal) {
     const definition = beginFunction(context, header);
