@@ -4,7 +4,6 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Module } from "../tree/module.ts";
 import type { Variable } from "../tree/symbols.ts";
-import { Basic } from "../types/basic.ts";
 import { UNSET } from "../types/layout.ts";
 import { isUniformOrBuffer, Memory, Storage, withLayout } from "../types/qualifier.ts";
 import { flatLength, innermost } from "../types/queries.ts";
@@ -107,7 +106,7 @@ function resourceKind({ type, qualifier }: Variable): ResourceKind | undefined {
   const inner = innermost(type);
   if (inner.kind === TypeKind.Sampler) return KIND_BY_FORM[inner.form];
   if (qualifier.storage === Storage.Buffer) return "storage-buffer";
-  return inner.basic === Basic.Block ? "uniform-buffer" : undefined;
+  return inner.kind === TypeKind.Struct ? "uniform-buffer" : undefined;
 }
 
 /** What can be written takes a `u` register, and any other view a `t` register. */

@@ -149,7 +149,7 @@ function isArithmetic(operator: Operator): boolean {
 
 function canContract(node: Expression): boolean {
   if (node.kind === NodeKind.Unary) return isArithmetic(node.operator);
-  if (node.kind === NodeKind.Intrinsic) return node.intrinsic.name === "dot";
+  if (node.kind === NodeKind.Intrinsic) return ["dot", "mod", "matrixCompMult"].includes(node.intrinsic.name);
   if (node.kind !== NodeKind.Binary && node.kind !== NodeKind.Assign) return false;
   return isArithmetic(node.operator) && node.type.basic !== Basic.Int;
 }

@@ -67,7 +67,7 @@ describe("operators", () => {
     ["u = uint(b);", "Load Select Store"],
     ["u = uint(k);", "Load Bitcast Store"],
     ["m = mat2(m[0].x);", "AccessChain Load CompositeConstruct CompositeConstruct CompositeConstruct Store"],
-    ["ivec2(i, i);", "Load CompositeConstruct"],
+    ["ivec4(i, i, 1, i);", "Load Load CompositeConstruct"],
     ["o = b ? v : o;", "Load Load Load CompositeConstruct Select Store"],
     ["b = b && i < 2;", "Load Load SLessThan LogicalAnd Store"],
     [

@@ -3,17 +3,17 @@
 import { partOf, type SpirvType } from "../../spirv/builder/types.ts";
 import type { Id } from "../../spirv/builder/words.ts";
 import { Op } from "../../spirv/generated/enums.ts";
-import { type ConstructNode, type Expression, NodeKind } from "../../tree/nodes.ts";
+import type { ConstructNode } from "../../tree/nodes.ts";
 import { TypeKind } from "../../types/type.ts";
 import { valueType } from "../declare/types.ts";
 import type { Emitter } from "../emitter.ts";
 import { Marks, markPrecision, marksOf } from "../marks.ts";
 import { byColumn, extract, swizzle, widen } from "./composites.ts";
 import { adapt } from "./copies.ts";
-import { emitValue, emitValues } from "./expressions.ts";
+import { emitSharedValues } from "./expressions.ts";
 
 export function emitConstructor(e: Emitter, node: ConstructNode): Id {
-  const args = constructorArguments(e, node.args);
+  const args = emitSharedValues(e, node.args);
   const type = valueType(e, node.type);
   e.code.position = node.position;
   switch (node.type.kind) {
@@ -30,15 +30,6 @@ export function emitConstructor(e: Emitter, node: ConstructNode): Id {
         args.map((arg, i) => adapt(e, arg, partOf(type, i))),
       );
   }
-}
-
-/** As in glslang, `vec3(x, x, x)` loads `x` once. */
-function constructorArguments(e: Emitter, args: readonly Expression[]): Id[] {
-  const [first] = args;
-  const isRepeated =
-    first.kind === NodeKind.Variable &&
-    args.every((arg) => arg.kind === NodeKind.Variable && arg.variable === first.variable);
-  return isRepeated ? new Array<Id>(args.length).fill(emitValue(e, first)) : emitValues(e, args);
 }
 
 function constructVector(e: Emitter, type: SpirvType, args: readonly Id[], marks: Marks): Id {

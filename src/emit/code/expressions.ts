@@ -46,6 +46,24 @@ export function emitValues(e: Emitter, nodes: readonly Expression[]): Id[] {
   return values;
 }
 
+/**
+ * `emitValues`, except that a variable named twice in a row is loaded once. glslang does this for constructors and for
+ * the functions of textures and images.
+ */
+export function emitSharedValues(e: Emitter, nodes: readonly Expression[]): Id[] {
+  const values: Id[] = [];
+  for (let i = 0; i < nodes.length; i++)
+    values.push(repeatsVariable(nodes, i) ? values[i - 1] : emitValue(e, nodes[i]));
+  return values;
+}
+
+function repeatsVariable(nodes: readonly Expression[], index: number): boolean {
+  const node = nodes[index];
+  if (index === 0 || node.kind !== NodeKind.Variable) return false;
+  const previous = nodes[index - 1];
+  return previous.kind === NodeKind.Variable && previous.variable === node.variable;
+}
+
 /** The value as a constant, if SPIR-V can compute it when specializing. */
 export function specializedValue(e: Emitter, node: Expression): Id {
   const { code } = e;
@@ -132,8 +150,8 @@ function compute(e: Emitter, node: Expression, wasSpecializing: boolean): Id {
 /** The place of a vector that components are about to be picked from. */
 function vectorPlace(e: Emitter, vector: Expression): Place {
   const place = emitPlace(e, vector);
-  // glslang declares a vector of bools here even if the place holds integers.
-  if (vector.type.basic === Basic.Bool) valueType(e, vector.type);
+  // glslang declares the vector's type here, even if it is a swizzle that is never loaded, or bools kept as integers.
+  valueType(e, vector.type);
   return place;
 }
 

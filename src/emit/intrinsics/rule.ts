@@ -3,7 +3,8 @@
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import type { Id } from "../../spirv/builder/words.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
-import { emitValues } from "../code/expressions.ts";
+import { TypeKind } from "../../types/type.ts";
+import { emitSharedValues, emitValues } from "../code/expressions.ts";
 import { valueType } from "../declare/types.ts";
 import type { Emitter } from "../emitter.ts";
 
@@ -15,7 +16,9 @@ export type Rules = Readonly<Record<string, Rule | undefined>>;
 
 /** The values of the arguments, from `first` up to `end`. */
 export function emitArguments(e: Emitter, node: IntrinsicNode, first = 0, end = node.args.length): Id[] {
-  const values = emitValues(e, end - first === node.args.length ? node.args : node.args.slice(first, end));
+  const { args } = node;
+  const emit = end > 0 && args[0].type.kind === TypeKind.Sampler ? emitSharedValues : emitValues;
+  const values = emit(e, end - first === args.length ? args : args.slice(first, end));
   e.code.position = node.position;
   return values;
 }

@@ -15,11 +15,10 @@ import {
   type SamplerType,
 } from "../../types/sampler.ts";
 import { extract, widen } from "../code/composites.ts";
-import { emitValue } from "../code/expressions.ts";
 import type { Emitter } from "../emitter.ts";
 import { markPrecision, precisionMarks } from "../marks.ts";
 import { bareImage, OptionalOperands, samplerOf } from "./image-operands.ts";
-import { resultType } from "./rule.ts";
+import { emitArguments, resultType } from "./rule.ts";
 import { emitOutput, type Output, unpair } from "./two-results.ts";
 
 /** The arguments of a lookup, by what they mean. */
@@ -72,8 +71,12 @@ function emitLookupArguments(e: Emitter, node: IntrinsicNode, flags: TextureFlag
   const { args } = node;
   const sampler = samplerOf(e, node);
   const optional = new OptionalOperands(e, sampler);
+  const texelIndex = flags & TextureFlag.Sparse ? texelArgument(node, sampler, flags) : args.length;
+  const values = emitArguments(e, node, 0, texelIndex);
+  const texel = texelIndex < args.length ? emitOutput(e, args[texelIndex]) : undefined;
+  if (texel !== undefined) values.push(...emitArguments(e, node, texelIndex + 1));
   let at = 0;
-  const next = (): Id => emitValue(e, args[at++]);
+  const next = (): Id => values[at++];
   const [image, coordinates] = [next(), next()];
   const reference = hasSeparateReference(node, sampler, flags) ? next() : NO_ID;
   if (flags & TextureFlag.Lod || (flags & TextureFlag.Fetch && hasLevels(sampler))) {
@@ -86,13 +89,23 @@ function emitLookupArguments(e: Emitter, node: IntrinsicNode, flags: TextureFlag
     e.builder.require(Capability.MinLod);
     optional.add(ImageOperands.MinLod, next());
   }
-  const texel = flags & TextureFlag.Sparse ? emitOutput(e, args[at++]) : undefined;
-  const component = flags & TextureFlag.Gather && !isShadow(sampler) && at < args.length ? next() : NO_ID;
-  if (at < args.length) optional.add(ImageOperands.Bias, next());
+  const component = flags & TextureFlag.Gather && !isShadow(sampler) && at < values.length ? next() : NO_ID;
+  if (at < values.length) optional.add(ImageOperands.Bias, next());
   if (flags & TextureFlag.Gather && optional.has(ImageOperands.Bias | ImageOperands.Lod)) {
     e.require({ capabilities: [Capability.ImageGatherBiasLodAMD], extension: "SPV_AMD_texture_gather_bias_lod" });
   }
   return { flags, sampler, image, coordinates, reference, component, texel, optional };
+}
+
+/** Which argument of a sparse lookup takes the texel: the first after those that the flags and the type call for. */
+function texelArgument(node: IntrinsicNode, sampler: SamplerType, flags: TextureFlag): number {
+  const present = [
+    hasSeparateReference(node, sampler, flags),
+    flags & (TextureFlag.Lod | TextureFlag.Fetch) && (hasLevels(sampler) || isMultisample(sampler)),
+    flags & (TextureFlag.Offset | TextureFlag.Offsets),
+    flags & TextureFlag.LodClamp,
+  ];
+  return (flags & TextureFlag.Gradient ? 4 : 2) + present.filter(Boolean).length;
 }
 
 /** Otherwise the reference of a shadow lookup is one of the coordinates. */

@@ -115,5 +115,9 @@ function combineSampler(position: Position, type: SamplerType, args: Expression[
   const isSampler = sampler?.kind === TypeKind.Sampler && sampler.form === SamplerForm.Sampler;
   if (args.length !== 2 || args[0].type !== texture || !isSampler)
     return `it takes a '${typeName(texture)}' and a 'sampler'`;
+  // As in glslang, a comparing sampler makes this mention of the texture a depth texture.
+  if (sampler.flags & SamplerFlag.Shadow) {
+    args[0].type = samplerType(texture.form, texture.sampled, texture.dimension, texture.flags | SamplerFlag.Shadow);
+  }
   return constructNode(position, type, args);
 }
