@@ -1,7 +1,6 @@
 // Diagnostics as glslang's log has them. Tools read the severity, file and line; the wording is our own, except for
 // the lines that turn up in the logs of shaders that compile, which builds compare or filter.
 
-import { PREAMBLE_PATH } from "../preprocess/preprocessor.ts";
 import type { Code } from "../source/codes.ts";
 import type { Diagnostic } from "../source/diagnostics.ts";
 import { Limit } from "../source/limits.ts";
@@ -54,6 +53,7 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
       ? "'line continuation' : used at end of comment; the following line is still part of the comment "
       : "'line continuation' : used at end of comment, but this version does not provide line continuation ",
   ),
+  version: warning(() => "compilation for SPIR-V does not support the compatibility profile"),
   pragma: warning(([name]) => name && `'#pragma ${name}' : not implemented `),
   ignored: ([name, what]) =>
     what === "initializer"
@@ -121,14 +121,16 @@ export class LogPrinter {
       const { severity, code, facts } = diagnostic;
       if (severity === "warning" && !this.style.showsWarnings && code !== "extension-in-use") continue;
       if (severity === "error" && ++errors > Limit.LoggedErrors) break;
-      log += `${severity.toUpperCase()}: ${prefix(diagnostic)}${(isFromLinker(facts) ? linkerWording : ownWording)(diagnostic)}\n`;
+      // glslang calls its one warning about a version an error, and compiles all the same.
+      const label = code === "version" ? "ERROR" : severity.toUpperCase();
+      log += `${label}: ${prefix(diagnostic)}${(isFromLinker(facts) ? linkerWording : ownWording)(diagnostic)}\n`;
     }
     return log;
   }
 
   private place(position: Position): string {
     const { file, label, line, column } = this.sources.locate(position);
-    const name = label ?? (file.path === PREAMBLE_PATH ? -1 : file.path || 0);
+    const name = label ?? (file.path || 0);
     return this.style.showsColumns ? `${name}:${line}:${column}: ` : `${name}:${line}: `;
   }
 }

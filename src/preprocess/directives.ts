@@ -85,9 +85,9 @@ export class Directives {
   }
 
   private raiseError(position: Position): void {
-    const { scanner, diagnostics } = this.context;
+    const { scanner, token, diagnostics } = this.context;
     const message = `#error ${scanner.takeRestOfLine().replace(/\s+/g, " ")}`.trim();
-    diagnostics.error(position, "error-directive", message, { start: position, end: scanner.position });
+    diagnostics.error(token.position, "error-directive", message, { start: position, end: scanner.position });
   }
 
   private passToHost(name: LanguageDirective["name"], position: Position): void {

@@ -174,6 +174,8 @@ export class Expander {
       if (size > Limit.ExpandedTokens) this.count(size);
       return done[index];
     };
+    // glslang expands even an argument that is not used, and so finds the mistakes in it.
+    if (!this.context.options.extras) for (let i = 0; i < args.length; i++) expanded(i);
     return substitute(this.context, { macro, position: this.position, args, expanded });
   }
 

@@ -41,7 +41,12 @@ export class Preprocessor implements TokenStream, CurrentToken {
     this.context = { token: this, names, host, diagnostics, options, sources, scanner };
     this.expander = new Expander(this.context);
     this.directives = new Directives(this.context, this.expander);
-    if (options.preamble) this.directives.files.enter(sources.add(PREAMBLE_PATH, options.preamble));
+    if (options.preamble) {
+      const preamble = sources.add(PREAMBLE_PATH, options.preamble);
+      // glslang numbers the source 0, and what it reads before that -1.
+      preamble.marks.push({ position: preamble.base, line: 1, label: -1 });
+      this.directives.files.enter(preamble);
+    }
   }
 
   /** The innermost macro that made the current token, if any did. */
@@ -77,7 +82,8 @@ export class Preprocessor implements TokenStream, CurrentToken {
         host.checkNumber(this);
         return true;
       case Token.String:
-        return host.require(this.position, "string");
+        // glslang drops a string that it refuses, and a syntax error follows.
+        return host.require(this.position, "string") || this.context.options.extras === true;
       case Token.End:
         if (this.directives.files.leave()) return false;
         this.directives.conditionals.finish(this.position);

@@ -42,7 +42,11 @@ const FLAGS: readonly Flag[] = [
   ["-U --undef-macro --u NAME", "undefine a macro", preamble((name) => `#undef ${name}`)],
   ["-P --preamble-text --p TEXT", "read this before the source", preamble((line) => line)],
   ["-e --entry-point NAME", "the name that the entry point gets", text("entryPoint")],
-  ["--sep --source-entrypoint NAME", "the name that it has in the source", text("sourceEntryPoint")],
+  [
+    "--sep --source-entrypoint NAME",
+    "the name that it has in the source, which in GLSL is main",
+    text("sourceEntryPoint"),
+  ],
   ["--glsl-version N", "use this version, whatever #version says", readVersion],
   ["-d", "without #version, assume 110 and not 100", "desktop"],
   ["-C", "go on after an error", "cascade"],

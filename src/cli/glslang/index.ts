@@ -87,14 +87,15 @@ class Run {
 
   private parse(unit: NamedUnit): { module: Module; messages: string; tree: string } {
     const module = this.compilation.parse(unit);
-    const messages = this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
+    // glslang says this, and goes on with `main`.
+    const complaint =
+      (this.request.sourceEntryPoint ?? "main") === "main" ? "" : 'ERROR: Source entry point must be "main"\n';
+    const messages = complaint + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
     return { module, messages, tree: this.treeOf(module) };
   }
 
   private link(units: readonly Module[]): Module[] {
     const { compilation, job, printer } = this;
-    // Without -C, a unit that was cut short lacks what comes later, and linking it would only report that.
-    if (!this.has("cascade") && !this.has("tree") && compilation.hasErrors) return [];
     let messages = "";
     let trees = "";
     const stages = compilation.link(units, job.linkOptions, {

@@ -70,7 +70,7 @@ function unitOptions(
   resources: Resources,
   files: Files,
 ): Unit["options"] {
-  const { switches, entryPoint = "main", sourceEntryPoint = "main" } = request;
+  const { switches, entryPoint = "main" } = request;
   if (/\.hlsl$/i.test(name)) throw new CommandError(`${name}: HLSL is not supported`);
   const stage = request.stage ?? stageOfPath(name);
   if (stage === undefined) throw new CommandError(`${name}: the name does not show a stage; give one with -S`);
@@ -80,7 +80,7 @@ function unitOptions(
     target,
     resources,
     entryPoint,
-    sourceEntryPoint,
+    sourceEntryPoint: "main",
     onError: switches.has("cascade") ? "cascade" : "stop",
     relaxedErrors: switches.has("relaxed"),
     assignsLocations: switches.has("assign-locations"),

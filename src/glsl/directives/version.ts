@@ -102,7 +102,7 @@ export function settleVersion(file: SourceFile, options: VersionOptions, diagnos
 
   const profile = profileOf(version, word);
   if (profile === "compatibility" && target.client !== "none") {
-    refuse("the compatibility profile cannot be compiled to SPIR-V");
+    diagnostics.warn(NOWHERE, "version", "SPIR-V has none of what the compatibility profile adds", span);
   }
   return { version, profile, position: isInPlace ? span.start : NOWHERE };
 }
