@@ -4,6 +4,13 @@ export type { Diagnostic, Place } from "./diagnostics.ts";
 export type { SpirvVersionName, StageName, TargetName } from "./names.ts";
 export type { CheckResult, CompileResult, PreprocessResult } from "./operations.ts";
 export { check, compile, disassemble, preprocess } from "./operations.ts";
-export type { CheckOptions, CompileOptions, IncludedSource, IncludeResolver, Source } from "./options.ts";
+export type {
+  CheckOptions,
+  CompileOptions,
+  DisassembleOptions,
+  IncludedSource,
+  IncludeResolver,
+  Source,
+} from "./options.ts";
 export type * as Tree from "./tree/nodes.ts";
 export { walk } from "./tree/walk.ts";

@@ -2,6 +2,7 @@
 
 import { printListing } from "../compat/listing.ts";
 import { DEFAULT_RESOURCES } from "../source/resources.ts";
+import { printAssembly } from "../spirv/disassemble.ts";
 import type { Module } from "../tree/module.ts";
 import { Compilation, type Unit } from "./compilation.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
@@ -9,6 +10,8 @@ import {
   type CheckOptions,
   type CompileOptions,
   classOf,
+  type DisassembleOptions,
+  formatOf,
   type Misuse,
   mustBe,
   type Operation,
@@ -74,11 +77,11 @@ export function preprocess(source: Source, options: CheckOptions = {}): Preproce
   return text === undefined ? { ok: false, text, diagnostics } : { ok: true, text, diagnostics };
 }
 
-/** Lists a module as `glslang -H` does. Throws an `Error` that says why, if it is not whole SPIR-V. */
-export function disassemble(spirv: Uint32Array | Uint8Array): string {
+/** Gives a module as text. Throws an `Error` that says why, if it is not whole SPIR-V. */
+export function disassemble(spirv: Uint32Array | Uint8Array, options: DisassembleOptions = {}): string {
   if (!["Uint32Array", "Uint8Array"].includes(classOf(spirv)))
     throw mustBe("'spirv'", "a Uint32Array or a Uint8Array", spirv);
-  return printListing(spirv);
+  return formatOf(options) === "glslang" ? printListing(spirv) : printAssembly(spirv);
 }
 
 function perform<Result>(

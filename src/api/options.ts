@@ -60,6 +60,13 @@ export interface CheckOptions extends Omit<CompileOptions, "target"> {
   readonly target?: TargetName | "none" | undefined;
 }
 
+export const DISASSEMBLY_FORMATS = ["standard", "glslang"] as const;
+
+export interface DisassembleOptions {
+  /** "standard", if left out, is what `spirv-dis` writes and `spirv-as` reads. "glslang" is what `glslang -H` prints. */
+  readonly format?: (typeof DISASSEMBLY_FORMATS)[number] | undefined;
+}
+
 export type Operation = "compile" | "check" | "preprocess";
 
 const OPTION_NAMES = ["stage", "path", "target", "spirvVersion", "entry", "defines", "include"];
@@ -78,11 +85,7 @@ export interface Misuse {
 /** Throws a `TypeError` that names what is wrong. */
 export function unitFor(operation: Operation, source: Source, options: CheckOptions, misuse: Misuse): Unit {
   if (!isSource(source)) throw mustBe("'source'", "a string or a Uint8Array", source);
-  if (!isRecord(options)) throw mustBe("'options'", "an object", options);
-  for (const name of Object.keys(options)) {
-    if (!OPTION_NAMES.includes(name))
-      throw new OptionError(`there is no option '${name}'; there are ${listed(OPTION_NAMES)}`);
-  }
+  checkNames(options, OPTION_NAMES);
   const { path = UNNAMED, entry = "main", include } = options;
   if (typeof path !== "string") throw badOption("path", "a string", path);
   if (typeof entry !== "string" || !NAME.test(entry)) throw badOption("entry", "the name of a function", entry);
@@ -115,6 +118,19 @@ export function unitFor(operation: Operation, source: Source, options: CheckOpti
       extras: true,
     },
   };
+}
+
+/** Throws a `TypeError` that names what is wrong. */
+export function formatOf(options: DisassembleOptions): DisassembleOptions["format"] {
+  checkNames(options, ["format"]);
+  return choice("format", DISASSEMBLY_FORMATS, options.format ?? "standard");
+}
+
+function checkNames(options: object, names: readonly string[]): void {
+  if (!isRecord(options)) throw mustBe("'options'", "an object", options);
+  for (const name of Object.keys(options)) {
+    if (!names.includes(name)) throw new OptionError(`there is no option '${name}'; there are ${listed(names)}`);
+  }
 }
 
 function targetOf(operation: Operation, { target = "vulkan1.0", spirvVersion }: CheckOptions): Target {

@@ -28,6 +28,7 @@ export const OPTIONS = {
   target: { type: "string", operand: "TARGET", help: "vulkan1.0 (the default) to vulkan1.4, or opengl" },
   "spirv-version": { type: "string", operand: "1.N", help: "the version of SPIR-V, if not the target's own" },
   depfile: { type: "string", operand: "FILE", help: "write the dependencies for Make or Ninja" },
+  format: { type: "string", operand: "FORMAT", help: "standard (the default), as spirv-dis has it, or glslang" },
   json: { type: "boolean", operand: "", help: "print the result and the diagnostics as JSON" },
   help: { type: "boolean", short: "h", operand: "", help: "print this text" },
 } as const;
@@ -88,7 +89,7 @@ export class Arguments {
     return stage === undefined ? this.choice("stage", STAGE_NAMES) : STAGE_NAMES[stage];
   }
 
-  private choice<Name extends string>(option: OptionName, names: readonly Name[]): Name | undefined {
+  choice<Name extends string>(option: OptionName, names: readonly Name[]): Name | undefined {
     const value = this.get(option);
     if (value === undefined || isOneOf(names, value)) return value;
     throw new CommandError(`--${option} must be one of ${names.join(", ")}, and not '${value}'`);

@@ -2,6 +2,7 @@
 
 import { basename } from "node:path";
 import { check, checkModule, compile, disassemble, preprocess } from "../api/operations.ts";
+import { DISASSEMBLY_FORMATS } from "../api/options.ts";
 import { printTree } from "../compat/tree.ts";
 import { InvalidSpirvError } from "../spirv/decode.ts";
 import type { OptionName } from "./arguments.ts";
@@ -67,8 +68,8 @@ export const COMMANDS: readonly Command[] = [
     name: "dis",
     operands: "FILE",
     summary: "print a SPIR-V module as text",
-    options: ["output", "help"],
-    examples: ["blur.spv"],
+    options: ["output", "format", "help"],
+    examples: ["blur.spv", "blur.spv --format glslang"],
     run: runDisassemble,
   },
 ];
@@ -119,9 +120,10 @@ function runPreprocess(session: Session): Status {
 
 function runDisassemble(session: Session): Status {
   const path = session.onlyPath;
+  const format = session.args.choice("format", DISASSEMBLY_FORMATS);
   const binary = session.read(path);
   try {
-    const listing = disassemble(typeof binary === "string" ? Buffer.from(binary) : binary);
+    const listing = disassemble(typeof binary === "string" ? Buffer.from(binary) : binary, { format });
     session.deliver(session.args.get("output") ?? STANDARD_STREAM, listing);
     return Status.Success;
   } catch (error) {

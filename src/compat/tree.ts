@@ -1,6 +1,7 @@
 // The typed tree as `glslang -i` prints it. Where glslang has nodes that this tree does without, such as the constant
 // that numbers a member, they are made up here.
 
+import { PREAMBLE_PATH } from "../preprocess/preprocessor.ts";
 import { NOWHERE, type Position } from "../source/sources.ts";
 import type { Module } from "../tree/module.ts";
 import {
@@ -89,8 +90,9 @@ class TreePrinter {
 
   private prefix(position: Position): string {
     if (position === NOWHERE) return "0:? ";
-    const { label, line } = this.module.sources.locate(position);
-    return `${typeof label === "number" ? label : 0}:${line || "? "}`;
+    const { file, label, line } = this.module.sources.locate(position);
+    const stringNumber = typeof label === "number" ? label : file.path === PREAMBLE_PATH ? -1 : 0;
+    return `${stringNumber}:${line || "? "}`;
   }
 
   private node(node: Node): Entry {

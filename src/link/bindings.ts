@@ -40,13 +40,14 @@ export function assignBindings(stages: readonly Module[], options: SlotOptions, 
   for (const resource of resources.sort((a, b) => byPrecedence(a.variable, b.variable))) binder.bind(resource);
 }
 
-function resourcesOf(module: Module, { assignsBindings }: SlotOptions): Resource[] {
+function resourcesOf(module: Module, { assignsBindings, acrossStages }: SlotOptions): Resource[] {
   const variables = module.globals.filter(
     ({ qualifier }) => isUniformOrBuffer(qualifier) && !qualifier.layout.isPushConstant,
   );
-  const needsLiveness = assignsBindings && variables.some(({ qualifier }) => qualifier.layout.binding === UNSET);
+  const needsLiveness =
+    assignsBindings && !acrossStages && variables.some(({ qualifier }) => qualifier.layout.binding === UNSET);
   const live = needsLiveness ? liveGlobals(module) : undefined;
-  return variables.map((variable) => ({ variable, module, isWanted: live?.has(variable) ?? false }));
+  return variables.map((variable) => ({ variable, module, isWanted: live?.has(variable) ?? assignsBindings }));
 }
 
 class Binder {

@@ -22,6 +22,9 @@ import {
 import { liveGlobals } from "./live.ts";
 import { LinkReport } from "./report.ts";
 
+/** No location can be given from here on, so there is no need to list those of a huge array. */
+const LOCATION_END = 4095;
+
 export function linkUniforms(stages: readonly Module[], diagnostics: Diagnostics): void {
   const firsts = new Map<string, Declaration>();
   const repeats: [Variable, Variable][] = [];
@@ -61,7 +64,7 @@ function meetingPoints(variable: Variable, stage: Stage): (string | number)[] {
     const { location } = qualifier.layout;
     if (location === UNSET) continue;
     const count = type === variable.type ? interfaceLocationCount(type, qualifier, stage) : locationCount(type, false);
-    for (let i = 0; i < count; i++) points.push(location + i);
+    for (let i = 0; i < Math.min(count, LOCATION_END); i++) points.push(location + i);
   }
   return points;
 }

@@ -1,6 +1,7 @@
 // Joins what the units of a stage declare about the stage as a whole. Any may say it, and those that do must agree.
 
 import type { Modes } from "../tree/modes.ts";
+import type { Module } from "../tree/module.ts";
 import { UNSET } from "../types/layout.ts";
 import type { LinkReport } from "./report.ts";
 
@@ -39,16 +40,19 @@ export function mergeModes(modes: Modes, unit: Modes, report: LinkReport): void 
       alignment: Math.max(known.alignment, given.alignment),
     });
   }
-  checkFragCoord(modes, unit, report);
   for (const name of unit.switches) modes.switches.add(name);
   for (const name of unit.blendEquations) modes.blendEquations.add(name);
 }
 
-function checkFragCoord({ switches: known }: Modes, { switches: given }: Modes, report: LinkReport): void {
-  if (!known.has("frag_coord_redeclared") || !given.has("frag_coord_redeclared")) return;
+/** The units that use or redeclare `gl_FragCoord` must all lay it out alike. */
+export function checkFragCoord(units: readonly Module[], report: LinkReport): void {
+  const users = units.filter(
+    ({ modes, accessedInterface }) =>
+      modes.switches.has("frag_coord_redeclared") || accessedInterface.has("gl_FragCoord"),
+  );
   for (const name of ["origin_upper_left", "pixel_center_integer"] as const) {
-    if (known.has(name) !== given.has(name)) {
-      report.error("layout-conflict", "units redeclare 'gl_FragCoord' differently", `only one has '${name}'`);
+    if (new Set(users.map(({ modes }) => modes.switches.has(name))).size > 1) {
+      report.error("layout-conflict", "units disagree on the layout of 'gl_FragCoord'", `not all have '${name}'`);
     }
   }
 }

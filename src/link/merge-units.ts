@@ -10,7 +10,7 @@ import { TypeKind } from "../types/type.ts";
 import { definitionsOf } from "./calls.ts";
 import { reconcile } from "./compare.ts";
 import { globalsIn, isBuiltIn, keyInStage, membersOf } from "./declarations.ts";
-import { mergeModes } from "./merge-modes.ts";
+import { checkFragCoord, mergeModes } from "./merge-modes.ts";
 import type { LinkReport } from "./report.ts";
 
 /** From a global that an earlier unit also declares to that earlier declaration. */
@@ -25,6 +25,7 @@ export function mergeUnits(units: readonly Module[], aliases: Aliases, report: L
   module.isValid = units.every((unit) => unit.isValid);
   module.isComplete = units.every((unit) => unit.isComplete);
   for (const unit of units) mergeModes(module.modes, unit.modes, report);
+  checkFragCoord(units, report);
   for (const unit of units) {
     if (module.stage === Stage.Geometry) checkGeometryInputs(unit, module.modes, report);
     mergeCode(module, unit, report);

@@ -46,7 +46,7 @@ export interface BindingShift {
 }
 
 export interface SlotOptions {
-  /** Gives a binding to each resource that has none and that the entry point can reach. */
+  /** Gives a binding to each resource that has none. */
   readonly assignsBindings: boolean;
   /** Gives a location to each input, output and loose uniform that has none. */
   readonly assignsLocations: boolean;
@@ -65,8 +65,8 @@ export interface SlotOptions {
   /** The locations of loose uniforms, by name. */
   readonly uniformLocations?: ReadonlyMap<string, number>;
   /**
-   * Gives one name the same slot in every stage, and keeps clear of the locations that the source gives. Without it
-   * each stage is numbered alone and locations count from 0 regardless, as in glslang.
+   * Gives one name the same slot in every stage, and lets nothing overlap. Without it slots are as in glslang: each stage
+   * is numbered alone, locations count from 0 over those that the source gives, and unreached resources get no binding.
    */
   readonly acrossStages?: boolean;
 }

@@ -35,6 +35,7 @@ test("only what the entry point can reach gets a binding", () => {
     void f() { inCallee; }
     void main() { h; if (false) inDeadBranch; switch (1) { case 1: f(); break; default: inDeadCase; } }`;
   expect(slots("binding", [["frag", source]])).toEqual([{ inUsedGlobal: 0, inCallee: 1 }]);
+  expect(slots("binding", [["frag", source]], { acrossStages: true })[0]).toMatchObject({ unused: 0, inCallee: 5 });
 });
 
 test("shifts apply by kind, stage and set", () => {
@@ -85,4 +86,5 @@ test("a pool finds the first gap that is wide enough", () => {
   pool.reserve(1, 1);
   pool.reserve(4, 2);
   expect([pool.take(0, 3), pool.take(0, 2), pool.take(0, 1), pool.take(0, 1)]).toEqual([6, 2, 0, 9]);
+  expect([pool.take(0, 2 ** 30), pool.take(3, 1)]).toEqual([10, 2 ** 30 + 10]);
 });

@@ -22,6 +22,7 @@ test.each([
   ["uniform A { float x; } a;", "uniform A { float x; };", "an instance name everywhere or nowhere"],
   ["uniform float x;", "uniform A { float x; };", "has the name of another unit's global: 'x'"],
   ["uniform float a[2];", "uniform float a[]; float f() { return a[2]; }", "indexed past the size"],
+  ["layout(origin_upper_left) in vec4 gl_FragCoord;", "void f() { gl_FragCoord; }", "layout of 'gl_FragCoord'"],
   ["void f() {}", "void f() {}", "defined in more than one unit: 'f'"],
   ["layout(depth_less) out float gl_FragDepth;", "layout(depth_any) out float gl_FragDepth;", "the depth layout"],
 ])("%s clashes with %s", (first, second, message) => {

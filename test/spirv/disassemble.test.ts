@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { disassemble } from "../../src/api/index.ts";
 import { printAssembly } from "../../src/spirv/disassemble.ts";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../src/spirv/generated/enums.ts";
+import { run } from "../support.ts";
 import { assemble } from "./assemble.ts";
 
 const linesOf = (...instructions) =>
@@ -80,4 +82,14 @@ test("masks are joined, and what the grammar lacks is written as raw words", () 
     "OpCapability !65000",
     "!196592 !7",
   ]);
+});
+
+test("the library and the command give the standard form, or glslang's on request", () => {
+  const words = assemble([Op.TypeVoid, 2]);
+  const files = { "a.spv": new Uint8Array(words.buffer) };
+  expect(disassemble(words)).toContain("%void = OpTypeVoid");
+  expect(disassemble(words, { format: "glslang" })).toContain("2:             TypeVoid");
+  expect(() => disassemble(words, { format: "hex" })).toThrow("the option 'format' must be one of");
+  expect(run("dis a.spv", files).stdout).toBe(disassemble(words));
+  expect(run("dis a.spv --format glslang", files).stdout).toBe(disassemble(words, { format: "glslang" }));
 });

@@ -134,11 +134,7 @@ export class RelaxedVulkan {
     const known = this.blocks.get(name);
     if (known !== undefined) return known;
     const stored = this.blockQualifier(name, withLayout(qualifier(storage, Flag.Gathered), { set, binding }));
-    const packing = stored.layout.isPushConstant ? "std430" : undefined;
-    const gathered = withLayout(
-      stored,
-      inheritLayout({ ...stored.layout, packing }, context.layouts.get(stored.storage)),
-    );
+    const gathered = withLayout(stored, inheritLayout(stored.layout, context.layouts.get(stored.storage)));
     const block = variable(
       nextAnonymousName(context),
       structType(name, [], Basic.Block),
@@ -285,15 +281,7 @@ function isRepeated(context: Context, { position, name }: Declarator, type: Type
 function addMember(context: Context, block: Variable, declarator: Declarator, loose: Variable): void {
   const members = membersOf(block);
   if (!declare(context, declarator, { kind: SymbolKind.BlockMember, variable: block, index: members.length })) return;
-  members.push(
-    member(
-      loose.name,
-      loose.type,
-      withStorage(loose.qualifier, block.qualifier.storage),
-      loose.precision,
-      loose.position,
-    ),
-  );
+  members.push(member(loose.name, loose.type, loose.qualifier, loose.precision, loose.position));
 }
 
 function isCounter(node: Expression | undefined): boolean {
