@@ -13,7 +13,7 @@ import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { isAnonymous, type Parameter, SymbolKind, type Variable, variable } from "../../tree/symbols.ts";
 import { Basic, isIntegral } from "../../types/basic.ts";
-import { UNSET } from "../../types/layout.ts";
+import { NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import {
   Flag,
   isUniformOrBuffer,
@@ -133,8 +133,8 @@ export class RelaxedVulkan {
   ): Variable {
     const known = this.blocks.get(name);
     if (known !== undefined) return known;
-    const stored = this.blockQualifier(name, withLayout(qualifier(storage, Flag.Gathered), { set, binding }));
-    const gathered = withLayout(stored, inheritLayout(stored.layout, context.layouts.get(stored.storage)));
+    const layout = inheritLayout({ ...NO_LAYOUT, set, binding }, context.layouts.get(storage));
+    const gathered = this.blockQualifier(name, qualifier(storage, Flag.Gathered, Memory.None, undefined, layout));
     const block = variable(
       nextAnonymousName(context),
       structType(name, [], Basic.Block),
