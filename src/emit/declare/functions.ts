@@ -52,6 +52,7 @@ export function declareFunction(e: Emitter, node: FunctionNode): void {
 
 function parameterType(e: Emitter, parameter: Parameter): SpirvType {
   const type = declaredType(e, parameter.type, parameter.qualifier);
+  e.builder.narrowTypes.requireArithmetic(type.contents);
   switch (passingOf(parameter)) {
     case Passing.Copy:
       return e.types.pointer(StorageClass.Function, type);

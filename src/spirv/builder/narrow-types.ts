@@ -37,7 +37,7 @@ export class NarrowTypes {
   }
 
   observe(op: Op, result: SpirvType | undefined, operands: readonly Id[]): void {
-    if (op === Op.CopyObject || op === Op.ExtInst) return;
+    if (op === Op.CopyObject) return;
     if (op === Op.Load || op === Op.Store) {
       this.observeAccess(this.module.typeOf(operands[0]));
       return;
