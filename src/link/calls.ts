@@ -14,8 +14,12 @@ export function definitionsOf({ items }: Module): Definitions {
   return definitions;
 }
 
+/** One with parameters counts too: the front end has reported it, and it is not missing. */
 export function entryPointOf({ entryPointName }: Module, definitions: Definitions): FunctionNode | undefined {
-  return definitions.get(`${entryPointName}(`);
+  return (
+    definitions.get(`${entryPointName}(`) ??
+    [...definitions.values()].find(({ signature }) => signature.name === entryPointName)
+  );
 }
 
 export function linkCalls(module: Module, keepUncalled: boolean, report: LinkReport): void {
