@@ -87,7 +87,7 @@ class Run {
 
   private parse(unit: NamedUnit): { module: Module; messages: string; tree: string } {
     const module = this.compilation.parse(unit);
-    // glslang says this, and goes on with `main`.
+    // glslang says this, and takes the other name all the same.
     const complaint =
       (this.request.sourceEntryPoint ?? "main") === "main" ? "" : 'ERROR: Source entry point must be "main"\n';
     const messages = complaint + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));

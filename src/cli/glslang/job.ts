@@ -70,7 +70,9 @@ function unitOptions(
   resources: Resources,
   files: Files,
 ): Unit["options"] {
-  const { switches, entryPoint = "main" } = request;
+  const { switches, sourceEntryPoint = "main" } = request;
+  // For GLSL, glslang heeds -e only together with --sep.
+  const entryPoint = (request.sourceEntryPoint && request.entryPoint) ?? "main";
   if (/\.hlsl$/i.test(name)) throw new CommandError(`${name}: HLSL is not supported`);
   const stage = request.stage ?? stageOfPath(name);
   if (stage === undefined) throw new CommandError(`${name}: the name does not show a stage; give one with -S`);
@@ -80,7 +82,7 @@ function unitOptions(
     target,
     resources,
     entryPoint,
-    sourceEntryPoint: "main",
+    sourceEntryPoint,
     onError: switches.has("cascade") ? "cascade" : "stop",
     relaxedErrors: switches.has("relaxed"),
     assignsLocations: switches.has("assign-locations"),
