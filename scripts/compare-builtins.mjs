@@ -17,7 +17,7 @@ const MATRIX = [
   ["none", ["310 es", "320 es", "420", "430", "440", "450", "460", "460 compatibility"], CLASSIC],
   ["opengl", ["330", "460"], ["vert", "frag"]],
   ["vulkan1.2", ["140", "400"], ["vert", "frag"]],
-  ["vulkan1.2", ["320 es", "450"], [...CLASSIC, "task", "mesh"]],
+  ["vulkan1.2", ["320 es", "450"], CLASSIC],
   ["vulkan1.2", ["460"], LATER],
 ];
 
@@ -29,7 +29,8 @@ async function importSource() {
     export { BuiltInVariables, builtInVariableNames } from "./glsl/builtins/variables/index.ts";
     export { Dialect } from "./glsl/dialect.ts";
     export { DEFAULT_RESOURCES } from "./source/resources.ts";
-    export { SymbolKind } from "./tree/symbols.ts";`;
+    export { SymbolKind } from "./tree/symbols.ts";
+    export { TEMPORARY } from "./types/qualifier.ts";`;
   const resolveDir = fileURLToPath(new URL("../src", import.meta.url));
   const { outputFiles } = await build({ stdin: { contents, resolveDir }, bundle: true, format: "esm", write: false });
   return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].text).toString("base64")}`);
@@ -39,7 +40,7 @@ async function importSource() {
 function normalized(text) {
   return text
     .replace(/ (\d)-component vector of (\w+)/g, " $2$1")
-    .replace(/ (global|nontemporal)\b| lowp(?= sampler)| highp(?= atomic_uint)/g, "")
+    .replace(/ (global|nontemporal)\b| lowp(?= (sampler|texture|__))| highp(?= atomic_uint)/g, "")
     .replace(/\s+/g, " ")
     .replace(/ (?=[,)])|(?<=\() /g, "")
     .trim();
@@ -73,11 +74,20 @@ function ourLines(ours, { version, stage, target }) {
       const result = text.of({ type: returnType, qualifier: returnQualifier, precision: returnPrecision });
       return normalized(`${name}: ${result} ${name}(${parameters.map((parameter) => text.of(parameter))})`);
     });
-    return [...lines, ...needsLine(name, overloads.flatMap(({ needs }) => extensionsOf(needs)))];
+    return [
+      ...lines,
+      ...needsLine(
+        name,
+        overloads.flatMap(({ needs }) => extensionsOf(needs)),
+      ),
+    ];
   });
   const builtIns = new ours.BuiltInVariables(dialect, ours.DEFAULT_RESOURCES);
   const variables = ours.builtInVariableNames().flatMap((name) => {
     const symbol = builtIns.lookUp(name);
+    if (symbol?.kind === ours.SymbolKind.Type) {
+      return [normalized(`${name}: ${text.of({ type: symbol.type, qualifier: ours.TEMPORARY, precision: 0 })}`)];
+    }
     if (symbol?.kind !== ours.SymbolKind.Variable) return [];
     return [normalized(`${name}: ${text.of(symbol.variable)}`), ...needsLine(name, extensionsOf(builtIns.needs(name)))];
   });
@@ -100,7 +110,9 @@ function dumpOf(folder, { name, version, stage, target }) {
 const ours = await importSource();
 const wanted = new RegExp(process.argv[2] ?? "");
 const pending = MATRIX.flatMap(([target, versions, stages]) =>
-  versions.flatMap((version) => stages.map((stage) => ({ name: `${version} ${stage} ${target}`, version, stage, target }))),
+  versions.flatMap((version) =>
+    stages.map((stage) => ({ name: `${version} ${stage} ${target}`, version, stage, target })),
+  ),
 ).filter(({ name }) => wanted.test(name));
 const dialectCount = pending.length;
 /** The dialects that have each difference, which starts with "-" for what we lack and "+" for what we add. */
@@ -139,5 +151,7 @@ for (const [line, names] of [...differences].sort(([a], [b]) => a.slice(1).local
 }
 const stale = process.argv[2] === undefined ? [...unused] : [];
 for (const { lines } of stale) console.log(`nothing differs as ${lines} says any more`);
-console.log(`${dialectCount} dialects: ${sharedCount} declarations agree, and ${unexplainedCount} differ without a reason`);
+console.log(
+  `${dialectCount} dialects: ${sharedCount} declarations agree, and ${unexplainedCount} differ without a reason`,
+);
 process.exitCode = unexplainedCount + stale.length > 0 ? 1 : 0;

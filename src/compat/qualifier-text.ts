@@ -19,6 +19,8 @@ const FLAGS_BEFORE_MEMORY: Words = [
   [Flag.Smooth, "smooth"],
   [Flag.Flat, "flat"],
   [Flag.NoPerspective, "noperspective"],
+  [Flag.PerPrimitive, "perprimitiveNV"],
+  [Flag.PerView, "perviewNV"],
   [Flag.Patch, "patch"],
   [Flag.Sample, "sample"],
 ];

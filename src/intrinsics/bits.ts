@@ -1,19 +1,22 @@
 // Reinterpreting, packing and integer functions: GLSL 4.60, 8.3, 8.4 and 8.8.
 
 import { Op, Std450 } from "../spirv/generated/enums.ts";
+import { floatBits, floatWithBits } from "./reinterpreting.ts";
 import { core, type Rows, SPECIAL, standard } from "./rows.ts";
 
 export function bitIntrinsics(): Rows {
   const cast = { lowering: core(Op.Bitcast) };
+  const toInteger = { ...cast, fold: floatBits };
+  const toFloat = { ...cast, fold: floatWithBits };
   return {
-    floatBitsToInt: cast,
-    floatBitsToUint: cast,
-    intBitsToFloat: cast,
-    uintBitsToFloat: cast,
-    doubleBitsToInt64: cast,
-    doubleBitsToUint64: cast,
-    int64BitsToDouble: cast,
-    uint64BitsToDouble: cast,
+    floatBitsToInt: toInteger,
+    floatBitsToUint: toInteger,
+    intBitsToFloat: toFloat,
+    uintBitsToFloat: toFloat,
+    doubleBitsToInt64: toInteger,
+    doubleBitsToUint64: toInteger,
+    int64BitsToDouble: toFloat,
+    uint64BitsToDouble: toFloat,
     float16BitsToInt16: cast,
     float16BitsToUint16: cast,
     int16BitsToFloat16: cast,

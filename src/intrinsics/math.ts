@@ -2,8 +2,10 @@
 
 import { Op, Std450 } from "../spirv/generated/enums.ts";
 import { type Basic, isFloating } from "../types/basic.ts";
-import { floatResult, floatValue, negateFloat, type Scalar, wrapInteger } from "../types/constant.ts";
+import { type Constant, floatResult, floatValue, negateFloat, type Scalar, wrapInteger } from "../types/constant.ts";
+import type { Type } from "../types/type.ts";
 import { byComponent, ofFloats, ofFloatsInDomain } from "./folding.ts";
+import type { ConstantArgument } from "./intrinsic.ts";
 import { core, type Rows, SPECIAL, standard, widening } from "./rows.ts";
 
 export function mathIntrinsics(): Rows {
@@ -17,18 +19,18 @@ export function mathIntrinsics(): Rows {
     acos: { label: "arc cosine", lowering: standard(Std450.Acos), fold: ofFloatsInDomain(Math.acos) },
     atan: { label: "arc tangent", lowering: standard(Std450.Atan), fold: ofFloats(Math.atan) },
     atan2: { label: "arc tangent", lowering: standard(Std450.Atan2), fold: ofFloats(Math.atan2) },
-    sinh: { label: "hyp. sine", lowering: standard(Std450.Sinh) },
-    cosh: { label: "hyp. cosine", lowering: standard(Std450.Cosh) },
-    tanh: { label: "hyp. tangent", lowering: standard(Std450.Tanh) },
-    asinh: { label: "arc hyp. sine", lowering: standard(Std450.Asinh) },
-    acosh: { label: "arc hyp. cosine", lowering: standard(Std450.Acosh) },
-    atanh: { label: "arc hyp. tangent", lowering: standard(Std450.Atanh) },
+    sinh: { label: "hyp. sine", lowering: standard(Std450.Sinh), fold: ofFloats(Math.sinh) },
+    cosh: { label: "hyp. cosine", lowering: standard(Std450.Cosh), fold: ofFloats(Math.cosh) },
+    tanh: { label: "hyp. tangent", lowering: standard(Std450.Tanh), fold: ofFloats(Math.tanh) },
+    asinh: { label: "arc hyp. sine", lowering: standard(Std450.Asinh), fold: ofFloats(Math.asinh) },
+    acosh: { label: "arc hyp. cosine", lowering: standard(Std450.Acosh), fold: ofFloats(Math.acosh) },
+    atanh: { label: "arc hyp. tangent", lowering: standard(Std450.Atanh), fold: ofFloats(Math.atanh) },
 
     pow: { lowering: standard(Std450.Pow), fold: ofFloats(power) },
     exp: { lowering: standard(Std450.Exp), fold: ofFloats(Math.exp) },
-    log: { lowering: standard(Std450.Log), fold: ofFloats(Math.log) },
+    log: { lowering: standard(Std450.Log), fold: ofFloatsInDomain(Math.log) },
     exp2: { lowering: standard(Std450.Exp2), fold: ofFloats((x) => 2 ** x) },
-    log2: { lowering: standard(Std450.Log2), fold: ofFloats(Math.log2) },
+    log2: { lowering: standard(Std450.Log2), fold: ofFloatsInDomain(Math.log2) },
     sqrt: { lowering: standard(Std450.Sqrt), fold: ofFloats(Math.sqrt) },
     inversesqrt: {
       label: "inverse sqrt",
@@ -66,11 +68,7 @@ export function mathIntrinsics(): Rows {
       lowering: widening({ float: Std450.FClamp, signed: Std450.SClamp, unsigned: Std450.UClamp }),
       fold: byComponent(([x, low, high], [{ type }]) => lesser(greater(x, low, type.basic), high, type.basic)),
     },
-    // Blends by a float, or selects by a bool.
-    mix: {
-      lowering: SPECIAL,
-      fold: byComponent(([x, y, a], args) => (isFloating(args[2].type.basic) ? blend(x, y, a) : a ? y : x)),
-    },
+    mix: { lowering: SPECIAL, fold: mix },
     step: { lowering: widening(Std450.Step), fold: ofFloats((edge, x) => (x < edge ? 0 : 1)) },
     smoothstep: { lowering: widening(Std450.SmoothStep), fold: ofFloats(smoothStep) },
     isnan: { lowering: core(Op.IsNan), fold: byComponent(([x]) => Number(Number.isNaN(floatValue(x)))) },
@@ -86,6 +84,7 @@ function power(base: number, exponent: number): number {
   return base === 1 || (base === -1 && Math.abs(exponent) === Infinity) ? 1 : base ** exponent;
 }
 
+/** glslang folds this and `sign` wrongly for integers of other than 32 bits. */
 function magnitude(x: Scalar, basic: Basic): Scalar {
   if (isFloating(basic)) return typeof x === "number" ? Math.abs(x) : BigInt.asIntN(64, x) < 0n ? negateFloat(x) : x;
   return x < 0 ? wrapInteger(-x, basic) : x;
@@ -112,6 +111,13 @@ function lesser(x: Scalar, y: Scalar, basic: Basic): Scalar {
 
 function greater(x: Scalar, y: Scalar, basic: Basic): Scalar {
   return isBelow(x, y, basic) ? y : x;
+}
+
+/** Blends by a float, or selects by a bool. glslang folds no selection among integers or bools. */
+function mix(args: readonly ConstantArgument[], result: Type): Constant | undefined {
+  if (!isFloating(result.basic)) return undefined;
+  const blends = isFloating(args[2].type.basic);
+  return byComponent(([x, y, weight]) => (blends ? blend(x, y, weight) : weight ? y : x))(args, result);
 }
 
 function blend(x: Scalar, y: Scalar, weight: Scalar): Scalar {

@@ -32,7 +32,7 @@ export function widening(instruction: ByDomain<number>): Lowering {
   return { form: "extended", instruction, widens: true };
 }
 
-/** An instruction of a vendor's set, which has the name of its extension. */
+/** An instruction of a vendor's set, which has the name of its extension. As in glslang, importing it declares it. */
 export function vendor(set: string, instruction: ByDomain<number>): Lowering {
-  return { form: "extended", set, instruction, extension: set };
+  return { form: "extended", set, instruction };
 }

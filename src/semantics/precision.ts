@@ -2,14 +2,17 @@
 // none, such as a literal, takes it from the operation that uses it.
 
 import { type Expression, NodeKind } from "../tree/nodes.ts";
-import { carriesPrecision } from "../types/basic.ts";
+import { Basic, carriesPrecision } from "../types/basic.ts";
 import { Precision } from "../types/qualifier.ts";
 
 /** Gives a precision to a node that has none, and so on down through its operands. */
 export function propagatePrecision(root: Expression, precision: Precision): void {
   if (precision === Precision.None) return;
   let node = root;
-  while (node.precision === Precision.None && carriesPrecision(node.type.basic)) {
+  while (
+    node.precision === Precision.None &&
+    (carriesPrecision(node.type.basic) || node.type.basic === Basic.Float16)
+  ) {
     node.precision = precision;
     switch (node.kind) {
       case NodeKind.Binary:

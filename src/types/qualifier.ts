@@ -46,6 +46,9 @@ export enum Flag {
   OwnStorageName = 1 << 10,
   /** A block that the front end made of loose uniforms. Linking gives it the members that other units gathered. */
   Gathered = 1 << 11,
+  /** Of the outputs of the mesh stage. */
+  PerPrimitive = 1 << 12,
+  PerView = 1 << 13,
   Auxiliary = Centroid | Sample | Patch,
   Interpolation = Smooth | Flat | NoPerspective,
 }

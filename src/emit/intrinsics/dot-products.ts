@@ -6,7 +6,6 @@ import type { IntrinsicNode } from "../../tree/nodes.ts";
 import { isSigned, traits } from "../../types/basic.ts";
 import type { Type } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
-import { mark, marksOf } from "../marks.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 
 export const dotProductRules: Rules = {
@@ -29,7 +28,7 @@ function dotProduct(e: Emitter, node: IntrinsicNode): Id {
   e.require({ capabilities: [Capability.DotProduct, inputCapability(left)], extension: "SPV_KHR_integer_dot_product" });
   const op = (args.length > 2 ? ACCUMULATIONS : PRODUCTS)[signedCount];
   const format = left.size === 1 ? [PackedVectorFormat.PackedVectorFormat4x8Bit] : [];
-  return mark(e, e.code.value(op, resultType(e, node), args, format), marksOf(node));
+  return e.code.value(op, resultType(e, node), args, format);
 }
 
 function inputCapability({ basic, size }: Type): Capability {

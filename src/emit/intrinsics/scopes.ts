@@ -22,7 +22,10 @@ export const scopeRules: Rules = {
 /** The operands for a scope and pairs of storage classes and semantics; with no arguments, those for the default. */
 export function orderingOperands(e: Emitter, given: readonly Id[], pairCount: number): Id[] {
   const isVulkanModel = e.module.modes.switches.has("use_vulkan_memory_model");
-  const scope = given[0] ?? e.constants.uint(isVulkanModel ? Scope.QueueFamily : Scope.Device);
+  // glslang declares the constants of the default whether it uses them or not.
+  const defaultScope = e.constants.uint(isVulkanModel ? Scope.QueueFamily : Scope.Device);
+  e.constants.uint(MemorySemantics.None);
+  const scope = given[0] ?? defaultScope;
   requireScope(e, e.constants.literalOf(scope));
   const operands = [scope];
   for (let i = 1; i < 2 * pairCount; i += 2) operands.push(e.constants.uint(semanticsOf(e, given.slice(i, i + 2))));

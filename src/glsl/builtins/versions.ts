@@ -3,7 +3,7 @@
 // A built-in has two rows. Outside its `where` it does not exist, and the name is free. Inside, it is found, and then
 // its `needs` is demanded. So `where` never names an extension, and what a dialect sees can be cached.
 
-import type { Stages } from "../../source/stage.ts";
+import { Stages } from "../../source/stage.ts";
 import type { Feature } from "../dialect.ts";
 import type { Extension } from "../extensions.ts";
 
@@ -36,3 +36,9 @@ export function esCore(es: number, ...esExtensions: Extension[]): Feature {
 }
 
 export const ALWAYS = since(0, 0);
+
+/** The rows of what the stages with workgroups share. */
+export const WORKGROUP_STAGES: readonly { readonly where: Feature; readonly needs: Feature }[] = [
+  { where: onlyIn(Stages.Compute), needs: desktopCore(430, "GL_ARB_compute_shader") },
+  { where: onlyIn(Stages.Task | Stages.Mesh), needs: extension("GL_NV_mesh_shader", "GL_EXT_mesh_shader") },
+];

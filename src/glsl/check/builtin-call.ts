@@ -63,7 +63,11 @@ function settlePrecision(node: IntrinsicNode, { parameters, returnPrecision }: B
   for (let i = 0; i < count; i++) operation = Math.max(operation, args[i].precision, parameters[i].precision);
   propagatePrecision(node, operation);
   node.operationPrecision = operation;
-  if (intrinsic.lowering.form === "texture" || TEXEL_ACCESSES.has(intrinsic.name)) {
+  if (
+    intrinsic.lowering.form === "texture" ||
+    TEXEL_ACCESSES.has(intrinsic.name) ||
+    intrinsic.name.startsWith("textureGather")
+  ) {
     node.precision = args[0].precision;
   } else {
     node.precision = node.type.basic === Basic.Bool ? Precision.None : returnPrecision || operation;

@@ -33,7 +33,7 @@ import {
 
 /** Where the level of detail can come from derivatives, so that it can be biased and clamped. */
 const WITH_DERIVATIVES = onlyIn(Stages.Fragment | Stages.Compute);
-const WITH_GATHER_BIAS = since(450, undefined, Stages.Fragment | Stages.Task | Stages.Mesh);
+const WITH_GATHER_BIAS = since(450, undefined, Stages.Fragment | Stages.Workgroup);
 
 export function lookupPrototypes(flags: TextureFlag, dialect: Dialect): Prototype[] {
   const prototypes: Prototype[] = [];

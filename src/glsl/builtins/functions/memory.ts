@@ -2,8 +2,8 @@
 
 import { Stages } from "../../../source/stage.ts";
 import { Basic } from "../../../types/basic.ts";
-import type { Feature, TargetRule } from "../../dialect.ts";
-import { ALWAYS, desktopCore, extension, onlyIn, since } from "../versions.ts";
+import type { Feature } from "../../dialect.ts";
+import { ALWAYS, desktopCore, extension, onlyIn, since, WORKGROUP_STAGES } from "../versions.ts";
 import { type Components, each, type Family, type Overloads } from "./family.ts";
 
 export function memoryFunctions(): Family {
@@ -71,25 +71,18 @@ function counterFunctions(): Family {
 
 function barriers(): Family {
   const signatures = "void()";
-  const ofResources = (target?: TargetRule): Overloads[] => [
-    { signatures, where: { desktop: 420, es: 310, stages: Stages.Compute, target } },
-    {
-      signatures,
-      where: { desktop: 420, es: 310, stages: Stages.All & ~Stages.Compute, target },
-      needs: desktopCore(430, "GL_ARB_compute_shader"),
-    },
-  ];
-  const ofWorkgroup = { signatures, where: onlyIn(Stages.Workgroup) };
+  const ofResources = { signatures, where: since(420, 310), needs: desktopCore(430, "GL_ARB_compute_shader") };
+  const ofWorkgroup = WORKGROUP_STAGES.map((gate) => ({ signatures, ...gate }));
   const needs = desktopCore(420, "GL_ARB_shader_image_load_store");
   return {
-    barrier: { signatures, where: onlyIn(Stages.TessControl | Stages.Workgroup) },
+    barrier: [...ofWorkgroup, { signatures, where: onlyIn(Stages.TessControl) }],
     memoryBarrier: [
       { signatures, where: since(130, 310), needs },
       { signatures: "void(int, int, int)", needs, intrinsic: "scopedMemoryBarrier" },
     ],
-    memoryBarrierBuffer: ofResources(),
-    memoryBarrierImage: ofResources(),
-    memoryBarrierAtomicCounter: ofResources("not-vulkan"),
+    memoryBarrierBuffer: ofResources,
+    memoryBarrierImage: ofResources,
+    memoryBarrierAtomicCounter: { ...ofResources, where: { ...ofResources.where, target: "not-vulkan" } },
     memoryBarrierShared: ofWorkgroup,
     groupMemoryBarrier: ofWorkgroup,
     controlBarrier: { signatures: "void(int, int, int, int)", needs: extension("GL_KHR_memory_scope_semantics") },

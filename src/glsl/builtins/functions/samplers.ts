@@ -23,6 +23,7 @@ const DESKTOP = since(0);
 const LATER = since(130, 310);
 const LATEST = since(140, 310);
 const HALF_TEXELS = since(450);
+const WIDE_TEXELS = since(420, 310);
 
 const SHAPES: readonly (readonly [Dimension, SamplerFlag, where: Feature])[] = [
   [Dimension.D2, SamplerFlag.None, ALWAYS],
@@ -42,7 +43,7 @@ const SHAPES: readonly (readonly [Dimension, SamplerFlag, where: Feature])[] = [
 export function samplersIn(dialect: Dialect, form: SamplerForm): SamplerType[] {
   const texels = [Basic.Float, Basic.Int, Basic.Uint];
   if (dialect.has(HALF_TEXELS)) texels.push(Basic.Float16);
-  if (form === SamplerForm.Image) texels.push(Basic.Int64, Basic.Uint64);
+  if (form === SamplerForm.Image && dialect.has(WIDE_TEXELS)) texels.push(Basic.Int64, Basic.Uint64);
   const samplers: SamplerType[] = [];
   for (const [dimension, flags, where] of SHAPES) {
     const hasSamples = (flags & SamplerFlag.Multisample) !== 0;

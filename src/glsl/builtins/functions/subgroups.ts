@@ -3,7 +3,7 @@
 import { Stages } from "../../../source/stage.ts";
 import { Basic } from "../../../types/basic.ts";
 import type { Feature } from "../../dialect.ts";
-import { ALWAYS, extension, since } from "../versions.ts";
+import { ALWAYS, extension, since, sinceEs } from "../versions.ts";
 import { type Components, each, type Family, type Overloads } from "./family.ts";
 
 const UNARY = "gen<T>(gen<T>)";
@@ -11,9 +11,14 @@ const WITH_NUMBER = "gen<T>(gen<T>, uint)";
 
 export function subgroupFunctions(): Family {
   const family: Family = invocationFunctions();
-  const where = since(140, 310);
   const add = (needs: Feature, signatures: string, over: Components | undefined, ...names: string[]): void => {
-    for (const name of names) family[`subgroup${name}`] = { signatures, over, where, needs };
+    const overloads = [
+      { signatures, over, where: since(140), needs },
+      { signatures, over, where: sinceEs(310, Stages.Fragment), needs },
+      // In the other stages of ES, glslang does not ask for the extension, and shaders may rely on that.
+      { signatures, over, where: sinceEs(310, Stages.All & ~Stages.Fragment) },
+    ];
+    for (const name of names) family[`subgroup${name}`] = overloads;
   };
   const integers = each(
     Basic.Int,

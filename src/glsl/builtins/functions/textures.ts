@@ -13,7 +13,7 @@ import {
 } from "../../../types/sampler.ts";
 import { INT, vectorType } from "../../../types/type.ts";
 import type { Dialect, Feature } from "../../dialect.ts";
-import { desktopCore, esCore, extension, since, sinceEs } from "../versions.ts";
+import { desktopCore, esCore, extension, since } from "../versions.ts";
 import { type Family, type Overloads, type Prototype, WITH_INTEGERS } from "./family.ts";
 import { lookupPrototypes } from "./lookups.ts";
 import {
@@ -29,6 +29,9 @@ import {
   texturesIn,
 } from "./samplers.ts";
 
+/** Where there are samplers of external images. */
+const EXTERNAL: Feature = { es: 300, target: "not-spirv" };
+
 /** The overloads that follow from the flags of the intrinsic. */
 function lookup(intrinsic: string, where = WITH_INTEGERS, needs?: Feature): Overloads {
   const signatures = (dialect: Dialect): Prototype[] => {
@@ -43,7 +46,7 @@ export function textureFunctions(): Family {
 }
 
 function coreLookups(): Family {
-  const external = (signatures: string): Overloads => ({ signatures, where: sinceEs(300) });
+  const external = (signatures: string): Overloads => ({ signatures, where: EXTERNAL });
   const yuv = "__samplerExternal2DY2YEXT";
   // GL_EXT_texture_shadow_lod, which the rules on arguments demand.
   const shadow = (signatures: string): Overloads => ({ signatures, where: WITH_INTEGERS });
@@ -115,7 +118,7 @@ function queries(): Family {
       { signatures: sizeQueries, where: WITH_INTEGERS },
       {
         signatures: "highp ivec2(samplerExternalOES, int) | highp ivec2(__samplerExternal2DY2YEXT, int)",
-        where: sinceEs(300),
+        where: EXTERNAL,
       },
     ],
     textureQueryLod: { signatures: lodQueries, where: withDerivatives },

@@ -1,5 +1,6 @@
 // The built-in interface blocks: GLSL 4.60, 7.1, and those of the mesh stage.
 
+import type { BuiltInName } from "../../../intrinsics/variables.ts";
 import { Stages } from "../../../source/stage.ts";
 import type { Feature } from "../../dialect.ts";
 import { ALWAYS, extension, since, sinceEs } from "../versions.ts";
@@ -39,6 +40,52 @@ export function blockDeclarations(): BlockDeclaration[] {
         SecondaryColor: declared("vec4", "SecondaryColor", ALWAYS),
       },
     },
+    ...meshBlocks(),
+  ];
+}
+
+function meshBlocks(): BlockDeclaration[] {
+  const block = (part: "Vertex" | "Primitive", vendor: "EXT" | "NV", members: Family): BlockDeclaration => ({
+    blockName: `MeshPer${part}${vendor}`,
+    instanceName: `Mesh${part === "Vertex" ? "Vertices" : "Primitives"}${vendor}`,
+    text: part === "Vertex" ? "out block[]" : "perprimitive out block[]",
+    where: since(450, 320, Stages.Mesh),
+    needs: extension(`GL_${vendor}_mesh_shader`),
+    members,
+  });
+  const member = (text: string, builtIn: BuiltInName, needs?: Feature): Declaration =>
+    declared(text, builtIn, ALWAYS, needs);
+  const vertex = {
+    Position: member("vec4", "Position"),
+    PointSize: member("float", "PointSize"),
+    ClipDistance: member("float[]", "ClipDistance"),
+    CullDistance: member("float[]", "CullDistance"),
+  };
+  const primitive = {
+    PrimitiveID: member("perprimitive int", "PrimitiveID"),
+    Layer: member("perprimitive int", "Layer"),
+    ViewportIndex: member("perprimitive int", "ViewportIndex"),
+  };
+  const shadingRate = extension("GL_EXT_fragment_shading_rate");
+  return [
+    block("Vertex", "EXT", vertex),
+    block("Primitive", "EXT", {
+      ...primitive,
+      CullPrimitiveEXT: member("perprimitive bool", "CullPrimitiveEXT"),
+      PrimitiveShadingRateEXT: member("perprimitive int", "PrimitiveShadingRateKHR", shadingRate),
+    }),
+    block("Vertex", "NV", {
+      ...vertex,
+      PositionPerViewNV: member("perview vec4[4]", "PositionPerViewNV"),
+      ClipDistancePerViewNV: member("perview float[4][]", "ClipDistancePerViewNV"),
+      CullDistancePerViewNV: member("perview float[4][]", "CullDistancePerViewNV"),
+    }),
+    block("Primitive", "NV", {
+      ...primitive,
+      ViewportMask: member("perprimitive int[]", "ViewportMaskNV"),
+      LayerPerViewNV: member("perprimitive perview int[4]", "LayerPerViewNV"),
+      ViewportMaskPerViewNV: member("perprimitive perview int[4][]", "ViewportMaskPerViewNV"),
+    }),
   ];
 }
 

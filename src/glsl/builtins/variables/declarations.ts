@@ -26,6 +26,8 @@ const STORAGES: Readonly<Partial<Record<string, Storage>>> = {
 const FLAGS: Readonly<Partial<Record<string, Flag>>> = {
   own: Flag.OwnStorageName,
   patch: Flag.Patch,
+  perprimitive: Flag.PerPrimitive,
+  perview: Flag.PerView,
 };
 
 export interface Declared {

@@ -14,7 +14,7 @@ import { type Declared, readDeclaration } from "./declarations.ts";
 import type { BlockDeclaration, Declaration, Family } from "./family.ts";
 import { fragmentVariables } from "./fragment.ts";
 import { invocationVariables } from "./invocations.ts";
-import { rayVariables } from "./rays.ts";
+import { ALIASES, rayVariables, WITH_ALIASES } from "./rays.ts";
 import { STRUCTS, stateVariables } from "./state.ts";
 import { vertexVariables } from "./vertex.ts";
 
@@ -95,7 +95,10 @@ export class BuiltInVariables {
     if (!name.startsWith(PREFIX)) return undefined;
     if (!this.entries.has(name)) {
       const bare = name.slice(PREFIX.length);
-      this.entries.set(name, this.findInBlocks(bare) ?? this.findVariable(bare) ?? this.findStruct(bare));
+      this.entries.set(
+        name,
+        this.findInBlocks(bare) ?? this.findVariable(bare) ?? this.findStruct(bare) ?? this.findAlias(bare),
+      );
     }
     return this.entries.get(name);
   }
@@ -142,6 +145,11 @@ export class BuiltInVariables {
   private findStruct(name: string): Entry | undefined {
     if (!Object.hasOwn(STRUCTS, name) || !this.dialect.has(STRUCTS[name].where)) return undefined;
     return { symbol: { kind: SymbolKind.Type, type: this.struct(name) }, needs: undefined };
+  }
+
+  private findAlias(name: string): Entry | undefined {
+    const meant = ALIASES.get(name);
+    return meant !== undefined && this.dialect.has(WITH_ALIASES) ? this.entry(PREFIX + meant) : undefined;
   }
 
   private membersOf(members: Family): [string, Declaration][] {

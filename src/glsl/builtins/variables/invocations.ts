@@ -3,7 +3,7 @@
 import type { BuiltInName } from "../../../intrinsics/variables.ts";
 import { Stages } from "../../../source/stage.ts";
 import type { Feature } from "../../dialect.ts";
-import { extension, onlyIn, since } from "../versions.ts";
+import { extension, onlyIn, since, WORKGROUP_STAGES } from "../versions.ts";
 import { type Declaration, declared, type Family } from "./family.ts";
 
 export function invocationVariables(): Family {
@@ -11,15 +11,22 @@ export function invocationVariables(): Family {
 }
 
 function workgroupVariables(): Family {
-  const where = onlyIn(Stages.Workgroup);
+  const input = (type: string, builtIn: BuiltInName): Declaration[] =>
+    WORKGROUP_STAGES.map((gate) => ({ text: `in highp ${type}`, builtIn, ...gate }));
+  const [inCompute, inMesh] = input("uvec3", "NumWorkGroups");
   return {
-    NumWorkGroups: declared("in highp uvec3", "NumWorkGroups", where),
+    NumWorkGroups: [inCompute, { ...inMesh, needs: extension("GL_EXT_mesh_shader") }],
     // The checker keeps its value up to date with the `local_size` qualifiers.
-    WorkGroupSize: { text: "const highp uvec3", builtIn: "WorkGroupSize", where, value: () => [1, 1, 1] },
-    WorkGroupID: declared("in highp uvec3", "WorkGroupID", where),
-    LocalInvocationID: declared("in highp uvec3", "LocalInvocationID", where),
-    GlobalInvocationID: declared("in highp uvec3", "GlobalInvocationID", where),
-    LocalInvocationIndex: declared("in highp uint", "LocalInvocationIndex", where),
+    WorkGroupSize: WORKGROUP_STAGES.map((gate) => ({
+      text: "const highp uvec3",
+      builtIn: "WorkGroupSize",
+      value: () => [1, 1, 1],
+      ...gate,
+    })),
+    WorkGroupID: input("uvec3", "WorkGroupID"),
+    LocalInvocationID: input("uvec3", "LocalInvocationID"),
+    GlobalInvocationID: input("uvec3", "GlobalInvocationID"),
+    LocalInvocationIndex: input("uint", "LocalInvocationIndex"),
   };
 }
 
@@ -71,10 +78,14 @@ function hardwareVariables(): Family {
     );
   const processors = extension("GL_NV_shader_sm_builtins");
   const cores = extension("GL_ARM_shader_core_builtins");
-  const rasterizing = Stages.Vertex | Stages.Tessellation | Stages.Geometry | Stages.Fragment | Stages.Mesh;
+  const rasterizing = Stages.Vertex | Stages.Tessellation | Stages.Geometry | Stages.Fragment;
+  const multiview = extension("GL_EXT_multiview");
   return {
     DeviceIndex: input("DeviceIndex", extension("GL_EXT_device_group"), Stages.All & ~Stages.Callable),
-    ViewIndex: input("ViewIndex", extension("GL_EXT_multiview"), rasterizing),
+    ViewIndex: [
+      input("ViewIndex", multiview, rasterizing),
+      declared("in int", "ViewIndex", onlyIn(Stages.Mesh), multiview),
+    ],
     ViewID_OVR: declared(
       "varying in highp uint",
       "ViewIndex",

@@ -18,6 +18,13 @@ function input(type: string, builtIn: BuiltInName, stages: Stages, needs?: Featu
   return declared(`in ${type}`, builtIn, since(460, undefined, stages), needs);
 }
 
+/** Other names for variables, in the stages that have a hit. */
+export const ALIASES: ReadonlyMap<string, string> = new Map([
+  ["HitTEXT", "RayTmaxEXT"],
+  ["HitTNV", "RayTmaxNV"],
+]);
+export const WITH_ALIASES = since(460, undefined, HIT);
+
 export function rayVariables(): Family {
   return { ...sharedVariables(), ...laterVariables(), ...rayConstants() };
 }
@@ -41,7 +48,6 @@ function sharedVariables(): Family {
   add("ObjectToWorld", "mat4x3", "ObjectToWorldNV", IN_OBJECT);
   add("WorldToObject", "mat4x3", "WorldToObjectNV", IN_OBJECT);
   add("HitKind", "uint", "HitKindNV", HIT);
-  add("HitT", "float", "ObjectRayTmaxNV", HIT);
   add("RayTmax", "float", "ObjectRayTmaxNV", ON_RAY);
   // Reporting an intersection changes it.
   family.RayTmaxEXT = [

@@ -25,22 +25,26 @@ export function checkOrdering(call: Call): void {
   const [storage = 0, semantics = 0, storageIfUnequal = 0, semanticsIfUnequal = 0] = values;
 
   checkPair(call, storage, semantics);
-  if (operation.endsWith("Store") && semantics & ACQUIRING) call.refuse("cannot acquire, since it only writes");
-  if (operation.endsWith("Load") && semantics & RELEASING) call.refuse("cannot release, since it only reads");
-  if (operation.includes("Barrier")) checkBarrier(call, storage, semantics);
+  const isOrdered = (semantics & ORDERS) !== 0;
+  if (isOrdered && (storage | storageIfUnequal) === 0) call.refuse("needs a storage class to acquire or release");
+  if (!isOrdered && (storage | storageIfUnequal) !== 0)
+    call.refuse("must acquire or release the storage classes that it names");
+  if (/Store|Arrive/.test(operation) && semantics & ACQUIRING) call.refuse("can only release, and not acquire");
+  if (/Load|Wait/.test(operation) && semantics & RELEASING) call.refuse("can only acquire, and not release");
+  if (operation === "scopedMemoryBarrier" && !isOrdered) call.refuse("must acquire, release or both");
+  if (operation.includes("Barrier") && semantics & MemorySemantics.Volatile)
+    call.refuse("cannot use 'gl_SemanticsVolatile'");
   if (!compares) return;
   checkPair(call, storageIfUnequal, semanticsIfUnequal);
-  if (semanticsIfUnequal & RELEASING) call.refuse("cannot release when the comparison fails");
-  if ((semantics ^ semanticsIfUnequal) & MemorySemantics.Volatile) {
-    call.refuse("needs 'gl_SemanticsVolatile' in both of its semantics or in neither");
-  }
+  checkFailure(call, semantics, semanticsIfUnequal);
 }
 
 function checkPair(call: Call, storage: number, semantics: number): void {
   const order = semantics & ORDERS;
   if (semantics & ~SEMANTICS) call.refuse("has semantics that are not made of the 'gl_Semantics' constants");
-  if (storage & ~STORAGE_CLASSES)
+  if (storage & ~STORAGE_CLASSES) {
     call.refuse("has storage classes that are not made of the 'gl_StorageSemantics' constants");
+  }
   if (order & (order - 1)) call.refuse("takes only one of acquire, release and acquire-release semantics");
   if (semantics & MemorySemantics.MakeAvailable && !(semantics & RELEASING)) {
     call.refuse("must release in order to use 'gl_SemanticsMakeAvailable'");
@@ -50,9 +54,13 @@ function checkPair(call: Call, storage: number, semantics: number): void {
   }
 }
 
-function checkBarrier(call: Call, storage: number, semantics: number): void {
-  const onlyOrders = call.operation === "scopedMemoryBarrier";
-  if (onlyOrders && !(semantics & ORDERS)) call.refuse("needs acquire, release or acquire-release semantics");
-  if (storage === 0 && (onlyOrders || semantics !== 0)) call.refuse("needs a storage class for its semantics");
-  if (semantics & MemorySemantics.Volatile) call.refuse("cannot use 'gl_SemanticsVolatile'");
+/** A comparison that fails writes nothing, and can promise no more than one that succeeds. */
+function checkFailure(call: Call, success: number, failure: number): void {
+  if (failure & RELEASING) call.refuse("cannot release when the comparison fails");
+  if ((failure & ACQUIRING && !(success & ACQUIRING)) || failure & ~success & MemorySemantics.MakeVisible) {
+    call.refuse("cannot have stronger semantics when the comparison fails than when it succeeds");
+  }
+  if ((success ^ failure) & MemorySemantics.Volatile) {
+    call.refuse("needs 'gl_SemanticsVolatile' in both of its semantics or in neither");
+  }
 }

@@ -15,6 +15,8 @@ export const stageRules: Readonly<Record<string, Rule>> = {
     checkOrdering(call);
   },
   scopedMemoryBarrier: checkOrdering,
+  controlBarrierArrive: checkSplitBarrier,
+  controlBarrierWait: checkSplitBarrier,
   interpolateAtCentroid: checkInterpolant,
   interpolateAtSample: checkInterpolant,
   interpolateAtOffset: checkInterpolant,
@@ -24,6 +26,10 @@ export const stageRules: Readonly<Record<string, Rule>> = {
 
 function checkBarrierPlace(call: Call): void {
   if (call.context.dialect.stage === Stage.TessControl) checkAlwaysReached(call);
+}
+
+function checkSplitBarrier(call: Call): void {
+  if (call.args.length > 0) checkOrdering(call);
 }
 
 function checkAlwaysReached(call: Call): void {

@@ -23,6 +23,7 @@ export function checkSubgroupOperation(call: Call): void {
   call.require(SUBGROUPS);
   const extension = args.length > 0 ? EXTENDED_TYPES[args[0].type.basic] : undefined;
   if (extension !== undefined) call.requireExtension(extension, "on this type");
+  if (operation.startsWith("subgroupQuadA")) call.requireExtension("GL_EXT_shader_quad_control");
   if (operation.startsWith("subgroupClustered")) {
     const size = call.constantAt(args.length - 1, "its cluster size") ?? 1;
     if (size < 1 || size & (size - 1)) call.refuse("needs a cluster size that is a power of two");
