@@ -38,7 +38,7 @@ export class Emitter {
   readonly entryPoint: SpirvFunction;
 
   // What has been declared so far.
-  readonly numericTypes = new Map<Type, SpirvType>();
+  readonly valueTypes = new Map<Type, SpirvType>();
   /** A struct has one type for each packing and matrix order that it is used with. */
   readonly structTypes = new Map<readonly Member[], Map<string, SpirvType>>();
   /** So that a large table is not gone through again each time that it is read. */

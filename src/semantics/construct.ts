@@ -28,8 +28,8 @@ export function constructNumeric(position: Position, type: NumericType, args: re
 
 function convertArgument(argument: Expression, to: NumericType): Expression {
   if (argument.type.basic === to.basic) return argument;
-  // Only as much of a matrix as is needed is converted: there are no matrices of integers.
-  const isCut = argument.type.kind === TypeKind.Matrix && to.kind !== TypeKind.Matrix;
+  // There are no matrices of integers or bools, so only as much of a matrix as is needed is converted to those.
+  const isCut = argument.type.kind === TypeKind.Matrix && to.kind !== TypeKind.Matrix && !isFloating(to.basic);
   const source = isCut
     ? constructFromParts(argument.position, withBasic(to, argument.type.basic), [argument])
     : argument;

@@ -9,6 +9,7 @@ import {
   type IndexNode,
   NodeKind,
   type UnaryNode,
+  type VariableNode,
 } from "../../tree/nodes.ts";
 import { isStep, Operator } from "../../tree/operators.ts";
 import { Basic, isUnsigned, traits } from "../../types/basic.ts";
@@ -20,7 +21,7 @@ import { valueType } from "../declare/types.ts";
 import { variableId } from "../declare/variables.ts";
 import type { Emitter } from "../emitter.ts";
 import { emitIntrinsic } from "../intrinsics/index.ts";
-import { marksOf } from "../marks.ts";
+import { mark, marksOf, precisionMarks } from "../marks.ts";
 import { emitCall } from "./calls.ts";
 import { conditionalPlace, isShortCircuit, shortCircuit } from "./conditionals.ts";
 import { emitConstructor } from "./constructors.ts";
@@ -30,14 +31,30 @@ import { binaryOperation, unaryOperation } from "./operators.ts";
 import { type Place, pinned, placeAt, placeHolding, pointerTo, pushComponents, pushIndex, pushPart } from "./places.ts";
 
 export function emitValue(e: Emitter, node: Expression): Id {
-  if (node.kind === NodeKind.Constant) return constantOf(e, node.type, node.value);
-  if (yieldsPlace(node)) return load(e, emitPlace(e, node), node);
-  const { code } = e;
-  const wasSpecializing = code.isSpecializing;
-  code.isSpecializing ||= isSpecConstant(node.qualifier);
-  const value = compute(e, node, wasSpecializing);
-  code.isSpecializing = wasSpecializing;
-  return value;
+  switch (node.kind) {
+    case NodeKind.Constant:
+      return constantOf(e, node.type, node.value);
+    case NodeKind.Variable:
+      return variableValue(e, node);
+    case NodeKind.Index:
+    case NodeKind.Member:
+    case NodeKind.Swizzle:
+    case NodeKind.Conditional:
+      return load(e, emitPlace(e, node), node);
+    case NodeKind.Unary:
+      return isSpecConstant(node.qualifier) && !e.code.isSpecializing ? specializedValue(e, node) : emitUnary(e, node);
+    case NodeKind.Binary:
+      return node.operator === Operator.Comma ? load(e, commaPlace(e, node), node) : emitChain(e, node);
+    case NodeKind.Assign:
+      return emitAssignment(e, node);
+    case NodeKind.Construct:
+      if (isSpecConstant(node.qualifier) && !e.code.isSpecializing) return specializedValue(e, node);
+      return emitConstructor(e, node);
+    case NodeKind.Call:
+      return emitCall(e, node);
+    case NodeKind.Intrinsic:
+      return emitIntrinsic(e, node);
+  }
 }
 
 export function emitValues(e: Emitter, nodes: readonly Expression[]): Id[] {
@@ -128,23 +145,11 @@ function commaPlace(e: Emitter, node: BinaryNode): Place {
   return emitPlace(e, node.right);
 }
 
-function compute(e: Emitter, node: Expression, wasSpecializing: boolean): Id {
-  switch (node.kind) {
-    case NodeKind.Unary:
-      return emitUnary(e, node);
-    case NodeKind.Binary:
-      return emitChain(e, node, wasSpecializing);
-    case NodeKind.Assign:
-      return emitAssignment(e, node);
-    case NodeKind.Construct:
-      return emitConstructor(e, node);
-    case NodeKind.Call:
-      return emitCall(e, node);
-    case NodeKind.Intrinsic:
-      return emitIntrinsic(e, node);
-    default:
-      return e.unsupported("SPIR-V cannot express this expression");
-  }
+/** The commonest expression of all, so it does without a place. */
+function variableValue(e: Emitter, node: VariableNode): Id {
+  e.code.position = node.position;
+  const id = variableId(e, node);
+  return e.typeOf(id).op === Op.TypePointer ? mark(e, e.code.load(id), precisionMarks(node.precision)) : id;
 }
 
 /** The place of a vector that components are about to be picked from. */
@@ -174,8 +179,9 @@ function indexedPlace(e: Emitter, { base, index }: IndexNode): Place {
 }
 
 /** Goes down the left of `a + b + c + ...` with a loop, since such a chain may have any length. */
-function emitChain(e: Emitter, last: BinaryNode, wasSpecializing: boolean): Id {
+function emitChain(e: Emitter, last: BinaryNode): Id {
   const { code } = e;
+  const wasSpecializing = code.isSpecializing;
   const chain: BinaryNode[] = [];
   let first: Expression = last;
   for (; first.kind === NodeKind.Binary && first.operator !== Operator.Comma; first = first.left) {
@@ -189,6 +195,7 @@ function emitChain(e: Emitter, last: BinaryNode, wasSpecializing: boolean): Id {
     code.isSpecializing = wasSpecializing || isSpecConstant(node.qualifier);
     value = isShortCircuit(e, node) ? shortCircuit(e, node, value) : applyTo(e, node, value, emitValue(e, node.right));
   }
+  code.isSpecializing = wasSpecializing;
   return value;
 }
 

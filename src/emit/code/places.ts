@@ -3,7 +3,7 @@
 
 import { SpirvVersion } from "../../source/target.ts";
 import { partOf, type SpirvType } from "../../spirv/builder/types.ts";
-import { type Id, NO_ID } from "../../spirv/builder/words.ts";
+import { appendAll, type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Emitter } from "../emitter.ts";
 import { type Marks, markPrecision } from "../marks.ts";
@@ -47,11 +47,18 @@ export function pushIndex(place: Place, index: Id): Place {
 
 export function pushComponents(place: Place, components: readonly number[]): Place {
   const earlier = place.components;
-  const picked = earlier === undefined ? components : components.map((component) => earlier[component]);
+  const picked = earlier === undefined ? components : pickFrom(earlier, components);
   // A scalar swizzled to itself, or a whole vector in order, picks nothing.
-  const isWhole = picked.length === place.type.count && picked.every((component, i) => component === i);
-  place.components = isWhole ? undefined : picked;
+  place.components = picked.length === place.type.count && isInOrder(picked) ? undefined : picked;
   return place;
+}
+
+function pickFrom(earlier: readonly number[], components: readonly number[]): number[] {
+  return components.map((component) => earlier[component]);
+}
+
+function isInOrder(components: readonly number[]): boolean {
+  return components.every((component, i) => component === i);
 }
 
 /** Whether one pointer can stand for the place, which is so unless it is several components of a vector. */
@@ -73,8 +80,8 @@ export function pointerTo(e: Emitter, place: Place): Id {
   if (place.isValue) return pointerTo(e, spill(e, place));
   const { base, indices, type } = place;
   const component = componentIndex(e, place);
-  if (component !== NO_ID) return accessChain(e, base, indices.concat(component), type.element);
-  return indices.length === 0 ? base : accessChain(e, base, indices, type);
+  if (component !== NO_ID) return accessChain(e, base, indices, component, type.element);
+  return indices.length === 0 ? base : accessChain(e, base, indices, NO_ID, type);
 }
 
 /** The same place, for a load and a store that are to share one access chain. */
@@ -105,7 +112,7 @@ export function storeRaw(e: Emitter, place: Place, value: Id): void {
   } else if (isPartOfVector(place)) {
     // Writing the whole vector back could undo what another invocation stores in the other components.
     for (let i = 0; i < components.length; i++) {
-      const pointer = accessChain(e, base, indices.concat(e.constants.uint(components[i])), type.element);
+      const pointer = accessChain(e, base, indices, e.constants.uint(components[i]), type.element);
       code.store(pointer, extract(e, value, i));
     }
   } else {
@@ -120,9 +127,13 @@ function isPartOfVector(place: Place): boolean {
   return !isAddressable(place) && place.components?.length !== place.type.count;
 }
 
-function accessChain(e: Emitter, base: Id, indices: readonly Id[], pointee: SpirvType): Id {
+/** `component` is a last index, or `NO_ID`. */
+function accessChain(e: Emitter, base: Id, indices: readonly Id[], component: Id, pointee: SpirvType): Id {
   const type = e.types.pointer(e.typeOf(base).storage, pointee);
-  return e.code.value(Op.AccessChain, type, [base].concat(indices));
+  const operands = [base];
+  appendAll(operands, indices);
+  if (component !== NO_ID) operands.push(component);
+  return e.code.value(Op.AccessChain, type, operands);
 }
 
 /** The index of the one component that the place ends in, if it does. */

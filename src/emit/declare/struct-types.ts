@@ -2,10 +2,11 @@
 
 import { builtInVariables } from "../../intrinsics/variables.ts";
 import { Limit } from "../../source/limits.ts";
+import { SpirvVersion } from "../../source/target.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import { Decoration } from "../../spirv/generated/enums.ts";
 import { Basic } from "../../types/basic.ts";
-import type { Packing } from "../../types/layout.ts";
+import { type Packing, UNSET } from "../../types/layout.ts";
 import { measure, memberOffsets } from "../../types/memory-layout.ts";
 import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
 import { innermost } from "../../types/queries.ts";
@@ -73,20 +74,26 @@ function declareStruct(e: Emitter, type: StructType, outer: Qualifier, packing: 
   if (result.depth > Limit.StructDepth) e.exceed(`structs may be nested at most ${Limit.StructDepth} deep`);
 
   const { annotations } = e.builder;
-  const offsets = packing && memberOffsets(members, packing, outer.layout.matrixOrder === "row_major");
+  if (type.basic === Basic.Block) decorateBlock(e, result, outer);
+  const offsets = packing && offsetsOf(members, packing, outer);
   members.forEach((member, i) => {
     const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);
     annotations.nameMember(result.id, i, member.name);
     decorateMember(e, decorate, member, qualifiers[i]);
-    decorateMatrix(decorate, member, qualifiers[i], packing);
+    decorateMatrix(e, decorate, member, qualifiers[i], packing);
     if (type.basic === Basic.Block && isStageInterface(outer)) decorateInterpolation(e, decorate, qualifiers[i]);
     if (type.basic === Basic.Block && outer.storage === Storage.Buffer) decorateMemory(decorate, qualifiers[i].memory);
     const offset = offsets ? offsets[i] : member.qualifier.layout.xfbOffset;
     checkByteCount(e, offset);
     decorateGiven(decorate, Decoration.Offset, offset);
   });
-  if (type.basic === Basic.Block) decorateBlock(e, result, outer);
   return result;
+}
+
+/** The front end has placed the members of most blocks already. */
+function offsetsOf(members: readonly Member[], packing: Packing, outer: Qualifier): number[] {
+  const given = members.map((member) => member.qualifier.layout.offset);
+  return given.includes(UNSET) ? memberOffsets(members, packing, outer.layout.matrixOrder === "row_major") : given;
 }
 
 const INHERITED_FLAGS = Flag.Invariant | Flag.Auxiliary | Flag.Flat | Flag.NoPerspective;
@@ -94,8 +101,10 @@ const INHERITED_FLAGS = Flag.Invariant | Flag.Auxiliary | Flag.Flat | Flag.NoPer
 function inherit(own: Qualifier, outer: Qualifier): Qualifier {
   const flags = own.flags | (outer.flags & INHERITED_FLAGS);
   const matrixOrder = own.layout.matrixOrder ?? outer.layout.matrixOrder;
+  const memory = own.memory | outer.memory;
+  if (flags === own.flags && memory === own.memory && matrixOrder === own.layout.matrixOrder) return own;
   const layout = matrixOrder === own.layout.matrixOrder ? own.layout : { ...own.layout, matrixOrder };
-  return qualifier(own.storage, flags, own.memory | outer.memory, own.builtIn, layout);
+  return qualifier(own.storage, flags, memory, own.builtIn, layout);
 }
 
 function decorateMember(e: Emitter, decorate: Decorate, member: Member, qualifier: Qualifier): void {
@@ -109,9 +118,17 @@ function decorateMember(e: Emitter, decorate: Decorate, member: Member, qualifie
   if (!builtInVariables[builtIn].needsOnlyWhenUsed) requireBuiltIn(e, builtIn);
 }
 
-function decorateMatrix(decorate: Decorate, member: Member, { layout }: Qualifier, packing: Packing | undefined): void {
+function decorateMatrix(
+  e: Emitter,
+  decorate: Decorate,
+  member: Member,
+  { layout }: Qualifier,
+  packing: Packing | undefined,
+): void {
   const matrix = innermost(member.type);
   if (matrix.kind !== TypeKind.Matrix) return;
+  // From SPIR-V 1.4 on, only what is in a buffer may have an order. glslang lets one leak into temporaries.
+  if (packing === undefined && e.version >= SpirvVersion.V1_4) return;
   const isRowMajor = layout.matrixOrder === "row_major";
   if (layout.matrixOrder !== undefined) decorate(isRowMajor ? Decoration.RowMajor : Decoration.ColMajor);
   if (packing !== undefined) decorate(Decoration.MatrixStride, measure(matrix, packing, isRowMajor).stride);

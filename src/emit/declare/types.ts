@@ -26,7 +26,13 @@ import { structTypeOf } from "./struct-types.ts";
 
 /** The type of a value that is not in a buffer. */
 export function valueType(e: Emitter, type: Type): SpirvType {
-  return e.numericTypes.get(type) ?? laidOutType(e, type, TEMPORARY, undefined);
+  let result = e.valueTypes.get(type);
+  if (result === undefined) {
+    result = laidOutType(e, type, TEMPORARY, undefined);
+    // The length of an array may be computed anew each time.
+    if (type.kind !== TypeKind.Array) e.valueTypes.set(type, result);
+  }
+  return result;
 }
 
 /** The type of a variable or parameter. */
@@ -69,12 +75,12 @@ export function scalarTypeOf({ types }: Emitter, basic: Basic): SpirvType {
 }
 
 function numericTypeOf(e: Emitter, type: NumericType): SpirvType {
-  let result = e.numericTypes.get(type);
+  let result = e.valueTypes.get(type);
   if (result === undefined) {
     result = scalarTypeOf(e, type.basic);
     if (type.size > 1) result = e.types.vector(result, type.size);
     if (type.kind === TypeKind.Matrix) result = e.types.matrix(result, type.columns);
-    e.numericTypes.set(type, result);
+    e.valueTypes.set(type, result);
   }
   return result;
 }

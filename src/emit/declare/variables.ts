@@ -81,7 +81,12 @@ function allocate(e: Emitter, variable: Variable, type: Type): Id {
     requireNarrowStorage(e, storage, spirvType.contents, qualifier.storage === Storage.Buffer);
   }
   const initializer = qualifier.storage === Storage.Uniform && value !== undefined ? constantOf(e, type, value) : NO_ID;
-  const id = e.code.variable(storage, spirvType, isAnonymous(variable) ? "" : variable.name, initializer);
+  const id = e.code.variable(
+    storage,
+    spirvType,
+    type.basic === Basic.Block && isAnonymous(variable) ? "" : variable.name,
+    initializer,
+  );
   if (isInInterface(e, storage) && spirvType.count > 0) e.interface.push(id);
   return id;
 }
@@ -104,8 +109,8 @@ function decorateVariable(e: Emitter, decorate: Decorate, variable: Variable): v
   if (layout !== NO_LAYOUT) decorateLayout(e, decorate, layout);
   if (qualifier.storage === Storage.Out) decorateCapture(e, decorate, layout);
   const fallback = isDescriptor(variable) ? 0 : UNSET;
-  decorateGiven(decorate, Decoration.DescriptorSet, layout.set === UNSET ? fallback : layout.set);
   decorateGiven(decorate, Decoration.Binding, layout.binding === UNSET ? fallback : layout.binding);
+  decorateGiven(decorate, Decoration.DescriptorSet, layout.set === UNSET ? fallback : layout.set);
   decorateMemory(decorate, qualifier.memory);
   if (builtIn !== undefined) decorateBuiltInVariable(e, decorate, builtIn);
 }

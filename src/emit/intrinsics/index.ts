@@ -2,7 +2,7 @@
 
 import type { CoreLowering, ExtendedLowering } from "../../intrinsics/intrinsic.ts";
 import { type Id, NO_ID } from "../../spirv/builder/words.ts";
-import { Std450 } from "../../spirv/generated/enums.ts";
+import { Op, Std450 } from "../../spirv/generated/enums.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
 import { widen } from "../code/composites.ts";
@@ -66,6 +66,9 @@ function emitCore(e: Emitter, node: IntrinsicNode, lowering: CoreLowering): Id {
   const op = forDomain(lowering.opcode, domainOf(node)) ?? noInstruction(e, node);
   const args = emitArguments(e, node);
   e.require(lowering);
+  if (node.type.basic === Basic.Float16 && op >= Op.DPdx && op <= Op.FwidthCoarse) {
+    e.builder.requireExtension("SPV_AMD_gpu_shader_half_float");
+  }
   if (node.type.basic !== Basic.Void) return mark(e, e.code.value(op, resultType(e, node), args), marksOf(node));
   e.code.effect(op, args);
   return NO_ID;

@@ -2,7 +2,7 @@
 
 import { type Decoration, Op } from "../generated/enums.ts";
 import type { ModuleBuilder } from "./module.ts";
-import { head, type Id, stringWords } from "./words.ts";
+import { appendString, head, type Id } from "./words.ts";
 
 /** The opcode, the target, and the other operands. */
 type Entry = readonly number[];
@@ -18,11 +18,11 @@ export class Annotations {
   }
 
   name(target: Id, name: string): void {
-    this.module.append(this.names, Op.Name, [target], stringWords(name));
+    this.endName(Op.Name, this.names.push(0, target) - 2, name);
   }
 
   nameMember(struct: Id, index: number, name: string): void {
-    this.module.append(this.names, Op.MemberName, [struct, index], stringWords(name));
+    this.endName(Op.MemberName, this.names.push(0, struct, index) - 3, name);
   }
 
   decorate(target: Id, decoration: Decoration, literal?: number): void {
@@ -30,9 +30,8 @@ export class Annotations {
   }
 
   decorateMember(struct: Id, index: number, decoration: Decoration, literal?: number): void {
-    const entry = [Op.MemberDecorate, struct, index, decoration];
-    if (literal !== undefined) entry.push(literal);
-    this.add(entry);
+    const op = Op.MemberDecorate;
+    this.add(literal === undefined ? [op, struct, index, decoration] : [op, struct, index, decoration, literal]);
   }
 
   /** Any instruction that decorates, as its opcode, its target and its other operands. */
@@ -45,12 +44,20 @@ export class Annotations {
     const words: number[] = [];
     let previous: Entry | undefined;
     for (const entry of this.decorations.sort(compare)) {
-      if (dropped.has(entry[1]) || (previous !== undefined && compare(previous, entry) === 0)) continue;
+      if (dropped.size > 0 && dropped.has(entry[1])) continue;
+      if (previous !== undefined && compare(previous, entry) === 0) continue;
       words.push(head(entry[0], entry.length));
       for (let i = 1; i < entry.length; i++) words.push(entry[i]);
       previous = entry;
     }
     return words;
+  }
+
+  /** Completes the instruction that starts at `start` in `names`. */
+  private endName(op: Op, start: number, name: string): void {
+    const { names } = this;
+    appendString(names, name);
+    names[start] = this.module.checkedHead(op, names.length - start);
   }
 }
 

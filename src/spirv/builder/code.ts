@@ -76,7 +76,10 @@ export class CodeWriter {
   }
 
   binary(op: Op, type: SpirvType, left: Id, right: Id): Id {
-    return this.value(op, type, [left, right]);
+    if (this.isWatching) return this.value(op, type, [left, right]);
+    const id = this.module.newValue(type);
+    this.open(op, 5).push(type.id, id, left, right);
+    return id;
   }
 
   /** An instruction of the extended set of that name. */
@@ -97,11 +100,16 @@ export class CodeWriter {
   }
 
   load(pointer: Id): Id {
-    return this.value(Op.Load, this.module.typeOf(pointer).element, [pointer]);
+    const type = this.module.typeOf(pointer).element;
+    if (this.isWatching) return this.value(Op.Load, type, [pointer]);
+    const id = this.module.newValue(type);
+    this.open(Op.Load, 4).push(type.id, id, pointer);
+    return id;
   }
 
   store(pointer: Id, value: Id): void {
-    this.effect(Op.Store, [pointer, value]);
+    if (this.isWatching) this.effect(Op.Store, [pointer, value]);
+    else this.open(Op.Store, 3).push(pointer, value);
   }
 
   construct(type: SpirvType, parts: readonly Id[]): Id {
@@ -154,6 +162,11 @@ export class CodeWriter {
     for (let i = 0; i < values.length; i++) operands.push(...values[i], targets[i + 1].label);
     this.block.successors = targets;
     this.effect(Op.Switch, [selector], operands);
+  }
+
+  /** Whether operands must be looked at. Otherwise the commonest instructions are written without listing them. */
+  private get isWatching(): boolean {
+    return this.isSpecializing || this.module.narrowTypes.areDeclared;
   }
 
   /** Every instruction in a block starts here. Returns the words to add its operands to. */

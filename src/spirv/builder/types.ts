@@ -36,6 +36,8 @@ export class SpirvType {
   /** How many structs are nested in it, itself included. */
   depth: number;
   contents: Contents;
+  /** The types that point to it, which are few. */
+  readonly pointers: SpirvType[] = [];
 
   constructor(id: Id, op: Op, operands: readonly number[], element: SpirvType | undefined) {
     this.id = id;
@@ -60,7 +62,6 @@ export class TypeTable {
   private readonly module: ModuleBuilder;
   /** The types that one or two small numbers identify, by opcode and then by those. */
   private readonly simple = new Map<number, SpirvType>();
-  private readonly pointers = new Map<StorageClass, Map<SpirvType, SpirvType>>();
   private readonly spelledOut = new Map<string, SpirvType>();
   private readonly pairs = new Map<string, SpirvType>();
 
@@ -139,17 +140,11 @@ export class TypeTable {
   }
 
   pointer(storage: StorageClass, pointee: SpirvType): SpirvType {
-    let byPointee = this.pointers.get(storage);
-    if (byPointee === undefined) {
-      byPointee = new Map();
-      this.pointers.set(storage, byPointee);
-    }
-    let type = byPointee.get(pointee);
-    if (type === undefined) {
-      type = this.declare(Op.TypePointer, [storage, pointee.id], pointee);
-      type.storage = storage;
-      byPointee.set(pointee, type);
-    }
+    const { pointers } = pointee;
+    for (let i = 0; i < pointers.length; i++) if (pointers[i].storage === storage) return pointers[i];
+    const type = this.declare(Op.TypePointer, [storage, pointee.id], pointee);
+    type.storage = storage;
+    pointers.push(type);
     return type;
   }
 

@@ -18,21 +18,33 @@ export function appendAll(words: number[], more: readonly number[]): void {
   for (let i = 0; i < more.length; i++) words.push(more[i]);
 }
 
-const NON_ASCII = /[^\0-\x7f]/;
-
 /** A literal string: UTF-8, four bytes to a word, ended and padded with zeros. */
 export function stringWords(text: string): number[] {
-  const bytes = NON_ASCII.test(text) ? new TextEncoder().encode(text) : undefined;
-  const length = bytes ? bytes.length : text.length;
   const words: number[] = [];
+  appendString(words, text);
+  return words;
+}
+
+export function appendString(words: number[], text: string): void {
+  const start = words.length;
+  if (appendBytes(words, text) < 0x80) return;
+  words.length = start;
+  appendBytes(words, Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** Takes each character for a byte. Returns the union of their bits, which shows whether they were all ASCII. */
+function appendBytes(words: number[], bytes: string): number {
+  let union = 0;
   let word = 0;
-  for (let i = 0; i < length; i++) {
-    word |= (bytes ? bytes[i] : text.charCodeAt(i)) << (8 * (i & 3));
+  for (let i = 0; i < bytes.length; i++) {
+    const byte = bytes.charCodeAt(i);
+    union |= byte;
+    word |= byte << (8 * (i & 3));
     if ((i & 3) === 3) {
       words.push(word);
       word = 0;
     }
   }
   words.push(word);
-  return words;
+  return union;
 }
