@@ -54,6 +54,7 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
       : "'line continuation' : used at end of comment, but this version does not provide line continuation ",
   ),
   version: warning(() => "compilation for SPIR-V does not support the compatibility profile"),
+  "bad-macro": warning(() => "'#define' : missing space after macro name "),
   pragma: warning(([name]) => name && `'#pragma ${name}' : not implemented `),
   ignored: ([name, what]) =>
     what === "initializer"

@@ -24,6 +24,8 @@ export class PreprocessedText implements Listener {
   private physicalLine = 1;
   private previous: Token | undefined;
   private previousText = "";
+  /** The length of the text when the last file was entered or left. */
+  private markEnd = -1;
 
   constructor(private readonly sources: Sources) {}
 
@@ -62,13 +64,14 @@ export class PreprocessedText implements Listener {
   }
 
   leaveFile(resumed: Position, numbersNextLine: boolean): void {
-    this.text += "\n";
+    if (this.text.length !== this.markEnd) this.text += "\n";
     this.markLine(resumed, numbersNextLine);
   }
 
   private markLine(position: Position, numbersNextLine: boolean): void {
     const { file, physicalLine, line, label = file.path || 0 } = this.sources.locate(position);
     this.text += `#line ${numbersNextLine ? line : line - 1} ${typeof label === "string" ? `"${label}"` : label}\n`;
+    this.markEnd = this.text.length;
     this.file = file;
     this.physicalLine = physicalLine;
   }
@@ -95,8 +98,8 @@ export class PreprocessedText implements Listener {
 
   private needsSpaceBefore(kind: Token): boolean {
     const { previous } = this;
-    if (previous === undefined || NO_SPACE_AFTER.includes(previous)) return false;
-    if (kind !== Token.LeftParen) return !NO_SPACE_BEFORE.includes(kind);
+    if (previous === undefined) return false;
+    if (kind !== Token.LeftParen) return !NO_SPACE_BEFORE.includes(kind) && !NO_SPACE_AFTER.includes(previous);
     return previous !== Token.Word || SPACED_FROM_PARENTHESIS.includes(this.previousText);
   }
 }

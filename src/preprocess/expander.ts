@@ -137,10 +137,11 @@ export class Expander {
         this.wasCutShort = kind === Token.Newline;
         return undefined;
       }
+      if (depth > Limit.Nesting) this.refuseNesting();
       if (kind === Token.LeftParen && depth++ === 0) continue;
       if (kind === Token.RightParen && --depth === 0) continue;
       if (kind === Token.Comma && depth === 1 && !(macro.isVariadic && args.length === count)) args.push([]);
-      else args[args.length - 1].push(copyLexeme(token));
+      else args[args.length - 1].push(this.kept());
     } while (depth > 0);
 
     if (this.pending === undefined) {
@@ -181,17 +182,26 @@ export class Expander {
 
   private expandArgument(argument: readonly Lexeme[]): readonly Lexeme[] {
     if (!argument.some(namesMacro)) return argument;
-    const { token, diagnostics } = this.context;
-    if (++this.argumentDepth > Limit.Nesting) {
-      diagnostics.fatal(this.position, "limit", `the arguments of macros are nested more than ${Limit.Nesting} deep`);
-    }
+    if (++this.argumentDepth > Limit.Nesting) this.refuseNesting();
     const outer = this.pending;
     this.push(argument, undefined, false);
     const result: Lexeme[] = [];
-    while (this.next() !== Token.End) result.push(copyLexeme(token));
+    while (this.next() !== Token.End) result.push(this.kept());
     this.pending = outer;
     this.argumentDepth--;
     return result;
+  }
+
+  /** The current token, to keep. One that was stored already is shared, if reading has not changed it. */
+  private kept(): Lexeme {
+    const { token } = this.context;
+    const stored = this.pending?.tokens[this.pending.index - 1];
+    return stored?.isSpaced === token.isSpaced && stored.isInert === token.isInert ? stored : copyLexeme(token);
+  }
+
+  private refuseNesting(): never {
+    const message = `the arguments of macros are nested more than ${Limit.Nesting} deep`;
+    return this.context.diagnostics.fatal(this.position, "limit", message);
   }
 
   private computed(name: Name, what: "line" | "file"): Lexeme {

@@ -36,15 +36,15 @@ describe("compile", () => {
   });
 
   test("names the entry point, which in the source is main or has that name", () => {
-    expect(listing(shader(), { entry: "paint" })).toMatch(/EntryPoint Fragment \d+ +"paint"/);
-    expect(listing("#version 450\nvoid paint() {}", { entry: "paint" })).toMatch(/EntryPoint Fragment \d+ +"paint"/);
+    expect(listing(shader(), { entry: "paint" })).toMatch(/EntryPoint Fragment %paint "paint"/);
+    expect(listing("#version 450\nvoid paint() {}", { entry: "paint" })).toMatch(/EntryPoint Fragment %paint "paint"/);
   });
 
   testWithValidator("assigns the locations and bindings that are missing, clear of those given", () => {
     const globals =
       "in vec2 a; layout(location = 0) in vec2 b; uniform sampler2D s; layout(binding = 0) uniform sampler2D t;";
     const { spirv } = compile(shader("color = texture(s, a) + texture(t, b);", globals), { stage });
-    expect(disassemble(spirv)).toMatch(/\(s\) Binding 1.*\(a\) Location 1/s);
+    expect(disassemble(spirv)).toMatch(/%s Binding 1.*%a Location 1/s);
     expect(validationError(spirv)).toBe("");
   });
 
@@ -155,6 +155,7 @@ test("preprocess needs no stage or version, and takes defines", () => {
 test("disassemble takes bytes too, and refuses what is not SPIR-V", () => {
   const { spirv } = compile(shader(), { stage });
   expect(disassemble(new Uint8Array(spirv.buffer))).toBe(disassemble(spirv));
+  expect(disassemble(spirv, { format: "glslang" })).toMatch(/^\/\/ Module Version 10000\n/);
   expect(() => disassemble(Uint8Array.of(1, 2, 3, 4))).toThrow(/not SPIR-V/);
   expect(() => disassemble("text")).toThrow(TypeError);
 });

@@ -138,7 +138,8 @@ test("preprocess needs no stage", () => {
 });
 
 test("dis lists a module, and says what is wrong with another file", () => {
-  expect(run("dis -", {}, SPIRV).stdout).toContain('EntryPoint Fragment 4  "main"');
+  expect(run("dis -", {}, SPIRV).stdout).toContain('OpEntryPoint Fragment %main "main"');
+  expect(run("dis - --format glslang", {}, SPIRV).stdout).toContain('EntryPoint Fragment 4  "main"');
   expect(run("dis a.frag", { "a.frag": GOOD })).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/^a.frag: error: not SPIR-V/),

@@ -104,6 +104,11 @@ test("-E keeps lines and directives, and spaces tokens as glslang does", () => {
   );
 });
 
+test("-E carries out pasting and continued lines in any version", () => {
+  const source = "#version 100\n#define G(a, b) \\\n a##b\nx((G(y, z)))";
+  expect(glslang("-E a.vert", { "a.vert": source }).stdout).toBe("#version 100\n\n\nx( (yz))\n\n");
+});
+
 test("--stdin reads standard input", () => {
   expect(glslang("-l --stdin -S vert", {}, EMPTY)).toMatchObject({ status: 0, stderr: "stdin\n" });
 });

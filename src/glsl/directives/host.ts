@@ -17,15 +17,18 @@ interface ConstructRule {
   readonly feature: Feature;
   /** `PreprocessOptions.extras` allows it anywhere. */
   readonly isExtra?: true;
+  /** Preprocessed text is free of it, so any version may have it when that is all that is made. */
+  readonly leavesNoTrace?: true;
 }
 
 const CONSTRUCTS: Readonly<Record<Construct, ConstructRule>> = {
   "line-continuation": {
     subject: "continuing a line with a backslash",
     feature: { desktop: 420, es: 300, desktopExtensions: ["GL_ARB_shading_language_420pack"] },
+    leavesNoTrace: true,
   },
-  pasting: { subject: "pasting with '##'", feature: { desktop: 130 } },
-  stringizing: { subject: "making a string with '#'", feature: { desktop: 130 } },
+  pasting: { subject: "pasting with '##'", feature: { desktop: 130 }, leavesNoTrace: true },
+  stringizing: { subject: "making a string with '#'", feature: { desktop: 130 }, leavesNoTrace: true },
   string: {
     subject: "a string",
     feature: { extensions: ["GL_EXT_debug_printf", "GL_EXT_spirv_intrinsics", "GL_EXT_abort"] },
@@ -70,7 +73,8 @@ export class GlslHost implements Host {
   require(position: Position, construct: Construct, name?: string): boolean {
     if (this.has(construct)) return true;
     const { dialect, diagnostics } = this.unit;
-    const { feature, subject } = CONSTRUCTS[construct];
+    const { feature, subject, leavesNoTrace } = CONSTRUCTS[construct];
+    if (leavesNoTrace && this.options.listener !== undefined) return true;
     if (construct !== "undefined-in-condition") return dialect.require(position, feature, subject);
     const message = `the macro '${name}' is not defined, and GLSL ES does not take it to be 0`;
     diagnostics[this.isRelaxed ? "warn" : "error"](position, "bad-condition", message, {
