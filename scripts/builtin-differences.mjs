@@ -3,17 +3,53 @@
 
 export const DIFFERENCES = [
   {
-    reason: "Not supported yet: they need ray queries, hit objects, cooperative types, tensors or tile images.",
-    lines:
-      /^- (rayQuery|hitObject|reorderThread|trace|fetchMicro|\w*([cC]oop|[tT]ensor|Attachment)|gl_(Matrix|Component|Layout|Enable)|bitcastQCOM|extractSub)/,
+    reason: "Not supported yet: these need acceleration structures, ray queries or hit objects.",
+    lines: /^- (rayQuery|hitObject|reorderThread|trace|fetchMicro|gl_EnableOpacity)/,
   },
   {
-    reason: "Not supported yet: long vectors, and floats other than those of IEEE 754.",
-    lines:
-      /^- (.*\b(vector|bfloat16|float(e\dm\d|ue8m0|mxint8))|\w*([bB][fF]loat|[fF]loate\dm\d|fe\dm\d|e8m0|mxint8)|saturatedConvert)/,
+    reason: "Not supported yet: cooperative matrices and vectors, long vectors, and tensors.",
+    lines: /^- (.*([cC]oop|[tT]ensor|\bvector\b)|gl_(Matrix|Component)|bitcastQCOM|extractSubArray)/,
   },
   {
-    reason: "glslang declares these by accident: no specification has them, and calling one fails to link.",
-    lines: /^- ((sparseT|t)exel(Proj|Grad)|halhBits)|^\+ halfBitsToInt16: int16_t3/,
+    reason: "Not supported yet: floats other than those of IEEE 754.",
+    lines: /^- (.*([bB][fF]loat|e\dm\d|e8m0|mxint8)|saturatedConvert)/,
+  },
+  {
+    reason: "Not supported yet: tile images, texture footprints and GL_EXT_abort.",
+    lines: /^- (\w+AttachmentRead|textureFootprint|gl_TextureFootprint|abortEXT)/,
+  },
+  {
+    reason: "glslang declares these by accident: no specification has them, and they cannot be compiled.",
+    lines: /^- ((sparseT|t)exel(Proj|Grad)|halhBits|gl_ClipVertex: layout)/,
+  },
+  {
+    reason: "No shader can have arguments of these types here, so it does not matter who declares the overloads.",
+    lines: /^(- .*[iu]64image2DMS|- .*(samplerExternal|Y2Y)|\+ matrixCompMult: \dX)/,
+    dialects: /^(100|110|3.0 es) /,
+  },
+  {
+    reason: "The specifications have these, and glslang leaves them out here.",
+    lines: /^\+ (atomicCounter\w+ARB|halfBitsToInt16: int16_t3|textureQueryL(od|OD): .*float16_t)/,
+  },
+  {
+    reason: "As for floats, we let an atomic load have a read-only integer image, and a store a write-only one.",
+    lines: /^. imageAtomic(Load|Store): /,
+  },
+  {
+    reason: "glslang treats the format as a special case, and declares no parameter.",
+    lines: /^. debugPrintfEXT: /,
+  },
+  {
+    reason: "glslang asks for these extensions as it checks the call, so its table does not show them.",
+    lines: /^\+ (fma|frexp|ldexp|mix|controlBarrier|textureGatherOffsets) needs /,
+  },
+  {
+    reason: "The specifications ask for these extensions, and glslang forgets to in some stages and versions.",
+    lines:
+      /^\+ \w+ needs GL_(INTEL|QCOM|AMD_shader_ballot|ARB_(fragment_shader_interlock|shader_ballot|sparse_texture_clamp)|EXT_(debug_printf|expect_assume|fragment_shading_rate|integer_dot_product|split_barrier)|KHR_(compute_shader_derivatives|memory_scope_semantics))/,
+  },
+  {
+    reason: "glslang asks for the extension at each member of these blocks, and we at the block.",
+    lines: /^\+ gl_Mesh(Vertices|Primitives)\w+ needs /,
   },
 ];

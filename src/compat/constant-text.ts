@@ -2,12 +2,13 @@
 
 import { formatExponential, formatFixed } from "../source/c-numbers.ts";
 import { Basic, isFloating, traits } from "../types/basic.ts";
-import { type Constant, floatValue, type Scalar } from "../types/constant.ts";
+import { type Constant, floatValue, type Scalar, stringValue } from "../types/constant.ts";
 import { componentCount } from "../types/queries.ts";
 import { type Type, TypeKind } from "../types/type.ts";
 
 /** With `showsBits`, each finite float is followed by the bits of its double. */
 export function constantLines(type: Type, value: Constant, showsBits: boolean): string[] {
+  if (type.basic === Basic.String) return [`"${stringValue(value)}"`];
   const lines: string[] = [];
   const append = (part: Type): void => {
     if (part.kind === TypeKind.Array) {

@@ -56,7 +56,7 @@ function stageLines(stage: Stage, modes: Modes): Line[] {
   }
 }
 
-function fragmentLines({ switches, depth, blendEquations }: Modes): Line[] {
+function fragmentLines({ switches, depth, blendEquations, interlock }: Modes): Line[] {
   const using = (name: ModeSwitch): Line => switches.has(name) && `using ${name}`;
   const equations = BLEND_EQUATIONS.split(" ")
     .map((name) => `blend_support_${name}`)
@@ -68,6 +68,7 @@ function fragmentLines({ switches, depth, blendEquations }: Modes): Line[] {
     using("post_depth_coverage"),
     depth && `using ${depth}`,
     equations.length > 0 && `using ${equations.join(" ")}`,
+    interlock && `interlock ordering = ${interlock}`,
   ];
 }
 

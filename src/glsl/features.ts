@@ -46,6 +46,7 @@ export const features = {
   arraysOfArrays: { desktop: 430, es: 310 },
   initializerLists: { desktop: 420, desktopExtensions: PACK_420 },
   runTimeConstInitializer: { desktop: 420, desktopExtensions: PACK_420 },
+  strings: { extensions: ["GL_EXT_debug_printf", "GL_EXT_spirv_intrinsics", "GL_EXT_abort"] },
   runTimeGlobalInitializer: { desktop: 0, esExtensions: ["GL_EXT_shader_non_constant_global_initializers"] },
   uniformInitializer: { desktop: 120 },
   anyQualifierOrder: { desktop: 420, es: 310, extensions: PACK_420 },

@@ -46,6 +46,7 @@ function execution(): Rows {
     clockRealtime: { label: NO_LABEL, lowering: SPECIAL },
     assume: { label: NO_UNARY_LABEL, lowering: core(Op.AssumeTrueKHR, hints) },
     expect: { label: NO_LABEL, lowering: core(Op.ExpectKHR, hints) },
+    debugPrintf: { label: "Debug printf", lowering: SPECIAL },
     controlBarrierArrive: { label: NO_LABEL, lowering: SPECIAL },
     controlBarrierWait: { label: NO_LABEL, lowering: SPECIAL },
 

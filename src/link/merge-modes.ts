@@ -14,6 +14,7 @@ const SETTINGS = {
   spacing: "the spacing of vertices",
   winding: "the order of vertices",
   depth: "the depth layout",
+  interlock: "the interlock",
 } as const satisfies Partial<Record<keyof Modes, string>>;
 
 export function mergeModes(modes: Modes, unit: Modes, report: LinkReport): void {

@@ -41,8 +41,22 @@ export type ModeSwitch =
   | "multiple_streams"
   /** `gl_FragDepth` is assigned to. */
   | "depth_replacing"
+  /** The functions that begin and end the interlock are called. */
+  | "begins_interlock"
+  | "ends_interlock"
   /** `gl_FragCoord` is redeclared. */
   | "frag_coord_redeclared";
+
+export const INTERLOCKS = [
+  "pixel_interlock_ordered",
+  "pixel_interlock_unordered",
+  "sample_interlock_ordered",
+  "sample_interlock_unordered",
+  "shading_rate_interlock_ordered",
+  "shading_rate_interlock_unordered",
+] as const;
+
+export type Interlock = (typeof INTERLOCKS)[number];
 
 export interface Modes {
   readonly switches: Set<ModeSwitch>;
@@ -54,6 +68,7 @@ export interface Modes {
   spacing: "equal_spacing" | "fractional_even_spacing" | "fractional_odd_spacing" | undefined;
   winding: "cw" | "ccw" | undefined;
   depth: "depth_any" | "depth_greater" | "depth_less" | "depth_unchanged" | undefined;
+  interlock: Interlock | undefined;
   /** For x, y and z; `UNSET` counts as 1. */
   readonly localSize: number[];
   /** The specialization constants that replace `localSize`. */
@@ -83,6 +98,7 @@ export function defaultModes(): Modes {
     spacing: undefined,
     winding: undefined,
     depth: undefined,
+    interlock: undefined,
     localSize: [UNSET, UNSET, UNSET],
     localSizeIds: [UNSET, UNSET, UNSET],
     blendEquations: new Set(),

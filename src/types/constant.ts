@@ -12,8 +12,16 @@ import { Basic, Domain, traits } from "./basic.ts";
  */
 export type Scalar = number | bigint;
 
-/** The scalars of a constant, flattened: elements and members in order, matrices by column. */
+/** The scalars of a constant, flattened: elements and members in order, matrices by column, strings by code point. */
 export type Constant = readonly Scalar[];
+
+export function stringConstant(text: string): Constant {
+  return Array.from(text, (character) => character.codePointAt(0) ?? 0);
+}
+
+export function stringValue(value: Constant): string {
+  return value.map((codePoint) => String.fromCodePoint(Number(codePoint))).join("");
+}
 
 /** What x86 gives for an invalid operation such as `sqrt(-1.0)`, and so what glslang folds it to. */
 export const NEGATIVE_NAN: Scalar = 0xfff8_0000_0000_0000n;

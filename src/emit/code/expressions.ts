@@ -21,6 +21,7 @@ import { valueType } from "../declare/types.ts";
 import { variableId } from "../declare/variables.ts";
 import type { Emitter } from "../emitter.ts";
 import { emitIntrinsic } from "../intrinsics/index.ts";
+import { isIntegerMask, maskAsInteger } from "../intrinsics/subgroups.ts";
 import { mark, marksOf, precisionMarks } from "../marks.ts";
 import { emitCall } from "./calls.ts";
 import { conditionalPlace, isShortCircuit, shortCircuit } from "./conditionals.ts";
@@ -98,6 +99,7 @@ export function emitPlace(e: Emitter, node: Expression): Place {
     case NodeKind.Variable: {
       e.code.position = node.position;
       const id = variableId(e, node);
+      if (isIntegerMask(node)) return placeHolding(e, maskAsInteger(e, e.code.load(id)));
       return e.typeOf(id).op === Op.TypePointer ? placeAt(e, id) : placeHolding(e, id);
     }
     case NodeKind.Index:

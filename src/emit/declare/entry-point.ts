@@ -4,7 +4,7 @@ import { Stage, stageNames } from "../../source/stage.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import { NO_WORDS, stringWords } from "../../spirv/builder/words.ts";
 import { Capability, ExecutionMode, ExecutionModel, Op } from "../../spirv/generated/enums.ts";
-import type { Modes, Primitive } from "../../tree/modes.ts";
+import type { Interlock, Modes, Primitive } from "../../tree/modes.ts";
 import { UNSET } from "../../types/layout.ts";
 import type { Emitter } from "../emitter.ts";
 import { localSize, localSizeConstants } from "./constants.ts";
@@ -43,6 +43,21 @@ const chosenModes = {
   depth_greater: ExecutionMode.DepthGreater,
   depth_less: ExecutionMode.DepthLess,
   depth_unchanged: ExecutionMode.DepthUnchanged,
+};
+
+const interlockModes: Readonly<Record<Interlock, readonly [ExecutionMode, Capability]>> = {
+  pixel_interlock_ordered: [ExecutionMode.PixelInterlockOrderedEXT, Capability.FragmentShaderPixelInterlockEXT],
+  pixel_interlock_unordered: [ExecutionMode.PixelInterlockUnorderedEXT, Capability.FragmentShaderPixelInterlockEXT],
+  sample_interlock_ordered: [ExecutionMode.SampleInterlockOrderedEXT, Capability.FragmentShaderSampleInterlockEXT],
+  sample_interlock_unordered: [ExecutionMode.SampleInterlockUnorderedEXT, Capability.FragmentShaderSampleInterlockEXT],
+  shading_rate_interlock_ordered: [
+    ExecutionMode.ShadingRateInterlockOrderedEXT,
+    Capability.FragmentShaderShadingRateInterlockEXT,
+  ],
+  shading_rate_interlock_unordered: [
+    ExecutionMode.ShadingRateInterlockUnorderedEXT,
+    Capability.FragmentShaderShadingRateInterlockEXT,
+  ],
 };
 
 type PrimitiveModes = Readonly<Partial<Record<Primitive, ExecutionMode>>>;
@@ -107,7 +122,7 @@ function geometryModes(e: Emitter, modes: Modes): void {
   addMode(e, ExecutionMode.OutputVertices, [modes.vertices]);
 }
 
-function fragmentModes(e: Emitter, { switches, depth }: Modes): void {
+function fragmentModes(e: Emitter, { switches, depth, interlock }: Modes): void {
   if (switches.has("pixel_center_integer")) addMode(e, ExecutionMode.PixelCenterInteger);
   const isUpperLeft = switches.has("origin_upper_left") || e.module.target.client === "vulkan";
   addMode(e, isUpperLeft ? ExecutionMode.OriginUpperLeft : ExecutionMode.OriginLowerLeft);
@@ -118,6 +133,11 @@ function fragmentModes(e: Emitter, { switches, depth }: Modes): void {
   }
   if (switches.has("depth_replacing")) addMode(e, ExecutionMode.DepthReplacing);
   addMode(e, depth && chosenModes[depth]);
+  if (interlock !== undefined) {
+    const [mode, capability] = interlockModes[interlock];
+    e.require({ capabilities: [capability], extension: "SPV_EXT_fragment_shader_interlock" });
+    addMode(e, mode);
+  }
 }
 
 function workgroupModes(e: Emitter, modes: Modes): void {

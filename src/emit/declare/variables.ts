@@ -21,6 +21,7 @@ import {
 } from "../../types/qualifier.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
+import { isIntegerMask, maskType } from "../intrinsics/subgroups.ts";
 import { mark, precisionMarks } from "../marks.ts";
 import { constantOf, specConstantOf } from "./constants.ts";
 import {
@@ -76,7 +77,7 @@ function declare(e: Emitter, variable: Variable, type: Type, precision: Precisio
 function allocate(e: Emitter, variable: Variable, type: Type): Id {
   const { qualifier, value } = variable;
   const storage = storageClassOf(e, type, qualifier);
-  const spirvType = declaredType(e, type, qualifier);
+  const spirvType = isIntegerMask(variable) ? maskType(e) : declaredType(e, type, qualifier);
   if (spirvType.contents & Contents.Narrow) {
     requireNarrowStorage(e, storage, spirvType.contents, qualifier.storage === Storage.Buffer);
   }

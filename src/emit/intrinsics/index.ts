@@ -12,6 +12,7 @@ import { mark, marksOf } from "../marks.ts";
 import { arithmeticRules } from "./arithmetic.ts";
 import { emitAtomic } from "./atomics.ts";
 import { barrierRules } from "./barriers.ts";
+import { debugPrintfRules } from "./debug-printf.ts";
 import { dotProductRules } from "./dot-products.ts";
 import { imageProcessingRules } from "./image-processing.ts";
 import { imageRules } from "./images.ts";
@@ -53,6 +54,7 @@ function specialRule(name: string): Rule | undefined {
     interpolationRules[name] ??
     subgroupRules[name] ??
     scopeRules[name] ??
+    debugPrintfRules[name] ??
     dotProductRules[name] ??
     imageProcessingRules[name]
   );

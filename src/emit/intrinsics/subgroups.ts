@@ -1,9 +1,12 @@
 // Operations across a subgroup.
 
 import type { Needs, SubgroupLowering } from "../../intrinsics/intrinsic.ts";
+import type { SpirvType } from "../../spirv/builder/types.ts";
 import { type Id, NO_ID, NO_WORDS } from "../../spirv/builder/words.ts";
 import { Capability, MemorySemantics, Op, Scope } from "../../spirv/generated/enums.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
+import type { Variable } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
 import { extract } from "../code/composites.ts";
 import { forDomain } from "../code/operators.ts";
 import type { Emitter } from "../emitter.ts";
@@ -62,7 +65,16 @@ function ballot(e: Emitter, node: IntrinsicNode): Id {
   const args = emitArguments(e, node);
   resultType(e, node);
   e.require(ARB_BALLOT);
-  return maskAsInteger(e, e.code.value(Op.SubgroupBallotKHR, e.types.vector(e.types.integer(32, false), 4), args));
+  return maskAsInteger(e, e.code.value(Op.SubgroupBallotKHR, maskType(e), args));
+}
+
+/** Whether it is one of the variables that `maskAsInteger` is for. */
+export function isIntegerMask({ type, qualifier }: Pick<Variable, "type" | "qualifier">): boolean {
+  return type.basic === Basic.Uint64 && qualifier.builtIn !== undefined;
+}
+
+export function maskType(e: Emitter): SpirvType {
+  return e.types.vector(e.types.integer(32, false), 4);
 }
 
 /** SPIR-V has a mask of invocations as four words, and GL_ARB_shader_ballot as one 64-bit integer. */

@@ -3,7 +3,7 @@
 import { Basic, traits } from "../../types/basic.ts";
 import { Precision } from "../../types/qualifier.ts";
 import { samplerNamed } from "../../types/sampler.ts";
-import { ATOMIC_UINT, matrixType, scalarType, type Type, VOID, vectorType } from "../../types/type.ts";
+import { ATOMIC_UINT, matrixType, STRING, scalarType, type Type, VOID, vectorType } from "../../types/type.ts";
 import type { Dialect } from "../dialect.ts";
 
 const PRECISIONS: Readonly<Partial<Record<string, Precision>>> = {
@@ -20,6 +20,7 @@ export function precisionNamed(word: string | undefined, dialect: Dialect): Prec
 
 const known = new Map<string, Type>([
   ["void", VOID],
+  ["string", STRING],
   ["atomic_uint", ATOMIC_UINT],
 ]);
 

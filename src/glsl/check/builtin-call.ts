@@ -20,7 +20,7 @@ export function checkBuiltInCall(
 ): Expression {
   const { intrinsic, returnType } = signature;
   // glslang's tree shows a function of one argument on the line of that argument.
-  const shownAt = signature.parameters.length === 1 ? args[0].position : position;
+  const shownAt = signature.parameters.length === 1 && !signature.isVariadic ? args[0].position : position;
   const value = intrinsic.fold !== undefined && areConstant(args) ? intrinsic.fold(args, returnType) : undefined;
   if (value !== undefined) {
     const folded = constantNode(shownAt, returnType, value);

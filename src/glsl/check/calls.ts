@@ -48,7 +48,7 @@ export function checkCall(
   context.options.observer?.called(namePosition, callee);
 
   let convertsOutput = false;
-  for (let i = 0; i < args.length; i++) {
+  for (let i = 0; i < callee.parameters.length; i++) {
     const parameter = callee.parameters[i];
     checkArgument(context, position, callee, parameter, args[i]);
     if (args[i].type.basic === parameter.type.basic) continue;
@@ -75,6 +75,7 @@ function resolve(context: Context, name: Name, args: readonly Expression[]): Cal
   const exact = findExactOverload(own, args);
   if (exact !== undefined) return exact;
   const builtIn = builtInFunctions(name.text, context.dialect) ?? NO_OVERLOADS;
+  if (builtIn[0]?.isVariadic && args[0]?.type === builtIn[0].parameters[0].type) return builtIn[0];
   const candidates: readonly Callee[] = own.length > 0 ? own : builtIn;
   return findExactOverload(builtIn, args) ?? resolveWithConversions(context, name.text, candidates, args);
 }

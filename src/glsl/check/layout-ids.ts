@@ -47,6 +47,7 @@ const BLEND_EQUATIONS =
 const GEOMETRY: LayoutId = { stages: Stages.Geometry };
 const EVALUATION: LayoutId = { stages: Stages.TessEvaluation };
 const COORDINATES: LayoutId = { stages: Stages.Fragment, needs: features.desktopOnly };
+const INTERLOCK: LayoutId = { stages: Stages.Fragment, needs: { extensions: ["GL_ARB_fragment_shader_interlock"] } };
 const DEPTH: LayoutId = {
   stages: Stages.Fragment,
   needs: {
@@ -92,6 +93,12 @@ const plainIds: Readonly<Record<string, LayoutId>> = {
     stages: Stages.Fragment,
     needs: { extensions: ["GL_ARB_post_depth_coverage", "GL_EXT_post_depth_coverage"] },
   },
+  pixel_interlock_ordered: INTERLOCK,
+  pixel_interlock_unordered: INTERLOCK,
+  sample_interlock_ordered: INTERLOCK,
+  sample_interlock_unordered: INTERLOCK,
+  shading_rate_interlock_ordered: INTERLOCK,
+  shading_rate_interlock_unordered: INTERLOCK,
   depth_any: DEPTH,
   depth_greater: DEPTH,
   depth_less: DEPTH,

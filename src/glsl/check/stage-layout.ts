@@ -2,7 +2,7 @@
 
 import type { Position } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
-import { type ModeSwitch, type Modes, type Primitive, vertexCounts } from "../../tree/modes.ts";
+import { INTERLOCKS, type ModeSwitch, type Modes, type Primitive, vertexCounts } from "../../tree/modes.ts";
 import { SymbolKind } from "../../tree/symbols.ts";
 import { UNSET } from "../../types/layout.ts";
 import {
@@ -59,7 +59,8 @@ function setDefaultLayout(context: Context, position: Position, qualifier: Quali
 }
 
 /** The modes that hold one value, which may be declared again only if it is the same. */
-type SingleMode = "vertices" | "invocations" | "inputPrimitive" | "outputPrimitive" | "spacing" | "winding" | "depth";
+type SingleMode =
+  "vertices" | "invocations" | "inputPrimitive" | "outputPrimitive" | "spacing" | "winding" | "depth" | "interlock";
 
 function setMode<Mode extends SingleMode>(
   { module, diagnostics }: Context,
@@ -116,6 +117,7 @@ function applyToInputs(context: Context, position: Position, { id, value }: Stag
     if (isGeometry) sizePerVertexArrays(context, position);
   } else if (isOneOf(id, SPACINGS)) setMode(context, position, id, "spacing", id);
   else if (isOneOf(id, WINDINGS)) setMode(context, position, id, "winding", id);
+  else if (isOneOf(id, INTERLOCKS)) setMode(context, position, id, "interlock", id);
   else if (isOneOf(id, INPUT_SWITCHES)) modes.switches.add(id);
   else if (id === "invocations") setMode(context, position, id, "invocations", value);
   else if (id.startsWith("local_size_")) setLocalSize(context, position, id, value);

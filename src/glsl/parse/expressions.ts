@@ -4,14 +4,15 @@ import { Token } from "../../preprocess/tokens.ts";
 import { constantNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
-import type { Scalar } from "../../types/constant.ts";
-import { BOOL, scalarType, type Type, VOID } from "../../types/type.ts";
+import { type Scalar, stringConstant } from "../../types/constant.ts";
+import { BOOL, STRING, scalarType, type Type, VOID } from "../../types/type.ts";
 import { checkField, checkIndex, checkMethod } from "../check/access.ts";
 import { checkCall } from "../check/calls.ts";
 import { checkConstructor } from "../check/constructors.ts";
 import { checkNameUse } from "../check/names.ts";
 import { checkAssignment, checkBinary, checkComma, checkConditional, checkUnary } from "../check/operators.ts";
 import { requireBool } from "../check/values.ts";
+import { features } from "../features.ts";
 import { Word } from "../keywords.ts";
 import type { Parser } from "./parser.ts";
 import { atType, parseType } from "./types.ts";
@@ -219,8 +220,15 @@ function parsePrimary(parser: Parser): Expression {
     const args = parseArguments(parser);
     return checkCall(context, position, name, args, parser.advance());
   }
+  if (parser.at(Token.String)) return parseString(parser);
   if (parser.atWord(Word.True)) return parseLiteral(parser, BOOL, 1);
   return parser.atWord(Word.False) ? parseLiteral(parser, BOOL, 0) : parser.fail("an expression");
+}
+
+function parseString(parser: Parser): Expression {
+  const value = stringConstant(parser.tokens.spelling());
+  parser.context.dialect.require(parser.position, features.strings, "a string");
+  return constantNode(parser.advance(), STRING, value);
 }
 
 function parseLiteral(parser: Parser, type: Type, value: Scalar): Expression {

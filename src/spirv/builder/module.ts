@@ -27,7 +27,9 @@ export class ModuleBuilder {
   // Sections that callers append to.
   readonly entryPoints: number[] = [];
   readonly executionModes: number[] = [];
-  /** `OpString`, `OpSource` and `OpSourceExtension`. */
+  private readonly strings: number[] = [];
+  private readonly stringIds = new Map<string, Id>();
+  /** `OpSource` and `OpSourceExtension`. */
   readonly sources: number[] = [];
   readonly processes: number[] = [];
   /** Types, constants and the variables outside functions. */
@@ -87,6 +89,17 @@ export class ModuleBuilder {
     return id;
   }
 
+  /** The id of an `OpString`, made once for each text. */
+  string(text: string): Id {
+    let id = this.stringIds.get(text);
+    if (id === undefined) {
+      id = this.newId();
+      this.stringIds.set(text, id);
+      this.append(this.strings, Op.String, [id], stringWords(text));
+    }
+    return id;
+  }
+
   checkedHead(op: Op, length: number): number {
     if (length > Limit.InstructionWords) {
       this.exceed(`this needs an instruction of ${length} words, and SPIR-V allows ${Limit.InstructionWords}`);
@@ -110,6 +123,7 @@ export class ModuleBuilder {
       this.preamble(generator),
       this.entryPoints,
       this.executionModes,
+      this.strings,
       this.sources,
       this.annotations.names,
       this.processes,

@@ -100,6 +100,10 @@ function execution(): Family {
         [WITH_SIZED_TYPES, Basic.Int8, Basic.Uint8, Basic.Int16, Basic.Uint16, Basic.Int64, Basic.Uint64],
       ],
     },
+    debugPrintfEXT: {
+      ...row("void(string)", ALWAYS, extension("GL_EXT_debug_printf"), "debugPrintf"),
+      isVariadic: true,
+    },
     controlBarrierArrive: splitBarrier,
     controlBarrierWait: splitBarrier,
     helperInvocationEXT: row("bool()", fragment, extension("GL_EXT_demote_to_helper_invocation"), "helperInvocation"),

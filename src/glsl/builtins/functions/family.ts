@@ -10,6 +10,8 @@ export interface BuiltInSignature extends Signature {
   readonly intrinsic: Intrinsic;
   /** To be demanded once this overload is chosen. */
   readonly needs: Feature | undefined;
+  /** Takes any further arguments, as they are. */
+  readonly isVariadic: boolean;
 }
 
 /** The types and precisions of one overload. */
@@ -27,6 +29,7 @@ export interface Overloads {
   readonly needs?: Feature;
   /** The function's name unless given. */
   readonly intrinsic?: string;
+  readonly isVariadic?: boolean;
 }
 
 export type Family = Record<string, Overloads | readonly Overloads[]>;

@@ -75,9 +75,18 @@ function expand(name: string, dialect: Dialect): BuiltInSignature[] {
   for (const overloads of [allRows()[name]].flat()) {
     if (overloads.where !== undefined && !dialect.has(overloads.where)) continue;
     const intrinsic = intrinsicNamed(overloads.intrinsic ?? name);
-    const { needs } = overloads;
+    const { needs, isVariadic = false } = overloads;
     for (const { parameters, returnType, returnPrecision } of prototypesOf(overloads, dialect)) {
-      signatures.push({ name, parameters, returnType, returnQualifier: GLOBAL, returnPrecision, intrinsic, needs });
+      signatures.push({
+        name,
+        parameters,
+        returnType,
+        returnQualifier: GLOBAL,
+        returnPrecision,
+        intrinsic,
+        needs,
+        isVariadic,
+      });
     }
   }
   return signatures;

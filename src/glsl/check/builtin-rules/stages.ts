@@ -20,6 +20,9 @@ export const stageRules: Readonly<Record<string, Rule>> = {
   interpolateAtCentroid: checkInterpolant,
   interpolateAtSample: checkInterpolant,
   interpolateAtOffset: checkInterpolant,
+  interpolateAtVertex: checkInterpolant,
+  beginInvocationInterlock: beginInterlock,
+  endInvocationInterlock: endInterlock,
   EmitStreamVertex: noteStream,
   EndStreamPrimitive: noteStream,
 };
@@ -41,6 +44,23 @@ function checkAlwaysReached(call: Call): void {
   } else if (entryPointHasReturned) {
     call.refuse("cannot follow a 'return'", "bad-statement");
   }
+}
+
+function beginInterlock(call: Call): void {
+  const { modes } = call.context.module;
+  checkAlwaysReached(call);
+  if (modes.switches.has("begins_interlock")) call.refuse("can be called only once", "bad-statement");
+  else if (modes.switches.has("ends_interlock")) call.refuse("must come before the interlock's end", "bad-statement");
+  modes.switches.add("begins_interlock");
+  modes.interlock ??= "pixel_interlock_ordered";
+}
+
+function endInterlock(call: Call): void {
+  const { switches } = call.context.module.modes;
+  checkAlwaysReached(call);
+  if (switches.has("ends_interlock")) call.refuse("can be called only once", "bad-statement");
+  else if (!switches.has("begins_interlock")) call.refuse("must come after the interlock's beginning", "bad-statement");
+  switches.add("ends_interlock");
 }
 
 function checkInterpolant(call: Call): void {

@@ -3,7 +3,7 @@
 import { TextureFlag } from "../../../intrinsics/intrinsic.ts";
 import { NodeKind } from "../../../tree/nodes.ts";
 import { Basic } from "../../../types/basic.ts";
-import { Storage } from "../../../types/qualifier.ts";
+import { isOutputParameter, Storage } from "../../../types/qualifier.ts";
 import { Dimension, isArrayed, isShadow, SamplerForm, type SamplerType } from "../../../types/sampler.ts";
 import { TypeKind } from "../../../types/type.ts";
 import type { Feature } from "../../dialect.ts";
@@ -43,21 +43,24 @@ export function checkLookup(call: Call): void {
     checkGather(call, flags, sampler);
     return;
   }
-  if (flags & TextureFlag.Offset && !(flags & (TextureFlag.Sparse | TextureFlag.LodClamp))) checkOffset(call);
+  if (flags & TextureFlag.Offset) checkOffset(call);
   if (flags & TextureFlag.Fetch && !(flags & TextureFlag.Sparse)) checkSamplerless(call);
   if (isShadow(sampler)) checkShadowLevel(call, flags, sampler);
 }
 
-/** Vulkan's GLSL reads a texture without a sampler only if it is a buffer. */
+/** Vulkan's GLSL reads a texture without a sampler only to fetch from a buffer. */
 function checkSamplerless(call: Call): void {
   const sampler = call.args[0].type;
   if (sampler.kind !== TypeKind.Sampler || sampler.form !== SamplerForm.Texture) return;
-  if (sampler.dimension === Dimension.Buffer) return;
+  if (sampler.dimension === Dimension.Buffer && call.operation === "texelFetch") return;
   call.requireExtension("GL_EXT_samplerless_texture_functions", "on a texture without a sampler");
 }
 
 function checkOffset(call: Call): void {
-  const offset = call.args.findLast(({ type }) => type.basic === Basic.Int);
+  const { parameters } = call.signature;
+  const offset = call.args.findLast(
+    ({ type }, i) => type.basic === Basic.Int && !isOutputParameter(parameters[i].qualifier),
+  );
   if (offset?.kind === NodeKind.Constant) {
     const { MinProgramTexelOffset: least, MaxProgramTexelOffset: most } = call.context.options.resources;
     if (offset.value.some((component) => component < least || component > most)) {
@@ -97,7 +100,7 @@ function checkGather(call: Call, flags: TextureFlag, sampler: SamplerType): void
 
   if (hasOffset && args[offsetAt].kind !== NodeKind.Constant) {
     if (flags & TextureFlag.Offset) call.require(VARIABLE_GATHER_OFFSET, "with an offset that is not constant");
-    else if (!context.dialect.isOn("GL_NV_gpu_shader5") && !(flags & (TextureFlag.Sparse | TextureFlag.Lod))) {
+    else if (!context.dialect.isOn("GL_NV_gpu_shader5")) {
       call.refuse("needs a constant expression for its offsets", "not-constant");
     }
   }
