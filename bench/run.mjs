@@ -9,7 +9,10 @@ import { milliseconds, native, STAGES, shadewright, webAssembly } from "./compil
 
 /** The compilers take turns, so that a busy moment of the machine falls on all of them. */
 const TURNS = 3;
-const WARM_ROUNDS = 12;
+/** A turn has enough rounds to read this much, so that V8 has optimized the compiler even if the shaders are small. */
+const WARM_CHARACTERS = 2e6;
+const LEAST_ROUNDS = 12;
+const MOST_ROUNDS = 2000;
 const COLD_RUNS = 5;
 
 function shadersIn(folder) {
@@ -20,6 +23,10 @@ function shadersIn(folder) {
     .map((path) => ({ path, stage: STAGES[extname(path)], source: readFileSync(path, "utf8") }));
 }
 
+function sizeOf(shaders) {
+  return shaders.reduce((sum, { source }) => sum + source.length, 0);
+}
+
 function succeeds([file, ...args]) {
   // Extra certificates slow every start of Node, and have nothing to do with compiling.
   const { NODE_EXTRA_CA_CERTS, ...env } = process.env;
@@ -27,10 +34,11 @@ function succeeds([file, ...args]) {
 }
 
 function measure(compilers, shaders, largest, output) {
+  const rounds = Math.min(Math.max(Math.ceil(WARM_CHARACTERS / sizeOf(shaders)), LEAST_ROUNDS), MOST_ROUNDS);
   const times = compilers.map(() => ({ warm: [], cold: [] }));
   for (let turn = 0; turn < TURNS; turn++) {
     compilers.forEach(({ warm, command }, i) => {
-      times[i].warm.push(...(warm?.(shaders, WARM_ROUNDS) ?? []));
+      times[i].warm.push(...(warm?.(shaders, rounds) ?? []));
       for (let run = 0; run < COLD_RUNS; run++)
         times[i].cold.push(milliseconds(() => succeeds(command(largest, output))));
     });
@@ -63,7 +71,7 @@ function benchmark(folders, scratch) {
   const shaders = found.filter((shader) => compilers.every(({ command }) => succeeds(command(shader, output))));
   if (shaders.length === 0) return fail("there is no .vert, .frag or .comp file that every compiler accepts");
   const largest = shaders.reduce((a, b) => (b.source.length > a.source.length ? b : a));
-  const kilobytes = shaders.reduce((sum, { source }) => sum + source.length, 0) / 1000;
+  const kilobytes = sizeOf(shaders) / 1000;
 
   console.log(`Node ${process.versions.node} on ${cpus()[0]?.model ?? "an unknown processor"}`);
   console.log(`warm: the best round over ${shaders.length} shaders, ${kilobytes.toFixed(0)} KB, in one process`);

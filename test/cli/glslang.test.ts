@@ -8,7 +8,7 @@ const files = {
   "bad.vert": "#version 450\nvoid main() { x = 1;\ny = 2; }\n",
   "warns.vert": "#version 450\n#extension GL_none : enable\nvoid main() {}\n",
   "part.vert": "#version 450\nvoid part() {}\n",
-  "sampled.frag": "#version 450\nuniform sampler2D s;\nout vec4 c;\nvoid main() { c = texture(s, vec2(0)); }\n",
+  "sampled.frag": "#version 450\nuniform sampler2D s;\nout vec4 c;\nvoid main() { c = max(c, texture(s, vec2(0))); }\n",
 };
 const WARNING = "2: '#extension' : extension not supported: GL_none\n\n";
 const NOT_GENERATED = "SPIR-V is not generated for failed compile or link\n";
@@ -85,6 +85,7 @@ describe("SPIR-V", () => {
     ["--target-env vulkan1.2", "Module Version 10500"],
     ["--target-env spirv1.3", "Module Version 10300"],
     ["-G", "OriginLowerLeft"],
+    ["--nan-clamp", "NMax"],
     ["-e paint --sep main", '"paint"'],
     ["-e paint", '4  "main"'],
     ["--glsl-version 460", "Source GLSL 460"],

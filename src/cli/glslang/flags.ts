@@ -61,6 +61,7 @@ const FLAGS: readonly Flag[] = [
   ["--error-column", "give the column of each message", "columns"],
   ["--ku --keep-uncalled", "keep the functions that are never called", "keep-uncalled"],
   ["--no-link", "make a library: no entry point, and every function exported", "library"],
+  ["--nan-clamp", "make min, max and clamp prefer the operand that is not NaN", "nan-clamp"],
   ["--validate-io", "refuse an input that the stage before does not write", "validate-interfaces"],
   ["--lto", "drop the inputs and outputs that linked stages do not use", "optimize-interfaces"],
   ["--aml --auto-map-locations", "assign the missing locations", "assign-locations"],

@@ -75,7 +75,8 @@ class Run {
     const stages = this.link(units);
     if (!job.makesSpirv) return compilation.hasErrors ? failure : Status.Success;
 
-    const modules = stages.map((stage) => compilation.emit(stage, { generator: GLSLANG_GENERATOR }));
+    const options = { generator: GLSLANG_GENERATOR, nanClamp: this.has("nan-clamp") };
+    const modules = stages.map((stage) => compilation.emit(stage, options));
     this.log(io.stderr, this.printer.link(this.newDiagnostics()));
     if (compilation.hasErrors || !modules.every((words) => words !== undefined)) {
       io.stdout.write("SPIR-V is not generated for failed compile or link\n");

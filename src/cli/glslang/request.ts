@@ -23,6 +23,7 @@ export type Switch =
   | "desktop"
   | "stdin"
   | "keep-uncalled"
+  | "nan-clamp"
   | "library"
   | "assign-bindings"
   | "assign-locations"
