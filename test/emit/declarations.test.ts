@@ -93,6 +93,15 @@ describe("variables", () => {
     expect(operandsOf("Capability", "void main() { gl_ClipDistance[0] = 1.0; }", "vert")).toContain("ClipDistance");
   });
 
+  test("a local array without a size takes one from its indices", () => {
+    expect(operandsOf("TypeArray", fragment("float a[]; a[4] = 1.0;"))).toEqual(["%float %uint_5"]);
+  });
+
+  test("the pragma that makes all outputs invariant reaches the built-in ones", () => {
+    const source = "#pragma STDGL invariant(all)\nvoid main() { gl_Position = vec4(1); }";
+    expect(linesOf(source, "vert")).toContain("OpMemberDecorate %gl_PerVertex 0 Invariant");
+  });
+
   test("a uniform of OpenGL keeps its initializer", () => {
     expect(operandsOf("Variable", `uniform float u = 2.0; ${EMPTY_MAIN}`, "frag", { target: "opengl" })).toEqual([
       "%_ptr_UniformConstant_float UniformConstant %float_2",

@@ -48,6 +48,11 @@ describe("layouts", () => {
     expect(validationError(spirvOf(source, "frag", SPIRV_1_5), "vulkan1.2")).toBe("");
   });
 
+  testWithValidator("a temporary does not take the matrix order of the buffer that it is copied from", () => {
+    const source = fragment("S s = k > 0 ? a[0] : a[1];", "struct S { mat2 m; }; buffer B { S a[2]; };");
+    expect(validationError(spirvOf(source, "frag", SPIRV_1_5), "vulkan1.2")).toBe("");
+  });
+
   test("an array of specialized length is never copied by its default length", () => {
     const globals = "layout(constant_id = 0) const int n = 2; uniform U { float a[n]; }; void f(float p[n]) {}";
     expect(() => spirvOf(fragment("f(a);", globals))).toThrow("unsupported");

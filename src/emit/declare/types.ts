@@ -5,20 +5,13 @@ import { SpirvVersion } from "../../source/target.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import type { Id } from "../../spirv/builder/words.ts";
 import { Capability, Decoration } from "../../spirv/generated/enums.ts";
+import type { Expression } from "../../tree/nodes.ts";
 import { Basic, Domain, traits } from "../../types/basic.ts";
 import type { Packing } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
 import { type Qualifier, Storage, TEMPORARY } from "../../types/qualifier.ts";
 import { typeName } from "../../types/queries.ts";
-import {
-  type ArrayLength,
-  type ArrayType,
-  type NumericType,
-  type Type,
-  TypeKind,
-  UNSIZED,
-  withBasic,
-} from "../../types/type.ts";
+import { type ArrayType, type NumericType, type Type, TypeKind, UNSIZED, withBasic } from "../../types/type.ts";
 import { specializedValue } from "../code/expressions.ts";
 import type { Emitter } from "../emitter.ts";
 import { samplerTypeOf } from "./sampler-types.ts";
@@ -105,7 +98,9 @@ function arrayTypeOf(
   endsBuffer: boolean,
 ): SpirvType {
   const element = laidOutType(e, type.element, qualifier, packing);
-  const { count } = type.length;
+  // Linking has sized the global arrays that were declared without a size, but not the local ones.
+  const count =
+    type.length.count || (qualifier.storage === Storage.Temporary ? type.length.implicitCount || 1 : UNSIZED);
   // The blocks of an array are separate buffers.
   const hasStride = packing !== undefined && type.basic !== Basic.Block;
   let result: SpirvType;
@@ -116,7 +111,7 @@ function arrayTypeOf(
     }
     result = e.types.runtimeArray(element);
   } else {
-    const length = lengthConstant(e, type.length);
+    const length = lengthConstant(e, count, type.length.specialized);
     result = hasStride ? e.types.distinctArray(element, length, count) : e.types.array(element, length, count);
     result.isSpecialized = type.length.specialized !== undefined;
   }
@@ -128,7 +123,7 @@ function arrayTypeOf(
   return result;
 }
 
-function lengthConstant(e: Emitter, { count, specialized }: ArrayLength): Id {
+function lengthConstant(e: Emitter, count: number, specialized: Expression | undefined): Id {
   if (specialized === undefined) return e.constants.uint(count);
   const length = specializedValue(e, specialized);
   if (e.constants.isConstant(length)) return length;

@@ -13,7 +13,7 @@ import {
   type Variable,
   variable,
 } from "../../tree/symbols.ts";
-import { isSpecConstant, Precision, Storage, TEMPORARY } from "../../types/qualifier.ts";
+import { Flag, isSpecConstant, Precision, Storage, TEMPORARY, withFlags } from "../../types/qualifier.ts";
 import { contains, isUnsizedArray } from "../../types/queries.ts";
 import { FLOAT, type Member, TypeKind } from "../../types/type.ts";
 import { builtInFunctions } from "../builtins/index.ts";
@@ -118,10 +118,19 @@ function useBuiltIn(context: Context, position: Position, name: Name): NamedSymb
   if (symbol?.kind !== SymbolKind.Variable && symbol?.kind !== SymbolKind.BlockMember) return symbol;
   const needs = context.builtIns.needs(text);
   if (needs !== undefined) context.dialect.require(position, needs, `'${text}'`);
+  if (context.module.modes.switches.has("invariant_all")) makeOutputInvariant(symbol.variable);
   // Its use may give it a size.
   const isPatch = text === "gl_in" && isAmong(context.dialect.stage, Stages.Tessellation);
   if (contains(symbol.variable.type, isUnsizedArray)) adoptBuiltIn(context, symbol.variable, !isPatch);
   return symbol;
+}
+
+function makeOutputInvariant(builtIn: Variable): void {
+  const { type, qualifier } = builtIn;
+  if (qualifier.storage !== Storage.Out) return;
+  for (const output of type.kind === TypeKind.Struct ? type.members : [builtIn]) {
+    output.qualifier = withFlags(output.qualifier, output.qualifier.flags | Flag.Invariant);
+  }
 }
 
 function useVariable(context: Context, position: Position, used: Variable): Expression {
