@@ -102,6 +102,8 @@ export function buildAssignment(
     if (resultType(operator, type, right.type) !== type) return undefined;
   }
   const node = assignNode(position, type, operator, left, right);
+  // Built-in functions give a precision even to types that have none, and glslang's tree passes that on for vectors.
+  if (type.kind === TypeKind.Vector) node.precision = right.precision;
   sharePrecision(node, left, right);
   return node;
 }

@@ -34,13 +34,17 @@ export function emitAtomic(e: Emitter, node: IntrinsicNode, lowering: AtomicLowe
   const given = values.splice(valueCounts[op] ?? 1);
   requireAtomic(e, node, op, values.length);
   if (op === Op.AtomicStore) {
-    code.effect(op, [pointer, ...orderingOperands(e, given, 1), ...values]);
+    code.effect(op, [pointer, ...orderingOperands(e, target, given, 1), ...values]);
     return NO_ID;
   }
 
   const type = resultType(e, node);
   // The comparison has semantics for either outcome, and takes the new value before the one to compare with.
-  const before = code.value(op, type, [pointer, ...orderingOperands(e, given, compares ? 2 : 1), ...values.reverse()]);
+  const before = code.value(op, type, [
+    pointer,
+    ...orderingOperands(e, target, given, compares ? 2 : 1),
+    ...values.reverse(),
+  ]);
   return op === Op.AtomicIDecrement ? code.binary(Op.ISub, type, before, constants.int(1)) : before;
 }
 

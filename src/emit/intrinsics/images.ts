@@ -6,7 +6,7 @@ import type { IntrinsicNode } from "../../tree/nodes.ts";
 import { isMultisample } from "../../types/sampler.ts";
 import { hasFormat } from "../declare/sampler-types.ts";
 import type { Emitter } from "../emitter.ts";
-import { markPrecision, precisionMarks } from "../marks.ts";
+import { Marks, markPrecision, precisionMarks } from "../marks.ts";
 import { OptionalOperands, samplerOf } from "./image-operands.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 import { emitOutput, unpair } from "./two-results.ts";
@@ -35,7 +35,7 @@ function sparseImageLoad(e: Emitter, node: IntrinsicNode): Id {
   if (!hasFormat(e.typeOf(image))) e.builder.require(Capability.StorageImageReadWithoutFormat);
   const { literals, ids } = accessOperands(e, node, sample);
   const pair = e.types.pair(resultType(e, node), e.typeOf(texel.pointer).element);
-  return unpair(e, node, e.code.value(Op.ImageSparseRead, pair, [image, coordinates], literals, ids), texel);
+  return unpair(e, e.code.value(Op.ImageSparseRead, pair, [image, coordinates], literals, ids), texel, Marks.None);
 }
 
 function subpassLoad(e: Emitter, node: IntrinsicNode): Id {

@@ -1,6 +1,5 @@
 // Evaluating an input of the fragment stage somewhere else in the pixel.
 
-import { SpirvVersion } from "../../source/target.ts";
 import type { Id } from "../../spirv/builder/words.ts";
 import { Capability, Std450 } from "../../spirv/generated/enums.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
@@ -25,7 +24,7 @@ function interpolate(e: Emitter, node: IntrinsicNode, instruction: Std450): Id {
   const operands = [pointer, ...emitArguments(e, node, 1)];
   const marks = marksOf(node);
   e.builder.require(Capability.InterpolationFunction);
-  if (node.type.basic === Basic.Float16) e.builder.requireExtension("SPV_AMD_gpu_shader_half_float", SpirvVersion.V1_3);
+  if (node.type.basic === Basic.Float16) e.builder.requireExtension("SPV_AMD_gpu_shader_half_float");
   const whole = markPrecision(
     e,
     e.code.extended(STANDARD_SET, instruction, e.typeOf(pointer).element, operands),

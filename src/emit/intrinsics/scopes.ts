@@ -3,7 +3,8 @@
 import { SpirvVersion } from "../../source/target.ts";
 import { type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Capability, MemoryModel, MemorySemantics, Op, Scope } from "../../spirv/generated/enums.ts";
-import type { IntrinsicNode } from "../../tree/nodes.ts";
+import type { Expression, IntrinsicNode } from "../../tree/nodes.ts";
+import { Memory } from "../../types/qualifier.ts";
 import type { Emitter } from "../emitter.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 
@@ -19,17 +20,24 @@ export const scopeRules: Rules = {
   clockRealtime: (e, node) => readClock(e, node, Scope.Device),
 };
 
-/** The operands for a scope and pairs of storage classes and semantics; with no arguments, those for the default. */
-export function orderingOperands(e: Emitter, given: readonly Id[], pairCount: number): Id[] {
+/** The operands of an atomic operation: a scope and `count` semantics, from the arguments for them if it has any. */
+export function orderingOperands(e: Emitter, target: Expression, given: readonly Id[], count: number): Id[] {
   const isVulkanModel = e.module.modes.switches.has("use_vulkan_memory_model");
   // glslang declares the constants of the default whether it uses them or not.
   const defaultScope = e.constants.uint(isVulkanModel ? Scope.QueueFamily : Scope.Device);
-  e.constants.uint(MemorySemantics.None);
-  const scope = given[0] ?? defaultScope;
-  requireScope(e, e.constants.literalOf(scope));
-  const operands = [scope];
-  for (let i = 1; i < 2 * pairCount; i += 2) operands.push(e.constants.uint(semanticsOf(e, given.slice(i, i + 2))));
+  const relaxed = e.constants.uint(
+    isVulkanModel && isVolatile(target) ? MemorySemantics.Volatile : MemorySemantics.None,
+  );
+  const operands = [given[0] ?? defaultScope];
+  requireScope(e, e.constants.literalOf(operands[0]));
+  for (let i = 1; i < 2 * count; i += 2) {
+    operands.push(given.length > 0 ? e.constants.uint(semanticsOf(e, given.slice(i, i + 2))) : relaxed);
+  }
   return operands;
+}
+
+function isVolatile(node: Expression): boolean {
+  return (node.qualifier.memory & Memory.Volatile) !== 0 || ("base" in node && isVolatile(node.base));
 }
 
 /** GLSL gives the storage classes apart from the rest. */

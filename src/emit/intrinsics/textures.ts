@@ -54,14 +54,19 @@ export function emitLookup(e: Emitter, node: IntrinsicNode, flags: TextureFlag):
   const operands = [lookup.image, lookup.coordinates];
   if (lookup.reference || lookup.component) operands.push(lookup.reference || lookup.component);
   const op = opcodeOf(lookup);
+  const marks = precisionMarks(node.precision);
   if (texel !== undefined) {
     e.builder.require(Capability.SparseResidency);
     const pair = e.types.pair(wanted, e.typeOf(texel.pointer).element);
-    return unpair(e, node, code.imageValue(op, pair, operands, optional.literals, optional.ids), texel);
+    return unpair(
+      e,
+      markPrecision(e, code.imageValue(op, pair, operands, optional.literals, optional.ids), marks),
+      texel,
+      marks,
+    );
   }
   // A comparison gives a scalar, which the functions of old GLSL return four times.
   const type = isShadow(sampler) && !(flags & TextureFlag.Gather) ? wanted.element : wanted;
-  const marks = precisionMarks(node.precision);
   const result = markPrecision(e, code.imageValue(op, type, operands, optional.literals, optional.ids), marks);
   return widen(e, result, wanted.count, marks);
 }

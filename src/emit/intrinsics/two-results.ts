@@ -10,7 +10,7 @@ import { store } from "../code/copies.ts";
 import { emitPlace } from "../code/expressions.ts";
 import { isAddressable, type Place, pointerTo, typeAt } from "../code/places.ts";
 import { type Emitter, STANDARD_SET } from "../emitter.ts";
-import { markPrecision, marksOf } from "../marks.ts";
+import { type Marks, markPrecision, marksOf } from "../marks.ts";
 import { emitArguments, type Rules } from "./rule.ts";
 
 export const twoResultRules: Rules = {
@@ -39,9 +39,9 @@ export function finishOutput(e: Emitter, { pointer, swizzled }: Output): void {
 }
 
 /** Stores the second of a pair and gives the first. */
-export function unpair(e: Emitter, node: IntrinsicNode, pair: Id, output: Output): Id {
+export function unpair(e: Emitter, pair: Id, output: Output, marks: Marks): Id {
   e.code.store(output.pointer, extract(e, pair, 1));
-  const result = markPrecision(e, extract(e, pair, 0), marksOf(node));
+  const result = markPrecision(e, extract(e, pair, 0), marks);
   finishOutput(e, output);
   return result;
 }
@@ -51,13 +51,13 @@ function split(e: Emitter, node: IntrinsicNode, instruction: Std450): Id {
   const output = emitOutput(e, node.args[1]);
   const type = e.types.pair(e.typeOf(args[0]), e.typeOf(output.pointer).element);
   if (type.contents & Contents.Int16) e.builder.requireExtension("SPV_AMD_gpu_shader_int16", SpirvVersion.V1_3);
-  return unpair(e, node, e.code.extended(STANDARD_SET, instruction, type, args), output);
+  return unpair(e, e.code.extended(STANDARD_SET, instruction, type, args), output, marksOf(node));
 }
 
 function withCarry(e: Emitter, node: IntrinsicNode, op: Op): Id {
   const args = emitArguments(e, node, 0, 2);
   const output = emitOutput(e, node.args[2]);
-  return unpair(e, node, pairOperation(e, op, args), output);
+  return unpair(e, pairOperation(e, op, args), output, marksOf(node));
 }
 
 function multiplyExtended(e: Emitter, node: IntrinsicNode, op: Op): Id {
