@@ -1,6 +1,5 @@
 // Functions that give a second result through an `out` argument, where SPIR-V returns a struct of both.
 
-import { SpirvVersion } from "../../source/target.ts";
 import { Contents } from "../../spirv/builder/types.ts";
 import { type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Op, Std450, StorageClass } from "../../spirv/generated/enums.ts";
@@ -50,7 +49,7 @@ function split(e: Emitter, node: IntrinsicNode, instruction: Std450): Id {
   const args = emitArguments(e, node, 0, 1);
   const output = emitOutput(e, node.args[1]);
   const type = e.types.pair(e.typeOf(args[0]), e.typeOf(output.pointer).element);
-  if (type.contents & Contents.Int16) e.builder.requireExtension("SPV_AMD_gpu_shader_int16", SpirvVersion.V1_3);
+  if (type.contents & Contents.Int16) e.builder.requireExtension("SPV_AMD_gpu_shader_int16");
   return unpair(e, e.code.extended(STANDARD_SET, instruction, type, args), output, marksOf(node));
 }
 

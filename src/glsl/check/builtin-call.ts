@@ -9,6 +9,7 @@ import { Basic } from "../../types/basic.ts";
 import { Precision } from "../../types/qualifier.ts";
 import type { BuiltInSignature } from "../builtins/index.ts";
 import { checkArguments } from "./builtin-rules/index.ts";
+import { checkNarrowTypes } from "./builtin-rules/narrow-types.ts";
 import type { Context } from "./context.ts";
 
 /** `position` is that of the closing parenthesis. */
@@ -19,6 +20,7 @@ export function checkBuiltInCall(
   args: Expression[],
 ): Expression {
   const { intrinsic, returnType } = signature;
+  checkNarrowTypes(context.dialect, position, signature);
   // glslang's tree shows a function of one argument on the line of that argument.
   const shownAt = signature.parameters.length === 1 && !signature.isVariadic ? args[0].position : position;
   const value = intrinsic.fold !== undefined && areConstant(args) ? intrinsic.fold(args, returnType) : undefined;

@@ -40,6 +40,7 @@ export class GlslConversions implements ConversionRules, OverloadRules {
     if (traits[from].bits === 16) {
       return dialect.isOn(isFloating(from) ? "GL_AMD_gpu_shader_half_float" : "GL_AMD_gpu_shader_int16");
     }
+    if (from === Basic.Uint && to === Basic.Int64) return false;
     return traits[from].bits > 16 && (to !== Basic.Uint || dialect.has(INT_TO_UINT));
   }
 

@@ -25,17 +25,14 @@ export function checkOrdering(call: Call): void {
   const [storage = 0, semantics = 0, storageIfUnequal = 0, semanticsIfUnequal = 0] = values;
 
   checkPair(call, storage, semantics);
-  const isOrdered = (semantics & ORDERS) !== 0;
-  if (isOrdered && (storage | storageIfUnequal) === 0) call.refuse("needs a storage class to acquire or release");
-  if (!isOrdered && (storage | storageIfUnequal) !== 0)
-    call.refuse("must acquire or release the storage classes that it names");
   if (/Store|Arrive/.test(operation) && semantics & ACQUIRING) call.refuse("can only release, and not acquire");
   if (/Load|Wait/.test(operation) && semantics & RELEASING) call.refuse("can only acquire, and not release");
-  if (operation === "scopedMemoryBarrier" && !isOrdered) call.refuse("must acquire, release or both");
+  if (operation === "scopedMemoryBarrier" && !(semantics & ORDERS)) call.refuse("must acquire, release or both");
   if (operation.includes("Barrier") && semantics & MemorySemantics.Volatile)
     call.refuse("cannot use 'gl_SemanticsVolatile'");
   if (!compares) return;
   checkPair(call, storageIfUnequal, semanticsIfUnequal);
+  if (storageIfUnequal & ~storage) call.refuse("cannot name a storage class only for when the comparison fails");
   checkFailure(call, semantics, semanticsIfUnequal);
 }
 
@@ -45,6 +42,8 @@ function checkPair(call: Call, storage: number, semantics: number): void {
   if (storage & ~STORAGE_CLASSES) {
     call.refuse("has storage classes that are not made of the 'gl_StorageSemantics' constants");
   }
+  if (order !== 0 && storage === 0) call.refuse("needs a storage class to acquire or release");
+  if (order === 0 && storage !== 0) call.refuse("must acquire or release the storage classes that it names");
   if (order & (order - 1)) call.refuse("takes only one of acquire, release and acquire-release semantics");
   if (semantics & MemorySemantics.MakeAvailable && !(semantics & RELEASING)) {
     call.refuse("must release in order to use 'gl_SemanticsMakeAvailable'");

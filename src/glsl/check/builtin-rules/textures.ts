@@ -9,12 +9,10 @@ import { TypeKind } from "../../../types/type.ts";
 import type { Feature } from "../../dialect.ts";
 import type { Call, Rule } from "./call.ts";
 
-const SIMPLE_GATHER: Feature = { desktop: 400, es: 310, desktopExtensions: ["GL_ARB_texture_gather"] };
-const GENERAL_GATHER: Feature = {
-  desktop: 400,
-  es: 310,
-  desktopExtensions: ["GL_ARB_gpu_shader5", "GL_NV_gpu_shader5"],
-};
+const SHADER_5 = ["GL_ARB_gpu_shader5", "GL_NV_gpu_shader5"] as const;
+const SIMPLE_GATHER: Feature = { desktop: 400, es: 310, desktopExtensions: ["GL_ARB_texture_gather", ...SHADER_5] };
+const GENERAL_GATHER: Feature = { desktop: 400, es: 310, desktopExtensions: SHADER_5 };
+const VARIABLE_OFFSET: Feature = { extensions: ["GL_EXT_texture_offset_non_const", "GL_NV_gpu_shader5"] };
 const VARIABLE_GATHER_OFFSET: Feature = {
   desktop: 0,
   es: 320,
@@ -66,10 +64,8 @@ function checkOffset(call: Call): void {
     if (offset.value.some((component) => component < least || component > most)) {
       call.refuse(`needs each component of its offset to be from ${least} to ${most}`);
     }
-  } else if (offset?.qualifier.storage !== Storage.Const) {
-    if (!call.context.dialect.isOn("GL_EXT_texture_offset_non_const")) {
-      call.refuse("needs a constant expression for its offset", "not-constant");
-    }
+  } else if (offset?.qualifier.storage !== Storage.Const && !call.context.dialect.has(VARIABLE_OFFSET)) {
+    call.refuse("needs a constant expression for its offset", "not-constant");
   }
 }
 
