@@ -95,7 +95,9 @@ function emitLookupArguments(e: Emitter, node: IntrinsicNode, flags: TextureFlag
     optional.add(ImageOperands.MinLod, next());
   }
   const component = flags & TextureFlag.Gather && !isShadow(sampler) && at < values.length ? next() : NO_ID;
-  if (at < values.length) optional.add(ImageOperands.Bias, next());
+  // Without derivatives the level is 0, so a bias is the level. glslang gives both operands, which is invalid.
+  const isBiased = hasDerivatives(e) || (flags & TextureFlag.Gather) !== 0;
+  if (at < values.length) optional.add(isBiased ? ImageOperands.Bias : ImageOperands.Lod, next());
   if (flags & TextureFlag.Gather && optional.has(ImageOperands.Bias | ImageOperands.Lod)) {
     e.require({ capabilities: [Capability.ImageGatherBiasLodAMD], extension: "SPV_AMD_texture_gather_bias_lod" });
   }
@@ -141,8 +143,12 @@ function withDivisorNext(e: Emitter, coordinates: Id, sampler: SamplerType): Id 
 }
 
 /** Only the fragment stage has derivatives to choose a level by. */
+function hasDerivatives(e: Emitter): boolean {
+  return e.module.stage === Stage.Fragment;
+}
+
 function needsBaseLevel(e: Emitter, { flags, optional }: Lookup): boolean {
-  if (e.module.stage === Stage.Fragment || flags & (TextureFlag.Fetch | TextureFlag.Gather)) return false;
+  if (hasDerivatives(e) || flags & (TextureFlag.Fetch | TextureFlag.Gather)) return false;
   return !optional.has(ImageOperands.Lod | ImageOperands.Grad);
 }
 

@@ -18,48 +18,59 @@ import { subgroupFunctions } from "./subgroups.ts";
 import { textureFunctions } from "./textures.ts";
 import { vectorFunctions } from "./vectors.ts";
 
-const FAMILIES = [
-  mathFunctions,
-  vectorFunctions,
-  bitFunctions,
-  textureFunctions,
-  legacyTextureFunctions,
-  imageFunctions,
-  memoryFunctions,
-  stageFunctions,
-  subgroupFunctions,
-  extensionFunctions,
-  imageProcessingFunctions,
+/** A family is built only for a name that it might have, so that most shaders build two or three. */
+const FAMILIES: readonly (readonly [build: () => Family, mightHave?: RegExp])[] = [
+  [mathFunctions],
+  [vectorFunctions],
+  [textureFunctions, /^(tex|sparseTex|subpass)/],
+  [stageFunctions, /^(dFd|fwidth|interpolateAt|Emit|End|ftransform)/],
+  [bitFunctions, /^(bit|find|pack|unpack)|BitsTo|Carry|Borrow|Extended/],
+  [imageFunctions, /^(image|sparseImage)/],
+  [memoryFunctions, /^atomic|arrier/],
+  [legacyTextureFunctions, /^(texture|shadow)([123]D|Cube)/],
+  [subgroupFunctions, /^subgroup|Invocation|(ARB|AMD|NV)$/],
+  [extensionFunctions, /(EXT|ARB|AMD|NV|3|Zeros|Saturate|32x16)$|^(average|absoluteDifference|controlBarrier)/],
+  [imageProcessingFunctions, /(AMD|QCOM)$/],
 ];
+const builtFamilies: Family[] = [];
 
-let rows: Family | undefined;
+interface Expansions {
+  readonly rows: readonly Overloads[];
+  /** By `dialectKey`. */
+  readonly signatures: Map<number, readonly BuiltInSignature[]>;
+}
 
-/** By name, then by `dialectKey`. */
-const expansions = new Map<string, Map<number, readonly BuiltInSignature[]>>();
+const expansions = new Map<string, Expansions>();
 
-function allRows(): Family {
-  rows ??= Object.assign(Object.create(null) as Family, ...FAMILIES.map((family) => family())) as Family;
-  return rows;
+function rowsNamed(name: string): Overloads[] | undefined {
+  for (let i = 0; i < FAMILIES.length; i++) {
+    const [build, mightHave] = FAMILIES[i];
+    if (mightHave?.test(name) === false) continue;
+    builtFamilies[i] ??= build();
+    if (Object.hasOwn(builtFamilies[i], name)) return [builtFamilies[i][name]].flat();
+  }
+  return undefined;
 }
 
 /** The names that some dialect has. */
 export function builtInFunctionNames(): string[] {
-  return Object.keys(allRows());
+  return FAMILIES.flatMap(([build]) => Object.keys(build()));
 }
 
 /** Undefined where the name is no built-in function's. */
 export function builtInFunctions(name: string, dialect: Dialect): readonly BuiltInSignature[] | undefined {
-  let byDialect = expansions.get(name);
-  if (byDialect === undefined) {
-    if (!(name in allRows())) return undefined;
-    byDialect = new Map();
-    expansions.set(name, byDialect);
+  let known = expansions.get(name);
+  if (known === undefined) {
+    const rows = rowsNamed(name);
+    if (rows === undefined) return undefined;
+    known = { rows, signatures: new Map() };
+    expansions.set(name, known);
   }
   const key = dialectKey(dialect);
-  let signatures = byDialect.get(key);
+  let signatures = known.signatures.get(key);
   if (signatures === undefined) {
-    signatures = expand(name, dialect);
-    byDialect.set(key, signatures);
+    signatures = expand(name, known.rows, dialect);
+    known.signatures.set(key, signatures);
   }
   return signatures.length > 0 ? signatures : undefined;
 }
@@ -70,9 +81,9 @@ function dialectKey({ version, stage, profile, isEs, isVulkan, makesSpirv }: Dia
   return (version << 8) | (stage << 4) | traits;
 }
 
-function expand(name: string, dialect: Dialect): BuiltInSignature[] {
+function expand(name: string, rows: readonly Overloads[], dialect: Dialect): BuiltInSignature[] {
   const signatures: BuiltInSignature[] = [];
-  for (const overloads of [allRows()[name]].flat()) {
+  for (const overloads of rows) {
     if (overloads.where !== undefined && !dialect.has(overloads.where)) continue;
     const intrinsic = intrinsicNamed(overloads.intrinsic ?? name);
     const { needs, isVariadic = false } = overloads;

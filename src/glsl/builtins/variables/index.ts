@@ -2,6 +2,7 @@
 
 import type { Resources } from "../../../source/resources.ts";
 import { NOWHERE } from "../../../source/sources.ts";
+import { isAmong, Stages } from "../../../source/stage.ts";
 import { ANONYMOUS_PREFIX, type NamedSymbol, SymbolKind, type Variable, variable } from "../../../tree/symbols.ts";
 import { Basic } from "../../../types/basic.ts";
 import { Storage } from "../../../types/qualifier.ts";
@@ -23,20 +24,20 @@ const PREFIX = "gl_";
 /** What glslang's tree calls a built-in block until the unit has to change it. */
 const ANONYMOUS_BLOCK = `${ANONYMOUS_PREFIX}1`;
 
-/** In the order of search. */
-const FAMILIES = [
-  fragmentVariables,
-  vertexVariables,
-  invocationVariables,
-  constantDeclarations,
-  rayVariables,
-  stateVariables,
+/** In the order of search, each with the stages that it has something for. */
+const FAMILIES: readonly (readonly [build: () => Family, stages: Stages])[] = [
+  [fragmentVariables, Stages.Fragment],
+  [vertexVariables, Stages.Vertex | Stages.Tessellation | Stages.Geometry | Stages.Task | Stages.Mesh],
+  [invocationVariables, Stages.All],
+  [constantDeclarations, Stages.All],
+  [rayVariables, Stages.All],
+  [stateVariables, Stages.All],
 ];
 const builtFamilies: Family[] = [];
 let builtBlocks: readonly BlockDeclaration[] | undefined;
 
 function familyAt(index: number): Family {
-  builtFamilies[index] ??= FAMILIES[index]();
+  builtFamilies[index] ??= FAMILIES[index][0]();
   return builtFamilies[index];
 }
 
@@ -64,6 +65,7 @@ export class BuiltInVariables {
   private readonly entries = new Map<string, Entry | undefined>();
   private readonly blocks = new Map<BlockDeclaration, Variable>();
   private readonly structs = new Map<string, Type>();
+  private visibleBlocks: BlockDeclaration[] | undefined = undefined;
 
   constructor(
     private readonly dialect: Dialect,
@@ -105,15 +107,19 @@ export class BuiltInVariables {
 
   private choose(family: Family, name: string): Declaration | undefined {
     if (!Object.hasOwn(family, name)) return undefined;
-    return [family[name]].flat().find(({ where }) => this.dialect.has(where));
+    const row = family[name];
+    if ("where" in row) return this.dialect.has(row.where) ? row : undefined;
+    return row.find(({ where }) => this.dialect.has(where));
   }
 
   private blocksHere(): BlockDeclaration[] {
-    return allBlocks().filter(({ where }) => this.dialect.has(where));
+    this.visibleBlocks ??= allBlocks().filter(({ where }) => this.dialect.has(where));
+    return this.visibleBlocks;
   }
 
   private findVariable(name: string): Entry | undefined {
     for (let index = 0; index < FAMILIES.length; index++) {
+      if (!isAmong(this.dialect.stage, FAMILIES[index][1])) continue;
       const declaration = this.choose(familyAt(index), name);
       if (declaration === undefined) continue;
       const { type, qualifier, precision } = this.read(declaration, Storage.Global);
