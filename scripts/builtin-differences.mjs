@@ -15,8 +15,8 @@ export const DIFFERENCES = [
     lines: /^- (.*([bB][fF]loat|e\dm\d|e8m0|mxint8)|saturatedConvert)/,
   },
   {
-    reason: "Not supported yet: tile images, texture footprints and GL_EXT_abort.",
-    lines: /^- (\w+AttachmentRead|textureFootprint|gl_TextureFootprint|abortEXT)/,
+    reason: "Not supported yet: tile images and GL_EXT_abort.",
+    lines: /^- (\w+AttachmentRead|abortEXT)/,
   },
   {
     reason: "glslang declares these by accident: no specification has them, and they cannot be compiled.",
@@ -46,7 +46,7 @@ export const DIFFERENCES = [
   {
     reason: "The specifications ask for these extensions, and glslang forgets to in some stages and versions.",
     lines:
-      /^\+ \w+ needs GL_(INTEL|QCOM|AMD_shader_ballot|ARB_(fragment_shader_interlock|shader_ballot|sparse_texture_clamp)|EXT_(debug_printf|expect_assume|fragment_shading_rate|integer_dot_product|split_barrier)|KHR_(compute_shader_derivatives|memory_scope_semantics))/,
+      /^\+ \w+ needs GL_(INTEL|QCOM|NV_shader_texture_footprint|AMD_shader_ballot|ARB_(fragment_shader_interlock|shader_ballot|sparse_texture_clamp)|EXT_(debug_printf|expect_assume|fragment_shading_rate|integer_dot_product|split_barrier)|KHR_(compute_shader_derivatives|memory_scope_semantics))/,
   },
   {
     reason: "glslang asks for the extension at each member of these blocks, and we at the block.",

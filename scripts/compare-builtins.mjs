@@ -54,7 +54,8 @@ function theirLines(dump) {
   // The members of blocks without an instance name have no names in the dump, so the tests cover those.
   return [...dump.matchAll(/^(\w+): (.*?)(?: <(.*),>)?$/gm)].flatMap(([, name, text, extensions]) => {
     if (name === "ERROR" || name === "WARNING" || text.endsWith(" block")) return [];
-    const unnamed = text.endsWith(")") ? text.replace(/ \w*(?=[,)])/g, "") : text;
+    // Drops the names of parameters and of their structs, but not those of members.
+    const unnamed = text.endsWith(")") ? text.replace(/( of gl_\w+)? \w*(?=[,)](?![^{]*\}))/g, "") : text;
     return [normalized(`${name}: ${unnamed}`), ...needsLine(name, extensions?.split(",") ?? [])];
   });
 }

@@ -82,5 +82,10 @@ function imageProcessing(): Rows {
     rows[`textureGather${pattern}QCOM`] = { lowering: SPECIAL };
     rows[`textureGather${pattern}OffsetQCOM`] = { lowering: SPECIAL };
   }
+  for (const form of ["", "Clamp", "Lod", "Grad"]) {
+    rows[`textureFootprint${form}NV`] = { label: `imageSampleFootprint${form}NV`, lowering: SPECIAL };
+  }
+  // glslang's label lacks its first letter.
+  rows.textureFootprintGradClampNV = { label: "mageSampleFootprintGradClampNV", lowering: SPECIAL };
   return rows;
 }

@@ -38,6 +38,11 @@ const CASES: [string, string, RegExp][] = [
     "beginInvocationInterlockARB(); endInvocationInterlockARB()",
     /PixelInterlockOrderedEXT/,
   ],
+  [
+    "frag NV_shader_texture_footprint",
+    "gl_TextureFootprint2DNV p; textureFootprintLodNV(s, v, 1.0, 3, b, p)",
+    /ImageSampleFootprintNV( \d+){4} Lod \d+(.*Store){5}/s,
+  ],
   // glslang gives a bias beside the level here, which is invalid.
   ["comp", "texture(s, v, 2.0)", /ImageSampleExplicitLod \d+ \d+ Lod \d+\n/],
 ];

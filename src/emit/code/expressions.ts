@@ -151,6 +151,7 @@ function commaPlace(e: Emitter, node: BinaryNode): Place {
 function variableValue(e: Emitter, node: VariableNode): Id {
   e.code.position = node.position;
   const id = variableId(e, node);
+  if (isIntegerMask(node)) return maskAsInteger(e, e.code.load(id));
   return e.typeOf(id).op === Op.TypePointer ? mark(e, e.code.load(id), precisionMarks(node.precision)) : id;
 }
 

@@ -14,6 +14,7 @@ import { emitAtomic } from "./atomics.ts";
 import { barrierRules } from "./barriers.ts";
 import { debugPrintfRules } from "./debug-printf.ts";
 import { dotProductRules } from "./dot-products.ts";
+import { footprintRules } from "./footprints.ts";
 import { imageProcessingRules } from "./image-processing.ts";
 import { imageRules } from "./images.ts";
 import { interpolationRules } from "./interpolation.ts";
@@ -56,6 +57,7 @@ function specialRule(name: string): Rule | undefined {
     scopeRules[name] ??
     debugPrintfRules[name] ??
     dotProductRules[name] ??
+    footprintRules[name] ??
     imageProcessingRules[name]
   );
 }

@@ -74,7 +74,10 @@ export function isIntegerMask({ type, qualifier }: Pick<Variable, "type" | "qual
 }
 
 export function maskType(e: Emitter): SpirvType {
-  return e.types.vector(e.types.integer(32, false), 4);
+  const words = e.types.vector(e.types.integer(32, false), 4);
+  // glslang declares the type that it will be converted to at this point.
+  e.types.integer(64, false);
+  return words;
 }
 
 /** SPIR-V has a mask of invocations as four words, and GL_ARB_shader_ballot as one 64-bit integer. */

@@ -1,12 +1,18 @@
 // Vendors' functions on textures that the flags of a lookup do not describe.
 
+import { DEFAULT_RESOURCES } from "../../../source/resources.ts";
 import { Stages } from "../../../source/stage.ts";
-import type { Feature } from "../../dialect.ts";
+import { SymbolKind } from "../../../tree/symbols.ts";
+import { BOOL, FLOAT, INT } from "../../../types/type.ts";
+import type { Dialect, Feature } from "../../dialect.ts";
+import { BuiltInVariables } from "../variables/index.ts";
 import { extension, since } from "../versions.ts";
-import type { Family, Overloads } from "./family.ts";
+import { typeNamed } from "../words.ts";
+import type { Family, Overloads, Prototype } from "./family.ts";
+import { input, output, prototype } from "./samplers.ts";
 
 export function imageProcessingFunctions(): Family {
-  return { ...fragmentMasks(), ...filters(), ...patternGathers() };
+  return { ...fragmentMasks(), ...filters(), ...patternGathers(), ...footprints() };
 }
 
 /** One signature for each type of texel, with `g` standing for its prefix. */
@@ -71,4 +77,28 @@ function patternGathers(): Family {
     family[`textureGather${pattern}OffsetQCOM`] = withOffset;
   }
   return family;
+}
+
+function footprints(): Family {
+  /** `level` is the types of the arguments that choose the level of detail. */
+  const query = (dimensions: number[], level: string[], takesBias: boolean): Overloads => ({
+    signatures: (dialect) => dimensions.flatMap((count) => footprintPrototypes(dialect, count, level, takesBias)),
+    where: since(450, 320),
+    needs: extension("GL_NV_shader_texture_footprint"),
+  });
+  return {
+    textureFootprintNV: query([2, 3], [], true),
+    textureFootprintClampNV: query([2, 3], ["float"], true),
+    textureFootprintLodNV: query([2, 3], ["float"], false),
+    textureFootprintGradNV: query([2], ["vec2", "vec2"], false),
+    textureFootprintGradClampNV: query([2], ["vec2", "vec2", "float"], false),
+  };
+}
+
+function footprintPrototypes(dialect: Dialect, dimensions: number, level: string[], takesBias: boolean): Prototype[] {
+  const struct = new BuiltInVariables(dialect, DEFAULT_RESOURCES).lookUp(`gl_TextureFootprint${dimensions}DNV`);
+  if (struct?.kind !== SymbolKind.Type) return [];
+  const place = [`sampler${dimensions}D`, `vec${dimensions}`, ...level].map((word) => input(typeNamed(word)));
+  const parameters = [...place, input(INT), input(BOOL), output(struct.type)];
+  return (takesBias ? [parameters, [...parameters, input(FLOAT)]] : [parameters]).map((form) => prototype(BOOL, form));
 }

@@ -30,7 +30,7 @@ const FAMILIES: readonly (readonly [build: () => Family, mightHave?: RegExp])[] 
   [legacyTextureFunctions, /^(texture|shadow)([123]D|Cube)/],
   [subgroupFunctions, /^subgroup|Invocation|(ARB|AMD|NV)$/],
   [extensionFunctions, /(EXT|ARB|AMD|NV|3|Zeros|Saturate|32x16)$|^(average|absoluteDifference|controlBarrier)/],
-  [imageProcessingFunctions, /(AMD|QCOM)$/],
+  [imageProcessingFunctions, /(AMD|NV|QCOM)$/],
 ];
 const builtFamilies: Family[] = [];
 

@@ -1,9 +1,10 @@
-// The uniforms that show OpenGL's state, and their structs: GLSL 4.60, 7.4.
+// The uniforms that show OpenGL's state, GLSL 4.60, 7.4, and the built-in structs.
 
 import type { Feature } from "../../dialect.ts";
 import { declared, type Family, FIXED_FUNCTION } from "./family.ts";
 
 const DEPTH_RANGE: Feature = { desktop: 0, es: 0, target: "not-spirv" };
+const FOOTPRINTS: Feature = { desktop: 450, es: 320 };
 
 interface StructDeclaration {
   readonly where: Feature;
@@ -31,6 +32,8 @@ export const STRUCTS: Readonly<Record<string, StructDeclaration>> = {
   LightModelParameters: { where, members: "vec4: ambient" },
   LightModelProducts: { where, members: "vec4: sceneColor" },
   LightProducts: { where, members: "vec4: ambient diffuse specular" },
+  TextureFootprint2DNV: { where: FOOTPRINTS, members: "uvec2: anchor offset mask; uint: lod granularity" },
+  TextureFootprint3DNV: { where: FOOTPRINTS, members: "uvec3: anchor offset; uvec2: mask; uint: lod granularity" },
   FogParameters: { where, members: "vec4: color; float: density start end scale" },
 };
 
