@@ -6,7 +6,7 @@ import { SymbolKind } from "../../tree/symbols.ts";
 import { type ArrayLength, arrayLength, type Type, UNSIZED } from "../../types/type.ts";
 import { checkArrayLength, withDimensions } from "../check/arrays.ts";
 import type { Declarator, MemberDeclaration } from "../check/declared.ts";
-import { reportUnknownType } from "../check/names.ts";
+import { lookUp, reportUnknownType } from "../check/names.ts";
 import { checkMember, defineStruct } from "../check/structs.ts";
 import { Word } from "../keywords.ts";
 import { parseConditional } from "./expressions.ts";
@@ -21,7 +21,7 @@ export function atType(parser: Parser): boolean {
 }
 
 function declaredType(parser: Parser): Type | undefined {
-  const symbol = parser.atName() ? parser.tokens.name.binding?.symbol : undefined;
+  const symbol = parser.atName() ? lookUp(parser.context, parser.tokens.name) : undefined;
   return symbol?.kind === SymbolKind.Type ? symbol.type : undefined;
 }
 
