@@ -76,5 +76,5 @@ test("a member of a block can need an extension of its own", () => {
 test("what a variable needs of SPIR-V depends on the stage and the version", () => {
   const source = shader("450", ["ARB_shader_viewport_layer_array"], "", ["gl_Layer = 1"]);
   expect(listingOf(source, "vert")).toContain('"SPV_EXT_shader_viewport_index_layer"');
-  expect(listingOf(source, "vert", { target: "vulkan1.2" })).toMatch(/Capability (Capability)?ShaderLayer\n/);
+  expect(listingOf(source, "vert", { target: "vulkan1.2" })).toMatch(/Capability ShaderLayer\n/);
 });
