@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { decorationValue, nameOf } from "../../src/ir/annotations.ts";
+import { Factory } from "../../src/ir/factory.ts";
+import { arrange, dominates } from "../../src/ir/flow.ts";
+import { readModule } from "../../src/ir/read.ts";
+import { floatOf, partCount, pointeeOf } from "../../src/ir/types.ts";
+import { writeModule } from "../../src/ir/write.ts";
+import { printAssembly } from "../../src/spirv/disassemble.ts";
+import { Decoration, Op } from "../../src/spirv/generated/enums.ts";
+import { spirvOf } from "../support.ts";
+
+const SHADER = `
+layout(binding = 3) uniform Light { vec3 direction; int count; } light;
+layout(binding = 0) uniform sampler2D image;
+layout(location = 0) out vec4 color;
+void main() {
+  for (int i = 0; i < light.count; i++) {
+    switch (i) { case 1: continue; case 7: color += textureLodOffset(image, light.direction.xy, 2.5, ivec2(1)); }
+    if (color.x > 1.0) break; else return;
+  }
+}`;
+
+const sortedLines = (words) => printAssembly(words).split("\n").sort();
+
+test("a module that is read and written has the same instructions", () => {
+  const words = spirvOf(SHADER);
+  expect(sortedLines(writeModule(readModule(words)))).toEqual(sortedLines(words));
+});
+
+test("names, decorations and types hang on their instructions", () => {
+  const module = readModule(spirvOf(SHADER));
+  const light = module.globals.find((each) => nameOf(each) === "light");
+  const struct = pointeeOf(light.type);
+  expect(decorationValue(light, Decoration.Binding)).toBe(3);
+  expect([partCount(struct), nameOf(struct, 1), decorationValue(struct, Decoration.Offset, 1)]).toEqual([
+    2,
+    "count",
+    12,
+  ]);
+  expect(module.entryPoints.map(({ name, variables }) => [name, variables.map((each) => nameOf(each))])).toEqual([
+    ["main", ["color"]],
+  ]);
+});
+
+test("the factory finds a constant that is there, and declares one that is not", () => {
+  const module = readModule(spirvOf(SHADER));
+  const factory = new Factory(module);
+  const known = module.globals.find((each) => floatOf(each) === 2.5);
+  expect(factory.float(known.type, 2.5)).toBe(known);
+  expect(factory.float(known.type, -0)).toBe(module.globals.at(-1));
+  expect(floatOf(module.globals.at(-1))).toBe(-0);
+});
+
+test("arranging finds constructs, dominators and what cannot be reached", () => {
+  const module = readModule(spirvOf(SHADER));
+  const [func] = module.functions;
+  arrange(func, new Factory(module));
+  const loop = func.blocks.find((block) => block.continuing);
+  const choice = func.blocks.find((block) => block.exit.op === Op.Switch);
+  const last = choice.merge;
+  expect(choice.exit.literals).toEqual([1, 7]);
+  expect([choice.construct, last.construct, choice.exit.blocks[1].construct]).toEqual([loop, loop, choice]);
+  expect([last.merge.isReachable, loop.continuing.isInContinuing, loop.merge.loop]).toEqual([false, true, undefined]);
+  expect([dominates(choice, loop.continuing), dominates(choice, loop.merge)]).toEqual([true, false]);
+  expect(func.blocks.at(-1)).toBe(loop.merge);
+});
+
+test("an id without a definition, and an unknown opcode, are refused", () => {
+  const header = [0x07230203, 0x10000, 0, 9, 0];
+  const read = (...words) => readModule(Uint32Array.of(...header, ...words));
+  expect(() => read((4 << 16) | Op.TypeVector, 1, 2, 3)).toThrow("the id 2 is used but not defined");
+  expect(() => read((4 << 16) | Op.TypeVector, 1, 20, 3)).toThrow("the id 20 is out of bounds");
+  expect(() => read((1 << 16) | 65000)).toThrow("the opcode 65000 is unknown");
+});
