@@ -5,6 +5,9 @@ import { type EmitOptions, emitSpirv } from "../emit/index.ts";
 import { parseGlsl } from "../glsl/index.ts";
 import type { GlslOptions } from "../glsl/options.ts";
 import { openSource, type SourceOptions } from "../glsl/source.ts";
+import { parseHlsl } from "../hlsl/index.ts";
+import type { HlslSettings } from "../hlsl/options.ts";
+import { openHlsl } from "../hlsl/source.ts";
 import { assignSlots, type LinkObserver, type LinkOptions, linkProgram, type SlotOptions } from "../link/index.ts";
 import { sourceText } from "../source/decode.ts";
 import { Diagnostics } from "../source/diagnostics.ts";
@@ -17,6 +20,8 @@ export interface Unit {
   readonly path: string;
   readonly content: string | Uint8Array;
   readonly options: GlslOptions & SourceOptions;
+  /** Present if the source is HLSL. */
+  readonly hlsl?: HlslSettings | undefined;
 }
 
 export class Compilation {
@@ -28,16 +33,23 @@ export class Compilation {
   }
 
   /** Undefined after an error. */
-  preprocess({ path, content, options }: Unit): string | undefined {
+  preprocess({ path, content, options, hlsl }: Unit): string | undefined {
     const { sources, diagnostics } = this;
     const errorsBefore = diagnostics.errorCount;
     const listener = new PreprocessedText(sources);
-    const { tokens } = openSource(path, sourceText(content), { ...options, listener }, sources, diagnostics);
+    const { tokens } = (hlsl ? openHlsl : openSource)(
+      path,
+      sourceText(content),
+      { ...options, listener },
+      sources,
+      diagnostics,
+    );
     const text = diagnostics.attempt(() => listener.print(tokens));
     return diagnostics.errorCount === errorsBefore ? text : undefined;
   }
 
-  parse({ path, content, options }: Unit): Module {
+  parse({ path, content, options, hlsl }: Unit): Module {
+    if (hlsl) return parseHlsl(path, sourceText(content), { ...options, ...hlsl }, this.sources, this.diagnostics);
     return parseGlsl(path, sourceText(content), options, this.sources, this.diagnostics);
   }
 

@@ -8,6 +8,9 @@ import type { Target } from "../source/target.ts";
 import type { Unit } from "./compilation.ts";
 import {
   isOneOf,
+  LANGUAGES,
+  type Language,
+  languageOfPath,
   SPIRV_VERSION_NAMES,
   type SpirvVersionName,
   STAGE_NAMES,
@@ -39,6 +42,8 @@ export type IncludeResolver = (
 ) => IncludedSource | Source | null | undefined;
 
 export interface CompileOptions {
+  /** If left out, "hlsl" where `path` ends in `.hlsl`, and otherwise "glsl". */
+  readonly language?: Language | undefined;
   /** May be left out if `path` shows it, as `blur.frag` does. */
   readonly stage?: StageName | undefined;
   /** Names the source in diagnostics. Nothing is read from it. */
@@ -47,7 +52,7 @@ export interface CompileOptions {
   readonly target?: TargetName | undefined;
   /** If left out, the newest that the target is sure to accept. */
   readonly spirvVersion?: SpirvVersionName | undefined;
-  /** The name of the entry point in SPIR-V. In the source it is this or `main`. */
+  /** The name of the entry point in SPIR-V. In the source it is this or, in GLSL, `main`. */
   readonly entry?: string | undefined;
   /** Macros. `true` defines one as 1; `false` and undefined leave it undefined. */
   readonly defines?: Readonly<Record<string, string | number | boolean | undefined>> | undefined;
@@ -69,7 +74,7 @@ export interface DisassembleOptions {
 
 export type Operation = "compile" | "check" | "preprocess";
 
-const OPTION_NAMES = ["stage", "path", "target", "spirvVersion", "entry", "defines", "include"];
+const OPTION_NAMES = ["language", "stage", "path", "target", "spirvVersion", "entry", "defines", "include"];
 const UNNAMED = "<source>";
 const NAME = /^[A-Za-z_]\w*$/;
 const MACRO_HEAD = /^[A-Za-z_]\w*(\([\w ,.]*\))?$/;
@@ -97,15 +102,17 @@ export function unitFor(operation: Operation, source: Source, options: CheckOpti
     throw new OptionError(`the option 'stage' is needed unless 'path' shows it: one of ${listed(STAGE_NAMES)}`);
   }
   const target = targetOf(operation, options);
+  const isHlsl = choice("language", LANGUAGES, options.language ?? languageOfPath(path)) === "hlsl";
   return {
     path: path || UNNAMED,
     content: source,
+    hlsl: isHlsl ? {} : undefined,
     options: {
       stage: stage ?? Stage.Vertex,
       target,
       resources: DEFAULT_RESOURCES,
       entryPoint: entry,
-      sourceEntryPoint: "main",
+      sourceEntryPoint: isHlsl ? entry : "main",
       onError: "recover",
       relaxedErrors: false,
       assignsLocations: target.client !== "none",

@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import {
   isOneOf,
+  LANGUAGES,
   SPIRV_VERSION_NAMES,
   STAGE_NAMES,
   type StageName,
@@ -23,6 +24,7 @@ export const OPTIONS = {
     operand: "NAME[=TEXT]",
     help: "define a macro, as 1 if no text is given",
   },
+  language: { type: "string", operand: "LANGUAGE", help: "glsl or hlsl, if the file's name does not show it" },
   stage: { type: "string", operand: "STAGE", help: "the stage, if the file's name does not show it" },
   entry: { type: "string", operand: "NAME", help: "the name of the entry point (main)" },
   target: { type: "string", operand: "TARGET", help: "vulkan1.0 (the default) to vulkan1.4, or opengl" },
@@ -75,6 +77,7 @@ export class Arguments {
       return equals < 0 ? [text, true] : [text.slice(0, equals), text.slice(equals + 1)];
     });
     return {
+      language: this.choice("language", LANGUAGES),
       stage: this.stage(),
       entry: this.get("entry"),
       target: this.choice("target", [...TARGET_NAMES, "none"]),

@@ -23,6 +23,7 @@ export interface Command {
 const SHADER_OPTIONS: readonly OptionName[] = [
   "include",
   "define",
+  "language",
   "stage",
   "entry",
   "target",

@@ -43,7 +43,7 @@ export class Session {
   apply<Result>(path: string, operation: (source: Source, options: CheckOptions) => Result, needsStage = true): Result {
     const options = this.args.libraryOptions();
     const name = path === STANDARD_STREAM ? "<stdin>" : path;
-    if (/\.hlsl$/i.test(path)) throw new CommandError(`${path}: HLSL is not supported`);
+
     const source = path === STANDARD_STREAM ? undefined : this.read(path);
     if (needsStage && options.stage === undefined && stageOfPath(path) === undefined) {
       throw new CommandError(`the name '${name}' does not show a stage; give one, as in --stage fragment`);

@@ -20,6 +20,13 @@ const warning =
   (facts, { severity }) =>
     severity === "warning" ? wording(facts) : undefined;
 
+const IGNORED: Readonly<Record<string, string | undefined>> = {
+  initializer: "Ignoring initializer for uniform ",
+  register: "ignoring shader_profile ",
+  typedef: "struct-member initializers ignored ",
+  "immediate sampler state": "unimplemented ",
+};
+
 const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
   "wrong-stage": ([subject, stage]) => stage && `'${unquoted(subject)}' : not supported in this stage: ${stage}`,
   "unknown-layout": ([name, equals]) =>
@@ -55,11 +62,14 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
   ),
   version: warning(() => "compilation for SPIR-V does not support the compatibility profile"),
   "bad-macro": warning(() => "'#define' : missing space after macro name "),
-  pragma: warning(([name]) => name && `'#pragma ${name}' : not implemented `),
-  ignored: ([name, what]) =>
-    what === "initializer"
-      ? `'${name}' : Ignoring initializer for uniform `
-      : `'${name}' : ignoring layout qualifier for uniform ${what}`,
+  pragma: warning(([name, value]) =>
+    value ? `'${value}' : unknown pack_matrix pragma value ` : name && `'#pragma ${name}' : not implemented `,
+  ),
+  ignored: ([name, what]) => `'${name}' : ${IGNORED[what ?? name] ?? `ignoring layout qualifier for uniform ${what}`}`,
+  truncation: () => "'' : mul() matrix size mismatch ",
+  "bad-initializer": warning(
+    ([name]) => `'${name}' : variable with qualifier 'const' not initialized; zero initializing `,
+  ),
   "es-units": ([others]) =>
     others === "es"
       ? "Cannot attach multiple ES shaders of the same type to a single program"
@@ -69,6 +79,9 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
     `    ${stage} stage: Block: ${block} Instance: ${name}: ""\n` +
     `    ${otherStage} stage: Block: ${block} Instance: ${otherName}: ""`,
 };
+
+/** glslang calls a warning about a version an error, and compiles; it calls HLSL's missing entry point a warning, and fails. */
+const LABELS: Readonly<Partial<Record<Code, string>>> = { version: "ERROR", "unknown-entry-point": "WARNING" };
 
 function ownWording(diagnostic: Diagnostic): string {
   return WORDINGS[diagnostic.code]?.(diagnostic.facts ?? [], diagnostic) || diagnostic.message;
@@ -82,6 +95,7 @@ function isFromLinker(facts: readonly string[] = []): boolean {
 function linkerWording(diagnostic: Diagnostic): string {
   const [, rule, particulars] = diagnostic.facts ?? [];
   if (diagnostic.code === "instance-name") return ownWording(diagnostic);
+  if (diagnostic.code === "unknown-entry-point") return `Entry point not found: ${particulars}`;
   return particulars === "" ? rule : `${rule}:\n    ${particulars}`;
 }
 
@@ -122,8 +136,8 @@ export class LogPrinter {
       const { severity, code, facts } = diagnostic;
       if (severity === "warning" && !this.style.showsWarnings && code !== "extension-in-use") continue;
       if (severity === "error" && ++errors > Limit.LoggedErrors) break;
-      // glslang calls its one warning about a version an error, and compiles all the same.
-      const label = code === "version" ? "ERROR" : severity.toUpperCase();
+
+      const label = LABELS[code] ?? severity.toUpperCase();
       log += `${label}: ${prefix(diagnostic)}${(isFromLinker(facts) ? linkerWording : ownWording)(diagnostic)}\n`;
     }
     return log;

@@ -1,7 +1,10 @@
 // What glslang's tree calls each operation.
 
+import { NOWHERE } from "../source/sources.ts";
 import {
   type BranchHint,
+  type CompoundNode,
+  type ConditionalNode,
   type ConstantNode,
   type ConstructNode,
   type Expression,
@@ -16,7 +19,7 @@ import { Basic, traits } from "../types/basic.ts";
 import { innermost, typeName } from "../types/queries.ts";
 import { TypeKind } from "../types/type.ts";
 
-export type Operation = Exclude<Expression, ConstantNode | VariableNode>;
+export type Operation = Exclude<Expression, ConstantNode | VariableNode | CompoundNode | ConditionalNode>;
 
 export const SELECTION_LABEL = "Test condition and select";
 
@@ -38,8 +41,7 @@ export function operationLabel(node: Operation): string {
       return operators[node.operator].label;
     case NodeKind.Assign:
       return operators[node.operator].assignmentLabel;
-    case NodeKind.Conditional:
-      return SELECTION_LABEL;
+
     case NodeKind.Construct:
       return `Construct ${constructedName(node)}`;
     case NodeKind.Call:
@@ -50,13 +52,15 @@ export function operationLabel(node: Operation): string {
 }
 
 /** An array goes by the name of its elements, except that glslang calls an array of one a structure. */
-function constructedName({ type, args }: ConstructNode): string {
+function constructedName({ type, args, position }: ConstructNode): string {
+  // The vector that a load from a byte address buffer makes up is labelled as one of floats.
+  if (position === NOWHERE && type.kind === TypeKind.Vector) return `vec${type.size}`;
   const inner = innermost(type);
   if (inner.kind === TypeKind.Struct || (inner !== type && args.length === 1)) return "structure";
   if (inner.kind === TypeKind.Sampler) return "combined texture-sampler";
   if (inner.kind === TypeKind.Scalar && inner.basic === Basic.Int64) return "int64";
   if (inner.kind === TypeKind.Scalar && inner.basic === Basic.Uint64) return "uint64";
-  return typeName(inner);
+  return inner.kind === TypeKind.Vector && inner.size === 1 ? traits[inner.basic].name : typeName(inner);
 }
 
 const JUMP_LABELS: Readonly<Record<Jump, string>> = {

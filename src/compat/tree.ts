@@ -5,21 +5,18 @@ import { PREAMBLE_PATH } from "../preprocess/preprocessor.ts";
 import { NOWHERE, type Position } from "../source/sources.ts";
 import type { Module } from "../tree/module.ts";
 import {
-  type BinaryNode,
   type ConditionalNode,
   type FunctionNode,
   type IfNode,
   type LoopNode,
-  type MemberNode,
   type Node,
   NodeKind,
   type SwitchNode,
 } from "../tree/nodes.ts";
-import { Operator } from "../tree/operators.ts";
-import { isAnonymous, type Variable } from "../tree/symbols.ts";
+import type { Variable } from "../tree/symbols.ts";
 import { childrenOf } from "../tree/walk.ts";
 import type { Constant } from "../types/constant.ts";
-import { Precision, Storage } from "../types/qualifier.ts";
+import { Precision } from "../types/qualifier.ts";
 import type { Type } from "../types/type.ts";
 import { constantLines } from "./constant-text.ts";
 import { precisionWords } from "./qualifier-text.ts";
@@ -104,6 +101,12 @@ class TreePrinter {
         return this.variable(position, node.variable, node);
       case NodeKind.Sequence:
         return entry(position, "Sequence", node.statements);
+      case NodeKind.Compound:
+        return entry(position, node.isComma ? `Comma (${this.types.of(node)})` : "Sequence", node.steps);
+      case NodeKind.Conditional: {
+        const manner = this.module.language === "hlsl" ? ": no shortcircuit" : "";
+        return entry(position, `${SELECTION_LABEL} (${this.types.of(node)})${manner}`, branches(node));
+      }
       case NodeKind.If:
         return entry(position, `${SELECTION_LABEL} ( temp void)${branchHintText(node.hint)}`, branches(node));
       case NodeKind.Switch:
@@ -149,32 +152,15 @@ function operands(node: Operation): Parts {
   const { position } = node;
   switch (node.kind) {
     case NodeKind.Member:
-      return [node.base, integer(position, node.index, selectorType(node))];
+      return [node.base, integer(position, node.index, node.isImplicit ? "uint" : "int")];
     case NodeKind.Swizzle: {
       const selectors = node.components.map((component) => integer(position, component, "int"));
       return [node.base, entry(position, "Sequence", selectors)];
     }
-    case NodeKind.Conditional:
-      return branches(node);
-    case NodeKind.Binary:
-      return isCallWithConversions(node) ? steps(node) : childrenOf(node);
+
     default:
       return childrenOf(node);
   }
-}
-
-/** The commas that follow a call with the conversions of its outputs, unlike those in the source, are one node. */
-function isCallWithConversions(node: BinaryNode): boolean {
-  return node.operator === Operator.Comma && node.qualifier.storage !== Storage.Temporary;
-}
-
-function steps(node: Node): Node[] {
-  return node.kind === NodeKind.Binary && isCallWithConversions(node) ? [...steps(node.left), node.right] : [node];
-}
-
-/** glslang numbers the members of a block without an instance name with unsigned constants. */
-function selectorType({ base }: MemberNode): string {
-  return base.kind === NodeKind.Variable && isAnonymous(base.variable) ? "uint" : "int";
 }
 
 function integer(position: Position, value: number, type: string): Entry {

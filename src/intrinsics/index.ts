@@ -2,6 +2,7 @@
 
 import { bitIntrinsics } from "./bits.ts";
 import { extensionIntrinsics } from "./extensions.ts";
+import { hlslIntrinsics } from "./hlsl.ts";
 import type { Intrinsic } from "./intrinsic.ts";
 import { mathIntrinsics } from "./math.ts";
 import { memoryIntrinsics } from "./memory.ts";
@@ -20,6 +21,7 @@ const unbuilt = [
   subgroupIntrinsics,
   extendedTextureIntrinsics,
   invocationIntrinsics,
+  hlslIntrinsics,
   extensionIntrinsics,
 ];
 const built = new Map<string, Intrinsic>();

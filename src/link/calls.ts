@@ -25,7 +25,7 @@ export function entryPointOf({ entryPointName }: Module, definitions: Definition
 export function linkCalls(module: Module, keepUncalled: boolean, report: LinkReport): void {
   const definitions = definitionsOf(module);
   const entryPoint = entryPointOf(module, definitions);
-  if (entryPoint === undefined) reportMissingEntryPoint(module, report);
+  if (entryPoint === undefined) reportMissingEntryPoint(module, definitions, report);
 
   const graph = new CallGraph(definitions, report);
   graph.explore(entryPoint, true);
@@ -63,11 +63,21 @@ export function linkLibrary(module: Module, report: LinkReport): void {
   for (const definition of definitions.values()) graph.explore(definition, true);
 }
 
-function reportMissingEntryPoint({ language, entryPointName }: Module, report: LinkReport): void {
-  const [rule, particulars] = ["the stage has no entry point", `no function is named '${entryPointName}'`];
-  if (language === "hlsl") report.warn("entry-point", rule, particulars);
-  else report.error("entry-point", rule, particulars);
+function reportMissingEntryPoint(
+  { language, entryPointName }: Module,
+  definitions: Definitions,
+  report: LinkReport,
+): void {
+  const names = [...new Set([...definitions.values()].map(({ signature }) => `'${signature.name}'`))];
+  const others =
+    names.length > 0
+      ? `; there are ${names.slice(0, NAMES_SHOWN).join(", ")}${names.length > NAMES_SHOWN ? " and more" : ""}`
+      : "";
+  const code = language === "hlsl" ? "unknown-entry-point" : "entry-point";
+  report.error(code, "the stage has no entry point", `no function is named '${entryPointName}'${others}`);
 }
+
+const NAMES_SHOWN = 20;
 
 class CallGraph {
   /** For each function met, whether all of its calls have been explored. */

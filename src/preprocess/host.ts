@@ -1,5 +1,6 @@
 // What the preprocessor asks of the language that it serves, and of its caller.
 
+import type { Diagnostics } from "../source/diagnostics.ts";
 import type { Position, SourceFile } from "../source/sources.ts";
 import type { CurrentToken } from "./lexeme.ts";
 import type { Token } from "./tokens.ts";
@@ -72,6 +73,8 @@ export interface Host {
   require(position: Position, construct: Construct, subject?: string): boolean;
   /** Reports a name that may not be defined or undefined. */
   checkMacroName(position: Position, name: string): void;
+  /** Reads a number or a character that only this language has. Gives the index after it, or else undefined. */
+  readLiteral?(text: string, start: number, token: CurrentToken, diagnostics: Diagnostics): number | undefined;
   /** Sees each number on its way to the parser. */
   checkNumber(token: CurrentToken): void;
   carryOut(directive: LanguageDirective): void;

@@ -91,13 +91,15 @@ export class Scanner {
       if (end - start > Limit.TokenLength) this.refuseLongName();
     } else if (kind === Token.Number || (kind === Token.Dot && isDigit(text.charCodeAt(end)))) {
       kind = Token.Number;
-      end = readNumber(text, start, token, this.context.diagnostics);
+      end = this.readOwnLiteral(start) ?? readNumber(text, start, token, this.context.diagnostics);
     } else if (kind === Token.String) {
       end = readString(text, start, token, this.context.diagnostics);
     } else if (kind === Token.Stray) {
       if (start >= this.length || isLineEnd(code)) return this.endOfLine(start);
       token.text = String.fromCodePoint(text.codePointAt(start) ?? code);
-      end = start + token.text.length;
+      const literalEnd = this.readOwnLiteral(start);
+      if (literalEnd !== undefined) kind = Token.Number;
+      end = literalEnd ?? start + token.text.length;
     } else {
       if (text.charCodeAt(end) === code && doubled[kind] !== Token.End) {
         kind = doubled[kind];
@@ -117,6 +119,11 @@ export class Scanner {
     this.beganLine = this.atLineStart;
     this.atLineStart = false;
     return kind;
+  }
+
+  private readOwnLiteral(start: number): number | undefined {
+    const { host, diagnostics } = this.context;
+    return host.readLiteral?.(this.text, start, this.token, diagnostics);
   }
 
   isAtLeftParen(): boolean {

@@ -22,7 +22,7 @@ export function foldBinary(operator: Operator, left: ConstantArgument, right: Co
     case Operator.VectorTimesMatrix:
       return product(basic, a, b, left.type.size);
   }
-  if (isComparison(operator)) return [compareScalars(operator, basic, a[0], b[0]) ? 1 : 0];
+  if (isComparison(operator)) return a.map((scalar, i) => Number(compareScalars(operator, basic, scalar, b[i])));
   const result: Scalar[] = [];
   for (let i = 0; i < Math.max(a.length, b.length); i++) {
     result.push(foldBinaryScalar(operator, basic, a[a.length === 1 ? 0 : i], b[b.length === 1 ? 0 : i]));

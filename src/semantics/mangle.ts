@@ -51,6 +51,12 @@ function mangleSampler(type: SamplerType): string {
     (type.flags & SamplerFlag.External ? "E" : "") +
     (type.flags & SamplerFlag.Yuv ? "Y" : "") +
     (type.form === SamplerForm.Subpass ? "P" : DIMENSION_LETTERS[type.dimension]) +
+    mangleTexel(type.texel) +
     (isMultisample(type) ? "M" : "")
   );
+}
+
+function mangleTexel(texel: Type | undefined): string {
+  if (texel === undefined) return "";
+  return texel.kind === TypeKind.Struct ? `-tx-struct-${texel.name}-` : `${texel.size}`;
 }

@@ -23,7 +23,12 @@ import { sharePrecision } from "./precision.ts";
 
 export function buildUnary(position: Position, operator: Operator, operand: Expression): Expression | undefined {
   const { type } = operand;
-  if (!isNumeric(type) || !acceptsUnary(operator, type)) return undefined;
+  return isNumeric(type) && acceptsUnary(operator, type) ? finishUnary(position, operator, operand) : undefined;
+}
+
+/** For an operand that is known to suit. */
+export function finishUnary(position: Position, operator: Operator, operand: Expression): Expression {
+  const { type } = operand;
   const node = unaryNode(position, type, operator, operand);
   node.precision = operand.precision;
   if (operand.kind === NodeKind.Constant && !isStep(operator)) {
@@ -60,8 +65,17 @@ export function buildBinary(
   }
   const operator = written === Operator.Multiply ? multiplication(left.type, right.type) : written;
   const type = resultType(operator, left.type, right.type);
-  if (type === undefined) return undefined;
+  return type && finishBinary(position, type, operator, left, right);
+}
 
+/** For operands that are known to suit, and to give this type. */
+export function finishBinary(
+  position: Position,
+  type: Type,
+  operator: Operator,
+  left: Expression,
+  right: Expression,
+): Expression {
   const node = binaryNode(position, type, operator, left, right);
   if (!isShift(operator)) sharePrecision(node, left, right);
   else if (carriesPrecision(type.basic)) node.precision = left.precision;

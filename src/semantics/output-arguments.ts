@@ -1,6 +1,6 @@
 // Passing an `out` argument whose type is not the parameter's.
 
-import { assignNode, binaryNode, variableNode } from "../tree/build.ts";
+import { assignNode, compoundNode, variableNode } from "../tree/build.ts";
 import type { Expression } from "../tree/nodes.ts";
 import { Operator } from "../tree/operators.ts";
 import { type Parameter, type Signature, variable } from "../tree/symbols.ts";
@@ -30,12 +30,8 @@ export function convertOutputs(call: Expression, callee: Signature, args: Expres
   });
   if (result !== undefined) steps.push(result());
 
-  return steps.reduce((before, step) => {
-    const comma = binaryNode(position, call.type, Operator.Comma, before, step);
-    comma.qualifier = call.qualifier;
-    comma.precision = call.precision;
-    return comma;
-  });
+  const { qualifier, precision } = call;
+  return Object.assign(compoundNode(position, call.type, steps), { qualifier, precision, isComma: true });
 }
 
 function assignment(left: Expression, right: Expression): Expression {

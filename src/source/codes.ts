@@ -44,6 +44,7 @@ export type Code =
   | "bad-argument"
   | "bad-initializer"
   | "opaque-use"
+  | "truncation"
   // Declarations
   | "bad-type"
   | "bad-qualifier"
@@ -69,6 +70,7 @@ export type Code =
   | "return-conversion"
   // Linking
   | "entry-point"
+  | "unknown-entry-point"
   | "missing-body"
   | "recursion"
   | "missing-layout"

@@ -19,6 +19,8 @@ export const Limit = {
   Includes: 100_000,
   IncludedCharacters: 2 ** 28,
   ExpandedTokens: 16_000_000,
+  /** The components that one cast or list of HLSL spells out. */
+  FilledComponents: 1 << 20,
   PrintedErrors: 100,
   /** The same for the log of the drop-in, where a tool may look for every line that glslang would print. */
   LoggedErrors: 1000,

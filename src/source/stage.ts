@@ -19,6 +19,7 @@ export enum Stage {
 
 /** A set of stages, with the bit `1 << stage` for each. */
 export enum Stages {
+  None = 0,
   Vertex = 1 << 0,
   TessControl = 1 << 1,
   TessEvaluation = 1 << 2,

@@ -10,6 +10,7 @@ import {
   type BinaryNode,
   type CallNode,
   type CaseNode,
+  type CompoundNode,
   type ConditionalNode,
   type ConstantNode,
   type ConstructNode,
@@ -55,7 +56,16 @@ export function indexNode(position: Position, type: Type, base: Expression, inde
 }
 
 export function memberNode(position: Position, type: Type, base: Expression, index: number): MemberNode {
-  return { kind: NodeKind.Member, position, type, qualifier: TEMPORARY, precision: Precision.None, base, index };
+  return {
+    kind: NodeKind.Member,
+    position,
+    type,
+    qualifier: TEMPORARY,
+    precision: Precision.None,
+    base,
+    index,
+    isImplicit: false,
+  };
 }
 
 export function swizzleNode(
@@ -147,6 +157,18 @@ export function intrinsicNode(position: Position, type: Type, intrinsic: Intrins
     args,
     intrinsic,
     operationPrecision: Precision.None,
+  };
+}
+
+export function compoundNode(position: Position, type: Type, steps: Statement[]): CompoundNode {
+  return {
+    kind: NodeKind.Compound,
+    position,
+    type,
+    qualifier: TEMPORARY,
+    precision: Precision.None,
+    steps,
+    isComma: false,
   };
 }
 

@@ -40,6 +40,8 @@ export interface Module extends ModuleHeader {
   hasPrecise: boolean;
   /** Linked without an entry point: its functions are for other modules to call. */
   isLibrary: boolean;
+  /** Whether it holds textures or samplers in ways that SPIR-V allows only once they are optimized away. */
+  needsLegalization: boolean;
   /** False if there was an error. The tree is then good for showing, and for nothing else. */
   isValid: boolean;
   /** False if an error ended the parse before the end of the text. */
@@ -57,6 +59,7 @@ export function emptyModule(header: ModuleHeader): Module {
     extensions: new Set(),
     modes: defaultModes(),
     hasPrecise: false,
+    needsLegalization: false,
     isLibrary: false,
     isValid: true,
     isComplete: false,

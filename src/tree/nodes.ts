@@ -1,7 +1,7 @@
 // The typed tree: what the front ends make, and all that the later phases see. tree/build.ts makes the nodes.
 //
-// Every conversion is explicit and every constant expression is folded. A node has one parent, except within the
-// length of an array and `Variable.specialization`. Chains such as `a + b + c + ...` lean left and have no bound on
+// Every conversion is explicit and every constant expression is folded. A node has one parent, unless it has no
+// side effects and was made by lowering, or is part of a specialization constant. Chains such as `a + b + c + ...` lean left and have no bound on
 // their length, so whatever walks the tree must go down `left` with a loop.
 
 import type { Intrinsic } from "../intrinsics/intrinsic.ts";
@@ -25,6 +25,7 @@ export enum NodeKind {
   Construct,
   Call,
   Intrinsic,
+  Compound,
   // The rest have no value.
   Sequence,
   If,
@@ -47,7 +48,8 @@ export type Expression =
   | ConditionalNode
   | ConstructNode
   | CallNode
-  | IntrinsicNode;
+  | IntrinsicNode
+  | CompoundNode;
 
 export type Statement = Expression | SequenceNode | IfNode | SwitchNode | CaseNode | LoopNode | JumpNode;
 
@@ -89,6 +91,8 @@ export interface MemberNode extends Typed {
   base: Expression;
   /** Into the members of the base's type. */
   index: number;
+  /** The source has no dot for it, as for a member of a block without an instance name. */
+  isImplicit: boolean;
 }
 
 /** Two or more components of a vector. */
@@ -148,6 +152,14 @@ export interface IntrinsicNode extends Typed {
   readonly intrinsic: Intrinsic;
   /** The precision that it is computed at; `None` means that of the result. */
   operationPrecision: Precision;
+}
+
+/** Statements in the place of an expression, which is how HLSL's are lowered. Unless it is void, the last gives its value. */
+export interface CompoundNode extends Typed {
+  readonly kind: NodeKind.Compound;
+  readonly steps: Statement[];
+  /** Whether glslang's tree calls it a comma and not a sequence. */
+  isComma: boolean;
 }
 
 /** A block, or the initializers of one declaration. A declaration without an initializer leaves no node. */

@@ -25,6 +25,8 @@ export function childrenOf(node: Node): readonly (Node | undefined)[] {
     case NodeKind.Call:
     case NodeKind.Intrinsic:
       return node.args;
+    case NodeKind.Compound:
+      return node.steps;
     case NodeKind.Sequence:
       return node.statements;
     case NodeKind.Switch:

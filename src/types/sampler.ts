@@ -1,7 +1,7 @@
 // Textures, samplers and images.
 
 import { Basic, traits } from "./basic.ts";
-import { type TypeBase, TypeKind } from "./type.ts";
+import { type Type, type TypeBase, TypeKind } from "./type.ts";
 
 export enum SamplerForm {
   /** A texture with its sampler: `sampler2D`. */
@@ -45,6 +45,8 @@ export interface SamplerType extends TypeBase {
   readonly sampled: Basic;
   readonly dimension: Dimension;
   readonly flags: SamplerFlag;
+  /** What HLSL declared a texel to be, where that is not a vector of four. */
+  readonly texel: Type | undefined;
 }
 
 const interned = new Map<number, SamplerType>();
@@ -53,9 +55,29 @@ export function samplerType(form: SamplerForm, sampled: Basic, dimension: Dimens
   const key = form | (dimension << 3) | (sampled << 6) | (flags << 12);
   let type = interned.get(key);
   if (type === undefined) {
-    type = { kind: TypeKind.Sampler, basic: Basic.Sampler, size: 0, columns: 0, form, sampled, dimension, flags };
+    type = {
+      kind: TypeKind.Sampler,
+      basic: Basic.Sampler,
+      size: 0,
+      columns: 0,
+      form,
+      sampled,
+      dimension,
+      flags,
+      texel: undefined,
+    };
     interned.set(key, type);
   }
+  return type;
+}
+
+const withTexels = new WeakMap<Type, Map<SamplerType, SamplerType>>();
+
+export function withTexel(bare: SamplerType, texel: Type | undefined): SamplerType {
+  if (texel === undefined) return bare;
+  const known = withTexels.get(texel) ?? new Map<SamplerType, SamplerType>();
+  const type = known.get(bare) ?? { ...bare, texel };
+  withTexels.set(texel, known.set(bare, type));
   return type;
 }
 

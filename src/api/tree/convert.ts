@@ -153,6 +153,8 @@ class Converter {
         const [condition, whenTrue, whenFalse] = [node.condition, node.whenTrue, node.whenFalse].map(of);
         return { kind: "conditional", ...typed, condition, whenTrue, whenFalse };
       }
+      case NodeKind.Compound:
+        return { kind: "compound", ...typed, statements: node.steps.map((step) => this.statement(step)) };
       case NodeKind.Construct:
         return { kind: "construct", ...typed, args: node.args.map(of) };
       case NodeKind.Call:

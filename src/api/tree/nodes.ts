@@ -18,6 +18,7 @@ export type Expression =
   | Binary
   | Assignment
   | Conditional
+  | Compound
   | Conversion
   | Construction
   | Call;
@@ -201,6 +202,12 @@ export interface Conditional extends Typed {
   readonly condition: Expression;
   readonly whenTrue: Expression;
   readonly whenFalse: Expression;
+}
+
+/** Statements in the place of an expression. Unless its type is void, the last of them gives its value. */
+export interface Compound extends Typed {
+  readonly kind: "compound";
+  readonly statements: readonly Statement[];
 }
 
 /** Changes the type of the components, whether the source says so or not. */

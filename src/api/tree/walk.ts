@@ -26,6 +26,7 @@ function childrenOf(node: Node): readonly (Node | null)[] {
     case "function":
       return [node.body];
     case "block":
+    case "compound":
       return node.statements;
     case "if":
     case "conditional":

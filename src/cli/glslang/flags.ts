@@ -28,6 +28,17 @@ const FLAGS: readonly Flag[] = [
   ["--client NAME", "vulkan100 or opengl100: the same as -V or -G", readClient],
   ["--target-env NAME", "vulkan1.0 to vulkan1.4, opengl, or spirv1.0 to spirv1.6", readEnvironment],
   ["-S STAGE", "the stage of every file, named by its suffix", readStage],
+  ["-D", "the files are HLSL, as those that end in .hlsl are anyway", "hlsl"],
+  ["--hlsl-enable-16bit-types", "make half and the min16 types 16 bits wide", "16-bit-types"],
+  ["--hlsl-dx9-compatible", "read the samplers and semantics of DirectX 9", "directx9"],
+  ["--hlsl-dx-position-w", "give SV_Position the w of Direct3D in a pixel shader", "directx-position-w"],
+  ["--iy --invert-y", "negate the y of the position that HLSL writes", "invert-y"],
+  [
+    "--fua --flatten-uniform-array --flatten-uniform-arrays",
+    "in HLSL, split arrays of textures and samplers",
+    "flatten-arrays",
+  ],
+  ["--nsf --no-storage-format", "in HLSL, give storage images no format", "no-storage-format"],
   ["-l", "link the files", "link"],
   ["-E", "print the preprocessed source", "preprocess"],
   ["-i", "print the typed tree", "tree"],
@@ -41,7 +52,7 @@ const FLAGS: readonly Flag[] = [
   ["--define-macro --d NAME[=TEXT]", "define a macro; -DNAME[=TEXT] for short", preamble(definition)],
   ["-U --undef-macro --u NAME", "undefine a macro", preamble((name) => `#undef ${name}`)],
   ["-P --preamble-text --p TEXT", "read this before the source", preamble((line) => line)],
-  ["-e --entry-point NAME", "the name that the entry point gets; needs --sep", text("entryPoint")],
+  ["-e --entry-point NAME", "the name of the entry point; in GLSL it needs --sep", text("entryPoint")],
   ["--sep --source-entrypoint NAME", "the name that it has in the source", text("sourceEntryPoint")],
   ["--glsl-version N", "use this version, whatever #version says", readVersion],
   ["-d", "without #version, assume 110 and not 100", "desktop"],
@@ -79,7 +90,8 @@ const FLAGS: readonly Flag[] = [
   shift("--sbb", ["ssbo"], "storage-buffer"),
   shift("--suavb", ["uav"], "uav"),
   shift("--sab", ["as"], "acceleration-structure"),
-  ["-Od -t --enhanced-msgs", "accepted; they change nothing here", () => undefined],
+  ["-Od", "do not optimize, nor legalize HLSL", "no-optimizer"],
+  ["-t --enhanced-msgs", "accepted; they change nothing here", () => undefined],
   ["-c", "print the default limits, as a .conf file", answer(printResources)],
   ["-v --version", "print the version", answer(() => VERSION_TEXT)],
   ["-dumpversion -dumpfullversion", "print the version alone", answer(() => `${FULL_VERSION}\n`)],
@@ -113,7 +125,7 @@ function readFlag(request: Request, words: Words, word: string): void {
   const action = FLAGS.find(([usage]) => usage.split(" ").includes(name))?.[2];
   if (typeof action === "string") request.switches.add(action);
   else if (action !== undefined) action(request, words);
-  else words.refuse(word === "-D" ? "HLSL is not supported" : "this option is not supported");
+  else words.refuse("this option is not supported");
 }
 
 export function helpText(): string {

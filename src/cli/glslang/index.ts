@@ -27,6 +27,8 @@ export function runGlslang(args: readonly string[], io: Io): Status {
   }
 }
 
+const NEEDS_LEGALIZING = "WARNING: AST will form illegal SPIR-V; need to transform to legalize\n";
+
 class Run {
   private readonly compilation = new Compilation();
   private readonly files: Files;
@@ -90,8 +92,12 @@ class Run {
     const module = this.compilation.parse(unit);
     // glslang says this, and takes the other name all the same.
     const complaint =
-      (this.request.sourceEntryPoint ?? "main") === "main" ? "" : 'ERROR: Source entry point must be "main"\n';
-    const messages = complaint + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
+      unit.hlsl || (this.request.sourceEntryPoint ?? "main") === "main"
+        ? ""
+        : 'ERROR: Source entry point must be "main"\n';
+    const notice = module.needsLegalization && this.has("no-optimizer") ? NEEDS_LEGALIZING : "";
+    const messages =
+      complaint + notice + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
     return { module, messages, tree: this.treeOf(module) };
   }
 

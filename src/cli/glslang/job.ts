@@ -1,7 +1,7 @@
 // Turns a request into what the pipeline takes: the sources, read, and the options of each step.
 
 import type { Unit } from "../../api/compilation.ts";
-import { stageOfPath, TARGETS } from "../../api/names.ts";
+import { languageOfPath, stageOfPath, TARGETS } from "../../api/names.ts";
 import type { LinkOptions, SlotOptions } from "../../link/index.ts";
 import { sourceText } from "../../source/decode.ts";
 import { DEFAULT_RESOURCES, type Resources } from "../../source/resources.ts";
@@ -40,7 +40,13 @@ export function prepareJob(request: Request, files: Files): Job {
   const units = names.map((name) => {
     const options = unitOptions(request, name, target, resources, files);
     const content = switches.has("stdin") ? files.readStandardInput() : files.read(name);
-    return { name, path: links || switches.has("preprocess") ? name : "", content, options };
+    return {
+      name,
+      path: links || switches.has("preprocess") ? name : "",
+      content,
+      options,
+      hlsl: isHlsl(request, name) ? hlslSettings(request) : undefined,
+    };
   });
   const linkOptions: LinkOptions = {
     resources,
@@ -50,6 +56,21 @@ export function prepareJob(request: Request, files: Files): Job {
     optimizesInterfaces: switches.has("optimize-interfaces"),
   };
   return { links, makesSpirv, units, linkOptions, slotOptions: slotOptions(request) };
+}
+
+function isHlsl({ switches }: Request, name: string): boolean {
+  return switches.has("hlsl") || languageOfPath(name) === "hlsl";
+}
+
+function hlslSettings({ switches }: Request): Unit["hlsl"] {
+  return {
+    has16BitTypes: switches.has("16-bit-types"),
+    isDirectX9: switches.has("directx9"),
+    flattensUniformArrays: switches.has("flatten-arrays"),
+    invertsY: switches.has("invert-y"),
+    hasDirectXPositionW: switches.has("directx-position-w"),
+    omitsImageFormats: switches.has("no-storage-format"),
+  };
 }
 
 function targetOf(request: Request): Target {
@@ -70,10 +91,11 @@ function unitOptions(
   resources: Resources,
   files: Files,
 ): Unit["options"] {
-  const { switches, sourceEntryPoint = "main" } = request;
+  const { switches } = request;
   // For GLSL, glslang heeds -e only together with --sep.
-  const entryPoint = (request.sourceEntryPoint && request.entryPoint) ?? "main";
-  if (/\.hlsl$/i.test(name)) throw new CommandError(`${name}: HLSL is not supported`);
+  const entryPoint = (isHlsl(request, name) || request.sourceEntryPoint ? request.entryPoint : undefined) ?? "main";
+  const sourceEntryPoint = request.sourceEntryPoint ?? entryPoint;
+
   const stage = request.stage ?? stageOfPath(name);
   if (stage === undefined) throw new CommandError(`${name}: the name does not show a stage; give one with -S`);
   const search = new IncludeSearch(files, name, request.includeFolders);

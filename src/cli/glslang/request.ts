@@ -9,6 +9,14 @@ import type { SpirvVersion } from "../../source/target.ts";
 /** The flags that take no value and only turn something on. */
 export type Switch =
   | "cascade"
+  | "no-optimizer"
+  | "hlsl"
+  | "16-bit-types"
+  | "directx9"
+  | "flatten-arrays"
+  | "invert-y"
+  | "directx-position-w"
+  | "no-storage-format"
   | "preprocess"
   | "link"
   | "tree"

@@ -5,8 +5,10 @@ import { Op } from "../../spirv/generated/enums.ts";
 import {
   type AssignNode,
   type BinaryNode,
+  type CompoundNode,
   type Expression,
   type IndexNode,
+  isExpression,
   NodeKind,
   type UnaryNode,
   type VariableNode,
@@ -30,6 +32,7 @@ import { convert } from "./conversions.ts";
 import { load, store } from "./copies.ts";
 import { binaryOperation, unaryOperation } from "./operators.ts";
 import { type Place, pinned, placeAt, placeHolding, pointerTo, pushComponents, pushIndex, pushPart } from "./places.ts";
+import { emitStatement } from "./statements.ts";
 
 export function emitValue(e: Emitter, node: Expression): Id {
   switch (node.kind) {
@@ -41,6 +44,7 @@ export function emitValue(e: Emitter, node: Expression): Id {
     case NodeKind.Member:
     case NodeKind.Swizzle:
     case NodeKind.Conditional:
+    case NodeKind.Compound:
       return load(e, emitPlace(e, node), node);
     case NodeKind.Unary:
       return isSpecConstant(node.qualifier) && !e.code.isSpecializing ? specializedValue(e, node) : emitUnary(e, node);
@@ -113,6 +117,8 @@ export function emitPlace(e: Emitter, node: Expression): Place {
       return pushComponents(vectorPlace(e, node.base), node.components);
     case NodeKind.Conditional:
       return conditionalPlace(e, node);
+    case NodeKind.Compound:
+      return emitPlace(e, emitLeadingSteps(e, node));
     default:
       return isComma(node) ? commaPlace(e, node) : placeHolding(e, emitValue(e, node));
   }
@@ -120,14 +126,27 @@ export function emitPlace(e: Emitter, node: Expression): Place {
 
 /** Evaluates an expression whose value nothing uses. */
 export function emitEffects(e: Emitter, node: Expression): void {
-  if (!yieldsPlace(node)) emitValue(e, node);
+  if (node.kind === NodeKind.Compound) for (const step of node.steps) emitStatement(e, step);
+  else if (!yieldsPlace(node)) emitValue(e, node);
   else if (!isComma(node)) emitPlace(e, node);
   else for (const operand of commaOperands(node)) emitEffects(e, operand);
 }
 
+/** Gives the last step, which is the value. */
+function emitLeadingSteps(e: Emitter, { steps }: CompoundNode): Expression {
+  const last = steps.at(-1);
+  for (let i = 0; i < steps.length - 1; i++) emitStatement(e, steps[i]);
+  return last !== undefined && isExpression(last) ? last : e.unsupported("this expression has no value");
+}
+
 function yieldsPlace(node: Expression): boolean {
   const { kind } = node;
-  return (kind >= NodeKind.Variable && kind <= NodeKind.Swizzle) || kind === NodeKind.Conditional || isComma(node);
+  return (
+    (kind >= NodeKind.Variable && kind <= NodeKind.Swizzle) ||
+    kind === NodeKind.Conditional ||
+    kind === NodeKind.Compound ||
+    isComma(node)
+  );
 }
 
 function isComma(node: Expression): node is BinaryNode & { operator: Operator.Comma } {

@@ -12,6 +12,8 @@ export const ALL_MEMORY =
   MemorySemantics.AtomicCounterMemory |
   MemorySemantics.ImageMemory;
 
+const DEVICE_MEMORY = MemorySemantics.UniformMemory | MemorySemantics.ImageMemory;
+
 export const barrierRules: Rules = {
   barrier: (e) =>
     e.module.stage === Stage.TessControl
@@ -23,6 +25,14 @@ export const barrierRules: Rules = {
   memoryBarrierImage: (e) => memoryBarrier(e, Scope.Device, MemorySemantics.ImageMemory),
   memoryBarrierShared: (e) => memoryBarrier(e, Scope.Device, MemorySemantics.WorkgroupMemory),
   groupMemoryBarrier: (e) => memoryBarrier(e, Scope.Workgroup, ALL_MEMORY),
+  AllMemoryBarrier: (e) => memoryBarrier(e, Scope.Device, ALL_MEMORY),
+  AllMemoryBarrierWithGroupSync: (e) => controlBarrier(e, Scope.Device, ALL_MEMORY | MemorySemantics.AcquireRelease),
+  DeviceMemoryBarrier: (e) => memoryBarrier(e, Scope.Device, DEVICE_MEMORY),
+  DeviceMemoryBarrierWithGroupSync: (e) =>
+    controlBarrier(e, Scope.Device, DEVICE_MEMORY | MemorySemantics.AcquireRelease),
+  GroupMemoryBarrier: (e) => memoryBarrier(e, Scope.Workgroup, MemorySemantics.WorkgroupMemory),
+  GroupMemoryBarrierWithGroupSync: (e) =>
+    controlBarrier(e, Scope.Workgroup, MemorySemantics.WorkgroupMemory | MemorySemantics.AcquireRelease),
 };
 
 /** The workgroup waits, and memory is ordered within `scope`. */

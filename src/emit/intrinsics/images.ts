@@ -15,6 +15,7 @@ export const imageRules: Rules = {
   imageLoad,
   imageStore,
   subpassLoad,
+  subpassLoadMS: subpassLoad,
   imageLoadLod: imageLoad,
   imageStoreLod: imageStore,
   sparseImageLoad,

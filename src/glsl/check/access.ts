@@ -3,6 +3,7 @@
 import { buildIndex, buildMember, buildSwizzle } from "../../semantics/access.ts";
 import { integerValue } from "../../semantics/constness.ts";
 import { constructNumeric } from "../../semantics/construct.ts";
+import { parseSwizzle } from "../../semantics/swizzles.ts";
 import type { Position } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
 import { constantNode, unaryNode } from "../../tree/build.ts";
@@ -105,7 +106,7 @@ export function checkField(context: Context, position: Position, base: Expressio
     return base;
   }
   if (base.qualifier.builtIn === "WorkGroupSize") requireReadable(context, position, base);
-  const components = swizzleComponents(context, position, base, field);
+  const components = parseSwizzle(context.diagnostics, position, field, type.size);
   if (type.kind === TypeKind.Vector) return buildSwizzle(position, base, components);
   context.dialect.require(position, features.scalarSwizzle, "a swizzle of a scalar");
   return components.length === 1 ? base : constructNumeric(position, vectorType(type.basic, components.length), [base]);
@@ -132,27 +133,6 @@ function checkMemberUse(
   context.options.observer?.memberUsed(position, type.members[index]);
   const selected = buildMember(position, base, type, index);
   return context.relaxed?.resolveAccess(context, selected) ?? selected;
-}
-
-const SWIZZLE_LETTERS = "xyzwrgbastpq";
-
-/** After an error, the components before the bad one, or else the first. */
-function swizzleComponents(context: Context, position: Position, base: Expression, field: string): number[] {
-  const components: number[] = [];
-  const set = SWIZZLE_LETTERS.indexOf(field[0]) >> 2;
-  for (let i = 0; i < field.length; i++) {
-    const letter = SWIZZLE_LETTERS.indexOf(field[i]);
-    let fault: string | undefined;
-    if (letter < 0 || letter % 4 >= base.type.size) fault = `${quotedType(base)} has no component '${field[i]}'`;
-    else if (letter >> 2 !== set) fault = "it mixes the sets 'xyzw', 'rgba' and 'stpq'";
-    else if (i === 4) fault = "it has more than four components";
-    if (fault !== undefined) {
-      context.diagnostics.error(position, "bad-swizzle", `'${field}' is not a valid swizzle: ${fault}`);
-      return i === 0 ? [0] : components;
-    }
-    components.push(letter % 4);
-  }
-  return components;
 }
 
 /** `length` is the only method. */

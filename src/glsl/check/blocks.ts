@@ -1,5 +1,6 @@
 // Declaring interface blocks: GLSL 4.60, 4.3.9.
 
+import { checkMemberList } from "../../semantics/members.ts";
 import type { Position } from "../../source/sources.ts";
 import { Stages } from "../../source/stage.ts";
 import { SymbolKind, type Variable, variable } from "../../tree/symbols.ts";
@@ -30,7 +31,6 @@ import { checkObjectLayout } from "./layout-rules.ts";
 import { checkNotReserved, declare, isBuiltInName, nextAnonymousName } from "./names.ts";
 import { checkPerVertexArray, trackPerVertexArray } from "./per-vertex-arrays.ts";
 import { checkInvariant, rejectSettings, settleStorage } from "./qualifiers.ts";
-import { checkMemberList } from "./structs.ts";
 
 /** The storage that a block can have. */
 const blockFeatures: Partial<Record<Storage, Feature>> = {
@@ -48,7 +48,7 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
   const members = declaration.members.map(({ member }) => member);
   rejectSettings(context, position, declaration.qualifiers.settings);
   checkBlockQualifier(context, position, written);
-  checkMemberList(context, position, members);
+  checkMemberList(context.diagnostics, position, members);
   for (const member of members) checkBlockMember(context, written, member, member === members.at(-1));
 
   const at = instance?.position ?? position;

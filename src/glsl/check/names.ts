@@ -153,6 +153,7 @@ function useBlockMember(context: Context, position: Position, block: Variable, i
   }
   context.module.accessedInterface.add(member.name);
   const node = memberNode(position, member.type, variableNode(position, block), index);
+  node.isImplicit = true;
   node.qualifier = member.qualifier;
   node.precision = member.precision;
   return node;

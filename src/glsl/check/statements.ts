@@ -1,8 +1,7 @@
-// Checking jumps, and the depth of control flow.
+// Checking `return`.
 
 import { convertImplicitly } from "../../semantics/conversions.ts";
 import { propagatePrecision } from "../../semantics/precision.ts";
-import { Limit } from "../../source/limits.ts";
 import type { Position } from "../../source/sources.ts";
 import { jumpNode } from "../../tree/build.ts";
 import { type Expression, Jump, type JumpNode } from "../../tree/nodes.ts";
@@ -12,23 +11,6 @@ import { VOID } from "../../types/type.ts";
 import type { Context } from "./context.ts";
 import { isEntryPoint } from "./functions.ts";
 import { quotedType, requireReadable } from "./values.ts";
-
-export function enterControlFlow(context: Context, position: Position): void {
-  if (++context.controlFlowDepth > Limit.ControlFlowDepth) {
-    const message = `branches and loops are nested more than ${Limit.ControlFlowDepth} deep`;
-    context.diagnostics.fatal(position, "limit", message, { hint: "each 'else if' counts as one level" });
-  }
-}
-
-/** Any jump but `return`. */
-export function checkJump({ diagnostics, loopDepth, switchDepth }: Context, position: Position, jump: Jump): JumpNode {
-  if (jump === Jump.Continue && loopDepth === 0) {
-    diagnostics.error(position, "bad-statement", "'continue' is only allowed in a loop");
-  } else if (jump === Jump.Break && loopDepth + switchDepth === 0) {
-    diagnostics.error(position, "bad-statement", "'break' is only allowed in a loop or a switch");
-  }
-  return jumpNode(position, jump, undefined);
-}
 
 export function checkReturn(context: Context, position: Position, value: Expression | undefined): JumpNode {
   const signature = context.function?.signature;

@@ -1,13 +1,12 @@
 // Defining structs, and what their members share with those of blocks.
 
-import { Limit } from "../../source/limits.ts";
+import { checkMemberList } from "../../semantics/members.ts";
 import type { Position } from "../../source/sources.ts";
 import { SymbolKind } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { givenFields } from "../../types/layout.ts";
 import { Flag, GLOBAL, hasFlag, Memory, Storage, TEMPORARY, withFlags } from "../../types/qualifier.ts";
-import { innermost } from "../../types/queries.ts";
-import { type Member, member, type StructType, structType, type Type, TypeKind } from "../../types/type.ts";
+import { member, type StructType, structType, type Type, TypeKind } from "../../types/type.ts";
 import { features } from "../features.ts";
 import { requireLengths, withDimensions } from "./arrays.ts";
 import type { Context } from "./context.ts";
@@ -33,36 +32,6 @@ export function checkMember(
   return { name, member: member(name.text, type, written.qualifier, precision, position) };
 }
 
-/** The rules on a list of members as a whole. */
-export function checkMemberList({ diagnostics }: Context, position: Position, members: readonly Member[]): void {
-  if (members.length > Limit.Members) {
-    diagnostics.fatal(position, "limit", `a struct or block has more than ${Limit.Members} members`);
-  }
-  if (depthOf(members) > Limit.StructDepth) {
-    diagnostics.fatal(position, "limit", `structs are nested more than ${Limit.StructDepth} deep`);
-  }
-  const names = new Set<string>();
-  for (const { name, position: at } of members) {
-    if (names.has(name)) diagnostics.error(at, "redefinition", `there is already a member '${name}'`);
-    names.add(name);
-  }
-}
-
-const depths = new WeakMap<readonly Member[], number>();
-
-function depthOf(members: readonly Member[]): number {
-  let depth = depths.get(members);
-  if (depth === undefined) {
-    depth = 1;
-    for (const { type } of members) {
-      const element = innermost(type);
-      if (element.kind === TypeKind.Struct) depth = Math.max(depth, 1 + depthOf(element.members));
-    }
-    depths.set(members, depth);
-  }
-  return depth;
-}
-
 export function defineStruct(
   context: Context,
   position: Position,
@@ -70,7 +39,7 @@ export function defineStruct(
   declarations: readonly MemberDeclaration[],
 ): StructType {
   const members = declarations.map((declaration) => declaration.member);
-  checkMemberList(context, position, members);
+  checkMemberList(context.diagnostics, position, members);
   const plain = context.scopes.isGlobal ? GLOBAL : TEMPORARY;
   for (const each of members) {
     const { qualifier } = each;

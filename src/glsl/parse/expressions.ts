@@ -1,6 +1,7 @@
 // Reading expressions, by precedence climbing.
 
 import { Token } from "../../preprocess/tokens.ts";
+import { assignmentOperator, binaryOperators, precedences, prefixOperator } from "../../semantics/operator-tokens.ts";
 import { constantNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
@@ -17,64 +18,6 @@ import { Word } from "../keywords.ts";
 import type { Parser } from "./parser.ts";
 import { atType, parseType } from "./types.ts";
 
-/** From the loosest binding to the tightest. */
-const BINARY_LEVELS: readonly (readonly (readonly [Token, Operator])[])[] = [
-  [[Token.BarBar, Operator.LogicalOr]],
-  [[Token.CaretCaret, Operator.LogicalXor]],
-  [[Token.AmpersandAmpersand, Operator.LogicalAnd]],
-  [[Token.Bar, Operator.BitOr]],
-  [[Token.Caret, Operator.BitXor]],
-  [[Token.Ampersand, Operator.BitAnd]],
-  [
-    [Token.EqualEqual, Operator.Equal],
-    [Token.BangEqual, Operator.NotEqual],
-  ],
-  [
-    [Token.Less, Operator.Less],
-    [Token.Greater, Operator.Greater],
-    [Token.LessEqual, Operator.LessOrEqual],
-    [Token.GreaterEqual, Operator.GreaterOrEqual],
-  ],
-  [
-    [Token.ShiftLeft, Operator.ShiftLeft],
-    [Token.ShiftRight, Operator.ShiftRight],
-  ],
-  [
-    [Token.Plus, Operator.Add],
-    [Token.Minus, Operator.Subtract],
-  ],
-  [
-    [Token.Star, Operator.Multiply],
-    [Token.Slash, Operator.Divide],
-    [Token.Percent, Operator.Remainder],
-  ],
-];
-
-/** By token. A token that is no binary operator has the precedence 0. */
-const precedences = new Uint8Array(Token.Stray + 1);
-const binaryOperators = new Uint8Array(Token.Stray + 1);
-BINARY_LEVELS.forEach((level, index) => {
-  for (const [token, operator] of level) {
-    precedences[token] = index + 1;
-    binaryOperators[token] = operator;
-  }
-});
-
-/** By token, from `Token.Equal` on. */
-const ASSIGNMENTS: readonly Operator[] = [
-  Operator.Assign,
-  Operator.Add,
-  Operator.Subtract,
-  Operator.Multiply,
-  Operator.Divide,
-  Operator.Remainder,
-  Operator.ShiftLeft,
-  Operator.ShiftRight,
-  Operator.BitAnd,
-  Operator.BitOr,
-  Operator.BitXor,
-];
-
 /** A whole expression, commas included. */
 export function parseExpression(parser: Parser): Expression {
   let node = parseAssignment(parser);
@@ -88,8 +31,8 @@ export function parseExpression(parser: Parser): Expression {
 export function parseAssignment(parser: Parser): Expression {
   parser.enter();
   let node = parseUnary(parser);
-  if (parser.token >= Token.Equal && parser.token <= Token.CaretEqual) {
-    const operator = ASSIGNMENTS[parser.token - Token.Equal];
+  const operator = assignmentOperator(parser.token);
+  if (operator !== undefined) {
     const position = parser.advance();
     node = checkAssignment(parser.context, position, operator, node, parseAssignment(parser));
   } else {
@@ -139,26 +82,8 @@ function parseUnary(parser: Parser): Expression {
     parser.pending = undefined;
     return continuePostfix(parser, pending);
   }
-  switch (parser.token) {
-    case Token.Plus:
-      return parsePrefixed(parser, undefined);
-    case Token.Minus:
-      return parsePrefixed(parser, Operator.Negate);
-    case Token.Bang:
-      return parsePrefixed(parser, Operator.LogicalNot);
-    case Token.Tilde:
-      return parsePrefixed(parser, Operator.Complement);
-    case Token.Increment:
-      return parsePrefixed(parser, Operator.PreIncrement);
-    case Token.Decrement:
-      return parsePrefixed(parser, Operator.PreDecrement);
-    default:
-      return continuePostfix(parser, parsePrimary(parser));
-  }
-}
-
-/** Unary plus has no operator: it leaves nothing in the tree. */
-function parsePrefixed(parser: Parser, operator: Operator | undefined): Expression {
+  const operator = prefixOperator(parser.token);
+  if (operator === undefined && !parser.at(Token.Plus)) return continuePostfix(parser, parsePrimary(parser));
   const position = parser.advance();
   parser.enter();
   const operand = parseUnary(parser);

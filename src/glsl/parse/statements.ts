@@ -1,6 +1,7 @@
 // Reading statements.
 
 import { Token } from "../../preprocess/tokens.ts";
+import { checkJump, enterControlFlow } from "../../semantics/control-flow.ts";
 import { NOWHERE } from "../../source/sources.ts";
 import { caseNode, ifNode, loopNode, sequenceNode } from "../../tree/build.ts";
 import {
@@ -16,7 +17,7 @@ import { applyAttributes } from "../check/attributes.ts";
 import { noQualifiers } from "../check/declared.ts";
 import { checkNameUse, isUndeclared } from "../check/names.ts";
 import { qualifyType } from "../check/qualifiers.ts";
-import { checkJump, checkReturn, enterControlFlow } from "../check/statements.ts";
+import { checkReturn } from "../check/statements.ts";
 import { checkSwitch } from "../check/switches.ts";
 import { requireBool } from "../check/values.ts";
 import { Word } from "../keywords.ts";

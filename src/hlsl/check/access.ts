@@ -1,0 +1,85 @@
+// Checking `a[i]` and `a.b`.
+
+import { buildIndex, buildMember, buildSwizzle } from "../../semantics/access.ts";
+import { integerValue } from "../../semantics/constness.ts";
+import { constructNumeric } from "../../semantics/construct.ts";
+import { convertBasic } from "../../semantics/conversions.ts";
+import { parseSwizzle } from "../../semantics/swizzles.ts";
+import type { Position } from "../../source/sources.ts";
+import type { Expression } from "../../tree/nodes.ts";
+import { Basic, isIntegral } from "../../types/basic.ts";
+import { elementCount, isNumeric } from "../../types/queries.ts";
+import { INT, type StructType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
+import { bufferElement } from "../intrinsics/buffer-methods.ts";
+import { indexTexture } from "../intrinsics/texel-loads.ts";
+import { gather, isFlattened, partOf } from "../lower/copies.ts";
+import { swizzleMatrix } from "../lower/matrices.ts";
+import type { Context } from "./context.ts";
+import { errorValue, isSingle, quotedType, reshape } from "./conversions.ts";
+import { symbolValue } from "./names.ts";
+
+/** Any number serves as an index. */
+export function asInteger(index: Expression): Expression {
+  return isIntegral(index.type.basic) ? index : convertBasic(index, Basic.Uint);
+}
+
+export function checkIndex(context: Context, position: Position, base: Expression, given: Expression): Expression {
+  const { type } = base;
+  const refuse = (fault: string): Expression => {
+    context.diagnostics.error(position, "bad-index", fault);
+    return errorValue(position);
+  };
+  if (!isNumeric(given.type)) return refuse(`${quotedType(given)} cannot be an index`);
+  if (type.kind === TypeKind.Sampler) return indexTexture(context, position, base, type, given, undefined);
+  const integer = asInteger(given);
+  const index = isSingle(integer.type) ? integer : reshape(integer, { type: INT });
+  if (type.kind === TypeKind.Struct && context.buffers.traitsOf(type)) return bufferElement(position, base, index);
+  if (type.kind > TypeKind.Array) return refuse(`${quotedType(base)} cannot be indexed`);
+
+  const value = integerValue(index);
+  const count = elementCount(type);
+  const isOpen = type.kind === TypeKind.Array && (count === UNSIZED || type.length.specialized !== undefined);
+  if (value !== undefined && (value < 0 || (value >= count && !isOpen)))
+    return refuse(`the index ${value} is out of range for ${quotedType(base)}`);
+  if (isSingle(type)) return base;
+  if (type.kind === TypeKind.Array && count === UNSIZED) {
+    if (value === undefined) type.length.isVariablyIndexed = true;
+    else type.length.implicitCount = Math.max(type.length.implicitCount, value + 1);
+  }
+  if (!isFlattened(context, base)) return buildIndex(position, base, index);
+  return value === undefined
+    ? buildIndex(position, gather(context, base, type), index)
+    : partOf(context, position, base, value);
+}
+
+export function checkField(context: Context, position: Position, base: Expression, field: string): Expression {
+  const { type } = base;
+  const member = type.kind === TypeKind.Struct ? findMember(context, position, base, type, field) : undefined;
+  if (member !== undefined) return member;
+  const outcome = type.kind === TypeKind.Matrix ? swizzleMatrix(context, position, base, field) : undefined;
+  if (outcome !== undefined) return outcome;
+  if (type.kind > TypeKind.Vector) {
+    context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`);
+    return base;
+  }
+  const components = parseSwizzle(context.diagnostics, position, field, type.size);
+  if (type.size > 1 || (type.kind === TypeKind.Vector && components.length === 1))
+    return buildSwizzle(position, base, components);
+  return components.length === 1 ? base : constructNumeric(position, vectorType(type.basic, components.length), [base]);
+}
+
+function findMember(
+  context: Context,
+  position: Position,
+  base: Expression,
+  type: StructType,
+  field: string,
+): Expression | undefined {
+  const index = type.members.findIndex(({ name }) => name === field);
+  if (index >= 0)
+    return isFlattened(context, base)
+      ? partOf(context, position, base, index)
+      : buildMember(position, base, type, index);
+  const shared = context.structs.get(type)?.scope.symbols.get(field);
+  return shared && symbolValue(position, shared);
+}

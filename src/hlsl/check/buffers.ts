@@ -1,0 +1,119 @@
+// The blocks that HLSL does not spell out: structured buffers, their counters, and `$Global` for loose uniforms.
+
+import { NOWHERE } from "../../source/sources.ts";
+import { ANONYMOUS_PREFIX, type Variable, variable } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
+import { type Layout, type MatrixOrder, NO_LAYOUT, UNSET } from "../../types/layout.ts";
+import { Flag, Memory, Precision, type Qualifier, qualifier, Storage, withLayout } from "../../types/qualifier.ts";
+import { innermost } from "../../types/queries.ts";
+import {
+  arrayLength,
+  arrayType,
+  type Member,
+  member,
+  type StructType,
+  structType,
+  type Type,
+  TypeKind,
+  UINT,
+  UNSIZED,
+} from "../../types/type.ts";
+import type { BufferKind } from "../type-names.ts";
+
+export const UNIFORM_LAYOUT: Layout = { ...NO_LAYOUT, matrixOrder: "row_major", packing: "std140" };
+export const BUFFER_LAYOUT: Layout = { ...NO_LAYOUT, matrixOrder: "row_major", packing: "std430" };
+const IN_BUFFER: Qualifier = qualifier(Storage.Buffer, Flag.None, Memory.None, undefined, BUFFER_LAYOUT);
+
+export interface BufferTraits {
+  readonly buffer: BufferKind;
+  readonly isWritable: boolean;
+}
+
+export class Buffers {
+  /** By the variable or parameter that has it. */
+  readonly counters = new Map<Variable, Variable>();
+  readonly usedCounters = new Set<Variable>();
+  /** For the block of a `ConstantBuffer<T>`, the struct `T`. */
+  readonly origins = new Map<Type, StructType>();
+  private readonly traits = new Map<StructType, BufferTraits>();
+  /** Buffers of the same content share their members, and so their type in SPIR-V: one can be passed for the other. */
+  private readonly contents = new Map<Type, Map<string, Member[]>>();
+  private readonly counterMembers = [member("@count", UINT, IN_BUFFER, Precision.None, NOWHERE)];
+  private globals: Variable | undefined;
+  private globalsLayout = UNIFORM_LAYOUT;
+  private anonymousCount = 0;
+
+  /** A block whose one member, `@data`, is an array of the elements. */
+  typeOf(traits: BufferTraits, element: Type, order: MatrixOrder = "row_major"): StructType {
+    const variants = this.contents.get(element) ?? new Map<string, Member[]>();
+    const key = `${traits.isWritable} ${order}`;
+    const data = arrayType(element, arrayLength(UNSIZED));
+    const members = variants.get(key) ?? [
+      member("@data", data, withLayout(IN_BUFFER, { matrixOrder: order }), Precision.None, NOWHERE),
+    ];
+    this.contents.set(element, variants.set(key, members));
+    return this.register(structType("", members, Basic.Block), traits);
+  }
+
+  /** The same type, or array of it, under the name that SPIR-V shows. */
+  named(type: Type, name: string): Type {
+    if (type.kind === TypeKind.Array) return arrayType(this.named(type.element, name), type.length);
+    const traits = this.traitsOf(type);
+    return type.kind === TypeKind.Struct && traits !== undefined ? this.register({ ...type, name }, traits) : type;
+  }
+
+  private register(type: StructType, traits: BufferTraits): StructType {
+    this.traits.set(type, traits);
+    return type;
+  }
+
+  /** Undefined for anything but a structured or byte address buffer, or an array of them. */
+  traitsOf(type: Type): BufferTraits | undefined {
+    const element = innermost(type);
+    return element.kind === TypeKind.Struct ? this.traits.get(element) : undefined;
+  }
+
+  qualifierOf({ isWritable }: BufferTraits, written: Qualifier): Qualifier {
+    const { set, binding } = written.layout;
+    const memory = written.memory | (isWritable ? Memory.None : Memory.ReadOnly);
+    return qualifier(Storage.Buffer, Flag.None, memory, undefined, { ...BUFFER_LAYOUT, set, binding });
+  }
+
+  hasCounter(type: Type): boolean {
+    const traits = type.kind === TypeKind.Struct ? this.traits.get(type) : undefined;
+    return traits?.isWritable === true && traits.buffer !== "bytes";
+  }
+
+  addCounter(buffer: Variable, layout: Layout): Variable {
+    const name = `${buffer.name}@count`;
+    const type = structType(name, this.counterMembers, Basic.Block);
+    const counter = variable(name, type, withLayout(IN_BUFFER, layout), Precision.None, buffer.position);
+    this.counters.set(buffer, counter);
+    return counter;
+  }
+
+  anonymousName(): string {
+    return ANONYMOUS_PREFIX + this.anonymousCount++;
+  }
+
+  /** `$Global`, which joins the globals when it is first asked for. */
+  globalBlock(globals: Variable[]): Variable {
+    if (this.globals === undefined) {
+      const inBlock = qualifier(Storage.Uniform, Flag.None, Memory.None, undefined, this.globalsLayout);
+      this.globals = variable(
+        this.anonymousName(),
+        structType("$Global", [], Basic.Block),
+        inBlock,
+        Precision.None,
+        NOWHERE,
+      );
+      globals.push(this.globals);
+    }
+    return this.globals;
+  }
+
+  placeGlobals([binding = UNSET, set = UNSET]: readonly number[]): void {
+    this.globalsLayout = { ...UNIFORM_LAYOUT, binding, set };
+    if (this.globals !== undefined) this.globals.qualifier = withLayout(this.globals.qualifier, this.globalsLayout);
+  }
+}

@@ -1,0 +1,76 @@
+// Checking constructors and casts.
+
+import { constructFromParts, constructNumeric } from "../../semantics/construct.ts";
+import { convertBasic } from "../../semantics/conversions.ts";
+import type { Position } from "../../source/sources.ts";
+import { type Expression, NodeKind } from "../../tree/nodes.ts";
+import { componentCount, containsOpaque, isNumeric } from "../../types/queries.ts";
+import { type NumericType, TypeKind } from "../../types/type.ts";
+import { Steps } from "../lower/build.ts";
+import type { Context } from "./context.ts";
+import { canReshape, convertTo, errorValue, isSingle, quotedType, reshape } from "./conversions.ts";
+import type { DeclaredType } from "./declared.ts";
+import { assemble, componentsOf, filledWith, partTypesOf, requireFillable } from "./initializers.ts";
+
+export function checkConstructor(
+  context: Context,
+  position: Position,
+  declared: DeclaredType,
+  args: Expression[],
+): Expression {
+  const { type, precision } = declared;
+  if (args.length === 1 && args[0].type === type) return args[0];
+  const areNumeric = args.length > 0 && args.every((argument) => isNumeric(argument.type));
+  const node =
+    isNumeric(type) && areNumeric ? fromNumbers(position, type, args) : fromAnything(context, position, declared, args);
+  if (node === undefined) {
+    const given = args.length === 0 ? "nothing" : args.map(quotedType).join(", ");
+    context.diagnostics.error(position, "bad-constructor", `cannot make ${quotedType(declared)} from ${given}`);
+  }
+  if (node?.kind === NodeKind.Construct && precision) node.precision = precision;
+  return node ?? errorValue(position);
+}
+
+function fromNumbers(position: Position, type: NumericType, args: Expression[]): Expression | undefined {
+  const [first] = args;
+  const wanted = componentCount(type);
+  if (args.length === 1 && isNumeric(first.type) && type.kind === TypeKind.Matrix) {
+    if (isSingle(first.type)) return reshape(convertBasic(first, type.basic), { type });
+    if (first.type.kind === TypeKind.Matrix && !canReshape(first.type, type)) return undefined;
+  }
+  const given = args.reduce((sum, argument) => sum + componentCount(argument.type), 0);
+  const isEnough = given >= wanted || given === 1;
+  return isEnough && given - componentCount(args[args.length - 1].type) < wanted
+    ? constructNumeric(position, type, args)
+    : undefined;
+}
+
+/** Where the type or an argument is an array or a struct. */
+function fromAnything(
+  context: Context,
+  position: Position,
+  declared: DeclaredType,
+  args: Expression[],
+): Expression | undefined {
+  const { type } = declared;
+  const [first] = args;
+  const converted = args.length === 1 ? convertTo(context, first, declared) : undefined;
+  if (converted !== undefined || args.length === 0 || type.kind > TypeKind.Struct) return converted;
+  requireFillable(context, position, type);
+  const steps = new Steps(position);
+  if (args.length === 1 && isSingle(first.type)) {
+    return steps.joinedByCommas(filledWith(context, position, type, steps.named("scalarCopy", first)));
+  }
+  const partTypes = partTypesOf(type);
+  const parts = args.map((argument, i) =>
+    partTypes[i] && args.length > 1 ? convertTo(context, argument, { type: partTypes[i] }) : undefined,
+  );
+  if (args.length === partTypes.length && parts.every((part) => part !== undefined))
+    return constructFromParts(position, type, parts);
+
+  if (containsOpaque(type)) return undefined;
+  const components = args.flatMap((argument) => componentsOf(context, position, steps.stable(argument)));
+  return components.length < componentCount(type)
+    ? undefined
+    : steps.yielding(assemble(context, position, type, components.values()));
+}

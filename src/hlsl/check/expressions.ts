@@ -1,0 +1,96 @@
+// From the syntax of an expression to its typed tree.
+
+import { constantNode } from "../../tree/build.ts";
+import type { Expression } from "../../tree/nodes.ts";
+import { isStep } from "../../tree/operators.ts";
+import { Basic } from "../../types/basic.ts";
+import { stringConstant } from "../../types/constant.ts";
+import { STRING, scalarType, TypeKind } from "../../types/type.ts";
+import { indexTexture } from "../intrinsics/texel-loads.ts";
+import type { BinarySyntax, ExpressionSyntax, IndexSyntax } from "../syntax.ts";
+import { checkField, checkIndex } from "./access.ts";
+import { checkAssignment, checkStep } from "./assignments.ts";
+import { checkCall, checkMethod } from "./calls.ts";
+import { checkConstructor } from "./constructors.ts";
+import type { Context } from "./context.ts";
+import { errorValue } from "./conversions.ts";
+import { checkInitializer } from "./initializers.ts";
+import { checkName } from "./names.ts";
+import { checkBinary, checkConditional, checkUnary } from "./operators.ts";
+import { resolveType, withDimensions } from "./types.ts";
+
+export function checkExpression(context: Context, syntax: ExpressionSyntax): Expression {
+  const { position } = syntax;
+  switch (syntax.kind) {
+    case "literal": {
+      const isWidened = syntax.basic === Basic.Float16 && !context.options.has16BitTypes;
+      return constantNode(position, scalarType(isWidened ? Basic.Float : syntax.basic), [syntax.value]);
+    }
+    case "string":
+      return constantNode(position, STRING, stringConstant(syntax.text));
+    case "name":
+      return checkName(context, syntax);
+    case "field":
+      return checkField(context, position, checkExpression(context, syntax.base), syntax.name);
+    case "index":
+      return checkSubscript(context, syntax);
+    case "unary":
+      return (isStep(syntax.operator) ? checkStep : checkUnary)(
+        context,
+        position,
+        syntax.operator,
+        checkExpression(context, syntax.operand),
+      );
+    case "binary":
+      return checkChain(context, syntax);
+    case "assign": {
+      const left = checkExpression(context, syntax.left);
+      const right = checkInitializer(context, position, left.type, syntax.right);
+      return right === undefined ? left : checkAssignment(context, position, syntax.operator, left, right);
+    }
+    case "conditional": {
+      const [condition, whenTrue, whenFalse] = checkAll(context, [syntax.condition, syntax.whenTrue, syntax.whenFalse]);
+      return checkConditional(context, position, condition, whenTrue, whenFalse);
+    }
+    case "construct": {
+      const declared = resolveType(context, syntax.type);
+      const type = withDimensions(context, declared.type, syntax.dimensions);
+      return checkConstructor(context, position, { ...declared, type }, checkAll(context, syntax.args));
+    }
+    case "call":
+      return checkCall(context, syntax);
+    case "method":
+      return checkMethod(context, syntax);
+    case "list":
+      context.diagnostics.error(position, "bad-initializer", "a list in braces can only initialize or be assigned");
+      return errorValue(position);
+  }
+}
+
+export function checkAll(context: Context, list: readonly ExpressionSyntax[]): Expression[] {
+  return list.map((syntax) => checkExpression(context, syntax));
+}
+
+/** Goes down the left of `a + b + c + ...` with a loop, since such a chain may have any length. */
+function checkChain(context: Context, last: BinarySyntax): Expression {
+  const chain: BinarySyntax[] = [];
+  let first: ExpressionSyntax = last;
+  for (; first.kind === "binary"; first = first.left) chain.push(first);
+  return chain.reduceRight(
+    (left, { position, operator, right }) =>
+      checkBinary(context, position, operator, left, checkExpression(context, right)),
+    checkExpression(context, first),
+  );
+}
+
+/** `texture.mips[level][coordinates]` and `texture.sample[number][coordinates]` are one operation each. */
+function checkSubscript(context: Context, { position, base, index }: IndexSyntax): Expression {
+  const selector = base.kind === "index" && base.base.kind === "field" ? base.base : undefined;
+  if (base.kind !== "index" || selector === undefined || (selector.name !== "mips" && selector.name !== "sample")) {
+    return checkIndex(context, position, checkExpression(context, base), checkExpression(context, index));
+  }
+  const [object, first, second] = checkAll(context, [selector.base, base.index, index]);
+  if (object.type.kind === TypeKind.Sampler) return indexTexture(context, position, object, object.type, second, first);
+  const member = checkField(context, selector.position, object, selector.name);
+  return checkIndex(context, position, checkIndex(context, base.position, member, first), second);
+}

@@ -1,0 +1,207 @@
+// From the syntax of a type to the type.
+
+import { integerValue } from "../../semantics/constness.ts";
+import { convertBasic } from "../../semantics/conversions.ts";
+import { NodeKind } from "../../tree/nodes.ts";
+import { Basic, isArithmetic } from "../../types/basic.ts";
+import type { ImageFormatName } from "../../types/image-format.ts";
+import { isSpecConstant, type Qualifier, qualifier, withLayout } from "../../types/qualifier.ts";
+import { componentCount, innermost, isNumeric } from "../../types/queries.ts";
+import { Dimension, type SamplerFlag, SamplerForm, samplerType, withTexel } from "../../types/sampler.ts";
+import {
+  type ArrayLength,
+  arrayLength,
+  arrayType,
+  FLOAT,
+  INT,
+  matrixType,
+  STRING,
+  type Type,
+  TypeKind,
+  UINT,
+  UNSIZED,
+  VOID,
+  vectorType,
+  withBasic,
+} from "../../types/type.ts";
+import { modifiers } from "../modifiers.ts";
+import type { ExpressionSyntax, TypeSyntax } from "../syntax.ts";
+import { numericTypeNamed, type ObjectRow, objectTypeNamed } from "../type-names.ts";
+import type { Context } from "./context.ts";
+import { type DeclaredType, plainType } from "./declared.ts";
+import { applyLayout } from "./decorations.ts";
+import { checkExpression } from "./expressions.ts";
+import { defineStruct, laidOut } from "./structs.ts";
+
+const FLOAT4 = vectorType(Basic.Float, 4);
+
+export function resolveType(context: Context, syntax: TypeSyntax): DeclaredType {
+  const base = syntax.definition ? plainType(defineStruct(context, syntax.definition)) : resolveName(context, syntax);
+  return applyModifiers(context, base, syntax);
+}
+
+export function applyModifiers(context: Context, base: DeclaredType, syntax: TypeSyntax): DeclaredType {
+  let { type, primitive } = base;
+  let { flags, memory, layout } = base.qualifier;
+  for (const { name } of syntax.modifiers) {
+    const { flag = 0, memory: access = 0, matrixOrder, inputPrimitive } = modifiers[name];
+    flags |= flag;
+    memory |= access;
+    primitive = inputPrimitive ?? primitive;
+    if (matrixOrder !== undefined) layout = { ...layout, matrixOrder };
+    if (name === "unsigned" && isNumeric(type)) type = withBasic(type, Basic.Uint);
+  }
+  if (syntax.pragmaOrder && innermost(type).kind === TypeKind.Matrix && layout.matrixOrder === undefined) {
+    layout = { ...layout, matrixOrder: syntax.pragmaOrder };
+  }
+  const words = [...base.words, ...syntax.modifiers.map(({ name }) => name)];
+  const written = qualifier(base.qualifier.storage, flags, memory, undefined, layout);
+  return { ...base, type, words, primitive, qualifier: applyLayout(context, written, syntax.layout) };
+}
+
+/** The type that a bare name stands for, if it stands for one. */
+export function typeNamed(context: Context, name: string): DeclaredType | undefined {
+  const numeric = numericTypeNamed(name, context.options.has16BitTypes ?? false);
+  return numeric ? plainType(numeric.type, numeric.precision) : context.scope.findType(name);
+}
+
+function resolveName(context: Context, syntax: TypeSyntax): DeclaredType {
+  const { name, position, args } = syntax;
+  const known = typeNamed(context, name);
+  const row = objectTypeNamed(name);
+  if (known === undefined && row !== undefined) return resolveObject(context, row, syntax);
+  if (known === undefined) context.diagnostics.fatal(position, "undeclared", `'${name}' is not a type`);
+  if (args !== undefined) context.diagnostics.error(position, "bad-type", `'${name}' takes no arguments`);
+  return known ?? plainType(FLOAT);
+}
+
+function resolveObject(context: Context, row: ObjectRow, syntax: TypeSyntax): DeclaredType {
+  const element = (fallback?: Type): DeclaredType => typeArgument(context, syntax, fallback);
+  switch (row.kind) {
+    case "void":
+      return plainType(VOID);
+    case "string":
+      return plainType(STRING);
+    case "vector":
+    case "matrix": {
+      const { type, precision } = element(FLOAT);
+      const [first, second] = [1, 2].map((index) => countArgument(context, syntax, index, 4, 4));
+      if (type.kind !== TypeKind.Scalar)
+        context.diagnostics.fatal(syntax.position, "bad-type", `a ${row.kind} is made of scalars`);
+      return plainType(
+        row.kind === "vector" ? vectorType(type.basic, first) : matrixType(type.basic, first, second),
+        precision,
+      );
+    }
+    case "sampler":
+      return plainType(samplerOf(context, row.dimension, row.flags));
+    case "texture":
+      return resolveTexture(context, row, syntax, element(FLOAT4));
+    case "buffer": {
+      const content = row.buffer === "bytes" ? plainType(UINT) : element();
+      return plainType(
+        context.buffers.typeOf(row, laidOut(context, content.type), content.qualifier.layout.matrixOrder),
+      );
+    }
+    case "stream":
+      return { ...element(), role: row.kind, primitive: row.primitive };
+    case "input-patch":
+    case "output-patch":
+      return {
+        ...plainType(arrayType(element().type, arrayLength(countArgument(context, syntax, 1, 32)))),
+        role: row.kind,
+      };
+    default:
+      return { ...element(), role: row.kind };
+  }
+}
+
+function samplerOf({ options }: Context, dimension: Dimension, flags: SamplerFlag): Type {
+  if (options.isDirectX9 && dimension !== Dimension.None)
+    return samplerType(SamplerForm.Combined, Basic.Float, dimension, flags);
+  return samplerType(SamplerForm.Sampler, Basic.Void, Dimension.None, flags);
+}
+
+function typeArgument(
+  context: Context,
+  { name, position, args }: TypeSyntax,
+  fallback: Type | undefined,
+): DeclaredType {
+  const argument = args?.[0];
+  if (argument?.kind === "type") return resolveType(context, argument);
+  if (argument === undefined && fallback !== undefined) return plainType(fallback);
+  return context.diagnostics.fatal(position, "bad-type", `'${name}' needs a type in angle brackets`);
+}
+
+function countArgument(
+  context: Context,
+  { name, position, args }: TypeSyntax,
+  index: number,
+  most: number,
+  fallback?: number,
+): number {
+  const argument = args?.[index];
+  const syntax: ExpressionSyntax | undefined =
+    argument?.kind === "type" ? { kind: "name", position, name: argument.name } : argument;
+  const count = syntax === undefined ? fallback : integerValue(checkExpression(context, syntax));
+  if (count !== undefined && count >= 1 && count <= most) return count;
+  return context.diagnostics.fatal(
+    position,
+    "bad-type",
+    `argument ${index + 1} of '${name}' must be a constant from 1 to ${most}`,
+  );
+}
+
+function resolveTexture(
+  context: Context,
+  row: ObjectRow & { kind: "texture" },
+  syntax: TypeSyntax,
+  { type: texel, precision }: DeclaredType,
+): DeclaredType {
+  const parts = texel.kind === TypeKind.Struct ? texel.members.map((member) => member.type) : [texel];
+  const basic = parts[0]?.basic ?? Basic.Void;
+  const isUniform = parts.every((part) => part.kind <= TypeKind.Vector && part.basic === basic);
+  if (!isUniform || !isArithmetic(basic) || componentCount(texel) > 4) {
+    const message = `the texel of a '${syntax.name}' must have up to four components of one numeric type`;
+    context.diagnostics.fatal(syntax.position, "bad-type", message);
+  }
+  const bare = samplerType(row.form, basic, row.dimension, row.flags);
+  const declared = plainType(texel.size === 4 ? bare : withTexel(bare, texel), precision);
+  const hasFormat = row.form === SamplerForm.Image || row.dimension === Dimension.Buffer;
+  return hasFormat
+    ? { ...declared, qualifier: withFormat(context, declared.qualifier, basic, componentCount(texel)) }
+    : declared;
+}
+
+/** By the number of components. */
+const FORMATS: Partial<Record<Basic, readonly ImageFormatName[]>> = {
+  [Basic.Float]: ["r32f", "rg32f", "rgba32f", "rgba32f"],
+  [Basic.Int]: ["r32i", "rg32i", "rgba32i", "rgba32i"],
+  [Basic.Uint]: ["r32ui", "rg32ui", "rgba32ui", "rgba32ui"],
+};
+
+function withFormat({ options }: Context, base: Qualifier, basic: Basic, count: number): Qualifier {
+  return options.omitsImageFormats ? base : withLayout(base, { format: FORMATS[basic]?.[count - 1] });
+}
+
+export function withDimensions(
+  context: Context,
+  element: Type,
+  dimensions: readonly (ExpressionSyntax | undefined)[],
+): Type {
+  return dimensions.reduceRight(
+    (type: Type, size) => arrayType(type, size ? checkLength(context, size) : arrayLength(UNSIZED)),
+    element,
+  );
+}
+
+function checkLength(context: Context, syntax: ExpressionSyntax): ArrayLength {
+  const size = checkExpression(context, syntax);
+  if (isSpecConstant(size.qualifier) && (size.type === INT || size.type === UINT)) {
+    return arrayLength(size.kind === NodeKind.Variable ? Number(size.variable.value?.[0] ?? 1) : 1, size);
+  }
+  const count = integerValue(size.type.basic === Basic.Bool ? convertBasic(size, Basic.Int) : size);
+  if (count !== undefined && count > 0 && count < 2 ** 31) return arrayLength(count);
+  context.diagnostics.error(size.position, "bad-array", "the length of an array must be a positive constant integer");
+  return arrayLength(1);
+}

@@ -1,0 +1,134 @@
+// Declaring what the application provides: constant buffers, loose uniforms, textures, samplers and buffers.
+
+import { checkMemberList } from "../../semantics/members.ts";
+import { type Variable, variable } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
+import { NO_LAYOUT, overlay, UNSET } from "../../types/layout.ts";
+import { Flag, Memory, Precision, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
+import { containsOpaque, innermost } from "../../types/queries.ts";
+import { arrayType, type Member, member, structType, type Type, TypeKind, VOID } from "../../types/type.ts";
+import { flattenUniform, needsFlattening } from "../lower/flatten.ts";
+import type { BufferSyntax } from "../syntax.ts";
+import { BUFFER_LAYOUT, UNIFORM_LAYOUT } from "./buffers.ts";
+import type { Context } from "./context.ts";
+import { type Declaration, plainType } from "./declared.ts";
+import { declarationOf } from "./decorations.ts";
+import { declare } from "./names.ts";
+import type { HlslSymbol } from "./scope.ts";
+import { checkMembers, laidOut, laidOutMember } from "./structs.ts";
+import { applyModifiers } from "./types.ts";
+
+/** Gives what the name of the uniform stands for. */
+export function declareUniform(context: Context, declaration: Declaration): HlslSymbol {
+  const { buffers, module } = context;
+  const { name, position, type, precision, role } = declaration;
+  if (role === "constant-buffer" || role === "texture-buffer") return declareTemplatedBlock(context, declaration);
+  const traits = buffers.traitsOf(type);
+  if (traits !== undefined) {
+    const buffer = variable(
+      name,
+      buffers.named(type, name),
+      buffers.qualifierOf(traits, declaration.qualifier),
+      precision,
+      position,
+    );
+    module.globals.push(buffer);
+    if (buffers.hasCounter(type)) module.globals.push(buffers.addCounter(buffer, BUFFER_LAYOUT));
+    return { kind: "variable", variable: buffer };
+  }
+  const { memory, layout } = declaration.qualifier;
+  const written = qualifier(
+    Storage.Uniform,
+    Flag.None,
+    memory,
+    undefined,
+    layout === NO_LAYOUT ? layout : { ...layout, location: UNSET },
+  );
+  if (!containsOpaque(type)) return addLooseUniform(context, variable(name, type, written, precision, position));
+  const resource = variable(name, type, written, precision, position);
+  if (needsFlattening(context, type)) flattenUniform(context, resource);
+  else module.globals.push(resource);
+  return { kind: "variable", variable: resource };
+}
+
+/** Makes it a member of `$Global`. */
+export function addLooseUniform(
+  context: Context,
+  { name, type, qualifier, precision, position }: Variable,
+): HlslSymbol & { kind: "member" } {
+  const block = context.buffers.globalBlock(context.module.globals);
+  const members = block.type.kind === TypeKind.Struct ? block.type.members : [];
+  const index = members.push(member(name, laidOut(context, type), qualifier, precision, position)) - 1;
+  return { kind: "member", variable: block, index };
+}
+
+/** `cbuffer` and `tbuffer`. */
+export function declareBuffer(context: Context, syntax: BufferSyntax): void {
+  const { name, position, attributes, type } = syntax;
+  const written = applyModifiers(context, plainType(VOID), type);
+  const declaration = declarationOf(context, written, attributes, { ...syntax, dimensions: [] });
+  const outer = blockQualifier(declaration.qualifier, type.name === "tbuffer");
+  const declared = syntax.members.flatMap((item) => checkMembers(context, item));
+  checkMemberList(context.diagnostics, position, declared);
+
+  // Textures and samplers may stand among the members, though they are not in the buffer.
+  const isResource = (each: Member): boolean => containsOpaque(each.type) || each.type.basic === Basic.Block;
+  const members = declared.filter((each) => !isResource(each)).map((each) => blockMember(context, outer, each));
+  const block = variable(
+    context.buffers.anonymousName(),
+    structType(name, members, Basic.Block),
+    outer,
+    Precision.None,
+    position,
+  );
+  for (const [index, each] of members.entries()) declare(context, each, { kind: "member", variable: block, index });
+  context.module.globals.push(block);
+  for (const each of declared.filter(isResource)) {
+    const resource = context.members.get(each);
+    if (resource !== undefined) declare(context, each, declareUniform(context, resource));
+  }
+}
+
+/** `ConstantBuffer<T>` and `TextureBuffer<T>`. */
+function declareTemplatedBlock(
+  context: Context,
+  { name, position, type, qualifier: written, role }: Declaration,
+): HlslSymbol {
+  const content = innermost(type);
+  if (content.kind !== TypeKind.Struct) {
+    return context.diagnostics.fatal(position, "bad-type", `the content of the buffer '${name}' must be a struct`);
+  }
+  const outer = blockQualifier(written, role === "texture-buffer");
+  const block = structType(
+    name,
+    content.members.map((each) => blockMember(context, outer, each)),
+    Basic.Block,
+  );
+  context.buffers.origins.set(block, content);
+  const rebuilt = (part: Type): Type =>
+    part.kind === TypeKind.Array ? arrayType(rebuilt(part.element), part.length) : block;
+  const declared = variable(name, rebuilt(type), outer, Precision.None, position);
+  context.module.globals.push(declared);
+  return { kind: "variable", variable: declared };
+}
+
+function blockQualifier({ memory, layout }: Qualifier, isTextureBuffer: boolean): Qualifier {
+  const defaults = isTextureBuffer || layout.isPushConstant ? BUFFER_LAYOUT : UNIFORM_LAYOUT;
+  const storage = isTextureBuffer ? Storage.Buffer : Storage.Uniform;
+  return qualifier(
+    storage,
+    Flag.None,
+    isTextureBuffer ? memory | Memory.ReadOnly : memory,
+    undefined,
+    overlay(defaults, layout),
+  );
+}
+
+function blockMember(context: Context, { storage, layout }: Qualifier, original: Member): Member {
+  const own = laidOutMember(context, original);
+  const inherited = { ...NO_LAYOUT, matrixOrder: layout.matrixOrder, packing: layout.packing };
+  return {
+    ...own,
+    qualifier: qualifier(storage, Flag.None, Memory.None, undefined, overlay(inherited, own.qualifier.layout)),
+  };
+}

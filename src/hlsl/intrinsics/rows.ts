@@ -1,0 +1,43 @@
+// The vocabulary that the tables of intrinsics are written in.
+
+import type { Position } from "../../source/sources.ts";
+import type { Expression } from "../../tree/nodes.ts";
+import type { Operator } from "../../tree/operators.ts";
+import type { Type } from "../../types/type.ts";
+import type { Context } from "../check/context.ts";
+import { checkBinary } from "../check/operators.ts";
+import { callIntrinsic } from "../lower/build.ts";
+
+/** A call whose overload is chosen and whose arguments are converted. */
+export interface Call {
+  readonly context: Context;
+  readonly position: Position;
+  readonly name: string;
+  readonly args: Expression[];
+  readonly result: Type;
+}
+
+export interface Row {
+  /** See signatures.ts. Without it, `lower` gets the arguments as they are, and checks them itself. */
+  readonly signature?: string;
+  /** The name of the shared intrinsic that it is, or what builds it from others. Left out, it has the same name. */
+  readonly lower?: string | ((call: Call) => Expression);
+  /** The arguments are first brought to one basic type. */
+  readonly promotes?: boolean;
+}
+
+export type Rows = Readonly<Record<string, Row>>;
+
+/** A shared intrinsic, on the line of the call. Its type is that of its first argument unless given. */
+export function apply({ position }: Call, name: string, args: Expression[], type: Type = args[0].type): Expression {
+  return callIntrinsic(position, type, name, args);
+}
+
+export function operate(
+  { context, position }: Call,
+  left: Expression,
+  operator: Operator,
+  right: Expression,
+): Expression {
+  return checkBinary(context, position, operator, left, right);
+}

@@ -1,0 +1,61 @@
+// The literals that HLSL has and GLSL lacks.
+
+import type { CurrentToken } from "../preprocess/lexeme.ts";
+import { unescaped } from "../preprocess/literals.ts";
+import type { Diagnostics } from "../source/diagnostics.ts";
+import { Basic } from "../types/basic.ts";
+import { wrapInteger } from "../types/constant.ts";
+
+const CHARACTER = /'((?:\\.|[^\\'\r\n])+)'/y;
+const BINARY = /0b([01]*)(u?)/iy;
+const INFINITY = /1\.#INF/y;
+/** Any float, and an integer with a float's suffix. A dot before a swizzle, as in `0.xxx`, is not part of the number. */
+const FLOAT = /((?:\d+\.(?![xr][xyzwrgba]{0,3}\b)\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+|\d+(?=[fh]))(lf|hf|[fhl])?/iy;
+const SWIZZLED_INTEGER = /\d+(?=\.[xr])/y;
+
+/** See `Host.readLiteral`. */
+export function readHlslLiteral(
+  text: string,
+  start: number,
+  token: CurrentToken,
+  diagnostics: Diagnostics,
+): number | undefined {
+  const read = (pattern: RegExp): RegExpExecArray | null => {
+    pattern.lastIndex = start;
+    return pattern.exec(text);
+  };
+  const yields = (match: RegExpExecArray, basic: Basic, value: number | bigint): number => {
+    Object.assign(token, { text: match[0], basic, value });
+    return start + match[0].length;
+  };
+
+  let match = read(CHARACTER);
+  if (match !== null) {
+    // An unknown escape stands for its letter.
+    token.text = match[1].replace(/^\\(?![abfnrtvx0-7\\'"?])/, "");
+    const characters = unescaped(token, diagnostics);
+    if (characters.length > 1)
+      diagnostics.error(token.position, "bad-literal", `${match[0]} is more than one character`);
+    return yields(match, Basic.Int, characters.charCodeAt(0));
+  }
+  match = read(BINARY);
+  if (match !== null) {
+    const value = BigInt(`0b0${match[1]}`);
+    if (match[1] === "" || value >> 32n !== 0n) {
+      diagnostics.error(token.position, "bad-literal", "a binary number has from 1 to 32 digits");
+    }
+    const basic = match[2] ? Basic.Uint : Basic.Int;
+    return yields(match, basic, wrapInteger(value, basic));
+  }
+  match = read(INFINITY);
+  if (match !== null) return yields(match, Basic.Float, Infinity);
+  match = read(FLOAT);
+  if (match !== null) return yields(match, floatBasic(match[2]?.toLowerCase()), Number(match[1]));
+  match = read(SWIZZLED_INTEGER);
+  return match === null ? undefined : yields(match, Basic.Int, wrapInteger(BigInt(match[0]), Basic.Int));
+}
+
+function floatBasic(suffix = "f"): Basic {
+  if (suffix === "f") return Basic.Float;
+  return suffix.startsWith("l") ? Basic.Double : Basic.Float16;
+}

@@ -1,0 +1,177 @@
+// The wrapper around the entry point. SPIR-V's entry point has no parameters, so the wrapper copies the inputs into
+// arguments, calls the function as it was written, and copies what comes back into the outputs.
+
+import { mangleFunction } from "../../semantics/mangle.ts";
+import { NOWHERE, type Position } from "../../source/sources.ts";
+import { Stage } from "../../source/stage.ts";
+import { callNode, functionNode, sequenceNode, variableNode } from "../../tree/build.ts";
+import type { Expression, FunctionNode, Statement } from "../../tree/nodes.ts";
+import { variable } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
+import { Flag, Precision, Storage, TEMPORARY, withFlags } from "../../types/qualifier.ts";
+import { containsOpaque } from "../../types/queries.ts";
+import { arrayLength, arrayType, TypeKind, UINT, VOID } from "../../types/type.ts";
+import { directionOf } from "../check/arguments.ts";
+import type { Context } from "../check/context.ts";
+import { type Declaration, plainType } from "../check/declared.ts";
+import { symbolValue } from "../check/names.ts";
+import type { HlslFunction } from "../check/scope.ts";
+import { declareUniform } from "../check/uniforms.ts";
+import { counterOf } from "../intrinsics/buffer-methods.ts";
+import type { AttributeSyntax, NameSyntax } from "../syntax.ts";
+import { copyParts, isFlattened, vertexOf } from "./copies.ts";
+import { declareVarying } from "./interface.ts";
+import { callPatchFunction } from "./patch-function.ts";
+import { applyStageAttributes } from "./stage-attributes.ts";
+import { fillAppends } from "./streams.ts";
+import { copyAcrossInterface } from "./system-values.ts";
+
+export interface EntryPoint {
+  readonly declared: HlslFunction;
+  readonly wrapper: FunctionNode;
+  readonly statements: Statement[];
+  /** The wrapper's variable for each parameter. */
+  readonly args: readonly Expression[];
+  /** The outputs of a geometry shader. */
+  readonly stream: Expression | undefined;
+  readonly patchFunction: NameSyntax | undefined;
+}
+
+export function wrapEntryPoint(
+  context: Context,
+  declared: HlslFunction,
+  attributes: readonly AttributeSyntax[],
+  position: Position,
+): FunctionNode {
+  const { parameters, variables } = declared;
+  const patchFunction = applyStageAttributes(context, declared, attributes);
+  const uniforms = parameters.map((parameter, i) =>
+    uniformFor(context, position, parameter, variables[i].qualifier.storage),
+  );
+  const result = declareResult(context, declared.result);
+  const inputs = declareInputs(context, declared, uniforms);
+  const outputs = parameters.map((each, i) =>
+    directionOf(variables[i].qualifier).isOutput ? declareVarying(context, each, Storage.Out) : undefined,
+  );
+
+  const statements: Statement[] = [];
+  const args = variables.map(({ name, type, precision }, i) => {
+    const source = uniforms[i] ?? inputs[i];
+    if (source?.type.basic === Basic.Block) return source;
+    const argument = variableNode(NOWHERE, variable(name, type, TEMPORARY, precision, NOWHERE));
+    if (source !== undefined) statements.push(...copy(context, position, argument, source));
+    return argument;
+  });
+  const wrapper = wrapperNode(context, position, statements);
+  const call = callEntryPoint(context, position, wrapper, declared, args);
+  const isHull = context.options.stage === Stage.TessControl;
+  const target = result && isHull ? vertexOf(context, position, result, invocationId(context)) : result;
+  statements.push(...(target ? copy(context, position, target, call) : [call]));
+  outputs.forEach((output, i) => {
+    if (output !== undefined && parameters[i].role !== "stream")
+      statements.push(...copy(context, position, output, args[i]));
+  });
+  const stream = outputs.find((_, i) => parameters[i].role === "stream");
+  context.stage.entryPoint = { declared, wrapper, statements, args, stream, patchFunction };
+  return wrapper;
+}
+
+/** What can be done only when all the functions are known. */
+export function finishEntryPoint(context: Context): void {
+  const { entryPoint } = context.stage;
+  if (entryPoint?.patchFunction !== undefined) callPatchFunction(context, entryPoint, entryPoint.patchFunction);
+  fillAppends(context, entryPoint?.stream);
+}
+
+export function copy(context: Context, position: Position, left: Expression, right: Expression): Expression[] {
+  const isSplit = isFlattened(context, left) || isFlattened(context, right);
+  if (isSplit && containsOpaque(left.type)) context.module.needsLegalization = true;
+  return isSplit ? [copyParts(context, position, left, right)] : copyAcrossInterface(context, position, left, right);
+}
+
+export function callEntryPoint(
+  context: Context,
+  position: Position,
+  wrapper: FunctionNode,
+  { signature }: HlslFunction,
+  args: readonly Expression[],
+): Expression {
+  const all = args.flatMap((each) =>
+    context.buffers.hasCounter(each.type) ? [each, counterOf(context, position, each)] : [each],
+  );
+  const call = callNode(position, signature, all);
+  wrapper.calls.push(call);
+  return call;
+}
+
+function wrapperNode({ options }: Context, position: Position, statements: Statement[]): FunctionNode {
+  const name = options.entryPoint;
+  const result = { returnType: VOID, returnQualifier: TEMPORARY, returnPrecision: Precision.None };
+  const signature = {
+    name,
+    mangledName: mangleFunction(name, []),
+    position,
+    parameters: [],
+    ...result,
+    intrinsic: undefined,
+    isPrototyped: false,
+    isDefined: true,
+  };
+  const wrapper = functionNode(position, signature, []);
+  wrapper.body = sequenceNode(NOWHERE, statements);
+  return wrapper;
+}
+
+/** A `uniform` parameter, and any resource, is a global like any other. */
+function uniformFor(
+  context: Context,
+  position: Position,
+  parameter: Declaration,
+  storage: Storage,
+): Expression | undefined {
+  const isUniform = storage === Storage.Uniform || storage === Storage.Buffer || containsOpaque(parameter.type);
+  return isUniform ? symbolValue(position, declareUniform(context, parameter)) : undefined;
+}
+
+function declareResult(context: Context, result: Declaration): Expression | undefined {
+  if (result.type === VOID) return undefined;
+  const { vertices } = context.module.modes;
+  const type =
+    context.options.stage === Stage.TessControl
+      ? arrayType(result.type, arrayLength(Math.max(vertices, 1)))
+      : result.type;
+  return declareVarying(context, { ...result, name: "@entryPointOutput", type }, Storage.Out);
+}
+
+/** A domain shader's inputs for the whole patch come after its control points, as the hull shader's outputs do. */
+function declareInputs(
+  context: Context,
+  { parameters, variables }: HlslFunction,
+  uniforms: readonly (Expression | undefined)[],
+): (Expression | undefined)[] {
+  const inputs: (Expression | undefined)[] = [];
+  const isPerPatch = ({ type }: Declaration): boolean =>
+    context.options.stage === Stage.TessEvaluation && type.kind !== TypeKind.Array;
+  const isLate = (each: Declaration): boolean => isPerPatch(each) && each.type.kind === TypeKind.Struct;
+  for (const late of [false, true]) {
+    for (const [i, each] of parameters.entries()) {
+      if (isLate(each) !== late || uniforms[i] !== undefined || !directionOf(variables[i].qualifier).isInput) continue;
+      inputs[i] = declareVarying(context, isPerPatch(each) ? perPatch(each) : each, Storage.In);
+    }
+  }
+  return inputs;
+}
+
+export function perPatch(declaration: Declaration): Declaration {
+  return { ...declaration, qualifier: withFlags(declaration.qualifier, declaration.qualifier.flags | Flag.Patch) };
+}
+
+/** The number of a hull shader's control point, whether or not the source asks for it. */
+export function invocationId(context: Context): Expression {
+  const semantic = { name: "SV_OutputControlPointID", position: NOWHERE };
+  return declareVarying(
+    context,
+    { ...plainType(UINT), name: "InvocationId", position: NOWHERE, semantic, register: undefined },
+    Storage.In,
+  );
+}

@@ -1,0 +1,57 @@
+// Splitting a struct or array into a variable for each part. SPIR-V wants that of the inputs and outputs of a stage,
+// and of uniforms that hold textures or samplers.
+
+import type { Expression } from "../../tree/nodes.ts";
+import { type Variable, variable } from "../../tree/symbols.ts";
+import { UNSET } from "../../types/layout.ts";
+import { withLayout } from "../../types/qualifier.ts";
+import { containsOpaque, innermost } from "../../types/queries.ts";
+import { type Type, TypeKind } from "../../types/type.ts";
+import type { Context } from "../check/context.ts";
+
+/** A variable, or the members or elements in order. */
+export type Parts = Variable | readonly Parts[];
+
+export interface Flattened {
+  readonly parts: readonly Parts[];
+  /**
+   * An array of structs with an element for each vertex is split into arrays, so the vertex is chosen last. This is
+   * "open" for the whole array, and then the index.
+   */
+  readonly vertex: "open" | Expression | undefined;
+}
+
+export function needsFlattening({ options }: Context, type: Type): boolean {
+  return (
+    innermost(type).kind === TypeKind.Struct || (type.kind === TypeKind.Array && options.flattensUniformArrays === true)
+  );
+}
+
+/** The parts take the bindings from that of the whole on. */
+export function flattenUniform(context: Context, whole: Variable): void {
+  const { qualifier, position } = whole;
+  let { binding } = qualifier.layout;
+  const split = (name: string, type: Type, precision: Variable["precision"]): Parts => {
+    if (type.kind === TypeKind.Struct && containsOpaque(type)) {
+      return type.members.map((member) => split(`${name}.${member.name}`, member.type, member.precision));
+    }
+    if (
+      type.kind === TypeKind.Array &&
+      containsOpaque(type) &&
+      (type === whole.type || innermost(type).kind === TypeKind.Struct)
+    ) {
+      return Array.from({ length: type.length.count }, (_, i) => split(`${name}[${i}]`, type.element, precision));
+    }
+    const part = variable(
+      name,
+      type,
+      binding === UNSET ? qualifier : withLayout(qualifier, { binding: binding++ }),
+      precision,
+      position,
+    );
+    context.module.globals.push(part);
+    return part;
+  };
+  const parts = split(whole.name, whole.type, whole.precision);
+  if (Array.isArray(parts)) context.flattened.set(whole, { parts, vertex: undefined });
+}

@@ -1,0 +1,180 @@
+// The inputs and outputs of the stage, made from the parameters and the result of the entry point.
+
+import type { BuiltInName } from "../../intrinsics/variables.ts";
+import { NOWHERE } from "../../source/sources.ts";
+import { Stage } from "../../source/stage.ts";
+import { variableNode } from "../../tree/build.ts";
+import type { CompoundNode, Expression } from "../../tree/nodes.ts";
+import { type Variable, variable } from "../../tree/symbols.ts";
+import { Basic, isFloating } from "../../types/basic.ts";
+import { NO_LAYOUT, UNSET } from "../../types/layout.ts";
+import { interfaceLocationCount, isArrayedPerVertex } from "../../types/locations.ts";
+import { Flag, Memory, type Qualifier, qualifier, Storage, withLayout } from "../../types/qualifier.ts";
+import { innermost } from "../../types/queries.ts";
+import { type ArrayLength, arrayType, type Type, TypeKind } from "../../types/type.ts";
+import type { Context } from "../check/context.ts";
+import type { Declaration } from "../check/declared.ts";
+import { standIn } from "./copies.ts";
+import type { EntryPoint } from "./entry-point.ts";
+import type { Parts } from "./flatten.ts";
+import { isAvailable, POINT_SIZE, type SystemValue, splitSemantic, systemValueOf, targetOf } from "./semantics.ts";
+
+export class StageInterface {
+  entryPoint: EntryPoint | undefined = undefined;
+  readonly nextLocations = { input: 0, output: 0 };
+  /** By storage and built-in. */
+  readonly builtIns = new Map<string, Variable>();
+  /** The clip and cull distances as they were declared, with the number of each one's semantic. */
+  readonly distances = new Map<Variable, number>();
+  /** The calls of `Append`, with what each appends. They are filled in once the stream's variables exist. */
+  readonly appends = new Map<CompoundNode, Expression>();
+  /** By storage and location. */
+  readonly taken = new Map<string, Variable>();
+}
+
+export type Direction = Storage.In | Storage.Out;
+
+export function builtInKey(storage: Storage, builtIn: BuiltInName | undefined): string {
+  return `${storage} ${builtIn}`;
+}
+
+/** The input or output for one parameter or result: a variable or, for a struct, what stands for several. */
+export function declareVarying(context: Context, declaration: Declaration, storage: Direction): Expression {
+  const { name, type } = declaration;
+  const builder = new VaryingBuilder(context, declaration, storage);
+  if (innermost(type).kind !== TypeKind.Struct) {
+    const leaf = builder.leaf(name, type, declaration, declaration.qualifier.flags);
+    builder.finish();
+    return variableNode(NOWHERE, leaf);
+  }
+  const outer = qualifier(storage, declaration.qualifier.flags);
+  const isPerVertex = type.kind === TypeKind.Array && isArrayedPerVertex(outer, context.options.stage);
+  if (isPerVertex) builder.vertices = type.length;
+  const parts = builder.split(name, isPerVertex ? type.element : type, declaration, outer.flags);
+  builder.finish();
+  return standIn(context, { qualifier: outer }, type, {
+    parts: "name" in parts ? [parts] : parts,
+    vertex: isPerVertex ? "open" : undefined,
+  });
+}
+
+class VaryingBuilder {
+  /** Each part of an array of structs that has an element for each vertex is such an array itself. */
+  vertices: ArrayLength | undefined = undefined;
+  private readonly ordinary: Variable[] = [];
+  /** The parts of a struct with a location, or with a target as its semantic, follow on from there. */
+  private nextLocation: number;
+
+  constructor(
+    private readonly context: Context,
+    private readonly whole: Declaration,
+    private readonly storage: Direction,
+  ) {
+    this.nextLocation = this.givenLocation(whole);
+  }
+
+  split(name: string, type: Type, declaration: Declaration, flags: Flag): Parts {
+    if (type.kind === TypeKind.Struct) {
+      return type.members.map((member) => {
+        const own = this.context.members.get(member) ?? declaration;
+        const isSystem = this.systemValue(own) !== undefined;
+        const path = `${isSystem ? this.whole.name : name}.${member.name}`;
+        const all = flags | own.qualifier.flags;
+        return isSystem ? this.leaf(path, member.type, own, all) : this.split(path, member.type, own, all);
+      });
+    }
+    if (type.kind !== TypeKind.Array) return this.leaf(name, type, declaration, flags);
+    const start = this.givenLocation(declaration);
+    if (start !== UNSET && this.nextLocation === UNSET) this.nextLocation = start;
+    const parts = Array.from({ length: type.length.count }, (_, i) =>
+      this.split(`${name}[${i}]`, type.element, declaration, flags),
+    );
+    if (this.givenLocation(this.whole) === UNSET) this.nextLocation = UNSET;
+    return parts;
+  }
+
+  leaf(name: string, declared: Type, declaration: Declaration, flags: Flag): Variable {
+    const { context, storage } = this;
+    const { stage, module } = context;
+    const system = this.systemValue(declaration);
+    const own = system?.retype?.(declared) ?? declared;
+    const type = this.vertices === undefined || system?.isSingle ? own : arrayType(own, this.vertices);
+    const settled = qualifier(storage, this.flagsFor(type, flags, system), Memory.None, system?.builtIn, NO_LAYOUT);
+    const made = variable(name, type, settled, declaration.precision, declaration.position);
+    if (system === undefined) {
+      made.qualifier = this.withGivenLocation(made, declaration);
+      this.ordinary.push(made);
+    } else if (declaration.semantic && (system.builtIn === "ClipDistance" || system.builtIn === "CullDistance")) {
+      stage.distances.set(made, splitSemantic(declaration.semantic).index);
+    } else {
+      const key = builtInKey(storage, system.builtIn);
+      const earlier = stage.builtIns.get(key);
+      if (earlier !== undefined) return earlier;
+      stage.builtIns.set(key, made);
+      module.globals.push(made);
+      if (system.depth !== undefined) {
+        module.modes.depth ??= system.depth;
+        module.modes.switches.add("depth_replacing");
+      }
+    }
+    return made;
+  }
+
+  /** Gives locations to the parts that have none, and makes them globals. */
+  finish(): void {
+    const { stage, module, options, diagnostics } = this.context;
+    const counter = this.storage === Storage.In ? "input" : "output";
+    for (const part of this.ordinary) {
+      const count = interfaceLocationCount(part.type, part.qualifier, options.stage);
+      if (part.qualifier.layout.location === UNSET) {
+        part.qualifier = withLayout(part.qualifier, { location: stage.nextLocations[counter] });
+        stage.nextLocations[counter] += count;
+      }
+      const { location, index, component } = part.qualifier.layout;
+      const keys = Array.from(
+        { length: Math.min(count, 64) },
+        (_, i) => `${counter} ${location + i} ${Math.max(index, 0)} ${Math.max(component, 0)}`,
+      );
+      const rival = keys.map((key) => stage.taken.get(key)).find((other) => other !== undefined);
+      if (rival !== undefined)
+        diagnostics.error(part.position, "layout-conflict", `'${part.name}' and '${rival.name}' share a location`);
+      for (const key of keys) stage.taken.set(key, part);
+      module.globals.push(part);
+    }
+  }
+
+  private systemValue({ semantic, qualifier: written }: Declaration): SystemValue | undefined {
+    const value = written.builtIn === "PointSize" ? POINT_SIZE : semantic && systemValueOf(this.context, semantic);
+    return value && isAvailable(value, this.context.options.stage, this.storage === Storage.In) ? value : undefined;
+  }
+
+  private givenLocation({ semantic, qualifier: written }: Declaration): number {
+    if (written.layout.location !== UNSET) return written.layout.location;
+    return (this.storage === Storage.Out && semantic ? targetOf(this.context, semantic) : undefined) ?? UNSET;
+  }
+
+  private withGivenLocation({ type, qualifier: settled }: Variable, declaration: Declaration): Qualifier {
+    const { index, component } = declaration.qualifier.layout;
+    const location = this.nextLocation === UNSET ? this.givenLocation(declaration) : this.nextLocation;
+    if (this.nextLocation !== UNSET) {
+      const { nextLocations } = this.context.stage;
+      this.nextLocation += interfaceLocationCount(type, settled, this.context.options.stage);
+      if (this.storage === Storage.Out && declaration !== this.whole)
+        nextLocations.output = Math.max(nextLocations.output, this.nextLocation);
+    }
+    return withLayout(settled, { location, index, component });
+  }
+
+  /** What means nothing in this stage is dropped, since one struct often serves two stages. */
+  private flagsFor(type: Type, written: Flag, system: SystemValue | undefined): Flag {
+    const { stage } = this.context.options;
+    const isInput = this.storage === Storage.In;
+    let flags = written & Flag.Precise;
+    if (stage === (isInput ? Stage.TessEvaluation : Stage.TessControl))
+      flags |= system?.isPerPatch ? Flag.Patch : written & Flag.Patch;
+    if (isInput ? stage === Stage.Fragment : stage !== Stage.Fragment)
+      flags |= written & (Flag.Interpolation | Flag.Centroid | Flag.Sample);
+    const canInterpolate = isFloating(type.basic) && type.basic !== Basic.Double;
+    return isInput && stage === Stage.Fragment && !canInterpolate ? (flags & Flag.Precise) | Flag.Flat : flags;
+  }
+}

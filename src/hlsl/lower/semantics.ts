@@ -1,0 +1,114 @@
+// What each semantic means, by stage and direction.
+
+import type { BuiltInName } from "../../intrinsics/variables.ts";
+import { isAmong, Stage, Stages } from "../../source/stage.ts";
+import type { Modes } from "../../tree/modes.ts";
+import { arrayLength, arrayType, type Type, TypeKind, vectorType } from "../../types/type.ts";
+import type { Context } from "../check/context.ts";
+import type { NameSyntax } from "../syntax.ts";
+
+export interface SystemValue {
+  readonly builtIn: BuiltInName;
+  /** The stages that have it. In any other it is an ordinary input or output. */
+  readonly inputs?: Stages;
+  readonly outputs?: Stages;
+  /** The type that SPIR-V wants, from the one that was declared. */
+  readonly retype?: (declared: Type) => Type;
+  readonly isPerPatch?: boolean;
+  /** A shader has one, even where its inputs or outputs come by the vertex. */
+  readonly isSingle?: boolean;
+  readonly depth?: Modes["depth"];
+}
+
+const { Vertex, TessControl, TessEvaluation, Tessellation, Geometry, Fragment, Compute, All } = Stages;
+const BEFORE_RASTER = Vertex | Tessellation | Geometry;
+
+function arrayOf(count: number): (declared: Type) => Type {
+  return (declared) => arrayType(declared.kind === TypeKind.Array ? declared.element : declared, arrayLength(count));
+}
+
+function vectorOf3({ basic }: Type): Type {
+  return vectorType(basic, 3);
+}
+
+function input(builtIn: BuiltInName, inputs: Stages, retype?: SystemValue["retype"]): SystemValue {
+  return { builtIn, inputs, retype, isSingle: true };
+}
+
+function depth(mode: Modes["depth"]): SystemValue {
+  return { builtIn: "FragDepth", outputs: Fragment, depth: mode };
+}
+
+const POSITION: SystemValue = { builtIn: "Position", inputs: Tessellation | Geometry, outputs: BEFORE_RASTER };
+const FRAG_COORD = input("FragCoord", Fragment);
+const DISTANCES = { inputs: Tessellation | Geometry | Fragment, outputs: BEFORE_RASTER };
+const TESS_LEVELS = { inputs: TessEvaluation, outputs: TessControl, isPerPatch: true };
+export const POINT_SIZE: SystemValue = { ...POSITION, builtIn: "PointSize" };
+
+const systemValues: Readonly<Record<string, SystemValue | undefined>> = {
+  SV_POSITION: POSITION,
+  SV_CLIPDISTANCE: { builtIn: "ClipDistance", ...DISTANCES },
+  SV_CULLDISTANCE: { builtIn: "CullDistance", ...DISTANCES },
+  SV_VERTEXID: input("VertexIndex", Vertex),
+  SV_INSTANCEID: input("InstanceIndex", Vertex),
+  SV_VIEWID: input("ViewIndex", All & ~Compute),
+  SV_PRIMITIVEID: { ...input("PrimitiveID", Tessellation | Geometry | Fragment), outputs: Geometry },
+  SV_RENDERTARGETARRAYINDEX: { builtIn: "Layer", inputs: Fragment, outputs: Vertex | Geometry },
+  SV_VIEWPORTARRAYINDEX: { builtIn: "ViewportIndex", inputs: Fragment, outputs: Vertex | Geometry },
+  SV_OUTPUTCONTROLPOINTID: input("InvocationID", Tessellation | Geometry),
+  SV_GSINSTANCEID: input("InvocationID", Tessellation | Geometry),
+  SV_TESSFACTOR: { builtIn: "TessLevelOuter", ...TESS_LEVELS, retype: arrayOf(4) },
+  SV_INSIDETESSFACTOR: { builtIn: "TessLevelInner", ...TESS_LEVELS, retype: arrayOf(2) },
+  SV_DOMAINLOCATION: input("TessCoord", TessEvaluation, vectorOf3),
+  SV_ISFRONTFACE: input("Face", Fragment),
+  SV_SAMPLEINDEX: input("SampleId", Fragment),
+  SV_COVERAGE: { builtIn: "SampleMaskIn", inputs: Fragment, outputs: Fragment, retype: arrayOf(1) },
+  SV_DEPTH: depth("depth_any"),
+  SV_DEPTHGREATEREQUAL: depth("depth_greater"),
+  SV_DEPTHLESSEQUAL: depth("depth_less"),
+  SV_STENCILREF: { builtIn: "FragStencilRef", outputs: Fragment },
+  SV_DISPATCHTHREADID: input("GlobalInvocationID", Compute, vectorOf3),
+  SV_GROUPID: input("WorkGroupID", Compute, vectorOf3),
+  SV_GROUPTHREADID: input("LocalInvocationID", Compute, vectorOf3),
+  SV_GROUPINDEX: input("LocalInvocationIndex", Compute),
+};
+
+const directX9Values: Readonly<Record<string, SystemValue | undefined>> = {
+  POSITION: { builtIn: "Position", outputs: Vertex },
+  PSIZE: { builtIn: "PointSize", outputs: Vertex },
+  VPOS: FRAG_COORD,
+  DEPTH: depth("depth_any"),
+};
+
+/** `TexCoord3` is `TEXCOORD` and 3. */
+export function splitSemantic({ name }: NameSyntax): { word: string; index: number } {
+  const [, word = "", digits = ""] = /^(.*?)(\d*)$/.exec(name.toUpperCase()) ?? [];
+  return { word, index: Number(digits) };
+}
+
+export function systemValueOf({ options }: Context, semantic: NameSyntax): SystemValue | undefined {
+  const { word } = splitSemantic(semantic);
+  const value = systemValues[word] ?? (options.isDirectX9 ? directX9Values[word] : undefined);
+  return value === POSITION && options.stage === Stage.Fragment ? FRAG_COORD : value;
+}
+
+export function isAvailable(
+  { inputs = Stages.None, outputs = Stages.None }: SystemValue,
+  stage: Stage,
+  isInput: boolean,
+): boolean {
+  return isAmong(stage, isInput ? inputs : outputs);
+}
+
+/** The location that a pixel shader's output has by its semantic. */
+export function targetOf({ options }: Context, semantic: NameSyntax): number | undefined {
+  const { word, index } = splitSemantic(semantic);
+  const isTarget = word === "SV_TARGET" || (word === "COLOR" && options.isDirectX9);
+  return isTarget && options.stage === Stage.Fragment ? index : undefined;
+}
+
+/** As in glslang, the outputs without a location come after every target that has been declared, used or not. */
+export function noteSemantic(context: Context, semantic: NameSyntax): void {
+  const { nextLocations } = context.stage;
+  nextLocations.output = Math.max(nextLocations.output, (targetOf(context, semantic) ?? -1) + 1);
+}

@@ -1,0 +1,89 @@
+// What the attributes and the parameters of an entry point say of its stage.
+
+import { Stage } from "../../source/stage.ts";
+import type { Modes, Primitive } from "../../tree/modes.ts";
+import type { Context } from "../check/context.ts";
+import { checkCount } from "../check/decorations.ts";
+import type { HlslFunction } from "../check/scope.ts";
+import type { AttributeSyntax, NameSyntax } from "../syntax.ts";
+
+const DOMAINS: Readonly<Record<string, Primitive>> = { tri: "triangles", quad: "quads", isoline: "isolines" };
+
+/** Vulkan has no spacing by powers of two. */
+const SPACINGS: Readonly<Record<string, Modes["spacing"]>> = {
+  integer: "equal_spacing",
+  fractional_even: "fractional_even_spacing",
+  fractional_odd: "fractional_odd_spacing",
+};
+
+const TOPOLOGIES: Readonly<Record<string, { readonly winding?: Modes["winding"]; readonly isPoints?: boolean }>> = {
+  point: { isPoints: true },
+  line: {},
+  triangle_cw: { winding: "cw" },
+  triangle_ccw: { winding: "ccw" },
+};
+
+/** Gives the name of a hull shader's patch constant function. */
+export function applyStageAttributes(
+  context: Context,
+  { parameters }: HlslFunction,
+  attributes: readonly AttributeSyntax[],
+): NameSyntax | undefined {
+  const { modes, stage } = context.module;
+  for (const { primitive, role } of stage === Stage.Geometry ? parameters : []) {
+    if (primitive !== undefined) modes[role === "stream" ? "outputPrimitive" : "inputPrimitive"] = primitive;
+  }
+  for (const attribute of attributes) applyAttribute(context, attribute);
+  const argument = attributes.find(({ name }) => name === "patchconstantfunc")?.args[0];
+  return stage === Stage.TessControl && argument?.kind === "string"
+    ? { name: argument.text, position: argument.position }
+    : undefined;
+}
+
+function applyAttribute(context: Context, attribute: AttributeSyntax): void {
+  const { modes, stage } = context.module;
+  const { name, position, args } = attribute;
+  const count = (index: number): number => checkCount(context, position, name, args[index]);
+  switch (name) {
+    case "numthreads":
+      for (let axis = 0; axis < Math.min(args.length, 3); axis++) modes.localSize[axis] = count(axis);
+      break;
+    case "maxvertexcount":
+    case "outputcontrolpoints":
+      modes.vertices = count(0);
+      break;
+    case "instance":
+      modes.invocations = count(0);
+      break;
+    case "earlydepthstencil":
+      modes.switches.add("early_fragment_tests");
+      break;
+    case "domain":
+      modes[stage === Stage.TessEvaluation ? "inputPrimitive" : "outputPrimitive"] = choose(
+        context,
+        attribute,
+        DOMAINS,
+      );
+      break;
+    case "partitioning":
+      modes.spacing = choose(context, attribute, SPACINGS);
+      break;
+    case "outputtopology": {
+      const topology = choose(context, attribute, TOPOLOGIES);
+      modes.winding = topology?.winding;
+      if (topology?.isPoints) modes.switches.add("point_mode");
+      break;
+    }
+  }
+}
+
+function choose<Choice>(
+  { diagnostics }: Context,
+  { name, position, args }: AttributeSyntax,
+  choices: Readonly<Record<string, Choice>>,
+): Choice | undefined {
+  const word = args[0]?.kind === "string" ? args[0].text.toLowerCase() : "";
+  if (Object.hasOwn(choices, word)) return choices[word];
+  diagnostics.error(position, "bad-attribute", `'${name}' takes one of "${Object.keys(choices).join('", "')}"`);
+  return undefined;
+}

@@ -1,0 +1,36 @@
+// The rules on the members of a struct or block, as a list.
+
+import type { Diagnostics } from "../source/diagnostics.ts";
+import { Limit } from "../source/limits.ts";
+import type { Position } from "../source/sources.ts";
+import { innermost } from "../types/queries.ts";
+import { type Member, TypeKind } from "../types/type.ts";
+
+export function checkMemberList(diagnostics: Diagnostics, position: Position, members: readonly Member[]): void {
+  if (members.length > Limit.Members) {
+    diagnostics.fatal(position, "limit", `a struct or block has more than ${Limit.Members} members`);
+  }
+  if (depthOf(members) > Limit.StructDepth) {
+    diagnostics.fatal(position, "limit", `structs are nested more than ${Limit.StructDepth} deep`);
+  }
+  const names = new Set<string>();
+  for (const { name, position: at } of members) {
+    if (names.has(name)) diagnostics.error(at, "redefinition", `there is already a member '${name}'`);
+    names.add(name);
+  }
+}
+
+const depths = new WeakMap<readonly Member[], number>();
+
+function depthOf(members: readonly Member[]): number {
+  let depth = depths.get(members);
+  if (depth === undefined) {
+    depth = 1;
+    for (const { type } of members) {
+      const element = innermost(type);
+      if (element.kind === TypeKind.Struct) depth = Math.max(depth, 1 + depthOf(element.members));
+    }
+    depths.set(members, depth);
+  }
+  return depth;
+}
