@@ -104,7 +104,7 @@ class TreePrinter {
       case NodeKind.Compound:
         return entry(position, node.isComma ? `Comma (${this.types.of(node)})` : "Sequence", node.steps);
       case NodeKind.Conditional: {
-        const manner = this.module.language === "hlsl" ? ": no shortcircuit" : "";
+        const manner = this.module.shortCircuits ? "" : ": no shortcircuit";
         return entry(position, `${SELECTION_LABEL} (${this.types.of(node)})${manner}`, branches(node));
       }
       case NodeKind.If:

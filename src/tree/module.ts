@@ -40,6 +40,10 @@ export interface Module extends ModuleHeader {
   hasPrecise: boolean;
   /** Linked without an entry point: its functions are for other modules to call. */
   isLibrary: boolean;
+  /** Whether `&&`, `||` and `?:` skip the operand that does not count. Before HLSL 2021 they do not. */
+  shortCircuits: boolean;
+  /** Members of buffers are packed as HLSL packs them, where that is tighter. */
+  hasHlslOffsets: boolean;
   /** Whether it holds textures or samplers in ways that SPIR-V allows only once they are optimized away. */
   needsLegalization: boolean;
   /** False if there was an error. The tree is then good for showing, and for nothing else. */
@@ -59,6 +63,8 @@ export function emptyModule(header: ModuleHeader): Module {
     extensions: new Set(),
     modes: defaultModes(),
     hasPrecise: false,
+    shortCircuits: header.language === "glsl",
+    hasHlslOffsets: header.language === "hlsl",
     needsLegalization: false,
     isLibrary: false,
     isValid: true,

@@ -30,7 +30,7 @@ export function emitCall(e: Emitter, node: CallNode): Id {
   code.position = node.position;
   const result = mark(e, code.value(Op.FunctionCall, spirv.resultType, operands), precisionMarks(node.precision));
   for (let i = 0; i < args.length; i++) {
-    const isCopiedBack = isOutputParameter(parameters[i].qualifier) && passingOf(parameters[i]) === Passing.Copy;
+    const isCopiedBack = isOutputParameter(parameters[i].qualifier) && passingOf(e, parameters[i]) === Passing.Copy;
     if (isCopiedBack) store(e, places[i], code.load(operands[i + 1]));
   }
   return result;
@@ -41,7 +41,7 @@ export function emitCall(e: Emitter, node: CallNode): Id {
  * right, so where that can matter, as in `f(i, i++)`, the variable is read at once.
  */
 function argumentPlace(e: Emitter, args: readonly Expression[], index: number, parameter: Parameter): Place {
-  const passing = passingOf(parameter);
+  const passing = passingOf(e, parameter);
   const isCopiedIn = passing === Passing.Copy && !isOutputParameter(parameter.qualifier);
   const isReadNow = passing === Passing.Value || (isCopiedIn && isOverwrittenLater(e, args, index));
   return isReadNow ? placeHolding(e, emitValue(e, args[index])) : emitPlace(e, args[index]);
@@ -50,7 +50,7 @@ function argumentPlace(e: Emitter, args: readonly Expression[], index: number, p
 /** The operand for one argument, whose parameter has the SPIR-V type `type`. */
 function pass(e: Emitter, arg: Expression, place: Place, parameter: Parameter, type: SpirvType): Id {
   const marks = precisionMarks(parameter.precision);
-  switch (passingOf(parameter)) {
+  switch (passingOf(e, parameter)) {
     case Passing.Reference:
       return pointerTo(e, place);
     case Passing.Value: {

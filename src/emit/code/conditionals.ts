@@ -21,6 +21,7 @@ export function conditionalPlace(e: Emitter, node: ConditionalNode): Place {
   const condition = emitValue(e, node.condition);
   if (isSelectable(e, node)) return placeHolding(e, select(e, node, condition));
   const hasValue = node.type.basic !== Basic.Void;
+  if (hasValue && !e.module.shortCircuits) return pickEvaluated(e, node, condition);
   const result = hasValue ? e.code.variable(StorageClass.Function, valueType(e, node.type)) : NO_ID;
   const selection = openSelection(e, node.position, condition);
   emitSide(e, node.whenTrue, result);
@@ -31,6 +32,19 @@ export function conditionalPlace(e: Emitter, node: ConditionalNode): Place {
   return hasValue ? placeAt(e, mark(e, result, precisionMarks(node.precision))) : placeHolding(e, condition);
 }
 
+/** Evaluates both sides, and branches only to store one, for a type that `OpSelect` does not take. */
+function pickEvaluated(e: Emitter, node: ConditionalNode, condition: Id): Place {
+  const type = valueType(e, node.type);
+  const [whenTrue, whenFalse] = [emitValue(e, node.whenTrue), emitValue(e, node.whenFalse)];
+  const result = e.code.variable(StorageClass.Function, type);
+  const selection = openSelection(e, node.position, condition);
+  store(e, placeAt(e, result), whenTrue);
+  openElse(e, selection);
+  store(e, placeAt(e, result), whenFalse);
+  closeSelection(e, selection);
+  return placeAt(e, result);
+}
+
 function emitSide(e: Emitter, side: Expression, result: Id): void {
   if (result === NO_ID) emitEffects(e, side);
   else store(e, placeAt(e, result), emitValue(e, side));
@@ -38,7 +52,7 @@ function emitSide(e: Emitter, side: Expression, result: Id): void {
 
 function isSelectable(e: Emitter, { type, whenTrue, whenFalse }: ConditionalNode): boolean {
   const fits = e.version >= SpirvVersion.V1_4 ? type.basic !== Basic.Void : type.kind <= TypeKind.Vector;
-  return fits && isAtHand(whenTrue) && isAtHand(whenFalse);
+  return fits && (!e.module.shortCircuits || (isAtHand(whenTrue) && isAtHand(whenFalse)));
 }
 
 function isAtHand(node: Expression): boolean {
@@ -62,7 +76,7 @@ function select(e: Emitter, node: ConditionalNode, condition: Id): Id {
 /** Whether it is a `&&` or `||` whose right side is skipped when the left decides. */
 export function isShortCircuit(e: Emitter, { operator, right }: BinaryNode): boolean {
   if (operator !== Operator.LogicalAnd && operator !== Operator.LogicalOr) return false;
-  return !e.code.isSpecializing && !isTrivial(right);
+  return e.module.shortCircuits && !e.code.isSpecializing && !isTrivial(right);
 }
 
 export function shortCircuit(e: Emitter, node: BinaryNode, left: Id): Id {

@@ -6,6 +6,7 @@ import { NO_WORDS } from "../../spirv/builder/words.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { FunctionNode } from "../../tree/nodes.ts";
 import type { Parameter } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
 import { Storage } from "../../types/qualifier.ts";
 import { containsOpaque, isNumeric } from "../../types/queries.ts";
 import { emitStatement } from "../code/statements.ts";
@@ -23,8 +24,13 @@ export enum Passing {
   Value,
 }
 
-export function passingOf({ type, qualifier }: Parameter): Passing {
-  if (!isNumeric(type) && containsOpaque(type)) return Passing.Reference;
+export function passingOf({ module }: Emitter, { type, qualifier }: Parameter): Passing {
+  // HLSL copies textures like any other value, and leaves it to legalizing to undo that. A method's object is not copied.
+  const isShared =
+    module.language === "hlsl"
+      ? type.basic === Basic.Block || qualifier.storage === Storage.Temporary
+      : !isNumeric(type) && containsOpaque(type);
+  if (isShared) return Passing.Reference;
   return qualifier.storage === Storage.ReadOnly ? Passing.Value : Passing.Copy;
 }
 
@@ -53,7 +59,7 @@ export function declareFunction(e: Emitter, node: FunctionNode): void {
 function parameterType(e: Emitter, parameter: Parameter): SpirvType {
   const type = declaredType(e, parameter.type, parameter.qualifier);
   e.builder.narrowTypes.requireArithmetic(type.contents);
-  switch (passingOf(parameter)) {
+  switch (passingOf(e, parameter)) {
     case Passing.Copy:
       return e.types.pointer(StorageClass.Function, type);
     case Passing.Reference:
