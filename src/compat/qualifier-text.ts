@@ -19,15 +19,26 @@ const FLAGS_BEFORE_MEMORY: Words = [
   [Flag.Smooth, "smooth"],
   [Flag.Flat, "flat"],
   [Flag.NoPerspective, "noperspective"],
+  [Flag.ExplicitInterpolation, "__explicitInterpAMD"],
+  [Flag.PerVertexNV, "pervertexNV"],
+  [Flag.PerVertexEXT, "pervertexEXT"],
   [Flag.PerPrimitive, "perprimitiveNV"],
   [Flag.PerView, "perviewNV"],
+  [Flag.PerTask, "taskNV"],
   [Flag.Patch, "patch"],
   [Flag.Sample, "sample"],
 ];
 
 const MEMORY_WORDS: Words = [
   [Memory.Coherent, "coherent"],
+  [Memory.DeviceCoherent, "devicecoherent"],
+  [Memory.QueueFamilyCoherent, "queuefamilycoherent"],
+  [Memory.WorkgroupCoherent, "workgroupcoherent"],
+  [Memory.SubgroupCoherent, "subgroupcoherent"],
+  [Memory.ShaderCallCoherent, "shadercallcoherent"],
+  [Memory.NonPrivate, "nonprivate"],
   [Memory.Volatile, "volatile"],
+  [Memory.Nontemporal, "nontemporal"],
   [Memory.Restrict, "restrict"],
   [Memory.ReadOnly, "readonly"],
   [Memory.WriteOnly, "writeonly"],
@@ -36,11 +47,17 @@ const MEMORY_WORDS: Words = [
 const FLAGS_AFTER_MEMORY: Words = [
   [Flag.SpecConstant, "specialization-constant"],
   [Flag.NonUniform, "nonuniform"],
+  [Flag.NullInitialized, "null-init"],
 ];
 
 /** Where it is not the word that GLSL has. */
 const STORAGE_WORDS: Readonly<Partial<Record<Storage, string>>> = {
   [Storage.Temporary]: "temp",
+  [Storage.RayPayload]: "rayPayloadNV",
+  [Storage.IncomingRayPayload]: "rayPayloadInNV",
+  [Storage.CallableData]: "callableDataNV",
+  [Storage.IncomingCallableData]: "callableDataInNV",
+  [Storage.HitAttribute]: "hitAttributeNV",
   [Storage.ReadOnly]: "const (read only)",
 };
 
@@ -99,8 +116,23 @@ function layoutText(layout: Layout): string {
   // These two are shown only beside something else.
   const incidental =
     setting("input_attachment_index", layout.attachmentIndex) + setting("constant_id", layout.constantId);
-  const trailing = layout.isPushConstant ? " push_constant" : "";
-  return leading === "" && trailing === "" ? "" : `layout(${leading}${incidental}${trailing})`;
+  const isShown = leading !== "" || layout.isPushConstant || layout.isShaderRecord || layout.isReference;
+  return isShown ? `layout(${leading}${incidental}${extensionText(layout)})` : "";
+}
+
+function extensionText(layout: Layout): string {
+  const when = (isGiven: boolean, text: string): string => (isGiven ? ` ${text}` : "");
+  return (
+    when(layout.isPushConstant, "push_constant") +
+    when(layout.isReference, "buffer_reference") +
+    setting("buffer_reference_align", layout.referenceAlign) +
+    when(layout.isPassthrough, "passthrough") +
+    when(layout.isViewportRelative, "layoutViewportRelative") +
+    setting("layoutSecondaryViewportRelativeOffset", layout.secondaryViewOffset) +
+    when(layout.isShaderRecord, "shaderRecordNV") +
+    when(layout.binds === "bindless_sampler", "layoutBindlessSampler") +
+    when(layout.binds === "bindless_image", "layoutBindlessImage")
+  );
 }
 
 function setting(name: string, value: number): string {

@@ -12,11 +12,14 @@ const BLEND_EQUATIONS =
   "multiply screen overlay darken lighten colordodge colorburn hardlight softlight difference exclusion " +
   "hsl_hue hsl_saturation hsl_color hsl_luminosity all_equations";
 
+const ENTRY_POINT_ATTRIBUTES = ["subgroup_uniform_control_flow", "maximally_reconverges"] as const;
+
 export function headerLines({ version, extensions, stage, modes }: Module): string[] {
   const lines: Line[] = [
     `Shader version: ${version}`,
     ...[...extensions].sort().map((name) => `Requested ${name}`),
     modes.switches.has("transform_feedback") && "in xfb mode",
+    ...ENTRY_POINT_ATTRIBUTES.filter((name) => modes.switches.has(name)),
     ...stageLines(stage, modes),
   ];
   return lines.filter((line) => typeof line === "string");
@@ -47,9 +50,15 @@ function stageLines(stage: Stage, modes: Modes): Line[] {
       ];
     case Stage.Fragment:
       return fragmentLines(modes);
+    case Stage.Mesh:
+      return [
+        `max_vertices = ${modes.vertices}`,
+        `max_primitives = ${modes.primitives}`,
+        `output primitive = ${modes.outputPrimitive ?? "none"}`,
+        ...workgroupLines(modes),
+      ];
     case Stage.Compute:
     case Stage.Task:
-    case Stage.Mesh:
       return workgroupLines(modes);
     default:
       return [];

@@ -1,5 +1,6 @@
 // What glslang's tree calls each operation.
 
+import { NO_UNARY_LABEL } from "../intrinsics/rows.ts";
 import { NOWHERE } from "../source/sources.ts";
 import {
   type BranchHint,
@@ -16,7 +17,8 @@ import {
 } from "../tree/nodes.ts";
 import { Operator, operators } from "../tree/operators.ts";
 import { Basic, traits } from "../types/basic.ts";
-import { innermost, typeName } from "../types/queries.ts";
+import { innermost, selectableMembers, typeName } from "../types/queries.ts";
+import type { Type } from "../types/type.ts";
 import { TypeKind } from "../types/type.ts";
 
 export type Operation = Exclude<Expression, ConstantNode | VariableNode | CompoundNode | ConditionalNode>;
@@ -27,15 +29,13 @@ export function operationLabel(node: Operation): string {
   switch (node.kind) {
     case NodeKind.Index:
       return node.index.kind === NodeKind.Constant ? "direct index" : "indirect index";
-    case NodeKind.Member: {
-      const owner = innermost(node.base.type);
-      return `${owner.kind === TypeKind.Struct ? owner.members[node.index].name : ""}: direct index for structure`;
-    }
+    case NodeKind.Member:
+      return `${selectableMembers(innermost(node.base.type))[node.index]?.name ?? ""}: direct index for structure`;
     case NodeKind.Swizzle:
       return "vector swizzle";
     case NodeKind.Unary:
       return node.operator === Operator.Convert
-        ? `Convert ${traits[node.operand.type.basic].name} to ${traits[node.type.basic].name}`
+        ? conversionLabel(node.operand.type, node.type)
         : operators[node.operator].label;
     case NodeKind.Binary:
       return operators[node.operator].label;
@@ -51,12 +51,23 @@ export function operationLabel(node: Operation): string {
   }
 }
 
+function conversionLabel(from: Type, to: Type): string {
+  const isPair = from.size === 2 || to.size === 2;
+  // The misspelling is glslang's.
+  if (to.basic === Basic.AccelerationStructure)
+    return `Convert ${isPair ? "uvec2" : "uint64_t"} to acceleration strucuture `;
+  if (isPair && (from.basic === Basic.Reference || to.basic === Basic.Reference)) return NO_UNARY_LABEL;
+  const word = ({ basic }: Type): string => (basic === Basic.Reference ? "pointer" : traits[basic].name);
+  return `Convert ${word(from)} to ${word(to)}`;
+}
+
 /** An array goes by the name of its elements, except that glslang calls an array of one a structure. */
 function constructedName({ type, args, position }: ConstructNode): string {
   // The vector that a load from a byte address buffer makes up is labelled as one of floats.
   if (position === NOWHERE && type.kind === TypeKind.Vector) return `vec${type.size}`;
   const inner = innermost(type);
   if (inner.kind === TypeKind.Struct || (inner !== type && args.length === 1)) return "structure";
+  if (inner.kind === TypeKind.Reference) return "reference type";
   if (inner.kind === TypeKind.Sampler) return "combined texture-sampler";
   if (inner.kind === TypeKind.Scalar && inner.basic === Basic.Int64) return "int64";
   if (inner.kind === TypeKind.Scalar && inner.basic === Basic.Uint64) return "uint64";
@@ -68,9 +79,14 @@ const JUMP_LABELS: Readonly<Record<Jump, string>> = {
   [Jump.Continue]: "Continue",
   [Jump.Return]: "Return",
   [Jump.Discard]: "Kill",
+  [Jump.Demote]: "Demote",
+  [Jump.TerminateInvocation]: "TerminateInvocation",
+  [Jump.TerminateRay]: "TerminateRayKHR",
+  [Jump.IgnoreIntersection]: "IgnoreIntersectionKHR",
 };
 
 export function jumpLabel({ jump, value }: JumpNode): string {
+  if (jump === Jump.Demote) return JUMP_LABELS[jump];
   return `Branch: ${JUMP_LABELS[jump]}${value === undefined ? "" : " with expression"}`;
 }
 

@@ -1,7 +1,7 @@
 // Types as glslang's tree shows them: ` uniform 2-element array of highp 3-component vector of float`.
 
 import { builtInLabel } from "../intrinsics/variables.ts";
-import { traits } from "../types/basic.ts";
+import { Basic, traits } from "../types/basic.ts";
 import { Precision, type Qualifier } from "../types/qualifier.ts";
 import { SamplerForm, samplerName } from "../types/sampler.ts";
 import { type ArrayLength, type ArrayType, type StructType, type Type, TypeKind, UNSIZED } from "../types/type.ts";
@@ -55,6 +55,12 @@ function shapeText(type: Exclude<Type, ArrayType>): string {
     case TypeKind.Sampler:
       return type.form === SamplerForm.Sampler ? "sampler" : samplerName(type);
     default:
-      return name;
+      return OPAQUE_WORDS[type.basic] ?? name;
   }
 }
+
+const OPAQUE_WORDS: Readonly<Partial<Record<Basic, string>>> = {
+  [Basic.AccelerationStructure]: "accelerationStructureNV",
+  [Basic.HitObjectNV]: "unknown type",
+  [Basic.HitObjectEXT]: "unknown type",
+};

@@ -15,6 +15,10 @@ const SETTINGS = {
   winding: "the order of vertices",
   depth: "the depth layout",
   interlock: "the interlock",
+  primitives: "the number of primitives",
+  views: "the number of views",
+  stencil: "the stencil layout",
+  derivativeGroup: "the derivative group",
 } as const satisfies Partial<Record<keyof Modes, string>>;
 
 export function mergeModes(modes: Modes, unit: Modes, report: LinkReport): void {

@@ -34,9 +34,17 @@ function mangleElement(type: Type): string {
     case TypeKind.Sampler:
       return `${mangleSampler(type)}1`;
     default:
-      return type.basic === Basic.AtomicUint ? "au1" : "1";
+      return `${OPAQUE_LETTERS[type.basic] ?? ""}1`;
   }
 }
+
+const OPAQUE_LETTERS: Readonly<Partial<Record<Basic, string>>> = {
+  [Basic.AtomicUint]: "au",
+  [Basic.AccelerationStructure]: "as",
+  [Basic.RayQuery]: "rq",
+  [Basic.HitObjectNV]: "ho",
+  [Basic.HitObjectEXT]: "ho",
+};
 
 /** By `SamplerForm` and by `Dimension`. */
 const FORM_LETTERS = "stpII";

@@ -29,6 +29,16 @@ export type ModeSwitch =
   | "pixel_center_integer"
   | "early_fragment_tests"
   | "post_depth_coverage"
+  | "early_and_late_fragment_tests_amd"
+  | "full_quads"
+  | "quad_derivatives"
+  | "primitive_culling"
+  | "subgroup_uniform_control_flow"
+  | "maximally_reconverges"
+  /** Some block is a `buffer_reference`. */
+  | "physical_addresses"
+  /** Some input of the geometry stage is `passthrough`. */
+  | "passthrough"
   | "use_storage_buffer"
   | "use_vulkan_memory_model"
   | "use_variable_pointers"
@@ -58,10 +68,30 @@ export const INTERLOCKS = [
 
 export type Interlock = (typeof INTERLOCKS)[number];
 
+export const DERIVATIVE_GROUPS = [
+  "derivative_group_quadsnv",
+  "derivative_group_linearnv",
+  "derivative_group_quadskhr",
+  "derivative_group_linearkhr",
+] as const;
+
+export const STENCILS = [
+  "stencil_ref_unchanged_front_amd",
+  "stencil_ref_greater_front_amd",
+  "stencil_ref_less_front_amd",
+  "stencil_ref_unchanged_back_amd",
+  "stencil_ref_greater_back_amd",
+  "stencil_ref_less_back_amd",
+] as const;
+
 export interface Modes {
   readonly switches: Set<ModeSwitch>;
-  /** The vertices of an output patch, or the most that a geometry shader emits. */
+  /** The vertices of an output patch, or the most that a geometry or mesh shader emits. */
   vertices: number;
+  /** The most that a mesh shader emits. */
+  primitives: number;
+  /** `num_views` */
+  views: number;
   invocations: number;
   inputPrimitive: Primitive | undefined;
   outputPrimitive: Primitive | undefined;
@@ -69,6 +99,9 @@ export interface Modes {
   winding: "cw" | "ccw" | undefined;
   depth: "depth_any" | "depth_greater" | "depth_less" | "depth_unchanged" | undefined;
   interlock: Interlock | undefined;
+  stencil: (typeof STENCILS)[number] | undefined;
+  /** How the invocations of a workgroup form the quads that derivatives need. */
+  derivativeGroup: (typeof DERIVATIVE_GROUPS)[number] | undefined;
   /** For x, y and z; `UNSET` counts as 1. */
   readonly localSize: number[];
   /** The specialization constants that replace `localSize`. */
@@ -92,6 +125,8 @@ export function defaultModes(): Modes {
   return {
     switches: new Set(),
     vertices: UNSET,
+    primitives: UNSET,
+    views: UNSET,
     invocations: UNSET,
     inputPrimitive: undefined,
     outputPrimitive: undefined,
@@ -99,6 +134,8 @@ export function defaultModes(): Modes {
     winding: undefined,
     depth: undefined,
     interlock: undefined,
+    stencil: undefined,
+    derivativeGroup: undefined,
     localSize: [UNSET, UNSET, UNSET],
     localSizeIds: [UNSET, UNSET, UNSET],
     blendEquations: new Set(),

@@ -89,7 +89,7 @@ export interface IndexNode extends Typed {
 export interface MemberNode extends Typed {
   readonly kind: NodeKind.Member;
   base: Expression;
-  /** Into the members of the base's type. */
+  /** Into the members of the base's type or, if that is a reference, of the block that it refers to. */
   index: number;
   /** The source has no dot for it, as for a member of a block without an instance name. */
   isImplicit: boolean;
@@ -224,6 +224,11 @@ export enum Jump {
   Continue,
   Return,
   Discard,
+  /** Makes the invocation a helper, which goes on with the next statement. */
+  Demote,
+  TerminateInvocation,
+  TerminateRay,
+  IgnoreIntersection,
 }
 
 export interface JumpNode {

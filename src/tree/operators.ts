@@ -9,7 +9,7 @@ export enum Operator {
   PreDecrement,
   PostIncrement,
   PostDecrement,
-  /** To the node's basic type, keeping the shape. */
+  /** To the node's basic type, keeping the shape; or between an address and a reference or acceleration structure. */
   Convert,
   /** The length of an array that is sized at run time. */
   ArrayLength,

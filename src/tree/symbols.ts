@@ -61,6 +61,7 @@ export interface UserFunction extends Signature {
   readonly position: Position;
   isPrototyped: boolean;
   isDefined: boolean;
+  inlining?: "inline" | "noinline";
 }
 
 export enum SymbolKind {

@@ -19,6 +19,12 @@ export enum Basic {
   String,
   Struct,
   Block,
+  /** The address of a buffer. */
+  Reference,
+  AccelerationStructure,
+  RayQuery,
+  HitObjectNV,
+  HitObjectEXT,
 }
 
 export enum Domain {
@@ -62,6 +68,11 @@ export const traits: Readonly<Record<Basic, BasicTraits>> = {
   [Basic.String]: row("string"),
   [Basic.Struct]: row("structure"),
   [Basic.Block]: row("block"),
+  [Basic.Reference]: row("reference", "", Domain.None, 64),
+  [Basic.AccelerationStructure]: row("accelerationStructureEXT"),
+  [Basic.RayQuery]: row("rayQueryEXT"),
+  [Basic.HitObjectNV]: row("hitObjectNV"),
+  [Basic.HitObjectEXT]: row("hitObjectEXT"),
 };
 
 export function isFloating(basic: Basic): boolean {

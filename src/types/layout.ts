@@ -27,6 +27,17 @@ export interface Layout {
   readonly matrixOrder: MatrixOrder | undefined;
   readonly format: ImageFormatName | undefined;
   readonly isPushConstant: boolean;
+  readonly bank: number;
+  readonly bankOffset: number;
+  readonly isShaderRecord: boolean;
+  /** The block's name is a type of references to it. */
+  readonly isReference: boolean;
+  readonly referenceAlign: number;
+  readonly isPassthrough: boolean;
+  readonly isViewportRelative: boolean;
+  readonly secondaryViewOffset: number;
+  readonly overridesCoverage: boolean;
+  readonly binds: "bindless_sampler" | "bindless_image" | "bound_sampler" | "bound_image" | undefined;
 }
 
 export const NO_LAYOUT: Layout = {
@@ -47,6 +58,16 @@ export const NO_LAYOUT: Layout = {
   matrixOrder: undefined,
   format: undefined,
   isPushConstant: false,
+  bank: UNSET,
+  bankOffset: UNSET,
+  isShaderRecord: false,
+  isReference: false,
+  referenceAlign: UNSET,
+  isPassthrough: false,
+  isViewportRelative: false,
+  secondaryViewOffset: UNSET,
+  overridesCoverage: false,
+  binds: undefined,
 };
 
 /** The fields that have been given. */

@@ -17,6 +17,10 @@ export function isArrayedPerVertex(qualifier: Qualifier, stage: Stage): boolean 
       return (isInput || qualifier.storage === Storage.Out) && !hasFlag(qualifier, Flag.Patch);
     case Stage.TessEvaluation:
       return isInput && !hasFlag(qualifier, Flag.Patch);
+    case Stage.Fragment:
+      return isInput && hasFlag(qualifier, Flag.PerVertex);
+    case Stage.Mesh:
+      return qualifier.storage === Storage.Out && !hasFlag(qualifier, Flag.PerTask);
     default:
       return false;
   }

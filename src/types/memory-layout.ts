@@ -2,6 +2,7 @@
 
 import { traits } from "./basic.ts";
 import { type Packing, UNSET } from "./layout.ts";
+import type { ReferenceType } from "./type.ts";
 import { type Member, type Type, TypeKind } from "./type.ts";
 
 /** In bytes. */
@@ -74,4 +75,21 @@ export function memberOffsets(members: readonly Member[], packing: Packing, rowM
     end = offset + size;
     return offset;
   });
+}
+
+const DEFAULT_REFERENCE_ALIGNMENT = 16;
+
+/** What the address in a reference is promised to be a multiple of. */
+export function referenceAlignment({ qualifier: { layout } }: ReferenceType): number {
+  return layout.referenceAlign === UNSET ? DEFAULT_REFERENCE_ALIGNMENT : layout.referenceAlign;
+}
+
+/** How far adding 1 moves a reference. */
+export function referenceStride(type: ReferenceType): number {
+  const { members } = type.referent;
+  const { packing = "std430" } = type.qualifier.layout;
+  const ends = memberOffsets(members, packing, false).map(
+    (offset, i) => offset + measure(members[i].type, packing, isRowMajor(members[i], false)).size,
+  );
+  return roundUp(Math.max(...ends), referenceAlignment(type));
 }

@@ -23,6 +23,15 @@ export enum Storage {
   Uniform,
   Buffer,
   Shared,
+  /** What a task shader hands to the mesh shaders that it starts. */
+  TaskPayload,
+  RayPayload,
+  IncomingRayPayload,
+  CallableData,
+  IncomingCallableData,
+  HitAttribute,
+  HitObjectAttributeNV,
+  HitObjectAttributeEXT,
   ParameterIn,
   ParameterOut,
   ParameterInOut,
@@ -49,8 +58,17 @@ export enum Flag {
   /** Of the outputs of the mesh stage. */
   PerPrimitive = 1 << 12,
   PerView = 1 << 13,
+  /** The block that GL_NV_mesh_shader passes from the task stage to the mesh stage. */
+  PerTask = 1 << 14,
+  /** Inputs of the fragment stage that keep the value of each vertex. */
+  PerVertexEXT = 1 << 15,
+  PerVertexNV = 1 << 16,
+  ExplicitInterpolation = 1 << 17,
+  /** Declared with the initializer `{}`. */
+  NullInitialized = 1 << 18,
+  PerVertex = PerVertexEXT | PerVertexNV,
   Auxiliary = Centroid | Sample | Patch,
-  Interpolation = Smooth | Flat | NoPerspective,
+  Interpolation = Smooth | Flat | NoPerspective | ExplicitInterpolation,
 }
 
 export enum Memory {
@@ -60,6 +78,19 @@ export enum Memory {
   Restrict = 1 << 2,
   ReadOnly = 1 << 3,
   WriteOnly = 1 << 4,
+  DeviceCoherent = 1 << 5,
+  QueueFamilyCoherent = 1 << 6,
+  WorkgroupCoherent = 1 << 7,
+  SubgroupCoherent = 1 << 8,
+  ShaderCallCoherent = 1 << 9,
+  NonPrivate = 1 << 10,
+  Nontemporal = 1 << 11,
+  AnyCoherent = Coherent |
+    DeviceCoherent |
+    QueueFamilyCoherent |
+    WorkgroupCoherent |
+    SubgroupCoherent |
+    ShaderCallCoherent,
 }
 
 export interface Qualifier {
@@ -121,6 +152,11 @@ export function isUniformOrBuffer({ storage }: Qualifier): boolean {
   return storage === Storage.Uniform || storage === Storage.Buffer;
 }
 
+/** Whether it is data that the ray tracing stages pass to one another. */
+export function isRayData({ storage }: Qualifier): boolean {
+  return storage >= Storage.RayPayload && storage <= Storage.HitObjectAttributeEXT;
+}
+
 export function isOutputParameter({ storage }: Qualifier): boolean {
   return storage === Storage.ParameterOut || storage === Storage.ParameterInOut;
 }
@@ -135,6 +171,14 @@ export const storageNames: Readonly<Record<Storage, string>> = {
   [Storage.Uniform]: "uniform",
   [Storage.Buffer]: "buffer",
   [Storage.Shared]: "shared",
+  [Storage.TaskPayload]: "taskPayloadSharedEXT",
+  [Storage.RayPayload]: "rayPayloadEXT",
+  [Storage.IncomingRayPayload]: "rayPayloadInEXT",
+  [Storage.CallableData]: "callableDataEXT",
+  [Storage.IncomingCallableData]: "callableDataInEXT",
+  [Storage.HitAttribute]: "hitAttributeEXT",
+  [Storage.HitObjectAttributeNV]: "hitObjectAttributeNV",
+  [Storage.HitObjectAttributeEXT]: "hitObjectAttributeEXT",
   [Storage.ParameterIn]: "in",
   [Storage.ParameterOut]: "out",
   [Storage.ParameterInOut]: "inout",

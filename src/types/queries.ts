@@ -3,6 +3,7 @@
 import { NodeKind } from "../tree/nodes.ts";
 import { Basic, traits } from "./basic.ts";
 import { samplerName } from "./sampler.ts";
+import type { Member } from "./type.ts";
 import {
   type ArrayLength,
   type ArrayType,
@@ -80,7 +81,23 @@ export function containsBasic(type: Type, basic: Basic): boolean {
 
 /** Whether it is a handle to a resource, or an array of them. */
 export function isOpaque(type: Type): boolean {
-  return type.basic === Basic.Sampler || type.basic === Basic.AtomicUint;
+  return (
+    type.basic === Basic.Sampler ||
+    type.basic === Basic.AtomicUint ||
+    type.basic === Basic.AccelerationStructure ||
+    isRayState(type)
+  );
+}
+
+/** Whether it is a ray query or a hit object, or an array of them. They are opaque, but belong to the invocation. */
+export function isRayState({ basic }: Type): boolean {
+  return basic >= Basic.RayQuery && basic <= Basic.HitObjectEXT;
+}
+
+/** What `.` can select from a value of the type. */
+export function selectableMembers(type: Type): readonly Member[] {
+  if (type.kind === TypeKind.Reference) return type.referent.members;
+  return type.kind === TypeKind.Struct ? type.members : [];
 }
 
 export function containsOpaque(type: Type): boolean {
@@ -101,6 +118,7 @@ export function sameLength(a: ArrayLength, b: ArrayLength): boolean {
 /** Structs of one name and the same members count as one type: separate units declare them separately. */
 export function sameType(a: Type, b: Type): boolean {
   if (a === b) return true;
+  if (a.kind === TypeKind.Reference) return b.kind === TypeKind.Reference && a.referent.name === b.referent.name;
   if (a.kind === TypeKind.Array) {
     return b.kind === TypeKind.Array && sameLength(a.length, b.length) && sameType(a.element, b.element);
   }
@@ -130,6 +148,8 @@ export function typeName(type: Type): string {
     }
     case TypeKind.Struct:
       return type.name || name;
+    case TypeKind.Reference:
+      return type.referent.name;
     case TypeKind.Sampler:
       return samplerName(type);
     default:

@@ -17,9 +17,10 @@ export enum TypeKind {
   Sampler,
   /** Has no parts and no parameters: void, `atomic_uint` and the like. */
   Opaque,
+  Reference,
 }
 
-export type Type = NumericType | ArrayType | StructType | SamplerType | OpaqueType;
+export type Type = NumericType | ArrayType | StructType | SamplerType | OpaqueType | ReferenceType;
 
 /** Every type has these, so that the commonest questions need no test of `kind` first. */
 export interface TypeBase {
@@ -80,6 +81,15 @@ export interface StructType extends TypeBase {
   readonly members: Member[];
 }
 
+/** The address of a buffer block. The block is no part of it, so a block may hold references to its own type. */
+export interface ReferenceType extends TypeBase {
+  readonly kind: TypeKind.Reference;
+  /** Has no members while it is only declared ahead. */
+  readonly referent: StructType;
+  /** That of the block. */
+  qualifier: Qualifier;
+}
+
 const numericTypes: (NumericType | undefined)[] = new Array(32 * 32);
 
 function numericType(kind: NumericType["kind"], basic: Basic, size: number, columns: number): NumericType {
@@ -132,6 +142,10 @@ export function member(
   return { name, type, qualifier, precision, position, isHidden: false };
 }
 
+export function referenceType(referent: StructType, qualifier: Qualifier): ReferenceType {
+  return { kind: TypeKind.Reference, basic: Basic.Reference, size: 0, columns: 0, referent, qualifier };
+}
+
 function opaqueType(basic: Basic): OpaqueType {
   return { kind: TypeKind.Opaque, basic, size: 0, columns: 0 };
 }
@@ -139,6 +153,10 @@ function opaqueType(basic: Basic): OpaqueType {
 export const VOID = opaqueType(Basic.Void);
 export const ATOMIC_UINT = opaqueType(Basic.AtomicUint);
 export const STRING = opaqueType(Basic.String);
+export const ACCELERATION_STRUCTURE = opaqueType(Basic.AccelerationStructure);
+export const RAY_QUERY = opaqueType(Basic.RayQuery);
+export const HIT_OBJECT_NV = opaqueType(Basic.HitObjectNV);
+export const HIT_OBJECT_EXT = opaqueType(Basic.HitObjectEXT);
 export const BOOL = scalarType(Basic.Bool);
 export const INT = scalarType(Basic.Int);
 export const UINT = scalarType(Basic.Uint);

@@ -14,8 +14,7 @@ import {
 import { Operator, operators } from "../../tree/operators.ts";
 import type { Signature } from "../../tree/symbols.ts";
 import { walk } from "../../tree/walk.ts";
-import { typeName } from "../../types/queries.ts";
-import { TypeKind } from "../../types/type.ts";
+import { selectableMembers, typeName } from "../../types/queries.ts";
 import { STAGE_NAMES } from "../names.ts";
 import { constantValues, Declarations, PRECISIONS } from "./declarations.ts";
 import type * as Tree from "./nodes.ts";
@@ -25,6 +24,10 @@ const JUMPS: Readonly<Record<Jump, Tree.Jump["kind"]>> = {
   [Jump.Continue]: "continue",
   [Jump.Return]: "return",
   [Jump.Discard]: "discard",
+  [Jump.Demote]: "demote",
+  [Jump.TerminateInvocation]: "terminateInvocation",
+  [Jump.TerminateRay]: "terminateRay",
+  [Jump.IgnoreIntersection]: "ignoreIntersection",
 };
 
 export function convertShader(module: Module): Tree.Shader {
@@ -129,8 +132,7 @@ class Converter {
       case NodeKind.Index:
         return { kind: "index", ...typed, base: of(node.base), index: of(node.index) };
       case NodeKind.Member: {
-        const { type } = node.base;
-        const name = type.kind === TypeKind.Struct ? type.members[node.index].name : "";
+        const { name } = selectableMembers(node.base.type)[node.index];
         return { kind: "member", ...typed, base: of(node.base), name };
       }
       case NodeKind.Swizzle:

@@ -27,6 +27,14 @@ const STORAGES: Readonly<Record<Storage, Tree.Storage>> = {
   [Storage.Uniform]: "uniform",
   [Storage.Buffer]: "buffer",
   [Storage.Shared]: "shared",
+  [Storage.TaskPayload]: "taskPayload",
+  [Storage.RayPayload]: "rayPayload",
+  [Storage.IncomingRayPayload]: "rayPayloadIn",
+  [Storage.CallableData]: "callableData",
+  [Storage.IncomingCallableData]: "callableDataIn",
+  [Storage.HitAttribute]: "hitAttribute",
+  [Storage.HitObjectAttributeNV]: "hitObjectAttribute",
+  [Storage.HitObjectAttributeEXT]: "hitObjectAttribute",
   [Storage.ParameterIn]: "in",
   [Storage.ParameterOut]: "out",
   [Storage.ParameterInOut]: "inout",
@@ -86,6 +94,8 @@ export class Declarations {
         const members = type.members.filter(({ isHidden }) => !isHidden).map((member) => this.member(member));
         return { kind: type.basic === Basic.Block ? "block" : "struct", name, members };
       }
+      case TypeKind.Reference:
+        return { kind: "reference", name };
       default:
         return { kind: type.basic === Basic.Void ? "void" : "opaque", name };
     }

@@ -32,7 +32,7 @@ export type Type = { readonly name: string } & (
   | { readonly kind: "array"; readonly element: Type; readonly length: number | null }
   | { readonly kind: "struct" | "block"; readonly members: readonly Member[] }
   /** Samplers, textures, images and other handles. */
-  | { readonly kind: "opaque" }
+  | { readonly kind: "opaque" | "reference" }
   | { readonly kind: "void" }
 );
 
@@ -57,7 +57,23 @@ export interface Member {
 }
 
 /** For a parameter, "in", "out", "inout" or "const". */
-export type Storage = "local" | "global" | "const" | "in" | "out" | "inout" | "uniform" | "buffer" | "shared";
+export type Storage =
+  | "local"
+  | "global"
+  | "const"
+  | "in"
+  | "out"
+  | "inout"
+  | "uniform"
+  | "buffer"
+  | "shared"
+  | "taskPayload"
+  | "rayPayload"
+  | "rayPayloadIn"
+  | "callableData"
+  | "callableDataIn"
+  | "hitAttribute"
+  | "hitObjectAttribute";
 
 /** Every node that names a variable holds the same object. After JSON, `id` tells apart those of one name. */
 export interface Variable extends Member {
@@ -137,7 +153,15 @@ export interface Loop extends Placed {
 }
 
 export interface Jump extends Placed {
-  readonly kind: "break" | "continue" | "return" | "discard";
+  readonly kind:
+    | "break"
+    | "continue"
+    | "return"
+    | "discard"
+    | "demote"
+    | "terminateInvocation"
+    | "terminateRay"
+    | "ignoreIntersection";
   readonly value: Expression | null;
 }
 

@@ -54,6 +54,7 @@ export function laidOutType(
     case TypeKind.Sampler:
       return samplerTypeOf(e, type, qualifier.layout.format);
     case TypeKind.Opaque:
+    case TypeKind.Reference:
       return opaqueTypeOf(e, type);
     default:
       // A bool has no size, so memory holds an integer in its place.

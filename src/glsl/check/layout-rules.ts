@@ -48,6 +48,16 @@ const fields: Readonly<Record<keyof Layout, readonly [string, readonly Storage[]
   matrixOrder: ["a matrix order", RESOURCES],
   format: ["an image format", [Storage.Uniform]],
   isPushConstant: ["'push_constant'", [Storage.Uniform]],
+  bank: ["'bank'", [Storage.Uniform]],
+  bankOffset: ["'member_offset'", [Storage.Uniform]],
+  isShaderRecord: ["'shaderRecordEXT'", [Storage.Buffer]],
+  isReference: ["'buffer_reference'", [Storage.Buffer]],
+  referenceAlign: ["'buffer_reference_align'", [Storage.Buffer]],
+  isPassthrough: ["'passthrough'", [Storage.In]],
+  isViewportRelative: ["'viewport_relative'", [Storage.Out]],
+  secondaryViewOffset: ["'secondary_view_offset'", [Storage.Out]],
+  overridesCoverage: ["'override_coverage'", [Storage.Out]],
+  binds: ["a bindless or bound layout", LOCATED],
 };
 
 /** Complains of each of these fields that the layout gives. `fault` follows its name in the message. */
