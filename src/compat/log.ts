@@ -60,7 +60,10 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
       ? "'line continuation' : used at end of comment; the following line is still part of the comment "
       : "'line continuation' : used at end of comment, but this version does not provide line continuation ",
   ),
-  version: warning(() => "compilation for SPIR-V does not support the compatibility profile"),
+  version: ([unknown], { severity }) =>
+    severity === "warning"
+      ? "compilation for SPIR-V does not support the compatibility profile"
+      : unknown && "version not supported",
   "bad-macro": warning(() => "'#define' : missing space after macro name "),
   pragma: warning(([name, value]) =>
     value ? `'${value}' : unknown pack_matrix pragma value ` : name && `'#pragma ${name}' : not implemented `,
@@ -108,9 +111,9 @@ export class LogPrinter {
   /** `wasStopped` says that the first error kept the rest of the source from being read. */
   unit(diagnostics: readonly Diagnostic[], wasStopped = false): string {
     const errors = diagnostics.filter(({ severity }) => severity === "error");
-    let log = this.lines(diagnostics, ({ position, code }) => {
+    let log = this.lines(diagnostics, ({ position, code, facts }) => {
       if (position !== NOWHERE) return this.place(position);
-      return code === "version" ? "#version: " : "";
+      return code === "version" && facts === undefined ? "#version: " : "";
     });
     let count = errors.length;
     const last = errors.at(-1);

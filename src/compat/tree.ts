@@ -18,6 +18,7 @@ import { childrenOf } from "../tree/walk.ts";
 import type { Constant } from "../types/constant.ts";
 import { Precision } from "../types/qualifier.ts";
 import type { Type } from "../types/type.ts";
+import { FLOAT } from "../types/type.ts";
 import { constantLines } from "./constant-text.ts";
 import { precisionWords } from "./qualifier-text.ts";
 import { headerLines } from "./tree-header.ts";
@@ -125,7 +126,10 @@ class TreePrinter {
   }
 
   private resultText(node: Operation): string {
-    const text = this.types.of(node);
+    // glslang's tree has HLSL's pair of levels as one float.
+    const isLevels =
+      node.position === NOWHERE && node.kind === NodeKind.Intrinsic && node.intrinsic.name === "textureQueryLod";
+    const text = this.types.of(isLevels ? { ...node, type: FLOAT } : node);
     const precision = node.kind === NodeKind.Intrinsic ? node.operationPrecision : Precision.None;
     if (precision === Precision.None || precision === node.precision) return text;
     return `${text}, operation at ${precisionWords[precision]}`;

@@ -44,6 +44,8 @@ export interface Module extends ModuleHeader {
   shortCircuits: boolean;
   /** Members of buffers are packed as HLSL packs them, where that is tighter. */
   hasHlslOffsets: boolean;
+  /** Textures and samplers are values like any other, which legalizing traces back to their uniforms. */
+  readonly copiesHandles: boolean;
   /** Whether it holds textures or samplers in ways that SPIR-V allows only once they are optimized away. */
   needsLegalization: boolean;
   /** False if there was an error. The tree is then good for showing, and for nothing else. */
@@ -65,6 +67,7 @@ export function emptyModule(header: ModuleHeader): Module {
     hasPrecise: false,
     shortCircuits: header.language === "glsl",
     hasHlslOffsets: header.language === "hlsl",
+    copiesHandles: header.language === "hlsl",
     needsLegalization: false,
     isLibrary: false,
     isValid: true,

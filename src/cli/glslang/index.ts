@@ -96,9 +96,8 @@ class Run {
         ? ""
         : 'ERROR: Source entry point must be "main"\n';
     const notice = module.needsLegalization && this.has("no-optimizer") ? NEEDS_LEGALIZING : "";
-    const messages =
-      complaint + notice + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
-    return { module, messages, tree: this.treeOf(module) };
+    const messages = complaint + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
+    return { module, messages, tree: notice + this.treeOf(module) };
   }
 
   private link(units: readonly Module[]): Module[] {

@@ -4,7 +4,7 @@ import { partOf, type SpirvType } from "../../spirv/builder/types.ts";
 import type { Id } from "../../spirv/builder/words.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import type { Emitter } from "../emitter.ts";
-import { type Marks, markPrecision } from "../marks.ts";
+import { type Marks, mark, markPrecision } from "../marks.ts";
 
 export function extract(e: Emitter, composite: Id, index: number): Id {
   return e.code.value(Op.CompositeExtract, partOf(e.typeOf(composite), index), [composite], [index]);
@@ -15,6 +15,13 @@ export function swizzle(e: Emitter, vector: Id, components: readonly number[]): 
   if (components.length === 1) return extract(e, vector, components[0]);
   const type = e.types.vector(e.typeOf(vector).element, components.length);
   return e.code.value(Op.VectorShuffle, type, [vector, vector], components);
+}
+
+/** The first components of a vector, which may be all of them. */
+export function narrow(e: Emitter, vector: Id, type: SpirvType): Id {
+  if (e.typeOf(vector) === type) return vector;
+  const parts = Array.from({ length: type.count }, (_, i) => extract(e, vector, i));
+  return type.count === 1 ? parts[0] : e.code.construct(type, parts);
 }
 
 /** A vector of `count` copies of a scalar. What is a vector already, or is wanted as a scalar, stays as it is. */
@@ -41,4 +48,17 @@ export function shaped(e: Emitter, scalar: SpirvType, count: number): SpirvType 
 /** A constant scalar or vector of the type, with every component the same. */
 export function uniformConstant(e: Emitter, type: SpirvType, value: number): Id {
   return e.constants.repeated(e.constants.scalar(type.element, value), type.count);
+}
+
+/** SPIR-V's own takes only vectors of floats. */
+export function dotProduct(e: Emitter, type: SpirvType, left: Id, right: Id, marks: Marks): Id {
+  const { code } = e;
+  const vector = e.typeOf(left);
+  if (type.op === Op.TypeFloat)
+    return mark(e, code.binary(vector === type ? Op.FMul : Op.Dot, type, left, right), marks);
+  const products = code.binary(Op.IMul, vector, left, right);
+  if (vector === type) return products;
+  let sum = extract(e, products, 0);
+  for (let i = 1; i < vector.count; i++) sum = code.binary(Op.IAdd, type, sum, extract(e, products, i));
+  return sum;
 }

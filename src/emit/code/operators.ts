@@ -1,7 +1,7 @@
 // Unary and binary operators on values.
 
 import type { ByDomain } from "../../intrinsics/intrinsic.ts";
-import { isAggregate, type SpirvType } from "../../spirv/builder/types.ts";
+import { Contents, isAggregate, type SpirvType } from "../../spirv/builder/types.ts";
 import { type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import { Operator, operators } from "../../tree/operators.ts";
@@ -151,8 +151,9 @@ function compare(e: Emitter, isEqual: boolean, left: Id, right: Id, marks: Marks
     return result;
   }
   // The types differ where only one of two structs is from a buffer, and this part is a bool.
-  const common = type === e.typeOf(right) ? type : shaped(e, bool, type.count);
-  const operands = [adapt(e, left, common), adapt(e, right, common)];
+  const isMixed = ((type.contents ^ e.typeOf(right).contents) & Contents.Bool) !== 0;
+  const common = isMixed ? shaped(e, bool, type.count) : type;
+  const operands = isMixed ? [adapt(e, left, common), adapt(e, right, common)] : [left, right];
   const own = common.element === bool ? Marks.None : marks;
   const byComponent = markPrecision(
     e,

@@ -25,11 +25,10 @@ export enum Passing {
 }
 
 export function passingOf({ module }: Emitter, { type, qualifier }: Parameter): Passing {
-  // HLSL copies textures like any other value, and leaves it to legalizing to undo that. A method's object is not copied.
-  const isShared =
-    module.language === "hlsl"
-      ? type.basic === Basic.Block || qualifier.storage === Storage.Temporary
-      : !isNumeric(type) && containsOpaque(type);
+  // The object of a method is not copied.
+  const isShared = module.copiesHandles
+    ? type.basic === Basic.Block || qualifier.storage === Storage.Temporary
+    : !isNumeric(type) && containsOpaque(type);
   if (isShared) return Passing.Reference;
   return qualifier.storage === Storage.ReadOnly ? Passing.Value : Passing.Copy;
 }

@@ -18,7 +18,8 @@ export function storageClassOf(e: Emitter, type: Type, { storage, layout }: Qual
   if (storage === Storage.In) return StorageClass.Input;
   if (storage === Storage.Out) return StorageClass.Output;
   if (type.basic === Basic.AtomicUint) return StorageClass.AtomicCounter;
-  if (type.kind > TypeKind.Matrix && containsOpaque(type)) return StorageClass.UniformConstant;
+  if (type.kind > TypeKind.Matrix && !e.module.copiesHandles && containsOpaque(type))
+    return StorageClass.UniformConstant;
   switch (storage) {
     case Storage.Uniform:
       if (layout.isPushConstant) return StorageClass.PushConstant;

@@ -4,12 +4,12 @@ import type { Id } from "../../spirv/builder/words.ts";
 import { Op, Std450 } from "../../spirv/generated/enums.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
-import { Basic, isFloating } from "../../types/basic.ts";
-import { widen } from "../code/composites.ts";
+import { Basic } from "../../types/basic.ts";
+import { dotProduct, widen } from "../code/composites.ts";
 import { binaryOperation } from "../code/operators.ts";
 import { type Emitter, STANDARD_SET } from "../emitter.ts";
 import { mark, marksOf } from "../marks.ts";
-import { emitArguments, noInstruction, type Rules, resultType } from "./rule.ts";
+import { emitArguments, type Rules, resultType } from "./rule.ts";
 
 export const arithmeticRules: Rules = {
   mod: (e, node) => asOperator(e, node, Operator.Remainder),
@@ -25,9 +25,8 @@ function asOperator(e: Emitter, node: IntrinsicNode, operator: Operator): Id {
 
 function dot(e: Emitter, node: IntrinsicNode): Id {
   if (node.args[0].type.size === 1) return asOperator(e, node, Operator.Multiply);
-  if (!isFloating(node.type.basic)) return noInstruction(e, node);
-  const args = emitArguments(e, node);
-  return mark(e, e.code.value(Op.Dot, resultType(e, node), args), marksOf(node));
+  const [left, right] = emitArguments(e, node);
+  return dotProduct(e, resultType(e, node), left, right, marksOf(node));
 }
 
 function mix(e: Emitter, node: IntrinsicNode): Id {

@@ -4,6 +4,7 @@ import { type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Capability, ImageOperands, Op } from "../../spirv/generated/enums.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
 import { isMultisample } from "../../types/sampler.ts";
+import { narrow } from "../code/composites.ts";
 import { hasFormat } from "../declare/sampler-types.ts";
 import type { Emitter } from "../emitter.ts";
 import { Marks, markPrecision, precisionMarks } from "../marks.ts";
@@ -56,8 +57,9 @@ function imageStore(e: Emitter, node: IntrinsicNode): Id {
 
 function read(e: Emitter, node: IntrinsicNode, image: Id, coordinates: Id, sample: Id): Id {
   const { literals, ids } = accessOperands(e, node, sample);
-  const texel = e.code.value(Op.ImageRead, resultType(e, node), [image, coordinates], literals, ids);
-  return markPrecision(e, texel, precisionMarks(node.precision));
+  const type = resultType(e, node);
+  const texel = e.code.value(Op.ImageRead, e.types.vector(type.element, 4), [image, coordinates], literals, ids);
+  return narrow(e, markPrecision(e, texel, precisionMarks(node.precision)), type);
 }
 
 /** `sample` counts only if the image has several, or as the level for the functions that take one. */

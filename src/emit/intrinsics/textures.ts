@@ -14,7 +14,7 @@ import {
   isShadow,
   type SamplerType,
 } from "../../types/sampler.ts";
-import { extract, widen } from "../code/composites.ts";
+import { extract, narrow, widen } from "../code/composites.ts";
 import type { Emitter } from "../emitter.ts";
 import { markPrecision, precisionMarks } from "../marks.ts";
 import { bareImage, OptionalOperands, samplerOf } from "./image-operands.ts";
@@ -66,9 +66,9 @@ export function emitLookup(e: Emitter, node: IntrinsicNode, flags: TextureFlag):
     );
   }
   // A comparison gives a scalar, which the functions of old GLSL return four times.
-  const type = isShadow(sampler) && !(flags & TextureFlag.Gather) ? wanted.element : wanted;
+  const type = isShadow(sampler) && !(flags & TextureFlag.Gather) ? wanted.element : e.types.vector(wanted.element, 4);
   const result = markPrecision(e, code.imageValue(op, type, operands, optional.literals, optional.ids), marks);
-  return widen(e, result, wanted.count, marks);
+  return type.count > 1 ? narrow(e, result, wanted) : widen(e, result, wanted.count, marks);
 }
 
 /** Every lookup has its arguments in this one order, and leaves out those that it has no use for. */

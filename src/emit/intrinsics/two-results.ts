@@ -4,7 +4,7 @@ import { Contents } from "../../spirv/builder/types.ts";
 import { type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Op, Std450, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Expression, IntrinsicNode } from "../../tree/nodes.ts";
-import { extract } from "../code/composites.ts";
+import { extract, shaped } from "../code/composites.ts";
 import { store } from "../code/copies.ts";
 import { emitPlace } from "../code/expressions.ts";
 import { isAddressable, type Place, pointerTo, typeAt } from "../code/places.ts";
@@ -39,7 +39,9 @@ export function finishOutput(e: Emitter, { pointer, swizzled }: Output): void {
 
 /** Stores the second of a pair and gives the first. */
 export function unpair(e: Emitter, pair: Id, output: Output, marks: Marks): Id {
-  e.code.store(output.pointer, extract(e, pair, 1));
+  const second = extract(e, pair, 1);
+  const wanted = e.typeOf(output.pointer).element;
+  e.code.store(output.pointer, e.typeOf(second) === wanted ? second : e.code.unary(Op.ConvertSToF, wanted, second));
   const result = markPrecision(e, extract(e, pair, 0), marks);
   finishOutput(e, output);
   return result;
@@ -48,7 +50,10 @@ export function unpair(e: Emitter, pair: Id, output: Output, marks: Marks): Id {
 function split(e: Emitter, node: IntrinsicNode, instruction: Std450): Id {
   const args = emitArguments(e, node, 0, 1);
   const output = emitOutput(e, node.args[1]);
-  const type = e.types.pair(e.typeOf(args[0]), e.typeOf(output.pointer).element);
+  const second = e.typeOf(output.pointer).element;
+  // HLSL's exponent is a float.
+  const converts = instruction === Std450.FrexpStruct && second.element.op === Op.TypeFloat;
+  const type = e.types.pair(e.typeOf(args[0]), converts ? shaped(e, e.types.integer(32, true), second.count) : second);
   if (type.contents & Contents.Int16) e.builder.requireExtension("SPV_AMD_gpu_shader_int16");
   return unpair(e, e.code.extended(STANDARD_SET, instruction, type, args), output, marksOf(node));
 }

@@ -47,7 +47,7 @@ const STAGE_VERSIONS: readonly { stages: Stages; desktop: number; es?: number; a
 ];
 
 const DIRECTIVE = /#[ \t]*version[ \t]+(\d+)[ \t]*(\w*)/y;
-const BLANK = /\s+|\/\/[^\r\n]*|\/\*.*?\*\//sy;
+const BLANK = /\s+|\/\/(?:\\\r?\n|[^\r\n])*|\/\*.*?\*\//sy;
 const CODE = /.[^\r\n/]*/sy;
 
 export function isKnownVersion(version: number): boolean {
@@ -84,7 +84,7 @@ export function settleVersion(file: SourceFile, options: VersionOptions, diagnos
   let version = options.forcedVersion ?? written?.version ?? options.defaultVersion ?? 100;
   const word = written?.profile ?? "";
   if (!isKnownVersion(version)) {
-    refuse(`there is no GLSL version ${version}`);
+    diagnostics.error(NOWHERE, "version", `there is no GLSL version ${version}`, { ...span, facts: ["unknown"] });
     version = word === "es" ? 310 : 450;
   } else if (written !== undefined && options.forcedVersion === undefined) {
     const complaint = profileComplaint(version, word);

@@ -7,9 +7,11 @@ import { convertBasic } from "../../semantics/conversions.ts";
 import { parseSwizzle } from "../../semantics/swizzles.ts";
 import type { Position } from "../../source/sources.ts";
 import type { Expression } from "../../tree/nodes.ts";
+import { NodeKind } from "../../tree/nodes.ts";
 import { Basic, isIntegral } from "../../types/basic.ts";
+import { CONST, isSpecConstant } from "../../types/qualifier.ts";
 import { elementCount, isNumeric } from "../../types/queries.ts";
-import { INT, type StructType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
+import { INT, type StructType, scalarType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
 import { bufferElement } from "../intrinsics/buffer-methods.ts";
 import { indexTexture } from "../intrinsics/texel-loads.ts";
 import { gather, isFlattened, partOf } from "../lower/copies.ts";
@@ -43,8 +45,13 @@ export function checkIndex(context: Context, position: Position, base: Expressio
     return refuse(`the index ${value} is out of range for ${quotedType(base)}`);
   if (isSingle(type)) return base;
   if (type.kind === TypeKind.Array && count === UNSIZED) {
-    if (value === undefined) type.length.isVariablyIndexed = true;
+    // As in glslang, an array within the element of a buffer does not show how it is indexed.
+    if (value === undefined) type.length.isVariablyIndexed = base.kind === NodeKind.Variable;
     else type.length.implicitCount = Math.max(type.length.implicitCount, value + 1);
+  }
+  if (base.kind === NodeKind.Constant && isSpecConstant(index.qualifier)) {
+    // SPIR-V cannot pick an element when it specializes.
+    return Object.assign(buildIndex(position, base, index), { qualifier: CONST });
   }
   if (!isFlattened(context, base)) return buildIndex(position, base, index);
   return value === undefined
@@ -65,7 +72,10 @@ export function checkField(context: Context, position: Position, base: Expressio
   const components = parseSwizzle(context.diagnostics, position, field, type.size);
   if (type.size > 1 || (type.kind === TypeKind.Vector && components.length === 1))
     return buildSwizzle(position, base, components);
-  return components.length === 1 ? base : constructNumeric(position, vectorType(type.basic, components.length), [base]);
+  if (components.length === 1) return base;
+  return constructNumeric(position, vectorType(type.basic, components.length), [
+    reshape(base, { type: scalarType(type.basic) }),
+  ]);
 }
 
 function findMember(

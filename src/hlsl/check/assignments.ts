@@ -10,7 +10,7 @@ import { isShift, Operator, operators } from "../../tree/operators.ts";
 import { Basic, isIntegral } from "../../types/basic.ts";
 import { Memory, Storage } from "../../types/qualifier.ts";
 import { containsOpaque, isNumeric } from "../../types/queries.ts";
-import { VOID } from "../../types/type.ts";
+import { TypeKind, VOID } from "../../types/type.ts";
 import { Steps } from "../lower/build.ts";
 import { copyParts, isFlattened } from "../lower/copies.ts";
 import { assignMatrixSwizzle } from "../lower/matrices.ts";
@@ -76,7 +76,14 @@ function assignResult(
     reportOperands(context, position, `${operators[operator].spelling}=`, left, value);
     return left;
   }
-  return assignment(position, operator === Operator.Multiply ? product(left, right) : operator, left, right);
+  return assignment(
+    position,
+    operator === Operator.Multiply && (right.type.kind === TypeKind.Scalar || type.kind === TypeKind.Matrix)
+      ? product(left, right)
+      : operator,
+    left,
+    right,
+  );
 }
 
 /** SPIR-V has no arithmetic on bools, so this is `left = left op value`. */

@@ -3,7 +3,7 @@
 import { NOWHERE } from "../../source/sources.ts";
 import { ANONYMOUS_PREFIX, type Variable, variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
-import { type Layout, type MatrixOrder, NO_LAYOUT, UNSET } from "../../types/layout.ts";
+import { type Layout, type MatrixOrder, NO_LAYOUT, overlay, UNSET } from "../../types/layout.ts";
 import { Flag, Memory, Precision, type Qualifier, qualifier, Storage, withLayout } from "../../types/qualifier.ts";
 import { innermost } from "../../types/queries.ts";
 import {
@@ -44,12 +44,12 @@ export class Buffers {
   private anonymousCount = 0;
 
   /** A block whose one member, `@data`, is an array of the elements. */
-  typeOf(traits: BufferTraits, element: Type, order: MatrixOrder = "row_major"): StructType {
+  typeOf(traits: BufferTraits, element: Type, order: MatrixOrder | undefined): StructType {
     const variants = this.contents.get(element) ?? new Map<string, Member[]>();
-    const key = `${traits.isWritable} ${order}`;
+    const key = `${traits.isWritable} ${traits.buffer === "bytes"} ${order}`;
     const data = arrayType(element, arrayLength(UNSIZED));
     const members = variants.get(key) ?? [
-      member("@data", data, withLayout(IN_BUFFER, { matrixOrder: order }), Precision.None, NOWHERE),
+      member("@data", data, withLayout(qualifier(Storage.Buffer), { matrixOrder: order }), Precision.None, NOWHERE),
     ];
     this.contents.set(element, variants.set(key, members));
     return this.register(structType("", members, Basic.Block), traits);
@@ -59,7 +59,11 @@ export class Buffers {
   named(type: Type, name: string): Type {
     if (type.kind === TypeKind.Array) return arrayType(this.named(type.element, name), type.length);
     const traits = this.traitsOf(type);
-    return type.kind === TypeKind.Struct && traits !== undefined ? this.register({ ...type, name }, traits) : type;
+    if (type.kind !== TypeKind.Struct || traits === undefined) return type;
+    // In glslang's tree the data has a layout only once a global has the type.
+    const [data] = type.members;
+    data.qualifier = withLayout(data.qualifier, overlay(BUFFER_LAYOUT, data.qualifier.layout));
+    return this.register({ ...type, name }, traits);
   }
 
   private register(type: StructType, traits: BufferTraits): StructType {

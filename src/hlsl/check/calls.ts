@@ -3,6 +3,7 @@
 import type { Position } from "../../source/sources.ts";
 import { callNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
+import { qualifier, Storage } from "../../types/qualifier.ts";
 import { TypeKind } from "../../types/type.ts";
 import { callBufferMethod, counterOf } from "../intrinsics/buffer-methods.ts";
 import { callBuiltIn, isBuiltInFunction } from "../intrinsics/index.ts";
@@ -18,7 +19,7 @@ import { checkAll, checkExpression } from "./expressions.ts";
 import { symbolValue } from "./names.ts";
 import { type Candidate, chooseOverload } from "./overloads.ts";
 import type { HlslFunction, HlslSymbol } from "./scope.ts";
-import { typeNamed } from "./types.ts";
+import { bareType, resolveType } from "./types.ts";
 
 export function checkCall(context: Context, { name, position, args: written }: CallSyntax): Expression {
   const args = checkAll(context, written);
@@ -31,7 +32,8 @@ export function checkCall(context: Context, { name, position, args: written }: C
       return callFunction(context, position, name, candidates, args, self && symbolValue(position, self));
     }
   }
-  const declared = symbol?.kind === "type" || isBuiltInTypeName(name) ? typeNamed(context, name) : undefined;
+  const declared =
+    symbol?.kind === "type" || isBuiltInTypeName(name) ? resolveType(context, bareType(position, name)) : undefined;
   if (declared !== undefined) return checkConstructor(context, position, declared, args);
   if (isBuiltInFunction(name)) return callBuiltIn(context, position, name, args);
   context.diagnostics.error(
@@ -112,7 +114,7 @@ function callFunction(
   return passArguments(context, position, chosen.parameters, all, (passed) => {
     const withCounters = passed.flatMap((argument, i) =>
       context.buffers.hasCounter(chosen.parameters[i].type)
-        ? [argument, counterOf(context, position, argument)]
+        ? [argument, { ...counterOf(context, position, argument), qualifier: qualifier(Storage.Buffer) }]
         : [argument],
     );
     const call = callNode(position, signature, isMethod && object ? [object, ...withCounters] : withCounters);

@@ -98,10 +98,11 @@ export function tryBinary(
 }
 
 function convertOperands(operator: Operator, left: Expression, right: Expression): [Expression, Expression] {
-  const common = isLogical(operator) ? Basic.Bool : higherBasic(left.type.basic, right.type.basic);
+  const common = higherBasic(left.type.basic, right.type.basic);
   const convert = (operand: Expression): Expression => {
+    if (isLogical(operator)) return asBool(operand);
     const basic = isShift(operator) ? operand.type.basic : common;
-    const countsBools = basic === Basic.Bool && !isLogical(operator) && !isEquality(operator);
+    const countsBools = basic === Basic.Bool && !isEquality(operator);
     return convertBasic(operand, countsBools ? Basic.Int : basic);
   };
   return [convert(left), convert(right)];
@@ -179,5 +180,12 @@ export function requireCondition(context: Context, node: Expression): Expression
   if (node.type.size !== 1 || node.type.columns > 1) {
     context.diagnostics.error(node.position, "type-mismatch", `a condition must be a scalar, not ${quotedType(node)}`);
   }
-  return convertBasic(node, Basic.Bool);
+  return asBool(node);
+}
+
+/** As in glslang, a vector of one becomes a scalar on the way. */
+function asBool(node: Expression): Expression {
+  const converted = convertBasic(node, Basic.Bool);
+  if (converted !== node && converted.kind === NodeKind.Unary && isSingle(node.type)) converted.type = BOOL;
+  return converted;
 }

@@ -2,6 +2,7 @@
 
 import { integerValue } from "../../semantics/constness.ts";
 import { convertBasic } from "../../semantics/conversions.ts";
+import type { Position } from "../../source/sources.ts";
 import { NodeKind } from "../../tree/nodes.ts";
 import { Basic, isArithmetic } from "../../types/basic.ts";
 import type { ImageFormatName } from "../../types/image-format.ts";
@@ -57,6 +58,19 @@ export function applyModifiers(context: Context, base: DeclaredType, syntax: Typ
   const words = [...base.words, ...syntax.modifiers.map(({ name }) => name)];
   const written = qualifier(base.qualifier.storage, flags, memory, undefined, layout);
   return { ...base, type, words, primitive, qualifier: applyLayout(context, written, syntax.layout) };
+}
+
+export function bareType(position: Position, name: string): TypeSyntax {
+  return {
+    kind: "type",
+    position,
+    name,
+    modifiers: [],
+    layout: [],
+    args: undefined,
+    definition: undefined,
+    pragmaOrder: undefined,
+  };
 }
 
 /** The type that a bare name stands for, if it stands for one. */

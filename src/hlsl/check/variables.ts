@@ -6,10 +6,11 @@ import { type Expression, NodeKind, type SequenceNode } from "../../tree/nodes.t
 import { Operator } from "../../tree/operators.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
+import { stringConstant } from "../../types/constant.ts";
 import { UNSET } from "../../types/layout.ts";
 import { CONST, Flag, qualifier, Storage, withFlags, withLayout, withStorage } from "../../types/qualifier.ts";
 import { containsOpaque, isUnsizedArray } from "../../types/queries.ts";
-import type { DeclaratorSyntax, VariablesSyntax } from "../syntax.ts";
+import type { DeclaratorSyntax, ExpressionSyntax, VariablesSyntax } from "../syntax.ts";
 import { assign } from "./assignments.ts";
 import type { Context } from "./context.ts";
 import { convertTo, reportMismatch } from "./conversions.ts";
@@ -66,8 +67,7 @@ function declareVariable(
     diagnostics.warn(stateBlock, "ignored", "the state of a sampler is ignored", {
       facts: ["immediate sampler state"],
     });
-  // Strings mean something only to the effects framework.
-  if (type.basic === Basic.String) return undefined;
+  if (type.basic === Basic.String) return declareString(context, declaration, initializer);
 
   const storage = storageOf(context, declaration, initializer !== undefined);
   if (storage === Storage.Uniform) {
@@ -123,4 +123,17 @@ function takesConstant(
     return value === undefined;
   }
   return true;
+}
+
+/** A string has no storage. It can only be the format of `printf`. */
+function declareString(
+  context: Context,
+  declaration: Declaration,
+  initializer: ExpressionSyntax | undefined,
+): undefined {
+  const { name, type, precision, position } = declaration;
+  const declared = variable(name, type, CONST, precision, position);
+  declared.value = stringConstant(initializer?.kind === "string" ? initializer.text : "");
+  declare(context, declaration, { kind: "variable", variable: declared });
+  return undefined;
 }

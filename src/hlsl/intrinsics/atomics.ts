@@ -2,7 +2,7 @@
 
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
-import { isIntegral } from "../../types/basic.ts";
+import { isFloating, isIntegral } from "../../types/basic.ts";
 import { isNumeric } from "../../types/queries.ts";
 import { checkAssignment } from "../check/assignments.ts";
 import { errorValue, requireType } from "../check/conversions.ts";
@@ -21,6 +21,8 @@ const OPERATIONS: Readonly<Record<string, readonly [string, number]>> = {
   InterlockedCompareStore: ["CompSwap", 2],
 };
 
+const FLOAT_OPERATIONS = ["Add", "Min", "Max", "Exchange"];
+
 export function isAtomic(name: string): boolean {
   return Object.hasOwn(OPERATIONS, name);
 }
@@ -34,7 +36,12 @@ export function callAtomic(call: Call): Expression {
   const [operation, count] = OPERATIONS[name];
   const [target, ...rest] = call.args;
   const type = target?.type;
-  if (rest.length < count || rest.length > count + 1 || !isNumeric(type) || !isIntegral(type.basic)) {
+  if (
+    rest.length < count ||
+    rest.length > count + 1 ||
+    !isNumeric(type) ||
+    !(isIntegral(type.basic) || (isFloating(type.basic) && FLOAT_OPERATIONS.includes(operation)))
+  ) {
     context.diagnostics.error(
       position,
       "no-overload",

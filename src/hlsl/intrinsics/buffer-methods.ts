@@ -72,7 +72,7 @@ function queryLength(
   if (args.length !== 2 && args.length !== 1) return undefined;
   const data = implicitMember(position, object, 0);
   const length = unaryNode(position, UINT, Operator.ArrayLength, data);
-  const { stride } = measure(data.type, "std430", data.qualifier.layout.matrixOrder === "row_major");
+  const { stride } = measure(data.type, "std430", data.qualifier.layout.matrixOrder !== "column_major");
   const values =
     buffer === "bytes"
       ? [binaryNode(position, UINT, Operator.Multiply, length, uint(position, WORD_BYTES))]

@@ -1,12 +1,12 @@
 // The texture functions of DirectX 9, which take a sampler that knows its texture.
 
-import { swizzleNode } from "../../tree/build.ts";
+import { constructNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
 import { coordinateCount, Dimension, SamplerForm } from "../../types/sampler.ts";
 import { scalarOrVectorType, TypeKind, vectorType } from "../../types/type.ts";
 import { errorValue, requireType } from "../check/conversions.ts";
-import { element, Steps } from "../lower/build.ts";
+import { component, Steps } from "../lower/build.ts";
 import { apply, type Call, type Rows } from "./rows.ts";
 
 const FLOAT4 = vectorType(Basic.Float, 4);
@@ -51,11 +51,8 @@ function lookUp(call: Call, dimension: Dimension, variant: (typeof VARIANTS)[num
   const packed = steps.stable(requireType(context, rest[0], FLOAT4));
   if (variant === "proj" && dimension !== Dimension.Cube)
     return steps.yielding(apply(call, "textureProj", [sampler, packed], FLOAT4));
-  const coordinates =
-    point.size === 1
-      ? element(position, packed, 0)
-      : swizzleNode(position, point, packed, [0, 1, 2].slice(0, point.size));
-  const last = variant === "proj" ? [] : [element(position, packed, 3)];
+  const coordinates = constructNode(position, point, [packed]);
+  const last = variant === "proj" ? [] : [component(position, packed, 3)];
   return steps.yielding(
     apply(call, variant === "lod" ? "textureLod" : "texture", [sampler, coordinates, ...last], FLOAT4),
   );

@@ -10,7 +10,7 @@ import { Basic, isFloating } from "../../types/basic.ts";
 import { elementType } from "../../types/queries.ts";
 import { BOOL, DOUBLE, FLOAT, scalarOrVectorType, TypeKind, UINT, vectorType } from "../../types/type.ts";
 import { checkAssignment } from "../check/assignments.ts";
-import { element, float, Steps } from "../lower/build.ts";
+import { component, element, float, Steps } from "../lower/build.ts";
 import { byColumn } from "../lower/matrices.ts";
 import { multiply } from "./multiply.ts";
 import { apply, type Call, operate, type Row, type Rows } from "./rows.ts";
@@ -185,7 +185,7 @@ function byComponent({ position, args, result }: Call, compute: (scalars: Expres
   const steps = new Steps(position);
   const vectors = args.map((each) => steps.stable(each));
   const components = Array.from({ length: result.size }, (_, i) =>
-    compute(vectors.map((vector) => element(position, vector, i))),
+    compute(vectors.map((vector) => component(position, vector, i))),
   );
   return steps.yielding(constructFromParts(position, scalarOrVectorType(result.basic, result.size), components));
 }

@@ -5,6 +5,7 @@ import { finishBinary } from "../../semantics/operators.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { Basic } from "../../types/basic.ts";
+import { PARAMETER_IN, qualifier } from "../../types/qualifier.ts";
 import { isNumeric } from "../../types/queries.ts";
 import { matrixType, scalarType, type Type, TypeKind, vectorType } from "../../types/type.ts";
 import { errorValue, higherBasic, isSingle, reshape } from "../check/conversions.ts";
@@ -36,12 +37,16 @@ function withAgreeingSizes({ context, position }: Call, a: Expression, b: Expres
   const innerOfB = b.type.columns || b.type.size;
   const inner = Math.min(a.type.size, innerOfB);
   if (a.type.size === innerOfB) return [a, b];
-  const cutsMatrix = (a.type.size > inner ? a : b).type.kind === TypeKind.Matrix;
-  if (cutsMatrix)
-    context.diagnostics.warn(position, "truncation", "the sizes do not agree, so 'mul' leaves out part of a matrix");
+  if (a.type.kind === TypeKind.Matrix || b.type.kind === TypeKind.Matrix)
+    context.diagnostics.warn(position, "truncation", "the sizes do not agree, so 'mul' leaves out part of an operand");
   const left: Type =
     a.type.kind === TypeKind.Matrix ? matrixType(basic, a.type.columns, inner) : vectorType(basic, inner);
   const right: Type =
     b.type.kind === TypeKind.Matrix ? matrixType(basic, inner, b.type.size) : vectorType(basic, inner);
-  return [reshape(a, { type: left }), reshape(b, { type: right })];
+  const cut = (node: Expression, type: Type): Expression =>
+    reshape(node, {
+      type,
+      qualifier: type.kind === TypeKind.Matrix ? qualifier(node.qualifier.storage) : PARAMETER_IN,
+    });
+  return [cut(a, left), cut(b, right)];
 }

@@ -6,6 +6,7 @@
 // vector), or void. A letter after it replaces the basic type, so TB is a bool for each component. `>` marks an output.
 
 import { Basic } from "../../types/basic.ts";
+import { PARAMETER_IN } from "../../types/qualifier.ts";
 import { matrixType, type NumericType, scalarType, type Type, VOID, vectorType, withBasic } from "../../types/type.ts";
 import type { Candidate } from "../check/overloads.ts";
 
@@ -42,6 +43,7 @@ function expandOne(signature: string): Overload[] {
     required: words.length,
     parameters: words.map((word) => ({
       type: instantiate(word.replace(">", ""), generic),
+      qualifier: PARAMETER_IN,
       isInput: word[0] !== ">",
       isOutput: word[0] === ">",
     })),

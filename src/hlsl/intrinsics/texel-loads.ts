@@ -17,7 +17,7 @@ import { asInteger } from "../check/access.ts";
 import type { MethodCall } from "../check/calls.ts";
 import type { Context } from "../check/context.ts";
 import { errorValue, quotedType, requireType } from "../check/conversions.ts";
-import { callIntrinsic, element, implicitMember, int, Steps, store, uint } from "../lower/build.ts";
+import { callIntrinsic, component, element, implicitMember, int, Steps, store, uint } from "../lower/build.ts";
 
 /** With the layer, if there are layers. */
 export function addressType(type: SamplerType, basic: Basic, extra = 0): NumericType {
@@ -92,7 +92,7 @@ export function loadTexel({ context, position, object, args }: MethodCall, type:
     const packed = steps.stable(requireType(context, args[0], addressType(type, Basic.Int, 1)));
     operands.push(
       swizzleNode(position, address, packed, [0, 1, 2].slice(0, address.size)),
-      element(position, packed, address.size),
+      component(position, packed, address.size),
     );
   }
   const hasOffset = args.length > required;

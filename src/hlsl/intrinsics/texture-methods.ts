@@ -1,6 +1,7 @@
 // The methods of textures: sampling, gathering and loading.
 
 import { constructFromParts } from "../../semantics/construct.ts";
+import { NOWHERE } from "../../source/sources.ts";
 import { constructNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
@@ -85,7 +86,7 @@ function queryLevel(call: MethodCall, type: SamplerType): Expression | undefined
   const coordinates = requireType(context, args[1], scalarOrVectorType(Basic.Float, coordinateCount(type)));
   return element(
     position,
-    callIntrinsic(position, vectorType(Basic.Float, 2), "textureQueryLod", [combined, coordinates]),
+    callIntrinsic(NOWHERE, vectorType(Basic.Float, 2), "textureQueryLod", [combined, coordinates]),
     Number(name.endsWith("Unclamped")),
   );
 }

@@ -48,6 +48,11 @@ export function element(position: Position, base: Expression, index: Expression 
   return node;
 }
 
+/** The same, with no qualifiers. */
+export function component(position: Position, base: Expression, index: number): Expression {
+  return Object.assign(element(position, base, index), { qualifier: TEMPORARY });
+}
+
 export function field(position: Position, base: Expression, index: number, isImplicit = false): Expression {
   if (base.type.kind !== TypeKind.Struct) return base;
   const { type, qualifier, precision } = base.type.members[index];

@@ -51,7 +51,9 @@ export function partOf(context: Context, position: Position, node: Expression, i
   if (vertex === "open") return vertexOf(context, position, node, int(position, index));
   const part = parts[index];
   if ("name" in part)
-    return vertex ? element(position, variableNode(NOWHERE, part), vertex) : variableNode(NOWHERE, part);
+    return vertex && !context.stage.singles.has(part)
+      ? element(position, variableNode(NOWHERE, part), vertex)
+      : variableNode(NOWHERE, part);
   return standIn(context, node, type.kind === TypeKind.Struct ? type.members[index].type : elementType(type), {
     parts: part,
     vertex,

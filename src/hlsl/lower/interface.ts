@@ -28,6 +28,8 @@ export class StageInterface {
   readonly distances = new Map<Variable, number>();
   /** The calls of `Append`, with what each appends. They are filled in once the stream's variables exist. */
   readonly appends = new Map<CompoundNode, Expression>();
+  /** The system values that stand in a struct for each vertex, though the stage has only one. */
+  readonly singles = new Set<Variable>();
   /** By storage and location. */
   readonly taken = new Map<string, Variable>();
 }
@@ -111,6 +113,7 @@ class VaryingBuilder {
       const earlier = stage.builtIns.get(key);
       if (earlier !== undefined) return earlier;
       stage.builtIns.set(key, made);
+      if (system.isSingle) stage.singles.add(made);
       module.globals.push(made);
       if (system.depth !== undefined) {
         module.modes.depth ??= system.depth;

@@ -58,7 +58,8 @@ export function assignMatrixSwizzle(
 ): Expression {
   if (left.kind !== NodeKind.Construct || !isNumeric(left.type)) return left;
   const steps = new Steps(position);
-  const source = steps.named("intermVec", requireType(context, value, left.type));
+  const given = requireType(context, value, left.type);
+  const source = given.kind === NodeKind.Variable ? given : steps.save("intermVec", given);
   for (const [i, target] of left.args.entries())
     steps.add(assign(context, position, operator, target, element(position, source, i)));
   return steps.finish(left.type, NOWHERE);

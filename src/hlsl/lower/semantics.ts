@@ -42,7 +42,7 @@ function depth(mode: Modes["depth"]): SystemValue {
 const POSITION: SystemValue = { builtIn: "Position", inputs: Tessellation | Geometry, outputs: BEFORE_RASTER };
 const FRAG_COORD = input("FragCoord", Fragment);
 const DISTANCES = { inputs: Tessellation | Geometry | Fragment, outputs: BEFORE_RASTER };
-const TESS_LEVELS = { inputs: TessEvaluation, outputs: TessControl, isPerPatch: true };
+const TESS_LEVELS = { inputs: TessEvaluation, outputs: TessControl, isPerPatch: true, isSingle: true };
 export const POINT_SIZE: SystemValue = { ...POSITION, builtIn: "PointSize" };
 
 const systemValues: Readonly<Record<string, SystemValue | undefined>> = {

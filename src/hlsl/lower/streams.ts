@@ -8,14 +8,14 @@ import { VOID } from "../../types/type.ts";
 import type { MethodCall } from "../check/calls.ts";
 import type { Context } from "../check/context.ts";
 import { convertTo, reportMismatch } from "../check/conversions.ts";
-import { callIntrinsic } from "./build.ts";
+import { callIntrinsic, float } from "./build.ts";
 import { copy } from "./entry-point.ts";
 
 export function callStreamMethod({ context, position, name, object, args }: MethodCall): Expression | undefined {
   const appends = name === "Append" && args.length === 1;
   if (!appends && !(name === "RestartStrip" && args.length === 0)) return undefined;
-  // One file may hold the shaders of several stages.
-  if (context.options.stage !== Stage.Geometry) return compoundNode(position, VOID, []);
+  // One file may hold the shaders of several stages. glslang's tree has a zero in place of the call.
+  if (context.options.stage !== Stage.Geometry) return float(position, 0);
   if (!appends) return callIntrinsic(position, VOID, "EndPrimitive", []);
   const node = compoundNode(position, VOID, [callIntrinsic(position, VOID, "EmitVertex", [])]);
   const vertex = convertTo(context, args[0], object);

@@ -7,7 +7,7 @@ import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
 import { isArrayedPerVertex } from "../../types/locations.ts";
-import { Storage } from "../../types/qualifier.ts";
+import { Flag, hasFlag, Storage } from "../../types/qualifier.ts";
 import { componentCount, elementCount, sameType } from "../../types/queries.ts";
 import { arrayLength, arrayType, FLOAT, type Type, TypeKind } from "../../types/type.ts";
 import { assign } from "../check/assignments.ts";
@@ -44,7 +44,7 @@ export function copyAcrossInterface(
   if (
     external.qualifier.builtIn === undefined ||
     external.type.kind !== TypeKind.Array ||
-    sameType(left.type, right.type)
+    (sameType(left.type, right.type) && !(isOutput && hasFlag(left.qualifier, Flag.Patch)))
   ) {
     return [assign(context, position, Operator.Assign, left, right)];
   }
@@ -113,12 +113,16 @@ function isPerVertex({ options }: Context, { type, qualifier }: Variable): boole
 /** The array that a declared distance is part of, and where in it that starts. */
 function mergedDistances(context: Context, declared: Variable): { start: number; merged: Variable } {
   const { stage, module } = context;
-  const { name, type, qualifier, precision, position } = declared;
+  const { type, qualifier, precision, position } = declared;
+  let { name } = declared;
   const key = builtInKey(qualifier.storage, qualifier.builtIn);
   const sizes: number[] = [];
   for (const [other, index] of stage.distances) {
     const own = other.type.kind === TypeKind.Array && isPerVertex(context, other) ? other.type.element : other.type;
-    if (builtInKey(other.qualifier.storage, other.qualifier.builtIn) === key) sizes[index] = componentCount(own);
+    if (builtInKey(other.qualifier.storage, other.qualifier.builtIn) !== key) continue;
+    sizes[index] = componentCount(own);
+    // As in glslang, the last to be declared names them all.
+    name = other.name;
   }
   // What does not fit in the rest of a register of four starts the next one.
   let start = 0;

@@ -113,7 +113,7 @@ export function parseDeclarator(parser: Parser, { position, name }: NameSyntax):
     parser.advance();
     parser.advance();
   }
-  const stateBlock = parser.at(Token.LeftBrace) ? parser.position : undefined;
+  const stateBlock = parser.at(Token.LeftBrace) ? position : undefined;
   if (stateBlock !== undefined) skipBalanced(parser, Token.LeftBrace, Token.RightBrace);
   const initializer = parser.accept(Token.Equal) ? parseAssignment(parser) : undefined;
   return { position, name, dimensions, suffixes, initializer, stateBlock };
