@@ -1,4 +1,4 @@
-// The one pipeline under the library and the commands: parse, link, assign slots, emit. No step throws.
+// The one pipeline under the library and the commands: parse, link, assign slots, emit, optimize. No step throws.
 
 import { PreprocessedText } from "../compat/preprocessed.ts";
 import { type EmitOptions, emitSpirv } from "../emit/index.ts";
@@ -13,6 +13,7 @@ import { sourceText } from "../source/decode.ts";
 import { Diagnostics } from "../source/diagnostics.ts";
 import { Sources } from "../source/sources.ts";
 import type { Module } from "../tree/module.ts";
+import { optimizeStage, type Plan } from "./optimizer.ts";
 
 /** One source, and how to read it. */
 export interface Unit {
@@ -63,10 +64,14 @@ export class Compilation {
     if (!this.hasErrors) this.diagnostics.attempt(() => assignSlots(stages, options, this.diagnostics));
   }
 
-  /** Undefined once there is an error. */
-  emit(stage: Module, options: EmitOptions): Uint32Array | undefined {
+  /** Undefined once there is an error. Without a plan the code is neither optimized nor legalized. */
+  emit(stage: Module, options: EmitOptions, plan?: Plan): Uint32Array | undefined {
     if (this.hasErrors) return undefined;
-    const words = this.diagnostics.attempt(() => emitSpirv(stage, options, this.diagnostics));
+    const { diagnostics } = this;
+    const words = diagnostics.attempt(() => {
+      const plain = emitSpirv(stage, options, diagnostics);
+      return plan && plain && !this.hasErrors ? optimizeStage(stage, plain, options, plan, diagnostics) : plain;
+    });
     return this.hasErrors ? undefined : words;
   }
 }

@@ -3,13 +3,14 @@
 export type { Diagnostic, Place } from "./diagnostics.ts";
 export type { SpirvVersionName, StageName, TargetName } from "./names.ts";
 export type { CheckResult, CompileResult, PreprocessResult } from "./operations.ts";
-export { check, compile, disassemble, preprocess } from "./operations.ts";
+export { check, compile, disassemble, optimize, preprocess } from "./operations.ts";
 export type {
   CheckOptions,
   CompileOptions,
   DisassembleOptions,
   IncludedSource,
   IncludeResolver,
+  OptimizeOptions,
   Source,
 } from "./options.ts";
 export type * as Tree from "./tree/nodes.ts";

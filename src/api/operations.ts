@@ -6,15 +6,19 @@ import { printAssembly } from "../spirv/disassemble.ts";
 import type { Module } from "../tree/module.ts";
 import { Compilation, type Unit } from "./compilation.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
+import { optimizeForeign } from "./optimizer.ts";
 import {
   type CheckOptions,
   type CompileOptions,
   classOf,
   type DisassembleOptions,
+  foreignPlanFor,
   formatOf,
   type Misuse,
   mustBe,
   type Operation,
+  type OptimizeOptions,
+  planFor,
   type Source,
   unitFor,
 } from "./options.ts";
@@ -41,9 +45,10 @@ const GENERATOR = 0;
 
 /** Compiles GLSL to SPIR-V. What is wrong with the shader comes back as diagnostics; a bad option throws `TypeError`. */
 export function compile(source: Source, options: CompileOptions): CompileResult {
-  const [spirv, diagnostics] = perform("compile", source, options, (compilation, unit) =>
-    compilation.emit(linked(compilation, unit, false), { generator: GENERATOR }),
-  );
+  const [spirv, diagnostics] = perform("compile", source, options, (compilation, unit) => {
+    const plan = planFor(unit, options);
+    return compilation.emit(linked(compilation, unit, false), { generator: GENERATOR }, plan);
+  });
   return spirv === undefined ? { ok: false, spirv, diagnostics } : { ok: true, spirv, diagnostics };
 }
 
@@ -79,9 +84,19 @@ export function preprocess(source: Source, options: CheckOptions = {}): Preproce
 
 /** Gives a module as text. Throws an `Error` that says why, if it is not whole SPIR-V. */
 export function disassemble(spirv: Uint32Array | Uint8Array, options: DisassembleOptions = {}): string {
+  checkBinary(spirv);
+  return formatOf(options) === "glslang" ? printListing(spirv) : printAssembly(spirv);
+}
+
+/** Optimizes valid SPIR-V from any compiler. Throws an `Error` that says why, if it cannot. */
+export function optimize(spirv: Uint32Array | Uint8Array, options: OptimizeOptions = {}): Uint32Array {
+  checkBinary(spirv);
+  return optimizeForeign(spirv, foreignPlanFor(options));
+}
+
+function checkBinary(spirv: unknown): void {
   if (!["Uint32Array", "Uint8Array"].includes(classOf(spirv)))
     throw mustBe("'spirv'", "a Uint32Array or a Uint8Array", spirv);
-  return formatOf(options) === "glslang" ? printListing(spirv) : printAssembly(spirv);
 }
 
 function perform<Result>(

@@ -21,6 +21,7 @@ import {
   TARGETS,
   type TargetName,
 } from "./names.ts";
+import type { Plan } from "./optimizer.ts";
 
 /** Text, or the bytes of a file in any usual encoding. */
 export type Source = string | Uint8Array;
@@ -58,9 +59,21 @@ export interface CompileOptions {
   readonly defines?: Readonly<Record<string, string | number | boolean | undefined>> | undefined;
   /** Without it every `#include` is an error. */
   readonly include?: IncludeResolver | undefined;
+  /** `true` is "performance" and `false` is "none". If left out, GLSL is left alone and HLSL is tidied. */
+  readonly optimize?: Goal | boolean | undefined;
 }
 
-export interface CheckOptions extends Omit<CompileOptions, "target"> {
+export const GOALS = ["performance", "size", "none"] as const;
+export type Goal = (typeof GOALS)[number];
+
+export interface OptimizeOptions {
+  /** "performance" if left out. */
+  readonly goal?: Goal | undefined;
+  /** Removes names, lines and all else that is only for debuggers. */
+  readonly stripDebug?: boolean | undefined;
+}
+
+export interface CheckOptions extends Omit<CompileOptions, "target" | "optimize"> {
   /** "none" is for GLSL that is handed to OpenGL or WebGL as text. */
   readonly target?: TargetName | "none" | undefined;
 }
@@ -75,6 +88,7 @@ export interface DisassembleOptions {
 export type Operation = "compile" | "check" | "preprocess";
 
 const OPTION_NAMES = ["language", "stage", "path", "target", "spirvVersion", "entry", "defines", "include"];
+const COMPILE_OPTION_NAMES = [...OPTION_NAMES, "optimize"];
 const UNNAMED = "<source>";
 const NAME = /^[A-Za-z_]\w*$/;
 const MACRO_HEAD = /^[A-Za-z_]\w*(\([\w ,.]*\))?$/;
@@ -90,7 +104,7 @@ export interface Misuse {
 /** Throws a `TypeError` that names what is wrong. */
 export function unitFor(operation: Operation, source: Source, options: CheckOptions, misuse: Misuse): Unit {
   if (!isSource(source)) throw mustBe("'source'", "a string or a Uint8Array", source);
-  checkNames(options, OPTION_NAMES);
+  checkNames(options, operation === "compile" ? COMPILE_OPTION_NAMES : OPTION_NAMES);
   const { path = UNNAMED, entry = "main", include } = options;
   if (typeof path !== "string") throw badOption("path", "a string", path);
   if (typeof entry !== "string" || !NAME.test(entry)) throw badOption("entry", "the name of a function", entry);
@@ -131,6 +145,22 @@ export function unitFor(operation: Operation, source: Source, options: CheckOpti
 export function formatOf(options: DisassembleOptions): DisassembleOptions["format"] {
   checkNames(options, ["format"]);
   return choice("format", DISASSEMBLY_FORMATS, options.format ?? "standard");
+}
+
+/** Undefined if there is nothing to do. Throws a `TypeError` that names what is wrong. */
+export function planFor({ hlsl }: Unit, { optimize }: CompileOptions): Plan | undefined {
+  const legalize = hlsl !== undefined;
+  if (optimize === undefined) return legalize ? { goal: "tidy", legalize } : undefined;
+  const goal = optimize === true ? "performance" : optimize === false ? "none" : choice("optimize", GOALS, optimize);
+  return legalize || goal !== "none" ? { goal, legalize } : undefined;
+}
+
+/** Throws a `TypeError` that names what is wrong. */
+export function foreignPlanFor(options: OptimizeOptions): Omit<Plan, "legalize"> {
+  checkNames(options, ["goal", "stripDebug"]);
+  const { goal = "performance", stripDebug = false } = options;
+  if (typeof stripDebug !== "boolean") throw badOption("stripDebug", "true or false", stripDebug);
+  return { goal: choice("goal", GOALS, goal), stripDebug };
 }
 
 function checkNames(options: object, names: readonly string[]): void {

@@ -10,7 +10,7 @@ import {
   stageOfSuffix,
   TARGET_NAMES,
 } from "../api/names.ts";
-import type { CheckOptions } from "../api/options.ts";
+import type { CheckOptions, Goal } from "../api/options.ts";
 import { CommandError } from "./io.ts";
 
 /** `operand` and `help` are for the help text. */
@@ -29,6 +29,8 @@ export const OPTIONS = {
   entry: { type: "string", operand: "NAME", help: "the name of the entry point (main)" },
   target: { type: "string", operand: "TARGET", help: "vulkan1.0 (the default) to vulkan1.4, or opengl" },
   "spirv-version": { type: "string", operand: "1.N", help: "the version of SPIR-V, if not the target's own" },
+  optimize: { type: "string", operand: "GOAL", help: "performance (-O), size (-Os) or none (-Od)" },
+  "strip-debug": { type: "boolean", operand: "", help: "remove names, lines and source text" },
   depfile: { type: "string", operand: "FILE", help: "write the dependencies for Make or Ninja" },
   format: { type: "string", operand: "FORMAT", help: "standard (the default), as spirv-dis has it, or glslang" },
   json: { type: "boolean", operand: "", help: "print the result and the diagnostics as JSON" },
@@ -37,13 +39,22 @@ export const OPTIONS = {
 
 export type OptionName = keyof typeof OPTIONS;
 
+/** As other compilers spell them. */
+const GOAL_FLAGS: Readonly<Record<string, Goal>> = { "-O": "performance", "-Os": "size", "-Od": "none" };
+
 export class Arguments {
   readonly paths: string[] = [];
   private readonly values = new Map<OptionName, string[]>();
 
   constructor(command: string, words: readonly string[], accepted: readonly OptionName[]) {
+    const end = words.includes("--") ? words.indexOf("--") : words.length;
+    const args = words.map((word, i) => {
+      if (i >= end || !word.startsWith("-O")) return word;
+      if (word in GOAL_FLAGS && accepted.includes("optimize")) return `--optimize=${GOAL_FLAGS[word]}`;
+      throw new CommandError(`'${command}' has no option ${word}`);
+    });
     // The strict mode's own messages would speak of Node's syntax, and not of this command.
-    const { tokens } = parseArgs({ args: [...words], options: OPTIONS, strict: false, tokens: true });
+    const { tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
     for (const token of tokens) {
       if (token.kind === "positional") this.paths.push(token.value);
       if (token.kind !== "option") continue;

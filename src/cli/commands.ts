@@ -1,8 +1,8 @@
 // Shadewright's own commands.
 
 import { basename } from "node:path";
-import { check, checkModule, compile, disassemble, preprocess } from "../api/operations.ts";
-import { DISASSEMBLY_FORMATS } from "../api/options.ts";
+import { check, checkModule, compile, disassemble, optimize, preprocess } from "../api/operations.ts";
+import { DISASSEMBLY_FORMATS, GOALS } from "../api/options.ts";
 import { printTree } from "../compat/tree.ts";
 import { InvalidSpirvError } from "../spirv/decode.ts";
 import type { OptionName } from "./arguments.ts";
@@ -37,8 +37,12 @@ export const COMMANDS: readonly Command[] = [
     name: "compile",
     operands: "FILE",
     summary: "compile a shader to SPIR-V, in NAME.spv in this folder unless -o is given",
-    options: ["output", "depfile", ...SHADER_OPTIONS],
-    examples: ["blur.frag -o blur.spv", "blur.frag -I include -D TAPS=9 --target vulkan1.3", "- --stage compute -o -"],
+    options: ["output", "optimize", "depfile", ...SHADER_OPTIONS],
+    examples: [
+      "blur.frag -O -o blur.spv",
+      "blur.frag -I include -D TAPS=9 --target vulkan1.3",
+      "- --stage compute -o -",
+    ],
     run: runCompile,
   },
   {
@@ -66,6 +70,14 @@ export const COMMANDS: readonly Command[] = [
     run: runPreprocess,
   },
   {
+    name: "opt",
+    operands: "FILE",
+    summary: "optimize a SPIR-V module from any compiler, into NAME.opt.spv in this folder unless -o is given",
+    options: ["output", "optimize", "strip-debug", "help"],
+    examples: ["blur.spv -Os --strip-debug -o small.spv"],
+    run: runOptimize,
+  },
+  {
     name: "dis",
     operands: "FILE",
     summary: "print a SPIR-V module as text",
@@ -76,17 +88,15 @@ export const COMMANDS: readonly Command[] = [
 ];
 
 function runCompile(session: Session): Status {
-  const { args, io, onlyPath: path } = session;
+  const { args, onlyPath: path } = session;
   const output = args.get("output") ?? (path === STANDARD_STREAM ? path : `${basename(path)}.spv`);
   if (output === STANDARD_STREAM && args.has("json")) {
     throw new CommandError("--json and SPIR-V cannot share standard output; give a file with -o");
   }
-  if (output === STANDARD_STREAM && io.stdout.isTTY) {
-    throw new CommandError("SPIR-V is binary, and standard output is a terminal; give a file with -o");
-  }
+  refuseTerminal(session, output);
   const result = session.apply(path, (source, { target, ...options }) => {
     if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
-    return compile(source, { ...options, target });
+    return compile(source, { ...options, target, optimize: args.choice("optimize", GOALS) });
   });
   if (result.ok) session.deliver(output, bytesOf(result.spirv));
   return session.report(result, result.ok ? { output } : {});
@@ -119,17 +129,35 @@ function runPreprocess(session: Session): Status {
   return session.report(result);
 }
 
+function runOptimize(session: Session): Status {
+  const { args, onlyPath: path } = session;
+  const output = args.get("output") ?? (path === STANDARD_STREAM ? path : `${basename(path, ".spv")}.opt.spv`);
+  refuseTerminal(session, output);
+  const options = { goal: args.choice("optimize", GOALS), stripDebug: args.has("strip-debug") };
+  return convertSpirv(session, output, (binary) => bytesOf(optimize(binary, options)));
+}
+
 function runDisassemble(session: Session): Status {
-  const path = session.onlyPath;
   const format = session.args.choice("format", DISASSEMBLY_FORMATS);
+  const output = session.args.get("output") ?? STANDARD_STREAM;
+  return convertSpirv(session, output, (binary) => disassemble(binary, { format }));
+}
+
+function convertSpirv(session: Session, output: string, convert: (binary: Uint8Array) => string | Uint8Array): Status {
+  const path = session.onlyPath;
   const binary = session.read(path);
   try {
-    const listing = disassemble(typeof binary === "string" ? Buffer.from(binary) : binary, { format });
-    session.deliver(session.args.get("output") ?? STANDARD_STREAM, listing);
+    session.deliver(output, convert(typeof binary === "string" ? Buffer.from(binary) : binary));
     return Status.Success;
   } catch (error) {
     if (!(error instanceof InvalidSpirvError)) throw error;
     session.io.stderr.write(`${path === STANDARD_STREAM ? "<stdin>" : path}: error: ${error.message}\n`);
     return Status.CompileError;
+  }
+}
+
+function refuseTerminal({ io }: Session, output: string): void {
+  if (output === STANDARD_STREAM && io.stdout.isTTY) {
+    throw new CommandError("SPIR-V is binary, and standard output is a terminal; give a file with -o");
   }
 }

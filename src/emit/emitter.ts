@@ -69,6 +69,7 @@ export class Emitter {
     this.constants = this.builder.constants;
     this.builder.importSet(STANDARD_SET);
     this.code = new CodeWriter(this.builder, !module.isLibrary);
+    this.code.marksPositions = options.marksPositions ?? false;
     this.entryPoint = this.code.function;
   }
 

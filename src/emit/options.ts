@@ -9,4 +9,6 @@ export interface EmitOptions {
   readonly recordsProcesses?: boolean;
   /** `min`, `max` and `clamp` give the other operand when one is NaN. */
   readonly nanClamp?: boolean;
+  /** Puts an `OpLine` before the code from each place, whose line is the `Position`. It is for the optimizer alone. */
+  readonly marksPositions?: boolean;
 }

@@ -77,6 +77,7 @@ export type Code =
   | "link-mismatch"
   | "instance-name"
   | "es-units"
+  | "cannot-legalize"
   // The compiler's own bounds
   | "resource-limit"
   | "limit"

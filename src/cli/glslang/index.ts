@@ -11,7 +11,7 @@ import type { Module } from "../../tree/module.ts";
 import { bytesOf, dependencyRule, Files, type Output } from "../files.ts";
 import { CommandError, type Io, Status, type Stream } from "../io.ts";
 import { helpText, parseRequest } from "./flags.ts";
-import { type Job, type NamedUnit, prepareJob } from "./job.ts";
+import { type Job, type NamedUnit, planFor, prepareJob } from "./job.ts";
 import type { Request, Switch } from "./request.ts";
 
 export function runGlslang(args: readonly string[], io: Io): Status {
@@ -78,7 +78,7 @@ class Run {
     if (!job.makesSpirv) return compilation.hasErrors ? failure : Status.Success;
 
     const options = { generator: GLSLANG_GENERATOR, nanClamp: this.has("nan-clamp") };
-    const modules = stages.map((stage) => compilation.emit(stage, options));
+    const modules = stages.map((stage) => compilation.emit(stage, options, planFor(this.request, job.units, stage)));
     this.log(io.stderr, this.printer.link(this.newDiagnostics()));
     if (compilation.hasErrors || !modules.every((words) => words !== undefined)) {
       io.stdout.write("SPIR-V is not generated for failed compile or link\n");

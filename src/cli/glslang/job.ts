@@ -2,10 +2,12 @@
 
 import type { Unit } from "../../api/compilation.ts";
 import { languageOfPath, stageOfPath, TARGETS } from "../../api/names.ts";
+import type { Plan } from "../../api/optimizer.ts";
 import type { LinkOptions, SlotOptions } from "../../link/index.ts";
 import { sourceText } from "../../source/decode.ts";
 import { DEFAULT_RESOURCES, type Resources } from "../../source/resources.ts";
 import { NO_TARGET, type Target } from "../../source/target.ts";
+import type { Module } from "../../tree/module.ts";
 import type { Files } from "../files.ts";
 import { IncludeSearch } from "../includes.ts";
 import { CommandError } from "../io.ts";
@@ -56,6 +58,15 @@ export function prepareJob(request: Request, files: Files): Job {
     optimizesInterfaces: switches.has("optimize-interfaces"),
   };
   return { links, makesSpirv, units, linkOptions, slotOptions: slotOptions(request) };
+}
+
+/** As in glslang, -Od wins over the other flags, and leaves even illegal code as it is. */
+export function planFor({ switches }: Request, units: readonly Unit[], { stage }: Module): Plan | undefined {
+  const stripDebug = switches.has("strip-debug");
+  const legalize = units.some(({ hlsl, options }) => hlsl !== undefined && options.stage === stage);
+  const asked = switches.has("optimize-size") ? "size" : switches.has("optimize") ? "performance" : undefined;
+  if ((legalize || asked) && !switches.has("no-optimizer")) return { goal: asked ?? "tidy", legalize, stripDebug };
+  return stripDebug ? { goal: "none", legalize: false, stripDebug } : undefined;
 }
 
 function isHlsl({ switches }: Request, name: string): boolean {

@@ -10,6 +10,9 @@ import type { SpirvVersion } from "../../source/target.ts";
 export type Switch =
   | "cascade"
   | "no-optimizer"
+  | "optimize"
+  | "optimize-size"
+  | "strip-debug"
   | "hlsl"
   | "16-bit-types"
   | "directx9"

@@ -15,6 +15,10 @@ export class CodeWriter {
   isSpecializing = false;
   /** The function being written. */
   function: SpirvFunction;
+  /** Whether code is preceded by an `OpLine` that has `position` for its line. */
+  marksPositions = false;
+  private markedPosition: Position = NOWHERE;
+  private markedBlock: Block | undefined = undefined;
   private readonly module: ModuleBuilder;
 
   /** Starts in a new function without parameters or result, as an entry point is, or else in no function. */
@@ -95,6 +99,7 @@ export class CodeWriter {
 
   /** `value`, for an instruction whose first operand may be what `combine` gave. */
   imageValue(op: Op, type: SpirvType, ids: readonly Id[], literals = NO_WORDS, moreIds = NO_WORDS): Id {
+    if (this.marksPositions) this.markPosition();
     this.module.sampledImages.noteUse(ids[0], this.block);
     return this.value(op, type, ids, literals, moreIds);
   }
@@ -171,9 +176,18 @@ export class CodeWriter {
 
   /** Every instruction in a block starts here. Returns the words to add its operands to. */
   private open(op: Op, length: number): number[] {
+    if (this.marksPositions) this.markPosition();
     const { words } = this.function.current;
     words.push(this.module.checkedHead(op, length));
     return words;
+  }
+
+  private markPosition(): void {
+    const { position, block } = this;
+    if (position === NOWHERE || (position === this.markedPosition && block === this.markedBlock)) return;
+    block.words.push(head(Op.Line, 4), this.module.string(""), position, 0);
+    this.markedPosition = position;
+    this.markedBlock = block;
   }
 }
 

@@ -1,0 +1,31 @@
+// The way to the optimizer: for a stage that is being compiled, and for a module from anywhere.
+
+import { type EmitOptions, emitSpirv } from "../emit/index.ts";
+import { optimizeForeign, optimizeSpirv, type Plan } from "../opt/index.ts";
+import { Diagnostics } from "../source/diagnostics.ts";
+import { NOWHERE } from "../source/sources.ts";
+import type { Module } from "../tree/module.ts";
+
+export { optimizeForeign, type Plan };
+
+/** `words` is what `options` made of the stage. Undefined, with errors, if it cannot be legalized. */
+export function optimizeStage(
+  stage: Module,
+  words: Uint32Array,
+  options: EmitOptions,
+  plan: Plan,
+  diagnostics: Diagnostics,
+): Uint32Array | undefined {
+  const { spirv, obstacles } = optimizeSpirv(words, plan);
+  if (obstacles.length === 0) return spirv;
+  // Only a failure needs positions, so the work is done again with them.
+  const marked = emitSpirv(stage, { ...options, marksPositions: true }, new Diagnostics()) ?? words;
+  const placed = optimizeSpirv(marked, { ...plan, stripDebug: false }).obstacles;
+  const reported = new Set<string>();
+  for (const { culprit, message, hint } of placed.length > 0 ? placed : obstacles) {
+    const position = culprit.line?.line ?? NOWHERE;
+    if (!reported.has(position + message)) diagnostics.error(position, "cannot-legalize", message, { hint });
+    reported.add(position + message);
+  }
+  return undefined;
+}

@@ -1,0 +1,26 @@
+// Turns a texel offset that has become constant into the constant kind, which is all that Vulkan allows in sampling.
+
+import type { Instruction } from "../../ir/module.ts";
+import { isConstant } from "../../ir/types.ts";
+import { ImageOperands, Op } from "../../spirv/generated/enums.ts";
+
+export function isSampling({ op }: Instruction): boolean {
+  return (
+    (op >= Op.ImageSampleImplicitLod && op <= Op.ImageDrefGather) ||
+    (op >= Op.ImageSparseSampleImplicitLod && op <= Op.ImageSparseDrefGather)
+  );
+}
+
+/** The operand of a sampling instruction that is an offset of the variable kind. */
+export function variableOffsetOf({ args, literals: [mask = 0], layout }: Instruction): Instruction | undefined {
+  if ((mask & ImageOperands.Offset) === 0) return undefined;
+  const count = (bit: ImageOperands, operands: number): number => (mask & bit ? operands : 0);
+  return args[layout[0] + count(ImageOperands.Bias, 1) + count(ImageOperands.Lod, 1) + count(ImageOperands.Grad, 2)];
+}
+
+export function fixOffset(sample: Instruction): Instruction | undefined {
+  const offset = variableOffsetOf(sample);
+  if (offset === undefined || !isConstant(offset)) return undefined;
+  sample.literals = [(sample.literals[0] & ~ImageOperands.Offset) | ImageOperands.ConstOffset];
+  return sample;
+}
