@@ -62,11 +62,11 @@ function conversionLabel(from: Type, to: Type): string {
 }
 
 /** An array goes by the name of its elements, except that glslang calls an array of one a structure. */
-function constructedName({ type, args, position }: ConstructNode): string {
+function constructedName({ type, args, position, isCast }: ConstructNode): string {
   // The vector that a load from a byte address buffer makes up is labelled as one of floats.
-  if (position === NOWHERE && type.kind === TypeKind.Vector) return `vec${type.size}`;
+  if (position === NOWHERE && type.kind === TypeKind.Vector && args.length > 1) return `vec${type.size}`;
   const inner = innermost(type);
-  if (inner.kind === TypeKind.Struct || (inner !== type && args.length === 1)) return "structure";
+  if (inner.kind === TypeKind.Struct || (inner !== type && (args.length === 1 || isCast))) return "structure";
   if (inner.kind === TypeKind.Reference) return "reference type";
   if (inner.kind === TypeKind.Sampler) return "combined texture-sampler";
   if (inner.kind === TypeKind.Scalar && inner.basic === Basic.Int64) return "int64";

@@ -38,6 +38,7 @@ const PREDEFINED = new Map([
 export class HlslHost implements Host {
   readonly stopsAtError = false;
   readonly isRelaxed = true;
+  readonly pastesExpanded = true;
   readonly numbersNextLine = true;
   readonly readLiteral = readHlslLiteral;
   /** What `#pragma pack_matrix` last said. */

@@ -28,7 +28,7 @@ export function vectorIntrinsics(): Rows {
       lowering: core(Op.OuterProduct),
       fold: ofVectors((column, row) => row.flatMap((y) => column.map((x) => x * y))),
     },
-    transpose: { lowering: core(Op.Transpose) },
+    transpose: { lowering: SPECIAL },
     determinant: { lowering: standard(Std450.Determinant) },
     inverse: { lowering: standard(Std450.MatrixInverse) },
 

@@ -64,6 +64,8 @@ export interface Host {
   readonly stopsAtError: boolean;
   /** Some errors are only warned of. */
   readonly isRelaxed: boolean;
+  /** The macros in an argument are expanded before `##` takes it, as they were by Direct3D's compiler. */
+  readonly pastesExpanded?: boolean;
   /** Whether `#line n` gives the next line the number n, and not n + 1. */
   readonly numbersNextLine: boolean;
   /** The value of a macro that the language defines. It is asked once for each word. */

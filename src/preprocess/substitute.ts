@@ -42,7 +42,8 @@ export function substitute(context: Context, call: Call): Lexeme[] {
 
     let operand: readonly Lexeme[];
     if (isQuoted) operand = [quoted(token, call.expanded(parameter))];
-    else if (parameter >= 0) operand = isPasted ? call.args[parameter] : call.expanded(parameter);
+    else if (parameter >= 0)
+      operand = isPasted && !context.host.pastesExpanded ? call.args[parameter] : call.expanded(parameter);
     else {
       const end = followsPaste ? endOfRun(body, i) : i + 1;
       operand = body.slice(i, end);

@@ -136,6 +136,8 @@ export interface ConditionalNode extends Typed {
  */
 export interface ConstructNode extends Typed {
   readonly kind: NodeKind.Construct;
+  /** Made of the elements of another array, which glslang's tree shows. */
+  isCast?: boolean;
   readonly args: Expression[];
 }
 

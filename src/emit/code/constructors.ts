@@ -48,7 +48,7 @@ function leadingScalars(e: Emitter, args: readonly Id[], count: number, marks: M
     const type = e.typeOf(arg);
     const rows = type.element.count;
     for (let i = 0; i < type.count * rows && scalars.length < count; i++) {
-      if (type.op === Op.TypeMatrix) scalars.push(matrixComponent(e, arg, Math.floor(i / rows), i % rows, Marks.None));
+      if (type.isMatrix) scalars.push(matrixComponent(e, arg, Math.floor(i / rows), i % rows, Marks.None));
       else scalars.push(type.op === Op.TypeVector ? markPrecision(e, extract(e, arg, i), marks) : arg);
     }
   }
@@ -57,7 +57,11 @@ function leadingScalars(e: Emitter, args: readonly Id[], count: number, marks: M
 
 function matrixComponent(e: Emitter, matrix: Id, column: number, row: number, marks: Marks): Id {
   const scalar = e.typeOf(matrix).element.element;
-  return markPrecision(e, e.code.value(Op.CompositeExtract, scalar, [matrix], [column, row]), marks);
+  return markPrecision(
+    e,
+    e.code.value(Op.CompositeExtract, scalar, [matrix], scalar === e.typeOf(matrix).element ? [column] : [column, row]),
+    marks,
+  );
 }
 
 function constructMatrix(e: Emitter, type: SpirvType, args: readonly Id[], marks: Marks): Id {
@@ -65,7 +69,7 @@ function constructMatrix(e: Emitter, type: SpirvType, args: readonly Id[], marks
   const [first] = args;
   const given = e.typeOf(first);
   const rows = type.element.count;
-  if (given.op === Op.TypeMatrix && given.count >= type.count && given.element.count >= rows) {
+  if (given.isMatrix && given.count >= type.count && given.element.count >= rows) {
     return cropMatrix(e, type, first, marks);
   }
   if (given === type.element && args.length === type.count && args.every((arg) => arg === first)) {
@@ -73,7 +77,9 @@ function constructMatrix(e: Emitter, type: SpirvType, args: readonly Id[], marks
   }
   const scalars = matrixScalars(e, type, args, marks);
   return byColumn(e, type, marks, (i) =>
-    markPrecision(e, code.construct(type.element, scalars.slice(i * rows, (i + 1) * rows)), marks),
+    type.element.op === Op.TypeVector
+      ? markPrecision(e, code.construct(type.element, scalars.slice(i * rows, (i + 1) * rows)), marks)
+      : scalars[i],
   );
 }
 
@@ -92,7 +98,7 @@ function matrixScalars(e: Emitter, type: SpirvType, args: readonly Id[], marks: 
   const [one, zero] = [e.constants.scalar(scalar, 1), e.constants.scalar(scalar, 0)];
   const [first] = args;
   const given = e.typeOf(first);
-  const isMatrix = given.op === Op.TypeMatrix;
+  const isMatrix = given.isMatrix;
   if (!isMatrix && (args.length > 1 || given !== scalar)) return leadingScalars(e, args, type.count * rows, marks);
   const diagonal = isMatrix ? one : first;
   const scalars: Id[] = [];

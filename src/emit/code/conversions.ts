@@ -10,7 +10,7 @@ import { byColumn, extract, shaped, uniformConstant } from "./composites.ts";
 
 /** `type` is that of the result: the value's shape, with components of `to`. */
 export function convert(e: Emitter, value: Id, from: Basic, to: Basic, type: SpirvType, marks: Marks): Id {
-  if (type.op === Op.TypeMatrix) {
+  if (type.isMatrix) {
     return byColumn(e, type, marks, (i) => convert(e, extract(e, value, i), from, to, type.element, marks));
   }
   if (to === Basic.Bool) return toBool(e, value, from, type);

@@ -7,6 +7,7 @@ import type { Id } from "../../spirv/builder/words.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
+import { isPlainMatrix } from "../declare/matrix-types.ts";
 import { valueType } from "../declare/types.ts";
 import type { Emitter } from "../emitter.ts";
 import { type Marks, mark, markPrecision, precisionMarks } from "../marks.ts";
@@ -17,12 +18,14 @@ import { loadRaw, type Place, placeAt, pointerTo, pushPart, storeRaw, typeAt } f
 export function load(e: Emitter, place: Place, node: Expression): Id {
   e.code.position = node.position;
   const value = loadRaw(e, place, precisionMarks(node.precision));
-  return node.type.basic === Basic.Bool ? adapt(e, value, valueType(e, node.type)) : value;
+  return node.type.basic === Basic.Bool || isPlainMatrix(e, node.type)
+    ? adapt(e, value, valueType(e, node.type))
+    : value;
 }
 
 export function store(e: Emitter, place: Place, value: Id): void {
   const source = e.typeOf(value);
-  if (!isAggregate(source)) {
+  if (!isAggregate(source) || source.isMatrix) {
     storeRaw(e, place, adapt(e, value, typeAt(e, place)));
     return;
   }
@@ -43,7 +46,7 @@ export function adapt(e: Emitter, value: Id, target: SpirvType): Id {
   const source = e.typeOf(value);
   if (source === target) return value;
   const { code } = e;
-  if (!isAggregate(target)) {
+  if (!isAggregate(target) && !source.isMatrix) {
     if (target.contents & Contents.Bool) return code.binary(Op.INotEqual, target, value, uniformConstant(e, source, 0));
     return code.value(Op.Select, target, [value, uniformConstant(e, target, 1), uniformConstant(e, target, 0)]);
   }
@@ -67,7 +70,11 @@ export function throughVariable(e: Emitter, value: Id, type: SpirvType, marks: M
 }
 
 function canCopyLogically(e: Emitter, source: SpirvType, target: SpirvType): boolean {
-  return e.version >= SpirvVersion.V1_4 && ((source.contents ^ target.contents) & Contents.Bool) === 0;
+  return (
+    e.version >= SpirvVersion.V1_4 &&
+    source.op === target.op &&
+    ((source.contents ^ target.contents) & Contents.Bool) === 0
+  );
 }
 
 /** How many parts there are to go through, one by one. */

@@ -10,6 +10,7 @@ import type { Emitter } from "../emitter.ts";
 import { Marks, mark, markPrecision } from "../marks.ts";
 import { byColumn, extract, shaped, widen } from "./composites.ts";
 import { adapt, partCount } from "./copies.ts";
+import { plainProduct } from "./plain-matrices.ts";
 
 function each(float: Op, signed: Op, unsigned = signed): ByDomain<Op> {
   return { float, signed, unsigned };
@@ -78,7 +79,7 @@ export function unaryOperation(
 
 /** SPIR-V has no unary operation on a matrix, so that goes by column. */
 export function applyUnary(e: Emitter, op: Op, type: SpirvType, operand: Id, marks: Marks): Id {
-  if (type.op !== Op.TypeMatrix) return mark(e, e.code.unary(op, type, operand), marks);
+  if (!type.isMatrix) return mark(e, e.code.unary(op, type, operand), marks);
   return byColumn(e, type, marks, (i) => applyUnary(e, op, type.element, extract(e, operand, i), marks));
 }
 
@@ -102,13 +103,16 @@ export function binaryOperation(
         return scale(e, Op.VectorTimesScalar, type, left, right, marks);
       break;
     case Operator.MatrixTimesScalar:
-      return scale(e, op, type, left, right, marks);
+      if (type.op !== Op.TypeArray) return scale(e, op, type, left, right, marks);
+      return matrixOperation(e, opcodeOf(e, Operator.Multiply, basic), type, left, right, marks);
     case Operator.VectorTimesMatrix:
     case Operator.MatrixTimesVector:
     case Operator.MatrixTimesMatrix:
+      if (isAggregate(e.typeOf(left)) || isAggregate(e.typeOf(right)))
+        return plainProduct(e, operator, type, left, right, marks);
       return mark(e, e.code.binary(op, type, left, right), marks);
   }
-  if (type.op === Op.TypeMatrix) return matrixOperation(e, op, type, left, right, marks);
+  if (type.isMatrix) return matrixOperation(e, op, type, left, right, marks);
   const { count } = type;
   return mark(e, e.code.binary(op, type, widen(e, left, count, marks), widen(e, right, count, marks)), marks);
 }
@@ -123,7 +127,7 @@ function scale(e: Emitter, op: Op, type: SpirvType, left: Id, right: Id, marks: 
 function matrixOperation(e: Emitter, op: Op, type: SpirvType, left: Id, right: Id, marks: Marks): Id {
   const { code } = e;
   const [isLeftWhole, isRightWhole] = [e.typeOf(left) === type, e.typeOf(right) === type];
-  if (op === Op.FDiv && !isRightWhole) {
+  if (op === Op.FDiv && !isRightWhole && type.op === Op.TypeMatrix) {
     const scalar = e.typeOf(right);
     const reciprocal = code.binary(Op.FDiv, scalar, e.constants.scalar(scalar, 1), right);
     return scale(e, Op.MatrixTimesScalar, type, left, reciprocal, marks);
@@ -141,7 +145,7 @@ function compare(e: Emitter, isEqual: boolean, left: Id, right: Id, marks: Marks
   const { code } = e;
   const bool = e.types.bool();
   const type = e.typeOf(left);
-  if (isAggregate(type) || type.op === Op.TypeMatrix) {
+  if (isAggregate(type) || type.isMatrix) {
     let result = NO_ID;
     for (let i = 0, count = partCount(e, type); i < count; i++) {
       const part = compare(e, isEqual, extract(e, left, i), extract(e, right, i), marks);

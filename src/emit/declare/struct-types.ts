@@ -6,8 +6,9 @@ import { SpirvVersion } from "../../source/target.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import { Decoration } from "../../spirv/generated/enums.ts";
 import { Basic } from "../../types/basic.ts";
+import { offsetRule } from "../../types/hlsl-offsets.ts";
 import { type Packing, UNSET } from "../../types/layout.ts";
-import { measure, memberOffsets } from "../../types/memory-layout.ts";
+import { measure } from "../../types/memory-layout.ts";
 import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
 import { innermost } from "../../types/queries.ts";
 import { type Member, type StructType, TypeKind } from "../../types/type.ts";
@@ -21,6 +22,7 @@ import {
   decorateMemory,
   requireBuiltIn,
 } from "./decorations.ts";
+import { isPlainMatrix } from "./matrix-types.ts";
 import { usesStorageBuffers } from "./storage.ts";
 import { checkByteCount, laidOutType } from "./types.ts";
 
@@ -75,7 +77,7 @@ function declareStruct(e: Emitter, type: StructType, outer: Qualifier, packing: 
 
   const { annotations } = e.builder;
   if (type.basic === Basic.Block) decorateBlock(e, result, outer);
-  const offsets = packing && offsetsOf(members, packing, outer);
+  const offsets = packing && offsetsOf(e, type, members, packing, outer);
   members.forEach((member, i) => {
     const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);
     annotations.nameMember(result.id, i, member.name);
@@ -91,9 +93,16 @@ function declareStruct(e: Emitter, type: StructType, outer: Qualifier, packing: 
 }
 
 /** The front end has placed the members of most blocks already. */
-function offsetsOf(members: readonly Member[], packing: Packing, outer: Qualifier): number[] {
+function offsetsOf(
+  e: Emitter,
+  { name }: StructType,
+  members: readonly Member[],
+  packing: Packing,
+  outer: Qualifier,
+): number[] {
   const given = members.map((member) => member.qualifier.layout.offset);
-  return given.includes(UNSET) ? memberOffsets(members, packing, outer.layout.matrixOrder === "row_major") : given;
+  if (!given.includes(UNSET)) return given;
+  return offsetRule(e.module, name, packing)(members, packing, outer.layout.matrixOrder === "row_major");
 }
 
 const INHERITED_FLAGS = Flag.Invariant | Flag.Auxiliary | Flag.Flat | Flag.NoPerspective;
@@ -126,7 +135,7 @@ function decorateMatrix(
   packing: Packing | undefined,
 ): void {
   const matrix = innermost(member.type);
-  if (matrix.kind !== TypeKind.Matrix) return;
+  if (matrix.kind !== TypeKind.Matrix || isPlainMatrix(e, matrix)) return;
   // From SPIR-V 1.4 on, only what is in a buffer may have an order. glslang lets one leak into temporaries.
   if (packing === undefined && e.version >= SpirvVersion.V1_4) return;
   const isRowMajor = layout.matrixOrder === "row_major";

@@ -12,8 +12,10 @@ import { measure } from "../../types/memory-layout.ts";
 import { type Qualifier, Storage, TEMPORARY } from "../../types/qualifier.ts";
 import { typeName } from "../../types/queries.ts";
 import { type ArrayType, type NumericType, type Type, TypeKind, UNSIZED, withBasic } from "../../types/type.ts";
+import { shaped } from "../code/composites.ts";
 import { specializedValue } from "../code/expressions.ts";
 import type { Emitter } from "../emitter.ts";
+import { isPlainMatrix, plainMatrixType } from "./matrix-types.ts";
 import { samplerTypeOf } from "./sampler-types.ts";
 import { structTypeOf } from "./struct-types.ts";
 
@@ -56,9 +58,12 @@ export function laidOutType(
     case TypeKind.Opaque:
     case TypeKind.Reference:
       return opaqueTypeOf(e, type);
-    default:
+    default: {
+      if (packing === undefined) return numericTypeOf(e, type);
       // A bool has no size, so memory holds an integer in its place.
-      return numericTypeOf(e, packing !== undefined && type.basic === Basic.Bool ? withBasic(type, Basic.Uint) : type);
+      const stored = type.basic === Basic.Bool ? withBasic(type, Basic.Uint) : type;
+      return isPlainMatrix(e, stored) ? plainMatrixType(e, stored, qualifier, packing) : numericTypeOf(e, stored);
+    }
   }
 }
 
@@ -71,9 +76,10 @@ export function scalarTypeOf({ types }: Emitter, basic: Basic): SpirvType {
 function numericTypeOf(e: Emitter, type: NumericType): SpirvType {
   let result = e.valueTypes.get(type);
   if (result === undefined) {
-    result = scalarTypeOf(e, type.basic);
-    if (type.size > 1) result = e.types.vector(result, type.size);
-    if (type.kind === TypeKind.Matrix) result = e.types.matrix(result, type.columns);
+    const scalar = scalarTypeOf(e, type.basic);
+    if (type.kind !== TypeKind.Matrix) result = shaped(e, scalar, type.size);
+    else if (isPlainMatrix(e, type)) result = plainMatrixType(e, type, TEMPORARY, undefined);
+    else result = e.types.matrix(e.types.vector(scalar, type.size), type.columns);
     e.valueTypes.set(type, result);
   }
   return result;
@@ -101,7 +107,8 @@ function arrayTypeOf(
   const element = laidOutType(e, type.element, qualifier, packing);
   // Linking has sized the global arrays that were declared without a size, but not the local ones.
   const count =
-    type.length.count || (qualifier.storage === Storage.Temporary ? type.length.implicitCount || 1 : UNSIZED);
+    type.length.count ||
+    (qualifier.storage === Storage.Temporary && packing === undefined ? type.length.implicitCount || 1 : UNSIZED);
   // The blocks of an array are separate buffers.
   const hasStride = packing !== undefined && type.basic !== Basic.Block;
   let result: SpirvType;

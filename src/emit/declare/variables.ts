@@ -19,7 +19,7 @@ import {
   Storage,
   TEMPORARY,
 } from "../../types/qualifier.ts";
-import { type Type, TypeKind } from "../../types/type.ts";
+import { STRING, type Type, TypeKind } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
 import { isIntegerMask, maskType } from "../intrinsics/subgroups.ts";
 import { mark, precisionMarks } from "../marks.ts";
@@ -51,7 +51,7 @@ export function declareUnusedGlobals(e: Emitter): void {
   e.code.enter(nowhere);
   for (const variable of e.module.globals) {
     e.code.position = variable.position;
-    if (!e.variables.has(variable)) declare(e, variable, variable.type, variable.precision);
+    if (!e.variables.has(variable) && variable.type !== STRING) declare(e, variable, variable.type, variable.precision);
   }
 }
 

@@ -7,6 +7,7 @@ import { Operator } from "../../tree/operators.ts";
 import { Basic } from "../../types/basic.ts";
 import { dotProduct, widen } from "../code/composites.ts";
 import { binaryOperation } from "../code/operators.ts";
+import { plainTranspose } from "../code/plain-matrices.ts";
 import { type Emitter, STANDARD_SET } from "../emitter.ts";
 import { mark, marksOf } from "../marks.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
@@ -16,6 +17,7 @@ export const arithmeticRules: Rules = {
   matrixCompMult: (e, node) => asOperator(e, node, Operator.Multiply),
   dot,
   mix,
+  transpose,
 };
 
 function asOperator(e: Emitter, node: IntrinsicNode, operator: Operator): Id {
@@ -36,4 +38,11 @@ function mix(e: Emitter, node: IntrinsicNode): Id {
   const weight = widen(e, given, type.count, marks);
   if (node.args[2].type.basic === Basic.Bool) return mark(e, e.code.value(Op.Select, type, [weight, y, x]), marks);
   return mark(e, e.code.extended(STANDARD_SET, Std450.FMix, type, [x, y, weight]), marks);
+}
+
+function transpose(e: Emitter, node: IntrinsicNode): Id {
+  const [matrix] = emitArguments(e, node);
+  const type = resultType(e, node);
+  if (type.op !== Op.TypeMatrix) return plainTranspose(e, type, matrix, marksOf(node));
+  return mark(e, e.code.unary(Op.Transpose, type, matrix), marksOf(node));
 }

@@ -63,7 +63,7 @@ function texelPointer(e: Emitter, node: IntrinsicNode, type: SamplerType, image:
 
 function requireAtomic(e: Emitter, node: IntrinsicNode, op: Op, valueCount: number): void {
   const { basic, size } = storedType(node);
-  if (size > 1) {
+  if (size > 1 && basic === Basic.Float16) {
     e.require({ capabilities: [Capability.AtomicFloat16VectorNV], extension: "SPV_NV_shader_atomic_fp16_vector" });
   } else if (isFloating(basic)) {
     requireFloatAtomic(e, op, traits[basic].bits);

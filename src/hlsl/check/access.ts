@@ -9,8 +9,9 @@ import type { Position } from "../../source/sources.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { NodeKind } from "../../tree/nodes.ts";
 import { Basic, isIntegral } from "../../types/basic.ts";
-import { CONST, isSpecConstant } from "../../types/qualifier.ts";
+import { CONST, isSpecConstant, withMemory } from "../../types/qualifier.ts";
 import { elementCount, isNumeric } from "../../types/queries.ts";
+import type { Member } from "../../types/type.ts";
 import { INT, type StructType, scalarType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
 import { bufferElement } from "../intrinsics/buffer-methods.ts";
 import { indexTexture } from "../intrinsics/texel-loads.ts";
@@ -89,7 +90,13 @@ function findMember(
   if (index >= 0)
     return isFlattened(context, base)
       ? partOf(context, position, base, index)
-      : buildMember(position, base, type, index);
+      : ownQualifiers(buildMember(position, base, type, index), type.members[index]);
   const shared = context.structs.get(type)?.scope.symbols.get(field);
   return shared && symbolValue(position, shared);
+}
+
+/** In glslang's tree for HLSL, a member does not show that its buffer is read-only. */
+function ownQualifiers(node: Expression, { qualifier }: Member): Expression {
+  if (node.kind === NodeKind.Member) node.qualifier = withMemory(node.qualifier, qualifier.memory);
+  return node;
 }

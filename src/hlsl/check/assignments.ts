@@ -8,7 +8,7 @@ import { assignNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { isShift, Operator, operators } from "../../tree/operators.ts";
 import { Basic, isIntegral } from "../../types/basic.ts";
-import { Memory, Storage } from "../../types/qualifier.ts";
+import { Flag, Memory, Storage, withFlags } from "../../types/qualifier.ts";
 import { containsOpaque, isNumeric } from "../../types/queries.ts";
 import { TypeKind, VOID } from "../../types/type.ts";
 import { Steps } from "../lower/build.ts";
@@ -56,6 +56,7 @@ export function assign(
 function assignment(position: Position, operator: Operator, left: Expression, right: Expression): Expression {
   const node = assignNode(position, left.type, operator, left, right);
   sharePrecision(node, left, right);
+  node.qualifier = withFlags(node.qualifier, left.qualifier.flags & Flag.Precise);
   return node;
 }
 

@@ -45,14 +45,23 @@ export class Buffers {
 
   /** A block whose one member, `@data`, is an array of the elements. */
   typeOf(traits: BufferTraits, element: Type, order: MatrixOrder | undefined): StructType {
-    const variants = this.contents.get(element) ?? new Map<string, Member[]>();
-    const key = `${traits.isWritable} ${traits.buffer === "bytes"} ${order}`;
-    const data = arrayType(element, arrayLength(UNSIZED));
-    const members = variants.get(key) ?? [
-      member("@data", data, withLayout(qualifier(Storage.Buffer), { matrixOrder: order }), Precision.None, NOWHERE),
-    ];
-    this.contents.set(element, variants.set(key, members));
+    const members = this.share(element, `${traits.isWritable} ${traits.buffer === "bytes"} ${order}`, () => {
+      const stored = withLayout(qualifier(Storage.Buffer), { matrixOrder: order });
+      return [member("@data", arrayType(element, arrayLength(UNSIZED)), stored, Precision.None, NOWHERE)];
+    });
     return this.register(structType("", members, Basic.Block), traits);
+  }
+
+  /** Blocks of one struct and layout share their members too. */
+  blockMembers(content: StructType, { storage, layout }: Qualifier, make: () => Member[]): Member[] {
+    return this.share(content, `${storage} ${layout.isPushConstant} ${layout.matrixOrder}`, make);
+  }
+
+  private share(content: Type, variant: string, make: () => Member[]): Member[] {
+    const variants = this.contents.get(content) ?? new Map<string, Member[]>();
+    const members = variants.get(variant) ?? make();
+    this.contents.set(content, variants.set(variant, members));
+    return members;
   }
 
   /** The same type, or array of it, under the name that SPIR-V shows. */

@@ -4,9 +4,11 @@ import { constructFromParts, constructNumeric } from "../../semantics/construct.
 import { convertBasic } from "../../semantics/conversions.ts";
 import type { Position } from "../../source/sources.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
-import { componentCount, containsOpaque, isNumeric } from "../../types/queries.ts";
-import { type NumericType, TypeKind } from "../../types/type.ts";
+import { componentCount, containsOpaque, elementType, isNumeric } from "../../types/queries.ts";
+import type { Type } from "../../types/type.ts";
+import { type NumericType, scalarOrVectorType, TypeKind } from "../../types/type.ts";
 import { Steps } from "../lower/build.ts";
+import { foldedPart } from "../lower/copies.ts";
 import type { Context } from "./context.ts";
 import { canReshape, convertTo, errorValue, isSingle, quotedType, reshape } from "./conversions.ts";
 import type { DeclaredType } from "./declared.ts";
@@ -69,8 +71,39 @@ function fromAnything(
     return constructFromParts(position, type, parts);
 
   if (containsOpaque(type)) return undefined;
+  if (
+    args.length === 1 &&
+    isVectorArray(type) &&
+    isVectorArray(first.type) &&
+    componentCount(first.type) >= componentCount(type)
+  ) {
+    return steps.yielding(castArray(context, position, type, steps.stable(first)));
+  }
   const components = args.flatMap((argument) => componentsOf(context, position, steps.stable(argument)));
   return components.length < componentCount(type)
     ? undefined
     : steps.yielding(assemble(context, position, type, components.values()));
+}
+
+function isVectorArray(type: Type): boolean {
+  return type.kind === TypeKind.Array && type.element.kind <= TypeKind.Vector;
+}
+
+/** Elements that have the right shape are taken whole. */
+function castArray(context: Context, position: Position, type: Type, source: Expression): Expression {
+  const { basic } = type;
+  const shape = elementType(type);
+  const components = componentsOf(context, position, source).values();
+  const parts = partTypesOf(type).map((_, i) =>
+    shape.size === elementType(source.type).size
+      ? foldedPart(context, position, source, i)
+      : assemble(context, position, scalarOrVectorType(source.type.basic, shape.size), components),
+  );
+  const node = constructFromParts(
+    position,
+    type,
+    parts.map((part) => convertBasic(part, basic)),
+  );
+  if (node.kind === NodeKind.Construct) node.isCast = true;
+  return node;
 }

@@ -4,7 +4,8 @@ import { checkMemberList } from "../../semantics/members.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { NO_LAYOUT, overlay, UNSET } from "../../types/layout.ts";
-import { Flag, Memory, Precision, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
+import { memberOffsets } from "../../types/memory-layout.ts";
+import { Flag, Memory, Precision, type Qualifier, qualifier, Storage, withLayout } from "../../types/qualifier.ts";
 import { containsOpaque, innermost } from "../../types/queries.ts";
 import { arrayType, type Member, member, structType, type Type, TypeKind, VOID } from "../../types/type.ts";
 import { flattenUniform, needsFlattening } from "../lower/flatten.ts";
@@ -73,7 +74,11 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
 
   // Textures and samplers may stand among the members, though they are not in the buffer.
   const isResource = (each: Member): boolean => containsOpaque(each.type) || each.type.basic === Basic.Block;
-  const members = declared.filter((each) => !isResource(each)).map((each) => blockMember(context, outer, each));
+  const members = blockMembers(
+    context,
+    outer,
+    declared.filter((each) => !isResource(each)),
+  );
   const block = variable(
     context.buffers.anonymousName(),
     structType(name, members, Basic.Block),
@@ -99,11 +104,8 @@ function declareTemplatedBlock(
     return context.diagnostics.fatal(position, "bad-type", `the content of the buffer '${name}' must be a struct`);
   }
   const outer = blockQualifier(written, role === "texture-buffer");
-  const block = structType(
-    name,
-    content.members.map((each) => blockMember(context, outer, each)),
-    Basic.Block,
-  );
+  const members = context.buffers.blockMembers(content, outer, () => blockMembers(context, outer, content.members));
+  const block = structType(name, members, Basic.Block);
   context.buffers.origins.set(block, content);
   const rebuilt = (part: Type): Type =>
     part.kind === TypeKind.Array ? arrayType(rebuilt(part.element), part.length) : block;
@@ -122,6 +124,15 @@ function blockQualifier({ memory, layout }: Qualifier, isTextureBuffer: boolean)
     undefined,
     overlay(defaults, layout),
   );
+}
+
+/** As in glslang, push constants are placed at once, and by the standard rules. */
+function blockMembers(context: Context, outer: Qualifier, declared: readonly Member[]): Member[] {
+  const members = declared.map((each) => blockMember(context, outer, each));
+  const { isPushConstant, packing = "std430", matrixOrder } = outer.layout;
+  const offsets = isPushConstant ? memberOffsets(members, packing, matrixOrder === "row_major") : [];
+  for (const [i, offset] of offsets.entries()) members[i].qualifier = withLayout(members[i].qualifier, { offset });
+  return members;
 }
 
 function blockMember(context: Context, { storage, layout }: Qualifier, original: Member): Member {

@@ -135,5 +135,6 @@ function declareString(
   const declared = variable(name, type, CONST, precision, position);
   declared.value = stringConstant(initializer?.kind === "string" ? initializer.text : "");
   declare(context, declaration, { kind: "variable", variable: declared });
+  if (declaration.words.includes("const") && context.function === undefined) context.module.globals.push(declared);
   return undefined;
 }

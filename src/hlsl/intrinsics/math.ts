@@ -58,7 +58,7 @@ export function mathFunctions(): Rows {
       lower: perColumn((call) => (call.result.basic === Basic.Uint ? call.args[0] : apply(call, "abs", call.args))),
     },
     sign: { signature: "SVM FI T(T)" },
-    sincos: { signature: "SV F void(T, >T, >T)", lower: sincos },
+    sincos: { signature: "SVM F void(T, >T, >T)", lower: sincos },
     atan2: promoting("SVM F T(T, T)", "atan2"),
     pow: promoting("SVM F T(T, T)"),
     fmod: promoting("SVM F T(T, T)", "remainder"),
@@ -66,8 +66,8 @@ export function mathFunctions(): Rows {
       "SVM F T(T, T)",
       perColumn((call) => operate(call, call.args[0], Operator.Multiply, apply(call, "exp2", [call.args[1]]))),
     ),
-    frexp: { signature: "SV F T(T, >T)" },
-    modf: { signature: "SV F T(T, >T)" },
+    frexp: { signature: "SVM F T(T, >T)", lower: splitNumber },
+    modf: { signature: "SVM F T(T, >T)", lower: splitNumber },
     min: promoting("SVM FIU T(T, T)"),
     max: promoting("SVM FIU T(T, T)"),
     clamp: promoting("SVM FUI T(T, T, T)"),
@@ -125,9 +125,22 @@ function sincos(call: Call): Expression {
   const { context, position, args } = call;
   const steps = new Steps(position);
   const angle = steps.stable(args[0]);
-  steps.add(checkAssignment(context, position, Operator.Assign, args[1], apply(call, "sin", [angle])));
-  steps.add(checkAssignment(context, position, Operator.Assign, args[2], apply(call, "cos", [angle])));
+  for (const [i, name] of ["sin", "cos"].entries()) {
+    const value = perColumn((part) => apply(part, name, part.args))({ ...call, args: [angle], result: angle.type });
+    steps.add(checkAssignment(context, position, Operator.Assign, args[i + 1], value));
+  }
   return steps.finish();
+}
+
+function splitNumber(call: Call): Expression {
+  const { name, position, args, result } = call;
+  if (result.kind !== TypeKind.Matrix) return apply(call, name, args);
+  const steps = new Steps(position);
+  const [whole, rest] = [steps.named("@matrix", args[0]), steps.stablePlace(args[1])];
+  const columns = Array.from({ length: result.columns }, (_, i) =>
+    apply(call, name, [element(position, whole, i), element(position, rest, i)]),
+  );
+  return steps.yielding(constructNode(position, result, columns));
 }
 
 function multiplyAdd(call: Call): Expression {

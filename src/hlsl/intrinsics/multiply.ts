@@ -37,7 +37,8 @@ function withAgreeingSizes({ context, position }: Call, a: Expression, b: Expres
   const innerOfB = b.type.columns || b.type.size;
   const inner = Math.min(a.type.size, innerOfB);
   if (a.type.size === innerOfB) return [a, b];
-  if (a.type.kind === TypeKind.Matrix || b.type.kind === TypeKind.Matrix)
+  const hasMatrix = a.type.kind === TypeKind.Matrix || b.type.kind === TypeKind.Matrix;
+  if (hasMatrix)
     context.diagnostics.warn(position, "truncation", "the sizes do not agree, so 'mul' leaves out part of an operand");
   const left: Type =
     a.type.kind === TypeKind.Matrix ? matrixType(basic, a.type.columns, inner) : vectorType(basic, inner);
@@ -46,7 +47,7 @@ function withAgreeingSizes({ context, position }: Call, a: Expression, b: Expres
   const cut = (node: Expression, type: Type): Expression =>
     reshape(node, {
       type,
-      qualifier: type.kind === TypeKind.Matrix ? qualifier(node.qualifier.storage) : PARAMETER_IN,
+      qualifier: hasMatrix ? qualifier(node.qualifier.storage) : PARAMETER_IN,
     });
   return [cut(a, left), cut(b, right)];
 }

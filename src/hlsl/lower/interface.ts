@@ -153,7 +153,8 @@ class VaryingBuilder {
 
   private givenLocation({ semantic, qualifier: written }: Declaration): number {
     if (written.layout.location !== UNSET) return written.layout.location;
-    return (this.storage === Storage.Out && semantic ? targetOf(this.context, semantic) : undefined) ?? UNSET;
+    if (semantic === undefined) return UNSET;
+    return (this.storage === Storage.Out ? targetOf(this.context, semantic) : undefined) ?? UNSET;
   }
 
   private withGivenLocation({ type, qualifier: settled }: Variable, declaration: Declaration): Qualifier {

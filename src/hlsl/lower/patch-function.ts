@@ -6,7 +6,7 @@ import { binaryNode, callNode, ifNode, sequenceNode } from "../../tree/build.ts"
 import type { Expression, Statement } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { Storage } from "../../types/qualifier.ts";
-import { elementCount } from "../../types/queries.ts";
+import { elementCount, sameType } from "../../types/queries.ts";
 import { BOOL, TypeKind, VOID } from "../../types/type.ts";
 import { directionOf } from "../check/arguments.ts";
 import type { Context } from "../check/context.ts";
@@ -32,6 +32,8 @@ export function callPatchFunction(context: Context, entryPoint: EntryPoint, { na
   const outputs: [Declaration, Expression][] = [];
   const args = parameters.map((parameter, i) => {
     if (!directionOf(variables[i].qualifier).isOutput) return patchInput(context, entryPoint, parameter, before);
+    const direct = systemOutput(context, parameter);
+    if (direct !== undefined) return direct;
     const argument = new Steps(NOWHERE).temporary(parameter.name, parameter.type);
     outputs.push([parameter, argument]);
     return argument;
@@ -72,4 +74,12 @@ function patchInput(context: Context, entryPoint: EntryPoint, parameter: Declara
     );
   }
   return patch;
+}
+
+/** The tessellation levels themselves, where the parameter has their very type. */
+function systemOutput(context: Context, parameter: Declaration): Expression | undefined {
+  const retyped = parameter.semantic && systemValueOf(context, parameter.semantic)?.retype?.(parameter.type);
+  return retyped && sameType(retyped, parameter.type)
+    ? declareVarying(context, perPatch(parameter), Storage.Out)
+    : undefined;
 }

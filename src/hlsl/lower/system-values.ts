@@ -121,8 +121,8 @@ function mergedDistances(context: Context, declared: Variable): { start: number;
     const own = other.type.kind === TypeKind.Array && isPerVertex(context, other) ? other.type.element : other.type;
     if (builtInKey(other.qualifier.storage, other.qualifier.builtIn) !== key) continue;
     sizes[index] = componentCount(own);
-    // As in glslang, the last to be declared names them all.
-    name = other.name;
+    // As in glslang, the last member of a struct names them all.
+    if (other.name.includes(".")) name = other.name;
   }
   // What does not fit in the rest of a register of four starts the next one.
   let start = 0;

@@ -113,7 +113,8 @@ export function parseDeclarator(parser: Parser, { position, name }: NameSyntax):
     parser.advance();
     parser.advance();
   }
-  const stateBlock = parser.at(Token.LeftBrace) ? position : undefined;
+  // glslang warns of it on the line of its first setting.
+  const stateBlock = parser.at(Token.LeftBrace) ? parser.peek(1).position : undefined;
   if (stateBlock !== undefined) skipBalanced(parser, Token.LeftBrace, Token.RightBrace);
   const initializer = parser.accept(Token.Equal) ? parseAssignment(parser) : undefined;
   return { position, name, dimensions, suffixes, initializer, stateBlock };

@@ -33,6 +33,8 @@ export class SpirvType {
   storage = StorageClass.Function;
   /** Of an array: `count` is only the default of its length. */
   isSpecialized = false;
+  /** A matrix, or an array that stands for one. */
+  isMatrix: boolean;
   /** How many structs are nested in it, itself included. */
   depth: number;
   contents: Contents;
@@ -44,6 +46,7 @@ export class SpirvType {
     this.op = op;
     this.operands = operands;
     this.element = element ?? this;
+    this.isMatrix = op === Op.TypeMatrix;
     this.depth = element ? element.depth : 0;
     this.contents = element ? element.contents : Contents.None;
   }

@@ -1,0 +1,49 @@
+// Where HLSL puts the members of a buffer. It packs vectors more tightly than the standard layouts, as long as none
+// crosses from one 16-byte register into the next, and lets a member follow straight on from an array or a matrix.
+
+import { traits } from "./basic.ts";
+import { type Packing, UNSET } from "./layout.ts";
+import { isRowMajor, measure, memberOffsets, roundUp } from "./memory-layout.ts";
+import { type Member, type Type, TypeKind } from "./type.ts";
+
+const REGISTER_BYTES = 16;
+
+/** As in glslang, a struct among the members has the size and alignment of the standard layout. */
+export function hlslOffsets(members: readonly Member[], packing: Packing, rowMajor: boolean): number[] {
+  let end = 0;
+  return members.map((member) => {
+    const { type, qualifier } = member;
+    const isByRows = isRowMajor(member, rowMajor);
+    const size = packing === "std140" ? unpaddedSize(type, isByRows) : measure(type, packing, isByRows).size;
+    const bytes = traits[type.basic].bits / 8;
+    const isPacked = vectorCount(type, isByRows) === 1 && bytes <= 4;
+    let offset = roundUp(end, isPacked ? bytes : measure(type, packing, isByRows).alignment);
+    if (isPacked && (offset % REGISTER_BYTES) + size > REGISTER_BYTES) offset = roundUp(offset, REGISTER_BYTES);
+    if (qualifier.layout.offset !== UNSET) offset = qualifier.layout.offset;
+    end = offset + size;
+    return offset;
+  });
+}
+
+/** 0 for what is not numeric. */
+function vectorCount({ kind, size, columns }: Type, isByRows: boolean): number {
+  if (kind === TypeKind.Matrix) return isByRows ? size : columns;
+  return Number(kind <= TypeKind.Vector);
+}
+
+/** The size in a constant buffer, without the padding after the last vector. */
+function unpaddedSize(type: Type, isByRows: boolean): number {
+  const { size, stride } = measure(type, "std140", isByRows);
+  if (type.kind === TypeKind.Array) return size - stride + unpaddedSize(type.element, isByRows);
+  if (type.kind !== TypeKind.Matrix) return size;
+  return size - stride + ((isByRows ? type.columns : type.size) * traits[type.basic].bits) / 8;
+}
+
+/** What places the members of a struct or block. glslang leaves loose uniforms in the standard layout. */
+export function offsetRule(
+  { hasHlslOffsets }: { hasHlslOffsets: boolean },
+  name: string,
+  packing: Packing,
+): typeof memberOffsets {
+  return hasHlslOffsets && name !== "$Global" && packing !== "scalar" ? hlslOffsets : memberOffsets;
+}
