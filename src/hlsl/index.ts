@@ -32,7 +32,7 @@ export function parseHlsl(
     sources,
     entryPointName,
   });
-  module.keepsInvalidForms = options.keepsInvalidForms ?? false;
+  module.mimicsGlslang = options.mimicsGlslang ?? false;
   diagnostics.attempt(() => {
     const declarations = parseUnit(new Parser(openHlsl(path, text, options, sources, diagnostics), diagnostics));
     checkUnit(newContext(options, diagnostics, module), declarations);

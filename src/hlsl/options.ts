@@ -16,8 +16,8 @@ export interface HlslSettings {
   readonly invertsY?: boolean;
   /** Gives a pixel shader's `SV_Position` the w of Direct3D, which is the reciprocal of Vulkan's. */
   readonly hasDirectXPositionW?: boolean;
-  /** See `Module.keepsInvalidForms`. */
-  readonly keepsInvalidForms?: boolean;
+  /** See `Module.mimicsGlslang`. */
+  readonly mimicsGlslang?: boolean;
   /** Gives `RWTexture`s and `RWBuffer`s no format. */
   readonly omitsImageFormats?: boolean;
 }

@@ -46,8 +46,8 @@ export interface Module extends ModuleHeader {
   hasHlslOffsets: boolean;
   /** Textures and samplers are values like any other, which legalizing traces back to their uniforms. */
   readonly copiesHandles: boolean;
-  /** HLSL that is not to be legalized keeps the forms of glslang's that no validator accepts, such as matrices of integers. */
-  keepsInvalidForms: boolean;
+  /** HLSL that is not to be legalized keeps glslang's forms, even those that no validator accepts, such as `int3x3`. */
+  mimicsGlslang: boolean;
   /** Whether it holds textures or samplers in ways that SPIR-V allows only once they are optimized away. */
   needsLegalization: boolean;
   /** False if there was an error. The tree is then good for showing, and for nothing else. */
@@ -70,7 +70,7 @@ export function emptyModule(header: ModuleHeader): Module {
     shortCircuits: header.language === "glsl",
     hasHlslOffsets: header.language === "hlsl",
     copiesHandles: header.language === "hlsl",
-    keepsInvalidForms: false,
+    mimicsGlslang: false,
     needsLegalization: false,
     isLibrary: false,
     isValid: true,

@@ -17,9 +17,9 @@ export function hlslOffsets(members: readonly Member[], packing: Packing, rowMaj
     const size = packing === "std140" ? unpaddedSize(type, isByRows) : measure(type, packing, isByRows).size;
     const bytes = traits[type.basic].bits / 8;
     const isPacked = vectorCount(type, isByRows) === 1 && bytes <= 4;
-    let offset = roundUp(end, isPacked ? bytes : measure(type, packing, isByRows).alignment);
+    const start = qualifier.layout.offset === UNSET ? end : qualifier.layout.offset;
+    let offset = roundUp(start, isPacked ? bytes : measure(type, packing, isByRows).alignment);
     if (isPacked && (offset % REGISTER_BYTES) + size > REGISTER_BYTES) offset = roundUp(offset, REGISTER_BYTES);
-    if (qualifier.layout.offset !== UNSET) offset = qualifier.layout.offset;
     end = offset + size;
     return offset;
   });

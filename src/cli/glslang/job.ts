@@ -75,7 +75,7 @@ function isHlsl({ switches }: Request, name: string): boolean {
 
 function hlslSettings({ switches }: Request): Unit["hlsl"] {
   return {
-    keepsInvalidForms: switches.has("no-optimizer"),
+    mimicsGlslang: switches.has("no-optimizer"),
     has16BitTypes: switches.has("16-bit-types"),
     isDirectX9: switches.has("directx9"),
     flattensUniformArrays: switches.has("flatten-arrays"),

@@ -13,7 +13,7 @@ import type { Emitter } from "../emitter.ts";
 import { scalarTypeOf } from "./types.ts";
 
 export function isPlainMatrix({ module }: Emitter, type: Type): boolean {
-  if (type.kind !== TypeKind.Matrix || module.keepsInvalidForms) return false;
+  if (type.kind !== TypeKind.Matrix || module.mimicsGlslang) return false;
   return type.size === 1 || type.columns === 1 || !isFloating(type.basic);
 }
 

@@ -4,7 +4,7 @@ import { builtInVariables } from "../../intrinsics/variables.ts";
 import { Limit } from "../../source/limits.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
-import { Decoration } from "../../spirv/generated/enums.ts";
+import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import { Basic } from "../../types/basic.ts";
 import { offsetRule } from "../../types/hlsl-offsets.ts";
 import { type Packing, UNSET } from "../../types/layout.ts";
@@ -77,6 +77,8 @@ function declareStruct(e: Emitter, type: StructType, outer: Qualifier, packing: 
 
   const { annotations } = e.builder;
   if (type.basic === Basic.Block) decorateBlock(e, result, outer);
+  else if (memberTypes.at(-1)?.op === Op.TypeRuntimeArray && e.module.mimicsGlslang)
+    decorateBlock(e, result, qualifier(Storage.Buffer));
   const offsets = packing && offsetsOf(e, type, members, packing, outer);
   members.forEach((member, i) => {
     const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);

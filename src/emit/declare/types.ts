@@ -113,7 +113,7 @@ function arrayTypeOf(
   const hasStride = packing !== undefined && type.basic !== Basic.Block;
   let result: SpirvType;
   if (count === UNSIZED) {
-    if (!endsBuffer) {
+    if (!endsBuffer && !hasStride) {
       e.builder.requireExtension("SPV_EXT_descriptor_indexing", SpirvVersion.V1_5);
       e.builder.require(Capability.RuntimeDescriptorArray);
     }

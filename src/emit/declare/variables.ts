@@ -88,7 +88,7 @@ function allocate(e: Emitter, variable: Variable, type: Type): Id {
     type.basic === Basic.Block && isAnonymous(variable) ? "" : variable.name,
     initializer,
   );
-  if (isInInterface(e, storage) && spirvType.count > 0) e.interface.push(id);
+  if (isInInterface(e, storage) && spirvType.element.count > 0) e.interface.push(id);
   return id;
 }
 

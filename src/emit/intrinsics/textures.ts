@@ -131,8 +131,7 @@ function addOffset(e: Emitter, optional: OptionalOperands, flags: TextureFlag, o
   const isSingle = (flags & TextureFlag.Offset) !== 0;
   if (!isSingle || !isConstant) e.builder.require(Capability.ImageGatherExtended);
   if (isSingle) optional.add(isConstant ? ImageOperands.ConstOffset : ImageOperands.Offset, offset);
-  else
-    optional.add(isConstant || e.module.keepsInvalidForms ? ImageOperands.ConstOffsets : ImageOperands.Offsets, offset);
+  else optional.add(isConstant || e.module.mimicsGlslang ? ImageOperands.ConstOffsets : ImageOperands.Offsets, offset);
 }
 
 /** GLSL has the divisor last, and SPIR-V straight after the coordinates that are used. */

@@ -1,6 +1,7 @@
 // Declaring names, and using them as values.
 
 import type { Position } from "../../source/sources.ts";
+import { NOWHERE } from "../../source/sources.ts";
 import { constantNode, variableNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { variable } from "../../tree/symbols.ts";
@@ -31,7 +32,12 @@ export function checkName(context: Context, { name, position }: NameSyntax): Exp
 
 /** Undefined for a symbol that is no value. */
 export function symbolValue(position: Position, symbol: HlslSymbol): Expression | undefined {
-  if (symbol.kind === "member") return implicitMember(position, variableNode(position, symbol.variable), symbol.index);
+  if (symbol.kind === "member")
+    return implicitMember(
+      position,
+      variableNode(symbol.variable.name === "@this" ? NOWHERE : position, symbol.variable),
+      symbol.index,
+    );
   if (symbol.kind !== "variable") return undefined;
   const { type, qualifier, precision, value } = symbol.variable;
   if (qualifier.storage !== Storage.Const || value === undefined || isSpecConstant(qualifier)) {

@@ -154,10 +154,8 @@ function checkLoop(
   context.controlFlowDepth--;
   if (kind !== "for") return loop;
   if (before === undefined) return sequenceNode(NOWHERE, [loop]);
-  return sequenceNode(
-    before.position,
-    before.kind === NodeKind.Sequence ? [...before.statements, loop] : [before, loop],
-  );
+  if (before.kind !== NodeKind.Sequence) return sequenceNode(NOWHERE, [before, loop]);
+  return sequenceNode(before.position, [...before.statements, loop]);
 }
 
 function checkReturn(context: Context, position: Position, syntax: ExpressionSyntax | undefined): Statement {
@@ -171,7 +169,7 @@ function checkReturn(context: Context, position: Position, syntax: ExpressionSyn
     given && (isFlattened(context, given) ? gather(context, given, type) : convertTo(context, given, { type }));
   if (value === undefined) {
     const fault = `'${name.replace("@", "")}' returns ${quotedType({ type })}, and cannot return ${given ? quotedType(given) : "nothing"}`;
-    context.diagnostics.error(position, "bad-return", fault);
+    context.diagnostics.error(position, "bad-return", fault, { start: syntax?.position });
   }
   return jumpNode(position, Jump.Return, value ?? given);
 }

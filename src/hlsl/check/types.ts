@@ -7,7 +7,7 @@ import { NodeKind } from "../../tree/nodes.ts";
 import { Basic, isArithmetic } from "../../types/basic.ts";
 import type { ImageFormatName } from "../../types/image-format.ts";
 import { isSpecConstant, type Qualifier, qualifier, withLayout } from "../../types/qualifier.ts";
-import { componentCount, innermost, isNumeric } from "../../types/queries.ts";
+import { componentCount, contains, innermost, isNumeric, isUnsizedArray } from "../../types/queries.ts";
 import { Dimension, type SamplerFlag, SamplerForm, samplerType, withTexel } from "../../types/sampler.ts";
 import {
   type ArrayLength,
@@ -113,6 +113,13 @@ function resolveObject(context: Context, row: ObjectRow, syntax: TypeSyntax): De
       return resolveTexture(context, row, syntax, element(FLOAT4));
     case "buffer": {
       const content = row.buffer === "bytes" ? plainType(UINT) : element();
+      if (contains(content.type, isUnsizedArray) && !context.module.mimicsGlslang) {
+        context.diagnostics.error(
+          syntax.position,
+          "bad-array",
+          "an array in the element of a buffer must be given a length",
+        );
+      }
       return plainType(
         context.buffers.typeOf(row, laidOut(context, content.type), content.qualifier.layout.matrixOrder),
       );

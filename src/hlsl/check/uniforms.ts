@@ -81,7 +81,8 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
   );
   const block = variable(
     context.buffers.anonymousName(),
-    structType(name, members, Basic.Block),
+    // glslang keeps only the first letter of this name.
+    structType(name === "ConstantBuffer" && context.module.mimicsGlslang ? "C" : name, members, Basic.Block),
     outer,
     Precision.None,
     position,

@@ -34,7 +34,8 @@ export function readTexel(position: Position, type: SamplerType, name: string, a
   const four = callIntrinsic(position, vectorType(type.sampled, 4), name, args);
   four.precision = args[0].precision;
   if (texel === undefined) return four;
-  if (texel.kind !== TypeKind.Struct) return constructNode(position, texel, [{ ...four, position: NOWHERE }]);
+  if (texel.kind !== TypeKind.Struct)
+    return constructNode(position, texel, [name === "subpassLoad" ? four : { ...four, position: NOWHERE }]);
   const steps = new Steps(position);
   const components = steps.save("@sampleResultShadow", { ...four, position: NOWHERE });
   const result = steps.temporary("@sampleStructTemp", texel);

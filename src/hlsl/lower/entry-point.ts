@@ -9,7 +9,7 @@ import type { Expression, FunctionNode, Statement } from "../../tree/nodes.ts";
 import { variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { Flag, Precision, Storage, TEMPORARY, withFlags } from "../../types/qualifier.ts";
-import { containsOpaque } from "../../types/queries.ts";
+import { componentCount, containsOpaque } from "../../types/queries.ts";
 import { arrayLength, arrayType, TypeKind, UINT, VOID } from "../../types/type.ts";
 import { directionOf } from "../check/arguments.ts";
 import type { Context } from "../check/context.ts";
@@ -19,6 +19,7 @@ import type { HlslFunction } from "../check/scope.ts";
 import { declareUniform } from "../check/uniforms.ts";
 import { counterOf } from "../intrinsics/buffer-methods.ts";
 import type { AttributeSyntax, NameSyntax } from "../syntax.ts";
+import { element, Steps, store } from "./build.ts";
 import { copyParts, isFlattened, vertexOf } from "./copies.ts";
 import { declareVarying } from "./interface.ts";
 import { callPatchFunction } from "./patch-function.ts";
@@ -85,6 +86,7 @@ export function finishEntryPoint(context: Context): void {
 
 export function copy(context: Context, position: Position, left: Expression, right: Expression): Expression[] {
   const isSplit = isFlattened(context, left) || isFlattened(context, right);
+  if (!isSplit && componentCount(left.type) === 0) return [copyEmpty(position, left, right)];
   if (isSplit && containsOpaque(left.type)) context.module.needsLegalization = true;
   return isSplit ? [copyParts(context, position, left, right)] : copyAcrossInterface(context, position, left, right);
 }
@@ -174,4 +176,13 @@ export function invocationId(context: Context): Expression {
     { ...plainType(UINT), name: "InvocationId", position: NOWHERE, semantic, register: undefined },
     Storage.In,
   );
+}
+
+function copyEmpty(position: Position, left: Expression, right: Expression): Expression {
+  const steps = new Steps(position);
+  if (left.type.kind !== TypeKind.Array) steps.add(store(position, left, right));
+  for (let i = 0; left.type.kind === TypeKind.Array && i < left.type.length.count; i++) {
+    steps.add(store(position, element(position, left, i), element(position, right, i)));
+  }
+  return steps.finish();
 }

@@ -10,7 +10,7 @@ import { Basic, isFloating } from "../../types/basic.ts";
 import { NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import { interfaceLocationCount, isArrayedPerVertex } from "../../types/locations.ts";
 import { Flag, Memory, type Qualifier, qualifier, Storage, withLayout } from "../../types/qualifier.ts";
-import { innermost } from "../../types/queries.ts";
+import { componentCount, innermost } from "../../types/queries.ts";
 import { type ArrayLength, arrayType, type Type, TypeKind } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
 import type { Declaration } from "../check/declared.ts";
@@ -50,6 +50,10 @@ export function declareVarying(context: Context, declaration: Declaration, stora
     return variableNode(NOWHERE, leaf);
   }
   const outer = qualifier(storage, declaration.qualifier.flags);
+  if (context.module.mimicsGlslang && componentCount(type) === 0) {
+    // An empty struct needs no variable. glslang gives it one, which the entry point does not list.
+    return variableNode(NOWHERE, variable(name, type, qualifier(storage), declaration.precision, declaration.position));
+  }
   const isPerVertex = type.kind === TypeKind.Array && isArrayedPerVertex(outer, context.options.stage);
   if (isPerVertex) builder.vertices = type.length;
   const parts = builder.split(name, isPerVertex ? type.element : type, declaration, outer.flags);

@@ -48,9 +48,12 @@ function parseStatement(parser: Parser): StatementSyntax {
         position,
         value: word === "case" ? parseBefore(parser, Token.Colon, true) : parseNothing(parser),
       };
-    case "return":
+    case "return": {
       parser.advance();
-      return { kind: word, position, value: parseBefore(parser, Token.Semicolon) };
+      const value = parser.at(Token.Semicolon) ? undefined : parseExpression(parser);
+      // In glslang's tree it stands on the line of its semicolon.
+      return { kind: word, position: parser.expect(Token.Semicolon), value };
+    }
     case "break":
     case "continue":
     case "discard":
