@@ -132,6 +132,7 @@ export function unitFor(operation: Operation, source: Source, options: CheckOpti
       assignsLocations: target.client !== "none",
       assignsBindings: target.client !== "none",
       relaxedBindingLimits: false,
+      relaxedVulkan: target.client === "vulkan" && !isHlsl ? { takesOpenGl: true } : undefined,
       // A file that is only ever included has no #version, and can still be preprocessed.
       defaultVersion: operation === "preprocess" && target.client !== "none" ? 450 : 100,
       preamble: (stage === undefined ? "#undef GL_VERTEX_SHADER\n" : "") + definitions(options.defines),

@@ -8,6 +8,7 @@ import { isAmong, type Stage, type Stages, stageNames } from "../source/stage.ts
 import { SpirvVersion, type Target } from "../source/target.ts";
 import type { Profile } from "../tree/module.ts";
 import type { Extension } from "./extensions.ts";
+import type { RelaxedVulkanOptions } from "./options.ts";
 
 /** When something is part of the language. A row without `desktop` and `es` depends on its extensions alone. */
 export interface Feature {
@@ -30,7 +31,8 @@ export interface Feature {
   readonly spirv?: SpirvVersion;
 }
 
-export type TargetRule = "vulkan" | "not-vulkan" | "not-strict-vulkan" | "spirv" | "not-spirv";
+export type TargetRule =
+  "vulkan" | "not-vulkan" | "not-strict-vulkan" | "spirv" | "not-spirv" | "not-strict-spirv" | "opengl-source";
 
 /** To spread into a row that only its stage or target restricts. */
 export const EVERY_VERSION = { desktop: 0, es: 0 } as const;
@@ -45,12 +47,16 @@ const TARGET_COMPLAINTS: Readonly<Record<TargetRule, string>> = {
   "not-strict-vulkan": "is not allowed when compiling for Vulkan, unless its rules are relaxed",
   spirv: "is only allowed when compiling to SPIR-V",
   "not-spirv": "is not allowed when compiling to SPIR-V",
+  "not-strict-spirv": "is not allowed when compiling to SPIR-V",
+  "opengl-source": "is only allowed when OpenGL's source is compiled for Vulkan",
 };
 
 export class Dialect {
   readonly isEs: boolean;
   readonly isVulkan: boolean;
   readonly makesSpirv: boolean;
+  /** See opengl-source.ts. */
+  readonly takesOpenGl: boolean;
   /** The extensions that are not disabled. `#extension` changes it. */
   readonly behaviours = new Map<Extension, Exclude<Behaviour, "disable">>();
 
@@ -63,11 +69,12 @@ export class Dialect {
     /** A missing extension is only warned of. */
     readonly isRelaxed: boolean,
     /** See check/relaxed-vulkan.ts. */
-    private readonly relaxesVulkan = false,
+    private readonly relaxedVulkan?: RelaxedVulkanOptions,
   ) {
     this.isEs = profile === "es";
     this.isVulkan = target.client === "vulkan";
     this.makesSpirv = target.spirv !== SpirvVersion.None;
+    this.takesOpenGl = this.isVulkan && relaxedVulkan?.takesOpenGl === true;
   }
 
   isOn(extension: Extension): boolean {
@@ -166,7 +173,9 @@ export class Dialect {
   }
 
   private meets(rule: TargetRule): boolean {
-    if (rule === "not-strict-vulkan") return !this.isVulkan || this.relaxesVulkan;
+    if (rule === "not-strict-vulkan") return !this.isVulkan || this.relaxedVulkan !== undefined;
+    if (rule === "not-strict-spirv") return !this.makesSpirv || this.takesOpenGl;
+    if (rule === "opengl-source") return this.takesOpenGl;
     if (rule === "vulkan" || rule === "not-vulkan") return this.isVulkan === (rule === "vulkan");
     return this.makesSpirv === (rule === "spirv");
   }

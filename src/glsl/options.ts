@@ -32,6 +32,8 @@ export interface GlslOptions {
 
 /** Names and places for the blocks that the compiler makes. */
 export interface RelaxedVulkanOptions {
+  /** Goes further than glslang, and takes WebGL's and OpenGL's shaders as they are. See opengl-source.ts. */
+  readonly takesOpenGl?: boolean;
   readonly uniforms?: { readonly name?: string; readonly set?: number; readonly binding?: number };
   /** There is a block for each binding of counters, whose number is added to the name. */
   readonly counters?: { readonly name?: string; readonly set?: number };

@@ -40,7 +40,7 @@ export function openSource(
     target,
     diagnostics,
     options.relaxedErrors,
-    options.relaxedVulkan !== undefined,
+    options.relaxedVulkan,
   );
   const module = emptyModule({ language: "glsl", stage, version, profile, target, sources, entryPointName });
   const host = new GlslHost({ dialect, module, diagnostics }, settled, options);

@@ -5,7 +5,7 @@ import type { Stage } from "../source/stage.ts";
 import type { Module } from "../tree/module.ts";
 import type { Variable } from "../tree/symbols.ts";
 import { UNSET } from "../types/layout.ts";
-import { isUniformOrBuffer, Memory, Storage, withLayout } from "../types/qualifier.ts";
+import { Flag, hasFlag, isUniformOrBuffer, Memory, Storage, withLayout } from "../types/qualifier.ts";
 import { flatLength, innermost } from "../types/queries.ts";
 import { SamplerForm } from "../types/sampler.ts";
 import { TypeKind } from "../types/type.ts";
@@ -37,7 +37,11 @@ interface Resource {
 export function assignBindings(stages: readonly Module[], options: SlotOptions, diagnostics: Diagnostics): void {
   const resources = stages.flatMap((module) => resourcesOf(module, options));
   const binder = new Binder(options, diagnostics);
-  for (const resource of resources.sort((a, b) => byPrecedence(a.variable, b.variable))) binder.bind(resource);
+  // The block of GLSL's loose uniforms is the first to choose, so that a host knows where to find it.
+  const rank = ({ variable, module }: Resource): number =>
+    options.acrossStages && module.language === "glsl" && hasFlag(variable.qualifier, Flag.Gathered) ? 0 : 1;
+  resources.sort((a, b) => byPrecedence(a.variable, b.variable) || rank(a) - rank(b));
+  for (const resource of resources) binder.bind(resource);
 }
 
 function resourcesOf(module: Module, { assignsBindings, acrossStages }: SlotOptions): Resource[] {
@@ -78,7 +82,7 @@ class Binder {
     const kind = this.options.usesHlslRegisters ? registerKind(variable) : resourceKind(variable);
     if (kind === undefined || (given === UNSET && !isWanted)) return given;
     // In OpenGL each element of an array takes a binding of its own.
-    const count = module.target.client === "opengl" ? flatLength(variable.type) || 1 : 1;
+    const count = module.target.client === "opengl" || this.options.bindsElements ? flatLength(variable.type) || 1 : 1;
     const pool = this.pool(this.options.bindsPerKind ? `${set} ${kind}` : `${set}`);
     const shift = this.shift(kind, module.stage, set);
     return given === UNSET ? pool.take(shift, count) : pool.reserve(shift + given, count);

@@ -56,6 +56,8 @@ export interface SlotOptions {
   readonly defaultSets?: ReadonlyMap<Stage, number>;
   /** Sorts resources into kinds as HLSL's registers do. */
   readonly usesHlslRegisters?: boolean;
+  /** Gives each element of an array of resources a binding of its own, as WGSL needs. */
+  readonly bindsElements?: boolean;
   /** Counts the bindings of each kind of resource apart, as OpenGL does. */
   readonly bindsPerKind?: boolean;
   /** Allows sets and bindings of any size. */

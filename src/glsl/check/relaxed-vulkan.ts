@@ -37,6 +37,7 @@ import {
   UINT,
   VOID,
 } from "../../types/type.ts";
+import { noteFirstLooseUniform } from "../opengl-source.ts";
 import type { RelaxedVulkanOptions } from "../options.ts";
 import type { Context } from "./context.ts";
 import type { Declarator } from "./declared.ts";
@@ -73,13 +74,15 @@ export class RelaxedVulkan {
   /** Declares a uniform that Vulkan would refuse, and says whether it was one. */
   gather(context: Context, uniform: Variable, declarator: Declarator, hasInitializer: boolean): boolean {
     const { name, type, position } = uniform;
-    if (uniform.qualifier.storage !== Storage.Uniform || type.basic === Basic.Sampler) return false;
+    if (uniform.qualifier.storage !== Storage.Uniform) return false;
+    if (isOpaque(type) && type.basic !== Basic.AtomicUint) return false;
     if (!context.scopes.isGlobal || name.startsWith("gl_")) return false;
     checkNotReserved(context, position, name);
     const ignore = (what: string): void =>
       context.diagnostics.warn(position, "ignored", `the ${what} of '${name}' is ignored`, { facts: [name, what] });
     if (uniform.qualifier.layout.location !== UNSET) ignore("location");
     if (hasInitializer) ignore("initializer");
+    if (this.blocks.size === 0) noteFirstLooseUniform(context, uniform);
     if (type.basic === Basic.AtomicUint) this.gatherCounter(context, uniform, declarator);
     else this.gatherUniform(context, uniform, declarator);
     return true;

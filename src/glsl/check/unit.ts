@@ -31,7 +31,9 @@ export function finishUnit(context: Context, end: Position): void {
   spreadPrecise(module);
 
   // OpenGL counts these two as active whether they are used or not.
-  for (const name of stage === Stage.Vertex ? VULKAN_RENAMES[context.relaxed ? "values" : "keys"]() : []) {
+  for (const name of stage === Stage.Vertex && !dialect.takesOpenGl
+    ? VULKAN_RENAMES[context.relaxed ? "values" : "keys"]()
+    : []) {
     const symbol = builtIns.lookUp(name);
     const needs = builtIns.needs(name);
     if (symbol?.kind === SymbolKind.Variable && (needs === undefined || dialect.has(needs)))

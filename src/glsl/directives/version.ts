@@ -6,11 +6,13 @@ import { NOWHERE, type Position, type SourceFile } from "../../source/sources.ts
 import { isAmong, type Stage, Stages, stageNames } from "../../source/stage.ts";
 import { NO_TARGET, type Target } from "../../source/target.ts";
 import type { Profile } from "../../tree/module.ts";
+import type { RelaxedVulkanOptions } from "../options.ts";
 
 export interface VersionOptions extends Pick<PreprocessOptions, "listener"> {
   readonly stage: Stage;
   readonly target: Target;
   readonly relaxedErrors: boolean;
+  readonly relaxedVulkan?: RelaxedVulkanOptions;
   /** For a source without `#version`; 100, which is ES, if left out. */
   readonly defaultVersion?: number;
   /** Replaces the number that the source gives. */
@@ -98,7 +100,7 @@ export function settleVersion(file: SourceFile, options: VersionOptions, diagnos
   version = raiseForStage(version, options.stage, refuse);
   // Preprocessed text may be meant for any compiler.
   const target = options.listener === undefined ? options.target : NO_TARGET;
-  version = raiseForTarget(version, target, refuse);
+  if (!options.relaxedVulkan?.takesOpenGl) version = raiseForTarget(version, target, refuse);
 
   const profile = profileOf(version, word);
   if (profile === "compatibility" && target.client !== "none") {
@@ -136,7 +138,8 @@ function raiseForTarget(version: number, { client }: Target, refuse: Refuse): nu
   const desktop = client === "vulkan" ? 140 : 330;
   const least = ES_VERSIONS.includes(version) ? 310 : desktop;
   if (client === "none" || version >= least) return version;
-  const hint = "source for OpenGL or WebGL can be checked with the target 'none'";
+  const hint =
+    "source for OpenGL or WebGL can be compiled for Vulkan by 'shadewright compile', or checked with the target 'none'";
   refuse(`compiling to SPIR-V needs at least '#version ${desktop}' or '#version 310 es'`, hint);
   return least;
 }

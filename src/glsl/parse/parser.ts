@@ -10,6 +10,7 @@ import { NOWHERE, type Position } from "../../source/sources.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import type { Context } from "../check/context.ts";
 import { classify, type Keyword, keywords, Word } from "../keywords.ts";
+import { isOpenGlName } from "../opengl-source.ts";
 
 /** Ends the statement or declaration being read and, unless the parser is to recover, the parse. */
 class SyntaxFailure extends Abandoned {}
@@ -40,6 +41,7 @@ export class Parser {
   advance(): Position {
     const passed = this.position;
     if (this.context.diagnostics.errorCount > this.toleratedErrors) throw new Abandoned("too many errors");
+    const before = this.token === Token.Word ? this.keyword : undefined;
     if (this.token === Token.LeftBrace) this.openBraces++;
     else if (this.token === Token.RightBrace) this.openBraces--;
     this.token = this.tokens.next();
@@ -48,15 +50,18 @@ export class Parser {
       this.token = this.tokens.next();
     }
     this.position = this.tokens.position;
-    this.keyword = this.token === Token.Word ? this.meaningOf(this.tokens.name) : NOT_A_KEYWORD;
+    this.keyword = this.token === Token.Word ? this.meaningOf(this.tokens.name, before) : NOT_A_KEYWORD;
     return passed;
   }
 
-  private meaningOf(name: Name): Keyword {
+  /** `before` is the row of the token before, if that is a word. */
+  private meaningOf(name: Name, before: Keyword | undefined): Keyword {
     if (name.keyword === UNCLASSIFIED) name.keyword = classify(name.text);
     const keyword = keywords[name.keyword];
     const { dialect, diagnostics } = this.context;
-    if (keyword.available === undefined || dialect.has(keyword.available)) return keyword;
+    if (keyword.available === undefined) return keyword;
+    if (dialect.takesOpenGl && isOpenGlName(this.context, name, keyword, before, this.openBraces)) return NOT_A_KEYWORD;
+    if (dialect.has(keyword.available)) return keyword;
     if (keyword.reserved === undefined || !dialect.has(keyword.reserved)) return NOT_A_KEYWORD;
     // Going on as if it were the keyword saves a syntax error.
     const message = `'${name.text}' is a reserved word in this version`;

@@ -76,9 +76,9 @@ export function builtInFunctions(name: string, dialect: Dialect): readonly Built
 }
 
 /** All that a `where` may depend on. */
-function dialectKey({ version, stage, profile, isEs, isVulkan, makesSpirv }: Dialect): number {
+function dialectKey({ version, stage, profile, isEs, isVulkan, makesSpirv, takesOpenGl }: Dialect): number {
   const traits = (isEs ? 1 : 0) | (profile === "compatibility" ? 2 : 0) | (isVulkan ? 4 : 0) | (makesSpirv ? 8 : 0);
-  return (version << 8) | (stage << 4) | traits;
+  return (version << 9) | (takesOpenGl ? 0x100 : 0) | (stage << 4) | traits;
 }
 
 function expand(name: string, rows: readonly Overloads[], dialect: Dialect): BuiltInSignature[] {

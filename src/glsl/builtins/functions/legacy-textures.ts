@@ -33,11 +33,11 @@ const LOOKUPS: readonly Lookup[] = [
   { name: "shadow2DRectProj", sampler: "sampler2DRectShadow", coordinates: ["vec4"], gradient: "vec2" },
 ];
 
-const DESKTOP: Feature = { desktop: 110, removedFromCore: 420, target: "not-spirv" };
-const ES_100: Feature = { es: 100, removedFromEs: 300, target: "not-spirv" };
+const DESKTOP: Feature = { desktop: 110, removedFromCore: 420, target: "not-strict-spirv" };
+const ES_100: Feature = { es: 100, removedFromEs: 300, target: "not-strict-spirv" };
 /** glslang never takes these away. */
-const ANY_ES: Feature = { es: 100, target: "not-spirv" };
-const DESKTOP_BIAS: Feature = { desktop: 110, stages: Stages.Fragment, target: "not-spirv" };
+const ANY_ES: Feature = { es: 100, target: "not-strict-spirv" };
+const DESKTOP_BIAS: Feature = { desktop: 110, stages: Stages.Fragment, target: "not-strict-spirv" };
 
 export function legacyTextureFunctions(): Family {
   const family: Record<string, Overloads[]> = arrayLookups();

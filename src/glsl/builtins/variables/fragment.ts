@@ -48,7 +48,11 @@ function outputs(): Family {
       declared("own out mediump vec4", "FragColor", { ...legacy, target: "not-spirv" }),
       declared("location0 out vec4", undefined, legacy),
     ],
-    FragData: declared("own out es-mediump vec4[MaxDrawBuffers]", "FragData", legacy),
+    FragData: [
+      // As long as its use makes it, since each element takes an attachment.
+      declared("location0 out es-mediump vec4[]", undefined, { ...legacy, target: "opengl-source" }),
+      declared("own out es-mediump vec4[MaxDrawBuffers]", "FragData", legacy),
+    ],
     FragDepth: declared("own out es-highp float", "FragDepth", from(0, 300)),
     FragDepthEXT: declared("own out highp float", "FragDepth", inEs, extension("GL_EXT_frag_depth")),
     FragStencilRefARB: declared("own out int", "FragStencilRef", from(140), extension("GL_ARB_shader_stencil_export")),

@@ -26,7 +26,7 @@ export function vertexVariables(): Family {
 function drawInputs(): Family {
   const stages = Stages.Vertex;
   const drawing = stages | Stages.Task | Stages.Mesh;
-  const inVulkan: Feature = { desktop: 140, es: 310, stages, target: "vulkan" };
+  const inVulkan: Feature = { desktop: 130, es: 300, stages, target: "vulkan" };
   const parameters = extension("GL_ARB_shader_draw_parameters");
   return {
     VertexID: declared("own in highp int", "VertexId", { desktop: 130, es: 300, stages, target: "not-vulkan" }),
