@@ -41,7 +41,7 @@ export interface CheckResult {
 }
 
 /** SPIR-V gives 0 to a tool that has no registered number. */
-const GENERATOR = 0;
+export const GENERATOR = 0;
 
 /** Compiles GLSL to SPIR-V. What is wrong with the shader comes back as diagnostics; a bad option throws `TypeError`. */
 export function compile(source: Source, options: CompileOptions): CompileResult {

@@ -164,7 +164,7 @@ export function foreignPlanFor(options: OptimizeOptions): Omit<Plan, "legalize">
   return { goal: choice("goal", GOALS, goal), stripDebug };
 }
 
-function checkNames(options: object, names: readonly string[]): void {
+export function checkNames(options: object, names: readonly string[]): void {
   if (!isRecord(options)) throw mustBe("'options'", "an object", options);
   for (const name of Object.keys(options)) {
     if (!names.includes(name)) throw new OptionError(`there is no option '${name}'; there are ${listed(names)}`);

@@ -8,6 +8,7 @@ import { InvalidSpirvError } from "../spirv/decode.ts";
 import type { OptionName } from "./arguments.ts";
 import { bytesOf } from "./files.ts";
 import { CommandError, Status } from "./io.ts";
+import { runProgram } from "./program.ts";
 import { type Session, STANDARD_STREAM } from "./session.ts";
 
 export interface Command {
@@ -35,13 +36,14 @@ const SHADER_OPTIONS: readonly OptionName[] = [
 export const COMMANDS: readonly Command[] = [
   {
     name: "compile",
-    operands: "FILE",
-    summary: "compile a shader to SPIR-V, in NAME.spv in this folder unless -o is given",
+    operands: "FILE...",
+    summary: "compile a shader, or link several, to NAME.spv in this folder unless -o is given",
     options: ["output", "optimize", "depfile", ...SHADER_OPTIONS],
     examples: [
       "blur.frag -O -o blur.spv",
       "blur.frag -I include -D TAPS=9 --target vulkan1.3",
       "- --stage compute -o -",
+      "mesh.vert mesh.frag -o build",
     ],
     run: runCompile,
   },
@@ -88,6 +90,7 @@ export const COMMANDS: readonly Command[] = [
 ];
 
 function runCompile(session: Session): Status {
+  if (session.args.paths.length > 1) return runProgram(session);
   const { args, onlyPath: path } = session;
   const output = args.get("output") ?? (path === STANDARD_STREAM ? path : `${basename(path)}.spv`);
   if (output === STANDARD_STREAM && args.has("json")) {

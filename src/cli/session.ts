@@ -62,15 +62,16 @@ export class Session {
 
   /** Writes the product of a command, with the depfile if one was asked for. */
   deliver(path: string, content: string | Uint8Array): void {
-    const depfile = this.args.get("depfile");
-    if (path === STANDARD_STREAM) {
-      if (depfile !== undefined) throw new CommandError("--depfile needs an output file; give one with -o");
-      this.io.stdout.write(content);
-      return;
-    }
-    const outputs: Output[] = [{ path, content }];
-    if (depfile !== undefined) outputs.push({ path: depfile, content: dependencyRule([path], this.files.inputs) });
-    this.files.write(outputs);
+    if (path !== STANDARD_STREAM) this.deliverFiles([{ path, content }]);
+    else if (this.args.has("depfile")) throw new CommandError("--depfile needs an output file; give one with -o");
+    else this.io.stdout.write(content);
+  }
+
+  deliverFiles(outputs: readonly Output[]): void {
+    const path = this.args.get("depfile");
+    const targets = outputs.map((output) => output.path);
+    const depfile = path === undefined ? [] : [{ path, content: dependencyRule(targets, this.files.inputs) }];
+    this.files.write([...outputs, ...depfile]);
   }
 
   /** Tells how it went: to people on standard error or, with `--json`, on standard output together with `more`. */

@@ -136,7 +136,7 @@ describe("include", () => {
 test("check takes WebGL's source with the target none", () => {
   const source = "precision mediump float; uniform vec4 tint; void main() { gl_FragColor = tint; }";
   expect(check(source, { stage, target: "none" })).toMatchObject({ ok: true, diagnostics: [] });
-  expect(check(source, { stage }).diagnostics[0]).toMatchObject({
+  expect(check(source, { stage, target: "opengl" }).diagnostics[0]).toMatchObject({
     code: "version",
     hint: expect.stringContaining("'none'"),
   });

@@ -155,7 +155,7 @@ test("--help has examples, and --version the package's version", () => {
 test.each([
   ["build a.frag", "'build' is not a command"],
   ["compile", "needs a file"],
-  ["compile a.frag a.frag", "takes one file"],
+  ["tree a.frag a.frag", "takes one file"],
   ["compile none.frag", "cannot read 'none.frag': there is no such file"],
   ["compile a.txt", "--stage"],
   ["compile a.frag --stage pixel", "--stage must be one of"],

@@ -99,6 +99,8 @@ export function carryOutExtension(unit: Unit, directive: LanguageDirective, only
     setBehaviour(unit, name.position, name.text, behaviour);
   } else if (name.text === "all") {
     setEveryBehaviour(unit, word.position, behaviour);
+  } else if (name.text === "GL_EXT_draw_buffers" && unit.dialect.takesOpenGl) {
+    // WebGL 1 asks for this to use all of `gl_FragData`, which is there anyway.
   } else if (behaviour !== "require" || !onlyPreprocesses) {
     const report = behaviour === "require" ? "error" : "warn";
     diagnostics[report](name.position, "unknown-extension", `unknown extension '${name.text}'`, { facts: [name.text] });

@@ -1,0 +1,56 @@
+// Compiles several shaders as one program, so that their stages agree on locations, bindings and loose uniforms.
+
+import { DEFAULT_RESOURCES } from "../source/resources.ts";
+import { Compilation } from "./compilation.ts";
+import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
+import { STAGE_NAMES, type StageName } from "./names.ts";
+import { GENERATOR } from "./operations.ts";
+import { type CompileOptions, checkNames, type Misuse, mustBe, planFor, type Source, unitFor } from "./options.ts";
+
+const OWN_OPTIONS = ["language", "stage", "path", "entry", "defines", "include"] as const;
+
+/** Its options take the place of the program's. Several shaders of one stage are linked into one module. */
+export interface ProgramShader extends Pick<CompileOptions, (typeof OWN_OPTIONS)[number]> {
+  readonly source: Source;
+}
+
+export type ProgramOptions = Omit<CompileOptions, "stage" | "path">;
+
+export interface CompiledStage {
+  readonly stage: StageName;
+  readonly spirv: Uint32Array;
+}
+
+export interface ProgramResult {
+  readonly ok: boolean;
+  /** In the order of the pipeline. Empty unless `ok`. */
+  readonly stages: readonly CompiledStage[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** What is wrong with the shaders comes back as diagnostics; a bad option throws `TypeError`. */
+export function compileProgram(shaders: readonly ProgramShader[], options: ProgramOptions = {}): ProgramResult {
+  if (!Array.isArray(shaders) || shaders.length === 0) throw mustBe("'shaders'", "an array that is not empty", shaders);
+  checkNames(options, ["language", "target", "spirvVersion", "entry", "defines", "include", "optimize"]);
+  const misuse: Misuse = { error: undefined };
+  const units = shaders.map((shader: ProgramShader) => {
+    checkNames(shader, ["source", ...OWN_OPTIONS]);
+    const given = Object.entries(shader).filter(([name, value]) => name !== "source" && value !== undefined);
+    return unitFor("compile", shader.source, { ...options, ...Object.fromEntries(given) }, misuse);
+  });
+  const plans = new Map(units.map((unit) => [unit.options.stage, planFor(unit, options)]));
+
+  const compilation = new Compilation();
+  const parsed = units.map((unit) => compilation.parse(unit));
+  if (misuse.error !== undefined) throw misuse.error;
+  const linkOptions = { resources: DEFAULT_RESOURCES, keepUncalled: false, validatesInterfaces: true };
+  const modules = compilation.hasErrors ? [] : compilation.link(parsed, linkOptions);
+  compilation.assignSlots(modules, { assignsBindings: true, assignsLocations: true, acrossStages: true });
+  const stages = modules.flatMap((module) => {
+    const spirv = compilation.emit(module, { generator: GENERATOR }, plans.get(module.stage));
+    return spirv === undefined ? [] : [{ stage: STAGE_NAMES[module.stage], spirv }];
+  });
+  const ok = !compilation.hasErrors;
+  const diagnostics = publicDiagnostics(compilation.diagnostics.all, compilation.sources);
+  return { ok, stages: ok ? stages : [], diagnostics };
+}

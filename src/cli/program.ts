@@ -1,0 +1,42 @@
+// `compile` with several files: they are linked as one program, and each stage is written to a folder.
+
+import { basename, join } from "node:path";
+import { STAGE_NAMES, stageOfPath } from "../api/names.ts";
+import { GOALS, OptionError } from "../api/options.ts";
+import { compileProgram, type ProgramResult, type ProgramShader } from "../api/program.ts";
+import { bytesOf } from "./files.ts";
+import { CommandError, type Status } from "./io.ts";
+import { type Session, STANDARD_STREAM } from "./session.ts";
+
+export function runProgram(session: Session): Status {
+  const { args } = session;
+  const folder = args.get("output") ?? ".";
+  if (folder === STANDARD_STREAM || args.paths.includes(STANDARD_STREAM)) {
+    throw new CommandError("a program is read from files and written to a folder, and - is neither");
+  }
+  const shaders = args.paths.map((path) =>
+    session.apply(path, (source, { target, spirvVersion, stage, ...own }) => ({
+      ...own,
+      source,
+      stage: stage ?? STAGE_NAMES[stageOfPath(path) ?? 0],
+    })),
+  );
+  const result = linkShaders(session, shaders);
+  // A stage is named for the first of its files.
+  const outputs = result.stages.map(({ stage, spirv }) => {
+    const name = basename(args.paths[shaders.findIndex((shader) => shader.stage === stage)]);
+    return { path: join(folder, `${name}.spv`), content: bytesOf(spirv) };
+  });
+  if (result.ok) session.deliverFiles(outputs);
+  return session.report(result, result.ok ? { outputs: outputs.map(({ path }) => path) } : {});
+}
+
+function linkShaders({ args }: Session, shaders: readonly ProgramShader[]): ProgramResult {
+  const { target, spirvVersion } = args.libraryOptions();
+  if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
+  try {
+    return compileProgram(shaders, { target, spirvVersion, optimize: args.choice("optimize", GOALS) });
+  } catch (error) {
+    throw error instanceof OptionError ? new CommandError(error.message) : error;
+  }
+}
