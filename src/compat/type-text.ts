@@ -2,9 +2,18 @@
 
 import { builtInLabel } from "../intrinsics/variables.ts";
 import { Basic, traits } from "../types/basic.ts";
+import type { GenericType } from "../types/generic.ts";
 import { Precision, type Qualifier } from "../types/qualifier.ts";
 import { SamplerForm, samplerName } from "../types/sampler.ts";
-import { type ArrayLength, type ArrayType, type StructType, type Type, TypeKind, UNSIZED } from "../types/type.ts";
+import {
+  type ArrayLength,
+  type ArrayType,
+  type StructType,
+  type Type,
+  TypeKind,
+  UNSIZED,
+  VOID,
+} from "../types/type.ts";
 import { precisionWords, qualifierText } from "./qualifier-text.ts";
 
 /** A node, variable, parameter or member. */
@@ -22,6 +31,7 @@ export class TypeText {
     let text = qualifierText(qualifier);
     let inner = type;
     for (; inner.kind === TypeKind.Array; inner = inner.element) text += lengthText(inner.length, inner === type);
+    if (inner.kind === TypeKind.Generic) text += parameterText(inner);
     if (precision !== Precision.None) text += ` ${precisionWords[precision]}`;
     text += ` ${shapeText(inner)}`;
     if (qualifier.builtIn !== undefined) text += ` ${builtInLabel(qualifier.builtIn)}`;
@@ -45,6 +55,13 @@ function lengthText({ count, implicitCount, isVariablyIndexed }: ArrayLength, is
   return isVariablyIndexed ? " runtime-sized array of" : ` unsized ${implicitCount || 1}-element array of`;
 }
 
+function parameterText({ family, component, parameters }: GenericType): string {
+  if (parameters.length === 0 || family === "spirv_type") return "";
+  const numbers = parameters.map(({ count }) => count);
+  if (family === "coopmatNV") numbers.unshift(traits[component.basic].bits);
+  return `${family === "coopmatNV" || family === "tensorARM" ? "" : ` ${family}`}<${numbers.join(", ")}>`;
+}
+
 function shapeText(type: Exclude<Type, ArrayType>): string {
   const { name } = traits[type.basic];
   switch (type.kind) {
@@ -52,6 +69,8 @@ function shapeText(type: Exclude<Type, ArrayType>): string {
       return `${type.size}-component vector of ${name}`;
     case TypeKind.Matrix:
       return `${type.columns}X${type.size} matrix of ${name}`;
+    case TypeKind.Generic:
+      return type.component === VOID ? type.family : traits[type.component.basic].name;
     case TypeKind.Sampler:
       return type.form === SamplerForm.Sampler ? "sampler" : samplerName(type);
     default:
@@ -61,6 +80,7 @@ function shapeText(type: Exclude<Type, ArrayType>): string {
 
 const OPAQUE_WORDS: Readonly<Partial<Record<Basic, string>>> = {
   [Basic.AccelerationStructure]: "accelerationStructureNV",
+  [Basic.Function]: "unknown type",
   [Basic.HitObjectNV]: "unknown type",
   [Basic.HitObjectEXT]: "unknown type",
 };

@@ -65,6 +65,7 @@ export class Emitter {
     this.diagnostics = diagnostics;
     this.version = module.target.spirv;
     this.builder = new ModuleBuilder(this.version, (message) => this.exceed(message));
+    this.builder.prefersReplication = module.modes.switches.has("use_replicated_composites");
     this.types = this.builder.types;
     this.constants = this.builder.constants;
     this.builder.importSet(STANDARD_SET);

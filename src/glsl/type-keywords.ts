@@ -1,6 +1,7 @@
 // The keywords that name types. They are recognised by their form, and their availability follows from the type.
 
 import { Basic, isFloating, traits } from "../types/basic.ts";
+import { type GenericFamily, genericType } from "../types/generic.ts";
 import {
   Dimension,
   isArrayed,
@@ -11,7 +12,18 @@ import {
   type SamplerType,
   samplerNamed,
 } from "../types/sampler.ts";
-import { ATOMIC_UINT, matrixType, scalarType, type Type, VOID, vectorType } from "../types/type.ts";
+import {
+  ATOMIC_UINT,
+  FLOAT,
+  INT,
+  matrixType,
+  scalarOrVectorType,
+  scalarType,
+  type Type,
+  UINT,
+  VOID,
+  vectorType,
+} from "../types/type.ts";
 import { EVERY_VERSION, type Feature } from "./dialect.ts";
 import type { Extension } from "./extensions.ts";
 import { esPack } from "./features.ts";
@@ -31,18 +43,52 @@ export interface TypeKeyword extends Gates {
 export const ES_300: Feature = { es: 300 };
 
 export function typeKeyword(text: string): TypeKeyword | undefined {
-  if (!MAY_NAME_TYPE.test(text)) return undefined;
+  if (!MAY_NAME_TYPE.test(text)) return MAY_NAME_LATER_TYPE.test(text) ? laterKeyword(text) : undefined;
   if (text === "void") return { type: VOID };
   if (text === "atomic_uint") {
     const available: Feature = { desktop: 420, es: 310, desktopExtensions: ["GL_ARB_shader_atomic_counters"] };
     return { type: ATOMIC_UINT, available, reserved: ES_300, needs: { ...EVERY_VERSION, target: "not-strict-vulkan" } };
   }
   const sampler = samplerNamed(text);
-  return sampler ? { type: sampler, ...samplerGates(sampler) } : numericKeyword(text);
+  return sampler ? { type: sampler, ...samplerGates(sampler) } : (numericKeyword(text) ?? laterKeyword(text));
 }
 
 /** Turns nearly all other names away at little cost. */
 const MAY_NAME_TYPE = /^(?:[a-z]\d*|__|do|at|bo)?(?:vec|mat|int|float|uble|ol|oid|omic_|sampler|texture|image|subpass)/;
+
+const MAY_NAME_LATER_TYPE = /^(?:bf|f[eum]|tensor|[fiu]?coop)/;
+
+const GENERICS: Readonly<Record<string, Extension>> = {
+  coopmat: "GL_KHR_cooperative_matrix",
+  fcoopmatNV: "GL_NV_cooperative_matrix",
+  icoopmatNV: "GL_NV_integer_cooperative_matrix",
+  ucoopmatNV: "GL_NV_integer_cooperative_matrix",
+  coopvecNV: "GL_NV_cooperative_vector",
+  vector: "GL_EXT_long_vector",
+  tensorARM: "GL_ARM_tensors",
+  tensorLayoutNV: "GL_NV_cooperative_matrix2",
+  tensorViewNV: "GL_NV_cooperative_matrix2",
+};
+
+/** A generic type, as yet without parameters, or an encoded float. */
+function laterKeyword(text: string): TypeKeyword | undefined {
+  if (Object.hasOwn(GENERICS, text)) {
+    const [, letter, family] = /^([fiu]?)(.*)/.exec(text) ?? [];
+    const type = genericType(family as GenericFamily, { f: FLOAT, i: INT, u: UINT }[letter] ?? VOID, []);
+    return { type, available: { extensions: [GENERICS[text]] } };
+  }
+  for (let basic = Basic.BFloat16; basic <= Basic.FloatMxInt8; basic++) {
+    const { name, prefix } = traits[basic];
+    const size = [name, `${prefix}vec2`, `${prefix}vec3`, `${prefix}vec4`].indexOf(text) + 1;
+    if (size > 0)
+      return { type: scalarOrVectorType(basic, size), available: { extensions: [encodingExtension(basic)] } };
+  }
+  return undefined;
+}
+
+export function encodingExtension(basic: Basic): Extension {
+  return `GL_EXT_${traits[basic].name.slice(0, -2).replace(/^float/, "float_")}` as Extension;
+}
 
 interface NumericFamily extends Gates {
   readonly basic: Basic;

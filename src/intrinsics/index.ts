@@ -1,6 +1,7 @@
 // Finds an intrinsic by name. A family is built when a search first reaches it, so the commonest come first.
 
 import { bitIntrinsics } from "./bits.ts";
+import { cooperativeIntrinsics } from "./cooperative.ts";
 import { extensionIntrinsics } from "./extensions.ts";
 import { hlslIntrinsics } from "./hlsl.ts";
 import type { Intrinsic } from "./intrinsic.ts";
@@ -23,6 +24,7 @@ const unbuilt = [
   invocationIntrinsics,
   hlslIntrinsics,
   extensionIntrinsics,
+  cooperativeIntrinsics,
 ];
 const built = new Map<string, Intrinsic>();
 

@@ -117,7 +117,13 @@ function readFloat(text: string, start: number, whole: number, token: CurrentTok
     return end + 2;
   }
   token.basic = Basic.Float;
-  return suffix === Char.F ? end + 1 : end;
+  if (suffix !== Char.F) return end;
+  for (let basic = Basic.FloatE2M1; basic <= Basic.FloatMxInt8 && lowerAt(text, end + 1) >= Char.E; basic++) {
+    if (!text.startsWith(traits[basic].prefix, end)) continue;
+    token.basic = basic;
+    return end + traits[basic].prefix.length;
+  }
+  return end + 1;
 }
 
 /** The index of the quote that closes the string opened at `start`, or else of the end of its line. */

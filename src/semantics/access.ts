@@ -14,12 +14,12 @@ import {
   withMemory,
 } from "../types/qualifier.ts";
 import { componentCount, elementType } from "../types/queries.ts";
-import { INT, type StructType, scalarOrVectorType, type Type } from "../types/type.ts";
+import { INT, type StructType, scalarOrVectorType, type Type, TypeKind } from "../types/type.ts";
 import { inheritNonUniform, markSpecConstant, specializes } from "./constness.ts";
 
 export function buildIndex(position: Position, base: Expression, index: Expression): Expression {
   const type = elementType(base.type);
-  if (base.kind === NodeKind.Constant && index.kind === NodeKind.Constant) {
+  if (base.kind === NodeKind.Constant && index.kind === NodeKind.Constant && isCounted(base.type)) {
     const part = constantPart(position, type, base, Number(index.value[0]) * componentCount(type));
     part.precision = base.precision;
     return part;
@@ -27,9 +27,14 @@ export function buildIndex(position: Position, base: Expression, index: Expressi
   const node = indexNode(position, type, base, index);
   node.qualifier = elementQualifier(base.qualifier);
   node.precision = base.precision;
-  if (specializes(base, index)) markSpecConstant(node);
+  if (specializes(base, index) && isCounted(base.type)) markSpecConstant(node);
   inheritNonUniform(node, index);
   return node;
+}
+
+/** Whether the number of elements is known when compiling. */
+export function isCounted(type: Type): boolean {
+  return type.kind !== TypeKind.Generic || (type.size > 0 && type.parameters[0].specialized === undefined);
 }
 
 /** An element keeps all that is said of its array, but for the storage. */

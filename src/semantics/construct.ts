@@ -7,7 +7,7 @@ import { Basic, carriesPrecision, isFloating } from "../types/basic.ts";
 import { isNumeric } from "../types/queries.ts";
 import { type NumericType, type Type, TypeKind, withBasic } from "../types/type.ts";
 import { isConstant, markSpecConstant } from "./constness.ts";
-import { convertBasic } from "./conversions.ts";
+import { convertComponents } from "./conversions.ts";
 import { foldConstructor } from "./fold.ts";
 import { sharePrecisionAmong } from "./precision.ts";
 
@@ -33,7 +33,7 @@ function convertArgument(argument: Expression, to: NumericType): Expression {
   const source = isCut
     ? constructFromParts(argument.position, withBasic(to, argument.type.basic), [argument])
     : argument;
-  const converted = convertBasic(source, to.basic);
+  const converted = convertComponents(source, to.basic);
   if (converted.kind !== NodeKind.Constant && carriesPrecision(to.basic)) converted.precision = source.precision;
   return converted;
 }

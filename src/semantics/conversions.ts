@@ -4,9 +4,10 @@ import { constantNode, unaryNode } from "../tree/build.ts";
 import { type Expression, NodeKind } from "../tree/nodes.ts";
 import { Operator } from "../tree/operators.ts";
 import { Basic, isFloating, isIntegral, isSigned, traits } from "../types/basic.ts";
+import { isLongVector, sameShape, withComponent } from "../types/generic.ts";
 import { isSpecConstant } from "../types/qualifier.ts";
 import { isNumeric, sameType } from "../types/queries.ts";
-import { type Type, withBasic } from "../types/type.ts";
+import { type Type, TypeKind, withBasic } from "../types/type.ts";
 import { markSpecConstant } from "./constness.ts";
 import { convertScalar } from "./fold-scalars.ts";
 
@@ -15,11 +16,17 @@ export interface ConversionRules {
   converts(from: Basic, to: Basic): boolean;
 }
 
-/** Converts a scalar, vector or matrix to another basic type, keeping its shape. Anything else stays as it is. */
+/** Converts a scalar, matrix, vector or long vector to another basic type, keeping its shape. Anything else stays as it is. */
 export function convertBasic(node: Expression, to: Basic): Expression {
+  return isNumeric(node.type) || isLongVector(node.type) ? convertComponents(node, to) : node;
+}
+
+/** The same, and for a cooperative vector too, which only a constructor converts. */
+export function convertComponents(node: Expression, to: Basic): Expression {
   const from = node.type.basic;
-  if (from === to || !isNumeric(node.type)) return node;
-  const type = withBasic(node.type, to);
+  if (from === to) return node;
+  if (!isNumeric(node.type) && node.type.kind !== TypeKind.Generic) return node;
+  const type = isNumeric(node.type) ? withBasic(node.type, to) : withComponent(node.type, to);
   if (node.kind === NodeKind.Constant) {
     return constantNode(
       node.position,
@@ -34,7 +41,10 @@ export function convertBasic(node: Expression, to: Basic): Expression {
 }
 
 export function isConvertible(rules: ConversionRules, from: Type, to: Type): boolean {
-  if (!isNumeric(from) || !isNumeric(to)) return sameType(from, to);
+  if (!isNumeric(from) || !isNumeric(to)) {
+    if (!isLongVector(from) && !isLongVector(to)) return sameType(from, to);
+    return sameShape(from, to) && (from.basic === to.basic || rules.converts(from.basic, to.basic));
+  }
   return from === to || (from.size === to.size && from.columns === to.columns && rules.converts(from.basic, to.basic));
 }
 

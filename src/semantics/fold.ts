@@ -74,7 +74,7 @@ export function foldConstructor(type: Type, args: readonly ConstantArgument[]): 
   }
   const scalars: Scalar[] = [];
   for (const argument of args) for (const scalar of argument.value) scalars.push(scalar);
-  if (!isNumeric(type)) return scalars;
+  if (!isNumeric(type) && type.kind !== TypeKind.Generic) return scalars;
   const count = componentCount(type);
   while (scalars.length < count) scalars.push(scalars[0]);
   scalars.length = count;

@@ -2,6 +2,7 @@
 
 import type { Parameter } from "../tree/symbols.ts";
 import { Basic, traits } from "../types/basic.ts";
+import type { GenericFamily, GenericType } from "../types/generic.ts";
 import { innermost } from "../types/queries.ts";
 import { isArrayed, isMultisample, isShadow, SamplerFlag, SamplerForm, type SamplerType } from "../types/sampler.ts";
 import { type Type, TypeKind } from "../types/type.ts";
@@ -31,6 +32,8 @@ function mangleElement(type: Type): string {
       const members = type.members.map((member) => `-${mangleType(member.type)}`).join("");
       return `${type.basic === Basic.Block ? "block" : "struct"}-${type.name}${members}1`;
     }
+    case TypeKind.Generic:
+      return mangleGeneric(type);
     case TypeKind.Sampler:
       return `${mangleSampler(type)}1`;
     default:
@@ -67,4 +70,21 @@ function mangleSampler(type: SamplerType): string {
 function mangleTexel(texel: Type | undefined): string {
   if (texel === undefined) return "";
   return texel.kind === TypeKind.Struct ? `-tx-struct-${texel.name}-` : `${texel.size}`;
+}
+
+const FAMILY_LETTERS: Readonly<Partial<Record<GenericFamily, string>>> = {
+  coopvecNV: "coopvec",
+  tensorARM: "T",
+  tensorLayoutNV: "tl",
+  tensorViewNV: "tv",
+  spirv_type: "spv-t",
+};
+
+/** What glslang prints for any specialization constant: the first digits of its number for a global. */
+const SPECIALIZED = "s216172782";
+
+function mangleGeneric({ family, component, parameters }: GenericType): string {
+  const numbers = parameters.map(({ count, specialized }) => `<${specialized ? SPECIALIZED : count}>`);
+  if (family === "coopmatNV") numbers.unshift(`<${traits[component.basic].bits}>`);
+  return (FAMILY_LETTERS[family] ?? "") + mangleElement(component) + numbers.join("");
 }

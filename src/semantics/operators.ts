@@ -4,7 +4,8 @@ import type { Position } from "../source/sources.ts";
 import { assignNode, binaryNode, conditionalNode, unaryNode } from "../tree/build.ts";
 import { type Expression, NodeKind } from "../tree/nodes.ts";
 import { isComparison, isShift, isStep, Operator } from "../tree/operators.ts";
-import { Basic, carriesPrecision, isArithmetic, isFloating, isIntegral } from "../types/basic.ts";
+import { Basic, carriesPrecision, isComputable, isEncoded, isFloating, isIntegral } from "../types/basic.ts";
+import { isCooperativeMatrix, isLongVector, sameShape } from "../types/generic.ts";
 import { isSpecConstant } from "../types/qualifier.ts";
 import { isNumeric, sameType } from "../types/queries.ts";
 import { BOOL, matrixType, type NumericType, type Type, TypeKind, VOID, vectorType } from "../types/type.ts";
@@ -19,11 +20,13 @@ import {
 import { type ConversionRules, commonBasic, convertBasic, convertImplicitly } from "./conversions.ts";
 import { foldBinary } from "./fold.ts";
 import { foldUnaryScalar } from "./fold-scalars.ts";
+import { acceptsGenericUnary, genericProduct, genericResult } from "./generic-operators.ts";
 import { sharePrecision } from "./precision.ts";
 
 export function buildUnary(position: Position, operator: Operator, operand: Expression): Expression | undefined {
   const { type } = operand;
-  return isNumeric(type) && acceptsUnary(operator, type) ? finishUnary(position, operator, operand) : undefined;
+  const suits = isNumeric(type) ? acceptsUnary(operator, type) : acceptsGenericUnary(operator, type);
+  return suits ? finishUnary(position, operator, operand) : undefined;
 }
 
 /** For an operand that is known to suit. */
@@ -45,7 +48,7 @@ export function finishUnary(position: Position, operator: Operator, operand: Exp
 
 function acceptsUnary(operator: Operator, type: NumericType): boolean {
   if (operator === Operator.LogicalNot) return type === BOOL;
-  return operator === Operator.Complement ? isIntegral(type.basic) : isArithmetic(type.basic);
+  return operator === Operator.Complement ? isIntegral(type.basic) : isComputable(type.basic);
 }
 
 export function buildBinary(
@@ -59,13 +62,18 @@ export function buildBinary(
   let right = second;
   if (left.type.basic !== right.type.basic && !isShift(written)) {
     const basic = commonBasic(rules, left.type.basic, right.type.basic);
-    if (basic === undefined) return undefined;
+    if (basic === undefined || isStrict(left.type) || isStrict(right.type)) return undefined;
     left = convertBasic(left, basic);
     right = convertBasic(right, basic);
   }
   const operator = written === Operator.Multiply ? multiplication(left.type, right.type) : written;
   const type = resultType(operator, left.type, right.type);
   return type && finishBinary(position, type, operator, left, right);
+}
+
+/** Whether the other operand of an operator must have its basic type. */
+function isStrict(type: Type): boolean {
+  return isEncoded(type.basic) || isCooperativeMatrix(type);
 }
 
 /** For operands that are known to suit, and to give this type. */
@@ -109,11 +117,12 @@ export function buildAssignment(
     if (right === undefined) return undefined;
   } else {
     if (value.type.basic !== type.basic && !isShift(written)) {
-      if (!rules.converts(value.type.basic, type.basic)) return undefined;
+      if (!rules.converts(value.type.basic, type.basic) || isStrict(type)) return undefined;
       right = convertBasic(value, type.basic);
     }
     if (written === Operator.Multiply) operator = multiplication(type, right.type);
-    if (resultType(operator, type, right.type) !== type) return undefined;
+    const result = resultType(operator, type, right.type);
+    if (result !== type && !(result && isLongVector(result) && sameShape(result, type))) return undefined;
   }
   const node = assignNode(position, type, operator, left, right);
   // Built-in functions give a precision even to types that have none, and glslang's tree passes that on for vectors.
@@ -124,6 +133,7 @@ export function buildAssignment(
 
 /** Which product `*` means for these operands. */
 function multiplication(left: Type, right: Type): Operator {
+  if (left.kind === TypeKind.Generic || right.kind === TypeKind.Generic) return genericProduct(left, right);
   if (left.kind === TypeKind.Matrix) {
     if (right.kind === TypeKind.Matrix) return Operator.MatrixTimesMatrix;
     return right.kind === TypeKind.Vector ? Operator.MatrixTimesVector : Operator.MatrixTimesScalar;
@@ -137,11 +147,12 @@ function multiplication(left: Type, right: Type): Operator {
 /** The operands have one basic type already, unless the operator is a shift. */
 function resultType(operator: Operator, left: Type, right: Type): Type | undefined {
   if (operator === Operator.Equal || operator === Operator.NotEqual) {
+    if (isStrict(left) || left.basic >= Basic.Tensor) return undefined;
     return left !== VOID && left.basic !== Basic.Block && sameType(left, right) ? BOOL : undefined;
   }
-  if (!isNumeric(left) || !isNumeric(right)) return undefined;
+  if (!isNumeric(left) || !isNumeric(right)) return genericResult(operator, left, right);
   if (operator >= Operator.LogicalAnd) return left === BOOL && right === BOOL ? BOOL : undefined;
-  if (!isArithmetic(left.basic)) return undefined;
+  if (!isComputable(left.basic)) return undefined;
   if (isComparison(operator)) return left === right && left.kind === TypeKind.Scalar ? BOOL : undefined;
   switch (operator) {
     case Operator.MatrixTimesMatrix:

@@ -4,6 +4,7 @@ import { assignNode, compoundNode, variableNode } from "../tree/build.ts";
 import type { Expression } from "../tree/nodes.ts";
 import { Operator } from "../tree/operators.ts";
 import { type Parameter, type Signature, variable } from "../tree/symbols.ts";
+import { isCooperativeVector } from "../types/generic.ts";
 import { isOutputParameter, type Qualifier, TEMPORARY } from "../types/qualifier.ts";
 import { VOID } from "../types/type.ts";
 import { convertBasic } from "./conversions.ts";
@@ -23,7 +24,11 @@ export function convertOutputs(call: Expression, callee: Signature, args: Expres
   const steps = [result === undefined ? call : assignment(result(), call)];
   callee.parameters.forEach((parameter, i) => {
     const target = args[i];
-    if (!isOutputParameter(parameter.qualifier) || target.type.basic === parameter.type.basic) return;
+    if (
+      !isOutputParameter(parameter.qualifier) ||
+      !((callee.intrinsic && isCooperativeVector(target.type)) || target.type.basic !== parameter.type.basic)
+    )
+      return;
     const passed = temporary("tempArg", parameter, TEMPORARY);
     args[i] = passed();
     steps.push(assignment(target, convertBasic(passed(), target.type.basic)));

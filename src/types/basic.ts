@@ -14,6 +14,15 @@ export enum Basic {
   Float16,
   Float,
   Double,
+  // The encoded floats, which can be stored and converted but have no operators.
+  BFloat16,
+  FloatE5M2,
+  FloatE4M3,
+  FloatE2M1,
+  FloatE2M3,
+  FloatE3M2,
+  FloatUE8M0,
+  FloatMxInt8,
   Sampler,
   AtomicUint,
   String,
@@ -25,6 +34,11 @@ export enum Basic {
   RayQuery,
   HitObjectNV,
   HitObjectEXT,
+  Tensor,
+  /** A value that has no parts, and is no resource: the layout of a tensor, or a type spelled out in SPIR-V. */
+  Abstract,
+  /** A function that is an argument. */
+  Function,
 }
 
 export enum Domain {
@@ -63,6 +77,14 @@ export const traits: Readonly<Record<Basic, BasicTraits>> = {
   [Basic.Float16]: row("float16_t", "f16", Domain.Float, 16),
   [Basic.Float]: row("float", "", Domain.Float, 32),
   [Basic.Double]: row("double", "d", Domain.Float, 64),
+  [Basic.BFloat16]: row("bfloat16_t", "bf16", Domain.Float, 16),
+  [Basic.FloatE5M2]: row("floate5m2_t", "fe5m2", Domain.Float, 8),
+  [Basic.FloatE4M3]: row("floate4m3_t", "fe4m3", Domain.Float, 8),
+  [Basic.FloatE2M1]: row("floate2m1_t", "fe2m1", Domain.Float, 4),
+  [Basic.FloatE2M3]: row("floate2m3_t", "fe2m3", Domain.Float, 6),
+  [Basic.FloatE3M2]: row("floate3m2_t", "fe3m2", Domain.Float, 6),
+  [Basic.FloatUE8M0]: row("floatue8m0_t", "fue8m0", Domain.Float, 8),
+  [Basic.FloatMxInt8]: row("floatmxint8_t", "fmxint8", Domain.Float, 8),
   [Basic.Sampler]: row("sampler"),
   [Basic.AtomicUint]: row("atomic_uint"),
   [Basic.String]: row("string"),
@@ -73,6 +95,9 @@ export const traits: Readonly<Record<Basic, BasicTraits>> = {
   [Basic.RayQuery]: row("rayQueryEXT"),
   [Basic.HitObjectNV]: row("hitObjectNV"),
   [Basic.HitObjectEXT]: row("hitObjectEXT"),
+  [Basic.Tensor]: row("tensorARM"),
+  [Basic.Abstract]: row("spirv_type"),
+  [Basic.Function]: row("function"),
 };
 
 export function isFloating(basic: Basic): boolean {
@@ -99,4 +124,18 @@ export function isArithmetic(basic: Basic): boolean {
 /** Whether precision qualifiers flow through operations on it. */
 export function carriesPrecision(basic: Basic): boolean {
   return basic === Basic.Float || basic === Basic.Int || basic === Basic.Uint;
+}
+
+/** An integer, or a float that has operators. */
+export function isComputable(basic: Basic): boolean {
+  return basic >= Basic.Int8 && basic <= Basic.Double;
+}
+
+export function isEncoded(basic: Basic): boolean {
+  return basic >= Basic.BFloat16 && basic <= Basic.FloatMxInt8;
+}
+
+/** An encoded float that nothing but a constant can be converted to. */
+export function isMicroscaling(basic: Basic): boolean {
+  return basic >= Basic.FloatE2M1 && basic <= Basic.FloatMxInt8;
 }

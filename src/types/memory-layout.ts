@@ -44,7 +44,7 @@ export function measure(type: Type, packing: Packing, rowMajor: boolean): Extent
 
 function measureVector(type: Type, components: number, packing: Packing): Extent {
   const bytes = traits[type.basic].bits / 8 || 4;
-  const alignment = packing === "scalar" ? bytes : bytes * (components === 3 ? 4 : components);
+  const alignment = packing === "scalar" ? bytes : bytes * (components > 2 ? 4 : components);
   return { alignment, size: bytes * components, stride: 0 };
 }
 

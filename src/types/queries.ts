@@ -2,6 +2,7 @@
 
 import { NodeKind } from "../tree/nodes.ts";
 import { Basic, traits } from "./basic.ts";
+import { genericName, sameShape } from "./generic.ts";
 import { samplerName } from "./sampler.ts";
 import type { Member } from "./type.ts";
 import {
@@ -31,6 +32,7 @@ export function innermost(type: Type): Exclude<Type, ArrayType> {
 /** What indexing an array, matrix or vector gives. */
 export function elementType(type: Type): Type {
   if (type.kind === TypeKind.Array) return type.element;
+  if (type.kind === TypeKind.Generic) return type.component;
   return type.kind === TypeKind.Matrix ? vectorType(type.basic, type.size) : scalarType(type.basic);
 }
 
@@ -84,6 +86,7 @@ export function isOpaque(type: Type): boolean {
   return (
     type.basic === Basic.Sampler ||
     type.basic === Basic.AtomicUint ||
+    type.basic === Basic.Tensor ||
     type.basic === Basic.AccelerationStructure ||
     isRayState(type)
   );
@@ -118,6 +121,7 @@ export function sameLength(a: ArrayLength, b: ArrayLength): boolean {
 /** Structs of one name and the same members count as one type: separate units declare them separately. */
 export function sameType(a: Type, b: Type): boolean {
   if (a === b) return true;
+  if (a.kind === TypeKind.Generic) return b.kind === a.kind && sameType(a.component, b.component) && sameShape(a, b);
   if (a.kind === TypeKind.Reference) return b.kind === TypeKind.Reference && a.referent.name === b.referent.name;
   if (a.kind === TypeKind.Array) {
     return b.kind === TypeKind.Array && sameLength(a.length, b.length) && sameType(a.element, b.element);
@@ -150,6 +154,8 @@ export function typeName(type: Type): string {
       return type.name || name;
     case TypeKind.Reference:
       return type.referent.name;
+    case TypeKind.Generic:
+      return genericName(type);
     case TypeKind.Sampler:
       return samplerName(type);
     default:

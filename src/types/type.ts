@@ -5,6 +5,7 @@
 import type { Position } from "../source/sources.ts";
 import type { Expression } from "../tree/nodes.ts";
 import { Basic } from "./basic.ts";
+import type { GenericType } from "./generic.ts";
 import type { Precision, Qualifier } from "./qualifier.ts";
 import type { SamplerType } from "./sampler.ts";
 
@@ -18,9 +19,10 @@ export enum TypeKind {
   /** Has no parts and no parameters: void, `atomic_uint` and the like. */
   Opaque,
   Reference,
+  Generic,
 }
 
-export type Type = NumericType | ArrayType | StructType | SamplerType | OpaqueType | ReferenceType;
+export type Type = NumericType | ArrayType | StructType | SamplerType | OpaqueType | ReferenceType | GenericType;
 
 /** Every type has these, so that the commonest questions need no test of `kind` first. */
 export interface TypeBase {
@@ -90,7 +92,7 @@ export interface ReferenceType extends TypeBase {
   qualifier: Qualifier;
 }
 
-const numericTypes: (NumericType | undefined)[] = new Array(32 * 32);
+const numericTypes: (NumericType | undefined)[] = new Array(40 * 32);
 
 function numericType(kind: NumericType["kind"], basic: Basic, size: number, columns: number): NumericType {
   const key = basic * 32 + (kind === TypeKind.Scalar ? 0 : columns * 5 + size);
@@ -157,6 +159,7 @@ export const ACCELERATION_STRUCTURE = opaqueType(Basic.AccelerationStructure);
 export const RAY_QUERY = opaqueType(Basic.RayQuery);
 export const HIT_OBJECT_NV = opaqueType(Basic.HitObjectNV);
 export const HIT_OBJECT_EXT = opaqueType(Basic.HitObjectEXT);
+export const FUNCTION = opaqueType(Basic.Function);
 export const BOOL = scalarType(Basic.Bool);
 export const INT = scalarType(Basic.Int);
 export const UINT = scalarType(Basic.Uint);

@@ -6,8 +6,9 @@ import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { CallNode, Expression } from "../../tree/nodes.ts";
 import type { Parameter } from "../../tree/symbols.ts";
 import { isOutputParameter, Storage } from "../../types/qualifier.ts";
+import { FUNCTION } from "../../types/type.ts";
 import { Passing, passingOf } from "../declare/functions.ts";
-import type { Emitter } from "../emitter.ts";
+import type { DeclaredFunction, Emitter } from "../emitter.ts";
 import { mark, precisionMarks } from "../marks.ts";
 import { load, store, throughVariable } from "./copies.ts";
 import { emitPlace, emitValue } from "./expressions.ts";
@@ -18,8 +19,8 @@ export function emitCall(e: Emitter, node: CallNode): Id {
   const { code } = e;
   const { args, callee } = node;
   code.position = node.position;
-  const { node: definition, spirv } =
-    e.functions.get(callee.mangledName) ?? e.unsupported(`'${callee.name}' is called but has no body`);
+  if (node.type === FUNCTION) e.unsupported(`'${callee.name}' is a function, and not a value`);
+  const { node: definition, spirv } = definitionOf(e, node);
   const { parameters } = definition;
 
   const places = args.map((_, i) => argumentPlace(e, args, i, parameters[i]));
@@ -63,4 +64,8 @@ function pass(e: Emitter, arg: Expression, place: Place, parameter: Parameter, t
       return copy;
     }
   }
+}
+
+export function definitionOf(e: Emitter, { callee }: CallNode): DeclaredFunction {
+  return e.functions.get(callee.mangledName) ?? e.unsupported(`'${callee.name}' is called but has no body`);
 }

@@ -27,10 +27,16 @@ export function narrow(e: Emitter, vector: Id, type: SpirvType): Id {
 /** A vector of `count` copies of a scalar. What is a vector already, or is wanted as a scalar, stays as it is. */
 export function widen(e: Emitter, value: Id, count: number, marks: Marks): Id {
   const type = e.typeOf(value);
-  if (count === 1 || type.op === Op.TypeVector) return value;
+  return count === 1 || type.op === Op.TypeVector ? value : widenTo(e, value, e.types.vector(type, count), marks);
+}
+
+/** The same, for as many components as a type has, which may be a long vector. */
+export function widenTo(e: Emitter, value: Id, shape: SpirvType, marks: Marks): Id {
+  const type = e.typeOf(value);
+  if (shape.element === shape || type.element !== type) return value;
   const parts: Id[] = [];
-  for (let i = 0; i < count; i++) parts.push(value);
-  return markPrecision(e, e.code.construct(e.types.vector(type, count), parts), marks);
+  for (let i = 0; i < shape.count; i++) parts.push(value);
+  return markPrecision(e, e.code.construct(e.types.shapedLike(shape, type), parts), marks);
 }
 
 /** Builds a matrix, column by column. */
@@ -47,7 +53,13 @@ export function shaped(e: Emitter, scalar: SpirvType, count: number): SpirvType 
 
 /** A constant scalar or vector of the type, with every component the same. */
 export function uniformConstant(e: Emitter, type: SpirvType, value: number): Id {
-  return e.constants.repeated(e.constants.scalar(type.element, value), type.count);
+  return spread(e, e.constants.scalar(type.element, value), type);
+}
+
+/** A constant with as many copies of a scalar constant as `shape` has components. */
+export function spread(e: Emitter, scalar: Id, shape: SpirvType): Id {
+  if (shape.element === shape) return scalar;
+  return e.constants.composite(e.types.shapedLike(shape, e.typeOf(scalar)), new Array<Id>(shape.count).fill(scalar));
 }
 
 /** SPIR-V's own takes only vectors of floats. */

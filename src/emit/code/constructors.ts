@@ -11,6 +11,7 @@ import { Marks, markPrecision, marksOf } from "../marks.ts";
 import { byColumn, extract, swizzle, widen } from "./composites.ts";
 import { adapt } from "./copies.ts";
 import { emitSharedValues } from "./expressions.ts";
+import { constructGenericValue } from "./generic-values.ts";
 
 export function emitConstructor(e: Emitter, node: ConstructNode): Id {
   const args = emitSharedValues(e, node.args);
@@ -22,6 +23,8 @@ export function emitConstructor(e: Emitter, node: ConstructNode): Id {
       return constructVector(e, type, args, marksOf(node));
     case TypeKind.Matrix:
       return constructMatrix(e, type, args, marksOf(node));
+    case TypeKind.Generic:
+      return constructGenericValue(e, node, type, args);
     case TypeKind.Sampler:
       return type.op === Op.TypeSampledImage ? e.code.combine(type, args[0], args[1]) : args[0];
     default:
@@ -42,14 +45,14 @@ function constructVector(e: Emitter, type: SpirvType, args: readonly Id[], marks
 }
 
 /** The first `count` components of the arguments. */
-function leadingScalars(e: Emitter, args: readonly Id[], count: number, marks: Marks): Id[] {
+export function leadingScalars(e: Emitter, args: readonly Id[], count: number, marks: Marks): Id[] {
   const scalars: Id[] = [];
   for (const arg of args) {
     const type = e.typeOf(arg);
     const rows = type.element.count;
     for (let i = 0; i < type.count * rows && scalars.length < count; i++) {
       if (type.isMatrix) scalars.push(matrixComponent(e, arg, Math.floor(i / rows), i % rows, Marks.None));
-      else scalars.push(type.op === Op.TypeVector ? markPrecision(e, extract(e, arg, i), marks) : arg);
+      else scalars.push(type.element !== type ? markPrecision(e, extract(e, arg, i), marks) : arg);
     }
   }
   return scalars;

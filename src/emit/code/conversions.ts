@@ -6,7 +6,7 @@ import { Op } from "../../spirv/generated/enums.ts";
 import { Basic, isFloating, isSigned, traits } from "../../types/basic.ts";
 import type { Emitter } from "../emitter.ts";
 import { type Marks, markPrecision } from "../marks.ts";
-import { byColumn, extract, shaped, uniformConstant } from "./composites.ts";
+import { byColumn, extract, spread, uniformConstant } from "./composites.ts";
 
 /** `type` is that of the result: the value's shape, with components of `to`. */
 export function convert(e: Emitter, value: Id, from: Basic, to: Basic, type: SpirvType, marks: Marks): Id {
@@ -18,7 +18,7 @@ export function convert(e: Emitter, value: Id, from: Basic, to: Basic, type: Spi
 }
 
 function toBool(e: Emitter, value: Id, from: Basic, type: SpirvType): Id {
-  if (!isFloating(from)) return e.code.binary(Op.INotEqual, type, value, unsignedZero(e, from, type.count));
+  if (!isFloating(from)) return e.code.binary(Op.INotEqual, type, value, unsignedZero(e, from, type));
   return e.code.binary(Op.FUnordNotEqual, type, value, uniformConstant(e, e.typeOf(value), 0));
 }
 
@@ -35,7 +35,7 @@ function toNumber(e: Emitter, value: Id, from: Basic, to: Basic, type: SpirvType
 function fromBool(e: Emitter, value: Id, type: SpirvType): Id {
   const { constants } = e;
   const [zero, one] = [constants.scalar(type.element, 0), constants.scalar(type.element, 1)];
-  const [zeros, ones] = [constants.repeated(zero, type.count), constants.repeated(one, type.count)];
+  const [zeros, ones] = [spread(e, zero, type), spread(e, one, type)];
   return e.code.value(Op.Select, type, [value, ones, zeros]);
 }
 
@@ -46,15 +46,15 @@ function betweenIntegers(e: Emitter, value: Id, from: Basic, to: Basic, type: Sp
   const wasSigned = isSigned(from);
   let resized = value;
   if (bits !== traits[from].bits) {
-    const resizedType = shaped(e, e.types.integer(bits, wasSigned), type.count);
+    const resizedType = e.types.shapedLike(type, e.types.integer(bits, wasSigned));
     resized = code.unary(wasSigned ? Op.SConvert : Op.UConvert, resizedType, value);
   }
   if (wasSigned === isSigned(to)) return resized;
   // A specialization constant cannot be cast, but adding zero may give either sign.
-  if (code.isSpecializing) return code.binary(Op.IAdd, type, resized, unsignedZero(e, to, type.count));
+  if (code.isSpecializing) return code.binary(Op.IAdd, type, resized, unsignedZero(e, to, type));
   return code.unary(Op.Bitcast, type, resized);
 }
 
-function unsignedZero(e: Emitter, asWideAs: Basic, count: number): Id {
-  return e.constants.repeated(e.constants.scalar(e.types.integer(traits[asWideAs].bits, false), 0), count);
+function unsignedZero(e: Emitter, asWideAs: Basic, shape: SpirvType): Id {
+  return spread(e, e.constants.scalar(e.types.integer(traits[asWideAs].bits, false), 0), shape);
 }

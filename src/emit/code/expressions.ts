@@ -30,6 +30,7 @@ import { conditionalPlace, isShortCircuit, shortCircuit } from "./conditionals.t
 import { emitConstructor } from "./constructors.ts";
 import { convert } from "./conversions.ts";
 import { load, store } from "./copies.ts";
+import { emitGenericLength } from "./generic-values.ts";
 import { binaryOperation, unaryOperation } from "./operators.ts";
 import { type Place, pinned, placeAt, placeHolding, pointerTo, pushComponents, pushIndex, pushPart } from "./places.ts";
 import { emitStatement } from "./statements.ts";
@@ -273,6 +274,7 @@ function emitArrayLength(e: Emitter, node: UnaryNode): Id {
   const { code, types } = e;
   const { operand } = node;
   code.position = node.position;
+  if (operand.type.kind === TypeKind.Generic) return emitGenericLength(e, operand.type);
   if (operand.kind !== NodeKind.Member) return e.unsupported("only the last member of a buffer has a run-time length");
   const buffer = pointerTo(e, emitPlace(e, operand.base));
   const length = code.value(Op.ArrayLength, types.integer(32, false), [buffer], [operand.index]);

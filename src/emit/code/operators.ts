@@ -8,7 +8,7 @@ import { Operator, operators } from "../../tree/operators.ts";
 import { type Basic, Domain, isFloating, traits } from "../../types/basic.ts";
 import type { Emitter } from "../emitter.ts";
 import { Marks, mark, markPrecision } from "../marks.ts";
-import { byColumn, extract, shaped, widen } from "./composites.ts";
+import { byColumn, extract, widen, widenTo } from "./composites.ts";
 import { adapt, partCount } from "./copies.ts";
 import { plainProduct } from "./plain-matrices.ts";
 
@@ -99,8 +99,7 @@ export function binaryOperation(
   const op = opcodeOf(e, operator, basic);
   switch (operator) {
     case Operator.VectorTimesScalar:
-      if (type.op === Op.TypeVector && isFloating(basic))
-        return scale(e, Op.VectorTimesScalar, type, left, right, marks);
+      if (type.element !== type && isFloating(basic)) return scale(e, Op.VectorTimesScalar, type, left, right, marks);
       break;
     case Operator.MatrixTimesScalar:
       if (type.op !== Op.TypeArray) return scale(e, op, type, left, right, marks);
@@ -113,8 +112,7 @@ export function binaryOperation(
       return mark(e, e.code.binary(op, type, left, right), marks);
   }
   if (type.isMatrix) return matrixOperation(e, op, type, left, right, marks);
-  const { count } = type;
-  return mark(e, e.code.binary(op, type, widen(e, left, count, marks), widen(e, right, count, marks)), marks);
+  return mark(e, e.code.binary(op, type, widenTo(e, left, type, marks), widenTo(e, right, type, marks)), marks);
 }
 
 /** The instruction wants the scalar second. */
@@ -156,15 +154,15 @@ function compare(e: Emitter, isEqual: boolean, left: Id, right: Id, marks: Marks
   }
   // The types differ where only one of two structs is from a buffer, and this part is a bool.
   const isMixed = ((type.contents ^ e.typeOf(right).contents) & Contents.Bool) !== 0;
-  const common = isMixed ? shaped(e, bool, type.count) : type;
+  const common = isMixed ? e.types.shapedLike(type, bool) : type;
   const operands = isMixed ? [adapt(e, left, common), adapt(e, right, common)] : [left, right];
   const own = common.element === bool ? Marks.None : marks;
   const byComponent = markPrecision(
     e,
-    code.value(equality(common, isEqual), shaped(e, bool, type.count), operands),
+    code.value(equality(common, isEqual), e.types.shapedLike(type, bool), operands),
     own,
   );
-  return type.count === 1
+  return type.element === type
     ? byComponent
     : markPrecision(e, code.unary(isEqual ? Op.All : Op.Any, bool, byComponent), own);
 }

@@ -7,6 +7,7 @@ import type { Id } from "../../spirv/builder/words.ts";
 import { Capability, Decoration } from "../../spirv/generated/enums.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic, Domain, traits } from "../../types/basic.ts";
+import { withComponent } from "../../types/generic.ts";
 import type { Packing } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
 import { type Qualifier, Storage, TEMPORARY } from "../../types/qualifier.ts";
@@ -15,6 +16,7 @@ import { type ArrayType, type NumericType, type Type, TypeKind, UNSIZED, withBas
 import { shaped } from "../code/composites.ts";
 import { specializedValue } from "../code/expressions.ts";
 import type { Emitter } from "../emitter.ts";
+import { encodedTypeOf, genericTypeOf } from "./generic-types.ts";
 import { isPlainMatrix, plainMatrixType } from "./matrix-types.ts";
 import { samplerTypeOf } from "./sampler-types.ts";
 import { structTypeOf } from "./struct-types.ts";
@@ -25,7 +27,7 @@ export function valueType(e: Emitter, type: Type): SpirvType {
   if (result === undefined) {
     result = laidOutType(e, type, TEMPORARY, undefined);
     // The length of an array may be computed anew each time.
-    if (type.kind !== TypeKind.Array) e.valueTypes.set(type, result);
+    if (type.kind !== TypeKind.Array && type.kind !== TypeKind.Generic) e.valueTypes.set(type, result);
   }
   return result;
 }
@@ -55,6 +57,8 @@ export function laidOutType(
       return structTypeOf(e, type, qualifier, packing);
     case TypeKind.Sampler:
       return samplerTypeOf(e, type, qualifier.layout.format);
+    case TypeKind.Generic:
+      return genericTypeOf(e, packing && type.basic === Basic.Bool ? withComponent(type, Basic.Uint) : type);
     case TypeKind.Opaque:
     case TypeKind.Reference:
       return opaqueTypeOf(e, type);
@@ -67,10 +71,13 @@ export function laidOutType(
   }
 }
 
-export function scalarTypeOf({ types }: Emitter, basic: Basic): SpirvType {
+export function scalarTypeOf(e: Emitter, basic: Basic): SpirvType {
+  const { types } = e;
   const { domain, bits } = traits[basic];
   if (domain === Domain.Bool) return types.bool();
-  return domain === Domain.Float ? types.float(bits) : types.integer(bits, domain === Domain.Signed);
+  return domain === Domain.Float
+    ? (encodedTypeOf(e, basic) ?? types.float(bits))
+    : types.integer(bits, domain === Domain.Signed);
 }
 
 function numericTypeOf(e: Emitter, type: NumericType): SpirvType {

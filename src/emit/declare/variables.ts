@@ -118,7 +118,7 @@ function decorateVariable(e: Emitter, decorate: Decorate, variable: Variable): v
 
 /** Whether it is bound through a descriptor, and so must have a set and a binding. */
 function isDescriptor({ type, qualifier }: Variable): boolean {
-  const isResource = type.basic === Basic.Block || type.basic === Basic.Sampler;
+  const isResource = type.basic === Basic.Block || type.basic === Basic.Tensor || type.basic === Basic.Sampler;
   return isResource && isUniformOrBuffer(qualifier) && !qualifier.layout.isPushConstant;
 }
 

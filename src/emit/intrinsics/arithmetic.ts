@@ -1,11 +1,12 @@
 // Functions whose instruction depends on the shapes of their arguments.
 
 import type { Id } from "../../spirv/builder/words.ts";
-import { Op, Std450 } from "../../spirv/generated/enums.ts";
+import { Capability, Op, Std450 } from "../../spirv/generated/enums.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { Basic } from "../../types/basic.ts";
-import { dotProduct, widen } from "../code/composites.ts";
+import { TypeKind } from "../../types/type.ts";
+import { dotProduct, widenTo } from "../code/composites.ts";
 import { binaryOperation } from "../code/operators.ts";
 import { plainTranspose } from "../code/plain-matrices.ts";
 import { type Emitter, STANDARD_SET } from "../emitter.ts";
@@ -26,7 +27,9 @@ function asOperator(e: Emitter, node: IntrinsicNode, operator: Operator): Id {
 }
 
 function dot(e: Emitter, node: IntrinsicNode): Id {
-  if (node.args[0].type.size === 1) return asOperator(e, node, Operator.Multiply);
+  if (node.type.basic === Basic.BFloat16) e.builder.require(Capability.BFloat16DotProductKHR);
+  if (node.args[0].type.size === 1 && node.args[0].type.kind !== TypeKind.Generic)
+    return asOperator(e, node, Operator.Multiply);
   const [left, right] = emitArguments(e, node);
   return dotProduct(e, resultType(e, node), left, right, marksOf(node));
 }
@@ -35,7 +38,7 @@ function mix(e: Emitter, node: IntrinsicNode): Id {
   const [x, y, given] = emitArguments(e, node);
   const type = resultType(e, node);
   const marks = marksOf(node);
-  const weight = widen(e, given, type.count, marks);
+  const weight = widenTo(e, given, type, marks);
   if (node.args[2].type.basic === Basic.Bool) return mark(e, e.code.value(Op.Select, type, [weight, y, x]), marks);
   return mark(e, e.code.extended(STANDARD_SET, Std450.FMix, type, [x, y, weight]), marks);
 }

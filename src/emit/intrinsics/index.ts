@@ -5,13 +5,14 @@ import { type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Op, Std450 } from "../../spirv/generated/enums.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
-import { widen } from "../code/composites.ts";
+import { widenTo } from "../code/composites.ts";
 import { forDomain } from "../code/operators.ts";
 import { type Emitter, STANDARD_SET } from "../emitter.ts";
 import { mark, marksOf } from "../marks.ts";
 import { arithmeticRules } from "./arithmetic.ts";
 import { emitAtomic } from "./atomics.ts";
 import { barrierRules } from "./barriers.ts";
+import { cooperativeRules } from "./cooperative.ts";
 import { debugPrintfRules } from "./debug-printf.ts";
 import { dotProductRules } from "./dot-products.ts";
 import { footprintRules } from "./footprints.ts";
@@ -58,7 +59,8 @@ function specialRule(name: string): Rule | undefined {
     debugPrintfRules[name] ??
     dotProductRules[name] ??
     footprintRules[name] ??
-    imageProcessingRules[name]
+    imageProcessingRules[name] ??
+    cooperativeRules[name]
   );
 }
 
@@ -92,6 +94,6 @@ function emitExtended(e: Emitter, node: IntrinsicNode, lowering: ExtendedLowerin
   const type = resultType(e, node);
   const marks = marksOf(node);
   e.require(lowering);
-  if (lowering.widens) for (let i = 0; i < args.length; i++) args[i] = widen(e, args[i], type.count, marks);
+  if (lowering.widens) for (let i = 0; i < args.length; i++) args[i] = widenTo(e, args[i], type, marks);
   return mark(e, e.code.extended(set, instruction, type, args), marks);
 }

@@ -3,8 +3,18 @@
 import { Basic, traits } from "../../types/basic.ts";
 import { Precision } from "../../types/qualifier.ts";
 import { samplerNamed } from "../../types/sampler.ts";
-import { ATOMIC_UINT, matrixType, STRING, scalarType, type Type, VOID, vectorType } from "../../types/type.ts";
+import {
+  ATOMIC_UINT,
+  FUNCTION,
+  matrixType,
+  STRING,
+  scalarType,
+  type Type,
+  VOID,
+  vectorType,
+} from "../../types/type.ts";
 import type { Dialect } from "../dialect.ts";
+import { typeKeyword } from "../type-keywords.ts";
 
 const PRECISIONS: Readonly<Partial<Record<string, Precision>>> = {
   lowp: Precision.Low,
@@ -21,6 +31,7 @@ export function precisionNamed(word: string | undefined, dialect: Dialect): Prec
 const known = new Map<string, Type>([
   ["void", VOID],
   ["string", STRING],
+  ["function", FUNCTION],
   ["atomic_uint", ATOMIC_UINT],
 ]);
 
@@ -28,7 +39,7 @@ const known = new Map<string, Type>([
 export function typeNamed(word: string): Type {
   let type = known.get(word);
   if (type === undefined) {
-    type = numericTypeNamed(word) ?? samplerNamed(word);
+    type = numericTypeNamed(word) ?? samplerNamed(word) ?? typeKeyword(word)?.type;
     if (type === undefined) throw new Error(`a built-in is declared with the unknown type '${word}'`);
     known.set(word, type);
   }

@@ -1,6 +1,6 @@
 // Checking `a[i]`, `a.b` and `a.length()`.
 
-import { buildIndex, buildMember, buildSwizzle } from "../../semantics/access.ts";
+import { buildIndex, buildMember, buildSwizzle, isCounted } from "../../semantics/access.ts";
 import { integerValue } from "../../semantics/constness.ts";
 import { constructNumeric } from "../../semantics/construct.ts";
 import { parseSwizzle } from "../../semantics/swizzles.ts";
@@ -10,6 +10,7 @@ import { constantNode, unaryNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { Basic } from "../../types/basic.ts";
+import { hasComponents } from "../../types/generic.ts";
 import { isUniformOrBuffer, Storage } from "../../types/qualifier.ts";
 import { elementCount, isNumeric } from "../../types/queries.ts";
 import { type ArrayType, INT, type StructType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
@@ -23,7 +24,12 @@ import { describe, errorValue, quotedType, requireInteger, requireReadable } fro
 export function checkIndex(context: Context, position: Position, base: Expression, index: Expression): Expression {
   const { type } = base;
   const isInteger = requireInteger(context, index, "an index");
-  if (type.kind !== TypeKind.Array && type.kind !== TypeKind.Vector && type.kind !== TypeKind.Matrix) {
+  if (
+    type.kind !== TypeKind.Array &&
+    type.kind !== TypeKind.Vector &&
+    type.kind !== TypeKind.Matrix &&
+    !hasComponents(type)
+  ) {
     context.diagnostics.error(position, "bad-index", `${quotedType(base)} cannot be indexed`);
     return errorValue(position);
   }
@@ -40,7 +46,7 @@ export function checkIndex(context: Context, position: Position, base: Expressio
 
 function checkConstantIndex(context: Context, position: Position, base: Expression, index: number): boolean {
   const { type } = base;
-  let count = elementCount(type);
+  let count = isCounted(type) ? elementCount(type) : Infinity;
   if (type.kind === TypeKind.Array) {
     const { length } = type;
     // The default of a computed specialization constant is not known.
@@ -146,6 +152,8 @@ export function checkMethod(
   const { dialect, diagnostics } = context;
   const { type } = base;
   const count = (value: number): Expression => constantNode(position, INT, [value]);
+  if (name === "length" && args.length === 0 && hasComponents(type))
+    return unaryNode(position, INT, Operator.ArrayLength, base);
   if (name !== "length" || !(type.kind === TypeKind.Array || (isNumeric(type) && type.kind !== TypeKind.Scalar))) {
     diagnostics.error(position, "no-such-member", `${quotedType(base)} has no method '${name}'`);
     return errorValue(position);

@@ -6,7 +6,9 @@ import type { Resources } from "../../source/resources.ts";
 import type { Position } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
+import { Operator } from "../../tree/operators.ts";
 import { Basic, isIntegral, traits } from "../../types/basic.ts";
+import { hasComponents } from "../../types/generic.ts";
 import { isArrayedPerVertex } from "../../types/locations.ts";
 import { isSpecConstant, isStageInterface, type Qualifier, Storage } from "../../types/qualifier.ts";
 import { isUnsizedArray } from "../../types/queries.ts";
@@ -26,7 +28,7 @@ import type { Context } from "./context.ts";
 export function checkArrayLength({ diagnostics }: Context, size: Expression): ArrayLength {
   const { kind, basic } = size.type;
   const isInteger = kind === TypeKind.Scalar && isIntegral(basic) && traits[basic].bits === 32;
-  const specialized = isSpecConstant(size.qualifier) ? size : undefined;
+  const specialized = isSpecConstant(size.qualifier) || isGenericLength(size) ? size : undefined;
   const count = specialized === undefined ? integerValue(size) : defaultOf(specialized);
   if (!isInteger || count === undefined) {
     diagnostics.error(size.position, "not-constant", "the length of an array must be a constant integer");
@@ -38,7 +40,12 @@ export function checkArrayLength({ diagnostics }: Context, size: Expression): Ar
   return arrayLength(1);
 }
 
-function defaultOf(size: Expression): number {
+/** How many components of a cooperative matrix an invocation has is not known until the shader is specialized. */
+function isGenericLength(size: Expression): boolean {
+  return size.kind === NodeKind.Unary && size.operator === Operator.ArrayLength && hasComponents(size.operand.type);
+}
+
+export function defaultOf(size: Expression): number {
   return size.kind === NodeKind.Variable ? Number(size.variable.value?.[0] ?? 1) : 1;
 }
 

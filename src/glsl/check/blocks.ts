@@ -26,6 +26,7 @@ import { layOutBlock } from "./block-layout.ts";
 import { redeclareBuiltInBlock } from "./builtin-blocks.ts";
 import type { Context } from "./context.ts";
 import type { BlockDeclaration } from "./declared.ts";
+import { checkRepresentable } from "./generic-types.ts";
 import { rejectBools, requireFlat } from "./interface.ts";
 import { checkObjectLayout } from "./layout-rules.ts";
 import { checkNotReserved, declare, isBuiltInName, nextAnonymousName } from "./names.ts";
@@ -113,6 +114,7 @@ function checkBlockMember(context: Context, block: Qualifier, member: Member, is
   }
   member.qualifier = qualifier(block.storage, own.flags, own.memory | block.memory, undefined, own.layout);
   checkInvariant(context, position, member.qualifier);
+  checkRepresentable(context, position, type, block.storage);
   if (isUniformOrBuffer(block) && hasFlag(own, Flag.Interpolation | Flag.Auxiliary)) {
     diagnostics.error(position, "bad-qualifier", `'${name}' is not an input or output, and is not interpolated`);
   }

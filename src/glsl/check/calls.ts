@@ -9,12 +9,15 @@ import type { Position } from "../../source/sources.ts";
 import { callNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { type Parameter, type Signature, SymbolKind, type UserFunction } from "../../tree/symbols.ts";
+import { isCooperativeVector, isLongVector } from "../../types/generic.ts";
 import { isOutputParameter, Memory, Storage } from "../../types/qualifier.ts";
 import { isOpaque, typeName } from "../../types/queries.ts";
+import { TypeKind } from "../../types/type.ts";
 import { type BuiltInSignature, builtInFunctions } from "../builtins/index.ts";
 import { features } from "../features.ts";
 import { checkBuiltInCall } from "./builtin-call.ts";
 import type { Context } from "./context.ts";
+import { resolveGeneric } from "./generic-calls.ts";
 import { hasSeparateFunctionNames } from "./names.ts";
 import { checkNotSamplerConstructor } from "./operators.ts";
 import { errorValue, requireAssignable, requireReadable } from "./values.ts";
@@ -51,6 +54,9 @@ export function checkCall(
   for (let i = 0; i < callee.parameters.length; i++) {
     const parameter = callee.parameters[i];
     checkArgument(context, position, callee, parameter, args[i]);
+    // As in glslang, a cooperative vector comes back from a built-in by way of a variable.
+    if (i === 0 && callee.intrinsic && isCooperativeVector(parameter.type))
+      convertsOutput = isOutputParameter(parameter.qualifier);
     if (args[i].type.basic === parameter.type.basic) continue;
     if (isOutputParameter(parameter.qualifier)) convertsOutput = true;
     else args[i] = convertBasic(args[i], parameter.type.basic);
@@ -75,9 +81,24 @@ function resolve(context: Context, name: Name, args: readonly Expression[]): Cal
   const exact = findExactOverload(own, args);
   if (exact !== undefined) return exact;
   const builtIn = builtInFunctions(name.text, context.dialect) ?? NO_OVERLOADS;
+  if (builtIn[0]?.isGeneric || args.some(isOfGenericType)) {
+    const generic = resolveGeneric(context, builtIn, args);
+    if (generic !== undefined) return generic;
+    if (
+      own.length === 0 &&
+      builtIn.length > 0 &&
+      (builtIn[0].isGeneric || args.some(({ type }) => isLongVector(type) && type.size > 4))
+    ) {
+      return { code: "no-overload", message: `no overload fits '${spellCall(name.text, args)}'` };
+    }
+  }
   if (builtIn[0]?.isVariadic && args[0]?.type === builtIn[0].parameters[0].type) return builtIn[0];
   const candidates: readonly Callee[] = own.length > 0 ? own : builtIn;
   return findExactOverload(builtIn, args) ?? resolveWithConversions(context, name.text, candidates, args);
+}
+
+function isOfGenericType({ type }: Expression): boolean {
+  return type.kind === TypeKind.Generic;
 }
 
 /** Undefined if the name means something that cannot be called. */

@@ -1,11 +1,14 @@
 // Checking constructors: GLSL 4.60, 5.4.
 
+import { isConstant, markSpecConstant } from "../../semantics/constness.ts";
 import { constructFromParts, constructNumeric } from "../../semantics/construct.ts";
 import { convertImplicitly } from "../../semantics/conversions.ts";
 import type { Position } from "../../source/sources.ts";
 import { constructNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
-import { Basic } from "../../types/basic.ts";
+import { NodeKind } from "../../tree/nodes.ts";
+import { Basic, isEncoded } from "../../types/basic.ts";
+import { isGenericVector } from "../../types/generic.ts";
 import { componentCount, isNumeric, isOpaque, isUnsizedArray, typeName } from "../../types/queries.ts";
 import { SamplerFlag, SamplerForm, type SamplerType, samplerType } from "../../types/sampler.ts";
 import {
@@ -21,6 +24,7 @@ import {
 import { features } from "../features.ts";
 import { adoptLengths } from "./arrays.ts";
 import type { Context } from "./context.ts";
+import { constructGeneric, encodingFault } from "./generic-types.ts";
 import { errorValue, quotedType, requireReadable } from "./values.ts";
 
 export function checkConstructor(context: Context, position: Position, type: Type, args: Expression[]): Expression {
@@ -36,7 +40,13 @@ export function tryConstructor(
 ): Expression | undefined {
   for (const argument of args) requireReadable(context, position, argument);
   const outcome = construct(context, position, type, args);
-  if (typeof outcome !== "string") return outcome;
+  if (typeof outcome !== "string") {
+    const isComposite = outcome.kind === NodeKind.Construct && type.kind !== TypeKind.Sampler;
+    if (isComposite && outcome.args.every(isConstant) && context.dialect.isOn("GL_EXT_spec_constant_composites")) {
+      markSpecConstant(outcome);
+    }
+    return outcome;
+  }
   context.diagnostics.error(position, "bad-constructor", `cannot construct '${typeName(type)}': ${outcome}`);
   return undefined;
 }
@@ -46,6 +56,13 @@ type Outcome = Expression | string;
 
 function construct(context: Context, position: Position, type: Type, args: Expression[]): Outcome {
   if (args.length === 0) return "there are no arguments";
+  if (type.kind !== TypeKind.Array && type.kind !== TypeKind.Struct) {
+    for (const argument of args) {
+      const fault =
+        isEncoded(type.basic) || isEncoded(argument.type.basic) ? encodingFault(argument, type.basic) : undefined;
+      if (fault !== undefined) return fault;
+    }
+  }
   if (isNumeric(type)) return constructFromComponents(context, position, type, args);
   if (args.some((argument) => isUnsizedArray(argument.type))) return "an argument is an array without a length";
   switch (type.kind) {
@@ -53,6 +70,8 @@ function construct(context: Context, position: Position, type: Type, args: Expre
       return constructArray(context, position, type, args);
     case TypeKind.Struct:
       return constructStruct(context, position, type, args);
+    case TypeKind.Generic:
+      return constructGeneric(context, position, type, args);
     case TypeKind.Sampler:
       return combineSampler(position, type, args);
     default:
@@ -64,7 +83,7 @@ function constructFromComponents(context: Context, position: Position, type: Num
   const wanted = componentCount(type);
   let given = 0;
   for (const argument of args) {
-    if (!isNumeric(argument.type)) return `an argument is ${quotedType(argument)}`;
+    if (!isNumeric(argument.type) && !isGenericVector(argument.type)) return `an argument is ${quotedType(argument)}`;
     if (type.kind === TypeKind.Matrix && argument.type.kind === TypeKind.Matrix) {
       context.dialect.require(position, features.matrixFromMatrix, "a matrix made from a matrix");
       return args.length > 1 ? "a matrix must be the only argument" : constructNumeric(position, type, args);

@@ -2,7 +2,16 @@
 
 import { type ConversionRules, isConvertible } from "../../semantics/conversions.ts";
 import type { OverloadRules } from "../../semantics/overloads.ts";
-import { Basic, isArithmetic, isFloating, isIntegral, isSigned, traits } from "../../types/basic.ts";
+import {
+  Basic,
+  isArithmetic,
+  isEncoded,
+  isFloating,
+  isIntegral,
+  isMicroscaling,
+  isSigned,
+  traits,
+} from "../../types/basic.ts";
 import { sameType } from "../../types/queries.ts";
 import type { Type } from "../../types/type.ts";
 import type { Dialect, Feature } from "../dialect.ts";
@@ -31,6 +40,7 @@ export class GlslConversions implements ConversionRules, OverloadRules {
 
   converts(from: Basic, to: Basic): boolean {
     const { dialect } = this;
+    if (isEncoded(from) || isEncoded(to)) return decodes(from, to);
     if (!widens(from, to) || !dialect.has(ANY_CONVERSION)) return false;
     if (dialect.has(EXPLICIT_TYPES)) return true;
     if (dialect.isEs) {
@@ -71,4 +81,10 @@ function widens(from: Basic, to: Basic): boolean {
 
 function isPromotion(from: Basic, to: Basic): boolean {
   return isIntegral(from) ? to === Basic.Int && traits[from].bits < 32 : to === Basic.Double;
+}
+
+/** An encoded float converts to the floats that hold all its values. One that is only a scale converts to none. */
+function decodes(from: Basic, to: Basic): boolean {
+  if (!isEncoded(from) || from === Basic.FloatUE8M0 || !isFloating(to) || isMicroscaling(to)) return false;
+  return traits[to].bits >= 2 * traits[from].bits;
 }

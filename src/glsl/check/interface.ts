@@ -9,6 +9,7 @@ import { SamplerForm } from "../../types/sampler.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import { features } from "../features.ts";
 import type { Context } from "./context.ts";
+import { checkRepresentable } from "./generic-types.ts";
 
 /** The rules that tie a global's type to its qualifiers. */
 export function checkGlobalType(context: Context, position: Position, type: Type, qualifier: Qualifier): void {
@@ -17,6 +18,7 @@ export function checkGlobalType(context: Context, position: Position, type: Type
     diagnostics.error(position, "bad-qualifier", "only images and buffers take memory qualifiers");
   }
   if (!context.scopes.isGlobal) return;
+  checkRepresentable(context, position, type, qualifier.storage);
   if (qualifier.storage === Storage.Buffer) {
     diagnostics.error(position, "buffer-outside-block", "a 'buffer' variable must be a member of a block", {
       facts: [],
@@ -27,7 +29,7 @@ export function checkGlobalType(context: Context, position: Position, type: Type
 
 function takesMemoryQualifiers(type: Type): boolean {
   const element = innermost(type);
-  return element.kind === TypeKind.Sampler && element.form === SamplerForm.Image;
+  return element.kind === TypeKind.Sampler ? element.form === SamplerForm.Image : element.basic === Basic.Tensor;
 }
 
 /** What a rasterizer cannot interpolate. */

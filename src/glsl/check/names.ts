@@ -19,6 +19,7 @@ import { FLOAT, type Member, TypeKind } from "../../types/type.ts";
 import { builtInFunctions } from "../builtins/index.ts";
 import type { Context } from "./context.ts";
 import type { Named } from "./declared.ts";
+import { nameFunction } from "./generic-calls.ts";
 import { trackPerVertexArray } from "./per-vertex-arrays.ts";
 import { VULKAN_RENAMES } from "./relaxed-vulkan.ts";
 import { errorValue } from "./values.ts";
@@ -105,8 +106,9 @@ export function checkNameUse(context: Context, position: Position, name: Name): 
         hint: "use its instance name or, if it has none, the names of its members",
       });
       return errorValue(position);
-    case undefined:
     case SymbolKind.Functions:
+      return nameFunction(context, position, symbol.overloads) ?? useUndeclared(context, position, name);
+    case undefined:
     case SymbolKind.Type:
       return useUndeclared(context, position, name);
   }

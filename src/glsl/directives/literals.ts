@@ -1,8 +1,9 @@
 // The numbers that a dialect has: their suffixes and their range.
 
 import type { CurrentToken } from "../../preprocess/lexeme.ts";
-import { Basic } from "../../types/basic.ts";
+import { Basic, isEncoded } from "../../types/basic.ts";
 import type { Dialect, Feature } from "../dialect.ts";
+import { encodingExtension } from "../type-keywords.ts";
 
 const FLOAT_SUFFIX: Feature = { desktop: 120, es: 300 };
 const INT64: Feature = {
@@ -51,5 +52,6 @@ export function limitRange({ isEs }: Dialect, token: CurrentToken): void {
 export function checkSuffix(dialect: Dialect, { basic, text, position }: CurrentToken): void {
   if (basic === Basic.Int) return;
   if (basic === Basic.Float && (dialect.has(FLOAT_SUFFIX) || dialect.isRelaxed || !/f$/i.test(text))) return;
-  dialect.require(position, SUFFIXES[basic] ?? FLOAT_SUFFIX, `the suffix of '${text}'`);
+  const feature = isEncoded(basic) ? { extensions: [encodingExtension(basic)] } : SUFFIXES[basic];
+  dialect.require(position, feature ?? FLOAT_SUFFIX, `the suffix of '${text}'`);
 }

@@ -76,7 +76,7 @@ function continueBinary(parser: Parser, first: Expression, loosest: number): Exp
   return left;
 }
 
-function parseUnary(parser: Parser): Expression {
+export function parseUnary(parser: Parser): Expression {
   const { pending } = parser;
   if (pending !== undefined) {
     parser.pending = undefined;

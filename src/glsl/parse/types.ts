@@ -2,14 +2,16 @@
 
 import { Token } from "../../preprocess/tokens.ts";
 import { Limit } from "../../source/limits.ts";
+import type { Expression } from "../../tree/nodes.ts";
 import { SymbolKind } from "../../tree/symbols.ts";
-import { type ArrayLength, arrayLength, type Type, UNSIZED } from "../../types/type.ts";
+import { type ArrayLength, arrayLength, type Type, TypeKind, UNSIZED } from "../../types/type.ts";
 import { checkArrayLength, withDimensions } from "../check/arrays.ts";
 import type { Declarator, MemberDeclaration } from "../check/declared.ts";
+import { instantiate, type TypeArguments } from "../check/generic-types.ts";
 import { lookUp, reportUnknownType } from "../check/names.ts";
 import { checkMember, defineStruct } from "../check/structs.ts";
 import { Word } from "../keywords.ts";
-import { parseConditional } from "./expressions.ts";
+import { parseConditional, parseConstructor, parseUnary } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { parseQualifiers } from "./qualifiers.ts";
 
@@ -42,8 +44,30 @@ function parseTypeName(parser: Parser): Type {
   }
   parser.requireKeyword();
   parser.context.options.observer?.typeUsed(parser.position, type);
-  parser.advance();
-  return type;
+  const position = parser.advance();
+  const isOpen = type.kind === TypeKind.Generic && type.parameters.length === 0;
+  if (!isOpen && !parser.at(Token.Less)) return type;
+  return instantiate(parser.context, position, type, parseTypeArguments(parser));
+}
+
+/** The angle brackets, if there are any. A number with a binary operator in it must be in parentheses. */
+function parseTypeArguments(parser: Parser): TypeArguments {
+  let component: Type | undefined;
+  const values: Expression[] = [];
+  if (!parser.accept(Token.Less)) return { component, values };
+  parser.enter();
+  if (atType(parser)) {
+    component = parseType(parser);
+    if (parser.at(Token.LeftParen)) {
+      parser.pending = parseConstructor(parser, component);
+      component = undefined;
+    }
+  }
+  if (component === undefined) values.push(parseUnary(parser));
+  while (parser.accept(Token.Comma)) values.push(parseUnary(parser));
+  parser.leave();
+  parser.expect(Token.Greater);
+  return { component, values };
 }
 
 /** Any number of `[]` and `[size]`, outermost first. */

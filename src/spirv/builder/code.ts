@@ -119,7 +119,10 @@ export class CodeWriter {
 
   construct(type: SpirvType, parts: readonly Id[]): Id {
     const { constants } = this.module;
-    if (!this.isSpecializing || !constants.areConstant(parts)) return this.value(Op.CompositeConstruct, type, parts);
+    if (!this.isSpecializing || !constants.areConstant(parts)) {
+      if (this.module.replicates(type, parts)) return this.unary(Op.CompositeConstructReplicateEXT, type, parts[0]);
+      return this.value(Op.CompositeConstruct, type, parts);
+    }
     const canChange = parts.some((part) => constants.isSpecConstant(part));
     return canChange ? constants.specComposite(type, parts) : constants.composite(type, parts);
   }

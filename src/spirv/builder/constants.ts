@@ -1,7 +1,7 @@
 // The constants of a module. Equal ones are declared once; a specialization constant is always a new one.
 
 import { Op } from "../generated/enums.ts";
-import { type FloatValue, float16Bits, float32Bits, float64Bits } from "./float-bits.ts";
+import { encodedBits, type FloatValue, float16Bits, float32Bits, float64Bits } from "./float-bits.ts";
 import type { ModuleBuilder } from "./module.ts";
 import type { SpirvType } from "./types.ts";
 import { type Id, NO_WORDS } from "./words.ts";
@@ -63,7 +63,9 @@ export class ConstantPool {
     for (let known = first; known !== undefined; known = known.next) {
       if (known.type === type && sameIds(known.parts, parts)) return known.id;
     }
-    const id = this.declare(Op.ConstantComposite, type, parts, false);
+    const id = this.module.replicates(type, parts)
+      ? this.declare(Op.ConstantCompositeReplicateEXT, type, [parts[0]], false)
+      : this.declare(Op.ConstantComposite, type, parts, false);
     this.composites.set(hash, { id, type, parts, next: first });
     return id;
   }
@@ -81,6 +83,8 @@ export class ConstantPool {
   }
 
   specComposite(type: SpirvType, parts: readonly Id[]): Id {
+    if (this.module.replicates(type, parts))
+      return this.declare(Op.SpecConstantCompositeReplicateEXT, type, [parts[0]], true);
     return this.declare(Op.SpecConstantComposite, type, parts, true);
   }
 
@@ -162,7 +166,8 @@ export function isSpecializable(op: Op): boolean {
 }
 
 function bitsOf(type: SpirvType, value: number | bigint): Bits {
-  if (type.op === Op.TypeFloat) return floatBits(type.width, value);
+  if (type.op === Op.TypeFloat)
+    return type.operands.length > 1 ? encodedBits(type.operands[1], value) : floatBits(type.width, value);
   return type.width === 64 ? BigInt.asUintN(64, BigInt(value)) : Number(value) | 0;
 }
 

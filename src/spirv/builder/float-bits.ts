@@ -1,5 +1,7 @@
 // The bits of floating-point constants.
 
+import { FPEncoding } from "../generated/enums.ts";
+
 /** A number, or the bits of a double that is a NaN with a sign or payload, which a number would not keep. */
 export type FloatValue = number | bigint;
 
@@ -35,4 +37,31 @@ export function float16Bits(value: FloatValue): number {
   if (exponent > 15) return sign | 0x7c00;
   if (exponent >= -14) return sign | ((exponent + 15) << 10) | (fraction >>> 13);
   return exponent < -24 ? sign : sign | ((fraction | 0x80_0000) >>> (-1 - exponent));
+}
+
+/** The bits of the exponent and of the fraction, and the largest magnitude: an infinity or a NaN, where there is one. */
+const MINIFLOATS: Readonly<Partial<Record<FPEncoding, readonly [number, number, number]>>> = {
+  [FPEncoding.Float8E5M2EXT]: [5, 2, 0x7c],
+  [FPEncoding.Float8E4M3EXT]: [4, 3, 0x7f],
+  [FPEncoding.Float6E3M2EXT]: [3, 2, 0x1f],
+  [FPEncoding.Float6E2M3EXT]: [2, 3, 0x1f],
+  [FPEncoding.Float4E2M1EXT]: [2, 1, 0x7],
+};
+
+/** Rounds as glslang does: toward zero, except for the fixed-point format. */
+export function encodedBits(encoding: FPEncoding, value: FloatValue): number {
+  const bits = float32Bits(value);
+  if (encoding === FPEncoding.BFloat16KHR) return bits >>> 16;
+  const isInvalid = (bits & 0x7fff_ffff) > 0x7f80_0000;
+  if (encoding === FPEncoding.Float8UnsignedE8M0EXT) return bits < 0 && !isInvalid ? 0 : (bits >>> 23) & 0xff;
+  const magnitude = isInvalid ? 0 : Math.abs(Math.fround(Number(value)));
+  const format = MINIFLOATS[encoding];
+  if (format === undefined) return (Math.min(Math.round(magnitude * 64), 127) * (bits < 0 ? -1 : 1)) & 0xff;
+  const [exponentBits, fractionBits, largest] = format;
+  const sign = (bits >>> 31) << (exponentBits + fractionBits);
+  if (isInvalid) return sign | (largest === 0x7c ? 0x7e : largest);
+  const least = 2 - 2 ** (exponentBits - 1);
+  const exponent = Math.max(((bits >>> 23) & 0xff) - 127, least);
+  const steps = Math.floor(magnitude * 2 ** (fractionBits - exponent));
+  return sign | Math.min(((exponent - least) << fractionBits) + steps, largest);
 }

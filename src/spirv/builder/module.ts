@@ -4,7 +4,7 @@
 
 import { Limit } from "../../source/limits.ts";
 import type { SpirvVersion } from "../../source/target.ts";
-import { AddressingModel, type Capability, MemoryModel, Op } from "../generated/enums.ts";
+import { AddressingModel, Capability, MemoryModel, Op } from "../generated/enums.ts";
 import { Annotations } from "./annotations.ts";
 import { arrange, type SpirvFunction } from "./blocks.ts";
 import { ConstantPool } from "./constants.ts";
@@ -22,6 +22,8 @@ export class ModuleBuilder {
   readonly version: SpirvVersion;
   addressingModel = AddressingModel.Logical;
   memoryModel = MemoryModel.GLSL450;
+  /** Whether a composite of equal parts is to name only one. */
+  prefersReplication = false;
   readonly capabilities = new Set<Capability>();
 
   // Sections that callers append to.
@@ -77,6 +79,15 @@ export class ModuleBuilder {
   /** Declares an extension, unless the version of SPIR-V has taken it in. */
   requireExtension(name: string, coreSince?: SpirvVersion): void {
     if (coreSince === undefined || this.version < coreSince) this.extensions.add(name);
+  }
+
+  /** Whether a composite is made from one part, by an instruction that this then declares the needs of. */
+  replicates(type: SpirvType, parts: readonly Id[]): boolean {
+    if (!this.prefersReplication && type.op !== Op.TypeVectorIdEXT) return false;
+    if (parts.length === 0 || parts.some((part) => part !== parts[0])) return false;
+    this.require(Capability.ReplicatedCompositesEXT);
+    this.requireExtension("SPV_EXT_replicated_composites");
+    return true;
   }
 
   /** The id of an extended instruction set. */

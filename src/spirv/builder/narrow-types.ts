@@ -47,6 +47,7 @@ export class NarrowTypes {
       if (type === undefined || (op === Op.AccessChain && type.op === Op.TypePointer)) continue;
       if (!holdsStruct(type)) contents |= type.contents;
     }
+    if (contents & Contents.Encoded16) contents |= Contents.Float16;
     if (op === Op.FConvert || op === Op.SConvert || op === Op.UConvert) this.converted |= contents;
     else this.requireArithmetic(contents);
   }
@@ -60,7 +61,11 @@ export class NarrowTypes {
 
   private observeAccess(pointer: SpirvType): void {
     const allowed = holdsStruct(pointer) ? Contents.None : storable(pointer.storage);
-    this.requireArithmetic(pointer.contents & ~allowed);
+    // glslang asks for the capability of the ordinary type that is as wide.
+    let { contents } = pointer;
+    if (contents & Contents.Encoded8 && !holdsStruct(pointer)) contents |= Contents.Int8;
+    if (contents & Contents.Encoded16) contents |= Contents.Float16;
+    this.requireArithmetic(contents & ~allowed);
   }
 }
 

@@ -1,6 +1,6 @@
 // The types of a module, each declared when it is first asked for.
 
-import { Capability, Op, StorageClass } from "../generated/enums.ts";
+import { Capability, type FPEncoding, Op, StorageClass } from "../generated/enums.ts";
 import type { ModuleBuilder } from "./module.ts";
 import { type Id, NO_WORDS } from "./words.ts";
 
@@ -12,6 +12,9 @@ export enum Contents {
   Int16 = 1 << 2,
   Float16 = 1 << 3,
   Narrow = Int8 | Int16 | Float16,
+  /** Floats of another encoding than IEEE's. */
+  Encoded8 = 1 << 4,
+  Encoded16 = 1 << 5,
 }
 
 const NO_MEMBERS: readonly SpirvType[] = [];
@@ -96,8 +99,25 @@ export class TypeTable {
     return this.simple.get(key) ?? this.keep(key, this.declareNumber(Op.TypeFloat, [width]));
   }
 
+  encodedFloat(width: number, encoding: FPEncoding): SpirvType {
+    const type = this.other(Op.TypeFloat, [width, encoding]);
+    type.width = width;
+    if (width >= 8) type.contents = width === 8 ? Contents.Encoded8 : Contents.Encoded16;
+    this.module.narrowTypes.areDeclared = true;
+    return type;
+  }
+
   vector(component: SpirvType, count: number): SpirvType {
-    return this.repeated(Op.TypeVector, component, count);
+    if (count <= 4) return this.repeated(Op.TypeVector, component, count);
+    return Object.assign(this.other(Op.TypeVector, [component.id, count], component), { count });
+  }
+
+  /** The type that is to `component` as `shape` is to its own: itself, a vector or a cooperative matrix. */
+  shapedLike(shape: SpirvType, component: SpirvType): SpirvType {
+    if (shape.element === shape) return component;
+    const { op, count, operands } = shape;
+    if (op === Op.TypeVector) return this.vector(component, count);
+    return Object.assign(this.other(op, [component.id, ...operands.slice(1)], component), { count });
   }
 
   matrix(column: SpirvType, count: number): SpirvType {

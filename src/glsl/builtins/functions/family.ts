@@ -12,6 +12,8 @@ export interface BuiltInSignature extends Signature {
   readonly needs: Feature | undefined;
   /** Takes any further arguments, as they are. */
   readonly isVariadic: boolean;
+  /** Has parameters that stand for many types, and is made to fit each call. */
+  readonly isGeneric: boolean;
 }
 
 /** The types and precisions of one overload. */
@@ -30,6 +32,7 @@ export interface Overloads {
   /** The function's name unless given. */
   readonly intrinsic?: string;
   readonly isVariadic?: boolean;
+  readonly isGeneric?: boolean;
 }
 
 export type Family = Record<string, Overloads | readonly Overloads[]>;

@@ -5,6 +5,8 @@ import type { Basic } from "../../../types/basic.ts";
 import { GLOBAL } from "../../../types/qualifier.ts";
 import type { Dialect } from "../../dialect.ts";
 import { bitFunctions } from "./bits.ts";
+import { cooperativeFunctions, laterOverloads } from "./cooperative.ts";
+import { encodedFloatFunctions } from "./encoded-floats.ts";
 import { extensionFunctions } from "./extensions.ts";
 import type { BuiltInSignature, Components, Family, Overloads, Prototype } from "./family.ts";
 import { imageProcessingFunctions } from "./image-processing.ts";
@@ -31,6 +33,8 @@ const FAMILIES: readonly (readonly [build: () => Family, mightHave?: RegExp])[] 
   [subgroupFunctions, /^subgroup|Invocation|(ARB|AMD|NV)$/],
   [extensionFunctions, /(EXT|ARB|AMD|NV|3|Zeros|Saturate|32x16)$|^(average|absoluteDifference|controlBarrier)/],
   [imageProcessingFunctions, /(AMD|NV|QCOM)$/],
+  [cooperativeFunctions, /^coop|Tensor|(QCOM|ARM)$/],
+  [encodedFloatFunctions, /EXT$/],
 ];
 const builtFamilies: Family[] = [];
 
@@ -47,7 +51,7 @@ function rowsNamed(name: string): Overloads[] | undefined {
     const [build, mightHave] = FAMILIES[i];
     if (mightHave?.test(name) === false) continue;
     builtFamilies[i] ??= build();
-    if (Object.hasOwn(builtFamilies[i], name)) return [builtFamilies[i][name]].flat();
+    if (Object.hasOwn(builtFamilies[i], name)) return [builtFamilies[i][name], laterOverloads(name)].flat();
   }
   return undefined;
 }
@@ -86,7 +90,7 @@ function expand(name: string, rows: readonly Overloads[], dialect: Dialect): Bui
   for (const overloads of rows) {
     if (overloads.where !== undefined && !dialect.has(overloads.where)) continue;
     const intrinsic = intrinsicNamed(overloads.intrinsic ?? name);
-    const { needs, isVariadic = false } = overloads;
+    const { needs, isVariadic = false, isGeneric = false } = overloads;
     for (const { parameters, returnType, returnPrecision } of prototypesOf(overloads, dialect)) {
       signatures.push({
         name,
@@ -97,6 +101,7 @@ function expand(name: string, rows: readonly Overloads[], dialect: Dialect): Bui
         intrinsic,
         needs,
         isVariadic,
+        isGeneric,
       });
     }
   }

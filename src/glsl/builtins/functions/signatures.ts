@@ -4,10 +4,12 @@
 // `T` is each of the row's component types in turn. All generic shapes in one signature have the same size:
 //   gen      a scalar or a vector          vec      a vector          vec2, vec3, vec4   one vector
 //   square   a square matrix               mat      any matrix, which has a `column`, a `row` and a `transposed`
-// Before a type may stand a precision, `out`, `inout`, and `memory` for what may be coherent or volatile.
+// Before a type may stand a precision, `out`, `inout`, `readonly`, `writeonly`, and `memory` for what may be
+// coherent or volatile. After it may stand the brackets of an array.
 
 import type { Parameter } from "../../../tree/symbols.ts";
 import { Basic } from "../../../types/basic.ts";
+import { longVectorType } from "../../../types/generic.ts";
 import {
   Flag,
   Memory,
@@ -17,7 +19,15 @@ import {
   qualifier,
   Storage,
 } from "../../../types/qualifier.ts";
-import { matrixType, scalarOrVectorType, scalarType, type Type, vectorType } from "../../../types/type.ts";
+import {
+  arrayLength,
+  arrayType,
+  matrixType,
+  scalarOrVectorType,
+  scalarType,
+  type Type,
+  vectorType,
+} from "../../../types/type.ts";
 import type { Dialect } from "../../dialect.ts";
 import { precisionNamed, typeNamed } from "../words.ts";
 import type { Prototype } from "./family.ts";
@@ -30,6 +40,8 @@ const SHAPES: Readonly<Record<string, Shape>> = {
   vec2: (basic) => vectorType(basic, 2),
   vec3: (basic) => vectorType(basic, 3),
   vec4: (basic) => vectorType(basic, 4),
+  vector8: (basic) => longVectorType(basic, arrayLength(8)),
+  vector16: (basic) => longVectorType(basic, arrayLength(16)),
   square: (basic, size) => matrixType(basic, size, size),
   mat: (basic, rows, columns) => matrixType(basic, columns, rows),
   transposed: matrixType,
@@ -87,6 +99,11 @@ function instantiate(result: Slot, slots: readonly Slot[], basic: Basic, size: n
 }
 
 function readSlot(text: string, dialect: Dialect): Slot {
+  const [, element, count] = (text.endsWith("]") && /(.*)\[(\d*)\]/.exec(text)) || [];
+  if (element !== undefined) {
+    const slot = readSlot(element, dialect);
+    return { ...slot, shape: (...parts) => arrayType(slot.shape(...parts), arrayLength(Number(count))) };
+  }
   const words = text.split(" ");
   const word = words[words.length - 1];
   const precision = precisionNamed(words.at(-2), dialect);
@@ -101,7 +118,9 @@ function readSlot(text: string, dialect: Dialect): Slot {
 }
 
 function readQualifier(words: readonly string[]): Qualifier {
-  const memory = words.includes("memory") ? ANY_MEMORY : Memory.None;
+  let memory = words.includes("memory") ? ANY_MEMORY : Memory.None;
+  if (words.includes("readonly")) memory |= Memory.ReadOnly;
+  if (words.includes("writeonly")) memory |= Memory.WriteOnly;
   if (words.includes("inout")) return qualifier(Storage.ParameterInOut, Flag.None, memory);
   return qualifier(words.includes("out") ? Storage.ParameterOut : Storage.ParameterIn, Flag.None, memory);
 }

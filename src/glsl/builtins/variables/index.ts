@@ -11,6 +11,7 @@ import type { Dialect, Feature } from "../../dialect.ts";
 import { typeNamed } from "../words.ts";
 import { blockDeclarations } from "./blocks.ts";
 import { constantDeclarations } from "./constants.ts";
+import { cooperativeConstants } from "./cooperative.ts";
 import { type Declared, readDeclaration } from "./declarations.ts";
 import type { BlockDeclaration, Declaration, Family } from "./family.ts";
 import { fragmentVariables } from "./fragment.ts";
@@ -32,6 +33,7 @@ const FAMILIES: readonly (readonly [build: () => Family, stages: Stages])[] = [
   [constantDeclarations, Stages.All],
   [rayVariables, Stages.All],
   [stateVariables, Stages.All],
+  [cooperativeConstants, Stages.All],
 ];
 const builtFamilies: Family[] = [];
 let builtBlocks: readonly BlockDeclaration[] | undefined;

@@ -7,6 +7,7 @@ import type { BuiltInSignature } from "../../builtins/index.ts";
 import type { Context } from "../context.ts";
 import { checkAtomic } from "./atomics.ts";
 import { Call, type Rule } from "./call.ts";
+import { cooperativeRules } from "./cooperative.ts";
 import { stageRules } from "./stages.ts";
 import { checkSubgroupOperation } from "./subgroups.ts";
 import { checkLookup, queryRules } from "./textures.ts";
@@ -16,7 +17,9 @@ const BY_FORM: Readonly<Partial<Record<Intrinsic["lowering"]["form"], Rule>>> = 
   atomic: checkAtomic,
 };
 
-const BY_NAME: ReadonlyMap<string, Rule> = new Map(Object.entries({ ...queryRules, ...stageRules }));
+const BY_NAME: ReadonlyMap<string, Rule> = new Map(
+  Object.entries({ ...queryRules, ...stageRules, ...cooperativeRules }),
+);
 
 export function checkArguments(
   context: Context,
