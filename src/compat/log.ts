@@ -69,6 +69,7 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
     value ? `'${value}' : unknown pack_matrix pragma value ` : name && `'#pragma ${name}' : not implemented `,
   ),
   ignored: ([name, what]) => `'${name}' : ${IGNORED[what ?? name] ?? `ignoring layout qualifier for uniform ${what}`}`,
+  "bad-constructor": warning(() => "'' : typecast is unary operator and takes only a single expression "),
   truncation: () => "'' : mul() matrix size mismatch ",
   "bad-initializer": warning(
     ([name]) => `'${name}' : variable with qualifier 'const' not initialized; zero initializing `,

@@ -27,6 +27,12 @@ export interface DeclaredFunction {
   globalWrites?: readonly Region[];
 }
 
+export interface DeclaredReference {
+  readonly pointer: SpirvType;
+  /** Undefined while the pointer is only declared ahead. */
+  referent: SpirvType | undefined;
+}
+
 export class Emitter {
   readonly module: Module;
   readonly options: EmitOptions;
@@ -36,6 +42,8 @@ export class Emitter {
   readonly constants: ConstantPool;
   readonly code: CodeWriter;
   readonly entryPoint: SpirvFunction;
+  /** Under it, coherence is said at each access, and not by decorations. */
+  readonly usesVulkanModel: boolean;
 
   // What has been declared so far.
   readonly valueTypes = new Map<Type, SpirvType>();
@@ -45,6 +53,8 @@ export class Emitter {
   readonly aggregateConstants = new Map<Constant, Id>();
   /** A pointer, or for a constant or a read-only parameter its value. */
   readonly variables = new Map<Variable, Id>();
+  /** By the name of the block. */
+  readonly references = new Map<string, DeclaredReference>();
   /** By mangled name. */
   readonly functions = new Map<string, DeclaredFunction>();
   /** The variables that the entry point lists, in order of id. */
@@ -64,6 +74,7 @@ export class Emitter {
     this.options = options;
     this.diagnostics = diagnostics;
     this.version = module.target.spirv;
+    this.usesVulkanModel = module.modes.switches.has("use_vulkan_memory_model");
     this.builder = new ModuleBuilder(this.version, (message) => this.exceed(message));
     this.builder.prefersReplication = module.modes.switches.has("use_replicated_composites");
     this.types = this.builder.types;

@@ -9,6 +9,7 @@ import { NodeKind } from "../tree/nodes.ts";
 import { emitStatement } from "./code/statements.ts";
 import { declareEntryPoint, declareExecutionModes } from "./declare/entry-point.ts";
 import { declareExports } from "./declare/exports.ts";
+import { declareModels } from "./declare/extension-modes.ts";
 import { declareFunction, defineFunction } from "./declare/functions.ts";
 import { declareSource } from "./declare/source.ts";
 import { declareUnusedGlobals } from "./declare/variables.ts";
@@ -22,6 +23,7 @@ export function emitSpirv(module: Module, options: EmitOptions, diagnostics: Dia
   return diagnostics.attempt(() => {
     const e = new Emitter(module, options, diagnostics);
     declareSource(e);
+    declareModels(e);
     if (!module.isLibrary) {
       e.builder.annotations.name(e.entryPoint.id, module.entryPointName);
       declareExecutionModes(e);

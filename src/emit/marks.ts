@@ -1,7 +1,8 @@
 // The decorations that a node passes on to the results computed for it.
 
+import { SpirvVersion } from "../source/target.ts";
 import type { Id } from "../spirv/builder/words.ts";
-import { Decoration } from "../spirv/generated/enums.ts";
+import { Capability, Decoration } from "../spirv/generated/enums.ts";
 import { type Expression, NodeKind } from "../tree/nodes.ts";
 import { Flag, Precision } from "../types/qualifier.ts";
 import type { Emitter } from "./emitter.ts";
@@ -10,6 +11,7 @@ export enum Marks {
   None = 0,
   Relaxed = 1 << 0,
   Precise = 1 << 1,
+  NonUniform = 1 << 2,
 }
 
 export function precisionMarks(precision: Precision): Marks {
@@ -19,7 +21,15 @@ export function precisionMarks(precision: Precision): Marks {
 /** For the instructions that carry out a node's operation. */
 export function marksOf(node: Expression): Marks {
   const precision = (node.kind === NodeKind.Intrinsic && node.operationPrecision) || node.precision;
-  return precisionMarks(precision) | (node.qualifier.flags & Flag.Precise ? Marks.Precise : Marks.None);
+  return (
+    precisionMarks(precision) |
+    (node.qualifier.flags & Flag.Precise ? Marks.Precise : Marks.None) |
+    uniformityMarks(node)
+  );
+}
+
+export function uniformityMarks({ qualifier }: Expression): Marks {
+  return qualifier.flags & Flag.NonUniform ? Marks.NonUniform : Marks.None;
 }
 
 /** Returns the id. */
@@ -28,10 +38,19 @@ export function mark(e: Emitter, id: Id, marks: Marks): Id {
   const { annotations } = e.builder;
   if (marks & Marks.Relaxed) annotations.decorate(id, Decoration.RelaxedPrecision);
   if (marks & Marks.Precise) annotations.decorate(id, Decoration.NoContraction);
+  if (marks & Marks.NonUniform) {
+    requireDescriptorIndexing(e, Capability.ShaderNonUniform);
+    annotations.decorate(id, Decoration.NonUniform);
+  }
   return id;
 }
 
 /** For a result that is only moved, sampled or converted, where there is no arithmetic to contract. */
 export function markPrecision(e: Emitter, id: Id, marks: Marks): Id {
   return mark(e, id, marks & Marks.Relaxed);
+}
+
+export function requireDescriptorIndexing({ builder }: Emitter, capability: Capability): void {
+  builder.requireExtension("SPV_EXT_descriptor_indexing", SpirvVersion.V1_5);
+  builder.require(capability);
 }

@@ -2,6 +2,7 @@
 // in their own tables.
 
 import { Stages } from "../source/stage.ts";
+import { SpirvVersion } from "../source/target.ts";
 import { EVERY_VERSION, type Feature } from "./dialect.ts";
 import type { Extension } from "./extensions.ts";
 
@@ -59,7 +60,7 @@ export const features = {
   inOutStorage: { desktop: 130, es: 300 },
   integerInterface: { desktop: 130, es: 300 },
   arrayAttributes: { desktop: 150 },
-  doubleAttributes: { desktop: 410, desktopExtensions: ["GL_ARB_vertex_attrib_64bit"] },
+  doubleAttributes: { desktop: 410, desktopExtensions: ["GL_ARB_vertex_attrib_64bit", "GL_NV_gpu_shader5"] },
   structInterface: { desktop: 150, es: 300 },
   uniformBlocks: { desktop: 140, es: 300, desktopExtensions: ["GL_ARB_uniform_buffer_object"] },
   bufferBlocks: { desktop: 430, es: 310, desktopExtensions: ["GL_ARB_shader_storage_buffer_object"] },
@@ -87,4 +88,13 @@ export const features = {
   std430Uniforms: { extensions: ["GL_EXT_scalar_block_layout"] },
   unformattedImageLoads: { extensions: ["GL_EXT_shader_image_load_formatted"] },
   implicitEsConversions: { esExtensions: ["GL_EXT_shader_implicit_conversions"] },
+
+  // Extensions
+  accelerationStructures: { extensions: ["GL_EXT_ray_tracing", "GL_EXT_ray_query", "GL_NV_displacement_micromap"] },
+  meshStages: { extensions: ["GL_EXT_mesh_shader", "GL_NV_mesh_shader"] },
+  nullInitializers: { extensions: ["GL_EXT_null_initializer"] },
+  sharedBlocks: { extensions: ["GL_EXT_shared_memory_block"], spirv: SpirvVersion.V1_4 },
+  wideIndices: { extensions: ["GL_EXT_shader_64bit_indexing"] },
+  /** Samplers and images are values like any other. */
+  bindless: { extensions: ["GL_ARB_bindless_texture"] },
 } satisfies Record<string, Feature>;

@@ -1,9 +1,12 @@
 // The keywords. A word can be a keyword, reserved or an ordinary name, depending on the version and the extensions.
 
 import { Stages } from "../source/stage.ts";
+import { Jump } from "../tree/nodes.ts";
 import { Flag, Memory, Precision, Storage } from "../types/qualifier.ts";
 import type { Type } from "../types/type.ts";
+import { ACCELERATION_STRUCTURE, RAY_QUERY } from "../types/type.ts";
 import { EVERY_VERSION, type Feature } from "./dialect.ts";
+import type { Extension } from "./extensions.ts";
 import { esPack, features } from "./features.ts";
 import { ES_300, typeKeyword } from "./type-keywords.ts";
 
@@ -27,7 +30,8 @@ export enum Word {
   Break,
   Continue,
   Return,
-  Discard,
+  /** Ends or demotes the invocation, as `discard` does. */
+  Jump,
   Precision,
   // From here on they are qualifiers.
   Layout,
@@ -56,6 +60,7 @@ export interface Keyword {
   readonly needs?: Feature;
   readonly type?: Type;
   readonly meaning?: QualifierMeaning;
+  readonly jump?: Jump;
 }
 
 type Gates = Pick<Keyword, "available" | "reserved" | "needs">;
@@ -76,6 +81,40 @@ function precision(level: Precision): Keyword {
   return qualifies({ precision: level }, { available: features.precision });
 }
 
+function scopedMemory(flag: Memory, extension: Extension = "GL_KHR_memory_scope_semantics"): Keyword {
+  return { ...memory(flag), needs: { extensions: [extension] } };
+}
+
+/** A keyword only while the extension is on, and then allowed only in some stages. */
+function from(extension: Extension, stages: Stages, keyword: Keyword): Keyword {
+  return { ...keyword, available: { extensions: [extension] }, needs: { ...EVERY_VERSION, stages } };
+}
+
+function stored(extension: Extension, stages: Stages, storage: Storage): Keyword {
+  return from(extension, stages, qualifies({ storage, isGlobal: true }));
+}
+
+function flagged(extension: Extension, stages: Stages, flag: Flag): Keyword {
+  return from(extension, stages, qualifies({ flag, isGlobal: true }));
+}
+
+function jumps(extension: Extension, stages: Stages, jump: Jump): Keyword {
+  return from(extension, stages, { word: Word.Jump, jump });
+}
+
+function rayStorage(vendor: "EXT" | "NV"): Record<string, Keyword> {
+  const extension = `GL_${vendor}_ray_tracing` as const;
+  const hit = Stages.AnyHit | Stages.ClosestHit;
+  const calling = Stages.RayGeneration | Stages.ClosestHit | Stages.Miss | Stages.Callable;
+  return {
+    [`rayPayload${vendor}`]: stored(extension, hit | Stages.Miss | Stages.RayGeneration, Storage.RayPayload),
+    [`rayPayloadIn${vendor}`]: stored(extension, hit | Stages.Miss, Storage.IncomingRayPayload),
+    [`hitAttribute${vendor}`]: stored(extension, hit | Stages.Intersection, Storage.HitAttribute),
+    [`callableData${vendor}`]: stored(extension, calling, Storage.CallableData),
+    [`callableDataIn${vendor}`]: stored(extension, Stages.Callable, Storage.IncomingCallableData),
+  };
+}
+
 const table: Readonly<Record<string, Keyword>> = {
   struct: { word: Word.Struct },
   true: { word: Word.True },
@@ -91,7 +130,7 @@ const table: Readonly<Record<string, Keyword>> = {
   break: { word: Word.Break },
   continue: { word: Word.Continue },
   return: { word: Word.Return },
-  discard: { word: Word.Discard, needs: features.discard },
+  discard: { word: Word.Jump, jump: Jump.Discard, needs: features.discard },
   precision: { word: Word.Precision, available: features.precision },
   layout: {
     word: Word.Layout,
@@ -181,6 +220,37 @@ const table: Readonly<Record<string, Keyword>> = {
   packed: { word: Word.Reserved, available: { ...EVERY_VERSION, removedFromCore: 140, removedFromEs: 300 } },
   resource: { word: Word.Reserved, available: { desktop: 420, es: 300 } },
   superp: { word: Word.Reserved, available: features.precision },
+
+  devicecoherent: scopedMemory(Memory.DeviceCoherent),
+  queuefamilycoherent: scopedMemory(Memory.QueueFamilyCoherent),
+  workgroupcoherent: scopedMemory(Memory.WorkgroupCoherent),
+  subgroupcoherent: scopedMemory(Memory.SubgroupCoherent),
+  shadercallcoherent: scopedMemory(Memory.ShaderCallCoherent, "GL_EXT_ray_tracing"),
+  nonprivate: scopedMemory(Memory.NonPrivate),
+  nontemporal: from("GL_EXT_nontemporal_keyword", Stages.All, memory(Memory.Nontemporal)),
+  nonuniformEXT: from("GL_EXT_nonuniform_qualifier", Stages.All, qualifies({ flag: Flag.NonUniform })),
+  __explicitInterpAMD: flagged("GL_AMD_shader_explicit_vertex_parameter", Stages.All, Flag.ExplicitInterpolation),
+  pervertexEXT: flagged("GL_EXT_fragment_shader_barycentric", Stages.All, Flag.PerVertexEXT),
+  pervertexNV: flagged("GL_NV_fragment_shader_barycentric", Stages.All, Flag.PerVertexNV),
+  perprimitiveEXT: flagged("GL_EXT_mesh_shader", Stages.Mesh | Stages.Fragment, Flag.PerPrimitive),
+  perprimitiveNV: flagged("GL_NV_mesh_shader", Stages.Mesh | Stages.Fragment, Flag.PerPrimitive),
+  perviewNV: flagged("GL_NV_mesh_shader", Stages.Mesh, Flag.PerView),
+  taskNV: flagged("GL_NV_mesh_shader", Stages.Task | Stages.Mesh, Flag.PerTask),
+  taskPayloadSharedEXT: stored("GL_EXT_mesh_shader", Stages.Task | Stages.Mesh, Storage.TaskPayload),
+  tileImageEXT: stored("GL_EXT_shader_tile_image", Stages.Fragment, Storage.TileImage),
+  ...rayStorage("EXT"),
+  ...rayStorage("NV"),
+  demote: jumps("GL_EXT_demote_to_helper_invocation", Stages.Fragment, Jump.Demote),
+  terminateInvocation: jumps("GL_EXT_terminate_invocation", Stages.Fragment, Jump.TerminateInvocation),
+  terminateRayEXT: jumps("GL_EXT_ray_tracing", Stages.AnyHit, Jump.TerminateRay),
+  ignoreIntersectionEXT: jumps("GL_EXT_ray_tracing", Stages.AnyHit, Jump.IgnoreIntersection),
+  accelerationStructureNV: from("GL_NV_ray_tracing", Stages.All, { word: Word.Type, type: ACCELERATION_STRUCTURE }),
+  accelerationStructureEXT: {
+    word: Word.Type,
+    type: ACCELERATION_STRUCTURE,
+    available: features.accelerationStructures,
+  },
+  rayQueryEXT: from("GL_EXT_ray_query", Stages.All, { word: Word.Type, type: RAY_QUERY }),
 };
 
 const ALWAYS_RESERVED = new Set(
@@ -208,6 +278,6 @@ function otherKeyword(text: string): Keyword | undefined {
   return row && { word: Word.Type, ...row };
 }
 
-function uniformShape({ word, available, reserved, needs, type, meaning }: Keyword): Keyword {
-  return { word, available, reserved, needs, type, meaning };
+function uniformShape({ jump, word, available, reserved, needs, type, meaning }: Keyword): Keyword {
+  return { jump, word, available, reserved, needs, type, meaning };
 }

@@ -54,7 +54,8 @@ export function typeKeyword(text: string): TypeKeyword | undefined {
 }
 
 /** Turns nearly all other names away at little cost. */
-const MAY_NAME_TYPE = /^(?:[a-z]\d*|__|do|at|bo)?(?:vec|mat|int|float|uble|ol|oid|omic_|sampler|texture|image|subpass)/;
+const MAY_NAME_TYPE =
+  /^(?:[a-z]\d*|__|do|at|bo)?(?:vec|mat|int|float|uble|ol|oid|omic_|sampler|texture|image|subpass|attachmentEXT)/;
 
 const MAY_NAME_LATER_TYPE = /^(?:bf|f[eum]|tensor|[fiu]?coop)/;
 
@@ -170,6 +171,7 @@ function samplerGates(type: SamplerType): Gates {
   if (type.flags & SamplerFlag.External) {
     return { available: { extensions: ["GL_OES_EGL_image_external", "GL_OES_EGL_image_external_essl3"] } };
   }
+  if (type.form === SamplerForm.Attachment) return { available: { extensions: ["GL_EXT_shader_tile_image"] } };
   if (type.form === SamplerForm.Image) return imageGates(type);
   return type.form === SamplerForm.Combined ? combinedGates(type) : { available: VULKAN };
 }
@@ -212,7 +214,7 @@ function combinedGates(type: SamplerType): Gates {
       };
   }
   if (type.dimension === Dimension.Cube && isArrayed(type)) {
-    const desktopExtensions: readonly Extension[] = ["GL_ARB_texture_cube_map_array"];
+    const desktopExtensions: readonly Extension[] = ["GL_ARB_texture_cube_map_array", "GL_NV_gpu_shader5"];
     return {
       available: { desktop: 400, es: 320, desktopExtensions, esExtensions: esPack.cubeMapArray },
       reserved: EVERY_VERSION,

@@ -34,6 +34,10 @@ function arithmetic(): Rows {
   };
 }
 
+function tileRead(op: Op, capability: Capability): Row {
+  return { lowering: core(op, { capabilities: [capability], extension: "SPV_EXT_shader_tile_image" }) };
+}
+
 function execution(): Rows {
   const hints = { capabilities: [Capability.ExpectAssumeKHR], extension: "SPV_KHR_expect_assume" };
   const demotion = {
@@ -58,11 +62,11 @@ function execution(): Rows {
     SetMeshOutputsEXT: { lowering: core(Op.SetMeshOutputsEXT) },
     EmitMeshTasksEXT: { lowering: SPECIAL },
     writePackedPrimitiveIndices4x8NV: { lowering: core(Op.WritePackedPrimitiveIndices4x8NV) },
-    reportIntersection: { label: "reportIntersectionNV", lowering: core(Op.ReportIntersectionKHR) },
-    ignoreIntersectionNV: { lowering: core(Op.IgnoreIntersectionNV) },
-    terminateRayNV: { lowering: core(Op.TerminateRayNV) },
-    executeCallable: { label: "executeCallableKHR", lowering: SPECIAL },
-    executeCallableNV: { lowering: core(Op.ExecuteCallableNV) },
+    nonuniform: { label: "copy object", lowering: core(Op.CopyObject) },
+    abort: { label: "Abort", lowering: SPECIAL },
+    colorAttachmentReadEXT: tileRead(Op.ColorAttachmentReadEXT, Capability.TileImageColorReadAccessEXT),
+    depthAttachmentReadEXT: tileRead(Op.DepthAttachmentReadEXT, Capability.TileImageDepthReadAccessEXT),
+    stencilAttachmentReadEXT: tileRead(Op.StencilAttachmentReadEXT, Capability.TileImageStencilReadAccessEXT),
   };
 }
 

@@ -7,6 +7,7 @@ import { hlslIntrinsics } from "./hlsl.ts";
 import type { Intrinsic } from "./intrinsic.ts";
 import { mathIntrinsics } from "./math.ts";
 import { memoryIntrinsics } from "./memory.ts";
+import { rayIntrinsics } from "./rays.ts";
 import { stageIntrinsics } from "./stages.ts";
 import { invocationIntrinsics, subgroupIntrinsics } from "./subgroups.ts";
 import { extendedTextureIntrinsics, textureIntrinsics } from "./textures.ts";
@@ -23,6 +24,7 @@ const unbuilt = [
   extendedTextureIntrinsics,
   invocationIntrinsics,
   hlslIntrinsics,
+  rayIntrinsics,
   extensionIntrinsics,
   cooperativeIntrinsics,
 ];

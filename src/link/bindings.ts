@@ -4,7 +4,8 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Module } from "../tree/module.ts";
 import type { Variable } from "../tree/symbols.ts";
-import { UNSET } from "../types/layout.ts";
+import { Basic } from "../types/basic.ts";
+import { takesDescriptor, UNSET } from "../types/layout.ts";
 import { Flag, hasFlag, isUniformOrBuffer, Memory, Storage, withLayout } from "../types/qualifier.ts";
 import { flatLength, innermost } from "../types/queries.ts";
 import { SamplerForm } from "../types/sampler.ts";
@@ -24,6 +25,7 @@ const KIND_BY_FORM: Readonly<Record<SamplerForm, ResourceKind>> = {
   [SamplerForm.Sampler]: "sampler",
   [SamplerForm.Image]: "image",
   [SamplerForm.Subpass]: "texture",
+  [SamplerForm.Attachment]: "texture",
 };
 
 interface Resource {
@@ -46,7 +48,7 @@ export function assignBindings(stages: readonly Module[], options: SlotOptions, 
 
 function resourcesOf(module: Module, { assignsBindings, acrossStages }: SlotOptions): Resource[] {
   const variables = module.globals.filter(
-    ({ qualifier }) => isUniformOrBuffer(qualifier) && !qualifier.layout.isPushConstant,
+    ({ qualifier }) => isUniformOrBuffer(qualifier) && takesDescriptor(qualifier.layout),
   );
   const needsLiveness =
     assignsBindings && !acrossStages && variables.some(({ qualifier }) => qualifier.layout.binding === UNSET);
@@ -110,6 +112,7 @@ class Binder {
 function resourceKind({ type, qualifier }: Variable): ResourceKind | undefined {
   const inner = innermost(type);
   if (inner.kind === TypeKind.Sampler) return KIND_BY_FORM[inner.form];
+  if (type.basic === Basic.AccelerationStructure) return "acceleration-structure";
   if (qualifier.storage === Storage.Buffer) return "storage-buffer";
   return inner.kind === TypeKind.Struct ? "uniform-buffer" : undefined;
 }

@@ -4,11 +4,13 @@ import type { Resources } from "../source/resources.ts";
 import { Stage } from "../source/stage.ts";
 import type { Modes } from "../tree/modes.ts";
 import type { Module } from "../tree/module.ts";
+import { NodeKind } from "../tree/nodes.ts";
 import type { Variable } from "../tree/symbols.ts";
+import { walk } from "../tree/walk.ts";
 import { Basic } from "../types/basic.ts";
 import { UNSET } from "../types/layout.ts";
 import { roundUp } from "../types/memory-layout.ts";
-import { Storage } from "../types/qualifier.ts";
+import { Flag, type Qualifier, Storage, withStorage } from "../types/qualifier.ts";
 import { interfaceName, isBuiltIn } from "./declarations.ts";
 import type { LinkReport } from "./report.ts";
 
@@ -25,7 +27,8 @@ export function applyStageRules(module: Module, resources: Resources, report: Li
       report.error("bad-interface", `a stage cannot use both '${one}' and '${other}'`);
     }
   }
-  checkPushConstants(globals, report);
+  checkSingletons(module, report);
+  promoteSharedLocals(module);
   settleCaptureStrides(modes, resources, report);
   if (modes.invocations === UNSET) modes.invocations = 1;
 
@@ -54,19 +57,48 @@ export function applyStageRules(module: Module, resources: Resources, report: Li
         demand(isEarly, "the early tests that 'post_depth_coverage' needs", "layout(early_fragment_tests) in");
       }
       break;
+    case Stage.Mesh:
+      demand(modes.outputPrimitive !== undefined, "its output primitive", "layout(triangles) out");
+      demand(modes.vertices !== UNSET, "how many vertices it can emit", "layout(max_vertices = N) out");
+      demand(modes.primitives !== UNSET, "how many primitives it can emit", "layout(max_primitives = N) out");
+      checkSharedMemory(globals, report);
+      break;
     case Stage.Compute:
     case Stage.Task:
-    case Stage.Mesh:
       checkSharedMemory(globals, report);
       break;
   }
 }
 
-function checkPushConstants(globals: readonly Variable[], report: LinkReport): void {
-  const [first, second] = globals.filter(({ qualifier }) => qualifier.layout.isPushConstant);
-  if (second === undefined) return;
-  const particulars = `'${interfaceName(first)}' and '${interfaceName(second)}'`;
-  report.error("bad-block", "a stage can have only one push constant block", particulars, second.position);
+/** What a stage can have only one of. */
+const SINGLETONS: readonly (readonly [what: string, (qualifier: Qualifier) => boolean])[] = [
+  ["push constant block", ({ layout }) => layout.isPushConstant],
+  ["shader record", ({ layout }) => layout.isShaderRecord],
+  ["'taskNV' block", ({ flags }) => (flags & Flag.PerTask) !== 0],
+  ["task payload", ({ storage }) => storage === Storage.TaskPayload],
+];
+
+function checkSingletons({ globals, extensions }: Module, report: LinkReport): void {
+  for (const [what, isOne] of SINGLETONS) {
+    const [first, second] = globals.filter(({ qualifier }) => isOne(qualifier));
+    if (second === undefined || (second.qualifier.layout.isPushConstant && extensions.has("GL_NV_push_constant_bank")))
+      continue;
+    const particulars = `'${interfaceName(first)}' and '${interfaceName(second)}'`;
+    report.error("bad-block", `a stage can have only one ${what}`, particulars, second.position);
+  }
+}
+
+/** The front end leaves a few globals as locals of the entry point, as glslang does. That holds only if no other function sees them. */
+function promoteSharedLocals({ globals, items, entryPointName }: Module): void {
+  if (!globals.some(({ qualifier }) => qualifier.storage === Storage.Temporary)) return;
+  for (const item of items) {
+    if (item.kind !== NodeKind.Function || item.signature.name === entryPointName) continue;
+    walk(item, (node) => {
+      if (node.kind !== NodeKind.Variable || node.variable.qualifier.storage !== Storage.Temporary) return;
+      if (globals.includes(node.variable))
+        node.variable.qualifier = withStorage(node.variable.qualifier, Storage.Global);
+    });
+  }
 }
 
 function checkFragmentOutputs({ globals, profile, accessedInterface }: Module, report: LinkReport): void {

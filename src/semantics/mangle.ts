@@ -50,7 +50,7 @@ const OPAQUE_LETTERS: Readonly<Partial<Record<Basic, string>>> = {
 };
 
 /** By `SamplerForm` and by `Dimension`. */
-const FORM_LETTERS = "stpII";
+const FORM_LETTERS = "stpIII";
 const DIMENSION_LETTERS = ["", "1", "2", "3", "C", "R2", "B"];
 
 function mangleSampler(type: SamplerType): string {

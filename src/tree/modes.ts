@@ -33,6 +33,11 @@ export type ModeSwitch =
   | "full_quads"
   | "quad_derivatives"
   | "primitive_culling"
+  | "non_coherent_color_attachment_readext"
+  | "non_coherent_depth_attachment_readext"
+  | "non_coherent_stencil_attachment_readext"
+  | "shader_64bit_indexing"
+  | "promote_uint32_indices"
   | "subgroup_uniform_control_flow"
   | "maximally_reconverges"
   /** Some block is a `buffer_reference`. */
@@ -51,6 +56,8 @@ export type ModeSwitch =
   | "multiple_streams"
   /** `gl_FragDepth` is assigned to. */
   | "depth_replacing"
+  /** `gl_FragStencilRefARB` is. */
+  | "stencil_replacing"
   /** The functions that begin and end the interlock are called. */
   | "begins_interlock"
   | "ends_interlock"

@@ -3,6 +3,7 @@
 import type { Sources } from "../source/sources.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
+import { Storage } from "../types/qualifier.ts";
 import { defaultModes, type Modes } from "./modes.ts";
 import type { CallNode, FunctionNode, SequenceNode } from "./nodes.ts";
 import type { Variable } from "./symbols.ts";
@@ -76,4 +77,12 @@ export function emptyModule(header: ModuleHeader): Module {
     isValid: true,
     isComplete: false,
   };
+}
+
+/** The ray payload or callable data at a location, whether it is the shader's own or the incoming one. */
+export function payloadAt({ globals }: Module, own: Storage, location: number): Variable | undefined {
+  const incoming = own === Storage.RayPayload ? Storage.IncomingRayPayload : Storage.IncomingCallableData;
+  return globals.find(
+    ({ qualifier: { storage, layout } }) => (storage === own || storage === incoming) && layout.location === location,
+  );
 }

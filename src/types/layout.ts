@@ -82,3 +82,8 @@ export function overlay(base: Layout, over: Layout): Layout {
   if (base === NO_LAYOUT) return over;
   return { ...base, ...Object.fromEntries(givenFields(over).map((field) => [field, over[field]])) };
 }
+
+/** False for the blocks that reach the shader by other ways than a set and a binding. */
+export function takesDescriptor({ isPushConstant, isShaderRecord }: Layout): boolean {
+  return !isPushConstant && !isShaderRecord;
+}

@@ -5,7 +5,7 @@ import { traits } from "./basic.ts";
 import { type Extent, roundUp } from "./memory-layout.ts";
 import { Flag, hasFlag, type Qualifier, Storage } from "./qualifier.ts";
 import { componentCount } from "./queries.ts";
-import { type Type, TypeKind } from "./type.ts";
+import { type Member, type Type, TypeKind } from "./type.ts";
 
 /** Whether the outermost dimension of such an input or output counts vertices, and so takes no locations. */
 export function isArrayedPerVertex(qualifier: Qualifier, stage: Stage): boolean {
@@ -29,7 +29,8 @@ export function isArrayedPerVertex(qualifier: Qualifier, stage: Stage): boolean 
 /** The locations that an input or output takes, without its per-vertex dimension: GLSL 4.60, 4.4.1. */
 export function interfaceLocationCount(type: Type, qualifier: Qualifier, stage: Stage): number {
   const perVertex = type.kind === TypeKind.Array && isArrayedPerVertex(qualifier, stage) ? type.element : type;
-  return locationCount(perVertex, stage === Stage.Vertex && qualifier.storage === Storage.In);
+  const perView = perVertex.kind === TypeKind.Array && hasFlag(qualifier, Flag.PerView) ? perVertex.element : perVertex;
+  return locationCount(perView, stage === Stage.Vertex && qualifier.storage === Storage.In);
 }
 
 /** A vector of three or four 64-bit components takes two locations, except as a vertex attribute. */
@@ -38,10 +39,15 @@ export function locationCount(type: Type, isAttribute: boolean): number {
     case TypeKind.Array:
       return (type.length.count || 1) * locationCount(type.element, isAttribute);
     case TypeKind.Struct:
-      return type.members.reduce((sum, member) => sum + locationCount(member.type, false), 0);
+      return type.members.reduce((sum, member) => sum + memberLocationCount(member), 0);
     default:
       return (type.columns || 1) * (!isAttribute && traits[type.basic].bits === 64 && type.size > 2 ? 2 : 1);
   }
+}
+
+/** All the views of a member share its locations. */
+export function memberLocationCount({ type, qualifier }: Member): number {
+  return locationCount(type.kind === TypeKind.Array && hasFlag(qualifier, Flag.PerView) ? type.element : type, false);
 }
 
 /** The locations of a uniform outside any block: one for each innermost member or element. */

@@ -32,6 +32,8 @@ export enum Storage {
   HitAttribute,
   HitObjectAttributeNV,
   HitObjectAttributeEXT,
+  /** A colour attachment that a fragment shader reads where it is. */
+  TileImage,
   ParameterIn,
   ParameterOut,
   ParameterInOut,
@@ -179,6 +181,7 @@ export const storageNames: Readonly<Record<Storage, string>> = {
   [Storage.HitAttribute]: "hitAttributeEXT",
   [Storage.HitObjectAttributeNV]: "hitObjectAttributeNV",
   [Storage.HitObjectAttributeEXT]: "hitObjectAttributeEXT",
+  [Storage.TileImage]: "tileImageEXT",
   [Storage.ParameterIn]: "in",
   [Storage.ParameterOut]: "out",
   [Storage.ParameterInOut]: "inout",

@@ -14,6 +14,8 @@ export enum SamplerForm {
   Image,
   /** `subpassInput` */
   Subpass,
+  /** `attachmentEXT` */
+  Attachment,
 }
 
 export enum Dimension {
@@ -100,7 +102,7 @@ export function coordinateCount(type: SamplerType): number {
   return COORDINATE_COUNTS[type.dimension];
 }
 
-const FORM_WORDS = ["sampler", "texture", "sampler", "image", "subpassInput"];
+const FORM_WORDS = ["sampler", "texture", "sampler", "image", "subpassInput", "attachmentEXT"];
 const DIMENSION_WORDS = ["", "1D", "2D", "3D", "Cube", "2DRect", "Buffer"];
 
 /** The GLSL keyword. */
@@ -119,7 +121,7 @@ export function samplerName(type: SamplerType): string {
 
 const DIMENSION_PATTERN = "(1D|2DRect|2D|3D|Cube|Buffer)?";
 const SAMPLER_NAME = new RegExp(
-  `^(i|u|f16|i64|u64)?(sampler|texture|image|subpassInput)${DIMENSION_PATTERN}(MS)?(Array)?(Shadow)?$`,
+  `^(i|u|f16|i64|u64)?(sampler|texture|image|subpassInput|attachmentEXT)${DIMENSION_PATTERN}(MS)?(Array)?(Shadow)?$`,
 );
 const SAMPLED_BY_PREFIX: Readonly<Record<string, Basic>> = {
   "": Basic.Float,
@@ -156,6 +158,8 @@ export function samplerNamed(word: string): SamplerType | undefined {
 function exists(type: SamplerType): boolean {
   const { form, dimension, sampled } = type;
   if ((sampled === Basic.Int64 || sampled === Basic.Uint64) && form !== SamplerForm.Image) return false;
+  if (form === SamplerForm.Attachment)
+    return dimension === Dimension.None && !type.flags && traits[sampled].bits === 32;
   if (form === SamplerForm.Subpass) return dimension === Dimension.None && !isArrayed(type) && !isShadow(type);
   if (dimension === Dimension.None) return false;
   if (isMultisample(type) && (dimension !== Dimension.D2 || isShadow(type))) return false;

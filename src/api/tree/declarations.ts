@@ -35,6 +35,7 @@ const STORAGES: Readonly<Record<Storage, Tree.Storage>> = {
   [Storage.HitAttribute]: "hitAttribute",
   [Storage.HitObjectAttributeNV]: "hitObjectAttribute",
   [Storage.HitObjectAttributeEXT]: "hitObjectAttribute",
+  [Storage.TileImage]: "tileImage",
   [Storage.ParameterIn]: "in",
   [Storage.ParameterOut]: "out",
   [Storage.ParameterInOut]: "inout",

@@ -73,7 +73,8 @@ export type Storage =
   | "callableData"
   | "callableDataIn"
   | "hitAttribute"
-  | "hitObjectAttribute";
+  | "hitObjectAttribute"
+  | "tileImage";
 
 /** Every node that names a variable holds the same object. After JSON, `id` tells apart those of one name. */
 export interface Variable extends Member {

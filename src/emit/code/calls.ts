@@ -5,11 +5,11 @@ import type { Id } from "../../spirv/builder/words.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { CallNode, Expression } from "../../tree/nodes.ts";
 import type { Parameter } from "../../tree/symbols.ts";
-import { isOutputParameter, Storage } from "../../types/qualifier.ts";
+import { Flag, hasFlag, isOutputParameter, Storage } from "../../types/qualifier.ts";
 import { FUNCTION } from "../../types/type.ts";
 import { Passing, passingOf } from "../declare/functions.ts";
 import type { DeclaredFunction, Emitter } from "../emitter.ts";
-import { mark, precisionMarks } from "../marks.ts";
+import { Marks, mark, precisionMarks, uniformityMarks } from "../marks.ts";
 import { load, store, throughVariable } from "./copies.ts";
 import { emitPlace, emitValue } from "./expressions.ts";
 import { type Place, placeAt, placeHolding, pointerTo } from "./places.ts";
@@ -29,10 +29,14 @@ export function emitCall(e: Emitter, node: CallNode): Id {
     operands.push(pass(e, args[i], places[i], parameters[i], e.typeOf(spirv.parameters[i])));
   }
   code.position = node.position;
-  const result = mark(e, code.value(Op.FunctionCall, spirv.resultType, operands), precisionMarks(node.precision));
+  const result = mark(
+    e,
+    code.value(Op.FunctionCall, spirv.resultType, operands),
+    precisionMarks(node.precision) | (hasFlag(callee.returnQualifier, Flag.NonUniform) ? Marks.NonUniform : Marks.None),
+  );
   for (let i = 0; i < args.length; i++) {
     const isCopiedBack = isOutputParameter(parameters[i].qualifier) && passingOf(e, parameters[i]) === Passing.Copy;
-    if (isCopiedBack) store(e, places[i], code.load(operands[i + 1]));
+    if (isCopiedBack) store(e, places[i], mark(e, code.load(operands[i + 1]), uniformityMarks(args[i])));
   }
   return result;
 }
@@ -60,6 +64,7 @@ function pass(e: Emitter, arg: Expression, place: Place, parameter: Parameter, t
     }
     case Passing.Copy: {
       const copy = mark(e, e.code.variable(StorageClass.Function, type.element, "param"), marks);
+
       if (parameter.qualifier.storage !== Storage.ParameterOut) store(e, placeAt(e, copy), load(e, place, arg));
       return copy;
     }

@@ -25,6 +25,8 @@ export function emitConstructor(e: Emitter, node: ConstructNode): Id {
       return constructMatrix(e, type, args, marksOf(node));
     case TypeKind.Generic:
       return constructGenericValue(e, node, type, args);
+    case TypeKind.Reference:
+      return e.code.unary(Op.Bitcast, type, args[0]);
     case TypeKind.Sampler:
       return type.op === Op.TypeSampledImage ? e.code.combine(type, args[0], args[1]) : args[0];
     default:

@@ -13,6 +13,9 @@ export function convert(e: Emitter, value: Id, from: Basic, to: Basic, type: Spi
   if (type.isMatrix) {
     return byColumn(e, type, marks, (i) => convert(e, extract(e, value, i), from, to, type.element, marks));
   }
+  if (to === Basic.AccelerationStructure) return e.code.unary(Op.ConvertUToAccelerationStructureKHR, type, value);
+  if (from === Basic.Reference) return e.code.unary(to === Basic.Uint64 ? Op.ConvertPtrToU : Op.Bitcast, type, value);
+  if (to === Basic.Reference) return e.code.unary(from === Basic.Uint64 ? Op.ConvertUToPtr : Op.Bitcast, type, value);
   if (to === Basic.Bool) return toBool(e, value, from, type);
   return markPrecision(e, toNumber(e, value, from, to, type), marks);
 }

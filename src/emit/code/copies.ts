@@ -10,14 +10,15 @@ import { Basic } from "../../types/basic.ts";
 import { isPlainMatrix } from "../declare/matrix-types.ts";
 import { valueType } from "../declare/types.ts";
 import type { Emitter } from "../emitter.ts";
-import { type Marks, mark, markPrecision, precisionMarks } from "../marks.ts";
+import { type Marks, mark, markPrecision, precisionMarks, uniformityMarks } from "../marks.ts";
 import { extract, uniformConstant } from "./composites.ts";
-import { loadRaw, type Place, placeAt, pointerTo, pushPart, storeRaw, typeAt } from "./places.ts";
+import { storeAt } from "./memory-access.ts";
+import { loadRaw, type Place, placeAt, placeLike, pointerTo, pushPart, storeRaw, typeAt } from "./places.ts";
 
 /** The value of `node`, which is at the place. A struct keeps the layout that it has there. */
 export function load(e: Emitter, place: Place, node: Expression): Id {
   e.code.position = node.position;
-  const value = loadRaw(e, place, precisionMarks(node.precision));
+  const value = loadRaw(e, place, precisionMarks(node.precision) | uniformityMarks(node));
   return node.type.basic === Basic.Bool || isPlainMatrix(e, node.type)
     ? adapt(e, value, valueType(e, node.type))
     : value;
@@ -32,12 +33,12 @@ export function store(e: Emitter, place: Place, value: Id): void {
   const pointer = pointerTo(e, place);
   const target = place.type;
   if (source === target || canCopyLogically(e, source, target)) {
-    e.code.store(pointer, adapt(e, value, target));
+    storeAt(e, place, mark(e, pointer, place.marks), adapt(e, value, target));
     return;
   }
   for (let i = 0, count = partCount(e, source); i < count; i++) {
     const part = extract(e, value, i);
-    store(e, pushPart(e, placeAt(e, pointer), i), part);
+    store(e, pushPart(e, placeLike(e, place, pointer), i), part);
   }
 }
 

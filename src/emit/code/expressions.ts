@@ -9,6 +9,7 @@ import {
   type Expression,
   type IndexNode,
   isExpression,
+  type MemberNode,
   NodeKind,
   type UnaryNode,
   type VariableNode,
@@ -16,24 +17,39 @@ import {
 import { isStep, Operator } from "../../tree/operators.ts";
 import { Basic, isUnsigned, traits } from "../../types/basic.ts";
 import { isSpecConstant } from "../../types/qualifier.ts";
-import { TypeKind } from "../../types/type.ts";
+import { TypeKind, UINT } from "../../types/type.ts";
 import { constantOf } from "../declare/constants.ts";
+import { isReshaped, reshape } from "../declare/reshaped.ts";
 import { accessMember } from "../declare/struct-types.ts";
 import { valueType } from "../declare/types.ts";
 import { variableId } from "../declare/variables.ts";
 import type { Emitter } from "../emitter.ts";
 import { emitIntrinsic } from "../intrinsics/index.ts";
-import { isIntegerMask, maskAsInteger } from "../intrinsics/subgroups.ts";
-import { mark, marksOf, precisionMarks } from "../marks.ts";
+import { Marks, mark, marksOf, precisionMarks, uniformityMarks } from "../marks.ts";
 import { emitCall } from "./calls.ts";
 import { conditionalPlace, isShortCircuit, shortCircuit } from "./conditionals.ts";
 import { emitConstructor } from "./constructors.ts";
 import { convert } from "./conversions.ts";
 import { load, store } from "./copies.ts";
 import { emitGenericLength } from "./generic-values.ts";
+import { accessedMemory, requireResourceIndex } from "./memory-access.ts";
 import { binaryOperation, unaryOperation } from "./operators.ts";
-import { type Place, pinned, placeAt, placeHolding, pointerTo, pushComponents, pushIndex, pushPart } from "./places.ts";
+import {
+  alignToComponents,
+  loadRaw,
+  type Place,
+  pinned,
+  placeAt,
+  placeBehind,
+  placeHolding,
+  pointerTo,
+  pushComponents,
+  pushIndex,
+  pushPart,
+} from "./places.ts";
 import { emitStatement } from "./statements.ts";
+
+const LARGEST_INT = 0x7fff_ffff;
 
 export function emitValue(e: Emitter, node: Expression): Id {
   switch (node.kind) {
@@ -104,16 +120,15 @@ export function emitPlace(e: Emitter, node: Expression): Place {
     case NodeKind.Variable: {
       e.code.position = node.position;
       const id = variableId(e, node);
-      if (isIntegerMask(node)) return placeHolding(e, maskAsInteger(e, e.code.load(id)));
-      return e.typeOf(id).op === Op.TypePointer ? placeAt(e, id) : placeHolding(e, id);
+      if (e.typeOf(id).op !== Op.TypePointer) return placeHolding(e, id);
+      const place = placeAt(e, id);
+      if (node.type.basic !== Basic.Sampler) place.memory = accessedMemory(e, node.qualifier);
+      return isReshaped(node) ? placeHolding(e, reshape(e, node, loadRaw(e, place, Marks.None))) : place;
     }
     case NodeKind.Index:
       return indexedPlace(e, node);
-    case NodeKind.Member: {
-      const place = emitPlace(e, node.base);
-      const { type } = node.base;
-      return pushPart(e, place, type.kind === TypeKind.Struct ? accessMember(e, type, node.index, place.type) : 0);
-    }
+    case NodeKind.Member:
+      return memberPlace(e, node);
     case NodeKind.Swizzle:
       return pushComponents(vectorPlace(e, node.base), node.components);
     case NodeKind.Conditional:
@@ -123,6 +138,15 @@ export function emitPlace(e: Emitter, node: Expression): Place {
     default:
       return isComma(node) ? commaPlace(e, node) : placeHolding(e, emitValue(e, node));
   }
+}
+
+function memberPlace(e: Emitter, node: MemberNode): Place {
+  const { type } = node.base;
+  const isReference = type.kind === TypeKind.Reference;
+  const place = isReference ? placeBehind(e, emitValue(e, node.base), type) : emitPlace(e, node.base);
+  const struct = isReference ? type.referent : type;
+  place.memory |= accessedMemory(e, node.qualifier);
+  return pushPart(e, place, struct.kind === TypeKind.Struct ? accessMember(e, struct, node.index, place.type) : 0);
 }
 
 /** Evaluates an expression whose value nothing uses. */
@@ -169,10 +193,11 @@ function commaPlace(e: Emitter, node: BinaryNode): Place {
 
 /** The commonest expression of all, so it does without a place. */
 function variableValue(e: Emitter, node: VariableNode): Id {
+  if (e.usesVulkanModel || isReshaped(node)) return load(e, emitPlace(e, node), node);
   e.code.position = node.position;
   const id = variableId(e, node);
-  if (isIntegerMask(node)) return maskAsInteger(e, e.code.load(id));
-  return e.typeOf(id).op === Op.TypePointer ? mark(e, e.code.load(id), precisionMarks(node.precision)) : id;
+  if (e.typeOf(id).op !== Op.TypePointer) return id;
+  return mark(e, e.code.load(id), precisionMarks(node.precision) | uniformityMarks(node));
 }
 
 /** The place of a vector that components are about to be picked from. */
@@ -183,20 +208,35 @@ function vectorPlace(e: Emitter, vector: Expression): Place {
   return place;
 }
 
-function indexedPlace(e: Emitter, { base, index }: IndexNode): Place {
+function indexedPlace(e: Emitter, node: IndexNode): Place {
+  const { base, index } = node;
+  const promotes = index.type === UINT && e.module.modes.switches.has("promote_uint32_indices");
   const isVector = base.type.kind === TypeKind.Vector;
   if (index.kind === NodeKind.Constant) {
     const number = Number(index.value[0]);
-    return isVector ? pushComponents(vectorPlace(e, base), [number]) : pushPart(e, emitPlace(e, base), number);
+    if (isVector) return pushComponents(vectorPlace(e, base), [number]);
+    const array = emitPlace(e, base);
+    return number > LARGEST_INT
+      ? pushIndex(array, e.constants.scalar(e.types.integer(64, true), number))
+      : pushPart(e, array, number);
   }
   const place = emitPlace(e, base);
   const value = emitValue(e, index);
   if (!isVector) {
+    place.marks |= uniformityMarks(index);
+    if (base.type.kind === TypeKind.Array) requireResourceIndex(e, node);
+    if (promotes) {
+      // glslang declares the signed type too.
+      e.types.integer(64, true);
+      return pushIndex(place, e.code.unary(Op.UConvert, e.types.integer(64, false), value));
+    }
     // An access chain would take a narrow unsigned index for a signed one.
     const isNarrow = isUnsigned(index.type.basic) && traits[index.type.basic].bits < 32;
     return pushIndex(place, isNarrow ? e.code.unary(Op.UConvert, e.types.integer(32, false), value) : value);
   }
   valueType(e, base.type);
+  alignToComponents(place);
+  place.marks |= uniformityMarks(index);
   if (base.type.size > 1) place.selector = value;
   return place;
 }
@@ -224,7 +264,8 @@ function emitChain(e: Emitter, last: BinaryNode): Id {
 
 function applyTo(e: Emitter, node: BinaryNode | AssignNode, left: Id, right: Id): Id {
   e.code.position = node.position;
-  return binaryOperation(e, node.operator, node.left.type.basic, valueType(e, node.type), left, right, marksOf(node));
+  const marks = marksOf(node) | uniformityMarks(node.left) | uniformityMarks(node.right);
+  return binaryOperation(e, node.operator, node.left.type.basic, valueType(e, node.type), left, right, marks);
 }
 
 function emitAssignment(e: Emitter, node: AssignNode): Id {
@@ -277,6 +318,11 @@ function emitArrayLength(e: Emitter, node: UnaryNode): Id {
   if (operand.type.kind === TypeKind.Generic) return emitGenericLength(e, operand.type);
   if (operand.kind !== NodeKind.Member) return e.unsupported("only the last member of a buffer has a run-time length");
   const buffer = pointerTo(e, emitPlace(e, operand.base));
-  const length = code.value(Op.ArrayLength, types.integer(32, false), [buffer], [operand.index]);
+  const length = code.value(
+    Op.ArrayLength,
+    types.integer(traits[node.type.basic].bits, false),
+    [buffer],
+    [operand.index],
+  );
   return node.type.basic === Basic.Uint ? length : code.unary(Op.Bitcast, valueType(e, node.type), length);
 }

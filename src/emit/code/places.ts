@@ -5,9 +5,14 @@ import { SpirvVersion } from "../../source/target.ts";
 import { partOf, type SpirvType } from "../../spirv/builder/types.ts";
 import { appendAll, type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
+import { referenceAlignment } from "../../types/memory-layout.ts";
+import { Memory } from "../../types/qualifier.ts";
+import type { ReferenceType } from "../../types/type.ts";
+import { referentTypeOf } from "../declare/references.ts";
 import type { Emitter } from "../emitter.ts";
-import { type Marks, markPrecision } from "../marks.ts";
+import { Marks, mark, markPrecision } from "../marks.ts";
 import { extract, swizzle } from "./composites.ts";
+import { loadAt, storeAt } from "./memory-access.ts";
 
 export interface Place {
   readonly base: Id;
@@ -20,20 +25,56 @@ export interface Place {
   components: readonly number[] | undefined;
   /** An index, not known until run time, that then picks one of them. */
   selector: Id;
+  /** The memory qualifiers that an access must spell out. */
+  memory: Memory;
+  /** Through a reference, a number whose factors of 2 divide the address; otherwise 0. */
+  alignment: number;
+  /** For the pointer, if an index on the way is not uniform. */
+  marks: Marks;
+}
+
+function newPlace(base: Id, isValue: boolean, type: SpirvType): Place {
+  return {
+    base,
+    isValue,
+    indices: [],
+    type,
+    components: undefined,
+    selector: NO_ID,
+    memory: Memory.None,
+    alignment: 0,
+    marks: Marks.None,
+  };
 }
 
 export function placeAt(e: Emitter, pointer: Id): Place {
-  const type = e.typeOf(pointer).element;
-  return { base: pointer, isValue: false, indices: [], type, components: undefined, selector: NO_ID };
+  return newPlace(pointer, false, e.typeOf(pointer).element);
+}
+
+/** A pointer that was made from `place`, and is accessed in the same way. */
+export function placeLike(e: Emitter, place: Place, pointer: Id): Place {
+  const result = placeAt(e, pointer);
+  result.memory = place.memory;
+  result.alignment = place.alignment;
+  result.marks = place.marks;
+  return result;
+}
+
+/** The block that a reference refers to. */
+export function placeBehind(e: Emitter, reference: Id, type: ReferenceType): Place {
+  const place = newPlace(reference, false, referentTypeOf(e, type));
+  place.alignment = referenceAlignment(type);
+  return place;
 }
 
 export function placeHolding(e: Emitter, value: Id): Place {
-  return { base: value, isValue: true, indices: [], type: e.typeOf(value), components: undefined, selector: NO_ID };
+  return newPlace(value, true, e.typeOf(value));
 }
 
 /** Goes on to a member, element or column whose number is known. */
 export function pushPart(e: Emitter, place: Place, index: number): Place {
   place.indices.push(e.constants.int(index));
+  if (place.alignment !== 0) place.alignment |= place.type.steps[place.type.op === Op.TypeStruct ? index : 0] ?? 0;
   place.type = partOf(place.type, index);
   return place;
 }
@@ -41,16 +82,22 @@ export function pushPart(e: Emitter, place: Place, index: number): Place {
 /** Goes on to an element or column. */
 export function pushIndex(place: Place, index: Id): Place {
   place.indices.push(index);
+  if (place.alignment !== 0) place.alignment |= place.type.steps[0] ?? 0;
   place.type = place.type.element;
   return place;
 }
 
 export function pushComponents(place: Place, components: readonly number[]): Place {
   const earlier = place.components;
+  alignToComponents(place);
   const picked = earlier === undefined ? components : pickFrom(earlier, components);
   // A scalar swizzled to itself, or a whole vector in order, picks nothing.
   place.components = picked.length === place.type.count && isInOrder(picked) ? undefined : picked;
   return place;
+}
+
+export function alignToComponents(place: Place): void {
+  if (place.alignment !== 0) place.alignment |= place.type.element.width / 8;
 }
 
 function pickFrom(earlier: readonly number[], components: readonly number[]): number[] {
@@ -87,7 +134,7 @@ export function pointerTo(e: Emitter, place: Place): Id {
 /** The same place, for a load and a store that are to share one access chain. */
 export function pinned(e: Emitter, place: Place): Place {
   if (isPartOfVector(place)) return place;
-  const result = placeAt(e, pointerTo(e, place));
+  const result = placeLike(e, place, pointerTo(e, place));
   if (!isAddressable(place)) result.components = place.components;
   return result;
 }
@@ -98,9 +145,9 @@ export function loadRaw(e: Emitter, place: Place, marks: Marks): Id {
   // The type of a swizzle is declared before those of the pointers that lead to it.
   if (components !== undefined) typeAt(e, place);
   if (place.isValue) return loadFromValue(e, place, marks);
-  const loaded = markPrecision(e, e.code.load(pointerTo(e, place)), marks);
+  const loaded = mark(e, loadAt(e, place, mark(e, pointerTo(e, place), place.marks)), marks);
   if (components === undefined || isAddressable(place)) return loaded;
-  return markPrecision(e, swizzle(e, loaded, components), marks);
+  return mark(e, swizzle(e, loaded, components), marks);
 }
 
 /** The value must have the very type of the place. */
@@ -108,17 +155,22 @@ export function storeRaw(e: Emitter, place: Place, value: Id): void {
   const { code } = e;
   const { base, indices, type, components } = place;
   if (components === undefined || isAddressable(place)) {
-    code.store(pointerTo(e, place), value);
+    storeAt(e, place, mark(e, pointerTo(e, place), place.marks), value);
   } else if (isPartOfVector(place)) {
     // Writing the whole vector back could undo what another invocation stores in the other components.
     for (let i = 0; i < components.length; i++) {
       const pointer = accessChain(e, base, indices, e.constants.uint(components[i]), type.element);
-      code.store(pointer, extract(e, value, i));
+      storeAt(e, place, mark(e, pointer, place.marks), extract(e, value, i));
     }
   } else {
     const pointer = pointerTo(e, place);
     const order = components.map((_, target) => components.length + components.indexOf(target));
-    code.store(pointer, code.value(Op.VectorShuffle, type, [code.load(pointer), value], order));
+    storeAt(
+      e,
+      place,
+      mark(e, pointer, place.marks),
+      code.value(Op.VectorShuffle, type, [loadAt(e, place, pointer), value], order),
+    );
   }
 }
 
@@ -170,10 +222,10 @@ function loadFromValue(e: Emitter, place: Place, marks: Marks): Id {
 
 /** Copies a value into a variable, since only memory can be indexed at run time. */
 function spill(e: Emitter, place: Place): Place {
-  const { base: value, indices, type, components, selector } = place;
+  const { base: value } = place;
   const isInitialized = e.version >= SpirvVersion.V1_4 && e.constants.isConstant(value);
   const base = e.code.variable(StorageClass.Function, e.typeOf(value), "indexable", isInitialized ? value : NO_ID);
   if (isInitialized) e.builder.annotations.decorate(base, Decoration.NonWritable);
   else e.code.store(base, value);
-  return { base, isValue: false, indices, type, components, selector };
+  return { ...place, base, isValue: false };
 }

@@ -211,6 +211,23 @@ function emitJump(e: Emitter, { jump, value, position }: JumpNode): void {
       if (value === undefined) terminate(e, Op.Return);
       else returnValue(e, value);
       break;
+    case Jump.Demote:
+      e.require({
+        capabilities: [Capability.DemoteToHelperInvocation],
+        extension: "SPV_EXT_demote_to_helper_invocation",
+      });
+      code.effect(Op.DemoteToHelperInvocation);
+      break;
+    case Jump.TerminateInvocation:
+      e.builder.requireExtension("SPV_KHR_terminate_invocation");
+      terminate(e, Op.TerminateInvocation);
+      break;
+    case Jump.TerminateRay:
+      terminate(e, Op.TerminateRayKHR);
+      break;
+    case Jump.IgnoreIntersection:
+      terminate(e, Op.IgnoreIntersectionKHR);
+      break;
     case Jump.Discard:
       if (e.version < SpirvVersion.V1_6) {
         terminate(e, Op.Kill);
@@ -247,7 +264,7 @@ function leaveFor({ code }: Emitter, target: Block): void {
   code.enter(code.newBlock());
 }
 
-function terminate({ code }: Emitter, op: Op, operands?: readonly number[]): void {
+export function terminate({ code }: Emitter, op: Op, operands?: readonly number[]): void {
   code.effect(op, operands);
   code.enter(code.newBlock());
 }

@@ -1,9 +1,10 @@
 // The decorations that variables, parameters and members have in common.
 
+import type { Needs } from "../../intrinsics/intrinsic.ts";
 import { type BuiltInName, builtInVariables } from "../../intrinsics/variables.ts";
 import type { Id } from "../../spirv/builder/words.ts";
 import { Capability, Decoration } from "../../spirv/generated/enums.ts";
-import { UNSET } from "../../types/layout.ts";
+import { type Layout, UNSET } from "../../types/layout.ts";
 import { Flag, Memory, type Qualifier } from "../../types/qualifier.ts";
 import type { Emitter } from "../emitter.ts";
 
@@ -27,10 +28,38 @@ const flagDecorations: readonly (readonly [Flag, Decoration])[] = [
   [Flag.Sample, Decoration.Sample],
 ];
 
+const extensionDecorations: readonly (readonly [Flag, Decoration, Needs?])[] = [
+  [Flag.ExplicitInterpolation, Decoration.ExplicitInterpAMD, { extension: "SPV_AMD_shader_explicit_vertex_parameter" }],
+  [
+    Flag.PerVertexEXT,
+    Decoration.PerVertexKHR,
+    { capabilities: [Capability.FragmentBarycentricKHR], extension: "SPV_KHR_fragment_shader_barycentric" },
+  ],
+  [
+    Flag.PerVertexNV,
+    Decoration.PerVertexKHR,
+    { capabilities: [Capability.FragmentBarycentricKHR], extension: "SPV_NV_fragment_shader_barycentric" },
+  ],
+  [Flag.PerPrimitive, Decoration.PerPrimitiveEXT],
+  [Flag.PerView, Decoration.PerViewNV],
+  [Flag.PerTask, Decoration.PerTaskNV],
+];
+
+export function meshNeeds({ module }: Emitter): Needs {
+  return module.extensions.has("GL_NV_mesh_shader")
+    ? { capabilities: [Capability.MeshShadingNV], extension: "SPV_NV_mesh_shader" }
+    : { capabilities: [Capability.MeshShadingEXT], extension: "SPV_EXT_mesh_shader" };
+}
+
 export function decorateInterpolation(e: Emitter, decorate: Decorate, { flags }: Qualifier): void {
   if (flags === Flag.None) return;
   for (const [flag, decoration] of flagDecorations) if (flags & flag) decorate(decoration);
   if (flags & Flag.Sample) e.builder.require(Capability.SampleRateShading);
+  for (const [flag, decoration, needs] of extensionDecorations) {
+    if (!(flags & flag)) continue;
+    decorate(decoration);
+    e.require(needs ?? meshNeeds(e));
+  }
 }
 
 const memoryDecorations: readonly (readonly [Memory, Decoration])[] = [
@@ -41,9 +70,34 @@ const memoryDecorations: readonly (readonly [Memory, Decoration])[] = [
   [Memory.WriteOnly, Decoration.NonReadable],
 ];
 
-export function decorateMemory(decorate: Decorate, memory: Memory): void {
+export function decorateMemory(e: Emitter, decorate: Decorate, memory: Memory): void {
   if (memory === Memory.None) return;
-  for (const [anyOf, decoration] of memoryDecorations) if (memory & anyOf) decorate(decoration);
+  const said = e.usesVulkanModel ? memory & ~(Memory.Coherent | Memory.Volatile) : memory;
+  for (const [anyOf, decoration] of memoryDecorations) if (said & anyOf) decorate(decoration);
+}
+
+/** The layout qualifiers of NVIDIA's extensions. */
+export function decorateVendorLayout(e: Emitter, decorate: Decorate, layout: Layout): void {
+  const add = (decoration: Decoration, capability: Capability, name: string, literal?: number): void => {
+    decorate(decoration, literal);
+    e.require({ capabilities: [capability], extension: `SPV_NV_${name}` });
+  };
+  const { secondaryViewOffset, bank, bankOffset } = layout;
+  if (layout.isPassthrough)
+    add(Decoration.PassthroughNV, Capability.GeometryShaderPassthroughNV, "geometry_shader_passthrough");
+  if (layout.overridesCoverage)
+    add(Decoration.OverrideCoverageNV, Capability.SampleMaskOverrideCoverageNV, "sample_mask_override_coverage");
+  if (layout.isViewportRelative) add(Decoration.ViewportRelativeNV, Capability.ShaderViewportMaskNV, "viewport_array2");
+  if (secondaryViewOffset !== UNSET)
+    add(
+      Decoration.SecondaryViewportRelativeNV,
+      Capability.ShaderStereoViewNV,
+      "stereo_view_rendering",
+      secondaryViewOffset,
+    );
+  if (bank !== UNSET) add(Decoration.BankNV, Capability.PushConstantBanksNV, "push_constant_bank", bank);
+  if (bankOffset !== UNSET)
+    add(Decoration.MemberOffsetNV, Capability.PushConstantBanksNV, "push_constant_bank", bankOffset);
 }
 
 export function decorateBuiltIn(decorate: Decorate, name: BuiltInName): void {

@@ -5,13 +5,17 @@ import { SpirvVersion } from "../../source/target.ts";
 import { NO_WORDS, stringWords } from "../../spirv/builder/words.ts";
 import { Capability, ExecutionMode, ExecutionModel, Op } from "../../spirv/generated/enums.ts";
 import type { Interlock, Modes, Primitive } from "../../tree/modes.ts";
+import { STENCILS } from "../../tree/modes.ts";
 import { UNSET } from "../../types/layout.ts";
 import type { Emitter } from "../emitter.ts";
 import { localSize, localSizeConstants } from "./constants.ts";
+import { meshNeeds, requireBuiltIn } from "./decorations.ts";
+import { declareExtensionModes, declareMicromapMode, declareTileModes } from "./extension-modes.ts";
 
 interface StageRule {
   readonly model: ExecutionModel;
-  readonly capability: Capability;
+  /** Left out where it depends on the extension that brought the stage. */
+  readonly capability?: Capability;
   readonly declareModes?: (e: Emitter, modes: Modes) => void;
 }
 
@@ -30,6 +34,19 @@ const stageRules: Readonly<Partial<Record<Stage, StageRule>>> = {
   [Stage.Geometry]: { model: ExecutionModel.Geometry, capability: Capability.Geometry, declareModes: geometryModes },
   [Stage.Fragment]: { model: ExecutionModel.Fragment, capability: Capability.Shader, declareModes: fragmentModes },
   [Stage.Compute]: { model: ExecutionModel.GLCompute, capability: Capability.Shader, declareModes: workgroupModes },
+  [Stage.RayGeneration]: { model: ExecutionModel.RayGenerationKHR, declareModes: rayNeeds },
+  [Stage.Intersection]: { model: ExecutionModel.IntersectionKHR, declareModes: rayNeeds },
+  [Stage.AnyHit]: { model: ExecutionModel.AnyHitKHR, declareModes: rayNeeds },
+  [Stage.ClosestHit]: { model: ExecutionModel.ClosestHitKHR, declareModes: rayNeeds },
+  [Stage.Miss]: { model: ExecutionModel.MissKHR, declareModes: rayNeeds },
+  [Stage.Callable]: { model: ExecutionModel.CallableKHR, declareModes: rayNeeds },
+  [Stage.Task]: { model: ExecutionModel.TaskEXT, declareModes: meshModes },
+  [Stage.Mesh]: { model: ExecutionModel.MeshEXT, declareModes: meshModes },
+};
+
+const nvModels: Readonly<Partial<Record<Stage, ExecutionModel>>> = {
+  [Stage.Task]: ExecutionModel.TaskNV,
+  [Stage.Mesh]: ExecutionModel.MeshNV,
 };
 
 /** The modes of the layout qualifiers that choose one of several. */
@@ -81,7 +98,8 @@ const outputModes: PrimitiveModes = {
 export function declareExecutionModes(e: Emitter): void {
   const { modes } = e.module;
   const { capability, declareModes } = stageRule(e);
-  e.builder.require(capability);
+  if (capability !== undefined) e.builder.require(capability);
+  declareExtensionModes(e);
   if (modes.switches.has("transform_feedback")) {
     e.builder.require(Capability.TransformFeedback);
     addMode(e, ExecutionMode.Xfb);
@@ -92,7 +110,9 @@ export function declareExecutionModes(e: Emitter): void {
 /** This comes last, when the variables of the interface are known. */
 export function declareEntryPoint(e: Emitter): void {
   const { builder, entryPoint, module } = e;
-  const operands = [stageRule(e).model, entryPoint.id, ...stringWords(module.entryPointName)];
+  declareMicromapMode(e);
+  const nvModel = module.extensions.has("GL_NV_mesh_shader") ? nvModels[module.stage] : undefined;
+  const operands = [nvModel ?? stageRule(e).model, entryPoint.id, ...stringWords(module.entryPointName)];
   builder.append(builder.entryPoints, Op.EntryPoint, operands, e.interface);
 }
 
@@ -101,7 +121,7 @@ function stageRule(e: Emitter): StageRule {
   return stageRules[stage] ?? e.unsupported(`${stageNames[stage].prose} shaders cannot be compiled to SPIR-V`);
 }
 
-function addMode({ builder, entryPoint }: Emitter, mode: ExecutionMode | undefined, literals = NO_WORDS): void {
+export function addMode({ builder, entryPoint }: Emitter, mode: ExecutionMode | undefined, literals = NO_WORDS): void {
   if (mode !== undefined) builder.append(builder.executionModes, Op.ExecutionMode, [entryPoint.id, mode], literals);
 }
 
@@ -122,17 +142,25 @@ function geometryModes(e: Emitter, modes: Modes): void {
   addMode(e, ExecutionMode.OutputVertices, [modes.vertices]);
 }
 
-function fragmentModes(e: Emitter, { switches, depth, interlock }: Modes): void {
+function fragmentModes(e: Emitter, { switches, depth, stencil, interlock }: Modes): void {
   if (switches.has("pixel_center_integer")) addMode(e, ExecutionMode.PixelCenterInteger);
   const isUpperLeft = switches.has("origin_upper_left") || e.module.target.client === "vulkan";
   addMode(e, isUpperLeft ? ExecutionMode.OriginUpperLeft : ExecutionMode.OriginLowerLeft);
   if (switches.has("early_fragment_tests")) addMode(e, ExecutionMode.EarlyFragmentTests);
+  if (switches.has("early_and_late_fragment_tests_amd")) {
+    e.builder.requireExtension("SPV_AMD_shader_early_and_late_fragment_tests");
+    addMode(e, ExecutionMode.EarlyAndLateFragmentTestsAMD);
+  }
   if (switches.has("post_depth_coverage")) {
     e.require({ capabilities: [Capability.SampleMaskPostDepthCoverage], extension: "SPV_KHR_post_depth_coverage" });
     addMode(e, ExecutionMode.PostDepthCoverage);
   }
+  declareTileModes(e);
   if (switches.has("depth_replacing")) addMode(e, ExecutionMode.DepthReplacing);
   addMode(e, depth && chosenModes[depth]);
+  if (switches.has("stencil_replacing")) addMode(e, ExecutionMode.StencilRefReplacingEXT);
+  // These modes are numbered in the order of the list.
+  if (stencil !== undefined) addMode(e, ExecutionMode.StencilRefUnchangedFrontAMD + STENCILS.indexOf(stencil));
   if (interlock !== undefined) {
     const [mode, capability] = interlockModes[interlock];
     e.require({ capabilities: [capability], extension: "SPV_EXT_fragment_shader_interlock" });
@@ -148,4 +176,35 @@ function workgroupModes(e: Emitter, modes: Modes): void {
   } else {
     addMode(e, ExecutionMode.LocalSize, localSize(modes));
   }
+  const { derivativeGroup } = modes;
+  if (derivativeGroup === undefined) return;
+  const isQuads = derivativeGroup.includes("quads");
+  builder.require(isQuads ? Capability.ComputeDerivativeGroupQuadsKHR : Capability.ComputeDerivativeGroupLinearKHR);
+  builder.requireExtension(`SPV_${derivativeGroup.endsWith("nv") ? "NV" : "KHR"}_compute_shader_derivatives`);
+  addMode(e, isQuads ? ExecutionMode.DerivativeGroupQuadsKHR : ExecutionMode.DerivativeGroupLinearKHR);
+}
+
+const meshOutputModes: PrimitiveModes = {
+  points: ExecutionMode.OutputPoints,
+  lines: ExecutionMode.OutputLinesEXT,
+  triangles: ExecutionMode.OutputTrianglesEXT,
+};
+
+function meshModes(e: Emitter, modes: Modes): void {
+  e.require(meshNeeds(e));
+  workgroupModes(e, modes);
+  if (e.module.stage === Stage.Task) return;
+  addMode(e, ExecutionMode.OutputVertices, [modes.vertices]);
+  addMode(e, ExecutionMode.OutputPrimitivesEXT, [modes.primitives]);
+  addMode(e, modes.outputPrimitive && meshOutputModes[modes.outputPrimitive]);
+}
+
+function rayNeeds(e: Emitter): void {
+  const { extensions, stage } = e.module;
+  if (extensions.has("GL_NV_ray_tracing"))
+    e.require({ capabilities: [Capability.RayTracingNV], extension: "SPV_NV_ray_tracing" });
+  else e.require({ capabilities: [Capability.RayTracingKHR], extension: "SPV_KHR_ray_tracing" });
+  if (stage === Stage.RayGeneration || stage === Stage.Callable) return;
+  if (extensions.has("GL_EXT_ray_cull_mask")) requireBuiltIn(e, "CullMask");
+  if (extensions.has("GL_EXT_ray_tracing_position_fetch")) requireBuiltIn(e, "HitTriangleVertexPositions");
 }

@@ -1,9 +1,10 @@
 // The user's functions: their headers, which all come first, and their bodies.
 
 import { Limit } from "../../source/limits.ts";
+import { setControl } from "../../spirv/builder/blocks.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import { NO_WORDS } from "../../spirv/builder/words.ts";
-import { Op, StorageClass } from "../../spirv/generated/enums.ts";
+import { FunctionControl, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { FunctionNode } from "../../tree/nodes.ts";
 import type { Parameter } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
@@ -13,6 +14,7 @@ import { emitStatement } from "../code/statements.ts";
 import type { DeclaredFunction, Emitter } from "../emitter.ts";
 import { mark, precisionMarks } from "../marks.ts";
 import { decorateMemory, decorator } from "./decorations.ts";
+import { decorateAliasing } from "./references.ts";
 import { storageClassOf } from "./storage.ts";
 import { declaredType, valueType } from "./types.ts";
 
@@ -45,13 +47,17 @@ export function declareFunction(e: Emitter, node: FunctionNode): void {
   const spirv = e.code.declareFunction(valueType(e, signature.returnType), parameterTypes);
   e.functions.set(signature.mangledName, { node, spirv });
   e.builder.annotations.name(spirv.id, signature.mangledName);
+  if (signature.inlining)
+    setControl(spirv, signature.inlining === "inline" ? FunctionControl.Inline : FunctionControl.DontInline);
   mark(e, spirv.id, precisionMarks(signature.returnPrecision));
   parameters.forEach((parameter, i) => {
     const id = spirv.parameters[i];
     e.variables.set(parameter, id);
     e.builder.annotations.name(id, parameter.name);
     mark(e, id, precisionMarks(parameter.precision));
-    decorateMemory(decorator(e, id), parameter.qualifier.memory);
+    decorateMemory(e, decorator(e, id), parameter.qualifier.memory);
+    if (parameter.type.basic === Basic.Reference)
+      decorateAliasing(decorator(e, id), parameter.qualifier, passingOf(e, parameter) !== Passing.Value);
   });
 }
 

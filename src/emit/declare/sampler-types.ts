@@ -40,12 +40,15 @@ export function hasFormat(image: SpirvType): boolean {
 }
 
 function imageTypeOf(e: Emitter, type: SamplerType, format: ImageFormatName | undefined): SpirvType {
-  const isStorage = type.form === SamplerForm.Image || type.form === SamplerForm.Subpass;
-  requireShape(e, type, isStorage);
+  const isStorage = type.form >= SamplerForm.Image;
+  const isTile = type.form === SamplerForm.Attachment;
+  if (isTile)
+    e.require({ capabilities: [Capability.TileImageColorReadAccessEXT], extension: "SPV_EXT_shader_tile_image" });
+  else requireShape(e, type, isStorage);
   requireTexels(e, type, format);
   return e.types.other(Op.TypeImage, [
     scalarTypeOf(e, type.sampled).id,
-    dimensionRules[type.dimension].dim,
+    isTile ? Dim.TileImageDataEXT : dimensionRules[type.dimension].dim,
     Number(isShadow(type)),
     Number(isArrayed(type)),
     Number(isMultisample(type)),

@@ -5,7 +5,7 @@ import { Contents } from "../../spirv/builder/types.ts";
 import { Capability, StorageClass } from "../../spirv/generated/enums.ts";
 import { Basic } from "../../types/basic.ts";
 import { type Qualifier, Storage } from "../../types/qualifier.ts";
-import { containsOpaque } from "../../types/queries.ts";
+import { containsOpaque, isRayState } from "../../types/queries.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
 
@@ -17,6 +17,9 @@ export function usesStorageBuffers({ version, module }: Emitter): boolean {
 export function storageClassOf(e: Emitter, type: Type, { storage, layout }: Qualifier): StorageClass {
   if (storage === Storage.In) return StorageClass.Input;
   if (storage === Storage.Out) return StorageClass.Output;
+  if (isRayState(type)) return StorageClass.Private;
+  if (storage === Storage.TileImage) return StorageClass.TileImageEXT;
+  if (layout.isShaderRecord) return StorageClass.ShaderRecordBufferKHR;
   if (type.basic === Basic.AtomicUint) return StorageClass.AtomicCounter;
   if (type.kind > TypeKind.Matrix && !e.module.copiesHandles && containsOpaque(type))
     return StorageClass.UniformConstant;
@@ -31,11 +34,26 @@ export function storageClassOf(e: Emitter, type: Type, { storage, layout }: Qual
     case Storage.Global:
       return StorageClass.Private;
     case Storage.Shared:
+      if (type.basic === Basic.Block)
+        e.require({
+          capabilities: [Capability.WorkgroupMemoryExplicitLayoutKHR],
+          extension: "SPV_KHR_workgroup_memory_explicit_layout",
+        });
       return StorageClass.Workgroup;
     default:
-      return StorageClass.Function;
+      return passedStorage[storage] ?? StorageClass.Function;
   }
 }
+
+/** What the mesh and ray tracing stages pass to one another. */
+const passedStorage: Readonly<Partial<Record<Storage, StorageClass>>> = {
+  [Storage.TaskPayload]: StorageClass.TaskPayloadWorkgroupEXT,
+  [Storage.RayPayload]: StorageClass.RayPayloadKHR,
+  [Storage.IncomingRayPayload]: StorageClass.IncomingRayPayloadKHR,
+  [Storage.CallableData]: StorageClass.CallableDataKHR,
+  [Storage.IncomingCallableData]: StorageClass.IncomingCallableDataKHR,
+  [Storage.HitAttribute]: StorageClass.HitAttributeKHR,
+};
 
 interface NarrowStorage {
   readonly bits16?: Capability;
@@ -72,4 +90,10 @@ export function requireNarrowStorage(e: Emitter, storage: StorageClass, contents
     uncovered &= ~Contents.Int8;
   }
   builder.narrowTypes.requireArithmetic(uncovered);
+}
+
+export function requireNarrowSharedBlock({ builder }: Emitter, contents: Contents): void {
+  if (contents & Contents.Int8) builder.require(Capability.WorkgroupMemoryExplicitLayout8BitAccessKHR);
+  if (contents & (Contents.Int16 | Contents.Float16))
+    builder.require(Capability.WorkgroupMemoryExplicitLayout16BitAccessKHR);
 }

@@ -2,6 +2,7 @@
 
 import { builtInVariables } from "../../intrinsics/variables.ts";
 import { Limit } from "../../source/limits.ts";
+import { Stage } from "../../source/stage.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
@@ -11,7 +12,7 @@ import { type Packing, UNSET } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
 import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
 import { innermost } from "../../types/queries.ts";
-import { type Member, type StructType, TypeKind } from "../../types/type.ts";
+import { type Member, type ReferenceType, type StructType, TypeKind } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
 import { precisionMarks } from "../marks.ts";
 import {
@@ -20,15 +21,17 @@ import {
   decorateGiven,
   decorateInterpolation,
   decorateMemory,
+  decorateVendorLayout,
   requireBuiltIn,
 } from "./decorations.ts";
 import { isPlainMatrix } from "./matrix-types.ts";
+import { referentTypeOf } from "./references.ts";
 import { usesStorageBuffers } from "./storage.ts";
 import { checkByteCount, laidOutType } from "./types.ts";
 
 export function structTypeOf(e: Emitter, type: StructType, outer: Qualifier, packing: Packing | undefined): SpirvType {
   // Invariance decorates the members, and must not reach other users of the struct.
-  if (hasFlag(outer, Flag.Invariant)) return declareStruct(e, type, outer, packing);
+  if (hasFlag(outer, Flag.Invariant)) return declareStruct(e, type, outer, packing, []);
   let variants = e.structTypes.get(type.members);
   if (variants === undefined) {
     variants = new Map();
@@ -37,8 +40,10 @@ export function structTypeOf(e: Emitter, type: StructType, outer: Qualifier, pac
   const key = (packing ?? "") + (outer.layout.matrixOrder ?? "");
   let result = variants.get(key);
   if (result === undefined) {
-    result = declareStruct(e, type, outer, packing);
+    const pending: ReferenceType[] = [];
+    result = declareStruct(e, type, outer, packing, pending);
     variants.set(key, result);
+    for (const reference of pending) referentTypeOf(e, reference);
   }
   return result;
 }
@@ -56,22 +61,37 @@ const memberExtensions: ReadonlyMap<string, string> = new Map([
   ["gl_SecondaryPositionNV", "GL_NV_stereo_view_rendering"],
   ["gl_SecondaryViewportMaskNV", "GL_NV_stereo_view_rendering"],
   ["gl_ViewportMask", "GL_NV_viewport_array2"],
+  ["gl_PrimitiveShadingRateEXT", "GL_EXT_fragment_shading_rate"],
   ["gl_PositionPerViewNV", "GL_NVX_multiview_per_view_attributes"],
   ["gl_ViewportMaskPerViewNV", "GL_NVX_multiview_per_view_attributes"],
 ]);
 
 function isEmitted(e: Emitter, { isHidden, name, qualifier }: Member): boolean {
   if (isHidden) return false;
+  if (e.module.stage === Stage.Mesh && e.module.extensions.has("GL_NV_mesh_shader") && !name.startsWith("gl_Secondary"))
+    return true;
   const extension = qualifier.builtIn && memberExtensions.get(name);
   return extension === undefined || e.module.extensions.has(extension);
 }
 
-function declareStruct(e: Emitter, type: StructType, outer: Qualifier, packing: Packing | undefined): SpirvType {
+/** `pending` gets the references that the members have only declared ahead. */
+function declareStruct(
+  e: Emitter,
+  type: StructType,
+  outer: Qualifier,
+  packing: Packing | undefined,
+  pending: ReferenceType[],
+): SpirvType {
   const members = type.members.filter((member) => isEmitted(e, member));
   if (members.length > Limit.Members) e.exceed(`a struct may have at most ${Limit.Members} members`);
   const qualifiers = members.map((member) => inherit(member.qualifier, outer));
   const last = outer.storage === Storage.Buffer ? members.length - 1 : -1;
-  const memberTypes = members.map((member, i) => laidOutType(e, member.type, qualifiers[i], packing, i === last));
+
+  const memberTypes = members.map((member, i) => {
+    const element = innermost(member.type);
+    if (element.kind === TypeKind.Reference && !e.references.has(element.referent.name)) pending.push(element);
+    return laidOutType(e, member.type, qualifiers[i], packing, i === last, true);
+  });
   const result = e.types.struct(memberTypes, type.name);
   if (result.depth > Limit.StructDepth) e.exceed(`structs may be nested at most ${Limit.StructDepth} deep`);
 
@@ -86,11 +106,15 @@ function declareStruct(e: Emitter, type: StructType, outer: Qualifier, packing: 
     decorateMember(e, decorate, member, qualifiers[i]);
     decorateMatrix(e, decorate, member, qualifiers[i], packing);
     if (type.basic === Basic.Block && isStageInterface(outer)) decorateInterpolation(e, decorate, qualifiers[i]);
-    if (type.basic === Basic.Block && outer.storage === Storage.Buffer) decorateMemory(decorate, qualifiers[i].memory);
+    if (type.basic === Basic.Block && outer.storage === Storage.Buffer)
+      decorateMemory(e, decorate, qualifiers[i].memory);
     const offset = offsets ? offsets[i] : member.qualifier.layout.xfbOffset;
     checkByteCount(e, offset);
     decorateGiven(decorate, Decoration.Offset, offset);
   });
+  if (packing && offsets && e.module.modes.switches.has("physical_addresses"))
+    result.steps = members.map((member, i) => offsets[i] | matrixStride(member, qualifiers[i], packing));
+
   return result;
 }
 
@@ -107,7 +131,15 @@ function offsetsOf(
   return offsetRule(e.module, name, packing)(members, packing, outer.layout.matrixOrder === "row_major");
 }
 
-const INHERITED_FLAGS = Flag.Invariant | Flag.Auxiliary | Flag.Flat | Flag.NoPerspective;
+const INHERITED_FLAGS =
+  Flag.Invariant |
+  Flag.Auxiliary |
+  Flag.Flat |
+  Flag.NoPerspective |
+  Flag.ExplicitInterpolation |
+  Flag.PerPrimitive |
+  Flag.PerView |
+  Flag.PerTask;
 
 function inherit(own: Qualifier, outer: Qualifier): Qualifier {
   const flags = own.flags | (outer.flags & INHERITED_FLAGS);
@@ -124,6 +156,7 @@ function decorateMember(e: Emitter, decorate: Decorate, member: Member, qualifie
   if (hasFlag(qualifier, Flag.Invariant)) decorate(Decoration.Invariant);
   decorateGiven(decorate, Decoration.Location, layout.location);
   decorateGiven(decorate, Decoration.Component, layout.component);
+  decorateVendorLayout(e, decorate, layout);
   if (builtIn === undefined) return;
   decorateBuiltIn(decorate, builtIn);
   if (!builtInVariables[builtIn].needsOnlyWhenUsed) requireBuiltIn(e, builtIn);
@@ -145,10 +178,16 @@ function decorateMatrix(
   if (packing !== undefined) decorate(Decoration.MatrixStride, measure(matrix, packing, isRowMajor).stride);
 }
 
+function matrixStride({ type }: Member, { layout }: Qualifier, packing: Packing): number {
+  const matrix = innermost(type);
+  return matrix.kind === TypeKind.Matrix ? measure(matrix, packing, layout.matrixOrder === "row_major").stride : 0;
+}
+
 function decorateBlock(e: Emitter, { id }: SpirvType, { storage, layout }: Qualifier): void {
   const { annotations } = e.builder;
-  const isOldStyleBuffer = storage === Storage.Buffer && !usesStorageBuffers(e);
+  const isOldStyleBuffer = storage === Storage.Buffer && !usesStorageBuffers(e) && !layout.isShaderRecord;
   annotations.decorate(id, isOldStyleBuffer ? Decoration.BufferBlock : Decoration.Block);
+  if (layout.bank !== UNSET) annotations.decorate(id, Decoration.BankNV, layout.bank);
   if (layout.packing === "shared") annotations.decorate(id, Decoration.GLSLShared);
   if (layout.packing === "packed") annotations.decorate(id, Decoration.GLSLPacked);
 }

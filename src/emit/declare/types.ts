@@ -1,23 +1,27 @@
 // The SPIR-V types of the tree's types.
 
+import type { Needs } from "../../intrinsics/intrinsic.ts";
 import { Limit } from "../../source/limits.ts";
-import { SpirvVersion } from "../../source/target.ts";
+import { isAmong, Stages } from "../../source/stage.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import type { Id } from "../../spirv/builder/words.ts";
-import { Capability, Decoration } from "../../spirv/generated/enums.ts";
+import { NO_WORDS } from "../../spirv/builder/words.ts";
+import { Capability, Decoration, Op } from "../../spirv/generated/enums.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic, Domain, traits } from "../../types/basic.ts";
 import { withComponent } from "../../types/generic.ts";
 import type { Packing } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
-import { type Qualifier, Storage, TEMPORARY } from "../../types/qualifier.ts";
+import { Flag, type Qualifier, Storage, TEMPORARY } from "../../types/qualifier.ts";
 import { typeName } from "../../types/queries.ts";
 import { type ArrayType, type NumericType, type Type, TypeKind, UNSIZED, withBasic } from "../../types/type.ts";
 import { shaped } from "../code/composites.ts";
 import { specializedValue } from "../code/expressions.ts";
 import type { Emitter } from "../emitter.ts";
+import { requireDescriptorIndexing } from "../marks.ts";
 import { encodedTypeOf, genericTypeOf } from "./generic-types.ts";
 import { isPlainMatrix, plainMatrixType } from "./matrix-types.ts";
+import { referenceAhead, referentTypeOf } from "./references.ts";
 import { samplerTypeOf } from "./sampler-types.ts";
 import { structTypeOf } from "./struct-types.ts";
 
@@ -37,8 +41,12 @@ export function declaredType(e: Emitter, type: Type, qualifier: Qualifier): Spir
   return laidOutType(e, type, qualifier, type.basic === Basic.Block ? explicitPacking(qualifier) : undefined);
 }
 
-function explicitPacking({ storage, layout: { packing } }: Qualifier): Packing | undefined {
-  const isInMemory = storage === Storage.Uniform || storage === Storage.Buffer || storage === Storage.Shared;
+function explicitPacking({ storage, flags, layout: { packing } }: Qualifier): Packing | undefined {
+  const isInMemory =
+    storage === Storage.Uniform ||
+    storage === Storage.Buffer ||
+    storage === Storage.Shared ||
+    (flags & Flag.PerTask) !== 0;
   return isInMemory && packing !== "shared" && packing !== "packed" ? packing : undefined;
 }
 
@@ -49,18 +57,21 @@ export function laidOutType(
   qualifier: Qualifier,
   packing: Packing | undefined,
   endsBuffer = false,
+  isMember = false,
 ): SpirvType {
   switch (type.kind) {
     case TypeKind.Array:
-      return arrayTypeOf(e, type, qualifier, packing, endsBuffer);
+      return arrayTypeOf(e, type, qualifier, packing, endsBuffer, isMember);
     case TypeKind.Struct:
       return structTypeOf(e, type, qualifier, packing);
     case TypeKind.Sampler:
       return samplerTypeOf(e, type, qualifier.layout.format);
     case TypeKind.Generic:
       return genericTypeOf(e, packing && type.basic === Basic.Bool ? withComponent(type, Basic.Uint) : type);
-    case TypeKind.Opaque:
     case TypeKind.Reference:
+      if (!isMember) referentTypeOf(e, type);
+      return referenceAhead(e, type).pointer;
+    case TypeKind.Opaque:
       return opaqueTypeOf(e, type);
     default: {
       if (packing === undefined) return numericTypeOf(e, type);
@@ -92,6 +103,8 @@ function numericTypeOf(e: Emitter, type: NumericType): SpirvType {
   return result;
 }
 
+const RAY_QUERIES: Needs = { capabilities: [Capability.RayQueryKHR], extension: "SPV_KHR_ray_query" };
+
 function opaqueTypeOf(e: Emitter, type: Type): SpirvType {
   switch (type.basic) {
     case Basic.Void:
@@ -99,6 +112,13 @@ function opaqueTypeOf(e: Emitter, type: Type): SpirvType {
     case Basic.AtomicUint:
       e.builder.require(Capability.AtomicStorage);
       return e.types.integer(32, false);
+    case Basic.AccelerationStructure:
+      if (!isAmong(e.module.stage, Stages.RayTracing) && e.module.extensions.has("GL_EXT_ray_query"))
+        e.require(RAY_QUERIES);
+      return e.types.other(Op.TypeAccelerationStructureKHR, NO_WORDS);
+    case Basic.RayQuery:
+      e.require(RAY_QUERIES);
+      return e.types.other(Op.TypeRayQueryKHR, NO_WORDS);
     default:
       return e.unsupported(`SPIR-V has no type for '${typeName(type)}'`);
   }
@@ -110,8 +130,9 @@ function arrayTypeOf(
   qualifier: Qualifier,
   packing: Packing | undefined,
   endsBuffer: boolean,
+  isMember: boolean,
 ): SpirvType {
-  const element = laidOutType(e, type.element, qualifier, packing);
+  const element = laidOutType(e, type.element, qualifier, packing, false, isMember);
   // Linking has sized the global arrays that were declared without a size, but not the local ones.
   const count =
     type.length.count ||
@@ -120,10 +141,7 @@ function arrayTypeOf(
   const hasStride = packing !== undefined && type.basic !== Basic.Block;
   let result: SpirvType;
   if (count === UNSIZED) {
-    if (!endsBuffer && !hasStride) {
-      e.builder.requireExtension("SPV_EXT_descriptor_indexing", SpirvVersion.V1_5);
-      e.builder.require(Capability.RuntimeDescriptorArray);
-    }
+    if (!endsBuffer && !hasStride) requireDescriptorIndexing(e, Capability.RuntimeDescriptorArray);
     result = e.types.runtimeArray(element);
   } else {
     const length = lengthConstant(e, count, type.length.specialized);
@@ -133,6 +151,7 @@ function arrayTypeOf(
   if (hasStride) {
     const { stride, size } = measure(type, packing, qualifier.layout.matrixOrder === "row_major");
     checkByteCount(e, size);
+    result.steps = [stride];
     e.builder.annotations.decorate(result.id, Decoration.ArrayStride, stride);
   }
   return result;

@@ -9,19 +9,21 @@ import { Capability, Decoration, StorageClass } from "../../spirv/generated/enum
 import type { VariableNode } from "../../tree/nodes.ts";
 import { isAnonymous, type Variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
-import { type Layout, NO_LAYOUT, UNSET } from "../../types/layout.ts";
+import { type Layout, NO_LAYOUT, takesDescriptor, UNSET } from "../../types/layout.ts";
 import {
   Flag,
   hasFlag,
+  isRayData,
   isSpecConstant,
   isUniformOrBuffer,
+  Memory,
   type Precision,
   Storage,
   TEMPORARY,
+  withFlags,
 } from "../../types/qualifier.ts";
 import { STRING, type Type, TypeKind } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
-import { isIntegerMask, maskType } from "../intrinsics/subgroups.ts";
 import { mark, precisionMarks } from "../marks.ts";
 import { constantOf, specConstantOf } from "./constants.ts";
 import {
@@ -30,10 +32,13 @@ import {
   decorateGiven,
   decorateInterpolation,
   decorateMemory,
+  decorateVendorLayout,
   decorator,
   requireBuiltIn,
 } from "./decorations.ts";
-import { requireNarrowStorage, storageClassOf } from "./storage.ts";
+import { decorateAliasing } from "./references.ts";
+import { isReshaped, storedShape } from "./reshaped.ts";
+import { requireNarrowSharedBlock, requireNarrowStorage, storageClassOf } from "./storage.ts";
 import { declaredType } from "./types.ts";
 
 /** A pointer, or for a constant or a read-only parameter its value. */
@@ -46,6 +51,7 @@ export function variableId(e: Emitter, { variable, type, precision }: VariableNo
 
 export function declareUnusedGlobals(e: Emitter): void {
   // Every function is complete, so whatever code an unused constant would take has nowhere to go.
+  if (!e.module.isLibrary) e.code.function = e.entryPoint;
   const nowhere = block(NO_ID);
   e.code.function.blocks.push(nowhere);
   e.code.enter(nowhere);
@@ -77,17 +83,24 @@ function declare(e: Emitter, variable: Variable, type: Type, precision: Precisio
 function allocate(e: Emitter, variable: Variable, type: Type): Id {
   const { qualifier, value } = variable;
   const storage = storageClassOf(e, type, qualifier);
-  const spirvType = isIntegerMask(variable) ? maskType(e) : declaredType(e, type, qualifier);
-  if (spirvType.contents & Contents.Narrow) {
+  const spirvType = isReshaped(variable) ? storedShape(e, variable) : declaredType(e, type, qualifier);
+  const isSharedBlock = qualifier.storage === Storage.Shared && type.basic === Basic.Block;
+  if (isSharedBlock) requireNarrowSharedBlock(e, spirvType.contents);
+  else if (spirvType.contents & Contents.Narrow) {
     requireNarrowStorage(e, storage, spirvType.contents, qualifier.storage === Storage.Buffer);
   }
-  const initializer = qualifier.storage === Storage.Uniform && value !== undefined ? constantOf(e, type, value) : NO_ID;
+  let initializer = qualifier.storage === Storage.Uniform && value !== undefined ? constantOf(e, type, value) : NO_ID;
+  if (hasFlag(qualifier, Flag.NullInitialized)) initializer = e.constants.null(spirvType);
   const id = e.code.variable(
     storage,
     spirvType,
     type.basic === Basic.Block && isAnonymous(variable) ? "" : variable.name,
     initializer,
   );
+  if (qualifier.memory & Memory.Restrict && e.builder.referenceHolders.delete(id))
+    decorateAliasing(decorator(e, id), qualifier, true);
+  if (isSharedBlock && e.module.globals.filter((each) => each.qualifier.storage === Storage.Shared).length > 1)
+    e.builder.annotations.decorate(id, Decoration.Aliased);
   if (isInInterface(e, storage) && spirvType.element.count > 0) e.interface.push(id);
   return id;
 }
@@ -107,19 +120,27 @@ function decorateVariable(e: Emitter, decorate: Decorate, variable: Variable): v
     decorateGiven(decorate, Decoration.Offset, layout.offset);
   }
   if (hasFlag(qualifier, Flag.Invariant)) decorate(Decoration.Invariant);
-  if (layout !== NO_LAYOUT) decorateLayout(e, decorate, layout);
+  // Only the calls of GL_NV_ray_tracing find their data by its location.
+  const isFoundById = isRayData(qualifier) && e.module.extensions.has("GL_EXT_ray_tracing");
+  if (layout !== NO_LAYOUT && !isFoundById) decorateLayout(e, decorate, layout);
+  if (type.basic === Basic.Block)
+    decorateInterpolation(e, decorate, withFlags(qualifier, qualifier.flags & Flag.PerVertex));
   if (qualifier.storage === Storage.Out) decorateCapture(e, decorate, layout);
   const fallback = isDescriptor(variable) ? 0 : UNSET;
   decorateGiven(decorate, Decoration.Binding, layout.binding === UNSET ? fallback : layout.binding);
   decorateGiven(decorate, Decoration.DescriptorSet, layout.set === UNSET ? fallback : layout.set);
-  decorateMemory(decorate, qualifier.memory);
+  decorateMemory(e, decorate, qualifier.memory);
   if (builtIn !== undefined) decorateBuiltInVariable(e, decorate, builtIn);
 }
 
 /** Whether it is bound through a descriptor, and so must have a set and a binding. */
 function isDescriptor({ type, qualifier }: Variable): boolean {
-  const isResource = type.basic === Basic.Block || type.basic === Basic.Tensor || type.basic === Basic.Sampler;
-  return isResource && isUniformOrBuffer(qualifier) && !qualifier.layout.isPushConstant;
+  const isResource =
+    type.basic === Basic.Block ||
+    type.basic === Basic.Sampler ||
+    type.basic === Basic.Tensor ||
+    type.basic === Basic.AccelerationStructure;
+  return isResource && isUniformOrBuffer(qualifier) && takesDescriptor(qualifier.layout);
 }
 
 function decorateLayout(e: Emitter, decorate: Decorate, layout: Layout): void {
@@ -128,6 +149,7 @@ function decorateLayout(e: Emitter, decorate: Decorate, layout: Layout): void {
   decorateGiven(decorate, Decoration.Index, layout.index);
   decorateGiven(decorate, Decoration.SpecId, layout.constantId);
   decorateGiven(decorate, Decoration.InputAttachmentIndex, layout.attachmentIndex);
+  decorateVendorLayout(e, decorate, layout);
   if (layout.stream !== UNSET && switches.has("multiple_streams")) {
     e.builder.require(Capability.GeometryStreams);
     decorate(Decoration.Stream, layout.stream);
@@ -149,5 +171,5 @@ function decorateBuiltInVariable(e: Emitter, decorate: Decorate, name: BuiltInNa
   // SPIR-V 1.6 gives the size of a workgroup in an execution mode alone, and lets an invocation become a helper.
   const isRecent = e.version >= SpirvVersion.V1_6;
   if (!isRecent || name !== "WorkGroupSize") decorateBuiltIn(decorate, name);
-  if (isRecent && name === "HelperInvocation") decorate(Decoration.Volatile);
+  if (isRecent && name === "HelperInvocation" && !e.usesVulkanModel) decorate(Decoration.Volatile);
 }

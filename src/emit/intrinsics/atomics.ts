@@ -12,6 +12,7 @@ import { forDomain } from "../code/operators.ts";
 import { pointerTo } from "../code/places.ts";
 import { valueType } from "../declare/types.ts";
 import type { Emitter } from "../emitter.ts";
+import { mark, uniformityMarks } from "../marks.ts";
 import { emitArguments, noInstruction, resultType } from "./rule.ts";
 import { orderingOperands } from "./scopes.ts";
 
@@ -27,9 +28,11 @@ export function emitAtomic(e: Emitter, node: IntrinsicNode, lowering: AtomicLowe
   const { code, constants } = e;
   const [target] = node.args;
   const op = forDomain(lowering.opcode, storedType(node).basic) ?? noInstruction(e, node);
-  let pointer = pointerTo(e, emitPlace(e, target));
+  const place = emitPlace(e, target);
+  let pointer = mark(e, pointerTo(e, place), place.marks);
   const values = emitArguments(e, node, 1);
-  if (target.type.kind === TypeKind.Sampler) pointer = texelPointer(e, node, target.type, pointer, values);
+  if (target.type.kind === TypeKind.Sampler)
+    pointer = mark(e, texelPointer(e, node, target.type, pointer, values), uniformityMarks(target));
   const compares = op === Op.AtomicCompareExchange;
   const given = values.splice(valueCounts[op] ?? 1);
   requireAtomic(e, node, op, values.length);

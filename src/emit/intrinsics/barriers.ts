@@ -15,10 +15,7 @@ export const ALL_MEMORY =
 const DEVICE_MEMORY = MemorySemantics.UniformMemory | MemorySemantics.ImageMemory;
 
 export const barrierRules: Rules = {
-  barrier: (e) =>
-    e.module.stage === Stage.TessControl
-      ? controlBarrier(e, Scope.Invocation, MemorySemantics.None)
-      : controlBarrier(e, Scope.Workgroup, MemorySemantics.WorkgroupMemory | MemorySemantics.AcquireRelease),
+  barrier,
   memoryBarrier: (e) => memoryBarrier(e, Scope.Device, ALL_MEMORY),
   memoryBarrierAtomicCounter: (e) => memoryBarrier(e, Scope.Device, MemorySemantics.AtomicCounterMemory),
   memoryBarrierBuffer: (e) => memoryBarrier(e, Scope.Device, MemorySemantics.UniformMemory),
@@ -35,13 +32,21 @@ export const barrierRules: Rules = {
     controlBarrier(e, Scope.Workgroup, MemorySemantics.WorkgroupMemory | MemorySemantics.AcquireRelease),
 };
 
+function barrier(e: Emitter): Id {
+  const isPatch = e.module.stage === Stage.TessControl;
+  if (isPatch && !e.usesVulkanModel) return controlBarrier(e, Scope.Invocation, MemorySemantics.None);
+  const memory = isPatch ? MemorySemantics.OutputMemory : MemorySemantics.WorkgroupMemory;
+  return controlBarrier(e, Scope.Workgroup, memory | MemorySemantics.AcquireRelease);
+}
+
 /** The workgroup waits, and memory is ordered within `scope`. */
 function controlBarrier({ code, constants }: Emitter, scope: Scope, semantics: MemorySemantics): Id {
   code.effect(Op.ControlBarrier, [constants.uint(Scope.Workgroup), constants.uint(scope), constants.uint(semantics)]);
   return NO_ID;
 }
 
-function memoryBarrier({ code, constants }: Emitter, scope: Scope, memory: MemorySemantics): Id {
+function memoryBarrier({ code, constants, usesVulkanModel }: Emitter, widest: Scope, memory: MemorySemantics): Id {
+  const scope = usesVulkanModel && widest === Scope.Device ? Scope.QueueFamily : widest;
   code.effect(Op.MemoryBarrier, [constants.uint(scope), constants.uint(memory | MemorySemantics.AcquireRelease)]);
   return NO_ID;
 }

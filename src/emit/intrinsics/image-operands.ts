@@ -3,11 +3,14 @@
 import { SpirvVersion } from "../../source/target.ts";
 import { type Id, NO_WORDS } from "../../spirv/builder/words.ts";
 import { ImageOperands, Op } from "../../spirv/generated/enums.ts";
-import type { IntrinsicNode } from "../../tree/nodes.ts";
+import type { Expression, IntrinsicNode } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
+import { Memory } from "../../types/qualifier.ts";
 import type { SamplerType } from "../../types/sampler.ts";
 import { TypeKind } from "../../types/type.ts";
+import { accessedMemory, coherenceScope } from "../code/memory-access.ts";
 import type { Emitter } from "../emitter.ts";
+import { mark, uniformityMarks } from "../marks.ts";
 import { noInstruction } from "./rule.ts";
 
 /** The type of the first argument. */
@@ -17,9 +20,11 @@ export function samplerOf(e: Emitter, node: IntrinsicNode): SamplerType {
 }
 
 /** The image without its sampler, if it has one. */
-export function bareImage(e: Emitter, image: Id): Id {
+export function bareImage(e: Emitter, image: Id, { args }: IntrinsicNode): Id {
   const type = e.typeOf(image);
-  return type.op === Op.TypeSampledImage ? e.code.imageValue(Op.Image, type.element, [image]) : image;
+  return type.op === Op.TypeSampledImage
+    ? mark(e, e.code.imageValue(Op.Image, type.element, [image]), uniformityMarks(args[0]))
+    : image;
 }
 
 export class OptionalOperands {
@@ -37,6 +42,16 @@ export class OptionalOperands {
   add(operand: ImageOperands, ...ids: Id[]): void {
     this.mask |= operand;
     this.given.push([operand, ids]);
+  }
+
+  /** What the memory qualifiers of the image say. `publish` is the operand that a coherent read or write has. */
+  addMemory(e: Emitter, { qualifier }: Expression, publish: ImageOperands): void {
+    const memory = accessedMemory(e, qualifier);
+    const scope = coherenceScope(e, memory);
+    if (scope !== undefined) this.add(publish, e.constants.uint(scope));
+    if (scope !== undefined || memory & Memory.NonPrivate) this.add(ImageOperands.NonPrivateTexel);
+    if (memory & Memory.Volatile) this.add(ImageOperands.VolatileTexel);
+    if (memory & Memory.Nontemporal && e.version >= SpirvVersion.V1_6) this.add(ImageOperands.Nontemporal);
   }
 
   has(anyOf: ImageOperands): boolean {

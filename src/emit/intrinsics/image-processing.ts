@@ -35,7 +35,7 @@ export const imageProcessingRules: Rules = {
 
 function fetchFragment(e: Emitter, node: IntrinsicNode, op: Op): Id {
   const [image, ...rest] = emitArguments(e, node);
-  const operands = [bareImage(e, image), ...rest];
+  const operands = [bareImage(e, image, node), ...rest];
   // The coordinates of a subpass input are relative to the fragment.
   if (samplerOf(e, node).form === SamplerForm.Subpass)
     operands.splice(1, 0, e.constants.repeated(e.constants.int(0), 2));

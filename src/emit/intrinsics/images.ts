@@ -3,6 +3,7 @@
 import { type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Capability, ImageOperands, Op } from "../../spirv/generated/enums.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
+import { Basic } from "../../types/basic.ts";
 import { isMultisample } from "../../types/sampler.ts";
 import { narrow } from "../code/composites.ts";
 import { hasFormat } from "../declare/sampler-types.ts";
@@ -71,5 +72,10 @@ function accessOperands(e: Emitter, node: IntrinsicNode, sample: Id): OptionalOp
     e.require({ capabilities: [Capability.ImageReadWriteLodAMD], extension: "SPV_AMD_shader_image_load_store_lod" });
     optional.add(ImageOperands.Lod, sample);
   }
+  optional.addMemory(
+    e,
+    node.args[0],
+    node.type.basic === Basic.Void ? ImageOperands.MakeTexelAvailable : ImageOperands.MakeTexelVisible,
+  );
   return optional;
 }

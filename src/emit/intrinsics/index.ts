@@ -9,6 +9,7 @@ import { widenTo } from "../code/composites.ts";
 import { forDomain } from "../code/operators.ts";
 import { type Emitter, STANDARD_SET } from "../emitter.ts";
 import { mark, marksOf } from "../marks.ts";
+import { abortRules } from "./abort.ts";
 import { arithmeticRules } from "./arithmetic.ts";
 import { emitAtomic } from "./atomics.ts";
 import { barrierRules } from "./barriers.ts";
@@ -22,6 +23,7 @@ import { interpolationRules } from "./interpolation.ts";
 import { queryRules } from "./queries.ts";
 import { emitArguments, noInstruction, type Rule, resultType } from "./rule.ts";
 import { scopeRules } from "./scopes.ts";
+import { emitRayQuery, stageCallRules } from "./stage-calls.ts";
 import { emitSubgroupOperation, subgroupRules } from "./subgroups.ts";
 import { emitLookup } from "./textures.ts";
 import { twoResultRules } from "./two-results.ts";
@@ -31,7 +33,9 @@ export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
   e.code.position = node.position;
   switch (lowering.form) {
     case "core":
-      return emitCore(e, node, lowering);
+      return node.args[0]?.type.basic === Basic.RayQuery
+        ? emitRayQuery(e, node, lowering)
+        : emitCore(e, node, lowering);
     case "extended":
       return emitExtended(e, node, lowering);
     case "texture":
@@ -57,6 +61,8 @@ function specialRule(name: string): Rule | undefined {
     subgroupRules[name] ??
     scopeRules[name] ??
     debugPrintfRules[name] ??
+    stageCallRules[name] ??
+    abortRules[name] ??
     dotProductRules[name] ??
     footprintRules[name] ??
     imageProcessingRules[name] ??

@@ -19,7 +19,7 @@ export const queryRules: Rules = {
 function query(e: Emitter, node: IntrinsicNode, op: Op): Id {
   const args = emitArguments(e, node);
   // Only the level that would be sampled depends on the sampler.
-  if (op !== Op.ImageQueryLod) args[0] = bareImage(e, args[0]);
+  if (op !== Op.ImageQueryLod) args[0] = bareImage(e, args[0], node);
   e.builder.require(Capability.ImageQuery);
   return e.code.imageValue(op, resultType(e, node), args);
 }

@@ -1,10 +1,10 @@
 // The scopes and orderings that barriers and atomic operations are given as arguments, and the clocks of scopes.
 
-import { SpirvVersion } from "../../source/target.ts";
 import { type Id, NO_ID } from "../../spirv/builder/words.ts";
-import { Capability, MemoryModel, MemorySemantics, Op, Scope } from "../../spirv/generated/enums.ts";
+import { Capability, MemorySemantics, Op, Scope } from "../../spirv/generated/enums.ts";
 import type { Expression, IntrinsicNode } from "../../tree/nodes.ts";
 import { Memory } from "../../types/qualifier.ts";
+import { requireVulkanModel } from "../declare/extension-modes.ts";
 import type { Emitter } from "../emitter.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 
@@ -22,7 +22,7 @@ export const scopeRules: Rules = {
 
 /** The operands of an atomic operation: a scope and `count` semantics, from the arguments for them if it has any. */
 export function orderingOperands(e: Emitter, target: Expression, given: readonly Id[], count: number): Id[] {
-  const isVulkanModel = e.module.modes.switches.has("use_vulkan_memory_model");
+  const isVulkanModel = e.usesVulkanModel;
   // glslang declares the constants of the default whether it uses them or not.
   const defaultScope = e.constants.uint(isVulkanModel ? Scope.QueueFamily : Scope.Device);
   const relaxed = e.constants.uint(
@@ -53,15 +53,9 @@ function knownValue(e: Emitter, id: Id): number {
 
 function requireScope(e: Emitter, scope: Scope | undefined): void {
   if (scope === Scope.QueueFamily) requireVulkanModel(e);
-  if (scope === Scope.Device && e.module.modes.switches.has("use_vulkan_memory_model")) {
+  if (scope === Scope.Device && e.usesVulkanModel) {
     e.builder.require(Capability.VulkanMemoryModelDeviceScope);
   }
-}
-
-function requireVulkanModel({ builder }: Emitter): void {
-  builder.require(Capability.VulkanMemoryModel);
-  builder.requireExtension("SPV_KHR_vulkan_memory_model", SpirvVersion.V1_5);
-  builder.memoryModel = MemoryModel.Vulkan;
 }
 
 function barrier(e: Emitter, node: IntrinsicNode, op: Op): Id {

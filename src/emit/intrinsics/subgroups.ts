@@ -1,14 +1,12 @@
 // Operations across a subgroup.
 
 import type { Needs, SubgroupLowering } from "../../intrinsics/intrinsic.ts";
-import type { SpirvType } from "../../spirv/builder/types.ts";
 import { type Id, NO_ID, NO_WORDS } from "../../spirv/builder/words.ts";
 import { Capability, MemorySemantics, Op, Scope } from "../../spirv/generated/enums.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
-import type { Variable } from "../../tree/symbols.ts";
-import { Basic } from "../../types/basic.ts";
 import { extract } from "../code/composites.ts";
 import { forDomain } from "../code/operators.ts";
+import { storedShape } from "../declare/reshaped.ts";
 import type { Emitter } from "../emitter.ts";
 import { ALL_MEMORY } from "./barriers.ts";
 import { emitArguments, noInstruction, type Rules, resultType } from "./rule.ts";
@@ -65,19 +63,7 @@ function ballot(e: Emitter, node: IntrinsicNode): Id {
   const args = emitArguments(e, node);
   resultType(e, node);
   e.require(ARB_BALLOT);
-  return maskAsInteger(e, e.code.value(Op.SubgroupBallotKHR, maskType(e), args));
-}
-
-/** Whether it is one of the variables that `maskAsInteger` is for. */
-export function isIntegerMask({ type, qualifier }: Pick<Variable, "type" | "qualifier">): boolean {
-  return type.basic === Basic.Uint64 && qualifier.builtIn !== undefined;
-}
-
-export function maskType(e: Emitter): SpirvType {
-  const words = e.types.vector(e.types.integer(32, false), 4);
-  // glslang declares the type that it will be converted to at this point.
-  e.types.integer(64, false);
-  return words;
+  return maskAsInteger(e, e.code.value(Op.SubgroupBallotKHR, storedShape(e, node), args));
 }
 
 /** SPIR-V has a mask of invocations as four words, and GL_ARB_shader_ballot as one 64-bit integer. */

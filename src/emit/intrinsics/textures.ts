@@ -41,7 +41,7 @@ export function emitLookup(e: Emitter, node: IntrinsicNode, flags: TextureFlag):
   const lookup = emitLookupArguments(e, node, flags);
   const { sampler, optional, texel } = lookup;
   code.position = node.position;
-  if (flags & TextureFlag.Fetch) lookup.image = bareImage(e, lookup.image);
+  if (flags & TextureFlag.Fetch) lookup.image = bareImage(e, lookup.image, node);
   if (isShadow(sampler) && lookup.reference === NO_ID) {
     const index = flags & TextureFlag.Projective ? 2 : e.typeOf(lookup.coordinates).count - 1;
     lookup.reference = extract(e, lookup.coordinates, index);
@@ -76,6 +76,7 @@ function emitLookupArguments(e: Emitter, node: IntrinsicNode, flags: TextureFlag
   const { args } = node;
   const sampler = samplerOf(e, node);
   const optional = new OptionalOperands(e, sampler);
+  optional.addMemory(e, node.args[0], ImageOperands.MakeTexelVisible);
   const texelIndex = flags & TextureFlag.Sparse ? texelArgument(node, sampler, flags) : args.length;
   const values = emitArguments(e, node, 0, texelIndex);
   const texel = texelIndex < args.length ? emitOutput(e, args[texelIndex]) : undefined;

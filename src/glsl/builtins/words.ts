@@ -4,9 +4,13 @@ import { Basic, traits } from "../../types/basic.ts";
 import { Precision } from "../../types/qualifier.ts";
 import { samplerNamed } from "../../types/sampler.ts";
 import {
+  ACCELERATION_STRUCTURE,
   ATOMIC_UINT,
+  arrayLength,
+  arrayType,
   FUNCTION,
   matrixType,
+  RAY_QUERY,
   STRING,
   scalarType,
   type Type,
@@ -33,13 +37,18 @@ const known = new Map<string, Type>([
   ["string", STRING],
   ["function", FUNCTION],
   ["atomic_uint", ATOMIC_UINT],
+  ["accelerationStructure", ACCELERATION_STRUCTURE],
+  ["rayQuery", RAY_QUERY],
 ]);
 
 /** The type that a keyword of GLSL names. */
 export function typeNamed(word: string): Type {
   let type = known.get(word);
   if (type === undefined) {
-    type = numericTypeNamed(word) ?? samplerNamed(word) ?? typeKeyword(word)?.type;
+    const [, element, count] = /^(.*)\[(\d)]$/.exec(word) ?? [];
+    type = element
+      ? arrayType(typeNamed(element), arrayLength(Number(count)))
+      : (numericTypeNamed(word) ?? samplerNamed(word) ?? typeKeyword(word)?.type);
     if (type === undefined) throw new Error(`a built-in is declared with the unknown type '${word}'`);
     known.set(word, type);
   }

@@ -9,21 +9,27 @@ import { Stage } from "../../source/stage.ts";
 import { constantNode, unaryNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
-import { Basic } from "../../types/basic.ts";
+import { Basic, isIntegral } from "../../types/basic.ts";
 import { hasComponents } from "../../types/generic.ts";
 import { isUniformOrBuffer, Storage } from "../../types/qualifier.ts";
-import { elementCount, isNumeric } from "../../types/queries.ts";
-import { type ArrayType, INT, type StructType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
+import { elementCount, isNumeric, selectableMembers } from "../../types/queries.ts";
+import { type ArrayType, INT, type StructType, scalarType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
 import { features } from "../features.ts";
 import { checkBuiltInLength, sampleMaskLength } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import { isBuiltInName } from "./names.ts";
+import { requireArithmetic } from "./narrow-types.ts";
 import { sizePerVertexArray } from "./per-vertex-arrays.ts";
+import { checkReferenceIndex } from "./references.ts";
 import { describe, errorValue, quotedType, requireInteger, requireReadable } from "./values.ts";
 
 export function checkIndex(context: Context, position: Position, base: Expression, index: Expression): Expression {
   const { type } = base;
-  const isInteger = requireInteger(context, index, "an index");
+  const isWide =
+    index.type.kind === TypeKind.Scalar && isIntegral(index.type.basic) && context.dialect.has(features.wideIndices);
+  const isInteger = isWide || requireInteger(context, index, "an index");
+  if (type.kind === TypeKind.Reference) return checkReferenceIndex(context, position, base, index);
+  if (type.kind === TypeKind.Vector) requireArithmetic(context, position, type, "indexing a vector");
   if (
     type.kind !== TypeKind.Array &&
     type.kind !== TypeKind.Vector &&
@@ -40,6 +46,7 @@ export function checkIndex(context: Context, position: Position, base: Expressio
   if (value === undefined && isGood && type.kind === TypeKind.Array) {
     checkVariableIndex(context, position, base, type, awaitsLength);
   }
+  if (value === undefined) context.limits?.noteIndex(base, index);
   const element = buildIndex(position, base, isGood ? index : constantNode(index.position, INT, [0]));
   return context.relaxed?.resolveAccess(context, element) ?? element;
 }
@@ -75,12 +82,15 @@ function checkVariableIndex(
 ): void {
   const { dialect } = context;
   const { storage, builtIn } = base.qualifier;
-  const isResource = type.basic === Basic.Sampler || (type.basic === Basic.Block && isUniformOrBuffer(base.qualifier));
+  const isResource =
+    type.basic === Basic.Sampler ||
+    type.basic === Basic.AccelerationStructure ||
+    (type.basic === Basic.Block && isUniformOrBuffer(base.qualifier));
   if (type.length.count === UNSIZED) {
     type.length.isVariablyIndexed = true;
     if (isResource) {
       dialect.require(position, features.unsizedResourceIndex, "a variable index into an array of no length");
-    } else if (awaitsLength || !(isSizedAtRunTime(base) || builtIn === "SampleMaskIn")) {
+    } else if (awaitsLength || !(endsBlock(context, base) || builtIn === "SampleMaskIn")) {
       const message = `${describe(base)} must be given a length before it can take a variable index`;
       context.diagnostics.error(position, "bad-index", message);
     }
@@ -90,22 +100,31 @@ function checkVariableIndex(
     dialect.require(position, feature, "a variable index into an array of blocks");
   } else if (dialect.stage === Stage.Fragment && storage === Storage.Out && builtIn !== "SampleMaskIn") {
     dialect.require(position, features.desktopOnly, "a variable index into a fragment output");
-  } else if (isResource && dialect.version >= 130) {
+  } else if (type.basic === Basic.Sampler && dialect.version >= 130) {
     dialect.require(position, features.dynamicSamplerIndex, "a variable index into an array of samplers");
   }
 }
 
-/** The last member of a buffer block. */
-function isSizedAtRunTime(node: Expression): boolean {
-  if (node.kind !== NodeKind.Member || node.qualifier.storage !== Storage.Buffer) return false;
-  const block = node.base.type;
-  return block.kind === TypeKind.Struct && node.index === block.members.length - 1;
+/** Whether it is the last member of a block that may end in an array of any length. */
+function endsBlock({ dialect }: Context, node: Expression): boolean {
+  if (node.kind !== NodeKind.Member || node.index !== selectableMembers(node.base.type).length - 1) return false;
+  const { storage } = node.qualifier;
+  return (
+    storage === Storage.Buffer || (storage === Storage.Uniform && dialect.isOn("GL_EXT_uniform_buffer_unsized_array"))
+  );
+}
+
+/** Only a bound buffer has a size to work the length out from. */
+function isSizedAtRunTime(context: Context, node: Expression): boolean {
+  const isBound = node.kind === NodeKind.Member && node.base.type.kind === TypeKind.Struct;
+  return isBound && node.qualifier.storage === Storage.Buffer && endsBlock(context, node);
 }
 
 /** A member or a swizzle. */
 export function checkField(context: Context, position: Position, base: Expression, field: string): Expression {
   const { type } = base;
   if (type.kind === TypeKind.Struct) return checkMemberUse(context, position, base, type, field);
+  if (type.kind === TypeKind.Reference) return checkMemberUse(context, position, base, type.referent, field);
   if (type.kind !== TypeKind.Vector && type.kind !== TypeKind.Scalar) {
     const hint = field === "length" ? "'length' is a method: write 'length()'" : undefined;
     context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`, { hint });
@@ -113,6 +132,7 @@ export function checkField(context: Context, position: Position, base: Expressio
   }
   if (base.qualifier.builtIn === "WorkGroupSize") requireReadable(context, position, base);
   const components = parseSwizzle(context.diagnostics, position, field, type.size);
+  if (components.length > 1) requireArithmetic(context, position, type, "a swizzle");
   if (type.kind === TypeKind.Vector) return buildSwizzle(position, base, components);
   context.dialect.require(position, features.scalarSwizzle, "a swizzle of a scalar");
   return components.length === 1 ? base : constructNumeric(position, vectorType(type.basic, components.length), [base]);
@@ -141,7 +161,7 @@ function checkMemberUse(
   return context.relaxed?.resolveAccess(context, selected) ?? selected;
 }
 
-/** `length` is the only method. */
+/** `length` and `length64` are the only methods. */
 export function checkMethod(
   context: Context,
   position: Position,
@@ -151,10 +171,16 @@ export function checkMethod(
 ): Expression {
   const { dialect, diagnostics } = context;
   const { type } = base;
-  const count = (value: number): Expression => constantNode(position, INT, [value]);
   if (name === "length" && args.length === 0 && hasComponents(type))
     return unaryNode(position, INT, Operator.ArrayLength, base);
-  if (name !== "length" || !(type.kind === TypeKind.Array || (isNumeric(type) && type.kind !== TypeKind.Scalar))) {
+  const isWide = name === "length64";
+  const result = isWide ? scalarType(Basic.Int64) : INT;
+  const count = (value: number): Expression => constantNode(position, result, [isWide ? BigInt(value) : value]);
+  if (isWide) dialect.require(position, features.wideIndices, "'length64()'");
+  if (
+    (name !== "length" && !isWide) ||
+    !(type.kind === TypeKind.Array || (isNumeric(type) && type.kind !== TypeKind.Scalar))
+  ) {
     diagnostics.error(position, "no-such-member", `${quotedType(base)} has no method '${name}'`);
     return errorValue(position);
   }
@@ -166,7 +192,7 @@ export function checkMethod(
   dialect.require(position, features.arrayObjects, "'length()'");
   sizePerVertexArray(context, base);
   if (type.length.count !== UNSIZED) return type.length.specialized ?? count(type.length.count);
-  if (isSizedAtRunTime(base)) return unaryNode(base.position, INT, Operator.ArrayLength, base);
+  if (isSizedAtRunTime(context, base)) return unaryNode(base.position, result, Operator.ArrayLength, base);
   if (base.qualifier.builtIn === "SampleMaskIn") return count(sampleMaskLength(context.options.resources));
   diagnostics.error(position, "bad-array", `${describe(base)} has not been given a length`);
   return count(1);

@@ -10,7 +10,7 @@ import { Operator } from "../../tree/operators.ts";
 import { Basic, isIntegral, traits } from "../../types/basic.ts";
 import { hasComponents } from "../../types/generic.ts";
 import { isArrayedPerVertex } from "../../types/locations.ts";
-import { isSpecConstant, isStageInterface, type Qualifier, Storage } from "../../types/qualifier.ts";
+import { Flag, hasFlag, isSpecConstant, isStageInterface, type Qualifier, Storage } from "../../types/qualifier.ts";
 import { isUnsizedArray } from "../../types/queries.ts";
 import {
   type ArrayLength,
@@ -109,7 +109,9 @@ export function checkOpenLengths(
       );
     }
   }
-  const isExempt = isArrayedPerVertex(qualifier, dialect.stage) || (endsBlock && qualifier.storage === Storage.Buffer);
+  const isExempt =
+    isArrayedPerVertex(qualifier, dialect.stage) ||
+    (endsBlock && (qualifier.storage === Storage.Buffer || dialect.isOn("GL_EXT_uniform_buffer_unsized_array")));
   if (dialect.isEs && !isExempt && isUnsizedArray(type)) requireLengths(context, position, type);
 }
 
@@ -127,7 +129,8 @@ export function checkArrayStorage(
     dialect.require(position, features.arrayAttributes, "an array as a vertex input");
   }
   const isVarying = storage === Storage.Out ? stage === Stage.Vertex : stage === Stage.Fragment;
-  if (!isStageInterface(qualifier) || !(isVarying || stage === Stage.Fragment)) return;
+  if (!isStageInterface(qualifier) || hasFlag(qualifier, Flag.PerVertex) || !(isVarying || stage === Stage.Fragment))
+    return;
   if (type.element.kind === TypeKind.Array) {
     dialect.require(position, features.desktopOnly, "an array of arrays as an input or output");
   } else if (isVarying && type.basic === Basic.Struct) {
@@ -143,6 +146,8 @@ const BUILT_IN_BOUNDS: Partial<Record<BuiltInName, (resources: Resources) => num
   TexCoord: (resources) => resources.MaxTextureCoords,
   ClipDistance: (resources) => resources.MaxClipDistances,
   CullDistance: (resources) => resources.MaxCullDistances,
+  ClipDistancePerViewNV: (resources) => resources.MaxClipDistances,
+  CullDistancePerViewNV: (resources) => resources.MaxCullDistances,
   SampleMaskIn: sampleMaskLength,
 };
 

@@ -1,8 +1,9 @@
-// The hints that attributes give to branches and loops: GL_EXT_control_flow_attributes.
+// What attributes say of branches, loops and functions.
 
 import { integerValue } from "../../semantics/constness.ts";
 import type { Position } from "../../source/sources.ts";
 import { type BranchHint, type Expression, type LoopHints, NodeKind, type Statement } from "../../tree/nodes.ts";
+import type { UserFunction } from "../../tree/symbols.ts";
 import { features } from "../features.ts";
 import type { Context } from "./context.ts";
 
@@ -74,4 +75,34 @@ function applyAttribute(
   if (value < least) diagnostics.error(position, "bad-attribute", `'${name}' must be at least ${least}`);
   else statement.hints = { ...statement.hints, [field]: value };
   return undefined;
+}
+
+/** The attributes of functions that set the mode of their name. */
+const stageAttributes = [
+  ["subgroup_uniform_control_flow", "GL_EXT_subgroup_uniform_control_flow"],
+  ["maximally_reconverges", "GL_EXT_maximal_reconvergence"],
+] as const;
+
+export function applyFunctionAttributes(
+  { dialect, diagnostics, module }: Context,
+  attributes: readonly Attribute[],
+  signature: UserFunction,
+  end: Position,
+): void {
+  for (const { position, name, args } of attributes) {
+    const [mode, extension] = stageAttributes.find(([id]) => id === name) ?? [];
+    const isInlining = name === "inline" || name === "noinline";
+    if (args.length > 0 || !(isInlining || mode)) {
+      const fault = args.length > 0 ? "takes no arguments" : "means nothing for a function";
+      diagnostics.warn(position, "bad-attribute", `'${name}' ${fault}`, { facts: [name, fault] });
+      continue;
+    }
+    dialect.require(position, { extensions: [extension ?? "GL_EXT_function_control_attributes"] }, `'${name}'`);
+    if (mode !== undefined) module.modes.switches.add(mode);
+    if (!isInlining) continue;
+    if ((signature.inlining ?? name) !== name) {
+      diagnostics.error(end, "bad-attribute", `'${signature.name}' cannot be both 'inline' and 'noinline'`);
+    }
+    signature.inlining = name;
+  }
 }

@@ -3,10 +3,10 @@
 import { Limit } from "../../source/limits.ts";
 import type { Position } from "../../source/sources.ts";
 import type { Variable } from "../../tree/symbols.ts";
-import { type Layout, type Packing, UNSET } from "../../types/layout.ts";
-import { isArrayedPerVertex, locationCount } from "../../types/locations.ts";
+import { type Layout, type Packing, takesDescriptor, UNSET } from "../../types/layout.ts";
+import { isArrayedPerVertex, memberLocationCount } from "../../types/locations.ts";
 import { isRowMajor, measure, roundUp } from "../../types/memory-layout.ts";
-import { isStageInterface, isUniformOrBuffer, withLayout } from "../../types/qualifier.ts";
+import { Flag, hasFlag, isStageInterface, withLayout } from "../../types/qualifier.ts";
 import { type Member, TypeKind } from "../../types/type.ts";
 import { features } from "../features.ts";
 import { spreadCaptureOffsets } from "./capture.ts";
@@ -16,7 +16,8 @@ import { checkLayout, rejectFields } from "./layout-rules.ts";
 
 export function layOutBlock(context: Context, position: Position, block: Variable, members: readonly Member[]): void {
   const { storage, layout: written } = block.qualifier;
-  const packing = written.packing ?? (written.isPushConstant ? "std430" : undefined);
+  const packing =
+    written.packing ?? (takesDescriptor(written) && !hasFlag(block.qualifier, Flag.PerTask) ? undefined : "std430");
   const layout = inheritLayout({ ...written, packing }, context.layouts.get(storage));
   block.qualifier = withLayout(block.qualifier, layout);
   checkAlign(context, position, layout, layout);
@@ -25,14 +26,18 @@ export function layOutBlock(context: Context, position: Position, block: Variabl
 
   spreadLocations(context, position, block, members);
   spreadCapture(block, members);
-  if (isUniformOrBuffer(block.qualifier) && isFixedPacking(layout.packing)) {
+  if (hasFlag(block.qualifier, Flag.PerTask)) {
+    placeMembers(context, members, "std430", true);
+  } else if (isFixedPacking(layout.packing) && !isStageInterface(block.qualifier)) {
     // glslang's tree shows offsets only where the block names its packing. Elsewhere the emitter works them out.
     placeMembers(context, members, layout.packing, packing !== undefined);
   }
   for (const member of members) {
     const ordered = context.structVariants.stamp(member.type, "matrixOrder", member.qualifier.layout.matrixOrder);
     member.type = context.structVariants.stamp(ordered, "packing", packing);
-    checkLayout(context, member.position, member);
+    // A location outside the interface has been refused already.
+    const isMisplaced = member.qualifier.layout.location !== UNSET && !isStageInterface(block.qualifier);
+    checkLayout(context, isMisplaced ? position : member.position, member);
   }
 }
 
@@ -77,7 +82,7 @@ function spreadLocations(context: Context, position: Position, block: Variable, 
   block.qualifier = withLayout(qualifier, { location: UNSET, component: UNSET, index: UNSET });
   for (const member of members) {
     if (member.qualifier.layout.location === UNSET) member.qualifier = withLayout(member.qualifier, { location: next });
-    next = member.qualifier.layout.location + locationCount(member.type, false);
+    next = member.qualifier.layout.location + memberLocationCount(member);
   }
 }
 

@@ -2,13 +2,14 @@
 
 import { checkMemberList } from "../../semantics/members.ts";
 import type { Position } from "../../source/sources.ts";
-import { Stages } from "../../source/stage.ts";
+import { Stage, Stages } from "../../source/stage.ts";
 import { SymbolKind, type Variable, variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { UNSET } from "../../types/layout.ts";
 import {
   Flag,
   hasFlag,
+  isRayData,
   isStageInterface,
   isUniformOrBuffer,
   Precision,
@@ -17,9 +18,9 @@ import {
   Storage,
   storageNames,
 } from "../../types/qualifier.ts";
-import { containsOpaque } from "../../types/queries.ts";
 import { type Member, structType, TypeKind } from "../../types/type.ts";
 import type { Feature } from "../dialect.ts";
+import { EVERY_VERSION } from "../dialect.ts";
 import { features } from "../features.ts";
 import { checkOpenLengths, withDimensions } from "./arrays.ts";
 import { layOutBlock } from "./block-layout.ts";
@@ -27,18 +28,27 @@ import { redeclareBuiltInBlock } from "./builtin-blocks.ts";
 import type { Context } from "./context.ts";
 import type { BlockDeclaration } from "./declared.ts";
 import { checkRepresentable } from "./generic-types.ts";
-import { rejectBools, requireFlat } from "./interface.ts";
-import { checkObjectLayout } from "./layout-rules.ts";
+import { rejectUnpassable, requireFlat } from "./interface.ts";
+import { checkLayoutStorage, checkObjectLayout } from "./layout-rules.ts";
 import { checkNotReserved, declare, isBuiltInName, nextAnonymousName } from "./names.ts";
-import { checkPerVertexArray, trackPerVertexArray } from "./per-vertex-arrays.ts";
+import { checkPerVertexArray, sizeViews, trackPerVertexArray } from "./per-vertex-arrays.ts";
 import { checkInvariant, rejectSettings, settleStorage } from "./qualifiers.ts";
+import { defineReference } from "./references.ts";
+import { holdsHandle } from "./values.ts";
 
 /** The storage that a block can have. */
 const blockFeatures: Partial<Record<Storage, Feature>> = {
   [Storage.Uniform]: features.uniformBlocks,
   [Storage.Buffer]: features.bufferBlocks,
-  [Storage.In]: { ...features.interfaceBlocks, stages: Stages.Tessellation | Stages.Geometry | Stages.Fragment },
-  [Storage.Out]: { ...features.interfaceBlocks, stages: Stages.Vertex | Stages.Tessellation | Stages.Geometry },
+  [Storage.In]: {
+    ...features.interfaceBlocks,
+    stages: Stages.Tessellation | Stages.Geometry | Stages.Fragment | Stages.Mesh,
+  },
+  [Storage.Out]: {
+    ...features.interfaceBlocks,
+    stages: Stages.Vertex | Stages.Tessellation | Stages.Geometry | Stages.Task | Stages.Mesh,
+  },
+  [Storage.Shared]: features.sharedBlocks,
 };
 
 export function declareBlock(context: Context, declaration: BlockDeclaration): void {
@@ -64,18 +74,25 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
     if (type.element.kind === TypeKind.Array)
       context.dialect.require(position, features.desktopOnly, "an array of arrays of blocks");
   }
-  if (isStageInterface(written)) rejectBools(context, position, type);
+  if (isStageInterface(written) && !isBuiltInName(name.text)) rejectUnpassable(context, position, type);
   const block = variable(instance?.name.text ?? "", type, written, Precision.None, at);
   if (isBuiltInName(name.text)) {
     redeclareBuiltInBlock(context, position, block, members);
     return;
   }
   checkNotReserved(context, position, name.text);
-  checkNotReserved(context, at, block.name);
+  checkNotReserved(context, position, block.name);
   for (const member of members) checkNotReserved(context, member.position, member.name);
 
   layOutBlock(context, position, block, members);
-  if (!declareBlockName(context, declaration, written) || !declareInstance(context, declaration, block)) return;
+  if (written.layout.isReference) {
+    defineReference(context, declaration, block.qualifier, members);
+    if (instance === undefined) {
+      checkLayoutStorage(context, position, block.qualifier);
+      return;
+    }
+  } else if (!declareBlockName(context, declaration, written)) return;
+  if (!declareInstance(context, declaration, block)) return;
   checkObjectLayout(context, position, block);
   trackPerVertexArray(context, block);
   checkPerVertexArray(context, position, block);
@@ -85,7 +102,16 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
 function checkBlockQualifier(context: Context, position: Position, written: Qualifier): void {
   const { dialect, diagnostics } = context;
   const { storage, layout } = written;
-  const feature = blockFeatures[storage];
+  const feature = isRayData(written) ? EVERY_VERSION : blockFeatures[storage];
+  const isBetweenTaskAndMesh =
+    dialect.stage === (storage === Storage.In ? Stage.Mesh : Stage.Task) && isStageInterface(written);
+  if (isBetweenTaskAndMesh !== hasFlag(written, Flag.PerTask)) {
+    diagnostics.error(
+      position,
+      "bad-block",
+      "the output block of a task shader and the input block of a mesh shader are 'taskNV', and no other is",
+    );
+  }
   if (feature === undefined || !context.scopes.isGlobal) {
     diagnostics.error(position, "bad-block", "a block must be a global 'in', 'out', 'uniform' or 'buffer'");
   } else {
@@ -112,7 +138,9 @@ function checkBlockMember(context: Context, block: Qualifier, member: Member, is
   if (own.storage !== Storage.Global && own.storage !== block.storage) {
     diagnostics.error(position, "bad-qualifier", `'${name}' is '${storageNames[own.storage]}', but its block is not`);
   }
-  member.qualifier = qualifier(block.storage, own.flags, own.memory | block.memory, undefined, own.layout);
+  const flags = own.flags | (block.flags & (Flag.PerPrimitive | Flag.PerView | Flag.PerTask | Flag.PerVertex));
+  member.qualifier = qualifier(block.storage, flags, own.memory | block.memory, undefined, own.layout);
+  if (flags & Flag.PerView) sizeViews(context, member, true);
   checkInvariant(context, position, member.qualifier);
   checkRepresentable(context, position, type, block.storage);
   if (isUniformOrBuffer(block) && hasFlag(own, Flag.Interpolation | Flag.Auxiliary)) {
@@ -124,7 +152,7 @@ function checkBlockMember(context: Context, block: Qualifier, member: Member, is
   if (type.kind === TypeKind.Array) checkOpenLengths(context, position, type, block, isLast);
   if (own.layout.offset !== UNSET && !dialect.makesSpirv)
     dialect.require(position, features.memberOffsets, "the 'offset' of a member");
-  if (containsOpaque(type))
+  if (holdsHandle(context, type))
     diagnostics.error(position, "opaque-use", "a block cannot hold a sampler, an image or an atomic counter");
 }
 

@@ -37,17 +37,22 @@ export function redeclareBuiltInBlock(
     refuse("is not a built-in block of this stage with these names");
     return;
   }
-  if (context.adopted.has(block)) {
+  // The use of a tessellation stage's `gl_in` changes nothing in it, so it may come first.
+  const unlisted = block.name === "gl_in" ? context.module.unlistedGlobals.indexOf(block) : -1;
+  if (unlisted >= 0) {
+    context.module.globals.push(...context.module.unlistedGlobals.splice(unlisted, 1));
+  } else if (context.adopted.has(block)) {
     refuse("can only be redeclared once, and before it is used");
     return;
   }
   adoptBuiltIn(context, block);
+  if (written.qualifier.layout.isPassthrough) block.qualifier = withLayout(block.qualifier, { isPassthrough: true });
   if (written.qualifier.storage === Storage.Out) inheritOutputLayout(context, block, written, members);
 
   for (const member of members) {
     const original = type.members.find(({ name }) => name === member.name);
     if (original === undefined) refuse(`has no member '${member.name}'`);
-    else redeclareMember(context, block, original, member);
+    else redeclareMember(context, position, block, original, member);
   }
   for (const original of type.members) original.isHidden = !members.some(({ name }) => name === original.name);
   // The members of a block without an instance name are known by their indices, so those left out keep their places.
@@ -77,6 +82,7 @@ const REDECLARED_FLAGS = Flag.Invariant | Flag.Precise | Flag.Interpolation | Fl
 
 function redeclareMember(
   context: Context,
+  blockPosition: Position,
   block: Variable,
   original: Member,
   { position, name, type, qualifier }: Member,
@@ -86,8 +92,15 @@ function redeclareMember(
   if (!sameType(innermost(original.type), innermost(type)) || !redeclareLength(original.type, type)) {
     refuse(`is '${typeName(original.type)}', and its type cannot change`);
   }
+  const perView = hasFlag(qualifier, Flag.PerView) && type.kind === TypeKind.Array ? type.element : type;
+  if (original.type.kind === TypeKind.Array && type.kind === TypeKind.Array)
+    redeclareLength(original.type.element, perView);
+  if ((qualifier.flags ^ original.qualifier.flags) & (Flag.PerView | Flag.PerPrimitive))
+    refuse("cannot change whether it is per view or per primitive");
   if (type.kind === TypeKind.Array) checkBuiltInLength(context, position, original.qualifier, type.length.count);
-  const hasOtherLayout = givenFields(layout).some((field) => !field.startsWith("xfb") && field !== "stream");
+  const hasOtherLayout = givenFields(layout).some(
+    (field) => !field.startsWith("xfb") && field !== "stream" && field !== "isPassthrough",
+  );
   if (hasOtherLayout || qualifier.memory !== Memory.None || hasFlag(qualifier, Flag.Patch)) {
     refuse("cannot be redeclared with these qualifiers");
   }
@@ -99,5 +112,5 @@ function redeclareMember(
   const xfbBuffer = xfbOffset === UNSET ? layout.xfbBuffer : outer.xfbBuffer;
   const flags = (original.qualifier.flags & ~REDECLARED_FLAGS) | (qualifier.flags & REDECLARED_FLAGS);
   original.qualifier = withLayout(withFlags(original.qualifier, flags), { xfbBuffer, xfbOffset, xfbStride });
-  checkLayout(context, position, original);
+  checkLayout(context, blockPosition, original);
 }

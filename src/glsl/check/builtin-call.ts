@@ -9,8 +9,8 @@ import { Basic } from "../../types/basic.ts";
 import { Precision } from "../../types/qualifier.ts";
 import type { BuiltInSignature } from "../builtins/index.ts";
 import { checkArguments } from "./builtin-rules/index.ts";
-import { checkNarrowTypes } from "./builtin-rules/narrow-types.ts";
 import type { Context } from "./context.ts";
+import { checkNarrowTypes } from "./narrow-types.ts";
 
 /** `position` is that of the closing parenthesis. */
 export function checkBuiltInCall(

@@ -161,7 +161,8 @@ function checkArgument(
     return;
   }
   const { diagnostics } = context;
-  if ((argument.qualifier.memory & ~memory & ~Memory.Restrict) !== 0) {
+  const droppable = callee.intrinsic === undefined ? Memory.Restrict : Memory.Restrict | Memory.NonPrivate;
+  if ((argument.qualifier.memory & ~memory & ~droppable) !== 0) {
     const message = `the parameter of '${callee.name}' lacks a memory qualifier that the argument has`;
     diagnostics.error(position, "bad-argument", message);
   }

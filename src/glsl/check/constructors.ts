@@ -1,14 +1,17 @@
 // Checking constructors: GLSL 4.60, 5.4.
 
+import { intrinsicNamed } from "../../intrinsics/index.ts";
 import { isConstant, markSpecConstant } from "../../semantics/constness.ts";
 import { constructFromParts, constructNumeric } from "../../semantics/construct.ts";
 import { convertImplicitly } from "../../semantics/conversions.ts";
 import type { Position } from "../../source/sources.ts";
-import { constructNode } from "../../tree/build.ts";
+import { constructNode, intrinsicNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { NodeKind } from "../../tree/nodes.ts";
-import { Basic, isEncoded } from "../../types/basic.ts";
+import { Operator } from "../../tree/operators.ts";
+import { Basic, isEncoded, isFloating } from "../../types/basic.ts";
 import { isGenericVector } from "../../types/generic.ts";
+import { Flag, TEMPORARY, withFlags } from "../../types/qualifier.ts";
 import { componentCount, isNumeric, isOpaque, isUnsizedArray, typeName } from "../../types/queries.ts";
 import { SamplerFlag, SamplerForm, type SamplerType, samplerType } from "../../types/sampler.ts";
 import {
@@ -25,7 +28,9 @@ import { features } from "../features.ts";
 import { adoptLengths } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import { constructGeneric, encodingFault } from "./generic-types.ts";
-import { errorValue, quotedType, requireReadable } from "./values.ts";
+import { constructStorageOnly, isStorageOnly, requireArithmetic } from "./narrow-types.ts";
+import { convertAddress } from "./references.ts";
+import { errorValue, holdsHandle, quotedType, requireReadable } from "./values.ts";
 
 export function checkConstructor(context: Context, position: Position, type: Type, args: Expression[]): Expression {
   return tryConstructor(context, position, type, args) ?? errorValue(position);
@@ -63,7 +68,10 @@ function construct(context: Context, position: Position, type: Type, args: Expre
       if (fault !== undefined) return fault;
     }
   }
+  const fromAddress = convertAddress(context, position, type, args) ?? convertBindless(context, type, args);
+  if (fromAddress !== undefined) return fromAddress;
   if (isNumeric(type)) return constructFromComponents(context, position, type, args);
+  requireArithmetic(context, position, type, "constructing an array or struct");
   if (args.some((argument) => isUnsizedArray(argument.type))) return "an argument is an array without a length";
   switch (type.kind) {
     case TypeKind.Array:
@@ -88,16 +96,24 @@ function constructFromComponents(context: Context, position: Position, type: Num
       context.dialect.require(position, features.matrixFromMatrix, "a matrix made from a matrix");
       return args.length > 1 ? "a matrix must be the only argument" : constructNumeric(position, type, args);
     }
+    if (isFloating(argument.type.basic) !== isFloating(type.basic) || type.basic === Basic.Bool) {
+      requireArithmetic(context, position, argument.type, "a conversion that does more than widen");
+    }
     if (given >= wanted) return "there are too many arguments";
     given += argument.type.size * (argument.type.columns || 1);
   }
   if (given < wanted && given !== 1) return `the arguments have ${given} of its ${wanted} components`;
+  if (isStorageOnly(context.dialect, type.basic)) {
+    if (args.length > 1) requireArithmetic(context, position, type, "constructing from several values");
+    else if (args[0].type.basic !== type.basic) return constructStorageOnly(position, type, args[0]);
+  }
   return constructNumeric(position, type, args);
 }
 
 function constructArray(context: Context, position: Position, written: ArrayType, args: Expression[]): Outcome {
   context.dialect.require(position, features.arrayObjects, "an array constructor");
-  if (isOpaque(written) || written.basic === Basic.Void) return "the type has no constructor";
+  if ((isOpaque(written) && holdsHandle(context, written)) || written.basic === Basic.Void)
+    return "the type has no constructor";
   const length = written.length.count === UNSIZED ? arrayLength(args.length) : written.length;
   if (length.count !== args.length) return `it has ${length.count} elements, not ${args.length}`;
   const type = arrayType(adoptLengths(written.element, args[0].type), length);
@@ -119,7 +135,10 @@ function constructParts(
 ): Outcome {
   const parts: Expression[] = [];
   for (const [i, argument] of args.entries()) {
-    const part = isOpaque(argument.type) ? undefined : convertImplicitly(context.conversions, argument, partType(i));
+    const part =
+      isOpaque(argument.type) && holdsHandle(context, argument.type)
+        ? undefined
+        : convertImplicitly(context.conversions, argument, partType(i));
     if (part === undefined)
       return `argument ${i + 1} is ${quotedType(argument)}, where '${typeName(partType(i))}' is needed`;
     parts.push(part);
@@ -139,4 +158,45 @@ function combineSampler(position: Position, type: SamplerType, args: Expression[
     args[0].type = samplerType(texture.form, texture.sampled, texture.dimension, texture.flags | SamplerFlag.Shadow);
   }
   return constructNode(position, type, args);
+}
+
+/** GL_ARB_bindless_texture makes a sampler or image from its handle, and the other way round. */
+function convertBindless({ dialect }: Context, type: Type, args: Expression[]): Expression | undefined {
+  const from = args[0].type;
+  const handle = type.kind === TypeKind.Sampler ? from : from.kind === TypeKind.Sampler ? type : undefined;
+  const isPair =
+    handle?.kind === TypeKind.Vector &&
+    handle.size === 2 &&
+    (handle.basic === Basic.Uint || handle.basic === Basic.Int);
+  if (!isPair || args.length > 1 || !dialect.has(features.bindless)) return undefined;
+  return intrinsicNode(
+    args[0].position,
+    type,
+    intrinsicNamed(handle === from ? "packUint2x32" : "unpackUint2x32"),
+    args,
+  );
+}
+
+/** `(type) value`, by GL_NV_explicit_typecast. */
+export function checkCast(context: Context, position: Position, type: Type, operand: Expression): Expression {
+  if (operand.kind === NodeKind.Binary && operand.operator === Operator.Comma) {
+    context.diagnostics.warn(position, "bad-constructor", "a cast takes only the last value of a list", { facts: [] });
+  }
+  if (isNumeric(type) || type.kind === TypeKind.Reference) return checkConstructor(context, position, type, [operand]);
+  context.diagnostics.error(position, "bad-constructor", `nothing can be cast to '${typeName(type)}'`);
+  return operand;
+}
+
+/** `nonuniformEXT(value)` */
+export function checkNonUniform(context: Context, position: Position, args: Expression[]): Expression {
+  if (args.length !== 1) {
+    context.diagnostics.error(position, "bad-constructor", "'nonuniformEXT' takes one value");
+    return errorValue(position);
+  }
+  const [value] = args;
+  requireReadable(context, position, value);
+  const node = intrinsicNode(value.position, value.type, intrinsicNamed("nonuniform"), args);
+  node.qualifier = withFlags(TEMPORARY, Flag.NonUniform);
+  node.precision = value.precision;
+  return node;
 }

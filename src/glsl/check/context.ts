@@ -12,6 +12,7 @@ import type { GlslOptions } from "../options.ts";
 import { GlslConversions } from "./conversion-rules.ts";
 import { DefaultPrecisions } from "./default-precision.ts";
 import { initialLayouts, type LayoutDefaults } from "./layout-defaults.ts";
+import { hasLoopLimits, LoopLimits } from "./loop-limits.ts";
 import { RelaxedVulkan } from "./relaxed-vulkan.ts";
 import { Slots } from "./slots.ts";
 import { StructVariants } from "./struct-variants.ts";
@@ -33,6 +34,8 @@ export interface Context {
   readonly slots: Slots;
   readonly structVariants: StructVariants;
   readonly relaxed: RelaxedVulkan | undefined;
+  /** Undefined for a device without the limits that GLSL ES 1.00 allows. */
+  readonly limits: LoopLimits | undefined;
   /** The built-in variables that this unit has made its own, by redeclaring or sizing them. */
   readonly adopted: Set<Variable>;
   /** The stand-ins for names that were used and never declared. */
@@ -75,6 +78,9 @@ export function newContext(
     slots: new Slots(),
     structVariants: new StructVariants(),
     relaxed: options.relaxedVulkan && dialect.isVulkan ? new RelaxedVulkan(options.relaxedVulkan) : undefined,
+    limits: hasLoopLimits(options.resources)
+      ? new LoopLimits(options.resources, dialect.stage, diagnostics)
+      : undefined,
     adopted: new Set(),
     undeclared: new Set(),
     perVertexArrays: [],

@@ -4,12 +4,12 @@ import type { Position } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
 import { Basic, carriesPrecision } from "../../types/basic.ts";
 import { Precision } from "../../types/qualifier.ts";
-import { innermost, isOpaque, typeName } from "../../types/queries.ts";
+import { innermost, typeName } from "../../types/queries.ts";
 import { ATOMIC_UINT, FLOAT, INT, type Type, TypeKind } from "../../types/type.ts";
 import type { Dialect } from "../dialect.ts";
 import type { Context } from "./context.ts";
 
-const LOW_BY_DEFAULT = ["sampler2D", "samplerCube", "samplerExternalOES"];
+const LOW_BY_DEFAULT = ["sampler2D", "samplerCube", "samplerExternalOES", "__samplerExternal2DY2YEXT"];
 
 export class DefaultPrecisions {
   /** By the type that a `precision` statement names. */
@@ -42,7 +42,7 @@ function governingType(type: Type): Type {
 }
 
 function takesPrecision(type: Type): boolean {
-  return carriesPrecision(type.basic) || isOpaque(type);
+  return carriesPrecision(type.basic) || type.basic === Basic.Sampler || type.basic === Basic.AtomicUint;
 }
 
 /** The precision of a declaration: the one that it gives, or else the default. */

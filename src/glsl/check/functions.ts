@@ -21,21 +21,25 @@ import {
   withFlags,
   withStorage,
 } from "../../types/qualifier.ts";
-import { contains, containsOpaque, sameType, typeName } from "../../types/queries.ts";
+import { contains, isRayState, sameType, typeName } from "../../types/queries.ts";
 import { type ArrayLength, type Type, TypeKind, VOID } from "../../types/type.ts";
 import { builtInFunctions } from "../builtins/index.ts";
 import { features } from "../features.ts";
 import { requireLengths, withDimensions } from "./arrays.ts";
+import { type Attribute, applyFunctionAttributes } from "./attributes.ts";
 import { userOverloads } from "./calls.ts";
 import type { Context } from "./context.ts";
 import type { DeclaredType, Named, Qualifiers } from "./declared.ts";
 import { settlePrecision } from "./default-precision.ts";
 import { checkNotReserved, declare, hasSeparateFunctionNames } from "./names.ts";
+import { requireArithmetic } from "./narrow-types.ts";
 import { rejectSettings } from "./qualifiers.ts";
+import { holdsHandle } from "./values.ts";
 
 export interface FunctionHeader extends Named {
   readonly returns: DeclaredType;
   readonly parameters: Variable[];
+  readonly attributes: readonly Attribute[];
   /** The closing parenthesis, which is where glslang has the function. */
   readonly end: Position;
 }
@@ -60,7 +64,8 @@ export function checkParameter(
   requireLengths(context, position, type);
   if (name !== undefined) checkNotReserved(context, position, name.text);
   const qualifier = written.isEmpty ? PARAMETER_IN : parameterQualifier(context, written);
-  if (isOutputParameter(qualifier) && containsOpaque(type)) {
+  requireArithmetic(context, position, type, "a parameter");
+  if (isOutputParameter(qualifier) && holdsHandle(context, type) && !isRayState(type)) {
     diagnostics.error(position, "opaque-use", `a '${typeName(type)}' cannot be an output parameter`);
   }
   return variable(
@@ -165,6 +170,7 @@ function declareFunction(context: Context, header: FunctionHeader): UserFunction
     isPrototyped: false,
     isDefined: false,
   };
+  applyFunctionAttributes(context, header.attributes, signature, header.end);
   addOverload(context, { position, name: header.name }, visible, signature);
   return signature;
 }

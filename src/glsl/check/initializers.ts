@@ -2,20 +2,28 @@
 
 import { isConstant } from "../../semantics/constness.ts";
 import { convertImplicitly } from "../../semantics/conversions.ts";
+import { convertScalar } from "../../semantics/fold-scalars.ts";
 import { buildAssignment } from "../../semantics/operators.ts";
 import type { Position } from "../../source/sources.ts";
-import { variableNode } from "../../tree/build.ts";
+import { constantNode, variableNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import type { Variable } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
+import type { Scalar } from "../../types/constant.ts";
 import { UNSET } from "../../types/layout.ts";
 import { Flag, Storage, storageNames, TEMPORARY, withFlags, withStorage } from "../../types/qualifier.ts";
 import {
+  componentCount,
   contains,
+  containsBasic,
+  containsOpaque,
   containsSpecializedLength,
   elementCount,
   elementType,
   isNumeric,
+  isRayState,
+  isUnsizedArray,
   typeName,
 } from "../../types/queries.ts";
 import { arrayLength, arrayType, type Type, TypeKind, UNSIZED } from "../../types/type.ts";
@@ -34,6 +42,11 @@ export function initialize(
   initializer: Initializer,
 ): Expression | undefined {
   const { storage } = target.qualifier;
+  if (Array.isArray(initializer) && initializer.length === 0) return initializeToNull(context, position, target);
+  if (isRayState(target.type)) {
+    context.diagnostics.error(position, "bad-initializer", `${quotedType(target)} cannot be copied`);
+    return undefined;
+  }
   if (storage === Storage.Uniform) {
     if (!context.dialect.require(position, features.uniformInitializer, "the initializer of a uniform"))
       return undefined;
@@ -75,6 +88,33 @@ export function initialize(
   );
   if (assignment === undefined) reportMismatch(context, position, target, value);
   return assignment;
+}
+
+/** `= {}`, by GL_EXT_null_initializer. */
+function initializeToNull(context: Context, position: Position, target: Variable): Expression | undefined {
+  const { type, qualifier } = target;
+  const refuse = (fault: string): undefined => {
+    context.diagnostics.error(position, "bad-initializer", `'{}' cannot initialize ${fault}`);
+    return abandon(target);
+  };
+  if (qualifier.storage > Storage.Const && qualifier.storage !== Storage.Shared)
+    return refuse(`'${storageNames[qualifier.storage]}' variables`);
+  if (contains(type, isUnsizedArray)) return refuse("an array without a length");
+  if (containsOpaque(type)) return refuse(quotedType(target));
+  // An initializer in SPIR-V runs once for each call, where a declaration in a loop runs each time round.
+  if (context.loopDepth > 0 || qualifier.storage === Storage.Const) {
+    if (containsSpecializedLength(type) || containsBasic(type, Basic.Reference))
+      return refuse(`${quotedType(target)} here`);
+    return initialize(context, position, target, constantNode(position, type, zerosOf(type)));
+  }
+  target.qualifier = withFlags(qualifier, qualifier.flags | Flag.NullInitialized);
+  return undefined;
+}
+
+function zerosOf(type: Type): Scalar[] {
+  if (type.kind === TypeKind.Struct) return type.members.flatMap((member) => zerosOf(member.type));
+  if (type.kind === TypeKind.Array) return new Array<Scalar[]>(type.length.count).fill(zerosOf(type.element)).flat();
+  return new Array<Scalar>(componentCount(type)).fill(convertScalar(0, Basic.Int, type.basic));
 }
 
 function takeLengths(context: Context, position: Position, target: Variable, value: Expression): void {

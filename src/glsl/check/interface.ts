@@ -14,7 +14,9 @@ import { checkRepresentable } from "./generic-types.ts";
 /** The rules that tie a global's type to its qualifiers. */
 export function checkGlobalType(context: Context, position: Position, type: Type, qualifier: Qualifier): void {
   const { diagnostics } = context;
-  if (qualifier.memory !== Memory.None && qualifier.storage !== Storage.Buffer && !takesMemoryQualifiers(type)) {
+  const isUniform = qualifier.storage === Storage.Uniform || type.basic === Basic.Sampler;
+  const memory = isUniform ? qualifier.memory & ~Memory.NonPrivate : qualifier.memory;
+  if (memory !== Memory.None && qualifier.storage !== Storage.Buffer && !takesMemoryQualifiers(type)) {
     diagnostics.error(position, "bad-qualifier", "only images and buffers take memory qualifiers");
   }
   if (!context.scopes.isGlobal) return;
@@ -29,7 +31,9 @@ export function checkGlobalType(context: Context, position: Position, type: Type
 
 function takesMemoryQualifiers(type: Type): boolean {
   const element = innermost(type);
-  return element.kind === TypeKind.Sampler ? element.form === SamplerForm.Image : element.basic === Basic.Tensor;
+  return element.kind === TypeKind.Sampler
+    ? element.form === SamplerForm.Image
+    : element.basic === Basic.Tensor || element.kind === TypeKind.Reference;
 }
 
 /** What a rasterizer cannot interpolate. */
@@ -46,12 +50,18 @@ export function requireFlat(
   const { stage, version } = dialect;
   const isRasterized =
     qualifier.storage === Storage.In ? stage === Stage.Fragment : stage === Stage.Vertex && version === 300;
-  if (isRasterized && !hasFlag(qualifier, Flag.Flat) && contains(type, needsFlat)) {
+  if (
+    isRasterized &&
+    !hasFlag(qualifier, Flag.Flat | Flag.ExplicitInterpolation | Flag.PerVertex) &&
+    contains(type, needsFlat)
+  ) {
     diagnostics.error(position, "bad-interface", `'${typeName(type)}' cannot be interpolated, so it must be 'flat'`);
   }
 }
 
-export function rejectBools({ diagnostics }: Context, position: Position, type: Type): void {
+export function rejectUnpassable({ diagnostics }: Context, position: Position, type: Type): void {
+  if (containsBasic(type, Basic.Reference))
+    diagnostics.error(position, "bad-interface", "an input or output cannot be or hold a reference");
   if (containsBasic(type, Basic.Bool))
     diagnostics.error(position, "bad-interface", "an input or output cannot be or hold a 'bool'");
 }
@@ -67,7 +77,8 @@ function checkInterfaceType(context: Context, position: Position, type: Type, qu
     refuse("cannot be declared");
     return;
   }
-  rejectBools(context, position, type);
+  if (hasFlag(qualifier, Flag.PerTask)) refuse("can be 'taskNV' only as a block");
+  rejectUnpassable(context, position, type);
   if (needsFlat(type))
     dialect.require(position, features.integerInterface, `'${typeName(type)}' as an input or output`);
   requireFlat(context, position, type, qualifier);

@@ -12,6 +12,7 @@ export function initialLayouts({ makesSpirv, stage }: Dialect): LayoutDefaults {
   return new Map<Storage, Layout>([
     [Storage.Uniform, { ...NO_LAYOUT, matrixOrder: "column_major", packing: makesSpirv ? "std140" : "shared" }],
     [Storage.Buffer, { ...NO_LAYOUT, matrixOrder: "column_major", packing: makesSpirv ? "std430" : "shared" }],
+    [Storage.Shared, { ...NO_LAYOUT, matrixOrder: "column_major", packing: "std430" }],
     [Storage.Out, { ...NO_LAYOUT, xfbBuffer: canCapture ? 0 : UNSET, stream: stage === Stage.Geometry ? 0 : UNSET }],
   ]);
 }

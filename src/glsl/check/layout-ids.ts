@@ -2,12 +2,14 @@
 
 import { integerValue } from "../../semantics/constness.ts";
 import type { Position } from "../../source/sources.ts";
-import { isAmong, Stages, stageNames } from "../../source/stage.ts";
+import { isAmong, Stage, Stages, stageNames } from "../../source/stage.ts";
+import { DERIVATIVE_GROUPS, STENCILS } from "../../tree/modes.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { type ImageFormatName, imageFormats } from "../../types/image-format.ts";
 import type { Layout } from "../../types/layout.ts";
 import { Flag, withFlags, withLayout } from "../../types/qualifier.ts";
 import { EVERY_VERSION, type Feature } from "../dialect.ts";
+import type { Extension } from "../extensions.ts";
 import { features } from "../features.ts";
 import type { Context } from "./context.ts";
 import type { Qualifiers } from "./declared.ts";
@@ -29,7 +31,7 @@ interface ValuedId extends LayoutId {
   readonly field?: NumberField;
   readonly least?: number;
   readonly most?: number | ((context: Context) => number);
-  /** Any further rule or effect. It gives what is wrong with the value, if anything is. */
+  /** Any further rule or effect. It gives what is wrong with the value, which is kept all the same. */
   readonly apply?: (context: Context, value: number, gathered: Qualifiers) => string | undefined;
 }
 
@@ -38,7 +40,8 @@ const SPIRV: Feature = { ...EVERY_VERSION, target: "spirv" };
 const NOT_SPIRV: Feature = { ...EVERY_VERSION, target: "not-spirv" };
 const IMAGES: Feature = { desktop: 420, es: 310, desktopExtensions: ["GL_ARB_shader_image_load_store"] };
 const BLENDING: Feature = { es: 320, extensions: ["GL_KHR_blend_equation_advanced"] };
-const CAPTURE: Feature = { ...features.enhancedLayouts, stages: Stages.Vertex | Stages.Tessellation | Stages.Geometry };
+const BEFORE_RASTER = Stages.Vertex | Stages.Tessellation | Stages.Geometry;
+const CAPTURE: Feature = { ...features.enhancedLayouts, stages: BEFORE_RASTER };
 
 const BLEND_EQUATIONS =
   "multiply screen overlay darken lighten colordodge colorburn hardlight softlight difference exclusion " +
@@ -57,6 +60,22 @@ const DEPTH: LayoutId = {
   },
 };
 
+const OF_MESHES: LayoutId = { stages: Stages.Geometry | Stages.Mesh };
+const TILES = fragmentId("GL_EXT_shader_tile_image");
+const EARLY_AND_LATE = fragmentId("GL_AMD_shader_early_and_late_fragment_tests");
+
+function needing(...extensions: Extension[]): Feature {
+  return { extensions };
+}
+
+function fragmentId(extension: Extension): LayoutId {
+  return { stages: Stages.Fragment, needs: needing(extension) };
+}
+
+function shaderRecord(extension: Extension): LayoutId {
+  return { stages: Stages.RayTracing, sets: { isShaderRecord: true }, needs: needing(extension) };
+}
+
 const plainIds: Readonly<Record<string, LayoutId>> = {
   column_major: { sets: { matrixOrder: "column_major" } },
   row_major: { sets: { matrixOrder: "row_major" } },
@@ -70,11 +89,11 @@ const plainIds: Readonly<Record<string, LayoutId>> = {
   scalar: { sets: { packing: "scalar" }, needs: { extensions: ["GL_EXT_scalar_block_layout"], target: "vulkan" } },
   push_constant: { sets: { isPushConstant: true }, needs: VULKAN },
 
-  points: GEOMETRY,
-  lines: GEOMETRY,
+  points: OF_MESHES,
+  lines: OF_MESHES,
   lines_adjacency: GEOMETRY,
   line_strip: GEOMETRY,
-  triangles: { stages: Stages.Geometry | Stages.TessEvaluation },
+  triangles: { stages: Stages.Mesh | Stages.Geometry | Stages.TessEvaluation },
   triangles_adjacency: GEOMETRY,
   triangle_strip: GEOMETRY,
   quads: EVALUATION,
@@ -103,12 +122,44 @@ const plainIds: Readonly<Record<string, LayoutId>> = {
   depth_greater: DEPTH,
   depth_less: DEPTH,
   depth_unchanged: DEPTH,
+  buffer_reference: {
+    sets: { isReference: true },
+    needs: { extensions: ["GL_EXT_buffer_reference"], target: "vulkan" },
+  },
+  shaderrecordext: shaderRecord("GL_EXT_ray_tracing"),
+  shaderrecordnv: shaderRecord("GL_NV_ray_tracing"),
+  primitive_culling: { needs: needing("GL_EXT_ray_flags_primitive_culling") },
+  passthrough: { ...GEOMETRY, sets: { isPassthrough: true }, needs: needing("GL_NV_geometry_shader_passthrough") },
+  viewport_relative: {
+    stages: BEFORE_RASTER,
+    sets: { isViewportRelative: true },
+    needs: needing("GL_NV_viewport_array2"),
+  },
+  override_coverage: { ...fragmentId("GL_NV_sample_mask_override_coverage"), sets: { overridesCoverage: true } },
+  early_and_late_fragment_tests_amd: EARLY_AND_LATE,
+  non_coherent_color_attachment_readext: TILES,
+  non_coherent_depth_attachment_readext: TILES,
+  non_coherent_stencil_attachment_readext: TILES,
+  full_quads: fragmentId("GL_EXT_shader_quad_control"),
+  quad_derivatives: { needs: needing("GL_EXT_shader_quad_control") },
 };
+
+const BINDLESS_IDS = ["bindless_sampler", "bindless_image", "bound_sampler", "bound_image"] as const;
+
+export function isOneOf<Id extends string>(id: string, ids: readonly Id[]): id is Id {
+  return ids.some((each) => each === id);
+}
 
 function findPlainId(id: string): LayoutId | undefined {
   if (Object.hasOwn(plainIds, id)) return plainIds[id];
   if (isImageFormat(id)) {
     return { sets: { format: id }, needs: imageFormats[id].isBasic ? IMAGES : { ...IMAGES, es: undefined } };
+  }
+  if (isOneOf(id, STENCILS)) return EARLY_AND_LATE;
+  if (isOneOf(id, BINDLESS_IDS)) return { sets: { binds: id }, needs: features.bindless };
+  if (isOneOf(id, DERIVATIVE_GROUPS)) {
+    if (id.endsWith("nv")) return { stages: Stages.Compute, needs: needing("GL_NV_compute_shader_derivatives") };
+    return { stages: Stages.Workgroup, needs: needing("GL_KHR_compute_shader_derivatives") };
   }
   const isBlending = BLEND_EQUATIONS.split(" ").some((equation) => id === `blend_support_${equation}`);
   return isBlending ? { stages: Stages.Fragment, needs: BLENDING } : undefined;
@@ -118,9 +169,25 @@ function isImageFormat(id: string): id is ImageFormatName {
   return Object.hasOwn(imageFormats, id);
 }
 
-function captures({ module }: Context): undefined {
+function captures({ module }: Context, value: number, limit: number): string | undefined {
   module.modes.switches.add("transform_feedback");
-  return undefined;
+  return value > limit ? `must be at most ${limit}` : undefined;
+}
+
+function powerOfTwo(_: Context, value: number): string | undefined {
+  return value > 0 && (value & (value - 1)) === 0 ? undefined : "must be a power of 2";
+}
+
+/** The suffix of the resource limits that hold for the task and mesh stages. */
+export function meshVendor({ dialect }: Context): "EXT" | "NV" {
+  return dialect.isOn("GL_EXT_mesh_shader") ? "EXT" : "NV";
+}
+
+function mostVertices(context: Context): number {
+  const { resources } = context.options;
+  return context.dialect.stage === Stage.Mesh
+    ? resources[`MaxMeshOutputVertices${meshVendor(context)}`]
+    : resources.MaxGeometryOutputVertices;
 }
 
 const WORKGROUPS: Feature = { desktop: 430, es: 310, desktopExtensions: ["GL_ARB_compute_shader"] };
@@ -155,8 +222,17 @@ const valuedIds: Readonly<Record<string, ValuedId>> = {
     field: "align",
     needs: features.enhancedLayouts,
     comesWithSpirv: true,
-    apply: (_, align) => (align > 0 && (align & (align - 1)) === 0 ? undefined : "must be a power of 2"),
+    apply: powerOfTwo,
   },
+  buffer_reference_align: { field: "referenceAlign", needs: needing("GL_EXT_buffer_reference"), apply: powerOfTwo },
+  bank: { field: "bank", needs: needing("GL_NV_push_constant_bank"), most: 254 },
+  member_offset: { field: "bankOffset", needs: needing("GL_NV_push_constant_bank") },
+  secondary_view_offset: {
+    field: "secondaryViewOffset",
+    stages: BEFORE_RASTER,
+    needs: needing("GL_NV_stereo_view_rendering"),
+  },
+  num_views: { needs: needing("GL_OVR_multiview", "GL_OVR_multiview2") },
   constant_id: {
     field: "constantId",
     needs: SPIRV,
@@ -172,15 +248,21 @@ const valuedIds: Readonly<Record<string, ValuedId>> = {
   xfb_buffer: {
     field: "xfbBuffer",
     needs: CAPTURE,
-    apply: captures,
-    most: ({ options }) => options.resources.MaxTransformFeedbackBuffers - 1,
+    most: 14,
+    apply: (context, buffer) => captures(context, buffer, context.options.resources.MaxTransformFeedbackBuffers - 1),
   },
-  xfb_offset: { field: "xfbOffset", needs: CAPTURE, apply: captures, most: 8190 },
+  xfb_offset: {
+    field: "xfbOffset",
+    needs: CAPTURE,
+    apply: (context, offset) => captures(context, offset, Infinity),
+    most: 8190,
+  },
   xfb_stride: {
     field: "xfbStride",
     needs: CAPTURE,
-    apply: captures,
-    most: ({ options }) => 4 * options.resources.MaxTransformFeedbackInterleavedComponents,
+    most: 16382,
+    apply: (context, stride) =>
+      captures(context, stride, 4 * context.options.resources.MaxTransformFeedbackInterleavedComponents),
   },
   stream: {
     field: "stream",
@@ -193,7 +275,12 @@ const valuedIds: Readonly<Record<string, ValuedId>> = {
   },
 
   vertices: { stages: Stages.TessControl, least: 1 },
-  max_vertices: { stages: Stages.Geometry, most: ({ options }) => options.resources.MaxGeometryOutputVertices },
+  max_vertices: { ...OF_MESHES, most: mostVertices },
+  max_primitives: {
+    stages: Stages.Mesh,
+    needs: features.meshStages,
+    most: (context) => context.options.resources[`MaxMeshOutputPrimitives${meshVendor(context)}`],
+  },
   invocations: {
     stages: Stages.Geometry,
     least: 1,
@@ -262,5 +349,6 @@ function checkValue(
   if (value < least) return refuse(`must be at least ${least}`);
   if (value > bound) return refuse(`must be at most ${bound}`);
   const fault = row.apply?.(context, value, gathered);
-  return fault === undefined ? value : refuse(fault);
+  if (fault !== undefined) refuse(fault);
+  return value;
 }

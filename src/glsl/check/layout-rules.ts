@@ -6,9 +6,12 @@ import { Stage } from "../../source/stage.ts";
 import type { Variable } from "../../tree/symbols.ts";
 import { Basic, traits } from "../../types/basic.ts";
 import { imageFormats } from "../../types/image-format.ts";
-import { givenFields, type Layout, NO_LAYOUT, UNSET } from "../../types/layout.ts";
-import { interfaceLocationCount } from "../../types/locations.ts";
+import { givenFields, type Layout, NO_LAYOUT, takesDescriptor, UNSET } from "../../types/layout.ts";
+import { interfaceLocationCount, memberLocationCount } from "../../types/locations.ts";
 import {
+  Flag,
+  hasFlag,
+  isRayData,
   isStageInterface,
   isUniformOrBuffer,
   Memory,
@@ -18,7 +21,7 @@ import {
 } from "../../types/qualifier.ts";
 import { flatLength, innermost, isOpaque, typeName } from "../../types/queries.ts";
 import { SamplerForm } from "../../types/sampler.ts";
-import { type Type, TypeKind } from "../../types/type.ts";
+import { type Member, type Type, TypeKind } from "../../types/type.ts";
 import { features } from "../features.ts";
 import { captureOutput } from "./capture.ts";
 import type { Context } from "./context.ts";
@@ -27,7 +30,17 @@ import type { Context } from "./context.ts";
 type Laid = Pick<Variable, "type" | "qualifier">;
 
 const RESOURCES = [Storage.Uniform, Storage.Buffer];
-const LOCATED = [Storage.In, Storage.Out, ...RESOURCES];
+const IN_MEMORY = [...RESOURCES, Storage.Shared];
+const PAYLOADS = [Storage.RayPayload, Storage.IncomingRayPayload, Storage.CallableData, Storage.IncomingCallableData];
+const LOCATED = [
+  Storage.In,
+  Storage.Out,
+  ...RESOURCES,
+  ...PAYLOADS,
+  Storage.HitObjectAttributeNV,
+  Storage.HitObjectAttributeEXT,
+  Storage.TileImage,
+];
 
 /** For each field: how it is written, and the storage that it is for. */
 const fields: Readonly<Record<keyof Layout, readonly [string, readonly Storage[]]>> = {
@@ -36,16 +49,16 @@ const fields: Readonly<Record<keyof Layout, readonly [string, readonly Storage[]
   index: ["'index'", [Storage.Out]],
   set: ["'set'", RESOURCES],
   binding: ["'binding'", RESOURCES],
-  offset: ["'offset'", RESOURCES],
-  align: ["'align'", RESOURCES],
+  offset: ["'offset'", IN_MEMORY],
+  align: ["'align'", IN_MEMORY],
   stream: ["'stream'", [Storage.Out]],
   xfbBuffer: ["'xfb_buffer'", [Storage.Out]],
   xfbOffset: ["'xfb_offset'", [Storage.Out]],
   xfbStride: ["'xfb_stride'", [Storage.Out]],
   attachmentIndex: ["'input_attachment_index'", [Storage.Uniform]],
   constantId: ["'constant_id'", [Storage.Const]],
-  packing: ["a packing", RESOURCES],
-  matrixOrder: ["a matrix order", RESOURCES],
+  packing: ["a packing", IN_MEMORY],
+  matrixOrder: ["a matrix order", IN_MEMORY],
   format: ["an image format", [Storage.Uniform]],
   isPushConstant: ["'push_constant'", [Storage.Uniform]],
   bank: ["'bank'", [Storage.Uniform]],
@@ -74,13 +87,21 @@ export function rejectFields(
 }
 
 /** The rules that hold whatever the type is. */
-export function checkLayoutStorage(context: Context, position: Position, { storage, layout }: Qualifier): void {
-  const misplaced = givenFields(layout).filter((field) => !fields[field][1].includes(storage));
+export function checkLayoutStorage(context: Context, position: Position, { storage, layout, flags }: Qualifier): void {
+  const isFor = (field: keyof Layout): boolean =>
+    fields[field][1].includes(storage) ||
+    (fields[field][1] === IN_MEMORY && (flags & Flag.PerTask) !== 0) ||
+    (field === "format" && context.dialect.has(features.bindless));
+  const misplaced = givenFields(layout).filter((field) => !isFor(field));
   rejectFields(context, position, layout, misplaced, `cannot go with '${storageNames[storage]}' storage`);
   if (layout.location === UNSET)
     rejectFields(context, position, layout, ["component", "index"], "needs a 'location' beside it");
   if (layout.isPushConstant)
     rejectFields(context, position, layout, ["set", "binding"], "cannot go with 'push_constant'");
+  else rejectFields(context, position, layout, ["bank", "bankOffset"], "needs 'push_constant' beside it");
+  if (layout.isShaderRecord)
+    rejectFields(context, position, layout, ["set", "binding"], "cannot go with a shader record");
+  if (layout.isPassthrough) context.module.modes.switches.add("passthrough");
 }
 
 /** For a variable or a whole block. */
@@ -88,7 +109,10 @@ export function checkObjectLayout(context: Context, position: Position, object: 
   const { type, qualifier } = object;
   const { layout } = qualifier;
   checkLayout(context, position, object);
-  if (isStageInterface(qualifier)) requireLocation(context, position, object);
+  if (isStageInterface(qualifier) && !hasFlag(qualifier, Flag.PerTask)) requireLocation(context, position, object);
+  if (qualifier.storage === Storage.TileImage && layout.location === UNSET) {
+    context.diagnostics.error(position, "missing-layout", "a tile image needs 'layout(location = ...)'");
+  }
   if (!isUniformOrBuffer(qualifier)) return;
   if (layout.binding === UNSET) requireBinding(context, position, object);
   if (type.basic === Basic.Block) {
@@ -101,14 +125,14 @@ export function checkObjectLayout(context: Context, position: Position, object: 
       context,
       position,
       layout,
-      ["matrixOrder", "packing", "align", "isPushConstant", other],
+      ["matrixOrder", "packing", "align", "isPushConstant", "isShaderRecord", other],
       `is not for a '${typeName(type)}' outside a block`,
     );
   }
 }
 
 /** For a member of a block too. */
-export function checkLayout(context: Context, position: Position, laid: Laid): void {
+export function checkLayout(context: Context, position: Position, laid: Variable | Member): void {
   const { type, qualifier } = laid;
   const { layout } = qualifier;
   checkImageLayout(context, position, laid);
@@ -120,13 +144,15 @@ export function checkLayout(context: Context, position: Position, laid: Laid): v
   if (type.kind !== TypeKind.Scalar) rejectFields(context, position, layout, ["constantId"], "is only for a scalar");
 }
 
-function checkLocation(context: Context, position: Position, { type, qualifier }: Laid): void {
+function checkLocation(context: Context, position: Position, laid: Variable | Member): void {
+  const { type, qualifier } = laid;
   const { dialect, diagnostics } = context;
   const { storage, layout } = qualifier;
   const isInterface = isStageInterface(qualifier);
   if (isInterface && dialect.stage !== (storage === Storage.In ? Stage.Vertex : Stage.Fragment)) {
     dialect.require(position, features.varyingLocations, "a 'location' between two stages");
-  } else if (storage === Storage.Uniform) {
+  } else if (isUniformOrBuffer(qualifier)) {
+    dialect.require(position, features.attributeLocations, "the 'location' of a uniform");
     dialect.require(position, features.uniformLocations, "the 'location' of a uniform");
   }
   if (isInterface && type.basic === Basic.Block && !dialect.isEs) {
@@ -140,7 +166,9 @@ function checkLocation(context: Context, position: Position, { type, qualifier }
 
   // OpenGL lets vertex attributes share a location.
   if (storage === Storage.In && dialect.stage === Stage.Vertex && !dialect.isEs && !dialect.isVulkan) return;
-  const count = isInterface ? interfaceLocationCount(type, qualifier, dialect.stage) : flatLength(type) || 1;
+  let count = isRayData(qualifier) ? 1 : flatLength(type) || 1;
+  if (isInterface)
+    count = "isHidden" in laid ? memberLocationCount(laid) : interfaceLocationCount(type, qualifier, dialect.stage);
   const collision = context.slots.claimLocations(type, qualifier, count);
   if (collision === undefined) return;
   const { location, isMismatch } = collision;
@@ -205,8 +233,8 @@ function requireBinding(
   position: Position,
   { type, qualifier }: Laid,
 ): void {
-  const isBoundBlock = type.basic === Basic.Block && dialect.makesSpirv && !qualifier.layout.isPushConstant;
-  const isBound = isBoundBlock || type.basic === Basic.AtomicUint || (type.basic === Basic.Sampler && dialect.isVulkan);
+  const isBoundBlock = type.basic === Basic.Block && dialect.makesSpirv && takesDescriptor(qualifier.layout);
+  const isBound = isBoundBlock || type.basic === Basic.AtomicUint || (isOpaque(type) && dialect.isVulkan);
   if (isBound && !options.assignsBindings) {
     diagnostics.error(position, "missing-layout", `this '${typeName(type)}' needs 'layout(binding = ...)'`);
   }
@@ -219,7 +247,7 @@ function checkImageLayout(context: Context, position: Position, { type, qualifie
   const form = element.kind === TypeKind.Sampler ? element.form : undefined;
   if (form !== SamplerForm.Subpass) {
     rejectFields(context, position, layout, ["attachmentIndex"], "is only for a subpass input");
-  } else if (layout.attachmentIndex === UNSET) {
+  } else if (layout.attachmentIndex === UNSET && !context.dialect.isOn("GL_EXT_optional_input_attachment_index")) {
     refuse("missing-layout", "a subpass input needs 'layout(input_attachment_index = ...)'");
   }
   if (element.kind !== TypeKind.Sampler || form !== SamplerForm.Image) {

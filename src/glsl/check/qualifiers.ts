@@ -100,6 +100,9 @@ export function settleStorage(context: Context, position: Position, written: Qua
   } else if (written.storage === Storage.Temporary && scopes.isGlobal) {
     settled = withStorage(written, Storage.Global);
   }
+  if (hasFlag(settled, Flag.NonUniform) && settled.storage > Storage.Global && settled.storage !== Storage.In) {
+    diagnostics.error(position, "bad-qualifier", `'nonuniformEXT' cannot go with '${storageNames[settled.storage]}'`);
+  }
   const isInvariant = settled.storage === Storage.Out && module.modes.switches.has("invariant_all");
   return isInvariant ? withFlags(settled, settled.flags | Flag.Invariant) : settled;
 }
@@ -130,7 +133,10 @@ export function qualifyType(context: Context, written: Qualifiers, type: Type): 
     settled = settleStorage(context, position, written.qualifier);
     checkInvariant(context, position, settled);
     checkGlobalType(context, position, type, settled);
-    if (isInterpolated(context, settled) && !hasFlag(settled, Flag.Interpolation)) {
+    // glslang takes such a global for a local of the entry point. Linking mends that where it would be wrong.
+    if (settled.storage === Storage.Global && (settled.memory || hasFlag(settled, Flag.NonUniform)))
+      settled = withStorage(settled, Storage.Temporary);
+    if (isInterpolated(context, settled) && !hasFlag(settled, Flag.Interpolation | Flag.PerVertex)) {
       settled = withFlags(settled, settled.flags | Flag.Smooth);
     }
   }

@@ -4,15 +4,17 @@ import type { Name } from "../../preprocess/tokens.ts";
 import type { Position } from "../../source/sources.ts";
 import { Stages } from "../../source/stage.ts";
 import { SymbolKind, type Variable } from "../../tree/symbols.ts";
-import { givenFields, UNSET } from "../../types/layout.ts";
+import { givenFields, type Layout, UNSET } from "../../types/layout.ts";
 import { Flag, hasFlag, Memory, Precision, Storage, withFlags, withLayout } from "../../types/qualifier.ts";
 import { sameType, typeName } from "../../types/queries.ts";
 import { type Member, TypeKind } from "../../types/type.ts";
 import type { Feature } from "../dialect.ts";
 import { esPack } from "../features.ts";
 import type { Context } from "./context.ts";
-import type { Qualifiers, StageSetting } from "./declared.ts";
+import type { Initializer, Qualifiers, StageSetting } from "./declared.ts";
+import { initialize } from "./initializers.ts";
 import { adoptBuiltIn, lookUp, membersOf } from "./names.ts";
+import { checkPerVertexArray, isSizedByLayout } from "./per-vertex-arrays.ts";
 import { checkInvariant, rejectSettings } from "./qualifiers.ts";
 import { applyFragmentSettings } from "./stage-layout.ts";
 import { redeclareArray } from "./variables.ts";
@@ -21,6 +23,8 @@ interface Redeclarable {
   readonly needs: Feature;
   /** The flags that it may be given. */
   readonly takes?: Flag;
+  /** The fields of its layout that it may be given. */
+  readonly layout?: readonly (keyof Layout)[];
   /** The layout qualifiers for the stage that it may carry. */
   readonly settings?: RegExp;
   /** Too late once it has been used. */
@@ -52,8 +56,20 @@ const redeclarable: Readonly<Record<string, Redeclarable | undefined>> = {
   gl_TexCoord: { needs: { desktop: 0 } },
   gl_ClipDistance: SIZED,
   gl_CullDistance: SIZED,
-  gl_SampleMask: SIZED,
-  gl_Layer: SIZED,
+  gl_SampleMask: { ...SIZED, layout: ["overridesCoverage"] },
+  gl_Layer: { ...SIZED, layout: ["isViewportRelative", "secondaryViewOffset"] },
+  gl_FragStencilRefARB: { needs: { desktop: 140 }, settings: /^stencil_ref_/ },
+  gl_ShadingRateEXT: SIZED,
+  gl_PrimitiveShadingRateEXT: SIZED,
+  gl_PrimitiveIndicesNV: SIZED,
+  gl_PrimitivePointIndicesEXT: SIZED,
+  gl_PrimitiveLineIndicesEXT: SIZED,
+  gl_PrimitiveTriangleIndicesEXT: SIZED,
+  gl_EnableOpacityMicromapEXT: {
+    needs: { extensions: ["GL_EXT_opacity_micromap_ray_query_mode"] },
+    layout: ["constantId"],
+    takes: Flag.SpecConstant,
+  },
   gl_FrontColor: COLOUR,
   gl_BackColor: COLOUR,
   gl_FrontSecondaryColor: COLOUR,
@@ -75,7 +91,12 @@ function findObject(context: Context, name: Name): { object: Variable | Member; 
 }
 
 /** Gives false, having done nothing, if this is not a built-in that can be redeclared here. */
-export function redeclareBuiltIn(context: Context, fresh: Variable, settings: readonly StageSetting[]): boolean {
+export function redeclareBuiltIn(
+  context: Context,
+  fresh: Variable,
+  settings: readonly StageSetting[],
+  initializer: Initializer | undefined,
+): boolean {
   const { position, name, type, qualifier } = fresh;
   const rule = redeclarable[name];
   const found = findObject(context, context.intern(name));
@@ -87,11 +108,15 @@ export function redeclareBuiltIn(context: Context, fresh: Variable, settings: re
 
   const takes = rule.takes ?? Flag.None;
   const changed = (qualifier.flags ^ object.qualifier.flags) & (Flag.Flat | Flag.NoPerspective | Flag.Auxiliary);
-  const hasOthers = qualifier.memory !== Memory.None || givenFields(qualifier.layout).length > 0;
+  const fields = givenFields(qualifier.layout);
+  const hasOthers = qualifier.memory !== Memory.None || fields.some((field) => !rule.layout?.includes(field));
   if ((changed & ~takes) !== 0 || hasOthers || qualifier.storage !== object.qualifier.storage) {
     refuse("cannot be redeclared with these qualifiers");
   }
   object.qualifier = withFlags(object.qualifier, (object.qualifier.flags & ~takes) | (qualifier.flags & takes));
+  for (const field of hasOthers ? [] : fields)
+    object.qualifier = withLayout(object.qualifier, { [field]: qualifier.layout[field] });
+  if (initializer !== undefined) initialize(context, position, holder, initializer);
   if (rule.precedesUse && context.module.accessedInterface.has(name)) refuse("cannot be redeclared after its use");
 
   rejectSettings(
@@ -100,8 +125,10 @@ export function redeclareBuiltIn(context: Context, fresh: Variable, settings: re
     settings.filter(({ id }) => !rule.settings?.test(id)),
   );
   if (rule.settings !== undefined) applyFragmentSettings(context, position, name, settings);
-  if (type.kind === TypeKind.Array) redeclareArray(context, position, object, type);
-  else if (!sameType(type, object.type)) refuse(`is '${typeName(object.type)}', and its type cannot change`);
+  if (type.kind === TypeKind.Array) {
+    redeclareArray(context, position, object, type);
+    if (isSizedByLayout(context, holder)) checkPerVertexArray(context, position, holder);
+  } else if (!sameType(type, object.type)) refuse(`is '${typeName(object.type)}', and its type cannot change`);
   return true;
 }
 

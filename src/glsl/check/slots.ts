@@ -2,7 +2,7 @@
 
 import { Basic, traits } from "../../types/basic.ts";
 import { UNSET } from "../../types/layout.ts";
-import { Flag, type Qualifier } from "../../types/qualifier.ts";
+import { Flag, type Qualifier, Storage } from "../../types/qualifier.ts";
 import { innermost } from "../../types/queries.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 
@@ -73,18 +73,29 @@ function claimsOf(type: Type, qualifier: Qualifier, count: number): LocationClai
     locations: { start, end },
     components: { start: first, end: first + width },
     qualifier,
-    basic: type.basic,
+    basic: element.kind === TypeKind.Sampler ? element.sampled : type.basic,
   });
-  const isVector = element.kind === TypeKind.Scalar || element.kind === TypeKind.Vector;
+  const isVector = element.kind <= TypeKind.Vector;
   const width = isVector ? element.size * (traits[type.basic].bits === 64 ? 2 : 1) : 4;
   // A dvec3 leaves half of its second location free.
   if (width === 6 && count === 2) return [claim(location, location + 1, 0, 4), claim(location + 1, location + 2, 0, 2)];
   return [claim(location, location + count, component === UNSET ? 0 : component, width)];
 }
 
+/** The storages whose locations are counted together. */
+function poolOf({ qualifier: { storage } }: LocationClaim): Storage {
+  if (storage === Storage.IncomingRayPayload) return Storage.RayPayload;
+  return storage === Storage.IncomingCallableData ? Storage.CallableData : storage;
+}
+
 function collide(a: LocationClaim, b: LocationClaim): Collision | undefined {
   const location = overlap(a.locations, b.locations);
-  if (location === undefined || a.qualifier.storage !== b.qualifier.storage) return undefined;
+  if (location === undefined) return undefined;
+  if (poolOf(a) !== poolOf(b)) {
+    // A tile image reads the attachment that the output at its location writes.
+    const isPair = [Storage.TileImage, Storage.Out].every((storage) => poolOf(a) === storage || poolOf(b) === storage);
+    return isPair && a.basic !== b.basic ? { location, isMismatch: true } : undefined;
+  }
   const indexOf = ({ qualifier }: LocationClaim): number => Math.max(qualifier.layout.index, 0);
   if (indexOf(a) === indexOf(b) && overlap(a.components, b.components) !== undefined)
     return { location, isMismatch: false };

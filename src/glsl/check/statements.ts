@@ -6,10 +6,11 @@ import type { Position } from "../../source/sources.ts";
 import { jumpNode } from "../../tree/build.ts";
 import { type Expression, Jump, type JumpNode } from "../../tree/nodes.ts";
 import type { UserFunction } from "../../tree/symbols.ts";
-import { isOpaque, typeName } from "../../types/queries.ts";
+import { isNumeric, isOpaque, typeName } from "../../types/queries.ts";
 import { VOID } from "../../types/type.ts";
 import type { Context } from "./context.ts";
 import { isEntryPoint } from "./functions.ts";
+import { requireArithmetic } from "./narrow-types.ts";
 import { quotedType, requireReadable } from "./values.ts";
 
 export function checkReturn(context: Context, position: Position, value: Expression | undefined): JumpNode {
@@ -36,6 +37,7 @@ function checkResult(
   const { diagnostics, dialect } = context;
   context.hasReturnedValue = true;
   requireReadable(context, position, value);
+  if (!isNumeric(value.type)) requireArithmetic(context, position, value.type, "returning an array or struct");
   const result = returnType === VOID ? undefined : convertImplicitly(context.conversions, value, returnType);
   if (result === undefined) {
     diagnostics.error(

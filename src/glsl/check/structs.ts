@@ -27,6 +27,8 @@ export function checkMember(
     context.dialect.require(position, features.arrayObjects, "a length after the type");
   }
   rejectSettings(context, written.position, written.settings);
+  if (hasFlag(written.qualifier, Flag.NonUniform))
+    context.diagnostics.error(position, "bad-qualifier", "a member cannot be 'nonuniformEXT'");
   const precision = settlePrecision(context, written.position, base, written.precision);
   const type = withDimensions(context, position, base, dimensions);
   return { name, member: member(name.text, type, written.qualifier, precision, position) };

@@ -6,11 +6,12 @@ import { Stage } from "../../source/stage.ts";
 import { constantNode } from "../../tree/build.ts";
 import { type Expression, type IndexNode, NodeKind } from "../../tree/nodes.ts";
 import { isAnonymous } from "../../tree/symbols.ts";
-import { isIntegral, traits } from "../../types/basic.ts";
+import { Basic, isIntegral, traits } from "../../types/basic.ts";
 import { UNSET } from "../../types/layout.ts";
 import { Flag, hasFlag, Memory, Storage } from "../../types/qualifier.ts";
-import { isOpaque, typeName } from "../../types/queries.ts";
-import { BOOL, FLOAT, TypeKind, VOID } from "../../types/type.ts";
+import { contains, containsOpaque, isOpaque, isRayState, typeName } from "../../types/queries.ts";
+import { BOOL, FLOAT, type Type, TypeKind, VOID } from "../../types/type.ts";
+import { features } from "../features.ts";
 import type { Context } from "./context.ts";
 
 /** Stands in for an expression that had an error. */
@@ -38,7 +39,14 @@ export function requireInteger(context: Context, node: Expression, role: string)
 }
 
 export function requireReadable(context: Context, position: Position, node: Expression): void {
-  const { memory, builtIn } = node.qualifier;
+  const { memory, builtIn, flags } = node.qualifier;
+  if (flags & Flag.ExplicitInterpolation) {
+    context.diagnostics.error(
+      position,
+      "not-readable",
+      `${describe(node)} can only be read by 'interpolateAtVertexAMD'`,
+    );
+  }
   if (isWriteOnly(node) || (memory & Memory.WriteOnly) !== 0) {
     context.diagnostics.error(position, "not-readable", `${describe(node)} is 'writeonly' and cannot be read`);
   }
@@ -66,6 +74,8 @@ export function requireAssignable(context: Context, position: Position, target: 
       return false;
     }
     if (node.kind !== NodeKind.Index && node.kind !== NodeKind.Member && node.kind !== NodeKind.Swizzle) return true;
+    // What a reference refers to can be written wherever the reference itself is.
+    if (node.base.type.kind === TypeKind.Reference) return true;
   }
 }
 
@@ -79,12 +89,18 @@ const READ_ONLY_STORAGE: Partial<Record<Storage, string>> = {
 /** Looks at one link of a chain of accesses. */
 function objectionToWriting(context: Context, node: Expression): string | undefined {
   const { storage, memory, builtIn } = node.qualifier;
+  const { stage } = context.dialect;
   const objection = READ_ONLY_STORAGE[storage];
   if (objection !== undefined) return objection;
   if (storage === Storage.Buffer && (memory & Memory.ReadOnly) !== 0) return "it is 'readonly'";
-  if (isOpaque(node.type) || node.type === VOID) return `its type is ${quotedType(node)}`;
+  if (node.qualifier.layout.isShaderRecord) return "it is in a shader record";
+  if (storage === Storage.HitAttribute && stage !== Stage.Intersection) return "only an intersection shader sets it";
+  if (storage === Storage.TaskPayload && stage !== Stage.Task) return "only a task shader sets it";
+  if ((isOpaque(node.type) && holdsHandle(context, node.type) && !isRayState(node.type)) || node.type === VOID)
+    return `its type is ${quotedType(node)}`;
   switch (node.kind) {
     case NodeKind.Variable:
+      if (builtIn === "FragStencilRef") context.module.modes.switches.add("stencil_replacing");
       return builtIn === "FragDepth" ? writeDepth(context) : undefined;
     case NodeKind.Member:
       return undefined;
@@ -119,4 +135,10 @@ export function describe(node: Expression): string {
   while ("base" in part && part.base !== root) part = part.base;
   if (part.kind !== NodeKind.Member || root.type.kind !== TypeKind.Struct) return "this block";
   return `'${root.type.members[part.index].name}'`;
+}
+
+/** Whether it is or holds something opaque that cannot be treated as a value. */
+export function holdsHandle({ dialect }: Context, type: Type): boolean {
+  if (!containsOpaque(type)) return false;
+  return !dialect.has(features.bindless) || contains(type, (part) => isOpaque(part) && part.basic !== Basic.Sampler);
 }

@@ -3,19 +3,22 @@
 import type { Position } from "../../source/sources.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { SymbolKind, type Variable, variable } from "../../tree/symbols.ts";
-import { Basic } from "../../types/basic.ts";
+import { Basic, traits } from "../../types/basic.ts";
 import { givenFields, NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import {
+  Flag,
+  hasFlag,
   isStageInterface,
+  isUniformOrBuffer,
   type Qualifier,
   Storage,
   TEMPORARY,
   withLayout,
   withStorage,
 } from "../../types/qualifier.ts";
-import { contains, containsOpaque, isNumeric, sameType, typeName } from "../../types/queries.ts";
+import { contains, containsBasic, innermost, isNumeric, isRayState, sameType, typeName } from "../../types/queries.ts";
+import { SamplerFlag, SamplerForm } from "../../types/sampler.ts";
 import { type ArrayType, type Type, TypeKind, UNSIZED } from "../../types/type.ts";
-
 import { checkArrayStorage, checkBuiltInLength, checkOpenLengths, withDimensions } from "./arrays.ts";
 import { placeAtomicCounter, setCounterOffset } from "./atomic-counters.ts";
 import type { Context } from "./context.ts";
@@ -24,9 +27,11 @@ import { initialize } from "./initializers.ts";
 import { inheritLayout } from "./layout-defaults.ts";
 import { checkObjectLayout } from "./layout-rules.ts";
 import { checkNotReserved, declare, isBuiltInName } from "./names.ts";
-import { checkPerVertexArray, isSizedByLayout, trackPerVertexArray } from "./per-vertex-arrays.ts";
+import { requireArithmetic } from "./narrow-types.ts";
+import { checkPerVertexArray, isSizedByLayout, sizeViews, trackPerVertexArray } from "./per-vertex-arrays.ts";
 import { rejectSettings } from "./qualifiers.ts";
 import { redeclareBuiltIn } from "./redeclarations.ts";
+import { holdsHandle } from "./values.ts";
 
 /** Gives the assignment that initializes the variable, if it needs one. */
 export function declareVariable(
@@ -43,8 +48,11 @@ export function declareVariable(
   }
   const fresh = variable(name.text, type, declared.qualifier, declared.precision, position);
   if (context.relaxed?.gather(context, fresh, declarator, initializer !== undefined)) return undefined;
+  if (!isUniformOrBuffer(fresh.qualifier) && !(isStageInterface(fresh.qualifier) && traits[type.basic].bits === 16)) {
+    requireArithmetic(context, position, type, "a variable outside a buffer");
+  }
   if (fresh.qualifier !== TEMPORARY || !isNumeric(type)) checkStorage(context, fresh, initializer !== undefined);
-  if (isBuiltInName(name.text) && redeclareBuiltIn(context, fresh, declared.settings)) return undefined;
+  if (isBuiltInName(name.text) && redeclareBuiltIn(context, fresh, declared.settings, initializer)) return undefined;
   checkNotReserved(context, position, name.text);
   rejectSettings(context, position, declared.settings);
 
@@ -106,12 +114,38 @@ function checkStorage(context: Context, declared: Variable, hasInitializer: bool
     declared.qualifier = withStorage(qualifier, Storage.Temporary);
   }
   if (qualifier.storage === Storage.Uniform) checkLooseUniform(context, position, type, qualifier);
-  else if (containsOpaque(type)) {
+  else if (
+    qualifier.storage !== Storage.TileImage &&
+    holdsHandle(context, type) &&
+    !(isRayState(type) && qualifier.storage <= Storage.Global)
+  ) {
     diagnostics.error(position, "opaque-use", `'${typeName(type)}' can only be the type of a uniform or a parameter`);
   }
+  checkExtensionStorage(context, declared);
   if (type.kind !== TypeKind.Array) return;
   checkArrayStorage(context, position, type, qualifier);
   if (!hasInitializer) checkOpenLengths(context, position, type, qualifier, false);
+}
+
+/** The types that extensions tie to a storage. */
+function checkExtensionStorage(context: Context, declared: Variable): void {
+  const { position, type, qualifier } = declared;
+  const { dialect } = context;
+  const refuse = (fault: string): void =>
+    context.diagnostics.error(position, "bad-type", `'${typeName(type)}' ${fault}`);
+  const element = innermost(type);
+  const form = element.kind === TypeKind.Sampler ? element.form : undefined;
+  if ((form === SamplerForm.Attachment) !== (qualifier.storage === Storage.TileImage)) {
+    refuse(form === SamplerForm.Attachment ? "must be 'tileImageEXT'" : "cannot be 'tileImageEXT'");
+  }
+  if (form === SamplerForm.Subpass && dialect.isOn("GL_EXT_shader_tile_image"))
+    refuse("cannot be used beside tile images");
+  if (element.kind === TypeKind.Sampler && element.flags & SamplerFlag.External) {
+    const extension = dialect.version < 300 ? "GL_OES_EGL_image_external" : "GL_OES_EGL_image_external_essl3";
+    dialect.require(position, { extensions: [extension] }, `'${typeName(type)}'`);
+  }
+  if (qualifier.storage === Storage.Const && containsBasic(type, Basic.Reference)) refuse("cannot be 'const'");
+  if (hasFlag(qualifier, Flag.PerView)) sizeViews(context, declared, false);
 }
 
 /** A uniform outside any block. */

@@ -11,6 +11,8 @@ const SPIRV_SWITCHES: readonly (readonly [ModeSwitch, SpirvVersion])[] = [
   ["use_vulkan_memory_model", SpirvVersion.V1_0],
   ["use_variable_pointers", SpirvVersion.V1_3],
   ["use_replicated_composites", SpirvVersion.V1_0],
+  ["shader_64bit_indexing", SpirvVersion.V1_0],
+  ["promote_uint32_indices", SpirvVersion.V1_0],
 ];
 
 export function carryOutPragma(unit: Unit, directive: LanguageDirective): void {

@@ -10,7 +10,9 @@ export function parseAttributes(parser: Parser): Attribute[] {
   parser.expect(Token.LeftBracket);
   parser.expect(Token.LeftBracket);
   do {
-    const attribute: Attribute = { position: parser.position, name: parser.expectName().text, args: [] };
+    // Reserved words such as `inline` may stand here.
+    if (!parser.at(Token.Word)) parser.fail("an attribute");
+    const attribute: Attribute = { name: parser.tokens.name.text, position: parser.advance(), args: [] };
     if (parser.accept(Token.LeftParen)) {
       do attribute.args.push(parseConditional(parser));
       while (parser.accept(Token.Comma));

@@ -4,9 +4,11 @@ import { Token } from "../../preprocess/tokens.ts";
 import { NOWHERE } from "../../source/sources.ts";
 import { sequenceNode } from "../../tree/build.ts";
 import type { Expression, SequenceNode } from "../../tree/nodes.ts";
-import { type Type, VOID } from "../../types/type.ts";
+import { Storage } from "../../types/qualifier.ts";
+import { type Type, TypeKind, VOID } from "../../types/type.ts";
+import type { Attribute } from "../check/attributes.ts";
 import { declareBlock } from "../check/blocks.ts";
-import type { Declarator, DeclaredType, Initializer, Qualifiers } from "../check/declared.ts";
+import type { Declarator, DeclaredType, Initializer, Named, Qualifiers } from "../check/declared.ts";
 import { setDefaultPrecision } from "../check/default-precision.ts";
 import {
   beginFunction,
@@ -18,15 +20,17 @@ import {
 import { reportUnknownType } from "../check/names.ts";
 import { qualifyType } from "../check/qualifiers.ts";
 import { requalify } from "../check/redeclarations.ts";
+import { declareReferenceAhead } from "../check/references.ts";
 import { declareDefaults } from "../check/stage-layout.ts";
 import { declareTypeAlone, declareUnchecked, declareVariable } from "../check/variables.ts";
 import { features } from "../features.ts";
 import { Word } from "../keywords.ts";
+import { parseAttributes } from "./attributes.ts";
 import { parseAssignment } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { parseQualifiers } from "./qualifiers.ts";
 import { parseStatements } from "./statements.ts";
-import { atType, parseDeclarator, parseDimensions, parseMembers, parseType } from "./types.ts";
+import { atType, declaredType, parseDeclarator, parseDimensions, parseMembers, parseType } from "./types.ts";
 
 export function parseUnit(parser: Parser): void {
   const { module, dialect } = parser.context;
@@ -48,8 +52,18 @@ export function parseDeclaration(parser: Parser): SequenceNode | undefined {
     parseDefaultPrecision(parser);
     return undefined;
   }
+  if (parser.at(Token.LeftBracket)) {
+    const attributes = parseAttributes(parser);
+    const returns = qualifyType(parser.context, parseQualifiers(parser), parseType(parser));
+    parseFunction(parser, returns, { position: parser.position, name: parser.expectName() }, attributes);
+    return undefined;
+  }
   const qualifiers = parseQualifiers(parser);
-  if (qualifiers.isEmpty || atType(parser)) return continueDeclaration(parser, qualifiers, parseType(parser));
+  // After `buffer`, the name of a reference begins the definition of a block that was declared ahead.
+  const namesBlock =
+    qualifiers.qualifier.storage === Storage.Buffer && declaredType(parser)?.kind === TypeKind.Reference;
+  if (qualifiers.isEmpty || (atType(parser) && !namesBlock))
+    return continueDeclaration(parser, qualifiers, parseType(parser));
   if (parser.at(Token.Semicolon)) declareDefaults(parser.context, qualifiers);
   else parseBlockOrNames(parser, qualifiers);
   parser.expect(Token.Semicolon);
@@ -77,6 +91,8 @@ function parseBlockOrNames(parser: Parser, qualifiers: Qualifiers): void {
   } else if (parser.atName()) {
     reportUnknownType(context, position, name, parser.position);
     parser.giveUp();
+  } else if (qualifiers.qualifier.layout.isReference) {
+    declareReferenceAhead(context, { position, name }, qualifiers.qualifier);
   } else {
     const names = [name];
     while (parser.accept(Token.Comma)) names.push(parser.expectName());
@@ -129,8 +145,13 @@ export function parseVariable(parser: Parser, declared: DeclaredType, declarator
 
 function parseInitializer(parser: Parser): Initializer {
   if (!parser.at(Token.LeftBrace)) return parseAssignment(parser);
-  parser.context.dialect.require(parser.position, features.initializerLists, "an initializer list");
-  parser.advance();
+  const position = parser.advance();
+  if (parser.at(Token.RightBrace)) {
+    parser.context.dialect.require(position, features.nullInitializers, "the initializer '{}'");
+    parser.advance();
+    return [];
+  }
+  parser.context.dialect.require(position, features.initializerLists, "an initializer list");
   parser.enter();
   const list: Initializer[] = [];
   do list.push(parseInitializer(parser));
@@ -140,11 +161,18 @@ function parseInitializer(parser: Parser): Initializer {
   return list;
 }
 
-function parseFunction(parser: Parser, returns: DeclaredType, { name, position }: Declarator): void {
+function parseFunction(
+  parser: Parser,
+  returns: DeclaredType,
+  { name, position }: Named,
+  attributes: Attribute[] = [],
+): void {
   const { context } = parser;
+  parser.require(Token.LeftParen);
   const written = parseParameters(parser);
   const parameters = context.relaxed?.expandParameters(context, written) ?? written;
-  const header: FunctionHeader = { returns, name, position, parameters, end: parser.advance() };
+  const header: FunctionHeader = { returns, name, position, parameters, attributes, end: parser.advance() };
+  if (parser.at(Token.LeftBracket)) attributes.push(...parseAttributes(parser));
   if (parser.at(Token.LeftBrace) && context.scopes.isGlobal) {
     const definition = beginFunction(context, header);
     parser.advance();

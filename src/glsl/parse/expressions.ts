@@ -6,10 +6,11 @@ import { constantNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { type Scalar, stringConstant } from "../../types/constant.ts";
+import { Flag } from "../../types/qualifier.ts";
 import { BOOL, STRING, scalarType, type Type, VOID } from "../../types/type.ts";
 import { checkField, checkIndex, checkMethod } from "../check/access.ts";
 import { checkCall } from "../check/calls.ts";
-import { checkConstructor } from "../check/constructors.ts";
+import { checkCast, checkConstructor, checkNonUniform } from "../check/constructors.ts";
 import { checkNameUse } from "../check/names.ts";
 import { checkAssignment, checkBinary, checkComma, checkConditional, checkUnary } from "../check/operators.ts";
 import { requireBool } from "../check/values.ts";
@@ -88,6 +89,7 @@ export function parseUnary(parser: Parser): Expression {
   parser.enter();
   const operand = parseUnary(parser);
   parser.leave();
+  if (operand.kind === NodeKind.Constant) operand.isLiteral = false;
   return operator === undefined ? operand : checkUnary(parser.context, position, operator, operand);
 }
 
@@ -132,6 +134,8 @@ function parsePrimary(parser: Parser): Expression {
   const { tokens, context } = parser;
   if (parser.at(Token.Number)) return parseLiteral(parser, scalarType(tokens.basic), tokens.value);
   if (parser.accept(Token.LeftParen)) {
+    const cast = parseCast(parser);
+    if (cast !== undefined) return cast;
     const inner = parseExpression(parser);
     parser.expect(Token.RightParen);
     if (inner.kind === NodeKind.Constant) inner.isLiteral = false;
@@ -145,9 +149,31 @@ function parsePrimary(parser: Parser): Expression {
     const args = parseArguments(parser);
     return checkCall(context, position, name, args, parser.advance());
   }
+  if (parser.keyword.meaning?.flag === Flag.NonUniform) return parseNonUniform(parser);
   if (parser.at(Token.String)) return parseString(parser);
   if (parser.atWord(Word.True)) return parseLiteral(parser, BOOL, 1);
   return parser.atWord(Word.False) ? parseLiteral(parser, BOOL, 0) : parser.fail("an expression");
+}
+
+/** What follows the opening parenthesis of `(type) value`. Undefined if that is not what the parenthesis begins. */
+function parseCast(parser: Parser): Expression | undefined {
+  if (!parser.context.dialect.isOn("GL_NV_explicit_typecast") || !atType(parser)) return undefined;
+  const type = parseType(parser);
+  if (!parser.at(Token.RightParen)) {
+    parser.pending = parseConstructor(parser, type);
+    return undefined;
+  }
+  const position = parser.advance();
+  parser.enter();
+  const operand = parseUnary(parser);
+  parser.leave();
+  return checkCast(parser.context, position, type, operand);
+}
+
+function parseNonUniform(parser: Parser): Expression {
+  parser.advance();
+  const args = parseArguments(parser);
+  return checkNonUniform(parser.context, parser.advance(), args);
 }
 
 function parseString(parser: Parser): Expression {

@@ -15,6 +15,7 @@ import {
 } from "../../tree/nodes.ts";
 import { applyAttributes } from "../check/attributes.ts";
 import { noQualifiers } from "../check/declared.ts";
+import { checkLoopIsAllowed } from "../check/loop-limits.ts";
 import { checkNameUse, isUndeclared } from "../check/names.ts";
 import { qualifyType } from "../check/qualifiers.ts";
 import { checkReturn } from "../check/statements.ts";
@@ -65,8 +66,8 @@ function parseStatement(parser: Parser): Statement | undefined {
       return parseJump(parser, Jump.Break);
     case Word.Continue:
       return parseJump(parser, Jump.Continue);
-    case Word.Discard:
-      return parseJump(parser, Jump.Discard);
+    case Word.Jump:
+      return parseJump(parser, parser.keyword.jump ?? Jump.Discard);
     case Word.Return:
       return parseReturn(parser);
   }
@@ -214,6 +215,7 @@ function parseWhile(parser: Parser): LoopNode {
   parser.expect(Token.LeftParen);
   const condition = parseLoopCondition(parser);
   parser.expect(Token.RightParen);
+  checkLoopIsAllowed(parser.context, position, "whileLoops");
   const body = parseBody(parser);
   leaveLoop(parser);
   return loopNode(position, condition, body, undefined, true);
@@ -221,7 +223,7 @@ function parseWhile(parser: Parser): LoopNode {
 
 function parseDo(parser: Parser): LoopNode {
   enterLoop(parser);
-  parser.advance();
+  checkLoopIsAllowed(parser.context, parser.advance(), "doWhileLoops");
   const body = parseBody(parser);
   leaveLoop(parser);
   if (!parser.atWord(Word.While)) parser.fail("'while'");
@@ -241,6 +243,7 @@ function parseFor(parser: Parser): SequenceNode {
   const step = parser.at(Token.RightParen) ? undefined : parseExpression(parser);
   parser.expect(Token.RightParen);
   const loop = loopNode(position, condition, parseBody(parser), step, true);
+  parser.context.limits?.checkFor(start, loop);
   leaveLoop(parser);
   return sequenceNode(position, start === undefined ? [loop] : [start, loop]);
 }

@@ -22,7 +22,7 @@ export function atType(parser: Parser): boolean {
   return word === Word.Type || word === Word.Struct || declaredType(parser) !== undefined;
 }
 
-function declaredType(parser: Parser): Type | undefined {
+export function declaredType(parser: Parser): Type | undefined {
   const symbol = parser.atName() ? lookUp(parser.context, parser.tokens.name) : undefined;
   return symbol?.kind === SymbolKind.Type ? symbol.type : undefined;
 }

@@ -1,6 +1,6 @@
 // Functions and their blocks, and the order in which blocks are written.
 
-import { Op } from "../generated/enums.ts";
+import { type FunctionControl, Op } from "../generated/enums.ts";
 import { SpirvType } from "./types.ts";
 import { head, type Id, NO_ID } from "./words.ts";
 
@@ -97,4 +97,8 @@ function holdBack(block: Block | undefined, header: Block, pending: Visit[]): vo
   if (block === undefined) return;
   block.isClaimed = true;
   pending.push({ block, header });
+}
+
+export function setControl({ header }: SpirvFunction, control: FunctionControl): void {
+  header[3] = control;
 }

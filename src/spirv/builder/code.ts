@@ -51,6 +51,7 @@ export class CodeWriter {
     if (initializer === NO_ID) words.push(head(Op.Variable, 4), pointer.id, id, storage);
     else words.push(head(Op.Variable, 5), pointer.id, id, storage, initializer);
     if (name !== undefined) module.annotations.name(id, name);
+    if (holdsReferences(type)) module.referenceHolders.add(id);
     return id;
   }
 
@@ -109,6 +110,17 @@ export class CodeWriter {
     if (this.isWatching) return this.value(Op.Load, type, [pointer]);
     const id = this.module.newValue(type);
     this.open(Op.Load, 4).push(type.id, id, pointer);
+    return id;
+  }
+
+  /** A load with memory operands. As in glslang, it takes its id before they take theirs. */
+  loadWith(pointer: Id, makeOperands: () => readonly number[]): Id {
+    const { module } = this;
+    const type = module.typeOf(pointer).element;
+    const id = module.newValue(type);
+    const operands = makeOperands();
+    this.open(Op.Load, 4 + operands.length).push(type.id, id, pointer, ...operands);
+    module.narrowTypes.observe(Op.Load, type, [pointer]);
     return id;
   }
 
@@ -203,4 +215,8 @@ function appendOperands(
   appendAll(words, ids);
   if (literals.length > 0) appendAll(words, literals);
   if (moreIds.length > 0) appendAll(words, moreIds);
+}
+
+function holdsReferences(type: SpirvType): boolean {
+  return type.op === Op.TypeForwardPointer || (type.op === Op.TypeArray && holdsReferences(type.element));
 }

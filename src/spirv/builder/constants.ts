@@ -22,6 +22,7 @@ export class ConstantPool {
   private readonly scalars = new Map<SpirvType, Map<Bits, Id>>();
   private readonly composites = new Map<number, Composite>();
   private readonly literals = new Map<Id, number>();
+  private readonly nulls = new Map<SpirvType, Id>();
   /** Every constant, and whether specializing can change it. */
   private readonly specializable = new Map<Id, boolean>();
 
@@ -75,6 +76,18 @@ export class ConstantPool {
     if (count === 1) return scalar;
     const { module } = this;
     return this.composite(module.types.vector(module.typeOf(scalar), count), new Array<Id>(count).fill(scalar));
+  }
+
+  /** All zeros. */
+  null(type: SpirvType): Id {
+    const id = this.nulls.get(type) ?? this.declare(Op.ConstantNull, type, NO_WORDS, false);
+    this.nulls.set(type, id);
+    return id;
+  }
+
+  /** An array of bytes. */
+  data(type: SpirvType, words: readonly number[]): Id {
+    return this.declare(Op.ConstantDataKHR, type, words, false);
   }
 
   specScalar(type: SpirvType, value: number | bigint): Id {

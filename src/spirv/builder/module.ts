@@ -4,7 +4,7 @@
 
 import { Limit } from "../../source/limits.ts";
 import type { SpirvVersion } from "../../source/target.ts";
-import { AddressingModel, Capability, MemoryModel, Op } from "../generated/enums.ts";
+import { AddressingModel, Capability, Decoration, MemoryModel, Op } from "../generated/enums.ts";
 import { Annotations } from "./annotations.ts";
 import { arrange, type SpirvFunction } from "./blocks.ts";
 import { ConstantPool } from "./constants.ts";
@@ -36,6 +36,8 @@ export class ModuleBuilder {
   readonly processes: number[] = [];
   /** Types, constants and the variables outside functions. */
   readonly globals: number[] = [];
+  /** The variables that hold references, and that have not been said to be `restrict`. */
+  readonly referenceHolders = new Set<Id>();
   readonly functions: SpirvFunction[] = [];
 
   readonly annotations: Annotations = new Annotations(this);
@@ -127,6 +129,7 @@ export class ModuleBuilder {
 
   finish(generator: number): Uint32Array {
     if (this.narrowTypes.areDeclared) this.narrowTypes.finish();
+    for (const id of this.referenceHolders) this.annotations.decorate(id, Decoration.AliasedPointer);
     this.sampledImages.finish(this);
     const code: (readonly number[])[] = [];
     for (const definition of this.functions) arrange(definition, code);

@@ -34,6 +34,8 @@ export class SpirvType {
   width = 0;
   /** Of a pointer. */
   storage = StorageClass.Function;
+  /** Of a laid-out struct, for each member, and of a laid-out array: a number whose factors of 2 divide all that is added to an address. */
+  steps = NO_WORDS;
   /** Of an array: `count` is only the default of its length. */
   isSpecialized = false;
   /** A matrix, or an array that stands for one. */
@@ -169,6 +171,17 @@ export class TypeTable {
     type.storage = storage;
     pointers.push(type);
     return type;
+  }
+
+  /** A pointer that is a value. It keeps this opcode, which tells it from the pointers to variables. */
+  reference(): SpirvType {
+    const type = this.declare(Op.TypeForwardPointer, [StorageClass.PhysicalStorageBuffer]);
+    type.storage = StorageClass.PhysicalStorageBuffer;
+    return type;
+  }
+
+  completeReference({ id, storage }: SpirvType, referent: SpirvType): void {
+    this.module.append(this.module.globals, Op.TypePointer, [id, storage, referent.id]);
   }
 
   function(result: SpirvType, parameters: readonly SpirvType[]): SpirvType {

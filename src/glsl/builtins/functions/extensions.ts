@@ -7,7 +7,7 @@ import { ALWAYS, extension, onlyIn, since } from "../versions.ts";
 import { each, type Family, type Overloads, WITH_INTEGERS, WITH_SIZED_TYPES } from "./family.ts";
 
 export function extensionFunctions(): Family {
-  return { ...amdArithmetic(), ...intelIntegers(), ...dotProducts(), ...execution(), ...laterStages() };
+  return { ...amdArithmetic(), ...intelIntegers(), ...dotProducts(), ...execution(), ...meshes(), ...tileImages() };
 }
 
 function row(signatures: string, where: Feature, needs: Feature | undefined, intrinsic?: string): Overloads {
@@ -83,6 +83,7 @@ function execution(): Family {
   const clock = extension("GL_ARB_shader_clock");
   const realtime = extension("GL_EXT_shader_realtime_clock");
   const hints = extension("GL_EXT_expect_assume");
+  const aborts = extension("GL_EXT_abort");
   const split = extension("GL_EXT_split_barrier");
   const splitBarrier = [row("void(int, int, int, int)", ALWAYS, split), row("void()", onlyIn(Stages.Compute), split)];
   const fragment = onlyIn(Stages.Fragment);
@@ -104,6 +105,10 @@ function execution(): Family {
       ...row("void(string)", ALWAYS, extension("GL_EXT_debug_printf"), "debugPrintf"),
       isVariadic: true,
     },
+    abortEXT: [
+      { ...row("void(string)", ALWAYS, aborts, "abort"), isVariadic: true },
+      row("void()", ALWAYS, aborts, "abort"),
+    ],
     controlBarrierArrive: splitBarrier,
     controlBarrierWait: splitBarrier,
     helperInvocationEXT: row("bool()", fragment, extension("GL_EXT_demote_to_helper_invocation"), "helperInvocation"),
@@ -119,21 +124,23 @@ function execution(): Family {
   };
 }
 
-function laterStages(): Family {
+function meshes(): Family {
   const mesh = extension("GL_EXT_mesh_shader");
-  const rays = extension("GL_EXT_ray_tracing");
-  const nvRays = extension("GL_NV_ray_tracing");
-  const calling = onlyIn(Stages.RayGeneration | Stages.ClosestHit | Stages.Miss | Stages.Callable);
-  const intersection = onlyIn(Stages.Intersection);
   return {
     SetMeshOutputsEXT: row("void(uint, uint)", onlyIn(Stages.Mesh), mesh),
     EmitMeshTasksEXT: row("void(uint, uint, uint)", onlyIn(Stages.Task), mesh),
     writePackedPrimitiveIndices4x8NV: row("void(uint, uint)", onlyIn(Stages.Mesh), extension("GL_NV_mesh_shader")),
-    reportIntersectionEXT: row("bool(float, uint)", intersection, rays, "reportIntersection"),
-    reportIntersectionNV: row("bool(float, uint)", intersection, nvRays, "reportIntersection"),
-    ignoreIntersectionNV: row("void()", onlyIn(Stages.AnyHit), nvRays),
-    terminateRayNV: row("void()", onlyIn(Stages.AnyHit), nvRays),
-    executeCallableEXT: row("void(uint, int)", calling, rays, "executeCallable"),
-    executeCallableNV: row("void(uint, int)", calling, nvRays),
+  };
+}
+
+function tileImages(): Family {
+  const read = (signatures: string): Overloads =>
+    row(signatures, onlyIn(Stages.Fragment), extension("GL_EXT_shader_tile_image"));
+  return {
+    colorAttachmentReadEXT: ["", "i", "u"].map((p) =>
+      read(`${p}vec4(${p}attachmentEXT) | ${p}vec4(${p}attachmentEXT, int)`),
+    ),
+    depthAttachmentReadEXT: read("highp float() | highp float(int)"),
+    stencilAttachmentReadEXT: read("lowp uint() | lowp uint(int)"),
   };
 }

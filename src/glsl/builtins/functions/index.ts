@@ -14,6 +14,7 @@ import { imageFunctions } from "./images.ts";
 import { legacyTextureFunctions } from "./legacy-textures.ts";
 import { mathFunctions } from "./math.ts";
 import { memoryFunctions } from "./memory.ts";
+import { rayFunctions } from "./rays.ts";
 import { expandSignatures } from "./signatures.ts";
 import { stageFunctions } from "./stages.ts";
 import { subgroupFunctions } from "./subgroups.ts";
@@ -30,6 +31,7 @@ const FAMILIES: readonly (readonly [build: () => Family, mightHave?: RegExp])[] 
   [imageFunctions, /^(image|sparseImage)/],
   [memoryFunctions, /^atomic|arrier/],
   [legacyTextureFunctions, /^(texture|shadow)([123]D|Cube)/],
+  [rayFunctions, /^(rayQuery|trace|executeCallable|fetchMicro|terminateRay)|Intersection/],
   [subgroupFunctions, /^subgroup|Invocation|(ARB|AMD|NV)$/],
   [extensionFunctions, /(EXT|ARB|AMD|NV|3|Zeros|Saturate|32x16)$|^(average|absoluteDifference|controlBarrier)/],
   [imageProcessingFunctions, /(AMD|NV|QCOM)$/],

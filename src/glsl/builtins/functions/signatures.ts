@@ -59,7 +59,7 @@ interface Slot {
 }
 
 /** Every memory qualifier that does not limit what a function may do with its argument. */
-export const ANY_MEMORY = Memory.Coherent | Memory.Volatile;
+export const ANY_MEMORY = Memory.AnyCoherent | Memory.NonPrivate | Memory.Volatile | Memory.Nontemporal;
 
 const ONCE = [1];
 const VECTOR_SIZES = [2, 3, 4];

@@ -16,8 +16,14 @@ export function stageFunctions(): Family {
     {
       signatures: "gen<T>(gen<T>)",
       over,
-      where: since(450, 320, Stages.Workgroup),
+      where: since(450, 320, Stages.Compute),
       needs: extension("GL_NV_compute_shader_derivatives", "GL_KHR_compute_shader_derivatives"),
+    },
+    {
+      signatures: "gen<T>(gen<T>)",
+      over,
+      where: since(450, 320, Stages.Task | Stages.Mesh),
+      needs: extension("GL_KHR_compute_shader_derivatives"),
     },
   ];
   const plain = derivative(onlyIn(Stages.Fragment), esCore(300, "GL_OES_standard_derivatives"));

@@ -109,6 +109,7 @@ function rayConstants(): Family {
     RayFlagsSkipBuiltinPrimitivesNV: uint(0x100),
     RayFlagsSkipAABBEXT: uint(0x200, culling),
     RayFlagsForceOpacityMicromap2StateEXT: uint(0x400, extension("GL_EXT_opacity_micromap")),
+    EnableOpacityMicromapEXT: constant("bool", 0, since(460), extension("GL_EXT_opacity_micromap_ray_query_mode")),
     HitKindFrontFacingTriangleEXT: uint(0xfe),
     HitKindBackFacingTriangleEXT: uint(0xff),
     ClusterIDNoneNV: constant("int", -1, since(460)),

@@ -1,6 +1,5 @@
 // The rules on the arguments of atomic operations.
 
-import { NodeKind } from "../../../tree/nodes.ts";
 import { Basic, isFloating, isIntegral } from "../../../types/basic.ts";
 import type { ImageFormatName } from "../../../types/image-format.ts";
 import { Storage } from "../../../types/qualifier.ts";
@@ -27,8 +26,8 @@ function checkMemoryAtomic(call: Call, type: Type): void {
     call.require(WIDE_INTEGERS, "on a 64-bit integer");
   }
   const isShared = accessPath(call.args[0]).some(
-    ({ kind, qualifier: { storage } }) =>
-      kind === NodeKind.Variable && (storage === Storage.Buffer || storage === Storage.Shared),
+    ({ qualifier: { storage } }) =>
+      storage === Storage.Buffer || storage === Storage.Shared || storage === Storage.TaskPayload,
   );
   if (!isShared) call.refuse("works only on a member of a buffer or on a 'shared' variable");
 }

@@ -8,7 +8,8 @@ import type { Context } from "../context.ts";
 import { checkAtomic } from "./atomics.ts";
 import { Call, type Rule } from "./call.ts";
 import { cooperativeRules } from "./cooperative.ts";
-import { stageRules } from "./stages.ts";
+import { checkRayQuery, rayRules } from "./rays.ts";
+import { checkDerivative, stageRules } from "./stages.ts";
 import { checkSubgroupOperation } from "./subgroups.ts";
 import { checkLookup, queryRules } from "./textures.ts";
 
@@ -18,7 +19,7 @@ const BY_FORM: Readonly<Partial<Record<Intrinsic["lowering"]["form"], Rule>>> = 
 };
 
 const BY_NAME: ReadonlyMap<string, Rule> = new Map(
-  Object.entries({ ...queryRules, ...stageRules, ...cooperativeRules }),
+  Object.entries({ ...queryRules, ...stageRules, ...rayRules, ...cooperativeRules }),
 );
 
 export function checkArguments(
@@ -28,6 +29,12 @@ export function checkArguments(
   node: IntrinsicNode,
 ): void {
   const { name, lowering } = node.intrinsic;
-  const rule = name.startsWith("subgroup") ? checkSubgroupOperation : (BY_NAME.get(name) ?? BY_FORM[lowering.form]);
+  const rule = familyRule(name) ?? BY_NAME.get(name) ?? BY_FORM[lowering.form];
   rule?.(new Call(context, position, signature, node));
+}
+
+function familyRule(name: string): Rule | undefined {
+  if (name.startsWith("subgroup")) return checkSubgroupOperation;
+  if (name.startsWith("dFd") || name.startsWith("fwidth")) return checkDerivative;
+  return name.startsWith("rayQuery") ? checkRayQuery : undefined;
 }

@@ -20,7 +20,11 @@ export const stageRules: Readonly<Record<string, Rule>> = {
   interpolateAtCentroid: checkInterpolant,
   interpolateAtSample: checkInterpolant,
   interpolateAtOffset: checkInterpolant,
-  interpolateAtVertex: checkInterpolant,
+  interpolateAtVertex: (call) => {
+    if (!hasFlag(call.args[0].qualifier, Flag.ExplicitInterpolation))
+      call.refuse("needs an input that is '__explicitInterpAMD'");
+    call.constantAt(1, "its vertex");
+  },
   beginInvocationInterlock: beginInterlock,
   endInvocationInterlock: endInterlock,
   EmitStreamVertex: noteStream,
@@ -82,4 +86,12 @@ function selectsComponents(node: Expression): boolean {
 
 function noteStream(call: Call): void {
   call.context.module.modes.switches.add("multiple_streams");
+}
+
+/** Outside the fragment stage, invocations form quads only as the shader says. */
+export function checkDerivative(call: Call): void {
+  const { dialect, module } = call.context;
+  if (dialect.stage === Stage.Fragment || module.modes.derivativeGroup !== undefined) return;
+  if (dialect.isOn("GL_KHR_compute_shader_derivatives"))
+    call.refuse("needs a 'derivative_group' layout before it", "missing-layout");
 }
