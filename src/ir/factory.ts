@@ -39,7 +39,7 @@ export function store(pointer: Instruction, value: Instruction): Instruction {
 
 function isShareable(global: Instruction): boolean {
   const { op, decorations } = global;
-  const isPlainType = (op >= Op.TypeVoid && op <= Op.TypeMatrix) || op === Op.TypePointer;
+  const isPlainType = (op >= Op.TypeVoid && op <= Op.TypeMatrix) || op === Op.TypePointer || op === Op.TypeSampledImage;
   return decorations.length === 0 && (isPlainType || op === Op.Undef || isConstant(global));
 }
 

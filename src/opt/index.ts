@@ -20,6 +20,7 @@ import { isSuspect } from "./legalize/suspects.ts";
 import { Memory } from "./memory.ts";
 import { shareSubexpressions } from "./passes/common-subexpressions.ts";
 import { compactIds } from "./passes/compact-ids.ts";
+import { connectMerges } from "./passes/connect-merges.ts";
 import { removeDeadCode } from "./passes/dead-code.ts";
 import { removeDeadGlobals } from "./passes/dead-globals.ts";
 import { dissolveConstructs } from "./passes/dissolve-constructs.ts";
@@ -73,7 +74,7 @@ const MAX_UNROLLED_DEPTH = 8;
 export function optimizeSpirv(binary: Uint32Array, plan: Plan): Optimized {
   const module = readModule(binary);
   const obstacles = optimizeModule(module, plan);
-  return { spirv: writeModule(module), obstacles };
+  return { spirv: finish(module), obstacles };
 }
 
 /** Legalizes what says that it was HLSL. Throws `InvalidSpirvError` for what cannot be read or legalized. */
@@ -83,7 +84,7 @@ export function optimizeForeign(binary: Uint32Array | Uint8Array, plan: Omit<Pla
   let obstacles: readonly Obstacle[];
   try {
     obstacles = optimizeModule(module, { ...plan, legalize });
-    if (obstacles.length === 0) return writeModule(module);
+    if (obstacles.length === 0) return finish(module);
   } catch (cause) {
     if (cause instanceof InvalidSpirvError) throw cause;
     throw new InvalidSpirvError("invalid SPIR-V: its instructions do not fit together; spirv-val can say why", {
@@ -106,6 +107,11 @@ export function optimizeModule(module: IrModule, plan: Plan): Obstacle[] {
     compactIds(module);
   }
   return obstacles;
+}
+
+function finish(module: IrModule): Uint32Array {
+  connectMerges(module);
+  return writeModule(module);
 }
 
 function needsLegalizing(module: IrModule): boolean {

@@ -26,14 +26,16 @@ function glslangs(source, target) {
 
 /** What went wrong with the program of that seed, a line for each way of compiling it. */
 export function differencesFor(seed) {
-  const [glsl, hlsl] = [generate(seed), generate(seed, "hlsl")];
+  const glsl = generate(seed);
   const target = seed % 3 === 0 ? "vulkan1.3" : "vulkan1.0";
   const ways = {
     plain: () => ours(glsl, { target }),
     ...(hasGlslang && { glslang: () => glslangs(glsl, target) }),
     performance: () => ours(glsl, { target, optimize: "performance" }),
-    size: () => ours(glsl, { target, optimize: "size" }),
-    hlsl: () => ours(hlsl, { target, language: "hlsl" }),
+    // The driver takes most of the time, so these two take turns.
+    ...(seed % 2 === 0
+      ? { size: () => ours(glsl, { target, optimize: "size" }) }
+      : { hlsl: () => ours(generate(seed, "hlsl"), { target, language: "hlsl" }) }),
   };
   // Modules that differ in no more than their headers are run once.
   const seen = new Set();

@@ -144,7 +144,9 @@ class Expressions {
   callable(isFit) {
     const isReady = ({ parameters, cost }) =>
       this.cost + cost * this.repeats < MAX_COST &&
-      parameters.every(({ type }) => !this.aggregates.includes(type) || this.variables.some((v) => this.holds(v.type, type)));
+      parameters.every(
+        ({ type }) => !this.aggregates.includes(type) || this.variables.some((v) => this.holds(v.type, type)),
+      );
     const callee = this.pick(this.functions.filter((each) => isFit(each) && isReady(each)));
     this.cost += (callee?.cost ?? 0) * this.repeats;
     return callee;
@@ -152,7 +154,8 @@ class Expressions {
 
   construct(type, depth) {
     const parts = this.partsOf(type).map(([, part]) => part);
-    if (type.kind === "vector" && type.count > 2 && this.oneIn(2)) parts.splice(this.below(2), 2, vectorOf(type.part, 2));
+    if (type.kind === "vector" && type.count > 2 && this.oneIn(2))
+      parts.splice(this.below(2), 2, vectorOf(type.part, 2));
     return `${this.nameOf(type)}(${parts.map((part) => this.value(part, depth)).join(", ")})`;
   }
 
@@ -182,7 +185,8 @@ class Expressions {
       arithmetic,
       arithmetic,
       () => `(${inner()} ^ ${scalar.name}(${input()}))`,
-      () => `(${inner()} ${scalar === UINT ? this.pick(["/", "%"]) : "/"} ((${inner()} & ${number(15)}) + ${number(1)}))`,
+      () =>
+        `(${inner()} ${scalar === UINT ? this.pick(["/", "%"]) : "/"} ((${inner()} & ${number(15)}) + ${number(1)}))`,
       () => `(${inner()} ${this.pick(["<<", ">>"])} (${inner()} & ${number(31)}))`,
       () => `(${scalar === INT ? this.pick(["-", "~"]) : "~"}${inner()})`,
       () => `${this.pick(["min", "max"])}(${inner()}, ${inner()})`,
@@ -196,7 +200,8 @@ class Expressions {
     const product = () => {
       const matrix = MATRICES.find(({ part }) => part === type);
       const vector = vectorOf(FLOAT, 2 + this.below(3));
-      if (matrix === undefined) return type === FLOAT ? `dot(${inner(vector)}, ${inner(vector)})` : `${inner()} * ${inner(FLOAT)}`;
+      if (matrix === undefined)
+        return type === FLOAT ? `dot(${inner(vector)}, ${inner(vector)})` : `${inner()} * ${inner(FLOAT)}`;
       const [a, b] = this.oneIn(2) ? [inner(matrix), inner()] : [inner(), inner(matrix)];
       // What GLSL calls a column, HLSL calls a row.
       return this.spell(`${a} * ${b}`, `mul(${b}, ${a})`);
@@ -226,7 +231,9 @@ class Generator extends Expressions {
     const functions = times(this.below(5), () => this.function());
     this.current = { isPure: false, type: undefined };
     this.cost = 0;
-    const locals = times(2, (i) => this.bind([UINT, INT][i], (name) => `${name} = ${["", "int"][i]}(inputs[lane + ${4 * i}u]);`));
+    const locals = times(2, (i) =>
+      this.bind([UINT, INT][i], (name) => `${name} = ${["", "int"][i]}(inputs[lane + ${4 * i}u]);`),
+    );
     const body = times(3 + this.below(5), () => this.statement(3, {}));
     const results = this.variables.map(({ name, type }) => this.record(name, type));
     const opening = this.spell(
@@ -299,7 +306,8 @@ static uint lane;`,
   /** Gives a value to what has none yet, at once or part by part. */
   assignWhole(name, type) {
     const parts = this.partsOf(type);
-    if (parts.length === 0 || (!this.aggregates.includes(type) && this.oneIn(2))) return `${name} = ${this.value(type, 1)};`;
+    if (parts.length === 0 || (!this.aggregates.includes(type) && this.oneIn(2)))
+      return `${name} = ${this.value(type, 1)};`;
     return parts.map(([accessor, part]) => this.assignWhole(name + accessor, part)).join(" ");
   }
 
@@ -338,7 +346,13 @@ static uint lane;`,
         const opening = `if (${this.test()}) ${this.block(depth, exits)}`;
         return this.oneIn(2) ? opening : `${opening} else ${this.block(depth, exits)}`;
       };
-      return this.either(choice, choice, () => this.switch(depth, exits), () => this.loop(depth), () => this.loop(depth));
+      return this.either(
+        choice,
+        choice,
+        () => this.switch(depth, exits),
+        () => this.loop(depth),
+        () => this.loop(depth),
+      );
     }
     const type = this.anyType();
     const declaration = () =>
@@ -354,7 +368,11 @@ static uint lane;`,
   }
 
   assignment(type) {
-    const target = this.place(type, 2, this.variables.filter(({ isWritable }) => isWritable));
+    const target = this.place(
+      type,
+      2,
+      this.variables.filter(({ isWritable }) => isWritable),
+    );
     if (target === undefined) return undefined;
     if (type.kind === "vector" && this.oneIn(3)) {
       const first = this.below(type.count);
@@ -413,7 +431,8 @@ static uint lane;`,
     // HLSL evaluates both sides of &&, so the other test is not joined with it.
     const tested = test === undefined ? body : `{ if (${test}) break; ${body} }`;
     if (form === 0) return `{ int ${i} = 0; ${hint}while (${i}++ < ${limit}) ${tested} }`;
-    if (form === 1) return `{ int ${i} = 0; ${hint}do ${tested} while (${count === 0 ? "false" : `++${i} < ${limit}`}); }`;
+    if (form === 1)
+      return `{ int ${i} = 0; ${hint}do ${tested} while (${count === 0 ? "false" : `++${i} < ${limit}`}); }`;
     if (form === 2) return `${hint}for (int ${i} = 0; ; ${i}++) { if (${i} >= ${limit}) break; ${tested} }`;
     return `${hint}for (int ${i} = 0; ${i} < ${limit}; ${step ? `${step.text}, ` : ""}${i}++) ${tested}`;
   }

@@ -15,7 +15,12 @@ function outputOf(body, declarations = "", more = []) {
     void put(vec3 v) { put(v.xy); put(v.z); }
     ${declarations}
     void main() { ${body} }`;
-  const [results] = runEveryWay(source, {}, [new Float32Array(64), counting(Int32Array), counting(Float32Array), ...more]);
+  const [results] = runEveryWay(source, {}, [
+    new Float32Array(64),
+    counting(Int32Array),
+    counting(Float32Array),
+    ...more,
+  ]);
   return [...results.subarray(1, 1 + results[0])];
 }
 
@@ -44,7 +49,8 @@ testOnDevice("matrices are built by columns, and multiply as in linear algebra",
 testOnDevice("std140 rounds arrays and columns up to 16 bytes, and std430 does not", () => {
   const members = "{ float a; vec3 b; float c; float list[2]; mat2 m; layout(row_major) mat2 r; }";
   const blocks = `layout(binding = 3, std140) uniform U ${members} u; layout(binding = 4, std430) buffer S ${members} s;`;
-  const show = (name) => `put(${name}.b.x); put(${name}.c); put(${name}.list[n[1]]); put(${name}.m[1]); put(${name}.r[1]);`;
+  const show = (name) =>
+    `put(${name}.b.x); put(${name}.c); put(${name}.list[n[1]]); put(${name}.m[1]); put(${name}.r[1]);`;
   expect(outputOf(show("u") + show("s"), blocks, [counting(Float32Array), counting(Float32Array)])).toEqual([
     ...[4, 7, 12, 20, 21, 25, 29],
     ...[4, 7, 9, 12, 13, 15, 17],
@@ -61,7 +67,8 @@ testOnDevice("a struct is copied between layouts member by member", () => {
 testOnDevice("switches fall through, and returns leave any depth of loops", () => {
   const functions = `int steps(int k) { int s = 0; switch (k) { case 0: s += 1; default: s += 2; case 5: s += 4; break; case 6: return -1; } return s; }
     int find(int p) { for (int i = 1; i < 9; i++) { int j = 0; do { if (j == 2) continue; if (i * j == p) return 10 * i + j; } while (++j < i); } return 0; }`;
-  const body = "put(steps(n[0])); put(steps(n[3])); put(steps(5)); put(steps(n[6])); put(find(n[12])); put(find(n[11]));";
+  const body =
+    "put(steps(n[0])); put(steps(n[3])); put(steps(5)); put(steps(n[6])); put(find(n[12])); put(find(n[11]));";
   expect(outputOf(body, functions)).toEqual([7, 6, 4, -1, 43, 0]);
 });
 

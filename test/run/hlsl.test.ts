@@ -13,7 +13,12 @@ function outputOf(body, declarations = "", more = []) {
     void put3(float3 v) { put2(v.xy); put(v.z); }
     ${declarations}
     [numthreads(1, 1, 1)] void main() { ${body} }`;
-  const buffers = [new Float32Array(64), Int32Array.from(Array(16).keys()), Float32Array.from(Array(16).keys()), ...more];
+  const buffers = [
+    new Float32Array(64),
+    Int32Array.from(Array(16).keys()),
+    Float32Array.from(Array(16).keys()),
+    ...more,
+  ];
   const [results] = runEveryWay(source, { language: "hlsl" }, buffers);
   return [...results.subarray(1, 1 + results[0])];
 }
@@ -87,5 +92,7 @@ testOnDevice("a handle that passes through structs, arrays and calls reads the r
 testOnDevice("a buffer that is passed to a function is written through", () => {
   const declarations = `RWStructuredBuffer<float> other : register(u3);
     void bump(RWStructuredBuffer<float> target, int i) { target[i] += 1; }`;
-  expect(outputOf("bump(other, n[1]); bump(other, 1); put(other[1]);", declarations, [Float32Array.of(0, 7)])).toEqual([9]);
+  expect(outputOf("bump(other, n[1]); bump(other, 1); put(other[1]);", declarations, [Float32Array.of(0, 7)])).toEqual([
+    9,
+  ]);
 });

@@ -52,7 +52,10 @@ class Device {
     this.call("GetPhysicalDeviceMemoryProperties", physical, this.memoryTypes);
 
     // Every feature that the device has is turned on.
-    const features = [...FEATURE_STRUCTS, FEATURES_2].reduce((next, type) => struct(type, next, ...Array(64).fill(0)), 0n);
+    const features = [...FEATURE_STRUCTS, FEATURES_2].reduce(
+      (next, type) => struct(type, next, ...Array(64).fill(0)),
+      0n,
+    );
     this.call("GetPhysicalDeviceFeatures2", physical, features);
     const queue = info(2, 0, family, 1, Float32Array.of(1));
     this.device = this.fetch("CreateDevice", physical, struct(3, features, 0, 1, queue, 0, 0n, 0, 0n, 0n), 0n);
@@ -98,7 +101,8 @@ class Device {
     const needs = Buffer.alloc(24);
     this.call("GetBufferMemoryRequirements", this.device, buffer, needs);
     const fits = (i) =>
-      (needs.readUInt32LE(16) >> i) & 1 && (~this.memoryTypes.readUInt32LE(4 + 8 * i) & HOST_VISIBLE_AND_COHERENT) === 0;
+      (needs.readUInt32LE(16) >> i) & 1 &&
+      (~this.memoryTypes.readUInt32LE(4 + 8 * i) & HOST_VISIBLE_AND_COHERENT) === 0;
     const allocation = info(5, needs.readBigUInt64LE(), [...Array(32).keys()].find(fits));
     const memory = this.own("FreeMemory", this.fetch("AllocateMemory", this.device, allocation, 0n));
     this.call("BindBufferMemory", this.device, buffer, memory, 0n);
@@ -131,7 +135,10 @@ class Device {
       const module = this.create("ShaderModule", info(16, 0, BigInt(words.byteLength), words));
       // The stage is a struct within this one, and so starts at a multiple of 8.
       const description = info(29, 0n, 18, 0n, 0, COMPUTE_STAGE, module, Buffer.from(`${entry}\0`), 0n, layout, 0n, 0);
-      const pipeline = this.own("DestroyPipeline", this.fetch("CreateComputePipelines", device, 0n, 1, description, 0n));
+      const pipeline = this.own(
+        "DestroyPipeline",
+        this.fetch("CreateComputePipelines", device, 0n, 1, description, 0n),
+      );
 
       const pool = this.create("CommandPool", info(39, 0, this.family));
       const commands = this.fetch("AllocateCommandBuffers", device, info(40, pool, 0, 1));

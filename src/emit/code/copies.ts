@@ -45,7 +45,8 @@ export function store(e: Emitter, place: Place, value: Id): void {
 /** The same value in another of its types. */
 export function adapt(e: Emitter, value: Id, target: SpirvType): Id {
   const source = e.typeOf(value);
-  if (source === target) return value;
+  // HLSL passes an image on as one of another format. Legalizing leaves only the original.
+  if (source === target || target.op === Op.TypeImage) return value;
   const { code } = e;
   if (!isAggregate(target) && !source.isMatrix) {
     if (target.contents & Contents.Bool) return code.binary(Op.INotEqual, target, value, uniformConstant(e, source, 0));

@@ -2,7 +2,7 @@
 
 import { isDecorated } from "../../ir/annotations.ts";
 import type { Instruction } from "../../ir/module.ts";
-import { isConstant } from "../../ir/types.ts";
+import { isConstant, isOpaque } from "../../ir/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import type { Context } from "../context.ts";
 import { simplifyConstruct, simplifyExtract, simplifyInsert } from "./composites.ts";
@@ -15,8 +15,8 @@ import { simplifyVector } from "./vectors.ts";
 export function simplify(each: Instruction, context: Context): Instruction | undefined {
   const simpler = findSimpler(each, context);
   if (simpler === undefined || simpler === each) return simpler;
-  // An integer operation may give another signedness than its operands have.
-  if (simpler.type !== each.type) return undefined;
+  // An integer operation may give another signedness than its operands have. A handle keeps its first type.
+  if (simpler.type !== each.type && !isOpaque(each.type)) return undefined;
   const losesMark = isDecorated(each, Decoration.NonUniform) && !isDecorated(simpler, Decoration.NonUniform);
   return losesMark && !isConstant(simpler) ? undefined : simpler;
 }

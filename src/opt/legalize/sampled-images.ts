@@ -1,7 +1,7 @@
 // A texture and a sampler must be combined in the block that uses them. Inlining and promoting may have parted the two.
 
 import { decorate, isDecorated } from "../../ir/annotations.ts";
-import type { Func, Instruction } from "../../ir/module.ts";
+import { type Func, type Instruction, NONE, type Type } from "../../ir/module.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import type { Context } from "../context.ts";
 
@@ -11,6 +11,9 @@ export function recombineSampledImages(func: Func, { factory }: Context): boolea
     const code: Instruction[] = [];
     for (const each of block.body) {
       const [image] = each.args;
+      if (each.op === Op.SampledImage && formatOf(image.type) !== formatOf(each.type.args[0])) {
+        each.type = factory.global(Op.TypeSampledImage, NONE, [image.type]);
+      }
       if (image?.op === Op.SampledImage && image.block !== block) {
         each.args[0] = factory.copy(image);
         each.args[0].block = block;
@@ -26,4 +29,9 @@ export function recombineSampledImages(func: Func, { factory }: Context): boolea
     block.body = code;
   }
   return hasChanged;
+}
+
+/** HLSL may have passed the image on as one of another format. */
+function formatOf({ literals }: Type): number {
+  return literals[5];
 }

@@ -1,10 +1,10 @@
 // Reads the original in place of a local copy of read-only memory. That is what lets an array of textures be passed
 // on and then indexed at run time. A local "copy" of a storage buffer is a second name for it, and is written through.
 
-import { applyEdits } from "../../ir/edit.ts";
+import { applyEdits, resolve } from "../../ir/edit.ts";
 import { dominates } from "../../ir/flow.ts";
 import { type Block, type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
-import { isAccessChain, isPointer, pointeeOf, rootOf } from "../../ir/types.ts";
+import { isAccessChain, isOpaque, isPointer, pointeeOf, rootOf } from "../../ir/types.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import type { Context } from "../context.ts";
 import { isBuffer, isLocalVariable, Nature } from "../memory.ts";
@@ -39,6 +39,7 @@ export function forwardCopies(func: Func, { factory, memory }: Context): boolean
       if (forwarded.has(each)) each.args[0].replacement = addressOf(each.args[1], code, factory);
       else code.push(each);
       if (isAccessChain(each)) followStorage(each, factory);
+      else if (each.op === Op.Load && isOpaque(each.type)) each.type = pointeeOf(resolve(each.args[0]).type);
     }
     block.body = code;
   }
@@ -53,6 +54,6 @@ function canUseOriginal(
   filler: Instruction | undefined,
 ): boolean {
   if (filler?.block === undefined || !dominates(filler.block, block)) return false;
-  if (user.op === Op.Load || isAccessChain(user)) return true;
+  if (user.op === Op.Load || user.op === Op.ImageTexelPointer || isAccessChain(user)) return true;
   return isBuffer(pointeeOf(variable.type)) && !(user.op === Op.Store && user.args[0] === variable);
 }
