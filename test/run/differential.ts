@@ -39,7 +39,7 @@ export function differencesFor(seed) {
   };
   // Modules that differ in no more than their headers are run once.
   const seen = new Set();
-  let expected;
+  let expected = "";
   return Object.entries(ways).flatMap(([way, make]) => {
     try {
       const spirv = make();
@@ -49,7 +49,7 @@ export function differencesFor(seed) {
       const complaint = validationError(spirv, target);
       if (complaint !== "") throw new Error(complaint.split("\n")[0]);
       const outputs = runSpirv(spirv, buffersFor(seed))[1].join();
-      expected ??= outputs;
+      expected ||= outputs;
       return outputs === expected ? [] : [`seed ${seed}, ${way}: the results differ`];
     } catch (error) {
       return [`seed ${seed}, ${way}: ${error.message}`];

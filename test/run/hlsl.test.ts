@@ -19,7 +19,7 @@ function outputOf(body, declarations = "", more = []) {
     Float32Array.from(Array(16).keys()),
     ...more,
   ];
-  const [results] = runEveryWay(source, { language: "hlsl" }, buffers);
+  const [results] = runEveryWay(source, { language: "hlsl", target: "vulkan1.1" }, buffers);
   return [...results.subarray(1, 1 + results[0])];
 }
 
