@@ -70,6 +70,12 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
   ),
   ignored: ([name, what]) => `'${name}' : ${IGNORED[what ?? name] ?? `ignoring layout qualifier for uniform ${what}`}`,
   "bad-constructor": warning(() => "'' : typecast is unary operator and takes only a single expression "),
+  "bad-attribute": warning(([name, fault, place]) => {
+    if (place === undefined) return undefined;
+    if (fault.startsWith("means")) return `'' : attribute does not apply to a ${place} `;
+    if (place !== "loop") return "'' : attribute with arguments not recognized, skipping ";
+    return `'${name}' : expected ${fault.endsWith("integer") ? "a single integer argument" : "no arguments"} `;
+  }),
   truncation: () => "'' : mul() matrix size mismatch ",
   "bad-initializer": warning(
     ([name]) => `'${name}' : variable with qualifier 'const' not initialized; zero initializing `,

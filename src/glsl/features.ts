@@ -82,6 +82,8 @@ export const features = {
     desktopExtensions: ["GL_ARB_explicit_attrib_location", "GL_ARB_separate_shader_objects"],
   },
   varyingLocations: { desktop: 410, es: 310, desktopExtensions: ["GL_ARB_separate_shader_objects"] },
+  /** What `uniformLocations` builds on. */
+  anyUniformLocation: { desktop: 330, es: 0, desktopExtensions: ["GL_ARB_explicit_attrib_location"] },
   uniformLocations: { desktop: 430, es: 310, desktopExtensions: ["GL_ARB_explicit_uniform_location"] },
   memberLocations: { desktop: 440, es: 320, desktopExtensions: ENHANCED_LAYOUTS, esExtensions: esPack.ioBlocks },
   memberOffsets: { desktop: 440, desktopExtensions: ENHANCED_LAYOUTS },

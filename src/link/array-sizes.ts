@@ -15,7 +15,10 @@ export function settleSizes(variable: Variable): void {
   const end = qualifier.storage === Storage.Buffer ? members.length - 1 : members.length;
   for (let i = 0; i < end; i++) {
     const member = members[i].type;
-    if (member.kind === TypeKind.Array) settle(member.length, false);
+    if (member.kind !== TypeKind.Array) continue;
+    settle(member.length, false);
+    // Only the members of the mesh stage that are per view can leave this one open.
+    if (member.element.kind === TypeKind.Array) settle(member.element.length, true);
   }
 }
 

@@ -51,7 +51,10 @@ function emitSide(e: Emitter, side: Expression, result: Id): void {
 }
 
 function isSelectable(e: Emitter, { type, whenTrue, whenFalse }: ConditionalNode): boolean {
-  const fits = e.version >= SpirvVersion.V1_4 ? type.basic !== Basic.Void : type.kind <= TypeKind.Vector;
+  const fits =
+    e.version >= SpirvVersion.V1_4
+      ? type.basic !== Basic.Void
+      : type.kind <= TypeKind.Vector || type.kind === TypeKind.Reference;
   return fits && (!e.module.shortCircuits || (isAtHand(whenTrue) && isAtHand(whenFalse)));
 }
 

@@ -1,5 +1,6 @@
 // Conversions between basic types.
 
+import { SpirvVersion } from "../../source/target.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import type { Id } from "../../spirv/builder/words.ts";
 import { Op } from "../../spirv/generated/enums.ts";
@@ -50,7 +51,17 @@ function betweenIntegers(e: Emitter, value: Id, from: Basic, to: Basic, type: Sp
   let resized = value;
   if (bits !== traits[from].bits) {
     const resizedType = e.types.shapedLike(type, e.types.integer(bits, wasSigned));
-    resized = code.unary(wasSigned ? Op.SConvert : Op.UConvert, resizedType, value);
+    // Before SPIR-V 1.4, specializing can only extend the sign, which is then masked off.
+    const masks = !wasSigned && code.isSpecializing && e.version < SpirvVersion.V1_4;
+    resized = code.unary(wasSigned || masks ? Op.SConvert : Op.UConvert, resizedType, value);
+    if (masks && bits > traits[from].bits) {
+      resized = code.binary(
+        Op.BitwiseAnd,
+        resizedType,
+        resized,
+        uniformConstant(e, resizedType, 2 ** traits[from].bits - 1),
+      );
+    }
   }
   if (wasSigned === isSigned(to)) return resized;
   // A specialization constant cannot be cast, but adding zero may give either sign.

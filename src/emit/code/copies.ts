@@ -38,7 +38,10 @@ export function store(e: Emitter, place: Place, value: Id): void {
   }
   for (let i = 0, count = partCount(e, source); i < count; i++) {
     const part = extract(e, value, i);
-    store(e, pushPart(e, placeLike(e, place, pointer), i), part);
+    const partPlace = pushPart(e, placeLike(e, place, pointer), i);
+    // Of a first member, glslang promises no more than the alignment of a scalar.
+    partPlace.slack ||= partPlace.type.element.element.width / 8;
+    store(e, partPlace, part);
   }
 }
 

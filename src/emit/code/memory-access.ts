@@ -22,6 +22,8 @@ const SCOPES: readonly (readonly [Memory, Scope])[] = [
   [Memory.ShaderCallCoherent, Scope.ShaderCallKHR],
 ];
 
+const ADDRESS_BYTES = 8;
+
 const SHARED_STORAGE = [
   StorageClass.Uniform,
   StorageClass.Workgroup,
@@ -44,7 +46,11 @@ export function coherenceScope(e: Emitter, memory: Memory): Scope | undefined {
 }
 
 /** `publish` is the operand that a coherent load or store has. */
-export function memoryOperands(e: Emitter, { base, memory, alignment }: Place, publish: MemoryAccess): number[] {
+export function memoryOperands(
+  e: Emitter,
+  { base, type, memory, alignment, slack }: Place,
+  publish: MemoryAccess,
+): number[] {
   const isShared = SHARED_STORAGE.includes(e.typeOf(base).storage);
   const scope = isShared ? coherenceScope(e, memory) : undefined;
   const operands = [MemoryAccess.None];
@@ -53,7 +59,8 @@ export function memoryOperands(e: Emitter, { base, memory, alignment }: Place, p
   if (isShared && (scope !== undefined || memory & Memory.NonPrivate)) operands[0] |= MemoryAccess.NonPrivatePointer;
   if (alignment !== 0) {
     operands[0] |= MemoryAccess.Aligned;
-    operands.push(alignment & -alignment);
+    const multiple = type.op === Op.TypeForwardPointer ? ADDRESS_BYTES : alignment | slack;
+    operands.push(multiple & -multiple);
   }
   if (scope !== undefined) {
     operands[0] |= publish;

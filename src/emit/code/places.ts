@@ -29,6 +29,8 @@ export interface Place {
   memory: Memory;
   /** Through a reference, a number whose factors of 2 divide the address; otherwise 0. */
   alignment: number;
+  /** What glslang takes off that alignment, though it need not. */
+  slack: number;
   /** For the pointer, if an index on the way is not uniform. */
   marks: Marks;
 }
@@ -43,6 +45,7 @@ function newPlace(base: Id, isValue: boolean, type: SpirvType): Place {
     selector: NO_ID,
     memory: Memory.None,
     alignment: 0,
+    slack: 0,
     marks: Marks.None,
   };
 }
@@ -74,7 +77,12 @@ export function placeHolding(e: Emitter, value: Id): Place {
 /** Goes on to a member, element or column whose number is known. */
 export function pushPart(e: Emitter, place: Place, index: number): Place {
   place.indices.push(e.constants.int(index));
-  if (place.alignment !== 0) place.alignment |= place.type.steps[place.type.op === Op.TypeStruct ? index : 0] ?? 0;
+  if (place.alignment !== 0) {
+    const isMember = place.type.op === Op.TypeStruct;
+    const step = place.type.steps[isMember ? index : 0] ?? 0;
+    place.alignment |= isMember ? step : step * index;
+    place.slack |= step;
+  }
   place.type = partOf(place.type, index);
   return place;
 }
@@ -135,6 +143,7 @@ export function pointerTo(e: Emitter, place: Place): Id {
 export function pinned(e: Emitter, place: Place): Place {
   if (isPartOfVector(place)) return place;
   const result = placeLike(e, place, pointerTo(e, place));
+  result.slack = place.slack;
   if (!isAddressable(place)) result.components = place.components;
   return result;
 }

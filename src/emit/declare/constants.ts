@@ -15,6 +15,9 @@ import { valueType } from "./types.ts";
 export function constantOf(e: Emitter, type: Type, value: Constant): Id {
   const spirvType = valueType(e, type);
   if (spirvType.contents & Contents.Narrow) e.builder.narrowTypes.requireArithmetic(spirvType.contents);
+  // SPIR-V has no constant addresses.
+  if (type.kind === TypeKind.Reference)
+    return e.code.unary(Op.Bitcast, spirvType, e.constants.scalar(e.types.integer(64, false), value[0]));
   if (type.kind === TypeKind.Scalar) return e.constants.scalar(spirvType, value[0]);
   if (type.kind <= TypeKind.Matrix) return readConstant(e, spirvType, { value, next: 0 });
   let id = e.aggregateConstants.get(value);

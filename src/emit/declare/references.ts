@@ -1,11 +1,12 @@
 // The SPIR-V types of buffer references. A block may refer to itself, so each pointer is declared ahead.
 
 import type { SpirvType } from "../../spirv/builder/types.ts";
-import { Decoration } from "../../spirv/generated/enums.ts";
+import { Decoration, StorageClass } from "../../spirv/generated/enums.ts";
 import { Memory, type Qualifier } from "../../types/qualifier.ts";
 import type { ReferenceType } from "../../types/type.ts";
 import type { DeclaredReference, Emitter } from "../emitter.ts";
 import type { Decorate } from "./decorations.ts";
+import { requireNarrowStorage } from "./storage.ts";
 import { declaredType } from "./types.ts";
 
 /** For a member of a struct that is still being declared. */
@@ -20,6 +21,7 @@ export function referentTypeOf(e: Emitter, type: ReferenceType): SpirvType {
   if (declared.referent === undefined) {
     declared.referent = declaredType(e, type.referent, type.qualifier);
     e.types.completeReference(declared.pointer, declared.referent);
+    requireNarrowStorage(e, StorageClass.StorageBuffer, declared.referent.contents, true);
   }
   return declared.referent;
 }

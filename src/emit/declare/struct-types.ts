@@ -12,7 +12,7 @@ import { type Packing, UNSET } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
 import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
 import { innermost } from "../../types/queries.ts";
-import { type Member, type ReferenceType, type StructType, TypeKind } from "../../types/type.ts";
+import { type Member, type StructType, TypeKind } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
 import { precisionMarks } from "../marks.ts";
 import {
@@ -25,7 +25,6 @@ import {
   requireBuiltIn,
 } from "./decorations.ts";
 import { isPlainMatrix } from "./matrix-types.ts";
-import { referentTypeOf } from "./references.ts";
 import { usesStorageBuffers } from "./storage.ts";
 import { checkByteCount, laidOutType } from "./types.ts";
 
@@ -40,10 +39,10 @@ export function structTypeOf(e: Emitter, type: StructType, outer: Qualifier, pac
   const key = (packing ?? "") + (outer.layout.matrixOrder ?? "");
   let result = variants.get(key);
   if (result === undefined) {
-    const pending: ReferenceType[] = [];
+    const pending: (() => void)[] = [];
     result = declareStruct(e, type, outer, packing, pending);
     variants.set(key, result);
-    for (const reference of pending) referentTypeOf(e, reference);
+    for (const complete of pending) complete();
   }
   return result;
 }
@@ -74,13 +73,13 @@ function isEmitted(e: Emitter, { isHidden, name, qualifier }: Member): boolean {
   return extension === undefined || e.module.extensions.has(extension);
 }
 
-/** `pending` gets the references that the members have only declared ahead. */
+/** `pending` gets what completes the references that the members have only declared ahead. */
 function declareStruct(
   e: Emitter,
   type: StructType,
   outer: Qualifier,
   packing: Packing | undefined,
-  pending: ReferenceType[],
+  pending: (() => void)[],
 ): SpirvType {
   const members = type.members.filter((member) => isEmitted(e, member));
   if (members.length > Limit.Members) e.exceed(`a struct may have at most ${Limit.Members} members`);
@@ -89,7 +88,8 @@ function declareStruct(
 
   const memberTypes = members.map((member, i) => {
     const element = innermost(member.type);
-    if (element.kind === TypeKind.Reference && !e.references.has(element.referent.name)) pending.push(element);
+    if (element.kind === TypeKind.Reference && !e.references.has(element.referent.name))
+      pending.push(() => laidOutType(e, member.type, qualifiers[i], packing, i === last));
     return laidOutType(e, member.type, qualifiers[i], packing, i === last, true);
   });
   const result = e.types.struct(memberTypes, type.name);
@@ -185,7 +185,7 @@ function matrixStride({ type }: Member, { layout }: Qualifier, packing: Packing)
 
 function decorateBlock(e: Emitter, { id }: SpirvType, { storage, layout }: Qualifier): void {
   const { annotations } = e.builder;
-  const isOldStyleBuffer = storage === Storage.Buffer && !usesStorageBuffers(e) && !layout.isShaderRecord;
+  const isOldStyleBuffer = storage === Storage.Buffer && !usesStorageBuffers(e);
   annotations.decorate(id, isOldStyleBuffer ? Decoration.BufferBlock : Decoration.Block);
   if (layout.bank !== UNSET) annotations.decorate(id, Decoration.BankNV, layout.bank);
   if (layout.packing === "shared") annotations.decorate(id, Decoration.GLSLShared);

@@ -1,6 +1,8 @@
 // Variables, each declared where it is first mentioned.
 
 import type { BuiltInName } from "../../intrinsics/variables.ts";
+import { builtInVariables } from "../../intrinsics/variables.ts";
+import { isAmong, Stages } from "../../source/stage.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import { block } from "../../spirv/builder/blocks.ts";
 import { Contents } from "../../spirv/builder/types.ts";
@@ -63,6 +65,11 @@ export function declareUnusedGlobals(e: Emitter): void {
 
 function declare(e: Emitter, variable: Variable, type: Type, precision: Precision): Id {
   const { qualifier, value } = variable;
+  const twin = qualifier.builtIn && twinOf(e, qualifier.builtIn);
+  if (twin !== undefined) {
+    e.variables.set(variable, twin);
+    return twin;
+  }
   let id: Id;
   if (isSpecConstant(qualifier)) {
     id = specConstantOf(e, variable);
@@ -78,6 +85,15 @@ function declare(e: Emitter, variable: Variable, type: Type, precision: Precisio
   if (type.basic !== Basic.Block) mark(e, id, precisionMarks(precision));
   if (qualifier !== TEMPORARY) decorateVariable(e, decorator(e, id), variable);
   return id;
+}
+
+/** In the ray tracing stages, the built-ins that SPIR-V has one name for are one variable. */
+function twinOf(e: Emitter, name: BuiltInName): Id | undefined {
+  if (!isAmong(e.module.stage, Stages.RayTracing)) return undefined;
+  const { spirv } = builtInVariables[name];
+  for (const [{ qualifier }, id] of e.variables)
+    if (qualifier.builtIn && builtInVariables[qualifier.builtIn].spirv === spirv) return id;
+  return undefined;
 }
 
 function allocate(e: Emitter, variable: Variable, type: Type): Id {

@@ -48,7 +48,7 @@ function requireRayFlags(e: Emitter, flags: Expression): void {
 /** The last argument is the location of the variable that the instruction takes. */
 function callWithPayload(e: Emitter, node: IntrinsicNode, op: Op, storage: Storage): Id {
   const last = node.args.length - 1;
-  const args = emitArguments(e, node, 0, last);
+  const args = emitArguments(e, node).slice(0, last);
   const payload = payloadAt(e.module, storage, integerValue(node.args[last]) ?? UNSET) ?? noInstruction(e, node);
   if (storage === Storage.RayPayload) requireRayFlags(e, node.args[1]);
   e.code.effect(op, [...args, variableId(e, variableNode(node.position, payload))]);
@@ -68,7 +68,9 @@ export function emitRayQuery(e: Emitter, node: IntrinsicNode, lowering: CoreLowe
   const op = forDomain(lowering.opcode, Basic.Void) ?? noInstruction(e, node);
   const operands = [pointerTo(e, emitPlace(e, query))];
   const choosesHit = second?.type === BOOL && second.kind === NodeKind.Constant;
-  operands.push(...(choosesHit ? [e.constants.int(Number(second.value[0]))] : emitArguments(e, node, 1)));
+  // Like glslang, this declares the bool although the instruction takes an integer.
+  operands.push(...emitArguments(e, node, 1, choosesHit ? 2 : node.args.length));
+  if (choosesHit) operands[1] = e.constants.int(Number(second.value[0]));
   e.require(lowering);
   if (op === Op.RayQueryInitializeKHR) requireRayFlags(e, node.args[2]);
   if (node.type !== VOID) return mark(e, e.code.value(op, resultType(e, node), operands), marksOf(node));

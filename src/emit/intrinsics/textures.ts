@@ -143,9 +143,9 @@ function withDivisorNext(e: Emitter, coordinates: Id, sampler: SamplerType): Id 
   return e.code.value(Op.CompositeInsert, type, [extract(e, coordinates, type.count - 1), coordinates], [used]);
 }
 
-/** Only the fragment stage has derivatives to choose a level by. */
+/** Only invocations that form quads have derivatives to choose a level by. */
 function hasDerivatives(e: Emitter): boolean {
-  return e.module.stage === Stage.Fragment;
+  return e.module.stage === Stage.Fragment || e.module.modes.derivativeGroup !== undefined;
 }
 
 function needsBaseLevel(e: Emitter, { flags, optional }: Lookup): boolean {

@@ -45,7 +45,11 @@ export function applyAttributes(context: Context, attributes: readonly Attribute
     if (fault !== undefined)
       context.diagnostics.warn(statement.position, "bad-attribute", `'${name}' ${fault}`, {
         start: attribute.position,
-        facts: [name, fault],
+        facts: [
+          name,
+          fault,
+          statement.kind === NodeKind.Loop ? "loop" : statement.kind === NodeKind.If ? "selection" : "switch",
+        ],
       });
   }
 }
@@ -94,7 +98,7 @@ export function applyFunctionAttributes(
     const isInlining = name === "inline" || name === "noinline";
     if (args.length > 0 || !(isInlining || mode)) {
       const fault = args.length > 0 ? "takes no arguments" : "means nothing for a function";
-      diagnostics.warn(position, "bad-attribute", `'${name}' ${fault}`, { facts: [name, fault] });
+      diagnostics.warn(position, "bad-attribute", `'${name}' ${fault}`, { facts: [name, fault, "function"] });
       continue;
     }
     dialect.require(position, { extensions: [extension ?? "GL_EXT_function_control_attributes"] }, `'${name}'`);

@@ -17,7 +17,11 @@ import {
   qualifier,
   Storage,
   storageNames,
+  withFlags,
+  withLayout,
 } from "../../types/qualifier.ts";
+import { innermost } from "../../types/queries.ts";
+import { SamplerForm } from "../../types/sampler.ts";
 import { type Member, structType, TypeKind } from "../../types/type.ts";
 import type { Feature } from "../dialect.ts";
 import { EVERY_VERSION } from "../dialect.ts";
@@ -138,8 +142,14 @@ function checkBlockMember(context: Context, block: Qualifier, member: Member, is
   if (own.storage !== Storage.Global && own.storage !== block.storage) {
     diagnostics.error(position, "bad-qualifier", `'${name}' is '${storageNames[own.storage]}', but its block is not`);
   }
-  const flags = own.flags | (block.flags & (Flag.PerPrimitive | Flag.PerView | Flag.PerTask | Flag.PerVertex));
+  const flags = own.flags | (block.flags & (Flag.PerPrimitive | Flag.PerView | Flag.PerTask));
   member.qualifier = qualifier(block.storage, flags, own.memory | block.memory, undefined, own.layout);
+  const element = innermost(type);
+  if (element.kind === TypeKind.Sampler) {
+    member.qualifier = withLayout(member.qualifier, {
+      binds: element.form === SamplerForm.Image ? "bindless_image" : "bindless_sampler",
+    });
+  }
   if (flags & Flag.PerView) sizeViews(context, member, true);
   checkInvariant(context, position, member.qualifier);
   checkRepresentable(context, position, type, block.storage);
@@ -148,7 +158,7 @@ function checkBlockMember(context: Context, block: Qualifier, member: Member, is
   }
   // glslang lets an integer member that is not flat pass, and the module that it then makes is invalid.
   if (dialect.makesSpirv && block.storage === Storage.In && !isBuiltInName(name))
-    requireFlat(context, position, type, member.qualifier);
+    requireFlat(context, position, type, withFlags(member.qualifier, flags | block.flags));
   if (type.kind === TypeKind.Array) checkOpenLengths(context, position, type, block, isLast);
   if (own.layout.offset !== UNSET && !dialect.makesSpirv)
     dialect.require(position, features.memberOffsets, "the 'offset' of a member");

@@ -46,7 +46,8 @@ export function redeclareBuiltInBlock(
     return;
   }
   adoptBuiltIn(context, block);
-  if (written.qualifier.layout.isPassthrough) block.qualifier = withLayout(block.qualifier, { isPassthrough: true });
+  // With no instance name it is the output block that was found, and it becomes the input that is passed through.
+  if (written.qualifier.layout.isPassthrough) block.qualifier = written.qualifier;
   if (written.qualifier.storage === Storage.Out) inheritOutputLayout(context, block, written, members);
 
   for (const member of members) {

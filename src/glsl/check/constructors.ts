@@ -12,7 +12,7 @@ import { Operator } from "../../tree/operators.ts";
 import { Basic, isEncoded, isFloating } from "../../types/basic.ts";
 import { isGenericVector } from "../../types/generic.ts";
 import { Flag, TEMPORARY, withFlags } from "../../types/qualifier.ts";
-import { componentCount, isNumeric, isOpaque, isUnsizedArray, typeName } from "../../types/queries.ts";
+import { componentCount, containsBasic, isNumeric, isOpaque, isUnsizedArray, typeName } from "../../types/queries.ts";
 import { SamplerFlag, SamplerForm, type SamplerType, samplerType } from "../../types/sampler.ts";
 import {
   type ArrayType,
@@ -96,7 +96,8 @@ function constructFromComponents(context: Context, position: Position, type: Num
       context.dialect.require(position, features.matrixFromMatrix, "a matrix made from a matrix");
       return args.length > 1 ? "a matrix must be the only argument" : constructNumeric(position, type, args);
     }
-    if (isFloating(argument.type.basic) !== isFloating(type.basic) || type.basic === Basic.Bool) {
+    const changesDomain = isFloating(argument.type.basic) !== isFloating(type.basic) || type.basic === Basic.Bool;
+    if (changesDomain && !isStorageOnly(context.dialect, type.basic)) {
       requireArithmetic(context, position, argument.type, "a conversion that does more than widen");
     }
     if (given >= wanted) return "there are too many arguments";
@@ -143,7 +144,10 @@ function constructParts(
       return `argument ${i + 1} is ${quotedType(argument)}, where '${typeName(partType(i))}' is needed`;
     parts.push(part);
   }
-  return constructFromParts(position, type, parts);
+  // A constant cannot hold a reference.
+  return containsBasic(type, Basic.Reference)
+    ? constructNode(position, type, parts)
+    : constructFromParts(position, type, parts);
 }
 
 function combineSampler(position: Position, type: SamplerType, args: Expression[]): Outcome {
@@ -169,12 +173,14 @@ function convertBindless({ dialect }: Context, type: Type, args: Expression[]): 
     handle.size === 2 &&
     (handle.basic === Basic.Uint || handle.basic === Basic.Int);
   if (!isPair || args.length > 1 || !dialect.has(features.bindless)) return undefined;
-  return intrinsicNode(
+  const node = intrinsicNode(
     args[0].position,
     type,
     intrinsicNamed(handle === from ? "packUint2x32" : "unpackUint2x32"),
     args,
   );
+  node.qualifier = TEMPORARY;
+  return node;
 }
 
 /** `(type) value`, by GL_NV_explicit_typecast. */

@@ -65,6 +65,8 @@ export class GlslConversions implements ConversionRules, OverloadRules {
     if (!hasExplicitTypes && !this.dialect.has(RANKED_OVERLOADS)) return false;
     if (sameType(from, other)) return false;
     if (sameType(from, to)) return true;
+    if (this.dialect.isOn("GL_NV_gpu_shader5"))
+      return distance(from.basic, to.basic) < distance(from.basic, other.basic);
     if (hasExplicitTypes) return isPromotion(from.basic, to.basic) && !isPromotion(from.basic, other.basic);
     if (from.basic === Basic.Float) return to.basic === Basic.Double && other.basic !== Basic.Double;
     return to.basic === Basic.Float && other.basic === Basic.Double;
@@ -87,4 +89,10 @@ function isPromotion(from: Basic, to: Basic): boolean {
 function decodes(from: Basic, to: Basic): boolean {
   if (!isEncoded(from) || from === Basic.FloatUE8M0 || !isFloating(to) || isMicroscaling(to)) return false;
   return traits[to].bits >= 2 * traits[from].bits;
+}
+
+/** GL_NV_gpu_shader5 prefers the narrowest type of the same kind, and then a `float` to a `double`. */
+function distance(from: Basic, to: Basic): number {
+  if (traits[from].domain === traits[to].domain) return traits[to].bits;
+  return to === Basic.Double ? 200 : 100;
 }

@@ -12,7 +12,7 @@ import type { Variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import type { Scalar } from "../../types/constant.ts";
 import { UNSET } from "../../types/layout.ts";
-import { Flag, Storage, storageNames, TEMPORARY, withFlags, withStorage } from "../../types/qualifier.ts";
+import { Flag, Storage, storageNames, TEMPORARY, withFlags, withLayout, withStorage } from "../../types/qualifier.ts";
 import {
   componentCount,
   contains,
@@ -127,8 +127,8 @@ function takeLengths(context: Context, position: Position, target: Variable, val
 
 function initializeConstant(context: Context, position: Position, target: Variable, given: Expression): undefined {
   const { qualifier } = target;
-  // These are the defaults that stand in the module, so they must be plain numbers.
-  const mustFold = qualifier.storage === Storage.Uniform || qualifier.layout.constantId !== UNSET;
+  // A default stands in the module, so it must be a plain number.
+  const mustFold = qualifier.storage === Storage.Uniform;
   if (mustFold ? given.kind !== NodeKind.Constant : !isConstant(given)) {
     const kind = isConstant(given) ? "known before specialization" : "constant";
     context.diagnostics.error(position, "not-constant", `the initializer of '${target.name}' must be ${kind}`);
@@ -142,7 +142,14 @@ function initializeConstant(context: Context, position: Position, target: Variab
   if (value.kind === NodeKind.Constant) {
     target.value = value.value;
   } else {
-    target.qualifier = withFlags(qualifier, qualifier.flags | Flag.SpecConstant);
+    if (qualifier.layout.constantId !== UNSET) {
+      context.diagnostics.warn(
+        position,
+        "bad-layout",
+        `'${target.name}' is computed from other specialization constants, so its 'constant_id' is ignored`,
+      );
+    }
+    target.qualifier = withFlags(withLayout(qualifier, { constantId: UNSET }), qualifier.flags | Flag.SpecConstant);
     target.specialization = value;
   }
   return undefined;

@@ -1,7 +1,7 @@
 // Which types and qualifiers the inputs and outputs of each stage may have: GLSL 4.60, 4.3.4 and 4.3.6.
 
 import type { Position } from "../../source/sources.ts";
-import { isAmong, Stage, Stages, stageNames } from "../../source/stage.ts";
+import { Stage, stageNames } from "../../source/stage.ts";
 import { Basic, isIntegral, traits } from "../../types/basic.ts";
 import { Flag, hasFlag, isStageInterface, Memory, type Qualifier, Storage } from "../../types/qualifier.ts";
 import { contains, containsBasic, innermost, typeName } from "../../types/queries.ts";
@@ -73,7 +73,7 @@ function checkInterfaceType(context: Context, position: Position, type: Type, qu
   const role = `a ${stageNames[stage].prose} shader's ${isInput ? "input" : "output"}`;
   const refuse = (fault: string): void => diagnostics.error(position, "bad-interface", `${role} ${fault}`);
 
-  if (isAmong(stage, Stages.Compute | Stages.RayTracing)) {
+  if (stage === Stage.Compute) {
     refuse("cannot be declared");
     return;
   }

@@ -152,7 +152,7 @@ function checkLocation(context: Context, position: Position, laid: Variable | Me
   if (isInterface && dialect.stage !== (storage === Storage.In ? Stage.Vertex : Stage.Fragment)) {
     dialect.require(position, features.varyingLocations, "a 'location' between two stages");
   } else if (isUniformOrBuffer(qualifier)) {
-    dialect.require(position, features.attributeLocations, "the 'location' of a uniform");
+    dialect.require(position, features.anyUniformLocation, "the 'location' of a uniform");
     dialect.require(position, features.uniformLocations, "the 'location' of a uniform");
   }
   if (isInterface && type.basic === Basic.Block && !dialect.isEs) {
@@ -217,13 +217,13 @@ function checkBinding(
   if (!isOpaque(type) && type.basic !== Basic.Block) {
     diagnostics.error(position, "bad-layout", "'binding' is only for blocks, samplers, images and atomic counters");
   }
-  if (type.basic !== Basic.Sampler) return;
+  if (type.basic !== Basic.Sampler || dialect.isVulkan) return;
   const count = flatLength(type);
   if (count === 0) {
     diagnostics.warn(position, "unsized-binding", "this array has no length, so only its first binding is checked");
   }
   const units = options.resources.MaxCombinedTextureImageUnits;
-  if (!dialect.isVulkan && binding + (count || 1) > units) {
+  if (binding + (count || 1) > units) {
     diagnostics.error(position, "resource-limit", `the bindings of samplers must be below ${units}`);
   }
 }
@@ -247,7 +247,10 @@ function checkImageLayout(context: Context, position: Position, { type, qualifie
   const form = element.kind === TypeKind.Sampler ? element.form : undefined;
   if (form !== SamplerForm.Subpass) {
     rejectFields(context, position, layout, ["attachmentIndex"], "is only for a subpass input");
-  } else if (layout.attachmentIndex === UNSET && !context.dialect.isOn("GL_EXT_optional_input_attachment_index")) {
+  } else if (
+    layout.attachmentIndex === UNSET &&
+    (type !== element || !context.dialect.isOn("GL_EXT_optional_input_attachment_index"))
+  ) {
     refuse("missing-layout", "a subpass input needs 'layout(input_attachment_index = ...)'");
   }
   if (element.kind !== TypeKind.Sampler || form !== SamplerForm.Image) {

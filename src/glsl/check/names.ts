@@ -13,7 +13,7 @@ import {
   type Variable,
   variable,
 } from "../../tree/symbols.ts";
-import { Flag, isSpecConstant, Precision, Storage, TEMPORARY, withFlags } from "../../types/qualifier.ts";
+import { Flag, isSpecConstant, Memory, Precision, Storage, TEMPORARY, withFlags } from "../../types/qualifier.ts";
 import { contains, isUnsizedArray } from "../../types/queries.ts";
 import { FLOAT, type Member, TypeKind } from "../../types/type.ts";
 import { builtInFunctions } from "../builtins/index.ts";
@@ -143,6 +143,9 @@ function useVariable(context: Context, position: Position, used: Variable): Expr
     constant.precision = used.precision;
     return constant;
   }
+  // Coherence through a reference cannot be said by a decoration.
+  if (used.type.kind === TypeKind.Reference && qualifier.memory & (Memory.AnyCoherent | Memory.NonPrivate))
+    context.module.modes.switches.add("use_vulkan_memory_model");
   if (qualifier.storage >= Storage.In && qualifier.storage <= Storage.Buffer)
     context.module.accessedInterface.add(used.name);
   return variableNode(position, used);

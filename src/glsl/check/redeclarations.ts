@@ -67,8 +67,6 @@ const redeclarable: Readonly<Record<string, Redeclarable | undefined>> = {
   gl_PrimitiveTriangleIndicesEXT: SIZED,
   gl_EnableOpacityMicromapEXT: {
     needs: { extensions: ["GL_EXT_opacity_micromap_ray_query_mode"] },
-    layout: ["constantId"],
-    takes: Flag.SpecConstant,
   },
   gl_FrontColor: COLOUR,
   gl_BackColor: COLOUR,

@@ -14,6 +14,7 @@ import type { Qualifier } from "../../types/qualifier.ts";
 import { contains, isUnsizedArray, sameType } from "../../types/queries.ts";
 import {
   ACCELERATION_STRUCTURE,
+  arrayType,
   type Member,
   type ReferenceType,
   referenceType,
@@ -55,11 +56,26 @@ export function defineReference(
     return;
   }
   type.qualifier = qualifier;
-  for (const member of members) type.referent.members.push(member);
+  const copies = new Map<Type, Type>();
+  for (const member of members) type.referent.members.push({ ...member, type: copyOf(member.type, copies) });
+}
+
+/** In glslang's SPIR-V, the structs within a referent are types of their own. */
+function copyOf(type: Type, copies: Map<Type, Type>): Type {
+  if (type.kind === TypeKind.Array) return arrayType(copyOf(type.element, copies), type.length);
+  if (type.kind !== TypeKind.Struct) return type;
+  const copy = copies.get(type) ?? {
+    ...type,
+    members: type.members.map((member) => ({ ...member, type: copyOf(member.type, copies) })),
+  };
+  copies.set(type, copy);
+  return copy;
 }
 
 function converted(position: Position, type: Type, value: Expression): Expression {
-  return unaryNode(position, type, Operator.Convert, value);
+  const isFolded =
+    value.kind === NodeKind.Constant && type.size < 2 && value.type.size < 2 && type !== ACCELERATION_STRUCTURE;
+  return isFolded ? constantNode(position, type, value.value) : unaryNode(position, type, Operator.Convert, value);
 }
 
 function isAddress(type: Type): boolean {
@@ -75,7 +91,10 @@ export function convertAddress(
 ): Expression | undefined {
   if (args.length !== 1) return undefined;
   const from = args[0].type;
-  if (type.kind === TypeKind.Reference && from.kind === TypeKind.Reference) return constructNode(position, type, args);
+  if (type.kind === TypeKind.Reference && from.kind === TypeKind.Reference)
+    return args[0].kind === NodeKind.Constant
+      ? converted(position, type, args[0])
+      : constructNode(position, type, args);
   const [handle, address] = isAddress(from) ? [type, from] : [from, type];
   if (handle.kind === TypeKind.Reference && isAddress(address)) {
     if (address.size === 2) dialect.require(position, AS_PAIRS, "a 'uvec2' as an address");

@@ -51,7 +51,7 @@ export class CodeWriter {
     if (initializer === NO_ID) words.push(head(Op.Variable, 4), pointer.id, id, storage);
     else words.push(head(Op.Variable, 5), pointer.id, id, storage, initializer);
     if (name !== undefined) module.annotations.name(id, name);
-    if (holdsReferences(type)) module.referenceHolders.add(id);
+    if (holdsReferences(type, storage === StorageClass.Function)) module.referenceHolders.add(id);
     return id;
   }
 
@@ -217,6 +217,11 @@ function appendOperands(
   if (moreIds.length > 0) appendAll(words, moreIds);
 }
 
-function holdsReferences(type: SpirvType): boolean {
-  return type.op === Op.TypeForwardPointer || (type.op === Op.TypeArray && holdsReferences(type.element));
+/** glslang looks into structs only for the variables of functions. */
+function holdsReferences(type: SpirvType, looksIntoStructs: boolean): boolean {
+  if (type.op === Op.TypeArray) return holdsReferences(type.element, looksIntoStructs);
+  return (
+    type.op === Op.TypeForwardPointer ||
+    (looksIntoStructs && type.members.some((member) => holdsReferences(member, true)))
+  );
 }
