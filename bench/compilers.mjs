@@ -22,16 +22,26 @@ export function milliseconds(work) {
   return performance.now() - start;
 }
 
+const flags = (optimize) => (optimize ? ["-V", "-O"] : ["-V"]);
+
 function inProcess(compileOne) {
   return (shaders, rounds) => Array.from({ length: rounds }, () => milliseconds(() => shaders.forEach(compileOne)));
 }
 
-export function shadewright() {
+export function shadewright(optimize) {
   return {
     name: "Shadewright",
-    command: ({ path }, output) => [process.execPath, here("../dist/bin.cjs"), "glslang", "-V", path, "-o", output],
+    command: ({ path }, output) => [
+      process.execPath,
+      here("../dist/bin.cjs"),
+      "glslang",
+      ...flags(optimize),
+      path,
+      "-o",
+      output,
+    ],
     warm: inProcess(({ source, stage, path }) => {
-      if (!compile(source, { stage: stage.name }).ok) throw new Error(`${path} does not compile`);
+      if (!compile(source, { stage: stage.name, optimize }).ok) throw new Error(`${path} does not compile`);
     }),
   };
 }
@@ -48,7 +58,7 @@ export function webAssembly() {
 }
 
 /** Undefined if there is no glslang on the PATH. It has no `warm` without a C compiler and glslang's library. */
-export function native(scratch) {
+export function native(scratch, optimize) {
   const executable = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, "glslang"))
     .find(existsSync);
@@ -58,12 +68,16 @@ export function native(scratch) {
   const linking = [`-L${libraries}`, `-Wl,-rpath,${libraries}`, "-lglslang", "-lglslang-default-resource-limits"];
   const isBuilt = spawnSync("cc", ["-O2", `-I${headers}`, here("native.c"), "-o", driver, ...linking]).status === 0;
   const warm = (shaders, rounds) => {
-    const args = [`${rounds}`, ...shaders.flatMap(({ stage, path }) => [`${stage.number}`, path])];
+    const args = [
+      `${rounds}`,
+      optimize ? "1" : "0",
+      ...shaders.flatMap(({ stage, path }) => [`${stage.number}`, path]),
+    ];
     return execFileSync(driver, args, { encoding: "utf8" }).trim().split("\n").map(Number);
   };
   return {
     name: "glslang",
-    command: ({ path }, output) => [executable, "-V", path, "-o", output],
+    command: ({ path }, output) => [executable, ...flags(optimize), path, "-o", output],
     warm: isBuilt ? warm : undefined,
   };
 }

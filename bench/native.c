@@ -1,5 +1,5 @@
 // Calls glslang as a library, so that its time to start is left out.
-// usage: native ROUNDS STAGE SOURCE [STAGE SOURCE]...    Prints the milliseconds that each round took.
+// usage: native ROUNDS OPTIMIZES STAGE SOURCE [STAGE SOURCE]...    Prints the milliseconds that each round took.
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ static char *contents(const char *path) {
   return got == (size_t)size ? text : NULL;
 }
 
-static int translates(const glslang_input_t *input) {
+static int translates(const glslang_input_t *input, bool optimizes) {
   glslang_shader_t *unit = glslang_shader_create(input);
   glslang_program_t *linked = glslang_program_create();
   // The C interface would otherwise preprocess twice, which the command does not.
@@ -26,19 +26,20 @@ static int translates(const glslang_input_t *input) {
   int ok = glslang_shader_parse(unit, input);
   glslang_program_add_shader(linked, unit);
   ok = ok && glslang_program_link(linked, input->messages);
-  if (ok) glslang_program_SPIRV_generate_with_options(linked, input->stage, &(glslang_spv_options_t){.disable_optimizer = true});
+  glslang_spv_options_t options = {.disable_optimizer = !optimizes, .optimize_performance = optimizes};
+  if (ok) glslang_program_SPIRV_generate_with_options(linked, input->stage, &options);
   glslang_program_delete(linked);
   glslang_shader_delete(unit);
   return ok;
 }
 
 int main(int argc, char **argv) {
-  int shaders = (argc - 2) / 2;
+  int shaders = (argc - 3) / 2;
   glslang_input_t *inputs = calloc(shaders, sizeof(glslang_input_t));
   for (int i = 0; i < shaders; i++) {
     glslang_input_t *input = &inputs[i];
-    input->stage = atoi(argv[2 + 2 * i]);
-    input->code = contents(argv[3 + 2 * i]);
+    input->stage = atoi(argv[3 + 2 * i]);
+    input->code = contents(argv[4 + 2 * i]);
     input->language = GLSLANG_SOURCE_GLSL;
     input->client = GLSLANG_CLIENT_VULKAN;
     input->client_version = GLSLANG_TARGET_VULKAN_1_0;
@@ -55,7 +56,7 @@ int main(int argc, char **argv) {
     struct timespec before, after;
     timespec_get(&before, TIME_UTC);
     for (int i = 0; i < shaders; i++) {
-      if (!translates(&inputs[i])) return 2;
+      if (!translates(&inputs[i], atoi(argv[2]))) return 2;
     }
     timespec_get(&after, TIME_UTC);
     printf("%f\n", (after.tv_sec - before.tv_sec) * 1e3 + (after.tv_nsec - before.tv_nsec) / 1e6);

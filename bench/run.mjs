@@ -1,5 +1,5 @@
 // Times Shadewright beside native glslang and @webgpu/glslang, warm and cold, in one run.
-// usage: npm run bench -- [FOLDER]...
+// usage: npm run bench -- [-O] [FOLDER]...
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -59,12 +59,13 @@ function printTable(compilers, results) {
   });
 }
 
-function benchmark(folders, scratch) {
+function benchmark(folders, scratch, optimize) {
   const output = join(scratch, "out.spv");
-  const peer = native(scratch);
+  const peer = native(scratch, optimize);
   if (peer === undefined) console.log("glslang is left out: it is not on the PATH.");
   else if (peer.warm === undefined) console.log("glslang is not timed warm: that needs cc and glslang's library.");
-  const compilers = [shadewright(), peer, webAssembly()].filter(Boolean);
+  // The WebAssembly peer has no optimizer.
+  const compilers = [shadewright(optimize), peer, !optimize && webAssembly()].filter(Boolean);
 
   const found = folders.flatMap(shadersIn);
   // The WebAssembly peer is the strictest, and refuses what needs #include or assigned bindings.
@@ -86,12 +87,18 @@ function fail(message) {
   process.exitCode = 1;
 }
 
-const given = process.argv.slice(2).map((folder) => resolve(process.env.INIT_CWD ?? ".", folder));
+const words = process.argv.slice(2);
+const given = words.filter((word) => word !== "-O").map((folder) => resolve(process.env.INIT_CWD ?? ".", folder));
 const missing = given.find((folder) => !existsSync(folder));
 const scratch = mkdtempSync(join(tmpdir(), "shadewright-bench-"));
 try {
   if (missing !== undefined) fail(`there is no folder ${missing}`);
-  else benchmark(given.length > 0 ? given : [fileURLToPath(new URL("../examples", import.meta.url))], scratch);
+  else
+    benchmark(
+      given.length > 0 ? given : [fileURLToPath(new URL("../examples", import.meta.url))],
+      scratch,
+      words.includes("-O"),
+    );
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -18,14 +18,15 @@ export function optimizeStage(
 ): Uint32Array | undefined {
   const { spirv, obstacles } = optimizeSpirv(words, plan);
   if (obstacles.length === 0) return spirv;
-  // Only a failure needs positions, so the work is done again with them.
+  // Only an obstacle needs positions, so the work is done again with them.
   const marked = emitSpirv(stage, { ...options, marksPositions: true }, new Diagnostics()) ?? words;
   const placed = optimizeSpirv(marked, { ...plan, stripDebug: false }).obstacles;
   const reported = new Set<string>();
-  for (const { culprit, message, hint } of placed.length > 0 ? placed : obstacles) {
+  for (const { culprit, message, hint, isFatal } of placed.length > 0 ? placed : obstacles) {
     const position = culprit.line?.line ?? NOWHERE;
-    if (!reported.has(position + message)) diagnostics.error(position, "cannot-legalize", message, { hint });
+    if (reported.has(position + message)) continue;
     reported.add(position + message);
+    diagnostics[isFatal ? "error" : "warn"](position, "cannot-legalize", message, { hint });
   }
-  return undefined;
+  return obstacles.some(({ isFatal }) => isFatal) ? undefined : spirv;
 }

@@ -9,10 +9,9 @@ import { InvalidSpirvError } from "../spirv/decode.ts";
 import { Op, SourceLanguage } from "../spirv/generated/enums.ts";
 import { CallGraph } from "./call-graph.ts";
 import { Context, type Pass } from "./context.ts";
-import { isSampling, variableOffsetOf } from "./fold/images.ts";
 import { chooseInlined, Inlining } from "./inlining-policy.ts";
 import { reloadHandles } from "./legalize/handles.ts";
-import { interpolateInputs } from "./legalize/interpolants.ts";
+import { interpolateInputs, loadInterpolants } from "./legalize/interpolants.ts";
 import { privatizeHandles } from "./legalize/local-handles.ts";
 import { findObstacles, type Obstacle } from "./legalize/obstacles.ts";
 import { recombineSampledImages } from "./legalize/sampled-images.ts";
@@ -47,7 +46,7 @@ export interface Plan {
 
 export interface Optimized {
   readonly spirv: Uint32Array;
-  /** What could not be legalized. If there is any, the SPIR-V is not valid. */
+  /** What could not be legalized. If any is fatal, the SPIR-V is not valid. */
   readonly obstacles: readonly Obstacle[];
 }
 
@@ -83,7 +82,7 @@ export function optimizeForeign(binary: Uint32Array | Uint8Array, plan: Omit<Pla
   const legalize = module.debug.some(({ op, literals }) => op === Op.Source && literals[0] === SourceLanguage.HLSL);
   let obstacles: readonly Obstacle[];
   try {
-    obstacles = optimizeModule(module, { ...plan, legalize });
+    obstacles = optimizeModule(module, { ...plan, legalize }).filter(({ isFatal }) => isFatal);
     if (obstacles.length === 0) return finish(module);
   } catch (cause) {
     if (cause instanceof InvalidSpirvError) throw cause;
@@ -126,6 +125,7 @@ function optimizeFunctions(module: IrModule, plan: Plan): Obstacle[] {
   const graph = new CallGraph(module);
   const policy = plan.goal === "size" ? Inlining.Frugal : Inlining.Eager;
   inlineCalls(context, graph, chooseInlined(context, graph, policy, plan.legalize));
+  if (plan.legalize) for (const func of module.functions) loadInterpolants(func, context);
   localizePrivates(context);
   return module.functions.flatMap((func) => (func.blocks.length > 0 ? optimizeFunction(func, context, plan) : []));
 }
@@ -157,7 +157,7 @@ function loopsInTheWay(func: Func, context: Context): Set<Block> {
   const loops = new Set<Block>();
   forEachInstruction(func, (each, block) => {
     const choosesHandle = each.op === Op.Phi && context.memory.holdsHandle(each.type);
-    if (!choosesHandle && !culprits.has(each) && !(isSampling(each) && variableOffsetOf(each))) return;
+    if (!choosesHandle && !culprits.has(each)) return;
     for (let at = block.continuing ? block : block.loop; at !== undefined && !loops.has(at); at = at.loop)
       loops.add(at);
   });

@@ -9,6 +9,9 @@ import { isSuspect } from "./legalize/suspects.ts";
 /** With its parameters and the copying of arguments, a call of a function this small is no shorter than its body. */
 const TINY_FUNCTION = 16;
 
+/** SPIR-V's limit on nested constructs, less one that merging returns adds. */
+const MAX_NESTING = 1022;
+
 export enum Inlining {
   /** Whatever the budget for growth allows. */
   Eager,
@@ -33,11 +36,21 @@ export function chooseInlined(context: Context, graph: CallGraph, policy: Inlini
   for (const rule of rules.slice(policy === Inlining.Eager ? 0 : 1)) {
     const chosen = new Set<Func>();
     const sizes = new Map<Func, number>();
+    const depths = new Map<Func, number>();
     let total = 0;
     for (const func of graph.bottomUp) {
       let size = sizeOf(func.blocks);
-      for (const callee of graph.calleesOf(func)) if (chosen.has(callee)) size += sizes.get(callee) ?? 0;
+      let inner = 0;
+      const own = nestingOf(func);
+      for (const callee of graph.calleesOf(func)) {
+        const depth = depths.get(callee) ?? 0;
+        if (own + depth > MAX_NESTING) chosen.delete(callee);
+        if (!chosen.has(callee)) continue;
+        size += sizes.get(callee) ?? 0;
+        inner = Math.max(inner, depth);
+      }
       sizes.set(func, size);
+      depths.set(func, own + inner + Math.min(own, 1));
       if (func.blocks.length > 0 && callCounts.has(func) && rule(func, size)) chosen.add(func);
       else total += size;
     }
@@ -46,6 +59,12 @@ export function chooseInlined(context: Context, graph: CallGraph, policy: Inlini
     return chosen;
   }
   return new Set();
+}
+
+function nestingOf({ blocks }: Func): number {
+  const depths: number[] = [];
+  for (const { construct } of blocks) depths.push(construct === undefined ? 0 : depths[construct.index] + 1);
+  return depths.reduce((a, b) => Math.max(a, b), 0);
 }
 
 function findNeeded({ memory }: Context, graph: CallGraph): Set<Func> {

@@ -4,14 +4,30 @@ import { std450Of } from "../../ir/annotations.ts";
 import { applyEdits } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import type { Func, Instruction } from "../../ir/module.ts";
-import { isPointer, storageOf } from "../../ir/types.ts";
+import { isPointer, pointeeOf, storageOf } from "../../ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Context } from "../context.ts";
 import { isInterpolation } from "../effects.ts";
 import { addressOf, loadBehind } from "../origins.ts";
 
 export function interpolatesCopy(each: Instruction): boolean {
-  return isInterpolation(std450Of(each)) && !isPointer(each.args[1].type);
+  if (!isInterpolation(std450Of(each))) return false;
+  const { type } = each.args[1];
+  return !isPointer(type) || storageOf(type) !== StorageClass.Input;
+}
+
+/** A copy that is given by its address is loaded, so that its variable can be promoted. */
+export function loadInterpolants(func: Func, { factory }: Context): void {
+  for (const block of func.blocks) {
+    if (!block.body.some(interpolatesCopy)) continue;
+    block.body = block.body.flatMap((each) => {
+      if (!interpolatesCopy(each) || !isPointer(each.args[1].type)) return each;
+      const load = factory.value(Op.Load, pointeeOf(each.args[1].type), [each.args[1]]);
+      load.block = block;
+      each.args[1] = load;
+      return [load, each];
+    });
+  }
 }
 
 export function interpolateInputs(func: Func, { factory }: Context): boolean {

@@ -4,6 +4,7 @@ import { nameOf } from "../../ir/annotations.ts";
 import { type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
 import { isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../../ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
+import { needsConstantOffset } from "../fold/images.ts";
 import { type Memory, Nature } from "../memory.ts";
 import { interpolatesCopy } from "./interpolants.ts";
 
@@ -12,16 +13,24 @@ export interface Obstacle {
   /** Worded as a diagnostic. */
   readonly message: string;
   readonly hint: string;
+  /** Otherwise some devices allow it. */
+  readonly isFatal: boolean;
 }
 
 const CHOOSE_BY_INDEX = "use each one in its own branch, or put them in a global array and choose the index";
+
+const VARIABLE_OFFSET = {
+  message: "this texel offset is not constant, which Vulkan allows only with the feature maintenance8",
+  hint: "add it to the coordinates instead",
+};
 
 /** Dead code has been removed. */
 export function findObstacles(func: Func, memory: Memory): Obstacle[] {
   const obstacles: Obstacle[] = [];
   forEachInstruction(func, (culprit) => {
     const found = judge(culprit, memory);
-    if (found !== undefined) obstacles.push({ culprit, message: found[0], hint: found[1] });
+    if (found !== undefined) obstacles.push({ culprit, message: found[0], hint: found[1], isFatal: true });
+    else if (needsConstantOffset(culprit)) obstacles.push({ culprit, ...VARIABLE_OFFSET, isFatal: false });
   });
   return obstacles;
 }

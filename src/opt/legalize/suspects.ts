@@ -3,7 +3,7 @@
 import { type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
 import { isPointer, pointeeOf, storageOf } from "../../ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
-import { isSampling, variableOffsetOf } from "../fold/images.ts";
+import { needsConstantOffset } from "../fold/images.ts";
 import type { Memory } from "../memory.ts";
 import { interpolatesCopy } from "./interpolants.ts";
 
@@ -18,7 +18,7 @@ export function isSuspect(func: Func, memory: Memory): boolean {
   forEachInstruction(func, (each) => {
     isFound ||=
       interpolatesCopy(each) ||
-      (isSampling(each) && variableOffsetOf(each) !== undefined) ||
+      needsConstantOffset(each) ||
       each.args.some((arg) => arg.op === Op.Variable && isHolder(arg));
   });
   return isFound;
