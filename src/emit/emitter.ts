@@ -15,6 +15,7 @@ import type { Variable } from "../tree/symbols.ts";
 import type { Constant } from "../types/constant.ts";
 import { Precision } from "../types/qualifier.ts";
 import type { Member, Type } from "../types/type.ts";
+import type { Heaps } from "./code/heaps.ts";
 import type { Region } from "./code/side-effects.ts";
 import type { EmitOptions } from "./options.ts";
 
@@ -59,6 +60,8 @@ export class Emitter {
   readonly functions = new Map<string, DeclaredFunction>();
   /** The variables that the entry point lists, in order of id. */
   readonly interface: Id[] = [];
+
+  heaps: Heaps | undefined = undefined;
 
   // Where the code being written stands.
   returnPrecision = Precision.None;

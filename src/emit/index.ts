@@ -11,6 +11,7 @@ import { declareEntryPoint, declareExecutionModes } from "./declare/entry-point.
 import { declareExports } from "./declare/exports.ts";
 import { declareModels } from "./declare/extension-modes.ts";
 import { declareFunction, defineFunction } from "./declare/functions.ts";
+import { declareRaw } from "./declare/raw.ts";
 import { declareSource } from "./declare/source.ts";
 import { declareUnusedGlobals } from "./declare/variables.ts";
 import { Emitter } from "./emitter.ts";
@@ -28,6 +29,7 @@ export function emitSpirv(module: Module, options: EmitOptions, diagnostics: Dia
       e.builder.annotations.name(e.entryPoint.id, module.entryPointName);
       declareExecutionModes(e);
     }
+    if (module.modes.raw.length > 0) declareRaw(e);
     for (const item of module.items) if (item.kind === NodeKind.Function) declareFunction(e, item);
     // The initializers of globals open the entry point.
     for (const item of module.items) if (item.kind === NodeKind.Sequence) emitStatement(e, item);

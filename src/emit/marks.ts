@@ -40,7 +40,8 @@ export function mark(e: Emitter, id: Id, marks: Marks): Id {
   if (marks & Marks.Precise) annotations.decorate(id, Decoration.NoContraction);
   if (marks & Marks.NonUniform) {
     requireDescriptorIndexing(e, Capability.ShaderNonUniform);
-    annotations.decorate(id, Decoration.NonUniform);
+    // With descriptor heaps, every access is taken to be non-uniform.
+    if (!e.module.extensions.has("GL_EXT_descriptor_heap")) annotations.decorate(id, Decoration.NonUniform);
   }
   return id;
 }

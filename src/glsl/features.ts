@@ -40,7 +40,9 @@ export const features = {
   // Statements
   switchStatement: { desktop: 130, es: 300 },
   discard: { ...EVERY_VERSION, stages: Stages.Fragment },
-  controlFlowAttributes: { extensions: ["GL_EXT_control_flow_attributes", "GL_EXT_control_flow_attributes2"] },
+  controlFlowAttributes: {
+    extensions: ["GL_EXT_control_flow_attributes", "GL_EXT_control_flow_attributes2", "GL_QCOM_multiple_wait_queues"],
+  },
   emptyDeclaration: { desktop: 460, es: 0 },
 
   // Declarations

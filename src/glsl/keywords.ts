@@ -2,9 +2,10 @@
 
 import { Stages } from "../source/stage.ts";
 import { Jump } from "../tree/nodes.ts";
+import type { Layout } from "../types/layout.ts";
 import { Flag, Memory, Precision, Storage } from "../types/qualifier.ts";
 import type { Type } from "../types/type.ts";
-import { ACCELERATION_STRUCTURE, RAY_QUERY } from "../types/type.ts";
+import { ACCELERATION_STRUCTURE, HIT_OBJECT_EXT, HIT_OBJECT_NV, RAY_QUERY } from "../types/type.ts";
 import { EVERY_VERSION, type Feature } from "./dialect.ts";
 import type { Extension } from "./extensions.ts";
 import { esPack, features } from "./features.ts";
@@ -36,6 +37,8 @@ export enum Word {
   // From here on they are qualifiers.
   Layout,
   Subroutine,
+  /** Of GL_EXT_spirv_intrinsics. */
+  Spirv,
   Qualifier,
 }
 
@@ -46,6 +49,7 @@ export interface QualifierMeaning {
   readonly flag?: Flag;
   readonly memory?: Memory;
   readonly precision?: Precision;
+  readonly heap?: Layout["heap"];
   /** Only allowed at global scope. */
   readonly isGlobal?: boolean;
 }
@@ -100,6 +104,22 @@ function flagged(extension: Extension, stages: Stages, flag: Flag): Keyword {
 
 function jumps(extension: Extension, stages: Stages, jump: Jump): Keyword {
   return from(extension, stages, { word: Word.Jump, jump });
+}
+
+function hitObjects(vendor: "EXT" | "NV", type: Type, storage: Storage): Record<string, Keyword> {
+  const extension = `GL_${vendor}_shader_invocation_reorder` as const;
+  return {
+    [`hitObject${vendor}`]: from(extension, Stages.All, { word: Word.Type, type }),
+    [`hitObjectAttribute${vendor}`]: stored(extension, Stages.RayGeneration | Stages.ClosestHit | Stages.Miss, storage),
+  };
+}
+
+function heap(kind: Layout["heap"]): Keyword {
+  return from(
+    "GL_EXT_structured_descriptor_heap",
+    Stages.All,
+    qualifies({ storage: Storage.Buffer, isGlobal: true, heap: kind }),
+  );
 }
 
 function rayStorage(vendor: "EXT" | "NV"): Record<string, Keyword> {
@@ -238,6 +258,10 @@ const table: Readonly<Record<string, Keyword>> = {
   taskNV: flagged("GL_NV_mesh_shader", Stages.Task | Stages.Mesh, Flag.PerTask),
   taskPayloadSharedEXT: stored("GL_EXT_mesh_shader", Stages.Task | Stages.Mesh, Storage.TaskPayload),
   tileImageEXT: stored("GL_EXT_shader_tile_image", Stages.Fragment, Storage.TileImage),
+  ...hitObjects("EXT", HIT_OBJECT_EXT, Storage.HitObjectAttributeEXT),
+  ...hitObjects("NV", HIT_OBJECT_NV, Storage.HitObjectAttributeNV),
+  resourceheap: heap("resources"),
+  samplerheap: heap("samplers"),
   ...rayStorage("EXT"),
   ...rayStorage("NV"),
   demote: jumps("GL_EXT_demote_to_helper_invocation", Stages.Fragment, Jump.Demote),
@@ -272,8 +296,12 @@ export function classify(text: string): number {
   return keywords.push(uniformShape(row)) - 1;
 }
 
+const SPIRV_WORDS =
+  /^spirv_(instruction|execution_mode(_id)?|decorate(_id|_string)?|storage_class|by_reference|literal)$/;
+
 function otherKeyword(text: string): Keyword | undefined {
   if (ALWAYS_RESERVED.has(text)) return { word: Word.Reserved };
+  if (SPIRV_WORDS.test(text)) return { word: Word.Spirv, available: { extensions: ["GL_EXT_spirv_intrinsics"] } };
   const row = typeKeyword(text);
   return row && { word: Word.Type, ...row };
 }

@@ -57,7 +57,7 @@ export function typeKeyword(text: string): TypeKeyword | undefined {
 const MAY_NAME_TYPE =
   /^(?:[a-z]\d*|__|do|at|bo)?(?:vec|mat|int|float|uble|ol|oid|omic_|sampler|texture|image|subpass|attachmentEXT)/;
 
-const MAY_NAME_LATER_TYPE = /^(?:bf|f[eum]|tensor|[fiu]?coop)/;
+const MAY_NAME_LATER_TYPE = /^(?:bf|f[eum]|tensor|spirv_t|[fiu]?coop)/;
 
 const GENERICS: Readonly<Record<string, Extension>> = {
   coopmat: "GL_KHR_cooperative_matrix",
@@ -66,6 +66,7 @@ const GENERICS: Readonly<Record<string, Extension>> = {
   ucoopmatNV: "GL_NV_integer_cooperative_matrix",
   coopvecNV: "GL_NV_cooperative_vector",
   vector: "GL_EXT_long_vector",
+  spirv_type: "GL_EXT_spirv_intrinsics",
   tensorARM: "GL_ARM_tensors",
   tensorLayoutNV: "GL_NV_cooperative_matrix2",
   tensorViewNV: "GL_NV_cooperative_matrix2",

@@ -3,6 +3,7 @@
 import { bitIntrinsics } from "./bits.ts";
 import { cooperativeIntrinsics } from "./cooperative.ts";
 import { extensionIntrinsics } from "./extensions.ts";
+import { hitObjectIntrinsics } from "./hit-objects.ts";
 import { hlslIntrinsics } from "./hlsl.ts";
 import type { Intrinsic } from "./intrinsic.ts";
 import { mathIntrinsics } from "./math.ts";
@@ -27,6 +28,7 @@ const unbuilt = [
   rayIntrinsics,
   extensionIntrinsics,
   cooperativeIntrinsics,
+  hitObjectIntrinsics,
 ];
 const built = new Map<string, Intrinsic>();
 

@@ -1,7 +1,9 @@
 // What a built-in function does, whichever language it was called from.
 
 import type { Capability, GroupOperation, Op } from "../spirv/generated/enums.ts";
+import type { Parameter } from "../tree/symbols.ts";
 import type { Constant } from "../types/constant.ts";
+import type { RawInstruction } from "../types/raw.ts";
 import type { Type } from "../types/type.ts";
 
 export interface Intrinsic {
@@ -33,7 +35,14 @@ export type ByDomain<Code> =
 
 /** How an intrinsic becomes SPIR-V. The emitter has one function for each form. */
 export type Lowering =
-  CoreLowering | ExtendedLowering | TextureLowering | AtomicLowering | SubgroupLowering | SpecialLowering;
+  | CoreLowering
+  | ExtendedLowering
+  | TextureLowering
+  | AtomicLowering
+  | SubgroupLowering
+  | HitObjectLowering
+  | RawLowering
+  | SpecialLowering;
 
 /** One core instruction whose operands are the arguments. */
 export interface CoreLowering extends Needs {
@@ -86,6 +95,18 @@ export interface SubgroupLowering extends Needs {
   readonly omitsScope?: boolean;
   /** A vector is done one component at a time. */
   readonly takesScalars?: boolean;
+}
+
+/** One instruction, to which hit objects and payloads go as pointers. */
+export interface HitObjectLowering {
+  readonly form: "hit-object";
+  readonly opcode: Op;
+}
+
+/** An instruction that the shader has declared as a function. */
+export interface RawLowering extends RawInstruction {
+  readonly form: "raw";
+  readonly parameters: readonly Parameter[];
 }
 
 /** Has a rule of its own in the emitter, under the intrinsic's name. */

@@ -25,7 +25,7 @@ export function numberLocations(module: Module, options: SlotOptions): void {
   for (const storage of [Storage.In, Storage.Out]) {
     let next = 0;
     for (const variable of globalsIn(module, storage)) {
-      if (locationOf(variable) !== UNSET || isBuiltIn(variable)) continue;
+      if (locationOf(variable) !== UNSET || needsNone(variable)) continue;
       place(variable, next);
       next += interfaceSize(variable, module.stage);
     }
@@ -63,7 +63,7 @@ function placeTogether(declarations: Declaration[], lowest: number, sizeOf: (eac
   const unplaced: Declaration[] = [];
   for (const each of declarations) {
     const { variable } = each;
-    if (isBuiltIn(variable)) continue;
+    if (needsNone(variable)) continue;
     const placedMembers = membersOf(variable.type).filter(({ qualifier }) => qualifier.layout.location !== UNSET);
     for (const { type, qualifier } of placedMembers)
       pool.reserve(qualifier.layout.location, locationCount(type, false));
@@ -84,7 +84,8 @@ function looseUniforms(module: Module): Variable[] {
   return globalsIn(module, Storage.Uniform).filter(
     (variable) =>
       !isBlock(variable) &&
-      !isBuiltIn(variable) &&
+      !needsNone(variable) &&
+      variable.type.basic !== Basic.Abstract &&
       variable.type.basic !== Basic.AtomicUint &&
       (module.target.client === "opengl" || !containsOpaque(variable.type)),
   );
@@ -92,6 +93,11 @@ function looseUniforms(module: Module): Variable[] {
 
 function interfaceSize({ type, qualifier }: Variable, stage: Stage): number {
   return interfaceLocationCount(type, qualifier, stage);
+}
+
+/** A variable that is decorated in SPIR-V's own numbers may be a built-in. */
+function needsNone(variable: Variable): boolean {
+  return isBuiltIn(variable) || variable.qualifier.layout.raw?.decorations !== undefined;
 }
 
 function locationOf({ qualifier }: Variable): number {

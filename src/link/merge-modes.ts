@@ -35,6 +35,7 @@ export function mergeModes(modes: Modes, unit: Modes, report: LinkReport): void 
   for (const key of Object.keys(SETTINGS)) mergeSetting(key as keyof typeof SETTINGS);
   for (let axis = 0; axis < modes.localSize.length; axis++) {
     modes.localSize[axis] = agreed(modes.localSize[axis], unit.localSize[axis], "the local size");
+    modes.tileRate[axis] = agreed(modes.tileRate[axis], unit.tileRate[axis], "the shading rate of tiles");
     modes.localSizeIds[axis] = agreed(modes.localSizeIds[axis], unit.localSizeIds[axis], "the ids of the local size");
   }
   for (const [index, given] of unit.xfbBuffers) {
@@ -45,6 +46,7 @@ export function mergeModes(modes: Modes, unit: Modes, report: LinkReport): void 
       alignment: Math.max(known.alignment, given.alignment),
     });
   }
+  for (const declaration of unit.raw) modes.raw.push(declaration);
   for (const name of unit.switches) modes.switches.add(name);
   for (const name of unit.blendEquations) modes.blendEquations.add(name);
 }

@@ -19,8 +19,10 @@ import { inheritNonUniform, markSpecConstant, specializes } from "./constness.ts
 
 export function buildIndex(position: Position, base: Expression, index: Expression): Expression {
   const type = elementType(base.type);
-  if (base.kind === NodeKind.Constant && index.kind === NodeKind.Constant && isCounted(base.type)) {
-    const part = constantPart(position, type, base, Number(index.value[0]) * componentCount(type));
+  if (base.kind === NodeKind.Constant && index.kind === NodeKind.Constant) {
+    // A constant of a length that is not known may have one value for all its components.
+    const number = Math.min(Number(index.value[0]), base.value.length - 1);
+    const part = constantPart(position, type, base, number * componentCount(type));
     part.precision = base.precision;
     return part;
   }

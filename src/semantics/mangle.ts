@@ -5,7 +5,7 @@ import { Basic, traits } from "../types/basic.ts";
 import type { GenericFamily, GenericType } from "../types/generic.ts";
 import { innermost } from "../types/queries.ts";
 import { isArrayed, isMultisample, isShadow, SamplerFlag, SamplerForm, type SamplerType } from "../types/sampler.ts";
-import { type Type, TypeKind } from "../types/type.ts";
+import { type Type, TypeKind, VOID } from "../types/type.ts";
 
 export function mangleFunction(name: string, parameters: readonly Parameter[]): string {
   let mangled = `${name}(`;
@@ -77,14 +77,14 @@ const FAMILY_LETTERS: Readonly<Partial<Record<GenericFamily, string>>> = {
   tensorARM: "T",
   tensorLayoutNV: "tl",
   tensorViewNV: "tv",
-  spirv_type: "spv-t",
 };
 
 /** What glslang prints for any specialization constant: the first digits of its number for a global. */
 const SPECIALIZED = "s216172782";
 
 function mangleGeneric({ family, component, parameters }: GenericType): string {
+  if (family === "spirv_type") return "spv-t1";
   const numbers = parameters.map(({ count, specialized }) => `<${specialized ? SPECIALIZED : count}>`);
   if (family === "coopmatNV") numbers.unshift(`<${traits[component.basic].bits}>`);
-  return (FAMILY_LETTERS[family] ?? "") + mangleElement(component) + numbers.join("");
+  return (FAMILY_LETTERS[family] ?? "") + (component === VOID ? "1" : mangleElement(component)) + numbers.join("");
 }

@@ -1,6 +1,7 @@
 // What a shader declares about its stage as a whole.
 
 import { UNSET } from "../types/layout.ts";
+import type { RawDeclaration } from "../types/raw.ts";
 
 export type Primitive =
   | "points"
@@ -30,6 +31,7 @@ export type ModeSwitch =
   | "early_fragment_tests"
   | "post_depth_coverage"
   | "early_and_late_fragment_tests_amd"
+  | "non_coherent_attachment_readqcom"
   | "full_quads"
   | "quad_derivatives"
   | "primitive_culling"
@@ -115,6 +117,9 @@ export interface Modes {
   readonly localSizeIds: number[];
   /** The `blend_support_...` qualifiers given. */
   readonly blendEquations: Set<string>;
+  /** For x, y and z, where a compute shader runs once for each part of a tile. */
+  readonly tileRate: number[];
+  readonly raw: RawDeclaration[];
   /** By buffer number. */
   readonly xfbBuffers: Map<number, XfbBuffer>;
 }
@@ -146,6 +151,8 @@ export function defaultModes(): Modes {
     localSize: [UNSET, UNSET, UNSET],
     localSizeIds: [UNSET, UNSET, UNSET],
     blendEquations: new Set(),
+    tileRate: [UNSET, UNSET, UNSET],
+    raw: [],
     xfbBuffers: new Map(),
   };
 }

@@ -207,6 +207,8 @@ export interface LoopHints {
   readonly iterationMultiple?: number;
   readonly peelCount?: number;
   readonly partialCount?: number;
+  /** 0 leaves their number to the device. */
+  readonly waitQueues?: number;
 }
 
 /** Any loop. The initializer of a `for` stands before it, in a sequence with it. */

@@ -3,7 +3,8 @@
 
 import { NodeKind } from "../tree/nodes.ts";
 import { Basic } from "./basic.ts";
-import { sameLength, typeName } from "./queries.ts";
+import { sameLength, sameType, typeName } from "./queries.ts";
+import type { RawType } from "./raw.ts";
 import { type ArrayLength, arrayLength, scalarType, type Type, type TypeBase, TypeKind, VOID } from "./type.ts";
 
 export type GenericFamily =
@@ -17,6 +18,7 @@ export interface GenericType extends TypeBase {
   readonly component: Type;
   /** The numbers among the parameters. In the signature of a built-in there are none, which stands for any. */
   readonly parameters: readonly ArrayLength[];
+  readonly raw?: RawType;
 }
 
 /** Where each is among the parameters of a cooperative matrix. */
@@ -53,10 +55,6 @@ export function isLongVector(type: Type): type is Of<"vector"> {
   return type.kind === TypeKind.Generic && type.family === "vector";
 }
 
-export function isCooperativeVector(type: Type): type is Of<"coopvecNV"> {
-  return type.kind === TypeKind.Generic && type.family === "coopvecNV";
-}
-
 /** A long vector or a cooperative one. */
 export function isGenericVector(type: Type): type is Of<"vector" | "coopvecNV"> {
   return type.kind === TypeKind.Generic && type.size > 0;
@@ -75,6 +73,12 @@ export function sameShape(a: Type, b: Type): boolean {
   }
   if (b.kind !== TypeKind.Generic) return sameShape(b, a);
   return a.family === b.family && a.parameters.every((each, i) => sameLength(each, b.parameters[i] ?? each));
+}
+
+/** A type that lacks its parameters, as it does after an error, agrees with any of its family. */
+export function sameGeneric(a: GenericType, b: GenericType): boolean {
+  if (a.parameters.length === 0 || b.parameters.length === 0) return a.family === b.family;
+  return sameType(a.component, b.component) && sameShape(a, b) && a.raw?.key === b.raw?.key;
 }
 
 export function genericName({ family, component, parameters }: GenericType): string {

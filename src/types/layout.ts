@@ -1,6 +1,8 @@
 // What `layout(...)` says of one object. What it says of a whole stage is in tree/modes.ts.
 
+import type { Expression } from "../tree/nodes.ts";
 import type { ImageFormatName } from "./image-format.ts";
+import type { RawQualifiers } from "./raw.ts";
 
 /** The value of a number that was not given. */
 export const UNSET = -1;
@@ -27,6 +29,16 @@ export interface Layout {
   readonly matrixOrder: MatrixOrder | undefined;
   readonly format: ImageFormatName | undefined;
   readonly isPushConstant: boolean;
+  readonly isTileAttachment: boolean;
+  /** An array of descriptors lies over a heap, or a block over the heap of resources or of samplers. */
+  readonly heap: "descriptors" | "resources" | "samplers" | undefined;
+  readonly heapOffset: Expression | undefined;
+  readonly heapStride: number;
+  readonly descriptorSize: number;
+  /** The block's name is a type of the members of heaps. */
+  readonly isBufferType: boolean;
+  /** Not written in `layout(...)`, and allowed wherever a qualifier is. */
+  readonly raw: RawQualifiers | undefined;
   readonly bank: number;
   readonly bankOffset: number;
   readonly isShaderRecord: boolean;
@@ -58,6 +70,13 @@ export const NO_LAYOUT: Layout = {
   matrixOrder: undefined,
   format: undefined,
   isPushConstant: false,
+  isTileAttachment: false,
+  heap: undefined,
+  heapOffset: undefined,
+  heapStride: UNSET,
+  descriptorSize: UNSET,
+  isBufferType: false,
+  raw: undefined,
   bank: UNSET,
   bankOffset: UNSET,
   isShaderRecord: false,
@@ -73,17 +92,23 @@ export const NO_LAYOUT: Layout = {
 /** The fields that have been given. */
 export function givenFields(layout: Layout): (keyof Layout)[] {
   if (layout === NO_LAYOUT) return [];
-  return (Object.keys(layout) as (keyof Layout)[]).filter((field) => layout[field] !== NO_LAYOUT[field]);
+  return (Object.keys(layout) as (keyof Layout)[]).filter(
+    (field) => layout[field] !== NO_LAYOUT[field] && field !== "raw",
+  );
 }
 
 /** `base`, with every field that `over` gives taken from there. */
 export function overlay(base: Layout, over: Layout): Layout {
   if (over === NO_LAYOUT) return base;
   if (base === NO_LAYOUT) return over;
-  return { ...base, ...Object.fromEntries(givenFields(over).map((field) => [field, over[field]])) };
+  return {
+    ...base,
+    raw: over.raw ?? base.raw,
+    ...Object.fromEntries(givenFields(over).map((field) => [field, over[field]])),
+  };
 }
 
 /** False for the blocks that reach the shader by other ways than a set and a binding. */
-export function takesDescriptor({ isPushConstant, isShaderRecord }: Layout): boolean {
-  return !isPushConstant && !isShaderRecord;
+export function takesDescriptor({ heap, isPushConstant, isShaderRecord }: Layout): boolean {
+  return heap === undefined && !isPushConstant && !isShaderRecord;
 }

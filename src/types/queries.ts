@@ -2,8 +2,8 @@
 
 import { NodeKind } from "../tree/nodes.ts";
 import { Basic, traits } from "./basic.ts";
-import { genericName, sameShape } from "./generic.ts";
-import { samplerName } from "./sampler.ts";
+import { genericName, sameGeneric } from "./generic.ts";
+import { SamplerForm, samplerName } from "./sampler.ts";
 import type { Member } from "./type.ts";
 import {
   type ArrayLength,
@@ -121,7 +121,7 @@ export function sameLength(a: ArrayLength, b: ArrayLength): boolean {
 /** Structs of one name and the same members count as one type: separate units declare them separately. */
 export function sameType(a: Type, b: Type): boolean {
   if (a === b) return true;
-  if (a.kind === TypeKind.Generic) return b.kind === a.kind && sameType(a.component, b.component) && sameShape(a, b);
+  if (a.kind === TypeKind.Generic) return b.kind === TypeKind.Generic && sameGeneric(a, b);
   if (a.kind === TypeKind.Reference) return b.kind === TypeKind.Reference && a.referent.name === b.referent.name;
   if (a.kind === TypeKind.Array) {
     return b.kind === TypeKind.Array && sameLength(a.length, b.length) && sameType(a.element, b.element);
@@ -161,4 +161,13 @@ export function typeName(type: Type): string {
     default:
       return name;
   }
+}
+
+export function isPlainSampler(type: Type): boolean {
+  return type.kind === TypeKind.Sampler && type.form === SamplerForm.Sampler;
+}
+
+/** Whether a heap holds it as one descriptor. */
+export function isHeapDescriptor(type: Type): boolean {
+  return type.kind !== TypeKind.Array && (type.basic === Basic.Block || isOpaque(type));
 }

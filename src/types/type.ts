@@ -81,6 +81,8 @@ export interface StructType extends TypeBase {
   /** Empty for a struct without a name. */
   readonly name: string;
   readonly members: Member[];
+  /** Of a `buffer_type`, which can be a member of a heap: how the block was declared. */
+  readonly asBuffer?: Qualifier;
 }
 
 /** The address of a buffer block. The block is no part of it, so a block may hold references to its own type. */

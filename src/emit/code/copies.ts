@@ -25,6 +25,7 @@ export function load(e: Emitter, place: Place, node: Expression): Id {
 }
 
 export function store(e: Emitter, place: Place, value: Id): void {
+  if (place.heap !== undefined && place.heap.buffer === undefined) e.unsupported("a heap cannot be written to");
   const source = e.typeOf(value);
   if (!isAggregate(source) || source.isMatrix) {
     storeRaw(e, place, adapt(e, value, typeAt(e, place)));

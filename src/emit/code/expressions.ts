@@ -16,6 +16,7 @@ import {
 } from "../../tree/nodes.ts";
 import { isStep, Operator } from "../../tree/operators.ts";
 import { Basic, isUnsigned, traits } from "../../types/basic.ts";
+import { isGenericVector } from "../../types/generic.ts";
 import { isSpecConstant } from "../../types/qualifier.ts";
 import { TypeKind, UINT } from "../../types/type.ts";
 import { constantOf } from "../declare/constants.ts";
@@ -32,6 +33,7 @@ import { emitConstructor } from "./constructors.ts";
 import { convert } from "./conversions.ts";
 import { load, store } from "./copies.ts";
 import { emitGenericLength } from "./generic-values.ts";
+import { heapsOf } from "./heaps.ts";
 import { accessedMemory, requireResourceIndex } from "./memory-access.ts";
 import { binaryOperation, unaryOperation } from "./operators.ts";
 import {
@@ -119,6 +121,7 @@ export function emitPlace(e: Emitter, node: Expression): Place {
   switch (node.kind) {
     case NodeKind.Variable: {
       e.code.position = node.position;
+      if (node.qualifier.layout.heap !== undefined) return heapsOf(e).placeOf(node.variable);
       const id = variableId(e, node);
       if (e.typeOf(id).op !== Op.TypePointer) return placeHolding(e, id);
       const place = placeAt(e, id);
@@ -126,9 +129,9 @@ export function emitPlace(e: Emitter, node: Expression): Place {
       return isReshaped(node) ? placeHolding(e, reshape(e, node, loadRaw(e, place, Marks.None))) : place;
     }
     case NodeKind.Index:
-      return indexedPlace(e, node);
+      return arrived(e, indexedPlace(e, node), node);
     case NodeKind.Member:
-      return memberPlace(e, node);
+      return arrived(e, memberPlace(e, node), node);
     case NodeKind.Swizzle:
       return pushComponents(vectorPlace(e, node.base), node.components);
     case NodeKind.Conditional:
@@ -138,6 +141,11 @@ export function emitPlace(e: Emitter, node: Expression): Place {
     default:
       return isComma(node) ? commaPlace(e, node) : placeHolding(e, emitValue(e, node));
   }
+}
+
+function arrived(e: Emitter, place: Place, { type }: Expression): Place {
+  if (place.heap !== undefined) heapsOf(e).arrive(place, place.heap, type);
+  return place;
 }
 
 function memberPlace(e: Emitter, node: MemberNode): Place {
@@ -222,7 +230,7 @@ function indexedPlace(e: Emitter, node: IndexNode): Place {
   }
   const place = emitPlace(e, base);
   const value = emitValue(e, index);
-  if (!isVector) {
+  if (!isVector && !(place.isValue && isGenericVector(base.type))) {
     place.marks |= uniformityMarks(index);
     if (base.type.kind === TypeKind.Array) requireResourceIndex(e, node);
     if (promotes) {
@@ -237,7 +245,7 @@ function indexedPlace(e: Emitter, node: IndexNode): Place {
   valueType(e, base.type);
   alignToComponents(place);
   place.marks |= uniformityMarks(index);
-  if (base.type.size > 1) place.selector = value;
+  if (base.type.size > 1 || !isVector) place.selector = value;
   return place;
 }
 

@@ -54,6 +54,8 @@ export function emitGenericLength(e: Emitter, operand: GenericType): Id {
   else if (operand.family === "coopmatNV")
     length = constants.specOperation(Op.CooperativeMatrixLengthNV, valueType(e, UINT), [type.id]);
   else length = type.op === Op.TypeVector ? constants.int(type.count) : type.operands[1];
+  if (operand.family === "coopmatNV")
+    return constants.specOperation(Op.IAdd, valueType(e, INT), [length, constants.int(0)]);
   return code.isSpecializing
     ? code.binary(Op.IAdd, valueType(e, INT), length, constants.int(0))
     : code.unary(Op.Bitcast, valueType(e, INT), length);

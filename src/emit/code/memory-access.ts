@@ -48,10 +48,10 @@ export function coherenceScope(e: Emitter, memory: Memory): Scope | undefined {
 /** `publish` is the operand that a coherent load or store has. */
 export function memoryOperands(
   e: Emitter,
-  { base, type, memory, alignment, slack }: Place,
+  { base, type, memory, alignment, slack, heap }: Place,
   publish: MemoryAccess,
 ): number[] {
-  const isShared = SHARED_STORAGE.includes(e.typeOf(base).storage);
+  const isShared = heap?.buffer !== undefined || SHARED_STORAGE.includes(e.typeOf(base).storage);
   const scope = isShared ? coherenceScope(e, memory) : undefined;
   const operands = [MemoryAccess.None];
   if (memory & Memory.Volatile) operands[0] |= MemoryAccess.Volatile;

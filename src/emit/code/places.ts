@@ -12,6 +12,7 @@ import { referentTypeOf } from "../declare/references.ts";
 import type { Emitter } from "../emitter.ts";
 import { Marks, mark, markPrecision } from "../marks.ts";
 import { extract, swizzle } from "./composites.ts";
+import { type HeapPath, heapsOf } from "./heaps.ts";
 import { loadAt, storeAt } from "./memory-access.ts";
 
 export interface Place {
@@ -33,6 +34,8 @@ export interface Place {
   slack: number;
   /** For the pointer, if an index on the way is not uniform. */
   marks: Marks;
+  /** Where `base` is a descriptor heap. */
+  heap: HeapPath | undefined;
 }
 
 function newPlace(base: Id, isValue: boolean, type: SpirvType): Place {
@@ -47,6 +50,7 @@ function newPlace(base: Id, isValue: boolean, type: SpirvType): Place {
     alignment: 0,
     slack: 0,
     marks: Marks.None,
+    heap: undefined,
   };
 }
 
@@ -135,6 +139,16 @@ export function pointerTo(e: Emitter, place: Place): Id {
   if (place.isValue) return pointerTo(e, spill(e, place));
   const { base, indices, type } = place;
   const component = componentIndex(e, place);
+  if (place.heap !== undefined) {
+    const pointee = component === NO_ID ? type : type.element;
+    const [pointer, rest] = heapsOf(e).resolve(
+      base,
+      place.heap,
+      component === NO_ID ? indices : [...indices, component],
+      pointee,
+    );
+    return rest.length === 0 ? pointer : accessChain(e, pointer, rest, NO_ID, pointee);
+  }
   if (component !== NO_ID) return accessChain(e, base, indices, component, type.element);
   return indices.length === 0 ? base : accessChain(e, base, indices, NO_ID, type);
 }
@@ -162,13 +176,13 @@ export function loadRaw(e: Emitter, place: Place, marks: Marks): Id {
 /** The value must have the very type of the place. */
 export function storeRaw(e: Emitter, place: Place, value: Id): void {
   const { code } = e;
-  const { base, indices, type, components } = place;
+  const { type, components } = place;
   if (components === undefined || isAddressable(place)) {
     storeAt(e, place, mark(e, pointerTo(e, place), place.marks), value);
   } else if (isPartOfVector(place)) {
     // Writing the whole vector back could undo what another invocation stores in the other components.
     for (let i = 0; i < components.length; i++) {
-      const pointer = accessChain(e, base, indices, e.constants.uint(components[i]), type.element);
+      const pointer = pointerTo(e, { ...place, components: [components[i]] });
       storeAt(e, place, mark(e, pointer, place.marks), extract(e, value, i));
     }
   } else {

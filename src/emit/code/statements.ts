@@ -194,7 +194,10 @@ function loopControl(e: Emitter, hints: LoopHints, parameters: number[]): LoopCo
     control |= bit;
     parameters.push(count);
   }
-  return control;
+  if (hints.waitQueues === undefined) return control;
+  e.require({ extension: "SPV_QCOM_multiple_wait_queues", capabilities: [Capability.MultipleWaitQueuesQCOM] });
+  parameters.push(hints.waitQueues);
+  return control | LoopControl.MultipleWaitQueuesQCOM;
 }
 
 function emitJump(e: Emitter, { jump, value, position }: JumpNode): void {

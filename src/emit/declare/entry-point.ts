@@ -10,7 +10,7 @@ import { UNSET } from "../../types/layout.ts";
 import type { Emitter } from "../emitter.ts";
 import { localSize, localSizeConstants } from "./constants.ts";
 import { meshNeeds, requireBuiltIn } from "./decorations.ts";
-import { declareExtensionModes, declareMicromapMode, declareTileModes } from "./extension-modes.ts";
+import { declareExtensionModes, declareMicromapMode, declareTileModes, TILE_SHADING } from "./extension-modes.ts";
 
 interface StageRule {
   readonly model: ExecutionModel;
@@ -170,7 +170,15 @@ function fragmentModes(e: Emitter, { switches, depth, stencil, interlock }: Mode
 
 function workgroupModes(e: Emitter, modes: Modes): void {
   const { builder, entryPoint } = e;
-  if (e.version >= SpirvVersion.V1_6 && modes.localSizeIds.some((id) => id !== UNSET)) {
+  if (modes.tileRate.some((rate) => rate !== UNSET)) {
+    // The device then chooses the size of a workgroup.
+    e.require(TILE_SHADING);
+    addMode(
+      e,
+      ExecutionMode.TileShadingRateQCOM,
+      modes.tileRate.map((rate) => (rate === UNSET ? 1 : rate)),
+    );
+  } else if (e.version >= SpirvVersion.V1_6 && modes.localSizeIds.some((id) => id !== UNSET)) {
     const operands = [entryPoint.id, ExecutionMode.LocalSizeId];
     builder.append(builder.executionModes, Op.ExecutionModeId, operands, localSizeConstants(e));
   } else {

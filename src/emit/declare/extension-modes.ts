@@ -1,5 +1,6 @@
 // The models and execution modes that extensions add to a module.
 
+import type { Needs } from "../../intrinsics/intrinsic.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import {
   AddressingModel,
@@ -42,6 +43,7 @@ const IN_ANY_STAGE: Switches = [
 ];
 
 const TILES = "SPV_EXT_shader_tile_image";
+export const TILE_SHADING: Needs = { extension: "SPV_QCOM_tile_shading", capabilities: [Capability.TileShadingQCOM] };
 const OF_TILES: Switches = [
   [
     "non_coherent_color_attachment_readext",
@@ -61,6 +63,12 @@ const OF_TILES: Switches = [
     TILES,
     Capability.TileImageStencilReadAccessEXT,
   ],
+  [
+    "non_coherent_attachment_readqcom",
+    ExecutionMode.NonCoherentTileAttachmentReadQCOM,
+    TILE_SHADING.extension,
+    Capability.TileShadingQCOM,
+  ],
 ];
 
 function declareSwitches(e: Emitter, switches: Switches): void {
@@ -79,11 +87,15 @@ export function declareExtensionModes(e: Emitter): void {
   declareSwitches(e, IN_ANY_STAGE);
 }
 
+const HEAP_EXTENSIONS = ["GL_EXT_descriptor_heap", "GL_EXT_structured_descriptor_heap"];
+
 /** How the module addresses and orders memory. */
 export function declareModels(e: Emitter): void {
   const { builder } = e;
   const { switches } = e.module.modes;
   if (e.usesVulkanModel) requireVulkanModel(e);
+  if (HEAP_EXTENSIONS.some((name) => e.module.extensions.has(name)))
+    e.require({ extension: "SPV_EXT_descriptor_heap", capabilities: [Capability.DescriptorHeapEXT] });
   if (switches.has("use_variable_pointers")) builder.require(Capability.VariablePointers);
   if (!switches.has("physical_addresses")) return;
   builder.addressingModel = AddressingModel.PhysicalStorageBuffer64;

@@ -4,9 +4,11 @@ import { Contents, type SpirvType } from "../../spirv/builder/types.ts";
 import { Capability, FPEncoding, Op } from "../../spirv/generated/enums.ts";
 import { Basic, traits } from "../../types/basic.ts";
 import { type GenericFamily, type GenericType, hasComponents } from "../../types/generic.ts";
+import type { RawType } from "../../types/raw.ts";
 import { VOID } from "../../types/type.ts";
 import { specializedValue } from "../code/expressions.ts";
 import type { Emitter } from "../emitter.ts";
+import { rawTypeOf } from "./raw.ts";
 import { valueType } from "./types.ts";
 
 const MICROSCALING = "SPV_EXT_ocp_microscaling_types";
@@ -60,7 +62,7 @@ const families: Readonly<Record<Exclude<GenericFamily, "spirv_type">, readonly [
 
 export function genericTypeOf(e: Emitter, type: GenericType): SpirvType {
   const { family, basic, size, parameters } = type;
-  if (family === "spirv_type") return e.unsupported("spirv_type");
+  if (family === "spirv_type") return rawTypeOf(e, type.raw as RawType);
   const [op, extension, capability] = families[family];
   const component = type.component === VOID ? undefined : valueType(e, type.component);
   const isFixed = family === "vector" && parameters[0].specialized === undefined;

@@ -8,6 +8,7 @@ import { type Qualifier, Storage } from "../../types/qualifier.ts";
 import { containsOpaque, isRayState } from "../../types/queries.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
+import { TILE_SHADING } from "./extension-modes.ts";
 
 /** Before SPIR-V 1.3, a buffer is by default a uniform whose type is decorated `BufferBlock`. */
 export function usesStorageBuffers({ version, module }: Emitter): boolean {
@@ -15,6 +16,11 @@ export function usesStorageBuffers({ version, module }: Emitter): boolean {
 }
 
 export function storageClassOf(e: Emitter, type: Type, { storage, layout }: Qualifier): StorageClass {
+  if (layout.raw?.storageClass !== undefined) return layout.raw.storageClass;
+  if (layout.isTileAttachment) {
+    e.require(TILE_SHADING);
+    return StorageClass.TileAttachmentQCOM;
+  }
   if (storage === Storage.In) return StorageClass.Input;
   if (storage === Storage.Out) return StorageClass.Output;
   if (isRayState(type)) return StorageClass.Private;
@@ -32,7 +38,8 @@ export function storageClassOf(e: Emitter, type: Type, { storage, layout }: Qual
       e.builder.requireExtension("SPV_KHR_storage_buffer_storage_class", SpirvVersion.V1_3);
       return StorageClass.StorageBuffer;
     case Storage.Global:
-      return StorageClass.Private;
+      // glslang makes a decorated global a local of the entry point, which is sound only if there is no other function.
+      return layout.raw?.decorations && e.functions.size === 1 ? StorageClass.Function : StorageClass.Private;
     case Storage.Shared:
       if (type.basic === Basic.Block)
         e.require({
@@ -52,6 +59,8 @@ const passedStorage: Readonly<Partial<Record<Storage, StorageClass>>> = {
   [Storage.IncomingRayPayload]: StorageClass.IncomingRayPayloadKHR,
   [Storage.CallableData]: StorageClass.CallableDataKHR,
   [Storage.IncomingCallableData]: StorageClass.IncomingCallableDataKHR,
+  [Storage.HitObjectAttributeNV]: StorageClass.HitObjectAttributeNV,
+  [Storage.HitObjectAttributeEXT]: StorageClass.HitObjectAttributeEXT,
   [Storage.HitAttribute]: StorageClass.HitAttributeKHR,
 };
 

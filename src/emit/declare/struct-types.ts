@@ -6,6 +6,7 @@ import { Stage } from "../../source/stage.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
+import { ANONYMOUS_PREFIX } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { offsetRule } from "../../types/hlsl-offsets.ts";
 import { type Packing, UNSET } from "../../types/layout.ts";
@@ -25,6 +26,7 @@ import {
   requireBuiltIn,
 } from "./decorations.ts";
 import { isPlainMatrix } from "./matrix-types.ts";
+import { decorateRaw } from "./raw.ts";
 import { usesStorageBuffers } from "./storage.ts";
 import { checkByteCount, laidOutType } from "./types.ts";
 
@@ -92,7 +94,7 @@ function declareStruct(
       pending.push(() => laidOutType(e, member.type, qualifiers[i], packing, i === last));
     return laidOutType(e, member.type, qualifiers[i], packing, i === last, true);
   });
-  const result = e.types.struct(memberTypes, type.name);
+  const result = e.types.struct(memberTypes, type.name.startsWith(ANONYMOUS_PREFIX) ? "" : type.name);
   if (result.depth > Limit.StructDepth) e.exceed(`structs may be nested at most ${Limit.StructDepth} deep`);
 
   const { annotations } = e.builder;
@@ -103,6 +105,7 @@ function declareStruct(
   members.forEach((member, i) => {
     const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);
     annotations.nameMember(result.id, i, member.name);
+    decorateRaw(e, result.id, member.qualifier, i);
     decorateMember(e, decorate, member, qualifiers[i]);
     decorateMatrix(e, decorate, member, qualifiers[i], packing);
     if (type.basic === Basic.Block && isStageInterface(outer)) decorateInterpolation(e, decorate, qualifiers[i]);
@@ -162,7 +165,7 @@ function decorateMember(e: Emitter, decorate: Decorate, member: Member, qualifie
   if (!builtInVariables[builtIn].needsOnlyWhenUsed) requireBuiltIn(e, builtIn);
 }
 
-function decorateMatrix(
+export function decorateMatrix(
   e: Emitter,
   decorate: Decorate,
   member: Member,

@@ -18,6 +18,7 @@ import { type ArrayType, type NumericType, type Type, TypeKind, UNSIZED, withBas
 import { shaped } from "../code/composites.ts";
 import { specializedValue } from "../code/expressions.ts";
 import type { Emitter } from "../emitter.ts";
+import { requireReordering } from "../intrinsics/hit-objects.ts";
 import { requireDescriptorIndexing } from "../marks.ts";
 import { encodedTypeOf, genericTypeOf } from "./generic-types.ts";
 import { isPlainMatrix, plainMatrixType } from "./matrix-types.ts";
@@ -116,6 +117,10 @@ function opaqueTypeOf(e: Emitter, type: Type): SpirvType {
       if (!isAmong(e.module.stage, Stages.RayTracing) && e.module.extensions.has("GL_EXT_ray_query"))
         e.require(RAY_QUERIES);
       return e.types.other(Op.TypeAccelerationStructureKHR, NO_WORDS);
+    case Basic.HitObjectNV:
+    case Basic.HitObjectEXT:
+      requireReordering(e, type.basic === Basic.HitObjectNV);
+      return e.types.other(type.basic === Basic.HitObjectNV ? Op.TypeHitObjectNV : Op.TypeHitObjectEXT, NO_WORDS);
     case Basic.RayQuery:
       e.require(RAY_QUERIES);
       return e.types.other(Op.TypeRayQueryKHR, NO_WORDS);
@@ -157,7 +162,7 @@ function arrayTypeOf(
   return result;
 }
 
-function lengthConstant(e: Emitter, count: number, specialized: Expression | undefined): Id {
+export function lengthConstant(e: Emitter, count: number, specialized: Expression | undefined): Id {
   if (specialized === undefined) return e.constants.uint(count);
   const length = specializedValue(e, specialized);
   if (e.constants.isConstant(length)) return length;

@@ -25,6 +25,7 @@ import {
   withFlags,
 } from "../../types/qualifier.ts";
 import { STRING, type Type, TypeKind } from "../../types/type.ts";
+import { heapsOf } from "../code/heaps.ts";
 import type { Emitter } from "../emitter.ts";
 import { mark, precisionMarks } from "../marks.ts";
 import { constantOf, specConstantOf } from "./constants.ts";
@@ -38,6 +39,7 @@ import {
   decorator,
   requireBuiltIn,
 } from "./decorations.ts";
+import { decorateRaw } from "./raw.ts";
 import { decorateAliasing } from "./references.ts";
 import { isReshaped, storedShape } from "./reshaped.ts";
 import { requireNarrowSharedBlock, requireNarrowStorage, storageClassOf } from "./storage.ts";
@@ -59,7 +61,9 @@ export function declareUnusedGlobals(e: Emitter): void {
   e.code.enter(nowhere);
   for (const variable of e.module.globals) {
     e.code.position = variable.position;
-    if (!e.variables.has(variable) && variable.type !== STRING) declare(e, variable, variable.type, variable.precision);
+    if (variable.qualifier.layout.heap !== undefined) heapsOf(e).heapOf(variable);
+    else if (!e.variables.has(variable) && variable.type !== STRING)
+      declare(e, variable, variable.type, variable.precision);
   }
 }
 
@@ -83,6 +87,7 @@ function declare(e: Emitter, variable: Variable, type: Type, precision: Precisio
   }
   e.variables.set(variable, id);
   if (type.basic !== Basic.Block) mark(e, id, precisionMarks(precision));
+  if (qualifier.layout.raw !== undefined) decorateRaw(e, id, qualifier);
   if (qualifier !== TEMPORARY) decorateVariable(e, decorator(e, id), variable);
   return id;
 }
@@ -154,7 +159,7 @@ function isDescriptor({ type, qualifier }: Variable): boolean {
   const isResource =
     type.basic === Basic.Block ||
     type.basic === Basic.Sampler ||
-    type.basic === Basic.Tensor ||
+    type.basic >= Basic.Tensor ||
     type.basic === Basic.AccelerationStructure;
   return isResource && isUniformOrBuffer(qualifier) && takesDescriptor(qualifier.layout);
 }

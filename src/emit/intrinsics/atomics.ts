@@ -8,6 +8,7 @@ import { Basic, isFloating, traits } from "../../types/basic.ts";
 import { isMultisample, type SamplerType } from "../../types/sampler.ts";
 import { scalarType, type Type, TypeKind } from "../../types/type.ts";
 import { emitPlace } from "../code/expressions.ts";
+import { isUntyped } from "../code/heaps.ts";
 import { forDomain } from "../code/operators.ts";
 import { pointerTo } from "../code/places.ts";
 import { valueType } from "../declare/types.ts";
@@ -61,6 +62,15 @@ function storedType({ type, args }: IntrinsicNode): Type {
 function texelPointer(e: Emitter, node: IntrinsicNode, type: SamplerType, image: Id, values: Id[]): Id {
   const [coordinates, sample = e.constants.uint(0)] = values.splice(0, isMultisample(type) ? 2 : 1);
   const pointer = e.types.pointer(StorageClass.Image, valueType(e, storedType(node)));
+  if (isUntyped(e.typeOf(image))) {
+    const untyped = e.types.other(Op.TypeUntypedPointerKHR, [StorageClass.Image]);
+    return e.code.value(Op.UntypedImageTexelPointerEXT, untyped, [
+      e.typeOf(image).element.id,
+      image,
+      coordinates,
+      sample,
+    ]);
+  }
   return e.code.value(Op.ImageTexelPointer, pointer, [image, coordinates, sample]);
 }
 

@@ -19,6 +19,7 @@ import { definitionOf } from "../code/calls.ts";
 import { load, store } from "../code/copies.ts";
 import { emitPlace, emitValue } from "../code/expressions.ts";
 import { convertMatrix, MAINTENANCE, MATRIX_2 } from "../code/generic-values.ts";
+import { memoryOperands } from "../code/memory-access.ts";
 import { type Place, pinned, pointerTo, pushIndex } from "../code/places.ts";
 import { valueType } from "../declare/types.ts";
 import type { Emitter } from "../emitter.ts";
@@ -77,8 +78,14 @@ function operandsOf(e: Emitter, node: IntrinsicNode, first: number): Id[] {
 /** A pointer into the array that is the second argument, and the operands of an access through it. */
 function bufferOf(e: Emitter, { args }: IntrinsicNode, isStore: boolean, isIndexed = true): [Id, number[]] {
   const place = emitPlace(e, args[1]);
-  if (isIndexed) pushIndex(place, emitValue(e, args[2]));
-  const access = accessOperands(e, place, isStore);
+  // The element must be as well aligned as the array is.
+  const { alignment, slack } = place;
+  if (isIndexed) Object.assign(pushIndex(place, emitValue(e, args[2])), { alignment, slack });
+  const access = memoryOperands(
+    e,
+    place,
+    isStore ? MemoryAccess.MakePointerAvailable : MemoryAccess.MakePointerVisible,
+  );
   return [pointerTo(e, place), access.length > 0 ? access : [MemoryAccess.None]];
 }
 
@@ -227,8 +234,8 @@ function accumulate(e: Emitter, node: IntrinsicNode, op: Op, order: readonly num
 /** The last argument takes the result. */
 function rearrange(e: Emitter, node: IntrinsicNode, op: Op): Id {
   const last = node.args.length - 1;
-  const ids = emitArguments(e, node, 0, last);
   const target = emitPlace(e, node.args[last]);
+  const ids = emitArguments(e, node, 0, last);
   e.builder.requireExtension("SPV_QCOM_cooperative_matrix_conversion");
   e.builder.require(Capability.CooperativeMatrixConversionQCOM);
   store(e, target, e.code.value(op, target.type, ids));
@@ -238,6 +245,8 @@ function rearrange(e: Emitter, node: IntrinsicNode, op: Op): Id {
 function tensorOperands(e: Emitter, node: IntrinsicNode): number[] {
   const [, ...rest] = operandsOf(e, node, 3);
   const mask = node.args.length > 3 ? (integerValue(node.args[3]) ?? 0) : 0;
+  // glslang declares the default of the argument.
+  if (node.args.length === 3) e.constants.uint(0);
   if (mask === 0) return [];
   return mask & TensorOperands.OutOfBoundsValueARM ? [mask, rest[0]] : [mask];
 }
@@ -259,8 +268,4 @@ function saturate(e: Emitter, node: IntrinsicNode): Id {
     e.builder.annotations.decorate(result, Decoration.SaturatedToLargestFloat8NormalConversionEXT);
     return result;
   });
-}
-
-function accessOperands(_e: Emitter, _place: Place, _isStore: boolean): number[] {
-  return [];
 }

@@ -51,7 +51,7 @@ function filter(e: Emitter, node: IntrinsicNode, op: Op, capability: Capability)
 
 function weighted(e: Emitter, node: IntrinsicNode): Id {
   const result = filter(e, node, Op.ImageSampleWeightedQCOM, Capability.TextureSampleWeightedQCOM);
-  decorateSource(e, node.args[2], 0, Decoration.WeightTextureQCOM);
+  decorateSource(e, e.code.operandsOf(result, Op.ImageSampleWeightedQCOM)?.[2] ?? NO_ID, 0, Decoration.WeightTextureQCOM);
   return result;
 }
 
@@ -59,7 +59,8 @@ function blockMatch(op: Op, kind: "block" | "window" | "gather"): Rule {
   return (e, node) => {
     const result = filter(e, node, op, Capability.TextureBlockMatchQCOM);
     if (kind !== "block") e.require({ capabilities: [Capability.TextureBlockMatch2QCOM], extension: `${FILTERS}2` });
-    for (const sampler of [node.args[0], node.args[2]]) {
+    const operands = e.code.operandsOf(result, op) ?? [];
+    for (const sampler of [operands[0], operands[2]]) {
       decorateSource(e, sampler, 0, Decoration.BlockMatchTextureQCOM);
       if (kind === "window") decorateSource(e, sampler, 1, Decoration.BlockMatchSamplerQCOM);
     }
@@ -67,11 +68,11 @@ function blockMatch(op: Op, kind: "block" | "window" | "gather"): Rule {
   };
 }
 
-/** Decorates the variable that a combined sampler comes from; if it is constructed, the one that gives that `part`. */
-function decorateSource(e: Emitter, sampler: Expression, part: number, decoration: Decoration): void {
-  let source = sampler.kind === NodeKind.Construct ? sampler.args[part] : sampler;
-  while (source.kind === NodeKind.Index) source = source.base;
-  if (source.kind === NodeKind.Variable) e.builder.annotations.decorate(variableId(e, source), decoration);
+/** Decorates the pointer that a combined sampler was loaded through; if it is constructed, that of one `part`. */
+function decorateSource(e: Emitter, sampler: Id, part: number, decoration: Decoration): void {
+  const source = e.code.operandsOf(sampler, Op.SampledImage)?.[part] ?? sampler;
+  const [pointer] = e.code.operandsOf(source, Op.Load) ?? [];
+  if (pointer !== undefined) e.builder.annotations.decorate(pointer, decoration);
 }
 
 function gather(mode: number, hasOffset: boolean): Rule {

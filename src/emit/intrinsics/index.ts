@@ -7,6 +7,7 @@ import type { IntrinsicNode } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
 import { widenTo } from "../code/composites.ts";
 import { forDomain } from "../code/operators.ts";
+import { emitRawInstruction } from "../declare/raw.ts";
 import { type Emitter, STANDARD_SET } from "../emitter.ts";
 import { mark, marksOf } from "../marks.ts";
 import { abortRules } from "./abort.ts";
@@ -17,6 +18,7 @@ import { cooperativeRules } from "./cooperative.ts";
 import { debugPrintfRules } from "./debug-printf.ts";
 import { dotProductRules } from "./dot-products.ts";
 import { footprintRules } from "./footprints.ts";
+import { emitHitObjectOperation } from "./hit-objects.ts";
 import { imageProcessingRules } from "./image-processing.ts";
 import { imageRules } from "./images.ts";
 import { interpolationRules } from "./interpolation.ts";
@@ -44,6 +46,10 @@ export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
       return emitAtomic(e, node, lowering);
     case "subgroup":
       return emitSubgroupOperation(e, node, lowering);
+    case "hit-object":
+      return emitHitObjectOperation(e, node, lowering.opcode);
+    case "raw":
+      return emitRawInstruction(e, node, lowering);
     case "special":
       return (specialRule(name) ?? noInstruction)(e, node);
   }

@@ -9,6 +9,8 @@ import {
   arrayLength,
   arrayType,
   FUNCTION,
+  HIT_OBJECT_EXT,
+  HIT_OBJECT_NV,
   matrixType,
   RAY_QUERY,
   STRING,
@@ -35,6 +37,8 @@ export function precisionNamed(word: string | undefined, dialect: Dialect): Prec
 const known = new Map<string, Type>([
   ["void", VOID],
   ["string", STRING],
+  ["hitObjectNV", HIT_OBJECT_NV],
+  ["hitObjectEXT", HIT_OBJECT_EXT],
   ["function", FUNCTION],
   ["atomic_uint", ATOMIC_UINT],
   ["accelerationStructure", ACCELERATION_STRUCTURE],

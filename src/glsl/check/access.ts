@@ -1,6 +1,6 @@
 // Checking `a[i]`, `a.b` and `a.length()`.
 
-import { buildIndex, buildMember, buildSwizzle, isCounted } from "../../semantics/access.ts";
+import { accessRoot, buildIndex, buildMember, buildSwizzle, isCounted } from "../../semantics/access.ts";
 import { integerValue } from "../../semantics/constness.ts";
 import { constructNumeric } from "../../semantics/construct.ts";
 import { parseSwizzle } from "../../semantics/swizzles.ts";
@@ -86,6 +86,7 @@ function checkVariableIndex(
     type.basic === Basic.Sampler ||
     type.basic === Basic.AccelerationStructure ||
     (type.basic === Basic.Block && isUniformOrBuffer(base.qualifier));
+  if (accessRoot(base).qualifier.layout.heap !== undefined && type.length.isVariablyIndexed) return;
   if (type.length.count === UNSIZED) {
     type.length.isVariablyIndexed = true;
     if (isResource) {

@@ -66,6 +66,12 @@ function applyAttribute(
     statement.hint = branchHints.get(name);
     return undefined;
   }
+  if (name === "multiple_wait_queuesQCOM" && statement.kind === NodeKind.Loop) {
+    const waitQueues = args.length === 0 ? 0 : integerValue(args[0]);
+    if (waitQueues === undefined || args.length > 1) return "takes one constant integer, or none";
+    statement.hints = { ...statement.hints, waitQueues };
+    return undefined;
+  }
   const count = loopCounts.get(name);
   if (statement.kind !== NodeKind.Loop || !(count || loopHints.has(name))) return "means nothing for this statement";
   if (count === undefined) {

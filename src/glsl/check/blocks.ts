@@ -32,6 +32,7 @@ import { redeclareBuiltInBlock } from "./builtin-blocks.ts";
 import type { Context } from "./context.ts";
 import type { BlockDeclaration } from "./declared.ts";
 import { checkRepresentable } from "./generic-types.ts";
+import { declareBufferType, declareHeap } from "./heaps.ts";
 import { rejectUnpassable, requireFlat } from "./interface.ts";
 import { checkLayoutStorage, checkObjectLayout } from "./layout-rules.ts";
 import { checkNotReserved, declare, isBuiltInName, nextAnonymousName } from "./names.ts";
@@ -62,6 +63,10 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
   const written = context.relaxed?.blockQualifier(name.text, settled) ?? settled;
   const members = declaration.members.map(({ member }) => member);
   rejectSettings(context, position, declaration.qualifiers.settings);
+  if (written.layout.heap === "resources" || written.layout.heap === "samplers") {
+    declareHeap(context, declaration, written);
+    return;
+  }
   checkBlockQualifier(context, position, written);
   checkMemberList(context.diagnostics, position, members);
   for (const member of members) checkBlockMember(context, written, member, member === members.at(-1));
@@ -89,6 +94,10 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
   for (const member of members) checkNotReserved(context, member.position, member.name);
 
   layOutBlock(context, position, block, members);
+  if (written.layout.isBufferType) {
+    declareBufferType(context, declaration, block);
+    return;
+  }
   if (written.layout.isReference) {
     defineReference(context, declaration, block.qualifier, members);
     if (instance === undefined) {

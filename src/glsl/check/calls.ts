@@ -6,10 +6,10 @@ import { convertOutputs } from "../../semantics/output-arguments.ts";
 import { chooseOverload, findExactOverload } from "../../semantics/overloads.ts";
 import type { Code } from "../../source/codes.ts";
 import type { Position } from "../../source/sources.ts";
-import { callNode } from "../../tree/build.ts";
+import { callNode, intrinsicNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { type Parameter, type Signature, SymbolKind, type UserFunction } from "../../tree/symbols.ts";
-import { isCooperativeVector, isLongVector } from "../../types/generic.ts";
+import { isGenericVector, isLongVector } from "../../types/generic.ts";
 import { isOutputParameter, Memory, Storage } from "../../types/qualifier.ts";
 import { isOpaque, typeName } from "../../types/queries.ts";
 import { TypeKind } from "../../types/type.ts";
@@ -54,9 +54,14 @@ export function checkCall(
   for (let i = 0; i < callee.parameters.length; i++) {
     const parameter = callee.parameters[i];
     checkArgument(context, position, callee, parameter, args[i]);
-    // As in glslang, a cooperative vector comes back from a built-in by way of a variable.
-    if (i === 0 && callee.intrinsic && isCooperativeVector(parameter.type))
-      convertsOutput = isOutputParameter(parameter.qualifier);
+    // As in glslang, a long or cooperative vector comes back from a built-in by way of a variable.
+    if (
+      isOutputParameter(parameter.qualifier) &&
+      callee.intrinsic &&
+      isGenericVector(parameter.type) &&
+      callee.name !== "frexp"
+    )
+      convertsOutput = true;
     if (args[i].type.basic === parameter.type.basic) continue;
     if (isOutputParameter(parameter.qualifier)) convertsOutput = true;
     else args[i] = convertBasic(args[i], parameter.type.basic);
@@ -87,7 +92,8 @@ function resolve(context: Context, name: Name, args: readonly Expression[]): Cal
     if (
       own.length === 0 &&
       builtIn.length > 0 &&
-      (builtIn[0].isGeneric || args.some(({ type }) => isLongVector(type) && type.size > 4))
+      (builtIn[0].isGeneric ||
+        args.some(({ type }) => type.kind === TypeKind.Generic && !(isLongVector(type) && type.size <= 4)))
     ) {
       return { code: "no-overload", message: `no overload fits '${spellCall(name.text, args)}'` };
     }
@@ -183,6 +189,14 @@ function callBuiltIn(context: Context, position: Position, callee: BuiltInSignat
 }
 
 function callUserFunction(context: Context, position: Position, callee: UserFunction, args: Expression[]): Expression {
+  const instruction = callee.returnQualifier.layout.raw?.instruction;
+  if (instruction !== undefined) {
+    const lowering = { form: "raw", ...instruction, parameters: callee.parameters } as const;
+    const intrinsic = { name: callee.name, label: "spirv_instruction", lowering, fold: undefined };
+    return Object.assign(intrinsicNode(position, callee.returnType, intrinsic, args), {
+      precision: callee.returnPrecision,
+    });
+  }
   for (const argument of args) checkNotSamplerConstructor(context, position, argument);
   const call = callNode(position, callee, args);
   if (context.function === undefined) {

@@ -157,7 +157,7 @@ function declareFunction(context: Context, header: FunctionHeader): UserFunction
   const visible = userOverloads(context, header.name) ?? [];
   const earlier = findExactOverload(visible, parameters);
   if (earlier !== undefined) checkAgreement(context, header, earlier);
-  else if (context.dialect.isEs) checkNotBuiltIn(context, header);
+  else if (context.dialect.isEs && !returns.qualifier.layout.raw) checkNotBuiltIn(context, header);
   const signature: UserFunction = earlier ?? {
     name,
     parameters,

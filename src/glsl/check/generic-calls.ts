@@ -4,8 +4,9 @@ import type { Position } from "../../source/sources.ts";
 import { callNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import type { Parameter, UserFunction } from "../../tree/symbols.ts";
-import { traits } from "../../types/basic.ts";
+import { Basic, isIntegral, isSigned, traits } from "../../types/basic.ts";
 import { type GenericType, isLongVector, sameShape, withComponent } from "../../types/generic.ts";
+import { Precision } from "../../types/qualifier.ts";
 import { sameType } from "../../types/queries.ts";
 import { FUNCTION, INT, type Type, TypeKind, UINT, vectorType } from "../../types/type.ts";
 import type { BuiltInSignature } from "../builtins/functions/family.ts";
@@ -24,7 +25,7 @@ export function resolveGeneric(
     if (fitted !== undefined) return fitted;
   }
   const long = args.find(({ type }) => isLongVector(type))?.type;
-  return long && isLongVector(long) ? lengthen(overloads, args, long) : undefined;
+  return long && isLongVector(long) ? lengthen(context, overloads, args, long) : undefined;
 }
 
 /** The functions that take a buffer of any type, though they are declared for some. */
@@ -67,25 +68,37 @@ function fit(context: Context, overload: BuiltInSignature, args: readonly Expres
 
 /** A function takes long vectors if it takes ordinary ones of any size. It converts none of the arguments' components. */
 function lengthen(
+  { conversions }: Context,
   overloads: readonly BuiltInSignature[],
   args: readonly Expression[],
   long: GenericType,
 ): BuiltInSignature | undefined {
   if (args.some(({ type }) => type.kind === TypeKind.Generic && !sameShape(type, long))) return undefined;
+  // These are declared for 32 bits alone, and take long vectors of any width.
+  const isAnyWidth = /(Extended|Carry|Borrow|Extract|Insert)$/.test(overloads[0]?.name);
+  const standIn = (basic: Basic): Basic =>
+    isAnyWidth && basic === long.basic && isIntegral(basic) ? (isSigned(basic) ? Basic.Int : Basic.Uint) : basic;
   const [three, four] = [3, 4].map((size) => {
     const fits = ({ type: wanted }: Parameter, i: number): boolean => {
       const { type } = args[i];
-      if (isLongVector(type)) return wanted === vectorType(type.basic, size);
-      // A count or an index may be of either sign.
-      return wanted === type || (wanted === UINT && type === INT && !COMPONENT_SCALARS.test(overloads[0].name));
+      if (isLongVector(type)) return wanted === vectorType(standIn(type.basic), size);
+      // A count or an index is converted.
+      return (
+        wanted === type ||
+        ((wanted === UINT || wanted === INT) &&
+          conversions.passes(type, wanted) &&
+          !COMPONENT_SCALARS.test(overloads[0].name))
+      );
     };
     return overloads.find(({ parameters }) => parameters.length === args.length && parameters.every(fits));
   });
   if (three === undefined || four === undefined) return undefined;
-  const stretch = (type: Type, other: Type): Type => (type === other ? type : withComponent(long, type.basic));
+  const stretch = (type: Type, other: Type): Type =>
+    type === other ? type : withComponent(long, isAnyWidth ? long.basic : type.basic);
   const parameters = four.parameters.map((each, i) => ({
     ...each,
     type: stretch(each.type, three.parameters[i].type),
+    precision: Precision.None,
   }));
   return { ...four, parameters, returnType: stretch(four.returnType, three.returnType) };
 }

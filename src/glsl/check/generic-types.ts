@@ -68,6 +68,9 @@ export function instantiate(context: Context, position: Position, keyword: Type,
     return keyword;
   }
   const { family } = keyword;
+  const { switches } = context.module.modes;
+  if (family.startsWith("coop")) switches.add("use_vulkan_memory_model");
+  if (family.startsWith("coop") || family === "tensorARM") switches.add("use_storage_buffer");
   const parameters = given.values.map((value) => checkTypeParameter(context, value));
   let component = given.component ?? VOID;
   if (family === "coopmatNV") component = sizedLike(keyword.basic, parameters.shift()?.count);
@@ -82,7 +85,7 @@ export function instantiate(context: Context, position: Position, keyword: Type,
   const [least, ...defaults] = PARAMETERS[family] ?? [1];
   const most = least + defaults.length;
   if (parameters.length < least || parameters.length > most) {
-    refuse(`takes ${least}${most > least ? ` to ${most}` : ""} numbers as parameters, not ${parameters.length}`);
+    refuse(`has ${parameters.length} numbers as parameters, and takes ${least}${most > least ? ` to ${most}` : ""}`);
   } else if (least === 1 && parameters[0].count === 0 && parameters[0].specialized === undefined) {
     refuse("cannot have 0 as its first number");
   } else if (
@@ -159,7 +162,8 @@ export function constructGeneric(
     return "it takes one scalar or one cooperative matrix";
   } else if (first.type.kind !== TypeKind.Scalar) {
     if (!convertsByComponent(context, first.type, type)) return `it has another shape than ${quotedType(first)}`;
-    return sameType(first.type, type) ? first : constructNode(position, type, args);
+    if (first.kind !== NodeKind.Constant)
+      return sameType(first.type, type) ? first : constructNode(position, type, args);
   }
   if (type.basic === Basic.Abstract)
     return first.type === type.component ? constructNode(position, type, args) : "the type has no constructor";

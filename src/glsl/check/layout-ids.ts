@@ -13,6 +13,7 @@ import type { Extension } from "../extensions.ts";
 import { features } from "../features.ts";
 import type { Context } from "./context.ts";
 import type { Qualifiers } from "./declared.ts";
+import { checkHeapOffset } from "./heaps.ts";
 import { requireInteger } from "./values.ts";
 
 type NumberField = { [Field in keyof Layout]: Layout[Field] extends number ? Field : never }[keyof Layout];
@@ -62,6 +63,9 @@ const DEPTH: LayoutId = {
 
 const OF_MESHES: LayoutId = { stages: Stages.Geometry | Stages.Mesh };
 const TILES = fragmentId("GL_EXT_shader_tile_image");
+const HEAPS: Feature = { extensions: ["GL_EXT_descriptor_heap"], target: "vulkan" };
+const STRUCTURED_HEAPS = needing("GL_EXT_structured_descriptor_heap");
+const TILE_SHADING = needing("GL_QCOM_tile_shading");
 const EARLY_AND_LATE = fragmentId("GL_AMD_shader_early_and_late_fragment_tests");
 
 function needing(...extensions: Extension[]): Feature {
@@ -140,6 +144,14 @@ const plainIds: Readonly<Record<string, LayoutId>> = {
   non_coherent_color_attachment_readext: TILES,
   non_coherent_depth_attachment_readext: TILES,
   non_coherent_stencil_attachment_readext: TILES,
+  tile_attachmentqcom: {
+    stages: Stages.Fragment | Stages.Compute,
+    sets: { isTileAttachment: true },
+    needs: TILE_SHADING,
+  },
+  non_coherent_attachment_readqcom: { stages: Stages.Fragment, needs: TILE_SHADING },
+  descriptor_heap: { sets: { heap: "descriptors" }, needs: HEAPS },
+  buffer_type: { sets: { isBufferType: true }, needs: STRUCTURED_HEAPS },
   full_quads: fragmentId("GL_EXT_shader_quad_control"),
   quad_derivatives: { needs: needing("GL_EXT_shader_quad_control") },
 };
@@ -191,6 +203,7 @@ function mostVertices(context: Context): number {
 }
 
 const WORKGROUPS: Feature = { desktop: 430, es: 310, desktopExtensions: ["GL_ARB_compute_shader"] };
+const TILE_RATE: ValuedId = { stages: Stages.Compute, needs: TILE_SHADING, least: 1 };
 const LOCAL_SIZE: ValuedId = { stages: Stages.Workgroup, needs: WORKGROUPS, least: 1 };
 const LOCAL_SIZE_ID: ValuedId = { stages: Stages.Workgroup, needs: { ...WORKGROUPS, target: "spirv" } };
 
@@ -286,6 +299,12 @@ const valuedIds: Readonly<Record<string, ValuedId>> = {
     least: 1,
     needs: { desktop: 400, es: 0, desktopExtensions: ["GL_ARB_gpu_shader5", "GL_NV_gpu_shader5"] },
   },
+  shading_rate_xqcom: { ...TILE_RATE, apply: powerOfTwo },
+  shading_rate_yqcom: { ...TILE_RATE, apply: powerOfTwo },
+  shading_rate_zqcom: TILE_RATE,
+  descriptor_stride: { field: "heapStride", needs: HEAPS, apply: powerOfTwo },
+  descriptor_size: { field: "descriptorSize", needs: STRUCTURED_HEAPS, least: 1 },
+  heap_offset: { needs: HEAPS },
   local_size_x: LOCAL_SIZE,
   local_size_y: LOCAL_SIZE,
   local_size_z: LOCAL_SIZE,
@@ -319,6 +338,10 @@ export function addLayoutId(
   if (row.needs !== undefined && !(row.comesWithSpirv && dialect.makesSpirv))
     dialect.require(position, row.needs, `'${id}'`);
 
+  if (id === "heap_offset" && argument !== undefined) {
+    gathered.qualifier = withLayout(gathered.qualifier, { heapOffset: checkHeapOffset(context, argument) });
+    return;
+  }
   const value = argument && valued ? checkValue(context, gathered, position, id, valued, argument) : 0;
   if (value === undefined) return;
   const changes = argument && valued?.field ? { [valued.field]: value } : row.sets;

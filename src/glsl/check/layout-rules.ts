@@ -25,6 +25,7 @@ import { type Member, type Type, TypeKind } from "../../types/type.ts";
 import { features } from "../features.ts";
 import { captureOutput } from "./capture.ts";
 import type { Context } from "./context.ts";
+import { checkHeapLayout } from "./heaps.ts";
 
 /** A variable, a block, or a member of a block. */
 type Laid = Pick<Variable, "type" | "qualifier">;
@@ -61,6 +62,13 @@ const fields: Readonly<Record<keyof Layout, readonly [string, readonly Storage[]
   matrixOrder: ["a matrix order", IN_MEMORY],
   format: ["an image format", [Storage.Uniform]],
   isPushConstant: ["'push_constant'", [Storage.Uniform]],
+  isTileAttachment: ["'tile_attachmentQCOM'", [Storage.Uniform]],
+  heap: ["'descriptor_heap'", RESOURCES],
+  heapOffset: ["'heap_offset'", RESOURCES],
+  heapStride: ["'descriptor_stride'", RESOURCES],
+  descriptorSize: ["'descriptor_size'", RESOURCES],
+  isBufferType: ["'buffer_type'", RESOURCES],
+  raw: ["a SPIR-V qualifier", []],
   bank: ["'bank'", [Storage.Uniform]],
   bankOffset: ["'member_offset'", [Storage.Uniform]],
   isShaderRecord: ["'shaderRecordEXT'", [Storage.Buffer]],
@@ -90,6 +98,7 @@ export function rejectFields(
 export function checkLayoutStorage(context: Context, position: Position, { storage, layout, flags }: Qualifier): void {
   const isFor = (field: keyof Layout): boolean =>
     fields[field][1].includes(storage) ||
+    layout.raw?.storageClass !== undefined ||
     (fields[field][1] === IN_MEMORY && (flags & Flag.PerTask) !== 0) ||
     (field === "format" && context.dialect.has(features.bindless));
   const misplaced = givenFields(layout).filter((field) => !isFor(field));
@@ -114,7 +123,8 @@ export function checkObjectLayout(context: Context, position: Position, object: 
     context.diagnostics.error(position, "missing-layout", "a tile image needs 'layout(location = ...)'");
   }
   if (!isUniformOrBuffer(qualifier)) return;
-  if (layout.binding === UNSET) requireBinding(context, position, object);
+  checkHeapLayout(context, position, object);
+  if (layout.binding === UNSET && layout.heap === undefined) requireBinding(context, position, object);
   if (type.basic === Basic.Block) {
     rejectFields(context, position, layout, ["location", "offset"], "is not for a whole uniform or buffer block");
     if (type.kind === TypeKind.Array)
@@ -199,7 +209,7 @@ function requireLocation(
   position: Position,
   { name, type, qualifier }: Variable,
 ): void {
-  if (!dialect.makesSpirv || options.assignsLocations) return;
+  if (!dialect.makesSpirv || options.assignsLocations || qualifier.layout.raw?.decorations) return;
   const element = innermost(type);
   const first =
     element.kind === TypeKind.Struct && element.basic === Basic.Block ? element.members[0].qualifier : qualifier;
@@ -214,7 +224,7 @@ function checkBinding(
   type: Type,
   binding: number,
 ): void {
-  if (!isOpaque(type) && type.basic !== Basic.Block) {
+  if (!isOpaque(type) && type.basic !== Basic.Block && type.basic !== Basic.Abstract) {
     diagnostics.error(position, "bad-layout", "'binding' is only for blocks, samplers, images and atomic counters");
   }
   if (type.basic !== Basic.Sampler || dialect.isVulkan) return;

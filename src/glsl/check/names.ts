@@ -34,6 +34,7 @@ export function lookUp(context: Context, name: Name): NamedSymbol | undefined {
 
 /** Complains of a name that the language keeps for itself. */
 export function checkNotReserved({ diagnostics, dialect }: Context, position: Position, text: string): void {
+  if (dialect.isOn("GL_EXT_spirv_intrinsics")) return;
   if (isBuiltInName(text)) {
     diagnostics.error(position, "reserved-name", `'${text}' is reserved, as are all names that start with 'gl_'`);
   }

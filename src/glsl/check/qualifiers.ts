@@ -14,6 +14,7 @@ import {
   Storage,
   storageNames,
   withFlags,
+  withLayout,
   withStorage,
 } from "../../types/qualifier.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
@@ -55,6 +56,7 @@ export function addQualifier(
   }
   gathered.qualifier = qualifier(storage, before.flags | flag, before.memory | memory, undefined, before.layout);
 
+  if (meaning.heap !== undefined) gathered.qualifier = withLayout(gathered.qualifier, { heap: meaning.heap });
   if (flag === Flag.Precise) context.module.hasPrecise = true;
   if (precision !== undefined && context.obeysPrecision) {
     noticeDefaults(context, position);

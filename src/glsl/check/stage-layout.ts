@@ -125,6 +125,7 @@ const INPUT_SWITCHES: readonly ModeSwitch[] = [
   "early_fragment_tests",
   "post_depth_coverage",
   "early_and_late_fragment_tests_amd",
+  "non_coherent_attachment_readqcom",
   "full_quads",
   "quad_derivatives",
   "non_coherent_color_attachment_readext",
@@ -165,6 +166,7 @@ function applyToInputs(context: Context, position: Position, { id, value }: Stag
   else if (isOneOf(id, INTERLOCKS)) setMode(context, position, id, "interlock", id);
   else if (isOneOf(id, INPUT_SWITCHES)) modes.switches.add(id);
   else if (isOneOf(id, DERIVATIVE_GROUPS)) setMode(context, position, id, "derivativeGroup", id);
+  else if (id.endsWith("qcom")) modes.tileRate["xyz".indexOf(id["shading_rate_".length])] = value;
   else if (id === "num_views") setMode(context, position, id, "views", value);
   else if (id === "invocations") setMode(context, position, id, "invocations", value);
   else if (id.startsWith("local_size_")) setLocalSize(context, position, id, value);

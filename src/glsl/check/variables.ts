@@ -52,7 +52,12 @@ export function declareVariable(
     requireArithmetic(context, position, type, "a variable outside a buffer");
   }
   if (fresh.qualifier !== TEMPORARY || !isNumeric(type)) checkStorage(context, fresh, initializer !== undefined);
-  if (isBuiltInName(name.text) && redeclareBuiltIn(context, fresh, declared.settings, initializer)) return undefined;
+  if (
+    isBuiltInName(name.text) &&
+    !fresh.qualifier.layout.raw &&
+    redeclareBuiltIn(context, fresh, declared.settings, initializer)
+  )
+    return undefined;
   checkNotReserved(context, position, name.text);
   rejectSettings(context, position, declared.settings);
 
@@ -145,6 +150,10 @@ function checkExtensionStorage(context: Context, declared: Variable): void {
     dialect.require(position, { extensions: [extension] }, `'${typeName(type)}'`);
   }
   if (qualifier.storage === Storage.Const && containsBasic(type, Basic.Reference)) refuse("cannot be 'const'");
+  if (dialect.isOn("GL_EXT_structured_descriptor_heap") && containsBasic(type, Basic.Block))
+    refuse("can only be in a heap");
+  if (qualifier.storage === Storage.Uniform && isRayState(type) && type.basic !== Basic.RayQuery)
+    refuse("cannot be a uniform");
   if (hasFlag(qualifier, Flag.PerView)) sizeViews(context, declared, false);
 }
 

@@ -29,6 +29,7 @@ import { parseAttributes } from "./attributes.ts";
 import { parseAssignment } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { parseQualifiers } from "./qualifiers.ts";
+import { atExecutionMode, parseExecutionMode } from "./spirv.ts";
 import { parseStatements } from "./statements.ts";
 import { atType, declaredType, parseDeclarator, parseDimensions, parseMembers, parseType } from "./types.ts";
 
@@ -48,6 +49,10 @@ export function parseUnit(parser: Parser): void {
 
 /** Gives the assignments that initialize what is declared, if there are any. */
 export function parseDeclaration(parser: Parser): SequenceNode | undefined {
+  if (atExecutionMode(parser)) {
+    parseExecutionMode(parser);
+    return undefined;
+  }
   if (parser.atWord(Word.Precision)) {
     parseDefaultPrecision(parser);
     return undefined;

@@ -7,6 +7,7 @@ import { addQualifier } from "../check/qualifiers.ts";
 import { Word } from "../keywords.ts";
 import { parseConditional } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
+import { parseSpirvQualifier } from "./spirv.ts";
 
 export function atQualifier(parser: Parser): boolean {
   return parser.keyword.word >= Word.Layout;
@@ -18,6 +19,8 @@ export function parseQualifiers(parser: Parser): Qualifiers {
   while (atQualifier(parser)) {
     if (parser.atWord(Word.Layout)) {
       parseLayout(parser, qualifiers);
+    } else if (parser.atWord(Word.Spirv)) {
+      parseSpirvQualifier(parser, qualifiers);
     } else if (parser.atWord(Word.Subroutine)) {
       skipSubroutine(parser);
     } else {

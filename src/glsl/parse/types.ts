@@ -7,13 +7,16 @@ import { SymbolKind } from "../../tree/symbols.ts";
 import { type ArrayLength, arrayLength, type Type, TypeKind, UNSIZED } from "../../types/type.ts";
 import { checkArrayLength, withDimensions } from "../check/arrays.ts";
 import type { Declarator, MemberDeclaration } from "../check/declared.ts";
+import { noQualifiers } from "../check/declared.ts";
 import { instantiate, type TypeArguments } from "../check/generic-types.ts";
+import { declareInlineReference } from "../check/heaps.ts";
 import { lookUp, reportUnknownType } from "../check/names.ts";
 import { checkMember, defineStruct } from "../check/structs.ts";
 import { Word } from "../keywords.ts";
 import { parseConditional, parseConstructor, parseUnary } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { parseQualifiers } from "./qualifiers.ts";
+import { parseSpirvType } from "./spirv.ts";
 
 const NO_DIMENSIONS: readonly ArrayLength[] = [];
 
@@ -42,6 +45,7 @@ function parseTypeName(parser: Parser): Type {
     reportUnknownType(parser.context, parser.position, parser.tokens.name);
     return parser.giveUp();
   }
+  if (type.kind === TypeKind.Generic && type.family === "spirv_type") return parseSpirvType(parser);
   parser.requireKeyword();
   parser.context.options.observer?.typeUsed(parser.position, type);
   const position = parser.advance();
@@ -107,11 +111,15 @@ export function parseMembers(parser: Parser): MemberDeclaration[] {
   parser.expect(Token.LeftBrace);
   parser.enter();
   do {
-    const qualifiers = parseQualifiers(parser);
+    let qualifiers = parseQualifiers(parser);
     if (parser.atWord(Word.Struct)) {
       context.diagnostics.error(parser.position, "bad-type", "a struct cannot be defined inside a struct or block");
     }
-    const type = parseType(parser);
+    let type: Type;
+    if (parser.at(Token.LeftBrace) && context.dialect.isOn("GL_EXT_structured_descriptor_heap")) {
+      type = declareInlineReference(context, qualifiers, parseMembers(parser));
+      qualifiers = noQualifiers(parser.advance());
+    } else type = parseType(parser);
     do members.push(checkMember(context, qualifiers, type, parseDeclarator(parser)));
     while (parser.accept(Token.Comma));
     parser.expect(Token.Semicolon);

@@ -76,6 +76,14 @@ export class CodeWriter {
     if (narrowTypes.areDeclared) narrowTypes.observe(op, undefined, ids.concat(moreIds));
   }
 
+  /** An instruction of which it is not known which operands are ids. */
+  raw(op: Op, type: SpirvType | undefined, operands: readonly number[]): Id {
+    const id = type === undefined ? NO_ID : this.module.newValue(type);
+    const words = type === undefined ? operands : [type.id, id, ...operands];
+    appendAll(this.open(op, 1 + words.length), words);
+    return id;
+  }
+
   unary(op: Op, type: SpirvType, operand: Id): Id {
     return this.value(op, type, [operand]);
   }
@@ -137,6 +145,16 @@ export class CodeWriter {
     }
     const canChange = parts.some((part) => constants.isSpecConstant(part));
     return canChange ? constants.specComposite(type, parts) : constants.composite(type, parts);
+  }
+
+  /** Those of the instruction of the current function that gave a value, if it is an `op`. */
+  operandsOf(value: Id, op: Op): number[] | undefined {
+    for (const { words } of this.function.blocks) {
+      for (let at = 0; at < words.length; at += words[at] >>> 16) {
+        if ((words[at] & 0xffff) === op && words[at + 2] === value) return words.slice(at + 3, at + (words[at] >>> 16));
+      }
+    }
+    return undefined;
   }
 
   /** Takes the next id for a block that is written later. */

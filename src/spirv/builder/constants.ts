@@ -101,6 +101,11 @@ export class ConstantPool {
     return this.declare(Op.SpecConstantComposite, type, parts, true);
   }
 
+  /** In bytes, of a descriptor. */
+  sizeOf(type: SpirvType): Id {
+    return this.declare(Op.ConstantSizeOfEXT, this.module.types.integer(32, false), [type.id], true);
+  }
+
   specOperation(op: Op, type: SpirvType, operands: readonly number[]): Id {
     this.module.narrowTypes.requireArithmetic(type.contents);
     return this.declare(Op.SpecConstantOp, type, [op, ...operands], true);

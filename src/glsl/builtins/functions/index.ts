@@ -9,6 +9,7 @@ import { cooperativeFunctions, laterOverloads } from "./cooperative.ts";
 import { encodedFloatFunctions } from "./encoded-floats.ts";
 import { extensionFunctions } from "./extensions.ts";
 import type { BuiltInSignature, Components, Family, Overloads, Prototype } from "./family.ts";
+import { hitObjectFunctions } from "./hit-objects.ts";
 import { imageProcessingFunctions } from "./image-processing.ts";
 import { imageFunctions } from "./images.ts";
 import { legacyTextureFunctions } from "./legacy-textures.ts";
@@ -36,6 +37,7 @@ const FAMILIES: readonly (readonly [build: () => Family, mightHave?: RegExp])[] 
   [extensionFunctions, /(EXT|ARB|AMD|NV|3|Zeros|Saturate|32x16)$|^(average|absoluteDifference|controlBarrier)/],
   [imageProcessingFunctions, /(AMD|NV|QCOM)$/],
   [cooperativeFunctions, /^coop|Tensor|(QCOM|ARM)$/],
+  [hitObjectFunctions, /^(hitObject|reorderThread)/],
   [encodedFloatFunctions, /EXT$/],
 ];
 const builtFamilies: Family[] = [];

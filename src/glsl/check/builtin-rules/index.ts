@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import { checkAtomic } from "./atomics.ts";
 import { Call, type Rule } from "./call.ts";
 import { cooperativeRules } from "./cooperative.ts";
-import { checkRayQuery, rayRules } from "./rays.ts";
+import { checkHitObjectData, checkRayQuery, rayRules } from "./rays.ts";
 import { checkDerivative, stageRules } from "./stages.ts";
 import { checkSubgroupOperation } from "./subgroups.ts";
 import { checkLookup, queryRules } from "./textures.ts";
@@ -16,6 +16,7 @@ import { checkLookup, queryRules } from "./textures.ts";
 const BY_FORM: Readonly<Partial<Record<Intrinsic["lowering"]["form"], Rule>>> = {
   texture: checkLookup,
   atomic: checkAtomic,
+  "hit-object": checkHitObjectData,
 };
 
 const BY_NAME: ReadonlyMap<string, Rule> = new Map(

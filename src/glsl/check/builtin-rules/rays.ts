@@ -1,5 +1,6 @@
 // The rules on the arguments of ray tracing and ray queries.
 
+import { hitObjectData } from "../../../intrinsics/hit-objects.ts";
 import { payloadAt } from "../../../tree/module.ts";
 import { Storage, storageNames } from "../../../types/qualifier.ts";
 import { BOOL } from "../../../types/type.ts";
@@ -13,12 +14,12 @@ export const rayRules: Readonly<Record<string, Rule>> = {
   executeCallableNV: locationOf,
 };
 
-function locationOf(call: Call): number | undefined {
-  return call.constantAt(call.args.length - 1, "the location of its data");
+function locationOf(call: Call, index = call.args.length - 1): number | undefined {
+  return call.constantAt(index, "the location of its data");
 }
 
-function checkPayload(call: Call, storage: Storage): void {
-  const location = locationOf(call);
+function checkPayload(call: Call, storage: Storage, index?: number): void {
+  const location = locationOf(call, index);
   if (location !== undefined && payloadAt(call.context.module, storage, location) === undefined) {
     call.refuse(`needs a '${storageNames[storage]}' with 'layout(location = ${location})'`);
   }
@@ -26,4 +27,9 @@ function checkPayload(call: Call, storage: Storage): void {
 
 export function checkRayQuery(call: Call): void {
   if (call.args[1]?.type === BOOL) call.constantAt(1, "whether the hit is the committed one");
+}
+
+export function checkHitObjectData(call: Call): void {
+  const [index, storage] = hitObjectData(call.operation, call.args.length) ?? [];
+  if (storage !== undefined) checkPayload(call, storage, index);
 }
