@@ -101,7 +101,8 @@ export function binaryOperation(
     case Operator.VectorTimesScalar:
       if (type.element !== type && isFloating(basic)) return scale(e, Op.VectorTimesScalar, type, left, right, marks);
       // glslang puts a cooperative vector of integers first too.
-      if (type.op === Op.TypeVectorIdEXT && e.typeOf(left) !== type) return binaryOperation(e, operator, basic, type, right, left, marks);
+      if (type.op === Op.TypeVectorIdEXT && e.typeOf(left) !== type)
+        return binaryOperation(e, operator, basic, type, right, left, marks);
       break;
     case Operator.MatrixTimesScalar:
       if (type.op !== Op.TypeArray) return scale(e, op, type, left, right, marks);

@@ -1,10 +1,10 @@
 // Vendors' instructions on textures: AMD's fragment masks, and Qualcomm's filters and gathers.
 
 import type { Id } from "../../spirv/builder/words.ts";
+import { NO_ID } from "../../spirv/builder/words.ts";
 import { Capability, Decoration, ImageOperands, Op } from "../../spirv/generated/enums.ts";
-import { type Expression, type IntrinsicNode, NodeKind } from "../../tree/nodes.ts";
+import type { IntrinsicNode } from "../../tree/nodes.ts";
 import { SamplerForm } from "../../types/sampler.ts";
-import { variableId } from "../declare/variables.ts";
 import type { Emitter } from "../emitter.ts";
 import { markPrecision, marksOf } from "../marks.ts";
 import { bareImage, OptionalOperands, samplerOf } from "./image-operands.ts";
@@ -51,7 +51,12 @@ function filter(e: Emitter, node: IntrinsicNode, op: Op, capability: Capability)
 
 function weighted(e: Emitter, node: IntrinsicNode): Id {
   const result = filter(e, node, Op.ImageSampleWeightedQCOM, Capability.TextureSampleWeightedQCOM);
-  decorateSource(e, e.code.operandsOf(result, Op.ImageSampleWeightedQCOM)?.[2] ?? NO_ID, 0, Decoration.WeightTextureQCOM);
+  decorateSource(
+    e,
+    e.code.operandsOf(result, Op.ImageSampleWeightedQCOM)?.[2] ?? NO_ID,
+    0,
+    Decoration.WeightTextureQCOM,
+  );
   return result;
 }
 
