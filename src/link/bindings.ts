@@ -113,6 +113,7 @@ function resourceKind({ type, qualifier }: Variable): ResourceKind | undefined {
   const inner = innermost(type);
   if (inner.kind === TypeKind.Sampler) return KIND_BY_FORM[inner.form];
   if (type.basic === Basic.AccelerationStructure) return "acceleration-structure";
+  if (type.basic === Basic.Tensor) return "texture";
   if (qualifier.storage === Storage.Buffer) return "storage-buffer";
   return inner.kind === TypeKind.Struct ? "uniform-buffer" : undefined;
 }
