@@ -17,7 +17,8 @@ import { checkLayout, rejectFields } from "./layout-rules.ts";
 export function layOutBlock(context: Context, position: Position, block: Variable, members: readonly Member[]): void {
   const { storage, layout: written } = block.qualifier;
   const packing =
-    written.packing ?? ((takesDescriptor(written) || written.heap) && !hasFlag(block.qualifier, Flag.PerTask) ? undefined : "std430");
+    written.packing ??
+    ((takesDescriptor(written) || written.heap) && !hasFlag(block.qualifier, Flag.PerTask) ? undefined : "std430");
   const layout = inheritLayout({ ...written, packing }, context.layouts.get(storage));
   block.qualifier = withLayout(block.qualifier, layout);
   checkAlign(context, position, layout, layout);
