@@ -1,14 +1,14 @@
 // Times each pass of the optimizer on modules of some size and of ten times that. Linear time gives a ratio near 10.
-// usage: node --single-threaded bench/growth.mjs [SHAPE]...
+// usage: npm run bench:growth -- [SHAPE]...
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { SHAPES } from "./growth-shapes.mjs";
 
 const SIZE = 400;
-const ROUNDS = 2;
+const ROUNDS = 3;
 /** A pass that takes less than this at the larger size is lost in the noise. */
-const LEAST_MILLISECONDS = 15;
+const LEAST_MILLISECONDS = 5;
 
 /** Puts a clock around each function that the pipeline imports from a pass, so that the product needs no hook. */
 const clocks = {
@@ -56,6 +56,7 @@ function measure(source, repeats) {
   const best = {};
   for (let round = 0; round < ROUNDS; round++) {
     spent = {};
+    globalThis.gc?.();
     for (let i = 0; i < repeats; i++) {
       const { ok, diagnostics } = compile(source, { stage: "fragment", language, optimize: true });
       if (!ok) throw new Error(diagnostics[0].message);
@@ -67,7 +68,7 @@ function measure(source, repeats) {
 }
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHAPES)) {
-  const [large, small] = [measure(SHAPES[name](10 * SIZE), 1), measure(SHAPES[name](SIZE), 10)];
+  const [small, large] = [measure(SHAPES[name](SIZE), 10), measure(SHAPES[name](10 * SIZE), 1)];
   const ratio = (pass) => (10 * large[pass]) / small[pass];
   const show = (pass) => `${pass} ${large[pass].toFixed(0)} ms, x${ratio(pass).toFixed(1)}`;
   const passes = Object.keys(large).filter((pass) => pass !== "all" && large[pass] >= LEAST_MILLISECONDS);
