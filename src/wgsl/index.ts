@@ -1,0 +1,119 @@
+// Translates SPIR-V to WGSL: tidies the functions, surveys their uses, and then writes whatever the entry point reaches.
+
+import { Factory } from "../ir/factory.ts";
+import { type EntryPoint, type IrModule, NONE } from "../ir/module.ts";
+import { CallGraph } from "../opt/call-graph.ts";
+import { ExecutionModel } from "../spirv/generated/enums.ts";
+import { planBindings, type WgslBinding } from "./bindings.ts";
+import { instanceOf, writeFunction } from "./code/functions.ts";
+import { type ClipSpace, checkModes, declareIdleOutputs, entryPointText } from "./declare/entry-point.ts";
+import { passByValue } from "./prepare/arguments.ts";
+import { Survey } from "./prepare/survey.ts";
+import { tidy } from "./prepare/tidy.ts";
+import { checkUniformity } from "./prepare/uniformity.ts";
+import { type Problem, Refusal, refuse, Writer } from "./writer.ts";
+
+export type { ClipSpace, Problem, WgslBinding };
+
+export interface Wgsl {
+  readonly code: string;
+  /** The source's name for it, unless WGSL reserves that. */
+  readonly entryPoint: string;
+  /** The resources that the code uses, in order of group and binding. */
+  readonly bindings: readonly WgslBinding[];
+  /** What the device must have been asked for, such as "shader-f16". */
+  readonly features: readonly string[];
+}
+
+export interface Translation {
+  /** Undefined if a problem is an error. */
+  readonly wgsl: Wgsl | undefined;
+  readonly problems: readonly Problem[];
+}
+
+const MODELS = [ExecutionModel.Vertex, ExecutionModel.Fragment, ExecutionModel.GLCompute];
+
+/**
+ * Translates the stages of one program, which agree on where their resources go. The modules must be valid for Vulkan,
+ * and are used up. `entryName` chooses among several entry points.
+ */
+export function translate(modules: readonly IrModule[], clipSpace: ClipSpace, entryName?: string): Translation[] {
+  const surveys = modules.map((module) => attempt(() => prepare(module, entryName)));
+  const stages = surveys.flatMap((survey, i) =>
+    survey instanceof Refusal ? [] : [{ module: modules[i], isUsed: ({ id }: { id: number }) => survey.uses[id] > 0 }],
+  );
+  const plan = planBindings(stages);
+  return surveys.map((survey, i) => {
+    const [entry] = modules[i].entryPoints;
+    const outcome =
+      survey instanceof Refusal ? survey : attempt(() => write(new Writer(modules[i], entry, survey, plan), clipSpace));
+    return outcome instanceof Refusal ? { wgsl: undefined, problems: [outcome.problem] } : outcome;
+  });
+}
+
+function attempt<Result>(step: () => Result): Result | Refusal {
+  try {
+    return step();
+  } catch (thrown) {
+    if (thrown instanceof Refusal) return thrown;
+    throw thrown;
+  }
+}
+
+function chooseEntryPoint({ entryPoints }: IrModule, name: string | undefined): EntryPoint {
+  const found =
+    name === undefined && entryPoints.length === 1
+      ? entryPoints[0]
+      : entryPoints.find((each) => each.name === (name ?? "main"));
+  if (found !== undefined) return found;
+  const names = entryPoints.map((each) => `'${each.name}'`).join(", ");
+  return refuse(
+    NONE,
+    `the module has no entry point '${name ?? "main"}'`,
+    names ? `choose one of ${names}` : undefined,
+  );
+}
+
+function prepare(module: IrModule, entryName: string | undefined): Survey {
+  const entry = chooseEntryPoint(module, entryName);
+  if (!MODELS.includes(entry.model)) refuse(NONE, "WGSL has only vertex, fragment and compute shaders");
+  module.entryPoints = [entry];
+  const factory = new Factory(module);
+  for (const func of module.functions) tidy(func, factory);
+  const graph = new CallGraph(module);
+  return new Survey(module, graph, passByValue(module, graph));
+}
+
+function write(w: Writer, clipSpace: ClipSpace): Translation {
+  const { entry, survey, module } = w;
+  checkModes(w);
+  if (survey.hasBarrier && entry.model === ExecutionModel.GLCompute) checkUniformity(w);
+  const entryPoint = w.names.claim(entry.name);
+  instanceOf(w, entry.func, []);
+  // Writing a function adds those that it calls.
+  for (const instance of w.instances.values()) writeFunction(w, instance);
+  declareIdleOutputs(w);
+  const entryText = entryPointText(w, entryPoint, clipSpace);
+
+  const directives = [...w.enables].map((name) => `enable ${name};\n`);
+  // GLSL and HLSL may sample under any condition, and leave it to the author whether the derivatives make sense.
+  if (w.usesDerivatives && (survey.hasBranch || w.switchesHandles))
+    directives.push("diagnostic(off, derivative_uniformity);\n");
+  const order = new Map(module.functions.map((func, i) => [func, func === entry.func ? Infinity : i]));
+  const functions = [...w.instances.values()].sort((a, b) => (order.get(a.func) ?? 0) - (order.get(b.func) ?? 0));
+  const sections = [
+    directives.join(""),
+    ...w.structs,
+    w.globals.join(""),
+    ...w.helpers,
+    ...functions.map(({ text }) => text),
+    entryText,
+  ];
+  const wgsl = {
+    code: sections.filter((text) => text !== "").join("\n"),
+    entryPoint,
+    bindings: w.bindings.sort((a, b) => a.group - b.group || a.binding - b.binding),
+    features: [...w.enables].map((name) => (name === "f16" ? "shader-f16" : name.replaceAll("_", "-"))),
+  };
+  return { wgsl, problems: w.warnings };
+}
