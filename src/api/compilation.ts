@@ -13,7 +13,9 @@ import { sourceText } from "../source/decode.ts";
 import { Diagnostics } from "../source/diagnostics.ts";
 import { Sources } from "../source/sources.ts";
 import type { Module } from "../tree/module.ts";
+import type { Wgsl } from "../wgsl/result.ts";
 import { optimizeStage, type Plan } from "./optimizer.ts";
+import { type Translator, translateStages } from "./output.ts";
 
 /** One source, and how to read it. */
 export interface Unit {
@@ -23,6 +25,11 @@ export interface Unit {
   readonly options: GlslOptions & SourceOptions;
   /** Present if the source is HLSL. */
   readonly hlsl?: HlslSettings | undefined;
+}
+
+export interface Product {
+  readonly spirv: Uint32Array;
+  readonly wgsl?: Wgsl;
 }
 
 export class Compilation {
@@ -73,5 +80,23 @@ export class Compilation {
       return plan && plain && !this.hasErrors ? optimizeStage(stage, plain, options, plan, diagnostics) : plain;
     });
     return this.hasErrors ? undefined : words;
+  }
+
+  /** Emits each stage and, with a translator, gives its WGSL too. Empty once there is an error. */
+  produce(
+    stages: readonly Module[],
+    options: EmitOptions,
+    planOf: (stage: Module) => Plan | undefined,
+    translator: Translator | undefined,
+  ): Product[] {
+    const modules = stages.flatMap((stage) => this.emit(stage, options, planOf(stage)) ?? []);
+    if (this.hasErrors) return [];
+    if (translator === undefined) return modules.map((spirv) => ({ spirv }));
+    const marking = { generator: options.generator, marksPositions: true };
+    const withPositions = (): Uint32Array[] =>
+      stages.flatMap((stage) => new Compilation().emit(stage, marking, planOf(stage)) ?? []);
+    const { diagnostics } = this;
+    const translated = diagnostics.attempt(() => translateStages(translator, modules, withPositions, diagnostics));
+    return this.hasErrors ? [] : modules.map((spirv, i) => ({ spirv, wgsl: translated?.[i] }));
   }
 }

@@ -13,6 +13,7 @@ export type {
   OptimizeOptions,
   Source,
 } from "./options.ts";
+export type { WgslOutput } from "./output.ts";
 export type { CompiledStage, ProgramOptions, ProgramResult, ProgramShader } from "./program.ts";
 export { compileProgram } from "./program.ts";
 export type * as Tree from "./tree/nodes.ts";

@@ -4,30 +4,39 @@ import { printListing } from "../compat/listing.ts";
 import { DEFAULT_RESOURCES } from "../source/resources.ts";
 import { printAssembly } from "../spirv/disassemble.ts";
 import type { Module } from "../tree/module.ts";
+import type { Wgsl } from "../wgsl/result.ts";
 import { Compilation, type Unit } from "./compilation.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
 import { optimizeForeign } from "./optimizer.ts";
 import {
   type CheckOptions,
   type CompileOptions,
-  classOf,
+  checkBinary,
   type DisassembleOptions,
   foreignPlanFor,
   formatOf,
   type Misuse,
-  mustBe,
   type Operation,
   type OptimizeOptions,
   planFor,
   type Source,
+  translatorFor,
   unitFor,
 } from "./options.ts";
+import type { WgslOutput } from "./output.ts";
 import { convertShader } from "./tree/convert.ts";
 import type { Shader } from "./tree/nodes.ts";
 
-export type CompileResult =
-  | { readonly ok: true; readonly spirv: Uint32Array; readonly diagnostics: readonly Diagnostic[] }
-  | { readonly ok: false; readonly spirv: undefined; readonly diagnostics: readonly Diagnostic[] };
+export type CompileResult = (
+  | { readonly ok: true; readonly spirv: Uint32Array }
+  | { readonly ok: false; readonly spirv: undefined }
+) & {
+  readonly diagnostics: readonly Diagnostic[];
+  /** Present if `ok`, and the option `output` asked for it. */
+  readonly wgsl?: Wgsl;
+};
+
+type WithWgsl = { readonly ok: true; readonly wgsl: Wgsl } | { readonly ok: false };
 
 export type PreprocessResult =
   | { readonly ok: true; readonly text: string; readonly diagnostics: readonly Diagnostic[] }
@@ -44,12 +53,16 @@ export interface CheckResult {
 export const GENERATOR = 0;
 
 /** Compiles GLSL to SPIR-V. What is wrong with the shader comes back as diagnostics; a bad option throws `TypeError`. */
+export function compile(source: Source, options: CompileOptions & { output: WgslOutput }): CompileResult & WithWgsl;
+export function compile(source: Source, options: CompileOptions): CompileResult;
 export function compile(source: Source, options: CompileOptions): CompileResult {
-  const [spirv, diagnostics] = perform("compile", source, options, (compilation, unit) => {
+  const [product, diagnostics] = perform("compile", source, options, (compilation, unit) => {
     const plan = planFor(unit, options);
-    return compilation.emit(linked(compilation, unit, false), { generator: GENERATOR }, plan);
+    const translator = translatorFor(options);
+    const stage = linked(compilation, unit, false);
+    return compilation.produce([stage], { generator: GENERATOR }, () => plan, translator).at(0);
   });
-  return spirv === undefined ? { ok: false, spirv, diagnostics } : { ok: true, spirv, diagnostics };
+  return product === undefined ? { ok: false, spirv: undefined, diagnostics } : { ok: true, ...product, diagnostics };
 }
 
 /** Finds the errors of a shader, and gives its typed tree. */
@@ -92,11 +105,6 @@ export function disassemble(spirv: Uint32Array | Uint8Array, options: Disassembl
 export function optimize(spirv: Uint32Array | Uint8Array, options: OptimizeOptions = {}): Uint32Array {
   checkBinary(spirv);
   return optimizeForeign(spirv, foreignPlanFor(options));
-}
-
-function checkBinary(spirv: unknown): void {
-  if (!["Uint32Array", "Uint8Array"].includes(classOf(spirv)))
-    throw mustBe("'spirv'", "a Uint32Array or a Uint8Array", spirv);
 }
 
 function perform<Result>(

@@ -22,6 +22,7 @@ import {
   type TargetName,
 } from "./names.ts";
 import type { Plan } from "./optimizer.ts";
+import { isTranslator, type Translator, type WgslOutput } from "./output.ts";
 
 /** Text, or the bytes of a file in any usual encoding. */
 export type Source = string | Uint8Array;
@@ -61,6 +62,8 @@ export interface CompileOptions {
   readonly include?: IncludeResolver | undefined;
   /** `true` is "performance" and `false` is "none". If left out, GLSL is left alone and HLSL is tidied. */
   readonly optimize?: Goal | boolean | undefined;
+  /** `wgsl()` of "shadewright/wgsl" adds WGSL to the result. */
+  readonly output?: WgslOutput | undefined;
 }
 
 export const GOALS = ["performance", "size", "none"] as const;
@@ -73,7 +76,7 @@ export interface OptimizeOptions {
   readonly stripDebug?: boolean | undefined;
 }
 
-export interface CheckOptions extends Omit<CompileOptions, "target" | "optimize"> {
+export interface CheckOptions extends Omit<CompileOptions, "target" | "optimize" | "output"> {
   /** "none" is for GLSL that is handed to OpenGL or WebGL as text. */
   readonly target?: TargetName | "none" | undefined;
 }
@@ -88,7 +91,7 @@ export interface DisassembleOptions {
 export type Operation = "compile" | "check" | "preprocess";
 
 const OPTION_NAMES = ["language", "stage", "path", "target", "spirvVersion", "entry", "defines", "include"];
-const COMPILE_OPTION_NAMES = [...OPTION_NAMES, "optimize"];
+const COMPILE_OPTION_NAMES = [...OPTION_NAMES, "optimize", "output"];
 const UNNAMED = "<source>";
 const NAME = /^[A-Za-z_]\w*$/;
 const MACRO_HEAD = /^[A-Za-z_]\w*(\([\w ,.]*\))?$/;
@@ -154,6 +157,20 @@ export function planFor({ hlsl }: Unit, { optimize }: CompileOptions): Plan | un
   if (optimize === undefined) return legalize ? { goal: "tidy", legalize } : undefined;
   const goal = optimize === true ? "performance" : optimize === false ? "none" : choice("optimize", GOALS, optimize);
   return legalize || goal !== "none" ? { goal, legalize } : undefined;
+}
+
+/** Undefined if SPIR-V is all that is wanted. Throws a `TypeError` that names what is wrong. */
+export function translatorFor({ output, target }: CompileOptions): Translator | undefined {
+  if (output === undefined) return undefined;
+  if (!isTranslator(output)) throw badOption("output", `the result of wgsl() from "shadewright/wgsl"`, output);
+  if (target === "opengl")
+    throw new OptionError("WGSL is made from SPIR-V for Vulkan, and not for the target 'opengl'");
+  return output;
+}
+
+export function checkBinary(spirv: unknown): void {
+  if (!["Uint32Array", "Uint8Array"].includes(classOf(spirv)))
+    throw mustBe("'spirv'", "a Uint32Array or a Uint8Array", spirv);
 }
 
 /** Throws a `TypeError` that names what is wrong. */

@@ -1,11 +1,21 @@
 // Compiles several shaders as one program, so that their stages agree on locations, bindings and loose uniforms.
 
 import { DEFAULT_RESOURCES } from "../source/resources.ts";
+import type { Wgsl } from "../wgsl/result.ts";
 import { Compilation } from "./compilation.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
 import { STAGE_NAMES, type StageName } from "./names.ts";
 import { GENERATOR } from "./operations.ts";
-import { type CompileOptions, checkNames, type Misuse, mustBe, planFor, type Source, unitFor } from "./options.ts";
+import {
+  type CompileOptions,
+  checkNames,
+  type Misuse,
+  mustBe,
+  planFor,
+  type Source,
+  translatorFor,
+  unitFor,
+} from "./options.ts";
 
 const OWN_OPTIONS = ["language", "stage", "path", "entry", "defines", "include"] as const;
 
@@ -19,6 +29,8 @@ export type ProgramOptions = Omit<CompileOptions, "stage" | "path">;
 export interface CompiledStage {
   readonly stage: StageName;
   readonly spirv: Uint32Array;
+  /** Present if the option `output` asked for it. */
+  readonly wgsl?: Wgsl;
 }
 
 export interface ProgramResult {
@@ -31,7 +43,8 @@ export interface ProgramResult {
 /** What is wrong with the shaders comes back as diagnostics; a bad option throws `TypeError`. */
 export function compileProgram(shaders: readonly ProgramShader[], options: ProgramOptions = {}): ProgramResult {
   if (!Array.isArray(shaders) || shaders.length === 0) throw mustBe("'shaders'", "an array that is not empty", shaders);
-  checkNames(options, ["language", "target", "spirvVersion", "entry", "defines", "include", "optimize"]);
+  checkNames(options, ["language", "target", "spirvVersion", "entry", "defines", "include", "optimize", "output"]);
+  const translator = translatorFor(options);
   const misuse: Misuse = { error: undefined };
   const units = shaders.map((shader: ProgramShader) => {
     checkNames(shader, ["source", ...OWN_OPTIONS]);
@@ -46,10 +59,9 @@ export function compileProgram(shaders: readonly ProgramShader[], options: Progr
   const linkOptions = { resources: DEFAULT_RESOURCES, keepUncalled: false, validatesInterfaces: true };
   const modules = compilation.hasErrors ? [] : compilation.link(parsed, linkOptions);
   compilation.assignSlots(modules, { assignsBindings: true, assignsLocations: true, acrossStages: true });
-  const stages = modules.flatMap((module) => {
-    const spirv = compilation.emit(module, { generator: GENERATOR }, plans.get(module.stage));
-    return spirv === undefined ? [] : [{ stage: STAGE_NAMES[module.stage], spirv }];
-  });
+  const stages = compilation
+    .produce(modules, { generator: GENERATOR }, ({ stage }) => plans.get(stage), translator)
+    .map((product, i) => ({ stage: STAGE_NAMES[modules[i].stage], ...product }));
   const ok = !compilation.hasErrors;
   const diagnostics = publicDiagnostics(compilation.diagnostics.all, compilation.sources);
   return { ok, stages: ok ? stages : [], diagnostics };

@@ -10,6 +10,7 @@ import { bytesOf } from "./files.ts";
 import { CommandError, Status } from "./io.ts";
 import { runProgram } from "./program.ts";
 import { type Session, STANDARD_STREAM } from "./session.ts";
+import { factsOf, isSpirvPath, runTranslation, wgslOutput } from "./wgsl.ts";
 
 export interface Command {
   readonly name: string;
@@ -38,12 +39,13 @@ export const COMMANDS: readonly Command[] = [
     name: "compile",
     operands: "FILE...",
     summary: "compile a shader, or link several, to NAME.spv in this folder unless -o is given",
-    options: ["output", "optimize", "depfile", ...SHADER_OPTIONS],
+    options: ["output", "optimize", "wgsl", "correct-depth", "flip-y", "depfile", ...SHADER_OPTIONS],
     examples: [
       "blur.frag -O -o blur.spv",
       "blur.frag -I include -D TAPS=9 --target vulkan1.3",
       "- --stage compute -o -",
       "mesh.vert mesh.frag -o build",
+      "blur.frag -o blur.wgsl",
     ],
     run: runCompile,
   },
@@ -92,17 +94,19 @@ export const COMMANDS: readonly Command[] = [
 function runCompile(session: Session): Status {
   if (session.args.paths.length > 1) return runProgram(session);
   const { args, onlyPath: path } = session;
-  const output = args.get("output") ?? (path === STANDARD_STREAM ? path : `${basename(path)}.spv`);
+  if (isSpirvPath(path)) return runTranslation(session);
+  const wgsl = wgslOutput(args);
+  const output = args.get("output") ?? (path === STANDARD_STREAM ? path : basename(path) + (wgsl ? ".wgsl" : ".spv"));
   if (output === STANDARD_STREAM && args.has("json")) {
-    throw new CommandError("--json and SPIR-V cannot share standard output; give a file with -o");
+    throw new CommandError(`--json and ${wgsl ? "WGSL" : "SPIR-V"} cannot share standard output; give a file with -o`);
   }
-  refuseTerminal(session, output);
+  if (wgsl === undefined) refuseTerminal(session, output);
   const result = session.apply(path, (source, { target, ...options }) => {
     if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
-    return compile(source, { ...options, target, optimize: args.choice("optimize", GOALS) });
+    return compile(source, { ...options, target, optimize: args.choice("optimize", GOALS), output: wgsl });
   });
-  if (result.ok) session.deliver(output, bytesOf(result.spirv));
-  return session.report(result, result.ok ? { output } : {});
+  if (result.ok) session.deliver(output, result.wgsl?.code ?? bytesOf(result.spirv));
+  return session.report(result, result.ok ? { output, wgsl: factsOf(result.wgsl) } : {});
 }
 
 function runCheck(session: Session): Status {

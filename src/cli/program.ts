@@ -7,6 +7,7 @@ import { compileProgram, type ProgramResult, type ProgramShader } from "../api/p
 import { bytesOf } from "./files.ts";
 import { CommandError, type Status } from "./io.ts";
 import { type Session, STANDARD_STREAM } from "./session.ts";
+import { factsOf, wgslOutput } from "./wgsl.ts";
 
 export function runProgram(session: Session): Status {
   const { args } = session;
@@ -14,6 +15,7 @@ export function runProgram(session: Session): Status {
   if (folder === STANDARD_STREAM || args.paths.includes(STANDARD_STREAM)) {
     throw new CommandError("a program is read from files and written to a folder, and - is neither");
   }
+  if (/\.wgsl$/i.test(folder)) throw new CommandError("a program is written to a folder; give one with -o, and --wgsl");
   const shaders = args.paths.map((path) =>
     session.apply(path, (source, { target, spirvVersion, stage, ...own }) => ({
       ...own,
@@ -23,19 +25,25 @@ export function runProgram(session: Session): Status {
   );
   const result = linkShaders(session, shaders);
   // A stage is named for the first of its files.
-  const outputs = result.stages.map(({ stage, spirv }) => {
+  const outputs = result.stages.map(({ stage, spirv, wgsl }) => {
     const name = basename(args.paths[shaders.findIndex((shader) => shader.stage === stage)]);
-    return { path: join(folder, `${name}.spv`), content: bytesOf(spirv) };
+    return { path: join(folder, name + (wgsl ? ".wgsl" : ".spv")), content: wgsl?.code ?? bytesOf(spirv) };
   });
   if (result.ok) session.deliverFiles(outputs);
-  return session.report(result, result.ok ? { outputs: outputs.map(({ path }) => path) } : {});
+  const wgsl = args.has("wgsl") ? result.stages.map((stage) => factsOf(stage.wgsl)) : undefined;
+  return session.report(result, result.ok ? { outputs: outputs.map(({ path }) => path), wgsl } : {});
 }
 
 function linkShaders({ args }: Session, shaders: readonly ProgramShader[]): ProgramResult {
   const { target, spirvVersion } = args.libraryOptions();
   if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
   try {
-    return compileProgram(shaders, { target, spirvVersion, optimize: args.choice("optimize", GOALS) });
+    return compileProgram(shaders, {
+      target,
+      spirvVersion,
+      optimize: args.choice("optimize", GOALS),
+      output: wgslOutput(args),
+    });
   } catch (error) {
     throw error instanceof OptionError ? new CommandError(error.message) : error;
   }

@@ -78,6 +78,7 @@ export type Code =
   | "instance-name"
   | "es-units"
   | "cannot-legalize"
+  | "not-in-wgsl"
   // The compiler's own bounds
   | "resource-limit"
   | "limit"

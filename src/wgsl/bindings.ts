@@ -1,5 +1,5 @@
 // Chooses the group and binding of each resource. WGSL needs more than Vulkan: one for the sampler of each combined
-// sampler, one for each element of an array, and one for push constants. docs/webgpu.md states the rule.
+// sampler, one for each element of an array, and one for push constants. docs/wgsl.md states the rule.
 
 import { decorationValue, nameOf } from "../ir/annotations.ts";
 import type { Instruction, IrModule, Type } from "../ir/module.ts";
@@ -9,19 +9,6 @@ import { Decoration, Op, StorageClass } from "../spirv/generated/enums.ts";
 const SAMPLER_OFFSET = 256;
 const PUSH_CONSTANT_BINDING = 255;
 export const MAX_ELEMENTS = 128;
-
-/** A resource that the WGSL declares. */
-export interface WgslBinding {
-  /** As in the source: `albedo` for both halves of a combined sampler, `maps[1]`, or the name of a block. */
-  readonly name: string;
-  /** Its name and type in the WGSL. */
-  readonly variable: string;
-  readonly type: string;
-  readonly group: number;
-  readonly binding: number;
-  readonly kind: "uniform" | "storage" | "read-only-storage" | "texture" | "storage-texture" | "sampler";
-  readonly isPushConstant: boolean;
-}
 
 export interface Slot {
   readonly group: number;

@@ -4,32 +4,17 @@ import { Factory } from "../ir/factory.ts";
 import { type EntryPoint, type IrModule, NONE } from "../ir/module.ts";
 import { CallGraph } from "../opt/call-graph.ts";
 import { ExecutionModel } from "../spirv/generated/enums.ts";
-import { planBindings, type WgslBinding } from "./bindings.ts";
+import { planBindings } from "./bindings.ts";
 import { instanceOf, writeFunction } from "./code/functions.ts";
 import { type ClipSpace, checkModes, declareIdleOutputs, entryPointText } from "./declare/entry-point.ts";
 import { passByValue } from "./prepare/arguments.ts";
 import { Survey } from "./prepare/survey.ts";
 import { tidy } from "./prepare/tidy.ts";
 import { checkUniformity } from "./prepare/uniformity.ts";
-import { type Problem, Refusal, refuse, Writer } from "./writer.ts";
+import type { Translation } from "./result.ts";
+import { Refusal, refuse, Writer } from "./writer.ts";
 
-export type { ClipSpace, Problem, WgslBinding };
-
-export interface Wgsl {
-  readonly code: string;
-  /** The source's name for it, unless WGSL reserves that. */
-  readonly entryPoint: string;
-  /** The resources that the code uses, in order of group and binding. */
-  readonly bindings: readonly WgslBinding[];
-  /** What the device must have been asked for, such as "shader-f16". */
-  readonly features: readonly string[];
-}
-
-export interface Translation {
-  /** Undefined if a problem is an error. */
-  readonly wgsl: Wgsl | undefined;
-  readonly problems: readonly Problem[];
-}
+export type { ClipSpace };
 
 const MODELS = [ExecutionModel.Vertex, ExecutionModel.Fragment, ExecutionModel.GLCompute];
 

@@ -1,8 +1,7 @@
 // Refuses an instruction that WGSL has nothing for, in the author's words where there are any.
 
 import { Op } from "../spirv/generated/enums.ts";
-import { INSTRUCTIONS } from "../spirv/generated/grammar.ts";
-import { coreTable } from "../spirv/grammar.ts";
+import { coreTable, INSTRUCTIONS } from "../spirv/grammar.ts";
 import type { Writer } from "./writer.ts";
 
 const WORDS: readonly (readonly [RegExp, string])[] = [

@@ -1,23 +1,17 @@
 // The state of one translation.
 
+import { textOf } from "../ir/annotations.ts";
 import type { Block, EntryPoint, Func, Instruction, IrModule, Type } from "../ir/module.ts";
 import { NONE } from "../ir/module.ts";
-import type { BindingPlan, WgslBinding } from "./bindings.ts";
+import type { BindingPlan } from "./bindings.ts";
 import type { Handle } from "./code/handles.ts";
 import type { Place } from "./code/places.ts";
 import type { Value } from "./code/values.ts";
 import type { Port } from "./declare/interface.ts";
 import { Scope } from "./names.ts";
 import type { Survey } from "./prepare/survey.ts";
+import type { Problem, WgslBinding } from "./result.ts";
 import type { Statement } from "./syntax.ts";
-
-export interface Problem {
-  readonly severity: "error" | "warning";
-  readonly message: string;
-  readonly hint: string | undefined;
-  /** The instruction or global variable that it is about; `NONE` for the whole module. */
-  readonly culprit: Instruction;
-}
 
 /** Ends a translation with what WGSL cannot express. */
 export class Refusal extends Error {
@@ -26,8 +20,13 @@ export class Refusal extends Error {
   }
 }
 
+/** `culprit` is the instruction that it is about, or `NONE` for the whole module. */
 export function refuse(culprit: Instruction, message: string, hint?: string): never {
-  throw new Refusal({ severity: "error", message, hint, culprit });
+  throw new Refusal({ severity: "error", message, hint, place: placeIn(culprit) });
+}
+
+function placeIn({ line }: Instruction): Problem["place"] {
+  return line && { file: textOf(line.file), line: line.line, column: line.column };
 }
 
 /** A function as it is written for one choice of texture and sampler types. */
@@ -140,6 +139,6 @@ export class Writer {
 
   warn(message: string, hint?: string): void {
     if (this.warnings.some((each) => each.message === message)) return;
-    this.warnings.push({ severity: "warning", message, hint, culprit: this.current });
+    this.warnings.push({ severity: "warning", message, hint, place: placeIn(this.current) });
   }
 }

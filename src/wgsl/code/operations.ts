@@ -1,6 +1,6 @@
 // Finds the expression for an instruction, and has the operators and the functions of SPIR-V's core.
 
-import { isOfSet, std450Of, textOf } from "../../ir/annotations.ts";
+import { std450Of, textOf } from "../../ir/annotations.ts";
 import type { Instruction } from "../../ir/module.ts";
 import { bitsIn, isScalar, isSigned, scalarOf } from "../../ir/types.ts";
 import { ExecutionModel, Op } from "../../spirv/generated/enums.ts";
@@ -113,8 +113,8 @@ export function evaluate(w: Writer, each: Instruction): Code {
   if (op >= Op.ImageSampleImplicitLod && op <= Op.ImageQuerySamples) return imageCode(w, each);
   if (op === Op.FunctionCall) return callCode(w, each);
   if (op === Op.ExtInst) {
-    if (!isOfSet(each, "GLSL.std.450")) w.refuse(`WGSL has no counterpart of the instructions of '${textOf(args[0])}'`);
-    return standardCode(w, each, std450Of(each) ?? 0);
+    const which = std450Of(each) ?? w.refuse(`WGSL has no counterpart of the instructions of '${textOf(args[0])}'`);
+    return standardCode(w, each, which);
   }
   return isAtomic(each) ? atomicCode(w, each) : otherCode(w, each);
 }

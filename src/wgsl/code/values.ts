@@ -20,12 +20,12 @@ export interface Value extends Code {
 /** Longer expressions are hard to read, and the longest are past what WGSL's compilers take. */
 const MAX_LENGTH = 160;
 
-function valueOf({ text, rank, left, operator }: Code, reads: number, isConstant: boolean): Value {
+function makeValue({ text, rank, left, operator }: Code, reads: number, isConstant: boolean): Value {
   return { text, rank, left, operator, reads, isConstant };
 }
 
 export function setName(w: Writer, { id }: Instruction, name: string): void {
-  w.values[id] = valueOf(atom(name), 0, false);
+  w.values[id] = makeValue(atom(name), 0, false);
 }
 
 /** Takes a value as an operand of the instruction being written. */
@@ -39,7 +39,7 @@ export function use(w: Writer, operand: Instruction): Value {
 function firstUse(w: Writer, constant: Instruction): Value {
   const { isConstant } = w;
   w.isConstant = true;
-  const value = valueOf(constantCode(w, constant), 0, w.isConstant);
+  const value = makeValue(constantCode(w, constant), 0, w.isConstant);
   w.isConstant = isConstant;
   w.values[constant.id] = value;
   return value;
@@ -98,7 +98,7 @@ export function define(w: Writer, each: Instruction, code: Code): void {
   const isLocal = survey.lastUse[each.id] <= survey.starts[f.block.id] + f.block.body.length;
   const fits = survey.uses[each.id] === 1 ? code.text.length <= MAX_LENGTH || isUsedNext(w, each) : isSimple(code);
   if (isLocal && fits) {
-    w.values[each.id] = valueOf(code, w.reads, w.isConstant);
+    w.values[each.id] = makeValue(code, w.reads, w.isConstant);
     if (w.reads !== 0) f.pending.push(each);
   } else defineNow(w, each, code);
 }

@@ -4,12 +4,13 @@ import { decorationOf, isDecorated, nameOf } from "../../ir/annotations.ts";
 import type { Instruction, Type } from "../../ir/module.ts";
 import { pointeeOf, storageOf } from "../../ir/types.ts";
 import { Decoration, ExecutionModel, Op, StorageClass } from "../../spirv/generated/enums.ts";
-import { elementCount, elementOf, MAX_ELEMENTS, resourceName, type Slot, type WgslBinding } from "../bindings.ts";
+import { elementCount, elementOf, MAX_ELEMENTS, resourceName, type Slot } from "../bindings.ts";
 import type { Half, Handle } from "../code/handles.ts";
 import { type Place, place } from "../code/places.ts";
 import { use } from "../code/values.ts";
 import { lacking } from "../lacking.ts";
 import { Mark } from "../prepare/survey.ts";
+import type { WgslBinding } from "../result.ts";
 import { range } from "../syntax.ts";
 import type { Writer } from "../writer.ts";
 import { outsideFunctions } from "./constants.ts";
@@ -147,7 +148,7 @@ function bind(
   type: string,
   kind: WgslBinding["kind"],
 ): string {
-  const { group, wanted, binding } = w.plan.get(resource)?.[element + offset] as Slot;
+  const { group, wanted, binding } = (w.plan.get(resource) as readonly Slot[])[element + offset];
   const subscript = subscriptOf(pointeeOf(resource.type), element);
   const name = resourceName(resource) + subscript;
   const variable = w.names.claim(`${written}${subscript}${offset > 0 ? " sampler" : ""}`);
