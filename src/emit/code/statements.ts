@@ -195,7 +195,7 @@ function loopControl(e: Emitter, hints: LoopHints, parameters: number[]): LoopCo
     parameters.push(count);
   }
   if (hints.waitQueues === undefined) return control;
-  e.require({ extension: "SPV_QCOM_multiple_wait_queues", capabilities: [Capability.MultipleWaitQueuesQCOM] });
+  // The validator asks for no capability for this hint, and glslang declares none.
   parameters.push(hints.waitQueues);
   return control | LoopControl.MultipleWaitQueuesQCOM;
 }

@@ -5,6 +5,7 @@ import { Stage } from "../../source/stage.ts";
 import { type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Capability, ImageOperands, Op } from "../../spirv/generated/enums.ts";
 import type { IntrinsicNode } from "../../tree/nodes.ts";
+import { NodeKind } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
 import {
   coordinateCount,
@@ -98,11 +99,22 @@ function emitLookupArguments(e: Emitter, node: IntrinsicNode, flags: TextureFlag
   const component = flags & TextureFlag.Gather && !isShadow(sampler) && at < values.length ? next() : NO_ID;
   // Without derivatives the level is 0, so a bias is the level. glslang gives both operands, which is invalid.
   const isBiased = hasDerivatives(e) || (flags & TextureFlag.Gather) !== 0;
-  if (at < values.length) optional.add(isBiased ? ImageOperands.Bias : ImageOperands.Lod, next());
+  if (at < values.length && !omitsBias(node, sampler))
+    optional.add(isBiased ? ImageOperands.Bias : ImageOperands.Lod, next());
   if (flags & TextureFlag.Gather && optional.has(ImageOperands.Bias | ImageOperands.Lod)) {
     e.require({ capabilities: [Capability.ImageGatherBiasLodAMD], extension: "SPV_AMD_texture_gather_bias_lod" });
   }
   return { flags, sampler, image, coordinates, reference, component, texel, optional };
+}
+
+/** glslang loses any bias of a lookup in a shadow cube array. We follow it only where the bias is zero. */
+function omitsBias({ args }: IntrinsicNode, sampler: SamplerType): boolean {
+  const bias = args[args.length - 1];
+  return isShadowCubeArray(sampler) && bias.kind === NodeKind.Constant && bias.value[0] === 0;
+}
+
+function isShadowCubeArray(sampler: SamplerType): boolean {
+  return isShadow(sampler) && sampler.dimension === Dimension.Cube && isArrayed(sampler);
 }
 
 /** Which argument of a sparse lookup takes the texel: the first after those that the flags and the type call for. */
@@ -119,8 +131,7 @@ function texelArgument(node: IntrinsicNode, sampler: SamplerType, flags: Texture
 /** Otherwise the reference of a shadow lookup is one of the coordinates. */
 function hasSeparateReference(node: IntrinsicNode, sampler: SamplerType, flags: TextureFlag): boolean {
   if (!isShadow(sampler)) return false;
-  const isFull = sampler.dimension === Dimension.Cube && isArrayed(sampler);
-  return isFull || (flags & TextureFlag.Gather) !== 0 || node.args[1].type.basic === Basic.Float16;
+  return isShadowCubeArray(sampler) || (flags & TextureFlag.Gather) !== 0 || node.args[1].type.basic === Basic.Float16;
 }
 
 function hasLevels(sampler: SamplerType): boolean {

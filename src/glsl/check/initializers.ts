@@ -143,11 +143,8 @@ function initializeConstant(context: Context, position: Position, target: Variab
     target.value = value.value;
   } else {
     if (qualifier.layout.constantId !== UNSET) {
-      context.diagnostics.warn(
-        position,
-        "bad-layout",
-        `'${target.name}' is computed from other specialization constants, so its 'constant_id' is ignored`,
-      );
+      const message = `'${target.name}' is computed from other specialization constants, and cannot have a 'constant_id'`;
+      context.diagnostics.error(position, "bad-layout", message, { hint: "without one it follows those constants" });
     }
     target.qualifier = withFlags(withLayout(qualifier, { constantId: UNSET }), qualifier.flags | Flag.SpecConstant);
     target.specialization = value;

@@ -8,10 +8,11 @@ import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { isStep, Operator } from "../../tree/operators.ts";
 import { SymbolKind } from "../../tree/symbols.ts";
 import { walk } from "../../tree/walk.ts";
-import { Basic, isIntegral } from "../../types/basic.ts";
+import { Basic, isIntegral, traits } from "../../types/basic.ts";
+import { UNSET } from "../../types/layout.ts";
 import { referenceStride } from "../../types/memory-layout.ts";
 import type { Qualifier } from "../../types/qualifier.ts";
-import { contains, isUnsizedArray, sameType } from "../../types/queries.ts";
+import { contains, isNumeric, isUnsizedArray, sameType } from "../../types/queries.ts";
 import {
   ACCELERATION_STRUCTURE,
   arrayType,
@@ -55,9 +56,19 @@ export function defineReference(
     context.diagnostics.error(named.position, "redefinition", `'${named.name.text}' is already defined`);
     return;
   }
+  checkAlignment(context, named, qualifier, members);
   type.qualifier = qualifier;
   const copies = new Map<Type, Type>();
   for (const member of members) type.referent.members.push({ ...member, type: copyOf(member.type, copies) });
+}
+
+function checkAlignment(context: Context, named: Named, { layout }: Qualifier, members: readonly Member[]): void {
+  if (layout.referenceAlign === UNSET) return;
+  const isTooWide = (part: Type): boolean => isNumeric(part) && traits[part.basic].bits > 8 * layout.referenceAlign;
+  const member = members.find(({ type }) => contains(type, isTooWide));
+  if (member === undefined) return;
+  const message = `'buffer_reference_align' is ${layout.referenceAlign}, less than the size of a scalar of '${member.name}'`;
+  context.diagnostics.error(named.position, "bad-layout", message);
 }
 
 /** In glslang's SPIR-V, the structs within a referent are types of their own. */

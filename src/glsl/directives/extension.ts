@@ -29,7 +29,7 @@ interface Rules {
 const MESH: Feature = { desktop: 450, es: 320, stages: Stages.Task | Stages.Mesh | Stages.Fragment };
 const SUBGROUP: Rules = { implies: ["GL_KHR_shader_subgroup_basic"] };
 
-const rules: Readonly<Partial<Record<Extension, Rules>>> = {
+export const extensionRules: Readonly<Partial<Record<Extension, Rules>>> = {
   GL_ANDROID_extension_pack_es31a: {
     implies: [
       "GL_EXT_geometry_shader",
@@ -115,11 +115,11 @@ function setBehaviour(unit: Unit, position: Position, extension: Extension, beha
     unit.dialect.behaviours.set(extension, behaviour);
     unit.module.extensions.add(extension);
   }
-  for (const implied of rules[extension]?.implies ?? []) setBehaviour(unit, position, implied, behaviour);
+  for (const implied of extensionRules[extension]?.implies ?? []) setBehaviour(unit, position, implied, behaviour);
 }
 
 function checkRules({ dialect, diagnostics }: Unit, position: Position, extension: Extension): void {
-  const { needs, spirv = SpirvVersion.None, excludes } = rules[extension] ?? {};
+  const { needs, spirv = SpirvVersion.None, excludes } = extensionRules[extension] ?? {};
   if (needs !== undefined) dialect.require(position, needs, `'${extension}'`);
   if (dialect.target.spirv < spirv) {
     diagnostics.error(position, "wrong-target", `'${extension}' needs SPIR-V 1.${(spirv >> 8) & 0xff} or later`);
