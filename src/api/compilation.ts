@@ -48,7 +48,7 @@ export class Compilation {
     const { tokens } = (hlsl ? openHlsl : openSource)(
       path,
       sourceText(content),
-      { ...options, listener },
+      { ...options, ...hlsl, listener },
       sources,
       diagnostics,
     );
@@ -56,9 +56,15 @@ export class Compilation {
     return diagnostics.errorCount === errorsBefore ? text : undefined;
   }
 
-  parse({ path, content, options, hlsl }: Unit): Module {
+  /** For a unit that has one entry point. */
+  parse(unit: Unit): Module {
+    return this.parseAll(unit)[0];
+  }
+
+  /** A module for each entry point, and at least one. Only HLSL whose entry point is left open can have several. */
+  parseAll({ path, content, options, hlsl }: Unit): Module[] {
     if (hlsl) return parseHlsl(path, sourceText(content), { ...options, ...hlsl }, this.sources, this.diagnostics);
-    return parseGlsl(path, sourceText(content), options, this.sources, this.diagnostics);
+    return [parseGlsl(path, sourceText(content), options, this.sources, this.diagnostics)];
   }
 
   /** Gives one module for each stage. */

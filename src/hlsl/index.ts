@@ -5,24 +5,50 @@ import type { Sources } from "../source/sources.ts";
 import { emptyModule, type Module } from "../tree/module.ts";
 import { newContext } from "./check/context.ts";
 import { checkUnit } from "./check/declarations.ts";
+import { chooseEntryPoints } from "./entry-points.ts";
+import { parseWithImports } from "./modules.ts";
 import type { HlslOptions } from "./options.ts";
-import { parseUnit } from "./parse/declarations.ts";
-import { Parser } from "./parse/parser.ts";
-import { openHlsl } from "./source.ts";
 
 /** The shader model, as glslang numbers it. */
 const VERSION = 500;
 
-/** Never throws. After an error the module holds what could be made out, and is not valid. */
+/**
+ * Gives a module for each entry point, and at least one. Never throws. After an error the last module holds what could
+ * be made out, and is not valid.
+ */
 export function parseHlsl(
   path: string,
   text: string,
   options: HlslOptions,
   sources: Sources,
   diagnostics: Diagnostics,
-): Module {
+): Module[] {
   const earlierErrors = diagnostics.errorCount;
-  const { stage, target, entryPoint: entryPointName } = options;
+  const unit = diagnostics.attempt(() => parseWithImports(path, text, options, sources, diagnostics));
+  const entryPoints = unit && diagnostics.attempt(() => chooseEntryPoints(unit, options, diagnostics));
+  const modules: Module[] = [];
+  for (const own of entryPoints ?? [options]) {
+    const module = moduleFor(own, sources);
+    diagnostics.attempt(() => {
+      if (unit === undefined || entryPoints === undefined) return;
+      checkUnit(newContext(own, diagnostics, module), unit);
+      module.isComplete = true;
+    });
+    module.isValid = diagnostics.errorCount === earlierErrors;
+    modules.push(module);
+    if (!module.isValid) break;
+  }
+  return modules;
+}
+
+function moduleFor(options: HlslOptions, sources: Sources): Module {
+  const {
+    stage,
+    target,
+    entryPoint: entryPointName,
+    isSlang = false,
+    packing = isSlang ? "standard" : "hlsl",
+  } = options;
   const module = emptyModule({
     language: "hlsl",
     stage,
@@ -33,11 +59,7 @@ export function parseHlsl(
     entryPointName,
   });
   module.mimicsGlslang = options.mimicsGlslang ?? false;
-  diagnostics.attempt(() => {
-    const declarations = parseUnit(new Parser(openHlsl(path, text, options, sources, diagnostics), diagnostics));
-    checkUnit(newContext(options, diagnostics, module), declarations);
-    module.isComplete = true;
-  });
-  module.isValid = diagnostics.errorCount === earlierErrors;
+  module.shortCircuits = isSlang || options.version === 2021;
+  module.hasHlslOffsets = packing === "hlsl";
   return module;
 }

@@ -11,6 +11,8 @@ const BINARY = /0b([01]*)(u?)/iy;
 const INFINITY = /1\.#INF/y;
 /** Any float, and an integer with a float's suffix. A dot before a swizzle, as in `0.xxx`, is not part of the number. */
 const FLOAT = /((?:\d+\.(?![xr][xyzwrgba]{0,3}\b)\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+|\d+(?=[fh]))(lf|hf|[fhl])?/iy;
+/** One that may need 64 bits, by its suffix or its size. */
+const WIDE_INTEGER = /(0x[\da-f]+|[1-9]\d*|0)(?:(u?ll|llu)|u)?\b/iy;
 const SWIZZLED_INTEGER = /\d+(?=\.[xr])/y;
 
 /** See `Host.readLiteral`. */
@@ -51,6 +53,11 @@ export function readHlslLiteral(
   if (match !== null) return yields(match, Basic.Float, Infinity);
   match = read(FLOAT);
   if (match !== null) return yields(match, floatBasic(match[2]?.toLowerCase()), Number(match[1]));
+  match = read(WIDE_INTEGER);
+  if (match !== null && (match[2] || BigInt(match[1]) >> 32n !== 0n) && BigInt(match[1]) >> 64n === 0n) {
+    const basic = /u/i.test(match[0]) || BigInt(match[1]) >> 63n !== 0n ? Basic.Uint64 : Basic.Int64;
+    return yields(match, basic, wrapInteger(BigInt(match[1]), basic));
+  }
   match = read(SWIZZLED_INTEGER);
   return match === null ? undefined : yields(match, Basic.Int, wrapInteger(BigInt(match[0]), Basic.Int));
 }

@@ -3,9 +3,37 @@
 import type { PreprocessOptions } from "../preprocess/host.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
+import type { MatrixOrder } from "../types/layout.ts";
+
+/** Added to the numbers of the registers of one kind, in one space or in all. */
+export interface RegisterShift {
+  readonly register: "b" | "t" | "u" | "s";
+  readonly by: number;
+  readonly space?: number;
+}
+
+export interface Slot {
+  readonly binding: number;
+  readonly set: number;
+}
 
 /** What only HLSL has. Each may be left out. */
 export interface HlslSettings {
+  readonly isSlang?: boolean;
+  /**
+   * From 2021 on, `&&`, `||` and `?:` skip what does not count. Before it, the variable of a `for` outlives its loop.
+   * Left out, it is as in glslang, which does neither.
+   */
+  readonly version?: 2018 | 2021;
+  /** How matrices are stored unless they say, in HLSL's terms. */
+  readonly matrixOrder?: MatrixOrder;
+  /** How the members of buffers are placed; "hlsl" if left out, except in Slang. */
+  readonly packing?: "hlsl" | "standard" | "scalar" | "direct3d";
+  readonly shifts?: readonly RegisterShift[];
+  /** Where `$Global` is bound. */
+  readonly globals?: Slot;
+  readonly resourceHeap?: Slot;
+  readonly samplerHeap?: Slot;
   /** `half` and the `min16` types are 16 bits wide, and not 32 with a lower precision. */
   readonly has16BitTypes?: boolean;
   /** Reads `sampler2D`, `tex2D` and the semantics `POSITION`, `COLOR` and `VPOS` as DirectX 9 did. */
@@ -16,6 +44,10 @@ export interface HlslSettings {
   readonly invertsY?: boolean;
   /** Gives a pixel shader's `SV_Position` the w of Direct3D, which is the reciprocal of Vulkan's. */
   readonly hasDirectXPositionW?: boolean;
+  /** Which of `stage` and the entry point were not given, so that `[shader("…")]` may decide them. */
+  readonly open?: { readonly stage: boolean; readonly entry: boolean };
+  /** The target was not given, and becomes the first that has what the shader needs. */
+  readonly raisesTarget?: boolean;
   /** See `Module.mimicsGlslang`. */
   readonly mimicsGlslang?: boolean;
   /** Gives `RWTexture`s and `RWBuffer`s no format. */

@@ -38,7 +38,7 @@ const PREDEFINED = new Map([
 export class HlslHost implements Host {
   readonly stopsAtError = false;
   readonly isRelaxed = true;
-  readonly pastesExpanded = true;
+  readonly pastesExpanded: boolean;
   readonly numbersNextLine = true;
   readonly readLiteral = readHlslLiteral;
   /** What `#pragma pack_matrix` last said. */
@@ -47,10 +47,16 @@ export class HlslHost implements Host {
   constructor(
     private readonly options: HlslOptions,
     private readonly diagnostics: Diagnostics,
-  ) {}
+  ) {
+    this.pastesExpanded = !options.isSlang && options.version === undefined;
+    if (options.matrixOrder === "row_major") this.pragmaOrder = modifiers.row_major.matrixOrder;
+  }
 
   predefined(name: string): number | undefined {
     const { client, semanticsVersion } = this.options.target;
+    if (name === "__SLANG__") return this.options.isSlang ? 1 : undefined;
+    if (name === "__HLSL_VERSION") return this.options.version;
+    if (name === "__HLSL_ENABLE_16_BIT") return this.options.has16BitTypes ? 1 : undefined;
     return name === "VULKAN" && client === "vulkan" ? semanticsVersion : PREDEFINED.get(name);
   }
 

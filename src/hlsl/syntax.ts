@@ -26,21 +26,36 @@ export interface LayoutSyntax extends NameSyntax {
   readonly value: ExpressionSyntax | undefined;
 }
 
+/** What stands in angle brackets. A lone name counts as a type, though it may be a constant's. */
+export type TemplateArgumentSyntax = TypeSyntax | ExpressionSyntax;
+
+/** `T*` is read as `Ptr<T>`. */
 export interface TypeSyntax extends NameSyntax {
   readonly kind: "type";
   /** `static`, `inout`, `row_major` and the like. */
   readonly modifiers: readonly NameSyntax[];
   readonly layout: readonly LayoutSyntax[];
-  /** Those in angle brackets. A lone name counts as a type, though it may be a constant's. */
-  readonly args: readonly (TypeSyntax | ExpressionSyntax)[] | undefined;
+  readonly args: readonly TemplateArgumentSyntax[] | undefined;
+  /** What stands before the `::`, if that has arguments. */
+  readonly owner?: TypeSyntax;
   /** Present where the type is defined in place. */
-  readonly definition: StructSyntax | undefined;
+  readonly definition: StructSyntax | EnumSyntax | undefined;
   /** What `#pragma pack_matrix` last said. */
   readonly pragmaOrder: MatrixOrder | undefined;
 }
 
 export interface StructSyntax extends NameSyntax {
-  readonly members: readonly (VariablesSyntax | FunctionSyntax)[];
+  readonly kind: "struct" | "interface";
+  readonly bases: readonly TypeSyntax[];
+  readonly members: readonly MemberSyntax[];
+}
+
+export interface EnumSyntax extends NameSyntax {
+  readonly kind: "enum";
+  /** Whether its values are known only within it. */
+  readonly isScoped: boolean;
+  readonly underlying: TypeSyntax | undefined;
+  readonly values: readonly (NameSyntax & { readonly value: ExpressionSyntax | undefined })[];
 }
 
 export interface RegisterSyntax extends NameSyntax {
@@ -56,6 +71,8 @@ export interface Suffixes {
   register?: RegisterSyntax;
   packOffset?: NameSyntax & { readonly component: string | undefined };
   layout?: readonly LayoutSyntax[];
+  /** Of a bitfield. */
+  width?: ExpressionSyntax;
 }
 
 export interface DeclaratorSyntax extends NameSyntax {
@@ -83,8 +100,11 @@ export interface ParameterSyntax extends Attributed {
   readonly declarator: DeclaratorSyntax;
 }
 
+/** An operator has a name such as `operator+`. */
 export interface FunctionSyntax extends Attributed, NameSyntax {
   readonly kind: "function";
+  /** Those that it is a specialization for. */
+  readonly args?: readonly TemplateArgumentSyntax[];
   readonly returns: TypeSyntax;
   readonly parameters: readonly ParameterSyntax[];
   readonly suffixes: Suffixes;
@@ -105,12 +125,50 @@ export interface NamespaceSyntax extends NameSyntax {
   readonly declarations: readonly DeclarationSyntax[];
 }
 
-export type DeclarationSyntax = VariablesSyntax | FunctionSyntax | BufferSyntax | NamespaceSyntax;
+export interface TemplateParameterSyntax extends NameSyntax {
+  /** Undefined for a parameter that is a type. */
+  readonly type: TypeSyntax | undefined;
+  readonly fallback: TemplateArgumentSyntax | undefined;
+}
+
+/** Of a function, a struct or an alias. */
+export interface TemplateSyntax extends NameSyntax {
+  readonly kind: "template";
+  readonly parameters: readonly TemplateParameterSyntax[];
+  readonly declaration: VariablesSyntax | FunctionSyntax;
+}
+
+/** `using namespace a` or `using a::b`. */
+export interface UsingSyntax extends NameSyntax {
+  readonly kind: "using";
+  readonly isNamespace: boolean;
+}
+
+export interface ImportSyntax extends Located {
+  readonly kind: "import";
+  readonly unit: UnitSyntax;
+}
+
+/** One file with all that it includes. Whatever imports it has the same object. */
+export interface UnitSyntax {
+  readonly path: string;
+  readonly isSlang: boolean;
+  readonly declarations: readonly DeclarationSyntax[];
+}
+
+export type MemberSyntax = VariablesSyntax | FunctionSyntax | TemplateSyntax | UsingSyntax;
+export type DeclarationSyntax = MemberSyntax | BufferSyntax | NamespaceSyntax | ImportSyntax;
 
 type Form<Kind extends string, Fields> = Located & { readonly kind: Kind } & Readonly<Fields>;
 
-export type CallSyntax = Form<"call", { name: string; args: readonly ExpressionSyntax[] }>;
-export type MethodSyntax = Form<"method", { base: ExpressionSyntax; name: string; args: readonly ExpressionSyntax[] }>;
+interface Called {
+  readonly name: string;
+  readonly typeArgs: readonly TemplateArgumentSyntax[] | undefined;
+  readonly args: readonly ExpressionSyntax[];
+}
+
+export type CallSyntax = Form<"call", Called>;
+export type MethodSyntax = Form<"method", Called & { base: ExpressionSyntax }>;
 export type IndexSyntax = Form<"index", { base: ExpressionSyntax; index: ExpressionSyntax }>;
 export type BinarySyntax = Form<"binary", { operator: Operator; left: ExpressionSyntax; right: ExpressionSyntax }>;
 export type ListSyntax = Form<"list", { items: readonly ExpressionSyntax[] }>;
@@ -119,11 +177,14 @@ export type ExpressionSyntax =
   | Form<"literal", { basic: Basic; value: Scalar }>
   | Form<"string", { text: string }>
   | Form<"name", { name: string }>
+  /** A name or a call within a type that has arguments: `Limits<int>::most`. */
+  | Form<"scoped", { owner: TypeSyntax; member: Form<"name", { name: string }> | CallSyntax }>
+  | Form<"sizeof", { operand: TemplateArgumentSyntax }>
   | Form<"field", { base: ExpressionSyntax; name: string }>
   | Form<"unary", { operator: Operator; operand: ExpressionSyntax }>
   | Form<"assign", { operator: Operator; left: ExpressionSyntax; right: ExpressionSyntax }>
   | Form<"conditional", { condition: ExpressionSyntax; whenTrue: ExpressionSyntax; whenFalse: ExpressionSyntax }>
-  /** A cast, or a constructor whose type has arguments of its own. Any other constructor reads as a call. */
+  /** A cast. A constructor reads as a call. */
   | Form<
       "construct",
       { type: TypeSyntax; dimensions: readonly (ExpressionSyntax | undefined)[]; args: readonly ExpressionSyntax[] }
@@ -157,5 +218,6 @@ export type StatementSyntax =
   | SwitchSyntax
   | LoopSyntax
   | VariablesSyntax
+  | UsingSyntax
   | Form<"expression" | "return" | "case", { value: ExpressionSyntax | undefined }>
   | Form<"break" | "continue" | "discard", object>;

@@ -21,7 +21,19 @@ const scalars: Readonly<Record<string, ScalarRow>> = {
   int: { basic: Basic.Int },
   uint: { basic: Basic.Uint },
   dword: { basic: Basic.Uint },
+  int8_t: { basic: Basic.Int8 },
+  uint8_t: { basic: Basic.Uint8 },
+  int16_t: { basic: Basic.Int16 },
+  uint16_t: { basic: Basic.Uint16 },
+  int32_t: { basic: Basic.Int },
+  uint32_t: { basic: Basic.Uint },
+  int64_t: { basic: Basic.Int64 },
   uint64_t: { basic: Basic.Uint64 },
+  float16_t: { basic: Basic.Float16 },
+  float32_t: { basic: Basic.Float },
+  float64_t: { basic: Basic.Double },
+  int8_t4_packed: { basic: Basic.Uint },
+  uint8_t4_packed: { basic: Basic.Uint },
   half: { basic: Basic.Float, narrow: Basic.Float16 },
   float: { basic: Basic.Float },
   double: { basic: Basic.Double },
@@ -38,11 +50,12 @@ const NUMERIC_NAME = /^(\w+?)(?:([1-4])(?:x([1-4]))?)?$/;
 export function numericTypeNamed(
   name: string,
   has16BitTypes: boolean,
+  isSlang = false,
 ): { type: NumericType; precision: Precision } | undefined {
   const [, scalar = "", first, second] = NUMERIC_NAME.exec(name) ?? [];
   if (!Object.hasOwn(scalars, scalar)) return undefined;
   const { narrow, precision = Precision.None } = scalars[scalar];
-  const basic = (has16BitTypes && narrow) || scalars[scalar].basic;
+  const basic = ((has16BitTypes || (isSlang && scalar === "half")) && narrow) || scalars[scalar].basic;
   if (second !== undefined) return { type: matrixType(basic, Number(first), Number(second)), precision };
   return { type: first === undefined ? scalarType(basic) : vectorType(basic, Number(first)), precision };
 }
@@ -50,15 +63,17 @@ export function numericTypeNamed(
 export type BufferKind = "structured" | "append" | "consume" | "bytes";
 
 export type ObjectRow =
-  | { readonly kind: "vector" | "matrix" | "void" | "string" }
+  | { readonly kind: "vector" | "matrix" | "void" | "string" | "pointer" | "scene" | "ray-query" }
+  /** The outputs of a mesh shader, by the modifier that HLSL has for them. */
+  | { readonly kind: "mesh-output"; readonly word: string }
   | { readonly kind: "texture"; readonly form: SamplerForm; readonly dimension: Dimension; readonly flags: SamplerFlag }
   /** Without a dimension, unless it is one of DirectX 9. */
   | { readonly kind: "sampler"; readonly dimension: Dimension; readonly flags: SamplerFlag }
   | { readonly kind: "buffer"; readonly buffer: BufferKind; readonly isWritable: boolean }
-  | { readonly kind: "constant-buffer" | "texture-buffer" | "input-patch" | "output-patch" }
+  | { readonly kind: "constant-buffer" | "parameter-block" | "texture-buffer" | "input-patch" | "output-patch" }
   | { readonly kind: "stream"; readonly primitive: Primitive };
 
-const { Arrayed, Multisample } = SamplerFlag;
+const { Arrayed, Multisample, Shadow } = SamplerFlag;
 
 function texture(dimension: Dimension, flags = SamplerFlag.None, form = SamplerForm.Texture): ObjectRow {
   return { kind: "texture", form, dimension, flags };
@@ -66,6 +81,10 @@ function texture(dimension: Dimension, flags = SamplerFlag.None, form = SamplerF
 
 function image(dimension: Dimension, flags = SamplerFlag.None): ObjectRow {
   return texture(dimension, flags, SamplerForm.Image);
+}
+
+function combined(dimension: Dimension, flags = SamplerFlag.None): ObjectRow {
+  return texture(dimension, flags, SamplerForm.Combined);
 }
 
 function sampler(dimension: Dimension, flags = SamplerFlag.None): ObjectRow {
@@ -98,6 +117,21 @@ const objects: Readonly<Record<string, ObjectRow>> = {
   RWTexture2D: image(Dimension.D2),
   RWTexture2DArray: image(Dimension.D2, Arrayed),
   RWTexture3D: image(Dimension.D3),
+  RWTexture2DMS: image(Dimension.D2, Multisample),
+  RWTexture2DMSArray: image(Dimension.D2, Multisample | Arrayed),
+  Sampler1D: combined(Dimension.D1),
+  Sampler1DArray: combined(Dimension.D1, Arrayed),
+  Sampler2D: combined(Dimension.D2),
+  Sampler2DArray: combined(Dimension.D2, Arrayed),
+  Sampler2DMS: combined(Dimension.D2, Multisample),
+  Sampler2DMSArray: combined(Dimension.D2, Multisample | Arrayed),
+  Sampler3D: combined(Dimension.D3),
+  SamplerCube: combined(Dimension.Cube),
+  SamplerCubeArray: combined(Dimension.Cube, Arrayed),
+  Sampler2DShadow: combined(Dimension.D2, Shadow),
+  Sampler2DArrayShadow: combined(Dimension.D2, Shadow | Arrayed),
+  SamplerCubeShadow: combined(Dimension.Cube, Shadow),
+  SamplerCubeArrayShadow: combined(Dimension.Cube, Shadow | Arrayed),
   SubpassInput: texture(Dimension.None, SamplerFlag.None, SamplerForm.Subpass),
   SubpassInputMS: texture(Dimension.None, Multisample, SamplerForm.Subpass),
 
@@ -116,6 +150,15 @@ const objects: Readonly<Record<string, ObjectRow>> = {
   ByteAddressBuffer: buffer("bytes", false),
   RWByteAddressBuffer: buffer("bytes", true),
   ConstantBuffer: { kind: "constant-buffer" },
+  ParameterBlock: { kind: "parameter-block" },
+  Ptr: { kind: "pointer" },
+  ConstBufferPointer: { kind: "pointer" },
+  "vk::BufferPointer": { kind: "pointer" },
+  RaytracingAccelerationStructure: { kind: "scene" },
+  RayQuery: { kind: "ray-query" },
+  OutputVertices: { kind: "mesh-output", word: "vertices" },
+  OutputIndices: { kind: "mesh-output", word: "indices" },
+  OutputPrimitives: { kind: "mesh-output", word: "primitives" },
   TextureBuffer: { kind: "texture-buffer" },
 
   InputPatch: { kind: "input-patch" },
@@ -127,7 +170,13 @@ const objects: Readonly<Record<string, ObjectRow>> = {
 
 /** The types that are not named by their components. */
 export function objectTypeNamed(name: string): ObjectRow | undefined {
-  return Object.hasOwn(objects, name) ? objects[name] : undefined;
+  const plain = isRasterizerOrdered(name) ? name.replace("RasterizerOrdered", "RW") : name;
+  return Object.hasOwn(objects, plain) ? objects[plain] : undefined;
+}
+
+/** Such a view is an `RW` one that overlapping pixels reach in the order of their primitives. */
+export function isRasterizerOrdered(name: string): boolean {
+  return name.startsWith("RasterizerOrdered");
 }
 
 export function isBuiltInTypeName(name: string): boolean {

@@ -6,6 +6,12 @@ import { type Type, TypeKind } from "../types/type.ts";
 
 const DIMENSIONS = ["", "Texture1D", "Texture2D", "Texture3D", "TextureCube", "", "Buffer"];
 
+const OPAQUE_NAMES: Partial<Record<Basic, string>> = {
+  [Basic.AccelerationStructure]: "RaytracingAccelerationStructure",
+  [Basic.RayQuery]: "RayQuery",
+  [Basic.Abstract]: "element of a heap",
+};
+
 export function spellType(type: Type, lengths = ""): string {
   const { name } = traits[type.basic];
   switch (type.kind) {
@@ -19,14 +25,17 @@ export function spellType(type: Type, lengths = ""): string {
       return (type.name || (type.basic === Basic.Block ? "buffer" : "struct")) + lengths;
     case TypeKind.Sampler:
       return spellResource(type) + lengths;
+    case TypeKind.Reference:
+      return `${spellType(type.referent.members[0].type)}*${lengths}`;
     default:
-      return name + lengths;
+      return (OPAQUE_NAMES[type.basic] ?? name) + lengths;
   }
 }
 
 function spellResource({ form, dimension, flags }: SamplerType): string {
   if (form === SamplerForm.Sampler) return flags & SamplerFlag.Shadow ? "SamplerComparisonState" : "SamplerState";
-  if (form === SamplerForm.Combined) return "sampler";
+  if (form === SamplerForm.Combined)
+    return DIMENSIONS[dimension].replace("Texture", "Sampler") + (flags & SamplerFlag.Arrayed ? "Array" : "");
   const base =
     form === SamplerForm.Subpass ? "SubpassInput" : (form === SamplerForm.Image ? "RW" : "") + DIMENSIONS[dimension];
   return base + (flags & SamplerFlag.Multisample ? "MS" : "") + (flags & SamplerFlag.Arrayed ? "Array" : "");

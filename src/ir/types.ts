@@ -1,6 +1,6 @@
 // Reads types, and the constants that have them.
 
-import { Op, type StorageClass } from "../spirv/generated/enums.ts";
+import { Op, StorageClass } from "../spirv/generated/enums.ts";
 import type { Instruction, Type } from "./module.ts";
 
 export function isPointer(type: Type): boolean {
@@ -93,4 +93,9 @@ export function rootOf(pointer: Instruction): Instruction {
   let root = pointer;
   while (isAccessChain(root)) root = root.args[0];
   return root;
+}
+
+/** Whether it is a pointer that is no number, and so cannot be kept in memory or chosen at run time. */
+export function isLogicalPointer(type: Type): boolean {
+  return isPointer(type) && storageOf(type) !== StorageClass.PhysicalStorageBuffer;
 }

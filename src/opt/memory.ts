@@ -2,7 +2,7 @@
 
 import { decorationValue, isDecorated } from "../ir/annotations.ts";
 import type { Instruction, IrModule, Type } from "../ir/module.ts";
-import { isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../ir/types.ts";
+import { isLogicalPointer, isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../ir/types.ts";
 import { BuiltIn, Decoration, ExecutionModel, MemoryAccess, Op, StorageClass } from "../spirv/generated/enums.ts";
 
 export enum Nature {
@@ -60,9 +60,10 @@ export class Memory {
     return nature;
   }
 
-  /** Whether the type is, or has within it, an image, a sampler or a buffer's array of unknown length. */
+  /** Whether the type is, or has within it, an image, a sampler, a pointer to a buffer or a buffer's array of unknown length. */
   holdsHandle(type: Type): boolean {
-    if (type.op !== Op.TypeStruct && type.op !== Op.TypeArray) return isOpaque(type) || type.op === Op.TypeRuntimeArray;
+    if (type.op !== Op.TypeStruct && type.op !== Op.TypeArray)
+      return isOpaque(type) || isLogicalPointer(type) || type.op === Op.TypeRuntimeArray;
     let holds = this.handleHolders.get(type);
     if (holds === undefined) {
       holds = type.args.some((part) => this.holdsHandle(part));

@@ -9,6 +9,7 @@ export type Code =
   | "bad-condition"
   | "error-directive"
   | "include"
+  | "import"
   | "line-continuation"
   | "unterminated"
   | "pragma"

@@ -21,6 +21,8 @@ export const Limit = {
   ExpandedTokens: 16_000_000,
   /** The components that one cast or list of HLSL spells out. */
   FilledComponents: 1 << 20,
+  /** Templates that are instantiated for one another, and in Slang declarations that are used before they stand. */
+  Instantiations: 100,
   PrintedErrors: 100,
   /** The same for the log of the drop-in, where a tool may look for every line that glslang would print. */
   LoggedErrors: 1000,

@@ -16,7 +16,8 @@ export interface ModuleHeader {
   readonly stage: Stage;
   readonly version: number;
   readonly profile: Profile;
-  readonly target: Target;
+  /** HLSL raises it to what the shader needs, unless it was given. */
+  target: Target;
   /** Shared by all the units of one compile, so that positions stay apart when they are linked. */
   readonly sources: Sources;
   /** The name that the entry point has in the tree and in SPIR-V. */

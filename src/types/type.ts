@@ -81,7 +81,7 @@ export interface StructType extends TypeBase {
   /** Empty for a struct without a name. */
   readonly name: string;
   readonly members: Member[];
-  /** Of a `buffer_type`, which can be a member of a heap: how the block was declared. */
+  /** Of a `buffer_type`, which can be a member of a heap, and of HLSL's buffers, which can be values: how the block was declared. */
   readonly asBuffer?: Qualifier;
 }
 

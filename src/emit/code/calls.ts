@@ -8,9 +8,10 @@ import type { Parameter } from "../../tree/symbols.ts";
 import { Flag, hasFlag, isOutputParameter, Storage } from "../../types/qualifier.ts";
 import { FUNCTION } from "../../types/type.ts";
 import { Passing, passingOf } from "../declare/functions.ts";
+import { isBufferValue } from "../declare/types.ts";
 import type { DeclaredFunction, Emitter } from "../emitter.ts";
 import { Marks, mark, precisionMarks, uniformityMarks } from "../marks.ts";
-import { load, store, throughVariable } from "./copies.ts";
+import { bufferAt, load, store, throughVariable } from "./copies.ts";
 import { emitPlace, emitValue } from "./expressions.ts";
 import { type Place, placeAt, placeHolding, pointerTo } from "./places.ts";
 import { isOverwrittenLater } from "./side-effects.ts";
@@ -57,7 +58,7 @@ function pass(e: Emitter, arg: Expression, place: Place, parameter: Parameter, t
   const marks = precisionMarks(parameter.precision);
   switch (passingOf(e, parameter)) {
     case Passing.Reference:
-      return pointerTo(e, place);
+      return pointerTo(e, isBufferValue(e, arg.type) ? bufferAt(e, place) : place);
     case Passing.Value: {
       const fits = place.type === type && precisionMarks(arg.precision) === marks;
       return fits ? place.base : throughVariable(e, place.base, type, marks, "arg");

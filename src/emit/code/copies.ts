@@ -8,9 +8,9 @@ import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
 import { isPlainMatrix } from "../declare/matrix-types.ts";
-import { valueType } from "../declare/types.ts";
+import { isBufferValue, valueType } from "../declare/types.ts";
 import type { Emitter } from "../emitter.ts";
-import { type Marks, mark, markPrecision, precisionMarks, uniformityMarks } from "../marks.ts";
+import { Marks, mark, markPrecision, precisionMarks, uniformityMarks } from "../marks.ts";
 import { extract, uniformConstant } from "./composites.ts";
 import { storeAt } from "./memory-access.ts";
 import { loadRaw, type Place, placeAt, placeLike, pointerTo, pushPart, storeRaw, typeAt } from "./places.ts";
@@ -18,10 +18,17 @@ import { loadRaw, type Place, placeAt, placeLike, pointerTo, pushPart, storeRaw,
 /** The value of `node`, which is at the place. A struct keeps the layout that it has there. */
 export function load(e: Emitter, place: Place, node: Expression): Id {
   e.code.position = node.position;
+  if (isBufferValue(e, node.type)) return mark(e, pointerTo(e, bufferAt(e, place)), place.marks);
   const value = loadRaw(e, place, precisionMarks(node.precision) | uniformityMarks(node));
   return node.type.basic === Basic.Bool || isPlainMatrix(e, node.type)
     ? adapt(e, value, valueType(e, node.type))
     : value;
+}
+
+/** The buffer that is at the place, or that the pointer there leads to. */
+export function bufferAt(e: Emitter, place: Place): Place {
+  if (place.type.op !== Op.TypePointer) return place;
+  return placeAt(e, loadRaw(e, place, Marks.None));
 }
 
 export function store(e: Emitter, place: Place, value: Id): void {

@@ -22,7 +22,7 @@ import { TypeKind, UINT } from "../../types/type.ts";
 import { constantOf } from "../declare/constants.ts";
 import { isReshaped, reshape } from "../declare/reshaped.ts";
 import { accessMember } from "../declare/struct-types.ts";
-import { valueType } from "../declare/types.ts";
+import { isBufferValue, valueType } from "../declare/types.ts";
 import { variableId } from "../declare/variables.ts";
 import type { Emitter } from "../emitter.ts";
 import { emitIntrinsic } from "../intrinsics/index.ts";
@@ -31,7 +31,7 @@ import { emitCall } from "./calls.ts";
 import { conditionalPlace, isShortCircuit, shortCircuit } from "./conditionals.ts";
 import { emitConstructor } from "./constructors.ts";
 import { convert } from "./conversions.ts";
-import { load, store } from "./copies.ts";
+import { bufferAt, load, store } from "./copies.ts";
 import { emitGenericLength } from "./generic-values.ts";
 import { heapsOf } from "./heaps.ts";
 import { accessedMemory, requireResourceIndex } from "./memory-access.ts";
@@ -151,10 +151,14 @@ function arrived(e: Emitter, place: Place, { type }: Expression): Place {
 function memberPlace(e: Emitter, node: MemberNode): Place {
   const { type } = node.base;
   const isReference = type.kind === TypeKind.Reference;
-  const place = isReference ? placeBehind(e, emitValue(e, node.base), type) : emitPlace(e, node.base);
+  const place = isReference ? placeBehind(e, emitValue(e, node.base), type) : structPlace(e, node.base);
   const struct = isReference ? type.referent : type;
   place.memory |= accessedMemory(e, node.qualifier);
   return pushPart(e, place, struct.kind === TypeKind.Struct ? accessMember(e, struct, node.index, place.type) : 0);
+}
+
+function structPlace(e: Emitter, node: Expression): Place {
+  return isBufferValue(e, node.type) ? bufferAt(e, emitPlace(e, node)) : emitPlace(e, node);
 }
 
 /** Evaluates an expression whose value nothing uses. */
@@ -201,7 +205,7 @@ function commaPlace(e: Emitter, node: BinaryNode): Place {
 
 /** The commonest expression of all, so it does without a place. */
 function variableValue(e: Emitter, node: VariableNode): Id {
-  if (e.usesVulkanModel || isReshaped(node)) return load(e, emitPlace(e, node), node);
+  if (e.usesVulkanModel || isReshaped(node) || isBufferValue(e, node.type)) return load(e, emitPlace(e, node), node);
   e.code.position = node.position;
   const id = variableId(e, node);
   if (e.typeOf(id).op !== Op.TypePointer) return id;
@@ -325,7 +329,7 @@ function emitArrayLength(e: Emitter, node: UnaryNode): Id {
   code.position = node.position;
   if (operand.type.kind === TypeKind.Generic) return emitGenericLength(e, operand.type);
   if (operand.kind !== NodeKind.Member) return e.unsupported("only the last member of a buffer has a run-time length");
-  const buffer = pointerTo(e, emitPlace(e, operand.base));
+  const buffer = pointerTo(e, structPlace(e, operand.base));
   const length = code.value(
     Op.ArrayLength,
     types.integer(traits[node.type.basic].bits, false),

@@ -9,7 +9,7 @@ import type { FunctionNode } from "../../tree/nodes.ts";
 import type { Parameter } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { Storage } from "../../types/qualifier.ts";
-import { containsOpaque, isNumeric } from "../../types/queries.ts";
+import { containsOpaque, isNumeric, isRayState } from "../../types/queries.ts";
 import { emitStatement } from "../code/statements.ts";
 import type { DeclaredFunction, Emitter } from "../emitter.ts";
 import { mark, precisionMarks } from "../marks.ts";
@@ -29,7 +29,7 @@ export enum Passing {
 export function passingOf({ module }: Emitter, { type, qualifier }: Parameter): Passing {
   // The object of a method is not copied.
   const isShared = module.copiesHandles
-    ? type.basic === Basic.Block || qualifier.storage === Storage.Temporary
+    ? type.basic === Basic.Block || isRayState(type) || qualifier.storage === Storage.Temporary
     : !isNumeric(type) && containsOpaque(type);
   if (isShared) return Passing.Reference;
   return qualifier.storage === Storage.ReadOnly ? Passing.Value : Passing.Copy;

@@ -12,8 +12,9 @@ import { Basic, Domain, traits } from "../../types/basic.ts";
 import { withComponent } from "../../types/generic.ts";
 import type { Packing } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
-import { Flag, type Qualifier, Storage, TEMPORARY } from "../../types/qualifier.ts";
+import { Flag, isUniformOrBuffer, type Qualifier, Storage, TEMPORARY } from "../../types/qualifier.ts";
 import { typeName } from "../../types/queries.ts";
+import type { StructType } from "../../types/type.ts";
 import { type ArrayType, type NumericType, type Type, TypeKind, UNSIZED, withBasic } from "../../types/type.ts";
 import { shaped } from "../code/composites.ts";
 import { specializedValue } from "../code/expressions.ts";
@@ -24,6 +25,7 @@ import { encodedTypeOf, genericTypeOf } from "./generic-types.ts";
 import { isPlainMatrix, plainMatrixType } from "./matrix-types.ts";
 import { referenceAhead, referentTypeOf } from "./references.ts";
 import { samplerTypeOf } from "./sampler-types.ts";
+import { storageClassOf } from "./storage.ts";
 import { structTypeOf } from "./struct-types.ts";
 
 /** The type of a value that is not in a buffer. */
@@ -64,6 +66,7 @@ export function laidOutType(
     case TypeKind.Array:
       return arrayTypeOf(e, type, qualifier, packing, endsBuffer, isMember);
     case TypeKind.Struct:
+      if (isBufferValue(e, type) && !isUniformOrBuffer(qualifier)) return bufferPointer(e, type, type.asBuffer);
       return structTypeOf(e, type, qualifier, packing);
     case TypeKind.Sampler:
       return samplerTypeOf(e, type, qualifier.layout.format);
@@ -81,6 +84,15 @@ export function laidOutType(
       return isPlainMatrix(e, stored) ? plainMatrixType(e, stored, qualifier, packing) : numericTypeOf(e, stored);
     }
   }
+}
+
+/** HLSL can copy a buffer. What it copies is a pointer, which legalizing traces back to its global. */
+export function isBufferValue({ module }: Emitter, type: Type): type is StructType & { asBuffer: Qualifier } {
+  return type.kind === TypeKind.Struct && type.asBuffer !== undefined && module.copiesHandles;
+}
+
+function bufferPointer(e: Emitter, type: StructType, qualifier: Qualifier): SpirvType {
+  return e.types.pointer(storageClassOf(e, type, qualifier), declaredType(e, type, qualifier));
 }
 
 export function scalarTypeOf(e: Emitter, basic: Basic): SpirvType {
@@ -114,7 +126,10 @@ function opaqueTypeOf(e: Emitter, type: Type): SpirvType {
       e.builder.require(Capability.AtomicStorage);
       return e.types.integer(32, false);
     case Basic.AccelerationStructure:
-      if (!isAmong(e.module.stage, Stages.RayTracing) && e.module.extensions.has("GL_EXT_ray_query"))
+      if (
+        !isAmong(e.module.stage, Stages.RayTracing) &&
+        (e.module.language === "hlsl" || e.module.extensions.has("GL_EXT_ray_query"))
+      )
         e.require(RAY_QUERIES);
       return e.types.other(Op.TypeAccelerationStructureKHR, NO_WORDS);
     case Basic.HitObjectNV:

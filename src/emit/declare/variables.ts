@@ -62,9 +62,16 @@ export function declareUnusedGlobals(e: Emitter): void {
   for (const variable of e.module.globals) {
     e.code.position = variable.position;
     if (variable.qualifier.layout.heap !== undefined) heapsOf(e).heapOf(variable);
-    else if (!e.variables.has(variable) && variable.type !== STRING)
+    else if (!e.variables.has(variable) && variable.type !== STRING && !belongsToOtherStage(e, variable))
       declare(e, variable, variable.type, variable.precision);
   }
+}
+
+/** A file of HLSL may hold several stages. Declaring what only the others use would be invalid, or ask for a feature. */
+function belongsToOtherStage({ module }: Emitter, { type, qualifier }: Variable): boolean {
+  if (module.language !== "hlsl" || module.mimicsGlslang) return false;
+  if (type.basic === Basic.AccelerationStructure) return !isAmong(module.stage, Stages.RayTracing);
+  return qualifier.storage === Storage.Shared && !isAmong(module.stage, Stages.Workgroup);
 }
 
 function declare(e: Emitter, variable: Variable, type: Type, precision: Precision): Id {

@@ -9,7 +9,7 @@ import { payloadAt } from "../../tree/module.ts";
 import { type Expression, type IntrinsicNode, NodeKind } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
 import { UNSET } from "../../types/layout.ts";
-import { Storage } from "../../types/qualifier.ts";
+import { isRayData, Storage } from "../../types/qualifier.ts";
 import { BOOL, VOID } from "../../types/type.ts";
 import { store } from "../code/copies.ts";
 import { emitPlace } from "../code/expressions.ts";
@@ -45,19 +45,28 @@ function requireRayFlags(e: Emitter, flags: Expression): void {
   e.require({ capabilities: [Capability.RayTracingOpacityMicromapEXT], extension: "SPV_EXT_opacity_micromap" });
 }
 
-/** The last argument is the location of the variable that the instruction takes. */
+/** The last argument is the variable that the instruction takes or, in GLSL, its location. */
 function callWithPayload(e: Emitter, node: IntrinsicNode, op: Op, storage: Storage): Id {
   const last = node.args.length - 1;
-  const args = emitArguments(e, node).slice(0, last);
-  const payload = payloadAt(e.module, storage, integerValue(node.args[last]) ?? UNSET) ?? noInstruction(e, node);
+  const given = node.args[last];
+  const isNamed = given.kind === NodeKind.Variable && isRayData(given.qualifier);
+  const args = emitArguments(e, node, 0, isNamed ? last : last + 1).slice(0, last);
+  const payload = isNamed
+    ? given.variable
+    : (payloadAt(e.module, storage, integerValue(given) ?? UNSET) ?? noInstruction(e, node));
   if (storage === Storage.RayPayload) requireRayFlags(e, node.args[1]);
   e.code.effect(op, [...args, variableId(e, variableNode(node.position, payload))]);
   return NO_ID;
 }
 
 function emitMeshTasks(e: Emitter, node: IntrinsicNode): Id {
-  const args = emitArguments(e, node);
-  const payload = e.module.globals.find(({ qualifier }) => qualifier.storage === Storage.TaskPayload);
+  const args = emitArguments(e, node, 0, 3);
+  // HLSL names the payload.
+  const given = node.args.at(3);
+  const payload =
+    given?.kind === NodeKind.Variable
+      ? given.variable
+      : e.module.globals.find(({ qualifier }) => qualifier.storage === Storage.TaskPayload);
   if (payload !== undefined) args.push(variableId(e, variableNode(node.position, payload)));
   terminate(e, Op.EmitMeshTasksEXT, args);
   return NO_ID;

@@ -15,11 +15,14 @@ import type { Member } from "../../types/type.ts";
 import { INT, type StructType, scalarType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
 import { bufferElement } from "../intrinsics/buffer-methods.ts";
 import { indexTexture } from "../intrinsics/texel-loads.ts";
-import { gather, isFlattened, partOf } from "../lower/copies.ts";
+import { elementOf, isFlattened, partOf } from "../lower/copies.ts";
 import { swizzleMatrix } from "../lower/matrices.ts";
+import { readBitfield } from "./bitfields.ts";
+import { callOperator } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { errorValue, isSingle, quotedType, reshape } from "./conversions.ts";
 import { symbolValue } from "./names.ts";
+import { dereference } from "./pointers.ts";
 
 /** Any number serves as an index. */
 export function asInteger(index: Expression): Expression {
@@ -32,11 +35,14 @@ export function checkIndex(context: Context, position: Position, base: Expressio
     context.diagnostics.error(position, "bad-index", fault);
     return errorValue(position);
   };
+  const call = callOperator(context, position, "[]", [base, given]);
+  if (call !== undefined) return call;
   if (!isNumeric(given.type)) return refuse(`${quotedType(given)} cannot be an index`);
   if (type.kind === TypeKind.Sampler) return indexTexture(context, position, base, type, given, undefined);
   const integer = asInteger(given);
   const index = isSingle(integer.type) ? integer : reshape(integer, { type: INT });
   if (type.kind === TypeKind.Struct && context.buffers.traitsOf(type)) return bufferElement(position, base, index);
+  if (type.kind === TypeKind.Reference) return dereference(context, position, base, index);
   if (type.kind > TypeKind.Array) return refuse(`${quotedType(base)} cannot be indexed`);
 
   const value = integerValue(index);
@@ -55,13 +61,13 @@ export function checkIndex(context: Context, position: Position, base: Expressio
     return Object.assign(buildIndex(position, base, index), { qualifier: CONST });
   }
   if (!isFlattened(context, base)) return buildIndex(position, base, index);
-  return value === undefined
-    ? buildIndex(position, gather(context, base, type), index)
-    : partOf(context, position, base, value);
+  return elementOf(context, position, base, index);
 }
 
 export function checkField(context: Context, position: Position, base: Expression, field: string): Expression {
   const { type } = base;
+  if (type.kind === TypeKind.Reference)
+    return checkField(context, position, dereference(context, position, base), field);
   const member = type.kind === TypeKind.Struct ? findMember(context, position, base, type, field) : undefined;
   if (member !== undefined) return member;
   const outcome = type.kind === TypeKind.Matrix ? swizzleMatrix(context, position, base, field) : undefined;
@@ -86,12 +92,15 @@ function findMember(
   type: StructType,
   field: string,
 ): Expression | undefined {
+  const info = context.structs.get(context.buffers.origins.get(type) ?? type);
+  const bitfield = info?.bitfields.get(field);
+  if (bitfield !== undefined) return readBitfield(context, position, base, bitfield);
   const index = type.members.findIndex(({ name }) => name === field);
   if (index >= 0)
     return isFlattened(context, base)
       ? partOf(context, position, base, index)
       : ownQualifiers(buildMember(position, base, type, index), type.members[index]);
-  const shared = context.structs.get(type)?.scope.symbols.get(field);
+  const shared = info?.scope.findWithin(field);
   return shared && symbolValue(position, shared);
 }
 

@@ -1,15 +1,18 @@
 // Passing arguments, to the user's functions and to built-in ones.
 
+import { accessRoot } from "../../semantics/access.ts";
 import type { Position } from "../../source/sources.ts";
 import type { Expression } from "../../tree/nodes.ts";
+import { NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
+import type { UserFunction } from "../../tree/symbols.ts";
 import { isOutputParameter, type Qualifier, Storage } from "../../types/qualifier.ts";
-import { VOID } from "../../types/type.ts";
+import { TypeKind, VOID } from "../../types/type.ts";
 import { Steps } from "../lower/build.ts";
-import { gather, isFlattened } from "../lower/copies.ts";
+import { copyParts, gather, isFlattened } from "../lower/copies.ts";
 import { texelWrittenBy } from "../lower/texel-stores.ts";
 import { spellType } from "../type-text.ts";
-import { assign, checkAssignment, requireAssignable } from "./assignments.ts";
+import { assign, checkAssignment, noteWrite, requireAssignable } from "./assignments.ts";
 import type { Context } from "./context.ts";
 import { convertTo, type Destination, isSameObject } from "./conversions.ts";
 import { type Candidate, chooseOverload } from "./overloads.ts";
@@ -58,14 +61,25 @@ export function passArguments(
     const parameter = parameters[i];
     if (!parameter.isOutput) {
       return isFlattened(context, argument)
-        ? gather(context, argument, argument.type)
+        ? gather(context, argument, parameter.type)
         : (convertTo(context, argument, parameter) ?? argument);
     }
     const isInPlace =
       isSameObject(argument.type, parameter.type) &&
       !context.matrixSwizzles.has(argument) &&
+      !context.bitfieldReads.has(argument) &&
+      !isFlattened(context, argument) &&
       texelWrittenBy(argument) === undefined;
     if (!requireAssignable(context, argument.position, argument) || isInPlace) return argument;
+    if (isFlattened(context, argument) && argument.type.kind === TypeKind.Array) {
+      const hint = "pass its elements one by one";
+      context.diagnostics.error(
+        argument.position || position,
+        "unsupported",
+        "a whole output of a mesh shader cannot be passed on",
+        { hint },
+      );
+    }
     const temporary = steps.temporary("tempArg", parameter.type);
     const target = parameter.isInput ? steps.stablePlace(argument) : argument;
     if (parameter.isInput) steps.add(assign(context, position, Operator.Assign, temporary, target));
@@ -78,3 +92,32 @@ export function passArguments(
   for (const step of result ? [...copiesBack, result] : [call, ...copiesBack]) steps.add(step);
   return steps.asCommas(call.type);
 }
+
+/** A method is given its object itself if that is a local of its own struct, and otherwise a copy. */
+export function passObject(
+  context: Context,
+  position: Position,
+  method: UserFunction,
+  object: Expression,
+  makeCall: (self: Expression) => Expression,
+): Expression {
+  const { type } = method.parameters[0];
+  const root = accessRoot(object);
+  const mutates = context.mutating.has(method);
+  if (mutates) noteWrite(context, object);
+  const isLocal = root.kind !== NodeKind.Variable || LOCAL_STORAGE.includes(root.qualifier.storage);
+  if (object.type === type && (context.module.mimicsGlslang || (isLocal && !isFlattened(context, object))))
+    return makeCall(object);
+  const steps = new Steps(position);
+  const place = steps.stablePlace(object);
+  const copy = steps.temporary("@object", type);
+  steps.add(copyParts(context, position, copy, place));
+  const call = makeCall(copy);
+  if (!mutates || !requireAssignable(context, position, object)) return steps.yielding(call);
+  const result = call.type === VOID ? undefined : steps.save("tempReturn", call);
+  if (result === undefined) steps.add(call);
+  steps.add(copyParts(context, position, place, copy));
+  return result ? steps.yielding(result) : steps.finish();
+}
+
+const LOCAL_STORAGE = [Storage.Temporary, Storage.ParameterIn, Storage.ParameterOut, Storage.ParameterInOut];

@@ -1,5 +1,6 @@
 // Checking assignments, `++` and `--`. What they write to may be no variable at all: a texel, or several variables.
 
+import { accessRoot } from "../../semantics/access.ts";
 import { convertBasic } from "../../semantics/conversions.ts";
 import { buildUnary } from "../../semantics/operators.ts";
 import { sharePrecision } from "../../semantics/precision.ts";
@@ -7,14 +8,17 @@ import type { Position } from "../../source/sources.ts";
 import { assignNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { isShift, Operator, operators } from "../../tree/operators.ts";
-import { Basic, isIntegral } from "../../types/basic.ts";
+import { Basic, isFloating, isIntegral } from "../../types/basic.ts";
 import { Flag, Memory, Storage, withFlags } from "../../types/qualifier.ts";
 import { containsOpaque, isNumeric } from "../../types/queries.ts";
 import { TypeKind, VOID } from "../../types/type.ts";
-import { Steps } from "../lower/build.ts";
+import { int, Steps } from "../lower/build.ts";
 import { copyParts, isFlattened } from "../lower/copies.ts";
+import { withCounterAssigned } from "../lower/counters.ts";
 import { assignMatrixSwizzle } from "../lower/matrices.ts";
 import { assignTexel, stepTexel, texelWrittenBy } from "../lower/texel-stores.ts";
+import { assignBitfield } from "./bitfields.ts";
+import { callOperator } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { convertTo, isSingle, quotedType, reportMismatch, reshape } from "./conversions.ts";
 import { checkBinary, isBitwise, product, reportOperands } from "./operators.ts";
@@ -27,6 +31,10 @@ export function checkAssignment(
   left: Expression,
   right: Expression,
 ): Expression {
+  if (operator !== Operator.Assign && left.type.kind === TypeKind.Struct) {
+    const call = callOperator(context, position, `${operators[operator].spelling}=`, [left, right]);
+    return call ?? assignThroughOperator(context, position, operator, left, right);
+  }
   if (!requireAssignable(context, position, left)) return left;
   const texel = texelWrittenBy(left);
   if (texel !== undefined) return assignTexel(context, position, operator, texel, left, right);
@@ -41,7 +49,9 @@ export function assign(
   left: Expression,
   value: Expression,
 ): Expression {
-  if (containsOpaque(left.type)) context.module.needsLegalization = true;
+  const toBitfield = assignBitfield(context, position, operator, left, value);
+  if (toBitfield !== undefined) return toBitfield;
+  if (containsOpaque(left.type) || left.type.basic === Basic.Block) context.module.needsLegalization = true;
   if (context.matrixSwizzles.has(left)) return assignMatrixSwizzle(context, position, operator, left, value);
   if (operator !== Operator.Assign) return assignResult(context, position, operator, left, value);
   const right = left.type === VOID ? undefined : convertTo(context, value, left);
@@ -50,7 +60,8 @@ export function assign(
     return left;
   }
   if (isFlattened(context, left) || isFlattened(context, right)) return copyParts(context, position, left, right);
-  return assignment(position, operator, left, right);
+  const node = assignment(position, operator, left, right);
+  return context.buffers.hasCounter(left.type) ? withCounterAssigned(context, position, node, left, right) : node;
 }
 
 function assignment(position: Position, operator: Operator, left: Expression, right: Expression): Expression {
@@ -69,7 +80,12 @@ function assignResult(
   value: Expression,
 ): Expression {
   const { type } = left;
-  if (type.basic === Basic.Bool) return assignThroughOperator(context, position, operator, left, value);
+  if (type.basic === Basic.Bool || type.kind === TypeKind.Reference)
+    return assignThroughOperator(context, position, operator, left, value);
+  // `i *= 0.5` multiplies as floats do. glslang makes the factor an integer first.
+  const isWider = isFloating(value.type.basic) && !isFloating(type.basic);
+  if (!context.module.mimicsGlslang && (isWider || isShift(operator)))
+    return assignThroughOperator(context, position, operator, left, value);
   const converted = isShift(operator) && isIntegral(value.type.basic) ? value : convertBasic(value, type.basic);
   const right = isSingle(converted.type) ? converted : reshape(converted, left);
   const fits = isSingle(right.type) || (right.type.size === type.size && right.type.columns === type.columns);
@@ -87,7 +103,7 @@ function assignResult(
   );
 }
 
-/** SPIR-V has no arithmetic on bools, so this is `left = left op value`. */
+/** `left = left op value`, where no instruction does it in one. */
 function assignThroughOperator(
   context: Context,
   position: Position,
@@ -104,6 +120,8 @@ function assignThroughOperator(
 
 export function checkStep(context: Context, position: Position, operator: Operator, operand: Expression): Expression {
   if (!requireAssignable(context, position, operand)) return operand;
+  if (context.bitfieldReads.has(operand) || operand.type.kind === TypeKind.Reference)
+    return stepByAssigning(context, position, operator, operand);
   const texel = texelWrittenBy(operand);
   const node = context.matrixSwizzles.has(operand) ? undefined : buildUnary(position, operator, operand);
   if (node !== undefined) return texel === undefined ? node : stepTexel(position, operator, texel, operand);
@@ -115,8 +133,26 @@ export function checkStep(context: Context, position: Position, operator: Operat
   return operand;
 }
 
+function stepByAssigning(context: Context, position: Position, operator: Operator, operand: Expression): Expression {
+  const isUp = operator === Operator.PreIncrement || operator === Operator.PostIncrement;
+  const steps = new Steps(position);
+  const isPostfix = operator === Operator.PostIncrement || operator === Operator.PostDecrement;
+  const before = isPostfix ? steps.save("@before", operand) : undefined;
+  const after = assign(context, position, isUp ? Operator.Add : Operator.Subtract, operand, int(position, 1));
+  if (before !== undefined) steps.add(after);
+  return steps.yielding(before ?? after);
+}
+
+/** Records that the method being checked changes its object, if the target is part of that. */
+export function noteWrite({ function: method, mutating, bitfieldReads }: Context, target: Expression): void {
+  const root = accessRoot(bitfieldReads.get(target)?.word ?? target);
+  if (method !== undefined && root.kind === NodeKind.Variable && root.variable.name === "@this")
+    mutating.add(method.signature);
+}
+
 export function requireAssignable(context: Context, position: Position, target: Expression): boolean {
-  const objection = objectionToWriting(context, target);
+  noteWrite(context, target);
+  const objection = objectionToWriting(context, context.bitfieldReads.get(target)?.word ?? target);
   if (objection !== undefined)
     context.diagnostics.error(position, "not-assignable", `this cannot be assigned to: ${objection}`);
   return objection === undefined;
@@ -128,11 +164,17 @@ function objectionToWriting(context: Context, node: Expression): string | undefi
   if (node.kind === NodeKind.Swizzle && new Set(node.components).size < node.components.length)
     return "the swizzle repeats a component";
   if (node.kind === NodeKind.Intrinsic && node.intrinsic.name === "imageLoad") return undefined;
+  if (node.kind === NodeKind.Member && node.base.type.kind === TypeKind.Reference) return undefined;
+  if (node.kind === NodeKind.Member && context.buffers.traitsOf(node.base.type)) {
+    return context.buffers.traitsOf(node.base.type)?.isWritable ? undefined : "the buffer is read-only";
+  }
   if ("base" in node) return objectionToWriting(context, node.base);
   if (node.kind === NodeKind.Constant) return "it is constant";
   if (node.kind !== NodeKind.Variable) return "it is not a variable, nor a texel of an 'RW' texture";
   const { storage, memory } = node.qualifier;
   if (storage === Storage.Const || storage === Storage.ReadOnly) return "it is constant";
   if (storage === Storage.Uniform && !containsOpaque(node.type)) return "it is a uniform";
+  if (storage === Storage.Buffer && context.buffers.traitsOf(node.type))
+    return "it is a buffer that was given to the shader or function";
   return memory & Memory.ReadOnly ? "the buffer is read-only" : undefined;
 }

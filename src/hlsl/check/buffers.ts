@@ -4,8 +4,17 @@ import { NOWHERE } from "../../source/sources.ts";
 import { ANONYMOUS_PREFIX, type Variable, variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { type Layout, type MatrixOrder, NO_LAYOUT, overlay, UNSET } from "../../types/layout.ts";
-import { Flag, Memory, Precision, type Qualifier, qualifier, Storage, withLayout } from "../../types/qualifier.ts";
-import { innermost } from "../../types/queries.ts";
+import {
+  Flag,
+  Memory,
+  Precision,
+  type Qualifier,
+  qualifier,
+  Storage,
+  TEMPORARY,
+  withLayout,
+} from "../../types/qualifier.ts";
+import { contains, innermost, isOpaque } from "../../types/queries.ts";
 import {
   arrayLength,
   arrayType,
@@ -18,11 +27,9 @@ import {
   UINT,
   UNSIZED,
 } from "../../types/type.ts";
+import type { HlslSettings } from "../options.ts";
 import type { BufferKind } from "../type-names.ts";
-
-export const UNIFORM_LAYOUT: Layout = { ...NO_LAYOUT, matrixOrder: "row_major", packing: "std140" };
-export const BUFFER_LAYOUT: Layout = { ...NO_LAYOUT, matrixOrder: "row_major", packing: "std430" };
-const IN_BUFFER: Qualifier = qualifier(Storage.Buffer, Flag.None, Memory.None, undefined, BUFFER_LAYOUT);
+import type { Context } from "./context.ts";
 
 export interface BufferTraits {
   readonly buffer: BufferKind;
@@ -30,6 +37,9 @@ export interface BufferTraits {
 }
 
 export class Buffers {
+  readonly uniformLayout: Layout;
+  readonly bufferLayout: Layout;
+  private readonly inBuffer: Qualifier;
   /** By the variable or parameter that has it. */
   readonly counters = new Map<Variable, Variable>();
   readonly usedCounters = new Set<Variable>();
@@ -38,10 +48,20 @@ export class Buffers {
   private readonly traits = new Map<StructType, BufferTraits>();
   /** Buffers of the same content share their members, and so their type in SPIR-V: one can be passed for the other. */
   private readonly contents = new Map<Type, Map<string, Member[]>>();
-  private readonly counterMembers = [member("@count", UINT, IN_BUFFER, Precision.None, NOWHERE)];
+  private readonly counterMembers: Member[];
   private globals: Variable | undefined;
-  private globalsLayout = UNIFORM_LAYOUT;
+  private globalsLayout: Layout;
   private anonymousCount = 0;
+
+  constructor(private readonly settings: HlslSettings) {
+    const { packing, globals } = settings;
+    const common = { ...NO_LAYOUT, matrixOrder: "row_major" } as const;
+    this.uniformLayout = { ...common, packing: packing === "scalar" ? packing : "std140" };
+    this.bufferLayout = { ...common, packing: packing === "scalar" || packing === "direct3d" ? "scalar" : "std430" };
+    this.globalsLayout = { ...this.uniformLayout, ...globals };
+    this.inBuffer = qualifier(Storage.Buffer, Flag.None, Memory.None, undefined, this.bufferLayout);
+    this.counterMembers = [member("@count", UINT, this.inBuffer, Precision.None, NOWHERE)];
+  }
 
   /** A block whose one member, `@data`, is an array of the elements. */
   typeOf(traits: BufferTraits, element: Type, order: MatrixOrder | undefined): StructType {
@@ -49,7 +69,10 @@ export class Buffers {
       const stored = withLayout(qualifier(Storage.Buffer), { matrixOrder: order });
       return [member("@data", arrayType(element, arrayLength(UNSIZED)), stored, Precision.None, NOWHERE)];
     });
-    return this.register(structType("", members, Basic.Block), traits);
+    return this.register(
+      { ...structType("", members, Basic.Block), asBuffer: this.qualifierOf(traits, TEMPORARY) },
+      traits,
+    );
   }
 
   /** Blocks of one struct and layout share their members too. */
@@ -71,7 +94,7 @@ export class Buffers {
     if (type.kind !== TypeKind.Struct || traits === undefined) return type;
     // In glslang's tree the data has a layout only once a global has the type.
     const [data] = type.members;
-    data.qualifier = withLayout(data.qualifier, overlay(BUFFER_LAYOUT, data.qualifier.layout));
+    data.qualifier = withLayout(data.qualifier, overlay(this.bufferLayout, data.qualifier.layout));
     return this.register({ ...type, name }, traits);
   }
 
@@ -89,20 +112,34 @@ export class Buffers {
   qualifierOf({ isWritable }: BufferTraits, written: Qualifier): Qualifier {
     const { set, binding } = written.layout;
     const memory = written.memory | (isWritable ? Memory.None : Memory.ReadOnly);
-    return qualifier(Storage.Buffer, Flag.None, memory, undefined, { ...BUFFER_LAYOUT, set, binding });
+    return qualifier(Storage.Buffer, Flag.None, memory, undefined, { ...this.bufferLayout, set, binding });
   }
 
   hasCounter(type: Type): boolean {
     const traits = type.kind === TypeKind.Struct ? this.traits.get(type) : undefined;
-    return traits?.isWritable === true && traits.buffer !== "bytes";
+    return (
+      traits?.isWritable === true &&
+      traits.buffer !== "bytes" &&
+      !(this.settings.isSlang && traits.buffer === "structured")
+    );
   }
 
+  /** An array of buffers has an array of counters. */
   addCounter(buffer: Variable, layout: Layout): Variable {
     const name = `${buffer.name}@count`;
-    const type = structType(name, this.counterMembers, Basic.Block);
-    const counter = variable(name, type, withLayout(IN_BUFFER, layout), Precision.None, buffer.position);
+    const type = withInnermost(buffer.type, this.counterType(name));
+    const counter = variable(name, type, withLayout(this.inBuffer, layout), Precision.None, buffer.position);
     this.counters.set(buffer, counter);
     return counter;
+  }
+
+  /** For a local or `static` buffer, which is given a counter whenever it is given a value. */
+  addHeldCounter(buffer: Variable): void {
+    this.addCounter(buffer, NO_LAYOUT).qualifier = buffer.qualifier;
+  }
+
+  counterType(name: string): StructType {
+    return { ...structType(name, this.counterMembers, Basic.Block), asBuffer: this.inBuffer };
   }
 
   anonymousName(): string {
@@ -126,7 +163,17 @@ export class Buffers {
   }
 
   placeGlobals([binding = UNSET, set = UNSET]: readonly number[]): void {
-    this.globalsLayout = { ...UNIFORM_LAYOUT, binding, set };
+    this.globalsLayout = { ...this.uniformLayout, binding, set };
     if (this.globals !== undefined) this.globals.qualifier = withLayout(this.globals.qualifier, this.globalsLayout);
   }
+}
+
+/** The same arrays, of another element. */
+export function withInnermost(type: Type, element: Type): Type {
+  return type.kind === TypeKind.Array ? arrayType(withInnermost(type.element, element), type.length) : element;
+}
+
+/** Whether it is, or has within it, a texture, a sampler, a buffer or a ray query. */
+export function holdsResource({ buffers }: Context, type: Type): boolean {
+  return contains(type, (part) => isOpaque(part) || buffers.traitsOf(part) !== undefined);
 }

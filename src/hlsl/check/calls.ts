@@ -3,39 +3,53 @@
 import type { Position } from "../../source/sources.ts";
 import { callNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
-import { qualifier, Storage } from "../../types/qualifier.ts";
+import { Basic } from "../../types/basic.ts";
+import type { Type } from "../../types/type.ts";
 import { TypeKind } from "../../types/type.ts";
-import { callBufferMethod, counterOf } from "../intrinsics/buffer-methods.ts";
+import { callBufferMethod } from "../intrinsics/buffer-methods.ts";
 import { callBuiltIn, isBuiltInFunction } from "../intrinsics/index.ts";
+import { findInLibrary } from "../intrinsics/library.ts";
+import { callQueryMethod } from "../intrinsics/ray-queries.ts";
 import { callTextureMethod } from "../intrinsics/texture-methods.ts";
+import { counterArgument } from "../lower/counters.ts";
 import { callStreamMethod } from "../lower/streams.ts";
+import { namedType } from "../parse/types.ts";
 import type { CallSyntax, MethodSyntax } from "../syntax.ts";
-import { isBuiltInTypeName } from "../type-names.ts";
-import { directionOf, passArguments, resolveOverload } from "./arguments.ts";
+import { directionOf, passArguments, passObject, resolveOverload } from "./arguments.ts";
 import { checkConstructor } from "./constructors.ts";
 import type { Context } from "./context.ts";
 import { errorValue, quotedType } from "./conversions.ts";
-import { checkAll, checkExpression } from "./expressions.ts";
+import type { DeclaredType } from "./declared.ts";
+import { checkAll, checkExpression, scopeNamedBy } from "./expressions.ts";
 import { symbolValue } from "./names.ts";
 import { type Candidate, chooseOverload } from "./overloads.ts";
-import type { HlslFunction, HlslSymbol } from "./scope.ts";
-import { bareType, resolveType } from "./types.ts";
+import { dereference } from "./pointers.ts";
+import type { HlslFunction, HlslSymbol, Scope } from "./scope.ts";
+import { instantiateFunction } from "./templates.ts";
+import { namesType, resolveType } from "./types.ts";
 
-export function checkCall(context: Context, { name, position, args: written }: CallSyntax): Expression {
-  const args = checkAll(context, written);
-  const symbol = context.scope.find(name);
+/** `scope` is where to look, if not from the current one. */
+export function checkCall(context: Context, syntax: CallSyntax, scope?: Scope): Expression {
+  const { name, position, typeArgs } = syntax;
+  const args = checkAll(context, syntax.args);
+  const found = scope ? scope.findWithin(name) : context.scope.find(name);
+  // A variable may have the name of a built-in function, and leave it callable.
+  const symbol = found?.kind === "functions" ? found : (findInLibrary(context, name) ?? found);
   if (symbol?.kind === "functions") {
     // The user's overloads hide the built-in ones only where one of them fits.
-    const candidates = candidatesOf(symbol);
+    const candidates = candidatesOf(context, position, symbol, typeArgs, args);
     if (!isBuiltInFunction(name) || fitsAsWell(context, candidates, args)) {
       const self = context.scope.find("this");
       return callFunction(context, position, name, candidates, args, self && symbolValue(position, self));
     }
   }
-  const declared =
-    symbol?.kind === "type" || isBuiltInTypeName(name) ? resolveType(context, bareType(position, name)) : undefined;
-  if (declared !== undefined) return checkConstructor(context, position, declared, args);
-  if (isBuiltInFunction(name)) return callBuiltIn(context, position, name, args);
+  const object = symbol && symbolValue(position, symbol);
+  const invoked = object && callOperator(context, position, "()", [object, ...args]);
+  if (invoked !== undefined) return invoked;
+  if (symbol?.kind === "template" || namesType(context, name)) {
+    return checkConstructor(context, position, resolveType(context, namedType(syntax, typeArgs)), args);
+  }
+  if (isBuiltInFunction(name)) return callBuiltIn(context, position, name, args, typeArgument(context, typeArgs));
   context.diagnostics.error(
     position,
     "undeclared",
@@ -44,27 +58,71 @@ export function checkCall(context: Context, { name, position, args: written }: C
   return errorValue(position);
 }
 
+function typeArgument(context: Context, typeArgs: CallSyntax["typeArgs"]): DeclaredType | undefined {
+  return typeArgs?.[0]?.kind === "type" ? resolveType(context, typeArgs[0]) : undefined;
+}
+
+/** The methods of that name, if the type is a struct of the user's that has any. */
+export function methodsOf(
+  context: Context,
+  type: Type,
+  name: string,
+): (HlslSymbol & { kind: "functions" }) | undefined {
+  const owner = context.buffers.origins.get(type) ?? type;
+  const scope = owner.kind === TypeKind.Struct ? context.structs.get(owner)?.scope : undefined;
+  const symbol = scope?.findWithin(name);
+  return symbol?.kind === "functions" ? symbol : undefined;
+}
+
+/** A call of `operator+` or its kin, as a method of the first operand or as a function. Undefined if there is none. */
+export function callOperator(
+  context: Context,
+  position: Position,
+  spelling: string,
+  operands: Expression[],
+): Expression | undefined {
+  if (!operands.some(({ type }) => type.kind === TypeKind.Struct)) return undefined;
+  const name = `operator${spelling}`;
+  const [object, ...rest] = operands;
+  for (const [symbol, args] of [
+    [methodsOf(context, object.type, name), rest],
+    [context.scope.find(name), operands],
+  ] as const) {
+    const all = symbol?.kind === "functions" ? candidatesOf(context, position, symbol, undefined, args) : [];
+    const candidates = all.filter(({ callee }) => callee.isMethod === (args === rest));
+    if (chooseOverload(context, candidates, args) !== undefined)
+      return callFunction(context, position, name, candidates, args, object);
+  }
+  return undefined;
+}
+
 function fitsAsWell(context: Context, candidates: readonly FunctionCandidate[], args: readonly Expression[]): boolean {
   const best = chooseOverload(context, candidates, args)?.best;
   return best !== undefined && args.every(({ type }, i) => type.size === best.parameters[i].type.size);
 }
 
-export function checkMethod(context: Context, { position, name, base, args: written }: MethodSyntax): Expression {
-  const object = checkExpression(context, base);
-  const args = checkAll(context, written);
+export function checkMethod(context: Context, syntax: MethodSyntax): Expression {
+  const { position, name, base, typeArgs } = syntax;
+  const scope = scopeNamedBy(context, base);
+  if (scope !== undefined) return checkCall(context, { ...syntax, kind: "call" }, scope);
+  const given = checkExpression(context, base);
+  const args = checkAll(context, syntax.args);
+  const object = given.type.kind === TypeKind.Reference ? dereference(context, position, given) : given;
+  if (object !== given && /^[Gg]et$/.test(name) && args.length === 0) return object;
   const { type } = object;
-  const owner = context.buffers.origins.get(type) ?? type;
-  const symbol = owner.kind === TypeKind.Struct ? context.structs.get(owner)?.scope.symbols.get(name) : undefined;
-  if (symbol?.kind === "functions") return callFunction(context, position, name, candidatesOf(symbol), args, object);
-
-  const call = { context, position, name, object, args };
+  const symbol = methodsOf(context, type, name);
+  if (symbol !== undefined)
+    return callFunction(context, position, name, candidatesOf(context, position, symbol, typeArgs, args), args, object);
+  const call = { context, position, name, object, args, typeArgument: typeArgument(context, typeArgs) };
   const traits = type.kind === TypeKind.Struct ? context.buffers.traitsOf(type) : undefined;
   const result =
     type.kind === TypeKind.Sampler
       ? callTextureMethod(call, type)
       : traits
         ? callBufferMethod(call, traits)
-        : callStreamMethod(call);
+        : type.basic === Basic.RayQuery && type.kind === TypeKind.Opaque
+          ? callQueryMethod(call)
+          : callStreamMethod(call);
   if (result !== undefined) return result;
   context.diagnostics.error(
     position,
@@ -81,21 +139,32 @@ export interface MethodCall {
   readonly name: string;
   readonly object: Expression;
   readonly args: readonly Expression[];
+  readonly typeArgument?: DeclaredType;
 }
 
 interface FunctionCandidate extends Candidate {
   readonly callee: HlslFunction;
 }
 
-function candidatesOf({ overloads }: HlslSymbol & { kind: "functions" }): FunctionCandidate[] {
-  return overloads.map((callee) => ({
+/** Plain functions come first, and so win over a template that fits as well. */
+export function candidatesOf(
+  context: Context,
+  position: Position,
+  { overloads, templates }: HlslSymbol & { kind: "functions" },
+  typeArgs: CallSyntax["typeArgs"],
+  args: readonly Expression[],
+): FunctionCandidate[] {
+  const instances = templates.flatMap((template) =>
+    instantiateFunction(context, position, template, typeArgs ?? [], args),
+  );
+  return [...(typeArgs ? [] : overloads), ...instances].map((callee) => ({
     callee,
     parameters: callee.variables.map((parameter) => ({ ...parameter, ...directionOf(parameter.qualifier) })),
     required: callee.defaults.filter((value) => value === undefined).length,
   }));
 }
 
-function callFunction(
+export function callFunction(
   context: Context,
   position: Position,
   name: string,
@@ -111,14 +180,18 @@ function callFunction(
     return errorValue(position);
   }
   const all = defaults.map((value, i) => args[i] ?? value);
-  return passArguments(context, position, chosen.parameters, all, (passed) => {
-    const withCounters = passed.flatMap((argument, i) =>
-      context.buffers.hasCounter(chosen.parameters[i].type)
-        ? [argument, { ...counterOf(context, position, argument), qualifier: qualifier(Storage.Buffer) }]
-        : [argument],
-    );
-    const call = callNode(position, signature, isMethod && object ? [object, ...withCounters] : withCounters);
-    (context.function?.calls ?? context.module.initializerCalls).push(call);
-    return call;
-  });
+  // A method must have been checked to know whether it changes its object, and a template is checked only if it is used.
+  if (!context.module.mimicsGlslang || signature.name.includes("<")) chosen.callee.define?.();
+  const callOn = (self: Expression[]): Expression =>
+    passArguments(context, position, chosen.parameters, all, (passed) => {
+      const withCounters = passed.flatMap((argument, i) =>
+        context.buffers.hasCounter(chosen.parameters[i].type)
+          ? [argument, counterArgument(context, position, argument)]
+          : [argument],
+      );
+      const call = callNode(position, signature, [...self, ...withCounters]);
+      (context.function?.calls ?? context.module.initializerCalls).push(call);
+      return call;
+    });
+  return isMethod && object ? passObject(context, position, signature, object, (self) => callOn([self])) : callOn([]);
 }

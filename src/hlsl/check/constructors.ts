@@ -9,19 +9,38 @@ import type { Type } from "../../types/type.ts";
 import { type NumericType, scalarOrVectorType, TypeKind } from "../../types/type.ts";
 import { Steps } from "../lower/build.ts";
 import { foldedPart } from "../lower/copies.ts";
+import { spellType } from "../type-text.ts";
+import { callFunction, candidatesOf, methodsOf } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { canReshape, convertTo, errorValue, isSingle, quotedType, reshape } from "./conversions.ts";
 import type { DeclaredType } from "./declared.ts";
-import { assemble, componentsOf, filledWith, partTypesOf, requireFillable } from "./initializers.ts";
+import {
+  assemble,
+  componentsOf,
+  filledWith,
+  hasBitfields,
+  partTypesOf,
+  requireFillable,
+  scalarCount,
+  zeroValue,
+} from "./initializers.ts";
+import { convertPointer } from "./pointers.ts";
 
 export function checkConstructor(
   context: Context,
   position: Position,
   declared: DeclaredType,
   args: Expression[],
+  isCast = false,
 ): Expression {
   const { type, precision } = declared;
   if (args.length === 1 && args[0].type === type) return args[0];
+  const special = isCast ? undefined : callInitializer(context, position, type, args);
+  if (special !== undefined) return special;
+  const pointer = args.length === 1 ? convertPointer(context, position, args[0], type) : undefined;
+  if (pointer !== undefined) return pointer;
+  if (args.length === 0 && context.options.isSlang && type.kind <= TypeKind.Struct)
+    return zeroValue(context, position, type);
   const areNumeric = args.length > 0 && args.every((argument) => isNumeric(argument.type));
   const node =
     isNumeric(type) && areNumeric ? fromNumbers(position, type, args) : fromAnything(context, position, declared, args);
@@ -31,6 +50,25 @@ export function checkConstructor(
   }
   if (node?.kind === NodeKind.Construct && precision) node.precision = precision;
   return node ?? errorValue(position);
+}
+
+/** Undefined unless the struct has a Slang constructor. */
+function callInitializer(context: Context, position: Position, type: Type, args: Expression[]): Expression | undefined {
+  const symbol = methodsOf(context, type, "__init");
+  if (symbol === undefined) return undefined;
+  const steps = new Steps(position);
+  const object = steps.save("@object", zeroValue(context, position, type));
+  steps.add(
+    callFunction(
+      context,
+      position,
+      spellType(type),
+      candidatesOf(context, position, symbol, undefined, args),
+      args,
+      object,
+    ),
+  );
+  return steps.yielding(object);
 }
 
 function fromNumbers(position: Position, type: NumericType, args: Expression[]): Expression | undefined {
@@ -67,7 +105,7 @@ function fromAnything(
   const parts = args.map((argument, i) =>
     partTypes[i] && args.length > 1 ? convertTo(context, argument, { type: partTypes[i] }) : undefined,
   );
-  if (args.length === partTypes.length && parts.every((part) => part !== undefined))
+  if (args.length === partTypes.length && !hasBitfields(context, type) && parts.every((part) => part !== undefined))
     return constructFromParts(position, type, parts);
 
   if (containsOpaque(type)) return undefined;
@@ -80,7 +118,7 @@ function fromAnything(
     return steps.yielding(castArray(context, position, type, steps.stable(first)));
   }
   const components = args.flatMap((argument) => componentsOf(context, position, steps.stable(argument)));
-  return components.length < componentCount(type)
+  return components.length < scalarCount(context, type)
     ? undefined
     : steps.yielding(assemble(context, position, type, components.values()));
 }

@@ -1,22 +1,34 @@
 // The state that the checking of one unit shares.
 
 import type { Diagnostics } from "../../source/diagnostics.ts";
+import { Limit } from "../../source/limits.ts";
+import type { Position } from "../../source/sources.ts";
 import type { Module } from "../../tree/module.ts";
 import type { Expression, FunctionNode } from "../../tree/nodes.ts";
-import type { Variable } from "../../tree/symbols.ts";
-import type { Member, StructType } from "../../types/type.ts";
+import type { UserFunction, Variable } from "../../tree/symbols.ts";
+import type { Member, ReferenceType, StructType, Type } from "../../types/type.ts";
 import type { Flattened } from "../lower/flatten.ts";
 import { StageInterface } from "../lower/interface.ts";
 import type { HlslOptions } from "../options.ts";
+import type { UnitSyntax } from "../syntax.ts";
+import type { Bitfield } from "./bitfields.ts";
 import { Buffers } from "./buffers.ts";
 import type { Declaration } from "./declared.ts";
+import type { HeapName, HeapView } from "./heaps.ts";
+import type { Template } from "./scope.ts";
 import { Scope } from "./scope.ts";
+import type { TemplateArgument } from "./templates.ts";
 
 export interface StructInfo {
   /** Its methods and static members. */
   readonly scope: Scope;
   /** The struct as it is in a buffer, where the layouts of its members count. */
   laidOut?: StructType;
+  /** The struct whose members it starts with. */
+  base?: StructType;
+  readonly bitfields: Map<string, Bitfield>;
+  /** What it is an instance of. */
+  origin?: { readonly template: Template; readonly args: readonly TemplateArgument[] };
 }
 
 export interface Context {
@@ -26,6 +38,7 @@ export interface Context {
   scope: Scope;
 
   readonly structs: Map<StructType, StructInfo>;
+  readonly interfaces: Set<Type>;
   readonly members: Map<Member, Declaration>;
   readonly buffers: Buffers;
   /** The variables that stand for several, and have no storage of their own. */
@@ -34,7 +47,35 @@ export interface Context {
   readonly matrixSwizzles: Set<Expression>;
   /** For a texture that has been sampled, the variable that serves without and with comparison. */
   readonly textureModes: Map<Variable, (Variable | undefined)[]>;
+  /** The reads of bitfields, which may yet turn out to be written. */
+  readonly bitfieldReads: Map<Expression, { readonly word: Expression; readonly field: Bitfield }>;
+  /** The index of each use of a descriptor heap, whose type is not known until it is converted. */
+  readonly heapUses: Map<Expression, { readonly heap: HeapName; readonly index: Expression }>;
+  /** The arrays that lie over the descriptor heaps, by heap and type. */
+  readonly heaps: Map<string, HeapView>;
+  /** The variables of each `ParameterBlock`, which is a descriptor set. */
+  readonly parameterBlocks: Variable[][];
+  /** By the key of what they point to. */
+  readonly pointers: Map<string, ReferenceType>;
+  /** What is to be done if the entry point reaches a function. The initializers of globals are in none. */
+  readonly whenReached: Map<FunctionNode | undefined, (() => void)[]>;
   readonly stage: StageInterface;
+  /** The scope of each file that has been imported. */
+  readonly units: Map<UnitSyntax, Scope>;
+  /** What the built-in declarations that are written in HLSL have become. */
+  readonly library: Scope;
+  readonly libraryTexts: Set<string>;
+  /** The mangled names that are taken. */
+  readonly functionNames: Set<string>;
+  /** The methods that change their object. */
+  readonly mutating: Set<UserFunction>;
+  /** When the bodies of functions are checked, and those that wait for the end. */
+  timing: "at once" | "at the end" | "when called";
+  readonly postponed: (() => void)[];
+  /** A number for each type that a template has been given. */
+  readonly typeNumbers: Map<Type, number>;
+  /** How many declarations are waiting for the one being checked. */
+  detours: number;
 
   /** The function whose body is being checked. */
   function: FunctionNode | undefined;
@@ -50,12 +91,28 @@ export function newContext(options: HlslOptions, diagnostics: Diagnostics, modul
     module,
     scope: new Scope(undefined),
     structs: new Map(),
+    interfaces: new Set(),
     members: new Map(),
-    buffers: new Buffers(),
+    buffers: new Buffers(options),
     flattened: new Map(),
     matrixSwizzles: new Set(),
     textureModes: new Map(),
+    bitfieldReads: new Map(),
+    heapUses: new Map(),
     stage: new StageInterface(),
+    units: new Map(),
+    library: new Scope(undefined),
+    libraryTexts: new Set(),
+    heaps: new Map(),
+    parameterBlocks: [],
+    pointers: new Map(),
+    whenReached: new Map(),
+    functionNames: new Set(),
+    mutating: new Set(),
+    timing: "at once",
+    postponed: [],
+    typeNumbers: new Map(),
+    detours: 0,
     function: undefined,
     controlFlowDepth: 0,
     loopDepth: 0,
@@ -74,4 +131,34 @@ export function within<Result>(context: Context, scope: Scope, check: () => Resu
 
 export function inNewScope<Result>(context: Context, check: () => Result): Result {
   return within(context, new Scope(context.scope), check);
+}
+
+/** Checks a declaration out of its turn, as if it stood outside any function. */
+export function onDetour<Result>(
+  context: Context,
+  position: Position,
+  scope: Scope,
+  timing: Context["timing"],
+  check: () => Result,
+): Result {
+  const { function: enclosing, controlFlowDepth, loopDepth, switchDepth, detours } = context;
+  if (detours >= Limit.Instantiations) {
+    context.diagnostics.fatal(
+      position,
+      "limit",
+      `declarations depend on each other more than ${Limit.Instantiations} deep`,
+    );
+  }
+  const before = { function: enclosing, controlFlowDepth, loopDepth, switchDepth, detours, timing: context.timing };
+  Object.assign(context, {
+    function: undefined,
+    controlFlowDepth: 0,
+    loopDepth: 0,
+    switchDepth: 0,
+    detours: detours + 1,
+    timing,
+  });
+  const result = within(context, scope, check);
+  Object.assign(context, before);
+  return result;
 }

@@ -14,6 +14,8 @@ import { Steps } from "../lower/build.ts";
 import { gather } from "../lower/copies.ts";
 import { spellType } from "../type-text.ts";
 import type { Context } from "./context.ts";
+import { resourceFromHeap } from "./heaps.ts";
+import { derivesFrom } from "./structs.ts";
 
 /** A variable, a parameter or an expression: what a value is converted for. */
 export interface Destination {
@@ -43,7 +45,7 @@ export function isSingle(type: Type): boolean {
 export function isSameObject(a: Type, b: Type): boolean {
   if (a.kind === TypeKind.Array && b.kind === TypeKind.Array)
     return sameLength(a.length, b.length) && isSameObject(a.element, b.element);
-  if (a.kind === TypeKind.Struct && b.kind === TypeKind.Struct && a.basic === Basic.Block)
+  if (a.kind === TypeKind.Struct && b.kind === TypeKind.Struct && (a.basic === Basic.Block || b.basic === Basic.Block))
     return a.members === b.members;
   if (a.kind !== TypeKind.Sampler || b.kind !== TypeKind.Sampler) return sameType(a, b);
   // A texture becomes a depth texture by how it is used.
@@ -86,9 +88,12 @@ export function convertTo(context: Context, node: Expression, to: Destination): 
   if (isNumeric(type) && isNumeric(to.type)) {
     return canReshape(type, to.type) ? reshape(convertBasic(node, to.type.basic), to) : undefined;
   }
-  const origin = context.buffers.origins.get(type);
-  if (origin !== undefined && sameType(origin, to.type)) return gather(context, node, to.type);
-  return isSameObject(type, to.type) ? node : undefined;
+  if (context.heapUses.has(node)) return resourceFromHeap(context, node, to);
+  if (isSameObject(type, to.type)) return node;
+  // A constant buffer is a value of its struct, and a struct is one of its base.
+  return derivesFrom(context, context.buffers.origins.get(type) ?? type, to.type)
+    ? gather(context, node, to.type)
+    : undefined;
 }
 
 /** After an error, a stand-in of the right type. */
@@ -102,6 +107,8 @@ export function requireType(context: Context, node: Expression, type: NumericTyp
 /** From the type that gives way to any other, to the one that gives way to none. */
 const RANKS = [
   Basic.Bool,
+  Basic.Int8,
+  Basic.Uint8,
   Basic.Int16,
   Basic.Uint16,
   Basic.Int,

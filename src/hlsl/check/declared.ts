@@ -2,12 +2,13 @@
 
 import type { Position } from "../../source/sources.ts";
 import type { Primitive } from "../../tree/modes.ts";
+import type { Expression } from "../../tree/nodes.ts";
 import { Precision, type Qualifier, TEMPORARY } from "../../types/qualifier.ts";
 import type { Type } from "../../types/type.ts";
-import type { NameSyntax, RegisterSyntax } from "../syntax.ts";
+import type { AttributeSyntax, NameSyntax, RegisterSyntax } from "../syntax.ts";
 
 /** What a templated type says of a declaration, beyond the type in its angle brackets. */
-export type Role = "constant-buffer" | "texture-buffer" | "input-patch" | "output-patch" | "stream";
+export type Role = "constant-buffer" | "parameter-block" | "texture-buffer" | "input-patch" | "output-patch" | "stream";
 
 export interface DeclaredType {
   readonly type: Type;
@@ -31,4 +32,7 @@ export interface Declaration extends DeclaredType {
   readonly position: Position;
   readonly semantic: NameSyntax | undefined;
   readonly register: RegisterSyntax | undefined;
+  readonly attributes?: readonly AttributeSyntax[];
+  /** What a member of a Slang struct is unless it is given a value. */
+  readonly fallback?: Expression;
 }

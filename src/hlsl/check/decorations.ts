@@ -5,7 +5,7 @@ import type { Position } from "../../source/sources.ts";
 import { type ImageFormatName, imageFormats } from "../../types/image-format.ts";
 import { type Layout, UNSET } from "../../types/layout.ts";
 import { Flag, Memory, type Qualifier, withFlags, withLayout, withMemory } from "../../types/qualifier.ts";
-import { noteSemantic } from "../lower/semantics.ts";
+import { namedValues, noteSemantic } from "../lower/semantics.ts";
 import type {
   AttributeSyntax,
   DeclaratorSyntax,
@@ -35,7 +35,7 @@ export function declarationOf(
   if (packOffset !== undefined) qualifier = applyPackOffset(context, qualifier, packOffset);
   if (semantic !== undefined) noteSemantic(context, semantic);
   const type = withDimensions(context, declared.type, declarator.dimensions);
-  return { ...declared, name, position, type, qualifier, semantic, register };
+  return { ...declared, name, position, type, qualifier, semantic, register, attributes };
 }
 
 /** 0, after an error, for anything but a constant integer that is not negative. */
@@ -74,14 +74,35 @@ function applyAttribute(context: Context, base: Qualifier, { name, position, arg
   }
   const format = Object.keys(imageFormats).find((each) => name === `spv::format_${each.replaceAll("_", "")}`);
   if (format !== undefined) return withLayout(base, { format: format as ImageFormatName });
+  const word = args[0]?.kind === "string" ? args[0].text : "";
   switch (name) {
+    case "push_constant":
     case "vk::push_constant":
       return withLayout(base, { isPushConstant: true });
     case "vk::global_cbuffer_binding":
       context.buffers.placeGlobals(args.map((argument) => checkCount(context, position, name, argument)));
       return base;
-    case "vk::builtin":
-      return args[0]?.kind === "string" && args[0].text === "PointSize" ? { ...base, builtIn: "PointSize" } : base;
+    case "vk::shader_record_ext":
+    case "vk::shader_record_nv":
+    case "vk::shader_record":
+      return withLayout(base, { isShaderRecord: true });
+    case "specializationconstant":
+    case "vk::specialization_constant":
+      return withNumbers(base, { constantId: freeConstantId(context) });
+    case "vk::builtin": {
+      const builtIn = Object.hasOwn(namedValues, word) ? namedValues[word]?.builtIn : undefined;
+      if (builtIn === undefined && !context.module.mimicsGlslang) {
+        context.diagnostics.error(
+          position,
+          "bad-attribute",
+          `'${name}' takes one of ${Object.keys(namedValues).join(", ")}`,
+        );
+      }
+      return { ...base, builtIn };
+    }
+    case "vk::image_format":
+    case "format":
+      return withLayout(base, { format: formatNamed(context, position, word) });
     case "spv::format_unknown":
       return withLayout(base, { format: undefined });
     case "spv::nonwritable":
@@ -91,6 +112,22 @@ function applyAttribute(context: Context, base: Qualifier, { name, position, arg
     default:
       return base;
   }
+}
+
+function formatNamed({ diagnostics }: Context, position: Position, word: string): ImageFormatName | undefined {
+  const bare = word.replaceAll("_", "").toLowerCase();
+  const format = Object.keys(imageFormats).find((each) => each.replaceAll("_", "") === bare);
+  if (format === undefined && bare !== "unknown")
+    diagnostics.error(position, "bad-attribute", `'${word}' is not an image format`);
+  return format as ImageFormatName | undefined;
+}
+
+/** The first that no earlier constant has. */
+function freeConstantId({ module }: Context): number {
+  const taken = new Set(module.globals.map((each) => each.qualifier.layout.constantId));
+  let id = 0;
+  while (taken.has(id)) id++;
+  return id;
 }
 
 function withNumbers(base: Qualifier, changes: Partial<Layout>): Qualifier {
@@ -133,7 +170,7 @@ const REGISTER_BYTES = 16;
 
 /** An attribute's binding and set come before those of a register. */
 function applyRegister(
-  { diagnostics }: Context,
+  { diagnostics, options }: Context,
   base: Qualifier,
   { name, position, profile, subscript, space }: RegisterSyntax,
 ): Qualifier {
@@ -146,11 +183,15 @@ function applyRegister(
     return base;
   }
   let { binding, set, offset } = base.layout;
+  const spaceNumber = Number(space?.slice("space".length) ?? 0);
+  const shift = options.shifts?.findLast(
+    (each) => each.register === letter.toLowerCase() && (each.space ?? spaceNumber) === spaceNumber,
+  );
   if (/c/i.test(letter)) offset = number * REGISTER_BYTES;
-  else if (/[btsu]/i.test(letter)) binding = binding === UNSET ? number + subscript : binding;
+  else if (/[btsu]/i.test(letter)) binding = binding === UNSET ? number + subscript + (shift?.by ?? 0) : binding;
   else if (letter !== "")
     diagnostics.warn(position, "bad-layout", `the register '${name}' is of no known kind, and is ignored`);
-  if (space !== undefined && set === UNSET) set = Number(space.slice("space".length));
+  if (space !== undefined && set === UNSET) set = spaceNumber;
   return withLayout(base, { binding, set, offset });
 }
 

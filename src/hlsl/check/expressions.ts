@@ -1,23 +1,30 @@
 // From the syntax of an expression to its typed tree.
 
+import type { Position } from "../../source/sources.ts";
 import { constantNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { isStep } from "../../tree/operators.ts";
 import { Basic } from "../../types/basic.ts";
 import { stringConstant } from "../../types/constant.ts";
-import { STRING, scalarType, TypeKind } from "../../types/type.ts";
+import { STRING, scalarType, TypeKind, VOID } from "../../types/type.ts";
 import { indexTexture } from "../intrinsics/texel-loads.ts";
-import type { BinarySyntax, ExpressionSyntax, IndexSyntax } from "../syntax.ts";
+import { uint } from "../lower/build.ts";
+import type { BinarySyntax, ExpressionSyntax, IndexSyntax, TemplateArgumentSyntax } from "../syntax.ts";
 import { checkField, checkIndex } from "./access.ts";
 import { checkAssignment, checkStep } from "./assignments.ts";
+import { holdsResource } from "./buffers.ts";
 import { checkCall, checkMethod } from "./calls.ts";
 import { checkConstructor } from "./constructors.ts";
 import type { Context } from "./context.ts";
-import { errorValue } from "./conversions.ts";
+import { errorValue, quotedType } from "./conversions.ts";
+import { isHeapName, useHeap } from "./heaps.ts";
 import { checkInitializer } from "./initializers.ts";
 import { checkName } from "./names.ts";
 import { checkBinary, checkConditional, checkUnary } from "./operators.ts";
-import { resolveType, withDimensions } from "./types.ts";
+import { naturalExtent } from "./pointers.ts";
+import type { Scope } from "./scope.ts";
+import { asValueSyntax } from "./templates.ts";
+import { namesType, resolveType, scopeOfOwner, withDimensions } from "./types.ts";
 
 export function checkExpression(context: Context, syntax: ExpressionSyntax): Expression {
   const { position } = syntax;
@@ -30,8 +37,20 @@ export function checkExpression(context: Context, syntax: ExpressionSyntax): Exp
       return constantNode(position, STRING, stringConstant(syntax.text));
     case "name":
       return checkName(context, syntax);
-    case "field":
-      return checkField(context, position, checkExpression(context, syntax.base), syntax.name);
+    case "scoped": {
+      const scope = scopeOfOwner(context, syntax.owner);
+      return syntax.member.kind === "name"
+        ? checkName(context, syntax.member, scope)
+        : checkCall(context, syntax.member, scope);
+    }
+    case "sizeof":
+      return checkSizeOf(context, position, syntax.operand);
+    case "field": {
+      const scope = scopeNamedBy(context, syntax.base);
+      return scope
+        ? checkName(context, syntax, scope)
+        : checkField(context, position, checkExpression(context, syntax.base), syntax.name);
+    }
     case "index":
       return checkSubscript(context, syntax);
     case "unary":
@@ -55,7 +74,7 @@ export function checkExpression(context: Context, syntax: ExpressionSyntax): Exp
     case "construct": {
       const declared = resolveType(context, syntax.type);
       const type = withDimensions(context, declared.type, syntax.dimensions);
-      return checkConstructor(context, position, { ...declared, type }, checkAll(context, syntax.args));
+      return checkConstructor(context, position, { ...declared, type }, checkAll(context, syntax.args), true);
     }
     case "call":
       return checkCall(context, syntax);
@@ -69,6 +88,29 @@ export function checkExpression(context: Context, syntax: ExpressionSyntax): Exp
 
 export function checkAll(context: Context, list: readonly ExpressionSyntax[]): Expression[] {
   return list.map((syntax) => checkExpression(context, syntax));
+}
+
+/** Slang reaches into a namespace or a type with a dot. */
+export function scopeNamedBy(context: Context, syntax: ExpressionSyntax): Scope | undefined {
+  if (context.units.size === 1 && !context.options.isSlang) return undefined;
+  const symbol =
+    syntax.kind === "name"
+      ? context.scope.find(syntax.name)
+      : syntax.kind === "field"
+        ? scopeNamedBy(context, syntax.base)?.findWithin(syntax.name)
+        : undefined;
+  return symbol !== undefined && "scope" in symbol ? symbol.scope : undefined;
+}
+
+/** The bytes that it takes in a byte address buffer. */
+function checkSizeOf(context: Context, position: Position, operand: TemplateArgumentSyntax): Expression {
+  const isType =
+    operand.kind === "type" &&
+    (operand.args !== undefined || operand.modifiers.length > 0 || namesType(context, operand.name));
+  const { type } = isType ? resolveType(context, operand) : checkExpression(context, asValueSyntax(operand));
+  if (type === VOID || holdsResource(context, type))
+    context.diagnostics.error(position, "bad-type", `${quotedType({ type })} has no size`);
+  return uint(position, naturalExtent(type).size);
 }
 
 /** Goes down the left of `a + b + c + ...` with a loop, since such a chain may have any length. */
@@ -85,6 +127,9 @@ function checkChain(context: Context, last: BinarySyntax): Expression {
 
 /** `texture.mips[level][coordinates]` and `texture.sample[number][coordinates]` are one operation each. */
 function checkSubscript(context: Context, { position, base, index }: IndexSyntax): Expression {
+  if (base.kind === "name" && isHeapName(base.name) && context.scope.find(base.name) === undefined) {
+    return useHeap(context, position, base.name, checkExpression(context, index));
+  }
   const selector = base.kind === "index" && base.base.kind === "field" ? base.base : undefined;
   if (base.kind !== "index" || selector === undefined || (selector.name !== "mips" && selector.name !== "sample")) {
     return checkIndex(context, position, checkExpression(context, base), checkExpression(context, index));

@@ -11,13 +11,14 @@ import { Flag, GLOBAL, Precision, type Qualifier, qualifier, Storage, TEMPORARY 
 import { isUnsizedArray } from "../../types/queries.ts";
 import { type StructType, TypeKind, VOID } from "../../types/type.ts";
 import { wrapEntryPoint } from "../lower/entry-point.ts";
-import type { FunctionSyntax, ParameterSyntax } from "../syntax.ts";
-import { type Context, within } from "./context.ts";
+import type { BlockSyntax, FunctionSyntax, NameSyntax, ParameterSyntax } from "../syntax.ts";
+import { type Context, onDetour, within } from "./context.ts";
 import { isSameObject, quotedType } from "./conversions.ts";
 import type { Declaration } from "./declared.ts";
 import { declarationOf } from "./decorations.ts";
 import { checkInitializer } from "./initializers.ts";
 import { declare } from "./names.ts";
+import type { HlslSymbol } from "./scope.ts";
 import { type HlslFunction, Scope } from "./scope.ts";
 import { checkStatements } from "./statements.ts";
 import { resolveType } from "./types.ts";
@@ -33,14 +34,24 @@ export function checkFunction(context: Context, syntax: FunctionSyntax): void {
   within(context, scope ?? context.scope, () => defineFunction(context, own, declareFunction(context, own, undefined)));
 }
 
-function isEntryPoint({ options, scope }: Context, name: string): boolean {
-  return scope.prefix + name === options.sourceEntryPoint;
+/** An imported module has no entry point. */
+function isEntryPoint({ options, scope, units }: Context, name: string): boolean {
+  return scope.prefix + name === options.sourceEntryPoint && scope.findScope("") === units.values().next().value;
+}
+
+/** The functions of that name in the current scope. */
+export function functionsNamed(context: Context, named: NameSyntax): HlslSymbol & { kind: "functions" } {
+  const found = context.scope.symbols.get(named.name);
+  if (found?.kind === "functions") return found;
+  const symbol: HlslSymbol = { kind: "functions", overloads: [], templates: [] };
+  declare(context, named, symbol);
+  return symbol;
 }
 
 /** `owner` is the struct that a method is written in. */
 export function declareFunction(context: Context, syntax: FunctionSyntax, owner: StructType | undefined): HlslFunction {
   const { name, position, attributes, suffixes } = syntax;
-  const { scope, diagnostics } = context;
+  const { diagnostics } = context;
   if (syntax.parameters.length > Limit.Parameters)
     diagnostics.fatal(position, "limit", `a function has more than ${Limit.Parameters} parameters`);
   const result = declarationOf(context, resolveType(context, syntax.returns), attributes, {
@@ -55,9 +66,7 @@ export function declareFunction(context: Context, syntax: FunctionSyntax, owner:
   const variables = parameters.map((parameter) => parameterVariable(context, parameter));
   const defaults = checkDefaults(context, syntax.parameters, parameters);
 
-  const found = scope.symbols.get(name);
-  const overloads = found?.kind === "functions" ? found.overloads : [];
-  if (found?.kind !== "functions") declare(context, syntax, { kind: "functions", overloads });
+  const { overloads } = functionsNamed(context, syntax);
   const index = overloads.findIndex(
     (other) =>
       other.variables.length === variables.length &&
@@ -97,9 +106,13 @@ function signatureOf(
     ? `@${context.options.entryPoint}`
     : context.scope.prefix + result.name;
   const object = owner && variable("@this", owner, TEMPORARY, Precision.None, position);
+  // Two modules may each have a function of one name, and two types may be spelt alike.
+  let mangledName = mangleFunction(name, variables);
+  while (context.functionNames.has(mangledName)) mangledName += "'";
+  context.functionNames.add(mangledName);
   return {
     name,
-    mangledName: mangleFunction(name, variables),
+    mangledName,
     position,
     parameters: withHiddenParameters(context, variables, object),
     returnType: type,
@@ -168,29 +181,42 @@ function checkDefaults(
   });
 }
 
-/** Does nothing for a prototype. */
+/** Checks the body now or later, as the context has it. Does nothing for a prototype. */
 export function defineFunction(context: Context, syntax: FunctionSyntax, declared: HlslFunction): void {
-  const { body, name, position } = syntax;
-  const { signature, variables, isMethod } = declared;
+  const { body, position } = syntax;
+  const { scope, timing } = context;
   if (body === undefined) return;
+  declared.define = (): void => {
+    declared.define = undefined;
+    onDetour(context, position, scope, "at once", () => checkBody(context, syntax, body, declared));
+  };
+  if (timing === "at once") declared.define();
+  else if (timing === "at the end") context.postponed.push(() => declared.define?.());
+}
+
+function checkBody(context: Context, syntax: FunctionSyntax, body: BlockSyntax, declared: HlslFunction): void {
+  const { name, position } = syntax;
+  const { signature, variables, isMethod } = declared;
   if (signature.isDefined) context.diagnostics.error(position, "redefinition", `'${name}' already has a body`);
   signature.isDefined = true;
 
   const object = isMethod
     ? variable("@this", signature.parameters[0].type, TEMPORARY, Precision.None, position)
     : undefined;
-  const definition = functionNode(body.position, signature, withHiddenParameters(context, variables, object));
   const wrapper = isEntryPoint(context, name)
     ? wrapEntryPoint(context, declared, syntax.attributes, body.position)
     : undefined;
-  const enclosing = context.function;
+  const aliases = (wrapper && context.stage.entryPoint?.aliases) ?? [];
+  const passed = variables.filter((_, i) => aliases[i] === undefined);
+  const definition = functionNode(body.position, signature, withHiddenParameters(context, passed, object));
   context.function = definition;
   within(context, new Scope(object ? scopeOfObject(context, object) : context.scope), () => {
-    for (const each of variables) if (each.name !== "") declare(context, each, { kind: "variable", variable: each });
+    for (const [i, each] of variables.entries()) {
+      if (each.name !== "") declare(context, each, { kind: "variable", variable: aliases[i] ?? each });
+    }
     // The parameters have a scope of their own, so a local may take the name of one.
     definition.body = within(context, new Scope(context.scope), () => checkStatements(context, body.statements));
   });
-  context.function = enclosing;
   context.module.items.push(definition, ...(wrapper ? [wrapper] : []));
   if (signature.returnType !== VOID && !returnsValue(definition)) {
     context.diagnostics.error(
@@ -218,5 +244,7 @@ function scopeOfObject(context: Context, object: Variable): Scope {
   const members = object.type.kind === TypeKind.Struct ? object.type.members : [];
   for (const [index, { name }] of members.entries())
     scope.symbols.set(name, { kind: "member", variable: object, index });
+  const bitfields = object.type.kind === TypeKind.Struct ? context.structs.get(object.type)?.bitfields : undefined;
+  for (const [name, field] of bitfields ?? []) scope.symbols.set(name, { kind: "bitfield", variable: object, field });
   return scope;
 }

@@ -6,14 +6,17 @@ import { Limit } from "../../source/limits.ts";
 import type { Position } from "../../source/sources.ts";
 import { constantNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
-import { componentCount, elementCount, elementType, isNumeric } from "../../types/queries.ts";
+import { Basic } from "../../types/basic.ts";
+import { componentCount, contains, elementCount, elementType, isNumeric } from "../../types/queries.ts";
 import { arrayLength, arrayType, type Type, TypeKind, UNSIZED } from "../../types/type.ts";
 import { int, Steps } from "../lower/build.ts";
 import { foldedPart } from "../lower/copies.ts";
 import type { ExpressionSyntax } from "../syntax.ts";
+import { bitfieldsIn, readBitfield, withBitfield } from "./bitfields.ts";
 import type { Context } from "./context.ts";
 import { convertTo, errorValue, quotedType, reportMismatch, reshape } from "./conversions.ts";
 import { checkExpression } from "./expressions.ts";
+import { convertPointer } from "./pointers.ts";
 
 type Item = Expression | Item[];
 
@@ -30,10 +33,47 @@ export function checkInitializer(
   const list = syntax.items.map(checkItem);
   const type = withLength(declared, list);
   requireFillable(context, position, type);
-  if (countOf(list) !== componentCount(type) || mirrors(type, list)) return byParts(context, position, type, list);
   const steps = new Steps(position);
+  const isFlat =
+    leavesOf(list).reduce((sum, leaf) => sum + scalarCount(context, leaf.type), 0) === scalarCount(context, type);
+  if (hasBitfields(context, type)) {
+    if (!isFlat && list.length > 0)
+      context.diagnostics.error(
+        position,
+        "bad-initializer",
+        `the list must give every field of ${quotedType({ type })}`,
+      );
+    if (!isFlat) return zeroValue(context, position, type);
+  } else if (!isFlat || mirrors(type, list)) return byParts(context, position, type, list);
   const components = leavesOf(list).flatMap((leaf) => componentsOf(context, position, steps.stable(leaf)));
   return steps.yielding(assemble(context, position, type, components.values()));
+}
+
+export function hasBitfields(context: Context, type: Type): boolean {
+  return contains(
+    type,
+    (part) => part.kind === TypeKind.Struct && (context.structs.get(part)?.bitfields.size ?? 0) > 0,
+  );
+}
+
+/** How many scalars and handles a list needs for the type. Each bitfield takes one. */
+export function scalarCount(context: Context, type: Type): number {
+  if (type.kind === TypeKind.Array) return type.length.count * scalarCount(context, type.element);
+  if (type.kind !== TypeKind.Struct) return componentCount(type);
+  if (type.basic === Basic.Block && context.buffers.traitsOf(type)) return 1;
+  return type.members.reduce(
+    (sum, member, i) => sum + (bitfieldsIn(context, type, i).length || scalarCount(context, member.type)),
+    0,
+  );
+}
+
+/** Whether a list goes into it, and does not take it whole. */
+function hasParts(context: Context, type: Type): boolean {
+  return (
+    type.kind !== TypeKind.Scalar &&
+    type.kind <= TypeKind.Struct &&
+    !(type.kind === TypeKind.Struct && context.buffers.traitsOf(type))
+  );
 }
 
 function leavesOf(item: Item): Expression[] {
@@ -94,7 +134,7 @@ function byParts(context: Context, position: Position, type: Type, item: Item): 
     return undefined;
   }
   const values = parts.map((part, i) =>
-    i < item.length ? byParts(context, position, part, item[i]) : zeroValue(context, position, part),
+    i < item.length ? byParts(context, position, part, item[i]) : defaultPart(context, position, type, i, part),
   );
   if (!values.every((value) => value !== undefined)) return undefined;
   return type.kind > TypeKind.Struct || type.kind === TypeKind.Scalar
@@ -115,7 +155,25 @@ export function requireFillable({ diagnostics }: Context, position: Position, ty
 
 export function zeroValue(context: Context, position: Position, type: Type): Expression {
   requireFillable(context, position, type);
-  return filledWith(context, position, type, int(position, 0));
+  if (!context.options.isSlang || !hasDefaults(context, type))
+    return filledWith(context, position, type, int(position, 0));
+  return constructFromParts(
+    position,
+    type,
+    partTypesOf(type).map((part, i) => defaultPart(context, position, type, i, part)),
+  );
+}
+
+export function hasDefaults(context: Context, type: Type): boolean {
+  return contains(
+    type,
+    (part) => part.kind === TypeKind.Struct && part.members.some((each) => context.members.get(each)?.fallback),
+  );
+}
+
+function defaultPart(context: Context, position: Position, whole: Type, index: number, type: Type): Expression {
+  const fallback = whole.kind === TypeKind.Struct ? context.members.get(whole.members[index])?.fallback : undefined;
+  return (fallback && byParts(context, position, type, fallback)) ?? zeroValue(context, position, type);
 }
 
 /** A value whose every component is the scalar, which must be free of side effects. */
@@ -123,13 +181,16 @@ export function filledWith(context: Context, position: Position, type: Type, sca
   if (type.kind === TypeKind.Scalar) return convertBasic(scalar, type.basic);
   if (isNumeric(type) && scalar.kind === NodeKind.Constant)
     return reshape(convertBasic({ ...scalar, position }, type.basic), { type });
-  if (type.kind > TypeKind.Struct) return unset(context, position, type);
+  if (type.kind === TypeKind.Reference) return convertPointer(context, position, scalar, type) ?? scalar;
+  if (!hasParts(context, type)) return unset(context, position, type);
+  if (hasBitfields(context, type))
+    return assemble(context, position, type, new Array(scalarCount(context, type)).fill(scalar).values());
   const parts = partTypesOf(type).map((part) => filledWith(context, position, part, scalar));
   return parts.length === 0 ? constantNode(position, type, []) : constructFromParts(position, type, parts);
 }
 
 /** A handle has no zero. It is left unset, and legalizing removes it unless it is used. */
-function unset({ module }: Context, position: Position, type: Type): Expression {
+export function unset({ module }: Context, position: Position, type: Type): Expression {
   module.needsLegalization = true;
   return new Steps(position).temporary("@unset", type);
 }
@@ -137,8 +198,11 @@ function unset({ module }: Context, position: Position, type: Type): Expression 
 /** The scalars and handles of a value that is free of side effects. */
 export function componentsOf(context: Context, position: Position, node: Expression): Expression[] {
   const { type } = node;
-  if (type.kind === TypeKind.Scalar || type.kind > TypeKind.Struct) return [node];
-  return partTypesOf(type).flatMap((_, i) => componentsOf(context, position, foldedPart(context, position, node, i)));
+  if (!hasParts(context, type)) return [node];
+  return partTypesOf(type).flatMap((_, i) => {
+    const bitfields = bitfieldsIn(context, type, i).map((field) => readBitfield(context, position, node, field));
+    return bitfields.length > 0 ? bitfields : componentsOf(context, position, foldedPart(context, position, node, i));
+  });
 }
 
 /** A value of the type, from as many of the components as it takes. */
@@ -148,12 +212,16 @@ export function assemble(
   type: Type,
   components: Iterator<Expression>,
 ): Expression {
-  if (type.kind !== TypeKind.Scalar && type.kind <= TypeKind.Struct) {
-    return constructFromParts(
-      position,
-      type,
-      partTypesOf(type).map((part) => assemble(context, position, part, components)),
+  if (!hasParts(context, type))
+    return byParts(context, position, type, components.next().value) ?? errorValue(position);
+  const parts = partTypesOf(type).map((part, i) => {
+    const bitfields = bitfieldsIn(context, type, i);
+    if (bitfields.length === 0) return assemble(context, position, part, components);
+    const empty = zeroValue(context, position, part);
+    return bitfields.reduce(
+      (word, field) => withBitfield(context, position, word, field, components.next().value),
+      empty,
     );
-  }
-  return byParts(context, position, type, components.next().value) ?? errorValue(position);
+  });
+  return constructFromParts(position, type, parts);
 }

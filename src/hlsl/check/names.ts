@@ -5,22 +5,48 @@ import { NOWHERE } from "../../source/sources.ts";
 import { constantNode, variableNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { variable } from "../../tree/symbols.ts";
-import { isSpecConstant, Precision, Storage, TEMPORARY } from "../../types/qualifier.ts";
+import type { Constant } from "../../types/constant.ts";
+import { CONST, isSpecConstant, Precision, Storage, TEMPORARY } from "../../types/qualifier.ts";
+import type { Type } from "../../types/type.ts";
 import { FLOAT } from "../../types/type.ts";
+import { findInLibrary } from "../intrinsics/library.ts";
 import { implicitMember } from "../lower/build.ts";
-import type { NameSyntax } from "../syntax.ts";
+import type { NameSyntax, UsingSyntax } from "../syntax.ts";
+import { readBitfield } from "./bitfields.ts";
 import type { Context } from "./context.ts";
-import type { HlslSymbol } from "./scope.ts";
+import type { HlslSymbol, Scope } from "./scope.ts";
 
 /** Binds a name in the current scope, unless it is taken there. */
 export function declare({ scope, diagnostics }: Context, { name, position }: NameSyntax, symbol: HlslSymbol): void {
-  if (scope.symbols.has(name))
+  const earlier = scope.symbols.get(name);
+  if (earlier?.kind === "type" && symbol.kind !== "type") scope.hiddenTypes.set(name, earlier);
+  else if (earlier !== undefined && !scope.leaked.delete(name)) {
     diagnostics.error(position, "redefinition", `'${name}' is already declared in this scope`);
-  else scope.symbols.set(name, symbol);
+    return;
+  }
+  scope.symbols.set(name, symbol);
 }
 
-export function checkName(context: Context, { name, position }: NameSyntax): Expression {
+export function checkUsing(context: Context, { name, position, isNamespace }: UsingSyntax): void {
   const symbol = context.scope.find(name);
+  if (symbol?.kind === "namespace") context.scope.uses.push(symbol.scope);
+  else if (symbol === undefined || isNamespace) {
+    context.diagnostics.error(position, "undeclared", `'${name}' is not ${isNamespace ? "a namespace" : "declared"}`);
+  } else declare(context, { position, name: name.slice(name.lastIndexOf(":") + 1) }, symbol);
+}
+
+/** Binds a name to a constant. */
+export function declareConstant(context: Context, named: NameSyntax, type: Type, value: Constant): void {
+  const constant = variable(named.name, type, CONST, Precision.None, named.position);
+  constant.value = value;
+  declare(context, named, { kind: "variable", variable: constant });
+}
+
+/** `scope` is where to look, if not from the current one. */
+export function checkName(context: Context, { name, position }: NameSyntax, scope?: Scope): Expression {
+  const symbol = scope ? scope.findWithin(name) : (context.scope.find(name) ?? findInLibrary(context, name));
+  if (symbol?.kind === "bitfield")
+    return readBitfield(context, position, variableNode(position, symbol.variable), symbol.field);
   const value = symbol && symbolValue(position, symbol);
   if (value !== undefined) return value;
   context.diagnostics.error(position, "undeclared", `'${name}' is not ${symbol ? "a value" : "declared"}`);

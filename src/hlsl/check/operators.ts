@@ -7,17 +7,21 @@ import type { Position } from "../../source/sources.ts";
 import { conditionalNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { isComparison, isShift, Operator, operators } from "../../tree/operators.ts";
-import { Basic, isIntegral } from "../../types/basic.ts";
+import { Basic, isIntegral, traits } from "../../types/basic.ts";
 import { isNumeric } from "../../types/queries.ts";
 import { BOOL, type NumericType, TypeKind, VOID, vectorType, withBasic } from "../../types/type.ts";
-import { callIntrinsic } from "../lower/build.ts";
+import { callIntrinsic, int } from "../lower/build.ts";
 import { byColumn } from "../lower/matrices.ts";
+import { callOperator } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { higherBasic, isSameObject, isSingle, quotedType, reshape, unifyShapes } from "./conversions.ts";
+import { pointerOperation } from "./pointers.ts";
 
 /** Any but `++` and `--`. */
 export function checkUnary(context: Context, position: Position, operator: Operator, operand: Expression): Expression {
   const { type } = operand;
+  const call = callOperator(context, position, operators[operator].spelling, [operand]);
+  if (call !== undefined) return call;
   if (operator === Operator.LogicalNot && isNumeric(type)) {
     return finishUnary(position, operator, convertBasic(operand, Basic.Bool));
   }
@@ -39,9 +43,19 @@ export function checkBinary(
   right: Expression,
 ): Expression {
   if (operator === Operator.Comma) return buildComma(position, left, right);
-  const node = tryBinary(position, operator, left, right);
+  const node =
+    callOperator(context, position, operators[operator].spelling, [left, right]) ??
+    pointerOperation(context, position, operator, left, right) ??
+    tryBinary(position, operator, left, isShift(operator) ? shiftCount(context, left, right) : right);
   if (node === undefined) reportOperands(context, position, operators[operator].spelling, left, right);
   return node ?? left;
+}
+
+/** HLSL heeds only the low bits of a count, where SPIR-V leaves a shift past the width undefined. glslang forgets. */
+function shiftCount({ module }: Context, { type }: Expression, count: Expression): Expression {
+  if (module.mimicsGlslang || !isIntegral(count.type.basic)) return count;
+  const mask = convertBasic(int(count.position, traits[type.basic].bits - 1), count.type.basic);
+  return tryBinary(count.position, Operator.BitAnd, count, mask) ?? count;
 }
 
 export function reportOperands(

@@ -7,6 +7,8 @@ import { isNumeric } from "../../types/queries.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Context } from "./context.ts";
 import { canReshape, higherBasic, isSameObject, isSingle } from "./conversions.ts";
+import { HEAP_ELEMENT } from "./heaps.ts";
+import { derivesFrom } from "./structs.ts";
 
 export interface Candidate {
   readonly parameters: readonly { readonly type: Type; readonly isInput: boolean; readonly isOutput: boolean }[];
@@ -46,11 +48,17 @@ export function chooseOverload<Overload extends Candidate>(
     args.some(({ type }, i) => suitsBetter(type, a.parameters[i].type, b.parameters[i].type));
   const beats = (a: Overload, b: Overload): boolean => winsSomewhere(a, b) && !winsSomewhere(b, a);
   const best = viable.reduce((leader, overload) => (beats(overload, leader) ? overload : leader));
-  return { best, rival: viable.find((overload) => overload !== best && !beats(best, overload)) };
+  // One that has the same parameters is hidden by the first: it is a base's, or an imported module's.
+  const isHidden = ({ parameters }: Overload): boolean =>
+    parameters.length === best.parameters.length &&
+    parameters.every(({ type }, i) => isSameObject(type, best.parameters[i].type));
+  return { best, rival: viable.find((overload) => !isHidden(overload) && !beats(best, overload)) };
 }
 
 function passes(context: Context, from: Type, to: Type, mayNarrow: boolean): boolean {
-  if (!isNumeric(from) || !isNumeric(to)) return isSameObject(context.buffers.origins.get(from) ?? from, to);
+  if (from === HEAP_ELEMENT) return !isNumeric(to);
+  if (!isNumeric(from) || !isNumeric(to))
+    return isSameObject(from, to) || derivesFrom(context, context.buffers.origins.get(from) ?? from, to);
   if (!mayNarrow && higherBasic(from.basic, to.basic) !== to.basic) return false;
   if (isSingle(from) || (from.kind === to.kind && from.size === to.size && from.columns === to.columns)) return true;
   // glslang cuts vectors down, and no more. The rest is the last resort.
@@ -65,6 +73,8 @@ function passes(context: Context, from: Type, to: Type, mayNarrow: boolean): boo
 /** The scalar types on one line, on which like types lie close. */
 const PLACES: Partial<Record<Basic, number>> = {
   [Basic.Bool]: 1,
+  [Basic.Int8]: 6,
+  [Basic.Uint8]: 7,
   [Basic.Int16]: 8,
   [Basic.Uint16]: 9,
   [Basic.Int]: 10,

@@ -30,7 +30,7 @@ import { type Context, inNewScope } from "./context.ts";
 import { convertTo, errorValue, quotedType, requireType } from "./conversions.ts";
 import { checkExpression } from "./expressions.ts";
 import { checkInitializer } from "./initializers.ts";
-import { checkName } from "./names.ts";
+import { checkName, checkUsing } from "./names.ts";
 import { requireCondition } from "./operators.ts";
 import { declareVariables } from "./variables.ts";
 
@@ -59,6 +59,9 @@ function checkStatement(context: Context, syntax: StatementSyntax): Statement | 
     case "while":
     case "do":
       return inNewScope(context, () => checkLoop(context, syntax));
+    case "using":
+      checkUsing(context, syntax);
+      return undefined;
     case "return":
       return checkReturn(context, syntax.position, syntax.value);
     case "case":
@@ -143,6 +146,7 @@ function checkLoop(
   { kind, position, attributes, start, condition, step, body }: LoopSyntax,
 ): Statement {
   const before = start && checkStatement(context, start);
+  leakVariables(context);
   enterControlFlow(context, position);
   context.loopDepth++;
   const doneFirst = kind === "do" ? checkBody(context, body) : undefined;
@@ -156,6 +160,20 @@ function checkLoop(
   if (before === undefined) return sequenceNode(NOWHERE, [loop]);
   if (before.kind !== NodeKind.Sequence) return sequenceNode(NOWHERE, [before, loop]);
   return sequenceNode(before.position, [...before.statements, loop]);
+}
+
+/**
+ * Before HLSL 2021 the variable of a `for` outlives its loop. With no version given, it does so only where its name
+ * would otherwise mean nothing, so that what glslang accepts keeps its meaning.
+ */
+function leakVariables({ scope, options, module }: Context): void {
+  const outer = scope.parent;
+  if (outer === undefined || module.shortCircuits) return;
+  for (const [name, symbol] of scope.symbols) {
+    if (options.version === undefined && !outer.leaked.has(name) && outer.find(name) !== undefined) continue;
+    outer.symbols.set(name, symbol);
+    outer.leaked.add(name);
+  }
 }
 
 function checkReturn(context: Context, position: Position, syntax: ExpressionSyntax | undefined): Statement {

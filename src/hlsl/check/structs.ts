@@ -4,39 +4,108 @@ import { checkMemberList } from "../../semantics/members.ts";
 import { Basic } from "../../types/basic.ts";
 import { NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import { Flag, TEMPORARY, withFlags, withLayout } from "../../types/qualifier.ts";
-import { arrayType, type Member, member, type StructType, structType, type Type, TypeKind } from "../../types/type.ts";
-import type { StructSyntax, VariablesSyntax } from "../syntax.ts";
+import { innermost, sameType } from "../../types/queries.ts";
+import {
+  arrayType,
+  type Member,
+  member,
+  type StructType,
+  structType,
+  type Type,
+  TypeKind,
+  UINT,
+} from "../../types/type.ts";
+import type { StructSyntax, TypeSyntax, VariablesSyntax } from "../syntax.ts";
+import { addBitfield } from "./bitfields.ts";
+import type { StructInfo } from "./context.ts";
 import { type Context, within } from "./context.ts";
 import { plainType } from "./declared.ts";
 import { declarationOf } from "./decorations.ts";
 import { declareFunction, defineFunction } from "./functions.ts";
-import { declare } from "./names.ts";
+import { checkInitializer } from "./initializers.ts";
+import { checkUsing, declare } from "./names.ts";
 import { Scope } from "./scope.ts";
-import { resolveType } from "./types.ts";
+import { declareTemplate } from "./templates.ts";
+import { resolveBareType, resolveType } from "./types.ts";
 import { declareVariables } from "./variables.ts";
 
-export function defineStruct(context: Context, syntax: StructSyntax): StructType {
+/** What a struct has from the template that it is an instance of. */
+export interface Instance {
+  readonly name: string;
+  readonly origin: StructInfo["origin"];
+  remember(type: StructType): void;
+}
+
+export function defineStruct(context: Context, syntax: StructSyntax, instance?: Instance): StructType {
   const { name, position } = syntax;
-  const type = structType(name, [], Basic.Struct);
-  const scope = new Scope(context.scope, `${context.scope.prefix}${name}::`);
-  context.structs.set(type, { scope });
+  const type = structType(instance?.name ?? name, [], Basic.Struct);
+  const scope = new Scope(context.scope, `${context.scope.prefix}${type.name}::`);
+  const info: StructInfo = { scope, bitfields: new Map(), origin: instance?.origin };
+  context.structs.set(type, info);
+  instance?.remember(type);
+  if (name !== "") declare(context, syntax, { kind: "type", declared: plainType(type), scope });
+  if (syntax.kind === "interface") {
+    context.interfaces.add(type);
+    return type;
+  }
+  for (const base of syntax.bases) inherit(context, type, info, base);
   within(context, scope, () => {
     for (const item of syntax.members) {
-      if (item.kind === "function") continue;
-      if (item.type.modifiers.some((modifier) => modifier.name === "static")) declareVariables(context, item);
-      else type.members.push(...checkMembers(context, item));
+      if (item.kind === "template") declareTemplate(context, item, type);
+      else if (item.kind === "using") checkUsing(context, item);
+      else if (item.kind !== "function") addMembers(context, type, info, item);
     }
-  });
-  checkMemberList(context.diagnostics, position, type.members);
-  if (name !== "") declare(context, syntax, { kind: "type", declared: plainType(type), scope });
-
-  // Every method is declared before any is defined, so that they can call each other.
-  within(context, scope, () => {
+    checkMemberList(context.diagnostics, position, type.members);
+    // Every method is declared before any is defined, so that they can call each other.
     const methods = syntax.members.filter((item) => item.kind === "function");
     const declared = methods.map((method) => declareFunction(context, method, type));
     for (const [i, method] of methods.entries()) defineFunction(context, method, declared[i]);
   });
   return type;
+}
+
+/** A struct starts with the members of its base. An interface adds nothing. */
+function inherit(context: Context, type: StructType, info: StructInfo, syntax: TypeSyntax): void {
+  if (/^I[A-Z]/.test(syntax.name) && context.scope.findType(syntax.name) === undefined) return;
+  const base = resolveBareType(context, syntax).type;
+  if (context.interfaces.has(base)) return;
+  const inherited = base.kind === TypeKind.Struct && base !== type ? context.structs.get(base) : undefined;
+  if (base.kind !== TypeKind.Struct || inherited === undefined || info.base !== undefined) {
+    context.diagnostics.error(syntax.position, "bad-type", "a struct can have one base, which must be another struct");
+    return;
+  }
+  info.base = base;
+  info.scope.uses.push(inherited.scope);
+  type.members.push(...base.members);
+  for (const [name, field] of inherited.bitfields) info.bitfields.set(name, field);
+}
+
+/** Whether `type` is `base`, or starts with its members by inheriting them. */
+export function derivesFrom(context: Context, type: Type, base: Type): boolean {
+  const info = type.kind === TypeKind.Struct ? context.structs.get(type) : undefined;
+  return (
+    info !== undefined && (sameType(type, base) || (info.base !== undefined && derivesFrom(context, info.base, base)))
+  );
+}
+
+function addMembers(context: Context, type: StructType, { bitfields }: StructInfo, syntax: VariablesSyntax): void {
+  if (syntax.kind === "typedef" || syntax.type.modifiers.some(({ name }) => name === "static")) {
+    declareVariables(context, syntax);
+    return;
+  }
+  for (const [i, made] of checkMembers(context, syntax).entries()) {
+    if (innermost(made.type) === type)
+      context.diagnostics.fatal(made.position, "bad-type", `'${type.name}' cannot hold itself`);
+    const { width, semantic } = syntax.declarators[i].suffixes;
+    // A constant's name reads as a semantic.
+    const constant = semantic && context.scope.find(semantic.name);
+    const isWidth = constant?.kind === "variable" && constant.variable.value !== undefined && made.type === UINT;
+    const bits =
+      width ??
+      (semantic && isWidth && !context.module.mimicsGlslang ? { kind: "name" as const, ...semantic } : undefined);
+    if (bits === undefined) type.members.push(made);
+    else addBitfield(context, type, bitfields, made, bits);
+  }
 }
 
 /** Members have no qualifiers of their own. What they were declared with is kept in `Context.members`. */
@@ -47,14 +116,16 @@ export function checkMembers(context: Context, { type, attributes, declarators }
     const declaration = declarationOf(context, declared, attributes, declarator);
     if (declaration.type.basic === Basic.Void)
       context.diagnostics.fatal(position, "bad-type", `'${name}' cannot be 'void'`);
-    if (initializer !== undefined) {
+    const hasDefault = initializer !== undefined && context.options.isSlang;
+    if (initializer !== undefined && !hasDefault) {
       context.diagnostics.warn(position, "ignored", `the initializer of the member '${name}' is ignored`, {
         facts: ["typedef"],
       });
     }
     const qualifier = withFlags(TEMPORARY, declaration.qualifier.flags & Flag.Precise);
     const made = member(name, declaration.type, qualifier, declaration.precision, position);
-    context.members.set(made, declaration);
+    const value = hasDefault ? checkInitializer(context, position, declaration.type, initializer) : undefined;
+    context.members.set(made, { ...declaration, fallback: value });
     return made;
   });
 }

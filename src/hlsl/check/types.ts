@@ -2,14 +2,14 @@
 
 import { integerValue } from "../../semantics/constness.ts";
 import { convertBasic } from "../../semantics/conversions.ts";
-import type { Position } from "../../source/sources.ts";
 import { NodeKind } from "../../tree/nodes.ts";
 import { Basic, isArithmetic } from "../../types/basic.ts";
 import type { ImageFormatName } from "../../types/image-format.ts";
-import { isSpecConstant, type Qualifier, qualifier, withLayout } from "../../types/qualifier.ts";
+import { isSpecConstant, Memory, type Qualifier, qualifier, withLayout, withMemory } from "../../types/qualifier.ts";
 import { componentCount, contains, innermost, isNumeric, isUnsizedArray } from "../../types/queries.ts";
 import { Dimension, type SamplerFlag, SamplerForm, samplerType, withTexel } from "../../types/sampler.ts";
 import {
+  ACCELERATION_STRUCTURE,
   type ArrayLength,
   arrayLength,
   arrayType,
@@ -25,20 +25,63 @@ import {
   vectorType,
   withBasic,
 } from "../../types/type.ts";
+import { findInLibrary } from "../intrinsics/library.ts";
+import { rayQueryType } from "../intrinsics/ray-queries.ts";
 import { modifiers } from "../modifiers.ts";
 import type { ExpressionSyntax, TypeSyntax } from "../syntax.ts";
-import { numericTypeNamed, type ObjectRow, objectTypeNamed } from "../type-names.ts";
+import {
+  isBuiltInTypeName,
+  isRasterizerOrdered,
+  numericTypeNamed,
+  type ObjectRow,
+  objectTypeNamed,
+} from "../type-names.ts";
+import { holdsResource } from "./buffers.ts";
 import type { Context } from "./context.ts";
+import { quotedType } from "./conversions.ts";
 import { type DeclaredType, plainType } from "./declared.ts";
-import { applyLayout } from "./decorations.ts";
+import { applyLayout, checkCount } from "./decorations.ts";
+import { defineEnum } from "./enums.ts";
 import { checkExpression } from "./expressions.ts";
+import { pointerTo } from "./pointers.ts";
+import type { HlslSymbol, Scope } from "./scope.ts";
 import { defineStruct, laidOut } from "./structs.ts";
+import { asValueSyntax, instantiateType } from "./templates.ts";
 
 const FLOAT4 = vectorType(Basic.Float, 4);
 
 export function resolveType(context: Context, syntax: TypeSyntax): DeclaredType {
-  const base = syntax.definition ? plainType(defineStruct(context, syntax.definition)) : resolveName(context, syntax);
-  return applyModifiers(context, base, syntax);
+  const declared = applyModifiers(context, resolveBareType(context, syntax), syntax);
+  if (syntax.definition === undefined && context.interfaces.has(declared.type)) {
+    context.diagnostics.fatal(syntax.position, "unsupported", "a value of an interface type is not supported");
+  }
+  return declared;
+}
+
+/** Without its modifiers. */
+export function resolveBareType(context: Context, syntax: TypeSyntax): DeclaredType {
+  const { definition } = syntax;
+  if (definition === undefined) return resolveName(context, syntax);
+  return definition.kind === "enum" ? defineEnum(context, definition) : plainType(defineStruct(context, definition));
+}
+
+/** What a name for the type stands for. */
+export function typeSymbol(context: Context, declared: DeclaredType): HlslSymbol {
+  const { type } = declared;
+  return {
+    kind: "type",
+    declared,
+    scope: type.kind === TypeKind.Struct ? context.structs.get(type)?.scope : undefined,
+  };
+}
+
+/** The scope of a struct that is named with arguments. */
+export function scopeOfOwner(context: Context, owner: TypeSyntax): Scope {
+  const { type } = resolveType(context, owner);
+  const scope = type.kind === TypeKind.Struct ? context.structs.get(type)?.scope : undefined;
+  return (
+    scope ?? context.diagnostics.fatal(owner.position, "bad-type", `${quotedType({ type })} has no names within it`)
+  );
 }
 
 export function applyModifiers(context: Context, base: DeclaredType, syntax: TypeSyntax): DeclaredType {
@@ -60,33 +103,35 @@ export function applyModifiers(context: Context, base: DeclaredType, syntax: Typ
   return { ...base, type, words, primitive, qualifier: applyLayout(context, written, syntax.layout) };
 }
 
-export function bareType(position: Position, name: string): TypeSyntax {
-  return {
-    kind: "type",
-    position,
-    name,
-    modifiers: [],
-    layout: [],
-    args: undefined,
-    definition: undefined,
-    pragmaOrder: undefined,
-  };
-}
-
-/** The type that a bare name stands for, if it stands for one. */
-export function typeNamed(context: Context, name: string): DeclaredType | undefined {
-  const numeric = numericTypeNamed(name, context.options.has16BitTypes ?? false);
-  return numeric ? plainType(numeric.type, numeric.precision) : context.scope.findType(name);
+/** Whether a bare name stands for a type. */
+export function namesType(context: Context, name: string): boolean {
+  return isBuiltInTypeName(name) || (context.scope.findType(name) ?? findInLibrary(context, name))?.kind === "type";
 }
 
 function resolveName(context: Context, syntax: TypeSyntax): DeclaredType {
-  const { name, position, args } = syntax;
-  const known = typeNamed(context, name);
+  const { name, position, args, owner } = syntax;
+  const { isSlang = false, has16BitTypes = false } = context.options;
+  const symbol = owner ? scopeOfOwner(context, owner).findWithin(name) : context.scope.findType(name);
+  const origin =
+    symbol?.kind === "type" && symbol.declared.type.kind === TypeKind.Struct
+      ? context.structs.get(symbol.declared.type)?.origin
+      : undefined;
+  // Within an instance, its template's name is the instance itself unless it is given arguments.
+  const template = symbol?.kind === "template" ? symbol.template : args && origin?.template;
+  if (template !== undefined) return instantiateType(context, template, syntax);
+  const numeric = numericTypeNamed(name, has16BitTypes, isSlang);
   const row = objectTypeNamed(name);
-  if (known === undefined && row !== undefined) return resolveObject(context, row, syntax);
-  if (known === undefined) context.diagnostics.fatal(position, "undeclared", `'${name}' is not a type`);
+  if (symbol === undefined && row !== undefined) {
+    const declared = resolveObject(context, row, syntax);
+    if (!isRasterizerOrdered(name)) return declared;
+    context.stage.isOrdered = true;
+    return { ...declared, qualifier: withMemory(declared.qualifier, Memory.Coherent) };
+  }
+  const found = symbol ?? findInLibrary(context, name);
+  const known = found?.kind === "type" ? found.declared : numeric && plainType(numeric.type, numeric.precision);
+  if (known === undefined) return context.diagnostics.fatal(position, "undeclared", `'${name}' is not a type`);
   if (args !== undefined) context.diagnostics.error(position, "bad-type", `'${name}' takes no arguments`);
-  return known ?? plainType(FLOAT);
+  return known;
 }
 
 function resolveObject(context: Context, row: ObjectRow, syntax: TypeSyntax): DeclaredType {
@@ -124,6 +169,27 @@ function resolveObject(context: Context, row: ObjectRow, syntax: TypeSyntax): De
         context.buffers.typeOf(row, laidOut(context, content.type), content.qualifier.layout.matrixOrder),
       );
     }
+    case "scene":
+      return plainType(ACCELERATION_STRUCTURE);
+    case "ray-query":
+      return plainType(
+        rayQueryType(
+          syntax.args?.[0] ? checkCount(context, syntax.position, syntax.name, asValueSyntax(syntax.args[0])) : 0,
+        ),
+      );
+    case "pointer": {
+      const target = element();
+      if (target.type === VOID || holdsResource(context, target.type)) {
+        context.diagnostics.fatal(syntax.position, "bad-type", `nothing can point to ${quotedType(target)}`);
+      }
+      const isAligned = syntax.name !== "Ptr" && syntax.args?.[1] !== undefined;
+      return plainType(pointerTo(context, target, isAligned ? countArgument(context, syntax, 1, 1 << 16) : undefined));
+    }
+    case "mesh-output":
+      return {
+        ...plainType(arrayType(element().type, arrayLength(countArgument(context, syntax, 1, 1024)))),
+        words: ["out", row.word],
+      };
     case "stream":
       return { ...element(), role: row.kind, primitive: row.primitive };
     case "input-patch":
@@ -162,8 +228,7 @@ function countArgument(
   fallback?: number,
 ): number {
   const argument = args?.[index];
-  const syntax: ExpressionSyntax | undefined =
-    argument?.kind === "type" ? { kind: "name", position, name: argument.name } : argument;
+  const syntax = argument && asValueSyntax(argument);
   const count = syntax === undefined ? fallback : integerValue(checkExpression(context, syntax));
   if (count !== undefined && count >= 1 && count <= most) return count;
   return context.diagnostics.fatal(

@@ -1,20 +1,33 @@
 // Declaring what the application provides: constant buffers, loose uniforms, textures, samplers and buffers.
 
 import { checkMemberList } from "../../semantics/members.ts";
+import type { Position } from "../../source/sources.ts";
+import { isAmong, Stages } from "../../source/stage.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
-import { NO_LAYOUT, overlay, UNSET } from "../../types/layout.ts";
+import type { Layout } from "../../types/layout.ts";
+import { NO_LAYOUT, overlay, takesDescriptor, UNSET } from "../../types/layout.ts";
 import { memberOffsets } from "../../types/memory-layout.ts";
-import { Flag, Memory, Precision, type Qualifier, qualifier, Storage, withLayout } from "../../types/qualifier.ts";
-import { containsOpaque, innermost } from "../../types/queries.ts";
-import { arrayType, type Member, member, structType, type Type, TypeKind, VOID } from "../../types/type.ts";
+import {
+  Flag,
+  Memory,
+  Precision,
+  type Qualifier,
+  qualifier,
+  Storage,
+  TEMPORARY,
+  withLayout,
+} from "../../types/qualifier.ts";
+import { containsOpaque, innermost, isNumeric } from "../../types/queries.ts";
+import { type Member, member, structType, TypeKind, VOID } from "../../types/type.ts";
 import { flattenUniform, needsFlattening } from "../lower/flatten.ts";
 import type { BufferSyntax } from "../syntax.ts";
-import { BUFFER_LAYOUT, UNIFORM_LAYOUT } from "./buffers.ts";
+import { holdsResource, withInnermost } from "./buffers.ts";
 import type { Context } from "./context.ts";
 import { type Declaration, plainType } from "./declared.ts";
-import { declarationOf } from "./decorations.ts";
+import { checkCount, declarationOf } from "./decorations.ts";
 import { declare } from "./names.ts";
+import { declareMixedUniform, isBound } from "./parameter-blocks.ts";
 import type { HlslSymbol } from "./scope.ts";
 import { checkMembers, laidOut, laidOutMember } from "./structs.ts";
 import { applyModifiers } from "./types.ts";
@@ -23,7 +36,11 @@ import { applyModifiers } from "./types.ts";
 export function declareUniform(context: Context, declaration: Declaration): HlslSymbol {
   const { buffers, module } = context;
   const { name, position, type, precision, role } = declaration;
-  if (role === "constant-buffer" || role === "texture-buffer") return declareTemplatedBlock(context, declaration);
+  const isBlock = role === "constant-buffer" || role === "texture-buffer";
+  const isMixed = type.basic === Basic.Struct && isBound(context, { type, role: undefined });
+  if (role === "parameter-block" || (isMixed && !module.mimicsGlslang))
+    return declareMixedUniform(context, declaration);
+  if (isBlock) return declareTemplatedBlock(context, declaration);
   const traits = buffers.traitsOf(type);
   if (traits !== undefined) {
     const buffer = variable(
@@ -34,10 +51,14 @@ export function declareUniform(context: Context, declaration: Declaration): Hlsl
       position,
     );
     module.globals.push(buffer);
-    if (buffers.hasCounter(type)) module.globals.push(buffers.addCounter(buffer, BUFFER_LAYOUT));
+    if (buffers.hasCounter(innermost(type)))
+      module.globals.push(buffers.addCounter(buffer, counterLayout(context, declaration)));
     return { kind: "variable", variable: buffer };
   }
   const { memory, layout } = declaration.qualifier;
+  // These attributes make a block of a plain struct.
+  if ((layout.isPushConstant || layout.isShaderRecord) && !module.mimicsGlslang)
+    return declareTemplatedBlock(context, declaration);
   const written = qualifier(
     Storage.Uniform,
     Flag.None,
@@ -50,6 +71,38 @@ export function declareUniform(context: Context, declaration: Declaration): Hlsl
   if (needsFlattening(context, type)) flattenUniform(context, resource);
   else module.globals.push(resource);
   return { kind: "variable", variable: resource };
+}
+
+/** It is in its buffer's set, and where `[[vk::counter_binding]]` says. */
+function counterLayout(context: Context, { attributes, qualifier: written }: Declaration): Layout {
+  const { bufferLayout } = context.buffers;
+  if (context.module.mimicsGlslang) return bufferLayout;
+  const given = attributes?.find(({ name }) => name === "vk::counter_binding");
+  const binding = given ? checkCount(context, given.position, given.name, given.args[0]) : UNSET;
+  return { ...bufferLayout, set: written.layout.set, binding };
+}
+
+/** The plain `uniform` parameters of a Slang entry point: push constants or, in ray tracing, the shader's record. */
+export function declareEntryConstants(
+  context: Context,
+  position: Position,
+  parameters: readonly Declaration[],
+): Variable {
+  const isShaderRecord = isAmong(context.options.stage, Stages.RayTracing);
+  const members = parameters.map((parameter) => {
+    const made = member(parameter.name, parameter.type, TEMPORARY, parameter.precision, parameter.position);
+    context.members.set(made, parameter);
+    return made;
+  });
+  const outer = blockQualifier(
+    context,
+    withLayout(TEMPORARY, { isShaderRecord, isPushConstant: !isShaderRecord }),
+    false,
+  );
+  const type = structType("EntryPointParams", blockMembers(context, outer, members), Basic.Block);
+  const block = variable("entryPointParams", type, outer, Precision.None, position);
+  context.module.globals.push(block);
+  return block;
 }
 
 /** Makes it a member of `$Global`. */
@@ -68,12 +121,13 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
   const { name, position, attributes, type } = syntax;
   const written = applyModifiers(context, plainType(VOID), type);
   const declaration = declarationOf(context, written, attributes, { ...syntax, dimensions: [] });
-  const outer = blockQualifier(declaration.qualifier, type.name === "tbuffer");
+  const outer = blockQualifier(context, declaration.qualifier, type.name === "tbuffer");
   const declared = syntax.members.flatMap((item) => checkMembers(context, item));
   checkMemberList(context.diagnostics, position, declared);
 
   // Textures and samplers may stand among the members, though they are not in the buffer.
-  const isResource = (each: Member): boolean => containsOpaque(each.type) || each.type.basic === Basic.Block;
+  const isResource = (each: Member): boolean =>
+    holdsResource(context, each.type) || context.members.get(each)?.role !== undefined;
   const members = blockMembers(
     context,
     outer,
@@ -88,7 +142,7 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
     position,
   );
   for (const [index, each] of members.entries()) declare(context, each, { kind: "member", variable: block, index });
-  context.module.globals.push(block);
+  if (isInStage(context, outer)) context.module.globals.push(block);
   for (const each of declared.filter(isResource)) {
     const resource = context.members.get(each);
     if (resource !== undefined) declare(context, each, declareUniform(context, resource));
@@ -96,27 +150,28 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
 }
 
 /** `ConstantBuffer<T>` and `TextureBuffer<T>`. */
-function declareTemplatedBlock(
-  context: Context,
-  { name, position, type, qualifier: written, role }: Declaration,
-): HlslSymbol {
+function declareTemplatedBlock(context: Context, declaration: Declaration): HlslSymbol {
+  const { name, position, type, qualifier: written, role } = declaration;
   const content = innermost(type);
+  if (isNumeric(type) && !context.module.mimicsGlslang) {
+    const whole = structType(name, [member(name, type, TEMPORARY, Precision.None, position)], Basic.Struct);
+    const symbol = declareTemplatedBlock(context, { ...declaration, type: whole });
+    return symbol.kind === "variable" ? { kind: "member", variable: symbol.variable, index: 0 } : symbol;
+  }
   if (content.kind !== TypeKind.Struct) {
     return context.diagnostics.fatal(position, "bad-type", `the content of the buffer '${name}' must be a struct`);
   }
-  const outer = blockQualifier(written, role === "texture-buffer");
+  const outer = blockQualifier(context, written, role === "texture-buffer");
   const members = context.buffers.blockMembers(content, outer, () => blockMembers(context, outer, content.members));
   const block = structType(name, members, Basic.Block);
   context.buffers.origins.set(block, content);
-  const rebuilt = (part: Type): Type =>
-    part.kind === TypeKind.Array ? arrayType(rebuilt(part.element), part.length) : block;
-  const declared = variable(name, rebuilt(type), outer, Precision.None, position);
-  context.module.globals.push(declared);
+  const declared = variable(name, withInnermost(type, block), outer, Precision.None, position);
+  if (isInStage(context, outer)) context.module.globals.push(declared);
   return { kind: "variable", variable: declared };
 }
 
-function blockQualifier({ memory, layout }: Qualifier, isTextureBuffer: boolean): Qualifier {
-  const defaults = isTextureBuffer || layout.isPushConstant ? BUFFER_LAYOUT : UNIFORM_LAYOUT;
+function blockQualifier({ buffers }: Context, { memory, layout }: Qualifier, isTextureBuffer: boolean): Qualifier {
+  const defaults = isTextureBuffer || !takesDescriptor(layout) ? buffers.bufferLayout : buffers.uniformLayout;
   const storage = isTextureBuffer ? Storage.Buffer : Storage.Uniform;
   return qualifier(
     storage,
@@ -143,4 +198,9 @@ function blockMember(context: Context, { storage, layout }: Qualifier, original:
     ...own,
     qualifier: qualifier(storage, Flag.None, Memory.None, undefined, overlay(inherited, own.qualifier.layout)),
   };
+}
+
+/** Only the ray tracing stages have a record. */
+function isInStage({ options }: Context, { layout }: Qualifier): boolean {
+  return !layout.isShaderRecord || isAmong(options.stage, Stages.RayTracing);
 }

@@ -8,30 +8,60 @@ import { type Variable, variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { stringConstant } from "../../types/constant.ts";
 import { UNSET } from "../../types/layout.ts";
-import { CONST, Flag, qualifier, Storage, withFlags, withLayout, withStorage } from "../../types/qualifier.ts";
-import { containsOpaque, isUnsizedArray } from "../../types/queries.ts";
-import type { DeclaratorSyntax, ExpressionSyntax, VariablesSyntax } from "../syntax.ts";
+import type { Qualifier } from "../../types/qualifier.ts";
+import { CONST, Flag, GLOBAL, qualifier, Storage, withFlags, withLayout, withStorage } from "../../types/qualifier.ts";
+import { isUnsizedArray } from "../../types/queries.ts";
+import { TypeKind, VOID } from "../../types/type.ts";
+import { gather, isFlattened } from "../lower/copies.ts";
+import type { DeclaratorSyntax, ExpressionSyntax, TypeSyntax, VariablesSyntax } from "../syntax.ts";
 import { assign } from "./assignments.ts";
+import { holdsResource } from "./buffers.ts";
 import type { Context } from "./context.ts";
-import { convertTo, reportMismatch } from "./conversions.ts";
-import type { Declaration } from "./declared.ts";
+import { convertTo, isSameObject, reportMismatch } from "./conversions.ts";
+import type { Declaration, DeclaredType } from "./declared.ts";
+import { plainType } from "./declared.ts";
 import { declarationOf } from "./decorations.ts";
-import { checkInitializer, zeroValue } from "./initializers.ts";
+import { checkExpression } from "./expressions.ts";
+import { checkInitializer, hasDefaults, zeroValue } from "./initializers.ts";
 import { declare } from "./names.ts";
-import { resolveType } from "./types.ts";
+import { applyModifiers, namesType, resolveType, typeSymbol } from "./types.ts";
 import { declareUniform } from "./uniforms.ts";
+
+/** The words that leave a variable's type to its value. */
+const INFERRED = ["let", "var", "auto"];
+
+/** What describes a Direct3D 12 ray tracing pipeline, and means nothing in SPIR-V. */
+const SUBOBJECTS =
+  /^((Global|Local)RootSignature|(Triangle|ProceduralPrimitive)HitGroup|Raytracing(Shader|Pipeline)Config1?|SubobjectToExportsAssociation|StateObjectConfig)$/;
 
 /** Gives the assignments that initialize locals. Those of globals and `static` locals go into the module. */
 export function declareVariables(context: Context, syntax: VariablesSyntax): SequenceNode | undefined {
-  const declared = resolveType(context, syntax.type);
+  if (SUBOBJECTS.test(syntax.type.name) && !namesType(context, syntax.type.name)) return undefined;
+  const isInferred = INFERRED.includes(syntax.type.name) && !namesType(context, syntax.type.name);
+  // `struct S;` only says that a definition will come.
+  if (syntax.declarators.length === 0 && syntax.type.definition === undefined) return undefined;
+  const declared = isInferred
+    ? applyModifiers(context, plainType(VOID), syntax.type)
+    : resolveType(context, syntax.type);
   let sequence: SequenceNode | undefined;
   for (const declarator of syntax.declarators) {
-    const declaration = declarationOf(context, declared, syntax.attributes, declarator);
+    const { name, position, initializer } = declarator;
+    if (isInferred && initializer === undefined)
+      context.diagnostics.fatal(position, "bad-type", `'${name}' needs a type or a value`);
+    const value = isInferred && initializer ? wholeValue(context, checkExpression(context, initializer)) : undefined;
+    const declaration = declarationOf(
+      context,
+      value ? inferred(declared, syntax.type.name, value) : declared,
+      syntax.attributes,
+      declarator,
+    );
     if (syntax.kind === "typedef") {
-      declare(context, declarator, { kind: "type", declared: declaration, scope: undefined });
+      declareAlias(context, syntax.type, declaration);
       continue;
     }
-    const assignment = declareVariable(context, declaration, declarator);
+    const assignment = name.includes("::")
+      ? defineStaticMember(context, declarator)
+      : declareVariable(context, declaration, declarator, value);
     if (assignment === undefined) continue;
     sequence ??= sequenceNode(declarator.position, []);
     sequence.position = declarator.position;
@@ -42,12 +72,61 @@ export function declareVariables(context: Context, syntax: VariablesSyntax): Seq
   return undefined;
 }
 
-function storageOf(context: Context, { words, type }: Declaration, hasInitializer: boolean): Storage {
+function wholeValue(context: Context, value: Expression): Expression {
+  const type = context.buffers.origins.get(value.type) ?? value.type;
+  return type !== value.type || isFlattened(context, value) ? gather(context, value, type) : value;
+}
+
+function inferred(declared: DeclaredType, word: string, { type, qualifier }: Expression): DeclaredType {
+  const words = word === "let" ? [...declared.words, "const"] : declared.words;
+  return { ...declared, type, words, qualifier: withLayout(declared.qualifier, { format: qualifier.layout.format }) };
+}
+
+/** An alias may be declared again for the same type, as shared headers do. */
+function declareAlias(context: Context, written: TypeSyntax, declaration: Declaration): void {
+  const earlier = context.scope.symbols.get(declaration.name);
+  if (earlier?.kind === "type" && isSameObject(earlier.declared.type, declaration.type)) return;
+  const symbol = typeSymbol(context, declaration);
+  // That of an enumeration has its values.
+  const scope = declaration.type.kind === TypeKind.Scalar ? context.scope.findScope(written.name) : undefined;
+  declare(context, declaration, scope ? { kind: "type", declared: declaration, scope } : symbol);
+}
+
+/** `float S::x = 1` gives a value to what the struct declared. */
+function defineStaticMember(
+  context: Context,
+  { name, position, initializer }: DeclaratorSyntax,
+): Expression | undefined {
+  const symbol = context.scope.find(name);
+  if (symbol?.kind !== "variable")
+    return context.diagnostics.fatal(position, "undeclared", `'${name}' is not a static member`);
+  const target = symbol.variable;
+  const given = initializer && checkInitializer(context, position, target.type, initializer);
+  const value = given && (convertTo(context, given, target) ?? given);
+  if (value === undefined) return undefined;
+  if (
+    target.qualifier.storage === Storage.Const &&
+    value.kind === NodeKind.Constant &&
+    isSameObject(value.type, target.type)
+  ) {
+    target.value = value.value;
+    return undefined;
+  }
+  target.qualifier = GLOBAL;
+  return assign(context, position, Operator.Assign, variableNode(position, target), value);
+}
+
+function storageOf(
+  context: Context,
+  { words, type, qualifier: written }: Declaration,
+  hasInitializer: boolean,
+): Storage {
   const isGlobal = context.function === undefined;
   if (words.includes("groupshared")) return Storage.Shared;
+  if (written.layout.constantId !== UNSET) return Storage.Const;
   // Direct3D takes any `const` global for a uniform. glslang takes one with an initializer for a constant.
   const isConstUniform = isGlobal && !words.includes("static") && (!hasInitializer || words.includes("uniform"));
-  if (words.includes("const") && !isConstUniform && !containsOpaque(type)) return Storage.Const;
+  if (words.includes("const") && !isConstUniform && !holdsResource(context, type)) return Storage.Const;
   if (words.includes("static")) return Storage.Global;
   return isGlobal ? Storage.Uniform : Storage.Temporary;
 }
@@ -56,6 +135,7 @@ function declareVariable(
   context: Context,
   declaration: Declaration,
   { initializer, stateBlock }: DeclaratorSyntax,
+  known: Expression | undefined,
 ): Expression | undefined {
   const { diagnostics, scope, module } = context;
   const { name, position, type, words, precision } = declaration;
@@ -80,13 +160,26 @@ function declareVariable(
     );
     return undefined;
   }
-  if (type.basic === Basic.Block)
-    diagnostics.error(position, "unsupported", "a buffer can only be a global or a parameter");
+  if (type.basic === Basic.Block && module.mimicsGlslang) {
+    diagnostics.error(position, "unsupported", "a buffer can be a variable only in code that is legalized");
+  }
   const flags = declaration.qualifier.flags & Flag.Precise;
   if (flags !== Flag.None) module.hasPrecise = true;
-  const declared = variable(scope.prefix + name, type, qualifier(storage, flags), precision, position);
-  let value = initializer && checkInitializer(context, position, type, initializer);
-  if (storage === Storage.Const && initializer === undefined) {
+  const declared = variable(
+    scope.prefix + name,
+    type,
+    withFormatOf(qualifier(storage, flags), declaration),
+    precision,
+    position,
+  );
+  if (context.buffers.hasCounter(type)) context.buffers.addHeldCounter(declared);
+  let value = known ?? (initializer && checkInitializer(context, position, type, initializer));
+  if (initializer === undefined && context.options.isSlang && hasDefaults(context, type))
+    value = zeroValue(context, position, type);
+  if (storage === Storage.Const && initializer === undefined && scope.prefix !== "" && words.includes("static")) {
+    // Its value may follow the struct.
+    value = zeroValue(context, position, type);
+  } else if (storage === Storage.Const && initializer === undefined) {
     diagnostics.warn(position, "bad-initializer", `the constant '${name}' has no initializer, and is zero`, {
       facts: [name],
     });
@@ -96,9 +189,14 @@ function declareVariable(
   if (context.function === undefined) module.globals.push(declared);
   if (value !== undefined && isUnsizedArray(type)) declared.type = value.type;
   if (isUnsizedArray(declared.type)) diagnostics.error(position, "bad-array", `'${name}' must be given a length`);
-  if (value === undefined || type.basic === Basic.Block) return undefined;
+  if (value === undefined || (type.basic === Basic.Block && module.mimicsGlslang)) return undefined;
   if (storage === Storage.Const && takesConstant(context, declared, declaration, value)) return undefined;
   return assign(context, position, Operator.Assign, variableNode(position, declared), value);
+}
+
+/** The format is part of an image's type in SPIR-V. */
+function withFormatOf(base: Qualifier, { qualifier: { layout } }: Declaration): Qualifier {
+  return layout.format === undefined ? base : withLayout(base, { format: layout.format });
 }
 
 /** Gives a constant its value. If the value is not constant, the variable becomes one that is assigned. */

@@ -1,8 +1,8 @@
 // The methods of structured and byte address buffers.
 
 import { NOWHERE, type Position } from "../../source/sources.ts";
-import { binaryNode, constructNode, unaryNode, variableNode } from "../../tree/build.ts";
-import { type Expression, NodeKind } from "../../tree/nodes.ts";
+import { binaryNode, constructNode, unaryNode } from "../../tree/build.ts";
+import type { Expression } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { Basic, isIntegral } from "../../types/basic.ts";
 import { measure } from "../../types/memory-layout.ts";
@@ -12,9 +12,9 @@ import { asInteger } from "../check/access.ts";
 import { checkAssignment } from "../check/assignments.ts";
 import type { BufferTraits } from "../check/buffers.ts";
 import type { MethodCall } from "../check/calls.ts";
-import type { Context } from "../check/context.ts";
 import { requireType } from "../check/conversions.ts";
 import { callIntrinsic, element, field, implicitMember, int, Steps, uint } from "../lower/build.ts";
+import { counterOf } from "../lower/counters.ts";
 import { callAtomic, isAtomic } from "./atomics.ts";
 
 const WORD_BYTES = 4;
@@ -26,14 +26,6 @@ export function bufferElement(position: Position, buffer: Expression, index: Exp
 export function callBufferMethod(call: MethodCall, traits: BufferTraits): Expression | undefined {
   if (call.name === "GetDimensions") return queryLength(call, traits);
   return traits.buffer === "bytes" ? callByteMethod(call, traits) : callStructuredMethod(call, traits);
-}
-
-/** The block that holds the buffer's counter. */
-export function counterOf({ buffers, diagnostics }: Context, position: Position, buffer: Expression): Expression {
-  const counter = buffer.kind === NodeKind.Variable ? buffers.counters.get(buffer.variable) : undefined;
-  if (counter === undefined) return diagnostics.fatal(position, "unsupported", "a buffer in an array has no counter");
-  buffers.usedCounters.add(counter);
-  return variableNode(position, counter);
 }
 
 function callStructuredMethod(
@@ -72,7 +64,11 @@ function queryLength(
   if (args.length !== 2 && args.length !== 1) return undefined;
   const data = implicitMember(position, object, 0);
   const length = unaryNode(position, UINT, Operator.ArrayLength, data);
-  const { stride } = measure(data.type, "std430", data.qualifier.layout.matrixOrder !== "column_major");
+  const { stride } = measure(
+    data.type,
+    context.buffers.bufferLayout.packing ?? "std430",
+    data.qualifier.layout.matrixOrder !== "column_major",
+  );
   const values =
     buffer === "bytes"
       ? [binaryNode(position, UINT, Operator.Multiply, length, uint(position, WORD_BYTES))]

@@ -8,11 +8,15 @@ import { TypeKind, VOID, withBasic } from "../../types/type.ts";
 import { passArguments, resolveOverload } from "../check/arguments.ts";
 import type { Context } from "../check/context.ts";
 import { errorValue, higherBasic } from "../check/conversions.ts";
+import type { DeclaredType } from "../check/declared.ts";
+import { requireSpirv, requireStage } from "../check/reach.ts";
 import { callIntrinsic } from "../lower/build.ts";
 import { byColumn } from "../lower/matrices.ts";
 import { atomicFunctions } from "./atomics.ts";
 import { directX9Functions } from "./directx9.ts";
 import { mathFunctions } from "./math.ts";
+import { meshFunctions } from "./meshes.ts";
+import { rayFunctions } from "./rays.ts";
 import type { Call, Row } from "./rows.ts";
 import { expand, type Overload } from "./signatures.ts";
 import { stageFunctions } from "./stages.ts";
@@ -22,9 +26,15 @@ let rows: Map<string, Row> | undefined;
 
 function rowNamed(name: string): Row | undefined {
   rows ??= new Map(
-    [mathFunctions, stageFunctions, atomicFunctions, waveFunctions, directX9Functions].flatMap((family) =>
-      Object.entries(family()),
-    ),
+    [
+      mathFunctions,
+      stageFunctions,
+      atomicFunctions,
+      waveFunctions,
+      rayFunctions,
+      meshFunctions,
+      directX9Functions,
+    ].flatMap((family) => Object.entries(family())),
   );
   return rows.get(name);
 }
@@ -33,9 +43,25 @@ export function isBuiltInFunction(name: string): boolean {
   return rowNamed(name) !== undefined;
 }
 
-export function callBuiltIn(context: Context, position: Position, name: string, args: Expression[]): Expression {
+export function callBuiltIn(
+  context: Context,
+  position: Position,
+  name: string,
+  args: Expression[],
+  typeArgument?: DeclaredType,
+): Expression {
   const row = rowNamed(name) ?? {};
-  if (row.signature === undefined) return lower(row, { context, position, name, args, result: VOID });
+  if (row.stages !== undefined) requireStage(context, position, name, row.stages);
+  if (row.spirv !== undefined) requireSpirv(context, position, `'${name}'`, row.spirv);
+  if (row.count !== undefined && args.length !== row.count) {
+    context.diagnostics.error(
+      position,
+      "no-overload",
+      `'${name}' takes ${row.count} arguments, and not ${args.length}`,
+    );
+    return errorValue(position);
+  }
+  if (row.signature === undefined) return lower(row, { context, position, name, args, result: VOID, typeArgument });
   const overloads = expand(row.signature);
   const overload = resolveOverload(context, position, name, overloads, row.promotes ? promoted(args, overloads) : args);
   if (overload === undefined) return errorValue(position);

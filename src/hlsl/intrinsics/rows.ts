@@ -1,10 +1,13 @@
 // The vocabulary that the tables of intrinsics are written in.
 
 import type { Position } from "../../source/sources.ts";
+import type { Stages } from "../../source/stage.ts";
+import type { SpirvVersion } from "../../source/target.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import type { Operator } from "../../tree/operators.ts";
 import type { Type } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
+import type { DeclaredType } from "../check/declared.ts";
 import { checkBinary } from "../check/operators.ts";
 import { callIntrinsic } from "../lower/build.ts";
 
@@ -15,6 +18,8 @@ export interface Call {
   readonly name: string;
   readonly args: Expression[];
   readonly result: Type;
+  /** What stands in its angle brackets. */
+  readonly typeArgument?: DeclaredType;
 }
 
 export interface Row {
@@ -24,6 +29,14 @@ export interface Row {
   readonly lower?: string | ((call: Call) => Expression);
   /** The arguments are first brought to one basic type. */
   readonly promotes?: boolean;
+  /** How many arguments it takes, where there is no signature to say. */
+  readonly count?: number;
+  /** Left out, it is in all. */
+  readonly stages?: Stages;
+  /** The first version that has it. */
+  readonly spirv?: SpirvVersion;
+  /** Numbers of other widths are converted for it. */
+  readonly takes32Bits?: boolean;
 }
 
 export type Rows = Readonly<Record<string, Row>>;

@@ -1,18 +1,15 @@
 // The wave and quad intrinsics of shader model 6.
 
 import type { BuiltInName } from "../../intrinsics/variables.ts";
-import { Stage } from "../../source/stage.ts";
-import { variableNode } from "../../tree/build.ts";
+import { SpirvVersion } from "../../source/target.ts";
 import type { Expression } from "../../tree/nodes.ts";
-import { variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
-import { Flag, Memory, Precision, qualifier, Storage, withFlags } from "../../types/qualifier.ts";
 import { UINT, vectorType } from "../../types/type.ts";
-import { builtInKey } from "../lower/interface.ts";
+import { builtInInput } from "../lower/interface.ts";
 import { apply, type Call, type Row, type Rows } from "./rows.ts";
 
 function across(lower: string, basics = "DFUI"): Row {
-  return { signature: `SV ${basics} T(T)`, lower };
+  return { signature: `SVM ${basics} T(T)`, lower };
 }
 
 function countOf(operation: string): Row {
@@ -21,6 +18,11 @@ function countOf(operation: string): Row {
 }
 
 export function waveFunctions(): Rows {
+  const rows = Object.entries(operations()).map(([name, row]) => [name, { ...row, spirv: SpirvVersion.V1_3 }]);
+  return Object.fromEntries(rows);
+}
+
+function operations(): Rows {
   return {
     WaveIsFirstLane: { signature: "S B T()", lower: "subgroupElect" },
     WaveGetLaneCount: { signature: "S U T()", lower: (call) => laneInput(call, "SubgroupSize") },
@@ -30,8 +32,8 @@ export function waveFunctions(): Rows {
     WaveActiveBallot: { signature: "S B 4U(T)", lower: "subgroupBallot" },
     WaveActiveAllEqual: { signature: "SV DFUI SB(T)", lower: "subgroupAllEqual" },
     WaveActiveAllEqualBool: { signature: "S B T(T)", lower: "subgroupAllEqual" },
-    WaveReadLaneAt: { signature: "SV DFUI T(T, SU)", lower: "subgroupShuffle" },
-    WaveReadLaneFirst: across("subgroupBroadcastFirst"),
+    WaveReadLaneAt: { signature: "SVM DFUIB T(T, SU)", lower: "subgroupShuffle" },
+    WaveReadLaneFirst: across("subgroupBroadcastFirst", "DFUIB"),
     WaveActiveCountBits: countOf("subgroupBallotBitCount"),
     WaveActiveSum: across("subgroupAdd"),
     WaveActiveProduct: across("subgroupMul"),
@@ -44,23 +46,13 @@ export function waveFunctions(): Rows {
     WavePrefixSum: across("subgroupExclusiveAdd"),
     WavePrefixProduct: across("subgroupExclusiveMul"),
     WavePrefixCountBits: countOf("subgroupBallotExclusiveBitCount"),
-    QuadReadAcrossX: across("subgroupQuadSwapHorizontal"),
-    QuadReadAcrossY: across("subgroupQuadSwapVertical"),
-    QuadReadAcrossDiagonal: across("subgroupQuadSwapDiagonal"),
-    QuadReadLaneAt: { signature: "SV DFUI T(T, SU)", lower: "subgroupQuadBroadcast" },
+    QuadReadAcrossX: across("subgroupQuadSwapHorizontal", "DFUIB"),
+    QuadReadAcrossY: across("subgroupQuadSwapVertical", "DFUIB"),
+    QuadReadAcrossDiagonal: across("subgroupQuadSwapDiagonal", "DFUIB"),
+    QuadReadLaneAt: { signature: "SVM DFUIB T(T, SU)", lower: "subgroupQuadBroadcast" },
   };
 }
 
 function laneInput({ context, position }: Call, builtIn: BuiltInName): Expression {
-  const { builtIns } = context.stage;
-  const key = builtInKey(Storage.In, builtIn);
-  const flags = context.options.stage === Stage.Fragment ? Flag.Flat : Flag.None;
-  const input =
-    builtIns.get(key) ??
-    variable(`@gl_${builtIn}`, UINT, qualifier(Storage.In, flags, Memory.None, builtIn), Precision.None, position);
-  builtIns.set(key, input);
-  const node = variableNode(position, input);
-  // glslang's tree does not show that it is flat, though its SPIR-V does.
-  node.qualifier = withFlags(node.qualifier, Flag.None);
-  return node;
+  return builtInInput(context, position, builtIn, UINT);
 }

@@ -1,11 +1,13 @@
 // Reaching into values that have been flattened, and copying them part by part.
 
 import { buildIndex, buildMember } from "../../semantics/access.ts";
+import { integerValue } from "../../semantics/constness.ts";
 import { NOWHERE, type Position } from "../../source/sources.ts";
 import { variableNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { variable } from "../../tree/symbols.ts";
-import { Precision } from "../../types/qualifier.ts";
+import { Basic } from "../../types/basic.ts";
+import { Precision, Storage } from "../../types/qualifier.ts";
 import { containsOpaque, elementCount, elementType } from "../../types/queries.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
@@ -50,6 +52,7 @@ export function partOf(context: Context, position: Position, node: Expression, i
   const { parts, vertex } = flattened;
   if (vertex === "open") return vertexOf(context, position, node, int(position, index));
   const part = parts[index];
+  if ("kind" in part) return { ...part, position };
   if ("name" in part)
     return vertex && !context.stage.singles.has(part)
       ? element(position, variableNode(NOWHERE, part), vertex)
@@ -58,6 +61,17 @@ export function partOf(context: Context, position: Position, node: Expression, i
     parts: part,
     vertex,
   });
+}
+
+/** An element of a flattened array, by any index. */
+export function elementOf(context: Context, position: Position, node: Expression, index: Expression): Expression {
+  if (flatteningOf(context, node)?.vertex === "open" && node.qualifier.storage === Storage.Out) {
+    return vertexOf(context, position, node, index);
+  }
+  const value = integerValue(index);
+  return value === undefined
+    ? buildIndex(position, gather(context, node, node.type), index)
+    : partOf(context, position, node, value);
 }
 
 /** The same, but a part of a constant is a constant. */
@@ -77,16 +91,24 @@ export function copyParts(context: Context, position: Position, left: Expression
   const steps = new Steps(position);
   const copy = (to: Expression, from: Expression, isWhole: boolean): void => {
     if (isWhole || isFlattened(context, to) || isFlattened(context, from)) {
-      for (let i = 0; i < partCount(from.type); i++)
+      // A struct starts with the members of its base.
+      for (let i = 0; i < Math.min(partCount(to.type), partCount(from.type)); i++)
         copy(partOf(context, position, to, i), partOf(context, position, from, i), false);
     } else {
       for (const step of copyAcrossInterface(context, position, to, from)) steps.add(step);
     }
   };
   // A value is read once for each part, so one that has several is computed first.
-  const source = right.kind === NodeKind.Variable || hasOnePart(right.type) ? right : steps.save("flattenTemp", right);
-  copy(steps.stablePlace(left), source, true);
+  const isReadInPlace = right.kind === NodeKind.Variable || hasOnePart(right.type) || right.type.basic === Basic.Block;
+  const source = isReadInPlace ? steps.stablePlace(right) : steps.save("flattenTemp", right);
+  copy(stableTarget(context, steps, left), source, true);
   return steps.finish();
+}
+
+function stableTarget(context: Context, steps: Steps, node: Expression): Expression {
+  const { parts, vertex } = flatteningOf(context, node) ?? {};
+  if (parts === undefined || vertex === undefined || vertex === "open") return steps.stablePlace(node);
+  return standIn(context, node, node.type, { parts, vertex: steps.stable(vertex) });
 }
 
 function hasOnePart(type: Type): boolean {

@@ -6,23 +6,27 @@ import { NOWHERE, type Position } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
 import { callNode, functionNode, sequenceNode, variableNode } from "../../tree/build.ts";
 import type { Expression, FunctionNode, Statement } from "../../tree/nodes.ts";
+import type { Variable } from "../../tree/symbols.ts";
 import { variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { Flag, Precision, Storage, TEMPORARY, withFlags } from "../../types/qualifier.ts";
 import { componentCount, containsOpaque } from "../../types/queries.ts";
 import { arrayLength, arrayType, TypeKind, UINT, VOID } from "../../types/type.ts";
 import { directionOf } from "../check/arguments.ts";
+import { holdsResource } from "../check/buffers.ts";
 import type { Context } from "../check/context.ts";
 import { type Declaration, plainType } from "../check/declared.ts";
 import { symbolValue } from "../check/names.ts";
+import { finishReached } from "../check/reach.ts";
 import type { HlslFunction } from "../check/scope.ts";
-import { declareUniform } from "../check/uniforms.ts";
-import { counterOf } from "../intrinsics/buffer-methods.ts";
+import { declareEntryConstants, declareUniform } from "../check/uniforms.ts";
 import type { AttributeSyntax, NameSyntax } from "../syntax.ts";
-import { element, Steps, store } from "./build.ts";
+import { callIntrinsic, element, implicitMember, Steps, store } from "./build.ts";
 import { copyParts, isFlattened, vertexOf } from "./copies.ts";
+import { counterOf } from "./counters.ts";
 import { declareVarying } from "./interface.ts";
 import { callPatchFunction } from "./patch-function.ts";
+import { declareShared } from "./shared-parameters.ts";
 import { applyStageAttributes } from "./stage-attributes.ts";
 import { fillAppends } from "./streams.ts";
 import { copyAcrossInterface } from "./system-values.ts";
@@ -33,6 +37,8 @@ export interface EntryPoint {
   readonly statements: Statement[];
   /** The wrapper's variable for each parameter. */
   readonly args: readonly Expression[];
+  /** By parameter, the global that the body uses in its place. Such a parameter is not passed. */
+  readonly aliases: readonly (Variable | undefined)[];
   /** The outputs of a geometry shader. */
   readonly stream: Expression | undefined;
   readonly patchFunction: NameSyntax | undefined;
@@ -46,25 +52,35 @@ export function wrapEntryPoint(
 ): FunctionNode {
   const { parameters, variables } = declared;
   const patchFunction = applyStageAttributes(context, declared, attributes);
-  const uniforms = parameters.map((parameter, i) =>
-    uniformFor(context, position, parameter, variables[i].qualifier.storage),
+  const uniforms = declareUniformParameters(context, position, declared);
+  const aliases = declareShared(
+    context,
+    parameters.map((each, i) => (uniforms[i] ? undefined : each)),
   );
+  const isVarying = parameters.map((_, i) => uniforms[i] === undefined && aliases[i] === undefined);
   const result = declareResult(context, declared.result);
-  const inputs = declareInputs(context, declared, uniforms);
+  const inputs = declareInputs(context, declared, isVarying);
   const outputs = parameters.map((each, i) =>
-    directionOf(variables[i].qualifier).isOutput ? declareVarying(context, each, Storage.Out) : undefined,
+    isVarying[i] && directionOf(variables[i].qualifier).isOutput
+      ? declareVarying(context, each, Storage.Out)
+      : undefined,
   );
-
   const statements: Statement[] = [];
   const args = variables.map(({ name, type, precision }, i) => {
     const source = uniforms[i] ?? inputs[i];
-    if (source?.type.basic === Basic.Block) return source;
+    if (source !== undefined && context.buffers.traitsOf(source.type)) return source;
     const argument = variableNode(NOWHERE, variable(name, type, TEMPORARY, precision, NOWHERE));
     if (source !== undefined) statements.push(...copy(context, position, argument, source));
     return argument;
   });
   const wrapper = wrapperNode(context, position, statements);
-  const call = callEntryPoint(context, position, wrapper, declared, args);
+  const call = callEntryPoint(
+    context,
+    position,
+    wrapper,
+    declared,
+    args.filter((_, i) => aliases[i] === undefined),
+  );
   const isHull = context.options.stage === Stage.TessControl;
   const target = result && isHull ? vertexOf(context, position, result, invocationId(context)) : result;
   statements.push(...(target ? copy(context, position, target, call) : [call]));
@@ -73,7 +89,7 @@ export function wrapEntryPoint(
       statements.push(...copy(context, position, output, args[i]));
   });
   const stream = outputs.find((_, i) => parameters[i].role === "stream");
-  context.stage.entryPoint = { declared, wrapper, statements, args, stream, patchFunction };
+  context.stage.entryPoint = { declared, wrapper, statements, args, aliases, stream, patchFunction };
   return wrapper;
 }
 
@@ -82,10 +98,16 @@ export function finishEntryPoint(context: Context): void {
   const { entryPoint } = context.stage;
   if (entryPoint?.patchFunction !== undefined) callPatchFunction(context, entryPoint, entryPoint.patchFunction);
   fillAppends(context, entryPoint?.stream);
+  if (context.stage.isOrdered && context.options.stage === Stage.Fragment) {
+    context.module.modes.interlock = "pixel_interlock_ordered";
+    entryPoint?.statements.unshift(callIntrinsic(NOWHERE, VOID, "beginInvocationInterlock", []));
+    entryPoint?.statements.push(callIntrinsic(NOWHERE, VOID, "endInvocationInterlock", []));
+  }
+  finishReached(context);
 }
 
 export function copy(context: Context, position: Position, left: Expression, right: Expression): Expression[] {
-  const isSplit = isFlattened(context, left) || isFlattened(context, right);
+  const isSplit = isFlattened(context, left) || isFlattened(context, right) || right.type.basic === Basic.Block;
   if (!isSplit && componentCount(left.type) === 0) return [copyEmpty(position, left, right)];
   if (isSplit && containsOpaque(left.type)) context.module.needsLegalization = true;
   return isSplit ? [copyParts(context, position, left, right)] : copyAcrossInterface(context, position, left, right);
@@ -124,15 +146,24 @@ function wrapperNode({ options }: Context, position: Position, statements: State
   return wrapper;
 }
 
-/** A `uniform` parameter, and any resource, is a global like any other. */
-function uniformFor(
+/** A `uniform` parameter, and any resource, is a global like any other. In Slang the plain ones form a block. */
+function declareUniformParameters(
   context: Context,
   position: Position,
-  parameter: Declaration,
-  storage: Storage,
-): Expression | undefined {
-  const isUniform = storage === Storage.Uniform || storage === Storage.Buffer || containsOpaque(parameter.type);
-  return isUniform ? symbolValue(position, declareUniform(context, parameter)) : undefined;
+  { parameters, variables }: HlslFunction,
+): (Expression | undefined)[] {
+  const isResource = ({ type, role }: Declaration): boolean =>
+    holdsResource(context, type) || role === "constant-buffer" || role === "parameter-block";
+  const uniforms = parameters.filter(
+    (each, i) => variables[i].qualifier.storage === Storage.Uniform || isResource(each),
+  );
+  const pushed = context.options.isSlang ? uniforms.filter((each) => !isResource(each)) : [];
+  const block = pushed.length > 0 ? declareEntryConstants(context, position, pushed) : undefined;
+  return parameters.map((each) => {
+    if (block && pushed.includes(each))
+      return implicitMember(position, variableNode(position, block), pushed.indexOf(each));
+    return uniforms.includes(each) ? symbolValue(position, declareUniform(context, each)) : undefined;
+  });
 }
 
 function declareResult(context: Context, result: Declaration): Expression | undefined {
@@ -149,7 +180,7 @@ function declareResult(context: Context, result: Declaration): Expression | unde
 function declareInputs(
   context: Context,
   { parameters, variables }: HlslFunction,
-  uniforms: readonly (Expression | undefined)[],
+  isVarying: readonly boolean[],
 ): (Expression | undefined)[] {
   const inputs: (Expression | undefined)[] = [];
   const isPerPatch = ({ type }: Declaration): boolean =>
@@ -157,7 +188,7 @@ function declareInputs(
   const isLate = (each: Declaration): boolean => isPerPatch(each) && each.type.kind === TypeKind.Struct;
   for (const late of [false, true]) {
     for (const [i, each] of parameters.entries()) {
-      if (isLate(each) !== late || uniforms[i] !== undefined || !directionOf(variables[i].qualifier).isInput) continue;
+      if (isLate(each) !== late || !isVarying[i] || !directionOf(variables[i].qualifier).isInput) continue;
       inputs[i] = declareVarying(context, isPerPatch(each) ? perPatch(each) : each, Storage.In);
     }
   }

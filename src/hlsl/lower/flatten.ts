@@ -9,8 +9,8 @@ import { containsOpaque, innermost } from "../../types/queries.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
 
-/** A variable, or the members or elements in order. */
-export type Parts = Variable | readonly Parts[];
+/** A variable or a part of one, or the members or elements in order. */
+export type Parts = Variable | Expression | readonly Parts[];
 
 export interface Flattened {
   readonly parts: readonly Parts[];

@@ -1,15 +1,25 @@
 // The inputs and outputs of the stage, made from the parameters and the result of the entry point.
 
 import type { BuiltInName } from "../../intrinsics/variables.ts";
+import type { Position } from "../../source/sources.ts";
 import { NOWHERE } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
 import { variableNode } from "../../tree/build.ts";
 import type { CompoundNode, Expression } from "../../tree/nodes.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
-import { Basic, isFloating } from "../../types/basic.ts";
+import { Basic, isFloating, isIntegral } from "../../types/basic.ts";
 import { NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import { interfaceLocationCount, isArrayedPerVertex } from "../../types/locations.ts";
-import { Flag, Memory, type Qualifier, qualifier, Storage, withLayout } from "../../types/qualifier.ts";
+import {
+  Flag,
+  Memory,
+  Precision,
+  type Qualifier,
+  qualifier,
+  Storage,
+  withFlags,
+  withLayout,
+} from "../../types/qualifier.ts";
 import { componentCount, innermost } from "../../types/queries.ts";
 import { type ArrayLength, arrayType, type Type, TypeKind } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
@@ -17,7 +27,7 @@ import type { Declaration } from "../check/declared.ts";
 import { standIn } from "./copies.ts";
 import type { EntryPoint } from "./entry-point.ts";
 import type { Parts } from "./flatten.ts";
-import { isAvailable, POINT_SIZE, type SystemValue, splitSemantic, systemValueOf, targetOf } from "./semantics.ts";
+import { isAvailable, namedValues, type SystemValue, splitSemantic, systemValueOf, targetOf } from "./semantics.ts";
 
 export class StageInterface {
   entryPoint: EntryPoint | undefined = undefined;
@@ -30,6 +40,12 @@ export class StageInterface {
   readonly appends = new Map<CompoundNode, Expression>();
   /** The system values that stand in a struct for each vertex, though the stage has only one. */
   readonly singles = new Set<Variable>();
+  /** The payloads that it passes to other shaders, by storage and type. */
+  readonly passed = new Map<string, Variable>();
+  /** Whether any view is rasterizer ordered. */
+  isOrdered = false;
+  /** Of the hits that it reports. */
+  attributesType: Type | undefined = undefined;
   /** By storage and location. */
   readonly taken = new Map<string, Variable>();
 }
@@ -59,7 +75,7 @@ export function declareVarying(context: Context, declaration: Declaration, stora
   const parts = builder.split(name, isPerVertex ? type.element : type, declaration, outer.flags);
   builder.finish();
   return standIn(context, { qualifier: outer }, type, {
-    parts: "name" in parts ? [parts] : parts,
+    parts: "length" in parts ? parts : [parts],
     vertex: isPerVertex ? "open" : undefined,
   });
 }
@@ -151,8 +167,15 @@ class VaryingBuilder {
   }
 
   private systemValue({ semantic, qualifier: written }: Declaration): SystemValue | undefined {
-    const value = written.builtIn === "PointSize" ? POINT_SIZE : semantic && systemValueOf(this.context, semantic);
-    return value && isAvailable(value, this.context.options.stage, this.storage === Storage.In) ? value : undefined;
+    const { stage } = this.context.options;
+    const value = written.builtIn
+      ? Object.values(namedValues).find((each) => each?.builtIn === written.builtIn)
+      : semantic && systemValueOf(this.context, semantic);
+    if (value === undefined || !isAvailable(value, stage, this.storage === Storage.In)) return undefined;
+    if (value.builtIn === "BaryCoordKHR" && written.flags & Flag.NoPerspective)
+      return { ...value, builtIn: "BaryCoordNoPerspKHR" };
+    if (this.storage === Storage.In) return value;
+    return { ...value, builtIn: value.asOutput ?? value.builtIn, isSingle: value.isSingle && stage !== Stage.Mesh };
   }
 
   private givenLocation({ semantic, qualifier: written }: Declaration): number {
@@ -177,7 +200,7 @@ class VaryingBuilder {
   private flagsFor(type: Type, written: Flag, system: SystemValue | undefined): Flag {
     const { stage } = this.context.options;
     const isInput = this.storage === Storage.In;
-    let flags = written & Flag.Precise;
+    let flags = written & (Flag.Precise | Flag.PerPrimitive);
     if (stage === (isInput ? Stage.TessEvaluation : Stage.TessControl))
       flags |= system?.isPerPatch ? Flag.Patch : written & Flag.Patch;
     if (isInput ? stage === Stage.Fragment : stage !== Stage.Fragment)
@@ -185,4 +208,19 @@ class VaryingBuilder {
     const canInterpolate = isFloating(type.basic) && type.basic !== Basic.Double;
     return isInput && stage === Stage.Fragment && !canInterpolate ? (flags & Flag.Precise) | Flag.Flat : flags;
   }
+}
+
+/** An input that a function stands for. It is no global of the module, so only code that is reached declares it. */
+export function builtInInput(context: Context, position: Position, builtIn: BuiltInName, type: Type): Expression {
+  const { builtIns } = context.stage;
+  const key = builtInKey(Storage.In, builtIn);
+  const flags = context.options.stage === Stage.Fragment && isIntegral(type.basic) ? Flag.Flat : Flag.None;
+  const input =
+    builtIns.get(key) ??
+    variable(`@gl_${builtIn}`, type, qualifier(Storage.In, flags, Memory.None, builtIn), Precision.None, position);
+  builtIns.set(key, input);
+  const node = variableNode(position, input);
+  // glslang's tree does not show that it is flat, though its SPIR-V does.
+  node.qualifier = withFlags(node.qualifier, Flag.None);
+  return node;
 }

@@ -8,7 +8,8 @@ import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import type { Variable } from "../../tree/symbols.ts";
 import { Storage } from "../../types/qualifier.ts";
 import { SamplerFlag, SamplerForm, type SamplerType, samplerType, withTexel } from "../../types/sampler.ts";
-import { arrayType, type Type, TypeKind } from "../../types/type.ts";
+import type { Type } from "../../types/type.ts";
+import { withInnermost } from "../check/buffers.ts";
 import type { Context } from "../check/context.ts";
 
 export function combineSampler(
@@ -33,13 +34,9 @@ export function combineSampler(
   return combined;
 }
 
-function withElement(type: Type, element: Type): Type {
-  return type.kind === TypeKind.Array ? arrayType(withElement(type.element, element), type.length) : element;
-}
-
 /** The same access, of the variable that serves for this kind of lookup. */
 function inMode(context: Context, node: Expression, texture: SamplerType, compares: boolean): Expression {
-  const type = withElement(node.type, texture);
+  const type = withInnermost(node.type, texture);
   if (node.kind === NodeKind.Index) return { ...node, type, base: inMode(context, node.base, texture, compares) };
   return node.kind === NodeKind.Variable
     ? { ...node, type, variable: variableFor(context, node.variable, type, compares) }

@@ -3,7 +3,7 @@
 import type { BuiltInName } from "../../intrinsics/variables.ts";
 import { isAmong, Stage, Stages } from "../../source/stage.ts";
 import type { Modes } from "../../tree/modes.ts";
-import { arrayLength, arrayType, type Type, TypeKind, vectorType } from "../../types/type.ts";
+import { arrayLength, arrayType, BOOL, type Type, TypeKind, vectorType } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
 import type { NameSyntax } from "../syntax.ts";
 
@@ -14,14 +14,17 @@ export interface SystemValue {
   readonly outputs?: Stages;
   /** The type that SPIR-V wants, from the one that was declared. */
   readonly retype?: (declared: Type) => Type;
+  /** What it is on the way out, if that is another. */
+  readonly asOutput?: BuiltInName;
   readonly isPerPatch?: boolean;
   /** A shader has one, even where its inputs or outputs come by the vertex. */
   readonly isSingle?: boolean;
   readonly depth?: Modes["depth"];
 }
 
-const { Vertex, TessControl, TessEvaluation, Tessellation, Geometry, Fragment, Compute, All } = Stages;
-const BEFORE_RASTER = Vertex | Tessellation | Geometry;
+const { Vertex, TessControl, TessEvaluation, Tessellation, Geometry, Fragment, Compute, Workgroup, Task, Mesh, All } =
+  Stages;
+const BEFORE_RASTER = Vertex | Tessellation | Geometry | Mesh;
 
 function arrayOf(count: number): (declared: Type) => Type {
   return (declared) => arrayType(declared.kind === TypeKind.Array ? declared.element : declared, arrayLength(count));
@@ -43,7 +46,7 @@ const POSITION: SystemValue = { builtIn: "Position", inputs: Tessellation | Geom
 const FRAG_COORD = input("FragCoord", Fragment);
 const DISTANCES = { inputs: Tessellation | Geometry | Fragment, outputs: BEFORE_RASTER };
 const TESS_LEVELS = { inputs: TessEvaluation, outputs: TessControl, isPerPatch: true, isSingle: true };
-export const POINT_SIZE: SystemValue = { ...POSITION, builtIn: "PointSize" };
+const POINT_SIZE: SystemValue = { ...POSITION, builtIn: "PointSize" };
 
 const systemValues: Readonly<Record<string, SystemValue | undefined>> = {
   SV_POSITION: POSITION,
@@ -51,26 +54,47 @@ const systemValues: Readonly<Record<string, SystemValue | undefined>> = {
   SV_CULLDISTANCE: { builtIn: "CullDistance", ...DISTANCES },
   SV_VERTEXID: input("VertexIndex", Vertex),
   SV_INSTANCEID: input("InstanceIndex", Vertex),
-  SV_VIEWID: input("ViewIndex", All & ~Compute),
-  SV_PRIMITIVEID: { ...input("PrimitiveID", Tessellation | Geometry | Fragment), outputs: Geometry },
-  SV_RENDERTARGETARRAYINDEX: { builtIn: "Layer", inputs: Fragment, outputs: Vertex | Geometry },
-  SV_VIEWPORTARRAYINDEX: { builtIn: "ViewportIndex", inputs: Fragment, outputs: Vertex | Geometry },
+  SV_VULKANVERTEXID: input("VertexIndex", Vertex),
+  SV_VULKANINSTANCEID: input("InstanceIndex", Vertex),
+  SV_STARTVERTEXLOCATION: input("BaseVertex", Vertex),
+  SV_STARTINSTANCELOCATION: input("BaseInstance", Vertex),
+  SV_DRAWINDEX: input("DrawId", Vertex | Task | Mesh),
+  SV_DEVICEINDEX: input("DeviceIndex", All),
+  SV_POINTSIZE: POINT_SIZE,
+  SV_POINTCOORD: input("PointCoord", Fragment),
+  SV_BARYCENTRICS: input("BaryCoordKHR", Fragment),
+  SV_SHADINGRATE: {
+    ...input("ShadingRateKHR", Fragment),
+    outputs: Vertex | Geometry | Mesh,
+    asOutput: "PrimitiveShadingRateKHR",
+  },
+  SV_CULLPRIMITIVE: { builtIn: "CullPrimitiveEXT", outputs: Mesh },
+  SV_INNERCOVERAGE: input("FragFullyCoveredNV", Fragment, () => BOOL),
+  SV_VULKANSAMPLEPOSITION: input("SamplePosition", Fragment),
+  SV_VIEWID: input("ViewIndex", All & ~(Compute | Task)),
+  SV_PRIMITIVEID: { ...input("PrimitiveID", Tessellation | Geometry | Fragment), outputs: Geometry | Mesh },
+  SV_RENDERTARGETARRAYINDEX: { builtIn: "Layer", inputs: Fragment, outputs: Vertex | TessEvaluation | Geometry | Mesh },
+  SV_VIEWPORTARRAYINDEX: {
+    builtIn: "ViewportIndex",
+    inputs: Fragment,
+    outputs: Vertex | TessEvaluation | Geometry | Mesh,
+  },
   SV_OUTPUTCONTROLPOINTID: input("InvocationID", Tessellation | Geometry),
   SV_GSINSTANCEID: input("InvocationID", Tessellation | Geometry),
   SV_TESSFACTOR: { builtIn: "TessLevelOuter", ...TESS_LEVELS, retype: arrayOf(4) },
   SV_INSIDETESSFACTOR: { builtIn: "TessLevelInner", ...TESS_LEVELS, retype: arrayOf(2) },
   SV_DOMAINLOCATION: input("TessCoord", TessEvaluation, vectorOf3),
-  SV_ISFRONTFACE: input("Face", Fragment),
+  SV_ISFRONTFACE: input("Face", Fragment, () => BOOL),
   SV_SAMPLEINDEX: input("SampleId", Fragment),
   SV_COVERAGE: { builtIn: "SampleMaskIn", inputs: Fragment, outputs: Fragment, retype: arrayOf(1) },
   SV_DEPTH: depth("depth_any"),
   SV_DEPTHGREATEREQUAL: depth("depth_greater"),
   SV_DEPTHLESSEQUAL: depth("depth_less"),
   SV_STENCILREF: { builtIn: "FragStencilRef", outputs: Fragment },
-  SV_DISPATCHTHREADID: input("GlobalInvocationID", Compute, vectorOf3),
-  SV_GROUPID: input("WorkGroupID", Compute, vectorOf3),
-  SV_GROUPTHREADID: input("LocalInvocationID", Compute, vectorOf3),
-  SV_GROUPINDEX: input("LocalInvocationIndex", Compute),
+  SV_DISPATCHTHREADID: input("GlobalInvocationID", Workgroup, vectorOf3),
+  SV_GROUPID: input("WorkGroupID", Workgroup, vectorOf3),
+  SV_GROUPTHREADID: input("LocalInvocationID", Workgroup, vectorOf3),
+  SV_GROUPINDEX: input("LocalInvocationIndex", Workgroup),
 };
 
 const directX9Values: Readonly<Record<string, SystemValue | undefined>> = {
@@ -78,6 +102,17 @@ const directX9Values: Readonly<Record<string, SystemValue | undefined>> = {
   PSIZE: { builtIn: "PointSize", outputs: Vertex },
   VPOS: FRAG_COORD,
   DEPTH: depth("depth_any"),
+};
+
+/** By the name in `[[vk::builtin("…")]]`. */
+export const namedValues: Readonly<Record<string, SystemValue | undefined>> = {
+  PointSize: POINT_SIZE,
+  PointCoord: systemValues.SV_POINTCOORD,
+  HelperInvocation: input("HelperInvocation", Fragment),
+  BaseVertex: systemValues.SV_STARTVERTEXLOCATION,
+  BaseInstance: systemValues.SV_STARTINSTANCELOCATION,
+  DrawIndex: systemValues.SV_DRAWINDEX,
+  DeviceIndex: systemValues.SV_DEVICEINDEX,
 };
 
 /** `TexCoord3` is `TEXCOORD` and 3. */

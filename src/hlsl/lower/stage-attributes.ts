@@ -1,9 +1,11 @@
 // What the attributes and the parameters of an entry point say of its stage.
 
-import { Stage } from "../../source/stage.ts";
+import { Stage, stageNames } from "../../source/stage.ts";
+import { SpirvVersion } from "../../source/target.ts";
 import type { Modes, Primitive } from "../../tree/modes.ts";
 import type { Context } from "../check/context.ts";
 import { checkCount } from "../check/decorations.ts";
+import { requireSpirv } from "../check/reach.ts";
 import type { HlslFunction } from "../check/scope.ts";
 import type { AttributeSyntax, NameSyntax } from "../syntax.ts";
 
@@ -23,10 +25,12 @@ const TOPOLOGIES: Readonly<Record<string, { readonly winding?: Modes["winding"];
   triangle_ccw: { winding: "ccw" },
 };
 
+const MESH_TOPOLOGIES: Readonly<Record<string, Primitive>> = { point: "points", line: "lines", triangle: "triangles" };
+
 /** Gives the name of a hull shader's patch constant function. */
 export function applyStageAttributes(
   context: Context,
-  { parameters }: HlslFunction,
+  { parameters, result }: HlslFunction,
   attributes: readonly AttributeSyntax[],
 ): NameSyntax | undefined {
   const { modes, stage } = context.module;
@@ -34,6 +38,8 @@ export function applyStageAttributes(
     if (primitive !== undefined) modes[role === "stream" ? "outputPrimitive" : "inputPrimitive"] = primitive;
   }
   for (const attribute of attributes) applyAttribute(context, attribute);
+  if (stage > Stage.Compute)
+    requireSpirv(context, result.position, `the ${stageNames[stage].prose} stage`, SpirvVersion.V1_4);
   const argument = attributes.find(({ name }) => name === "patchconstantfunc")?.args[0];
   return stage === Stage.TessControl && argument?.kind === "string"
     ? { name: argument.text, position: argument.position }
@@ -69,6 +75,10 @@ function applyAttribute(context: Context, attribute: AttributeSyntax): void {
       modes.spacing = choose(context, attribute, SPACINGS);
       break;
     case "outputtopology": {
+      if (stage === Stage.Mesh) {
+        modes.outputPrimitive = choose(context, attribute, MESH_TOPOLOGIES);
+        break;
+      }
       const topology = choose(context, attribute, TOPOLOGIES);
       modes.winding = topology?.winding;
       if (topology?.isPoints) modes.switches.add("point_mode");

@@ -1,23 +1,27 @@
 // Reading declarations.
 
-import { Token } from "../../preprocess/tokens.ts";
+import { punctuatorText, Token } from "../../preprocess/tokens.ts";
 import type {
   AttributeSyntax,
   BufferSyntax,
   DeclarationSyntax,
   DeclaratorSyntax,
   FunctionSyntax,
+  ImportSyntax,
+  MemberSyntax,
   NameSyntax,
+  NamespaceSyntax,
   ParameterSyntax,
-  StructSyntax,
   TypeSyntax,
+  UsingSyntax,
   VariablesSyntax,
 } from "../syntax.ts";
+import { parseTemplateParameters, templateOf } from "./definitions.ts";
 import { parseAssignment } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { parseBlock } from "./statements.ts";
 import { parseAttributes, parseSuffixes, skipBalanced } from "./suffixes.ts";
-import { parseDimensions, parseType } from "./types.ts";
+import { namedType, parseDimensions, parseType, parseTypeArguments } from "./types.ts";
 
 export function parseUnit(parser: Parser): DeclarationSyntax[] {
   return parseAllUntil(parser, Token.End, parseGlobal);
@@ -32,20 +36,120 @@ function parseAllUntil<Item>(parser: Parser, close: Token, parseItem: (parser: P
   return items;
 }
 
-function parseBraces<Item>(parser: Parser, parseItem: (parser: Parser) => Item): Item[] {
+export function parseBraces<Item>(parser: Parser, parseItem: (parser: Parser) => Item): Item[] {
   parser.expect(Token.LeftBrace);
   return parseAllUntil(parser, Token.RightBrace, parseItem);
 }
 
+/** The words that start what Slang has and we lack. */
+const UNSUPPORTED = new Map([
+  ["extension", "extensions of types are"],
+  ["associatedtype", "generics over interfaces are"],
+  ["__generic", "generics over interfaces are"],
+  ["property", "properties are"],
+  ["__subscript", "subscripts are"],
+  ["func", "declarations with 'func' are"],
+  ["__include", "modules of several files are"],
+  ["implementing", "modules of several files are"],
+]);
+
 function parseGlobal(parser: Parser): DeclarationSyntax {
-  if (parser.acceptWord("namespace")) {
-    return { kind: "namespace", ...parser.expectName(), declarations: parseBraces(parser, parseGlobal) };
+  if (parser.acceptWord("namespace")) return parseNamespace(parser);
+  if (parser.atWord("__exported") || (parser.atWord("public") && parser.peek(1).text === "import")) parser.advance();
+  const isNamed =
+    parser.peek(1).kind === Token.String ||
+    parser.peek(2).kind === Token.Semicolon ||
+    parser.peek(2).kind === Token.Dot;
+  if (isNamed && (parser.acceptWord("import") || parser.acceptWord("__import"))) return parseImport(parser);
+  if (isNamed && parser.atWord("module")) {
+    const position = parser.advance();
+    parseModuleName(parser);
+    return {
+      kind: "variables",
+      position,
+      attributes: [],
+      type: namedType({ position, name: "void" }),
+      declarators: [],
+    };
+  }
+  return parseMember(parser, (attributes, type) => parseBuffer(parser, attributes, type));
+}
+
+/** `a::b` opens two. */
+function parseNamespace(parser: Parser): NamespaceSyntax {
+  const named = parser.expectName();
+  const isNested = parser.accept(Token.ColonColon) || parser.accept(Token.Dot);
+  return {
+    kind: "namespace",
+    ...named,
+    declarations: isNested ? [parseNamespace(parser)] : parseBraces(parser, parseGlobal),
+  };
+}
+
+function parseImport(parser: Parser): ImportSyntax {
+  const isPath = parser.at(Token.String);
+  const named = parseModuleName(parser);
+  return { kind: "import", position: named.position, unit: parser.vocabulary.load(named, isPath) };
+}
+
+function parseModuleName(parser: Parser): NameSyntax {
+  const { position, text } = parser.current;
+  let name = parser.accept(Token.String) ? text : parser.expectName().name;
+  while (parser.accept(Token.Dot)) name += `.${parser.expectName().name}`;
+  parser.expect(Token.Semicolon);
+  return { position, name };
+}
+
+/** What may stand in a struct and, given a way to read buffers, outside one. */
+export function parseMember<Buffer = never>(
+  parser: Parser,
+  readBuffer?: (attributes: AttributeSyntax[], type: TypeSyntax) => Buffer,
+): MemberSyntax | Buffer {
+  // Access is not checked.
+  while (["public", "private"].includes(parser.current.text) && parser.peek(1).kind === Token.Colon) {
+    parser.advance();
+    parser.advance();
   }
   const attributes = parseAttributes(parser);
-  if (parser.atWord("typedef")) return parseVariables(parser, attributes);
+  if (parser.atWord("template") && parser.peek(1).kind === Token.Less) {
+    parser.advance();
+    parser.generics = parseTemplateParameters(parser);
+    attributes.push(...parseAttributes(parser));
+  }
+  const lacking = parser.isSlang ? UNSUPPORTED.get(parser.current.text) : undefined;
+  if (lacking !== undefined) parser.refuse(lacking);
+  let declaration: VariablesSyntax | FunctionSyntax | UsingSyntax;
+  if (atAlias(parser)) declaration = parseAlias(parser);
+  else if (parser.atWord("typedef")) declaration = parseVariables(parser, attributes);
+  else {
+    if (parser.atWord("public") && parser.peek(1).text === "__init") parser.advance();
+    const type = parser.atWord("__init") ? namedType({ position: parser.position, name: "void" }) : parseType(parser);
+    if (readBuffer && (type.name === "cbuffer" || type.name === "tbuffer")) return readBuffer(attributes, type);
+    declaration = atFunction(parser)
+      ? parseFunction(parser, attributes, type)
+      : parseDeclarators(parser, "variables", attributes, type);
+  }
+  const { generics } = parser;
+  parser.generics = undefined;
+  return generics && declaration.kind !== "using" ? templateOf(parser, generics, declaration) : declaration;
+}
+
+export function atAlias(parser: Parser): boolean {
+  return (parser.atWord("using") || parser.atWord("typealias")) && parser.peek(1).kind === Token.Word;
+}
+
+/** `using A = B` is read as a `typedef`. */
+export function parseAlias(parser: Parser): VariablesSyntax | UsingSyntax {
+  parser.advance();
+  const isNamespace = parser.acceptWord("namespace");
+  const named = parser.expectQualifiedName();
+  if (parser.accept(Token.Semicolon)) return { kind: "using", ...named, isNamespace };
+  parser.expect(Token.Equal);
+  parser.vocabulary.typeNames.add(named.name);
   const type = parseType(parser);
-  const isBuffer = type.name === "cbuffer" || type.name === "tbuffer";
-  return isBuffer ? parseBuffer(parser, attributes, type) : parseFunctionOrVariables(parser, attributes, type);
+  const declarators = [parseDeclarator(parser, named)];
+  parser.expect(Token.Semicolon);
+  return { kind: "typedef", position: named.position, attributes: [], type, declarators };
 }
 
 function parseBuffer(parser: Parser, attributes: AttributeSyntax[], type: TypeSyntax): BufferSyntax {
@@ -55,30 +159,40 @@ function parseBuffer(parser: Parser, attributes: AttributeSyntax[], type: TypeSy
   return { kind: "buffer", position, name, attributes, type, suffixes, members };
 }
 
-export function parseStruct(parser: Parser, named: NameSyntax): StructSyntax {
-  parser.typeNames.add(named.name);
-  const members = parseBraces(parser, () =>
-    parseFunctionOrVariables(parser, parseAttributes(parser), parseType(parser)),
-  );
-  return { ...named, members };
-}
-
-function parseFunctionOrVariables(
-  parser: Parser,
-  attributes: AttributeSyntax[],
-  type: TypeSyntax,
-): FunctionSyntax | VariablesSyntax {
+function atFunction(parser: Parser): boolean {
+  if (!parser.at(Token.Word)) return false;
   let distance = 1;
   while (parser.peek(distance).kind === Token.ColonColon) distance += 2;
-  if (parser.peek(distance).kind !== Token.LeftParen) return parseDeclarators(parser, "variables", attributes, type);
-  const { position, name } = parser.expectQualifiedName();
-  parser.advance();
+  const { kind } = parser.peek(distance);
+  if (parser.peek(distance - 1).text === "operator" && kind !== Token.Semicolon) return true;
+  return kind === Token.LeftParen || (kind === Token.Less && (parser.isSlang || parser.generics !== undefined));
+}
+
+function parseFunction(parser: Parser, attributes: AttributeSyntax[], returns: TypeSyntax): FunctionSyntax {
+  const { position, name: word } = parser.expectQualifiedName();
+  let name = word;
+  if (/(^|::)operator$/.test(word)) {
+    do {
+      name += punctuatorText(parser.current.kind);
+      parser.advance();
+    } while (parser.at(Token.RightParen) || parser.at(Token.RightBracket));
+  }
+  const args = parser.at(Token.Less) && !parser.isSlang ? parseTypeArguments(parser) : undefined;
+  if (parser.at(Token.Less)) parser.generics = parseTemplateParameters(parser);
+  // So that it can call itself with arguments.
+  if (parser.generics !== undefined) parser.vocabulary.templateNames.add(name);
+  parser.expect(Token.LeftParen);
   if (parser.atWord("void") && parser.peek(1).kind === Token.RightParen) parser.advance();
   const parameters = parser.listUntil(Token.RightParen, parseParameter);
+  parser.acceptWord("const");
+  if (parser.atWord("where")) parser.refuse("generics over interfaces are");
   const suffixes = parseSuffixes(parser);
+  const { generics } = parser;
+  parser.generics = undefined;
   const body = parser.at(Token.LeftBrace) ? parseBlock(parser) : undefined;
+  parser.generics = generics;
   if (body === undefined) parser.expect(Token.Semicolon);
-  return { kind: "function", position, name, attributes, returns: type, parameters, suffixes, body };
+  return { kind: "function", position, name, args, attributes, returns, parameters, suffixes, body };
 }
 
 function parseParameter(parser: Parser): ParameterSyntax {
@@ -100,10 +214,26 @@ function parseDeclarators(
   attributes: AttributeSyntax[],
   type: TypeSyntax,
 ): VariablesSyntax {
+  const { position } = type;
+  // A definition needs no semicolon.
+  if (type.definition && !(parser.at(Token.Word) && AFTER_NAME.includes(parser.peek(1).kind))) {
+    parser.accept(Token.Semicolon);
+    return { kind, position, attributes, type, declarators: [] };
+  }
+  if ((type.name === "let" || type.name === "var") && parser.peek(1).kind === Token.Colon) {
+    const named = parser.expectName();
+    parser.advance();
+    const given = { ...parseType(parser), modifiers: type.modifiers };
+    const declarators = [parseDeclarator(parser, named)];
+    parser.expect(Token.Semicolon);
+    return { kind, position, attributes, type: given, declarators };
+  }
   const declarators = parser.listUntil(Token.Semicolon, () => parseDeclarator(parser, parser.expectQualifiedName()));
-  if (kind === "typedef") for (const { name } of declarators) parser.typeNames.add(name);
-  return { kind, position: type.position, attributes, type, declarators };
+  if (kind === "typedef") for (const { name } of declarators) parser.vocabulary.typeNames.add(name);
+  return { kind, position, attributes, type, declarators };
 }
+
+const AFTER_NAME = [Token.Semicolon, Token.Comma, Token.Equal, Token.LeftBracket, Token.Colon];
 
 /** All that follows a declared name. */
 export function parseDeclarator(parser: Parser, { position, name }: NameSyntax): DeclaratorSyntax {

@@ -11,9 +11,8 @@ import {
 import { Operator } from "../../tree/operators.ts";
 import { Basic } from "../../types/basic.ts";
 import type { ExpressionSyntax } from "../syntax.ts";
-import { isBuiltInTypeName } from "../type-names.ts";
 import type { Parser } from "./parser.ts";
-import { endOfType, parseDimensions, parseType } from "./types.ts";
+import { endOfArguments, endOfType, namedType, parseDimensions, parseType, parseTypeArguments } from "./types.ts";
 
 export function parseExpression(parser: Parser): ExpressionSyntax {
   let left = parseAssignment(parser);
@@ -51,9 +50,20 @@ export function parseConditional(parser: Parser): ExpressionSyntax {
   return { kind: "conditional", position, condition, whenTrue, whenFalse: parseAssignment(parser) };
 }
 
-/** An expression that cannot have a `>` in it. */
-export function parseAdditive(parser: Parser): ExpressionSyntax {
-  return continueBinary(parser, parseUnary(parser), ADDITIVE);
+/** An expression that cannot have a `>` in it, as a template's argument is. */
+export function parseWithoutComparison(parser: Parser): ExpressionSyntax {
+  let left = continueBinary(parser, parseUnary(parser), ADDITIVE);
+  while (parser.at(Token.Bar) || parser.at(Token.ShiftLeft)) {
+    const operator = binaryOperators[parser.current.kind];
+    left = {
+      kind: "binary",
+      position: parser.advance(),
+      operator,
+      left,
+      right: continueBinary(parser, parseUnary(parser), ADDITIVE),
+    };
+  }
+  return left;
 }
 
 function continueBinary(parser: Parser, first: ExpressionSyntax, loosest: number): ExpressionSyntax {
@@ -71,6 +81,16 @@ function parseUnary(parser: Parser): ExpressionSyntax {
   if (operator !== undefined)
     return { kind: "unary", position: parser.advance(), operator, operand: parseOperand(parser) };
   if (parser.accept(Token.Plus)) return parseOperand(parser);
+  if (parser.isSlang && parser.at(Token.Star)) {
+    const position = parser.advance();
+    return {
+      kind: "index",
+      position,
+      base: parseOperand(parser),
+      index: { kind: "literal", position, basic: Basic.Int, value: 0 },
+    };
+  }
+  if (parser.atWord("sizeof")) return parseSizeOf(parser);
   if (!parser.at(Token.LeftParen) || !atCast(parser)) return continuePostfix(parser, parsePrimary(parser));
   parser.advance();
   const type = parseType(parser);
@@ -82,6 +102,17 @@ function parseUnary(parser: Parser): ExpressionSyntax {
     dimensions,
     args: [parseOperand(parser)],
   };
+}
+
+function parseSizeOf(parser: Parser): ExpressionSyntax {
+  const position = parser.advance();
+  const end = parser.at(Token.LeftParen) && parser.peek(2).kind !== Token.Dot ? endOfType(parser, 1) : undefined;
+  if (end === undefined || parser.peek(end).kind !== Token.RightParen)
+    return { kind: "sizeof", position, operand: parseOperand(parser) };
+  parser.advance();
+  const operand = parseType(parser);
+  parser.expect(Token.RightParen);
+  return { kind: "sizeof", position, operand };
 }
 
 function parseOperand(parser: Parser): ExpressionSyntax {
@@ -102,20 +133,21 @@ function atCast(parser: Parser): boolean {
   if (parser.peek(end).kind !== Token.RightParen) return false;
   const next = parser.peek(end + 1).kind;
   if (ONLY_STARTS_OPERAND.includes(next)) return true;
-  return MAY_START_OPERAND.includes(next) && (last.kind !== Token.Word || isTypeName(parser, last.text));
-}
-
-function isTypeName(parser: Parser, name: string): boolean {
-  return parser.typeNames.has(name) || isBuiltInTypeName(name);
+  return MAY_START_OPERAND.includes(next) && (last.kind !== Token.Word || parser.isTypeName(last.text));
 }
 
 function continuePostfix(parser: Parser, first: ExpressionSyntax): ExpressionSyntax {
   for (let base = first; ; ) {
     const { kind, position } = parser.current;
-    if (parser.accept(Token.Dot)) {
+    const isArrow = kind === Token.Minus && parser.peek(1).kind === Token.Greater;
+    if (kind === Token.Dot || isArrow) {
+      if (isArrow) parser.advance();
+      parser.advance();
+      if (parser.peek(1).kind === Token.Word) parser.acceptWord("template");
       const { name } = parser.expectName();
+      const typeArgs = atTemplateArguments(parser, name) ? parseTypeArguments(parser) : undefined;
       base = parser.at(Token.LeftParen)
-        ? { kind: "method", position, base, name, args: parseArguments(parser) }
+        ? { kind: "method", position, base, name, typeArgs, args: parseArguments(parser) }
         : { kind: "field", position, base, name };
     } else if (parser.accept(Token.LeftBracket)) {
       base = { kind: "index", position, base, index: parseExpression(parser) };
@@ -132,7 +164,11 @@ function continuePostfix(parser: Parser, first: ExpressionSyntax): ExpressionSyn
 function parsePrimary(parser: Parser): ExpressionSyntax {
   const { kind, position, text, value, basic } = parser.current;
   if (parser.accept(Token.Number)) return { kind: "literal", position, basic, value };
-  if (parser.accept(Token.String)) return { kind: "string", position, text };
+  if (kind === Token.String) {
+    let joined = "";
+    for (; parser.at(Token.String); parser.advance()) joined += parser.current.text;
+    return { kind: "string", position, text: joined };
+  }
   if (parser.acceptWord("true") || parser.acceptWord("false")) {
     return { kind: "literal", position, basic: Basic.Bool, value: Number(text === "true") };
   }
@@ -142,22 +178,37 @@ function parsePrimary(parser: Parser): ExpressionSyntax {
     return inner;
   }
   if (kind !== Token.ColonColon && !parser.isName(parser.current)) parser.fail("an expression");
-  if (atTemplateConstructor(parser)) {
-    const type = parseType(parser);
-    const args = parseArguments(parser);
-    return { kind: "construct", position: parser.position, type, dimensions: [], args };
+  return parseNameOrCall(parser);
+}
+
+function parseNameOrCall(parser: Parser): ExpressionSyntax {
+  const { position, name } = parser.expectQualifiedName();
+  if (name === "fwd_diff" || name === "bwd_diff") parser.refuse("automatic differentiation is", position);
+  const typeArgs = atTemplateArguments(parser, name) ? parseTypeArguments(parser) : undefined;
+  if (typeArgs !== undefined && !parser.at(Token.LeftParen)) {
+    parser.advance();
+    parser.enter();
+    const member = parseNameOrCall(parser);
+    parser.leave();
+    if (member.kind !== "name" && member.kind !== "call")
+      return parser.refuse("a template within a template's name is");
+    return { kind: "scoped", position, owner: namedType({ position, name }, typeArgs), member };
   }
-  const { name } = parser.expectQualifiedName();
   if (!parser.at(Token.LeftParen)) return { kind: "name", position, name };
   const args = parseArguments(parser);
   // In glslang's tree a constructor stands on the line of the token after it.
-  return { kind: "call", position: isTypeName(parser, name) ? parser.position : position, name, args };
+  return { kind: "call", position: parser.isTypeName(name) ? parser.position : position, name, typeArgs, args };
 }
 
-function atTemplateConstructor(parser: Parser): boolean {
-  if (parser.peek(1).kind !== Token.Less || !isTypeName(parser, parser.current.text)) return false;
-  const end = endOfType(parser, 0);
-  return end !== undefined && parser.peek(end).kind === Token.LeftParen;
+/** Whether the `<` after a name opens arguments, and is no comparison. */
+function atTemplateArguments(parser: Parser, name: string): boolean {
+  if (!parser.at(Token.Less)) return false;
+  const last = name.slice(name.lastIndexOf(":") + 1);
+  const { kind, text } = parser.peek(1);
+  const startsWithType = kind === Token.Word && parser.isTypeName(text) && parser.peek(2).kind !== Token.LeftParen;
+  if (!startsWithType && !parser.isTypeName(last) && !parser.vocabulary.templateNames.has(last)) return false;
+  const next = parser.peek(endOfArguments(parser, 0) ?? 0).kind;
+  return next === Token.LeftParen || next === Token.ColonColon || next === Token.Dot;
 }
 
 function parseArguments(parser: Parser): ExpressionSyntax[] {

@@ -8,7 +8,8 @@ import { Basic } from "../../types/basic.ts";
 import type { Scalar } from "../../types/constant.ts";
 import type { MatrixOrder } from "../../types/layout.ts";
 import type { HlslSource } from "../source.ts";
-import type { NameSyntax } from "../syntax.ts";
+import type { NameSyntax, TemplateParameterSyntax, UnitSyntax } from "../syntax.ts";
+import { isBuiltInTypeName } from "../type-names.ts";
 
 export interface Lexeme {
   readonly kind: Token;
@@ -26,16 +27,30 @@ const KEYWORDS = new Set(
   namespace out return static struct switch tbuffer true typedef uniform volatile while`.split(/\s+/),
 );
 
-export class Parser {
+const TYPE_WORDS = ["struct", "class", "enum", "interface", "typename"];
+
+/** What the parsers of a file and of its imports share. */
+export interface Vocabulary {
   /** The names that have been declared as types. Only `(name) -x` and its kin cannot be read without them. */
-  readonly typeNames = new Set<string>();
+  readonly typeNames: Set<string>;
+  /** The same for templates, and `name<a>(b)`. */
+  readonly templateNames: Set<string>;
+  /** Reads the module that `import` names, by a path or with dots. */
+  load(name: NameSyntax, isPath: boolean): UnitSyntax;
+}
+
+export class Parser {
   current: Lexeme;
+  /** The parameters of the template being read. Slang has them after its name, so they are passed back here. */
+  generics: readonly TemplateParameterSyntax[] | undefined;
   private index = 0;
   private nesting = 0;
   private readonly lexemes: Lexeme[] = [];
 
   constructor(
     { tokens, host }: HlslSource,
+    readonly isSlang: boolean,
+    readonly vocabulary: Vocabulary,
     readonly diagnostics: Diagnostics,
   ) {
     for (let kind = Token.Word; kind !== Token.End; ) {
@@ -43,6 +58,8 @@ export class Parser {
       const isNumber = kind === Token.Number;
       const text = kind === Token.Word ? tokens.name.text : isNumber || kind === Token.String ? tokens.spelling() : "";
       const [value, basic] = isNumber ? [tokens.value, tokens.basic] : [0, Basic.Void];
+      // A type may be used before it is declared.
+      if (kind === Token.Word && TYPE_WORDS.includes(this.lexemes.at(-1)?.text ?? "")) vocabulary.typeNames.add(text);
       this.lexemes.push({ kind, position: tokens.position, text, value, basic, pragmaOrder: host.pragmaOrder });
     }
     this.current = this.lexemes[0];
@@ -102,6 +119,10 @@ export class Parser {
     return this.isName(this.current) ? { position: this.advance(), name: text } : this.fail("a name");
   }
 
+  isTypeName(name: string): boolean {
+    return this.vocabulary.typeNames.has(name) || isBuiltInTypeName(name);
+  }
+
   /** `a`, `a::b` or `::a`. */
   expectQualifiedName(): NameSyntax {
     const { position } = this;
@@ -126,6 +147,10 @@ export class Parser {
     const spelt = kind === Token.String ? "a string" : `'${text || punctuatorText(kind)}'`;
     const found = kind === Token.End ? "the end of the file" : spelt;
     return this.diagnostics.fatal(this.position, "syntax", `expected ${expected}, but found ${found}`);
+  }
+
+  refuse(what: string, position = this.position): never {
+    return this.diagnostics.fatal(position, "unsupported", `${what} not supported`);
   }
 
   /** To call around whatever the parser reads by recursion. */

@@ -2,7 +2,7 @@
 
 import { punctuatorText, Token } from "../../preprocess/tokens.ts";
 import type { AttributeSyntax, RegisterSyntax, Suffixes } from "../syntax.ts";
-import { parseAssignment } from "./expressions.ts";
+import { parseAssignment, parseConditional } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { parseLayout } from "./types.ts";
 
@@ -18,6 +18,7 @@ export function parseAttributes(parser: Parser): AttributeSyntax[] {
 
 function parseAttribute(parser: Parser): AttributeSyntax {
   const { position, name } = parser.expectQualifiedName();
+  if (/differentiable$|derivative(of)?$/i.test(name)) parser.refuse("automatic differentiation is", position);
   const args = parser.accept(Token.LeftParen) ? parser.listUntil(Token.RightParen, parseAssignment) : [];
   return { position, name: name.toLowerCase(), args };
 }
@@ -31,7 +32,12 @@ export function parseSuffixes(parser: Parser): Suffixes {
     else if (parser.atWord("layout")) suffixes.layout = parseLayout(parser);
     else if (parser.acceptWord("register")) suffixes.register = parseRegister(parser);
     else if (parser.acceptWord("packoffset")) suffixes.packOffset = parsePackOffset(parser);
-    else suffixes.semantic = parser.expectName();
+    else if (parser.at(Token.Number) || parser.at(Token.LeftParen)) suffixes.width = parseConditional(parser);
+    // Which stages read and write a member of a payload is only a promise.
+    else if ((parser.atWord("read") || parser.atWord("write")) && parser.peek(1).kind === Token.LeftParen) {
+      parser.advance();
+      skipBalanced(parser, Token.LeftParen, Token.RightParen);
+    } else suffixes.semantic = parser.expectName();
   }
 }
 

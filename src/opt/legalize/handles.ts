@@ -4,7 +4,7 @@ import { applyEdits, resolve } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import { isAvailableAt } from "../../ir/flow.ts";
 import type { Block, Func, Instruction } from "../../ir/module.ts";
-import { isAccessChain, isOpaque, storageOf } from "../../ir/types.ts";
+import { isAccessChain, isLogicalPointer, isOpaque, storageOf } from "../../ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Context } from "../context.ts";
 import { Nature } from "../memory.ts";
@@ -15,7 +15,7 @@ export function reloadHandles(func: Func, { factory, memory }: Context): boolean
   for (const block of func.blocks) {
     const code: Instruction[] = [];
     for (const phi of block.phis) {
-      const sole = isOpaque(phi.type) ? soleHandle(phi) : undefined;
+      const sole = isOpaque(phi.type) || isLogicalPointer(phi.type) ? soleHandle(phi) : undefined;
       if (sole === undefined || !canRepeat(sole, block)) continue;
       phi.replacement = repeat(sole, block, code, factory);
       hasChanged = true;

@@ -2,7 +2,7 @@
 
 import { nameOf } from "../../ir/annotations.ts";
 import { type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
-import { isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../../ir/types.ts";
+import { isLogicalPointer, isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../../ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { needsConstantOffset } from "../fold/images.ts";
 import { type Memory, Nature } from "../memory.ts";
@@ -70,6 +70,11 @@ function judgeAccess(
       `the texture, sampler or buffer in ${name} is not known until run time, which Vulkan does not allow`,
       CHOOSE_BY_INDEX,
     ];
+  }
+  if (isLogicalPointer(root.type) && !isDirect(root)) {
+    return root.op === Op.Undef
+      ? ["a buffer or its counter is used before it is given a value", "assign a global buffer to it first"]
+      : ["a buffer is chosen at run time, which Vulkan does not allow", CHOOSE_BY_INDEX];
   }
   if (op === Op.Store && (memory.natureOf(root) === Nature.ReadOnly || memory.holdsHandle(pointeeOf(pointer.type)))) {
     return [

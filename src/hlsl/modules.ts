@@ -1,0 +1,71 @@
+// Reading a file and the modules that it imports. Each is read once, and has macros of its own.
+
+import type { IncludedFile } from "../preprocess/host.ts";
+import type { Diagnostics } from "../source/diagnostics.ts";
+import { Limit } from "../source/limits.ts";
+import type { Sources } from "../source/sources.ts";
+import type { HlslOptions } from "./options.ts";
+import { parseUnit } from "./parse/declarations.ts";
+import type { Vocabulary } from "./parse/parser.ts";
+import { Parser } from "./parse/parser.ts";
+import { openHlsl } from "./source.ts";
+import type { NameSyntax, UnitSyntax } from "./syntax.ts";
+
+export function parseWithImports(
+  path: string,
+  text: string,
+  options: HlslOptions,
+  sources: Sources,
+  diagnostics: Diagnostics,
+): UnitSyntax {
+  const units = new Map<string, UnitSyntax>();
+  /** The files being read, each imported by the one before. */
+  const chain: string[] = [];
+  const parse = (file: IncludedFile, isSlang: boolean): UnitSyntax => {
+    chain.push(file.path);
+    const source = openHlsl(file.path, file.text, { ...options, isSlang }, sources, diagnostics);
+    const unit = {
+      path: file.path,
+      isSlang,
+      declarations: parseUnit(new Parser(source, isSlang, vocabulary, diagnostics)),
+    };
+    chain.pop();
+    units.set(file.path, unit);
+    return unit;
+  };
+  const load = (named: NameSyntax, isPath: boolean): UnitSyntax => {
+    const file = findModule(named, isPath, options, sources, diagnostics);
+    if (chain.includes(file.path)) {
+      const cycle = [...chain.slice(chain.indexOf(file.path)), file.path];
+      diagnostics.fatal(named.position, "import", `modules import each other: ${cycle.join(" -> ")}`);
+    }
+    if (chain.length > Limit.IncludeDepth) {
+      diagnostics.fatal(named.position, "limit", `imports are nested more than ${Limit.IncludeDepth} deep`);
+    }
+    return units.get(file.path) ?? parse(file, !/\.hlsli?$/i.test(file.path));
+  };
+  const vocabulary: Vocabulary = { typeNames: new Set(), templateNames: new Set(BUILT_IN_TEMPLATES), load };
+  return parse({ path, text }, options.isSlang ?? false);
+}
+
+const BUILT_IN_TEMPLATES = ["Load", "Store", "RawBufferLoad", "RawBufferStore"];
+
+/** `a_b.c` is `a_b/c.slang` or `a-b/c.slang`. */
+function findModule(
+  { name, position }: NameSyntax,
+  isPath: boolean,
+  { includer }: HlslOptions,
+  sources: Sources,
+  diagnostics: Diagnostics,
+): IncludedFile {
+  const path = isPath ? name : name.replaceAll(".", "/");
+  const suffix = /\.(slang|hlsli?)$/i.test(path) ? "" : ".slang";
+  const candidates = [...new Set([path + suffix, path.replaceAll("_", "-") + suffix])];
+  const { file: importer } = sources.locate(position);
+  for (const candidate of candidates) {
+    const found = includer?.(candidate, importer, false);
+    if (found !== undefined) return found;
+  }
+  const hint = `looked for ${candidates.map((each) => `'${each}'`).join(" and ")} beside '${importer.path}' and in the include folders`;
+  return diagnostics.fatal(position, "import", `cannot find the module '${name}'`, { hint });
+}
