@@ -9,6 +9,7 @@ import { parseHlsl } from "../hlsl/index.ts";
 import type { HlslSettings } from "../hlsl/options.ts";
 import { openHlsl } from "../hlsl/source.ts";
 import { assignSlots, type LinkObserver, type LinkOptions, linkProgram, type SlotOptions } from "../link/index.ts";
+import { joinModules } from "../opt/join.ts";
 import { sourceText } from "../source/decode.ts";
 import { Diagnostics } from "../source/diagnostics.ts";
 import { Sources } from "../source/sources.ts";
@@ -88,19 +89,25 @@ export class Compilation {
     return this.hasErrors ? undefined : words;
   }
 
-  /** Emits each stage and, with a translator, gives its WGSL too. Empty once there is an error. */
+  /** `emit`, for several entry points that are to share a module. */
+  private emitTogether(stages: readonly Module[], options: EmitOptions, plan?: Plan): Uint32Array | undefined {
+    const binaries = stages.flatMap((stage) => this.emit(stage, options, plan) ?? []);
+    return this.hasErrors ? undefined : this.diagnostics.attempt(() => joinModules(binaries));
+  }
+
+  /** Emits each group of entry points and, with a translator, gives its WGSL too. Empty once there is an error. */
   produce(
-    stages: readonly Module[],
+    groups: readonly (readonly Module[])[],
     options: EmitOptions,
     planOf: (stage: Module) => Plan | undefined,
     translator: Translator | undefined,
   ): Product[] {
-    const modules = stages.flatMap((stage) => this.emit(stage, options, planOf(stage)) ?? []);
+    const modules = groups.flatMap((group) => this.emitTogether(group, options, planOf(group[0])) ?? []);
     if (this.hasErrors) return [];
     if (translator === undefined) return modules.map((spirv) => ({ spirv }));
     const marking = { generator: options.generator, marksPositions: true };
     const withPositions = (): Uint32Array[] =>
-      stages.flatMap((stage) => new Compilation().emit(stage, marking, planOf(stage)) ?? []);
+      groups.flatMap((group) => new Compilation().emitTogether(group, marking, planOf(group[0])) ?? []);
     const { diagnostics } = this;
     const translated = diagnostics.attempt(() => translateStages(translator, modules, withPositions, diagnostics));
     return this.hasErrors ? [] : modules.map((spirv, i) => ({ spirv, wgsl: translated?.[i] }));

@@ -25,7 +25,7 @@ export const SPIRV_VERSION_NAMES = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1
 
 export const TARGET_NAMES = ["vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4", "opengl"] as const;
 
-export const LANGUAGES = ["glsl", "hlsl"] as const;
+export const LANGUAGES = ["glsl", "hlsl", "slang"] as const;
 
 export type Language = (typeof LANGUAGES)[number];
 export type StageName = (typeof STAGE_NAMES)[number];
@@ -78,9 +78,10 @@ export function stageOfSuffix(written: string): Stage | undefined {
 
 /** From names such as `a.frag`, `a.frag.glsl` and `A.FS`. */
 export function stageOfPath(path: string): Stage | undefined {
-  return stageOfSuffix(/\.(\w+?)(?:\.[gh]lsl)?$/i.exec(path)?.[1] ?? "");
+  return stageOfSuffix(/\.(\w+?)(?:\.[gh]lsl|\.slang)?$/i.exec(path)?.[1] ?? "");
 }
 
 export function languageOfPath(path: string): Language {
+  if (/\.slang$/i.test(path)) return "slang";
   return /\.(hlsli?|fx)$/i.test(path) ? "hlsl" : "glsl";
 }

@@ -52,15 +52,15 @@ export interface CheckResult {
 /** SPIR-V gives 0 to a tool that has no registered number. */
 export const GENERATOR = 0;
 
-/** Compiles GLSL to SPIR-V. What is wrong with the shader comes back as diagnostics; a bad option throws `TypeError`. */
+/** Compiles a shader to SPIR-V. What is wrong with the shader comes back as diagnostics; a bad option throws `TypeError`. */
 export function compile(source: Source, options: CompileOptions & { output: WgslOutput }): CompileResult & WithWgsl;
 export function compile(source: Source, options: CompileOptions): CompileResult;
 export function compile(source: Source, options: CompileOptions): CompileResult {
   const [product, diagnostics] = perform("compile", source, options, (compilation, unit) => {
     const plan = planFor(unit, options);
     const translator = translatorFor(options);
-    const stage = linked(compilation, unit, false);
-    return compilation.produce([stage], { generator: GENERATOR }, () => plan, translator).at(0);
+    const entryPoints = linked(compilation, unit, false);
+    return compilation.produce([entryPoints], { generator: GENERATOR }, () => plan, translator).at(0);
   });
   return product === undefined ? { ok: false, spirv: undefined, diagnostics } : { ok: true, ...product, diagnostics };
 }
@@ -81,8 +81,11 @@ export function check(source: Source, options: CheckOptions): CheckResult {
 
 /** `check`, with the compiler's own tree. It is not public. */
 export function checkModule(source: Source, options: CheckOptions): Omit<CheckResult, "tree"> & { module: Module } {
-  const [module, diagnostics] = perform("check", source, options, (compilation, unit) =>
-    linked(compilation, unit, true),
+  const [module, diagnostics] = perform(
+    "check",
+    source,
+    options,
+    (compilation, unit) => linked(compilation, unit, true)[0],
   );
   return { ok: diagnostics.every(({ severity }) => severity !== "error"), diagnostics, module };
 }
@@ -120,12 +123,13 @@ function perform<Result>(
   return [result, publicDiagnostics(compilation.diagnostics.all, compilation.sources)];
 }
 
-/** A unit with errors is not linked: what the linker missed in it would be their echo. */
-function linked(compilation: Compilation, unit: Unit, keepUncalled: boolean): Module {
-  const module = compilation.parse(unit);
-  if (compilation.hasErrors) return module;
-  const stages = compilation.link([module], { resources: DEFAULT_RESOURCES, keepUncalled });
+/** A module for each entry point. A unit with errors is not linked: what the linker missed in it would be their echo. */
+function linked(compilation: Compilation, unit: Unit, keepUncalled: boolean): Module[] {
   const { assignsBindings, assignsLocations } = unit.options;
-  compilation.assignSlots(stages, { assignsBindings, assignsLocations, acrossStages: true });
-  return stages[0] ?? module;
+  return compilation.parseAll(unit).map((module) => {
+    if (compilation.hasErrors) return module;
+    const stages = compilation.link([module], { resources: DEFAULT_RESOURCES, keepUncalled });
+    compilation.assignSlots(stages, { assignsBindings, assignsLocations, acrossStages: true });
+    return stages[0] ?? module;
+  });
 }

@@ -6,6 +6,8 @@ import { DEFAULT_RESOURCES } from "../source/resources.ts";
 import { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
 import type { Unit } from "./compilation.ts";
+import type { HlslCompileOptions } from "./hlsl-options.ts";
+import { hlslSettingsFor } from "./hlsl-options.ts";
 import {
   isOneOf,
   LANGUAGES,
@@ -44,13 +46,13 @@ export type IncludeResolver = (
 ) => IncludedSource | Source | null | undefined;
 
 export interface CompileOptions {
-  /** If left out, "hlsl" where `path` ends in `.hlsl`, and otherwise "glsl". */
+  /** If left out, "hlsl" or "slang" where `path` ends in that, and otherwise "glsl". */
   readonly language?: Language | undefined;
-  /** May be left out if `path` shows it, as `blur.frag` does. */
+  /** May be left out if `path` shows it, as `blur.frag` does, or if HLSL says it by `[shader("…")]`. */
   readonly stage?: StageName | undefined;
   /** Names the source in diagnostics. Nothing is read from it. */
   readonly path?: string | undefined;
-  /** "vulkan1.0" if left out. */
+  /** If left out, "vulkan1.0" or, in HLSL, the first that has what the shader needs. */
   readonly target?: TargetName | undefined;
   /** If left out, the newest that the target is sure to accept. */
   readonly spirvVersion?: SpirvVersionName | undefined;
@@ -60,6 +62,8 @@ export interface CompileOptions {
   readonly defines?: Readonly<Record<string, string | number | boolean | undefined>> | undefined;
   /** Without it every `#include` is an error. */
   readonly include?: IncludeResolver | undefined;
+  /** GLSL ignores it. */
+  readonly hlsl?: HlslCompileOptions | undefined;
   /** `true` is "performance" and `false` is "none". If left out, GLSL is left alone and HLSL is tidied. */
   readonly optimize?: Goal | boolean | undefined;
   /** `wgsl()` of "shadewright/wgsl" adds WGSL to the result. */
@@ -90,7 +94,7 @@ export interface DisassembleOptions {
 
 export type Operation = "compile" | "check" | "preprocess";
 
-const OPTION_NAMES = ["language", "stage", "path", "target", "spirvVersion", "entry", "defines", "include"];
+const OPTION_NAMES = ["language", "stage", "path", "target", "spirvVersion", "entry", "defines", "include", "hlsl"];
 const COMPILE_OPTION_NAMES = [...OPTION_NAMES, "optimize", "output"];
 const UNNAMED = "<source>";
 const NAME = /^[A-Za-z_]\w*$/;
@@ -115,15 +119,22 @@ export function unitFor(operation: Operation, source: Source, options: CheckOpti
 
   const stage =
     options.stage === undefined ? stageOfPath(path) : STAGE_NAMES.indexOf(choice("stage", STAGE_NAMES, options.stage));
-  if (stage === undefined && operation !== "preprocess") {
+  const language = choice("language", LANGUAGES, options.language ?? languageOfPath(path));
+  const isHlsl = language !== "glsl";
+  if (stage === undefined && operation !== "preprocess" && !isHlsl) {
     throw new OptionError(`the option 'stage' is needed unless 'path' shows it: one of ${listed(STAGE_NAMES)}`);
   }
   const target = targetOf(operation, options);
-  const isHlsl = choice("language", LANGUAGES, options.language ?? languageOfPath(path)) === "hlsl";
+  const hlsl = {
+    ...hlslSettingsFor(options.hlsl),
+    isSlang: language === "slang",
+    open: { stage: stage === undefined, entry: options.entry === undefined },
+    raisesTarget: options.target === undefined && options.spirvVersion === undefined,
+  };
   return {
     path: path || UNNAMED,
     content: source,
-    hlsl: isHlsl ? {} : undefined,
+    hlsl: isHlsl ? hlsl : undefined,
     options: {
       stage: stage ?? Stage.Vertex,
       target,

@@ -1,6 +1,8 @@
 // Compiles several shaders as one program, so that their stages agree on locations, bindings and loose uniforms.
 
+import type { Plan } from "../opt/index.ts";
 import { DEFAULT_RESOURCES } from "../source/resources.ts";
+import type { Stage } from "../source/stage.ts";
 import type { Wgsl } from "../wgsl/result.ts";
 import { Compilation } from "./compilation.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
@@ -17,7 +19,7 @@ import {
   unitFor,
 } from "./options.ts";
 
-const OWN_OPTIONS = ["language", "stage", "path", "entry", "defines", "include"] as const;
+const OWN_OPTIONS = ["language", "stage", "path", "entry", "defines", "include", "hlsl"] as const;
 
 /** Its options take the place of the program's. Several shaders of one stage are linked into one module. */
 export interface ProgramShader extends Pick<CompileOptions, (typeof OWN_OPTIONS)[number]> {
@@ -43,7 +45,17 @@ export interface ProgramResult {
 /** What is wrong with the shaders comes back as diagnostics; a bad option throws `TypeError`. */
 export function compileProgram(shaders: readonly ProgramShader[], options: ProgramOptions = {}): ProgramResult {
   if (!Array.isArray(shaders) || shaders.length === 0) throw mustBe("'shaders'", "an array that is not empty", shaders);
-  checkNames(options, ["language", "target", "spirvVersion", "entry", "defines", "include", "optimize", "output"]);
+  checkNames(options, [
+    "language",
+    "target",
+    "spirvVersion",
+    "entry",
+    "defines",
+    "include",
+    "hlsl",
+    "optimize",
+    "output",
+  ]);
   const translator = translatorFor(options);
   const misuse: Misuse = { error: undefined };
   const units = shaders.map((shader: ProgramShader) => {
@@ -51,16 +63,25 @@ export function compileProgram(shaders: readonly ProgramShader[], options: Progr
     const given = Object.entries(shader).filter(([name, value]) => name !== "source" && value !== undefined);
     return unitFor("compile", shader.source, { ...options, ...Object.fromEntries(given) }, misuse);
   });
-  const plans = new Map(units.map((unit) => [unit.options.stage, planFor(unit, options)]));
+  const plans = new Map<Stage, Plan | undefined>();
 
   const compilation = new Compilation();
-  const parsed = units.map((unit) => compilation.parse(unit));
+  const parsed = units.flatMap((unit) => {
+    const modules = compilation.parseAll(unit);
+    for (const { stage } of modules) plans.set(stage, planFor(unit, options));
+    return modules;
+  });
   if (misuse.error !== undefined) throw misuse.error;
   const linkOptions = { resources: DEFAULT_RESOURCES, keepUncalled: false, validatesInterfaces: true };
   const modules = compilation.hasErrors ? [] : compilation.link(parsed, linkOptions);
   compilation.assignSlots(modules, { assignsBindings: true, assignsLocations: true, acrossStages: true });
   const stages = compilation
-    .produce(modules, { generator: GENERATOR }, ({ stage }) => plans.get(stage), translator)
+    .produce(
+      modules.map((module) => [module]),
+      { generator: GENERATOR },
+      ({ stage }) => plans.get(stage),
+      translator,
+    )
     .map((product, i) => ({ stage: STAGE_NAMES[modules[i].stage], ...product }));
   const ok = !compilation.hasErrors;
   const diagnostics = publicDiagnostics(compilation.diagnostics.all, compilation.sources);

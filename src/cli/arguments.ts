@@ -1,6 +1,7 @@
 // The command line of Shadewright's own commands.
 
 import { parseArgs } from "node:util";
+import type { HlslCompileOptions } from "../api/hlsl-options.ts";
 import {
   isOneOf,
   LANGUAGES,
@@ -11,6 +12,7 @@ import {
   TARGET_NAMES,
 } from "../api/names.ts";
 import type { CheckOptions, Goal } from "../api/options.ts";
+import { takeHlslFlags } from "./hlsl-flags.ts";
 import { CommandError } from "./io.ts";
 
 /** `operand` and `help` are for the help text. */
@@ -24,7 +26,7 @@ export const OPTIONS = {
     operand: "NAME[=TEXT]",
     help: "define a macro, as 1 if no text is given",
   },
-  language: { type: "string", operand: "LANGUAGE", help: "glsl or hlsl, if the file's name does not show it" },
+  language: { type: "string", operand: "LANGUAGE", help: "glsl, hlsl or slang, if the file's name does not show it" },
   stage: { type: "string", operand: "STAGE", help: "the stage, if the file's name does not show it" },
   entry: { type: "string", operand: "NAME", help: "the name of the entry point (main)" },
   target: { type: "string", operand: "TARGET", help: "vulkan1.0 (the default) to vulkan1.4, or opengl" },
@@ -47,9 +49,14 @@ const GOAL_FLAGS: Readonly<Record<string, Goal>> = { "-O": "performance", "-Os":
 
 export class Arguments {
   readonly paths: string[] = [];
+  private readonly hlsl: HlslCompileOptions | undefined;
   private readonly values = new Map<OptionName, string[]>();
 
-  constructor(command: string, words: readonly string[], accepted: readonly OptionName[]) {
+  constructor(command: string, given: readonly string[], accepted: readonly OptionName[]) {
+    const { rest: words, hlsl } = accepted.includes("language")
+      ? takeHlslFlags(given)
+      : { rest: given, hlsl: undefined };
+    this.hlsl = hlsl;
     const end = words.includes("--") ? words.indexOf("--") : words.length;
     const args = words.map((word, i) => {
       if (i >= end || !word.startsWith("-O")) return word;
@@ -97,6 +104,7 @@ export class Arguments {
       target: this.choice("target", [...TARGET_NAMES, "none"]),
       spirvVersion: this.choice("spirv-version", SPIRV_VERSION_NAMES),
       defines: Object.fromEntries(definitions),
+      hlsl: this.hlsl,
     };
   }
 

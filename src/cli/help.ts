@@ -3,6 +3,7 @@
 import { STAGE_NAMES } from "../api/names.ts";
 import { OPTIONS, type OptionName } from "./arguments.ts";
 import { COMMANDS, type Command } from "./commands.ts";
+import { hlslFlags } from "./hlsl-flags.ts";
 
 const STAGES_NOTE = `A file's suffix gives its stage, as in blur.frag or blur.frag.glsl. The file - is standard input.
 The stages are ${STAGE_NAMES.slice(0, 6).join(", ")},
@@ -33,7 +34,7 @@ export function commandHelp(command: Command): string {
 
 Options:
 ${optionRows(options)}
-${options.includes("stage") ? `${STAGES_NOTE}\n` : ""}Examples:
+${options.includes("stage") ? `For HLSL and Slang:\n${hlslRows()}\n${STAGES_NOTE}\n` : ""}Examples:
 ${exampleRows(command)}`;
 }
 
@@ -43,6 +44,12 @@ function optionRows(names: readonly OptionName[]): string {
     return row(`${"short" in option ? `-${option.short},` : "   "} --${name} ${option.operand}`, option.help);
   });
   return rows.join("");
+}
+
+function hlslRows(): string {
+  return hlslFlags()
+    .map(({ names, operands, help }) => `  ${`${names.join(", ")} ${operands}`.trim()}\n${row("", help)}`)
+    .join("");
 }
 
 function row(usage: string, help: string): string {

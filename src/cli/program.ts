@@ -20,7 +20,7 @@ export function runProgram(session: Session): Status {
     session.apply(path, (source, { target, spirvVersion, stage, ...own }) => ({
       ...own,
       source,
-      stage: stage ?? STAGE_NAMES[stageOfPath(path) ?? 0],
+      stage: stage ?? STAGE_NAMES[stageOfPath(path) ?? refuseStageless(path)],
     })),
   );
   const result = linkShaders(session, shaders);
@@ -47,4 +47,9 @@ function linkShaders({ args }: Session, shaders: readonly ProgramShader[]): Prog
   } catch (error) {
     throw error instanceof OptionError ? new CommandError(error.message) : error;
   }
+}
+
+/** The outputs are named for the files, so each must be of one known stage. */
+function refuseStageless(path: string): never {
+  throw new CommandError(`the name '${path}' does not show a stage; give one, as in --stage fragment`);
 }

@@ -2,7 +2,7 @@
 
 import { normalize } from "node:path";
 import type { Diagnostic } from "../api/diagnostics.ts";
-import { stageOfPath } from "../api/names.ts";
+import { languageOfPath, stageOfPath } from "../api/names.ts";
 import { type CheckOptions, OptionError, type Source } from "../api/options.ts";
 import type { Arguments } from "./arguments.ts";
 import { dependencyRule, Files, type Output } from "./files.ts";
@@ -45,7 +45,8 @@ export class Session {
     const name = path === STANDARD_STREAM ? "<stdin>" : path;
 
     const source = path === STANDARD_STREAM ? undefined : this.read(path);
-    if (needsStage && options.stage === undefined && stageOfPath(path) === undefined) {
+    const isGlsl = (options.language ?? languageOfPath(path)) === "glsl";
+    if (needsStage && isGlsl && options.stage === undefined && stageOfPath(path) === undefined) {
       throw new CommandError(`the name '${name}' does not show a stage; give one, as in --stage fragment`);
     }
     const search = new IncludeSearch(this.files, name, this.args.all("include"), normalize);

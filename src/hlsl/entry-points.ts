@@ -41,9 +41,8 @@ export function chooseEntryPoints(unit: UnitSyntax, options: HlslOptions, diagno
   const prefersNamed = !open.stage && named !== undefined && markedStage(named, diagnostics) === undefined;
   if (marked.length > 0 && !prefersNamed) return marked;
   if (!open.stage) return [options];
-  const attributes = named?.attributes.map(({ name }) => name) ?? [];
-  if (attributes.includes("numthreads") && !attributes.includes("outputtopology"))
-    return [{ ...options, stage: Stage.Compute }];
+  const stage = named && impliedStage(named);
+  if (stage !== undefined) return [{ ...options, stage }];
   const hint = `give a stage, or mark an entry point as in [shader("fragment")]`;
   return diagnostics.fatal(named?.position ?? NOWHERE, "entry-point", "nothing says which stage this shader is for", {
     hint,
@@ -65,4 +64,18 @@ export function markedStage({ attributes }: FunctionSyntax, diagnostics: Diagnos
   if (word === "node") diagnostics.fatal(attribute.position, "unsupported", "work graphs are not supported");
   const message = `'shader' takes one of "${[...STAGES.keys()].join('", "')}"`;
   return STAGES.get(word) ?? diagnostics.fatal(attribute.position, "bad-attribute", message);
+}
+
+/** The attributes that only one stage has, of those that are left. */
+const TELLING_ATTRIBUTES = [
+  ["patchconstantfunc", Stage.TessControl],
+  ["domain", Stage.TessEvaluation],
+  ["maxvertexcount", Stage.Geometry],
+  ["outputtopology", Stage.Mesh],
+  ["numthreads", Stage.Compute],
+] as const;
+
+function impliedStage({ attributes, suffixes }: FunctionSyntax): Stage | undefined {
+  if (/^sv_target/i.test(suffixes.semantic?.name ?? "")) return Stage.Fragment;
+  return TELLING_ATTRIBUTES.find(([telling]) => attributes.some(({ name }) => name === telling))?.[1];
 }

@@ -29,15 +29,20 @@ export function parseHlsl(
   const modules: Module[] = [];
   for (const own of entryPoints ?? [options]) {
     const module = moduleFor(own, sources);
+    const start = diagnostics.all.length;
     diagnostics.attempt(() => {
       if (unit === undefined || entryPoints === undefined) return;
       checkUnit(newContext(own, diagnostics, module), unit);
       module.isComplete = true;
     });
+    if (modules.length > 0) dropRepeatedWarnings(diagnostics, start);
     module.isValid = diagnostics.errorCount === earlierErrors;
     modules.push(module);
     if (!module.isValid) break;
   }
+  // They may go into one binary, which has one version.
+  const newest = modules.map(({ target }) => target).reduce((a, b) => (b.spirv > a.spirv ? b : a));
+  for (const module of modules) module.target = newest;
   return modules;
 }
 
@@ -60,6 +65,14 @@ function moduleFor(options: HlslOptions, sources: Sources): Module {
   });
   module.mimicsGlslang = options.mimicsGlslang ?? false;
   module.shortCircuits = isSlang || options.version === 2021;
-  module.hasHlslOffsets = packing === "hlsl";
+  module.hasHlslOffsets = packing === "hlsl" || packing === "direct3d";
   return module;
+}
+
+/** Each entry point has the whole file checked anew. */
+function dropRepeatedWarnings({ all }: Diagnostics, start: number): void {
+  for (const each of all.splice(start)) {
+    const isRepeated = all.some(({ position, message }) => position === each.position && message === each.message);
+    if (each.severity === "error" || !isRepeated) all.push(each);
+  }
 }

@@ -47,7 +47,7 @@ export function prepareJob(request: Request, files: Files): Job {
       path: links || switches.has("preprocess") ? name : "",
       content,
       options,
-      hlsl: isHlsl(request, name) ? hlslSettings(request) : undefined,
+      hlsl: isHlsl(request, name) ? hlslSettings(request, name) : undefined,
     };
   });
   const linkOptions: LinkOptions = {
@@ -70,11 +70,13 @@ export function planFor({ switches }: Request, units: readonly Unit[], { stage }
 }
 
 function isHlsl({ switches }: Request, name: string): boolean {
-  return switches.has("hlsl") || languageOfPath(name) === "hlsl";
+  return switches.has("hlsl") || languageOfPath(name) !== "glsl";
 }
 
-function hlslSettings({ switches }: Request): Unit["hlsl"] {
+function hlslSettings({ switches, environment, spirv }: Request, name: string): Unit["hlsl"] {
   return {
+    isSlang: languageOfPath(name) === "slang",
+    raisesTarget: environment === undefined && spirv === undefined && !switches.has("no-optimizer"),
     mimicsGlslang: switches.has("no-optimizer"),
     has16BitTypes: switches.has("16-bit-types"),
     isDirectX9: switches.has("directx9"),
