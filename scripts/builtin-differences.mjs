@@ -3,20 +3,17 @@
 
 export const DIFFERENCES = [
   {
-    reason: "Not supported yet: these need acceleration structures, ray queries or hit objects.",
-    lines: /^- (rayQuery|hitObject|reorderThread|trace|fetchMicro|gl_EnableOpacity)/,
+    reason: "glslang declares an overload for long vectors. We derive it from the one for short vectors at each call.",
+    lines: /^- .*\b(in|out)( \w+p)? vector\b/,
   },
   {
-    reason: "Not supported yet: cooperative matrices and vectors, long vectors, and tensors.",
-    lines: /^- (.*([cC]oop|[tT]ensor|\bvector\b)|gl_(Matrix|Component)|bitcastQCOM|extractSubArray)/,
+    reason: "GL_NV_displacement_micromap needs acceleration structures, which ES does not have.",
+    lines: /^- fetchMicro/,
+    dialects: / es /,
   },
   {
-    reason: "Not supported yet: floats other than those of IEEE 754.",
-    lines: /^- (.*([bB][fF]loat|e\dm\d|e8m0|mxint8)|saturatedConvert)/,
-  },
-  {
-    reason: "Not supported yet: tile images and GL_EXT_abort.",
-    lines: /^- (\w+AttachmentRead|abortEXT)/,
+    reason: "glslang leaves it to the types' keywords to ask for these extensions, and we ask at the call too.",
+    lines: /^(. coop\w+ needs |\+ \w+ needs GL_EXT_(bfloat16|float_))/,
   },
   {
     reason: "glslang declares these by accident: no specification has them, and they cannot be compiled.",
@@ -37,7 +34,7 @@ export const DIFFERENCES = [
   },
   {
     reason: "glslang treats the format as a special case, and declares no parameter.",
-    lines: /^. debugPrintfEXT: /,
+    lines: /^. (debugPrintfEXT|abortEXT): /,
   },
   {
     reason: "glslang asks for these extensions as it checks the call, so its table does not show them.",
@@ -46,7 +43,7 @@ export const DIFFERENCES = [
   {
     reason: "The specifications ask for these extensions, and glslang forgets to in some stages and versions.",
     lines:
-      /^\+ \w+ needs GL_(INTEL|QCOM|NV_shader_texture_footprint|AMD_shader_ballot|ARB_(fragment_shader_interlock|shader_ballot|sparse_texture_clamp)|EXT_(debug_printf|expect_assume|fragment_shading_rate|integer_dot_product|split_barrier)|KHR_(compute_shader_derivatives|memory_scope_semantics))/,
+      /^\+ \w+ needs GL_(INTEL|QCOM|NV_shader_(texture_footprint|invocation_reorder)|AMD_shader_ballot|ARB_(fragment_shader_interlock|shader_ballot|sparse_texture_clamp)|EXT_(abort|debug_printf|expect_assume|fragment_shading_rate|integer_dot_product|split_barrier)|KHR_(compute_shader_derivatives|memory_scope_semantics))/,
   },
   {
     reason: "glslang asks for the extension at each member of these blocks, and we at the block.",

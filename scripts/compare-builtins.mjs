@@ -41,6 +41,7 @@ function normalized(text) {
   return text
     .replace(/ (\d)-component vector of (\w+)/g, " $2$1")
     .replace(/ (global|nontemporal)\b| lowp(?= (sampler|texture|__))| highp(?= atomic_uint)/g, "")
+    .replace(/ (\w+coherent|nonprivate)\b/g, "")
     .replace(/\s+/g, " ")
     .replace(/ (?=[,)])|(?<=\() /g, "")
     .trim();

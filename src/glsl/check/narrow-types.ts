@@ -34,6 +34,7 @@ const ARITHMETIC: Readonly<Partial<Record<Basic, Feature>>> = {
 /** Reports the first type in the signature that the shader may not compute with. */
 export function checkNarrowTypes(dialect: Dialect, position: Position, signature: BuiltInSignature): void {
   const { parameters, returnType } = signature;
+  if (signature.isGeneric) return;
   for (let i = 0; i <= parameters.length; i++) {
     const { basic } = i < parameters.length ? parameters[i].type : returnType;
     const feature = ARITHMETIC[basic];

@@ -135,7 +135,7 @@ function meshes(): Family {
 
 function tileImages(): Family {
   const read = (signatures: string): Overloads =>
-    row(signatures, onlyIn(Stages.Fragment), extension("GL_EXT_shader_tile_image"));
+    row(signatures, { ...onlyIn(Stages.Fragment), target: "vulkan" }, extension("GL_EXT_shader_tile_image"));
   return {
     colorAttachmentReadEXT: ["", "i", "u"].map((p) =>
       read(`${p}vec4(${p}attachmentEXT) | ${p}vec4(${p}attachmentEXT, int)`),
