@@ -51,6 +51,10 @@ const enumerants = (kind) =>
 write("enums", [
   enumeration("Op", opcodes(core)),
   enumeration("Std450", opcodes(read("extinst.glsl.std.450"))),
+  enumeration(
+    "DebugOp",
+    opcodes(read("extinst.nonsemantic.shader.debuginfo")).map(([name, opcode]) => [name.replace(/^Debug/, ""), opcode]),
+  ),
   ...enumeratedKinds(core).map((kind) => enumeration(kind.kind, enumerants(kind))),
 ]);
 

@@ -12,7 +12,9 @@ import { assignSlots, type LinkObserver, type LinkOptions, linkProgram, type Slo
 import { joinModules } from "../opt/join.ts";
 import { sourceText } from "../source/decode.ts";
 import { Diagnostics } from "../source/diagnostics.ts";
+import type { SourceFile } from "../source/sources.ts";
 import { Sources } from "../source/sources.ts";
+import type { Stage } from "../source/stage.ts";
 import type { Module } from "../tree/module.ts";
 import type { Wgsl } from "../wgsl/result.ts";
 import { optimizeStage, type Plan } from "./optimizer.ts";
@@ -36,6 +38,8 @@ export interface Product {
 export class Compilation {
   readonly sources = new Sources();
   readonly diagnostics = new Diagnostics();
+
+  private readonly parsed: { readonly stage: Stage; readonly fileIndex: number }[] = [];
 
   get hasErrors(): boolean {
     return this.diagnostics.errorCount > 0;
@@ -64,8 +68,14 @@ export class Compilation {
 
   /** A module for each entry point, and at least one. Only HLSL whose entry point is left open can have several. */
   parseAll({ path, content, options, hlsl }: Unit): Module[] {
+    this.parsed.push({ stage: options.stage, fileIndex: this.sources.files.length });
     if (hlsl) return parseHlsl(path, sourceText(content), { ...options, ...hlsl }, this.sources, this.diagnostics);
     return [parseGlsl(path, sourceText(content), options, this.sources, this.diagnostics)];
+  }
+
+  /** The main file of each unit of the stage that has been parsed. */
+  filesOf(stage: Stage): SourceFile[] {
+    return this.parsed.filter((each) => each.stage === stage).map(({ fileIndex }) => this.sources.files[fileIndex]);
   }
 
   /** Gives one module for each stage. */

@@ -9,6 +9,8 @@ import { NOWHERE, type Position, type Sources } from "../source/sources.ts";
 export interface LogStyle {
   readonly showsWarnings: boolean;
   readonly showsColumns: boolean;
+  /** Given, it is put before each relative path. */
+  readonly folder?: string | undefined;
 }
 
 /** Undefined where our own message is to stand. */
@@ -155,7 +157,10 @@ export class LogPrinter {
 
   private place(position: Position): string {
     const { file, label, line, column } = this.sources.locate(position);
-    const name = label ?? (file.path || 0);
+    const { folder } = this.style;
+    const given = label ?? (file.path || 0);
+    const isRelative = typeof given === "string" && !/^([/\\]|[a-z]:)/i.test(given);
+    const name = folder !== undefined && isRelative ? `${folder}/${given}` : given;
     return this.style.showsColumns ? `${name}:${line}:${column}: ` : `${name}:${line}: `;
   }
 }

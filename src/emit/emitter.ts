@@ -17,6 +17,8 @@ import { Precision } from "../types/qualifier.ts";
 import type { Member, Type } from "../types/type.ts";
 import type { Heaps } from "./code/heaps.ts";
 import type { Region } from "./code/side-effects.ts";
+import type { DebugInfo } from "./debug/index.ts";
+import { debugInfoFor } from "./debug/index.ts";
 import type { EmitOptions } from "./options.ts";
 
 export const STANDARD_SET = "GLSL.std.450";
@@ -42,6 +44,7 @@ export class Emitter {
   readonly types: TypeTable;
   readonly constants: ConstantPool;
   readonly code: CodeWriter;
+  readonly debug: DebugInfo | undefined;
   readonly entryPoint: SpirvFunction;
   /** Under it, coherence is said at each access, and not by decorations. */
   readonly usesVulkanModel: boolean;
@@ -82,9 +85,10 @@ export class Emitter {
     this.builder.prefersReplication = module.modes.switches.has("use_replicated_composites");
     this.types = this.builder.types;
     this.constants = this.builder.constants;
+    this.debug = debugInfoFor(this);
     this.builder.importSet(STANDARD_SET);
     this.code = new CodeWriter(this.builder, !module.isLibrary);
-    this.code.marksPositions = options.marksPositions ?? false;
+    this.code.tracer = this.debug;
     this.entryPoint = this.code.function;
   }
 

@@ -32,11 +32,14 @@ export function emitSpirv(module: Module, options: EmitOptions, diagnostics: Dia
     if (module.modes.raw.length > 0) declareRaw(e);
     for (const item of module.items) if (item.kind === NodeKind.Function) declareFunction(e, item);
     // The initializers of globals open the entry point.
+    const main = e.functions.get(`${module.entryPointName}(`);
+    if (main !== undefined) e.debug?.enterFunction?.(main);
     for (const item of module.items) if (item.kind === NodeKind.Sequence) emitStatement(e, item);
     for (const declared of e.functions.values()) defineFunction(e, declared);
     declareUnusedGlobals(e);
     if (module.isLibrary) declareExports(e);
     else declareEntryPoint(e);
+    e.debug?.finish?.();
     return e.builder.finish(options.generator);
   });
 }

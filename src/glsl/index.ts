@@ -20,6 +20,7 @@ export function parseGlsl(
 ): Module {
   const earlierErrors = diagnostics.errorCount;
   const { dialect, module, tokens } = openSource(path, text, options, sources, diagnostics);
+  module.hasHlslOffsets = options.hasHlslOffsets ?? false;
   const context = newContext(options, dialect, diagnostics, module, tokens);
   diagnostics.attempt(() => {
     parseUnit(new Parser(tokens, context));

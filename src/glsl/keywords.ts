@@ -124,14 +124,20 @@ function heap(kind: Layout["heap"]): Keyword {
 
 function rayStorage(vendor: "EXT" | "NV"): Record<string, Keyword> {
   const extension = `GL_${vendor}_ray_tracing` as const;
+  // As in glslang, ray queries bring these words too.
+  const extensions: Extension[] = vendor === "EXT" ? [extension, "GL_EXT_ray_query"] : [extension];
+  const data = (stages: Stages, storage: Storage): Keyword => ({
+    ...stored(extension, stages, storage),
+    available: { extensions },
+  });
   const hit = Stages.AnyHit | Stages.ClosestHit;
   const calling = Stages.RayGeneration | Stages.ClosestHit | Stages.Miss | Stages.Callable;
   return {
-    [`rayPayload${vendor}`]: stored(extension, hit | Stages.Miss | Stages.RayGeneration, Storage.RayPayload),
-    [`rayPayloadIn${vendor}`]: stored(extension, hit | Stages.Miss, Storage.IncomingRayPayload),
-    [`hitAttribute${vendor}`]: stored(extension, hit | Stages.Intersection, Storage.HitAttribute),
-    [`callableData${vendor}`]: stored(extension, calling, Storage.CallableData),
-    [`callableDataIn${vendor}`]: stored(extension, Stages.Callable, Storage.IncomingCallableData),
+    [`rayPayload${vendor}`]: data(hit | Stages.Miss | Stages.RayGeneration, Storage.RayPayload),
+    [`rayPayloadIn${vendor}`]: data(hit | Stages.Miss, Storage.IncomingRayPayload),
+    [`hitAttribute${vendor}`]: data(hit | Stages.Intersection, Storage.HitAttribute),
+    [`callableData${vendor}`]: data(calling, Storage.CallableData),
+    [`callableDataIn${vendor}`]: data(Stages.Callable, Storage.IncomingCallableData),
   };
 }
 

@@ -27,6 +27,10 @@ export interface GlslOptions {
   readonly relaxedBindingLimits: boolean;
   /** Given, and with Vulkan as the target, it lets through loose uniforms and the rest that only OpenGL has. */
   readonly relaxedVulkan?: RelaxedVulkanOptions;
+  /** Blocks that name no packing are packed as HLSL's buffers are. */
+  readonly hasHlslOffsets?: boolean;
+  /** For a debugger: a local declaration that takes no code leaves a mention of its variable in the tree. */
+  readonly keepsDeclarations?: boolean;
   readonly observer?: Observer;
 }
 

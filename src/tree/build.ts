@@ -2,6 +2,7 @@
 
 import type { Intrinsic } from "../intrinsics/intrinsic.ts";
 import type { Position } from "../source/sources.ts";
+import { NOWHERE } from "../source/sources.ts";
 import type { Constant } from "../types/constant.ts";
 import { CONST, GLOBAL, Precision, TEMPORARY } from "../types/qualifier.ts";
 import type { Type } from "../types/type.ts";
@@ -173,7 +174,7 @@ export function compoundNode(position: Position, type: Type, steps: Statement[])
 }
 
 export function sequenceNode(position: Position, statements: Statement[]): SequenceNode {
-  return { kind: NodeKind.Sequence, position, statements };
+  return { kind: NodeKind.Sequence, position, scopeStart: NOWHERE, statements };
 }
 
 export function ifNode(
@@ -212,5 +213,5 @@ export function functionNode(
   signature: UserFunction,
   parameters: readonly Variable[],
 ): FunctionNode {
-  return { kind: NodeKind.Function, position, signature, parameters, body: undefined, calls: [] };
+  return { kind: NodeKind.Function, position, end: NOWHERE, signature, parameters, body: undefined, calls: [] };
 }

@@ -164,10 +164,12 @@ export interface CompoundNode extends Typed {
   isComma: boolean;
 }
 
-/** A block, or the initializers of one declaration. A declaration without an initializer leaves no node. */
+/** A block, or the initializers of one declaration. One without an initializer leaves no node, unless for a debugger. */
 export interface SequenceNode {
   readonly kind: NodeKind.Sequence;
   position: Position;
+  /** Where it opens a scope of its own; `NOWHERE` if it opens none. */
+  scopeStart: Position;
   readonly statements: Statement[];
 }
 
@@ -245,6 +247,8 @@ export interface JumpNode {
 export interface FunctionNode {
   readonly kind: NodeKind.Function;
   position: Position;
+  /** Its closing brace, if the front end notes it. */
+  end: Position;
   readonly signature: UserFunction;
   readonly parameters: readonly Variable[];
   /** Undefined when the body has no statement. */

@@ -8,13 +8,6 @@ function assemblyOf(target: Options["target"], options: Omit<EmitOptions, "gener
   return printAssembly(emitSpirv(module, { generator: 0, ...options }, compilation.diagnostics) as Uint32Array);
 }
 
-test("processes are recorded when asked for, from SPIR-V 1.1 on", () => {
-  const processes = ["client vulkan100"];
-  expect(assemblyOf("vulkan1.1", { processes, recordsProcesses: true })).toContain('Processed "client vulkan100"');
-  expect(assemblyOf("vulkan1.0", { processes, recordsProcesses: true })).not.toContain("Processed");
-  expect(assemblyOf("vulkan1.1", { processes })).not.toContain("Processed");
-});
-
 test("min can be made to pass over a NaN", () => {
   expect(assemblyOf("vulkan1.0", {})).toContain(" FMin ");
   expect(assemblyOf("vulkan1.0", { nanClamp: true })).toContain(" NMin ");

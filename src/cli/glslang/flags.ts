@@ -4,8 +4,9 @@ import { isOneOf, SPIRV_VERSION_NAMES, spirvVersionNamed, TARGET_NAMES, TARGETS 
 import { GLSLANG_GENERATOR_VERSION, GLSLANG_VERSION } from "../../compat/word-text.ts";
 import { isKnownVersion } from "../../glsl/directives/version.ts";
 import type { ResourceKind } from "../../link/index.ts";
-import { stageNames } from "../../source/stage.ts";
+import { type Stage, stageNames } from "../../source/stage.ts";
 import { VERSION } from "../version.ts";
+import type { RegisterPlace } from "./request.ts";
 import { emptyRequest, type Request, type Switch } from "./request.ts";
 import { printResources } from "./resources.ts";
 import { Words } from "./words.ts";
@@ -18,7 +19,14 @@ type Flag = readonly [usage: string, help: string, action: Action | Switch];
 type TextField = "entryPoint" | "sourceEntryPoint" | "output" | "arrayName" | "depfile";
 
 const FULL_VERSION = `${GLSLANG_GENERATOR_VERSION}:${GLSLANG_VERSION}`;
-const VERSION_TEXT = `Glslang Version: ${FULL_VERSION}\nThis is Shadewright ${VERSION}, standing in for glslang.\n`;
+
+/** Build systems and editors parse these lines. */
+const VERSION_TEXT = `Glslang Version: ${FULL_VERSION}
+ESSL Version: OpenGL ES GLSL 3.20 glslang Khronos. ${GLSLANG_VERSION}
+GLSL Version: 4.60 glslang Khronos. ${GLSLANG_VERSION}
+SPIR-V Version 0x00010600, Revision 1
+This is Shadewright ${VERSION}, standing in for glslang.
+`;
 
 const BLOCK_STORAGES = ["uniform", "buffer", "push_constant"] as const;
 
@@ -39,19 +47,25 @@ const FLAGS: readonly Flag[] = [
     "flatten-arrays",
   ],
   ["--nsf --no-storage-format", "in HLSL, give storage images no format", "no-storage-format"],
+  ["--hlsl-offsets", "pack GLSL's blocks as HLSL packs its buffers", "hlsl-offsets"],
+  ["--hlsl-iomap --hlsl-iomapper --hlsl-iomapping", "shift bindings by HLSL's kinds of register", "hlsl-registers"],
+  ["-fhlsl_functionality1", "record HLSL's semantics and counters in the module", "hlsl-semantics"],
+  ["--auto-sampled-textures", "drop the samplers, and make each texture a combined one", "combine-textures"],
   ["-l", "link the files", "link"],
   ["-E", "print the preprocessed source", "preprocess"],
   ["-i", "print the typed tree", "tree"],
   ["-H", "print the SPIR-V; implies -V", "listing"],
+  ["--spirv-dis", "print the SPIR-V as spirv-dis does", "assembly"],
+  ["--spirv-val", "run spirv-val on the result, if it is on the PATH", "validate"],
   ["-o FILE", "write here, and not to STAGE.spv", text("output")],
   ["-x", "write hexadecimal numbers", "hex"],
   ["--vn --variable-name NAME", "write a C header with an array of this name", text("arrayName")],
   ["--depfile FILE", "write the dependencies for Make or Ninja", text("depfile")],
   ["--stdin", "read standard input; needs -S", "stdin"],
   ["-I DIR", "seek included files here", (request, words) => request.includeFolders.push(words.take("a folder"))],
-  ["--define-macro --d NAME[=TEXT]", "define a macro; -DNAME[=TEXT] for short", preamble(definition)],
-  ["-U --undef-macro --u NAME", "undefine a macro", preamble((name) => `#undef ${name}`)],
-  ["-P --preamble-text --p TEXT", "read this before the source", preamble((line) => line)],
+  ["--define-macro --d NAME[=TEXT]", "define a macro; -DNAME[=TEXT] for short", preamble("define-macro ", definition)],
+  ["-U --undef-macro --u NAME", "undefine a macro", preamble("undef-macro ", (name) => `#undef ${name}`)],
+  ["-P --preamble-text --p TEXT", "read this before the source", preamble("preamble-text", (line) => line)],
   ["-e --entry-point NAME", "the name of the entry point; in GLSL it needs --sep", text("entryPoint")],
   ["--sep --source-entrypoint NAME", "the name that it has in the source", text("sourceEntryPoint")],
   ["--glsl-version N", "use this version, whatever #version says", readVersion],
@@ -62,7 +76,7 @@ const FLAGS: readonly Flag[] = [
   ["--sdub --set-default-uniform-block NAME SET BINDING", "with -R, the block of loose uniforms", readUniformBlock],
   ["--sacb --set-atomic-counter-block NAME SET", "with -R, the blocks of atomic counters", readCounterBlock],
   [
-    "--sbs --set-block-storage NAME STORAGE",
+    "--sbs --set-block-storage --set-block-backing NAME STORAGE",
     "with -R, make a block uniform, buffer or push_constant",
     readBlockStorage,
   ],
@@ -70,6 +84,8 @@ const FLAGS: readonly Flag[] = [
   ["-s", "print no log", "silent"],
   ["--quiet", "do not print the names of the files", "quiet"],
   ["--error-column", "give the column of each message", "columns"],
+  ["--absolute-path", "give the absolute path of the file in each message", "absolute-paths"],
+  ["--discard-is-terminate", "from SPIR-V 1.6 on, make discard end the invocation", "discard-terminates"],
   ["--ku --keep-uncalled", "keep the functions that are never called", "keep-uncalled"],
   ["--no-link", "make a library: no entry point, and every function exported", "library"],
   ["--nan-clamp", "make min, max and clamp prefer the operand that is not NaN", "nan-clamp"],
@@ -82,6 +98,7 @@ const FLAGS: readonly Flag[] = [
   ["-u NAME:N", "the location of one uniform", readUniformLocation],
   ["--uniform-base N", "the first location to assign to a uniform", readUniformBase],
   ["--rsb --resource-set-binding --resource-set-bindings [STAGE] SET", "the set of resources that name none", readSet],
+  ["--rsb [STAGE] REGISTER SET BINDING...", "the places of HLSL's registers, such as t0", readSet],
   shift("--ssb", ["sampler"], "sampler"),
   shift("--stb", ["texture"], "texture"),
   shift("--scsb", ["combined-sampler"], "combined-sampler"),
@@ -92,9 +109,13 @@ const FLAGS: readonly Flag[] = [
   shift("--sab", ["as"], "acceleration-structure"),
   ["-O", "optimize for performance", "optimize"],
   ["-Os", "optimize for size", "optimize-size"],
-  ["-g0", "remove names and other debug information", "strip-debug"],
   ["-Od", "do not optimize, nor legalize HLSL", "no-optimizer"],
-  ["-t --enhanced-msgs", "accepted; they change nothing here", () => undefined],
+  ["-g", "keep the source, and the line of each instruction", debug("lines")],
+  ["-gV", "describe types, variables and scopes with NonSemantic.Shader.DebugInfo", debug("symbols")],
+  ["-gVS", "the same, with the source", debug("symbols-and-source")],
+  ["-g0", "remove names and other debug information", debug("stripped")],
+  ["-t -m --enhanced-msgs", "accepted; they change nothing here", () => undefined],
+  ["--dump-builtin-symbols", "accepted with a warning; there is no such table here", "built-ins"],
   ["-c", "print the default limits, as a .conf file", answer(printResources)],
   ["-v --version", "print the version", answer(() => VERSION_TEXT)],
   ["-dumpversion -dumpfullversion", "print the version alone", answer(() => `${FULL_VERSION}\n`)],
@@ -157,9 +178,18 @@ function answer(make: () => string): Action {
   };
 }
 
-function preamble(line: (operand: string) => string): Action {
+function debug(level: Request["debug"]): Action {
+  return (request) => {
+    // -g adds nothing to -gV.
+    if (level !== "lines" || request.debug === undefined || request.debug === "stripped") request.debug = level;
+  };
+}
+
+function preamble(process: string, line: (operand: string) => string): Action {
   return (request, words) => {
-    request.preamble += `${line(words.take("some text"))}\n`;
+    const operand = words.take("some text");
+    request.preamble += `${line(operand)}\n`;
+    request.preambleProcesses.push(process + operand.replace(/\n.*/s, ""));
   };
 }
 
@@ -228,8 +258,21 @@ function readUniformLocation(request: Request, words: Words): void {
 
 function readSet(request: Request, words: Words): void {
   const stage = words.takeStage();
-  const set = words.takeNumber();
-  for (const each of stage === undefined ? stageNames.keys() : [stage]) request.defaultSets.set(each, set);
+  if (words.isAtNumber) {
+    const set = words.takeNumber();
+    for (const each of stage === undefined ? stageNames.keys() : [stage]) request.defaultSets.set(each, set);
+  } else {
+    request.registers.push(...readRegisters(words, stage));
+  }
+}
+
+export function readRegisters(words: Words, stage: Stage | undefined): RegisterPlace[] {
+  const places: RegisterPlace[] = [];
+  do {
+    const register = words.take("a set, or a register with its set and binding");
+    places.push({ stage, register, set: words.takeNumber(), binding: words.takeNumber() });
+  } while (words.isAt(/^[a-z]\d+$/i));
+  return places;
 }
 
 function shift(short: string, nouns: readonly string[], kind: ResourceKind): Flag {

@@ -1,23 +1,26 @@
 // `shadewright glslang`: runs the pipeline, and prints what glslang prints, on the streams where it prints it.
 
+import { resolve } from "node:path";
 import { Compilation } from "../../api/compilation.ts";
 import { printListing } from "../../compat/listing.ts";
 import { LogPrinter } from "../../compat/log.ts";
 import { printTree } from "../../compat/tree.ts";
-import { GLSLANG_GENERATOR, printWords } from "../../compat/word-text.ts";
+import { printWords } from "../../compat/word-text.ts";
 import type { Diagnostic } from "../../source/diagnostics.ts";
 import { stageNames } from "../../source/stage.ts";
+import { printAssembly } from "../../spirv/disassemble.ts";
 import type { Module } from "../../tree/module.ts";
 import { bytesOf, dependencyRule, Files, type Output } from "../files.ts";
 import { CommandError, type Io, Status, type Stream } from "../io.ts";
 import { helpText, parseRequest } from "./flags.ts";
-import { type Job, type NamedUnit, planFor, prepareJob } from "./job.ts";
+import { emitOptions, type Job, type NamedUnit, parseUnit, planFor, prepareJob } from "./job.ts";
 import type { Request, Switch } from "./request.ts";
+import { validate } from "./validator.ts";
 
 export function runGlslang(args: readonly string[], io: Io): Status {
   try {
     const request = parseRequest(args);
-    if (request.answer === undefined && args.length > 0) return new Run(request, io).perform();
+    if (request.answer === undefined && args.length > 0) return new Run(request, args, io).perform();
     io.stdout.write(request.answer ?? helpText());
     return args.length > 0 ? Status.Success : Status.Usage;
   } catch (error) {
@@ -29,6 +32,8 @@ export function runGlslang(args: readonly string[], io: Io): Status {
 
 const NEEDS_LEGALIZING = "WARNING: AST will form illegal SPIR-V; need to transform to legalize\n";
 
+const NO_BUILT_INS = "WARNING: --dump-builtin-symbols prints nothing: built-ins are made only when a shader names them";
+
 class Run {
   private readonly compilation = new Compilation();
   private readonly files: Files;
@@ -38,15 +43,21 @@ class Run {
 
   constructor(
     private readonly request: Request,
+    private readonly args: readonly string[],
     private readonly io: Io,
   ) {
     this.files = new Files(io);
     this.job = prepareJob(request, this.files);
-    const style = { showsWarnings: !this.has("no-warnings"), showsColumns: this.has("columns") };
+    const style = {
+      showsWarnings: !this.has("no-warnings"),
+      showsColumns: this.has("columns"),
+      folder: this.has("absolute-paths") ? resolve(io.cwd) : undefined,
+    };
     this.printer = new LogPrinter(this.compilation.sources, style);
   }
 
   perform(): Status {
+    if (this.has("built-ins")) this.log(this.io.stderr, NO_BUILT_INS);
     if (this.job.links) return this.build();
     for (const unit of this.job.units) {
       if (this.has("preprocess")) this.preprocess(unit);
@@ -77,19 +88,31 @@ class Run {
     const stages = this.link(units);
     if (!job.makesSpirv) return compilation.hasErrors ? failure : Status.Success;
 
-    const options = { generator: GLSLANG_GENERATOR, nanClamp: this.has("nan-clamp") };
-    const modules = stages.map((stage) => compilation.emit(stage, options, planFor(this.request, job.units, stage)));
+    const modules = stages.map((stage) => this.emit(stage));
     this.log(io.stderr, this.printer.link(this.newDiagnostics()));
     if (compilation.hasErrors || !modules.every((words) => words !== undefined)) {
       io.stdout.write("SPIR-V is not generated for failed compile or link\n");
       return failure;
     }
+    if (this.has("validate") && !this.areValid(stages, modules)) return Status.LinkError;
     this.write(stages, modules);
     return Status.Success;
   }
 
+  private emit(stage: Module): Uint32Array | undefined {
+    const { compilation, request } = this;
+    const options = emitOptions(compilation, request, stage, ["glslang", ...this.args]);
+    return compilation.emit(stage, options, planFor(request, this.job.units, stage));
+  }
+
+  private areValid(stages: readonly Module[], modules: readonly Uint32Array[]): boolean {
+    const verdicts = modules.map((words, i) => validate(words, stages[i]));
+    this.log(this.io.stderr, ...new Set(verdicts.map(({ message }) => message)));
+    return !verdicts.some(({ isInvalid }) => isInvalid);
+  }
+
   private parse(unit: NamedUnit): { module: Module; messages: string; tree: string } {
-    const module = this.compilation.parse(unit);
+    const module = parseUnit(this.compilation, unit, this.request);
     // glslang says this, and takes the other name all the same.
     const complaint =
       unit.hlsl || (this.request.sourceEntryPoint ?? "main") === "main"
@@ -130,9 +153,13 @@ class Run {
     }
     if (depfile !== undefined) {
       const targets = outputs.map(({ path }) => path);
-      outputs.push({ path: depfile, content: dependencyRule(targets, this.files.inputs) });
+      const sources = this.job.units.map(({ name }) => name).filter((name) => this.files.inputs.has(name));
+      // As in glslang, the included files are in order of name.
+      const inputs = new Set([...sources, ...[...this.files.inputs].sort()]);
+      outputs.push({ path: depfile, content: dependencyRule(targets, inputs) });
     }
     this.files.write(outputs);
+    if (this.has("assembly")) for (const words of modules) this.io.stdout.write(printAssembly(words));
     if (this.has("listing")) for (const words of modules) this.io.stdout.write(printListing(words));
   }
 

@@ -1,9 +1,12 @@
 // Turns a request into what the pipeline takes: the sources, read, and the options of each step.
 
-import type { Unit } from "../../api/compilation.ts";
+import type { Compilation, Unit } from "../../api/compilation.ts";
 import { languageOfPath, stageOfPath, TARGETS } from "../../api/names.ts";
 import type { Plan } from "../../api/optimizer.ts";
+import { GLSLANG_GENERATOR } from "../../compat/word-text.ts";
+import type { EmitOptions } from "../../emit/options.ts";
 import type { LinkOptions, SlotOptions } from "../../link/index.ts";
+import { combineTextures } from "../../link/sampled-textures.ts";
 import { sourceText } from "../../source/decode.ts";
 import { DEFAULT_RESOURCES, type Resources } from "../../source/resources.ts";
 import { NO_TARGET, type Target } from "../../source/target.ts";
@@ -11,6 +14,7 @@ import type { Module } from "../../tree/module.ts";
 import type { Files } from "../files.ts";
 import { IncludeSearch } from "../includes.ts";
 import { CommandError } from "../io.ts";
+import { processesOf } from "./processes.ts";
 import type { Request } from "./request.ts";
 import { parseResources } from "./resources.ts";
 
@@ -33,6 +37,7 @@ export function prepareJob(request: Request, files: Files): Job {
   const makesSpirv = target !== NO_TARGET;
   const links = makesSpirv || switches.has("link");
   if (links && switches.has("preprocess")) throw new CommandError("-E cannot be used when linking");
+  if (!links && switches.has("optimize-interfaces")) throw new CommandError("--lto needs -l, -V or -G");
   if (!makesSpirv && request.output !== undefined) throw new CommandError("-o needs -V or -G");
 
   const limits = request.paths.findLast((path) => path.endsWith(".conf"));
@@ -44,7 +49,7 @@ export function prepareJob(request: Request, files: Files): Job {
     const content = switches.has("stdin") ? files.readStandardInput() : files.read(name);
     return {
       name,
-      path: links || switches.has("preprocess") ? name : "",
+      path: links || switches.has("preprocess") || switches.has("absolute-paths") ? name : "",
       content,
       options,
       hlsl: isHlsl(request, name) ? hlslSettings(request, name) : undefined,
@@ -61,12 +66,38 @@ export function prepareJob(request: Request, files: Files): Job {
 }
 
 /** As in glslang, -Od wins over the other flags, and leaves even illegal code as it is. */
-export function planFor({ switches }: Request, units: readonly Unit[], { stage }: Module): Plan | undefined {
-  const stripDebug = switches.has("strip-debug");
+export function planFor({ switches, debug }: Request, units: readonly Unit[], { stage }: Module): Plan | undefined {
+  const stripDebug = debug === "stripped";
   const legalize = units.some(({ hlsl, options }) => hlsl !== undefined && options.stage === stage);
   const asked = switches.has("optimize-size") ? "size" : switches.has("optimize") ? "performance" : undefined;
   if ((legalize || asked) && !switches.has("no-optimizer")) return { goal: asked ?? "tidy", legalize, stripDebug };
   return stripDebug ? { goal: "none", legalize: false, stripDebug } : undefined;
+}
+
+/** Parses a unit, and makes the changes to its tree that flags ask for. */
+export function parseUnit(compilation: Compilation, unit: Unit, { switches }: Request): Module {
+  const module = compilation.parse(unit);
+  if (switches.has("combine-textures") && module.isValid) combineTextures(module);
+  return module;
+}
+
+/** `command` is the compiler's name and its arguments. */
+export function emitOptions(
+  compilation: Compilation,
+  request: Request,
+  stage: Module,
+  command: readonly string[],
+): EmitOptions {
+  const { switches, debug: level } = request;
+  const isDebugging = level !== undefined && level !== "stripped";
+  return {
+    generator: GLSLANG_GENERATOR,
+    nanClamp: switches.has("nan-clamp"),
+    discardTerminates: switches.has("discard-terminates"),
+    debug: isDebugging
+      ? { level, units: compilation.filesOf(stage.stage), processes: processesOf(request, stage), command }
+      : undefined,
+  };
 }
 
 function isHlsl({ switches }: Request, name: string): boolean {
@@ -127,6 +158,8 @@ function unitOptions(
     relaxedVulkan: switches.has("relaxed-vulkan")
       ? { uniforms: request.uniformBlock, counters: request.counterBlock, blockStorage: request.blockStorage }
       : undefined,
+    hasHlslOffsets: switches.has("hlsl-offsets"),
+    keepsDeclarations: request.debug?.startsWith("symbols") === true,
     defaultVersion: switches.has("desktop") ? 110 : 100,
     forcedVersion: request.forcedVersion,
     preamble: request.preamble,
@@ -140,6 +173,7 @@ function slotOptions({ switches, shifts, defaultSets, uniformBase, uniformLocati
     assignsLocations: switches.has("assign-locations"),
     bindsPerKind: switches.has("bind-per-kind"),
     relaxedBindingLimits: switches.has("relax-binding-limits"),
+    usesHlslRegisters: switches.has("hlsl-registers"),
     shifts,
     defaultSets,
     uniformBase,

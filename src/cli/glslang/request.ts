@@ -1,6 +1,7 @@
 // What a command line of the drop-in asks for.
 
 import type { TargetName } from "../../api/names.ts";
+import type { DebugOptions } from "../../emit/options.ts";
 import type { BlockStorage, RelaxedVulkanOptions } from "../../glsl/options.ts";
 import type { BindingShift } from "../../link/index.ts";
 import type { Stage } from "../../source/stage.ts";
@@ -12,7 +13,15 @@ export type Switch =
   | "no-optimizer"
   | "optimize"
   | "optimize-size"
-  | "strip-debug"
+  | "hlsl-offsets"
+  | "hlsl-registers"
+  | "hlsl-semantics"
+  | "combine-textures"
+  | "discard-terminates"
+  | "absolute-paths"
+  | "assembly"
+  | "validate"
+  | "built-ins"
   | "hlsl"
   | "16-bit-types"
   | "directx9"
@@ -43,17 +52,30 @@ export type Switch =
   | "validate-interfaces"
   | "optimize-interfaces";
 
+/** The set and binding of the HLSL resource that has a register, such as `t0`. */
+export interface RegisterPlace {
+  /** Undefined for every stage. */
+  readonly stage: Stage | undefined;
+  readonly register: string;
+  readonly set: number;
+  readonly binding: number;
+}
+
 export interface Request {
   readonly switches: Set<Switch>;
   readonly paths: string[];
   readonly includeFolders: string[];
   readonly shifts: BindingShift[];
   readonly defaultSets: Map<Stage, number>;
+  readonly registers: RegisterPlace[];
+  /** What the flags for macros and the preamble asked for, in the words of debug information. */
+  readonly preambleProcesses: string[];
   readonly uniformLocations: Map<string, number>;
   readonly blockStorage: Map<string, BlockStorage>;
   preamble: string;
   /** A text to print in place of compiling. */
   answer?: string;
+  debug?: DebugOptions["level"] | "stripped";
   stage?: Stage;
   client?: "vulkan" | "opengl";
   semanticsVersion?: number;
@@ -77,6 +99,8 @@ export function emptyRequest(): Request {
     includeFolders: [],
     shifts: [],
     defaultSets: new Map(),
+    registers: [],
+    preambleProcesses: [],
     uniformLocations: new Map(),
     blockStorage: new Map(),
     preamble: "",

@@ -14,7 +14,11 @@ export class Words {
   }
 
   get isAtNumber(): boolean {
-    return /^\d+$/.test(this.rest.at(-1) ?? "");
+    return this.isAt(/^\d+$/);
+  }
+
+  isAt(pattern: RegExp): boolean {
+    return pattern.test(this.rest.at(-1) ?? "");
   }
 
   next(): string | undefined {

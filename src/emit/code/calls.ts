@@ -26,10 +26,10 @@ export function emitCall(e: Emitter, node: CallNode): Id {
 
   const places = args.map((_, i) => argumentPlace(e, args, i, parameters[i]));
   const operands = [spirv.id];
+  code.position = node.position;
   for (let i = 0; i < args.length; i++) {
     operands.push(pass(e, args[i], places[i], parameters[i], e.typeOf(spirv.parameters[i])));
   }
-  code.position = node.position;
   const result = mark(
     e,
     code.value(Op.FunctionCall, spirv.resultType, operands),

@@ -85,7 +85,6 @@ export function isShortCircuit(e: Emitter, { operator, right }: BinaryNode): boo
 export function shortCircuit(e: Emitter, node: BinaryNode, left: Id): Id {
   const { code } = e;
   const bool = e.types.bool();
-  code.position = node.position;
   const goesOn = node.operator === Operator.LogicalOr ? code.unary(Op.LogicalNot, bool, left) : left;
   const selection = openSelection(e, node.position, goesOn);
   const right = emitValue(e, node.right);

@@ -28,7 +28,8 @@ export function emitConstructor(e: Emitter, node: ConstructNode): Id {
     case TypeKind.Reference:
       return e.code.unary(Op.Bitcast, type, args[0]);
     case TypeKind.Sampler:
-      return type.op === Op.TypeSampledImage ? e.code.combine(type, args[0], args[1]) : args[0];
+      // A texture that has been made a combined sampler comes alone.
+      return type.op === Op.TypeSampledImage && args.length > 1 ? e.code.combine(type, args[0], args[1]) : args[0];
     default:
       return e.code.construct(
         type,

@@ -17,7 +17,6 @@ import { loadRaw, type Place, placeAt, placeLike, pointerTo, pushPart, storeRaw,
 
 /** The value of `node`, which is at the place. A struct keeps the layout that it has there. */
 export function load(e: Emitter, place: Place, node: Expression): Id {
-  e.code.position = node.position;
   if (isBufferValue(e, node.type)) return mark(e, pointerTo(e, bufferAt(e, place)), place.marks);
   const value = loadRaw(e, place, precisionMarks(node.precision) | uniformityMarks(node));
   return node.type.basic === Basic.Bool || isPlainMatrix(e, node.type)

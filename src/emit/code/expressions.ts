@@ -1,6 +1,8 @@
 // Expressions, as values and as places.
 
+import type { Position } from "../../source/sources.ts";
 import type { Id } from "../../spirv/builder/words.ts";
+import { NO_ID } from "../../spirv/builder/words.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import {
   type AssignNode,
@@ -87,14 +89,25 @@ export function emitValues(e: Emitter, nodes: readonly Expression[]): Id[] {
   return values;
 }
 
+/** `emitValue`, except that the last load, and what follows, is on the line of `position`. */
+export function emitValueFor(e: Emitter, node: Expression, position: Position): Id {
+  const place = yieldsPlace(node) ? emitPlace(e, node) : undefined;
+  const value = place === undefined ? emitValue(e, node) : NO_ID;
+  e.code.position = position;
+  return place === undefined ? value : load(e, place, node);
+}
+
 /**
  * `emitValues`, except that a variable named twice in a row is loaded once. glslang does this for constructors and for
  * the functions of textures and images.
  */
 export function emitSharedValues(e: Emitter, nodes: readonly Expression[]): Id[] {
   const values: Id[] = [];
-  for (let i = 0; i < nodes.length; i++)
-    values.push(repeatsVariable(nodes, i) ? values[i - 1] : emitValue(e, nodes[i]));
+  for (let i = 0; i < nodes.length; i++) {
+    const repeats = repeatsVariable(nodes, i);
+    if (repeats) e.code.position = nodes[i].position;
+    values.push(repeats ? values[i - 1] : emitValue(e, nodes[i]));
+  }
   return values;
 }
 
@@ -275,7 +288,6 @@ function emitChain(e: Emitter, last: BinaryNode): Id {
 }
 
 function applyTo(e: Emitter, node: BinaryNode | AssignNode, left: Id, right: Id): Id {
-  e.code.position = node.position;
   const marks = marksOf(node) | uniformityMarks(node.left) | uniformityMarks(node.right);
   return binaryOperation(e, node.operator, node.left.type.basic, valueType(e, node.type), left, right, marks);
 }
@@ -283,8 +295,8 @@ function applyTo(e: Emitter, node: BinaryNode | AssignNode, left: Id, right: Id)
 function emitAssignment(e: Emitter, node: AssignNode): Id {
   const place = emitPlace(e, node.left);
   let value = emitValue(e, node.right);
-  if (node.operator !== Operator.Assign) value = applyTo(e, node, load(e, place, node.left), value);
   e.code.position = node.position;
+  if (node.operator !== Operator.Assign) value = applyTo(e, node, load(e, place, node.left), value);
   store(e, place, value);
   return value;
 }
@@ -295,7 +307,6 @@ function emitUnary(e: Emitter, node: UnaryNode): Id {
   if (isStep(operator)) return emitStep(e, node);
   const value = emitValue(e, operand);
   const type = valueType(e, node.type);
-  e.code.position = node.position;
   if (operator === Operator.Convert) return convert(e, value, operand.type.basic, node.type.basic, type, marksOf(node));
   return unaryOperation(e, operator, operand.type.basic, type, value, marksOf(node));
 }
@@ -309,7 +320,6 @@ function emitStep(e: Emitter, node: UnaryNode): Id {
   const scalar = type.element.element;
   const one = e.constants.scalar(scalar.op === Op.TypeInt ? e.types.integer(scalar.width, true) : scalar, 1);
   const isUp = operator === Operator.PreIncrement || operator === Operator.PostIncrement;
-  e.code.position = node.position;
   const after = binaryOperation(
     e,
     isUp ? Operator.Add : Operator.Subtract,

@@ -9,7 +9,6 @@ import type { BranchHint } from "../../tree/nodes.ts";
 import type { Emitter } from "../emitter.ts";
 
 export interface Selection {
-  readonly position: Position;
   readonly condition: Id;
   readonly hint: BranchHint | undefined;
   readonly header: Block;
@@ -21,13 +20,13 @@ export interface Selection {
 /** The code that follows runs if the condition holds. */
 export function openSelection(e: Emitter, position: Position, condition: Id, hint?: BranchHint): Selection {
   const { code } = e;
-  code.position = position;
-  nest(e);
+  nest(e, position);
   const header = code.block;
+  code.tracer?.mark(header);
   const whenTrue = code.newBlock();
   const merge = code.newBlock();
   code.enter(whenTrue);
-  return { position, condition, hint, header, whenTrue, merge, whenFalse: merge };
+  return { condition, hint, header, whenTrue, merge, whenFalse: merge };
 }
 
 /** The code that follows runs if it does not. */
@@ -43,8 +42,7 @@ export function closeSelection(e: Emitter, selection: Selection): void {
   const { merge } = selection;
   code.branch(merge);
   code.enter(selection.header);
-  code.position = selection.position;
-  code.selectionMerge(merge, selectionControl(selection.hint));
+  code.untraced(() => code.selectionMerge(merge, selectionControl(selection.hint)));
   code.branchIf(selection.condition, selection.whenTrue, selection.whenFalse);
   code.enter(merge);
   e.depth--;
@@ -56,8 +54,9 @@ export function selectionControl(hint: BranchHint | undefined): SelectionControl
 }
 
 /** Counts one more open construct. Whoever closes it takes one from `e.depth`. */
-export function nest(e: Emitter): void {
+export function nest(e: Emitter, position: Position): void {
   if (++e.depth > Limit.ControlFlowDepth) {
+    e.code.position = position;
     e.exceed(`SPIR-V allows control flow to nest ${Limit.ControlFlowDepth} deep, and each 'else if' counts as a level`);
   }
 }

@@ -1,9 +1,12 @@
 // Statements.
 
 import { Limit } from "../../source/limits.ts";
+import type { Position } from "../../source/sources.ts";
+import { NOWHERE } from "../../source/sources.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import type { Block } from "../../spirv/builder/blocks.ts";
 import { Capability, LoopControl, Op } from "../../spirv/generated/enums.ts";
+import type { SequenceNode } from "../../tree/nodes.ts";
 import {
   type CaseNode,
   type Expression,
@@ -19,14 +22,14 @@ import {
 import type { Emitter } from "../emitter.ts";
 import { precisionMarks } from "../marks.ts";
 import { throughVariable } from "./copies.ts";
-import { emitEffects, emitValue } from "./expressions.ts";
+import { emitEffects, emitValue, emitValueFor } from "./expressions.ts";
 import { closeSelection, nest, openElse, openSelection, type Selection, selectionControl } from "./selections.ts";
 
 export function emitStatement(e: Emitter, node: Statement | undefined): void {
   if (node === undefined) return;
   switch (node.kind) {
     case NodeKind.Sequence:
-      for (const statement of node.statements) emitStatement(e, statement);
+      emitSequence(e, node);
       break;
     case NodeKind.If:
       emitIf(e, node);
@@ -47,6 +50,13 @@ export function emitStatement(e: Emitter, node: Statement | undefined): void {
     default:
       emitEffects(e, node);
   }
+}
+
+function emitSequence(e: Emitter, { statements, scopeStart }: SequenceNode): void {
+  const debug = scopeStart === NOWHERE ? undefined : e.debug;
+  debug?.enterScope?.(scopeStart);
+  for (const statement of statements) emitStatement(e, statement);
+  debug?.leaveScope?.();
 }
 
 function emitIf(e: Emitter, first: IfNode): void {
@@ -72,8 +82,7 @@ interface Arm {
 function emitSwitch(e: Emitter, node: SwitchNode): void {
   const { code } = e;
   const selector = emitValue(e, node.selector);
-  code.position = node.position;
-  nest(e);
+  nest(e, node.position);
   const arms = armsOf(e, node);
   const merge = code.newBlock();
   const targets = [merge];
@@ -94,6 +103,7 @@ function emitSwitch(e: Emitter, node: SwitchNode): void {
 
   const outerBreak = e.breakTarget;
   e.breakTarget = merge;
+  e.debug?.enterScope?.(node.position);
   arms.forEach(({ body, block }, i) => {
     if (i > 0) code.branch(block);
     code.enter(block);
@@ -101,6 +111,7 @@ function emitSwitch(e: Emitter, node: SwitchNode): void {
     else emitStatement(e, body);
   });
   if (arms.length > 0) leaveFor(e, merge);
+  e.debug?.leaveScope?.();
   e.breakTarget = outerBreak;
   code.enter(merge);
   e.depth--;
@@ -131,7 +142,8 @@ function emitLoop(e: Emitter, node: LoopNode): void {
   const { code } = e;
   const { condition, testsFirst } = node;
   code.position = node.position;
-  nest(e);
+  nest(e, node.position);
+  e.debug?.enterScope?.(node.position);
   const header = code.newBlock();
   const body = code.newBlock();
   const merge = code.newBlock();
@@ -164,6 +176,7 @@ function emitLoop(e: Emitter, node: LoopNode): void {
   emitStatement(e, node.step);
   if (!testsFirst && condition !== undefined) code.branchIf(emitValue(e, condition), header, merge);
   else code.branch(header);
+  e.debug?.leaveScope?.();
   code.enter(merge);
   e.depth--;
 }
@@ -205,14 +218,14 @@ function emitJump(e: Emitter, { jump, value, position }: JumpNode): void {
   code.position = position;
   switch (jump) {
     case Jump.Break:
-      leaveFor(e, e.breakTarget ?? e.unsupported("'break' has no loop or switch to leave"));
+      jumpTo(e, e.breakTarget ?? e.unsupported("'break' has no loop or switch to leave"));
       break;
     case Jump.Continue:
-      leaveFor(e, e.continueTarget ?? e.unsupported("'continue' has no loop to go on with"));
+      jumpTo(e, e.continueTarget ?? e.unsupported("'continue' has no loop to go on with"));
       break;
     case Jump.Return:
       if (value === undefined) terminate(e, Op.Return);
-      else returnValue(e, value);
+      else returnValue(e, value, position);
       break;
     case Jump.Demote:
       e.require({
@@ -234,6 +247,8 @@ function emitJump(e: Emitter, { jump, value, position }: JumpNode): void {
     case Jump.Discard:
       if (e.version < SpirvVersion.V1_6) {
         terminate(e, Op.Kill);
+      } else if (e.options.discardTerminates && e.module.language === "glsl") {
+        terminate(e, Op.TerminateInvocation);
       } else {
         e.builder.require(Capability.DemoteToHelperInvocation);
         code.effect(Op.DemoteToHelperInvocation);
@@ -242,14 +257,14 @@ function emitJump(e: Emitter, { jump, value, position }: JumpNode): void {
   }
 }
 
-function returnValue(e: Emitter, node: Expression): void {
+function returnValue(e: Emitter, node: Expression, position: Position): void {
   const { resultType } = e.code.function;
   if (resultType.op === Op.TypeVoid) {
     emitEffects(e, node);
     terminate(e, Op.Return);
     return;
   }
-  const value = emitValue(e, node);
+  const value = emitValueFor(e, node, position);
   const marks = precisionMarks(e.returnPrecision);
   const fits = e.typeOf(value) === resultType && precisionMarks(node.precision) === marks;
   terminate(e, Op.ReturnValue, [fits ? value : throughVariable(e, value, resultType, marks)]);
@@ -264,6 +279,11 @@ function continueIn({ code }: Emitter, block: Block): void {
 
 function leaveFor({ code }: Emitter, target: Block): void {
   code.branch(target);
+  code.enter(code.newBlock());
+}
+
+function jumpTo({ code }: Emitter, target: Block): void {
+  code.jump(target);
   code.enter(code.newBlock());
 }
 

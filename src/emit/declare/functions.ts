@@ -1,6 +1,7 @@
 // The user's functions: their headers, which all come first, and their bodies.
 
 import { Limit } from "../../source/limits.ts";
+import { NOWHERE } from "../../source/sources.ts";
 import { setControl } from "../../spirv/builder/blocks.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import { NO_WORDS } from "../../spirv/builder/words.ts";
@@ -37,11 +38,11 @@ export function passingOf({ module }: Emitter, { type, qualifier }: Parameter): 
 
 export function declareFunction(e: Emitter, node: FunctionNode): void {
   const { signature, parameters } = node;
+  e.code.position = node.position;
   if (signature.mangledName === `${e.module.entryPointName}(`) {
     e.functions.set(signature.mangledName, { node, spirv: e.entryPoint });
     return;
   }
-  e.code.position = node.position;
   if (parameters.length > Limit.Parameters) e.exceed(`a function may have at most ${Limit.Parameters} parameters`);
   const parameterTypes = parameters.map((parameter) => parameterType(e, parameter));
   const spirv = e.code.declareFunction(valueType(e, signature.returnType), parameterTypes);
@@ -74,12 +75,15 @@ function parameterType(e: Emitter, parameter: Parameter): SpirvType {
   }
 }
 
-export function defineFunction(e: Emitter, { node, spirv }: DeclaredFunction): void {
+export function defineFunction(e: Emitter, declared: DeclaredFunction): void {
+  const { node, spirv } = declared;
   const { code } = e;
   code.function = spirv;
   code.position = node.position;
+  e.debug?.enterFunction?.(declared);
   e.returnPrecision = node.signature.returnPrecision;
   if (node.body !== undefined) emitStatement(e, node.body);
+  if (node.end !== NOWHERE && node.body !== undefined) code.position = node.end;
   if (spirv.resultType === e.types.void()) code.effect(Op.Return);
   else code.effect(Op.ReturnValue, [code.value(Op.Undef, spirv.resultType, NO_WORDS)]);
 }

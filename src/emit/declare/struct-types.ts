@@ -67,7 +67,7 @@ const memberExtensions: ReadonlyMap<string, string> = new Map([
   ["gl_ViewportMaskPerViewNV", "GL_NVX_multiview_per_view_attributes"],
 ]);
 
-function isEmitted(e: Emitter, { isHidden, name, qualifier }: Member): boolean {
+export function isEmitted(e: Emitter, { isHidden, name, qualifier }: Member): boolean {
   if (isHidden) return false;
   if (e.module.stage === Stage.Mesh && e.module.extensions.has("GL_NV_mesh_shader") && !name.startsWith("gl_Secondary"))
     return true;

@@ -62,6 +62,7 @@ export function laidOutType(
   endsBuffer = false,
   isMember = false,
 ): SpirvType {
+  e.debug?.usesType?.(type);
   switch (type.kind) {
     case TypeKind.Array:
       return arrayTypeOf(e, type, qualifier, packing, endsBuffer, isMember);

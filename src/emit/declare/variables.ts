@@ -61,9 +61,12 @@ export function declareUnusedGlobals(e: Emitter): void {
   e.code.enter(nowhere);
   for (const variable of e.module.globals) {
     e.code.position = variable.position;
-    if (variable.qualifier.layout.heap !== undefined) heapsOf(e).heapOf(variable);
-    else if (!e.variables.has(variable) && variable.type !== STRING && !belongsToOtherStage(e, variable))
+    if (variable.qualifier.layout.heap !== undefined) {
+      const heap = heapsOf(e).heapOf(variable);
+      e.debug?.declared?.(variable, heap);
+    } else if (!e.variables.has(variable) && variable.type !== STRING && !belongsToOtherStage(e, variable)) {
       declare(e, variable, variable.type, variable.precision);
+    }
   }
 }
 
@@ -96,6 +99,7 @@ function declare(e: Emitter, variable: Variable, type: Type, precision: Precisio
   if (type.basic !== Basic.Block) mark(e, id, precisionMarks(precision));
   if (qualifier.layout.raw !== undefined) decorateRaw(e, id, qualifier);
   if (qualifier !== TEMPORARY) decorateVariable(e, decorator(e, id), variable);
+  e.debug?.declared?.(variable, id);
   return id;
 }
 

@@ -41,7 +41,6 @@ export function emitLookup(e: Emitter, node: IntrinsicNode, flags: TextureFlag):
   const { code } = e;
   const lookup = emitLookupArguments(e, node, flags);
   const { sampler, optional, texel } = lookup;
-  code.position = node.position;
   if (flags & TextureFlag.Fetch) lookup.image = bareImage(e, lookup.image, node);
   if (isShadow(sampler) && lookup.reference === NO_ID) {
     const index = flags & TextureFlag.Projective ? 2 : e.typeOf(lookup.coordinates).count - 1;

@@ -50,6 +50,7 @@ export function unpair(e: Emitter, pair: Id, output: Output, marks: Marks): Id {
 function split(e: Emitter, node: IntrinsicNode, instruction: Std450): Id {
   const args = emitArguments(e, node, 0, 1);
   const output = emitOutput(e, node.args[1]);
+  e.code.position = node.position;
   const second = e.typeOf(output.pointer).element;
   // HLSL's exponent is a float.
   const converts = instruction === Std450.FrexpStruct && second.element.op === Op.TypeFloat;
@@ -61,12 +62,14 @@ function split(e: Emitter, node: IntrinsicNode, instruction: Std450): Id {
 function withCarry(e: Emitter, node: IntrinsicNode, op: Op): Id {
   const args = emitArguments(e, node, 0, 2);
   const output = emitOutput(e, node.args[2]);
+  e.code.position = node.position;
   return unpair(e, pairOperation(e, op, args), output, marksOf(node));
 }
 
 function multiplyExtended(e: Emitter, node: IntrinsicNode, op: Op): Id {
   const args = emitArguments(e, node, 0, 2);
   const [high, low] = [emitOutput(e, node.args[2]), emitOutput(e, node.args[3])];
+  e.code.position = node.position;
   const pair = pairOperation(e, op, args);
   e.code.store(low.pointer, extract(e, pair, 0));
   e.code.store(high.pointer, extract(e, pair, 1));

@@ -31,7 +31,8 @@ export function layOutBlock(context: Context, position: Position, block: Variabl
     placeMembers(context, members, "std430", true);
   } else if (isFixedPacking(layout.packing) && !isStageInterface(block.qualifier)) {
     // glslang's tree shows offsets only where the block names its packing. Elsewhere the emitter works them out.
-    placeMembers(context, members, layout.packing, packing !== undefined);
+    if (packing !== undefined || !context.module.hasHlslOffsets)
+      placeMembers(context, members, layout.packing, packing !== undefined);
   }
   for (const member of members) {
     const ordered = context.structVariants.stamp(member.type, "matrixOrder", member.qualifier.layout.matrixOrder);

@@ -1,6 +1,7 @@
 // Declaring variables.
 
 import type { Position } from "../../source/sources.ts";
+import { variableNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { SymbolKind, type Variable, variable } from "../../tree/symbols.ts";
 import { Basic, traits } from "../../types/basic.ts";
@@ -70,7 +71,8 @@ export function declareVariable(
   const assignment = initializer && initialize(context, position, fresh, initializer);
   if (context.scopes.isGlobal) addGlobal(context, fresh);
   else if (fresh.qualifier.layout !== NO_LAYOUT) checkObjectLayout(context, position, fresh);
-  return assignment;
+  const isMentioned = context.options.keepsDeclarations && !context.scopes.isGlobal;
+  return assignment ?? (isMentioned ? variableNode(position, fresh) : undefined);
 }
 
 /** Binds the name of a declaration that a syntax error cut short. */

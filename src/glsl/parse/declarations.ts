@@ -187,7 +187,7 @@ function parseFunction(
     definition.body = parseStatements(parser);
     if (hasOwnScope) context.scopes.leave();
     endFunction(context, definition);
-    parser.advance();
+    definition.end = parser.advance();
   } else {
     parser.require(Token.Semicolon);
     declarePrototype(context, header);

@@ -82,8 +82,9 @@ function parseStatement(parser: Parser): Statement | undefined {
 /** Braces, in whatever scope is open. */
 function parseBlock(parser: Parser): SequenceNode | undefined {
   parser.enter();
-  parser.advance();
+  const start = parser.advance();
   const block = parseStatements(parser);
+  if (block !== undefined) block.scopeStart = start;
   parser.advance();
   parser.leave();
   return block;
@@ -245,7 +246,9 @@ function parseFor(parser: Parser): SequenceNode {
   const loop = loopNode(position, condition, parseBody(parser), step, true);
   parser.context.limits?.checkFor(start, loop);
   leaveLoop(parser);
-  return sequenceNode(position, start === undefined ? [loop] : [start, loop]);
+  const sequence = sequenceNode(position, start === undefined ? [loop] : [start, loop]);
+  sequence.scopeStart = position;
+  return sequence;
 }
 
 /** An expression, or the declaration of a variable whose value is the condition. */

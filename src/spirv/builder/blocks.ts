@@ -38,6 +38,8 @@ export interface SpirvFunction {
   readonly id: Id;
   readonly resultType: SpirvType;
   readonly parameters: readonly Id[];
+  /** What stands before it: its `OpLine`, if it has one. */
+  readonly preface: number[];
   /** From `OpFunction` to the last parameter. */
   readonly header: number[];
   /** The declarations that open the first block. */
@@ -52,7 +54,7 @@ export interface SpirvFunction {
 export function noFunction(): SpirvFunction {
   const current = block(NO_ID);
   const resultType = new SpirvType(NO_ID, Op.TypeVoid, [], undefined);
-  return { id: NO_ID, resultType, parameters: [], header: [], variables: [], blocks: [current], current };
+  return { id: NO_ID, resultType, parameters: [], preface: [], header: [], variables: [], blocks: [current], current };
 }
 
 /** A block, and if it is due as the merge or continuation of a construct, that construct's header. */
@@ -69,7 +71,7 @@ interface Visit {
 export function arrange(definition: SpirvFunction, chunks: (readonly number[])[]): void {
   const [entry] = definition.blocks;
   const pending: Visit[] = [{ block: entry, header: undefined }];
-  chunks.push(definition.header);
+  chunks.push(definition.preface, definition.header);
   for (let visit = pending.pop(); visit !== undefined; visit = pending.pop()) {
     const { block, header } = visit;
     if (header === undefined) {

@@ -8,23 +8,37 @@ import type { ModuleBuilder } from "./module.ts";
 import type { SpirvType } from "./types.ts";
 import { appendAll, head, type Id, NO_ID, NO_WORDS } from "./words.ts";
 
+/** Follows the writing of code, to say in it where each part comes from. */
+export interface Tracer {
+  moveTo(position: Position): void;
+  /** An instruction that the source asks for is about to be added to the block. */
+  mark(block: Block): void;
+}
+
 export class CodeWriter {
-  /** The source of the instructions being made. */
-  position: Position = NOWHERE;
   /** While this is set, an operation becomes a specialization constant instead of code, if SPIR-V lets it. */
   isSpecializing = false;
   /** The function being written. */
   function: SpirvFunction;
-  /** Whether code is preceded by an `OpLine` that has `position` for its line. */
-  marksPositions = false;
-  private markedPosition: Position = NOWHERE;
-  private markedBlock: Block | undefined = undefined;
+  tracer: Tracer | undefined = undefined;
+
+  private source: Position = NOWHERE;
   private readonly module: ModuleBuilder;
 
   /** Starts in a new function without parameters or result, as an entry point is, or else in no function. */
   constructor(module: ModuleBuilder, hasEntryPoint = true) {
     this.module = module;
     this.function = hasEntryPoint ? this.declareFunction(module.types.void(), []) : noFunction();
+  }
+
+  /** The source of the instructions being made. */
+  get position(): Position {
+    return this.source;
+  }
+
+  set position(position: Position) {
+    this.source = position;
+    this.tracer?.moveTo(position);
   }
 
   declareFunction(resultType: SpirvType, parameterTypes: readonly SpirvType[]): SpirvFunction {
@@ -37,7 +51,16 @@ export class CodeWriter {
       header.push(head(Op.FunctionParameter, 3), parameterTypes[i].id, parameters[i]);
     }
     const entry = block(module.newId());
-    const declared = { id, resultType, parameters, header, variables: [], blocks: [entry], current: entry };
+    const declared = {
+      id,
+      resultType,
+      parameters,
+      preface: [],
+      header,
+      variables: [],
+      blocks: [entry],
+      current: entry,
+    };
     module.functions.push(declared);
     return declared;
   }
@@ -108,7 +131,7 @@ export class CodeWriter {
 
   /** `value`, for an instruction whose first operand may be what `combine` gave. */
   imageValue(op: Op, type: SpirvType, ids: readonly Id[], literals = NO_WORDS, moreIds = NO_WORDS): Id {
-    if (this.marksPositions) this.markPosition();
+    this.tracer?.mark(this.block);
     this.module.sampledImages.noteUse(ids[0], this.block);
     return this.value(op, type, ids, literals, moreIds);
   }
@@ -184,14 +207,30 @@ export class CodeWriter {
     this.effect(Op.LoopMerge, NO_WORDS, [merge.label, continuation.label, control].concat(parameters));
   }
 
+  /** A branch that only joins the parts of a construct, and so belongs to no line. */
   branch(target: Block): void {
     this.block.successors = [target];
-    this.open(Op.Branch, 2).push(target.label);
+    this.block.words.push(head(Op.Branch, 2), target.label);
   }
 
+  /** A branch that the source spells out. */
+  jump(target: Block): void {
+    this.tracer?.mark(this.block);
+    this.branch(target);
+  }
+
+  /** Writes code that belongs to no line. */
+  untraced(write: () => void): void {
+    const { tracer } = this;
+    this.tracer = undefined;
+    write();
+    this.tracer = tracer;
+  }
+
+  /** It belongs to the line of its condition. */
   branchIf(condition: Id, whenTrue: Block, whenFalse: Block): void {
     this.block.successors = [whenTrue, whenFalse];
-    this.open(Op.BranchConditional, 4).push(condition, whenTrue.label, whenFalse.label);
+    this.block.words.push(head(Op.BranchConditional, 4), condition, whenTrue.label, whenFalse.label);
   }
 
   /** `targets` is the default and then one block for each of `values`, which are given as words. */
@@ -207,20 +246,13 @@ export class CodeWriter {
     return this.isSpecializing || this.module.narrowTypes.areDeclared;
   }
 
-  /** Every instruction in a block starts here. Returns the words to add its operands to. */
+  /** Every instruction in a block but a branch starts here. Returns the words to add its operands to. */
   private open(op: Op, length: number): number[] {
-    if (this.marksPositions) this.markPosition();
+    // A phi must come before all else in its block.
+    if (this.tracer !== undefined && op !== Op.Phi) this.tracer.mark(this.block);
     const { words } = this.function.current;
     words.push(this.module.checkedHead(op, length));
     return words;
-  }
-
-  private markPosition(): void {
-    const { position, block } = this;
-    if (position === NOWHERE || (position === this.markedPosition && block === this.markedBlock)) return;
-    block.words.push(head(Op.Line, 4), this.module.string(""), position, 0);
-    this.markedPosition = position;
-    this.markedBlock = block;
   }
 }
 

@@ -102,6 +102,12 @@ export class ModuleBuilder {
     return id;
   }
 
+  /** Moves to another version of a set that has been imported. */
+  renameImport(id: Id, name: string): void {
+    for (const [known, knownId] of this.imports) if (knownId === id) this.imports.delete(known);
+    this.imports.set(name, id);
+  }
+
   /** The id of an `OpString`, made once for each text. */
   string(text: string): Id {
     let id = this.stringIds.get(text);

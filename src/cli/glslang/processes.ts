@@ -1,0 +1,87 @@
+// How debug information says that a shader was compiled. The words and their order are glslang's.
+
+import type { ResourceKind } from "../../link/options.ts";
+import type { Stage } from "../../source/stage.ts";
+import { SpirvVersion, type Target } from "../../source/target.ts";
+import type { Module } from "../../tree/module.ts";
+import type { Request, Switch } from "./request.ts";
+
+type Table = readonly (readonly [Switch, string])[];
+
+const BEFORE_TARGET: Table = [
+  ["assign-bindings", "auto-map-bindings"],
+  ["assign-locations", "auto-map-locations"],
+  ["flatten-arrays", "flatten-uniform-arrays"],
+  ["hlsl-registers", "hlsl-iomap"],
+  ["invert-y", "invert-y"],
+  ["directx-position-w", "dx-position-w"],
+  ["bind-per-kind", "bindings-per-resource-type"],
+  ["discard-terminates", "discard-is-terminate"],
+];
+
+const AFTER_TARGET: Table = [
+  ["relaxed", "relaxed-errors"],
+  ["no-warnings", "suppress-warnings"],
+  ["keep-uncalled", "keep-uncalled"],
+  ["relax-binding-limits", "relax-set-binding-limits"],
+];
+
+const SHIFTS: readonly (readonly [ResourceKind, string])[] = [
+  ["sampler", "sampler"],
+  ["texture", "texture"],
+  ["image", "image"],
+  ["uniform-buffer", "ubo"],
+  ["storage-buffer", "ssbo"],
+  ["uav", "uav"],
+  ["combined-sampler", "combined-sampler"],
+  ["acceleration-structure", "as"],
+];
+
+const PRAGMAS: readonly string[] = ["use_vulkan_memory_model", "use_variable_pointers"];
+
+export function processesOf(request: Request, module: Module): string[] {
+  const { entryPoint, sourceEntryPoint, switches } = request;
+  const chosen = (table: Table): string[] => table.filter(([name]) => switches.has(name)).map(([, words]) => words);
+  const pragmas = [...module.modes.switches].filter((name) => PRAGMAS.includes(name));
+  return [
+    entryPoint !== undefined && `entry-point ${entryPoint}`,
+    ...request.preambleProcesses,
+    ...SHIFTS.flatMap(([kind, noun]) =>
+      shifts(request, module.stage, kind).map((how) => `shift-${noun}-binding ${how}`),
+    ),
+    switches.has("no-storage-format") && "no-storage-format",
+    resourceSets(request, module.stage),
+    ...chosen(BEFORE_TARGET),
+    ...targetProcesses(module.target),
+    ...chosen(AFTER_TARGET),
+    sourceEntryPoint !== undefined && `source-entrypoint ${sourceEntryPoint}`,
+    module.hasHlslOffsets && "hlsl-offsets",
+    module.language === "glsl" && sourceEntryPoint === undefined && "entry-point main",
+    ...pragmas.map((name) => name.replaceAll("_", "-")),
+  ].filter((process) => process !== false);
+}
+
+/** The shift for all sets, and then each set's own. */
+function shifts(request: Request, stage: Stage, kind: ResourceKind): string[] {
+  const applying = request.shifts.filter((each) => each.kind === kind && (each.stage ?? stage) === stage);
+  const amounts = [...new Map(applying.map(({ set = -1, amount }) => [set, amount]))];
+  return amounts
+    .filter(([, amount]) => amount !== 0)
+    .sort(([a], [b]) => a - b)
+    .map(([set, amount]) => (set < 0 ? `${amount}` : `${amount} ${set}`));
+}
+
+function resourceSets({ defaultSets, registers }: Request, stage: Stage): string | false {
+  const places = registers.filter((each) => (each.stage ?? stage) === stage);
+  const words = places.map(({ register, set, binding }) => `${register} ${set} ${binding}`);
+  if (defaultSets.has(stage)) words.unshift(`${defaultSets.get(stage)}`);
+  return words.length > 0 && `resource-set-binding ${words.join(" ")}`;
+}
+
+function targetProcesses({ client, spirv, vulkanMinor }: Target): (string | false)[] {
+  return [
+    `client ${client}100`,
+    spirv > SpirvVersion.V1_0 && `target-env spirv1.${(spirv >> 8) & 0xff}`,
+    client === "vulkan" ? `target-env vulkan1.${vulkanMinor}` : "target-env opengl",
+  ];
+}

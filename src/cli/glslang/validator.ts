@@ -1,0 +1,36 @@
+// `--spirv-val`: runs Khronos's validator, which is a program of its own.
+
+import type { Target } from "../../source/target.ts";
+import { SpirvVersion } from "../../source/target.ts";
+import type { Module } from "../../tree/module.ts";
+import { bytesOf } from "../files.ts";
+
+export interface Verdict {
+  readonly isInvalid: boolean;
+  /** For the log. */
+  readonly message: string;
+}
+
+export function validate(words: Uint32Array, { target, extensions, hasHlslOffsets, mimicsGlslang }: Module): Verdict {
+  const flags = ["--target-env", environmentOf(target)];
+  if (hasHlslOffsets) flags.push("--relax-block-layout");
+  if (mimicsGlslang) flags.push("--before-hlsl-legalization");
+  if (extensions.has("GL_EXT_scalar_block_layout"))
+    flags.push("--scalar-block-layout", "--workgroup-scalar-block-layout");
+  if (extensions.has("GL_EXT_texture_offset_non_const")) flags.push("--allow-offset-texture-operand");
+  // Loading this module takes milliseconds, which no other run is to pay.
+  const { spawnSync }: typeof import("node:child_process") = require("node:child_process");
+  const run = spawnSync("spirv-val", [...flags, "-"], { input: bytesOf(words), encoding: "utf8" });
+  if (run.status === null) {
+    return {
+      isInvalid: false,
+      message: "WARNING: --spirv-val: spirv-val could not be run from the PATH, so nothing was validated",
+    };
+  }
+  return { isInvalid: run.status !== 0, message: run.stderr.trimEnd() };
+}
+
+function environmentOf({ client, vulkanMinor, spirv }: Target): string {
+  if (client !== "vulkan") return "opengl4.5";
+  return vulkanMinor === 1 && spirv === SpirvVersion.V1_4 ? "vulkan1.1spv1.4" : `vulkan1.${vulkanMinor}`;
+}

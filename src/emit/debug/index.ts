@@ -1,0 +1,30 @@
+// Debug information. Without it the emitter has no `DebugInfo` and the code writer no tracer, so it costs nothing.
+
+import type { Position } from "../../source/sources.ts";
+import type { Tracer } from "../../spirv/builder/code.ts";
+import type { Id } from "../../spirv/builder/words.ts";
+import type { Variable } from "../../tree/symbols.ts";
+import type { Type } from "../../types/type.ts";
+import type { DeclaredFunction, Emitter } from "../emitter.ts";
+import { LineInfo, PositionMarks } from "./lines.ts";
+import { SymbolInfo } from "./symbols.ts";
+
+/** What the emitter tells as it goes. */
+export interface DebugInfo extends Tracer {
+  /** The code that follows is this function's. The entry point may be entered twice, first for the globals. */
+  enterFunction?(declared: DeclaredFunction): void;
+  enterScope?(start: Position): void;
+  leaveScope?(): void;
+  usesType?(type: Type): void;
+  /** `id` is a pointer, or the value of a constant. */
+  declared?(variable: Variable, id: Id): void;
+  finish?(): void;
+}
+
+/** It must be made before anything else takes an id. */
+export function debugInfoFor(e: Emitter): DebugInfo | undefined {
+  const { debug, marksPositions } = e.options;
+  if (marksPositions) return new PositionMarks(e.builder);
+  if (debug === undefined) return undefined;
+  return debug.level === "lines" ? new LineInfo(e, debug) : new SymbolInfo(e, debug);
+}
