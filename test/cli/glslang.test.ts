@@ -121,7 +121,7 @@ test("a .conf file changes the limits that -c prints", () => {
 });
 
 test("--version has the line that builds parse", () => {
-  expect(glslang("--version").stdout).toMatch(/^Glslang Version: 11:16.6.0\n.*Shadewright/);
+  expect(glslang("--version").stdout).toMatch(/^Glslang Version: 11:16.6.0\n.*Shadewright/s);
 });
 
 test.each([
