@@ -8,7 +8,11 @@ import { complaintAbout, openDawn } from "./dawn.mjs";
 /** A GLSL source without `#version` is read as 450, and its first line is still line 1. */
 export function translated(source: string, options: CompileOptions = {}) {
   const isBare = options.language !== "hlsl" && !source.includes("#version");
-  return compile(isBare ? `#version 450\n#line 1\n${source}` : source, { stage: "fragment", output: wgsl(), ...options });
+  return compile(isBare ? `#version 450\n#line 1\n${source}` : source, {
+    stage: "fragment",
+    output: wgsl(),
+    ...options,
+  });
 }
 
 /** Throws if the shader has an error. */
@@ -53,7 +57,8 @@ export async function runWgsl({ code, entryPoint, bindings }: Wgsl, buffers, con
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass();
   pass.setPipeline(pipeline);
-  if (entries.length > 0) pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+  if (entries.length > 0)
+    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
   pass.dispatchWorkgroups(1);
   pass.end();
   for (const { buffer, copy } of bound) encoder.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size);

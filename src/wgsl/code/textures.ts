@@ -26,6 +26,8 @@ interface Access {
   readonly extras: ReadonlyMap<ImageOperands, readonly Instruction[]>;
 }
 
+const SINGLE_LEVEL = "that makes no difference to a texture without mipmaps";
+
 export function imageCode(w: Writer, each: Instruction): Code {
   const { op, args, type } = each;
   const [{ texture: half, sampler }] = handleOf(w, args[0]);
@@ -125,8 +127,6 @@ function sampleCode(w: Writer, access: Access): Code {
   const gathers = op >= Op.ImageGather;
   if (compares !== (sampler.type === "sampler_comparison"))
     w.refuse("in WGSL one sampler cannot both compare and filter");
-  if (!gathers && scalarOf(type).op === Op.TypeInt)
-    w.refuse("WGSL cannot sample a texture of integers", "read it with 'texelFetch' or 'Load'");
   if (typeName(w, scalarOf(args[1].type)) !== "f32") w.refuse("WGSL's texture coordinates are 32-bit floats");
 
   const isProjective = !gathers && op >= Op.ImageSampleProjImplicitLod;
@@ -134,6 +134,7 @@ function sampleCode(w: Writer, access: Access): Code {
   const projected = (code: Code): Code => (isProjective ? binary(code, "/", last) : code);
   const operands = [access.texture, atom(sampler.name()), projected(plain)];
   if (access.isArrayed) operands.push(call("i32", [call("round", [last])]));
+  if (!gathers && scalarOf(type).op === Op.TypeInt) return nearestTexel(w, access, operands);
   if (compares) operands.push(projected(use(w, args[2])));
   else if (gathers && !isDepth)
     operands.unshift(atom(`${integerOf(args[2]) ?? w.refuse("WGSL can only gather a constant component")}`));
@@ -170,8 +171,34 @@ function levelOf(w: Writer, { extras, isDepth }: Access, compares: boolean, gath
   if (gathers) w.refuse("WGSL can only gather from level 0");
   if (!isDepth) return [form, given.map((operand) => use(w, operand))];
   if (form === "Level" && !compares) return [form, [call("i32", [call("round", [use(w, given[0])])])]];
-  if (!given.every((operand) => numbersOf(operand)?.every((each) => each === 0))) {
-    w.refuse("WGSL cannot sample a depth texture with a bias or gradients, or compare at a level other than 0");
+  if (!given.every(isZero)) {
+    if (form === "Level") w.refuse("WGSL cannot compare with a depth texture at a level other than 0");
+    const lacked = form === "Bias" ? "a bias, so it is ignored" : "gradients, so this reads level 0";
+    w.warn(`WGSL cannot sample a depth texture with ${lacked}`, SINGLE_LEVEL);
   }
   return form === "Bias" ? ["", []] : ["Level", compares ? [] : [atom("0")]];
+}
+
+function isZero(operand: Instruction): boolean {
+  return numbersOf(operand)?.every((each) => each === 0) === true;
+}
+
+/** Integers are never filtered, and WGSL does not sample them. A gather finds the texel, and wraps as the sampler says. */
+function nearestTexel(w: Writer, { image, extras, isArrayed }: Access, operands: readonly Code[]): Code {
+  const [level] = extras.get(ImageOperands.Lod) ?? [];
+  if (image.literals[0] !== Dim._2D || (level !== undefined && !isZero(level))) {
+    w.refuse("WGSL can sample integers only from level 0 of a 2D texture", "read it with 'texelFetch' or 'Load'");
+  }
+  if (level === undefined) w.warn("WGSL can sample integers only from level 0, so this reads that", SINGLE_LEVEL);
+  const [offset] = extras.get(ImageOperands.ConstOffset) ?? [];
+  const scalar = typeName(w, image.args[0]);
+  const texel = vectorName(scalar, 4);
+  const [texture, parameter, layer] = isArrayed ? ["2d_array", ", layer: i32", ", layer"] : ["2d", "", ""];
+  const components = range(4).map((i) => `    textureGather(${i}, t, s, corner${layer}).w,\n`);
+  const rest = `(t: texture_${texture}<${scalar}>, s: sampler, at: vec2f${parameter}, offset: vec2i) -> ${texel} {
+  let size = vec2f(textureDimensions(t));
+  let corner = (floor(at * size) + vec2f(offset) + 1.0) / size;
+  return ${texel}(\n${components.join("")}  );
+}`;
+  return call(w.share("fn", "nearest_texel", rest), [...operands, offset ? useAs(w, offset, true) : atom("vec2i()")]);
 }
