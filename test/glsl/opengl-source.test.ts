@@ -74,3 +74,17 @@ test("the command links several files, and writes each stage", () => {
   const { status, written } = run("compile a.vert a.frag -o out", { ...SHADERS, "out/keep": "" });
   expect([status, Object.keys(written).sort()]).toEqual([0, ["out/a.frag.spv", "out/a.vert.spv"]]);
 });
+
+test("WebGL's variables start at zero, each time that they are declared", () => {
+  const body = "float g; void main() { float a; for (int i = 0; i < 2; i++) { float b[2]; b[0] += a + g; } }";
+  const assembly = (version) => disassemble(compile(`#version ${version}\n${body}`, { stage: "vertex" }).spirv);
+  for (const version of ["100", "300 es"]) {
+    expect(assembly(version).match(/%[ag] = OpVariable \S+ \w+ %|OpStore %b /g)).toHaveLength(3);
+  }
+  expect(assembly("310 es")).not.toMatch(/OpConstantNull|OpStore %b /);
+});
+
+test("a global of WebGL's may be initialized from a uniform", () => {
+  const source = "uniform float time; float half_time = time / 2.; void main() { gl_Position = vec4(half_time); }";
+  expect(compile(source, { stage: "vertex" }).diagnostics).toEqual([]);
+});

@@ -69,7 +69,8 @@ export function initialize(
   if (storage === Storage.Const) {
     context.dialect.require(position, features.runTimeConstInitializer, "a 'const' whose initializer is not constant");
     target.qualifier = withStorage(target.qualifier, Storage.ReadOnly);
-  } else if (storage === Storage.Global && !isConstant(value)) {
+  } else if (storage === Storage.Global && !isConstant(value) && !isWebGl(context)) {
+    // WebGL is spared, since browsers let it pass in old shaders.
     context.dialect.require(position, features.runTimeGlobalInitializer, "a global whose initializer is not constant");
   }
   if (!isNumeric(value.type) && containsSpecializedLength(value.type)) {
@@ -109,6 +110,20 @@ function initializeToNull(context: Context, position: Position, target: Variable
   }
   target.qualifier = withFlags(qualifier, qualifier.flags | Flag.NullInitialized);
   return undefined;
+}
+
+function isWebGl({ dialect }: Context): boolean {
+  return dialect.takesOpenGl && dialect.isEs && dialect.version <= 300;
+}
+
+/** WebGL starts a variable that has no initializer at zero, and its shaders count on that. */
+export function initializeAsWebGl(context: Context, position: Position, target: Variable): Expression | undefined {
+  const { type, qualifier } = target;
+  if (!isWebGl(context) || qualifier.storage > Storage.Global) return undefined;
+  if (contains(type, isUnsizedArray) || containsOpaque(type) || containsSpecializedLength(type)) return undefined;
+  if (context.loopDepth === 0) return initializeToNull(context, position, target);
+  const zero = constantNode(position, type, zerosOf(type));
+  return buildAssignment(context.conversions, position, Operator.Assign, variableNode(position, target), zero);
 }
 
 function zerosOf(type: Type): Scalar[] {

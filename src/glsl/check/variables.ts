@@ -24,7 +24,7 @@ import { checkArrayStorage, checkBuiltInLength, checkOpenLengths, withDimensions
 import { placeAtomicCounter, setCounterOffset } from "./atomic-counters.ts";
 import type { Context } from "./context.ts";
 import type { Declarator, DeclaredType, Initializer } from "./declared.ts";
-import { initialize } from "./initializers.ts";
+import { initialize, initializeAsWebGl } from "./initializers.ts";
 import { inheritLayout } from "./layout-defaults.ts";
 import { checkObjectLayout } from "./layout-rules.ts";
 import { checkNotReserved, declare, isBuiltInName } from "./names.ts";
@@ -68,7 +68,9 @@ export function declareVariable(
     return initializer && initialize(context, position, earlier.variable, initializer);
   }
   if (!declare(context, declarator, { kind: SymbolKind.Variable, variable: fresh })) return undefined;
-  const assignment = initializer && initialize(context, position, fresh, initializer);
+  const assignment = initializer
+    ? initialize(context, position, fresh, initializer)
+    : initializeAsWebGl(context, position, fresh);
   if (context.scopes.isGlobal) addGlobal(context, fresh);
   else if (fresh.qualifier.layout !== NO_LAYOUT) checkObjectLayout(context, position, fresh);
   const isMentioned = context.options.keepsDeclarations && !context.scopes.isGlobal;
