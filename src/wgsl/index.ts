@@ -9,7 +9,7 @@ import { instanceOf, writeFunction } from "./code/functions.ts";
 import { type ClipSpace, checkModes, declareIdleOutputs, entryPointText } from "./declare/entry-point.ts";
 import { passByValue } from "./prepare/arguments.ts";
 import { Survey } from "./prepare/survey.ts";
-import { tidy } from "./prepare/tidy.ts";
+import { dropZeroInitializer, tidy } from "./prepare/tidy.ts";
 import { checkUniformity } from "./prepare/uniformity.ts";
 import type { Translation } from "./result.ts";
 import { Refusal, refuse, Writer } from "./writer.ts";
@@ -64,6 +64,7 @@ function prepare(module: IrModule, entryName: string | undefined): Survey {
   if (!MODELS.includes(entry.model)) refuse(NONE, "WGSL has only vertex, fragment and compute shaders");
   module.entryPoints = [entry];
   const factory = new Factory(module);
+  for (const global of module.globals) dropZeroInitializer(global);
   for (const func of module.functions) tidy(func, factory);
   const graph = new CallGraph(module);
   return new Survey(module, graph, passByValue(module, graph));

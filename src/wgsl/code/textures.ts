@@ -3,7 +3,7 @@
 import type { Instruction, Type } from "../../ir/module.ts";
 import { integerOf, scalarOf } from "../../ir/types.ts";
 import { Dim, ExecutionModel, ImageOperands, Op } from "../../spirv/generated/enums.ts";
-import { numbersOf } from "../declare/constants.ts";
+import { isZero, numbersOf } from "../declare/constants.ts";
 import { typeName, vectorName, widthOf } from "../declare/types.ts";
 import { lacking } from "../lacking.ts";
 import { isComparison } from "../prepare/survey.ts";
@@ -177,10 +177,6 @@ function levelOf(w: Writer, { extras, isDepth }: Access, compares: boolean, gath
     w.warn(`WGSL cannot sample a depth texture with ${lacked}`, SINGLE_LEVEL);
   }
   return form === "Bias" ? ["", []] : ["Level", compares ? [] : [atom("0")]];
-}
-
-function isZero(operand: Instruction): boolean {
-  return numbersOf(operand)?.every((each) => each === 0) === true;
 }
 
 /** Integers are never filtered, and WGSL does not sample them. A gather finds the texel, and wraps as the sampler says. */

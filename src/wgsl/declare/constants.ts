@@ -20,6 +20,14 @@ export function numbersOf(constant: Instruction): number[] | undefined {
   return isPlain ? args.map((part) => numbersOf(part)?.[0] ?? 0) : undefined;
 }
 
+/** Whether all of its bits are zero. */
+export function isZero({ op, args, literals }: Instruction): boolean {
+  if (op === Op.ConstantComposite) return args.every(isZero);
+  return (
+    op === Op.ConstantNull || op === Op.ConstantFalse || (op === Op.Constant && literals.every((word) => word === 0))
+  );
+}
+
 function numberIn(constant: Instruction): number {
   const plain = constant.op === Op.Constant ? constant : { ...constant, op: Op.Constant };
   return integerOf(plain) ?? floatOf(plain) ?? halfOf(constant.literals[0]);
@@ -84,6 +92,7 @@ export function constantCode(w: Writer, constant: Instruction): Code {
       return type.op === Op.TypeBool ? atom("false") : literal(w, type, 0);
     case Op.ConstantComposite:
     case Op.SpecConstantComposite: {
+      if (type.op !== Op.TypeVector && isZero(constant)) return call(typeName(w, type), []);
       const isSplat = type.op === Op.TypeVector && args.every((part) => part === args[0]);
       const code = call(
         typeName(w, type),

@@ -16,10 +16,16 @@ import { isPure } from "./survey.ts";
  */
 export function tidy(func: Func, factory: Factory): void {
   arrange(func, factory);
+  for (const variable of func.variables) dropZeroInitializer(variable);
   let hasJoined = false;
   for (const block of func.blocks) tidyBody(block, factory);
   for (let i = func.blocks.length - 1; i >= 0; i--) hasJoined = joinShortCircuit(func.blocks[i]) || hasJoined;
   if (hasJoined) arrange(func, factory);
+}
+
+/** WGSL starts every variable at zero. */
+export function dropZeroInitializer({ op, args }: Instruction): void {
+  if (op === Op.Variable && args[0]?.op === Op.ConstantNull) args.pop();
 }
 
 function tidyBody(block: Block, factory: Factory): void {

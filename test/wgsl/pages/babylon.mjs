@@ -12,8 +12,8 @@ import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreatePlane } from "@babylonjs/core/Meshes/Builders/planeBuilder.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import glslang from "shadewright/webgpu-glslang";
 import * as twgsl from "shadewright/twgsl";
+import glslang from "shadewright/webgpu-glslang";
 
 const SIZE = 64;
 
