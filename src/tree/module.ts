@@ -4,6 +4,7 @@ import type { Sources } from "../source/sources.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
 import { Storage } from "../types/qualifier.ts";
+import type { DeclaredInterface } from "./interface.ts";
 import { defaultModes, type Modes } from "./modes.ts";
 import type { CallNode, FunctionNode, SequenceNode } from "./nodes.ts";
 import type { Variable } from "./symbols.ts";
@@ -52,6 +53,8 @@ export interface Module extends ModuleHeader {
   mimicsGlslang: boolean;
   /** Whether it holds textures or samplers in ways that SPIR-V allows only once they are optimized away. */
   needsLegalization: boolean;
+  /** What the source of HLSL declares, if reflection has asked for it. */
+  declared?: DeclaredInterface;
   /** False if there was an error. The tree is then good for showing, and for nothing else. */
   isValid: boolean;
   /** False if an error ended the parse before the end of the text. */

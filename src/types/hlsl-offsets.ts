@@ -47,3 +47,15 @@ export function offsetRule(
 ): typeof memberOffsets {
   return hasHlslOffsets && name !== "$Global" && packing !== "scalar" ? hlslOffsets : memberOffsets;
 }
+
+/** The offsets that SPIR-V gets. The front end has placed the members of most blocks already. */
+export function offsetsIn(
+  module: Parameters<typeof offsetRule>[0],
+  name: string,
+  members: readonly Member[],
+  packing: Packing,
+  rowMajor: boolean,
+): number[] {
+  const given = members.map((member) => member.qualifier.layout.offset);
+  return given.includes(UNSET) ? offsetRule(module, name, packing)(members, packing, rowMajor) : given;
+}

@@ -1,6 +1,7 @@
 // glslang's flags: one row for each, from which the help is made too.
 
 import { isOneOf, SPIRV_VERSION_NAMES, spirvVersionNamed, TARGET_NAMES, TARGETS } from "../../api/names.ts";
+import type { ReflectionSwitch } from "../../compat/reflection/index.ts";
 import { GLSLANG_GENERATOR_VERSION, GLSLANG_VERSION } from "../../compat/word-text.ts";
 import { isKnownVersion } from "../../glsl/directives/version.ts";
 import type { ResourceKind } from "../../link/index.ts";
@@ -57,6 +58,16 @@ const FLAGS: readonly Flag[] = [
   ["-H", "print the SPIR-V; implies -V", "listing"],
   ["--spirv-dis", "print the SPIR-V as spirv-dis does", "assembly"],
   ["--spirv-val", "run spirv-val on the result, if it is on the PATH", "validate"],
+  ["-q", "print the uniforms, blocks, inputs and outputs; needs linking", "reflection"],
+  reflection("strict-array-suffix", "index arrays as OpenGL's interface query does"),
+  reflection("basic-array-suffix", "end the names of simple arrays in [0]"),
+  reflection("intermediate-io", "list the interfaces of the first and last stages, whichever they are"),
+  reflection("separate-buffers", "list buffers apart from uniforms"),
+  reflection("all-block-variables", "list the unused members of used blocks"),
+  reflection("unwrap-io-blocks", "list the members of inputs and outputs"),
+  reflection("all-io-variables", "list unused inputs and outputs"),
+  reflection("shared-std140-ubo", "list unused uniform blocks that are shared or std140"),
+  reflection("shared-std140-ssbo", "list unused buffers that are shared or std140"),
   ["-o FILE", "write here, and not to STAGE.spv", text("output")],
   ["-x", "write hexadecimal numbers", "hex"],
   ["--vn --variable-name NAME", "write a C header with an array of this name", text("arrayName")],
@@ -170,6 +181,10 @@ function text(field: TextField): Action {
   return (request, words) => {
     request[field] = words.take("a name");
   };
+}
+
+function reflection(name: ReflectionSwitch, help: string): Flag {
+  return [`--reflect-${name}`, `with -q, ${help}`, `reflect-${name}`];
 }
 
 function answer(make: () => string): Action {

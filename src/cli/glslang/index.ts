@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { Compilation } from "../../api/compilation.ts";
 import { printListing } from "../../compat/listing.ts";
 import { LogPrinter } from "../../compat/log.ts";
+import { printReflection } from "../../compat/reflection/index.ts";
 import { printTree } from "../../compat/tree.ts";
 import { printWords } from "../../compat/word-text.ts";
 import type { Diagnostic } from "../../source/diagnostics.ts";
@@ -86,6 +87,7 @@ class Run {
     });
     const failure = compilation.hasErrors ? Status.CompileError : Status.LinkError;
     const stages = this.link(units);
+    if (this.has("reflection")) this.reflect(stages);
     if (!job.makesSpirv) return compilation.hasErrors ? failure : Status.Success;
 
     const modules = stages.map((stage) => this.emit(stage));
@@ -139,6 +141,12 @@ class Run {
     if (job.makesSpirv) compilation.assignSlots(stages, job.slotOptions);
     this.log(this.io.stderr, messages + printer.link(this.newDiagnostics()), trees);
     return stages;
+  }
+
+  /** After an error the tables are empty. */
+  private reflect(stages: readonly Module[]): void {
+    const linked = this.compilation.hasErrors ? [] : stages;
+    this.io.stdout.write(printReflection(linked, (name) => this.has(`reflect-${name}`)));
   }
 
   private write(stages: readonly Module[], modules: readonly Uint32Array[]): void {

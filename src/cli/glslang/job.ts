@@ -38,6 +38,7 @@ export function prepareJob(request: Request, files: Files): Job {
   const links = makesSpirv || switches.has("link");
   if (links && switches.has("preprocess")) throw new CommandError("-E cannot be used when linking");
   if (!links && switches.has("optimize-interfaces")) throw new CommandError("--lto needs -l, -V or -G");
+  if (!links && switches.has("reflection")) throw new CommandError("-q needs linking, as with -l or -V");
   if (!makesSpirv && request.output !== undefined) throw new CommandError("-o needs -V or -G");
 
   const limits = request.paths.findLast((path) => path.endsWith(".conf"));

@@ -1,6 +1,7 @@
 // What a command line of the drop-in asks for.
 
 import type { TargetName } from "../../api/names.ts";
+import type { ReflectionSwitch } from "../../compat/reflection/index.ts";
 import type { DebugOptions } from "../../emit/options.ts";
 import type { BlockStorage, RelaxedVulkanOptions } from "../../glsl/options.ts";
 import type { BindingShift } from "../../link/index.ts";
@@ -32,6 +33,8 @@ export type Switch =
   | "preprocess"
   | "link"
   | "tree"
+  | "reflection"
+  | `reflect-${ReflectionSwitch}`
   | "listing"
   | "hex"
   | "silent"

@@ -8,7 +8,7 @@ import type { SpirvType } from "../../spirv/builder/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import { ANONYMOUS_PREFIX } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
-import { offsetRule } from "../../types/hlsl-offsets.ts";
+import { offsetsIn } from "../../types/hlsl-offsets.ts";
 import { type Packing, UNSET } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
 import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
@@ -101,7 +101,7 @@ function declareStruct(
   if (type.basic === Basic.Block) decorateBlock(e, result, outer);
   else if (memberTypes.at(-1)?.op === Op.TypeRuntimeArray && e.module.mimicsGlslang)
     decorateBlock(e, result, qualifier(Storage.Buffer));
-  const offsets = packing && offsetsOf(e, type, members, packing, outer);
+  const offsets = packing && offsetsIn(e.module, type.name, members, packing, outer.layout.matrixOrder === "row_major");
   members.forEach((member, i) => {
     const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);
     annotations.nameMember(result.id, i, member.name);
@@ -119,19 +119,6 @@ function declareStruct(
     result.steps = members.map((member, i) => offsets[i] | matrixStride(member, qualifiers[i], packing));
 
   return result;
-}
-
-/** The front end has placed the members of most blocks already. */
-function offsetsOf(
-  e: Emitter,
-  { name }: StructType,
-  members: readonly Member[],
-  packing: Packing,
-  outer: Qualifier,
-): number[] {
-  const given = members.map((member) => member.qualifier.layout.offset);
-  if (!given.includes(UNSET)) return given;
-  return offsetRule(e.module, name, packing)(members, packing, outer.layout.matrixOrder === "row_major");
 }
 
 const INHERITED_FLAGS =

@@ -1,0 +1,44 @@
+// The interface of linked stages, as their SPIR-V has it. It is read from the tree, once slots have been assigned.
+
+import type { Module } from "../../tree/module.ts";
+import type { Variable } from "../../tree/symbols.ts";
+import type { ProgramLayout, Slot, VariableLayout } from "../model.ts";
+import { usedGlobals } from "../usage.ts";
+import { entryPointIn } from "./entry-point.ts";
+import { globalsOf } from "./globals.ts";
+
+/** A parameter that several stages have in the same place is listed once. */
+export function describeModules(modules: readonly Module[]): ProgramLayout {
+  const parameters = new Map<string, VariableLayout>();
+  let buffer: Slot | undefined;
+  const entryPoints = modules.map((module) => {
+    const globals = globalsOf(module);
+    const variables = new Map<string, Variable>();
+    buffer ??= globals.buffer;
+    for (const { layout, variable } of globals.parameters) {
+      const key = keyOf(layout);
+      if (!parameters.has(key)) parameters.set(key, layout);
+      variables.set(key, variable);
+    }
+    let live: ReadonlySet<Variable> | undefined;
+    return entryPointIn(module, (parameter) => {
+      const variable = variables.get(keyOf(parameter));
+      live ??= usedGlobals(module);
+      return variable !== undefined && live.has(variable);
+    });
+  });
+  return {
+    language: modules[0].language,
+    hasDescriptorSets: modules[0].target.client === "vulkan",
+    isOfBinary: true,
+    parameters: [...parameters.values()],
+    buffer,
+    entryPoints,
+    typeParameters: [],
+    hashedStrings: modules.flatMap(({ declared }) => declared?.hashedStrings ?? []),
+  };
+}
+
+function keyOf({ declared, slots }: VariableLayout): string {
+  return [declared.name, ...slots.map(({ kind, index, space }) => `${kind} ${index} ${space}`)].join(" ");
+}
