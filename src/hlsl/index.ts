@@ -2,7 +2,9 @@
 
 import type { Diagnostics } from "../source/diagnostics.ts";
 import type { Sources } from "../source/sources.ts";
+import type { HlslNotes } from "../tree/module.ts";
 import { emptyModule, type Module } from "../tree/module.ts";
+import type { Context } from "./check/context.ts";
 import { newContext } from "./check/context.ts";
 import { checkUnit } from "./check/declarations.ts";
 import { chooseEntryPoints } from "./entry-points.ts";
@@ -32,7 +34,9 @@ export function parseHlsl(
     const start = diagnostics.all.length;
     diagnostics.attempt(() => {
       if (unit === undefined || entryPoints === undefined) return;
-      checkUnit(newContext(own, diagnostics, module), unit);
+      const context = newContext(own, diagnostics, module);
+      checkUnit(context, unit);
+      if (module.hlslNotes !== undefined) completeNotes(context, module.hlslNotes);
       module.isComplete = true;
     });
     if (modules.length > 0) dropRepeatedWarnings(diagnostics, start);
@@ -64,9 +68,16 @@ function moduleFor(options: HlslOptions, sources: Sources): Module {
     entryPointName,
   });
   module.mimicsGlslang = options.mimicsGlslang ?? false;
+  if (options.takesNotes) module.hlslNotes = { semantics: new Map(), counters: new Map() };
   module.shortCircuits = isSlang || options.version === 2021;
   module.hasHlslOffsets = packing === "hlsl" || packing === "direct3d";
   return module;
+}
+
+/** The inputs and outputs have been noted as they were made. */
+function completeNotes({ members, buffers, module }: Context, { semantics, counters }: HlslNotes): void {
+  for (const [member, { semantic }] of members) if (semantic !== undefined) semantics.set(member, semantic.name);
+  for (const [buffer, counter] of buffers.counters) if (module.globals.includes(counter)) counters.set(buffer, counter);
 }
 
 /** Each entry point has the whole file checked anew. */

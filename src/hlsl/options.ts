@@ -50,6 +50,10 @@ export interface HlslSettings {
   readonly raisesTarget?: boolean;
   /** See `Module.mimicsGlslang`. */
   readonly mimicsGlslang?: boolean;
+  /** By the name of a register, such as `t0`: the place of the resource that has it. */
+  readonly registerSlots?: ReadonlyMap<string, Slot>;
+  /** See `Module.hlslNotes`. */
+  readonly takesNotes?: boolean;
   /** Gives `RWTexture`s and `RWBuffer`s no format. */
   readonly omitsImageFormats?: boolean;
 }
@@ -61,6 +65,8 @@ export interface HlslOptions extends PreprocessOptions, HlslSettings {
   readonly entryPoint: string;
   /** The name that it has in the source. */
   readonly sourceEntryPoint: string;
+  /** See `GlslOptions.keepsDeclarations`. */
+  readonly keepsDeclarations?: boolean;
   /** See `GlslOptions.onError`. */
   readonly onError: "stop" | "cascade" | "recover";
 }

@@ -37,8 +37,10 @@ const PREDEFINED = new Map([
 
 export class HlslHost implements Host {
   readonly stopsAtError = false;
+  readonly stopsAtMissingFile: boolean;
   readonly isRelaxed = true;
   readonly pastesExpanded: boolean;
+  readonly nestsBraces: boolean;
   readonly numbersNextLine = true;
   readonly readLiteral = readHlslLiteral;
   /** What `#pragma pack_matrix` last said. */
@@ -49,6 +51,8 @@ export class HlslHost implements Host {
     private readonly diagnostics: Diagnostics,
   ) {
     this.pastesExpanded = !options.isSlang && options.version === undefined;
+    this.nestsBraces = this.pastesExpanded;
+    this.stopsAtMissingFile = options.onError === "stop";
     if (options.matrixOrder === "row_major") this.pragmaOrder = modifiers.row_major.matrixOrder;
   }
 

@@ -122,11 +122,12 @@ export class Expander {
 
   /** Reads from the opening parenthesis to the closing one. */
   private readArguments(name: Name, macro: Macro, count: number): Lexeme[][] | undefined {
-    const { token, scanner, diagnostics } = this.context;
+    const { token, scanner, diagnostics, host } = this.context;
     const { position } = this;
     const args: Lexeme[][] = [[]];
     let spansLines = false;
     let depth = 0;
+    let braces = 0;
     do {
       const kind = this.nextUnexpanded();
       const beginsLine = this.pending === undefined && scanner.beganLine;
@@ -140,7 +141,10 @@ export class Expander {
       if (depth > Limit.Nesting) this.refuseNesting();
       if (kind === Token.LeftParen && depth++ === 0) continue;
       if (kind === Token.RightParen && --depth === 0) continue;
-      if (kind === Token.Comma && depth === 1 && !(macro.isVariadic && args.length === count)) args.push([]);
+      if (host.nestsBraces && depth === 1)
+        braces += Number(kind === Token.LeftBrace) - Number(kind === Token.RightBrace);
+      const endsArgument = kind === Token.Comma && depth === 1 && braces <= 0;
+      if (endsArgument && !(macro.isVariadic && args.length === count)) args.push([]);
       else args[args.length - 1].push(this.kept());
     } while (depth > 0);
 

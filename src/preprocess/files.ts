@@ -65,7 +65,12 @@ export class Files {
     expectLineEnd(this.context, "include");
     const found = this.find(header);
     if (typeof found === "string") {
-      diagnostics.error(directive, "include", `cannot include '${header.name}': ${found}`, span);
+      diagnostics[host.stopsAtMissingFile ? "fatal" : "error"](
+        directive,
+        "include",
+        `cannot include '${header.name}': ${found}`,
+        span,
+      );
       return undefined;
     }
     if (this.readOnce.has(found.path)) return undefined;

@@ -62,10 +62,14 @@ export interface PreprocessOptions {
 
 export interface Host {
   readonly stopsAtError: boolean;
+  /** What follows an `#include` that fails is not read, even if other errors do not stop it. */
+  readonly stopsAtMissingFile?: boolean;
   /** Some errors are only warned of. */
   readonly isRelaxed: boolean;
   /** The macros in an argument are expanded before `##` takes it, as they were by Direct3D's compiler. */
   readonly pastesExpanded?: boolean;
+  /** A comma between braces does not end a macro's argument, as it did not for Direct3D's compiler. */
+  readonly nestsBraces?: boolean;
   /** Whether `#line n` gives the next line the number n, and not n + 1. */
   readonly numbersNextLine: boolean;
   /** The value of a macro that the language defines. It is asked once for each word. */

@@ -4,6 +4,7 @@ import type { Sources } from "../source/sources.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
 import { Storage } from "../types/qualifier.ts";
+import type { Member } from "../types/type.ts";
 import type { DeclaredInterface } from "./interface.ts";
 import { defaultModes, type Modes } from "./modes.ts";
 import type { CallNode, FunctionNode, SequenceNode } from "./nodes.ts";
@@ -25,6 +26,13 @@ export interface ModuleHeader {
   readonly entryPointName: string;
 }
 
+/** What HLSL's source says that only a host has use for. */
+export interface HlslNotes {
+  readonly semantics: Map<Variable | Member, string>;
+  /** By buffer. */
+  readonly counters: Map<Variable, Variable>;
+}
+
 export interface Module extends ModuleHeader {
   /** Function definitions and the initializers of globals, in source order. */
   items: (FunctionNode | SequenceNode)[];
@@ -39,6 +47,8 @@ export interface Module extends ModuleHeader {
   /** The extensions that were ever turned on. */
   readonly extensions: Set<string>;
   readonly modes: Modes;
+  /** Present if the module is to have them, for SPV_GOOGLE_hlsl_functionality1. */
+  hlslNotes: HlslNotes | undefined;
   /** Whether anything is `precise`, so that linking need not look. */
   hasPrecise: boolean;
   /** Linked without an entry point: its functions are for other modules to call. */
@@ -71,6 +81,7 @@ export function emptyModule(header: ModuleHeader): Module {
     accessedInterface: new Set(),
     extensions: new Set(),
     modes: defaultModes(),
+    hlslNotes: undefined,
     hasPrecise: false,
     shortCircuits: header.language === "glsl",
     hasHlslOffsets: header.language === "hlsl",

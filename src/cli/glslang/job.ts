@@ -9,6 +9,7 @@ import type { LinkOptions, SlotOptions } from "../../link/index.ts";
 import { combineTextures } from "../../link/sampled-textures.ts";
 import { sourceText } from "../../source/decode.ts";
 import { DEFAULT_RESOURCES, type Resources } from "../../source/resources.ts";
+import type { Stage } from "../../source/stage.ts";
 import { NO_TARGET, type Target } from "../../source/target.ts";
 import type { Module } from "../../tree/module.ts";
 import type { Files } from "../files.ts";
@@ -53,7 +54,7 @@ export function prepareJob(request: Request, files: Files): Job {
       path: links || switches.has("preprocess") || switches.has("absolute-paths") ? name : "",
       content,
       options,
-      hlsl: isHlsl(request, name) ? hlslSettings(request, name) : undefined,
+      hlsl: isHlsl(request, name) ? hlslSettings(request, name, options.stage) : undefined,
     };
   });
   const linkOptions: LinkOptions = {
@@ -105,8 +106,11 @@ function isHlsl({ switches }: Request, name: string): boolean {
   return switches.has("hlsl") || languageOfPath(name) !== "glsl";
 }
 
-function hlslSettings({ switches, environment, spirv }: Request, name: string): Unit["hlsl"] {
+function hlslSettings({ switches, environment, spirv, registers }: Request, name: string, stage: Stage): Unit["hlsl"] {
+  const places = registers.filter((each) => (each.stage ?? stage) === stage);
   return {
+    registerSlots: new Map(places.map(({ register, set, binding }) => [register, { set, binding }])),
+    takesNotes: switches.has("hlsl-semantics"),
     isSlang: languageOfPath(name) === "slang",
     raisesTarget: environment === undefined && spirv === undefined && !switches.has("no-optimizer"),
     mimicsGlslang: switches.has("no-optimizer"),

@@ -25,6 +25,7 @@ import {
   decorateVendorLayout,
   requireBuiltIn,
 } from "./decorations.ts";
+import { decorateSemantic } from "./hlsl-notes.ts";
 import { isPlainMatrix } from "./matrix-types.ts";
 import { decorateRaw } from "./raw.ts";
 import { usesStorageBuffers } from "./storage.ts";
@@ -106,6 +107,7 @@ function declareStruct(
     const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);
     annotations.nameMember(result.id, i, member.name);
     decorateRaw(e, result.id, member.qualifier, i);
+    decorateSemantic(e, member, result.id, i);
     decorateMember(e, decorate, member, qualifiers[i]);
     decorateMatrix(e, decorate, member, qualifiers[i], packing);
     if (type.basic === Basic.Block && isStageInterface(outer)) decorateInterpolation(e, decorate, qualifiers[i]);

@@ -8,6 +8,7 @@ import { block } from "../../spirv/builder/blocks.ts";
 import { Contents } from "../../spirv/builder/types.ts";
 import { type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Capability, Decoration, StorageClass } from "../../spirv/generated/enums.ts";
+import { variableNode } from "../../tree/build.ts";
 import type { VariableNode } from "../../tree/nodes.ts";
 import { isAnonymous, type Variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
@@ -39,6 +40,7 @@ import {
   decorator,
   requireBuiltIn,
 } from "./decorations.ts";
+import { decorateCounter, decorateSemantic } from "./hlsl-notes.ts";
 import { decorateRaw } from "./raw.ts";
 import { decorateAliasing } from "./references.ts";
 import { isReshaped, storedShape } from "./reshaped.ts";
@@ -93,7 +95,7 @@ function declare(e: Emitter, variable: Variable, type: Type, precision: Precisio
   } else if (qualifier.storage === Storage.Const && value !== undefined) {
     id = constantOf(e, type, value);
   } else {
-    id = allocate(e, variable, type);
+    id = e.module.hlslNotes === undefined ? allocate(e, variable, type) : allocateNoted(e, variable, type);
   }
   e.variables.set(variable, id);
   if (type.basic !== Basic.Block) mark(e, id, precisionMarks(precision));
@@ -110,6 +112,15 @@ function twinOf(e: Emitter, name: BuiltInName): Id | undefined {
   for (const [{ qualifier }, id] of e.variables)
     if (qualifier.builtIn && builtInVariables[qualifier.builtIn].spirv === spirv) return id;
   return undefined;
+}
+
+function allocateNoted(e: Emitter, variable: Variable, type: Type): Id {
+  const counter = e.module.hlslNotes?.counters.get(variable);
+  const counterId = counter && variableId(e, variableNode(counter.position, counter));
+  const id = allocate(e, variable, type);
+  if (counterId !== undefined) decorateCounter(e, id, counterId);
+  decorateSemantic(e, variable, id);
+  return id;
 }
 
 function allocate(e: Emitter, variable: Variable, type: Type): Id {

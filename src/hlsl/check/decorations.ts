@@ -192,7 +192,7 @@ function applyRegister(
   else if (letter !== "")
     diagnostics.warn(position, "bad-layout", `the register '${name}' is of no known kind, and is ignored`);
   if (space !== undefined && set === UNSET) set = spaceNumber;
-  return withLayout(base, { binding, set, offset });
+  return withLayout(base, { binding, set, offset, ...options.registerSlots?.get(name) });
 }
 
 function applyPackOffset(

@@ -20,7 +20,7 @@ import { checkInitializer } from "./initializers.ts";
 import { declare } from "./names.ts";
 import type { HlslSymbol } from "./scope.ts";
 import { type HlslFunction, Scope } from "./scope.ts";
-import { checkStatements } from "./statements.ts";
+import { asScope, checkStatements } from "./statements.ts";
 import { resolveType } from "./types.ts";
 
 /** A prototype or a definition outside any struct. `S::f` defines a method that `S` declared. */
@@ -215,7 +215,8 @@ function checkBody(context: Context, syntax: FunctionSyntax, body: BlockSyntax, 
       if (each.name !== "") declare(context, each, { kind: "variable", variable: aliases[i] ?? each });
     }
     // The parameters have a scope of their own, so a local may take the name of one.
-    definition.body = within(context, new Scope(context.scope), () => checkStatements(context, body.statements));
+    const statements = within(context, new Scope(context.scope), () => checkStatements(context, body.statements));
+    definition.body = asScope(body.position, statements);
   });
   context.module.items.push(definition, ...(wrapper ? [wrapper] : []));
   if (signature.returnType !== VOID && !returnsValue(definition)) {

@@ -45,7 +45,10 @@ const JUMPS = { break: Jump.Break, continue: Jump.Continue, discard: Jump.Discar
 function checkStatement(context: Context, syntax: StatementSyntax): Statement | undefined {
   switch (syntax.kind) {
     case "block":
-      return inNewScope(context, () => checkStatements(context, syntax.statements));
+      return asScope(
+        syntax.position,
+        inNewScope(context, () => checkStatements(context, syntax.statements)),
+      );
     case "variables":
     case "typedef":
       return declareVariables(context, syntax);
@@ -70,6 +73,11 @@ function checkStatement(context: Context, syntax: StatementSyntax): Statement | 
     default:
       return checkJump(context, syntax.position, JUMPS[syntax.kind]);
   }
+}
+
+export function asScope(start: Position, sequence: SequenceNode | undefined): SequenceNode | undefined {
+  if (sequence !== undefined) sequence.scopeStart = start;
+  return sequence;
 }
 
 /** What was lowered to one statement, or to none, need not stay an expression. */

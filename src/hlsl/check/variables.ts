@@ -189,9 +189,18 @@ function declareVariable(
   if (context.function === undefined) module.globals.push(declared);
   if (value !== undefined && isUnsizedArray(type)) declared.type = value.type;
   if (isUnsizedArray(declared.type)) diagnostics.error(position, "bad-array", `'${name}' must be given a length`);
-  if (value === undefined || (type.basic === Basic.Block && module.mimicsGlslang)) return undefined;
-  if (storage === Storage.Const && takesConstant(context, declared, declaration, value)) return undefined;
+  if (value === undefined || (type.basic === Basic.Block && module.mimicsGlslang)) return mention(context, declared);
+  if (storage === Storage.Const && takesConstant(context, declared, declaration, value))
+    return mention(context, declared);
   return assign(context, position, Operator.Assign, variableNode(position, declared), value);
+}
+
+/** For a debugger, of a local that takes no code. The type of a texture is not settled until it is used. */
+function mention(context: Context, declared: Variable): Expression | undefined {
+  const { type, qualifier, position } = declared;
+  const isLocal = context.function !== undefined && qualifier.storage !== Storage.Global;
+  const isWanted = context.options.keepsDeclarations && isLocal && !holdsResource(context, type);
+  return isWanted ? variableNode(position, declared) : undefined;
 }
 
 /** The format is part of an image's type in SPIR-V. */

@@ -123,6 +123,7 @@ class VaryingBuilder {
     const type = this.vertices === undefined || system?.isSingle ? own : arrayType(own, this.vertices);
     const settled = qualifier(storage, this.flagsFor(type, flags, system), Memory.None, system?.builtIn, NO_LAYOUT);
     const made = variable(name, type, settled, declaration.precision, declaration.position);
+    if (declaration.semantic !== undefined) module.hlslNotes?.semantics.set(made, declaration.semantic.name);
     if (system === undefined) {
       made.qualifier = this.withGivenLocation(made, declaration);
       this.ordinary.push(made);

@@ -1,13 +1,13 @@
 // Copying to and from the system values whose form in SPIR-V is not the one that HLSL declares.
 
-import { accessRoot } from "../../semantics/access.ts";
+import { accessRoot, buildSwizzle } from "../../semantics/access.ts";
 import { NOWHERE, type Position } from "../../source/sources.ts";
-import { binaryNode, unaryNode, variableNode } from "../../tree/build.ts";
+import { binaryNode, constructNode, unaryNode, variableNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
 import { isArrayedPerVertex } from "../../types/locations.ts";
-import { Flag, hasFlag, Storage } from "../../types/qualifier.ts";
+import { Flag, hasFlag, Storage, TEMPORARY } from "../../types/qualifier.ts";
 import { componentCount, elementCount, sameType } from "../../types/queries.ts";
 import { arrayLength, arrayType, FLOAT, type Type, TypeKind } from "../../types/type.ts";
 import { assign } from "../check/assignments.ts";
@@ -35,11 +35,7 @@ export function copyAcrossInterface(
     ];
   }
   if (right.qualifier.builtIn === "FragCoord" && options.hasDirectXPositionW) {
-    return [
-      withComponent(position, left, right, "@fragcoord", 3, (w) =>
-        binaryNode(position, w.type, Operator.Divide, float(position, 1), w),
-      ),
-    ];
+    return [withReciprocalW(context, position, left, right)];
   }
   if (
     external.qualifier.builtIn === undefined ||
@@ -57,6 +53,17 @@ export function copyAcrossInterface(
   );
 }
 
+/** glslang has one form for a parameter, and another for a member. */
+function withReciprocalW(context: Context, position: Position, left: Expression, right: Expression): Expression {
+  const reciprocal = (w: Expression): Expression =>
+    binaryNode(position, w.type, Operator.Divide, float(position, 1), w);
+  if (left.kind !== NodeKind.Variable) return withComponent(position, left, right, "@fragcoord", 3, reciprocal);
+  const w = element(position, right, 3);
+  w.qualifier = TEMPORARY;
+  const parts = [buildSwizzle(position, right, [0, 1, 2]), reciprocal(w)];
+  return assign(context, position, Operator.Assign, left, constructNode(position, right.type, parts));
+}
+
 /** Copies a vector, changing one component on the way. */
 function withComponent(
   position: Position,
@@ -68,7 +75,10 @@ function withComponent(
 ): Expression {
   const steps = new Steps(position);
   const copy = steps.save(name, right);
-  steps.add(store(position, element(position, copy, index), change(element(position, copy, index))));
+  const [target, old] = [element(position, copy, index), element(position, copy, index)];
+  // glslang's tree shows the components of an input's copy as inputs.
+  if (right.qualifier.storage === Storage.In) target.qualifier = old.qualifier = right.qualifier;
+  steps.add(store(position, target, change(old)));
   steps.add(store(position, left, copy));
   return steps.finish(undefined, NOWHERE);
 }
