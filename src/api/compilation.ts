@@ -9,8 +9,10 @@ import { parseHlsl } from "../hlsl/index.ts";
 import type { HlslSettings } from "../hlsl/options.ts";
 import { openHlsl } from "../hlsl/source.ts";
 import { assignSlots, type LinkObserver, type LinkOptions, linkProgram, type SlotOptions } from "../link/index.ts";
+import { lint } from "../lint/index.ts";
 import { joinModules } from "../opt/join.ts";
 import { sourceText } from "../source/decode.ts";
+import type { WarningLevels } from "../source/diagnostics.ts";
 import { Diagnostics } from "../source/diagnostics.ts";
 import type { SourceFile } from "../source/sources.ts";
 import { Sources } from "../source/sources.ts";
@@ -37,9 +39,18 @@ export interface Product {
 
 export class Compilation {
   readonly sources = new Sources();
-  readonly diagnostics = new Diagnostics();
+  readonly diagnostics: Diagnostics;
 
   private readonly parsed: { readonly stage: Stage; readonly fileIndex: number }[] = [];
+
+  constructor(levels?: WarningLevels) {
+    this.diagnostics = new Diagnostics(levels);
+  }
+
+  /** Whether a result may be given out. */
+  get isOk(): boolean {
+    return !this.hasErrors && !this.diagnostics.hasRaisedWarning;
+  }
 
   get hasErrors(): boolean {
     return this.diagnostics.errorCount > 0;
@@ -58,7 +69,7 @@ export class Compilation {
       diagnostics,
     );
     const text = diagnostics.attempt(() => listener.print(tokens));
-    return diagnostics.errorCount === errorsBefore ? text : undefined;
+    return diagnostics.errorCount === errorsBefore && !diagnostics.hasRaisedWarning ? text : undefined;
   }
 
   /** For a unit that has one entry point. */
@@ -69,8 +80,14 @@ export class Compilation {
   /** A module for each entry point, and at least one. Only HLSL whose entry point is left open can have several. */
   parseAll({ path, content, options, hlsl }: Unit): Module[] {
     this.parsed.push({ stage: options.stage, fileIndex: this.sources.files.length });
-    if (hlsl) return parseHlsl(path, sourceText(content), { ...options, ...hlsl }, this.sources, this.diagnostics);
-    return [parseGlsl(path, sourceText(content), options, this.sources, this.diagnostics)];
+    const { sources, diagnostics } = this;
+    const text = sourceText(content);
+    const modules = hlsl
+      ? parseHlsl(path, text, { ...options, ...hlsl }, sources, diagnostics)
+      : [parseGlsl(path, text, options, sources, diagnostics)];
+    // The drop-ins, which do not recover, must print what glslang prints.
+    if (options.onError === "recover" && !this.hasErrors) diagnostics.attempt(() => lint(modules[0], diagnostics));
+    return modules;
   }
 
   /** The main file of each unit of the stage that has been parsed. */
@@ -113,13 +130,13 @@ export class Compilation {
     translator: Translator | undefined,
   ): Product[] {
     const modules = groups.flatMap((group) => this.emitTogether(group, options, planOf(group[0])) ?? []);
-    if (this.hasErrors) return [];
+    if (!this.isOk) return [];
     if (translator === undefined) return modules.map((spirv) => ({ spirv }));
     const marking = { generator: options.generator, marksPositions: true };
     const withPositions = (): Uint32Array[] =>
       groups.flatMap((group) => new Compilation().emitTogether(group, marking, planOf(group[0])) ?? []);
     const { diagnostics } = this;
     const translated = diagnostics.attempt(() => translateStages(translator, modules, withPositions, diagnostics));
-    return this.hasErrors ? [] : modules.map((spirv, i) => ({ spirv, wgsl: translated?.[i] }));
+    return this.isOk ? modules.map((spirv, i) => ({ spirv, wgsl: translated?.[i] })) : [];
   }
 }

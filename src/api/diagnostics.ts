@@ -11,6 +11,11 @@ export interface Place {
   readonly column: number;
 }
 
+/** Where a macro is defined. */
+export interface MacroPlace extends Place {
+  readonly name: string;
+}
+
 /** One that concerns the whole shader has an empty span at its start, and no `sourceLine`. */
 export interface Diagnostic extends Place {
   /** A code keeps its meaning, and later releases add more. The wording of a message may change. */
@@ -25,6 +30,8 @@ export interface Diagnostic extends Place {
   readonly sourceLine?: string;
   /** The `#include` directives that led to the file, the nearest first. */
   readonly includedFrom: readonly Place[];
+  /** Present if macros made the text: those macros, the innermost first. */
+  readonly expandedFrom?: readonly MacroPlace[];
 }
 
 const TOKEN = /\.?\d[\w.]*|#?\w+|"[^"\r\n]*"|([-+&|^<>])\1=?|[-+*/%&|^<>=!]=|[^\r\n]/uy;
@@ -36,7 +43,7 @@ export function placeOf({ file, label, line, column }: Location): Place {
 export function publicDiagnostics(all: readonly Reported[], sources: Sources): Diagnostic[] {
   // A minified shader is one long line, which is cut out only once.
   const lines = new Map<Position, string>();
-  return all.map(({ code, severity, message, hint, position, start = position, end }) => {
+  return all.map(({ code, severity, message, hint, macros, position, start = position, end }) => {
     const words = { code, severity, message, ...(hint === undefined ? {} : { hint }) };
     if (start === NOWHERE) {
       const origin = { line: 1, column: 1 };
@@ -47,7 +54,9 @@ export function publicDiagnostics(all: readonly Reported[], sources: Sources): D
     const sourceLine = lines.get(lineStart) ?? sources.lineText(location.file, location.physicalLine);
     lines.set(lineStart, sourceLine);
     const includedFrom = includeChain(location, sources);
-    return { ...words, ...placeOf(location), end: endOf(location, start, end, sources), sourceLine, includedFrom };
+    const expandedFrom = macros?.map((macro) => ({ name: macro.name, ...placeOf(sources.locate(macro.position)) }));
+    const span = { ...placeOf(location), end: endOf(location, start, end, sources) };
+    return { ...words, ...span, sourceLine, includedFrom, ...(expandedFrom && { expandedFrom }) };
   });
 }
 

@@ -1,6 +1,7 @@
 // The public library. Whatever is exported here is a promise to users, and stays.
 
-export type { Diagnostic, Place } from "./diagnostics.ts";
+export type { WarningLevel, WarningLevels } from "../source/diagnostics.ts";
+export type { Diagnostic, MacroPlace, Place } from "./diagnostics.ts";
 export type { HlslCompileOptions } from "./hlsl-options.ts";
 export type { SpirvVersionName, StageName, TargetName } from "./names.ts";
 export type { CheckResult, CompileResult, PreprocessResult } from "./operations.ts";

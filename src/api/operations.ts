@@ -26,6 +26,7 @@ import {
 import type { WgslOutput } from "./output.ts";
 import { convertShader } from "./tree/convert.ts";
 import type { Shader } from "./tree/nodes.ts";
+import { checkedLevels } from "./warnings.ts";
 
 export type CompileResult = (
   | { readonly ok: true; readonly spirv: Uint32Array }
@@ -117,8 +118,9 @@ function perform<Result>(
   steps: (compilation: Compilation, unit: Unit) => Result,
 ): [Result, Diagnostic[]] {
   const misuse: Misuse = { error: undefined };
-  const compilation = new Compilation();
-  const result = steps(compilation, unitFor(operation, source, options, misuse));
+  const unit = unitFor(operation, source, options, misuse);
+  const compilation = new Compilation(checkedLevels(options.warnings));
+  const result = steps(compilation, unit);
   if (misuse.error !== undefined) throw misuse.error;
   return [result, publicDiagnostics(compilation.diagnostics.all, compilation.sources)];
 }

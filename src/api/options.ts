@@ -2,6 +2,7 @@
 
 import type { Includer } from "../preprocess/host.ts";
 import { sourceText } from "../source/decode.ts";
+import type { WarningLevels } from "../source/diagnostics.ts";
 import { DEFAULT_RESOURCES } from "../source/resources.ts";
 import { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
@@ -62,6 +63,8 @@ export interface CompileOptions {
   readonly defines?: Readonly<Record<string, string | number | boolean | undefined>> | undefined;
   /** Without it every `#include` is an error. */
   readonly include?: IncludeResolver | undefined;
+  /** Drops warnings or makes them errors, as in `{ all: "error", "unused-variable": "off" }`. */
+  readonly warnings?: WarningLevels | undefined;
   /** GLSL ignores it. */
   readonly hlsl?: HlslCompileOptions | undefined;
   /** `true` is "performance" and `false` is "none". If left out, GLSL is left alone and HLSL is tidied. */
@@ -94,7 +97,18 @@ export interface DisassembleOptions {
 
 export type Operation = "compile" | "check" | "preprocess";
 
-const OPTION_NAMES = ["language", "stage", "path", "target", "spirvVersion", "entry", "defines", "include", "hlsl"];
+const OPTION_NAMES = [
+  "language",
+  "stage",
+  "path",
+  "target",
+  "spirvVersion",
+  "entry",
+  "defines",
+  "include",
+  "warnings",
+  "hlsl",
+];
 const COMPILE_OPTION_NAMES = [...OPTION_NAMES, "optimize", "output"];
 const UNNAMED = "<source>";
 const NAME = /^[A-Za-z_]\w*$/;

@@ -18,6 +18,7 @@ import {
   translatorFor,
   unitFor,
 } from "./options.ts";
+import { checkedLevels } from "./warnings.ts";
 
 const OWN_OPTIONS = ["language", "stage", "path", "entry", "defines", "include", "hlsl"] as const;
 
@@ -53,6 +54,7 @@ export function compileProgram(shaders: readonly ProgramShader[], options: Progr
     "defines",
     "include",
     "hlsl",
+    "warnings",
     "optimize",
     "output",
   ]);
@@ -65,7 +67,7 @@ export function compileProgram(shaders: readonly ProgramShader[], options: Progr
   });
   const plans = new Map<Stage, Plan | undefined>();
 
-  const compilation = new Compilation();
+  const compilation = new Compilation(checkedLevels(options.warnings));
   const parsed = units.flatMap((unit) => {
     const modules = compilation.parseAll(unit);
     for (const { stage } of modules) plans.set(stage, planFor(unit, options));
@@ -83,7 +85,7 @@ export function compileProgram(shaders: readonly ProgramShader[], options: Progr
       translator,
     )
     .map((product, i) => ({ stage: STAGE_NAMES[modules[i].stage], ...product }));
-  const ok = !compilation.hasErrors;
+  const ok = compilation.isOk;
   const diagnostics = publicDiagnostics(compilation.diagnostics.all, compilation.sources);
   return { ok, stages: ok ? stages : [], diagnostics };
 }

@@ -14,6 +14,7 @@ import {
 import type { CheckOptions, Goal } from "../api/options.ts";
 import { takeHlslFlags } from "./hlsl-flags.ts";
 import { CommandError } from "./io.ts";
+import { warningLevels } from "./warning-flags.ts";
 
 /** `operand` and `help` are for the help text. */
 export const OPTIONS = {
@@ -36,6 +37,13 @@ export const OPTIONS = {
   "correct-depth": { type: "boolean", operand: "", help: "in WGSL, map OpenGL's depths of -1 to 1 to 0 to 1" },
   "flip-y": { type: "boolean", operand: "", help: "in WGSL, negate the Y of the position" },
   "strip-debug": { type: "boolean", operand: "", help: "remove names, lines and source text" },
+  warn: {
+    type: "string",
+    short: "W",
+    multiple: true,
+    operand: "SETTING",
+    help: "-Werror, -Werror=NAME, -Wno-error=NAME, -Wno-NAME, -WNAME; -w drops all",
+  },
   depfile: { type: "string", operand: "FILE", help: "write the dependencies for Make or Ninja" },
   format: { type: "string", operand: "FORMAT", help: "standard (the default), as spirv-dis has it, or glslang" },
   json: { type: "boolean", operand: "", help: "print the result and the diagnostics as JSON" },
@@ -59,6 +67,7 @@ export class Arguments {
     this.hlsl = hlsl;
     const end = words.includes("--") ? words.indexOf("--") : words.length;
     const args = words.map((word, i) => {
+      if (i < end && word === "-w" && accepted.includes("warn")) return "-Wno-all";
       if (i >= end || !word.startsWith("-O")) return word;
       if (word in GOAL_FLAGS && accepted.includes("optimize")) return `--optimize=${GOAL_FLAGS[word]}`;
       throw new CommandError(`'${command}' has no option ${word}`);
@@ -104,6 +113,7 @@ export class Arguments {
       target: this.choice("target", [...TARGET_NAMES, "none"]),
       spirvVersion: this.choice("spirv-version", SPIRV_VERSION_NAMES),
       defines: Object.fromEntries(definitions),
+      warnings: warningLevels(this.all("warn")),
       hlsl: this.hlsl,
     };
   }

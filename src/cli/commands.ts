@@ -30,6 +30,7 @@ const SHADER_OPTIONS: readonly OptionName[] = [
   "entry",
   "target",
   "spirv-version",
+  "warn",
   "json",
   "help",
 ];

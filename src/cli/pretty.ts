@@ -10,7 +10,7 @@ type Paint = (style: keyof typeof STYLES, text: string) => string;
 
 /** Of a longer line, only the part around the span is shown. */
 const SHOWN_COLUMNS = 160;
-const SHOWN_INCLUDES = 8;
+const SHOWN_LINKS = 8;
 const TAB = "    ";
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[], stream: Stream): void {
@@ -29,16 +29,20 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[], stream: Str
 }
 
 function format(diagnostic: Diagnostic, paint: Paint): string {
-  const { file, severity, message, hint, sourceLine, includedFrom } = diagnostic;
+  const { file, code, severity, message, hint, sourceLine, includedFrom, expandedFrom = [] } = diagnostic;
+  const flag = severity === "warning" ? ` [-W${code}]` : "";
   const place = sourceLine === undefined ? printable(file) : placeText(diagnostic);
   const lines = includedFrom
-    .slice(0, SHOWN_INCLUDES)
+    .slice(0, SHOWN_LINKS)
     .map((from) => `In the file included from ${placeText(from)}:`)
     .reverse();
   lines.push(
-    `${paint("strong", `${place}:`)} ${paint(severity, `${severity}:`)} ${paint("strong", printable(message))}`,
+    `${paint("strong", `${place}:`)} ${paint(severity, `${severity}:`)} ${paint("strong", printable(message))}${flag}`,
   );
   if (sourceLine !== undefined) lines.push(...excerpt(diagnostic, sourceLine, paint));
+  for (const macro of expandedFrom.slice(0, SHOWN_LINKS)) {
+    lines.push(`  ${paint("hint", "note:")} in the macro '${macro.name}', defined at ${placeText(macro)}`);
+  }
   if (hint !== undefined) lines.push(`  ${paint("hint", "hint:")} ${printable(hint)}`);
   return `${lines.join("\n")}\n`;
 }

@@ -93,29 +93,22 @@ export class Dialect {
 
   /** Reports why the feature cannot be used, if so, or what to beware of. `subject` names it in the message. */
   require(position: Position, feature: Feature, subject: string): boolean {
-    const refuse = (code: Code, complaint: string, fact = ""): false => {
-      this.diagnostics.error(position, code, `${subject} ${complaint}`, { facts: [subject, fact] });
+    const refuse = (code: Code, fact = ""): false => {
+      this.diagnostics.error(position, code, `${subject} ${this.obstacle(feature)}`, { facts: [subject, fact] });
       return false;
     };
-    if (!this.suitsStage(feature)) {
-      const stage = stageNames[this.stage].prose;
-      return refuse("wrong-stage", `is not allowed in a ${stage} shader`, stage);
-    }
-    if (!this.suitsTarget(feature)) return refuse("wrong-target", this.targetComplaint(feature));
+    if (!this.suitsStage(feature)) return refuse("wrong-stage", stageNames[this.stage].prose);
+    if (!this.suitsTarget(feature)) return refuse("wrong-target");
     if (this.isDeprecated(feature)) {
       const facts = [subject, `${feature.deprecated}`];
       this.diagnostics.warn(position, "deprecated", `${subject} is deprecated since GLSL ${facts[1]}`, { facts });
     }
-    if (this.isRemoved(feature)) {
-      const version = this.isEs ? `${feature.removedFromEs} es` : `${feature.removedFromCore} core`;
-      return refuse("removed", `was removed in GLSL ${version}`);
-    }
+    if (this.isRemoved(feature)) return refuse("removed");
     if (this.isInVersion(feature)) return true;
 
     const extension = this.enablingExtension(feature) ?? (this.isRelaxed ? this.extensionsOf(feature)[0] : undefined);
     if (extension === undefined) {
-      const code = this.firstVersion(feature) === undefined ? "needs-extension" : "needs-version";
-      return refuse(code, this.remedy(feature) ?? `is not part of ${this.isEs ? "GLSL ES" : "desktop GLSL"}`);
+      return refuse(this.firstVersion(feature) === undefined ? "needs-extension" : "needs-version");
     }
     const behaviour = this.behaviours.get(extension);
     if (behaviour === "warn" || behaviour === undefined) {
@@ -123,6 +116,16 @@ export class Dialect {
       this.diagnostics.warn(position, "extension-in-use", `${subject} uses the extension ${extension}`, { facts });
     }
     return true;
+  }
+
+  /** Why the feature cannot be used, as the rest of a sentence about it. It reports nothing. */
+  obstacle(feature: Feature): string {
+    if (!this.suitsStage(feature)) return `is not allowed in a ${stageNames[this.stage].prose} shader`;
+    if (!this.suitsTarget(feature)) return this.targetComplaint(feature);
+    if (this.isRemoved(feature)) {
+      return `was removed in GLSL ${this.isEs ? `${feature.removedFromEs} es` : `${feature.removedFromCore} core`}`;
+    }
+    return this.remedy(feature) ?? `is not part of ${this.isEs ? "GLSL ES" : "desktop GLSL"}`;
   }
 
   /** What the shader would have to declare to have the feature; undefined if nothing would do. */

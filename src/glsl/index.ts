@@ -22,10 +22,13 @@ export function parseGlsl(
   const { dialect, module, tokens } = openSource(path, text, options, sources, diagnostics);
   module.hasHlslOffsets = options.hasHlslOffsets ?? false;
   const context = newContext(options, dialect, diagnostics, module, tokens);
+  diagnostics.dropsEchoes = options.onError === "recover";
   diagnostics.attempt(() => {
     parseUnit(new Parser(tokens, context));
     module.isComplete = true;
   });
+  diagnostics.dropsEchoes = false;
+  diagnostics.clearDoubt();
   diagnostics.attempt(() => finishUnit(context, tokens.position));
   module.isValid = diagnostics.errorCount === earlierErrors;
   return module;

@@ -293,6 +293,11 @@ const ALWAYS_RESERVED = new Set(
 export const keywords: Keyword[] = [uniformShape({ word: Word.Name })];
 const indices = new Map<string, number>();
 
+/** All but the names of types. */
+export function keywordNames(): string[] {
+  return Object.keys(table);
+}
+
 export function classify(text: string): number {
   const known = indices.get(text);
   if (known !== undefined) return known;

@@ -21,6 +21,7 @@ export function define(context: Context): void {
     const hint = `write '#undef ${name.text}' first`;
     diagnostics.error(position, "bad-macro", `the macro '${name.text}' is already defined differently`, { hint });
   }
+  definition.trace = { name: name.text, position };
   name.macro = definition;
 }
 

@@ -1,6 +1,7 @@
 // Reads directive lines, and hands each to the part that carries it out.
 
 import type { Position, SourceFile } from "../source/sources.ts";
+import { didYouMean } from "../source/suggest.ts";
 import { Evaluator } from "./condition.ts";
 import { Conditionals } from "./conditionals.ts";
 import { type Context, reportExpected } from "./context.ts";
@@ -10,6 +11,8 @@ import { Files } from "./files.ts";
 import type { LanguageDirective, Operand } from "./host.ts";
 import { endsLine, textOf } from "./lexeme.ts";
 import { Token } from "./tokens.ts";
+
+const NAMES = "define undef if ifdef ifndef elif else endif include line error version extension pragma";
 
 export class Directives {
   readonly files: Files;
@@ -79,7 +82,9 @@ export class Directives {
         this.passToHost(name, position);
         break;
       default:
-        context.diagnostics.error(context.token.position, "bad-directive", `there is no directive '#${name}'`);
+        context.diagnostics.error(context.token.position, "bad-directive", `there is no directive '#${name}'`, {
+          hint: didYouMean(name, NAMES.split(" ")),
+        });
     }
     return undefined;
   }

@@ -1,5 +1,6 @@
 // Expands macros. Their replacements wait on a stack, and are read before the scanner goes on.
 
+import type { MacroTrace } from "../source/diagnostics.ts";
 import { Limit } from "../source/limits.ts";
 import { NOWHERE, type Position } from "../source/sources.ts";
 import type { Context } from "./context.ts";
@@ -29,6 +30,10 @@ export class Expander {
   private end: Position = NOWHERE;
   private argumentDepth = 0;
   private tokensMade = 0;
+  /** Where the last token from a macro came from, and the one before it. */
+  private latest: Replacement | undefined = undefined;
+  private previous: Replacement | undefined = undefined;
+  private readonly outermostUses = new Map<Position, Macro>();
 
   constructor(private readonly context: Context) {}
 
@@ -50,6 +55,8 @@ export class Expander {
       token.kind = Token.End;
       return Token.End;
     }
+    this.previous = this.latest;
+    this.latest = top;
     const stored = top.tokens[top.index];
     token.kind = stored.kind;
     token.name = stored.name;
@@ -68,7 +75,8 @@ export class Expander {
     const { name, isSpaced } = token;
     const { macro } = name;
     if (macro === undefined || token.isInert) return false;
-    if (this.pending === undefined) {
+    const isOutermost = this.pending === undefined;
+    if (isOutermost) {
       this.position = token.position;
       this.end = token.end;
     }
@@ -82,8 +90,27 @@ export class Expander {
     } else {
       tokens = macro.hasOperators ? this.replacement(macro, []) : macro.body;
     }
-    if (tokens !== undefined) this.push(tokens, macro, isSpaced);
+    if (tokens === undefined) return true;
+    if (isOutermost && !this.context.scanner.inDirective) {
+      this.outermostUses.set(this.position, macro);
+      this.latest = undefined;
+    }
+    this.push(tokens, macro, isSpaced);
     return true;
+  }
+
+  /**
+   * The macros that made the text at a position, innermost first. Of a use that has been left behind, only the
+   * outermost is known. A checker is a token ahead of what it complains of, unless `concernsCurrent`.
+   */
+  macrosAt(position: Position, concernsCurrent: boolean): MacroTrace[] | undefined {
+    const outermost = this.outermostUses.get(position)?.trace;
+    if (outermost === undefined) return undefined;
+    const traces = new Set<MacroTrace>();
+    const isAhead = !concernsCurrent && this.context.token.position === position;
+    const origin = position !== this.position ? undefined : isAhead ? this.previous : this.latest;
+    for (let at = origin; at !== undefined; at = at.outer) if (at.macro?.trace) traces.add(at.macro.trace);
+    return [...traces.add(outermost)];
   }
 
   /** Forgets what is left of the replacements. */

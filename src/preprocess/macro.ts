@@ -1,5 +1,6 @@
 // The definition of a macro.
 
+import type { MacroTrace } from "../source/diagnostics.ts";
 import { Basic } from "../types/basic.ts";
 import { type Lexeme, textOf } from "./lexeme.ts";
 import { type Name, Token } from "./tokens.ts";
@@ -13,17 +14,27 @@ export interface Macro {
   readonly hasOperators: boolean;
   /** Set for the macros whose value depends on where they are used. */
   readonly computes: "line" | "file" | undefined;
+  /** Undefined for one that the language defines. */
+  trace: MacroTrace | undefined;
   /** True while its expansion is being read. */
   isActive: boolean;
 }
 
 export function macro(body: readonly Lexeme[], parameters?: readonly Name[], isVariadic = false): Macro {
   const hasOperators = body.some(({ kind }) => kind === Token.Hash || kind === Token.HashHash);
-  return { parameters, isVariadic, body, hasOperators, computes: undefined, isActive: false };
+  return { parameters, isVariadic, body, hasOperators, computes: undefined, trace: undefined, isActive: false };
 }
 
 export function computedMacro(computes: "line" | "file"): Macro {
-  return { parameters: undefined, isVariadic: false, body: [], hasOperators: false, computes, isActive: false };
+  return {
+    parameters: undefined,
+    isVariadic: false,
+    body: [],
+    hasOperators: false,
+    computes,
+    trace: undefined,
+    isActive: false,
+  };
 }
 
 /** The number that the predefined macro `name` stands for. */

@@ -44,6 +44,12 @@ export class NameTable {
     return this.add(source.slice(start, end), hash);
   }
 
+  all(): Name[] {
+    const names: Name[] = [];
+    for (let entry of this.buckets) for (; entry !== undefined; entry = entry.nextInBucket) names.push(entry);
+    return names;
+  }
+
   private add(text: string, hash: number): Name {
     if (++this.count > this.buckets.length) this.grow();
     const entry: Entry = {

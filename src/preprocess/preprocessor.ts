@@ -41,6 +41,7 @@ export class Preprocessor implements TokenStream, CurrentToken {
     this.context = { token: this, names, host, diagnostics, options, sources, scanner };
     this.expander = new Expander(this.context);
     this.directives = new Directives(this.context, this.expander);
+    diagnostics.macrosAt = (position, code) => this.expander.macrosAt(position, code === "syntax");
     if (options.preamble) {
       const preamble = sources.add(PREAMBLE_PATH, options.preamble);
       // glslang numbers the source 0, and what it reads before that -1.
@@ -72,6 +73,10 @@ export class Preprocessor implements TokenStream, CurrentToken {
 
   intern(text: string): Name {
     return this.context.names.intern(text);
+  }
+
+  names(): Name[] {
+    return this.context.names.all();
   }
 
   /** Deals with a token that is neither a word nor an operator, and says whether the parser gets it. */

@@ -105,4 +105,6 @@ export interface TokenStream {
   spelling(): string;
   /** The name with this text, made if need be. */
   intern(text: string): Name;
+  /** Every word so far. */
+  names(): Name[];
 }

@@ -1,87 +1,94 @@
 // The codes of diagnostics. Programs match on them, so a code is never renamed or given another meaning.
 
-export type Code =
+export const CODES = [
   // Reading and preprocessing
-  | "bad-character"
-  | "bad-literal"
-  | "bad-directive"
-  | "bad-macro"
-  | "bad-condition"
-  | "error-directive"
-  | "include"
-  | "import"
-  | "line-continuation"
-  | "unterminated"
-  | "pragma"
+  "bad-character",
+  "bad-literal",
+  "bad-directive",
+  "bad-macro",
+  "bad-condition",
+  "error-directive",
+  "include",
+  "import",
+  "line-continuation",
+  "unterminated",
+  "pragma",
   // What the version, stage, target and extensions allow
-  | "version"
-  | "unknown-extension"
-  | "extension-in-use"
-  | "needs-version"
-  | "needs-extension"
-  | "wrong-stage"
-  | "wrong-target"
-  | "deprecated"
-  | "removed"
+  "version",
+  "unknown-extension",
+  "extension-in-use",
+  "needs-version",
+  "needs-extension",
+  "wrong-stage",
+  "wrong-target",
+  "deprecated",
+  "removed",
   // Names
-  | "syntax"
-  | "reserved-word"
-  | "reserved-name"
-  | "undeclared"
-  | "redefinition"
-  | "redeclaration"
+  "syntax",
+  "reserved-word",
+  "reserved-name",
+  "undeclared",
+  "redefinition",
+  "redeclaration",
   // Expressions
-  | "type-mismatch"
-  | "bad-operands"
-  | "not-assignable"
-  | "not-readable"
-  | "not-constant"
-  | "bad-index"
-  | "bad-swizzle"
-  | "no-such-member"
-  | "bad-constructor"
-  | "no-overload"
-  | "ambiguous-call"
-  | "bad-argument"
-  | "bad-initializer"
-  | "opaque-use"
-  | "truncation"
+  "type-mismatch",
+  "bad-operands",
+  "not-assignable",
+  "not-readable",
+  "not-constant",
+  "bad-index",
+  "bad-swizzle",
+  "no-such-member",
+  "bad-constructor",
+  "no-overload",
+  "ambiguous-call",
+  "bad-argument",
+  "bad-initializer",
+  "opaque-use",
+  "truncation",
   // Declarations
-  | "bad-type"
-  | "bad-qualifier"
-  | "bad-array"
-  | "bad-block"
-  | "bad-function"
-  | "bad-interface"
-  | "bad-attribute"
-  | "buffer-outside-block"
-  | "precision"
-  | "default-precision"
-  | "unknown-layout"
-  | "bad-layout"
-  | "layout-conflict"
-  | "location-overlap"
-  | "unsized-binding"
-  | "ignored"
+  "bad-type",
+  "bad-qualifier",
+  "bad-array",
+  "bad-block",
+  "bad-function",
+  "bad-interface",
+  "bad-attribute",
+  "buffer-outside-block",
+  "precision",
+  "default-precision",
+  "unknown-layout",
+  "bad-layout",
+  "layout-conflict",
+  "location-overlap",
+  "unsized-binding",
+  "ignored",
   // Statements
-  | "bad-statement"
-  | "bad-switch"
-  | "empty-last-case"
-  | "bad-return"
-  | "return-conversion"
+  "bad-statement",
+  "bad-switch",
+  "empty-last-case",
+  "bad-return",
+  "return-conversion",
+  // Code that is legal, and probably a mistake
+  "uninitialized",
+  "missing-return",
+  "unused-variable",
   // Linking
-  | "entry-point"
-  | "unknown-entry-point"
-  | "missing-body"
-  | "recursion"
-  | "missing-layout"
-  | "link-mismatch"
-  | "instance-name"
-  | "es-units"
-  | "cannot-legalize"
-  | "not-in-wgsl"
+  "entry-point",
+  "unknown-entry-point",
+  "missing-body",
+  "recursion",
+  "missing-layout",
+  "link-mismatch",
+  "instance-name",
+  "es-units",
+  "cannot-legalize",
+  "not-in-wgsl",
   // The compiler's own bounds
-  | "resource-limit"
-  | "limit"
-  | "unsupported"
-  | "internal";
+  "resource-limit",
+  "limit",
+  "unsupported",
+  "internal",
+] as const;
+
+export type Code = (typeof CODES)[number];

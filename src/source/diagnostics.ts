@@ -5,6 +5,11 @@ import { NOWHERE, type Position } from "./sources.ts";
 
 export type Severity = "error" | "warning";
 
+export type WarningLevel = Severity | "off";
+
+/** By the code of a warning. `all` is for those that are not named. */
+export type WarningLevels = Readonly<Partial<Record<Code | "all", WarningLevel | undefined>>>;
+
 export interface Details {
   /** The text to mark. Without these it is the token at the diagnostic's position. */
   readonly start?: Position;
@@ -15,7 +20,16 @@ export interface Details {
   readonly facts?: readonly string[];
 }
 
+/** A macro whose expansion holds the text that a diagnostic concerns. */
+export interface MacroTrace {
+  readonly name: string;
+  /** Of its name in `#define`. */
+  readonly position: Position;
+}
+
 export interface Diagnostic extends Details {
+  /** The innermost first. */
+  readonly macros?: readonly MacroTrace[] | undefined;
   readonly severity: Severity;
   readonly code: Code;
   /** Decides the line in glslang's log. `NOWHERE` for what concerns a whole stage. */
@@ -27,17 +41,79 @@ export interface Diagnostic extends Details {
 /** Thrown to abandon a compile whose reason has been reported. `Diagnostics.attempt` catches it. */
 export class Abandoned extends Error {}
 
+/** After one of these, tokens are missing or out of place. */
+const DAMAGING: readonly Code[] = ["bad-character", "bad-literal", "bad-macro", "unterminated", "syntax"];
+
+/** Whatever type a damaged expression is given, it cannot be the cause of these. */
+const INDEPENDENT: readonly Code[] = [
+  ...DAMAGING,
+  "bad-directive",
+  "bad-condition",
+  "error-directive",
+  "include",
+  "version",
+  "unknown-extension",
+  "reserved-word",
+  "undeclared",
+  "redefinition",
+  "limit",
+  "internal",
+];
+
 export class Diagnostics {
   readonly all: Diagnostic[] = [];
   errorCount = 0;
+  /** Whether a warning has been reported as an error. That stops nothing but the result. */
+  hasRaisedWarning = false;
+  /** While this is set, an error puts its statement in doubt. A parser that recovers sets it. */
+  dropsEchoes = false;
+  /** The preprocessor of the unit being read sets this. */
+  macrosAt: ((position: Position, code: Code) => MacroTrace[] | undefined) | undefined = undefined;
+  /** The error that the statement being read has had, or has taken over from a name in it. */
+  private doubt: Code | undefined = undefined;
+
+  constructor(private readonly levels: WarningLevels = {}) {}
 
   error(position: Position, code: Code, message: string, details?: Details): void {
+    if (this.isEcho(code)) return;
     this.errorCount++;
-    this.all.push({ severity: "error", code, position, message, ...details });
+    this.add("error", position, code, message, details);
+    if (this.dropsEchoes && !this.isDamaged) this.doubt = code;
   }
 
   warn(position: Position, code: Code, message: string, details?: Details): void {
-    this.all.push({ severity: "warning", code, position, message, ...details });
+    const level = this.levels[code] ?? this.levels.all ?? "warning";
+    if (level === "off" || this.isEcho(code)) return;
+    this.hasRaisedWarning ||= level === "error";
+    this.add(level, position, code, message, details);
+  }
+
+  private add(severity: Severity, position: Position, code: Code, message: string, details?: Details): void {
+    this.all.push({ severity, code, position, message, ...details, macros: this.macrosAt?.(position, code) });
+  }
+
+  get isInDoubt(): boolean {
+    return this.doubt !== undefined;
+  }
+
+  /** For a use of something whose declaration had an error. */
+  raiseDoubt(): void {
+    if (this.dropsEchoes) this.doubt ??= "undeclared";
+  }
+
+  /** For the start of a statement or declaration. */
+  clearDoubt(): void {
+    this.doubt = undefined;
+  }
+
+  private get isDamaged(): boolean {
+    return this.doubt !== undefined && DAMAGING.includes(this.doubt);
+  }
+
+  /** Whether it may be no more than the consequence of an error that has been reported. */
+  private isEcho(code: Code): boolean {
+    if (this.doubt === undefined) return false;
+    return code === "syntax" ? this.isDamaged : !INDEPENDENT.includes(code);
   }
 
   /** Reports an error that nothing can go on from. */

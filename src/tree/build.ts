@@ -213,5 +213,14 @@ export function functionNode(
   signature: UserFunction,
   parameters: readonly Variable[],
 ): FunctionNode {
-  return { kind: NodeKind.Function, position, end: NOWHERE, signature, parameters, body: undefined, calls: [] };
+  return {
+    kind: NodeKind.Function,
+    position,
+    end: NOWHERE,
+    signature,
+    parameters,
+    body: undefined,
+    calls: [],
+    locals: [],
+  };
 }

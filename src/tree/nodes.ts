@@ -255,4 +255,11 @@ export interface FunctionNode {
   body: SequenceNode | undefined;
   /** Every call of a user's function in the body. */
   readonly calls: CallNode[];
+  /** The variables that the source declares in the body. */
+  readonly locals: Local[];
+}
+
+export interface Local {
+  readonly variable: Variable;
+  readonly isInitialized: boolean;
 }

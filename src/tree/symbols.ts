@@ -20,6 +20,8 @@ export interface Variable {
   value: Constant | undefined;
   /** What computes a specialization constant that depends on others. */
   specialization: Expression | undefined;
+  /** Whether an expression has named it. The tree may not show that, since constants are folded. */
+  isNamed: boolean;
 }
 
 export function variable(
@@ -29,7 +31,7 @@ export function variable(
   precision: Precision,
   position: Position,
 ): Variable {
-  return { name, type, qualifier, precision, position, value: undefined, specialization: undefined };
+  return { name, type, qualifier, precision, position, value: undefined, specialization: undefined, isNamed: false };
 }
 
 export const ANONYMOUS_PREFIX = "anon@";

@@ -12,7 +12,7 @@ const LAYERS = [
   ["semantics"],
   ["glsl", "hlsl"],
   ["link"],
-  ["reflect"],
+  ["lint", "reflect"],
   ["emit"],
   ["ir"],
   ["opt"],

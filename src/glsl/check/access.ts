@@ -6,6 +6,7 @@ import { constructNumeric } from "../../semantics/construct.ts";
 import { parseSwizzle } from "../../semantics/swizzles.ts";
 import type { Position } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
+import { didYouMean } from "../../source/suggest.ts";
 import { constantNode, unaryNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
@@ -149,7 +150,11 @@ function checkMemberUse(
   const name = context.relaxed?.memberName(type, field) ?? field;
   const index = type.members.findIndex((member) => member.name === name);
   if (index < 0) {
-    context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`);
+    const hint = didYouMean(
+      field,
+      type.members.map((member) => member.name),
+    );
+    context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`, { hint });
     return base;
   }
   if (type.basic === Basic.Block) {

@@ -9,6 +9,7 @@ import type { Position } from "../../source/sources.ts";
 import { callNode, intrinsicNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { type Parameter, type Signature, SymbolKind, type UserFunction } from "../../tree/symbols.ts";
+import { traits } from "../../types/basic.ts";
 import { isGenericVector, isLongVector } from "../../types/generic.ts";
 import { isOutputParameter, Memory, Storage } from "../../types/qualifier.ts";
 import { isOpaque, typeName } from "../../types/queries.ts";
@@ -18,6 +19,7 @@ import { features } from "../features.ts";
 import { checkBuiltInCall } from "./builtin-call.ts";
 import type { Context } from "./context.ts";
 import { resolveGeneric } from "./generic-calls.ts";
+import { hintFor } from "./hints.ts";
 import { hasSeparateFunctionNames } from "./names.ts";
 import { checkNotSamplerConstructor } from "./operators.ts";
 import { errorValue, requireAssignable, requireReadable } from "./values.ts";
@@ -40,12 +42,7 @@ export function checkCall(
   const args = context.relaxed?.expandArguments(context, written) ?? written;
   const callee = resolve(context, name, args);
   if ("code" in callee) {
-    const { code, message, hint } = callee;
-    context.diagnostics.error(position, code, message, {
-      start: namePosition,
-      end: namePosition + name.text.length,
-      hint,
-    });
+    reportFailure(context, namePosition, name, position, callee);
     return errorValue(position);
   }
   context.options.observer?.called(namePosition, callee);
@@ -77,6 +74,18 @@ interface Failure {
   readonly code: Code;
   readonly message: string;
   readonly hint?: string;
+}
+
+function reportFailure(context: Context, start: Position, name: Name, position: Position, failure: Failure): void {
+  const { recovery } = context;
+  const { code, message } = failure;
+  if (code === "undeclared" && recovery.excuses(name.text)) return;
+  if (name.binding !== undefined && recovery.isStandIn(name.binding.symbol)) context.diagnostics.raiseDoubt();
+  for (const { parameters } of userOverloads(context, name) ?? []) {
+    for (const { type } of parameters) recovery.noteType(type);
+  }
+  const hint = code === "undeclared" ? hintFor(context, name.text, "function") : failure.hint;
+  context.diagnostics.error(position, code, message, { start, end: start + name.text.length, hint });
 }
 
 /** An exact match counts wherever it is. Otherwise the user's overloads hide the built-in ones. */
@@ -147,7 +156,11 @@ function spellCall(name: string, args: readonly Pick<Parameter, "type">[]): stri
 function listCandidates(candidates: readonly Signature[], argumentCount: number): string {
   const sameCount = candidates.filter(({ parameters }) => parameters.length === argumentCount);
   const nearest = sameCount.length > 0 ? sameCount : candidates;
-  const shown = nearest.slice(0, CANDIDATES_SHOWN).map(({ name, parameters }) => spellCall(name, parameters));
+  const isUsual = ({ parameters }: Signature): boolean =>
+    parameters.every(({ type }) => [0, 32].includes(traits[type.basic].bits));
+  const shown = (nearest.some(isUsual) ? nearest.filter(isUsual) : nearest)
+    .slice(0, CANDIDATES_SHOWN)
+    .map(({ name, parameters }) => spellCall(name, parameters));
   const rest = candidates.length - shown.length;
   return `the candidates are ${shown.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
 }

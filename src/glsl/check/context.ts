@@ -1,6 +1,7 @@
 // The state that the checking of one unit shares.
 
 import type { Name, TokenStream } from "../../preprocess/tokens.ts";
+import { Recovery } from "../../semantics/recovery.ts";
 import { Scopes } from "../../semantics/scopes.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
 import type { Module } from "../../tree/module.ts";
@@ -26,6 +27,7 @@ export interface Context {
   readonly builtIns: BuiltInVariables;
   readonly conversions: GlslConversions;
   intern(text: string): Name;
+  names(): Name[];
 
   /** Precision qualifiers mean something only in ES and for Vulkan. Elsewhere every precision is `None`. */
   readonly obeysPrecision: boolean;
@@ -38,8 +40,7 @@ export interface Context {
   readonly limits: LoopLimits | undefined;
   /** The built-in variables that this unit has made its own, by redeclaring or sizing them. */
   readonly adopted: Set<Variable>;
-  /** The stand-ins for names that were used and never declared. */
-  readonly undeclared: Set<Variable>;
+  readonly recovery: Recovery;
   /** The inputs and outputs whose length a layout qualifier of the stage gives. */
   readonly perVertexArrays: Variable[];
   anonymousBlockCount: number;
@@ -72,6 +73,7 @@ export function newContext(
     builtIns: new BuiltInVariables(dialect, options.resources),
     conversions: new GlslConversions(dialect),
     intern: (text) => tokens.intern(text),
+    names: () => tokens.names(),
     obeysPrecision: dialect.isEs || dialect.isVulkan,
     precisions: new DefaultPrecisions(dialect),
     layouts: initialLayouts(dialect),
@@ -82,7 +84,7 @@ export function newContext(
       ? new LoopLimits(options.resources, dialect.stage, diagnostics)
       : undefined,
     adopted: new Set(),
-    undeclared: new Set(),
+    recovery: new Recovery(diagnostics),
     perVertexArrays: [],
     anonymousBlockCount: 0,
     function: undefined,

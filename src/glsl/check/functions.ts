@@ -133,6 +133,8 @@ export function beginFunction(context: Context, header: FunctionHeader): Functio
 
 export function endFunction(context: Context, definition: FunctionNode): void {
   const { name, returnType, position } = definition.signature;
+  context.diagnostics.clearDoubt();
+  context.recovery.noteType(returnType);
   if (returnType !== VOID && !context.hasReturnedValue) {
     const message = `'${name}' never returns its '${typeName(returnType)}'`;
     context.diagnostics.error(definition.position, "bad-return", message, { start: position });

@@ -3,6 +3,7 @@
 import { integerValue } from "../../semantics/constness.ts";
 import type { Position } from "../../source/sources.ts";
 import { isAmong, Stage, Stages, stageNames } from "../../source/stage.ts";
+import { didYouMean } from "../../source/suggest.ts";
 import { DERIVATIVE_GROUPS, STENCILS } from "../../tree/modes.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { type ImageFormatName, imageFormats } from "../../types/image-format.ts";
@@ -332,6 +333,7 @@ export function addLayoutId(
     else if (plain ?? valued) fault = valued ? "needs a value" : "takes no value";
     context.diagnostics.error(position, "unknown-layout", `'${written}' ${fault}`, {
       facts: [id, argument ? "=" : ""],
+      hint: (plain ?? valued) ? undefined : didYouMean(id, Object.keys(argument ? valuedIds : plainIds)),
     });
     return;
   }

@@ -13,13 +13,16 @@ import {
   type Variable,
   variable,
 } from "../../tree/symbols.ts";
+import { Basic } from "../../types/basic.ts";
 import { Flag, isSpecConstant, Memory, Precision, Storage, TEMPORARY, withFlags } from "../../types/qualifier.ts";
 import { contains, isUnsizedArray } from "../../types/queries.ts";
-import { FLOAT, type Member, TypeKind } from "../../types/type.ts";
+import type { Type } from "../../types/type.ts";
+import { FLOAT, type Member, structType, TypeKind } from "../../types/type.ts";
 import { builtInFunctions } from "../builtins/index.ts";
 import type { Context } from "./context.ts";
 import type { Named } from "./declared.ts";
 import { nameFunction } from "./generic-calls.ts";
+import { hintFor } from "./hints.ts";
 import { trackPerVertexArray } from "./per-vertex-arrays.ts";
 import { VULKAN_RENAMES } from "./relaxed-vulkan.ts";
 import { errorValue } from "./values.ts";
@@ -61,7 +64,8 @@ export function hasSeparateFunctionNames({ dialect }: Context): boolean {
 export function declare(context: Context, { position, name }: Named, symbol: NamedSymbol): boolean {
   const earlier = context.scopes.declaredHere(name);
   const coexists = earlier?.kind === SymbolKind.Functions && hasSeparateFunctionNames(context);
-  if (earlier !== undefined && !coexists) {
+  const wasGuessed = earlier !== undefined && context.diagnostics.dropsEchoes && context.recovery.isStandIn(earlier);
+  if (earlier !== undefined && !coexists && !wasGuessed) {
     context.diagnostics.error(position, "redefinition", `'${name.text}' is already declared in this scope`);
     return false;
   }
@@ -138,6 +142,7 @@ function makeOutputInvariant(builtIn: Variable): void {
 
 function useVariable(context: Context, position: Position, used: Variable): Expression {
   const { qualifier, value } = used;
+  used.isNamed = true;
   if (qualifier.storage === Storage.Const && value !== undefined && !isSpecConstant(qualifier)) {
     const constant = constantNode(position, used.type, value);
     constant.qualifier = qualifier;
@@ -168,11 +173,13 @@ function useBlockMember(context: Context, position: Position, block: Variable, i
 /** The name becomes a float for the rest of the scope, so that it is reported once. */
 function useUndeclared(context: Context, position: Position, name: Name): Expression {
   const standIn = variable(name.text, FLOAT, TEMPORARY, Precision.None, position);
-  context.undeclared.add(standIn);
+  context.recovery.standIns.add(standIn);
   if (name.binding === undefined) {
     const renamed = context.dialect.isVulkan ? VULKAN_RENAMES.get(name.text) : undefined;
-    const hint = renamed && `Vulkan has '${renamed}' in its place`;
-    context.diagnostics.error(position, "undeclared", `'${name.text}' is not declared`, { hint });
+    if (!context.recovery.excuses(name.text)) {
+      const hint = renamed ? `Vulkan has '${renamed}' in its place` : hintFor(context, name.text, "value");
+      context.diagnostics.error(position, "undeclared", `'${name.text}' is not declared`, { hint });
+    }
     context.scopes.bind(name, { kind: SymbolKind.Variable, variable: standIn });
   } else {
     context.diagnostics.error(position, "undeclared", `'${name.text}' is a function, not a value`);
@@ -181,13 +188,21 @@ function useUndeclared(context: Context, position: Position, name: Name): Expres
 }
 
 export function isUndeclared(context: Context, node: Expression): boolean {
-  return node.kind === NodeKind.Variable && context.undeclared.has(node.variable);
+  return node.kind === NodeKind.Variable && context.recovery.standIns.has(node.variable);
 }
 
 /** `noticedAt` is the token that showed a type to be meant, where that is a later one. */
 export function reportUnknownType(context: Context, position: Position, { text }: Name, noticedAt = position): void {
-  context.diagnostics.error(noticedAt, "undeclared", `'${text}' is not a type`, {
-    start: position,
-    end: position + text.length,
-  });
+  if (context.recovery.excuses(text)) return;
+  const details = { start: position, end: position + text.length, hint: hintFor(context, text, "type") };
+  context.diagnostics.error(noticedAt, "undeclared", `'${text}' is not a type`, details);
+}
+
+/** The name becomes a struct without members for the rest of the scope, so that it is reported once. */
+export function useUnknownType(context: Context, position: Position, name: Name, noticedAt = position): Type {
+  reportUnknownType(context, position, name, noticedAt);
+  const type = structType(name.text, [], Basic.Struct);
+  context.recovery.standIns.add(type);
+  if (name.binding === undefined) context.scopes.bind(name, { kind: SymbolKind.Type, type });
+  return type;
 }

@@ -16,6 +16,7 @@ import { quotedType, requireReadable } from "./values.ts";
 export function checkReturn(context: Context, position: Position, value: Expression | undefined): JumpNode {
   const signature = context.function?.signature;
   if (signature === undefined) return jumpNode(position, Jump.Return, value);
+  context.recovery.noteType(signature.returnType);
   if (isEntryPoint(context, signature)) context.entryPointHasReturned = true;
   if (value !== undefined) return jumpNode(position, Jump.Return, checkResult(context, position, signature, value));
   if (signature.returnType !== VOID) {

@@ -71,6 +71,10 @@ export function declareVariable(
   const assignment = initializer
     ? initialize(context, position, fresh, initializer)
     : initializeAsWebGl(context, position, fresh);
+  if (context.diagnostics.isInDoubt && (declared.qualifier.storage === Storage.Const || type.kind === TypeKind.Array)) {
+    context.recovery.damaged.add(fresh);
+  }
+  context.function?.locals.push({ variable: fresh, isInitialized: initializer !== undefined });
   if (context.scopes.isGlobal) addGlobal(context, fresh);
   else if (fresh.qualifier.layout !== NO_LAYOUT) checkObjectLayout(context, position, fresh);
   const isMentioned = context.options.keepsDeclarations && !context.scopes.isGlobal;
@@ -84,10 +88,9 @@ export function declareUnchecked(
   { position, name, dimensions }: Declarator,
 ): void {
   const whole = withDimensions(context, position, type, dimensions);
-  context.scopes.bind(name, {
-    kind: SymbolKind.Variable,
-    variable: variable(name.text, whole, TEMPORARY, precision, position),
-  });
+  const unchecked = variable(name.text, whole, TEMPORARY, precision, position);
+  context.recovery.damaged.add(unchecked);
+  context.scopes.bind(name, { kind: SymbolKind.Variable, variable: unchecked });
 }
 
 /** A declaration that names no variable: that of a struct, or a default for atomic counters. */

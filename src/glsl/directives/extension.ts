@@ -5,6 +5,7 @@ import { Token } from "../../preprocess/tokens.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
 import type { Position } from "../../source/sources.ts";
 import { Stages } from "../../source/stage.ts";
+import { didYouMean } from "../../source/suggest.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import type { Module } from "../../tree/module.ts";
 import { type Behaviour, type Dialect, EVERY_VERSION, type Feature } from "../dialect.ts";
@@ -103,7 +104,10 @@ export function carryOutExtension(unit: Unit, directive: LanguageDirective, only
     // WebGL 1 asks for this to use all of `gl_FragData`, which is there anyway.
   } else if (behaviour !== "require" || !onlyPreprocesses) {
     const report = behaviour === "require" ? "error" : "warn";
-    diagnostics[report](name.position, "unknown-extension", `unknown extension '${name.text}'`, { facts: [name.text] });
+    diagnostics[report](name.position, "unknown-extension", `extension not supported: ${name.text}`, {
+      facts: [name.text],
+      hint: didYouMean(name.text, Object.keys(extensions)),
+    });
   }
 }
 

@@ -1,9 +1,12 @@
 // Reading declarations: variables, blocks, functions and defaults.
 
+import type { Name } from "../../preprocess/tokens.ts";
 import { Token } from "../../preprocess/tokens.ts";
 import { NOWHERE } from "../../source/sources.ts";
 import { sequenceNode } from "../../tree/build.ts";
 import type { Expression, SequenceNode } from "../../tree/nodes.ts";
+import { NodeKind } from "../../tree/nodes.ts";
+import { SymbolKind } from "../../tree/symbols.ts";
 import { Storage } from "../../types/qualifier.ts";
 import { type Type, TypeKind, VOID } from "../../types/type.ts";
 import type { Attribute } from "../check/attributes.ts";
@@ -17,7 +20,7 @@ import {
   endFunction,
   type FunctionHeader,
 } from "../check/functions.ts";
-import { reportUnknownType } from "../check/names.ts";
+import { lookUp, useUnknownType } from "../check/names.ts";
 import { qualifyType } from "../check/qualifiers.ts";
 import { requalify } from "../check/redeclarations.ts";
 import { declareReferenceAhead } from "../check/references.ts";
@@ -29,6 +32,7 @@ import { parseAttributes } from "./attributes.ts";
 import { parseAssignment } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { parseQualifiers } from "./qualifiers.ts";
+import { recovering, skipAfterFunction, skipStrayStatements } from "./recovery.ts";
 import { atExecutionMode, parseExecutionMode } from "./spirv.ts";
 import { parseStatements } from "./statements.ts";
 import { atType, declaredType, parseDeclarator, parseDimensions, parseMembers, parseType } from "./types.ts";
@@ -40,9 +44,46 @@ export function parseUnit(parser: Parser): void {
     if (parser.at(Token.Semicolon)) {
       dialect.require(parser.position, features.emptyDeclaration, "a ';' by itself outside a function");
       parser.advance();
+    } else if (parser.recovers && atStatement(parser)) {
+      const hint = "is there a '}' too many before it?";
+      parser.context.diagnostics.clearDoubt();
+      parser.context.diagnostics.error(parser.position, "syntax", "a statement must be inside a function", { hint });
+      skipStrayStatements(parser);
     } else {
-      const initializers = parser.recovering(parseDeclaration);
+      const { position } = parser;
+      const followsFunction = module.items.at(-1)?.kind === NodeKind.Function;
+      const initializers = recovering(parser, parseGlobal, followsFunction ? skipAfterFunction(position) : undefined);
       if (initializers !== undefined) module.items.push(initializers);
+    }
+  }
+}
+
+const STATEMENT_WORDS = [Word.If, Word.Else, Word.For, Word.While, Word.Do, Word.Switch, Word.Return, Word.Jump];
+
+function atStatement(parser: Parser): boolean {
+  if (!parser.atName()) return STATEMENT_WORDS.includes(parser.keyword.word);
+  const kind = lookUp(parser.context, parser.tokens.name)?.kind;
+  return kind === SymbolKind.Variable || kind === SymbolKind.BlockMember;
+}
+
+/** Thrown at a function that is defined inside another, to leave that one as if its braces had been closed. */
+class UnclosedBody {
+  constructor(readonly next: FunctionHeader) {}
+}
+
+function parseGlobal(parser: Parser): SequenceNode | undefined {
+  for (let next: FunctionHeader | undefined; ; ) {
+    try {
+      if (next === undefined) return parseDeclaration(parser);
+      parseFunctionBody(parser, next);
+      return undefined;
+    } catch (thrown) {
+      if (!(thrown instanceof UnclosedBody)) throw thrown;
+      const { context } = parser;
+      while (!context.scopes.isGlobal) context.scopes.leave();
+      Object.assign(context, { function: undefined, controlFlowDepth: 0, loopDepth: 0, switchDepth: 0 });
+      Object.assign(parser, { nesting: 0, openBraces: 0 });
+      next = thrown.next;
     }
   }
 }
@@ -70,8 +111,8 @@ export function parseDeclaration(parser: Parser): SequenceNode | undefined {
   if (qualifiers.isEmpty || (atType(parser) && !namesBlock))
     return continueDeclaration(parser, qualifiers, parseType(parser));
   if (parser.at(Token.Semicolon)) declareDefaults(parser.context, qualifiers);
-  else parseBlockOrNames(parser, qualifiers);
-  parser.expect(Token.Semicolon);
+  else return parseBlockOrNames(parser, qualifiers);
+  parser.advance();
   return undefined;
 }
 
@@ -84,18 +125,20 @@ function parseDefaultPrecision(parser: Parser): void {
 }
 
 /** After qualifiers, a name that is no type's starts a block, or a list of variables that get those qualifiers. */
-function parseBlockOrNames(parser: Parser, qualifiers: Qualifiers): void {
+function parseBlockOrNames(parser: Parser, qualifiers: Qualifiers): SequenceNode | undefined {
   const { context, position } = parser;
   const name = parser.expectName();
   if (parser.at(Token.LeftBrace)) {
     const members = parseMembers(parser);
     parser.advance();
+    supplyEndOfDefinition(parser);
     const instance = parser.at(Token.Semicolon) ? undefined : parseDeclarator(parser);
     parser.require(Token.Semicolon);
     declareBlock(context, { position, name, qualifiers, members, instance });
   } else if (parser.atName()) {
-    reportUnknownType(context, position, name, parser.position);
-    parser.giveUp();
+    const type = useUnknownType(context, position, name, parser.position);
+    if (!parser.recovers) parser.giveUp();
+    return continueDeclaration(parser, qualifiers, type);
   } else if (qualifiers.qualifier.layout.isReference) {
     declareReferenceAhead(context, { position, name }, qualifiers.qualifier);
   } else {
@@ -104,12 +147,20 @@ function parseBlockOrNames(parser: Parser, qualifiers: Qualifiers): void {
     parser.require(Token.Semicolon);
     for (const each of names) requalify(context, qualifiers, position, each);
   }
+  parser.expect(Token.Semicolon);
+  return undefined;
+}
+
+/** The `;` after a struct or block is often forgotten, and the next declaration then stands where a name could. */
+function supplyEndOfDefinition(parser: Parser): void {
+  if (parser.at(Token.Word) && (!parser.atName() || atType(parser))) parser.supply(Token.Semicolon);
 }
 
 /** All that follows the type: a function, or any number of variables. */
 export function continueDeclaration(parser: Parser, qualifiers: Qualifiers, type: Type): SequenceNode | undefined {
   const { context } = parser;
   const declared = qualifyType(context, qualifiers, type);
+  if (type.kind === TypeKind.Struct) supplyEndOfDefinition(parser);
   if (parser.at(Token.Semicolon) || parser.at(Token.Comma)) {
     declareTypeAlone(context, declared);
     if (parser.accept(Token.Semicolon)) return undefined;
@@ -142,7 +193,7 @@ export function parseVariable(parser: Parser, declared: DeclaredType, declarator
     if (parser.accept(Token.Equal)) initializer = parseInitializer(parser);
   } catch (failure) {
     // Left undeclared, the variable would draw an error at each use.
-    if (parser.context.options.onError === "recover") declareUnchecked(parser.context, declared, declarator);
+    if (parser.recovers) declareUnchecked(parser.context, declared, declarator);
     throw failure;
   }
   return declareVariable(parser.context, declared, declarator, initializer);
@@ -174,24 +225,43 @@ function parseFunction(
 ): void {
   const { context } = parser;
   parser.require(Token.LeftParen);
-  const written = parseParameters(parser);
+  const written = parseParametersOf(parser, name);
   const parameters = context.relaxed?.expandParameters(context, written) ?? written;
   const header: FunctionHeader = { returns, name, position, parameters, attributes, end: parser.advance() };
   if (parser.at(Token.LeftBracket)) attributes.push(...parseAttributes(parser));
   if (parser.at(Token.LeftBrace) && context.scopes.isGlobal) {
-    const definition = beginFunction(context, header);
-    parser.advance();
-    // Only ES 1.00 gives the body a scope apart from that of the parameters.
-    const hasOwnScope = context.dialect.isEs && context.dialect.version === 100;
-    if (hasOwnScope) context.scopes.enter();
-    definition.body = parseStatements(parser);
-    if (hasOwnScope) context.scopes.leave();
-    endFunction(context, definition);
-    definition.end = parser.advance();
+    parseFunctionBody(parser, header);
+  } else if (parser.at(Token.LeftBrace) && parser.recovers) {
+    const hint = "is a '}' missing before it?";
+    context.diagnostics.error(position, "syntax", "a function cannot be defined inside another", { hint });
+    throw new UnclosedBody(header);
   } else {
     parser.require(Token.Semicolon);
     declarePrototype(context, header);
     parser.advance();
+  }
+}
+
+function parseFunctionBody(parser: Parser, header: FunctionHeader): void {
+  const { context } = parser;
+  const definition = beginFunction(context, header);
+  parser.advance();
+  // Only ES 1.00 gives the body a scope apart from that of the parameters.
+  const hasOwnScope = context.dialect.isEs && context.dialect.version === 100;
+  if (hasOwnScope) context.scopes.enter();
+  definition.body = parseStatements(parser);
+  if (hasOwnScope) context.scopes.leave();
+  endFunction(context, definition);
+  parser.advance();
+}
+
+function parseParametersOf(parser: Parser, { text }: Name): FunctionHeader["parameters"] {
+  try {
+    return parseParameters(parser);
+  } catch (failure) {
+    // Left undeclared, the function would draw an error at each call.
+    parser.context.recovery.skippedWords.add(text);
+    throw failure;
   }
 }
 

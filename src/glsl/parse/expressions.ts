@@ -1,7 +1,9 @@
 // Reading expressions, by precedence climbing.
 
+import type { Name } from "../../preprocess/tokens.ts";
 import { Token } from "../../preprocess/tokens.ts";
 import { assignmentOperator, binaryOperators, precedences, prefixOperator } from "../../semantics/operator-tokens.ts";
+import type { Position } from "../../source/sources.ts";
 import { constantNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
@@ -97,6 +99,7 @@ function continuePostfix(parser: Parser, first: Expression): Expression {
   const { context } = parser;
   let node = first;
   for (;;) {
+    if (context.diagnostics.errorCount > 0) context.recovery.noteValue(node);
     switch (parser.token) {
       case Token.Dot:
         node = parseSelector(parser, node);
@@ -131,7 +134,7 @@ function parseSelector(parser: Parser, base: Expression): Expression {
 }
 
 function parsePrimary(parser: Parser): Expression {
-  const { tokens, context } = parser;
+  const { tokens } = parser;
   if (parser.at(Token.Number)) return parseLiteral(parser, scalarType(tokens.basic), tokens.value);
   if (parser.accept(Token.LeftParen)) {
     const cast = parseCast(parser);
@@ -144,15 +147,19 @@ function parsePrimary(parser: Parser): Expression {
   if (atType(parser)) return parseConstructor(parser, parseType(parser));
   if (parser.atName()) {
     const { name } = tokens;
-    const position = parser.advance();
-    if (!parser.at(Token.LeftParen)) return checkNameUse(context, position, name);
-    const args = parseArguments(parser);
-    return checkCall(context, position, name, args, parser.advance());
+    return continueName(parser, parser.advance(), name);
   }
   if (parser.keyword.meaning?.flag === Flag.NonUniform) return parseNonUniform(parser);
   if (parser.at(Token.String)) return parseString(parser);
   if (parser.atWord(Word.True)) return parseLiteral(parser, BOOL, 1);
   return parser.atWord(Word.False) ? parseLiteral(parser, BOOL, 0) : parser.fail("an expression");
+}
+
+/** A variable or a call, whose name has been read. */
+export function continueName(parser: Parser, position: Position, name: Name): Expression {
+  if (!parser.at(Token.LeftParen)) return checkNameUse(parser.context, position, name);
+  const args = parseArguments(parser);
+  return checkCall(parser.context, position, name, args, parser.advance());
 }
 
 /** What follows the opening parenthesis of `(type) value`. Undefined if that is not what the parenthesis begins. */

@@ -13,7 +13,7 @@ import { classify, type Keyword, keywords, Word } from "../keywords.ts";
 import { isOpenGlName } from "../opengl-source.ts";
 
 /** Ends the statement or declaration being read and, unless the parser is to recover, the parse. */
-class SyntaxFailure extends Abandoned {}
+export class SyntaxFailure extends Abandoned {}
 
 const NOT_A_KEYWORD = keywords[0];
 
@@ -25,8 +25,15 @@ export class Parser {
   /** A constructor that was read in the belief that it began a declaration. The next expression starts with it. */
   pending: Expression | undefined = undefined;
 
-  private nesting = 0;
-  private openBraces = 0;
+  /** Whether the parse goes on after a syntax error. See recovery.ts. */
+  readonly recovers: boolean;
+  nesting = 0;
+  openBraces = 0;
+  openParentheses = 0;
+  /** Just past the token before the current one. */
+  private passedEnd: Position = NOWHERE;
+  /** The real token, while the current one is a punctuator that the source lacks. */
+  private postponed: Pick<Parser, "token" | "position" | "keyword"> | undefined = undefined;
   private readonly toleratedErrors: number;
 
   constructor(
@@ -34,6 +41,7 @@ export class Parser {
     readonly context: Context,
   ) {
     const { options, diagnostics } = context;
+    this.recovers = options.onError === "recover";
     this.toleratedErrors = diagnostics.errorCount + (options.onError === "stop" ? 0 : 10 * Limit.PrintedErrors);
   }
 
@@ -42,8 +50,15 @@ export class Parser {
     const passed = this.position;
     if (this.context.diagnostics.errorCount > this.toleratedErrors) throw new Abandoned("too many errors");
     const before = this.token === Token.Word ? this.keyword : undefined;
-    if (this.token === Token.LeftBrace) this.openBraces++;
+    if (this.token === Token.LeftParen) this.openParentheses++;
+    else if (this.token === Token.RightParen) this.openParentheses--;
+    else if (this.token === Token.LeftBrace) this.openBraces++;
     else if (this.token === Token.RightBrace) this.openBraces--;
+    if (this.postponed !== undefined) {
+      Object.assign(this, this.postponed, { postponed: undefined });
+      return passed;
+    }
+    this.passedEnd = this.tokens.end;
     this.token = this.tokens.next();
     while (this.token === Token.ColonColon) {
       this.context.diagnostics.error(this.tokens.position, "syntax", "GLSL has no '::'");
@@ -96,8 +111,38 @@ export class Parser {
 
   /** Fails unless the current token is this punctuator, and stays on it. */
   require(token: Token): Position {
-    if (this.token !== token) this.fail(`'${punctuatorText(token)}'`);
+    if (this.token !== token && !this.supply(token)) this.fail(`'${punctuatorText(token)}'`);
     return this.position;
+  }
+
+  /** If this punctuator has plainly been left out, reports that, and goes on as if it were there. */
+  supply(token: Token): boolean {
+    if (!this.recovers || this.postponed !== undefined || !this.mayLack(token)) return false;
+    const message = `expected '${punctuatorText(token)}' before ${this.describeToken()}`;
+    this.context.diagnostics.error(this.passedEnd, "syntax", message, { end: this.passedEnd });
+    this.pretend(token);
+    return true;
+  }
+
+  /** Puts a punctuator before the current token. */
+  pretend(token: Token): void {
+    if (this.postponed !== undefined) return;
+    this.postponed = { token: this.token, position: this.position, keyword: this.keyword };
+    this.token = token;
+    this.keyword = NOT_A_KEYWORD;
+  }
+
+  private mayLack(token: Token): boolean {
+    if (token === Token.Semicolon) return this.at(Token.RightBrace) || this.beginsLine();
+    if (token === Token.RightParen) return this.at(Token.Semicolon) || this.at(Token.LeftBrace);
+    return token === Token.RightBracket && (this.at(Token.Semicolon) || this.at(Token.Equal));
+  }
+
+  beginsLine(): boolean {
+    if (this.passedEnd === NOWHERE) return true;
+    const { sources } = this.context.module;
+    const [before, here] = [sources.locate(this.passedEnd), sources.locate(this.position)];
+    return before.file !== here.file || before.physicalLine < here.physicalLine;
   }
 
   expect(token: Token): Position {
@@ -151,37 +196,5 @@ export class Parser {
 
   leave(): void {
     this.nesting--;
-  }
-
-  /** Reads one statement or declaration. If the options allow, a syntax error in it skips to its end. */
-  recovering<Result>(parse: (parser: Parser) => Result): Result | undefined {
-    const { context, nesting, openBraces } = this;
-    const { scopes, function: enclosing, controlFlowDepth, loopDepth, switchDepth } = context;
-    const { depth } = scopes;
-    try {
-      return parse(this);
-    } catch (thrown) {
-      const canResume = thrown instanceof SyntaxFailure && context.options.onError === "recover";
-      if (!canResume || this.token === Token.End) throw thrown;
-      while (scopes.depth > depth) scopes.leave();
-      Object.assign(context, { function: enclosing, controlFlowDepth, loopDepth, switchDepth });
-      this.nesting = nesting;
-      this.pending = undefined;
-      this.skipConstruct(openBraces);
-      return undefined;
-    }
-  }
-
-  /** Skips past the next `;` or block at this depth of braces, or up to the `}` that ends the enclosing block. */
-  private skipConstruct(depth: number): void {
-    while (this.token !== Token.End) {
-      const { token } = this;
-      if (token === Token.RightBrace && this.openBraces === depth && depth > 0) return;
-      this.advance();
-      if (this.openBraces > depth || (token !== Token.Semicolon && token !== Token.RightBrace)) continue;
-      this.openBraces = depth;
-      if (token === Token.RightBrace) this.accept(Token.Semicolon);
-      if (!this.atWord(Word.Else)) return;
-    }
   }
 }

@@ -16,25 +16,25 @@ import {
 import { applyAttributes } from "../check/attributes.ts";
 import { noQualifiers } from "../check/declared.ts";
 import { checkLoopIsAllowed } from "../check/loop-limits.ts";
-import { checkNameUse, isUndeclared } from "../check/names.ts";
+import { checkNameUse, isUndeclared, useUnknownType } from "../check/names.ts";
 import { qualifyType } from "../check/qualifiers.ts";
 import { checkReturn } from "../check/statements.ts";
 import { checkSwitch } from "../check/switches.ts";
-import { requireBool } from "../check/values.ts";
+import { errorValue, requireBool } from "../check/values.ts";
 import { Word } from "../keywords.ts";
 import { parseAttributes } from "./attributes.ts";
 import { continueDeclaration, parseDeclaration, parseVariable } from "./declarations.ts";
-import { parseConstructor, parseExpression } from "./expressions.ts";
+import { continueName, parseConstructor, parseExpression } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { atQualifier, parseQualifiers } from "./qualifiers.ts";
+import { inParentheses, recovering } from "./recovery.ts";
 import { atType, parseDeclarator, parseType } from "./types.ts";
 
 /** The statements of a block, up to its closing brace, where it stops. Undefined if they leave no node. */
 export function parseStatements(parser: Parser): SequenceNode | undefined {
   let sequence: SequenceNode | undefined;
-  const recovers = parser.context.options.onError === "recover";
   for (let isFirst = true; !parser.at(Token.RightBrace); isFirst = false) {
-    const statement = recovers ? parser.recovering(parseStatement) : parseStatement(parser);
+    const statement = parser.recovers ? recovering(parser, parseStatement) : parseStatement(parser);
     if (statement === undefined) continue;
     // In glslang's tree a block has a line only if its very first statement leaves a node.
     sequence ??= sequenceNode(isFirst ? statement.position : NOWHERE, []);
@@ -99,10 +99,19 @@ function parseSimpleStatement(parser: Parser): Statement | undefined {
     const type = parseType(parser);
     if (!parser.at(Token.LeftParen)) return continueDeclaration(parser, noQualifiers(position), type);
     parser.pending = parseConstructor(parser, type);
+  } else if (parser.recovers && parser.atName() && parser.tokens.name.binding === undefined) {
+    const { name } = parser.tokens;
+    parser.advance();
+    if (parser.atName() && !parser.beginsLine()) {
+      return continueDeclaration(parser, noQualifiers(position), useUnknownType(parser.context, position, name));
+    }
+    parser.pending = continueName(parser, position, name);
   }
   const expression = parseExpression(parser);
   // Two names in a row were meant as a declaration, and the first has been reported as undeclared.
   if (parser.atName() && isUndeclared(parser.context, expression)) parser.giveUp();
+  // So was a name and a number, as a misspelt `return`.
+  if (!parser.at(Token.Semicolon) && parser.recovers && isUndeclared(parser.context, expression)) parser.giveUp();
   parser.expect(Token.Semicolon);
   return expression;
 }
@@ -119,6 +128,7 @@ function parseAttributed(parser: Parser): Statement | undefined {
 
 /** The body of a branch or loop. Its scope is open already, and braces add no other. */
 function parseBody(parser: Parser): Statement | undefined {
+  parser.context.diagnostics.clearDoubt();
   return parser.at(Token.LeftBrace) ? parseBlock(parser) : parseStatement(parser);
 }
 
@@ -130,10 +140,7 @@ function parseScopedBody(parser: Parser): Statement | undefined {
 }
 
 function parseParenthesized(parser: Parser): Expression {
-  parser.expect(Token.LeftParen);
-  const expression = parseExpression(parser);
-  parser.expect(Token.RightParen);
-  return expression;
+  return inParentheses(parser, parseExpression) ?? errorValue(parser.position);
 }
 
 /** Reads a whole chain of `else if` in one loop. */
@@ -168,18 +175,20 @@ function parseSwitch(parser: Parser): Statement | undefined {
   const { context } = parser;
   const position = parser.advance();
   const selector = parseParenthesized(parser);
+  const { isInDoubt } = context.diagnostics;
   parser.expect(Token.LeftBrace);
   enterControlFlow(context, position);
   context.switchDepth++;
   context.scopes.enter();
   const statements: Statement[] = [];
   while (!parser.at(Token.RightBrace)) {
-    const statement = parser.recovering(parseSwitchStatement);
+    const statement = recovering(parser, parseSwitchStatement);
     if (statement !== undefined) statements.push(statement);
   }
   context.scopes.leave();
   context.switchDepth--;
   context.controlFlowDepth--;
+  if (isInDoubt) context.diagnostics.raiseDoubt();
   const node = checkSwitch(context, position, selector, statements);
   parser.advance();
   return node;
@@ -213,9 +222,7 @@ function leaveLoop({ context }: Parser): void {
 function parseWhile(parser: Parser): LoopNode {
   enterLoop(parser);
   const position = parser.advance();
-  parser.expect(Token.LeftParen);
-  const condition = parseLoopCondition(parser);
-  parser.expect(Token.RightParen);
+  const condition = inParentheses(parser, parseLoopCondition);
   checkLoopIsAllowed(parser.context, position, "whileLoops");
   const body = parseBody(parser);
   leaveLoop(parser);
@@ -237,18 +244,20 @@ function parseDo(parser: Parser): LoopNode {
 function parseFor(parser: Parser): SequenceNode {
   enterLoop(parser);
   const position = parser.advance();
-  parser.expect(Token.LeftParen);
-  const start = parseSimpleStatement(parser);
-  const condition = parser.at(Token.Semicolon) ? undefined : parseLoopCondition(parser);
-  parser.expect(Token.Semicolon);
-  const step = parser.at(Token.RightParen) ? undefined : parseExpression(parser);
-  parser.expect(Token.RightParen);
+  const { start, condition, step } = inParentheses(parser, parseForHeader) ?? {};
   const loop = loopNode(position, condition, parseBody(parser), step, true);
   parser.context.limits?.checkFor(start, loop);
   leaveLoop(parser);
   const sequence = sequenceNode(position, start === undefined ? [loop] : [start, loop]);
   sequence.scopeStart = position;
   return sequence;
+}
+
+function parseForHeader(parser: Parser): { start?: Statement; condition?: Expression; step?: Expression } {
+  const start = parseSimpleStatement(parser);
+  const condition = parser.at(Token.Semicolon) ? undefined : parseLoopCondition(parser);
+  parser.expect(Token.Semicolon);
+  return { start, condition, step: parser.at(Token.RightParen) ? undefined : parseExpression(parser) };
 }
 
 /** An expression, or the declaration of a variable whose value is the condition. */

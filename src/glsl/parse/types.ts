@@ -10,12 +10,13 @@ import type { Declarator, MemberDeclaration } from "../check/declared.ts";
 import { noQualifiers } from "../check/declared.ts";
 import { instantiate, type TypeArguments } from "../check/generic-types.ts";
 import { declareInlineReference } from "../check/heaps.ts";
-import { lookUp, reportUnknownType } from "../check/names.ts";
+import { lookUp, reportUnknownType, useUnknownType } from "../check/names.ts";
 import { checkMember, defineStruct } from "../check/structs.ts";
 import { Word } from "../keywords.ts";
 import { parseConditional, parseConstructor, parseUnary } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { parseQualifiers } from "./qualifiers.ts";
+import { recovering } from "./recovery.ts";
 import { parseSpirvType } from "./spirv.ts";
 
 const NO_DIMENSIONS: readonly ArrayLength[] = [];
@@ -42,9 +43,9 @@ function parseTypeName(parser: Parser): Type {
   const type = parser.keyword.type ?? declaredType(parser);
   if (type === undefined) {
     if (!parser.atName()) parser.fail("a type");
-    reportUnknownType(parser.context, parser.position, parser.tokens.name);
-    return parser.giveUp();
+    return parseUnknownType(parser);
   }
+  parser.context.recovery.noteType(type);
   if (type.kind === TypeKind.Generic && type.family === "spirv_type") return parseSpirvType(parser);
   parser.requireKeyword();
   parser.context.options.observer?.typeUsed(parser.position, type);
@@ -52,6 +53,16 @@ function parseTypeName(parser: Parser): Type {
   const isOpen = type.kind === TypeKind.Generic && type.parameters.length === 0;
   if (!isOpen && !parser.at(Token.Less)) return type;
   return instantiate(parser.context, position, type, parseTypeArguments(parser));
+}
+
+/** Only if a name follows was it meant as a type, and the declaration is then worth reading. */
+function parseUnknownType(parser: Parser): Type {
+  const { context, position } = parser;
+  const { name } = parser.tokens;
+  if (parser.recovers) parser.advance();
+  if (parser.recovers && parser.atName()) return useUnknownType(context, position, name);
+  reportUnknownType(context, position, name);
+  return parser.giveUp();
 }
 
 /** The angle brackets, if there are any. A number with a binary operator in it must be in parentheses. */
@@ -99,31 +110,38 @@ export function parseDeclarator(parser: Parser): Declarator {
 function parseStruct(parser: Parser): Type {
   const position = parser.advance();
   const declarator = parser.at(Token.LeftBrace) ? undefined : { position: parser.position, name: parser.expectName() };
+  const { errorCount } = parser.context.diagnostics;
   const type = defineStruct(parser.context, position, declarator, parseMembers(parser));
+  if (parser.context.diagnostics.errorCount > errorCount) parser.context.recovery.damaged.add(type);
   parser.advance();
   return type;
 }
 
 /** The braces of a struct or block. It stops at the closing one. */
 export function parseMembers(parser: Parser): MemberDeclaration[] {
-  const { context } = parser;
   const members: MemberDeclaration[] = [];
   parser.expect(Token.LeftBrace);
   parser.enter();
-  do {
-    let qualifiers = parseQualifiers(parser);
-    if (parser.atWord(Word.Struct)) {
-      context.diagnostics.error(parser.position, "bad-type", "a struct cannot be defined inside a struct or block");
-    }
-    let type: Type;
-    if (parser.at(Token.LeftBrace) && context.dialect.isOn("GL_EXT_structured_descriptor_heap")) {
-      type = declareInlineReference(context, qualifiers, parseMembers(parser));
-      qualifiers = noQualifiers(parser.advance());
-    } else type = parseType(parser);
-    do members.push(checkMember(context, qualifiers, type, parseDeclarator(parser)));
-    while (parser.accept(Token.Comma));
-    parser.expect(Token.Semicolon);
-  } while (!parser.at(Token.RightBrace));
+  do recovering(parser, () => parseMemberLine(parser, members));
+  while (!parser.at(Token.RightBrace));
   parser.leave();
+  // The whole is checked next.
+  for (const { member } of members) parser.context.recovery.noteType(member.type);
   return members;
+}
+
+function parseMemberLine(parser: Parser, members: MemberDeclaration[]): void {
+  const { context } = parser;
+  let qualifiers = parseQualifiers(parser);
+  if (parser.atWord(Word.Struct)) {
+    context.diagnostics.error(parser.position, "bad-type", "a struct cannot be defined inside a struct or block");
+  }
+  let type: Type;
+  if (parser.at(Token.LeftBrace) && context.dialect.isOn("GL_EXT_structured_descriptor_heap")) {
+    type = declareInlineReference(context, qualifiers, parseMembers(parser));
+    qualifiers = noQualifiers(parser.advance());
+  } else type = parseType(parser);
+  do members.push(checkMember(context, qualifiers, type, parseDeclarator(parser)));
+  while (parser.accept(Token.Comma));
+  parser.expect(Token.Semicolon);
 }

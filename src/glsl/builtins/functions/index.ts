@@ -3,7 +3,7 @@
 import { intrinsicNamed } from "../../../intrinsics/index.ts";
 import type { Basic } from "../../../types/basic.ts";
 import { GLOBAL } from "../../../types/qualifier.ts";
-import type { Dialect } from "../../dialect.ts";
+import type { Dialect, Feature } from "../../dialect.ts";
 import { bitFunctions } from "./bits.ts";
 import { cooperativeFunctions, laterOverloads } from "./cooperative.ts";
 import { encodedFloatFunctions } from "./encoded-floats.ts";
@@ -63,6 +63,11 @@ function rowsNamed(name: string): Overloads[] | undefined {
 /** The names that some dialect has. */
 export function builtInFunctionNames(): string[] {
   return FAMILIES.flatMap(([build]) => Object.keys(build()));
+}
+
+/** Where the function's overloads exist, whatever the dialect. */
+export function functionAvailability(name: string): Feature[] {
+  return (rowsNamed(name) ?? []).flatMap(({ where }) => where ?? []);
 }
 
 /** Undefined where the name is no built-in function's. */

@@ -58,6 +58,18 @@ export function builtInVariableNames(): string[] {
   return [...new Set(names)].map((name) => PREFIX + name);
 }
 
+/** Where the variable exists, whatever the dialect. */
+export function variableAvailability(name: string): Feature[] {
+  const bare = name.slice(PREFIX.length);
+  const families = FAMILIES.map((_, index) => familyAt(index)).filter((family) => Object.hasOwn(family, bare));
+  const blocks = allBlocks().filter(({ instanceName, members }) =>
+    instanceName === undefined ? Object.hasOwn(members, bare) : instanceName === bare,
+  );
+  return name.startsWith(PREFIX)
+    ? [...families.flatMap((family) => family[bare]), ...blocks].map(({ where }) => where)
+    : [];
+}
+
 interface Entry {
   readonly symbol: NamedSymbol;
   readonly needs: Feature | undefined;

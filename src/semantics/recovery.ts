@@ -1,0 +1,45 @@
+// What a checker that goes on after errors must remember, so that one mistake is reported once.
+
+import type { Diagnostics } from "../source/diagnostics.ts";
+import { type Expression, NodeKind } from "../tree/nodes.ts";
+import { type NamedSymbol, SymbolKind, type Variable } from "../tree/symbols.ts";
+import { contains } from "../types/queries.ts";
+import type { Type } from "../types/type.ts";
+
+export class Recovery {
+  /** What was made up for names that were used and never declared. */
+  readonly standIns = new Set<Variable | Type>();
+  /** Declared, but an error took their value, their length or a member. */
+  readonly damaged = new Set<Variable | Type>();
+  /** The words of the text that was skipped after syntax errors, which may have declared them. */
+  readonly skippedWords = new Set<string>();
+
+  constructor(private readonly diagnostics: Diagnostics) {}
+
+  isStandIn(symbol: NamedSymbol): boolean {
+    if (symbol.kind === SymbolKind.Type) return this.standIns.has(symbol.type);
+    return symbol.kind === SymbolKind.Variable && this.standIns.has(symbol.variable);
+  }
+
+  /** Whether the word may go unreported though it means nothing. Its statement is then in doubt. */
+  excuses(word: string): boolean {
+    if (!this.skippedWords.has(word)) return false;
+    this.diagnostics.raiseDoubt();
+    return true;
+  }
+
+  /** Puts the statement in doubt if this operand of it is not what its author meant. */
+  noteValue(node: Expression): void {
+    if (node.kind === NodeKind.Variable && this.isUnsound(node.variable)) this.diagnostics.raiseDoubt();
+    else this.noteType(node.type);
+  }
+
+  noteType(type: Type): void {
+    if (this.standIns.size + this.damaged.size === 0) return;
+    if (contains(type, (part) => this.isUnsound(part))) this.diagnostics.raiseDoubt();
+  }
+
+  private isUnsound(thing: Variable | Type): boolean {
+    return this.standIns.has(thing) || this.damaged.has(thing);
+  }
+}
