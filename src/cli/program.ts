@@ -17,7 +17,7 @@ export function runProgram(session: Session): Status {
   }
   if (/\.wgsl$/i.test(folder)) throw new CommandError("a program is written to a folder; give one with -o, and --wgsl");
   const shaders = args.paths.map((path) =>
-    session.apply(path, (source, { target, spirvVersion, stage, ...own }) => ({
+    session.apply(path, (source, { target, spirvVersion, warnings, stage, ...own }) => ({
       ...own,
       source,
       stage: stage ?? STAGE_NAMES[stageOfPath(path) ?? refuseStageless(path)],
@@ -35,12 +35,13 @@ export function runProgram(session: Session): Status {
 }
 
 function linkShaders({ args }: Session, shaders: readonly ProgramShader[]): ProgramResult {
-  const { target, spirvVersion } = args.libraryOptions();
+  const { target, spirvVersion, warnings } = args.libraryOptions();
   if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
   try {
     return compileProgram(shaders, {
       target,
       spirvVersion,
+      warnings,
       optimize: args.choice("optimize", GOALS),
       output: wgslOutput(args),
     });

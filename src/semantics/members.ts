@@ -34,3 +34,20 @@ function depthOf(members: readonly Member[]): number {
   }
   return depth;
 }
+
+/** Past this many members, a table is quicker than a search. */
+const SEARCHED_MEMBERS = 32;
+const indices = new WeakMap<readonly Member[], Map<string, number>>();
+
+/** -1 if there is none of that name. */
+export function indexOfMember(members: readonly Member[], name: string): number {
+  if (members.length > SEARCHED_MEMBERS) {
+    const table = indices.get(members) ?? new Map(members.map((member, i) => [member.name, i]));
+    indices.set(members, table);
+    // Members can be added and renamed after the table is made.
+    const index = table.get(name) ?? 0;
+    if (members[index]?.name === name) return index;
+  }
+  for (let i = 0; i < members.length; i++) if (members[i].name === name) return i;
+  return -1;
+}

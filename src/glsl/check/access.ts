@@ -3,6 +3,7 @@
 import { accessRoot, buildIndex, buildMember, buildSwizzle, isCounted } from "../../semantics/access.ts";
 import { integerValue } from "../../semantics/constness.ts";
 import { constructNumeric } from "../../semantics/construct.ts";
+import { indexOfMember } from "../../semantics/members.ts";
 import { parseSwizzle } from "../../semantics/swizzles.ts";
 import type { Position } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
@@ -148,7 +149,7 @@ function checkMemberUse(
   field: string,
 ): Expression {
   const name = context.relaxed?.memberName(type, field) ?? field;
-  const index = type.members.findIndex((member) => member.name === name);
+  const index = indexOfMember(type.members, name);
   if (index < 0) {
     const hint = didYouMean(
       field,

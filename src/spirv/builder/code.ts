@@ -6,6 +6,7 @@ import { type Block, block, noFunction, type SpirvFunction } from "./blocks.ts";
 import { isSpecializable } from "./constants.ts";
 import type { ModuleBuilder } from "./module.ts";
 import type { SpirvType } from "./types.ts";
+import { holdsReferences } from "./types.ts";
 import { appendAll, head, type Id, NO_ID, NO_WORDS } from "./words.ts";
 
 /** Follows the writing of code, to say in it where each part comes from. */
@@ -265,13 +266,4 @@ function appendOperands(
   appendAll(words, ids);
   if (literals.length > 0) appendAll(words, literals);
   if (moreIds.length > 0) appendAll(words, moreIds);
-}
-
-/** glslang looks into structs only for the variables of functions. */
-function holdsReferences(type: SpirvType, looksIntoStructs: boolean): boolean {
-  if (type.op === Op.TypeArray) return holdsReferences(type.element, looksIntoStructs);
-  return (
-    type.op === Op.TypeForwardPointer ||
-    (looksIntoStructs && type.members.some((member) => holdsReferences(member, true)))
-  );
 }

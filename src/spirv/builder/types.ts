@@ -30,6 +30,8 @@ export class SpirvType {
   count = 1;
   /** Of a struct. */
   members = NO_MEMBERS;
+  /** Of a struct, at any depth. */
+  hasReferenceMember = false;
   /** Of an integer or a float, in bits. */
   width = 0;
   /** Of a pointer. */
@@ -64,6 +66,12 @@ export function partOf(type: SpirvType, index: number): SpirvType {
 
 export function isAggregate({ op }: SpirvType): boolean {
   return op === Op.TypeStruct || op === Op.TypeArray;
+}
+
+/** glslang looks into structs only for the variables of functions. */
+export function holdsReferences(type: SpirvType, looksIntoStructs: boolean): boolean {
+  if (type.op === Op.TypeArray) return holdsReferences(type.element, looksIntoStructs);
+  return type.op === Op.TypeForwardPointer || (looksIntoStructs && type.hasReferenceMember);
 }
 
 export class TypeTable {
@@ -152,6 +160,7 @@ export class TypeTable {
     type.depth = 1;
     for (const member of members) {
       type.contents |= member.contents;
+      type.hasReferenceMember ||= holdsReferences(member, true);
       type.depth = Math.max(type.depth, member.depth + 1);
     }
     if (ids.length === 2 && !this.pairs.has(ids.join())) this.pairs.set(ids.join(), type);
