@@ -12,15 +12,13 @@ const forNode = { ...shared, platform: "node", format: "cjs" };
 try {
   await Promise.all([
     build({ ...shared, entryPoints: ["src/api/index.ts"], outfile: "dist/index.js", platform: "neutral" }),
-    // Each is whole in itself, since engines import them by URL.
+    build({ ...shared, entryPoints: ["src/api/webgpu/wgsl.ts"], outfile: "dist/wgsl.js", platform: "neutral" }),
+    // Engines import these by URL, so each is small and whole in itself.
     build({
       ...shared,
-      entryPoints: {
-        wgsl: "src/api/webgpu/wgsl.ts",
-        twgsl: "src/api/webgpu/twgsl.ts",
-        "webgpu-glslang": "src/api/webgpu/glslang.ts",
-      },
+      entryPoints: { twgsl: "src/api/webgpu/twgsl.ts", "webgpu-glslang": "src/api/webgpu/glslang.ts" },
       outdir: "dist",
+      minify: true,
       platform: "neutral",
     }),
     // The launcher reads this as Latin-1, the quickest way. Without comments it is all ASCII.

@@ -85,6 +85,18 @@ export function decode(binary: Uint8Array | Uint32Array): DecodedModule {
 
 /** The text of a `String` operand. */
 export function stringOf({ words }: Pick<Operand, "words">): string {
+  // Nearly all are ASCII, for which a decoder would take many times as long.
+  let text = "";
+  for (let i = 0; i < 4 * words.length; i++) {
+    const byte = (words[i >> 2] >>> (8 * (i & 3))) & 0xff;
+    if (byte === 0) break;
+    if (byte > 0x7f) return unicodeOf(words);
+    text += String.fromCharCode(byte);
+  }
+  return text;
+}
+
+function unicodeOf(words: readonly number[]): string {
   const bytes = Uint8Array.from({ length: 4 * words.length }, (_, i) => words[i >> 2] >>> (8 * (i & 3)));
   const end = bytes.indexOf(0);
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(end < 0 ? bytes : bytes.subarray(0, end));

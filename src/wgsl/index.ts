@@ -27,13 +27,16 @@ export function translate(modules: readonly IrModule[], clipSpace: ClipSpace, en
   const stages = surveys.flatMap((survey, i) =>
     survey instanceof Refusal ? [] : [{ module: modules[i], isUsed: ({ id }: { id: number }) => survey.uses[id] > 0 }],
   );
-  const plan = planBindings(stages);
-  return surveys.map((survey, i) => {
-    const [entry] = modules[i].entryPoints;
+  const program = { plan: planBindings(stages), interpolations: new Map() };
+  const translations: Translation[] = [];
+  // The last stage is written first, so that the one before it knows what it expects.
+  for (let i = modules.length - 1; i >= 0; i--) {
+    const survey = surveys[i];
     const outcome =
-      survey instanceof Refusal ? survey : attempt(() => write(new Writer(modules[i], entry, survey, plan), clipSpace));
-    return outcome instanceof Refusal ? { wgsl: undefined, problems: [outcome.problem] } : outcome;
-  });
+      survey instanceof Refusal ? survey : attempt(() => write(new Writer(modules[i], survey, program), clipSpace));
+    translations.unshift(outcome instanceof Refusal ? { wgsl: undefined, problems: [outcome.problem] } : outcome);
+  }
+  return translations;
 }
 
 function attempt<Result>(step: () => Result): Result | Refusal {

@@ -57,7 +57,15 @@ export interface Body {
   returnCount: number;
 }
 
+/** What the stages of a program must agree on. */
+export interface Program {
+  readonly plan: BindingPlan;
+  /** The `@interpolate` of each location that the fragment shader reads. Vulkan lets the vertex shader leave it out. */
+  readonly interpolations: Map<number, string>;
+}
+
 export class Writer {
+  readonly entry: EntryPoint;
   readonly names = new Scope();
   readonly warnings: Problem[] = [];
   readonly bindings: WgslBinding[] = [];
@@ -93,10 +101,10 @@ export class Writer {
 
   constructor(
     readonly module: IrModule,
-    readonly entry: EntryPoint,
     readonly survey: Survey,
-    readonly plan: BindingPlan,
+    readonly program: Program,
   ) {
+    [this.entry] = module.entryPoints;
     this.values = new Array(module.bound);
     this.places = new Array(module.bound);
     this.handles = new Array(module.bound);

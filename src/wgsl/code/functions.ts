@@ -119,7 +119,7 @@ export function callCode(w: Writer, site: Instruction): Code {
     else args.push(isPointer(operand.type) ? reference(w, operand, operands.slice(0, i)) : use(w, operand));
   });
   for (const { text } of groupIdsOf(w, callee)) args.push(atom(text));
-  w.reads |= Region.Globals;
+  w.reads |= Region.Globals | Region.Neighbours;
   w.isConstant = false;
   return call(instanceOf(w, callee, handles).name, args);
 }

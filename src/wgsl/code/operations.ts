@@ -3,20 +3,21 @@
 import { std450Of, textOf } from "../../ir/annotations.ts";
 import type { Instruction } from "../../ir/module.ts";
 import { bitsIn, isScalar, isSigned, scalarOf } from "../../ir/types.ts";
-import { ExecutionModel, Op } from "../../spirv/generated/enums.ts";
+import { Op } from "../../spirv/generated/enums.ts";
 import { numbersOf } from "../declare/constants.ts";
 import { typeName, vectorName, widthOf } from "../declare/types.ts";
 import { lacking } from "../lacking.ts";
 import { isAtomic } from "../prepare/survey.ts";
+import { SHORT_CIRCUIT } from "../prepare/tidy.ts";
 import { atom, binary, type Code, call, not, range, swizzle, unary } from "../syntax.ts";
 import type { Writer } from "../writer.ts";
 import { atomicCode } from "./barriers.ts";
 import { compositeCode } from "./composites.ts";
 import { callCode } from "./functions.ts";
 import { callHelper, wideArithmetic } from "./helpers.ts";
-import { load, partOf, placeOf } from "./places.ts";
+import { load, partOf, placeOf, Region } from "./places.ts";
 import { standardCode } from "./standard.ts";
-import { imageCode } from "./textures.ts";
+import { imageCode, noteDerivative } from "./textures.ts";
 import { atRunTime, repeatable, resultAs, use, useAs } from "./values.ts";
 
 /**
@@ -149,7 +150,8 @@ export function guard(
   operands[operands.length - 1] = atRunTime(w, operands[operands.length - 1]);
 }
 
-function ruleCode(w: Writer, { op, type, args }: Instruction, rule: string): Code {
+function ruleCode(w: Writer, each: Instruction, rule: string): Code {
+  const { op, type, args } = each;
   const prefix = rule[1] === ":" ? rule[0] : "";
   const name = prefix ? rule.slice(2) : rule;
   const governing = scalarOf(scalarOf(type).op === Op.TypeBool ? args[0].type : type);
@@ -167,8 +169,13 @@ function ruleCode(w: Writer, { op, type, args }: Instruction, rule: string): Cod
   if (op === Op.SMod) code = flooredRemainder(w, first, second, vectorName("i32", widthOf(type)));
   else if (name[0] >= "a" && name[0] <= "z") code = call(name, operands);
   else if (second === undefined) code = unary(name, first);
-  else code = binary(first, !isScalar(type) && (name === "&&" || name === "||") ? name[0] : name, second);
+  else code = binary(first, (name === "&&" || name === "||") && takesBothSides(w, each) ? name[0] : name, second);
   return prefix === "!" ? not(code) : resultAs(w, code, signed, type);
+}
+
+/** `&&` and `||` are for scalars, and skipping a derivative that the source always takes would spoil its neighbours'. */
+function takesBothSides(w: Writer, { type, args, literals }: Instruction): boolean {
+  return !isScalar(type) || (literals !== SHORT_CIRCUIT && (use(w, args[1]).reads & Region.Neighbours) !== 0);
 }
 
 /** An override cannot call a function. */
@@ -181,8 +188,7 @@ function otherCode(w: Writer, each: Instruction): Code {
   const { op, type, args } = each;
   const own = (): Code[] => operandsOf(w, args, isSigned(scalarOf(args[0].type)));
   if (op >= Op.DPdx && op <= Op.FwidthCoarse) {
-    if (w.entry.model !== ExecutionModel.Fragment) w.refuse("WGSL has derivatives only in fragment shaders");
-    w.usesDerivatives = true;
+    noteDerivative(w);
     const code = call(DERIVATIVES.split(" ")[op - Op.DPdx], [widened(args[0], own()[0])]);
     return bitsIn(scalarOf(type)) === 32 ? code : call(typeName(w, type), [code]);
   }

@@ -34,6 +34,8 @@ export enum Region {
   Shared = 1,
   Globals = 0x7ff,
   Parameters = 0x800,
+  /** The other fragments of the quad, which a derivative reads and nothing writes. */
+  Neighbours = 1 << 30,
 }
 
 /** Arrays that are longer than this are copied by a loop. */
@@ -190,6 +192,8 @@ function write(w: Writer, at: Place, value: Code): void {
   if (at.isAtomic) w.add(`atomicStore(&${text}, ${value.text});`);
   else if (at.part !== undefined) {
     forEachPart(w, type, (i) => write(w, partOf(at, i), atom(partOf(place(tight(value), type), i).text)));
+  } else if (type.op === Op.TypeInt && left === text && /^ [-+] 1u?$/.test(value.text.slice(left.length))) {
+    w.add(`${text}${operator}${operator};`);
   } else if (left === text && rank !== Rank.Logical && rank !== Rank.Relation) {
     w.add(`${text} ${operator}=${value.text.slice(left.length + operator.length + 1)};`);
   } else w.add(`${text} = ${value.text};`);

@@ -69,6 +69,12 @@ export function imageCode(w: Writer, each: Instruction): Code {
   }
 }
 
+export function noteDerivative(w: Writer): void {
+  if (w.entry.model !== ExecutionModel.Fragment) w.refuse("WGSL has derivatives only in fragment shaders");
+  w.usesDerivatives = true;
+  w.reads |= Region.Neighbours;
+}
+
 function extrasOf(w: Writer, { args, literals: [mask = 0] }: Instruction, first: number): Access["extras"] {
   if (mask & (ImageOperands.ConstOffsets | ImageOperands.Offsets)) w.refuse("WGSL cannot gather with four offsets");
   if (mask & ImageOperands.MinLod) w.refuse("WGSL cannot clamp the level of a sample");
@@ -145,10 +151,7 @@ function sampleCode(w: Writer, access: Access): Code {
     w.refuse("in WGSL a texel offset must be a constant from -8 to 7");
   if (image.literals[0] === Dim._1D && (offset !== undefined || form === "Bias" || form === "Grad"))
     w.refuse("WGSL cannot sample a 1D texture with an offset, a bias or gradients");
-  if (!gathers && (form === "" || form === "Bias")) {
-    if (w.entry.model !== ExecutionModel.Fragment) w.refuse("WGSL has derivatives only in fragment shaders");
-    w.usesDerivatives = true;
-  }
+  if (!gathers && (form === "" || form === "Bias")) noteDerivative(w);
   const name = `texture${gathers ? "Gather" : "Sample"}${compares ? "Compare" : ""}${form}`;
   return asTexel(
     call(name, [...operands, ...more, ...(offset ? [useAs(w, offset, true)] : [])]),

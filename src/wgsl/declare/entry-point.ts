@@ -10,7 +10,7 @@ import { useAs } from "../code/values.ts";
 import { Scope } from "../names.ts";
 import type { Writer } from "../writer.ts";
 import { fieldNames, type Port } from "./interface.ts";
-import { declareStruct } from "./types.ts";
+import { declareStruct, typeName } from "./types.ts";
 
 export interface ClipSpace {
   /** Maps OpenGL's depths of -1 to 1 to WebGPU's 0 to 1. */
@@ -55,59 +55,55 @@ export function entryPointText(w: Writer, name: string, clipSpace: ClipSpace): s
   const { model, func } = w.entry;
   const stage = model === ExecutionModel.Vertex ? "Vertex" : model === ExecutionModel.Fragment ? "Fragment" : "Compute";
   const attributes = stage === "Compute" ? `@compute @workgroup_size(${workgroupSize(w)})` : `@${stage.toLowerCase()}`;
-  const inputs = w.ports.filter(({ isOutput }) => !isOutput);
-  const outputs = w.ports.filter(({ isOutput }) => isOutput);
-  if (stage === "Vertex" && !outputs.some(isPosition)) {
-    outputs.push({
-      isOutput: true,
-      attributes: "@builtin(position)",
-      type: "vec4f",
-      text: "vec4f()",
-      ownType: "vec4f",
-      isPassed: false,
-    });
-  }
-  if (
-    w.enables.has("dual_source_blending") &&
-    outputs.filter((port) => port.attributes.includes("@location(0)")).length !==
-      outputs.filter((port) => port.attributes.includes("@location")).length
-  ) {
-    w.refuse("with two blend sources, WGSL allows no output but those of location 0");
-  }
-  const struct = (suffix: string, ports: readonly Port[]): string =>
-    declareStruct(
-      w,
-      stage + suffix,
-      fieldNames(ports).map((field, i) => `${ports[i].attributes} ${field}: ${ports[i].type}`),
-    );
-  const [inputType, outputType] = [
-    inputs.length > 0 && struct("Input", inputs),
-    outputs.length > 0 && struct("Output", outputs),
-  ];
+  const inputs = w.ports.filter(({ isOutput, isPassed }) => !isOutput && !isPassed);
+  const outputs = outputsOf(w);
+  const inputType = inputs.length > 0 ? declarePorts(w, `${stage}Input`, inputs) : undefined;
+  const outputType = outputs.length > 0 ? declarePorts(w, `${stage}Output`, outputs) : undefined;
   const locals = new Scope(w.names);
   const [input, output] = [locals.claim("input"), locals.claim("output")];
 
-  const lines = fieldNames(inputs).map((field, i) => {
-    const { text, type, ownType, isPassed } = inputs[i];
-    return `${isPassed ? "let " : ""}${text} = ${converted(`${input}.${field}`, type, ownType)};`;
-  });
-  lines.push(
-    `${instanceOf(w, func, []).name}(${groupIdsOf(w, func)
-      .map(({ text }) => text)
-      .join(", ")});`,
-  );
-  if (outputType) lines.push(`var ${output}: ${outputType};`);
-  fieldNames(outputs).forEach((field, i) => {
-    const { text, type, ownType } = outputs[i];
-    const target = `${output}.${field}`;
-    lines.push(`${target} = ${converted(text, ownType, type)};`);
-    if (clipSpace.flipY && isPosition(outputs[i])) lines.push(`${target}.y = -${target}.y;`);
-    if (clipSpace.correctDepth && isPosition(outputs[i]))
-      lines.push(`${target}.z = (${target}.z + ${target}.w) * 0.5;`);
-  });
-  if (outputType) lines.push(`return ${output};`);
-  const signature = `(${inputType ? `${input}: ${inputType}` : ""})${outputType ? ` -> ${outputType}` : ""}`;
+  // In a struct with other inputs they would not count as uniform.
+  const passed = w.ports.filter(({ isPassed }) => isPassed);
+  const parameters = passed.map((port) => `${port.attributes} ${port.text}: ${port.type}`);
+  if (inputType !== undefined) parameters.unshift(`${input}: ${inputType}`);
+  const args = groupIdsOf(w, func).map(({ text, type }) => converted(text, "vec3u", typeName(w, type)));
+  const lines = [
+    ...fieldNames(inputs).map((field, i) => {
+      const { text, type, ownType } = inputs[i];
+      return `${text} = ${converted(`${input}.${field}`, type, ownType)};`;
+    }),
+    `${instanceOf(w, func, []).name}(${args.join(", ")});`,
+  ];
+  if (outputType !== undefined) {
+    const copies = fieldNames(outputs).flatMap((field, i) => copyOut(`${output}.${field}`, outputs[i], clipSpace));
+    lines.push(`var ${output}: ${outputType};`, ...copies, `return ${output};`);
+  }
+  const signature = `(${parameters.join(", ")})${outputType ? ` -> ${outputType}` : ""}`;
   return `${attributes}\nfn ${name}${signature} {\n${lines.map((line) => `  ${line}\n`).join("")}}\n`;
+}
+
+function outputsOf(w: Writer): Port[] {
+  const outputs = w.ports.filter(({ isOutput }) => isOutput);
+  const isPastFirst = ({ attributes }: Port): boolean => /@location\([^0]/.test(attributes);
+  if (w.enables.has("dual_source_blending") && outputs.some(isPastFirst)) {
+    w.refuse("with two blend sources, WGSL allows no output but those of location 0");
+  }
+  if (w.entry.model !== ExecutionModel.Vertex || outputs.some(isPosition)) return outputs;
+  // WGSL wants a position even of a shader that gives none.
+  const [attributes, type] = ["@builtin(position)", "vec4f"];
+  return [...outputs, { isOutput: true, attributes, type, text: "vec4f()", ownType: type, isPassed: false }];
+}
+
+function declarePorts(w: Writer, name: string, ports: readonly Port[]): string {
+  const members = fieldNames(ports).map((field, i) => `${ports[i].attributes} ${field}: ${ports[i].type}`);
+  return declareStruct(w, name, members);
+}
+
+function copyOut(target: string, port: Port, { flipY, correctDepth }: ClipSpace): string[] {
+  const lines = [`${target} = ${converted(port.text, port.ownType, port.type)};`];
+  if (flipY && isPosition(port)) lines.push(`${target}.y = -${target}.y;`);
+  if (correctDepth && isPosition(port)) lines.push(`${target}.z = (${target}.z + ${target}.w) * 0.5;`);
+  return lines;
 }
 
 function isPosition({ attributes }: Port): boolean {

@@ -144,7 +144,9 @@ function addLocations(
   if (has(Decoration.PerVertexKHR) !== undefined || has(Decoration.ExplicitInterpAMD) !== undefined)
     w.refuse("WGSL has no per-vertex inputs");
   const isVarying = isOutput === (w.entry.model === ExecutionModel.Vertex);
-  const attributes = `@location(${first})${isVarying ? interpolationOf(type, has) : isOutput ? blendSourceOf(w, has) : ""}`;
+  const { interpolations } = w.program;
+  if (isVarying && !interpolations.has(first)) interpolations.set(first, interpolationOf(type, has));
+  const attributes = `@location(${first})${isVarying ? interpolations.get(first) : isOutput ? blendSourceOf(w, has) : ""}`;
   if (w.ports.some((port) => port.isOutput === isOutput && slotOf(port.attributes) === slotOf(attributes))) {
     w.refuse(`in WGSL '${at.text}' cannot share location ${first} with another variable`);
   }

@@ -148,7 +148,7 @@ function bind(
   type: string,
   kind: WgslBinding["kind"],
 ): string {
-  const { group, wanted, binding } = (w.plan.get(resource) as readonly Slot[])[element + offset];
+  const { group, wanted, binding } = (w.program.plan.get(resource) as readonly Slot[])[element + offset];
   const subscript = subscriptOf(pointeeOf(resource.type), element);
   const name = resourceName(resource) + subscript;
   const variable = w.names.claim(`${written}${subscript}${offset > 0 ? " sampler" : ""}`);

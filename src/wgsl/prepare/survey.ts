@@ -152,6 +152,7 @@ export class Survey {
 
   private noteOperation(each: Instruction, func: Func): void {
     const { op, args } = each;
+    this.hasBranch ||= op === Op.LogicalAnd || op === Op.LogicalOr;
     if (op === Op.Store || op === Op.CopyMemory) this.noteWrite(args[0], func);
     else if (op === Op.FunctionCall) this.noteCall(each, func);
     else if (isComparison(each)) this.markHandle(args[0], Mark.Compared);

@@ -5,14 +5,17 @@ import { rewrite } from "../../ir/edit.ts";
 import { areEqual, type Factory } from "../../ir/factory.ts";
 import { arrange } from "../../ir/flow.ts";
 import type { Block, Func, Instruction } from "../../ir/module.ts";
-import { partCount, partType } from "../../ir/types.ts";
+import { isScalar, partCount, partType } from "../../ir/types.ts";
 import { moveExit } from "../../opt/surgery.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import { isPure } from "./survey.ts";
 
+/** The literals of an `&&` or `||` that was a branch. */
+export const SHORT_CIRCUIT: readonly number[] = [];
+
 /**
- * Leaves the function arranged. The result is no longer quite SPIR-V: a vector may be constructed from one scalar, and
- * a shuffle may have one operand.
+ * Leaves the function arranged. The result is no longer quite SPIR-V: a vector may be constructed from one scalar or
+ * combined with one, and a shuffle may have one operand.
  */
 export function tidy(func: Func, factory: Factory): void {
   arrange(func, factory);
@@ -34,10 +37,22 @@ function tidyBody(block: Block, factory: Factory): void {
     const { op, args, literals } = each;
     if (op === Op.CompositeConstruct && each.type.op === Op.TypeVector) each.args = gathered(args, body, factory);
     else if (op === Op.VectorShuffle && literals.every((i) => i < partCount(args[0].type))) args.pop();
+    else if (op >= Op.IAdd && op <= Op.UMod) dropSplat(args);
     else if (op === Op.ExtInst && isOfSet(each, "NonSemantic.") && !isOfSet(each, "NonSemantic.DebugPrintf")) continue;
     body.push(each);
   }
   block.body = body;
+}
+
+/** WGSL's arithmetic takes a vector with a scalar: `v + 1.0` for `v + vec3f(1.0)`. */
+function dropSplat(operands: Instruction[]): void {
+  const side = operands.findLastIndex(isSplat);
+  if (side >= 0) [operands[side]] = operands[side].args;
+}
+
+function isSplat({ op, args }: Instruction): boolean {
+  const isBuilt = op === Op.CompositeConstruct || op === Op.ConstantComposite;
+  return isBuilt && isScalar(args[0].type) && args.every((part) => part === args[0]);
 }
 
 /** Turns `v.x, v.y, 1.0` into `v.xy, 1.0`. What it makes is added to `body`. */
@@ -83,7 +98,7 @@ function joinShortCircuit(header: Block): boolean {
   const isOr = condition.op === Op.LogicalNot && condition.args[0] === left;
   if (phi.args.length !== 2 || (condition !== left && !isOr)) return false;
 
-  rewrite(phi, isOr ? Op.LogicalOr : Op.LogicalAnd, [left, right]);
+  rewrite(phi, isOr ? Op.LogicalOr : Op.LogicalAnd, [left, right], SHORT_CIRCUIT);
   phi.blocks = [];
   header.body = header.body.concat(arm.body, phi, merge.body);
   moveExit(merge, header);
