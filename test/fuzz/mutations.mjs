@@ -11,7 +11,7 @@ export function randomBelow(seed) {
   };
 }
 
-const TOKEN = /\s+|\d+\.?\d*\w*|\w+|[-+*/<>=!&|^]=|\+\+|--|&&|\|\||<<|>>|##|[^]/g;
+const TOKEN = /\s+|\d+\.?\d*\w*|\w+|[-+*/<>=!&|^]=|\+\+|--|&&|\|\||<<|>>|##|./gs;
 
 /** Any word of a group can stand where another does, so that many mutants get past the parser. */
 const GROUPS = [

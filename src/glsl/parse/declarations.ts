@@ -252,7 +252,7 @@ function parseFunctionBody(parser: Parser, header: FunctionHeader): void {
   definition.body = parseStatements(parser);
   if (hasOwnScope) context.scopes.leave();
   endFunction(context, definition);
-  parser.advance();
+  definition.end = parser.advance();
 }
 
 function parseParametersOf(parser: Parser, { text }: Name): FunctionHeader["parameters"] {
