@@ -1,7 +1,7 @@
 // The option `hlsl`: what DXC and Slang are told by flags.
 
 import type { HlslSettings, RegisterShift, Slot } from "../hlsl/options.ts";
-import { checkNames, classOf, mustBe } from "./options.ts";
+import { checkNames, classOf, mustBe, OptionError } from "./options.ts";
 
 export interface HlslCompileOptions {
   /** 2021 makes `&&`, `||` and `?:` skip what does not count. 2018 lets the variable of a `for` outlive its loop. */
@@ -36,7 +36,7 @@ function oneOf(...choices: unknown[]): Rule {
 
 function isShift(value: unknown): boolean {
   const { register = "", by, space = 0 } = (value ?? {}) as Partial<RegisterShift>;
-  return /^[btus]$/.test(register) && isCount(by) && isCount(space);
+  return /^[btus]$/.test(register) && typeof by === "number" && isCount(Math.abs(by)) && isCount(space);
 }
 
 function rules(): Record<keyof HlslCompileOptions, Rule> {
@@ -77,4 +77,12 @@ export function hlslSettingsFor(options: HlslCompileOptions | undefined): HlslSe
   } = options;
   const settings = { ...same, has16BitTypes, invertsY, hasDirectXPositionW };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}
+
+/** Slang has its layout unless it is packed as HLSL. Throws a `TypeError` if both are asked for. */
+export function hasSlangLayoutFor({ isSlang = false, packing }: HlslSettings, layout: "vulkan" | undefined): boolean {
+  const isAtOdds = packing === "hlsl" || packing === "direct3d";
+  if (isAtOdds && layout !== undefined)
+    throw new OptionError(`the layout 'vulkan' cannot have the packing '${packing}'`);
+  return layout !== undefined || (isSlang && !isAtOdds);
 }

@@ -1,7 +1,15 @@
 // The public library. Whatever is exported here is a promise to users, and stays.
 
+export type {
+  ReflectedBinding,
+  ReflectedEntryPoint,
+  ReflectedType,
+  ReflectedVariable,
+  Reflection,
+} from "../reflect/schema.ts";
 export type { WarningLevel, WarningLevels } from "../source/diagnostics.ts";
 export type { Diagnostic, MacroPlace, Place } from "./diagnostics.ts";
+
 export type { HlslCompileOptions } from "./hlsl-options.ts";
 export type { SpirvVersionName, StageName, TargetName } from "./names.ts";
 export type { CheckResult, CompileResult, PreprocessResult } from "./operations.ts";
@@ -18,5 +26,8 @@ export type {
 export type { WgslOutput } from "./output.ts";
 export type { CompiledStage, ProgramOptions, ProgramResult, ProgramShader } from "./program.ts";
 export { compileProgram } from "./program.ts";
+export type { ReflectResult } from "./reflect.ts";
+export { reflect } from "./reflect.ts";
+export type { ReflectOptions } from "./reflect-options.ts";
 export type * as Tree from "./tree/nodes.ts";
 export { walk } from "./tree/walk.ts";

@@ -24,6 +24,8 @@ import {
   unitFor,
 } from "./options.ts";
 import type { WgslOutput } from "./output.ts";
+import type { Reflected } from "./reflection.ts";
+import { layOut, reflected } from "./reflection.ts";
 import { convertShader } from "./tree/convert.ts";
 import type { Shader } from "./tree/nodes.ts";
 import { checkedLevels } from "./warnings.ts";
@@ -35,7 +37,7 @@ export type CompileResult = (
   readonly diagnostics: readonly Diagnostic[];
   /** Present if `ok`, and the option `output` asked for it. */
   readonly wgsl?: Wgsl;
-};
+} & Reflected;
 
 type WithWgsl = { readonly ok: true; readonly wgsl: Wgsl } | { readonly ok: false };
 
@@ -61,7 +63,9 @@ export function compile(source: Source, options: CompileOptions): CompileResult 
     const plan = planFor(unit, options);
     const translator = translatorFor(options);
     const entryPoints = linked(compilation, unit, false);
-    return compilation.produce([entryPoints], { generator: GENERATOR }, () => plan, translator).at(0);
+    const made = compilation.produce([entryPoints], { generator: GENERATOR }, () => plan, translator).at(0);
+    const more = reflected(compilation, entryPoints, [unit], options);
+    return compilation.hasErrors ? undefined : made && { ...made, ...more };
   });
   return product === undefined ? { ok: false, spirv: undefined, diagnostics } : { ok: true, ...product, diagnostics };
 }
@@ -128,7 +132,9 @@ function perform<Result>(
 /** A module for each entry point. A unit with errors is not linked: what the linker missed in it would be their echo. */
 function linked(compilation: Compilation, unit: Unit, keepUncalled: boolean): Module[] {
   const { assignsBindings, assignsLocations } = unit.options;
-  return compilation.parseAll(unit).map((module) => {
+  const modules = compilation.parseAll(unit);
+  layOut(compilation, modules, [unit]);
+  return modules.map((module) => {
     if (compilation.hasErrors) return module;
     const stages = compilation.link([module], { resources: DEFAULT_RESOURCES, keepUncalled });
     compilation.assignSlots(stages, { assignsBindings, assignsLocations, acrossStages: true });

@@ -8,7 +8,7 @@ import { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
 import type { Unit } from "./compilation.ts";
 import type { HlslCompileOptions } from "./hlsl-options.ts";
-import { hlslSettingsFor } from "./hlsl-options.ts";
+import { hasSlangLayoutFor, hlslSettingsFor } from "./hlsl-options.ts";
 import {
   isOneOf,
   LANGUAGES,
@@ -71,6 +71,10 @@ export interface CompileOptions {
   readonly optimize?: Goal | boolean | undefined;
   /** `wgsl()` of "shadewright/wgsl" adds WGSL to the result. */
   readonly output?: WgslOutput | undefined;
+  /** "vulkan" places the parameters of HLSL by Slang's rules, as Slang's own are unless `hlsl.packing` is HLSL's. */
+  readonly layout?: "vulkan" | undefined;
+  /** Adds the `reflection` of the SPIR-V to the result and, with "ts", its `typescript` module too. */
+  readonly reflect?: boolean | "ts" | undefined;
 }
 
 export const GOALS = ["performance", "size", "none"] as const;
@@ -83,7 +87,7 @@ export interface OptimizeOptions {
   readonly stripDebug?: boolean | undefined;
 }
 
-export interface CheckOptions extends Omit<CompileOptions, "target" | "optimize" | "output"> {
+export interface CheckOptions extends Omit<CompileOptions, "target" | "optimize" | "output" | "layout" | "reflect"> {
   /** "none" is for GLSL that is handed to OpenGL or WebGL as text. */
   readonly target?: TargetName | "none" | undefined;
 }
@@ -95,9 +99,11 @@ export interface DisassembleOptions {
   readonly format?: (typeof DISASSEMBLY_FORMATS)[number] | undefined;
 }
 
+export type UnitOptions = CheckOptions & Pick<CompileOptions, "layout" | "reflect">;
+
 export type Operation = "compile" | "check" | "preprocess";
 
-const OPTION_NAMES = [
+export const OPTION_NAMES = [
   "language",
   "stage",
   "path",
@@ -109,7 +115,7 @@ const OPTION_NAMES = [
   "warnings",
   "hlsl",
 ];
-const COMPILE_OPTION_NAMES = [...OPTION_NAMES, "optimize", "output"];
+const COMPILE_OPTION_NAMES = [...OPTION_NAMES, "optimize", "output", "layout", "reflect"];
 const UNNAMED = "<source>";
 const NAME = /^[A-Za-z_]\w*$/;
 const MACRO_HEAD = /^[A-Za-z_]\w*(\([\w ,.]*\))?$/;
@@ -123,7 +129,7 @@ export interface Misuse {
 }
 
 /** Throws a `TypeError` that names what is wrong. */
-export function unitFor(operation: Operation, source: Source, options: CheckOptions, misuse: Misuse): Unit {
+export function unitFor(operation: Operation, source: Source, options: UnitOptions, misuse: Misuse): Unit {
   if (!isSource(source)) throw mustBe("'source'", "a string or a Uint8Array", source);
   checkNames(options, operation === "compile" ? COMPILE_OPTION_NAMES : OPTION_NAMES);
   const { path = UNNAMED, entry = "main", include } = options;
@@ -139,9 +145,14 @@ export function unitFor(operation: Operation, source: Source, options: CheckOpti
     throw new OptionError(`the option 'stage' is needed unless 'path' shows it: one of ${listed(STAGE_NAMES)}`);
   }
   const target = targetOf(operation, options);
+  const { layout, reflect = false } = options;
+  if (layout !== undefined) choice("layout", ["vulkan"], layout);
+  if (typeof reflect !== "boolean" && reflect !== "ts") throw badOption("reflect", "true, false or 'ts'", reflect);
+  const settings = { ...hlslSettingsFor(options.hlsl), isSlang: language === "slang" };
   const hlsl = {
-    ...hlslSettingsFor(options.hlsl),
-    isSlang: language === "slang",
+    ...settings,
+    hasSlangLayout: isHlsl && hasSlangLayoutFor(settings, layout),
+    reflection: reflect ? ("too" as const) : undefined,
     open: { stage: stage === undefined, entry: options.entry === undefined },
     raisesTarget: options.target === undefined && options.spirvVersion === undefined,
   };
@@ -260,7 +271,7 @@ export function classOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice("[object ".length, -1);
 }
 
-function choice<Name extends string>(option: string, names: readonly Name[], value: unknown): Name {
+export function choice<Name extends string>(option: string, names: readonly Name[], value: unknown): Name {
   if (isOneOf(names, value)) return value;
   throw badOption(option, `one of ${listed(names)}`, value);
 }
@@ -269,7 +280,7 @@ function listed(names: readonly string[]): string {
   return names.map((name) => `'${name}'`).join(", ");
 }
 
-function badOption(name: string, wanted: string, value: unknown): TypeError {
+export function badOption(name: string, wanted: string, value: unknown): TypeError {
   return mustBe(`the option '${name}'`, wanted, value);
 }
 

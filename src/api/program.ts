@@ -4,10 +4,12 @@ import type { Plan } from "../opt/index.ts";
 import { DEFAULT_RESOURCES } from "../source/resources.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Wgsl } from "../wgsl/result.ts";
+import type { Unit } from "./compilation.ts";
 import { Compilation } from "./compilation.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
 import { STAGE_NAMES, type StageName } from "./names.ts";
 import { GENERATOR } from "./operations.ts";
+import type { Operation, UnitOptions } from "./options.ts";
 import {
   type CompileOptions,
   checkNames,
@@ -18,6 +20,8 @@ import {
   translatorFor,
   unitFor,
 } from "./options.ts";
+import type { Reflected } from "./reflection.ts";
+import { layOut, reflected } from "./reflection.ts";
 import { checkedLevels } from "./warnings.ts";
 
 const OWN_OPTIONS = ["language", "stage", "path", "entry", "defines", "include", "hlsl"] as const;
@@ -36,7 +40,7 @@ export interface CompiledStage {
   readonly wgsl?: Wgsl;
 }
 
-export interface ProgramResult {
+export interface ProgramResult extends Reflected {
   readonly ok: boolean;
   /** In the order of the pipeline. Empty unless `ok`. */
   readonly stages: readonly CompiledStage[];
@@ -45,7 +49,6 @@ export interface ProgramResult {
 
 /** What is wrong with the shaders comes back as diagnostics; a bad option throws `TypeError`. */
 export function compileProgram(shaders: readonly ProgramShader[], options: ProgramOptions = {}): ProgramResult {
-  if (!Array.isArray(shaders) || shaders.length === 0) throw mustBe("'shaders'", "an array that is not empty", shaders);
   checkNames(options, [
     "language",
     "target",
@@ -57,14 +60,12 @@ export function compileProgram(shaders: readonly ProgramShader[], options: Progr
     "warnings",
     "optimize",
     "output",
+    "layout",
+    "reflect",
   ]);
   const translator = translatorFor(options);
   const misuse: Misuse = { error: undefined };
-  const units = shaders.map((shader: ProgramShader) => {
-    checkNames(shader, ["source", ...OWN_OPTIONS]);
-    const given = Object.entries(shader).filter(([name, value]) => name !== "source" && value !== undefined);
-    return unitFor("compile", shader.source, { ...options, ...Object.fromEntries(given) }, misuse);
-  });
+  const units = unitsFor("compile", shaders, options, misuse);
   const plans = new Map<Stage, Plan | undefined>();
 
   const compilation = new Compilation(checkedLevels(options.warnings));
@@ -74,6 +75,7 @@ export function compileProgram(shaders: readonly ProgramShader[], options: Progr
     return modules;
   });
   if (misuse.error !== undefined) throw misuse.error;
+  layOut(compilation, parsed, units);
   const linkOptions = { resources: DEFAULT_RESOURCES, keepUncalled: false, validatesInterfaces: true };
   const modules = compilation.hasErrors ? [] : compilation.link(parsed, linkOptions);
   compilation.assignSlots(modules, { assignsBindings: true, assignsLocations: true, acrossStages: true });
@@ -85,7 +87,23 @@ export function compileProgram(shaders: readonly ProgramShader[], options: Progr
       translator,
     )
     .map((product, i) => ({ stage: STAGE_NAMES[modules[i].stage], ...product }));
+  const more = reflected(compilation, modules, units, options);
   const ok = compilation.isOk;
   const diagnostics = publicDiagnostics(compilation.diagnostics.all, compilation.sources);
-  return { ok, stages: ok ? stages : [], diagnostics };
+  return { ok, stages: ok ? stages : [], ...(ok && more), diagnostics };
+}
+
+/** Throws a `TypeError` that names what is wrong. */
+export function unitsFor(
+  operation: Operation,
+  shaders: readonly ProgramShader[],
+  options: UnitOptions,
+  misuse: Misuse,
+): Unit[] {
+  if (!Array.isArray(shaders) || shaders.length === 0) throw mustBe("'shaders'", "an array that is not empty", shaders);
+  return shaders.map((shader: ProgramShader) => {
+    checkNames(shader, ["source", ...OWN_OPTIONS]);
+    const given = Object.entries(shader).filter(([name, value]) => name !== "source" && value !== undefined);
+    return unitFor(operation, shader.source, { ...options, ...Object.fromEntries(given) }, misuse);
+  });
 }

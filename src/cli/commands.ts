@@ -9,6 +9,7 @@ import type { OptionName } from "./arguments.ts";
 import { bytesOf } from "./files.ts";
 import { CommandError, Status } from "./io.ts";
 import { runProgram } from "./program.ts";
+import { reflectionOptions, reflectionOutputs, runReflect } from "./reflect.ts";
 import { type Session, STANDARD_STREAM } from "./session.ts";
 import { factsOf, isSpirvPath, runTranslation, wgslOutput } from "./wgsl.ts";
 
@@ -40,7 +41,17 @@ export const COMMANDS: readonly Command[] = [
     name: "compile",
     operands: "FILE...",
     summary: "compile a shader, or link several, to NAME.spv in this folder unless -o is given",
-    options: ["output", "optimize", "wgsl", "correct-depth", "flip-y", "depfile", ...SHADER_OPTIONS],
+    options: [
+      "output",
+      "optimize",
+      "wgsl",
+      "correct-depth",
+      "flip-y",
+      "layout",
+      "reflect",
+      "depfile",
+      ...SHADER_OPTIONS,
+    ],
     examples: [
       "blur.frag -O -o blur.spv",
       "blur.frag -I include -D TAPS=9 --target vulkan1.3",
@@ -49,6 +60,18 @@ export const COMMANDS: readonly Command[] = [
       "blur.frag -o blur.wgsl",
     ],
     run: runCompile,
+  },
+  {
+    name: "reflect",
+    operands: "FILE...",
+    summary: "tell where the parameters are, as Slang's JSON or as a TypeScript module",
+    options: ["output", "layout", "usage", "schema", "emit", "depfile", ...SHADER_OPTIONS],
+    examples: [
+      "mesh.vert mesh.frag",
+      "lit.hlsl --layout d3d12 --entry main:fragment --usage",
+      "blur.frag --emit ts -o blur.ts",
+    ],
+    run: runReflect,
   },
   {
     name: "check",
@@ -104,9 +127,15 @@ function runCompile(session: Session): Status {
   if (wgsl === undefined) refuseTerminal(session, output);
   const result = session.apply(path, (source, { target, ...options }) => {
     if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
-    return compile(source, { ...options, target, optimize: args.choice("optimize", GOALS), output: wgsl });
+    return compile(source, {
+      ...options,
+      target,
+      optimize: args.choice("optimize", GOALS),
+      output: wgsl,
+      ...reflectionOptions(args),
+    });
   });
-  if (result.ok) session.deliver(output, result.wgsl?.code ?? bytesOf(result.spirv));
+  if (result.ok) session.deliver(output, result.wgsl?.code ?? bytesOf(result.spirv), reflectionOutputs(args, result));
   return session.report(result, result.ok ? { output, wgsl: factsOf(result.wgsl) } : {});
 }
 

@@ -55,7 +55,11 @@ export function hlslFlags(): HlslFlag[] {
         return {
           shifts: [
             ...shifts,
-            { register, by: count(flag, by), space: space === "all" ? undefined : count(flag, space) },
+            {
+              register,
+              by: /^-\d/.test(by) ? -count(flag, by.slice(1)) : count(flag, by),
+              space: space === "all" ? undefined : count(flag, space),
+            },
           ],
         };
       },

@@ -2,11 +2,12 @@
 
 import { basename, join } from "node:path";
 import { STAGE_NAMES, stageOfPath } from "../api/names.ts";
-import { GOALS, OptionError } from "../api/options.ts";
+import { GOALS } from "../api/options.ts";
 import { compileProgram, type ProgramResult, type ProgramShader } from "../api/program.ts";
 import { bytesOf } from "./files.ts";
 import { CommandError, type Status } from "./io.ts";
-import { type Session, STANDARD_STREAM } from "./session.ts";
+import { reflectionOptions, reflectionOutputs } from "./reflect.ts";
+import { type Session, STANDARD_STREAM, withOptionErrors } from "./session.ts";
 import { factsOf, wgslOutput } from "./wgsl.ts";
 
 export function runProgram(session: Session): Status {
@@ -29,7 +30,7 @@ export function runProgram(session: Session): Status {
     const name = basename(args.paths[shaders.findIndex((shader) => shader.stage === stage)]);
     return { path: join(folder, name + (wgsl ? ".wgsl" : ".spv")), content: wgsl?.code ?? bytesOf(spirv) };
   });
-  if (result.ok) session.deliverFiles(outputs);
+  if (result.ok) session.deliverFiles([...outputs, ...reflectionOutputs(args, result)]);
   const wgsl = args.has("wgsl") ? result.stages.map((stage) => factsOf(stage.wgsl)) : undefined;
   return session.report(result, result.ok ? { outputs: outputs.map(({ path }) => path), wgsl } : {});
 }
@@ -37,17 +38,16 @@ export function runProgram(session: Session): Status {
 function linkShaders({ args }: Session, shaders: readonly ProgramShader[]): ProgramResult {
   const { target, spirvVersion, warnings } = args.libraryOptions();
   if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
-  try {
-    return compileProgram(shaders, {
+  return withOptionErrors(() =>
+    compileProgram(shaders, {
       target,
       spirvVersion,
       warnings,
       optimize: args.choice("optimize", GOALS),
       output: wgslOutput(args),
-    });
-  } catch (error) {
-    throw error instanceof OptionError ? new CommandError(error.message) : error;
-  }
+      ...reflectionOptions(args),
+    }),
+  );
 }
 
 /** The outputs are named for the files, so each must be of one known stage. */

@@ -54,18 +54,18 @@ export class Session {
       const found = search.find(header, from, isSystem);
       return found && { path: found.path, source: found.text };
     };
-    try {
-      return operation(source ?? this.read(path), { ...options, path: name, include });
-    } catch (error) {
-      throw error instanceof OptionError ? new CommandError(error.message) : error;
-    }
+    return withOptionErrors(() => operation(source ?? this.read(path), { ...options, path: name, include }));
   }
 
   /** Writes the product of a command, with the depfile if one was asked for. */
-  deliver(path: string, content: string | Uint8Array): void {
-    if (path !== STANDARD_STREAM) this.deliverFiles([{ path, content }]);
-    else if (this.args.has("depfile")) throw new CommandError("--depfile needs an output file; give one with -o");
-    else this.io.stdout.write(content);
+  deliver(path: string, content: string | Uint8Array, more: readonly Output[] = []): void {
+    if (path !== STANDARD_STREAM) {
+      this.deliverFiles([{ path, content }, ...more]);
+      return;
+    }
+    if (this.args.has("depfile")) throw new CommandError("--depfile needs an output file; give one with -o");
+    this.files.write(more);
+    this.io.stdout.write(content);
   }
 
   deliverFiles(outputs: readonly Output[]): void {
@@ -88,9 +88,18 @@ export class Session {
   }
 }
 
-function toJson(value: object): string {
+/** Calls the library, whose bad options are bad flags here. */
+export function withOptionErrors<Result>(call: () => Result): Result {
   try {
-    return JSON.stringify(value);
+    return call();
+  } catch (error) {
+    throw error instanceof OptionError ? new CommandError(error.message) : error;
+  }
+}
+
+export function toJson(value: object, indent = 0): string {
+  try {
+    return JSON.stringify(value, undefined, indent);
   } catch (error) {
     throw error instanceof RangeError ? new CommandError("the result is too deep or too large for JSON") : error;
   }

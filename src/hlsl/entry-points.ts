@@ -49,6 +49,24 @@ export function chooseEntryPoints(unit: UnitSyntax, options: HlslOptions, diagno
   });
 }
 
+/** The same for reflection. A file that has none of them is checked once, without any. */
+export function reflectedEntryPoints(unit: UnitSyntax, options: HlslOptions, diagnostics: Diagnostics): HlslOptions[] {
+  const functions = functionsOf(unit.declarations, "");
+  const has = (wanted: string): boolean => functions.some(([name]) => name === wanted);
+  const asked = options.sought?.map(({ name, stage }) => ({
+    ...options,
+    stage: stage ?? options.stage,
+    entryPoint: name.slice(name.lastIndexOf(":") + 1),
+    sourceEntryPoint: name,
+    open: { stage: stage === undefined && options.open?.stage === true, entry: false },
+  }));
+  const hasMarked = functions.some(([, syntax]) => syntax.attributes.some(({ name }) => name === "shader"));
+  const present = (asked ?? [options]).filter((own) => has(own.sourceEntryPoint) || (own.open?.entry && hasMarked));
+  return present.length > 0
+    ? present.flatMap((own) => chooseEntryPoints(unit, own, diagnostics))
+    : [{ ...options, sourceEntryPoint: "" }];
+}
+
 /** Those that have a body, with their qualified names. */
 function functionsOf(declarations: readonly DeclarationSyntax[], prefix: string): [string, FunctionSyntax][] {
   return declarations.flatMap((each): [string, FunctionSyntax][] => {

@@ -7,7 +7,7 @@ import { emptyModule, type Module } from "../tree/module.ts";
 import type { Context } from "./check/context.ts";
 import { newContext } from "./check/context.ts";
 import { checkUnit } from "./check/declarations.ts";
-import { chooseEntryPoints } from "./entry-points.ts";
+import { chooseEntryPoints, reflectedEntryPoints } from "./entry-points.ts";
 import { parseWithImports } from "./modules.ts";
 import type { HlslOptions } from "./options.ts";
 
@@ -27,7 +27,11 @@ export function parseHlsl(
 ): Module[] {
   const earlierErrors = diagnostics.errorCount;
   const unit = diagnostics.attempt(() => parseWithImports(path, text, options, sources, diagnostics));
-  const entryPoints = unit && diagnostics.attempt(() => chooseEntryPoints(unit, options, diagnostics));
+  const entryPoints =
+    unit &&
+    diagnostics.attempt(() =>
+      (options.needsNoEntryPoint ? reflectedEntryPoints : chooseEntryPoints)(unit, options, diagnostics),
+    );
   const modules: Module[] = [];
   for (const own of entryPoints ?? [options]) {
     const module = moduleFor(own, sources);
@@ -56,7 +60,8 @@ function moduleFor(options: HlslOptions, sources: Sources): Module {
     target,
     entryPoint: entryPointName,
     isSlang = false,
-    packing = isSlang ? "standard" : "hlsl",
+    hasSlangLayout,
+    packing = isSlang || hasSlangLayout ? "standard" : "hlsl",
   } = options;
   const module = emptyModule({
     language: "hlsl",

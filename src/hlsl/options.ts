@@ -20,6 +20,13 @@ export interface Slot {
 /** What only HLSL has. Each may be left out. */
 export interface HlslSettings {
   readonly isSlang?: boolean;
+  /** The parameters are to be placed by Slang's rules, which the module's `declared` is kept for. */
+  readonly hasSlangLayout?: boolean;
+  /** Keeps `declared` too. With "only" the module is not for compiling, and what cannot be compiled is no error. */
+  readonly reflection?: "too" | "only" | undefined;
+  readonly needsNoEntryPoint?: boolean;
+  /** The entry points that reflection asks for, of which a file may have any or none. */
+  readonly sought?: readonly { readonly name: string; readonly stage: Stage | undefined }[] | undefined;
   /**
    * From 2021 on, `&&`, `||` and `?:` skip what does not count. Before it, the variable of a `for` outlives its loop.
    * Left out, it is as in glslang, which does neither.

@@ -149,6 +149,12 @@ export interface ImportSyntax extends Located {
   readonly unit: UnitSyntax;
 }
 
+/** `type_param T : I;` */
+export interface TypeParameterSyntax extends NameSyntax {
+  readonly kind: "type-parameter";
+  readonly constraints: readonly TypeSyntax[];
+}
+
 /** One file with all that it includes. Whatever imports it has the same object. */
 export interface UnitSyntax {
   readonly path: string;
@@ -157,7 +163,7 @@ export interface UnitSyntax {
 }
 
 export type MemberSyntax = VariablesSyntax | FunctionSyntax | TemplateSyntax | UsingSyntax;
-export type DeclarationSyntax = MemberSyntax | BufferSyntax | NamespaceSyntax | ImportSyntax;
+export type DeclarationSyntax = MemberSyntax | TypeParameterSyntax | BufferSyntax | NamespaceSyntax | ImportSyntax;
 
 type Form<Kind extends string, Fields> = Located & { readonly kind: Kind } & Readonly<Fields>;
 

@@ -2,6 +2,7 @@
 
 import { isAmong, Stage, Stages } from "../source/stage.ts";
 import type { NumericShape, ResourceShape, Shape } from "../tree/interface.ts";
+import { stringHash } from "../tree/interface.ts";
 import { Basic, traits } from "../types/basic.ts";
 import { UNSET } from "../types/layout.ts";
 import { SamplerFlag } from "../types/sampler.ts";
@@ -64,11 +65,6 @@ export function scalarName(basic: Basic): string {
   return SCALAR_NAMES[basic] ?? traits[basic].name.replace(/_t$/, "");
 }
 
-/** The hash of `getStringHash`, as a signed number. */
-export function stringHash(text: string): number {
-  return new TextEncoder().encode(text).reduce((hash, byte) => (Math.imul(hash, 65599) + byte) | 0, 0);
-}
-
 /** An object without the keys that have no value, so that it equals what parsing its text gives. */
 function present<Value extends object>(value: { [Key in keyof Value]: Value[Key] | undefined }): Value {
   return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== undefined)) as Value;
@@ -102,9 +98,14 @@ class JsonWriter {
     });
   }
 
-  /** What Slang has no key for is told only of our own binaries. */
+  /** What Slang does not tell is told only of our own binaries. */
   private extra<Value>(value: Value): Value | undefined {
-    return this.program.isOfBinary ? value : undefined;
+    return this.program.origin === "rules" ? undefined : value;
+  }
+
+  /** A type that was laid out by Slang's rules has only Slang's keys. */
+  private typeExtra<Value>(value: Value): Value | undefined {
+    return this.program.origin === "module" ? value : undefined;
   }
 
   /** Slang says 0 for the buffer, wherever it is. */
@@ -158,7 +159,7 @@ class JsonWriter {
     const { declared, type, slots, stage, semantic } = variable;
     const { format, component } = declared.layout;
     const bindings = slots
-      .filter(({ index }) => index !== UNSET || !this.program.isOfBinary)
+      .filter(({ index }) => index !== UNSET || this.program.origin !== "module")
       .map((each) => {
         const binding = bindingOf(each, type);
         if (user === undefined || binding.kind === "uniform" || !this.tracksUse(each.kind)) return binding;
@@ -175,7 +176,7 @@ class JsonWriter {
   }
 
   private tracksUse(kind: BindingKind): boolean {
-    return isDescriptor(kind) || kind === SPACES || this.program.isOfBinary;
+    return isDescriptor(kind) || kind === SPACES || this.program.origin !== "rules";
   }
 
   private laidOut(layout: TypeLayout): ReflectedType {
@@ -236,7 +237,7 @@ class JsonWriter {
       default: {
         const { kind, name, isShadow } = shape;
         const named = kind === "pointer" ? { valueType: name } : { name };
-        return present<ReflectedOther>({ kind, ...named, shadow: this.extra(isShadow || undefined) });
+        return present<ReflectedOther>({ kind, ...named, shadow: this.typeExtra(isShadow || undefined) });
       }
     }
   }
@@ -245,7 +246,7 @@ class JsonWriter {
     const elementType: ReflectedScalar = { kind: "scalar", scalarType: scalarName(basic) };
     if (kind === "scalar") return elementType;
     if (kind === "vector") return { kind, elementCount: columns, elementType };
-    const storage = stride > 0 ? this.extra({ matrixStride: stride, rowMajor: isRowMajor }) : undefined;
+    const storage = stride > 0 ? this.typeExtra({ matrixStride: stride, rowMajor: isRowMajor }) : undefined;
     return { kind, rowCount: rows, columnCount: columns, elementType, ...storage };
   }
 
@@ -261,7 +262,7 @@ class JsonWriter {
       multisample: has(SamplerFlag.Multisample),
       feedback: access === "feedback" || undefined,
       combined: isCombined || undefined,
-      shadow: this.extra(has(SamplerFlag.Shadow)),
+      shadow: this.typeExtra(has(SamplerFlag.Shadow)),
       access: access === "read" ? undefined : access,
       resultType,
     });

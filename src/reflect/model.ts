@@ -70,8 +70,8 @@ export interface EntryPointLayout extends ScopeLayout {
 export interface ProgramLayout extends ScopeLayout {
   readonly language: "glsl" | "hlsl";
   readonly hasDescriptorSets: boolean;
-  /** It describes SPIR-V of ours, and so may say more than Slang does. */
-  readonly isOfBinary: boolean;
+  /** Slang's rules alone, SPIR-V that was compiled by them, or any other SPIR-V. */
+  readonly origin: "rules" | "applied rules" | "module";
   readonly entryPoints: readonly EntryPointLayout[];
   readonly typeParameters: readonly TypeParameter[];
   readonly hashedStrings: readonly string[];

@@ -1,7 +1,11 @@
 // The resources of a program one by one, with their slots summed: what an application binds.
 
+import { isBufferBody } from "../tree/interface.ts";
+import type { Variable } from "../tree/symbols.ts";
+import { UNSET } from "../types/layout.ts";
+import { pathOf } from "./binary/globals.ts";
 import type { ProgramLayout, ScopeLayout, Slot, TypeLayout, VariableLayout } from "./model.ts";
-import { isDescriptor, SPACES, slot } from "./model.ts";
+import { isDescriptor, SPACES, slot, slotOf } from "./model.ts";
 import type { BindingKind } from "./schema.ts";
 
 /** A buffer, texture or sampler, or an array of them. */
@@ -36,9 +40,10 @@ function isBound(kind: BindingKind): boolean {
   return isDescriptor(kind) || ["pushConstantBuffer", "shaderRecord", "uniformLocation"].includes(kind);
 }
 
-function inVariable({ declared: { name }, type, slots }: VariableLayout, outer: Place): Resource[] {
+function inVariable({ declared, type, slots }: VariableLayout, outer: Place): Resource[] {
   if (!slots.some(({ kind }) => isBound(kind) || kind === SPACES)) return [];
   const starts = new Map(slots.map((own) => [own.kind, summed(own, outer)]));
+  const name = (declared.prefix ?? "") + declared.name;
   const path = outer.path === "" || name === "" ? outer.path + name : `${outer.path}.${name}`;
   return inType(type, { ...outer, path, starts });
 }
@@ -56,7 +61,8 @@ function inType(type: TypeLayout, outer: Place): Resource[] {
   if (fields !== undefined) return fields.flatMap((field) => inVariable(field, place));
   const kinds = (container?.map(({ kind }) => kind) ?? [...type.sizes.keys()]).filter(isBound);
   const own = kinds.map((kind) => ({ path, root, count, type, slot: summed(slot(kind), place) }));
-  return content === undefined ? own : [...own, ...inVariable(content, place)];
+  if (content === undefined) return own;
+  return [...own, ...inVariable(content, isBufferBody(shape) ? { ...place, path: "" } : place)];
 }
 
 /** A parameter block does, and in Direct3D so does an array of structs that has no length. */
@@ -68,4 +74,30 @@ function opensSpace({ container, element, sizes }: TypeLayout): boolean {
 function inOwnSpace(place: Place): Place {
   const first = place.starts.get(SPACES) ?? slot(SPACES);
   return { ...place, starts: new Map([[SPACES, first]]), space: first.index };
+}
+
+/** The path and the summed index of each part that takes slots of one kind. An array is one part. */
+export function leavesOf(variable: VariableLayout, kind: BindingKind, prefix = "", start = 0): [string, number][] {
+  const index = slotOf(variable, kind)?.index ?? UNSET;
+  if (index === UNSET) return [];
+  const path = prefix + variable.declared.name;
+  const { fields } = variable.type;
+  if (fields === undefined) return [[path || "$result", start + index]];
+  return fields.flatMap((field) => leavesOf(field, kind, path && `${path}.`, start + index));
+}
+
+/** Finds what a variable of a lowered module stands for. */
+export class ResourceFinder {
+  private readonly byPath = new Map<string, Resource[]>();
+
+  constructor(resources: readonly Resource[]) {
+    for (const each of resources) this.byPath.set(each.path, [...(this.byPath.get(each.path) ?? []), each]);
+  }
+
+  /** Two modules may each have a global of one name. Only Direct3D gives two: a texture's register and its sampler's. */
+  find(variable: Variable): readonly Resource[] {
+    const named = this.byPath.get(pathOf(variable)) ?? [];
+    const { root } = named.find((each) => each.root.declared.position === variable.position) ?? named[0] ?? {};
+    return named.filter((each) => each.root === root);
+  }
 }

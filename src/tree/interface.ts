@@ -100,8 +100,12 @@ export interface Register {
 export interface Declared {
   readonly name: string;
   readonly shape: Shape;
-  /** What was said for Vulkan alone, apart from `offset`, and `format` where it was written. */
+  /** What was said for Vulkan alone, and the format of an image. */
   readonly layout: Layout;
+  /** The namespaces of a global, as in `scene::`. */
+  readonly prefix?: string;
+  /** In bytes. */
+  readonly packOffset?: number | undefined;
   readonly position?: Position;
   readonly register?: Register | undefined;
   readonly semantic?: string | undefined;
@@ -144,6 +148,9 @@ export interface DeclaredInterface {
   readonly unit: DeclaredUnit;
   readonly entryPoint: DeclaredEntryPoint | undefined;
   readonly hashedStrings: readonly string[];
+  readonly canBeCompiled: boolean;
+  /** Present if some code cannot be compiled, and was passed over: the names that the entry point may come to. */
+  readonly mentions: ReadonlySet<string> | undefined;
 }
 
 const TEXTURE_SHAPES: Readonly<Record<Dimension, BaseShape>> = {
@@ -192,8 +199,24 @@ export function defaultOf({ type, value }: Variable): number | boolean | undefin
 
 /** The files and then what they import, breadth first. A file that several import counts once. */
 export function inOrder(files: readonly DeclaredUnit[]): DeclaredUnit[] {
-  const units = new Map(files.map((file) => [file.path, file]));
-  for (const { imports } of units.values())
-    for (const each of imports) if (!units.has(each.path)) units.set(each.path, each);
-  return [...units.values()];
+  const units = [...files];
+  const paths = new Set(files.map(({ path }) => path));
+  for (const { imports } of units) {
+    for (const each of imports) {
+      if (!paths.has(each.path)) units.push(each);
+      paths.add(each.path);
+    }
+  }
+  return units;
+}
+
+/** Whether it is a `cbuffer` or `tbuffer`, whose members are globals themselves. */
+export function isBufferBody(shape: Shape): shape is GroupShape & { element: StructShape } {
+  const isBuffer = shape.kind === "constantBuffer" || shape.kind === "textureBuffer";
+  return isBuffer && shape.element.kind === "struct" && shape.element.name === "";
+}
+
+/** The hash of `getStringHash`, as a signed number. */
+export function stringHash(text: string): number {
+  return new TextEncoder().encode(text).reduce((hash, byte) => (Math.imul(hash, 65599) + byte) | 0, 0);
 }

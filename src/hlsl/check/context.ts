@@ -10,6 +10,7 @@ import type { Member, ReferenceType, StructType, Type } from "../../types/type.t
 import type { Flattened } from "../lower/flatten.ts";
 import { StageInterface } from "../lower/interface.ts";
 import type { HlslOptions } from "../options.ts";
+import type { Recorder } from "../record/recorder.ts";
 import type { UnitSyntax } from "../syntax.ts";
 import type { Bitfield } from "./bitfields.ts";
 import { Buffers } from "./buffers.ts";
@@ -77,6 +78,7 @@ export interface Context {
   /** How many declarations are waiting for the one being checked. */
   detours: number;
 
+  recorder: Recorder | undefined;
   /** The function whose body is being checked. */
   function: FunctionNode | undefined;
   controlFlowDepth: number;
@@ -113,6 +115,7 @@ export function newContext(options: HlslOptions, diagnostics: Diagnostics, modul
     postponed: [],
     typeNumbers: new Map(),
     detours: 0,
+    recorder: undefined,
     function: undefined,
     controlFlowDepth: 0,
     loopDepth: 0,

@@ -4,7 +4,16 @@ import { spreadPrecise } from "../../semantics/precise.ts";
 import { NOWHERE } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
 import { finishEntryPoint } from "../lower/entry-point.ts";
-import type { BufferSyntax, DeclarationSyntax, MemberSyntax, NamespaceSyntax, UnitSyntax } from "../syntax.ts";
+import { Recorder } from "../record/recorder.ts";
+import { declareTypeParameter, tolerate } from "../record/uncompiled.ts";
+import type {
+  BufferSyntax,
+  DeclarationSyntax,
+  MemberSyntax,
+  NamespaceSyntax,
+  TypeParameterSyntax,
+  UnitSyntax,
+} from "../syntax.ts";
 import { type Context, onDetour, within } from "./context.ts";
 import { checkFunction } from "./functions.ts";
 import { finishHeaps } from "./heaps.ts";
@@ -18,14 +27,16 @@ import { declareVariables } from "./variables.ts";
 export function checkUnit(context: Context, unit: UnitSyntax): void {
   const { module, buffers, options } = context;
   if (options.stage === Stage.Fragment) module.modes.switches.add("origin_upper_left");
+  if (options.reflection || options.hasSlangLayout) context.recorder = new Recorder(context);
   checkFile(context, unit, context.scope);
   for (const define of context.postponed) define();
-  finishEntryPoint(context);
+  tolerate(context, () => finishEntryPoint(context));
   const counters = new Set(buffers.counters.values());
   module.globals = module.globals.filter((global) => !counters.has(global) || buffers.usedCounters.has(global));
   finishParameterBlocks(context);
   finishHeaps(context);
   if (module.hasPrecise) spreadPrecise(module);
+  if (context.recorder !== undefined) module.declared = context.recorder.finish(unit);
 }
 
 function checkFile(context: Context, unit: UnitSyntax, scope: Scope): void {
@@ -57,7 +68,7 @@ function announce(context: Context, declarations: readonly DeclarationSyntax[]):
   });
 }
 
-function namesOf(syntax: MemberSyntax | BufferSyntax): string[] {
+function namesOf(syntax: MemberSyntax | BufferSyntax | TypeParameterSyntax): string[] {
   if (syntax.kind === "buffer") return syntax.members.flatMap(namesOf);
   if (!("declarators" in syntax)) return [syntax.name];
   const { definition } = syntax.type;
@@ -80,6 +91,9 @@ export function checkDeclaration(context: Context, syntax: DeclarationSyntax): v
       break;
     case "template":
       declareTemplate(context, syntax, undefined);
+      break;
+    case "type-parameter":
+      declareTypeParameter(context, syntax);
       break;
     case "using":
       checkUsing(context, syntax);

@@ -3,6 +3,7 @@
 import type { Position } from "../../source/sources.ts";
 import type { Primitive } from "../../tree/modes.ts";
 import type { Expression } from "../../tree/nodes.ts";
+import type { Layout } from "../../types/layout.ts";
 import { Precision, type Qualifier, TEMPORARY } from "../../types/qualifier.ts";
 import type { Type } from "../../types/type.ts";
 import type { AttributeSyntax, NameSyntax, RegisterSyntax } from "../syntax.ts";
@@ -32,7 +33,12 @@ export interface Declaration extends DeclaredType {
   readonly position: Position;
   readonly semantic: NameSyntax | undefined;
   readonly register: RegisterSyntax | undefined;
+  /** The layout without what its register and `packoffset` say. */
+  readonly vulkanLayout?: Layout;
   readonly attributes?: readonly AttributeSyntax[];
   /** What a member of a Slang struct is unless it is given a value. */
   readonly fallback?: Expression;
 }
+
+/** Among the words of a type such as `RasterizerOrderedTexture2D`. */
+export const RASTER_ORDERED = "rasterizer-ordered";

@@ -31,11 +31,12 @@ export function declarationOf(
   const { semantic, register, packOffset, layout = [] } = suffixes;
   let qualifier = applyLayout(context, declared.qualifier, layout);
   for (const attribute of attributes) qualifier = applyAttribute(context, qualifier, attribute);
+  const vulkanLayout = qualifier.layout;
   if (register !== undefined) qualifier = applyRegister(context, qualifier, register);
   if (packOffset !== undefined) qualifier = applyPackOffset(context, qualifier, packOffset);
   if (semantic !== undefined) noteSemantic(context, semantic);
   const type = withDimensions(context, declared.type, declarator.dimensions);
-  return { ...declared, name, position, type, qualifier, semantic, register, attributes };
+  return { ...declared, name, position, type, qualifier, semantic, register, attributes, vulkanLayout };
 }
 
 /** 0, after an error, for anything but a constant integer that is not negative. */
@@ -60,6 +61,7 @@ const numberedAttributes: Readonly<Record<string, readonly NumberField[]>> = {
   "vk::index": ["index"],
   "vk::offset": ["offset"],
   "vk::binding": ["binding", "set"],
+  "gl::binding": ["binding", "set"],
   "vk::constant_id": ["constantId"],
   "vk::input_attachment_index": ["attachmentIndex"],
 };
@@ -70,7 +72,7 @@ function applyAttribute(context: Context, base: Qualifier, { name, position, arg
     const changes: Partial<Layout> = Object.fromEntries(
       fields.map((field, i) => [field, checkCount(context, position, name, args[i])]),
     );
-    return withNumbers(base, name === "vk::binding" ? { set: 0, ...changes } : changes);
+    return withNumbers(base, name.endsWith("::binding") ? { set: 0, ...changes } : changes);
   }
   const format = Object.keys(imageFormats).find((each) => name === `spv::format_${each.replaceAll("_", "")}`);
   if (format !== undefined) return withLayout(base, { format: format as ImageFormatName });
@@ -187,6 +189,9 @@ function applyRegister(
   const shift = options.shifts?.findLast(
     (each) => each.register === letter.toLowerCase() && (each.space ?? spaceNumber) === spaceNumber,
   );
+  if (binding === UNSET && number + subscript + (shift?.by ?? 0) < 0 && !options.hasSlangLayout) {
+    diagnostics.error(position, "bad-layout", `the shift makes the binding of '${name}' negative`);
+  }
   if (/c/i.test(letter)) offset = number * REGISTER_BYTES;
   else if (/[btsu]/i.test(letter)) binding = binding === UNSET ? number + subscript + (shift?.by ?? 0) : binding;
   else if (letter !== "")

@@ -184,11 +184,12 @@ function checkDefaults(
 /** Checks the body now or later, as the context has it. Does nothing for a prototype. */
 export function defineFunction(context: Context, syntax: FunctionSyntax, declared: HlslFunction): void {
   const { body, position } = syntax;
-  const { scope, timing } = context;
+  const { scope, timing, recorder } = context;
   if (body === undefined) return;
   declared.define = (): void => {
     declared.define = undefined;
-    onDetour(context, position, scope, "at once", () => checkBody(context, syntax, body, declared));
+    const check = (): void => checkBody(context, syntax, body, declared);
+    onDetour(context, position, scope, "at once", () => (recorder ? recorder.checkBody(syntax, check) : check()));
   };
   if (timing === "at once") declared.define();
   else if (timing === "at the end") context.postponed.push(() => declared.define?.());

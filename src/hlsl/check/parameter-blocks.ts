@@ -10,8 +10,8 @@ import { takesDescriptor, UNSET } from "../../types/layout.ts";
 import type { Qualifier } from "../../types/qualifier.ts";
 import { isUniformOrBuffer, qualifier, Storage, withLayout } from "../../types/qualifier.ts";
 import { contains, innermost, isUnsizedArray, selectableMembers } from "../../types/queries.ts";
-import type { Type } from "../../types/type.ts";
-import { structType, TypeKind } from "../../types/type.ts";
+import type { ArrayLength, Type } from "../../types/type.ts";
+import { arrayType, structType, TypeKind } from "../../types/type.ts";
 import { element, field } from "../lower/build.ts";
 import type { Parts } from "../lower/flatten.ts";
 import { holdsResource, withInnermost } from "./buffers.ts";
@@ -22,6 +22,12 @@ import { symbolValue } from "./names.ts";
 import type { HlslSymbol } from "./scope.ts";
 import { laidOutMember } from "./structs.ts";
 import { declareUniform } from "./uniforms.ts";
+
+/** One element of an array on the way to a resource. */
+interface Element {
+  readonly length: ArrayLength;
+  readonly index: number;
+}
 
 export function declareMixedUniform(context: Context, declaration: Declaration): HlslSymbol {
   const { name, position, type, precision, role, qualifier: written } = declaration;
@@ -39,35 +45,52 @@ export function declareMixedUniform(context: Context, declaration: Declaration):
     withLayout(own, { set: written.layout.set, binding: binding === UNSET ? UNSET : binding++ });
   const declareLeaf = (leaf: Declaration): Expression =>
     symbolValue(position, declareUniform(context, leaf)) ?? errorValue(position);
-  const split = (part: Declaration, data: Expression | undefined): Parts => {
+  // In Slang's layout, each resource of an array of structs is an array itself.
+  const arrays = new Map<string, Expression>();
+  const elementOfArray = (part: Declaration, { length, index }: Element): Expression => {
+    const path = part.name.replace(`[${index}]`, "");
+    const array = arrays.get(path) ?? declareLeaf({ ...part, name: path, type: arrayType(part.type, length) });
+    arrays.set(path, array);
+    return element(position, array, index);
+  };
+
+  const split = (part: Declaration, data: Expression | undefined, within: readonly Element[]): Parts => {
     const { type: own } = part;
     if (!isBound(context, part)) return data ?? [];
     if (part.role !== undefined || own.basic !== Basic.Struct) {
+      const isSingle =
+        own.kind !== TypeKind.Array &&
+        (part.role === undefined || !holdsResource(context, own)) &&
+        part.role !== "parameter-block";
+      if (context.options.hasSlangLayout && within.length === 1 && isSingle) return elementOfArray(part, within[0]);
       const leaf = declareLeaf({
         ...part,
         qualifier: part.role === "parameter-block" ? part.qualifier : nextSlot(part.qualifier),
       });
       return (leaf.kind === NodeKind.Variable && context.flattened.get(leaf.variable)?.parts) || leaf;
     }
-    return splitParts(part, data);
+    return splitParts(part, data, within);
   };
-  const splitParts = (whole: Declaration, data: Expression | undefined): Parts[] => {
+  const splitParts = (whole: Declaration, data: Expression | undefined, within: readonly Element[]): Parts[] => {
     if (whole.type.kind === TypeKind.Array) {
       const { element: type, length } = whole.type;
       return Array.from({ length: length.count }, (_, i) =>
-        split({ ...whole, type, name: `${whole.name}[${i}]` }, data && element(position, data, i)),
+        split({ ...whole, type, name: `${whole.name}[${i}]` }, data && element(position, data, i), [
+          ...within,
+          { length, index: i },
+        ]),
       );
     }
     return selectableMembers(whole.type).map((each) => {
       const index = data ? selectableMembers(data.type).findIndex((other) => other.name === each.name) : -1;
       const part = { ...(context.members.get(each) ?? whole), name: `${whole.name}.${each.name}` };
-      return split(part, data && index >= 0 ? field(position, data, index) : undefined);
+      return split(part, data && index >= 0 ? field(position, data, index) : undefined, within);
     });
   };
   const dataType = withoutResources(context, type);
   const inBuffer = role && dataType ? { role: "constant-buffer" as const, qualifier: nextSlot(written) } : {};
   const data = dataType && declareLeaf({ ...declaration, type: dataType, ...inBuffer });
-  const parts = type.basic === Basic.Struct ? splitParts({ ...declaration, role: undefined }, data) : undefined;
+  const parts = type.basic === Basic.Struct ? splitParts({ ...declaration, role: undefined }, data, []) : undefined;
   const nested = context.parameterBlocks.flat();
   if (isSet) set.push(...globals.slice(start).filter((each) => !nested.includes(each)));
   if (parts === undefined)

@@ -28,6 +28,7 @@ import {
 import { findInLibrary } from "../intrinsics/library.ts";
 import { rayQueryType } from "../intrinsics/ray-queries.ts";
 import { modifiers } from "../modifiers.ts";
+import { refuseToCompile, resolveUncompiled } from "../record/uncompiled.ts";
 import type { ExpressionSyntax, TypeSyntax } from "../syntax.ts";
 import {
   isBuiltInTypeName,
@@ -39,7 +40,7 @@ import {
 import { holdsResource } from "./buffers.ts";
 import type { Context } from "./context.ts";
 import { quotedType } from "./conversions.ts";
-import { type DeclaredType, plainType } from "./declared.ts";
+import { type DeclaredType, plainType, RASTER_ORDERED } from "./declared.ts";
 import { applyLayout, checkCount } from "./decorations.ts";
 import { defineEnum } from "./enums.ts";
 import { checkExpression } from "./expressions.ts";
@@ -53,7 +54,7 @@ const FLOAT4 = vectorType(Basic.Float, 4);
 export function resolveType(context: Context, syntax: TypeSyntax): DeclaredType {
   const declared = applyModifiers(context, resolveBareType(context, syntax), syntax);
   if (syntax.definition === undefined && context.interfaces.has(declared.type)) {
-    context.diagnostics.fatal(syntax.position, "unsupported", "a value of an interface type is not supported");
+    refuseToCompile(context, syntax.position, "a value of an interface type");
   }
   return declared;
 }
@@ -110,7 +111,7 @@ export function namesType(context: Context, name: string): boolean {
 
 function resolveName(context: Context, syntax: TypeSyntax): DeclaredType {
   const { name, position, args, owner } = syntax;
-  const { isSlang = false, has16BitTypes = false } = context.options;
+  const { isSlang = false, hasSlangLayout = false, has16BitTypes = false } = context.options;
   const symbol = owner ? scopeOfOwner(context, owner).findWithin(name) : context.scope.findType(name);
   const origin =
     symbol?.kind === "type" && symbol.declared.type.kind === TypeKind.Struct
@@ -119,17 +120,21 @@ function resolveName(context: Context, syntax: TypeSyntax): DeclaredType {
   // Within an instance, its template's name is the instance itself unless it is given arguments.
   const template = symbol?.kind === "template" ? symbol.template : args && origin?.template;
   if (template !== undefined) return instantiateType(context, template, syntax);
-  const numeric = numericTypeNamed(name, has16BitTypes, isSlang);
+  const numeric = numericTypeNamed(name, has16BitTypes, isSlang || hasSlangLayout);
   const row = objectTypeNamed(name);
   if (symbol === undefined && row !== undefined) {
     const declared = resolveObject(context, row, syntax);
     if (!isRasterizerOrdered(name)) return declared;
     context.stage.isOrdered = true;
-    return { ...declared, qualifier: withMemory(declared.qualifier, Memory.Coherent) };
+    return { ...declared, words: [RASTER_ORDERED], qualifier: withMemory(declared.qualifier, Memory.Coherent) };
   }
   const found = symbol ?? findInLibrary(context, name);
   const known = found?.kind === "type" ? found.declared : numeric && plainType(numeric.type, numeric.precision);
-  if (known === undefined) return context.diagnostics.fatal(position, "undeclared", `'${name}' is not a type`);
+  if (known === undefined) {
+    return (
+      resolveUncompiled(context, syntax) ?? context.diagnostics.fatal(position, "undeclared", `'${name}' is not a type`)
+    );
+  }
   if (args !== undefined) context.diagnostics.error(position, "bad-type", `'${name}' takes no arguments`);
   return known;
 }

@@ -124,6 +124,7 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
   const outer = blockQualifier(context, declaration.qualifier, type.name === "tbuffer");
   const declared = syntax.members.flatMap((item) => checkMembers(context, item));
   checkMemberList(context.diagnostics, position, declared);
+  context.recorder?.noteBuffer(syntax, declaration, declared);
 
   // Textures and samplers may stand among the members, though they are not in the buffer.
   const isResource = (each: Member): boolean =>

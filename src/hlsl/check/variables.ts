@@ -13,6 +13,7 @@ import { CONST, Flag, GLOBAL, qualifier, Storage, withFlags, withLayout, withSto
 import { isUnsizedArray } from "../../types/queries.ts";
 import { TypeKind, VOID } from "../../types/type.ts";
 import { gather, isFlattened } from "../lower/copies.ts";
+import { tolerate } from "../record/uncompiled.ts";
 import type { DeclaratorSyntax, ExpressionSyntax, TypeSyntax, VariablesSyntax } from "../syntax.ts";
 import { assign } from "./assignments.ts";
 import { holdsResource } from "./buffers.ts";
@@ -43,6 +44,9 @@ export function declareVariables(context: Context, syntax: VariablesSyntax): Seq
   const declared = isInferred
     ? applyModifiers(context, plainType(VOID), syntax.type)
     : resolveType(context, syntax.type);
+  if (syntax.type.definition && declared.type.kind === TypeKind.Struct) {
+    context.recorder?.attributes.noteStruct(declared.type, syntax.attributes);
+  }
   let sequence: SequenceNode | undefined;
   for (const declarator of syntax.declarators) {
     const { name, position, initializer } = declarator;
@@ -134,9 +138,10 @@ function storageOf(
 function declareVariable(
   context: Context,
   declaration: Declaration,
-  { initializer, stateBlock }: DeclaratorSyntax,
+  declarator: DeclaratorSyntax,
   known: Expression | undefined,
 ): Expression | undefined {
+  const { initializer, stateBlock } = declarator;
   const { diagnostics, scope, module } = context;
   const { name, position, type, words, precision } = declaration;
   if (words.some((word) => word === "in" || word === "out" || word === "inout")) {
@@ -153,10 +158,13 @@ function declareVariable(
   if (storage === Storage.Uniform) {
     const length =
       initializer && isUnsizedArray(type) ? checkInitializer(context, position, type, initializer)?.type : undefined;
+    const uniform = { ...declaration, name: scope.prefix + name, type: length ?? type };
+    context.recorder?.noteGlobal(declarator, { ...uniform, name });
+    const symbol = tolerate(context, () => declareUniform(context, uniform));
     declare(
       context,
       declaration,
-      declareUniform(context, { ...declaration, name: scope.prefix + name, type: length ?? type }),
+      symbol ?? { kind: "variable", variable: variable(name, type, GLOBAL, precision, position) },
     );
     return undefined;
   }
@@ -187,6 +195,8 @@ function declareVariable(
   }
   declare(context, declaration, { kind: "variable", variable: declared });
   if (context.function === undefined) module.globals.push(declared);
+  if (declaration.qualifier.layout.constantId !== UNSET)
+    context.recorder?.noteGlobal(declarator, declaration, declared);
   if (value !== undefined && isUnsizedArray(type)) declared.type = value.type;
   if (isUnsizedArray(declared.type)) diagnostics.error(position, "bad-array", `'${name}' must be given a length`);
   if (value === undefined || (type.basic === Basic.Block && module.mimicsGlslang)) return mention(context, declared);

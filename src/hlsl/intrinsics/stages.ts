@@ -2,11 +2,14 @@
 
 import { convertBasic } from "../../semantics/conversions.ts";
 import { compoundNode, constantNode, ifNode, jumpNode } from "../../tree/build.ts";
-import { type Expression, Jump } from "../../tree/nodes.ts";
+import { stringHash } from "../../tree/interface.ts";
+import { type Expression, Jump, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { Basic } from "../../types/basic.ts";
+import { stringValue } from "../../types/constant.ts";
 import { componentCount } from "../../types/queries.ts";
-import { BOOL, STRING, TypeKind, VOID } from "../../types/type.ts";
+import { BOOL, STRING, TypeKind, UINT, VOID } from "../../types/type.ts";
+import { errorValue } from "../check/conversions.ts";
 import { float, int } from "../lower/build.ts";
 import { callBuiltIn } from "./index.ts";
 import { apply, type Call, operate, type Row, type Rows } from "./rows.ts";
@@ -33,6 +36,7 @@ export function stageFunctions(): Rows {
     EvaluateAttributeSnapped: { signature: "SV F T(T, 2I)", lower: interpolateSnapped },
     clip: { signature: "SVM FUI void(T)", lower: clip },
     printf: { lower: print },
+    getStringHash: { count: 1, lower: hashString },
     ...Object.fromEntries(barriers.map((name) => [name, { signature: "S F void()" }])),
   };
 }
@@ -68,6 +72,15 @@ function clip(call: Call): Expression {
   return compoundNode(position, VOID, [
     ifNode(position, isCut, jumpNode(position, Jump.Discard, undefined), undefined),
   ]);
+}
+
+function hashString({ context, position, args: [text] }: Call): Expression {
+  if (text.type !== STRING || text.kind !== NodeKind.Constant) {
+    context.diagnostics.error(position, "bad-argument", "the argument of 'getStringHash' must be a string");
+    return errorValue(position);
+  }
+  context.recorder?.hashedStrings.add(stringValue(text.value));
+  return constantNode(position, UINT, [stringHash(stringValue(text.value)) >>> 0]);
 }
 
 function print(call: Call): Expression {

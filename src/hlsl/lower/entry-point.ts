@@ -10,7 +10,7 @@ import type { Variable } from "../../tree/symbols.ts";
 import { variable } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { Flag, Precision, Storage, TEMPORARY, withFlags } from "../../types/qualifier.ts";
-import { componentCount, containsOpaque } from "../../types/queries.ts";
+import { componentCount, contains, containsOpaque, selectableMembers } from "../../types/queries.ts";
 import { arrayLength, arrayType, TypeKind, UINT, VOID } from "../../types/type.ts";
 import { directionOf } from "../check/arguments.ts";
 import { holdsResource } from "../check/buffers.ts";
@@ -51,6 +51,7 @@ export function wrapEntryPoint(
   position: Position,
 ): FunctionNode {
   const { parameters, variables } = declared;
+  context.recorder?.noteEntryPoint(declared);
   const patchFunction = applyStageAttributes(context, declared, attributes);
   const uniforms = declareUniformParameters(context, position, declared);
   const aliases = declareShared(
@@ -150,14 +151,11 @@ function wrapperNode({ options }: Context, position: Position, statements: State
 function declareUniformParameters(
   context: Context,
   position: Position,
-  { parameters, variables }: HlslFunction,
+  { parameters }: HlslFunction,
 ): (Expression | undefined)[] {
-  const isResource = ({ type, role }: Declaration): boolean =>
-    holdsResource(context, type) || role === "constant-buffer" || role === "parameter-block";
-  const uniforms = parameters.filter(
-    (each, i) => variables[i].qualifier.storage === Storage.Uniform || isResource(each),
-  );
-  const pushed = context.options.isSlang ? uniforms.filter((each) => !isResource(each)) : [];
+  const { isSlang, hasSlangLayout } = context.options;
+  const uniforms = parameters.filter((each) => isUniformParameter(context, each));
+  const pushed = isSlang || hasSlangLayout ? uniforms.filter((each) => !isResource(context, each)) : [];
   const block = pushed.length > 0 ? declareEntryConstants(context, position, pushed) : undefined;
   return parameters.map((each) => {
     if (block && pushed.includes(each))
@@ -216,4 +214,19 @@ function copyEmpty(position: Position, left: Expression, right: Expression): Exp
     steps.add(store(position, element(position, left, i), element(position, right, i)));
   }
   return steps.finish();
+}
+
+/** In Slang so is whatever a compute shader takes without a semantic. */
+export function isUniformParameter(context: Context, parameter: Declaration): boolean {
+  const { stage, isSlang, hasSlangLayout } = context.options;
+  const { words, type, semantic, qualifier } = parameter;
+  if (isResource(context, parameter)) return true;
+  if (words.includes("out") || words.includes("inout")) return false;
+  if (words.includes("uniform")) return true;
+  if (stage !== Stage.Compute || !(isSlang || hasSlangLayout) || semantic || qualifier.builtIn) return false;
+  return !contains(type, (part) => selectableMembers(part).some((each) => context.members.get(each)?.semantic));
+}
+
+function isResource(context: Context, { type, role }: Declaration): boolean {
+  return holdsResource(context, type) || role === "constant-buffer" || role === "parameter-block";
 }

@@ -12,6 +12,7 @@ import type {
   NameSyntax,
   NamespaceSyntax,
   ParameterSyntax,
+  TypeParameterSyntax,
   TypeSyntax,
   UsingSyntax,
   VariablesSyntax,
@@ -61,6 +62,7 @@ function parseGlobal(parser: Parser): DeclarationSyntax {
     parser.peek(2).kind === Token.Semicolon ||
     parser.peek(2).kind === Token.Dot;
   if (isNamed && (parser.acceptWord("import") || parser.acceptWord("__import"))) return parseImport(parser);
+  if (parser.peek(1).kind === Token.Word && parser.acceptWord("type_param")) return parseTypeParameter(parser);
   if (isNamed && parser.atWord("module")) {
     const position = parser.advance();
     parseModuleName(parser);
@@ -84,6 +86,13 @@ function parseNamespace(parser: Parser): NamespaceSyntax {
     ...named,
     declarations: isNested ? [parseNamespace(parser)] : parseBraces(parser, parseGlobal),
   };
+}
+
+function parseTypeParameter(parser: Parser): TypeParameterSyntax {
+  const named = parser.expectName();
+  parser.vocabulary.typeNames.add(named.name);
+  parser.accept(Token.Colon);
+  return { kind: "type-parameter", ...named, constraints: parser.listUntil(Token.Semicolon, parseType) };
 }
 
 function parseImport(parser: Parser): ImportSyntax {
@@ -125,9 +134,12 @@ export function parseMember<Buffer = never>(
     if (parser.atWord("public") && parser.peek(1).text === "__init") parser.advance();
     const type = parser.atWord("__init") ? namedType({ position: parser.position, name: "void" }) : parseType(parser);
     if (readBuffer && (type.name === "cbuffer" || type.name === "tbuffer")) return readBuffer(attributes, type);
-    declaration = atFunction(parser)
-      ? parseFunction(parser, attributes, type)
-      : parseDeclarators(parser, "variables", attributes, type);
+    // A definition needs no semicolon, so a type with arguments may follow it.
+    const isEnded = type.definition !== undefined && parser.peek(1).kind === Token.Less;
+    declaration =
+      !isEnded && atFunction(parser)
+        ? parseFunction(parser, attributes, type)
+        : parseDeclarators(parser, "variables", attributes, type);
   }
   const { generics } = parser;
   parser.generics = undefined;

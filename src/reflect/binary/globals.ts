@@ -2,7 +2,7 @@
 
 import { interfaceName, isBuiltIn, membersOf } from "../../link/declarations.ts";
 import type { Declared, Shape } from "../../tree/interface.ts";
-import { defaultOf, innermostShape, inOrder } from "../../tree/interface.ts";
+import { defaultOf, innermostShape, inOrder, isBufferBody } from "../../tree/interface.ts";
 import type { Module } from "../../tree/module.ts";
 import type { Variable } from "../../tree/symbols.ts";
 import { isAnonymous } from "../../tree/symbols.ts";
@@ -68,7 +68,8 @@ class GlobalReader {
     if (module.declared === undefined) return;
     const { unit, entryPoint } = module.declared;
     const globals = inOrder([unit]).flatMap(({ parameters }) => parameters);
-    for (const each of [...(entryPoint?.parameters ?? []), ...globals]) this.addHints(each.name, each);
+    for (const each of [...(entryPoint?.parameters ?? []), ...globals])
+      this.addHints((each.prefix ?? "") + each.name, each);
   }
 
   read(variable: Variable): readonly VariableLayout[] {
@@ -91,8 +92,7 @@ class GlobalReader {
     const shape = innermostShape(declared.shape);
     const content = "element" in shape ? shape.element : shape;
     if (content.kind !== "struct") return;
-    // The members of a `cbuffer` are globals themselves.
-    const prefix = content !== shape && content.name === "" ? "" : `${path}.`;
+    const prefix = isBufferBody(shape) ? "" : `${path}.`;
     for (const field of content.fields) if (holdsResources(field.shape)) this.addHints(prefix + field.name, field);
   }
 
@@ -129,8 +129,10 @@ class GlobalReader {
 
   private single(type: Type, qualifier: Qualifier, kinds: BindingKind[], hint: Shape | undefined): TypeLayout {
     const written = hint?.kind === "resource" ? hint : undefined;
-    if (type.kind !== TypeKind.Struct)
-      return taking(written ?? this.types.leafShape(type, false, qualifier.memory), kinds);
+    if (type.kind !== TypeKind.Struct) {
+      const shape = this.types.leafShape(type, false, qualifier.memory);
+      return taking(written && shape.kind === "resource" ? { ...written, flags: shape.flags } : shape, kinds);
+    }
 
     if (written !== undefined) {
       const elements = written.result && { kind: "array" as const, count: UNSIZED, element: written.result };

@@ -8,29 +8,29 @@ import { entryPointIn } from "./entry-point.ts";
 import { globalsOf } from "./globals.ts";
 
 /** A parameter that several stages have in the same place is listed once. */
-export function describeModules(modules: readonly Module[]): ProgramLayout {
+export function describeModules(modules: readonly Module[], isListed = (_: Variable): boolean => true): ProgramLayout {
   const parameters = new Map<string, VariableLayout>();
   let buffer: Slot | undefined;
-  const entryPoints = modules.map((module) => {
+  const entryPoints = modules.flatMap((module) => {
     const globals = globalsOf(module);
-    const variables = new Map<string, Variable>();
+    const variables = new Map<string, Variable[]>();
     buffer ??= globals.buffer;
-    for (const { layout, variable } of globals.parameters) {
+    for (const { layout, variable } of globals.parameters.filter((each) => isListed(each.variable))) {
       const key = keyOf(layout);
       if (!parameters.has(key)) parameters.set(key, layout);
-      variables.set(key, variable);
+      variables.set(key, [...(variables.get(key) ?? []), variable]);
     }
+    if (module.declared !== undefined && module.declared.entryPoint === undefined) return [];
     let live: ReadonlySet<Variable> | undefined;
     return entryPointIn(module, (parameter) => {
-      const variable = variables.get(keyOf(parameter));
       live ??= usedGlobals(module);
-      return variable !== undefined && live.has(variable);
+      return variables.get(keyOf(parameter))?.some((variable) => live?.has(variable)) ?? false;
     });
   });
   return {
     language: modules[0].language,
     hasDescriptorSets: modules[0].target.client === "vulkan",
-    isOfBinary: true,
+    origin: "module",
     parameters: [...parameters.values()],
     buffer,
     entryPoints,

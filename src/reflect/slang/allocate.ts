@@ -9,7 +9,7 @@ import { byteSize, isDescriptor, REGISTER_KINDS, SPACES, slot } from "../model.t
 import type { BindingKind } from "../schema.ts";
 import { BytePlacer } from "./bytes.ts";
 import type { BytePacking, LayoutRules } from "./rules.ts";
-import { kindFor, shiftOf } from "./rules.ts";
+import { givenOffset, kindFor, shiftOf } from "./rules.ts";
 import { TypeLayouts } from "./types.ts";
 
 interface Request {
@@ -76,7 +76,7 @@ class Allocator {
     const bytes = new BytePlacer(packing);
     const parameters = requests.map(({ declared, type, slots: given }) => {
       const slots = [...type.sizes].map(([kind, count]) => {
-        if (kind === "uniform") return slot(kind, bytes.place(type, declared.layout.offset));
+        if (kind === "uniform") return slot(kind, bytes.place(type, givenOffset(this.rules, declared)));
         const own = given.get(kind) ?? this.take(kind, count, this.spaceOf(declared));
         return given.has(kind) && declared.layout.binding !== UNSET ? own : this.shifted(own);
       });

@@ -1,5 +1,7 @@
 // What differs between the layouts of Direct3D 11, Direct3D 12 and Vulkan, as Slang has them.
 
+import type { Declared } from "../../tree/interface.ts";
+import { UNSET } from "../../types/layout.ts";
 import type { RegisterLetter, Slot } from "../model.ts";
 import { REGISTER_KINDS } from "../model.ts";
 import type { BindingKind } from "../schema.ts";
@@ -13,6 +15,8 @@ export interface LayoutRules {
   readonly shifts: readonly { readonly register: RegisterLetter; readonly by: number; readonly space?: number }[];
   /** For Vulkan, where the buffer of loose uniforms is. */
   readonly globals?: { readonly binding: number; readonly set: number } | undefined;
+  /** For Vulkan, whether all is aligned only as its scalars are. */
+  readonly isScalar?: boolean;
   /** In 2022 Slang packed push constants as std140, and took no descriptor's number from its register. */
   readonly isOf2022?: boolean;
 }
@@ -29,14 +33,15 @@ export interface BytePacking {
 }
 
 const D3D_CONSTANTS: BytePacking = { alignsVectors: false, aggregateAlignment: 16, padsEnds: false, registerBytes: 16 };
-const D3D_STRUCTURED: BytePacking = { alignsVectors: false, aggregateAlignment: 1, padsEnds: false };
+const NATURAL: BytePacking = { alignsVectors: false, aggregateAlignment: 1, padsEnds: false };
 const STD140: BytePacking = { alignsVectors: true, aggregateAlignment: 16, padsEnds: true };
 const STD430: BytePacking = { alignsVectors: true, aggregateAlignment: 1, padsEnds: true };
 
 export type BufferUse = "constants" | "structured" | "pushed";
 
-export function packingFor({ name, isOf2022 }: LayoutRules, use: BufferUse): BytePacking {
-  if (name !== "vulkan") return use === "structured" ? D3D_STRUCTURED : D3D_CONSTANTS;
+export function packingFor({ name, isScalar, isOf2022 }: LayoutRules, use: BufferUse): BytePacking {
+  if (name !== "vulkan") return use === "structured" ? NATURAL : D3D_CONSTANTS;
+  if (isScalar) return NATURAL;
   return use === "constants" || (use === "pushed" && isOf2022) ? STD140 : STD430;
 }
 
@@ -52,4 +57,9 @@ export function shiftOf({ name, shifts }: LayoutRules, { kind, space }: Slot): n
   const own = shifts.filter(({ register }) => REGISTER_KINDS[register] === kind);
   const shift = own.findLast((each) => each.space === space) ?? own.findLast((each) => each.space === undefined);
   return shift?.by ?? 0;
+}
+
+/** In bytes, or `UNSET`. */
+export function givenOffset({ name }: LayoutRules, { packOffset, layout }: Declared): number {
+  return packOffset ?? (name === "vulkan" ? layout.offset : UNSET);
 }

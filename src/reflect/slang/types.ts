@@ -9,7 +9,7 @@ import { byteSize, contentAfter, inBytes, isDescriptor, isRegister, SPACES, slot
 import type { BindingKind } from "../schema.ts";
 import { BytePlacer, measureNumeric, repeat } from "./bytes.ts";
 import type { BufferUse, BytePacking, LayoutRules } from "./rules.ts";
-import { kindFor, packingFor } from "./rules.ts";
+import { givenOffset, kindFor, packingFor } from "./rules.ts";
 
 const POINTER_BYTES = 8;
 
@@ -105,7 +105,7 @@ export class TypeLayouts {
     const fields = shape.fields.map((declared) => {
       const type = this.of(declared.shape, packing);
       const slots = [...type.sizes].map(([kind, count]) => {
-        if (kind === "uniform") return slot(kind, bytes.place(type, declared.layout.offset));
+        if (kind === "uniform") return slot(kind, bytes.place(type, givenOffset(this.rules, declared)));
         const index = sizes.get(kind) ?? 0;
         sizes.set(kind, index + count);
         return slot(kind, index);

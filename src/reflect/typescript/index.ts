@@ -7,7 +7,7 @@ import { UNSIZED } from "../../types/type.ts";
 import { SLANG_STAGES } from "../json.ts";
 import type { EntryPointLayout, ProgramLayout, ScopeLayout, Slot, TypeLayout, VariableLayout } from "../model.ts";
 import { byteSize, inBytes, isDescriptor, REGISTER_KINDS, slotOf } from "../model.ts";
-import { resourcesOf } from "../resources.ts";
+import { leavesOf, resourcesOf } from "../resources.ts";
 import type { BindingKind } from "../schema.ts";
 import { propertyName, Writers } from "./writers.ts";
 
@@ -96,23 +96,13 @@ function entryPointEntries(entryPoints: readonly EntryPointLayout[]): Entry[] {
   const areNamedApart = new Set(entryPoints.map(({ name }) => name)).size === entryPoints.length;
   return entryPoints.map(({ name, stage, parameters, result, groupSize }) => {
     const varyings = result === undefined ? parameters : [...parameters, result];
-    const locations = (kind: BindingKind): string => record(varyings.flatMap((each) => leaves(each, kind, "", 0)));
+    const locations = (kind: BindingKind): string => record(varyings.flatMap((each) => leavesOf(each, kind)));
     const own = isAmong(stage, Stages.Workgroup)
       ? { workgroupSize: `[${groupSize.join(", ")}]` }
       : { inputs: locations("varyingInput"), outputs: locations("varyingOutput") };
     const text = record(Object.entries({ stage: `"${SLANG_STAGES[stage]}"`, ...own }));
     return [areNamedApart ? name : SLANG_STAGES[stage], text];
   });
-}
-
-/** The path and the summed index of each part that takes slots of one kind. An array is one part. */
-function leaves(variable: VariableLayout, kind: BindingKind, prefix: string, start: number): [string, number][] {
-  const index = slotOf(variable, kind)?.index ?? UNSET;
-  if (index === UNSET) return [];
-  const path = prefix + variable.declared.name;
-  const { fields } = variable.type;
-  if (fields === undefined) return [[path || "$result", start + index]];
-  return fields.flatMap((field) => leaves(field, kind, path && `${path}.`, start + index));
 }
 
 function contentOf({ shape, content, element }: TypeLayout): TypeLayout | undefined {
@@ -139,7 +129,7 @@ function blockText({ name, type }: Block, writers: Writers): string {
   const last = type.fields?.at(-1);
   const isOpen = !Number.isFinite(byteSize(type));
   const size = isOpen ? (last ? offsetOf(last) : 0) : roundUp(byteSize(type), type.alignment);
-  const fields = (type.fields ?? type.element?.fields ?? []).flatMap((field) => leaves(field, "uniform", "", 0));
+  const fields = (type.fields ?? type.element?.fields ?? []).flatMap((field) => leavesOf(field, "uniform"));
   return [
     "{",
     `    size: ${size},`,

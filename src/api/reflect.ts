@@ -1,0 +1,130 @@
+// `reflect`: where the parameters of a program are.
+
+import { toJson } from "../reflect/json.ts";
+import { to2022 } from "../reflect/json-2022.ts";
+import type { ProgramLayout } from "../reflect/model.ts";
+import type { Reflection, Reflection2022 } from "../reflect/schema.ts";
+import { isRecorded, layOutProgram } from "../reflect/slang/index.ts";
+import { toTypeScript } from "../reflect/typescript/index.ts";
+import type { Diagnostics } from "../source/diagnostics.ts";
+import { DEFAULT_RESOURCES } from "../source/resources.ts";
+import { NOWHERE } from "../source/sources.ts";
+import type { Module } from "../tree/module.ts";
+import type { Unit } from "./compilation.ts";
+import { Compilation } from "./compilation.ts";
+import type { Diagnostic } from "./diagnostics.ts";
+import { publicDiagnostics } from "./diagnostics.ts";
+import type { Misuse, Source } from "./options.ts";
+import { unitFor } from "./options.ts";
+import type { ProgramShader } from "./program.ts";
+import { unitsFor } from "./program.ts";
+import type { ReflectOptions } from "./reflect-options.ts";
+import { checkReflectOptions, OWN_OPTION_NAMES, reflectedUnit } from "./reflect-options.ts";
+import { describeLinked, layOut, rulesOf } from "./reflection.ts";
+import { checkedLevels } from "./warnings.ts";
+
+export type ReflectResult<Form = Reflection> = (
+  | { readonly ok: true; readonly reflection: Form }
+  | { readonly ok: false; readonly reflection: undefined }
+) & {
+  readonly diagnostics: readonly Diagnostic[];
+  /** Present if `ok`, and the option `emit` asked for it. */
+  readonly typescript?: string;
+};
+
+interface Written {
+  readonly reflection: Reflection | Reflection2022;
+  readonly typescript?: string;
+}
+
+type Shaders = Source | readonly ProgramShader[];
+
+/**
+ * Describes one shader, or several as one program. What is wrong with them comes back as diagnostics; a bad option throws
+ * `TypeError`.
+ */
+export function reflect(
+  source: Shaders,
+  options: ReflectOptions & { schema: "slang-2022" },
+): ReflectResult<Reflection2022>;
+export function reflect(source: Shaders, options: ReflectOptions & { schema?: "slang" | undefined }): ReflectResult;
+export function reflect(source: Shaders, options: ReflectOptions): ReflectResult<Reflection | Reflection2022>;
+export function reflect(source: Shaders, options: ReflectOptions = {}): ReflectResult<Reflection | Reflection2022> {
+  checkReflectOptions(options);
+  const misuse: Misuse = { error: undefined };
+  const common = Object.fromEntries(Object.entries(options).filter(([name]) => !OWN_OPTION_NAMES.includes(name)));
+  const units = isList(source) ? unitsFor("check", source, common, misuse) : [unitFor("check", source, common, misuse)];
+  const compilation = new Compilation(checkedLevels(options.warnings));
+  const program = describe(
+    compilation,
+    units.map((unit) => reflectedUnit(unit, options)),
+    options,
+  );
+  if (misuse.error !== undefined) throw misuse.error;
+
+  const written = program && compilation.diagnostics.attempt(() => write(program, options));
+  const diagnostics = publicDiagnostics(compilation.diagnostics.all, compilation.sources);
+  return written && compilation.isOk
+    ? { ok: true, ...written, diagnostics }
+    : { ok: false, reflection: undefined, diagnostics };
+}
+
+function isList(source: Shaders): source is readonly ProgramShader[] {
+  return Array.isArray(source);
+}
+
+function write(program: ProgramLayout, { usage = false, schema, emit }: ReflectOptions): Written {
+  const present = toJson(program, usage);
+  const reflection = schema === "slang-2022" ? to2022(present) : present;
+  return emit === undefined ? { reflection } : { reflection, typescript: toTypeScript(program) };
+}
+
+/** Undefined after an error. */
+function describe(
+  compilation: Compilation,
+  units: readonly Unit[],
+  options: ReflectOptions,
+): ProgramLayout | undefined {
+  const { diagnostics } = compilation;
+  const modules = units.flatMap((unit) => compilation.parseAll(unit));
+  if (!compilation.hasErrors) checkEntryPoints(modules, options, diagnostics);
+  if (compilation.hasErrors) return undefined;
+
+  const [{ hlsl }] = units;
+  if (hlsl?.hasSlangLayout && modules.every(isRecorded)) {
+    if (options.layout !== undefined || modules.some(({ declared }) => !declared.canBeCompiled)) {
+      const rules = { ...rulesOf(hlsl, options.layout), isOf2022: options.schema === "slang-2022" };
+      return diagnostics.attempt(() => layOutProgram(modules, rules));
+    }
+  }
+  layOut(compilation, modules, units);
+  const linked = link(compilation, modules, units);
+  return compilation.hasErrors ? undefined : diagnostics.attempt(() => describeLinked(linked, units));
+}
+
+/** As in `compile`, several files are one program, and the entry points of one file are linked apart. */
+function link(compilation: Compilation, modules: readonly Module[], units: readonly Unit[]): Module[] {
+  const { assignsBindings, assignsLocations } = units[0].options;
+  const stages = modules.filter(({ declared }) => declared === undefined || declared.entryPoint !== undefined);
+  const libraries = modules.filter((module) => !stages.includes(module));
+  const programs = units.length > 1 ? [stages] : stages.map((module) => [module]);
+  const linked = programs.map((own) => compilation.link(own, { resources: DEFAULT_RESOURCES, keepUncalled: false }));
+  const groups = units.length > 1 ? [[...linked.flat(), ...libraries]] : [...linked, libraries];
+  for (const group of groups) compilation.assignSlots(group, { assignsBindings, assignsLocations, acrossStages: true });
+  return groups.flat();
+}
+
+/** HLSL needs no entry point to be reflected, but one that is asked for must be there. */
+function checkEntryPoints(
+  modules: readonly Module[],
+  { entry, entryPoints }: ReflectOptions,
+  diagnostics: Diagnostics,
+): void {
+  if (!modules.every(isRecorded)) return;
+  const found = modules.map(({ declared }) => declared.entryPoint?.name);
+  for (const name of entryPoints?.map((each) => each.name) ?? (entry === undefined ? [] : [entry])) {
+    if (!found.includes(name.slice(name.lastIndexOf(":") + 1))) {
+      diagnostics.error(NOWHERE, "entry-point", `there is no function '${name}' to be an entry point`);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+// Compiling by Slang's layout for Vulkan: giving the variables of modules the slots that the model has for them.
+
+import { globalsIn, isBlock, membersOf } from "../../link/declarations.ts";
+import type { Diagnostics } from "../../source/diagnostics.ts";
+import { Stage } from "../../source/stage.ts";
+import type { Module } from "../../tree/module.ts";
+import type { Variable } from "../../tree/symbols.ts";
+import { takesDescriptor, UNSET } from "../../types/layout.ts";
+import { isUniformOrBuffer, Storage, withLayout } from "../../types/qualifier.ts";
+import { isGathered, pathOf } from "../binary/globals.ts";
+import { describeModules } from "../binary/index.ts";
+import type { EntryPointLayout, ProgramLayout, Slot } from "../model.ts";
+import { allResources, leavesOf, ResourceFinder, resourcesOf } from "../resources.ts";
+import type { RecordedModule } from "./index.ts";
+import { layOutProgram } from "./index.ts";
+import type { LayoutRules } from "./rules.ts";
+import { RESULT } from "./varyings.ts";
+
+/** Comes before linking. The counters of buffers and the heaps are no parameters, and get their slots there. */
+export function applyLayout(modules: readonly RecordedModule[], rules: LayoutRules, diagnostics: Diagnostics): void {
+  const program = layOutProgram(modules, rules);
+  const globals = resourcesOf(program);
+  const withEntryPoints = modules.filter(({ declared }) => declared.entryPoint !== undefined);
+  for (const module of modules) {
+    const entryPoint: EntryPointLayout | undefined = program.entryPoints[withEntryPoints.indexOf(module)];
+    const finder = new ResourceFinder([...globals, ...(entryPoint ? resourcesOf(entryPoint) : [])]);
+    // A buffer without bytes has no slot.
+    module.globals = module.globals.filter((each) => !isBlock(each) || membersOf(each.type).length > 0);
+    for (const variable of module.globals.filter(isBound)) {
+      const own = isGathered(variable) ? program.buffer : finder.find(variable).at(0)?.slot;
+      if (own !== undefined) bind(variable, own, diagnostics);
+    }
+    if (entryPoint !== undefined) relocate(module, entryPoint);
+  }
+}
+
+/** The model of modules that have been through `applyLayout` and linking. */
+export function describeApplied(modules: readonly RecordedModule[], rules: LayoutRules): ProgramLayout {
+  const program = layOutProgram(modules, rules, true);
+  const finder = new ResourceFinder(allResources(program));
+  const isUnlisted = (each: Variable): boolean => isBound(each) && !isGathered(each) && finder.find(each).length === 0;
+  const rest = describeModules(modules, isUnlisted);
+  const isExtra = new Set(rest.parameters);
+  const stages = rest.entryPoints.values();
+  const entryPoints = program.entryPoints.map((entryPoint): EntryPointLayout => {
+    const { uses } = stages.next().value ?? entryPoint;
+    return { ...entryPoint, uses: (each, kind) => (isExtra.has(each) ? uses : entryPoint.uses)(each, kind) };
+  });
+  return { ...program, parameters: [...program.parameters, ...rest.parameters], entryPoints };
+}
+
+function isBound({ qualifier }: Variable): boolean {
+  return isUniformOrBuffer(qualifier) && takesDescriptor(qualifier.layout);
+}
+
+function bind(variable: Variable, { index, space }: Slot, diagnostics: Diagnostics): void {
+  const { name, position } = variable;
+  if (index < 0)
+    diagnostics.error(position, "bad-layout", `the shift makes the binding of '${pathOf(variable)}' negative`);
+  else if (name.includes("[")) {
+    const message = `'${pathOf(variable)}' lies within several arrays; that can be reflected, but not compiled`;
+    if (!/\[[1-9]/.test(name)) diagnostics.error(position, "unsupported", message);
+  }
+  variable.qualifier = withLayout(variable.qualifier, { binding: index, set: space });
+}
+
+/**
+ * Only the vertex stage, and the inputs of the fragment stage. Slang's report is not that of its own SPIR-V for the
+ * rest: a render target goes where its number says, and the vertices of a primitive share their locations.
+ */
+function relocate(module: Module, { parameters, result, stage }: EntryPointLayout): void {
+  const sides = stage === Stage.Vertex ? [Storage.In, Storage.Out] : stage === Stage.Fragment ? [Storage.In] : [];
+  const named = result && { ...result, declared: { ...result.declared, name: RESULT } };
+  for (const storage of sides) {
+    const kind = storage === Storage.In ? "varyingInput" : "varyingOutput";
+    const wanted = new Map([...parameters, ...(named ? [named] : [])].flatMap((each) => leavesOf(each, kind)));
+    const located = globalsIn(module, storage).filter(({ qualifier }) => qualifier.layout.location !== UNSET);
+    if (!located.every(({ name }) => wanted.has(name))) continue;
+    for (const each of located)
+      each.qualifier = withLayout(each.qualifier, { location: wanted.get(each.name) ?? UNSET });
+  }
+}
