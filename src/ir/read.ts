@@ -40,6 +40,7 @@ function isTerminator(op: Op): boolean {
     op === Op.TerminateInvocation ||
     op === Op.IgnoreIntersectionKHR ||
     op === Op.TerminateRayKHR ||
+    op === Op.AbortKHR ||
     op === Op.EmitMeshTasksEXT
   );
 }

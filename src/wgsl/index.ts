@@ -88,6 +88,7 @@ function write(w: Writer, clipSpace: ClipSpace): Translation {
   // GLSL and HLSL may sample under any condition, and leave it to the author whether the derivatives make sense.
   if (w.usesDerivatives && (survey.hasBranch || w.switchesHandles))
     directives.push("diagnostic(off, derivative_uniformity);\n");
+  if (w.enables.has("subgroups")) directives.push("diagnostic(off, subgroup_uniformity);\n");
   const order = new Map(module.functions.map((func, i) => [func, func === entry.func ? Infinity : i]));
   const functions = [...w.instances.values()].sort((a, b) => (order.get(a.func) ?? 0) - (order.get(b.func) ?? 0));
   const sections = [

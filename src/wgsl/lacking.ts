@@ -1,6 +1,6 @@
 // Refuses an instruction that WGSL has nothing for, in the author's words where there are any.
 
-import { Op } from "../spirv/generated/enums.ts";
+import type { Op } from "../spirv/generated/enums.ts";
 import { coreTable, INSTRUCTIONS } from "../spirv/grammar.ts";
 import type { Writer } from "./writer.ts";
 
@@ -15,10 +15,13 @@ const WORDS: readonly (readonly [RegExp, string])[] = [
 ];
 
 export function lacking(w: Writer, op: Op): never {
-  const name = coreTable(INSTRUCTIONS).rows.get(op)?.name ?? "";
-  if (op >= Op.GroupNonUniformElect && op <= Op.GroupNonUniformQuadSwap)
-    w.refuse("subgroup operations are not translated to WGSL");
+  const name = nameIn(INSTRUCTIONS, op);
   return w.refuse(
     `WGSL has no ${WORDS.find(([pattern]) => pattern.test(name))?.[1] ?? `counterpart of SPIR-V's Op${name}`}`,
   );
+}
+
+/** What SPIR-V calls an opcode or an enumerant. */
+export function nameIn(table: string, value: number): string {
+  return coreTable(table).rows.get(value)?.name ?? `${value}`;
 }

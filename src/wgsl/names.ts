@@ -20,7 +20,7 @@ mix modf normalize pow quantizeToF16 radians reflect refract reverseBits round s
 tanh transpose trunc workgroupUniformLoad`;
 
 const FAMILIES =
-  /^(vec[234][fhiu]?|mat[234]x[234][fh]?|(dpd[xy]|fwidth)(Fine|Coarse)?|\w+Barrier|(un)?pack[24]x\w+|r(g|gba?)?(8|1[016]|32)\w*(norm|int|float)|texture_(storage_|depth_|multisampled_)*([123]d|cube)(_array)?|texture(Dimensions|Load|Store|Num[A-Z]\w+|(Sample|Gather)(Bias|Compare|Grad|Level)*)|atomic(Load|Store|Add|Sub|Max|Min|And|Or|Xor|Exchange|CompareExchangeWeak))$/;
+  /^(vec[234][fhiu]?|mat[234]x[234][fh]?|(dpd[xy]|fwidth)(Fine|Coarse)?|\w+Barrier|(un)?pack[24]x\w+|r(g|gba?)?(8|1[016]|32)\w*(norm|int|float)|texture_(storage_|depth_|multisampled_)*([123]d|cube)(_array)?|texture(Dimensions|Load|Store|Num[A-Z]\w+|(Sample|Gather)(Bias|Compare|Grad|Level)*)|atomic(Load|Store|Add|Sub|Max|Min|And|Or|Xor|Exchange|CompareExchangeWeak)|(subgroup|quad)(Add|All|And|Any|Ballot|Broadcast|Elect|Exclusive|First|Inclusive|Max|Min|Mul|Or|Shuffle|Swap|Xor|X|Y|Diagonal|Up|Down)+)$/;
 
 let words: Set<string> | undefined;
 

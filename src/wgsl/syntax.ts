@@ -98,7 +98,11 @@ export function isSimple({ text, rank }: Code): boolean {
   return rank >= Rank.Unary && /^-?[\w.]+$/.test(text);
 }
 
+const MAX_PARTS = 65536;
+
 export function range(count: number, first = 0): number[] {
+  // Only a damaged module asks for this, and running out of memory cannot be caught.
+  if (count > MAX_PARTS) throw new RangeError(`no type has ${count} parts`);
   const numbers = [];
   for (let i = 0; i < count; i++) numbers.push(first + i);
   return numbers;

@@ -105,3 +105,20 @@ testOnDawn("vulkan", "a pipeline sets a specialization constant by its id", asyn
   const [result] = await runWgsl(wgslOf(source, compute), [new Int32Array(2)], { 4: 7 });
   expect([...result]).toEqual([7, 2]);
 });
+
+const SUBGROUPS = ["vote", "arithmetic", "ballot", "shuffle", "shuffle_relative", "quad"]
+  .map((name) => `#extension GL_KHR_shader_subgroup_${name} : require\n`)
+  .join("");
+
+agrees(
+  "subgroup operations, under a condition too",
+  `${SUBGROUPS}${BUFFERS} layout(local_size_x = 4) in;
+  void main() { uint n = gl_SubgroupInvocationID; float x = f[n]; bool isOdd = n % 2u == 1u;
+    r[n] = subgroupAdd(x) + 100.0 * subgroupExclusiveMul(x) + 1000.0 * subgroupShuffleXor(x, 1u);
+    r[n + 4u] = subgroupBroadcast(x, 2u) + 10.0 * subgroupQuadSwapDiagonal(x) + 100.0 * subgroupQuadBroadcast(x, 1u);
+    uvec4 votes = subgroupBallot(isOdd);
+    u[n] = votes.x + 16u * subgroupBallotBitCount(votes) + 256u * uint(subgroupBallotBitExtract(votes, 3u - n));
+    u[n + 4u] = uint(subgroupAllEqual(ivec2(1, n))) + 2u * uint(subgroupXor(n < 3u)) + 4u * uint(subgroupAny(isOdd));
+    if (isOdd) i[n] = subgroupMin(-int(n)) + int(subgroupElect()); }`,
+  { target: "vulkan1.1" },
+);

@@ -7,7 +7,7 @@ import { Op } from "../../spirv/generated/enums.ts";
 import { numbersOf } from "../declare/constants.ts";
 import { typeName, vectorName, widthOf } from "../declare/types.ts";
 import { lacking } from "../lacking.ts";
-import { isAtomic } from "../prepare/survey.ts";
+import { isAtomic, isSubgroupOperation } from "../prepare/survey.ts";
 import { SHORT_CIRCUIT } from "../prepare/tidy.ts";
 import { atom, binary, type Code, call, not, range, swizzle, unary } from "../syntax.ts";
 import type { Writer } from "../writer.ts";
@@ -17,6 +17,7 @@ import { callCode } from "./functions.ts";
 import { callHelper, wideArithmetic } from "./helpers.ts";
 import { load, partOf, placeOf, Region } from "./places.ts";
 import { standardCode } from "./standard.ts";
+import { subgroupCode } from "./subgroups.ts";
 import { imageCode, noteDerivative } from "./textures.ts";
 import { atRunTime, repeatable, resultAs, use, useAs } from "./values.ts";
 
@@ -117,6 +118,7 @@ export function evaluate(w: Writer, each: Instruction): Code {
     const which = std450Of(each) ?? w.refuse(`WGSL has no counterpart of the instructions of '${textOf(args[0])}'`);
     return standardCode(w, each, which);
   }
+  if (isSubgroupOperation(each)) return subgroupCode(w, each);
   return isAtomic(each) ? atomicCode(w, each) : otherCode(w, each);
 }
 

@@ -7,6 +7,7 @@ import { BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass } 
 import { groupIdsOf, instanceOf } from "../code/functions.ts";
 import { placeOf } from "../code/places.ts";
 import { useAs } from "../code/values.ts";
+import { nameIn } from "../lacking.ts";
 import { Scope } from "../names.ts";
 import type { Writer } from "../writer.ts";
 import { fieldNames, type Port } from "./interface.ts";
@@ -36,7 +37,7 @@ export function checkModes(w: Writer): void {
     if (mode === ExecutionMode.EarlyFragmentTests) w.warn("WGSL cannot ask for early fragment tests");
     else if (mode === ExecutionMode.OriginLowerLeft) w.warn("WebGPU's fragment coordinates start at the upper left");
     else if (mode === ExecutionMode.Xfb) w.refuse("WebGPU has no transform feedback");
-    else w.refuse(`WGSL has no counterpart of a layout of this stage: SPIR-V's execution mode ${mode}`);
+    else w.refuse(`WGSL has no counterpart of a layout of this stage: SPIR-V's ${nameIn("ExecutionMode", mode)}`);
   }
 }
 

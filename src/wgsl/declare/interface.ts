@@ -6,12 +6,13 @@ import { type Instruction, type Type, WHOLE } from "../../ir/module.ts";
 import { partCount, pointeeOf, scalarOf, storageOf } from "../../ir/types.ts";
 import { BuiltIn, Decoration, ExecutionModel, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { type Place, partOf, place } from "../code/places.ts";
+import { nameIn } from "../lacking.ts";
 import { Scope } from "../names.ts";
 import { isGroupId } from "../prepare/survey.ts";
 import { range } from "../syntax.ts";
 import type { Writer } from "../writer.ts";
 import { numbersOf } from "./constants.ts";
-import { lengthOf, typeName } from "./types.ts";
+import { lengthOf, typeName, widthOf } from "./types.ts";
 import { declarePrivate } from "./variables.ts";
 
 /** A field of the entry point's parameter or result. */
@@ -25,6 +26,8 @@ export interface Port {
   /** It has no variable, and is passed to the functions that read it. */
   readonly isPassed: boolean;
 }
+
+const MAX_LOCATION = 1023;
 
 /** By direction and stage: a built-in's name and type in WGSL, and the extension that it needs. */
 type BuiltIns = Readonly<Partial<Record<BuiltIn, string>>>;
@@ -48,6 +51,10 @@ const OTHER_INPUTS: BuiltIns = {
   [BuiltIn.GlobalInvocationId]: "global_invocation_id vec3u",
   [BuiltIn.WorkgroupId]: "workgroup_id vec3u",
   [BuiltIn.NumWorkgroups]: "num_workgroups vec3u",
+  [BuiltIn.SubgroupSize]: "subgroup_size u32 subgroups",
+  [BuiltIn.SubgroupLocalInvocationId]: "subgroup_invocation_id u32 subgroups",
+  [BuiltIn.SubgroupId]: "subgroup_id u32 subgroups",
+  [BuiltIn.NumSubgroups]: "num_subgroups u32 subgroups",
 };
 const FRAGMENT_OUTPUTS: BuiltIns = {
   [BuiltIn.FragDepth]: "frag_depth f32",
@@ -97,15 +104,16 @@ function declareBuiltIn(w: Writer, variable: Instruction, owner: Instruction, me
     return place(name, type);
   }
   const table = isVertex ? (isOutput ? VERTEX_OUTPUTS : VERTEX_INPUTS) : isOutput ? FRAGMENT_OUTPUTS : OTHER_INPUTS;
-  const row =
-    table[builtIn] ??
-    w.refuse(`WGSL has no counterpart of ${written ? `'${written}'` : `the built-in ${builtIn}`} in this stage`);
+  const row = table[builtIn] ?? w.refuse(`WGSL has no counterpart of ${subjectOf(written, builtIn)} in this stage`);
   const [name, wanted, extension] = row.split(" ");
   if (extension !== undefined) w.enables.add(extension);
   const isPassed = w.survey.hasBarrier && isGroupId(variable);
   const declared = isPassed ? place(w.names.claim(written || name), type) : declarePrivate(w, written || name, type);
   const held = builtIn === BuiltIn.SampleMask ? partOf(declared, 0) : declared;
   const ownType = typeName(w, held.type);
+  const width = wanted.startsWith("vec") ? Number(wanted[3]) : 1;
+  if (wanted !== "array" && (held.type.op > Op.TypeVector || widthOf(held.type) !== width))
+    w.refuse(`in WGSL ${subjectOf(written, builtIn)} is a ${wanted}`);
   const isInvariant = builtIn === BuiltIn.Position && isDecorated(owner, Decoration.Invariant, member);
   const attributes = `@builtin(${name})${isInvariant ? " @invariant" : ""}`;
   w.ports.push({
@@ -117,6 +125,11 @@ function declareBuiltIn(w: Writer, variable: Instruction, owner: Instruction, me
     isPassed,
   });
   return declared;
+}
+
+/** HLSL's variables have names of the author's own. */
+function subjectOf(written: string | undefined, builtIn: BuiltIn): string {
+  return written?.startsWith("gl_") ? `'${written}'` : `the built-in ${nameIn("BuiltIn", builtIn)}`;
 }
 
 /** Gives a decoration's number, 0 if it has none, and undefined if it is absent. */
@@ -139,6 +152,8 @@ function addLocations(
     }, first);
   }
   if (first === undefined) w.refuse(`'${at.text}' has no location`);
+  if (first > MAX_LOCATION) w.refuse(`no WebGPU device has the location ${first}`);
+  if (w.entry.model === ExecutionModel.GLCompute) w.refuse("in WGSL a compute shader has only built-in inputs");
   if (scalarOf(type).op === Op.TypeBool) w.refuse("WGSL has no boolean inputs or outputs");
   if (has(Decoration.Component)) w.refuse("WGSL cannot put an input or output in the later components of a location");
   if (has(Decoration.PerVertexKHR) !== undefined || has(Decoration.ExplicitInterpAMD) !== undefined)

@@ -55,6 +55,10 @@ export function isAtomic({ op }: Instruction): boolean {
   return op >= Op.AtomicLoad && op <= Op.AtomicXor;
 }
 
+export function isSubgroupOperation({ op }: Instruction): boolean {
+  return op >= Op.GroupNonUniformElect && op <= Op.GroupNonUniformQuadSwap;
+}
+
 export function isComparison({ op }: Instruction): boolean {
   const isSample = op >= Op.ImageSampleImplicitLod && op <= Op.ImageSampleProjDrefExplicitLod;
   return isSample ? ((op - Op.ImageSampleImplicitLod) & 2) !== 0 : op === Op.ImageDrefGather;
@@ -107,7 +111,7 @@ export class Survey {
 
   /** Whether it has to be written where it stands. */
   isNeeded(each: Instruction): boolean {
-    return this.uses[each.id] > 0 || (this.hasEffects(each) && !isPath(each));
+    return this.uses[each.id] > 0 || (this.hasEffects(each) && !isPath(each) && !isSubgroupOperation(each));
   }
 
   /** Backwards, so that what only feeds unused values is unused too. */

@@ -6,7 +6,7 @@ import { isPointer, storageOf } from "../../ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { isWritableBuffer } from "../declare/variables.ts";
 import { refuse, type Writer } from "../writer.ts";
-import { hasOutput, holdsHandle, isAtomic, isGroupId, isPath, Mark, originOf } from "./survey.ts";
+import { hasOutput, holdsHandle, isAtomic, isGroupId, isPath, isSubgroupOperation, Mark, originOf } from "./survey.ts";
 
 interface Outcome {
   /** The values that may differ within a workgroup, and the variables and parameters whose contents may. */
@@ -89,7 +89,12 @@ class Analysis {
     }
     if (op === Op.ControlBarrier || op === Op.MemoryBarrier) outcome.culprit ??= isDivergent ? each : undefined;
     if (op === Op.ArrayLength) return isDivergent;
-    const result = (isDivergent && !isPath(each)) || isAtomic(each) || op === Op.ImageRead || args.some(isVarying);
+    const result =
+      (isDivergent && !isPath(each)) ||
+      isAtomic(each) ||
+      isSubgroupOperation(each) ||
+      op === Op.ImageRead ||
+      args.some(isVarying);
     if (result && (op === Op.Store || op === Op.CopyMemory)) varying.add(originOf(args[0]));
     if (result && hasOutput(each)) varying.add(originOf(args[2]));
     return result;
