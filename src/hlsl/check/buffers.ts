@@ -65,7 +65,8 @@ export class Buffers {
 
   /** A block whose one member, `@data`, is an array of the elements. */
   typeOf(traits: BufferTraits, element: Type, order: MatrixOrder | undefined): StructType {
-    const members = this.share(element, `${traits.isWritable} ${traits.buffer === "bytes"} ${order}`, () => {
+    const family = traits.buffer === "consume" ? "append" : traits.buffer;
+    const members = this.share(element, `${traits.isWritable} ${family} ${order}`, () => {
       const stored = withLayout(qualifier(Storage.Buffer), { matrixOrder: order });
       return [member("@data", arrayType(element, arrayLength(UNSIZED)), stored, Precision.None, NOWHERE)];
     });
