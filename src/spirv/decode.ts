@@ -205,7 +205,7 @@ class Decoder {
 
   /** Its type is that of the result, or else of the first operand: a switch's selector. */
   private readNumber(): void {
-    const type = this.numberTypes.get(this.resultType || this.operands[0].value);
+    const type = this.numberTypes.get(this.resultType || this.operands[0]?.value);
     const count = Math.max(1, Math.ceil((type?.bits ?? 32) / 32));
     if (this.at + count > this.end) throw this.malformed("has a number that is shorter than its type");
     this.take(OperandKind.Number, count, undefined, type);

@@ -19,6 +19,10 @@ const SHADERS = {
   "ids.vert": `#version 300 es
     float average(vec2 v) { return (v.x + v.y) / 2.; }
     void main() { gl_Position = vec4(average(vec2(gl_VertexID, gl_InstanceID))); }`,
+  "batched.vert": `#version 300 es
+    #extension GL_ANGLE_multi_draw : require
+    #extension GL_ANGLE_clip_cull_distance : require
+    void main() { gl_Position = vec4(gl_DrawID); gl_ClipDistance[1] = gl_CullDistance[0] = 1.; }`,
   "words.frag": `#version 330
     struct Map { sampler2D sampler; float scale; }; uniform Map map; uniform sampler2D sampler; out vec4 colour;
     vec4 look(sampler2D textureCube) { return texture2D(textureCube, vec2(0)); }

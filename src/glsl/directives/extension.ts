@@ -78,6 +78,9 @@ export const extensionRules: Readonly<Partial<Record<Extension, Rules>>> = {
   GL_OES_tessellation_shader: { implies: ["GL_OES_shader_io_blocks"] },
 };
 
+/** For all of `gl_FragData`, for `gl_DrawID`, and for `gl_ClipDistance` and `gl_CullDistance`. */
+const WEBGL_EXTENSIONS = ["GL_EXT_draw_buffers", "GL_ANGLE_multi_draw", "GL_ANGLE_clip_cull_distance"];
+
 function isBehaviour(word: string): word is Behaviour {
   return word === "require" || word === "enable" || word === "warn" || word === "disable";
 }
@@ -100,8 +103,8 @@ export function carryOutExtension(unit: Unit, directive: LanguageDirective, only
     setBehaviour(unit, name.position, name.text, behaviour);
   } else if (name.text === "all") {
     setEveryBehaviour(unit, word.position, behaviour);
-  } else if (name.text === "GL_EXT_draw_buffers" && unit.dialect.takesOpenGl) {
-    // WebGL 1 asks for this to use all of `gl_FragData`, which is there anyway.
+  } else if (WEBGL_EXTENSIONS.includes(name.text) && unit.dialect.takesOpenGl) {
+    // What it asks for is there anyway.
   } else if (behaviour !== "require" || !onlyPreprocesses) {
     const report = behaviour === "require" ? "error" : "warn";
     diagnostics[report](name.position, "unknown-extension", `extension not supported: ${name.text}`, {

@@ -7,6 +7,9 @@ import { desktopCore, extension, onlyIn, since, sinceEs } from "../versions.ts";
 import { viewOutputs } from "./blocks.ts";
 import { type Declaration, declared, type Family, FIXED_FUNCTION } from "./family.ts";
 
+/** What WebGL's own extensions add. */
+const IN_WEBGL: Feature = { es: 100, removedFromEs: 310, stages: Stages.Vertex, target: "opengl-source" };
+
 export function vertexVariables(): Family {
   return {
     ...drawInputs(),
@@ -19,7 +22,11 @@ export function vertexVariables(): Family {
       declared("own out es-highp float", "PointSize", since(0, 300, Stages.Vertex)),
       declared("own out mediump float", "PointSize", sinceEs(100, Stages.Vertex)),
     ],
-    ClipDistance: declared("varying out float[]", "ClipDistance", since(130, undefined, Stages.Vertex)),
+    ClipDistance: [
+      declared("varying out float[]", "ClipDistance", since(130, undefined, Stages.Vertex)),
+      declared("varying out highp float[]", "ClipDistance", IN_WEBGL),
+    ],
+    CullDistance: declared("varying out highp float[]", "CullDistance", IN_WEBGL),
   };
 }
 
@@ -40,7 +47,10 @@ function drawInputs(): Family {
     InstanceIndex: declared("in es-highp int", "InstanceIndex", inVulkan),
     BaseVertex: declared("in int", "BaseVertex", { desktop: 460, stages }),
     BaseInstance: declared("in int", "BaseInstance", { desktop: 460, stages }),
-    DrawID: declared("in int", "DrawId", { desktop: 460, stages: drawing }),
+    DrawID: [
+      declared("in int", "DrawId", { desktop: 460, stages: drawing }),
+      declared("in highp int", "DrawId", IN_WEBGL),
+    ],
     BaseVertexARB: declared("in int", "BaseVertex", { desktop: 440, stages }, parameters),
     BaseInstanceARB: declared("in int", "BaseInstance", { desktop: 440, stages }, parameters),
     DrawIDARB: declared("in int", "DrawId", { desktop: 440, stages: drawing }, parameters),
