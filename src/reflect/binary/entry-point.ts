@@ -58,16 +58,29 @@ export function locatorFor(module: Module): Locator {
 /** The uniform parameters are among the globals of the module. */
 function declaredInterface(module: Module, entryPoint: DeclaredEntryPoint): Interface {
   const varyings = layOutVaryings(entryPoint, { name: "vulkan", shifts: [] }, locatorFor(module));
-  const parameters = varyings.parameters.filter((each) => each !== undefined);
+  const parameters = [...varyings.parameters.filter((each) => each !== undefined), ...patchOutputs(module)];
   return { ...varyings, parameters, name: module.entryPointName, attributes: entryPoint.attributes };
 }
 
-function globalInterface(module: Module): Interface {
+/** What the patch constant function of a hull shader writes, which is no parameter of the entry point. */
+export function patchOutputs(module: Module): VariableLayout[] {
+  if (module.stage !== Stage.TessControl) return [];
+  return varyingsAmong(module, globalsIn(module, Storage.Out).filter(({ qualifier }) => hasFlag(qualifier, Flag.Patch)));
+}
+
+/** A built-in counts only where it has a location, as `gl_FragColor` has. */
+function varyingsAmong(module: Module, variables: readonly Variable[]): VariableLayout[] {
   const types = new ModuleTypes(module);
-  const parameters = module.globals.flatMap((variable) => {
-    const kind = KINDS[variable.qualifier.storage];
-    return kind === undefined || isBuiltIn(variable) ? [] : [varying(types, variable, kind, module.stage)];
+  return variables.flatMap((variable) => {
+    const { storage, layout } = variable.qualifier;
+    const kind = KINDS[storage];
+    const isListed = kind !== undefined && (!isBuiltIn(variable) || layout.location !== UNSET);
+    return isListed ? varying(types, variable, kind, module.stage) : [];
   });
+}
+
+function globalInterface(module: Module): Interface {
+  const parameters = varyingsAmong(module, module.globals);
   const isPerSample = module.stage === Stage.Fragment && readsPerSample(module);
   return { name: module.entryPointName, parameters, result: undefined, attributes: [], isPerSample };
 }

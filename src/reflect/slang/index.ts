@@ -47,6 +47,7 @@ export function layOutProgram(
   const entryPoints = stages.map(({ module, entryPoint, varyings }, i) => {
     const own = [...uniforms[i].parameters];
     const parameters = varyings.parameters.flatMap((each) => each ?? own.splice(0, 1));
+    if (isCompiled) parameters.push(...patchOutputs(module));
     return { ...entryPoint, ...varyings, parameters, buffer: uniforms[i].buffer, uses: usageIn(module, globals) };
   });
   return {
