@@ -6,7 +6,9 @@ import { compile, reflect } from "../../src/api/index.ts";
 import { factsOfBinary, factsOfReflection } from "./binary.ts";
 
 /** More runs bring new programs each time. */
-const SETTINGS = process.env.SHADEWRIGHT_RUNS ? { numRuns: Number(process.env.SHADEWRIGHT_RUNS) } : { numRuns: 40, seed: 1 };
+const SETTINGS = process.env.SHADEWRIGHT_RUNS
+  ? { numRuns: Number(process.env.SHADEWRIGHT_RUNS) }
+  : { numRuns: 40, seed: 1 };
 
 const upTo = (min, max) => fc.integer({ min, max });
 const some = (item, maxLength, minLength = 1) => fc.array(item, { minLength, maxLength });
@@ -24,7 +26,15 @@ const field = fc.record({
 const program = (kinds) =>
   fc.record({
     structs: some(some(field, 4), 3),
-    globals: some(fc.record({ kind: fc.constantFrom(...kinds), fields: some(field, 4), set: fc.option(upTo(0, 2), { freq: 2 }), length }), 6),
+    globals: some(
+      fc.record({
+        kind: fc.constantFrom(...kinds),
+        fields: some(field, 4),
+        set: fc.option(upTo(0, 2), { freq: 2 }),
+        length,
+      }),
+      6,
+    ),
     inputs: some(fc.record({ columns: upTo(1, 4), length }), 3),
   });
 
@@ -47,10 +57,12 @@ const HLSL_GLOBALS = {
   bytes: ({ at, name }) => `${at} ByteAddressBuffer ${name};`,
   texture: ({ at, name, array }) => `${at} Texture2D ${name}${array};`,
   sampler: ({ at, name }) => `${at} SamplerState ${name};`,
-  block: ({ name, members }) => `struct B${name} { Texture2D t; ${members} SamplerState s; }; ParameterBlock<B${name}> ${name};`,
+  block: ({ name, members }) =>
+    `struct B${name} { Texture2D t; ${members} SamplerState s; }; ParameterBlock<B${name}> ${name};`,
   nested: ({ name, struct }) =>
     `struct B${name} { Texture2D t; ParameterBlock<${struct}> inner; ConstantBuffer<${struct}> c; }; ParameterBlock<B${name}> ${name};`,
-  mixed: ({ name, members, array }) => `struct M${name} { Texture2D t; ${members} SamplerState s; }; M${name} ${name}${array};`,
+  mixed: ({ name, members, array }) =>
+    `struct M${name} { Texture2D t; ${members} SamplerState s; }; M${name} ${name}${array};`,
 };
 
 function hlslSource({ structs, globals, inputs }) {
@@ -112,14 +124,20 @@ function glslSource({ structs, globals, inputs }) {
 }
 
 function expectAgreement(source, options) {
-  const { spirv, reflection, diagnostics } = compile(source, { ...options, stage: "vertex", optimize: false, reflect: true });
+  const { spirv, reflection, diagnostics } = compile(source, {
+    ...options,
+    stage: "vertex",
+    optimize: false,
+    reflect: true,
+  });
   expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
   // Slang's JSON does not tell how a matrix is stored, but the offset of what follows does.
   const isSlang = options.language === "slang" || options.layout !== undefined;
   const binary = [...factsOfBinary(spirv)].filter((fact) => !isSlang || !/ matrix |Major$/.test(fact));
   expect(binary.length, source).toBeGreaterThan(2);
   expect([...factsOfReflection(reflection, options.language !== "glsl")].sort(), source).toEqual(binary.sort());
-  if (options.layout === undefined) expect(reflect(source, { ...options, stage: "vertex" }).reflection).toEqual(reflection);
+  if (options.layout === undefined)
+    expect(reflect(source, { ...options, stage: "vertex" }).reflection).toEqual(reflection);
 }
 
 test("GLSL", () => {
@@ -137,6 +155,8 @@ test.each([
   ["Slang", { language: "slang" }],
   ["Slang packed by scalars", { language: "slang", hlsl: { packing: "scalar", globals: { binding: 9, set: 5 } } }],
 ])("%s", (_, options) => {
-  const property = fc.property(program(Object.keys(HLSL_GLOBALS)), (each) => expectAgreement(hlslSource(each), options));
+  const property = fc.property(program(Object.keys(HLSL_GLOBALS)), (each) =>
+    expectAgreement(hlslSource(each), options),
+  );
   fc.assert(property, SETTINGS);
 });

@@ -37,7 +37,8 @@ export function factsOfBinary(spirv) {
     const path = find("OpName", id)[2] || last("OpName", type);
     const [location, binding] = ["Location", "Binding"].map((decoration) => last("OpDecorate", id, decoration));
     if (location) facts.push(`${path} location ${location}`);
-    if (binding) facts.push(`${isLoose(path) ? "" : path} binding ${last("OpDecorate", id, "DescriptorSet")}.${binding}`);
+    if (binding)
+      facts.push(`${isLoose(path) ? "" : path} binding ${last("OpDecorate", id, "DescriptorSet")}.${binding}`);
     if (binding || storage === "PushConstant") addType(isLoose(path) ? "" : path, type);
   }
   return new Set(facts);
@@ -61,7 +62,10 @@ export function factsOfReflection(reflection, isHlsl) {
       if (type.uniformStride) facts.push(`${path} stride ${type.uniformStride}`);
       addBytes(path, type.elementType);
     } else if (type.kind === "matrix" && type.matrixStride) {
-      facts.push(`${path} matrix ${type.matrixStride}`, `${path} ${type.rowMajor === isHlsl ? "ColMajor" : "RowMajor"}`);
+      facts.push(
+        `${path} matrix ${type.matrixStride}`,
+        `${path} ${type.rowMajor === isHlsl ? "ColMajor" : "RowMajor"}`,
+      );
     } else if (type.kind === "struct") {
       for (const field of type.fields) addField(path, field);
     }
@@ -79,7 +83,8 @@ export function factsOfReflection(reflection, isHlsl) {
     if (type.kind === "struct") return type.fields.map((field) => addVariable(path, field, starts));
     if (type.elementVarLayout) {
       const { subElementRegisterSpace: own } = starts;
-      const inner = type.kind === "parameterBlock" ? { ...starts, descriptorTableSlot: { index: 0, space: own?.index } } : starts;
+      const inner =
+        type.kind === "parameterBlock" ? { ...starts, descriptorTableSlot: { index: 0, space: own?.index } } : starts;
       const isBound = bindingsOf(type.containerVarLayout).some(({ kind }) => kind === "descriptorTableSlot");
       if (isBound) facts.push(`${path} binding ${inner.descriptorTableSlot.space}.${inner.descriptorTableSlot.index}`);
       addBytes(path, type.elementType);

@@ -65,7 +65,10 @@ function declaredInterface(module: Module, entryPoint: DeclaredEntryPoint): Inte
 /** What the patch constant function of a hull shader writes, which is no parameter of the entry point. */
 export function patchOutputs(module: Module): VariableLayout[] {
   if (module.stage !== Stage.TessControl) return [];
-  return varyingsAmong(module, globalsIn(module, Storage.Out).filter(({ qualifier }) => hasFlag(qualifier, Flag.Patch)));
+  return varyingsAmong(
+    module,
+    globalsIn(module, Storage.Out).filter(({ qualifier }) => hasFlag(qualifier, Flag.Patch)),
+  );
 }
 
 /** A built-in counts only where it has a location, as `gl_FragColor` has. */

@@ -6,7 +6,7 @@ import { inOrder, isBufferBody } from "../../tree/interface.ts";
 import type { Module } from "../../tree/module.ts";
 import { UNSET } from "../../types/layout.ts";
 import { isUniformOrBuffer, Storage } from "../../types/qualifier.ts";
-import { locatorFor } from "../binary/entry-point.ts";
+import { locatorFor, patchOutputs } from "../binary/entry-point.ts";
 import type { EntryPointLayout, ProgramLayout, ScopeLayout, VariableLayout } from "../model.ts";
 import { SPACES, slot } from "../model.ts";
 import { ResourceFinder, resourcesOf } from "../resources.ts";
