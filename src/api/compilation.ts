@@ -15,8 +15,10 @@ import { sourceText } from "../source/decode.ts";
 import type { WarningLevels } from "../source/diagnostics.ts";
 import { Diagnostics } from "../source/diagnostics.ts";
 import type { SourceFile } from "../source/sources.ts";
-import { Sources } from "../source/sources.ts";
+import { NOWHERE, Sources } from "../source/sources.ts";
 import type { Stage } from "../source/stage.ts";
+import { SpirvVersion, type Target } from "../source/target.ts";
+import { targetFaults } from "../spirv/target-faults.ts";
 import type { Module } from "../tree/module.ts";
 import type { Wgsl } from "../wgsl/result.ts";
 import { optimizeStage, type Plan } from "./optimizer.ts";
@@ -130,6 +132,9 @@ export class Compilation {
     translator: Translator | undefined,
   ): Product[] {
     const modules = groups.flatMap((group) => this.emitTogether(group, options, planOf(group[0])) ?? []);
+    modules.forEach((words, i) => {
+      this.checkTarget(words, groups[i][0].target);
+    });
     if (!this.isOk) return [];
     if (translator === undefined) return modules.map((spirv) => ({ spirv }));
     const marking = { generator: options.generator, marksPositions: true };
@@ -138,5 +143,14 @@ export class Compilation {
     const { diagnostics } = this;
     const translated = diagnostics.attempt(() => translateStages(translator, modules, withPositions, diagnostics));
     return this.isOk ? modules.map((spirv, i) => ({ spirv, wgsl: translated?.[i] })) : [];
+  }
+
+  /** glslang writes such modules, and so do the drop-ins, which call `emit` themselves. */
+  private checkTarget(words: Uint32Array, target: Target): void {
+    for (const { subject, needs } of targetFaults(words, target)) {
+      const message = needs ? `${subject} needs SPIR-V 1.${(needs >> 8) & 0xff}` : `Vulkan does not allow ${subject}`;
+      const hint = needs && `choose the target vulkan1.${needs > SpirvVersion.V1_3 ? 2 : 1} or later`;
+      this.diagnostics.error(NOWHERE, "wrong-target", message, { hint: hint || undefined });
+    }
   }
 }

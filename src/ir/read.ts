@@ -1,7 +1,7 @@
 // Builds the graph from a SPIR-V binary.
 
 import { type Instruction as Decoded, decode, InvalidSpirvError, stringOf } from "../spirv/decode.ts";
-import { Op } from "../spirv/generated/enums.ts";
+import { Op, StorageClass } from "../spirv/generated/enums.ts";
 import { OperandKind } from "../spirv/grammar.ts";
 import {
   type Block,
@@ -19,6 +19,11 @@ import {
 
 /** The universal limit of the specification. */
 const MAX_BOUND = 0x40_0000;
+/** Far past any vector or matrix that a device has. Passes work on each component. */
+const MAX_COMPONENTS = 0xffff;
+
+/** Any other instruction may refer ahead only to a function or a pointer type, so that values cannot form a cycle. */
+const REFERS_AHEAD = [Op.Phi, Op.ExecutionMode, Op.ExecutionModeId, Op.ExtInstWithForwardRefsKHR];
 
 /**
  * Throws `InvalidSpirvError` for what is not a whole module, or has an instruction that the grammar lacks: there is
@@ -38,6 +43,7 @@ function isTerminator(op: Op): boolean {
   return (
     (op >= Op.Branch && op <= Op.Unreachable) ||
     op === Op.TerminateInvocation ||
+    op === Op.AbortKHR ||
     op === Op.IgnoreIntersectionKHR ||
     op === Op.TerminateRayKHR ||
     op === Op.AbortKHR ||
@@ -64,6 +70,7 @@ class Reader {
   /** These come before what they are about, and are read last. */
   private readonly annotations: Decoded[] = [];
   private readonly entryPoints: Decoded[] = [];
+  private readonly usedEarly: Instruction[] = [];
   private func: Func | undefined;
   private block: Block | undefined;
   private line: Line | undefined;
@@ -96,6 +103,11 @@ class Reader {
     }
     const missing = this.values.findIndex((each) => each?.op === Op.Nop);
     if (missing >= 0) throw malformed(`the id ${missing} is used but not defined`);
+    const early = this.usedEarly.find(
+      ({ op, literals }) =>
+        op !== Op.Function && !(op === Op.TypePointer && literals[0] === StorageClass.PhysicalStorageBuffer),
+    );
+    if (early !== undefined) throw malformed(`the id ${early.id} is used before it is defined`);
     return this.module;
   }
 
@@ -192,9 +204,10 @@ class Reader {
   private convert({ opcode, name, result, resultType, operands }: Decoded): Instruction {
     const made = result === 0 ? instruction(opcode, 0, NONE, []) : this.value(result);
     if (result !== 0 && made.op !== Op.Nop) throw malformed(`the id ${result} is defined twice`);
-    made.op = opcode;
+    if ((opcode === Op.TypeVector || opcode === Op.TypeMatrix) && operands[1].value > MAX_COMPONENTS)
+      throw malformed(`the type ${result} has too many components`);
     made.line = this.line;
-    if (resultType !== 0) made.type = this.value(resultType);
+    if (resultType !== 0) made.type = this.operand(Op.Nop, resultType);
     let literals: number[] | undefined;
     let layout: number[] | undefined;
     for (let i = 0; i < operands.length; i++) {
@@ -208,10 +221,11 @@ class Reader {
           literals.push(word);
           layout.push(made.args.length);
         }
-      } else if (!isLabel(opcode, i)) made.args.push(this.value(value));
+      } else if (!isLabel(opcode, i)) made.args.push(this.operand(opcode, value));
       else if (made.blocks.length === 0) made.blocks = [this.label(value)];
       else made.blocks.push(this.label(value));
     }
+    made.op = opcode;
     if (literals !== undefined) made.literals = literals;
     if (layout !== undefined && layout[0] < made.args.length) made.layout = layout;
     return made;
@@ -249,6 +263,12 @@ class Reader {
         target.decorations = appended(target.decorations, applied);
       }
     }
+  }
+
+  private operand(user: Op, id: number): Instruction {
+    const found = this.value(id);
+    if (found.op === Op.Nop && !REFERS_AHEAD.includes(user)) this.usedEarly.push(found);
+    return found;
   }
 
   private value(id: number): Instruction {

@@ -63,7 +63,8 @@ function placeTogether(declarations: Declaration[], lowest: number, sizeOf: (eac
   const unplaced: Declaration[] = [];
   for (const each of declarations) {
     const { variable } = each;
-    if (needsNone(variable)) continue;
+    // `gl_FragColor` has a location, though it is built in.
+    if (needsNone(variable) && locationOf(variable) === UNSET) continue;
     const placedMembers = membersOf(variable.type).filter(({ qualifier }) => qualifier.layout.location !== UNSET);
     for (const { type, qualifier } of placedMembers)
       pool.reserve(qualifier.layout.location, locationCount(type, false));

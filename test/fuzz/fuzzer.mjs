@@ -8,7 +8,12 @@ import { mutateBinary, mutateSource, randomBelow, tokensOf } from "./mutations.m
 
 const TARGETS = ["vulkan1.0", "vulkan1.3"];
 /** These are features of a device, which a compiler cannot know that it lacks. */
-const VALIDATOR_FLAGS = ["--scalar-block-layout", "--workgroup-scalar-block-layout", "--allow-offset-texture-operand"];
+const VALIDATOR_FLAGS = [
+  "--scalar-block-layout",
+  "--workgroup-scalar-block-layout",
+  "--allow-offset-texture-operand",
+  "--allow-vulkan-32-bit-bitwise",
+];
 
 /** What spirv-val holds against each module that it refuses, by the module's index. */
 function complaints(modules, target) {

@@ -158,7 +158,12 @@ function decorateVariable(e: Emitter, decorate: Decorate, variable: Variable): v
   const { layout, builtIn } = qualifier;
   // A block passes these on to its members.
   if (type.basic !== Basic.Block) {
-    decorateInterpolation(e, decorate, qualifier);
+    // glslang takes `flat` on any variable, and SPIR-V only on inputs and outputs.
+    const isPlain =
+      qualifier.storage <= Storage.Const ||
+      qualifier.storage === Storage.Uniform ||
+      qualifier.storage === Storage.Shared;
+    if (!isPlain) decorateInterpolation(e, decorate, qualifier);
     decorateGiven(decorate, Decoration.Component, layout.component);
     decorateGiven(decorate, Decoration.Offset, layout.offset);
   }

@@ -27,7 +27,7 @@ export function redeclareBuiltInBlock(
     context.diagnostics.error(position, "redeclaration", `'${blockName}' ${fault}`);
   context.dialect.require(position, features.builtInBlockRedeclaration, "redeclaring a built-in block");
 
-  const symbol = context.builtIns.lookUp(written.name || members[0].name);
+  const symbol = context.builtIns.lookUp(written.name || (members.at(0)?.name ?? ""));
   const block =
     symbol?.kind === (written.name ? SymbolKind.Variable : SymbolKind.BlockMember) && "variable" in symbol
       ? symbol.variable

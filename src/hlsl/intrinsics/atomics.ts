@@ -2,7 +2,8 @@
 
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
-import { isFloating, isIntegral } from "../../types/basic.ts";
+import { Basic, isFloating, isIntegral } from "../../types/basic.ts";
+import { Storage } from "../../types/qualifier.ts";
 import { isNumeric } from "../../types/queries.ts";
 import { checkAssignment } from "../check/assignments.ts";
 import { errorValue, requireType } from "../check/conversions.ts";
@@ -51,8 +52,21 @@ export function callAtomic(call: Call): Expression {
   }
   const values = rest.slice(0, count).map((value) => requireType(context, value, type));
   const isTexel = target.kind === NodeKind.Intrinsic && target.intrinsic.name === "imageLoad";
+  if (!isTexel && !isSharedMemory(target) && !context.module.mimicsGlslang) {
+    const message = `'${name}' can only change a 'groupshared' variable, or an element of a buffer or texture`;
+    context.diagnostics.error(position, "bad-argument", message);
+    return errorValue(position);
+  }
   const old = isTexel
     ? apply(call, `imageAtomic${operation}`, [...target.args, ...values], type)
     : apply(call, `atomic${operation}`, [target, ...values]);
   return rest.length > count ? checkAssignment(context, position, Operator.Assign, rest[count], old) : old;
+}
+
+/** A parameter, or whatever is reached through a buffer or a pointer, may turn out to be. */
+function isSharedMemory(target: Expression): boolean {
+  let node = target;
+  for (; "base" in node; node = node.base)
+    if (node.base.type.basic === Basic.Block || node.base.type.basic === Basic.Reference) return true;
+  return node.kind === NodeKind.Variable && node.qualifier.storage > Storage.Const;
 }

@@ -53,6 +53,9 @@ function applyAttribute(context: Context, attribute: AttributeSyntax): void {
   switch (name) {
     case "numthreads":
       for (let axis = 0; axis < Math.min(args.length, 3); axis++) modes.localSize[axis] = count(axis);
+      if (args.some((_, axis) => modes.localSize[axis] === 0) && context.diagnostics.errorCount === 0) {
+        context.diagnostics.error(position, "bad-attribute", "'numthreads' needs at least one thread along each axis");
+      }
       break;
     case "maxvertexcount":
     case "outputcontrolpoints":

@@ -1,0 +1,49 @@
+// What a finished module declares that its target does not have. Only the sections before the code are read.
+
+import { SpirvVersion, type Target } from "../source/target.ts";
+import { Capability, ExecutionMode, Op } from "./generated/enums.ts";
+
+export interface TargetFault {
+  /** As the source knows it. */
+  readonly subject: string;
+  /** The version of SPIR-V that would do; undefined for what Vulkan never allows. */
+  readonly needs: SpirvVersion | undefined;
+}
+
+type Rule = readonly [subject: string, needs?: SpirvVersion];
+
+const HEADER_WORDS = 5;
+
+const CAPABILITIES: Readonly<Partial<Record<number, Rule>>> = {
+  [Capability.ImageRect]: ["a rectangle image"],
+  [Capability.SampledRect]: ["a rectangle texture"],
+  [Capability.GroupNonUniform]: ["a subgroup operation or variable", SpirvVersion.V1_3],
+  [Capability.VulkanMemoryModel]: ["the Vulkan memory model", SpirvVersion.V1_3],
+  [Capability.TextureSampleWeightedQCOM]: ["GL_QCOM_image_processing", SpirvVersion.V1_4],
+  [Capability.TextureBoxFilterQCOM]: ["GL_QCOM_image_processing", SpirvVersion.V1_4],
+  [Capability.TextureBlockMatchQCOM]: ["GL_QCOM_image_processing", SpirvVersion.V1_4],
+};
+
+const MODES: Readonly<Partial<Record<number, Rule>>> = {
+  [ExecutionMode.PixelCenterInteger]: ["'pixel_center_integer'"],
+};
+
+const BY_ID: Rule = ["a layout that is given by a specialization constant", SpirvVersion.V1_2];
+
+export function targetFaults(words: Uint32Array, target: Target): TargetFault[] {
+  const faults = new Map<string, TargetFault>();
+  for (let at = HEADER_WORDS; at < words.length && (words[at] & 0xffff) !== Op.TypeVoid; at += words[at] >>> 16) {
+    const rule = ruleFor(words, at);
+    if (rule === undefined) continue;
+    const [subject, needs] = rule;
+    if (needs === undefined ? target.client === "vulkan" : words[1] < needs) faults.set(subject, { subject, needs });
+  }
+  return [...faults.values()];
+}
+
+function ruleFor(words: Uint32Array, at: number): Rule | undefined {
+  const op: Op = words[at] & 0xffff;
+  if (op === Op.Capability) return CAPABILITIES[words[at + 1]];
+  if (op === Op.ExecutionMode) return MODES[words[at + 2]];
+  return op === Op.ExecutionModeId || op === Op.DecorateId ? BY_ID : undefined;
+}
