@@ -46,7 +46,6 @@ function isTerminator(op: Op): boolean {
     op === Op.AbortKHR ||
     op === Op.IgnoreIntersectionKHR ||
     op === Op.TerminateRayKHR ||
-    op === Op.AbortKHR ||
     op === Op.EmitMeshTasksEXT
   );
 }
