@@ -153,6 +153,8 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
     ...settings,
     hasSlangLayout: isHlsl && hasSlangLayoutFor(settings, layout),
     reflection: reflect ? ("too" as const) : undefined,
+    // WGSL cannot ask where a draw starts.
+    countsFromDraw: language === "slang" && (options as CompileOptions).output === undefined,
     open: { stage: stage === undefined, entry: options.entry === undefined },
     raisesTarget: options.target === undefined && options.spirvVersion === undefined,
   };

@@ -40,7 +40,8 @@ export function chooseEntryPoints(unit: UnitSyntax, options: HlslOptions, diagno
   const named = functions.find(([name]) => name === sourceEntryPoint)?.[1];
   const prefersNamed = !open.stage && named !== undefined && markedStage(named, diagnostics) === undefined;
   if (marked.length > 0 && !prefersNamed) return marked;
-  if (!open.stage) return [options];
+  // A syntax error may have hidden it.
+  if (!open.stage || (diagnostics.errorCount > 0 && named === undefined)) return [options];
   const stage = named && impliedStage(named);
   if (stage !== undefined) return [{ ...options, stage }];
   const hint = `give a stage, or mark an entry point as in [shader("fragment")]`;

@@ -19,6 +19,7 @@ export function parseWithImports(
   diagnostics: Diagnostics,
 ): UnitSyntax {
   const units = new Map<string, UnitSyntax>();
+  const doubtful = new Set<string>();
   /** The files being read, each imported by the one before. */
   const chain: string[] = [];
   const parse = (file: IncludedFile, isSlang: boolean): UnitSyntax => {
@@ -27,7 +28,8 @@ export function parseWithImports(
     const unit = {
       path: file.path,
       isSlang,
-      declarations: parseUnit(new Parser(source, isSlang, vocabulary, diagnostics)),
+      doubtful,
+      declarations: parseUnit(new Parser(source, isSlang, vocabulary, diagnostics, options.onError === "recover")),
     };
     chain.pop();
     units.set(file.path, unit);
@@ -44,11 +46,17 @@ export function parseWithImports(
     }
     return units.get(file.path) ?? parse(file, !/\.hlsli?$/i.test(file.path));
   };
-  const vocabulary: Vocabulary = { typeNames: new Set(), templateNames: new Set(BUILT_IN_TEMPLATES), load };
+  const vocabulary: Vocabulary = {
+    typeNames: new Set(),
+    templateNames: new Set(BUILT_IN_TEMPLATES),
+    doubtful,
+    sources,
+    load,
+  };
   return parse({ path, text }, options.isSlang ?? false);
 }
 
-const BUILT_IN_TEMPLATES = ["Load", "Store", "RawBufferLoad", "RawBufferStore"];
+const BUILT_IN_TEMPLATES = ["Load", "Store", "RawBufferLoad", "RawBufferStore", "bit_cast"];
 
 /** `a_b.c` is `a_b/c.slang` or `a-b/c.slang`. */
 function findModule(

@@ -47,6 +47,8 @@ export interface HlslSettings {
   readonly isDirectX9?: boolean;
   /** Makes a variable of each element of a uniform array of textures or samplers. */
   readonly flattensUniformArrays?: boolean;
+  /** `SV_VertexID` and `SV_InstanceID` leave out where the draw starts, as in Direct3D and in Slang. */
+  readonly countsFromDraw?: boolean;
   /** Negates the y of the position that is written. */
   readonly invertsY?: boolean;
   /** Gives a pixel shader's `SV_Position` the w of Direct3D, which is the reciprocal of Vulkan's. */

@@ -38,6 +38,8 @@ export interface TypeSyntax extends NameSyntax {
   readonly args: readonly TemplateArgumentSyntax[] | undefined;
   /** What stands before the `::`, if that has arguments. */
   readonly owner?: TypeSyntax;
+  /** Slang may have these after the type, as well as after the name. */
+  readonly dimensions?: readonly (ExpressionSyntax | undefined)[];
   /** Present where the type is defined in place. */
   readonly definition: StructSyntax | EnumSyntax | undefined;
   /** What `#pragma pack_matrix` last said. */
@@ -159,6 +161,8 @@ export interface TypeParameterSyntax extends NameSyntax {
 export interface UnitSyntax {
   readonly path: string;
   readonly isSlang: boolean;
+  /** The words in what was skipped after syntax errors, in any of the files. */
+  readonly doubtful: ReadonlySet<string>;
   readonly declarations: readonly DeclarationSyntax[];
 }
 
@@ -226,4 +230,4 @@ export type StatementSyntax =
   | VariablesSyntax
   | UsingSyntax
   | Form<"expression" | "return" | "case", { value: ExpressionSyntax | undefined }>
-  | Form<"break" | "continue" | "discard", object>;
+  | Form<"break" | "continue" | "discard" | "skipped", object>;

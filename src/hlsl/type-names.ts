@@ -20,6 +20,7 @@ const scalars: Readonly<Record<string, ScalarRow>> = {
   bool: { basic: Basic.Bool },
   int: { basic: Basic.Int },
   uint: { basic: Basic.Uint },
+  unsigned: { basic: Basic.Uint },
   dword: { basic: Basic.Uint },
   int8_t: { basic: Basic.Int8 },
   uint8_t: { basic: Basic.Uint8 },
@@ -170,7 +171,7 @@ const objects: Readonly<Record<string, ObjectRow>> = {
 
 /** The types that are not named by their components. */
 export function objectTypeNamed(name: string): ObjectRow | undefined {
-  const plain = isRasterizerOrdered(name) ? name.replace("RasterizerOrdered", "RW") : name;
+  const plain = name.replace(/^(RasterizerOrdered|W(?=Texture))/, "RW");
   return Object.hasOwn(objects, plain) ? objects[plain] : undefined;
 }
 
@@ -181,4 +182,11 @@ export function isRasterizerOrdered(name: string): boolean {
 
 export function isBuiltInTypeName(name: string): boolean {
   return objectTypeNamed(name) !== undefined || numericTypeNamed(name, false) !== undefined;
+}
+
+export function commonTypeNames(): string[] {
+  const numeric = ["float", "int", "uint", "bool", "half"].flatMap((name) =>
+    ["", "2", "3", "4", "3x3", "4x4"].map((shape) => name + shape),
+  );
+  return [...numeric, ...Object.keys(objects)];
 }

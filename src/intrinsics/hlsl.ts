@@ -11,6 +11,7 @@ export function hlslIntrinsics(): Rows {
     asInt: { label: "floatBitsToInt", lowering: core(Op.Bitcast) },
     asUint: { label: "floatBitsToUint", lowering: core(Op.Bitcast) },
     asFloat: { label: "intBitsToFloat", lowering: core(Op.Bitcast) },
+    bitCast: { lowering: core(Op.Bitcast) },
     subpassLoadMS: { lowering: SPECIAL },
     AllMemoryBarrier: { label: "MemoryBarrier", lowering: SPECIAL },
     AllMemoryBarrierWithGroupSync: { lowering: SPECIAL },

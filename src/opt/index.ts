@@ -13,6 +13,7 @@ import { chooseInlined, Inlining } from "./inlining-policy.ts";
 import { reloadHandles } from "./legalize/handles.ts";
 import { interpolateInputs, loadInterpolants } from "./legalize/interpolants.ts";
 import { privatizeHandles } from "./legalize/local-handles.ts";
+import { spreadNonUniform } from "./legalize/non-uniform.ts";
 import { findObstacles, type Obstacle } from "./legalize/obstacles.ts";
 import { recombineSampledImages } from "./legalize/sampled-images.ts";
 import { isSuspect } from "./legalize/suspects.ts";
@@ -100,6 +101,7 @@ export function optimizeModule(module: IrModule, plan: Plan): Obstacle[] {
   if (plan.legalize) privatizeHandles(module);
   const rewrites = plan.goal !== "none" || (plan.legalize && needsLegalizing(module));
   const obstacles = rewrites ? optimizeFunctions(module, plan) : [];
+  if (plan.legalize) spreadNonUniform(module);
   if (plan.stripDebug) stripDebug(module);
   if (rewrites) {
     removeDeadGlobals(module);

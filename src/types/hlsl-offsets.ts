@@ -57,5 +57,7 @@ export function offsetsIn(
   rowMajor: boolean,
 ): number[] {
   const given = members.map((member) => member.qualifier.layout.offset);
-  return given.includes(UNSET) ? offsetRule(module, name, packing)(members, packing, rowMajor) : given;
+  // HLSL's `packoffset` may ask for less alignment than the member needs.
+  const isPlaced = !given.includes(UNSET) && !(module.hasHlslOffsets && packing === "std140");
+  return isPlaced ? given : offsetRule(module, name, packing)(members, packing, rowMajor);
 }

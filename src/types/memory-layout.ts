@@ -60,7 +60,7 @@ function measureStruct(members: readonly Member[], packing: Packing, rowMajor: b
   for (const member of members) {
     const extent = measure(member.type, packing, isRowMajor(member, rowMajor));
     alignment = Math.max(alignment, extent.alignment);
-    size = roundUp(size, extent.alignment) + extent.size;
+    size = roundUp(Math.max(size, member.qualifier.layout.offset), extent.alignment) + extent.size;
   }
   return { alignment, size: packing === "scalar" ? size : roundUp(size, alignment), stride: 0 };
 }

@@ -7,7 +7,7 @@ import type { Id } from "../../spirv/builder/words.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
-import { isPlainMatrix } from "../declare/matrix-types.ts";
+import { isPlainMatrix, isTransposed } from "../declare/matrix-types.ts";
 import { isBufferValue, valueType } from "../declare/types.ts";
 import type { Emitter } from "../emitter.ts";
 import { Marks, mark, markPrecision, precisionMarks, uniformityMarks } from "../marks.ts";
@@ -32,6 +32,11 @@ export function bufferAt(e: Emitter, place: Place): Place {
 
 export function store(e: Emitter, place: Place, value: Id): void {
   if (place.heap !== undefined && place.heap.buffer === undefined) e.unsupported("a heap cannot be written to");
+  if (place.isValue) {
+    const message =
+      "a 'column_major' matrix that is not of floats, or has one row, can be written to a buffer only whole";
+    e.unsupported(message, { hint: "declare it 'row_major'" });
+  }
   const source = e.typeOf(value);
   if (!isAggregate(source) || source.isMatrix) {
     storeRaw(e, place, adapt(e, value, typeAt(e, place)));
@@ -58,6 +63,7 @@ export function adapt(e: Emitter, value: Id, target: SpirvType): Id {
   // HLSL passes an image on as one of another format. Legalizing leaves only the original.
   if (source === target || target.op === Op.TypeImage) return value;
   const { code } = e;
+  if (isTransposed(source) !== isTransposed(target)) return transposeInto(e, value, target);
   if (!isAggregate(target) && !source.isMatrix) {
     if (target.contents & Contents.Bool) return code.binary(Op.INotEqual, target, value, uniformConstant(e, source, 0));
     return code.value(Op.Select, target, [value, uniformConstant(e, target, 1), uniformConstant(e, target, 0)]);
@@ -74,6 +80,17 @@ export function adapt(e: Emitter, value: Id, target: SpirvType): Id {
   );
 }
 
+function transposeInto(e: Emitter, matrix: Id, target: SpirvType): Id {
+  const lines = Array.from({ length: e.typeOf(matrix).count }, (_, i) => extract(e, matrix, i));
+  const across = Array.from({ length: target.count }, (_, i) => {
+    const scalars = lines.map((line) =>
+      adapt(e, target.count > 1 ? extract(e, line, i) : line, target.element.element),
+    );
+    return scalars.length > 1 ? e.code.construct(target.element, scalars) : scalars[0];
+  });
+  return e.code.construct(target, across);
+}
+
 /** Gives a value another type or precision by way of a variable. */
 export function throughVariable(e: Emitter, value: Id, type: SpirvType, marks: Marks, name?: string): Id {
   const variable = mark(e, e.code.variable(StorageClass.Function, type, name), marks);
@@ -85,7 +102,8 @@ function canCopyLogically(e: Emitter, source: SpirvType, target: SpirvType): boo
   return (
     e.version >= SpirvVersion.V1_4 &&
     source.op === target.op &&
-    ((source.contents ^ target.contents) & Contents.Bool) === 0
+    ((source.contents ^ target.contents) & Contents.Bool) === 0 &&
+    ((source.contents | target.contents) & Contents.Transposed) === 0
   );
 }
 

@@ -22,6 +22,7 @@ import { isGenericVector } from "../../types/generic.ts";
 import { isSpecConstant } from "../../types/qualifier.ts";
 import { TypeKind, UINT } from "../../types/type.ts";
 import { constantOf } from "../declare/constants.ts";
+import { isTransposed } from "../declare/matrix-types.ts";
 import { isReshaped, reshape } from "../declare/reshaped.ts";
 import { accessMember } from "../declare/struct-types.ts";
 import { isBufferValue, valueType } from "../declare/types.ts";
@@ -233,6 +234,12 @@ function vectorPlace(e: Emitter, vector: Expression): Place {
   return place;
 }
 
+/** A matrix that memory has by rows, and SPIR-V knows as an array, has no place for a column. */
+function arrayPlace(e: Emitter, node: Expression): Place {
+  const place = emitPlace(e, node);
+  return isTransposed(place.type) ? placeHolding(e, load(e, place, node)) : place;
+}
+
 function indexedPlace(e: Emitter, node: IndexNode): Place {
   const { base, index } = node;
   const promotes = index.type === UINT && e.module.modes.switches.has("promote_uint32_indices");
@@ -240,12 +247,12 @@ function indexedPlace(e: Emitter, node: IndexNode): Place {
   if (index.kind === NodeKind.Constant) {
     const number = Number(index.value[0]);
     if (isVector) return pushComponents(vectorPlace(e, base), [number]);
-    const array = emitPlace(e, base);
+    const array = arrayPlace(e, base);
     return number > LARGEST_INT
       ? pushIndex(array, e.constants.scalar(e.types.integer(64, true), number))
       : pushPart(e, array, number);
   }
-  const place = emitPlace(e, base);
+  const place = arrayPlace(e, base);
   const value = emitValue(e, index);
   if (!isVector && !(place.isValue && isGenericVector(base.type))) {
     place.marks |= uniformityMarks(index);

@@ -1,13 +1,15 @@
 // The SPIR-V types of matrices. See code/plain-matrices.ts for those that SPIR-V lacks.
 
 import type { SpirvType } from "../../spirv/builder/types.ts";
+import { Contents } from "../../spirv/builder/types.ts";
 import { Decoration } from "../../spirv/generated/enums.ts";
 import { isFloating } from "../../types/basic.ts";
 import type { Packing } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
 import type { Qualifier } from "../../types/qualifier.ts";
+import { TEMPORARY } from "../../types/qualifier.ts";
 import type { NumericType, Type } from "../../types/type.ts";
-import { TypeKind } from "../../types/type.ts";
+import { matrixType, TypeKind } from "../../types/type.ts";
 import { shaped } from "../code/composites.ts";
 import type { Emitter } from "../emitter.ts";
 import { scalarTypeOf } from "./types.ts";
@@ -29,12 +31,17 @@ export function plainMatrixType(
   // One row in memory is a vector, whose components are indexed as the columns would be.
   if (isByRows && type.size === 1 && type.columns > 1) return types.vector(column, type.columns);
   if (isByRows && type.size > 1) {
-    const hint = "declare it 'row_major'";
-    e.unsupported("a 'column_major' matrix in a buffer must be of floats, and have more than one row", { hint });
+    const rows = plainMatrixType(e, matrixType(type.basic, type.size, type.columns), TEMPORARY, packing);
+    rows.contents |= Contents.Transposed;
+    return rows;
   }
   const result = types.distinctArray(column, e.constants.uint(type.columns), type.columns);
   result.isMatrix = true;
   if (packing !== undefined)
     e.builder.annotations.decorate(result.id, Decoration.ArrayStride, measure(type, packing, false).stride);
   return result;
+}
+
+export function isTransposed({ isMatrix, contents }: SpirvType): boolean {
+  return isMatrix && (contents & Contents.Transposed) !== 0;
 }

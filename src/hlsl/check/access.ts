@@ -23,6 +23,7 @@ import type { Context } from "./context.ts";
 import { errorValue, isSingle, quotedType, reshape } from "./conversions.ts";
 import { symbolValue } from "./names.ts";
 import { dereference } from "./pointers.ts";
+import { skipIfDoubtful } from "./recovery.ts";
 
 /** Any number serves as an index. */
 export function asInteger(index: Expression): Expression {
@@ -73,6 +74,7 @@ export function checkField(context: Context, position: Position, base: Expressio
   const outcome = type.kind === TypeKind.Matrix ? swizzleMatrix(context, position, base, field) : undefined;
   if (outcome !== undefined) return outcome;
   if (type.kind > TypeKind.Vector) {
+    skipIfDoubtful(context, field);
     context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`);
     return base;
   }
@@ -96,6 +98,9 @@ function findMember(
   const bitfield = info?.bitfields.get(field);
   if (bitfield !== undefined) return readBitfield(context, position, base, bitfield);
   const index = type.members.findIndex(({ name }) => name === field);
+  if (index !== type.members.findLastIndex(({ name }) => name === field)) {
+    context.diagnostics.error(position, "redefinition", `${quotedType(base)} has two members named '${field}'`);
+  }
   if (index >= 0)
     return isFlattened(context, base)
       ? partOf(context, position, base, index)

@@ -5,6 +5,7 @@ import { convertBasic } from "../../semantics/conversions.ts";
 import { buildUnary } from "../../semantics/operators.ts";
 import { sharePrecision } from "../../semantics/precision.ts";
 import type { Position } from "../../source/sources.ts";
+import { Stage } from "../../source/stage.ts";
 import { assignNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { isShift, Operator, operators } from "../../tree/operators.ts";
@@ -16,6 +17,7 @@ import { int, Steps } from "../lower/build.ts";
 import { copyParts, isFlattened } from "../lower/copies.ts";
 import { withCounterAssigned } from "../lower/counters.ts";
 import { assignMatrixSwizzle } from "../lower/matrices.ts";
+import { copyAcrossInterface, isRewrittenOnOutput } from "../lower/system-values.ts";
 import { assignTexel, stepTexel, texelWrittenBy } from "../lower/texel-stores.ts";
 import { assignBitfield } from "./bitfields.ts";
 import { callOperator } from "./calls.ts";
@@ -37,6 +39,12 @@ export function checkAssignment(
   }
   if (!requireAssignable(context, position, left)) return left;
   const texel = texelWrittenBy(left);
+  if (context.options.stage === Stage.Mesh && operator === Operator.Assign && isRewrittenOnOutput(context, left)) {
+    const steps = new Steps(position);
+    const value = steps.save("@output", convertTo(context, right, { type: left.type }) ?? right);
+    for (const step of copyAcrossInterface(context, position, left, value)) steps.add(step);
+    return steps.yielding(value);
+  }
   if (texel !== undefined) return assignTexel(context, position, operator, texel, left, right);
   return assign(context, position, operator, left, right);
 }
@@ -124,7 +132,7 @@ export function checkStep(context: Context, position: Position, operator: Operat
     return stepByAssigning(context, position, operator, operand);
   const texel = texelWrittenBy(operand);
   const node = context.matrixSwizzles.has(operand) ? undefined : buildUnary(position, operator, operand);
-  if (node !== undefined) return texel === undefined ? node : stepTexel(position, operator, texel, operand);
+  if (node !== undefined) return texel === undefined ? node : stepTexel(context, position, operator, texel, operand);
   context.diagnostics.error(
     position,
     "bad-operands",

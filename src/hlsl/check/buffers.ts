@@ -148,9 +148,12 @@ export class Buffers {
   }
 
   /** `$Global`, which joins the globals when it is first asked for. */
-  globalBlock(globals: Variable[]): Variable {
+  globalBlock(globals: Variable[], matrixOrder: MatrixOrder = "row_major"): Variable {
     if (this.globals === undefined) {
-      const inBlock = qualifier(Storage.Uniform, Flag.None, Memory.None, undefined, this.globalsLayout);
+      const inBlock = qualifier(Storage.Uniform, Flag.None, Memory.None, undefined, {
+        ...this.globalsLayout,
+        matrixOrder,
+      });
       this.globals = variable(
         this.anonymousName(),
         structType("$Global", [], Basic.Block),

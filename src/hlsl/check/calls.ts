@@ -4,13 +4,15 @@ import type { Position } from "../../source/sources.ts";
 import { callNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
+import { isUnsizedArray } from "../../types/queries.ts";
 import type { Type } from "../../types/type.ts";
 import { TypeKind } from "../../types/type.ts";
 import { callBufferMethod } from "../intrinsics/buffer-methods.ts";
-import { callBuiltIn, isBuiltInFunction } from "../intrinsics/index.ts";
+import { builtInFunctionNames, callBuiltIn, isBuiltInFunction } from "../intrinsics/index.ts";
 import { findInLibrary } from "../intrinsics/library.ts";
 import { callQueryMethod } from "../intrinsics/ray-queries.ts";
 import { callTextureMethod } from "../intrinsics/texture-methods.ts";
+import { int } from "../lower/build.ts";
 import { counterArgument } from "../lower/counters.ts";
 import { callStreamMethod } from "../lower/streams.ts";
 import { namedType } from "../parse/types.ts";
@@ -24,6 +26,7 @@ import { checkAll, checkExpression, scopeNamedBy } from "./expressions.ts";
 import { symbolValue } from "./names.ts";
 import { type Candidate, chooseOverload } from "./overloads.ts";
 import { dereference } from "./pointers.ts";
+import { hintFor, skipIfDoubtful } from "./recovery.ts";
 import type { HlslFunction, HlslSymbol, Scope } from "./scope.ts";
 import { instantiateFunction } from "./templates.ts";
 import { namesType, resolveType } from "./types.ts";
@@ -50,10 +53,12 @@ export function checkCall(context: Context, syntax: CallSyntax, scope?: Scope): 
     return checkConstructor(context, position, resolveType(context, namedType(syntax, typeArgs)), args);
   }
   if (isBuiltInFunction(name)) return callBuiltIn(context, position, name, args, typeArgument(context, typeArgs));
+  skipIfDoubtful(context, name);
   context.diagnostics.error(
     position,
     "undeclared",
     symbol ? `'${name}' is not a function` : `there is no function '${name}'`,
+    { hint: symbol ? undefined : hintFor(context, name, builtInFunctionNames()) },
   );
   return errorValue(position);
 }
@@ -110,6 +115,9 @@ export function checkMethod(context: Context, syntax: MethodSyntax): Expression 
   const object = given.type.kind === TypeKind.Reference ? dereference(context, position, given) : given;
   if (object !== given && /^[Gg]et$/.test(name) && args.length === 0) return object;
   const { type } = object;
+  if (type.kind === TypeKind.Array && name === "getCount" && args.length === 0 && !isUnsizedArray(type)) {
+    return type.length.specialized ?? int(position, type.length.count);
+  }
   const symbol = methodsOf(context, type, name);
   if (symbol !== undefined)
     return callFunction(context, position, name, candidatesOf(context, position, symbol, typeArgs, args), args, object);
@@ -124,6 +132,7 @@ export function checkMethod(context: Context, syntax: MethodSyntax): Expression 
           ? callQueryMethod(call)
           : callStreamMethod(call);
   if (result !== undefined) return result;
+  skipIfDoubtful(context, name);
   context.diagnostics.error(
     position,
     "no-such-member",

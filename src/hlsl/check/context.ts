@@ -75,6 +75,10 @@ export interface Context {
   readonly postponed: (() => void)[];
   /** A number for each type that a template has been given. */
   readonly typeNumbers: Map<Type, number>;
+  /** The names that may be unknown only because of an earlier error. */
+  readonly doubtful: Set<string>;
+  /** How many statements and declarations errors have left out. */
+  skipped: number;
   /** How many declarations are waiting for the one being checked. */
   detours: number;
 
@@ -114,6 +118,8 @@ export function newContext(options: HlslOptions, diagnostics: Diagnostics, modul
     timing: "at once",
     postponed: [],
     typeNumbers: new Map(),
+    doubtful: new Set(),
+    skipped: 0,
     detours: 0,
     recorder: undefined,
     function: undefined,

@@ -1,5 +1,6 @@
 // HLSL's implicit conversions: between any two scalar types, from a scalar to any shape, and to fewer components.
 
+import { integerValue } from "../../semantics/constness.ts";
 import { constructFromParts } from "../../semantics/construct.ts";
 import { convertBasic } from "../../semantics/conversions.ts";
 import type { Position } from "../../source/sources.ts";
@@ -9,12 +10,13 @@ import { Basic } from "../../types/basic.ts";
 import { type Qualifier, Storage, TEMPORARY } from "../../types/qualifier.ts";
 import { componentCount, isNumeric, sameLength, sameType } from "../../types/queries.ts";
 import { SamplerFlag, SamplerForm } from "../../types/sampler.ts";
-import { FLOAT, type NumericType, type Type, TypeKind, withBasic } from "../../types/type.ts";
+import { FLOAT, type NumericType, scalarType, type Type, TypeKind, withBasic } from "../../types/type.ts";
 import { Steps } from "../lower/build.ts";
 import { gather } from "../lower/copies.ts";
 import { spellType } from "../type-text.ts";
 import type { Context } from "./context.ts";
 import { resourceFromHeap } from "./heaps.ts";
+import { convertPointer } from "./pointers.ts";
 import { derivesFrom } from "./structs.ts";
 
 /** A variable, a parameter or an expression: what a value is converted for. */
@@ -81,14 +83,25 @@ export function reshape(node: Expression, { type: wanted, qualifier = TEMPORARY 
   return steps.yielding(result);
 }
 
+/** A matrix of one component is a scalar beside anything larger. */
+export function loneComponent(node: Expression, { type: other }: Destination): Expression {
+  const { type } = node;
+  const isLone = type.columns === 1 && type.size === 1 && componentCount(other) > 1;
+  return isLone ? reshape(node, { type: scalarType(type.basic) }) : node;
+}
+
 /** Undefined if there is no such conversion. */
 export function convertTo(context: Context, node: Expression, to: Destination): Expression | undefined {
   const { type } = node;
   if (type === to.type) return node;
   if (isNumeric(type) && isNumeric(to.type)) {
+    const lone = loneComponent(node, to);
+    if (lone !== node) return convertTo(context, lone, to);
     return canReshape(type, to.type) ? reshape(convertBasic(node, to.type.basic), to) : undefined;
   }
   if (context.heapUses.has(node)) return resourceFromHeap(context, node, to);
+  if (to.type.kind === TypeKind.Reference && integerValue(node) === 0)
+    return convertPointer(context, node.position, node, to.type);
   if (isSameObject(type, to.type)) return node;
   // A constant buffer is a value of its struct, and a struct is one of its base.
   return derivesFrom(context, context.buffers.origins.get(type) ?? type, to.type)

@@ -19,6 +19,7 @@ import { checkFunction } from "./functions.ts";
 import { finishHeaps } from "./heaps.ts";
 import { checkUsing, declare } from "./names.ts";
 import { finishParameterBlocks } from "./parameter-blocks.ts";
+import { declareOrDoubt, doubt, recovering } from "./recovery.ts";
 import { Scope } from "./scope.ts";
 import { declareTemplate } from "./templates.ts";
 import { declareBuffer } from "./uniforms.ts";
@@ -27,9 +28,11 @@ import { declareVariables } from "./variables.ts";
 export function checkUnit(context: Context, unit: UnitSyntax): void {
   const { module, buffers, options } = context;
   if (options.stage === Stage.Fragment) module.modes.switches.add("origin_upper_left");
+  doubt(context, [...unit.doubtful]);
   if (options.reflection || options.hasSlangLayout) context.recorder = new Recorder(context);
   checkFile(context, unit, context.scope);
   for (const define of context.postponed) define();
+  if (context.diagnostics.errorCount > 0 && (context.skipped > 0 || context.doubtful.size > 0)) return;
   tolerate(context, () => finishEntryPoint(context));
   const counters = new Set(buffers.counters.values());
   module.globals = module.globals.filter((global) => !counters.has(global) || buffers.usedCounters.has(global));
@@ -68,7 +71,7 @@ function announce(context: Context, declarations: readonly DeclarationSyntax[]):
   });
 }
 
-function namesOf(syntax: MemberSyntax | BufferSyntax | TypeParameterSyntax): string[] {
+export function namesOf(syntax: MemberSyntax | BufferSyntax | TypeParameterSyntax): string[] {
   if (syntax.kind === "buffer") return syntax.members.flatMap(namesOf);
   if (!("declarators" in syntax)) return [syntax.name];
   const { definition } = syntax.type;
@@ -77,6 +80,14 @@ function namesOf(syntax: MemberSyntax | BufferSyntax | TypeParameterSyntax): str
 }
 
 export function checkDeclaration(context: Context, syntax: DeclarationSyntax): void {
+  const isChecked = recovering(context, () => {
+    checkByKind(context, syntax);
+    return true;
+  });
+  if (!isChecked && syntax.kind !== "namespace" && syntax.kind !== "import") doubt(context, namesOf(syntax));
+}
+
+function checkByKind(context: Context, syntax: DeclarationSyntax): void {
   switch (syntax.kind) {
     case "function":
       checkFunction(context, syntax);
@@ -102,7 +113,8 @@ export function checkDeclaration(context: Context, syntax: DeclarationSyntax): v
       context.scope.uses.push(scopeOfModule(context, syntax.unit));
       break;
     default:
-      declareVariables(context, syntax);
+      if (syntax.type.definition === undefined) declareOrDoubt(context, syntax);
+      else declareVariables(context, syntax);
   }
 }
 

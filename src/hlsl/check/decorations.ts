@@ -117,7 +117,7 @@ function applyAttribute(context: Context, base: Qualifier, { name, position, arg
 }
 
 function formatNamed({ diagnostics }: Context, position: Position, word: string): ImageFormatName | undefined {
-  const bare = word.replaceAll("_", "").toLowerCase();
+  const bare = word.replaceAll("_", "").toLowerCase().replace("r11g11", "r11fg11f");
   const format = Object.keys(imageFormats).find((each) => each.replaceAll("_", "") === bare);
   if (format === undefined && bare !== "unknown")
     diagnostics.error(position, "bad-attribute", `'${word}' is not an image format`);

@@ -210,6 +210,7 @@ function checkBody(context: Context, syntax: FunctionSyntax, body: BlockSyntax, 
   const aliases = (wrapper && context.stage.entryPoint?.aliases) ?? [];
   const passed = variables.filter((_, i) => aliases[i] === undefined);
   const definition = functionNode(body.position, signature, withHiddenParameters(context, passed, object));
+  const { skipped } = context;
   context.function = definition;
   within(context, new Scope(object ? scopeOfObject(context, object) : context.scope), () => {
     for (const [i, each] of variables.entries()) {
@@ -220,7 +221,7 @@ function checkBody(context: Context, syntax: FunctionSyntax, body: BlockSyntax, 
     definition.body = asScope(body.position, statements);
   });
   context.module.items.push(definition, ...(wrapper ? [wrapper] : []));
-  if (signature.returnType !== VOID && !returnsValue(definition)) {
+  if (signature.returnType !== VOID && context.skipped === skipped && !returnsValue(definition)) {
     context.diagnostics.error(
       body.position,
       "bad-return",

@@ -14,6 +14,7 @@ import { implicitMember } from "../lower/build.ts";
 import type { NameSyntax, UsingSyntax } from "../syntax.ts";
 import { readBitfield } from "./bitfields.ts";
 import type { Context } from "./context.ts";
+import { doubt, hintFor, skipIfDoubtful } from "./recovery.ts";
 import type { HlslSymbol, Scope } from "./scope.ts";
 
 /** Binds a name in the current scope, unless it is taken there. */
@@ -49,10 +50,15 @@ export function checkName(context: Context, { name, position }: NameSyntax, scop
     return readBitfield(context, position, variableNode(position, symbol.variable), symbol.field);
   const value = symbol && symbolValue(position, symbol);
   if (value !== undefined) return value;
-  context.diagnostics.error(position, "undeclared", `'${name}' is not ${symbol ? "a value" : "declared"}`);
+  skipIfDoubtful(context, name);
+  context.diagnostics.error(position, "undeclared", `'${name}' is not ${symbol ? "a value" : "declared"}`, {
+    hint: symbol ? undefined : hintFor(context, name),
+  });
+  doubt(context, [name]);
   // The name becomes a float for the rest of the scope, so that it is reported once.
   const standIn = variable(name, FLOAT, TEMPORARY, Precision.None, position);
-  if (symbol === undefined) context.scope.symbols.set(name, { kind: "variable", variable: standIn });
+  if (symbol === undefined && !context.doubtful.has(name))
+    context.scope.symbols.set(name, { kind: "variable", variable: standIn });
   return variableNode(position, standIn);
 }
 

@@ -14,7 +14,7 @@ import { callIntrinsic, int } from "../lower/build.ts";
 import { byColumn } from "../lower/matrices.ts";
 import { callOperator } from "./calls.ts";
 import type { Context } from "./context.ts";
-import { higherBasic, isSameObject, isSingle, quotedType, reshape, unifyShapes } from "./conversions.ts";
+import { higherBasic, isSameObject, isSingle, loneComponent, quotedType, reshape, unifyShapes } from "./conversions.ts";
 import { pointerOperation } from "./pointers.ts";
 
 /** Any but `++` and `--`. */
@@ -95,7 +95,7 @@ export function tryBinary(
     const isWhole = isEquality(operator) && first.type.kind <= TypeKind.Struct && isSameObject(first.type, second.type);
     return isWhole ? finishBinary(position, BOOL, operator, first, second) : undefined;
   }
-  let [left, right] = convertOperands(operator, first, second);
+  let [left, right] = convertOperands(operator, loneComponent(first, second), loneComponent(second, first));
   if (isBitwise(operator) && !(isIntegral(left.type.basic) && isIntegral(right.type.basic))) return undefined;
   if (!keepsScalar(operator, left, right)) [left, right] = unifyShapes(left, right);
   const shape =

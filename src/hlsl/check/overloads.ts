@@ -65,7 +65,7 @@ function passes(context: Context, from: Type, to: Type, mayNarrow: boolean): boo
   return (
     canReshape(from, to) &&
     (mayNarrow
-      ? !isSingle(to) || from.kind === TypeKind.Vector
+      ? !isSingle(to) || (from.kind === TypeKind.Vector && !context.module.mimicsGlslang)
       : from.kind === TypeKind.Vector && to.kind === TypeKind.Vector)
   );
 }

@@ -41,7 +41,7 @@ export function pointerTo(context: Context, target: DeclaredType, alignment?: nu
   // A struct may point to its own kind, and so not be complete yet.
   context.postponed.push(() => {
     content.type = laidOut(context, type);
-    pointer.qualifier = withLayout(stored, { referenceAlign: alignment ?? naturalExtent(type).alignment });
+    pointer.qualifier = withLayout(stored, { referenceAlign: Math.max(alignment ?? 1, naturalExtent(type).alignment) });
     module.modes.switches.add("physical_addresses").add("use_storage_buffer");
   });
   return pointer;

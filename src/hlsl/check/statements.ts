@@ -3,6 +3,7 @@
 import { checkJump, enterControlFlow } from "../../semantics/control-flow.ts";
 import { buildSwitch } from "../../semantics/switches.ts";
 import { NOWHERE, type Position } from "../../source/sources.ts";
+import { Stages } from "../../source/stage.ts";
 import { caseNode, ifNode, jumpNode, loopNode, sequenceNode } from "../../tree/build.ts";
 import {
   type BranchHint,
@@ -32,11 +33,13 @@ import { checkExpression } from "./expressions.ts";
 import { checkInitializer } from "./initializers.ts";
 import { checkName, checkUsing } from "./names.ts";
 import { requireCondition } from "./operators.ts";
+import { requireStage } from "./reach.ts";
+import { declareOrDoubt, recovering, withOneError } from "./recovery.ts";
 import { declareVariables } from "./variables.ts";
 
 /** Undefined if they leave no node. */
 export function checkStatements(context: Context, list: readonly StatementSyntax[]): SequenceNode | undefined {
-  const statements = list.flatMap((syntax) => checkStatement(context, syntax) ?? []);
+  const statements = list.flatMap((syntax) => recovering(context, () => checkStatement(context, syntax)) ?? []);
   return statements.length > 0 ? sequenceNode(NOWHERE, statements) : undefined;
 }
 
@@ -51,9 +54,12 @@ function checkStatement(context: Context, syntax: StatementSyntax): Statement | 
       );
     case "variables":
     case "typedef":
-      return declareVariables(context, syntax);
+      return declareOrDoubt(context, syntax);
     case "expression":
-      return syntax.value && asStatement(context, checkExpression(context, syntax.value));
+      return withOneError(context, () => syntax.value && asStatement(context, checkExpression(context, syntax.value)));
+    case "skipped":
+      context.skipped++;
+      return undefined;
     case "if":
       return inNewScope(context, () => checkIf(context, syntax));
     case "switch":
@@ -66,11 +72,12 @@ function checkStatement(context: Context, syntax: StatementSyntax): Statement | 
       checkUsing(context, syntax);
       return undefined;
     case "return":
-      return checkReturn(context, syntax.position, syntax.value);
+      return withOneError(context, () => checkReturn(context, syntax.position, syntax.value));
     case "case":
       context.diagnostics.error(syntax.position, "bad-switch", "a label must stand directly in the body of a switch");
       return undefined;
     default:
+      if (syntax.kind === "discard") requireStage(context, syntax.position, syntax.kind, Stages.Fragment);
       return checkJump(context, syntax.position, JUMPS[syntax.kind]);
   }
 }
@@ -94,7 +101,8 @@ function checkBody(context: Context, syntax: StatementSyntax): Statement | undef
 
 /** The value of an expression, or of the variable that is declared in its place. */
 function checkTest(context: Context, syntax: ConditionSyntax): Expression {
-  if (!("declarators" in syntax)) return checkExpression(context, syntax);
+  if (!("declarators" in syntax))
+    return withOneError(context, () => checkExpression(context, syntax)) ?? errorValue(syntax.position);
   const assignment = declareVariables(context, syntax)?.statements[0];
   return assignment?.kind === NodeKind.Assign ? assignment : checkName(context, syntax.declarators[0]);
 }
@@ -159,7 +167,7 @@ function checkLoop(
   context.loopDepth++;
   const doneFirst = kind === "do" ? checkBody(context, body) : undefined;
   const test = condition && requireCondition(context, checkTest(context, condition));
-  const after = step && checkExpression(context, step);
+  const after = step && withOneError(context, () => checkExpression(context, step));
   const loop = loopNode(position, test, kind === "do" ? doneFirst : checkBody(context, body), after, kind !== "do");
   loop.hints = loopHints(attributes);
   context.loopDepth--;

@@ -24,6 +24,7 @@ import { declarationOf } from "./decorations.ts";
 import { declareFunction, defineFunction } from "./functions.ts";
 import { checkInitializer } from "./initializers.ts";
 import { checkUsing, declare } from "./names.ts";
+import { doubt, recovering } from "./recovery.ts";
 import { Scope } from "./scope.ts";
 import { declareTemplate } from "./templates.ts";
 import { resolveBareType, resolveType } from "./types.ts";
@@ -55,13 +56,25 @@ export function defineStruct(context: Context, syntax: StructSyntax, instance?: 
       else if (item.kind === "using") checkUsing(context, item);
       else if (item.kind !== "function") addMembers(context, type, info, item);
     }
-    checkMemberList(context.diagnostics, position, type.members);
+    checkMemberList(
+      context.diagnostics,
+      position,
+      type.members.filter((each) => !isKnownBySemantic(context, type, each)),
+    );
     // Every method is declared before any is defined, so that they can call each other.
     const methods = syntax.members.filter((item) => item.kind === "function");
     const declared = methods.map((method) => declareFunction(context, method, type));
     for (const [i, method] of methods.entries()) defineFunction(context, method, declared[i]);
   });
   return type;
+}
+
+/** As in glslang, two system values may share a name, since the stage tells them apart. The name then cannot be used. */
+function isKnownBySemantic({ members }: Context, type: StructType, member: Member): boolean {
+  const [own, first] = [member, type.members.find(({ name }) => name === member.name) ?? member].map(
+    (each) => members.get(each)?.semantic?.name.toUpperCase() ?? "",
+  );
+  return own !== first && own.startsWith("SV_") && first.startsWith("SV_");
 }
 
 /** A struct starts with the members of its base. An interface adds nothing. */
@@ -110,7 +123,14 @@ function addMembers(context: Context, type: StructType, { bitfields }: StructInf
 
 /** Members have no qualifiers of their own. What they were declared with is kept in `Context.members`. */
 export function checkMembers(context: Context, { type, attributes, declarators }: VariablesSyntax): Member[] {
-  const declared = resolveType(context, type);
+  const declared = recovering(context, () => resolveType(context, type));
+  if (declared === undefined) {
+    doubt(
+      context,
+      declarators.map(({ name }) => name),
+    );
+    return [];
+  }
   return declarators.map((declarator) => {
     const { name, position, initializer } = declarator;
     const declaration = declarationOf(context, declared, attributes, declarator);

@@ -3,7 +3,7 @@
 import { integerValue } from "../../semantics/constness.ts";
 import { convertBasic } from "../../semantics/conversions.ts";
 import { NodeKind } from "../../tree/nodes.ts";
-import { Basic, isArithmetic } from "../../types/basic.ts";
+import { Basic, isArithmetic, isFloating, isSigned, traits } from "../../types/basic.ts";
 import type { ImageFormatName } from "../../types/image-format.ts";
 import { isSpecConstant, Memory, type Qualifier, qualifier, withLayout, withMemory } from "../../types/qualifier.ts";
 import { componentCount, contains, innermost, isNumeric, isUnsizedArray } from "../../types/queries.ts";
@@ -31,6 +31,7 @@ import { modifiers } from "../modifiers.ts";
 import { refuseToCompile, resolveUncompiled } from "../record/uncompiled.ts";
 import type { ExpressionSyntax, TypeSyntax } from "../syntax.ts";
 import {
+  commonTypeNames,
   isBuiltInTypeName,
   isRasterizerOrdered,
   numericTypeNamed,
@@ -45,6 +46,7 @@ import { applyLayout, checkCount } from "./decorations.ts";
 import { defineEnum } from "./enums.ts";
 import { checkExpression } from "./expressions.ts";
 import { pointerTo } from "./pointers.ts";
+import { doubt, hintFor, skipIfDoubtful } from "./recovery.ts";
 import type { HlslSymbol, Scope } from "./scope.ts";
 import { defineStruct, laidOut } from "./structs.ts";
 import { asValueSyntax, instantiateType } from "./templates.ts";
@@ -56,7 +58,9 @@ export function resolveType(context: Context, syntax: TypeSyntax): DeclaredType 
   if (syntax.definition === undefined && context.interfaces.has(declared.type)) {
     refuseToCompile(context, syntax.position, "a value of an interface type");
   }
-  return declared;
+  return syntax.dimensions?.length
+    ? { ...declared, type: withDimensions(context, declared.type, syntax.dimensions) }
+    : declared;
 }
 
 /** Without its modifiers. */
@@ -131,9 +135,13 @@ function resolveName(context: Context, syntax: TypeSyntax): DeclaredType {
   const found = symbol ?? findInLibrary(context, name);
   const known = found?.kind === "type" ? found.declared : numeric && plainType(numeric.type, numeric.precision);
   if (known === undefined) {
-    return (
-      resolveUncompiled(context, syntax) ?? context.diagnostics.fatal(position, "undeclared", `'${name}' is not a type`)
-    );
+    const uncompiled = resolveUncompiled(context, syntax);
+    if (uncompiled !== undefined) return uncompiled;
+    skipIfDoubtful(context, name);
+    doubt(context, [name]);
+    return context.diagnostics.fatal(position, "undeclared", `'${name}' is not a type`, {
+      hint: hintFor(context, name, commonTypeNames()),
+    });
   }
   if (args !== undefined) context.diagnostics.error(position, "bad-type", `'${name}' takes no arguments`);
   return known;
@@ -247,8 +255,9 @@ function resolveTexture(
   context: Context,
   row: ObjectRow & { kind: "texture" },
   syntax: TypeSyntax,
-  { type: texel, precision }: DeclaredType,
+  { type: given, precision }: DeclaredType,
 ): DeclaredType {
+  const texel = context.module.mimicsGlslang ? given : widened(given);
   const parts = texel.kind === TypeKind.Struct ? texel.members.map((member) => member.type) : [texel];
   const basic = parts[0]?.basic ?? Basic.Void;
   const isUniform = parts.every((part) => part.kind <= TypeKind.Vector && part.basic === basic);
@@ -264,15 +273,25 @@ function resolveTexture(
     : declared;
 }
 
+/** Vulkan reads and writes texels in 32 bits or more. */
+function widened(type: Type): Type {
+  if (!isNumeric(type) || traits[type.basic].bits >= 32) return type;
+  return withBasic(type, isFloating(type.basic) ? Basic.Float : isSigned(type.basic) ? Basic.Int : Basic.Uint);
+}
+
 /** By the number of components. */
 const FORMATS: Partial<Record<Basic, readonly ImageFormatName[]>> = {
   [Basic.Float]: ["r32f", "rg32f", "rgba32f", "rgba32f"],
   [Basic.Int]: ["r32i", "rg32i", "rgba32i", "rgba32i"],
   [Basic.Uint]: ["r32ui", "rg32ui", "rgba32ui", "rgba32ui"],
+  [Basic.Int64]: ["r64i"],
+  [Basic.Uint64]: ["r64ui"],
 };
 
 function withFormat({ options }: Context, base: Qualifier, basic: Basic, count: number): Qualifier {
-  return options.omitsImageFormats ? base : withLayout(base, { format: FORMATS[basic]?.[count - 1] });
+  // Slang leaves the format open, but for those that atomic operations need.
+  const isOpen = options.isSlang && (count > 1 || isFloating(basic));
+  return options.omitsImageFormats || isOpen ? base : withLayout(base, { format: FORMATS[basic]?.[count - 1] });
 }
 
 export function withDimensions(

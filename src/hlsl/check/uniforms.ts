@@ -21,6 +21,7 @@ import {
 import { containsOpaque, innermost, isNumeric } from "../../types/queries.ts";
 import { type Member, member, structType, TypeKind, VOID } from "../../types/type.ts";
 import { flattenUniform, needsFlattening } from "../lower/flatten.ts";
+import { declareGrid, isGrid } from "../lower/grids.ts";
 import type { BufferSyntax } from "../syntax.ts";
 import { holdsResource, withInnermost } from "./buffers.ts";
 import type { Context } from "./context.ts";
@@ -31,11 +32,14 @@ import { declareMixedUniform, isBound } from "./parameter-blocks.ts";
 import type { HlslSymbol } from "./scope.ts";
 import { checkMembers, laidOut, laidOutMember } from "./structs.ts";
 import { applyModifiers } from "./types.ts";
+import { declareVariables } from "./variables.ts";
 
 /** Gives what the name of the uniform stands for. */
 export function declareUniform(context: Context, declaration: Declaration): HlslSymbol {
   const { buffers, module } = context;
   const { name, position, type, precision, role } = declaration;
+  const isResource = role !== undefined || (type.basic !== Basic.Struct && holdsResource(context, type));
+  if (isResource && isGrid(type) && !module.mimicsGlslang) return declareGrid(context, declaration);
   const isBlock = role === "constant-buffer" || role === "texture-buffer";
   const isMixed = type.basic === Basic.Struct && isBound(context, { type, role: undefined });
   if (role === "parameter-block" || (isMixed && !module.mimicsGlslang))
@@ -59,13 +63,18 @@ export function declareUniform(context: Context, declaration: Declaration): Hlsl
   // These attributes make a block of a plain struct.
   if ((layout.isPushConstant || layout.isShaderRecord) && !module.mimicsGlslang)
     return declareTemplatedBlock(context, declaration);
-  const written = qualifier(
+  let written = qualifier(
     Storage.Uniform,
     Flag.None,
     memory,
     undefined,
     layout === NO_LAYOUT ? layout : { ...layout, location: UNSET },
   );
+  if (module.mimicsGlslang && layout.matrixOrder && !declaration.words.some((word) => word.endsWith("_major"))) {
+    // In glslang's tree, the order that a pragma gives the first loose uniform is that of their block.
+    const { layout: outer } = buffers.globalBlock(module.globals, layout.matrixOrder).qualifier;
+    if (outer.matrixOrder === layout.matrixOrder) written = withLayout(written, { matrixOrder: undefined });
+  }
   if (!containsOpaque(type)) return addLooseUniform(context, variable(name, type, written, precision, position));
   const resource = variable(name, type, written, precision, position);
   if (needsFlattening(context, type)) flattenUniform(context, resource);
@@ -122,7 +131,12 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
   const written = applyModifiers(context, plainType(VOID), type);
   const declaration = declarationOf(context, written, attributes, { ...syntax, dimensions: [] });
   const outer = blockQualifier(context, declaration.qualifier, type.name === "tbuffer");
-  const declared = syntax.members.flatMap((item) => checkMembers(context, item));
+  const declared = syntax.members.flatMap((item) => {
+    const isStatic = item.type.modifiers.some((word) => word.name === "static") && !context.module.mimicsGlslang;
+    if (!isStatic && item.kind !== "typedef") return checkMembers(context, item);
+    declareVariables(context, item);
+    return [];
+  });
   checkMemberList(context.diagnostics, position, declared);
   context.recorder?.noteBuffer(syntax, declaration, declared);
 

@@ -2,11 +2,14 @@
 
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
-import { Basic, isFloating, isIntegral } from "../../types/basic.ts";
+import { isFloating, isIntegral } from "../../types/basic.ts";
 import { Storage } from "../../types/qualifier.ts";
 import { isNumeric } from "../../types/queries.ts";
+import { TypeKind } from "../../types/type.ts";
 import { checkAssignment } from "../check/assignments.ts";
+import type { Context } from "../check/context.ts";
 import { errorValue, requireType } from "../check/conversions.ts";
+import { whenReached } from "../check/reach.ts";
 import { apply, type Call, type Rows } from "./rows.ts";
 
 /** The shared operation, and how many values it takes. One more argument receives the old value. */
@@ -52,10 +55,9 @@ export function callAtomic(call: Call): Expression {
   }
   const values = rest.slice(0, count).map((value) => requireType(context, value, type));
   const isTexel = target.kind === NodeKind.Intrinsic && target.intrinsic.name === "imageLoad";
-  if (!isTexel && !isSharedMemory(target) && !context.module.mimicsGlslang) {
-    const message = `'${name}' can only change a 'groupshared' variable, or an element of a buffer or texture`;
-    context.diagnostics.error(position, "bad-argument", message);
-    return errorValue(position);
+  if (!isTexel && !context.module.mimicsGlslang && !isShared(context, target)) {
+    const message = `'${name}' can change only 'groupshared' memory, or an 'RW' buffer or texture`;
+    whenReached(context, () => context.diagnostics.error(position, "bad-argument", message));
   }
   const old = isTexel
     ? apply(call, `imageAtomic${operation}`, [...target.args, ...values], type)
@@ -63,10 +65,8 @@ export function callAtomic(call: Call): Expression {
   return rest.length > count ? checkAssignment(context, position, Operator.Assign, rest[count], old) : old;
 }
 
-/** A parameter, or whatever is reached through a buffer or a pointer, may turn out to be. */
-function isSharedMemory(target: Expression): boolean {
-  let node = target;
-  for (; "base" in node; node = node.base)
-    if (node.base.type.basic === Basic.Block || node.base.type.basic === Basic.Reference) return true;
-  return node.kind === NodeKind.Variable && node.qualifier.storage > Storage.Const;
+/** Whether other threads can see it: it is `groupshared`, or is reached through a buffer or a pointer. */
+function isShared(context: Context, node: Expression): boolean {
+  if (node.type.kind === TypeKind.Reference || context.buffers.traitsOf(node.type)?.isWritable) return true;
+  return "base" in node ? isShared(context, node.base) : node.qualifier.storage === Storage.Shared;
 }

@@ -12,10 +12,11 @@ import { asInteger } from "../check/access.ts";
 import { checkAssignment } from "../check/assignments.ts";
 import type { BufferTraits } from "../check/buffers.ts";
 import type { MethodCall } from "../check/calls.ts";
-import { requireType } from "../check/conversions.ts";
+import { errorValue, requireType } from "../check/conversions.ts";
 import { callIntrinsic, element, field, implicitMember, int, Steps, uint } from "../lower/build.ts";
 import { counterOf } from "../lower/counters.ts";
 import { callAtomic, isAtomic } from "./atomics.ts";
+import { accessTyped } from "./byte-buffers.ts";
 
 const WORD_BYTES = 4;
 
@@ -84,6 +85,17 @@ function callByteMethod(call: MethodCall, { isWritable }: BufferTraits): Express
   const { context, position, name, object, args } = call;
   const [, verb, digit] = /^(Load|Store)([234]?)$/.exec(name) ?? [];
   if (args.length === 0 || (verb !== "Load" && !isWritable)) return undefined;
+  // glslang converts what is stored to a word, where DXC stores its bits.
+  const stored = name === "Store" ? args[1]?.type : undefined;
+  const isTyped = stored !== undefined && !context.module.mimicsGlslang && stored !== INT && stored !== UINT;
+  if (digit === "" && (call.typeArgument || isTyped))
+    return args.length === (verb === "Load" ? 1 : 2) ? accessTyped(call) : undefined;
+  if (/^Interlocked.*(64|Float|FloatBitwise)$/.test(name)) {
+    context.diagnostics.error(position, "unsupported", `'${name}' is not supported on a byte address buffer`, {
+      hint: "use a structured buffer of that type",
+    });
+    return errorValue(position);
+  }
   const address =
     isIntegral(args[0].type.basic) && args[0].type.size === 1 ? args[0] : requireType(context, args[0], UINT);
   // glslang's tree has the index as an `int`, whatever the address is.

@@ -2,7 +2,8 @@
 
 import type { Position } from "../../source/sources.ts";
 import type { Expression } from "../../tree/nodes.ts";
-import { Basic } from "../../types/basic.ts";
+import { NodeKind } from "../../tree/nodes.ts";
+import { Basic, isFloating, isIntegral } from "../../types/basic.ts";
 import { elementType, isNumeric } from "../../types/queries.ts";
 import { TypeKind, VOID, withBasic } from "../../types/type.ts";
 import { passArguments, resolveOverload } from "../check/arguments.ts";
@@ -16,6 +17,7 @@ import { atomicFunctions } from "./atomics.ts";
 import { directX9Functions } from "./directx9.ts";
 import { mathFunctions } from "./math.ts";
 import { meshFunctions } from "./meshes.ts";
+import { modernFunctions } from "./modern.ts";
 import { rayFunctions } from "./rays.ts";
 import type { Call, Row } from "./rows.ts";
 import { expand, type Overload } from "./signatures.ts";
@@ -24,23 +26,28 @@ import { waveFunctions } from "./waves.ts";
 
 let rows: Map<string, Row> | undefined;
 
-function rowNamed(name: string): Row | undefined {
+function allRows(): ReadonlyMap<string, Row> {
   rows ??= new Map(
     [
       mathFunctions,
       stageFunctions,
       atomicFunctions,
       waveFunctions,
+      modernFunctions,
       rayFunctions,
       meshFunctions,
       directX9Functions,
     ].flatMap((family) => Object.entries(family())),
   );
-  return rows.get(name);
+  return rows;
+}
+
+export function builtInFunctionNames(): Iterable<string> {
+  return allRows().keys();
 }
 
 export function isBuiltInFunction(name: string): boolean {
-  return rowNamed(name) !== undefined;
+  return allRows().has(name);
 }
 
 export function callBuiltIn(
@@ -50,7 +57,7 @@ export function callBuiltIn(
   args: Expression[],
   typeArgument?: DeclaredType,
 ): Expression {
-  const row = rowNamed(name) ?? {};
+  const row = allRows().get(name) ?? {};
   if (row.stages !== undefined) requireStage(context, position, name, row.stages);
   if (row.spirv !== undefined) requireSpirv(context, position, `'${name}'`, row.spirv);
   if (row.count !== undefined && args.length !== row.count) {
@@ -62,8 +69,18 @@ export function callBuiltIn(
     return errorValue(position);
   }
   if (row.signature === undefined) return lower(row, { context, position, name, args, result: VOID, typeArgument });
-  const overloads = expand(row.signature);
-  const overload = resolveOverload(context, position, name, overloads, row.promotes ? promoted(args, overloads) : args);
+  const exact = context.module.mimicsGlslang ? undefined : exactBasic(row, args);
+  const overloads = expand(
+    row.more && !context.module.mimicsGlslang ? `${row.signature} | ${row.more}` : row.signature,
+    exact,
+  );
+  const overload = resolveOverload(
+    context,
+    position,
+    name,
+    overloads,
+    row.promotes ? promoted(args, overloads, exact) : args,
+  );
   if (overload === undefined) return errorValue(position);
   const { parameters, result } = overload;
   return passArguments(context, position, parameters, args, (passed) =>
@@ -71,12 +88,41 @@ export function callBuiltIn(
   );
 }
 
+/** The letters of the signatures that serve for a basic type too, though they do not list it. */
+const STANDS_FOR: Partial<Record<Basic, RegExp>> = {
+  [Basic.Float16]: /F/,
+  [Basic.Int16]: /I/,
+  [Basic.Uint16]: /[IU]/,
+  [Basic.Int64]: /I/,
+  [Basic.Uint64]: /[IU]/,
+};
+
+/** The basic type that the call is computed in, if the signature has none such. A constant gives way to a variable. */
+function exactBasic({ signature = "", takes32Bits, alsoTakes }: Row, args: readonly Expression[]): Basic | undefined {
+  const deciding = signature.endsWith("SU)") ? args.slice(0, 1) : args;
+  const highest = (list: readonly Expression[]): Basic =>
+    list.map(({ type }) => type.basic).reduce(higherBasic, Basic.Bool);
+  const overall = highest(deciding);
+  const ofVariables = highest(deciding.filter(({ kind }) => kind !== NodeKind.Constant));
+  const givesWay =
+    isFloating(ofVariables) || (isIntegral(ofVariables) && (overall === Basic.Int || overall === Basic.Uint));
+  const basic = givesWay ? ofVariables : overall;
+  if (alsoTakes?.includes(basic)) return basic;
+  return !takes32Bits && STANDS_FOR[basic]?.test(signature.split(" ")[1]) ? basic : undefined;
+}
+
 /** The types of the arguments, with the highest of their basic types. */
-function promoted(args: readonly Expression[], [{ parameters }]: readonly Overload[]): Pick<Expression, "type">[] {
-  const basic = args.reduce(
-    (highest, { type }, i) => (parameters[i]?.isInput ? higherBasic(highest, type.basic) : highest),
-    Basic.Bool,
-  );
+function promoted(
+  args: readonly Expression[],
+  [{ parameters }]: readonly Overload[],
+  exact: Basic | undefined,
+): Pick<Expression, "type">[] {
+  const basic =
+    exact ??
+    args.reduce<Basic>(
+      (highest, { type }, i) => (parameters[i]?.isInput ? higherBasic(highest, type.basic) : highest),
+      Basic.Bool,
+    );
   return args.map(({ type }, i) => ({
     type: isNumeric(type) && parameters[i]?.isInput ? withBasic(type, basic) : type,
   }));

@@ -26,6 +26,15 @@ const LIBRARY: readonly (readonly [RegExp, string])[] = [
     "enum COMMITTED_STATUS : uint { COMMITTED_NOTHING, COMMITTED_TRIANGLE_HIT, COMMITTED_PROCEDURAL_PRIMITIVE_HIT };",
   ],
   [/^CANDIDATE_/, "enum CANDIDATE_TYPE : uint { CANDIDATE_NON_OPAQUE_TRIANGLE, CANDIDATE_PROCEDURAL_PRIMITIVE };"],
+  [
+    /^vk::\w+Scope$/,
+    `namespace vk {
+      enum : uint { CrossDeviceScope, DeviceScope, WorkgroupScope, SubgroupScope, InvocationScope, QueueFamilyScope };
+    }`,
+  ],
+  [/^nullptr$/, "enum : uint64_t { nullptr };"],
+  [/^exp10$/, "template <typename T> T exp10(T power) { return exp2(power * 3.321928094887362); }"],
+  [/^fract$/, "template <typename T> T fract(T value) { return frac(value); }"],
   [/^HIT_KIND_/, "enum : uint { HIT_KIND_TRIANGLE_FRONT_FACE = 0xfe, HIT_KIND_TRIANGLE_BACK_FACE = 0xff };"],
   [/^dot2add$/, "float dot2add(half2 a, half2 b, float sum) { return sum + float(a.x * b.x) + float(a.y * b.y); }"],
   [
@@ -119,5 +128,5 @@ export function findInLibrary(context: Context, name: string): HlslSymbol | unde
       for (const declaration of declarations) checkDeclaration(context, declaration);
     });
   }
-  return library.findWithin(name);
+  return library.find(name);
 }

@@ -6,16 +6,18 @@ import { finishUnary } from "../../semantics/operators.ts";
 import { conditionalNode, constructNode, swizzleNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
-import { Basic, isFloating } from "../../types/basic.ts";
+import { Basic, isFloating, isUnsigned } from "../../types/basic.ts";
 import { elementType } from "../../types/queries.ts";
 import { BOOL, DOUBLE, FLOAT, scalarOrVectorType, TypeKind, UINT, vectorType } from "../../types/type.ts";
 import { checkAssignment } from "../check/assignments.ts";
 import { component, element, float, Steps } from "../lower/build.ts";
 import { byColumn } from "../lower/matrices.ts";
+import { asUint, onBits } from "./bits.ts";
 import { multiply } from "./multiply.ts";
 import { apply, type Call, operate, type Row, type Rows } from "./rows.ts";
 
 const FLOATS = "SVM F T(T)";
+const DOUBLES = { alsoTakes: [Basic.Double] };
 const FLOAT2 = vectorType(Basic.Float, 2);
 
 function ofFloats(lower?: Row["lower"]): Row {
@@ -27,7 +29,7 @@ function promoting(signature: string, lower?: Row["lower"]): Row {
 }
 
 /** For what is written for scalars and vectors, and takes a matrix column by column. */
-function perColumn(lower: (call: Call) => Expression): (call: Call) => Expression {
+export function perColumn(lower: (call: Call) => Expression): (call: Call) => Expression {
   return (call) =>
     call.result.kind === TypeKind.Matrix
       ? byColumn(call.position, call.args, (args) => lower({ ...call, args, result: elementType(call.result) }))
@@ -43,19 +45,17 @@ export function mathFunctions(): Rows {
     rsqrt: ofFloats("inversesqrt"),
     log10: ofFloats(
       perColumn((call) =>
-        operate(call, apply(call, "log2", call.args), Operator.Multiply, float(call.position, Math.log10(2))),
+        operate(call, apply(call, "log2", call.args), Operator.Multiply, constant(call, Math.log10(2))),
       ),
     ),
-    saturate: ofFloats(
-      perColumn((call) => apply(call, "clamp", [call.args[0], float(call.position, 0), float(call.position, 1)])),
-    ),
+    saturate: ofFloats(perColumn((call) => apply(call, "clamp", [call.args[0], constant(call, 0), constant(call, 1)]))),
     rcp: {
       signature: "SVM FD T(T)",
-      lower: (call) => operate(call, float(call.position, 1), Operator.Divide, call.args[0]),
+      lower: (call) => operate(call, constant(call, 1), Operator.Divide, call.args[0]),
     },
     abs: {
       signature: "SVM DFUI T(T)",
-      lower: perColumn((call) => (call.result.basic === Basic.Uint ? call.args[0] : apply(call, "abs", call.args))),
+      lower: perColumn((call) => (isUnsigned(call.result.basic) ? call.args[0] : apply(call, "abs", call.args))),
     },
     sign: { signature: "SVM FI T(T)" },
     sincos: { signature: "SVM F void(T, >T, >T)", lower: sincos },
@@ -68,9 +68,9 @@ export function mathFunctions(): Rows {
     ),
     frexp: { signature: "SVM F T(T, >T)", lower: splitNumber },
     modf: { signature: "SVM F T(T, >T)", lower: splitNumber },
-    min: promoting("SVM FIU T(T, T)"),
-    max: promoting("SVM FIU T(T, T)"),
-    clamp: promoting("SVM FUI T(T, T, T)"),
+    min: { ...promoting("SVM FIU T(T, T)"), ...DOUBLES },
+    max: { ...promoting("SVM FIU T(T, T)"), ...DOUBLES },
+    clamp: { ...promoting("SVM FUI T(T, T, T)"), ...DOUBLES },
     lerp: promoting("VM F T(T, T, T) | SVM F T(T, T, S)", "mix"),
     step: promoting("SVM F T(T, T)"),
     smoothstep: promoting("SVM F T(T, T, T)"),
@@ -83,42 +83,54 @@ export function mathFunctions(): Rows {
     isinf: { signature: "SVM F TB(T)" },
     isfinite: { signature: "SVM F TB(T)", lower: perColumn(testFinite) },
 
-    dot: promoting("SV FI S(T, T)"),
+    dot: { ...promoting("SV FI S(T, T)"), alsoTakes: [Basic.Uint, Basic.Double] },
     cross: promoting("3 F T(T, T)"),
     length: { signature: "SV F S(T)" },
     distance: promoting("SV F S(T, T)"),
-    normalize: { signature: "V F T(T)" },
-    faceforward: promoting("V F T(T, T, T)"),
-    reflect: promoting("V F T(T, T)"),
+    normalize: { signature: "V F T(T)", more: "S F T(T)" },
+    faceforward: { ...promoting("V F T(T, T, T)"), more: "S F T(T, T, T)" },
+    reflect: { ...promoting("V F T(T, T)"), more: "S F T(T, T)" },
     refract: promoting("V F T(T, T, S)"),
     dst: promoting("4 F T(T, T)", distanceVector),
-    lit: promoting("S F 4(T, T, T)", lighting),
+    lit: { ...promoting("S F 4(T, T, T)", lighting), takes32Bits: true },
     mul: { lower: multiply },
     transpose: { signature: "M FUIB R(T)" },
     determinant: { signature: "M F S(T)" },
 
-    countbits: { signature: "SV UI T(T)", lower: "bitCount" },
-    firstbithigh: { signature: "SV UI T(T)", lower: "findMSB" },
-    firstbitlow: { signature: "SV UI T(T)", lower: "findLSB" },
-    reversebits: { signature: "SV UI T(T)", lower: "bitfieldReverse" },
-    asint: { signature: "SVM FIU TI(T)", lower: "asInt" },
-    asuint: { signature: "SVM FIU TU(T)", lower: "asUint" },
-    asfloat: { signature: "SVM FIU TF(T)", lower: "asFloat" },
-    asdouble: { signature: "S2 U TD(T, T)", lower: (call) => byComponent(call, (args) => asDouble(call, args)) },
+    countbits: { signature: "SV UI T(T)", lower: (call) => onBits(call, "bitCount") },
+    firstbithigh: { signature: "SV UI T(T)", lower: (call) => onBits(call, "findMSB") },
+    firstbitlow: { signature: "SV UI T(T)", lower: (call) => onBits(call, "findLSB") },
+    reversebits: { signature: "SV UI T(T)", lower: (call) => onBits(call, "bitfieldReverse") },
+    asint: { signature: "SVM FIU TI(T)", lower: "asInt", takes32Bits: true },
+    asuint: { signature: "SVM FIU TU(T) | S D void(T, >TU, >TU)", lower: asUint, takes32Bits: true },
+    asfloat: { signature: "SVM FIU TF(T)", lower: "asFloat", takes32Bits: true },
+    asdouble: {
+      signature: "S2 U TD(T, T)",
+      more: "34 U TD(T, T)",
+      takes32Bits: true,
+      lower: (call) => byComponent(call, (args) => asDouble(call, args)),
+    },
     f16tof32: {
       signature: "SV U TF(T)",
+      takes32Bits: true,
       lower: (call) =>
         byComponent(call, (args) => element(call.position, apply(call, "unpackHalf2x16", args, FLOAT2), 0)),
     },
     f32tof16: {
       signature: "SV F TU(T)",
+      takes32Bits: true,
       lower: (call) =>
         byComponent(call, ([x]) =>
           apply(call, "packHalf2x16", [constructNode(call.position, FLOAT2, [x, float(call.position, 0)])], UINT),
         ),
     },
-    D3DCOLORtoUBYTE4: { signature: "4 F TI(T)", lower: colourToBytes },
+    D3DCOLORtoUBYTE4: { signature: "4 F TI(T)", takes32Bits: true, lower: colourToBytes },
   };
+}
+
+/** Of the result's basic type. */
+function constant({ position, result }: Call, value: number): Expression {
+  return convertBasic(float(position, value), result.basic);
 }
 
 function sincos(call: Call): Expression {
@@ -177,7 +189,7 @@ function distanceVector(call: Call): Expression {
   const [a, b] = call.args.map((each) => steps.stable(each));
   const y = operate(call, element(position, a, 1), Operator.Multiply, element(position, b, 1));
   return steps.yielding(
-    constructNode(position, result, [float(position, 1), y, element(position, a, 2), element(position, b, 3)]),
+    constructNode(position, result, [constant(call, 1), y, element(position, a, 2), element(position, b, 3)]),
   );
 }
 
@@ -193,7 +205,10 @@ function lighting(call: Call): Expression {
 }
 
 /** For what SPIR-V does only for one component. */
-function byComponent({ position, args, result }: Call, compute: (scalars: Expression[]) => Expression): Expression {
+export function byComponent(
+  { position, args, result }: Call,
+  compute: (scalars: Expression[]) => Expression,
+): Expression {
   if (result.size === 1) return compute(args);
   const steps = new Steps(position);
   const vectors = args.map((each) => steps.stable(each));

@@ -5,6 +5,7 @@ import type { Stages } from "../../source/stage.ts";
 import type { SpirvVersion } from "../../source/target.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import type { Operator } from "../../tree/operators.ts";
+import type { Basic } from "../../types/basic.ts";
 import type { Type } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
 import type { DeclaredType } from "../check/declared.ts";
@@ -25,6 +26,8 @@ export interface Call {
 export interface Row {
   /** See signatures.ts. Without it, `lower` gets the arguments as they are, and checks them itself. */
   readonly signature?: string;
+  /** The overloads that Direct3D has besides, and glslang lacks. */
+  readonly more?: string;
   /** The name of the shared intrinsic that it is, or what builds it from others. Left out, it has the same name. */
   readonly lower?: string | ((call: Call) => Expression);
   /** The arguments are first brought to one basic type. */
@@ -37,6 +40,8 @@ export interface Row {
   readonly spirv?: SpirvVersion;
   /** Numbers of other widths are converted for it. */
   readonly takes32Bits?: boolean;
+  /** The basic types that glslang converts, at a loss, to those of the signature. */
+  readonly alsoTakes?: readonly Basic[];
 }
 
 export type Rows = Readonly<Record<string, Row>>;

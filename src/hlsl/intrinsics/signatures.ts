@@ -25,19 +25,21 @@ const SIZES = [1, 2, 3, 4];
 
 const expansions = new Map<string, readonly Overload[]>();
 
-/** Alternatives are joined by ` | `. */
-export function expand(signatures: string): readonly Overload[] {
-  let overloads = expansions.get(signatures);
+/** Alternatives are joined by ` | `. `only` takes the place of the basic types that they list. */
+export function expand(signatures: string, only?: Basic): readonly Overload[] {
+  const key = only === undefined ? signatures : signatures + only;
+  let overloads = expansions.get(key);
   if (overloads === undefined) {
-    overloads = signatures.split(" | ").flatMap(expandOne);
-    expansions.set(signatures, overloads);
+    overloads = signatures.split(" | ").flatMap((signature) => expandOne(signature, only));
+    expansions.set(key, overloads);
   }
   return overloads;
 }
 
-function expandOne(signature: string): Overload[] {
-  const [shapes, basics, result, ...words] = signature.split(/[ (),]+/).filter(Boolean);
-  const generics = [...shapes].flatMap((shape) => [...basics].flatMap((letter) => typesOfShape(shape, BASICS[letter])));
+function expandOne(signature: string, only: Basic | undefined): Overload[] {
+  const [shapes, letters, result, ...words] = signature.split(/[ (),]+/).filter(Boolean);
+  const basics = only === undefined ? [...letters].map((letter) => BASICS[letter]) : [only];
+  const generics = [...shapes].flatMap((shape) => basics.flatMap((basic) => typesOfShape(shape, basic)));
   return generics.map((generic) => ({
     result: instantiate(result, generic),
     required: words.length,

@@ -1,6 +1,7 @@
 // The intrinsics that belong to a stage: derivatives, interpolation, clipping, barriers and printing.
 
 import { convertBasic } from "../../semantics/conversions.ts";
+import { isAmong, Stages } from "../../source/stage.ts";
 import { compoundNode, constantNode, ifNode, jumpNode } from "../../tree/build.ts";
 import { stringHash } from "../../tree/interface.ts";
 import { type Expression, Jump, NodeKind } from "../../tree/nodes.ts";
@@ -10,12 +11,41 @@ import { stringValue } from "../../types/constant.ts";
 import { componentCount } from "../../types/queries.ts";
 import { BOOL, STRING, TypeKind, UINT, VOID } from "../../types/type.ts";
 import { errorValue } from "../check/conversions.ts";
-import { float, int } from "../lower/build.ts";
+import { callIntrinsic, float, int } from "../lower/build.ts";
+import { whenReached } from "../check/reach.ts";
 import { callBuiltIn } from "./index.ts";
+import { perColumn } from "./math.ts";
 import { apply, type Call, operate, type Row, type Rows } from "./rows.ts";
+import { attributeAtVertex } from "./vertex-attributes.ts";
 
-function derivative(lower: string): Row {
-  return { signature: "SVM F T(T)", lower };
+const GROUPED = Stages.Workgroup | Stages.TessControl;
+
+function derivative(name: string): Row {
+  const lower = perColumn((call) => callIntrinsic(call.args[0].position, call.result, name, call.args));
+  return {
+    signature: "SVM F T(T)",
+    takes32Bits: true,
+    stages: Stages.Fragment | Stages.Workgroup,
+    lower: (call) => lower(inQuads(call)),
+  };
+}
+
+/** From shader model 6.6 on, the threads of a group form quads: in rows if the group is one, and otherwise in squares. */
+export function inQuads<Located extends Pick<Call, "context" | "position" | "name">>(call: Located): Located {
+  const { context, position, name } = call;
+  const { modes, stage, mimicsGlslang } = context.module;
+  if (!isAmong(stage, Stages.Workgroup) || mimicsGlslang) return call;
+  whenReached(context, () => {
+    const [x, y, z] = modes.localSize.map((size) => Math.max(size, 1));
+    if (y * z === 1 && x % 4 === 0) modes.derivativeGroup = "derivative_group_linearkhr";
+    else if (x % 2 === 0 && y % 2 === 0) modes.derivativeGroup = "derivative_group_quadskhr";
+    else context.diagnostics.error(position, "wrong-stage", `'${name}' needs a group whose threads can form quads`);
+  });
+  return call;
+}
+
+function interpolation(signature: string, lower: Row["lower"]): Row {
+  return { signature, lower, takes32Bits: true, stages: Stages.Fragment };
 }
 
 export function stageFunctions(): Rows {
@@ -31,13 +61,16 @@ export function stageFunctions(): Rows {
     ddx_fine: derivative("dFdxFine"),
     ddy_fine: derivative("dFdyFine"),
     fwidth: derivative("fwidth"),
-    EvaluateAttributeAtCentroid: { signature: "SV F T(T)", lower: "interpolateAtCentroid" },
-    EvaluateAttributeAtSample: { signature: "SV F T(T, SU)", lower: "interpolateAtSample" },
-    EvaluateAttributeSnapped: { signature: "SV F T(T, 2I)", lower: interpolateSnapped },
-    clip: { signature: "SVM FUI void(T)", lower: clip },
+    EvaluateAttributeAtCentroid: interpolation("SV F T(T)", "interpolateAtCentroid"),
+    EvaluateAttributeAtSample: interpolation("SV F T(T, SU)", "interpolateAtSample"),
+    EvaluateAttributeSnapped: interpolation("SV F T(T, 2I)", interpolateSnapped),
+    clip: { signature: "SVM FUI void(T)", stages: Stages.Fragment, lower: clip },
+    GetAttributeAtVertex: { count: 2, stages: Stages.Fragment, lower: attributeAtVertex },
     printf: { lower: print },
     getStringHash: { count: 1, lower: hashString },
-    ...Object.fromEntries(barriers.map((name) => [name, { signature: "S F void()" }])),
+    ...Object.fromEntries(
+      barriers.map((name) => [name, { signature: "S F void()", stages: name.includes("Group") ? GROUPED : undefined }]),
+    ),
   };
 }
 

@@ -3,6 +3,7 @@
 import { NOWHERE, type Position } from "../../source/sources.ts";
 import { constructNode, swizzleNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
+import { Operator } from "../../tree/operators.ts";
 import { Basic, isIntegral } from "../../types/basic.ts";
 import {
   coordinateCount,
@@ -14,6 +15,7 @@ import {
 } from "../../types/sampler.ts";
 import { INT, type NumericType, scalarOrVectorType, type Type, TypeKind, vectorType } from "../../types/type.ts";
 import { asInteger } from "../check/access.ts";
+import { checkAssignment } from "../check/assignments.ts";
 import type { MethodCall } from "../check/calls.ts";
 import type { Context } from "../check/context.ts";
 import { errorValue, quotedType, requireType } from "../check/conversions.ts";
@@ -30,12 +32,44 @@ export function texelType({ texel, sampled }: SamplerType): Type {
 
 /** SPIR-V reads four components, whatever the texture was declared with. */
 export function readTexel(position: Position, type: SamplerType, name: string, args: Expression[]): Expression {
-  const { texel } = type;
   const four = callIntrinsic(position, vectorType(type.sampled, 4), name, args);
   four.precision = args[0].precision;
+  return asTexel(position, type, four, name === "subpassLoad");
+}
+
+interface Read {
+  /** Of the intrinsic that gives no status. */
+  readonly name: string;
+  readonly operands: readonly Expression[];
+  /** The operands that follow the place for the texel. */
+  readonly last: readonly Expression[];
+  /** The type of the result, if that is not a texel. */
+  readonly whole: Type | undefined;
+}
+
+/** A read that also tells, in `status`, what `CheckAccessFullyMapped` asks about. */
+export function readSparse(
+  { context, position }: MethodCall,
+  type: SamplerType,
+  read: Read,
+  status: Expression,
+): Expression {
+  const { name, operands, last, whole } = read;
+  const steps = new Steps(position);
+  const texel = steps.temporary("@texel", whole ?? vectorType(type.sampled, 4));
+  const code = callIntrinsic(position, INT, `sparse${name[0].toUpperCase()}${name.slice(1)}`, [
+    ...operands,
+    texel,
+    ...last,
+  ]);
+  steps.add(checkAssignment(context, position, Operator.Assign, status, code));
+  return steps.yielding(whole ? texel : asTexel(position, type, texel, true));
+}
+
+function asTexel(position: Position, { texel }: SamplerType, four: Expression, keepsPosition: boolean): Expression {
   if (texel === undefined) return four;
   if (texel.kind !== TypeKind.Struct)
-    return constructNode(position, texel, [name === "subpassLoad" ? four : { ...four, position: NOWHERE }]);
+    return constructNode(position, texel, [keepsPosition ? four : { ...four, position: NOWHERE }]);
   const steps = new Steps(position);
   const components = steps.save("@sampleResultShadow", { ...four, position: NOWHERE });
   const result = steps.temporary("@sampleStructTemp", texel);
@@ -59,7 +93,7 @@ export function indexTexture(
   given: Expression,
   selector: Expression | undefined,
 ): Expression {
-  if ((type.form !== SamplerForm.Texture && type.form !== SamplerForm.Image) || type.dimension === Dimension.Cube) {
+  if (type.form === SamplerForm.Sampler || type.form === SamplerForm.Subpass || type.dimension === Dimension.Cube) {
     context.diagnostics.error(position, "bad-index", `${quotedType(texture)} cannot be indexed`);
     return errorValue(position);
   }
@@ -69,7 +103,7 @@ export function indexTexture(
     addressType(type, isIntegral(given.type.basic) ? given.type.basic : Basic.Uint),
   );
   const args = [texture, coordinates];
-  if (type.form === SamplerForm.Texture && type.dimension !== Dimension.Buffer)
+  if (isMultisample(type) || (type.form !== SamplerForm.Image && type.dimension !== Dimension.Buffer))
     args.push(selector ? asInteger(selector) : int(position, 0));
   const name = type.form === SamplerForm.Image ? "imageLoad" : "texelFetch";
   if (type.texel?.kind === TypeKind.Struct) return readTexel(position, type, name, args);
@@ -79,26 +113,32 @@ export function indexTexture(
 }
 
 /** `Load`. A texture with levels takes the level as the last of its coordinates. */
-export function loadTexel({ context, position, object, args }: MethodCall, type: SamplerType): Expression | undefined {
+export function loadTexel(call: MethodCall, type: SamplerType): Expression | undefined {
+  const { context, position, object, args } = call;
   const isPlain = type.form === SamplerForm.Image || type.dimension === Dimension.Buffer;
   const required = isMultisample(type) ? 2 : 1;
-  if (args.length < required || args.length > required + Number(!isPlain) || type.dimension === Dimension.Cube)
-    return undefined;
-  const address = addressType(type, Basic.Int);
+  const most = required + Number(!isPlain);
+  if (args.length < required || args.length > most + 1 || type.dimension === Dimension.Cube) return undefined;
+  // glslang takes the last component for the level, however few there are.
+  const isShort = context.module.mimicsGlslang && most > required && required === 1 && args[0].type.size > 1;
+  const full = addressType(type, Basic.Int);
+  const address = isShort ? scalarOrVectorType(Basic.Int, Math.min(args[0].type.size - 1, full.size)) : full;
   const steps = new Steps(position);
   const operands = [object];
   if (isPlain || isMultisample(type)) {
     operands.push(...args.slice(0, required).map((each, i) => requireType(context, each, i === 0 ? address : INT)));
   } else {
-    const packed = steps.stable(requireType(context, args[0], addressType(type, Basic.Int, 1)));
+    const packed = steps.stable(requireType(context, args[0], vectorType(Basic.Int, address.size + 1)));
     operands.push(
       swizzleNode(position, address, packed, [0, 1, 2].slice(0, address.size)),
       component(position, packed, address.size),
     );
   }
-  const hasOffset = args.length > required;
+  const hasOffset = args.length > required && !isPlain;
   if (hasOffset) operands.push(requireType(context, args[required], offsetType(type)));
   const name = type.form === SamplerForm.Image ? "imageLoad" : hasOffset ? "texelFetchOffset" : "texelFetch";
+  if (args.length > most)
+    return steps.yielding(readSparse(call, type, { name, operands, last: [], whole: undefined }, args[most]));
   return steps.yielding(readTexel(position, type, name, operands));
 }
 

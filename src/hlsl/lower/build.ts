@@ -150,3 +150,8 @@ export class Steps {
     return Object.assign(compoundNode(this.position, type, this.list), { isComma: true });
   }
 }
+
+/** Between scalars and vectors of as many bits. */
+export function bitCast(position: Position, value: Expression, type: Type): Expression {
+  return value.type === type ? value : callIntrinsic(position, type, "bitCast", [value]);
+}

@@ -13,6 +13,7 @@ import { type Type, TypeKind } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
 import { element, field, int, Steps } from "./build.ts";
 import type { Flattened } from "./flatten.ts";
+import { indexGrid } from "./grids.ts";
 import { copyAcrossInterface } from "./system-values.ts";
 
 function flatteningOf(context: Context, node: Expression): Flattened | undefined {
@@ -49,7 +50,8 @@ export function partOf(context: Context, position: Position, node: Expression, i
   const flattened = flatteningOf(context, node);
   if (flattened === undefined)
     return type.kind === TypeKind.Struct ? field(position, node, index) : element(position, node, index);
-  const { parts, vertex } = flattened;
+  const { parts, vertex, grid } = flattened;
+  if (grid !== undefined) return indexGrid(context, position, type, grid, int(position, index));
   if (vertex === "open") return vertexOf(context, position, node, int(position, index));
   const part = parts[index];
   if ("kind" in part) return { ...part, position };
@@ -65,7 +67,9 @@ export function partOf(context: Context, position: Position, node: Expression, i
 
 /** An element of a flattened array, by any index. */
 export function elementOf(context: Context, position: Position, node: Expression, index: Expression): Expression {
-  if (flatteningOf(context, node)?.vertex === "open" && node.qualifier.storage === Storage.Out) {
+  const { vertex, grid } = flatteningOf(context, node) ?? {};
+  if (grid !== undefined) return indexGrid(context, position, node.type, grid, index);
+  if (vertex === "open" && node.qualifier.storage === Storage.Out) {
     return vertexOf(context, position, node, index);
   }
   const value = integerValue(index);

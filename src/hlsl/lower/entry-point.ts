@@ -37,6 +37,8 @@ export interface EntryPoint {
   readonly statements: Statement[];
   /** The wrapper's variable for each parameter. */
   readonly args: readonly Expression[];
+  /** By parameter, what it is copied from. */
+  readonly inputs: readonly (Expression | undefined)[];
   /** By parameter, the global that the body uses in its place. Such a parameter is not passed. */
   readonly aliases: readonly (Variable | undefined)[];
   /** The outputs of a geometry shader. */
@@ -90,7 +92,7 @@ export function wrapEntryPoint(
       statements.push(...copy(context, position, output, args[i]));
   });
   const stream = outputs.find((_, i) => parameters[i].role === "stream");
-  context.stage.entryPoint = { declared, wrapper, statements, args, aliases, stream, patchFunction };
+  context.stage.entryPoint = { declared, wrapper, statements, args, inputs, aliases, stream, patchFunction };
   return wrapper;
 }
 

@@ -8,6 +8,7 @@ import { withLayout } from "../../types/qualifier.ts";
 import { containsOpaque, innermost } from "../../types/queries.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
+import type { Grid } from "./grids.ts";
 
 /** A variable or a part of one, or the members or elements in order. */
 export type Parts = Variable | Expression | readonly Parts[];
@@ -19,6 +20,8 @@ export interface Flattened {
    * "open" for the whole array, and then the index.
    */
   readonly vertex: "open" | Expression | undefined;
+  /** In place of parts. */
+  readonly grid?: Grid;
 }
 
 export function needsFlattening({ options }: Context, type: Type): boolean {

@@ -7,7 +7,7 @@ import { Stage } from "../../source/stage.ts";
 import { variableNode } from "../../tree/build.ts";
 import type { CompoundNode, Expression } from "../../tree/nodes.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
-import { Basic, isFloating, isIntegral } from "../../types/basic.ts";
+import { Basic, isFloating, isIntegral, traits } from "../../types/basic.ts";
 import { NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import { interfaceLocationCount, isArrayedPerVertex } from "../../types/locations.ts";
 import {
@@ -20,8 +20,8 @@ import {
   withFlags,
   withLayout,
 } from "../../types/qualifier.ts";
-import { componentCount, innermost } from "../../types/queries.ts";
-import { type ArrayLength, arrayType, type Type, TypeKind } from "../../types/type.ts";
+import { componentCount, innermost, isNumeric } from "../../types/queries.ts";
+import { type ArrayLength, arrayType, type Type, TypeKind, withBasic } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
 import type { Declaration } from "../check/declared.ts";
 import { standIn } from "./copies.ts";
@@ -42,6 +42,10 @@ export class StageInterface {
   readonly singles = new Set<Variable>();
   /** The payloads that it passes to other shaders, by storage and type. */
   readonly passed = new Map<string, Variable>();
+  /** The inputs that are read by vertex, and the arrays that have taken their places. */
+  readonly byVertex = new Map<Variable, Variable>();
+  /** In Slang, the indices that count from the start of a draw, and the built-in that has the start. */
+  readonly drawIndices = new Map<Variable, BuiltInName>();
   /** Whether any view is rasterizer ordered. */
   isOrdered = false;
   /** Of the hits that it reports. */
@@ -119,7 +123,7 @@ class VaryingBuilder {
     const { context, storage } = this;
     const { stage, module } = context;
     const system = this.systemValue(declaration);
-    const own = system?.retype?.(declared) ?? declared;
+    const own = this.storedType(system?.retype?.(declared) ?? declared, system);
     const type = this.vertices === undefined || system?.isSingle ? own : arrayType(own, this.vertices);
     const settled = qualifier(storage, this.flagsFor(type, flags, system), Memory.None, system?.builtIn, NO_LAYOUT);
     const made = variable(name, type, settled, declaration.precision, declaration.position);
@@ -135,6 +139,7 @@ class VaryingBuilder {
       if (earlier !== undefined) return earlier;
       stage.builtIns.set(key, made);
       if (system.isSingle) stage.singles.add(made);
+      if (system.start && context.options.countsFromDraw) stage.drawIndices.set(made, system.start);
       module.globals.push(made);
       if (system.depth !== undefined) {
         module.modes.depth ??= system.depth;
@@ -165,6 +170,14 @@ class VaryingBuilder {
       for (const key of keys) stage.taken.set(key, part);
       module.globals.push(part);
     }
+  }
+
+  /** No input or output can be of bools, and a system value has 32 bits. */
+  private storedType(type: Type, system: SystemValue | undefined): Type {
+    if (this.context.module.mimicsGlslang || !isNumeric(type)) return type;
+    if (system === undefined) return type.basic === Basic.Bool ? withBasic(type, Basic.Uint) : type;
+    if (traits[type.basic].bits !== 16) return system.exactType ?? type;
+    return system.exactType ?? withBasic(type, isFloating(type.basic) ? Basic.Float : Basic.Uint);
   }
 
   private systemValue({ semantic, qualifier: written }: Declaration): SystemValue | undefined {

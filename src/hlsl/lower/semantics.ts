@@ -3,7 +3,8 @@
 import type { BuiltInName } from "../../intrinsics/variables.ts";
 import { isAmong, Stage, Stages } from "../../source/stage.ts";
 import type { Modes } from "../../tree/modes.ts";
-import { arrayLength, arrayType, BOOL, type Type, TypeKind, vectorType } from "../../types/type.ts";
+import { Basic } from "../../types/basic.ts";
+import { arrayLength, arrayType, BOOL, FLOAT, type Type, TypeKind, vectorType } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
 import type { NameSyntax } from "../syntax.ts";
 
@@ -16,6 +17,10 @@ export interface SystemValue {
   readonly retype?: (declared: Type) => Type;
   /** What it is on the way out, if that is another. */
   readonly asOutput?: BuiltInName;
+  /** The same, where glslang keeps the declared type. */
+  readonly exactType?: Type;
+  /** What Vulkan adds to it, and Direct3D does not. */
+  readonly start?: BuiltInName;
   readonly isPerPatch?: boolean;
   /** A shader has one, even where its inputs or outputs come by the vertex. */
   readonly isSingle?: boolean;
@@ -24,6 +29,7 @@ export interface SystemValue {
 
 const { Vertex, TessControl, TessEvaluation, Tessellation, Geometry, Fragment, Compute, Workgroup, Task, Mesh, All } =
   Stages;
+const FLOAT4 = vectorType(Basic.Float, 4);
 const BEFORE_RASTER = Vertex | Tessellation | Geometry | Mesh;
 
 function arrayOf(count: number): (declared: Type) => Type {
@@ -42,18 +48,23 @@ function depth(mode: Modes["depth"]): SystemValue {
   return { builtIn: "FragDepth", outputs: Fragment, depth: mode };
 }
 
-const POSITION: SystemValue = { builtIn: "Position", inputs: Tessellation | Geometry, outputs: BEFORE_RASTER };
-const FRAG_COORD = input("FragCoord", Fragment);
+const POSITION: SystemValue = {
+  builtIn: "Position",
+  inputs: Tessellation | Geometry,
+  outputs: BEFORE_RASTER,
+  exactType: FLOAT4,
+};
+const FRAG_COORD = { ...input("FragCoord", Fragment), exactType: FLOAT4 };
 const DISTANCES = { inputs: Tessellation | Geometry | Fragment, outputs: BEFORE_RASTER };
 const TESS_LEVELS = { inputs: TessEvaluation, outputs: TessControl, isPerPatch: true, isSingle: true };
-const POINT_SIZE: SystemValue = { ...POSITION, builtIn: "PointSize" };
+const POINT_SIZE: SystemValue = { ...POSITION, builtIn: "PointSize", exactType: FLOAT };
 
 const systemValues: Readonly<Record<string, SystemValue | undefined>> = {
   SV_POSITION: POSITION,
   SV_CLIPDISTANCE: { builtIn: "ClipDistance", ...DISTANCES },
   SV_CULLDISTANCE: { builtIn: "CullDistance", ...DISTANCES },
-  SV_VERTEXID: input("VertexIndex", Vertex),
-  SV_INSTANCEID: input("InstanceIndex", Vertex),
+  SV_VERTEXID: { ...input("VertexIndex", Vertex), start: "BaseVertex" },
+  SV_INSTANCEID: { ...input("InstanceIndex", Vertex), start: "BaseInstance" },
   SV_VULKANVERTEXID: input("VertexIndex", Vertex),
   SV_VULKANINSTANCEID: input("InstanceIndex", Vertex),
   SV_STARTVERTEXLOCATION: input("BaseVertex", Vertex),

@@ -12,8 +12,9 @@ import { componentCount, elementCount, sameType } from "../../types/queries.ts";
 import { arrayLength, arrayType, FLOAT, type Type, TypeKind } from "../../types/type.ts";
 import { assign } from "../check/assignments.ts";
 import type { Context } from "../check/context.ts";
+import { checkBinary } from "../check/operators.ts";
 import { element, float, Steps, store } from "./build.ts";
-import { builtInKey } from "./interface.ts";
+import { builtInInput, builtInKey } from "./interface.ts";
 
 /** `left = right` for values that are not flattened, of which one may be an input or an output. */
 export function copyAcrossInterface(
@@ -33,6 +34,17 @@ export function copyAcrossInterface(
     return [
       withComponent(position, left, right, "@position", 1, (y) => unaryNode(position, y.type, Operator.Negate, y)),
     ];
+  }
+  const start = right.kind === NodeKind.Variable ? stage.drawIndices.get(right.variable) : undefined;
+  if (start !== undefined) {
+    const own = checkBinary(
+      context,
+      position,
+      Operator.Subtract,
+      right,
+      builtInInput(context, position, start, right.type),
+    );
+    return [assign(context, position, Operator.Assign, left, own)];
   }
   if (right.qualifier.builtIn === "FragCoord" && options.hasDirectXPositionW) {
     return [withReciprocalW(context, position, left, right)];
@@ -156,4 +168,12 @@ function mergedDistances(context: Context, declared: Variable): { start: number;
     module.globals.push(merged);
   }
   return { start, merged };
+}
+
+/** Whether it is one vertex's system value, of a kind that is not stored as it is given. */
+export function isRewrittenOnOutput({ options, stage }: Context, target: Expression): boolean {
+  if (target.kind !== NodeKind.Index || target.base.kind !== NodeKind.Variable) return false;
+  return (
+    stage.distances.has(target.base.variable) || (target.qualifier.builtIn === "Position" && options.invertsY === true)
+  );
 }

@@ -1,13 +1,16 @@
 // Writing to `image[coordinates]`, which reads as a load until it is seen to be assigned to.
 
+import { accessRoot } from "../../semantics/access.ts";
+import { convertBasic } from "../../semantics/conversions.ts";
 import { buildUnary } from "../../semantics/operators.ts";
 import type { Position } from "../../source/sources.ts";
+import { constructNode } from "../../tree/build.ts";
 import { type Expression, type IntrinsicNode, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
-import { VOID } from "../../types/type.ts";
+import { VOID, vectorType } from "../../types/type.ts";
 import { assign } from "../check/assignments.ts";
 import type { Context } from "../check/context.ts";
-import { callIntrinsic, Steps } from "./build.ts";
+import { callIntrinsic, int, Steps } from "./build.ts";
 
 /** The load of the texel that the target is, or is a part of. */
 export function texelWrittenBy(target: Expression): IntrinsicNode | undefined {
@@ -29,16 +32,23 @@ function loadForChange(
   name: string,
 ): { coordinates: Expression; value: Expression } {
   const coordinates = steps.save("coordTemp", texel.args[1]);
-  return { coordinates, value: steps.save(name, { ...texel, args: [texel.args[0], coordinates] }) };
+  return { coordinates, value: steps.save(name, { ...texel, args: texel.args.with(1, coordinates) }) };
 }
 
 function storeTexel(
+  { module }: Context,
   position: Position,
   { args }: IntrinsicNode,
   coordinates: Expression,
   value: Expression,
 ): Expression {
-  return callIntrinsic(position, VOID, "imageStore", [args[0], coordinates, value]);
+  // Vulkan wants as many components as the image's format has, and that may be any.
+  const { basic, size } = value.type;
+  const { format = "" } = accessRoot(args[0]).qualifier.layout;
+  const isEnough = module.mimicsGlslang || size === 4 || size >= (/^rg?(?=(8|16|32|64))/.exec(format)?.[0].length ?? 4);
+  const padding = Array.from({ length: 4 - size }, () => convertBasic(int(position, 0), basic));
+  const texel = isEnough ? value : constructNode(position, vectorType(basic, 4), [value, ...padding]);
+  return callIntrinsic(position, VOID, "imageStore", [...args.with(1, coordinates), texel]);
 }
 
 export function assignTexel(
@@ -52,18 +62,19 @@ export function assignTexel(
   const steps = new Steps(position);
   const replacesAll = operator === Operator.Assign && target.type.size === texel.type.size;
   if (replacesAll && target === texel && given.kind === NodeKind.Variable && given.type === texel.type) {
-    steps.add(storeTexel(position, texel, texel.args[1], given));
+    steps.add(storeTexel(context, position, texel, texel.args[1], given));
     return steps.yielding(given);
   }
   const { coordinates, value } = replacesAll
     ? { coordinates: texel.args[1], value: steps.temporary("storeTemp", texel.type) }
     : loadForChange(steps, texel, "storeTemp");
   steps.add(assign(context, position, operator, samePartOf(target, value), given));
-  steps.add(storeTexel(position, texel, coordinates, value));
+  steps.add(storeTexel(context, position, texel, coordinates, value));
   return steps.yielding(target.kind === NodeKind.Swizzle && replacesAll ? value : samePartOf(target, value));
 }
 
 export function stepTexel(
+  context: Context,
   position: Position,
   operator: Operator,
   texel: IntrinsicNode,
@@ -74,6 +85,6 @@ export function stepTexel(
   const { coordinates, value } = loadForChange(steps, texel, isPostfix ? "storeTempPre" : "storeTemp");
   const changed = isPostfix ? steps.save("storeTempPost", value) : value;
   steps.add(buildUnary(position, operator, samePartOf(target, changed)) ?? changed);
-  steps.add(storeTexel(position, texel, coordinates, changed));
+  steps.add(storeTexel(context, position, texel, coordinates, changed));
   return steps.yielding(samePartOf(target, value));
 }

@@ -20,6 +20,7 @@ import type {
 import { parseTemplateParameters, templateOf } from "./definitions.ts";
 import { parseAssignment } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
+import { parseOrSkip } from "./recovery.ts";
 import { parseBlock } from "./statements.ts";
 import { parseAttributes, parseSuffixes, skipBalanced } from "./suffixes.ts";
 import { namedType, parseDimensions, parseType, parseTypeArguments } from "./types.ts";
@@ -32,7 +33,10 @@ export function parseUnit(parser: Parser): DeclarationSyntax[] {
 function parseAllUntil<Item>(parser: Parser, close: Token, parseItem: (parser: Parser) => Item): Item[] {
   const items: Item[] = [];
   parser.enter();
-  while (!parser.accept(close)) if (!parser.accept(Token.Semicolon)) items.push(parseItem(parser));
+  while (!parser.accept(close)) {
+    const item = parser.accept(Token.Semicolon) ? undefined : parseOrSkip(parser, parseItem);
+    if (item !== undefined) items.push(item);
+  }
   parser.leave();
   return items;
 }

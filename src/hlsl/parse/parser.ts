@@ -3,7 +3,7 @@
 import { punctuatorText, Token } from "../../preprocess/tokens.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
 import { Limit } from "../../source/limits.ts";
-import type { Position } from "../../source/sources.ts";
+import type { Position, Sources } from "../../source/sources.ts";
 import { Basic } from "../../types/basic.ts";
 import type { Scalar } from "../../types/constant.ts";
 import type { MatrixOrder } from "../../types/layout.ts";
@@ -35,8 +35,16 @@ export interface Vocabulary {
   readonly typeNames: Set<string>;
   /** The same for templates, and `name<a>(b)`. */
   readonly templateNames: Set<string>;
+  /** The words in what was skipped after syntax errors. */
+  readonly doubtful: Set<string>;
+  readonly sources: Sources;
   /** Reads the module that `import` names, by a path or with dots. */
   load(name: NameSyntax, isPath: boolean): UnitSyntax;
+}
+
+interface Mark {
+  readonly index: number;
+  readonly nesting: number;
 }
 
 export class Parser {
@@ -52,6 +60,7 @@ export class Parser {
     readonly isSlang: boolean,
     readonly vocabulary: Vocabulary,
     readonly diagnostics: Diagnostics,
+    readonly recovers: boolean,
   ) {
     for (let kind = Token.Word; kind !== Token.End; ) {
       kind = tokens.next();
@@ -79,6 +88,14 @@ export class Parser {
     this.current = this.peek(1);
     this.index++;
     return position;
+  }
+
+  mark(): Mark {
+    return { index: this.index, nesting: this.nesting };
+  }
+
+  rewind({ index, nesting }: Mark): void {
+    Object.assign(this, { index, nesting, current: this.lexemes[index], generics: undefined });
   }
 
   /** Takes the first `>` of a `>>`, which closes two lists of template arguments. */
@@ -111,7 +128,17 @@ export class Parser {
   }
 
   expect(kind: Token): Position {
-    return this.at(kind) ? this.advance() : this.fail(`'${punctuatorText(kind)}'`);
+    if (this.at(kind)) return this.advance();
+    if (kind !== Token.Semicolon || !this.recovers || !this.atLineStart()) this.fail(`'${punctuatorText(kind)}'`);
+    const { position } = this.peek(-1);
+    this.diagnostics.error(position, "syntax", "expected ';' after this");
+    return position;
+  }
+
+  /** A closing brace counts as one. */
+  private atLineStart(): boolean {
+    const [before, own] = [this.peek(-1), this.current].map(({ position }) => this.vocabulary.sources.locate(position));
+    return this.at(Token.RightBrace) || before.file !== own.file || before.physicalLine < own.physicalLine;
   }
 
   expectName(): NameSyntax {

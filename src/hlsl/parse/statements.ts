@@ -13,6 +13,7 @@ import type {
 import { atAlias, parseAlias, parseDeclarator, parseVariables } from "./declarations.ts";
 import { parseExpression } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
+import { atStrayFunction, parseOrSkip } from "./recovery.ts";
 import { parseAttributes } from "./suffixes.ts";
 import { atDeclaration, parseType } from "./types.ts";
 
@@ -20,7 +21,15 @@ export function parseBlock(parser: Parser): BlockSyntax {
   const position = parser.expect(Token.LeftBrace);
   const statements: StatementSyntax[] = [];
   parser.enter();
-  while (!parser.accept(Token.RightBrace)) statements.push(parseStatement(parser));
+  while (!parser.accept(Token.RightBrace)) {
+    const { position: start } = parser;
+    if (parser.recovers && atStrayFunction(parser)) {
+      if (parser.diagnostics.all.at(-1)?.position !== start)
+        parser.diagnostics.error(start, "syntax", "expected '}' before this function");
+      break;
+    }
+    statements.push(parseOrSkip(parser, parseStatement) ?? { kind: "skipped", position: start });
+  }
   parser.leave();
   return { kind: "block", position, statements };
 }

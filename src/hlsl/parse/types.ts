@@ -10,7 +10,9 @@ import type { Parser } from "./parser.ts";
 /** Most modifiers are names too, as `sample` is in `sample = 1`. One that a word follows is a modifier. */
 function isModifierAt(parser: Parser, distance: number): boolean {
   const { kind, text } = parser.peek(distance);
-  return kind === Token.Word && isModifier(text) && parser.peek(distance + 1).kind === Token.Word;
+  if (kind !== Token.Word || !isModifier(text)) return false;
+  const next = parser.peek(distance + 1);
+  return next.kind === Token.Word && (text !== "unsigned" || parser.isTypeName(next.text));
 }
 
 function atLayout(parser: Parser): boolean {
@@ -31,11 +33,24 @@ export function endOfType(parser: Parser, start: number): number | undefined {
     if (!isSeparatorAt(parser, end)) break;
     end += 2;
   }
+  if (parser.isSlang && start === 0) end = endOfDimensions(parser, end);
   // `a * b;` computes nothing, so it is a declaration.
   const isPointer = (): boolean =>
     parser.peek(end + 1).kind === Token.RightParen ||
     (start === 0 && parser.peek(end + 1).kind === Token.Word && AFTER_DECLARED.includes(parser.peek(end + 2).kind));
   return parser.isSlang && parser.peek(end).kind === Token.Star && isPointer() ? end + 1 : end;
+}
+
+function endOfDimensions(parser: Parser, start: number): number {
+  let end = start;
+  for (
+    let depth = 0;
+    parser.peek(end).kind !== Token.End && (depth > 0 || parser.peek(end).kind === Token.LeftBracket);
+    end++
+  ) {
+    depth += Number(parser.peek(end).kind === Token.LeftBracket) - Number(parser.peek(end).kind === Token.RightBracket);
+  }
+  return end;
 }
 
 const AFTER_DECLARED = [Token.Equal, Token.Semicolon];
@@ -105,7 +120,7 @@ export function parseType(parser: Parser): TypeSyntax {
   const type = atDefinition(parser) ? parseDefinition(parser) : parseNamedType(parser);
   // As in C, `float const x`.
   if (parser.atWord("const")) readModifiers();
-  return { ...type, modifiers, layout };
+  return { ...type, modifiers, layout, dimensions: parser.isSlang ? parseDimensions(parser) : undefined };
 }
 
 function atDefinition(parser: Parser): boolean {

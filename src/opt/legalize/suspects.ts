@@ -1,8 +1,9 @@
 // Finds the functions that pass handles, buffers or inputs around in a way that Vulkan may not allow.
 
+import { isDecorated } from "../../ir/annotations.ts";
 import { type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
 import { isPointer, pointeeOf, storageOf } from "../../ir/types.ts";
-import { Op, StorageClass } from "../../spirv/generated/enums.ts";
+import { Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { needsConstantOffset } from "../fold/images.ts";
 import type { Memory } from "../memory.ts";
 import { interpolatesCopy } from "./interpolants.ts";
@@ -18,6 +19,8 @@ export function isSuspect(func: Func, memory: Memory): boolean {
   forEachInstruction(func, (each) => {
     isFound ||=
       interpolatesCopy(each) ||
+      // The mark must be seen to reach the index that it is for.
+      isDecorated(each, Decoration.NonUniform) ||
       needsConstantOffset(each) ||
       each.args.some((arg) => arg.op === Op.Variable && isHolder(arg));
   });

@@ -15,6 +15,8 @@ export enum Contents {
   /** Floats of another encoding than IEEE's. */
   Encoded8 = 1 << 4,
   Encoded16 = 1 << 5,
+  /** An array that stands for a matrix, and has its rows as elements. */
+  Transposed = 1 << 6,
 }
 
 const NO_MEMBERS: readonly SpirvType[] = [];
