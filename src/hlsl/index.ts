@@ -75,7 +75,7 @@ function moduleFor(options: HlslOptions, sources: Sources): Module {
   module.mimicsGlslang = options.mimicsGlslang ?? false;
   if (options.takesNotes) module.hlslNotes = { semantics: new Map(), counters: new Map() };
   module.shortCircuits = isSlang || options.version === 2021;
-  module.hasHlslOffsets = packing === "hlsl" || packing === "direct3d";
+  module.hasHlslOffsets = packing === "hlsl";
   return module;
 }
 

@@ -2,6 +2,7 @@
 
 import type { Variable } from "../tree/symbols.ts";
 import { Storage } from "../types/qualifier.ts";
+import { innermost } from "../types/queries.ts";
 import { type ArrayLength, type Type, TypeKind, UNSIZED } from "../types/type.ts";
 import { isBlock, membersOf } from "./declarations.ts";
 
@@ -12,7 +13,10 @@ export function settleSizes(variable: Variable): void {
   if (type.kind === TypeKind.Array) settle(type.length, qualifier.builtIn?.startsWith("SampleMask") ?? false);
   if (!isBlock(variable)) return;
   const members = membersOf(type);
-  const end = qualifier.storage === Storage.Buffer ? members.length - 1 : members.length;
+  const inner = innermost(type);
+  const isBuffer =
+    qualifier.storage === Storage.Buffer || (inner.kind === TypeKind.Struct && inner.asBuffer !== undefined);
+  const end = isBuffer ? members.length - 1 : members.length;
   for (let i = 0; i < end; i++) {
     const member = members[i].type;
     if (member.kind !== TypeKind.Array) continue;

@@ -7,7 +7,8 @@ import type { RawQualifiers } from "./raw.ts";
 /** The value of a number that was not given. */
 export const UNSET = -1;
 
-export type Packing = "shared" | "packed" | "std140" | "std430" | "scalar";
+/** "direct3d" is that of its constant buffers, and no source can name it. */
+export type Packing = "shared" | "packed" | "std140" | "std430" | "scalar" | "direct3d";
 export type MatrixOrder = "column_major" | "row_major";
 
 export interface Layout {

@@ -32,8 +32,11 @@ export function measure(type: Type, packing: Packing, rowMajor: boolean): Extent
       return repeated(measure(type.element, packing, rowMajor), type.length.count || 1, packing);
     case TypeKind.Matrix: {
       const [vectors, components] = rowMajor ? [type.size, type.columns] : [type.columns, type.size];
-      const { alignment, stride } = repeated(measureVector(type, components, packing), vectors, packing);
-      return { alignment, size: stride * vectors, stride };
+      const vector = measureVector(type, components, packing);
+      // Direct3D takes a matrix of one vector for that vector.
+      return packing === "direct3d" && vectors === 1
+        ? { ...vector, stride: vector.alignment }
+        : repeated(vector, vectors, packing);
     }
     case TypeKind.Struct:
       return measureStruct(type.members, packing, rowMajor);
@@ -42,37 +45,53 @@ export function measure(type: Type, packing: Packing, rowMajor: boolean): Extent
   }
 }
 
+/** Whether vectors are aligned as their scalars, and nothing is padded at its end. */
+function isTight(packing: Packing): boolean {
+  return packing === "scalar" || packing === "direct3d";
+}
+
+function leastAggregateAlignment(packing: Packing): number {
+  return packing === "std140" || packing === "direct3d" ? VEC4_ALIGNMENT : 1;
+}
+
+/** In Direct3D, what does not fit in the rest of a register starts the next. */
+function nextOffset(end: number, { alignment, size }: Extent, packing: Packing): number {
+  const offset = roundUp(end, alignment);
+  const straddles = packing === "direct3d" && (offset % VEC4_ALIGNMENT) + size > VEC4_ALIGNMENT;
+  return straddles ? roundUp(offset, VEC4_ALIGNMENT) : offset;
+}
+
 function measureVector(type: Type, components: number, packing: Packing): Extent {
   const bytes = traits[type.basic].bits / 8 || 4;
-  const alignment = packing === "scalar" ? bytes : bytes * (components > 2 ? 4 : components);
+  const alignment = isTight(packing) ? bytes : bytes * (components > 2 ? 4 : components);
   return { alignment, size: bytes * components, stride: 0 };
 }
 
 function repeated(element: Extent, count: number, packing: Packing): Extent {
-  const alignment = packing === "std140" ? Math.max(element.alignment, VEC4_ALIGNMENT) : element.alignment;
+  const alignment = Math.max(element.alignment, leastAggregateAlignment(packing));
   const stride = roundUp(element.size, alignment);
-  return { alignment, size: packing === "scalar" ? stride * (count - 1) + element.size : stride * count, stride };
+  return { alignment, size: isTight(packing) ? stride * (count - 1) + element.size : stride * count, stride };
 }
 
 function measureStruct(members: readonly Member[], packing: Packing, rowMajor: boolean): Extent {
-  let alignment = packing === "std140" ? VEC4_ALIGNMENT : 1;
+  let alignment = leastAggregateAlignment(packing);
   let size = 0;
   for (const member of members) {
     const extent = measure(member.type, packing, isRowMajor(member, rowMajor));
     alignment = Math.max(alignment, extent.alignment);
-    size = roundUp(Math.max(size, member.qualifier.layout.offset), extent.alignment) + extent.size;
+    size = nextOffset(Math.max(size, member.qualifier.layout.offset), extent, packing) + extent.size;
   }
-  return { alignment, size: packing === "scalar" ? size : roundUp(size, alignment), stride: 0 };
+  return { alignment, size: isTight(packing) ? size : roundUp(size, alignment), stride: 0 };
 }
 
 /** Where each member starts: at the offset that it was given, or else at the first that suits it. */
 export function memberOffsets(members: readonly Member[], packing: Packing, rowMajor: boolean): number[] {
   let end = 0;
   return members.map((member) => {
-    const { alignment, size } = measure(member.type, packing, isRowMajor(member, rowMajor));
+    const extent = measure(member.type, packing, isRowMajor(member, rowMajor));
     const given = member.qualifier.layout.offset;
-    const offset = given === UNSET ? roundUp(end, alignment) : given;
-    end = offset + size;
+    const offset = given === UNSET ? nextOffset(end, extent, packing) : given;
+    end = offset + extent.size;
     return offset;
   });
 }

@@ -56,7 +56,7 @@ export class Buffers {
   constructor(private readonly settings: HlslSettings) {
     const { packing, globals } = settings;
     const common = { ...NO_LAYOUT, matrixOrder: "row_major" } as const;
-    this.uniformLayout = { ...common, packing: packing === "scalar" ? packing : "std140" };
+    this.uniformLayout = { ...common, packing: packing === "scalar" || packing === "direct3d" ? packing : "std140" };
     this.bufferLayout = { ...common, packing: packing === "scalar" || packing === "direct3d" ? "scalar" : "std430" };
     this.globalsLayout = { ...this.uniformLayout, ...globals };
     this.inBuffer = qualifier(Storage.Buffer, Flag.None, Memory.None, undefined, this.bufferLayout);

@@ -105,8 +105,8 @@ export function mathFunctions(): Rows {
     asuint: { signature: "SVM FIU TU(T) | S D void(T, >TU, >TU)", lower: asUint, takes32Bits: true },
     asfloat: { signature: "SVM FIU TF(T)", lower: "asFloat", takes32Bits: true },
     asdouble: {
-      signature: "S2 U TD(T, T)",
-      more: "34 U TD(T, T)",
+      signature: "S U TD(T, T)",
+      more: "V U TD(T, T)",
       takes32Bits: true,
       lower: (call) => byComponent(call, (args) => asDouble(call, args)),
     },

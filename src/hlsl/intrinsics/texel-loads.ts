@@ -4,7 +4,7 @@ import { NOWHERE, type Position } from "../../source/sources.ts";
 import { constructNode, swizzleNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
-import { Basic, isIntegral } from "../../types/basic.ts";
+import { Basic } from "../../types/basic.ts";
 import {
   coordinateCount,
   Dimension,
@@ -13,8 +13,7 @@ import {
   SamplerForm,
   type SamplerType,
 } from "../../types/sampler.ts";
-import { INT, type NumericType, scalarOrVectorType, type Type, TypeKind, vectorType } from "../../types/type.ts";
-import { asInteger } from "../check/access.ts";
+import { INT, type NumericType, scalarOrVectorType, type Type, TypeKind, UINT, vectorType } from "../../types/type.ts";
 import { checkAssignment } from "../check/assignments.ts";
 import type { MethodCall } from "../check/calls.ts";
 import type { Context } from "../check/context.ts";
@@ -100,11 +99,13 @@ export function indexTexture(
   const coordinates = requireType(
     context,
     given,
-    addressType(type, isIntegral(given.type.basic) ? given.type.basic : Basic.Uint),
+    addressType(type, given.type.basic === Basic.Int ? Basic.Int : Basic.Uint),
   );
   const args = [texture, coordinates];
   if (isMultisample(type) || (type.form !== SamplerForm.Image && type.dimension !== Dimension.Buffer))
-    args.push(selector ? asInteger(selector) : int(position, 0));
+    args.push(
+      selector ? requireType(context, selector, selector.type.basic === Basic.Int ? INT : UINT) : int(position, 0),
+    );
   const name = type.form === SamplerForm.Image ? "imageLoad" : "texelFetch";
   if (type.texel?.kind === TypeKind.Struct) return readTexel(position, type, name, args);
   const load = callIntrinsic(position, texelType(type), name, args);

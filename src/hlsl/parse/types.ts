@@ -120,7 +120,12 @@ export function parseType(parser: Parser): TypeSyntax {
   const type = atDefinition(parser) ? parseDefinition(parser) : parseNamedType(parser);
   // As in C, `float const x`.
   if (parser.atWord("const")) readModifiers();
-  return { ...type, modifiers, layout, dimensions: parser.isSlang ? parseDimensions(parser) : undefined };
+  return {
+    ...type,
+    modifiers,
+    layout,
+    dimensions: parser.isSlang && !type.definition ? parseDimensions(parser) : undefined,
+  };
 }
 
 function atDefinition(parser: Parser): boolean {
