@@ -1,6 +1,6 @@
 // Bundles the library (an ES module), the command (CommonJS, which starts sooner) and its launcher into dist/.
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -33,13 +33,18 @@ try {
   const hash = createHash("sha256")
     .update(readFileSync(join(root, "dist/cli.cjs")))
     .digest("hex");
-  await build({
-    ...forNode,
-    entryPoints: ["src/cli/bin.ts"],
-    outfile: "dist/bin.cjs",
-    banner: { js: "#!/usr/bin/env node" },
-    define: { BUNDLE_HASH: JSON.stringify(hash) },
-  });
+  // Each command has a launcher of its own, since on Windows a program is not told the name that it was called by.
+  for (const dropIn of ["", "glslang", "glslc"]) {
+    const outfile = `dist/${dropIn || "bin"}.cjs`;
+    await build({
+      ...forNode,
+      entryPoints: ["src/cli/bin.ts"],
+      outfile,
+      banner: { js: "#!/usr/bin/env node" },
+      define: { BUNDLE_HASH: JSON.stringify(hash), DROP_IN: JSON.stringify(dropIn) },
+    });
+    chmodSync(join(root, outfile), 0o755);
+  }
 } catch (error) {
   // esbuild has printed its own errors.
   if (error.errors === undefined) throw error;

@@ -16,6 +16,7 @@ export function generalHelp(): string {
 
 Commands:
 ${rows.join("")}  glslang     take glslang's flags and give its output; see 'shadewright glslang --help'
+  glslc       the same for glslc; see 'shadewright glslc --help'
 
 Options:
 ${optionRows([...new Set(COMMANDS.flatMap(({ options }) => options))])}${row("    --version", "print the version")}

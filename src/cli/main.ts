@@ -3,6 +3,7 @@
 import { Arguments } from "./arguments.ts";
 import { COMMANDS } from "./commands.ts";
 import { runGlslang } from "./glslang/index.ts";
+import { runGlslc } from "./glslc/index.ts";
 import { commandHelp, generalHelp } from "./help.ts";
 import { CommandError, type Io, Status } from "./io.ts";
 import { Session } from "./session.ts";
@@ -28,6 +29,7 @@ function dispatch(args: readonly string[], io: Io): Status {
   }
   const [name, ...words] = args;
   if (name === "glslang") return runGlslang(words, io);
+  if (name === "glslc") return runGlslc(words, io);
   if (name === "--version" || name === "-v") return answer(io, `shadewright ${VERSION}\n`);
   if (name === "--help" || name === "-h" || name === "help") {
     return words.length > 0 ? dispatch([words[0], "--help"], io) : answer(io, generalHelp());
@@ -36,7 +38,7 @@ function dispatch(args: readonly string[], io: Io): Status {
   const command = COMMANDS.find((each) => each.name === name);
   if (command === undefined) {
     const names = COMMANDS.map((each) => each.name).join(", ");
-    throw new CommandError(`'${name}' is not a command; the commands are ${names} and glslang`);
+    throw new CommandError(`'${name}' is not a command; the commands are ${names}, glslang and glslc`);
   }
   const parsed = new Arguments(name, words, command.options);
   if (parsed.has("help")) return answer(io, commandHelp(command));

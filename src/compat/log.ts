@@ -95,16 +95,16 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
 /** glslang calls a warning about a version an error, and compiles; it calls HLSL's missing entry point a warning, and fails. */
 const LABELS: Readonly<Partial<Record<Code, string>>> = { version: "ERROR", "unknown-entry-point": "WARNING" };
 
-function ownWording(diagnostic: Diagnostic): string {
+export function ownWording(diagnostic: Diagnostic): string {
   return WORDINGS[diagnostic.code]?.(diagnostic.facts ?? [], diagnostic) || diagnostic.message;
 }
 
-function isFromLinker(facts: readonly string[] = []): boolean {
+export function isFromLinker(facts: readonly string[] = []): boolean {
   return facts.length >= 3 && / stages?$/.test(facts[0]);
 }
 
 /** As in glslang, the first line is the same for every breach of a rule, and the particulars follow it. */
-function linkerWording(diagnostic: Diagnostic): string {
+export function linkerWording(diagnostic: Diagnostic): string {
   const [, rule, particulars] = diagnostic.facts ?? [];
   if (diagnostic.code === "instance-name") return ownWording(diagnostic);
   if (diagnostic.code === "unknown-entry-point") return `Entry point not found: ${particulars}`;

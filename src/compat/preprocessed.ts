@@ -24,8 +24,6 @@ export class PreprocessedText implements Listener {
   private physicalLine = 1;
   private previous: Token | undefined;
   private previousText = "";
-  /** The length of the text when the last file was entered or left. */
-  private markEnd = -1;
 
   constructor(private readonly sources: Sources) {}
 
@@ -59,19 +57,21 @@ export class PreprocessedText implements Listener {
   }
 
   enterFile(file: SourceFile, numbersNextLine: boolean): void {
+    if (file.text === "") return;
     this.moveTo(file.includedAt);
     this.markLine(file.base, numbersNextLine);
   }
 
-  leaveFile(resumed: Position, numbersNextLine: boolean): void {
-    if (this.text.length !== this.markEnd) this.text += "\n";
+  leaveFile({ base, text }: SourceFile, resumed: Position, numbersNextLine: boolean): void {
+    if (text === "") return;
+    this.moveTo(base + text.length);
+    if (!/[\r\n]$/.test(text)) this.text += "\n";
     this.markLine(resumed, numbersNextLine);
   }
 
   private markLine(position: Position, numbersNextLine: boolean): void {
     const { file, physicalLine, line, label = file.path || 0 } = this.sources.locate(position);
     this.text += `#line ${numbersNextLine ? line : line - 1} ${typeof label === "string" ? `"${label}"` : label}\n`;
-    this.markEnd = this.text.length;
     this.file = file;
     this.physicalLine = physicalLine;
   }

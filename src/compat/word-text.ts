@@ -12,11 +12,15 @@ const WORDS_PER_LINE = 8;
 export function printWords(words: Uint32Array, arrayName?: string): string {
   const lines: string[] = [];
   for (let i = 0; i < words.length; i += WORDS_PER_LINE) {
-    const row = Array.from(words.subarray(i, i + WORDS_PER_LINE), (word) => `0x${word.toString(16).padStart(8, "0")}`);
+    const row = Array.from(words.subarray(i, i + WORDS_PER_LINE), hexWord);
     lines.push(`\t${row.join(",")}`);
   }
   const comment = `\t// ${GLSLANG_GENERATOR_VERSION}${GLSLANG_VERSION}\n`;
   const list = `${lines.join(",\n")}\n`;
   if (arrayName === undefined) return comment + list;
   return `${comment}\t #pragma once\nconst uint32_t ${arrayName}[] = {\n${list}};\n`;
+}
+
+export function hexWord(word: number): string {
+  return `0x${word.toString(16).padStart(8, "0")}`;
 }

@@ -2,7 +2,7 @@
 
 import { isOfSet, std450Of } from "../ir/annotations.ts";
 import type { Instruction } from "../ir/module.ts";
-import { ImageOperands, Op, Std450 } from "../spirv/generated/enums.ts";
+import { DebugOp, ImageOperands, Op, Std450 } from "../spirv/generated/enums.ts";
 import { isPlainAccess, type Memory, Nature } from "./memory.ts";
 
 export enum Behavior {
@@ -70,4 +70,9 @@ function isVolatileRead({ args: [image], literals: [mask = 0] }: Instruction, me
 /** Within a function, such an instruction marks a scope or a line. It keeps nothing alive, and stays if its block does. */
 export function isDebugMarker(each: Instruction): boolean {
   return isOfSet(each, "NonSemantic.Shader.DebugInfo.") || isOfSet(each, "OpenCL.DebugInfo.");
+}
+
+/** Ties a variable of the source to its memory or its value, which it keeps alive. */
+export function isDebugVariable(each: Instruction): boolean {
+  return (each.literals[0] === DebugOp.Declare || each.literals[0] === DebugOp.Value) && isDebugMarker(each);
 }

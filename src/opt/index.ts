@@ -2,11 +2,13 @@
 
 import { textOf } from "../ir/annotations.ts";
 import { arrange } from "../ir/flow.ts";
+import type { Instruction } from "../ir/module.ts";
 import { type Block, type Func, forEachInstruction, type IrModule } from "../ir/module.ts";
 import { readModule } from "../ir/read.ts";
+import { isPointer, pointeeOf, storageOf } from "../ir/types.ts";
 import { writeModule } from "../ir/write.ts";
 import { InvalidSpirvError } from "../spirv/decode.ts";
-import { Op, SourceLanguage } from "../spirv/generated/enums.ts";
+import { Op, SourceLanguage, StorageClass } from "../spirv/generated/enums.ts";
 import { CallGraph } from "./call-graph.ts";
 import { Context, type Pass } from "./context.ts";
 import { chooseInlined, Inlining } from "./inlining-policy.ts";
@@ -43,6 +45,10 @@ export interface Plan {
   /** Whether the module may pass handles and inputs around as HLSL does. */
   readonly legalize: boolean;
   readonly stripDebug?: boolean | undefined;
+  /** Keeps the variables that debug information describes, unless they stand in the way of legalizing. */
+  readonly keepsVariables?: boolean | undefined;
+  /** Keeps the resources that no code uses. */
+  readonly keepsBindings?: boolean | undefined;
 }
 
 export interface Optimized {
@@ -74,6 +80,7 @@ const MAX_UNROLLED_DEPTH = 8;
 export function optimizeSpirv(binary: Uint32Array, plan: Plan): Optimized {
   const module = readModule(binary);
   const obstacles = optimizeModule(module, plan);
+  if (plan.keepsVariables && obstacles.length > 0) return optimizeSpirv(binary, { ...plan, keepsVariables: false });
   return { spirv: finish(module), obstacles };
 }
 
@@ -104,7 +111,7 @@ export function optimizeModule(module: IrModule, plan: Plan): Obstacle[] {
   if (plan.legalize) spreadNonUniform(module);
   if (plan.stripDebug) stripDebug(module);
   if (rewrites) {
-    removeDeadGlobals(module);
+    removeDeadGlobals(module, plan.keepsBindings);
     compactIds(module);
   }
   return obstacles;
@@ -121,15 +128,22 @@ function needsLegalizing(module: IrModule): boolean {
 }
 
 function optimizeFunctions(module: IrModule, plan: Plan): Obstacle[] {
-  forgetDebugVariables(module);
+  if (!plan.keepsVariables) forgetDebugVariables(module);
   const context = new Context(module);
   for (const func of module.functions) arrange(func, context.factory);
   const graph = new CallGraph(module);
   const policy = plan.goal === "size" ? Inlining.Frugal : Inlining.Eager;
   inlineCalls(context, graph, chooseInlined(context, graph, policy, plan.legalize));
+  if (plan.keepsVariables) forgetDebugVariables(module, (held) => isPlainLocal(held, context.memory));
   if (plan.legalize) for (const func of module.functions) loadInterpolants(func, context);
   localizePrivates(context);
   return module.functions.flatMap((func) => (func.blocks.length > 0 ? optimizeFunction(func, context, plan) : []));
+}
+
+/** A value or a whole local variable, with no handle in it. */
+function isPlainLocal({ op, type }: Instruction, memory: Memory): boolean {
+  if (!isPointer(type)) return !memory.holdsHandle(type);
+  return op === Op.Variable && storageOf(type) === StorageClass.Function && !memory.holdsHandle(pointeeOf(type));
 }
 
 function optimizeFunction(func: Func, context: Context, { goal, legalize }: Plan): Obstacle[] {

@@ -35,7 +35,7 @@ export class Files {
     const outer = this.waiting.pop();
     if (outer === undefined) return false;
     if (context.scanner.file.includedAt !== NOWHERE)
-      context.options.listener?.leaveFile(outer.position, context.host.numbersNextLine);
+      context.options.listener?.leaveFile(context.scanner.file, outer.position, context.host.numbersNextLine);
     context.scanner = outer;
     return true;
   }

@@ -44,7 +44,7 @@ export interface Listener {
   /** See `Host.numbersNextLine`. */
   enterFile(file: SourceFile, numbersNextLine: boolean): void;
   /** `resumed` is where reading goes on, in the file that included this one. */
-  leaveFile(resumed: Position, numbersNextLine: boolean): void;
+  leaveFile(file: SourceFile, resumed: Position, numbersNextLine: boolean): void;
 }
 
 export interface PreprocessOptions {

@@ -164,9 +164,6 @@ function readFlag(request: Request, words: Words, word: string): void {
 }
 
 export function helpText(): string {
-  const rows = FLAGS.map(([usage, help]) =>
-    usage.length < 30 ? `  ${usage.padEnd(30)}${help}\n` : `  ${usage}\n${" ".repeat(32)}${help}\n`,
-  );
   return `Usage: shadewright glslang [option]... [file]...
 
 Takes the flags of glslang ${GLSLANG_VERSION} that are listed here, and gives its output.
@@ -174,7 +171,7 @@ A file's suffix gives its stage, and may be followed by .glsl:
   ${stageNames.map(({ suffix }) => suffix).join(" ")}
 A .conf file gives the limits of the device.
 
-${rows.join("")}`;
+${flagRows(FLAGS)}`;
 }
 
 function text(field: TextField): Action {
@@ -200,6 +197,14 @@ function debug(level: Request["debug"]): Action {
   };
 }
 
+/** The lines of a help text, from the usage and the meaning of each flag. */
+export function flagRows(flags: readonly (readonly [usage: string, help: string, ...rest: unknown[]])[]): string {
+  const rows = flags.map(([usage, help]) =>
+    usage.length < 30 ? `  ${usage.padEnd(30)}${help}\n` : `  ${usage}\n${" ".repeat(32)}${help}\n`,
+  );
+  return rows.join("");
+}
+
 function preamble(process: string, line: (operand: string) => string): Action {
   return (request, words) => {
     const operand = words.take("some text");
@@ -209,7 +214,7 @@ function preamble(process: string, line: (operand: string) => string): Action {
 }
 
 /** As in glslang, and unlike a C compiler, a name alone is defined as nothing. */
-function definition(operand: string): string {
+export function definition(operand: string): string {
   return `#define ${operand.replace(/\n.*/s, "").replace("=", " ")}`;
 }
 

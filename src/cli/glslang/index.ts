@@ -6,7 +6,7 @@ import { printListing } from "../../compat/listing.ts";
 import { LogPrinter } from "../../compat/log.ts";
 import { printReflection } from "../../compat/reflection/index.ts";
 import { printTree } from "../../compat/tree.ts";
-import { printWords } from "../../compat/word-text.ts";
+import { GLSLANG_GENERATOR, printWords } from "../../compat/word-text.ts";
 import type { Diagnostic } from "../../source/diagnostics.ts";
 import { stageNames } from "../../source/stage.ts";
 import { printAssembly } from "../../spirv/disassemble.ts";
@@ -15,6 +15,7 @@ import { bytesOf, dependencyRule, Files, type Output } from "../files.ts";
 import { CommandError, type Io, Status, type Stream } from "../io.ts";
 import { helpText, parseRequest } from "./flags.ts";
 import { emitOptions, type Job, type NamedUnit, parseUnit, planFor, prepareJob } from "./job.ts";
+import { glslangProcesses } from "./processes.ts";
 import type { Request, Switch } from "./request.ts";
 import { validate } from "./validator.ts";
 
@@ -103,7 +104,8 @@ class Run {
 
   private emit(stage: Module): Uint32Array | undefined {
     const { compilation, request } = this;
-    const options = emitOptions(compilation, request, stage, ["glslang", ...this.args]);
+    const tool = { generator: GLSLANG_GENERATOR, command: ["glslang", ...this.args], processes: glslangProcesses };
+    const options = emitOptions(compilation, request, stage, tool);
     return compilation.emit(stage, options, planFor(request, this.job.units, stage));
   }
 

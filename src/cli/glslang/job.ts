@@ -3,7 +3,6 @@
 import type { Compilation, Unit } from "../../api/compilation.ts";
 import { languageOfPath, stageOfPath, TARGETS } from "../../api/names.ts";
 import type { Plan } from "../../api/optimizer.ts";
-import { GLSLANG_GENERATOR } from "../../compat/word-text.ts";
 import type { EmitOptions } from "../../emit/options.ts";
 import type { LinkOptions, SlotOptions } from "../../link/index.ts";
 import { combineTextures } from "../../link/sampled-textures.ts";
@@ -15,7 +14,6 @@ import type { Module } from "../../tree/module.ts";
 import type { Files } from "../files.ts";
 import { IncludeSearch } from "../includes.ts";
 import { CommandError } from "../io.ts";
-import { processesOf } from "./processes.ts";
 import type { Request } from "./request.ts";
 import { parseResources } from "./resources.ts";
 
@@ -72,7 +70,11 @@ export function planFor({ switches, debug }: Request, units: readonly Unit[], { 
   const stripDebug = debug === "stripped";
   const legalize = units.some(({ hlsl, options }) => hlsl !== undefined && options.stage === stage);
   const asked = switches.has("optimize-size") ? "size" : switches.has("optimize") ? "performance" : undefined;
-  if ((legalize || asked) && !switches.has("no-optimizer")) return { goal: asked ?? "tidy", legalize, stripDebug };
+  if ((legalize || asked) && !switches.has("no-optimizer")) {
+    // For a debugger, HLSL is changed no more than it must be.
+    const keepsVariables = asked === undefined && hasSymbols(debug);
+    return { goal: asked ?? (keepsVariables ? "none" : "tidy"), legalize, stripDebug, keepsVariables };
+  }
   return stripDebug ? { goal: "none", legalize: false, stripDebug } : undefined;
 }
 
@@ -83,30 +85,41 @@ export function parseUnit(compilation: Compilation, unit: Unit, { switches }: Re
   return module;
 }
 
-/** `command` is the compiler's name and its arguments. */
-export function emitOptions(
-  compilation: Compilation,
-  request: Request,
-  stage: Module,
-  command: readonly string[],
-): EmitOptions {
+/** Which of the drop-ins is compiling, as a module tells it. */
+export interface Tool {
+  readonly generator: number;
+  /** Its name and its arguments. */
+  readonly command: readonly string[];
+  processes(request: Request, stage: Module): string[];
+}
+
+export function emitOptions(compilation: Compilation, request: Request, stage: Module, tool: Tool): EmitOptions {
   const { switches, debug: level } = request;
+  const { generator, command } = tool;
   const isDebugging = level !== undefined && level !== "stripped";
   return {
-    generator: GLSLANG_GENERATOR,
+    generator,
     nanClamp: switches.has("nan-clamp"),
     discardTerminates: switches.has("discard-terminates"),
     debug: isDebugging
-      ? { level, units: compilation.filesOf(stage.stage), processes: processesOf(request, stage), command }
+      ? { level, units: compilation.filesOf(stage.stage), processes: tool.processes(request, stage), command }
       : undefined,
   };
+}
+
+function hasSymbols(debug: Request["debug"]): boolean {
+  return debug === "symbols" || debug === "symbols-and-source";
 }
 
 function isHlsl({ switches }: Request, name: string): boolean {
   return switches.has("hlsl") || languageOfPath(name) !== "glsl";
 }
 
-function hlslSettings({ switches, environment, spirv, registers }: Request, name: string, stage: Stage): Unit["hlsl"] {
+export function hlslSettings(
+  { switches, environment, spirv, registers }: Request,
+  name: string,
+  stage: Stage,
+): Unit["hlsl"] {
   const places = registers.filter((each) => (each.stage ?? stage) === stage);
   return {
     registerSlots: new Map(places.map(({ register, set, binding }) => [register, { set, binding }])),
@@ -123,7 +136,7 @@ function hlslSettings({ switches, environment, spirv, registers }: Request, name
   };
 }
 
-function targetOf(request: Request): Target {
+export function targetOf(request: Request): Target {
   const client = request.client ?? (request.switches.has("listing") ? "vulkan" : undefined);
   if (client === undefined) {
     if (request.spirv !== undefined) throw new CommandError("a version of SPIR-V needs -V or -G");
@@ -134,7 +147,7 @@ function targetOf(request: Request): Target {
   return { ...usual, spirv, semanticsVersion };
 }
 
-function unitOptions(
+export function unitOptions(
   request: Request,
   name: string,
   target: Target,
@@ -164,7 +177,7 @@ function unitOptions(
       ? { uniforms: request.uniformBlock, counters: request.counterBlock, blockStorage: request.blockStorage }
       : undefined,
     hasHlslOffsets: switches.has("hlsl-offsets"),
-    keepsDeclarations: request.debug?.startsWith("symbols") === true,
+    keepsDeclarations: hasSymbols(request.debug),
     defaultVersion: switches.has("desktop") ? 110 : 100,
     forcedVersion: request.forcedVersion,
     preamble: request.preamble,
@@ -172,7 +185,7 @@ function unitOptions(
   };
 }
 
-function slotOptions({ switches, shifts, defaultSets, uniformBase, uniformLocations }: Request): SlotOptions {
+export function slotOptions({ switches, shifts, defaultSets, uniformBase, uniformLocations }: Request): SlotOptions {
   return {
     assignsBindings: switches.has("assign-bindings"),
     assignsLocations: switches.has("assign-locations"),

@@ -26,39 +26,72 @@ const AFTER_TARGET: Table = [
   ["relax-binding-limits", "relax-set-binding-limits"],
 ];
 
-const SHIFTS: readonly (readonly [ResourceKind, string])[] = [
-  ["sampler", "sampler"],
-  ["texture", "texture"],
-  ["image", "image"],
-  ["uniform-buffer", "ubo"],
-  ["storage-buffer", "ssbo"],
-  ["uav", "uav"],
-  ["combined-sampler", "combined-sampler"],
-  ["acceleration-structure", "as"],
-];
+const SHIFT_NOUNS: Readonly<Record<ResourceKind, string>> = {
+  sampler: "sampler",
+  texture: "texture",
+  image: "image",
+  "uniform-buffer": "ubo",
+  "storage-buffer": "ssbo",
+  uav: "uav",
+  "combined-sampler": "combined-sampler",
+  "acceleration-structure": "as",
+};
+
+const BUFFERS: readonly ResourceKind[] = ["uniform-buffer", "storage-buffer", "uav"];
 
 const PRAGMAS: readonly string[] = ["use_vulkan_memory_model", "use_variable_pointers"];
 
-export function processesOf(request: Request, module: Module): string[] {
+type Process = string | false;
+
+export function glslangProcesses(request: Request, module: Module): string[] {
   const { entryPoint, sourceEntryPoint, switches } = request;
   const chosen = (table: Table): string[] => table.filter(([name]) => switches.has(name)).map(([, words]) => words);
-  const pragmas = [...module.modes.switches].filter((name) => PRAGMAS.includes(name));
+  const kinds: ResourceKind[] = [
+    "sampler",
+    "texture",
+    "image",
+    ...BUFFERS,
+    "combined-sampler",
+    "acceleration-structure",
+  ];
   return [
     entryPoint !== undefined && `entry-point ${entryPoint}`,
     ...request.preambleProcesses,
-    ...SHIFTS.flatMap(([kind, noun]) =>
-      shifts(request, module.stage, kind).map((how) => `shift-${noun}-binding ${how}`),
-    ),
+    ...kinds.flatMap((kind) => shifts(request, module.stage, kind)),
     switches.has("no-storage-format") && "no-storage-format",
     resourceSets(request, module.stage),
     ...chosen(BEFORE_TARGET),
     ...targetProcesses(module.target),
     ...chosen(AFTER_TARGET),
     sourceEntryPoint !== undefined && `source-entrypoint ${sourceEntryPoint}`,
-    module.hasHlslOffsets && "hlsl-offsets",
-    module.language === "glsl" && sourceEntryPoint === undefined && "entry-point main",
-    ...pragmas.map((name) => name.replaceAll("_", "-")),
+    ...sourceProcesses(request, module),
   ].filter((process) => process !== false);
+}
+
+/** glslc tells glslang fewer things, and in another order. */
+export function glslcProcesses(request: Request, module: Module): string[] {
+  const { switches } = request;
+  const kinds: ResourceKind[] = ["image", "sampler", "texture", ...BUFFERS];
+  return [
+    `entry-point ${module.entryPointName}`,
+    switches.has("assign-bindings") && "auto-map-bindings",
+    switches.has("assign-locations") && "auto-map-locations",
+    ...kinds.flatMap((kind) => shifts(request, module.stage, kind)),
+    switches.has("hlsl-registers") && "hlsl-iomap",
+    resourceSets(request, module.stage),
+    switches.has("invert-y") && "invert-y",
+    ...targetProcesses(module.target),
+    ...sourceProcesses(request, module),
+  ].filter((process) => process !== false);
+}
+
+function sourceProcesses({ sourceEntryPoint }: Request, { hasHlslOffsets, language, modes }: Module): Process[] {
+  const pragmas = [...modes.switches].filter((name) => PRAGMAS.includes(name));
+  return [
+    hasHlslOffsets && "hlsl-offsets",
+    language === "glsl" && sourceEntryPoint === undefined && "entry-point main",
+    ...pragmas.map((name) => name.replaceAll("_", "-")),
+  ];
 }
 
 /** The shift for all sets, and then each set's own. */
@@ -68,17 +101,17 @@ function shifts(request: Request, stage: Stage, kind: ResourceKind): string[] {
   return amounts
     .filter(([, amount]) => amount !== 0)
     .sort(([a], [b]) => a - b)
-    .map(([set, amount]) => (set < 0 ? `${amount}` : `${amount} ${set}`));
+    .map(([set, amount]) => `shift-${SHIFT_NOUNS[kind]}-binding ${amount}${set < 0 ? "" : ` ${set}`}`);
 }
 
-function resourceSets({ defaultSets, registers }: Request, stage: Stage): string | false {
+function resourceSets({ defaultSets, registers }: Request, stage: Stage): Process {
   const places = registers.filter((each) => (each.stage ?? stage) === stage);
   const words = places.map(({ register, set, binding }) => `${register} ${set} ${binding}`);
   if (defaultSets.has(stage)) words.unshift(`${defaultSets.get(stage)}`);
   return words.length > 0 && `resource-set-binding ${words.join(" ")}`;
 }
 
-function targetProcesses({ client, spirv, vulkanMinor }: Target): (string | false)[] {
+function targetProcesses({ client, spirv, vulkanMinor }: Target): Process[] {
   return [
     `client ${client}100`,
     spirv > SpirvVersion.V1_0 && `target-env spirv1.${(spirv >> 8) & 0xff}`,

@@ -3,14 +3,14 @@
 import { DEFAULT_RESOURCES, type Resources } from "../../source/resources.ts";
 import { CommandError } from "../io.ts";
 
-export function printResources(): string {
-  return Object.entries(DEFAULT_RESOURCES)
+export function printResources(resources = DEFAULT_RESOURCES): string {
+  return Object.entries(resources)
     .map(([name, value]) => `${name} ${value}\n`)
     .join("");
 }
 
 /** A limit that the file leaves out keeps its default. */
-export function parseResources(path: string, text: string): Resources {
+export function parseResources(path: string, text: string, defaults = DEFAULT_RESOURCES): Resources {
   const words = text.match(/\S+/g) ?? [];
   const given: Record<string, number> = {};
   for (let i = 0; i < words.length; i += 2) {
@@ -19,5 +19,5 @@ export function parseResources(path: string, text: string): Resources {
     if (!/^-?\d+$/.test(value)) throw new CommandError(`${path}: '${name}' must be followed by a number`);
     given[name] = Number(value);
   }
-  return { ...DEFAULT_RESOURCES, ...given };
+  return { ...defaults, ...given };
 }

@@ -35,6 +35,7 @@ export function emitCall(e: Emitter, node: CallNode): Id {
     code.value(Op.FunctionCall, spirv.resultType, operands),
     precisionMarks(node.precision) | (hasFlag(callee.returnQualifier, Flag.NonUniform) ? Marks.NonUniform : Marks.None),
   );
+  e.debug?.called?.();
   for (let i = 0; i < args.length; i++) {
     const isCopiedBack = isOutputParameter(parameters[i].qualifier) && passingOf(e, parameters[i]) === Passing.Copy;
     if (isCopiedBack) store(e, places[i], mark(e, code.load(operands[i + 1]), uniformityMarks(args[i])));

@@ -9,12 +9,15 @@ export interface Spot {
   readonly path: string | undefined;
   readonly line: number;
   readonly column: number;
+  /** Whether `#line` has made it another place than the one in the file's text. */
+  readonly isMoved: boolean;
 }
 
 /** Where a position is once `#line` has had its say. */
 export function spotOf(sources: Sources, position: Position): Spot {
-  const { file, label = file.path, line, column } = sources.locate(position);
-  return { path: typeof label === "string" ? label : undefined, line: Math.max(line, 0), column };
+  const { file, label = file.path, line, physicalLine, column } = sources.locate(position);
+  const isMoved = label !== file.path || line !== physicalLine;
+  return { path: typeof label === "string" ? label : undefined, line: Math.max(line, 0), column, isMoved };
 }
 
 /** The text of each file that the unit includes, in order of path. */

@@ -15,6 +15,8 @@ export interface DebugInfo extends Tracer {
   enterFunction?(declared: DeclaredFunction): void;
   enterScope?(start: Position): void;
   leaveScope?(): void;
+  /** A call has been written. */
+  called?(): void;
   usesType?(type: Type): void;
   /** `id` is a pointer, or the value of a constant. */
   declared?(variable: Variable, id: Id): void;

@@ -66,7 +66,10 @@ export class Records {
 
   line(position: Position): [source: Id, line: Id] {
     const spot = position === NOWHERE ? undefined : spotOf(this.e.module.sources, position);
-    return [this.source(spot?.path ?? this.mainPath), this.number(spot?.line ?? 0)];
+    const path = spot?.path ?? this.mainPath;
+    // A line must lie within the text of its source, so one that `#line` made up gets a source without text.
+    const source = spot?.isMoved ? this.once(DebugOp.Source, [this.string(path)]) : this.source(path);
+    return [source, this.number(spot?.line ?? 0)];
   }
 
   place(position: Position): [source: Id, line: Id, column: Id] {
@@ -101,9 +104,12 @@ export class Records {
   }
 
   private source(path: string): Id {
+    const text = this.texts.get(path);
+    if (!text) return this.once(DebugOp.Source, [this.string(path)]);
     let id = this.sources.get(path);
     if (id === undefined) {
-      const pieces = piecesOf(this.texts.get(path) ?? "").map((piece) => this.string(piece));
+      // Readers count lines by their line feeds.
+      const pieces = piecesOf(text.replace(/\r(?!\n)/g, "\n")).map((piece) => this.string(piece));
       id = this.add(DebugOp.Source, [this.string(path), ...pieces.slice(0, 1)]);
       for (const piece of pieces.slice(1)) this.add(DebugOp.SourceContinued, [piece]);
       this.sources.set(path, id);

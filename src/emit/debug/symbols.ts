@@ -70,6 +70,11 @@ export class SymbolInfo implements DebugInfo {
     this.scopes.pop();
   }
 
+  /** If the call is inlined, the callee's scope and line must end with it. */
+  called(): void {
+    this.marked.block = undefined;
+  }
+
   usesType(type: Type): void {
     this.usedTypes.add(type);
   }

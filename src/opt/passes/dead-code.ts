@@ -7,7 +7,7 @@ import { type Block, EMPTY, type Func, type Instruction } from "../../ir/module.
 import { rootOf } from "../../ir/types.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import { addTo, type Context } from "../context.ts";
-import { Behavior, behaviorOf, isDebugMarker } from "../effects.ts";
+import { Behavior, behaviorOf, isDebugMarker, isDebugVariable } from "../effects.ts";
 import { isLocalVariable, isPlainAccess, type Memory } from "../memory.ts";
 import { jump } from "../surgery.ts";
 
@@ -52,7 +52,8 @@ class Liveness {
     for (const each of block.body) {
       const root = each.op === Op.Store && isPlainAccess(each) ? rootOf(each.args[0]) : undefined;
       if (root !== undefined && isLocalVariable(root)) addTo(this.followers, root, each);
-      else if (behaviorOf(each, memory) === Behavior.HasEffects && !isDebugMarker(each)) this.live.add(each);
+      else if (behaviorOf(each, memory) === Behavior.HasEffects && (!isDebugMarker(each) || isDebugVariable(each)))
+        this.live.add(each);
     }
     if (!block.isReachable) return;
     const isEndless = block.continuing !== undefined && !merge?.isReachable;

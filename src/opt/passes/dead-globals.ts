@@ -15,7 +15,7 @@ const DISPENSABLE_STORAGE: readonly StorageClass[] = [
   StorageClass.Workgroup,
 ];
 
-export function removeDeadGlobals(module: IrModule): void {
+export function removeDeadGlobals(module: IrModule, keepsBindings = false): void {
   const used = new Uint8Array(module.bound);
   const pending: Instruction[] = [];
   const use = (value: Instruction): void => {
@@ -31,7 +31,8 @@ export function removeDeadGlobals(module: IrModule): void {
   };
 
   for (const each of [...module.modes, ...module.debug, ...module.trailer]) useOperands(each);
-  for (const global of module.globals.filter(mattersUnused)) {
+  for (const global of module.globals) {
+    if (!mattersUnused(global) && !(keepsBindings && isDecorated(global, Decoration.Binding))) continue;
     use(global);
     useOperands(global);
   }

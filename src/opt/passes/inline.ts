@@ -5,7 +5,7 @@ import { applyEdits } from "../../ir/edit.ts";
 import { branchTo, store } from "../../ir/factory.ts";
 import { arrange } from "../../ir/flow.ts";
 import type { Block, Func, Instruction } from "../../ir/module.ts";
-import { Op } from "../../spirv/generated/enums.ts";
+import { DebugOp, Op } from "../../spirv/generated/enums.ts";
 import type { CallGraph } from "../call-graph.ts";
 import { cloneBlocks } from "../clone.ts";
 import type { Context } from "../context.ts";
@@ -13,8 +13,10 @@ import { isDebugMarker } from "../effects.ts";
 import { jump, moveExit, renamePredecessors } from "../surgery.ts";
 import { isReturn, mergeReturns } from "./merge-returns.ts";
 
-/** Says which function an instruction of NonSemantic.Shader.DebugInfo stands in, and so is not to be copied. */
-const DEBUG_FUNCTION_DEFINITION = 101;
+/** It says which function the debug information around it stands in, and so is not to be copied. */
+function isFunctionDefinition(each: Instruction): boolean {
+  return each.literals[0] === DebugOp.FunctionDefinition && isDebugMarker(each);
+}
 
 /** Inlines the calls of the chosen functions, and drops the functions that are then not called. */
 export function inlineCalls(context: Context, graph: CallGraph, chosen: ReadonlySet<Func>): void {
@@ -104,9 +106,7 @@ class Inliner {
       this.caller.variables.push(copy);
     }
     const copies = cloneBlocks(callee.blocks, values, factory);
-    copies[0].body = copies[0].body.filter(
-      (each) => each.literals[0] !== DEBUG_FUNCTION_DEFINITION || !isDebugMarker(each),
-    );
+    for (const copy of copies) copy.body = copy.body.filter((each) => !isFunctionDefinition(each));
     const after = factory.block();
     moveExit(before, after);
     jump(before, copies[0]);

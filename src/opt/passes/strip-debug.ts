@@ -3,10 +3,7 @@
 import { applyEdits, remove } from "../../ir/edit.ts";
 import { EMPTY, forEachInstruction, type Instruction, type IrModule } from "../../ir/module.ts";
 import { Op } from "../../spirv/generated/enums.ts";
-import { isDebugMarker } from "../effects.ts";
-
-const DEBUG_DECLARE = 28;
-const DEBUG_VALUE = 29;
+import { isDebugMarker, isDebugVariable } from "../effects.ts";
 
 /** Names, lines, source text, debug types, and the strings but for those that `printf` uses. */
 export function stripDebug(module: IrModule): void {
@@ -28,12 +25,15 @@ export function stripDebug(module: IrModule): void {
   module.debug = module.debug.filter((each) => used.has(each));
 }
 
-/** `DebugDeclare` and `DebugValue` would hold on to the variables and values that are about to be optimized away. */
-export function forgetDebugVariables(module: IrModule): void {
+/**
+ * `DebugDeclare` and `DebugValue` hold on to their variables and values, and so must go if those are to be optimized
+ * away. `isKept` may spare some, by what they hold.
+ */
+export function forgetDebugVariables(module: IrModule, isKept?: (held: Instruction) => boolean): void {
   if (!module.globals.some(isDebugMarker)) return;
   for (const func of module.functions) {
     forEachInstruction(func, (each) => {
-      if (isDebugMarker(each) && (each.literals[0] === DEBUG_DECLARE || each.literals[0] === DEBUG_VALUE)) remove(each);
+      if (isDebugVariable(each) && !isKept?.(each.args[2])) remove(each);
     });
     applyEdits(func);
   }
