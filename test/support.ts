@@ -134,14 +134,25 @@ export function glslang(args: string | string[], files?: FileContents, stdin?: s
   return run(typeof args === "string" ? `glslang ${args}` : ["glslang", ...args], files, stdin);
 }
 
-const hasValidator = spawnSync("spirv-val", ["--version"]).status === 0;
-
-/** A test that calls `validationError`. It skips without spirv-val, unless SHADEWRIGHT_REQUIRE_TOOLS is set. */
-export function testWithValidator(name: string, body: () => void) {
+/** A test that runs other programs. It skips without them, unless SHADEWRIGHT_REQUIRE_TOOLS is set. */
+export function testWithTools(tools: string[], name: string, body: () => void) {
   test(name, ({ skip }) => {
-    if (!hasValidator && !process.env.SHADEWRIGHT_REQUIRE_TOOLS) skip("spirv-val is not on the PATH");
+    const missing = tools.find((tool) => !isOnPath(tool));
+    if (missing !== undefined && !process.env.SHADEWRIGHT_REQUIRE_TOOLS) skip(`${missing} is not on the PATH`);
     body();
   });
+}
+
+const toolsFound = new Map<string, boolean>();
+
+function isOnPath(tool: string) {
+  if (!toolsFound.has(tool)) toolsFound.set(tool, spawnSync(tool, ["--version"]).status === 0);
+  return toolsFound.get(tool);
+}
+
+/** For a test that calls `validationError`. */
+export function testWithValidator(name: string, body: () => void) {
+  testWithTools(["spirv-val"], name, body);
 }
 
 /** What spirv-val holds against the module; empty if it is valid. */

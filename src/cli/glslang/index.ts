@@ -36,6 +36,8 @@ const NEEDS_LEGALIZING = "WARNING: AST will form illegal SPIR-V; need to transfo
 
 const NO_BUILT_INS = "WARNING: --dump-builtin-symbols prints nothing: built-ins are made only when a shader names them";
 
+const NO_VALIDATOR = "WARNING: --spirv-val: spirv-val could not be run from the PATH, so nothing was validated";
+
 class Run {
   private readonly compilation = new Compilation();
   private readonly files: Files;
@@ -97,7 +99,7 @@ class Run {
       io.stdout.write("SPIR-V is not generated for failed compile or link\n");
       return failure;
     }
-    if (this.has("validate") && !this.areValid(stages, modules)) return Status.LinkError;
+    if (this.has("validate")) this.runValidator(stages, modules);
     this.write(stages, modules);
     return Status.Success;
   }
@@ -109,10 +111,14 @@ class Run {
     return compilation.emit(stage, options, planFor(request, this.job.units, stage));
   }
 
-  private areValid(stages: readonly Module[], modules: readonly Uint32Array[]): boolean {
-    const verdicts = modules.map((words, i) => validate(words, stages[i]));
-    this.log(this.io.stderr, ...new Set(verdicts.map(({ message }) => message)));
-    return !verdicts.some(({ isInvalid }) => isInvalid);
+  /** As in glslang, an invalid module is reported, and is written all the same. */
+  private runValidator(stages: readonly Module[], modules: readonly Uint32Array[]): void {
+    const complaints = modules.map((words, i) => validate(words, stages[i]));
+    if (complaints.includes(undefined)) this.log(this.io.stderr, NO_VALIDATOR);
+    for (const text of complaints)
+      if (text)
+        this.io.stdout.write(`error: SPIRV-Tools Validation Errors
+${text}`);
   }
 
   private parse(unit: NamedUnit): { module: Module; messages: string; tree: string } {

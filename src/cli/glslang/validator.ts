@@ -5,13 +5,11 @@ import { SpirvVersion } from "../../source/target.ts";
 import type { Module } from "../../tree/module.ts";
 import { bytesOf } from "../files.ts";
 
-export interface Verdict {
-  readonly isInvalid: boolean;
-  /** For the log. */
-  readonly message: string;
-}
-
-export function validate(words: Uint32Array, { target, extensions, hasHlslOffsets, mimicsGlslang }: Module): Verdict {
+/** What the validator holds against the module: empty if it is valid, and undefined if there is no validator. */
+export function validate(
+  words: Uint32Array,
+  { target, extensions, hasHlslOffsets, mimicsGlslang }: Module,
+): string | undefined {
   const flags = ["--target-env", environmentOf(target)];
   if (hasHlslOffsets) flags.push("--relax-block-layout");
   if (mimicsGlslang) flags.push("--before-hlsl-legalization");
@@ -21,13 +19,7 @@ export function validate(words: Uint32Array, { target, extensions, hasHlslOffset
   // Loading this module takes milliseconds, which no other run is to pay.
   const { spawnSync }: typeof import("node:child_process") = require("node:child_process");
   const run = spawnSync("spirv-val", [...flags, "-"], { input: bytesOf(words), encoding: "utf8" });
-  if (run.status === null) {
-    return {
-      isInvalid: false,
-      message: "WARNING: --spirv-val: spirv-val could not be run from the PATH, so nothing was validated",
-    };
-  }
-  return { isInvalid: run.status !== 0, message: run.stderr.trimEnd() };
+  return run.status === null ? undefined : run.stderr;
 }
 
 function environmentOf({ client, vulkanMinor, spirv }: Target): string {
