@@ -176,7 +176,7 @@ ${text}`);
     }
     this.files.write(outputs);
     if (this.has("assembly")) for (const words of modules) this.io.stdout.write(printAssembly(words));
-    if (this.has("listing")) for (const words of modules) this.io.stdout.write(printListing(words));
+    else if (this.has("listing")) for (const words of modules) this.io.stdout.write(printListing(words));
   }
 
   private treeOf(module: Module): string {
