@@ -32,6 +32,7 @@ void main() {
   gl_PointSize = 1.0;
 }
 `,
+  "part.vert": "#version 450\nfloat part = 1.0;\n",
   "list.comp": `#version 450
 #extension GL_EXT_buffer_reference : require
 layout(buffer_reference) buffer Node;
@@ -84,7 +85,13 @@ describe("-g", () => {
     expect(opcodes("-g a.frag")).toEqual(opcodes("a.frag"));
   });
 
-  for (const args of ["-V -g a.frag", "-G -g a.frag", "--target-env vulkan1.2 -g a.frag", "-V -g moved.vert"]) {
+  for (const args of [
+    "-V -g a.frag",
+    "-G -g a.frag",
+    "--target-env vulkan1.2 -g a.frag",
+    "-V -g moved.vert",
+    "-V -g moved.vert part.vert",
+  ]) {
     testAgainst("glslang", args, files);
   }
   testAgainst("glslang", "-V -g -D -Od -e main p.frag", files);

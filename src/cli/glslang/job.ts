@@ -90,20 +90,19 @@ export interface Tool {
   readonly generator: number;
   /** Its name and its arguments. */
   readonly command: readonly string[];
-  processes(request: Request, stage: Module): string[];
+  processes(request: Request, stage: Module, unitCount: number): string[];
 }
 
 export function emitOptions(compilation: Compilation, request: Request, stage: Module, tool: Tool): EmitOptions {
   const { switches, debug: level } = request;
   const { generator, command } = tool;
+  const units = compilation.filesOf(stage.stage);
   const isDebugging = level !== undefined && level !== "stripped";
   return {
     generator,
     nanClamp: switches.has("nan-clamp"),
     discardTerminates: switches.has("discard-terminates"),
-    debug: isDebugging
-      ? { level, units: compilation.filesOf(stage.stage), processes: tool.processes(request, stage), command }
-      : undefined,
+    debug: isDebugging ? { level, units, processes: tool.processes(request, stage, units.length), command } : undefined,
   };
 }
 

@@ -43,7 +43,9 @@ const PRAGMAS: readonly string[] = ["use_vulkan_memory_model", "use_variable_poi
 
 type Process = string | false;
 
-export function glslangProcesses(request: Request, module: Module): string[] {
+export function glslangProcesses(request: Request, module: Module, unitCount: number): string[] {
+  // glslang forgets the rest when it merges units.
+  if (unitCount > 1) return targetProcesses(module.target).filter((process) => process !== false);
   const { entryPoint, sourceEntryPoint, switches } = request;
   const chosen = (table: Table): string[] => table.filter(([name]) => switches.has(name)).map(([, words]) => words);
   const kinds: ResourceKind[] = [

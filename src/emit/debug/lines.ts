@@ -12,6 +12,7 @@ import { spotOf } from "./files.ts";
 import type { DebugInfo } from "./index.ts";
 
 export class LineInfo implements DebugInfo {
+  private readonly mainFile: Id;
   private file: Id;
   private line = 0;
   private marked: { readonly block: Block; readonly file: Id; readonly line: number } | undefined;
@@ -20,7 +21,8 @@ export class LineInfo implements DebugInfo {
     private readonly e: Emitter,
     options: DebugOptions,
   ) {
-    this.file = embedSource(e, options);
+    this.mainFile = embedSource(e, options);
+    this.file = this.mainFile;
   }
 
   moveTo(position: Position): void {
@@ -41,7 +43,12 @@ export class LineInfo implements DebugInfo {
   enterFunction({ node, spirv }: DeclaredFunction): void {
     if (node.position === NOWHERE || spirv.preface.length > 0) return;
     const { path, line, column } = spotOf(this.e.module.sources, node.position);
-    spirv.preface.push(head(Op.Line, 4), path === undefined ? this.file : this.e.builder.string(path), line, column);
+    spirv.preface.push(
+      head(Op.Line, 4),
+      path === undefined ? this.mainFile : this.e.builder.string(path),
+      line,
+      column,
+    );
   }
 }
 
