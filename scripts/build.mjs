@@ -9,6 +9,15 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const shared = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning" };
 const forNode = { ...shared, platform: "node", format: "cjs" };
 
+/** The command loads the WGSL back end from a file of its own, and only when it is asked for WGSL. */
+const wgslOnDemand = {
+  name: "wgsl-on-demand",
+  setup({ onLoad }) {
+    const forward = (name) => `export const ${name} = (...args) => require("./wgsl.cjs").${name}(...args);`;
+    onLoad({ filter: /webgpu[\\/]wgsl\.ts$/ }, () => ({ contents: ["wgsl", "spirvToWgsl"].map(forward).join("\n") }));
+  },
+};
+
 try {
   await Promise.all([
     build({ ...shared, entryPoints: ["src/api/index.ts"], outfile: "dist/index.js", platform: "neutral" }),
@@ -28,7 +37,10 @@ try {
       outfile: "dist/cli.cjs",
       minifyWhitespace: true,
       lineLimit: 200,
+      plugins: [wgslOnDemand],
+      external: ["./wgsl.cjs"],
     }),
+    build({ ...forNode, entryPoints: ["src/api/webgpu/wgsl.ts"], outfile: "dist/wgsl.cjs", minifyWhitespace: true }),
   ]);
   const hash = createHash("sha256")
     .update(readFileSync(join(root, "dist/cli.cjs")))

@@ -3,7 +3,6 @@
 import { basename } from "node:path";
 import type { WgslOutput } from "../api/output.ts";
 import { spirvToWgsl, type Wgsl, type WgslOptions, wgsl } from "../api/webgpu/wgsl.ts";
-import { InvalidSpirvError } from "../spirv/decode.ts";
 import type { Arguments } from "./arguments.ts";
 import { CommandError, Status } from "./io.ts";
 import { type Session, STANDARD_STREAM } from "./session.ts";
@@ -50,7 +49,8 @@ export function runTranslation(session: Session): Status {
     if (result.ok) session.deliver(output, result.wgsl.code);
     return session.report(result, result.ok ? { output, wgsl: factsOf(result.wgsl) } : {});
   } catch (error) {
-    if (!(error instanceof InvalidSpirvError)) throw error;
+    // By name, since the back end is bundled apart and has its own class.
+    if (!(error instanceof Error) || error.name !== "InvalidSpirvError") throw error;
     session.io.stderr.write(`${path}: error: ${error.message}\n`);
     return Status.CompileError;
   }

@@ -49,17 +49,14 @@ function attempt<Result>(step: () => Result): Result | Refusal {
 }
 
 function chooseEntryPoint({ entryPoints }: IrModule, name: string | undefined): EntryPoint {
-  const found =
-    name === undefined && entryPoints.length === 1
-      ? entryPoints[0]
-      : entryPoints.find((each) => each.name === (name ?? "main"));
-  if (found !== undefined) return found;
+  const found = entryPoints.filter((each) => name === undefined || each.name === name);
+  if (found.length === 1) return found[0];
   const names = entryPoints.map((each) => `'${each.name}'`).join(", ");
-  return refuse(
-    NONE,
-    `the module has no entry point '${name ?? "main"}'`,
-    names ? `choose one of ${names}` : undefined,
-  );
+  const message =
+    found.length > 1
+      ? "WGSL is written for one entry point at a time, and there are several"
+      : `the module has no entry point${name === undefined ? "" : ` '${name}'`}`;
+  return refuse(NONE, message, names ? `choose one of ${names}` : undefined);
 }
 
 function prepare(module: IrModule, entryName: string | undefined): Survey {

@@ -52,11 +52,29 @@ describe("the packed package, installed in an empty folder", () => {
     );
   });
 
+  test("has WGSL, in the command and in three modules", () => {
+    const program = `import { compile } from "shadewright"; import { wgsl } from "shadewright/wgsl";
+      import glslang from "shadewright/webgpu-glslang"; import { convertSpirV2WGSL } from "shadewright/twgsl";
+      const source = ${JSON.stringify(SHADER)};
+      process.stdout.write(compile(source, { stage: "fragment", output: wgsl() }).wgsl.code);
+      process.stdout.write(convertSpirV2WGSL(glslang().compileGLSL(source, "fragment")));`;
+    const args = ["node_modules/shadewright/dist/bin.cjs", "compile", "a.frag", "--wgsl", "-o", "-"];
+    const code = node(args, { SHADEWRIGHT_NO_CACHE: "1" });
+    expect(code).toContain("@fragment");
+    expect(node(["--input-type=module", "-e", program])).toBe(code + code);
+  });
+
   test("has types that need neither Node's nor the DOM's", () => {
     const program = `import { compile, check, walk, type Tree } from "shadewright";
       const result = compile("", { stage: "fragment" });
       export const length: number = result.ok ? result.spirv.length : result.diagnostics[0].line;
       walk(check("", { path: "a.frag" }).tree, (node: Tree.Node) => node.kind === "call" && node.name);
+      import { wgsl } from "shadewright/wgsl";
+      import glslang from "shadewright/webgpu-glslang";
+      import twgsl from "shadewright/twgsl";
+      const translated = compile("", { stage: "fragment", output: wgsl() });
+      export const code: string = translated.ok ? translated.wgsl.code : "";
+      twgsl().convertSpirV2WGSL((await glslang()).compileGLSL("", "vertex", false));
       // @ts-expect-error
       compile("", { stage: "pixel" });`;
     writeFileSync(join(cwd, "use.ts"), program);

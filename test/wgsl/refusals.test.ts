@@ -62,3 +62,11 @@ test("the line is that of HLSL too, and of an included file", () => {
     { file: "look.hlsli", line: 3 },
   ]);
 });
+
+test("several entry points, unless one is chosen", () => {
+  const source = `[shader("vertex")] float4 place() : SV_Position { return 1; }
+    [shader("pixel")] float4 paint() : SV_Target { return 1; }`;
+  const options = { language: "hlsl", stage: undefined };
+  expect(translated(source, options).diagnostics).toMatchObject([{ hint: "choose one of 'place', 'paint'" }]);
+  expect(translated(source, { ...options, entry: "paint" }).wgsl.entryPoint).toBe("paint");
+});

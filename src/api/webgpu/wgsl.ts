@@ -18,7 +18,7 @@ export interface WgslOptions {
 }
 
 export interface SpirvToWgslOptions extends WgslOptions {
-  /** Chooses among several entry points. If left out, the only one or "main". */
+  /** Chooses among several entry points. */
   readonly entry?: string | undefined;
   /** Names the module in diagnostics that have no source line. */
   readonly path?: string | undefined;
