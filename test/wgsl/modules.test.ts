@@ -116,6 +116,12 @@ describe("the replacements", () => {
     expect(disassemble(glslang().compileGLSL(FRAGMENT, "fragment", false, "1.3"))).toContain("Version: 1.3");
   });
 
+  test("give the words that the library does, or with debugging the lines that twgsl's errors then have", () => {
+    expect(glslang().compileGLSL(FRAGMENT, "fragment", false)).toEqual(spirvOf(FRAGMENT));
+    const withLines = glslang().compileGLSL(DOUBLES, "fragment", true);
+    expect(thrownBy(() => convertSpirV2WGSL(withLines)).diagnostics).toMatchObject([{ line: 3 }]);
+  });
+
   test("turn the uniformity analysis off on request", () => {
     expect(convertSpirV2WGSL(spirvOf(FRAGMENT), true)).toMatch(/^diagnostic\(off, derivative_uniformity\);/);
   });

@@ -1,6 +1,10 @@
 // The public module "shadewright/webgpu-glslang", which stands in for the package @webgpu/glslang.
 
-import { compile } from "../operations.ts";
+import { DEFAULT_RESOURCES } from "../../source/resources.ts";
+import { Compilation } from "../compilation.ts";
+import { publicDiagnostics } from "../diagnostics.ts";
+import { GENERATOR } from "../operations.ts";
+import { unitFor } from "../options.ts";
 import { failure } from "./failure.ts";
 
 export type { CompileFailure } from "./failure.ts";
@@ -19,10 +23,18 @@ export interface Glslang {
   compileGLSLZeroCopy(source: string, stage: ShaderStage, debug?: boolean, spirvVersion?: SpirvVersion): ResultZeroCopy;
 }
 
-function compileGLSL(source: string, stage: ShaderStage, _debug?: boolean, spirvVersion?: SpirvVersion): Uint32Array {
-  const { spirv, diagnostics } = compile(source, { stage, spirvVersion: spirvVersion || "1.0" });
-  if (spirv === undefined) throw failure("GLSL compilation failed", diagnostics);
-  return spirv;
+/** `compile` without what this interface cannot ask for. `debug` adds the source and its lines to the module. */
+function compileGLSL(source: string, stage: ShaderStage, debug?: boolean, spirvVersion?: SpirvVersion): Uint32Array {
+  const unit = unitFor("compile", source, { stage, spirvVersion: spirvVersion || "1.0" }, { error: undefined });
+  const compilation = new Compilation();
+  const parsed = compilation.parse(unit);
+  const linkOptions = { resources: DEFAULT_RESOURCES, keepUncalled: false };
+  const stages = compilation.hasErrors ? [] : compilation.link([parsed], linkOptions);
+  compilation.assignSlots(stages, { assignsBindings: true, assignsLocations: true, acrossStages: true });
+  const lines = { level: "lines", units: compilation.filesOf(parsed.stage), processes: [], command: [] } as const;
+  const spirv = compilation.emit(stages[0], { generator: GENERATOR, debug: debug ? lines : undefined });
+  if (spirv !== undefined) return spirv;
+  throw failure("GLSL compilation failed", publicDiagnostics(compilation.diagnostics.all, compilation.sources));
 }
 
 function compileGLSLZeroCopy(...args: Parameters<typeof compileGLSL>): ResultZeroCopy {
