@@ -5,6 +5,7 @@ import { to2022 } from "../reflect/json-2022.ts";
 import type { ProgramLayout } from "../reflect/model.ts";
 import type { Reflection, Reflection2022 } from "../reflect/schema.ts";
 import { isRecorded, layOutProgram } from "../reflect/slang/index.ts";
+import { warnOfOverlaps } from "../reflect/slang/overlaps.ts";
 import { toTypeScript } from "../reflect/typescript/index.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { DEFAULT_RESOURCES } from "../source/resources.ts";
@@ -94,7 +95,9 @@ function describe(
   if (hlsl?.hasSlangLayout && modules.every(isRecorded)) {
     if (options.layout !== undefined || modules.some(({ declared }) => !declared.canBeCompiled)) {
       const rules = { ...rulesOf(hlsl, options.layout), isOf2022: options.schema === "slang-2022" };
-      return diagnostics.attempt(() => layOutProgram(modules, rules));
+      const program = diagnostics.attempt(() => layOutProgram(modules, rules));
+      if (program !== undefined) warnOfOverlaps(program, diagnostics);
+      return program;
     }
   }
   layOut(compilation, modules, units);

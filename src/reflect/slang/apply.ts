@@ -13,12 +13,14 @@ import type { EntryPointLayout, ProgramLayout, Slot } from "../model.ts";
 import { allResources, leavesOf, ResourceFinder, resourcesOf } from "../resources.ts";
 import type { RecordedModule } from "./index.ts";
 import { layOutProgram } from "./index.ts";
+import { warnOfOverlaps } from "./overlaps.ts";
 import type { LayoutRules } from "./rules.ts";
 import { RESULT } from "./varyings.ts";
 
 /** Comes before linking. The counters of buffers and the heaps are no parameters, and get their slots there. */
 export function applyLayout(modules: readonly RecordedModule[], rules: LayoutRules, diagnostics: Diagnostics): void {
   const program = layOutProgram(modules, rules);
+  warnOfOverlaps(program, diagnostics);
   const globals = resourcesOf(program);
   const withEntryPoints = modules.filter(({ declared }) => declared.entryPoint !== undefined);
   for (const module of modules) {
