@@ -63,7 +63,7 @@ export function reflect(source: Shaders, options: ReflectOptions = {}): ReflectR
   );
   if (misuse.error !== undefined) throw misuse.error;
 
-  const written = program && compilation.diagnostics.attempt(() => write(program, options));
+  const written = program && compilation.diagnostics.attempt(() => write(program, options, compilation.diagnostics));
   const diagnostics = publicDiagnostics(compilation.diagnostics.all, compilation.sources);
   return written && compilation.isOk
     ? { ok: true, ...written, diagnostics }
@@ -74,8 +74,12 @@ function isList(source: Shaders): source is readonly ProgramShader[] {
   return Array.isArray(source);
 }
 
-function write(program: ProgramLayout, { usage = false, schema, emit }: ReflectOptions): Written {
-  const present = toJson(program, usage);
+function write(
+  program: ProgramLayout,
+  { usage = false, schema, emit }: ReflectOptions,
+  diagnostics: Diagnostics,
+): Written {
+  const present = toJson(program, usage, diagnostics);
   const reflection = schema === "slang-2022" ? to2022(present) : present;
   return emit === undefined ? { reflection } : { reflection, typescript: toTypeScript(program) };
 }

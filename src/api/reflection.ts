@@ -50,7 +50,7 @@ export function reflected(
   if (reflect === false || hasErrors) return {};
   const write = (): Reflected => {
     const program = describeLinked(modules, units);
-    const reflection = toJson(program, false);
+    const reflection = toJson(program, false, diagnostics);
     return reflect === "ts" ? { reflection, typescript: toTypeScript(program) } : { reflection };
   };
   return diagnostics.attempt(write) ?? {};

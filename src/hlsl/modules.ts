@@ -4,6 +4,7 @@ import type { IncludedFile } from "../preprocess/host.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { Limit } from "../source/limits.ts";
 import type { Sources } from "../source/sources.ts";
+import { codeOfMarkdown } from "./literate.ts";
 import type { HlslOptions } from "./options.ts";
 import { parseUnit } from "./parse/declarations.ts";
 import type { Vocabulary } from "./parse/parser.ts";
@@ -20,6 +21,7 @@ export function parseWithImports(
 ): UnitSyntax {
   const units = new Map<string, UnitSyntax>();
   const doubtful = new Set<string>();
+  const passed = options.reflection === "only" ? new Set<string>() : undefined;
   /** The files being read, each imported by the one before. */
   const chain: string[] = [];
   const parse = (file: IncludedFile, isSlang: boolean): UnitSyntax => {
@@ -29,6 +31,7 @@ export function parseWithImports(
       path: file.path,
       isSlang,
       doubtful,
+      passed,
       declarations: parseUnit(new Parser(source, isSlang, vocabulary, diagnostics, options.onError === "recover")),
     };
     chain.pop();
@@ -50,6 +53,7 @@ export function parseWithImports(
     typeNames: new Set(),
     templateNames: new Set(BUILT_IN_TEMPLATES),
     doubtful,
+    passed,
     sources,
     load,
   };
@@ -58,7 +62,7 @@ export function parseWithImports(
 
 const BUILT_IN_TEMPLATES = ["Load", "Store", "RawBufferLoad", "RawBufferStore", "bit_cast"];
 
-/** `a_b.c` is `a_b/c.slang` or `a-b/c.slang`. */
+/** `a_b.c` is `a_b/c.slang` or `a-b/c.slang`, or else either in Markdown. */
 function findModule(
   { name, position }: NameSyntax,
   isPath: boolean,
@@ -68,12 +72,13 @@ function findModule(
 ): IncludedFile {
   const path = isPath ? name : name.replaceAll(".", "/");
   const suffix = /\.(slang|hlsli?)$/i.test(path) ? "" : ".slang";
-  const candidates = [...new Set([path + suffix, path.replaceAll("_", "-") + suffix])];
+  const plain = [...new Set([path + suffix, path.replaceAll("_", "-") + suffix])];
+  const candidates = [...plain, ...plain.map((each) => `${each}.md`)];
   const { file: importer } = sources.locate(position);
   for (const candidate of candidates) {
     const found = includer?.(candidate, importer, false);
-    if (found !== undefined) return found;
+    if (found !== undefined) return plain.includes(candidate) ? found : { ...found, text: codeOfMarkdown(found.text) };
   }
-  const hint = `looked for ${candidates.map((each) => `'${each}'`).join(" and ")} beside '${importer.path}' and in the include folders`;
+  const hint = `looked for ${candidates.map((each) => `'${each}'`).join(", ")} beside '${importer.path}' and in the include folders`;
   return diagnostics.fatal(position, "import", `cannot find the module '${name}'`, { hint });
 }

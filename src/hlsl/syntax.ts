@@ -163,6 +163,8 @@ export interface UnitSyntax {
   readonly isSlang: boolean;
   /** The words in what was skipped after syntax errors, in any of the files. */
   readonly doubtful: ReadonlySet<string>;
+  /** See `Vocabulary.passed`. */
+  readonly passed: ReadonlySet<string> | undefined;
   readonly declarations: readonly DeclarationSyntax[];
 }
 

@@ -1,5 +1,8 @@
 // Writing the model as the JSON of Slang's reflection, version 1.1. The keys come in Slang's order.
 
+import type { Diagnostics } from "../source/diagnostics.ts";
+import { Limit } from "../source/limits.ts";
+import { NOWHERE } from "../source/sources.ts";
 import { isAmong, Stage, Stages } from "../source/stage.ts";
 import type { NumericShape, ResourceShape, Shape } from "../tree/interface.ts";
 import { stringHash } from "../tree/interface.ts";
@@ -57,8 +60,8 @@ const SCALAR_NAMES: Readonly<Partial<Record<Basic, string>>> = {
   [Basic.FloatE5M2]: "float_e5m2",
 };
 
-export function toJson(program: ProgramLayout, withUsage: boolean): Reflection {
-  return new JsonWriter(program).write(withUsage);
+export function toJson(program: ProgramLayout, withUsage: boolean, diagnostics: Diagnostics): Reflection {
+  return new JsonWriter(program, diagnostics).write(withUsage);
 }
 
 export function scalarName(basic: Basic): string {
@@ -67,7 +70,9 @@ export function scalarName(basic: Basic): string {
 
 /** An object without the keys that have no value, so that it equals what parsing its text gives. */
 function present<Value extends object>(value: { [Key in keyof Value]: Value[Key] | undefined }): Value {
-  return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== undefined)) as Value;
+  const result: Partial<Value> = {};
+  for (const key in value) if (value[key] !== undefined) result[key] = value[key];
+  return result as Value;
 }
 
 function unlessEmpty<Item>(items: readonly Item[] | undefined): readonly Item[] | undefined {
@@ -79,7 +84,12 @@ function quantity(count: number): Quantity {
 }
 
 class JsonWriter {
-  constructor(private readonly program: ProgramLayout) {}
+  private variableCount = 0;
+
+  constructor(
+    private readonly program: ProgramLayout,
+    private readonly diagnostics: Diagnostics,
+  ) {}
 
   write(withUsage: boolean): Reflection {
     const { program } = this;
@@ -139,6 +149,14 @@ class JsonWriter {
   }
 
   private parameter(variable: VariableLayout): ReflectedVariable {
+    // A struct is spelt out wherever it is used, so a few lines can ask for any amount of text.
+    if (++this.variableCount > Limit.ReflectedVariables) {
+      this.diagnostics.fatal(
+        NOWHERE,
+        "limit",
+        `the reflection has more than ${Limit.ReflectedVariables} variables and fields`,
+      );
+    }
     const { name, isShared, attributes, defaultValue } = variable.declared;
     return present<ReflectedVariable>({
       name: name || undefined,

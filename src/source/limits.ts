@@ -26,4 +26,6 @@ export const Limit = {
   PrintedErrors: 100,
   /** The same for the log of the drop-in, where a tool may look for every line that glslang would print. */
   LoggedErrors: 1000,
+  /** The variables and fields that reflection lists. */
+  ReflectedVariables: 200_000,
 } as const;

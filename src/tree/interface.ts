@@ -2,10 +2,11 @@
 // front end keeps this record when it is asked to. The words are those of Slang's reflection.
 
 import type { Position } from "../source/sources.ts";
-import type { Stage } from "../source/stage.ts";
+import { Stage } from "../source/stage.ts";
 import { Basic, isFloating } from "../types/basic.ts";
 import { floatValue } from "../types/constant.ts";
 import type { Layout } from "../types/layout.ts";
+import { Storage } from "../types/qualifier.ts";
 import type { SamplerType } from "../types/sampler.ts";
 import { Dimension, isShadow, SamplerFlag, SamplerForm } from "../types/sampler.ts";
 import type { NumericType } from "../types/type.ts";
@@ -219,4 +220,12 @@ export function isBufferBody(shape: Shape): shape is GroupShape & { element: Str
 /** The hash of `getStringHash`, as a signed number. */
 export function stringHash(text: string): number {
   return new TextEncoder().encode(text).reduce((hash, byte) => (Math.imul(hash, 65599) + byte) | 0, 0);
+}
+
+/**
+ * Whether SPIR-V that is compiled by Slang's layout has the locations that Slang reports. Elsewhere the report is not
+ * fit for it: a render target goes where its number says, and the vertices of a primitive share their locations.
+ */
+export function hasReportedLocations(stage: Stage, storage: Storage): boolean {
+  return stage === Stage.Vertex || (stage === Stage.Fragment && storage === Storage.In);
 }

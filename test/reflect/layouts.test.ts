@@ -110,6 +110,12 @@ describe("slots", () => {
     expect(Object.keys(globals(source, "d3d11", { include }))).toEqual(["late", "early", "n", "a", "b", "c"]);
   });
 
+  test("a module may be the code in Markdown", () => {
+    const text = "# Lights\n```slang\nfloat a;\n```\nfloat prose;\n~~~glsl\nfloat other;\n~~~\n```\nfloat b;\n```";
+    const include = includeFrom({ "my-lights.slang.md": text });
+    expect(Object.keys(globals("import my_lights;", "d3d11", { include }))).toEqual(["a", "b"]);
+  });
+
   test("resources in one place get a warning, unless they are a texture and its sampler", () => {
     const source =
       "Texture2D t[2] : register(t0); SamplerState s : register(s0); Buffer<float> b : register(t1); RWBuffer<float> u : register(u1);";
@@ -228,6 +234,22 @@ describe("what can be reflected and not compiled", () => {
     expect(bindings.map(({ binding }) => binding.used)).toEqual([1, 1, 0]);
   });
 
+  test("generics over interfaces, extensions and properties change no parameter", () => {
+    const source = `interface ILight { associatedtype Sample; float3 at(); };
+      struct Sun : ILight { float3 to; float3 at() { return to; } property float height { get { return to.y; } } };
+      struct Pair<T : ILight> { T a; T b; };
+      public extension Sun { float4 lit() { return ramp[0]; } }
+      float3 shade<T>(T light) where T : ILight { return light.at(); }
+      ConstantBuffer<Pair<Sun>> lights; Buffer<float4> ramp; Buffer<float4> other;
+      [Differentiable] float twice(float x) { return 2 * x; }
+      float4 main() : SV_Target { return lights.a.lit() * lights.b.height; }`;
+    const { reflection, diagnostics } = reflect(source, { language: "slang", layout: "d3d12", usage: true });
+    expect(placesOf(reflection.parameters[0].type.elementType.fields)).toEqual({ a: "0+12", b: "16+12" });
+    expect(reflection.entryPoints[0].bindings.map(({ binding }) => binding.used)).toEqual([1, 1, 0]);
+    expect(diagnostics).toMatchObject([{ severity: "warning", message: expect.stringContaining("'main'") }]);
+    expect(compile(source, { language: "slang" }).diagnostics[0].code).toBe("unsupported");
+  });
+
   test("a mistake in other code is still an error", () => {
     const { ok, diagnostics } = reflect("__DynamicResource r; void f() { nothing; }", {
       language: "slang",
@@ -244,6 +266,24 @@ describe("compiling by the layout", () => {
     const { spirv, reflection } = compile(source, { language: "hlsl", layout: "vulkan", reflect: true });
     expect(validationError(spirv)).toBe("");
     expect(placesOf(reflection.parameters)).toEqual({ m: "0+32 d1x2", log: "d3", "log@count": "d4" });
+  });
+
+  testWithValidator("locations are chosen around those that are given", () => {
+    const source = `struct V { float a[2] : A; float4 p : SV_Position; };
+      float4 main(V v, [[vk::location(1)]] float b : B, float c : C) : SV_Position { return v.p + v.a[1] + b + c; }`;
+    const { spirv, reflection } = compile(source, {
+      language: "slang",
+      stage: "vertex",
+      optimize: false,
+      reflect: true,
+    });
+    expect(validationError(spirv)).toBe("");
+    const [v, ...rest] = reflection.entryPoints[0].parameters;
+    expect([placeOf(v), placesOf(v.type.fields), placesOf(rest)]).toEqual([
+      "in2x3",
+      { a: "in0x2", p: "in2" },
+      { b: "in1", c: "in0" },
+    ]);
   });
 
   test("a shift may be negative, and a binding may not", () => {

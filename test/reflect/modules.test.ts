@@ -97,6 +97,12 @@ describe("the library", () => {
     expect(reflect("", { language: "hlsl", entry: "absent" }).diagnostics).toMatchObject([{ code: "entry-point" }]);
   });
 
+  test("structs that double at each step meet a limit", () => {
+    const structs = Array.from({ length: 18 }, (_, i) => `struct S${i + 1} { S${i} a; S${i} b; };`);
+    const source = `struct S0 { float x; }; ${structs.join("")} S18 all;`;
+    expect(reflect(source, { language: "hlsl", layout: "d3d12" }).diagnostics).toMatchObject([{ code: "limit" }]);
+  });
+
   test.each([
     [{ layout: "metal" }, "'layout'"],
     [{ layout: "d3d11", language: "glsl" }, "is for HLSL"],

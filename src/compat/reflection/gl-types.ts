@@ -1,6 +1,6 @@
 // The numbers by which OpenGL names types, such as GL_FLOAT_VEC2.
 
-import { Basic } from "../../types/basic.ts";
+import { Basic, isFloating } from "../../types/basic.ts";
 import { innermost, isNumeric } from "../../types/queries.ts";
 import type { SamplerType } from "../../types/sampler.ts";
 import { Dimension, SamplerFlag, SamplerForm, samplerName, samplerType } from "../../types/sampler.ts";
@@ -57,7 +57,8 @@ export function glTypeOf(whole: Type): string {
 
 function samplerCode({ form, sampled, dimension, flags }: SamplerType): string {
   if (dimension === Dimension.None) return NONE;
-  const plain = flags & ~(SamplerFlag.External | SamplerFlag.Yuv);
+  const plain =
+    flags & (SamplerFlag.Arrayed | SamplerFlag.Multisample | (isFloating(sampled) ? SamplerFlag.Shadow : 0));
   const shape = samplerName(samplerType(SamplerForm.Combined, Basic.Float, dimension, plain)).slice("sampler".length);
   return pick((form === SamplerForm.Image ? IMAGES : SAMPLERS)[sampled], SHAPES.split(" ").indexOf(shape));
 }

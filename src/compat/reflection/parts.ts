@@ -77,15 +77,16 @@ function strideOf(array: Part): number {
   return array.type.basic === Basic.Block ? 0 : extentOf(array, array.fork.qualifier).stride;
 }
 
-/** A member without an offset of its own is placed as if none had one. */
-function offsetsOf({ type, qualifier }: Pick<Part, "type" | "qualifier">): number[] {
+/** A member without an offset of its own is placed as if none had one, unless its struct is listed whole. */
+function offsetsOf({ type, qualifier }: Pick<Part, "type" | "qualifier">, isWhole = false): number[] {
   let end = 0;
   return membersOf(type).map((member) => {
     const { alignment, size } = extentOf(member, qualifier);
     const natural = roundUp(end, alignment);
     const given = member.qualifier.layout.offset;
-    end = natural + size;
-    return given === UNSET ? natural : given;
+    const offset = given === UNSET ? natural : given;
+    end = (isWhole ? offset : natural) + size;
+    return offset;
   });
 }
 
@@ -109,6 +110,8 @@ function indicesOf({ length }: ArrayType): number[] {
 }
 
 export class PartWalker {
+  private readonly offsets = new Map<readonly Member[], Map<Qualifier, number[]>>();
+
   /** `isStrict` names arrays as OpenGL's program interface query does. */
   constructor(private readonly isStrict: boolean) {}
 
@@ -133,9 +136,17 @@ export class PartWalker {
     return membersOf(type).reduce((sum, member) => sum + countOf(member), 0);
   }
 
+  private offsetsOf(holder: Part): number[] {
+    const members = membersOf(holder.type);
+    const known = this.offsets.get(members) ?? new Map<Qualifier, number[]>();
+    const offsets = known.get(holder.qualifier) ?? offsetsOf(holder);
+    this.offsets.set(members, known.set(holder.qualifier, offsets));
+    return offsets;
+  }
+
   private member(holder: Part, index: number): Part {
     const member = membersOf(holder.type)[index];
-    const part = memberPart(holder, member, moved(holder.offset, offsetsOf(holder)[index]));
+    const part = memberPart(holder, member, moved(holder.offset, this.offsetsOf(holder)[index]));
     const isInnerArray = holder.type.basic !== Basic.Block && member.type.kind === TypeKind.Array;
     return isInnerArray ? { ...part, isAtTop: false } : part;
   }
@@ -173,7 +184,7 @@ export class PartWalker {
   }
 
   private members(holder: Part): Leaf[] {
-    const offsets = offsetsOf(holder);
+    const offsets = offsetsOf(holder, true);
     const isBuffer = holder.type.basic === Basic.Block && holder.qualifier.storage === Storage.Buffer;
     const isCollapsed = this.isStrict && holder.isAtTop;
     const outer = { ...holder, isCounted: holder.isCounted && !isCollapsed };

@@ -29,7 +29,7 @@ export function checkUnit(context: Context, unit: UnitSyntax): void {
   const { module, buffers, options } = context;
   if (options.stage === Stage.Fragment) module.modes.switches.add("origin_upper_left");
   doubt(context, [...unit.doubtful]);
-  if (options.reflection || options.hasSlangLayout) context.recorder = new Recorder(context);
+  if (options.reflection || options.hasSlangLayout) context.recorder = new Recorder(context, unit);
   checkFile(context, unit, context.scope);
   for (const define of context.postponed) define();
   if (context.diagnostics.errorCount > 0 && (context.skipped > 0 || context.doubtful.size > 0)) return;
@@ -39,7 +39,7 @@ export function checkUnit(context: Context, unit: UnitSyntax): void {
   finishParameterBlocks(context);
   finishHeaps(context);
   if (module.hasPrecise) spreadPrecise(module);
-  if (context.recorder !== undefined) module.declared = context.recorder.finish(unit);
+  if (context.recorder !== undefined) module.declared = context.recorder.finish();
 }
 
 function checkFile(context: Context, unit: UnitSyntax, scope: Scope): void {

@@ -5,6 +5,7 @@ import type { Position } from "../../source/sources.ts";
 import { NOWHERE } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
 import { variableNode } from "../../tree/build.ts";
+import { hasReportedLocations } from "../../tree/interface.ts";
 import type { CompoundNode, Expression } from "../../tree/nodes.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
 import { Basic, isFloating, isIntegral, traits } from "../../types/basic.ts";
@@ -158,6 +159,11 @@ class VaryingBuilder {
       if (part.qualifier.layout.location === UNSET) {
         part.qualifier = withLayout(part.qualifier, { location: stage.nextLocations[counter] });
         stage.nextLocations[counter] += count;
+        if (options.hasSlangLayout && hasReportedLocations(options.stage, this.storage)) {
+          // It is yet to be moved to where nothing else is.
+          module.globals.push(part);
+          continue;
+        }
       }
       const { location, index, component } = part.qualifier.layout;
       const keys = Array.from(

@@ -20,6 +20,7 @@ import type {
 import { parseTemplateParameters, templateOf } from "./definitions.ts";
 import { parseAssignment } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
+import { emptyDeclaration, passOver, skipDeclaration, skipUntil } from "./passing.ts";
 import { parseOrSkip } from "./recovery.ts";
 import { parseBlock } from "./statements.ts";
 import { parseAttributes, parseSuffixes, skipBalanced } from "./suffixes.ts";
@@ -46,6 +47,9 @@ export function parseBraces<Item>(parser: Parser, parseItem: (parser: Parser) =>
   return parseAllUntil(parser, Token.RightBrace, parseItem);
 }
 
+/** The other files may declare parameters, so even reflection cannot do without them. */
+const SEVERAL_FILES = "modules of several files are";
+
 /** The words that start what Slang has and we lack. */
 const UNSUPPORTED = new Map([
   ["extension", "extensions of types are"],
@@ -54,8 +58,8 @@ const UNSUPPORTED = new Map([
   ["property", "properties are"],
   ["__subscript", "subscripts are"],
   ["func", "declarations with 'func' are"],
-  ["__include", "modules of several files are"],
-  ["implementing", "modules of several files are"],
+  ["__include", SEVERAL_FILES],
+  ["implementing", SEVERAL_FILES],
 ]);
 
 function parseGlobal(parser: Parser): DeclarationSyntax {
@@ -70,13 +74,7 @@ function parseGlobal(parser: Parser): DeclarationSyntax {
   if (isNamed && parser.atWord("module")) {
     const position = parser.advance();
     parseModuleName(parser);
-    return {
-      kind: "variables",
-      position,
-      attributes: [],
-      type: namedType({ position, name: "void" }),
-      declarators: [],
-    };
+    return emptyDeclaration(position);
   }
   return parseMember(parser, (attributes, type) => parseBuffer(parser, attributes, type));
 }
@@ -129,8 +127,12 @@ export function parseMember<Buffer = never>(
     parser.generics = parseTemplateParameters(parser);
     attributes.push(...parseAttributes(parser));
   }
-  const lacking = parser.isSlang ? UNSUPPORTED.get(parser.current.text) : undefined;
-  if (lacking !== undefined) parser.refuse(lacking);
+  const lacking = parser.isSlang ? UNSUPPORTED.get(parser.peek(parser.atWord("public") ? 1 : 0).text) : undefined;
+  if (lacking === SEVERAL_FILES) parser.refuse(lacking);
+  if (lacking !== undefined) {
+    passOver(parser, lacking);
+    return skipDeclaration(parser);
+  }
   let declaration: VariablesSyntax | FunctionSyntax | UsingSyntax;
   if (atAlias(parser)) declaration = parseAlias(parser);
   else if (parser.atWord("typedef")) declaration = parseVariables(parser, attributes);
@@ -201,7 +203,10 @@ function parseFunction(parser: Parser, attributes: AttributeSyntax[], returns: T
   if (parser.atWord("void") && parser.peek(1).kind === Token.RightParen) parser.advance();
   const parameters = parser.listUntil(Token.RightParen, parseParameter);
   parser.acceptWord("const");
-  if (parser.atWord("where")) parser.refuse("generics over interfaces are");
+  if (parser.atWord("where")) {
+    passOver(parser, "generics over interfaces are");
+    skipUntil(parser, [Token.LeftBrace, Token.Semicolon]);
+  }
   const suffixes = parseSuffixes(parser);
   const { generics } = parser;
   parser.generics = undefined;

@@ -12,6 +12,7 @@ import type {
 import { parseBraces, parseMember } from "./declarations.ts";
 import { parseConditional } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
+import { passOver } from "./passing.ts";
 import { parseAttributes } from "./suffixes.ts";
 import { namedType, parseType, parseTypeArgument, parseTypeArguments } from "./types.ts";
 
@@ -55,7 +56,12 @@ export function parseTemplateParameters(parser: Parser): TemplateParameterSyntax
     const isType = parser.acceptWord("typename") || parser.acceptWord("class") || parser.peek(1).kind !== Token.Word;
     let type = isType ? undefined : parseType(parser);
     const named = parser.expectName();
-    if (parser.at(Token.Colon) && !isLet) parser.refuse("generics over interfaces are");
+    if (parser.at(Token.Colon) && !isLet) {
+      passOver(parser, "generics over interfaces are");
+      parser.advance();
+      do parseType(parser);
+      while (parser.accept(Token.Ampersand));
+    }
     if (parser.accept(Token.Colon)) type = parseType(parser);
     if (type === undefined) parser.vocabulary.typeNames.add(named.name);
     return { ...named, type, fallback: parser.accept(Token.Equal) ? parseTypeArgument(parser) : undefined };

@@ -37,6 +37,8 @@ export interface Vocabulary {
   readonly templateNames: Set<string>;
   /** The words in what was skipped after syntax errors. */
   readonly doubtful: Set<string>;
+  /** Present where the shader is only reflected: the words of what has been passed over. */
+  readonly passed: Set<string> | undefined;
   readonly sources: Sources;
   /** Reads the module that `import` names, by a path or with dots. */
   load(name: NameSyntax, isPath: boolean): UnitSyntax;

@@ -4,6 +4,7 @@ import { punctuatorText, Token } from "../../preprocess/tokens.ts";
 import type { AttributeSyntax, RegisterSyntax, Suffixes } from "../syntax.ts";
 import { parseAssignment, parseConditional } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
+import { passOver } from "./passing.ts";
 import { parseLayout } from "./types.ts";
 
 export function parseAttributes(parser: Parser): AttributeSyntax[] {
@@ -18,7 +19,7 @@ export function parseAttributes(parser: Parser): AttributeSyntax[] {
 
 function parseAttribute(parser: Parser): AttributeSyntax {
   const { position, name } = parser.expectQualifiedName();
-  if (/differentiable$|derivative(of)?$/i.test(name)) parser.refuse("automatic differentiation is", position);
+  if (/differentiable$|derivative(of)?$/i.test(name)) passOver(parser, "automatic differentiation is", position);
   const args = parser.accept(Token.LeftParen) ? parser.listUntil(Token.RightParen, parseAssignment) : [];
   return { position, name: name.toLowerCase(), args };
 }

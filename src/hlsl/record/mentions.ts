@@ -13,9 +13,9 @@ export function namesIn(root: object): Set<string> {
   return names;
 }
 
-/** What a function mentions, and every function that has one of those names, and so on. */
-export function namesReached(start: string, functions: readonly FunctionSyntax[]): Set<string> {
-  const reached = new Set([unqualified(start)]);
+/** The names, and what every function that has one of them mentions, and so on. */
+export function namesReached(starts: readonly string[], functions: readonly FunctionSyntax[]): Set<string> {
+  const reached = new Set(starts.map(unqualified));
   const byName = new Map<string, FunctionSyntax[]>();
   for (const each of functions)
     byName.set(unqualified(each.name), [...(byName.get(unqualified(each.name)) ?? []), each]);

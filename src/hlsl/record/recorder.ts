@@ -44,7 +44,10 @@ export class Recorder {
   private entryPoint: (() => DeclaredEntryPoint) | undefined;
   private hasSkipped = false;
 
-  constructor(private readonly context: Context) {
+  constructor(
+    private readonly context: Context,
+    private readonly root: UnitSyntax,
+  ) {
     this.attributes = new UserAttributes(context);
     this.shapes = new Shapes(context, this.attributes);
   }
@@ -90,7 +93,16 @@ export class Recorder {
   /** Checks a body. Where the shader is only reflected, one that cannot be compiled is passed over. */
   checkBody(syntax: FunctionSyntax, check: () => void): void {
     this.functions.push(syntax);
-    this.tolerate(check, () => this.needsUncompiled(syntax));
+    const isChecked = this.tolerate(
+      () => {
+        check();
+        return true;
+      },
+      () => Boolean(this.root.passed?.size) || this.needsUncompiled(syntax),
+    );
+    if (isChecked || this.context.diagnostics.errorCount > 0) return;
+    const message = `'${syntax.name}' uses what cannot be compiled, so its body is not checked`;
+    this.context.diagnostics.warn(syntax.position, "ignored", message);
   }
 
   /** Undefined if the step met what cannot be compiled, in a shader that is only reflected. Its errors are dropped. */
@@ -98,29 +110,35 @@ export class Recorder {
     const { context } = this;
     if (context.options.reflection !== "only") return step();
     const { diagnostics } = context;
-    const [before, { errorCount }, start] = [{ ...context }, diagnostics, diagnostics.all.length];
+    const before = { ...context, doubtful: new Set(context.doubtful) };
+    const [errorCount, start] = [diagnostics.errorCount, diagnostics.all.length];
     const finished = diagnostics.attempt(() => ({ result: step() }));
     if (diagnostics.errorCount === errorCount) return finished?.result;
-    Object.assign(context, before);
     const first = diagnostics.all.slice(start).find(({ severity }) => severity === "error");
     if (first?.code !== "unsupported" && !isExcused()) {
       if (finished === undefined) throw new Abandoned();
       return finished.result;
     }
+    Object.assign(context, before);
+    diagnostics.clearDoubt();
     diagnostics.all.length = start;
     diagnostics.errorCount = errorCount;
     this.hasSkipped = true;
     return undefined;
   }
 
-  finish(syntax: UnitSyntax): DeclaredInterface {
-    const { sourceEntryPoint } = this.context.options;
+  finish(): DeclaredInterface {
+    const { root, functions } = this;
+    const passed = [...(root.passed ?? [])];
+    const isWhole = !this.hasSkipped && passed.length === 0;
     return {
-      unit: this.unit(syntax),
+      unit: this.unit(root),
       entryPoint: this.entryPoint?.(),
       hashedStrings: [...this.hashedStrings],
-      canBeCompiled: !this.hasSkipped && this.uncompiled.size === 0,
-      mentions: this.hasSkipped ? namesReached(sourceEntryPoint, this.functions) : undefined,
+      canBeCompiled: isWhole && this.uncompiled.size === 0,
+      mentions: this.hasSkipped
+        ? namesReached([this.context.options.sourceEntryPoint, ...passed], functions)
+        : undefined,
     };
   }
 

@@ -62,6 +62,7 @@ class GlobalReader {
   private readonly types: ModuleTypes;
   /** What the source declared, by path. */
   private readonly hints = new Map<string, Declared>();
+  private readonly holders = new Map<Shape, boolean>();
 
   constructor(module: Module) {
     this.types = new ModuleTypes(module);
@@ -93,7 +94,15 @@ class GlobalReader {
     const content = "element" in shape ? shape.element : shape;
     if (content.kind !== "struct") return;
     const prefix = isBufferBody(shape) ? "" : `${path}.`;
-    for (const field of content.fields) if (holdsResources(field.shape)) this.addHints(prefix + field.name, field);
+    for (const field of content.fields) if (this.holdsResources(field.shape)) this.addHints(prefix + field.name, field);
+  }
+
+  private holdsResources(shape: Shape): boolean {
+    const inner = innermostShape(shape);
+    if (inner.kind !== "struct") return !("basic" in inner);
+    const holds = this.holders.get(inner) ?? inner.fields.some((field) => this.holdsResources(field.shape));
+    this.holders.set(inner, holds);
+    return holds;
   }
 
   private parameter(variable: Variable, type: TypeLayout, slots: readonly Slot[]): VariableLayout {
@@ -158,9 +167,4 @@ class GlobalReader {
     if (packing === "shared" || packing === "packed") return this.types.inLocations(block, undefined, () => 0);
     return this.types.inBuffer(block, { packing, isRowMajor: matrixOrder === "row_major" }, hint);
   }
-}
-
-function holdsResources(shape: Shape): boolean {
-  const inner = innermostShape(shape);
-  return inner.kind === "struct" ? inner.fields.some((field) => holdsResources(field.shape)) : !("basic" in inner);
 }

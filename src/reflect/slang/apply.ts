@@ -1,11 +1,13 @@
 // Compiling by Slang's layout for Vulkan: giving the variables of modules the slots that the model has for them.
 
 import { globalsIn, isBlock, membersOf } from "../../link/declarations.ts";
+import { SlotPool } from "../../link/slot-pool.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
-import { Stage } from "../../source/stage.ts";
+import { hasReportedLocations } from "../../tree/interface.ts";
 import type { Module } from "../../tree/module.ts";
 import type { Variable } from "../../tree/symbols.ts";
 import { takesDescriptor, UNSET } from "../../types/layout.ts";
+import { interfaceLocationCount } from "../../types/locations.ts";
 import { isUniformOrBuffer, Storage, withLayout } from "../../types/qualifier.ts";
 import { isGathered, pathOf } from "../binary/globals.ts";
 import { describeModules } from "../binary/index.ts";
@@ -32,7 +34,9 @@ export function applyLayout(modules: readonly RecordedModule[], rules: LayoutRul
       const own = isGathered(variable) ? program.buffer : finder.find(variable).at(0)?.slot;
       if (own !== undefined) bind(variable, own, diagnostics);
     }
-    if (entryPoint !== undefined) relocate(module, entryPoint);
+    for (const storage of [Storage.In, Storage.Out]) {
+      if (entryPoint && hasReportedLocations(module.stage, storage)) relocate(module, entryPoint, storage);
+    }
   }
 }
 
@@ -66,19 +70,19 @@ function bind(variable: Variable, { index, space }: Slot, diagnostics: Diagnosti
   variable.qualifier = withLayout(variable.qualifier, { binding: index, set: space });
 }
 
-/**
- * Only the vertex stage, and the inputs of the fragment stage. Slang's report is not that of its own SPIR-V for the
- * rest: a render target goes where its number says, and the vertices of a primitive share their locations.
- */
-function relocate(module: Module, { parameters, result, stage }: EntryPointLayout): void {
-  const sides = stage === Stage.Vertex ? [Storage.In, Storage.Out] : stage === Stage.Fragment ? [Storage.In] : [];
-  const named = result && { ...result, declared: { ...result.declared, name: RESULT } };
-  for (const storage of sides) {
-    const kind = storage === Storage.In ? "varyingInput" : "varyingOutput";
-    const wanted = new Map([...parameters, ...(named ? [named] : [])].flatMap((each) => leavesOf(each, kind)));
-    const located = globalsIn(module, storage).filter(({ qualifier }) => qualifier.layout.location !== UNSET);
-    if (!located.every(({ name }) => wanted.has(name))) continue;
-    for (const each of located)
-      each.qualifier = withLayout(each.qualifier, { location: wanted.get(each.name) ?? UNSET });
+/** What lowering has split further than the model, or has and the model lacks, takes the next locations that are free. */
+function relocate(module: Module, { parameters, result }: EntryPointLayout, storage: Storage): void {
+  const kind = storage === Storage.In ? "varyingInput" : "varyingOutput";
+  const results = result ? [{ ...result, declared: { ...result.declared, name: RESULT } }] : [];
+  const wanted = new Map([...parameters, ...results].flatMap((each) => leavesOf(each, kind)));
+  const rank = ({ name }: Variable): number => (wanted.has(name) ? 0 : wanted.has(name.split("[")[0]) ? 1 : 2);
+  const located = globalsIn(module, storage).filter(({ qualifier }) => qualifier.layout.location !== UNSET);
+  const pool = new SlotPool();
+  for (const variable of located.sort((a, b) => rank(a) - rank(b))) {
+    const { name, type, qualifier } = variable;
+    const count = interfaceLocationCount(type, qualifier, module.stage);
+    const lowest = wanted.get(name.split("[")[0]) ?? 0;
+    const location = wanted.has(name) ? pool.reserve(lowest, count) : pool.take(lowest, count);
+    variable.qualifier = withLayout(qualifier, { location });
   }
 }

@@ -60,7 +60,7 @@ export function parseSemantic(text: string): Semantic {
 
 class VaryingPlacer {
   readonly explicit: [Slot, number][] = [];
-  private readonly pools = new Map<BindingKind, SlotPool>();
+  private pools = new Map<BindingKind, SlotPool>();
   private readonly targets: number[] = [];
   private isPerSample = false;
 
@@ -161,17 +161,23 @@ class VaryingPlacer {
     // Slang counts the vertices of a primitive as if each had locations of its own. SPIR-V does not.
     const count = flow.isPerVertex && this.locate !== undefined ? 1 : shape.count || 1;
     const { semantic, location } = flow;
-    const [firstIndex, firstLocation] = [semantic?.index ?? 0, location?.next ?? 0];
-    const { type: element, slots } = this.shape(shape.element, { ...flow, isPerVertex: false });
+    const { pools, explicit } = this;
+    const [firstIndex, firstLocation, givenBefore] = [semantic?.index ?? 0, location?.next ?? 0, explicit.length];
+    // One element is placed by itself, and room is then found for all.
+    this.pools = new Map();
+    const first = this.shape(shape.element, { ...flow, isPerVertex: false });
+    this.pools = pools;
     if (semantic !== undefined) semantic.index += (semantic.index - firstIndex) * (count - 1);
     if (location !== undefined) location.next += (location.next - firstLocation) * (count - 1);
-    for (const first of slots) {
-      const total = (element.sizes.get(first.kind) ?? 0) * count;
-      this.pool(first.kind).reserve(first.index, total);
-      if (location !== undefined) this.explicit.push([first, total]);
-    }
-    const sizes = new Map([...element.sizes].map(([kind, each]) => [kind, each * count]));
-    return { type: { ...taking(shape, []), sizes, element }, slots };
+
+    const sizes = new Map([...first.type.sizes].map(([kind, each]) => [kind, each * count]));
+    const isGiven = this.locate !== undefined || explicit.length > givenBefore;
+    const slots = first.slots.map((own) => {
+      const total = sizes.get(own.kind) ?? 0;
+      if (isGiven) explicit.push([own, total]);
+      return isGiven ? own : slot(own.kind, this.pool(own.kind).take(0, total));
+    });
+    return { type: { ...taking(shape, []), sizes, element: first.type }, slots };
   }
 
   private struct(shape: StructShape, flow: Flow): Placed {

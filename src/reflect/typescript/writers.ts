@@ -52,7 +52,9 @@ export interface Writer {
   store(offset: string, value: string): string;
 }
 
+/** Only as a computed key is `__proto__` an ordinary one. */
 export function propertyName(name: string): string {
+  if (name === "__proto__") return `["${name}"]`;
   return /^[A-Za-z_$][\w$]*$/.test(name) ? name : JSON.stringify(name);
 }
 
@@ -129,8 +131,10 @@ export class Writers {
       if (offset === undefined) continue;
       const property = propertyName(field.declared.name);
       const { type, store } = this.of(field.type, field.declared.name);
+      const access =
+        property === field.declared.name ? `value.${property}` : `value[${JSON.stringify(field.declared.name)}]`;
       members += `  readonly ${property}: ${type};\n`;
-      statements += `  ${store(`at + ${offset}`, property.startsWith('"') ? `value[${property}]` : `value.${property}`)};\n`;
+      statements += `  ${store(`at + ${offset}`, access)};\n`;
     }
     const type = this.define(typeNameFor(name), members, (own) => {
       this.interfaces.push(`export interface ${own} {\n${members}}`);
