@@ -78,6 +78,16 @@ describe("HLSL without a layout", () => {
     expect(entryPoints[0].parameters).toMatchObject([{ name: "uv", semanticName: "UV" }]);
   });
 
+  test("lists the outputs of a mesh shader", () => {
+    const source = `struct V { float4 p : SV_Position; float2 uv : UV; };
+      [numthreads(4, 1, 1)] [outputtopology("triangle")] void main(out vertices V v[3], out indices uint3 i[1]) {}`;
+    const [{ parameters, threadGroupSize }] = reflected(source, { language: "hlsl" }).entryPoints;
+    expect([parameters.map(placeOf), threadGroupSize]).toEqual([
+      ["", "", "out0"],
+      [4, 1, 1],
+    ]);
+  });
+
   test("needs no entry point", () => {
     expect(reflected("Texture2D t;", { language: "hlsl" })).not.toHaveProperty("entryPoints");
   });

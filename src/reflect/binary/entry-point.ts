@@ -58,17 +58,14 @@ export function locatorFor(module: Module): Locator {
 /** The uniform parameters are among the globals of the module. */
 function declaredInterface(module: Module, entryPoint: DeclaredEntryPoint): Interface {
   const varyings = layOutVaryings(entryPoint, { name: "vulkan", shifts: [] }, locatorFor(module));
-  const parameters = [...varyings.parameters.filter((each) => each !== undefined), ...patchOutputs(module)];
+  const parameters = [...varyings.parameters.filter((each) => each !== undefined), ...otherOutputs(module)];
   return { ...varyings, parameters, name: module.entryPointName, attributes: entryPoint.attributes };
 }
 
-/** What the patch constant function of a hull shader writes, which is no parameter of the entry point. */
-export function patchOutputs(module: Module): VariableLayout[] {
-  if (module.stage !== Stage.TessControl) return [];
-  return varyingsAmong(
-    module,
-    globalsIn(module, Storage.Out).filter(({ qualifier }) => hasFlag(qualifier, Flag.Patch)),
-  );
+/** What the parameters do not show: the outputs of a hull shader's patch constant function, and those of a mesh shader. */
+export function otherOutputs(module: Module): VariableLayout[] {
+  const isOther = ({ qualifier }: Variable): boolean => module.stage === Stage.Mesh || hasFlag(qualifier, Flag.Patch);
+  return varyingsAmong(module, globalsIn(module, Storage.Out).filter(isOther));
 }
 
 /** A built-in counts only where it has a location, as `gl_FragColor` has. */

@@ -6,7 +6,7 @@ import { inOrder, isBufferBody } from "../../tree/interface.ts";
 import type { Module } from "../../tree/module.ts";
 import { UNSET } from "../../types/layout.ts";
 import { isUniformOrBuffer, Storage } from "../../types/qualifier.ts";
-import { locatorFor, patchOutputs } from "../binary/entry-point.ts";
+import { locatorFor, otherOutputs } from "../binary/entry-point.ts";
 import type { EntryPointLayout, ProgramLayout, ScopeLayout, VariableLayout } from "../model.ts";
 import { SPACES, slot } from "../model.ts";
 import { ResourceFinder, resourcesOf } from "../resources.ts";
@@ -47,7 +47,7 @@ export function layOutProgram(
   const entryPoints = stages.map(({ module, entryPoint, varyings }, i) => {
     const own = [...uniforms[i].parameters];
     const parameters = varyings.parameters.flatMap((each) => each ?? own.splice(0, 1));
-    if (isCompiled) parameters.push(...patchOutputs(module));
+    if (isCompiled) parameters.push(...otherOutputs(module));
     return { ...entryPoint, ...varyings, parameters, buffer: uniforms[i].buffer, uses: usageIn(module, globals) };
   });
   return {
