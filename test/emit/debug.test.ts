@@ -33,6 +33,8 @@ void main() {
 }
 `,
   "part.vert": "#version 450\nfloat part = 1.0;\n",
+  "marked.vert":
+    "#version 450\n#extension GL_EXT_nonuniform_qualifier : enable\nnonuniformEXT float g;\nvoid main() { g = 1.0; }",
   "list.comp": `#version 450
 #extension GL_EXT_buffer_reference : require
 layout(buffer_reference) buffer Node;
@@ -159,7 +161,7 @@ describe("-gV", () => {
 
 for (const level of ["-g", "-gV", "-gVS", "-gVS -O"]) {
   testWithValidator(`${level} gives valid modules`, () => {
-    for (const input of ["a.frag", "moved.vert", "list.comp", "long.vert", "-D -e main p.frag"]) {
+    for (const input of ["a.frag", "moved.vert", "list.comp", "marked.vert", "long.vert", "-D -e main p.frag"]) {
       expect(validationError(compiled(`${level} ${input}`).words), input).toBe("");
     }
   });

@@ -105,10 +105,11 @@ export class SymbolInfo implements DebugInfo {
 
   private isLocal(variable: Variable, id: Id): boolean {
     const { storage, builtIn } = variable.qualifier;
-    if (this.globals.has(variable) || builtIn !== undefined) return false;
     const type = this.e.typeOf(id);
-    const isInFunction = type.op === Op.TypePointer && type.storage === StorageClass.Function;
-    return isInFunction || storage === Storage.Temporary || storage === Storage.Const;
+    // Even a global can be, since glslang keeps some decorated ones in the entry point.
+    if (type.op === Op.TypePointer && type.storage === StorageClass.Function) return true;
+    if (this.globals.has(variable) || builtIn !== undefined) return false;
+    return storage === Storage.Temporary || storage === Storage.Const;
   }
 
   /** Describes too the pointer that holds the variable, if one does. */
