@@ -1,5 +1,6 @@
 // The options of the public functions. They may come from plain JavaScript, so each is checked.
 
+import type { HlslSettings } from "../hlsl/options.ts";
 import type { Includer } from "../preprocess/host.ts";
 import { sourceText } from "../source/decode.ts";
 import type { WarningLevels } from "../source/diagnostics.ts";
@@ -148,20 +149,11 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
   const { layout, reflect = false } = options;
   if (layout !== undefined) choice("layout", ["vulkan"], layout);
   if (typeof reflect !== "boolean" && reflect !== "ts") throw badOption("reflect", "true, false or 'ts'", reflect);
-  const settings = { ...hlslSettingsFor(options.hlsl), isSlang: language === "slang" };
-  const hlsl = {
-    ...settings,
-    hasSlangLayout: isHlsl && hasSlangLayoutFor(settings, layout),
-    reflection: reflect ? ("too" as const) : undefined,
-    // WGSL cannot ask where a draw starts.
-    countsFromDraw: language === "slang" && (options as CompileOptions).output === undefined,
-    open: { stage: stage === undefined, entry: options.entry === undefined },
-    raisesTarget: options.target === undefined && options.spirvVersion === undefined,
-  };
+  const settings = hlslSettingsFor(options.hlsl);
   return {
     path: path || UNNAMED,
     content: source,
-    hlsl: isHlsl ? hlsl : undefined,
+    hlsl: isHlsl ? completeSettings({ ...settings, isSlang: language === "slang" }, options, stage) : undefined,
     options: {
       stage: stage ?? Stage.Vertex,
       target,
@@ -180,6 +172,18 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
       includer: include && includerFor(include, misuse),
       extras: true,
     },
+  };
+}
+
+function completeSettings(given: HlslSettings, options: UnitOptions, stage: Stage | undefined): HlslSettings {
+  return {
+    ...given,
+    hasSlangLayout: hasSlangLayoutFor(given, options.layout),
+    reflection: options.reflect ? "too" : undefined,
+    // WGSL cannot ask where a draw starts.
+    countsFromDraw: given.isSlang && (options as CompileOptions).output === undefined,
+    open: { stage: stage === undefined, entry: options.entry === undefined },
+    raisesTarget: options.target === undefined && options.spirvVersion === undefined,
   };
 }
 

@@ -283,15 +283,15 @@ const table: Readonly<Record<string, Keyword>> = {
   rayQueryEXT: from("GL_EXT_ray_query", Stages.All, { word: Word.Type, type: RAY_QUERY }),
 };
 
-const ALWAYS_RESERVED = new Set(
+const ALWAYS_RESERVED =
   `active asm cast class common enum extern external filter fixed fvec2 fvec3 fvec4 goto half hvec2 hvec3 hvec4 inline
   input interface long namespace noinline output partition public sampler3DRect short sizeof static template this
-  typedef union unsigned using`.split(/\s+/),
-);
+  typedef union unsigned using`.split(/\s+/);
 
 /** The rows of the keywords met so far, all of one shape. A name keeps its index here; that of any other name is 0. */
 export const keywords: Keyword[] = [uniformShape({ word: Word.Name })];
 const indices = new Map<string, number>();
+const UNNUMBERED = 0;
 
 /** All but the names of types. */
 export function keywordNames(): string[] {
@@ -299,9 +299,11 @@ export function keywordNames(): string[] {
 }
 
 export function classify(text: string): number {
+  if (indices.size === 0) for (const word of [...Object.keys(table), ...ALWAYS_RESERVED]) indices.set(word, UNNUMBERED);
   const known = indices.get(text);
-  if (known !== undefined) return known;
-  const row = Object.hasOwn(table, text) ? table[text] : otherKeyword(text);
+  if (known !== undefined && known !== UNNUMBERED) return known;
+  // To look a new string up in an object, the engine must first intern it, which is slow.
+  const row = known === undefined ? otherKeyword(text) : (table[text] ?? { word: Word.Reserved });
   if (row === undefined) return 0;
   indices.set(text, keywords.length);
   return keywords.push(uniformShape(row)) - 1;
@@ -311,8 +313,8 @@ const SPIRV_WORDS =
   /^spirv_(instruction|execution_mode(_id)?|decorate(_id|_string)?|storage_class|by_reference|literal)$/;
 
 function otherKeyword(text: string): Keyword | undefined {
-  if (ALWAYS_RESERVED.has(text)) return { word: Word.Reserved };
-  if (SPIRV_WORDS.test(text)) return { word: Word.Spirv, available: { extensions: ["GL_EXT_spirv_intrinsics"] } };
+  if (text.startsWith("spirv_") && SPIRV_WORDS.test(text))
+    return { word: Word.Spirv, available: { extensions: ["GL_EXT_spirv_intrinsics"] } };
   const row = typeKeyword(text);
   return row && { word: Word.Type, ...row };
 }

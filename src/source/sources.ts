@@ -85,12 +85,18 @@ export class Sources {
   private lineStarts({ text }: SourceFile): number[] {
     let starts = this.lineStartsByText.get(text);
     if (starts === undefined) {
-      starts = [0];
-      for (const end of text.matchAll(LINE_END)) starts.push(end.index + end[0].length);
+      starts = lineStartsIn(text);
       this.lineStartsByText.set(text, starts);
     }
     return starts;
   }
+}
+
+function lineStartsIn(text: string): number[] {
+  const starts = [0];
+  if (text.includes("\r")) for (const end of text.matchAll(LINE_END)) starts.push(end.index + end[0].length);
+  else for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) starts.push(end + 1);
+  return starts;
 }
 
 /** The index of the last item whose key is at most `limit`, or -1. The items are in order of key. */

@@ -72,8 +72,16 @@ export interface Module extends ModuleHeader {
 }
 
 export function emptyModule(header: ModuleHeader): Module {
+  // After a spread, V8 would give each module a shape of its own, and every read of one would be slow.
+  const { language, stage, version, profile, target, sources, entryPointName } = header;
   return {
-    ...header,
+    language,
+    stage,
+    version,
+    profile,
+    target,
+    sources,
+    entryPointName,
     items: [],
     globals: [],
     unlistedGlobals: [],

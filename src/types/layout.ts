@@ -90,23 +90,70 @@ export const NO_LAYOUT: Layout = {
   binds: undefined,
 };
 
+const FIELDS = Object.keys(NO_LAYOUT) as (keyof Layout)[];
+const NOT_GIVEN: readonly unknown[] = Object.values(NO_LAYOUT);
+
+export type LayoutDraft = { -readonly [Field in keyof Layout]: Layout[Field] };
+
+/** Spelt out, in the order of `NO_LAYOUT`: a spread takes many times as long, and gives objects of other shapes. */
+export function copyLayout(from: Layout): LayoutDraft {
+  return {
+    location: from.location,
+    component: from.component,
+    index: from.index,
+    set: from.set,
+    binding: from.binding,
+    offset: from.offset,
+    align: from.align,
+    stream: from.stream,
+    xfbBuffer: from.xfbBuffer,
+    xfbOffset: from.xfbOffset,
+    xfbStride: from.xfbStride,
+    attachmentIndex: from.attachmentIndex,
+    constantId: from.constantId,
+    packing: from.packing,
+    matrixOrder: from.matrixOrder,
+    format: from.format,
+    isPushConstant: from.isPushConstant,
+    isTileAttachment: from.isTileAttachment,
+    heap: from.heap,
+    heapOffset: from.heapOffset,
+    heapStride: from.heapStride,
+    descriptorSize: from.descriptorSize,
+    isBufferType: from.isBufferType,
+    raw: from.raw,
+    bank: from.bank,
+    bankOffset: from.bankOffset,
+    isShaderRecord: from.isShaderRecord,
+    isReference: from.isReference,
+    referenceAlign: from.referenceAlign,
+    isPassthrough: from.isPassthrough,
+    isViewportRelative: from.isViewportRelative,
+    secondaryViewOffset: from.secondaryViewOffset,
+    overridesCoverage: from.overridesCoverage,
+    binds: from.binds,
+  };
+}
+
+export function changeLayout(base: Layout, changes: Partial<Layout>): Layout {
+  return Object.assign(copyLayout(base), changes);
+}
+
 /** The fields that have been given. */
 export function givenFields(layout: Layout): (keyof Layout)[] {
-  if (layout === NO_LAYOUT) return [];
-  return (Object.keys(layout) as (keyof Layout)[]).filter(
-    (field) => layout[field] !== NO_LAYOUT[field] && field !== "raw",
-  );
+  const given: (keyof Layout)[] = [];
+  if (layout === NO_LAYOUT) return given;
+  const values = Object.values(layout);
+  for (let i = 0; i < values.length; i++) if (values[i] !== NOT_GIVEN[i] && FIELDS[i] !== "raw") given.push(FIELDS[i]);
+  return given;
 }
 
 /** `base`, with every field that `over` gives taken from there. */
 export function overlay(base: Layout, over: Layout): Layout {
   if (over === NO_LAYOUT) return base;
   if (base === NO_LAYOUT) return over;
-  return {
-    ...base,
-    raw: over.raw ?? base.raw,
-    ...Object.fromEntries(givenFields(over).map((field) => [field, over[field]])),
-  };
+  const given = Object.fromEntries(givenFields(over).map((field) => [field, over[field]]));
+  return changeLayout(base, { ...given, raw: over.raw ?? base.raw });
 }
 
 /** False for the blocks that reach the shader by other ways than a set and a binding. */

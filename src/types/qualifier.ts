@@ -2,7 +2,7 @@
 // They are immutable and freely shared. Precision is not among them, since it changes from node to node.
 
 import type { BuiltInName } from "../intrinsics/variables.ts";
-import { type Layout, NO_LAYOUT } from "./layout.ts";
+import { changeLayout, type Layout, NO_LAYOUT } from "./layout.ts";
 
 export enum Precision {
   None,
@@ -135,7 +135,11 @@ export function withMemory(base: Qualifier, memory: Memory): Qualifier {
 
 /** Replaces the given fields of the layout. */
 export function withLayout(base: Qualifier, changes: Partial<Layout>): Qualifier {
-  return qualifier(base.storage, base.flags, base.memory, base.builtIn, { ...base.layout, ...changes });
+  return replaceLayout(base, changeLayout(base.layout, changes));
+}
+
+export function replaceLayout(base: Qualifier, layout: Layout): Qualifier {
+  return layout === base.layout ? base : qualifier(base.storage, base.flags, base.memory, base.builtIn, layout);
 }
 
 export function hasFlag({ flags }: Qualifier, anyOf: Flag): boolean {

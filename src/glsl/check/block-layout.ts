@@ -3,10 +3,27 @@
 import { Limit } from "../../source/limits.ts";
 import type { Position } from "../../source/sources.ts";
 import type { Variable } from "../../tree/symbols.ts";
-import { type Layout, type Packing, takesDescriptor, UNSET } from "../../types/layout.ts";
+import {
+  changeLayout,
+  copyLayout,
+  type Layout,
+  NO_LAYOUT,
+  type Packing,
+  takesDescriptor,
+  UNSET,
+} from "../../types/layout.ts";
 import { isArrayedPerVertex, memberLocationCount } from "../../types/locations.ts";
 import { isRowMajor, measure, roundUp } from "../../types/memory-layout.ts";
-import { Flag, hasFlag, isStageInterface, withLayout } from "../../types/qualifier.ts";
+import type { Qualifier } from "../../types/qualifier.ts";
+import {
+  Flag,
+  hasFlag,
+  isStageInterface,
+  isUniformOrBuffer,
+  replaceLayout,
+  withLayout,
+} from "../../types/qualifier.ts";
+import { isOpaque } from "../../types/queries.ts";
 import { type Member, TypeKind } from "../../types/type.ts";
 import { features } from "../features.ts";
 import { spreadCaptureOffsets } from "./capture.ts";
@@ -19,11 +36,22 @@ export function layOutBlock(context: Context, position: Position, block: Variabl
   const packing =
     written.packing ??
     ((takesDescriptor(written) || written.heap) && !hasFlag(block.qualifier, Flag.PerTask) ? undefined : "std430");
-  const layout = inheritLayout({ ...written, packing }, context.layouts.get(storage));
-  block.qualifier = withLayout(block.qualifier, layout);
+  const layout = inheritLayout(changeLayout(written, { packing }), context.layouts.get(storage));
+  block.qualifier = replaceLayout(block.qualifier, layout);
   checkAlign(context, position, layout, layout);
 
-  for (const member of members) inheritFromBlock(context, block, member);
+  const inherited = inheritLayout(NO_LAYOUT, layout);
+  // What a member inherits is wrong for it only where a block in memory has an interface's layout, or the reverse.
+  const isSound =
+    isUniformOrBuffer(block.qualifier) &&
+    layout.format === undefined &&
+    layout.stream === UNSET &&
+    layout.xfbBuffer === UNSET;
+  const needsCheck = members.map(({ type, qualifier }) => !isSound || qualifier.layout !== NO_LAYOUT || isOpaque(type));
+  for (const member of members) {
+    if (member.qualifier.layout === NO_LAYOUT) member.qualifier = replaceLayout(member.qualifier, inherited);
+    else inheritFromBlock(context, block, member);
+  }
 
   spreadLocations(context, position, block, members);
   spreadCapture(block, members);
@@ -34,12 +62,12 @@ export function layOutBlock(context: Context, position: Position, block: Variabl
     if (packing !== undefined || !context.module.hasHlslOffsets)
       placeMembers(context, members, layout.packing, packing !== undefined);
   }
-  for (const member of members) {
+  for (const [i, member] of members.entries()) {
     const ordered = context.structVariants.stamp(member.type, "matrixOrder", member.qualifier.layout.matrixOrder);
     member.type = context.structVariants.stamp(ordered, "packing", packing);
     // A location outside the interface has been refused already.
     const isMisplaced = member.qualifier.layout.location !== UNSET && !isStageInterface(block.qualifier);
-    checkLayout(context, isMisplaced ? position : member.position, member);
+    if (needsCheck[i]) checkLayout(context, isMisplaced ? position : member.position, member);
   }
 }
 
@@ -62,7 +90,7 @@ function inheritFromBlock(context: Context, { qualifier: block }: Variable, memb
     rejectFields(context, position, own, ["location"], "is only for the members of input and output blocks");
   else if (own.location !== UNSET)
     context.dialect.require(position, features.memberLocations, "the 'location' of a member");
-  member.qualifier = withLayout(qualifier, inheritLayout(own, block.layout));
+  member.qualifier = replaceLayout(qualifier, inheritLayout(own, block.layout));
 }
 
 /** Once any member has a location, all get one, and the block keeps none. */
@@ -120,7 +148,7 @@ function placeMembers(
     end = start + size;
     if (end > Limit.TypeBytes) diagnostics.fatal(position, "limit", `'${name}' makes its block larger than 4 GiB`);
     if (recordsAll || start !== (given === UNSET ? roundUp(wanted, alignment) : given))
-      member.qualifier = withLayout(qualifier, { offset: start });
+      member.qualifier = withOffset(qualifier, start);
     placed.push({ member, start, end });
   }
   placed.sort((a, b) => a.start - b.start);
@@ -133,4 +161,11 @@ function placeMembers(
         `'${member.name}' overlaps '${first.name}'`,
       );
   }
+}
+
+/** `withLayout`, for what nearly every member gets. */
+function withOffset(qualifier: Qualifier, offset: number): Qualifier {
+  const layout = copyLayout(qualifier.layout);
+  layout.offset = offset;
+  return replaceLayout(qualifier, layout);
 }

@@ -1,34 +1,35 @@
 // The layouts that declarations inherit, and that `layout(...) uniform;` and its kin change.
 
 import { Stage } from "../../source/stage.ts";
-import { type Layout, NO_LAYOUT, UNSET } from "../../types/layout.ts";
+import type { Packing } from "../../types/layout.ts";
+import { changeLayout, copyLayout, type Layout, NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import { Storage } from "../../types/qualifier.ts";
 import type { Dialect } from "../dialect.ts";
 
 export type LayoutDefaults = Map<Storage, Layout>;
 
+const inMemory = (packing: Packing): Layout => changeLayout(NO_LAYOUT, { matrixOrder: "column_major", packing });
+const [SHARED, STD_140, STD_430] = [inMemory("shared"), inMemory("std140"), inMemory("std430")];
+const CAPTURED = changeLayout(NO_LAYOUT, { xfbBuffer: 0 });
+const STREAMED = changeLayout(CAPTURED, { stream: 0 });
+
 export function initialLayouts({ makesSpirv, stage }: Dialect): LayoutDefaults {
-  const canCapture = stage <= Stage.Geometry;
-  return new Map<Storage, Layout>([
-    [Storage.Uniform, { ...NO_LAYOUT, matrixOrder: "column_major", packing: makesSpirv ? "std140" : "shared" }],
-    [Storage.Buffer, { ...NO_LAYOUT, matrixOrder: "column_major", packing: makesSpirv ? "std430" : "shared" }],
-    [Storage.Shared, { ...NO_LAYOUT, matrixOrder: "column_major", packing: "std430" }],
-    [Storage.Out, { ...NO_LAYOUT, xfbBuffer: canCapture ? 0 : UNSET, stream: stage === Stage.Geometry ? 0 : UNSET }],
-  ]);
+  return new Map<Storage, Layout>()
+    .set(Storage.Uniform, makesSpirv ? STD_140 : SHARED)
+    .set(Storage.Buffer, makesSpirv ? STD_430 : SHARED)
+    .set(Storage.Shared, STD_430)
+    .set(Storage.Out, stage === Stage.Geometry ? STREAMED : stage < Stage.Geometry ? CAPTURED : NO_LAYOUT);
 }
 
 /** `own`, with the gaps that can be inherited filled from `outer`: a block's layout, or the defaults. */
 export function inheritLayout(own: Layout, outer: Layout = NO_LAYOUT): Layout {
   if (outer === NO_LAYOUT) return own;
-  const either = (field: "stream" | "xfbBuffer" | "align"): number =>
-    own[field] === UNSET ? outer[field] : own[field];
-  return {
-    ...own,
-    matrixOrder: own.matrixOrder ?? outer.matrixOrder,
-    packing: own.packing ?? outer.packing,
-    format: own.format ?? outer.format,
-    stream: either("stream"),
-    xfbBuffer: either("xfbBuffer"),
-    align: either("align"),
-  };
+  const layout = copyLayout(own);
+  layout.matrixOrder ??= outer.matrixOrder;
+  layout.packing ??= outer.packing;
+  layout.format ??= outer.format;
+  if (own.stream === UNSET) layout.stream = outer.stream;
+  if (own.xfbBuffer === UNSET) layout.xfbBuffer = outer.xfbBuffer;
+  if (own.align === UNSET) layout.align = outer.align;
+  return layout;
 }

@@ -89,6 +89,7 @@ export function rejectFields(
   unwanted: readonly (keyof Layout)[],
   fault: string,
 ): void {
+  if (layout === NO_LAYOUT) return;
   for (const field of unwanted) {
     if (layout[field] !== NO_LAYOUT[field]) diagnostics.error(position, "bad-layout", `${fields[field][0]} ${fault}`);
   }
@@ -102,7 +103,8 @@ export function checkLayoutStorage(context: Context, position: Position, { stora
     (fields[field][1] === IN_MEMORY && (flags & Flag.PerTask) !== 0) ||
     (field === "format" && context.dialect.has(features.bindless));
   const misplaced = givenFields(layout).filter((field) => !isFor(field));
-  rejectFields(context, position, layout, misplaced, `cannot go with '${storageNames[storage]}' storage`);
+  if (misplaced.length > 0)
+    rejectFields(context, position, layout, misplaced, `cannot go with '${storageNames[storage]}' storage`);
   if (layout.location === UNSET)
     rejectFields(context, position, layout, ["component", "index"], "needs a 'location' beside it");
   if (layout.isPushConstant)

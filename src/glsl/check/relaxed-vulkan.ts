@@ -25,7 +25,15 @@ import {
   withLayout,
   withStorage,
 } from "../../types/qualifier.ts";
-import { containsBasic, containsOpaque, innermost, isOpaque, sameType, typeName } from "../../types/queries.ts";
+import {
+  containsBasic,
+  containsOpaque,
+  innermost,
+  isNumeric,
+  isOpaque,
+  sameType,
+  typeName,
+} from "../../types/queries.ts";
 import {
   arrayType,
   INT,
@@ -188,7 +196,8 @@ export class RelaxedVulkan {
   }
 
   /** Each struct with handles is followed by a parameter for each of them. */
-  expandParameters({ diagnostics }: Context, parameters: readonly Variable[]): Variable[] {
+  expandParameters({ diagnostics }: Context, parameters: Variable[]): Variable[] {
+    if (parameters.every(({ type }) => isNumeric(type))) return parameters;
     return parameters.flatMap((parameter) => {
       if (containsBasic(parameter.type, Basic.AtomicUint)) {
         diagnostics.error(parameter.position, "wrong-target", "for Vulkan, an atomic counter cannot be a parameter");
@@ -204,11 +213,13 @@ export class RelaxedVulkan {
   }
 
   /** For the mangled name, which spells the structs as they were written. */
-  parametersAsWritten(parameters: readonly Parameter[]): Parameter[] {
+  parametersAsWritten(parameters: readonly Parameter[]): readonly Parameter[] {
+    if (this.writtenStructs.size === 0) return parameters;
     return parameters.map((parameter) => ({ ...parameter, type: this.asWritten(parameter.type) }));
   }
 
-  expandArguments(context: Context, args: readonly Expression[]): Expression[] {
+  expandArguments(context: Context, args: Expression[]): Expression[] {
+    if (this.writtenStructs.size === 0) return args;
     return args.flatMap((argument) => {
       const written = this.asWritten(argument.type);
       if (written === argument.type) return [argument];
@@ -236,7 +247,7 @@ export class RelaxedVulkan {
 
   /** Undefined unless it is a call of a function on atomic counters. */
   counterCall(context: Context, position: Position, name: Name, args: readonly Expression[]): Expression | undefined {
-    if (name.binding !== undefined) return undefined;
+    if (name.binding !== undefined || name.text.length < "atomicCounter".length) return undefined;
     if (name.text === "memoryBarrierAtomicCounter" && args.length === 0) {
       return intrinsicNode(position, VOID, intrinsicNamed("memoryBarrierBuffer"), []);
     }

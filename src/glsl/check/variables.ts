@@ -12,9 +12,9 @@ import {
   isStageInterface,
   isUniformOrBuffer,
   type Qualifier,
+  replaceLayout,
   Storage,
   TEMPORARY,
-  withLayout,
   withStorage,
 } from "../../types/qualifier.ts";
 import { contains, containsBasic, innermost, isNumeric, isRayState, sameType, typeName } from "../../types/queries.ts";
@@ -107,7 +107,7 @@ function addGlobal(context: Context, global: Variable): void {
   const { position, qualifier } = global;
   context.module.globals.push(global);
   if (qualifier.storage === Storage.Out) {
-    global.qualifier = withLayout(qualifier, inheritLayout(qualifier.layout, context.layouts.get(Storage.Out)));
+    global.qualifier = replaceLayout(qualifier, inheritLayout(qualifier.layout, context.layouts.get(Storage.Out)));
   }
   if (isStageInterface(qualifier)) {
     trackPerVertexArray(context, global);
