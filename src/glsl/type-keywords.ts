@@ -57,7 +57,7 @@ export function typeKeyword(text: string): TypeKeyword | undefined {
 const MAY_NAME_TYPE =
   /^(?:[a-z]\d*|__|do|at|bo)?(?:vec|mat|int|float|uble|ol|oid|omic_|sampler|texture|image|subpass|attachmentEXT)/;
 
-const MAY_NAME_LATER_TYPE = /^(?:bf|f[eum]|tensor|spirv_t|[fiu]?coop)/;
+const MAY_NAME_LATER_TYPE = /^(?:bf(?:16|loat)|f(?:e\d|ue8|mx)|tensor|spirv_t|[fiu]?coop)/;
 
 const GENERICS: Readonly<Record<string, Extension>> = {
   coopmat: "GL_KHR_cooperative_matrix",
@@ -81,6 +81,7 @@ function laterKeyword(text: string): TypeKeyword | undefined {
   }
   for (let basic = Basic.BFloat16; basic <= Basic.FloatMxInt8; basic++) {
     const { name, prefix } = traits[basic];
+    if (text !== name && !text.startsWith(prefix)) continue;
     const size = [name, `${prefix}vec2`, `${prefix}vec3`, `${prefix}vec4`].indexOf(text) + 1;
     if (size > 0)
       return { type: scalarOrVectorType(basic, size), available: { extensions: [encodingExtension(basic)] } };

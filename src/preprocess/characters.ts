@@ -48,7 +48,7 @@ export function isLineEnd(code: number): boolean {
 }
 
 /** By character code: the token that it starts or, for a punctuator, is by itself. */
-export const startedBy = new Uint8Array(Char.FirstNonAscii)
+export const startedBy = new Uint8Array(Char.FirstNonAscii + 1)
   .fill(Token.Stray)
   .fill(Token.Number, Char.Zero, Char.Nine + 1)
   .fill(Token.Word, Char.A, Char.Z + 1)
@@ -70,4 +70,13 @@ for (const length of [1, 2, 3]) {
     else if (length === 3) withEqual[doubled[startedBy[first]]] = token;
     else (text[1] === "=" ? withEqual : doubled)[startedBy[first]] = token;
   }
+}
+
+/** A byte for each UTF-16 unit, which is quicker to read than the string. All beyond ASCII become `FirstNonAscii`. */
+export function codesOf(text: string): Uint8Array {
+  const codes = new Uint8Array(text.length);
+  const { read, written } = new TextEncoder().encodeInto(text, codes);
+  if (read === text.length && written === read) return codes;
+  for (let i = 0; i < text.length; i++) codes[i] = Math.min(text.charCodeAt(i), Char.FirstNonAscii);
+  return codes;
 }

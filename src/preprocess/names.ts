@@ -1,11 +1,19 @@
 // The interned words of one compile. A word is looked up where it lies, so only its first use makes a string.
 
+import type { Binding } from "../tree/symbols.ts";
 import type { Macro } from "./macro.ts";
 import { type Name, UNCLASSIFIED } from "./tokens.ts";
 
-interface Entry extends Name {
-  readonly hash: number;
-  nextInBucket: Entry | undefined;
+class Entry implements Name {
+  macro: Macro | undefined = undefined;
+  keyword = UNCLASSIFIED;
+  binding: Binding | undefined = undefined;
+  nextInBucket: Entry | undefined = undefined;
+
+  constructor(
+    readonly text: string,
+    readonly hash: number,
+  ) {}
 }
 
 /** Keeps a hash small enough for V8 to store it unboxed. */
@@ -14,6 +22,10 @@ const HASH_MASK = 0x3fff_ffff;
 /** Adds a character to the hash of a word, which starts at 0. */
 export function mixHash(hash: number, code: number): number {
   return Math.imul(hash ^ code, 0x0100_0193);
+}
+
+function finishHash(mixed: number): number {
+  return (mixed ^ (mixed >>> 15)) & HASH_MASK;
 }
 
 export class NameTable {
@@ -26,19 +38,22 @@ export class NameTable {
   intern(text: string): Name {
     let hash = 0;
     for (let i = 0; i < text.length; i++) hash = mixHash(hash, text.charCodeAt(i));
-    return this.find(text, 0, text.length, hash);
+    hash = finishHash(hash);
+    let entry = this.buckets[hash & (this.buckets.length - 1)];
+    while (entry !== undefined && entry.text !== text) entry = entry.nextInBucket;
+    return entry ?? this.add(text, hash);
   }
 
-  /** The word from `start` to `end` of `source`, whose characters mix to `mixed`. */
-  find(source: string, start: number, end: number, mixed: number): Name {
-    const hash = (mixed ^ (mixed >>> 15)) & HASH_MASK;
+  /** The word from `start` to `end` of `source`, whose characters are `codes` and mix to `mixed`. */
+  find(source: string, codes: Uint8Array, start: number, end: number, mixed: number): Name {
+    const hash = finishHash(mixed);
     const length = end - start;
     for (let entry = this.buckets[hash & (this.buckets.length - 1)]; entry !== undefined; entry = entry.nextInBucket) {
       if (entry.hash !== hash) continue;
       const text = entry.text;
       if (text.length !== length) continue;
       let i = 0;
-      while (i < length && text.charCodeAt(i) === source.charCodeAt(start + i)) i++;
+      while (i < length && text.charCodeAt(i) === codes[start + i]) i++;
       if (i === length) return entry;
     }
     return this.add(source.slice(start, end), hash);
@@ -52,14 +67,7 @@ export class NameTable {
 
   private add(text: string, hash: number): Name {
     if (++this.count > this.buckets.length) this.grow();
-    const entry: Entry = {
-      text,
-      macro: undefined,
-      keyword: UNCLASSIFIED,
-      binding: undefined,
-      hash,
-      nextInBucket: undefined,
-    };
+    const entry = new Entry(text, hash);
     this.link(entry);
     entry.macro = this.predefine(entry);
     return entry;

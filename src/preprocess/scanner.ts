@@ -3,7 +3,7 @@
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { Limit } from "../source/limits.ts";
 import type { Position, SourceFile } from "../source/sources.ts";
-import { Char, doubled, isDigit, isLineEnd, startedBy, withEqual } from "./characters.ts";
+import { Char, codesOf, doubled, isDigit, isLineEnd, startedBy, withEqual } from "./characters.ts";
 import type { Host } from "./host.ts";
 import type { CurrentToken } from "./lexeme.ts";
 import { closingQuote, readNumber, readString } from "./literals.ts";
@@ -38,6 +38,7 @@ export class Scanner {
   private readonly token: CurrentToken;
   private readonly names: NameTable;
   private text: string;
+  private codes: Uint8Array;
   private length: number;
   private index = 0;
   private atLineStart = true;
@@ -58,6 +59,7 @@ export class Scanner {
     this.token = context.token;
     this.names = context.names;
     this.text = text;
+    this.codes = codesOf(text);
     this.length = text.length - 1;
     this.splices = splices;
     this.nextSplice = splices[0]?.index ?? NO_SPLICE;
@@ -70,26 +72,23 @@ export class Scanner {
   }
 
   scan(): Token {
-    const { text, token } = this;
+    const { text, codes, token } = this;
     const start = this.skipBlanks();
     if (start >= this.nextSplice) this.passSplices(start, true);
     token.position = start + this.offset;
     token.isSpaced = start !== this.lastEnd;
     token.isForwarded = false;
 
-    let code = text.charCodeAt(start);
-    let kind: Token = code < Char.FirstNonAscii ? startedBy[code] : Token.Stray;
+    let code = codes[start];
+    let kind: Token = startedBy[code];
     let end = start + 1;
     if (kind === Token.Word) {
       let hash = mixHash(0, code);
-      for (code = text.charCodeAt(end); code < Char.FirstNonAscii; code = text.charCodeAt(++end)) {
-        if (startedBy[code] > Token.Number) break;
-        hash = mixHash(hash, code);
-      }
-      token.name = this.names.find(text, start, end, hash);
+      for (code = codes[end]; startedBy[code] <= Token.Number; code = codes[++end]) hash = mixHash(hash, code);
+      token.name = this.names.find(text, codes, start, end, hash);
       token.isInert = false;
       if (end - start > Limit.TokenLength) this.refuseLongName();
-    } else if (kind === Token.Number || (kind === Token.Dot && isDigit(text.charCodeAt(end)))) {
+    } else if (kind === Token.Number || (kind === Token.Dot && isDigit(codes[end]))) {
       kind = Token.Number;
       end = this.readOwnLiteral(start) ?? readNumber(text, start, token, this.context.diagnostics);
     } else if (kind === Token.String) {
@@ -101,11 +100,11 @@ export class Scanner {
       if (literalEnd !== undefined) kind = Token.Number;
       end = literalEnd ?? start + token.text.length;
     } else {
-      if (text.charCodeAt(end) === code && doubled[kind] !== Token.End) {
+      if (codes[end] === code && doubled[kind] !== Token.End) {
         kind = doubled[kind];
         end++;
       }
-      if (text.charCodeAt(end) === Char.Equal && withEqual[kind] !== Token.End) {
+      if (codes[end] === Char.Equal && withEqual[kind] !== Token.End) {
         kind = withEqual[kind];
         end++;
       }
@@ -127,7 +126,7 @@ export class Scanner {
   }
 
   isAtLeftParen(): boolean {
-    return this.text.charCodeAt(this.skipBlanks()) === Char.LeftParen;
+    return this.codes[this.skipBlanks()] === Char.LeftParen;
   }
 
   /** Reads `"name"` or `<name>`, in which a backslash is no escape. */
@@ -158,17 +157,17 @@ export class Scanner {
   /** Passes what is left of the line, but not its end. */
   nextLinePosition(): Position {
     this.skipToLineEnd();
-    const { text, index } = this;
+    const { codes, index } = this;
     if (index >= this.nextSplice) this.passSplices(index, false);
     if (index === this.length) return this.position;
-    const isPair = text.charCodeAt(index) === Char.Return && text.charCodeAt(index + 1) === Char.LineFeed;
+    const isPair = codes[index] === Char.Return && codes[index + 1] === Char.LineFeed;
     return this.position + (isPair ? 2 : 1);
   }
 
   /** From the start of a line, passes the lines that are not directives. False at the end of the file. */
   skipToDirective(): boolean {
     while (this.skipBlanks() < this.length) {
-      if (this.text.charCodeAt(this.index) === Char.Hash) return true;
+      if (this.codes[this.index] === Char.Hash) return true;
       this.leaveLine();
     }
     return false;
@@ -177,6 +176,7 @@ export class Scanner {
   /** Makes this the end of the file. */
   stop(): void {
     this.text = `${this.text.slice(0, this.index)}\0`;
+    this.codes = codesOf(this.text);
     this.length = this.index;
     this.nextSplice = NO_SPLICE;
   }
@@ -190,10 +190,10 @@ export class Scanner {
 
   /** Passes white space and comments, and returns the index reached. */
   private skipBlanks(): number {
-    const { text } = this;
+    const { codes } = this;
     let index = this.index;
     for (;;) {
-      const code = text.charCodeAt(index);
+      const code = codes[index];
       if (code === Char.Space) {
         index++;
       } else if (code === Char.Slash) {
@@ -215,17 +215,17 @@ export class Scanner {
   }
 
   private skipToLineEnd(): void {
-    const { text, length } = this;
+    const { text, codes, length } = this;
     let index = this.index;
     while (index < length) {
-      const code = text.charCodeAt(index);
+      const code = codes[index];
       if (code > Char.Slash) index++;
       else if (isLineEnd(code)) break;
       else if (code === Char.Slash) index = Math.max(this.skipComment(index), index + 1);
       else if (code !== Char.Quote) index++;
       else {
         index = closingQuote(text, index);
-        if (text.charCodeAt(index) === Char.Quote) index++;
+        if (codes[index] === Char.Quote) index++;
       }
     }
     this.index = index;
@@ -233,8 +233,8 @@ export class Scanner {
 
   /** The index after the comment that starts at this slash; the same index if none does. */
   private skipComment(start: number): number {
-    const { text, length } = this;
-    const second = text.charCodeAt(start + 1);
+    const { text, codes, length } = this;
+    const second = codes[start + 1];
     if (second === Char.Star) {
       const close = text.indexOf("*/", start + 2);
       if (close >= 0) return close + 2;
@@ -243,7 +243,7 @@ export class Scanner {
     }
     if (second !== Char.Slash) return start;
     let end = start + 2;
-    while (end < length && !isLineEnd(text.charCodeAt(end))) end++;
+    while (end < length && !isLineEnd(codes[end])) end++;
     return end >= this.nextSplice ? this.endOfContinuedComment(start, end) : end;
   }
 

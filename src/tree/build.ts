@@ -32,41 +32,32 @@ import {
   type UnaryNode,
   type VariableNode,
 } from "./nodes.ts";
-import type { Operator } from "./operators.ts";
+import { Operator } from "./operators.ts";
+import { Access, Application, Leaf, Operation } from "./shapes.ts";
 import type { UserFunction, Variable } from "./symbols.ts";
 
 export function variableNode(position: Position, variable: Variable): VariableNode {
-  const { type, qualifier, precision } = variable;
-  return { kind: NodeKind.Variable, position, type, qualifier, precision, variable };
+  return new Leaf(
+    NodeKind.Variable,
+    position,
+    variable.type,
+    variable.qualifier,
+    variable.precision,
+    variable,
+    undefined,
+  );
 }
 
 export function constantNode(position: Position, type: Type, value: Constant): ConstantNode {
-  return {
-    kind: NodeKind.Constant,
-    position,
-    type,
-    qualifier: CONST,
-    precision: Precision.None,
-    value,
-    isLiteral: false,
-  };
+  return new Leaf(NodeKind.Constant, position, type, CONST, Precision.None, undefined, value);
 }
 
 export function indexNode(position: Position, type: Type, base: Expression, index: Expression): IndexNode {
-  return { kind: NodeKind.Index, position, type, qualifier: TEMPORARY, precision: Precision.None, base, index };
+  return new Access(NodeKind.Index, position, type, TEMPORARY, base, index, undefined);
 }
 
 export function memberNode(position: Position, type: Type, base: Expression, index: number): MemberNode {
-  return {
-    kind: NodeKind.Member,
-    position,
-    type,
-    qualifier: TEMPORARY,
-    precision: Precision.None,
-    base,
-    index,
-    isImplicit: false,
-  };
+  return new Access(NodeKind.Member, position, type, TEMPORARY, base, index, undefined);
 }
 
 export function swizzleNode(
@@ -75,11 +66,11 @@ export function swizzleNode(
   base: Expression,
   components: readonly number[],
 ): SwizzleNode {
-  return { kind: NodeKind.Swizzle, position, type, qualifier: TEMPORARY, precision: Precision.None, base, components };
+  return new Access(NodeKind.Swizzle, position, type, TEMPORARY, base, undefined, components);
 }
 
 export function unaryNode(position: Position, type: Type, operator: Operator, operand: Expression): UnaryNode {
-  return { kind: NodeKind.Unary, position, type, qualifier: TEMPORARY, precision: Precision.None, operator, operand };
+  return new Operation(NodeKind.Unary, position, type, TEMPORARY, operator, operand, undefined, undefined);
 }
 
 export function binaryNode(
@@ -89,16 +80,7 @@ export function binaryNode(
   left: Expression,
   right: Expression,
 ): BinaryNode {
-  return {
-    kind: NodeKind.Binary,
-    position,
-    type,
-    qualifier: TEMPORARY,
-    precision: Precision.None,
-    operator,
-    left,
-    right,
-  };
+  return new Operation(NodeKind.Binary, position, type, TEMPORARY, operator, undefined, left, right);
 }
 
 export function assignNode(
@@ -108,16 +90,7 @@ export function assignNode(
   left: Expression,
   right: Expression,
 ): AssignNode {
-  return {
-    kind: NodeKind.Assign,
-    position,
-    type,
-    qualifier: TEMPORARY,
-    precision: Precision.None,
-    operator,
-    left,
-    right,
-  };
+  return new Operation(NodeKind.Assign, position, type, TEMPORARY, operator, undefined, left, right);
 }
 
 export function conditionalNode(
@@ -127,38 +100,39 @@ export function conditionalNode(
   whenTrue: Expression,
   whenFalse: Expression,
 ): ConditionalNode {
-  return {
-    kind: NodeKind.Conditional,
+  const node = new Operation(
+    NodeKind.Conditional,
     position,
     type,
-    qualifier: TEMPORARY,
-    precision: Precision.None,
-    condition,
-    whenTrue,
-    whenFalse,
-  };
+    TEMPORARY,
+    Operator.Comma,
+    undefined,
+    undefined,
+    undefined,
+  );
+  return Object.assign(node, { condition, whenTrue, whenFalse });
 }
 
 export function constructNode(position: Position, type: Type, args: Expression[]): ConstructNode {
-  return { kind: NodeKind.Construct, position, type, qualifier: TEMPORARY, precision: Precision.None, args };
+  return new Application(NodeKind.Construct, position, type, TEMPORARY, args, undefined, undefined);
 }
 
 export function callNode(position: Position, callee: UserFunction, args: Expression[]): CallNode {
-  const { returnType: type, returnQualifier: qualifier, returnPrecision: precision } = callee;
-  return { kind: NodeKind.Call, position, type, qualifier, precision, args, callee };
+  const node = new Application(
+    NodeKind.Call,
+    position,
+    callee.returnType,
+    callee.returnQualifier,
+    args,
+    callee,
+    undefined,
+  );
+  node.precision = callee.returnPrecision;
+  return node;
 }
 
 export function intrinsicNode(position: Position, type: Type, intrinsic: Intrinsic, args: Expression[]): IntrinsicNode {
-  return {
-    kind: NodeKind.Intrinsic,
-    position,
-    type,
-    qualifier: GLOBAL,
-    precision: Precision.None,
-    args,
-    intrinsic,
-    operationPrecision: Precision.None,
-  };
+  return new Application(NodeKind.Intrinsic, position, type, GLOBAL, args, undefined, intrinsic);
 }
 
 export function compoundNode(position: Position, type: Type, steps: Statement[]): CompoundNode {

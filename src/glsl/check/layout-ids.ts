@@ -8,7 +8,8 @@ import { DERIVATIVE_GROUPS, STENCILS } from "../../tree/modes.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { type ImageFormatName, imageFormats } from "../../types/image-format.ts";
 import type { Layout } from "../../types/layout.ts";
-import { Flag, withFlags, withLayout } from "../../types/qualifier.ts";
+import { copyLayout } from "../../types/layout.ts";
+import { Flag, replaceLayout, withFlags, withLayout } from "../../types/qualifier.ts";
 import { EVERY_VERSION, type Feature } from "../dialect.ts";
 import type { Extension } from "../extensions.ts";
 import { features } from "../features.ts";
@@ -324,8 +325,8 @@ export function addLayoutId(
   const { dialect } = context;
   const id = written.toLowerCase();
   if (context.relaxed !== undefined && (id === "shared" || id === "packed")) return;
-  const plain = findPlainId(id);
   const valued = Object.hasOwn(valuedIds, id) ? valuedIds[id] : undefined;
+  const plain = argument !== undefined && valued !== undefined ? undefined : findPlainId(id);
   const row = argument === undefined ? plain : valued;
   if (row === undefined || !isAmong(dialect.stage, row.stages ?? Stages.All)) {
     let fault = "is not a layout qualifier";
@@ -346,9 +347,12 @@ export function addLayoutId(
   }
   const value = argument && valued ? checkValue(context, gathered, position, id, valued, argument) : 0;
   if (value === undefined) return;
-  const changes = argument && valued?.field ? { [valued.field]: value } : row.sets;
-  if (changes === undefined) gathered.settings = [...gathered.settings, { id, value }];
-  else gathered.qualifier = withLayout(gathered.qualifier, changes);
+  if (argument !== undefined && valued?.field !== undefined) {
+    const layout = copyLayout(gathered.qualifier.layout);
+    layout[valued.field] = value;
+    gathered.qualifier = replaceLayout(gathered.qualifier, layout);
+  } else if (row.sets === undefined) gathered.settings = [...gathered.settings, { id, value }];
+  else gathered.qualifier = withLayout(gathered.qualifier, row.sets);
 }
 
 function checkValue(
