@@ -19,6 +19,8 @@ export interface Code {
   /** Of a binary operation; otherwise empty. */
   readonly left: string;
   readonly operator: string;
+  /** Without the parentheses that it may have in `text`. */
+  readonly right: string;
 }
 
 export type Statement = string | Compound;
@@ -50,7 +52,7 @@ const RANKS: Readonly<Record<string, Rank>> = {
 };
 
 export function atom(text: string, rank = Rank.Primary): Code {
-  return { text, rank, left: "", operator: "" };
+  return { text, rank, left: "", operator: "", right: "" };
 }
 
 /** Its text, in parentheses if it binds less tightly than `least`. */
@@ -76,7 +78,7 @@ export function binary(first: Code, operator: string, second: Code): Code {
   const least = rank === Rank.Bitwise ? Rank.Unary : rank + 1;
   const chains = rank >= Rank.Sum ? first.rank === rank : rank === Rank.Logical && first.operator === operator;
   const left = chains ? first.text : tight(first, least);
-  return { text: `${left} ${operator} ${tight(second, least)}`, rank, left, operator };
+  return { text: `${left} ${operator} ${tight(second, least)}`, rank, left, operator, right: second.text };
 }
 
 export function call(name: string, args: readonly Code[]): Code {

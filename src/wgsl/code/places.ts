@@ -188,13 +188,13 @@ export function aliasesTable(w: Writer, { args: [pointer, value] }: Instruction)
 
 function write(w: Writer, at: Place, value: Code): void {
   const { text, type } = at;
-  const { left, operator, rank } = value;
+  const { left, operator, right, rank } = value;
   if (at.isAtomic) w.add(`atomicStore(&${text}, ${value.text});`);
   else if (at.part !== undefined) {
     forEachPart(w, type, (i) => write(w, partOf(at, i), atom(partOf(place(tight(value), type), i).text)));
-  } else if (type.op === Op.TypeInt && left === text && /^ [-+] 1u?$/.test(value.text.slice(left.length))) {
+  } else if (type.op === Op.TypeInt && left === text && /^[-+]1u?$/.test(operator + right)) {
     w.add(`${text}${operator}${operator};`);
   } else if (left === text && rank !== Rank.Logical && rank !== Rank.Relation) {
-    w.add(`${text} ${operator}=${value.text.slice(left.length + operator.length + 1)};`);
+    w.add(`${text} ${operator}= ${right};`);
   } else w.add(`${text} = ${value.text};`);
 }

@@ -20,8 +20,8 @@ export interface Value extends Code {
 /** Longer expressions are hard to read, and the longest are past what WGSL's compilers take. */
 const MAX_LENGTH = 160;
 
-function makeValue({ text, rank, left, operator }: Code, reads: number, isConstant: boolean): Value {
-  return { text, rank, left, operator, reads, isConstant };
+function makeValue({ text, rank, left, operator, right }: Code, reads: number, isConstant: boolean): Value {
+  return { text, rank, left, operator, right, reads, isConstant };
 }
 
 export function setName(w: Writer, { id }: Instruction, name: string): void {

@@ -34,14 +34,25 @@ export function dropZeroInitializer({ op, args }: Instruction): void {
 function tidyBody(block: Block, factory: Factory): void {
   const body: Instruction[] = [];
   for (const each of block.body) {
-    const { op, args, literals } = each;
+    const { op, args } = each;
     if (op === Op.CompositeConstruct && each.type.op === Op.TypeVector) each.args = gathered(args, body, factory);
-    else if (op === Op.VectorShuffle && literals.every((i) => i < partCount(args[0].type))) args.pop();
+    else if (op === Op.VectorShuffle) dropIdleVector(each);
     else if (op >= Op.IAdd && op <= Op.UMod) dropSplat(args);
     else if (op === Op.ExtInst && isOfSet(each, "NonSemantic.") && !isOfSet(each, "NonSemantic.DebugPrintf")) continue;
     body.push(each);
   }
   block.body = body;
+}
+
+/** A shuffle that takes all from one of its vectors is a swizzle. */
+function dropIdleVector(shuffle: Instruction): void {
+  const { args, literals } = shuffle;
+  const [first, second] = args.map(({ type }) => partCount(type));
+  if (literals.every((i) => i < first)) args.pop();
+  else if (literals.every((i) => i >= first && i < first + second)) {
+    args.shift();
+    shuffle.literals = literals.map((i) => i - first);
+  }
 }
 
 /** WGSL's arithmetic takes a vector with a scalar: `v + 1.0` for `v + vec3f(1.0)`. */
