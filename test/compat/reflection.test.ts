@@ -85,6 +85,11 @@ test("it ends with the size of a workgroup", () => {
   expect(query([], "a.comp")).toMatch(/\n\nLocal size X: 4\nLocal size Z: 2\n\n$/);
 });
 
+test("a vector of one has a number of its own", () => {
+  const files = { "a.frag": "float1 one; float4 main() : SV_Target { return one.x; }" };
+  expect(glslang("-D -V -e main -q a.frag", files).stdout).toContain("one: offset 0, type 8b4f,");
+});
+
 test("it needs linking, and has no rows after an error", () => {
   expect(glslang("-q a.vert", FILES)).toMatchObject({ status: 1, stderr: expect.stringContaining("-q needs linking") });
   expect(query([], "bad.vert")).not.toContain("offset");

@@ -51,8 +51,9 @@ export function glTypeOf(whole: Type): string {
   const [scalar, vector, matrices] = row;
   const { kind, size, columns } = type;
   if (kind === TypeKind.Scalar) return scalar.toString(16);
-  if (size < 2 || columns === 1) return NONE;
-  return kind === TypeKind.Vector ? (vector + size - 2).toString(16) : pick(matrices, (columns - 2) * 3 + size - 2);
+  // As in glslang, HLSL's vector of one has the number before that of two, though it names no type.
+  if (kind === TypeKind.Vector) return (vector + size - 2).toString(16);
+  return size === 1 || columns === 1 ? NONE : pick(matrices, (columns - 2) * 3 + size - 2);
 }
 
 function samplerCode({ form, sampled, dimension, flags }: SamplerType): string {
