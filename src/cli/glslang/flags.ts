@@ -6,6 +6,7 @@ import { GLSLANG_GENERATOR_VERSION, GLSLANG_VERSION } from "../../compat/word-te
 import { isKnownVersion } from "../../glsl/directives/version.ts";
 import type { ResourceKind } from "../../link/index.ts";
 import { type Stage, stageNames } from "../../source/stage.ts";
+import { takeHlslFlags } from "../hlsl-flags.ts";
 import { VERSION } from "../version.ts";
 import type { RegisterPlace } from "./request.ts";
 import { emptyRequest, type Request, type Switch } from "./request.ts";
@@ -138,7 +139,9 @@ const ATTACHED = /^(-[IUPu]|-D(?=.))(.+)$/s;
 
 export function parseRequest(args: readonly string[]): Request {
   const request = emptyRequest();
-  const words = new Words(args);
+  const { rest, hlsl } = takeHlslFlags(args);
+  const words = new Words(rest);
+  request.hlsl = hlsl;
   for (let word = words.next(); word !== undefined; word = words.next()) {
     if (word.startsWith("-")) readFlag(request, words, word);
     else request.paths.push(word);

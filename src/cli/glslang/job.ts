@@ -1,6 +1,7 @@
 // Turns a request into what the pipeline takes: the sources, read, and the options of each step.
 
 import type { Compilation, Unit } from "../../api/compilation.ts";
+import { hlslSettingsFor } from "../../api/hlsl-options.ts";
 import { languageOfPath, stageOfPath, TARGETS } from "../../api/names.ts";
 import type { Plan } from "../../api/optimizer.ts";
 import type { EmitOptions } from "../../emit/options.ts";
@@ -115,7 +116,7 @@ function isHlsl({ switches }: Request, name: string): boolean {
 }
 
 export function hlslSettings(
-  { switches, environment, spirv, registers }: Request,
+  { switches, environment, spirv, registers, hlsl }: Request,
   name: string,
   stage: Stage,
 ): Unit["hlsl"] {
@@ -132,6 +133,7 @@ export function hlslSettings(
     invertsY: switches.has("invert-y"),
     hasDirectXPositionW: switches.has("directx-position-w"),
     omitsImageFormats: switches.has("no-storage-format"),
+    ...hlslSettingsFor(hlsl),
   };
 }
 

@@ -1,5 +1,6 @@
 // What a command line of the drop-in asks for.
 
+import type { HlslCompileOptions } from "../../api/hlsl-options.ts";
 import type { TargetName } from "../../api/names.ts";
 import type { ReflectionSwitch } from "../../compat/reflection/index.ts";
 import type { DebugOptions } from "../../emit/options.ts";
@@ -65,6 +66,8 @@ export interface RegisterPlace {
 }
 
 export interface Request {
+  /** What DXC's flags say, which glslang does not have. */
+  hlsl?: HlslCompileOptions | undefined;
   readonly switches: Set<Switch>;
   readonly paths: string[];
   readonly includeFolders: string[];
