@@ -1,6 +1,6 @@
 // Textures, images and subpass inputs: GLSL 4.60, 8.9, 8.12 and 8.18.
 
-import { Op } from "../spirv/generated/enums.ts";
+import { Capability, Op } from "../spirv/generated/enums.ts";
 import { TextureFlag } from "./intrinsic.ts";
 import { core, type Row, type Rows, SPECIAL } from "./rows.ts";
 
@@ -74,7 +74,9 @@ export function extendedTextureIntrinsics(): Rows {
     sparseTextureGatherLod: sparse(gatherLod),
     sparseTextureGatherLodOffset: sparse(gatherLod | TextureFlag.Offset),
     sparseTextureGatherLodOffsets: sparse(gatherLod | TextureFlag.Offsets),
-    sparseTexelsResident: { lowering: core(Op.ImageSparseTexelsResident) },
+    sparseTexelsResident: {
+      lowering: core(Op.ImageSparseTexelsResident, { capabilities: [Capability.SparseResidency] }),
+    },
 
     sparseImageLoad: { lowering: SPECIAL },
     imageLoadLod: { lowering: SPECIAL },

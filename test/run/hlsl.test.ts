@@ -1,27 +1,6 @@
 import { expect } from "vitest";
+import { outputOf } from "../hlsl/support.ts";
 import { runEveryWay, testOnDevice } from "./harness.ts";
-
-/** Runs `body` once. It reads `n[i]` and `x[i]`, which the compiler cannot know, and gives what it `put`s. */
-function outputOf(body, declarations = "", more = []) {
-  const source = `
-    RWStructuredBuffer<float> results : register(u0);
-    StructuredBuffer<int> n : register(t1);
-    StructuredBuffer<float> x : register(t2);
-    static int count = 0;
-    void put(float value) { results[++count] = value; results[0] = count; }
-    void put2(float2 v) { put(v.x); put(v.y); }
-    void put3(float3 v) { put2(v.xy); put(v.z); }
-    ${declarations}
-    [numthreads(1, 1, 1)] void main() { ${body} }`;
-  const buffers = [
-    new Float32Array(64),
-    Int32Array.from(Array(16).keys()),
-    Float32Array.from(Array(16).keys()),
-    ...more,
-  ];
-  const [results] = runEveryWay(source, { language: "hlsl", target: "vulkan1.1" }, buffers);
-  return [...results.subarray(1, 1 + results[0])];
-}
 
 testOnDevice("integer and float arithmetic", () => {
   const body = `put(-n[7] / n[2]); put(n[7] % n[4]); put(-n[8] >> 1); put(uint(-n[1]) >> 28);

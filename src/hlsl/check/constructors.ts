@@ -12,7 +12,7 @@ import { foldedPart } from "../lower/copies.ts";
 import { spellType } from "../type-text.ts";
 import { callFunction, candidatesOf, methodsOf } from "./calls.ts";
 import type { Context } from "./context.ts";
-import { canReshape, convertTo, errorValue, isSingle, quotedType, reshape } from "./conversions.ts";
+import { canReshape, convertTo, errorValue, isSingle, loneComponent, quotedType, reshape } from "./conversions.ts";
 import type { DeclaredType } from "./declared.ts";
 import {
   assemble,
@@ -43,7 +43,13 @@ export function checkConstructor(
     return zeroValue(context, position, type);
   const areNumeric = args.length > 0 && args.every((argument) => isNumeric(argument.type));
   const node =
-    isNumeric(type) && areNumeric ? fromNumbers(position, type, args) : fromAnything(context, position, declared, args);
+    isNumeric(type) && areNumeric
+      ? fromNumbers(
+          position,
+          type,
+          args.map((each) => loneComponent(each, declared)),
+        )
+      : fromAnything(context, position, declared, args);
   if (node === undefined) {
     const given = args.length === 0 ? "nothing" : args.map(quotedType).join(", ");
     context.diagnostics.error(position, "bad-constructor", `cannot make ${quotedType(declared)} from ${given}`);

@@ -3,12 +3,12 @@
 import type { Position } from "../../source/sources.ts";
 import { constantNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
-import { isStep } from "../../tree/operators.ts";
+import { isStep, Operator } from "../../tree/operators.ts";
 import { Basic } from "../../types/basic.ts";
 import { stringConstant } from "../../types/constant.ts";
 import { STRING, scalarType, TypeKind, VOID } from "../../types/type.ts";
 import { indexTexture } from "../intrinsics/texel-loads.ts";
-import { uint } from "../lower/build.ts";
+import { int, uint } from "../lower/build.ts";
 import type { BinarySyntax, ExpressionSyntax, IndexSyntax, TemplateArgumentSyntax } from "../syntax.ts";
 import { checkField, checkIndex } from "./access.ts";
 import { checkAssignment, checkStep } from "./assignments.ts";
@@ -29,10 +29,8 @@ import { namesType, resolveType, scopeOfOwner, withDimensions } from "./types.ts
 export function checkExpression(context: Context, syntax: ExpressionSyntax): Expression {
   const { position } = syntax;
   switch (syntax.kind) {
-    case "literal": {
-      const isWidened = syntax.basic === Basic.Float16 && !context.options.has16BitTypes;
-      return constantNode(position, scalarType(isWidened ? Basic.Float : syntax.basic), [syntax.value]);
-    }
+    case "literal":
+      return checkLiteral(context, syntax);
     case "string":
       return constantNode(position, STRING, stringConstant(syntax.text));
     case "name":
@@ -54,6 +52,13 @@ export function checkExpression(context: Context, syntax: ExpressionSyntax): Exp
     case "index":
       return checkSubscript(context, syntax);
     case "unary":
+      if (
+        syntax.operator === Operator.Negate &&
+        syntax.operand.kind === "literal" &&
+        syntax.operand.basic === Basic.Int
+      ) {
+        return checkUnary(context, position, syntax.operator, int(position, Number(syntax.operand.value)));
+      }
       return (isStep(syntax.operator) ? checkStep : checkUnary)(
         context,
         position,
@@ -84,6 +89,16 @@ export function checkExpression(context: Context, syntax: ExpressionSyntax): Exp
       context.diagnostics.error(position, "bad-initializer", "a list in braces can only initialize or be assigned");
       return errorValue(position);
   }
+}
+
+function checkLiteral(
+  { options, module }: Context,
+  { position, basic, value }: ExpressionSyntax & { kind: "literal" },
+): Expression {
+  // `0xffffffff` is too large for an `int`. glslang lets it wrap to -1.
+  if (basic === Basic.Int && value < 0 && !module.mimicsGlslang) return uint(position, Number(value) >>> 0);
+  const isWidened = basic === Basic.Float16 && !options.has16BitTypes && !options.isSlang;
+  return constantNode(position, scalarType(isWidened ? Basic.Float : basic), [value]);
 }
 
 export function checkAll(context: Context, list: readonly ExpressionSyntax[]): Expression[] {

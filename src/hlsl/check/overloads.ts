@@ -3,7 +3,7 @@
 import type { Choice } from "../../semantics/overloads.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
-import { isNumeric } from "../../types/queries.ts";
+import { componentCount, isNumeric } from "../../types/queries.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Context } from "./context.ts";
 import { canReshape, higherBasic, isSameObject, isSingle } from "./conversions.ts";
@@ -14,6 +14,13 @@ export interface Candidate {
   readonly parameters: readonly { readonly type: Type; readonly isInput: boolean; readonly isOutput: boolean }[];
   /** How many parameters have no default. */
   readonly required: number;
+}
+
+/** What may be done to an argument. */
+enum Leeway {
+  Widening,
+  Narrowing,
+  Any,
 }
 
 /** Overloads that only widen their arguments are tried first. Undefined if none can be called. */
@@ -30,18 +37,19 @@ export function chooseOverload<Overload extends Candidate>(
       parameters.length === args.length && args.every(({ type }, i) => isSameObject(type, parameters[i].type)),
   );
   if (exact.length > 0) return { best: exact[0], rival: undefined };
-  const viableAmong = (mayNarrow: boolean): Overload[] =>
+  const viableAmong = (leeway: Leeway): Overload[] =>
     callable.filter(({ parameters }) =>
       args.every(({ type }, i) => {
         const { type: wanted, isInput, isOutput } = parameters[i];
         return (
-          (!isInput || passes(context, type, wanted, mayNarrow)) &&
-          (!isOutput || passes(context, wanted, type, mayNarrow))
+          (!isInput || passes(context, type, wanted, leeway)) && (!isOutput || passes(context, wanted, type, leeway))
         );
       }),
     );
-  let viable = viableAmong(false);
-  if (viable.length === 0) viable = viableAmong(true);
+  let viable = viableAmong(Leeway.Widening);
+  if (viable.length === 0) viable = viableAmong(Leeway.Narrowing);
+  // glslang never cuts a vector down to a scalar argument.
+  if (viable.length === 0 && !context.module.mimicsGlslang) viable = viableAmong(Leeway.Any);
   if (viable.length === 0) return undefined;
 
   const winsSomewhere = (a: Overload, b: Overload): boolean =>
@@ -55,17 +63,19 @@ export function chooseOverload<Overload extends Candidate>(
   return { best, rival: viable.find((overload) => !isHidden(overload) && !beats(best, overload)) };
 }
 
-function passes(context: Context, from: Type, to: Type, mayNarrow: boolean): boolean {
+function passes(context: Context, from: Type, to: Type, leeway: Leeway): boolean {
+  const mayNarrow = leeway !== Leeway.Widening;
   if (from === HEAP_ELEMENT) return !isNumeric(to);
   if (!isNumeric(from) || !isNumeric(to))
     return isSameObject(from, to) || derivesFrom(context, context.buffers.origins.get(from) ?? from, to);
   if (!mayNarrow && higherBasic(from.basic, to.basic) !== to.basic) return false;
-  if (isSingle(from) || (from.kind === to.kind && from.size === to.size && from.columns === to.columns)) return true;
+  if (componentCount(from) === 1 || (from.kind === to.kind && from.size === to.size && from.columns === to.columns))
+    return true;
   // glslang cuts vectors down, and no more. The rest is the last resort.
   return (
     canReshape(from, to) &&
     (mayNarrow
-      ? !isSingle(to) || (from.kind === TypeKind.Vector && !context.module.mimicsGlslang)
+      ? !isSingle(to) || (from.kind === TypeKind.Vector && leeway === Leeway.Any)
       : from.kind === TypeKind.Vector && to.kind === TypeKind.Vector)
   );
 }

@@ -4,6 +4,7 @@ import { integerValue } from "../../semantics/constness.ts";
 import { convertBasic } from "../../semantics/conversions.ts";
 import type { Position } from "../../source/sources.ts";
 import { NOWHERE } from "../../source/sources.ts";
+import { SpirvVersion } from "../../source/target.ts";
 import { constantNode, memberNode, unaryNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { isComparison, Operator } from "../../tree/operators.ts";
@@ -20,6 +21,7 @@ import type { Context } from "./context.ts";
 import { convertTo, isSingle } from "./conversions.ts";
 import type { DeclaredType } from "./declared.ts";
 import { tryBinary } from "./operators.ts";
+import { requireSpirv } from "./reach.ts";
 import { laidOut } from "./structs.ts";
 import { keyOf } from "./templates.ts";
 
@@ -38,6 +40,7 @@ export function pointerTo(context: Context, target: DeclaredType, alignment?: nu
   const content = member("value", type, stored, target.precision, NOWHERE);
   const pointer = referenceType(structType(`${spellType(type)}*${pointers.size}`, [content], Basic.Block), stored);
   pointers.set(key, pointer);
+  if (context.options.raisesTarget) requireSpirv(context, NOWHERE, "a pointer", SpirvVersion.V1_5);
   // A struct may point to its own kind, and so not be complete yet.
   context.postponed.push(() => {
     content.type = laidOut(context, type);

@@ -10,7 +10,8 @@ import { Basic, isFloating, isUnsigned } from "../../types/basic.ts";
 import { elementType } from "../../types/queries.ts";
 import { BOOL, DOUBLE, FLOAT, scalarOrVectorType, TypeKind, UINT, vectorType } from "../../types/type.ts";
 import { checkAssignment } from "../check/assignments.ts";
-import { component, element, float, Steps } from "../lower/build.ts";
+import { isSingle, requireType, reshape } from "../check/conversions.ts";
+import { callIntrinsic, component, element, float, Steps } from "../lower/build.ts";
 import { byColumn } from "../lower/matrices.ts";
 import { asUint, onBits } from "./bits.ts";
 import { multiply } from "./multiply.ts";
@@ -57,7 +58,7 @@ export function mathFunctions(): Rows {
       signature: "SVM DFUI T(T)",
       lower: perColumn((call) => (isUnsigned(call.result.basic) ? call.args[0] : apply(call, "abs", call.args))),
     },
-    sign: { signature: "SVM FI T(T)" },
+    sign: { signature: "SVM FI T(T)", alsoTakes: [Basic.Uint], lower: perColumn(sign) },
     sincos: { signature: "SVM F void(T, >T, >T)", lower: sincos },
     atan2: promoting("SVM F T(T, T)", "atan2"),
     pow: promoting("SVM F T(T, T)"),
@@ -95,7 +96,7 @@ export function mathFunctions(): Rows {
     lit: { ...promoting("S F 4(T, T, T)", lighting), takes32Bits: true },
     mul: { lower: multiply },
     transpose: { signature: "M FUIB R(T)" },
-    determinant: { signature: "M F S(T)" },
+    determinant: { signature: "M F S(T)", lower: determinant },
 
     countbits: { signature: "SV UI T(T)", lower: (call) => onBits(call, "bitCount") },
     firstbithigh: { signature: "SV UI T(T)", lower: (call) => onBits(call, "findMSB") },
@@ -133,6 +134,21 @@ function constant({ position, result }: Call, value: number): Expression {
   return convertBasic(float(position, value), result.basic);
 }
 
+function sign(call: Call): Expression {
+  const { args, result } = call;
+  if (!isUnsigned(result.basic)) return callIntrinsic(args[0].position, result, "sign", args);
+  return convertBasic(convertBasic(args[0], Basic.Bool), Basic.Int);
+}
+
+function determinant({ context, position, args, result }: Call): Expression {
+  const { size, columns } = args[0].type;
+  if (!context.module.mimicsGlslang) {
+    if (size !== columns) context.diagnostics.error(position, "no-overload", "'determinant' takes a square matrix");
+    if (size === 1) return reshape(args[0], { type: result });
+  }
+  return callIntrinsic(args[0].position, result, "determinant", args);
+}
+
 function sincos(call: Call): Expression {
   const { context, position, args } = call;
   const steps = new Steps(position);
@@ -163,7 +179,8 @@ function multiplyAdd(call: Call): Expression {
 }
 
 function reduceBools(call: Call): Expression {
-  const { name, position, args } = call;
+  const { context, name, position, args } = call;
+  if (isSingle(args[0].type) && !context.module.mimicsGlslang) return requireType(context, args[0], BOOL);
   if (args[0].type.kind !== TypeKind.Matrix) return apply(call, name, [convertBasic(args[0], Basic.Bool)], BOOL);
   const steps = new Steps(position);
   const matrix = steps.named("@matrix", args[0]);

@@ -13,6 +13,7 @@ import { NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import { interfaceLocationCount, isArrayedPerVertex } from "../../types/locations.ts";
 import {
   Flag,
+  GLOBAL,
   Memory,
   Precision,
   type Qualifier,
@@ -124,6 +125,9 @@ class VaryingBuilder {
     const { context, storage } = this;
     const { stage, module } = context;
     const system = this.systemValue(declaration);
+    // A pixel shader cannot read it, and a location for it would move the inputs after it away from their outputs.
+    if (system === undefined && this.isPointSizeOfPixel(declaration))
+      return variable(name, declared, GLOBAL, declaration.precision, declaration.position);
     const own = this.storedType(system?.retype?.(declared) ?? declared, system);
     const type = this.vertices === undefined || system?.isSingle ? own : arrayType(own, this.vertices);
     const settled = qualifier(storage, this.flagsFor(type, flags, system), Memory.None, system?.builtIn, NO_LAYOUT);
@@ -176,6 +180,12 @@ class VaryingBuilder {
       for (const key of keys) stage.taken.set(key, part);
       module.globals.push(part);
     }
+  }
+
+  private isPointSizeOfPixel({ semantic, qualifier: written }: Declaration): boolean {
+    const { module } = this.context;
+    const builtIn = written.builtIn ?? (semantic && systemValueOf(this.context, semantic)?.builtIn);
+    return builtIn === "PointSize" && module.stage === Stage.Fragment && !module.mimicsGlslang;
   }
 
   /** No input or output can be of bools, and a system value has 32 bits. */

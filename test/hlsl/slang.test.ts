@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { compile } from "../../src/api/index.ts";
+import { testOnDevice } from "../run/harness.ts";
+import { testWithValidator } from "../support.ts";
+import { assemblyOf, errorsOf, includeFrom, outputOf, slotsIn } from "./support.ts";
+
+const SLANG = { language: "slang" } as const;
+
+testOnDevice("let and var, defaults, constructors, and use before declaration", () => {
+  const declarations = `float viaLater() { Later made = Later(4); made.grow(); return made.size + scale; }
+    struct Later { float size; __init(float side) { size = side * side; } [mutating] void grow() { size++; } };
+    struct Filled { int a = 3; int b; };
+    static const float scale = 0.5;
+    enum Kind { First, Second }`;
+  const body = `let a = x[2]; var b : int = 7; b /= 2; Filled filled = {}; float[2] pair = { a, b };
+    put(pair[0] + pair[pair.getCount() - 1]); put(viaLater()); put(filled.a + filled.b); put(Kind.Second);
+    put(bit_cast<float>(0x40000000 + n[0]));`;
+  expect(outputOf(body, declarations, [], SLANG)).toEqual([5, 17.5, 3, 1, 2]);
+});
+
+testOnDevice("a module is read once, and keeps its macros", () => {
+  const include = includeFrom({
+    "math/base-two.slang":
+      "module base_two;\n#define TWO 2\npublic static int calls = 0;\npublic int two() { calls++; return TWO; }",
+    "four.slang": "import math.base_two; public int four() { return two() * two(); }",
+  });
+  const declarations = "import four; import math.base_two;\nstatic const int TWO = 9;";
+  expect(outputOf("put(four() + two()); put(calls); put(TWO);", declarations, [], { ...SLANG, include })).toEqual([
+    6, 3, 9,
+  ]);
+});
+
+test("a cycle of imports shows its chain, and a missing module where it was sought", () => {
+  const include = includeFrom({ "a.slang": "import b;", "b.slang": "import a;" });
+  const firstOf = (source) => compile(source, { ...SLANG, include }).diagnostics[0];
+  expect(firstOf("import a;").message).toContain("a.slang -> b.slang -> a.slang");
+  expect(firstOf("import no_such;").hint).toContain("'no_such.slang' and 'no-such.slang'");
+});
+
+testWithValidator("a parameter block is a set, with its plain data first", () => {
+  const source = `struct Material { Texture2D albedo; float4 tint; SamplerState filter; };
+    Sampler2D loose; ParameterBlock<Material> material;
+    [shader("fragment")] float4 shade(float2 uv) {
+      return material.albedo.Sample(material.filter, uv) * material.tint + loose.Sample(uv);
+    }`;
+  const slots = slotsIn(assemblyOf(source, SLANG));
+  expect(Object.values(slots).sort()).toEqual(["0.0", "1.0", "1.1", "1.2"]);
+  expect(slots).toMatchObject({ loose: "0.0", material_albedo: "1.1", material_filter: "1.2" });
+});
+
+testWithValidator("uniform parameters are push constants, and specialization constants are numbered", () => {
+  const source = `[SpecializationConstant] const int a = 1; [SpecializationConstant] const int b = 2;
+    [shader("vertex")] float4 place(uniform float scale, uniform float3 shift, uint i : SV_VertexID) : SV_Position {
+      return float4(shift * scale, a + b + i);
+    }`;
+  const assembly = assemblyOf(source, SLANG);
+  for (const part of ["PushConstant", "%EntryPointParams 1 Offset 16", "%a SpecId 0", "%b SpecId 1", "BaseVertex"]) {
+    expect(assembly).toContain(part);
+  }
+});
+
+testWithValidator("pointers step by the size of what they point to", () => {
+  const source = `struct Node { float3 value; Node* next; };
+    [shader("compute")] [numthreads(1, 1, 1)] void sum(uniform Node* first, uniform float3* totals, uint i : SV_GroupIndex) {
+      for (Node* node = first; node != nullptr; node = node->next) totals[i] += (*node).value;
+    }`;
+  const assembly = assemblyOf(source, SLANG);
+  expect(assembly).toContain("PhysicalStorageBuffer64");
+  expect(assembly).toMatch(/OpIMul %ulong %\w+ %ulong_12/);
+});
+
+test.each([
+  ["generics over interfaces", "interface I { float f(); } float g<T : I>(T t) { return t.f(); }"],
+  ["automatic differentiation", "[Differentiable] float f(float x) { return x; }"],
+])("%s: an error says that it is not supported", (feature, source) => {
+  const whole = `${source} [shader("compute")] [numthreads(1, 1, 1)] void main() {}`;
+  expect(errorsOf(whole, SLANG)).toEqual(["unsupported@1"]);
+  expect(compile(whole, SLANG).diagnostics[0].message).toMatch(new RegExp(`${feature}.* not supported`));
+});
