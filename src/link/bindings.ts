@@ -72,8 +72,11 @@ class Binder {
     const set = layout.set !== UNSET ? layout.set : (earlier?.set ?? this.options.defaultSets?.get(module.stage) ?? 0);
     const binding = layout.binding === UNSET && earlier?.set === set ? earlier.binding : this.choose(resource, set);
     if (binding !== UNSET) this.chosen.set(keyInProgram(variable), { set, binding });
-    this.checkRange(variable, "set", set, SET_END);
-    this.checkRange(variable, "binding", binding, BINDING_END);
+    // Direct3D has no such limits, and its shaders use spaces such as 100.
+    if (module.language === "glsl" || module.mimicsGlslang) {
+      this.checkRange(variable, "set", set, SET_END);
+      this.checkRange(variable, "binding", binding, BINDING_END);
+    }
     if (set !== layout.set || binding !== layout.binding) {
       variable.qualifier = withLayout(variable.qualifier, { set, binding });
     }

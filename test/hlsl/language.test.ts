@@ -50,11 +50,12 @@ testOnDevice("operators, inheritance and static members", () => {
       Point operator+(Point other) { Point sum = { a + other.a, b + other.b }; made++; return sum; }
       bool operator<(Point other) { return b < other.b; }
       float operator()(float k) { return k * b; }
+      operator int() { return 7; }
     };
     float first(Base base) { return base.a; }`;
   const body = `Point p = { x[1], x[2] }; Point q = p + p;
-    put(q.twice()); put(p < q); put(q(10)); put(first(q)); put(Base::made); put(((Base)p).a);`;
-  expect(outputOf(body, declarations)).toEqual([4, 1, 40, 2, 5, 1]);
+    put(q.twice()); put(p < q); put(q(10)); put(first(q)); put(Base::made); put(((Base)p).a); put((int)p);`;
+  expect(outputOf(body, declarations)).toEqual([4, 1, 40, 2, 5, 1, 7]);
 });
 
 testOnDevice("bitfields share a word from its lowest bit, and wrap", () => {
@@ -112,4 +113,9 @@ test("two system values may share a name, which then cannot be used", () => {
   const struct = "struct S { float4 a : SV_Position; float a : SV_ClipDistance; };";
   expect(errorsOf(`${struct} S main() { return (S)0; }`, { stage: "vertex" })).toEqual([]);
   expect(errorsOf(`${struct} S main() { S s; s.a = 0; return s; }`, { stage: "vertex" })).toEqual(["redefinition@1"]);
+});
+
+test("an assertion that fails is an error", () => {
+  const source = `_Static_assert(sizeof(float2) == 8, "two");\n[numthreads(1, 1, 1)] void main() { static_assert(1 > 2); }`;
+  expect(errorsOf(source)).toEqual(["error-directive@2"]);
 });

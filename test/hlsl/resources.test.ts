@@ -123,6 +123,14 @@ testWithValidator("the views of a heap share the first binding that is left", ()
   expect(Object.values(slotsIn(placed)).sort()).toEqual(["0.0", "0.1", "1.4", "1.4"]);
 });
 
+testWithValidator("a heap has a view for each kind of buffer, and its counters come after it", () => {
+  const assembly = assemblyOf(`[numthreads(1, 1, 1)] void main() {
+    RWByteAddressBuffer bytes = ResourceDescriptorHeap[0]; RWStructuredBuffer<uint> words = ResourceDescriptorHeap[1];
+    bytes.Store(0, 1); words[words.IncrementCounter()] = 2;
+  }`);
+  expect(Object.values(slotsIn(assembly)).sort()).toEqual(["0.0", "0.0", "0.1"]);
+});
+
 testWithValidator("a non-uniform index marks what is sampled, however it gets there", () => {
   const assembly = assemblyOf(`Texture2D all[]; SamplerState s;
     float4 fetch(uint i) { Texture2D one = all[i]; return one.Sample(s, 0); }

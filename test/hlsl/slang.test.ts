@@ -14,8 +14,8 @@ testOnDevice("let and var, defaults, constructors, and use before declaration", 
     enum Kind { First, Second }`;
   const body = `let a = x[2]; var b : int = 7; b /= 2; Filled filled = {}; float[2] pair = { a, b };
     put(pair[0] + pair[pair.getCount() - 1]); put(viaLater()); put(filled.a + filled.b); put(Kind.Second);
-    put(bit_cast<float>(0x40000000 + n[0]));`;
-  expect(outputOf(body, declarations, [], SLANG)).toEqual([5, 17.5, 3, 1, 2]);
+    put(bit_cast<float>(0x40000000 + n[0])); put(int16_t.minValue); put(uint8_t.maxValue);`;
+  expect(outputOf(body, declarations, [], SLANG)).toEqual([5, 17.5, 3, 1, 2, -32768, 255]);
 });
 
 testOnDevice("a module is read once, and keeps its macros", () => {
@@ -76,4 +76,15 @@ test.each([
   const whole = `${source} [shader("compute")] [numthreads(1, 1, 1)] void main() {}`;
   expect(errorsOf(whole, SLANG)).toEqual(["unsupported@1"]);
   expect(compile(whole, SLANG).diagnostics[0].message).toMatch(new RegExp(`${feature}.* not supported`));
+});
+
+testWithValidator("a point's size takes no location in the pixel shader either", () => {
+  const source = `struct V { float4 p : SV_Position; float size : SV_PointSize; float2 uv; };
+    [shader("fragment")] float4 shade(V v) { return v.uv.xyxy; }`;
+  expect(assemblyOf(source, SLANG)).toContain("%v_uv Location 0");
+});
+
+testWithValidator("a specialization constant can give the size of a group", () => {
+  const source = `[vk::constant_id(4)] const int side = 8; [shader("compute")] [numthreads(side, 2, 1)] void main() {}`;
+  expect(assemblyOf(source, SLANG)).toMatch(/SpecId 4.*BuiltIn WorkgroupSize/s);
 });

@@ -10,6 +10,7 @@ import { definition, flagRows, readRegisters } from "../glslang/flags.ts";
 import type { Switch } from "../glslang/request.ts";
 import { parseResources, printResources } from "../glslang/resources.ts";
 import { Words } from "../glslang/words.ts";
+import { takeHlslFlags } from "../hlsl-flags.ts";
 import { CommandError } from "../io.ts";
 import { VERSION } from "../version.ts";
 import {
@@ -90,7 +91,9 @@ const ATTACHED = /^(-[DIox]|-M[FT])(.+)$|^(-[\w-]+=)(.*)$/s;
 
 export function parseGlslcRequest(args: readonly string[], files: Files): GlslcRequest {
   const request = emptyGlslcRequest();
-  const words = new Words(args);
+  const { rest, hlsl } = takeHlslFlags(args);
+  const words = new Words(rest);
+  request.compiler.hlsl = hlsl;
   for (let word = words.next(); word !== undefined; word = words.next()) {
     if (/^-./.test(word)) readFlag(request, words, word, files);
     else request.inputs.push({ path: word, ...request.next });

@@ -10,11 +10,12 @@ import type { Expression } from "../../tree/nodes.ts";
 import { NodeKind } from "../../tree/nodes.ts";
 import { Basic, isIntegral } from "../../types/basic.ts";
 import { CONST, isSpecConstant, withMemory } from "../../types/qualifier.ts";
-import { elementCount, isNumeric } from "../../types/queries.ts";
+import { elementCount, isNumeric, isUnsizedArray } from "../../types/queries.ts";
 import type { Member } from "../../types/type.ts";
 import { INT, type StructType, scalarType, TypeKind, UNSIZED, vectorType } from "../../types/type.ts";
 import { bufferElement } from "../intrinsics/buffer-methods.ts";
 import { indexTexture } from "../intrinsics/texel-loads.ts";
+import { uint } from "../lower/build.ts";
 import { elementOf, isFlattened, partOf } from "../lower/copies.ts";
 import { swizzleMatrix } from "../lower/matrices.ts";
 import { readBitfield } from "./bitfields.ts";
@@ -69,6 +70,8 @@ export function checkField(context: Context, position: Position, base: Expressio
   const { type } = base;
   if (type.kind === TypeKind.Reference)
     return checkField(context, position, dereference(context, position, base), field);
+  if (type.kind === TypeKind.Array && field === "Length" && !isUnsizedArray(type))
+    return uint(position, type.length.count);
   const member = type.kind === TypeKind.Struct ? findMember(context, position, base, type, field) : undefined;
   if (member !== undefined) return member;
   const outcome = type.kind === TypeKind.Matrix ? swizzleMatrix(context, position, base, field) : undefined;

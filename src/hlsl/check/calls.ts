@@ -20,7 +20,7 @@ import type { CallSyntax, MethodSyntax } from "../syntax.ts";
 import { directionOf, passArguments, passObject, resolveOverload } from "./arguments.ts";
 import { checkConstructor } from "./constructors.ts";
 import type { Context } from "./context.ts";
-import { errorValue, quotedType } from "./conversions.ts";
+import { errorValue, isSameObject, quotedType } from "./conversions.ts";
 import type { DeclaredType } from "./declared.ts";
 import { checkAll, checkExpression, scopeNamedBy } from "./expressions.ts";
 import { symbolValue } from "./names.ts";
@@ -97,6 +97,21 @@ export function callOperator(
     const candidates = all.filter(({ callee }) => callee.isMethod === (args === rest));
     if (chooseOverload(context, candidates, args) !== undefined)
       return callFunction(context, position, name, candidates, args, object);
+  }
+  return undefined;
+}
+
+/** A call of the struct's `operator T()`. Undefined if it has none for the type. */
+export function callConversion(context: Context, object: Expression, type: Type): Expression | undefined {
+  const { position, type: own } = object;
+  for (const [name, symbol] of (own.kind === TypeKind.Struct && context.structs.get(own)?.scope.symbols) || []) {
+    if (
+      !name.startsWith("operator ") ||
+      symbol.kind !== "functions" ||
+      !isSameObject(symbol.overloads[0].result.type, type)
+    )
+      continue;
+    return callFunction(context, position, name, candidatesOf(context, position, symbol, undefined, []), [], object);
   }
   return undefined;
 }

@@ -10,7 +10,7 @@ import { type NumericType, scalarOrVectorType, TypeKind } from "../../types/type
 import { Steps } from "../lower/build.ts";
 import { foldedPart } from "../lower/copies.ts";
 import { spellType } from "../type-text.ts";
-import { callFunction, candidatesOf, methodsOf } from "./calls.ts";
+import { callConversion, callFunction, candidatesOf, methodsOf } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { canReshape, convertTo, errorValue, isSingle, loneComponent, quotedType, reshape } from "./conversions.ts";
 import type { DeclaredType } from "./declared.ts";
@@ -37,6 +37,8 @@ export function checkConstructor(
   if (args.length === 1 && args[0].type === type) return args[0];
   const special = isCast ? undefined : callInitializer(context, position, type, args);
   if (special !== undefined) return special;
+  const converted = args.length === 1 ? callConversion(context, args[0], type) : undefined;
+  if (converted !== undefined) return converted;
   const pointer = args.length === 1 ? convertPointer(context, position, args[0], type) : undefined;
   if (pointer !== undefined) return pointer;
   if (args.length === 0 && context.options.isSlang && type.kind <= TypeKind.Struct)

@@ -14,6 +14,7 @@ import { FLOAT, type NumericType, scalarType, type Type, TypeKind, withBasic } f
 import { Steps } from "../lower/build.ts";
 import { gather } from "../lower/copies.ts";
 import { spellType } from "../type-text.ts";
+import { callConversion } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { resourceFromHeap } from "./heaps.ts";
 import { convertPointer } from "./pointers.ts";
@@ -106,7 +107,7 @@ export function convertTo(context: Context, node: Expression, to: Destination): 
   // A constant buffer is a value of its struct, and a struct is one of its base.
   return derivesFrom(context, context.buffers.origins.get(type) ?? type, to.type)
     ? gather(context, node, to.type)
-    : undefined;
+    : callConversion(context, node, to.type);
 }
 
 /** After an error, a stand-in of the right type. */

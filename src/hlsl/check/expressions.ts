@@ -4,12 +4,13 @@ import type { Position } from "../../source/sources.ts";
 import { constantNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { isStep, Operator } from "../../tree/operators.ts";
-import { Basic } from "../../types/basic.ts";
-import { stringConstant } from "../../types/constant.ts";
+import { Basic, isFloating, isSigned, traits } from "../../types/basic.ts";
+import { stringConstant, wrapInteger } from "../../types/constant.ts";
 import { STRING, scalarType, TypeKind, VOID } from "../../types/type.ts";
 import { indexTexture } from "../intrinsics/texel-loads.ts";
 import { int, uint } from "../lower/build.ts";
 import type { BinarySyntax, ExpressionSyntax, IndexSyntax, TemplateArgumentSyntax } from "../syntax.ts";
+import { numericTypeNamed } from "../type-names.ts";
 import { checkField, checkIndex } from "./access.ts";
 import { checkAssignment, checkStep } from "./assignments.ts";
 import { holdsResource } from "./buffers.ts";
@@ -44,6 +45,8 @@ export function checkExpression(context: Context, syntax: ExpressionSyntax): Exp
     case "sizeof":
       return checkSizeOf(context, position, syntax.operand);
     case "field": {
+      const limit = context.options.isSlang ? numericLimit(syntax) : undefined;
+      if (limit !== undefined) return limit;
       const scope = scopeNamedBy(context, syntax.base);
       return scope
         ? checkName(context, syntax, scope)
@@ -115,6 +118,20 @@ export function scopeNamedBy(context: Context, syntax: ExpressionSyntax): Scope 
         ? scopeNamedBy(context, syntax.base)?.findWithin(syntax.name)
         : undefined;
   return symbol !== undefined && "scope" in symbol ? symbol.scope : undefined;
+}
+
+const LARGEST_FLOATS: Readonly<Record<number, number>> = { 16: 65504, 32: 2 ** 128 - 2 ** 104, 64: Number.MAX_VALUE };
+
+/** Slang's `float.maxValue` and its kin. */
+function numericLimit({ position, base, name }: ExpressionSyntax & { kind: "field" }): Expression | undefined {
+  const isLimit = base.kind === "name" && (name === "maxValue" || name === "minValue");
+  const type = isLimit ? numericTypeNamed(base.name, false, true)?.type : undefined;
+  if (type?.kind !== TypeKind.Scalar || type.basic === Basic.Bool) return undefined;
+  const { basic } = type;
+  const { bits } = traits[basic];
+  if (isFloating(basic)) return constantNode(position, type, [LARGEST_FLOATS[bits] * (name === "maxValue" ? 1 : -1)]);
+  const least = isSigned(basic) ? -(1n << BigInt(bits - 1)) : 0n;
+  return constantNode(position, type, [wrapInteger(name === "maxValue" ? least - 1n : least, basic)]);
 }
 
 /** The bytes that it takes in a byte address buffer. */

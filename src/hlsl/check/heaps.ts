@@ -60,7 +60,7 @@ function viewOf(context: Context, position: Position, heap: HeapName, to: Destin
   const { type, qualifier: wanted = TEMPORARY } = to;
   const { format } = wanted.layout;
   const identity = type.kind === TypeKind.Struct && type.asBuffer ? type.members[0].type : type;
-  const key = `${keyOf(context, plainType(identity))} ${context.buffers.traitsOf(type)?.isWritable} ${format} ${wanted.memory}`;
+  const key = `${keyOf(context, plainType(identity))} ${JSON.stringify(context.buffers.traitsOf(type))} ${format} ${wanted.memory}`;
   const known = context.heaps.get(key);
   if (known !== undefined) return known.variable;
   const length = { ...arrayLength(UNSIZED), isVariablyIndexed: true };
@@ -79,13 +79,14 @@ function viewOf(context: Context, position: Position, heap: HeapName, to: Destin
 }
 
 /** Unless it is told where, a heap takes the first binding of set 0 that is left when all else has one. */
-export function finishHeaps({ heaps, module, options, textureModes }: Context): void {
+export function finishHeaps({ heaps, module, options, textureModes, buffers }: Context): void {
   if (heaps.size === 0) return;
   const variantsOf = ({ variable: view }: HeapView): Variable[] => [
     view,
     ...(textureModes.get(view) ?? []).filter((each) => each !== undefined),
   ];
-  const views = new Set([...heaps.values()].flatMap(variantsOf));
+  const counters = [...heaps.values()].flatMap((view) => buffers.counters.get(view.variable) ?? []);
+  const views = new Set([...[...heaps.values()].flatMap(variantsOf), ...counters]);
   const bindings = module.globals
     .filter((each) => isUniformOrBuffer(each.qualifier) && !views.has(each))
     .map(({ qualifier }) => qualifier.layout)
@@ -105,4 +106,6 @@ export function finishHeaps({ heaps, module, options, textureModes }: Context): 
     const slot = given ?? { set: 0, binding: own.length > 0 ? takeNext() : UNSET };
     for (const view of own) view.qualifier = withLayout(view.qualifier, slot);
   }
+  const ofCounters = { set: 0, binding: takeNext() };
+  for (const counter of counters) counter.qualifier = withLayout(counter.qualifier, ofCounters);
 }

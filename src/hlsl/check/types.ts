@@ -3,11 +3,10 @@
 import { integerValue } from "../../semantics/constness.ts";
 import { convertBasic } from "../../semantics/conversions.ts";
 import { NodeKind } from "../../tree/nodes.ts";
-import { Basic, isArithmetic, isFloating, isSigned, traits } from "../../types/basic.ts";
-import type { ImageFormatName } from "../../types/image-format.ts";
-import { isSpecConstant, Memory, type Qualifier, qualifier, withLayout, withMemory } from "../../types/qualifier.ts";
-import { componentCount, contains, innermost, isNumeric, isUnsizedArray } from "../../types/queries.ts";
-import { Dimension, type SamplerFlag, SamplerForm, samplerType, withTexel } from "../../types/sampler.ts";
+import { Basic } from "../../types/basic.ts";
+import { isSpecConstant, Memory, qualifier, withMemory } from "../../types/qualifier.ts";
+import { contains, innermost, isNumeric, isUnsizedArray } from "../../types/queries.ts";
+import { Dimension, type SamplerFlag, SamplerForm, samplerType } from "../../types/sampler.ts";
 import {
   ACCELERATION_STRUCTURE,
   type ArrayLength,
@@ -50,6 +49,7 @@ import { doubt, hintFor, skipIfDoubtful } from "./recovery.ts";
 import type { HlslSymbol, Scope } from "./scope.ts";
 import { defineStruct, laidOut } from "./structs.ts";
 import { asValueSyntax, instantiateType } from "./templates.ts";
+import { resolveTexture } from "./texture-types.ts";
 
 const FLOAT4 = vectorType(Basic.Float, 4);
 
@@ -249,49 +249,6 @@ function countArgument(
     "bad-type",
     `argument ${index + 1} of '${name}' must be a constant from 1 to ${most}`,
   );
-}
-
-function resolveTexture(
-  context: Context,
-  row: ObjectRow & { kind: "texture" },
-  syntax: TypeSyntax,
-  { type: given, precision }: DeclaredType,
-): DeclaredType {
-  const texel = context.module.mimicsGlslang ? given : widened(given);
-  const parts = texel.kind === TypeKind.Struct ? texel.members.map((member) => member.type) : [texel];
-  const basic = parts[0]?.basic ?? Basic.Void;
-  const isUniform = parts.every((part) => part.kind <= TypeKind.Vector && part.basic === basic);
-  if (!isUniform || !isArithmetic(basic) || componentCount(texel) > 4) {
-    const message = `the texel of a '${syntax.name}' must have up to four components of one numeric type`;
-    context.diagnostics.fatal(syntax.position, "bad-type", message);
-  }
-  const bare = samplerType(row.form, basic, row.dimension, row.flags);
-  const declared = plainType(texel.size === 4 ? bare : withTexel(bare, texel), precision);
-  const hasFormat = row.form === SamplerForm.Image || row.dimension === Dimension.Buffer;
-  return hasFormat
-    ? { ...declared, qualifier: withFormat(context, declared.qualifier, basic, componentCount(texel)) }
-    : declared;
-}
-
-/** Vulkan reads and writes texels in 32 bits or more. */
-function widened(type: Type): Type {
-  if (!isNumeric(type) || traits[type.basic].bits >= 32) return type;
-  return withBasic(type, isFloating(type.basic) ? Basic.Float : isSigned(type.basic) ? Basic.Int : Basic.Uint);
-}
-
-/** By the number of components. */
-const FORMATS: Partial<Record<Basic, readonly ImageFormatName[]>> = {
-  [Basic.Float]: ["r32f", "rg32f", "rgba32f", "rgba32f"],
-  [Basic.Int]: ["r32i", "rg32i", "rgba32i", "rgba32i"],
-  [Basic.Uint]: ["r32ui", "rg32ui", "rgba32ui", "rgba32ui"],
-  [Basic.Int64]: ["r64i"],
-  [Basic.Uint64]: ["r64ui"],
-};
-
-function withFormat({ options }: Context, base: Qualifier, basic: Basic, count: number): Qualifier {
-  // Slang leaves the format open, but for those that atomic operations need.
-  const isOpen = options.isSlang && (count > 1 || isFloating(basic));
-  return options.omitsImageFormats || isOpen ? base : withLayout(base, { format: FORMATS[basic]?.[count - 1] });
 }
 
 export function withDimensions(

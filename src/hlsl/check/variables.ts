@@ -11,14 +11,14 @@ import { UNSET } from "../../types/layout.ts";
 import type { Qualifier } from "../../types/qualifier.ts";
 import { CONST, Flag, GLOBAL, qualifier, Storage, withFlags, withLayout, withStorage } from "../../types/qualifier.ts";
 import { isUnsizedArray } from "../../types/queries.ts";
-import { TypeKind, VOID } from "../../types/type.ts";
+import { BOOL, TypeKind, VOID } from "../../types/type.ts";
 import { gather, isFlattened } from "../lower/copies.ts";
 import { tolerate } from "../record/uncompiled.ts";
-import type { DeclaratorSyntax, ExpressionSyntax, TypeSyntax, VariablesSyntax } from "../syntax.ts";
+import type { AttributeSyntax, DeclaratorSyntax, ExpressionSyntax, TypeSyntax, VariablesSyntax } from "../syntax.ts";
 import { assign } from "./assignments.ts";
 import { holdsResource } from "./buffers.ts";
 import type { Context } from "./context.ts";
-import { convertTo, isSameObject, reportMismatch } from "./conversions.ts";
+import { convertTo, isSameObject, reportMismatch, requireType } from "./conversions.ts";
 import type { Declaration, DeclaredType } from "./declared.ts";
 import { plainType } from "./declared.ts";
 import { declarationOf } from "./decorations.ts";
@@ -37,6 +37,7 @@ const SUBOBJECTS =
 
 /** Gives the assignments that initialize locals. Those of globals and `static` locals go into the module. */
 export function declareVariables(context: Context, syntax: VariablesSyntax): SequenceNode | undefined {
+  if (syntax.attributes[0]?.name === "static_assert") checkAssertion(context, syntax.attributes[0]);
   if (SUBOBJECTS.test(syntax.type.name) && !namesType(context, syntax.type.name)) return undefined;
   const isInferred = INFERRED.includes(syntax.type.name) && !namesType(context, syntax.type.name);
   // `struct S;` only says that a definition will come.
@@ -74,6 +75,19 @@ export function declareVariables(context: Context, syntax: VariablesSyntax): Seq
   if (context.function !== undefined && !declared.words.includes("static")) return sequence;
   if (sequence !== undefined) context.module.items.push(sequence);
   return undefined;
+}
+
+function checkAssertion(context: Context, { position, args: [condition, message] }: AttributeSyntax): void {
+  const value = condition && requireType(context, checkExpression(context, condition), BOOL);
+  if (value?.kind !== NodeKind.Constant)
+    context.diagnostics.error(position, "not-constant", "an assertion must be constant");
+  else if (!value.value[0]) {
+    context.diagnostics.error(
+      position,
+      "error-directive",
+      `the assertion fails${message?.kind === "string" ? `: ${message.text}` : ""}`,
+    );
+  }
 }
 
 function wholeValue(context: Context, value: Expression): Expression {

@@ -3,6 +3,11 @@
 import { Stage, stageNames } from "../../source/stage.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import type { Modes, Primitive } from "../../tree/modes.ts";
+import { variable } from "../../tree/symbols.ts";
+import { Basic, isIntegral } from "../../types/basic.ts";
+import { UNSET } from "../../types/layout.ts";
+import { Precision, SPEC_CONST } from "../../types/qualifier.ts";
+import { vectorType } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
 import { checkCount } from "../check/decorations.ts";
 import { requireSpirv } from "../check/reach.ts";
@@ -11,9 +16,10 @@ import type { AttributeSyntax, NameSyntax } from "../syntax.ts";
 
 const DOMAINS: Readonly<Record<string, Primitive>> = { tri: "triangles", quad: "quads", isoline: "isolines" };
 
-/** Vulkan has no spacing by powers of two. */
+/** `pow2` is spaced as `integer` is. Rounding the factors is left to the shader, in Direct3D too. */
 const SPACINGS: Readonly<Record<string, Modes["spacing"]>> = {
   integer: "equal_spacing",
+  pow2: "equal_spacing",
   fractional_even: "fractional_even_spacing",
   fractional_odd: "fractional_odd_spacing",
 };
@@ -52,7 +58,7 @@ function applyAttribute(context: Context, attribute: AttributeSyntax): void {
   const count = (index: number): number => checkCount(context, position, name, args[index]);
   switch (name) {
     case "numthreads":
-      for (let axis = 0; axis < Math.min(args.length, 3); axis++) modes.localSize[axis] = count(axis);
+      for (let axis = 0; axis < Math.min(args.length, 3); axis++) setGroupSize(context, attribute, axis);
       if (args.some((_, axis) => modes.localSize[axis] === 0) && context.diagnostics.errorCount === 0) {
         context.diagnostics.error(position, "bad-attribute", "'numthreads' needs at least one thread along each axis");
       }
@@ -99,4 +105,26 @@ function choose<Choice>(
   if (Object.hasOwn(choices, word)) return choices[word];
   diagnostics.error(position, "bad-attribute", `'${name}' takes one of "${Object.keys(choices).join('", "')}"`);
   return undefined;
+}
+
+/** A specialization constant may give it. */
+function setGroupSize(context: Context, { name, position, args }: AttributeSyntax, axis: number): void {
+  const { modes, globals } = context.module;
+  const size = args[axis];
+  const symbol = size.kind === "name" ? context.scope.find(size.name) : undefined;
+  const constant = symbol?.kind === "variable" ? symbol.variable : undefined;
+  if (
+    constant?.value === undefined ||
+    constant.qualifier.layout.constantId === UNSET ||
+    !isIntegral(constant.type.basic)
+  ) {
+    modes.localSize[axis] = checkCount(context, position, name, size);
+    return;
+  }
+  if (modes.localSizeIds.every((id) => id === UNSET)) {
+    const whole = { ...SPEC_CONST, builtIn: "WorkGroupSize" } as const;
+    globals.push(variable("@groupSize", vectorType(Basic.Uint, 3), whole, Precision.None, position));
+  }
+  modes.localSize[axis] = Number(constant.value[0]);
+  modes.localSizeIds[axis] = constant.qualifier.layout.constantId;
 }

@@ -63,8 +63,9 @@ const UNSUPPORTED = new Map([
 ]);
 
 function parseGlobal(parser: Parser): DeclarationSyntax {
+  const isPublished = parser.atWord("public") && ["import", "namespace"].includes(parser.peek(1).text);
+  if (isPublished || parser.atWord("__exported")) parser.advance();
   if (parser.acceptWord("namespace")) return parseNamespace(parser);
-  if (parser.atWord("__exported") || (parser.atWord("public") && parser.peek(1).text === "import")) parser.advance();
   const isNamed =
     parser.peek(1).kind === Token.String ||
     parser.peek(2).kind === Token.Semicolon ||
@@ -135,6 +136,9 @@ export function parseMember<Buffer = never>(
   }
   let declaration: VariablesSyntax | FunctionSyntax | UsingSyntax;
   if (atAlias(parser)) declaration = parseAlias(parser);
+  else if (atAssertion(parser)) declaration = parseAssertion(parser);
+  else if (parser.atWord("operator") && parser.peek(1).kind === Token.Word)
+    declaration = parseConversion(parser, attributes);
   else if (parser.atWord("typedef")) declaration = parseVariables(parser, attributes);
   else {
     if (parser.atWord("public") && parser.peek(1).text === "__init") parser.advance();
@@ -168,6 +172,39 @@ export function parseAlias(parser: Parser): VariablesSyntax | UsingSyntax {
   const declarators = [parseDeclarator(parser, named)];
   parser.expect(Token.Semicolon);
   return { kind: "typedef", position: named.position, attributes: [], type, declarators };
+}
+
+/** `operator T()`, which is named for its type. */
+function parseConversion(parser: Parser, attributes: AttributeSyntax[]): FunctionSyntax {
+  const position = parser.advance();
+  const returns = parseType(parser);
+  parser.expect(Token.LeftParen);
+  parser.expect(Token.RightParen);
+  parser.acceptWord("const");
+  const name = `operator ${returns.name}`;
+  return {
+    kind: "function",
+    position,
+    name,
+    attributes,
+    returns,
+    parameters: [],
+    suffixes: {},
+    body: parseBlock(parser),
+  };
+}
+
+export function atAssertion(parser: Parser): boolean {
+  return (parser.atWord("_Static_assert") || parser.atWord("static_assert")) && parser.peek(1).kind === Token.LeftParen;
+}
+
+/** It declares no variables, and has its arguments in an attribute. */
+export function parseAssertion(parser: Parser): VariablesSyntax {
+  const position = parser.advance();
+  parser.advance();
+  const attributes = [{ position, name: "static_assert", args: parser.listUntil(Token.RightParen, parseAssignment) }];
+  parser.expect(Token.Semicolon);
+  return { kind: "typedef", position, attributes, type: namedType({ position, name: "void" }), declarators: [] };
 }
 
 function parseBuffer(parser: Parser, attributes: AttributeSyntax[], type: TypeSyntax): BufferSyntax {

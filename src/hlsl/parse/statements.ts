@@ -10,7 +10,7 @@ import type {
   LoopSyntax,
   StatementSyntax,
 } from "../syntax.ts";
-import { atAlias, parseAlias, parseDeclarator, parseVariables } from "./declarations.ts";
+import { atAlias, atAssertion, parseAlias, parseAssertion, parseDeclarator, parseVariables } from "./declarations.ts";
 import { parseExpression } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { atStrayFunction, parseOrSkip } from "./recovery.ts";
@@ -88,6 +88,7 @@ function parseBefore(parser: Parser, close: Token, isRequired = false): Expressi
 
 function parseSimpleStatement(parser: Parser, attributes: AttributeSyntax[]): StatementSyntax {
   if (atAlias(parser)) return parseAlias(parser);
+  if (atAssertion(parser)) return parseAssertion(parser);
   if (atDeclaration(parser)) return parseVariables(parser, attributes);
   return { kind: "expression", position: parser.position, value: parseBefore(parser, Token.Semicolon) };
 }
