@@ -26,6 +26,7 @@ export interface Command {
 const SHADER_OPTIONS: readonly OptionName[] = [
   "include",
   "define",
+  "project",
   "language",
   "stage",
   "entry",

@@ -35,8 +35,9 @@ export function runProgram(session: Session): Status {
   return session.report(result, result.ok ? { outputs: outputs.map(({ path }) => path), wgsl } : {});
 }
 
-function linkShaders({ args }: Session, shaders: readonly ProgramShader[]): ProgramResult {
-  const { target, spirvVersion, warnings } = args.libraryOptions();
+function linkShaders(session: Session, shaders: readonly ProgramShader[]): ProgramResult {
+  const { args } = session;
+  const { target, spirvVersion, warnings } = session.settingsFor(args.paths[0]).options;
   if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
   return withOptionErrors(() =>
     compileProgram(shaders, {

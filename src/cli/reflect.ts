@@ -21,9 +21,16 @@ export function runReflect(session: Session): Status {
   const output = args.get("output") ?? STANDARD_STREAM;
   const form = args.choice("emit", EMITTED) ?? formOf(output);
   const shaders = args.paths.map((path) =>
-    session.apply(path, (source, { language, stage, path, include }) => ({ source, language, stage, path, include })),
+    session.apply(path, (source, { language, stage, path, include, defines }) => ({
+      source,
+      language,
+      stage,
+      path,
+      include,
+      defines,
+    })),
   );
-  const { stage, ...common } = args.libraryOptions();
+  const { stage, defines, ...common } = session.settingsFor(args.paths[0]).options;
   const options: ReflectOptions = {
     ...common,
     ...entryPointsOf(args),

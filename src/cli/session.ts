@@ -4,9 +4,10 @@ import { normalize } from "node:path";
 import type { Diagnostic } from "../api/diagnostics.ts";
 import { languageOfPath, stageOfPath } from "../api/names.ts";
 import { type CheckOptions, OptionError, type Source } from "../api/options.ts";
+import { IncludeSearch } from "../project/includes.ts";
+import { findProject, overlay, ProjectError, readSettings, type Settings } from "../project/settings.ts";
 import type { Arguments } from "./arguments.ts";
 import { dependencyRule, Files, type Output } from "./files.ts";
-import { IncludeSearch } from "./includes.ts";
 import { CommandError, type Io, Status } from "./io.ts";
 import { printDiagnostics } from "./pretty.ts";
 
@@ -39,9 +40,22 @@ export class Session {
     return path === STANDARD_STREAM ? this.files.readStandardInput() : this.files.read(path);
   }
 
+  /** The flags, over what the shader's project file says. */
+  settingsFor(path: string): Settings {
+    const { args, files, io } = this;
+    const named = args.get("project");
+    const project = named === "none" ? undefined : (named ?? findProject(path, files, io.cwd));
+    const flags = { folders: args.all("include"), options: args.libraryOptions() };
+    if (project === undefined) return flags;
+    return overlay(
+      withOptionErrors(() => readSettings(project, path, files, io.cwd)),
+      flags,
+    );
+  }
+
   /** Gives a shader to a function of the library. */
   apply<Result>(path: string, operation: (source: Source, options: CheckOptions) => Result, needsStage = true): Result {
-    const options = this.args.libraryOptions();
+    const { options, folders } = this.settingsFor(path);
     const name = path === STANDARD_STREAM ? "<stdin>" : path;
 
     const source = path === STANDARD_STREAM ? undefined : this.read(path);
@@ -49,11 +63,7 @@ export class Session {
     if (needsStage && isGlsl && options.stage === undefined && stageOfPath(path) === undefined) {
       throw new CommandError(`the name '${name}' does not show a stage; give one, as in --stage fragment`);
     }
-    const search = new IncludeSearch(this.files, name, this.args.all("include"), normalize);
-    const include: CheckOptions["include"] = (header, from, isSystem) => {
-      const found = search.find(header, from, isSystem);
-      return found && { path: found.path, source: found.text };
-    };
+    const include = new IncludeSearch(this.files, name, folders, normalize).resolve;
     return withOptionErrors(() => operation(source ?? this.read(path), { ...options, path: name, include }));
   }
 
@@ -93,7 +103,7 @@ export function withOptionErrors<Result>(call: () => Result): Result {
   try {
     return call();
   } catch (error) {
-    throw error instanceof OptionError ? new CommandError(error.message) : error;
+    throw error instanceof OptionError || error instanceof ProjectError ? new CommandError(error.message) : error;
   }
 }
 

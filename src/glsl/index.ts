@@ -22,6 +22,7 @@ export function parseGlsl(
   const { dialect, module, tokens } = openSource(path, text, options, sources, diagnostics);
   module.hasHlslOffsets = options.hasHlslOffsets ?? false;
   const context = newContext(options, dialect, diagnostics, module, tokens);
+  options.observer?.opened(context);
   diagnostics.dropsEchoes = options.onError === "recover";
   diagnostics.attempt(() => {
     parseUnit(new Parser(tokens, context));

@@ -1,9 +1,9 @@
 // What the GLSL front end is told.
 
-import type { Observer } from "../semantics/observer.ts";
 import type { Resources } from "../source/resources.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
+import type { Observer } from "./observer.ts";
 
 export interface GlslOptions {
   readonly stage: Stage;

@@ -39,6 +39,7 @@ export function parseHlsl(
     diagnostics.attempt(() => {
       if (unit === undefined || entryPoints === undefined) return;
       const context = newContext(own, diagnostics, module);
+      options.hlslObserver?.opened(context);
       checkUnit(context, unit);
       if (module.hlslNotes !== undefined) completeNotes(context, module.hlslNotes);
       module.isComplete = true;

@@ -4,6 +4,7 @@ import type { PreprocessOptions } from "../preprocess/host.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
 import type { MatrixOrder } from "../types/layout.ts";
+import type { HlslObserver } from "./observer.ts";
 
 /** Added to the numbers of the registers of one kind, in one space or in all. */
 export interface RegisterShift {
@@ -65,6 +66,7 @@ export interface HlslSettings {
   readonly takesNotes?: boolean;
   /** Gives `RWTexture`s and `RWBuffer`s no format. */
   readonly omitsImageFormats?: boolean;
+  readonly hlslObserver?: HlslObserver;
 }
 
 export interface HlslOptions extends PreprocessOptions, HlslSettings {

@@ -29,15 +29,25 @@ export class Directives {
 
   /** The current token is the `#` that starts a line. This also passes the groups that the directive skips. */
   read(): void {
-    const { scanner, host, diagnostics } = this.context;
+    const { host, diagnostics } = this.context;
     const errorsBefore = diagnostics.errorCount;
+    const start = this.context.token.position;
     const included = this.readLine();
-    while (this.conditionals.isSkipping && scanner.skipToDirective()) {
-      if (scanner.scan() === Token.Hash) this.readLine();
-      else scanner.leaveLine();
-    }
+    if (this.conditionals.isSkipping) this.skipGroups(start);
     if (host.stopsAtError && diagnostics.errorCount > errorsBefore) this.files.stop();
     else if (included !== undefined) this.files.enter(included);
+  }
+
+  private skipGroups(start: Position): void {
+    const { scanner, token, options } = this.context;
+    let last = start;
+    while (this.conditionals.isSkipping && scanner.skipToDirective()) {
+      const isDirective = scanner.scan() === Token.Hash;
+      last = token.position;
+      if (isDirective) this.readLine();
+      else scanner.leaveLine();
+    }
+    options.onSkipped?.(start, this.conditionals.isSkipping ? scanner.file.base + scanner.file.text.length : last);
   }
 
   /** Gives the file that the line includes, if it does. */

@@ -58,6 +58,8 @@ export interface PreprocessOptions {
    */
   readonly extras?: boolean;
   readonly listener?: Listener;
+  /** Hears of the lines that are left out, by the directives around them. `end` may be the end of the file. */
+  readonly onSkipped?: (start: Position, end: Position) => void;
 }
 
 export interface Host {

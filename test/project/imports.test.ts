@@ -20,7 +20,7 @@ const LAYERS = [
   ["compat"],
   ["ide"],
   ["api"],
-  ["cli", "lsp", "plugin"],
+  ["project", "cli", "lsp", "plugin"],
 ];
 const FRONT_ENDS = ["glsl", "hlsl"];
 

@@ -126,6 +126,7 @@ function isSizedAtRunTime(context: Context, node: Expression): boolean {
 /** A member or a swizzle. */
 export function checkField(context: Context, position: Position, base: Expression, field: string): Expression {
   const { type } = base;
+  context.options.observer?.selected(position, field, type);
   if (type.kind === TypeKind.Struct) return checkMemberUse(context, position, base, type, field);
   if (type.kind === TypeKind.Reference) return checkMemberUse(context, position, base, type.referent, field);
   if (type.kind !== TypeKind.Vector && type.kind !== TypeKind.Scalar) {
@@ -163,7 +164,6 @@ function checkMemberUse(
     const needs = isBuiltInName(field) ? context.builtIns.memberNeeds(field) : undefined;
     if (needs !== undefined) context.dialect.require(position, needs, `'${field}'`);
   }
-  context.options.observer?.memberUsed(position, type.members[index]);
   const selected = buildMember(position, base, type, index);
   return context.relaxed?.resolveAccess(context, selected) ?? selected;
 }

@@ -45,7 +45,7 @@ export function checkCall(
     reportFailure(context, namePosition, name, position, callee);
     return errorValue(position);
   }
-  context.options.observer?.called(namePosition, callee);
+  context.options.observer?.called(namePosition, name.text, callee);
 
   let convertsOutput = false;
   for (let i = 0; i < callee.parameters.length; i++) {

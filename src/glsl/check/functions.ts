@@ -174,6 +174,7 @@ function declareFunction(context: Context, header: FunctionHeader): UserFunction
   };
   applyFunctionAttributes(context, header.attributes, signature, header.end);
   addOverload(context, { position, name: header.name }, visible, signature);
+  options.observer?.declaredFunction(position, header.name.text, signature, parameters);
   return signature;
 }
 

@@ -100,7 +100,7 @@ export function membersOf({ type }: Variable): Member[] {
 /** A name in an expression. */
 export function checkNameUse(context: Context, position: Position, name: Name): Expression {
   const symbol = name.binding?.symbol ?? useBuiltIn(context, position, name);
-  if (symbol !== undefined) context.options.observer?.used(position, symbol);
+  if (symbol !== undefined) context.options.observer?.used(position, name.text, symbol);
   switch (symbol?.kind) {
     case SymbolKind.Variable:
       return useVariable(context, position, symbol.variable);

@@ -72,6 +72,7 @@ export function checkField(context: Context, position: Position, base: Expressio
     return checkField(context, position, dereference(context, position, base), field);
   if (type.kind === TypeKind.Array && field === "Length" && !isUnsizedArray(type))
     return uint(position, type.length.count);
+  context.options.hlslObserver?.selected(position, field, type);
   const member = type.kind === TypeKind.Struct ? findMember(context, position, base, type, field) : undefined;
   if (member !== undefined) return member;
   const outcome = type.kind === TypeKind.Matrix ? swizzleMatrix(context, position, base, field) : undefined;

@@ -130,6 +130,7 @@ export function checkMethod(context: Context, syntax: MethodSyntax): Expression 
   const object = given.type.kind === TypeKind.Reference ? dereference(context, position, given) : given;
   if (object !== given && /^[Gg]et$/.test(name) && args.length === 0) return object;
   const { type } = object;
+  context.options.hlslObserver?.selected(position, name, type);
   if (type.kind === TypeKind.Array && name === "getCount" && args.length === 0 && !isUnsizedArray(type)) {
     return type.length.specialized ?? int(position, type.length.count);
   }
@@ -198,6 +199,7 @@ export function callFunction(
 ): Expression {
   const chosen = resolveOverload(context, position, name, candidates, args);
   if (chosen === undefined) return errorValue(position);
+  context.options.hlslObserver?.called(position, name, chosen.callee);
   const { signature, defaults, isMethod } = chosen.callee;
   if (isMethod && object === undefined) {
     context.diagnostics.error(position, "bad-function", `'${name}' is not static, and needs an object`);

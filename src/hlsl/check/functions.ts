@@ -91,6 +91,7 @@ export function declareFunction(context: Context, syntax: FunctionSyntax, owner:
     defaults: defaults.map((value, i) => value ?? earlier?.defaults[i]),
   };
   overloads[index < 0 ? overloads.length : index] = declared;
+  context.options.hlslObserver?.declaredFunction(position, name, declared);
   return declared;
 }
 

@@ -18,7 +18,11 @@ import { doubt, hintFor, skipIfDoubtful } from "./recovery.ts";
 import type { HlslSymbol, Scope } from "./scope.ts";
 
 /** Binds a name in the current scope, unless it is taken there. */
-export function declare({ scope, diagnostics }: Context, { name, position }: NameSyntax, symbol: HlslSymbol): void {
+export function declare(
+  { scope, diagnostics, options }: Context,
+  { name, position }: NameSyntax,
+  symbol: HlslSymbol,
+): void {
   const earlier = scope.symbols.get(name);
   if (earlier?.kind === "type" && symbol.kind !== "type") scope.hiddenTypes.set(name, earlier);
   else if (earlier !== undefined && !scope.leaked.delete(name)) {
@@ -26,6 +30,7 @@ export function declare({ scope, diagnostics }: Context, { name, position }: Nam
     return;
   }
   scope.symbols.set(name, symbol);
+  options.hlslObserver?.declared(position, name, symbol);
 }
 
 export function checkUsing(context: Context, { name, position, isNamespace }: UsingSyntax): void {
@@ -46,6 +51,7 @@ export function declareConstant(context: Context, named: NameSyntax, type: Type,
 /** `scope` is where to look, if not from the current one. */
 export function checkName(context: Context, { name, position }: NameSyntax, scope?: Scope): Expression {
   const symbol = scope ? scope.findWithin(name) : (context.scope.find(name) ?? findInLibrary(context, name));
+  if (symbol !== undefined) context.options.hlslObserver?.used(position, name, symbol);
   if (symbol?.kind === "bitfield")
     return readBitfield(context, position, variableNode(position, symbol.variable), symbol.field);
   const value = symbol && symbolValue(position, symbol);

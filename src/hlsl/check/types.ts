@@ -117,6 +117,7 @@ function resolveName(context: Context, syntax: TypeSyntax): DeclaredType {
   const { name, position, args, owner } = syntax;
   const { isSlang = false, hasSlangLayout = false, has16BitTypes = false } = context.options;
   const symbol = owner ? scopeOfOwner(context, owner).findWithin(name) : context.scope.findType(name);
+  if (symbol !== undefined) context.options.hlslObserver?.used(position, name, symbol);
   const origin =
     symbol?.kind === "type" && symbol.declared.type.kind === TypeKind.Struct
       ? context.structs.get(symbol.declared.type)?.origin

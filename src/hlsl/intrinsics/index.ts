@@ -46,6 +46,10 @@ export function builtInFunctionNames(): Iterable<string> {
   return allRows().keys();
 }
 
+export function builtInRow(name: string): Row | undefined {
+  return allRows().get(name);
+}
+
 export function isBuiltInFunction(name: string): boolean {
   return allRows().has(name);
 }

@@ -1,0 +1,25 @@
+// What reading a project asks of the file system. An editor answers from its unsaved buffers first.
+
+import { readFileSync, statSync } from "node:fs";
+import type { Source } from "../api/options.ts";
+
+export interface Disk {
+  isFile(path: string): boolean;
+  /** Throws an `Error` that says why, if it cannot. */
+  read(path: string): Source;
+}
+
+export const REAL_DISK: Disk = {
+  isFile(path: string): boolean {
+    try {
+      return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+    } catch {
+      return false;
+    }
+  },
+  read: (path) => readFileSync(path),
+};
+
+/** The names that the server and the plugin take for shaders. */
+export const SHADER_PATH =
+  /\.(glsl|hlsli?|fx|slang|vert|frag|comp|geom|tes[ce]|mesh|task|r(gen|int|ahit|chit|miss|call)|[vfg]sh?)$/i;
