@@ -119,3 +119,8 @@ test("an assertion that fails is an error", () => {
   const source = `_Static_assert(sizeof(float2) == 8, "two");\n[numthreads(1, 1, 1)] void main() { static_assert(1 > 2); }`;
   expect(errorsOf(source)).toEqual(["error-directive@2"]);
 });
+
+testOnDevice("a static starts at zero", () => {
+  const declarations = "static float3 sums[2]; int next() { static int calls; return ++calls; }";
+  expect(outputOf("sums[n[1]].y += 2; put3(sums[1]); next(); put(next());", declarations)).toEqual([0, 2, 0, 2]);
+});

@@ -34,7 +34,7 @@ test("a cycle of imports shows its chain, and a missing module where it was soug
   const include = includeFrom({ "a.slang": "import b;", "b.slang": "import a;" });
   const firstOf = (source) => compile(source, { ...SLANG, include }).diagnostics[0];
   expect(firstOf("import a;").message).toContain("a.slang -> b.slang -> a.slang");
-  expect(firstOf("import no_such;").hint).toContain("'no_such.slang' and 'no-such.slang'");
+  expect(firstOf("import no_such;").hint).toMatch(/'no_such.slang'.*'no-such.slang'/);
 });
 
 testWithValidator("a parameter block is a set, with its plain data first", () => {

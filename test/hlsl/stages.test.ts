@@ -128,3 +128,14 @@ for (const name of [...programs.map((each) => `engine/${each}`), "scene.slang"])
     expect(parameters.length).toBeGreaterThan(1);
   });
 }
+
+test("shared memory belongs to the stages that have groups, and distances are floats", () => {
+  expect(errorsOf("groupshared float a; float4 main() : SV_Target { return a; }")).toEqual(["wrong-stage@1"]);
+  expect(errorsOf("float4 main(bool d : SV_ClipDistance) : SV_Target { return d; }")).toEqual(["bad-interface@1"]);
+});
+
+testWithValidator("a static buffer is legalized under debug information too", () => {
+  const source = "RWBuffer<uint> a; static RWBuffer<uint> b = a; [numthreads(1, 1, 1)] void main() { b[0] = 1; }";
+  const { written } = glslang("-V -D -gVS -S comp -e main a.hlsl -o a.spv", { "a.hlsl": source });
+  expect(validationError(new Uint32Array(Uint8Array.from(written["a.spv"]).buffer))).toBe("");
+});

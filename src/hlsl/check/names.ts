@@ -2,6 +2,7 @@
 
 import type { Position } from "../../source/sources.ts";
 import { NOWHERE } from "../../source/sources.ts";
+import { Stages } from "../../source/stage.ts";
 import { constantNode, variableNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { variable } from "../../tree/symbols.ts";
@@ -14,6 +15,7 @@ import { implicitMember } from "../lower/build.ts";
 import type { NameSyntax, UsingSyntax } from "../syntax.ts";
 import { readBitfield } from "./bitfields.ts";
 import type { Context } from "./context.ts";
+import { requireStage } from "./reach.ts";
 import { doubt, hintFor, skipIfDoubtful } from "./recovery.ts";
 import type { HlslSymbol, Scope } from "./scope.ts";
 
@@ -55,6 +57,7 @@ export function checkName(context: Context, { name, position }: NameSyntax, scop
   if (symbol?.kind === "bitfield")
     return readBitfield(context, position, variableNode(position, symbol.variable), symbol.field);
   const value = symbol && symbolValue(position, symbol);
+  if (value?.qualifier.storage === Storage.Shared) requireStage(context, position, name, Stages.Workgroup);
   if (value !== undefined) return value;
   skipIfDoubtful(context, name);
   context.diagnostics.error(position, "undeclared", `'${name}' is not ${symbol ? "a value" : "declared"}`, {

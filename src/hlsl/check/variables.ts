@@ -10,7 +10,7 @@ import { stringConstant } from "../../types/constant.ts";
 import { UNSET } from "../../types/layout.ts";
 import type { Qualifier } from "../../types/qualifier.ts";
 import { CONST, Flag, GLOBAL, qualifier, Storage, withFlags, withLayout, withStorage } from "../../types/qualifier.ts";
-import { isUnsizedArray } from "../../types/queries.ts";
+import { contains, isUnsizedArray } from "../../types/queries.ts";
 import { BOOL, TypeKind, VOID } from "../../types/type.ts";
 import { gather, isFlattened } from "../lower/copies.ts";
 import { tolerate } from "../record/uncompiled.ts";
@@ -206,6 +206,11 @@ function declareVariable(
       facts: [name],
     });
     value = zeroValue(context, position, type);
+  }
+  // A `static` starts at zero. glslang leaves it undefined.
+  const startsAtZero = storage === Storage.Global && value === undefined && !module.mimicsGlslang;
+  if (startsAtZero && !contains(type, (part) => part.kind > TypeKind.Struct || part.basic === Basic.Block)) {
+    declared.qualifier = withFlags(declared.qualifier, flags | Flag.NullInitialized);
   }
   declare(context, declaration, { kind: "variable", variable: declared });
   if (context.function === undefined) module.globals.push(declared);

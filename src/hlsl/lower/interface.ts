@@ -137,6 +137,8 @@ class VaryingBuilder {
       made.qualifier = this.withGivenLocation(made, declaration);
       this.ordinary.push(made);
     } else if (declaration.semantic && (system.builtIn === "ClipDistance" || system.builtIn === "CullDistance")) {
+      if (type.basic !== Basic.Float)
+        context.diagnostics.error(made.position, "bad-interface", `the distance '${name}' must be of floats`);
       stage.distances.set(made, splitSemantic(declaration.semantic).index);
     } else {
       const key = builtInKey(storage, system.builtIn);

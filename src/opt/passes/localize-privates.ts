@@ -5,7 +5,11 @@ import { isAccessChain, pointeeOf, rootOf } from "../../ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Context } from "../context.ts";
 
-export function localizePrivates({ module, factory }: Context): void {
+export function localizePrivates({ module, factory, memory }: Context): void {
+  // A handle cannot stay in a private variable, so a debugger must do without it.
+  const isHeldHandle = ({ op, literals, type }: Instruction): boolean =>
+    op === Op.Variable && literals[0] === StorageClass.Private && memory.holdsHandle(pointeeOf(type));
+  module.globals = module.globals.filter(({ op, args }) => op !== Op.ExtInst || !args.some(isHeldHandle));
   /** Undefined for one that must stay. */
   const owners = new Map<Instruction, Func | undefined>();
   const entries = new Set(module.entryPoints.map(({ func }) => func));
