@@ -120,6 +120,7 @@ export class Compilation {
 
   /** `emit`, for several entry points that are to share a module. */
   private emitTogether(stages: readonly Module[], options: EmitOptions, plan?: Plan): Uint32Array | undefined {
+    if (stages.length === 1) return this.emit(stages[0], options, plan);
     const binaries = stages.flatMap((stage) => this.emit(stage, options, plan) ?? []);
     return this.hasErrors ? undefined : this.diagnostics.attempt(() => joinModules(binaries));
   }

@@ -7,7 +7,7 @@ import type { Module } from "../tree/module.ts";
 import type { Wgsl } from "../wgsl/result.ts";
 import { Compilation, type Unit } from "./compilation.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
-import { optimizeForeign } from "./optimizer.ts";
+import { optimizeBinary } from "./optimizer.ts";
 import {
   type CheckOptions,
   type CompileOptions,
@@ -64,8 +64,8 @@ export function compile(source: Source, options: CompileOptions): CompileResult 
     const translator = translatorFor(options);
     const entryPoints = linked(compilation, unit, false);
     const made = compilation.produce([entryPoints], { generator: GENERATOR }, () => plan, translator).at(0);
-    const more = reflected(compilation, entryPoints, [unit], options);
-    return compilation.hasErrors ? undefined : made && { ...made, ...more };
+    const more = options.reflect ? reflected(compilation, entryPoints, [unit], options.reflect) : undefined;
+    return compilation.hasErrors ? undefined : made && more ? { ...made, ...more } : made;
   });
   return product === undefined ? { ok: false, spirv: undefined, diagnostics } : { ok: true, ...product, diagnostics };
 }
@@ -112,7 +112,7 @@ export function disassemble(spirv: Uint32Array | Uint8Array, options: Disassembl
 /** Optimizes valid SPIR-V from any compiler. Throws an `Error` that says why, if it cannot. */
 export function optimize(spirv: Uint32Array | Uint8Array, options: OptimizeOptions = {}): Uint32Array {
   checkBinary(spirv);
-  return optimizeForeign(spirv, foreignPlanFor(options));
+  return optimizeBinary(spirv, foreignPlanFor(options));
 }
 
 function perform<Result>(
@@ -133,7 +133,7 @@ function perform<Result>(
 function linked(compilation: Compilation, unit: Unit, keepUncalled: boolean): Module[] {
   const { assignsBindings, assignsLocations } = unit.options;
   const modules = compilation.parseAll(unit);
-  layOut(compilation, modules, [unit]);
+  if (unit.hlsl !== undefined) layOut(compilation, modules, [unit]);
   return modules.map((module) => {
     if (compilation.hasErrors) return module;
     const stages = compilation.link([module], { resources: DEFAULT_RESOURCES, keepUncalled });

@@ -6,7 +6,12 @@ import { Diagnostics } from "../source/diagnostics.ts";
 import { NOWHERE } from "../source/sources.ts";
 import type { Module } from "../tree/module.ts";
 
-export { optimizeForeign, type Plan };
+export type { Plan };
+
+/** Throws `InvalidSpirvError` for what cannot be read or legalized. */
+export function optimizeBinary(binary: Uint32Array | Uint8Array, plan: Omit<Plan, "legalize">): Uint32Array {
+  return optimizeForeign(binary, plan);
+}
 
 /** `words` is what `options` made of the stage. Undefined, with errors, if it cannot be legalized. */
 export function optimizeStage(

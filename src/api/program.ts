@@ -75,7 +75,7 @@ export function compileProgram(shaders: readonly ProgramShader[], options: Progr
     return modules;
   });
   if (misuse.error !== undefined) throw misuse.error;
-  layOut(compilation, parsed, units);
+  if (units[0].hlsl !== undefined) layOut(compilation, parsed, units);
   const linkOptions = { resources: DEFAULT_RESOURCES, keepUncalled: false, validatesInterfaces: true };
   const modules = compilation.hasErrors ? [] : compilation.link(parsed, linkOptions);
   compilation.assignSlots(modules, { assignsBindings: true, assignsLocations: true, acrossStages: true });
@@ -87,7 +87,7 @@ export function compileProgram(shaders: readonly ProgramShader[], options: Progr
       translator,
     )
     .map((product, i) => ({ stage: STAGE_NAMES[modules[i].stage], ...product }));
-  const more = reflected(compilation, modules, units, options);
+  const more = options.reflect ? reflected(compilation, modules, units, options.reflect) : undefined;
   const ok = compilation.isOk;
   const diagnostics = publicDiagnostics(compilation.diagnostics.all, compilation.sources);
   return { ok, stages: ok ? stages : [], ...(ok && more), diagnostics };

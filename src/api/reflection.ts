@@ -11,7 +11,6 @@ import type { LayoutName, LayoutRules } from "../reflect/slang/rules.ts";
 import { toTypeScript } from "../reflect/typescript/index.ts";
 import type { Module } from "../tree/module.ts";
 import type { Compilation, Unit } from "./compilation.ts";
-import type { CompileOptions } from "./options.ts";
 
 /** What the option `reflect` adds to a result that is `ok`. */
 export interface Reflected {
@@ -40,14 +39,14 @@ export function describeLinked(modules: readonly Module[], units: readonly Unit[
   return rules !== undefined && modules.every(isRecorded) ? describeApplied(modules, rules) : describeModules(modules);
 }
 
-/** Empty unless it is asked for and all has gone well. */
+/** Empty unless all has gone well. */
 export function reflected(
   { diagnostics, hasErrors }: Compilation,
   modules: readonly Module[],
   units: readonly Unit[],
-  { reflect = false }: Pick<CompileOptions, "reflect">,
+  reflect: true | "ts",
 ): Reflected {
-  if (reflect === false || hasErrors) return {};
+  if (hasErrors) return {};
   const write = (): Reflected => {
     const program = describeLinked(modules, units);
     const reflection = toJson(program, false, diagnostics);

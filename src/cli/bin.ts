@@ -1,6 +1,6 @@
 // The executable: loads the bundled command through the code cache, and runs it on the process's own streams.
 
-import { readFileSync, writeSync } from "node:fs";
+import { readFileSync, statSync, writeSync } from "node:fs";
 import { basename, join } from "node:path";
 import { CachedScript } from "./code-cache.ts";
 import { Status, type Stream } from "./io.ts";
@@ -47,10 +47,41 @@ function writeAll(descriptor: number, bytes: Uint8Array): void {
   }
 }
 
-const filename = join(__dirname, "cli.cjs");
-const source = `(function (module, require) {${readFileSync(filename, "latin1")}\nreturn module.exports; })`;
-const cached = new CachedScript(filename, source, BUNDLE_HASH);
-const command: typeof Command = cached.script.runInThisContext()({}, require);
+/** Below this many bytes, a compile is over before V8 thinks of optimizing it. */
+const LARGE_INPUT = 8000;
+
+function isLarge(word: string): boolean {
+  try {
+    return !word.startsWith("-") && (statSync(word, { throwIfNoEntry: false })?.size ?? 0) > LARGE_INPUT;
+  } catch {
+    return false;
+  }
+}
+
+/** V8's optimizer costs a compile of a tenth of a second more than it saves. With this budget it waits for a long one. */
+function putOffOptimizing(): void {
+  // The flag is that of Node 20's V8, and another V8 would complain of it.
+  if (process.versions.v8.startsWith("11.3.")) require("node:v8").setFlagsFromString("--interrupt-budget=2000000");
+}
+
 const args = [...dropInFor(process.argv[1]), ...process.argv.slice(2)];
+const hasLargeInput = args.some((word, i) => args[i - 1] !== "-o" && isLarge(word));
+if (hasLargeInput) putOffOptimizing();
+
+/** Runs that use different parts of the compiler have different caches, so that none loads what it does not use. */
+const kindOfWork = [
+  /^[a-z]{3,10}$/.test(args[0]) ? args[0] : "other",
+  args.some((word) => (/hlsl|slang$/i.test(word) && word !== "glslang") || (word === "-D" && args[0] === "glslang"))
+    ? "hlsl"
+    : "glsl",
+  args.some((word) => /^(-[Og]|--wgsl)|\.wgsl$/.test(word)) ? "more" : "plain",
+  hasLargeInput ? "large" : "small",
+].join(".");
+
+const filename = join(__dirname, "cli.cjs");
+// It is all ASCII, and Latin-1 is the quickest way to read that.
+const source = readFileSync(filename, "latin1");
+const cached = new CachedScript(filename, source, BUNDLE_HASH, kindOfWork);
+const command: typeof Command = cached.script.runInThisContext()({}, require);
 process.exitCode = command.main(args, { cwd: process.cwd(), stdout: streamOf(1), stderr: streamOf(2) });
 if (process.exitCode === Status.Success && args.slice(1).some((word) => !word.startsWith("-"))) cached.save();

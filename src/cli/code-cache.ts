@@ -8,6 +8,9 @@ import { Script } from "node:vm";
 /** V8 compiles a function when it is first called, so each of the first few runs adds what it has used. */
 const RUNS_RECORDED = 4;
 
+/** The key, and a byte for the number of runs. V8 would copy bytecode that is not aligned. */
+const HEADER_BYTES = 128;
+
 interface Entry {
   readonly runs: number;
   readonly bytecode: Buffer;
@@ -20,9 +23,9 @@ export class CachedScript {
   private readonly runs: number;
 
   /** V8 accepts bytecode for any source of the same length, so `hash` must tell this source from every other. */
-  constructor(filename: string, source: string, hash: string) {
-    this.key = Buffer.from(`${hash} ${process.versions.v8} ${process.arch}\n`);
-    this.file = ignoringErrors(() => cacheFile(filename));
+  constructor(filename: string, source: string, hash: string, kindOfWork: string) {
+    this.key = Buffer.from(`${hash} ${process.versions.v8} ${process.arch}`.padEnd(HEADER_BYTES - 1));
+    this.file = ignoringErrors(() => cacheFile(`${filename}.${kindOfWork}`));
     const entry = ignoringErrors(() => this.load());
     this.script = new Script(source, { filename, cachedData: entry?.bytecode });
     this.runs = entry === undefined || this.script.cachedDataRejected ? 0 : entry.runs;
@@ -52,7 +55,7 @@ export class CachedScript {
   }
 }
 
-/** One file for each installation, in a folder that only the user can write to. */
+/** One file for each installation and kind of work, in a folder that only the user can write to. */
 function cacheFile(filename: string): string | undefined {
   const { SHADEWRIGHT_NO_CACHE, XDG_CACHE_HOME, LOCALAPPDATA, HOME } = process.env;
   const root = XDG_CACHE_HOME || LOCALAPPDATA || (HOME && join(HOME, ".cache"));

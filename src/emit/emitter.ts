@@ -85,7 +85,7 @@ export class Emitter {
     this.builder.prefersReplication = module.modes.switches.has("use_replicated_composites");
     this.types = this.builder.types;
     this.constants = this.builder.constants;
-    this.debug = debugInfoFor(this);
+    this.debug = options.debug || options.marksPositions ? debugInfoFor(this) : undefined;
     this.builder.importSet(STANDARD_SET);
     this.code = new CodeWriter(this.builder, !module.isLibrary);
     this.code.tracer = this.debug;

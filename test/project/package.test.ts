@@ -94,7 +94,7 @@ describe("the code cache", () => {
     });
   const entriesIn = (home) => readdirSync(join(home, "shadewright")).map((name) => join(home, "shadewright", name));
 
-  test("is one file, which settles after a few runs", () => {
+  test("is one file for one kind of work, which settles after a few runs", () => {
     const home = join(cwd, "settles");
     const outputs = new Set(Array.from({ length: 5 }, () => listing(home)));
     const before = readFileSync(entriesIn(home)[0]);

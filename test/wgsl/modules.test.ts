@@ -32,9 +32,8 @@ describe("the library", () => {
     expect(compile(FRAGMENT, { stage: "fragment" })).not.toHaveProperty("wgsl");
   });
 
-  test("keeps the back end out of its main module, as the command does", () => {
+  test("keeps the back end out of its main module", () => {
     expect(readFileSync(built("index.js"), "utf8")).not.toContain("derivative_uniformity");
-    expect(readFileSync(built("cli.cjs"), "utf8")).not.toContain("derivative_uniformity");
     expect(readFileSync(built("wgsl.js"), "utf8")).toContain("derivative_uniformity");
   });
 

@@ -1,0 +1,23 @@
+// Puts other functions in the place of those that some modules export, for all who import them.
+import { readFileSync } from "node:fs";
+import { relative } from "node:path";
+
+/** The modules may export only functions and types. `bodyFor(module, name)` gives an expression over `args`. */
+export function replacing(root, modules, bodyFor) {
+  return {
+    name: "replacing",
+    setup(build) {
+      build.onResolve({ filter: /\.ts$/ }, ({ path, resolveDir, kind }) => {
+        const module = relative(root, `${resolveDir}/${path}`).replaceAll("\\", "/");
+        return kind !== "entry-point" && modules.includes(module) ? { path: module, namespace: "replaced" } : undefined;
+      });
+      build.onLoad({ filter: /./, namespace: "replaced" }, ({ path }) => {
+        const exported = readFileSync(`${root}/${path}`, "utf8").matchAll(/^export function (\w+)/gm);
+        const names = new Set([...exported].map(([, name]) => name));
+        return {
+          contents: [...names].map((name) => `export const ${name} = (...args) => ${bodyFor(path, name)};`).join("\n"),
+        };
+      });
+    },
+  };
+}
