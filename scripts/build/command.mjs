@@ -14,6 +14,7 @@ const ON_DEMAND = [
   "src/api/reflect.ts",
   "src/api/reflection.ts",
   "src/api/webgpu/wgsl.ts",
+  "src/cli/batch/index.ts",
   "src/cli/glslang/index.ts",
   "src/cli/glslc/index.ts",
   "src/cli/own.ts",

@@ -63,6 +63,19 @@ export const OPTIONS = {
   schema: { type: "string", operand: "SCHEMA", help: "slang (the default) or slang-2022" },
   emit: { type: "string", operand: "FORM", help: "json (the default), or ts for a TypeScript module" },
   depfile: { type: "string", operand: "FILE", help: "write the dependencies for Make or Ninja" },
+  "out-dir": {
+    type: "string",
+    operand: "DIR",
+    help: "compile each file, and each shader of a folder, by itself into DIR",
+  },
+  permute: {
+    type: "string",
+    multiple: true,
+    operand: "NAME[=A,B]",
+    help: "with --out-dir, compile with and without a macro, or with each of its values",
+  },
+  jobs: { type: "string", short: "j", operand: "N", help: "with --out-dir, use N threads, and not as many as pay" },
+  watch: { type: "boolean", operand: "", help: "compile again whenever a source or an included file changes" },
   format: { type: "string", operand: "FORMAT", help: "standard (the default), as spirv-dis has it, or glslang" },
   json: { type: "boolean", operand: "", help: "print the result and the diagnostics as JSON" },
   help: { type: "boolean", short: "h", operand: "", help: "print this text" },
@@ -75,10 +88,14 @@ const GOAL_FLAGS: Readonly<Record<string, Goal>> = { "-O": "performance", "-Os":
 
 export class Arguments {
   readonly paths: string[] = [];
-  private readonly hlsl: HlslCompileOptions | undefined;
+  private hlsl: HlslCompileOptions | undefined;
   private readonly values = new Map<OptionName, string[]>();
 
-  constructor(command: string, given: readonly string[], accepted: readonly OptionName[]) {
+  constructor(
+    private readonly command: string,
+    readonly given: readonly string[],
+    private readonly accepted: readonly OptionName[],
+  ) {
     const { rest: words, hlsl } = accepted.includes("language")
       ? takeHlslFlags(given)
       : { rest: given, hlsl: undefined };
@@ -103,6 +120,18 @@ export class Arguments {
       if (operand === "" && value !== undefined) throw new CommandError(`${rawName} takes no value`);
       this.values.set(name, [...this.all(name), value ?? ""]);
     }
+  }
+
+  /** The same command line for other files, and with other values of some options. No values take an option away. */
+  narrowed(paths: readonly string[], changes: Partial<Record<OptionName, string[]>>): Arguments {
+    const copy = new Arguments(this.command, [], this.accepted);
+    copy.paths.push(...paths);
+    copy.hlsl = this.hlsl;
+    for (const name of this.accepted) {
+      const values = changes[name] ?? this.values.get(name);
+      if (values !== undefined && values.length > 0) copy.values.set(name, values);
+    }
+    return copy;
   }
 
   has(name: OptionName): boolean {

@@ -83,5 +83,12 @@ const filename = join(__dirname, "cli.cjs");
 const source = readFileSync(filename, "latin1");
 const cached = new CachedScript(filename, source, BUNDLE_HASH, kindOfWork);
 const command: typeof Command = cached.script.runInThisContext()({}, require);
-process.exitCode = command.main(args, { cwd: process.cwd(), stdout: streamOf(1), stderr: streamOf(2) });
-if (process.exitCode === Status.Success && args.slice(1).some((word) => !word.startsWith("-"))) cached.save();
+const io = { cwd: process.cwd(), stdout: streamOf(1), stderr: streamOf(2), signal: { aborted: false } };
+const outcome = command.main(args, io);
+if (typeof outcome === "number") end(outcome);
+else outcome.then(end);
+
+function end(status: number): void {
+  process.exitCode = status;
+  if (status === Status.Success && args.slice(1).some((word) => !word.startsWith("-"))) cached.save();
+}

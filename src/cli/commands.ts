@@ -1,17 +1,17 @@
 // Shadewright's own commands.
 
 import { basename } from "node:path";
-import { check, checkModule, compile, disassemble, optimize, preprocess } from "../api/operations.ts";
+import { check, checkModule, disassemble, optimize, preprocess } from "../api/operations.ts";
 import { DISASSEMBLY_FORMATS, GOALS } from "../api/options.ts";
 import { printTree } from "../compat/tree.ts";
 import { InvalidSpirvError } from "../spirv/decode.ts";
 import type { OptionName } from "./arguments.ts";
+import { runBatch } from "./batch/index.ts";
+import { refuseTerminal, runCompile } from "./compile.ts";
 import { bytesOf } from "./files.ts";
-import { CommandError, Status } from "./io.ts";
-import { runProgram } from "./program.ts";
-import { reflectionOptions, reflectionOutputs, runReflect } from "./reflect.ts";
+import { Status } from "./io.ts";
+import { runReflect } from "./reflect.ts";
 import { type Session, STANDARD_STREAM } from "./session.ts";
-import { factsOf, isSpirvPath, runTranslation, wgslOutput } from "./wgsl.ts";
 
 export interface Command {
   readonly name: string;
@@ -20,7 +20,7 @@ export interface Command {
   readonly options: readonly OptionName[];
   /** What follows the command's name. */
   readonly examples: readonly string[];
-  run(session: Session): Status;
+  run(session: Session): Status | Promise<Status>;
 }
 
 const SHADER_OPTIONS: readonly OptionName[] = [
@@ -37,6 +37,8 @@ const SHADER_OPTIONS: readonly OptionName[] = [
   "help",
 ];
 
+const BATCH_OPTIONS: readonly OptionName[] = ["out-dir", "permute", "jobs", "watch"];
+
 export const COMMANDS: readonly Command[] = [
   {
     name: "compile",
@@ -51,6 +53,7 @@ export const COMMANDS: readonly Command[] = [
       "layout",
       "reflect",
       "depfile",
+      ...BATCH_OPTIONS,
       ...SHADER_OPTIONS,
     ],
     examples: [
@@ -59,8 +62,9 @@ export const COMMANDS: readonly Command[] = [
       "- --stage compute -o -",
       "mesh.vert mesh.frag -o build",
       "blur.frag -o blur.wgsl",
+      "shaders --out-dir build --permute FOG --permute TAPS=3,9 --watch",
     ],
-    run: runCompile,
+    run: (session) => (BATCH_OPTIONS.some((name) => session.args.has(name)) ? runBatch : runCompile)(session),
   },
   {
     name: "reflect",
@@ -116,30 +120,6 @@ export const COMMANDS: readonly Command[] = [
   },
 ];
 
-function runCompile(session: Session): Status {
-  if (session.args.paths.length > 1) return runProgram(session);
-  const { args, onlyPath: path } = session;
-  if (isSpirvPath(path)) return runTranslation(session);
-  const wgsl = wgslOutput(args);
-  const output = args.get("output") ?? (path === STANDARD_STREAM ? path : basename(path) + (wgsl ? ".wgsl" : ".spv"));
-  if (output === STANDARD_STREAM && args.has("json")) {
-    throw new CommandError(`--json and ${wgsl ? "WGSL" : "SPIR-V"} cannot share standard output; give a file with -o`);
-  }
-  if (wgsl === undefined) refuseTerminal(session, output);
-  const result = session.apply(path, (source, { target, ...options }) => {
-    if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
-    return compile(source, {
-      ...options,
-      target,
-      optimize: args.choice("optimize", GOALS),
-      output: wgsl,
-      ...reflectionOptions(args),
-    });
-  });
-  if (result.ok) session.deliver(output, result.wgsl?.code ?? bytesOf(result.spirv), reflectionOutputs(args, result));
-  return session.report(result, result.ok ? { output, wgsl: factsOf(result.wgsl) } : {});
-}
-
 function runCheck(session: Session): Status {
   const results = session.args.paths.map((path) => session.apply(path, check));
   return session.report({
@@ -191,11 +171,5 @@ function convertSpirv(session: Session, output: string, convert: (binary: Uint8A
     if (!(error instanceof InvalidSpirvError)) throw error;
     session.io.stderr.write(`${path === STANDARD_STREAM ? "<stdin>" : path}: error: ${error.message}\n`);
     return Status.CompileError;
-  }
-}
-
-function refuseTerminal({ io }: Session, output: string): void {
-  if (output === STANDARD_STREAM && io.stdout.isTTY) {
-    throw new CommandError("SPIR-V is binary, and standard output is a terminal; give a file with -o");
   }
 }

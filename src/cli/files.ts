@@ -1,7 +1,16 @@
 // The files of one run of a command. An output is written whole or not at all, and never over an input.
 
-import { readFileSync, realpathSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import {
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, resolve } from "node:path";
 import { CommandError, type Io } from "./io.ts";
 
 export interface Output {
@@ -12,19 +21,31 @@ export interface Output {
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
   ENOTDIR: "there is no such folder",
+  EEXIST: "a file is in the way of its folder",
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
   EROFS: "the file system is read-only",
   ENOSPC: "the disk is full",
 };
 
+interface FileSettings {
+  /** Whether the folder of an output is made if it is missing. */
+  readonly makesFolders?: boolean;
+  /** Told of each file just before it is read or sought. */
+  readonly onLook?: ((path: string) => void) | undefined;
+}
+
 export class Files {
   /** Each file that was read, named as it was found. */
   readonly inputs = new Set<string>();
 
-  constructor(private readonly io: Io) {}
+  constructor(
+    private readonly io: Io,
+    private readonly settings: FileSettings = {},
+  ) {}
 
   read(path: string): Uint8Array {
+    this.settings.onLook?.(path);
     const content = explaining(`cannot read '${path}'`, () => readFileSync(this.resolve(path)));
     this.inputs.add(path);
     return content;
@@ -35,6 +56,7 @@ export class Files {
   }
 
   isFile(path: string): boolean {
+    this.settings.onLook?.(path);
     return this.stat(path)?.isFile() === true;
   }
 
@@ -49,6 +71,7 @@ export class Files {
           // A device or a pipe must be written to, and not replaced.
           if (existing?.isFile() === false) return writeFileSync(this.resolve(path), content);
           const target = existing ? realpathSync(this.resolve(path)) : this.resolve(path);
+          if (this.settings.makesFolders && !existing) mkdirSync(dirname(target), { recursive: true });
           const temporary = resolve(target, `../.shadewright-${process.pid}-${Math.random().toString(36).slice(2)}`);
           staged.push({ path, temporary, target });
           writeFileSync(temporary, content, { flag: "wx", mode: existing?.mode });
@@ -58,7 +81,7 @@ export class Files {
         explaining(`cannot write '${path}'`, () => renameSync(temporary, target));
       }
     } catch (error) {
-      for (const { temporary } of staged) if (this.isFile(temporary)) rmSync(temporary);
+      for (const { temporary } of staged) if (this.stat(temporary)) rmSync(temporary);
       throw error;
     }
   }
@@ -87,7 +110,7 @@ export class Files {
   }
 }
 
-function explaining<Result>(failure: string, action: () => Result): Result {
+export function explaining<Result>(failure: string, action: () => Result): Result {
   try {
     return action();
   } catch (error) {

@@ -12,6 +12,8 @@ export interface Io {
   readonly stderr: Stream;
   /** Gives all of standard input. Left out, that of the process is read. */
   readonly stdin?: () => string | Uint8Array;
+  /** An `AbortSignal`, which ends `--watch`. */
+  readonly signal?: { readonly aborted: boolean };
 }
 
 /** The exit statuses, which are glslang's. */

@@ -8,17 +8,25 @@ import { runOwn } from "./own.ts";
 export type { Io, Stream } from "./io.ts";
 
 /** Returns the exit status. It never ends the process, and keeps nothing from one call to the next. */
-export function main(args: readonly string[], io: Io): number {
+export function main(args: readonly string[], io: Io & Required<Pick<Io, "signal">>): number | Promise<number>;
+/** With `--out-dir` or `--watch` the status comes as a promise, which the form with a `signal` declares. */
+export function main(args: readonly string[], io: Io): number;
+export function main(args: readonly string[], io: Io): number | Promise<number> {
   try {
-    return dispatch(args, io);
+    const status = dispatch(args, io);
+    return typeof status === "number" ? status : status.catch((error) => fail(error, io));
   } catch (error) {
-    const message = error instanceof CommandError ? error.message : `internal error, a fault in Shadewright: ${error}`;
-    io.stderr.write(`shadewright: error: ${message}\n`);
-    return Status.Usage;
+    return fail(error, io);
   }
 }
 
-function dispatch(args: readonly string[], io: Io): Status {
+function fail(error: unknown, io: Io): Status {
+  const message = error instanceof CommandError ? error.message : `internal error, a fault in Shadewright: ${error}`;
+  io.stderr.write(`shadewright: error: ${message}\n`);
+  return Status.Usage;
+}
+
+function dispatch(args: readonly string[], io: Io): Status | Promise<Status> {
   const asksForHelp = ["help", "--help", "-h"].includes(args[0]);
   const [name, ...words] = asksForHelp ? [args[1], "--help"] : args;
   if (name === "glslang") return runGlslang(words, io);

@@ -8,7 +8,7 @@ import { Session } from "./session.ts";
 import { VERSION } from "./version.ts";
 
 /** `args` start with the name of the command. */
-export function runOwn(args: readonly string[], io: Io): Status {
+export function runOwn(args: readonly string[], io: Io): Status | Promise<Status> {
   if (args.length === 0) {
     io.stderr.write(generalHelp());
     return Status.Usage;

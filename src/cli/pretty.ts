@@ -68,7 +68,7 @@ function excerpt({ line, column, end }: Diagnostic, text: string, paint: Paint):
 }
 
 /** Source text must not be able to steer the terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replaceAll("\t", TAB).replace(/[\p{Cc}\p{Cf}]/gu, "\ufffd");
 }
 

@@ -20,14 +20,14 @@ export interface Outcome {
 }
 
 export class Session {
-  private readonly files: Files;
+  /** If set, it is told how it went, and nothing is printed. */
+  onReport?: (outcome: Outcome, more: object) => void;
 
   constructor(
     readonly args: Arguments,
     readonly io: Io,
-  ) {
-    this.files = new Files(io);
-  }
+    private readonly files = new Files(io),
+  ) {}
 
   /** The path of the input, for a command that takes one. */
   get onlyPath(): string {
@@ -87,7 +87,9 @@ export class Session {
 
   /** Tells how it went: to people on standard error or, with `--json`, on standard output together with `more`. */
   report({ ok, diagnostics }: Outcome, more: object = {}, path = STANDARD_STREAM): Status {
-    if (this.args.has("json")) {
+    if (this.onReport) {
+      this.onReport({ ok, diagnostics }, more);
+    } else if (this.args.has("json")) {
       const text = `${toJson({ ok, diagnostics: diagnostics.map(({ sourceLine, ...rest }) => rest), ...more })}\n`;
       if (path === STANDARD_STREAM) this.io.stdout.write(text);
       else this.deliver(path, text);
