@@ -24,6 +24,8 @@ const MILLISECONDS_FOR_A_THREAD = 1000;
 /** That of the main thread, so that the deepest nesting fares the same on both. Node keeps 192 KB of it back. */
 const STACK_MEGABYTES = (984 + 192) / 1024;
 
+/** The built command, which holds this code too. */
+const BUNDLE = "./cli.cjs";
 /** A worker runs the same command line, and is told from the main thread by `isBatchWorker`. */
 const WORKER_PROGRAM = `const { bundle, words, cwd } = require("node:worker_threads").workerData;
 require(bundle).main(["compile", ...words], { cwd, stderr: { write() {} }, isBatchWorker: true });`;
@@ -111,7 +113,7 @@ class Workers {
 
   private start(): void {
     const { Worker }: typeof Threads = require("node:worker_threads");
-    const workerData: Assignment = { ...this.assignment, bundle: require.resolve("./cli.cjs") };
+    const workerData: Assignment = { ...this.assignment, bundle: require.resolve(BUNDLE) };
     const resourceLimits = { stackSizeMb: STACK_MEGABYTES };
     const worker = new Worker(WORKER_PROGRAM, { eval: true, execArgv: [], workerData, resourceLimits });
     worker.on("message", ([index, result]: [number, JobResult]) => {
