@@ -29,7 +29,8 @@ export enum OperandKind {
 export interface Table {
   readonly name: string;
   readonly isMask: boolean;
-  readonly rows: ReadonlyMap<number, Row>;
+  /** A row is made when it is first asked for. */
+  readonly rows: { get(number: number): Row | undefined };
 }
 
 export interface Row {
@@ -92,29 +93,43 @@ function tablesOf(text: string): Tables {
 }
 
 function expand(text: string): Tables {
-  const sections = text.split("\n\n").map((section) => {
-    const [heading, ...lines] = section.split("\n");
-    const [name, category] = heading.split(" ");
-    return { lines, table: { name, isMask: category === "bits", rows: new Map<number, Row>() } };
-  });
-  const tables = new Map(sections.map(({ table }) => [table.name, table]));
-  const rules = new Map<string, OperandRule>();
+  const tables = new Map<string, Table>();
   const part = (name: string): OperandKind | Table =>
     KIND_BY_LETTER[name] ?? tables.get(name) ?? (text === CORE_GRAMMAR ? OperandKind.Integer : coreTable(name));
   const rule = (word: string): OperandRule => {
-    const known = rules.get(word) ?? {
-      parts: word.replace(/[?*]$/, "").split("+").map(part),
-      isOptional: /[?*]$/.test(word),
-      isRepeated: word.endsWith("*"),
-    };
-    rules.set(word, known);
-    return known;
+    const [isOptional, isRepeated] = [word.endsWith("?") || word.endsWith("*"), word.endsWith("*")];
+    return { parts: (isOptional ? word.slice(0, -1) : word).split("+").map(part), isOptional, isRepeated };
   };
-  for (const { lines, table } of sections) {
-    for (const line of lines) {
-      const [number, name, ...operands] = line.split(" ");
-      if (!table.rows.has(Number(number))) table.rows.set(Number(number), { name, operands: operands.map(rule) });
-    }
+  for (const section of text.split("\n\n")) {
+    const [name, category] = lineAt(section, 0).split(" ");
+    tables.set(name, { name, isMask: category === "bits", rows: new Rows(section, rule) });
   }
   return tables;
+}
+
+function lineAt(text: string, start: number): string {
+  const end = text.indexOf("\n", start);
+  return text.slice(start, end < 0 ? undefined : end);
+}
+
+class Rows {
+  private readonly known = new Map<number, Row>();
+
+  constructor(
+    private readonly section: string,
+    private readonly rule: (word: string) => OperandRule,
+  ) {}
+
+  get(number: number): Row | undefined {
+    return this.known.get(number) ?? this.find(number);
+  }
+
+  private find(number: number): Row | undefined {
+    const start = this.section.indexOf(`\n${number} `);
+    if (start < 0) return undefined;
+    const [, name, ...operands] = lineAt(this.section, start + 1).split(" ");
+    const row = { name, operands: operands.map(this.rule) };
+    this.known.set(number, row);
+    return row;
+  }
 }
