@@ -1,6 +1,6 @@
 // Expands macros. Their replacements wait on a stack, and are read before the scanner goes on.
 
-import type { MacroTrace } from "../source/diagnostics.ts";
+import type { Expansions, MacroTrace } from "../source/diagnostics.ts";
 import { Limit } from "../source/limits.ts";
 import { NOWHERE, type Position } from "../source/sources.ts";
 import type { Context } from "./context.ts";
@@ -19,7 +19,7 @@ interface Replacement {
   readonly outer: Replacement | undefined;
 }
 
-export class Expander {
+export class Expander implements Expansions {
   /** Undefined while tokens come straight from the scanner. */
   pending: Replacement | undefined = undefined;
   /** Set when the line of a directive ends within the arguments of a macro. */
@@ -99,10 +99,7 @@ export class Expander {
     return true;
   }
 
-  /**
-   * The macros that made the text at a position, innermost first. Of a use that has been left behind, only the
-   * outermost is known. A checker is a token ahead of what it complains of, unless `concernsCurrent`.
-   */
+  /** Innermost first. Of a use that has been left behind, only the outermost is known. */
   macrosAt(position: Position, concernsCurrent: boolean): MacroTrace[] | undefined {
     const outermost = this.outermostUses.get(position)?.trace;
     if (outermost === undefined) return undefined;

@@ -41,7 +41,7 @@ export class Preprocessor implements TokenStream, CurrentToken {
     this.context = { token: this, names, host, diagnostics, options, sources, scanner };
     this.expander = new Expander(this.context);
     this.directives = new Directives(this.context, this.expander);
-    diagnostics.macrosAt = (position, code) => this.expander.macrosAt(position, code === "syntax");
+    diagnostics.expansions = this.expander;
     if (options.preamble) {
       const preamble = sources.add(PREAMBLE_PATH, options.preamble);
       // glslang numbers the source 0, and what it reads before that -1.

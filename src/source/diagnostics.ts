@@ -27,6 +27,11 @@ export interface MacroTrace {
   readonly position: Position;
 }
 
+export interface Expansions {
+  /** A checker is a token ahead of what it complains of, unless `concernsCurrent`. */
+  macrosAt(position: Position, concernsCurrent: boolean): MacroTrace[] | undefined;
+}
+
 export interface Diagnostic extends Details {
   /** The innermost first. */
   readonly macros?: readonly MacroTrace[] | undefined;
@@ -67,8 +72,11 @@ export class Diagnostics {
   hasRaisedWarning = false;
   /** While this is set, an error puts its statement in doubt. A parser that recovers sets it. */
   dropsEchoes = false;
-  /** The preprocessor of the unit being read sets this. */
-  macrosAt: ((position: Position, code: Code) => MacroTrace[] | undefined) | undefined = undefined;
+  /**
+   * The preprocessor of the unit being read sets this. It is no function, since V8 makes one that is assigned to a field
+   * in the old generation, from where it would keep the whole compile alive.
+   */
+  expansions: Expansions | undefined = undefined;
   /** The error that the statement being read has had, or has taken over from a name in it. */
   private doubt: Code | undefined = undefined;
 
@@ -89,7 +97,14 @@ export class Diagnostics {
   }
 
   private add(severity: Severity, position: Position, code: Code, message: string, details?: Details): void {
-    this.all.push({ severity, code, position, message, ...details, macros: this.macrosAt?.(position, code) });
+    this.all.push({
+      severity,
+      code,
+      position,
+      message,
+      ...details,
+      macros: this.expansions?.macrosAt(position, code === "syntax"),
+    });
   }
 
   get isInDoubt(): boolean {

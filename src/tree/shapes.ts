@@ -2,8 +2,6 @@
 //
 // V8 reads a field quickly at a place that sees up to four shapes of object, and most of the compiler sees every kind
 // of expression. So the common kinds share four classes, and a kind leaves unset the fields that it does not have.
-// They are classes because V8 may decide to put all the objects of a literal in the old generation, where each would
-// keep its dead tree alive.
 
 import type { Intrinsic } from "../intrinsics/intrinsic.ts";
 import type { Position } from "../source/sources.ts";

@@ -31,22 +31,7 @@ export function variable(
   precision: Precision,
   position: Position,
 ): Variable {
-  return new Declared(name, type, qualifier, precision, position);
-}
-
-/** A class for the reason that tree/shapes.ts gives. */
-class Declared implements Variable {
-  value: Constant | undefined = undefined;
-  specialization: Expression | undefined = undefined;
-  isNamed = false;
-
-  constructor(
-    public name: string,
-    public type: Type,
-    public qualifier: Qualifier,
-    public precision: Precision,
-    readonly position: Position,
-  ) {}
+  return { name, type, qualifier, precision, position, value: undefined, specialization: undefined, isNamed: false };
 }
 
 export const ANONYMOUS_PREFIX = "anon@";

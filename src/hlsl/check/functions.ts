@@ -187,12 +187,13 @@ export function defineFunction(context: Context, syntax: FunctionSyntax, declare
   const { body, position } = syntax;
   const { scope, timing, recorder } = context;
   if (body === undefined) return;
-  declared.define = (): void => {
+  const define = (): void => {
     declared.define = undefined;
     const check = (): void => checkBody(context, syntax, body, declared);
     onDetour(context, position, scope, "at once", () => (recorder ? recorder.checkBody(syntax, check) : check()));
   };
-  if (timing === "at once") declared.define();
+  declared.define = define;
+  if (timing === "at once") define();
   else if (timing === "at the end") context.postponed.push(() => declared.define?.());
 }
 
