@@ -2,6 +2,7 @@
 
 import {
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -58,6 +59,10 @@ export class Files {
   isFile(path: string): boolean {
     this.settings.onLook?.(path);
     return this.stat(path)?.isFile() === true;
+  }
+
+  list(folder: string): string[] {
+    return readdirSync(this.resolve(folder));
   }
 
   /** Each output is complete under a temporary name before any takes its own. */

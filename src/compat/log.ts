@@ -122,6 +122,7 @@ export class LogPrinter {
     const errors = diagnostics.filter(({ severity }) => severity === "error");
     let log = this.lines(diagnostics, ({ position, code, facts }) => {
       if (position !== NOWHERE) return this.place(position);
+      if (code === "unsupported") return "0:0: ";
       return code === "version" && facts === undefined ? "#version: " : "";
     });
     let count = errors.length;

@@ -4,6 +4,7 @@ import type { Host, LanguageDirective } from "../preprocess/host.ts";
 import { Preprocessor } from "../preprocess/preprocessor.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import type { Sources } from "../source/sources.ts";
+import { Stage } from "../source/stage.ts";
 import type { MatrixOrder } from "../types/layout.ts";
 import { readHlslLiteral } from "./literals.ts";
 import { modifiers } from "./modifiers.ts";
@@ -35,6 +36,38 @@ const PREDEFINED = new Map([
   ["__VERSION__", 500],
 ]);
 
+/** DXC's numbers. A file whose stage is left open, or is one of ray tracing, is a library. */
+const DXC_STAGES: Readonly<Record<string, readonly [number, Stage?]>> = {
+  __SHADER_STAGE_PIXEL: [0, Stage.Fragment],
+  __SHADER_STAGE_VERTEX: [1, Stage.Vertex],
+  __SHADER_STAGE_GEOMETRY: [2, Stage.Geometry],
+  __SHADER_STAGE_HULL: [3, Stage.TessControl],
+  __SHADER_STAGE_DOMAIN: [4, Stage.TessEvaluation],
+  __SHADER_STAGE_COMPUTE: [5, Stage.Compute],
+  __SHADER_STAGE_LIBRARY: [6],
+  __SHADER_STAGE_MESH: [13, Stage.Mesh],
+  __SHADER_STAGE_AMPLIFICATION: [14, Stage.Task],
+};
+
+function dxcMacro(name: string, { stage, open }: HlslOptions): number | undefined {
+  switch (name) {
+    case "__hlsl_dx_compiler":
+    case "__spirv__":
+      return 1;
+    case "__HLSL_VERSION":
+      return 2018;
+    case "__SHADER_TARGET_MAJOR":
+    case "__SHADER_TARGET_MINOR":
+      return 6;
+    case "__SHADER_TARGET_STAGE": {
+      const row = open?.stage ? undefined : Object.values(DXC_STAGES).find(([, own]) => own === stage);
+      return (row ?? DXC_STAGES.__SHADER_STAGE_LIBRARY)[0];
+    }
+    default:
+      return DXC_STAGES[name]?.[0];
+  }
+}
+
 export class HlslHost implements Host {
   readonly stopsAtError = false;
   readonly stopsAtMissingFile: boolean;
@@ -57,11 +90,14 @@ export class HlslHost implements Host {
   }
 
   predefined(name: string): number | undefined {
-    const { client, semanticsVersion } = this.options.target;
-    if (name === "__SLANG__") return this.options.isSlang ? 1 : undefined;
-    if (name === "__HLSL_VERSION") return this.options.version;
-    if (name === "__HLSL_ENABLE_16_BIT") return this.options.has16BitTypes ? 1 : undefined;
-    return name === "VULKAN" && client === "vulkan" ? semanticsVersion : PREDEFINED.get(name);
+    const { target, isSlang, version, has16BitTypes, onError } = this.options;
+    if (name === "__SLANG__" || name === "__SLANG_COMPILER__") return isSlang ? 1 : undefined;
+    if (name === "__HLSL_VERSION" && version !== undefined) return version;
+    if (name === "__HLSL_ENABLE_16_BIT") return has16BitTypes ? 1 : undefined;
+    if (name === "VULKAN" && target.client === "vulkan") return target.semanticsVersion;
+    // The drop-ins, which do not recover, must take the paths that glslang takes.
+    const isDxc = onError === "recover" && !isSlang && name.startsWith("__");
+    return PREDEFINED.get(name) ?? (isDxc ? dxcMacro(name, this.options) : undefined);
   }
 
   // HLSL's preprocessor is C's, whole: it refuses no construct, name or number.

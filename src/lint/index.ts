@@ -1,6 +1,7 @@
 // Warnings about code that is legal, and probably a mistake. Each is raised only where it is certain.
 
 import type { Diagnostics } from "../source/diagnostics.ts";
+import type { Position } from "../source/sources.ts";
 import type { Module } from "../tree/module.ts";
 import { type FunctionNode, NodeKind } from "../tree/nodes.ts";
 import { findMissingReturn } from "./missing-return.ts";
@@ -8,8 +9,11 @@ import { findUnsetReads } from "./unset-reads.ts";
 
 /** The unit must have had no error. */
 export function lint(unit: Module, diagnostics: Diagnostics): void {
+  // The instances of a template have one text.
+  const seen = new Set<Position>();
   for (const item of unit.items) {
-    if (item.kind !== NodeKind.Function) continue;
+    if (item.kind !== NodeKind.Function || seen.has(item.position)) continue;
+    seen.add(item.position);
     findMissingReturn(item, diagnostics);
     findUnusedLocals(item, diagnostics);
     findUnsetReads(item, diagnostics);

@@ -30,7 +30,7 @@ const JUMP_EXITS: Readonly<Partial<Record<Jump, Exits>>> = {
 export function findMissingReturn({ signature, position, body }: FunctionNode, diagnostics: Diagnostics): void {
   if (signature.returnType.basic === Basic.Void || body?.statements.at(-1)?.kind === NodeKind.Jump) return;
   if (!(exitsOf(body) & Exits.End)) return;
-  const message = `'${signature.name}' can reach its end without returning a value`;
+  const message = `'${signature.name.replace("@", "")}' can reach its end without returning a value`;
   diagnostics.warn(signature.isPrototyped ? position : signature.position, "missing-return", message);
 }
 

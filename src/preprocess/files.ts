@@ -73,6 +73,9 @@ export class Files {
       );
       return undefined;
     }
+    if (differsInCase(header.name, found.path)) {
+      diagnostics.warn(directive, "include", `'${header.name}' differs in case from the file '${found.path}'`, span);
+    }
     if (this.readOnce.has(found.path)) return undefined;
     this.checkLimits(directive, found.text);
     return sources.add(found.path, found.text, directive);
@@ -126,4 +129,10 @@ export class Files {
       diagnostics.fatal(directive, "limit", "the included files come to too much text");
     }
   }
+}
+
+function differsInCase(written: string, path: string): boolean {
+  const name = written.replaceAll("\\", "/").replace(/^.*\.\//, "");
+  const end = path.replaceAll("\\", "/").slice(-name.length);
+  return end !== name && end.toLowerCase() === name.toLowerCase();
 }

@@ -1,12 +1,14 @@
 // What reading a project asks of the file system. An editor answers from its unsaved buffers first.
 
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import type { Source } from "../api/options.ts";
 
 export interface Disk {
   isFile(path: string): boolean;
   /** Throws an `Error` that says why, if it cannot. */
   read(path: string): Source;
+  /** The names in a folder. Throws if it cannot. */
+  list?(folder: string): string[];
 }
 
 export const REAL_DISK: Disk = {
@@ -18,6 +20,7 @@ export const REAL_DISK: Disk = {
     }
   },
   read: (path) => readFileSync(path),
+  list: (folder) => readdirSync(folder),
 };
 
 /** The names that the server and the plugin take for shaders. */

@@ -30,9 +30,28 @@ export class IncludeSearch {
     const near = this.nearFolders.get(from) ?? [dirname(this.mainPath)];
     const folders = isSystem ? this.folders : [...near, ...this.folders];
     const candidates = isAbsolute(name) ? [name] : folders.map((folder) => this.spell(`${folder}/${name}`));
-    const path = candidates.find((candidate) => this.files.isFile(candidate));
+    const path = firstFile(this.files, candidates);
     if (path === undefined) return undefined;
     this.nearFolders.set(path, [...new Set([dirname(path), ...near])]);
     return { path, text: sourceText(this.files.read(path)) };
   }
+}
+
+/** Code from Windows often spells a name in another case than its file has. That serves if nothing else does. */
+export function firstFile(disk: Disk, paths: readonly string[]): string | undefined {
+  const isFile = (path: string): boolean => disk.isFile(path);
+  return paths.find(isFile) ?? paths.map((path) => inCaseOfDisk(disk, path)).find(isFile);
+}
+
+function inCaseOfDisk(disk: Disk, path: string): string {
+  return path.split("/").reduce((done, part, i) => {
+    const folder = i === 0 ? "" : `${done}/`;
+    try {
+      const names = disk.list?.(folder || ".") ?? [];
+      const alike = names.filter((name) => name.toLowerCase() === part.toLowerCase());
+      return folder + (alike.length === 1 ? alike[0] : part);
+    } catch {
+      return folder + part;
+    }
+  }, "");
 }

@@ -62,14 +62,14 @@ function mangleSampler(type: SamplerType): string {
     (type.flags & SamplerFlag.External ? "E" : "") +
     (type.flags & SamplerFlag.Yuv ? "Y" : "") +
     (type.form === SamplerForm.Subpass ? "P" : DIMENSION_LETTERS[type.dimension]) +
-    mangleTexel(type.texel) +
+    mangleTexel(type) +
     (isMultisample(type) ? "M" : "")
   );
 }
 
-function mangleTexel(texel: Type | undefined): string {
+function mangleTexel({ texel, texelNumber }: SamplerType): string {
   if (texel === undefined) return "";
-  return texel.kind === TypeKind.Struct ? `-tx-struct-${texel.name}-` : `${texel.size}`;
+  return texel.kind === TypeKind.Struct ? `-tx-struct${texelNumber}-` : `${texel.size}`;
 }
 
 const FAMILY_LETTERS: Readonly<Partial<Record<GenericFamily, string>>> = {

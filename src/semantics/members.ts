@@ -10,7 +10,15 @@ export function checkMemberList(diagnostics: Diagnostics, position: Position, me
   if (members.length > Limit.Members) {
     diagnostics.fatal(position, "limit", `a struct or block has more than ${Limit.Members} members`);
   }
-  if (depthOf(members) > Limit.StructDepth) {
+  const { depth, count } = nestingOf(members);
+  if (count > Limit.NestedMembers) {
+    diagnostics.fatal(
+      position,
+      "limit",
+      `a struct or block has more than ${Limit.NestedMembers} members at all depths`,
+    );
+  }
+  if (depth > Limit.StructDepth) {
     diagnostics.fatal(position, "limit", `structs are nested more than ${Limit.StructDepth} deep`);
   }
   const names = new Set<string>();
@@ -20,19 +28,28 @@ export function checkMemberList(diagnostics: Diagnostics, position: Position, me
   }
 }
 
-const depths = new WeakMap<readonly Member[], number>();
+interface Nesting {
+  depth: number;
+  /** The members at all depths. An array counts as one element. */
+  count: number;
+}
 
-function depthOf(members: readonly Member[]): number {
-  let depth = depths.get(members);
-  if (depth === undefined) {
-    depth = 1;
+const nestings = new WeakMap<readonly Member[], Nesting>();
+
+function nestingOf(members: readonly Member[]): Nesting {
+  let nesting = nestings.get(members);
+  if (nesting === undefined) {
+    nesting = { depth: 1, count: members.length };
     for (const { type } of members) {
       const element = innermost(type);
-      if (element.kind === TypeKind.Struct) depth = Math.max(depth, 1 + depthOf(element.members));
+      if (element.kind !== TypeKind.Struct) continue;
+      const { depth, count } = nestingOf(element.members);
+      nesting.depth = Math.max(nesting.depth, 1 + depth);
+      nesting.count += count;
     }
-    depths.set(members, depth);
+    nestings.set(members, nesting);
   }
-  return depth;
+  return nesting;
 }
 
 /** Past this many members, a table is quicker than a search. */

@@ -10,6 +10,8 @@ export const Limit = {
   /** Members of a struct, and cases of a switch. */
   Members: 16383,
   InstructionWords: 65535,
+  /** The members of a struct at all depths. Structs that each hold two of the last have exponentially many. */
+  NestedMembers: 1 << 18,
   /** Offsets and strides are 32-bit. */
   TypeBytes: 2 ** 32,
   /** Characters in a name or a number. */

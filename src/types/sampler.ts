@@ -49,6 +49,8 @@ export interface SamplerType extends TypeBase {
   readonly flags: SamplerFlag;
   /** What HLSL declared a texel to be, where that is not a vector of four. */
   readonly texel: Type | undefined;
+  /** Counts the structs that are texels in its unit. Mangled names have it. */
+  readonly texelNumber?: number | undefined;
 }
 
 const interned = new Map<number, SamplerType>();
@@ -75,10 +77,10 @@ export function samplerType(form: SamplerForm, sampled: Basic, dimension: Dimens
 
 const withTexels = new WeakMap<Type, Map<SamplerType, SamplerType>>();
 
-export function withTexel(bare: SamplerType, texel: Type | undefined): SamplerType {
+export function withTexel(bare: SamplerType, texel: Type | undefined, texelNumber?: number): SamplerType {
   if (texel === undefined) return bare;
   const known = withTexels.get(texel) ?? new Map<SamplerType, SamplerType>();
-  const type = known.get(bare) ?? { ...bare, texel };
+  const type = known.get(bare) ?? { ...bare, texel, texelNumber };
   withTexels.set(texel, known.set(bare, type));
   return type;
 }

@@ -5,6 +5,7 @@ import { Compilation, type Unit } from "../../api/compilation.ts";
 import { languageOfPath, stageOfPath } from "../../api/names.ts";
 import { GLSLC_GENERATOR, INCLUDE_EXTENSION, tidyPreprocessed } from "../../compat/glslc-text.ts";
 import type { IncludedFile } from "../../preprocess/host.ts";
+import { firstFile } from "../../project/includes.ts";
 import { sourceText } from "../../source/decode.ts";
 import { NOWHERE } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
@@ -123,7 +124,7 @@ export class Translation {
     const folders = this.request.compiler.includeFolders.map((folder) => folder.replace(/([^/\\])$/, "$1/"));
     const prefixes = isSystem ? folders : [from.replace(/[^/\\]*$/, ""), ...folders];
     const candidates = isAbsolute(name) ? [name] : prefixes.map((prefix) => prefix + name);
-    const path = candidates.find((candidate) => this.files.isFile(candidate));
+    const path = firstFile(this.files, candidates);
     if (path === undefined) return undefined;
     this.included.add(path);
     return { path, text: sourceText(this.files.read(path)) };

@@ -66,6 +66,8 @@ export function adapt(e: Emitter, value: Id, target: SpirvType): Id {
   if (isTransposed(source) !== isTransposed(target)) return transposeInto(e, value, target);
   if (!isAggregate(target) && !source.isMatrix) {
     if (target.contents & Contents.Bool) return code.binary(Op.INotEqual, target, value, uniformConstant(e, source, 0));
+    // See `storeAsFloat`.
+    if (!(source.contents & Contents.Bool)) return value;
     return code.value(Op.Select, target, [value, uniformConstant(e, target, 1), uniformConstant(e, target, 0)]);
   }
   if (canCopyLogically(e, source, target)) return code.unary(Op.CopyLogical, target, value);

@@ -6,6 +6,7 @@ import { constructNumeric } from "../../semantics/construct.ts";
 import { convertBasic } from "../../semantics/conversions.ts";
 import { parseSwizzle } from "../../semantics/swizzles.ts";
 import type { Position } from "../../source/sources.ts";
+import { didYouMean } from "../../source/suggest.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { NodeKind } from "../../tree/nodes.ts";
 import { Basic, isIntegral } from "../../types/basic.ts";
@@ -24,7 +25,7 @@ import type { Context } from "./context.ts";
 import { errorValue, isSingle, quotedType, reshape } from "./conversions.ts";
 import { symbolValue } from "./names.ts";
 import { dereference } from "./pointers.ts";
-import { skipIfDoubtful } from "./recovery.ts";
+import { namesWithin, skipIfDoubtful } from "./recovery.ts";
 
 /** Any number serves as an index. */
 export function asInteger(index: Expression): Expression {
@@ -79,7 +80,8 @@ export function checkField(context: Context, position: Position, base: Expressio
   if (outcome !== undefined) return outcome;
   if (type.kind > TypeKind.Vector) {
     skipIfDoubtful(context, field);
-    context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`);
+    const hint = didYouMean(field, namesWithin(context, type));
+    context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`, { hint });
     return base;
   }
   const components = parseSwizzle(context.diagnostics, position, field, type.size);

@@ -128,7 +128,8 @@ export class Buffers {
   /** An array of buffers has an array of counters. */
   addCounter(buffer: Variable, layout: Layout): Variable {
     const name = `${buffer.name}@count`;
-    const type = withInnermost(buffer.type, this.counterType(name));
+    // glslang names the type of no parameter's counter.
+    const type = withInnermost(buffer.type, this.counterType(layout === NO_LAYOUT ? "" : name));
     const counter = variable(name, type, withLayout(this.inBuffer, layout), Precision.None, buffer.position);
     this.counters.set(buffer, counter);
     return counter;

@@ -15,6 +15,7 @@ import { callTextureMethod } from "../intrinsics/texture-methods.ts";
 import { int } from "../lower/build.ts";
 import { counterArgument } from "../lower/counters.ts";
 import { callStreamMethod } from "../lower/streams.ts";
+import { strayCounter } from "../lower/unlegalized.ts";
 import { namedType } from "../parse/types.ts";
 import type { CallSyntax, MethodSyntax } from "../syntax.ts";
 import { directionOf, passArguments, passObject, resolveOverload } from "./arguments.ts";
@@ -26,7 +27,7 @@ import { checkAll, checkExpression, scopeNamedBy } from "./expressions.ts";
 import { symbolValue } from "./names.ts";
 import { type Candidate, chooseOverload } from "./overloads.ts";
 import { dereference } from "./pointers.ts";
-import { hintFor, skipIfDoubtful } from "./recovery.ts";
+import { hintFor, methodHint, skipIfDoubtful } from "./recovery.ts";
 import type { HlslFunction, HlslSymbol, Scope } from "./scope.ts";
 import { instantiateFunction } from "./templates.ts";
 import { namesType, resolveType } from "./types.ts";
@@ -153,6 +154,7 @@ export function checkMethod(context: Context, syntax: MethodSyntax): Expression 
     position,
     "no-such-member",
     `${quotedType(object)} has no method '${name}' that takes ${args.length} arguments`,
+    { hint: methodHint(context, type, name) },
   );
   return errorValue(position);
 }
@@ -210,11 +212,11 @@ export function callFunction(
   if (!context.module.mimicsGlslang || signature.name.includes("<")) chosen.callee.define?.();
   const callOn = (self: Expression[]): Expression =>
     passArguments(context, position, chosen.parameters, all, (passed) => {
-      const withCounters = passed.flatMap((argument, i) =>
-        context.buffers.hasCounter(chosen.parameters[i].type)
-          ? [argument, counterArgument(context, position, argument)]
-          : [argument],
-      );
+      const withCounters = passed.flatMap((argument, i) => {
+        if (!context.buffers.hasCounter(chosen.parameters[i].type)) return [argument];
+        const counter = counterArgument(context, position, argument);
+        return [argument, context.module.mimicsGlslang ? strayCounter(context, position, counter) : counter];
+      });
       const call = callNode(position, signature, [...self, ...withCounters]);
       (context.function?.calls ?? context.module.initializerCalls).push(call);
       return call;

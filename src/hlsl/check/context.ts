@@ -75,6 +75,7 @@ export interface Context {
   readonly postponed: (() => void)[];
   /** A number for each type that a template has been given. */
   readonly typeNumbers: Map<Type, number>;
+  readonly texelStructs: Type[];
   /** The names that may be unknown only because of an earlier error. */
   readonly doubtful: Set<string>;
   /** How many statements and declarations errors have left out. */
@@ -118,6 +119,7 @@ export function newContext(options: HlslOptions, diagnostics: Diagnostics, modul
     timing: "at once",
     postponed: [],
     typeNumbers: new Map(),
+    texelStructs: [],
     doubtful: new Set(),
     skipped: 0,
     detours: 0,

@@ -3,6 +3,11 @@
 import { Abandoned } from "../../source/diagnostics.ts";
 import { didYouMean } from "../../source/suggest.ts";
 import type { SequenceNode } from "../../tree/nodes.ts";
+import { Basic } from "../../types/basic.ts";
+import { selectableMembers } from "../../types/queries.ts";
+import type { Type } from "../../types/type.ts";
+import { TypeKind } from "../../types/type.ts";
+import { lookups } from "../intrinsics/texture-methods.ts";
 import { isRecoverable } from "../parse/recovery.ts";
 import type { VariablesSyntax } from "../syntax.ts";
 import type { Context } from "./context.ts";
@@ -85,4 +90,22 @@ export function hintFor({ options, scope }: Context, name: string, builtIn: Iter
   const scopes: Scope[] = [];
   for (let each: Scope | undefined = scope; each !== undefined; each = each.parent) scopes.push(each, ...each.uses);
   return didYouMean(name, [...scopes.flatMap((each) => [...each.symbols.keys()]), ...builtIn]);
+}
+
+/** What may follow a value of the type and a dot. */
+export function namesWithin({ structs, buffers }: Context, type: Type): string[] {
+  const own = buffers.origins.get(type) ?? type;
+  const info = own.kind === TypeKind.Struct ? structs.get(own) : undefined;
+  if (info === undefined) return [];
+  const members = selectableMembers(own).map(({ name }) => name);
+  return [...members, ...info.bitfields.keys(), ...info.scope.symbols.keys()];
+}
+
+const COMMON_METHODS = "Load Store GetDimensions Append Consume IncrementCounter DecrementCounter RestartStrip";
+
+/** Undefined for a name that is spelt right, and so has the wrong arguments or object. */
+export function methodHint(context: Context, type: Type, name: string): string | undefined {
+  const builtIn = [...lookups.keys(), ...COMMON_METHODS.split(" ")];
+  const names = type.basic === Basic.Struct ? [...namesWithin(context, type), "Append", "RestartStrip"] : builtIn;
+  return names.includes(name.replace(/[234]$/, "")) ? undefined : didYouMean(name, names);
 }

@@ -104,7 +104,8 @@ function checkTest(context: Context, syntax: ConditionSyntax): Expression {
   if (!("declarators" in syntax))
     return withOneError(context, () => checkExpression(context, syntax)) ?? errorValue(syntax.position);
   const assignment = declareVariables(context, syntax)?.statements[0];
-  return assignment?.kind === NodeKind.Assign ? assignment : checkName(context, syntax.declarators[0]);
+  const named = checkName(context, syntax.declarators[0]);
+  return assignment?.kind === NodeKind.Assign ? assignment : named;
 }
 
 function branchHint(attributes: readonly AttributeSyntax[]): BranchHint | undefined {

@@ -29,7 +29,9 @@ export function resolveTexture(
     context.diagnostics.fatal(syntax.position, "bad-type", message);
   }
   const bare = samplerType(row.form, basic, row.dimension, row.flags);
-  const declared = plainType(texel.size === 4 ? bare : withTexel(bare, texel), precision);
+  const { texelStructs } = context;
+  if (texel.kind === TypeKind.Struct && !texelStructs.includes(texel)) texelStructs.push(texel);
+  const declared = plainType(texel.size === 4 ? bare : withTexel(bare, texel, texelStructs.indexOf(texel)), precision);
   const hasFormat = row.form === SamplerForm.Image || row.dimension === Dimension.Buffer;
   return hasFormat
     ? { ...declared, qualifier: withFormat(context, declared.qualifier, basic, componentCount(texel)) }

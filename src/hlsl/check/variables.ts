@@ -214,6 +214,9 @@ function declareVariable(
   }
   declare(context, declaration, { kind: "variable", variable: declared });
   if (context.function === undefined) module.globals.push(declared);
+  // Methods, bitfields and payloads read a struct in order to fill it, so no read of one is certain to be a mistake.
+  const isInitialized = value !== undefined || storage !== Storage.Temporary || type.basic === Basic.Struct;
+  context.function?.locals.push({ variable: declared, isInitialized });
   if (declaration.qualifier.layout.constantId !== UNSET)
     context.recorder?.noteGlobal(declarator, declaration, declared);
   if (value !== undefined && isUnsizedArray(type)) declared.type = value.type;

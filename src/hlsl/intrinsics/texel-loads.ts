@@ -3,6 +3,7 @@
 import { NOWHERE, type Position } from "../../source/sources.ts";
 import { constructNode, swizzleNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
+import { NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { Basic } from "../../types/basic.ts";
 import {
@@ -19,6 +20,9 @@ import type { MethodCall } from "../check/calls.ts";
 import type { Context } from "../check/context.ts";
 import { errorValue, quotedType, requireType } from "../check/conversions.ts";
 import { callIntrinsic, component, element, implicitMember, int, Steps, store, uint } from "../lower/build.ts";
+import { storeAsFloat } from "../lower/unlegalized.ts";
+
+type Site = Pick<MethodCall, "context" | "position">;
 
 /** With the layer, if there are layers. */
 export function addressType(type: SamplerType, basic: Basic, extra = 0): NumericType {
@@ -30,10 +34,15 @@ export function texelType({ texel, sampled }: SamplerType): Type {
 }
 
 /** SPIR-V reads four components, whatever the texture was declared with. */
-export function readTexel(position: Position, type: SamplerType, name: string, args: Expression[]): Expression {
+export function readTexel(
+  { context, position }: Site,
+  type: SamplerType,
+  name: string,
+  args: Expression[],
+): Expression {
   const four = callIntrinsic(position, vectorType(type.sampled, 4), name, args);
   four.precision = args[0].precision;
-  return asTexel(position, type, four, name === "subpassLoad");
+  return asTexel({ context, position }, type, four, name === "subpassLoad");
 }
 
 interface Read {
@@ -62,10 +71,15 @@ export function readSparse(
     ...last,
   ]);
   steps.add(checkAssignment(context, position, Operator.Assign, status, code));
-  return steps.yielding(whole ? texel : asTexel(position, type, texel, true));
+  return steps.yielding(whole ? texel : asTexel({ context, position }, type, texel, true));
 }
 
-function asTexel(position: Position, { texel }: SamplerType, four: Expression, keepsPosition: boolean): Expression {
+function asTexel(
+  { context, position }: Site,
+  { texel }: SamplerType,
+  four: Expression,
+  keepsPosition: boolean,
+): Expression {
   if (texel === undefined) return four;
   if (texel.kind !== TypeKind.Struct)
     return constructNode(position, texel, [keepsPosition ? four : { ...four, position: NOWHERE }]);
@@ -78,8 +92,10 @@ function asTexel(position: Position, { texel }: SamplerType, four: Expression, k
       ? [part]
       : Array.from({ length: member.type.size }, (_, k) => element(position, part, k));
   });
-  for (const [i, target] of targets.entries())
-    steps.add(store(position, target, element(position, components, uint(position, i))));
+  for (const [i, target] of targets.entries()) {
+    const write = context.module.mimicsGlslang && target.kind === NodeKind.Index ? storeAsFloat : store;
+    steps.add(write(position, target, element(position, components, uint(position, i))));
+  }
   return steps.yielding(result);
 }
 
@@ -107,7 +123,7 @@ export function indexTexture(
       selector ? requireType(context, selector, selector.type.basic === Basic.Int ? INT : UINT) : int(position, 0),
     );
   const name = type.form === SamplerForm.Image ? "imageLoad" : "texelFetch";
-  if (type.texel?.kind === TypeKind.Struct) return readTexel(position, type, name, args);
+  if (type.texel?.kind === TypeKind.Struct) return readTexel({ context, position }, type, name, args);
   const load = callIntrinsic(position, texelType(type), name, args);
   load.precision = texture.precision;
   return load;
@@ -140,7 +156,7 @@ export function loadTexel(call: MethodCall, type: SamplerType): Expression | und
   const name = type.form === SamplerForm.Image ? "imageLoad" : hasOffset ? "texelFetchOffset" : "texelFetch";
   if (args.length > most)
     return steps.yielding(readSparse(call, type, { name, operands, last: [], whole: undefined }, args[most]));
-  return steps.yielding(readTexel(position, type, name, operands));
+  return steps.yielding(readTexel(call, type, name, operands));
 }
 
 export function offsetType(type: SamplerType): NumericType {

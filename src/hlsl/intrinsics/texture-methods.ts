@@ -5,7 +5,7 @@ import { NOWHERE } from "../../source/sources.ts";
 import { Stages } from "../../source/stage.ts";
 import { constructNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
-import { Basic } from "../../types/basic.ts";
+import { Basic, isFloating } from "../../types/basic.ts";
 import {
   coordinateCount,
   Dimension,
@@ -16,11 +16,20 @@ import {
   type SamplerType,
   samplerType,
 } from "../../types/sampler.ts";
-import { arrayLength, arrayType, FLOAT, INT, scalarOrVectorType, TypeKind, vectorType } from "../../types/type.ts";
+import {
+  arrayLength,
+  arrayType,
+  FLOAT,
+  INT,
+  scalarOrVectorType,
+  scalarType,
+  TypeKind,
+  vectorType,
+} from "../../types/type.ts";
 import type { MethodCall } from "../check/calls.ts";
 import { errorValue, requireType } from "../check/conversions.ts";
 import { resourceFromHeap } from "../check/heaps.ts";
-import { requireStage } from "../check/reach.ts";
+import { requireStage, whenReached } from "../check/reach.ts";
 import { callIntrinsic, element, float, int } from "../lower/build.ts";
 import { combineSampler } from "../lower/samplers.ts";
 import { inQuads } from "./stages.ts";
@@ -38,7 +47,7 @@ interface Lookup {
 
 const CHANNELS = ["Red", "Green", "Blue", "Alpha"];
 
-const lookups = new Map<string, Lookup>([
+export const lookups = new Map<string, Lookup>([
   ["Sample", { intrinsic: "texture" }],
   ["SampleBias", { intrinsic: "texture", extras: ["float"] }],
   ["SampleLevel", { intrinsic: "textureLod", extras: ["float"] }],
@@ -80,7 +89,7 @@ export function callTextureMethod(call: MethodCall, type: SamplerType): Expressi
 
 function loadSubpass({ context, position, object, args }: MethodCall, type: SamplerType): Expression | undefined {
   if (args.length !== Number(isMultisample(type))) return undefined;
-  return readTexel(position, type, isMultisample(type) ? "subpassLoadMS" : "subpassLoad", [
+  return readTexel({ context, position }, type, isMultisample(type) ? "subpassLoadMS" : "subpassLoad", [
     object,
     ...args.map((each) => requireType(context, each, INT)),
   ]);
@@ -89,6 +98,11 @@ function loadSubpass({ context, position, object, args }: MethodCall, type: Samp
 /** Undefined after an error. */
 function withSampler(call: MethodCall, type: SamplerType, mustCompare: boolean): Expression | undefined {
   const { context, position, name, object, args } = call;
+  // The drop-ins, which do not recover, must accept what glslang accepts.
+  if (mustCompare && !isFloating(type.sampled) && context.options.onError === "recover") {
+    const message = `'${name}' needs a texture of floats, and this one has integers`;
+    whenReached(context, () => context.diagnostics.error(position, "bad-argument", message));
+  }
   if (type.form === SamplerForm.Combined) {
     if (isShadow(type) === mustCompare) return object;
     const wanted = mustCompare ? "a shadow sampler, such as 'Sampler2DShadow'" : "a sampler that does not compare";
@@ -169,8 +183,9 @@ function sample(call: MethodCall, type: SamplerType, lookup: Lookup): Expression
 
   const name = intrinsic + ["", "Offset", "", "", "Offsets"][offsets.length] + (clamp.length > 0 ? "Clamp" : "");
   const operands = [combined, coordinates, ...values, ...offset, ...clamp];
-  const whole = gathers ? vectorType(type.sampled, 4) : compares ? FLOAT : undefined;
+  const compared = context.module.mimicsGlslang ? FLOAT : scalarType(type.sampled);
+  const whole = gathers ? vectorType(type.sampled, 4) : compares ? compared : undefined;
   if (optional.status !== undefined) return readSparse(call, type, { name, operands, last, whole }, optional.status);
-  if (whole === undefined) return readTexel(position, type, name, [...operands, ...last]);
+  if (whole === undefined) return readTexel(call, type, name, [...operands, ...last]);
   return callIntrinsic(position, whole, name, [...operands, ...last]);
 }

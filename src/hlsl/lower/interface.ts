@@ -8,7 +8,7 @@ import { variableNode } from "../../tree/build.ts";
 import { hasReportedLocations } from "../../tree/interface.ts";
 import type { CompoundNode, Expression } from "../../tree/nodes.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
-import { Basic, isFloating, isIntegral, traits } from "../../types/basic.ts";
+import { Basic, isFloating, isIntegral } from "../../types/basic.ts";
 import { NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import { interfaceLocationCount, isArrayedPerVertex } from "../../types/locations.ts";
 import {
@@ -23,13 +23,16 @@ import {
   withLayout,
 } from "../../types/qualifier.ts";
 import { componentCount, innermost, isNumeric } from "../../types/queries.ts";
-import { type ArrayLength, arrayType, type Type, TypeKind, withBasic } from "../../types/type.ts";
+import { type ArrayLength, arrayType, type Type, TypeKind, UINT, withBasic } from "../../types/type.ts";
+import { withInnermost } from "../check/buffers.ts";
 import type { Context } from "../check/context.ts";
+import { quotedType } from "../check/conversions.ts";
 import type { Declaration } from "../check/declared.ts";
 import { standIn } from "./copies.ts";
 import type { EntryPoint } from "./entry-point.ts";
 import type { Parts } from "./flatten.ts";
 import { isAvailable, namedValues, type SystemValue, splitSemantic, systemValueOf, targetOf } from "./semantics.ts";
+import { arrayedSystemValue } from "./unlegalized.ts";
 
 export class StageInterface {
   entryPoint: EntryPoint | undefined = undefined;
@@ -86,12 +89,18 @@ export function declareVarying(context: Context, declaration: Declaration, stora
   });
 }
 
+function isDistance({ builtIn }: SystemValue): boolean {
+  return builtIn === "ClipDistance" || builtIn === "CullDistance";
+}
+
 class VaryingBuilder {
   /** Each part of an array of structs that has an element for each vertex is such an array itself. */
   vertices: ArrayLength | undefined = undefined;
   private readonly ordinary: Variable[] = [];
   /** The parts of a struct with a location, or with a target as its semantic, follow on from there. */
   private nextLocation: number;
+  /** The element of the whole that is being split. */
+  private index = 0;
 
   constructor(
     private readonly context: Context,
@@ -108,15 +117,21 @@ class VaryingBuilder {
         const isSystem = this.systemValue(own) !== undefined;
         const path = `${isSystem ? this.whole.name : name}.${member.name}`;
         const all = flags | own.qualifier.flags;
-        return isSystem ? this.leaf(path, member.type, own, all) : this.split(path, member.type, own, all);
+        if (!isSystem) return this.split(path, member.type, own, all);
+        const leaf = this.leaf(path, member.type, own, all);
+        const { module, stage } = this.context;
+        const { type: whole } = this.whole;
+        const isArrayed = module.mimicsGlslang && whole.kind === TypeKind.Array && this.vertices === undefined;
+        return isArrayed && !stage.distances.has(leaf) ? arrayedSystemValue(leaf, whole.length, this.index) : leaf;
       });
     }
     if (type.kind !== TypeKind.Array) return this.leaf(name, type, declaration, flags);
     const start = this.givenLocation(declaration);
     if (start !== UNSET && this.nextLocation === UNSET) this.nextLocation = start;
-    const parts = Array.from({ length: type.length.count }, (_, i) =>
-      this.split(`${name}[${i}]`, type.element, declaration, flags),
-    );
+    const parts = Array.from({ length: type.length.count }, (_, i) => {
+      if (type === this.whole.type) this.index = i;
+      return this.split(`${name}[${i}]`, type.element, declaration, flags);
+    });
     if (this.givenLocation(this.whole) === UNSET) this.nextLocation = UNSET;
     return parts;
   }
@@ -128,6 +143,7 @@ class VaryingBuilder {
     // A pixel shader cannot read it, and a location for it would move the inputs after it away from their outputs.
     if (system === undefined && this.isPointSizeOfPixel(declaration))
       return variable(name, declared, GLOBAL, declaration.precision, declaration.position);
+    if (system !== undefined && !module.mimicsGlslang) this.checkShape(declared, declaration, system);
     const own = this.storedType(system?.retype?.(declared) ?? declared, system);
     const type = this.vertices === undefined || system?.isSingle ? own : arrayType(own, this.vertices);
     const settled = qualifier(storage, this.flagsFor(type, flags, system), Memory.None, system?.builtIn, NO_LAYOUT);
@@ -136,8 +152,8 @@ class VaryingBuilder {
     if (system === undefined) {
       made.qualifier = this.withGivenLocation(made, declaration);
       this.ordinary.push(made);
-    } else if (declaration.semantic && (system.builtIn === "ClipDistance" || system.builtIn === "CullDistance")) {
-      if (type.basic !== Basic.Float)
+    } else if (declaration.semantic && isDistance(system)) {
+      if (!isFloating(type.basic))
         context.diagnostics.error(made.position, "bad-interface", `the distance '${name}' must be of floats`);
       stage.distances.set(made, splitSemantic(declaration.semantic).index);
     } else {
@@ -190,12 +206,26 @@ class VaryingBuilder {
     return builtIn === "PointSize" && module.stage === Stage.Fragment && !module.mimicsGlslang;
   }
 
-  /** No input or output can be of bools, and a system value has 32 bits. */
+  /** It may have fewer components than SPIR-V's, and of any kind. */
+  private checkShape(type: Type, { name, position, semantic }: Declaration, system: SystemValue): void {
+    const { diagnostics, options } = this.context;
+    const { exactType = UINT, retype, isSingle } = system;
+    const mayBeArray =
+      retype?.(type).kind === TypeKind.Array ||
+      (!isSingle && this.vertices === undefined && isArrayedPerVertex(qualifier(this.storage), options.stage));
+    const one = mayBeArray && type.kind === TypeKind.Array ? type.element : type;
+    if (isDistance(system) || (one.kind <= TypeKind.Vector && one.size <= exactType.size)) return;
+    const message = `'${semantic?.name ?? name}' is ${quotedType({ type: exactType })}, and cannot be ${quotedType({ type })}`;
+    diagnostics.fatal(position, "bad-interface", message);
+  }
+
+  /** No input or output can be of bools, and a system value has one type, but for its sign. */
   private storedType(type: Type, system: SystemValue | undefined): Type {
-    if (this.context.module.mimicsGlslang || !isNumeric(type)) return type;
-    if (system === undefined) return type.basic === Basic.Bool ? withBasic(type, Basic.Uint) : type;
-    if (traits[type.basic].bits !== 16) return system.exactType ?? type;
-    return system.exactType ?? withBasic(type, isFloating(type.basic) ? Basic.Float : Basic.Uint);
+    if (this.context.module.mimicsGlslang || (system && isDistance(system))) return type;
+    if (system === undefined) return isNumeric(type) && type.basic === Basic.Bool ? withBasic(type, Basic.Uint) : type;
+    const { exactType = UINT } = system;
+    const isSigned = type.basic === Basic.Int && exactType.basic === Basic.Uint;
+    return withInnermost(type, isSigned ? withBasic(exactType, Basic.Int) : exactType);
   }
 
   private systemValue({ semantic, qualifier: written }: Declaration): SystemValue | undefined {

@@ -55,6 +55,10 @@ function patchInput(context: Context, entryPoint: EntryPoint, parameter: Declara
   const { declared, args, wrapper } = entryPoint;
   const shared = args.find((_, i) => declared.parameters[i].role === "input-patch");
   if (parameter.role === "input-patch" && shared !== undefined) return shared;
+  if (parameter.role === "input-patch" && context.module.mimicsGlslang) {
+    const message = "an 'InputPatch' that the entry point lacks is supported only in code that is legalized";
+    context.diagnostics.fatal(NOWHERE, "unsupported", message);
+  }
   if (parameter.role === undefined && parameter.type.kind !== TypeKind.Struct)
     return declareVarying(context, parameter, Storage.In);
   const patch = new Steps(NOWHERE).temporary(parameter.name, parameter.type);

@@ -4,6 +4,7 @@ import type { BuiltInName } from "../../intrinsics/variables.ts";
 import { isAmong, Stage, Stages } from "../../source/stage.ts";
 import type { Modes } from "../../tree/modes.ts";
 import { Basic } from "../../types/basic.ts";
+import type { NumericType } from "../../types/type.ts";
 import { arrayLength, arrayType, BOOL, FLOAT, type Type, TypeKind, vectorType } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
 import type { NameSyntax } from "../syntax.ts";
@@ -17,8 +18,8 @@ export interface SystemValue {
   readonly retype?: (declared: Type) => Type;
   /** What it is on the way out, if that is another. */
   readonly asOutput?: BuiltInName;
-  /** The same, where glslang keeps the declared type. */
-  readonly exactType?: Type;
+  /** The type that it, or each element of it, has in valid SPIR-V, if that is not `uint`. glslang keeps the declared one. */
+  readonly exactType?: NumericType;
   /** What Vulkan adds to it, and Direct3D does not. */
   readonly start?: BuiltInName;
   readonly isPerPatch?: boolean;
@@ -29,7 +30,8 @@ export interface SystemValue {
 
 const { Vertex, TessControl, TessEvaluation, Tessellation, Geometry, Fragment, Compute, Workgroup, Task, Mesh, All } =
   Stages;
-const FLOAT4 = vectorType(Basic.Float, 4);
+const [FLOAT2, FLOAT3, FLOAT4] = [2, 3, 4].map((size) => vectorType(Basic.Float, size));
+const UINT3 = vectorType(Basic.Uint, 3);
 const BEFORE_RASTER = Vertex | Tessellation | Geometry | Mesh;
 
 function arrayOf(count: number): (declared: Type) => Type {
@@ -40,12 +42,17 @@ function vectorOf3({ basic }: Type): Type {
   return vectorType(basic, 3);
 }
 
-function input(builtIn: BuiltInName, inputs: Stages, retype?: SystemValue["retype"]): SystemValue {
-  return { builtIn, inputs, retype, isSingle: true };
+function input(
+  builtIn: BuiltInName,
+  inputs: Stages,
+  exactType?: NumericType,
+  retype?: SystemValue["retype"],
+): SystemValue {
+  return { builtIn, inputs, exactType, retype, isSingle: true };
 }
 
 function depth(mode: Modes["depth"]): SystemValue {
-  return { builtIn: "FragDepth", outputs: Fragment, depth: mode };
+  return { builtIn: "FragDepth", outputs: Fragment, depth: mode, exactType: FLOAT };
 }
 
 const POSITION: SystemValue = {
@@ -54,9 +61,15 @@ const POSITION: SystemValue = {
   outputs: BEFORE_RASTER,
   exactType: FLOAT4,
 };
-const FRAG_COORD = { ...input("FragCoord", Fragment), exactType: FLOAT4 };
+const FRAG_COORD = input("FragCoord", Fragment, FLOAT4);
 const DISTANCES = { inputs: Tessellation | Geometry | Fragment, outputs: BEFORE_RASTER };
-const TESS_LEVELS = { inputs: TessEvaluation, outputs: TessControl, isPerPatch: true, isSingle: true };
+const TESS_LEVELS = {
+  inputs: TessEvaluation,
+  outputs: TessControl,
+  isPerPatch: true,
+  isSingle: true,
+  exactType: FLOAT,
+};
 const POINT_SIZE: SystemValue = { ...POSITION, builtIn: "PointSize", exactType: FLOAT };
 
 const systemValues: Readonly<Record<string, SystemValue | undefined>> = {
@@ -72,16 +85,16 @@ const systemValues: Readonly<Record<string, SystemValue | undefined>> = {
   SV_DRAWINDEX: input("DrawId", Vertex | Task | Mesh),
   SV_DEVICEINDEX: input("DeviceIndex", All),
   SV_POINTSIZE: POINT_SIZE,
-  SV_POINTCOORD: input("PointCoord", Fragment),
-  SV_BARYCENTRICS: input("BaryCoordKHR", Fragment),
+  SV_POINTCOORD: input("PointCoord", Fragment, FLOAT2),
+  SV_BARYCENTRICS: input("BaryCoordKHR", Fragment, FLOAT3),
   SV_SHADINGRATE: {
     ...input("ShadingRateKHR", Fragment),
     outputs: Vertex | Geometry | Mesh,
     asOutput: "PrimitiveShadingRateKHR",
   },
-  SV_CULLPRIMITIVE: { builtIn: "CullPrimitiveEXT", outputs: Mesh },
-  SV_INNERCOVERAGE: input("FragFullyCoveredNV", Fragment, () => BOOL),
-  SV_VULKANSAMPLEPOSITION: input("SamplePosition", Fragment),
+  SV_CULLPRIMITIVE: { builtIn: "CullPrimitiveEXT", outputs: Mesh, exactType: BOOL },
+  SV_INNERCOVERAGE: input("FragFullyCoveredNV", Fragment, BOOL, () => BOOL),
+  SV_VULKANSAMPLEPOSITION: input("SamplePosition", Fragment, FLOAT2),
   SV_VIEWID: input("ViewIndex", All & ~(Compute | Task)),
   SV_PRIMITIVEID: { ...input("PrimitiveID", Tessellation | Geometry | Fragment), outputs: Geometry | Mesh },
   SV_RENDERTARGETARRAYINDEX: { builtIn: "Layer", inputs: Fragment, outputs: Vertex | TessEvaluation | Geometry | Mesh },
@@ -94,17 +107,17 @@ const systemValues: Readonly<Record<string, SystemValue | undefined>> = {
   SV_GSINSTANCEID: input("InvocationID", Tessellation | Geometry),
   SV_TESSFACTOR: { builtIn: "TessLevelOuter", ...TESS_LEVELS, retype: arrayOf(4) },
   SV_INSIDETESSFACTOR: { builtIn: "TessLevelInner", ...TESS_LEVELS, retype: arrayOf(2) },
-  SV_DOMAINLOCATION: input("TessCoord", TessEvaluation, vectorOf3),
-  SV_ISFRONTFACE: input("Face", Fragment, () => BOOL),
+  SV_DOMAINLOCATION: input("TessCoord", TessEvaluation, FLOAT3, vectorOf3),
+  SV_ISFRONTFACE: input("Face", Fragment, BOOL, () => BOOL),
   SV_SAMPLEINDEX: input("SampleId", Fragment),
   SV_COVERAGE: { builtIn: "SampleMaskIn", inputs: Fragment, outputs: Fragment, retype: arrayOf(1) },
   SV_DEPTH: depth("depth_any"),
   SV_DEPTHGREATEREQUAL: depth("depth_greater"),
   SV_DEPTHLESSEQUAL: depth("depth_less"),
   SV_STENCILREF: { builtIn: "FragStencilRef", outputs: Fragment },
-  SV_DISPATCHTHREADID: input("GlobalInvocationID", Workgroup, vectorOf3),
-  SV_GROUPID: input("WorkGroupID", Workgroup, vectorOf3),
-  SV_GROUPTHREADID: input("LocalInvocationID", Workgroup, vectorOf3),
+  SV_DISPATCHTHREADID: input("GlobalInvocationID", Workgroup, UINT3, vectorOf3),
+  SV_GROUPID: input("WorkGroupID", Workgroup, UINT3, vectorOf3),
+  SV_GROUPTHREADID: input("LocalInvocationID", Workgroup, UINT3, vectorOf3),
   SV_GROUPINDEX: input("LocalInvocationIndex", Workgroup),
 };
 
@@ -119,7 +132,7 @@ const directX9Values: Readonly<Record<string, SystemValue | undefined>> = {
 export const namedValues: Readonly<Record<string, SystemValue | undefined>> = {
   PointSize: POINT_SIZE,
   PointCoord: systemValues.SV_POINTCOORD,
-  HelperInvocation: input("HelperInvocation", Fragment),
+  HelperInvocation: input("HelperInvocation", Fragment, BOOL),
   BaseVertex: systemValues.SV_STARTVERTEXLOCATION,
   BaseInstance: systemValues.SV_STARTINSTANCELOCATION,
   DrawIndex: systemValues.SV_DRAWINDEX,

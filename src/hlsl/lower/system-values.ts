@@ -107,7 +107,9 @@ function copyDistances(
   const steps = new Steps(position);
   const copy = (outer: Expression, inner: Expression): void =>
     steps.add(
-      declared.qualifier.storage === Storage.Out ? store(position, outer, inner) : store(position, inner, outer),
+      declared.qualifier.storage === Storage.Out
+        ? assign(context, position, Operator.Assign, outer, inner)
+        : assign(context, position, Operator.Assign, inner, outer),
     );
   const scalarsOf = (node: Expression): Expression[] =>
     node.type.kind === TypeKind.Scalar

@@ -1,0 +1,113 @@
+import { expect, test } from "vitest";
+import { compile } from "../../src/api/index.ts";
+import { testAgainst } from "../cli/reference.ts";
+import { glslang, run, testWithValidator } from "../support.ts";
+import { assemblyOf, errorsOf } from "./support.ts";
+
+const diagnosticsOf = (source) => compile(source, { language: "hlsl", stage: "fragment" }).diagnostics;
+
+test("an unknown member or method gets a suggestion", () => {
+  const hintFor = (value) =>
+    diagnosticsOf(`struct Light { float power; float shine() { return power; } };
+      ConstantBuffer<Light> light; Texture2D t; SamplerState s;
+      float4 main() : SV_Target { return ${value}; }`)[0].hint;
+  expect(hintFor("light.powr")).toContain("'power'");
+  expect(hintFor("light.shien()")).toContain("'shine'");
+  expect(hintFor("t.SampleLevl(s, 0, 0)")).toContain("'SampleLevel'");
+  expect(hintFor("t.SampleLevel(s)")).toBeUndefined();
+});
+
+test("locals that are unused or unset, and missing returns, get one warning each", () => {
+  const found = diagnosticsOf(`template <typename T> T same(T x) { T spare; return x; }
+    float4 main(float x : X) : SV_Target {
+      float sum;
+      sum += same(x) + same(1);
+      if (x > 0) return sum;
+    }`);
+  expect(found.map(({ code, line }) => `${code}@${line}`).sort()).toEqual([
+    "missing-return@2",
+    "uninitialized@4",
+    "unused-variable@1",
+  ]);
+  expect(found.map(({ message }) => message).join()).not.toContain("@");
+});
+
+test("what HLSL sets in its own ways gets no warning", () => {
+  const source = `struct Sum { float total; uint flag : 1; void clear() { total = 0; } };
+    Texture2D t; RWByteAddressBuffer b;
+    void get(out int i) { i = 1; }
+    float4 main(float x : X) : SV_Target {
+      static float calls; const int N = 2; float list[N];
+      Sum sum; sum.clear(); sum.flag = 1;
+      float s, c, whole, exponent, converted; uint w, h, old, status; float2x2 m;
+      sincos(x, s, c); modf(x, whole); frexp(x, exponent); get(converted); list[0] = t.Load(0, 0, status).x;
+      t.GetDimensions(w, h); b.InterlockedAdd(0, 1, old); m._m00_m11 = x;
+      if (float y = x) calls++;
+      return sum.total + s + c + whole + exponent + converted + w + h + old + status + m._m00 + list[0];
+    }`;
+  expect(diagnosticsOf(source)).toEqual([]);
+});
+
+test("only floats can be compared in a texture", () => {
+  const source = `Texture2D<uint> t; SamplerComparisonState s;
+    float main() : SV_Target { return t.SampleCmp(s, 0, 0); }`;
+  expect(errorsOf(source)).toEqual(["bad-argument@2"]);
+});
+
+test.each(["float4x4 p : SV_Position", "float4 p[2] : SV_Position", "uint2 p : SV_SampleIndex"])(
+  "'%s' is refused",
+  (input) => expect(errorsOf(`float main(${input}) : SV_Target { return 0; }`)).toEqual(["bad-interface@1"]),
+);
+
+testWithValidator("a system value may be declared with another kind of number", () => {
+  const pixel = "half main(float i : SV_SampleIndex, int2 p : SV_Position) : SV_Depth { return i + p.x; }";
+  expect(assemblyOf(pixel, { stage: "fragment" })).toContain("OpConvertUToF");
+  const kernel = "RWBuffer<float> b; [numthreads(1, 1, 1)] void main(float2 i : SV_GroupID) { b[0] = i.y; }";
+  expect(assemblyOf(kernel)).toContain("OpConvertUToF");
+});
+
+testWithValidator("constant buffers may be an array of arrays", () => {
+  const source = `struct T { float4 v; }; ConstantBuffer<T> a[2][4];
+    float4 main(uint i : I) : SV_Target { T whole = a[1][i]; return a[i][3].v + whole.v; }`;
+  expect(assemblyOf(source)).toMatch(/OpTypeArray %\w+ %uint_8/);
+});
+
+test.each(["glsl", "hlsl"] as const)("structs that double are past a limit in %s", (language) => {
+  const structs = Array.from({ length: 28 }, (_, i) => `struct S${i + 1} { S${i} a; S${i} b; };`).join("");
+  const source = `${language === "glsl" ? "#version 450" : ""}\nstruct S0 { float a; }; ${structs}\nvoid main() {}`;
+  expect(errorsOf(source, { language, stage: "fragment" })).toEqual(["limit@2"]);
+});
+
+test("DXC's macros are defined, except in the drop-ins", () => {
+  const source = `#if __spirv__ && __hlsl_dx_compiler && __HLSL_VERSION == 2018 && __SHADER_TARGET_MAJOR == 6
+    #if __SHADER_TARGET_STAGE == __SHADER_STAGE_VERTEX
+    #error a vertex shader for DXC
+    #endif
+    #endif
+    void main() {}`;
+  expect(errorsOf(source, { stage: "vertex" })).toEqual(["error-directive@3"]);
+  expect(errorsOf(source, { stage: "fragment" })).toEqual([]);
+  expect(glslang("-D -V -e main a.vert", { "a.vert": source }).status).toBe(0);
+});
+
+test("an included file may differ in case from its name", () => {
+  const files = {
+    "a.hlsl": '#include "common\\Math.HLSLI"\nfloat main() : SV_Target { return PI; }',
+    "Common/math.hlsli": "#define PI 3",
+  };
+  expect(run("compile a.hlsl -o a.spv", files).status).toBe(0);
+  expect(run("glslc -fshader-stage=frag a.hlsl", files).status).toBe(0);
+  if (process.platform === "linux") expect(run("compile a.hlsl -Werror=include -o a.spv", files).status).toBe(1);
+});
+
+const unlegalized = {
+  "counter.frag": `RWStructuredBuffer<float> list;
+    uint next(RWStructuredBuffer<float> given, uint by) { return given.IncrementCounter() + by; }
+    float main() : SV_Target { return next(list, 1) + next(list, 2); }`,
+  "texel.frag": `struct Texel { uint a; uint2 b; }; Texture2D<Texel> t; SamplerState s;
+    Texel at(Texture2D<Texel> given) { return given.Sample(s, float2(0, 0)); }
+    float main() : SV_Target { return at(t).b.y; }`,
+  "array.frag": `struct In { float4 p : SV_Position; float x : X; };
+    float main(In both[2]) : SV_Target { return both[1].p.x; }`,
+};
+for (const name of Object.keys(unlegalized)) testAgainst("glslang", `-D -V -Od -e main ${name}`, unlegalized);
