@@ -97,7 +97,7 @@ test("an included file may differ in case from its name", () => {
   };
   expect(run("compile a.hlsl -o a.spv", files).status).toBe(0);
   expect(run("glslc -fshader-stage=frag a.hlsl", files).status).toBe(0);
-  if (process.platform === "linux") expect(run("compile a.hlsl -Werror=include -o a.spv", files).status).toBe(1);
+  if (process.platform === "linux") expect(run("compile a.hlsl -o a.spv", files).stderr).toContain("differs in case");
 });
 
 const unlegalized = {

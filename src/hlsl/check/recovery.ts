@@ -3,7 +3,6 @@
 import { Abandoned } from "../../source/diagnostics.ts";
 import { didYouMean } from "../../source/suggest.ts";
 import type { SequenceNode } from "../../tree/nodes.ts";
-import { Basic } from "../../types/basic.ts";
 import { selectableMembers } from "../../types/queries.ts";
 import type { Type } from "../../types/type.ts";
 import { TypeKind } from "../../types/type.ts";
@@ -105,7 +104,6 @@ const COMMON_METHODS = "Load Store GetDimensions Append Consume IncrementCounter
 
 /** Undefined for a name that is spelt right, and so has the wrong arguments or object. */
 export function methodHint(context: Context, type: Type, name: string): string | undefined {
-  const builtIn = [...lookups.keys(), ...COMMON_METHODS.split(" ")];
-  const names = type.basic === Basic.Struct ? [...namesWithin(context, type), "Append", "RestartStrip"] : builtIn;
+  const names = [...namesWithin(context, type), ...lookups.keys(), ...COMMON_METHODS.split(" ")];
   return names.includes(name.replace(/[234]$/, "")) ? undefined : didYouMean(name, names);
 }
