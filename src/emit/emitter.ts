@@ -2,6 +2,7 @@
 
 import type { Needs } from "../intrinsics/intrinsic.ts";
 import type { Details, Diagnostics } from "../source/diagnostics.ts";
+import type { Position } from "../source/sources.ts";
 import type { SpirvVersion } from "../source/target.ts";
 import type { Block, SpirvFunction } from "../spirv/builder/blocks.ts";
 import { CodeWriter } from "../spirv/builder/code.ts";
@@ -105,6 +106,11 @@ export class Emitter {
   /** Ends the run with an error at the code being written. */
   unsupported(message: string, details?: Details): never {
     return this.diagnostics.fatal(this.code.position, "unsupported", message, details);
+  }
+
+  /** Reports a mistake in the source that shows only once types are laid out. */
+  refuseLayout(position: Position, message: string): void {
+    this.diagnostics.error(position, "layout-conflict", message);
   }
 
   /** The same, for one of SPIR-V's limits. */

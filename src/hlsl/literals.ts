@@ -1,7 +1,7 @@
 // The literals that HLSL has and GLSL lacks.
 
 import type { CurrentToken } from "../preprocess/lexeme.ts";
-import { unescaped } from "../preprocess/literals.ts";
+import { checkNumberLength, unescaped } from "../preprocess/literals.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { Basic } from "../types/basic.ts";
 import { wrapInteger } from "../types/constant.ts";
@@ -28,6 +28,7 @@ export function readHlslLiteral(
   };
   const yields = (match: RegExpExecArray, basic: Basic, value: number | bigint): number => {
     Object.assign(token, { text: match[0], basic, value });
+    checkNumberLength(token, diagnostics);
     return start + match[0].length;
   };
 

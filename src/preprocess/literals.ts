@@ -46,10 +46,13 @@ export function readNumber(text: string, start: number, token: CurrentToken, dia
   const isFloat = !isHex && (text.charCodeAt(end) === Char.Dot || next === Char.E || next === Char.F);
   end = (isFloat ? readFloat : readInteger)(text, start, end, token, diagnostics);
   token.text = text.slice(start, end);
-  if (end - start > Limit.TokenLength) {
-    diagnostics.error(token.position, "limit", `a number cannot be longer than ${Limit.TokenLength} characters`);
-  }
+  checkNumberLength(token, diagnostics);
   return end;
+}
+
+export function checkNumberLength({ text, position }: CurrentToken, diagnostics: Diagnostics): void {
+  if (text.length <= Limit.TokenLength) return;
+  diagnostics.error(position, "limit", `a number cannot be longer than ${Limit.TokenLength} characters`);
 }
 
 function readInteger(text: string, start: number, end: number, token: CurrentToken, diagnostics: Diagnostics): number {

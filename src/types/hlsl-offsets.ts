@@ -4,6 +4,7 @@
 import { traits } from "./basic.ts";
 import { type Packing, UNSET } from "./layout.ts";
 import { isRowMajor, measure, memberOffsets, roundUp } from "./memory-layout.ts";
+import { innermost } from "./queries.ts";
 import { type Member, type Type, TypeKind } from "./type.ts";
 
 const REGISTER_BYTES = 16;
@@ -60,4 +61,24 @@ export function offsetsIn(
   // HLSL's `packoffset` may ask for less alignment than the member needs.
   const isPlaced = !given.includes(UNSET) && !(module.hasHlslOffsets && packing === "std140");
   return isPlaced ? given : offsetRule(module, name, packing)(members, packing, rowMajor);
+}
+
+/** Two members that share a byte, which only offsets that the source gives can bring about. */
+export function overlappingMembers(
+  members: readonly Member[],
+  offsets: readonly number[],
+  packing: Packing,
+  rowMajor: boolean,
+): [Member, Member] | undefined {
+  if (members.every(({ qualifier }) => qualifier.layout.offset === UNSET)) return undefined;
+  const order = [...members.keys()].sort((a, b) => offsets[a] - offsets[b]);
+  for (let i = 1; i < order.length; i++) {
+    const member = members[order[i - 1]];
+    const isByRows = isRowMajor(member, rowMajor);
+    // Direct3D lets a member lie in the padding at the end of a struct.
+    const hasRegisters = packing === "std140" && innermost(member.type).kind !== TypeKind.Struct;
+    const size = hasRegisters ? unpaddedSize(member.type, isByRows) : measure(member.type, "scalar", isByRows).size;
+    if (offsets[order[i - 1]] + size > offsets[order[i]]) return [member, members[order[i]]];
+  }
+  return undefined;
 }

@@ -1,30 +1,6 @@
 import { expect } from "vitest";
+import { counting, outputOf } from "../glsl/support.ts";
 import { runEveryWay, testOnDevice } from "./harness.ts";
-
-/** Runs `body` once. It reads `n[i]` and `x[i]`, which the compiler cannot know, and gives what it `put`s. */
-function outputOf(body, declarations = "", more = []) {
-  const source = `#version 450
-    #extension GL_EXT_control_flow_attributes : enable
-    layout(binding = 0) buffer Results { float results[]; };
-    layout(binding = 1) readonly buffer Integers { int n[]; };
-    layout(binding = 2) readonly buffer Floats { float x[]; };
-    int count = 0;
-    void put(float value) { results[++count] = value; results[0] = count; }
-    void put(bool value) { put(float(value)); }
-    void put(vec2 v) { put(v.x); put(v.y); }
-    void put(vec3 v) { put(v.xy); put(v.z); }
-    ${declarations}
-    void main() { ${body} }`;
-  const [results] = runEveryWay(source, {}, [
-    new Float32Array(64),
-    counting(Int32Array),
-    counting(Float32Array),
-    ...more,
-  ]);
-  return [...results.subarray(1, 1 + results[0])];
-}
-
-const counting = (Kind) => Kind.from(Array(64).keys());
 
 testOnDevice("integers divide toward zero, shift by their sign, and wrap", () => {
   const body = `put(-n[7] / n[2]); put(n[7] % n[4]); put(-n[8] >> 1); put(uint(-n[1]) >> 28);

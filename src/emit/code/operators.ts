@@ -59,9 +59,13 @@ export function forDomain<Code extends number>(choices: ByDomain<Code> | undefin
   }
 }
 
+/** HLSL's `%` has the sign of the dividend. glslang gives it GLSL's instructions, which have that of the divisor. */
+const HLSL_REMAINDER = each(Op.FRem, Op.SRem, Op.UMod);
+
 function opcodeOf(e: Emitter, operator: Operator, basic: Basic): Op {
+  const isHlslRemainder = operator === Operator.Remainder && e.module.language === "hlsl" && !e.module.mimicsGlslang;
   return (
-    forDomain(opcodes[operator], basic) ??
+    forDomain(isHlslRemainder ? HLSL_REMAINDER : opcodes[operator], basic) ??
     e.unsupported(`SPIR-V has no '${operators[operator].spelling}' for '${traits[basic].name}'`)
   );
 }

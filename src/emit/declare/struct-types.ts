@@ -8,7 +8,7 @@ import type { SpirvType } from "../../spirv/builder/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import { ANONYMOUS_PREFIX } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
-import { offsetsIn } from "../../types/hlsl-offsets.ts";
+import { offsetsIn, overlappingMembers } from "../../types/hlsl-offsets.ts";
 import { type Packing, UNSET } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
 import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
@@ -103,6 +103,7 @@ function declareStruct(
   else if (memberTypes.at(-1)?.op === Op.TypeRuntimeArray && e.module.mimicsGlslang)
     decorateBlock(e, result, qualifier(Storage.Buffer));
   const offsets = packing && offsetsIn(e.module, type.name, members, packing, outer.layout.matrixOrder === "row_major");
+  if (packing && offsets && e.module.language === "hlsl") refuseOverlap(e, members, offsets, packing, outer);
   members.forEach((member, i) => {
     const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);
     annotations.nameMember(result.id, i, member.name);
@@ -182,4 +183,17 @@ function decorateBlock(e: Emitter, { id }: SpirvType, { storage, layout }: Quali
   if (layout.bank !== UNSET) annotations.decorate(id, Decoration.BankNV, layout.bank);
   if (layout.packing === "shared") annotations.decorate(id, Decoration.GLSLShared);
   if (layout.packing === "packed") annotations.decorate(id, Decoration.GLSLPacked);
+}
+
+/** HLSL's members have their places only now. GLSL's checker has refused its own. */
+function refuseOverlap(
+  e: Emitter,
+  members: readonly Member[],
+  offsets: number[],
+  packing: Packing,
+  outer: Qualifier,
+): void {
+  if (e.module.mimicsGlslang) return;
+  const pair = overlappingMembers(members, offsets, packing, outer.layout.matrixOrder === "row_major");
+  if (pair) e.refuseLayout(pair[1].position, `'${pair[1].name}' overlaps '${pair[0].name}'`);
 }

@@ -23,7 +23,7 @@ import {
   replaceLayout,
   withLayout,
 } from "../../types/qualifier.ts";
-import { isOpaque } from "../../types/queries.ts";
+import { isOpaque, isUnsizedArray } from "../../types/queries.ts";
 import { type Member, TypeKind } from "../../types/type.ts";
 import { features } from "../features.ts";
 import { spreadCaptureOffsets } from "./capture.ts";
@@ -149,7 +149,9 @@ function placeMembers(
     if (end > Limit.TypeBytes) diagnostics.fatal(position, "limit", `'${name}' makes its block larger than 4 GiB`);
     if (recordsAll || start !== (given === UNSET ? roundUp(wanted, alignment) : given))
       member.qualifier = withOffset(qualifier, start);
-    placed.push({ member, start, end });
+    // A last array without a length may reach any byte after it.
+    const isOpen = member === members.at(-1) && isUnsizedArray(member.type);
+    placed.push({ member, start, end: isOpen ? Number.POSITIVE_INFINITY : end });
   }
   placed.sort((a, b) => a.start - b.start);
   for (let i = 1; i < placed.length; i++) {

@@ -49,6 +49,12 @@ export function hintFor(context: Context, text: string, expected: Expected): str
   return renamed ? `GLSL calls it '${renamed}'` : didYouMean(text, candidates(context, expected));
 }
 
+/** A keyword of an extension that is off is read as a name, and it is the next token that makes no sense. */
+export function absentKeywordHint({ dialect }: Context, text: string): string | undefined {
+  const { available } = keywords[classify(text)];
+  return available === undefined || dialect.has(available) ? undefined : `'${text}' ${dialect.obstacle(available)}`;
+}
+
 function availabilityOf(text: string, expected: Expected): Feature[] {
   const builtIn = expected === "function" ? functionAvailability(text) : variableAvailability(text);
   const { available } = keywords[classify(text)];

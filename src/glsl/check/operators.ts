@@ -79,8 +79,9 @@ export function checkConditional(
   whenFalse: Expression,
 ): Expression {
   for (const operand of [condition, whenTrue, whenFalse]) requireReadable(context, position, operand);
-  const isOpaque = holdsHandle(context, whenTrue.type);
-  const node = isOpaque ? undefined : buildConditional(context.conversions, position, condition, whenTrue, whenFalse);
+  const isNoValue =
+    holdsHandle(context, whenTrue.type) || (context.dialect.makesSpirv && contains(whenTrue.type, isUnsizedArray));
+  const node = isNoValue ? undefined : buildConditional(context.conversions, position, condition, whenTrue, whenFalse);
   if (node !== undefined) return node;
   reportOperands(context, position, "?:", whenTrue, whenFalse);
   return whenFalse;

@@ -20,6 +20,8 @@ export function checkReturn(context: Context, position: Position, value: Express
   if (isEntryPoint(context, signature)) context.entryPointHasReturned = true;
   if (value !== undefined) return jumpNode(position, Jump.Return, checkResult(context, position, signature, value));
   if (signature.returnType !== VOID) {
+    // glslang goes on to say that the function never returns a value, which is the same mistake.
+    if (context.options.onError === "recover") context.hasReturnedValue = true;
     context.diagnostics.error(
       position,
       "bad-return",

@@ -9,8 +9,11 @@ import { Limit } from "../../source/limits.ts";
 import { NOWHERE, type Position } from "../../source/sources.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import type { Context } from "../check/context.ts";
+import { absentKeywordHint } from "../check/hints.ts";
 import { classify, type Keyword, keywords, Word } from "../keywords.ts";
 import { isOpenGlName } from "../opengl-source.ts";
+
+const LONGEST_KEYWORD = 40;
 
 /** Ends the statement or declaration being read and, unless the parser is to recover, the parse. */
 export class SyntaxFailure extends Abandoned {}
@@ -162,9 +165,19 @@ export class Parser {
     if (this.atWord(Word.Reserved)) {
       diagnostics.error(this.position, "reserved-word", `${this.describeToken()} is a reserved word`);
     } else {
-      diagnostics.error(this.position, "syntax", `expected ${expected}, but found ${this.describeToken()}`);
+      diagnostics.error(this.position, "syntax", `expected ${expected}, but found ${this.describeToken()}`, {
+        hint: absentKeywordHint(this.context, this.passedWord()),
+      });
     }
     throw new SyntaxFailure();
+  }
+
+  /** Read again from the source, so that only an error pays for it. Empty if the last token was no word. */
+  private passedWord(): string {
+    if (this.passedEnd === NOWHERE) return "";
+    const { text, base } = this.context.module.sources.fileAt(this.passedEnd);
+    const end = this.passedEnd - base;
+    return /\w*$/.exec(text.slice(Math.max(end - LONGEST_KEYWORD, 0), end))?.[0] ?? "";
   }
 
   /** Ends the construct being read, after an error that has been reported. */

@@ -128,10 +128,14 @@ function assignThroughOperator(
 
 export function checkStep(context: Context, position: Position, operator: Operator, operand: Expression): Expression {
   if (!requireAssignable(context, position, operand)) return operand;
-  if (context.bitfieldReads.has(operand) || operand.type.kind === TypeKind.Reference)
+  if (
+    context.bitfieldReads.has(operand) ||
+    context.matrixSwizzles.has(operand) ||
+    operand.type.kind === TypeKind.Reference
+  )
     return stepByAssigning(context, position, operator, operand);
   const texel = texelWrittenBy(operand);
-  const node = context.matrixSwizzles.has(operand) ? undefined : buildUnary(position, operator, operand);
+  const node = buildUnary(position, operator, operand);
   if (node !== undefined) return texel === undefined ? node : stepTexel(context, position, operator, texel, operand);
   context.diagnostics.error(
     position,
@@ -168,7 +172,9 @@ export function requireAssignable(context: Context, position: Position, target: 
 
 function objectionToWriting(context: Context, node: Expression): string | undefined {
   if (node.kind === NodeKind.Construct && context.matrixSwizzles.has(node))
-    return objectionToWriting(context, node.args[0]);
+    return context.matrixSwizzles.get(node)?.repeats
+      ? "the swizzle repeats an element"
+      : objectionToWriting(context, node.args[0]);
   if (node.kind === NodeKind.Swizzle && new Set(node.components).size < node.components.length)
     return "the swizzle repeats a component";
   if (node.kind === NodeKind.Intrinsic && node.intrinsic.name === "imageLoad") return undefined;

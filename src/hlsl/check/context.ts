@@ -45,7 +45,7 @@ export interface Context {
   /** The variables that stand for several, and have no storage of their own. */
   readonly flattened: Map<Variable, Flattened>;
   /** The vectors that are picked from several columns of a matrix. */
-  readonly matrixSwizzles: Set<Expression>;
+  readonly matrixSwizzles: Map<Expression, { readonly repeats: boolean }>;
   /** For a texture that has been sampled, the variable that serves without and with comparison. */
   readonly textureModes: Map<Variable, (Variable | undefined)[]>;
   /** The reads of bitfields, which may yet turn out to be written. */
@@ -102,7 +102,7 @@ export function newContext(options: HlslOptions, diagnostics: Diagnostics, modul
     members: new Map(),
     buffers: new Buffers(options),
     flattened: new Map(),
-    matrixSwizzles: new Set(),
+    matrixSwizzles: new Map(),
     textureModes: new Map(),
     bitfieldReads: new Map(),
     heapUses: new Map(),

@@ -61,12 +61,21 @@ export function defineStruct(context: Context, syntax: StructSyntax, instance?: 
       position,
       type.members.filter((each) => !isKnownBySemantic(context, type, each)),
     );
+    refuseStaticNamesakes(context, type, scope);
     // Every method is declared before any is defined, so that they can call each other.
     const methods = syntax.members.filter((item) => item.kind === "function");
     const declared = methods.map((method) => declareFunction(context, method, type));
     for (const [i, method] of methods.entries()) defineFunction(context, method, declared[i]);
   });
   return type;
+}
+
+function refuseStaticNamesakes({ diagnostics, structs }: Context, type: StructType, scope: Scope): void {
+  const inherited = structs.get(type)?.base?.members.length ?? 0;
+  for (const { name, position } of type.members.slice(inherited)) {
+    if (scope.symbols.get(name)?.kind !== "variable") continue;
+    diagnostics.error(position, "redefinition", `'${name}' is a static member too`);
+  }
 }
 
 /** As in glslang, two system values may share a name, since the stage tells them apart. The name then cannot be used. */

@@ -2,6 +2,7 @@
 
 import { integerValue } from "../../semantics/constness.ts";
 import { convertBasic } from "../../semantics/conversions.ts";
+import { Limit } from "../../source/limits.ts";
 import { NodeKind } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
 import { isSpecConstant, Memory, qualifier, withMemory } from "../../types/qualifier.ts";
@@ -257,6 +258,9 @@ export function withDimensions(
   element: Type,
   dimensions: readonly (ExpressionSyntax | undefined)[],
 ): Type {
+  const excess = dimensions.length > Limit.StructDepth ? dimensions.findLast((size) => size !== undefined) : undefined;
+  if (excess)
+    context.diagnostics.fatal(excess.position, "limit", `an array has more than ${Limit.StructDepth} dimensions`);
   return dimensions.reduceRight(
     (type: Type, size) => arrayType(type, size ? checkLength(context, size) : arrayLength(UNSIZED)),
     element,

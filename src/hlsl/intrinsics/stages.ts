@@ -61,6 +61,8 @@ export function stageFunctions(): Rows {
     ddx_fine: derivative("dFdxFine"),
     ddy_fine: derivative("dFdyFine"),
     fwidth: derivative("fwidth"),
+    EvaluateAttributeCentroid: interpolation("SV F T(T)", "interpolateAtCentroid"),
+    // glslang's name for it.
     EvaluateAttributeAtCentroid: interpolation("SV F T(T)", "interpolateAtCentroid"),
     EvaluateAttributeAtSample: interpolation("SV F T(T, SU)", "interpolateAtSample"),
     EvaluateAttributeSnapped: interpolation("SV F T(T, 2I)", interpolateSnapped),

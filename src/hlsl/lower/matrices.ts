@@ -45,7 +45,7 @@ export function swizzleMatrix(
   const matrix = steps.stable(base);
   const components = places.map((place) => part(position, part(position, matrix, place[0]), place[1]));
   const vector = constructFromParts(position, vectorType(basic, places.length), components);
-  context.matrixSwizzles.add(vector);
+  context.matrixSwizzles.set(vector, { repeats: new Set(places.map(String)).size < places.length });
   return steps.yielding(vector);
 }
 
@@ -62,7 +62,8 @@ export function assignMatrixSwizzle(
   const source = given.kind === NodeKind.Variable ? given : steps.save("intermVec", given);
   for (const [i, target] of left.args.entries())
     steps.add(assign(context, position, operator, target, element(position, source, i)));
-  return steps.finish(left.type, NOWHERE);
+  // In glslang's form the assignment has no value.
+  return context.module.mimicsGlslang ? steps.finish(left.type, NOWHERE) : steps.yielding(left);
 }
 
 /** Applies an operation to each column. An operand that is no matrix is passed whole each time. */

@@ -150,6 +150,7 @@ const SPECIALIZABLE: readonly Op[] = [
   Op.UDiv,
   Op.SDiv,
   Op.UMod,
+  Op.SRem,
   Op.SMod,
   Op.ShiftRightLogical,
   Op.ShiftRightArithmetic,
