@@ -156,9 +156,9 @@ export function testWithValidator(name: string, body: () => void) {
 }
 
 /** What spirv-val holds against the module; empty if it is valid. */
-export function validationError(words: Uint32Array, environment = "vulkan1.0") {
+export function validationError(words: Uint32Array, environment = "vulkan1.0", flags: string[] = []) {
   const input = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
-  const result = spawnSync("spirv-val", ["--target-env", environment, "-"], { input, encoding: "utf8" });
+  const result = spawnSync("spirv-val", ["--target-env", environment, ...flags, "-"], { input, encoding: "utf8" });
   if (result.error) throw result.error;
   return result.status === 0 ? "" : result.stderr || result.stdout || "spirv-val failed";
 }

@@ -1,0 +1,159 @@
+// What each pass takes away, and what it must leave. test/run checks that the values stay the same.
+
+import { describe, expect, test } from "vitest";
+import { compile, disassemble, optimize } from "../../src/api/index.ts";
+import { testWithValidator, validationError } from "../support.ts";
+
+function spirvOf(body, declarations, goal) {
+  const source = `#version 450
+    #extension GL_EXT_control_flow_attributes : enable
+    layout(binding = 0) uniform U { int k; float x, y; vec4 v; vec4 table[8]; };
+    layout(binding = 1) buffer B { float r; int n; };
+    layout(binding = 2) uniform sampler2D s;
+    layout(location = 0) out float o;
+    ${declarations} void main() { ${body} }`;
+  const { spirv, diagnostics } = compile(source, { stage: "fragment", optimize: goal });
+  if (spirv === undefined) throw new Error(diagnostics[0].message);
+  return spirv;
+}
+
+/** How often each of the keys of `wanted` is in the code. A key is an opcode, and perhaps what follows it. */
+function countsIn(spirv, wanted) {
+  const text = disassemble(spirv);
+  const code = text.slice(text.indexOf("= OpFunction "));
+  return Object.fromEntries(Object.keys(wanted).map((key) => [key, code.split(new RegExp(`Op${key}\\b`)).length - 1]));
+}
+
+const LONG = "float f(float a) { return sin(a) * cos(a) + tan(a) * exp(a) - sqrt(a) * log(a) + a * a * a * y; }";
+
+/** By pass: what it does, the body of `main`, the counts of instructions after it, declarations, and the goal. */
+const CASES = {
+  inline: [
+    ["takes a call's place", "o = f(x) + f(y);", { FunctionCall: 0, Function: 1 }, LONG],
+    ["keeps a long function for size", "o = f(x) + f(y) + f(r);", { FunctionCall: 3 }, LONG, "size"],
+    ["inlines a single call for size", "o = f(x);", { FunctionCall: 0 }, LONG, "size"],
+    [
+      "copies out parameters",
+      "float a; f(a); o = a;",
+      { Variable: 0, "Store %o %float_3": 1 },
+      "void f(out float a) { a = 3.0; }",
+    ],
+    ["keeps a discard", "f(); o = x;", { Kill: 1 }, "void f() { if (x > y) discard; }"],
+  ],
+  "merge returns": [
+    [
+      "lets early returns be inlined",
+      "o = f();",
+      { FunctionCall: 0, ReturnValue: 0 },
+      "float f() { for (int i = 0; i < k; i++) if (table[i].x > x) return y; return x; }",
+    ],
+  ],
+  "localize privates": [["makes a global a value", "g = x; o = g * g;", { Store: 1, "Load %float %g": 0 }, "float g;"]],
+  "split aggregates": [
+    ["splits a struct", "S t; t.a = x; t.b = y; o = t.b;", { Variable: 0, Load: 1 }, "struct S { float a, b; };"],
+    ["splits an array", "float a[3]; a[0] = x; a[2] = y; o = a[0] + a[2];", { Variable: 0 }],
+    ["leaves an array with a run-time index", "float a[2]; a[0] = x; a[1] = y; o = a[k];", { Variable: 1 }],
+  ],
+  "promote variables": [
+    ["joins values after a branch", "float a = x; if (k > 0) { a = y; r = a; } o = a;", { Variable: 0, Phi: 1 }],
+    ["carries values round a loop", "float a = x; for (int i = 0; i < k; i++) a *= y; o = a;", { Variable: 0, Phi: 2 }],
+    ["follows components", "vec4 a = v; a.y = 2.0; o = a.y;", { "Store %o %float_2": 1, Load: 0 }],
+  ],
+  propagate: [
+    ["folds arithmetic", "int a = 6, b = 7; n = a * b;", { IMul: 0, "Store %\\w+ %int_42": 1 }],
+    ["takes a known branch", "int a = 1; if (a > 0) o = x; else o = y;", { BranchConditional: 0, Load: 1 }],
+    ["takes a known case", "int a = 2; switch (a) { case 1: o = x; break; case 2: o = 5.0; }", { Load: 0, Store: 1 }],
+    ["drops identities", "int one = 1, zero = 0; n = k * one + zero;", { IMul: 0, IAdd: 0 }],
+    ["keeps what a NaN would show", "float zero = 0.0; o = x * zero + (y - y);", { FMul: 1, FSub: 1 }],
+    ["keeps what the sign of a zero would show", "float zero = 0.0; o = x + zero;", { FAdd: 1 }],
+    [
+      "leaves specialization open",
+      "if (C > 0) r = x;",
+      { BranchConditional: 1 },
+      "layout(constant_id = 0) const int C = 1;",
+    ],
+  ],
+  "forward copies": [
+    ["reads a uniform in place", "vec4 a = v; o = a[k];", { Variable: 0 }],
+    ["reads an input array in place", "vec4 a[3] = w; o = a[k].x;", { Variable: 0 }, "in vec4 w[3];"],
+    [
+      "keeps a copy of what may change",
+      "float a[4] = w; w[1] = x; o = a[k];",
+      { Variable: 1 },
+      "layout(binding = 3) buffer W { float w[4]; };",
+    ],
+  ],
+  "common subexpressions": [
+    ["reuses a result", "o = (x * y) + (x * y);", { FMul: 1, Load: 2 }],
+    [
+      "reads volatile memory each time",
+      "o = w + w;",
+      { Load: 2 },
+      "layout(binding = 3) volatile buffer W { float w; };",
+    ],
+    ["reads a buffer again after an atomic", "int a = n; atomicAdd(n, 1); o = a + n;", { Load: 2 }],
+    ["does not reuse across sibling branches", "if (k > 0) r = x * y; else o = x * y;", { FMul: 2 }],
+  ],
+  "dead code": [
+    ["drops an unused value", "float a = texture(s, v.xy).x; o = x;", { ImageSampleImplicitLod: 0 }],
+    ["drops a loop without effect", "float a = 0.0; for (int i = 0; i < k; i++) a += x; o = y;", { LoopMerge: 0 }],
+    ["keeps an atomic whose result is unused", "atomicAdd(n, 1);", { AtomicIAdd: 1 }],
+  ],
+  "dissolve constructs and merge blocks": [
+    ["makes one block of a loop that never repeats", "do { o = x; } while (false); r = y;", { Label: 1 }],
+  ],
+  "select values": [
+    [
+      "chooses without a branch",
+      "float a = x, b = y, c; if (k > 0) c = a; else c = b; o = c;",
+      { Select: 1, Label: 1 },
+    ],
+    [
+      "leaves a texture read in its branch",
+      "float a = 0.0; if (k > 0) a = texture(s, v.xy).x; o = a;",
+      { Select: 0, Phi: 1 },
+    ],
+  ],
+  unroll: [
+    [
+      "unrolls a marked loop",
+      "float a = x; [[unroll]] for (int i = 0; i < 3; i++) a *= y; o = a;",
+      { LoopMerge: 0, FMul: 3 },
+    ],
+    ["counts down in steps", "float a = x; [[unroll]] for (int i = 9; i >= 0; i -= 3) a *= y; o = a;", { FMul: 4 }],
+    ["leaves an unmarked loop", "float a = x; for (int i = 0; i < 3; i++) a *= y; o = a;", { LoopMerge: 1 }],
+    ["leaves an unknown count", "float a = x; [[unroll]] for (int i = 0; i < k; i++) a *= y; o = a;", { LoopMerge: 1 }],
+    [
+      "leaves it for size",
+      "float a = x; [[unroll]] for (int i = 0; i < 3; i++) a *= y; o = a;",
+      { LoopMerge: 1 },
+      "",
+      "size",
+    ],
+  ],
+};
+
+describe.each(Object.entries(CASES))("%s", (_, cases) => {
+  for (const [name, body, wanted, declarations = "", goal = "performance"] of cases) {
+    test(name, () => expect(countsIn(spirvOf(body, declarations, goal), wanted)).toEqual(wanted));
+    testWithValidator(`${name}, validly`, () => expect(validationError(spirvOf(body, declarations, goal))).toBe(""));
+  }
+});
+
+test("unused functions and types go, and the ids are dense", () => {
+  const spirv = spirvOf("dmat3 unused = dmat3(x); o = x;", LONG, "performance");
+  const text = disassemble(spirv);
+  expect(text).not.toMatch(/OpTypeMatrix|OpName %f/);
+  expect(spirv[3]).toBe(text.match(/^ *%\S+ = /gm).length + 1);
+});
+
+test("precise survives inlining", () => {
+  const spirv = spirvOf("o = f(x);", "float f(float a) { precise float b = a * y + a; return b; }", "performance");
+  expect(disassemble(spirv).match(/NoContraction/g)).toHaveLength(2);
+});
+
+test("names stay unless they are stripped", () => {
+  const plain = spirvOf("o = x;", "", "none");
+  expect(disassemble(optimize(plain))).toContain('OpName %o "o"');
+  expect(disassemble(optimize(plain, { stripDebug: true }))).not.toMatch(/OpName|OpMemberName|OpSource/);
+});
