@@ -1,5 +1,6 @@
 // The keywords. A word can be a keyword, reserved or an ordinary name, depending on the version and the extensions.
 
+import { Char } from "../preprocess/characters.ts";
 import { Stages } from "../source/stage.ts";
 import { Jump } from "../tree/nodes.ts";
 import type { Layout } from "../types/layout.ts";
@@ -299,6 +300,7 @@ export function keywordNames(): string[] {
 }
 
 export function classify(text: string): number {
+  if (text.charCodeAt(0) < Char.Underscore) return 0;
   if (indices.size === 0) for (const word of [...Object.keys(table), ...ALWAYS_RESERVED]) indices.set(word, UNNUMBERED);
   const known = indices.get(text);
   if (known !== undefined && known !== UNNUMBERED) return known;

@@ -55,7 +55,7 @@ export function typeKeyword(text: string): TypeKeyword | undefined {
 
 /** Turns nearly all other names away at little cost. */
 const MAY_NAME_TYPE =
-  /^(?:[a-z]\d*|__|do|at|bo)?(?:vec|mat|int|float|uble|ol|oid|omic_|sampler|texture|image|subpass|attachmentEXT)/;
+  /^(?:[a-z]\d*|__|do|at|bo)?(?:vec\d|mat\d|(?:int|float)(?:$|\w*_t$)|(?:uble|ol|oid)$|omic_|sampler|texture|image|subpass|attachmentEXT)/;
 
 const MAY_NAME_LATER_TYPE = /^(?:bf(?:16|loat)|f(?:e\d|ue8|mx)|tensor|spirv_t|[fiu]?coop)/;
 
