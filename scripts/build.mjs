@@ -6,11 +6,14 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { bundleCommand } from "./build/command.mjs";
+import { privateNames } from "./build/private-names.mjs";
 import { replacing } from "./build/replace.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const minify = !process.argv.includes("--readable");
 const shared = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning", minify };
+
+const mangleProps = minify ? privateNames(join(root, "src")) : undefined;
 
 /** The modules for GLSL alone refuse the options that would reach these. */
 const BEYOND_GLSL = [
@@ -21,14 +24,32 @@ const BEYOND_GLSL = [
   "src/opt/join.ts",
 ];
 
+/** The library has no option that asks for this. */
+const DEBUG_INFO = ["src/emit/debug/index.ts"];
+
 /** Each is whole in itself, so that a page can import it by its URL. */
-function buildModules(entryPoints, plugins = []) {
-  return build({ ...shared, entryPoints, outdir: "dist", platform: "neutral", plugins });
+async function buildModule(name, entryPoint, leftOut = []) {
+  const plugins = [replacing(root, leftOut, () => "undefined")];
+  const { outputFiles } = await build({
+    ...shared,
+    entryPoints: [entryPoint],
+    platform: "neutral",
+    mangleProps,
+    plugins,
+    write: false,
+  });
+  const [{ text }] = outputFiles;
+  writeFileSync(join(root, `dist/${name}.js`), minify ? await minifiedAgain(text) : text);
+}
+
+/** Oxc's names compress 2% better than esbuild's. */
+async function minifiedAgain(text) {
+  const { minifySync } = await import("oxc-minify");
+  return minifySync("module.js", text, { module: true, compress: { target: shared.target } }).code;
 }
 
 async function buildCommand() {
   const text = await bundleCommand(shared);
-  mkdirSync(join(root, "dist"), { recursive: true });
   writeFileSync(join(root, "dist/cli.cjs"), text);
   const hash = createHash("sha256").update(text).digest("hex");
   // Each command has a launcher of its own, since on Windows a program is not told the name that it was called by.
@@ -46,12 +67,14 @@ async function buildCommand() {
   }
 }
 
+mkdirSync(join(root, "dist"), { recursive: true });
 try {
   await Promise.all([
-    buildModules({ index: "src/api/index.ts", wgsl: "src/api/webgpu/wgsl.ts", twgsl: "src/api/webgpu/twgsl.ts" }),
-    buildModules({ glsl: "src/api/glsl.ts", "webgpu-glslang": "src/api/webgpu/glslang.ts" }, [
-      replacing(root, BEYOND_GLSL, () => "undefined"),
-    ]),
+    buildModule("index", "src/api/index.ts", DEBUG_INFO),
+    buildModule("glsl", "src/api/glsl.ts", [...BEYOND_GLSL, ...DEBUG_INFO]),
+    buildModule("wgsl", "src/api/webgpu/wgsl.ts"),
+    buildModule("twgsl", "src/api/webgpu/twgsl.ts"),
+    buildModule("webgpu-glslang", "src/api/webgpu/glslang.ts", BEYOND_GLSL),
     buildCommand(),
   ]);
 } catch (error) {

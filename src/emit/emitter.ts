@@ -20,6 +20,7 @@ import type { Heaps } from "./code/heaps.ts";
 import type { Region } from "./code/side-effects.ts";
 import type { DebugInfo } from "./debug/index.ts";
 import { debugInfoFor } from "./debug/index.ts";
+import { PositionMarks } from "./debug/lines.ts";
 import type { EmitOptions } from "./options.ts";
 
 export const STANDARD_SET = "GLSL.std.450";
@@ -86,7 +87,9 @@ export class Emitter {
     this.builder.prefersReplication = module.modes.switches.has("use_replicated_composites");
     this.types = this.builder.types;
     this.constants = this.builder.constants;
-    this.debug = options.debug || options.marksPositions ? debugInfoFor(this) : undefined;
+    this.debug = options.marksPositions
+      ? new PositionMarks(this.builder)
+      : options.debug && debugInfoFor(this, options.debug);
     this.builder.importSet(STANDARD_SET);
     this.code = new CodeWriter(this.builder, !module.isLibrary);
     this.code.tracer = this.debug;

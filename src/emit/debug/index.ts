@@ -6,7 +6,8 @@ import type { Id } from "../../spirv/builder/words.ts";
 import type { Variable } from "../../tree/symbols.ts";
 import type { Type } from "../../types/type.ts";
 import type { DeclaredFunction, Emitter } from "../emitter.ts";
-import { LineInfo, PositionMarks } from "./lines.ts";
+import type { EmitOptions } from "../options.ts";
+import { LineInfo } from "./lines.ts";
 import { SymbolInfo } from "./symbols.ts";
 
 /** What the emitter tells as it goes. */
@@ -24,9 +25,6 @@ export interface DebugInfo extends Tracer {
 }
 
 /** It must be made before anything else takes an id. */
-export function debugInfoFor(e: Emitter): DebugInfo | undefined {
-  const { debug, marksPositions } = e.options;
-  if (marksPositions) return new PositionMarks(e.builder);
-  if (debug === undefined) return undefined;
+export function debugInfoFor(e: Emitter, debug: NonNullable<EmitOptions["debug"]>): DebugInfo {
   return debug.level === "lines" ? new LineInfo(e, debug) : new SymbolInfo(e, debug);
 }

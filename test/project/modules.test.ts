@@ -1,0 +1,35 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import * as whole from "shadewright";
+import * as glsl from "shadewright/glsl";
+import { describe, expect, test } from "vitest";
+
+const SHADER = "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(sin(gl_FragCoord.x)); }";
+
+test.each([
+  ["index.js", 300_000],
+  ["glsl.js", 170_000],
+])("%s is at most %i bytes gzipped", (name, most) => {
+  expect(gzipSync(readFileSync(new URL(`../../dist/${name}`, import.meta.url))).length).toBeLessThanOrEqual(most);
+});
+
+describe("shadewright/glsl", () => {
+  test("gives what the whole library gives", () => {
+    const options = { stage: "fragment" };
+    expect(glsl.compile(SHADER, options)).toEqual(whole.compile(SHADER, options));
+    expect(glsl.check("oops", options).diagnostics).toEqual(whole.check("oops", options).diagnostics);
+    expect(glsl.compileProgram([{ source: SHADER, ...options }]).stages).toHaveLength(1);
+    expect(glsl.preprocess("#define A 7\nA").text).toContain("7");
+  });
+
+  test.each([{ language: "hlsl" }, { path: "a.slang" }, { optimize: true }, { reflect: true }])(
+    "refuses %o",
+    (option) => {
+      expect(() => glsl.compile(SHADER, { stage: "fragment", ...option })).toThrow(/left out of "shadewright\/glsl"/);
+    },
+  );
+
+  test("refuses HLSL in a program", () => {
+    expect(() => glsl.compileProgram([{ source: "", path: "a.frag.hlsl" }])).toThrow(TypeError);
+  });
+});
