@@ -261,5 +261,5 @@ export interface FunctionNode {
 
 export interface Local {
   readonly variable: Variable;
-  readonly isInitialized: boolean;
+  isInitialized: boolean;
 }

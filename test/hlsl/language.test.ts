@@ -124,3 +124,11 @@ testOnDevice("a static starts at zero", () => {
   const declarations = "static float3 sums[2]; int next() { static int calls; return ++calls; }";
   expect(outputOf("sums[n[1]].y += 2; put3(sums[1]); next(); put(next());", declarations)).toEqual([0, 2, 0, 2]);
 });
+
+testOnDevice("an atomic on an inout parameter changes the argument itself", () => {
+  const declarations = `struct Pair { uint a, b; }; groupshared Pair pairs[4];
+    uint add(inout uint x, uint by = 1) { uint old; InterlockedAdd(x, by, old); put(pairs[2].b); return old; }
+    void twice(inout Pair pair) { add(pair.b, 10); add(pair.b, 100); }`;
+  const body = "int i = n[2]; pairs[i].b = 5; put(add(pairs[i++].b)); twice(pairs[i - 1]); put(i);";
+  expect(outputOf(body, declarations)).toEqual([6, 5, 16, 116, 3]);
+});

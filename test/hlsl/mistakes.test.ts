@@ -111,3 +111,17 @@ const unlegalized = {
     float main(In both[2]) : SV_Target { return both[1].p.x; }`,
 };
 for (const name of Object.keys(unlegalized)) testAgainst("glslang", `-D -V -Od -e main ${name}`, unlegalized);
+
+test("a mesh shader cannot read its outputs", () => {
+  const source = `struct V { float4 p : SV_Position; };
+    [numthreads(1, 1, 1)] [outputtopology("triangle")] void main(out vertices V v[3], out indices uint3 t[1]) {
+      SetMeshOutputCounts(3, 1); v[0].p = 1;
+      v[0].p.y *= -1; }`;
+  expect(errorsOf(source, { stage: "mesh" })).toEqual(["unsupported@4"]);
+});
+
+test("an atomic through a parameter needs memory that is shared", () => {
+  const source = `void add(inout uint x) { InterlockedAdd(x, 1); }
+    [numthreads(1, 1, 1)] void main() { uint own = 0; add(own); }`;
+  expect(errorsOf(source)).toEqual(["bad-argument@1"]);
+});

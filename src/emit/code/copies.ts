@@ -1,12 +1,15 @@
 // Moving values between the SPIR-V types that one type of the language has: a struct or an array has one for each
 // layout, and a bool in a buffer is an integer.
 
+import { accessRoot } from "../../semantics/access.ts";
+import { Stage } from "../../source/stage.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import { Contents, isAggregate, partOf, type SpirvType } from "../../spirv/builder/types.ts";
 import type { Id } from "../../spirv/builder/words.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
+import { Storage } from "../../types/qualifier.ts";
 import { isPlainMatrix, isTransposed } from "../declare/matrix-types.ts";
 import { isBufferValue, valueType } from "../declare/types.ts";
 import type { Emitter } from "../emitter.ts";
@@ -18,6 +21,10 @@ import { loadRaw, type Place, placeAt, placeLike, pointerTo, pushPart, storeRaw,
 /** The value of `node`, which is at the place. A struct keeps the layout that it has there. */
 export function load(e: Emitter, place: Place, node: Expression): Id {
   if (isBufferValue(e, node.type)) return mark(e, pointerTo(e, bufferAt(e, place)), place.marks);
+  const { stage, language } = e.module;
+  if (stage === Stage.Mesh && language === "hlsl" && accessRoot(node).qualifier.storage === Storage.Out) {
+    e.unsupported("the outputs of a mesh shader cannot be read", { hint: "work on a local, and then store that" });
+  }
   const value = loadRaw(e, place, precisionMarks(node.precision) | uniformityMarks(node));
   return node.type.basic === Basic.Bool || isPlainMatrix(e, node.type)
     ? adapt(e, value, valueType(e, node.type))

@@ -19,6 +19,7 @@ import { strayCounter } from "../lower/unlegalized.ts";
 import { namedType } from "../parse/types.ts";
 import type { CallSyntax, MethodSyntax } from "../syntax.ts";
 import { directionOf, passArguments, passObject, resolveOverload } from "./arguments.ts";
+import { callByReference } from "./by-reference.ts";
 import { checkConstructor } from "./constructors.ts";
 import type { Context } from "./context.ts";
 import { errorValue, isSameObject, quotedType } from "./conversions.ts";
@@ -186,7 +187,7 @@ export function candidatesOf(
   );
   return [...(typeArgs ? [] : overloads), ...instances].map((callee) => ({
     callee,
-    parameters: callee.variables.map((parameter) => ({ ...parameter, ...directionOf(parameter.qualifier) })),
+    parameters: parametersOf(callee),
     required: callee.defaults.filter((value) => value === undefined).length,
   }));
 }
@@ -210,16 +211,34 @@ export function callFunction(
   const all = defaults.map((value, i) => args[i] ?? value);
   // A method must have been checked to know whether it changes its object, and a template is checked only if it is used.
   if (!context.module.mimicsGlslang || signature.name.includes("<")) chosen.callee.define?.();
-  const callOn = (self: Expression[]): Expression =>
-    passArguments(context, position, chosen.parameters, all, (passed) => {
-      const withCounters = passed.flatMap((argument, i) => {
-        if (!context.buffers.hasCounter(chosen.parameters[i].type)) return [argument];
-        const counter = counterArgument(context, position, argument);
-        return [argument, context.module.mimicsGlslang ? strayCounter(context, position, counter) : counter];
-      });
-      const call = callNode(position, signature, [...self, ...withCounters]);
-      (context.function?.calls ?? context.module.initializerCalls).push(call);
-      return call;
+  const call = (callee: HlslFunction, given: Expression[]): Expression =>
+    isMethod && object
+      ? passObject(context, position, callee.signature, object, (self) =>
+          callWith(context, position, callee, [self], given),
+        )
+      : callWith(context, position, callee, [], given);
+  return callByReference(context, position, chosen.callee, all, call) ?? call(chosen.callee, all);
+}
+
+function parametersOf({ variables }: HlslFunction): Candidate["parameters"] {
+  return variables.map((parameter) => ({ ...parameter, ...directionOf(parameter.qualifier) }));
+}
+
+function callWith(
+  context: Context,
+  position: Position,
+  callee: HlslFunction,
+  self: Expression[],
+  args: Expression[],
+): Expression {
+  return passArguments(context, position, parametersOf(callee), args, (passed) => {
+    const withCounters = passed.flatMap((argument, i) => {
+      if (!context.buffers.hasCounter(callee.variables[i].type)) return [argument];
+      const counter = counterArgument(context, position, argument);
+      return [argument, context.module.mimicsGlslang ? strayCounter(context, position, counter) : counter];
     });
-  return isMethod && object ? passObject(context, position, signature, object, (self) => callOn([self])) : callOn([]);
+    const call = callNode(position, callee.signature, [...self, ...withCounters]);
+    (context.function?.calls ?? context.module.initializerCalls).push(call);
+    return call;
+  });
 }

@@ -70,6 +70,8 @@ export interface Context {
   readonly functionNames: Set<string>;
   /** The methods that change their object. */
   readonly mutating: Set<UserFunction>;
+  /** The parameters that an atomic changes. */
+  readonly atomicParameters: Set<Variable>;
   /** When the bodies of functions are checked, and those that wait for the end. */
   timing: "at once" | "at the end" | "when called";
   readonly postponed: (() => void)[];
@@ -116,6 +118,7 @@ export function newContext(options: HlslOptions, diagnostics: Diagnostics, modul
     whenReached: new Map(),
     functionNames: new Set(),
     mutating: new Set(),
+    atomicParameters: new Set(),
     timing: "at once",
     postponed: [],
     typeNumbers: new Map(),

@@ -9,6 +9,7 @@ import { walk } from "../../tree/walk.ts";
 import { NO_LAYOUT } from "../../types/layout.ts";
 import { Flag, GLOBAL, Precision, type Qualifier, qualifier, Storage, TEMPORARY } from "../../types/qualifier.ts";
 import { isUnsizedArray } from "../../types/queries.ts";
+import type { Type } from "../../types/type.ts";
 import { type StructType, TypeKind, VOID } from "../../types/type.ts";
 import { wrapEntryPoint } from "../lower/entry-point.ts";
 import type { BlockSyntax, FunctionSyntax, NameSyntax, ParameterSyntax } from "../syntax.ts";
@@ -99,7 +100,7 @@ function signatureOf(
   context: Context,
   result: Declaration,
   variables: readonly Variable[],
-  owner: StructType | undefined,
+  owner: Type | undefined,
 ): UserFunction {
   const { position, type, precision, words } = result;
   // The wrapper takes the entry point's name.
@@ -189,15 +190,43 @@ export function defineFunction(context: Context, syntax: FunctionSyntax, declare
   if (body === undefined) return;
   const define = (): void => {
     declared.define = undefined;
-    const check = (): void => checkBody(context, syntax, body, declared);
+    const check = (): FunctionNode => checkBody(context, syntax, body, declared);
     onDetour(context, position, scope, "at once", () => (recorder ? recorder.checkBody(syntax, check) : check()));
   };
+  let instances = 0;
+  declared.instantiate = (places): HlslFunction | undefined =>
+    instances++ < Limit.Instantiations
+      ? onDetour(context, position, scope, "at once", () => instanceOf(context, syntax, body, declared, places))
+      : undefined;
   declared.define = define;
   if (timing === "at once") define();
   else if (timing === "at the end") context.postponed.push(() => declared.define?.());
 }
 
-function checkBody(context: Context, syntax: FunctionSyntax, body: BlockSyntax, declared: HlslFunction): void {
+function instanceOf(
+  context: Context,
+  syntax: FunctionSyntax,
+  body: BlockSyntax,
+  declared: HlslFunction,
+  places: readonly (Expression | undefined)[],
+): HlslFunction | undefined {
+  const { result, isMethod, signature: original } = declared;
+  const all = declared.parameters.map((each) => parameterVariable(context, each));
+  const variables = all.filter((_, i) => places[i] === undefined);
+  const signature = signatureOf(context, result, variables, isMethod ? original.parameters[0].type : undefined);
+  const { locals } = checkBody(context, syntax, body, { ...declared, signature, variables: all }, places);
+  // Each instance would have statics of its own.
+  if (locals.some(({ variable }) => variable.qualifier.storage === Storage.Global)) return undefined;
+  return { ...declared, signature, variables };
+}
+
+function checkBody(
+  context: Context,
+  syntax: FunctionSyntax,
+  body: BlockSyntax,
+  declared: HlslFunction,
+  places: readonly (Expression | undefined)[] = [],
+): FunctionNode {
   const { name, position } = syntax;
   const { signature, variables, isMethod } = declared;
   if (signature.isDefined) context.diagnostics.error(position, "redefinition", `'${name}' already has a body`);
@@ -210,13 +239,14 @@ function checkBody(context: Context, syntax: FunctionSyntax, body: BlockSyntax, 
     ? wrapEntryPoint(context, declared, syntax.attributes, body.position)
     : undefined;
   const aliases = (wrapper && context.stage.entryPoint?.aliases) ?? [];
-  const passed = variables.filter((_, i) => aliases[i] === undefined);
+  const passed = variables.filter((_, i) => (aliases[i] ?? places[i]) === undefined);
   const definition = functionNode(body.position, signature, withHiddenParameters(context, passed, object));
   const { skipped } = context;
   context.function = definition;
   within(context, new Scope(object ? scopeOfObject(context, object) : context.scope), () => {
     for (const [i, each] of variables.entries()) {
-      if (each.name !== "") declare(context, each, { kind: "variable", variable: aliases[i] ?? each });
+      if (each.name !== "")
+        declare(context, each, { kind: "variable", variable: aliases[i] ?? each, place: places[i] });
     }
     // The parameters have a scope of their own, so a local may take the name of one.
     const statements = within(context, new Scope(context.scope), () => checkStatements(context, body.statements));
@@ -231,6 +261,7 @@ function checkBody(context: Context, syntax: FunctionSyntax, body: BlockSyntax, 
       { start: position },
     );
   }
+  return definition;
 }
 
 function returnsValue(definition: FunctionNode): boolean {

@@ -80,6 +80,7 @@ export function symbolValue(position: Position, symbol: HlslSymbol): Expression 
       symbol.index,
     );
   if (symbol.kind !== "variable") return undefined;
+  if (symbol.place !== undefined) return { ...symbol.place, position };
   symbol.variable.isNamed = true;
   const { type, qualifier, precision, value } = symbol.variable;
   if (qualifier.storage !== Storage.Const || value === undefined || isSpecConstant(qualifier)) {

@@ -20,6 +20,8 @@ export interface HlslFunction {
   readonly isMethod: boolean;
   /** Checks its body, if that has been put off. */
   define?: () => void;
+  /** Defines it anew, without the parameters that are given a place to stand for. */
+  instantiate?: (places: readonly (Expression | undefined)[]) => HlslFunction | undefined;
 }
 
 /** A template, and the scope that it was written in. */
@@ -34,7 +36,8 @@ export interface Template {
 }
 
 export type HlslSymbol =
-  | { readonly kind: "variable"; readonly variable: Variable }
+  /** With `place`, a parameter that is passed by reference. */
+  | { readonly kind: "variable"; readonly variable: Variable; readonly place?: Expression | undefined }
   /** A member of a `cbuffer`, of `$Global`, or of the object of the method being checked. */
   | { readonly kind: "member"; readonly variable: Variable; readonly index: number }
   | { readonly kind: "type"; readonly declared: DeclaredType; readonly scope: Scope | undefined }

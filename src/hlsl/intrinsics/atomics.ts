@@ -3,11 +3,9 @@
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { isFloating, isIntegral } from "../../types/basic.ts";
-import { Storage } from "../../types/qualifier.ts";
 import { isNumeric } from "../../types/queries.ts";
-import { TypeKind } from "../../types/type.ts";
 import { checkAssignment } from "../check/assignments.ts";
-import type { Context } from "../check/context.ts";
+import { isShared, noteAtomic } from "../check/by-reference.ts";
 import { errorValue, requireType } from "../check/conversions.ts";
 import { whenReached } from "../check/reach.ts";
 import { apply, type Call, type Rows } from "./rows.ts";
@@ -56,6 +54,7 @@ export function callAtomic(call: Call): Expression {
   const values = rest.slice(0, count).map((value) => requireType(context, value, type));
   const isTexel = target.kind === NodeKind.Intrinsic && target.intrinsic.name === "imageLoad";
   if (!isTexel && !context.module.mimicsGlslang && !isShared(context, target)) {
+    noteAtomic(context, target);
     const message = `'${name}' can change only 'groupshared' memory, or an 'RW' buffer or texture`;
     whenReached(context, () => context.diagnostics.error(position, "bad-argument", message));
   }
@@ -63,10 +62,4 @@ export function callAtomic(call: Call): Expression {
     ? apply(call, `imageAtomic${operation}`, [...target.args, ...values], type)
     : apply(call, `atomic${operation}`, [target, ...values]);
   return rest.length > count ? checkAssignment(context, position, Operator.Assign, rest[count], old) : old;
-}
-
-/** Whether other threads can see it: it is `groupshared`, or is reached through a buffer or a pointer. */
-function isShared(context: Context, node: Expression): boolean {
-  if (node.type.kind === TypeKind.Reference || context.buffers.traitsOf(node.type)?.isWritable) return true;
-  return "base" in node ? isShared(context, node.base) : node.qualifier.storage === Storage.Shared;
 }

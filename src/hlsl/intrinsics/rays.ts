@@ -145,6 +145,11 @@ export function passedVariable(
 function callWithData(call: Call, steps: Steps, name: string, storage: Storage, operands: Expression[]): Expression {
   const { context, position, args } = call;
   const own = steps.stablePlace(args[args.length - 1]);
+  // The other shader may only write it.
+  const local = context.function?.locals.find(
+    (each) => own.kind === NodeKind.Variable && own.variable === each.variable,
+  );
+  if (local !== undefined) local.isInitialized = true;
   const isIncoming = own.kind === NodeKind.Variable && own.qualifier.storage === storage + 1;
   const shared = isIncoming ? own : passedVariable(context, "@payload", storage, own);
   if (!isIncoming) steps.add(assign(context, position, Operator.Assign, shared, own));
