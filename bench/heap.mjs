@@ -1,12 +1,13 @@
 // Shows that many compiles leave the heap flat. No two shaders share their names, sizes or constants.
-// usage: node --expose-gc bench/heap.mjs [COMPILES]
+// usage: node --expose-gc --no-opt --no-flush-bytecode bench/heap.mjs [COMPILES]
+// The last two flags keep the code that the engine makes and drops out of the count.
 import { compile } from "../dist/index.js";
 import { wgsl } from "../dist/wgsl.js";
 
 const COMPILES = Number(process.argv[2] ?? 10_000);
 const SAMPLES = 5;
-/** The engine's own code and feedback go on growing a little. A leak of one small object a compile is more than this. */
-const MOST_BYTES_A_COMPILE = 64;
+/** A leak of one small object a compile is more than this. */
+const MOST_BYTES_A_COMPILE = 16;
 
 const glsl = (i) => `#version 450
 #define M${i}(x) (x * ${i}.5)

@@ -44,7 +44,9 @@ function theirs() {
 const bodyOf = (path) => readFileSync(path).subarray(20);
 
 // Ours is timed on both sides of the long run, so that a change in the machine's load shows.
-const [before, native, after] = [await seconds(ours), await seconds(theirs), await seconds(ours)];
+const [before, native] = [await seconds(ours), await seconds(theirs)];
+rmSync(join(scratch, "ours"), { recursive: true });
+const after = await seconds(ours);
 const same = permutations.filter((values) => bodyOf(ourName(values)).equals(bodyOf(theirName(values))));
 console.log(`${readdirSync(join(scratch, "ours")).length} permutations on ${availableParallelism()} cores`);
 console.log(`${same.length} are the same as glslang's after the header`);

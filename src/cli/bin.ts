@@ -66,7 +66,7 @@ function putOffOptimizing(): void {
 
 const args = [...dropInFor(process.argv[1]), ...process.argv.slice(2)];
 const hasLargeInput = args.some((word, i) => args[i - 1] !== "-o" && isLarge(word));
-if (hasLargeInput) putOffOptimizing();
+if (hasLargeInput && !args.some((word) => word.startsWith("--out-dir"))) putOffOptimizing();
 
 /** Runs that use different parts of the compiler have different caches, so that none loads what it does not use. */
 const kindOfWork = [

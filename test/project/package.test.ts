@@ -104,16 +104,38 @@ describe("the code cache", () => {
     expect(readFileSync(entriesIn(home)[0]).equals(before)).toBe(true);
   });
 
+  /** Whole, but with another hash and with bytecode that would crash. */
+  function fromAnotherBuild(bytes) {
+    const half = bytes
+      .subarray(0, bytes.length / 2)
+      .fill("0", 0, 8)
+      .fill(0xa5, 2000, 60_000);
+    return Buffer.concat([half, half]);
+  }
+
   test.each([
     ["overwritten in part", (bytes) => bytes.fill(0xa5, 2000, 60_000)],
     ["cut short", (bytes) => bytes.subarray(0, 5000)],
     ["empty", () => ""],
+    ["stale", fromAnotherBuild],
   ])("changes nothing when it is %s", (name, damage) => {
     const home = join(cwd, name);
     const expected = listing(home);
     const [entry] = entriesIn(home);
     writeFileSync(entry, damage(readFileSync(entry)));
     expect(listing(home)).toBe(expected);
+  });
+
+  test("changes nothing when it is read-only", () => {
+    const home = join(cwd, "read-only");
+    const expected = listing(home);
+    chmodSync(entriesIn(home)[0], 0o400);
+    chmodSync(join(home, "shadewright"), 0o500);
+    try {
+      expect(listing(home)).toBe(expected);
+    } finally {
+      chmodSync(join(home, "shadewright"), 0o700);
+    }
   });
 
   test("is done without when it cannot be made, or is turned off", () => {

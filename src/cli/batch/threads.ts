@@ -21,6 +21,8 @@ const SLICE_MILLISECONDS = 50;
 const WARM_UP_MILLISECONDS = 250;
 /** A new thread must load the compiler and warm it up again, which less work than this does not repay. */
 const MILLISECONDS_FOR_A_THREAD = 1000;
+/** For its first seconds the engine's optimizer keeps a core busy, so only the work of this many threads takes that one. */
+const THREADS_FOR_THE_LAST_CORE = 20;
 /** That of the main thread, so that the deepest nesting fares the same on both. Node keeps 192 KB of it back. */
 const STACK_MEGABYTES = (984 + 192) / 1024;
 
@@ -75,7 +77,8 @@ export async function runJobs(
 function threadsWorthHaving(jobsLeft: number, millisecondsEach: number): number {
   const { availableParallelism }: typeof Os = require("node:os");
   const repaid = Math.floor((jobsLeft * millisecondsEach) / MILLISECONDS_FOR_A_THREAD);
-  return Math.min(repaid, jobsLeft, availableParallelism());
+  const cores = availableParallelism();
+  return Math.min(repaid, jobsLeft, repaid < THREADS_FOR_THE_LAST_CORE ? cores - 1 : cores);
 }
 
 function* claims(counter: Int32Array, count: number): Generator<number> {
