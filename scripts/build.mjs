@@ -8,6 +8,7 @@ import { build } from "esbuild";
 import { bundleCommand } from "./build/command.mjs";
 import { privateNames } from "./build/private-names.mjs";
 import { replacing } from "./build/replace.mjs";
+import { buildTools } from "./build/tools.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const minify = !process.argv.includes("--readable");
@@ -76,6 +77,7 @@ try {
     buildModule("twgsl", "src/api/webgpu/twgsl.ts"),
     buildModule("webgpu-glslang", "src/api/webgpu/glslang.ts", BEYOND_GLSL),
     buildCommand(),
+    buildTools(shared),
   ]);
 } catch (error) {
   // esbuild has printed its own errors.

@@ -67,7 +67,12 @@ export async function bundleCommand(options) {
     write: false,
     legalComments: "none",
     minifyWhitespace: true,
-    plugins: [replacing(options.absWorkingDir, ON_DEMAND, forward)],
+    external: ["./lsp.cjs"],
+    plugins: [
+      replacing(options.absWorkingDir, ON_DEMAND, forward),
+      // The server is a file of its own.
+      replacing(options.absWorkingDir, ["src/lsp/main.ts"], (_, name) => `require("./lsp.cjs").${name}(...args)`),
+    ],
   });
   const parts = outputFiles.map(({ path, text }) => `"${basename(path, ".js")}":${asFunction(text)}`);
   // As a module it fills in its exports. As a script, which is how the launcher runs it, it gives the function.

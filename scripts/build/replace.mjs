@@ -12,6 +12,7 @@ export function replacing(root, modules, bodyFor) {
         return kind !== "entry-point" && modules.includes(module) ? { path: module, namespace: "replaced" } : undefined;
       });
       build.onLoad({ filter: /./, namespace: "replaced" }, ({ path }) => {
+        if (!modules.includes(path)) return undefined;
         const exported = readFileSync(`${root}/${path}`, "utf8").matchAll(/^export function (\w+)/gm);
         const names = new Set([...exported].map(([, name]) => name));
         return {

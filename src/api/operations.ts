@@ -130,9 +130,13 @@ function perform<Result>(
 }
 
 /** A module for each entry point. A unit with errors is not linked: what the linker missed in it would be their echo. */
-function linked(compilation: Compilation, unit: Unit, keepUncalled: boolean): Module[] {
+export function linked(
+  compilation: Compilation,
+  unit: Unit,
+  keepUncalled: boolean,
+  modules = compilation.parseAll(unit),
+): Module[] {
   const { assignsBindings, assignsLocations } = unit.options;
-  const modules = compilation.parseAll(unit);
   if (unit.hlsl !== undefined) layOut(compilation, modules, [unit]);
   return modules.map((module) => {
     if (compilation.hasErrors) return module;

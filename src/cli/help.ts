@@ -10,12 +10,19 @@ The stages are ${STAGE_NAMES.slice(0, 6).join(", ")},
 ${STAGE_NAMES.slice(6).join(", ")}.
 `;
 
+export const SERVER_HELP = `Usage: shadewright lsp
+  serve an editor, by the Language Server Protocol on standard input and output
+
+Defines, include folders and the target come from the nearest shadewright.json.
+`;
+
 export function generalHelp(): string {
   const rows = COMMANDS.map(({ name, summary }) => `  ${name.padEnd(12)}${summary}\n`);
   return `Usage: shadewright COMMAND [option]... FILE
 
 Commands:
-${rows.join("")}  glslang     take glslang's flags and give its output; see 'shadewright glslang --help'
+${rows.join("")}  lsp         serve an editor, by the Language Server Protocol
+  glslang     take glslang's flags and give its output; see 'shadewright glslang --help'
   glslc       the same for glslc; see 'shadewright glslc --help'
 
 Options:

@@ -1,8 +1,9 @@
 // Chooses among Shadewright's own commands, and answers `--help` and `--version`.
 
+import { serve } from "../lsp/main.ts";
 import { Arguments } from "./arguments.ts";
 import { COMMANDS } from "./commands.ts";
-import { commandHelp, generalHelp } from "./help.ts";
+import { commandHelp, generalHelp, SERVER_HELP } from "./help.ts";
 import { CommandError, type Io, Status } from "./io.ts";
 import { Session } from "./session.ts";
 import { VERSION } from "./version.ts";
@@ -19,15 +20,26 @@ export function runOwn(args: readonly string[], io: Io): Status | Promise<Status
     return words.length > 0 ? runOwn([words[0], "--help"], io) : answer(io, generalHelp());
   }
 
+  if (name === "lsp") return runServer(words, io);
+
   const command = COMMANDS.find((each) => each.name === name);
   if (command === undefined) {
     const names = COMMANDS.map((each) => each.name).join(", ");
-    throw new CommandError(`'${name}' is not a command; the commands are ${names}, glslang and glslc`);
+    throw new CommandError(`'${name}' is not a command; the commands are ${names}, lsp, glslang and glslc`);
   }
   const parsed = new Arguments(name, words, command.options);
   if (parsed.has("help")) return answer(io, commandHelp(command));
   if (parsed.paths.length === 0) throw new CommandError(`'${name}' needs a file, or - for standard input`);
   return command.run(new Session(parsed, io));
+}
+
+/** The server outlives the call, on the process's own streams. Editors add the flags that it passes over. */
+function runServer(words: readonly string[], io: Io): Status {
+  if (words.includes("--help") || words.includes("-h")) return answer(io, SERVER_HELP);
+  const unknown = words.find((word) => !/^(--stdio|--clientProcessId(=\d+)?|\d+)$/.test(word));
+  if (unknown !== undefined) throw new CommandError(`'lsp' has no option ${unknown}`);
+  serve();
+  return Status.Success;
 }
 
 function answer(io: Io, text: string): Status {

@@ -1,6 +1,9 @@
 // What reading a project asks of the file system. An editor answers from its unsaved buffers first.
 
 import { readdirSync, readFileSync, statSync } from "node:fs";
+
+import { extname } from "node:path";
+
 import type { Source } from "../api/options.ts";
 
 export interface Disk {
@@ -23,6 +26,10 @@ export const REAL_DISK: Disk = {
   list: (folder) => readdirSync(folder),
 };
 
-/** The names that the server and the plugin take for shaders. */
-export const SHADER_PATH =
-  /\.(glsl|hlsli?|fx|slang|vert|frag|comp|geom|tes[ce]|mesh|task|r(gen|int|ahit|chit|miss|call)|[vfg]sh?)$/i;
+/** Those that the server and the plugin take for shaders. */
+export const SHADER_SUFFIXES =
+  "glsl,hlsl,hlsli,fx,slang,vert,frag,comp,geom,tesc,tese,mesh,task,rgen,rint,rahit,rchit,rmiss,rcall,vs,fs,vsh,fsh";
+
+export function isShaderPath(path: string): boolean {
+  return SHADER_SUFFIXES.split(",").includes(extname(path).slice(1).toLowerCase());
+}

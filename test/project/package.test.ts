@@ -13,6 +13,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describePlugin } from "../plugin/bundlers.ts";
 
 const SHADER = "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(1); }\n";
 const MAGIC = 0x07230203;
@@ -85,6 +86,8 @@ describe("the packed package, installed in an empty folder", () => {
     expect([status, String(stdout)]).toEqual([0, ""]);
   });
 });
+
+describePlugin(cwd);
 
 describe("the code cache", () => {
   const listing = (home, env = {}) =>

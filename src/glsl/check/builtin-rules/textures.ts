@@ -10,7 +10,11 @@ import type { Feature } from "../../dialect.ts";
 import type { Call, Rule } from "./call.ts";
 
 const SHADER_5 = ["GL_ARB_gpu_shader5", "GL_NV_gpu_shader5"] as const;
-const SIMPLE_GATHER: Feature = { desktop: 400, es: 310, desktopExtensions: ["GL_ARB_texture_gather", ...SHADER_5] };
+export const SIMPLE_GATHER: Feature = {
+  desktop: 400,
+  es: 310,
+  desktopExtensions: ["GL_ARB_texture_gather", ...SHADER_5],
+};
 const GENERAL_GATHER: Feature = { desktop: 400, es: 310, desktopExtensions: SHADER_5 };
 const VARIABLE_OFFSET: Feature = { extensions: ["GL_EXT_texture_offset_non_const", "GL_NV_gpu_shader5"] };
 const VARIABLE_GATHER_OFFSET: Feature = {

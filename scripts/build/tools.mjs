@@ -1,0 +1,90 @@
+// Bundles the language server and the bundler plugin, each with the packages that it uses and their licences.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { replacing } from "./replace.mjs";
+
+/** The server checks, and never emits. */
+const BEYOND_CHECKING = ["src/api/optimizer.ts", "src/emit/index.ts", "src/opt/join.ts"];
+
+/** The plugin has no compiler of its own. */
+const LIBRARY_MODULES = { "api/index.ts": "../index.js", "api/operations.ts": "../index.js", "wgsl.ts": "../wgsl.js" };
+const usingLibrary = {
+  name: "using-library",
+  setup({ onResolve }) {
+    onResolve({ filter: /api\/(index|operations|webgpu\/wgsl)\.ts$/ }, ({ path }) => {
+      const [, module] = Object.entries(LIBRARY_MODULES).find(([ending]) => path.endsWith(ending));
+      return { path: module, external: true };
+    });
+  },
+};
+
+/** unplugin loads this package by a call that esbuild does not follow. */
+const withVirtualModules = {
+  name: "with-virtual-modules",
+  setup({ onLoad }) {
+    onLoad({ filter: /unplugin[\\/]dist[\\/]index\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/__(require\("webpack-virtual-modules"\))/, "$1"),
+    }));
+  },
+};
+
+export async function buildTools(shared) {
+  const root = shared.absWorkingDir;
+  const forNode = { ...shared, platform: "node", metafile: true, legalComments: "none" };
+  const results = await Promise.all([
+    build({
+      ...forNode,
+      entryPoints: ["src/lsp/main.ts"],
+      outfile: "dist/lsp.cjs",
+      plugins: [replacing(root, BEYOND_CHECKING, () => "undefined")],
+    }),
+    build({
+      ...forNode,
+      // webpack takes a loader by its path, which unplugin expects to be this.
+      entryPoints: { index: "src/plugin/index.ts", "webpack/loaders/load": "unplugin/webpack/loaders/load" },
+      outdir: "dist/plugin",
+      outExtension: { ".js": ".mjs" },
+      format: "esm",
+      banner: {
+        js: 'import{createRequire as __requireFor}from"node:module";const require=__requireFor(import.meta.url);',
+      },
+      external: ["webpack"],
+      plugins: [usingLibrary, withVirtualModules],
+    }),
+  ]);
+  mkdirSync(join(root, "dist"), { recursive: true });
+  writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), noticesFor(root, results));
+  writeFileSync(join(root, "dist/shaders.d.ts"), shaderTypes(root));
+}
+
+function noticesFor(root, results) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
+    const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each));
+    if (file === undefined) throw new Error(`${name} has no licence file`);
+    return `${name} ${version}\n\n${readFileSync(join(root, folder, file), "utf8").trim()}\n`;
+  });
+  return ["lsp.cjs and plugin/ hold code from these packages.\n", ...notices].join(`\n${"-".repeat(80)}\n`);
+}
+
+/** TypeScript's patterns have one `*` and no alternatives, so each suffix needs a declaration of its own. */
+function shaderTypes(root) {
+  const [, suffixes] = /SHADER_SUFFIXES =\s*"(.*)"/.exec(readFileSync(join(root, "src/project/disk.ts"), "utf8"));
+  const reflection = 'export const reflection: import("shadewright").Reflection;';
+  const facts = ["entryPoint", "bindings", "features"].map(
+    (name) => `export const ${name}: import("shadewright/wgsl").Wgsl["${name}"];`,
+  );
+  const declare = (pattern, type, more) =>
+    [`declare module "${pattern}" {`, `const shader: ${type};`, "export default shader;", ...more].join("\n  ") +
+    "\n}\n";
+  return [
+    '// What importing a shader gives with "shadewright/plugin".\n',
+    declare("*?glsl", "string", [reflection]),
+    declare("*?spirv", "Uint32Array", [reflection]),
+    declare("*?wgsl", "string", [reflection, ...facts]),
+    ...suffixes.split(",").map((suffix) => declare(`*.${suffix}`, "string", [reflection])),
+  ].join("");
+}

@@ -1,0 +1,27 @@
+// The public module "shadewright/plugin". Whatever is exported here is a promise to users, and stays.
+//
+// The results have the least types that each bundler accepts, so that the types of the other three are not needed.
+
+import { createUnplugin } from "unplugin";
+import { hooksFor } from "./hooks.ts";
+import type { PluginOptions } from "./options.ts";
+
+export type { PluginOptions };
+
+const plugin = createUnplugin<PluginOptions | undefined, false>(hooksFor);
+
+export function vite(options?: PluginOptions): { name: string } {
+  return plugin.vite(options) as { name: string };
+}
+
+export function rollup(options?: PluginOptions): { name: string } {
+  return plugin.rollup(options) as { name: string };
+}
+
+export function webpack(options?: PluginOptions): { apply(compiler: unknown): void } {
+  return plugin.webpack(options);
+}
+
+export function esbuild(options?: PluginOptions): { name: string; setup(build: unknown): void } {
+  return plugin.esbuild(options);
+}
