@@ -63,7 +63,15 @@ export function sourceEditor(parent: Element, onChange: () => void): EditorView 
   const label = EditorView.contentAttributes.of({ "aria-label": "Shader source" });
   return new EditorView({
     parent,
-    extensions: [basicSetup, keymap.of([indentWithTab]), lintGutter(), COLOURING, listener, label],
+    extensions: [
+      basicSetup,
+      EditorView.lineWrapping,
+      keymap.of([indentWithTab]),
+      lintGutter(),
+      COLOURING,
+      listener,
+      label,
+    ],
   });
 }
 
