@@ -125,3 +125,16 @@ test("an atomic through a parameter needs memory that is shared", () => {
     [numthreads(1, 1, 1)] void main() { uint own = 0; add(own); }`;
   expect(errorsOf(source)).toEqual(["bad-argument@1"]);
 });
+
+test("a misspelt system value gets a warning", () => {
+  const found = diagnosticsOf("float4 main(float4 p : SV_Postion) : SV_Target1 { return p; }");
+  expect(found.map(({ hint }) => hint)).toEqual(["did you mean 'SV_POSITION'?"]);
+});
+
+test.each([
+  ["compute", "[numthreads(1, 1, 1)] float main() : X { return 1; }", "bad-interface@1"],
+  ["vertex", "float3 main() : SV_Position { return 1; }", "bad-interface@1"],
+  ["vertex", "Buffer<double> b; void main() {}", "unsupported@1"],
+] as const)("a %s shader cannot be '%s'", (stage, source, error) => {
+  expect(errorsOf(source, { stage })).toEqual([error]);
+});

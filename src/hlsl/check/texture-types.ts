@@ -28,6 +28,9 @@ export function resolveTexture(
     const message = `the texel of a '${syntax.name}' must have up to four components of one numeric type`;
     context.diagnostics.fatal(syntax.position, "bad-type", message);
   }
+  if (basic === Basic.Double && !context.module.mimicsGlslang) {
+    context.diagnostics.error(syntax.position, "unsupported", "Vulkan has no texels of doubles");
+  }
   const bare = samplerType(row.form, basic, row.dimension, row.flags);
   const { texelStructs } = context;
   if (texel.kind === TypeKind.Struct && !texelStructs.includes(texel)) texelStructs.push(texel);

@@ -115,7 +115,7 @@ export function declareEntryConstants(
 }
 
 /** Makes it a member of `$Global`. */
-export function addLooseUniform(
+function addLooseUniform(
   context: Context,
   { name, type, qualifier, precision, position }: Variable,
 ): HlslSymbol & { kind: "member" } {

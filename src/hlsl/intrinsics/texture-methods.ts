@@ -5,6 +5,7 @@ import { NOWHERE } from "../../source/sources.ts";
 import { Stages } from "../../source/stage.ts";
 import { constructNode } from "../../tree/build.ts";
 import type { Expression } from "../../tree/nodes.ts";
+import { Operator } from "../../tree/operators.ts";
 import { Basic, isFloating } from "../../types/basic.ts";
 import {
   coordinateCount,
@@ -26,6 +27,7 @@ import {
   TypeKind,
   vectorType,
 } from "../../types/type.ts";
+import { checkAssignment } from "../check/assignments.ts";
 import type { MethodCall } from "../check/calls.ts";
 import { errorValue, requireType } from "../check/conversions.ts";
 import { resourceFromHeap } from "../check/heaps.ts";
@@ -33,7 +35,7 @@ import { requireStage, whenReached } from "../check/reach.ts";
 import { callIntrinsic, element, float, int } from "../lower/build.ts";
 import { combineSampler } from "../lower/samplers.ts";
 import { inQuads } from "./stages.ts";
-import { addressType, loadTexel, offsetType, readSparse, readTexel } from "./texel-loads.ts";
+import { addressType, indexTexture, loadTexel, offsetType, readSparse, readTexel } from "./texel-loads.ts";
 import { queryDimensions, samplePosition } from "./texture-queries.ts";
 
 /** A method that takes a sampler, coordinates, the arguments listed here, and then perhaps an offset, a clamp and a status. */
@@ -68,6 +70,11 @@ export function callTextureMethod(call: MethodCall, type: SamplerType): Expressi
   if (type.form === SamplerForm.Subpass) return name === "SubpassLoad" ? loadSubpass(call, type) : undefined;
   if (type.form === SamplerForm.Sampler) return undefined;
   if (name === "Load") return loadTexel(call, type);
+  if (name === "Store" && call.context.options.isSlang && args.length === 2) {
+    const { context, position, object } = call;
+    const texel = indexTexture(context, position, object, type, args[0], undefined);
+    return checkAssignment(context, position, Operator.Assign, texel, args[1]);
+  }
   if (name === "GetDimensions") return queryDimensions(call, type);
   if (name === "GetSamplePosition") return isMultisample(type) && args.length === 1 ? samplePosition(call) : undefined;
   const canSample = type.form !== SamplerForm.Image && type.dimension !== Dimension.Buffer && !isMultisample(type);

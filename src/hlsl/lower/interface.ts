@@ -31,7 +31,15 @@ import type { Declaration } from "../check/declared.ts";
 import { standIn } from "./copies.ts";
 import type { EntryPoint } from "./entry-point.ts";
 import type { Parts } from "./flatten.ts";
-import { isAvailable, namedValues, type SystemValue, splitSemantic, systemValueOf, targetOf } from "./semantics.ts";
+import {
+  checkOrdinary,
+  isAvailable,
+  namedValues,
+  type SystemValue,
+  splitSemantic,
+  systemValueOf,
+  targetOf,
+} from "./semantics.ts";
 import { arrayedSystemValue } from "./unlegalized.ts";
 
 export class StageInterface {
@@ -152,6 +160,8 @@ class VaryingBuilder {
     if (system === undefined) {
       made.qualifier = this.withGivenLocation(made, declaration);
       this.ordinary.push(made);
+      // The drop-ins, which do not recover, must accept what glslang accepts.
+      if (context.options.onError === "recover") checkOrdinary(context, declaration, storage);
     } else if (declaration.semantic && isDistance(system)) {
       if (!isFloating(type.basic))
         context.diagnostics.error(made.position, "bad-interface", `the distance '${name}' must be of floats`);
@@ -206,7 +216,7 @@ class VaryingBuilder {
     return builtIn === "PointSize" && module.stage === Stage.Fragment && !module.mimicsGlslang;
   }
 
-  /** It may have fewer components than SPIR-V's, and of any kind. */
+  /** Its components may be of any kind, and an input may have fewer than SPIR-V's. */
   private checkShape(type: Type, { name, position, semantic }: Declaration, system: SystemValue): void {
     const { diagnostics, options } = this.context;
     const { exactType = UINT, retype, isSingle } = system;
@@ -214,7 +224,8 @@ class VaryingBuilder {
       retype?.(type).kind === TypeKind.Array ||
       (!isSingle && this.vertices === undefined && isArrayedPerVertex(qualifier(this.storage), options.stage));
     const one = mayBeArray && type.kind === TypeKind.Array ? type.element : type;
-    if (isDistance(system) || (one.kind <= TypeKind.Vector && one.size <= exactType.size)) return;
+    const isShort = this.storage === Storage.Out && one.size > 1 && one.size < exactType.size;
+    if (isDistance(system) || (one.kind <= TypeKind.Vector && one.size <= exactType.size && !isShort)) return;
     const message = `'${semantic?.name ?? name}' is ${quotedType({ type: exactType })}, and cannot be ${quotedType({ type })}`;
     diagnostics.fatal(position, "bad-interface", message);
   }

@@ -2,11 +2,14 @@
 
 import type { BuiltInName } from "../../intrinsics/variables.ts";
 import { isAmong, Stage, Stages } from "../../source/stage.ts";
+import { didYouMean } from "../../source/suggest.ts";
 import type { Modes } from "../../tree/modes.ts";
 import { Basic } from "../../types/basic.ts";
+import { Storage } from "../../types/qualifier.ts";
 import type { NumericType } from "../../types/type.ts";
 import { arrayLength, arrayType, BOOL, FLOAT, type Type, TypeKind, vectorType } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
+import type { Declaration } from "../check/declared.ts";
 import type { NameSyntax } from "../syntax.ts";
 
 export interface SystemValue {
@@ -170,4 +173,21 @@ export function targetOf({ options }: Context, semantic: NameSyntax): number | u
 export function noteSemantic(context: Context, semantic: NameSyntax): void {
   const { nextLocations } = context.stage;
   nextLocations.output = Math.max(nextLocations.output, (targetOf(context, semantic) ?? -1) + 1);
+}
+
+/** For an input or output that has turned out to be no system value. */
+export function checkOrdinary(
+  { options, diagnostics }: Context,
+  { position, semantic }: Declaration,
+  storage: Storage,
+): void {
+  if (storage === Storage.Out && isAmong(options.stage, Compute | Task)) {
+    diagnostics.error(position, "bad-interface", "a compute or amplification shader cannot have an output");
+  }
+  if (semantic === undefined) return;
+  const { word } = splitSemantic(semantic);
+  const known = ["SV_TARGET", ...Object.keys(systemValues)];
+  if (!word.startsWith("SV_") || known.includes(word)) return;
+  const hint = didYouMean(word, known);
+  diagnostics.warn(semantic.position, "ignored", `'${semantic.name}' is not a system value`, { hint });
 }
