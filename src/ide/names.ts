@@ -19,8 +19,8 @@ export class Names {
   private readonly texts = new Map<string, Text>();
   /** By path, and then by offset. */
   private readonly known = new Map<string, Map<number, Occurrence>>();
-  /** The members that are named within macros or their arguments. */
-  private readonly selectedInMacros = new Set<Entity>();
+  /** What the front end met within macros or their arguments. */
+  private readonly namedInMacros = new Set<Entity>();
 
   constructor(
     private readonly recording: Recording,
@@ -31,10 +31,12 @@ export class Names {
       if (!this.texts.has(path)) this.texts.set(path, new Text(text));
       this.known.set(path, new Map());
     }
-    for (const { position, entity, isDeclaration } of recording.mentions) this.note(position, entity, isDeclaration);
+    for (const { position, entity, isDeclaration } of recording.mentions) {
+      if (!this.note(position, entity, isDeclaration) && !isDeclaration) this.namedInMacros.add(entity);
+    }
     for (const { position, name, type } of recording.selections) {
       const part = recording.partsOf(type, name).find((each) => each.name === name);
-      if (part !== undefined && !this.note(position, part, false)) this.selectedInMacros.add(part);
+      if (part !== undefined && !this.note(position, part, false)) this.namedInMacros.add(part);
     }
     for (const [path, text] of this.texts) this.noteUnchecked(path, text);
   }
@@ -77,6 +79,23 @@ export class Names {
         offset <= text.scopeEnd(text.wordAt(each.start)),
     );
     return [...locals.sort((a, b) => b.start - a.start), ...named.filter(({ entity }) => entity.isGlobal)];
+  }
+
+  /** Whether the body of a macro names the entity at one use, and another of its name at another. */
+  sharesMacro(entity: Entity): boolean {
+    const isInBody = (text: Text, { text: name, directive }: Piece): boolean => {
+      const definition = name === entity.name ? definitionAt(text, directive) : undefined;
+      return definition !== undefined && !definition.parameters?.includes(name);
+    };
+    const alike = this.meantInMacros(entity.name).filter(
+      ({ kind }) => (kind === "member") === (entity.kind === "member"),
+    );
+    const isShared = alike.length > 1 && alike.includes(entity);
+    return isShared && [...this.texts.values()].some((text) => text.pieces.some((piece) => isInBody(text, piece)));
+  }
+
+  private meantInMacros(name: string): Entity[] {
+    return [...this.namedInMacros].filter((entity) => entity.name === name);
   }
 
   /** Whole lines, without the directives around them. */
@@ -163,16 +182,21 @@ export class Names {
     // In `layout(binding = N)` and `register(t0)`, the words before an `=` or `,` are the language's own.
     const isSetting = /^(layout|register|packoffset)$/.test(text.pieces[parent - 1]?.text ?? "");
     if (isSetting && (before === "(" || before === ",")) return undefined;
-    const visible = this.visibleAt(path, start, name)[0]?.entity;
-    return visible ?? (after === "(" ? this.recording.builtInOverloads(name)[0] : undefined);
+    const visible = this.visibleAt(path, start, name).find(({ entity }) => entity !== macro)?.entity;
+    // A macro may name what is declared where it is used.
+    const meant = definition ? this.meantInMacros(name).find(({ kind }) => kind !== "member") : undefined;
+    return visible ?? meant ?? (after === "(" ? this.recording.builtInOverloads(name)[0] : undefined);
   }
 
   /** Undefined unless only one can be meant. */
   private guessMember(name: string): Entity | undefined {
     const declared = this.declarations
       .map(({ entity }) => entity)
-      .filter(({ kind, isGlobal }) => !isGlobal && (kind === "member" || kind === "function" || kind === "type"));
-    const selected = [...this.selectedInMacros].filter((entity) => entity.name === name);
+      .filter(
+        ({ kind, isGlobal }) =>
+          !isGlobal && (kind === "member" || kind === "function" || kind === "type" || kind === "namespace"),
+      );
+    const selected = this.meantInMacros(name).filter(({ kind }) => kind === "member");
     const isSwizzle = /^([xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4})$/.test(name);
     const candidates = selected.length > 0 || isSwizzle ? selected : declared.filter((entity) => entity.name === name);
     return new Set(candidates).size === 1 ? candidates[0] : undefined;

@@ -53,6 +53,7 @@ export function renameObstacle({ names, recording }: Analysis, entity: Entity, n
   if (!/^[A-Za-z_]\w*$/.test(name)) return `'${name}' is not a name`;
   if (recording.isReserved(name)) return `'${name}' is reserved`;
   if (name === entity.name) return undefined;
+  if (names.sharesMacro(entity)) return `a macro uses '${entity.name}' for this and for another declaration`;
   const isApart = entity.kind === "member" && !entity.isGlobal;
   const isTaken = isApart
     ? names.declarations.some(({ entity: other }) => other.name === name && other.owner === entity.owner)

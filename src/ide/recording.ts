@@ -84,8 +84,9 @@ export abstract class Recording {
 
   /** `block` is given if the member is a name by itself. */
   protected member(owner: Type, member: Member, block?: Variable): Entity {
-    const { name, position } = member;
-    return this.entity(position, name, () => ({
+    // For Vulkan, a sampler in a struct leaves a placeholder, whose name is its own within a comment.
+    const name = member.name.replace(/^\/\*\s*|\s*\*\/$/g, "");
+    return this.entity(member.position, name, () => ({
       name,
       kind: "member",
       isGlobal: block !== undefined,

@@ -21,7 +21,8 @@ export class Editor {
   private readonly uris = new Map<string, string>();
   /** By path, the view that the editor's diagnostics are from. */
   private readonly published = new Map<string, View>();
-  private lastEdited = "";
+  /** Since they were last checked. */
+  private readonly edited = new Set<string>();
   private isScheduled = false;
 
   constructor(private readonly connection: Connection) {
@@ -31,7 +32,7 @@ export class Editor {
       this.uris.set(path, document.uri);
       workspace.buffers.set(path, { text: document.getText(), languageId: document.languageId });
       workspace.changed(path);
-      this.lastEdited = path;
+      this.edited.add(path);
       this.schedule();
     });
     documents.onDidClose(({ document: { uri } }) => {
@@ -72,20 +73,27 @@ export class Editor {
   /** One file at a turn and the edited one first, so that a header with many open includers does not hold up typing. */
   private publishNext(): void {
     const { workspace, published } = this;
-    const open = [this.lastEdited, ...this.uris.keys()].filter((path) => this.uris.has(path));
+    const open = [...this.edited, ...this.uris.keys()].filter((path) => this.uris.has(path));
     const path = open.find((each) => !workspace.isCurrent(each, published.get(each)));
     if (path === undefined) return;
     const uri = this.places().uri(path);
+    const isEdited = this.edited.delete(path);
     try {
       const view = workspace.viewOf(path);
       published.set(path, view);
       const diagnostics = this.diagnosticsOf(view, path);
       this.connection.sendDiagnostics({ uri, version: this.documents.get(uri)?.version, diagnostics });
-      if (this.canRefreshTokens && path !== this.lastEdited) this.connection.languages.semanticTokens.refresh();
+      if (this.canRefreshTokens && !isEdited) this.refreshTokens();
       this.schedule();
     } catch (error) {
       this.connection.console.error(`cannot check ${path}: ${error}`);
     }
+  }
+
+  /** An editor asks for tokens after an edit, but cannot know that another file has changed which lines are read. */
+  private refreshTokens(): void {
+    const { languages, console } = this.connection;
+    languages.semanticTokens.refresh().catch((error) => console.warn(`the editor keeps its tokens: ${error}`));
   }
 
   private diagnosticsOf({ analysis, projectFault }: View, path: string): Diagnostic[] {

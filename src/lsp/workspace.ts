@@ -134,6 +134,7 @@ export class Workspace {
 
   private disk(inputs?: Set<string>, replaced?: ReadonlyMap<string, string>): Disk {
     return {
+      ...REAL_DISK,
       isFile: (path) => {
         inputs?.add(path);
         return this.buffers.has(path) || REAL_DISK.isFile(path);

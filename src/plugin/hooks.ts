@@ -21,6 +21,7 @@ export function hooksFor(options: PluginOptions = {}): UnpluginOptions {
     const output = OUTPUTS.find((each) => each === query) ?? options.output ?? "glsl";
     const sought = new Set<string>();
     const disk: Disk = {
+      ...REAL_DISK,
       isFile: (each) => sought.add(each) && REAL_DISK.isFile(each),
       read: (each) => {
         sought.add(each);

@@ -219,3 +219,19 @@ test("loose uniforms and CRLF are understood", async () => {
   expect(await editor.hover("a.frag", "* |time")).toMatch(/^uniform float time \| offset 8, size 4.* \| Seconds\.$/);
   expect(await editor.references("a.frag", "* |time")).toEqual(["a.frag:4 time", "a.frag:6 time"]);
 });
+
+test("a macro with parameters is not named without them, and an include is found in any case", async () => {
+  const editor = await editorOn({ "Maps.glsl": "#define texture2D(map) (map)\n" });
+  const text = '#version 450\n#include "maps.glsl"\nuniform texture2D map;\nvoid main() { texture2D(1); }';
+  expect(await editor.open("a.frag", text)).toMatchObject([{ code: "include", severity: 2 }]);
+  expect(await editor.references("a.frag", "|texture2D(1")).toEqual(["Maps.glsl:1 texture2D", "a.frag:4 texture2D"]);
+});
+
+test("a local that a macro names is renamed in the macro too, unless another local shares it", async () => {
+  const editor = await editorOn({});
+  const head = "#version 450\n#define BUMP sum += 1\nvoid main() { int sum = 0; BUMP; }\n";
+  await editor.open("a.frag", head);
+  expect(await editor.references("a.frag", "int |sum")).toEqual(["a.frag:2 sum", "a.frag:3 sum"]);
+  await editor.open("b.frag", `${head}void other() { int sum = 1; BUMP; }`);
+  await expect(editor.ask("rename", "b.frag", "int |sum", { newName: "all" })).rejects.toThrow("a macro uses 'sum'");
+});
