@@ -24,6 +24,7 @@ export class GlslRecording extends Recording implements Observer {
 
   private context: Context | undefined;
   private readonly declarations = new Map<NamedSymbol | Signature | Type, Entity>();
+  private readonly types: Type[] = [];
 
   opened(context: Context): void {
     this.isOpened = true;
@@ -35,7 +36,7 @@ export class GlslRecording extends Recording implements Observer {
     if (entity === undefined) return;
     this.declarations.set(symbol.kind === SymbolKind.Type ? symbol.type : symbol, entity);
     this.mention(position, entity, true);
-    if (symbol.kind === SymbolKind.Type) this.declareMembers(symbol.type);
+    if (symbol.kind === SymbolKind.Type) this.types.push(symbol.type);
     if (symbol.kind === SymbolKind.Variable && isInlineType(symbol.variable.type))
       this.declareMembers(symbol.variable.type);
   }
@@ -60,6 +61,11 @@ export class GlslRecording extends Recording implements Observer {
 
   called(position: Position, name: string, signature: Signature): void {
     this.mention(position, this.declarations.get(signature) ?? builtInFunction(name, signature), false);
+  }
+
+  /** A reference is declared before its block has members, so they are told of last. */
+  override finish(): void {
+    for (const type of this.types) this.declareMembers(type);
   }
 
   override partsOf(type: Type, typed: string): Entity[] {

@@ -235,3 +235,17 @@ test("a local that a macro names is renamed in the macro too, unless another loc
   await editor.open("b.frag", `${head}void other() { int sum = 1; BUMP; }`);
   await expect(editor.ask("rename", "b.frag", "int |sum", { newName: "all" })).rejects.toThrow("a macro uses 'sum'");
 });
+
+test("the members of a reference, and a sampler in a struct, have definitions", async () => {
+  const editor = await editorOn({});
+  const text = `#version 450
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer Node { int weight; };
+struct Skin { sampler2D map; };
+uniform Skin skin;
+float read(Node node) { return node.weight * texture(skin.map, vec2(0)).x; }
+void main() {}`;
+  await editor.open("a.frag", text);
+  expect(await editor.definition("a.frag", "node.|weight")).toEqual(["a.frag:3 weight"]);
+  expect(await editor.definition("a.frag", "skin.|map")).toEqual(["a.frag:4 map"]);
+});
