@@ -23,6 +23,8 @@ export const Limit = {
   ExpandedTokens: 16_000_000,
   /** The components that one cast or list of HLSL spells out. */
   FilledComponents: 1 << 20,
+  /** The elements of HLSL's arrays of structs, in inputs, outputs and resources, that become variables of their own. */
+  SplitElements: 1 << 16,
   /** Templates that are instantiated for one another, and in Slang declarations that are used before they stand. */
   Instantiations: 100,
   PrintedErrors: 100,

@@ -138,3 +138,10 @@ test.each([
 ] as const)("a %s shader cannot be '%s'", (stage, source, error) => {
   expect(errorsOf(source, { stage })).toEqual([error]);
 });
+
+test.each([
+  "struct M { Texture2D t; float4 tint; }; M m[2147483647]; void main() {}",
+  "struct V { float4 p : P; }; void main(V v[2147483647]) {}",
+])("'%s' is past a limit", (source) => {
+  expect(errorsOf(source, { stage: "vertex" })).toEqual(["limit@1"]);
+});

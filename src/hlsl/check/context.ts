@@ -82,6 +82,7 @@ export interface Context {
   readonly doubtful: Set<string>;
   /** How many statements and declarations errors have left out. */
   skipped: number;
+  elementsSplit: number;
   /** How many declarations are waiting for the one being checked. */
   detours: number;
 
@@ -125,6 +126,7 @@ export function newContext(options: HlslOptions, diagnostics: Diagnostics, modul
     texelStructs: [],
     doubtful: new Set(),
     skipped: 0,
+    elementsSplit: 0,
     detours: 0,
     recorder: undefined,
     function: undefined,

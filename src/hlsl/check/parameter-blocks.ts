@@ -14,6 +14,7 @@ import type { ArrayLength, Type } from "../../types/type.ts";
 import { arrayType, structType, TypeKind } from "../../types/type.ts";
 import { element, field } from "../lower/build.ts";
 import type { Parts } from "../lower/flatten.ts";
+import { splitElements } from "../lower/flatten.ts";
 import { holdsResource, withInnermost } from "./buffers.ts";
 import type { Context } from "./context.ts";
 import { errorValue } from "./conversions.ts";
@@ -74,7 +75,7 @@ export function declareMixedUniform(context: Context, declaration: Declaration):
   const splitParts = (whole: Declaration, data: Expression | undefined, within: readonly Element[]): Parts[] => {
     if (whole.type.kind === TypeKind.Array) {
       const { element: type, length } = whole.type;
-      return Array.from({ length: length.count }, (_, i) =>
+      return splitElements(context, position, length, (i) =>
         split({ ...whole, type, name: `${whole.name}[${i}]` }, data && element(position, data, i), [
           ...within,
           { length, index: i },

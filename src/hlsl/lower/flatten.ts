@@ -1,11 +1,14 @@
 // Splitting a struct or array into a variable for each part. SPIR-V wants that of the inputs and outputs of a stage,
 // and of uniforms that hold textures or samplers.
 
+import { Limit } from "../../source/limits.ts";
+import type { Position } from "../../source/sources.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
 import { UNSET } from "../../types/layout.ts";
 import { withLayout } from "../../types/qualifier.ts";
 import { containsOpaque, innermost } from "../../types/queries.ts";
+import type { ArrayLength } from "../../types/type.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
 import type { Grid } from "./grids.ts";
@@ -43,7 +46,7 @@ export function flattenUniform(context: Context, whole: Variable): void {
       containsOpaque(type) &&
       (type === whole.type || innermost(type).kind === TypeKind.Struct)
     ) {
-      return Array.from({ length: type.length.count }, (_, i) => split(`${name}[${i}]`, type.element, precision));
+      return splitElements(context, position, type.length, (i) => split(`${name}[${i}]`, type.element, precision));
     }
     const part = variable(
       name,
@@ -57,4 +60,19 @@ export function flattenUniform(context: Context, whole: Variable): void {
   };
   const parts = split(whole.name, whole.type, whole.precision);
   if (Array.isArray(parts)) context.flattened.set(whole, { parts, vertex: undefined });
+}
+
+/** The parts of each element. An array costs few characters to declare, so the elements of a unit have a bound. */
+export function splitElements(
+  context: Context,
+  position: Position,
+  { count }: ArrayLength,
+  split: (index: number) => Parts,
+): Parts[] {
+  context.elementsSplit += count;
+  if (context.elementsSplit > Limit.SplitElements) {
+    const message = `more than ${Limit.SplitElements} elements of arrays would be variables of their own`;
+    context.diagnostics.fatal(position, "limit", message);
+  }
+  return Array.from({ length: count }, (_, i) => split(i));
 }

@@ -31,6 +31,7 @@ import type { Declaration } from "../check/declared.ts";
 import { standIn } from "./copies.ts";
 import type { EntryPoint } from "./entry-point.ts";
 import type { Parts } from "./flatten.ts";
+import { splitElements } from "./flatten.ts";
 import {
   checkOrdinary,
   isAvailable,
@@ -136,7 +137,7 @@ class VaryingBuilder {
     if (type.kind !== TypeKind.Array) return this.leaf(name, type, declaration, flags);
     const start = this.givenLocation(declaration);
     if (start !== UNSET && this.nextLocation === UNSET) this.nextLocation = start;
-    const parts = Array.from({ length: type.length.count }, (_, i) => {
+    const parts = splitElements(this.context, declaration.position, type.length, (i) => {
       if (type === this.whole.type) this.index = i;
       return this.split(`${name}[${i}]`, type.element, declaration, flags);
     });
