@@ -1,14 +1,18 @@
 // "Did you mean": the known name that a misspelt one is nearest to.
 
 /** Undefined if no candidate is near enough. Of those that are equally near, the first wins. */
-export function didYouMean(written: string, candidates: Iterable<string>): string | undefined {
+export function didYouMean(
+  written: string,
+  candidates: Iterable<string>,
+  isUsable: (candidate: string) => boolean = () => true,
+): string | undefined {
   const lower = written.toLowerCase();
   let allowed = Math.min(Math.floor(written.length / 3), 3);
   let best: string | undefined;
   for (const candidate of candidates) {
     if (candidate === written || Math.abs(candidate.length - written.length) > allowed) continue;
     const distance = editDistance(lower, candidate.toLowerCase(), allowed);
-    if (distance > allowed) continue;
+    if (distance > allowed || !isUsable(candidate)) continue;
     best = candidate;
     allowed = distance - 1;
   }

@@ -2,6 +2,7 @@
 
 import { SpirvVersion, type Target } from "../source/target.ts";
 import { Capability, ExecutionMode, Op } from "./generated/enums.ts";
+import { TypeFaults } from "./type-faults.ts";
 
 export interface TargetFault {
   /** As the source knows it. */
@@ -32,8 +33,10 @@ const BY_ID: Rule = ["a layout that is given by a specialization constant", Spir
 
 export function targetFaults(words: Uint32Array, target: Target): TargetFault[] {
   const faults = new Map<string, TargetFault>();
-  for (let at = HEADER_WORDS; at < words.length && (words[at] & 0xffff) !== Op.TypeVoid; at += words[at] >>> 16) {
-    const rule = ruleFor(words, at);
+  const types = new TypeFaults(words);
+  for (let at = HEADER_WORDS; at < words.length && (words[at] & 0xffff) !== Op.Function; at += words[at] >>> 16) {
+    const typeFault = types.faultAt(at);
+    const rule: Rule | undefined = typeFault === undefined ? ruleFor(words, at) : [typeFault];
     if (rule === undefined) continue;
     const [subject, needs] = rule;
     if (needs === undefined ? target.client === "vulkan" : words[1] < needs) faults.set(subject, { subject, needs });

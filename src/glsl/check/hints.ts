@@ -46,7 +46,9 @@ export function hintFor(context: Context, text: string, expected: Expected): str
     return `'${text}' ${obstacles.find((obstacle) => obstacle.startsWith("needs")) ?? obstacles[0]}`;
   }
   const renamed = expected === "value" ? undefined : HLSL_NAMES.get(text);
-  return renamed ? `GLSL calls it '${renamed}'` : didYouMean(text, candidates(context, expected));
+  return renamed
+    ? `GLSL calls it '${renamed}'`
+    : didYouMean(text, candidates(context, expected), (name) => isHere(context, name));
 }
 
 /** A keyword of an extension that is off is read as a name, and it is the next token that makes no sense. */
@@ -61,6 +63,13 @@ function availabilityOf(text: string, expected: Expected): Feature[] {
   return builtIn.length > 0 || available === undefined ? builtIn : [available];
 }
 
+/** False for a built-in that this version or stage lacks. */
+function isHere({ builtIns, dialect, intern }: Context, name: string): boolean {
+  if (name.startsWith("gl_")) return builtIns.lookUp(name) !== undefined;
+  const isOwn = intern(name).binding !== undefined || functionAvailability(name).length === 0;
+  return isOwn || builtInFunctions(name, dialect) !== undefined;
+}
+
 /** The shader's own names come first. */
 function* candidates(context: Context, expected: Expected): Iterable<string> {
   for (const { text, macro, binding } of context.names()) {
@@ -68,8 +77,8 @@ function* candidates(context: Context, expected: Expected): Iterable<string> {
     const isMeant = symbol && SYMBOL_KINDS[expected].includes(symbol.kind) && !context.recovery.isStandIn(symbol);
     if (isMeant || macro?.trace !== undefined) yield text;
   }
-  if (expected === "value") yield* builtInVariableNames().filter((name) => context.builtIns.lookUp(name));
-  if (expected === "function") yield* builtInFunctionNames().filter((name) => builtInFunctions(name, context.dialect));
+  if (expected === "value") yield* builtInVariableNames();
+  if (expected === "function") yield* builtInFunctionNames();
   if (expected !== "value") yield* COMMON_TYPES.split(" ");
   yield* keywordNames();
 }

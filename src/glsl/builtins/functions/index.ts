@@ -41,6 +41,7 @@ const FAMILIES: readonly (readonly [build: () => Family, mightHave?: RegExp])[] 
   [encodedFloatFunctions, /EXT$/],
 ];
 const builtFamilies: Family[] = [];
+let allNames: readonly string[] | undefined;
 
 interface Expansions {
   readonly rows: readonly Overloads[];
@@ -61,8 +62,9 @@ function rowsNamed(name: string): Overloads[] | undefined {
 }
 
 /** The names that some dialect has. */
-export function builtInFunctionNames(): string[] {
-  return FAMILIES.flatMap(([build]) => Object.keys(build()));
+export function builtInFunctionNames(): readonly string[] {
+  allNames ??= FAMILIES.flatMap(([build]) => Object.keys(build()));
+  return allNames;
 }
 
 /** Where the function's overloads exist, whatever the dialect. */

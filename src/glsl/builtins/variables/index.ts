@@ -36,6 +36,7 @@ const FAMILIES: readonly (readonly [build: () => Family, stages: Stages])[] = [
   [cooperativeConstants, Stages.All],
 ];
 const builtFamilies: Family[] = [];
+let allNames: readonly string[] | undefined;
 let builtBlocks: readonly BlockDeclaration[] | undefined;
 
 function familyAt(index: number): Family {
@@ -49,13 +50,15 @@ function allBlocks(): readonly BlockDeclaration[] {
 }
 
 /** The names that some dialect has. */
-export function builtInVariableNames(): string[] {
+export function builtInVariableNames(): readonly string[] {
+  if (allNames !== undefined) return allNames;
   const names = [
     ...FAMILIES.flatMap((_, index) => Object.keys(familyAt(index))),
     ...allBlocks().flatMap((block) => [block.blockName, block.instanceName ?? Object.keys(block.members)].flat()),
     ...Object.keys(STRUCTS),
   ];
-  return [...new Set(names)].map((name) => PREFIX + name);
+  allNames = [...new Set(names)].map((name) => PREFIX + name);
+  return allNames;
 }
 
 /** Where the variable exists, whatever the dialect. */
