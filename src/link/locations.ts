@@ -1,5 +1,6 @@
 // Locations for the inputs, outputs and loose uniforms that have none.
 
+import { DEFAULT_RESOURCES } from "../source/resources.ts";
 import type { Stage } from "../source/stage.ts";
 import type { Module } from "../tree/module.ts";
 import type { Variable } from "../tree/symbols.ts";
@@ -45,7 +46,7 @@ export function matchLocations(stages: readonly Module[], options: SlotOptions):
     module === undefined ? [] : globalsIn(module, storage).map((variable) => ({ variable, stage: module.stage }));
   for (let i = 0; i <= stages.length; i++) {
     const boundary = [...declared(stages[i - 1], Storage.Out), ...declared(stages[i], Storage.In)];
-    placeTogether(boundary, 0, ({ variable, stage }) => interfaceSize(variable, stage));
+    placeTogether(boundary, firstFreeOutput(stages[i - 1]), ({ variable, stage }) => interfaceSize(variable, stage));
   }
   const uniforms = stages.flatMap((module) =>
     looseUniforms(module).map((variable) => ({ variable, stage: module.stage })),
@@ -57,14 +58,19 @@ export function matchLocations(stages: readonly Module[], options: SlotOptions):
   placeTogether(uniforms, options.uniformBase ?? 0, ({ variable }) => uniformLocationCount(variable.type));
 }
 
+/** The built-in colours take locations, and a shader may declare outputs beside them that it does not use. */
+function firstFreeOutput(module: Module | undefined): number {
+  if (module?.accessedInterface.has("gl_FragData")) return DEFAULT_RESOURCES.MaxDrawBuffers;
+  return module?.accessedInterface.has("gl_FragColor") ? 1 : 0;
+}
+
 function placeTogether(declarations: Declaration[], lowest: number, sizeOf: (each: Declaration) => number): void {
   const pool = new SlotPool();
   const chosen = new Map<string, number>();
   const unplaced: Declaration[] = [];
   for (const each of declarations) {
     const { variable } = each;
-    // `gl_FragColor` has a location, though it is built in.
-    if (needsNone(variable) && locationOf(variable) === UNSET) continue;
+    if (needsNone(variable)) continue;
     const placedMembers = membersOf(variable.type).filter(({ qualifier }) => qualifier.layout.location !== UNSET);
     for (const { type, qualifier } of placedMembers)
       pool.reserve(qualifier.layout.location, locationCount(type, false));

@@ -92,3 +92,8 @@ test("a global of WebGL's may be initialized from a uniform", () => {
   const source = "uniform float time; float half_time = time / 2.; void main() { gl_Position = vec4(half_time); }";
   expect(compile(source, { stage: "vertex" }).diagnostics).toEqual([]);
 });
+
+testWithValidator("an output that is not used keeps clear of gl_FragColor", () => {
+  const { spirv } = compile("#version 130\nout vec4 o; void main() { gl_FragColor = vec4(1); }", { stage: "fragment" });
+  expect(validationError(spirv)).toBe("");
+});
