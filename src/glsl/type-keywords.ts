@@ -57,7 +57,7 @@ export function typeKeyword(text: string): TypeKeyword | undefined {
 const MAY_NAME_TYPE =
   /^(?:[a-z]\d*|__|do|at|bo)?(?:vec\d|mat\d|(?:int|float)(?:$|\w*_t$)|(?:uble|ol|oid)$|omic_|sampler|texture|image|subpass|attachmentEXT)/;
 
-const MAY_NAME_LATER_TYPE = /^(?:bf(?:16|loat)|f(?:e\d|ue8|mx)|tensor|spirv_t|[fiu]?coop)/;
+const MAY_NAME_LATER_TYPE = /^(?:bf(?:16|loat)|f(?:e\d|ue8|mx)|vector$|tensor|spirv_t|[fiu]?coop)/;
 
 const GENERICS: Readonly<Record<string, Extension>> = {
   coopmat: "GL_KHR_cooperative_matrix",

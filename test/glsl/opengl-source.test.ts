@@ -97,3 +97,9 @@ testWithValidator("an output that is not used keeps clear of gl_FragColor", () =
   const { spirv } = compile("#version 130\nout vec4 o; void main() { gl_FragColor = vec4(1); }", { stage: "fragment" });
   expect(validationError(spirv)).toBe("");
 });
+
+testWithValidator("a sampler's location is dropped, and a depth that is only read is declared", () => {
+  const source =
+    "#version 450\nlayout(location = 3) uniform sampler2D a; out float o; void main() { o = gl_FragDepth; }";
+  expect(validationError(compile(source, { stage: "fragment" }).spirv)).toBe("");
+});

@@ -83,7 +83,11 @@ export class RelaxedVulkan {
   gather(context: Context, uniform: Variable, declarator: Declarator, hasInitializer: boolean): boolean {
     const { name, type, position } = uniform;
     if (uniform.qualifier.storage !== Storage.Uniform) return false;
-    if (isOpaque(type) && type.basic !== Basic.AtomicUint) return false;
+    if (isOpaque(type) && type.basic !== Basic.AtomicUint) {
+      // OpenGL finds a sampler by its location, and Vulkan allows it none.
+      if (this.options.takesOpenGl) uniform.qualifier = withLayout(uniform.qualifier, { location: UNSET });
+      return false;
+    }
     if (!context.scopes.isGlobal || name.startsWith("gl_")) return false;
     checkNotReserved(context, position, name);
     const ignore = (what: string): void =>

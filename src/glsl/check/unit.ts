@@ -32,6 +32,8 @@ export function finishUnit(context: Context, end: Position): void {
   const feature = stageFeatures[stage === Stage.TessEvaluation ? Stage.TessControl : stage];
   if (feature !== undefined && module.isComplete) dialect.require(end, feature, `a ${stageNames[stage].prose} shader`);
   if (stage === Stage.Fragment && dialect.isVulkan) module.modes.switches.add("origin_upper_left");
+  // Vulkan asks for this mode even where the depth is only read.
+  if (dialect.takesOpenGl && module.accessedInterface.has("gl_FragDepth")) module.modes.switches.add("depth_replacing");
   context.limits?.finish();
   if (isAmong(stage, Stages.Workgroup) && module.isComplete) checkDerivativeGroup(context, end);
   if (module.modes.switches.has("passthrough")) settlePassthrough(module.modes);
