@@ -169,6 +169,9 @@ function declareVariable(
   if (type.basic === Basic.String) return declareString(context, declaration, initializer);
 
   const storage = storageOf(context, declaration, initializer !== undefined);
+  if (storage === Storage.Shared && holdsResource(context, declaration.type)) {
+    context.diagnostics.error(position, "opaque-use", "a 'groupshared' variable cannot hold a resource");
+  }
   if (storage === Storage.Uniform) {
     const length =
       initializer && isUnsizedArray(type) ? checkInitializer(context, position, type, initializer)?.type : undefined;
