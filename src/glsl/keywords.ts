@@ -301,7 +301,7 @@ export function keywordNames(): string[] {
 
 export function classify(text: string): number {
   if (text.charCodeAt(0) < Char.Underscore) return 0;
-  if (indices.size === 0) for (const word of [...Object.keys(table), ...ALWAYS_RESERVED]) indices.set(word, UNNUMBERED);
+  if (indices.size === 0) for (const word of [...keywordNames(), ...ALWAYS_RESERVED]) indices.set(word, UNNUMBERED);
   const known = indices.get(text);
   if (known !== undefined && known !== UNNUMBERED) return known;
   // To look a new string up in an object, the engine must first intern it, which is slow.

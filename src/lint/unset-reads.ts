@@ -1,5 +1,6 @@
 // Finds the reads of local variables that no assignment can have reached.
 
+import { accessRoot } from "../semantics/access.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { type Expression, type FunctionNode, type LoopNode, type Node, NodeKind } from "../tree/nodes.ts";
 import { Operator } from "../tree/operators.ts";
@@ -21,8 +22,7 @@ function isData({ type }: Variable): boolean {
 
 /** The variable of which the expression is a part, if it is one. */
 function rootOf(node: Expression): Variable | undefined {
-  let root = node;
-  while ("base" in root) root = root.base;
+  const root = accessRoot(node);
   return root.kind === NodeKind.Variable ? root.variable : undefined;
 }
 

@@ -108,10 +108,9 @@ function parseSimpleStatement(parser: Parser): Statement | undefined {
     parser.pending = continueName(parser, position, name);
   }
   const expression = parseExpression(parser);
-  // Two names in a row were meant as a declaration, and the first has been reported as undeclared.
-  if (parser.atName() && isUndeclared(parser.context, expression)) parser.giveUp();
-  // So was a name and a number, as a misspelt `return`.
-  if (!parser.at(Token.Semicolon) && parser.recovers && isUndeclared(parser.context, expression)) parser.giveUp();
+  // An undeclared name with more after it was meant as a type or a keyword, and has been reported.
+  const goesOn = parser.recovers ? !parser.at(Token.Semicolon) : parser.atName();
+  if (goesOn && isUndeclared(parser.context, expression)) parser.giveUp();
   parser.expect(Token.Semicolon);
   return expression;
 }
