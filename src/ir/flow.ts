@@ -96,23 +96,34 @@ function linkSuccessors(block: Block): void {
   if (block.continuing !== undefined && block.continuing !== block) block.continuing.construct = block;
 }
 
-/** The iterative algorithm of Cooper, Harvey and Kennedy. Structured flow settles in one round. */
+/** The iterative algorithm of Cooper, Harvey and Kennedy. One round does, unless a cycle is no declared loop. */
 function findDominators(blocks: readonly Block[]): void {
-  for (let hasChanged = true; hasChanged; ) {
-    hasChanged = false;
+  for (let isSettled = false; !isSettled; ) {
+    let hasChanged = false;
+    let hasBareCycle = false;
     for (let i = 1; i < blocks.length; i++) {
       const block = blocks[i];
-      let common: Block | undefined;
-      // From the last, so that many exits from one chain of blocks climb it only once.
-      for (let j = block.predecessors.length - 1; j >= 0; j--) {
-        const from = block.predecessors[j];
-        if (from.index > 0 && from.dominator === undefined) continue;
-        common = common === undefined ? from : commonDominator(common, from);
-      }
-      hasChanged ||= common !== block.dominator;
-      block.dominator = common;
+      const dominator = meetPredecessors(block);
+      hasChanged ||= dominator !== block.dominator;
+      hasBareCycle ||= block.continuing === undefined && block.predecessors.some(({ index }) => index >= i);
+      block.dominator = dominator;
     }
+    isSettled = !hasChanged || !hasBareCycle;
   }
+}
+
+/** It is the highest meeting of two neighbours. Taking them in pairs climbs no chain of blocks more than twice. */
+function meetPredecessors({ predecessors, continuing, index }: Block): Block | undefined {
+  let highest: Block | undefined;
+  let previous: Block | undefined;
+  for (const from of predecessors) {
+    const isBackEdge = continuing !== undefined && from.index >= index;
+    if (isBackEdge || (from.index > 0 && from.dominator === undefined)) continue;
+    const common = commonDominator(previous ?? from, from);
+    if (highest === undefined || common.index < highest.index) highest = common;
+    previous = from;
+  }
+  return highest;
 }
 
 function commonDominator(first: Block, second: Block): Block {

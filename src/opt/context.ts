@@ -21,12 +21,15 @@ export class Context {
   readonly mayFoldFloats: boolean;
   /** How many instructions may still be added. It keeps the time linear where copying would be exponential. */
   growthLeft: number;
+  /** Likewise the operands of new phis and the parts of split copies, of which there can be the module's square. */
+  partsLeft: number;
 
   constructor(readonly module: IrModule) {
     this.factory = new Factory(module);
     this.memory = new Memory(module);
     this.mayFoldFloats = !module.modes.some(({ literals }) => FLOAT_MODES.includes(literals[0]));
     this.growthLeft = module.functions.reduce((sum, { blocks }) => sum + GROWTH_FACTOR * sizeOf(blocks), FIXED_GROWTH);
+    this.partsLeft = 2 * this.growthLeft;
   }
 }
 

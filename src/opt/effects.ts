@@ -46,11 +46,8 @@ export function behaviorOf(each: Instruction, memory: Memory): Behavior {
 }
 
 function ofLoad(nature: Nature): Behavior {
-  return nature === Nature.ReadOnly
-    ? Behavior.Pure
-    : nature === Nature.Writable
-      ? Behavior.Observes
-      : Behavior.HasEffects;
+  if (nature === Nature.ReadOnly) return Behavior.Pure;
+  return nature === Nature.Writable ? Behavior.Observes : Behavior.HasEffects;
 }
 
 function ofExtended(which: Std450 | undefined): Behavior {

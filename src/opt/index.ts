@@ -2,8 +2,7 @@
 
 import { textOf } from "../ir/annotations.ts";
 import { arrange } from "../ir/flow.ts";
-import type { Instruction } from "../ir/module.ts";
-import { type Block, type Func, forEachInstruction, type IrModule } from "../ir/module.ts";
+import { type Block, type Func, forEachInstruction, type Instruction, type IrModule } from "../ir/module.ts";
 import { readModule } from "../ir/read.ts";
 import { isPointer, pointeeOf, storageOf } from "../ir/types.ts";
 import { writeModule } from "../ir/write.ts";

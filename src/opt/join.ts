@@ -2,8 +2,7 @@
 
 import { isDecorated } from "../ir/annotations.ts";
 import { resolve, resolveArgs } from "../ir/edit.ts";
-import type { Instruction, IrModule } from "../ir/module.ts";
-import { forEachInstruction, NONE } from "../ir/module.ts";
+import { forEachInstruction, type Instruction, type IrModule, NONE } from "../ir/module.ts";
 import { readModule } from "../ir/read.ts";
 import { isLogicalPointer } from "../ir/types.ts";
 import { writeModule } from "../ir/write.ts";

@@ -38,6 +38,11 @@ function isMarkedVolatile({ decorations }: Instruction): boolean {
   return decorations.some(({ kind }) => kind === Decoration.Volatile || kind === Decoration.Coherent);
 }
 
+function natureAsUniform(content: Type): Nature {
+  if (isMarkedVolatile(content)) return Nature.Volatile;
+  return isDecorated(content, Decoration.BufferBlock) ? Nature.Writable : Nature.ReadOnly;
+}
+
 export class Memory {
   private readonly natures = new Map<Instruction, Nature>();
   private readonly handleHolders = new Map<Type, boolean>();
@@ -52,12 +57,7 @@ export class Memory {
 
   natureOf(pointer: Instruction): Nature {
     const root = rootOf(pointer);
-    let nature = this.natures.get(root);
-    if (nature === undefined) {
-      nature = this.judge(root);
-      this.natures.set(root, nature);
-    }
-    return nature;
+    return this.natures.get(root) ?? this.remember(root, this.judge(root));
   }
 
   /** Whether the type is, or has within it, an image, a sampler, a pointer to a buffer or a buffer's array of unknown length. */
@@ -72,17 +72,23 @@ export class Memory {
     return holds;
   }
 
+  private remember(rootOrType: Instruction, nature: Nature): Nature {
+    this.natures.set(rootOrType, nature);
+    return nature;
+  }
+
   private judge(root: Instruction): Nature {
     if (!isPointer(root.type)) return Nature.Volatile;
     const content = withoutArrays(pointeeOf(root.type));
-    if (isMarkedVolatile(root) || isMarkedVolatile(content)) return Nature.Volatile;
+    const declared = this.natures.get(content) ?? this.remember(content, natureAsUniform(content));
+    if (declared === Nature.Volatile || isMarkedVolatile(root)) return Nature.Volatile;
     if (root.op !== Op.Variable) return Nature.Writable;
     switch (storageOf(root.type)) {
       case StorageClass.UniformConstant:
       case StorageClass.PushConstant:
         return Nature.ReadOnly;
       case StorageClass.Uniform:
-        return isDecorated(content, Decoration.BufferBlock) ? Nature.Writable : Nature.ReadOnly;
+        return declared;
       case StorageClass.Input:
         return this.tracesRays || decorationValue(root, Decoration.BuiltIn) === BuiltIn.HelperInvocation
           ? Nature.Writable

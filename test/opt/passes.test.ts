@@ -57,6 +57,11 @@ const CASES = {
   "promote variables": [
     ["joins values after a branch", "float a = x; if (k > 0) { a = y; r = a; } o = a;", { Variable: 0, Phi: 1 }],
     ["carries values round a loop", "float a = x; for (int i = 0; i < k; i++) a *= y; o = a;", { Variable: 0, Phi: 2 }],
+    [
+      "carries a value round each of nested do loops",
+      "float a = x; do { do { do { a *= y; } while (n > 0); } while (n > 1); } while (n > 2); o = a;",
+      { Variable: 0, Phi: 3 },
+    ],
     ["follows components", "vec4 a = v; a.y = 2.0; o = a.y;", { "Store %o %float_2": 1, Load: 0 }],
   ],
   propagate: [
@@ -121,6 +126,11 @@ const CASES = {
       { LoopMerge: 0, FMul: 3 },
     ],
     ["counts down in steps", "float a = x; [[unroll]] for (int i = 9; i >= 0; i -= 3) a *= y; o = a;", { FMul: 4 }],
+    [
+      "leaves a loop that continues from a switch",
+      "[[unroll]] for (int i = 0; i < 3; i++) { if (x > y) continue; switch (k) { case 0: if (n > 0) continue; } r *= y; }",
+      { LoopMerge: 1, FMul: 1 },
+    ],
     ["leaves an unmarked loop", "float a = x; for (int i = 0; i < 3; i++) a *= y; o = a;", { LoopMerge: 1 }],
     ["leaves an unknown count", "float a = x; [[unroll]] for (int i = 0; i < k; i++) a *= y; o = a;", { LoopMerge: 1 }],
     [
@@ -138,6 +148,24 @@ describe.each(Object.entries(CASES))("%s", (_, cases) => {
     test(name, () => expect(countsIn(spirvOf(body, declarations, goal), wanted)).toEqual(wanted));
     testWithValidator(`${name}, validly`, () => expect(validationError(spirvOf(body, declarations, goal))).toBe(""));
   }
+});
+
+describe("what would grow as its square stays in memory", () => {
+  const each = (line) => Array.from({ length: 1000 }, (_, i) => line(i)).join("\n");
+
+  test("variables that would each need a phi of every case", () => {
+    const cases = each((i) => `case ${i}: f${i} = x; break;`);
+    const body = `${each((i) => `float f${i} = y;`)} switch (k) { ${cases} } ${each((i) => `r += f${i};`)}`;
+    const { Variable, Phi } = countsIn(spirvOf(body, "", "performance"), { Variable: 0, Phi: 0 });
+    expect(Variable).toBeGreaterThan(0);
+    expect(Variable + Phi).toBe(1000);
+  }, 60_000);
+
+  test("a long struct that is often copied", () => {
+    const body = `S a, b; ${each((i) => `a.m${i} = r; b = a; r = b.m${i};`)}`;
+    const spirv = spirvOf(body, `struct S { ${each((i) => `float m${i};`)} };`, "performance");
+    expect(countsIn(spirv, { Variable: 2 })).toEqual({ Variable: 2 });
+  }, 60_000);
 });
 
 test("unused functions and types go, and the ids are dense", () => {

@@ -4,6 +4,7 @@ import { applyEdits, resolve } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import { isAvailableAt } from "../../ir/flow.ts";
 import type { Block, Func, Instruction } from "../../ir/module.ts";
+import { NONE } from "../../ir/module.ts";
 import { isAccessChain, isLogicalPointer, isOpaque, storageOf } from "../../ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Context } from "../context.ts";
@@ -11,12 +12,15 @@ import { Nature } from "../memory.ts";
 import { addressOf, loadBehind } from "../origins.ts";
 
 export function reloadHandles(func: Func, { factory, memory }: Context): boolean {
+  const traced = new Map<Instruction, Instruction | undefined>();
   let hasChanged = false;
   for (const block of func.blocks) {
     const code: Instruction[] = [];
     for (const phi of block.phis) {
-      const sole = isOpaque(phi.type) || isLogicalPointer(phi.type) ? soleHandle(phi) : undefined;
-      if (sole === undefined || !canRepeat(sole, block)) continue;
+      if (!isOpaque(phi.type) && !isLogicalPointer(phi.type)) continue;
+      const sole = soleHandle(phi, traced);
+      traced.set(phi, sole);
+      if (sole === undefined || sole === NONE || !canRepeat(sole, block)) continue;
       phi.replacement = repeat(sole, block, code, factory);
       hasChanged = true;
     }
@@ -35,15 +39,23 @@ export function reloadHandles(func: Func, { factory, memory }: Context): boolean
   return hasChanged;
 }
 
-/** The handle that reaches the phi on every path that brings one, through any other phis. */
-function soleHandle(phi: Instruction): Instruction | undefined {
+/**
+ * The handle that reaches the phi on every path that brings one, through any other phis, or `NONE` if they differ.
+ * `traced` has the answers for earlier phis.
+ */
+function soleHandle(
+  phi: Instruction,
+  traced: ReadonlyMap<Instruction, Instruction | undefined>,
+): Instruction | undefined {
   const reached = new Set([phi]);
   let sole: Instruction | undefined;
   for (const each of reached) {
-    if (each.op === Op.Phi) for (const arg of each.args) reached.add(resolve(arg));
+    const known = traced.get(each);
+    if (known !== undefined) reached.add(known);
+    else if (each.op === Op.Phi) for (const arg of each.args) reached.add(resolve(arg));
     else if (each.op === Op.Undef) continue;
     else if (sole === undefined) sole = each;
-    else if (!isSameHandle(sole, each)) return undefined;
+    else if (!isSameHandle(sole, each)) return NONE;
   }
   return sole;
 }

@@ -32,7 +32,7 @@ interface Access {
   readonly path: readonly number[];
 }
 
-export function promoteVariables(func: Func, { factory }: Context): boolean {
+export function promoteVariables(func: Func, context: Context): boolean {
   const slots = func.variables.filter(({ op }) => op === Op.Variable).map(slotFor);
   if (slots.length === 0) return false;
   const accesses = new Map<Instruction, Access>();
@@ -43,9 +43,12 @@ export function promoteVariables(func: Func, { factory }: Context): boolean {
   forEachInstruction(func, (each, block) => survey(each, block, accesses));
   for (const block of func.blocks) for (const phi of block.phis) survey(phi, block, accesses);
 
-  const promoted = slots.filter(({ isPromotable }) => isPromotable);
+  const candidates = slots.filter(({ isPromotable }) => isPromotable);
+  if (candidates.length === 0) return false;
+  const owners = placePhis(func, candidates, context);
+  const promoted = candidates.filter(({ isPromotable }) => isPromotable);
   if (promoted.length === 0) return false;
-  new Renamer(factory, accesses, placePhis(func, promoted, factory)).run(func);
+  new Renamer(context.factory, accesses, owners).run(func);
   for (const { variable } of promoted) remove(variable);
   applyEdits(func);
   return true;
@@ -102,48 +105,58 @@ function note({ slot, path }: Access, op: Op, block: Block): void {
   else if (slot.writers.at(-1) !== block) slot.writers.push(block);
 }
 
-/** For each block, the blocks where its dominance ends. */
+/**
+ * For each block, the blocks where its dominance ends, less those that it reaches by way of a loop's header among them.
+ * Phis beget phis, so that loses none, and nested `do` loops do not cost their square.
+ */
 function dominanceFrontiers({ blocks }: Func): Block[][] {
   const frontiers = blocks.map((): Block[] => []);
-  for (const block of blocks) {
-    if (block.predecessors.length < 2) continue;
-    for (const from of block.predecessors) {
-      for (let at: Block | undefined = from; at?.isReachable && at !== block.dominator; at = at.dominator) {
-        if (frontiers[at.index].at(-1) === block) break;
-        frontiers[at.index].push(block);
+  for (const join of blocks.filter(({ predecessors }) => predecessors.length > 1).reverse()) {
+    for (const from of join.predecessors) {
+      for (let at: Block | undefined = from; at?.isReachable && at !== join.dominator; ) {
+        const last: Block | undefined = frontiers[at.index].at(-1);
+        if (last === join) break;
+        if (last !== undefined && last !== at && dominates(last, at)) at = last;
+        else {
+          frontiers[at.index].push(join);
+          at = at.dominator;
+        }
       }
     }
   }
   return frontiers;
 }
 
-/** Gives the slot of each new phi. */
-function placePhis(func: Func, slots: readonly Slot[], factory: Factory): Map<Instruction, Slot> {
+/** Gives the slot of each new phi. Once the budget is spent, a slot that may need one stays in memory if it can. */
+function placePhis(func: Func, slots: readonly Slot[], context: Context): Map<Instruction, Slot> {
   const owners = new Map<Instruction, Slot>();
   const frontiers = dominanceFrontiers(func);
   const lastPlaced = new Array<Slot | undefined>(func.blocks.length);
   for (const slot of slots) {
     if (slot.isInOneBlock || !slot.isRead) continue;
+    slot.isPromotable = context.partsLeft > 0 || context.memory.holdsHandle(slot.type);
+    if (!slot.isPromotable) continue;
     const { region, writers } = slot;
     for (let i = 0; i < writers.length; i++) {
       for (const join of frontiers[writers[i].index]) {
         if (lastPlaced[join.index] === slot || (region && (join === region || !dominates(region, join)))) continue;
         lastPlaced[join.index] = slot;
-        const unset = factory.undefinedValue(slot.type);
-        const phi = phiOf(
-          slot.type,
-          join.predecessors.map(() => unset),
-          join.predecessors.slice(),
-          factory,
-        );
-        if (isDecorated(slot.variable, Decoration.RelaxedPrecision)) decorate(phi, Decoration.RelaxedPrecision);
-        join.phis.push(phi);
-        owners.set(phi, slot);
+        context.partsLeft -= join.predecessors.length;
+        owners.set(addPhi(slot, join, context.factory), slot);
         writers.push(join);
       }
     }
   }
   return owners;
+}
+
+function addPhi({ type, variable }: Slot, { predecessors, phis }: Block, factory: Factory): Instruction {
+  const unset = factory.undefinedValue(type);
+  const args = predecessors.map(() => unset);
+  const phi = phiOf(type, args, predecessors.slice(), factory);
+  if (isDecorated(variable, Decoration.RelaxedPrecision)) decorate(phi, Decoration.RelaxedPrecision);
+  phis.push(phi);
+  return phi;
 }
 
 /** Walks the dominator tree, keeping the value of each slot, and undoing a block's stores on leaving it. */

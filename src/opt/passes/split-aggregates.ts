@@ -21,8 +21,8 @@ interface Place {
   readonly isRelaxed: boolean;
   readonly parts: Map<number, Place>;
   mustStayWhole: boolean;
-  /** It, or something around it, is loaded or stored in one piece. */
-  isCopied: boolean;
+  /** How often it is loaded or stored in one piece. */
+  copies: number;
   isSplit: boolean;
   variable: Instruction | undefined;
 }
@@ -38,21 +38,16 @@ function isAggregate(type: Type): boolean {
 
 function place(type: Type, origin: Instruction, isRelaxed: boolean): Place {
   const parts = new Map<number, Place>();
-  return { type, origin, isRelaxed, parts, mustStayWhole: false, isCopied: false, isSplit: false, variable: undefined };
+  return { type, origin, isRelaxed, parts, mustStayWhole: false, copies: 0, isSplit: false, variable: undefined };
 }
 
-function partOf(whole: Place, index: number): Place {
-  let part = whole.parts.get(index);
-  if (part === undefined) {
-    const isRelaxed = whole.isRelaxed || isDecorated(whole.type, Decoration.RelaxedPrecision, index);
-    part = place(partType(whole.type, index), whole.origin, isRelaxed);
-    whole.parts.set(index, part);
-  }
-  return part;
+function relaxedMembersOf({ decorations }: Type): Set<number> {
+  return new Set(decorations.filter(({ kind }) => kind === Decoration.RelaxedPrecision).map(({ member }) => member));
 }
 
 class Splitter {
   private readonly places = new Map<Instruction, Place>();
+  private readonly relaxedMembers = new Map<Type, Set<number>>();
   /** The new body of the block being rewritten. */
   private code: Instruction[] = [];
 
@@ -69,7 +64,7 @@ class Splitter {
     forEachInstruction(this.func, (each) => this.survey(each));
     // A phi may name a pointer that is defined further on.
     for (const { phis } of this.func.blocks) for (const phi of phis) this.survey(phi);
-    const split = roots.filter((root) => this.decide(root, root.origin.args.length > 0, MAX_COPIED_PARTS));
+    const split = roots.filter((root) => this.decide(root, root.origin.args.length, MAX_COPIED_PARTS));
     if (split.length === 0) return false;
 
     this.places.clear();
@@ -87,12 +82,23 @@ class Splitter {
     return true;
   }
 
+  private partOf({ type, origin, isRelaxed, parts }: Place, index: number): Place {
+    let part = parts.get(index);
+    if (part === undefined) {
+      const relaxed = this.relaxedMembers.get(type) ?? relaxedMembersOf(type);
+      this.relaxedMembers.set(type, relaxed);
+      part = place(partType(type, index), origin, isRelaxed || relaxed.has(index));
+      parts.set(index, part);
+    }
+    return part;
+  }
+
   private survey(user: Instruction): void {
     for (let i = 0; i < user.args.length; i++) {
       const used = isPointer(user.args[i].type) ? this.places.get(user.args[i]) : undefined;
       if (used === undefined) continue;
       if (i === 0 && isAccessChain(user)) this.surveyChain(user, used);
-      else if (i === 0 && (user.op === Op.Load || user.op === Op.Store) && isPlainAccess(user)) used.isCopied = true;
+      else if (i === 0 && (user.op === Op.Load || user.op === Op.Store) && isPlainAccess(user)) used.copies++;
       else used.mustStayWhole = true;
     }
   }
@@ -105,24 +111,26 @@ class Splitter {
         reached.mustStayWhole = true;
         return;
       }
-      reached = partOf(reached, index);
+      reached = this.partOf(reached, index);
     }
     this.places.set(chain, reached);
   }
 
-  /** `allowance` is how many parts a copy of this place may come to. */
-  private decide(whole: Place, isInCopy: boolean, allowance: number): boolean {
+  /** `allowance` is how many elements of arrays a copy of this place may come to. */
+  private decide(whole: Place, outerCopies: number, allowance: number): boolean {
     if (whole.mustStayWhole || !isAggregate(whole.type)) return false;
+    const { context } = this;
     const count = partCount(whole.type);
-    const isCopied = isInCopy || whole.isCopied;
-    if (this.context.memory.holdsHandle(whole.type)) {
+    const copies = outerCopies + whole.copies;
+    const isCopiedArray = copies > 0 && whole.type.op === Op.TypeArray;
+    const isTooCostly = (isCopiedArray && count > allowance) || (copies > 0 && copies * count > context.partsLeft);
+    if (context.memory.holdsHandle(whole.type)) {
       if (count > MAX_COPIED_HANDLES || isBuffer(whole.type)) return false;
-      for (let i = 0; i < count; i++) partOf(whole, i);
-    } else if (whole.parts.size === 0 || (isCopied && whole.type.op === Op.TypeArray && count > allowance))
-      return false;
+      for (let i = 0; i < count; i++) this.partOf(whole, i);
+    } else if (whole.parts.size === 0 || isTooCostly) return false;
+    context.partsLeft -= copies * count;
     whole.isSplit = true;
-    const share = isCopied && whole.type.op === Op.TypeArray ? allowance / count : allowance;
-    for (const part of whole.parts.values()) this.decide(part, isCopied, share);
+    for (const part of whole.parts.values()) this.decide(part, copies, isCopiedArray ? allowance / count : allowance);
     return true;
   }
 
@@ -137,7 +145,8 @@ class Splitter {
   private rewriteChain(chain: Instruction, base: Place): void {
     let reached = base;
     let next = 1;
-    while (reached.isSplit && next < chain.args.length) reached = partOf(reached, integerOf(chain.args[next++]) ?? 0);
+    while (reached.isSplit && next < chain.args.length)
+      reached = this.partOf(reached, integerOf(chain.args[next++]) ?? 0);
     if (reached.isSplit) this.places.set(chain, reached);
     else if (next === chain.args.length) chain.replacement = this.variableFor(reached);
     else {
@@ -149,7 +158,7 @@ class Splitter {
   private loadParts(from: Place, source: Instruction): Instruction {
     const { factory } = this.context;
     if (!from.isSplit) return this.add(factory.value(Op.Load, from.type, [this.variableFor(from)]), source);
-    const parts = Array.from({ length: partCount(from.type) }, (_, i) => this.loadParts(partOf(from, i), source));
+    const parts = Array.from({ length: partCount(from.type) }, (_, i) => this.loadParts(this.partOf(from, i), source));
     return this.add(factory.value(Op.CompositeConstruct, from.type, parts), source);
   }
 
@@ -159,7 +168,7 @@ class Splitter {
       return;
     }
     for (let i = 0; i < partCount(to.type); i++) {
-      const part = partOf(to, i);
+      const part = this.partOf(to, i);
       const extract = this.context.factory.value(Op.CompositeExtract, part.type, [value], [i]);
       this.storeParts(part, this.add(extract, source), source);
     }

@@ -43,8 +43,7 @@ export function unrollLoops(func: Func, context: Context, isWanted: (header: Blo
 function plan(func: Func, header: Block, context: Context): Loop | undefined {
   const { merge, continuing } = header;
   if (!merge?.isReachable || !continuing?.isReachable || header.isInContinuing) return undefined;
-  if (header.predecessors.length !== 2 || continuing.predecessors.some((from) => isInSwitch(from, header)))
-    return undefined;
+  if (header.predecessors.length !== 2 || continuesFromSwitch(header, continuing)) return undefined;
   if (header.exit.op !== Op.Branch && !header.exit.blocks.includes(merge)) return undefined;
   const visits = countHeaderVisits(header, context);
   if (visits === undefined) return undefined;
@@ -56,10 +55,14 @@ function plan(func: Func, header: Block, context: Context): Loop | undefined {
 }
 
 /** A `continue` becomes a break from a switch around the trip, which another switch would intercept. */
-function isInSwitch(block: Block, header: Block): boolean {
-  if (block === header) return false;
-  for (let at = block.construct; at !== undefined && at !== header && at.index > header.index; at = at.construct) {
-    if (at.exit.op === Op.Switch) return true;
+function continuesFromSwitch(header: Block, { predecessors }: Block): boolean {
+  // A construct that starts before the previous `continue` is around that too, and has been looked at.
+  let unseen = header.index + 1;
+  for (const from of predecessors) {
+    for (let at = from.construct; at !== undefined && at.index >= unseen; at = at.construct) {
+      if (at.exit.op === Op.Switch) return true;
+    }
+    unseen = Math.max(unseen, from.index);
   }
   return false;
 }
