@@ -68,6 +68,8 @@ export enum Flag {
   ExplicitInterpolation = 1 << 17,
   /** Declared with the initializer `{}`. */
   NullInitialized = 1 << 18,
+  /** For the emitter: another member lies in the padding after the matrix that ends this one. */
+  Unpadded = 1 << 19,
   PerVertex = PerVertexEXT | PerVertexNV,
   Auxiliary = Centroid | Sample | Patch,
   Interpolation = Smooth | Flat | NoPerspective | ExplicitInterpolation,

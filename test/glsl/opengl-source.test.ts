@@ -103,3 +103,11 @@ testWithValidator("a sampler's location is dropped, and a depth that is only rea
     "#version 450\nlayout(location = 3) uniform sampler2D a; out float o; void main() { o = gl_FragDepth; }";
   expect(validationError(compile(source, { stage: "fragment" }).spirv)).toBe("");
 });
+
+test.each([
+  "layout(binding = 0, offset = 2) uniform atomic_uint a;",
+  "layout(binding = 0, offset = 0) uniform atomic_uint a[2]; layout(binding = 0, offset = 4) uniform atomic_uint b;",
+])("counters that are gathered must have room: %s", (declarations) => {
+  const { diagnostics } = compile(`#version 450\n${declarations} void main() {}`, { stage: "fragment" });
+  expect(diagnostics.at(-1)).toMatchObject({ severity: "error", code: "layout-conflict" });
+});

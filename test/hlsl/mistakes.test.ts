@@ -145,3 +145,28 @@ test.each([
 ])("'%s' is past a limit", (source) => {
   expect(errorsOf(source, { stage: "vertex" })).toEqual(["limit@1"]);
 });
+
+testWithValidator("a system value on a struct goes to its only member, or else gets a warning", () => {
+  const shader = (members) => `struct S { ${members} }; float4 main(S s : SV_Position) : SV_Target { return s.p; }`;
+  expect(assemblyOf(shader("float4 p;"))).toContain("BuiltIn FragCoord");
+  expect(diagnosticsOf(shader("float4 p;"))).toEqual([]);
+  for (const members of ["float4 p, q;", "float4 p : COLOR;"])
+    expect(diagnosticsOf(shader(members)).map(({ code }) => code)).toEqual(["ignored"]);
+});
+
+test("an input with more elements than any device has locations is refused", () => {
+  const shader = (lengths) => `struct V { float2 a${lengths}; }; float4 main(V v) : SV_Target { return 0; }`;
+  for (const lengths of ["[65536]", "[100][100]"]) expect(errorsOf(shader(lengths))).toEqual(["limit@1"]);
+});
+
+test("an offset cannot split a scalar", () => {
+  const source =
+    "struct S { [[vk::offset(2)]] float a; }; StructuredBuffer<S> s; float main() : SV_Target { return s[0].a; }";
+  expect(errorsOf(source, { hlsl: { packing: "scalar" } })).toEqual(["layout-conflict@1"]);
+});
+
+testWithValidator("a buffer's negative index is unsigned", () => {
+  const source = `RWStructuredBuffer<uint> words; RWByteAddressBuffer bytes;
+    [numthreads(1, 1, 1)] void main() { words[-1] = words.Load(-2); bytes.Store(-4, 1); }`;
+  expect(assemblyOf(source)).toContain("%uint_4294967295");
+});

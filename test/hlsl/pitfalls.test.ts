@@ -156,3 +156,32 @@ test.each([
   expect(errors.length).toBeGreaterThan(0);
   expect(errors.filter(({ code }) => code === "internal" || code === "syntax")).toEqual([]);
 });
+
+describe("a member in the padding of a matrix", () => {
+  const floats = () => [Float32Array.from(Array(32).keys())];
+  const TAIL = "struct Tail { float first; row_major float2x2 m; };";
+  const CASES = [
+    ["hlsl", "row_major float2x3 m; float a;", "put(a); put3(m[n[1]]); put2(mul(m, x[1].xxx));", [7, 4, 5, 6, 3, 15]],
+    ["hlsl", "row_major float2x2 m[2]; float2 a;", "float2x2 c[2] = m; put2(a); put2(c[n[1]][1]);", [14, 15, 12, 13]],
+    ["hlsl", "float a : packoffset(c1.w); row_major float2x3 m : packoffset(c0);", "put(a); put(m._m12);", [7, 6]],
+    [
+      "direct3d",
+      "Tail t; float a; Tail u;",
+      "Tail c = t, d = u; put(a); put2(c.m[1]); put2(d.m[1]);",
+      [10, 8, 9, 20, 21],
+    ],
+  ] as const;
+  for (const [packing, members, body, values] of CASES) {
+    testOnDevice(`keeps Direct3D's offset: ${members}`, () => {
+      const declarations = `${TAIL} [[vk::binding(3)]] cbuffer C { ${members} };`;
+      for (const target of ["vulkan1.1", "vulkan1.2"] as const)
+        expect(
+          outputOf(body, declarations, floats(), {
+            target,
+            hlsl: { packing },
+            validatorFlags: ["--scalar-block-layout"],
+          }),
+        ).toEqual(values);
+    });
+  }
+});

@@ -2,11 +2,11 @@
 
 import { expect } from "vitest";
 import { type CompileOptions, compile, disassemble } from "../../src/api/index.ts";
-import { runEveryWay } from "../run/harness.ts";
+import { type RunOptions, runEveryWay } from "../run/harness.ts";
 import { validationError } from "../support.ts";
 
 /** Runs `body` once. It reads `n[i]` and `x[i]`, which the compiler cannot know, and gives what it `put`s. */
-export function outputOf(body, declarations = "", more = [], options: CompileOptions = {}) {
+export function outputOf(body, declarations = "", more = [], options: RunOptions = {}) {
   const source = `
     [[vk::binding(0)]] RWStructuredBuffer<float> results;
     [[vk::binding(1)]] StructuredBuffer<int> n;

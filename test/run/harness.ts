@@ -11,7 +11,7 @@ import { testWithValidator, validationError } from "../support.ts";
 import { DescriptorType, openDevice } from "./vulkan.mjs";
 
 export type Buffers = readonly (ArrayBufferView | undefined)[];
-export type RunOptions = CompileOptions & { groups?: number[] };
+export type RunOptions = CompileOptions & { groups?: number[]; validatorFlags?: string[] };
 
 /** A test that runs shaders. It skips without a driver, unless SHADEWRIGHT_REQUIRE_TOOLS is set. */
 export function testOnDevice(name: string, body: () => void) {
@@ -21,10 +21,14 @@ export function testOnDevice(name: string, body: () => void) {
 }
 
 /** Gives copies of the buffers as the shader left them. The source is GLSL unless `options.language` says otherwise. */
-export function run<Given extends Buffers>(source: string, { groups, ...options }: RunOptions, buffers: [...Given]) {
+export function run<Given extends Buffers>(
+  source: string,
+  { groups, validatorFlags, ...options }: RunOptions,
+  buffers: [...Given],
+) {
   const { spirv, diagnostics } = compile(source, { stage: "compute", ...options });
   if (spirv === undefined) throw new Error(diagnostics.map(({ line, message }) => `${line}: ${message}`).join("\n"));
-  const complaint = validationError(spirv, options.target);
+  const complaint = validationError(spirv, options.target, validatorFlags);
   if (complaint !== "") throw new Error(complaint);
   return runSpirv(spirv, buffers, groups);
 }

@@ -10,7 +10,8 @@ import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { Basic } from "../../types/basic.ts";
 import { Storage } from "../../types/qualifier.ts";
-import { isPlainMatrix, isTransposed } from "../declare/matrix-types.ts";
+import { TypeKind } from "../../types/type.ts";
+import { isTransposed } from "../declare/matrix-types.ts";
 import { isBufferValue, valueType } from "../declare/types.ts";
 import type { Emitter } from "../emitter.ts";
 import { Marks, mark, markPrecision, precisionMarks, uniformityMarks } from "../marks.ts";
@@ -26,9 +27,9 @@ export function load(e: Emitter, place: Place, node: Expression): Id {
     e.unsupported("the outputs of a mesh shader cannot be read", { hint: "work on a local, and then store that" });
   }
   const value = loadRaw(e, place, precisionMarks(node.precision) | uniformityMarks(node));
-  return node.type.basic === Basic.Bool || isPlainMatrix(e, node.type)
-    ? adapt(e, value, valueType(e, node.type))
-    : value;
+  const { type } = node;
+  const mayBeArray = type.kind === TypeKind.Matrix && language === "hlsl" && !e.module.mimicsGlslang;
+  return type.basic === Basic.Bool || mayBeArray ? adapt(e, value, valueType(e, type)) : value;
 }
 
 /** The buffer that is at the place, or that the pointer there leads to. */
@@ -112,7 +113,7 @@ function canCopyLogically(e: Emitter, source: SpirvType, target: SpirvType): boo
     e.version >= SpirvVersion.V1_4 &&
     source.op === target.op &&
     ((source.contents ^ target.contents) & Contents.Bool) === 0 &&
-    ((source.contents | target.contents) & Contents.Transposed) === 0
+    ((source.contents | target.contents) & (Contents.Transposed | Contents.Unpadded)) === 0
   );
 }
 

@@ -248,6 +248,8 @@ function indexedPlace(e: Emitter, node: IndexNode): Place {
     const number = Number(index.value[0]);
     if (isVector) return pushComponents(vectorPlace(e, base), [number]);
     const array = arrayPlace(e, base);
+    // HLSL lets a buffer's index be negative. SPIR-V allows the same bits only as an unsigned constant.
+    if (number < 0 && !e.module.mimicsGlslang) return pushIndex(array, e.constants.uint(number >>> 0));
     return number > LARGEST_INT
       ? pushIndex(array, e.constants.scalar(e.types.integer(64, true), number))
       : pushPart(e, array, number);

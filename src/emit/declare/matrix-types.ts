@@ -7,16 +7,17 @@ import { isFloating } from "../../types/basic.ts";
 import type { Packing } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
 import type { Qualifier } from "../../types/qualifier.ts";
-import { TEMPORARY } from "../../types/qualifier.ts";
+import { Flag, TEMPORARY } from "../../types/qualifier.ts";
 import type { NumericType, Type } from "../../types/type.ts";
 import { matrixType, TypeKind } from "../../types/type.ts";
 import { shaped } from "../code/composites.ts";
 import type { Emitter } from "../emitter.ts";
 import { scalarTypeOf } from "./types.ts";
 
-export function isPlainMatrix({ module }: Emitter, type: Type): boolean {
+/** In a buffer, a SPIR-V matrix owns the padding after its last column, and an array of the columns does not. */
+export function isPlainMatrix({ module }: Emitter, type: Type, flags = Flag.None): boolean {
   if (type.kind !== TypeKind.Matrix || module.mimicsGlslang) return false;
-  return type.size === 1 || type.columns === 1 || !isFloating(type.basic);
+  return type.size === 1 || type.columns === 1 || !isFloating(type.basic) || (flags & Flag.Unpadded) !== 0;
 }
 
 export function plainMatrixType(
@@ -37,6 +38,7 @@ export function plainMatrixType(
   }
   const result = types.distinctArray(column, e.constants.uint(type.columns), type.columns);
   result.isMatrix = true;
+  if (!isPlainMatrix(e, type)) result.contents |= Contents.Unpadded;
   if (packing !== undefined)
     e.builder.annotations.decorate(result.id, Decoration.ArrayStride, measure(type, packing, false).stride);
   return result;

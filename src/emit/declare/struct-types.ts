@@ -8,10 +8,18 @@ import type { SpirvType } from "../../spirv/builder/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import { ANONYMOUS_PREFIX } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
-import { offsetsIn, overlappingMembers } from "../../types/hlsl-offsets.ts";
+import { matrixPadding, offsetsIn, overlappingMembers } from "../../types/hlsl-offsets.ts";
 import { type Packing, UNSET } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
-import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
+import {
+  Flag,
+  hasFlag,
+  isStageInterface,
+  type Qualifier,
+  qualifier,
+  Storage,
+  withFlags,
+} from "../../types/qualifier.ts";
 import { innermost } from "../../types/queries.ts";
 import { type Member, type StructType, TypeKind } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
@@ -32,8 +40,8 @@ import { usesStorageBuffers } from "./storage.ts";
 import { checkByteCount, laidOutType } from "./types.ts";
 
 export function structTypeOf(e: Emitter, type: StructType, outer: Qualifier, packing: Packing | undefined): SpirvType {
-  // Invariance decorates the members, and must not reach other users of the struct.
-  if (hasFlag(outer, Flag.Invariant)) return declareStruct(e, type, outer, packing, []);
+  // These change the members, and must not reach other users of the struct.
+  if (outer.flags & (Flag.Invariant | Flag.Unpadded)) return declareStruct(e, type, outer, packing, []);
   let variants = e.structTypes.get(type.members);
   if (variants === undefined) {
     variants = new Map();
@@ -87,6 +95,11 @@ function declareStruct(
   const members = type.members.filter((member) => isEmitted(e, member));
   if (members.length > Limit.Members) e.exceed(`a struct may have at most ${Limit.Members} members`);
   const qualifiers = members.map((member) => inherit(member.qualifier, outer));
+  const offsets = packing && offsetsIn(e.module, type.name, members, packing, outer.layout.matrixOrder === "row_major");
+  const isHlsl = e.module.language === "hlsl" && !e.module.mimicsGlslang;
+  if (packing && offsets && (isHlsl || hasFlag(outer, Flag.Gathered)))
+    checkOffsets(e, members, offsets, packing, outer);
+  if (packing && offsets && isHlsl) markUnpadded(members, qualifiers, offsets, packing, outer);
   const last = outer.storage === Storage.Buffer ? members.length - 1 : -1;
 
   const memberTypes = members.map((member, i) => {
@@ -102,8 +115,6 @@ function declareStruct(
   if (type.basic === Basic.Block) decorateBlock(e, result, outer);
   else if (memberTypes.at(-1)?.op === Op.TypeRuntimeArray && e.module.mimicsGlslang)
     decorateBlock(e, result, qualifier(Storage.Buffer));
-  const offsets = packing && offsetsIn(e.module, type.name, members, packing, outer.layout.matrixOrder === "row_major");
-  if (packing && offsets && e.module.language === "hlsl") refuseOverlap(e, members, offsets, packing, outer);
   members.forEach((member, i) => {
     const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);
     annotations.nameMember(result.id, i, member.name);
@@ -159,11 +170,11 @@ export function decorateMatrix(
   e: Emitter,
   decorate: Decorate,
   member: Member,
-  { layout }: Qualifier,
+  { layout, flags }: Qualifier,
   packing: Packing | undefined,
 ): void {
   const matrix = innermost(member.type);
-  if (matrix.kind !== TypeKind.Matrix || isPlainMatrix(e, matrix)) return;
+  if (matrix.kind !== TypeKind.Matrix || isPlainMatrix(e, matrix, flags)) return;
   // From SPIR-V 1.4 on, only what is in a buffer may have an order. glslang lets one leak into temporaries.
   if (packing === undefined && e.version >= SpirvVersion.V1_4) return;
   const isRowMajor = layout.matrixOrder === "row_major";
@@ -185,15 +196,40 @@ function decorateBlock(e: Emitter, { id }: SpirvType, { storage, layout }: Quali
   if (layout.packing === "packed") annotations.decorate(id, Decoration.GLSLPacked);
 }
 
-/** HLSL's members have their places only now. GLSL's checker has refused its own. */
-function refuseOverlap(
+/** These members have their places only now. GLSL's checker has seen to the blocks that the source declares. */
+function checkOffsets(
   e: Emitter,
   members: readonly Member[],
   offsets: number[],
   packing: Packing,
   outer: Qualifier,
 ): void {
-  if (e.module.mimicsGlslang) return;
+  members.forEach(({ name, type, position, qualifier }, i) => {
+    if (qualifier.layout.offset === UNSET) return;
+    const { alignment } = measure(type, "scalar", false);
+    if (offsets[i] % alignment !== 0)
+      e.refuseLayout(position, `the offset of '${name}' must be a multiple of ${alignment}`);
+  });
   const pair = overlappingMembers(members, offsets, packing, outer.layout.matrixOrder === "row_major");
   if (pair) e.refuseLayout(pair[1].position, `'${pair[1].name}' overlaps '${pair[0].name}'`);
+}
+
+/** Direct3D fills the rest of a matrix's last register with the next member, even from outside the matrix's struct. */
+function markUnpadded(
+  members: readonly Member[],
+  qualifiers: Qualifier[],
+  offsets: number[],
+  packing: Packing,
+  outer: Qualifier,
+): void {
+  members.forEach(({ type }, i) => {
+    const own = qualifiers[i];
+    const isByRows = own.layout.matrixOrder === "row_major";
+    const padding = matrixPadding(type, packing, isByRows);
+    if (padding === 0) return;
+    const end = offsets[i] + measure(type, packing, isByRows).size + (packing === "direct3d" ? padding : 0);
+    const isFilled = offsets.some((offset) => offset >= end - padding && offset < end);
+    if (isFilled || (hasFlag(outer, Flag.Unpadded) && i === members.length - 1))
+      qualifiers[i] = withFlags(own, own.flags | Flag.Unpadded);
+  });
 }

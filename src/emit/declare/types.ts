@@ -82,7 +82,9 @@ export function laidOutType(
       if (packing === undefined) return numericTypeOf(e, type);
       // A bool has no size, so memory holds an integer in its place.
       const stored = type.basic === Basic.Bool ? withBasic(type, Basic.Uint) : type;
-      return isPlainMatrix(e, stored) ? plainMatrixType(e, stored, qualifier, packing) : numericTypeOf(e, stored);
+      return isPlainMatrix(e, stored, qualifier.flags)
+        ? plainMatrixType(e, stored, qualifier, packing)
+        : numericTypeOf(e, stored);
     }
   }
 }

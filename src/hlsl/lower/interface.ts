@@ -1,6 +1,7 @@
 // The inputs and outputs of the stage, made from the parameters and the result of the entry point.
 
 import type { BuiltInName } from "../../intrinsics/variables.ts";
+import { Limit } from "../../source/limits.ts";
 import type { Position } from "../../source/sources.ts";
 import { NOWHERE } from "../../source/sources.ts";
 import { Stage } from "../../source/stage.ts";
@@ -23,6 +24,7 @@ import {
   withLayout,
 } from "../../types/qualifier.ts";
 import { componentCount, innermost, isNumeric } from "../../types/queries.ts";
+import type { Member, StructType } from "../../types/type.ts";
 import { type ArrayLength, arrayType, type Type, TypeKind, UINT, withBasic } from "../../types/type.ts";
 import { withInnermost } from "../check/buffers.ts";
 import type { Context } from "../check/context.ts";
@@ -110,6 +112,7 @@ class VaryingBuilder {
   private nextLocation: number;
   /** The element of the whole that is being split. */
   private index = 0;
+  private elements = 0;
 
   constructor(
     private readonly context: Context,
@@ -122,7 +125,7 @@ class VaryingBuilder {
   split(name: string, type: Type, declaration: Declaration, flags: Flag): Parts {
     if (type.kind === TypeKind.Struct) {
       return type.members.map((member) => {
-        const own = this.context.members.get(member) ?? declaration;
+        const own = this.declarationOf(member, type, declaration);
         const isSystem = this.systemValue(own) !== undefined;
         const path = `${isSystem ? this.whole.name : name}.${member.name}`;
         const all = flags | own.qualifier.flags;
@@ -135,6 +138,11 @@ class VaryingBuilder {
       });
     }
     if (type.kind !== TypeKind.Array) return this.leaf(name, type, declaration, flags);
+    this.elements += type.length.count;
+    if (this.elements > Limit.VaryingElements) {
+      const message = `the arrays in an input or output may have at most ${Limit.VaryingElements} elements`;
+      this.context.diagnostics.fatal(declaration.position, "limit", message);
+    }
     const start = this.givenLocation(declaration);
     if (start !== UNSET && this.nextLocation === UNSET) this.nextLocation = start;
     const parts = splitElements(this.context, declaration.position, type.length, (i) => {
@@ -209,6 +217,20 @@ class VaryingBuilder {
       for (const key of keys) stage.taken.set(key, part);
       module.globals.push(part);
     }
+  }
+
+  /** As in DXC, a system value on a struct goes to its only member. glslang ignores it. */
+  private declarationOf(member: Member, { members }: StructType, outer: Declaration): Declaration {
+    const { module, options, diagnostics } = this.context;
+    const own = this.context.members.get(member) ?? outer;
+    const { semantic } = outer;
+    if (semantic === undefined || module.mimicsGlslang || this.systemValue(outer) === undefined) return own;
+    if (members.length === 1 && own.semantic === undefined) return { ...own, semantic };
+    if (member === members[0] && this.index === 0 && options.onError === "recover") {
+      const hint = "put it on a member";
+      diagnostics.warn(semantic.position, "ignored", `'${semantic.name}' is ignored on this struct`, { hint });
+    }
+    return own;
   }
 
   private isPointSizeOfPixel({ semantic, qualifier: written }: Declaration): boolean {

@@ -17,6 +17,8 @@ export enum Contents {
   Encoded16 = 1 << 5,
   /** An array that stands for a matrix, and has its rows as elements. */
   Transposed = 1 << 6,
+  /** An array in a buffer that stands for what is a matrix elsewhere. */
+  Unpadded = 1 << 7,
 }
 
 const NO_MEMBERS: readonly SpirvType[] = [];
