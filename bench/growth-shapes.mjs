@@ -19,6 +19,27 @@ export const SHAPES = {
   loops: (n) => glsl(each(n, (i) => `for (int i = 0; i < k; i++) v += u * ${i}.0;`)),
   breaks: (n) =>
     glsl(`for (int i = 0; i < k; i++) { ${each(n, (i) => `float f${i} = v.x; if (f${i} > ${i}.0) break; v *= u;`)} }`),
+  exits: (n) =>
+    glsl(`switch (k) { case 0: ${each(n, (i) => `if (v.x > ${i}.0) break; v *= u;`)} break; case 1: v = -v; }`),
+  nests: (n) => glsl(`${each(n / 8, (i) => `while (v.x < ${i}.0) { v *= u;`)} ${"}".repeat(n / 8)}`),
+  repeats: (n) => glsl(`${"do { v *= u;".repeat(n / 8)} ${each(n / 8, (i) => `} while (v.x < ${i}.0);`)}`),
+  continues: (n) =>
+    glsl(`[[unroll]] for (int i = 0; i < 2; i++) { ${each(n / 4, (i) => `if (k == ${i}) continue; else`)} v *= u; }`),
+  members: (n) =>
+    glsl(
+      `S s; s.m0 = u.x; ${each(n - 1, (i) => `s.m${i + 1} = s.m${i} * u.y;`)} v.x = s.m${n - 1};`,
+      `struct S { ${each(n, (i) => `mediump float m${i};`)} };`,
+    ),
+  // These two would grow as their square, and are large enough to meet the budget against that at both sizes.
+  joins: (n) =>
+    glsl(`${each(2.5 * n, (i) => `float f${i} = 0.0;`)}
+    switch (k) { ${each(2.5 * n, (i) => `case ${i}: f${i} = u.x; break;`)} }
+    ${each(2.5 * n, (i) => `v.x += f${i};`)}`),
+  copies: (n) =>
+    glsl(
+      `S s, t; ${each(2 * n, (i) => `s.m${i} = v.x; t = s; v *= t.m${i};`)}`,
+      `struct S { ${each(2 * n, (i) => `float m${i};`)} };`,
+    ),
   unrolled: (n) => glsl(each(n / 4, () => "[[unroll]] for (int i = 0; i < 4; i++) v = v * u + i;")),
   calls: (n) =>
     glsl(
@@ -38,6 +59,9 @@ export const SHAPES = {
       each(n, (i) => `if (k > ${i}) g${i} = v; v += g${i};`),
       each(n, (i) => `vec4 g${i} = vec4(${i});`),
     ),
+  choices: (n) => `Texture2D a[2]; SamplerState s; int k;
+    float4 main() : SV_Target { float4 v = 0; for (int i = 0; i < 2; i++) { Texture2D t = a[i];
+    ${each(n / 2, (i) => `if (k > ${i}) t = a[i]; v += t.Sample(s, v.xy);`)} } return v; }`,
   handles: (n) => `Texture2D a; SamplerState s; int k; struct S { Texture2D t; float f; };
     float4 f(S x, float4 v) { return x.t.Sample(s, v.xy) * x.f; }
     float4 main() : SV_Target { float4 v = 0; S x; x.f = k; x.t = a;

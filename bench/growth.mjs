@@ -1,77 +1,44 @@
-// Times each pass of the optimizer on modules of some size and of ten times that. Linear time gives a ratio near 10.
+// Runs each pass of the optimizer on modules of some size and of ten times that, and fails if one grows much faster.
 // usage: npm run bench:growth -- [SHAPE]...
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { jobFor, startCounting, timePasses } from "./growth-probes.mjs";
 import { SHAPES } from "./growth-shapes.mjs";
 
 const SIZE = 400;
-const ROUNDS = 3;
-/** A pass that takes less than this at the larger size is lost in the noise. */
-const LEAST_MILLISECONDS = 5;
+const ROUNDS = 5;
 
-/** Puts a clock around each function that the pipeline imports from a pass, so that the product needs no hook. */
-const clocks = {
-  name: "clocks",
-  setup({ onLoad }) {
-    onLoad({ filter: /opt[\\/]index\.ts$/ }, ({ path }) => ({
-      loader: "ts",
-      contents: readFileSync(path, "utf8").replace(
-        /^import \{([^}]+)\} from ("(?:\.\/passes|\.\/legalize|\.\.\/ir\/(?:read|write))[^"]+");/gm,
-        (_, list, from) =>
-          list
-            .split(",")
-            .map((name) => name.trim())
-            .filter((name) => /^\w+$/.test(name))
-            .map((name) => `import { ${name} as _${name} } from ${from}; const ${name} = timed("${name}", _${name});`)
-            .join("\n"),
-      ),
-    }));
-  },
-};
+/**
+ * Linear growth gives a ratio near 10, and quadratic near 100. Steps are exact, but miss what built-ins such as
+ * `indexOf` do. Time misses nothing, but is noisy. A pass that costs under `least` at the larger size is not judged.
+ */
+const TIME = { unit: "ms", least: 2, mostRatio: 35 };
+const STEPS = { unit: "steps", least: 1000, mostRatio: 15 };
 
-/** Milliseconds of the processor, which other programs disturb less than they do the clock. */
-function now() {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
-
-let spent = {};
-globalThis.timed =
-  (name, work) =>
-  (...args) => {
-    const start = now();
-    const result = work(...args);
-    spent[name] = (spent[name] ?? 0) + now() - start;
-    return result;
-  };
-
-const entryPoints = [fileURLToPath(new URL("../src/api/index.ts", import.meta.url))];
-const { outputFiles } = await build({ entryPoints, bundle: true, format: "esm", write: false, plugins: [clocks] });
-const { compile } = await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].text).toString("base64")}`);
-
-/** The small module is compiled ten times a round, so that it pays for its garbage as the large one does. */
-function measure(source, repeats) {
-  const language = source.startsWith("#version") ? "glsl" : "hlsl";
-  const best = {};
+/** The two sizes take turns, so that both meet the same compiled code and the same load on the machine. */
+function bestTimes(jobs) {
+  const best = jobs.map(() => ({}));
   for (let round = 0; round < ROUNDS; round++) {
-    spent = {};
-    globalThis.gc?.();
-    for (let i = 0; i < repeats; i++) {
-      const { ok, diagnostics } = compile(source, { stage: "fragment", language, optimize: true });
-      if (!ok) throw new Error(diagnostics[0].message);
-    }
-    spent.all = Object.values(spent).reduce((sum, time) => sum + time);
-    for (const [name, time] of Object.entries(spent)) best[name] = Math.min(best[name] ?? time, time);
+    jobs.forEach((job, i) => {
+      for (const [pass, time] of Object.entries(timePasses(job))) best[i][pass] = Math.min(best[i][pass] ?? time, time);
+    });
   }
   return best;
 }
 
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHAPES)) {
-  const [small, large] = [measure(SHAPES[name](SIZE), 10), measure(SHAPES[name](10 * SIZE), 1)];
-  const ratio = (pass) => (10 * large[pass]) / small[pass];
-  const show = (pass) => `${pass} ${large[pass].toFixed(0)} ms, x${ratio(pass).toFixed(1)}`;
-  const passes = Object.keys(large).filter((pass) => pass !== "all" && large[pass] >= LEAST_MILLISECONDS);
-  const steepest = passes.sort((a, b) => ratio(b) - ratio(a)).slice(0, 2);
-  console.log(`${name.padEnd(14)}${show("all").padEnd(22)}steepest: ${steepest.map(show).join("; ")}`);
+function report(shape, [small, large], { unit, least, mostRatio }) {
+  const ratio = (pass) => large[pass] / (small[pass] ?? 0);
+  const show = (pass) => `${pass} ${large[pass].toFixed(0)} ${unit}, x${ratio(pass).toFixed(1)}`;
+  const passes = Object.keys(large).filter((pass) => pass !== "all" && large[pass] >= least);
+  passes.sort((a, b) => ratio(b) - ratio(a));
+  console.log(`${shape.padEnd(12)}${show("all").padEnd(30)}steepest: ${passes.slice(0, 2).map(show).join("; ")}`);
+  for (const pass of passes.filter((each) => ratio(each) > mostRatio)) {
+    console.log(`  TOO STEEP: ${show(pass)}`);
+    process.exitCode = 1;
+  }
 }
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHAPES);
+const shapes = names.map((name) => [name, [SIZE, 10 * SIZE].map((size) => jobFor(SHAPES[name](size)))]);
+for (const [name, jobs] of shapes) report(name, bestTimes(jobs), TIME);
+console.log();
+const countSteps = await startCounting();
+for (const [name, jobs] of shapes) report(name, jobs.map(countSteps), STEPS);
