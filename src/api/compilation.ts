@@ -39,6 +39,8 @@ export interface Product {
   readonly wgsl?: Wgsl;
 }
 
+const LACKS_OPTIMIZER = `passing an image to a parameter of another format needs "shadewright" to be valid SPIR-V`;
+
 export class Compilation {
   readonly sources = new Sources();
   readonly diagnostics: Diagnostics;
@@ -113,7 +115,11 @@ export class Compilation {
     const { diagnostics } = this;
     const words = diagnostics.attempt(() => {
       const plain = emitSpirv(stage, options, diagnostics);
-      return plan && plain && !this.hasErrors ? optimizeStage(stage, plain, options, plan, diagnostics) : plain;
+      if (plan === undefined || plain === undefined || this.hasErrors) return plain;
+      const optimized = optimizeStage(stage, plain, options, plan, diagnostics);
+      // The modules for GLSL alone have no optimizer.
+      if (optimized === undefined && !this.hasErrors) diagnostics.warn(NOWHERE, "cannot-legalize", LACKS_OPTIMIZER);
+      return optimized ?? plain;
     });
     return this.hasErrors ? undefined : words;
   }
@@ -129,9 +135,11 @@ export class Compilation {
   produce(
     groups: readonly (readonly Module[])[],
     options: EmitOptions,
-    planOf: (stage: Module) => Plan | undefined,
+    planAsked: (stage: Module) => Plan | undefined,
     translator: Translator | undefined,
   ): Product[] {
+    const planOf = (stage: Module): Plan | undefined =>
+      stage.needsLegalization ? { goal: "none", ...planAsked(stage), legalize: true } : planAsked(stage);
     const modules = groups.flatMap((group) => this.emitTogether(group, options, planOf(group[0])) ?? []);
     modules.forEach((words, i) => {
       this.checkTarget(words, groups[i][0].target);

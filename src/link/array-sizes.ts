@@ -1,10 +1,14 @@
 // The sizes of arrays that were declared without one: GLSL 4.60, 4.1.9.
 
+import type { Diagnostics } from "../source/diagnostics.ts";
+import type { Module } from "../tree/module.ts";
 import type { Variable } from "../tree/symbols.ts";
-import { Storage } from "../types/qualifier.ts";
-import { innermost } from "../types/queries.ts";
+import { UNSET } from "../types/layout.ts";
+import { interfaceLocationCount } from "../types/locations.ts";
+import { isStageInterface, Storage } from "../types/qualifier.ts";
+import { contains, innermost } from "../types/queries.ts";
 import { type ArrayLength, type Type, TypeKind, UNSIZED } from "../types/type.ts";
-import { isBlock, membersOf } from "./declarations.ts";
+import { interfaceName, isBlock, membersOf } from "./declarations.ts";
 
 /** Sizes an array by its largest constant index, unless it is to be sized at run time. */
 export function settleSizes(variable: Variable): void {
@@ -23,6 +27,30 @@ export function settleSizes(variable: Variable): void {
     settle(member.length, false);
     // Only the members of the mesh stage that are per view can leave this one open.
     if (member.element.kind === TypeKind.Array) settle(member.element.length, true);
+  }
+}
+
+/** An input or output claimed its locations when it was declared, and its indices may have lengthened it since. */
+export function checkGrownLocations({ globals, stage }: Module, diagnostics: Diagnostics): void {
+  const hasGrown = (type: Type): boolean => type.kind === TypeKind.Array && type.length.implicitCount > 1;
+  for (const { type, qualifier, position } of globals) {
+    const { location, component } = qualifier.layout;
+    if (location === UNSET || !isStageInterface(qualifier) || !contains(type, hasGrown)) continue;
+    const end = location + interfaceLocationCount(type, qualifier, stage);
+    const rival = globals.find(
+      ({ qualifier: { storage, layout } }) =>
+        storage === qualifier.storage &&
+        layout.location > location &&
+        layout.location < end &&
+        layout.index === qualifier.layout.index &&
+        Math.max(layout.component, 0) === Math.max(component, 0),
+    );
+    if (rival === undefined) continue;
+    diagnostics.error(
+      position,
+      "layout-conflict",
+      `as it is indexed, this reaches the location of '${interfaceName(rival)}'`,
+    );
   }
 }
 

@@ -4,7 +4,7 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { NOWHERE } from "../source/sources.ts";
 import { Stage } from "../source/stage.ts";
 import type { Module } from "../tree/module.ts";
-import { settleSizes } from "./array-sizes.ts";
+import { checkGrownLocations, settleSizes } from "./array-sizes.ts";
 import { assignBindings } from "./bindings.ts";
 import { linkCalls, linkLibrary } from "./calls.ts";
 import { mergeGatheredBlocks } from "./gathered-blocks.ts";
@@ -42,6 +42,7 @@ export function linkProgram(
   for (const { module, aliases } of linked) {
     for (const variable of module.globals) settleSizes(variable);
     for (const variable of aliases?.keys() ?? []) settleSizes(variable);
+    if (module.target.client === "vulkan") checkGrownLocations(module, diagnostics);
   }
   for (const unit of units) for (const variable of unit.unlistedGlobals) settleSizes(variable);
   observer?.checked(stages);

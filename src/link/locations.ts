@@ -28,7 +28,7 @@ export function numberLocations(module: Module, options: SlotOptions): void {
     for (const variable of globalsIn(module, storage)) {
       if (locationOf(variable) !== UNSET || needsNone(variable)) continue;
       place(variable, next);
-      next += interfaceSize(variable, module.stage);
+      next += interfaceSize(variable, module.stage, module);
     }
   }
   let next = options.uniformBase ?? 0;
@@ -46,7 +46,9 @@ export function matchLocations(stages: readonly Module[], options: SlotOptions):
     module === undefined ? [] : globalsIn(module, storage).map((variable) => ({ variable, stage: module.stage }));
   for (let i = 0; i <= stages.length; i++) {
     const boundary = [...declared(stages[i - 1], Storage.Out), ...declared(stages[i], Storage.In)];
-    placeTogether(boundary, firstFreeOutput(stages[i - 1]), ({ variable, stage }) => interfaceSize(variable, stage));
+    placeTogether(boundary, firstFreeOutput(stages[i - 1]), ({ variable, stage }) =>
+      interfaceSize(variable, stage, stages[0]),
+    );
   }
   const uniforms = stages.flatMap((module) =>
     looseUniforms(module).map((variable) => ({ variable, stage: module.stage })),
@@ -98,8 +100,8 @@ function looseUniforms(module: Module): Variable[] {
   );
 }
 
-function interfaceSize({ type, qualifier }: Variable, stage: Stage): number {
-  return interfaceLocationCount(type, qualifier, stage);
+function interfaceSize({ type, qualifier }: Variable, stage: Stage, { target }: Module): number {
+  return interfaceLocationCount(type, qualifier, stage, target.client === "vulkan");
 }
 
 /** A variable that is decorated in SPIR-V's own numbers may be a built-in. */

@@ -23,6 +23,7 @@ export function mergeUnits(units: readonly Module[], aliases: Aliases, report: L
   )?.profile;
   const module = emptyModule({ ...units[0], version, profile: profile ?? "none" });
   module.isValid = units.every((unit) => unit.isValid);
+  module.needsLegalization = units.some((unit) => unit.needsLegalization);
   module.isComplete = units.every((unit) => unit.isComplete);
   for (const unit of units) mergeModes(module.modes, unit.modes, report);
   checkFragCoord(units, report);

@@ -15,11 +15,18 @@ type Rule = readonly [subject: string, needs?: SpirvVersion];
 
 const HEADER_WORDS = 5;
 
+const RAY_EXTENSION: Rule = ["tracing clusters, spheres or micromaps", SpirvVersion.V1_4];
+
 const CAPABILITIES: Readonly<Partial<Record<number, Rule>>> = {
   [Capability.ImageRect]: ["a rectangle image"],
   [Capability.SampledRect]: ["a rectangle texture"],
   [Capability.GroupNonUniform]: ["a subgroup operation or variable", SpirvVersion.V1_3],
   [Capability.VulkanMemoryModel]: ["the Vulkan memory model", SpirvVersion.V1_3],
+  [Capability.CooperativeMatrixConversionQCOM]: ["GL_QCOM_cooperative_matrix_conversion", SpirvVersion.V1_3],
+  [Capability.RayTracingClusterAccelerationStructureNV]: RAY_EXTENSION,
+  [Capability.RayTracingSpheresGeometryNV]: RAY_EXTENSION,
+  [Capability.RayTracingLinearSweptSpheresGeometryNV]: RAY_EXTENSION,
+  [Capability.RayTracingOpacityMicromapExecutionModeKHR]: RAY_EXTENSION,
   [Capability.TextureSampleWeightedQCOM]: ["GL_QCOM_image_processing", SpirvVersion.V1_4],
   [Capability.TextureBoxFilterQCOM]: ["GL_QCOM_image_processing", SpirvVersion.V1_4],
   [Capability.TextureBlockMatchQCOM]: ["GL_QCOM_image_processing", SpirvVersion.V1_4],

@@ -38,7 +38,7 @@ export interface Module extends ModuleHeader {
   items: (FunctionNode | SequenceNode)[];
   /** Every global variable in order of declaration, and the built-ins that were redeclared: the "linker objects". */
   globals: Variable[];
-  /** The built-ins that the unit changed, and that glslang leaves out of its linker objects all the same. */
+  /** What glslang leaves out of its linker objects: some built-ins that the unit changed, and the blocks of references. */
   readonly unlistedGlobals: Variable[];
   /** The calls of user's functions in the initializers of globals. */
   readonly initializerCalls: CallNode[];

@@ -27,13 +27,13 @@ export function isArrayedPerVertex(qualifier: Qualifier, stage: Stage): boolean 
 }
 
 /** The locations that an input or output takes, without its per-vertex dimension: GLSL 4.60, 4.4.1. */
-export function interfaceLocationCount(type: Type, qualifier: Qualifier, stage: Stage): number {
+export function interfaceLocationCount(type: Type, qualifier: Qualifier, stage: Stage, isVulkan = false): number {
   const perVertex = type.kind === TypeKind.Array && isArrayedPerVertex(qualifier, stage) ? type.element : type;
   const perView = perVertex.kind === TypeKind.Array && hasFlag(qualifier, Flag.PerView) ? perVertex.element : perVertex;
-  return locationCount(perView, stage === Stage.Vertex && qualifier.storage === Storage.In);
+  return locationCount(perView, !isVulkan && stage === Stage.Vertex && qualifier.storage === Storage.In);
 }
 
-/** A vector of three or four 64-bit components takes two locations, except as a vertex attribute. */
+/** A vector of three or four 64-bit components takes two locations, except as a vertex attribute of OpenGL's. */
 export function locationCount(type: Type, isAttribute: boolean): number {
   switch (type.kind) {
     case TypeKind.Array:

@@ -4,7 +4,7 @@ import { compile } from "../../src/api/index.ts";
 const SUBGROUP = "#extension GL_KHR_shader_subgroup_basic : require\nvoid main() { gl_FragDepth = gl_SubgroupSize; }";
 
 function errorsIn(source, options = {}) {
-  const text = options.language ? source : `#version 450\n${source}`;
+  const text = options.language ? source : `#version 460\n${source}`;
   const { diagnostics } = compile(text, { stage: "fragment", ...options });
   return diagnostics.filter(({ severity }) => severity === "error").map(({ message }) => message);
 }
@@ -12,6 +12,12 @@ function errorsIn(source, options = {}) {
 test.each([
   ["uniform sampler2DRect r; void main() { texture(r, vec2(0)); }", "Vulkan does not allow a rectangle texture"],
   ["uniform sampler2D a[2][3]; void main() { a; }", "Vulkan does not allow an array of arrays of resources"],
+  [
+    `#extension GL_EXT_ray_query : require
+    #extension GL_NV_cluster_acceleration_structure : require
+    void main() { rayQueryEXT q; rayQueryGetIntersectionClusterIdNV(q, false); }`,
+    "tracing clusters, spheres or micromaps needs SPIR-V 1.4",
+  ],
   [SUBGROUP, "a subgroup operation or variable needs SPIR-V 1.3"],
 ])("refuses %s", (source, message) => {
   expect(errorsIn(source)).toEqual([message]);

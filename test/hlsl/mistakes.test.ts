@@ -170,3 +170,12 @@ testWithValidator("a buffer's negative index is unsigned", () => {
     [numthreads(1, 1, 1)] void main() { words[-1] = words.Load(-2); bytes.Store(-4, 1); }`;
   expect(assemblyOf(source)).toContain("%uint_4294967295");
 });
+
+test.each([
+  ["no-overload", "RWTexture2D<uint2> t;", "InterlockedAdd(t[int2(0, 0)], 1);"],
+  ["no-overload", "RWStructuredBuffer<int3> b;", "InterlockedOr(b[0], 1);"],
+  ["wrong-stage", "", "groupshared float a = 1;"],
+  ["wrong-stage", "groupshared float a = 1;", ""],
+])("a pixel shader gets %s for %s %s", (code, declarations, body) => {
+  expect(errorsOf(`${declarations} float main() : SV_Target { ${body} return 0; }`)).toEqual([`${code}@1`]);
+});

@@ -128,7 +128,8 @@ ${text}`);
       unit.hlsl || (this.request.sourceEntryPoint ?? "main") === "main"
         ? ""
         : 'ERROR: Source entry point must be "main"\n';
-    const notice = module.needsLegalization && this.has("no-optimizer") ? NEEDS_LEGALIZING : "";
+    const notice =
+      module.language === "hlsl" && module.needsLegalization && this.has("no-optimizer") ? NEEDS_LEGALIZING : "";
     const messages = complaint + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
     return { module, messages, tree: notice + this.treeOf(module) };
   }

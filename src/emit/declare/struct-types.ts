@@ -163,7 +163,9 @@ function decorateMember(e: Emitter, decorate: Decorate, member: Member, qualifie
   decorateVendorLayout(e, decorate, layout);
   if (builtIn === undefined) return;
   decorateBuiltIn(decorate, builtIn);
-  if (!builtInVariables[builtIn].needsOnlyWhenUsed) requireBuiltIn(e, builtIn);
+  // A vendor's member needs its capability even if it is not used, which glslang overlooks. The mesh stage's covers them.
+  const isVendors = e.module.stage !== Stage.Mesh && memberExtensions.has(member.name);
+  if (isVendors || !builtInVariables[builtIn].needsOnlyWhenUsed) requireBuiltIn(e, builtIn);
 }
 
 export function decorateMatrix(

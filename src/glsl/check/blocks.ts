@@ -101,6 +101,8 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
   if (written.layout.isReference) {
     defineReference(context, declaration, block.qualifier, members);
     if (instance === undefined) {
+      // Linking sizes its arrays.
+      context.module.unlistedGlobals.push(block);
       checkLayoutStorage(context, position, block.qualifier);
       return;
     }

@@ -187,7 +187,10 @@ function checkArgument(
   }
   const given = argument.qualifier.layout.format;
   const mayDiffer = (memory & Memory.WriteOnly) !== 0 && (given === undefined || layout.format === undefined);
-  if (callee.intrinsic === undefined && given !== layout.format && !mayDiffer) {
+  if (callee.intrinsic !== undefined || given === layout.format) return;
+  // In SPIR-V the format is part of the type, so such a call is valid only once it is inlined.
+  if (mayDiffer) context.module.needsLegalization = true;
+  else {
     diagnostics.error(
       position,
       "bad-argument",

@@ -76,7 +76,7 @@ export function instantiate(context: Context, position: Position, keyword: Type,
   if (family === "coopmatNV") component = sizedLike(keyword.basic, parameters.shift()?.count);
   if (!suits(family, component)) {
     refuse(component === VOID ? "needs a type of component" : `cannot have components of '${typeName(component)}'`);
-    if (component === VOID && parameters.length === 0) return keyword;
+    if (component === VOID && parameters.length === 0) return family === "vector" ? FLOAT : keyword;
     component = FLOAT;
   }
   const needed = family === "tensorARM" ? TENSOR_EXTENSIONS[component.basic] : undefined;

@@ -180,7 +180,10 @@ function checkLocation(context: Context, position: Position, laid: Variable | Me
   if (storage === Storage.In && dialect.stage === Stage.Vertex && !dialect.isEs && !dialect.isVulkan) return;
   let count = isRayData(qualifier) ? 1 : flatLength(type) || 1;
   if (isInterface)
-    count = "isHidden" in laid ? memberLocationCount(laid) : interfaceLocationCount(type, qualifier, dialect.stage);
+    count =
+      "isHidden" in laid
+        ? memberLocationCount(laid)
+        : interfaceLocationCount(type, qualifier, dialect.stage, dialect.isVulkan);
   const collision = context.slots.claimLocations(type, qualifier, count);
   if (collision === undefined) return;
   const { location, isMismatch } = collision;

@@ -77,8 +77,9 @@ function claimsOf(type: Type, qualifier: Qualifier, count: number): LocationClai
   });
   const isVector = element.kind <= TypeKind.Vector;
   const width = isVector ? element.size * (traits[type.basic].bits === 64 ? 2 : 1) : 4;
-  // A dvec3 leaves half of its second location free.
-  if (width === 6 && count === 2) return [claim(location, location + 1, 0, 4), claim(location + 1, location + 2, 0, 2)];
+  // Each dvec3 leaves half of its second location free. A longer array than any device has is claimed whole.
+  if (width === 6 && count % 2 === 0 && count <= 128)
+    return Array.from({ length: count }, (_, i) => claim(location + i, location + i + 1, 0, i % 2 === 0 ? 4 : 2));
   return [claim(location, location + count, component === UNSET ? 0 : component, width)];
 }
 

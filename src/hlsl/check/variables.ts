@@ -1,6 +1,7 @@
 // Declaring variables and type names.
 
 import { isConstant } from "../../semantics/constness.ts";
+import { Stages } from "../../source/stage.ts";
 import { sequenceNode, variableNode } from "../../tree/build.ts";
 import { type Expression, NodeKind, type SequenceNode } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
@@ -25,6 +26,7 @@ import { declarationOf } from "./decorations.ts";
 import { checkExpression } from "./expressions.ts";
 import { checkInitializer, hasDefaults, zeroValue } from "./initializers.ts";
 import { declare } from "./names.ts";
+import { requireStage } from "./reach.ts";
 import { applyModifiers, namesType, resolveType, typeSymbol } from "./types.ts";
 import { declareUniform } from "./uniforms.ts";
 
@@ -172,6 +174,7 @@ function declareVariable(
   if (storage === Storage.Shared && holdsResource(context, declaration.type)) {
     context.diagnostics.error(position, "opaque-use", "a 'groupshared' variable cannot hold a resource");
   }
+  if (storage === Storage.Shared && initializer !== undefined) requireStage(context, position, name, Stages.Workgroup);
   if (storage === Storage.Uniform) {
     const length =
       initializer && isUnsizedArray(type) ? checkInitializer(context, position, type, initializer)?.type : undefined;

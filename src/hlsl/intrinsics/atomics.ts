@@ -3,7 +3,7 @@
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { isFloating, isIntegral } from "../../types/basic.ts";
-import { isNumeric } from "../../types/queries.ts";
+import { componentCount, isNumeric } from "../../types/queries.ts";
 import { checkAssignment } from "../check/assignments.ts";
 import { isShared, noteAtomic } from "../check/by-reference.ts";
 import { errorValue, requireType } from "../check/conversions.ts";
@@ -42,6 +42,7 @@ export function callAtomic(call: Call): Expression {
     rest.length < count ||
     rest.length > count + 1 ||
     !isNumeric(type) ||
+    (componentCount(type) > 1 && !context.module.mimicsGlslang) ||
     !(isIntegral(type.basic) || (isFloating(type.basic) && FLOAT_OPERATIONS.includes(operation)))
   ) {
     context.diagnostics.error(

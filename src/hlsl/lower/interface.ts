@@ -196,7 +196,7 @@ class VaryingBuilder {
     const { stage, module, options, diagnostics } = this.context;
     const counter = this.storage === Storage.In ? "input" : "output";
     for (const part of this.ordinary) {
-      const count = interfaceLocationCount(part.type, part.qualifier, options.stage);
+      const count = interfaceLocationCount(part.type, part.qualifier, options.stage, !module.mimicsGlslang);
       if (part.qualifier.layout.location === UNSET) {
         part.qualifier = withLayout(part.qualifier, { location: stage.nextLocations[counter] });
         stage.nextLocations[counter] += count;
@@ -284,8 +284,12 @@ class VaryingBuilder {
     const { index, component } = declaration.qualifier.layout;
     const location = this.nextLocation === UNSET ? this.givenLocation(declaration) : this.nextLocation;
     if (this.nextLocation !== UNSET) {
-      const { nextLocations } = this.context.stage;
-      this.nextLocation += interfaceLocationCount(type, settled, this.context.options.stage);
+      const {
+        options,
+        module,
+        stage: { nextLocations },
+      } = this.context;
+      this.nextLocation += interfaceLocationCount(type, settled, options.stage, !module.mimicsGlslang);
       if (this.storage === Storage.Out && declaration !== this.whole)
         nextLocations.output = Math.max(nextLocations.output, this.nextLocation);
     }

@@ -80,7 +80,7 @@ function relocate(module: Module, { parameters, result }: EntryPointLayout, stor
   const pool = new SlotPool();
   for (const variable of located.sort((a, b) => rank(a) - rank(b))) {
     const { name, type, qualifier } = variable;
-    const count = interfaceLocationCount(type, qualifier, module.stage);
+    const count = interfaceLocationCount(type, qualifier, module.stage, true);
     const lowest = wanted.get(name.split("[")[0]) ?? 0;
     const location = wanted.has(name) ? pool.reserve(lowest, count) : pool.take(lowest, count);
     variable.qualifier = withLayout(qualifier, { location });

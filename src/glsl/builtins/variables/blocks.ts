@@ -6,8 +6,8 @@ import type { Feature } from "../../dialect.ts";
 import { ALWAYS, extension, since, sinceEs } from "../versions.ts";
 import { type BlockDeclaration, type Declaration, declared, type Family } from "./family.ts";
 
-/** These blocks begin with 150, so this leaves the compatibility profile. */
-const COMPATIBILITY: Feature = { desktop: 0, removedFromCore: 0 };
+/** These blocks begin with 150, so this leaves the compatibility profile. SPIR-V has no such built-ins. */
+const COMPATIBILITY: Feature = { desktop: 0, removedFromCore: 0, target: "not-spirv" };
 
 export function blockDeclarations(): BlockDeclaration[] {
   const perVertex = (instanceName: string | undefined, text: string, stages: Stages, members: Family) => ({

@@ -51,6 +51,12 @@ export const cooperativeRules: Readonly<Record<string, Rule>> = {
   extractSubArrayQCOM: (call) => requireOutput(call, 2),
   vectorToCoopmatQCOM: (call) => requireOutput(call, 1),
   coopmatToVectorQCOM: (call) => requireOutput(call, 1),
+  setTensorLayoutBlockSizeNV: checkRank,
+  setTensorLayoutDimensionNV: checkRank,
+  setTensorLayoutStrideNV: checkRank,
+  setTensorViewDimensionsNV: checkRank,
+  setTensorViewStrideNV: checkRank,
+  sliceTensorLayoutNV: checkRank,
   tensorReadARM: checkTensorAccess,
   tensorWriteARM: checkTensorAccess,
   tensorSizeARM: checkTensorSize,
@@ -75,6 +81,13 @@ function requireMemory(call: Call): void {
 function parameterOf({ args }: Call, index: number, which: number): ArrayLength {
   const { type } = args[index];
   return (type.kind === TypeKind.Generic && type.parameters[which]) || arrayLength(UNSIZED);
+}
+
+function checkRank(call: Call): void {
+  const { count, specialized } = parameterOf(call, 0, 0);
+  const wanted = call.operation === "sliceTensorLayoutNV" ? 2 * count : count;
+  if (count > 0 && !specialized && call.args.length !== wanted + 1)
+    call.refuse(`needs ${wanted} numbers for this tensor`);
 }
 
 function checkMultiplyAdd(call: Call): void {

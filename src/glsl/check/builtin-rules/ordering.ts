@@ -1,7 +1,7 @@
 // The rules on the storage classes and orderings that atomic operations and barriers take by
 // GL_KHR_memory_scope_semantics.
 
-import { MemorySemantics } from "../../../spirv/generated/enums.ts";
+import { MemorySemantics, Scope } from "../../../spirv/generated/enums.ts";
 import type { Call } from "./call.ts";
 
 const ACQUIRING = MemorySemantics.Acquire | MemorySemantics.AcquireRelease;
@@ -25,6 +25,11 @@ export function checkOrdering(call: Call): void {
   const [storage = 0, semantics = 0, storageIfUnequal = 0, semanticsIfUnequal = 0] = values;
 
   checkPair(call, storage, semantics);
+  const scope = call.context.dialect.isVulkan ? call.integerAt(first - 1) : undefined;
+  if (scope !== undefined && (scope < Scope.Device || scope > Scope.ShaderCallKHR))
+    call.refuse("has a scope that is none of the 'gl_Scope' constants");
+  if (scope === Scope.Invocation && semantics & ORDERS)
+    call.refuse("cannot acquire or release in 'gl_ScopeInvocation'");
   if (/Store|Arrive/.test(operation) && semantics & ACQUIRING) call.refuse("can only release, and not acquire");
   if (/Load|Wait/.test(operation) && semantics & RELEASING) call.refuse("can only acquire, and not release");
   if (operation === "scopedMemoryBarrier" && !(semantics & ORDERS)) call.refuse("must acquire, release or both");
