@@ -21,9 +21,9 @@ export const Limit = {
   Includes: 100_000,
   IncludedCharacters: 2 ** 28,
   ExpandedTokens: 16_000_000,
-  /** The components that one cast or list of HLSL spells out. */
+  /** The components that one cast, list, copy or comparison spells out. */
   FilledComponents: 1 << 20,
-  /** The elements of HLSL's arrays of structs, in inputs, outputs and resources, that become variables of their own. */
+  /** The elements of arrays of structs, in inputs, outputs and resources, that become variables of their own. */
   SplitElements: 1 << 16,
   /** The same for one input or output, where each takes a location. Devices have some dozens. */
   VaryingElements: 4096,

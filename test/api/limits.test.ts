@@ -91,3 +91,20 @@ test("a parse ends once it has more than 1,000 errors, of which the command prin
 test.each(["glsl", "hlsl"])("%s: a flat chain has no limit", (language) => {
   expect(errorsOf(language, [`x = ${each(20_000, () => "x", " + ")};`])).toEqual([]);
 });
+
+test.each([
+  ["a.frag.hlsl", "void main() { float a[HUGE]; float4 b = (float4)a; }"],
+  ["a.frag.hlsl", "struct Empty {}; void main() { Empty a[HUGE] = (Empty[HUGE])0; }"],
+  ["a.frag.hlsl", "void main(bool a[HUGE] : A) {}"],
+  ["a.frag.hlsl", "Texture2D t[HUGE][2]; void f(Texture2D u[HUGE][2]) {} void main() { f(t); }"],
+  [
+    "a.geom.hlsl",
+    "struct V { float a : A; }; [maxvertexcount(1)] void main(point V v[HUGE], inout PointStream<V> s) {}",
+  ],
+  ["a.frag", "#version 450\nvoid main() { float a[HUGE], b[HUGE]; a == b; }"],
+  ["a.frag", "#version 300 es\nvoid main() { for (;;) { int a[HUGE]; } }"],
+  ["a.frag", "#version 330\nuniform struct S { sampler2D s; } a[HUGE]; void main() {}"],
+])("a huge array is not spelt out: %s %s", (path, source) => {
+  const { diagnostics } = compile(source.replaceAll("HUGE", "1000000000"), { path });
+  expect(diagnostics.filter(({ severity }) => severity === "error").map(({ code }) => code)).toEqual(["limit"]);
+});

@@ -179,3 +179,8 @@ test.each([
 ])("a pixel shader gets %s for %s %s", (code, declarations, body) => {
   expect(errorsOf(`${declarations} float main() : SV_Target { ${body} return 0; }`)).toEqual([`${code}@1`]);
 });
+
+testWithValidator("an input or output that is an array of bools is one of integers", () => {
+  const source = "void main(bool a[2] : A, out bool2 b[2][1] : B) { b[0][0] = b[1][0] = a[1]; }";
+  expect(assemblyOf(source, { stage: "vertex" })).toMatch(/%a = OpVariable %_ptr_Input__arr_uint/);
+});

@@ -2,6 +2,7 @@
 // layout, and a bool in a buffer is an integer.
 
 import { accessRoot } from "../../semantics/access.ts";
+import { Limit } from "../../source/limits.ts";
 import { Stage } from "../../source/stage.ts";
 import { SpirvVersion } from "../../source/target.ts";
 import { Contents, isAggregate, partOf, type SpirvType } from "../../spirv/builder/types.ts";
@@ -119,6 +120,8 @@ function canCopyLogically(e: Emitter, source: SpirvType, target: SpirvType): boo
 
 /** How many parts there are to go through, one by one. */
 export function partCount(e: Emitter, type: SpirvType): number {
+  if (type.count > Limit.FilledComponents)
+    e.exceed(`an array of more than ${Limit.FilledComponents} elements cannot be copied or compared whole here`);
   if (!type.isSpecialized) return type.count;
   return e.unsupported("an array whose length is a specialization constant cannot be copied or compared whole here", {
     hint: "go through its elements in a loop",

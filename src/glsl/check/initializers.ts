@@ -4,6 +4,7 @@ import { isConstant } from "../../semantics/constness.ts";
 import { convertImplicitly } from "../../semantics/conversions.ts";
 import { convertScalar } from "../../semantics/fold-scalars.ts";
 import { buildAssignment } from "../../semantics/operators.ts";
+import { Limit } from "../../source/limits.ts";
 import type { Position } from "../../source/sources.ts";
 import { constantNode, variableNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
@@ -122,6 +123,12 @@ export function initializeAsWebGl(context: Context, position: Position, target: 
   if (!isWebGl(context) || qualifier.storage > Storage.Global) return undefined;
   if (contains(type, isUnsizedArray) || containsOpaque(type) || containsSpecializedLength(type)) return undefined;
   if (context.loopDepth === 0) return initializeToNull(context, position, target);
+  if (componentCount(type) > Limit.FilledComponents)
+    context.diagnostics.fatal(
+      position,
+      "limit",
+      `'${target.name}' has more than ${Limit.FilledComponents} components to fill`,
+    );
   const zero = constantNode(position, type, zerosOf(type));
   return buildAssignment(context.conversions, position, Operator.Assign, variableNode(position, target), zero);
 }

@@ -7,6 +7,7 @@ import { intrinsicNamed } from "../../intrinsics/index.ts";
 import type { Name } from "../../preprocess/tokens.ts";
 import { integerValue } from "../../semantics/constness.ts";
 import { convertBasic } from "../../semantics/conversions.ts";
+import { Limit } from "../../source/limits.ts";
 import { NOWHERE, type Position } from "../../source/sources.ts";
 import { binaryNode, constantNode, intrinsicNode, variableNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
@@ -107,7 +108,7 @@ export class RelaxedVulkan {
     if (uniform.qualifier.layout.binding !== UNSET) {
       context.diagnostics.error(position, "bad-layout", `'${name}' goes into a block, and cannot have a 'binding'`);
     }
-    for (const handle of handlesIn(uniform.type, uniform.precision)) {
+    for (const handle of handlesOf(context, uniform)) {
       const hoisted = variable(name + handle.path, handle.type, qualifier(Storage.Uniform), handle.precision, position);
       if (handle.type.basic === Basic.AtomicUint) {
         context.diagnostics.error(position, "opaque-use", `the atomic counter '${hoisted.name}' cannot be in a struct`);
@@ -200,16 +201,20 @@ export class RelaxedVulkan {
   }
 
   /** Each struct with handles is followed by a parameter for each of them. */
-  expandParameters({ diagnostics }: Context, parameters: Variable[]): Variable[] {
+  expandParameters(context: Context, parameters: Variable[]): Variable[] {
     if (parameters.every(({ type }) => isNumeric(type))) return parameters;
     return parameters.flatMap((parameter) => {
       if (containsBasic(parameter.type, Basic.AtomicUint)) {
-        diagnostics.error(parameter.position, "wrong-target", "for Vulkan, an atomic counter cannot be a parameter");
+        context.diagnostics.error(
+          parameter.position,
+          "wrong-target",
+          "for Vulkan, an atomic counter cannot be a parameter",
+        );
       }
       const type = this.withoutHandles(parameter.type);
       if (type === parameter.type) return [parameter];
       const { name, qualifier: passing, position } = parameter;
-      const handles = handlesIn(parameter.type, parameter.precision).map((handle) =>
+      const handles = handlesOf(context, parameter).map((handle) =>
         variable(name && name + handle.path, handle.type, passing, handle.precision, position),
       );
       return [{ ...parameter, type }, ...handles];
@@ -319,6 +324,18 @@ function placeholderName(name: string): string {
 
 function withInnermost(type: Type, inner: Type): Type {
   return type.kind === TypeKind.Array ? arrayType(withInnermost(type.element, inner), type.length) : inner;
+}
+
+function handlesOf({ diagnostics }: Context, { type, precision, position }: Variable): Handle[] {
+  if (handleCount(type) > Limit.SplitElements)
+    diagnostics.fatal(position, "limit", `more than ${Limit.SplitElements} samplers would be variables of their own`);
+  return handlesIn(type, precision);
+}
+
+function handleCount(type: Type): number {
+  if (type.kind === TypeKind.Array) return type.length.count * handleCount(type.element);
+  if (type.kind !== TypeKind.Struct) return Number(isOpaque(type));
+  return type.members.reduce((sum, each) => sum + handleCount(each.type), 0);
 }
 
 function handlesIn(type: Type, precision: Precision, path = ""): Handle[] {

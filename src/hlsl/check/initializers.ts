@@ -144,13 +144,20 @@ function byParts(context: Context, position: Position, type: Type, item: Item): 
 
 /** A value is spelt out component by component, so its size has a bound. */
 export function requireFillable({ diagnostics }: Context, position: Position, type: Type): void {
-  if (componentCount(type) > Limit.FilledComponents) {
+  if (leafCount(type) > Limit.FilledComponents) {
     diagnostics.fatal(
       position,
       "limit",
       `${quotedType({ type })} has more than ${Limit.FilledComponents} components to fill`,
     );
   }
+}
+
+/** An empty struct has no component, and takes a step all the same. */
+function leafCount(type: Type): number {
+  if (type.kind === TypeKind.Array) return type.length.count * leafCount(type.element);
+  if (type.kind !== TypeKind.Struct) return componentCount(type);
+  return type.members.reduce((sum, member) => sum + leafCount(member.type), 0) || 1;
 }
 
 export function zeroValue(context: Context, position: Position, type: Type): Expression {
@@ -199,6 +206,7 @@ export function unset({ module }: Context, position: Position, type: Type): Expr
 export function componentsOf(context: Context, position: Position, node: Expression): Expression[] {
   const { type } = node;
   if (!hasParts(context, type)) return [node];
+  if (type.kind === TypeKind.Array) requireFillable(context, position, type);
   return partTypesOf(type).flatMap((_, i) => {
     const bitfields = bitfieldsIn(context, type, i).map((field) => readBitfield(context, position, node, field));
     return bitfields.length > 0 ? bitfields : componentsOf(context, position, foldedPart(context, position, node, i));

@@ -11,6 +11,7 @@ import { Precision, Storage } from "../../types/qualifier.ts";
 import { containsOpaque, elementCount, elementType } from "../../types/queries.ts";
 import { type Type, TypeKind } from "../../types/type.ts";
 import type { Context } from "../check/context.ts";
+import { requireFillable } from "../check/initializers.ts";
 import { element, field, int, Steps } from "./build.ts";
 import type { Flattened } from "./flatten.ts";
 import { indexGrid } from "./grids.ts";
@@ -93,6 +94,7 @@ function partCount(type: Type): number {
 /** `left = right`, where either may be flattened. */
 export function copyParts(context: Context, position: Position, left: Expression, right: Expression): Expression {
   const steps = new Steps(position);
+  if (left.type.kind === TypeKind.Array) requireFillable(context, position, left.type);
   const copy = (to: Expression, from: Expression, isWhole: boolean): void => {
     if (isWhole || isFlattened(context, to) || isFlattened(context, from)) {
       // A struct starts with the members of its base.

@@ -91,7 +91,10 @@ export function declareVarying(context: Context, declaration: Declaration, stora
     return variableNode(NOWHERE, variable(name, type, qualifier(storage), declaration.precision, declaration.position));
   }
   const isPerVertex = type.kind === TypeKind.Array && isArrayedPerVertex(outer, context.options.stage);
-  if (isPerVertex) builder.vertices = type.length;
+  if (isPerVertex) {
+    builder.countElements(type.length);
+    builder.vertices = type.length;
+  }
   const parts = builder.split(name, isPerVertex ? type.element : type, declaration, outer.flags);
   builder.finish();
   return standIn(context, { qualifier: outer }, type, {
@@ -122,6 +125,13 @@ class VaryingBuilder {
     this.nextLocation = this.givenLocation(whole);
   }
 
+  countElements({ count }: ArrayLength): void {
+    this.elements += count;
+    if (this.elements <= Limit.VaryingElements) return;
+    const message = `the arrays in an input or output may have at most ${Limit.VaryingElements} elements`;
+    this.context.diagnostics.fatal(this.whole.position, "limit", message);
+  }
+
   split(name: string, type: Type, declaration: Declaration, flags: Flag): Parts {
     if (type.kind === TypeKind.Struct) {
       return type.members.map((member) => {
@@ -138,11 +148,7 @@ class VaryingBuilder {
       });
     }
     if (type.kind !== TypeKind.Array) return this.leaf(name, type, declaration, flags);
-    this.elements += type.length.count;
-    if (this.elements > Limit.VaryingElements) {
-      const message = `the arrays in an input or output may have at most ${Limit.VaryingElements} elements`;
-      this.context.diagnostics.fatal(declaration.position, "limit", message);
-    }
+    this.countElements(type.length);
     const start = this.givenLocation(declaration);
     if (start !== UNSET && this.nextLocation === UNSET) this.nextLocation = start;
     const parts = splitElements(this.context, declaration.position, type.length, (i) => {
@@ -256,7 +262,9 @@ class VaryingBuilder {
   /** No input or output can be of bools, and a system value has one type, but for its sign. */
   private storedType(type: Type, system: SystemValue | undefined): Type {
     if (this.context.module.mimicsGlslang || (system && isDistance(system))) return type;
-    if (system === undefined) return isNumeric(type) && type.basic === Basic.Bool ? withBasic(type, Basic.Uint) : type;
+    const one = innermost(type);
+    if (system === undefined)
+      return isNumeric(one) && one.basic === Basic.Bool ? withInnermost(type, withBasic(one, Basic.Uint)) : type;
     const { exactType = UINT } = system;
     const isSigned = type.basic === Basic.Int && exactType.basic === Basic.Uint;
     return withInnermost(type, isSigned ? withBasic(exactType, Basic.Int) : exactType);

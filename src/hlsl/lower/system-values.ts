@@ -14,6 +14,7 @@ import { assign } from "../check/assignments.ts";
 import type { Context } from "../check/context.ts";
 import { checkBinary } from "../check/operators.ts";
 import { element, float, Steps, store } from "./build.ts";
+import { copyParts } from "./copies.ts";
 import { builtInInput, builtInKey } from "./interface.ts";
 
 /** `left = right` for values that are not flattened, of which one may be an input or an output. */
@@ -49,6 +50,9 @@ export function copyAcrossInterface(
   if (right.qualifier.builtIn === "FragCoord" && options.hasDirectXPositionW) {
     return [withReciprocalW(context, position, left, right)];
   }
+  const isOrdinaryArray = external.qualifier.builtIn === undefined && external.type.kind === TypeKind.Array;
+  // An array of bools is one of integers outside.
+  if (isOrdinaryArray && left.type.basic !== right.type.basic) return [copyParts(context, position, left, right)];
   if (
     external.qualifier.builtIn === undefined ||
     external.type.kind !== TypeKind.Array ||
