@@ -123,6 +123,17 @@ function glslSource({ structs, globals, inputs }) {
     void main() {}`;
 }
 
+/** A matrix with another member in its padding is declared as an array of its columns, which has the same bytes. */
+function withMatricesAsArrays(facts, binary) {
+  const isArray = (path) => !binary.has(`${path} ColMajor`) && !binary.has(`${path} RowMajor`);
+  const asArray = (fact) => {
+    const [path, kind, stride] = fact.split(" ");
+    if (!facts.has(`${path} ColMajor`) || !isArray(path)) return [fact];
+    return kind === "ColMajor" ? [] : kind === "matrix" ? [`${path} stride ${stride}`] : [fact];
+  };
+  return new Set([...facts].flatMap(asArray));
+}
+
 function expectAgreement(source, options) {
   const { spirv, reflection, diagnostics } = compile(source, {
     ...options,
@@ -135,7 +146,9 @@ function expectAgreement(source, options) {
   const isSlang = options.language === "slang" || options.layout !== undefined;
   const binary = [...factsOfBinary(spirv)].filter((fact) => !isSlang || !/ matrix |Major$/.test(fact));
   expect(binary.length, source).toBeGreaterThan(2);
-  expect([...factsOfReflection(reflection, options.language !== "glsl")].sort(), source).toEqual(binary.sort());
+  const reflected = factsOfReflection(reflection, options.language !== "glsl");
+  const expected = options.language === "hlsl" ? withMatricesAsArrays(reflected, new Set(binary)) : reflected;
+  expect([...expected].sort(), source).toEqual(binary.sort());
   if (options.layout === undefined)
     expect(reflect(source, { ...options, stage: "vertex" }).reflection).toEqual(reflection);
 }
