@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { bundleCommand } from "./build/command.mjs";
 import { privateNames } from "./build/private-names.mjs";
-import { replacing } from "./build/replace.mjs";
+import { leavingOut } from "./build/replace.mjs";
 import { buildTools } from "./build/tools.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -30,7 +30,7 @@ const DEBUG_INFO = ["src/emit/debug/index.ts"];
 
 /** Each is whole in itself, so that a page can import it by its URL. */
 async function buildModule(name, entryPoint, leftOut = []) {
-  const plugins = [replacing(root, leftOut, () => "undefined")];
+  const plugins = [leavingOut(root, leftOut)];
   const { outputFiles } = await build({
     ...shared,
     entryPoints: [entryPoint],

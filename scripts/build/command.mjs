@@ -4,59 +4,48 @@
 // its code cache, only for the parts that it uses.
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { ON_DEMAND } from "./on-demand.mjs";
 import { replacing } from "./replace.mjs";
 
 const MAIN = "src/cli/main.ts";
 
-/** A call of a function that one of these exports loads its part. */
-const ON_DEMAND = [
-  "src/api/optimizer.ts",
-  "src/api/reflect.ts",
-  "src/api/reflection.ts",
-  "src/api/webgpu/wgsl.ts",
-  "src/cli/batch/index.ts",
-  "src/cli/glslang/index.ts",
-  "src/cli/glslc/index.ts",
-  "src/cli/own.ts",
-  "src/compat/listing.ts",
-  "src/compat/reflection/index.ts",
-  "src/compat/tree.ts",
-  "src/emit/debug/index.ts",
-  "src/glsl/builtins/functions/extensions.ts",
-  "src/glsl/builtins/functions/image-processing.ts",
-  "src/glsl/builtins/functions/subgroups.ts",
-  "src/glsl/index.ts",
-  "src/glsl/source.ts",
-  "src/hlsl/index.ts",
-  "src/hlsl/source.ts",
-  "src/lint/index.ts",
-  "src/opt/join.ts",
-  "src/spirv/disassemble.ts",
-];
-
 const partName = (module) => module.replace(/^src\/|\.ts$/g, "").replaceAll("/", "-");
 
-/** Turns `a as b, c` into the fields of an object or, with `swap`, of a pattern. */
-function fields(list, swap) {
-  return list.replace(/([\w$]+)\s+as\s+([\w$]+)/g, swap ? "$2:$1" : "$1:$2");
+const EXPORTS = /\bexport\s*\{([^}]*)\};\s*$/;
+
+/** Turns `a as b, c` into `[a, b]` and `[c, c]`. */
+function pairsOf(list) {
+  return (list.match(/[^,]+/g) ?? []).map((item) => item.trim().split(/\s+as\s+/)).map(([a, b = a]) => [a, b]);
 }
 
-/** esbuild splits only ES modules. Their imports and exports are plain lists, and none is of a variable that changes. */
-function asFunction(code) {
-  const loading = (path) => (path.startsWith("./") ? `loadPart("${basename(path, ".js")}")` : `require("${path}")`);
-  const body = code
-    .replace(
-      /\bimport\s*\{([^}]*)\}\s*from\s*"([^"]+)";/g,
-      (_, list, path) => `const{${fields(list)}}=${loading(path)};`,
-    )
-    .replace(/\bimport\s*"(\.\/chunk[^"]+|node:\w+)";/g, (_, path) => `${loading(path)};`)
-    .replace(/\bexport\s*\{([^}]*)\};\s*$/, (_, list) => `return{${fields(list, true)}};`);
+/**
+ * esbuild splits only ES modules. Their imports and exports are plain lists, and none is of a variable that changes.
+ * A chunk, which is what parts share, gives an array: that costs V8 no names and no new shape of object.
+ */
+function asFunction(name, texts) {
+  const exportsOf = (part) => pairsOf(EXPORTS.exec(texts.get(part))?.[1] ?? "");
+  const importing = (list, path) => {
+    const part = path.startsWith("./") ? basename(path, ".js") : undefined;
+    const keyOf = (exported) => (part ? exportsOf(part).findIndex(([, each]) => each === exported) : exported);
+    const fields = pairsOf(list).map(([exported, local]) => `${keyOf(exported)}:${local}`);
+    const loading = part ? `loadPart("${part}")` : `require("${path}")`;
+    return fields.length > 0 ? `var{${fields}}=${loading};` : `${loading};`;
+  };
+  const exported = exportsOf(name);
+  const result = name.startsWith("chunk")
+    ? `[${exported.map(([local]) => local)}]`
+    : `{${exported.map(([local, outer]) => `${outer}:${local}`)}}`;
+  const body = texts
+    .get(name)
+    .replace(/\bimport\s*\{([^}]*)\}\s*from\s*"([^"]+)";/g, (_, list, path) => importing(list, path))
+    .replace(/\bimport\s*"(\.\/chunk[^"]+|node:\w+)";/g, (_, path) => importing("", path))
+    .replace(EXPORTS, () => `return${result};`);
   return `function(){${body}}`;
 }
 
 /** Gives its text. */
 export async function bundleCommand(options) {
-  const forward = (module, name) => `loadPart("${partName(module)}").${name}(...args)`;
+  const forward = (module, name) => `/* @__PURE__ */ onDemand("${partName(module)}", "${name}")`;
   const { outputFiles } = await build({
     ...options,
     entryPoints: Object.fromEntries([MAIN, ...ON_DEMAND].map((module) => [partName(module), module])),
@@ -71,15 +60,17 @@ export async function bundleCommand(options) {
     plugins: [
       replacing(options.absWorkingDir, ON_DEMAND, forward),
       // The server is a file of its own.
-      replacing(options.absWorkingDir, ["src/lsp/main.ts"], (_, name) => `require("./lsp.cjs").${name}(...args)`),
+      replacing(options.absWorkingDir, ["src/lsp/main.ts"], (_, name) => `() => require("./lsp.cjs").${name}()`),
     ],
   });
-  const parts = outputFiles.map(({ path, text }) => `"${basename(path, ".js")}":${asFunction(text)}`);
+  const texts = new Map(outputFiles.map(({ path, text }) => [basename(path, ".js"), text]));
+  const parts = [...texts.keys()].map((name) => `"${name}":${asFunction(name, texts)}`);
   // As a module it fills in its exports. As a script, which is how the launcher runs it, it gives the function.
   return `(run=>typeof exports==="object"?run(exports,require):run)(function(exports,require){"use strict";
 const parts={${parts.join(",\n")}};
 const loaded=new Map();
 function loadPart(name){if(!loaded.has(name))loaded.set(name,parts[name]());return loaded.get(name)}
+function onDemand(part,name){let f;return function(...args){f??=loadPart(part)[name];return new.target?new f(...args):f(...args)}}
 exports.main=loadPart("${partName(MAIN)}").main;
 return exports});
 `;

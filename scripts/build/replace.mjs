@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 
-/** The modules may export only functions and types. `bodyFor(module, name)` gives an expression over `args`. */
-export function replacing(root, modules, bodyFor) {
+/** Only their functions and classes can then be imported. `valueFor(module, name)` gives an expression for each. */
+export function replacing(root, modules, valueFor) {
   return {
     name: "replacing",
     setup(build) {
@@ -13,12 +13,17 @@ export function replacing(root, modules, bodyFor) {
       });
       build.onLoad({ filter: /./, namespace: "replaced" }, ({ path }) => {
         if (!modules.includes(path)) return undefined;
-        const exported = readFileSync(`${root}/${path}`, "utf8").matchAll(/^export function (\w+)/gm);
+        const exported = readFileSync(`${root}/${path}`, "utf8").matchAll(/^export (?:function|class) (\w+)/gm);
         const names = new Set([...exported].map(([, name]) => name));
         return {
-          contents: [...names].map((name) => `export const ${name} = (...args) => ${bodyFor(path, name)};`).join("\n"),
+          contents: [...names].map((name) => `export const ${name} = ${valueFor(path, name)};`).join("\n"),
         };
       });
     },
   };
+}
+
+/** The functions of the modules do nothing. */
+export function leavingOut(root, modules) {
+  return replacing(root, modules, () => "() => undefined");
 }

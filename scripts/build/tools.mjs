@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { replacing } from "./replace.mjs";
+import { leavingOut } from "./replace.mjs";
 
 /** The server checks, and never emits. */
 const BEYOND_CHECKING = ["src/api/optimizer.ts", "src/emit/index.ts", "src/opt/join.ts"];
@@ -37,7 +37,7 @@ export async function buildTools(shared) {
       ...forNode,
       entryPoints: ["src/lsp/main.ts"],
       outfile: "dist/lsp.cjs",
-      plugins: [replacing(root, BEYOND_CHECKING, () => "undefined")],
+      plugins: [leavingOut(root, BEYOND_CHECKING)],
     }),
     build({
       ...forNode,

@@ -10,25 +10,15 @@ import { forDomain } from "../code/operators.ts";
 import { emitRawInstruction } from "../declare/raw.ts";
 import { type Emitter, STANDARD_SET } from "../emitter.ts";
 import { mark, marksOf } from "../marks.ts";
-import { abortRules } from "./abort.ts";
 import { arithmeticRules } from "./arithmetic.ts";
 import { emitAtomic } from "./atomics.ts";
-import { barrierRules } from "./barriers.ts";
-import { cooperativeRules } from "./cooperative.ts";
-import { debugPrintfRules } from "./debug-printf.ts";
-import { dotProductRules } from "./dot-products.ts";
-import { footprintRules } from "./footprints.ts";
 import { emitHitObjectOperation } from "./hit-objects.ts";
-import { imageProcessingRules } from "./image-processing.ts";
-import { imageRules } from "./images.ts";
-import { interpolationRules } from "./interpolation.ts";
 import { queryRules } from "./queries.ts";
+import { rarerRule } from "./rarer-rules.ts";
 import { emitArguments, noInstruction, type Rule, resultType } from "./rule.ts";
-import { scopeRules } from "./scopes.ts";
-import { emitRayQuery, stageCallRules } from "./stage-calls.ts";
-import { emitSubgroupOperation, subgroupRules } from "./subgroups.ts";
+import { emitRayQuery } from "./stage-calls.ts";
+import { emitSubgroupOperation } from "./subgroups.ts";
 import { emitLookup } from "./textures.ts";
-import { twoResultRules } from "./two-results.ts";
 
 export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
   const { lowering, name } = node.intrinsic;
@@ -55,25 +45,9 @@ export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
   }
 }
 
-/** Each family has a line here, the commonest first. */
+/** The commonest first. */
 function specialRule(name: string): Rule | undefined {
-  return (
-    arithmeticRules[name] ??
-    queryRules[name] ??
-    imageRules[name] ??
-    barrierRules[name] ??
-    twoResultRules[name] ??
-    interpolationRules[name] ??
-    subgroupRules[name] ??
-    scopeRules[name] ??
-    debugPrintfRules[name] ??
-    stageCallRules[name] ??
-    abortRules[name] ??
-    dotProductRules[name] ??
-    footprintRules[name] ??
-    imageProcessingRules[name] ??
-    cooperativeRules[name]
-  );
+  return arithmeticRules[name] ?? queryRules[name] ?? rarerRule(name);
 }
 
 function domainOf({ args, type }: IntrinsicNode): Basic {

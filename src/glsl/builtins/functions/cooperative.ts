@@ -4,7 +4,7 @@ import { Stages } from "../../../source/stage.ts";
 import { Basic, traits } from "../../../types/basic.ts";
 import type { Feature } from "../../dialect.ts";
 import { extension, since } from "../versions.ts";
-import { each, type Family, type Overloads, WITH_SIZED_TYPES } from "./family.ts";
+import { each, type Family, type Overloads } from "./family.ts";
 
 const WHERE = since(450);
 const WIDE_OFFSETS = extension("GL_EXT_shader_64bit_indexing");
@@ -155,14 +155,4 @@ function tensors(): Family {
     tensorWriteARM: access("writeonly", "T"),
     tensorSizeARM: row(needs, "uint(readonly writeonly tensorARM, uint)"),
   };
-}
-
-/** The overloads that the functions of other families have for cooperative vectors and for `bfloat16_t`. */
-export function laterOverloads(name: string): Overloads[] {
-  if (name === "dot") return [{ signatures: "bfloat16_t(gen<bfloat16_t>, gen<bfloat16_t>)", where: WITH_SIZED_TYPES }];
-  const count = ["atan exp log tanh", "max min step", "clamp fma"].findIndex((names) =>
-    names.split(" ").includes(name),
-  );
-  if (count < 0) return [];
-  return [{ signatures: `coopvecNV(coopvecNV${", coopvecNV".repeat(count)})`, where: WHERE, isGeneric: true }];
 }

@@ -1,0 +1,35 @@
+// The rules for the special built-in functions that most shaders do not call.
+
+import { abortRules } from "./abort.ts";
+import { barrierRules } from "./barriers.ts";
+import { cooperativeRules } from "./cooperative.ts";
+import { debugPrintfRules } from "./debug-printf.ts";
+import { dotProductRules } from "./dot-products.ts";
+import { footprintRules } from "./footprints.ts";
+import { imageProcessingRules } from "./image-processing.ts";
+import { imageRules } from "./images.ts";
+import { interpolationRules } from "./interpolation.ts";
+import type { Rule } from "./rule.ts";
+import { scopeRules } from "./scopes.ts";
+import { stageCallRules } from "./stage-calls.ts";
+import { subgroupRules } from "./subgroups.ts";
+import { twoResultRules } from "./two-results.ts";
+
+/** Each family has a line here, the commonest first. */
+export function rarerRule(name: string): Rule | undefined {
+  return (
+    imageRules[name] ??
+    barrierRules[name] ??
+    twoResultRules[name] ??
+    interpolationRules[name] ??
+    subgroupRules[name] ??
+    scopeRules[name] ??
+    debugPrintfRules[name] ??
+    stageCallRules[name] ??
+    abortRules[name] ??
+    dotProductRules[name] ??
+    footprintRules[name] ??
+    imageProcessingRules[name] ??
+    cooperativeRules[name]
+  );
+}
