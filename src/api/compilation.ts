@@ -140,10 +140,13 @@ export class Compilation {
   ): Product[] {
     const planOf = (stage: Module): Plan | undefined =>
       stage.needsLegalization ? { goal: "none", ...planAsked(stage), legalize: true } : planAsked(stage);
-    const modules = groups.flatMap((group) => this.emitTogether(group, options, planOf(group[0])) ?? []);
-    modules.forEach((words, i) => {
-      this.checkTarget(words, groups[i][0].target);
-    });
+    const modules: Uint32Array[] = [];
+    for (const group of groups) {
+      const words = this.emitTogether(group, options, planOf(group[0]));
+      if (words === undefined) return [];
+      this.checkTarget(words, group[0].target);
+      modules.push(words);
+    }
     if (!this.isOk) return [];
     if (translator === undefined) return modules.map((spirv) => ({ spirv }));
     const marking = { generator: options.generator, marksPositions: true };

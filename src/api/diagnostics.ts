@@ -44,7 +44,7 @@ export function publicDiagnostics(all: readonly Reported[], sources: Sources): D
   // A minified shader is one long line, which is cut out only once.
   const lines = new Map<Position, string>();
   return all.map(({ code, severity, message, hint, macros, position, start = position, end }) => {
-    const words = { code, severity, message, ...(hint === undefined ? {} : { hint }) };
+    const words = hint === undefined ? { code, severity, message } : { code, severity, message, hint };
     if (start === NOWHERE) {
       const origin = { line: 1, column: 1 };
       return { ...words, file: sources.files[0].path, ...origin, end: origin, includedFrom: [] };
@@ -55,8 +55,9 @@ export function publicDiagnostics(all: readonly Reported[], sources: Sources): D
     lines.set(lineStart, sourceLine);
     const includedFrom = includeChain(location, sources);
     const expandedFrom = macros?.map((macro) => ({ name: macro.name, ...placeOf(sources.locate(macro.position)) }));
-    const span = { ...placeOf(location), end: endOf(location, start, end, sources) };
-    return { ...words, ...span, sourceLine, includedFrom, ...(expandedFrom && { expandedFrom }) };
+    const rest = { end: endOf(location, start, end, sources), sourceLine, includedFrom };
+    // A spread with fields after it takes many times as long.
+    return Object.assign(words, placeOf(location), rest, expandedFrom && { expandedFrom });
   });
 }
 

@@ -93,22 +93,24 @@ export class Dialect {
 
   /** Reports why the feature cannot be used, if so, or what to beware of. `subject` names it in the message. */
   require(position: Position, feature: Feature, subject: string): boolean {
-    const refuse = (code: Code, fact = ""): false => {
-      this.diagnostics.error(position, code, `${subject} ${this.obstacle(feature)}`, { facts: [subject, fact] });
-      return false;
-    };
-    if (!this.suitsStage(feature)) return refuse("wrong-stage", stageNames[this.stage].prose);
-    if (!this.suitsTarget(feature)) return refuse("wrong-target");
+    if (!this.suitsStage(feature))
+      return this.refuse(position, feature, subject, "wrong-stage", stageNames[this.stage].prose);
+    if (!this.suitsTarget(feature)) return this.refuse(position, feature, subject, "wrong-target");
     if (this.isDeprecated(feature)) {
       const facts = [subject, `${feature.deprecated}`];
       this.diagnostics.warn(position, "deprecated", `${subject} is deprecated since GLSL ${facts[1]}`, { facts });
     }
-    if (this.isRemoved(feature)) return refuse("removed");
+    if (this.isRemoved(feature)) return this.refuse(position, feature, subject, "removed");
     if (this.isInVersion(feature)) return true;
 
     const extension = this.enablingExtension(feature) ?? (this.isRelaxed ? this.extensionsOf(feature)[0] : undefined);
     if (extension === undefined) {
-      return refuse(this.firstVersion(feature) === undefined ? "needs-extension" : "needs-version");
+      return this.refuse(
+        position,
+        feature,
+        subject,
+        this.firstVersion(feature) === undefined ? "needs-extension" : "needs-version",
+      );
     }
     const behaviour = this.behaviours.get(extension);
     if (behaviour === "warn" || behaviour === undefined) {
@@ -134,6 +136,11 @@ export class Dialect {
     const ways = this.extensionsOf(feature).map((extension) => `#extension ${extension}`);
     if (first !== undefined) ways.unshift(`#version ${first}${this.isEs ? " es" : ""}`);
     return ways.length > 0 ? `needs ${ways.join(" or ")}` : undefined;
+  }
+
+  private refuse(position: Position, feature: Feature, subject: string, code: Code, fact = ""): false {
+    this.diagnostics.error(position, code, `${subject} ${this.obstacle(feature)}`, { facts: [subject, fact] });
+    return false;
   }
 
   private firstVersion(feature: Feature): number | undefined {

@@ -10,7 +10,7 @@ import { ACCELERATION_STRUCTURE, HIT_OBJECT_EXT, HIT_OBJECT_NV, RAY_QUERY } from
 import { EVERY_VERSION, type Feature } from "./dialect.ts";
 import type { Extension } from "./extensions.ts";
 import { esPack, features } from "./features.ts";
-import { ES_300, typeKeyword } from "./type-keywords.ts";
+import { ES_300, mayNameType, typeKeyword } from "./type-keywords.ts";
 
 export enum Word {
   /** Not a keyword. */
@@ -292,7 +292,9 @@ const ALWAYS_RESERVED =
 /** The rows of the keywords met so far, all of one shape. A name keeps its index here; that of any other name is 0. */
 export const keywords: Keyword[] = [uniformShape({ word: Word.Name })];
 const indices = new Map<string, number>();
-const UNNUMBERED = 0;
+
+/** By first character, a bit for each length that a listed word has. It spares most names the cost of being hashed. */
+let listedLengths: Int32Array | undefined;
 
 /** All but the names of types. */
 export function keywordNames(): string[] {
@@ -300,15 +302,28 @@ export function keywordNames(): string[] {
 }
 
 export function classify(text: string): number {
-  if (text.charCodeAt(0) < Char.Underscore) return 0;
-  if (indices.size === 0) for (const word of [...keywordNames(), ...ALWAYS_RESERVED]) indices.set(word, UNNUMBERED);
+  const first = text.charCodeAt(0);
+  if (first < Char.Underscore) return 0;
+  listedLengths ??= listWords();
+  const mayBeListed = (listedLengths[first] & (1 << text.length)) !== 0;
+  if (!mayBeListed && !mayNameType(text) && !text.startsWith("spirv_")) return 0;
   const known = indices.get(text);
   if (known !== undefined && known !== UNNUMBERED) return known;
-  // To look a new string up in an object, the engine must first intern it, which is slow.
   const row = known === undefined ? otherKeyword(text) : (table[text] ?? { word: Word.Reserved });
   if (row === undefined) return 0;
   indices.set(text, keywords.length);
   return keywords.push(uniformShape(row)) - 1;
+}
+
+const UNNUMBERED = 0;
+
+function listWords(): Int32Array {
+  const lengths = new Int32Array(Char.FirstNonAscii);
+  for (const word of [...keywordNames(), ...ALWAYS_RESERVED]) {
+    indices.set(word, UNNUMBERED);
+    lengths[word.charCodeAt(0)] |= 1 << word.length;
+  }
+  return lengths;
 }
 
 const SPIRV_WORDS =

@@ -43,7 +43,7 @@ export interface TypeKeyword extends Gates {
 export const ES_300: Feature = { es: 300 };
 
 export function typeKeyword(text: string): TypeKeyword | undefined {
-  if (!MAY_NAME_TYPE.test(text)) return MAY_NAME_LATER_TYPE.test(text) ? laterKeyword(text) : undefined;
+  if (!mayNameType(text)) return undefined;
   if (text === "void") return { type: VOID };
   if (text === "atomic_uint") {
     const available: Feature = { desktop: 420, es: 310, desktopExtensions: ["GL_ARB_shader_atomic_counters"] };
@@ -54,10 +54,12 @@ export function typeKeyword(text: string): TypeKeyword | undefined {
 }
 
 /** Turns nearly all other names away at little cost. */
-const MAY_NAME_TYPE =
-  /^(?:[a-z]\d*|__|do|at|bo)?(?:vec\d|mat\d|(?:int|float)(?:$|\w*_t$)|(?:uble|ol|oid)$|omic_|sampler|texture|image|subpass|attachmentEXT)/;
+export function mayNameType(text: string): boolean {
+  return LIKE_A_TYPE.test(text);
+}
 
-const MAY_NAME_LATER_TYPE = /^(?:bf(?:16|loat)|f(?:e\d|ue8|mx)|vector$|tensor|spirv_t|[fiu]?coop)/;
+const LIKE_A_TYPE =
+  /^(?:(?:[a-z]\d*|__|do|at|bo)?(?:vec\d|mat\d|(?:int|float)(?:$|\w*_t$)|(?:uble|ol|oid)$|omic_|sampler|texture|image|subpass|attachmentEXT)|bf(?:16|loat)|f(?:e\d|ue8|mx)|vector$|tensor|spirv_t|[fiu]?coop)/;
 
 const GENERICS: Readonly<Record<string, Extension>> = {
   coopmat: "GL_KHR_cooperative_matrix",

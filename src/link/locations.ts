@@ -45,8 +45,9 @@ export function matchLocations(stages: readonly Module[], options: SlotOptions):
   const declared = (module: Module | undefined, storage: Storage): Declaration[] =>
     module === undefined ? [] : globalsIn(module, storage).map((variable) => ({ variable, stage: module.stage }));
   for (let i = 0; i <= stages.length; i++) {
-    const boundary = [...declared(stages[i - 1], Storage.Out), ...declared(stages[i], Storage.In)];
-    placeTogether(boundary, firstFreeOutput(stages[i - 1]), ({ variable, stage }) =>
+    const writer = i > 0 ? stages[i - 1] : undefined;
+    const boundary = [...declared(writer, Storage.Out), ...declared(stages.at(i), Storage.In)];
+    placeTogether(boundary, firstFreeOutput(writer), ({ variable, stage }) =>
       interfaceSize(variable, stage, stages[0]),
     );
   }

@@ -58,19 +58,29 @@ class Search {
 
   /** Says whether the children are still to be visited. */
   private visit(node: Node): boolean {
-    if (node.kind === NodeKind.Variable && this.unset.delete(node.variable)) {
-      this.diagnostics.warn(node.position, "uninitialized", `'${node.variable.name}' is read before it is set`);
-    } else if (node.kind === NodeKind.Assign && node.operator === Operator.Assign) {
-      this.run(node.right);
-      this.set(node.left);
-      this.run(node.left);
-      return false;
-    } else if (node.kind === NodeKind.Loop && !this.isInLoop) {
-      this.runLoop(node);
-      return false;
+    switch (node.kind) {
+      case NodeKind.Variable:
+        if (this.unset.delete(node.variable)) {
+          this.diagnostics.warn(node.position, "uninitialized", `'${node.variable.name}' is read before it is set`);
+        }
+        return false;
+      case NodeKind.Assign:
+        if (node.operator !== Operator.Assign) return true;
+        this.run(node.right);
+        this.set(node.left);
+        if (node.left.kind !== NodeKind.Variable) this.run(node.left);
+        return false;
+      case NodeKind.Loop:
+        if (this.isInLoop) return true;
+        this.runLoop(node);
+        return false;
+      case NodeKind.Call:
+      case NodeKind.Intrinsic:
+        for (const output of outputsOf(node)) this.set(output);
+        return true;
+      default:
+        return true;
     }
-    for (const output of outputsOf(node)) this.set(output);
-    return true;
   }
 
   /** What one trip sets, the next may read earlier in the text. `sum = sum + x` sets nothing by itself. */

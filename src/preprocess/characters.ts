@@ -72,11 +72,16 @@ for (const length of [1, 2, 3]) {
   }
 }
 
+/** Up to this length, a loop is quicker than an encoder. */
+const SHORT_TEXT = 100;
+
 /** A byte for each UTF-16 unit, which is quicker to read than the string. All beyond ASCII become `FirstNonAscii`. */
 export function codesOf(text: string): Uint8Array {
   const codes = new Uint8Array(text.length);
-  const { read, written } = new TextEncoder().encodeInto(text, codes);
-  if (read === text.length && written === read) return codes;
+  if (text.length > SHORT_TEXT) {
+    const { read, written } = new TextEncoder().encodeInto(text, codes);
+    if (read === text.length && written === read) return codes;
+  }
   for (let i = 0; i < text.length; i++) codes[i] = Math.min(text.charCodeAt(i), Char.FirstNonAscii);
   return codes;
 }

@@ -1,6 +1,7 @@
 // The interned words of one compile. A word is looked up where it lies, so only its first use makes a string.
 
 import type { Binding } from "../tree/symbols.ts";
+import { codesOf } from "./characters.ts";
 import type { Macro } from "./macro.ts";
 import { type Name, UNCLASSIFIED } from "./tokens.ts";
 
@@ -13,50 +14,56 @@ class Entry implements Name {
   constructor(
     readonly text: string,
     readonly hash: number,
+    /** Where it was first met. Bytes are quicker to compare than strings. */
+    readonly codes: Uint8Array,
+    readonly start: number,
+    readonly end: number,
   ) {}
 }
 
-/** Keeps a hash small enough for V8 to store it unboxed. */
-const HASH_MASK = 0x3fff_ffff;
-
-/** Adds a character to the hash of a word, which starts at 0. */
-export function mixHash(hash: number, code: number): number {
-  return Math.imul(hash ^ code, 0x0100_0193);
+/** A word's hash starts at 0, and each character makes it `(hash * Factor + code) & Mask`, which never overflows. */
+export enum Hash {
+  Factor = 113,
+  Mask = 0xff_ffff,
 }
 
-function finishHash(mixed: number): number {
-  return (mixed ^ (mixed >>> 15)) & HASH_MASK;
-}
+/** Sources have about one new word in this many characters. */
+const CHARACTERS_PER_NAME = 40;
 
 export class NameTable {
-  private buckets: (Entry | undefined)[] = new Array(128).fill(undefined);
+  private buckets: (Entry | undefined)[];
   private count = 0;
 
   /** `predefine` gives each new word the macro that it starts with, so that unused ones cost nothing. */
-  constructor(private readonly predefine: (name: Name) => Macro | undefined) {}
+  constructor(
+    textLength: number,
+    private readonly predefine: (name: Name) => Macro | undefined,
+  ) {
+    const expected = Math.min(textLength / CHARACTERS_PER_NAME, 4096);
+    this.buckets = new Array(128 << (32 - Math.clz32(expected >> 7))).fill(undefined);
+  }
 
   intern(text: string): Name {
     let hash = 0;
-    for (let i = 0; i < text.length; i++) hash = mixHash(hash, text.charCodeAt(i));
-    hash = finishHash(hash);
-    let entry = this.buckets[hash & (this.buckets.length - 1)];
+    for (let i = 0; i < text.length; i++) hash = (hash * Hash.Factor + text.charCodeAt(i)) & Hash.Mask;
+    let entry = this.buckets[slotOf(hash, this.buckets)];
     while (entry !== undefined && entry.text !== text) entry = entry.nextInBucket;
-    return entry ?? this.add(text, hash);
+    return entry ?? this.add(new Entry(text, hash, codesOf(text), 0, text.length));
   }
 
-  /** The word from `start` to `end` of `source`, whose characters are `codes` and mix to `mixed`. */
-  find(source: string, codes: Uint8Array, start: number, end: number, mixed: number): Name {
-    const hash = finishHash(mixed);
-    const length = end - start;
-    for (let entry = this.buckets[hash & (this.buckets.length - 1)]; entry !== undefined; entry = entry.nextInBucket) {
+  /** The word from `start` to `end` of `source`, whose characters are `codes`. */
+  find(source: string, codes: Uint8Array, start: number, end: number, hash: number): Name {
+    const { buckets } = this;
+    for (let entry = buckets[slotOf(hash, buckets)]; entry !== undefined; entry = entry.nextInBucket) {
       if (entry.hash !== hash) continue;
-      const text = entry.text;
-      if (text.length !== length) continue;
-      let i = 0;
-      while (i < length && text.charCodeAt(i) === codes[start + i]) i++;
-      if (i === length) return entry;
+      const known = entry.codes;
+      let here = start;
+      let there = entry.start;
+      if (entry.end - there !== end - start) continue;
+      while (here < end && codes[here] === known[there++]) here++;
+      if (here === end) return entry;
     }
-    return this.add(source.slice(start, end), hash);
+    return this.add(new Entry(source.slice(start, end), hash, codes, start, end));
   }
 
   all(): Name[] {
@@ -65,16 +72,15 @@ export class NameTable {
     return names;
   }
 
-  private add(text: string, hash: number): Name {
+  private add(entry: Entry): Name {
     if (++this.count > this.buckets.length) this.grow();
-    const entry = new Entry(text, hash);
     this.link(entry);
     entry.macro = this.predefine(entry);
     return entry;
   }
 
   private link(entry: Entry): void {
-    const slot = entry.hash & (this.buckets.length - 1);
+    const slot = slotOf(entry.hash, this.buckets);
     entry.nextInBucket = this.buckets[slot];
     this.buckets[slot] = entry;
   }
@@ -90,4 +96,8 @@ export class NameTable {
       }
     }
   }
+}
+
+function slotOf(hash: number, buckets: readonly unknown[]): number {
+  return (hash ^ (hash >> 11)) & (buckets.length - 1);
 }

@@ -4,6 +4,7 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { NOWHERE, type Position, type SourceFile, type Sources } from "../source/sources.ts";
 import { Basic } from "../types/basic.ts";
 import type { Scalar } from "../types/constant.ts";
+import { Char } from "./characters.ts";
 import type { Context } from "./context.ts";
 import { Directives } from "./directives.ts";
 import { Expander } from "./expander.ts";
@@ -35,7 +36,7 @@ export class Preprocessor implements TokenStream, CurrentToken {
   private readonly directives: Directives;
 
   constructor(file: SourceFile, host: Host, options: PreprocessOptions, sources: Sources, diagnostics: Diagnostics) {
-    const names = new NameTable((name) => predefinedMacro(name, host));
+    const names = new NameTable(file.text.length, (name) => predefinedMacro(name, host));
     const scanner = new Scanner(file, { token: this, names, host, diagnostics });
     this.name = names.intern("");
     this.context = { token: this, names, host, diagnostics, options, sources, scanner };
@@ -122,6 +123,8 @@ export class Preprocessor implements TokenStream, CurrentToken {
 }
 
 function predefinedMacro(name: Name, host: Host): Macro | undefined {
+  // No language predefines a name that starts in lower case.
+  if (name.text.charCodeAt(0) >= Char.A) return undefined;
   if (name.text === "__LINE__") return computedMacro("line");
   if (name.text === "__FILE__") return computedMacro("file");
   const value = host.predefined(name.text);

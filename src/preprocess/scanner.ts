@@ -7,7 +7,7 @@ import { Char, codesOf, doubled, isDigit, isLineEnd, startedBy, withEqual } from
 import type { Host } from "./host.ts";
 import type { CurrentToken } from "./lexeme.ts";
 import { closingQuote, readNumber, readString } from "./literals.ts";
-import { mixHash, type NameTable } from "./names.ts";
+import { Hash, type NameTable } from "./names.ts";
 import { joinLines, type Splice } from "./splices.ts";
 import { Token } from "./tokens.ts";
 
@@ -73,18 +73,26 @@ export class Scanner {
 
   scan(): Token {
     const { text, codes, token } = this;
-    const start = this.skipBlanks();
+    let start = this.index;
+    let code = codes[start];
+    // Most tokens follow the last at once, or after one space.
+    if (code === Char.Space) code = codes[++start];
+    if (code <= Char.Space || code === Char.Slash) {
+      start = this.skipBlanks();
+      code = codes[start];
+    }
     if (start >= this.nextSplice) this.passSplices(start, true);
     token.position = start + this.offset;
     token.isSpaced = start !== this.lastEnd;
     token.isForwarded = false;
 
-    let code = codes[start];
     let kind: Token = startedBy[code];
     let end = start + 1;
     if (kind === Token.Word) {
-      let hash = mixHash(0, code);
-      for (code = codes[end]; startedBy[code] <= Token.Number; code = codes[++end]) hash = mixHash(hash, code);
+      let hash = code;
+      for (code = codes[end]; startedBy[code] <= Token.Number; code = codes[++end]) {
+        hash = (hash * Hash.Factor + code) & Hash.Mask;
+      }
       token.name = this.names.find(text, codes, start, end, hash);
       token.isInert = false;
       if (end - start > Limit.TokenLength) this.refuseLongName();
@@ -183,6 +191,7 @@ export class Scanner {
 
   private endOfLine(index: number): Token {
     const { token } = this;
+    this.index = index;
     token.end = token.position;
     token.kind = index < this.length ? Token.Newline : Token.End;
     return token.kind;

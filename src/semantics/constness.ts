@@ -53,5 +53,8 @@ export function foldedInto(node: Expression, value: Constant): ConstantNode {
 /** The value of a folded scalar integer. */
 export function integerValue(node: Expression): number | undefined {
   const isInteger = node.type.kind === TypeKind.Scalar && isIntegral(node.type.basic);
-  return isInteger && node.kind === NodeKind.Constant ? Number(node.value[0]) : undefined;
+  if (!isInteger || node.kind !== NodeKind.Constant) return undefined;
+  const value = Number(node.value[0]);
+  // V8 may hold it as a float, and would then hold every length, offset and word that is made from it so.
+  return value === (value | 0) ? value | 0 : value;
 }

@@ -77,8 +77,7 @@ export function foldConstructor(type: Type, args: readonly ConstantArgument[]): 
   if (!isNumeric(type) && type.kind !== TypeKind.Generic) return scalars;
   const count = componentCount(type);
   while (scalars.length < count) scalars.push(scalars[0]);
-  scalars.length = count;
-  return scalars;
+  return scalars.length > count ? scalars.slice(0, count) : scalars;
 }
 
 /** What the source lacks comes from the identity. */

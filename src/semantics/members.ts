@@ -10,7 +10,7 @@ export function checkMemberList(diagnostics: Diagnostics, position: Position, me
   if (members.length > Limit.Members) {
     diagnostics.fatal(position, "limit", `a struct or block has more than ${Limit.Members} members`);
   }
-  const { depth, count } = nestingOf(members);
+  const { depth, count } = measureNesting(members);
   if (count > Limit.NestedMembers) {
     diagnostics.fatal(
       position,
@@ -23,8 +23,8 @@ export function checkMemberList(diagnostics: Diagnostics, position: Position, me
   }
   const names = new Set<string>();
   for (const { name, position: at } of members) {
-    if (names.has(name)) diagnostics.error(at, "redefinition", `there is already a member '${name}'`);
-    names.add(name);
+    if (names.size === names.add(name).size)
+      diagnostics.error(at, "redefinition", `there is already a member '${name}'`);
   }
 }
 
@@ -34,20 +34,18 @@ interface Nesting {
   count: number;
 }
 
+/** Of the structs that lie in others. */
 const nestings = new WeakMap<readonly Member[], Nesting>();
 
-function nestingOf(members: readonly Member[]): Nesting {
-  let nesting = nestings.get(members);
-  if (nesting === undefined) {
-    nesting = { depth: 1, count: members.length };
-    for (const { type } of members) {
-      const element = innermost(type);
-      if (element.kind !== TypeKind.Struct) continue;
-      const { depth, count } = nestingOf(element.members);
-      nesting.depth = Math.max(nesting.depth, 1 + depth);
-      nesting.count += count;
-    }
-    nestings.set(members, nesting);
+function measureNesting(members: readonly Member[]): Nesting {
+  const nesting = { depth: 1, count: members.length };
+  for (const { type } of members) {
+    const element = innermost(type);
+    if (element.kind !== TypeKind.Struct) continue;
+    const inner = nestings.get(element.members) ?? measureNesting(element.members);
+    nestings.set(element.members, inner);
+    nesting.depth = Math.max(nesting.depth, 1 + inner.depth);
+    nesting.count += inner.count;
   }
   return nesting;
 }

@@ -44,7 +44,8 @@ const LINE_END = /\r\n?|\n/g;
 
 export class Sources {
   readonly files: SourceFile[] = [];
-  private readonly lineStartsByText = new Map<string, number[]>();
+  /** By its text for a file that may be included many times. */
+  private readonly knownStarts = new Map<SourceFile | string, number[]>();
   private nextBase: Position = NOWHERE + 1;
 
   add(path: string, text: string, includedAt: Position = NOWHERE): SourceFile {
@@ -66,7 +67,8 @@ export class Sources {
     const starts = this.lineStarts(file);
     const lineIndex = (at: Position): number => lastAtOrBefore(starts, at - file.base, (start) => start);
     const index = lineIndex(position);
-    const mark: LineMark | undefined = file.marks[lastAtOrBefore(file.marks, position, (each) => each.position)];
+    const markIndex = lastAtOrBefore(file.marks, position, (each) => each.position);
+    const mark = markIndex < 0 ? undefined : file.marks[markIndex];
     return {
       file,
       physicalLine: index + 1,
@@ -82,11 +84,12 @@ export class Sources {
     return file.text.slice(starts[physicalLine - 1], starts[physicalLine]).replace(LINE_END, "");
   }
 
-  private lineStarts({ text }: SourceFile): number[] {
-    let starts = this.lineStartsByText.get(text);
+  private lineStarts(file: SourceFile): number[] {
+    const key = file.includedAt === NOWHERE ? file : file.text;
+    let starts = this.knownStarts.get(key);
     if (starts === undefined) {
-      starts = lineStartsIn(text);
-      this.lineStartsByText.set(text, starts);
+      starts = lineStartsIn(file.text);
+      this.knownStarts.set(key, starts);
     }
     return starts;
   }

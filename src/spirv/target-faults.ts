@@ -40,13 +40,14 @@ const BY_ID: Rule = ["a layout that is given by a specialization constant", Spir
 
 export function targetFaults(words: Uint32Array, target: Target): TargetFault[] {
   const faults = new Map<string, TargetFault>();
-  const types = new TypeFaults(words);
+  const isVulkan = target.client === "vulkan";
+  const types = isVulkan ? new TypeFaults(words) : undefined;
   for (let at = HEADER_WORDS; at < words.length && (words[at] & 0xffff) !== Op.Function; at += words[at] >>> 16) {
-    const typeFault = types.faultAt(at);
+    const typeFault = types?.faultAt(at);
     const rule: Rule | undefined = typeFault === undefined ? ruleFor(words, at) : [typeFault];
     if (rule === undefined) continue;
     const [subject, needs] = rule;
-    if (needs === undefined ? target.client === "vulkan" : words[1] < needs) faults.set(subject, { subject, needs });
+    if (needs === undefined ? isVulkan : words[1] < needs) faults.set(subject, { subject, needs });
   }
   return [...faults.values()];
 }

@@ -10,7 +10,6 @@ enum Trait {
   Block = 16,
 }
 
-const HANDLES = [Op.TypeImage, Op.TypeSampler, Op.TypeSampledImage];
 const BOUND = [StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer];
 
 /** Is given the declarations in order, and says of each what Vulkan does not allow in it. */
@@ -48,8 +47,12 @@ export class TypeFaults {
         return this.structFault(at);
       case Op.Variable:
         return variableFault(traits[id], words[at + 3]);
+      case Op.TypeImage:
+      case Op.TypeSampler:
+      case Op.TypeSampledImage:
+        traits[id] = Trait.Handle;
+        return undefined;
       default:
-        if (HANDLES.includes(op)) traits[id] = Trait.Handle;
         return undefined;
     }
   }

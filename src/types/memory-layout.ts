@@ -16,7 +16,9 @@ export interface Extent {
 const VEC4_ALIGNMENT = 16;
 
 export function roundUp(value: number, multiple: number): number {
-  return Math.ceil(value / multiple) * multiple;
+  // Dividing would make V8 keep every offset as a float.
+  const excess = value % multiple;
+  return value - excess + (excess > 0 ? multiple : 0);
 }
 
 /** A member's own matrix order overrides that of what holds it. */
@@ -31,8 +33,8 @@ export function measure(type: Type, packing: Packing, rowMajor: boolean): Extent
     case TypeKind.Array:
       return repeated(measure(type.element, packing, rowMajor), type.length.count || 1, packing);
     case TypeKind.Matrix: {
-      const [vectors, components] = rowMajor ? [type.size, type.columns] : [type.columns, type.size];
-      const vector = measureVector(type, components, packing);
+      const vectors = rowMajor ? type.size : type.columns;
+      const vector = measureVector(type, rowMajor ? type.columns : type.size, packing);
       // Direct3D takes a matrix of one vector for that vector.
       return packing === "direct3d" && vectors === 1
         ? { ...vector, stride: vector.alignment }

@@ -9,7 +9,6 @@ import {
   type ArrayLength,
   type ArrayType,
   type NumericType,
-  type StructType,
   scalarType,
   type Type,
   TypeKind,
@@ -64,17 +63,21 @@ export function componentCount(type: Type): number {
 
 /** Whether the type, or an element or member at any depth, passes the test. */
 export function contains(type: Type, test: (part: Type) => boolean): boolean {
-  // A struct can be reached by exponentially many paths, so each is looked into once.
-  let seen: Set<StructType> | undefined;
-  const search = (part: Type): boolean => {
+  return test(type) || (!isNumeric(type) && holds(type, test, undefined));
+}
+
+/** A struct can be reached by exponentially many paths, so each inner one is looked into once. */
+function holds(type: Type, test: (part: Type) => boolean, outerSeen: Set<Type> | undefined): boolean {
+  if (type.kind === TypeKind.Array) return test(type.element) || holds(type.element, test, outerSeen);
+  if (type.kind !== TypeKind.Struct || outerSeen?.has(type)) return false;
+  let seen = outerSeen?.add(type);
+  for (const { type: part } of type.members) {
     if (test(part)) return true;
-    if (part.kind === TypeKind.Array) return search(part.element);
-    if (part.kind !== TypeKind.Struct || seen?.has(part)) return false;
-    seen ??= new Set();
-    seen.add(part);
-    return part.members.some((member) => search(member.type));
-  };
-  return isNumeric(type) ? test(type) : search(type);
+    if (part.kind !== TypeKind.Struct && part.kind !== TypeKind.Array) continue;
+    seen ??= new Set([type]);
+    if (holds(part, test, seen)) return true;
+  }
+  return false;
 }
 
 export function containsBasic(type: Type, basic: Basic): boolean {
@@ -83,13 +86,10 @@ export function containsBasic(type: Type, basic: Basic): boolean {
 
 /** Whether it is a handle to a resource, or an array of them. */
 export function isOpaque(type: Type): boolean {
-  return (
-    type.basic === Basic.Sampler ||
-    type.basic === Basic.AtomicUint ||
-    type.basic === Basic.Tensor ||
-    type.basic === Basic.AccelerationStructure ||
-    isRayState(type)
-  );
+  const { basic } = type;
+  if (basic < Basic.Sampler) return false;
+  const isResource = basic === Basic.Sampler || basic === Basic.AtomicUint || basic === Basic.Tensor;
+  return isResource || basic === Basic.AccelerationStructure || isRayState(type);
 }
 
 /** Whether it is a ray query or a hit object, or an array of them. They are opaque, but belong to the invocation. */

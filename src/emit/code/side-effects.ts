@@ -23,12 +23,19 @@ const SEEN_BY_CALLEES: readonly Storage[] = [Storage.Global, Storage.Out, Storag
 export function isOverwrittenLater(e: Emitter, args: readonly Expression[], index: number): boolean {
   let read: Region | undefined;
   for (let i = index + 1; i < args.length; i++) {
-    if (args[i].kind <= NodeKind.Variable) continue;
+    if (isPlainRead(args[i])) continue;
     read ??= regionOf(args[index]);
     if (read === undefined || UNCHANGING.includes(read.variable.qualifier.storage)) return false;
     for (const written of writesOf(e, args[i], isSeenByCallees(read))) if (overlap(read, written)) return true;
   }
   return false;
+}
+
+/** A constant, a variable, or members and components of one. */
+function isPlainRead(node: Expression): boolean {
+  let part = node;
+  while (part.kind === NodeKind.Member || part.kind === NodeKind.Swizzle) part = part.base;
+  return part.kind <= NodeKind.Variable;
 }
 
 function isSeenByCallees({ variable }: Region): boolean {

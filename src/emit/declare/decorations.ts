@@ -4,7 +4,7 @@ import type { Needs } from "../../intrinsics/intrinsic.ts";
 import { type BuiltInName, builtInVariables } from "../../intrinsics/variables.ts";
 import type { Id } from "../../spirv/builder/words.ts";
 import { Capability, Decoration } from "../../spirv/generated/enums.ts";
-import { type Layout, UNSET } from "../../types/layout.ts";
+import { type Layout, NO_LAYOUT, UNSET } from "../../types/layout.ts";
 import { Flag, Memory, type Qualifier } from "../../types/qualifier.ts";
 import type { Emitter } from "../emitter.ts";
 
@@ -76,28 +76,36 @@ export function decorateMemory(e: Emitter, decorate: Decorate, memory: Memory): 
   for (const [anyOf, decoration] of memoryDecorations) if (said & anyOf) decorate(decoration);
 }
 
+const vendorDecorations: readonly (readonly [keyof Layout, Decoration, Capability, extension: string])[] = [
+  ["isPassthrough", Decoration.PassthroughNV, Capability.GeometryShaderPassthroughNV, "geometry_shader_passthrough"],
+  [
+    "overridesCoverage",
+    Decoration.OverrideCoverageNV,
+    Capability.SampleMaskOverrideCoverageNV,
+    "sample_mask_override_coverage",
+  ],
+  ["isViewportRelative", Decoration.ViewportRelativeNV, Capability.ShaderViewportMaskNV, "viewport_array2"],
+  [
+    "secondaryViewOffset",
+    Decoration.SecondaryViewportRelativeNV,
+    Capability.ShaderStereoViewNV,
+    "stereo_view_rendering",
+  ],
+  ["bank", Decoration.BankNV, Capability.PushConstantBanksNV, "push_constant_bank"],
+  ["bankOffset", Decoration.MemberOffsetNV, Capability.PushConstantBanksNV, "push_constant_bank"],
+];
+
 /** The layout qualifiers of NVIDIA's extensions. */
 export function decorateVendorLayout(e: Emitter, decorate: Decorate, layout: Layout): void {
-  const add = (decoration: Decoration, capability: Capability, name: string, literal?: number): void => {
-    decorate(decoration, literal);
-    e.require({ capabilities: [capability], extension: `SPV_NV_${name}` });
-  };
   const { secondaryViewOffset, bank, bankOffset } = layout;
-  if (layout.isPassthrough)
-    add(Decoration.PassthroughNV, Capability.GeometryShaderPassthroughNV, "geometry_shader_passthrough");
-  if (layout.overridesCoverage)
-    add(Decoration.OverrideCoverageNV, Capability.SampleMaskOverrideCoverageNV, "sample_mask_override_coverage");
-  if (layout.isViewportRelative) add(Decoration.ViewportRelativeNV, Capability.ShaderViewportMaskNV, "viewport_array2");
-  if (secondaryViewOffset !== UNSET)
-    add(
-      Decoration.SecondaryViewportRelativeNV,
-      Capability.ShaderStereoViewNV,
-      "stereo_view_rendering",
-      secondaryViewOffset,
-    );
-  if (bank !== UNSET) add(Decoration.BankNV, Capability.PushConstantBanksNV, "push_constant_bank", bank);
-  if (bankOffset !== UNSET)
-    add(Decoration.MemberOffsetNV, Capability.PushConstantBanksNV, "push_constant_bank", bankOffset);
+  const hasNumber = secondaryViewOffset !== UNSET || bank !== UNSET || bankOffset !== UNSET;
+  if (!hasNumber && !layout.isPassthrough && !layout.overridesCoverage && !layout.isViewportRelative) return;
+  for (const [field, decoration, capability, name] of vendorDecorations) {
+    const value = layout[field];
+    if (value === NO_LAYOUT[field]) continue;
+    decorate(decoration, typeof value === "number" ? value : undefined);
+    e.require({ capabilities: [capability], extension: `SPV_NV_${name}` });
+  }
 }
 
 export function decorateBuiltIn(decorate: Decorate, name: BuiltInName): void {

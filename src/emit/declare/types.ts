@@ -69,8 +69,13 @@ export function laidOutType(
     case TypeKind.Struct:
       if (isBufferValue(e, type) && !isUniformOrBuffer(qualifier)) return bufferPointer(e, type, type.asBuffer);
       return structTypeOf(e, type, qualifier, packing);
-    case TypeKind.Sampler:
-      return samplerTypeOf(e, type, qualifier.layout.format);
+    case TypeKind.Sampler: {
+      const { format } = qualifier.layout;
+      if (format !== undefined) return samplerTypeOf(e, type, format);
+      const result = e.valueTypes.get(type) ?? samplerTypeOf(e, type, undefined);
+      e.valueTypes.set(type, result);
+      return result;
+    }
     case TypeKind.Generic:
       return genericTypeOf(e, packing && type.basic === Basic.Bool ? withComponent(type, Basic.Uint) : type);
     case TypeKind.Reference:

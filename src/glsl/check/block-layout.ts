@@ -1,5 +1,6 @@
 // Handing a block's layout down to its members: defaults, locations and offsets.
 
+import type { Diagnostics } from "../../source/diagnostics.ts";
 import { Limit } from "../../source/limits.ts";
 import type { Position } from "../../source/sources.ts";
 import type { Variable } from "../../tree/symbols.ts";
@@ -62,7 +63,8 @@ export function layOutBlock(context: Context, position: Position, block: Variabl
     if (packing !== undefined || !context.module.hasHlslOffsets)
       placeMembers(context, members, layout.packing, packing !== undefined);
   }
-  for (const [i, member] of members.entries()) {
+  for (let i = 0; i < members.length; i++) {
+    const member = members[i];
     const ordered = context.structVariants.stamp(member.type, "matrixOrder", member.qualifier.layout.matrixOrder);
     member.type = context.structVariants.stamp(ordered, "packing", packing);
     // A location outside the interface has been refused already.
@@ -130,7 +132,8 @@ function placeMembers(
   packing: Packing,
   recordsAll: boolean,
 ): void {
-  const placed: { member: Member; start: number; end: number }[] = [];
+  const placed: Placed[] = [];
+  let hasGivenOffsets = false;
   let end = 0;
   for (const member of members) {
     const { position, name, qualifier } = member;
@@ -149,19 +152,28 @@ function placeMembers(
     if (end > Limit.TypeBytes) diagnostics.fatal(position, "limit", `'${name}' makes its block larger than 4 GiB`);
     if (recordsAll || start !== (given === UNSET ? roundUp(wanted, alignment) : given))
       member.qualifier = withOffset(qualifier, start);
-    // A last array without a length may reach any byte after it.
-    const isOpen = member === members.at(-1) && isUnsizedArray(member.type);
-    placed.push({ member, start, end: isOpen ? Number.POSITIVE_INFINITY : end });
+    hasGivenOffsets ||= given !== UNSET;
+    placed.push({ member, start, size });
   }
+  // Without offsets from the source, each member follows the last.
+  if (hasGivenOffsets) refuseOverlaps(diagnostics, placed);
+}
+
+interface Placed {
+  readonly member: Member;
+  readonly start: number;
+  readonly size: number;
+}
+
+function refuseOverlaps(diagnostics: Diagnostics, placed: Placed[]): void {
+  const last = placed.at(-1);
   placed.sort((a, b) => a.start - b.start);
   for (let i = 1; i < placed.length; i++) {
-    const [{ member: first, end: firstEnd }, { member, start }] = [placed[i - 1], placed[i]];
-    if (start < firstEnd)
-      diagnostics.error(
-        Math.max(member.position, first.position),
-        "layout-conflict",
-        `'${member.name}' overlaps '${first.name}'`,
-      );
+    const [first, { member, start }] = [placed[i - 1], placed[i]];
+    // A last array without a length may reach any byte after it.
+    if (start >= first.start + first.size && !(first === last && isUnsizedArray(first.member.type))) continue;
+    const message = `'${member.name}' overlaps '${first.member.name}'`;
+    diagnostics.error(Math.max(member.position, first.member.position), "layout-conflict", message);
   }
 }
 

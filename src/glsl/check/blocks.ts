@@ -69,7 +69,8 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
   }
   checkBlockQualifier(context, position, written);
   checkMemberList(context.diagnostics, position, members);
-  for (const member of members) checkBlockMember(context, written, member, member === members.at(-1));
+  const last = members.at(-1);
+  for (const member of members) checkBlockMember(context, written, member, member === last);
 
   const at = instance?.position ?? position;
   const type = withDimensions(

@@ -14,6 +14,7 @@ import { isGenericVector, isLongVector } from "../../types/generic.ts";
 import { isOutputParameter, Memory, Storage } from "../../types/qualifier.ts";
 import { isOpaque, typeName } from "../../types/queries.ts";
 import { TypeKind } from "../../types/type.ts";
+import { likelyOverloads } from "../builtins/functions/index.ts";
 import { type BuiltInSignature, builtInFunctions } from "../builtins/index.ts";
 import { features } from "../features.ts";
 import { checkBuiltInCall } from "./builtin-call.ts";
@@ -92,7 +93,7 @@ function reportFailure(context: Context, start: Position, name: Name, position: 
 function resolve(context: Context, name: Name, args: readonly Expression[]): Callee | Failure {
   const own = userOverloads(context, name);
   if (own === undefined) return { code: "no-overload", message: `'${name.text}' is not a function` };
-  const exact = findExactOverload(own, args);
+  const exact = findExactOverload(own, args) ?? findLikelyOverload(context, name, args);
   if (exact !== undefined) return exact;
   const builtIn = builtInFunctions(name.text, context.dialect) ?? NO_OVERLOADS;
   if (builtIn[0]?.isGeneric || args.some(isOfGenericType)) {
@@ -110,6 +111,11 @@ function resolve(context: Context, name: Name, args: readonly Expression[]): Cal
   if (builtIn[0]?.isVariadic && args[0]?.type === builtIn[0].parameters[0].type) return builtIn[0];
   const candidates: readonly Callee[] = own.length > 0 ? own : builtIn;
   return findExactOverload(builtIn, args) ?? resolveWithConversions(context, name.text, candidates, args);
+}
+
+function findLikelyOverload({ dialect }: Context, { text }: Name, args: readonly Expression[]): Callee | undefined {
+  if (args.length === 0 || args.some(isOfGenericType)) return undefined;
+  return findExactOverload(likelyOverloads(text, dialect, args[0].type), args);
 }
 
 function isOfGenericType({ type }: Expression): boolean {

@@ -186,7 +186,8 @@ function addOverload(context: Context, named: Named, visible: readonly UserFunct
     if (!here.overloads.includes(signature)) here.overloads.push(signature);
     return;
   }
-  const symbol: NamedSymbol = { kind: SymbolKind.Functions, overloads: [...new Set([...visible, signature])] };
+  const overloads = visible.includes(signature) ? [...visible] : [...visible, signature];
+  const symbol: NamedSymbol = { kind: SymbolKind.Functions, overloads };
   if (here === undefined || !hasSeparateFunctionNames(context)) {
     declare(context, named, symbol);
   } else {

@@ -8,7 +8,7 @@ import type { Expression } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { Basic, isFloating, isSigned, traits } from "../../types/basic.ts";
 import { isSpecConstant } from "../../types/qualifier.ts";
-import { contains } from "../../types/queries.ts";
+import { contains, isNumeric } from "../../types/queries.ts";
 import { type NumericType, type Type, withBasic } from "../../types/type.ts";
 import type { BuiltInSignature } from "../builtins/index.ts";
 import type { Dialect, Feature } from "../dialect.ts";
@@ -50,7 +50,11 @@ export function isStorageOnly(dialect: Dialect, basic: Basic): boolean {
 
 /** For a use of the type, named by `what`, that is more than moving a scalar or vector. */
 export function requireArithmetic({ dialect }: Context, position: Position, type: Type, what: string): void {
-  if (dialect.behaviours.size === 0) return;
+  const isPlain = isNumeric(type) && traits[type.basic].bits >= 32;
+  if (!isPlain && dialect.behaviours.size > 0) requireOfParts(dialect, position, type, what);
+}
+
+function requireOfParts(dialect: Dialect, position: Position, type: Type, what: string): void {
   contains(type, ({ basic }) => {
     const feature = ARITHMETIC[basic];
     return feature !== undefined && !dialect.require(position, feature, `${what} with '${traits[basic].name}'`);

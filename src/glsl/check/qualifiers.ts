@@ -42,11 +42,10 @@ export function addQualifier(
   if (meaning.isGlobal && !context.scopes.isGlobal) {
     diagnostics.error(position, "bad-qualifier", `'${word}' is only allowed at global scope`);
   }
-  if (!gathered.isEmpty && isOutOfOrder(gathered, meaning) && !dialect.has(features.anyQualifierOrder)) {
+  if (!gathered.isEmpty && !dialect.has(features.anyQualifierOrder) && isOutOfOrder(gathered, meaning)) {
     refuse("is out of order: before GLSL 4.20 and ES 3.10 it is invariance, interpolation, storage, then precision");
   }
-  const group = [Flag.Interpolation, Flag.Auxiliary].find((flags) => (flags & flag) !== 0) ?? flag;
-  if (hasFlag(before, group) || (before.memory & memory) !== 0 || (precision && gathered.precision)) {
+  if (hasFlag(before, rivalsOf(flag)) || (before.memory & memory) !== 0 || (precision && gathered.precision)) {
     refuse("repeats or contradicts an earlier qualifier");
   }
   let storage = combineStorage(before.storage, storageOf(meaning, dialect.stage));
@@ -62,6 +61,12 @@ export function addQualifier(
     noticeDefaults(context, position);
     gathered.precision = precision;
   }
+}
+
+/** The flags of which a declaration may have only one. */
+function rivalsOf(flag: Flag): Flag {
+  if (flag & Flag.Interpolation) return Flag.Interpolation;
+  return flag & Flag.Auxiliary ? Flag.Auxiliary : flag;
 }
 
 function storageOf({ storage = Storage.Temporary }: QualifierMeaning, stage: Stage): Storage {

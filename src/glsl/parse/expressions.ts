@@ -19,7 +19,7 @@ import { requireBool } from "../check/values.ts";
 import { features } from "../features.ts";
 import { Word } from "../keywords.ts";
 import type { Parser } from "./parser.ts";
-import { atType, parseType } from "./types.ts";
+import { atType, declaredType, parseType } from "./types.ts";
 
 /** A whole expression, commas included. */
 export function parseExpression(parser: Parser): Expression {
@@ -54,7 +54,7 @@ export function parseConditional(parser: Parser): Expression {
 }
 
 function continueConditional(parser: Parser, first: Expression): Expression {
-  const condition = continueBinary(parser, first, 1);
+  const condition = precedences[parser.token] > 0 ? continueBinary(parser, first, 1) : first;
   if (!parser.at(Token.Question)) return condition;
   const { context } = parser;
   const position = parser.advance();
@@ -135,6 +135,10 @@ function parseSelector(parser: Parser, base: Expression): Expression {
 
 function parsePrimary(parser: Parser): Expression {
   const { tokens } = parser;
+  if (parser.atName() && declaredType(parser) === undefined) {
+    const { name } = tokens;
+    return continueName(parser, parser.advance(), name);
+  }
   if (parser.at(Token.Number)) return parseLiteral(parser, scalarType(tokens.basic), tokens.value);
   if (parser.accept(Token.LeftParen)) {
     const cast = parseCast(parser);
@@ -145,10 +149,6 @@ function parsePrimary(parser: Parser): Expression {
     return inner;
   }
   if (atType(parser)) return parseConstructor(parser, parseType(parser));
-  if (parser.atName()) {
-    const { name } = tokens;
-    return continueName(parser, parser.advance(), name);
-  }
   if (parser.keyword.meaning?.flag === Flag.NonUniform) return parseNonUniform(parser);
   if (parser.at(Token.String)) return parseString(parser);
   if (parser.atWord(Word.True)) return parseLiteral(parser, BOOL, 1);

@@ -4,12 +4,13 @@
 // the current one, and an `#extension` that follows it cannot change its meaning.
 
 import { type Name, punctuatorText, Token, type TokenStream, UNCLASSIFIED } from "../../preprocess/tokens.ts";
-import { Abandoned } from "../../source/diagnostics.ts";
+import { Abandoned, type Diagnostics } from "../../source/diagnostics.ts";
 import { Limit } from "../../source/limits.ts";
 import { NOWHERE, type Position } from "../../source/sources.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import type { Context } from "../check/context.ts";
 import { absentKeywordHint } from "../check/hints.ts";
+import type { Feature } from "../dialect.ts";
 import { classify, type Keyword, keywords, Word } from "../keywords.ts";
 import { isOpenGlName } from "../opengl-source.ts";
 
@@ -37,6 +38,7 @@ export class Parser {
   private passedEnd: Position = NOWHERE;
   /** The real token, while the current one is a punctuator that the source lacks. */
   private postponed: Pick<Parser, "token" | "position" | "keyword"> | undefined = undefined;
+  private readonly diagnostics: Diagnostics;
   private readonly toleratedErrors: number;
 
   constructor(
@@ -44,46 +46,53 @@ export class Parser {
     readonly context: Context,
   ) {
     const { options, diagnostics } = context;
+    this.diagnostics = diagnostics;
     this.recovers = options.onError === "recover";
     this.toleratedErrors = diagnostics.errorCount + (options.onError === "stop" ? 0 : 10 * Limit.PrintedErrors);
   }
 
   /** Moves past the current token, and returns its position. */
   advance(): Position {
-    const passed = this.position;
-    if (this.context.diagnostics.errorCount > this.toleratedErrors) throw new Abandoned("too many errors");
-    const before = this.token === Token.Word ? this.keyword : undefined;
-    if (this.token === Token.LeftParen) this.openParentheses++;
-    else if (this.token === Token.RightParen) this.openParentheses--;
-    else if (this.token === Token.LeftBrace) this.openBraces++;
-    else if (this.token === Token.RightBrace) this.openBraces--;
+    const { tokens, token: passed, position } = this;
+    if (this.diagnostics.errorCount > this.toleratedErrors) throw new Abandoned("too many errors");
+    if (passed >= Token.LeftParen && passed <= Token.RightBrace) this.countBracket(passed);
     if (this.postponed !== undefined) {
       Object.assign(this, this.postponed, { postponed: undefined });
-      return passed;
+      return position;
     }
-    this.passedEnd = this.tokens.end;
-    this.token = this.tokens.next();
-    while (this.token === Token.ColonColon) {
-      this.context.diagnostics.error(this.tokens.position, "syntax", "GLSL has no '::'");
-      this.token = this.tokens.next();
+    this.passedEnd = tokens.end;
+    let token = tokens.next();
+    for (; token === Token.ColonColon; token = tokens.next()) {
+      this.diagnostics.error(tokens.position, "syntax", "GLSL has no '::'");
     }
-    this.position = this.tokens.position;
-    this.keyword = this.token === Token.Word ? this.meaningOf(this.tokens.name, before) : NOT_A_KEYWORD;
-    return passed;
+    this.token = token;
+    this.position = tokens.position;
+    const isPlain = token !== Token.Word || tokens.name.keyword === 0;
+    this.keyword = isPlain ? NOT_A_KEYWORD : this.meaningOf(tokens.name, passed);
+    return position;
   }
 
-  /** `before` is the row of the token before, if that is a word. */
-  private meaningOf(name: Name, before: Keyword | undefined): Keyword {
+  private countBracket(bracket: Token): void {
+    if (bracket <= Token.RightParen) this.openParentheses += bracket === Token.LeftParen ? 1 : -1;
+    else if (bracket >= Token.LeftBrace) this.openBraces += bracket === Token.LeftBrace ? 1 : -1;
+  }
+
+  /** `keyword` is still that of the token before, `passed`. */
+  private meaningOf(name: Name, passed: Token): Keyword {
     if (name.keyword === UNCLASSIFIED) name.keyword = classify(name.text);
     const keyword = keywords[name.keyword];
+    return keyword.available === undefined ? keyword : this.ifAvailable(name, keyword, keyword.available, passed);
+  }
+
+  private ifAvailable(name: Name, keyword: Keyword, available: Feature, passed: Token): Keyword {
     const { dialect, diagnostics } = this.context;
-    if (keyword.available === undefined) return keyword;
+    const before = passed === Token.Word ? this.keyword : undefined;
     if (dialect.takesOpenGl && isOpenGlName(this.context, name, keyword, before, this.openBraces)) return NOT_A_KEYWORD;
-    if (dialect.has(keyword.available)) return keyword;
+    if (dialect.has(available)) return keyword;
     if (keyword.reserved === undefined || !dialect.has(keyword.reserved)) return NOT_A_KEYWORD;
     // Going on as if it were the keyword saves a syntax error.
     const message = `'${name.text}' is a reserved word in this version`;
-    diagnostics.error(this.position, "reserved-word", message, { hint: dialect.remedy(keyword.available) });
+    diagnostics.error(this.position, "reserved-word", message, { hint: dialect.remedy(available) });
     return keyword;
   }
 
@@ -149,7 +158,7 @@ export class Parser {
   }
 
   expect(token: Token): Position {
-    this.require(token);
+    if (this.token !== token) this.require(token);
     return this.advance();
   }
 

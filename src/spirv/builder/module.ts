@@ -180,13 +180,17 @@ export class ModuleBuilder {
   }
 }
 
+/** Most are no longer, and a loop copies them in less time than a call takes. */
+const SHORT_CHUNK = 32;
+
 function joined(chunks: readonly (readonly number[])[]): Uint32Array {
   let length = 0;
   for (const chunk of chunks) length += chunk.length;
   const words = new Uint32Array(length);
   let at = 0;
   for (const chunk of chunks) {
-    words.set(chunk, at);
+    if (chunk.length > SHORT_CHUNK) words.set(chunk, at);
+    else for (let i = 0; i < chunk.length; i++) words[at + i] = chunk[i];
     at += chunk.length;
   }
   return words;

@@ -3,6 +3,8 @@
 import type { Intrinsic } from "../../../intrinsics/intrinsic.ts";
 import type { Signature } from "../../../tree/symbols.ts";
 import { Basic } from "../../../types/basic.ts";
+import type { SamplerType } from "../../../types/sampler.ts";
+import type { NumericType } from "../../../types/type.ts";
 import type { Dialect, Feature } from "../../dialect.ts";
 import { ALWAYS, since } from "../versions.ts";
 
@@ -22,9 +24,12 @@ export type Prototype = Pick<Signature, "parameters" | "returnType" | "returnPre
 /** What `T` stands for in turn, and where. */
 export type Components = readonly (readonly [where: Feature, ...basics: Basic[]])[];
 
+/** Overloads may be left out unless they start with this sampler, or with numbers of this scalar type. */
+export type Focus = SamplerType | NumericType | undefined;
+
 export interface Overloads {
   /** In the signature language, or worked out from the dialect. */
-  readonly signatures: string | ((dialect: Dialect) => Prototype[]);
+  readonly signatures: string | ((dialect: Dialect, focus: Focus) => Prototype[]);
   readonly over?: Components;
   /** Where they exist; everywhere unless given. */
   readonly where?: Feature;

@@ -3,12 +3,15 @@
 import { intrinsicNamed } from "../../../intrinsics/index.ts";
 import type { Basic } from "../../../types/basic.ts";
 import { GLOBAL } from "../../../types/qualifier.ts";
+import { isNumeric } from "../../../types/queries.ts";
+import type { Type } from "../../../types/type.ts";
+import { scalarType, TypeKind } from "../../../types/type.ts";
 import type { Dialect, Feature } from "../../dialect.ts";
 import { bitFunctions } from "./bits.ts";
 import { cooperativeFunctions } from "./cooperative.ts";
 import { encodedFloatFunctions } from "./encoded-floats.ts";
 import { extensionFunctions } from "./extensions.ts";
-import type { BuiltInSignature, Components, Family, Overloads, Prototype } from "./family.ts";
+import type { BuiltInSignature, Components, Family, Focus, Overloads, Prototype } from "./family.ts";
 import { hitObjectFunctions } from "./hit-objects.ts";
 import { imageProcessingFunctions } from "./image-processing.ts";
 import { imageFunctions } from "./images.ts";
@@ -47,7 +50,7 @@ let allNames: readonly string[] | undefined;
 interface Expansions {
   readonly rows: readonly Overloads[];
   /** By `dialectKey`. */
-  readonly signatures: Map<number, readonly BuiltInSignature[]>;
+  readonly signatures: Map<number, Map<Focus, readonly BuiltInSignature[]>>;
 }
 
 const expansions = new Map<string, Expansions>();
@@ -75,20 +78,41 @@ export function functionAvailability(name: string): Feature[] {
 
 /** Undefined where the name is no built-in function's. */
 export function builtInFunctions(name: string, dialect: Dialect): readonly BuiltInSignature[] | undefined {
+  const signatures = signaturesOf(name, dialect, undefined);
+  return signatures.length > 0 ? signatures : undefined;
+}
+
+/**
+ * Some of the overloads, among which a call whose first argument has this type nearly always finds an exact match. A
+ * function has up to hundreds, and to make and search them all would take longer than the rest of a small compile.
+ */
+export function likelyOverloads(name: string, dialect: Dialect, first: Type): readonly BuiltInSignature[] {
+  if (first.kind === TypeKind.Sampler) return signaturesOf(name, dialect, first);
+  return isNumeric(first) ? signaturesOf(name, dialect, scalarType(first.basic)) : NO_SIGNATURES;
+}
+
+const NO_SIGNATURES: readonly BuiltInSignature[] = [];
+
+function signaturesOf(name: string, dialect: Dialect, focus: Focus): readonly BuiltInSignature[] {
   let known = expansions.get(name);
   if (known === undefined) {
     const rows = rowsNamed(name);
-    if (rows === undefined) return undefined;
+    if (rows === undefined) return NO_SIGNATURES;
     known = { rows, signatures: new Map() };
     expansions.set(name, known);
   }
   const key = dialectKey(dialect);
-  let signatures = known.signatures.get(key);
-  if (signatures === undefined) {
-    signatures = expand(name, known.rows, dialect);
-    known.signatures.set(key, signatures);
+  let byFocus = known.signatures.get(key);
+  if (byFocus === undefined) {
+    byFocus = new Map();
+    known.signatures.set(key, byFocus);
   }
-  return signatures.length > 0 ? signatures : undefined;
+  let signatures = byFocus.get(focus);
+  if (signatures === undefined) {
+    signatures = expand(name, known.rows, dialect, focus);
+    byFocus.set(focus, signatures);
+  }
+  return signatures;
 }
 
 /** All that a `where` may depend on. */
@@ -97,13 +121,15 @@ function dialectKey({ version, stage, profile, isEs, isVulkan, makesSpirv, takes
   return (version << 9) | (takesOpenGl ? 0x100 : 0) | (stage << 4) | traits;
 }
 
-function expand(name: string, rows: readonly Overloads[], dialect: Dialect): BuiltInSignature[] {
+function expand(name: string, rows: readonly Overloads[], dialect: Dialect, focus: Focus): BuiltInSignature[] {
   const signatures: BuiltInSignature[] = [];
   for (const overloads of rows) {
     if (overloads.where !== undefined && !dialect.has(overloads.where)) continue;
-    const intrinsic = intrinsicNamed(overloads.intrinsic ?? name);
     const { needs, isVariadic = false, isGeneric = false } = overloads;
-    for (const { parameters, returnType, returnPrecision } of prototypesOf(overloads, dialect)) {
+    // Such an overload is chosen by other rules, and hides those after it.
+    if (focus !== undefined && (isVariadic || isGeneric)) break;
+    const intrinsic = intrinsicNamed(overloads.intrinsic ?? name);
+    for (const { parameters, returnType, returnPrecision } of prototypesOf(overloads, dialect, focus)) {
       signatures.push({
         name,
         parameters,
@@ -120,11 +146,14 @@ function expand(name: string, rows: readonly Overloads[], dialect: Dialect): Bui
   return signatures;
 }
 
-function prototypesOf({ signatures, over }: Overloads, dialect: Dialect): Prototype[] {
-  if (typeof signatures !== "string") return signatures(dialect);
-  return expandSignatures(signatures, dialect, over && componentsIn(over, dialect));
+function prototypesOf({ signatures, over }: Overloads, dialect: Dialect, focus: Focus): Prototype[] {
+  if (typeof signatures !== "string") return signatures(dialect, focus);
+  if (over === undefined) return focus?.kind === TypeKind.Sampler ? [] : expandSignatures(signatures, dialect);
+  const basics = componentsIn(over, dialect, focus);
+  return basics.length > 0 ? expandSignatures(signatures, dialect, basics) : [];
 }
 
-function componentsIn(components: Components, dialect: Dialect): Basic[] {
-  return components.flatMap(([where, ...basics]) => (dialect.has(where) ? basics : []));
+function componentsIn(components: Components, dialect: Dialect, focus: Focus): Basic[] {
+  if (focus === undefined) return components.flatMap(([where, ...basics]) => (dialect.has(where) ? basics : []));
+  return components.some((row) => row.includes(focus.basic) && dialect.has(row[0])) ? [focus.basic] : [];
 }

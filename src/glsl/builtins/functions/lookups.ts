@@ -16,7 +16,7 @@ import {
 import { arrayLength, arrayType, INT, type Type, vectorType } from "../../../types/type.ts";
 import type { Dialect } from "../../dialect.ts";
 import { onlyIn, since } from "../versions.ts";
-import type { Prototype } from "./family.ts";
+import type { Focus, Prototype } from "./family.ts";
 import {
   addressSize,
   coordinateBasics,
@@ -35,11 +35,11 @@ import {
 const WITH_DERIVATIVES = onlyIn(Stages.Fragment | Stages.Compute);
 const WITH_GATHER_BIAS = since(450, undefined, Stages.Fragment | Stages.Workgroup);
 
-export function lookupPrototypes(flags: TextureFlag, dialect: Dialect): Prototype[] {
+export function lookupPrototypes(flags: TextureFlag, dialect: Dialect, focus: Focus): Prototype[] {
   const prototypes: Prototype[] = [];
   const samplers = flags & TextureFlag.Fetch ? texturesIn(dialect) : samplersIn(dialect, SamplerForm.Combined);
   for (const sampler of samplers) {
-    if (!suitsShape(flags, sampler)) continue;
+    if ((focus !== undefined && sampler !== focus) || !suitsShape(flags, sampler)) continue;
     if (flags & TextureFlag.Fetch) addFetch(prototypes, flags, sampler);
     else if (flags & TextureFlag.Gather) addGathers(prototypes, flags, sampler, dialect);
     else addSamplings(prototypes, flags, sampler, dialect);

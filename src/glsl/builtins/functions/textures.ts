@@ -14,6 +14,7 @@ import {
 import { INT, vectorType } from "../../../types/type.ts";
 import type { Dialect, Feature } from "../../dialect.ts";
 import { desktopCore, esCore, extension, since } from "../versions.ts";
+import type { Focus } from "./family.ts";
 import { type Family, type Overloads, type Prototype, WITH_INTEGERS } from "./family.ts";
 import { lookupPrototypes } from "./lookups.ts";
 import {
@@ -34,9 +35,9 @@ const EXTERNAL: Feature = { es: 300, target: "not-spirv" };
 
 /** The overloads that follow from the flags of the intrinsic. */
 function lookup(intrinsic: string, where = WITH_INTEGERS, needs?: Feature): Overloads {
-  const signatures = (dialect: Dialect): Prototype[] => {
+  const signatures = (dialect: Dialect, focus: Focus): Prototype[] => {
     const { lowering } = intrinsicNamed(intrinsic);
-    return lowering.form === "texture" ? lookupPrototypes(lowering.flags, dialect) : [];
+    return lowering.form === "texture" ? lookupPrototypes(lowering.flags, dialect, focus) : [];
   };
   return { signatures, where, needs, intrinsic };
 }

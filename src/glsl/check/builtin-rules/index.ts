@@ -19,9 +19,12 @@ const BY_FORM: Readonly<Partial<Record<Intrinsic["lowering"]["form"], Rule>>> = 
   "hit-object": checkHitObjectData,
 };
 
-const BY_NAME: ReadonlyMap<string, Rule> = new Map(
-  Object.entries({ ...queryRules, ...stageRules, ...rayRules, ...cooperativeRules }),
-);
+const BY_NAME: Readonly<Partial<Record<string, Rule>>> = {
+  ...queryRules,
+  ...stageRules,
+  ...rayRules,
+  ...cooperativeRules,
+};
 
 export function checkArguments(
   context: Context,
@@ -29,9 +32,20 @@ export function checkArguments(
   signature: BuiltInSignature,
   node: IntrinsicNode,
 ): void {
-  const { name, lowering } = node.intrinsic;
-  const rule = familyRule(name) ?? BY_NAME.get(name) ?? BY_FORM[lowering.form];
-  rule?.(new Call(context, position, signature, node));
+  ruleFor(node.intrinsic)?.(new Call(context, position, signature, node));
+}
+
+/** Null where there is none. */
+const found = new Map<Intrinsic, Rule | null>();
+
+function ruleFor(intrinsic: Intrinsic): Rule | null {
+  let rule = found.get(intrinsic);
+  if (rule === undefined) {
+    const { name, lowering } = intrinsic;
+    rule = familyRule(name) ?? BY_NAME[name] ?? BY_FORM[lowering.form] ?? null;
+    found.set(intrinsic, rule);
+  }
+  return rule;
 }
 
 function familyRule(name: string): Rule | undefined {
