@@ -20,6 +20,9 @@ const mangleProps = minify ? privateNames(join(root, "src")) : undefined;
 const BEYOND_GLSL = [
   "src/api/optimizer.ts",
   "src/api/reflection.ts",
+  "src/emit/code/plain-matrices.ts",
+  "src/emit/declare/hlsl-notes.ts",
+  "src/emit/declare/matrix-types.ts",
   "src/hlsl/index.ts",
   "src/hlsl/source.ts",
   "src/opt/join.ts",

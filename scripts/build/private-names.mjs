@@ -2,17 +2,44 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** A member that is declared, or used through `this`. */
-const SAFE_USE = /(?:\bprivate (?:readonly |get |\*)?|\bthis\.)(\w+)/g;
-const DECLARATION = /\bprivate (?:readonly |get |\*)?(\w+)/g;
+const KINDS = [
+  // A private member, which is used through `this`.
+  {
+    declaration: /\bprivate (?:readonly |get |\*)?(\w+)/g,
+    safeUse: /(?:\bprivate (?:readonly |get |\*)?|\bthis\.)\w+/g,
+  },
+  // A method of a class, which is only ever called.
+  { declaration: /^ {2}([a-z]\w+)\(.*\): .* \{$/gm, safeUse: /^ {2}\w+(?=\(.*\): .* \{$)|\.\w+(?=\()/gm },
+];
 
-/** Matches the private members whose names are used in no other way anywhere in the folder. */
+/** A call of one of their methods looks like a call of ours. */
+const BUILT_INS = [Array, Map, Set, String, Number, RegExp, DataView, Uint8Array, Promise, TextEncoder, TextDecoder];
+const OTHER_OWNERS = [
+  ...BUILT_INS,
+  ...BUILT_INS.map(({ prototype }) => prototype),
+  Object,
+  Math,
+  JSON,
+  BigInt,
+  [].keys(),
+];
+
+/** What callers and the other modules see. */
+const PUBLIC_FOLDER = "api";
+
+/** Matches the members whose names are used in no other way anywhere in the folder. */
 export function privateNames(folder) {
-  const text = readdirSync(folder, { recursive: true })
-    .filter((name) => name.endsWith(".ts"))
-    .map((name) => readFileSync(join(folder, name), "utf8").replace(/^ *(\/\/|\/?\*).*/gm, ""))
-    .join("\n");
-  const otherWords = new Set(text.replace(SAFE_USE, "").match(/\w+/g));
-  const names = [...text.matchAll(DECLARATION)].map(([, name]) => name).filter((name) => !otherWords.has(name));
+  const read = (names) =>
+    names.map((name) => readFileSync(join(folder, name), "utf8").replace(/^ *(\/\/|\/?\*).*/gm, "")).join("\n");
+  const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".ts"));
+  const text = read(files);
+  const publicWords = new Set(read(files.filter((name) => name.startsWith(PUBLIC_FOLDER))).match(/\w+/g));
+  const isOurs = (name) => !publicWords.has(name) && !OTHER_OWNERS.some((owner) => name in owner);
+  const names = KINDS.flatMap(({ declaration, safeUse }) => {
+    const otherWords = new Set(text.replace(safeUse, "").match(/\w+/g));
+    return [...text.matchAll(declaration)]
+      .map(([, name]) => name)
+      .filter((name) => !otherWords.has(name) && isOurs(name));
+  });
   return new RegExp(`^(${[...new Set(names)].sort().join("|")})$`);
 }

@@ -98,8 +98,7 @@ function readBody(context: Context, parameters: readonly Name[]): Lexeme[] | und
   const { token, scanner, host, diagnostics } = context;
   const body: Lexeme[] = [];
   let kind = token.kind;
-  while (!endsLine(kind)) {
-    const previous = body.at(-1)?.kind;
+  for (let previous = Token.End; !endsLine(kind); previous = body[body.length - 1].kind) {
     if (kind !== Token.HashHash || previous !== Token.HashHash) {
       body.push(copyLexeme(token, body.length > 0 && token.isSpaced));
     }

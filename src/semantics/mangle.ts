@@ -3,13 +3,21 @@
 import type { Parameter } from "../tree/symbols.ts";
 import { Basic, traits } from "../types/basic.ts";
 import type { GenericFamily, GenericType } from "../types/generic.ts";
-import { innermost } from "../types/queries.ts";
+import { innermost, isNumeric } from "../types/queries.ts";
 import { isArrayed, isMultisample, isShadow, SamplerFlag, SamplerForm, type SamplerType } from "../types/sampler.ts";
 import { type Type, TypeKind, VOID } from "../types/type.ts";
 
 export function mangleFunction(name: string, parameters: readonly Parameter[]): string {
   let mangled = `${name}(`;
-  for (const { type } of parameters) mangled += `${mangleType(type)};`;
+  for (const { type } of parameters) mangled += numericParameters.get(type) ?? mangleParameter(type);
+  return mangled;
+}
+
+const numericParameters = new Map<Type, string>();
+
+function mangleParameter(type: Type): string {
+  const mangled = `${mangleType(type)};`;
+  if (isNumeric(type)) numericParameters.set(type, mangled);
   return mangled;
 }
 

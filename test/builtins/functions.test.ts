@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { builtInFunctionNames } from "../../src/glsl/builtins/functions/index.ts";
+import { builtInFunctionNames, likelyOverloads } from "../../src/glsl/builtins/functions/index.ts";
 import { builtInFunctions } from "../../src/glsl/builtins/index.ts";
+import { findExactOverload } from "../../src/semantics/overloads.ts";
 import { errorsIn } from "../support.ts";
 import { dialectOf, overloadsOf, shader } from "./support.ts";
 
@@ -79,4 +80,24 @@ test("every function can be found in some dialect", () => {
   const names = builtInFunctionNames();
   expect(names.length).toBeGreaterThan(400);
   expect(names.filter((name) => dialects.every((dialect) => !builtInFunctions(name, dialect)))).toEqual([]);
+});
+
+test.each([
+  ["460", "vulkan1.3"],
+  ["320 es", "vulkan1.0"],
+  ["300 es", "none"],
+  ["120", "none"],
+] as const)("the likely overloads of %s for %s choose what all of them would", (version, target) => {
+  const dialect = dialectOf(version, "frag", target);
+  let compared = 0;
+  for (const name of builtInFunctionNames()) {
+    const all = builtInFunctions(name, dialect) ?? [];
+    for (const { parameters } of all.filter((overload) => overload.parameters.length > 0)) {
+      const likely = findExactOverload(likelyOverloads(name, dialect, parameters[0].type), parameters);
+      if (likely === undefined) continue;
+      expect(likely).toEqual(findExactOverload(all, parameters));
+      compared++;
+    }
+  }
+  expect(compared).toBeGreaterThan(200);
 });

@@ -3,7 +3,7 @@
 
 import { SpirvVersion } from "../../source/target.ts";
 import { partOf, type SpirvType } from "../../spirv/builder/types.ts";
-import { appendAll, type Id, NO_ID } from "../../spirv/builder/words.ts";
+import { type Id, NO_ID } from "../../spirv/builder/words.ts";
 import { Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { referenceAlignment } from "../../types/memory-layout.ts";
 import { Memory } from "../../types/qualifier.ts";
@@ -205,10 +205,7 @@ function isPartOfVector(place: Place): boolean {
 /** `component` is a last index, or `NO_ID`. */
 function accessChain(e: Emitter, base: Id, indices: readonly Id[], component: Id, pointee: SpirvType): Id {
   const type = e.types.pointer(e.typeOf(base).storage, pointee);
-  const operands = [base];
-  appendAll(operands, indices);
-  if (component !== NO_ID) operands.push(component);
-  return e.code.value(Op.AccessChain, type, operands);
+  return e.code.accessChain(type, base, indices, component);
 }
 
 /** The index of the one component that the place ends in, if it does. */
@@ -225,7 +222,7 @@ function componentIndex(e: Emitter, { components, selector }: Place): Id {
 function loadFromValue(e: Emitter, place: Place, marks: Marks): Id {
   const { components, selector } = place;
   const endsInComponent = components?.length === 1;
-  const path = endsInComponent ? place.indices.concat(e.constants.uint(components[0])) : place.indices;
+  const path = endsInComponent ? [...place.indices, e.constants.uint(components[0])] : place.indices;
   const literals: number[] = [];
   for (const index of path) {
     const literal = e.constants.literalOf(index);

@@ -9,7 +9,7 @@ import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import { ANONYMOUS_PREFIX } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
 import { matrixPadding, offsetsIn, overlappingMembers } from "../../types/hlsl-offsets.ts";
-import { type Packing, UNSET } from "../../types/layout.ts";
+import { changeLayout, type Packing, UNSET } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
 import {
   Flag,
@@ -150,7 +150,7 @@ function inherit(own: Qualifier, outer: Qualifier): Qualifier {
   const matrixOrder = own.layout.matrixOrder ?? outer.layout.matrixOrder;
   const memory = own.memory | outer.memory;
   if (flags === own.flags && memory === own.memory && matrixOrder === own.layout.matrixOrder) return own;
-  const layout = matrixOrder === own.layout.matrixOrder ? own.layout : { ...own.layout, matrixOrder };
+  const layout = matrixOrder === own.layout.matrixOrder ? own.layout : changeLayout(own.layout, { matrixOrder });
   return qualifier(own.storage, flags, memory, own.builtIn, layout);
 }
 

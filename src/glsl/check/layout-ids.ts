@@ -315,6 +315,8 @@ const valuedIds: Readonly<Record<string, ValuedId>> = {
   local_size_z_id: LOCAL_SIZE_ID,
 };
 
+const valuedRows = new Map(Object.entries(valuedIds));
+
 export function addLayoutId(
   context: Context,
   gathered: Qualifiers,
@@ -325,7 +327,7 @@ export function addLayoutId(
   const { dialect } = context;
   const id = written.toLowerCase();
   if (context.relaxed !== undefined && (id === "shared" || id === "packed")) return;
-  const valued = Object.hasOwn(valuedIds, id) ? valuedIds[id] : undefined;
+  const valued = valuedRows.get(id);
   const plain = argument !== undefined && valued !== undefined ? undefined : findPlainId(id);
   const row = argument === undefined ? plain : valued;
   if (row === undefined || !isAmong(dialect.stage, row.stages ?? Stages.All)) {

@@ -175,8 +175,8 @@ export function continueDeclaration(parser: Parser, qualifiers: Qualifiers, type
   for (;;) {
     const assignment = parseVariable(parser, declared, declarator);
     if (assignment !== undefined) {
-      sequence ??= sequenceNode(NOWHERE, []);
-      sequence.statements.push(assignment);
+      if (sequence === undefined) sequence = sequenceNode(NOWHERE, [assignment]);
+      else sequence.statements.push(assignment);
       sequence.position = assignment.position;
     }
     if (!parser.accept(Token.Comma)) break;

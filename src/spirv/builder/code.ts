@@ -145,6 +145,18 @@ export class CodeWriter {
     return id;
   }
 
+  /** `last` is one more index, or `NO_ID`. */
+  accessChain(type: SpirvType, base: Id, indices: readonly Id[], last: Id): Id {
+    const hasLast = last !== NO_ID;
+    if (this.isWatching) return this.value(Op.AccessChain, type, [base, ...indices, ...(hasLast ? [last] : [])]);
+    const id = this.module.newValue(type);
+    const words = this.open(Op.AccessChain, indices.length + (hasLast ? 5 : 4));
+    words.push(type.id, id, base);
+    appendAll(words, indices);
+    if (hasLast) words.push(last);
+    return id;
+  }
+
   /** A load with memory operands. As in glslang, it takes its id before they take theirs. */
   loadWith(pointer: Id, makeOperands: () => readonly number[]): Id {
     const { module } = this;

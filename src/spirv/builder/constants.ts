@@ -4,7 +4,7 @@ import { Op } from "../generated/enums.ts";
 import { encodedBits, type FloatValue, float16Bits, float32Bits, float64Bits } from "./float-bits.ts";
 import type { ModuleBuilder } from "./module.ts";
 import type { SpirvType } from "./types.ts";
-import { type Id, NO_WORDS } from "./words.ts";
+import { type Id, NO_ID, NO_WORDS } from "./words.ts";
 
 /** A signed 32-bit integer, or for a 64-bit type an unsigned bigint. */
 type Bits = number | bigint;
@@ -17,9 +17,14 @@ interface Composite {
   readonly next: Composite | undefined;
 }
 
+const SMALL = 32;
+
 export class ConstantPool {
   private readonly module: ModuleBuilder;
   private readonly scalars = new Map<SpirvType, Map<Bits, Id>>();
+  /** By value: every member and component that is accessed asks for one. */
+  private readonly smallInts = new Array<Id>(SMALL).fill(NO_ID);
+  private readonly smallUints = new Array<Id>(SMALL).fill(NO_ID);
   private readonly composites = new Map<number, Composite>();
   private readonly literals = new Map<Id, number>();
   private readonly nulls = new Map<SpirvType, Id>();
@@ -31,11 +36,19 @@ export class ConstantPool {
   }
 
   int(value: number): Id {
-    return this.scalar(this.module.types.integer(32, true), value);
+    return this.integer(this.smallInts, true, value);
   }
 
   uint(value: number): Id {
-    return this.scalar(this.module.types.integer(32, false), value);
+    return this.integer(this.smallUints, false, value);
+  }
+
+  private integer(small: Id[], isSigned: boolean, value: number): Id {
+    const isSmall = value >= 0 && value < SMALL;
+    if (isSmall && small[value] !== NO_ID) return small[value];
+    const id = this.scalar(this.module.types.integer(32, isSigned), value);
+    if (isSmall) small[value] = id;
+    return id;
   }
 
   /** A bool is 0 or 1. A bigint is a 64-bit integer or, for a float, the bits of a NaN. */

@@ -167,7 +167,8 @@ export class TypeTable {
       type.hasReferenceMember ||= holdsReferences(member, true);
       type.depth = Math.max(type.depth, member.depth + 1);
     }
-    if (ids.length === 2 && !this.pairs.has(ids.join())) this.pairs.set(ids.join(), type);
+    const key = ids.length === 2 ? `${ids[0]},${ids[1]}` : undefined;
+    if (key !== undefined && !this.pairs.has(key)) this.pairs.set(key, type);
     this.module.annotations.name(type.id, name);
     return type;
   }

@@ -9,26 +9,26 @@
 import type { Resources } from "../../../source/resources.ts";
 import { Stage } from "../../../source/stage.ts";
 import { isIntegral } from "../../../types/basic.ts";
-import { NO_LAYOUT } from "../../../types/layout.ts";
+import { changeLayout, NO_LAYOUT } from "../../../types/layout.ts";
 import { Flag, Memory, type Precision, type Qualifier, qualifier, Storage } from "../../../types/qualifier.ts";
 import { arrayLength, arrayType, type Type, UNSIZED } from "../../../types/type.ts";
 import type { Dialect } from "../../dialect.ts";
 import { precisionNamed } from "../words.ts";
 import type { Declaration } from "./family.ts";
 
-const STORAGES: Readonly<Partial<Record<string, Storage>>> = {
-  const: Storage.Const,
-  in: Storage.In,
-  out: Storage.Out,
-  uniform: Storage.Uniform,
-};
+const STORAGES: ReadonlyMap<string, Storage> = new Map([
+  ["const", Storage.Const],
+  ["in", Storage.In],
+  ["out", Storage.Out],
+  ["uniform", Storage.Uniform],
+]);
 
-const FLAGS: Readonly<Partial<Record<string, Flag>>> = {
-  own: Flag.OwnStorageName,
-  patch: Flag.Patch,
-  perprimitive: Flag.PerPrimitive,
-  perview: Flag.PerView,
-};
+const FLAGS: ReadonlyMap<string, Flag> = new Map([
+  ["own", Flag.OwnStorageName],
+  ["patch", Flag.Patch],
+  ["perprimitive", Flag.PerPrimitive],
+  ["perview", Flag.PerView],
+]);
 
 export interface Declared {
   readonly type: Type;
@@ -51,13 +51,13 @@ export function readDeclaration(declaration: Pick<Declaration, "text" | "builtIn
   let storage = around.storage;
   let flags = Flag.None;
   for (const word of words) {
-    storage = STORAGES[word] ?? storage;
-    flags |= FLAGS[word] ?? Flag.None;
+    storage = STORAGES.get(word) ?? storage;
+    flags |= FLAGS.get(word) ?? Flag.None;
   }
   if (words.includes("varying")) flags |= interpolation(type, storage, dialect.stage);
   const memory = words.includes("volatile") ? Memory.Volatile : Memory.None;
-  let layout = words.includes("location0") ? { ...NO_LAYOUT, location: 0 } : NO_LAYOUT;
-  if (storage === Storage.Out && dialect.stage === Stage.Geometry) layout = { ...layout, stream: 0 };
+  let layout = words.includes("location0") ? changeLayout(NO_LAYOUT, { location: 0 }) : NO_LAYOUT;
+  if (storage === Storage.Out && dialect.stage === Stage.Geometry) layout = changeLayout(layout, { stream: 0 });
   return {
     type,
     qualifier: qualifier(storage, flags, memory, declaration.builtIn, layout),
