@@ -10,6 +10,11 @@ const KINDS = [
   },
   // A method of a class, which is only ever called.
   { declaration: /^ {2}([a-z]\w+)\(.*\): .* \{$/gm, safeUse: /^ {2}\w+(?=\(.*\): .* \{$)|\.\w+(?=\()/gm },
+  // A yes-or-no field, unless a string names it. No word of a shading language looks like one.
+  {
+    declaration: /^ +(?:readonly )?((?:is|has)[A-Z]\w+)\??(?:: boolean| = false| = true)/gm,
+    safeUse: /(?<!["\w])\w+/g,
+  },
 ];
 
 /** A call of one of their methods looks like a call of ours. */
@@ -25,7 +30,7 @@ const OTHER_OWNERS = [
 ];
 
 /** What callers and the other modules see. */
-const PUBLIC_FOLDER = "api";
+const PUBLIC_FILES = /^(api|reflect|wgsl.result)\b/;
 
 /** Matches the members whose names are used in no other way anywhere in the folder. */
 export function privateNames(folder) {
@@ -33,7 +38,7 @@ export function privateNames(folder) {
     names.map((name) => readFileSync(join(folder, name), "utf8").replace(/^ *(\/\/|\/?\*).*/gm, "")).join("\n");
   const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".ts"));
   const text = read(files);
-  const publicWords = new Set(read(files.filter((name) => name.startsWith(PUBLIC_FOLDER))).match(/\w+/g));
+  const publicWords = new Set(read(files.filter((name) => PUBLIC_FILES.test(name))).match(/\w+/g));
   const isOurs = (name) => !publicWords.has(name) && !OTHER_OWNERS.some((owner) => name in owner);
   const names = KINDS.flatMap(({ declaration, safeUse }) => {
     const otherWords = new Set(text.replace(safeUse, "").match(/\w+/g));
