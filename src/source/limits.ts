@@ -25,7 +25,7 @@ export const Limit = {
   FilledComponents: 1 << 20,
   /** The elements of arrays of structs, in inputs, outputs and resources, that become variables of their own. */
   SplitElements: 1 << 16,
-  /** The same for one input or output, where each takes a location. Devices have some dozens. */
+  /** The elements of the arrays in one input or output of HLSL, where each takes a location. Devices have some dozens. */
   VaryingElements: 4096,
   /** Templates that are instantiated for one another, and in Slang declarations that are used before they stand. */
   Instantiations: 100,

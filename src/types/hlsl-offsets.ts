@@ -82,12 +82,3 @@ export function overlappingMembers(
   }
   return undefined;
 }
-
-/** The bytes after the last column, if the type ends in a matrix that is stored by columns. */
-export function matrixPadding(type: Type, packing: Packing, isByRows: boolean): number {
-  const one = innermost(type);
-  const last = one.kind === TypeKind.Struct ? one.members.at(-1) : undefined;
-  if (last !== undefined) return matrixPadding(last.type, packing, isRowMajor(last, isByRows));
-  if (one.kind !== TypeKind.Matrix || isByRows) return 0;
-  return measure(one, packing, false).stride - (one.size * traits[one.basic].bits) / 8;
-}

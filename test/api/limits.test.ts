@@ -101,6 +101,7 @@ test.each([
     "a.geom.hlsl",
     "struct V { float a : A; }; [maxvertexcount(1)] void main(point V v[HUGE], inout PointStream<V> s) {}",
   ],
+  ["a.geom.hlsl", "[maxvertexcount(1)] void main(point float4 a[HUGE] : SV_ClipDistance) {}"],
   ["a.frag", "#version 450\nvoid main() { float a[HUGE], b[HUGE]; a == b; }"],
   ["a.frag", "#version 300 es\nvoid main() { for (;;) { int a[HUGE]; } }"],
   ["a.frag", "#version 330\nuniform struct S { sampler2D s; } a[HUGE]; void main() {}"],

@@ -4,9 +4,10 @@ import { expect, test } from "vitest";
 import { compile } from "../../src/api/index.ts";
 import { testWithValidator, validationError } from "../support.ts";
 
+const suffixFor = (source) => (source.includes("gl_out") ? "tesc" : source.includes("shared") ? "comp" : "vert");
 const compiled = (source, options = {}) =>
   compile(source.startsWith("#version") ? source : `#version 460\n${source}`, {
-    path: source.includes("gl_out") ? "a.tesc" : "a.vert",
+    path: `a.${suffixFor(source)}`,
     ...options,
   });
 
@@ -43,6 +44,13 @@ test.each([
     `#extension GL_KHR_memory_scope_semantics : require
     void main() { memoryBarrier(gl_ScopeInvocation, gl_StorageSemanticsBuffer, gl_SemanticsRelease); }`,
   ],
+  ["layout-conflict", "layout(std140) uniform U { float a[]; float b; }; void main() { gl_PointSize = a[1]; }"],
+  [
+    "unsupported",
+    `#extension GL_EXT_debug_printf : require
+    buffer B { float a[]; }; void main() { debugPrintfEXT("%f", a); }`,
+  ],
+  ["bad-qualifier", "#extension GL_EXT_shared_memory_block : require\nshared readonly B { int a; }; void main() {}"],
   ["bad-type", "#extension GL_EXT_long_vector : require\nbuffer B { vector v; }; void main() {}"],
 ])("refuses with %s: %s", (code, source) => {
   const codes = compiled(source, { target: "vulkan1.3" })

@@ -184,3 +184,9 @@ testWithValidator("an input or output that is an array of bools is one of intege
   const source = "void main(bool a[2] : A, out bool2 b[2][1] : B) { b[0][0] = b[1][0] = a[1]; }";
   expect(assemblyOf(source, { stage: "vertex" })).toMatch(/%a = OpVariable %_ptr_Input__arr_uint/);
 });
+
+test("a patch constant function takes the entry point's own InputPatch", () => {
+  const source = `struct V { float a : A; }; float constants(InputPatch<V, 1> p) : C { return p[0].a; }
+    [domain("tri")] [outputcontrolpoints(3)] [patchconstantfunc("constants")] V main(InputPatch<V, 3> p) { return p[0]; }`;
+  expect(errorsOf(source)).toEqual(["entry-point@1"]);
+});

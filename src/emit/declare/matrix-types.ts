@@ -3,12 +3,13 @@
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import { Contents } from "../../spirv/builder/types.ts";
 import { Decoration } from "../../spirv/generated/enums.ts";
-import { isFloating } from "../../types/basic.ts";
+import { isFloating, traits } from "../../types/basic.ts";
 import type { Packing } from "../../types/layout.ts";
-import { measure } from "../../types/memory-layout.ts";
+import { isRowMajor, measure } from "../../types/memory-layout.ts";
 import type { Qualifier } from "../../types/qualifier.ts";
-import { Flag, TEMPORARY } from "../../types/qualifier.ts";
-import type { NumericType, Type } from "../../types/type.ts";
+import { Flag, hasFlag, TEMPORARY, withFlags } from "../../types/qualifier.ts";
+import { innermost } from "../../types/queries.ts";
+import type { Member, NumericType, Type } from "../../types/type.ts";
 import { matrixType, TypeKind } from "../../types/type.ts";
 import { shaped } from "../code/composites.ts";
 import type { Emitter } from "../emitter.ts";
@@ -46,4 +47,33 @@ export function plainMatrixType(
 
 export function isTransposed({ isMatrix, contents }: SpirvType): boolean {
   return isMatrix && (contents & Contents.Transposed) !== 0;
+}
+
+/** Direct3D fills the rest of a matrix's last register with the next member, even from outside the matrix's struct. */
+export function markUnpadded(
+  members: readonly Member[],
+  qualifiers: Qualifier[],
+  offsets: number[],
+  packing: Packing,
+  outer: Qualifier,
+): void {
+  members.forEach(({ type }, i) => {
+    const own = qualifiers[i];
+    const isByRows = own.layout.matrixOrder === "row_major";
+    const padding = matrixPadding(type, packing, isByRows);
+    if (padding === 0) return;
+    const end = offsets[i] + measure(type, packing, isByRows).size + (packing === "direct3d" ? padding : 0);
+    const isFilled = offsets.some((offset) => offset >= end - padding && offset < end);
+    if (isFilled || (hasFlag(outer, Flag.Unpadded) && i === members.length - 1))
+      qualifiers[i] = withFlags(own, own.flags | Flag.Unpadded);
+  });
+}
+
+/** The bytes after the last column, if the type ends in a matrix that is stored by columns. */
+function matrixPadding(type: Type, packing: Packing, isByRows: boolean): number {
+  const one = innermost(type);
+  const last = one.kind === TypeKind.Struct ? one.members.at(-1) : undefined;
+  if (last !== undefined) return matrixPadding(last.type, packing, isRowMajor(last, isByRows));
+  if (one.kind !== TypeKind.Matrix || isByRows) return 0;
+  return measure(one, packing, false).stride - (one.size * traits[one.basic].bits) / 8;
 }

@@ -8,18 +8,10 @@ import type { SpirvType } from "../../spirv/builder/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import { ANONYMOUS_PREFIX } from "../../tree/symbols.ts";
 import { Basic } from "../../types/basic.ts";
-import { matrixPadding, offsetsIn, overlappingMembers } from "../../types/hlsl-offsets.ts";
+import { offsetsIn, overlappingMembers } from "../../types/hlsl-offsets.ts";
 import { changeLayout, type Packing, UNSET } from "../../types/layout.ts";
 import { measure } from "../../types/memory-layout.ts";
-import {
-  Flag,
-  hasFlag,
-  isStageInterface,
-  type Qualifier,
-  qualifier,
-  Storage,
-  withFlags,
-} from "../../types/qualifier.ts";
+import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../types/qualifier.ts";
 import { innermost } from "../../types/queries.ts";
 import { type Member, type StructType, TypeKind } from "../../types/type.ts";
 import type { Emitter } from "../emitter.ts";
@@ -34,7 +26,7 @@ import {
   requireBuiltIn,
 } from "./decorations.ts";
 import { decorateSemantic } from "./hlsl-notes.ts";
-import { isPlainMatrix } from "./matrix-types.ts";
+import { isPlainMatrix, markUnpadded } from "./matrix-types.ts";
 import { decorateRaw } from "./raw.ts";
 import { usesStorageBuffers } from "./storage.ts";
 import { checkByteCount, laidOutType } from "./types.ts";
@@ -97,7 +89,7 @@ function declareStruct(
   const qualifiers = members.map((member) => inherit(member.qualifier, outer));
   const offsets = packing && offsetsIn(e.module, type.name, members, packing, outer.layout.matrixOrder === "row_major");
   const isHlsl = e.module.language === "hlsl" && !e.module.mimicsGlslang;
-  if (packing && offsets && (isHlsl || hasFlag(outer, Flag.Gathered)))
+  if (packing && offsets && (isHlsl || hasFlag(outer, Flag.Gathered) || members.some(hasGrown)))
     checkOffsets(e, members, offsets, packing, outer);
   if (packing && offsets && isHlsl) markUnpadded(members, qualifiers, offsets, packing, outer);
   const last = outer.storage === Storage.Buffer ? members.length - 1 : -1;
@@ -198,7 +190,11 @@ function decorateBlock(e: Emitter, { id }: SpirvType, { storage, layout }: Quali
   if (layout.packing === "packed") annotations.decorate(id, Decoration.GLSLPacked);
 }
 
-/** These members have their places only now. GLSL's checker has seen to the blocks that the source declares. */
+function hasGrown({ type }: Member): boolean {
+  return type.kind === TypeKind.Array && type.length.implicitCount > 1;
+}
+
+/** These members have their places or sizes only now. GLSL's checker has seen to all others. */
 function checkOffsets(
   e: Emitter,
   members: readonly Member[],
@@ -214,24 +210,4 @@ function checkOffsets(
   });
   const pair = overlappingMembers(members, offsets, packing, outer.layout.matrixOrder === "row_major");
   if (pair) e.refuseLayout(pair[1].position, `'${pair[1].name}' overlaps '${pair[0].name}'`);
-}
-
-/** Direct3D fills the rest of a matrix's last register with the next member, even from outside the matrix's struct. */
-function markUnpadded(
-  members: readonly Member[],
-  qualifiers: Qualifier[],
-  offsets: number[],
-  packing: Packing,
-  outer: Qualifier,
-): void {
-  members.forEach(({ type }, i) => {
-    const own = qualifiers[i];
-    const isByRows = own.layout.matrixOrder === "row_major";
-    const padding = matrixPadding(type, packing, isByRows);
-    if (padding === 0) return;
-    const end = offsets[i] + measure(type, packing, isByRows).size + (packing === "direct3d" ? padding : 0);
-    const isFilled = offsets.some((offset) => offset >= end - padding && offset < end);
-    if (isFilled || (hasFlag(outer, Flag.Unpadded) && i === members.length - 1))
-      qualifiers[i] = withFlags(own, own.flags | Flag.Unpadded);
-  });
 }

@@ -12,6 +12,7 @@ import {
   isRayData,
   isStageInterface,
   isUniformOrBuffer,
+  Memory,
   Precision,
   type Qualifier,
   qualifier,
@@ -118,6 +119,8 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
 function checkBlockQualifier(context: Context, position: Position, written: Qualifier): void {
   const { dialect, diagnostics } = context;
   const { storage, layout } = written;
+  if (storage === Storage.Shared && written.memory & (Memory.ReadOnly | Memory.WriteOnly))
+    diagnostics.error(position, "bad-qualifier", "a shared block must be readable and writable");
   const feature = isRayData(written) ? EVERY_VERSION : blockFeatures[storage];
   const isBetweenTaskAndMesh =
     dialect.stage === (storage === Storage.In ? Stage.Mesh : Stage.Task) && isStageInterface(written);

@@ -23,7 +23,7 @@ import {
   withFlags,
   withLayout,
 } from "../../types/qualifier.ts";
-import { componentCount, innermost, isNumeric } from "../../types/queries.ts";
+import { componentCount, flatLength, innermost, isNumeric } from "../../types/queries.ts";
 import type { Member, StructType } from "../../types/type.ts";
 import { type ArrayLength, arrayType, type Type, TypeKind, UINT, withBasic } from "../../types/type.ts";
 import { withInnermost } from "../check/buffers.ts";
@@ -81,6 +81,7 @@ export function declareVarying(context: Context, declaration: Declaration, stora
   const { name, type } = declaration;
   const builder = new VaryingBuilder(context, declaration, storage);
   if (innermost(type).kind !== TypeKind.Struct) {
+    builder.countElements(flatLength(type));
     const leaf = builder.leaf(name, type, declaration, declaration.qualifier.flags);
     builder.finish();
     return variableNode(NOWHERE, leaf);
@@ -92,7 +93,7 @@ export function declareVarying(context: Context, declaration: Declaration, stora
   }
   const isPerVertex = type.kind === TypeKind.Array && isArrayedPerVertex(outer, context.options.stage);
   if (isPerVertex) {
-    builder.countElements(type.length);
+    builder.countElements(type.length.count);
     builder.vertices = type.length;
   }
   const parts = builder.split(name, isPerVertex ? type.element : type, declaration, outer.flags);
@@ -125,7 +126,7 @@ class VaryingBuilder {
     this.nextLocation = this.givenLocation(whole);
   }
 
-  countElements({ count }: ArrayLength): void {
+  countElements(count: number): void {
     this.elements += count;
     if (this.elements <= Limit.VaryingElements) return;
     const message = `the arrays in an input or output may have at most ${Limit.VaryingElements} elements`;
@@ -148,7 +149,7 @@ class VaryingBuilder {
       });
     }
     if (type.kind !== TypeKind.Array) return this.leaf(name, type, declaration, flags);
-    this.countElements(type.length);
+    this.countElements(type.length.count);
     const start = this.givenLocation(declaration);
     if (start !== UNSET && this.nextLocation === UNSET) this.nextLocation = start;
     const parts = splitElements(this.context, declaration.position, type.length, (i) => {

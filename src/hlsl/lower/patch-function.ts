@@ -54,7 +54,11 @@ export function callPatchFunction(context: Context, entryPoint: EntryPoint, { na
 function patchInput(context: Context, entryPoint: EntryPoint, parameter: Declaration, before: Statement[]): Expression {
   const { declared, args, wrapper } = entryPoint;
   const shared = args.find((_, i) => declared.parameters[i].role === "input-patch");
-  if (parameter.role === "input-patch" && shared !== undefined) return shared;
+  if (parameter.role === "input-patch" && shared !== undefined) {
+    if (!sameType(shared.type, parameter.type) && !context.module.mimicsGlslang)
+      context.diagnostics.error(parameter.position, "entry-point", "this must be the entry point's 'InputPatch'");
+    return shared;
+  }
   if (parameter.role === "input-patch" && context.module.mimicsGlslang) {
     const message = "an 'InputPatch' that the entry point lacks is supported only in code that is legalized";
     context.diagnostics.fatal(NOWHERE, "unsupported", message);
