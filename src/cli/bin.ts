@@ -3,8 +3,9 @@
 import { basename, join } from "node:path";
 import { Status } from "./io.ts";
 import { CachedScript } from "./launch/code-cache.ts";
+import { tuneForOneShader } from "./launch/engine.ts";
 import { streamOf, USES_NODE_STREAMS } from "./launch/streams.ts";
-import { guessWorkload, tuneEngine } from "./launch/workload.ts";
+import { guessWorkload } from "./launch/workload.ts";
 import type * as Command from "./main.ts";
 
 /** A hash of cli.cjs, which the build puts in. */
@@ -21,7 +22,7 @@ function dropInFor(path: string): string[] {
 
 const args = [...dropInFor(process.argv[1]), ...process.argv.slice(2)];
 const workload = guessWorkload(args);
-tuneEngine(workload);
+if (workload.isOneLargeShader) tuneForOneShader();
 
 const cached = new CachedScript(join(__dirname, "cli.cjs"), BUNDLE_HASH, workload.kind);
 const command: typeof Command = cached.script.runInThisContext()({}, require);

@@ -160,7 +160,7 @@ function readFlag(request: Request, words: Words, word: string): void {
     name = word.slice(0, 2);
     request.semanticsVersion = Number(word.slice(2));
   }
-  const action = FLAGS.find(([usage]) => usage.split(" ").includes(name))?.[2];
+  const action = FLAGS.find(([usage]) => usage.includes(name) && usage.split(" ").includes(name))?.[2];
   if (typeof action === "string") request.switches.add(action);
   else if (action !== undefined) action(request, words);
   else words.refuse("this option is not supported");

@@ -13,14 +13,15 @@ export interface Workload {
 const LARGE_INPUT = 8000;
 
 export function guessWorkload(args: readonly string[]): Workload {
-  const [command] = args;
-  const namesHlsl = (word: string): boolean =>
-    word === "-D" ? command === "glslang" : word !== "glslang" && /hlsl|slang$/i.test(word);
-  const hasLargeInput = args.some((word, i) => i > 0 && args[i - 1] !== "-o" && isLargeFile(word));
+  const [command, ...words] = args;
+  // V8 compiles a pattern when it is used a second time, so each is tried once, on all the words.
+  const lines = words.join("\n");
+  const isHlsl = /hlsl|slang$/m.test(lines.toLowerCase()) || (command === "glslang" && words.includes("-D"));
+  const hasLargeInput = words.some((word, i) => args[i] !== "-o" && isLargeFile(word));
   const kind = [
     /^[a-z]{3,10}$/.test(command) ? command : "other",
-    args.some(namesHlsl) ? "hlsl" : "glsl",
-    args.some((word) => /^(-[Og]|--wgsl)|\.wgsl$/.test(word)) ? "more" : "plain",
+    isHlsl ? "hlsl" : "glsl",
+    /^(-[Og]|--wgsl)|\.wgsl$/m.test(lines) ? "more" : "plain",
     hasLargeInput ? "large" : "small",
   ];
   return {
@@ -34,15 +35,5 @@ function isLargeFile(word: string): boolean {
     return !word.startsWith("-") && (statSync(word, { throwIfNoEntry: false })?.size ?? 0) > LARGE_INPUT;
   } catch {
     return false;
-  }
-}
-
-/** V8's optimizer costs a compile of a tenth of a second more than it saves. With this budget it waits for a long one. */
-const FOR_ONE_LARGE_SHADER = "--interrupt-budget=2000000";
-
-export function tuneEngine({ isOneLargeShader }: Workload): void {
-  // The flags are those of Node 20's V8, and another V8 would complain of them.
-  if (isOneLargeShader && process.versions.v8.startsWith("11.3.")) {
-    require("node:v8").setFlagsFromString(FOR_ONE_LARGE_SHADER);
   }
 }

@@ -7,12 +7,12 @@ import { checkDeclaration } from "../check/declarations.ts";
 import type { HlslSymbol } from "../check/scope.ts";
 import { parseWithImports } from "../modules.ts";
 
-/** The names that a text declares, and the text. */
-const LIBRARY: readonly (readonly [RegExp, string])[] = [
-  [/^RayDesc$/, "struct RayDesc { float3 Origin; float TMin; float3 Direction; float TMax; };"],
-  [/^BuiltInTriangleIntersectionAttributes$/, "struct BuiltInTriangleIntersectionAttributes { float2 barycentrics; };"],
+/** The names that a text declares, and the text. A final `*` stands for any ending. */
+const LIBRARY: readonly (readonly [string[], string])[] = [
+  [["RayDesc"], "struct RayDesc { float3 Origin; float TMin; float3 Direction; float TMax; };"],
+  [["BuiltInTriangleIntersectionAttributes"], "struct BuiltInTriangleIntersectionAttributes { float2 barycentrics; };"],
   [
-    /^RAY_FLAG/,
+    ["RAY_FLAG*"],
     `enum RAY_FLAG : uint {
       RAY_FLAG_NONE = 0, RAY_FLAG_FORCE_OPAQUE = 1, RAY_FLAG_FORCE_NON_OPAQUE = 2,
       RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH = 4, RAY_FLAG_SKIP_CLOSEST_HIT_SHADER = 8,
@@ -22,23 +22,23 @@ const LIBRARY: readonly (readonly [RegExp, string])[] = [
     };`,
   ],
   [
-    /^COMMITTED_/,
+    ["COMMITTED_*"],
     "enum COMMITTED_STATUS : uint { COMMITTED_NOTHING, COMMITTED_TRIANGLE_HIT, COMMITTED_PROCEDURAL_PRIMITIVE_HIT };",
   ],
-  [/^CANDIDATE_/, "enum CANDIDATE_TYPE : uint { CANDIDATE_NON_OPAQUE_TRIANGLE, CANDIDATE_PROCEDURAL_PRIMITIVE };"],
+  [["CANDIDATE_*"], "enum CANDIDATE_TYPE : uint { CANDIDATE_NON_OPAQUE_TRIANGLE, CANDIDATE_PROCEDURAL_PRIMITIVE };"],
   [
-    /^vk::\w+Scope$/,
+    ["CrossDevice", "Device", "Workgroup", "Subgroup", "Invocation", "QueueFamily"].map((name) => `vk::${name}Scope`),
     `namespace vk {
       enum : uint { CrossDeviceScope, DeviceScope, WorkgroupScope, SubgroupScope, InvocationScope, QueueFamilyScope };
     }`,
   ],
-  [/^nullptr$/, "enum : uint64_t { nullptr };"],
-  [/^exp10$/, "template <typename T> T exp10(T power) { return exp2(power * 3.321928094887362); }"],
-  [/^fract$/, "template <typename T> T fract(T value) { return frac(value); }"],
-  [/^HIT_KIND_/, "enum : uint { HIT_KIND_TRIANGLE_FRONT_FACE = 0xfe, HIT_KIND_TRIANGLE_BACK_FACE = 0xff };"],
-  [/^dot2add$/, "float dot2add(half2 a, half2 b, float sum) { return sum + float(a.x * b.x) + float(a.y * b.y); }"],
+  [["nullptr"], "enum : uint64_t { nullptr };"],
+  [["exp10"], "template <typename T> T exp10(T power) { return exp2(power * 3.321928094887362); }"],
+  [["fract"], "template <typename T> T fract(T value) { return frac(value); }"],
+  [["HIT_KIND_*"], "enum : uint { HIT_KIND_TRIANGLE_FRONT_FACE = 0xfe, HIT_KIND_TRIANGLE_BACK_FACE = 0xff };"],
+  [["dot2add"], "float dot2add(half2 a, half2 b, float sum) { return sum + float(a.x * b.x) + float(a.y * b.y); }"],
   [
-    /^(unpack_[su]8[su](16|32)|pack_(clamp_)?[su]8|dot4add_[iu]8packed)$/,
+    ["unpack_s8*", "unpack_u8*", "pack_s8", "pack_u8", "pack_clamp_s8", "pack_clamp_u8", "dot4add_*"],
     `uint4 unpack_u8u32(uint bytes) { return bytes >> uint4(0, 8, 16, 24) & 0xff; }
     int4 unpack_s8s32(uint bytes) { return int4(bytes << uint4(24, 16, 8, 0)) >> 24; }
     uint16_t4 unpack_u8u16(uint bytes) { return uint16_t4(unpack_u8u32(bytes)); }
@@ -54,7 +54,7 @@ const LIBRARY: readonly (readonly [RegExp, string])[] = [
     int dot4add_i8packed(uint a, uint b, int sum) { return sum + dot(unpack_s8s32(a), unpack_s8s32(b)); }`,
   ],
   [
-    /^msad4$/,
+    ["msad4"],
     `uint4 msad4(uint reference, uint2 source, uint4 sums) {
       for (uint i = 0; i < 4; i++) {
         int wanted = reference >> 8 * i & 0xff;
@@ -66,18 +66,18 @@ const LIBRARY: readonly (readonly [RegExp, string])[] = [
     }`,
   ],
   [
-    /^AddUint64$/,
+    ["AddUint64"],
     `uint2 AddUint64(uint2 a, uint2 b) { return a + b + uint2(0, a.x + b.x < a.x); }
     uint4 AddUint64(uint4 a, uint4 b) { return uint4(AddUint64(a.xy, b.xy), AddUint64(a.zw, b.zw)); }`,
   ],
   [
-    /^Quad(Any|All)$/,
+    ["QuadAny", "QuadAll"],
     `bool QuadAny(bool own) { bool row = own | QuadReadAcrossX(uint(own)); return row | QuadReadAcrossY(uint(row)); }
     bool QuadAll(bool own) { return !QuadAny(!own); }`,
   ],
   // In each turn of these loops, the lanes that are like the first leave together.
   [
-    /^WaveMatch$/,
+    ["WaveMatch"],
     `template <typename T> uint4 WaveMatch(T value) {
       uint4 peers = 0;
       for (bool isDone = false; !isDone; ) {
@@ -93,8 +93,8 @@ const LIBRARY: readonly (readonly [RegExp, string])[] = [
     ["BitAnd", "-1", "&"],
     ["BitOr", "0", "|"],
     ["BitXor", "0", "^"],
-  ].map(([name, identity, operator]): [RegExp, string] => [
-    new RegExp(`^WaveMultiPrefix${name}$`),
+  ].map(([name, identity, operator]): [string[], string] => [
+    [`WaveMultiPrefix${name}`],
     `template <typename T> T WaveMultiPrefix${name}(T value, uint4 peers) {
       T total = ${identity};
       uint4 active = WaveActiveBallot(true);
@@ -107,7 +107,7 @@ const LIBRARY: readonly (readonly [RegExp, string])[] = [
     }`,
   ]),
   [
-    /^WaveMultiPrefixCountBits$/,
+    ["WaveMultiPrefixCountBits"],
     "uint WaveMultiPrefixCountBits(bool bit, uint4 peers) { return WaveMultiPrefixSum(uint(bit), peers); }",
   ],
 ];
@@ -117,7 +117,7 @@ export const LIBRARY_PATH = "<built-in>";
 /** Undefined if the library has no such name. */
 export function findInLibrary(context: Context, name: string): HlslSymbol | undefined {
   const { library, libraryTexts, diagnostics, options, module } = context;
-  const text = LIBRARY.find(([names]) => names.test(name))?.[1];
+  const text = LIBRARY.find(([names]) => names.some((pattern) => matches(name, pattern)))?.[1];
   if (text === undefined) return undefined;
   if (!libraryTexts.has(text)) {
     libraryTexts.add(text);
@@ -129,4 +129,8 @@ export function findInLibrary(context: Context, name: string): HlslSymbol | unde
     });
   }
   return library.find(name);
+}
+
+function matches(name: string, pattern: string): boolean {
+  return name[0] === pattern[0] && (pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern);
 }
