@@ -25,6 +25,8 @@ const MAX_COMPONENTS = 0xffff;
 /** Any other instruction may refer ahead only to a function or a pointer type, so that values cannot form a cycle. */
 const REFERS_AHEAD = [Op.Phi, Op.ExecutionMode, Op.ExecutionModeId, Op.ExtInstWithForwardRefsKHR];
 
+const OF_MEMBERS = [Op.MemberName, Op.MemberDecorate, Op.MemberDecorateString, Op.MemberDecorateIdEXT];
+
 /**
  * Throws `InvalidSpirvError` for what is not a whole module, or has an instruction that the grammar lacks: there is
  * no telling which of its words are ids. It does not validate. The functions are not yet arranged.
@@ -156,6 +158,7 @@ class Reader {
       case Op.DecorateString:
       case Op.MemberDecorate:
       case Op.MemberDecorateString:
+      case Op.MemberDecorateIdEXT:
       case Op.GroupDecorate:
       case Op.GroupMemberDecorate:
         this.annotations.push(decoded);
@@ -239,14 +242,14 @@ class Reader {
       this.applyGroup(target, decoded);
       return;
     }
-    const isOfMember = op === Op.MemberName || op === Op.MemberDecorate || op === Op.MemberDecorateString;
+    const isOfMember = OF_MEMBERS.includes(op);
     const member = isOfMember ? operands[1].value : WHOLE;
     const first = isOfMember ? 2 : 1;
     if (op === Op.Name || op === Op.MemberName) {
       target.names = appended(target.names, { member, words: operands[first].words });
       return;
     }
-    const hasIds = op === Op.DecorateId;
+    const hasIds = op === Op.DecorateId || op === Op.MemberDecorateIdEXT;
     const args = hasIds ? operands.slice(first + 1).map(({ value }) => this.value(value)) : EMPTY;
     const literals = hasIds ? EMPTY : wordsFrom(decoded, first + 1);
     target.decorations = appended(target.decorations, { op, member, kind: operands[first].value, literals, args });

@@ -11,7 +11,7 @@ import { Op, SourceLanguage, StorageClass } from "../spirv/generated/enums.ts";
 import { CallGraph } from "./call-graph.ts";
 import { Context, type Pass } from "./context.ts";
 import { chooseInlined, Inlining } from "./inlining-policy.ts";
-import { reloadHandles } from "./legalize/handles.ts";
+import { reloadHandles, retypeHandles } from "./legalize/handles.ts";
 import { interpolateInputs, loadInterpolants } from "./legalize/interpolants.ts";
 import { privatizeHandles } from "./legalize/local-handles.ts";
 import { spreadNonUniform } from "./legalize/non-uniform.ts";
@@ -69,7 +69,7 @@ const CLEAN_UP: readonly Pass[] = [
   selectValues,
 ];
 
-const LEGALIZE: readonly Pass[] = [reloadHandles, interpolateInputs];
+const LEGALIZE: readonly Pass[] = [retypeHandles, reloadHandles, interpolateInputs];
 
 /** These limits keep the time linear. Real shaders settle in three or four rounds. */
 const MAX_ROUNDS = 12;

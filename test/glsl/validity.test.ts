@@ -12,6 +12,10 @@ const compiled = (source, options = {}) =>
   });
 
 const VALID = {
+  "an image passed to a parameter without its format": `layout(rgba8) uniform image2D a, b[2];
+    void put(writeonly image2D image) { imageStore(image, ivec2(0), vec4(1)); }
+    void putLast(writeonly image2D images[2]) { put(images[1]); }
+    void main() { put(a); putLast(b); }`,
   "a reference to an array that its indices size": `#extension GL_EXT_buffer_reference : require
     layout(buffer_reference) buffer B { vec4 a[]; uint n; }; uniform U { B b; }; void main() { b.a[3].x = b.n; }`,
   "a vendor's member of gl_PerVertex that is not used": `#extension GL_NV_viewport_array2 : require

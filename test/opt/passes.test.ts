@@ -185,3 +185,20 @@ test("names stay unless they are stripped", () => {
   expect(disassemble(optimize(plain))).toContain('OpName %o "o"');
   expect(disassemble(optimize(plain, { stripDebug: true }))).not.toMatch(/OpName|OpMemberName|OpSource/);
 });
+
+testWithValidator("an index that turns out negative leaves the module valid", () => {
+  const spirv = spirvOf("int i = -1; if (k > 0) o = table[i][i - 1];", "", "performance");
+  expect(validationError(spirv)).toBe("");
+});
+
+testWithValidator("the members of a heap keep the offsets that ids give them", () => {
+  const source = `#version 460
+    #extension GL_EXT_descriptor_heap : require
+    #extension GL_EXT_structured_descriptor_heap : require
+    layout(buffer_type) buffer Cell { uint n; };
+    layout(heap_offset = 64) resourceheap Heap { Cell cells[]; } heap;
+    void main() { heap.cells[2].n = 1; }`;
+  const { spirv } = compile(source, { stage: "compute", target: "vulkan1.3", optimize: true });
+  expect(validationError(spirv, "vulkan1.3")).toBe("");
+  expect(disassemble(spirv)).toContain("OffsetIdEXT");
+});

@@ -3,8 +3,9 @@
 
 import { isDecorated } from "../../ir/annotations.ts";
 import { rewrite } from "../../ir/edit.ts";
+import type { Factory } from "../../ir/factory.ts";
 import type { Instruction } from "../../ir/module.ts";
-import { booleanOf, floatOf, integerOf, isAccessChain, partCount } from "../../ir/types.ts";
+import { booleanOf, floatOf, integerOf, isAccessChain, isSigned, partCount } from "../../ir/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import type { Context } from "../context.ts";
 
@@ -40,9 +41,9 @@ const IDENTITIES: Readonly<Partial<Record<Op, Identity>>> = {
   [Op.MatrixTimesScalar]: { neutral: 1, isFloat: true },
 };
 
-export function applyIdentity(each: Instruction, { mayFoldFloats }: Context): Instruction | undefined {
+export function applyIdentity(each: Instruction, { factory, mayFoldFloats }: Context): Instruction | undefined {
   const identity = IDENTITIES[each.op];
-  if (identity === undefined) return respell(each);
+  if (identity === undefined) return respell(each, factory);
   if (identity.isFloat && (!mayFoldFloats || isDecorated(each, Decoration.NoContraction))) return undefined;
   const [left, right] = each.args;
   return withConstant(identity, left, right) ?? (identity.commutes ? withConstant(identity, right, left) : undefined);
@@ -66,7 +67,7 @@ function uniformValue(constant: Instruction): number | undefined {
   return truth === undefined ? (integerOf(scalar) ?? floatOf(scalar)) : Number(truth);
 }
 
-function respell(each: Instruction): Instruction | undefined {
+function respell(each: Instruction, factory: Factory): Instruction | undefined {
   const { op, args } = each;
   switch (op) {
     case Op.CopyObject:
@@ -81,7 +82,7 @@ function respell(each: Instruction): Instruction | undefined {
       return simplifySelect(args);
     case Op.AccessChain:
     case Op.InBoundsAccessChain:
-      return args.length === 1 ? args[0] : joinChains(each);
+      return args.length === 1 ? args[0] : (joinChains(each) ?? unsignIndex(each, factory));
     case Op.VectorExtractDynamic:
     case Op.VectorInsertDynamic:
       return fixIndex(each);
@@ -103,6 +104,20 @@ function joinChains(chain: Instruction): Instruction | undefined {
   if (!isAccessChain(base) || base.decorations.length > 0) return undefined;
   rewrite(chain, Op.AccessChain, base.args.concat(chain.args.slice(1)));
   return chain;
+}
+
+/** An index may turn out negative, as in a branch that is never taken. A constant one is valid only as unsigned. */
+function unsignIndex(chain: Instruction, factory: Factory): Instruction | undefined {
+  if (!chain.args.some(isNegative)) return undefined;
+  const unsigned = factory.intType(false);
+  chain.args = chain.args.map((arg) =>
+    isNegative(arg) ? factory.integer(unsigned, arg.literals[0] | (1 << 31)) : arg,
+  );
+  return chain;
+}
+
+function isNegative({ op, type, literals }: Instruction): boolean {
+  return op === Op.Constant && isSigned(type) && (literals[literals.length - 1] | 0) < 0;
 }
 
 function fixIndex(each: Instruction): Instruction | undefined {

@@ -4,8 +4,17 @@ import { applyEdits, resolve } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import { isAvailableAt } from "../../ir/flow.ts";
 import type { Block, Func, Instruction } from "../../ir/module.ts";
-import { NONE } from "../../ir/module.ts";
-import { isAccessChain, isLogicalPointer, isOpaque, storageOf } from "../../ir/types.ts";
+import { forEachInstruction, NONE } from "../../ir/module.ts";
+import {
+  integerOf,
+  isAccessChain,
+  isLogicalPointer,
+  isOpaque,
+  isPointer,
+  partType,
+  pointeeOf,
+  storageOf,
+} from "../../ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Context } from "../context.ts";
 import { Nature } from "../memory.ts";
@@ -88,4 +97,19 @@ function repeat(value: Instruction, block: Block, code: Instruction[], factory: 
   copy.args = value.args.map((arg) => repeat(arg, block, code, factory));
   code.push(copy);
   return copy;
+}
+
+/** An image that was passed to a parameter of another format has its own type again, once the call is inlined. */
+export function retypeHandles(func: Func, { factory }: Context): boolean {
+  let hasChanged = false;
+  forEachInstruction(func, (each) => {
+    if (each.op !== Op.Load && !isAccessChain(each)) return;
+    const [base, ...indices] = each.args;
+    if (!isPointer(base.type) || storageOf(base.type) !== StorageClass.UniformConstant) return;
+    const target = indices.reduce((type, index) => partType(type, integerOf(index) ?? 0), pointeeOf(base.type));
+    if (target === (each.op === Op.Load ? each.type : pointeeOf(each.type))) return;
+    each.type = each.op === Op.Load ? target : factory.pointerType(StorageClass.UniformConstant, target);
+    hasChanged = true;
+  });
+  return hasChanged;
 }
