@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { bundleCommand } from "./build/command.mjs";
+import { insideFunction } from "./build/module-text.mjs";
 import { privateNames } from "./build/private-names.mjs";
 import { leavingOut } from "./build/replace.mjs";
 import { buildTools } from "./build/tools.mjs";
@@ -45,7 +46,7 @@ async function buildModule(name, entryPoint, leftOut = []) {
     plugins,
     write: false,
   });
-  const [{ text }] = outputFiles;
+  const text = insideFunction(outputFiles[0].text);
   writeFileSync(join(root, `dist/${name}.js`), minify ? await minifiedAgain(text) : text);
 }
 

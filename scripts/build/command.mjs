@@ -4,6 +4,7 @@
 // its code cache, only for the parts that it uses.
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { EXPORTS, exportsOf, pairsOf } from "./module-text.mjs";
 import { ON_DEMAND } from "./on-demand.mjs";
 import { replacing } from "./replace.mjs";
 
@@ -11,27 +12,20 @@ const MAIN = "src/cli/main.ts";
 
 const partName = (module) => module.replace(/^src\/|\.ts$/g, "").replaceAll("/", "-");
 
-const EXPORTS = /\bexport\s*\{([^}]*)\};\s*$/;
-
-/** Turns `a as b, c` into `[a, b]` and `[c, c]`. */
-function pairsOf(list) {
-  return (list.match(/[^,]+/g) ?? []).map((item) => item.trim().split(/\s+as\s+/)).map(([a, b = a]) => [a, b]);
-}
-
 /**
  * esbuild splits only ES modules. Their imports and exports are plain lists, and none is of a variable that changes.
  * A chunk, which is what parts share, gives an array: that costs V8 no names and no new shape of object.
  */
 function asFunction(name, texts) {
-  const exportsOf = (part) => pairsOf(EXPORTS.exec(texts.get(part))?.[1] ?? "");
   const importing = (list, path) => {
     const part = path.startsWith("./") ? basename(path, ".js") : undefined;
-    const keyOf = (exported) => (part ? exportsOf(part).findIndex(([, each]) => each === exported) : exported);
+    const keyOf = (exported) =>
+      part ? exportsOf(texts.get(part)).findIndex(([, each]) => each === exported) : exported;
     const fields = pairsOf(list).map(([exported, local]) => `${keyOf(exported)}:${local}`);
     const loading = part ? `loadPart("${part}")` : `require("${path}")`;
     return fields.length > 0 ? `var{${fields}}=${loading};` : `${loading};`;
   };
-  const exported = exportsOf(name);
+  const exported = exportsOf(texts.get(name));
   const result = name.startsWith("chunk")
     ? `[${exported.map(([local]) => local)}]`
     : `{${exported.map(([local, outer]) => `${outer}:${local}`)}}`;
