@@ -59,7 +59,7 @@ export function mayNameType(text: string): boolean {
 }
 
 const LIKE_A_TYPE =
-  /^(?:(?:[a-z]\d*|__|do|at|bo)?(?:vec\d|mat\d|(?:int|float)(?:$|\w*_t$)|(?:uble|ol|oid)$|omic_|sampler|texture|image|subpass|attachmentEXT)|bf(?:16|loat)|f(?:e\d|ue8|mx)|vector$|tensor|spirv_t|[fiu]?coop)/;
+  /^(?:(?:[a-z]\d*|__|do|at|bo)?(?:vec\d|mat\d|(?:int|float)(?:$|\w*_t$)|(?:uble|ol|oid)$|omic_|sampler|(?:texture|image)(?:\d|Cube|Buffer)|subpassI|attachmentEXT)|bf(?:16|loat)|f(?:e\d|ue8|mx)|vector$|tensor|spirv_t|[fiu]?coop)/;
 
 const GENERICS: Readonly<Record<string, Extension>> = {
   coopmat: "GL_KHR_cooperative_matrix",

@@ -176,10 +176,12 @@ export class BuiltInVariables {
   }
 
   private membersOf(members: Family): [string, Declaration][] {
-    return Object.keys(members).flatMap((name) => {
+    const chosen: [string, Declaration][] = [];
+    for (const name of Object.keys(members)) {
       const declaration = this.choose(members, name);
-      return declaration === undefined ? [] : [[name, declaration]];
-    });
+      if (declaration !== undefined) chosen.push([name, declaration]);
+    }
+    return chosen;
   }
 
   private blockVariable(block: BlockDeclaration): Variable {
