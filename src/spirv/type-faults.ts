@@ -1,6 +1,6 @@
 // The types of a finished module that Vulkan does not allow. Legalizing may remove them, so the source cannot tell.
 
-import { Capability, Decoration, Op, StorageClass } from "./generated/enums.ts";
+import { Capability, Decoration, ImageFormat, Op, StorageClass } from "./generated/enums.ts";
 
 enum Trait {
   Handle = 1,
@@ -8,6 +8,10 @@ enum Trait {
   ArrayOfArrays = 4,
   Unsized = 8,
   Block = 16,
+  // Of an integer type.
+  Signed = 32,
+  Unsigned = 64,
+  Wide = 128,
 }
 
 const BOUND = [StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer];
@@ -35,6 +39,14 @@ export class TypeFaults {
       case Op.Decorate:
         if (second === Decoration.Block || second === Decoration.BufferBlock) traits[id] = Trait.Block;
         return undefined;
+      case Op.TypeInt:
+        traits[id] = (words[at + 3] ? Trait.Signed : Trait.Unsigned) | (second === 64 ? Trait.Wide : 0);
+        return undefined;
+      case Op.TypeImage:
+        traits[id] = Trait.Handle;
+        return suitsTexels(words[at + 8], traits[second])
+          ? undefined
+          : "an image whose format is not of its texels' type";
       case Op.TypeArray:
       case Op.TypeRuntimeArray:
         traits[id] = traits[second] | (traits[second] & Trait.Array ? Trait.ArrayOfArrays : Trait.Array);
@@ -47,7 +59,6 @@ export class TypeFaults {
         return this.structFault(at);
       case Op.Variable:
         return variableFault(traits[id], words[at + 3]);
-      case Op.TypeImage:
       case Op.TypeSampler:
       case Op.TypeSampledImage:
         traits[id] = Trait.Handle;
@@ -65,6 +76,13 @@ export class TypeFaults {
     if (held & Trait.Handle) return "a texture or sampler in a struct that is used as a whole";
     return held & Trait.Unsized ? "an array without a length in a struct" : undefined;
   }
+}
+
+/** The formats are numbered by kind: floats, then signed integers, then unsigned ones, and last those of 64 bits. */
+function suitsTexels(format: ImageFormat, texel: Trait): boolean {
+  if (format < ImageFormat.Rgba32i) return format === ImageFormat.Unknown || !texel;
+  const isSigned = format < ImageFormat.Rgba32ui || format === ImageFormat.R64i;
+  return texel === ((isSigned ? Trait.Signed : Trait.Unsigned) | (format >= ImageFormat.R64ui ? Trait.Wide : 0));
 }
 
 function variableFault(traits: Trait, storage: StorageClass): string | undefined {

@@ -55,6 +55,7 @@ test.each([
     buffer B { float a[]; }; void main() { debugPrintfEXT("%f", a); }`,
   ],
   ["bad-qualifier", "#extension GL_EXT_shared_memory_block : require\nshared readonly B { int a; }; void main() {}"],
+  ["wrong-target", "#extension GL_EXT_shader_image_int64 : require\nlayout(r64i) uniform iimage2D a; void main() {}"],
   ["bad-type", "#extension GL_EXT_long_vector : require\nbuffer B { vector v; }; void main() {}"],
 ])("refuses with %s: %s", (code, source) => {
   const codes = compiled(source, { target: "vulkan1.3" })

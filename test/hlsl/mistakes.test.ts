@@ -190,3 +190,8 @@ test("a patch constant function takes the entry point's own InputPatch", () => {
     [domain("tri")] [outputcontrolpoints(3)] [patchconstantfunc("constants")] V main(InputPatch<V, 3> p) { return p[0]; }`;
   expect(errorsOf(source)).toEqual(["entry-point@1"]);
 });
+
+test.each(["rgba8", "r32i", "r64ui"])("the format %s does not suit texels of uint", (format) => {
+  const source = `[[vk::image_format("${format}")]] RWTexture2D<uint> t; float main() : SV_Target { return t[int2(0, 0)]; }`;
+  expect(errorsOf(source)).toEqual(["wrong-target@1"]);
+});
