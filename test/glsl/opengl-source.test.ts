@@ -111,3 +111,8 @@ test.each([
   const { diagnostics } = compile(`#version 450\n${declarations} void main() {}`, { stage: "fragment" });
   expect(diagnostics.at(-1)).toMatchObject({ severity: "error", code: "layout-conflict" });
 });
+
+test("a loose uniform may leave only its outermost length open", () => {
+  const { diagnostics } = compile("#version 430\nuniform float a[2][]; void main() {}", { stage: "fragment" });
+  expect(diagnostics.map(({ code }) => code)).toEqual(["bad-array"]);
+});

@@ -195,3 +195,8 @@ test.each(["rgba8", "r32i", "r64ui"])("the format %s does not suit texels of uin
   const source = `[[vk::image_format("${format}")]] RWTexture2D<uint> t; float main() : SV_Target { return t[int2(0, 0)]; }`;
   expect(errorsOf(source)).toEqual(["wrong-target@1"]);
 });
+
+testWithValidator("only a target has an index", () => {
+  const source = "void main([[vk::location(0), vk::index(1)]] inout float4 c : SV_Target0) {}";
+  expect(assemblyOf(source, { stage: "fragment" }).match(/ Index 1/g)).toHaveLength(1);
+});

@@ -48,6 +48,7 @@ import {
 } from "../../types/type.ts";
 import { noteFirstLooseUniform } from "../opengl-source.ts";
 import type { RelaxedVulkanOptions } from "../options.ts";
+import { checkOpenLengths } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import type { Declarator } from "./declared.ts";
 import { inheritLayout } from "./layout-defaults.ts";
@@ -91,6 +92,7 @@ export class RelaxedVulkan {
     }
     if (!context.scopes.isGlobal || name.startsWith("gl_")) return false;
     checkNotReserved(context, position, name);
+    if (type.kind === TypeKind.Array) checkOpenLengths(context, position, type, uniform.qualifier, false);
     const ignore = (what: string): void =>
       context.diagnostics.warn(position, "ignored", `the ${what} of '${name}' is ignored`, { facts: [name, what] });
     if (uniform.qualifier.layout.location !== UNSET) ignore("location");

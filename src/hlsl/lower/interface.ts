@@ -290,19 +290,18 @@ class VaryingBuilder {
   }
 
   private withGivenLocation({ type, qualifier: settled }: Variable, declaration: Declaration): Qualifier {
+    const { options, module, stage } = this.context;
     const { index, component } = declaration.qualifier.layout;
     const location = this.nextLocation === UNSET ? this.givenLocation(declaration) : this.nextLocation;
     if (this.nextLocation !== UNSET) {
-      const {
-        options,
-        module,
-        stage: { nextLocations },
-      } = this.context;
+      const { nextLocations } = stage;
       this.nextLocation += interfaceLocationCount(type, settled, options.stage, !module.mimicsGlslang);
       if (this.storage === Storage.Out && declaration !== this.whole)
         nextLocations.output = Math.max(nextLocations.output, this.nextLocation);
     }
-    return withLayout(settled, { location, index, component });
+    // Only a target has an index, though its struct may serve elsewhere too.
+    const isTarget = this.storage === Storage.Out && options.stage === Stage.Fragment;
+    return withLayout(settled, { location, index: isTarget || module.mimicsGlslang ? index : UNSET, component });
   }
 
   /** What means nothing in this stage is dropped, since one struct often serves two stages. */
