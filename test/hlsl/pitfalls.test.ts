@@ -185,3 +185,11 @@ describe("a member in the padding of a matrix", () => {
     });
   }
 });
+
+testOnDevice("a static that starts from a local is set when it is first reached", () => {
+  const functions = `float sum(float a) { float b = a * 2; static float total = a + b; return total += 1; }
+    float first(float a) { static const float kept = a; return kept; }`;
+  expect(outputOf("put(sum(x[2])); put(sum(x[5])); put(first(x[3])); put(first(x[4]));", functions)).toEqual([
+    7, 8, 3, 3,
+  ]);
+});

@@ -2,17 +2,29 @@
 
 import { isConstant } from "../../semantics/constness.ts";
 import { Stages } from "../../source/stage.ts";
-import { sequenceNode, variableNode } from "../../tree/build.ts";
+import { constantNode, ifNode, sequenceNode, variableNode } from "../../tree/build.ts";
 import { type Expression, NodeKind, type SequenceNode } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
+import { walk } from "../../tree/walk.ts";
 import { Basic } from "../../types/basic.ts";
 import { stringConstant } from "../../types/constant.ts";
 import { UNSET } from "../../types/layout.ts";
 import type { Qualifier } from "../../types/qualifier.ts";
-import { CONST, Flag, GLOBAL, qualifier, Storage, withFlags, withLayout, withStorage } from "../../types/qualifier.ts";
+import {
+  CONST,
+  Flag,
+  GLOBAL,
+  Precision,
+  qualifier,
+  Storage,
+  withFlags,
+  withLayout,
+  withStorage,
+} from "../../types/qualifier.ts";
 import { contains, isUnsizedArray } from "../../types/queries.ts";
 import { BOOL, TypeKind, VOID } from "../../types/type.ts";
+import { store } from "../lower/build.ts";
 import { gather, isFlattened } from "../lower/copies.ts";
 import { tolerate } from "../record/uncompiled.ts";
 import type { AttributeSyntax, DeclaratorSyntax, ExpressionSyntax, TypeSyntax, VariablesSyntax } from "../syntax.ts";
@@ -75,8 +87,32 @@ export function declareVariables(context: Context, syntax: VariablesSyntax): Seq
     sequence.statements.push(assignment);
   }
   if (context.function !== undefined && !declared.words.includes("static")) return sequence;
-  if (sequence !== undefined) context.module.items.push(sequence);
+  if (sequence === undefined) return undefined;
+  if (readsLocals(context, sequence)) return runOnce(context, sequence);
+  context.module.items.push(sequence);
   return undefined;
+}
+
+function readsLocals({ function: current, module }: Context, sequence: SequenceNode): boolean {
+  if (current === undefined || module.mimicsGlslang) return false;
+  const locals = [...current.parameters, ...current.locals.map((each) => each.variable)];
+  let isFound = false;
+  walk(sequence, (node) => {
+    isFound ||=
+      node.kind === NodeKind.Variable && node.qualifier.storage !== Storage.Global && locals.includes(node.variable);
+  });
+  return isFound;
+}
+
+/** What reads a local cannot run before the entry point. As in DXC, it runs when it is first reached. */
+function runOnce({ module }: Context, sequence: SequenceNode): SequenceNode {
+  const { position, statements } = sequence;
+  const isDue = variable("@isDue", BOOL, GLOBAL, Precision.None, position);
+  const set = (value: number): Expression =>
+    store(position, variableNode(position, isDue), constantNode(position, BOOL, [value]));
+  module.items.push(sequenceNode(position, [set(1)]));
+  statements.push(set(0));
+  return sequenceNode(position, [ifNode(position, variableNode(position, isDue), sequence, undefined)]);
 }
 
 function checkAssertion(context: Context, { position, args: [condition, message] }: AttributeSyntax): void {
