@@ -57,13 +57,15 @@ export function markUnpadded(
   packing: Packing,
   outer: Qualifier,
 ): void {
+  const starts = new Set(offsets);
   members.forEach(({ type }, i) => {
     const own = qualifiers[i];
     const isByRows = own.layout.matrixOrder === "row_major";
     const padding = matrixPadding(type, packing, isByRows);
     if (padding === 0) return;
     const end = offsets[i] + measure(type, packing, isByRows).size + (packing === "direct3d" ? padding : 0);
-    const isFilled = offsets.some((offset) => offset >= end - padding && offset < end);
+    let isFilled = false;
+    for (let offset = end - padding; offset < end; offset++) isFilled ||= starts.has(offset);
     if (isFilled || (hasFlag(outer, Flag.Unpadded) && i === members.length - 1))
       qualifiers[i] = withFlags(own, own.flags | Flag.Unpadded);
   });
