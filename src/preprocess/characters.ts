@@ -72,6 +72,11 @@ for (const length of [1, 2, 3]) {
   }
 }
 
+/** By the token that a character starts: 0 if the character is always the whole of it, and otherwise 1. */
+export const mayGoOn = new Uint8Array(Token.Stray + 1).fill(1).fill(0, Token.LeftParen, Token.RightBrace + 1);
+mayGoOn[Token.Comma] = 0;
+mayGoOn[Token.Semicolon] = 0;
+
 /** Up to this length, a loop is quicker than an encoder. */
 const SHORT_TEXT = 100;
 

@@ -1,7 +1,6 @@
 // The interned words of one compile. A word is looked up where it lies, so only its first use makes a string.
 
 import type { Binding } from "../tree/symbols.ts";
-import { codesOf } from "./characters.ts";
 import type { Macro } from "./macro.ts";
 import { type Name, UNCLASSIFIED } from "./tokens.ts";
 
@@ -14,10 +13,6 @@ class Entry implements Name {
   constructor(
     readonly text: string,
     readonly hash: number,
-    /** Where it was first met. Bytes are quicker to compare than strings. */
-    readonly codes: Uint8Array,
-    readonly start: number,
-    readonly end: number,
   ) {}
 }
 
@@ -32,6 +27,7 @@ const CHARACTERS_PER_NAME = 40;
 
 export class NameTable {
   private buckets: (Entry | undefined)[];
+  private mask: number;
   private count = 0;
 
   /** `predefine` gives each new word the macro that it starts with, so that unused ones cost nothing. */
@@ -41,29 +37,23 @@ export class NameTable {
   ) {
     const expected = Math.min(textLength / CHARACTERS_PER_NAME, 4096);
     this.buckets = new Array(128 << (32 - Math.clz32(expected >> 7))).fill(undefined);
+    this.mask = this.buckets.length - 1;
   }
 
   intern(text: string): Name {
     let hash = 0;
     for (let i = 0; i < text.length; i++) hash = (hash * Hash.Factor + text.charCodeAt(i)) & Hash.Mask;
-    let entry = this.buckets[slotOf(hash, this.buckets)];
-    while (entry !== undefined && entry.text !== text) entry = entry.nextInBucket;
-    return entry ?? this.add(new Entry(text, hash, codesOf(text), 0, text.length));
+    return this.find(text, 0, text.length, hash);
   }
 
-  /** The word from `start` to `end` of `source`, whose characters are `codes`. */
-  find(source: string, codes: Uint8Array, start: number, end: number, hash: number): Name {
-    const { buckets } = this;
-    for (let entry = buckets[slotOf(hash, buckets)]; entry !== undefined; entry = entry.nextInBucket) {
+  /** The word from `start` to `end` of `source`. */
+  find(source: string, start: number, end: number, hash: number): Name {
+    for (let entry = this.buckets[hash & this.mask]; entry !== undefined; entry = entry.nextInBucket) {
       if (entry.hash !== hash) continue;
-      const known = entry.codes;
-      let here = start;
-      let there = entry.start;
-      if (entry.end - there !== end - start) continue;
-      while (here < end && codes[here] === known[there++]) here++;
-      if (here === end) return entry;
+      const { text } = entry;
+      if (text.length === end - start && source.startsWith(text, start)) return entry;
     }
-    return this.add(new Entry(source.slice(start, end), hash, codes, start, end));
+    return this.add(new Entry(source.slice(start, end), hash));
   }
 
   all(): Name[] {
@@ -80,7 +70,7 @@ export class NameTable {
   }
 
   private link(entry: Entry): void {
-    const slot = slotOf(entry.hash, this.buckets);
+    const slot = entry.hash & this.mask;
     entry.nextInBucket = this.buckets[slot];
     this.buckets[slot] = entry;
   }
@@ -88,6 +78,7 @@ export class NameTable {
   private grow(): void {
     const old = this.buckets;
     this.buckets = new Array(old.length * 4).fill(undefined);
+    this.mask = this.buckets.length - 1;
     for (let entry of old) {
       while (entry !== undefined) {
         const next: Entry | undefined = entry.nextInBucket;
@@ -96,8 +87,4 @@ export class NameTable {
       }
     }
   }
-}
-
-function slotOf(hash: number, buckets: readonly unknown[]): number {
-  return (hash ^ (hash >> 11)) & (buckets.length - 1);
 }

@@ -57,9 +57,9 @@ export class Preprocessor implements TokenStream, CurrentToken {
   }
 
   next(): Token {
-    const { context, expander } = this;
+    const { expander } = this;
     for (;;) {
-      const kind = expander.pending === undefined ? context.scanner.scan() : expander.nextUnexpanded();
+      const kind = expander.pending === undefined ? this.context.scanner.scan() : expander.nextUnexpanded();
       if (kind === Token.Word) {
         if (this.name.macro === undefined || !expander.expand()) return kind;
       } else if ((kind >= Token.LeftParen && kind < Token.Hash) || this.admits(kind)) {

@@ -3,7 +3,7 @@
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { Limit } from "../source/limits.ts";
 import type { Position, SourceFile } from "../source/sources.ts";
-import { Char, codesOf, doubled, isDigit, isLineEnd, startedBy, withEqual } from "./characters.ts";
+import { Char, codesOf, doubled, isDigit, isLineEnd, mayGoOn, startedBy, withEqual } from "./characters.ts";
 import type { Host } from "./host.ts";
 import type { CurrentToken } from "./lexeme.ts";
 import { closingQuote, readNumber, readString } from "./literals.ts";
@@ -72,50 +72,35 @@ export class Scanner {
   }
 
   scan(): Token {
-    const { text, codes, token } = this;
+    const { codes, token } = this;
     let start = this.index;
     let code = codes[start];
     // Most tokens follow the last at once, or after one space.
     if (code === Char.Space) code = codes[++start];
-    if (code <= Char.Space || code === Char.Slash) {
+    let kind: Token = startedBy[code];
+    if (kind === Token.Stray || kind === Token.Slash) {
       start = this.skipBlanks();
       code = codes[start];
+      kind = startedBy[code];
     }
     if (start >= this.nextSplice) this.passSplices(start, true);
     token.position = start + this.offset;
     token.isSpaced = start !== this.lastEnd;
     token.isForwarded = false;
 
-    let kind: Token = startedBy[code];
     let end = start + 1;
     if (kind === Token.Word) {
       let hash = code;
       for (code = codes[end]; startedBy[code] <= Token.Number; code = codes[++end]) {
         hash = (hash * Hash.Factor + code) & Hash.Mask;
       }
-      token.name = this.names.find(text, codes, start, end, hash);
+      token.name = this.names.find(this.text, start, end, hash);
       token.isInert = false;
       if (end - start > Limit.TokenLength) this.refuseLongName();
-    } else if (kind === Token.Number || (kind === Token.Dot && isDigit(codes[end]))) {
-      kind = Token.Number;
-      end = this.readOwnLiteral(start) ?? readNumber(text, start, token, this.context.diagnostics);
-    } else if (kind === Token.String) {
-      end = readString(text, start, token, this.context.diagnostics);
-    } else if (kind === Token.Stray) {
-      if (start >= this.length || isLineEnd(code)) return this.endOfLine(start);
-      token.text = String.fromCodePoint(text.codePointAt(start) ?? code);
-      const literalEnd = this.readOwnLiteral(start);
-      if (literalEnd !== undefined) kind = Token.Number;
-      end = literalEnd ?? start + token.text.length;
-    } else {
-      if (codes[end] === code && doubled[kind] !== Token.End) {
-        kind = doubled[kind];
-        end++;
-      }
-      if (codes[end] === Char.Equal && withEqual[kind] !== Token.End) {
-        kind = withEqual[kind];
-        end++;
-      }
+    } else if (mayGoOn[kind] === 1) {
+      if (kind === Token.Stray && (start >= this.length || isLineEnd(code))) return this.endOfLine(start);
+      end = this.readRest(kind, start);
+      kind = token.kind;
     }
 
     if (end > this.nextSplice) this.passSplices(end - 1, true);
@@ -126,6 +111,35 @@ export class Scanner {
     this.beganLine = this.atLineStart;
     this.atLineStart = false;
     return kind;
+  }
+
+  /** Of a token that is no word, and may be longer than its first character. Sets its kind, and returns its end. */
+  private readRest(first: Token, start: number): number {
+    const { codes, token } = this;
+    let end = start + 1;
+    let kind = first;
+    if (kind === Token.Number || (kind === Token.Dot && isDigit(codes[end]))) {
+      kind = Token.Number;
+      end = this.readOwnLiteral(start) ?? readNumber(this.text, start, token, this.context.diagnostics);
+    } else if (kind === Token.String) {
+      end = readString(this.text, start, token, this.context.diagnostics);
+    } else if (kind === Token.Stray) {
+      token.text = String.fromCodePoint(this.text.codePointAt(start) ?? codes[start]);
+      const literalEnd = this.readOwnLiteral(start);
+      if (literalEnd !== undefined) kind = Token.Number;
+      end = literalEnd ?? start + token.text.length;
+    } else {
+      if (codes[end] === codes[start] && doubled[kind] !== Token.End) {
+        kind = doubled[kind];
+        end++;
+      }
+      if (codes[end] === Char.Equal && withEqual[kind] !== Token.End) {
+        kind = withEqual[kind];
+        end++;
+      }
+    }
+    token.kind = kind;
+    return end;
   }
 
   private readOwnLiteral(start: number): number | undefined {
@@ -211,7 +225,7 @@ export class Scanner {
         index = after;
       } else if (code < Char.Tab || code > Char.Return) {
         break;
-      } else if (isLineEnd(code)) {
+      } else if (code === Char.LineFeed || code === Char.Return) {
         if (this.inDirective) break;
         this.atLineStart = true;
         index++;

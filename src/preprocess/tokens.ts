@@ -23,6 +23,7 @@ export enum Token {
   Colon,
   ColonColon,
   Semicolon,
+  // The operators, of which those from `Bang` to `Minus` can come before an operand.
   Question,
   Bang,
   Tilde,

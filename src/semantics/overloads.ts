@@ -23,12 +23,13 @@ export function findExactOverload<Overload extends Signature>(
   overloads: readonly Overload[],
   args: readonly { readonly type: Type }[],
 ): Overload | undefined {
-  for (const overload of overloads) {
-    const { parameters } = overload;
-    if (parameters.length !== args.length) continue;
+  const count = args.length;
+  for (let k = 0; k < overloads.length; k++) {
+    const { parameters } = overloads[k];
+    if (parameters.length !== count) continue;
     let i = 0;
-    while (i < args.length && isExact(args[i].type, parameters[i].type)) i++;
-    if (i === args.length) return overload;
+    while (i < count && isExact(args[i].type, parameters[i].type)) i++;
+    if (i === count) return overloads[k];
   }
   return undefined;
 }

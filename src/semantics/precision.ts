@@ -48,6 +48,8 @@ export function propagatePrecision(root: Expression, precision: Precision): void
 /** Gives an operation the higher precision of its two operands, and passes that on to one that has none. */
 export function sharePrecision(node: Expression, left: Expression, right: Expression): void {
   if (!carriesPrecision(node.type.basic)) return;
+  node.precision = left.precision;
+  if (right.precision === left.precision) return;
   node.precision = Math.max(left.precision, right.precision);
   propagatePrecision(left, node.precision);
   propagatePrecision(right, node.precision);

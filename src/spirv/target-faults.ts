@@ -42,7 +42,11 @@ export function targetFaults(words: Uint32Array, target: Target): TargetFault[] 
   const faults = new Map<string, TargetFault>();
   const isVulkan = target.client === "vulkan";
   const types = isVulkan ? new TypeFaults(words) : undefined;
-  for (let at = HEADER_WORDS; at < words.length && (words[at] & 0xffff) !== Op.Function; at += words[at] >>> 16) {
+  for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
+    const op: Op = words[at] & 0xffff;
+    // Most instructions before the code are names, and the notes on the source that come before them in `Op`.
+    if (op <= Op.MemberName) continue;
+    if (op === Op.Function) break;
     const typeFault = types?.faultAt(at);
     const rule: Rule | undefined = typeFault === undefined ? ruleFor(words, at) : [typeFault];
     if (rule === undefined) continue;

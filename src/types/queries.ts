@@ -71,7 +71,9 @@ function holds(type: Type, test: (part: Type) => boolean, outerSeen: Set<Type> |
   if (type.kind === TypeKind.Array) return test(type.element) || holds(type.element, test, outerSeen);
   if (type.kind !== TypeKind.Struct || outerSeen?.has(type)) return false;
   let seen = outerSeen?.add(type);
-  for (const { type: part } of type.members) {
+  const { members } = type;
+  for (let i = 0; i < members.length; i++) {
+    const part = members[i].type;
     if (test(part)) return true;
     if (part.kind !== TypeKind.Struct && part.kind !== TypeKind.Array) continue;
     seen ??= new Set([type]);

@@ -19,7 +19,8 @@ import {
 import { isStep, Operator } from "../../tree/operators.ts";
 import { Basic, isUnsigned, traits } from "../../types/basic.ts";
 import { isGenericVector } from "../../types/generic.ts";
-import { isSpecConstant } from "../../types/qualifier.ts";
+import { isSpecConstant, TEMPORARY } from "../../types/qualifier.ts";
+import { isNumeric } from "../../types/queries.ts";
 import { TypeKind, UINT } from "../../types/type.ts";
 import { constantOf } from "../declare/constants.ts";
 import { isTransposed } from "../declare/matrix-types.ts";
@@ -302,11 +303,28 @@ function applyTo(e: Emitter, node: BinaryNode | AssignNode, left: Id, right: Id)
 }
 
 function emitAssignment(e: Emitter, node: AssignNode): Id {
+  if (node.operator === Operator.Assign && isPlainLocal(node.left)) return assignLocal(e, node, node.left);
   const place = emitPlace(e, node.left);
   let value = emitValue(e, node.right);
   e.code.position = node.position;
   if (node.operator !== Operator.Assign) value = applyTo(e, node, load(e, place, node.left), value);
   store(e, place, value);
+  return value;
+}
+
+function isPlainLocal(node: Expression): node is VariableNode {
+  return node.kind === NodeKind.Variable && node.qualifier === TEMPORARY && isNumeric(node.type);
+}
+
+/** The commonest assignment, which needs no place. */
+function assignLocal(e: Emitter, { right, position }: AssignNode, local: VariableNode): Id {
+  const { code } = e;
+  code.position = local.position;
+  const pointer = variableId(e, local);
+  const value = emitValue(e, right);
+  code.position = position;
+  if (e.typeOf(value) === e.typeOf(pointer).element) code.store(pointer, value);
+  else store(e, placeAt(e, pointer), value);
   return value;
 }
 

@@ -39,10 +39,12 @@ export interface Place {
 }
 
 function newPlace(base: Id, isValue: boolean, type: SpirvType): Place {
+  // V8 has a quick way to make a literal only if there is no other within it.
+  const indices: Id[] = [];
   return {
     base,
     isValue,
-    indices: [],
+    indices,
     type,
     components: undefined,
     selector: NO_ID,
@@ -213,6 +215,10 @@ function componentIndex(e: Emitter, { components, selector }: Place): Id {
   if (components === undefined) return selector;
   if (components.length === 1) return e.constants.uint(components[0]);
   if (selector === NO_ID) return NO_ID;
+  return selectedComponent(e, components, selector);
+}
+
+function selectedComponent(e: Emitter, components: readonly number[], selector: Id): Id {
   const choices = components.map((component) => e.constants.uint(component));
   const uint = e.types.integer(32, false);
   const table = e.constants.composite(e.types.vector(uint, choices.length), choices);

@@ -55,7 +55,7 @@ export function emitStatement(e: Emitter, node: Statement | undefined): void {
 function emitSequence(e: Emitter, { statements, scopeStart }: SequenceNode): void {
   const debug = scopeStart === NOWHERE ? undefined : e.debug;
   debug?.enterScope?.(scopeStart);
-  for (const statement of statements) emitStatement(e, statement);
+  for (let i = 0; i < statements.length; i++) emitStatement(e, statements[i]);
   debug?.leaveScope?.();
 }
 

@@ -52,23 +52,20 @@ export function checkCall(
   for (let i = 0; i < callee.parameters.length; i++) {
     const parameter = callee.parameters[i];
     checkArgument(context, position, callee, parameter, args[i]);
-    // As in glslang, a long or cooperative vector comes back from a built-in by way of a variable.
-    if (
-      isOutputParameter(parameter.qualifier) &&
-      callee.intrinsic &&
-      isGenericVector(parameter.type) &&
-      callee.name !== "frexp"
-    )
-      convertsOutput = true;
-    if (args[i].type.basic === parameter.type.basic) continue;
-    if (isOutputParameter(parameter.qualifier)) convertsOutput = true;
-    else args[i] = convertBasic(args[i], parameter.type.basic);
+    const isConverted = args[i].type.basic !== parameter.type.basic;
+    if (isOutputParameter(parameter.qualifier)) convertsOutput ||= isConverted || returnsByVariable(callee, parameter);
+    else if (isConverted) args[i] = convertBasic(args[i], parameter.type.basic);
   }
   const call =
     "mangledName" in callee
       ? callUserFunction(context, position, callee, args)
       : callBuiltIn(context, position, callee, args);
   return convertsOutput ? convertOutputs(call, callee, args) : call;
+}
+
+/** As in glslang, a long or cooperative vector comes back from a built-in by way of a variable. */
+function returnsByVariable({ intrinsic, name }: Callee, { type }: Parameter): boolean {
+  return intrinsic !== undefined && isGenericVector(type) && name !== "frexp";
 }
 
 interface Failure {

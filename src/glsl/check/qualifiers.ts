@@ -127,6 +127,7 @@ export function checkInvariant({ dialect, diagnostics }: Context, position: Posi
 }
 
 export function rejectSettings({ diagnostics }: Context, position: Position, settings: readonly StageSetting[]): void {
+  if (settings.length === 0) return;
   for (const { id } of settings) {
     diagnostics.error(position, "bad-layout", `'${id}' describes the whole stage, and cannot go with a declaration`);
   }

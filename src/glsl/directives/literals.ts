@@ -51,7 +51,11 @@ export function limitRange({ isEs }: Dialect, token: CurrentToken): void {
 
 export function checkSuffix(dialect: Dialect, { basic, text, position }: CurrentToken): void {
   if (basic === Basic.Int) return;
-  if (basic === Basic.Float && (dialect.has(FLOAT_SUFFIX) || dialect.isRelaxed || !/f$/i.test(text))) return;
+  if (basic === Basic.Float && (!hasFloatSuffix(text) || dialect.has(FLOAT_SUFFIX) || dialect.isRelaxed)) return;
   const feature = isEncoded(basic) ? { extensions: [encodingExtension(basic)] } : SUFFIXES[basic];
   dialect.require(position, feature ?? FLOAT_SUFFIX, `the suffix of '${text}'`);
+}
+
+function hasFloatSuffix(text: string): boolean {
+  return text.endsWith("f") || text.endsWith("F");
 }

@@ -7,19 +7,20 @@ import type { Position } from "../../source/sources.ts";
 import { constantNode } from "../../tree/build.ts";
 import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
+import { SymbolKind } from "../../tree/symbols.ts";
 import { type Scalar, stringConstant } from "../../types/constant.ts";
 import { Flag } from "../../types/qualifier.ts";
 import { BOOL, STRING, scalarType, type Type, VOID } from "../../types/type.ts";
 import { checkField, checkIndex, checkMethod } from "../check/access.ts";
 import { checkCall } from "../check/calls.ts";
 import { checkCast, checkConstructor, checkNonUniform } from "../check/constructors.ts";
-import { checkNameUse } from "../check/names.ts";
+import { checkNameUse, lookUp } from "../check/names.ts";
 import { checkAssignment, checkBinary, checkComma, checkConditional, checkUnary } from "../check/operators.ts";
 import { requireBool } from "../check/values.ts";
 import { features } from "../features.ts";
 import { Word } from "../keywords.ts";
 import type { Parser } from "./parser.ts";
-import { atType, declaredType, parseType } from "./types.ts";
+import { atType, parseType } from "./types.ts";
 
 /** A whole expression, commas included. */
 export function parseExpression(parser: Parser): Expression {
@@ -33,16 +34,18 @@ export function parseExpression(parser: Parser): Expression {
 
 export function parseAssignment(parser: Parser): Expression {
   parser.enter();
-  let node = parseUnary(parser);
-  const operator = assignmentOperator(parser.token);
-  if (operator !== undefined) {
-    const position = parser.advance();
-    node = checkAssignment(parser.context, position, operator, node, parseAssignment(parser));
-  } else {
-    node = continueConditional(parser, node);
-  }
+  const first = parseUnary(parser);
+  // Most expressions are one operand, and what ends them comes before all operators in `Token`.
+  const node = parser.token < Token.Question ? first : continueAssignment(parser, first);
   parser.leave();
   return node;
+}
+
+function continueAssignment(parser: Parser, first: Expression): Expression {
+  const operator = assignmentOperator(parser.token);
+  if (operator === undefined) return continueConditional(parser, first);
+  const position = parser.advance();
+  return checkAssignment(parser.context, position, operator, first, parseAssignment(parser));
 }
 
 /** An expression without assignments or commas, as sizes and layout values are. */
@@ -85,8 +88,9 @@ export function parseUnary(parser: Parser): Expression {
     parser.pending = undefined;
     return continuePostfix(parser, pending);
   }
-  const operator = prefixOperator(parser.token);
-  if (operator === undefined && !parser.at(Token.Plus)) return continuePostfix(parser, parsePrimary(parser));
+  const { token } = parser;
+  if (token < Token.Bang || token > Token.Minus) return continuePostfix(parser, parsePrimary(parser));
+  const operator = prefixOperator(token);
   const position = parser.advance();
   parser.enter();
   const operand = parseUnary(parser);
@@ -135,8 +139,8 @@ function parseSelector(parser: Parser, base: Expression): Expression {
 
 function parsePrimary(parser: Parser): Expression {
   const { tokens } = parser;
-  if (parser.atName() && declaredType(parser) === undefined) {
-    const { name } = tokens;
+  const { name } = tokens;
+  if (parser.atName() && lookUp(parser.context, name)?.kind !== SymbolKind.Type) {
     return continueName(parser, parser.advance(), name);
   }
   if (parser.at(Token.Number)) return parseLiteral(parser, scalarType(tokens.basic), tokens.value);
@@ -157,7 +161,7 @@ function parsePrimary(parser: Parser): Expression {
 
 /** A variable or a call, whose name has been read. */
 export function continueName(parser: Parser, position: Position, name: Name): Expression {
-  if (!parser.at(Token.LeftParen)) return checkNameUse(parser.context, position, name);
+  if (parser.token !== Token.LeftParen) return checkNameUse(parser.context, position, name);
   const args = parseArguments(parser);
   return checkCall(parser.context, position, name, args, parser.advance());
 }
@@ -198,7 +202,6 @@ function parseLiteral(parser: Parser, type: Type, value: Scalar): Expression {
 /** The arguments of a constructor whose type has been read. */
 export function parseConstructor(parser: Parser, type: Type): Expression {
   const args = parseArguments(parser);
-
   return checkConstructor(parser.context, parser.advance(), type, args);
 }
 

@@ -115,7 +115,7 @@ export class CodeWriter {
   binary(op: Op, type: SpirvType, left: Id, right: Id): Id {
     if (this.isWatching) return this.value(op, type, [left, right]);
     const id = this.module.newValue(type);
-    this.open(op, 5).push(type.id, id, left, right);
+    this.function.current.words.push(head(op, 5), type.id, id, left, right);
     return id;
   }
 
@@ -141,7 +141,7 @@ export class CodeWriter {
     const type = this.module.typeOf(pointer).element;
     if (this.isWatching) return this.value(Op.Load, type, [pointer]);
     const id = this.module.newValue(type);
-    this.open(Op.Load, 4).push(type.id, id, pointer);
+    this.function.current.words.push(head(Op.Load, 4), type.id, id, pointer);
     return id;
   }
 
@@ -170,7 +170,7 @@ export class CodeWriter {
 
   store(pointer: Id, value: Id): void {
     if (this.isWatching) this.effect(Op.Store, [pointer, value]);
-    else this.open(Op.Store, 3).push(pointer, value);
+    else this.function.current.words.push(head(Op.Store, 3), pointer, value);
   }
 
   construct(type: SpirvType, parts: readonly Id[]): Id {
@@ -254,12 +254,12 @@ export class CodeWriter {
     this.effect(Op.Switch, [selector], operands);
   }
 
-  /** Whether operands must be looked at. Otherwise the commonest instructions are written without listing them. */
+  /** Whether anything looks at instructions as they are made. If not, the commonest are written straight to the block. */
   private get isWatching(): boolean {
-    return this.isSpecializing || this.module.narrowTypes.areDeclared;
+    return this.tracer !== undefined || this.isSpecializing || this.module.narrowTypes.areDeclared;
   }
 
-  /** Every instruction in a block but a branch starts here. Returns the words to add its operands to. */
+  /** Starts an instruction in the block. Returns the words to add its operands to. */
   private open(op: Op, length: number): number[] {
     // A phi must come before all else in its block.
     if (this.tracer !== undefined && op !== Op.Phi) this.tracer.mark(this.block);

@@ -25,26 +25,21 @@ export function stringWords(text: string): number[] {
   return words;
 }
 
+const BEYOND_ASCII = /[^\0-\x7f]/;
+
 export function appendString(words: number[], text: string): void {
-  const start = words.length;
-  if (appendBytes(words, text) < 0x80) return;
-  words.length = start;
-  appendBytes(words, Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""));
+  const bytes = BEYOND_ASCII.test(text) ? utf8Characters(text) : text;
+  const whole = bytes.length & ~3;
+  for (let i = 0; i < whole; i += 4) {
+    const low = bytes.charCodeAt(i) | (bytes.charCodeAt(i + 1) << 8);
+    words.push(low | (bytes.charCodeAt(i + 2) << 16) | (bytes.charCodeAt(i + 3) << 24));
+  }
+  let last = 0;
+  for (let i = bytes.length - 1; i >= whole; i--) last = (last << 8) | bytes.charCodeAt(i);
+  words.push(last);
 }
 
-/** Takes each character for a byte. Returns the union of their bits, which shows whether they were all ASCII. */
-function appendBytes(words: number[], bytes: string): number {
-  let union = 0;
-  let word = 0;
-  for (let i = 0; i < bytes.length; i++) {
-    const byte = bytes.charCodeAt(i);
-    union |= byte;
-    word |= byte << (8 * (i & 3));
-    if ((i & 3) === 3) {
-      words.push(word);
-      word = 0;
-    }
-  }
-  words.push(word);
-  return union;
+/** A character for each byte. */
+function utf8Characters(text: string): string {
+  return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
 }
