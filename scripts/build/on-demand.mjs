@@ -7,7 +7,7 @@ const BY_FOLDER = {
   api: "optimizer reflect reflection webgpu/wgsl",
   cli: "batch/index glslang/index glslang/processes glslang/validator glslc/index own",
   compat: "listing preprocessed reflection/index tree",
-  emit: "code/conditionals code/heaps code/side-effects debug/index debug/lines",
+  emit: "code/heaps code/side-effects debug/index debug/lines",
   "emit/intrinsics": "atomics index rarer-rules textures",
   glsl: "index source",
   "glsl/builtins/functions": `bits cooperative encoded-floats extensions hit-objects image-processing images

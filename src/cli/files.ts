@@ -75,7 +75,7 @@ export class Files {
           const existing = this.stat(path);
           // A device or a pipe must be written to, and not replaced.
           if (existing?.isFile() === false) return writeFileSync(this.resolve(path), content);
-          const target = existing ? realpathSync(this.resolve(path)) : this.resolve(path);
+          const target = existing ? realpathSync.native(this.resolve(path)) : this.resolve(path);
           if (this.settings.makesFolders && !existing) mkdirSync(dirname(target), { recursive: true });
           const temporary = resolve(target, `../.shadewright-${process.pid}-${Math.random().toString(36).slice(2)}`);
           staged.push({ path, temporary, target });

@@ -35,7 +35,7 @@ export class Recovery {
   }
 
   noteType(type: Type): void {
-    if (this.standIns.size + this.damaged.size === 0) return;
+    if (this.diagnostics.errorCount === 0 || this.standIns.size + this.damaged.size === 0) return;
     if (contains(type, (part) => this.isUnsound(part))) this.diagnostics.raiseDoubt();
   }
 

@@ -49,7 +49,7 @@ const known = new Map<string, Type>([
 export function typeNamed(word: string): Type {
   let type = known.get(word);
   if (type === undefined) {
-    const [, element, count] = /^(.*)\[(\d)]$/.exec(word) ?? [];
+    const [, element, count] = (word.endsWith("]") && /^(.*)\[(\d)]$/.exec(word)) || [];
     type = element
       ? arrayType(typeNamed(element), arrayLength(Number(count)))
       : (numericTypeNamed(word) ?? samplerNamed(word) ?? typeKeyword(word)?.type);
