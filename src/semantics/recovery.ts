@@ -35,8 +35,11 @@ export class Recovery {
   }
 
   noteType(type: Type): void {
-    if (this.diagnostics.errorCount === 0 || this.standIns.size + this.damaged.size === 0) return;
-    if (contains(type, (part) => this.isUnsound(part))) this.diagnostics.raiseDoubt();
+    if (this.diagnostics.errorCount > 0 && this.hasUnsoundPart(type)) this.diagnostics.raiseDoubt();
+  }
+
+  private hasUnsoundPart(type: Type): boolean {
+    return this.standIns.size + this.damaged.size > 0 && contains(type, (part) => this.isUnsound(part));
   }
 
   private isUnsound(thing: Variable | Type): boolean {

@@ -10,7 +10,7 @@ const FLAGS = [
   // Threads are slower to wake than a small heap is to collect.
   "--no-parallel-scavenge",
   // The tree lives until the end, and each collection would copy it.
-  "--semi-space-growth-factor=6",
+  "--semi-space-growth-factor=4",
   // Most patterns are tried on a few words, and are quicker to interpret than to compile.
   "--regexp-tier-up-ticks=50",
   "--no-regexp-peephole-optimization",

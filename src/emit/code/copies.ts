@@ -80,12 +80,16 @@ export function adapt(e: Emitter, value: Id, target: SpirvType): Id {
     return code.value(Op.Select, target, [value, uniformConstant(e, target, 1), uniformConstant(e, target, 0)]);
   }
   if (canCopyLogically(e, source, target)) return code.unary(Op.CopyLogical, target, value);
+  return adaptParts(e, value, source, target);
+}
+
+function adaptParts(e: Emitter, value: Id, source: SpirvType, target: SpirvType): Id {
   // glslang converts each element of an array of bools as it takes it out, and otherwise takes all parts out first.
   const isBools = target.depth === 0 && (target.contents & Contents.Bool) !== 0;
   const parts = Array.from({ length: partCount(e, source) }, (_, i) =>
     isBools ? adapt(e, extract(e, value, i), target.element) : extract(e, value, i),
   );
-  return code.construct(
+  return e.code.construct(
     target,
     parts.map((part, i) => adapt(e, part, partOf(target, i))),
   );

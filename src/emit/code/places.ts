@@ -177,11 +177,13 @@ export function loadRaw(e: Emitter, place: Place, marks: Marks): Id {
 
 /** The value must have the very type of the place. */
 export function storeRaw(e: Emitter, place: Place, value: Id): void {
-  const { code } = e;
-  const { type, components } = place;
-  if (components === undefined || isAddressable(place)) {
-    storeAt(e, place, mark(e, pointerTo(e, place), place.marks), value);
-  } else if (isPartOfVector(place)) {
+  const { components } = place;
+  if (components !== undefined && !isAddressable(place)) storeComponents(e, place, components, value);
+  else storeAt(e, place, mark(e, pointerTo(e, place), place.marks), value);
+}
+
+function storeComponents(e: Emitter, place: Place, components: readonly number[], value: Id): void {
+  if (isPartOfVector(place)) {
     // Writing the whole vector back could undo what another invocation stores in the other components.
     for (let i = 0; i < components.length; i++) {
       const pointer = pointerTo(e, { ...place, components: [components[i]] });
@@ -190,12 +192,9 @@ export function storeRaw(e: Emitter, place: Place, value: Id): void {
   } else {
     const pointer = pointerTo(e, place);
     const order = components.map((_, target) => components.length + components.indexOf(target));
-    storeAt(
-      e,
-      place,
-      mark(e, pointer, place.marks),
-      code.value(Op.VectorShuffle, type, [loadAt(e, place, pointer), value], order),
-    );
+    mark(e, pointer, place.marks);
+    const shuffled = e.code.value(Op.VectorShuffle, place.type, [loadAt(e, place, pointer), value], order);
+    storeAt(e, place, pointer, shuffled);
   }
 }
 
