@@ -4,6 +4,7 @@
 // its code cache, only for the parts that it uses.
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { ITERATION_HELPERS, rewriteForBaseline } from "./baseline/index.mjs";
 import { EXPORTS, exportsOf, pairsOf } from "./module-text.mjs";
 import { ON_DEMAND } from "./on-demand.mjs";
 import { replacing } from "./replace.mjs";
@@ -57,11 +58,12 @@ export async function bundleCommand(options) {
       replacing(options.absWorkingDir, ["src/lsp/main.ts"], (_, name) => `() => require("./lsp.cjs").${name}()`),
     ],
   });
-  const texts = new Map(outputFiles.map(({ path, text }) => [basename(path, ".js"), text]));
+  const texts = rewriteForBaseline(new Map(outputFiles.map(({ path, text }) => [basename(path, ".js"), text])));
   const parts = [...texts.keys()].map((name) => `"${name}":${asFunction(name, texts)}`);
   // As a module it fills in its exports. As a script, which is how the launcher runs it, it gives the function.
   return `(run=>typeof exports==="object"?run(exports,require):run)(function(exports,require){"use strict";
 const parts={${parts.join(",\n")}};
+${ITERATION_HELPERS}
 const loaded=new Map();
 function loadPart(name){if(!loaded.has(name))loaded.set(name,parts[name]());return loaded.get(name)}
 function onDemand(part,name){let f;return function(...args){f??=loadPart(part)[name];return new.target?new f(...args):f(...args)}}
