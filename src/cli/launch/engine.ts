@@ -3,8 +3,9 @@
 import type * as V8 from "node:v8";
 
 const FLAGS = [
-  // The optimizer waits for a long compile.
+  // The optimizer waits for a long compile, by a count that nothing starts anew.
   "--interrupt-budget=2000000",
+  "--no-reset-interrupt-on-ic-update",
   // So does the profiling of a function that runs only a few times.
   "--interrupt-budget-factor-for-feedback-allocation=16",
   // Threads are slower to wake than a small heap is to collect.
