@@ -15,10 +15,11 @@ export interface Extent {
 
 const VEC4_ALIGNMENT = 16;
 
+/** The infinite size of an array without a length stays infinite. */
 export function roundUp(value: number, multiple: number): number {
   // Dividing would make V8 keep every offset as a float.
   const excess = value % multiple;
-  return value - excess + (excess > 0 ? multiple : 0);
+  return excess > 0 ? value - excess + multiple : value;
 }
 
 /** A member's own matrix order overrides that of what holds it. */
