@@ -7,6 +7,7 @@ import { type Expression, NodeKind } from "../../tree/nodes.ts";
 import { Operator } from "../../tree/operators.ts";
 import { type Variable, variable } from "../../tree/symbols.ts";
 import { isArrayedPerVertex } from "../../types/locations.ts";
+import { roundUp } from "../../types/memory-layout.ts";
 import { Flag, hasFlag, Storage, TEMPORARY } from "../../types/qualifier.ts";
 import { componentCount, elementCount, sameType } from "../../types/queries.ts";
 import { arrayLength, arrayType, FLOAT, type Type, TypeKind } from "../../types/type.ts";
@@ -156,7 +157,7 @@ function mergedDistances(context: Context, declared: Variable): { start: number;
   let start = 0;
   let end = 0;
   sizes.forEach((size, index) => {
-    const from = (end % 4) + size > 4 ? Math.ceil(end / 4) * 4 : end;
+    const from = (end % 4) + size > 4 ? roundUp(end, 4) : end;
     if (index === stage.distances.get(declared)) start = from;
     end = from + size;
   });

@@ -8,6 +8,7 @@ import { decorationValue, isDecorated, nameOf } from "../../ir/annotations.ts";
 import type { Instruction, Type } from "../../ir/module.ts";
 import { bitsIn, integerOf, partCount, scalarOf } from "../../ir/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
+import { roundUp } from "../../types/memory-layout.ts";
 import { type Index, type Place, partOf, place } from "../code/places.ts";
 import { use } from "../code/values.ts";
 import { atomicKey } from "../prepare/survey.ts";
@@ -61,10 +62,6 @@ function shapeOf(w: Writer, type: Type, setting: Setting): Shape {
 
 function aligned({ alignment }: Setting, offset = 0): number {
   return Math.min(alignment, offset & -offset || alignment);
-}
-
-function roundUp(size: number, alignment: number): number {
-  return Math.ceil(size / alignment) * alignment;
 }
 
 function leaf(text: string, size: number, alignment: number, isPlain: boolean, at: Shape["at"]): Shape {
