@@ -3,7 +3,7 @@
 import type * as V8 from "node:v8";
 
 const FLAGS = [
-  // The optimizer waits for a long compile, by a count that nothing starts anew.
+  // The optimizer waits for a long compile, and does not wait anew each time an inline cache changes.
   "--interrupt-budget=2000000",
   "--no-reset-interrupt-on-ic-update",
   // So does the profiling of a function that runs only a few times.
