@@ -33,7 +33,7 @@ const probes = {
 
 /** Each call gives a copy of its own, which the engine compiles afresh. */
 async function load(copy) {
-  const contents = 'export { compile } from "./api/index.ts"; export { optimizeSpirv } from "./opt/index.ts";';
+  const contents = 'export { compile } from "./api/index.ts"; export { optimizeSpirv } from "./middle/opt/index.ts";';
   const stdin = { contents, resolveDir: fileURLToPath(new URL("../src", import.meta.url)) };
   const { outputFiles } = await build({
     stdin,

@@ -21,16 +21,16 @@ const mangleProps = minify ? privateNames(join(root, "src")) : undefined;
 const BEYOND_GLSL = [
   "src/api/optimizer.ts",
   "src/api/reflection.ts",
-  "src/emit/code/plain-matrices.ts",
-  "src/emit/declare/hlsl-notes.ts",
-  "src/emit/declare/matrix-types.ts",
-  "src/hlsl/index.ts",
-  "src/hlsl/source.ts",
-  "src/opt/join.ts",
+  "src/middle/emit/code/plain-matrices.ts",
+  "src/middle/emit/declare/hlsl-notes.ts",
+  "src/middle/emit/declare/matrix-types.ts",
+  "src/front/hlsl/index.ts",
+  "src/front/hlsl/source.ts",
+  "src/middle/opt/join.ts",
 ];
 
 /** The library has no option that asks for this. */
-const DEBUG_INFO = ["src/emit/debug/index.ts"];
+const DEBUG_INFO = ["src/middle/emit/debug/index.ts"];
 
 /** Each is whole in itself, so that a page can import it by its URL. */
 async function buildModule(name, entryPoint, leftOut = []) {
@@ -63,7 +63,7 @@ async function buildCommand() {
     await build({
       ...shared,
       platform: "node",
-      entryPoints: ["src/cli/bin.ts"],
+      entryPoints: ["src/tools/cli/bin.ts"],
       outfile,
       banner: { js: "#!/usr/bin/env node" },
       define: { BUNDLE_HASH: JSON.stringify(hash), DROP_IN: JSON.stringify(dropIn) },

@@ -7,12 +7,12 @@ import { dirname, join } from "node:path";
 import { test } from "vitest";
 import { Compilation, type Unit } from "../src/api/compilation.ts";
 import { stageOfSuffix, TARGETS } from "../src/api/names.ts";
-import { main } from "../src/cli/main.ts";
 import { printListing } from "../src/compat/listing.ts";
 import { printTree } from "../src/compat/tree.ts";
 import { GLSLANG_GENERATOR } from "../src/compat/word-text.ts";
-import { DEFAULT_RESOURCES } from "../src/source/resources.ts";
-import { NOWHERE } from "../src/source/sources.ts";
+import { DEFAULT_RESOURCES } from "../src/core/source/resources.ts";
+import { NOWHERE } from "../src/core/source/sources.ts";
+import { main } from "../src/tools/cli/main.ts";
 
 /** Any option of the front end, but with the target by name: "none", "opengl", "vulkan1.0" and so on. */
 export type Options = Partial<Omit<Unit["options"], "stage" | "target">> & { target?: keyof typeof TARGETS };

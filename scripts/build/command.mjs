@@ -9,7 +9,7 @@ import { EXPORTS, exportsOf, pairsOf } from "./module-text.mjs";
 import { ON_DEMAND } from "./on-demand.mjs";
 import { replacing } from "./replace.mjs";
 
-const MAIN = "src/cli/main.ts";
+const MAIN = "src/tools/cli/main.ts";
 
 const partName = (module) => module.replace(/^src\/|\.ts$/g, "").replaceAll("/", "-");
 
@@ -55,7 +55,7 @@ export async function bundleCommand(options) {
     plugins: [
       replacing(options.absWorkingDir, ON_DEMAND, forward),
       // The server is a file of its own.
-      replacing(options.absWorkingDir, ["src/lsp/main.ts"], (_, name) => `() => require("./lsp.cjs").${name}()`),
+      replacing(options.absWorkingDir, ["src/tools/lsp/main.ts"], (_, name) => `() => require("./lsp.cjs").${name}()`),
     ],
   });
   const texts = rewriteForBaseline(new Map(outputFiles.map(({ path, text }) => [basename(path, ".js"), text])));

@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { leavingOut } from "./replace.mjs";
 
 /** The server checks, and never emits. */
-const BEYOND_CHECKING = ["src/api/optimizer.ts", "src/emit/index.ts", "src/opt/join.ts"];
+const BEYOND_CHECKING = ["src/api/optimizer.ts", "src/middle/emit/index.ts", "src/middle/opt/join.ts"];
 
 /** The plugin has no compiler of its own. */
 const LIBRARY_MODULES = { "api/index.ts": "../index.js", "api/operations.ts": "../index.js", "wgsl.ts": "../wgsl.js" };
@@ -35,14 +35,14 @@ export async function buildTools(shared) {
   const results = await Promise.all([
     build({
       ...forNode,
-      entryPoints: ["src/lsp/main.ts"],
+      entryPoints: ["src/tools/lsp/main.ts"],
       outfile: "dist/lsp.cjs",
       plugins: [leavingOut(root, BEYOND_CHECKING)],
     }),
     build({
       ...forNode,
       // webpack takes a loader by its path, which unplugin expects to be this.
-      entryPoints: { index: "src/plugin/index.ts", "webpack/loaders/load": "unplugin/webpack/loaders/load" },
+      entryPoints: { index: "src/tools/plugin/index.ts", "webpack/loaders/load": "unplugin/webpack/loaders/load" },
       outdir: "dist/plugin",
       outExtension: { ".js": ".mjs" },
       format: "esm",
@@ -72,7 +72,7 @@ function noticesFor(root, results) {
 
 /** TypeScript's patterns have one `*` and no alternatives, so each suffix needs a declaration of its own. */
 function shaderTypes(root) {
-  const [, suffixes] = /SHADER_SUFFIXES =\s*"(.*)"/.exec(readFileSync(join(root, "src/project/disk.ts"), "utf8"));
+  const [, suffixes] = /SHADER_SUFFIXES =\s*"(.*)"/.exec(readFileSync(join(root, "src/tools/project/disk.ts"), "utf8"));
   const reflection = 'export const reflection: import("shadewright").Reflection;';
   const facts = ["entryPoint", "bindings", "features"].map(
     (name) => `export const ${name}: import("shadewright/wgsl").Wgsl["${name}"];`,

@@ -1,11 +1,11 @@
 // `check`, for an editor: it records the names, and takes a file that is no whole shader. It is not public.
 
-import { Analysis } from "../ide/analysis.ts";
-import { GlslRecording } from "../ide/glsl.ts";
-import { HlslRecording } from "../ide/hlsl.ts";
-import type { ProgramLayout } from "../reflect/model.ts";
-import { Diagnostics } from "../source/diagnostics.ts";
-import { NOWHERE, type Position } from "../source/sources.ts";
+import { Diagnostics } from "../core/source/diagnostics.ts";
+import { NOWHERE, type Position } from "../core/source/sources.ts";
+import type { ProgramLayout } from "../middle/reflect/model.ts";
+import { Analysis } from "../tools/ide/analysis.ts";
+import { GlslRecording } from "../tools/ide/glsl.ts";
+import { HlslRecording } from "../tools/ide/hlsl.ts";
 import { Compilation, type Unit } from "./compilation.ts";
 import { languageOfPath, type StageName, stageOfPath } from "./names.ts";
 import { linked } from "./operations.ts";

@@ -1,26 +1,32 @@
 // The one pipeline under the library and the commands: parse, link, assign slots, emit, optimize. No step throws.
 
+import type { Wgsl } from "../back/wgsl/result.ts";
 import { PreprocessedText } from "../compat/preprocessed.ts";
-import { type EmitOptions, emitSpirv } from "../emit/index.ts";
-import { parseGlsl } from "../glsl/index.ts";
-import type { GlslOptions } from "../glsl/options.ts";
-import { openSource, type SourceOptions } from "../glsl/source.ts";
-import { parseHlsl } from "../hlsl/index.ts";
-import type { HlslSettings } from "../hlsl/options.ts";
-import { openHlsl } from "../hlsl/source.ts";
-import { assignSlots, type LinkObserver, type LinkOptions, linkProgram, type SlotOptions } from "../link/index.ts";
-import { lint } from "../lint/index.ts";
-import { joinModules } from "../opt/join.ts";
-import { sourceText } from "../source/decode.ts";
-import type { WarningLevels } from "../source/diagnostics.ts";
-import { Diagnostics } from "../source/diagnostics.ts";
-import type { SourceFile } from "../source/sources.ts";
-import { NOWHERE, Sources } from "../source/sources.ts";
-import type { Stage } from "../source/stage.ts";
-import { SpirvVersion, type Target } from "../source/target.ts";
+import { sourceText } from "../core/source/decode.ts";
+import type { WarningLevels } from "../core/source/diagnostics.ts";
+import { Diagnostics } from "../core/source/diagnostics.ts";
+import type { SourceFile } from "../core/source/sources.ts";
+import { NOWHERE, Sources } from "../core/source/sources.ts";
+import type { Stage } from "../core/source/stage.ts";
+import { SpirvVersion, type Target } from "../core/source/target.ts";
+import type { Module } from "../core/tree/module.ts";
+import { parseGlsl } from "../front/glsl/index.ts";
+import type { GlslOptions } from "../front/glsl/options.ts";
+import { openSource, type SourceOptions } from "../front/glsl/source.ts";
+import { parseHlsl } from "../front/hlsl/index.ts";
+import type { HlslSettings } from "../front/hlsl/options.ts";
+import { openHlsl } from "../front/hlsl/source.ts";
+import { type EmitOptions, emitSpirv } from "../middle/emit/index.ts";
+import {
+  assignSlots,
+  type LinkObserver,
+  type LinkOptions,
+  linkProgram,
+  type SlotOptions,
+} from "../middle/link/index.ts";
+import { lint } from "../middle/lint/index.ts";
+import { joinModules } from "../middle/opt/join.ts";
 import { targetFaults } from "../spirv/target-faults.ts";
-import type { Module } from "../tree/module.ts";
-import type { Wgsl } from "../wgsl/result.ts";
 import { optimizeStage, type Plan } from "./optimizer.ts";
 import { type Translator, translateStages } from "./output.ts";
 

@@ -1,8 +1,8 @@
 // Diagnostics as the library gives them: plain data, with lines and columns in place of positions.
 
-import type { Code } from "../source/codes.ts";
-import type { Diagnostic as Reported, Severity } from "../source/diagnostics.ts";
-import { type Location, NOWHERE, type Position, type Sources } from "../source/sources.ts";
+import type { Code } from "../core/source/codes.ts";
+import type { Diagnostic as Reported, Severity } from "../core/source/diagnostics.ts";
+import { type Location, NOWHERE, type Position, type Sources } from "../core/source/sources.ts";
 
 /** File and line follow `#line`. Lines and columns count from 1, and columns in UTF-16 code units. */
 export interface Place {

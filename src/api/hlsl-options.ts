@@ -1,6 +1,6 @@
 // The option `hlsl`: what DXC and Slang are told by flags.
 
-import type { HlslSettings, RegisterShift, Slot } from "../hlsl/options.ts";
+import type { HlslSettings, RegisterShift, Slot } from "../front/hlsl/options.ts";
 import { checkNames, classOf, mustBe, OptionError } from "./options.ts";
 
 export interface HlslCompileOptions {

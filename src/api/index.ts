@@ -1,13 +1,13 @@
 // The public library. Whatever is exported here is a promise to users, and stays.
 
+export type { WarningLevel, WarningLevels } from "../core/source/diagnostics.ts";
 export type {
   ReflectedBinding,
   ReflectedEntryPoint,
   ReflectedType,
   ReflectedVariable,
   Reflection,
-} from "../reflect/schema.ts";
-export type { WarningLevel, WarningLevels } from "../source/diagnostics.ts";
+} from "../middle/reflect/schema.ts";
 export type { Diagnostic, MacroPlace, Place } from "./diagnostics.ts";
 
 export type { HlslCompileOptions } from "./hlsl-options.ts";

@@ -1,7 +1,7 @@
 // The public names of stages and targets, and the stage that a file's name implies.
 
-import { type Stage, stageNames } from "../source/stage.ts";
-import { NO_TARGET, SpirvVersion, type Target } from "../source/target.ts";
+import { type Stage, stageNames } from "../core/source/stage.ts";
+import { NO_TARGET, SpirvVersion, type Target } from "../core/source/target.ts";
 
 /** Indexed by `Stage`. */
 export const STAGE_NAMES = [

@@ -1,10 +1,10 @@
 // The public functions, each a short path through the pipeline.
 
+import type { Wgsl } from "../back/wgsl/result.ts";
 import { printListing } from "../compat/listing.ts";
-import { DEFAULT_RESOURCES } from "../source/resources.ts";
+import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
+import type { Module } from "../core/tree/module.ts";
 import { printAssembly } from "../spirv/disassemble.ts";
-import type { Module } from "../tree/module.ts";
-import type { Wgsl } from "../wgsl/result.ts";
 import { Compilation, type Unit } from "./compilation.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
 import { optimizeBinary } from "./optimizer.ts";

@@ -1,10 +1,10 @@
 // The way to the optimizer: for a stage that is being compiled, and for a module from anywhere.
 
-import { type EmitOptions, emitSpirv } from "../emit/index.ts";
-import { optimizeForeign, optimizeSpirv, type Plan } from "../opt/index.ts";
-import { Diagnostics } from "../source/diagnostics.ts";
-import { NOWHERE } from "../source/sources.ts";
-import type { Module } from "../tree/module.ts";
+import { Diagnostics } from "../core/source/diagnostics.ts";
+import { NOWHERE } from "../core/source/sources.ts";
+import type { Module } from "../core/tree/module.ts";
+import { type EmitOptions, emitSpirv } from "../middle/emit/index.ts";
+import { optimizeForeign, optimizeSpirv, type Plan } from "../middle/opt/index.ts";
 
 export type { Plan };
 

@@ -1,12 +1,12 @@
 // The options of the public functions. They may come from plain JavaScript, so each is checked.
 
-import type { HlslSettings } from "../hlsl/options.ts";
-import type { Includer } from "../preprocess/host.ts";
-import { sourceText } from "../source/decode.ts";
-import type { WarningLevels } from "../source/diagnostics.ts";
-import { DEFAULT_RESOURCES } from "../source/resources.ts";
-import { Stage } from "../source/stage.ts";
-import type { Target } from "../source/target.ts";
+import { sourceText } from "../core/source/decode.ts";
+import type { WarningLevels } from "../core/source/diagnostics.ts";
+import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
+import { Stage } from "../core/source/stage.ts";
+import type { Target } from "../core/source/target.ts";
+import type { HlslSettings } from "../front/hlsl/options.ts";
+import type { Includer } from "../front/preprocess/host.ts";
 import type { Unit } from "./compilation.ts";
 import type { HlslCompileOptions } from "./hlsl-options.ts";
 import { hasSlangLayoutFor, hlslSettingsFor } from "./hlsl-options.ts";

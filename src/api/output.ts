@@ -1,8 +1,8 @@
 // The option `output`. Its value brings a back end with it, so a program that never asks for WGSL does not load one.
 
-import type { Diagnostics } from "../source/diagnostics.ts";
-import { NOWHERE } from "../source/sources.ts";
-import type { Translation, Wgsl } from "../wgsl/result.ts";
+import type { Translation, Wgsl } from "../back/wgsl/result.ts";
+import type { Diagnostics } from "../core/source/diagnostics.ts";
+import { NOWHERE } from "../core/source/sources.ts";
 
 /** What `wgsl()` of "shadewright/wgsl" returns. */
 export interface WgslOutput {

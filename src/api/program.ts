@@ -1,9 +1,9 @@
 // Compiles several shaders as one program, so that their stages agree on locations, bindings and loose uniforms.
 
-import type { Plan } from "../opt/index.ts";
-import { DEFAULT_RESOURCES } from "../source/resources.ts";
-import type { Stage } from "../source/stage.ts";
-import type { Wgsl } from "../wgsl/result.ts";
+import type { Wgsl } from "../back/wgsl/result.ts";
+import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
+import type { Stage } from "../core/source/stage.ts";
+import type { Plan } from "../middle/opt/index.ts";
 import type { Unit } from "./compilation.ts";
 import { Compilation } from "./compilation.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";

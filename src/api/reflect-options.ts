@@ -1,7 +1,7 @@
 // The options of `reflect`.
 
-import type { LayoutName } from "../reflect/slang/rules.ts";
-import { LAYOUT_NAMES } from "../reflect/slang/rules.ts";
+import type { LayoutName } from "../middle/reflect/slang/rules.ts";
+import { LAYOUT_NAMES } from "../middle/reflect/slang/rules.ts";
 import type { Unit } from "./compilation.ts";
 import { hasSlangLayoutFor } from "./hlsl-options.ts";
 import type { StageName } from "./names.ts";

@@ -1,16 +1,16 @@
 // `reflect`: where the parameters of a program are.
 
-import { toJson } from "../reflect/json.ts";
-import { to2022 } from "../reflect/json-2022.ts";
-import type { ProgramLayout } from "../reflect/model.ts";
-import type { Reflection, Reflection2022 } from "../reflect/schema.ts";
-import { isRecorded, layOutProgram } from "../reflect/slang/index.ts";
-import { warnOfOverlaps } from "../reflect/slang/overlaps.ts";
-import { toTypeScript } from "../reflect/typescript/index.ts";
-import type { Diagnostics } from "../source/diagnostics.ts";
-import { DEFAULT_RESOURCES } from "../source/resources.ts";
-import { NOWHERE } from "../source/sources.ts";
-import type { Module } from "../tree/module.ts";
+import type { Diagnostics } from "../core/source/diagnostics.ts";
+import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
+import { NOWHERE } from "../core/source/sources.ts";
+import type { Module } from "../core/tree/module.ts";
+import { toJson } from "../middle/reflect/json.ts";
+import { to2022 } from "../middle/reflect/json-2022.ts";
+import type { ProgramLayout } from "../middle/reflect/model.ts";
+import type { Reflection, Reflection2022 } from "../middle/reflect/schema.ts";
+import { isRecorded, layOutProgram } from "../middle/reflect/slang/index.ts";
+import { warnOfOverlaps } from "../middle/reflect/slang/overlaps.ts";
+import { toTypeScript } from "../middle/reflect/typescript/index.ts";
 import type { Unit } from "./compilation.ts";
 import { Compilation } from "./compilation.ts";
 import type { Diagnostic } from "./diagnostics.ts";

@@ -1,15 +1,15 @@
 // The steps of the pipeline that reflection adds: Slang's layout before linking, and the description after it.
 
-import type { HlslSettings } from "../hlsl/options.ts";
-import { describeModules } from "../reflect/binary/index.ts";
-import { toJson } from "../reflect/json.ts";
-import type { ProgramLayout } from "../reflect/model.ts";
-import type { Reflection } from "../reflect/schema.ts";
-import { applyLayout, describeApplied } from "../reflect/slang/apply.ts";
-import { isRecorded } from "../reflect/slang/index.ts";
-import type { LayoutName, LayoutRules } from "../reflect/slang/rules.ts";
-import { toTypeScript } from "../reflect/typescript/index.ts";
-import type { Module } from "../tree/module.ts";
+import type { Module } from "../core/tree/module.ts";
+import type { HlslSettings } from "../front/hlsl/options.ts";
+import { toJson } from "../middle/reflect/json.ts";
+import { describeModules } from "../middle/reflect/linked/index.ts";
+import type { ProgramLayout } from "../middle/reflect/model.ts";
+import type { Reflection } from "../middle/reflect/schema.ts";
+import { applyLayout, describeApplied } from "../middle/reflect/slang/apply.ts";
+import { isRecorded } from "../middle/reflect/slang/index.ts";
+import type { LayoutName, LayoutRules } from "../middle/reflect/slang/rules.ts";
+import { toTypeScript } from "../middle/reflect/typescript/index.ts";
 import type { Compilation, Unit } from "./compilation.ts";
 
 /** What the option `reflect` adds to a result that is `ok`. */

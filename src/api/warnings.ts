@@ -1,8 +1,8 @@
 // The option `warnings`: which are dropped, and which count as errors.
 
-import { CODES } from "../source/codes.ts";
-import type { WarningLevel, WarningLevels } from "../source/diagnostics.ts";
-import { didYouMean } from "../source/suggest.ts";
+import { CODES } from "../core/source/codes.ts";
+import type { WarningLevel, WarningLevels } from "../core/source/diagnostics.ts";
+import { didYouMean } from "../core/source/suggest.ts";
 import { isOneOf } from "./names.ts";
 import { classOf, mustBe, OptionError } from "./options.ts";
 

@@ -1,7 +1,7 @@
 // Text in glslc's formats: messages, preprocessed source, and words for C.
 
-import type { Diagnostic, Severity } from "../source/diagnostics.ts";
-import { NOWHERE, type Sources } from "../source/sources.ts";
+import type { Diagnostic, Severity } from "../core/source/diagnostics.ts";
+import { NOWHERE, type Sources } from "../core/source/sources.ts";
 import { isFromLinker, linkerWording, ownWording } from "./log.ts";
 import { GLSLANG_GENERATOR_VERSION, hexWord } from "./word-text.ts";
 

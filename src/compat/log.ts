@@ -1,10 +1,10 @@
 // Diagnostics as glslang's log has them. Tools read the severity, file and line; the wording is our own, except for
 // the lines that turn up in the logs of shaders that compile, which builds compare or filter.
 
-import type { Code } from "../source/codes.ts";
-import type { Diagnostic } from "../source/diagnostics.ts";
-import { Limit } from "../source/limits.ts";
-import { NOWHERE, type Position, type Sources } from "../source/sources.ts";
+import type { Code } from "../core/source/codes.ts";
+import type { Diagnostic } from "../core/source/diagnostics.ts";
+import { Limit } from "../core/source/limits.ts";
+import { NOWHERE, type Position, type Sources } from "../core/source/sources.ts";
 
 export interface LogStyle {
   readonly showsWarnings: boolean;

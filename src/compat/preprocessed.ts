@@ -1,10 +1,10 @@
 // Preprocessed text as `glslang -E` lays it out. Each token stays on its line, so that line numbers still hold.
 
-import type { LanguageDirective, Listener } from "../preprocess/host.ts";
-import { textOf } from "../preprocess/lexeme.ts";
-import type { Preprocessor } from "../preprocess/preprocessor.ts";
-import { Token } from "../preprocess/tokens.ts";
-import type { Position, SourceFile, Sources } from "../source/sources.ts";
+import type { Position, SourceFile, Sources } from "../core/source/sources.ts";
+import type { LanguageDirective, Listener } from "../front/preprocess/host.ts";
+import { textOf } from "../front/preprocess/lexeme.ts";
+import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
+import { Token } from "../front/preprocess/tokens.ts";
 
 const NO_SPACE_BEFORE = [
   Token.Semicolon,

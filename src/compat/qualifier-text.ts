@@ -1,7 +1,7 @@
 // Qualifiers as glslang's tree shows them. Each word has a space before it, except `layout(`.
 
-import { type Layout, NO_LAYOUT, UNSET } from "../types/layout.ts";
-import { Flag, hasFlag, Memory, Precision, type Qualifier, Storage, storageNames } from "../types/qualifier.ts";
+import { type Layout, NO_LAYOUT, UNSET } from "../core/types/layout.ts";
+import { Flag, hasFlag, Memory, Precision, type Qualifier, Storage, storageNames } from "../core/types/qualifier.ts";
 
 export const precisionWords: Readonly<Record<Precision, string>> = {
   [Precision.None]: "",

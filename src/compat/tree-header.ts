@@ -1,9 +1,9 @@
 // The lines above glslang's tree: the version, the extensions and the modes of the stage.
 
-import { Stage } from "../source/stage.ts";
-import type { ModeSwitch, Modes } from "../tree/modes.ts";
-import type { Module } from "../tree/module.ts";
-import { UNSET } from "../types/layout.ts";
+import { Stage } from "../core/source/stage.ts";
+import type { ModeSwitch, Modes } from "../core/tree/modes.ts";
+import type { Module } from "../core/tree/module.ts";
+import { UNSET } from "../core/types/layout.ts";
 
 /** A line, or what stands for one that is left out. */
 type Line = string | false | undefined;

@@ -1,7 +1,7 @@
 // What glslang's tree calls each operation.
 
-import { NO_UNARY_LABEL } from "../intrinsics/rows.ts";
-import { NOWHERE } from "../source/sources.ts";
+import { NO_UNARY_LABEL } from "../core/intrinsics/rows.ts";
+import { NOWHERE } from "../core/source/sources.ts";
 import {
   type BranchHint,
   type CompoundNode,
@@ -14,12 +14,12 @@ import {
   type LoopNode,
   NodeKind,
   type VariableNode,
-} from "../tree/nodes.ts";
-import { Operator, operators } from "../tree/operators.ts";
-import { Basic, traits } from "../types/basic.ts";
-import { innermost, selectableMembers, typeName } from "../types/queries.ts";
-import type { Type } from "../types/type.ts";
-import { TypeKind } from "../types/type.ts";
+} from "../core/tree/nodes.ts";
+import { Operator, operators } from "../core/tree/operators.ts";
+import { Basic, traits } from "../core/types/basic.ts";
+import { innermost, selectableMembers, typeName } from "../core/types/queries.ts";
+import type { Type } from "../core/types/type.ts";
+import { TypeKind } from "../core/types/type.ts";
 
 export type Operation = Exclude<Expression, ConstantNode | VariableNode | CompoundNode | ConditionalNode>;
 

@@ -1,9 +1,8 @@
 // The typed tree as `glslang -i` prints it. Where glslang has nodes that this tree does without, such as the constant
 // that numbers a member, they are made up here.
 
-import { PREAMBLE_PATH } from "../preprocess/preprocessor.ts";
-import { NOWHERE, type Position } from "../source/sources.ts";
-import type { Module } from "../tree/module.ts";
+import { NOWHERE, type Position } from "../core/source/sources.ts";
+import type { Module } from "../core/tree/module.ts";
 import {
   type ConditionalNode,
   type FunctionNode,
@@ -12,13 +11,14 @@ import {
   type Node,
   NodeKind,
   type SwitchNode,
-} from "../tree/nodes.ts";
-import type { Variable } from "../tree/symbols.ts";
-import { childrenOf } from "../tree/walk.ts";
-import type { Constant } from "../types/constant.ts";
-import { Precision } from "../types/qualifier.ts";
-import type { Type } from "../types/type.ts";
-import { FLOAT } from "../types/type.ts";
+} from "../core/tree/nodes.ts";
+import type { Variable } from "../core/tree/symbols.ts";
+import { childrenOf } from "../core/tree/walk.ts";
+import type { Constant } from "../core/types/constant.ts";
+import { Precision } from "../core/types/qualifier.ts";
+import type { Type } from "../core/types/type.ts";
+import { FLOAT } from "../core/types/type.ts";
+import { PREAMBLE_PATH } from "../front/preprocess/preprocessor.ts";
 import { constantLines } from "./constant-text.ts";
 import { precisionWords } from "./qualifier-text.ts";
 import { headerLines } from "./tree-header.ts";

@@ -1,10 +1,10 @@
 // Types as glslang's tree shows them: ` uniform 2-element array of highp 3-component vector of float`.
 
-import { builtInLabel } from "../intrinsics/variables.ts";
-import { Basic, traits } from "../types/basic.ts";
-import type { GenericType } from "../types/generic.ts";
-import { Precision, type Qualifier } from "../types/qualifier.ts";
-import { SamplerForm, samplerName } from "../types/sampler.ts";
+import { builtInLabel } from "../core/intrinsics/variables.ts";
+import { Basic, traits } from "../core/types/basic.ts";
+import type { GenericType } from "../core/types/generic.ts";
+import { Precision, type Qualifier } from "../core/types/qualifier.ts";
+import { SamplerForm, samplerName } from "../core/types/sampler.ts";
 import {
   type ArrayLength,
   type ArrayType,
@@ -13,7 +13,7 @@ import {
   TypeKind,
   UNSIZED,
   VOID,
-} from "../types/type.ts";
+} from "../core/types/type.ts";
 import { precisionWords, qualifierText } from "./qualifier-text.ts";
 
 /** A node, variable, parameter or member. */

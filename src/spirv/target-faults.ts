@@ -1,6 +1,6 @@
 // What a finished module declares that its target does not have. Only the sections before the code are read.
 
-import { SpirvVersion, type Target } from "../source/target.ts";
+import { SpirvVersion, type Target } from "../core/source/target.ts";
 import { Capability, ExecutionMode, Op } from "./generated/enums.ts";
 import { TypeFaults } from "./type-faults.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { builtInFunctionNames, likelyOverloads } from "../../src/glsl/builtins/functions/index.ts";
-import { builtInFunctions } from "../../src/glsl/builtins/index.ts";
-import { findExactOverload } from "../../src/semantics/overloads.ts";
+import { findExactOverload } from "../../src/core/semantics/overloads.ts";
+import { builtInFunctionNames, likelyOverloads } from "../../src/front/glsl/builtins/functions/index.ts";
+import { builtInFunctions } from "../../src/front/glsl/builtins/index.ts";
 import { errorsIn } from "../support.ts";
 import { dialectOf, overloadsOf, shader } from "./support.ts";
 

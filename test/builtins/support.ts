@@ -1,13 +1,13 @@
 // Asks the tables of built-ins directly, for a dialect named as in `#version`.
 
 import { stageOfSuffix, TARGETS } from "../../src/api/names.ts";
-import { BuiltInVariables, builtInFunctions } from "../../src/glsl/builtins/index.ts";
-import { Dialect } from "../../src/glsl/dialect.ts";
-import { Diagnostics } from "../../src/source/diagnostics.ts";
-import { DEFAULT_RESOURCES } from "../../src/source/resources.ts";
-import type { Stage } from "../../src/source/stage.ts";
-import type { Profile } from "../../src/tree/module.ts";
-import { typeName } from "../../src/types/queries.ts";
+import { Diagnostics } from "../../src/core/source/diagnostics.ts";
+import { DEFAULT_RESOURCES } from "../../src/core/source/resources.ts";
+import type { Stage } from "../../src/core/source/stage.ts";
+import type { Profile } from "../../src/core/tree/module.ts";
+import { typeName } from "../../src/core/types/queries.ts";
+import { BuiltInVariables, builtInFunctions } from "../../src/front/glsl/builtins/index.ts";
+import { Dialect } from "../../src/front/glsl/dialect.ts";
 
 type TargetName = keyof typeof TARGETS;
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { DEFAULT_RESOURCES } from "../../src/source/resources.ts";
-import { SymbolKind } from "../../src/tree/symbols.ts";
-import { TypeKind } from "../../src/types/type.ts";
+import { DEFAULT_RESOURCES } from "../../src/core/source/resources.ts";
+import { SymbolKind } from "../../src/core/tree/symbols.ts";
+import { TypeKind } from "../../src/core/types/type.ts";
 import { errorsIn, listingOf, treeOf } from "../support.ts";
 import { shader, variablesOf } from "./support.ts";
 

@@ -15,7 +15,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { compile } from "../../src/api/index.ts";
-import { main } from "../../src/cli/main.ts";
+import { main } from "../../src/tools/cli/main.ts";
 
 const BIN = fileURLToPath(new URL("../../dist/bin.cjs", import.meta.url));
 const shader = (value = "1", head = "") =>

@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { compile } from "../../src/api/index.ts";
-import { main } from "../../src/cli/main.ts";
+import { main } from "../../src/tools/cli/main.ts";
 import { inFolder, run } from "../support.ts";
 
 const GOOD = "#version 450\nout vec4 color;\nvoid main() { color = vec4(1); }\n";

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { main } from "../../src/cli/main.ts";
+import { main } from "../../src/tools/cli/main.ts";
 
 function project(files) {
   const cwd = mkdtempSync(join(tmpdir(), "shadewright-project-"));

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { SpirvVersion } from "../../src/source/target.ts";
+import { SpirvVersion } from "../../src/core/source/target.ts";
+import { NEGATIVE_NAN } from "../../src/core/types/constant.ts";
 import { float16Bits, float32Bits, float64Bits } from "../../src/spirv/builder/float-bits.ts";
 import { ModuleBuilder } from "../../src/spirv/builder/module.ts";
 import { stringWords } from "../../src/spirv/builder/words.ts";
 import { Decoration, Op } from "../../src/spirv/generated/enums.ts";
-import { NEGATIVE_NAN } from "../../src/types/constant.ts";
 
 function builder() {
   return new ModuleBuilder(SpirvVersion.V1_0, (message) => {

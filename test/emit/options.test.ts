@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { type EmitOptions, emitSpirv } from "../../src/emit/index.ts";
+import { type EmitOptions, emitSpirv } from "../../src/middle/emit/index.ts";
 import { printAssembly } from "../../src/spirv/disassemble.ts";
 import { type Options, parse } from "../support.ts";
 

@@ -1,8 +1,8 @@
 // Dominators, against their definition, on flow without structure: kernels may have any cycle.
 
 import { expect, test } from "vitest";
-import { Factory } from "../../src/ir/factory.ts";
-import { arrange, dominates } from "../../src/ir/flow.ts";
+import { Factory } from "../../src/middle/ir/factory.ts";
+import { arrange, dominates } from "../../src/middle/ir/flow.ts";
 
 /** Each block has up to two successors, and none is the entry. */
 function randomFunction(seed, factory) {

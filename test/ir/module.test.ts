@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { decorationValue, nameOf } from "../../src/ir/annotations.ts";
-import { Factory } from "../../src/ir/factory.ts";
-import { arrange, dominates } from "../../src/ir/flow.ts";
-import { readModule } from "../../src/ir/read.ts";
-import { floatOf, partCount, pointeeOf } from "../../src/ir/types.ts";
-import { writeModule } from "../../src/ir/write.ts";
+import { decorationValue, nameOf } from "../../src/middle/ir/annotations.ts";
+import { Factory } from "../../src/middle/ir/factory.ts";
+import { arrange, dominates } from "../../src/middle/ir/flow.ts";
+import { readModule } from "../../src/middle/ir/read.ts";
+import { floatOf, partCount, pointeeOf } from "../../src/middle/ir/types.ts";
+import { writeModule } from "../../src/middle/ir/write.ts";
 import { printAssembly } from "../../src/spirv/disassemble.ts";
 import { Decoration, Op } from "../../src/spirv/generated/enums.ts";
 import { spirvOf } from "../support.ts";

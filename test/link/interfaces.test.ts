@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Storage } from "../../src/types/qualifier.ts";
-import { typeName } from "../../src/types/queries.ts";
+import { Storage } from "../../src/core/types/qualifier.ts";
+import { typeName } from "../../src/core/types/queries.ts";
 import { globalNamed, link, linkErrors, MAIN } from "./program.ts";
 
 const withMain = (source) => (source.includes("main") ? source : `${source} ${MAIN}`);

@@ -1,8 +1,8 @@
 // Links tiny programs for the linker's tests.
 
 import { Compilation } from "../../src/api/compilation.ts";
-import { interfaceName } from "../../src/link/declarations.ts";
-import { DEFAULT_RESOURCES } from "../../src/source/resources.ts";
+import { DEFAULT_RESOURCES } from "../../src/core/source/resources.ts";
+import { interfaceName } from "../../src/middle/link/declarations.ts";
 import { unitOf } from "../support.ts";
 
 export const MAIN = "void main() {}";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { interfaceName } from "../../src/link/declarations.ts";
-import { SlotPool } from "../../src/link/slot-pool.ts";
-import { Stage } from "../../src/source/stage.ts";
-import { UNSET } from "../../src/types/layout.ts";
+import { Stage } from "../../src/core/source/stage.ts";
+import { UNSET } from "../../src/core/types/layout.ts";
+import { interfaceName } from "../../src/middle/link/declarations.ts";
+import { SlotPool } from "../../src/middle/link/slot-pool.ts";
 import { link, MAIN } from "./program.ts";
 
 /** For each stage, one field of the layout of each global that has it. */

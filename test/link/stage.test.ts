@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { NodeKind } from "../../src/tree/nodes.ts";
-import { typeName } from "../../src/types/queries.ts";
+import { NodeKind } from "../../src/core/tree/nodes.ts";
+import { typeName } from "../../src/core/types/queries.ts";
 import { glslang } from "../support.ts";
 import { globalNamed, link, linkErrors, MAIN } from "./program.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { printListing } from "../../src/compat/listing.ts";
-import { typeName } from "../../src/types/queries.ts";
+import { typeName } from "../../src/core/types/queries.ts";
 import { testWithValidator, validationError } from "../support.ts";
 import { globalNamed, link, linkErrors, MAIN } from "./program.ts";
 

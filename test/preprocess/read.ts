@@ -1,9 +1,9 @@
 // Runs the preprocessor by itself.
 
 import { Compilation } from "../../src/api/compilation.ts";
-import { openSource } from "../../src/glsl/source.ts";
-import { textOf } from "../../src/preprocess/lexeme.ts";
-import { Token } from "../../src/preprocess/tokens.ts";
+import { openSource } from "../../src/front/glsl/source.ts";
+import { textOf } from "../../src/front/preprocess/lexeme.ts";
+import { Token } from "../../src/front/preprocess/tokens.ts";
 import { type Options, reported, unitOf } from "../support.ts";
 
 export function read(source: string, options: Options = {}, stage = "frag") {

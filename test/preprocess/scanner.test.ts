@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Basic } from "../../src/types/basic.ts";
+import { Basic } from "../../src/core/types/basic.ts";
 import { expand, read } from "./read.ts";
 
 const ALL_TYPES = "#extension GL_EXT_shader_explicit_arithmetic_types : enable\n";

@@ -5,27 +5,28 @@ import { expect, test } from "vitest";
 
 /** A folder may import from earlier rows and, unless it is a front end, from its own row. */
 const LAYERS = [
-  ["source"],
+  ["core/source"],
   ["spirv"],
-  ["types", "tree", "intrinsics"],
-  ["preprocess"],
-  ["semantics"],
-  ["glsl", "hlsl"],
-  ["link"],
-  ["lint", "reflect"],
-  ["emit"],
-  ["ir"],
-  ["opt"],
-  ["wgsl"],
+  ["core/types", "core/tree", "core/intrinsics"],
+  ["core/semantics"],
+  ["front/preprocess"],
+  ["front/shared"],
+  ["front/glsl", "front/hlsl"],
+  ["middle/link"],
+  ["middle/lint", "middle/reflect"],
+  ["middle/emit"],
+  ["middle/ir"],
+  ["middle/opt"],
+  ["back/wgsl"],
   ["compat"],
-  ["ide"],
+  ["tools/ide"],
   ["api"],
-  ["project", "cli", "lsp", "plugin"],
+  ["tools/project", "tools/cli", "tools/lsp", "tools/plugin"],
 ];
-const FRONT_ENDS = ["glsl", "hlsl"];
+const FRONT_ENDS = ["front/glsl", "front/hlsl"];
 
 const root = fileURLToPath(new URL("../../src", import.meta.url));
-const folderOf = (path) => path.split(sep)[0];
+const folderOf = (path) => LAYERS.flat().find((folder) => path.replaceAll(sep, "/").startsWith(`${folder}/`));
 const layerOf = (path) => LAYERS.findIndex((layer) => layer.includes(folderOf(path)));
 const files = readdirSync(root, { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".ts"))

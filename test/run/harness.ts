@@ -3,9 +3,9 @@
 
 import { expect, test } from "vitest";
 import { type CompileOptions, compile } from "../../src/api/index.ts";
-import { decorationValue, isDecorated } from "../../src/ir/annotations.ts";
-import { readModule } from "../../src/ir/read.ts";
-import { isSigned, pointeeOf, storageOf } from "../../src/ir/types.ts";
+import { decorationValue, isDecorated } from "../../src/middle/ir/annotations.ts";
+import { readModule } from "../../src/middle/ir/read.ts";
+import { isSigned, pointeeOf, storageOf } from "../../src/middle/ir/types.ts";
 import { Decoration, ImageFormat, Op, StorageClass } from "../../src/spirv/generated/enums.ts";
 import { testWithValidator, validationError } from "../support.ts";
 import { DescriptorType, openDevice } from "./vulkan.mjs";

@@ -3,9 +3,9 @@
 import { readFileSync } from "node:fs";
 import { compileProgram } from "../../src/api/index.ts";
 import { wgsl } from "../../src/api/webgpu/wgsl.ts";
-import { decorationValue, isDecorated, nameOf } from "../../src/ir/annotations.ts";
-import { readModule } from "../../src/ir/read.ts";
-import { isSigned, partCount, pointeeOf, scalarOf, storageOf } from "../../src/ir/types.ts";
+import { decorationValue, isDecorated, nameOf } from "../../src/middle/ir/annotations.ts";
+import { readModule } from "../../src/middle/ir/read.ts";
+import { isSigned, partCount, pointeeOf, scalarOf, storageOf } from "../../src/middle/ir/types.ts";
 import { Decoration, Op, StorageClass } from "../../src/spirv/generated/enums.ts";
 import { openFiles } from "../chromium.ts";
 

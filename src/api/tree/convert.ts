@@ -1,7 +1,7 @@
 // Copies the compiler's tree into its public form.
 
-import type { Intrinsic } from "../../intrinsics/intrinsic.ts";
-import type { Module } from "../../tree/module.ts";
+import type { Intrinsic } from "../../core/intrinsics/intrinsic.ts";
+import type { Module } from "../../core/tree/module.ts";
 import {
   type Expression,
   type FunctionNode,
@@ -10,11 +10,11 @@ import {
   NodeKind,
   type SequenceNode,
   type Statement,
-} from "../../tree/nodes.ts";
-import { Operator, operators } from "../../tree/operators.ts";
-import type { Signature } from "../../tree/symbols.ts";
-import { walk } from "../../tree/walk.ts";
-import { selectableMembers, typeName } from "../../types/queries.ts";
+} from "../../core/tree/nodes.ts";
+import { Operator, operators } from "../../core/tree/operators.ts";
+import type { Signature } from "../../core/tree/symbols.ts";
+import { walk } from "../../core/tree/walk.ts";
+import { selectableMembers, typeName } from "../../core/types/queries.ts";
 import { STAGE_NAMES } from "../names.ts";
 import { constantValues, Declarations, PRECISIONS } from "./declarations.ts";
 import type * as Tree from "./nodes.ts";

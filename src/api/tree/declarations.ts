@@ -1,13 +1,13 @@
 // Copies types, variables and constants into their public form. Each type and variable is copied once.
 
-import { NOWHERE, type Position, type Sources } from "../../source/sources.ts";
-import { isAnonymous, type Variable } from "../../tree/symbols.ts";
-import { Basic, traits } from "../../types/basic.ts";
-import type { Constant, Scalar } from "../../types/constant.ts";
-import { type Layout, UNSET } from "../../types/layout.ts";
-import { Precision, Storage } from "../../types/qualifier.ts";
-import { isNumeric, typeName } from "../../types/queries.ts";
-import { type Member, type Type, TypeKind } from "../../types/type.ts";
+import { NOWHERE, type Position, type Sources } from "../../core/source/sources.ts";
+import { isAnonymous, type Variable } from "../../core/tree/symbols.ts";
+import { Basic, traits } from "../../core/types/basic.ts";
+import type { Constant, Scalar } from "../../core/types/constant.ts";
+import { type Layout, UNSET } from "../../core/types/layout.ts";
+import { Precision, Storage } from "../../core/types/qualifier.ts";
+import { isNumeric, typeName } from "../../core/types/queries.ts";
+import { type Member, type Type, TypeKind } from "../../core/types/type.ts";
 import { type Place, placeOf } from "../diagnostics.ts";
 import type * as Tree from "./nodes.ts";
 

@@ -1,6 +1,6 @@
 // The public module "shadewright/webgpu-glslang", which stands in for the package @webgpu/glslang.
 
-import { DEFAULT_RESOURCES } from "../../source/resources.ts";
+import { DEFAULT_RESOURCES } from "../../core/source/resources.ts";
 import { Compilation } from "../compilation.ts";
 import { publicDiagnostics } from "../diagnostics.ts";
 import { GENERATOR } from "../operations.ts";

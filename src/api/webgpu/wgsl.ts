@@ -1,9 +1,9 @@
 // The public module "shadewright/wgsl". Whatever is exported here is a promise to users, and stays.
 
-import { readModule } from "../../ir/read.ts";
+import { type ClipSpace, translate } from "../../back/wgsl/index.ts";
+import type { Problem, Translation, Wgsl, WgslBinding } from "../../back/wgsl/result.ts";
+import { readModule } from "../../middle/ir/read.ts";
 import { InvalidSpirvError } from "../../spirv/decode.ts";
-import { type ClipSpace, translate } from "../../wgsl/index.ts";
-import type { Problem, Translation, Wgsl, WgslBinding } from "../../wgsl/result.ts";
 import type { Diagnostic } from "../diagnostics.ts";
 import { checkBinary, checkNames, mustBe } from "../options.ts";
 import type { Translator, WgslOutput } from "../output.ts";

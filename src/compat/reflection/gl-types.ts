@@ -1,11 +1,11 @@
 // The numbers by which OpenGL names types, such as GL_FLOAT_VEC2.
 
-import { Basic, isFloating } from "../../types/basic.ts";
-import { innermost, isNumeric } from "../../types/queries.ts";
-import type { SamplerType } from "../../types/sampler.ts";
-import { Dimension, SamplerFlag, SamplerForm, samplerName, samplerType } from "../../types/sampler.ts";
-import type { Type } from "../../types/type.ts";
-import { TypeKind } from "../../types/type.ts";
+import { Basic, isFloating } from "../../core/types/basic.ts";
+import { innermost, isNumeric } from "../../core/types/queries.ts";
+import type { SamplerType } from "../../core/types/sampler.ts";
+import { Dimension, SamplerFlag, SamplerForm, samplerName, samplerType } from "../../core/types/sampler.ts";
+import type { Type } from "../../core/types/type.ts";
+import { TypeKind } from "../../core/types/type.ts";
 
 /** The scalar, the vector of two that the longer ones follow, and the matrices by columns and then rows. */
 const NUMERIC: Readonly<Partial<Record<Basic, readonly [number, number, string?]>>> = {

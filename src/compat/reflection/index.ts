@@ -1,17 +1,17 @@
 // The text of `glslang -q`: the uniforms, blocks, inputs and outputs that the code mentions, in order of first mention.
 
-import { interfaceName, isBlock, membersOf } from "../../link/declarations.ts";
-import { Stage, Stages } from "../../source/stage.ts";
-import type { Module } from "../../tree/module.ts";
-import type { Expression, Node } from "../../tree/nodes.ts";
-import { NodeKind } from "../../tree/nodes.ts";
-import type { Variable } from "../../tree/symbols.ts";
-import { walk } from "../../tree/walk.ts";
-import { UNSET } from "../../types/layout.ts";
-import { isStageInterface, isUniformOrBuffer, Storage } from "../../types/qualifier.ts";
-import { isNumeric } from "../../types/queries.ts";
-import type { Type } from "../../types/type.ts";
-import { arrayType, TypeKind, VOID } from "../../types/type.ts";
+import { Stage, Stages } from "../../core/source/stage.ts";
+import type { Module } from "../../core/tree/module.ts";
+import type { Expression, Node } from "../../core/tree/nodes.ts";
+import { NodeKind } from "../../core/tree/nodes.ts";
+import type { Variable } from "../../core/tree/symbols.ts";
+import { walk } from "../../core/tree/walk.ts";
+import { UNSET } from "../../core/types/layout.ts";
+import { isStageInterface, isUniformOrBuffer, Storage } from "../../core/types/qualifier.ts";
+import { isNumeric } from "../../core/types/queries.ts";
+import type { Type } from "../../core/types/type.ts";
+import { arrayType, TypeKind, VOID } from "../../core/types/type.ts";
+import { interfaceName, isBlock, membersOf } from "../../middle/link/declarations.ts";
 import type { Leaf, Step } from "./parts.ts";
 import { blockSize, constantIndex, isLeafType, PartWalker, rootPart } from "./parts.ts";
 import { Table } from "./rows.ts";

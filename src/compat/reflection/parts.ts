@@ -3,20 +3,20 @@
 // Its numbers are kept, though they are not always those of the SPIR-V: it packs a struct within a struct as std430
 // whatever the block says, knows nothing of HLSL's packing, and leaves some indices out of names and offsets.
 
-import { interfaceName, isBlock, membersOf } from "../../link/declarations.ts";
-import type { IndexNode, MemberNode } from "../../tree/nodes.ts";
-import { NodeKind } from "../../tree/nodes.ts";
-import type { Variable } from "../../tree/symbols.ts";
-import { isAnonymous } from "../../tree/symbols.ts";
-import { Basic } from "../../types/basic.ts";
-import { UNSET } from "../../types/layout.ts";
-import type { Extent } from "../../types/memory-layout.ts";
-import { measure, roundUp } from "../../types/memory-layout.ts";
-import type { Qualifier } from "../../types/qualifier.ts";
-import { Storage } from "../../types/qualifier.ts";
-import { flatLength, innermost } from "../../types/queries.ts";
-import type { ArrayType, Member, Type } from "../../types/type.ts";
-import { TypeKind } from "../../types/type.ts";
+import type { IndexNode, MemberNode } from "../../core/tree/nodes.ts";
+import { NodeKind } from "../../core/tree/nodes.ts";
+import type { Variable } from "../../core/tree/symbols.ts";
+import { isAnonymous } from "../../core/tree/symbols.ts";
+import { Basic } from "../../core/types/basic.ts";
+import { UNSET } from "../../core/types/layout.ts";
+import type { Extent } from "../../core/types/memory-layout.ts";
+import { measure, roundUp } from "../../core/types/memory-layout.ts";
+import type { Qualifier } from "../../core/types/qualifier.ts";
+import { Storage } from "../../core/types/qualifier.ts";
+import { flatLength, innermost } from "../../core/types/queries.ts";
+import type { ArrayType, Member, Type } from "../../core/types/type.ts";
+import { TypeKind } from "../../core/types/type.ts";
+import { interfaceName, isBlock, membersOf } from "../../middle/link/declarations.ts";
 
 /** A variable, or what members and indices lead to from one. */
 export interface Part {

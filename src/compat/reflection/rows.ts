@@ -1,7 +1,7 @@
 // The tables that `glslang -q` prints.
 
-import type { Stages } from "../../source/stage.ts";
-import type { Type } from "../../types/type.ts";
+import type { Stages } from "../../core/source/stage.ts";
+import type { Type } from "../../core/types/type.ts";
 import { glTypeOf } from "./gl-types.ts";
 
 export interface Row {

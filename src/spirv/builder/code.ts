@@ -1,6 +1,6 @@
 // Writes the instructions of functions.
 
-import { NOWHERE, type Position } from "../../source/sources.ts";
+import { NOWHERE, type Position } from "../../core/source/sources.ts";
 import { FunctionControl, type LoopControl, Op, type SelectionControl, StorageClass } from "../generated/enums.ts";
 import { type Block, block, noFunction, type SpirvFunction } from "./blocks.ts";
 import { isSpecializable } from "./constants.ts";

@@ -2,8 +2,8 @@
 //
 // Ids go in order of demand and are never compacted, so the order of the calls made here is part of the output.
 
-import { Limit } from "../../source/limits.ts";
-import type { SpirvVersion } from "../../source/target.ts";
+import { Limit } from "../../core/source/limits.ts";
+import type { SpirvVersion } from "../../core/source/target.ts";
 import { AddressingModel, Capability, Decoration, MemoryModel, Op } from "../generated/enums.ts";
 import { Annotations } from "./annotations.ts";
 import { arrange, type SpirvFunction } from "./blocks.ts";

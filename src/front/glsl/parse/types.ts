@@ -1,0 +1,147 @@
+// Reading types: their names, array dimensions, struct definitions and the members of structs and blocks.
+
+import { Limit } from "../../../core/source/limits.ts";
+import type { Expression } from "../../../core/tree/nodes.ts";
+import { SymbolKind } from "../../../core/tree/symbols.ts";
+import { type ArrayLength, arrayLength, type Type, TypeKind, UNSIZED } from "../../../core/types/type.ts";
+import { Token } from "../../preprocess/tokens.ts";
+import { checkArrayLength, withDimensions } from "../check/arrays.ts";
+import type { Declarator, MemberDeclaration } from "../check/declared.ts";
+import { noQualifiers } from "../check/declared.ts";
+import { instantiate, type TypeArguments } from "../check/generic-types.ts";
+import { declareInlineReference } from "../check/heaps.ts";
+import { lookUp, reportUnknownType, useUnknownType } from "../check/names.ts";
+import { checkMember, defineStruct } from "../check/structs.ts";
+import { Word } from "../keywords.ts";
+import { parseConditional, parseConstructor, parseUnary } from "./expressions.ts";
+import type { Parser } from "./parser.ts";
+import { parseQualifiers } from "./qualifiers.ts";
+import { recovering } from "./recovery.ts";
+import { parseSpirvType } from "./spirv.ts";
+
+const NO_DIMENSIONS: readonly ArrayLength[] = [];
+
+export function atType(parser: Parser): boolean {
+  const { word } = parser.keyword;
+  return word === Word.Type || word === Word.Struct || declaredType(parser) !== undefined;
+}
+
+export function declaredType(parser: Parser): Type | undefined {
+  const symbol = parser.atName() ? lookUp(parser.context, parser.tokens.name) : undefined;
+  return symbol?.kind === SymbolKind.Type ? symbol.type : undefined;
+}
+
+/** A type, with any dimensions that follow it. */
+export function parseType(parser: Parser): Type {
+  const element = parser.atWord(Word.Struct) ? parseStruct(parser) : parseTypeName(parser);
+  return parser.at(Token.LeftBracket)
+    ? withDimensions(parser.context, parser.position, element, parseDimensions(parser))
+    : element;
+}
+
+function parseTypeName(parser: Parser): Type {
+  const type = parser.keyword.type ?? declaredType(parser);
+  if (type === undefined) {
+    if (!parser.atName()) parser.fail("a type");
+    return parseUnknownType(parser);
+  }
+  parser.context.recovery.noteType(type);
+  if (type.kind === TypeKind.Generic && type.family === "spirv_type") return parseSpirvType(parser);
+  parser.requireKeyword();
+  parser.context.options.observer?.typeUsed(parser.position, type);
+  const position = parser.advance();
+  const isOpen = type.kind === TypeKind.Generic && type.parameters.length === 0;
+  if (!isOpen && !parser.at(Token.Less)) return type;
+  return instantiate(parser.context, position, type, parseTypeArguments(parser));
+}
+
+/** Only if a name follows was it meant as a type, and the declaration is then worth reading. */
+function parseUnknownType(parser: Parser): Type {
+  const { context, position } = parser;
+  const { name } = parser.tokens;
+  if (parser.recovers) parser.advance();
+  if (parser.recovers && parser.atName()) return useUnknownType(context, position, name);
+  reportUnknownType(context, position, name);
+  return parser.giveUp();
+}
+
+/** The angle brackets, if there are any. A number with a binary operator in it must be in parentheses. */
+function parseTypeArguments(parser: Parser): TypeArguments {
+  let component: Type | undefined;
+  const values: Expression[] = [];
+  if (!parser.accept(Token.Less)) return { component, values };
+  parser.enter();
+  if (atType(parser)) {
+    component = parseType(parser);
+    if (parser.at(Token.LeftParen)) {
+      parser.pending = parseConstructor(parser, component);
+      component = undefined;
+    }
+  }
+  if (component === undefined) values.push(parseUnary(parser));
+  while (parser.accept(Token.Comma)) values.push(parseUnary(parser));
+  parser.leave();
+  parser.expect(Token.Greater);
+  return { component, values };
+}
+
+/** Any number of `[]` and `[size]`, outermost first. */
+export function parseDimensions(parser: Parser): readonly ArrayLength[] {
+  if (!parser.at(Token.LeftBracket)) return NO_DIMENSIONS;
+  const dimensions: ArrayLength[] = [];
+  while (parser.at(Token.LeftBracket)) {
+    const position = parser.advance();
+    if (dimensions.length >= Limit.StructDepth) {
+      parser.context.diagnostics.fatal(position, "limit", `an array has more than ${Limit.StructDepth} dimensions`);
+    }
+    const isUnsized = parser.at(Token.RightBracket);
+    dimensions.push(isUnsized ? arrayLength(UNSIZED) : checkArrayLength(parser.context, parseConditional(parser)));
+    parser.expect(Token.RightBracket);
+  }
+  return dimensions;
+}
+
+/** A name that is being declared, and its dimensions. */
+export function parseDeclarator(parser: Parser): Declarator {
+  const { position } = parser;
+  return { position, name: parser.expectName(), dimensions: parseDimensions(parser) };
+}
+
+function parseStruct(parser: Parser): Type {
+  const position = parser.advance();
+  const declarator = parser.at(Token.LeftBrace) ? undefined : { position: parser.position, name: parser.expectName() };
+  const { errorCount } = parser.context.diagnostics;
+  const type = defineStruct(parser.context, position, declarator, parseMembers(parser));
+  if (parser.context.diagnostics.errorCount > errorCount) parser.context.recovery.damaged.add(type);
+  parser.advance();
+  return type;
+}
+
+/** The braces of a struct or block. It stops at the closing one. */
+export function parseMembers(parser: Parser): MemberDeclaration[] {
+  const members: MemberDeclaration[] = [];
+  parser.expect(Token.LeftBrace);
+  parser.enter();
+  do recovering(parser, () => parseMemberLine(parser, members));
+  while (!parser.at(Token.RightBrace));
+  parser.leave();
+  // The whole is checked next.
+  for (const { member } of members) parser.context.recovery.noteType(member.type);
+  return members;
+}
+
+function parseMemberLine(parser: Parser, members: MemberDeclaration[]): void {
+  const { context } = parser;
+  let qualifiers = parseQualifiers(parser);
+  if (parser.atWord(Word.Struct)) {
+    context.diagnostics.error(parser.position, "bad-type", "a struct cannot be defined inside a struct or block");
+  }
+  let type: Type;
+  if (parser.at(Token.LeftBrace) && context.dialect.isOn("GL_EXT_structured_descriptor_heap")) {
+    type = declareInlineReference(context, qualifiers, parseMembers(parser));
+    qualifiers = noQualifiers(parser.advance());
+  } else type = parseType(parser);
+  do members.push(checkMember(context, qualifiers, type, parseDeclarator(parser)));
+  while (parser.accept(Token.Comma));
+  parser.expect(Token.Semicolon);
+}

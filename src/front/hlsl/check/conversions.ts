@@ -1,0 +1,148 @@
+// HLSL's implicit conversions: between any two scalar types, from a scalar to any shape, and to fewer components.
+
+import { integerValue } from "../../../core/semantics/constness.ts";
+import { constructFromParts } from "../../../core/semantics/construct.ts";
+import { convertBasic } from "../../../core/semantics/conversions.ts";
+import type { Position } from "../../../core/source/sources.ts";
+import { constantNode } from "../../../core/tree/build.ts";
+import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
+import { Basic } from "../../../core/types/basic.ts";
+import { type Qualifier, Storage, TEMPORARY } from "../../../core/types/qualifier.ts";
+import { componentCount, isNumeric, sameLength, sameType } from "../../../core/types/queries.ts";
+import { SamplerFlag, SamplerForm } from "../../../core/types/sampler.ts";
+import { FLOAT, type NumericType, scalarType, type Type, TypeKind, withBasic } from "../../../core/types/type.ts";
+import { Steps } from "../lower/build.ts";
+import { gather } from "../lower/copies.ts";
+import { spellType } from "../type-text.ts";
+import { callConversion } from "./calls.ts";
+import type { Context } from "./context.ts";
+import { resourceFromHeap } from "./heaps.ts";
+import { convertPointer } from "./pointers.ts";
+import { derivesFrom } from "./structs.ts";
+
+/** A variable, a parameter or an expression: what a value is converted for. */
+export interface Destination {
+  readonly type: Type;
+  readonly qualifier?: Qualifier;
+}
+
+/** Stands in for an expression that had an error. */
+export function errorValue(position: Position): Expression {
+  return constantNode(position, FLOAT, [0]);
+}
+
+export function quotedType({ type }: Destination): string {
+  return `'${spellType(type)}'`;
+}
+
+export function reportMismatch({ diagnostics }: Context, position: Position, to: Destination, value: Expression): void {
+  diagnostics.error(position, "type-mismatch", `cannot convert ${quotedType(value)} to ${quotedType(to)}`);
+}
+
+/** One component: a scalar, or a vector of one. */
+export function isSingle(type: Type): boolean {
+  return type.size === 1 && type.columns === 0;
+}
+
+/** Whether two types that are not numeric are the same, as far as HLSL can tell. */
+export function isSameObject(a: Type, b: Type): boolean {
+  if (a.kind === TypeKind.Array && b.kind === TypeKind.Array)
+    return sameLength(a.length, b.length) && isSameObject(a.element, b.element);
+  if (a.kind === TypeKind.Struct && b.kind === TypeKind.Struct && (a.basic === Basic.Block || b.basic === Basic.Block))
+    return a.members === b.members;
+  if (a.kind !== TypeKind.Sampler || b.kind !== TypeKind.Sampler) return sameType(a, b);
+  // A texture becomes a depth texture by how it is used.
+  const ignored = a.form === SamplerForm.Texture ? SamplerFlag.Shadow : SamplerFlag.None;
+  const isAlike = a.form === b.form && a.sampled === b.sampled && a.dimension === b.dimension;
+  return isAlike && a.texel === b.texel && ((a.flags ^ b.flags) & ~ignored) === 0;
+}
+
+export function canReshape(from: NumericType, to: NumericType): boolean {
+  if (isSingle(from) || isSingle(to)) return true;
+  if (from.kind === to.kind) return from.size >= to.size && from.columns >= to.columns;
+  const matrix = from.kind === TypeKind.Matrix ? from : to;
+  const isLine = matrix.size === 1 || matrix.columns === 1;
+  return isLine ? componentCount(from) >= componentCount(to) : componentCount(from) === componentCount(to);
+}
+
+/** The value in another shape, with the basic type that it has; as it is, if it cannot take that shape. */
+export function reshape(node: Expression, { type: wanted, qualifier = TEMPORARY }: Destination): Expression {
+  const { type: from, position } = node;
+  if (!isNumeric(from) || !isNumeric(wanted) || !canReshape(from, wanted)) return node;
+  const type = withBasic(wanted, from.basic);
+  if (type === from) return node;
+  const steps = new Steps(position);
+  // One argument would make a diagonal matrix.
+  const fills = type.kind === TypeKind.Matrix && isSingle(from);
+  const result = constructFromParts(
+    position,
+    type,
+    fills ? new Array(componentCount(type)).fill(steps.stable(node)) : [node],
+  );
+  // In glslang's tree the new value has the qualifiers of what it is made for.
+  if (result.kind !== NodeKind.Constant && qualifier.storage !== Storage.Const) result.qualifier = qualifier;
+  return steps.yielding(result);
+}
+
+/** A matrix of one component is a scalar beside anything larger. */
+export function loneComponent(node: Expression, { type: other }: Destination): Expression {
+  const { type } = node;
+  const isLone = type.columns === 1 && type.size === 1 && componentCount(other) > 1;
+  return isLone ? reshape(node, { type: scalarType(type.basic) }) : node;
+}
+
+/** Undefined if there is no such conversion. */
+export function convertTo(context: Context, node: Expression, to: Destination): Expression | undefined {
+  const { type } = node;
+  if (type === to.type) return node;
+  if (isNumeric(type) && isNumeric(to.type)) {
+    const lone = loneComponent(node, to);
+    if (lone !== node) return convertTo(context, lone, to);
+    return canReshape(type, to.type) ? reshape(convertBasic(node, to.type.basic), to) : undefined;
+  }
+  if (context.heapUses.has(node)) return resourceFromHeap(context, node, to);
+  if (to.type.kind === TypeKind.Reference && integerValue(node) === 0)
+    return convertPointer(context, node.position, node, to.type);
+  if (isSameObject(type, to.type)) return node;
+  // A constant buffer is a value of its struct, and a struct is one of its base.
+  return derivesFrom(context, context.buffers.origins.get(type) ?? type, to.type)
+    ? gather(context, node, to.type)
+    : callConversion(context, node, to.type);
+}
+
+/** After an error, a stand-in of the right type. */
+export function requireType(context: Context, node: Expression, type: NumericType): Expression {
+  const converted = convertTo(context, node, { type });
+  if (converted !== undefined) return converted;
+  reportMismatch(context, node.position, { type }, node);
+  return reshape(convertBasic(errorValue(node.position), type.basic), { type });
+}
+
+/** From the type that gives way to any other, to the one that gives way to none. */
+const RANKS = [
+  Basic.Bool,
+  Basic.Int8,
+  Basic.Uint8,
+  Basic.Int16,
+  Basic.Uint16,
+  Basic.Int,
+  Basic.Uint,
+  Basic.Int64,
+  Basic.Uint64,
+  Basic.Float16,
+  Basic.Float,
+  Basic.Double,
+];
+
+/** The type that two operands are both converted to. */
+export function higherBasic(a: Basic, b: Basic): Basic {
+  return RANKS.indexOf(a) >= RANKS.indexOf(b) ? a : b;
+}
+
+/** Gives two operands one shape: a single component is spread, and otherwise the larger is cut down. */
+export function unifyShapes(left: Expression, right: Expression): [Expression, Expression] {
+  if (isSingle(left.type)) return [reshape(left, right), right];
+  if (isSingle(right.type)) return [left, reshape(right, left)];
+  const cut = reshape(left, right);
+  return [cut, reshape(right, cut)];
+}

@@ -1,0 +1,46 @@
+// Lexical scopes. A name's innermost binding hangs on the name itself, so looking it up is one load.
+
+import type { NamedSymbol } from "../../core/tree/symbols.ts";
+import type { Name } from "../preprocess/tokens.ts";
+
+export class Scopes {
+  /** 0 is the global scope. */
+  depth = 0;
+  /** What the open scopes must take back when they end: a binding, or anything else. */
+  private readonly undoLog: (Name | (() => void))[] = [];
+  private readonly undoStarts: number[] = [];
+
+  get isGlobal(): boolean {
+    return this.depth === 0;
+  }
+
+  enter(): void {
+    this.depth++;
+    this.undoStarts.push(this.undoLog.length);
+  }
+
+  leave(): void {
+    this.depth--;
+    const start = this.undoStarts.pop() ?? 0;
+    while (this.undoLog.length > start) {
+      const entry = this.undoLog.pop();
+      if (typeof entry === "function") entry();
+      else if (entry !== undefined) entry.binding = entry.binding?.shadowed;
+    }
+  }
+
+  /** What the name means in the innermost scope itself. */
+  declaredHere({ binding }: Name): NamedSymbol | undefined {
+    return binding?.depth === this.depth ? binding.symbol : undefined;
+  }
+
+  /** Hides whatever the name meant, in this scope too, until the scope ends. */
+  bind(name: Name, symbol: NamedSymbol): void {
+    name.binding = { symbol, depth: this.depth, shadowed: name.binding };
+    if (this.depth > 0) this.undoLog.push(name);
+  }
+
+  onLeave(undo: () => void): void {
+    if (this.depth > 0) this.undoLog.push(undo);
+  }
+}

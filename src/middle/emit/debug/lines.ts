@@ -1,0 +1,72 @@
+// `OpLine`: the file and line that code comes from.
+
+import { NOWHERE, type Position } from "../../../core/source/sources.ts";
+import type { Block } from "../../../spirv/builder/blocks.ts";
+import type { ModuleBuilder } from "../../../spirv/builder/module.ts";
+import { head, type Id } from "../../../spirv/builder/words.ts";
+import { Op } from "../../../spirv/generated/enums.ts";
+import { embedSource } from "../declare/source.ts";
+import type { DeclaredFunction, Emitter } from "../emitter.ts";
+import type { DebugOptions } from "../options.ts";
+import { spotOf } from "./files.ts";
+import type { DebugInfo } from "./index.ts";
+
+export class LineInfo implements DebugInfo {
+  private readonly mainFile: Id;
+  private file: Id;
+  private line = 0;
+  private marked: { readonly block: Block; readonly file: Id; readonly line: number } | undefined;
+
+  constructor(
+    private readonly e: Emitter,
+    options: DebugOptions,
+  ) {
+    this.mainFile = embedSource(e, options);
+    this.file = this.mainFile;
+  }
+
+  moveTo(position: Position): void {
+    if (position === NOWHERE) return;
+    const { path, line } = spotOf(this.e.module.sources, position);
+    if (line === 0) return;
+    this.line = line;
+    if (path !== undefined) this.file = this.e.builder.string(path);
+  }
+
+  mark(block: Block): void {
+    const { marked, file, line } = this;
+    if (marked?.block === block && marked.file === file && marked.line === line) return;
+    block.words.push(head(Op.Line, 4), file, line, 0);
+    this.marked = { block, file, line };
+  }
+
+  enterFunction({ node, spirv }: DeclaredFunction): void {
+    if (node.position === NOWHERE || spirv.preface.length > 0) return;
+    const { path, line, column } = spotOf(this.e.module.sources, node.position);
+    spirv.preface.push(
+      head(Op.Line, 4),
+      path === undefined ? this.mainFile : this.e.builder.string(path),
+      line,
+      column,
+    );
+  }
+}
+
+/** For the optimizer, which has no sources: each `OpLine` has a `Position` for its line. */
+export class PositionMarks implements DebugInfo {
+  private position: Position = NOWHERE;
+  private markedBlock: Block | undefined;
+
+  constructor(private readonly builder: ModuleBuilder) {}
+
+  moveTo(position: Position): void {
+    if (position !== this.position) this.markedBlock = undefined;
+    this.position = position;
+  }
+
+  mark(block: Block): void {
+    if (this.position === NOWHERE || block === this.markedBlock) return;
+    block.words.push(head(Op.Line, 4), this.builder.string(""), this.position, 0);
+    this.markedBlock = block;
+  }
+}

@@ -1,0 +1,51 @@
+// Functions whose instruction depends on the shapes of their arguments.
+
+import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
+import { Operator } from "../../../core/tree/operators.ts";
+import { Basic } from "../../../core/types/basic.ts";
+import { TypeKind } from "../../../core/types/type.ts";
+import type { Id } from "../../../spirv/builder/words.ts";
+import { Capability, Op, Std450 } from "../../../spirv/generated/enums.ts";
+import { dotProduct, widenTo } from "../code/composites.ts";
+import { binaryOperation } from "../code/operators.ts";
+import { plainTranspose } from "../code/plain-matrices.ts";
+import { type Emitter, STANDARD_SET } from "../emitter.ts";
+import { mark, marksOf } from "../marks.ts";
+import { emitArguments, type Rules, resultType } from "./rule.ts";
+
+export const arithmeticRules: Rules = {
+  mod: (e, node) => asOperator(e, node, Operator.Remainder),
+  matrixCompMult: (e, node) => asOperator(e, node, Operator.Multiply),
+  dot,
+  mix,
+  transpose,
+};
+
+function asOperator(e: Emitter, node: IntrinsicNode, operator: Operator): Id {
+  const [left, right] = emitArguments(e, node);
+  return binaryOperation(e, operator, node.type.basic, resultType(e, node), left, right, marksOf(node));
+}
+
+function dot(e: Emitter, node: IntrinsicNode): Id {
+  if (node.type.basic === Basic.BFloat16) e.builder.require(Capability.BFloat16DotProductKHR);
+  if (node.args[0].type.size === 1 && node.args[0].type.kind !== TypeKind.Generic)
+    return asOperator(e, node, Operator.Multiply);
+  const [left, right] = emitArguments(e, node);
+  return dotProduct(e, resultType(e, node), left, right, marksOf(node));
+}
+
+function mix(e: Emitter, node: IntrinsicNode): Id {
+  const [x, y, given] = emitArguments(e, node);
+  const type = resultType(e, node);
+  const marks = marksOf(node);
+  const weight = widenTo(e, given, type, marks);
+  if (node.args[2].type.basic === Basic.Bool) return mark(e, e.code.value(Op.Select, type, [weight, y, x]), marks);
+  return mark(e, e.code.extended(STANDARD_SET, Std450.FMix, type, [x, y, weight]), marks);
+}
+
+function transpose(e: Emitter, node: IntrinsicNode): Id {
+  const [matrix] = emitArguments(e, node);
+  const type = resultType(e, node);
+  if (type.op !== Op.TypeMatrix) return plainTranspose(e, type, matrix, marksOf(node));
+  return mark(e, e.code.unary(Op.Transpose, type, matrix), marksOf(node));
+}

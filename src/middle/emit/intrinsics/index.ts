@@ -1,0 +1,85 @@
+// Calls of built-in functions: by the form of their lowering or, for the special ones, by a rule of their own.
+
+import type { CoreLowering, ExtendedLowering } from "../../../core/intrinsics/intrinsic.ts";
+import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
+import { Basic } from "../../../core/types/basic.ts";
+import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
+import { Op, Std450 } from "../../../spirv/generated/enums.ts";
+import { widenTo } from "../code/composites.ts";
+import { forDomain } from "../code/operators.ts";
+import { emitRawInstruction } from "../declare/raw.ts";
+import { type Emitter, STANDARD_SET } from "../emitter.ts";
+import { mark, marksOf } from "../marks.ts";
+import { arithmeticRules } from "./arithmetic.ts";
+import { emitAtomic } from "./atomics.ts";
+import { emitHitObjectOperation } from "./hit-objects.ts";
+import { queryRules } from "./queries.ts";
+import { rarerRule } from "./rarer-rules.ts";
+import { emitArguments, noInstruction, type Rule, resultType } from "./rule.ts";
+import { emitRayQuery } from "./stage-calls.ts";
+import { emitSubgroupOperation } from "./subgroups.ts";
+import { emitLookup } from "./textures.ts";
+
+export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
+  const { lowering, name } = node.intrinsic;
+  e.code.position = node.position;
+  switch (lowering.form) {
+    case "core":
+      return node.args[0]?.type.basic === Basic.RayQuery
+        ? emitRayQuery(e, node, lowering)
+        : emitCore(e, node, lowering);
+    case "extended":
+      return emitExtended(e, node, lowering);
+    case "texture":
+      return emitLookup(e, node, lowering.flags);
+    case "atomic":
+      return emitAtomic(e, node, lowering);
+    case "subgroup":
+      return emitSubgroupOperation(e, node, lowering);
+    case "hit-object":
+      return emitHitObjectOperation(e, node, lowering.opcode);
+    case "raw":
+      return emitRawInstruction(e, node, lowering);
+    case "special":
+      return (specialRule(name) ?? noInstruction)(e, node);
+  }
+}
+
+/** The commonest first. */
+function specialRule(name: string): Rule | undefined {
+  return arithmeticRules[name] ?? queryRules[name] ?? rarerRule(name);
+}
+
+function domainOf({ args, type }: IntrinsicNode): Basic {
+  return args.length > 0 ? args[0].type.basic : type.basic;
+}
+
+function emitCore(e: Emitter, node: IntrinsicNode, lowering: CoreLowering): Id {
+  const op = forDomain(lowering.opcode, domainOf(node)) ?? noInstruction(e, node);
+  const args = emitArguments(e, node);
+  e.require(lowering);
+  if (node.type.basic === Basic.Float16 && op >= Op.DPdx && op <= Op.FwidthCoarse) {
+    e.builder.requireExtension("SPV_AMD_gpu_shader_half_float");
+  }
+  if (node.type.basic !== Basic.Void) return mark(e, e.code.value(op, resultType(e, node), args), marksOf(node));
+  e.code.effect(op, args);
+  return NO_ID;
+}
+
+const nanClamps: Readonly<Partial<Record<number, Std450>>> = {
+  [Std450.FMin]: Std450.NMin,
+  [Std450.FMax]: Std450.NMax,
+  [Std450.FClamp]: Std450.NClamp,
+};
+
+function emitExtended(e: Emitter, node: IntrinsicNode, lowering: ExtendedLowering): Id {
+  const { set = STANDARD_SET } = lowering;
+  let instruction = forDomain(lowering.instruction, domainOf(node)) ?? noInstruction(e, node);
+  if (e.options.nanClamp && set === STANDARD_SET) instruction = nanClamps[instruction] ?? instruction;
+  const args = emitArguments(e, node);
+  const type = resultType(e, node);
+  const marks = marksOf(node);
+  e.require(lowering);
+  if (lowering.widens) for (let i = 0; i < args.length; i++) args[i] = widenTo(e, args[i], type, marks);
+  return mark(e, e.code.extended(set, instruction, type, args), marks);
+}

@@ -1,0 +1,29 @@
+// What the emitter is told.
+
+import type { SourceFile } from "../../core/source/sources.ts";
+
+export interface EmitOptions {
+  /** The generator word of the module's header. */
+  readonly generator: number;
+  readonly debug?: DebugOptions | undefined;
+  /** `min`, `max` and `clamp` give the other operand when one is NaN. */
+  readonly nanClamp?: boolean;
+  /** From SPIR-V 1.6 on, GLSL's `discard` ends the invocation, and does not make it a helper. */
+  readonly discardTerminates?: boolean;
+  /** Puts an `OpLine` before the code from each place, whose line is the `Position`. It is for the optimizer alone. */
+  readonly marksPositions?: boolean;
+}
+
+export interface DebugOptions {
+  /**
+   * "lines" is SPIR-V's own information: the source, and the line of each instruction. "symbols" is
+   * NonSemantic.Shader.DebugInfo, which has types, variables and scopes too, and "symbols-and-source" adds the text.
+   */
+  readonly level: "lines" | "symbols" | "symbols-and-source";
+  /** The main file of each unit of the stage. */
+  readonly units: readonly SourceFile[];
+  /** How the shader was compiled, as in "client vulkan100". */
+  readonly processes: readonly string[];
+  /** The compiler and its arguments, with which a debugger can compile the shader again. */
+  readonly command: readonly string[];
+}

@@ -1,0 +1,57 @@
+// Reads the names, decorations and extended sets of instructions.
+
+import { stringOf } from "../../spirv/decode.ts";
+import { type Decoration as DecorationKind, Op, type Std450 } from "../../spirv/generated/enums.ts";
+import { type Decoration, EMPTY, type Instruction, WHOLE } from "./module.ts";
+
+/** Of the instruction, or of a member of a struct. */
+export function nameOf({ names }: Instruction, member = WHOLE): string | undefined {
+  const name = names.find((each) => each.member === member);
+  return name && stringOf(name);
+}
+
+export function decorationOf(
+  { decorations }: Instruction,
+  kind: DecorationKind,
+  member = WHOLE,
+): Decoration | undefined {
+  for (let i = 0; i < decorations.length; i++) {
+    if (decorations[i].kind === kind && decorations[i].member === member) return decorations[i];
+  }
+  return undefined;
+}
+
+export function isDecorated(target: Instruction, kind: DecorationKind, member = WHOLE): boolean {
+  return decorationOf(target, kind, member) !== undefined;
+}
+
+/** The number that a decoration such as `Location`, `Offset` or `BuiltIn` gives. */
+export function decorationValue(target: Instruction, kind: DecorationKind, member = WHOLE): number | undefined {
+  return decorationOf(target, kind, member)?.literals[0];
+}
+
+/** Adds a decoration that has no operands, unless it is there. */
+export function decorate(target: Instruction, kind: DecorationKind): void {
+  if (isDecorated(target, kind)) return;
+  target.decorations = [...target.decorations, { op: Op.Decorate, member: WHOLE, kind, literals: EMPTY, args: EMPTY }];
+}
+
+/** The text of an `OpString`, an `OpExtension` or an `OpExtInstImport`. */
+export function textOf({ literals }: Instruction): string {
+  return stringOf({ words: literals });
+}
+
+/** Whether the instruction is of an extended set whose name starts so. The prefix is ASCII. */
+export function isOfSet({ op, args }: Instruction, prefix: string): boolean {
+  if (op !== Op.ExtInst && op !== Op.ExtInstWithForwardRefsKHR) return false;
+  const { literals } = args[0];
+  for (let i = 0; i < prefix.length; i++) {
+    if (((literals[i >> 2] >>> (8 * (i & 3))) & 0xff) !== prefix.charCodeAt(i)) return false;
+  }
+  return true;
+}
+
+/** Which instruction of GLSL.std.450 it is, if any. Its operands are its `args` from the second on. */
+export function std450Of(each: Instruction): Std450 | undefined {
+  return isOfSet(each, "GLSL.std.450") ? each.literals[0] : undefined;
+}

@@ -1,0 +1,81 @@
+// The globals that running the entry point can touch.
+
+import type { Module } from "../../core/tree/module.ts";
+import {
+  Jump,
+  type Node,
+  NodeKind,
+  type SequenceNode,
+  type Statement,
+  type SwitchNode,
+} from "../../core/tree/nodes.ts";
+import type { Variable } from "../../core/tree/symbols.ts";
+import { childrenOf } from "../../core/tree/walk.ts";
+import { Storage } from "../../core/types/qualifier.ts";
+import { definitionsOf, entryPointOf } from "./calls.ts";
+
+/** It skips branches that a constant rules out, and the initializers of globals that nothing live mentions. */
+export function liveGlobals(module: Module): Set<Variable> {
+  const definitions = definitionsOf(module);
+  const initializers = initializersOf(module);
+  const live = new Set<Variable>();
+  const called = new Set<string>();
+  const pending: (Node | undefined)[] = [entryPointOf(module, definitions)];
+  while (pending.length > 0) {
+    const node = pending.pop();
+    if (node === undefined) continue;
+    if (node.kind === NodeKind.Variable) {
+      const { variable } = node;
+      if (variable.qualifier.storage === Storage.Temporary || live.has(variable)) continue;
+      live.add(variable);
+      pending.push(initializers.get(variable));
+      continue;
+    }
+    if (node.kind === NodeKind.Call && !called.has(node.callee.mangledName)) {
+      called.add(node.callee.mangledName);
+      pending.push(definitions.get(node.callee.mangledName));
+    }
+    for (const child of liveChildren(node)) pending.push(child);
+  }
+  return live;
+}
+
+function initializersOf({ items }: Module): Map<Variable, Statement> {
+  const initializers = new Map<Variable, Statement>();
+  for (const item of items) {
+    if (item.kind !== NodeKind.Sequence) continue;
+    for (const each of item.statements) {
+      if (each.kind === NodeKind.Assign && each.left.kind === NodeKind.Variable) {
+        initializers.set(each.left.variable, each);
+      }
+    }
+  }
+  return initializers;
+}
+
+function liveChildren(node: Node): readonly (Node | undefined)[] {
+  if ((node.kind === NodeKind.If || node.kind === NodeKind.Conditional) && node.condition.kind === NodeKind.Constant) {
+    return [node.condition.value[0] ? node.whenTrue : node.whenFalse];
+  }
+  return node.kind === NodeKind.Switch ? liveCases(node) : childrenOf(node);
+}
+
+/** With a constant selector, what runs from its label to the first plain `break`. */
+function liveCases({ selector, body }: SwitchNode): readonly Statement[] {
+  if (selector.kind !== NodeKind.Constant) return [selector, body];
+  const { statements } = body;
+  const matching = statements.findIndex(
+    (each) =>
+      each.kind === NodeKind.Case &&
+      each.label?.kind === NodeKind.Constant &&
+      each.label.value[0] === selector.value[0],
+  );
+  const start = matching >= 0 ? matching : statements.findIndex((each) => each.kind === NodeKind.Case && !each.label);
+  if (start < 0) return [];
+  const end = statements.findIndex((each, i) => i > start && each.kind === NodeKind.Sequence && breaks(each));
+  return statements.slice(start, end < 0 ? undefined : end + 1);
+}
+
+function breaks({ statements }: SequenceNode): boolean {
+  return statements.some((each) => each.kind === NodeKind.Jump && each.jump === Jump.Break);
+}

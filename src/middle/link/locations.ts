@@ -1,0 +1,119 @@
+// Locations for the inputs, outputs and loose uniforms that have none.
+
+import { DEFAULT_RESOURCES } from "../../core/source/resources.ts";
+import type { Stage } from "../../core/source/stage.ts";
+import type { Module } from "../../core/tree/module.ts";
+import type { Variable } from "../../core/tree/symbols.ts";
+import { Basic } from "../../core/types/basic.ts";
+import { UNSET } from "../../core/types/layout.ts";
+import { interfaceLocationCount, locationCount, uniformLocationCount } from "../../core/types/locations.ts";
+import { Storage, withLayout } from "../../core/types/qualifier.ts";
+import { containsOpaque } from "../../core/types/queries.ts";
+import {
+  byPrecedence,
+  type Declaration,
+  globalsIn,
+  isBlock,
+  isBuiltIn,
+  keyBetweenStages,
+  membersOf,
+} from "./declarations.ts";
+import type { SlotOptions } from "./options.ts";
+import { SlotPool } from "./slot-pool.ts";
+
+/** Each interface in order of declaration from 0, whatever the source has placed there: glslang's `--aml`. */
+export function numberLocations(module: Module, options: SlotOptions): void {
+  for (const storage of [Storage.In, Storage.Out]) {
+    let next = 0;
+    for (const variable of globalsIn(module, storage)) {
+      if (locationOf(variable) !== UNSET || needsNone(variable)) continue;
+      place(variable, next);
+      next += interfaceSize(variable, module.stage, module);
+    }
+  }
+  let next = options.uniformBase ?? 0;
+  for (const variable of looseUniforms(module).sort(byPrecedence)) {
+    if (locationOf(variable) !== UNSET) continue;
+    const named = options.uniformLocations?.get(variable.name);
+    place(variable, named ?? next);
+    if (named === undefined) next += uniformLocationCount(variable.type);
+  }
+}
+
+/** An output and the input that it feeds get the same location, and none overlaps another. */
+export function matchLocations(stages: readonly Module[], options: SlotOptions): void {
+  const declared = (module: Module | undefined, storage: Storage): Declaration[] =>
+    module === undefined ? [] : globalsIn(module, storage).map((variable) => ({ variable, stage: module.stage }));
+  for (let i = 0; i <= stages.length; i++) {
+    const writer = i > 0 ? stages[i - 1] : undefined;
+    const boundary = [...declared(writer, Storage.Out), ...declared(stages.at(i), Storage.In)];
+    placeTogether(boundary, firstFreeOutput(writer), ({ variable, stage }) =>
+      interfaceSize(variable, stage, stages[0]),
+    );
+  }
+  const uniforms = stages.flatMap((module) =>
+    looseUniforms(module).map((variable) => ({ variable, stage: module.stage })),
+  );
+  for (const { variable } of uniforms) {
+    const named = options.uniformLocations?.get(variable.name);
+    if (named !== undefined && locationOf(variable) === UNSET) place(variable, named);
+  }
+  placeTogether(uniforms, options.uniformBase ?? 0, ({ variable }) => uniformLocationCount(variable.type));
+}
+
+/** The built-in colours take locations, and a shader may declare outputs beside them that it does not use. */
+function firstFreeOutput(module: Module | undefined): number {
+  if (module?.accessedInterface.has("gl_FragData")) return DEFAULT_RESOURCES.MaxDrawBuffers;
+  return module?.accessedInterface.has("gl_FragColor") ? 1 : 0;
+}
+
+function placeTogether(declarations: Declaration[], lowest: number, sizeOf: (each: Declaration) => number): void {
+  const pool = new SlotPool();
+  const chosen = new Map<string, number>();
+  const unplaced: Declaration[] = [];
+  for (const each of declarations) {
+    const { variable } = each;
+    if (needsNone(variable)) continue;
+    const placedMembers = membersOf(variable.type).filter(({ qualifier }) => qualifier.layout.location !== UNSET);
+    for (const { type, qualifier } of placedMembers)
+      pool.reserve(qualifier.layout.location, locationCount(type, false));
+    const location = locationOf(variable);
+    if (location !== UNSET) chosen.set(keyBetweenStages(variable), pool.reserve(location, sizeOf(each)));
+    else if (placedMembers.length === 0) unplaced.push(each);
+  }
+  for (const each of unplaced) {
+    const key = keyBetweenStages(each.variable);
+    const location = chosen.get(key) ?? pool.take(lowest, sizeOf(each));
+    chosen.set(key, location);
+    place(each.variable, location);
+  }
+}
+
+/** Only OpenGL gives locations to handles. */
+function looseUniforms(module: Module): Variable[] {
+  return globalsIn(module, Storage.Uniform).filter(
+    (variable) =>
+      !isBlock(variable) &&
+      !needsNone(variable) &&
+      variable.type.basic !== Basic.Abstract &&
+      variable.type.basic !== Basic.AtomicUint &&
+      (module.target.client === "opengl" || !containsOpaque(variable.type)),
+  );
+}
+
+function interfaceSize({ type, qualifier }: Variable, stage: Stage, { target }: Module): number {
+  return interfaceLocationCount(type, qualifier, stage, target.client === "vulkan");
+}
+
+/** A variable that is decorated in SPIR-V's own numbers may be a built-in. */
+function needsNone(variable: Variable): boolean {
+  return isBuiltIn(variable) || variable.qualifier.layout.raw?.decorations !== undefined;
+}
+
+function locationOf({ qualifier }: Variable): number {
+  return qualifier.layout.location;
+}
+
+function place(variable: Variable, location: number): void {
+  variable.qualifier = withLayout(variable.qualifier, { location });
+}

@@ -1,0 +1,29 @@
+// Warnings about code that is legal, and probably a mistake. Each is raised only where it is certain.
+
+import type { Diagnostics } from "../../core/source/diagnostics.ts";
+import type { Position } from "../../core/source/sources.ts";
+import type { Module } from "../../core/tree/module.ts";
+import { type FunctionNode, NodeKind } from "../../core/tree/nodes.ts";
+import { findMissingReturn } from "./missing-return.ts";
+import { findUnsetReads } from "./unset-reads.ts";
+
+/** The unit must have had no error. */
+export function lint(unit: Module, diagnostics: Diagnostics): void {
+  // The instances of a template have one text.
+  const seen = new Set<Position>();
+  for (const item of unit.items) {
+    if (item.kind !== NodeKind.Function || seen.has(item.position)) continue;
+    seen.add(item.position);
+    findMissingReturn(item, diagnostics);
+    findUnusedLocals(item, diagnostics);
+    findUnsetReads(item, diagnostics);
+  }
+}
+
+/** Globals and parameters belong to an interface, which others may use. */
+function findUnusedLocals({ locals }: FunctionNode, diagnostics: Diagnostics): void {
+  for (const { variable } of locals) {
+    if (variable.isNamed || variable.name.startsWith("_")) continue;
+    diagnostics.warn(variable.position, "unused-variable", `'${variable.name}' is never used`);
+  }
+}

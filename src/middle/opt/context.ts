@@ -1,0 +1,46 @@
+// What the passes share while they work on one module.
+
+import { ExecutionMode } from "../../spirv/generated/enums.ts";
+import { Factory } from "../ir/factory.ts";
+import type { Block, Func, IrModule } from "../ir/module.ts";
+import { Memory } from "./memory.ts";
+
+/** Takes an arranged function, leaves it arranged, and says whether it changed anything. */
+export type Pass = (func: Func, context: Context) => boolean;
+
+/** Inlining and unrolling may add this many instructions, and this many more for each that the module had. */
+const FIXED_GROWTH = 200_000;
+const GROWTH_FACTOR = 8;
+
+/** Under these a float operation differs from JavaScript's. */
+const FLOAT_MODES: readonly ExecutionMode[] = [ExecutionMode.RoundingModeRTZ, ExecutionMode.DenormFlushToZero];
+
+export class Context {
+  readonly factory: Factory;
+  readonly memory: Memory;
+  readonly mayFoldFloats: boolean;
+  /** How many instructions may still be added. It keeps the time linear where copying would be exponential. */
+  growthLeft: number;
+  /** Likewise the operands of new phis and the parts of split copies, of which there can be the module's square. */
+  partsLeft: number;
+
+  constructor(readonly module: IrModule) {
+    this.factory = new Factory(module);
+    this.memory = new Memory(module);
+    this.mayFoldFloats = !module.modes.some(({ literals }) => FLOAT_MODES.includes(literals[0]));
+    this.growthLeft = module.functions.reduce((sum, { blocks }) => sum + GROWTH_FACTOR * sizeOf(blocks), FIXED_GROWTH);
+    this.partsLeft = 2 * this.growthLeft;
+  }
+}
+
+/** In instructions. */
+export function sizeOf(blocks: readonly Block[]): number {
+  return blocks.reduce((sum, { phis, body }) => sum + phis.length + body.length + 2, 0);
+}
+
+/** Adds to the list that the map has under the key. */
+export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list === undefined) lists.set(key, [item]);
+  else list.push(item);
+}

@@ -1,0 +1,79 @@
+// Computes operations on constants: booleans, 32-bit integers, and floats of 32 and 64 bits, alone or in vectors.
+
+import { Decoration, Op } from "../../../spirv/generated/enums.ts";
+import { isDecorated, std450Of } from "../../ir/annotations.ts";
+import type { Factory } from "../../ir/factory.ts";
+import type { Instruction, Type } from "../../ir/module.ts";
+import { bitsIn, booleanOf, floatOf, integerOf, isConstant, isScalar, partCount, scalarOf } from "../../ir/types.ts";
+import type { Context } from "../context.ts";
+import { coreRule, extendedRule } from "./scalar-rules.ts";
+
+const SMALLEST_NORMAL_32 = 2 ** -126;
+const SMALLEST_NORMAL_64 = 2 ** -1022;
+
+export function foldConstants(each: Instruction, { factory, mayFoldFloats }: Context): Instruction | undefined {
+  const { op, type, args } = each;
+  if (args.length === 0 || !isConstant(args[args.length - 1]) || !isSupported(type)) return undefined;
+  const which = std450Of(each);
+  const operands = which === undefined ? args : args.slice(1);
+  if (!operands.every((operand) => isConstant(operand) && isSupported(operand.type))) return undefined;
+  if (op === Op.Bitcast) return reinterpret(args[0], type, factory);
+  if (scalarOf(type).op === Op.TypeFloat && (!mayFoldFloats || isDecorated(each, Decoration.FPRoundingMode)))
+    return undefined;
+
+  const inputs = operands.map(componentsOf);
+  if (inputs.some((components) => components.some(Number.isNaN))) return undefined;
+  if (op === Op.Any) return factory.boolean(inputs[0].includes(1));
+  if (op === Op.All) return factory.boolean(!inputs[0].includes(0));
+  const rule = which === undefined ? coreRule(op) : extendedRule(which);
+  if (rule === undefined) return undefined;
+
+  const parts: Instruction[] = [];
+  for (let i = 0; i < Math.max(partCount(type), 1); i++) {
+    const [a, b, c] = inputs.map((components) => components[components.length === 1 ? 0 : i]);
+    const part = constantOf(scalarOf(type), Number(rule(a, b, c)), factory);
+    if (part === undefined) return undefined;
+    parts.push(part);
+  }
+  return isScalar(type) ? parts[0] : factory.composite(type, parts);
+}
+
+function isSupported(type: Type): boolean {
+  const scalar = type.op === Op.TypeVector ? type.args[0] : type;
+  if (scalar.op === Op.TypeInt) return bitsIn(scalar) === 32;
+  return scalar.op === Op.TypeBool || (scalar.op === Op.TypeFloat && bitsIn(scalar) >= 32);
+}
+
+/** Devices differ on infinities, NaNs and subnormal numbers, so those are left to the device. */
+function isOrdinary(value: number, type: Type): boolean {
+  const smallest = bitsIn(type) === 32 ? SMALLEST_NORMAL_32 : SMALLEST_NORMAL_64;
+  return value === 0 || (Number.isFinite(value) && Math.abs(value) >= smallest);
+}
+
+/** NaN stands for a component that is not to be folded. */
+function componentsOf(constant: Instruction): number[] {
+  const { op, type, args } = constant;
+  if (op === Op.ConstantNull) return new Array<number>(Math.max(partCount(type), 1)).fill(0);
+  if (op === Op.ConstantComposite) return args.map((part) => componentsOf(part)[0]);
+  const float = floatOf(constant);
+  if (float !== undefined) return [isOrdinary(float, type) ? float : Number.NaN];
+  return [integerOf(constant) ?? Number(booleanOf(constant))];
+}
+
+function constantOf(type: Type, value: number, factory: Factory): Instruction | undefined {
+  if (Number.isNaN(value)) return undefined;
+  if (type.op === Op.TypeBool) return factory.boolean(value !== 0);
+  if (type.op === Op.TypeInt) return factory.integer(type, value);
+  const rounded = bitsIn(type) === 32 ? Math.fround(value) : value;
+  return isOrdinary(rounded, type) ? factory.float(type, rounded) : undefined;
+}
+
+function reinterpret(constant: Instruction, type: Type, factory: Factory): Instruction | undefined {
+  if (partCount(type) !== partCount(constant.type)) return undefined;
+  if (constant.op === Op.Constant) return factory.global(Op.Constant, type, [], constant.literals);
+  if (constant.op !== Op.ConstantComposite || constant.args.some(({ op }) => op !== Op.Constant)) return undefined;
+  return factory.composite(
+    type,
+    constant.args.map(({ literals }) => factory.global(Op.Constant, scalarOf(type), [], literals)),
+  );
+}

@@ -1,0 +1,180 @@
+// The pipelines: legalizing, and optimizing for speed or for size.
+
+import { InvalidSpirvError } from "../../spirv/decode.ts";
+import { Op, SourceLanguage, StorageClass } from "../../spirv/generated/enums.ts";
+import { textOf } from "../ir/annotations.ts";
+import { arrange } from "../ir/flow.ts";
+import { type Block, type Func, forEachInstruction, type Instruction, type IrModule } from "../ir/module.ts";
+import { readModule } from "../ir/read.ts";
+import { isPointer, pointeeOf, storageOf } from "../ir/types.ts";
+import { writeModule } from "../ir/write.ts";
+import { CallGraph } from "./call-graph.ts";
+import { Context, type Pass } from "./context.ts";
+import { chooseInlined, Inlining } from "./inlining-policy.ts";
+import { reloadHandles, retypeHandles } from "./legalize/handles.ts";
+import { interpolateInputs, loadInterpolants } from "./legalize/interpolants.ts";
+import { privatizeHandles } from "./legalize/local-handles.ts";
+import { spreadNonUniform } from "./legalize/non-uniform.ts";
+import { findObstacles, type Obstacle } from "./legalize/obstacles.ts";
+import { recombineSampledImages } from "./legalize/sampled-images.ts";
+import { isSuspect } from "./legalize/suspects.ts";
+import { Memory } from "./memory.ts";
+import { shareSubexpressions } from "./passes/common-subexpressions.ts";
+import { compactIds } from "./passes/compact-ids.ts";
+import { connectMerges } from "./passes/connect-merges.ts";
+import { removeDeadCode } from "./passes/dead-code.ts";
+import { removeDeadGlobals } from "./passes/dead-globals.ts";
+import { dissolveConstructs } from "./passes/dissolve-constructs.ts";
+import { forwardCopies } from "./passes/forward-copies.ts";
+import { inlineCalls } from "./passes/inline.ts";
+import { localizePrivates } from "./passes/localize-privates.ts";
+import { mergeBlocks } from "./passes/merge-blocks.ts";
+import { promoteVariables } from "./passes/promote-variables.ts";
+import { propagate } from "./passes/propagate.ts";
+import { selectValues } from "./passes/select-values.ts";
+import { splitAggregates } from "./passes/split-aggregates.ts";
+import { forgetDebugVariables, stripDebug } from "./passes/strip-debug.ts";
+import { asksToBeUnrolled, unrollLoops } from "./passes/unroll.ts";
+
+export type { Obstacle };
+
+export interface Plan {
+  /** "tidy" is "performance" but for unrolling on request. With "none" the code is left alone, if it is legal. */
+  readonly goal: "none" | "tidy" | "performance" | "size";
+  /** Whether the module may pass handles and inputs around as HLSL does. */
+  readonly legalize: boolean;
+  readonly stripDebug?: boolean | undefined;
+  /** Keeps the variables that debug information describes, unless they stand in the way of legalizing. */
+  readonly keepsVariables?: boolean | undefined;
+  /** Keeps the resources that no code uses. */
+  readonly keepsBindings?: boolean | undefined;
+}
+
+export interface Optimized {
+  readonly spirv: Uint32Array;
+  /** What could not be legalized. If any is fatal, the SPIR-V is not valid. */
+  readonly obstacles: readonly Obstacle[];
+}
+
+/** One round. Each pass opens the way for others, so rounds are repeated. */
+const CLEAN_UP: readonly Pass[] = [
+  splitAggregates,
+  promoteVariables,
+  propagate,
+  forwardCopies,
+  shareSubexpressions,
+  removeDeadCode,
+  dissolveConstructs,
+  mergeBlocks,
+  selectValues,
+];
+
+const LEGALIZE: readonly Pass[] = [retypeHandles, reloadHandles, interpolateInputs];
+
+/** These limits keep the time linear. Real shaders settle in three or four rounds. */
+const MAX_ROUNDS = 12;
+const MAX_UNROLLED_DEPTH = 8;
+
+/** The result is valid if the input is, or if legalizing was all that it lacked and met no obstacle. */
+export function optimizeSpirv(binary: Uint32Array, plan: Plan): Optimized {
+  const module = readModule(binary);
+  const obstacles = optimizeModule(module, plan);
+  if (plan.keepsVariables && obstacles.length > 0) return optimizeSpirv(binary, { ...plan, keepsVariables: false });
+  return { spirv: finish(module), obstacles };
+}
+
+/** Legalizes what says that it was HLSL. Throws `InvalidSpirvError` for what cannot be read or legalized. */
+export function optimizeForeign(binary: Uint32Array | Uint8Array, plan: Omit<Plan, "legalize">): Uint32Array {
+  const module = readModule(binary);
+  const legalize = module.debug.some(({ op, literals }) => op === Op.Source && literals[0] === SourceLanguage.HLSL);
+  let obstacles: readonly Obstacle[];
+  try {
+    obstacles = optimizeModule(module, { ...plan, legalize }).filter(({ isFatal }) => isFatal);
+    if (obstacles.length === 0) return finish(module);
+  } catch (cause) {
+    if (cause instanceof InvalidSpirvError) throw cause;
+    throw new InvalidSpirvError("invalid SPIR-V: its instructions do not fit together; spirv-val can say why", {
+      cause,
+    });
+  }
+  const [{ culprit, message }] = obstacles;
+  const place = culprit.line === undefined ? "" : ` at ${textOf(culprit.line.file)}:${culprit.line.line}`;
+  throw new InvalidSpirvError(`illegal SPIR-V${place}: ${message}`);
+}
+
+/** Leaves the functions arranged, unless the goal is "none". */
+export function optimizeModule(module: IrModule, plan: Plan): Obstacle[] {
+  if (plan.legalize) privatizeHandles(module);
+  const rewrites = plan.goal !== "none" || (plan.legalize && needsLegalizing(module));
+  const obstacles = rewrites ? optimizeFunctions(module, plan) : [];
+  if (plan.legalize) spreadNonUniform(module);
+  if (plan.stripDebug) stripDebug(module);
+  if (rewrites) {
+    removeDeadGlobals(module, plan.keepsBindings);
+    compactIds(module);
+  }
+  return obstacles;
+}
+
+function finish(module: IrModule): Uint32Array {
+  connectMerges(module);
+  return writeModule(module);
+}
+
+function needsLegalizing(module: IrModule): boolean {
+  const memory = new Memory(module);
+  return module.functions.some((func) => isSuspect(func, memory) || findObstacles(func, memory).length > 0);
+}
+
+function optimizeFunctions(module: IrModule, plan: Plan): Obstacle[] {
+  if (!plan.keepsVariables) forgetDebugVariables(module);
+  const context = new Context(module);
+  for (const func of module.functions) arrange(func, context.factory);
+  const graph = new CallGraph(module);
+  const policy = plan.goal === "size" ? Inlining.Frugal : Inlining.Eager;
+  inlineCalls(context, graph, chooseInlined(context, graph, policy, plan.legalize));
+  if (plan.keepsVariables) forgetDebugVariables(module, (held) => isPlainLocal(held, context.memory));
+  if (plan.legalize) for (const func of module.functions) loadInterpolants(func, context);
+  localizePrivates(context);
+  return module.functions.flatMap((func) => (func.blocks.length > 0 ? optimizeFunction(func, context, plan) : []));
+}
+
+/** A value or a whole local variable, with no handle in it. */
+function isPlainLocal({ op, type }: Instruction, memory: Memory): boolean {
+  if (!isPointer(type)) return !memory.holdsHandle(type);
+  return op === Op.Variable && storageOf(type) === StorageClass.Function && !memory.holdsHandle(pointeeOf(type));
+}
+
+function optimizeFunction(func: Func, context: Context, { goal, legalize }: Plan): Obstacle[] {
+  const passes = legalize ? [...CLEAN_UP, ...LEGALIZE] : CLEAN_UP;
+  settle(func, context, passes);
+  for (let depth = 0; depth < MAX_UNROLLED_DEPTH; depth++) {
+    const needed = legalize ? loopsInTheWay(func, context) : undefined;
+    const isWanted = (header: Block): boolean =>
+      needed?.has(header) || (goal === "performance" && asksToBeUnrolled(header));
+    if (!unrollLoops(func, context, isWanted)) break;
+    settle(func, context, passes);
+  }
+  if (recombineSampledImages(func, context)) removeDeadCode(func, context);
+  return legalize ? findObstacles(func, context.memory) : [];
+}
+
+/** Runs the passes in turn until none of them finds anything to do. */
+function settle(func: Func, context: Context, passes: readonly Pass[]): void {
+  for (let turn = 0, idle = 0; idle < passes.length && turn < MAX_ROUNDS * passes.length; turn++) {
+    idle = passes[turn % passes.length](func, context) ? 0 : idle + 1;
+  }
+}
+
+/** The loops whose counters may be all that keeps a handle or a texel offset from being known. */
+function loopsInTheWay(func: Func, context: Context): Set<Block> {
+  const culprits = new Set(findObstacles(func, context.memory).map(({ culprit }) => culprit));
+  const loops = new Set<Block>();
+  forEachInstruction(func, (each, block) => {
+    const choosesHandle = each.op === Op.Phi && context.memory.holdsHandle(each.type);
+    if (!choosesHandle && !culprits.has(each)) return;
+    for (let at = block.continuing ? block : block.loop; at !== undefined && !loops.has(at); at = at.loop)
+      loops.add(at);
+  });
+  return loops;
+}

@@ -1,0 +1,122 @@
+// Puts the bodies of functions in place of their calls.
+// It works down from the functions that stay, so that each instruction of the result is copied just once.
+
+import { DebugOp, Op } from "../../../spirv/generated/enums.ts";
+import { applyEdits } from "../../ir/edit.ts";
+import { branchTo, store } from "../../ir/factory.ts";
+import { arrange } from "../../ir/flow.ts";
+import type { Block, Func, Instruction } from "../../ir/module.ts";
+import type { CallGraph } from "../call-graph.ts";
+import { cloneBlocks } from "../clone.ts";
+import type { Context } from "../context.ts";
+import { isDebugMarker } from "../effects.ts";
+import { jump, moveExit, renamePredecessors } from "../surgery.ts";
+import { isReturn, mergeReturns } from "./merge-returns.ts";
+
+/** It says which function the debug information around it stands in, and so is not to be copied. */
+function isFunctionDefinition(each: Instruction): boolean {
+  return each.literals[0] === DebugOp.FunctionDefinition && isDebugMarker(each);
+}
+
+/** Inlines the calls of the chosen functions, and drops the functions that are then not called. */
+export function inlineCalls(context: Context, graph: CallGraph, chosen: ReadonlySet<Func>): void {
+  for (const callee of chosen) mergeReturns(callee, context);
+  const kept = new Set(graph.roots);
+  for (const func of kept) {
+    if (func.blocks.length > 0) new Inliner(func, context, graph, chosen, kept).run();
+  }
+  context.module.functions = context.module.functions.filter((func) => kept.has(func));
+}
+
+class Inliner {
+  /** Those still to be searched for calls are at the end. */
+  private readonly blocks: Block[];
+  /** For each block that was split, the part that now has its exit. */
+  private readonly tails = new Map<Block, Block>();
+
+  constructor(
+    private readonly caller: Func,
+    private readonly context: Context,
+    private readonly graph: CallGraph,
+    private readonly chosen: ReadonlySet<Func>,
+    private readonly kept: Set<Func>,
+  ) {
+    this.blocks = caller.blocks.slice();
+  }
+
+  run(): void {
+    for (let i = 0; i < this.blocks.length; i++) this.expand(this.blocks[i]);
+    if (this.tails.size === 0) return;
+    renamePredecessors(this.blocks, this.tails);
+    arrange(this.caller, this.context.factory);
+    applyEdits(this.caller);
+  }
+
+  private expand(block: Block): void {
+    const { body } = block;
+    let current = block;
+    let start = 0;
+    for (let i = 0; i < body.length; i++) {
+      const callee = body[i].op === Op.FunctionCall ? this.graph.calleeOf(body[i]) : undefined;
+      if (callee === undefined) continue;
+      if (!this.chosen.has(callee) || !this.fitsIn(block, callee)) {
+        this.kept.add(callee);
+        continue;
+      }
+      if (current === block && block.continuing !== undefined) current = this.leaveHeader(block);
+      current.body = body.slice(start, i);
+      start = i + 1;
+      current = this.splice(current, body[i], callee, block.isInContinuing || block.continuing !== undefined);
+    }
+    if (current === block) return;
+    current.body = body.slice(start);
+    this.tails.set(block, current);
+  }
+
+  private fitsIn(block: Block, callee: Func): boolean {
+    const { continuing, merge, exit } = block;
+    // Every path through a continue construct must come to the back edge.
+    if ((block.isInContinuing || continuing !== undefined) && this.graph.mayNotReturn(callee)) return false;
+    // Only a loop's header may choose between two blocks of its body without a merge block.
+    return (
+      continuing === undefined || exit.op === Op.Branch || exit.blocks.some((to) => to === merge || to === continuing)
+    );
+  }
+
+  /** A header must keep its merge instruction, so its code moves to a new block. */
+  private leaveHeader(header: Block): Block {
+    const rest = this.context.factory.block();
+    rest.exit = header.exit;
+    header.exit = branchTo(rest);
+    header.body = [];
+    if (header.continuing === header) header.continuing = rest;
+    return rest;
+  }
+
+  /** Gives the block that goes on after the call, and has the exit that `before` had. */
+  private splice(before: Block, call: Instruction, callee: Func, isInContinuing: boolean): Block {
+    const { factory } = this.context;
+    const values = new Map(callee.parameters.map((parameter, i) => [parameter, call.args[i + 1]]));
+    for (const variable of callee.variables) {
+      const copy = factory.copy(variable);
+      // An initializer holds for each call.
+      const initializer = copy.op === Op.Variable ? copy.args.pop() : undefined;
+      if (initializer !== undefined) before.body.push(store(copy, initializer));
+      values.set(variable, copy);
+      this.caller.variables.push(copy);
+    }
+    const copies = cloneBlocks(callee.blocks, values, factory);
+    for (const copy of copies) copy.body = copy.body.filter((each) => !isFunctionDefinition(each));
+    const after = factory.block();
+    moveExit(before, after);
+    jump(before, copies[0]);
+    call.replacement = copies.find(isReturn)?.exit.args[0];
+    if (call.type.op !== Op.TypeVoid) call.replacement ??= factory.undefinedValue(call.type);
+    copies.forEach((copy, i) => {
+      copy.isInContinuing = isInContinuing || callee.blocks[i].isInContinuing;
+      if (isReturn(copy)) jump(copy, after);
+      this.blocks.push(copy);
+    });
+    return after;
+  }
+}

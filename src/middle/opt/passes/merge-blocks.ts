@@ -1,0 +1,34 @@
+// Joins a block with the only block that it leads to, if nothing else leads there and no construct names it.
+
+import { Op } from "../../../spirv/generated/enums.ts";
+import { applyEdits } from "../../ir/edit.ts";
+import { arrange } from "../../ir/flow.ts";
+import type { Block, Func } from "../../ir/module.ts";
+import type { Context } from "../context.ts";
+import { moveExit, renamePredecessors } from "../surgery.ts";
+
+export function mergeBlocks(func: Func, { factory }: Context): boolean {
+  const absorbers = new Map<Block, Block>();
+  for (const block of func.blocks) {
+    if (absorbers.has(block) || !block.isReachable) continue;
+    while (block.exit.op === Op.Branch && canAbsorb(block, block.exit.blocks[0])) {
+      const [next] = block.exit.blocks;
+      for (const phi of next.phis) phi.replacement = phi.args[0];
+      for (const each of next.body) block.body.push(each);
+      if (block.continuing === undefined) moveExit(next, block);
+      else block.exit = next.exit;
+      absorbers.set(next, block);
+    }
+  }
+  if (absorbers.size === 0) return false;
+  renamePredecessors(func.blocks, absorbers);
+  arrange(func, factory);
+  applyEdits(func);
+  return true;
+}
+
+function canAbsorb(block: Block, next: Block): boolean {
+  if (next.predecessors.length !== 1 || next.mergeOf !== undefined || next.loop?.continuing === next) return false;
+  // A loop's header has its own merge instruction, which a branch must follow.
+  return block.continuing === undefined || (next.merge === undefined && next.exit.blocks.length > 0);
+}

@@ -1,0 +1,170 @@
+// The uniforms, buffers and specialization constants of a linked module.
+
+import type { Declared, Shape } from "../../../core/tree/interface.ts";
+import { defaultOf, innermostShape, inOrder, isBufferBody } from "../../../core/tree/interface.ts";
+import type { Module } from "../../../core/tree/module.ts";
+import type { Variable } from "../../../core/tree/symbols.ts";
+import { isAnonymous } from "../../../core/tree/symbols.ts";
+import { Basic } from "../../../core/types/basic.ts";
+import { UNSET } from "../../../core/types/layout.ts";
+import { uniformLocationCount } from "../../../core/types/locations.ts";
+import { measure } from "../../../core/types/memory-layout.ts";
+import type { Qualifier } from "../../../core/types/qualifier.ts";
+import { Flag, hasFlag, isUniformOrBuffer, Memory, Storage } from "../../../core/types/qualifier.ts";
+import { innermost, isOpaque } from "../../../core/types/queries.ts";
+import type { Type } from "../../../core/types/type.ts";
+import { TypeKind, UNSIZED } from "../../../core/types/type.ts";
+import { interfaceName, isBuiltIn, membersOf } from "../../link/declarations.ts";
+import type { Slot, TypeLayout, VariableLayout } from "../model.ts";
+import { contentAfter, nameless, slot, taking } from "../model.ts";
+import type { BindingKind } from "../schema.ts";
+import { accessOf, arrayOf, ModuleTypes } from "./types.ts";
+
+/** A parameter, and the variable that it is or is a member of. */
+export interface Global {
+  readonly layout: VariableLayout;
+  readonly variable: Variable;
+}
+
+export interface Globals {
+  readonly parameters: readonly Global[];
+  /** Where the block of loose uniforms is. */
+  readonly buffer: Slot | undefined;
+}
+
+export function globalsOf(module: Module): Globals {
+  const reader = new GlobalReader(module);
+  const gathered = module.globals.find(isGathered);
+  return {
+    parameters: module.globals.flatMap((variable) => reader.read(variable).map((layout) => ({ layout, variable }))),
+    buffer: gathered && placeOf(gathered.qualifier),
+  };
+}
+
+/** The name of a part of a flattened variable, as a `Resource` has it. */
+export function pathOf(variable: Variable): string {
+  return (isAnonymous(variable) ? interfaceName(variable) : variable.name).replace(/\[\d+\]/g, "");
+}
+
+/** Whether it is the block that a front end made of loose uniforms. */
+export function isGathered(variable: Variable): boolean {
+  const { qualifier } = variable;
+  return qualifier.storage === Storage.Uniform && (hasFlag(qualifier, Flag.Gathered) || pathOf(variable) === "$Global");
+}
+
+function placeOf({ layout }: Qualifier): Slot {
+  if (layout.isPushConstant) return slot("pushConstantBuffer");
+  if (layout.isShaderRecord) return slot("shaderRecord");
+  return slot("descriptorTableSlot", layout.binding, Math.max(layout.set, 0));
+}
+
+class GlobalReader {
+  private readonly types: ModuleTypes;
+  /** What the source declared, by path. */
+  private readonly hints = new Map<string, Declared>();
+  private readonly holders = new Map<Shape, boolean>();
+
+  constructor(module: Module) {
+    this.types = new ModuleTypes(module);
+    if (module.declared === undefined) return;
+    const { unit, entryPoint } = module.declared;
+    const globals = inOrder([unit]).flatMap(({ parameters }) => parameters);
+    for (const each of [...(entryPoint?.parameters ?? []), ...globals])
+      this.addHints((each.prefix ?? "") + each.name, each);
+  }
+
+  read(variable: Variable): readonly VariableLayout[] {
+    const { type, qualifier } = variable;
+    const { constantId } = qualifier.layout;
+    if (isBuiltIn(variable) || qualifier.layout.heap !== undefined) return [];
+    if (constantId !== UNSET) {
+      const own = taking(this.types.leafShape(type, false), ["specializationConstant"]);
+      return [this.parameter(variable, own, [slot("specializationConstant", constantId)])];
+    }
+    if (!isUniformOrBuffer(qualifier)) return [];
+    if (isGathered(variable)) return this.looseUniforms(variable);
+    if (type.basic === Basic.Block || isOpaque(innermost(type))) return [this.resource(variable)];
+    const own = this.types.inLocations(type, "uniformLocation", uniformLocationCount);
+    return [this.parameter(variable, own, [slot("uniformLocation", qualifier.layout.location)])];
+  }
+
+  private addHints(path: string, declared: Declared): void {
+    this.hints.set(path, declared);
+    const shape = innermostShape(declared.shape);
+    const content = "element" in shape ? shape.element : shape;
+    if (content.kind !== "struct") return;
+    const prefix = isBufferBody(shape) ? "" : `${path}.`;
+    for (const field of content.fields) if (this.holdsResources(field.shape)) this.addHints(prefix + field.name, field);
+  }
+
+  private holdsResources(shape: Shape): boolean {
+    const inner = innermostShape(shape);
+    if (inner.kind !== "struct") return !("basic" in inner);
+    const holds = this.holders.get(inner) ?? inner.fields.some((field) => this.holdsResources(field.shape));
+    this.holders.set(inner, holds);
+    return holds;
+  }
+
+  private parameter(variable: Variable, type: TypeLayout, slots: readonly Slot[]): VariableLayout {
+    const name = isAnonymous(variable) ? interfaceName(variable) : variable.name;
+    const hint = this.hints.get(pathOf(variable));
+    const { layout } = variable.qualifier;
+    const defaultValue = layout.constantId === UNSET ? undefined : defaultOf(variable);
+    return { declared: { ...hint, name, shape: type.shape, layout, defaultValue }, type, slots };
+  }
+
+  private looseUniforms({ type, qualifier }: Variable): readonly VariableLayout[] {
+    const fields = membersOf(type).flatMap(({ name }) => this.hints.get(name) ?? []);
+    return this.content(type, qualifier, { kind: "struct", name: "", fields }).fields ?? [];
+  }
+
+  private resource(variable: Variable): VariableLayout {
+    const { qualifier } = variable;
+    const { attachmentIndex, location, offset } = qualifier.layout;
+    const slots = [placeOf(qualifier)];
+    if (attachmentIndex !== UNSET) slots.push(slot("inputAttachmentIndex", attachmentIndex));
+    if (location !== UNSET) slots.push(slot("uniformLocation", location));
+    const hint = this.hints.get(pathOf(variable));
+    const kinds = slots.map(({ kind }) => kind);
+    const layOut = (type: Type): TypeLayout =>
+      type.kind === TypeKind.Array
+        ? arrayOf(layOut(type.element), type)
+        : this.single(type, qualifier, kinds, hint && innermostShape(hint.shape));
+    const type = layOut(variable.type);
+    if (variable.type.basic !== Basic.AtomicUint) return this.parameter(variable, type, slots);
+    const sizes = new Map([...type.sizes, ["uniform", measure(variable.type, "std430", false).size] as const]);
+    return this.parameter(variable, { ...type, sizes, alignment: 4 }, [...slots, slot("uniform", Math.max(offset, 0))]);
+  }
+
+  private single(type: Type, qualifier: Qualifier, kinds: BindingKind[], hint: Shape | undefined): TypeLayout {
+    const written = hint?.kind === "resource" ? hint : undefined;
+    if (type.kind !== TypeKind.Struct) {
+      const shape = this.types.leafShape(type, false, qualifier.memory);
+      return taking(written && shape.kind === "resource" ? { ...written, flags: shape.flags } : shape, kinds);
+    }
+
+    if (written !== undefined) {
+      const elements = written.result && { kind: "array" as const, count: UNSIZED, element: written.result };
+      const data = elements && { ...nameless(elements), name: type.members[0].name };
+      const element = data && this.content(type, qualifier, { kind: "struct", name: "", fields: [data] });
+      const first = element?.fields?.[0].type.element;
+      return { ...taking(written, kinds), ...(first && { element: first }) };
+    }
+    const element = this.content(type, qualifier, hint && "element" in hint ? hint.element : undefined);
+    if (qualifier.storage === Storage.Buffer) {
+      const memory = type.members.reduce((all, each) => all & each.qualifier.memory, ~Memory.None) | qualifier.memory;
+      const shape = { kind: "shaderStorageBuffer", element: element.shape, access: accessOf(memory) } as const;
+      return { ...taking(shape, kinds), element };
+    }
+    const container = [slot(kinds[0])];
+    const shape = { kind: "constantBuffer", element: element.shape } as const;
+    return { ...taking(shape, kinds), container, content: contentAfter(container, element) };
+  }
+
+  /** Only the driver knows where the members of a `shared` or `packed` block are. */
+  private content(block: Type, { layout }: Qualifier, hint: Shape | undefined): TypeLayout {
+    const { packing = "shared", matrixOrder } = layout;
+    if (packing === "shared" || packing === "packed") return this.types.inLocations(block, undefined, () => 0);
+    return this.types.inBuffer(block, { packing, isRowMajor: matrixOrder === "row_major" }, hint);
+  }
+}

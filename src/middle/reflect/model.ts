@@ -1,0 +1,129 @@
+// The one model of a program's interface: each parameter with its type, and the slots that it takes.
+//
+// A slot is a place in one series of numbers, such as bytes, `t` registers or descriptors. The slots of a field count
+// from those of the variable that holds it, so a type is laid out once wherever it is used.
+
+import type { Stage } from "../../core/source/stage.ts";
+import type { Declared, Shape, TypeParameter, UserAttribute } from "../../core/tree/interface.ts";
+import { NO_LAYOUT } from "../../core/types/layout.ts";
+import type { Extent } from "../../core/types/memory-layout.ts";
+import type { BindingKind } from "./schema.ts";
+
+export interface Slot {
+  readonly kind: BindingKind;
+  /** In bytes for "uniform". `UNSET` where the choice is left to OpenGL. */
+  readonly index: number;
+  readonly space: number;
+}
+
+/** How many slots of each kind, in the order that JSON lists them. `Infinity` is unbounded. */
+export type Sizes = ReadonlyMap<BindingKind, number>;
+
+export interface TypeLayout {
+  readonly shape: Shape;
+  readonly sizes: Sizes;
+  readonly alignment: number;
+  /** In bytes, from one element of an array, or one vector of a matrix, to the next; otherwise 0. */
+  readonly stride: number;
+  readonly fields?: readonly VariableLayout[];
+  /** Of an array, or of a buffer whose content takes no slots. */
+  readonly element?: TypeLayout;
+  /** What a constant buffer or parameter block takes for itself. */
+  readonly container?: readonly Slot[];
+  /** What it holds, which starts after that. */
+  readonly content?: VariableLayout;
+}
+
+export interface VariableLayout {
+  readonly declared: Declared;
+  readonly type: TypeLayout;
+  readonly slots: readonly Slot[];
+  readonly stage?: Stage | undefined;
+  readonly semantic?: Semantic | undefined;
+}
+
+export interface Semantic {
+  readonly name: string;
+  readonly index: number;
+}
+
+/** The globals, or the parameters of an entry point. */
+export interface ScopeLayout {
+  readonly parameters: readonly VariableLayout[];
+  /** Where the buffer of its loose uniforms is, if it has any. */
+  readonly buffer: Slot | undefined;
+}
+
+export interface EntryPointLayout extends ScopeLayout {
+  readonly name: string;
+  readonly stage: Stage;
+  readonly result: VariableLayout | undefined;
+  readonly attributes: readonly UserAttribute[];
+  readonly isPerSample: boolean;
+  readonly groupSize: readonly number[];
+  /** The specialization constants that replace the parts of `groupSize`, or `UNSET`. */
+  readonly groupSizeIds?: readonly number[];
+  /** Whether its code needs a slot of a global. It is worked out when first asked. */
+  uses(parameter: VariableLayout, kind: BindingKind): boolean;
+}
+
+export interface ProgramLayout extends ScopeLayout {
+  readonly language: "glsl" | "hlsl";
+  readonly hasDescriptorSets: boolean;
+  /** Slang's rules alone, SPIR-V that was compiled by them, or any other SPIR-V. */
+  readonly origin: "rules" | "applied rules" | "module";
+  readonly entryPoints: readonly EntryPointLayout[];
+  readonly typeParameters: readonly TypeParameter[];
+  readonly hashedStrings: readonly string[];
+}
+
+export const REGISTER_KINDS = {
+  b: "constantBuffer",
+  t: "shaderResource",
+  u: "unorderedAccess",
+  s: "samplerState",
+} as const satisfies Record<string, BindingKind>;
+
+export type RegisterLetter = keyof typeof REGISTER_KINDS;
+
+export const SPACES = "subElementRegisterSpace";
+
+export function isRegister(kind: BindingKind): boolean {
+  return Object.values<BindingKind>(REGISTER_KINDS).includes(kind);
+}
+
+/** Whether such a slot lies in a register space or descriptor set. */
+export function isDescriptor(kind: BindingKind): boolean {
+  return kind === "descriptorTableSlot" || isRegister(kind);
+}
+
+export function slot(kind: BindingKind, index = 0, space = 0): Slot {
+  return { kind, index, space };
+}
+
+export function slotOf({ slots }: VariableLayout, kind: BindingKind): Slot | undefined {
+  return slots.find((each) => each.kind === kind);
+}
+
+export function byteSize({ sizes }: TypeLayout): number {
+  return sizes.get("uniform") ?? 0;
+}
+
+/** A type that takes one slot of each of the kinds. */
+export function taking(shape: Shape, kinds: readonly BindingKind[]): TypeLayout {
+  return { shape, sizes: new Map(kinds.map((kind) => [kind, 1])), alignment: 1, stride: 0 };
+}
+
+export function inBytes(shape: Shape, { size, alignment, stride }: Extent): TypeLayout {
+  return { shape, sizes: new Map(size > 0 ? [["uniform", size]] : []), alignment, stride };
+}
+
+export function nameless(shape: Shape): Declared {
+  return { name: "", shape, layout: NO_LAYOUT };
+}
+
+/** The content of a buffer, each of whose slots comes after those that the buffer takes itself. */
+export function contentAfter(container: readonly Slot[], type: TypeLayout): VariableLayout {
+  const slots = [...type.sizes.keys()].map((kind) => slot(kind, container.filter((own) => own.kind === kind).length));
+  return { declared: nameless(type.shape), type, slots };
+}

@@ -1,0 +1,103 @@
+// The resources of a program one by one, with their slots summed: what an application binds.
+
+import { isBufferBody } from "../../core/tree/interface.ts";
+import type { Variable } from "../../core/tree/symbols.ts";
+import { UNSET } from "../../core/types/layout.ts";
+import { pathOf } from "./linked/globals.ts";
+import type { ProgramLayout, ScopeLayout, Slot, TypeLayout, VariableLayout } from "./model.ts";
+import { isDescriptor, SPACES, slot, slotOf } from "./model.ts";
+import type { BindingKind } from "./schema.ts";
+
+/** A buffer, texture or sampler, or an array of them. */
+export interface Resource {
+  /** As in `material.albedo`. The arrays on the way add nothing to it. */
+  readonly path: string;
+  /** The global or parameter that it is, or is a part of. */
+  readonly root: VariableLayout;
+  /** Without the arrays. */
+  readonly type: TypeLayout;
+  readonly slot: Slot;
+  /** The product of the lengths of the arrays on the way; 0 if one has none. */
+  readonly count: number;
+}
+
+interface Place extends Omit<Resource, "type" | "slot"> {
+  /** Where each kind of slot starts. */
+  readonly starts: ReadonlyMap<BindingKind, Slot>;
+  /** The space of the parameter block that it is in. */
+  readonly space: number;
+}
+
+export function resourcesOf({ parameters }: ScopeLayout): Resource[] {
+  return parameters.flatMap((root) => inVariable(root, { path: "", root, count: 1, starts: new Map(), space: 0 }));
+}
+
+export function allResources(program: ProgramLayout): Resource[] {
+  return [program, ...program.entryPoints].flatMap(resourcesOf);
+}
+
+function isBound(kind: BindingKind): boolean {
+  return isDescriptor(kind) || ["pushConstantBuffer", "shaderRecord", "uniformLocation"].includes(kind);
+}
+
+function inVariable({ declared, type, slots }: VariableLayout, outer: Place): Resource[] {
+  if (!slots.some(({ kind }) => isBound(kind) || kind === SPACES)) return [];
+  const starts = new Map(slots.map((own) => [own.kind, summed(own, outer)]));
+  const name = (declared.prefix ?? "") + declared.name;
+  const path = outer.path === "" || name === "" ? outer.path + name : `${outer.path}.${name}`;
+  return inType(type, { ...outer, path, starts });
+}
+
+function summed(own: Slot, { starts, space }: Place): Slot {
+  const start = starts.get(own.kind) ?? slot(own.kind, 0, space);
+  return slot(own.kind, start.index + own.index, start.space + own.space);
+}
+
+function inType(type: TypeLayout, outer: Place): Resource[] {
+  const { shape, fields, element, container, content } = type;
+  const place = opensSpace(type) ? inOwnSpace(outer) : outer;
+  const { path, root, count } = place;
+  if (shape.kind === "array" && element !== undefined) return inType(element, { ...place, count: count * shape.count });
+  if (fields !== undefined) return fields.flatMap((field) => inVariable(field, place));
+  const kinds = (container?.map(({ kind }) => kind) ?? [...type.sizes.keys()]).filter(isBound);
+  const own = kinds.map((kind) => ({ path, root, count, type, slot: summed(slot(kind), place) }));
+  if (content === undefined) return own;
+  return [...own, ...inVariable(content, isBufferBody(shape) ? { ...place, path: "" } : place)];
+}
+
+/** A parameter block does, and in Direct3D so does an array of structs that has no length. */
+function opensSpace({ container, element, sizes }: TypeLayout): boolean {
+  if (container !== undefined) return container.some(({ kind }) => kind === SPACES);
+  return sizes.has(SPACES) && element !== undefined && [...element.sizes.keys()].some((kind) => !sizes.has(kind));
+}
+
+function inOwnSpace(place: Place): Place {
+  const first = place.starts.get(SPACES) ?? slot(SPACES);
+  return { ...place, starts: new Map([[SPACES, first]]), space: first.index };
+}
+
+/** The path and the summed index of each part that takes slots of one kind. An array is one part. */
+export function leavesOf(variable: VariableLayout, kind: BindingKind, prefix = "", start = 0): [string, number][] {
+  const index = slotOf(variable, kind)?.index ?? UNSET;
+  if (index === UNSET) return [];
+  const path = prefix + variable.declared.name;
+  const { fields } = variable.type;
+  if (fields === undefined) return [[path || "$result", start + index]];
+  return fields.flatMap((field) => leavesOf(field, kind, path && `${path}.`, start + index));
+}
+
+/** Finds what a variable of a lowered module stands for. */
+export class ResourceFinder {
+  private readonly byPath = new Map<string, Resource[]>();
+
+  constructor(resources: readonly Resource[]) {
+    for (const each of resources) this.byPath.set(each.path, [...(this.byPath.get(each.path) ?? []), each]);
+  }
+
+  /** Two modules may each have a global of one name. Only Direct3D gives two: a texture's register and its sampler's. */
+  find(variable: Variable): readonly Resource[] {
+    const named = this.byPath.get(pathOf(variable)) ?? [];
+    const { root } = named.find((each) => each.root.declared.position === variable.position) ?? named[0] ?? {};
+    return named.filter((each) => each.root === root);
+  }
+}

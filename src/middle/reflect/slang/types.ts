@@ -1,0 +1,176 @@
+// Laying out the type of a uniform: its bytes, and the registers or descriptors of the resources in it.
+
+import type {
+  ArrayShape,
+  Declared,
+  GroupShape,
+  ResourceShape,
+  Shape,
+  StructShape,
+} from "../../../core/tree/interface.ts";
+import { innermostShape } from "../../../core/tree/interface.ts";
+import { takesDescriptor, UNSET } from "../../../core/types/layout.ts";
+import { UNSIZED } from "../../../core/types/type.ts";
+import type { TypeLayout, VariableLayout } from "../model.ts";
+import { byteSize, contentAfter, inBytes, isDescriptor, isRegister, SPACES, slot, taking } from "../model.ts";
+import type { BindingKind } from "../schema.ts";
+import { BytePlacer, measureNumeric, repeat } from "./bytes.ts";
+import type { BufferUse, BytePacking, LayoutRules } from "./rules.ts";
+import { givenOffset, kindFor, packingFor } from "./rules.ts";
+
+const POINTER_BYTES = 8;
+
+/** A value of an interface type is two words that name its type and its methods, and room for its data. */
+const EXISTENTIAL_BYTES = 32;
+
+export class TypeLayouts {
+  /** A struct may be used any number of times, and by structs that are too. */
+  private readonly structs = new Map<BytePacking, Map<Shape, TypeLayout>>();
+
+  constructor(readonly rules: LayoutRules) {}
+
+  /** What Vulkan alone is told of a declaration may change the kind of slot that it takes. */
+  ofParameter({ shape, layout }: Declared, packing: BytePacking): TypeLayout {
+    if (this.rules.name !== "vulkan") return this.of(shape, packing);
+    if (layout.constantId !== UNSET) return taking(shape, ["specializationConstant"]);
+    if (shape.kind !== "constantBuffer" || takesDescriptor(layout)) return this.of(shape, packing);
+    return this.group(shape, layout.isPushConstant ? "pushConstantBuffer" : "shaderRecord", "pushed");
+  }
+
+  private of(shape: Shape, packing: BytePacking): TypeLayout {
+    const { rules } = this;
+    switch (shape.kind) {
+      case "scalar":
+      case "vector":
+      case "matrix":
+        return inBytes(shape, measureNumeric(shape, packing));
+      case "array":
+        return this.array(shape, packing);
+      case "struct":
+        return this.struct(shape, packing);
+      case "resource":
+        return this.resource(shape);
+      case "constantBuffer":
+      case "parameterBlock":
+        return this.group(shape, kindFor(rules, "b"), "constants");
+      case "textureBuffer":
+        return this.group(shape, kindFor(rules, "t"), rules.name === "vulkan" ? "structured" : "constants");
+      case "samplerState":
+        return taking(shape, [kindFor(rules, "s")]);
+      case "DynamicResource":
+        return taking(shape, [rules.name === "vulkan" ? "descriptorTableSlot" : "shaderResource"]);
+      case "GenericTypeParameter":
+        return taking(shape, ["generic"]);
+      case "pointer":
+        return inBytes(shape, { size: POINTER_BYTES, alignment: POINTER_BYTES, stride: 0 });
+      case "Interface": {
+        const { sizes } = taking(shape, ["existentialTypeParam", "existentialObjectParam"]);
+        const alignment = Math.max(packing.aggregateAlignment, POINTER_BYTES);
+        return { shape, sizes: new Map([["uniform", EXISTENTIAL_BYTES], ...sizes]), alignment, stride: 0 };
+      }
+      default:
+        return taking(shape, []);
+    }
+  }
+
+  private resource(shape: ResourceShape): TypeLayout {
+    const { rules } = this;
+    const isVulkan = rules.name === "vulkan";
+    if (shape.isCombined) return taking(shape, isVulkan ? ["descriptorTableSlot"] : ["shaderResource", "samplerState"]);
+    const kind = kindFor(rules, shape.access === "read" ? "t" : "u");
+    const own = taking(shape, isVulkan && shape.base === "subpassInput" ? [kind, "inputAttachmentIndex"] : [kind]);
+    if (shape.base !== "structuredBuffer" || shape.result === undefined) return own;
+    return { ...own, element: this.of(shape.result, packingFor(rules, "structured")) };
+  }
+
+  /** A buffer without bytes takes no slot. A parameter block with a space of its own hides what it takes in there. */
+  private group(shape: GroupShape, kind: BindingKind, use: BufferUse): TypeLayout {
+    const element = this.of(shape.element, packingFor(this.rules, use));
+    const container = byteSize(element) > 0 ? [slot(kind)] : [];
+    const needsRoom = container.length > 0 || [...element.sizes.keys()].some(isDescriptor);
+    const hasSpace = shape.kind === "parameterBlock" && this.rules.name !== "d3d11" && needsRoom;
+    if (hasSpace) container.push(slot(SPACES));
+
+    const sizes = new Map<BindingKind, number>();
+    const parts = [...container.map((own) => [own.kind, 1] as const), ...element.sizes];
+    for (const [each, count] of parts) {
+      if (each !== "uniform" && !(hasSpace && isDescriptor(each))) sizes.set(each, (sizes.get(each) ?? 0) + count);
+    }
+    return { shape, sizes, alignment: 1, stride: 0, container, content: contentAfter(container, element) };
+  }
+
+  private struct(shape: StructShape, packing: BytePacking): TypeLayout {
+    const known = this.structs.get(packing) ?? new Map<Shape, TypeLayout>();
+    const layout = known.get(shape) ?? this.placeFields(shape, packing);
+    this.structs.set(packing, known.set(shape, layout));
+    return layout;
+  }
+
+  private placeFields(shape: StructShape, packing: BytePacking): TypeLayout {
+    const bytes = new BytePlacer(packing);
+    const sizes = new Map<BindingKind, number>();
+    const fields = shape.fields.map((declared) => {
+      const type = this.of(declared.shape, packing);
+      const slots = [...type.sizes].map(([kind, count]) => {
+        if (kind === "uniform") return slot(kind, bytes.place(type, givenOffset(this.rules, declared)));
+        const index = sizes.get(kind) ?? 0;
+        sizes.set(kind, index + count);
+        return slot(kind, index);
+      });
+      return { declared, type, slots };
+    });
+    if (bytes.size > 0) sizes.set("uniform", bytes.size);
+    return { shape, sizes, alignment: bytes.alignment, stride: 0, fields };
+  }
+
+  private array(shape: ArrayShape, packing: BytePacking): TypeLayout {
+    const count = shape.count === UNSIZED ? Number.POSITIVE_INFINITY : shape.count;
+    const single = this.of(shape.element, packing);
+    const bytes = inBytes(shape, repeat(byteSize(single), single.alignment, count, packing));
+    const sizes = new Map(bytes.sizes);
+    // In Vulkan an array of resources is one descriptor. In Direct3D each resource of a struct becomes an array.
+    const isVulkan = this.rules.name === "vulkan";
+    const takesSpaces = !isVulkan && shape.count === UNSIZED && innermostShape(shape).kind === "struct";
+    for (const [kind, each] of single.sizes) {
+      if (kind === "uniform" || (takesSpaces && isRegister(kind))) continue;
+      sizes.set(kind, isVulkan && isDescriptor(kind) ? each : each * count);
+    }
+    if (!takesSpaces) return { ...bytes, sizes, element: isVulkan ? single : spreadRegisters(single, count) };
+    const [element, spaces] = spreadOverSpaces(single);
+    if (spaces > 0) sizes.set(SPACES, spaces + (sizes.get(SPACES) ?? 0));
+    return { ...bytes, sizes, element };
+  }
+}
+
+/** The element of an array, whose fields leave room for the registers of the other elements. */
+function spreadRegisters(type: TypeLayout, count: number): TypeLayout {
+  if (![...type.sizes.keys()].some(isRegister) || !Number.isFinite(count)) return type;
+  const spread = (variable: VariableLayout): VariableLayout => ({
+    ...variable,
+    type: spreadRegisters(variable.type, count),
+    slots: variable.slots.map((each) => (isRegister(each.kind) ? slot(each.kind, each.index * count) : each)),
+  });
+  if (type.fields !== undefined) return { ...type, fields: type.fields.map(spread) };
+  if (type.content !== undefined) return { ...type, content: spread(type.content) };
+  return type.shape.kind === "array" && type.element
+    ? { ...type, element: spreadRegisters(type.element, count) }
+    : type;
+}
+
+/** The element of an array without a length, with a space for each of its resources; and how many those are. */
+function spreadOverSpaces(type: TypeLayout): [TypeLayout, number] {
+  if (![...type.sizes.keys()].some(isRegister)) return [type, 0];
+  if (type.shape.kind === "array" && type.element !== undefined) {
+    const [element, spaces] = spreadOverSpaces(type.element);
+    return [{ ...type, element }, spaces];
+  }
+  if (type.fields === undefined) return [type, 1];
+  let total = 0;
+  const fields = type.fields.map((field) => {
+    const [own, spaces] = spreadOverSpaces(field.type);
+    const slots = field.slots.map((each) => (isRegister(each.kind) ? slot(each.kind, 0, total) : each));
+    total += spaces;
+    return { ...field, type: own, slots };
+  });
+  return [{ ...type, fields }, total];
+}

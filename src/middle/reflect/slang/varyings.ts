@@ -1,0 +1,204 @@
+// Laying out the inputs and outputs of an entry point, and numbering their semantics.
+
+import { isAmong, Stage, Stages } from "../../../core/source/stage.ts";
+import type {
+  ArrayShape,
+  Declared,
+  DeclaredEntryPoint,
+  DeclaredParameter,
+  Shape,
+  StructShape,
+} from "../../../core/tree/interface.ts";
+import { NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
+import { SlotPool } from "../../link/slot-pool.ts";
+import type { Semantic, Slot, VariableLayout } from "../model.ts";
+import { contentAfter, slot, taking } from "../model.ts";
+import type { BindingKind } from "../schema.ts";
+import type { LayoutRules } from "./rules.ts";
+
+/** Where a compiled module has the input or output with this path, such as `input.color`. `UNSET` is a built-in. */
+export type Locator = (path: string, kind: BindingKind) => number;
+
+/** The path of an entry point's result. */
+export const RESULT = "@entryPointOutput";
+
+export interface Varyings {
+  /** Undefined in the place of a uniform. */
+  readonly parameters: readonly (VariableLayout | undefined)[];
+  readonly result: VariableLayout | undefined;
+  readonly isPerSample: boolean;
+  /** The numbers of the render targets that are written. */
+  readonly targets: readonly number[];
+}
+
+/** What holds for all the parts of one variable. */
+interface Flow {
+  readonly path: string;
+  readonly kinds: readonly BindingKind[];
+  /** The semantic of an enclosing variable. It overrides those within, and its index counts the leaves. */
+  readonly semantic: { readonly name: string; index: number } | undefined;
+  /** The next location within an enclosing variable that was given one. */
+  readonly location: { next: number } | undefined;
+  /** Whether its outermost dimension counts vertices. */
+  readonly isPerVertex: boolean;
+}
+
+/** Slots count from the start of the stage here, and from the enclosing variable once that is complete. */
+type Placed = Pick<VariableLayout, "type" | "slots">;
+
+export function layOutVaryings(entryPoint: DeclaredEntryPoint, rules: LayoutRules, locate?: Locator): Varyings {
+  // A first run finds the locations that the source gives, so that the second chooses around them.
+  const given = new VaryingPlacer(entryPoint.stage, rules, [], locate);
+  given.placeAll(entryPoint);
+  return new VaryingPlacer(entryPoint.stage, rules, given.explicit, locate).placeAll(entryPoint);
+}
+
+export function parseSemantic(text: string): Semantic {
+  const name = text.replace(/\d+$/, "");
+  return { name: name.toUpperCase(), index: Number(text.slice(name.length)) };
+}
+
+class VaryingPlacer {
+  readonly explicit: [Slot, number][] = [];
+  private pools = new Map<BindingKind, SlotPool>();
+  private readonly targets: number[] = [];
+  private isPerSample = false;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly rules: LayoutRules,
+    taken: readonly [Slot, number][],
+    private readonly locate: Locator | undefined,
+  ) {
+    for (const [{ kind, index }, count] of taken) this.pool(kind).reserve(index, count);
+  }
+
+  placeAll({ parameters, result }: DeclaredEntryPoint): Varyings {
+    const start = (declared: Declared, path: string, kinds: BindingKind[], isPerVertex: boolean): VariableLayout =>
+      this.variable(declared, { path, kinds, semantic: undefined, location: undefined, isPerVertex });
+    return {
+      parameters: parameters.map((each) =>
+        each.direction === "uniform" ? undefined : start(each, each.name, this.kindsOf(each), each.isPerVertex),
+      ),
+      result: result && start(result, RESULT, ["varyingOutput"], false),
+      isPerSample: this.isPerSample,
+      targets: this.targets,
+    };
+  }
+
+  private kindsOf({ direction, shape }: DeclaredParameter): BindingKind[] {
+    if (isAmong(this.stage, Stages.RayTracing)) {
+      if (direction === "in") return ["hitAttributes"];
+      return [this.stage === Stage.Callable ? "callablePayload" : "rayPayload"];
+    }
+    if (direction === "out" || shape.kind === "outputStream") return ["varyingOutput"];
+    return direction === "in" ? ["varyingInput"] : ["varyingInput", "varyingOutput"];
+  }
+
+  private variable(declared: Declared, outer: Flow): VariableLayout {
+    const { location, index } = this.rules.name === "vulkan" ? declared.layout : NO_LAYOUT;
+    const flow = {
+      ...outer,
+      semantic:
+        outer.semantic ?? (declared.semantic === undefined ? undefined : { ...parseSemantic(declared.semantic) }),
+      location: location === UNSET ? outer.location : { next: location },
+    };
+    const semantic = flow.semantic && { ...flow.semantic };
+    if (this.stage === Stage.Fragment && flow.kinds.includes("varyingInput")) {
+      this.isPerSample ||= declared.isPerSample === true || semantic?.name === "SV_SAMPLEINDEX";
+    }
+    const { type, slots } = this.shape(declared.shape, flow);
+    const isVarying = slots.some(({ kind }) => kind === "varyingInput" || kind === "varyingOutput");
+    const own = index === UNSET ? slots : slots.map((each) => slot(each.kind, each.index, index));
+    return { declared, type, slots: own, semantic, stage: isVarying ? this.stage : undefined };
+  }
+
+  private shape(shape: Shape, flow: Flow): Placed {
+    switch (shape.kind) {
+      case "scalar":
+      case "vector":
+        return this.leaf(shape, 1, flow);
+      case "matrix":
+        // A row of HLSL takes a location in SPIR-V, however the matrix is stored.
+        return this.leaf(shape, shape.isRowMajor || this.rules.name === "vulkan" ? shape.rows : shape.columns, flow);
+      case "array":
+        return this.array(shape, flow);
+      case "struct":
+        return this.struct(shape, flow);
+      case "outputStream": {
+        const { type, slots } = this.shape(shape.element, flow);
+        const content = { ...contentAfter([], type), stage: slots.length > 0 ? this.stage : undefined };
+        return { type: { ...taking(shape, []), sizes: type.sizes, container: [], content }, slots };
+      }
+      default:
+        return { type: taking(shape, []), slots: [] };
+    }
+  }
+
+  private leaf(shape: Shape, count: number, flow: Flow): Placed {
+    const { semantic } = flow;
+    const isTarget = semantic?.name === "SV_TARGET" && this.stage === Stage.Fragment;
+    // In a module, a system value that the stage lacks is an input or output like any other.
+    const isSystemValue = this.locate === undefined && semantic?.name.startsWith("SV_") === true;
+    const kinds = flow.kinds.filter((kind) => !isSystemValue || (isTarget && kind === "varyingOutput"));
+    if (isTarget) this.targets.push(semantic.index);
+    if (semantic !== undefined) semantic.index += count;
+
+    const slots = kinds.flatMap((kind) => this.choose(kind, count, flow) ?? []);
+    if (flow.location !== undefined && slots.length > 0) flow.location.next += count;
+    return { type: { ...taking(shape, []), sizes: new Map(slots.map(({ kind }) => [kind, count])) }, slots };
+  }
+
+  private choose(kind: BindingKind, count: number, { path, location }: Flow): Slot | undefined {
+    const found = kind.startsWith("varying") ? this.locate?.(path, kind) : undefined;
+    if (found !== undefined) return found === UNSET ? undefined : slot(kind, found);
+    if (location === undefined) return slot(kind, this.pool(kind).take(0, count));
+    this.explicit.push([slot(kind, location.next), count]);
+    return slot(kind, location.next);
+  }
+
+  private array(shape: ArrayShape, flow: Flow): Placed {
+    // Slang counts the vertices of a primitive as if each had locations of its own. SPIR-V does not.
+    const count = flow.isPerVertex && this.locate !== undefined ? 1 : shape.count || 1;
+    const { semantic, location } = flow;
+    const { pools, explicit } = this;
+    const [firstIndex, firstLocation, givenBefore] = [semantic?.index ?? 0, location?.next ?? 0, explicit.length];
+    // One element is placed by itself, and room is then found for all.
+    this.pools = new Map();
+    const first = this.shape(shape.element, { ...flow, isPerVertex: false });
+    this.pools = pools;
+    if (semantic !== undefined) semantic.index += (semantic.index - firstIndex) * (count - 1);
+    if (location !== undefined) location.next += (location.next - firstLocation) * (count - 1);
+
+    const sizes = new Map([...first.type.sizes].map(([kind, each]) => [kind, each * count]));
+    const isGiven = this.locate !== undefined || explicit.length > givenBefore;
+    const slots = first.slots.map((own) => {
+      const total = sizes.get(own.kind) ?? 0;
+      if (isGiven) explicit.push([own, total]);
+      return isGiven ? own : slot(own.kind, this.pool(own.kind).take(0, total));
+    });
+    return { type: { ...taking(shape, []), sizes, element: first.type }, slots };
+  }
+
+  private struct(shape: StructShape, flow: Flow): Placed {
+    const placed = shape.fields.map((field) => this.variable(field, { ...flow, path: `${flow.path}.${field.name}` }));
+    const starts = new Map<BindingKind, number>();
+    const ends = new Map<BindingKind, number>();
+    for (const { slots, type } of placed) {
+      for (const { kind, index } of slots) {
+        starts.set(kind, Math.min(index, starts.get(kind) ?? index));
+        ends.set(kind, Math.max(index + (type.sizes.get(kind) ?? 0), ends.get(kind) ?? 0));
+      }
+    }
+    const relative = ({ kind, index, space }: Slot): Slot => slot(kind, index - (starts.get(kind) ?? 0), space);
+    const fields = placed.map((field) => ({ ...field, slots: field.slots.map(relative) }));
+    const sizes = new Map([...ends].map(([kind, end]) => [kind, end - (starts.get(kind) ?? 0)]));
+    return { type: { ...taking(shape, []), sizes, fields }, slots: [...starts].map(([kind, i]) => slot(kind, i)) };
+  }
+
+  private pool(kind: BindingKind): SlotPool {
+    const pool = this.pools.get(kind) ?? new SlotPool();
+    this.pools.set(kind, pool);
+    return pool;
+  }
+}

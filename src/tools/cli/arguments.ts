@@ -1,0 +1,179 @@
+// The command line of Shadewright's own commands.
+
+import { parseArgs } from "node:util";
+import type { HlslCompileOptions } from "../../api/hlsl-options.ts";
+import {
+  isOneOf,
+  LANGUAGES,
+  SPIRV_VERSION_NAMES,
+  STAGE_NAMES,
+  type StageName,
+  stageOfSuffix,
+  TARGET_NAMES,
+} from "../../api/names.ts";
+import type { CheckOptions, Goal } from "../../api/options.ts";
+import { takeHlslFlags } from "./hlsl-flags.ts";
+import { CommandError } from "./io.ts";
+import { warningLevels } from "./warning-flags.ts";
+
+/** `operand` and `help` are for the help text. */
+export const OPTIONS = {
+  output: { type: "string", short: "o", operand: "FILE", help: "write here; - is standard output" },
+  include: { type: "string", short: "I", multiple: true, operand: "DIR", help: "seek included files here too" },
+  define: {
+    type: "string",
+    short: "D",
+    multiple: true,
+    operand: "NAME[=TEXT]",
+    help: "define a macro, as 1 if no text is given",
+  },
+  project: { type: "string", operand: "FILE", help: "the project file, if not the nearest shadewright.json; or none" },
+  language: { type: "string", operand: "LANGUAGE", help: "glsl, hlsl or slang, if the file's name does not show it" },
+  stage: { type: "string", operand: "STAGE", help: "the stage, if the file's name does not show it" },
+  entry: {
+    type: "string",
+    operand: "NAME",
+    help: "the name of the entry point (main); to reflect, any number of NAME:STAGE",
+  },
+  target: { type: "string", operand: "TARGET", help: "vulkan1.0 (the default) to vulkan1.4, or opengl" },
+  "spirv-version": { type: "string", operand: "1.N", help: "the version of SPIR-V, if not the target's own" },
+  optimize: { type: "string", operand: "GOAL", help: "performance (-O), size (-Os) or none (-Od)" },
+  wgsl: { type: "boolean", operand: "", help: "write WGSL, as -o with a .wgsl file does" },
+  "correct-depth": { type: "boolean", operand: "", help: "in WGSL, map OpenGL's depths of -1 to 1 to 0 to 1" },
+  "flip-y": { type: "boolean", operand: "", help: "in WGSL, negate the Y of the position" },
+  "strip-debug": { type: "boolean", operand: "", help: "remove names, lines and source text" },
+  warn: {
+    type: "string",
+    short: "W",
+    multiple: true,
+    operand: "SETTING",
+    help: "-Werror, -Werror=NAME, -Wno-error=NAME, -Wno-NAME, -WNAME; -w drops all",
+  },
+  layout: {
+    type: "string",
+    operand: "API",
+    help: "place HLSL's parameters as Slang does: vulkan; to reflect, d3d11 or d3d12 too",
+  },
+  reflect: {
+    type: "string",
+    operand: "FILE",
+    help: "write the reflection here too: JSON, or TypeScript for a .ts file",
+  },
+  usage: { type: "boolean", operand: "", help: "tell which parameters each entry point uses" },
+  schema: { type: "string", operand: "SCHEMA", help: "slang (the default) or slang-2022" },
+  emit: { type: "string", operand: "FORM", help: "json (the default), or ts for a TypeScript module" },
+  depfile: { type: "string", operand: "FILE", help: "write the dependencies for Make or Ninja" },
+  "out-dir": {
+    type: "string",
+    operand: "DIR",
+    help: "compile each file, and each shader of a folder, by itself into DIR",
+  },
+  permute: {
+    type: "string",
+    multiple: true,
+    operand: "NAME[=A,B]",
+    help: "with --out-dir, compile with and without a macro, or with each of its values",
+  },
+  jobs: { type: "string", short: "j", operand: "N", help: "with --out-dir, use N threads, and not as many as pay" },
+  watch: { type: "boolean", operand: "", help: "compile again whenever a source or an included file changes" },
+  format: { type: "string", operand: "FORMAT", help: "standard (the default), as spirv-dis has it, or glslang" },
+  json: { type: "boolean", operand: "", help: "print the result and the diagnostics as JSON" },
+  help: { type: "boolean", short: "h", operand: "", help: "print this text" },
+} as const;
+
+export type OptionName = keyof typeof OPTIONS;
+
+/** As other compilers spell them. */
+const GOAL_FLAGS: Readonly<Record<string, Goal>> = { "-O": "performance", "-Os": "size", "-Od": "none" };
+
+export class Arguments {
+  readonly paths: string[] = [];
+  private hlsl: HlslCompileOptions | undefined;
+  private readonly values = new Map<OptionName, string[]>();
+
+  constructor(
+    private readonly command: string,
+    readonly given: readonly string[],
+    private readonly accepted: readonly OptionName[],
+  ) {
+    const { rest: words, hlsl } = accepted.includes("language")
+      ? takeHlslFlags(given)
+      : { rest: given, hlsl: undefined };
+    this.hlsl = hlsl;
+    const end = words.includes("--") ? words.indexOf("--") : words.length;
+    const args = words.map((word, i) => {
+      if (i < end && word === "-w" && accepted.includes("warn")) return "-Wno-all";
+      if (i >= end || !word.startsWith("-O")) return word;
+      if (word in GOAL_FLAGS && accepted.includes("optimize")) return `--optimize=${GOAL_FLAGS[word]}`;
+      throw new CommandError(`'${command}' has no option ${word}`);
+    });
+    // The strict mode's own messages would speak of Node's syntax, and not of this command.
+    const { tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
+    for (const token of tokens) {
+      if (token.kind === "positional") this.paths.push(token.value);
+      if (token.kind !== "option") continue;
+      const { name, rawName, value, inlineValue } = token;
+      if (!isOneOf(accepted, name)) throw new CommandError(`'${command}' has no option ${rawName}`);
+      const { operand } = OPTIONS[name];
+      const isMissing = !value || (!inlineValue && /^-./.test(value));
+      if (operand !== "" && isMissing) throw new CommandError(`${rawName} must be followed by ${operand}`);
+      if (operand === "" && value !== undefined) throw new CommandError(`${rawName} takes no value`);
+      this.values.set(name, [...this.all(name), value ?? ""]);
+    }
+  }
+
+  /** The same command line for other files, and with other values of some options. No values take an option away. */
+  narrowed(paths: readonly string[], changes: Partial<Record<OptionName, string[]>>): Arguments {
+    const copy = new Arguments(this.command, [], this.accepted);
+    copy.paths.push(...paths);
+    copy.hlsl = this.hlsl;
+    for (const name of this.accepted) {
+      const values = changes[name] ?? this.values.get(name);
+      if (values !== undefined && values.length > 0) copy.values.set(name, values);
+    }
+    return copy;
+  }
+
+  has(name: OptionName): boolean {
+    return this.values.has(name);
+  }
+
+  all(name: OptionName): readonly string[] {
+    return this.values.get(name) ?? [];
+  }
+
+  /** The last that was given. */
+  get(name: OptionName): string | undefined {
+    return this.all(name).at(-1);
+  }
+
+  /** The library's options, apart from those that depend on the file. */
+  libraryOptions(): CheckOptions {
+    const definitions = this.all("define").map((text) => {
+      const equals = text.indexOf("=");
+      return equals < 0 ? [text, true] : [text.slice(0, equals), text.slice(equals + 1)];
+    });
+    return {
+      language: this.choice("language", LANGUAGES),
+      stage: this.stage(),
+      entry: this.get("entry"),
+      target: this.choice("target", [...TARGET_NAMES, "none"]),
+      spirvVersion: this.choice("spirv-version", SPIRV_VERSION_NAMES),
+      defines: Object.fromEntries(definitions),
+      warnings: warningLevels(this.all("warn")),
+      hlsl: this.hlsl,
+    };
+  }
+
+  /** By its name or by its suffix. */
+  private stage(): StageName | undefined {
+    const stage = stageOfSuffix(this.get("stage") ?? "");
+    return stage === undefined ? this.choice("stage", STAGE_NAMES) : STAGE_NAMES[stage];
+  }
+
+  choice<Name extends string>(option: OptionName, names: readonly Name[]): Name | undefined {
+    const value = this.get(option);
+    if (value === undefined || isOneOf(names, value)) return value;
+    throw new CommandError(`--${option} must be one of ${names.join(", ")}, and not '${value}'`);
+  }
+}

@@ -1,0 +1,107 @@
+// `compile` with --out-dir or --watch.
+
+import { resolve } from "node:path";
+import { GOALS } from "../../../api/options.ts";
+import { runCompile } from "../compile.ts";
+import { dependencyRule, Files } from "../files.ts";
+import { CommandError, Status } from "../io.ts";
+import { Session, STANDARD_STREAM } from "../session.ts";
+import { wgslOutput } from "../wgsl.ts";
+import type { Job, JobResult } from "./job.ts";
+import { planJobs } from "./plan.ts";
+import { Report } from "./report.ts";
+import { kindOf } from "./shaders.ts";
+import { changeTest, type Stamps, stamper } from "./stamps.ts";
+import { isWorker, runJobs, serveJobs, threadsAskedFor } from "./threads.ts";
+import { type Build, watch } from "./watch.ts";
+
+export function runBatch(session: Session): Status | Promise<Status> {
+  const { args, io } = session;
+  if (isWorker(session)) return serveJobs(session);
+  if (args.has("out-dir")) {
+    refuseBadFlags(session);
+    const batch = new Batch(session);
+    return args.has("watch") ? watch(batch, io) : batch.run();
+  }
+  const stray = (["permute", "jobs"] as const).find((name) => args.has(name));
+  if (stray !== undefined) throw new CommandError(`--${stray} needs a folder for the outputs; give one with --out-dir`);
+  if (args.paths.some((path) => path === STANDARD_STREAM || kindOf(resolve(io.cwd, path)) === "folder")) {
+    throw new CommandError("--watch takes files or, with --out-dir, folders too");
+  }
+  return watch(singleBuild(session), io);
+}
+
+/** These would otherwise fail each job in turn. */
+function refuseBadFlags({ args }: Session): void {
+  if (args.has("output")) throw new CommandError("give -o or --out-dir, and not both");
+  args.libraryOptions();
+  args.choice("optimize", GOALS);
+  wgslOutput(args);
+  threadsAskedFor(args);
+}
+
+/** One shader, or one program. */
+function singleBuild({ args, io }: Session): Build {
+  const stamps: Stamps = new Map();
+  return {
+    isStale: () => changeTest()(stamps),
+    run() {
+      stamps.clear();
+      const onLook = stamper(io.cwd, stamps);
+      for (const path of args.paths) onLook(path);
+      const status = runCompile(new Session(args, io, new Files(io, { onLook })));
+      if (status === Status.Success && !args.has("json")) io.stderr.write("Compiled.\n");
+      return status;
+    },
+  };
+}
+
+/** The first run compiles everything, and a later one what has changed. */
+class Batch implements Build {
+  private readonly planStamps: Stamps = new Map();
+  /** By output. */
+  private results = new Map<string, JobResult>();
+
+  constructor(private readonly session: Session) {}
+
+  isStale(): boolean {
+    const hasChanged = changeTest();
+    return hasChanged(this.planStamps) || [...this.results.values()].some(({ stamps }) => hasChanged(stamps));
+  }
+
+  async run(): Promise<Status> {
+    const { session, planStamps, results: earlier } = this;
+    planStamps.clear();
+    this.results = new Map();
+    const jobs = planJobs(session, stamper(session.io.cwd, planStamps));
+    const hasChanged = changeTest();
+    for (const { output } of jobs) {
+      const result = earlier.get(output);
+      if (result !== undefined && !hasChanged(result.stamps)) this.results.set(output, result);
+    }
+    const due = jobs.filter(({ output }) => !this.results.has(output));
+    if (due.length === 0) return Status.Success;
+    const report = new Report(due, session);
+    await runJobs(due, session, (index, result) => {
+      this.results.set(due[index].output, result);
+      report.add(index, result);
+    });
+    const status = report.finish();
+    this.writeDepfile(jobs);
+    return status;
+  }
+
+  /** It has a rule for each output that was written. */
+  private writeDepfile(jobs: readonly Job[]): void {
+    const { args, io } = this.session;
+    const path = args.get("depfile");
+    if (path === undefined) return;
+    const files = new Files(io, { makesFolders: true });
+    const rules = jobs.map(({ output, reflection }) => {
+      const { status, inputs = [] } = this.results.get(output) ?? {};
+      for (const input of inputs) files.inputs.add(input);
+      return status === Status.Success ? dependencyRule(reflection ? [output, reflection] : [output], inputs) : "";
+    });
+    files.write([{ path, content: rules.join("") }]);
+  }
+}

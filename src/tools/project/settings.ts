@@ -1,0 +1,99 @@
+// The project file, `shadewright.json`: the options that the command, the language server and the plugin share.
+
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { preprocess } from "../../api/operations.ts";
+import { type CheckOptions, classOf } from "../../api/options.ts";
+import { sourceText } from "../../core/source/decode.ts";
+import { didYouMean } from "../../core/source/suggest.ts";
+import type { Disk } from "./disk.ts";
+
+export const PROJECT_FILE = "shadewright.json";
+
+/** What holds for one shader. */
+export interface Settings {
+  /** Where included files are sought. */
+  readonly folders: readonly string[];
+  readonly options: Omit<CheckOptions, "path" | "include">;
+}
+
+export const NO_SETTINGS: Settings = { folders: [], options: {} };
+
+/** The project file cannot be read or makes no sense. The message names it. */
+export class ProjectError extends Error {}
+
+const KEYS = ["include", "defines", "target", "spirvVersion", "warnings", "hlsl", "language", "stage", "entry"];
+const MERGED_KEYS = ["defines", "warnings", "hlsl"] as const;
+
+/** The nearest one, from the shader's folder upwards. Relative paths are taken from `cwd`, and give a relative one. */
+export function findProject(shader: string, disk: Disk, cwd = "."): string | undefined {
+  for (let folder = dirname(resolve(cwd, shader)); ; folder = dirname(folder)) {
+    const path = join(folder, PROJECT_FILE);
+    if (disk.isFile(path)) return isAbsolute(shader) ? path : relative(cwd, path);
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+/** What the project file says of a shader. Throws a `ProjectError`. */
+export function readSettings(project: string | undefined, shader: string, disk: Disk, cwd = "."): Settings {
+  if (project === undefined) return NO_SETTINGS;
+  try {
+    const { $schema, files = {}, ...common } = objectOf(parseJson(sourceText(disk.read(project))), "its content");
+    const folder = dirname(project);
+    const name = relative(resolve(cwd, folder), resolve(cwd, shader)).replaceAll(sep, "/");
+    let settings = sectionOf(common, folder, [...KEYS, "files"]);
+    for (const [pattern, written] of Object.entries(objectOf(files, "'files'"))) {
+      const section = sectionOf(objectOf(written, `the value of '${pattern}'`), folder, KEYS);
+      if (expressionFor(pattern).test(name)) settings = overlay(settings, section);
+    }
+    return settings;
+  } catch (error) {
+    throw new ProjectError(`${project}: ${error instanceof Error ? error.message : error}`);
+  }
+}
+
+/** What `over` gives wins, macro by macro and warning by warning, and its folders are searched first. */
+export function overlay(base: Settings, over: Settings): Settings {
+  const given = Object.entries(over.options).filter(([, value]) => value !== undefined);
+  const merged = MERGED_KEYS.filter((key) => base.options[key] && over.options[key]).map((key) => [
+    key,
+    { ...base.options[key], ...over.options[key] },
+  ]);
+  return {
+    folders: [...over.folders, ...base.folders],
+    options: { ...base.options, ...Object.fromEntries([...given, ...merged]) },
+  };
+}
+
+/** Comments and trailing commas become spaces, so that a message's position still holds. */
+function parseJson(text: string): unknown {
+  const blank = (match: string): string => (match.startsWith('"') ? match : match.replace(/[^\n]/g, " "));
+  const bare = text.replace(/"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\//g, blank);
+  return JSON.parse(bare.replace(/"(?:\\.|[^"\\])*"|,(?=\s*[\]}])/g, blank));
+}
+
+function objectOf(value: unknown, subject: string): Record<string, unknown> {
+  if (classOf(value) !== "Object") throw new Error(`${subject} must be an object`);
+  return value as Record<string, unknown>;
+}
+
+function sectionOf(written: Record<string, unknown>, folder: string, keys: readonly string[]): Settings {
+  const unknown = Object.keys(written).find((key) => !keys.includes(key));
+  if (unknown !== undefined) {
+    throw new Error(`there is no setting '${unknown}'; ${didYouMean(unknown, keys) ?? `there are ${keys.join(", ")}`}`);
+  }
+  const { include = [], ...options } = written;
+  if (!Array.isArray(include) || include.some((each) => typeof each !== "string")) {
+    throw new Error("'include' must be an array of folders");
+  }
+  // The library checks its own options.
+  preprocess("", options);
+  return { folders: include.map((each) => (isAbsolute(each) ? each : join(folder, each))), options };
+}
+
+const WILDCARDS: Readonly<Record<string, string>> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+
+/** A pattern without a slash matches in any folder. */
+function expressionFor(pattern: string): RegExp {
+  const whole = pattern.includes("/") ? pattern.replace(/^\.\//, "") : `**/${pattern}`;
+  return new RegExp(`^${whole.replace(/\*\*\/?|[^\w/]/g, (part) => WILDCARDS[part] ?? `\\${part}`)}$`);
+}
