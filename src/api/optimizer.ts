@@ -21,17 +21,17 @@ export function optimizeStage(
   plan: Plan,
   diagnostics: Diagnostics,
 ): Uint32Array | undefined {
-  const { spirv, obstacles } = optimizeSpirv(words, plan);
-  if (obstacles.length === 0) return spirv;
-  // Only an obstacle needs positions, so the work is done again with them.
+  const { spirv, violations } = optimizeSpirv(words, plan);
+  if (violations.length === 0) return spirv;
+  // Only a violation needs positions, so the work is done again with them.
   const marked = emitSpirv(stage, { ...options, marksPositions: true }, new Diagnostics()) ?? words;
-  const placed = optimizeSpirv(marked, { ...plan, stripDebug: false }).obstacles;
+  const placed = optimizeSpirv(marked, { ...plan, stripDebug: false }).violations;
   const reported = new Set<string>();
-  for (const { culprit, message, hint, isFatal } of placed.length > 0 ? placed : obstacles) {
+  for (const { culprit, message, hint, isFatal } of placed.length > 0 ? placed : violations) {
     const position = culprit.line?.line ?? NOWHERE;
     if (reported.has(position + message)) continue;
     reported.add(position + message);
     diagnostics[isFatal ? "error" : "warn"](position, "cannot-legalize", message, { hint });
   }
-  return obstacles.some(({ isFatal }) => isFatal) ? undefined : spirv;
+  return violations.some(({ isFatal }) => isFatal) ? undefined : spirv;
 }

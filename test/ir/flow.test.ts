@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 import { Factory } from "../../src/middle/ir/factory.ts";
-import { arrange, dominates } from "../../src/middle/ir/flow.ts";
+import { analyzeFlow, dominates } from "../../src/middle/ir/flow.ts";
 
 /** Each block has up to two successors, and none is the entry. */
 function randomFunction(seed, factory) {
@@ -26,7 +26,7 @@ test("a block dominates just those that cannot be reached without it", () => {
   const factory = new Factory({ bound: 1, globals: [] });
   for (let seed = 1; seed <= 500; seed++) {
     const func = randomFunction(seed, factory);
-    arrange(func, factory);
+    analyzeFlow(func, factory);
     for (const block of func.blocks) {
       const reached = reachedWithout(func.blocks[0], block);
       const found = func.blocks.map((other) => dominates(block, other));

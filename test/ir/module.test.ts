@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { decorationValue, nameOf } from "../../src/middle/ir/annotations.ts";
 import { Factory } from "../../src/middle/ir/factory.ts";
-import { arrange, dominates } from "../../src/middle/ir/flow.ts";
+import { analyzeFlow, dominates } from "../../src/middle/ir/flow.ts";
 import { readModule } from "../../src/middle/ir/read.ts";
 import { floatOf, partCount, pointeeOf } from "../../src/middle/ir/types.ts";
 import { writeModule } from "../../src/middle/ir/write.ts";
@@ -51,10 +51,10 @@ test("the factory finds a constant that is there, and declares one that is not",
   expect(floatOf(module.globals.at(-1))).toBe(-0);
 });
 
-test("arranging finds constructs, dominators and what cannot be reached", () => {
+test("the analysis of flow finds constructs, dominators and what cannot be reached", () => {
   const module = readModule(spirvOf(SHADER));
   const [func] = module.functions;
-  arrange(func, new Factory(module));
+  analyzeFlow(func, new Factory(module));
   const loop = func.blocks.find((block) => block.continuing);
   const choice = func.blocks.find((block) => block.exit.op === Op.Switch);
   const last = choice.merge;

@@ -1,8 +1,8 @@
 // Translates SPIR-V to WGSL: tidies the functions, surveys their uses, and then writes whatever the entry point reaches.
 
+import { CallGraph } from "../../middle/ir/call-graph.ts";
 import { Factory } from "../../middle/ir/factory.ts";
 import { type EntryPoint, type IrModule, NONE } from "../../middle/ir/module.ts";
-import { CallGraph } from "../../middle/opt/call-graph.ts";
 import { ExecutionModel } from "../../spirv/generated/enums.ts";
 import { planBindings } from "./bindings.ts";
 import { instanceOf, writeFunction } from "./code/functions.ts";

@@ -12,7 +12,7 @@ import { type Block, type Func, type Instruction, instruction, NONE } from "./mo
  * A merge block that cannot be reached is empty, and such a continue target only branches to its header. Each phi has
  * exactly one operand for each predecessor, in their order; where it had none, the value is undefined.
  */
-export function arrange(func: Func, factory: Factory): void {
+export function analyzeFlow(func: Func, factory: Factory): void {
   if (func.blocks.length === 0) return;
   const blocks = structuredOrder(func.blocks[0], markReachable(func.blocks[0]));
   func.blocks = blocks;

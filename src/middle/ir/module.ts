@@ -27,7 +27,7 @@ export interface Instruction {
   decorations: readonly Decoration[];
   /** The `OpLine` in force. Instructions from one place share the object. */
   line: Line | undefined;
-  /** Where it stands, as of the last `arrange` or `applyEdits`. Undefined for globals, parameters and variables. */
+  /** Where it stands, as of the last `analyzeFlow` or `applyEdits`. Undefined for globals, parameters and variables. */
   block: Block | undefined;
   /** Set by a pass to retire this instruction: `applyEdits` then points its users at the replacement. */
   replacement: Instruction | undefined;
@@ -75,7 +75,7 @@ export interface Block {
   /** The merge instruction's control mask and its parameters. */
   control: readonly number[];
 
-  // The rest is worked out by `arrange`, and is stale once an edge has changed.
+  // The rest is worked out by `analyzeFlow`, and is stale once an edge has changed.
 
   /** Its place in the function's `blocks`. */
   index: number;

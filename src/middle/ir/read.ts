@@ -29,7 +29,7 @@ const OF_MEMBERS = [Op.MemberName, Op.MemberDecorate, Op.MemberDecorateString, O
 
 /**
  * Throws `InvalidSpirvError` for what is not a whole module, or has an instruction that the grammar lacks: there is
- * no telling which of its words are ids. It does not validate. The functions are not yet arranged.
+ * no telling which of its words are ids. It does not validate. The flow of the functions is not analyzed.
  */
 export function readModule(binary: Uint32Array | Uint8Array): IrModule {
   const { version, generator, bound, instructions } = decode(binary);

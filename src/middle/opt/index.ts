@@ -3,22 +3,21 @@
 import { InvalidSpirvError } from "../../spirv/decode.ts";
 import { Op, SourceLanguage, StorageClass } from "../../spirv/generated/enums.ts";
 import { textOf } from "../ir/annotations.ts";
-import { arrange } from "../ir/flow.ts";
+import { CallGraph } from "../ir/call-graph.ts";
+import { analyzeFlow } from "../ir/flow.ts";
 import { type Block, type Func, forEachInstruction, type Instruction, type IrModule } from "../ir/module.ts";
 import { readModule } from "../ir/read.ts";
 import { isPointer, pointeeOf, storageOf } from "../ir/types.ts";
 import { writeModule } from "../ir/write.ts";
-import { CallGraph } from "./call-graph.ts";
-import { Context, type Pass } from "./context.ts";
+import { Context, type Pass } from "./analysis/context.ts";
+import { Memory } from "./analysis/memory.ts";
 import { chooseInlined, Inlining } from "./inlining-policy.ts";
 import { reloadHandles, retypeHandles } from "./legalize/handles.ts";
 import { interpolateInputs, loadInterpolants } from "./legalize/interpolants.ts";
 import { privatizeHandles } from "./legalize/local-handles.ts";
 import { spreadNonUniform } from "./legalize/non-uniform.ts";
-import { findObstacles, type Obstacle } from "./legalize/obstacles.ts";
 import { recombineSampledImages } from "./legalize/sampled-images.ts";
-import { isSuspect } from "./legalize/suspects.ts";
-import { Memory } from "./memory.ts";
+import { findViolations, isSuspect, type Violation } from "./legalize/violations.ts";
 import { shareSubexpressions } from "./passes/common-subexpressions.ts";
 import { compactIds } from "./passes/compact-ids.ts";
 import { connectMerges } from "./passes/connect-merges.ts";
@@ -36,7 +35,7 @@ import { splitAggregates } from "./passes/split-aggregates.ts";
 import { forgetDebugVariables, stripDebug } from "./passes/strip-debug.ts";
 import { asksToBeUnrolled, unrollLoops } from "./passes/unroll.ts";
 
-export type { Obstacle };
+export type { Violation };
 
 export interface Plan {
   /** "tidy" is "performance" but for unrolling on request. With "none" the code is left alone, if it is legal. */
@@ -53,7 +52,7 @@ export interface Plan {
 export interface Optimized {
   readonly spirv: Uint32Array;
   /** What could not be legalized. If any is fatal, the SPIR-V is not valid. */
-  readonly obstacles: readonly Obstacle[];
+  readonly violations: readonly Violation[];
 }
 
 /** One round. Each pass opens the way for others, so rounds are repeated. */
@@ -75,45 +74,45 @@ const LEGALIZE: readonly Pass[] = [retypeHandles, reloadHandles, interpolateInpu
 const MAX_ROUNDS = 12;
 const MAX_UNROLLED_DEPTH = 8;
 
-/** The result is valid if the input is, or if legalizing was all that it lacked and met no obstacle. */
+/** The result is valid if the input is, or if legalizing was all that it lacked and met no violation. */
 export function optimizeSpirv(binary: Uint32Array, plan: Plan): Optimized {
   const module = readModule(binary);
-  const obstacles = optimizeModule(module, plan);
-  if (plan.keepsVariables && obstacles.length > 0) return optimizeSpirv(binary, { ...plan, keepsVariables: false });
-  return { spirv: finish(module), obstacles };
+  const violations = optimizeModule(module, plan);
+  if (plan.keepsVariables && violations.length > 0) return optimizeSpirv(binary, { ...plan, keepsVariables: false });
+  return { spirv: finish(module), violations };
 }
 
 /** Legalizes what says that it was HLSL. Throws `InvalidSpirvError` for what cannot be read or legalized. */
 export function optimizeForeign(binary: Uint32Array | Uint8Array, plan: Omit<Plan, "legalize">): Uint32Array {
   const module = readModule(binary);
   const legalize = module.debug.some(({ op, literals }) => op === Op.Source && literals[0] === SourceLanguage.HLSL);
-  let obstacles: readonly Obstacle[];
+  let violations: readonly Violation[];
   try {
-    obstacles = optimizeModule(module, { ...plan, legalize }).filter(({ isFatal }) => isFatal);
-    if (obstacles.length === 0) return finish(module);
+    violations = optimizeModule(module, { ...plan, legalize }).filter(({ isFatal }) => isFatal);
+    if (violations.length === 0) return finish(module);
   } catch (cause) {
     if (cause instanceof InvalidSpirvError) throw cause;
     throw new InvalidSpirvError("invalid SPIR-V: its instructions do not fit together; spirv-val can say why", {
       cause,
     });
   }
-  const [{ culprit, message }] = obstacles;
+  const [{ culprit, message }] = violations;
   const place = culprit.line === undefined ? "" : ` at ${textOf(culprit.line.file)}:${culprit.line.line}`;
   throw new InvalidSpirvError(`illegal SPIR-V${place}: ${message}`);
 }
 
-/** Leaves the functions arranged, unless the goal is "none". */
-export function optimizeModule(module: IrModule, plan: Plan): Obstacle[] {
+/** Leaves the flow of the functions analyzed, unless the goal is "none". */
+function optimizeModule(module: IrModule, plan: Plan): Violation[] {
   if (plan.legalize) privatizeHandles(module);
   const rewrites = plan.goal !== "none" || (plan.legalize && needsLegalizing(module));
-  const obstacles = rewrites ? optimizeFunctions(module, plan) : [];
+  const violations = rewrites ? optimizeFunctions(module, plan) : [];
   if (plan.legalize) spreadNonUniform(module);
   if (plan.stripDebug) stripDebug(module);
   if (rewrites) {
     removeDeadGlobals(module, plan.keepsBindings);
     compactIds(module);
   }
-  return obstacles;
+  return violations;
 }
 
 function finish(module: IrModule): Uint32Array {
@@ -123,13 +122,13 @@ function finish(module: IrModule): Uint32Array {
 
 function needsLegalizing(module: IrModule): boolean {
   const memory = new Memory(module);
-  return module.functions.some((func) => isSuspect(func, memory) || findObstacles(func, memory).length > 0);
+  return module.functions.some((func) => isSuspect(func, memory) || findViolations(func, memory).length > 0);
 }
 
-function optimizeFunctions(module: IrModule, plan: Plan): Obstacle[] {
+function optimizeFunctions(module: IrModule, plan: Plan): Violation[] {
   if (!plan.keepsVariables) forgetDebugVariables(module);
   const context = new Context(module);
-  for (const func of module.functions) arrange(func, context.factory);
+  for (const func of module.functions) analyzeFlow(func, context.factory);
   const graph = new CallGraph(module);
   const policy = plan.goal === "size" ? Inlining.Frugal : Inlining.Eager;
   inlineCalls(context, graph, chooseInlined(context, graph, policy, plan.legalize));
@@ -145,7 +144,7 @@ function isPlainLocal({ op, type }: Instruction, memory: Memory): boolean {
   return op === Op.Variable && storageOf(type) === StorageClass.Function && !memory.holdsHandle(pointeeOf(type));
 }
 
-function optimizeFunction(func: Func, context: Context, { goal, legalize }: Plan): Obstacle[] {
+function optimizeFunction(func: Func, context: Context, { goal, legalize }: Plan): Violation[] {
   const passes = legalize ? [...CLEAN_UP, ...LEGALIZE] : CLEAN_UP;
   settle(func, context, passes);
   for (let depth = 0; depth < MAX_UNROLLED_DEPTH; depth++) {
@@ -156,7 +155,7 @@ function optimizeFunction(func: Func, context: Context, { goal, legalize }: Plan
     settle(func, context, passes);
   }
   if (recombineSampledImages(func, context)) removeDeadCode(func, context);
-  return legalize ? findObstacles(func, context.memory) : [];
+  return legalize ? findViolations(func, context.memory) : [];
 }
 
 /** Runs the passes in turn until none of them finds anything to do. */
@@ -168,7 +167,7 @@ function settle(func: Func, context: Context, passes: readonly Pass[]): void {
 
 /** The loops whose counters may be all that keeps a handle or a texel offset from being known. */
 function loopsInTheWay(func: Func, context: Context): Set<Block> {
-  const culprits = new Set(findObstacles(func, context.memory).map(({ culprit }) => culprit));
+  const culprits = new Set(findViolations(func, context.memory).map(({ culprit }) => culprit));
   const loops = new Set<Block>();
   forEachInstruction(func, (each, block) => {
     const choosesHandle = each.op === Op.Phi && context.memory.holdsHandle(each.type);

@@ -1,10 +1,10 @@
 // Decides which functions to inline.
 
 import { FunctionControl } from "../../spirv/generated/enums.ts";
+import type { CallGraph } from "../ir/call-graph.ts";
 import type { Func } from "../ir/module.ts";
-import type { CallGraph } from "./call-graph.ts";
-import { type Context, sizeOf } from "./context.ts";
-import { isSuspect } from "./legalize/suspects.ts";
+import { type Context, sizeOf } from "./analysis/context.ts";
+import { isSuspect } from "./legalize/violations.ts";
 
 /** With its parameters and the copying of arguments, a call of a function this small is no shorter than its body. */
 const TINY_FUNCTION = 16;

@@ -1,10 +1,9 @@
 // GLSL's compilers pass even an `in` argument as a pointer to a copy. This passes the value itself.
 
-import { applyEdits, remove } from "../../../middle/ir/edit.ts";
+import type { CallGraph } from "../../../middle/ir/call-graph.ts";
+import { addTo, applyEdits, remove } from "../../../middle/ir/edit.ts";
 import { forEachInstruction, type Instruction, type IrModule } from "../../../middle/ir/module.ts";
 import { storageOf } from "../../../middle/ir/types.ts";
-import type { CallGraph } from "../../../middle/opt/call-graph.ts";
-import { addTo } from "../../../middle/opt/context.ts";
 import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 
 /** Returns the parameters that it changed. They keep their pointer types, and stand for variables that hold the value. */

@@ -1,6 +1,7 @@
 // Finds out how each value, variable and function is used, before any of it is written.
 
 import { decorationValue, std450Of } from "../../../middle/ir/annotations.ts";
+import type { CallGraph } from "../../../middle/ir/call-graph.ts";
 import type { Func, Instruction, IrModule, Type } from "../../../middle/ir/module.ts";
 import {
   integerOf,
@@ -11,7 +12,6 @@ import {
   pointeeOf,
   storageOf,
 } from "../../../middle/ir/types.ts";
-import type { CallGraph } from "../../../middle/opt/call-graph.ts";
 import { BuiltIn, Decoration, Op, Std450, StorageClass } from "../../../spirv/generated/enums.ts";
 import { elementOf } from "../bindings.ts";
 

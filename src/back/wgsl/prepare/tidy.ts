@@ -1,12 +1,12 @@
 // Undoes what SPIR-V spells out and WGSL says in a word: `&&` and `||`, and vectors that are built from other vectors.
 
 import { isOfSet } from "../../../middle/ir/annotations.ts";
+import { moveExit } from "../../../middle/ir/branches.ts";
 import { rewrite } from "../../../middle/ir/edit.ts";
 import { areEqual, type Factory } from "../../../middle/ir/factory.ts";
-import { arrange } from "../../../middle/ir/flow.ts";
+import { analyzeFlow } from "../../../middle/ir/flow.ts";
 import type { Block, Func, Instruction } from "../../../middle/ir/module.ts";
 import { isScalar, partCount, partType } from "../../../middle/ir/types.ts";
-import { moveExit } from "../../../middle/opt/surgery.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import { isPure } from "./survey.ts";
 
@@ -18,12 +18,12 @@ export const SHORT_CIRCUIT: readonly number[] = [];
  * combined with one, and a shuffle may have one operand.
  */
 export function tidy(func: Func, factory: Factory): void {
-  arrange(func, factory);
+  analyzeFlow(func, factory);
   for (const variable of func.variables) dropZeroInitializer(variable);
   let hasJoined = false;
   for (const block of func.blocks) tidyBody(block, factory);
   for (let i = func.blocks.length - 1; i >= 0; i--) hasJoined = joinShortCircuit(func.blocks[i]) || hasJoined;
-  if (hasJoined) arrange(func, factory);
+  if (hasJoined) analyzeFlow(func, factory);
 }
 
 /** WGSL starts every variable at zero. */

@@ -5,7 +5,7 @@ import { isDecorated, std450Of } from "../../ir/annotations.ts";
 import type { Factory } from "../../ir/factory.ts";
 import type { Instruction, Type } from "../../ir/module.ts";
 import { bitsIn, booleanOf, floatOf, integerOf, isConstant, isScalar, partCount, scalarOf } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../analysis/context.ts";
 import { coreRule, extendedRule } from "./scalar-rules.ts";
 
 const SMALLEST_NORMAL_32 = 2 ** -126;

@@ -7,7 +7,7 @@ import { rewrite } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import type { Instruction } from "../../ir/module.ts";
 import { booleanOf, floatOf, integerOf, isAccessChain, isSigned, partCount } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../analysis/context.ts";
 
 interface Identity {
   /** As the right operand, this leaves the left one as it is. A boolean is 0 or 1. */

@@ -4,7 +4,7 @@ import { Decoration, Op } from "../../../spirv/generated/enums.ts";
 import { isDecorated } from "../../ir/annotations.ts";
 import type { Instruction } from "../../ir/module.ts";
 import { isConstant, isOpaque } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../analysis/context.ts";
 import { simplifyConstruct, simplifyExtract, simplifyInsert } from "./composites.ts";
 import { foldConstants } from "./constants.ts";
 import { applyIdentity } from "./identities.ts";

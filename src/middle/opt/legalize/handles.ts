@@ -16,9 +16,9 @@ import {
   pointeeOf,
   storageOf,
 } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
-import { Nature } from "../memory.ts";
-import { addressOf, loadBehind } from "../origins.ts";
+import type { Context } from "../analysis/context.ts";
+import { Nature } from "../analysis/memory.ts";
+import { addressOf, loadBehind } from "../analysis/origins.ts";
 
 export function reloadHandles(func: Func, { factory, memory }: Context): boolean {
   const traced = new Map<Instruction, Instruction | undefined>();

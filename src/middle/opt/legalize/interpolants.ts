@@ -6,9 +6,9 @@ import { applyEdits } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import type { Func, Instruction } from "../../ir/module.ts";
 import { isPointer, pointeeOf, storageOf } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
-import { isInterpolation } from "../effects.ts";
-import { addressOf, loadBehind } from "../origins.ts";
+import type { Context } from "../analysis/context.ts";
+import { isInterpolation } from "../analysis/effects.ts";
+import { addressOf, loadBehind } from "../analysis/origins.ts";
 
 export function interpolatesCopy(each: Instruction): boolean {
   if (!isInterpolation(std450Of(each))) return false;

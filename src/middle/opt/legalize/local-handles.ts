@@ -6,7 +6,7 @@ import { Factory } from "../../ir/factory.ts";
 import type { IrModule } from "../../ir/module.ts";
 import { pointeeOf } from "../../ir/types.ts";
 
-/** Their access chains are mended when they become local. One that cannot become so is an obstacle. */
+/** Their access chains are mended when they become local. One that cannot become so is a violation. */
 export function privatizeHandles(module: IrModule): void {
   const variables = module.globals.filter(
     (each) =>

@@ -3,7 +3,7 @@
 import { Decoration, Op } from "../../../spirv/generated/enums.ts";
 import { decorate, isDecorated } from "../../ir/annotations.ts";
 import { type Func, type Instruction, NONE, type Type } from "../../ir/module.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../analysis/context.ts";
 
 export function recombineSampledImages(func: Func, { factory }: Context): boolean {
   let hasChanged = false;

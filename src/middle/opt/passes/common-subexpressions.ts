@@ -4,8 +4,8 @@ import { applyEdits, resolveArgs } from "../../ir/edit.ts";
 import { areAlike, areEqual, hashOf } from "../../ir/factory.ts";
 import { dominates } from "../../ir/flow.ts";
 import type { Func, Instruction } from "../../ir/module.ts";
-import type { Context } from "../context.ts";
-import { Behavior, behaviorOf } from "../effects.ts";
+import type { Context } from "../analysis/context.ts";
+import { Behavior, behaviorOf } from "../analysis/effects.ts";
 
 export function shareSubexpressions(func: Func, { memory }: Context): boolean {
   // The latest for each hash is enough: what it hides is in an arm that the walk has left.

@@ -1,5 +1,5 @@
 // In a continue construct every path must come to the back edge, even from a merge block that cannot be reached.
-// Inlining puts such blocks there, as after an `if` whose arms both returned. Arranging undoes this, so it comes last.
+// Inlining puts such blocks there, as after an `if` whose arms both returned. `analyzeFlow` undoes this, so it is last.
 
 import { branchTo, Factory } from "../../ir/factory.ts";
 import type { IrModule } from "../../ir/module.ts";

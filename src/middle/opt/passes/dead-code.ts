@@ -2,14 +2,14 @@
 // A loop without effects is taken to end.
 
 import { Op } from "../../../spirv/generated/enums.ts";
-import { applyEdits, remove } from "../../ir/edit.ts";
-import { arrange } from "../../ir/flow.ts";
+import { jump } from "../../ir/branches.ts";
+import { addTo, applyEdits, remove } from "../../ir/edit.ts";
+import { analyzeFlow } from "../../ir/flow.ts";
 import { type Block, EMPTY, type Func, type Instruction } from "../../ir/module.ts";
 import { rootOf } from "../../ir/types.ts";
-import { addTo, type Context } from "../context.ts";
-import { Behavior, behaviorOf, isDebugMarker, isDebugVariable } from "../effects.ts";
-import { isLocalVariable, isPlainAccess, type Memory } from "../memory.ts";
-import { jump } from "../surgery.ts";
+import type { Context } from "../analysis/context.ts";
+import { Behavior, behaviorOf, isDebugMarker, isDebugVariable } from "../analysis/effects.ts";
+import { isLocalVariable, isPlainAccess, type Memory } from "../analysis/memory.ts";
 
 export function removeDeadCode(func: Func, { factory, memory }: Context): boolean {
   const { live, liveHeaders } = new Liveness(func, memory);
@@ -31,7 +31,7 @@ export function removeDeadCode(func: Func, { factory, memory }: Context): boolea
     hasPruned = true;
   }
   if (hasRemoved) applyEdits(func);
-  if (hasPruned) arrange(func, factory);
+  if (hasPruned) analyzeFlow(func, factory);
   return hasRemoved || hasPruned;
 }
 

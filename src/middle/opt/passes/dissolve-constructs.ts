@@ -1,11 +1,11 @@
 // Removes loops that never repeat and switches without cases, unless something breaks out of them early.
 
 import { Op } from "../../../spirv/generated/enums.ts";
-import { arrange } from "../../ir/flow.ts";
+import { endsPlainly, jump, latchOf } from "../../ir/branches.ts";
+import { analyzeFlow } from "../../ir/flow.ts";
 import type { Block, Func } from "../../ir/module.ts";
 import { booleanOf } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
-import { endsPlainly, jump, latchOf } from "../surgery.ts";
+import type { Context } from "../analysis/context.ts";
 
 export function dissolveConstructs(func: Func, { factory }: Context): boolean {
   let hasChanged = false;
@@ -22,7 +22,7 @@ export function dissolveConstructs(func: Func, { factory }: Context): boolean {
       hasChanged = true;
     }
   }
-  if (hasChanged) arrange(func, factory);
+  if (hasChanged) analyzeFlow(func, factory);
   return hasChanged;
 }
 

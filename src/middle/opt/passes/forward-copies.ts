@@ -6,9 +6,9 @@ import { applyEdits, resolve } from "../../ir/edit.ts";
 import { dominates } from "../../ir/flow.ts";
 import { type Block, type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
 import { isAccessChain, isOpaque, isPointer, pointeeOf, rootOf } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
-import { isBuffer, isLocalVariable, Nature } from "../memory.ts";
-import { addressOf, followStorage, loadBehind } from "../origins.ts";
+import type { Context } from "../analysis/context.ts";
+import { isBuffer, isLocalVariable, Nature } from "../analysis/memory.ts";
+import { addressOf, followStorage, loadBehind } from "../analysis/origins.ts";
 
 export function forwardCopies(func: Func, { factory, memory }: Context): boolean {
   if (func.variables.length === 0) return false;

@@ -2,15 +2,15 @@
 // It works down from the functions that stay, so that each instruction of the result is copied just once.
 
 import { DebugOp, Op } from "../../../spirv/generated/enums.ts";
+import { jump, moveExit, renamePredecessors } from "../../ir/branches.ts";
+import type { CallGraph } from "../../ir/call-graph.ts";
+import { cloneBlocks } from "../../ir/clone.ts";
 import { applyEdits } from "../../ir/edit.ts";
 import { branchTo, store } from "../../ir/factory.ts";
-import { arrange } from "../../ir/flow.ts";
+import { analyzeFlow } from "../../ir/flow.ts";
 import type { Block, Func, Instruction } from "../../ir/module.ts";
-import type { CallGraph } from "../call-graph.ts";
-import { cloneBlocks } from "../clone.ts";
-import type { Context } from "../context.ts";
-import { isDebugMarker } from "../effects.ts";
-import { jump, moveExit, renamePredecessors } from "../surgery.ts";
+import type { Context } from "../analysis/context.ts";
+import { isDebugMarker } from "../analysis/effects.ts";
 import { isReturn, mergeReturns } from "./merge-returns.ts";
 
 /** It says which function the debug information around it stands in, and so is not to be copied. */
@@ -48,7 +48,7 @@ class Inliner {
     for (let i = 0; i < this.blocks.length; i++) this.expand(this.blocks[i]);
     if (this.tails.size === 0) return;
     renamePredecessors(this.blocks, this.tails);
-    arrange(this.caller, this.context.factory);
+    analyzeFlow(this.caller, this.context.factory);
     applyEdits(this.caller);
   }
 

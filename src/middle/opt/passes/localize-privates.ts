@@ -3,7 +3,7 @@
 import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
 import { isAccessChain, pointeeOf, rootOf } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../analysis/context.ts";
 
 export function localizePrivates({ module, factory, memory }: Context): void {
   // A handle cannot stay in a private variable, so a debugger must do without it.

@@ -1,11 +1,11 @@
 // Joins a block with the only block that it leads to, if nothing else leads there and no construct names it.
 
 import { Op } from "../../../spirv/generated/enums.ts";
+import { moveExit, renamePredecessors } from "../../ir/branches.ts";
 import { applyEdits } from "../../ir/edit.ts";
-import { arrange } from "../../ir/flow.ts";
+import { analyzeFlow } from "../../ir/flow.ts";
 import type { Block, Func } from "../../ir/module.ts";
-import type { Context } from "../context.ts";
-import { moveExit, renamePredecessors } from "../surgery.ts";
+import type { Context } from "../analysis/context.ts";
 
 export function mergeBlocks(func: Func, { factory }: Context): boolean {
   const absorbers = new Map<Block, Block>();
@@ -22,7 +22,7 @@ export function mergeBlocks(func: Func, { factory }: Context): boolean {
   }
   if (absorbers.size === 0) return false;
   renamePredecessors(func.blocks, absorbers);
-  arrange(func, factory);
+  analyzeFlow(func, factory);
   applyEdits(func);
   return true;
 }

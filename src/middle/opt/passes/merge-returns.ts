@@ -3,12 +3,12 @@
 // from that, so it sets a flag, and a guard after the construct breaks again.
 
 import { Op } from "../../../spirv/generated/enums.ts";
+import { jump, openBreakable, phiOf, retarget } from "../../ir/branches.ts";
 import { type Factory, store } from "../../ir/factory.ts";
-import { arrange, dominates } from "../../ir/flow.ts";
+import { analyzeFlow, dominates } from "../../ir/flow.ts";
 import { type Block, type Func, instruction, NONE } from "../../ir/module.ts";
-import type { Context } from "../context.ts";
-import { spill } from "../spill.ts";
-import { jump, openBreakable, phiOf, retarget } from "../surgery.ts";
+import type { Context } from "../analysis/context.ts";
+import { spill } from "./spill.ts";
 
 export function isReturn({ exit }: Block): boolean {
   return exit.op === Op.Return || exit.op === Op.ReturnValue;
@@ -55,7 +55,7 @@ export function mergeReturns(func: Func, { factory }: Context): boolean {
   last.exit = instruction(result === undefined ? Op.Return : Op.ReturnValue, 0, NONE, last.body.slice());
   func.variables.push(hasReturned, ...(result === undefined ? [] : [result]));
   func.blocks[0] = entry;
-  arrange(func, factory);
+  analyzeFlow(func, factory);
   if (guards.size > 0) spill(func, factory, (definer, user) => !dominates(definer, user));
   return true;
 }

@@ -3,14 +3,14 @@
 
 import { Decoration, Op } from "../../../spirv/generated/enums.ts";
 import { decorate, isDecorated } from "../../ir/annotations.ts";
+import { phiOf } from "../../ir/branches.ts";
 import { applyEdits, remove, resolve, rewrite } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import { dominates } from "../../ir/flow.ts";
 import { type Block, EMPTY, type Func, forEachInstruction, type Instruction, type Type } from "../../ir/module.ts";
 import { integerOf, isAccessChain, isPointer, partCount, pointeeOf } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
-import { isBuffer, isPlainAccess } from "../memory.ts";
-import { phiOf } from "../surgery.ts";
+import type { Context } from "../analysis/context.ts";
+import { isBuffer, isPlainAccess } from "../analysis/memory.ts";
 
 interface Slot {
   readonly variable: Instruction;

@@ -2,15 +2,15 @@
 // Both happen in one walk, so that a phi ignores the edges that have just died, and constants flow on through it.
 
 import { Op } from "../../../spirv/generated/enums.ts";
+import { endsPlainly, jump, latchOf } from "../../ir/branches.ts";
 import { applyEdits, remove, resolve, resolveArgs } from "../../ir/edit.ts";
 import { areEqual, branchTo } from "../../ir/factory.ts";
-import { arrange, isAvailableAt } from "../../ir/flow.ts";
+import { analyzeFlow, isAvailableAt } from "../../ir/flow.ts";
 import { type Block, EMPTY, type Func, type Instruction } from "../../ir/module.ts";
 import { booleanOf, isConstant } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../analysis/context.ts";
+import { Nature } from "../analysis/memory.ts";
 import { simplify } from "../fold/index.ts";
-import { Nature } from "../memory.ts";
-import { endsPlainly, jump, latchOf } from "../surgery.ts";
 
 export function propagate(func: Func, context: Context): boolean {
   const { blocks } = func;
@@ -36,7 +36,7 @@ export function propagate(func: Func, context: Context): boolean {
   for (let i = blocks.length - 1; i > 0; i--) {
     if (blocks[i].continuing !== undefined) hasChanged = simplifyPhis(blocks[i], entries[i]) || hasChanged;
   }
-  if (hasPruned) arrange(func, context.factory);
+  if (hasPruned) analyzeFlow(func, context.factory);
   if (hasChanged) applyEdits(func);
   return hasChanged || hasPruned;
 }

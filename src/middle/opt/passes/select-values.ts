@@ -1,12 +1,12 @@
 // Turns an `if` whose arms only choose between values into `OpSelect`.
 
 import { Op, SelectionControl } from "../../../spirv/generated/enums.ts";
+import { jump } from "../../ir/branches.ts";
 import { rewrite } from "../../ir/edit.ts";
-import { arrange } from "../../ir/flow.ts";
+import { analyzeFlow } from "../../ir/flow.ts";
 import type { Block, Func, Type } from "../../ir/module.ts";
 import { isScalar } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
-import { jump } from "../surgery.ts";
+import type { Context } from "../analysis/context.ts";
 
 /** From this version on, one condition can choose between vectors. */
 const SPIRV_1_4 = 0x1_0400;
@@ -29,7 +29,7 @@ export function selectValues(func: Func, { module, factory }: Context): boolean 
     jump(header, merge);
     hasChanged = true;
   }
-  if (hasChanged) arrange(func, factory);
+  if (hasChanged) analyzeFlow(func, factory);
   return hasChanged;
 }
 

@@ -7,8 +7,8 @@ import { applyEdits, remove, rewrite } from "../../ir/edit.ts";
 import { store } from "../../ir/factory.ts";
 import { type Func, forEachInstruction, type Instruction, type Type } from "../../ir/module.ts";
 import { integerOf, isAccessChain, isPointer, partCount, partType, pointeeOf } from "../../ir/types.ts";
-import type { Context } from "../context.ts";
-import { isBuffer, isPlainAccess } from "../memory.ts";
+import type { Context } from "../analysis/context.ts";
+import { isBuffer, isPlainAccess } from "../analysis/memory.ts";
 
 /** Splitting turns a copy of the whole into a copy of each part, which is not worth it beyond this many. */
 const MAX_COPIED_PARTS = 64;

@@ -3,7 +3,7 @@
 import { Op } from "../../../spirv/generated/enums.ts";
 import { applyEdits, remove } from "../../ir/edit.ts";
 import { EMPTY, forEachInstruction, type Instruction, type IrModule } from "../../ir/module.ts";
-import { isDebugMarker, isDebugVariable } from "../effects.ts";
+import { isDebugMarker, isDebugVariable } from "../analysis/effects.ts";
 
 /** Names, lines, source text, debug types, and the strings but for those that `printf` uses. */
 export function stripDebug(module: IrModule): void {

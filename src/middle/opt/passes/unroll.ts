@@ -2,14 +2,14 @@
 // keeps its meaning; propagating constants then decides their tests, and that loop is dissolved if it can be.
 
 import { LoopControl, Op } from "../../../spirv/generated/enums.ts";
+import { endsPlainly, jump, latchOf, openBreakable, retarget } from "../../ir/branches.ts";
+import { cloneBlocks } from "../../ir/clone.ts";
 import { branchTo, type Factory } from "../../ir/factory.ts";
-import { arrange } from "../../ir/flow.ts";
+import { analyzeFlow } from "../../ir/flow.ts";
 import type { Block, Func, Instruction } from "../../ir/module.ts";
-import { cloneBlocks } from "../clone.ts";
-import { type Context, sizeOf } from "../context.ts";
-import { spill } from "../spill.ts";
-import { endsPlainly, jump, latchOf, openBreakable, retarget } from "../surgery.ts";
-import { countHeaderVisits } from "../trip-count.ts";
+import { type Context, sizeOf } from "../analysis/context.ts";
+import { spill } from "./spill.ts";
+import { countHeaderVisits } from "./trip-count.ts";
 
 interface Loop {
   readonly header: Block;
@@ -36,7 +36,7 @@ export function unrollLoops(func: Func, context: Context, isWanted: (header: Blo
   if (loops.length === 0) return false;
   spill(func, context.factory, (definer, user) => owners.has(definer) && owners.get(definer) !== owners.get(user));
   for (const loop of loops) unroll(loop, context.factory);
-  arrange(func, context.factory);
+  analyzeFlow(func, context.factory);
   return true;
 }
 

@@ -1,11 +1,11 @@
 // What the passes share while they work on one module.
 
-import { ExecutionMode } from "../../spirv/generated/enums.ts";
-import { Factory } from "../ir/factory.ts";
-import type { Block, Func, IrModule } from "../ir/module.ts";
+import { ExecutionMode } from "../../../spirv/generated/enums.ts";
+import { Factory } from "../../ir/factory.ts";
+import type { Block, Func, IrModule } from "../../ir/module.ts";
 import { Memory } from "./memory.ts";
 
-/** Takes an arranged function, leaves it arranged, and says whether it changed anything. */
+/** Takes a function whose flow is analyzed, leaves it so, and says whether it changed anything. */
 export type Pass = (func: Func, context: Context) => boolean;
 
 /** Inlining and unrolling may add this many instructions, and this many more for each that the module had. */
@@ -36,11 +36,4 @@ export class Context {
 /** In instructions. */
 export function sizeOf(blocks: readonly Block[]): number {
   return blocks.reduce((sum, { phis, body }) => sum + phis.length + body.length + 2, 0);
-}
-
-/** Adds to the list that the map has under the key. */
-export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [item]);
-  else list.push(item);
 }

@@ -1,7 +1,7 @@
 // Copies a run of blocks, for inlining and unrolling.
 
-import type { Factory } from "../ir/factory.ts";
-import type { Block, Instruction } from "../ir/module.ts";
+import type { Factory } from "./factory.ts";
+import type { Block, Instruction } from "./module.ts";
 
 /**
  * Gives the copies in the same order. `values` says what stands for values from outside, and gains the copy of each

@@ -1,10 +1,10 @@
 // Carries values through variables where a change of control flow would leave a use without its definition.
 // Promoting the variables later makes the phis that are needed.
 
-import { Op } from "../../spirv/generated/enums.ts";
-import { type Factory, store } from "../ir/factory.ts";
-import type { Block, Func, Instruction } from "../ir/module.ts";
-import { isAccessChain, isOpaque } from "../ir/types.ts";
+import { Op } from "../../../spirv/generated/enums.ts";
+import { type Factory, store } from "../../ir/factory.ts";
+import type { Block, Func, Instruction } from "../../ir/module.ts";
+import { isAccessChain, isOpaque } from "../../ir/types.ts";
 
 /** Whether a value of the first block may not be used directly in the second. */
 type Separation = (definer: Block, user: Block) => boolean;

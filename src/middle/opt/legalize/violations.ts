@@ -1,14 +1,14 @@
 // Finds what is left in a function that Vulkan does not allow.
 
-import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
-import { nameOf } from "../../ir/annotations.ts";
+import { Decoration, Op, StorageClass } from "../../../spirv/generated/enums.ts";
+import { isDecorated, nameOf } from "../../ir/annotations.ts";
 import { type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
 import { isLogicalPointer, isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../../ir/types.ts";
+import { type Memory, Nature } from "../analysis/memory.ts";
 import { needsConstantOffset } from "../fold/images.ts";
-import { type Memory, Nature } from "../memory.ts";
 import { interpolatesCopy } from "./interpolants.ts";
 
-export interface Obstacle {
+export interface Violation {
   readonly culprit: Instruction;
   /** Worded as a diagnostic. */
   readonly message: string;
@@ -25,14 +25,14 @@ const VARIABLE_OFFSET = {
 };
 
 /** Dead code has been removed. */
-export function findObstacles(func: Func, memory: Memory): Obstacle[] {
-  const obstacles: Obstacle[] = [];
+export function findViolations(func: Func, memory: Memory): Violation[] {
+  const violations: Violation[] = [];
   forEachInstruction(func, (culprit) => {
     const found = judge(culprit, memory);
-    if (found !== undefined) obstacles.push({ culprit, message: found[0], hint: found[1], isFatal: true });
-    else if (needsConstantOffset(culprit)) obstacles.push({ culprit, ...VARIABLE_OFFSET, isFatal: false });
+    if (found !== undefined) violations.push({ culprit, message: found[0], hint: found[1], isFatal: true });
+    else if (needsConstantOffset(culprit)) violations.push({ culprit, ...VARIABLE_OFFSET, isFatal: false });
   });
-  return obstacles;
+  return violations;
 }
 
 function judge(each: Instruction, memory: Memory): [message: string, hint: string] | undefined {
@@ -99,4 +99,24 @@ function withoutCopies(value: Instruction): Instruction {
 
 function isDirect({ op }: Instruction): boolean {
   return op !== Op.Phi && op !== Op.Select && op !== Op.Undef && op !== Op.CompositeExtract && op !== Op.ConstantNull;
+}
+
+/** Whether the function passes handles, buffers or inputs around in a way that may prove to be a violation. */
+export function isSuspect(func: Func, memory: Memory): boolean {
+  const isHolder = ({ type, op }: Instruction): boolean => {
+    if (!isPointer(type)) return memory.holdsHandle(type);
+    const storage = storageOf(type);
+    if (storage !== StorageClass.Function && storage !== StorageClass.Private) return op === Op.FunctionParameter;
+    return memory.holdsHandle(pointeeOf(type));
+  };
+  let isFound = [func.definition, ...func.parameters, ...func.variables].some(isHolder);
+  forEachInstruction(func, (each) => {
+    isFound ||=
+      interpolatesCopy(each) ||
+      // The mark must be seen to reach the index that it is for.
+      isDecorated(each, Decoration.NonUniform) ||
+      needsConstantOffset(each) ||
+      each.args.some((arg) => arg.op === Op.Variable && isHolder(arg));
+  });
+  return isFound;
 }

@@ -1,8 +1,8 @@
-// Small changes to control flow that several passes make.
+// Small edits of the control-flow graph: new branches, moved exits, and the phis that must follow them.
 
 import { Op, SelectionControl } from "../../spirv/generated/enums.ts";
-import { branchTo, type Factory } from "../ir/factory.ts";
-import { type Block, type Instruction, instruction, NONE } from "../ir/module.ts";
+import { branchTo, type Factory } from "./factory.ts";
+import { type Block, type Instruction, instruction, NONE } from "./module.ts";
 
 /** Ends the block with a plain branch, so that it heads no construct. */
 export function jump(block: Block, target: Block): void {

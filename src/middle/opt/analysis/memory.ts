@@ -1,9 +1,9 @@
 // What can be assumed about the memory behind a pointer, and which types cannot live in a local variable.
 
-import { BuiltIn, Decoration, ExecutionModel, MemoryAccess, Op, StorageClass } from "../../spirv/generated/enums.ts";
-import { decorationValue, isDecorated } from "../ir/annotations.ts";
-import type { Instruction, IrModule, Type } from "../ir/module.ts";
-import { isLogicalPointer, isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../ir/types.ts";
+import { BuiltIn, Decoration, ExecutionModel, MemoryAccess, Op, StorageClass } from "../../../spirv/generated/enums.ts";
+import { decorationValue, isDecorated } from "../../ir/annotations.ts";
+import type { Instruction, IrModule, Type } from "../../ir/module.ts";
+import { isLogicalPointer, isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../../ir/types.ts";
 
 export enum Nature {
   /** Nothing writes it while the shader runs. */

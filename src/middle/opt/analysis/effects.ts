@@ -1,8 +1,8 @@
 // What an instruction does besides giving its result. Whatever is not listed here has effects.
 
-import { DebugOp, ImageOperands, Op, Std450 } from "../../spirv/generated/enums.ts";
-import { isOfSet, std450Of } from "../ir/annotations.ts";
-import type { Instruction } from "../ir/module.ts";
+import { DebugOp, ImageOperands, Op, Std450 } from "../../../spirv/generated/enums.ts";
+import { isOfSet, std450Of } from "../../ir/annotations.ts";
+import type { Instruction } from "../../ir/module.ts";
 import { isPlainAccess, type Memory, Nature } from "./memory.ts";
 
 export enum Behavior {

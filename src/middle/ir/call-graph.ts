@@ -2,8 +2,8 @@
 
 import { InvalidSpirvError } from "../../spirv/decode.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
-import { isDecorated } from "../ir/annotations.ts";
-import { type Func, forEachInstruction, functionsByDefinition, type Instruction, type IrModule } from "../ir/module.ts";
+import { isDecorated } from "./annotations.ts";
+import { type Func, forEachInstruction, functionsByDefinition, type Instruction, type IrModule } from "./module.ts";
 
 export class CallGraph {
   /** Entry points, and functions that are exported or named by anything but a call. */
@@ -15,7 +15,7 @@ export class CallGraph {
   private readonly callees = new Map<Func, Func[]>();
   private readonly nonReturning = new Set<Func>();
 
-  /** The functions are arranged. */
+  /** The flow of each function has been analyzed. */
   constructor(module: IrModule) {
     this.functions = functionsByDefinition(module);
     for (const { func } of module.entryPoints) this.roots.add(func);

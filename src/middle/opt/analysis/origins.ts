@@ -1,10 +1,10 @@
 // Traces a value back to the memory that it was loaded from.
 
-import { Op } from "../../spirv/generated/enums.ts";
-import { resolve } from "../ir/edit.ts";
-import type { Factory } from "../ir/factory.ts";
-import type { Instruction } from "../ir/module.ts";
-import { isPointer, pointeeOf, storageOf } from "../ir/types.ts";
+import { Op } from "../../../spirv/generated/enums.ts";
+import { resolve } from "../../ir/edit.ts";
+import type { Factory } from "../../ir/factory.ts";
+import type { Instruction } from "../../ir/module.ts";
+import { isPointer, pointeeOf, storageOf } from "../../ir/types.ts";
 
 /** The load that the value is, or is a fixed part of. */
 export function loadBehind(value: Instruction): Instruction | undefined {

@@ -1,11 +1,11 @@
 // Finds how often a loop runs, by running the few instructions that its test depends on.
 
-import { Op } from "../../spirv/generated/enums.ts";
-import { type Block, type Instruction, instruction } from "../ir/module.ts";
-import { booleanOf, isConstant } from "../ir/types.ts";
-import type { Context } from "./context.ts";
-import { foldConstants } from "./fold/constants.ts";
-import { latchOf } from "./surgery.ts";
+import { Op } from "../../../spirv/generated/enums.ts";
+import { latchOf } from "../../ir/branches.ts";
+import { type Block, type Instruction, instruction } from "../../ir/module.ts";
+import { booleanOf, isConstant } from "../../ir/types.ts";
+import type { Context } from "../analysis/context.ts";
+import { foldConstants } from "../fold/constants.ts";
 
 const MAX_VISITS = 1025;
 /** Of the expressions that test and step the counter. */
