@@ -17,18 +17,6 @@ const shared = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: 
 
 const mangleProps = minify ? privateNames(join(root, "src")) : undefined;
 
-/** The modules for GLSL alone refuse the options that would reach these. */
-const BEYOND_GLSL = [
-  "src/api/optimizer.ts",
-  "src/api/reflection.ts",
-  "src/middle/emit/code/plain-matrices.ts",
-  "src/middle/emit/declare/hlsl-notes.ts",
-  "src/middle/emit/declare/matrix-types.ts",
-  "src/front/hlsl/index.ts",
-  "src/front/hlsl/source.ts",
-  "src/middle/opt/join.ts",
-];
-
 /** The library has no option that asks for this. */
 const DEBUG_INFO = ["src/middle/emit/debug/index.ts"];
 
@@ -76,10 +64,10 @@ mkdirSync(join(root, "dist"), { recursive: true });
 try {
   await Promise.all([
     buildModule("index", "src/api/index.ts", DEBUG_INFO),
-    buildModule("glsl", "src/api/glsl.ts", [...BEYOND_GLSL, ...DEBUG_INFO]),
+    buildModule("glsl", "src/api/glsl.ts", DEBUG_INFO),
     buildModule("wgsl", "src/api/webgpu/wgsl.ts"),
     buildModule("twgsl", "src/api/webgpu/twgsl.ts"),
-    buildModule("webgpu-glslang", "src/api/webgpu/glslang.ts", BEYOND_GLSL),
+    buildModule("webgpu-glslang", "src/api/webgpu/glslang.ts"),
     buildCommand(),
     buildTools(shared),
   ]);

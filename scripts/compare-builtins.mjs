@@ -23,14 +23,15 @@ const MATRIX = [
 
 async function importSource() {
   const contents = `
-    export { TARGETS, stageOfSuffix } from "./api/names.ts";
+    export { TARGETS } from "./api/names.ts";
+    export { stageOfSuffix } from "./core/source/languages.ts";
     export { TypeText } from "./compat/type-text.ts";
-    export { builtInFunctionNames, builtInFunctions } from "./glsl/builtins/functions/index.ts";
-    export { BuiltInVariables, builtInVariableNames } from "./glsl/builtins/variables/index.ts";
-    export { Dialect } from "./glsl/dialect.ts";
-    export { DEFAULT_RESOURCES } from "./source/resources.ts";
-    export { SymbolKind } from "./tree/symbols.ts";
-    export { TEMPORARY } from "./types/qualifier.ts";`;
+    export { builtInFunctionNames, builtInFunctions } from "./front/glsl/builtins/functions/index.ts";
+    export { BuiltInVariables, builtInVariableNames } from "./front/glsl/builtins/variables/index.ts";
+    export { Dialect } from "./front/glsl/dialect.ts";
+    export { DEFAULT_RESOURCES } from "./core/source/resources.ts";
+    export { SymbolKind } from "./core/tree/symbols.ts";
+    export { TEMPORARY } from "./core/types/qualifier.ts";`;
   const resolveDir = fileURLToPath(new URL("../src", import.meta.url));
   const { outputFiles } = await build({ stdin: { contents, resolveDir }, bundle: true, format: "esm", write: false });
   return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].text).toString("base64")}`);

@@ -5,23 +5,27 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, wr
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "vitest";
-import { Compilation, type Unit } from "../src/api/compilation.ts";
-import { stageOfSuffix, TARGETS } from "../src/api/names.ts";
+import { TARGETS } from "../src/api/names.ts";
 import { printListing } from "../src/compat/listing.ts";
 import { printTree } from "../src/compat/tree.ts";
 import { GLSLANG_GENERATOR } from "../src/compat/word-text.ts";
+import { stageOfSuffix } from "../src/core/source/languages.ts";
 import { DEFAULT_RESOURCES } from "../src/core/source/resources.ts";
 import { NOWHERE } from "../src/core/source/sources.ts";
+import { Compilation } from "../src/driver/compilation.ts";
+import type { FrontEndOptions, Unit } from "../src/driver/interfaces.ts";
+import { ALL_PARTS } from "../src/driver/parts/all.ts";
 import { main } from "../src/tools/cli/main.ts";
 
 /** Any option of the front end, but with the target by name: "none", "opengl", "vulkan1.0" and so on. */
-export type Options = Partial<Omit<Unit["options"], "stage" | "target">> & { target?: keyof typeof TARGETS };
+export type Options = Partial<Omit<FrontEndOptions["glsl"], "stage" | "target">> & { target?: keyof typeof TARGETS };
 
 /** A source without `#version` is read as 450, so that its first line is line 1. `stage` is a file suffix. */
-export function unitOf(source: string, stage = "frag", { target = "none", ...options }: Options = {}): Unit {
+export function unitOf(source: string, stage = "frag", { target = "none", ...options }: Options = {}): Unit<"glsl"> {
   const known = stageOfSuffix(stage);
   if (known === undefined) throw new Error(`no stage has the suffix ${stage}`);
   return {
+    language: "glsl",
     path: `shader.${stage}`,
     content: source,
     options: {
@@ -50,8 +54,8 @@ export function reported({ diagnostics, sources }: Compilation, severity = "erro
 
 /** Parses one unit, without linking: it needs no `main`. The target is "none" unless one is given. */
 export function parse(source: string, stage?: string, options?: Options) {
-  const compilation = new Compilation();
-  const module = compilation.parse(unitOf(source, stage, options));
+  const compilation = new Compilation(ALL_PARTS);
+  const [module] = compilation.parse(unitOf(source, stage, options));
   return { module, compilation, diagnostics: compilation.diagnostics.all };
 }
 

@@ -1,8 +1,8 @@
 // What the page asks of the worker, and what comes back.
 
 import type { Diagnostic, Reflection, StageName, TargetName } from "../../src/api/index.ts";
-import type { Language } from "../../src/api/names.ts";
 import type { Wgsl } from "../../src/api/webgpu/wgsl.ts";
+import type { Language } from "../../src/core/source/languages.ts";
 
 export interface Job {
   readonly source: string;

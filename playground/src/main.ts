@@ -1,7 +1,8 @@
 // The page: its controls, the source with its problems, and the link that keeps them.
 
 import type { Diagnostic } from "../../src/api/index.ts";
-import { LANGUAGES, STAGE_NAMES, TARGET_NAMES } from "../../src/api/names.ts";
+import { STAGE_NAMES, TARGET_NAMES } from "../../src/api/names.ts";
+import { LANGUAGES } from "../../src/core/source/languages.ts";
 import { Compiler } from "./compiler.ts";
 import { find, make } from "./dom.ts";
 import { goTo, mark, setText, sourceEditor } from "./editors.ts";

@@ -1,6 +1,7 @@
 // A job as the fragment of a URL, which a browser sends to no server: "1." and its JSON, deflated, in base64url.
 
-import { isOneOf, LANGUAGES, STAGE_NAMES, TARGET_NAMES } from "../../src/api/names.ts";
+import { isOneOf, STAGE_NAMES, TARGET_NAMES } from "../../src/api/names.ts";
+import { LANGUAGES } from "../../src/core/source/languages.ts";
 import type { Job } from "./job.ts";
 
 const PREFIX = "#1.";

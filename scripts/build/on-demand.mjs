@@ -4,8 +4,9 @@
 // be extended or tested with `instanceof` outside it.
 
 const BY_FOLDER = {
-  api: "optimizer reflect reflection webgpu/wgsl",
-  "tools/cli": "batch/index glslang/index glslang/processes glslang/validator glslc/index own",
+  api: "binaries reflect webgpu/wgsl",
+  "driver/parts": "optimizer reflector",
+  "tools/cli": "batch/index glslang/index glslang/processes glslang/validator glslc/index dispatch",
   compat: "listing preprocessed reflection/index tree",
   "middle/emit": "code/heaps code/side-effects debug/index debug/lines",
   "middle/emit/intrinsics": "atomics index rarer-rules textures",

@@ -30,7 +30,7 @@ const OTHER_OWNERS = [
 ];
 
 /** What callers and the other modules see. */
-const PUBLIC_FILES = /^(api|reflect|wgsl.result)\b/;
+const PUBLIC_FILES = /^(api|driver|middle.reflect|back)\b/;
 
 /** Matches the members whose names are used in no other way anywhere in the folder. */
 export function privateNames(folder) {

@@ -2,17 +2,13 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { leavingOut } from "./replace.mjs";
-
-/** The server checks, and never emits. */
-const BEYOND_CHECKING = ["src/api/optimizer.ts", "src/middle/emit/index.ts", "src/middle/opt/join.ts"];
 
 /** The plugin has no compiler of its own. */
-const LIBRARY_MODULES = { "api/index.ts": "../index.js", "api/operations.ts": "../index.js", "wgsl.ts": "../wgsl.js" };
+const LIBRARY_MODULES = { "api/index.ts": "../index.js", "wgsl.ts": "../wgsl.js" };
 const usingLibrary = {
   name: "using-library",
   setup({ onResolve }) {
-    onResolve({ filter: /api\/(index|operations|webgpu\/wgsl)\.ts$/ }, ({ path }) => {
+    onResolve({ filter: /api\/(index|webgpu\/wgsl)\.ts$/ }, ({ path }) => {
       const [, module] = Object.entries(LIBRARY_MODULES).find(([ending]) => path.endsWith(ending));
       return { path: module, external: true };
     });
@@ -37,7 +33,6 @@ export async function buildTools(shared) {
       ...forNode,
       entryPoints: ["src/tools/lsp/main.ts"],
       outfile: "dist/lsp.cjs",
-      plugins: [leavingOut(root, BEYOND_CHECKING)],
     }),
     build({
       ...forNode,
@@ -55,7 +50,7 @@ export async function buildTools(shared) {
   ]);
   mkdirSync(join(root, "dist"), { recursive: true });
   writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), noticesFor(root, results));
-  writeFileSync(join(root, "dist/shaders.d.ts"), shaderTypes(root));
+  writeFileSync(join(root, "dist/shaders.d.ts"), await shaderTypes(shared));
 }
 
 function noticesFor(root, results) {
@@ -71,8 +66,14 @@ function noticesFor(root, results) {
 }
 
 /** TypeScript's patterns have one `*` and no alternatives, so each suffix needs a declaration of its own. */
-function shaderTypes(root) {
-  const [, suffixes] = /SHADER_SUFFIXES =\s*"(.*)"/.exec(readFileSync(join(root, "src/tools/project/disk.ts"), "utf8"));
+async function shaderTypes(shared) {
+  const { outputFiles } = await build({
+    ...shared,
+    entryPoints: ["src/core/source/languages.ts"],
+    format: "esm",
+    write: false,
+  });
+  const { shaderSuffixes } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
   const reflection = 'export const reflection: import("shadewright").Reflection;';
   const facts = ["entryPoint", "bindings", "features"].map(
     (name) => `export const ${name}: import("shadewright/wgsl").Wgsl["${name}"];`,
@@ -85,6 +86,6 @@ function shaderTypes(root) {
     declare("*?glsl", "string", [reflection]),
     declare("*?spirv", "Uint32Array", [reflection]),
     declare("*?wgsl", "string", [reflection, ...facts]),
-    ...suffixes.split(",").map((suffix) => declare(`*.${suffix}`, "string", [reflection])),
+    ...shaderSuffixes().map((suffix) => declare(`*.${suffix}`, "string", [reflection])),
   ].join("");
 }

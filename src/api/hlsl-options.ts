@@ -1,7 +1,7 @@
 // The option `hlsl`: what DXC and Slang are told by flags.
 
 import type { HlslSettings, RegisterShift, Slot } from "../front/hlsl/options.ts";
-import { checkNames, classOf, mustBe, OptionError } from "./options.ts";
+import { checkNames, classOf, mustBe, OptionError } from "./validate.ts";
 
 export interface HlslCompileOptions {
   /** 2021 makes `&&`, `||` and `?:` skip what does not count. 2018 lets the variable of a `for` outlive its loop. */

@@ -1,4 +1,18 @@
-// The public library. Whatever is exported here is a promise to users, and stays.
+// The public module "shadewright". Whatever is exported here is a promise to users, and stays.
+
+import { ALL_PARTS } from "../driver/parts/all.ts";
+import {
+  type CheckResult,
+  type CompileResult,
+  checkWith,
+  compileProgramWith,
+  compileWith,
+  type PreprocessResult,
+  type ProgramResult,
+  preprocessWith,
+} from "./operations.ts";
+import type { CheckOptions, CompileOptions, ProgramOptions, ProgramShader, Source } from "./options.ts";
+import type { Output, Texts } from "./output.ts";
 
 export type { WarningLevel, WarningLevels } from "../core/source/diagnostics.ts";
 export type {
@@ -8,12 +22,11 @@ export type {
   ReflectedVariable,
   Reflection,
 } from "../middle/reflect/schema.ts";
+export { disassemble, optimize } from "./binaries.ts";
 export type { Diagnostic, MacroPlace, Place } from "./diagnostics.ts";
-
 export type { HlslCompileOptions } from "./hlsl-options.ts";
 export type { SpirvVersionName, StageName, TargetName } from "./names.ts";
-export type { CheckResult, CompileResult, PreprocessResult } from "./operations.ts";
-export { check, compile, disassemble, optimize, preprocess } from "./operations.ts";
+export type { CheckResult, CompiledStage, CompileResult, PreprocessResult, ProgramResult } from "./operations.ts";
 export type {
   CheckOptions,
   CompileOptions,
@@ -21,13 +34,37 @@ export type {
   IncludedSource,
   IncludeResolver,
   OptimizeOptions,
+  ProgramOptions,
+  ProgramShader,
   Source,
 } from "./options.ts";
-export type { WgslOutput } from "./output.ts";
-export type { CompiledStage, ProgramOptions, ProgramResult, ProgramShader } from "./program.ts";
-export { compileProgram } from "./program.ts";
-export type { ReflectResult } from "./reflect.ts";
-export { reflect } from "./reflect.ts";
+export type { Output, WgslOutput } from "./output.ts";
+export { type ReflectResult, reflect } from "./reflect.ts";
 export type { ReflectOptions } from "./reflect-options.ts";
 export type * as Tree from "./tree/nodes.ts";
 export { walk } from "./tree/walk.ts";
+
+/** Compiles a shader to SPIR-V. What is wrong with the shader comes back as diagnostics; a bad option throws `TypeError`. */
+export function compile<Language extends keyof Texts>(
+  source: Source,
+  options: CompileOptions & { output: Output<Language> },
+): CompileResult & (({ readonly ok: true } & Pick<Texts, Language>) | { readonly ok: false });
+export function compile(source: Source, options: CompileOptions): CompileResult;
+export function compile(source: Source, options: CompileOptions): CompileResult {
+  return compileWith(ALL_PARTS, source, options);
+}
+
+/** Compiles several shaders as one program, so that their stages agree on locations, bindings and loose uniforms. */
+export function compileProgram(shaders: readonly ProgramShader[], options?: ProgramOptions): ProgramResult {
+  return compileProgramWith(ALL_PARTS, shaders, options);
+}
+
+/** Finds the errors of a shader, and gives its typed tree. */
+export function check(source: Source, options: CheckOptions): CheckResult {
+  return checkWith(ALL_PARTS, source, options);
+}
+
+/** Expands macros, conditionals and includes. It needs no stage. */
+export function preprocess(source: Source, options?: CheckOptions): PreprocessResult {
+  return preprocessWith(ALL_PARTS, source, options);
+}

@@ -1,6 +1,5 @@
-// The public names of stages and targets, and the stage that a file's name implies.
+// The public names of stages and targets.
 
-import { type Stage, stageNames } from "../core/source/stage.ts";
 import { NO_TARGET, SpirvVersion, type Target } from "../core/source/target.ts";
 
 /** Indexed by `Stage`. */
@@ -25,9 +24,6 @@ export const SPIRV_VERSION_NAMES = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1
 
 export const TARGET_NAMES = ["vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4", "opengl"] as const;
 
-export const LANGUAGES = ["glsl", "hlsl", "slang"] as const;
-
-export type Language = (typeof LANGUAGES)[number];
 export type StageName = (typeof STAGE_NAMES)[number];
 export type SpirvVersionName = (typeof SPIRV_VERSION_NAMES)[number];
 export type TargetName = (typeof TARGET_NAMES)[number];
@@ -47,41 +43,10 @@ export const TARGETS: Readonly<Record<TargetName | "none", Target>> = {
   none: NO_TARGET,
 };
 
-const SHORT_SUFFIXES: Readonly<Record<string, string>> = {
-  vs: "vert",
-  vsh: "vert",
-  fs: "frag",
-  fsh: "frag",
-  gs: "geom",
-  gsh: "geom",
-  tcs: "tesc",
-  tes: "tese",
-  cs: "comp",
-  csh: "comp",
-};
-
 export function isOneOf<Name extends string>(names: readonly Name[], value: unknown): value is Name {
   return names.some((name) => name === value);
 }
 
 export function spirvVersionNamed(name: SpirvVersionName): SpirvVersion {
   return SpirvVersion.V1_0 + (SPIRV_VERSION_NAMES.indexOf(name) << 8);
-}
-
-/** The suffix is without its dot, in any case. */
-export function stageOfSuffix(written: string): Stage | undefined {
-  const lower = written.toLowerCase();
-  const usual = Object.hasOwn(SHORT_SUFFIXES, lower) ? SHORT_SUFFIXES[lower] : lower;
-  const stage = stageNames.findIndex(({ suffix }) => suffix === usual);
-  return stage < 0 ? undefined : stage;
-}
-
-/** From names such as `a.frag`, `a.frag.glsl` and `A.FS`. */
-export function stageOfPath(path: string): Stage | undefined {
-  return stageOfSuffix(/\.(\w+?)(?:\.[gh]lsl|\.slang)?$/i.exec(path)?.[1] ?? "");
-}
-
-export function languageOfPath(path: string): Language {
-  if (/\.slang$/i.test(path)) return "slang";
-  return /\.(hlsli?|fx)$/i.test(path) ? "hlsl" : "glsl";
 }

@@ -1,45 +1,48 @@
-// The public functions, each a short path through the pipeline.
+// The public functions that read source. Each fills in a request for the driver, with the parts of its entry module.
 
-import type { Wgsl } from "../back/wgsl/result.ts";
-import { printListing } from "../compat/listing.ts";
+import { LANGUAGE_TABLE } from "../core/source/languages.ts";
 import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
 import type { Module } from "../core/tree/module.ts";
-import { printAssembly } from "../spirv/disassemble.ts";
-import { Compilation, type Unit } from "./compilation.ts";
+import { Compilation } from "../driver/compilation.ts";
+import type { Parts, Reflected, Unit } from "../driver/interfaces.ts";
+import { type Outcome, type Product, run } from "../driver/pipeline.ts";
+import { type Generation, GOALS, type Request } from "../driver/request.ts";
+import type { LinkOptions } from "../middle/link/options.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
-import { optimizeBinary } from "./optimizer.ts";
+import { STAGE_NAMES, type StageName } from "./names.ts";
 import {
   type CheckOptions,
   type CompileOptions,
-  checkBinary,
-  type DisassembleOptions,
-  foreignPlanFor,
-  formatOf,
-  type Misuse,
-  type Operation,
-  type OptimizeOptions,
-  planFor,
+  optionNames,
+  type ProgramOptions,
+  type ProgramShader,
   type Source,
-  translatorFor,
-  unitFor,
 } from "./options.ts";
-import type { WgslOutput } from "./output.ts";
-import type { Reflected } from "./reflection.ts";
-import { layOut, reflected } from "./reflection.ts";
+import { backEndOf, type Output, type Texts } from "./output.ts";
 import { convertShader } from "./tree/convert.ts";
 import type { Shader } from "./tree/nodes.ts";
+import { type Misuse, unitFor, unitsFor } from "./units.ts";
+import { badOption, checkNames, choice, OptionError } from "./validate.ts";
 import { checkedLevels } from "./warnings.ts";
 
+/** The text of a back end is present if `ok`, and the option `output` asked for it. */
 export type CompileResult = (
   | { readonly ok: true; readonly spirv: Uint32Array }
   | { readonly ok: false; readonly spirv: undefined }
-) & {
-  readonly diagnostics: readonly Diagnostic[];
-  /** Present if `ok`, and the option `output` asked for it. */
-  readonly wgsl?: Wgsl;
-} & Reflected;
+) & { readonly diagnostics: readonly Diagnostic[] } & Partial<Texts> &
+  Reflected;
 
-type WithWgsl = { readonly ok: true; readonly wgsl: Wgsl } | { readonly ok: false };
+export interface CompiledStage extends Partial<Texts> {
+  readonly stage: StageName;
+  readonly spirv: Uint32Array;
+}
+
+export interface ProgramResult extends Reflected {
+  readonly ok: boolean;
+  /** In the order of the pipeline. Empty unless `ok`. */
+  readonly stages: readonly CompiledStage[];
+  readonly diagnostics: readonly Diagnostic[];
+}
 
 export type PreprocessResult =
   | { readonly ok: true; readonly text: string; readonly diagnostics: readonly Diagnostic[] }
@@ -55,93 +58,130 @@ export interface CheckResult {
 /** SPIR-V gives 0 to a tool that has no registered number. */
 export const GENERATOR = 0;
 
-/** Compiles a shader to SPIR-V. What is wrong with the shader comes back as diagnostics; a bad option throws `TypeError`. */
-export function compile(source: Source, options: CompileOptions & { output: WgslOutput }): CompileResult & WithWgsl;
-export function compile(source: Source, options: CompileOptions): CompileResult;
-export function compile(source: Source, options: CompileOptions): CompileResult {
-  const [product, diagnostics] = perform("compile", source, options, (compilation, unit) => {
-    const plan = planFor(unit, options);
-    const translator = translatorFor(options);
-    const entryPoints = linked(compilation, unit, false);
-    const made = compilation.produce([entryPoints], { generator: GENERATOR }, () => plan, translator).at(0);
-    const more = options.reflect ? reflected(compilation, entryPoints, [unit], options.reflect) : undefined;
-    return compilation.hasErrors ? undefined : made && more ? { ...made, ...more } : made;
-  });
-  return product === undefined ? { ok: false, spirv: undefined, diagnostics } : { ok: true, ...product, diagnostics };
+const CHECK_OPTIONS = optionNames("shader", "source");
+const COMPILE_OPTIONS = optionNames("shader", "source", "compile");
+const PROGRAM_OPTIONS = COMPILE_OPTIONS.filter((name) => name !== "stage" && name !== "path");
+
+export function compileWith(parts: Parts, source: Source, options: CompileOptions = {}): CompileResult {
+  checkNames(options, COMPILE_OPTIONS);
+  const call = new Call(parts, options);
+  const { products, reflected } = call.compile([unitFor("compile", source, options, call)], false, options);
+  const diagnostics = call.finish();
+  if (products.length === 0) return { ok: false, spirv: undefined, diagnostics };
+  return { ok: true, ...publicProduct(products[0], options.output), ...reflected, diagnostics };
 }
 
-/** Finds the errors of a shader, and gives its typed tree. */
-export function check(source: Source, options: CheckOptions): CheckResult {
-  const { ok, diagnostics, module } = checkModule(source, options);
+export function compileProgramWith(
+  parts: Parts,
+  shaders: readonly ProgramShader[],
+  options: ProgramOptions = {},
+): ProgramResult {
+  checkNames(options, PROGRAM_OPTIONS);
+  const call = new Call(parts, options);
+  const { products, reflected } = call.compile(unitsFor("compile", shaders, options, call), true, options);
+  const stages = products.map((each) => ({
+    stage: STAGE_NAMES[each.module.stage],
+    ...publicProduct(each, options.output),
+  }));
+  const ok = call.compilation.isOk;
+  return { ok, stages, ...(ok && reflected), diagnostics: call.finish() };
+}
+
+export function checkWith(parts: Parts, source: Source, options: CheckOptions): CheckResult {
+  const { ok, diagnostics, module } = checkModule(parts, source, options);
   let tree: Shader | undefined;
   return {
     ok,
     diagnostics,
     get tree(): Shader {
-      tree ??= convertShader(module);
+      tree ??= convertShader(module());
       return tree;
     },
   };
 }
 
-/** `check`, with the compiler's own tree. It is not public. */
-export function checkModule(source: Source, options: CheckOptions): Omit<CheckResult, "tree"> & { module: Module } {
-  const [module, diagnostics] = perform(
-    "check",
-    source,
-    options,
-    (compilation, unit) => linked(compilation, unit, true)[0],
-  );
-  return { ok: diagnostics.every(({ severity }) => severity !== "error"), diagnostics, module };
+/** `check`, with the compiler's own tree, which some front ends make only when it is asked for. */
+export function checkModule(
+  parts: Parts,
+  source: Source,
+  options: CheckOptions = {},
+): Omit<CheckResult, "tree"> & { module(): Module } {
+  checkNames(options, CHECK_OPTIONS);
+  const call = new Call(parts, options);
+  const unit = call.readable(unitFor("check", source, options, call));
+  const moduleOf = (compilation: Compilation): Module =>
+    run(compilation, checkRequest([unit], false, { keepUncalled: true })).modules[0];
+  const made = call.compilation.checkAlone(unit) ? undefined : moduleOf(call.compilation);
+  return {
+    ok: call.compilation.isOk,
+    diagnostics: call.finish(),
+    module: () => made ?? moduleOf(new Compilation(parts)),
+  };
 }
 
-/** Expands macros, conditionals and includes. It needs no stage. */
-export function preprocess(source: Source, options: CheckOptions = {}): PreprocessResult {
-  const [text, diagnostics] = perform("preprocess", source, options, (compilation, unit) =>
-    compilation.preprocess(unit),
-  );
+export function preprocessWith(parts: Parts, source: Source, options: CheckOptions = {}): PreprocessResult {
+  checkNames(options, CHECK_OPTIONS);
+  const call = new Call(parts, options);
+  const text = call.compilation.preprocess(call.readable(unitFor("preprocess", source, options, call)));
+  const diagnostics = call.finish();
   return text === undefined ? { ok: false, text, diagnostics } : { ok: true, text, diagnostics };
 }
 
-/** Gives a module as text. Throws an `Error` that says why, if it is not whole SPIR-V. */
-export function disassemble(spirv: Uint32Array | Uint8Array, options: DisassembleOptions = {}): string {
-  checkBinary(spirv);
-  return formatOf(options) === "glslang" ? printListing(spirv) : printAssembly(spirv);
+/** How the library parses and links, whatever it does next. */
+export function checkRequest(units: readonly Unit[], isProgram: boolean, link: Partial<LinkOptions> = {}): Request {
+  const assigns = units[0].options.target.client !== "none";
+  const options = { resources: DEFAULT_RESOURCES, keepUncalled: false, ...link };
+  const slots = { assignsBindings: assigns, assignsLocations: assigns, acrossStages: true };
+  return { units, isProgram, lints: true, linking: { options, slots } };
 }
 
-/** Optimizes valid SPIR-V from any compiler. Throws an `Error` that says why, if it cannot. */
-export function optimize(spirv: Uint32Array | Uint8Array, options: OptimizeOptions = {}): Uint32Array {
-  checkBinary(spirv);
-  return optimizeBinary(spirv, foreignPlanFor(options));
+/** One call of a public function. */
+export class Call implements Misuse {
+  readonly compilation: Compilation;
+  error: TypeError | undefined = undefined;
+
+  constructor(
+    private readonly parts: Parts,
+    { warnings }: Pick<CheckOptions, "warnings">,
+  ) {
+    this.compilation = new Compilation(parts, checkedLevels(warnings));
+  }
+
+  /** Throws a `TypeError` unless there is a front end for the unit. */
+  readable(unit: Unit): Unit {
+    if (this.parts.frontEnds[unit.language] === undefined) throw this.leftOut(LANGUAGE_TABLE[unit.language].title);
+    return unit;
+  }
+
+  compile(units: readonly Unit[], isProgram: boolean, options: ProgramOptions): Outcome {
+    const { optimize, reflect = false } = options;
+    const named = optimize === true ? "performance" : optimize === false ? "none" : optimize;
+    const goal = named === undefined ? undefined : choice("optimize", GOALS, named);
+    if (typeof reflect !== "boolean" && reflect !== "ts") throw badOption("reflect", "true, false or 'ts'", reflect);
+    for (const unit of units) this.readable(unit);
+    if ((goal ?? "none") !== "none" && !this.parts.optimizer) throw this.leftOut("the option 'optimize'");
+    if (reflect && !this.parts.reflector) throw this.leftOut("the option 'reflect'");
+    const generation: Generation = {
+      emit: { generator: GENERATOR },
+      optimization: { goal },
+      legalizes: "all",
+      backEnd: backEndOf(options),
+    };
+    const request = checkRequest(units, isProgram, { validatesInterfaces: isProgram });
+    return run(this.compilation, Object.assign(request, { generation, reflect }));
+  }
+
+  /** Gives the diagnostics. Throws a `TypeError` if the caller's resolver of includes misbehaved. */
+  finish(): Diagnostic[] {
+    if (this.error !== undefined) throw this.error;
+    return publicDiagnostics(this.compilation.diagnostics.all, this.compilation.sources);
+  }
+
+  private leftOut(what: string): TypeError {
+    return new OptionError(`${what} needs "shadewright", and is left out of "${this.parts.name}"`);
+  }
 }
 
-function perform<Result>(
-  operation: Operation,
-  source: Source,
-  options: CheckOptions = {},
-  steps: (compilation: Compilation, unit: Unit) => Result,
-): [Result, Diagnostic[]] {
-  const misuse: Misuse = { error: undefined };
-  const unit = unitFor(operation, source, options, misuse);
-  const compilation = new Compilation(checkedLevels(options.warnings));
-  const result = steps(compilation, unit);
-  if (misuse.error !== undefined) throw misuse.error;
-  return [result, publicDiagnostics(compilation.diagnostics.all, compilation.sources)];
-}
-
-/** A module for each entry point. A unit with errors is not linked: what the linker missed in it would be their echo. */
-export function linked(
-  compilation: Compilation,
-  unit: Unit,
-  keepUncalled: boolean,
-  modules = compilation.parseAll(unit),
-): Module[] {
-  const { assignsBindings, assignsLocations } = unit.options;
-  if (unit.hlsl !== undefined) layOut(compilation, modules, [unit]);
-  return modules.map((module) => {
-    if (compilation.hasErrors) return module;
-    const stages = compilation.link([module], { resources: DEFAULT_RESOURCES, keepUncalled });
-    compilation.assignSlots(stages, { assignsBindings, assignsLocations, acrossStages: true });
-    return stages[0] ?? module;
-  });
+function publicProduct({ spirv, text }: Product, output: Output | undefined): { spirv: Uint32Array } & Partial<Texts> {
+  return output === undefined ? { spirv } : Object.assign({ spirv }, Object.fromEntries([[output.language, text]]));
 }

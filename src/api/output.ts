@@ -1,41 +1,38 @@
-// The option `output`. Its value brings a back end with it, so a program that never asks for WGSL does not load one.
+// The option `output`. Its value brings a back end with it, so a program that never asks for text does not load one.
 
-import type { Translation, Wgsl } from "../back/wgsl/result.ts";
-import type { Diagnostics } from "../core/source/diagnostics.ts";
-import { NOWHERE } from "../core/source/sources.ts";
+import type { Wgsl } from "../back/wgsl/result.ts";
+import type { BackEnd } from "../driver/interfaces.ts";
+import { badOption, OptionError } from "./validate.ts";
+
+/** What each back end adds to a result that is `ok`, by its language. */
+export interface Texts {
+  readonly wgsl: Wgsl;
+}
+
+/** A value for the option `output`. It is a `BackEnd`, of which only this much is public. */
+export interface Output<Language extends keyof Texts = keyof Texts> {
+  readonly language: Language;
+}
 
 /** What `wgsl()` of "shadewright/wgsl" returns. */
-export interface WgslOutput {
-  readonly language: "wgsl";
+export type WgslOutput = Output<"wgsl">;
+
+/** The back end that the options ask for, if any. Throws a `TypeError` that names what is wrong. */
+export function backEndOf({
+  output,
+  target,
+}: {
+  output?: Output | undefined;
+  target?: string | undefined;
+}): BackEnd | undefined {
+  if (output === undefined) return undefined;
+  if (!isBackEnd(output)) throw badOption("output", `a back end, such as wgsl() from "shadewright/wgsl"`, output);
+  if (target !== "opengl") return output;
+  throw new OptionError(
+    `${output.language.toUpperCase()} is made from SPIR-V for Vulkan, and not for the target 'opengl'`,
+  );
 }
 
-/** The part of it that is not public. Only plain data crosses, since the two sides are bundled apart. */
-export interface Translator extends WgslOutput {
-  translate(stages: readonly Uint32Array[]): Translation[];
-}
-
-export function isTranslator(value: unknown): value is Translator {
-  return typeof (value as Partial<Translator> | undefined)?.translate === "function";
-}
-
-/**
- * Translates the stages of a program. `withPositions` gives the same stages with a position in each `OpLine`: only a
- * problem needs those, so the work is then done again.
- */
-export function translateStages(
-  translator: Translator,
-  stages: readonly Uint32Array[],
-  withPositions: () => Uint32Array[],
-  diagnostics: Diagnostics,
-): (Wgsl | undefined)[] {
-  const translations = translator.translate(stages);
-  const problemsIn = (all: readonly Translation[]) => all.flatMap(({ problems }) => problems);
-  const problems = problemsIn(translations);
-  const placed = problems.length > 0 ? problemsIn(translator.translate(withPositions())) : [];
-  for (const { severity, message, hint } of problems) {
-    const at = placed.findIndex((each) => each.message === message);
-    const position = at < 0 ? NOWHERE : (placed.splice(at, 1)[0].place?.line ?? NOWHERE);
-    diagnostics[severity === "error" ? "error" : "warn"](position, "not-in-wgsl", message, { hint });
-  }
-  return translations.map(({ wgsl }) => wgsl);
+function isBackEnd(value: unknown): value is BackEnd {
+  return typeof (value as Partial<BackEnd> | undefined)?.translate === "function";
 }

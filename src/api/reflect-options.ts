@@ -1,13 +1,12 @@
 // The options of `reflect`.
 
-import type { LayoutName } from "../middle/reflect/slang/rules.ts";
-import { LAYOUT_NAMES } from "../middle/reflect/slang/rules.ts";
-import type { Unit } from "./compilation.ts";
+import { LANGUAGE_TABLE } from "../core/source/languages.ts";
+import { isHlslUnit, type Unit } from "../driver/interfaces.ts";
+import { LAYOUT_NAMES, type LayoutName } from "../middle/reflect/slang/rules.ts";
 import { hasSlangLayoutFor } from "./hlsl-options.ts";
-import type { StageName } from "./names.ts";
-import { STAGE_NAMES } from "./names.ts";
-import type { CheckOptions } from "./options.ts";
-import { badOption, checkNames, choice, OPTION_NAMES, OptionError } from "./options.ts";
+import { STAGE_NAMES, type StageName } from "./names.ts";
+import { type CheckOptions, optionNames } from "./options.ts";
+import { badOption, checkNames, choice, OptionError } from "./validate.ts";
 
 export const SCHEMAS = ["slang", "slang-2022"] as const;
 
@@ -35,7 +34,7 @@ export const OWN_OPTION_NAMES = ["layout", "entryPoints", "usage", "schema", "em
 
 /** Throws a `TypeError` that names what is wrong. */
 export function checkReflectOptions(options: ReflectOptions): void {
-  checkNames(options, [...OPTION_NAMES, ...OWN_OPTION_NAMES]);
+  checkNames(options, [...optionNames("shader", "source"), ...OWN_OPTION_NAMES]);
   const { layout, entryPoints, usage = false, schema = "slang", emit = "ts" } = options;
   if (layout !== undefined) choice("layout", LAYOUT_NAMES, layout);
   choice("schema", SCHEMAS, schema);
@@ -53,16 +52,24 @@ export function checkReflectOptions(options: ReflectOptions): void {
 
 /** The unit as `reflect` reads it. Throws a `TypeError` that names what is wrong. */
 export function reflectedUnit(unit: Unit, { layout, entryPoints, stage: common }: ReflectOptions): Unit {
-  const { hlsl, path } = unit;
-  if (hlsl === undefined) {
-    if (layout?.startsWith("d3d")) throw new OptionError(`the layout '${layout}' is for HLSL, and '${path}' is GLSL`);
-    return unit;
+  if (!isHlslUnit(unit)) {
+    if (!layout?.startsWith("d3d")) return unit;
+    const { title } = LANGUAGE_TABLE[unit.language];
+    throw new OptionError(`the layout '${layout}' is for HLSL, and '${unit.path}' is ${title}`);
   }
+  const hlsl = unit.options;
   if (layout === "vulkan") hasSlangLayoutFor(hlsl, layout);
   const hasSlangLayout = layout !== undefined || hlsl.hasSlangLayout === true;
   const sought = entryPoints?.map(({ name, stage = common }) => ({ name, stage: stage && STAGE_NAMES.indexOf(stage) }));
   return {
     ...unit,
-    hlsl: { ...hlsl, hasSlangLayout, reflection: hasSlangLayout ? "only" : "too", sought, needsNoEntryPoint: true },
+    options: {
+      ...hlsl,
+      hasSlangLayout,
+      keepsInterface: true,
+      needsNoCode: hasSlangLayout,
+      entryPoints: sought,
+      needsNoEntryPoint: true,
+    },
   };
 }

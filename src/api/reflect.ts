@@ -1,9 +1,13 @@
 // `reflect`: where the parameters of a program are.
 
 import type { Diagnostics } from "../core/source/diagnostics.ts";
-import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
 import { NOWHERE } from "../core/source/sources.ts";
 import type { Module } from "../core/tree/module.ts";
+import type { Compilation } from "../driver/compilation.ts";
+import { isHlslUnit, type Unit } from "../driver/interfaces.ts";
+import { ALL_PARTS } from "../driver/parts/all.ts";
+import { describeLinked, rulesOf } from "../driver/parts/reflector.ts";
+import { link, parse } from "../driver/pipeline.ts";
 import { toJson } from "../middle/reflect/json.ts";
 import { to2022 } from "../middle/reflect/json-2022.ts";
 import type { ProgramLayout } from "../middle/reflect/model.ts";
@@ -11,18 +15,11 @@ import type { Reflection, Reflection2022 } from "../middle/reflect/schema.ts";
 import { isRecorded, layOutProgram } from "../middle/reflect/slang/index.ts";
 import { warnOfOverlaps } from "../middle/reflect/slang/overlaps.ts";
 import { toTypeScript } from "../middle/reflect/typescript/index.ts";
-import type { Unit } from "./compilation.ts";
-import { Compilation } from "./compilation.ts";
 import type { Diagnostic } from "./diagnostics.ts";
-import { publicDiagnostics } from "./diagnostics.ts";
-import type { Misuse, Source } from "./options.ts";
-import { unitFor } from "./options.ts";
-import type { ProgramShader } from "./program.ts";
-import { unitsFor } from "./program.ts";
-import type { ReflectOptions } from "./reflect-options.ts";
-import { checkReflectOptions, OWN_OPTION_NAMES, reflectedUnit } from "./reflect-options.ts";
-import { describeLinked, layOut, rulesOf } from "./reflection.ts";
-import { checkedLevels } from "./warnings.ts";
+import { Call, checkRequest } from "./operations.ts";
+import type { ProgramShader, Source } from "./options.ts";
+import { checkReflectOptions, OWN_OPTION_NAMES, type ReflectOptions, reflectedUnit } from "./reflect-options.ts";
+import { unitFor, unitsFor } from "./units.ts";
 
 export type ReflectResult<Form = Reflection> = (
   | { readonly ok: true; readonly reflection: Form }
@@ -52,19 +49,17 @@ export function reflect(source: Shaders, options: ReflectOptions & { schema?: "s
 export function reflect(source: Shaders, options: ReflectOptions): ReflectResult<Reflection | Reflection2022>;
 export function reflect(source: Shaders, options: ReflectOptions = {}): ReflectResult<Reflection | Reflection2022> {
   checkReflectOptions(options);
-  const misuse: Misuse = { error: undefined };
+  const call = new Call(ALL_PARTS, options);
+  const { compilation } = call;
   const common = Object.fromEntries(Object.entries(options).filter(([name]) => !OWN_OPTION_NAMES.includes(name)));
-  const units = isList(source) ? unitsFor("check", source, common, misuse) : [unitFor("check", source, common, misuse)];
-  const compilation = new Compilation(checkedLevels(options.warnings));
+  const units = isList(source) ? unitsFor("check", source, common, call) : [unitFor("check", source, common, call)];
   const program = describe(
     compilation,
     units.map((unit) => reflectedUnit(unit, options)),
     options,
   );
-  if (misuse.error !== undefined) throw misuse.error;
-
   const written = program && compilation.diagnostics.attempt(() => write(program, options, compilation.diagnostics));
-  const diagnostics = publicDiagnostics(compilation.diagnostics.all, compilation.sources);
+  const diagnostics = call.finish();
   return written && compilation.isOk
     ? { ok: true, ...written, diagnostics }
     : { ok: false, reflection: undefined, diagnostics };
@@ -91,34 +86,22 @@ function describe(
   options: ReflectOptions,
 ): ProgramLayout | undefined {
   const { diagnostics } = compilation;
-  const modules = units.flatMap((unit) => compilation.parseAll(unit));
+  const request = checkRequest(units, units.length > 1);
+  const modules = parse(compilation, request);
   if (!compilation.hasErrors) checkEntryPoints(modules, options, diagnostics);
   if (compilation.hasErrors) return undefined;
 
-  const [{ hlsl }] = units;
-  if (hlsl?.hasSlangLayout && modules.every(isRecorded)) {
+  const [first] = units;
+  if (isHlslUnit(first) && first.options.hasSlangLayout && modules.every(isRecorded)) {
     if (options.layout !== undefined || modules.some(({ declared }) => !declared.canBeCompiled)) {
-      const rules = { ...rulesOf(hlsl, options.layout), isOf2022: options.schema === "slang-2022" };
+      const rules = { ...rulesOf(first.options, options.layout), isOf2022: options.schema === "slang-2022" };
       const program = diagnostics.attempt(() => layOutProgram(modules, rules));
       if (program !== undefined) warnOfOverlaps(program, diagnostics);
       return program;
     }
   }
-  layOut(compilation, modules, units);
-  const linked = link(compilation, modules, units);
+  const linked = link(compilation, request, modules);
   return compilation.hasErrors ? undefined : diagnostics.attempt(() => describeLinked(linked, units));
-}
-
-/** As in `compile`, several files are one program, and the entry points of one file are linked apart. */
-function link(compilation: Compilation, modules: readonly Module[], units: readonly Unit[]): Module[] {
-  const { assignsBindings, assignsLocations } = units[0].options;
-  const stages = modules.filter(({ declared }) => declared === undefined || declared.entryPoint !== undefined);
-  const libraries = modules.filter((module) => !stages.includes(module));
-  const programs = units.length > 1 ? [stages] : stages.map((module) => [module]);
-  const linked = programs.map((own) => compilation.link(own, { resources: DEFAULT_RESOURCES, keepUncalled: false }));
-  const groups = units.length > 1 ? [[...linked.flat(), ...libraries]] : [...linked, libraries];
-  for (const group of groups) compilation.assignSlots(group, { assignsBindings, assignsLocations, acrossStages: true });
-  return groups.flat();
 }
 
 /** HLSL needs no entry point to be reflected, but one that is asked for must be there. */

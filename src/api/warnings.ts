@@ -4,7 +4,7 @@ import { CODES } from "../core/source/codes.ts";
 import type { WarningLevel, WarningLevels } from "../core/source/diagnostics.ts";
 import { didYouMean } from "../core/source/suggest.ts";
 import { isOneOf } from "./names.ts";
-import { classOf, mustBe, OptionError } from "./options.ts";
+import { classOf, mustBe, OptionError } from "./validate.ts";
 
 const LEVELS: readonly WarningLevel[] = ["off", "warning", "error"];
 

@@ -1,7 +1,8 @@
 // Asks the tables of built-ins directly, for a dialect named as in `#version`.
 
-import { stageOfSuffix, TARGETS } from "../../src/api/names.ts";
+import { TARGETS } from "../../src/api/names.ts";
 import { Diagnostics } from "../../src/core/source/diagnostics.ts";
+import { stageOfSuffix } from "../../src/core/source/languages.ts";
 import { DEFAULT_RESOURCES } from "../../src/core/source/resources.ts";
 import type { Stage } from "../../src/core/source/stage.ts";
 import type { Profile } from "../../src/core/tree/module.ts";

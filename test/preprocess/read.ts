@@ -1,13 +1,14 @@
 // Runs the preprocessor by itself.
 
-import { Compilation } from "../../src/api/compilation.ts";
+import { Compilation } from "../../src/driver/compilation.ts";
+import { ALL_PARTS } from "../../src/driver/parts/all.ts";
 import { openSource } from "../../src/front/glsl/source.ts";
 import { textOf } from "../../src/front/preprocess/lexeme.ts";
 import { Token } from "../../src/front/preprocess/tokens.ts";
 import { type Options, reported, unitOf } from "../support.ts";
 
 export function read(source: string, options: Options = {}, stage = "frag") {
-  const compilation = new Compilation();
+  const compilation = new Compilation(ALL_PARTS);
   const { sources, diagnostics } = compilation;
   const unit = unitOf(source, stage, options);
   const { tokens: stream, module, dialect } = openSource(unit.path, source, unit.options, sources, diagnostics);

@@ -19,9 +19,10 @@ const LAYERS = [
   ["middle/opt"],
   ["back/wgsl"],
   ["compat"],
-  ["tools/ide"],
+  ["driver"],
   ["api"],
-  ["tools/project", "tools/cli", "tools/lsp", "tools/plugin"],
+  ["tools/ide"],
+  ["tools/shared", "tools/project", "tools/cli", "tools/lsp", "tools/plugin"],
 ];
 const FRONT_ENDS = ["front/glsl", "front/hlsl"];
 

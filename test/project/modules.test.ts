@@ -7,8 +7,8 @@ import { describe, expect, test } from "vitest";
 const SHADER = "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(sin(gl_FragCoord.x)); }";
 
 test.each([
-  ["index.js", 300_000],
-  ["glsl.js", 170_000],
+  ["index.js", 450_000],
+  ["glsl.js", 175_000],
 ])("%s is at most %i bytes gzipped", (name, most) => {
   expect(gzipSync(readFileSync(new URL(`../../dist/${name}`, import.meta.url))).length).toBeLessThanOrEqual(most);
 });

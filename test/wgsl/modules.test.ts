@@ -97,7 +97,7 @@ describe("the command", () => {
   });
 
   test.each(["a.vert --flip-y", "a.vert a.frag -o x.wgsl", "a.spv"])("refuses %s", (words) => {
-    expect(run(`compile ${words}`, files)).toMatchObject({ status: 1, stderr: expect.stringContaining("--wgsl") });
+    expect(run(`compile ${words}`, files)).toMatchObject({ status: 1, stderr: expect.stringContaining("--to wgsl") });
   });
 });
 

@@ -1,6 +1,6 @@
 // Walking the public tree. It uses no recursion, since a chain of operators is as deep as it is long.
 
-import { mustBe } from "../options.ts";
+import { mustBe } from "../validate.ts";
 import type { Node } from "./nodes.ts";
 
 /** Visits each node before its children, in source order. Returning false from `visit` skips the children. */

@@ -1,10 +1,12 @@
 // The public module "shadewright/webgpu-glslang", which stands in for the package @webgpu/glslang.
 
-import { DEFAULT_RESOURCES } from "../../core/source/resources.ts";
-import { Compilation } from "../compilation.ts";
+import { Compilation } from "../../driver/compilation.ts";
+import { GLSL_ALONE } from "../../driver/parts/glsl.ts";
+import { run } from "../../driver/pipeline.ts";
+import type { Generation } from "../../driver/request.ts";
 import { publicDiagnostics } from "../diagnostics.ts";
-import { GENERATOR } from "../operations.ts";
-import { unitFor } from "../options.ts";
+import { checkRequest, GENERATOR } from "../operations.ts";
+import { unitFor } from "../units.ts";
 import { failure } from "./failure.ts";
 
 export type { CompileFailure } from "./failure.ts";
@@ -26,14 +28,15 @@ export interface Glslang {
 /** `compile` without what this interface cannot ask for. `debug` adds the source and its lines to the module. */
 function compileGLSL(source: string, stage: ShaderStage, debug?: boolean, spirvVersion?: SpirvVersion): Uint32Array {
   const unit = unitFor("compile", source, { stage, spirvVersion: spirvVersion || "1.0" }, { error: undefined });
-  const compilation = new Compilation();
-  const parsed = compilation.parse(unit);
-  const linkOptions = { resources: DEFAULT_RESOURCES, keepUncalled: false };
-  const stages = compilation.hasErrors ? [] : compilation.link([parsed], linkOptions);
-  compilation.assignSlots(stages, { assignsBindings: true, assignsLocations: true, acrossStages: true });
-  const lines = { level: "lines", units: compilation.filesOf(parsed.stage), processes: [], command: [] } as const;
-  const spirv = compilation.emit(stages[0], { generator: GENERATOR, debug: debug ? lines : undefined });
-  if (spirv !== undefined) return spirv;
+  const compilation = new Compilation(GLSL_ALONE);
+  const generation: Generation = {
+    emit: { generator: GENERATOR },
+    debug: debug ? { level: "lines", command: [], processes: () => [] } : undefined,
+    optimization: {},
+    legalizes: "none",
+  };
+  const [product] = run(compilation, { ...checkRequest([unit], false), generation }).products;
+  if (product !== undefined) return product.spirv;
   throw failure("GLSL compilation failed", publicDiagnostics(compilation.diagnostics.all, compilation.sources));
 }
 

@@ -2,14 +2,12 @@
 
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Sources } from "../../core/source/sources.ts";
-import type { HlslNotes } from "../../core/tree/module.ts";
-import { emptyModule, type Module } from "../../core/tree/module.ts";
-import type { Context } from "./check/context.ts";
-import { newContext } from "./check/context.ts";
+import { emptyModule, type HlslNotes, type Module } from "../../core/tree/module.ts";
+import { type Context, newContext } from "./check/context.ts";
 import { checkUnit } from "./check/declarations.ts";
 import { chooseEntryPoints, reflectedEntryPoints } from "./entry-points.ts";
 import { parseWithImports } from "./modules.ts";
-import type { HlslOptions } from "./options.ts";
+import { type HlslInput, type HlslOptions, resolveOptions } from "./options.ts";
 
 /** The shader model, as glslang numbers it. */
 const VERSION = 500;
@@ -21,10 +19,11 @@ const VERSION = 500;
 export function parseHlsl(
   path: string,
   text: string,
-  options: HlslOptions,
+  input: HlslInput,
   sources: Sources,
   diagnostics: Diagnostics,
 ): Module[] {
+  const options = resolveOptions(input);
   const earlierErrors = diagnostics.errorCount;
   const unit = diagnostics.attempt(() => parseWithImports(path, text, options, sources, diagnostics));
   const entryPoints =
@@ -74,7 +73,7 @@ function moduleFor(options: HlslOptions, sources: Sources): Module {
     entryPointName,
   });
   module.mimicsGlslang = options.mimicsGlslang ?? false;
-  if (options.takesNotes) module.hlslNotes = { semantics: new Map(), counters: new Map() };
+  if (options.recordsSemantics) module.hlslNotes = { semantics: new Map(), counters: new Map() };
   module.shortCircuits = isSlang || options.version === 2021;
   module.hasHlslOffsets = packing === "hlsl";
   return module;

@@ -18,58 +18,92 @@ export interface Slot {
   readonly set: number;
 }
 
-/** What only HLSL has. Each may be left out. */
-export interface HlslSettings {
+/** Which language it is, and whose reading of it. Each may be left out. */
+export interface LanguageSettings {
+  /** Of the root file. A file that is imported has the language of its own suffix. */
   readonly isSlang?: boolean;
-  /** The parameters are to be placed by Slang's rules, which the module's `declared` is kept for. */
-  readonly hasSlangLayout?: boolean;
-  /** Keeps `declared` too. With "only" the module is not for compiling, and what cannot be compiled is no error. */
-  readonly reflection?: "too" | "only" | undefined;
-  readonly needsNoEntryPoint?: boolean;
-  /** The entry points that reflection asks for, of which a file may have any or none. */
-  readonly sought?: readonly { readonly name: string; readonly stage: Stage | undefined }[] | undefined;
   /**
    * From 2021 on, `&&`, `||` and `?:` skip what does not count. Before it, the variable of a `for` outlives its loop.
-   * Left out, it is as in glslang, which does neither.
+   * Left out, nothing is skipped, and the variable outlives its loop only where it hides no other.
    */
   readonly version?: 2018 | 2021;
+  /** The shader model, as `__SHADER_TARGET_MAJOR` and `__SHADER_TARGET_MINOR` give it. 6.6 if left out. */
+  readonly shaderModel?: { readonly major: number; readonly minor: number };
+  /** Outside Slang, defines `__hlsl_dx_compiler`, `__spirv__`, `__SHADER_TARGET_STAGE` and the rest that DXC does. */
+  readonly definesDxcMacros?: boolean;
+  /** Outside Slang, macros are FXC's: `##` takes an argument expanded, and a comma between braces does not end one. */
+  readonly hasFxcMacroRules?: boolean;
+  /** Refuses what glslang lets through to invalid SPIR-V, such as a comparison with a texture of integers. */
+  readonly refusesInvalidCode?: boolean;
+  /** `half` and the `min16` types are 16 bits wide, and not 32 with a lower precision. */
+  readonly has16BitTypes?: boolean;
+  /** Reads `sampler2D`, `tex2D` and the semantics `POSITION`, `COLOR` and `VPOS` as DirectX 9 did. */
+  readonly isDirectX9?: boolean;
+  /** See `Module.mimicsGlslang`. Only glslang's drop-in sets it. */
+  readonly mimicsGlslang?: boolean;
+}
+
+/** Where the parameters go. Each may be left out. */
+export interface LayoutSettings {
+  /** The parameters are to be placed by Slang's rules, which the module's `declared` is kept for. */
+  readonly hasSlangLayout?: boolean;
   /** How matrices are stored unless they say, in HLSL's terms. */
   readonly matrixOrder?: MatrixOrder;
   /** How the members of buffers are placed; "hlsl" if left out, except in Slang. */
   readonly packing?: "hlsl" | "standard" | "scalar" | "direct3d";
   readonly shifts?: readonly RegisterShift[];
+  /** By the name of a register, such as `t0`: the place of the resource that has it. */
+  readonly registerSlots?: ReadonlyMap<string, Slot>;
   /** Where `$Global` is bound. */
   readonly globals?: Slot;
   readonly resourceHeap?: Slot;
   readonly samplerHeap?: Slot;
-  /** `half` and the `min16` types are 16 bits wide, and not 32 with a lower precision. */
-  readonly has16BitTypes?: boolean;
-  /** Reads `sampler2D`, `tex2D` and the semantics `POSITION`, `COLOR` and `VPOS` as DirectX 9 did. */
-  readonly isDirectX9?: boolean;
   /** Makes a variable of each element of a uniform array of textures or samplers. */
   readonly flattensUniformArrays?: boolean;
+}
+
+/** How the code meets Vulkan. Each may be left out. */
+export interface LoweringSettings {
   /** `SV_VertexID` and `SV_InstanceID` leave out where the draw starts, as in Direct3D and in Slang. */
   readonly countsFromDraw?: boolean;
   /** Negates the y of the position that is written. */
   readonly invertsY?: boolean;
   /** Gives a pixel shader's `SV_Position` the w of Direct3D, which is the reciprocal of Vulkan's. */
   readonly hasDirectXPositionW?: boolean;
-  /** Which of `stage` and the entry point were not given, so that `[shader("…")]` may decide them. */
-  readonly open?: { readonly stage: boolean; readonly entry: boolean };
-  /** The target was not given, and becomes the first that has what the shader needs. */
-  readonly raisesTarget?: boolean;
-  /** See `Module.mimicsGlslang`. */
-  readonly mimicsGlslang?: boolean;
-  /** By the name of a register, such as `t0`: the place of the resource that has it. */
-  readonly registerSlots?: ReadonlyMap<string, Slot>;
-  /** See `Module.hlslNotes`. */
-  readonly takesNotes?: boolean;
   /** Gives `RWTexture`s and `RWBuffer`s no format. */
   readonly omitsImageFormats?: boolean;
+  /** Fills in `Module.hlslNotes`, with the semantics and the counters. */
+  readonly recordsSemantics?: boolean;
+  /** The target was not given, and becomes the first that has what the shader needs. */
+  readonly raisesTarget?: boolean;
+}
+
+export interface EntryPointChoice {
+  readonly name: string;
+  readonly stage: Stage | undefined;
+}
+
+/** Which entry points are wanted, and what for. Each may be left out. */
+export interface PurposeSettings {
+  /** `stage` was not given, so `[shader("…")]` or another attribute decides it. */
+  readonly infersStage?: boolean;
+  /** The entry point was not given, so each function that has `[shader("…")]` is one. */
+  readonly infersEntryPoints?: boolean;
+  /** In the place of the one entry point. A file may have any of them. */
+  readonly entryPoints?: readonly EntryPointChoice[] | undefined;
+  /** A file without one gives a module all the same. */
+  readonly needsNoEntryPoint?: boolean;
+  /** Keeps `Module.declared`, for reflection. */
+  readonly keepsInterface?: boolean;
+  /** The modules are only reflected, so what cannot be compiled is no error. */
+  readonly needsNoCode?: boolean;
   readonly hlslObserver?: HlslObserver;
 }
 
-export interface HlslOptions extends PreprocessOptions, HlslSettings {
+export interface HlslSettings extends LanguageSettings, LayoutSettings, LoweringSettings, PurposeSettings {}
+
+/** What `parseHlsl` and `openHlsl` take. */
+export interface HlslInput extends PreprocessOptions, HlslSettings {
   readonly stage: Stage;
   readonly target: Target;
   /** The name that the entry point gets. */
@@ -80,4 +114,20 @@ export interface HlslOptions extends PreprocessOptions, HlslSettings {
   readonly keepsDeclarations?: boolean;
   /** See `GlslOptions.onError`. */
   readonly onError: "stop" | "cascade" | "recover";
+}
+
+/** The input, with its purpose in the form that the checker reads. */
+export interface HlslOptions extends HlslInput {
+  readonly reflection?: "too" | "only" | undefined;
+  readonly sought?: readonly EntryPointChoice[] | undefined;
+  readonly open?: { readonly stage: boolean; readonly entry: boolean };
+}
+
+export function resolveOptions(input: HlslInput): HlslOptions {
+  return {
+    ...input,
+    reflection: input.needsNoCode ? "only" : input.keepsInterface ? "too" : undefined,
+    sought: input.entryPoints,
+    open: { stage: input.infersStage ?? false, entry: input.infersEntryPoints ?? false },
+  };
 }

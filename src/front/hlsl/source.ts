@@ -8,7 +8,7 @@ import type { Host, LanguageDirective } from "../preprocess/host.ts";
 import { Preprocessor } from "../preprocess/preprocessor.ts";
 import { readHlslLiteral } from "./literals.ts";
 import { modifiers } from "./modifiers.ts";
-import type { HlslOptions } from "./options.ts";
+import type { HlslInput } from "./options.ts";
 
 export interface HlslSource {
   /** Not yet started. Its `next` may throw `Abandoned`. */
@@ -19,7 +19,7 @@ export interface HlslSource {
 export function openHlsl(
   path: string,
   text: string,
-  options: HlslOptions,
+  options: HlslInput,
   sources: Sources,
   diagnostics: Diagnostics,
 ): HlslSource {
@@ -49,7 +49,7 @@ const DXC_STAGES: Readonly<Record<string, readonly [number, Stage?]>> = {
   __SHADER_STAGE_AMPLIFICATION: [14, Stage.Task],
 };
 
-function dxcMacro(name: string, { stage, open }: HlslOptions): number | undefined {
+function dxcMacro(name: string, { stage, infersStage, shaderModel }: HlslInput): number | undefined {
   switch (name) {
     case "__hlsl_dx_compiler":
     case "__spirv__":
@@ -57,10 +57,11 @@ function dxcMacro(name: string, { stage, open }: HlslOptions): number | undefine
     case "__HLSL_VERSION":
       return 2018;
     case "__SHADER_TARGET_MAJOR":
+      return shaderModel?.major ?? 6;
     case "__SHADER_TARGET_MINOR":
-      return 6;
+      return shaderModel?.minor ?? 6;
     case "__SHADER_TARGET_STAGE": {
-      const row = open?.stage ? undefined : Object.values(DXC_STAGES).find(([, own]) => own === stage);
+      const row = infersStage ? undefined : Object.values(DXC_STAGES).find(([, own]) => own === stage);
       return (row ?? DXC_STAGES.__SHADER_STAGE_LIBRARY)[0];
     }
     default:
@@ -80,23 +81,22 @@ export class HlslHost implements Host {
   pragmaOrder: MatrixOrder | undefined = undefined;
 
   constructor(
-    private readonly options: HlslOptions,
+    private readonly options: HlslInput,
     private readonly diagnostics: Diagnostics,
   ) {
-    this.pastesExpanded = !options.isSlang && options.version === undefined;
+    this.pastesExpanded = !options.isSlang && options.hasFxcMacroRules === true;
     this.nestsBraces = this.pastesExpanded;
     this.stopsAtMissingFile = options.onError === "stop";
     if (options.matrixOrder === "row_major") this.pragmaOrder = modifiers.row_major.matrixOrder;
   }
 
   predefined(name: string): number | undefined {
-    const { target, isSlang, version, has16BitTypes, onError } = this.options;
+    const { target, isSlang, version, has16BitTypes, definesDxcMacros } = this.options;
     if (name === "__SLANG__" || name === "__SLANG_COMPILER__") return isSlang ? 1 : undefined;
     if (name === "__HLSL_VERSION" && version !== undefined) return version;
     if (name === "__HLSL_ENABLE_16_BIT") return has16BitTypes ? 1 : undefined;
     if (name === "VULKAN" && target.client === "vulkan") return target.semanticsVersion;
-    // The drop-ins, which do not recover, must take the paths that glslang takes.
-    const isDxc = onError === "recover" && !isSlang && name.startsWith("__");
+    const isDxc = definesDxcMacros && !isSlang && name.startsWith("__");
     return PREDEFINED.get(name) ?? (isDxc ? dxcMacro(name, this.options) : undefined);
   }
 

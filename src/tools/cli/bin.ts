@@ -1,12 +1,12 @@
 // The executable: loads the bundled command through the code cache, and runs it on the process's own streams.
 
 import { basename, join } from "node:path";
-import { Status } from "./io.ts";
 import { CachedScript } from "./launch/code-cache.ts";
 import { tuneForOneShader } from "./launch/engine.ts";
 import { streamOf, USES_NODE_STREAMS } from "./launch/streams.ts";
 import { guessWorkload } from "./launch/workload.ts";
 import type * as Command from "./main.ts";
+import { Status } from "./shared/io.ts";
 
 /** A hash of cli.cjs, which the build puts in. */
 declare const BUNDLE_HASH: string;

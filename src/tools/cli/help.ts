@@ -1,9 +1,9 @@
 // The help texts, made from the tables of commands and options.
 
 import { STAGE_NAMES } from "../../api/names.ts";
-import { OPTIONS, type OptionName } from "./arguments.ts";
-import { COMMANDS, type Command } from "./commands.ts";
-import { hlslFlags } from "./hlsl-flags.ts";
+import { COMMANDS, type Command } from "./command-table.ts";
+import { OPTIONS, type OptionName } from "./commands/arguments.ts";
+import { hlslFlags } from "./shared/hlsl-flags.ts";
 
 const STAGES_NOTE = `A file's suffix gives its stage, as in blur.frag or blur.frag.glsl. The file - is standard input.
 The stages are ${STAGE_NAMES.slice(0, 6).join(", ")},

@@ -1,11 +1,11 @@
 // The command, as a function.
 
+import { runOwn } from "./dispatch.ts";
 import { runGlslang } from "./glslang/index.ts";
 import { runGlslc } from "./glslc/index.ts";
-import { CommandError, type Io, Status } from "./io.ts";
-import { runOwn } from "./own.ts";
+import { CommandError, type Io, Status } from "./shared/io.ts";
 
-export type { Io, Stream } from "./io.ts";
+export type { Io, Stream } from "./shared/io.ts";
 
 /** Returns the exit status. It never ends the process, and keeps nothing from one call to the next. */
 export function main(args: readonly string[], io: Io & Required<Pick<Io, "signal">>): number | Promise<number>;

@@ -7,9 +7,9 @@ import {
   type ServerCapabilities,
   TextDocumentSyncKind,
 } from "vscode-languageserver/node";
-import { VERSION } from "../cli/version.ts";
-import { SHADER_SUFFIXES } from "../project/disk.ts";
+import { shaderSuffixes } from "../../core/source/languages.ts";
 import { PROJECT_FILE } from "../project/settings.ts";
+import { VERSION } from "../shared/version.ts";
 import { Editor } from "./editor.ts";
 import { pathOf, SOURCE } from "./protocol.ts";
 import { answerRequests } from "./requests.ts";
@@ -42,7 +42,7 @@ export function serve(): void {
   });
   connection.onInitialized(() => {
     if (!canWatch) return;
-    const watchers = [PROJECT_FILE, `*.{${SHADER_SUFFIXES},h,inc}`].map((name) => ({ globPattern: `**/${name}` }));
+    const watchers = [PROJECT_FILE, `*.{${shaderSuffixes()},h,inc}`].map((name) => ({ globPattern: `**/${name}` }));
     connection.client
       .register(DidChangeWatchedFilesNotification.type, { watchers })
       .catch((error) => connection.console.warn(`the editor does not watch files: ${error}`));

@@ -8,6 +8,7 @@ import {
   type TextDocumentPositionParams,
   type TextEdit,
 } from "vscode-languageserver/node";
+import { withoutLanguageSuffix } from "../../core/source/languages.ts";
 import type { Analysis } from "../ide/analysis.ts";
 import { complete, type Recheck, signatureHelp } from "../ide/completion.ts";
 import type { Occurrence } from "../ide/entity.ts";
@@ -113,7 +114,7 @@ function definitions(cursor: Cursor): Location[] {
   const named = fileNamedAt(analysis.names, path, offset);
   if (named !== undefined) {
     // `import a.b_c` is asked for as `a/b-c.slang`, among others.
-    const bare = (name: string): string => name.replace(/\.(slang|hlsli?)$/, "").replace(/\W/g, "_");
+    const bare = (name: string): string => withoutLanguageSuffix(name).replace(/\W/g, "_");
     const links = view.links.get(path);
     const file = links?.get(named) ?? [...(links ?? [])].find(([name]) => bare(name) === bare(named))?.[1];
     return file === undefined ? [] : [places.location({ path: file, start: 0, end: 0 })];

@@ -2,11 +2,12 @@
 
 import { type Dirent, readdirSync } from "node:fs";
 import { basename, join, normalize } from "node:path";
-import { type AnalysisOptions, analyze, isHeader } from "../../api/analysis.ts";
 import type { IncludeResolver } from "../../api/options.ts";
 import { sourceText } from "../../core/source/decode.ts";
+import { isShaderPath } from "../../core/source/languages.ts";
 import type { Analysis } from "../ide/analysis.ts";
-import { type Disk, isShaderPath, REAL_DISK } from "../project/disk.ts";
+import { type AnalysisOptions, analyze, isHeader } from "../ide/analyze.ts";
+import { type Disk, REAL_DISK } from "../project/disk.ts";
 import { IncludeSearch } from "../project/includes.ts";
 import { findProject, NO_SETTINGS, ProjectError, readSettings, type Settings } from "../project/settings.ts";
 

@@ -3,13 +3,14 @@
 import { normalize } from "node:path";
 import type { UnpluginBuildContext, UnpluginContext, UnpluginMessage, UnpluginOptions } from "unplugin";
 import type { Diagnostic } from "../../api/index.ts";
-import { printDiagnostics } from "../cli/pretty.ts";
-import { type Disk, REAL_DISK, SHADER_SUFFIXES } from "../project/disk.ts";
+import { shaderSuffixes } from "../../core/source/languages.ts";
+import { type Disk, REAL_DISK } from "../project/disk.ts";
+import { printDiagnostics } from "../shared/pretty.ts";
 import { checkOptions, OUTPUTS, type PluginOptions } from "./options.ts";
 import { buildShader } from "./shader.ts";
 
 /** Another query, such as Vite's `?raw`, is left to whoever knows it. */
-const SHADER_ID = new RegExp(`\\.(${SHADER_SUFFIXES.replaceAll(",", "|")})(\\?(${OUTPUTS.join("|")}))?$`, "i");
+const SHADER_ID = new RegExp(`\\.(${shaderSuffixes().join("|")})(\\?(${OUTPUTS.join("|")}))?$`, "i");
 
 export function hooksFor(options: PluginOptions = {}): UnpluginOptions {
   checkOptions(options);

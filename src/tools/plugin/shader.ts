@@ -2,9 +2,9 @@
 
 import { normalize } from "node:path";
 import { type CheckOptions, compile, type Diagnostic, preprocess, reflect } from "../../api/index.ts";
-import { languageOfPath, stageOfPath } from "../../api/names.ts";
 import { wgsl } from "../../api/webgpu/wgsl.ts";
 import { sourceText } from "../../core/source/decode.ts";
+import { languageOfPath, stageOfPath } from "../../core/source/languages.ts";
 import type { Disk } from "../project/disk.ts";
 import { IncludeSearch } from "../project/includes.ts";
 import { findProject, overlay, readSettings } from "../project/settings.ts";

@@ -2,8 +2,6 @@
 
 import { readdirSync, readFileSync, statSync } from "node:fs";
 
-import { extname } from "node:path";
-
 import type { Source } from "../../api/options.ts";
 
 export interface Disk {
@@ -25,11 +23,3 @@ export const REAL_DISK: Disk = {
   read: (path) => readFileSync(path),
   list: (folder) => readdirSync(folder),
 };
-
-/** Those that the server and the plugin take for shaders. */
-export const SHADER_SUFFIXES =
-  "glsl,hlsl,hlsli,fx,slang,vert,frag,comp,geom,tesc,tese,mesh,task,rgen,rint,rahit,rchit,rmiss,rcall,vs,fs,vsh,fsh";
-
-export function isShaderPath(path: string): boolean {
-  return SHADER_SUFFIXES.split(",").includes(extname(path).slice(1).toLowerCase());
-}

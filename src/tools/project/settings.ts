@@ -1,8 +1,9 @@
 // The project file, `shadewright.json`: the options that the command, the language server and the plugin share.
 
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { preprocess } from "../../api/operations.ts";
-import { type CheckOptions, classOf } from "../../api/options.ts";
+import { preprocess } from "../../api/index.ts";
+import { type CheckOptions, optionNames } from "../../api/options.ts";
+import { classOf } from "../../api/validate.ts";
 import { sourceText } from "../../core/source/decode.ts";
 import { didYouMean } from "../../core/source/suggest.ts";
 import type { Disk } from "./disk.ts";
@@ -21,7 +22,7 @@ export const NO_SETTINGS: Settings = { folders: [], options: {} };
 /** The project file cannot be read or makes no sense. The message names it. */
 export class ProjectError extends Error {}
 
-const KEYS = ["include", "defines", "target", "spirvVersion", "warnings", "hlsl", "language", "stage", "entry"];
+const KEYS = optionNames("shader", "source").filter((name) => name !== "path");
 const MERGED_KEYS = ["defines", "warnings", "hlsl"] as const;
 
 /** The nearest one, from the shader's folder upwards. Relative paths are taken from `cwd`, and give a relative one. */

@@ -1,12 +1,12 @@
 // `compile` with --out-dir or --watch.
 
 import { resolve } from "node:path";
-import { GOALS } from "../../../api/options.ts";
-import { runCompile } from "../compile.ts";
-import { dependencyRule, Files } from "../files.ts";
-import { CommandError, Status } from "../io.ts";
-import { Session, STANDARD_STREAM } from "../session.ts";
-import { wgslOutput } from "../wgsl.ts";
+import { GOALS } from "../../../driver/request.ts";
+import { runCompile } from "../commands/compile.ts";
+import { textFormatOf } from "../commands/outputs.ts";
+import { Session, STANDARD_STREAM, withOptionErrors } from "../commands/session.ts";
+import { dependencyRule, Files } from "../shared/files.ts";
+import { CommandError, Status } from "../shared/io.ts";
 import type { Job, JobResult } from "./job.ts";
 import { planJobs } from "./plan.ts";
 import { Report } from "./report.ts";
@@ -36,7 +36,7 @@ function refuseBadFlags({ args }: Session): void {
   if (args.has("output")) throw new CommandError("give -o or --out-dir, and not both");
   args.libraryOptions();
   args.choice("optimize", GOALS);
-  wgslOutput(args);
+  withOptionErrors(() => textFormatOf(args)?.backEnd(args));
   threadsAskedFor(args);
 }
 

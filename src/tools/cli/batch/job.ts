@@ -1,11 +1,11 @@
 // One compile of a batch. It is the ordinary command for one file, with its report kept and not printed.
 
 import type { Diagnostic } from "../../../api/diagnostics.ts";
-import type { Arguments } from "../arguments.ts";
-import { runCompile } from "../compile.ts";
-import { Files } from "../files.ts";
-import { CommandError, Status } from "../io.ts";
-import { Session } from "../session.ts";
+import type { Arguments } from "../commands/arguments.ts";
+import { runCompile } from "../commands/compile.ts";
+import { Session } from "../commands/session.ts";
+import { Files } from "../shared/files.ts";
+import { CommandError, Status } from "../shared/io.ts";
 import { type Stamps, stamper } from "./stamps.ts";
 
 export interface Job {

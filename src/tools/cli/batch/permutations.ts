@@ -1,6 +1,6 @@
 // The sets of macros that --permute asks for.
 
-import { CommandError } from "../io.ts";
+import { CommandError } from "../shared/io.ts";
 
 export interface Permutation {
   /** Each as `-D` takes it. */

@@ -1,9 +1,10 @@
 // Decides, before anything is compiled, what each shader and permutation is to write.
 
 import { basename, join, resolve } from "node:path";
-import { CommandError } from "../io.ts";
-import type { Session } from "../session.ts";
-import { isSpirvPath } from "../wgsl.ts";
+import { isSpirvPath } from "../commands/compile.ts";
+import { outputSuffix, textFormatOf } from "../commands/outputs.ts";
+import type { Session } from "../commands/session.ts";
+import { CommandError } from "../shared/io.ts";
 import { type Job, titleOf } from "./job.ts";
 import { permutationsOf } from "./permutations.ts";
 import { findShaders } from "./shaders.ts";
@@ -14,7 +15,7 @@ const LONGEST_STEM = 240;
 export function planJobs(session: Session, onLook: (path: string) => void): Job[] {
   const { args, io } = session;
   const folder = args.get("out-dir") ?? ".";
-  const suffix = args.has("wgsl") ? ".wgsl" : ".spv";
+  const suffix = outputSuffix(textFormatOf(args));
   const reflection = args.choice("reflect", ["json", "ts"]);
   const permutations = permutationsOf(args.all("permute"));
   const jobs = findShaders(session, onLook).flatMap(({ path, name }) =>

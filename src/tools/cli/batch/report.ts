@@ -1,9 +1,9 @@
 // Tells how a batch goes. What it prints follows the order of the jobs, and so is the same with any number of threads.
 
 import type { Diagnostic } from "../../../api/diagnostics.ts";
-import { Status } from "../io.ts";
-import { printable, printDiagnostics } from "../pretty.ts";
-import { type Session, toJson } from "../session.ts";
+import { printable, printDiagnostics } from "../../shared/pretty.ts";
+import { type Session, toJson } from "../commands/session.ts";
+import { Status } from "../shared/io.ts";
 import { type Job, type JobResult, titleOf } from "./job.ts";
 
 const PROGRESS_MILLISECONDS = 100;

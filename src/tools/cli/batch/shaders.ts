@@ -2,11 +2,11 @@
 
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { stageOfPath } from "../../../api/names.ts";
 import { sourceText } from "../../../core/source/decode.ts";
-import { explaining } from "../files.ts";
-import { CommandError } from "../io.ts";
-import { type Session, STANDARD_STREAM } from "../session.ts";
+import { isHeaderPath, LANGUAGE_TABLE, languageOfSuffix, stageOfPath } from "../../../core/source/languages.ts";
+import { type Session, STANDARD_STREAM } from "../commands/session.ts";
+import { explaining } from "../shared/files.ts";
+import { CommandError } from "../shared/io.ts";
 
 export interface Shader {
   readonly path: string;
@@ -20,8 +20,9 @@ export function findShaders({ args, io }: Session, onLook: (path: string) => voi
 
   function isShader(path: string): boolean {
     if (stageOfPath(path) !== undefined) return true;
-    if (!/\.([gh]lsl|slang|fx)$/i.test(path)) return false;
-    if (args.has("stage") || (args.has("entry") && !/\.glsl$/i.test(path))) return true;
+    const language = languageOfSuffix(path);
+    if (language === undefined || isHeaderPath(path)) return false;
+    if (args.has("stage") || (args.has("entry") && LANGUAGE_TABLE[language].namesStages)) return true;
     // Headers and modules have these suffixes too, and are told by having no entry point.
     onLook(path);
     return /\[\s*(shader|numthreads)\s*\(/i.test(sourceText(readFileSync(absolute(path))));

@@ -2,9 +2,9 @@
 
 import type * as Os from "node:os";
 import type * as Threads from "node:worker_threads";
-import type { Arguments } from "../arguments.ts";
-import { CommandError, Status } from "../io.ts";
-import type { Session } from "../session.ts";
+import type { Arguments } from "../commands/arguments.ts";
+import type { Session } from "../commands/session.ts";
+import { CommandError, Status } from "../shared/io.ts";
 import { type Job, type JobResult, runJob } from "./job.ts";
 
 interface Assignment {

@@ -1,6 +1,6 @@
 // Builds again whenever something that the last build looked at has changed.
 
-import { CommandError, type Io, Status } from "../io.ts";
+import { CommandError, type Io, Status } from "../shared/io.ts";
 
 export interface Build {
   run(): Status | Promise<Status>;

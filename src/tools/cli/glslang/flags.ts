@@ -6,14 +6,13 @@ import { GLSLANG_GENERATOR_VERSION, GLSLANG_VERSION } from "../../../compat/word
 import { type Stage, stageNames } from "../../../core/source/stage.ts";
 import { isKnownVersion } from "../../../front/glsl/directives/version.ts";
 import type { ResourceKind } from "../../../middle/link/index.ts";
-import { takeHlslFlags } from "../hlsl-flags.ts";
-import { VERSION } from "../version.ts";
-import type { RegisterPlace } from "./request.ts";
-import { emptyRequest, type Request, type Switch } from "./request.ts";
+import { VERSION } from "../../shared/version.ts";
+import { takeHlslFlags } from "../shared/hlsl-flags.ts";
+import { type CommandLine, emptyCommandLine, type RegisterPlace, type Switch } from "./command-line.ts";
 import { printResources } from "./resources.ts";
 import { Words } from "./words.ts";
 
-type Action = (request: Request, words: Words) => unknown;
+type Action = (line: CommandLine, words: Words) => unknown;
 
 /** The spellings, then the operands if there are any; what it means; what it does. */
 type Flag = readonly [usage: string, help: string, action: Action | Switch];
@@ -33,8 +32,8 @@ This is Shadewright ${VERSION}, standing in for glslang.
 const BLOCK_STORAGES = ["uniform", "buffer", "push_constant"] as const;
 
 const FLAGS: readonly Flag[] = [
-  ["-V", "make SPIR-V for Vulkan; -V100 sets the macro VULKAN", (request) => chooseClient(request, "vulkan")],
-  ["-G", "make SPIR-V for OpenGL; -G100 sets the macro GL_SPIRV", (request) => chooseClient(request, "opengl")],
+  ["-V", "make SPIR-V for Vulkan; -V100 sets the macro VULKAN", (line) => chooseClient(line, "vulkan")],
+  ["-G", "make SPIR-V for OpenGL; -G100 sets the macro GL_SPIRV", (line) => chooseClient(line, "opengl")],
   ["--client NAME", "vulkan100 or opengl100: the same as -V or -G", readClient],
   ["--target-env NAME", "vulkan1.0 to vulkan1.4, opengl, or spirv1.0 to spirv1.6", readEnvironment],
   ["-S STAGE", "the stage of every file, named by its suffix", readStage],
@@ -74,10 +73,10 @@ const FLAGS: readonly Flag[] = [
   ["--vn --variable-name NAME", "write a C header with an array of this name", text("arrayName")],
   ["--depfile FILE", "write the dependencies for Make or Ninja", text("depfile")],
   ["--stdin", "read standard input; needs -S", "stdin"],
-  ["-I DIR", "seek included files here", (request, words) => request.includeFolders.push(words.take("a folder"))],
+  ["-I DIR", "seek included files here", (line, words) => line.includeFolders.push(words.take("a folder"))],
   ["--define-macro --d NAME[=TEXT]", "define a macro; -DNAME[=TEXT] for short", preamble("define-macro ", definition)],
   ["-U --undef-macro --u NAME", "undefine a macro", preamble("undef-macro ", (name) => `#undef ${name}`)],
-  ["-P --preamble-text --p TEXT", "read this before the source", preamble("preamble-text", (line) => line)],
+  ["-P --preamble-text --p TEXT", "read this before the source", preamble("preamble-text", (text) => text)],
   ["-e --entry-point NAME", "the name of the entry point; in GLSL it needs --sep", text("entryPoint")],
   ["--sep --source-entrypoint NAME", "the name that it has in the source", text("sourceEntryPoint")],
   ["--glsl-version N", "use this version, whatever #version says", readVersion],
@@ -137,19 +136,19 @@ const FLAGS: readonly Flag[] = [
 /** A flag of one letter, and its operand in the same word. */
 const ATTACHED = /^(-[IUPu]|-D(?=.))(.+)$/s;
 
-export function parseRequest(args: readonly string[]): Request {
-  const request = emptyRequest();
+export function parseCommandLine(args: readonly string[]): CommandLine {
+  const line = emptyCommandLine();
   const { rest, hlsl } = takeHlslFlags(args);
   const words = new Words(rest);
-  request.hlsl = hlsl;
+  line.hlsl = hlsl;
   for (let word = words.next(); word !== undefined; word = words.next()) {
-    if (word.startsWith("-")) readFlag(request, words, word);
-    else request.paths.push(word);
+    if (word.startsWith("-")) readFlag(line, words, word);
+    else line.paths.push(word);
   }
-  return request;
+  return line;
 }
 
-function readFlag(request: Request, words: Words, word: string): void {
+function readFlag(line: CommandLine, words: Words, word: string): void {
   words.flag = word;
   let name = word.startsWith("--") ? word.toLowerCase() : word;
   const attached = ATTACHED.exec(word);
@@ -158,11 +157,11 @@ function readFlag(request: Request, words: Words, word: string): void {
     words.putBack(attached[2]);
   } else if (/^-[VG]\d+$/.test(word)) {
     name = word.slice(0, 2);
-    request.semanticsVersion = Number(word.slice(2));
+    line.semanticsVersion = Number(word.slice(2));
   }
   const action = FLAGS.find(([usage]) => usage.includes(name) && usage.split(" ").includes(name))?.[2];
-  if (typeof action === "string") request.switches.add(action);
-  else if (action !== undefined) action(request, words);
+  if (typeof action === "string") line.switches.add(action);
+  else if (action !== undefined) action(line, words);
   else words.refuse("this option is not supported");
 }
 
@@ -178,8 +177,8 @@ ${flagRows(FLAGS)}`;
 }
 
 function text(field: TextField): Action {
-  return (request, words) => {
-    request[field] = words.take("a name");
+  return (line, words) => {
+    line[field] = words.take("a name");
   };
 }
 
@@ -188,15 +187,15 @@ function reflection(name: ReflectionSwitch, help: string): Flag {
 }
 
 function answer(make: () => string): Action {
-  return (request) => {
-    request.answer = make();
+  return (line) => {
+    line.answer = make();
   };
 }
 
-function debug(level: Request["debug"]): Action {
-  return (request) => {
+function debug(level: CommandLine["debug"]): Action {
+  return (line) => {
     // -g adds nothing to -gV.
-    if (level !== "lines" || request.debug === undefined || request.debug === "stripped") request.debug = level;
+    if (level !== "lines" || line.debug === undefined || line.debug === "stripped") line.debug = level;
   };
 }
 
@@ -208,11 +207,11 @@ export function flagRows(flags: readonly (readonly [usage: string, help: string,
   return rows.join("");
 }
 
-function preamble(process: string, line: (operand: string) => string): Action {
-  return (request, words) => {
+function preamble(process: string, textOf: (operand: string) => string): Action {
+  return (line, words) => {
     const operand = words.take("some text");
-    request.preamble += `${line(operand)}\n`;
-    request.preambleProcesses.push(process + operand.replace(/\n.*/s, ""));
+    line.preamble += `${textOf(operand)}\n`;
+    line.preambleProcesses.push(process + operand.replace(/\n.*/s, ""));
   };
 }
 
@@ -221,71 +220,71 @@ export function definition(operand: string): string {
   return `#define ${operand.replace(/\n.*/s, "").replace("=", " ")}`;
 }
 
-function chooseClient(request: Request, client: Request["client"]): void {
-  request.client = client;
-  if (request.environment !== undefined && TARGETS[request.environment].client !== client) {
-    request.environment = undefined;
+function chooseClient(line: CommandLine, client: CommandLine["client"]): void {
+  line.client = client;
+  if (line.environment !== undefined && TARGETS[line.environment].client !== client) {
+    line.environment = undefined;
   }
 }
 
-function readClient(request: Request, words: Words): void {
+function readClient(line: CommandLine, words: Words): void {
   const name = words.take("vulkan100 or opengl100");
   if (name !== "vulkan100" && name !== "opengl100") words.refuse("must be followed by vulkan100 or opengl100");
-  chooseClient(request, name === "vulkan100" ? "vulkan" : "opengl");
+  chooseClient(line, name === "vulkan100" ? "vulkan" : "opengl");
 }
 
-function readEnvironment(request: Request, words: Words): void {
+function readEnvironment(line: CommandLine, words: Words): void {
   const name = words.take("the name of an environment");
   const version = name.startsWith("spirv") ? name.slice("spirv".length) : undefined;
   if (isOneOf(SPIRV_VERSION_NAMES, version)) {
-    request.spirv = spirvVersionNamed(version);
+    line.spirv = spirvVersionNamed(version);
   } else if (isOneOf(TARGET_NAMES, name)) {
-    request.client = name === "opengl" ? name : "vulkan";
-    request.environment = name;
+    line.client = name === "opengl" ? name : "vulkan";
+    line.environment = name;
   } else {
     words.refuse(`there is no environment '${name}'`);
   }
 }
 
-function readStage(request: Request, words: Words): void {
-  request.stage = words.takeStage() ?? words.refuse("must be followed by a stage, such as vert or frag");
+function readStage(line: CommandLine, words: Words): void {
+  line.stage = words.takeStage() ?? words.refuse("must be followed by a stage, such as vert or frag");
 }
 
-function readVersion(request: Request, words: Words): void {
-  request.forcedVersion = Number(words.take("a version").replace(/es$/, ""));
-  if (!isKnownVersion(request.forcedVersion)) words.refuse("must be followed by a version, such as 450 or 310es");
+function readVersion(line: CommandLine, words: Words): void {
+  line.forcedVersion = Number(words.take("a version").replace(/es$/, ""));
+  if (!isKnownVersion(line.forcedVersion)) words.refuse("must be followed by a version, such as 450 or 310es");
 }
 
-function readUniformBlock(request: Request, words: Words): void {
-  request.uniformBlock = { name: words.take("a name"), set: words.takeNumber(), binding: words.takeNumber() };
+function readUniformBlock(line: CommandLine, words: Words): void {
+  line.uniformBlock = { name: words.take("a name"), set: words.takeNumber(), binding: words.takeNumber() };
 }
 
-function readCounterBlock(request: Request, words: Words): void {
-  request.counterBlock = { name: words.take("a name"), set: words.takeNumber() };
+function readCounterBlock(line: CommandLine, words: Words): void {
+  line.counterBlock = { name: words.take("a name"), set: words.takeNumber() };
 }
 
-function readBlockStorage(request: Request, words: Words): void {
+function readBlockStorage(line: CommandLine, words: Words): void {
   const [name, storage] = [words.take("the name of a block"), words.take("a kind of storage")];
   if (!isOneOf(BLOCK_STORAGES, storage)) words.refuse(`'${storage}' is not one of ${BLOCK_STORAGES.join(", ")}`);
-  request.blockStorage.set(name, storage);
+  line.blockStorage.set(name, storage);
 }
 
-function readUniformBase(request: Request, words: Words): void {
-  request.uniformBase = words.takeNumber();
+function readUniformBase(line: CommandLine, words: Words): void {
+  line.uniformBase = words.takeNumber();
 }
 
-function readUniformLocation(request: Request, words: Words): void {
+function readUniformLocation(line: CommandLine, words: Words): void {
   const [, name, location] = /^(.+):(\d+)$/.exec(words.take("NAME:N")) ?? words.refuse("must be followed by NAME:N");
-  request.uniformLocations.set(name, Number(location));
+  line.uniformLocations.set(name, Number(location));
 }
 
-function readSet(request: Request, words: Words): void {
+function readSet(line: CommandLine, words: Words): void {
   const stage = words.takeStage();
   if (words.isAtNumber) {
     const set = words.takeNumber();
-    for (const each of stage === undefined ? stageNames.keys() : [stage]) request.defaultSets.set(each, set);
+    for (const each of stage === undefined ? stageNames.keys() : [stage]) line.defaultSets.set(each, set);
   } else {
-    request.registers.push(...readRegisters(words, stage));
+    line.registers.push(...readRegisters(words, stage));
   }
 }
 
@@ -300,12 +299,12 @@ export function readRegisters(words: Words, stage: Stage | undefined): RegisterP
 
 function shift(short: string, nouns: readonly string[], kind: ResourceKind): Flag {
   const long = nouns.map((noun) => `--shift-${noun}-binding --shift-${noun}-bindings`).join(" ");
-  const action: Action = (request, words) => {
+  const action: Action = (line, words) => {
     const stage = words.takeStage();
     let amount = words.takeNumber();
-    if (!words.isAtNumber) request.shifts.push({ kind, amount, stage });
+    if (!words.isAtNumber) line.shifts.push({ kind, amount, stage });
     while (words.isAtNumber) {
-      request.shifts.push({ kind, amount, stage, set: words.takeNumber() });
+      line.shifts.push({ kind, amount, stage, set: words.takeNumber() });
       if (words.isAtNumber) amount = words.takeNumber();
     }
   };

@@ -1,29 +1,33 @@
 // `shadewright glslang`: runs the pipeline, and prints what glslang prints, on the streams where it prints it.
 
 import { resolve } from "node:path";
-import { Compilation } from "../../../api/compilation.ts";
 import { printListing } from "../../../compat/listing.ts";
 import { LogPrinter } from "../../../compat/log.ts";
 import { printReflection } from "../../../compat/reflection/index.ts";
 import { printTree } from "../../../compat/tree.ts";
 import { GLSLANG_GENERATOR, printWords } from "../../../compat/word-text.ts";
 import type { Diagnostic } from "../../../core/source/diagnostics.ts";
-import { stageNames } from "../../../core/source/stage.ts";
+import { type Stage, stageNames } from "../../../core/source/stage.ts";
 import type { Module } from "../../../core/tree/module.ts";
+import { Compilation } from "../../../driver/compilation.ts";
+import { isHlslUnit, type Unit } from "../../../driver/interfaces.ts";
+import { ALL_PARTS } from "../../../driver/parts/all.ts";
+import { type Product, run } from "../../../driver/pipeline.ts";
+import type { Observer, Request } from "../../../driver/request.ts";
 import { printAssembly } from "../../../spirv/disassemble.ts";
-import { bytesOf, dependencyRule, Files, type Output } from "../files.ts";
-import { CommandError, type Io, Status, type Stream } from "../io.ts";
-import { helpText, parseRequest } from "./flags.ts";
-import { emitOptions, type Job, type NamedUnit, parseUnit, planFor, prepareJob } from "./job.ts";
+import { bytesOf, dependencyRule, Files, type Output } from "../shared/files.ts";
+import { CommandError, type Io, Status, type Stream } from "../shared/io.ts";
+import type { CommandLine, Switch } from "./command-line.ts";
+import { helpText, parseCommandLine } from "./flags.ts";
 import { glslangProcesses } from "./processes.ts";
-import type { Request, Switch } from "./request.ts";
+import { glslangRequest } from "./request.ts";
 import { validate } from "./validator.ts";
 
 export function runGlslang(args: readonly string[], io: Io): Status {
   try {
-    const request = parseRequest(args);
-    if (request.answer === undefined && args.length > 0) return new Run(request, args, io).perform();
-    io.stdout.write(request.answer ?? helpText());
+    const line = parseCommandLine(args);
+    if (line.answer === undefined && args.length > 0) return new Run(line, args, io).perform();
+    io.stdout.write(line.answer ?? helpText());
     return args.length > 0 ? Status.Success : Status.Usage;
   } catch (error) {
     if (!(error instanceof CommandError)) throw error;
@@ -34,24 +38,34 @@ export function runGlslang(args: readonly string[], io: Io): Status {
 
 const NEEDS_LEGALIZING = "WARNING: AST will form illegal SPIR-V; need to transform to legalize\n";
 
+const NOT_MAIN = 'ERROR: Source entry point must be "main"\n';
+
 const NO_BUILT_INS = "WARNING: --dump-builtin-symbols prints nothing: built-ins are made only when a shader names them";
 
 const NO_VALIDATOR = "WARNING: --spirv-val: spirv-val could not be run from the PATH, so nothing was validated";
 
-class Run {
-  private readonly compilation = new Compilation();
+class Run implements Observer {
+  private readonly compilation = new Compilation(ALL_PARTS);
   private readonly files: Files;
-  private readonly job: Job;
+  private readonly request: Request;
+  /** Of the units, as the command line gives them. */
+  private readonly names: readonly string[];
   private readonly printer: LogPrinter;
   private diagnosticsLogged = 0;
+  private failure = Status.LinkError;
+  private linkLog = "";
+  private linkedTrees = "";
 
   constructor(
-    private readonly request: Request,
-    private readonly args: readonly string[],
+    private readonly line: CommandLine,
+    args: readonly string[],
     private readonly io: Io,
   ) {
     this.files = new Files(io);
-    this.job = prepareJob(request, this.files);
+    const tool = { generator: GLSLANG_GENERATOR, command: ["glslang", ...args], processes: glslangProcesses };
+    const { request, names } = glslangRequest(line, this.files, tool);
+    this.request = { ...request, observer: this };
+    this.names = names;
     const style = {
       showsWarnings: !this.has("no-warnings"),
       showsColumns: this.has("columns"),
@@ -61,95 +75,63 @@ class Run {
   }
 
   perform(): Status {
-    if (this.has("built-ins")) this.log(this.io.stderr, NO_BUILT_INS);
-    if (this.job.links) return this.build();
-    for (const unit of this.job.units) {
-      if (this.has("preprocess")) this.preprocess(unit);
-      else this.check(unit);
+    const { compilation, request, io } = this;
+    if (this.has("built-ins")) this.log(io.stderr, NO_BUILT_INS);
+    if (this.has("preprocess")) return this.preprocess();
+    const { products } = run(compilation, request);
+    if (request.generation === undefined) return compilation.hasErrors ? this.failure : Status.Success;
+
+    this.log(io.stderr, this.printer.link(this.newDiagnostics()));
+    if (compilation.hasErrors) {
+      io.stdout.write("SPIR-V is not generated for failed compile or link\n");
+      return this.failure;
+    }
+    if (this.has("validate")) this.runValidator(products);
+    this.write(products);
+    return Status.Success;
+  }
+
+  parsed(unit: Unit, [module]: readonly Module[]): void {
+    const name = this.names[this.request.units.indexOf(unit)];
+    const isHlsl = isHlslUnit(unit);
+    // glslang says this, and takes the other name all the same.
+    const complaint = isHlsl || (this.line.sourceEntryPoint ?? "main") === "main" ? "" : NOT_MAIN;
+    const messages = complaint + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
+    const notice = isHlsl && module.needsLegalization && this.has("no-optimizer") ? NEEDS_LEGALIZING : "";
+    const tree = notice + this.treeOf(module);
+    if (this.request.linking) this.log(this.io.stderr, this.has("quiet") ? "" : name, messages, tree);
+    else if (messages + tree !== "") this.log(this.io.stdout, `${name}\n${messages}${tree}`);
+    if (this.compilation.hasErrors) this.failure = Status.CompileError;
+  }
+
+  beginStage(stage: Stage): void {
+    this.linkLog += this.printer.link(this.newDiagnostics());
+    if (this.has("tree")) this.linkLog += `\nLinked ${stageNames[stage].prose} stage:\n\n`;
+  }
+
+  checked(stages: readonly Module[]): void {
+    this.linkedTrees = stages.map((module) => this.treeOf(module)).join("");
+  }
+
+  linked(stages: readonly Module[]): void {
+    this.log(this.io.stderr, this.linkLog + this.printer.link(this.newDiagnostics()), this.linkedTrees);
+    if (this.has("reflection")) this.reflect(stages);
+  }
+
+  private preprocess(): Status {
+    for (const unit of this.request.units) {
+      const text = this.compilation.preprocess(unit);
+      if (text !== undefined) this.io.stdout.write(`${text}\n`);
+      this.log(this.io.stderr, this.printer.unit(this.newDiagnostics()));
     }
     return this.compilation.hasErrors ? Status.CompileError : Status.Success;
   }
 
-  private preprocess(unit: NamedUnit): void {
-    const text = this.compilation.preprocess(unit);
-    if (text !== undefined) this.io.stdout.write(`${text}\n`);
-    this.log(this.io.stderr, this.printer.unit(this.newDiagnostics()));
-  }
-
-  private check(unit: NamedUnit): void {
-    const { messages, tree } = this.parse(unit);
-    if (messages + tree !== "") this.log(this.io.stdout, `${unit.name}\n${messages}${tree}`);
-  }
-
-  private build(): Status {
-    const { compilation, job, io } = this;
-    const units = job.units.map((unit) => {
-      const { module, messages, tree } = this.parse(unit);
-      this.log(io.stderr, this.has("quiet") ? "" : unit.name, messages, tree);
-      return module;
-    });
-    const failure = compilation.hasErrors ? Status.CompileError : Status.LinkError;
-    const stages = this.link(units);
-    if (this.has("reflection")) this.reflect(stages);
-    if (!job.makesSpirv) return compilation.hasErrors ? failure : Status.Success;
-
-    const modules = stages.map((stage) => this.emit(stage));
-    this.log(io.stderr, this.printer.link(this.newDiagnostics()));
-    if (compilation.hasErrors || !modules.every((words) => words !== undefined)) {
-      io.stdout.write("SPIR-V is not generated for failed compile or link\n");
-      return failure;
-    }
-    if (this.has("validate")) this.runValidator(stages, modules);
-    this.write(stages, modules);
-    return Status.Success;
-  }
-
-  private emit(stage: Module): Uint32Array | undefined {
-    const { compilation, request } = this;
-    const tool = { generator: GLSLANG_GENERATOR, command: ["glslang", ...this.args], processes: glslangProcesses };
-    const options = emitOptions(compilation, request, stage, tool);
-    return compilation.emit(stage, options, planFor(request, this.job.units, stage));
-  }
-
   /** As in glslang, an invalid module is reported, and is written all the same. */
-  private runValidator(stages: readonly Module[], modules: readonly Uint32Array[]): void {
-    const complaints = modules.map((words, i) => validate(words, stages[i]));
+  private runValidator(products: readonly Product[]): void {
+    const complaints = products.map(({ spirv, module }) => validate(spirv, module));
     if (complaints.includes(undefined)) this.log(this.io.stderr, NO_VALIDATOR);
-    for (const text of complaints)
-      if (text)
-        this.io.stdout.write(`error: SPIRV-Tools Validation Errors
-${text}`);
-  }
-
-  private parse(unit: NamedUnit): { module: Module; messages: string; tree: string } {
-    const module = parseUnit(this.compilation, unit, this.request);
-    // glslang says this, and takes the other name all the same.
-    const complaint =
-      unit.hlsl || (this.request.sourceEntryPoint ?? "main") === "main"
-        ? ""
-        : 'ERROR: Source entry point must be "main"\n';
-    const notice =
-      module.language === "hlsl" && module.needsLegalization && this.has("no-optimizer") ? NEEDS_LEGALIZING : "";
-    const messages = complaint + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
-    return { module, messages, tree: notice + this.treeOf(module) };
-  }
-
-  private link(units: readonly Module[]): Module[] {
-    const { compilation, job, printer } = this;
-    let messages = "";
-    let trees = "";
-    const stages = compilation.link(units, job.linkOptions, {
-      beginStage: (stage) => {
-        messages += printer.link(this.newDiagnostics());
-        if (this.has("tree")) messages += `\nLinked ${stageNames[stage].prose} stage:\n\n`;
-      },
-      checked: (modules) => {
-        trees = modules.map((module) => this.treeOf(module)).join("");
-      },
-    });
-    if (job.makesSpirv) compilation.assignSlots(stages, job.slotOptions);
-    this.log(this.io.stderr, messages + printer.link(this.newDiagnostics()), trees);
-    return stages;
+    for (const text of complaints) if (text) this.io.stdout.write(`error: SPIRV-Tools Validation Errors\n${text}`);
   }
 
   /** After an error the tables are empty. */
@@ -158,26 +140,26 @@ ${text}`);
     this.io.stdout.write(printReflection(linked, (name) => this.has(`reflect-${name}`)));
   }
 
-  private write(stages: readonly Module[], modules: readonly Uint32Array[]): void {
-    const { output, arrayName, depfile } = this.request;
+  private write(products: readonly Product[]): void {
+    const { output, arrayName, depfile } = this.line;
     const isText = arrayName !== undefined || this.has("hex");
-    const outputs: Output[] = modules.map((words, i) => ({
-      path: output ?? `${stageNames[stages[i].stage].suffix}.spv`,
-      content: isText ? printWords(words, arrayName) : bytesOf(words),
+    const outputs: Output[] = products.map(({ module, spirv }) => ({
+      path: output ?? `${stageNames[module.stage].suffix}.spv`,
+      content: isText ? printWords(spirv, arrayName) : bytesOf(spirv),
     }));
     if (output !== undefined && outputs.length > 1) {
       this.log(this.io.stderr, `WARNING: -o names one file, so only the last stage is kept in ${output}`);
     }
     if (depfile !== undefined) {
       const targets = outputs.map(({ path }) => path);
-      const sources = this.job.units.map(({ name }) => name).filter((name) => this.files.inputs.has(name));
+      const sources = this.names.filter((name) => this.files.inputs.has(name));
       // As in glslang, the included files are in order of name.
       const inputs = new Set([...sources, ...[...this.files.inputs].sort()]);
       outputs.push({ path: depfile, content: dependencyRule(targets, inputs) });
     }
     this.files.write(outputs);
-    if (this.has("assembly")) for (const words of modules) this.io.stdout.write(printAssembly(words));
-    else if (this.has("listing")) for (const words of modules) this.io.stdout.write(printListing(words));
+    if (this.has("assembly")) for (const { spirv } of products) this.io.stdout.write(printAssembly(spirv));
+    else if (this.has("listing")) for (const { spirv } of products) this.io.stdout.write(printListing(spirv));
   }
 
   private treeOf(module: Module): string {
@@ -198,6 +180,6 @@ ${text}`);
   }
 
   private has(name: Switch): boolean {
-    return this.request.switches.has(name);
+    return this.line.switches.has(name);
   }
 }

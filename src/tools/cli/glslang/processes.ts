@@ -4,7 +4,7 @@ import type { Stage } from "../../../core/source/stage.ts";
 import { SpirvVersion, type Target } from "../../../core/source/target.ts";
 import type { Module } from "../../../core/tree/module.ts";
 import type { ResourceKind } from "../../../middle/link/options.ts";
-import type { Request, Switch } from "./request.ts";
+import type { CommandLine, Switch } from "./command-line.ts";
 
 type Table = readonly (readonly [Switch, string])[];
 
@@ -43,10 +43,10 @@ const PRAGMAS: readonly string[] = ["use_vulkan_memory_model", "use_variable_poi
 
 type Process = string | false;
 
-export function glslangProcesses(request: Request, module: Module, unitCount: number): string[] {
+export function glslangProcesses(line: CommandLine, module: Module, unitCount: number): string[] {
   // glslang forgets the rest when it merges units.
   if (unitCount > 1) return targetProcesses(module.target).filter((process) => process !== false);
-  const { entryPoint, sourceEntryPoint, switches } = request;
+  const { entryPoint, sourceEntryPoint, switches } = line;
   const chosen = (table: Table): string[] => table.filter(([name]) => switches.has(name)).map(([, words]) => words);
   const kinds: ResourceKind[] = [
     "sampler",
@@ -58,36 +58,36 @@ export function glslangProcesses(request: Request, module: Module, unitCount: nu
   ];
   return [
     entryPoint !== undefined && `entry-point ${entryPoint}`,
-    ...request.preambleProcesses,
-    ...kinds.flatMap((kind) => shifts(request, module.stage, kind)),
+    ...line.preambleProcesses,
+    ...kinds.flatMap((kind) => shifts(line, module.stage, kind)),
     switches.has("no-storage-format") && "no-storage-format",
-    resourceSets(request, module.stage),
+    resourceSets(line, module.stage),
     ...chosen(BEFORE_TARGET),
     ...targetProcesses(module.target),
     ...chosen(AFTER_TARGET),
     sourceEntryPoint !== undefined && `source-entrypoint ${sourceEntryPoint}`,
-    ...sourceProcesses(request, module),
+    ...sourceProcesses(line, module),
   ].filter((process) => process !== false);
 }
 
 /** glslc tells glslang fewer things, and in another order. */
-export function glslcProcesses(request: Request, module: Module): string[] {
-  const { switches } = request;
+export function glslcProcesses(line: CommandLine, module: Module): string[] {
+  const { switches } = line;
   const kinds: ResourceKind[] = ["image", "sampler", "texture", ...BUFFERS];
   return [
     `entry-point ${module.entryPointName}`,
     switches.has("assign-bindings") && "auto-map-bindings",
     switches.has("assign-locations") && "auto-map-locations",
-    ...kinds.flatMap((kind) => shifts(request, module.stage, kind)),
+    ...kinds.flatMap((kind) => shifts(line, module.stage, kind)),
     switches.has("hlsl-registers") && "hlsl-iomap",
-    resourceSets(request, module.stage),
+    resourceSets(line, module.stage),
     switches.has("invert-y") && "invert-y",
     ...targetProcesses(module.target),
-    ...sourceProcesses(request, module),
+    ...sourceProcesses(line, module),
   ].filter((process) => process !== false);
 }
 
-function sourceProcesses({ sourceEntryPoint }: Request, { hasHlslOffsets, language, modes }: Module): Process[] {
+function sourceProcesses({ sourceEntryPoint }: CommandLine, { hasHlslOffsets, language, modes }: Module): Process[] {
   const pragmas = [...modes.switches].filter((name) => PRAGMAS.includes(name));
   return [
     hasHlslOffsets && "hlsl-offsets",
@@ -97,8 +97,8 @@ function sourceProcesses({ sourceEntryPoint }: Request, { hasHlslOffsets, langua
 }
 
 /** The shift for all sets, and then each set's own. */
-function shifts(request: Request, stage: Stage, kind: ResourceKind): string[] {
-  const applying = request.shifts.filter((each) => each.kind === kind && (each.stage ?? stage) === stage);
+function shifts(line: CommandLine, stage: Stage, kind: ResourceKind): string[] {
+  const applying = line.shifts.filter((each) => each.kind === kind && (each.stage ?? stage) === stage);
   const amounts = [...new Map(applying.map(({ set = -1, amount }) => [set, amount]))];
   return amounts
     .filter(([, amount]) => amount !== 0)
@@ -106,7 +106,7 @@ function shifts(request: Request, stage: Stage, kind: ResourceKind): string[] {
     .map(([set, amount]) => `shift-${SHIFT_NOUNS[kind]}-binding ${amount}${set < 0 ? "" : ` ${set}`}`);
 }
 
-function resourceSets({ defaultSets, registers }: Request, stage: Stage): Process {
+function resourceSets({ defaultSets, registers }: CommandLine, stage: Stage): Process {
   const places = registers.filter((each) => (each.stage ?? stage) === stage);
   const words = places.map(({ register, set, binding }) => `${register} ${set} ${binding}`);
   if (defaultSets.has(stage)) words.unshift(`${defaultSets.get(stage)}`);

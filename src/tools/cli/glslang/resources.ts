@@ -1,7 +1,7 @@
 // The `.conf` files that give the limits of a device: names and numbers, with white space between.
 
 import { DEFAULT_RESOURCES, type Resources } from "../../../core/source/resources.ts";
-import { CommandError } from "../io.ts";
+import { CommandError } from "../shared/io.ts";
 
 export function printResources(resources = DEFAULT_RESOURCES): string {
   return Object.entries(resources)

@@ -3,7 +3,7 @@
 import type { Target } from "../../../core/source/target.ts";
 import { SpirvVersion } from "../../../core/source/target.ts";
 import type { Module } from "../../../core/tree/module.ts";
-import { bytesOf } from "../files.ts";
+import { bytesOf } from "../shared/files.ts";
 
 /** What the validator holds against the module: empty if it is valid, and undefined if there is no validator. */
 export function validate(

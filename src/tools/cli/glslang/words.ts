@@ -1,8 +1,8 @@
 // Reads the words that follow a flag.
 
-import { stageOfSuffix } from "../../../api/names.ts";
+import { stageOfSuffix } from "../../../core/source/languages.ts";
 import type { Stage } from "../../../core/source/stage.ts";
-import { CommandError } from "../io.ts";
+import { CommandError } from "../shared/io.ts";
 
 export class Words {
   /** The flag being read, for messages. */

@@ -5,25 +5,25 @@ import { sourceText } from "../../../core/source/decode.ts";
 import type { Stage } from "../../../core/source/stage.ts";
 import { isKnownVersion } from "../../../front/glsl/directives/version.ts";
 import type { ResourceKind } from "../../../middle/link/options.ts";
-import type { Files } from "../files.ts";
+import { VERSION } from "../../shared/version.ts";
+import type { Switch } from "../glslang/command-line.ts";
 import { definition, flagRows, readRegisters } from "../glslang/flags.ts";
-import type { Switch } from "../glslang/request.ts";
 import { parseResources, printResources } from "../glslang/resources.ts";
 import { Words } from "../glslang/words.ts";
-import { takeHlslFlags } from "../hlsl-flags.ts";
-import { CommandError } from "../io.ts";
-import { VERSION } from "../version.ts";
+import type { Files } from "../shared/files.ts";
+import { takeHlslFlags } from "../shared/hlsl-flags.ts";
+import { CommandError } from "../shared/io.ts";
 import {
-  emptyGlslcRequest,
-  type GlslcRequest,
+  emptyGlslcCommandLine,
+  type GlslcCommandLine,
   glslcResources,
   PRODUCTS,
   type Product,
   WORD_FORMATS,
-} from "./request.ts";
+} from "./command-line.ts";
 import { stageNamed } from "./stage.ts";
 
-type Action = (request: GlslcRequest, words: Words, files: Files) => unknown;
+type Action = (line: GlslcCommandLine, words: Words, files: Files) => unknown;
 
 /** The spellings, then the operands if there are any; what it means; what it does. */
 type Flag = readonly [usage: string, help: string, action: Action | Switch];
@@ -47,7 +47,7 @@ const FLAGS: readonly Flag[] = [
   ["-MD", "compile, and write the dependencies to OUTPUT.d", turnOn("writesDepfile")],
   ["-MF FILE", "write the dependencies here", text("depfile")],
   ["-MT TARGET", "the target of their rule, as it is to be written", readDependencyTarget],
-  ["-I DIR", "seek included files here", ({ compiler }, words) => compiler.includeFolders.push(words.take("a folder"))],
+  ["-I DIR", "seek included files here", ({ common }, words) => common.includeFolders.push(words.take("a folder"))],
   ["-D NAME[=TEXT]", "define a macro, as nothing if no text is given", readDefinition],
   ["-x LANGUAGE", "glsl or hlsl, for the files that follow", readLanguage],
   ["-fshader-stage=STAGE", "the stage of the files that follow", readStage],
@@ -89,26 +89,26 @@ const FLAGS: readonly Flag[] = [
 /** A flag, and its operand in the same word. */
 const ATTACHED = /^(-[DIox]|-M[FT])(.+)$|^(-[\w-]+=)(.*)$/s;
 
-export function parseGlslcRequest(args: readonly string[], files: Files): GlslcRequest {
-  const request = emptyGlslcRequest();
+export function parseGlslcCommandLine(args: readonly string[], files: Files): GlslcCommandLine {
+  const line = emptyGlslcCommandLine();
   const { rest, hlsl } = takeHlslFlags(args);
   const words = new Words(rest);
-  request.compiler.hlsl = hlsl;
+  line.common.hlsl = hlsl;
   for (let word = words.next(); word !== undefined; word = words.next()) {
-    if (/^-./.test(word)) readFlag(request, words, word, files);
-    else request.inputs.push({ path: word, ...request.next });
+    if (/^-./.test(word)) readFlag(line, words, word, files);
+    else line.inputs.push({ path: word, ...line.next });
   }
-  return request;
+  return line;
 }
 
-function readFlag(request: GlslcRequest, words: Words, word: string, files: Files): void {
+function readFlag(line: GlslcCommandLine, words: Words, word: string, files: Files): void {
   words.flag = word;
   const [, name = word, operand] = ATTACHED.exec(word)?.filter((part) => part !== undefined) ?? [];
   if (operand !== undefined) words.putBack(operand);
   const action = FLAGS.find(([usage]) => usage.replace(/=.*/, "=").split(" ").includes(name))?.[2];
   if (action === undefined) throw new CommandError(`unknown argument: '${word}'`);
-  if (typeof action === "string") request.compiler.switches.add(action);
-  else action(request, words, files);
+  if (typeof action === "string") line.common.switches.add(action);
+  else action(line, words, files);
 }
 
 function helpText(): string {
@@ -121,31 +121,31 @@ ${flagRows(FLAGS)}`;
 }
 
 function answer(make: () => string): Action {
-  return ({ compiler }) => {
-    compiler.answer = make();
+  return ({ common }) => {
+    common.answer = make();
   };
 }
 
 function text(field: "output" | "depfile"): Action {
-  return ({ compiler }, words) => {
-    compiler[field] = words.take("a name");
+  return ({ common }, words) => {
+    common[field] = words.take("a name");
   };
 }
 
 function turnOn(field: "writesDepfile" | "warningsAreErrors" | "preservesBindings"): Action {
-  return (request) => {
-    request[field] = true;
+  return (line) => {
+    line[field] = true;
   };
 }
 
 function produce(product: Product): Action {
-  return (request) => {
-    if (PRODUCTS.indexOf(product) < PRODUCTS.indexOf(request.product)) request.product = product;
+  return (line) => {
+    if (PRODUCTS.indexOf(product) < PRODUCTS.indexOf(line.product)) line.product = product;
   };
 }
 
 function optimize(goal: Switch | undefined): Action {
-  return ({ compiler: { switches } }) => {
+  return ({ common: { switches } }) => {
     switches.delete("optimize");
     switches.delete("optimize-size");
     if (goal !== undefined) switches.add(goal);
@@ -153,8 +153,8 @@ function optimize(goal: Switch | undefined): Action {
 }
 
 function base(nouns: readonly string[], kind: ResourceKind): Flag {
-  const action: Action = ({ compiler }, words) =>
-    compiler.shifts.push({ kind, stage: takeStage(words), amount: words.takeNumber() });
+  const action: Action = ({ common }, words) =>
+    common.shifts.push({ kind, stage: takeStage(words), amount: words.takeNumber() });
   const spellings = nouns.map((noun) => `-f${noun}-binding-base`).join(" ");
   return [`${spellings} [STAGE] N`, `add N to each ${kind} binding`, action];
 }
@@ -171,65 +171,65 @@ function choose<Name extends string>(words: Words, names: readonly Name[], word 
   return isOneOf(names, word) ? word : words.refuse(`'${word}' is not one of ${names.join(", ")}`);
 }
 
-function readFormat(request: GlslcRequest, words: Words): void {
-  request.format = choose(words, WORD_FORMATS);
+function readFormat(line: GlslcCommandLine, words: Words): void {
+  line.format = choose(words, WORD_FORMATS);
 }
 
-function readDependencyTarget(request: GlslcRequest, words: Words): void {
-  request.dependencyTarget = words.take("a target");
+function readDependencyTarget(line: GlslcCommandLine, words: Words): void {
+  line.dependencyTarget = words.take("a target");
 }
 
-function readDefinition({ compiler }: GlslcRequest, words: Words): void {
+function readDefinition({ common }: GlslcCommandLine, words: Words): void {
   const operand = words.take("the name of a macro");
   if (operand.startsWith("GL_")) words.refuse("names that begin with 'GL_' cannot be defined");
-  compiler.preamble += `${definition(operand)}\n`;
+  common.preamble += `${definition(operand)}\n`;
 }
 
-function readLanguage({ next }: GlslcRequest, words: Words): void {
+function readLanguage({ next }: GlslcCommandLine, words: Words): void {
   next.language = choose(words, ["glsl", "hlsl"]);
 }
 
-function readStage({ next }: GlslcRequest, words: Words): void {
+function readStage({ next }: GlslcCommandLine, words: Words): void {
   next.stage = stageNamed(words.take("a stage")) ?? words.refuse("there is no such stage");
 }
 
-function readEntryPoint({ next }: GlslcRequest, words: Words): void {
+function readEntryPoint({ next }: GlslcCommandLine, words: Words): void {
   next.entryPoint = words.take("a name");
 }
 
-function readStandard(request: GlslcRequest, words: Words): void {
+function readStandard(line: GlslcCommandLine, words: Words): void {
   const [, version, profile = "none"] = /^(\d+)(es|core|compatibility)?$/.exec(words.take("a version")) ?? [];
   if (!isKnownVersion(Number(version))) words.refuse("must name a version, such as 450core or 310es");
-  request.compiler.forcedVersion = Number(version);
-  request.forcedProfile = profile;
+  line.common.forcedVersion = Number(version);
+  line.forcedProfile = profile;
 }
 
-function readEnvironment({ compiler }: GlslcRequest, words: Words): void {
+function readEnvironment({ common }: GlslcCommandLine, words: Words): void {
   const word = words.take("an environment");
   const name = word === "vulkan" ? "vulkan1.0" : word === "opengl4.5" ? "opengl" : word;
-  compiler.environment = choose(words, TARGET_NAMES, name);
-  compiler.client = name === "opengl" ? name : "vulkan";
+  common.environment = choose(words, TARGET_NAMES, name);
+  common.client = name === "opengl" ? name : "vulkan";
 }
 
-function readSpirvVersion({ compiler }: GlslcRequest, words: Words): void {
+function readSpirvVersion({ common }: GlslcCommandLine, words: Words): void {
   const version = /^spv(.*)$/.exec(words.take("a version"))?.[1];
   if (!isOneOf(SPIRV_VERSION_NAMES, version)) words.refuse("must name a version from spv1.0 to spv1.6");
-  compiler.spirv = spirvVersionNamed(version);
+  common.spirv = spirvVersionNamed(version);
 }
 
-function readPlaces({ compiler }: GlslcRequest, words: Words): void {
-  compiler.registers.push(...readRegisters(words, takeStage(words)));
+function readPlaces({ common }: GlslcCommandLine, words: Words): void {
+  common.registers.push(...readRegisters(words, takeStage(words)));
 }
 
-function readLimits(request: GlslcRequest, words: Words): void {
-  request.resources = parseResources("-flimit", words.take("limits"), request.resources);
+function readLimits(line: GlslcCommandLine, words: Words): void {
+  line.resources = parseResources("-flimit", words.take("limits"), line.resources);
 }
 
-function readLimitFile(request: GlslcRequest, words: Words, files: Files): void {
+function readLimitFile(line: GlslcCommandLine, words: Words, files: Files): void {
   const path = words.take("a file");
-  request.resources = parseResources(path, sourceText(files.read(path)), request.resources);
+  line.resources = parseResources(path, sourceText(files.read(path)), line.resources);
 }
 
-function keepLines({ compiler }: GlslcRequest): void {
-  compiler.debug = "lines";
+function keepLines({ common }: GlslcCommandLine): void {
+  common.debug = "lines";
 }

@@ -1,12 +1,10 @@
 // glslc's names of stages, and `#pragma shader_stage`.
 
-import type { Compilation, Unit } from "../../../api/compilation.ts";
-import { stageOfSuffix } from "../../../api/names.ts";
-import { sourceText } from "../../../core/source/decode.ts";
 import { Diagnostics } from "../../../core/source/diagnostics.ts";
+import { stageOfSuffix } from "../../../core/source/languages.ts";
 import { Stage } from "../../../core/source/stage.ts";
-import { openSource } from "../../../front/glsl/source.ts";
-import { openHlsl } from "../../../front/hlsl/source.ts";
+import type { Compilation } from "../../../driver/compilation.ts";
+import type { Unit } from "../../../driver/interfaces.ts";
 import type { LanguageDirective } from "../../../front/preprocess/host.ts";
 import { Token } from "../../../front/preprocess/tokens.ts";
 
@@ -30,10 +28,7 @@ export function stageNamed(name: string): Stage | undefined {
 }
 
 /** Undefined if the unit has no such pragma. A fault in one is reported to the compilation. */
-export function stageOfPragma(
-  { path, content, options, hlsl }: Unit,
-  { sources, diagnostics }: Compilation,
-): Stage | undefined {
+export function stageOfPragma(unit: Unit, compilation: Compilation): Stage | undefined {
   let first: string | undefined;
   let hasCode = false;
   const directive = ({ name, position, operands }: LanguageDirective): void => {
@@ -44,21 +39,15 @@ export function stageOfPragma(
       .join("")
       .replace(/^\((.*)\)$/, "$1");
     const fault = faultOf(word, first, hasCode);
-    if (fault !== undefined) diagnostics.error(position, "pragma", fault);
+    if (fault !== undefined) compilation.diagnostics.error(position, "pragma", fault);
     first ??= word;
   };
   const listener = { directive, line() {}, enterFile() {}, leaveFile() {} };
   // The compile that follows reports all else that is wrong.
   const unheard = new Diagnostics();
-  const { tokens } = (hlsl ? openHlsl : openSource)(
-    path,
-    sourceText(content),
-    { ...options, listener },
-    sources,
-    unheard,
-  );
+  const tokens = compilation.open(unit, listener, unheard);
   unheard.attempt(() => {
-    while (tokens.next() !== Token.End) hasCode = true;
+    while (tokens && tokens.next() !== Token.End) hasCode = true;
   });
   return stageNamed(first ?? "");
 }

@@ -1,7 +1,7 @@
 // The process's own output streams.
 
 import { writeSync } from "node:fs";
-import { Status, type Stream } from "../io.ts";
+import { Status, type Stream } from "../shared/io.ts";
 
 /** Elsewhere a write has ended when it returns. */
 export const USES_NODE_STREAMS = process.platform === "win32";

@@ -1,8 +1,8 @@
-// What a command line of glslc asks for. glslc is a driver around glslang, so most of it is a request to that.
+// What a command line of glslc asks for. glslc is a driver around glslang, so most of it is what glslang's can say.
 
 import { DEFAULT_RESOURCES, type Resources } from "../../../core/source/resources.ts";
 import type { Stage } from "../../../core/source/stage.ts";
-import { emptyRequest, type Request } from "../glslang/request.ts";
+import { type CommandLine, emptyCommandLine } from "../glslang/command-line.ts";
 
 /** The flags that hold for the files after them. */
 export interface InputSettings {
@@ -21,8 +21,8 @@ export type Product = (typeof PRODUCTS)[number];
 
 export const WORD_FORMATS = ["bin", "c", "num"] as const;
 
-export interface GlslcRequest {
-  readonly compiler: Request;
+export interface GlslcCommandLine {
+  readonly common: CommandLine;
   readonly inputs: Input[];
   readonly next: InputSettings;
   product: Product;
@@ -36,11 +36,11 @@ export interface GlslcRequest {
   preservesBindings?: boolean;
 }
 
-export function emptyGlslcRequest(): GlslcRequest {
-  const compiler = emptyRequest();
-  compiler.client = "vulkan";
-  compiler.switches.add("cascade").add("desktop");
-  return { compiler, inputs: [], next: {}, product: "program", resources: glslcResources() };
+export function emptyGlslcCommandLine(): GlslcCommandLine {
+  const common = emptyCommandLine();
+  common.client = "vulkan";
+  common.switches.add("cascade").add("desktop");
+  return { common, inputs: [], next: {}, product: "program", resources: glslcResources() };
 }
 
 /** glslc's limits are lower than glslang's in these, and a shader sees them as `gl_MaxDrawBuffers` and the like. */

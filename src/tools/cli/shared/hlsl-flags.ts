@@ -1,6 +1,6 @@
 // The flags for HLSL, spelt as DXC and Slang spell them. They have one dash and up to two operands.
 
-import type { HlslCompileOptions } from "../../api/hlsl-options.ts";
+import type { HlslCompileOptions } from "../../../api/hlsl-options.ts";
 import { CommandError } from "./io.ts";
 
 interface HlslFlag {

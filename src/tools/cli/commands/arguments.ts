@@ -1,20 +1,14 @@
 // The command line of Shadewright's own commands.
 
 import { parseArgs } from "node:util";
-import type { HlslCompileOptions } from "../../api/hlsl-options.ts";
-import {
-  isOneOf,
-  LANGUAGES,
-  SPIRV_VERSION_NAMES,
-  STAGE_NAMES,
-  type StageName,
-  stageOfSuffix,
-  TARGET_NAMES,
-} from "../../api/names.ts";
-import type { CheckOptions, Goal } from "../../api/options.ts";
-import { takeHlslFlags } from "./hlsl-flags.ts";
-import { CommandError } from "./io.ts";
-import { warningLevels } from "./warning-flags.ts";
+import type { HlslCompileOptions } from "../../../api/hlsl-options.ts";
+import { isOneOf, SPIRV_VERSION_NAMES, STAGE_NAMES, type StageName, TARGET_NAMES } from "../../../api/names.ts";
+import type { CheckOptions } from "../../../api/options.ts";
+import type { WarningLevel, WarningLevels } from "../../../core/source/diagnostics.ts";
+import { LANGUAGES, stageOfSuffix } from "../../../core/source/languages.ts";
+import type { Goal } from "../../../driver/request.ts";
+import { takeHlslFlags } from "../shared/hlsl-flags.ts";
+import { CommandError } from "../shared/io.ts";
 
 /** `operand` and `help` are for the help text. */
 export const OPTIONS = {
@@ -38,7 +32,12 @@ export const OPTIONS = {
   target: { type: "string", operand: "TARGET", help: "vulkan1.0 (the default) to vulkan1.4, or opengl" },
   "spirv-version": { type: "string", operand: "1.N", help: "the version of SPIR-V, if not the target's own" },
   optimize: { type: "string", operand: "GOAL", help: "performance (-O), size (-Os) or none (-Od)" },
-  wgsl: { type: "boolean", operand: "", help: "write WGSL, as -o with a .wgsl file does" },
+  to: {
+    type: "string",
+    operand: "LANGUAGE",
+    help: "write text and not SPIR-V, as -o with that language's suffix does",
+  },
+  wgsl: { type: "boolean", operand: "", help: "the same as --to wgsl" },
   "correct-depth": { type: "boolean", operand: "", help: "in WGSL, map OpenGL's depths of -1 to 1 to 0 to 1" },
   "flip-y": { type: "boolean", operand: "", help: "in WGSL, negate the Y of the position" },
   "strip-debug": { type: "boolean", operand: "", help: "remove names, lines and source text" },
@@ -176,4 +175,19 @@ export class Arguments {
     if (value === undefined || isOneOf(names, value)) return value;
     throw new CommandError(`--${option} must be one of ${names.join(", ")}, and not '${value}'`);
   }
+}
+
+/** Reads what follows each `-W`, as C compilers spell it. The library checks the names. */
+function warningLevels(settings: readonly string[]): WarningLevels | undefined {
+  if (settings.length === 0) return undefined;
+  const levels = new Map<string, WarningLevel>();
+  for (const setting of settings) {
+    const [, prefix = "", name] = /^(error=|no-error=|no-)?(.*)$/s.exec(setting) ?? [];
+    if (name === "error") levels.set("all", prefix === "" ? "error" : "warning");
+    else if (prefix === "error=") levels.set(name, "error");
+    else if (prefix === "no-") levels.set(name, "off");
+    else if (prefix === "no-error=" || levels.get("all") !== "error") levels.set(name, "warning");
+    else levels.set(name, "error");
+  }
+  return Object.fromEntries(levels);
 }

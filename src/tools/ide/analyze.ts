@@ -1,17 +1,22 @@
 // `check`, for an editor: it records the names, and takes a file that is no whole shader. It is not public.
 
-import { Diagnostics } from "../core/source/diagnostics.ts";
-import { NOWHERE, type Position } from "../core/source/sources.ts";
-import type { ProgramLayout } from "../middle/reflect/model.ts";
-import { Analysis } from "../tools/ide/analysis.ts";
-import { GlslRecording } from "../tools/ide/glsl.ts";
-import { HlslRecording } from "../tools/ide/hlsl.ts";
-import { Compilation, type Unit } from "./compilation.ts";
-import { languageOfPath, type StageName, stageOfPath } from "./names.ts";
-import { linked } from "./operations.ts";
-import { type CheckOptions, unitFor } from "./options.ts";
-import { describeLinked } from "./reflection.ts";
-import { checkedLevels } from "./warnings.ts";
+import type { StageName } from "../../api/names.ts";
+import { checkRequest } from "../../api/operations.ts";
+import type { CheckOptions } from "../../api/options.ts";
+import { unitFor } from "../../api/units.ts";
+import { checkedLevels } from "../../api/warnings.ts";
+import { Diagnostics } from "../../core/source/diagnostics.ts";
+import { isHeaderPath, languageOfPath, stageOfPath } from "../../core/source/languages.ts";
+import { NOWHERE, type Position } from "../../core/source/sources.ts";
+import { Compilation } from "../../driver/compilation.ts";
+import { isHlslUnit, type Unit } from "../../driver/interfaces.ts";
+import { ALL_PARTS } from "../../driver/parts/all.ts";
+import { describeLinked } from "../../driver/parts/reflector.ts";
+import { hasEntryPoint, link, parse } from "../../driver/pipeline.ts";
+import type { ProgramLayout } from "../../middle/reflect/model.ts";
+import { Analysis } from "./analysis.ts";
+import { GlslRecording } from "./glsl.ts";
+import { HlslRecording } from "./hlsl.ts";
 
 export type AnalysisOptions = CheckOptions & { readonly path: string };
 
@@ -31,7 +36,7 @@ const STAGE_SIGNS: readonly (readonly [StageName, RegExp])[] = [
 
 /** Whether a file is only a part of the shaders that include it. */
 export function isHeader(text: string, { path, language = languageOfPath(path), stage }: AnalysisOptions): boolean {
-  if (language !== "glsl") return /\.hlsli$/i.test(path);
+  if (language !== "glsl") return isHeaderPath(path);
   return stage === undefined && stageOfPath(path) === undefined && !/\bvoid\s+main\s*\(/.test(text);
 }
 
@@ -48,23 +53,29 @@ export function analyze(text: string, options: AnalysisOptions): Analysis {
 
 function analyzeAs(text: string, options: AnalysisOptions, isPart: boolean): Analysis {
   const plain = unitFor("check", text, options, { error: undefined });
-  const recording = plain.hlsl ? new HlslRecording() : new GlslRecording();
   const onSkipped = (start: Position, end: Position): void => void recording.skipped.push([start, end]);
-  const common = { ...plain.options, onSkipped };
-  const unit: Unit =
-    recording instanceof HlslRecording
-      ? {
-          ...plain,
-          options: common,
-          hlsl: { ...plain.hlsl, hlslObserver: recording, needsNoEntryPoint: true, reflection: "too" },
-        }
-      : { ...plain, options: { ...common, observer: recording, ...(isPart && { defaultVersion: versionFor(text) }) } };
+  let recording: GlslRecording | HlslRecording;
+  let unit: Unit;
+  if (isHlslUnit(plain)) {
+    const hlslObserver = new HlslRecording();
+    recording = hlslObserver;
+    unit = {
+      ...plain,
+      options: { ...plain.options, onSkipped, hlslObserver, needsNoEntryPoint: true, keepsInterface: true },
+    };
+  } else {
+    const observer = new GlslRecording();
+    recording = observer;
+    unit = {
+      ...plain,
+      options: { ...plain.options, onSkipped, observer, ...(isPart && { defaultVersion: versionFor(text) }) },
+    };
+  }
 
-  const compilation = new Compilation(checkedLevels(options.warnings));
-  const parsed = compilation.parseAll(unit);
-  const isWhole =
-    !isPart && parsed.every(({ declared }) => declared === undefined || declared.entryPoint !== undefined);
-  const modules = isWhole ? linked(compilation, unit, true, parsed) : parsed;
+  const compilation = new Compilation(ALL_PARTS, checkedLevels(options.warnings));
+  const request = checkRequest([unit], false, { keepUncalled: true });
+  const parsed = parse(compilation, request);
+  const modules = !isPart && parsed.every(hasEntryPoint) ? link(compilation, request, parsed) : parsed;
   const reported = compilation.diagnostics.all.filter(
     // Others use what a header declares.
     ({ code, position }) => !isPart || (code !== "unused-variable" && position !== NOWHERE),

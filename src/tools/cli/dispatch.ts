@@ -1,12 +1,12 @@
 // Chooses among Shadewright's own commands, and answers `--help` and `--version`.
 
 import { serve } from "../lsp/main.ts";
-import { Arguments } from "./arguments.ts";
-import { COMMANDS } from "./commands.ts";
+import { VERSION } from "../shared/version.ts";
+import { COMMANDS } from "./command-table.ts";
+import { Arguments } from "./commands/arguments.ts";
+import { Session } from "./commands/session.ts";
 import { commandHelp, generalHelp, SERVER_HELP } from "./help.ts";
-import { CommandError, type Io, Status } from "./io.ts";
-import { Session } from "./session.ts";
-import { VERSION } from "./version.ts";
+import { CommandError, type Io, Status } from "./shared/io.ts";
 
 /** `args` start with the name of the command. */
 export function runOwn(args: readonly string[], io: Io): Status | Promise<Status> {

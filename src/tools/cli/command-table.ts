@@ -1,17 +1,21 @@
 // Shadewright's own commands.
 
 import { basename } from "node:path";
-import { check, checkModule, disassemble, optimize, preprocess } from "../../api/operations.ts";
-import { DISASSEMBLY_FORMATS, GOALS } from "../../api/options.ts";
+import { disassemble, optimize } from "../../api/binaries.ts";
+import { check, preprocess } from "../../api/index.ts";
+import { checkModule } from "../../api/operations.ts";
+import { DISASSEMBLY_FORMATS } from "../../api/options.ts";
 import { printTree } from "../../compat/tree.ts";
-import { InvalidSpirvError } from "../../spirv/decode.ts";
-import type { OptionName } from "./arguments.ts";
+import { ALL_PARTS } from "../../driver/parts/all.ts";
+import { GOALS } from "../../driver/request.ts";
 import { runBatch } from "./batch/index.ts";
-import { refuseTerminal, runCompile } from "./compile.ts";
-import { bytesOf } from "./files.ts";
-import { Status } from "./io.ts";
-import { runReflect } from "./reflect.ts";
-import { type Session, STANDARD_STREAM } from "./session.ts";
+import type { OptionName } from "./commands/arguments.ts";
+import { refuseTerminal, runCompile } from "./commands/compile.ts";
+import { OUTPUT_FLAGS } from "./commands/outputs.ts";
+import { runReflect } from "./commands/reflect.ts";
+import { type Session, STANDARD_STREAM } from "./commands/session.ts";
+import { bytesOf } from "./shared/files.ts";
+import { Status } from "./shared/io.ts";
 
 export interface Command {
   readonly name: string;
@@ -47,9 +51,9 @@ export const COMMANDS: readonly Command[] = [
     options: [
       "output",
       "optimize",
+      "to",
       "wgsl",
-      "correct-depth",
-      "flip-y",
+      ...OUTPUT_FLAGS,
       "layout",
       "reflect",
       "depfile",
@@ -134,8 +138,8 @@ function runTree(session: Session): Status {
     const result = session.apply(session.onlyPath, check);
     return session.report(result, { tree: result.tree }, output);
   }
-  const result = session.apply(session.onlyPath, checkModule);
-  if (result.ok) session.deliver(output, printTree(result.module));
+  const result = session.apply(session.onlyPath, (source, options) => checkModule(ALL_PARTS, source, options));
+  if (result.ok) session.deliver(output, printTree(result.module()));
   return session.report(result);
 }
 
@@ -162,14 +166,8 @@ function runDisassemble(session: Session): Status {
 }
 
 function convertSpirv(session: Session, output: string, convert: (binary: Uint8Array) => string | Uint8Array): Status {
-  const path = session.onlyPath;
-  const binary = session.read(path);
-  try {
-    session.deliver(output, convert(typeof binary === "string" ? Buffer.from(binary) : binary));
+  return session.withSpirv(session.onlyPath, (binary) => {
+    session.deliver(output, convert(binary));
     return Status.Success;
-  } catch (error) {
-    if (!(error instanceof InvalidSpirvError)) throw error;
-    session.io.stderr.write(`${path === STANDARD_STREAM ? "<stdin>" : path}: error: ${error.message}\n`);
-    return Status.CompileError;
-  }
+  });
 }

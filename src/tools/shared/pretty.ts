@@ -2,7 +2,7 @@
 
 import type { Diagnostic, Place } from "../../api/diagnostics.ts";
 import { Limit } from "../../core/source/limits.ts";
-import type { Stream } from "./io.ts";
+import type { Stream } from "../cli/shared/io.ts";
 
 const STYLES = { error: "1;31", warning: "1;35", hint: "1;36", mark: "1;32", strong: "1" };
 

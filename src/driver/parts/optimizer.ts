@@ -1,12 +1,10 @@
-// The way to the optimizer: for a stage that is being compiled, and for a module from anywhere.
+// The optimizer, as a part of the driver.
 
-import { Diagnostics } from "../core/source/diagnostics.ts";
-import { NOWHERE } from "../core/source/sources.ts";
-import type { Module } from "../core/tree/module.ts";
-import { type EmitOptions, emitSpirv } from "../middle/emit/index.ts";
-import { optimizeForeign, optimizeSpirv, type Plan } from "../middle/opt/index.ts";
-
-export type { Plan };
+import { Diagnostics } from "../../core/source/diagnostics.ts";
+import { NOWHERE } from "../../core/source/sources.ts";
+import type { Module } from "../../core/tree/module.ts";
+import { type EmitOptions, emitSpirv } from "../../middle/emit/index.ts";
+import { optimizeForeign, optimizeSpirv, type Plan } from "../../middle/opt/index.ts";
 
 /** Throws `InvalidSpirvError` for what cannot be read or legalized. */
 export function optimizeBinary(binary: Uint32Array | Uint8Array, plan: Omit<Plan, "legalize">): Uint32Array {

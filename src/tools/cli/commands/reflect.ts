@@ -1,17 +1,16 @@
 // `shadewright reflect`, and the reflection that `compile` writes beside its modules.
 
-import type { StageName } from "../../api/names.ts";
-import { isOneOf, STAGE_NAMES, stageOfSuffix } from "../../api/names.ts";
-import type { CompileOptions } from "../../api/options.ts";
-import { reflect } from "../../api/reflect.ts";
-import type { ReflectOptions } from "../../api/reflect-options.ts";
-import { SCHEMAS } from "../../api/reflect-options.ts";
-import type { Reflected } from "../../api/reflection.ts";
-import { SLANG_STAGES } from "../../middle/reflect/json.ts";
-import { LAYOUT_NAMES } from "../../middle/reflect/slang/rules.ts";
+import { isOneOf, STAGE_NAMES, type StageName } from "../../../api/names.ts";
+import type { CompileOptions } from "../../../api/options.ts";
+import { reflect } from "../../../api/reflect.ts";
+import { type ReflectOptions, SCHEMAS } from "../../../api/reflect-options.ts";
+import { stageOfSuffix } from "../../../core/source/languages.ts";
+import type { Reflected } from "../../../driver/interfaces.ts";
+import { SLANG_STAGES } from "../../../middle/reflect/json.ts";
+import { LAYOUT_NAMES } from "../../../middle/reflect/slang/rules.ts";
+import type { Output } from "../shared/files.ts";
+import { CommandError, type Status } from "../shared/io.ts";
 import type { Arguments } from "./arguments.ts";
-import type { Output } from "./files.ts";
-import { CommandError, type Status } from "./io.ts";
 import { type Session, STANDARD_STREAM, toJson, withOptionErrors } from "./session.ts";
 
 const EMITTED = ["json", "ts"] as const;

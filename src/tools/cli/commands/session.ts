@@ -1,15 +1,17 @@
 // What Shadewright's own commands share: reading a shader with its options, and delivering a result.
 
 import { normalize } from "node:path";
-import type { Diagnostic } from "../../api/diagnostics.ts";
-import { languageOfPath, stageOfPath } from "../../api/names.ts";
-import { type CheckOptions, OptionError, type Source } from "../../api/options.ts";
-import { IncludeSearch } from "../project/includes.ts";
-import { findProject, overlay, ProjectError, readSettings, type Settings } from "../project/settings.ts";
+import type { Diagnostic } from "../../../api/diagnostics.ts";
+import type { CheckOptions, Source } from "../../../api/options.ts";
+import { OptionError } from "../../../api/validate.ts";
+import { LANGUAGE_TABLE, languageOfPath, stageOfPath } from "../../../core/source/languages.ts";
+import { InvalidSpirvError } from "../../../spirv/decode.ts";
+import { IncludeSearch } from "../../project/includes.ts";
+import { findProject, overlay, ProjectError, readSettings, type Settings } from "../../project/settings.ts";
+import { printDiagnostics } from "../../shared/pretty.ts";
+import { dependencyRule, Files, type Output } from "../shared/files.ts";
+import { CommandError, type Io, Status } from "../shared/io.ts";
 import type { Arguments } from "./arguments.ts";
-import { dependencyRule, Files, type Output } from "./files.ts";
-import { CommandError, type Io, Status } from "./io.ts";
-import { printDiagnostics } from "./pretty.ts";
 
 /** As a path, it stands for standard input or output. */
 export const STANDARD_STREAM = "-";
@@ -59,12 +61,24 @@ export class Session {
     const name = path === STANDARD_STREAM ? "<stdin>" : path;
 
     const source = path === STANDARD_STREAM ? undefined : this.read(path);
-    const isGlsl = (options.language ?? languageOfPath(path)) === "glsl";
-    if (needsStage && isGlsl && options.stage === undefined && stageOfPath(path) === undefined) {
+    const { namesStages } = LANGUAGE_TABLE[options.language ?? languageOfPath(path)];
+    if (needsStage && !namesStages && options.stage === undefined && stageOfPath(path) === undefined) {
       throw new CommandError(`the name '${name}' does not show a stage; give one, as in --stage fragment`);
     }
     const include = new IncludeSearch(this.files, name, folders, normalize).resolve;
     return withOptionErrors(() => operation(source ?? this.read(path), { ...options, path: name, include }));
+  }
+
+  /** Gives a SPIR-V module to `use`, and reports it if the module proves not to be one. */
+  withSpirv(path: string, use: (spirv: Uint8Array) => Status): Status {
+    const content = this.read(path);
+    try {
+      return use(typeof content === "string" ? Buffer.from(content) : content);
+    } catch (error) {
+      if (!(error instanceof InvalidSpirvError)) throw error;
+      this.io.stderr.write(`${path === STANDARD_STREAM ? "<stdin>" : path}: error: ${error.message}\n`);
+      return Status.CompileError;
+    }
   }
 
   /** Writes the product of a command, with the depfile if one was asked for. */

@@ -1,0 +1,179 @@
+// From the library's options to the driver's units. Each function throws a `TypeError` that names what is wrong.
+
+import { sourceText } from "../core/source/decode.ts";
+import { LANGUAGE_TABLE, LANGUAGES, type Language, languageOfPath, stageOfPath } from "../core/source/languages.ts";
+import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
+import { Stage } from "../core/source/stage.ts";
+import type { Target } from "../core/source/target.ts";
+import type { FrontEndOptions, Unit } from "../driver/interfaces.ts";
+import type { HlslSettings } from "../front/hlsl/options.ts";
+import type { Includer, PreprocessOptions } from "../front/preprocess/host.ts";
+import { hasSlangLayoutFor, hlslSettingsFor } from "./hlsl-options.ts";
+import { SPIRV_VERSION_NAMES, STAGE_NAMES, spirvVersionNamed, TARGET_NAMES, TARGETS } from "./names.ts";
+import {
+  type CheckOptions,
+  type CompileOptions,
+  type IncludeResolver,
+  optionNames,
+  type ProgramShader,
+  type Source,
+} from "./options.ts";
+import { backEndOf } from "./output.ts";
+import { badOption, checkNames, choice, classOf, isRecord, listed, mustBe, OptionError } from "./validate.ts";
+
+export type UnitOptions = CheckOptions & Pick<CompileOptions, "layout" | "reflect" | "output">;
+
+export type Operation = "compile" | "check" | "preprocess";
+
+/** What every front end is told. */
+interface Common extends PreprocessOptions {
+  readonly stage: Stage;
+  readonly target: Target;
+  readonly entryPoint: string;
+  readonly sourceEntryPoint: string;
+  readonly onError: "recover";
+}
+
+interface Given {
+  readonly operation: Operation;
+  readonly options: UnitOptions;
+  readonly hlsl: HlslSettings;
+  readonly hasStage: boolean;
+}
+
+const FRONT_END_OPTIONS: { readonly [Each in Language]: (common: Common, given: Given) => FrontEndOptions[Each] } = {
+  glsl: glslOptions,
+  hlsl: (common, given) => hlslOptions(common, given, false),
+  slang: (common, given) => hlslOptions(common, given, true),
+};
+
+const UNNAMED = "<source>";
+const NAME = /^[A-Za-z_]\w*$/;
+const MACRO_HEAD = /^[A-Za-z_]\w*(\([\w ,.]*\))?$/;
+
+/** What the resolver gave is no source. It is the caller's fault, so it is thrown and not reported. */
+export interface Misuse {
+  error: TypeError | undefined;
+}
+
+export function unitFor(operation: Operation, source: Source, options: UnitOptions, misuse: Misuse): Unit {
+  if (!isSource(source)) throw mustBe("'source'", "a string or a Uint8Array", source);
+  const { path = UNNAMED, entry = "main", include, layout } = options;
+  if (typeof path !== "string") throw badOption("path", "a string", path);
+  if (typeof entry !== "string" || !NAME.test(entry)) throw badOption("entry", "the name of a function", entry);
+  if (include !== undefined && typeof include !== "function") throw badOption("include", "a function", include);
+  if (layout !== undefined) choice("layout", ["vulkan"], layout);
+
+  const stage =
+    options.stage === undefined ? stageOfPath(path) : STAGE_NAMES.indexOf(choice("stage", STAGE_NAMES, options.stage));
+  const language = choice("language", LANGUAGES, options.language ?? languageOfPath(path));
+  const hasStage = stage !== undefined;
+  if (!hasStage && operation !== "preprocess" && !LANGUAGE_TABLE[language].namesStages) {
+    throw new OptionError(`the option 'stage' is needed unless 'path' shows it: one of ${listed(STAGE_NAMES)}`);
+  }
+  const common: Common = {
+    stage: stage ?? Stage.Vertex,
+    target: targetOf(operation, options),
+    entryPoint: entry,
+    sourceEntryPoint: entry,
+    onError: "recover",
+    preamble: (hasStage ? "" : "#undef GL_VERTEX_SHADER\n") + definitions(options.defines),
+    includer: include && includerFor(include, misuse),
+    extras: true,
+  };
+  const given = { operation, options, hlsl: hlslSettingsFor(options.hlsl), hasStage };
+  return unitOf(language, path || UNNAMED, source, common, given);
+}
+
+/** The units of a program. */
+export function unitsFor(
+  operation: Operation,
+  shaders: readonly ProgramShader[],
+  options: UnitOptions,
+  misuse: Misuse,
+): Unit[] {
+  if (!Array.isArray(shaders) || shaders.length === 0) throw mustBe("'shaders'", "an array that is not empty", shaders);
+  return shaders.map((shader: ProgramShader) => {
+    checkNames(shader, ["source", ...optionNames("shader")]);
+    const own = Object.entries(shader).filter(([name, value]) => name !== "source" && value !== undefined);
+    return unitFor(operation, shader.source, { ...options, ...Object.fromEntries(own) }, misuse);
+  });
+}
+
+function unitOf<Of extends Language>(
+  language: Of,
+  path: string,
+  content: Source,
+  common: Common,
+  given: Given,
+): Unit<Of> {
+  return { language, path, content, options: FRONT_END_OPTIONS[language](common, given) };
+}
+
+function glslOptions(common: Common, { operation }: Given): FrontEndOptions["glsl"] {
+  const { client } = common.target;
+  return Object.assign(common, {
+    sourceEntryPoint: "main",
+    resources: DEFAULT_RESOURCES,
+    relaxedErrors: false,
+    assignsLocations: client !== "none",
+    assignsBindings: client !== "none",
+    relaxedBindingLimits: false,
+    relaxedVulkan: client === "vulkan" ? { takesOpenGl: true } : undefined,
+    // A file that is only ever included has no #version, and can still be preprocessed.
+    defaultVersion: operation === "preprocess" && client !== "none" ? 450 : 100,
+  });
+}
+
+function hlslOptions(common: Common, { options, hlsl, hasStage }: Given, isSlang: boolean): FrontEndOptions["hlsl"] {
+  return Object.assign(common, hlsl, {
+    isSlang,
+    definesDxcMacros: true,
+    hasFxcMacroRules: hlsl.version === undefined,
+    refusesInvalidCode: true,
+    hasSlangLayout: hasSlangLayoutFor({ isSlang, packing: hlsl.packing }, options.layout),
+    countsFromDraw: isSlang && (backEndOf(options)?.knowsDrawStart ?? true),
+    raisesTarget: options.target === undefined && options.spirvVersion === undefined,
+    infersStage: !hasStage,
+    infersEntryPoints: options.entry === undefined,
+    keepsInterface: Boolean(options.reflect),
+  });
+}
+
+function targetOf(operation: Operation, { target = "vulkan1.0", spirvVersion }: CheckOptions): Target {
+  const usual = TARGETS[operation !== "compile" && target === "none" ? target : choice("target", TARGET_NAMES, target)];
+  if (spirvVersion === undefined) return usual;
+  if (target === "none") throw new OptionError("the option 'spirvVersion' cannot be given with the target 'none'");
+  return { ...usual, spirv: spirvVersionNamed(choice("spirvVersion", SPIRV_VERSION_NAMES, spirvVersion)) };
+}
+
+function definitions(defines: CheckOptions["defines"]): string {
+  if (defines === undefined) return "";
+  if (!isRecord(defines)) throw badOption("defines", "a plain object", defines);
+  let text = "";
+  for (const [name, value] of Object.entries(defines)) {
+    if (!MACRO_HEAD.test(name)) throw new OptionError(`in the option 'defines', '${name}' is not the name of a macro`);
+    if (value === false || value === undefined) continue;
+    const isLine = typeof value === "string" && !/[\r\n]|\\$/.test(value);
+    if (!isLine && value !== true && !Number.isFinite(value)) {
+      throw mustBe(`in the option 'defines', '${name}'`, "one line of text, a number or a boolean", value);
+    }
+    text += `#define ${name} ${value === true ? 1 : value}\n`;
+  }
+  return text;
+}
+
+function includerFor(resolve: IncludeResolver, misuse: Misuse): Includer {
+  return (name, from, isSystem) => {
+    const found = resolve(name, from.path, isSystem);
+    if (found === undefined || found === null) return undefined;
+    const { path, source } = isSource(found) ? { path: name, source: found } : found;
+    if (typeof path === "string" && isSource(source)) return { path, text: sourceText(source) };
+    misuse.error ??= mustBe("the result of the option 'include'", "a source, { path, source } or undefined", found);
+    return undefined;
+  };
+}
+
+function isSource(value: unknown): value is Source {
+  return typeof value === "string" || classOf(value) === "Uint8Array";
+}

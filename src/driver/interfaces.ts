@@ -1,0 +1,135 @@
+// The parts that the driver is given: front ends, the optimizer, the reflector and back ends.
+//
+// The driver imports none of them. An entry module passes in those that it offers, so its bundle holds no others.
+
+import type { Code } from "../core/source/codes.ts";
+import type { Diagnostics, Severity } from "../core/source/diagnostics.ts";
+import type { Language } from "../core/source/languages.ts";
+import type { Sources } from "../core/source/sources.ts";
+import type { Module } from "../core/tree/module.ts";
+import type { GlslOptions } from "../front/glsl/options.ts";
+import type { SourceOptions } from "../front/glsl/source.ts";
+import type { HlslInput } from "../front/hlsl/options.ts";
+import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
+import type { EmitOptions } from "../middle/emit/options.ts";
+import type { Plan } from "../middle/opt/index.ts";
+import type { ProgramLayout } from "../middle/reflect/model.ts";
+import type { Reflection } from "../middle/reflect/schema.ts";
+
+/** What the front end of each language is told. */
+export interface FrontEndOptions {
+  readonly glsl: GlslOptions & SourceOptions;
+  readonly hlsl: HlslInput;
+  readonly slang: HlslInput;
+}
+
+/** One source, and how to read it. */
+export type Unit<Of extends Language = Language> = {
+  [Each in Of]: {
+    readonly language: Each;
+    /** Empty for a source without a name. */
+    readonly path: string;
+    readonly content: string | Uint8Array;
+    readonly options: FrontEndOptions[Each];
+  };
+}[Of];
+
+export type HlslUnit = Unit<"hlsl" | "slang">;
+
+/** HLSL and Slang have one front end, and the same options. */
+export function isHlslUnit(unit: Unit): unit is HlslUnit {
+  return unit.language === "hlsl" || unit.language === "slang";
+}
+
+export function hasSlangLayout(unit: Unit): boolean {
+  return isHlslUnit(unit) && unit.options.hasSlangLayout === true;
+}
+
+type Reader<Options, Result> = (
+  path: string,
+  text: string,
+  options: Options,
+  sources: Sources,
+  diagnostics: Diagnostics,
+) => Result;
+
+export interface FrontEnd<Options> {
+  /**
+   * Gives a module for each entry point, and at least one. They share variables and functions by identity.
+   * It never throws: after an error the last module holds what could be made out.
+   */
+  readonly parse: Reader<Options, Module[]>;
+  /** Finds the errors without making modules, where that is quicker and linking would find no more. */
+  readonly check?: Reader<Options, void>;
+  /** Sets up the preprocessor alone. A language that has none leaves it out. */
+  readonly open?: Reader<Options, { readonly tokens: Preprocessor }>;
+  /** Its code is valid SPIR-V only once the optimizer has legalized it, and is tidied unless a goal is given. */
+  readonly needsLegalizing: boolean;
+}
+
+export interface Optimizer {
+  /** `words` is what `options` made of the stage. Reports what cannot be legalized, and then gives undefined. */
+  optimize(
+    stage: Module,
+    words: Uint32Array,
+    options: EmitOptions,
+    plan: Plan,
+    diagnostics: Diagnostics,
+  ): Uint32Array | undefined;
+  /** Makes one binary of several, each with entry points of its own. */
+  join(binaries: readonly Uint32Array[]): Uint32Array;
+}
+
+/** What the option `reflect` adds to a result that is `ok`. */
+export interface Reflected {
+  readonly reflection?: Reflection;
+  readonly typescript?: string;
+}
+
+export interface Reflector {
+  /** Before linking: places the parameters of units that all ask for Slang's rules. */
+  layOut(modules: readonly Module[], units: readonly Unit[], diagnostics: Diagnostics): void;
+  /** After linking: tells where the parameters are. */
+  describe(modules: readonly Module[], units: readonly Unit[]): ProgramLayout;
+  write(program: ProgramLayout, withTypeScript: boolean, diagnostics: Diagnostics): Reflected;
+}
+
+export interface Parts {
+  /** Of the module that offers them, for a message about what it lacks. */
+  readonly name: string;
+  readonly frontEnds: { readonly [Each in Language]?: FrontEnd<FrontEndOptions[Each]> };
+  readonly optimizer?: Optimizer;
+  readonly reflector?: Reflector;
+}
+
+/** Something that a back end cannot say in its language, or can say only roughly. */
+export interface Problem {
+  readonly severity: Severity;
+  readonly message: string;
+  readonly hint: string | undefined;
+  /** From the `OpLine` of what it is about. */
+  readonly place: { readonly file: string; readonly line: number; readonly column: number } | undefined;
+}
+
+/** Each back end adds what a host must know of the text, such as its bindings. */
+export interface Text {
+  readonly code: string;
+}
+
+export interface Translation<Output extends Text = Text> {
+  /** Undefined if a problem is an error. */
+  readonly output: Output | undefined;
+  readonly problems: readonly Problem[];
+}
+
+/** Turns SPIR-V for Vulkan into text. It may be bundled apart from the driver, so only plain data crosses. */
+export interface BackEnd<Name extends string = string, Output extends Text = Text> {
+  /** Also the field of a result that holds the output. */
+  readonly language: Name;
+  /** Its problems are reported with this code. */
+  readonly code: Code;
+  /** Whether the language can ask where a draw starts, which Slang takes from `SV_VertexID` and `SV_InstanceID`. */
+  readonly knowsDrawStart: boolean;
+  /** Takes the stages of one program together, so that they agree on where their resources go. */
+  translate(stages: readonly Uint32Array[]): Translation<Output>[];
+}

@@ -1,0 +1,19 @@
+// Every part that "shadewright" and the command have. Back ends come with each request.
+
+import { parseHlsl } from "../../front/hlsl/index.ts";
+import type { HlslInput } from "../../front/hlsl/options.ts";
+import { openHlsl } from "../../front/hlsl/source.ts";
+import { joinModules } from "../../middle/opt/join.ts";
+import type { FrontEnd, Parts } from "../interfaces.ts";
+import { GLSL } from "./glsl.ts";
+import { optimizeStage } from "./optimizer.ts";
+import { describeLinked, layOut, writeReflection } from "./reflector.ts";
+
+const HLSL: FrontEnd<HlslInput> = { parse: parseHlsl, open: openHlsl, needsLegalizing: true };
+
+export const ALL_PARTS: Parts = {
+  name: "shadewright",
+  frontEnds: { glsl: GLSL, hlsl: HLSL, slang: HLSL },
+  optimizer: { optimize: optimizeStage, join: joinModules },
+  reflector: { layOut, describe: describeLinked, write: writeReflection },
+};

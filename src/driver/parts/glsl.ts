@@ -1,0 +1,14 @@
+// The GLSL front end, as a part of the driver.
+
+import { parseGlsl } from "../../front/glsl/index.ts";
+import { openSource } from "../../front/glsl/source.ts";
+import type { FrontEnd, FrontEndOptions, Parts } from "../interfaces.ts";
+
+export const GLSL: FrontEnd<FrontEndOptions["glsl"]> = {
+  parse: (...args) => [parseGlsl(...args)],
+  open: openSource,
+  needsLegalizing: false,
+};
+
+/** The least that compiles anything. */
+export const GLSL_ALONE: Parts = { name: "shadewright/glsl", frontEnds: { glsl: GLSL } };

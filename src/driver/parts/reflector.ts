@@ -1,0 +1,37 @@
+// The steps that reflection adds to the driver: Slang's layout before linking, and the description after it.
+
+import type { Diagnostics } from "../../core/source/diagnostics.ts";
+import type { Module } from "../../core/tree/module.ts";
+import type { HlslSettings } from "../../front/hlsl/options.ts";
+import { toJson } from "../../middle/reflect/json.ts";
+import { describeModules } from "../../middle/reflect/linked/index.ts";
+import type { ProgramLayout } from "../../middle/reflect/model.ts";
+import { applyLayout, describeApplied } from "../../middle/reflect/slang/apply.ts";
+import { isRecorded } from "../../middle/reflect/slang/index.ts";
+import type { LayoutName, LayoutRules } from "../../middle/reflect/slang/rules.ts";
+import { toTypeScript } from "../../middle/reflect/typescript/index.ts";
+import { hasSlangLayout, isHlslUnit, type Reflected, type Unit } from "../interfaces.ts";
+
+export function rulesOf({ shifts = [], globals, packing }: HlslSettings, name: LayoutName = "vulkan"): LayoutRules {
+  return { name, shifts, globals, isScalar: packing === "scalar" };
+}
+
+export function layOut(modules: readonly Module[], units: readonly Unit[], diagnostics: Diagnostics): void {
+  const rules = sharedRules(units);
+  if (rules !== undefined && modules.every(isRecorded)) applyLayout(modules, rules, diagnostics);
+}
+
+export function describeLinked(modules: readonly Module[], units: readonly Unit[]): ProgramLayout {
+  const rules = sharedRules(units);
+  return rules !== undefined && modules.every(isRecorded) ? describeApplied(modules, rules) : describeModules(modules);
+}
+
+export function writeReflection(program: ProgramLayout, withTypeScript: boolean, diagnostics: Diagnostics): Reflected {
+  const reflection = toJson(program, false, diagnostics);
+  return withTypeScript ? { reflection, typescript: toTypeScript(program) } : { reflection };
+}
+
+/** Slang's rules, if all the units ask for them. */
+function sharedRules(units: readonly Unit[]): LayoutRules | undefined {
+  return units.every(isHlslUnit) && units.every(hasSlangLayout) ? rulesOf(units[0].options) : undefined;
+}

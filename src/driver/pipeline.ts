@@ -1,0 +1,150 @@
+// The order of a compile: parse, lay out, link, assign slots, emit, optimize, translate, reflect.
+
+import { NOWHERE } from "../core/source/sources.ts";
+import { SpirvVersion, type Target } from "../core/source/target.ts";
+import type { Module } from "../core/tree/module.ts";
+import type { EmitOptions } from "../middle/emit/options.ts";
+import { lint } from "../middle/lint/index.ts";
+import type { Plan } from "../middle/opt/index.ts";
+import { targetFaults } from "../spirv/target-faults.ts";
+import { Compilation } from "./compilation.ts";
+import { type BackEnd, hasSlangLayout, type Reflected, type Text, type Translation } from "./interfaces.ts";
+import type { Generation, Request } from "./request.ts";
+
+export interface Outcome {
+  /** As far as the work went: parsed, or linked. */
+  readonly modules: readonly Module[];
+  /** One for each stage of a program, and otherwise one. Empty after an error. */
+  readonly products: readonly Product[];
+  readonly reflected: Reflected | undefined;
+}
+
+export interface Product {
+  /** The stage, or the first of the entry points. */
+  readonly module: Module;
+  readonly spirv: Uint32Array;
+  /** What the back end made of it. */
+  readonly text: Text | undefined;
+}
+
+/** Never throws. What is wrong with the shaders is in the compilation's diagnostics. */
+export function run(compilation: Compilation, request: Request): Outcome {
+  const modules = link(compilation, request, parse(compilation, request));
+  const products = generate(compilation, request, modules);
+  const reflected = reflect(compilation, request, modules);
+  return { modules, products: compilation.isOk ? products : [], reflected };
+}
+
+export function parse(compilation: Compilation, { units, lints, transform, observer }: Request): Module[] {
+  const { diagnostics } = compilation;
+  return units.flatMap((unit) => {
+    const modules = compilation.parse(unit);
+    if (lints && !compilation.hasErrors) diagnostics.attempt(() => lint(modules[0], diagnostics));
+    for (const module of modules) if (module.isValid) transform?.(module);
+    observer?.parsed(unit, modules);
+    return modules;
+  });
+}
+
+/** Gives the modules as they are, if they are not to be linked or have errors. */
+export function link(compilation: Compilation, request: Request, modules: readonly Module[]): readonly Module[] {
+  const { units, isProgram, linking, observer } = request;
+  const { diagnostics, parts } = compilation;
+  if (linking === undefined) return modules;
+  if (!compilation.hasErrors && units.every(hasSlangLayout))
+    diagnostics.attempt(() => parts.reflector?.layOut(modules, units, diagnostics));
+  if (compilation.hasErrors && !linking.isUnconditional) return modules;
+
+  const linkGroup = (group: readonly Module[]): Module[] => {
+    // What is only reflected may have no entry point. There is then nothing to link, but its parameters need slots.
+    const stages = compilation.link(group.filter(hasEntryPoint), linking.options, observer);
+    stages.push(...group.filter((module) => !hasEntryPoint(module)));
+    if (linking.slots !== undefined) compilation.assignSlots(stages, linking.slots);
+    return stages;
+  };
+  const linked = isProgram
+    ? linkGroup(modules)
+    : modules.map((module) => (compilation.hasErrors ? module : (linkGroup([module])[0] ?? module)));
+  observer?.linked(linked);
+  return linked;
+}
+
+export function hasEntryPoint({ declared }: Module): boolean {
+  return declared === undefined || declared.entryPoint !== undefined;
+}
+
+function generate(compilation: Compilation, { isProgram, generation }: Request, modules: readonly Module[]): Product[] {
+  if (generation === undefined || compilation.hasErrors) return [];
+  const groups = isProgram ? modules.map((stage) => [stage]) : [modules];
+  const plans = groups.map((group) => planFor(compilation, generation, group));
+  const binaries: Uint32Array[] = [];
+  for (const [i, group] of groups.entries()) {
+    const words = compilation.emitTogether(group, emitOptions(compilation, generation, group[0]), plans[i]);
+    if (words === undefined) return [];
+    if (generation.legalizes === "all") checkTarget(compilation, words, group[0].target);
+    binaries.push(words);
+  }
+  const { backEnd, emit } = generation;
+  const withPositions = (): Uint32Array[] =>
+    groups.flatMap(
+      (group, i) =>
+        new Compilation(compilation.parts).emitTogether(group, { ...emit, marksPositions: true }, plans[i]) ?? [],
+    );
+  const texts = backEnd && compilation.isOk ? translate(compilation, backEnd, binaries, withPositions) : [];
+  return binaries.map((spirv, i) => ({ module: groups[i][0], spirv, text: texts[i] }));
+}
+
+function emitOptions(compilation: Compilation, { emit, debug }: Generation, stage: Module): EmitOptions {
+  if (debug === undefined) return emit;
+  const units = compilation.filesOf(stage.stage);
+  return { ...emit, debug: { ...debug, units, processes: debug.processes(stage, units.length) } };
+}
+
+/** What the optimizer is to do to a binary, if anything. */
+function planFor(compilation: Compilation, generation: Generation, group: readonly Module[]): Plan | undefined {
+  const { optimization, legalizes, debug } = generation;
+  const { stripDebug, keepsBindings } = optimization;
+  const byLanguage = legalizes !== "none" && compilation.needsLegalizing(group[0].stage);
+  const legalize = byLanguage || (legalizes === "all" && group.some((module) => module.needsLegalization));
+  // For a debugger that shows variables, code is changed no more than it must be.
+  const keepsVariables = optimization.goal === undefined && debug !== undefined && debug.level !== "lines";
+  const goal = optimization.goal ?? (byLanguage && !keepsVariables ? "tidy" : "none");
+  const hasWork = legalize || stripDebug || goal !== "none";
+  return hasWork ? { goal, legalize, stripDebug, keepsVariables, keepsBindings } : undefined;
+}
+
+function checkTarget({ diagnostics }: Compilation, words: Uint32Array, target: Target): void {
+  for (const { subject, needs } of targetFaults(words, target)) {
+    const message = needs ? `${subject} needs SPIR-V 1.${(needs >> 8) & 0xff}` : `Vulkan does not allow ${subject}`;
+    const hint = needs && `choose the target vulkan1.${needs > SpirvVersion.V1_3 ? 2 : 1} or later`;
+    diagnostics.error(NOWHERE, "wrong-target", message, { hint: hint || undefined });
+  }
+}
+
+/** `withPositions` gives the same stages with a position in each `OpLine`, which only a problem needs. */
+function translate(
+  { diagnostics }: Compilation,
+  backEnd: BackEnd,
+  stages: readonly Uint32Array[],
+  withPositions: () => Uint32Array[],
+): (Text | undefined)[] {
+  const translations = diagnostics.attempt(() => backEnd.translate(stages)) ?? [];
+  const problemsIn = (all: readonly Translation[] = []) => all.flatMap(({ problems }) => problems);
+  const problems = problemsIn(translations);
+  const placed = problems.length > 0 ? problemsIn(diagnostics.attempt(() => backEnd.translate(withPositions()))) : [];
+  for (const { severity, message, hint } of problems) {
+    const at = placed.findIndex((each) => each.message === message);
+    const position = at < 0 ? NOWHERE : (placed.splice(at, 1)[0].place?.line ?? NOWHERE);
+    diagnostics[severity === "error" ? "error" : "warn"](position, backEnd.code, message, { hint });
+  }
+  return translations.map(({ output }) => output);
+}
+
+function reflect(compilation: Compilation, request: Request, modules: readonly Module[]): Reflected | undefined {
+  const { diagnostics } = compilation;
+  const { reflector } = compilation.parts;
+  if (!request.reflect || reflector === undefined || compilation.hasErrors) return undefined;
+  return diagnostics.attempt(() =>
+    reflector.write(reflector.describe(modules, request.units), request.reflect === "ts", diagnostics),
+  );
+}

@@ -1,0 +1,112 @@
+// `compile`: for one shader, for several that are linked as a program, and for a SPIR-V module that is to become text.
+
+import { basename, join } from "node:path";
+import { compile, compileProgram } from "../../../api/index.ts";
+import { STAGE_NAMES } from "../../../api/names.ts";
+import type { CompiledStage } from "../../../api/operations.ts";
+import type { CheckOptions, ProgramOptions } from "../../../api/options.ts";
+import { stageOfPath, suffixOf } from "../../../core/source/languages.ts";
+import { GOALS } from "../../../driver/request.ts";
+import { bytesOf } from "../shared/files.ts";
+import { CommandError, type Status } from "../shared/io.ts";
+import type { Arguments } from "./arguments.ts";
+import { factsOf, formatOfPath, howToAskFor, outputSuffix, type TextFormat, textFormatOf } from "./outputs.ts";
+import { reflectionOptions, reflectionOutputs } from "./reflect.ts";
+import { type Session, STANDARD_STREAM, withOptionErrors } from "./session.ts";
+
+export function runCompile(session: Session): Status {
+  const format = textFormatOf(session.args);
+  if (session.args.paths.length > 1) return runProgram(session, format);
+  return isSpirvPath(session.onlyPath) ? runTranslation(session, format) : runShader(session, format);
+}
+
+export function isSpirvPath(path: string): boolean {
+  return suffixOf(path) === "spv";
+}
+
+export function refuseTerminal({ io }: Session, output: string): void {
+  if (output === STANDARD_STREAM && io.stdout.isTTY) {
+    throw new CommandError("SPIR-V is binary, and standard output is a terminal; give a file with -o");
+  }
+}
+
+function runShader(session: Session, format: TextFormat | undefined): Status {
+  const { args, onlyPath: path } = session;
+  const output = outputPath(session, path === STANDARD_STREAM ? path : basename(path) + outputSuffix(format), format);
+  const result = session.apply(path, (source, { target, ...options }) =>
+    compile(source, { ...options, ...compileOptions(args, { ...options, target }, format) }),
+  );
+  if (!result.ok) return session.report(result);
+  session.deliver(output, contentOf(result, format), reflectionOutputs(args, result));
+  return session.report(result, { output, ...(format && { [format.language]: factsOf(result[format.language]) }) });
+}
+
+/** Each stage is written to a folder, under the name of the first of its files. */
+function runProgram(session: Session, format: TextFormat | undefined): Status {
+  const { args } = session;
+  const folder = args.get("output") ?? ".";
+  if (folder === STANDARD_STREAM || args.paths.includes(STANDARD_STREAM)) {
+    throw new CommandError("a program is read from files and written to a folder, and - is neither");
+  }
+  const misnamed = formatOfPath(folder)?.language;
+  if (misnamed) throw new CommandError(`a program is written to a folder; give one with -o, and --to ${misnamed}`);
+  const shaders = args.paths.map((path) =>
+    session.apply(path, (source, { target, spirvVersion, warnings, stage, ...own }) => ({
+      ...own,
+      source,
+      stage: stage ?? STAGE_NAMES[stageOfPath(path) ?? refuseStageless(path)],
+    })),
+  );
+  const { options } = session.settingsFor(args.paths[0]);
+  const result = withOptionErrors(() => compileProgram(shaders, compileOptions(args, options, format)));
+  if (!result.ok) return session.report(result);
+  const outputs = result.stages.map((each) => {
+    const name = basename(args.paths[shaders.findIndex(({ stage }) => stage === each.stage)]);
+    return { path: join(folder, name + outputSuffix(format)), content: contentOf(each, format) };
+  });
+  session.deliverFiles([...outputs, ...reflectionOutputs(args, result)]);
+  const facts = format && { [format.language]: result.stages.map((stage) => factsOf(stage[format.language])) };
+  return session.report(result, { outputs: outputs.map(({ path }) => path), ...facts });
+}
+
+function runTranslation(session: Session, format: TextFormat | undefined): Status {
+  const { args, onlyPath: path } = session;
+  if (format === undefined) throw new CommandError(`'${path}' is SPIR-V already; for text, ${howToAskFor()}`);
+  const output = outputPath(session, basename(path).slice(0, -".spv".length) + outputSuffix(format), format);
+  return session.withSpirv(path, (spirv) => {
+    const result = withOptionErrors(() => format.fromSpirv(spirv, args, { entry: args.get("entry"), path }));
+    const text = result[format.language];
+    if (text === undefined) return session.report(result);
+    session.deliver(output, text.code);
+    return session.report(result, { output, [format.language]: factsOf(text) });
+  });
+}
+
+/** The options that hold for a whole program. */
+function compileOptions(
+  args: Arguments,
+  { target, spirvVersion, warnings }: CheckOptions,
+  format: TextFormat | undefined,
+): ProgramOptions {
+  if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
+  const optimize = args.choice("optimize", GOALS);
+  return { target, spirvVersion, warnings, optimize, output: format?.backEnd(args), ...reflectionOptions(args) };
+}
+
+function outputPath(session: Session, usual: string, format: TextFormat | undefined): string {
+  const output = session.args.get("output") ?? usual;
+  if (output === STANDARD_STREAM && session.args.has("json")) {
+    throw new CommandError(`--json and ${format?.title ?? "SPIR-V"} cannot share standard output; give a file with -o`);
+  }
+  if (format === undefined) refuseTerminal(session, output);
+  return output;
+}
+
+function contentOf(product: Omit<CompiledStage, "stage">, format: TextFormat | undefined): string | Uint8Array {
+  return (format && product[format.language]?.code) ?? bytesOf(product.spirv);
+}
+
+/** The outputs are named for the files, so each must be of one known stage. */
+function refuseStageless(path: string): never {
+  throw new CommandError(`the name '${path}' does not show a stage; give one, as in --stage fragment`);
+}
