@@ -120,6 +120,7 @@ function glslOptions(common: Common, { operation }: Given): FrontEndOptions["gls
     assignsBindings: client !== "none",
     relaxedBindingLimits: false,
     relaxedVulkan: client === "vulkan" ? { takesOpenGl: true } : undefined,
+    takesWebGl: true,
     // A file that is only ever included has no #version, and can still be preprocessed.
     defaultVersion: operation === "preprocess" && client !== "none" ? 450 : 100,
   });

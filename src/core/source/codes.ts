@@ -23,6 +23,7 @@ export const CODES = [
   "wrong-target",
   "deprecated",
   "removed",
+  "not-in-webgl",
   // Names
   "syntax",
   "reserved-word",

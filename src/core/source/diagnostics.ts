@@ -46,6 +46,9 @@ export interface Diagnostic extends Details {
 /** Thrown to abandon a compile whose reason has been reported. `Diagnostics.attempt` catches it. */
 export class Abandoned extends Error {}
 
+/** Errors, unless they are lowered by name: OpenGL ES itself takes what WebGL does not. */
+const USUAL_LEVELS: WarningLevels = { "not-in-webgl": "error" };
+
 /** After one of these, tokens are missing or out of place. */
 const DAMAGING: readonly Code[] = ["bad-character", "bad-literal", "bad-macro", "unterminated", "syntax"];
 
@@ -90,7 +93,7 @@ export class Diagnostics {
   }
 
   warn(position: Position, code: Code, message: string, details?: Details): void {
-    const level = this.levels[code] ?? this.levels.all ?? "warning";
+    const level = this.levels[code] ?? USUAL_LEVELS[code] ?? this.levels.all ?? "warning";
     if (level === "off" || this.isEcho(code)) return;
     this.hasRaisedWarning ||= level === "error";
     this.add(level, position, code, message, details);

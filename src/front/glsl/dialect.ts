@@ -15,6 +15,8 @@ export interface Feature {
   /** The first version that has it without an extension; left out if there is none. */
   readonly desktop?: number;
   readonly es?: number;
+  /** Takes the place of `es` in WebGL. */
+  readonly webGl?: number;
   /** Any one of these brings it to earlier versions. */
   readonly extensions?: readonly Extension[];
   /** The same, for one family of versions only. */
@@ -57,6 +59,12 @@ export class Dialect {
   readonly makesSpirv: boolean;
   /** See opengl-source.ts. */
   readonly takesOpenGl: boolean;
+  /** GLSL ES 1.00 or 3.00, as browsers read it. See webgl.ts. */
+  readonly isWebGl: boolean;
+  /** Whether the text itself goes to WebGL, so that its restrictions hold. */
+  readonly isForWebGl: boolean;
+  /** Whether anything but directives has been read. */
+  hasCode = false;
   /** The extensions that are not disabled. `#extension` changes it. */
   readonly behaviours = new Map<Extension, Exclude<Behaviour, "disable">>();
 
@@ -70,11 +78,20 @@ export class Dialect {
     readonly isRelaxed: boolean,
     /** See check/relaxed-vulkan.ts. */
     private readonly relaxedVulkan?: RelaxedVulkanOptions,
+    takesWebGl = false,
   ) {
     this.isEs = profile === "es";
     this.isVulkan = target.client === "vulkan";
     this.makesSpirv = target.spirv !== SpirvVersion.None;
     this.takesOpenGl = this.isVulkan && relaxedVulkan?.takesOpenGl === true;
+    this.isWebGl = this.isEs && version <= 300 && (this.takesOpenGl || (takesWebGl && !this.makesSpirv));
+    this.isForWebGl = this.isWebGl && !this.makesSpirv;
+  }
+
+  /** `what` follows "WebGL does not allow". It is an error only for text that goes to WebGL. */
+  refuseInWebGl(position: Position, what: string): void {
+    if (!this.isForWebGl) return;
+    this.diagnostics.warn(position, "not-in-webgl", `WebGL ${this.version === 100 ? 1 : 2} does not allow ${what}`);
   }
 
   isOn(extension: Extension): boolean {
@@ -144,7 +161,8 @@ export class Dialect {
   }
 
   private firstVersion(feature: Feature): number | undefined {
-    return this.isEs ? feature.es : feature.desktop;
+    if (!this.isEs) return feature.desktop;
+    return this.isWebGl ? (feature.webGl ?? feature.es) : feature.es;
   }
 
   private isInVersion(feature: Feature): boolean {

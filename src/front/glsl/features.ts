@@ -25,6 +25,7 @@ export const features = {
   // Expressions
   integerOperators: { desktop: 130, es: 300 },
   arrayObjects: { desktop: 120, es: 300, desktopExtensions: ["GL_3DL_array_objects"] },
+  lengthAfterType: { desktop: 120, es: 300, webGl: 100, desktopExtensions: ["GL_3DL_array_objects"] },
   matrixFromMatrix: { desktop: 120, es: 100 },
   scalarSwizzle: { desktop: 420, desktopExtensions: PACK_420 },
   vectorLength: { desktop: 420, desktopExtensions: PACK_420 },

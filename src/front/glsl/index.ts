@@ -9,6 +9,7 @@ import type { GlslOptions } from "./options.ts";
 import { parseUnit } from "./parse/declarations.ts";
 import { Parser } from "./parse/parser.ts";
 import { openSource, type SourceOptions } from "./source.ts";
+import { webGlResources } from "./webgl.ts";
 
 /** Never throws. After an error the module holds what could be made out, and is not valid. */
 export function parseGlsl(
@@ -21,7 +22,8 @@ export function parseGlsl(
   const earlierErrors = diagnostics.errorCount;
   const { dialect, module, tokens } = openSource(path, text, options, sources, diagnostics);
   module.hasHlslOffsets = options.hasHlslOffsets ?? false;
-  const context = newContext(options, dialect, diagnostics, module, tokens);
+  const settled = dialect.isWebGl ? { ...options, resources: webGlResources() } : options;
+  const context = newContext(settled, dialect, diagnostics, module, tokens);
   options.observer?.opened(context);
   diagnostics.dropsEchoes = options.onError === "recover";
   diagnostics.attempt(() => {

@@ -27,6 +27,8 @@ export interface GlslOptions {
   readonly relaxedBindingLimits: boolean;
   /** Given, and with Vulkan as the target, it lets through loose uniforms and the rest that only OpenGL has. */
   readonly relaxedVulkan?: RelaxedVulkanOptions;
+  /** Without a target, GLSL ES 1.00 and 3.00 are read as WebGL reads them. See webgl.ts. */
+  readonly takesWebGl?: boolean;
   /** Blocks that name no packing are packed as HLSL's buffers are. */
   readonly hasHlslOffsets?: boolean;
   /** For a debugger: a local declaration that takes no code leaves a mention of its variable in the tree. */

@@ -41,6 +41,7 @@ export function openSource(
     diagnostics,
     options.relaxedErrors,
     options.relaxedVulkan,
+    options.takesWebGl,
   );
   const module = emptyModule({ language: "glsl", stage, version, profile, target, sources, entryPointName });
   const host = new GlslHost({ dialect, module, diagnostics }, settled, options);

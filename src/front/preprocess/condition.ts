@@ -96,6 +96,7 @@ export class Evaluator {
     if (expander.pending !== undefined && !context.options.extras) {
       objectTo(context, token.position, "bad-condition", "'defined' cannot come from the expansion of a macro");
     }
+    if (expander.pending !== undefined) context.host.noteUse?.(token.position, "'defined' to come from a macro");
     const isParenthesized = expander.nextUnexpanded() === Token.LeftParen;
     if ((isParenthesized ? expander.nextUnexpanded() : token.kind) !== Token.Word) {
       return this.fail("the name of a macro");

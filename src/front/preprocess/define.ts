@@ -76,6 +76,7 @@ function readParameters(context: Context): Parameters | undefined {
     const name = isVariadic ? context.names.intern("__VA_ARGS__") : token.name;
     if (names.has(name))
       diagnostics.error(token.position, "bad-macro", `there are two parameters named '${name.text}'`);
+    if (isVariadic) context.host.noteUse?.(token.position, "a macro with '...'");
     names.add(name);
     kind = scanner.scan();
     if (kind === Token.RightParen) break;

@@ -79,6 +79,8 @@ export interface Host {
   has(construct: Construct): boolean;
   /** Like `has`, but reports a refusal. */
   require(position: Position, construct: Construct, subject?: string): boolean;
+  /** Hears where something is carried out that C has and some readers of the language lack. */
+  noteUse?(position: Position, subject: string): void;
   /** Reports a name that may not be defined or undefined. */
   checkMacroName(position: Position, name: string): void;
   /** Reads a number or a character that only this language has. Gives the index after it, or else undefined. */

@@ -86,6 +86,7 @@ function isWordOrNumber({ kind }: Lexeme): boolean {
 function paste(context: Context, { position }: Call, result: Lexeme[], operand: readonly Lexeme[]): number {
   const { diagnostics, options } = context;
   const left = result[result.length - 1];
+  context.host.noteUse?.(position, "pasting with '##'");
   const taken = endOfRun(operand, 0);
   const right = operand.slice(0, taken).map(textOf).join("");
   const text = textOf(left) + right;

@@ -96,6 +96,8 @@ function checkVariableIndex(
     type.basic === Basic.Sampler ||
     type.basic === Basic.AccelerationStructure ||
     (type.basic === Basic.Block && isUniformOrBuffer(base.qualifier));
+  // WebGL 1 lets the counter of a loop choose among gl_FragData.
+  if (dialect.isWebGl && dialect.version === 100 && dialect.stage === Stage.Fragment && storage === Storage.Out) return;
   if (accessRoot(base).qualifier.layout.heap !== undefined && type.length.isVariablyIndexed) return;
   if (type.length.count === UNSIZED) {
     type.length.isVariablyIndexed = true;

@@ -11,6 +11,8 @@ import type { BuiltInSignature } from "../builtins/index.ts";
 import { checkArguments } from "./builtin-rules/index.ts";
 import type { Context } from "./context.ts";
 import { checkNarrowTypes } from "./narrow-types.ts";
+import { webGlFold } from "./webgl-folding.ts";
+import { guardFetch } from "./webgl-guarantees.ts";
 
 /** `position` is that of the closing parenthesis. */
 export function checkBuiltInCall(
@@ -23,7 +25,9 @@ export function checkBuiltInCall(
   checkNarrowTypes(context.dialect, position, signature);
   // glslang's tree shows a function of one argument on the line of that argument.
   const shownAt = signature.parameters.length === 1 && !signature.isVariadic ? args[0].position : position;
-  const value = intrinsic.fold !== undefined && areConstant(args) ? intrinsic.fold(args, returnType) : undefined;
+  const { isWebGl, makesSpirv } = context.dialect;
+  const fold = intrinsic.fold ?? (isWebGl ? webGlFold(intrinsic.name) : undefined);
+  const value = fold !== undefined && areConstant(args) ? fold(args, returnType) : undefined;
   if (value !== undefined) {
     const folded = constantNode(shownAt, returnType, value);
     folded.precision = signature.returnPrecision;
@@ -32,7 +36,7 @@ export function checkBuiltInCall(
   const node = intrinsicNode(shownAt, returnType, intrinsic, args);
   if (context.obeysPrecision) settlePrecision(node, signature);
   checkArguments(context, position, signature, node);
-  return node;
+  return isWebGl && makesSpirv && signature.name.startsWith("texelFetch") ? guardFetch(node) : node;
 }
 
 function areConstant(args: readonly Expression[]): args is (Expression & ConstantArgument)[] {

@@ -13,7 +13,7 @@ import type { GlslOptions } from "../options.ts";
 import { GlslConversions } from "./conversion-rules.ts";
 import { DefaultPrecisions } from "./default-precision.ts";
 import { initialLayouts, type LayoutDefaults } from "./layout-defaults.ts";
-import { hasLoopLimits, LoopLimits } from "./loop-limits.ts";
+import { type LoopLimits, loopLimitsOf } from "./loop-limits.ts";
 import { RelaxedVulkan } from "./relaxed-vulkan.ts";
 import { Slots } from "./slots.ts";
 import { StructVariants } from "./struct-variants.ts";
@@ -80,9 +80,7 @@ export function newContext(
     slots: new Slots(),
     structVariants: new StructVariants(),
     relaxed: options.relaxedVulkan && dialect.isVulkan ? new RelaxedVulkan(options.relaxedVulkan) : undefined,
-    limits: hasLoopLimits(options.resources)
-      ? new LoopLimits(options.resources, dialect.stage, diagnostics)
-      : undefined,
+    limits: loopLimitsOf(dialect, options.resources, diagnostics),
     adopted: new Set(),
     recovery: new Recovery(diagnostics),
     perVertexArrays: [],

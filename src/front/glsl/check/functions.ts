@@ -37,10 +37,11 @@ import { userOverloads } from "./calls.ts";
 import type { Context } from "./context.ts";
 import type { DeclaredType, Named, Qualifiers } from "./declared.ts";
 import { settlePrecision } from "./default-precision.ts";
-import { checkNotReserved, declare, hasSeparateFunctionNames } from "./names.ts";
+import { checkNotReserved, declare, hasSeparateFunctionNames, isBuiltInFunction } from "./names.ts";
 import { requireArithmetic } from "./narrow-types.ts";
 import { rejectSettings } from "./qualifiers.ts";
 import { holdsHandle } from "./values.ts";
+import { checkWebGlName } from "./webgl-restrictions.ts";
 
 export interface FunctionHeader extends Named {
   readonly returns: DeclaredType;
@@ -65,7 +66,7 @@ export function checkParameter(
     return undefined;
   }
   if (base.kind === TypeKind.Array && name !== undefined)
-    context.dialect.require(position, features.arrayObjects, "a length after the type");
+    context.dialect.require(position, features.lengthAfterType, "a length after the type");
   const type = withDimensions(context, position, base, dimensions);
   requireLengths(context, position, type);
   if (name !== undefined) checkNotReserved(context, position, name.text);
@@ -161,6 +162,7 @@ function declareFunction(context: Context, header: FunctionHeader): UserFunction
   if (parameters.length > Limit.Parameters) {
     context.diagnostics.fatal(position, "limit", `a function has more than ${Limit.Parameters} parameters`);
   }
+  if (context.dialect.isForWebGl) checkWebGlName(context, position, header.name.text);
   const name = header.name.text === options.sourceEntryPoint ? options.entryPoint : header.name.text;
   const visible = userOverloads(context, header.name) ?? [];
   const earlier = findExactOverload(visible, parameters);
@@ -219,7 +221,7 @@ function checkReturnType(context: Context, { position, type, qualifier, settings
 }
 
 function checkAgreement(
-  { diagnostics }: Context,
+  { diagnostics, dialect }: Context,
   { position, end, returns, parameters }: FunctionHeader,
   earlier: UserFunction,
 ): void {
@@ -228,13 +230,23 @@ function checkAgreement(
   if (!sameType(returns.type, earlier.returnType)) refuse(`the result '${typeName(earlier.returnType)}'`);
   parameters.forEach(({ qualifier, precision }, i) => {
     const other = earlier.parameters[i];
-    if (qualifier.storage !== other.qualifier.storage || precision !== other.precision) {
+    if (qualifier.storage !== other.qualifier.storage || (precision !== other.precision && !dialect.isWebGl)) {
       refuse(`other qualifiers on parameter ${i + 1}`);
     }
   });
 }
 
-function checkNotBuiltIn({ dialect, diagnostics }: Context, { name, position, end, parameters }: FunctionHeader): void {
+/** Chromium lets WebGL 2 have functions of its own by these names. */
+const REDEFINABLE_IN_WEBGL = /^(?:mix|texelFetch(?:Offset)?|texture(?!Proj)\w*)$/;
+
+function checkNotBuiltIn(context: Context, { name, position, end, parameters }: FunctionHeader): void {
+  const { dialect, diagnostics } = context;
+  if (dialect.isWebGl && dialect.version === 300) {
+    if (REDEFINABLE_IN_WEBGL.test(name.text)) return;
+    if (isBuiltInFunction(context, name.text))
+      dialect.refuseInWebGl(position, `a function named like the built-in '${name.text}'`);
+    return;
+  }
   const builtIn = findExactOverload(builtInFunctions(name.text, dialect) ?? [], parameters);
   if (builtIn !== undefined && (builtIn.needs === undefined || dialect.has(builtIn.needs))) {
     diagnostics.error(end, "redefinition", `GLSL ES does not let the built-in '${name.text}' be redefined`, {

@@ -42,8 +42,11 @@ export function hintFor(context: Context, text: string, expected: Expected): str
   if (context.options.onError !== "recover") return undefined;
   const features = availabilityOf(text, expected).filter((feature) => !context.dialect.has(feature));
   if (features.length > 0) {
-    const obstacles = features.map((feature) => context.dialect.obstacle(feature));
-    return `'${text}' ${obstacles.find((obstacle) => obstacle.startsWith("needs")) ?? obstacles[0]}`;
+    // The rows of this family of versions say more than those of the other.
+    const own = features.filter(({ es, desktop }) => (context.dialect.isEs ? es : desktop) !== undefined);
+    const obstacles = [...own, ...features].map((feature) => context.dialect.obstacle(feature));
+    const telling = ["needs", "was removed"].map((start) => obstacles.find((each) => each.startsWith(start)));
+    return `'${text}' ${telling[0] ?? telling[1] ?? obstacles[0]}`;
   }
   const renamed = expected === "value" ? undefined : HLSL_NAMES.get(text);
   return renamed

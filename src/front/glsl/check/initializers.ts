@@ -42,6 +42,7 @@ import { tryConstructor } from "./constructors.ts";
 import type { Context } from "./context.ts";
 import type { Initializer } from "./declared.ts";
 import { quotedType, requireReadable } from "./values.ts";
+import { isWebGl1Initializer } from "./webgl-restrictions.ts";
 
 /** Gives the assignment to run, unless the value is known without one. */
 export function initialize(
@@ -78,8 +79,7 @@ export function initialize(
   if (storage === Storage.Const) {
     context.dialect.require(position, features.runTimeConstInitializer, "a 'const' whose initializer is not constant");
     target.qualifier = withStorage(target.qualifier, Storage.ReadOnly);
-  } else if (storage === Storage.Global && !isConstant(value) && !isWebGl(context)) {
-    // WebGL is spared, since browsers let it pass in old shaders.
+  } else if (storage === Storage.Global && !isConstant(value) && !takesAsGlobalInitializer(context, value)) {
     context.dialect.require(position, features.runTimeGlobalInitializer, "a global whose initializer is not constant");
   }
   if (!isNumeric(value.type) && containsSpecializedLength(value.type)) {
@@ -121,24 +121,25 @@ function initializeToNull(context: Context, position: Position, target: Variable
   return undefined;
 }
 
-function isWebGl({ dialect }: Context): boolean {
-  return dialect.takesOpenGl && dialect.isEs && dialect.version <= 300;
+function takesAsGlobalInitializer({ dialect }: Context, value: Expression): boolean {
+  return dialect.isWebGl && (dialect.makesSpirv || (dialect.version === 100 && isWebGl1Initializer(value)));
 }
 
 /** WebGL starts a variable that has no initializer at zero, and its shaders count on that. */
 export function initializeAsWebGl(context: Context, position: Position, target: Variable): Expression | undefined {
   const { type, qualifier } = target;
-  if (!isWebGl(context) || qualifier.storage > Storage.Global) return undefined;
+  if (!context.dialect.isWebGl || context.dialect.isForWebGl || qualifier.storage > Storage.Global) return undefined;
   if (contains(type, isUnsizedArray) || containsOpaque(type) || containsSpecializedLength(type)) return undefined;
   if (context.loopDepth === 0) return initializeToNull(context, position, target);
-  if (componentCount(type) > Limit.FilledComponents)
-    context.diagnostics.fatal(
-      position,
-      "limit",
-      `'${target.name}' has more than ${Limit.FilledComponents} components to fill`,
-    );
-  const zero = constantNode(position, type, zerosOf(type));
+  const zero = zeroValue(context, target);
   return buildAssignment(context.conversions, position, Operator.Assign, variableNode(position, target), zero);
+}
+
+export function zeroValue({ diagnostics }: Context, { name, type, position }: Variable): Expression {
+  if (componentCount(type) > Limit.FilledComponents) {
+    diagnostics.fatal(position, "limit", `'${name}' has more than ${Limit.FilledComponents} components to fill`);
+  }
+  return constantNode(position, type, zerosOf(type));
 }
 
 function zerosOf(type: Type): Scalar[] {

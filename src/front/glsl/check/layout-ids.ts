@@ -326,7 +326,10 @@ export function addLayoutId(
 ): void {
   const { dialect } = context;
   const id = written.toLowerCase();
-  if (context.relaxed !== undefined && (id === "shared" || id === "packed")) return;
+  if (id === "shared" || id === "packed") {
+    if (context.relaxed !== undefined) return;
+    dialect.refuseInWebGl(position, `the layout '${id}': it has only 'std140'`);
+  }
   const valued = valuedRows.get(id);
   const plain = argument !== undefined && valued !== undefined ? undefined : findPlainId(id);
   const row = argument === undefined ? plain : valued;

@@ -1,4 +1,5 @@
-// The limits that a device may put on loops and indices: GLSL ES 1.00, appendix A. Only a `.conf` file turns them on.
+// The limits that a device may put on loops and indices: GLSL ES 1.00, appendix A. WebGL 1 has them, and a
+// `.conf` file can turn them on.
 
 import type { Diagnostics } from "../../../core/source/diagnostics.ts";
 import type { Resources } from "../../../core/source/resources.ts";
@@ -20,25 +21,35 @@ import { Basic } from "../../../core/types/basic.ts";
 import { isOutputParameter, isStageInterface, isUniformOrBuffer, Storage } from "../../../core/types/qualifier.ts";
 import { isNumeric } from "../../../core/types/queries.ts";
 import { FLOAT, INT } from "../../../core/types/type.ts";
-import type { Context } from "./context.ts";
+import type { Dialect } from "../dialect.ts";
 
-export function checkLoopIsAllowed(
-  { options, diagnostics }: Context,
-  position: Position,
-  kind: "whileLoops" | "doWhileLoops",
-): void {
-  if (!options.resources[kind]) diagnostics.error(position, "resource-limit", "the device has no loops but 'for'");
-}
+const APPENDIX_A = [
+  "whileLoops",
+  "doWhileLoops",
+  "nonInductiveForLoops",
+  "generalUniformIndexing",
+  "generalAttributeMatrixVectorIndexing",
+  "generalVaryingIndexing",
+  "generalSamplerIndexing",
+  "generalVariableIndexing",
+  "generalConstantMatrixVectorIndexing",
+] as const;
 
-export function hasLoopLimits(resources: Resources): boolean {
-  return !(
-    resources.nonInductiveForLoops &&
-    resources.generalUniformIndexing &&
-    resources.generalAttributeMatrixVectorIndexing &&
-    resources.generalVaryingIndexing &&
-    resources.generalSamplerIndexing &&
-    resources.generalVariableIndexing &&
-    resources.generalConstantMatrixVectorIndexing
+/** What the device can do. */
+type Abilities = Partial<Pick<Resources, (typeof APPENDIX_A)[number]>>;
+
+/** Undefined where there are none. */
+export function loopLimitsOf(dialect: Dialect, resources: Resources, diagnostics: Diagnostics): LoopLimits | undefined {
+  if (dialect.isForWebGl && dialect.version === 100) {
+    return new LoopLimits({ generalSamplerIndexing: 1 }, dialect.stage, (position, need) =>
+      diagnostics.warn(position, "not-in-webgl", `WebGL 1 needs ${need}`, {
+        hint: "'#version 300 es' has no such rule",
+      }),
+    );
+  }
+  if (APPENDIX_A.every((ability) => resources[ability])) return undefined;
+  return new LoopLimits(resources, dialect.stage, (position, need) =>
+    diagnostics.error(position, "resource-limit", `the device needs ${need}`),
   );
 }
 
@@ -48,10 +59,14 @@ export class LoopLimits {
   private readonly limitedIndices: Expression[] = [];
 
   constructor(
-    private readonly resources: Resources,
+    private readonly resources: Abilities,
     private readonly stage: Stage,
-    private readonly diagnostics: Diagnostics,
+    private readonly report: (position: Position, need: string) => void,
   ) {}
+
+  checkKind(position: Position, kind: "whileLoops" | "doWhileLoops"): void {
+    if (!this.resources[kind]) this.report(position, "every loop to be a 'for'");
+  }
 
   checkFor(start: Statement | undefined, loop: LoopNode): void {
     if (this.resources.nonInductiveForLoops) return;
@@ -103,7 +118,7 @@ export class LoopLimits {
   }
 
   private refuse({ position }: Node, need: string): void {
-    this.diagnostics.error(position, "resource-limit", `the device needs ${need}`);
+    this.report(position, need);
   }
 }
 
@@ -130,6 +145,14 @@ function steps(step: Expression, counter: Variable): boolean {
     (step.operator === Operator.Add || step.operator === Operator.Subtract) &&
     takesConstant(step, counter)
   );
+}
+
+export function writesTo(body: Node, variable: Variable): boolean {
+  let isWritten = false;
+  walk(body, (node) => {
+    isWritten ||= writtenBy(node).some((target) => names(target, variable));
+  });
+  return isWritten;
 }
 
 function writtenBy(node: Node): Expression[] {

@@ -34,6 +34,7 @@ import { hintFor } from "./hints.ts";
 import { trackPerVertexArray } from "./per-vertex-arrays.ts";
 import { VULKAN_RENAMES } from "./relaxed-vulkan.ts";
 import { errorValue } from "./values.ts";
+import { checkWebGlBuiltIn, checkWebGlName } from "./webgl-restrictions.ts";
 
 export function isBuiltInName(text: string): boolean {
   return text.startsWith("gl_");
@@ -44,12 +45,14 @@ export function lookUp(context: Context, name: Name): NamedSymbol | undefined {
 }
 
 /** Complains of a name that the language keeps for itself. */
-export function checkNotReserved({ diagnostics, dialect }: Context, position: Position, text: string): void {
+export function checkNotReserved(context: Context, position: Position, text: string): void {
+  const { diagnostics, dialect } = context;
   if (dialect.isOn("GL_EXT_spirv_intrinsics")) return;
   if (isBuiltInName(text)) {
     diagnostics.error(position, "reserved-name", `'${text}' is reserved, as are all names that start with 'gl_'`);
   }
-  if (text.includes("__")) {
+  if (dialect.isForWebGl) checkWebGlName(context, position, text);
+  else if (text.includes("__")) {
     const severity = dialect.isEs && dialect.version < 300 ? "error" : "warn";
     diagnostics[severity](position, "reserved-name", `'${text}' is reserved, as are all names with '__'`, {
       facts: [text],
@@ -57,9 +60,15 @@ export function checkNotReserved({ diagnostics, dialect }: Context, position: Po
   }
 }
 
-/** ES 3.00 forbids taking the name of a built-in function at global scope. */
-export function hidesBuiltInFunction({ dialect, scopes }: Context, text: string): boolean {
-  if (!scopes.isGlobal || !dialect.isEs || dialect.version < 300) return false;
+/** ES 3.00 forbids taking the name of a built-in function at global scope. WebGL does not. */
+function hidesBuiltInFunction(context: Context, text: string): boolean {
+  const { dialect, scopes } = context;
+  return (
+    scopes.isGlobal && dialect.isEs && dialect.version >= 300 && !dialect.isWebGl && isBuiltInFunction(context, text)
+  );
+}
+
+export function isBuiltInFunction({ dialect }: Context, text: string): boolean {
   return builtInFunctions(text, dialect)?.some(({ needs }) => needs === undefined || dialect.has(needs)) ?? false;
 }
 
@@ -133,6 +142,7 @@ function useBuiltIn(context: Context, position: Position, name: Name): NamedSymb
   if (symbol?.kind !== SymbolKind.Variable && symbol?.kind !== SymbolKind.BlockMember) return symbol;
   const needs = context.builtIns.needs(text);
   if (needs !== undefined) context.dialect.require(position, needs, `'${text}'`);
+  if (context.dialect.isForWebGl) checkWebGlBuiltIn(context, position, text);
   if (context.module.modes.switches.has("invariant_all")) makeOutputInvariant(symbol.variable);
   // Its use may give it a size.
   const isPatch = text === "gl_in" && isAmong(context.dialect.stage, Stages.Tessellation);

@@ -95,7 +95,10 @@ export function checkConditional(
 
 export function checkComma(context: Context, position: Position, left: Expression, right: Expression): Expression {
   checkNotSamplerConstructor(context, position, right);
-  return buildComma(position, left, right);
+  const { isWebGl, version } = context.dialect;
+  // Only GLSL ES 1.00 counts it among the constant expressions.
+  const folds = isWebGl && version === 100 && left.kind === NodeKind.Constant && right.kind === NodeKind.Constant;
+  return folds ? right : buildComma(position, left, right);
 }
 
 /** A texture and a sampler may be combined only in the argument of a built-in function. */

@@ -33,6 +33,7 @@ interface Redeclarable {
 
 const IN_ES = { es: 320, esExtensions: esPack.ioBlocks };
 const SIZED: Redeclarable = { needs: { desktop: 130, ...IN_ES } };
+const DISTANCES: Redeclarable = { needs: { ...SIZED.needs, webGl: 300 } };
 const COLOUR: Redeclarable = { needs: { desktop: 130 }, takes: Flag.Interpolation };
 const SEPARABLE: Redeclarable = {
   needs: { desktopExtensions: ["GL_ARB_separate_shader_objects"], removedFromCore: 150 },
@@ -54,8 +55,8 @@ const redeclarable: Readonly<Record<string, Redeclarable | undefined>> = {
     settings: /^depth_/,
   },
   gl_TexCoord: { needs: { desktop: 0 } },
-  gl_ClipDistance: SIZED,
-  gl_CullDistance: SIZED,
+  gl_ClipDistance: DISTANCES,
+  gl_CullDistance: DISTANCES,
   gl_SampleMask: { ...SIZED, layout: ["overridesCoverage"] },
   gl_Layer: { ...SIZED, layout: ["isViewportRelative", "secondaryViewOffset"] },
   gl_FragStencilRefARB: { needs: { desktop: 140 }, settings: /^stencil_ref_/ },
@@ -150,6 +151,7 @@ export function requalify(context: Context, written: Qualifiers, position: Posit
     return;
   }
   const { object, holder } = found;
+  if (name.text === "gl_FrontFacing") context.dialect.refuseInWebGl(position, "an invariant 'gl_FrontFacing'");
   if (name.binding === undefined) adoptBuiltIn(context, holder, false);
   if (hasFlag(qualifier, Flag.Invariant | Flag.Precise) && module.accessedInterface.has(name.text)) {
     refuse("cannot be given a qualifier after its use");

@@ -14,6 +14,7 @@ import type { Declarator, MemberDeclaration, Named, Qualifiers } from "./declare
 import { settlePrecision } from "./default-precision.ts";
 import { checkNotReserved, declare } from "./names.ts";
 import { rejectSettings } from "./qualifiers.ts";
+import { checkWebGlStruct } from "./webgl-restrictions.ts";
 
 /** One member of a struct or block, with its qualifiers as they were written. */
 export function checkMember(
@@ -24,7 +25,7 @@ export function checkMember(
 ): MemberDeclaration {
   if (base.basic === Basic.Void) context.diagnostics.error(position, "bad-type", `'${name.text}' cannot be 'void'`);
   if (base.kind === TypeKind.Array) {
-    context.dialect.require(position, features.arrayObjects, "a length after the type");
+    context.dialect.require(position, features.lengthAfterType, "a length after the type");
   }
   rejectSettings(context, written.position, written.settings);
   if (hasFlag(written.qualifier, Flag.NonUniform))
@@ -57,6 +58,7 @@ export function defineStruct(
     requireLengths(context, each.position, each.type);
   }
   const type = structType(named?.name.text ?? "", members, Basic.Struct);
+  if (context.dialect.isForWebGl) checkWebGlStruct(context, position, type);
   if (named !== undefined) {
     checkNotReserved(context, named.position, named.name.text);
     declare(context, named, { kind: SymbolKind.Type, type });

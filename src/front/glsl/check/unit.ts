@@ -10,6 +10,8 @@ import type { Feature } from "../dialect.ts";
 import { esPack, features } from "../features.ts";
 import type { Context } from "./context.ts";
 import { VULKAN_RENAMES } from "./relaxed-vulkan.ts";
+import { addWebGlGuarantees } from "./webgl-guarantees.ts";
+import { checkWebGlRestrictions } from "./webgl-restrictions.ts";
 
 /** The stages that an extension may have to bring, which cannot be known before the directives are read. */
 const stageFeatures: Partial<Record<Stage, Feature>> = {
@@ -35,6 +37,9 @@ export function finishUnit(context: Context, end: Position): void {
   // Vulkan asks for this mode even where the depth is only read.
   if (dialect.takesOpenGl && module.accessedInterface.has("gl_FragDepth")) module.modes.switches.add("depth_replacing");
   context.limits?.finish();
+  if (dialect.isWebGl && context.diagnostics.errorCount === 0) {
+    (dialect.isForWebGl ? checkWebGlRestrictions : addWebGlGuarantees)(context);
+  }
   if (isAmong(stage, Stages.Workgroup) && module.isComplete) checkDerivativeGroup(context, end);
   if (module.modes.switches.has("passthrough")) settlePassthrough(module.modes);
   spreadPrecise(module);

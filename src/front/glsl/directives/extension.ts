@@ -10,6 +10,7 @@ import type { LanguageDirective } from "../../preprocess/host.ts";
 import { Token } from "../../preprocess/tokens.ts";
 import { type Behaviour, type Dialect, EVERY_VERSION, type Feature } from "../dialect.ts";
 import { type Extension, extensions, isExtension } from "../extensions.ts";
+import { WEBGL_EXTENSIONS } from "../webgl.ts";
 
 /** What the directives of one unit read and change. */
 export interface Unit {
@@ -78,9 +79,6 @@ export const extensionRules: Readonly<Partial<Record<Extension, Rules>>> = {
   GL_OES_tessellation_shader: { implies: ["GL_OES_shader_io_blocks"] },
 };
 
-/** For all of `gl_FragData`, for `gl_DrawID`, and for `gl_ClipDistance` and `gl_CullDistance`. */
-const WEBGL_EXTENSIONS = ["GL_EXT_draw_buffers", "GL_ANGLE_multi_draw", "GL_ANGLE_clip_cull_distance"];
-
 function isBehaviour(word: string): word is Behaviour {
   return word === "require" || word === "enable" || word === "warn" || word === "disable";
 }
@@ -99,12 +97,18 @@ export function carryOutExtension(unit: Unit, directive: LanguageDirective, only
   if (operands.length > 3) {
     diagnostics.error(operands[3].position, "bad-directive", `unexpected '${operands[3].text}' after '${behaviour}'`);
   }
+  const { dialect } = unit;
+  const inWebGl = WEBGL_EXTENSIONS.get(name.text);
+  if (dialect.hasCode && dialect.version === 300) dialect.refuseInWebGl(position, "'#extension' after any code");
   if (isExtension(name.text)) {
+    if (behaviour === "require" && !inWebGl?.versions.includes(dialect.version)) {
+      dialect.refuseInWebGl(name.position, `the extension ${name.text}`);
+    }
     setBehaviour(unit, name.position, name.text, behaviour);
   } else if (name.text === "all") {
     setEveryBehaviour(unit, word.position, behaviour);
-  } else if (WEBGL_EXTENSIONS.includes(name.text) && unit.dialect.takesOpenGl) {
-    // What it asks for is there anyway.
+  } else if (inWebGl && (dialect.takesOpenGl || (dialect.isWebGl && inWebGl.versions.includes(dialect.version)))) {
+    if (dialect.isForWebGl && behaviour !== "disable") unit.module.extensions.add(name.text);
   } else if (behaviour !== "require" || !onlyPreprocesses) {
     const report = behaviour === "require" ? "error" : "warn";
     diagnostics[report](name.position, "unknown-extension", `extension not supported: ${name.text}`, {

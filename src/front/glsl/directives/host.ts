@@ -24,11 +24,11 @@ interface ConstructRule {
 const CONSTRUCTS: Readonly<Record<Construct, ConstructRule>> = {
   "line-continuation": {
     subject: "continuing a line with a backslash",
-    feature: { desktop: 420, es: 300, desktopExtensions: ["GL_ARB_shading_language_420pack"] },
+    feature: { desktop: 420, es: 300, webGl: 100, desktopExtensions: ["GL_ARB_shading_language_420pack"] },
     leavesNoTrace: true,
   },
-  pasting: { subject: "pasting with '##'", feature: { desktop: 130 }, leavesNoTrace: true },
-  stringizing: { subject: "making a string with '#'", feature: { desktop: 130 }, leavesNoTrace: true },
+  pasting: { subject: "pasting with '##'", feature: { desktop: 130, webGl: 100 }, leavesNoTrace: true },
+  stringizing: { subject: "making a string with '#'", feature: { desktop: 130, webGl: 100 }, leavesNoTrace: true },
   string: {
     subject: "a string",
     feature: { extensions: ["GL_EXT_debug_printf", "GL_EXT_spirv_intrinsics", "GL_EXT_abort"] },
@@ -71,6 +71,7 @@ export class GlslHost implements Host {
   }
 
   require(position: Position, construct: Construct, name?: string): boolean {
+    if (construct === "file-name") this.noteUse(position, "the name of a file in '#line'");
     if (this.has(construct)) return true;
     const { dialect, diagnostics } = this.unit;
     const { feature, subject, leavesNoTrace } = CONSTRUCTS[construct];
@@ -87,6 +88,10 @@ export class GlslHost implements Host {
     // The caller may define what the source may not.
     if (this.options.preamble && this.unit.module.sources.fileAt(position).path === PREAMBLE_PATH) return;
     checkMacroName(this.unit, position, name);
+  }
+
+  noteUse(position: Position, subject: string): void {
+    this.unit.dialect.refuseInWebGl(position, subject);
   }
 
   checkNumber(token: CurrentToken): void {

@@ -3,6 +3,7 @@
 import type { Position } from "../../../core/source/sources.ts";
 import type { Dialect } from "../dialect.ts";
 import { extensions, isExtension } from "../extensions.ts";
+import { WEBGL_EXTENSIONS } from "../webgl.ts";
 import type { Unit } from "./extension.ts";
 
 /** Indexed by `Stage`. Only desktop GLSL has them. */
@@ -31,8 +32,10 @@ export function predefinedValue(name: string, dialect: Dialect): number | undefi
   return name.startsWith("GL_") && isDefinedAsOne(name, dialect) ? 1 : undefined;
 }
 
-function isDefinedAsOne(name: string, { isEs, version, profile, stage, makesSpirv }: Dialect): boolean {
-  if (isExtension(name)) {
+function isDefinedAsOne(name: string, { isEs, isWebGl, version, profile, stage, makesSpirv }: Dialect): boolean {
+  const inWebGl = isWebGl ? WEBGL_EXTENSIONS.get(name) : undefined;
+  if (inWebGl !== undefined) return inWebGl.versions.includes(version) && !(inWebGl.variables && makesSpirv);
+  if (isExtension(name) && !isWebGl) {
     const { desktop, es, withoutSpirv } = extensions[name];
     return version >= ((isEs ? es : desktop) ?? Infinity) && !(withoutSpirv && makesSpirv);
   }
@@ -57,7 +60,7 @@ export function checkMacroName({ dialect, diagnostics }: Unit, position: Positio
     diagnostics[dialect.isRelaxed ? "warn" : "error"](position, "reserved-name", "'defined' cannot be a macro");
   } else if (name.includes("__") && !dialect.isOn("GL_EXT_spirv_intrinsics")) {
     const isPredefined = name === "__LINE__" || name === "__FILE__" || name === "__VERSION__";
-    const isError = dialect.isEs && (dialect.version >= 300 ? isPredefined : !dialect.isRelaxed);
+    const isError = dialect.isEs && (dialect.version >= 300 || dialect.isWebGl ? isPredefined : !dialect.isRelaxed);
     const message = `'${name}' is reserved, as is every name with two underscores in a row`;
     diagnostics[isError ? "error" : "warn"](position, "reserved-name", message, { facts: [name, "#define"] });
   }

@@ -1,5 +1,6 @@
 // `#pragma`. One that is not known is ignored, as the specification asks.
 
+import { Stage } from "../../../core/source/stage.ts";
 import { SpirvVersion } from "../../../core/source/target.ts";
 import type { ModeSwitch } from "../../../core/tree/modes.ts";
 import type { LanguageDirective } from "../../preprocess/host.ts";
@@ -26,11 +27,14 @@ export function carryOutPragma(unit: Unit, directive: LanguageDirective): void {
     const isKnownValue = words[2] === "on" || words[2] === "off";
     if (words.length !== 4 || words[1] !== "(" || (isKnownValue && words[3] !== ")")) {
       refuse(`expected '#pragma ${name}(on)' or '#pragma ${name}(off)'`);
-    }
+    } else if (!isKnownValue) dialect.refuseInWebGl(position, `any value of '#pragma ${name}' but 'on' and 'off'`);
   } else if (name === "once") {
     diagnostics.warn(position, "pragma", "'#pragma once' is ignored, as glslang ignores it", { facts: [name] });
   } else if (name === "glslang_binary_double_output") {
     module.modes.switches.add(name);
+  } else if (name === "STDGL" && dialect.isForWebGl) {
+    const isRefused = words[1] === "invariant" && dialect.version === 300 && dialect.stage === Stage.Fragment;
+    if (isRefused) dialect.refuseInWebGl(position, "this pragma in a fragment shader");
   } else if (dialect.makesSpirv) {
     if (words.join(" ") === "STDGL invariant ( all )") module.modes.switches.add("invariant_all");
     for (const [mode, spirv] of SPIRV_SWITCHES) {

@@ -12,6 +12,7 @@ export interface VersionOptions extends Pick<PreprocessOptions, "listener"> {
   readonly stage: Stage;
   readonly target: Target;
   readonly relaxedErrors: boolean;
+  readonly takesWebGl?: boolean;
   readonly relaxedVulkan?: RelaxedVulkanOptions;
   /** For a source without `#version`; 100, which is ES, if left out. */
   readonly defaultVersion?: number;
@@ -93,7 +94,10 @@ export function settleVersion(file: SourceFile, options: VersionOptions, diagnos
     if (complaint !== undefined) refuse(complaint);
   }
   let isInPlace = written !== undefined && (written.follows !== "tokens" || options.relaxedErrors);
-  if (version >= 300 && ES_VERSIONS.includes(version) && written !== undefined && written.follows !== "nothing") {
+  // WebGL asks only that it be on the first line.
+  const isOnFirstLine = written?.follows === "blanks" && !/[\r\n]/.test(file.text.slice(0, written.start - file.base));
+  const isFirst = written?.follows === "nothing" || (isOnFirstLine && version === 300 && options.takesWebGl);
+  if (version >= 300 && ES_VERSIONS.includes(version) && written !== undefined && !isFirst) {
     refuse("in GLSL ES not even a comment or an empty line may come before '#version'");
     isInPlace = false;
   }

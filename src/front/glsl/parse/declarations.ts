@@ -41,8 +41,10 @@ export function parseUnit(parser: Parser): void {
   const { module, dialect } = parser.context;
   parser.advance();
   while (!parser.at(Token.End)) {
+    dialect.hasCode = true;
     if (parser.at(Token.Semicolon)) {
       dialect.require(parser.position, features.emptyDeclaration, "a ';' by itself outside a function");
+      dialect.refuseInWebGl(parser.position, "a ';' by itself outside a function");
       parser.advance();
     } else if (parser.recovers && atStatement(parser)) {
       const hint = "is there a '}' too many before it?";
@@ -250,6 +252,12 @@ function parseFunctionBody(parser: Parser, header: FunctionHeader): void {
   const hasOwnScope = context.dialect.isEs && context.dialect.version === 100;
   if (hasOwnScope) context.scopes.enter();
   definition.body = parseStatements(parser);
+  for (const { name } of hasOwnScope && context.dialect.isForWebGl ? header.parameters : []) {
+    const again = context.scopes.declaredHere(context.intern(name));
+    if (again?.kind === SymbolKind.Variable && !context.recovery.isStandIn(again)) {
+      context.dialect.refuseInWebGl(again.variable.position, `a second '${name}' beside the parameter`);
+    }
+  }
   if (hasOwnScope) context.scopes.leave();
   endFunction(context, definition);
   definition.end = parser.advance();
@@ -278,6 +286,8 @@ function parseParameters(parser: Parser): FunctionHeader["parameters"] {
       break;
     }
     const qualifiers = parseQualifiers(parser);
+    if (parser.atWord(Word.Struct))
+      parser.context.dialect.refuseInWebGl(parser.position, "a struct to be defined here");
     const type = parseType(parser);
     const { position } = parser;
     const name = parser.atName() ? parser.expectName() : undefined;

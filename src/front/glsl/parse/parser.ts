@@ -13,6 +13,7 @@ import { absentKeywordHint } from "../check/hints.ts";
 import type { Feature } from "../dialect.ts";
 import { classify, type Keyword, keywords, Word } from "../keywords.ts";
 import { isOpenGlName } from "../opengl-source.ts";
+import { isFreeInWebGl } from "../webgl.ts";
 
 const LONGEST_KEYWORD = 40;
 
@@ -79,7 +80,11 @@ export class Parser {
 
   /** `keyword` is still that of the token before, `passed`. */
   private meaningOf(name: Name, passed: Token): Keyword {
-    if (name.keyword === UNCLASSIFIED) name.keyword = classify(name.text);
+    if (name.keyword === UNCLASSIFIED) {
+      const { isWebGl, version } = this.context.dialect;
+      name.keyword = classify(name.text);
+      if (isWebGl && name.keyword !== 0 && isFreeInWebGl(name.text, version)) name.keyword = 0;
+    }
     const keyword = keywords[name.keyword];
     return keyword.available === undefined ? keyword : this.ifAvailable(name, keyword, keyword.available, passed);
   }

@@ -15,7 +15,6 @@ import {
 import { Token } from "../../preprocess/tokens.ts";
 import { applyAttributes } from "../check/attributes.ts";
 import { noQualifiers } from "../check/declared.ts";
-import { checkLoopIsAllowed } from "../check/loop-limits.ts";
 import { checkNameUse, isUndeclared, useUnknownType } from "../check/names.ts";
 import { qualifyType } from "../check/qualifiers.ts";
 import { checkReturn } from "../check/statements.ts";
@@ -183,6 +182,10 @@ function parseSwitch(parser: Parser): Statement | undefined {
   while (!parser.at(Token.RightBrace)) {
     const statement = recovering(parser, parseSwitchStatement);
     if (statement !== undefined) statements.push(statement);
+    else if (context.dialect.isWebGl && statements.at(-1)?.kind === NodeKind.Case) {
+      // To WebGL an empty statement is one too, and may end the switch.
+      statements.push(sequenceNode(position, []));
+    }
   }
   context.scopes.leave();
   context.switchDepth--;
@@ -222,7 +225,7 @@ function parseWhile(parser: Parser): LoopNode {
   enterLoop(parser);
   const position = parser.advance();
   const condition = inParentheses(parser, parseLoopCondition);
-  checkLoopIsAllowed(parser.context, position, "whileLoops");
+  parser.context.limits?.checkKind(position, "whileLoops");
   const body = parseBody(parser);
   leaveLoop(parser);
   return loopNode(position, condition, body, undefined, true);
@@ -230,7 +233,8 @@ function parseWhile(parser: Parser): LoopNode {
 
 function parseDo(parser: Parser): LoopNode {
   enterLoop(parser);
-  checkLoopIsAllowed(parser.context, parser.advance(), "doWhileLoops");
+  const start = parser.advance();
+  parser.context.limits?.checkKind(start, "doWhileLoops");
   const body = parseBody(parser);
   leaveLoop(parser);
   if (!parser.atWord(Word.While)) parser.fail("'while'");

@@ -116,9 +116,9 @@ function signaturesOf(name: string, dialect: Dialect, focus: Focus): readonly Bu
 }
 
 /** All that a `where` may depend on. */
-function dialectKey({ version, stage, profile, isEs, isVulkan, makesSpirv, takesOpenGl }: Dialect): number {
+function dialectKey({ version, stage, profile, isEs, isVulkan, makesSpirv, takesOpenGl, isWebGl }: Dialect): number {
   const traits = (isEs ? 1 : 0) | (profile === "compatibility" ? 2 : 0) | (isVulkan ? 4 : 0) | (makesSpirv ? 8 : 0);
-  return (version << 9) | (takesOpenGl ? 0x100 : 0) | (stage << 4) | traits;
+  return (version << 10) | (isWebGl ? 0x200 : 0) | (takesOpenGl ? 0x100 : 0) | (stage << 4) | traits;
 }
 
 function expand(name: string, rows: readonly Overloads[], dialect: Dialect, focus: Focus): BuiltInSignature[] {

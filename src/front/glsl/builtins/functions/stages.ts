@@ -32,7 +32,7 @@ export function stageFunctions(): Family {
   const interpolation = (signatures: string): Overloads => ({
     signatures,
     over,
-    where: since(150, 310, Stages.Fragment),
+    where: { ...since(150, 310, Stages.Fragment), webGl: 300 },
     needs: { ...shader5, es: 320, esExtensions: ["GL_OES_shader_multisample_interpolation"] },
   });
   const emitting = { signatures: "void()", where: onlyIn(Stages.Geometry) };

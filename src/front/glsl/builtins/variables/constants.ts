@@ -39,6 +39,12 @@ function limits(): Family {
   add("int", since(110), ["MaxVertexUniformComponents", "MaxFragmentUniformComponents"]);
   add("int", { desktop: 110, removedFromCore: 420 }, ["MaxVaryingFloats"]);
   add("int", since(130), ["MaxClipDistances", "MaxVaryingComponents"]);
+  add(medium, { webGl: 300 }, [
+    "MaxClipDistances",
+    "MaxCullDistances",
+    "MaxCombinedClipAndCullDistances",
+    "MaxSamples",
+  ]);
   add("int", since(150), ["MaxVertexOutputComponents", "MaxFragmentInputComponents", "MaxGeometryVaryingComponents"]);
   add("int", since(150), ["MaxViewports"], desktopCore(410, "GL_ARB_viewport_array"));
   add("int", since(450), ["MaxCullDistances", "MaxCombinedClipAndCullDistances"]);

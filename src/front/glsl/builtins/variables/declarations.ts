@@ -4,6 +4,7 @@
 //   own         glslang's tree shows the storage under a name of its own
 //   varying     `flat` for integers and `smooth` for the rest, in the stages that interpolate
 //   location0   `layout(location = 0)`
+//   index1      `layout(index = 1)`
 // A type is a keyword or the name of a struct. The length of an array is a number, a resource's name, or nothing.
 
 import type { Resources } from "../../../../core/source/resources.ts";
@@ -57,6 +58,7 @@ export function readDeclaration(declaration: Pick<Declaration, "text" | "builtIn
   if (words.includes("varying")) flags |= interpolation(type, storage, dialect.stage);
   const memory = words.includes("volatile") ? Memory.Volatile : Memory.None;
   let layout = words.includes("location0") ? changeLayout(NO_LAYOUT, { location: 0 }) : NO_LAYOUT;
+  if (words.includes("index1")) layout = changeLayout(layout, { index: 1 });
   if (storage === Storage.Out && dialect.stage === Stage.Geometry) layout = changeLayout(layout, { stream: 0 });
   return {
     type,

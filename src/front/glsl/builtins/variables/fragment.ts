@@ -26,8 +26,8 @@ function coreInputs(): Family {
     ],
     FrontFacing: declared("own in bool", "Face", from(0, 0)),
     PointCoord: declared("own in es-mediump vec2", "PointCoord", from(120, 100)),
-    ClipDistance: declared("varying in float[]", "ClipDistance", from(130)),
-    CullDistance: declared("varying in float[]", "CullDistance", from(450)),
+    ClipDistance: declared("varying in es-highp float[]", "ClipDistance", { ...from(130), webGl: 300 }),
+    CullDistance: declared("varying in es-highp float[]", "CullDistance", { ...from(450), webGl: 300 }),
     PrimitiveID: declared("varying in es-highp int", "PrimitiveID", from(150, 310), afterGeometry),
     Layer: declared("varying in es-highp int", "Layer", from(430, 310), afterGeometry),
     ViewportIndex: declared("varying in int", "ViewportIndex", from(430)),
@@ -42,6 +42,7 @@ function coreInputs(): Family {
 function outputs(): Family {
   const legacy: Feature = { desktop: 0, es: 0, removedFromCore: 420, removedFromEs: 300, stages };
   const inEs = sinceEs(100, stages);
+  const forVulkan: Feature = { ...inEs, target: "opengl-source" };
   const blending = extension("GL_EXT_blend_func_extended");
   return {
     FragColor: [
@@ -56,13 +57,14 @@ function outputs(): Family {
     FragDepth: declared("own out es-highp float", "FragDepth", from(0, 300)),
     FragDepthEXT: declared("own out highp float", "FragDepth", inEs, extension("GL_EXT_frag_depth")),
     FragStencilRefARB: declared("own out int", "FragStencilRef", from(140), extension("GL_ARB_shader_stencil_export")),
-    SecondaryFragColorEXT: declared("out mediump vec4", "SecondaryFragColorEXT", inEs, blending),
-    SecondaryFragDataEXT: declared(
-      "out mediump vec4[MaxDualSourceDrawBuffersEXT]",
-      "SecondaryFragDataEXT",
-      inEs,
-      blending,
-    ),
+    SecondaryFragColorEXT: [
+      declared("location0 index1 out mediump vec4", undefined, forVulkan, blending),
+      declared("out mediump vec4", "SecondaryFragColorEXT", inEs, blending),
+    ],
+    SecondaryFragDataEXT: [
+      declared("location0 index1 out mediump vec4[MaxDualSourceDrawBuffersEXT]", undefined, forVulkan, blending),
+      declared("out mediump vec4[MaxDualSourceDrawBuffersEXT]", "SecondaryFragDataEXT", inEs, blending),
+    ],
   };
 }
 
@@ -70,14 +72,14 @@ function sampleVariables(): Family {
   const inEs = esCore(320, "GL_OES_sample_variables");
   const needs: Feature = { ...inEs, desktop: 400, desktopExtensions: ["GL_ARB_sample_shading"] };
   const mask: Feature = { ...inEs, desktop: 400, desktopExtensions: ["GL_ARB_gpu_shader5", "GL_NV_gpu_shader5"] };
-  const where = from(130, 310);
+  const where: Feature = { ...from(130, 310), webGl: 300 };
   return {
     SampleID: declared("varying in es-lowp int", "SampleId", where, needs),
     SamplePosition: declared("varying in es-mediump vec2", "SamplePosition", where, needs),
     SampleMask: declared("out es-highp int[]", "SampleMaskIn", where, needs),
-    SampleMaskIn: declared("varying in es-highp int[]", "SampleMaskIn", from(150, 310), mask),
+    SampleMaskIn: declared("varying in es-highp int[]", "SampleMaskIn", { ...from(150, 310), webGl: 300 }, mask),
     NumSamples: [
-      declared("uniform lowp int", undefined, { ...from(400, 310), target: "not-spirv" }, inEs),
+      declared("uniform lowp int", undefined, { ...from(400, 310), webGl: 300, target: "not-spirv" }, inEs),
       // glslang's tree marks it as the mask.
       declared(
         "uniform int",

@@ -38,7 +38,13 @@ export const STRUCTS: Readonly<Record<string, StructDeclaration>> = {
 };
 
 export function stateVariables(): Family {
-  const family: Family = { DepthRange: declared("uniform DepthRangeParameters", undefined, DEPTH_RANGE) };
+  const family: Family = {
+    DepthRange: [
+      declared("uniform DepthRangeParameters", undefined, DEPTH_RANGE),
+      // What it is unless the host changes it, which a shader for Vulkan cannot find out.
+      { text: "const DepthRangeParameters", where: { webGl: 100 }, value: () => [0, 1, 1] },
+    ],
+  };
   const add = (type: string, ...names: string[]): void => {
     for (const name of names) family[name] = declared(`uniform ${type}`, undefined, where);
   };

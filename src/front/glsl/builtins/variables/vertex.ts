@@ -8,7 +8,7 @@ import { viewOutputs } from "./blocks.ts";
 import { type Declaration, declared, type Family, FIXED_FUNCTION } from "./family.ts";
 
 /** What WebGL's own extensions add. */
-const IN_WEBGL: Feature = { es: 100, removedFromEs: 310, stages: Stages.Vertex, target: "opengl-source" };
+const IN_WEBGL: Feature = { webGl: 100, stages: Stages.Vertex };
 
 export function vertexVariables(): Family {
   return {
@@ -45,8 +45,8 @@ function drawInputs(): Family {
     ),
     VertexIndex: declared("in es-highp int", "VertexIndex", inVulkan),
     InstanceIndex: declared("in es-highp int", "InstanceIndex", inVulkan),
-    BaseVertex: declared("in int", "BaseVertex", { desktop: 460, stages }),
-    BaseInstance: declared("in int", "BaseInstance", { desktop: 460, stages }),
+    BaseVertex: declared("in es-highp int", "BaseVertex", { desktop: 460, webGl: 300, stages }),
+    BaseInstance: declared("in es-highp int", "BaseInstance", { desktop: 460, webGl: 300, stages }),
     DrawID: [
       declared("in int", "DrawId", { desktop: 460, stages: drawing }),
       declared("in highp int", "DrawId", IN_WEBGL),
