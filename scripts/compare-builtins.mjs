@@ -28,7 +28,7 @@ async function importSource() {
     export { TypeText } from "./compat/type-text.ts";
     export { builtInFunctionNames, builtInFunctions } from "./front/glsl/builtins/functions/index.ts";
     export { BuiltInVariables, builtInVariableNames } from "./front/glsl/builtins/variables/index.ts";
-    export { Dialect } from "./front/glsl/dialect.ts";
+    export { Dialect } from "./front/glsl/language/dialect.ts";
     export { DEFAULT_RESOURCES } from "./core/source/resources.ts";
     export { SymbolKind } from "./core/tree/symbols.ts";
     export { TEMPORARY } from "./core/types/qualifier.ts";`;

@@ -8,8 +8,8 @@ const PAGE = new URL("docs/glsl.md", root);
 const HEADER = "| extension | macro in desktop GLSL | macro in GLSL ES | needs | turns on |";
 
 const contents = `
-  export { extensions } from "./src/glsl/extensions.ts";
-  export { extensionRules } from "./src/glsl/directives/extension.ts";`;
+  export { extensions } from "./src/front/glsl/language/extensions.ts";
+  export { extensionRules } from "./src/front/glsl/directives/extension.ts";`;
 const stdin = { contents, resolveDir: fileURLToPath(root) };
 const { outputFiles } = await build({ stdin, bundle: true, format: "esm", write: false });
 const { extensions, extensionRules } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);

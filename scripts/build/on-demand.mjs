@@ -14,7 +14,7 @@ const BY_FOLDER = {
   "front/glsl/builtins/functions": `bits cooperative encoded-floats extensions hit-objects image-processing images
     legacy-textures rays subgroups`,
   "front/glsl/builtins/variables": "cooperative invocations vertex",
-  "front/glsl/check": "builtin-blocks builtin-rules/atomics generic-calls hints stage-layout",
+  "front/glsl/check": "builtin-blocks generic-calls hints stage-layout",
   "front/hlsl": "index source record/recorder",
   "front/hlsl/check": "access calls constructors initializers operators pointers structs templates uniforms variables",
   "front/hlsl/intrinsics": "byte-buffers buffer-methods index math ray-queries rays stages texel-loads",

@@ -6,7 +6,7 @@ import type * as Whole from "./index.ts";
 import { checkWith, compileProgramWith, compileWith, preprocessWith } from "./operations.ts";
 
 export type * from "./index.ts";
-export { walk } from "./tree/walk.ts";
+export { walk } from "./walk.ts";
 
 export const compile = compileWith.bind(undefined, GLSL_ALONE) as typeof Whole.compile;
 export const compileProgram: typeof Whole.compileProgram = compileProgramWith.bind(undefined, GLSL_ALONE);

@@ -41,8 +41,8 @@ export type {
 export type { Output, WgslOutput } from "./output.ts";
 export { type ReflectResult, reflect } from "./reflect.ts";
 export type { ReflectOptions } from "./reflect-options.ts";
-export type * as Tree from "./tree/nodes.ts";
-export { walk } from "./tree/walk.ts";
+export type * as Tree from "./tree.ts";
+export { walk } from "./walk.ts";
 
 /** Compiles a shader to SPIR-V. What is wrong with the shader comes back as diagnostics; a bad option throws `TypeError`. */
 export function compile<Language extends keyof Texts>(

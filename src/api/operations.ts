@@ -8,6 +8,7 @@ import type { Parts, Reflected, Unit } from "../driver/interfaces.ts";
 import { type Outcome, type Product, run } from "../driver/pipeline.ts";
 import { type Generation, GOALS, type Request } from "../driver/request.ts";
 import type { LinkOptions } from "../middle/link/options.ts";
+import { convertShader } from "./convert-tree.ts";
 import { type Diagnostic, publicDiagnostics } from "./diagnostics.ts";
 import { STAGE_NAMES, type StageName } from "./names.ts";
 import {
@@ -19,8 +20,7 @@ import {
   type Source,
 } from "./options.ts";
 import { backEndOf, type Output, type Texts } from "./output.ts";
-import { convertShader } from "./tree/convert.ts";
-import type { Shader } from "./tree/nodes.ts";
+import type { Shader } from "./tree.ts";
 import { type Misuse, unitFor, unitsFor } from "./units.ts";
 import { badOption, checkNames, choice, OptionError } from "./validate.ts";
 import { checkedLevels } from "./warnings.ts";

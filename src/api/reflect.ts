@@ -79,7 +79,7 @@ function write(
   return emit === undefined ? { reflection } : { reflection, typescript: toTypeScript(program) };
 }
 
-/** Undefined after an error. */
+/** Parses the units and gives the layout of their parameters, unless there is an error. */
 function describe(
   compilation: Compilation,
   units: readonly Unit[],

@@ -79,7 +79,7 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
     onError: "recover",
     preamble: (hasStage ? "" : "#undef GL_VERTEX_SHADER\n") + definitions(options.defines),
     includer: include && includerFor(include, misuse),
-    extras: true,
+    followsC: true,
   };
   const given = { operation, options, hlsl: hlslSettingsFor(options.hlsl), hasStage };
   return unitOf(language, path || UNNAMED, source, common, given);

@@ -7,8 +7,7 @@ import type { Diagnostics, Severity } from "../core/source/diagnostics.ts";
 import type { Language } from "../core/source/languages.ts";
 import type { Sources } from "../core/source/sources.ts";
 import type { Module } from "../core/tree/module.ts";
-import type { GlslOptions } from "../front/glsl/options.ts";
-import type { SourceOptions } from "../front/glsl/source.ts";
+import type { GlslInput } from "../front/glsl/index.ts";
 import type { HlslInput } from "../front/hlsl/options.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
 import type { EmitOptions } from "../middle/emit/options.ts";
@@ -18,7 +17,7 @@ import type { Reflection } from "../middle/reflect/schema.ts";
 
 /** What the front end of each language is told. */
 export interface FrontEndOptions {
-  readonly glsl: GlslOptions & SourceOptions;
+  readonly glsl: GlslInput;
   readonly hlsl: HlslInput;
   readonly slang: HlslInput;
 }

@@ -8,7 +8,7 @@ import type { Stage } from "../../src/core/source/stage.ts";
 import type { Profile } from "../../src/core/tree/module.ts";
 import { typeName } from "../../src/core/types/queries.ts";
 import { BuiltInVariables, builtInFunctions } from "../../src/front/glsl/builtins/index.ts";
-import { Dialect } from "../../src/front/glsl/dialect.ts";
+import { Dialect } from "../../src/front/glsl/language/dialect.ts";
 
 type TargetName = keyof typeof TARGETS;
 

@@ -45,7 +45,7 @@ describe("conditionals", () => {
   test("an unfinished call is reported on the next line too, but only as in glslang", () => {
     const source = "#define F(a) a\n#if F(1\n\n#endif";
     expect(read(source).errors).toEqual(["unterminated@2", "bad-condition@3"]);
-    expect(read(source, { extras: true }).errors).toEqual(["unterminated@2"]);
+    expect(read(source, { followsC: true }).errors).toEqual(["unterminated@2"]);
   });
 });
 
@@ -57,7 +57,7 @@ test("#error gives its text, and can end the source", () => {
 test("#line numbers the next line, or before 330 the one after", () => {
   expect(expand("#line 10 + 10 3\n__LINE__ __FILE__\n#line 5\n__LINE__ __FILE__")).toBe("20 3 5 3");
   expect(expand("#version 150\n#line 20\n__LINE__")).toBe("21");
-  expect(read('#line 7 "c:\\new.h"\na', { extras: true }).places()[0]).toMatchObject({ line: 7, label: "c:\\new.h" });
+  expect(read('#line 7 "c:\\new.h"\na', { followsC: true }).places()[0]).toMatchObject({ line: 7, label: "c:\\new.h" });
 });
 
 describe("#include", () => {
@@ -65,16 +65,16 @@ describe("#include", () => {
   const includer = (path) => (path in files ? { path, text: files[path] } : undefined);
 
   test("reads the file in place, and once if it says so", () => {
-    expect(expand('x\n#include "a"\n#include <b>\n__LINE__', { includer, extras: true })).toBe("x b 2 a 4");
+    expect(expand('x\n#include "a"\n#include <b>\n__LINE__', { includer, followsC: true })).toBe("x b 2 a 4");
   });
 
-  test("needs an extension without the extras", () => {
+  test("needs an extension without the followsC", () => {
     expect(read("#include <b>", { includer }).errors).toEqual(["needs-extension@1"]);
     expect(expand("#extension GL_GOOGLE_include_directive : enable\n#include <b>", { includer })).toBe("b 2");
   });
 
   test("reports a missing file, a missing name and endless nesting", () => {
-    const errors = (source) => read(source, { includer, extras: true }).errors;
+    const errors = (source) => read(source, { includer, followsC: true }).errors;
     expect(errors('#include "none"\n#include 1')).toEqual(["include@1", "include@2"]);
     expect(errors(files.self)).toEqual(["limit@1"]);
   });

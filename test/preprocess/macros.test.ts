@@ -51,7 +51,7 @@ test("a call over several lines gives tokens on its last line", () => {
   expect(read("#define F(a) a\nF(\nx\n)").places()[0].line).toBe(4);
 });
 
-describe("what glslang does otherwise than C, and the extras put right", () => {
+describe("what glslang does otherwise than C, and C's rules put right", () => {
   test.each([
     ["#define F(a, ...) a(__VA_ARGS__)\nF(f, 1, 2) F(g)", "f ( 1 , 2 ) g ( )"],
     ["#define F(a) [a]\nF()", "[ ]"],
@@ -59,18 +59,18 @@ describe("what glslang does otherwise than C, and the extras put right", () => {
     ["#define D defined(D)\n#if D\nyes\n#endif", "yes"],
   ])("%j", (source, expected) => {
     expect(read(source).errors).not.toEqual([]);
-    expect(expand(source, { extras: true })).toBe(expected);
+    expect(expand(source, { followsC: true })).toBe(expected);
   });
 
   test("a definition with no space after the name is dropped", () => {
     expect(read("#define A-1\nA")).toMatchObject({ text: "A", warnings: ["bad-macro@1"] });
-    expect(expand("#define A-1\nA", { extras: true })).toBe("- 1");
+    expect(expand("#define A-1\nA", { followsC: true })).toBe("- 1");
   });
 
   test("the words of a forwarded argument are all pasted", () => {
     const source = `${GLUE}#define OUTER(a, b) GLUE(a, b)\nOUTER(x, y z) GLUE(x, y z)`;
     expect(expand(source)).toBe("xyz xy z");
-    expect(expand(source, { extras: true })).toBe("xy z xy z");
+    expect(expand(source, { followsC: true })).toBe("xy z xy z");
   });
 });
 

@@ -96,8 +96,8 @@ test("any text ends, without an internal error", () => {
     '#define #if #else #endif #line #include #undef \n \n \\\n ( ) , ## # a b 1 . " /* */ // defined'.split(" ");
   const texts = fc.array(fc.constantFrom(...pieces, " ", " "), { maxLength: 40, size: "max" });
   fc.assert(
-    fc.property(texts, fc.boolean(), (parts, extras) => {
-      const { errors } = read(`#define a(b, c) b ## c a\n#define b a(\n${parts.join("")}`, { extras });
+    fc.property(texts, fc.boolean(), (parts, followsC) => {
+      const { errors } = read(`#define a(b, c) b ## c a\n#define b a(\n${parts.join("")}`, { followsC });
       return !errors.includes("internal");
     }),
     { seed: 1, numRuns: 2000 },

@@ -1,43 +1,49 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { sep } from "node:path";
+import { dirname, join } from "node:path/posix";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 
-/** A folder may import from earlier rows and, unless it is a front end, from its own row. */
+/** A folder may import only from earlier rows, and so not from the others of its own. */
 const LAYERS = [
   ["core/source"],
   ["spirv"],
-  ["core/types", "core/tree", "core/intrinsics"],
-  ["core/semantics"],
+  ["core"],
   ["front/preprocess"],
   ["front/shared"],
-  ["front/glsl", "front/hlsl"],
-  ["middle/link"],
-  ["middle/lint", "middle/reflect"],
-  ["middle/emit"],
-  ["middle/ir"],
-  ["middle/opt"],
-  ["back/wgsl"],
+  ["front/glsl", "front/hlsl", "front/wgsl"],
+  ["middle"],
+  ["back"],
   ["compat"],
   ["driver"],
   ["api"],
-  ["tools/ide"],
-  ["tools/shared", "tools/project", "tools/cli", "tools/lsp", "tools/plugin"],
+  ["tools"],
 ];
-const FRONT_ENDS = ["front/glsl", "front/hlsl"];
+
+/** Folders whose own folders still import each other. The list only shrinks. */
+const KNOWN_CIRCLES = [
+  // `spirv` imports `core/source`, and the rest of `core` imports `spirv`.
+  "",
+  "back/wgsl",
+  "core",
+  "front/hlsl",
+  "middle/emit",
+  "middle/reflect",
+];
 
 const root = fileURLToPath(new URL("../../src", import.meta.url));
-const folderOf = (path) => LAYERS.flat().find((folder) => path.replaceAll(sep, "/").startsWith(`${folder}/`));
+const folderOf = (path) => LAYERS.flat().find((folder) => path.startsWith(`${folder}/`));
 const layerOf = (path) => LAYERS.findIndex((layer) => layer.includes(folderOf(path)));
 const files = readdirSync(root, { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".ts"))
-  .map((path) => ({ path, text: readFileSync(join(root, path), "utf8") }));
+  .map((path) => ({ path: path.replaceAll(sep, "/"), text: readFileSync(join(root, path), "utf8") }));
 const imports = files.flatMap(({ path, text }) =>
   [...text.matchAll(/(?:^(?:import|export|\})[^"\n]*\bfrom |^import |\b(?:import|require)\()"([^"]+)"/gm)].map(
     ([, name]) => ({ path, name, target: name.startsWith(".") ? join(dirname(path), name) : undefined }),
   ),
 );
-const mayTouchNode = ({ path }) => layerOf(path) === LAYERS.length - 1;
+// The playground uses the editor's features in a browser.
+const mayTouchNode = ({ path }) => path.startsWith("tools/") && !path.startsWith("tools/ide/");
 const shown = (list) => list.map(({ path, name }) => `${path} imports ${name}`);
 
 test("every folder has a place in the order", () => {
@@ -46,15 +52,57 @@ test("every folder has a place in the order", () => {
 });
 
 test("imports point only up the order", () => {
-  expect(shown(imports.filter(({ path, target }) => target && layerOf(target) > layerOf(path)))).toEqual([]);
+  const isBackward = ({ path, target }) =>
+    target && folderOf(target) !== folderOf(path) && layerOf(target) >= layerOf(path);
+  expect(shown(imports.filter(isBackward))).toEqual([]);
 });
 
-test("the front ends do not import each other", () => {
-  const crosses = ({ path, target }) =>
-    target &&
-    folderOf(path) !== folderOf(target) &&
-    [path, target].every((each) => FRONT_ENDS.includes(folderOf(each)));
-  expect(shown(imports.filter(crosses))).toEqual([]);
+/**
+ * The circles among the children of each folder, as `parent: a -> b -> a`. A child stands for all that is below it, and
+ * the parent's own files are the child ".". Imports of types count.
+ */
+function circlesIn(edges) {
+  const graphs = new Map();
+  for (const { path, target } of edges) {
+    const [from, to] = [path, target].map((each) => [...each.split("/").slice(0, -1), "."]);
+    const depth = from.findIndex((name, i) => name !== to[i]);
+    if (depth < 0) continue;
+    const parent = from.slice(0, depth).join("/");
+    const graph = graphs.get(parent) ?? graphs.set(parent, new Map()).get(parent);
+    graph.set(from[depth], (graph.get(from[depth]) ?? new Set()).add(to[depth]));
+  }
+  return [...graphs].flatMap(([parent, graph]) => {
+    const visited = new Set();
+    const search = (node, trail) => {
+      if (trail.includes(node)) return [`${parent}: ${[...trail.slice(trail.indexOf(node)), node].join(" -> ")}`];
+      if (visited.has(node)) return [];
+      visited.add(node);
+      return [...(graph.get(node) ?? [])].flatMap((next) => search(next, [...trail, node]));
+    };
+    return [...graph.keys()].flatMap((node) => search(node, []));
+  });
+}
+
+test("a circle is found between siblings, and between a parent and its child", () => {
+  const edges = (...pairs) => pairs.map(([path, target]) => ({ path, target }));
+  expect(circlesIn(edges(["a/b/c/1.ts", "a/d/1.ts"], ["a/d/2.ts", "a/b/1.ts"]))).toEqual(["a: b -> d -> b"]);
+  expect(circlesIn(edges(["a/1.ts", "a/b/1.ts"], ["a/b/2.ts", "a/2.ts"]))).toEqual(["a: . -> b -> ."]);
+  expect(circlesIn(edges(["a/1.ts", "a/2.ts"], ["a/2.ts", "a/1.ts"], ["a/1.ts", "a/b/1.ts"]))).toEqual([]);
+});
+
+test("no folders import each other, at any depth", () => {
+  const circles = circlesIn(imports.filter(({ target }) => target && layerOf(target) >= 0));
+  const parentOf = (circle) => circle.slice(0, circle.indexOf(":"));
+  expect(circles.filter((circle) => !KNOWN_CIRCLES.includes(parentOf(circle)))).toEqual([]);
+  const mended = KNOWN_CIRCLES.filter((folder) => !circles.map(parentOf).includes(folder));
+  expect(mended, "take these off KNOWN_CIRCLES").toEqual([]);
+});
+
+test("only glslang's drop-ins turn its quirks on", () => {
+  const callers = files.filter(
+    ({ path }) => /^(driver|api|tools)\//.test(path) && !/^tools\/cli\/gls(lang|lc)\//.test(path),
+  );
+  expect(callers.filter(({ text }) => /\b(mimicsGlslang|quirks):/.test(text)).map(({ path }) => path)).toEqual([]);
 });
 
 test("the compiler imports no package, and uses nothing of Node", () => {

@@ -3,19 +3,20 @@
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Sources } from "../../core/source/sources.ts";
 import type { Module } from "../../core/tree/module.ts";
-import { newContext } from "./check/context.ts";
+import { type CheckerOptions, newContext } from "./check/context.ts";
 import { finishUnit } from "./check/unit.ts";
-import type { GlslOptions } from "./options.ts";
+import { webGlResources } from "./language/webgl.ts";
 import { parseUnit } from "./parse/declarations.ts";
 import { Parser } from "./parse/parser.ts";
 import { openSource, type SourceOptions } from "./source.ts";
-import { webGlResources } from "./webgl.ts";
+
+export type GlslInput = CheckerOptions & SourceOptions;
 
 /** Never throws. After an error the module holds what could be made out, and is not valid. */
 export function parseGlsl(
   path: string,
   text: string,
-  options: GlslOptions & SourceOptions,
+  options: GlslInput,
   sources: Sources,
   diagnostics: Diagnostics,
 ): Module {

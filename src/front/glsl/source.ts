@@ -5,10 +5,10 @@ import type { Sources } from "../../core/source/sources.ts";
 import { emptyModule, type Module } from "../../core/tree/module.ts";
 import type { PreprocessOptions } from "../preprocess/host.ts";
 import { Preprocessor } from "../preprocess/preprocessor.ts";
-import { Dialect } from "./dialect.ts";
 import { GlslHost } from "./directives/host.ts";
 import { settleVersion, type VersionOptions } from "./directives/version.ts";
-import type { GlslOptions } from "./options.ts";
+import { Dialect } from "./language/dialect.ts";
+import type { GlslOptions } from "./language/options.ts";
 
 /** Every field may be left out. */
 export interface SourceOptions extends PreprocessOptions, Pick<VersionOptions, "defaultVersion" | "forcedVersion"> {}

@@ -26,7 +26,7 @@ export function openHlsl(
   const host = new HlslHost(options, diagnostics);
   return {
     host,
-    tokens: new Preprocessor(sources.add(path, text), host, { ...options, extras: true }, sources, diagnostics),
+    tokens: new Preprocessor(sources.add(path, text), host, { ...options, followsC: true }, sources, diagnostics),
   };
 }
 

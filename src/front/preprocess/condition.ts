@@ -93,7 +93,7 @@ export class Evaluator {
   private defined(): number {
     const { context, expander } = this;
     const { token } = context;
-    if (expander.pending !== undefined && !context.options.extras) {
+    if (expander.pending !== undefined && !context.options.followsC) {
       objectTo(context, token.position, "bad-condition", "'defined' cannot come from the expansion of a macro");
     }
     if (expander.pending !== undefined) context.host.noteUse?.(token.position, "'defined' to come from a macro");

@@ -90,7 +90,7 @@ export class Conditionals {
     expander.next();
     const value = this.evaluator.evaluate();
     if (value !== undefined) expectLineEnd(this.context, directive);
-    else if (!this.context.options.extras) this.spillOntoNextLine();
+    else if (!this.context.options.followsC) this.spillOntoNextLine();
     return value !== 0;
   }
 

@@ -53,9 +53,9 @@ function readDefinition(context: Context): Macro | undefined {
     scanner.scan();
   } else if (!endsLine(kind) && !token.isSpaced) {
     // glslang drops such a definition, where C keeps it.
-    const outcome = context.options.extras ? "" : ", so the definition is ignored";
+    const outcome = context.options.followsC ? "" : ", so the definition is ignored";
     diagnostics.warn(token.position, "bad-macro", `there is no space after the name of this macro${outcome}`);
-    if (!context.options.extras) return undefined;
+    if (!context.options.followsC) return undefined;
   }
   const body = readBody(context, parameters?.names ?? []);
   return body && macro(body, parameters?.names, parameters?.isVariadic);
@@ -68,7 +68,7 @@ function readParameters(context: Context): Parameters | undefined {
   let isVariadic = false;
   let kind = scanner.scan();
   while (kind !== Token.RightParen || names.size > 0) {
-    isVariadic = kind === Token.Dot && context.options.extras === true && readsEllipsis(context);
+    isVariadic = kind === Token.Dot && context.options.followsC === true && readsEllipsis(context);
     if (kind !== Token.Word && !isVariadic) {
       reportExpected(context, "bad-macro", "the name of a parameter");
       return undefined;

@@ -111,7 +111,7 @@ export class Directives {
     for (let kind = scanner.scan(); !endsLine(kind); kind = scanner.scan()) {
       operands.push({ kind, text: textOf(token), position: token.position });
     }
-    if (options.extras && name === "pragma" && operands[0]?.text === "once") {
+    if (options.followsC && name === "pragma" && operands[0]?.text === "once") {
       this.files.neverIncludeAgain();
       return;
     }

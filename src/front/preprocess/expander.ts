@@ -183,7 +183,7 @@ export class Expander implements Expansions {
   private fitArguments(name: Name, macro: Macro, args: Lexeme[][], count: number, position: Position): Lexeme[][] {
     const { diagnostics, options } = this.context;
     const isEmpty = args.length === 1 && args[0].length === 0;
-    const given = isEmpty && (count === 0 || !options.extras) ? 0 : args.length;
+    const given = isEmpty && (count === 0 || !options.followsC) ? 0 : args.length;
     const least = macro.isVariadic ? count - 1 : count;
     if (given < least || given > count) {
       const wanted = `${macro.isVariadic ? "at least " : ""}${least} argument${least === 1 ? "" : "s"}`;
@@ -204,7 +204,7 @@ export class Expander implements Expansions {
       return done[index];
     };
     // glslang expands even an argument that is not used, and so finds the mistakes in it.
-    if (!this.context.options.extras) for (let i = 0; i < args.length; i++) expanded(i);
+    if (!this.context.options.followsC) for (let i = 0; i < args.length; i++) expanded(i);
     return substitute(this.context, { macro, position: this.position, args, expanded });
   }
 

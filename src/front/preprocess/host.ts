@@ -56,7 +56,7 @@ export interface PreprocessOptions {
    * Allows what C allows and glslang does not: variadic macros, `#pragma once`, an empty sole argument, and pasting
    * numbers. It also drops the follow-on errors that are otherwise reported where glslang reports them.
    */
-  readonly extras?: boolean;
+  readonly followsC?: boolean;
   readonly listener?: Listener;
   /** Hears of the lines that are left out, by the directives around them. `end` may be the end of the file. */
   readonly onSkipped?: (start: Position, end: Position) => void;

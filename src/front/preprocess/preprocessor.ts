@@ -89,7 +89,7 @@ export class Preprocessor implements TokenStream, CurrentToken {
         return true;
       case Token.String:
         // glslang drops a string that it refuses, and a syntax error follows.
-        return host.require(this.position, "string") || this.context.options.extras === true;
+        return host.require(this.position, "string") || this.context.options.followsC === true;
       case Token.End:
         if (this.directives.files.leave()) return false;
         this.directives.conditionals.finish(this.position);
@@ -117,7 +117,7 @@ export class Preprocessor implements TokenStream, CurrentToken {
     } else {
       diagnostics.error(this.position, "bad-directive", "'#' must be the first token of its line");
       // glslang reads no further.
-      if (!options.extras) this.directives.files.stop();
+      if (!options.followsC) this.directives.files.stop();
     }
   }
 }

@@ -55,7 +55,7 @@ export function substitute(context: Context, call: Call): Lexeme[] {
     for (let k = pasted; k < operand.length; k++) {
       const part = operand[k];
       if (k === 0) result.push(part.isSpaced === isSpaced ? part : copyLexeme(part, isSpaced));
-      else if (isPasted || context.options.extras || !isWordOrNumber(operand[k - 1])) result.push(part);
+      else if (isPasted || context.options.followsC || !isWordOrNumber(operand[k - 1])) result.push(part);
       else result.push(isWordOrNumber(part) ? { ...part, isForwarded: true } : part);
     }
   }
@@ -94,7 +94,7 @@ function paste(context: Context, { position }: Call, result: Lexeme[], operand: 
     diagnostics.error(position, "limit", `'##' cannot make a token longer than ${Limit.TokenLength} characters`);
     return taken;
   }
-  if (left.kind === Token.Number && !options.extras) {
+  if (left.kind === Token.Number && !options.followsC) {
     diagnostics.error(position, "bad-macro", `'##' cannot add to the number '${left.text}'`);
     return taken;
   }

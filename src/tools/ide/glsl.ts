@@ -11,12 +11,12 @@ import {
 import { innermost, selectableMembers, typeName } from "../../core/types/queries.ts";
 import { type Type, TypeKind } from "../../core/types/type.ts";
 import { builtInFunctionNames, builtInFunctions } from "../../front/glsl/builtins/functions/index.ts";
+import { SIMPLE_GATHER } from "../../front/glsl/builtins/rules/textures.ts";
 import { builtInVariableNames } from "../../front/glsl/builtins/variables/index.ts";
-import { SIMPLE_GATHER } from "../../front/glsl/check/builtin-rules/textures.ts";
 import type { Context } from "../../front/glsl/check/context.ts";
-import type { Feature } from "../../front/glsl/dialect.ts";
-import { classify, keywordNames, keywords, Word } from "../../front/glsl/keywords.ts";
-import type { Observer } from "../../front/glsl/observer.ts";
+import type { Observer } from "../../front/glsl/check/observer.ts";
+import type { Feature } from "../../front/glsl/language/dialect.ts";
+import { classify, keywordNames, keywords, Word } from "../../front/glsl/language/keywords.ts";
 import { describeFunction, describeType, slotFacts } from "./describe.ts";
 import { callable, type Description, type Entity, plainEntity } from "./entity.ts";
 import { isInlineType, Recording } from "./recording.ts";

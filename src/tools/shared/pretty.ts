@@ -2,7 +2,11 @@
 
 import type { Diagnostic, Place } from "../../api/diagnostics.ts";
 import { Limit } from "../../core/source/limits.ts";
-import type { Stream } from "../cli/shared/io.ts";
+
+export interface Stream {
+  write(chunk: string | Uint8Array): unknown;
+  readonly isTTY?: boolean;
+}
 
 const STYLES = { error: "1;31", warning: "1;35", hint: "1;36", mark: "1;32", strong: "1" };
 
@@ -72,8 +76,9 @@ export function printable(text: string): string {
   return text.replaceAll("\t", TAB).replace(/[\p{Cc}\p{Cf}]/gu, "\ufffd");
 }
 
-/** In a terminal's columns: East Asian characters take two, and combining marks none. */
+/** In a terminal's columns: East Asian characters and emoji take two, and combining marks none. */
 function widthOf(text: string): number {
-  const wide = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
-  return text.replace(/\p{Mn}/gu, "").replace(wide, "  ").length;
+  const wide =
+    /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{20000}-\u{3fffd}\p{Emoji_Presentation}]/gu;
+  return [...text.replace(/\p{Mn}/gu, "").replace(wide, "  ")].length;
 }

@@ -4,8 +4,8 @@
 // its `needs` is demanded. So `where` never names an extension, and what a dialect sees can be cached.
 
 import { Stages } from "../../../core/source/stage.ts";
-import type { Feature } from "../dialect.ts";
-import type { Extension } from "../extensions.ts";
+import type { Feature } from "../language/dialect.ts";
+import type { Extension } from "../language/extensions.ts";
 
 /** From a desktop version on, and from an ES version on if one is given. */
 export function since(desktop: number, es?: number, stages?: Stages): Feature {

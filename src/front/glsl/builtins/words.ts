@@ -19,8 +19,8 @@ import {
   VOID,
   vectorType,
 } from "../../../core/types/type.ts";
-import type { Dialect } from "../dialect.ts";
-import { typeKeyword } from "../type-keywords.ts";
+import type { Dialect } from "../language/dialect.ts";
+import { typeKeyword } from "../language/type-keywords.ts";
 
 const PRECISIONS: Readonly<Partial<Record<string, Precision>>> = {
   lowp: Precision.Low,

@@ -28,7 +28,7 @@ import {
   TypeKind,
   UNSIZED,
 } from "../../../core/types/type.ts";
-import { features } from "../features.ts";
+import { features } from "../language/features.ts";
 import type { Context } from "./context.ts";
 
 /** What stands between the brackets of a declaration. */
@@ -77,7 +77,7 @@ function withOwnLengths(type: Type): Type {
   return arrayType(withOwnLengths(type.element), type.length.count === UNSIZED ? arrayLength(UNSIZED) : type.length);
 }
 
-export function hasUnsizedDimension(type: Type): boolean {
+function hasUnsizedDimension(type: Type): boolean {
   return type.kind === TypeKind.Array && (type.length.count === UNSIZED || hasUnsizedDimension(type.element));
 }
 

@@ -15,18 +15,18 @@ import {
 } from "../../../core/types/layout.ts";
 import { isArrayedPerVertex, memberLocationCount } from "../../../core/types/locations.ts";
 import { isRowMajor, measure, roundUp } from "../../../core/types/memory-layout.ts";
-import type { Qualifier } from "../../../core/types/qualifier.ts";
 import {
   Flag,
   hasFlag,
   isStageInterface,
   isUniformOrBuffer,
+  type Qualifier,
   replaceLayout,
   withLayout,
 } from "../../../core/types/qualifier.ts";
 import { isOpaque, isUnsizedArray } from "../../../core/types/queries.ts";
 import { type Member, TypeKind } from "../../../core/types/type.ts";
-import { features } from "../features.ts";
+import { features } from "../language/features.ts";
 import { spreadCaptureOffsets } from "./capture.ts";
 import type { Context } from "./context.ts";
 import { inheritLayout } from "./layout-defaults.ts";

@@ -7,10 +7,11 @@ import { constantNode, intrinsicNode } from "../../../core/tree/build.ts";
 import { type Expression, type IntrinsicNode, NodeKind } from "../../../core/tree/nodes.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { Precision } from "../../../core/types/qualifier.ts";
-import type { BuiltInSignature } from "../builtins/index.ts";
-import { checkArguments } from "./builtin-rules/index.ts";
+import type { BuiltInSignature } from "../builtins/functions/family.ts";
+import { checkArguments } from "../builtins/rules/index.ts";
 import type { Context } from "./context.ts";
 import { checkNarrowTypes } from "./narrow-types.ts";
+import { requireAssignable } from "./values.ts";
 import { webGlFold } from "./webgl-folding.ts";
 import { guardFetch } from "./webgl-guarantees.ts";
 
@@ -35,7 +36,8 @@ export function checkBuiltInCall(
   }
   const node = intrinsicNode(shownAt, returnType, intrinsic, args);
   if (context.obeysPrecision) settlePrecision(node, signature);
-  checkArguments(context, position, signature, node);
+  for (const written of checkArguments(context, position, signature, node))
+    requireAssignable(context, written.position, written);
   return isWebGl && makesSpirv && signature.name.startsWith("texelFetch") ? guardFetch(node) : node;
 }
 

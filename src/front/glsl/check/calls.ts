@@ -14,9 +14,9 @@ import { isOutputParameter, Memory, Storage } from "../../../core/types/qualifie
 import { isOpaque, typeName } from "../../../core/types/queries.ts";
 import { TypeKind } from "../../../core/types/type.ts";
 import type { Name } from "../../preprocess/tokens.ts";
-import { likelyOverloads } from "../builtins/functions/index.ts";
-import { type BuiltInSignature, builtInFunctions } from "../builtins/index.ts";
-import { features } from "../features.ts";
+import type { BuiltInSignature } from "../builtins/functions/family.ts";
+import { builtInFunctions, likelyOverloads } from "../builtins/functions/index.ts";
+import { features } from "../language/features.ts";
 import { checkBuiltInCall } from "./builtin-call.ts";
 import type { Context } from "./context.ts";
 import { resolveGeneric } from "./generic-calls.ts";
@@ -119,7 +119,7 @@ function isOfGenericType({ type }: Expression): boolean {
   return type.kind === TypeKind.Generic;
 }
 
-/** Undefined if the name means something that cannot be called. */
+/** The user's functions of this name. It gives undefined if a variable or a type hides them. */
 export function userOverloads(context: Context, name: Name): readonly UserFunction[] | undefined {
   for (let binding = name.binding; binding !== undefined; binding = binding.shadowed) {
     if (binding.symbol.kind === SymbolKind.Functions) return binding.symbol.overloads;

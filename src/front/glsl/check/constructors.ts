@@ -6,8 +6,7 @@ import { constructFromParts, constructNumeric } from "../../../core/semantics/co
 import { convertImplicitly } from "../../../core/semantics/conversions.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { constructNode, intrinsicNode } from "../../../core/tree/build.ts";
-import type { Expression } from "../../../core/tree/nodes.ts";
-import { NodeKind } from "../../../core/tree/nodes.ts";
+import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic, isEncoded, isFloating } from "../../../core/types/basic.ts";
 import { isGenericVector } from "../../../core/types/generic.ts";
@@ -31,7 +30,7 @@ import {
   TypeKind,
   UNSIZED,
 } from "../../../core/types/type.ts";
-import { features } from "../features.ts";
+import { features } from "../language/features.ts";
 import { adoptLengths } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import { constructGeneric, encodingFault } from "./generic-types.ts";
@@ -43,7 +42,7 @@ export function checkConstructor(context: Context, position: Position, type: Typ
   return tryConstructor(context, position, type, args) ?? errorValue(position);
 }
 
-/** Undefined after an error. */
+/** Checks a constructor such as `vec3(a, b)` and gives its node, or reports why it cannot. */
 export function tryConstructor(
   context: Context,
   position: Position,

@@ -7,19 +7,24 @@ import type { FunctionNode } from "../../../core/tree/nodes.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
 import type { Name, TokenStream } from "../../preprocess/tokens.ts";
 import { Scopes } from "../../shared/scopes.ts";
-import { BuiltInVariables } from "../builtins/index.ts";
-import type { Dialect } from "../dialect.ts";
-import type { GlslOptions } from "../options.ts";
+import { BuiltInVariables } from "../builtins/variables/index.ts";
+import type { Dialect } from "../language/dialect.ts";
+import type { GlslOptions } from "../language/options.ts";
 import { GlslConversions } from "./conversion-rules.ts";
 import { DefaultPrecisions } from "./default-precision.ts";
 import { initialLayouts, type LayoutDefaults } from "./layout-defaults.ts";
 import { type LoopLimits, loopLimitsOf } from "./loop-limits.ts";
+import type { Observer } from "./observer.ts";
 import { RelaxedVulkan } from "./relaxed-vulkan.ts";
 import { Slots } from "./slots.ts";
 import { StructVariants } from "./struct-variants.ts";
 
+export interface CheckerOptions extends GlslOptions {
+  readonly observer?: Observer;
+}
+
 export interface Context {
-  readonly options: GlslOptions;
+  readonly options: CheckerOptions;
   readonly dialect: Dialect;
   readonly diagnostics: Diagnostics;
   readonly module: Module;
@@ -58,7 +63,7 @@ export interface Context {
 }
 
 export function newContext(
-  options: GlslOptions,
+  options: CheckerOptions,
   dialect: Dialect,
   diagnostics: Diagnostics,
   module: Module,

@@ -14,8 +14,8 @@ import {
 } from "../../../core/types/basic.ts";
 import { sameType } from "../../../core/types/queries.ts";
 import type { Type } from "../../../core/types/type.ts";
-import type { Dialect, Feature } from "../dialect.ts";
-import { features } from "../features.ts";
+import type { Dialect, Feature } from "../language/dialect.ts";
+import { features } from "../language/features.ts";
 
 const EXPLICIT_TYPES: Feature = {
   extensions: [

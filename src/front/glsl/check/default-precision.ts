@@ -6,7 +6,7 @@ import { Basic, carriesPrecision } from "../../../core/types/basic.ts";
 import { Precision } from "../../../core/types/qualifier.ts";
 import { innermost, typeName } from "../../../core/types/queries.ts";
 import { ATOMIC_UINT, FLOAT, INT, type Type, TypeKind } from "../../../core/types/type.ts";
-import type { Dialect } from "../dialect.ts";
+import type { Dialect } from "../language/dialect.ts";
 import type { Context } from "./context.ts";
 
 const LOW_BY_DEFAULT = ["sampler2D", "samplerCube", "samplerExternalOES", "__samplerExternal2DY2YEXT"];

@@ -29,8 +29,8 @@ import {
 import { contains, isRayState, sameType, typeName } from "../../../core/types/queries.ts";
 import { type ArrayLength, type Type, TypeKind, VOID } from "../../../core/types/type.ts";
 import type { Name } from "../../preprocess/tokens.ts";
-import { builtInFunctions } from "../builtins/index.ts";
-import { features } from "../features.ts";
+import { builtInFunctions } from "../builtins/functions/index.ts";
+import { features } from "../language/features.ts";
 import { requireLengths, withDimensions } from "./arrays.ts";
 import { type Attribute, applyFunctionAttributes } from "./attributes.ts";
 import { userOverloads } from "./calls.ts";
@@ -51,7 +51,7 @@ export interface FunctionHeader extends Named {
   readonly end: Position;
 }
 
-/** Undefined for a `void` one, which is an error. */
+/** Checks the declaration of a parameter and gives it. One of type `void` is an error, and is dropped. */
 export function checkParameter(
   context: Context,
   written: Qualifiers,

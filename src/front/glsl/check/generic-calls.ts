@@ -10,11 +10,11 @@ import { Precision } from "../../../core/types/qualifier.ts";
 import { sameType } from "../../../core/types/queries.ts";
 import { FUNCTION, INT, type Type, TypeKind, UINT, vectorType } from "../../../core/types/type.ts";
 import type { BuiltInSignature } from "../builtins/functions/family.ts";
-import type { Feature } from "../dialect.ts";
+import type { Feature } from "../language/dialect.ts";
 import type { Context } from "./context.ts";
 import { instantiate } from "./generic-types.ts";
 
-/** Undefined if no overload is generic and fits. */
+/** Finds the overload with generic parameters that fits the arguments, and gives it their types. */
 export function resolveGeneric(
   context: Context,
   overloads: readonly BuiltInSignature[],

@@ -16,7 +16,6 @@ import {
   isGenericVector,
   isLongVector,
   MatrixParameter,
-  sameShape,
 } from "../../../core/types/generic.ts";
 import { isSpecConstant, Storage, storageNames } from "../../../core/types/qualifier.ts";
 import { componentCount, contains, isNumeric, sameType, typeName } from "../../../core/types/queries.ts";
@@ -33,8 +32,8 @@ import {
   VOID,
 } from "../../../core/types/type.ts";
 import { CooperativeMatrixUse, TensorClampMode } from "../../../spirv/generated/enums.ts";
-import type { Feature } from "../dialect.ts";
-import type { Extension } from "../extensions.ts";
+import { convertsByComponent } from "../builtins/rules/cooperative.ts";
+import type { Extension } from "../language/extensions.ts";
 import { defaultOf } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import { quotedType } from "./values.ts";
@@ -125,19 +124,6 @@ function checkTypeParameter({ diagnostics }: Context, value: Expression): ArrayL
   if (isWhole && value.kind === NodeKind.Constant && value.value[0] >= 0) return arrayLength(Number(value.value[0]));
   diagnostics.error(value.position, "not-constant", "the parameter of a type must be a constant integer, 0 or more");
   return arrayLength(1);
-}
-
-/** Lets a constructor or `saturatedConvertEXT` change the use of a matrix. */
-const USE_CONVERSIONS: Feature = {
-  extensions: ["GL_NV_cooperative_matrix2", "GL_EXT_cooperative_matrix_maintenance1"],
-};
-
-/** Whether a value of one type can be converted to the other, component by component. */
-export function convertsByComponent({ dialect }: Context, from: Type, to: Type): boolean {
-  if (!isCooperativeMatrix(from) || !isCooperativeMatrix(to) || !dialect.has(USE_CONVERSIONS)) {
-    return sameShape(from, to);
-  }
-  return sameShape({ ...from, parameters: from.parameters.slice(0, MatrixParameter.Use) }, to);
 }
 
 /** The node, or what is wrong. */

@@ -4,8 +4,8 @@ import { didYouMean } from "../../../core/source/suggest.ts";
 import { SymbolKind } from "../../../core/tree/symbols.ts";
 import { builtInFunctionNames, builtInFunctions, functionAvailability } from "../builtins/functions/index.ts";
 import { builtInVariableNames, variableAvailability } from "../builtins/variables/index.ts";
-import type { Feature } from "../dialect.ts";
-import { classify, keywordNames, keywords } from "../keywords.ts";
+import type { Feature } from "../language/dialect.ts";
+import { classify, keywordNames, keywords } from "../language/keywords.ts";
 import type { Context } from "./context.ts";
 
 export type Expected = "value" | "function" | "type";

@@ -7,7 +7,7 @@ import { Flag, hasFlag, isStageInterface, Memory, type Qualifier, Storage } from
 import { contains, containsBasic, innermost, typeName } from "../../../core/types/queries.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
 import { type Type, TypeKind } from "../../../core/types/type.ts";
-import { features } from "../features.ts";
+import { features } from "../language/features.ts";
 import type { Context } from "./context.ts";
 import { checkRepresentable } from "./generic-types.ts";
 

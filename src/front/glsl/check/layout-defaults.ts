@@ -1,10 +1,9 @@
 // The layouts that declarations inherit, and that `layout(...) uniform;` and its kin change.
 
 import { Stage } from "../../../core/source/stage.ts";
-import type { Packing } from "../../../core/types/layout.ts";
-import { changeLayout, copyLayout, type Layout, NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
+import { changeLayout, copyLayout, type Layout, NO_LAYOUT, type Packing, UNSET } from "../../../core/types/layout.ts";
 import { Storage } from "../../../core/types/qualifier.ts";
-import type { Dialect } from "../dialect.ts";
+import type { Dialect } from "../language/dialect.ts";
 
 export type LayoutDefaults = Map<Storage, Layout>;
 

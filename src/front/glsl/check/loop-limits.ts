@@ -21,7 +21,7 @@ import { Basic } from "../../../core/types/basic.ts";
 import { isOutputParameter, isStageInterface, isUniformOrBuffer, Storage } from "../../../core/types/qualifier.ts";
 import { isNumeric } from "../../../core/types/queries.ts";
 import { FLOAT, INT } from "../../../core/types/type.ts";
-import type { Dialect } from "../dialect.ts";
+import type { Dialect } from "../language/dialect.ts";
 
 const APPENDIX_A = [
   "whileLoops",

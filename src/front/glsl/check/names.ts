@@ -23,10 +23,9 @@ import {
   withFlags,
 } from "../../../core/types/qualifier.ts";
 import { contains, isUnsizedArray } from "../../../core/types/queries.ts";
-import type { Type } from "../../../core/types/type.ts";
-import { FLOAT, type Member, structType, TypeKind } from "../../../core/types/type.ts";
+import { FLOAT, type Member, structType, type Type, TypeKind } from "../../../core/types/type.ts";
 import type { Name } from "../../preprocess/tokens.ts";
-import { builtInFunctions } from "../builtins/index.ts";
+import { builtInFunctions } from "../builtins/functions/index.ts";
 import type { Context } from "./context.ts";
 import type { Named } from "./declared.ts";
 import { nameFunction } from "./generic-calls.ts";

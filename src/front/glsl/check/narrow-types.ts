@@ -10,9 +10,9 @@ import { Basic, isFloating, isSigned, traits } from "../../../core/types/basic.t
 import { isSpecConstant } from "../../../core/types/qualifier.ts";
 import { contains, isNumeric } from "../../../core/types/queries.ts";
 import { type NumericType, type Type, withBasic } from "../../../core/types/type.ts";
-import type { BuiltInSignature } from "../builtins/index.ts";
-import type { Dialect, Feature } from "../dialect.ts";
-import type { Extension } from "../extensions.ts";
+import type { BuiltInSignature } from "../builtins/functions/family.ts";
+import type { Dialect, Feature } from "../language/dialect.ts";
+import type { Extension } from "../language/extensions.ts";
 import type { Context } from "./context.ts";
 
 function arithmetic(...extensions: Extension[]): Feature {

@@ -13,7 +13,7 @@ import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
 import { isComparison, isStep, Operator, operators } from "../../../core/tree/operators.ts";
 import { contains, containsSpecializedLength, isNumeric, isUnsizedArray } from "../../../core/types/queries.ts";
 import { BOOL, TypeKind } from "../../../core/types/type.ts";
-import { features } from "../features.ts";
+import { features } from "../language/features.ts";
 import type { Context } from "./context.ts";
 import { requireArithmetic } from "./narrow-types.ts";
 import { buildAddressArithmetic, buildAddressStep } from "./references.ts";

@@ -19,7 +19,7 @@ export function isSizedByLayout(
   return type.kind === TypeKind.Array && isArrayedPerVertex(qualifier, dialect.stage) && !isPatchInput;
 }
 
-/** Undefined until the layout is declared. */
+/** How many elements a per-vertex array has, once a layout such as `layout(triangles) in;` has said so. */
 function declaredVertexCount({ dialect, module }: Context, { flags, builtIn }: Qualifier): number | undefined {
   const { inputPrimitive, outputPrimitive, vertices, primitives } = module.modes;
   if (dialect.stage === Stage.Fragment) return vertexCounts.triangles;

@@ -18,8 +18,8 @@ import {
   withStorage,
 } from "../../../core/types/qualifier.ts";
 import { type Type, TypeKind } from "../../../core/types/type.ts";
-import { features } from "../features.ts";
-import type { QualifierMeaning } from "../keywords.ts";
+import { features } from "../language/features.ts";
+import type { QualifierMeaning } from "../language/keywords.ts";
 import type { Context } from "./context.ts";
 import type { DeclaredType, Qualifiers, StageSetting } from "./declared.ts";
 import { noticeDefaults, settlePrecision } from "./default-precision.ts";

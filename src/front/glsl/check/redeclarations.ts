@@ -8,8 +8,8 @@ import { Flag, hasFlag, Memory, Precision, Storage, withFlags, withLayout } from
 import { sameType, typeName } from "../../../core/types/queries.ts";
 import { type Member, TypeKind } from "../../../core/types/type.ts";
 import type { Name } from "../../preprocess/tokens.ts";
-import type { Feature } from "../dialect.ts";
-import { esPack } from "../features.ts";
+import type { Feature } from "../language/dialect.ts";
+import { esPack } from "../language/features.ts";
 import type { Context } from "./context.ts";
 import type { Initializer, Qualifiers, StageSetting } from "./declared.ts";
 import { initialize } from "./initializers.ts";

@@ -25,7 +25,7 @@ import {
   TypeKind,
   vectorType,
 } from "../../../core/types/type.ts";
-import type { Feature } from "../dialect.ts";
+import type { Feature } from "../language/dialect.ts";
 import type { Context } from "./context.ts";
 import type { Named } from "./declared.ts";
 import { declare } from "./names.ts";
@@ -115,7 +115,7 @@ export function convertAddress(
   return converted(position, type, args[0]);
 }
 
-/** Undefined where there is no size to count in. */
+/** The bytes by which `p + 1` moves a reference. A block that is empty or open-ended has no such size. */
 function strideOf(type: Type): bigint | undefined {
   if (type.kind !== TypeKind.Reference || type.referent.members.length === 0) return undefined;
   return contains(type.referent, isUnsizedArray) ? undefined : BigInt(referenceStride(type));

@@ -46,14 +46,14 @@ import {
   VOID,
 } from "../../../core/types/type.ts";
 import type { Name } from "../../preprocess/tokens.ts";
-import { noteFirstLooseUniform } from "../opengl-source.ts";
-import type { RelaxedVulkanOptions } from "../options.ts";
+import type { RelaxedVulkanOptions } from "../language/options.ts";
 import { checkOpenLengths } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import type { Declarator } from "./declared.ts";
 import { inheritLayout } from "./layout-defaults.ts";
 import { checkObjectLayout } from "./layout-rules.ts";
 import { checkNotReserved, declare, membersOf, nextAnonymousName } from "./names.ts";
+import { noteFirstLooseUniform } from "./opengl-source.ts";
 import { errorValue } from "./values.ts";
 
 /** OpenGL's names for built-in variables, and Vulkan's. */
@@ -256,7 +256,7 @@ export class RelaxedVulkan {
     return handle;
   }
 
-  /** Undefined unless it is a call of a function on atomic counters. */
+  /** Rewrites a call on an atomic counter as one on its member of a buffer. Any other call gives undefined. */
   counterCall(context: Context, position: Position, name: Name, args: readonly Expression[]): Expression | undefined {
     if (name.binding !== undefined || name.text.length < "atomicCounter".length) return undefined;
     if (name.text === "memoryBarrierAtomicCounter" && args.length === 0) {

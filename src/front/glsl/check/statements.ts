@@ -1,17 +1,19 @@
-// Checking `return`.
+// Checking `return` and `switch`: GLSL 4.60, 6.2 and 6.4.
 
 import { convertImplicitly } from "../../../core/semantics/conversions.ts";
 import { propagatePrecision } from "../../../core/semantics/precision.ts";
+import { buildSwitch } from "../../../core/semantics/switches.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { jumpNode } from "../../../core/tree/build.ts";
-import { type Expression, Jump, type JumpNode } from "../../../core/tree/nodes.ts";
+import { type Expression, Jump, type JumpNode, NodeKind, type Statement } from "../../../core/tree/nodes.ts";
 import type { UserFunction } from "../../../core/tree/symbols.ts";
 import { isNumeric, isOpaque, typeName } from "../../../core/types/queries.ts";
 import { VOID } from "../../../core/types/type.ts";
+import { features } from "../language/features.ts";
 import type { Context } from "./context.ts";
 import { isEntryPoint } from "./functions.ts";
 import { requireArithmetic } from "./narrow-types.ts";
-import { quotedType, requireReadable } from "./values.ts";
+import { quotedType, requireInteger, requireReadable } from "./values.ts";
 
 export function checkReturn(context: Context, position: Position, value: Expression | undefined): JumpNode {
   const signature = context.function?.signature;
@@ -62,4 +64,26 @@ function checkResult(
   }
   propagatePrecision(result, returnPrecision);
   return result;
+}
+
+/** `statements` are those between the braces, with the labels among them. Without any, the selector is all that is left. */
+export function checkSwitch(
+  context: Context,
+  position: Position,
+  selector: Expression,
+  statements: readonly Statement[],
+): Statement {
+  const { diagnostics, dialect } = context;
+  dialect.require(position, features.switchStatement, "'switch'");
+  requireInteger(context, selector, "the selector of a switch");
+  if (statements.at(-1)?.kind === NodeKind.Case) {
+    const severity = mayEndWithLabel(context) ? "warn" : "error";
+    diagnostics[severity](position, "empty-last-case", "the last label of this switch has no statement after it");
+  }
+  return buildSwitch(diagnostics, position, selector, statements);
+}
+
+/** The specifications dropped the rule for a few versions, and then took it up again. */
+function mayEndWithLabel({ dialect: { isEs, version }, options }: Context): boolean {
+  return isEs ? version === 310 || options.relaxedErrors : version === 440 || version === 450;
 }

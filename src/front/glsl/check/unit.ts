@@ -6,8 +6,8 @@ import { isAmong, Stage, Stages, stageNames } from "../../../core/source/stage.t
 import { type Modes, vertexCounts } from "../../../core/tree/modes.ts";
 import { SymbolKind } from "../../../core/tree/symbols.ts";
 import { UNSET } from "../../../core/types/layout.ts";
-import type { Feature } from "../dialect.ts";
-import { esPack, features } from "../features.ts";
+import type { Feature } from "../language/dialect.ts";
+import { esPack, features } from "../language/features.ts";
 import type { Context } from "./context.ts";
 import { VULKAN_RENAMES } from "./relaxed-vulkan.ts";
 import { addWebGlGuarantees } from "./webgl-guarantees.ts";

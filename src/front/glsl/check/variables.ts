@@ -5,7 +5,7 @@ import { variableNode } from "../../../core/tree/build.ts";
 import type { Expression } from "../../../core/tree/nodes.ts";
 import { SymbolKind, type Variable, variable } from "../../../core/tree/symbols.ts";
 import { Basic, traits } from "../../../core/types/basic.ts";
-import { givenFields, NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
+import { givenFields, type Layout, NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
 import {
   Flag,
   hasFlag,
@@ -15,11 +15,13 @@ import {
   replaceLayout,
   Storage,
   TEMPORARY,
+  withLayout,
   withStorage,
 } from "../../../core/types/qualifier.ts";
 import {
   contains,
   containsBasic,
+  flatLength,
   innermost,
   isNumeric,
   isRayState,
@@ -28,8 +30,7 @@ import {
 } from "../../../core/types/queries.ts";
 import { SamplerFlag, SamplerForm } from "../../../core/types/sampler.ts";
 import { type ArrayType, type Type, TypeKind, UNSIZED } from "../../../core/types/type.ts";
-import { checkArrayStorage, checkBuiltInLength, checkOpenLengths, withDimensions } from "./arrays.ts";
-import { placeAtomicCounter, setCounterOffset } from "./atomic-counters.ts";
+import { checkArrayStorage, checkBuiltInLength, checkOpenLengths, requireLengths, withDimensions } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import type { Declarator, DeclaredType, Initializer } from "./declared.ts";
 import { initialize, initializeAsWebGl } from "./initializers.ts";
@@ -221,4 +222,38 @@ export function redeclareArray(
     checkBuiltInLength(context, position, earlier.qualifier, count);
     length.count = count;
   }
+}
+
+const COUNTER_BYTES = 4;
+
+function checkBinding({ options, diagnostics }: Context, position: Position, binding: number): boolean {
+  const count = options.resources.MaxAtomicCounterBindings;
+  if (binding < count) return true;
+  diagnostics.error(position, "resource-limit", `the binding of an atomic counter must be below ${count}`);
+  return false;
+}
+
+/** `layout(binding = b, offset = o) uniform atomic_uint;` */
+function setCounterOffset(context: Context, position: Position, { binding, offset }: Layout): void {
+  if (checkBinding(context, position, binding) && offset !== UNSET)
+    context.slots.nextCounterOffsets.set(binding, offset);
+}
+
+function placeAtomicCounter(context: Context, counter: Variable): void {
+  const { diagnostics, slots } = context;
+  const { position, type, qualifier } = counter;
+  const { binding } = qualifier.layout;
+  if (binding === UNSET || !checkBinding(context, position, binding)) return;
+  const offset =
+    qualifier.layout.offset === UNSET ? (slots.nextCounterOffsets.get(binding) ?? 0) : qualifier.layout.offset;
+  if (offset % COUNTER_BYTES !== 0) {
+    diagnostics.error(position, "bad-layout", `the offset of an atomic counter must be a multiple of ${COUNTER_BYTES}`);
+  }
+  requireLengths(context, position, type);
+  const size = COUNTER_BYTES * (flatLength(type) || 1);
+  const taken = slots.atomicCounters.claim(binding, offset, size);
+  if (taken !== undefined)
+    diagnostics.error(position, "layout-conflict", `another atomic counter has the offset ${taken}`);
+  slots.nextCounterOffsets.set(binding, offset + size);
+  counter.qualifier = withLayout(qualifier, { offset });
 }

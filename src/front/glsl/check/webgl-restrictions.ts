@@ -11,7 +11,7 @@ import { Basic } from "../../../core/types/basic.ts";
 import { Storage } from "../../../core/types/qualifier.ts";
 import { componentCount, contains, innermost, isNumeric, typeName } from "../../../core/types/queries.ts";
 import { type Type, TypeKind, VOID } from "../../../core/types/type.ts";
-import { WEBGL_EXTENSIONS } from "../webgl.ts";
+import { WEBGL_EXTENSIONS } from "../language/webgl.ts";
 import type { Context } from "./context.ts";
 
 const STRUCT_DEPTH = 4;

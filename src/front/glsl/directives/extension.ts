@@ -8,9 +8,9 @@ import { SpirvVersion } from "../../../core/source/target.ts";
 import type { Module } from "../../../core/tree/module.ts";
 import type { LanguageDirective } from "../../preprocess/host.ts";
 import { Token } from "../../preprocess/tokens.ts";
-import { type Behaviour, type Dialect, EVERY_VERSION, type Feature } from "../dialect.ts";
-import { type Extension, extensions, isExtension } from "../extensions.ts";
-import { WEBGL_EXTENSIONS } from "../webgl.ts";
+import { type Behaviour, type Dialect, EVERY_VERSION, type Feature } from "../language/dialect.ts";
+import { type Extension, extensions, isExtension } from "../language/extensions.ts";
+import { WEBGL_EXTENSIONS } from "../language/webgl.ts";
 
 /** What the directives of one unit read and change. */
 export interface Unit {

@@ -1,22 +1,24 @@
 // GLSL's answers to the preprocessor.
 
 import type { Position } from "../../../core/source/sources.ts";
+import { Stage } from "../../../core/source/stage.ts";
+import { SpirvVersion } from "../../../core/source/target.ts";
+import type { ModeSwitch } from "../../../core/tree/modes.ts";
 import type { Construct, Host, LanguageDirective, PreprocessOptions } from "../../preprocess/host.ts";
 import type { CurrentToken } from "../../preprocess/lexeme.ts";
 import { PREAMBLE_PATH } from "../../preprocess/preprocessor.ts";
-import type { Feature } from "../dialect.ts";
-import type { GlslOptions } from "../options.ts";
+import type { Feature } from "../language/dialect.ts";
+import type { GlslOptions } from "../language/options.ts";
 import { carryOutExtension, type Unit } from "./extension.ts";
 import { checkSuffix, limitRange } from "./literals.ts";
 import { checkMacroName, predefinedValue } from "./macros.ts";
-import { carryOutPragma } from "./pragma.ts";
 import { checkVersionDirective, type Version } from "./version.ts";
 
 interface ConstructRule {
   readonly subject: string;
   readonly feature: Feature;
-  /** `PreprocessOptions.extras` allows it anywhere. */
-  readonly isExtra?: true;
+  /** `PreprocessOptions.followsC` allows it anywhere. */
+  readonly isOfC?: true;
   /** Preprocessed text is free of it, so any version may have it when that is all that is made. */
   readonly leavesNoTrace?: true;
 }
@@ -36,12 +38,12 @@ const CONSTRUCTS: Readonly<Record<Construct, ConstructRule>> = {
   include: {
     subject: "'#include'",
     feature: { extensions: ["GL_GOOGLE_include_directive", "GL_ARB_shading_language_include"] },
-    isExtra: true,
+    isOfC: true,
   },
   "file-name": {
     subject: "the name of a file in '#line' or '__FILE__'",
     feature: { extensions: ["GL_GOOGLE_cpp_style_line_directive"] },
-    isExtra: true,
+    isOfC: true,
   },
   "undefined-in-condition": { subject: "an undefined macro in a condition", feature: { desktop: 0 } },
 };
@@ -66,8 +68,8 @@ export class GlslHost implements Host {
   }
 
   has(construct: Construct): boolean {
-    const { feature, isExtra } = CONSTRUCTS[construct];
-    return (isExtra && this.options.extras) || this.unit.dialect.has(feature);
+    const { feature, isOfC } = CONSTRUCTS[construct];
+    return (isOfC && this.options.followsC) || this.unit.dialect.has(feature);
   }
 
   require(position: Position, construct: Construct, name?: string): boolean {
@@ -104,5 +106,45 @@ export class GlslHost implements Host {
     if (directive.name === "version") checkVersionDirective(directive, this.version, unit.diagnostics);
     else if (directive.name === "pragma") carryOutPragma(unit, directive);
     else carryOutExtension(unit, directive, this.options.listener !== undefined);
+  }
+}
+
+/** The pragmas that turn on the mode of their name, each with the least SPIR-V version. */
+const SPIRV_SWITCHES: readonly (readonly [ModeSwitch, SpirvVersion])[] = [
+  ["use_storage_buffer", SpirvVersion.V1_0],
+  ["use_vulkan_memory_model", SpirvVersion.V1_0],
+  ["use_variable_pointers", SpirvVersion.V1_3],
+  ["use_replicated_composites", SpirvVersion.V1_0],
+  ["shader_64bit_indexing", SpirvVersion.V1_0],
+  ["promote_uint32_indices", SpirvVersion.V1_0],
+];
+
+function carryOutPragma(unit: Unit, directive: LanguageDirective): void {
+  const { module, dialect, diagnostics } = unit;
+  const { position, end } = directive;
+  const words = directive.operands.map(({ text }) => text);
+  const [name] = words;
+  const refuse = (message: string): void => diagnostics.error(position, "pragma", message, { start: position, end });
+
+  if (name === "optimize" || name === "debug") {
+    const isKnownValue = words[2] === "on" || words[2] === "off";
+    if (words.length !== 4 || words[1] !== "(" || (isKnownValue && words[3] !== ")")) {
+      refuse(`expected '#pragma ${name}(on)' or '#pragma ${name}(off)'`);
+    } else if (!isKnownValue) dialect.refuseInWebGl(position, `any value of '#pragma ${name}' but 'on' and 'off'`);
+  } else if (name === "once") {
+    diagnostics.warn(position, "pragma", "'#pragma once' is ignored, as glslang ignores it", { facts: [name] });
+  } else if (name === "glslang_binary_double_output") {
+    module.modes.switches.add(name);
+  } else if (name === "STDGL" && dialect.isForWebGl) {
+    const isRefused = words[1] === "invariant" && dialect.version === 300 && dialect.stage === Stage.Fragment;
+    if (isRefused) dialect.refuseInWebGl(position, "this pragma in a fragment shader");
+  } else if (dialect.makesSpirv) {
+    if (words.join(" ") === "STDGL invariant ( all )") module.modes.switches.add("invariant_all");
+    for (const [mode, spirv] of SPIRV_SWITCHES) {
+      if (mode !== name) continue;
+      if (words.length > 1) refuse(`unexpected '${words[1]}' after '#pragma ${name}'`);
+      if (dialect.target.spirv < spirv) refuse(`'#pragma ${name}' needs SPIR-V 1.${(spirv >> 8) & 0xff} or later`);
+      module.modes.switches.add(mode);
+    }
   }
 }

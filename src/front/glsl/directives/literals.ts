@@ -2,8 +2,8 @@
 
 import { Basic, isEncoded } from "../../../core/types/basic.ts";
 import type { CurrentToken } from "../../preprocess/lexeme.ts";
-import type { Dialect, Feature } from "../dialect.ts";
-import { encodingExtension } from "../type-keywords.ts";
+import type { Dialect, Feature } from "../language/dialect.ts";
+import { encodingExtension } from "../language/type-keywords.ts";
 
 const FLOAT_SUFFIX: Feature = { desktop: 120, es: 300 };
 const INT64: Feature = {

@@ -1,9 +1,9 @@
 // The macros that GLSL predefines, and the names that it keeps for them.
 
 import type { Position } from "../../../core/source/sources.ts";
-import type { Dialect } from "../dialect.ts";
-import { extensions, isExtension } from "../extensions.ts";
-import { WEBGL_EXTENSIONS } from "../webgl.ts";
+import type { Dialect } from "../language/dialect.ts";
+import { extensions, isExtension } from "../language/extensions.ts";
+import { WEBGL_EXTENSIONS } from "../language/webgl.ts";
 import type { Unit } from "./extension.ts";
 
 /** Indexed by `Stage`. Only desktop GLSL has them. */

@@ -6,7 +6,7 @@ import { isAmong, type Stage, Stages, stageNames } from "../../../core/source/st
 import { NO_TARGET, type Target } from "../../../core/source/target.ts";
 import type { Profile } from "../../../core/tree/module.ts";
 import type { LanguageDirective, PreprocessOptions } from "../../preprocess/host.ts";
-import type { RelaxedVulkanOptions } from "../options.ts";
+import type { RelaxedVulkanOptions } from "../language/options.ts";
 
 export interface VersionOptions extends Pick<PreprocessOptions, "listener"> {
   readonly stage: Stage;

@@ -2,13 +2,11 @@
 
 import { NOWHERE } from "../../../core/source/sources.ts";
 import { sequenceNode } from "../../../core/tree/build.ts";
-import type { Expression, SequenceNode } from "../../../core/tree/nodes.ts";
-import { NodeKind } from "../../../core/tree/nodes.ts";
+import { type Expression, NodeKind, type SequenceNode } from "../../../core/tree/nodes.ts";
 import { SymbolKind } from "../../../core/tree/symbols.ts";
 import { Storage } from "../../../core/types/qualifier.ts";
 import { type Type, TypeKind, VOID } from "../../../core/types/type.ts";
-import type { Name } from "../../preprocess/tokens.ts";
-import { Token } from "../../preprocess/tokens.ts";
+import { type Name, Token } from "../../preprocess/tokens.ts";
 import type { Attribute } from "../check/attributes.ts";
 import { declareBlock } from "../check/blocks.ts";
 import type { Declarator, DeclaredType, Initializer, Named, Qualifiers } from "../check/declared.ts";
@@ -26,8 +24,8 @@ import { requalify } from "../check/redeclarations.ts";
 import { declareReferenceAhead } from "../check/references.ts";
 import { declareDefaults } from "../check/stage-layout.ts";
 import { declareTypeAlone, declareUnchecked, declareVariable } from "../check/variables.ts";
-import { features } from "../features.ts";
-import { Word } from "../keywords.ts";
+import { features } from "../language/features.ts";
+import { Word } from "../language/keywords.ts";
 import { parseAttributes } from "./attributes.ts";
 import { parseAssignment } from "./expressions.ts";
 import type { Parser } from "./parser.ts";

@@ -8,8 +8,7 @@ import { SymbolKind } from "../../../core/tree/symbols.ts";
 import { type Scalar, stringConstant } from "../../../core/types/constant.ts";
 import { Flag } from "../../../core/types/qualifier.ts";
 import { BOOL, STRING, scalarType, type Type, VOID } from "../../../core/types/type.ts";
-import type { Name } from "../../preprocess/tokens.ts";
-import { Token } from "../../preprocess/tokens.ts";
+import { type Name, Token } from "../../preprocess/tokens.ts";
 import { assignmentOperator, binaryOperators, precedences, prefixOperator } from "../../shared/operator-tokens.ts";
 import { checkField, checkIndex, checkMethod } from "../check/access.ts";
 import { checkCall } from "../check/calls.ts";
@@ -17,8 +16,8 @@ import { checkCast, checkConstructor, checkNonUniform } from "../check/construct
 import { checkNameUse, lookUp } from "../check/names.ts";
 import { checkAssignment, checkBinary, checkComma, checkConditional, checkUnary } from "../check/operators.ts";
 import { requireBool } from "../check/values.ts";
-import { features } from "../features.ts";
-import { Word } from "../keywords.ts";
+import { features } from "../language/features.ts";
+import { Word } from "../language/keywords.ts";
 import type { Parser } from "./parser.ts";
 import { atType, parseType } from "./types.ts";
 

@@ -10,10 +10,10 @@ import type { Expression } from "../../../core/tree/nodes.ts";
 import { type Name, punctuatorText, Token, type TokenStream, UNCLASSIFIED } from "../../preprocess/tokens.ts";
 import type { Context } from "../check/context.ts";
 import { absentKeywordHint } from "../check/hints.ts";
-import type { Feature } from "../dialect.ts";
-import { classify, type Keyword, keywords, Word } from "../keywords.ts";
-import { isOpenGlName } from "../opengl-source.ts";
-import { isFreeInWebGl } from "../webgl.ts";
+import { isOpenGlName } from "../check/opengl-source.ts";
+import type { Feature } from "../language/dialect.ts";
+import { classify, type Keyword, keywords, Word } from "../language/keywords.ts";
+import { isFreeInWebGl } from "../language/webgl.ts";
 
 const LONGEST_KEYWORD = 40;
 

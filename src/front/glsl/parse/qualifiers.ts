@@ -4,7 +4,7 @@ import { Token } from "../../preprocess/tokens.ts";
 import { noQualifiers, type Qualifiers } from "../check/declared.ts";
 import { addLayoutId } from "../check/layout-ids.ts";
 import { addQualifier } from "../check/qualifiers.ts";
-import { Word } from "../keywords.ts";
+import { Word } from "../language/keywords.ts";
 import { parseConditional } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { parseSpirvQualifier } from "./spirv.ts";

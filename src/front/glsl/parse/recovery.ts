@@ -2,7 +2,7 @@
 
 import type { Position } from "../../../core/source/sources.ts";
 import { Token } from "../../preprocess/tokens.ts";
-import { Word } from "../keywords.ts";
+import { Word } from "../language/keywords.ts";
 import { type Parser, SyntaxFailure } from "./parser.ts";
 
 type Skip = (parser: Parser, openBraces: number, openParentheses: number) => void;

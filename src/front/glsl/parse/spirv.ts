@@ -11,7 +11,7 @@ import type { RawAnnotation, RawQualifiers } from "../../../core/types/raw.ts";
 import { arrayLength, STRING, type Type, TypeKind, VOID } from "../../../core/types/type.ts";
 import { Token } from "../../preprocess/tokens.ts";
 import type { Qualifiers } from "../check/declared.ts";
-import { Word } from "../keywords.ts";
+import { Word } from "../language/keywords.ts";
 import { parseConditional, parseConstructor } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { atType, parseType } from "./types.ts";

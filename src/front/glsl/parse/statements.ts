@@ -17,10 +17,9 @@ import { applyAttributes } from "../check/attributes.ts";
 import { noQualifiers } from "../check/declared.ts";
 import { checkNameUse, isUndeclared, useUnknownType } from "../check/names.ts";
 import { qualifyType } from "../check/qualifiers.ts";
-import { checkReturn } from "../check/statements.ts";
-import { checkSwitch } from "../check/switches.ts";
+import { checkReturn, checkSwitch } from "../check/statements.ts";
 import { errorValue, requireBool } from "../check/values.ts";
-import { Word } from "../keywords.ts";
+import { Word } from "../language/keywords.ts";
 import { parseAttributes } from "./attributes.ts";
 import { continueDeclaration, parseDeclaration, parseVariable } from "./declarations.ts";
 import { continueName, parseConstructor, parseExpression } from "./expressions.ts";
@@ -42,7 +41,7 @@ export function parseStatements(parser: Parser): SequenceNode | undefined {
   return sequence;
 }
 
-/** Undefined for a statement that leaves no node. */
+/** Reads one statement and gives its node. Some leave none, as `;` and `float x;` do. */
 function parseStatement(parser: Parser): Statement | undefined {
   switch (parser.keyword.word) {
     case Word.If:

@@ -6,14 +6,13 @@ import { runCompile } from "../commands/compile.ts";
 import { textFormatOf } from "../commands/outputs.ts";
 import { Session, STANDARD_STREAM, withOptionErrors } from "../commands/session.ts";
 import { dependencyRule, Files } from "../shared/files.ts";
-import { CommandError, Status } from "../shared/io.ts";
+import { CommandError, type Io, Status } from "../shared/io.ts";
 import type { Job, JobResult } from "./job.ts";
 import { planJobs } from "./plan.ts";
 import { Report } from "./report.ts";
 import { kindOf } from "./shaders.ts";
 import { changeTest, type Stamps, stamper } from "./stamps.ts";
 import { isWorker, runJobs, serveJobs, threadsAskedFor } from "./threads.ts";
-import { type Build, watch } from "./watch.ts";
 
 export function runBatch(session: Session): Status | Promise<Status> {
   const { args, io } = session;
@@ -91,7 +90,7 @@ class Batch implements Build {
     return status;
   }
 
-  /** It has a rule for each output that was written. */
+  /** Writes a rule for each output that was written. */
   private writeDepfile(jobs: readonly Job[]): void {
     const { args, io } = this.session;
     const path = args.get("depfile");
@@ -104,4 +103,35 @@ class Batch implements Build {
     });
     files.write([{ path, content: rules.join("") }]);
   }
+}
+
+interface Build {
+  run(): Status | Promise<Status>;
+  isStale(): boolean;
+}
+
+/** Polling, unlike the system's notices, sees network drives, editors that save by renaming, and files yet to be made. */
+const POLL_MILLISECONDS = 150;
+
+/** Builds whenever something has changed, until `io.signal` ends it or the first build cannot begin. */
+export async function watch(build: Build, io: Io): Promise<Status> {
+  await build.run();
+  io.stderr.write("Watching for changes.\n");
+  while (!io.signal?.aborted) {
+    await pause();
+    if (!build.isStale()) continue;
+    // An editor may be half way through saving, or have more files to save.
+    await pause();
+    try {
+      await build.run();
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      io.stderr.write(`shadewright: error: ${error.message}\n`);
+    }
+  }
+  return Status.Success;
+}
+
+function pause(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
 }

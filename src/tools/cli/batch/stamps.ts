@@ -6,7 +6,7 @@ import { resolve } from "node:path";
 /** By absolute path, how each file or folder looked. One that was missing is there too, since its coming is a change. */
 export type Stamps = Map<string, string>;
 
-export function stampOf(path: string): string {
+function stampOf(path: string): string {
   try {
     const found = statSync(path, { throwIfNoEntry: false });
     return found ? `${found.ino} ${found.size} ${found.mtimeMs} ${found.ctimeMs}` : "";

@@ -32,7 +32,7 @@ const BUNDLE = "./cli.cjs";
 const WORKER_PROGRAM = `const { bundle, words, cwd } = require("node:worker_threads").workerData;
 require(bundle).main(["compile", ...words], { cwd, stderr: { write() {} }, isBatchWorker: true });`;
 
-/** Undefined if the number is left to us. */
+/** The number that `--jobs` gives, if it is given. */
 export function threadsAskedFor(args: Arguments): number | undefined {
   const text = args.get("jobs");
   if (text === undefined) return undefined;

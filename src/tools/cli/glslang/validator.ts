@@ -1,7 +1,6 @@
 // `--spirv-val`: runs Khronos's validator, which is a program of its own.
 
-import type { Target } from "../../../core/source/target.ts";
-import { SpirvVersion } from "../../../core/source/target.ts";
+import { SpirvVersion, type Target } from "../../../core/source/target.ts";
 import type { Module } from "../../../core/tree/module.ts";
 import { bytesOf } from "../shared/files.ts";
 

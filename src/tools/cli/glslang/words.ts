@@ -38,7 +38,7 @@ export class Words {
     return this.isAtNumber ? Number(this.next()) : this.refuse("must be followed by a number");
   }
 
-  /** Undefined, with nothing taken, if the next word names no stage. */
+  /** Takes the next word if it names a stage, and otherwise leaves it. */
   takeStage(): Stage | undefined {
     const stage = stageOfSuffix(this.rest.at(-1) ?? "");
     if (stage !== undefined) this.next();

@@ -159,7 +159,7 @@ function base(nouns: readonly string[], kind: ResourceKind): Flag {
   return [`${spellings} [STAGE] N`, `add N to each ${kind} binding`, action];
 }
 
-/** Undefined, with nothing taken, if the next word names no stage. */
+/** Takes the next word if it names a stage, and otherwise leaves it. */
 function takeStage(words: Words): Stage | undefined {
   const word = words.take("a number");
   const stage = stageNamed(word);

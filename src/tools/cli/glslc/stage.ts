@@ -27,7 +27,7 @@ export function stageNamed(name: string): Stage | undefined {
   return LONG_NAMES.get(name) ?? stageOfSuffix(name);
 }
 
-/** Undefined if the unit has no such pragma. A fault in one is reported to the compilation. */
+/** The stage that the unit's `#pragma shader_stage` names, if it has one. A fault in one is reported to the compilation. */
 export function stageOfPragma(unit: Unit, compilation: Compilation): Stage | undefined {
   let first: string | undefined;
   let hasCode = false;

@@ -43,14 +43,14 @@ export class Translation {
     this.language = language === "hlsl" && languageOfPath(path) === "slang" ? "slang" : language;
   }
 
-  /** Undefined after an error. */
+  /** Gives what `-E` prints, unless there is an error. */
   preprocess(): string | undefined {
     const stage = this.input.stage ?? stageOfPath(this.path) ?? Stage.Vertex;
     const text = this.compilation.preprocess(this.unitFor(stage));
     return text === undefined ? undefined : tidyPreprocessed(text, this.path, this.included.size > 0);
   }
 
-  /** Undefined after an error. */
+  /** Gives the module, unless there is an error. */
   compile(): Uint32Array | undefined {
     const { compilation } = this;
     const stage = this.findStage();

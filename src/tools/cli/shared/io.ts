@@ -1,9 +1,8 @@
 // What a command is given to talk to the world with, and how it gives up.
 
-export interface Stream {
-  write(chunk: string | Uint8Array): unknown;
-  readonly isTTY?: boolean;
-}
+import type { Stream } from "../../shared/pretty.ts";
+
+export type { Stream };
 
 export interface Io {
   /** Every relative path is taken from here. */

@@ -2,7 +2,7 @@
 
 import { Stages } from "../../../../core/source/stage.ts";
 import { Basic, traits } from "../../../../core/types/basic.ts";
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 import { extension, since } from "../versions.ts";
 import { each, type Family, type Overloads } from "./family.ts";
 

@@ -1,7 +1,7 @@
 // The functions of the floats that are not those of IEEE 754.
 
 import { Basic, traits } from "../../../../core/types/basic.ts";
-import { encodingExtension } from "../../type-keywords.ts";
+import { encodingExtension } from "../../language/type-keywords.ts";
 import { extension } from "../versions.ts";
 import { type Family, WITH_SIZED_TYPES } from "./family.ts";
 

@@ -5,7 +5,7 @@ import type { Signature } from "../../../../core/tree/symbols.ts";
 import { Basic } from "../../../../core/types/basic.ts";
 import type { SamplerType } from "../../../../core/types/sampler.ts";
 import type { NumericType } from "../../../../core/types/type.ts";
-import type { Dialect, Feature } from "../../dialect.ts";
+import type { Dialect, Feature } from "../../language/dialect.ts";
 import { ALWAYS, since } from "../versions.ts";
 
 export interface BuiltInSignature extends Signature {

@@ -2,7 +2,7 @@
 
 import { hitObjectOperations } from "../../../../core/intrinsics/hit-objects.ts";
 import { Stages } from "../../../../core/source/stage.ts";
-import type { Extension } from "../../extensions.ts";
+import type { Extension } from "../../language/extensions.ts";
 import { since } from "../versions.ts";
 import type { Family } from "./family.ts";
 

@@ -4,7 +4,7 @@ import { DEFAULT_RESOURCES } from "../../../../core/source/resources.ts";
 import { Stages } from "../../../../core/source/stage.ts";
 import { SymbolKind } from "../../../../core/tree/symbols.ts";
 import { BOOL, FLOAT, INT } from "../../../../core/types/type.ts";
-import type { Dialect, Feature } from "../../dialect.ts";
+import type { Dialect, Feature } from "../../language/dialect.ts";
 import { BuiltInVariables } from "../variables/index.ts";
 import { extension, since } from "../versions.ts";
 import { typeNamed } from "../words.ts";

@@ -5,7 +5,7 @@ import { Basic, isIntegral } from "../../../../core/types/basic.ts";
 import { Flag, Memory, Precision, qualifier, Storage } from "../../../../core/types/qualifier.ts";
 import { Dimension, isMultisample, SamplerForm, type SamplerType } from "../../../../core/types/sampler.ts";
 import { INT, scalarType, type Type, VOID, vectorType } from "../../../../core/types/type.ts";
-import type { Dialect, Feature } from "../../dialect.ts";
+import type { Dialect, Feature } from "../../language/dialect.ts";
 import { desktopCore, esCore, extension, since } from "../versions.ts";
 import { precisionNamed } from "../words.ts";
 import { type Family, type Overloads, type Prototype, WITH_INTEGERS } from "./family.ts";

@@ -4,18 +4,25 @@ import { intrinsicNamed } from "../../../../core/intrinsics/index.ts";
 import type { Basic } from "../../../../core/types/basic.ts";
 import { GLOBAL } from "../../../../core/types/qualifier.ts";
 import { isNumeric } from "../../../../core/types/queries.ts";
-import type { Type } from "../../../../core/types/type.ts";
-import { scalarType, TypeKind } from "../../../../core/types/type.ts";
-import type { Dialect, Feature } from "../../dialect.ts";
+import { scalarType, type Type, TypeKind } from "../../../../core/types/type.ts";
+import type { Dialect, Feature } from "../../language/dialect.ts";
+import { since } from "../versions.ts";
 import { bitFunctions } from "./bits.ts";
 import { cooperativeFunctions } from "./cooperative.ts";
 import { encodedFloatFunctions } from "./encoded-floats.ts";
 import { extensionFunctions } from "./extensions.ts";
-import type { BuiltInSignature, Components, Family, Focus, Overloads, Prototype } from "./family.ts";
+import {
+  type BuiltInSignature,
+  type Components,
+  type Family,
+  type Focus,
+  type Overloads,
+  type Prototype,
+  WITH_SIZED_TYPES,
+} from "./family.ts";
 import { hitObjectFunctions } from "./hit-objects.ts";
 import { imageProcessingFunctions } from "./image-processing.ts";
 import { imageFunctions } from "./images.ts";
-import { laterOverloads } from "./later-overloads.ts";
 import { legacyTextureFunctions } from "./legacy-textures.ts";
 import { mathFunctions } from "./math.ts";
 import { memoryFunctions } from "./memory.ts";
@@ -76,7 +83,7 @@ export function functionAvailability(name: string): Feature[] {
   return (rowsNamed(name) ?? []).flatMap(({ where }) => where ?? []);
 }
 
-/** Undefined where the name is no built-in function's. */
+/** The overloads that the dialect has of a built-in function, if the name is one's. */
 export function builtInFunctions(name: string, dialect: Dialect): readonly BuiltInSignature[] | undefined {
   const signatures = signaturesOf(name, dialect, undefined);
   return signatures.length > 0 ? signatures : undefined;
@@ -156,4 +163,24 @@ function prototypesOf({ signatures, over }: Overloads, dialect: Dialect, focus: 
 function componentsIn(components: Components, dialect: Dialect, focus: Focus): Basic[] {
   if (focus === undefined) return components.flatMap(([where, ...basics]) => (dialect.has(where) ? basics : []));
   return components.some((row) => row.includes(focus.basic) && dialect.has(row[0])) ? [focus.basic] : [];
+}
+
+const VECTOR_OPERANDS: Readonly<Partial<Record<string, number>>> = {
+  atan: 1,
+  exp: 1,
+  log: 1,
+  tanh: 1,
+  max: 2,
+  min: 2,
+  step: 2,
+  clamp: 3,
+  fma: 3,
+};
+
+function laterOverloads(name: string): Overloads[] {
+  if (name === "dot") return [{ signatures: "bfloat16_t(gen<bfloat16_t>, gen<bfloat16_t>)", where: WITH_SIZED_TYPES }];
+  const count = VECTOR_OPERANDS[name];
+  if (count === undefined) return [];
+  const signatures = `coopvecNV(coopvecNV${", coopvecNV".repeat(count - 1)})`;
+  return [{ signatures, where: since(450), isGeneric: true }];
 }

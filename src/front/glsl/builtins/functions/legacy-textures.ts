@@ -1,7 +1,7 @@
 // The texture lookups that carry their sampler's type in their name: GLSL 4.60, 8.9.5, and GLSL ES 1.00.
 
 import { Stages } from "../../../../core/source/stage.ts";
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 import { desktopCore, extension } from "../versions.ts";
 import type { Family, Overloads } from "./family.ts";
 

@@ -14,7 +14,7 @@ import {
   type SamplerType,
 } from "../../../../core/types/sampler.ts";
 import { arrayLength, arrayType, INT, type Type, vectorType } from "../../../../core/types/type.ts";
-import type { Dialect } from "../../dialect.ts";
+import type { Dialect } from "../../language/dialect.ts";
 import { onlyIn, since } from "../versions.ts";
 import type { Focus, Prototype } from "./family.ts";
 import {

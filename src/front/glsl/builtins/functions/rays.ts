@@ -2,7 +2,7 @@
 
 import { hitQueries, queryOperations } from "../../../../core/intrinsics/rays.ts";
 import { Stages } from "../../../../core/source/stage.ts";
-import type { Extension } from "../../extensions.ts";
+import type { Extension } from "../../language/extensions.ts";
 import { extension, since } from "../versions.ts";
 import type { Family, Overloads } from "./family.ts";
 

@@ -15,7 +15,7 @@ import {
   samplerType,
 } from "../../../../core/types/sampler.ts";
 import { scalarOrVectorType, type Type, vectorType } from "../../../../core/types/type.ts";
-import type { Dialect, Feature } from "../../dialect.ts";
+import type { Dialect, Feature } from "../../language/dialect.ts";
 import { ALWAYS, since } from "../versions.ts";
 import type { Prototype } from "./family.ts";
 

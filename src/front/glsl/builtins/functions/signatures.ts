@@ -28,13 +28,13 @@ import {
   type Type,
   vectorType,
 } from "../../../../core/types/type.ts";
-import type { Dialect } from "../../dialect.ts";
+import type { Dialect } from "../../language/dialect.ts";
 import { precisionNamed, typeNamed } from "../words.ts";
 import type { Prototype } from "./family.ts";
 
-type Shape = (basic: Basic, size: number, columns: number) => Type;
+type TypeMaker = (basic: Basic, size: number, columns: number) => Type;
 
-const SHAPES: Readonly<Record<string, Shape>> = {
+const SHAPES: Readonly<Record<string, TypeMaker>> = {
   gen: scalarOrVectorType,
   vec: vectorType,
   vec2: (basic) => vectorType(basic, 2),
@@ -50,8 +50,8 @@ const SHAPES: Readonly<Record<string, Shape>> = {
 };
 
 /** A result or a parameter. */
-interface Slot {
-  readonly shape: Shape;
+interface TypePattern {
+  readonly shape: TypeMaker;
   /** Undefined for `T`. */
   readonly basic: Basic | undefined;
   readonly qualifier: Qualifier;
@@ -75,8 +75,8 @@ export function expandSignatures(
   for (const signature of text.split(" | ")) {
     const open = signature.indexOf("(");
     const list = signature.slice(open + 1, -1);
-    const result = readSlot(signature.slice(0, open), dialect);
-    const parameters = list === "" ? [] : list.split(", ").map((slot) => readSlot(slot, dialect));
+    const result = readPattern(signature.slice(0, open), dialect);
+    const parameters = list === "" ? [] : list.split(", ").map((pattern) => readPattern(pattern, dialect));
     const isMatrix = signature.includes("mat<");
     const isVector = isMatrix || signature.includes("vec<") || signature.includes("square<");
     const sizes = isVector ? VECTOR_SIZES : signature.includes("gen<") ? ALL_SIZES : ONCE;
@@ -89,20 +89,26 @@ export function expandSignatures(
   return prototypes;
 }
 
-function instantiate(result: Slot, slots: readonly Slot[], basic: Basic, size: number, columns: number): Prototype {
+function instantiate(
+  result: TypePattern,
+  patterns: readonly TypePattern[],
+  basic: Basic,
+  size: number,
+  columns: number,
+): Prototype {
   const parameters: Parameter[] = [];
-  for (const { shape, basic: own = basic, qualifier, precision } of slots) {
+  for (const { shape, basic: own = basic, qualifier, precision } of patterns) {
     parameters.push({ type: shape(own, size, columns), qualifier, precision });
   }
   const returnType = result.shape(result.basic ?? basic, size, columns);
   return { parameters, returnType, returnPrecision: result.precision };
 }
 
-function readSlot(text: string, dialect: Dialect): Slot {
+function readPattern(text: string, dialect: Dialect): TypePattern {
   const [, element, count] = (text.endsWith("]") && /(.*)\[(\d*)\]/.exec(text)) || [];
   if (element !== undefined) {
-    const slot = readSlot(element, dialect);
-    return { ...slot, shape: (...parts) => arrayType(slot.shape(...parts), arrayLength(Number(count))) };
+    const pattern = readPattern(element, dialect);
+    return { ...pattern, shape: (...parts) => arrayType(pattern.shape(...parts), arrayLength(Number(count))) };
   }
   const words = text.split(" ");
   const word = words[words.length - 1];

@@ -2,7 +2,7 @@
 
 import { Stages } from "../../../../core/source/stage.ts";
 import { Basic } from "../../../../core/types/basic.ts";
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 import { ALWAYS, desktopCore, esCore, extension, onlyIn, since } from "../versions.ts";
 import type { Components, Family, Overloads } from "./family.ts";
 

@@ -2,7 +2,7 @@
 
 import { Stages } from "../../../../core/source/stage.ts";
 import { Basic } from "../../../../core/types/basic.ts";
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 import { ALWAYS, extension, since, sinceEs } from "../versions.ts";
 import { type Components, each, type Family, type Overloads } from "./family.ts";
 

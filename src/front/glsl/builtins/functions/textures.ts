@@ -12,10 +12,9 @@ import {
   samplerType,
 } from "../../../../core/types/sampler.ts";
 import { INT, vectorType } from "../../../../core/types/type.ts";
-import type { Dialect, Feature } from "../../dialect.ts";
+import type { Dialect, Feature } from "../../language/dialect.ts";
 import { desktopCore, esCore, extension, since } from "../versions.ts";
-import type { Focus } from "./family.ts";
-import { type Family, type Overloads, type Prototype, WITH_INTEGERS } from "./family.ts";
+import { type Family, type Focus, type Overloads, type Prototype, WITH_INTEGERS } from "./family.ts";
 import { lookupPrototypes } from "./lookups.ts";
 import {
   coordinateBasics,

@@ -2,7 +2,7 @@
 
 import type { BuiltInName } from "../../../../core/intrinsics/variables.ts";
 import { Stages } from "../../../../core/source/stage.ts";
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 import { ALWAYS, extension, since, sinceEs } from "../versions.ts";
 import { type BlockDeclaration, type Declaration, declared, type Family } from "./family.ts";
 

@@ -3,7 +3,7 @@
 import type { Resources } from "../../../../core/source/resources.ts";
 import { Stages } from "../../../../core/source/stage.ts";
 import { FragmentShadingRate, MemorySemantics, Scope } from "../../../../spirv/generated/enums.ts";
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 import { ALWAYS, desktopCore, extension, since, sinceEs } from "../versions.ts";
 import type { Declaration, Family } from "./family.ts";
 

@@ -13,7 +13,7 @@ import { isIntegral } from "../../../../core/types/basic.ts";
 import { changeLayout, NO_LAYOUT } from "../../../../core/types/layout.ts";
 import { Flag, Memory, type Precision, type Qualifier, qualifier, Storage } from "../../../../core/types/qualifier.ts";
 import { arrayLength, arrayType, type Type, UNSIZED } from "../../../../core/types/type.ts";
-import type { Dialect } from "../../dialect.ts";
+import type { Dialect } from "../../language/dialect.ts";
 import { precisionNamed } from "../words.ts";
 import type { Declaration } from "./family.ts";
 

@@ -3,7 +3,7 @@
 import type { BuiltInName } from "../../../../core/intrinsics/variables.ts";
 import type { Resources } from "../../../../core/source/resources.ts";
 import type { Constant } from "../../../../core/types/constant.ts";
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 
 export interface Declaration {
   /** Qualifiers and a type, such as "patch out highp float[4]". */

@@ -13,7 +13,7 @@ import {
 import { Basic } from "../../../../core/types/basic.ts";
 import { Storage } from "../../../../core/types/qualifier.ts";
 import { type Member, member, structType, type Type } from "../../../../core/types/type.ts";
-import type { Dialect, Feature } from "../../dialect.ts";
+import type { Dialect, Feature } from "../../language/dialect.ts";
 import { typeNamed } from "../words.ts";
 import { blockDeclarations } from "./blocks.ts";
 import { constantDeclarations } from "./constants.ts";

@@ -2,7 +2,7 @@
 
 import type { BuiltInName } from "../../../../core/intrinsics/variables.ts";
 import { Stages } from "../../../../core/source/stage.ts";
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 import { extension, since } from "../versions.ts";
 import { constant } from "./constants.ts";
 import { type Declaration, declared, type Family } from "./family.ts";

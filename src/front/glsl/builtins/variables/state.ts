@@ -1,6 +1,6 @@
 // The uniforms that show OpenGL's state, GLSL 4.60, 7.4, and the built-in structs.
 
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 import { declared, type Family, FIXED_FUNCTION } from "./family.ts";
 
 const DEPTH_RANGE: Feature = { desktop: 0, es: 0, target: "not-spirv" };

@@ -1,12 +1,17 @@
 // The keywords. A word can be a keyword, reserved or an ordinary name, depending on the version and the extensions.
 
-import { Stages } from "../../core/source/stage.ts";
-import { Jump } from "../../core/tree/nodes.ts";
-import type { Layout } from "../../core/types/layout.ts";
-import { Flag, Memory, Precision, Storage } from "../../core/types/qualifier.ts";
-import type { Type } from "../../core/types/type.ts";
-import { ACCELERATION_STRUCTURE, HIT_OBJECT_EXT, HIT_OBJECT_NV, RAY_QUERY } from "../../core/types/type.ts";
-import { Char } from "../preprocess/characters.ts";
+import { Stages } from "../../../core/source/stage.ts";
+import { Jump } from "../../../core/tree/nodes.ts";
+import type { Layout } from "../../../core/types/layout.ts";
+import { Flag, Memory, Precision, Storage } from "../../../core/types/qualifier.ts";
+import {
+  ACCELERATION_STRUCTURE,
+  HIT_OBJECT_EXT,
+  HIT_OBJECT_NV,
+  RAY_QUERY,
+  type Type,
+} from "../../../core/types/type.ts";
+import { Char } from "../../preprocess/characters.ts";
 import { EVERY_VERSION, type Feature } from "./dialect.ts";
 import type { Extension } from "./extensions.ts";
 import { esPack, features } from "./features.ts";

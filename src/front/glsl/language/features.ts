@@ -1,8 +1,8 @@
 // When each part of the language's syntax and rules is available. Keywords, layout qualifiers and built-ins have rows
 // in their own tables.
 
-import { Stages } from "../../core/source/stage.ts";
-import { SpirvVersion } from "../../core/source/target.ts";
+import { Stages } from "../../../core/source/stage.ts";
+import { SpirvVersion } from "../../../core/source/target.ts";
 import { EVERY_VERSION, type Feature } from "./dialect.ts";
 import type { Extension } from "./extensions.ts";
 

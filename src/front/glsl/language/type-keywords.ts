@@ -1,7 +1,7 @@
 // The keywords that name types. They are recognised by their form, and their availability follows from the type.
 
-import { Basic, isFloating, traits } from "../../core/types/basic.ts";
-import { type GenericFamily, genericType } from "../../core/types/generic.ts";
+import { Basic, isFloating, traits } from "../../../core/types/basic.ts";
+import { type GenericFamily, genericType } from "../../../core/types/generic.ts";
 import {
   Dimension,
   isArrayed,
@@ -11,7 +11,7 @@ import {
   SamplerForm,
   type SamplerType,
   samplerNamed,
-} from "../../core/types/sampler.ts";
+} from "../../../core/types/sampler.ts";
 import {
   ATOMIC_UINT,
   FLOAT,
@@ -23,7 +23,7 @@ import {
   UINT,
   VOID,
   vectorType,
-} from "../../core/types/type.ts";
+} from "../../../core/types/type.ts";
 import { EVERY_VERSION, type Feature } from "./dialect.ts";
 import type { Extension } from "./extensions.ts";
 import { esPack } from "./features.ts";

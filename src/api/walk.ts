@@ -1,7 +1,7 @@
 // Walking the public tree. It uses no recursion, since a chain of operators is as deep as it is long.
 
-import { mustBe } from "../validate.ts";
-import type { Node } from "./nodes.ts";
+import type { Node } from "./tree.ts";
+import { mustBe } from "./validate.ts";
 
 /** Visits each node before its children, in source order. Returning false from `visit` skips the children. */
 export function walk(root: Node, visit: (node: Node, parent: Node | null) => unknown): void {

@@ -3,7 +3,7 @@
 // What WebGL adds is in the feature rows, as `webGl`. What it forbids is in check/webgl-restrictions.ts, and is reported
 // only for text that goes to WebGL. What it defines and GLSL ES leaves open is in check/webgl-guarantees.ts.
 
-import { DEFAULT_RESOURCES, type Resources } from "../../core/source/resources.ts";
+import { DEFAULT_RESOURCES, type Resources } from "../../../core/source/resources.ts";
 
 interface WebGlExtension {
   readonly versions: readonly number[];

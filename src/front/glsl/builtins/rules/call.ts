@@ -1,22 +1,37 @@
 // A call of a built-in function, as the rules on its arguments see it.
 
 import type { Code } from "../../../../core/source/codes.ts";
+import type { Diagnostics } from "../../../../core/source/diagnostics.ts";
 import type { Position } from "../../../../core/source/sources.ts";
-import { type Expression, type IntrinsicNode, NodeKind } from "../../../../core/tree/nodes.ts";
-import type { BuiltInSignature } from "../../builtins/index.ts";
-import type { Feature } from "../../dialect.ts";
-import type { Extension } from "../../extensions.ts";
-import type { Context } from "../context.ts";
+import type { Module } from "../../../../core/tree/module.ts";
+import { type Expression, type FunctionNode, type IntrinsicNode, NodeKind } from "../../../../core/tree/nodes.ts";
+import type { Dialect, Feature } from "../../language/dialect.ts";
+import type { Extension } from "../../language/extensions.ts";
+import type { GlslOptions } from "../../language/options.ts";
+import type { BuiltInSignature } from "../functions/family.ts";
 
 export type Rule = (call: Call) => void;
 
+/** What the rules see of the checker's state. */
+export interface CallSite {
+  readonly options: GlslOptions;
+  readonly dialect: Dialect;
+  readonly diagnostics: Diagnostics;
+  readonly module: Module;
+  readonly function: FunctionNode | undefined;
+  readonly entryPointHasReturned: boolean;
+  readonly controlFlowDepth: number;
+}
+
 export class Call {
+  /** The arguments that the call writes to, though its signature cannot say so. The checker sees that they allow it. */
+  readonly written: Expression[] = [];
   readonly args: readonly Expression[];
   /** The intrinsic's name, which may not be the one in the source. */
   readonly operation: string;
 
   constructor(
-    readonly context: Context,
+    readonly context: CallSite,
     private readonly position: Position,
     readonly signature: BuiltInSignature,
     node: IntrinsicNode,

@@ -1,9 +1,9 @@
 // Lets a tool see where names are declared and used, which the tree does not keep: folding erases constants.
 
-import type { Position } from "../../core/source/sources.ts";
-import type { NamedSymbol, Signature, UserFunction, Variable } from "../../core/tree/symbols.ts";
-import type { Type } from "../../core/types/type.ts";
-import type { Context } from "./check/context.ts";
+import type { Position } from "../../../core/source/sources.ts";
+import type { NamedSymbol, Signature, UserFunction, Variable } from "../../../core/tree/symbols.ts";
+import type { Type } from "../../../core/types/type.ts";
+import type { Context } from "./context.ts";
 
 /** Each position is that of the name. */
 export interface Observer {

@@ -1,8 +1,8 @@
 // The typed tree that users get: read-only data that survives JSON. It is a copy, so that the compiler's own tree can
 // change. Later releases may add kinds and fields. What is absent is null.
 
-import type { Place } from "../diagnostics.ts";
-import type { StageName } from "../names.ts";
+import type { Place } from "./diagnostics.ts";
+import type { StageName } from "./names.ts";
 
 export type Node = Shader | FunctionDefinition | Statement;
 

@@ -3,7 +3,7 @@
 import { isConstant } from "../../../../core/semantics/constness.ts";
 import { type Expression, NodeKind } from "../../../../core/tree/nodes.ts";
 import { Basic, isArithmetic, traits } from "../../../../core/types/basic.ts";
-import { isCooperativeMatrix, MatrixParameter } from "../../../../core/types/generic.ts";
+import { isCooperativeMatrix, MatrixParameter, sameShape } from "../../../../core/types/generic.ts";
 import { Storage } from "../../../../core/types/qualifier.ts";
 import {
   componentCount,
@@ -25,9 +25,8 @@ import {
   UNSIZED,
 } from "../../../../core/types/type.ts";
 import { TensorOperands } from "../../../../spirv/generated/enums.ts";
-import { convertsByComponent } from "../generic-types.ts";
-import { requireAssignable } from "../values.ts";
-import { accessPath, type Call, type Rule } from "./call.ts";
+import type { Feature } from "../../language/dialect.ts";
+import { accessPath, type Call, type CallSite, type Rule } from "./call.ts";
 
 export const cooperativeRules: Readonly<Record<string, Rule>> = {
   coopMatLoad: requireMemory,
@@ -62,8 +61,8 @@ export const cooperativeRules: Readonly<Record<string, Rule>> = {
   tensorSizeARM: checkTensorSize,
 };
 
-function requireOutput({ context, args }: Call, index: number): void {
-  requireAssignable(context, args[index].position, args[index]);
+function requireOutput({ written, args }: Call, index: number): void {
+  written.push(args[index]);
 }
 
 function requireConstants(call: Call, ...indices: number[]): void {
@@ -202,4 +201,17 @@ function checkTensorSize(call: Call): void {
   requireConstants(call, 1);
   const rank = parameterOf(call, 0, 0).count || Infinity;
   if ((call.integerAt(1) ?? 0) >= rank) call.refuse(`needs a dimension below ${rank} for this tensor`);
+}
+
+/** Lets a constructor or `saturatedConvertEXT` change the use of a matrix. */
+const USE_CONVERSIONS: Feature = {
+  extensions: ["GL_NV_cooperative_matrix2", "GL_EXT_cooperative_matrix_maintenance1"],
+};
+
+/** Whether a value of one type can be converted to the other, component by component. */
+export function convertsByComponent({ dialect }: CallSite, from: Type, to: Type): boolean {
+  if (!isCooperativeMatrix(from) || !isCooperativeMatrix(to) || !dialect.has(USE_CONVERSIONS)) {
+    return sameShape(from, to);
+  }
+  return sameShape({ ...from, parameters: from.parameters.slice(0, MatrixParameter.Use) }, to);
 }

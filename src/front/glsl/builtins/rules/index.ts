@@ -2,14 +2,12 @@
 
 import type { Intrinsic } from "../../../../core/intrinsics/intrinsic.ts";
 import type { Position } from "../../../../core/source/sources.ts";
-import type { IntrinsicNode } from "../../../../core/tree/nodes.ts";
-import type { BuiltInSignature } from "../../builtins/index.ts";
-import type { Context } from "../context.ts";
+import type { Expression, IntrinsicNode } from "../../../../core/tree/nodes.ts";
+import type { BuiltInSignature } from "../functions/family.ts";
 import { checkAtomic } from "./atomics.ts";
-import { Call, type Rule } from "./call.ts";
+import { Call, type CallSite, type Rule } from "./call.ts";
 import { cooperativeRules } from "./cooperative.ts";
-import { checkHitObjectData, checkRayQuery, rayRules } from "./rays.ts";
-import { checkDerivative, stageRules } from "./stages.ts";
+import { checkDerivative, checkHitObjectData, checkRayQuery, rayRules, stageRules } from "./stages.ts";
 import { checkSubgroupOperation } from "./subgroups.ts";
 import { checkLookup, queryRules } from "./textures.ts";
 
@@ -26,13 +24,20 @@ const BY_NAME: Readonly<Partial<Record<string, Rule>>> = {
   ...cooperativeRules,
 };
 
+const NOTHING_WRITTEN: readonly Expression[] = [];
+
+/** Reports what is wrong with the arguments, and gives `Call.written`. */
 export function checkArguments(
-  context: Context,
+  context: CallSite,
   position: Position,
   signature: BuiltInSignature,
   node: IntrinsicNode,
-): void {
-  ruleFor(node.intrinsic)?.(new Call(context, position, signature, node));
+): readonly Expression[] {
+  const rule = ruleFor(node.intrinsic);
+  if (rule === null) return NOTHING_WRITTEN;
+  const call = new Call(context, position, signature, node);
+  rule(call);
+  return call.written;
 }
 
 /** Null where there is none. */

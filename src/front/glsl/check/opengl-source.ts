@@ -1,12 +1,12 @@
 // Takes WebGL's and OpenGL's shaders for Vulkan as they are. Whatever is valid for Vulkan keeps its meaning.
 //
-// On top of the relaxed rules (check/relaxed-vulkan.ts), every version is allowed, and so are the feature rows whose
+// On top of the relaxed rules (relaxed-vulkan.ts), every version is allowed, and so are the feature rows whose
 // target is "not-strict-spirv". What is left is the clash of words: Vulkan made types of `texture2D` and `sampler`.
 
-import type { Variable } from "../../core/tree/symbols.ts";
-import type { Name } from "../preprocess/tokens.ts";
-import type { Context } from "./check/context.ts";
-import { type Keyword, Word } from "./keywords.ts";
+import type { Variable } from "../../../core/tree/symbols.ts";
+import type { Name } from "../../preprocess/tokens.ts";
+import { type Keyword, Word } from "../language/keywords.ts";
+import type { Context } from "./context.ts";
 
 /** Whether one of Vulkan's type words is used as the plain name that it is in OpenGL. */
 export function isOpenGlName(

@@ -2,8 +2,8 @@
 
 import { SpirvVersion } from "../../../../core/source/target.ts";
 import { Basic } from "../../../../core/types/basic.ts";
-import { EVERY_VERSION, type Feature } from "../../dialect.ts";
-import type { Extension } from "../../extensions.ts";
+import { EVERY_VERSION, type Feature } from "../../language/dialect.ts";
+import type { Extension } from "../../language/extensions.ts";
 import type { Call } from "./call.ts";
 
 const SUBGROUPS: Feature = { ...EVERY_VERSION, spirv: SpirvVersion.V1_3 };

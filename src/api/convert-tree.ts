@@ -1,7 +1,7 @@
 // Copies the compiler's tree into its public form.
 
-import type { Intrinsic } from "../../core/intrinsics/intrinsic.ts";
-import type { Module } from "../../core/tree/module.ts";
+import type { Intrinsic } from "../core/intrinsics/intrinsic.ts";
+import type { Module } from "../core/tree/module.ts";
 import {
   type Expression,
   type FunctionNode,
@@ -10,14 +10,14 @@ import {
   NodeKind,
   type SequenceNode,
   type Statement,
-} from "../../core/tree/nodes.ts";
-import { Operator, operators } from "../../core/tree/operators.ts";
-import type { Signature } from "../../core/tree/symbols.ts";
-import { walk } from "../../core/tree/walk.ts";
-import { selectableMembers, typeName } from "../../core/types/queries.ts";
-import { STAGE_NAMES } from "../names.ts";
-import { constantValues, Declarations, PRECISIONS } from "./declarations.ts";
-import type * as Tree from "./nodes.ts";
+} from "../core/tree/nodes.ts";
+import { Operator, operators } from "../core/tree/operators.ts";
+import type { Signature } from "../core/tree/symbols.ts";
+import { walk } from "../core/tree/walk.ts";
+import { selectableMembers, typeName } from "../core/types/queries.ts";
+import { constantValues, Declarations, PRECISIONS } from "./convert-declarations.ts";
+import { STAGE_NAMES } from "./names.ts";
+import type * as Tree from "./tree.ts";
 
 const JUMPS: Readonly<Record<Jump, Tree.Jump["kind"]>> = {
   [Jump.Break]: "break",

@@ -5,7 +5,7 @@ import type { ImageFormatName } from "../../../../core/types/image-format.ts";
 import { Storage } from "../../../../core/types/qualifier.ts";
 import { isMultisample, type SamplerType } from "../../../../core/types/sampler.ts";
 import { type Type, TypeKind } from "../../../../core/types/type.ts";
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 import { accessPath, type Call } from "./call.ts";
 import { checkOrdering } from "./ordering.ts";
 

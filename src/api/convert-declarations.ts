@@ -1,15 +1,15 @@
 // Copies types, variables and constants into their public form. Each type and variable is copied once.
 
-import { NOWHERE, type Position, type Sources } from "../../core/source/sources.ts";
-import { isAnonymous, type Variable } from "../../core/tree/symbols.ts";
-import { Basic, traits } from "../../core/types/basic.ts";
-import type { Constant, Scalar } from "../../core/types/constant.ts";
-import { type Layout, UNSET } from "../../core/types/layout.ts";
-import { Precision, Storage } from "../../core/types/qualifier.ts";
-import { isNumeric, typeName } from "../../core/types/queries.ts";
-import { type Member, type Type, TypeKind } from "../../core/types/type.ts";
-import { type Place, placeOf } from "../diagnostics.ts";
-import type * as Tree from "./nodes.ts";
+import { NOWHERE, type Position, type Sources } from "../core/source/sources.ts";
+import { isAnonymous, type Variable } from "../core/tree/symbols.ts";
+import { Basic, traits } from "../core/types/basic.ts";
+import type { Constant, Scalar } from "../core/types/constant.ts";
+import { type Layout, UNSET } from "../core/types/layout.ts";
+import { Precision, Storage } from "../core/types/qualifier.ts";
+import { isNumeric, typeName } from "../core/types/queries.ts";
+import { type Member, type Type, TypeKind } from "../core/types/type.ts";
+import { type Place, placeOf } from "./diagnostics.ts";
+import type * as Tree from "./tree.ts";
 
 export const PRECISIONS: Readonly<Record<Precision, Tree.Precision | null>> = {
   [Precision.None]: null,

@@ -6,7 +6,7 @@ import { Basic } from "../../../../core/types/basic.ts";
 import { isOutputParameter, Storage } from "../../../../core/types/qualifier.ts";
 import { Dimension, isArrayed, isShadow, SamplerForm, type SamplerType } from "../../../../core/types/sampler.ts";
 import { TypeKind } from "../../../../core/types/type.ts";
-import type { Feature } from "../../dialect.ts";
+import type { Feature } from "../../language/dialect.ts";
 import type { Call, Rule } from "./call.ts";
 
 const SHADER_5 = ["GL_ARB_gpu_shader5", "GL_NV_gpu_shader5"] as const;

@@ -1,9 +1,8 @@
 // What the GLSL front end is told.
 
-import type { Resources } from "../../core/source/resources.ts";
-import type { Stage } from "../../core/source/stage.ts";
-import type { Target } from "../../core/source/target.ts";
-import type { Observer } from "./observer.ts";
+import type { Resources } from "../../../core/source/resources.ts";
+import type { Stage } from "../../../core/source/stage.ts";
+import type { Target } from "../../../core/source/target.ts";
 
 export interface GlslOptions {
   readonly stage: Stage;
@@ -33,12 +32,11 @@ export interface GlslOptions {
   readonly hasHlslOffsets?: boolean;
   /** For a debugger: a local declaration that takes no code leaves a mention of its variable in the tree. */
   readonly keepsDeclarations?: boolean;
-  readonly observer?: Observer;
 }
 
 /** Names and places for the blocks that the compiler makes. */
 export interface RelaxedVulkanOptions {
-  /** Goes further than glslang, and takes WebGL's and OpenGL's shaders as they are. See opengl-source.ts. */
+  /** Goes further than glslang, and takes WebGL's and OpenGL's shaders as they are. See check/opengl-source.ts. */
   readonly takesOpenGl?: boolean;
   readonly uniforms?: { readonly name?: string; readonly set?: number; readonly binding?: number };
   /** There is a block for each binding of counters, whose number is added to the name. */

@@ -1,10 +1,12 @@
 // The rules on the functions of particular stages: where they may stand, and what they may be given.
 
+import { hitObjectData } from "../../../../core/intrinsics/hit-objects.ts";
 import { Stage } from "../../../../core/source/stage.ts";
+import { payloadAt } from "../../../../core/tree/module.ts";
 import { type Expression, NodeKind } from "../../../../core/tree/nodes.ts";
 import { Basic } from "../../../../core/types/basic.ts";
-import { Flag, hasFlag, Storage } from "../../../../core/types/qualifier.ts";
-import { TypeKind } from "../../../../core/types/type.ts";
+import { Flag, hasFlag, Storage, storageNames } from "../../../../core/types/qualifier.ts";
+import { BOOL, TypeKind } from "../../../../core/types/type.ts";
 import { accessPath, type Call, type Rule } from "./call.ts";
 import { checkOrdering } from "./ordering.ts";
 
@@ -94,4 +96,32 @@ export function checkDerivative(call: Call): void {
   if (dialect.stage === Stage.Fragment || module.modes.derivativeGroup !== undefined) return;
   if (dialect.isOn("GL_KHR_compute_shader_derivatives"))
     call.refuse("needs a 'derivative_group' layout before it", "missing-layout");
+}
+
+export const rayRules: Readonly<Record<string, Rule>> = {
+  traceRay: (call) => checkPayload(call, Storage.RayPayload),
+  traceRayMotionNV: (call) => checkPayload(call, Storage.RayPayload),
+  executeCallable: (call) => checkPayload(call, Storage.CallableData),
+  traceNV: locationOf,
+  executeCallableNV: locationOf,
+};
+
+function locationOf(call: Call, index = call.args.length - 1): number | undefined {
+  return call.constantAt(index, "the location of its data");
+}
+
+function checkPayload(call: Call, storage: Storage, index?: number): void {
+  const location = locationOf(call, index);
+  if (location !== undefined && payloadAt(call.context.module, storage, location) === undefined) {
+    call.refuse(`needs a '${storageNames[storage]}' with 'layout(location = ${location})'`);
+  }
+}
+
+export function checkRayQuery(call: Call): void {
+  if (call.args[1]?.type === BOOL) call.constantAt(1, "whether the hit is the committed one");
+}
+
+export function checkHitObjectData(call: Call): void {
+  const [index, storage] = hitObjectData(call.operation, call.args.length) ?? [];
+  if (storage !== undefined) checkPayload(call, storage, index);
 }

@@ -1,12 +1,12 @@
 // The language that one shader is written in: its version, profile, stage, target and the extensions now on.
 // This is the one place that reads feature rows.
 
-import type { Code } from "../../core/source/codes.ts";
-import type { Diagnostics } from "../../core/source/diagnostics.ts";
-import type { Position } from "../../core/source/sources.ts";
-import { isAmong, type Stage, type Stages, stageNames } from "../../core/source/stage.ts";
-import { SpirvVersion, type Target } from "../../core/source/target.ts";
-import type { Profile } from "../../core/tree/module.ts";
+import type { Code } from "../../../core/source/codes.ts";
+import type { Diagnostics } from "../../../core/source/diagnostics.ts";
+import type { Position } from "../../../core/source/sources.ts";
+import { isAmong, type Stage, type Stages, stageNames } from "../../../core/source/stage.ts";
+import { SpirvVersion, type Target } from "../../../core/source/target.ts";
+import type { Profile } from "../../../core/tree/module.ts";
 import type { Extension } from "./extensions.ts";
 import type { RelaxedVulkanOptions } from "./options.ts";
 
