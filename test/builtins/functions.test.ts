@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { findExactOverload } from "../../src/core/semantics/overloads.ts";
-import { builtInFunctionNames, likelyOverloads } from "../../src/front/glsl/builtins/functions/index.ts";
-import { builtInFunctions } from "../../src/front/glsl/builtins/index.ts";
+import {
+  builtInFunctionNames,
+  builtInFunctions,
+  likelyOverloads,
+} from "../../src/front/glsl/builtins/functions/index.ts";
 import { errorsIn } from "../support.ts";
 import { dialectOf, overloadsOf, shader } from "./support.ts";
 

@@ -7,7 +7,8 @@ import { DEFAULT_RESOURCES } from "../../src/core/source/resources.ts";
 import type { Stage } from "../../src/core/source/stage.ts";
 import type { Profile } from "../../src/core/tree/module.ts";
 import { typeName } from "../../src/core/types/queries.ts";
-import { BuiltInVariables, builtInFunctions } from "../../src/front/glsl/builtins/index.ts";
+import { builtInFunctions } from "../../src/front/glsl/builtins/functions/index.ts";
+import { BuiltInVariables } from "../../src/front/glsl/builtins/variables/index.ts";
 import { Dialect } from "../../src/front/glsl/language/dialect.ts";
 
 type TargetName = keyof typeof TARGETS;
