@@ -9,7 +9,7 @@ const BY_FOLDER = {
   "tools/cli": "batch/index glslang/index glslang/processes glslang/validator glslc/index dispatch",
   compat: "listing preprocessed reflection/index tree",
   "middle/emit": "code/heaps code/side-effects debug/index debug/lines",
-  "middle/emit/intrinsics": "atomics index rarer-rules textures",
+  "middle/emit/intrinsics": "atomics index special textures",
   "front/glsl": "index source",
   "front/glsl/builtins/functions": `bits cooperative encoded-floats extensions hit-objects image-processing images
     legacy-textures rays subgroups`,

@@ -1,8 +1,8 @@
 // Types as glslang's tree shows them: ` uniform 2-element array of highp 3-component vector of float`.
 
-import { builtInLabel } from "../core/intrinsics/variables.ts";
 import { Basic, traits } from "../core/types/basic.ts";
-import type { GenericType } from "../core/types/generic.ts";
+import { builtInLabel } from "../core/types/built-ins.ts";
+import type { ExtendedType } from "../core/types/extended.ts";
 import { Precision, type Qualifier } from "../core/types/qualifier.ts";
 import { SamplerForm, samplerName } from "../core/types/sampler.ts";
 import {
@@ -31,7 +31,7 @@ export class TypeText {
     let text = qualifierText(qualifier);
     let inner = type;
     for (; inner.kind === TypeKind.Array; inner = inner.element) text += lengthText(inner.length, inner === type);
-    if (inner.kind === TypeKind.Generic) text += parameterText(inner);
+    if (inner.kind === TypeKind.Extended) text += parameterText(inner);
     if (precision !== Precision.None) text += ` ${precisionWords[precision]}`;
     text += ` ${shapeText(inner)}`;
     if (qualifier.builtIn !== undefined) text += ` ${builtInLabel(qualifier.builtIn)}`;
@@ -55,7 +55,7 @@ function lengthText({ count, implicitCount, isVariablyIndexed }: ArrayLength, is
   return isVariablyIndexed ? " runtime-sized array of" : ` unsized ${implicitCount || 1}-element array of`;
 }
 
-function parameterText({ family, component, parameters }: GenericType): string {
+function parameterText({ family, component, parameters }: ExtendedType): string {
   if (parameters.length === 0 || family === "spirv_type") return "";
   const numbers = parameters.map(({ count }) => count);
   if (family === "coopmatNV") numbers.unshift(traits[component.basic].bits);
@@ -69,7 +69,7 @@ function shapeText(type: Exclude<Type, ArrayType>): string {
       return `${type.size}-component vector of ${name}`;
     case TypeKind.Matrix:
       return `${type.columns}X${type.size} matrix of ${name}`;
-    case TypeKind.Generic:
+    case TypeKind.Extended:
       return type.component === VOID ? type.family : traits[type.component.basic].name;
     case TypeKind.Sampler:
       return type.form === SamplerForm.Sampler ? "sampler" : samplerName(type);

@@ -1,8 +1,9 @@
 // What a built-in function does, whichever language it was called from.
 
-import type { Capability, GroupOperation, Op } from "../../spirv/generated/enums.ts";
-import type { Parameter } from "../tree/symbols.ts";
+import type { GroupOperation, Op } from "../../spirv/generated/enums.ts";
+import type { Needs } from "../../spirv/needs.ts";
 import type { Constant } from "../types/constant.ts";
+import type { Qualifier } from "../types/qualifier.ts";
 import type { RawInstruction } from "../types/raw.ts";
 import type { Type } from "../types/type.ts";
 
@@ -22,12 +23,6 @@ export interface ConstantArgument {
 
 /** Computes a call whose arguments are all constant; undefined leaves it until run time. */
 export type Fold = (args: readonly ConstantArgument[], result: Type) => Constant | undefined;
-
-/** What a module must declare to use something. */
-export interface Needs {
-  readonly capabilities?: readonly Capability[];
-  readonly extension?: string;
-}
 
 /** One instruction for every type, or one for each domain of the first argument. */
 export type ByDomain<Code> =
@@ -106,7 +101,7 @@ export interface HitObjectLowering {
 /** An instruction that the shader has declared as a function. */
 export interface RawLowering extends RawInstruction {
   readonly form: "raw";
-  readonly parameters: readonly Parameter[];
+  readonly parameters: readonly { readonly type: Type; readonly qualifier: Qualifier }[];
 }
 
 /** Has a rule of its own in the emitter, under the intrinsic's name. */

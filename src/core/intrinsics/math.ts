@@ -68,6 +68,24 @@ export function mathIntrinsics(): Rows {
       lowering: widening({ float: Std450.FClamp, signed: Std450.SClamp, unsigned: Std450.UClamp }),
       fold: byComponent(([x, low, high], [{ type }]) => lesser(greater(x, low, type.basic), high, type.basic)),
     },
+    // Of floats, these give the other operand where one is NaN, which the three above leave undefined.
+    minNumber: {
+      label: "min",
+      lowering: widening({ float: Std450.NMin, signed: Std450.SMin, unsigned: Std450.UMin }),
+      fold: byComponent(([x, y], [{ type }]) => lesserNumber(x, y, type.basic)),
+    },
+    maxNumber: {
+      label: "max",
+      lowering: widening({ float: Std450.NMax, signed: Std450.SMax, unsigned: Std450.UMax }),
+      fold: byComponent(([x, y], [{ type }]) => greaterNumber(x, y, type.basic)),
+    },
+    clampNumber: {
+      label: "clamp",
+      lowering: widening({ float: Std450.NClamp, signed: Std450.SClamp, unsigned: Std450.UClamp }),
+      fold: byComponent(([x, low, high], [{ type }]) =>
+        lesserNumber(greaterNumber(x, low, type.basic), high, type.basic),
+      ),
+    },
     mix: { lowering: SPECIAL, fold: mix },
     step: { lowering: widening(Std450.Step), fold: ofFloats((edge, x) => (x < edge ? 0 : 1)) },
     smoothstep: { lowering: widening(Std450.SmoothStep), fold: ofFloats(smoothStep) },
@@ -111,6 +129,18 @@ function lesser(x: Scalar, y: Scalar, basic: Basic): Scalar {
 
 function greater(x: Scalar, y: Scalar, basic: Basic): Scalar {
   return isBelow(x, y, basic) ? y : x;
+}
+
+function isNan(x: Scalar, basic: Basic): boolean {
+  return isFloating(basic) && Number.isNaN(floatValue(x));
+}
+
+function lesserNumber(x: Scalar, y: Scalar, basic: Basic): Scalar {
+  return isNan(x, basic) ? y : lesser(x, y, basic);
+}
+
+function greaterNumber(x: Scalar, y: Scalar, basic: Basic): Scalar {
+  return isNan(x, basic) ? y : greater(x, y, basic);
 }
 
 /** Blends by a float, or selects by a bool. glslang folds no selection among integers or bools. */

@@ -1,7 +1,7 @@
 // The intrinsics of ray tracing and ray queries.
 
 import { Capability, Op } from "../../spirv/generated/enums.ts";
-import type { Needs } from "./intrinsic.ts";
+import type { Needs } from "../../spirv/needs.ts";
 import { core, type Row, type Rows, SPECIAL } from "./rows.ts";
 
 type Query = readonly [result: string, Op, Needs?];

@@ -1,7 +1,8 @@
 // The vocabulary that the families of intrinsics are written in.
 
 import type { Op } from "../../spirv/generated/enums.ts";
-import type { ByDomain, Fold, Lowering, Needs } from "./intrinsic.ts";
+import type { Needs } from "../../spirv/needs.ts";
+import type { ByDomain, Fold, Lowering } from "./intrinsic.ts";
 
 export interface Row {
   /** The intrinsic's name unless given. */

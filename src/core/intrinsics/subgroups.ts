@@ -1,7 +1,8 @@
 // Operations across a subgroup: GL_KHR_shader_subgroup, and the extensions of ARB, AMD and NV that came before it.
 
 import { Capability, GroupOperation, Op } from "../../spirv/generated/enums.ts";
-import type { ByDomain, Needs, SubgroupLowering } from "./intrinsic.ts";
+import type { Needs } from "../../spirv/needs.ts";
+import type { ByDomain, SubgroupLowering } from "./intrinsic.ts";
 import { core, type Row, type Rows, SPECIAL, vendor } from "./rows.ts";
 
 type Details = Omit<SubgroupLowering, "form" | "opcode">;

@@ -36,7 +36,7 @@ export function buildIndex(position: Position, base: Expression, index: Expressi
 
 /** Whether the number of elements is known when compiling. */
 export function isCounted(type: Type): boolean {
-  return type.kind !== TypeKind.Generic || (type.size > 0 && type.parameters[0].specialized === undefined);
+  return type.kind !== TypeKind.Extended || (type.size > 0 && type.parameters[0].specialized === undefined);
 }
 
 /** An element keeps all that is said of its array, but for the storage. */

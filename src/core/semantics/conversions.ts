@@ -4,7 +4,7 @@ import { constantNode, unaryNode } from "../tree/build.ts";
 import { type Expression, NodeKind } from "../tree/nodes.ts";
 import { Operator } from "../tree/operators.ts";
 import { Basic, isFloating, isIntegral, isSigned, traits } from "../types/basic.ts";
-import { isLongVector, sameShape, withComponent } from "../types/generic.ts";
+import { isLongVector, sameShape, withComponent } from "../types/extended.ts";
 import { isSpecConstant } from "../types/qualifier.ts";
 import { isNumeric, sameType } from "../types/queries.ts";
 import { type Type, TypeKind, withBasic } from "../types/type.ts";
@@ -25,7 +25,7 @@ export function convertBasic(node: Expression, to: Basic): Expression {
 export function convertComponents(node: Expression, to: Basic): Expression {
   const from = node.type.basic;
   if (from === to) return node;
-  if (!isNumeric(node.type) && node.type.kind !== TypeKind.Generic) return node;
+  if (!isNumeric(node.type) && node.type.kind !== TypeKind.Extended) return node;
   const type = isNumeric(node.type) ? withBasic(node.type, to) : withComponent(node.type, to);
   if (node.kind === NodeKind.Constant) {
     return constantNode(

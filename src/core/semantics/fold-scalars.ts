@@ -50,6 +50,8 @@ function foldIntegers(operator: Operator, basic: Basic, a: bigint, b: bigint): b
     case Operator.Divide:
       // Division by zero gives the type's largest value.
       return b === 0n ? (1n << BigInt(isSigned(basic) ? bits - 1 : bits)) - 1n : a / b;
+    // GLSL leaves negative operands undefined, and glslang folds them as C does.
+    case Operator.Modulo:
     case Operator.Remainder:
       return b === 0n ? a : a % b;
     case Operator.ShiftLeft:

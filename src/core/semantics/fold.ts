@@ -74,7 +74,7 @@ export function foldConstructor(type: Type, args: readonly ConstantArgument[]): 
   }
   const scalars: Scalar[] = [];
   for (const argument of args) for (const scalar of argument.value) scalars.push(scalar);
-  if (!isNumeric(type) && type.kind !== TypeKind.Generic) return scalars;
+  if (!isNumeric(type) && type.kind !== TypeKind.Extended) return scalars;
   const count = componentCount(type);
   while (scalars.length < count) scalars.push(scalars[0]);
   return scalars.length > count ? scalars.slice(0, count) : scalars;

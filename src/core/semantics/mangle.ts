@@ -2,7 +2,7 @@
 
 import type { Parameter } from "../tree/symbols.ts";
 import { Basic, traits } from "../types/basic.ts";
-import type { GenericFamily, GenericType } from "../types/generic.ts";
+import type { ExtendedFamily, ExtendedType } from "../types/extended.ts";
 import { innermost, isNumeric } from "../types/queries.ts";
 import { isArrayed, isMultisample, isShadow, SamplerFlag, SamplerForm, type SamplerType } from "../types/sampler.ts";
 import { type Type, TypeKind, VOID } from "../types/type.ts";
@@ -40,8 +40,8 @@ function mangleElement(type: Type): string {
       const members = type.members.map((member) => `-${mangleType(member.type)}`).join("");
       return `${type.basic === Basic.Block ? "block" : "struct"}-${type.name}${members}1`;
     }
-    case TypeKind.Generic:
-      return mangleGeneric(type);
+    case TypeKind.Extended:
+      return mangleExtended(type);
     case TypeKind.Sampler:
       return `${mangleSampler(type)}1`;
     default:
@@ -80,7 +80,7 @@ function mangleTexel({ texel, texelNumber }: SamplerType): string {
   return texel.kind === TypeKind.Struct ? `-tx-struct${texelNumber}-` : `${texel.size}`;
 }
 
-const FAMILY_LETTERS: Readonly<Partial<Record<GenericFamily, string>>> = {
+const FAMILY_LETTERS: Readonly<Partial<Record<ExtendedFamily, string>>> = {
   coopvecNV: "coopvec",
   tensorARM: "T",
   tensorLayoutNV: "tl",
@@ -90,7 +90,7 @@ const FAMILY_LETTERS: Readonly<Partial<Record<GenericFamily, string>>> = {
 /** What glslang prints for any specialization constant: the first digits of its number for a global. */
 const SPECIALIZED = "s216172782";
 
-function mangleGeneric({ family, component, parameters }: GenericType): string {
+function mangleExtended({ family, component, parameters }: ExtendedType): string {
   if (family === "spirv_type") return "spv-t1";
   const numbers = parameters.map(({ count, specialized }) => `<${specialized ? SPECIALIZED : count}>`);
   if (family === "coopmatNV") numbers.unshift(`<${traits[component.basic].bits}>`);

@@ -5,7 +5,7 @@ import { assignNode, binaryNode, conditionalNode, unaryNode } from "../tree/buil
 import { type Expression, NodeKind } from "../tree/nodes.ts";
 import { isComparison, isShift, isStep, Operator } from "../tree/operators.ts";
 import { Basic, carriesPrecision, isComputable, isEncoded, isFloating, isIntegral } from "../types/basic.ts";
-import { isCooperativeMatrix, isLongVector, sameShape } from "../types/generic.ts";
+import { isCooperativeMatrix, isLongVector, sameShape } from "../types/extended.ts";
 import { isSpecConstant } from "../types/qualifier.ts";
 import { isNumeric, sameType } from "../types/queries.ts";
 import { BOOL, matrixType, type NumericType, type Type, TypeKind, VOID, vectorType } from "../types/type.ts";
@@ -18,14 +18,14 @@ import {
   temporaryFrom,
 } from "./constness.ts";
 import { type ConversionRules, commonBasic, convertBasic, convertImplicitly } from "./conversions.ts";
+import { acceptsExtendedUnary, extendedProduct, extendedResult } from "./extended-operators.ts";
 import { foldBinary } from "./fold.ts";
 import { foldUnaryScalar } from "./fold-scalars.ts";
-import { acceptsGenericUnary, genericProduct, genericResult } from "./generic-operators.ts";
 import { sharePrecision } from "./precision.ts";
 
 export function buildUnary(position: Position, operator: Operator, operand: Expression): Expression | undefined {
   const { type } = operand;
-  const suits = isNumeric(type) ? acceptsUnary(operator, type) : acceptsGenericUnary(operator, type);
+  const suits = isNumeric(type) ? acceptsUnary(operator, type) : acceptsExtendedUnary(operator, type);
   return suits ? finishUnary(position, operator, operand) : undefined;
 }
 
@@ -133,7 +133,7 @@ export function buildAssignment(
 
 /** Which product `*` means for these operands. */
 function multiplication(left: Type, right: Type): Operator {
-  if (left.kind === TypeKind.Generic || right.kind === TypeKind.Generic) return genericProduct(left, right);
+  if (left.kind === TypeKind.Extended || right.kind === TypeKind.Extended) return extendedProduct(left, right);
   if (left.kind === TypeKind.Matrix) {
     if (right.kind === TypeKind.Matrix) return Operator.MatrixTimesMatrix;
     return right.kind === TypeKind.Vector ? Operator.MatrixTimesVector : Operator.MatrixTimesScalar;
@@ -150,7 +150,7 @@ function resultType(operator: Operator, left: Type, right: Type): Type | undefin
     if (isStrict(left) || left.basic >= Basic.Tensor) return undefined;
     return left !== VOID && left.basic !== Basic.Block && sameType(left, right) ? BOOL : undefined;
   }
-  if (!isNumeric(left) || !isNumeric(right)) return genericResult(operator, left, right);
+  if (!isNumeric(left) || !isNumeric(right)) return extendedResult(operator, left, right);
   if (operator >= Operator.LogicalAnd) return left === BOOL && right === BOOL ? BOOL : undefined;
   if (!isComputable(left.basic)) return undefined;
   if (isComparison(operator)) return left === right && left.kind === TypeKind.Scalar ? BOOL : undefined;
@@ -167,6 +167,7 @@ function resultType(operator: Operator, left: Type, right: Type): Type | undefin
       return fits && isIntegral(left.basic) && isIntegral(right.basic) ? left : undefined;
     }
     case Operator.Remainder:
+    case Operator.Modulo:
     case Operator.BitAnd:
     case Operator.BitOr:
     case Operator.BitXor:

@@ -4,7 +4,7 @@ import { assignNode, compoundNode, variableNode } from "../tree/build.ts";
 import type { Expression } from "../tree/nodes.ts";
 import { Operator } from "../tree/operators.ts";
 import { type Parameter, type Signature, variable } from "../tree/symbols.ts";
-import { isGenericVector } from "../types/generic.ts";
+import { isExtendedVector } from "../types/extended.ts";
 import { isOutputParameter, type Qualifier, TEMPORARY } from "../types/qualifier.ts";
 import { VOID } from "../types/type.ts";
 import { convertBasic } from "./conversions.ts";
@@ -23,13 +23,13 @@ export function convertOutputs(call: Expression, callee: Signature, args: Expres
   const result =
     call.type === VOID
       ? undefined
-      : temporary("tempReturn", call, isGenericVector(call.type) ? TEMPORARY : call.qualifier);
+      : temporary("tempReturn", call, isExtendedVector(call.type) ? TEMPORARY : call.qualifier);
   const steps = [result === undefined ? call : assignment(result(), call)];
   callee.parameters.forEach((parameter, i) => {
     const target = args[i];
     if (
       !isOutputParameter(parameter.qualifier) ||
-      !((callee.intrinsic && isGenericVector(target.type)) || target.type.basic !== parameter.type.basic)
+      !((callee.intrinsic && isExtendedVector(target.type)) || target.type.basic !== parameter.type.basic)
     )
       return;
     const passed = temporary("tempArg", parameter, TEMPORARY);

@@ -2,13 +2,23 @@
 // Objects are told apart down to struct members; the elements of an array or vector count as one. GLSL 4.60, 4.9.
 
 import type { Module } from "../tree/module.ts";
-import { type AssignNode, type Expression, Jump, NodeKind, type UnaryNode } from "../tree/nodes.ts";
+import {
+  type AssignNode,
+  type CallNode,
+  type Expression,
+  type FunctionNode,
+  isExpression,
+  NodeKind,
+  type SequenceNode,
+  type UnaryNode,
+} from "../tree/nodes.ts";
 import { isStep, Operator } from "../tree/operators.ts";
-import type { Variable } from "../tree/symbols.ts";
+import type { UserFunction, Variable } from "../tree/symbols.ts";
 import { childrenOf, walk } from "../tree/walk.ts";
 import { Basic } from "../types/basic.ts";
-import { Flag, hasFlag, withFlags } from "../types/qualifier.ts";
-import { TypeKind } from "../types/type.ts";
+import { Flag, hasFlag, Storage, withFlags } from "../types/qualifier.ts";
+import { innermost } from "../types/queries.ts";
+import { type Type, TypeKind } from "../types/type.ts";
 
 /** Member indices, outermost first. */
 type Path = readonly number[];
@@ -23,9 +33,13 @@ type Write = AssignNode | UnaryNode;
 
 const WHOLE: Path = [];
 
-/** Marks the nodes of a unit, once its last line has been checked. */
-export function spreadPrecise(module: Module): void {
-  if (module.hasPrecise) new PreciseSpreader().spread(module);
+/** Marks the nodes of a unit, or of the modules of a file's entry points, once they are complete. */
+export function spreadPrecise(units: Module | readonly Module[]): void {
+  const modules = "items" in units ? [units] : units;
+  if (!modules.some(({ hasPrecise }) => hasPrecise)) return;
+  const { conventions, quirks } = modules[0];
+  const spreader = new PreciseSpreader(conventions.spreadsPreciseThroughCalls && !quirks.stopsPreciseAtCalls);
+  spreader.spread(new Set(modules.flatMap(({ items }) => items)));
 }
 
 class PreciseSpreader {
@@ -33,20 +47,52 @@ class PreciseSpreader {
   private readonly known = new Map<Variable, Set<string>>();
   private readonly pending: Part[] = [];
 
-  spread({ items }: Module): void {
-    const results: Expression[] = [];
+  // What following calls needs.
+  private readonly definitions = new Map<UserFunction, FunctionNode>();
+  private readonly results = new Map<UserFunction, Expression[]>();
+  /** The parts of each function's result that are precise. */
+  private readonly knownResults = new Map<UserFunction, Set<string>>();
+  /** By a parameter, the arguments that it is given. */
+  private readonly inputs = new Map<Variable, Expression[]>();
+  /** By a variable, the parameters that write to it, each with the part that it writes. */
+  private readonly outputs = new Map<Variable, { parameter: Variable; target: Expression }[]>();
+
+  constructor(private readonly followsCalls: boolean) {}
+
+  spread(items: ReadonlySet<FunctionNode | SequenceNode>): void {
+    for (const item of items) if (item.kind === NodeKind.Function) this.definitions.set(item.signature, item);
     for (const item of items) {
-      const returnsPrecise = item.kind === NodeKind.Function && hasFlag(item.signature.returnQualifier, Flag.Precise);
       walk(item, (node) => {
         if (node.kind === NodeKind.Assign || (node.kind === NodeKind.Unary && isStep(node.operator))) this.note(node);
-        else if (returnsPrecise && node.kind === NodeKind.Jump && node.jump === Jump.Return && node.value) {
-          results.push(node.value);
+        else if (node.kind === NodeKind.Call && this.followsCalls) this.noteCall(node);
+        else if (node.kind === NodeKind.Jump && node.value !== undefined && item.kind === NodeKind.Function) {
+          append(this.results, item.signature, node.value);
         }
       });
     }
-    for (const result of results) this.markSources(result, WHOLE);
+    for (const [{ returnQualifier }, results] of this.results) {
+      if (hasFlag(returnQualifier, Flag.Precise)) for (const result of results) this.markSources(result, WHOLE);
+    }
     for (let part = this.pending.pop(); part !== undefined; part = this.pending.pop()) {
-      for (const write of this.writes.get(part.variable) ?? []) this.follow(write, part.path);
+      const { variable, path } = part;
+      for (const write of this.writes.get(variable) ?? []) this.follow(write, path);
+      for (const argument of this.inputs.get(variable) ?? []) this.markSources(argument, path);
+      for (const { parameter, target } of this.outputs.get(variable) ?? []) {
+        const written = partOf(target)?.path ?? WHOLE;
+        if (startsWith(path, written)) this.add(parameter, path.slice(written.length));
+        else if (startsWith(written, path)) this.add(parameter, WHOLE);
+      }
+    }
+  }
+
+  private noteCall({ callee, args }: CallNode): void {
+    for (const [i, parameter] of this.definitions.get(callee)?.parameters.entries() ?? []) {
+      const { storage } = parameter.qualifier;
+      if (storage !== Storage.ParameterOut) append(this.inputs, parameter, args[i]);
+      const target = storage === Storage.ParameterIn || storage === Storage.ReadOnly ? undefined : partOf(args[i]);
+      if (target === undefined) continue;
+      append(this.outputs, target.variable, { parameter, target: args[i] });
+      if (isPrecise(args[i])) this.add(target.variable, target.path);
     }
   }
 
@@ -54,18 +100,14 @@ class PreciseSpreader {
     const target = targetOf(write);
     const part = partOf(target);
     if (part === undefined) return;
-    const writes = this.writes.get(part.variable);
-    if (writes === undefined) this.writes.set(part.variable, [write]);
-    else writes.push(write);
+    append(this.writes, part.variable, write);
     if (isPrecise(target)) this.add(part.variable, part.path);
+    else if (this.followsCalls)
+      for (const path of preciseMembers(target.type)) this.add(part.variable, part.path.concat(path));
   }
 
   private add(variable: Variable, path: Path): void {
-    const paths = this.known.get(variable) ?? new Set();
-    const key = path.join();
-    if (paths.has(key)) return;
-    this.known.set(variable, paths.add(key));
-    this.pending.push({ variable, path });
+    if (isNews(this.known, variable, path)) this.pending.push({ variable, path });
   }
 
   /** Marks what `write` computes, if it writes to any of the precise part of its variable. */
@@ -89,6 +131,14 @@ class PreciseSpreader {
         this.add(part.variable, part.path.concat(path));
       } else if (path.length > 0 && node.kind === NodeKind.Construct && node.type.kind === TypeKind.Struct) {
         open.push([node.args[path[0]], path.slice(1)]);
+      } else if (this.followsCalls && node.kind === NodeKind.Call && this.definitions.has(node.callee)) {
+        // The arguments that count are found from the parameters that the result is made of.
+        if (!isNews(this.knownResults, node.callee, path)) continue;
+        for (const result of this.results.get(node.callee) ?? []) open.push([result, path]);
+      } else if (this.followsCalls && node.kind === NodeKind.Compound) {
+        // The earlier steps write to variables, and are followed from those.
+        const last = node.steps.at(-1);
+        if (last !== undefined && isExpression(last)) open.push([last, path]);
       } else {
         const isAccess = baseOf(node) !== undefined;
         if (isAccess ? path.length === 0 : canContract(node)) mark(node);
@@ -97,6 +147,30 @@ class PreciseSpreader {
       }
     }
   }
+}
+
+function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list === undefined) lists.set(key, [item]);
+  else list.push(item);
+}
+
+/** Adds the path to those of the key. False if it was there. */
+function isNews<Key>(known: Map<Key, Set<string>>, key: Key, path: Path): boolean {
+  const paths = known.get(key) ?? new Set();
+  const text = path.join();
+  if (paths.has(text)) return false;
+  known.set(key, paths.add(text));
+  return true;
+}
+
+/** The paths to the members that are declared `precise`, at any depth. */
+function preciseMembers(type: Type): Path[] {
+  const inner = innermost(type);
+  if (inner.kind !== TypeKind.Struct) return [];
+  return inner.members.flatMap((member, i) =>
+    hasFlag(member.qualifier, Flag.Precise) ? [[i]] : preciseMembers(member.type).map((path) => [i, ...path]),
+  );
 }
 
 function targetOf(write: Write): Expression {
@@ -142,7 +216,7 @@ function isArithmetic(operator: Operator): boolean {
   return (
     operator === Operator.Negate ||
     isStep(operator) ||
-    (operator >= Operator.Add && operator <= Operator.Remainder) ||
+    (operator >= Operator.Add && operator <= Operator.Modulo) ||
     (operator >= Operator.VectorTimesScalar && operator <= Operator.MatrixTimesMatrix)
   );
 }

@@ -21,21 +21,21 @@ export class Recovery {
     return symbol.kind === SymbolKind.Variable && this.standIns.has(symbol.variable);
   }
 
-  /** Whether the word may go unreported though it means nothing. Its statement is then in doubt. */
+  /** Whether the word may go unreported though it means nothing. Its statement is then poisoned. */
   excuses(word: string): boolean {
     if (!this.skippedWords.has(word)) return false;
-    this.diagnostics.raiseDoubt();
+    this.diagnostics.poison();
     return true;
   }
 
-  /** Puts the statement in doubt if this operand of it is not what its author meant. */
+  /** Poisons the statement if this operand of it is not what its author meant. */
   noteValue(node: Expression): void {
-    if (node.kind === NodeKind.Variable && this.isUnsound(node.variable)) this.diagnostics.raiseDoubt();
+    if (node.kind === NodeKind.Variable && this.isUnsound(node.variable)) this.diagnostics.poison();
     else this.noteType(node.type);
   }
 
   noteType(type: Type): void {
-    if (this.diagnostics.errorCount > 0 && this.hasUnsoundPart(type)) this.diagnostics.raiseDoubt();
+    if (this.diagnostics.errorCount > 0 && this.hasUnsoundPart(type)) this.diagnostics.poison();
   }
 
   private hasUnsoundPart(type: Type): boolean {

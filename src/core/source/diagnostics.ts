@@ -73,28 +73,28 @@ export class Diagnostics {
   errorCount = 0;
   /** Whether a warning has been reported as an error. That stops nothing but the result. */
   hasRaisedWarning = false;
-  /** While this is set, an error puts its statement in doubt. A parser that recovers sets it. */
-  dropsEchoes = false;
+  /** While this is set, an error poisons its statement, and errors that may cascade from it are dropped. A parser that recovers sets it. */
+  dropsCascades = false;
   /**
    * The preprocessor of the unit being read sets this. It is no function, since V8 makes one that is assigned to a field
    * in the old generation, from where it would keep the whole compile alive.
    */
   expansions: Expansions | undefined = undefined;
   /** The error that the statement being read has had, or has taken over from a name in it. */
-  private doubt: Code | undefined = undefined;
+  private poisonedBy: Code | undefined = undefined;
 
   constructor(private readonly levels: WarningLevels = {}) {}
 
   error(position: Position, code: Code, message: string, details?: Details): void {
-    if (this.isEcho(code)) return;
+    if (this.isCascading(code)) return;
     this.errorCount++;
     this.add("error", position, code, message, details);
-    if (this.dropsEchoes && !this.isDamaged) this.doubt = code;
+    if (this.dropsCascades && !this.isDamaged) this.poisonedBy = code;
   }
 
   warn(position: Position, code: Code, message: string, details?: Details): void {
     const level = this.levels[code] ?? USUAL_LEVELS[code] ?? this.levels.all ?? "warning";
-    if (level === "off" || this.isEcho(code)) return;
+    if (level === "off" || this.isCascading(code)) return;
     this.hasRaisedWarning ||= level === "error";
     this.add(level, position, code, message, details);
   }
@@ -110,27 +110,27 @@ export class Diagnostics {
     });
   }
 
-  get isInDoubt(): boolean {
-    return this.doubt !== undefined;
+  get isPoisoned(): boolean {
+    return this.poisonedBy !== undefined;
   }
 
   /** For a use of something whose declaration had an error. */
-  raiseDoubt(): void {
-    if (this.dropsEchoes) this.doubt ??= "undeclared";
+  poison(): void {
+    if (this.dropsCascades) this.poisonedBy ??= "undeclared";
   }
 
   /** For the start of a statement or declaration. */
-  clearDoubt(): void {
-    this.doubt = undefined;
+  clearPoison(): void {
+    this.poisonedBy = undefined;
   }
 
   private get isDamaged(): boolean {
-    return this.doubt !== undefined && DAMAGING.includes(this.doubt);
+    return this.poisonedBy !== undefined && DAMAGING.includes(this.poisonedBy);
   }
 
-  /** Whether it may be no more than the consequence of an error that has been reported. */
-  private isEcho(code: Code): boolean {
-    if (this.doubt === undefined) return false;
+  /** Whether an error with this code may be no more than the consequence of an error that has been reported. */
+  private isCascading(code: Code): boolean {
+    if (this.poisonedBy === undefined) return false;
     return code === "syntax" ? this.isDamaged : !INDEPENDENT.includes(code);
   }
 

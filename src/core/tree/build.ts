@@ -6,6 +6,7 @@ import { NOWHERE } from "../source/sources.ts";
 import type { Constant } from "../types/constant.ts";
 import { CONST, GLOBAL, Precision, TEMPORARY } from "../types/qualifier.ts";
 import type { Type } from "../types/type.ts";
+import { Access, Application, Leaf, Operation } from "./node-classes.ts";
 import {
   type AssignNode,
   type BinaryNode,
@@ -33,7 +34,6 @@ import {
   type VariableNode,
 } from "./nodes.ts";
 import { Operator } from "./operators.ts";
-import { Access, Application, Leaf, Operation } from "./shapes.ts";
 import type { UserFunction, Variable } from "./symbols.ts";
 
 export function variableNode(position: Position, variable: Variable): VariableNode {

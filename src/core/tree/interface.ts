@@ -4,8 +4,9 @@
 import type { Position } from "../source/sources.ts";
 import { Stage } from "../source/stage.ts";
 import { Basic, isFloating } from "../types/basic.ts";
-import { floatValue } from "../types/constant.ts";
+import { type Constant, floatValue } from "../types/constant.ts";
 import type { Layout } from "../types/layout.ts";
+import type { Packing } from "../types/packing.ts";
 import { Storage } from "../types/qualifier.ts";
 import type { SamplerType } from "../types/sampler.ts";
 import { Dimension, isShadow, SamplerFlag, SamplerForm } from "../types/sampler.ts";
@@ -59,12 +60,16 @@ export interface ResourceShape {
   readonly isCombined: boolean;
   /** A texel, or an element of a structured buffer. */
   readonly result: Shape | undefined;
+  /** Of a structured buffer that names its own, as in `StructuredBuffer<T, ScalarDataLayout>`. */
+  readonly packing?: Packing | undefined;
 }
 
 export interface GroupShape {
   readonly kind: "constantBuffer" | "parameterBlock" | "textureBuffer" | "shaderStorageBuffer" | "outputStream";
   readonly element: Shape;
   readonly access?: Access;
+  /** Of a buffer that names its own, as in `ConstantBuffer<T, Std430DataLayout>`. */
+  readonly packing?: Packing | undefined;
 }
 
 /** What has no parts. */
@@ -97,6 +102,15 @@ export interface Register {
   readonly space: number;
 }
 
+/** Some bits of a field. */
+export interface DeclaredBitfield {
+  readonly name: string;
+  readonly basic: Basic;
+  /** In bits, from the lowest. */
+  readonly offset: number;
+  readonly width: number;
+}
+
 /** A global, a field, a parameter or a result. */
 export interface Declared {
   readonly name: string;
@@ -115,6 +129,10 @@ export interface Declared {
   readonly isPerSample?: boolean;
   /** Of a specialization constant. */
   readonly defaultValue?: number | boolean | undefined;
+  /** Of a uniform, or a member of a `cbuffer`, whose initializer is constant: its scalars in the order of a brace list. */
+  readonly initializer?: Constant | undefined;
+  /** Of a field that is one word of bitfields: those that have names. */
+  readonly bitfields?: readonly DeclaredBitfield[] | undefined;
 }
 
 export interface DeclaredParameter extends Declared {

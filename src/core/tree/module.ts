@@ -1,20 +1,22 @@
 // One compiled unit or, after linking, one whole stage.
 
 import type { Sources } from "../source/sources.ts";
-import type { Stage } from "../source/stage.ts";
+import { Stage } from "../source/stage.ts";
 import type { Target } from "../source/target.ts";
 import { Storage } from "../types/qualifier.ts";
 import type { Member } from "../types/type.ts";
+import { CONVENTIONS, type Conventions, type Language } from "./conventions.ts";
 import type { DeclaredInterface } from "./interface.ts";
 import { defaultModes, type Modes } from "./modes.ts";
 import type { CallNode, FunctionNode, SequenceNode } from "./nodes.ts";
+import { NO_QUIRKS, type Quirks } from "./quirks.ts";
 import type { Variable } from "./symbols.ts";
 
 /** "none" is desktop GLSL before 150. */
 export type Profile = "none" | "core" | "compatibility" | "es";
 
 export interface ModuleHeader {
-  readonly language: "glsl" | "hlsl";
+  readonly language: Language;
   readonly stage: Stage;
   readonly version: number;
   readonly profile: Profile;
@@ -38,6 +40,12 @@ export interface Module extends ModuleHeader {
   items: (FunctionNode | SequenceNode)[];
   /** Every global variable in order of declaration, and the built-ins that were redeclared: the "linker objects". */
   globals: Variable[];
+  /**
+   * Present if the file has several entry points, and then one array for all their modules: every resource of the file,
+   * in order of declaration. The modules share their variables, types, functions and initializers by identity, and
+   * `items` and `globals` list only what the module's own entry point reaches, with its inputs and outputs.
+   */
+  sharedResources: readonly Variable[] | undefined;
   /** What glslang leaves out of its linker objects: some built-ins that the unit changed, and the blocks of references. */
   readonly unlistedGlobals: Variable[];
   /** The calls of user's functions in the initializers of globals. */
@@ -51,16 +59,14 @@ export interface Module extends ModuleHeader {
   hlslNotes: HlslNotes | undefined;
   /** Whether anything is `precise`, so that linking need not look. */
   hasPrecise: boolean;
-  /** Linked without an entry point: its functions are for other modules to call. */
+  /** It has no entry point: its functions are for other modules to call. Linking sets this, or a front end that found none. */
   isLibrary: boolean;
   /** Whether `&&`, `||` and `?:` skip the operand that does not count. Before HLSL 2021 they do not. */
   shortCircuits: boolean;
-  /** Members of buffers are packed as HLSL packs them, where that is tighter. */
+  /** glslang's `--hlsl-offsets`: the members of `std140` and `std430` buffers are placed as HLSL does, where that is tighter. */
   hasHlslOffsets: boolean;
-  /** Textures and samplers are values like any other, which legalizing traces back to their uniforms. */
-  readonly copiesHandles: boolean;
-  /** HLSL that is not to be legalized keeps glslang's forms, even those that no validator accepts, such as `int3x3`. */
-  mimicsGlslang: boolean;
+  readonly conventions: Conventions;
+  quirks: Quirks;
   /** Whether it holds textures or samplers in ways that SPIR-V allows only once they are optimized away. */
   needsLegalization: boolean;
   /** What the source of HLSL declares, if reflection has asked for it. */
@@ -84,6 +90,7 @@ export function emptyModule(header: ModuleHeader): Module {
     entryPointName,
     items: [],
     globals: [],
+    sharedResources: undefined,
     unlistedGlobals: [],
     initializerCalls: [],
     accessedInterface: new Set(),
@@ -91,10 +98,10 @@ export function emptyModule(header: ModuleHeader): Module {
     modes: defaultModes(),
     hlslNotes: undefined,
     hasPrecise: false,
-    shortCircuits: header.language === "glsl",
-    hasHlslOffsets: header.language === "hlsl",
-    copiesHandles: header.language === "hlsl",
-    mimicsGlslang: false,
+    shortCircuits: true,
+    hasHlslOffsets: false,
+    conventions: CONVENTIONS[language],
+    quirks: NO_QUIRKS,
     needsLegalization: false,
     isLibrary: false,
     isValid: true,
@@ -108,4 +115,9 @@ export function payloadAt({ globals }: Module, own: Storage, location: number): 
   return globals.find(
     ({ qualifier: { storage, layout } }) => (storage === own || storage === incoming) && layout.location === location,
   );
+}
+
+/** Whether its invocations form quads, so that a lookup can choose its own level. */
+export function hasQuads({ stage, modes }: Module): boolean {
+  return stage === Stage.Fragment || modes.derivativeGroup !== undefined;
 }

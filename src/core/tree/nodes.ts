@@ -8,7 +8,7 @@ import type { Intrinsic } from "../intrinsics/intrinsic.ts";
 import type { Position } from "../source/sources.ts";
 import type { Constant } from "../types/constant.ts";
 import type { Precision, Qualifier } from "../types/qualifier.ts";
-import type { Type } from "../types/type.ts";
+import type { Operand, Type } from "../types/type.ts";
 import type { Operator } from "./operators.ts";
 import type { UserFunction, Variable } from "./symbols.ts";
 
@@ -57,6 +57,11 @@ export type Node = Statement | FunctionNode;
 
 export function isExpression(node: Node): node is Expression {
   return node.kind < NodeKind.Sequence;
+}
+
+/** Every operand that a type or a layout holds is an expression. */
+export function expressionOf(operand: Operand): Expression {
+  return operand as Expression;
 }
 
 interface Typed {

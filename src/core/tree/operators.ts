@@ -20,7 +20,10 @@ export enum Operator {
   /** By component. The products of linear algebra follow. */
   Multiply,
   Divide,
+  /** Has the sign of the dividend, as in C, HLSL and WGSL. */
   Remainder,
+  /** Has the sign of the divisor, as GLSL's `%` and `mod` do. */
+  Modulo,
   ShiftLeft,
   ShiftRight,
   BitAnd,
@@ -80,6 +83,7 @@ export const operators: Readonly<Record<Operator, OperatorNames>> = {
   [Operator.Multiply]: row("*", "component-wise multiply", "multiply second child into first child"),
   [Operator.Divide]: row("/", "divide"),
   [Operator.Remainder]: row("%", "mod"),
+  [Operator.Modulo]: row("%", "mod"),
   [Operator.ShiftLeft]: row("<<", "left-shift", "left shift second child into first child"),
   [Operator.ShiftRight]: row(">>", "right-shift", "right shift second child into first child"),
   [Operator.BitAnd]: row("&", "bitwise and", "and second child into first child"),

@@ -6,6 +6,7 @@ import type { Constant } from "../types/constant.ts";
 import type { Precision, Qualifier } from "../types/qualifier.ts";
 import type { Type } from "../types/type.ts";
 import type { Expression } from "./nodes.ts";
+import type { Origin } from "./origin.ts";
 
 /** A variable is its declaration: nodes that name the same one hold the same object. */
 export interface Variable {
@@ -22,6 +23,8 @@ export interface Variable {
   specialization: Expression | undefined;
   /** Whether an expression has named it. The tree may not show that, since constants are folded. */
   isNamed: boolean;
+  /** Of a resource, an input or an output that lowering has made. */
+  origin: Origin | undefined;
 }
 
 export function variable(
@@ -31,7 +34,17 @@ export function variable(
   precision: Precision,
   position: Position,
 ): Variable {
-  return { name, type, qualifier, precision, position, value: undefined, specialization: undefined, isNamed: false };
+  return {
+    name,
+    type,
+    qualifier,
+    precision,
+    position,
+    value: undefined,
+    specialization: undefined,
+    isNamed: false,
+    origin: undefined,
+  };
 }
 
 export const ANONYMOUS_PREFIX = "anon@";

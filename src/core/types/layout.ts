@@ -1,14 +1,13 @@
 // What `layout(...)` says of one object. What it says of a whole stage is in tree/modes.ts.
 
-import type { Expression } from "../tree/nodes.ts";
 import type { ImageFormatName } from "./image-format.ts";
+import type { Packing } from "./packing.ts";
 import type { RawQualifiers } from "./raw.ts";
+import type { Operand } from "./type.ts";
 
 /** The value of a number that was not given. */
 export const UNSET = -1;
 
-/** "direct3d" is that of its constant buffers, and no source can name it. */
-export type Packing = "shared" | "packed" | "std140" | "std430" | "scalar" | "direct3d";
 export type MatrixOrder = "column_major" | "row_major";
 
 export interface Layout {
@@ -33,7 +32,7 @@ export interface Layout {
   readonly isTileAttachment: boolean;
   /** An array of descriptors lies over a heap, or a block over the heap of resources or of samplers. */
   readonly heap: "descriptors" | "resources" | "samplers" | undefined;
-  readonly heapOffset: Expression | undefined;
+  readonly heapOffset: Operand | undefined;
   readonly heapStride: number;
   readonly descriptorSize: number;
   /** The block's name is a type of the members of heaps. */

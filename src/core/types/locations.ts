@@ -2,7 +2,7 @@
 
 import { Stage } from "../source/stage.ts";
 import { traits } from "./basic.ts";
-import { type Extent, roundUp } from "./memory-layout.ts";
+import { type Extent, extent, roundUp } from "./packing.ts";
 import { Flag, hasFlag, type Qualifier, Storage } from "./qualifier.ts";
 import { componentCount } from "./queries.ts";
 import { type Member, type Type, TypeKind } from "./type.ts";
@@ -61,18 +61,18 @@ export function uniformLocationCount(type: Type): number {
 export function measureCaptured(type: Type): Extent {
   if (type.kind === TypeKind.Array) {
     const { alignment, size } = measureCaptured(type.element);
-    return { alignment, size: size * type.length.count, stride: size };
+    return extent(alignment, size * type.length.count, size);
   }
   if (type.kind !== TypeKind.Struct) {
     const alignment = traits[type.basic].bits / 8 || 4;
-    return { alignment, size: alignment * componentCount(type), stride: 0 };
+    return extent(alignment, alignment * componentCount(type));
   }
   let alignment = 1;
   let size = 0;
   for (const member of type.members) {
-    const extent = measureCaptured(member.type);
-    alignment = Math.max(alignment, extent.alignment);
-    size = roundUp(size, extent.alignment) + extent.size;
+    const own = measureCaptured(member.type);
+    alignment = Math.max(alignment, own.alignment);
+    size = roundUp(size, own.alignment) + own.size;
   }
-  return { alignment, size: roundUp(size, alignment), stride: 0 };
+  return extent(alignment, roundUp(size, alignment));
 }

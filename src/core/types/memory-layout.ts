@@ -1,26 +1,26 @@
-// Sizes, alignments and offsets in buffers: OpenGL 4.6, 7.6.2.2, and scalar block layout.
+// Sizes, alignments and offsets of the tree's types in buffers, by the rules of packing.ts.
 
 import { traits } from "./basic.ts";
-import { type Packing, UNSET } from "./layout.ts";
+import { UNSET } from "./layout.ts";
+import {
+  arrayExtent,
+  type Extent,
+  GLSLANG_140,
+  GLSLANG_430,
+  MemberPlacer,
+  matrixExtent,
+  PACKINGS,
+  type Packing,
+  type PackingRule,
+  roundUp,
+  vectorExtent,
+} from "./packing.ts";
+import { innermost } from "./queries.ts";
 import type { ReferenceType } from "./type.ts";
 import { type Member, type Type, TypeKind } from "./type.ts";
 
-/** In bytes. */
-export interface Extent {
-  readonly alignment: number;
-  readonly size: number;
-  /** From one element of an array, or one vector of a matrix, to the next; otherwise 0. */
-  readonly stride: number;
-}
-
-const VEC4_ALIGNMENT = 16;
-
-/** The infinite size of an array without a length stays infinite. */
-export function roundUp(value: number, multiple: number): number {
-  // Dividing would make V8 keep every offset as a float.
-  const excess = value % multiple;
-  return excess > 0 ? value - excess + multiple : value;
-}
+/** The name of the block that HLSL's loose uniforms are gathered in. */
+export const LOOSE_UNIFORMS = "$Global";
 
 /** A member's own matrix order overrides that of what holds it. */
 export function isRowMajor({ qualifier }: Member, inherited: boolean): boolean {
@@ -30,73 +30,81 @@ export function isRowMajor({ qualifier }: Member, inherited: boolean): boolean {
 
 /** An array sized at run time counts as one element. */
 export function measure(type: Type, packing: Packing, rowMajor: boolean): Extent {
+  return measureBy(type, PACKINGS[packing], rowMajor);
+}
+
+function measureBy(type: Type, rule: PackingRule, rowMajor: boolean): Extent {
+  const componentSize = traits[type.basic].bits / 8 || 4;
   switch (type.kind) {
     case TypeKind.Array:
-      return repeated(measure(type.element, packing, rowMajor), type.length.count || 1, packing);
+      return arrayExtent(measureBy(type.element, rule, rowMajor), type.length.count || 1, rule);
     case TypeKind.Matrix: {
-      const vectors = rowMajor ? type.size : type.columns;
-      const vector = measureVector(type, rowMajor ? type.columns : type.size, packing);
-      // Direct3D takes a matrix of one vector for that vector.
-      return packing === "direct3d" && vectors === 1
-        ? { ...vector, stride: vector.alignment }
-        : repeated(vector, vectors, packing);
+      const vector = vectorExtent(componentSize, rowMajor ? type.columns : type.size, rule);
+      return matrixExtent(vector, rowMajor ? type.size : type.columns, rule);
     }
     case TypeKind.Struct:
-      return measureStruct(type.members, packing, rowMajor);
+      return type.extent ?? measureStruct(type.members, rule.sizedAs ?? rule, rowMajor);
     default:
-      return measureVector(type, type.size || 1, packing);
+      return vectorExtent(componentSize, type.size || 1, rule);
   }
 }
 
-/** Whether vectors are aligned as their scalars, and nothing is padded at its end. */
-function isTight(packing: Packing): boolean {
-  return packing === "scalar" || packing === "direct3d";
+function measureStruct(members: readonly Member[], rule: PackingRule, rowMajor: boolean): Extent {
+  const placer = new MemberPlacer(rule);
+  for (const member of members) place(placer, member, rule, rowMajor);
+  return placer.extent;
 }
 
-function leastAggregateAlignment(packing: Packing): number {
-  return packing === "std140" || packing === "direct3d" ? VEC4_ALIGNMENT : 1;
+/** A hidden member takes no room, and has no offset. */
+function place(placer: MemberPlacer, member: Member, rule: PackingRule, rowMajor: boolean): number {
+  if (member.isHidden) return UNSET;
+  return placer.place(measureBy(member.type, rule, isRowMajor(member, rowMajor)), member.qualifier.layout.offset);
 }
 
-/** In Direct3D, what does not fit in the rest of a register starts the next. */
-function nextOffset(end: number, { alignment, size }: Extent, packing: Packing): number {
-  const offset = roundUp(end, alignment);
-  const straddles = packing === "direct3d" && (offset % VEC4_ALIGNMENT) + size > VEC4_ALIGNMENT;
-  return straddles ? roundUp(offset, VEC4_ALIGNMENT) : offset;
-}
-
-function measureVector(type: Type, components: number, packing: Packing): Extent {
-  const bytes = traits[type.basic].bits / 8 || 4;
-  const alignment = isTight(packing) ? bytes : bytes * (components > 2 ? 4 : components);
-  return { alignment, size: bytes * components, stride: 0 };
-}
-
-function repeated(element: Extent, count: number, packing: Packing): Extent {
-  const alignment = Math.max(element.alignment, leastAggregateAlignment(packing));
-  const stride = roundUp(element.size, alignment);
-  return { alignment, size: isTight(packing) ? stride * (count - 1) + element.size : stride * count, stride };
-}
-
-function measureStruct(members: readonly Member[], packing: Packing, rowMajor: boolean): Extent {
-  let alignment = leastAggregateAlignment(packing);
-  let size = 0;
-  for (const member of members) {
-    const extent = measure(member.type, packing, isRowMajor(member, rowMajor));
-    alignment = Math.max(alignment, extent.alignment);
-    size = nextOffset(Math.max(size, member.qualifier.layout.offset), extent, packing) + extent.size;
-  }
-  return { alignment, size: isTight(packing) ? size : roundUp(size, alignment), stride: 0 };
+function offsetsBy(members: readonly Member[], rule: PackingRule, rowMajor: boolean): number[] {
+  const placer = new MemberPlacer(rule);
+  return members.map((member) => place(placer, member, rule, rowMajor));
 }
 
 /** Where each member starts: at the offset that it was given, or else at the first that suits it. */
 export function memberOffsets(members: readonly Member[], packing: Packing, rowMajor: boolean): number[] {
-  let end = 0;
-  return members.map((member) => {
-    const extent = measure(member.type, packing, isRowMajor(member, rowMajor));
-    const given = member.qualifier.layout.offset;
-    const offset = given === UNSET ? nextOffset(end, extent, packing) : given;
-    end = offset + extent.size;
-    return offset;
-  });
+  return offsetsBy(members, PACKINGS[packing], rowMajor);
+}
+
+/** The offsets that SPIR-V gets for the members of the struct or block `name`. */
+export function offsetsIn(
+  { hasHlslOffsets }: { readonly hasHlslOffsets: boolean },
+  name: string,
+  members: readonly Member[],
+  packing: Packing,
+  rowMajor: boolean,
+): number[] {
+  const given = members.map((member) => member.qualifier.layout.offset);
+  // glslang aligns what `packoffset` gives. The front end has placed the members of most other blocks already.
+  if (!given.includes(UNSET) && !(hasHlslOffsets && packing === "std140")) return given;
+  // glslang leaves loose uniforms in the standard layout.
+  const isAsGlslang = hasHlslOffsets && name !== LOOSE_UNIFORMS && (packing === "std140" || packing === "std430");
+  const rule = isAsGlslang ? (packing === "std140" ? GLSLANG_140 : GLSLANG_430) : PACKINGS[packing];
+  return offsetsBy(members, rule, rowMajor);
+}
+
+/** Two members that share a byte, which only offsets that the source gives can bring about. */
+export function overlappingMembers(
+  members: readonly Member[],
+  offsets: readonly number[],
+  packing: Packing,
+  rowMajor: boolean,
+): [Member, Member] | undefined {
+  if (members.every(({ qualifier }) => qualifier.layout.offset === UNSET)) return undefined;
+  const order = [...members.keys()].sort((a, b) => offsets[a] - offsets[b]);
+  for (let i = 1; i < order.length; i++) {
+    const member = members[order[i - 1]];
+    // Direct3D lets a member lie in the padding at the end of a struct.
+    const own = innermost(member.type).kind === TypeKind.Struct ? "scalar" : packing;
+    const { size, padding } = measure(member.type, own, isRowMajor(member, rowMajor));
+    if (offsets[order[i - 1]] + size - padding > offsets[order[i]]) return [member, members[order[i]]];
+  }
+  return undefined;
 }
 
 const DEFAULT_REFERENCE_ALIGNMENT = 16;

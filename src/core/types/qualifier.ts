@@ -1,7 +1,7 @@
 // Qualifiers: where a value lives, how it is interpolated and accessed, and how it is laid out.
 // They are immutable and freely shared. Precision is not among them, since it changes from node to node.
 
-import type { BuiltInName } from "../intrinsics/variables.ts";
+import type { BuiltInName } from "./built-ins.ts";
 import { changeLayout, type Layout, NO_LAYOUT } from "./layout.ts";
 
 export enum Precision {

@@ -1,8 +1,7 @@
 // Questions about types.
 
-import { NodeKind } from "../tree/nodes.ts";
 import { Basic, traits } from "./basic.ts";
-import { genericName, sameGeneric } from "./generic.ts";
+import { extendedName, sameExtended } from "./extended.ts";
 import { SamplerForm, samplerName } from "./sampler.ts";
 import type { Member } from "./type.ts";
 import {
@@ -31,7 +30,7 @@ export function innermost(type: Type): Exclude<Type, ArrayType> {
 /** What indexing an array, matrix or vector gives. */
 export function elementType(type: Type): Type {
   if (type.kind === TypeKind.Array) return type.element;
-  if (type.kind === TypeKind.Generic) return type.component;
+  if (type.kind === TypeKind.Extended) return type.component;
   return type.kind === TypeKind.Matrix ? vectorType(type.basic, type.size) : scalarType(type.basic);
 }
 
@@ -117,13 +116,13 @@ export function sameLength(a: ArrayLength, b: ArrayLength): boolean {
   const [left, right] = [a.specialized, b.specialized];
   if (a.count !== b.count) return false;
   if (left === right) return true;
-  return left?.kind === NodeKind.Variable && right?.kind === NodeKind.Variable && left.variable === right.variable;
+  return left?.variable !== undefined && left.variable === right?.variable;
 }
 
 /** Structs of one name and the same members count as one type: separate units declare them separately. */
 export function sameType(a: Type, b: Type): boolean {
   if (a === b) return true;
-  if (a.kind === TypeKind.Generic) return b.kind === TypeKind.Generic && sameGeneric(a, b);
+  if (a.kind === TypeKind.Extended) return b.kind === TypeKind.Extended && sameExtended(a, b);
   if (a.kind === TypeKind.Reference) return b.kind === TypeKind.Reference && a.referent.name === b.referent.name;
   if (a.kind === TypeKind.Array) {
     return b.kind === TypeKind.Array && sameLength(a.length, b.length) && sameType(a.element, b.element);
@@ -156,8 +155,8 @@ export function typeName(type: Type): string {
       return type.name || name;
     case TypeKind.Reference:
       return type.referent.name;
-    case TypeKind.Generic:
-      return genericName(type);
+    case TypeKind.Extended:
+      return extendedName(type);
     case TypeKind.Sampler:
       return samplerName(type);
     default:
@@ -172,4 +171,10 @@ export function isPlainSampler(type: Type): boolean {
 /** Whether a heap holds it as one descriptor. */
 export function isHeapDescriptor(type: Type): boolean {
   return type.kind !== TypeKind.Array && (type.basic === Basic.Block || isOpaque(type));
+}
+
+/** Whether it is a struct that holds nothing, or an array of such. A member of this type is hidden. */
+export function isEmptyStruct(type: Type): boolean {
+  if (type.kind === TypeKind.Array) return type.length.count !== UNSIZED && isEmptyStruct(type.element);
+  return type.kind === TypeKind.Struct && type.members.every((member) => member.isHidden || isEmptyStruct(member.type));
 }

@@ -1,13 +1,12 @@
 // What a shader spells out in SPIR-V's own numbers, with GL_EXT_spirv_intrinsics.
 
-import type { Expression } from "../tree/nodes.ts";
-import type { Type } from "./type.ts";
+import type { Operand, Type } from "./type.ts";
 
 /** An execution mode or a decoration. */
 export interface RawAnnotation {
   readonly id: number;
   readonly form: "literals" | "ids" | "strings";
-  readonly operands: readonly Expression[];
+  readonly operands: readonly Operand[];
 }
 
 export interface RawInstruction {
@@ -27,7 +26,7 @@ export interface RawQualifiers {
 
 export interface RawType {
   readonly id: number;
-  readonly operands: readonly (Expression | Type)[];
+  readonly operands: readonly (Operand | Type)[];
   /** The same for equal types. */
   readonly key: string;
 }

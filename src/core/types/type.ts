@@ -3,9 +3,9 @@
 // Numeric, sampler and opaque types are interned, and a struct is its declaration, so `===` compares all but arrays.
 
 import type { Position } from "../source/sources.ts";
-import type { Expression } from "../tree/nodes.ts";
 import { Basic } from "./basic.ts";
-import type { GenericType } from "./generic.ts";
+import type { ExtendedType } from "./extended.ts";
+import type { Extent } from "./packing.ts";
 import type { Precision, Qualifier } from "./qualifier.ts";
 import type { SamplerType } from "./sampler.ts";
 
@@ -19,10 +19,11 @@ export enum TypeKind {
   /** Has no parts and no parameters: void, `atomic_uint` and the like. */
   Opaque,
   Reference,
-  Generic,
+  /** See extended.ts. */
+  Extended,
 }
 
-export type Type = NumericType | ArrayType | StructType | SamplerType | OpaqueType | ReferenceType | GenericType;
+export type Type = NumericType | ArrayType | StructType | SamplerType | OpaqueType | ReferenceType | ExtendedType;
 
 /** Every type has these, so that the commonest questions need no test of `kind` first. */
 export interface TypeBase {
@@ -43,6 +44,17 @@ export interface OpaqueType extends TypeBase {
 }
 
 /**
+ * An expression that a type or a layout depends on, as far as types need to know it. The tree is built on types, so they
+ * cannot name its nodes: `expressionOf` gives the whole node back.
+ */
+export interface Operand {
+  readonly position: Position;
+  readonly type: Type;
+  /** Present if the expression is one variable. */
+  readonly variable?: { readonly name: string } | undefined;
+}
+
+/**
  * The length of one dimension. It is a mutable cell, shared by every node that has the array's type, since later
  * text can size an array: `a[7]` changes the type shown at an earlier `a[2]`.
  */
@@ -53,7 +65,7 @@ export interface ArrayLength {
   implicitCount: number;
   isVariablyIndexed: boolean;
   /** The specialization constant that gives the length; `count` is then its default, or 1 if that is not known. */
-  readonly specialized: Expression | undefined;
+  readonly specialized: Operand | undefined;
 }
 
 export const UNSIZED = 0;
@@ -71,7 +83,7 @@ export interface Member {
   qualifier: Qualifier;
   precision: Precision;
   readonly position: Position;
-  /** Left out when a built-in block was redeclared. It keeps its index in the tree, and is not emitted. */
+  /** An empty struct, or left out when a built-in block was redeclared. It keeps its index in the tree, and is not emitted. */
   isHidden: boolean;
 }
 
@@ -83,6 +95,8 @@ export interface StructType extends TypeBase {
   readonly members: Member[];
   /** Of a `buffer_type`, which can be a member of a heap, and of HLSL's buffers, which can be values: how the block was declared. */
   readonly asBuffer?: Qualifier;
+  /** Its size and alignment in a buffer, if the front end has worked them out. Its members then all have offsets. */
+  readonly extent?: Extent;
 }
 
 /** The address of a buffer block. The block is no part of it, so a block may hold references to its own type. */
@@ -124,7 +138,7 @@ export function withBasic(type: NumericType, basic: Basic): NumericType {
   return numericType(type.kind, basic, type.size, type.columns);
 }
 
-export function arrayLength(count: number, specialized?: Expression): ArrayLength {
+export function arrayLength(count: number, specialized?: Operand): ArrayLength {
   return { count, implicitCount: 0, isVariablyIndexed: false, specialized };
 }
 

@@ -26,13 +26,13 @@ export function parseGlsl(
   const settled = dialect.isWebGl ? { ...options, resources: webGlResources() } : options;
   const context = newContext(settled, dialect, diagnostics, module, tokens);
   options.observer?.opened(context);
-  diagnostics.dropsEchoes = options.onError === "recover";
+  diagnostics.dropsCascades = options.onError === "recover";
   diagnostics.attempt(() => {
     parseUnit(new Parser(tokens, context));
     module.isComplete = true;
   });
-  diagnostics.dropsEchoes = false;
-  diagnostics.clearDoubt();
+  diagnostics.dropsCascades = false;
+  diagnostics.clearPoison();
   diagnostics.attempt(() => finishUnit(context, tokens.position));
   module.isValid = diagnostics.errorCount === earlierErrors;
   return module;

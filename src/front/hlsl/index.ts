@@ -72,10 +72,10 @@ function moduleFor(options: HlslOptions, sources: Sources): Module {
     sources,
     entryPointName,
   });
-  module.mimicsGlslang = options.mimicsGlslang ?? false;
+  module.quirks = options.quirks ?? NO_QUIRKS;
   if (options.recordsSemantics) module.hlslNotes = { semantics: new Map(), counters: new Map() };
   module.shortCircuits = isSlang || options.version === 2021;
-  module.hasHlslOffsets = packing === "hlsl";
+  module.hasHlslOffsets = usesGlslangOffsets(packing, module.quirks);
   return module;
 }
 

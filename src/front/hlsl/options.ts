@@ -2,16 +2,11 @@
 
 import type { Stage } from "../../core/source/stage.ts";
 import type { Target } from "../../core/source/target.ts";
+import type { PackingChoice, RegisterShift } from "../../core/tree/hlsl-layout.ts";
+import type { Quirks } from "../../core/tree/quirks.ts";
 import type { MatrixOrder } from "../../core/types/layout.ts";
 import type { PreprocessOptions } from "../preprocess/host.ts";
 import type { HlslObserver } from "./observer.ts";
-
-/** Added to the numbers of the registers of one kind, in one space or in all. */
-export interface RegisterShift {
-  readonly register: "b" | "t" | "u" | "s";
-  readonly by: number;
-  readonly space?: number;
-}
 
 export interface Slot {
   readonly binding: number;
@@ -50,7 +45,7 @@ export interface LayoutSettings {
   /** How matrices are stored unless they say, in HLSL's terms. */
   readonly matrixOrder?: MatrixOrder;
   /** How the members of buffers are placed; "hlsl" if left out, except in Slang. */
-  readonly packing?: "hlsl" | "standard" | "scalar" | "direct3d";
+  readonly packing?: PackingChoice;
   readonly shifts?: readonly RegisterShift[];
   /** By the name of a register, such as `t0`: the place of the resource that has it. */
   readonly registerSlots?: ReadonlyMap<string, Slot>;

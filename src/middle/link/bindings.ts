@@ -40,8 +40,8 @@ export function assignBindings(stages: readonly Module[], options: SlotOptions, 
   const resources = stages.flatMap((module) => resourcesOf(module, options));
   const binder = new Binder(options, diagnostics);
   // The block of GLSL's loose uniforms is the first to choose, so that a host knows where to find it.
-  const rank = ({ variable, module }: Resource): number =>
-    options.acrossStages && module.language === "glsl" && hasFlag(variable.qualifier, Flag.Gathered) ? 0 : 1;
+  const rank = ({ variable }: Resource): number =>
+    options.acrossStages && hasFlag(variable.qualifier, Flag.Gathered) ? 0 : 1;
   resources.sort((a, b) => byPrecedence(a.variable, b.variable) || rank(a) - rank(b));
   for (const resource of resources) binder.bind(resource);
 }
@@ -73,7 +73,7 @@ class Binder {
     const binding = layout.binding === UNSET && earlier?.set === set ? earlier.binding : this.choose(resource, set);
     if (binding !== UNSET) this.chosen.set(keyInProgram(variable), { set, binding });
     // Direct3D has no such limits, and its shaders use spaces such as 100.
-    if (module.language === "glsl" || module.mimicsGlslang) {
+    if (module.conventions.limitsBindings || module.quirks.limitsBindings) {
       this.checkRange(variable, "set", set, SET_END);
       this.checkRange(variable, "binding", binding, BINDING_END);
     }

@@ -39,8 +39,16 @@ export function linkCalls(module: Module, keepUncalled: boolean, report: LinkRep
 }
 
 export function linkLibrary(module: Module, report: LinkReport): void {
-  module.isLibrary = true;
   const definitions = definitionsOf(module);
+  // A front end that has found no entry point has no use for initializers either.
+  if (module.isLibrary) module.items = [...definitions.values()];
+  else checkLibrary(module, definitions, report);
+  module.isLibrary = true;
+  const graph = new CallGraph(definitions, report);
+  for (const definition of definitions.values()) graph.explore(definition, true);
+}
+
+function checkLibrary(module: Module, definitions: Definitions, report: LinkReport): void {
   const entryPoint = entryPointOf(module, definitions);
   if (entryPoint !== undefined) {
     report.error(
@@ -59,12 +67,10 @@ export function linkLibrary(module: Module, report: LinkReport): void {
       initializer.position,
     );
   }
-  const graph = new CallGraph(definitions, report);
-  for (const definition of definitions.values()) graph.explore(definition, true);
 }
 
 function reportMissingEntryPoint(
-  { language, entryPointName }: Module,
+  { conventions, entryPointName }: Module,
   definitions: Definitions,
   report: LinkReport,
 ): void {
@@ -73,7 +79,7 @@ function reportMissingEntryPoint(
     names.length > 0
       ? `; there are ${names.slice(0, NAMES_SHOWN).join(", ")}${names.length > NAMES_SHOWN ? " and more" : ""}`
       : "";
-  const code = language === "hlsl" ? "unknown-entry-point" : "entry-point";
+  const code = conventions.namesEntryPoint ? "unknown-entry-point" : "entry-point";
   report.error(code, "the stage has no entry point", `no function is named '${entryPointName}'${others}`);
 }
 

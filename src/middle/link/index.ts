@@ -18,11 +18,6 @@ import { unifyUnits } from "./unify.ts";
 
 export type { BindingShift, LinkObserver, LinkOptions, ResourceKind, SlotOptions } from "./options.ts";
 
-/** Links the units of one stage, at least one. It changes them, and the result is fit to emit if it reports no error. */
-export function linkStage(units: readonly Module[], options: LinkOptions, diagnostics: Diagnostics): Module {
-  return linkProgram(units, options, diagnostics)[0] ?? units[0];
-}
-
 /** Links units of any stages, and gives one module for each stage, in the order of `Stage`. */
 export function linkProgram(
   units: readonly Module[],
@@ -52,6 +47,18 @@ export function linkProgram(
   return stages;
 }
 
+/**
+ * Links the entry points of one file, which are to share a SPIR-V module, each by itself. With `assignEntryPointSlots`,
+ * it costs each no more than a walk of its calls.
+ */
+export function linkEntryPoints(modules: readonly Module[], options: LinkOptions, diagnostics: Diagnostics): Module[] {
+  const errorsBefore = diagnostics.errorCount;
+  // A mistake in code that they share would be reported for each.
+  return modules.map((module) =>
+    diagnostics.errorCount > errorsBefore ? module : (linkProgram([module], options, diagnostics)[0] ?? module),
+  );
+}
+
 interface JoinedStage {
   readonly module: Module;
   /** Undefined for a stage of one unit. */
@@ -79,7 +86,7 @@ function joinUnits(
   const report = new LinkReport(diagnostics, first.stage);
   const aliases: Aliases | undefined = units.length > 1 ? new Map() : undefined;
   const module = aliases === undefined ? first : mergeUnits(units, aliases, report);
-  if (options.makesLibrary) linkLibrary(module, report);
+  if (options.makesLibrary || module.isLibrary) linkLibrary(module, report);
   else {
     linkCalls(module, options.keepUncalled, report);
     applyStageRules(module, options.resources, report);
@@ -109,6 +116,16 @@ export function assignSlots(stages: readonly Module[], options: SlotOptions, dia
     if (options.assignsLocations) numberLocations(module, options);
     assignBindings([module], options, diagnostics);
   }
+}
+
+/** `assignSlots` for the entry points of one file. A resource gets one binding, whichever of them use it. */
+export function assignEntryPointSlots(
+  modules: readonly Module[],
+  options: SlotOptions,
+  diagnostics: Diagnostics,
+): void {
+  if (options.assignsLocations) for (const module of modules) matchLocations([module], options);
+  assignBindings(modules, options, diagnostics);
 }
 
 function asksForSlots({ stage }: Module, options: SlotOptions): boolean {

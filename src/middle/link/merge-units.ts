@@ -22,6 +22,9 @@ export function mergeUnits(units: readonly Module[], aliases: Aliases, report: L
     units.find((unit) => unit.profile === "compatibility") ?? units.find((unit) => unit.profile !== "none")
   )?.profile;
   const module = emptyModule({ ...units[0], version, profile: profile ?? "none" });
+  module.quirks = units[0].quirks;
+  module.shortCircuits = units[0].shortCircuits;
+  module.hasHlslOffsets = units[0].hasHlslOffsets;
   module.isValid = units.every((unit) => unit.isValid);
   module.needsLegalization = units.some((unit) => unit.needsLegalization);
   module.isComplete = units.every((unit) => unit.isComplete);

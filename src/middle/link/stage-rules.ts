@@ -9,7 +9,7 @@ import type { Variable } from "../../core/tree/symbols.ts";
 import { walk } from "../../core/tree/walk.ts";
 import { Basic } from "../../core/types/basic.ts";
 import { UNSET } from "../../core/types/layout.ts";
-import { roundUp } from "../../core/types/memory-layout.ts";
+import { roundUp } from "../../core/types/packing.ts";
 import { Flag, type Qualifier, Storage, withStorage } from "../../core/types/qualifier.ts";
 import { interfaceName, isBuiltIn } from "./declarations.ts";
 import type { LinkReport } from "./report.ts";
@@ -40,7 +40,7 @@ export function applyStageRules(module: Module, resources: Resources, report: Li
       demand(modes.vertices !== UNSET, "the size of its output patch", "layout(vertices = N) out");
       break;
     case Stage.TessEvaluation:
-      if (module.language === "hlsl") break;
+      if (module.conventions.tessellatesInControlStage) break;
       demand(modes.inputPrimitive !== undefined, "its input primitive", "layout(triangles) in");
       modes.spacing ??= "equal_spacing";
       modes.winding ??= "ccw";
@@ -89,13 +89,19 @@ function checkSingletons({ globals, extensions }: Module, report: LinkReport): v
 }
 
 /** The front end leaves a few globals as locals of the entry point, as glslang does. That holds only if no other function sees them. */
-function promoteSharedLocals({ globals, items, entryPointName }: Module): void {
-  if (!globals.some(({ qualifier }) => qualifier.storage === Storage.Temporary)) return;
+function promoteSharedLocals({ globals, items, entryPointName, sharedResources }: Module): void {
+  const locals = globals.filter(({ qualifier }) => qualifier.storage === Storage.Temporary);
+  if (locals.length === 0) return;
+  if (sharedResources !== undefined) {
+    // Other entry points may see them too.
+    for (const local of locals) local.qualifier = withStorage(local.qualifier, Storage.Global);
+    return;
+  }
   for (const item of items) {
     if (item.kind !== NodeKind.Function || item.signature.name === entryPointName) continue;
     walk(item, (node) => {
       if (node.kind !== NodeKind.Variable || node.variable.qualifier.storage !== Storage.Temporary) return;
-      if (globals.includes(node.variable))
+      if (locals.includes(node.variable))
         node.variable.qualifier = withStorage(node.variable.qualifier, Storage.Global);
     });
   }

@@ -17,7 +17,7 @@ export function findUnsetReads({ locals, body }: FunctionNode, diagnostics: Diag
 }
 
 function isData({ type }: Variable): boolean {
-  return !contains(type, (part) => isOpaque(part) || part.kind === TypeKind.Generic);
+  return !contains(type, (part) => isOpaque(part) || part.kind === TypeKind.Extended);
 }
 
 /** The variable of which the expression is a part, if it is one. */

@@ -5,8 +5,9 @@
 
 import type { Stage } from "../../core/source/stage.ts";
 import type { Declared, Shape, TypeParameter, UserAttribute } from "../../core/tree/interface.ts";
+import type { Semantic } from "../../core/tree/origin.ts";
 import { NO_LAYOUT } from "../../core/types/layout.ts";
-import type { Extent } from "../../core/types/memory-layout.ts";
+import { type Extent, extent } from "../../core/types/packing.ts";
 import type { BindingKind } from "./schema.ts";
 
 export interface Slot {
@@ -42,11 +43,6 @@ export interface VariableLayout {
   readonly semantic?: Semantic | undefined;
 }
 
-export interface Semantic {
-  readonly name: string;
-  readonly index: number;
-}
-
 /** The globals, or the parameters of an entry point. */
 export interface ScopeLayout {
   readonly parameters: readonly VariableLayout[];
@@ -68,7 +64,8 @@ export interface EntryPointLayout extends ScopeLayout {
 }
 
 export interface ProgramLayout extends ScopeLayout {
-  readonly language: "glsl" | "hlsl";
+  /** See `Conventions.transposesMatrices`. */
+  readonly transposesMatrices: boolean;
   readonly hasDescriptorSets: boolean;
   /** Slang's rules alone, SPIR-V that was compiled by them, or any other SPIR-V. */
   readonly origin: "rules" | "applied rules" | "module";
@@ -86,10 +83,16 @@ export const REGISTER_KINDS = {
 
 export type RegisterLetter = keyof typeof REGISTER_KINDS;
 
+const REGISTER_LETTERS: readonly RegisterLetter[] = ["b", "t", "u", "s"];
+
 export const SPACES = "subElementRegisterSpace";
 
+export function registerLetterOf(kind: BindingKind): RegisterLetter | undefined {
+  return REGISTER_LETTERS.find((letter) => REGISTER_KINDS[letter] === kind);
+}
+
 export function isRegister(kind: BindingKind): boolean {
-  return Object.values<BindingKind>(REGISTER_KINDS).includes(kind);
+  return registerLetterOf(kind) !== undefined;
 }
 
 /** Whether such a slot lies in a register space or descriptor set. */
@@ -114,8 +117,15 @@ export function taking(shape: Shape, kinds: readonly BindingKind[]): TypeLayout 
   return { shape, sizes: new Map(kinds.map((kind) => [kind, 1])), alignment: 1, stride: 0 };
 }
 
-export function inBytes(shape: Shape, { size, alignment, stride }: Extent): TypeLayout {
+export function inBytes(
+  shape: Shape,
+  { size, alignment, stride }: Pick<Extent, "size" | "alignment" | "stride">,
+): TypeLayout {
   return { shape, sizes: new Map(size > 0 ? [["uniform", size]] : []), alignment, stride };
+}
+
+export function extentOf(type: TypeLayout): Extent {
+  return extent(type.alignment, byteSize(type), type.stride);
 }
 
 export function nameless(shape: Shape): Declared {

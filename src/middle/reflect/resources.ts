@@ -21,7 +21,7 @@ export interface Resource {
   readonly count: number;
 }
 
-interface Place extends Omit<Resource, "type" | "slot"> {
+interface Enclosure extends Omit<Resource, "type" | "slot"> {
   /** Where each kind of slot starts. */
   readonly starts: ReadonlyMap<BindingKind, Slot>;
   /** The space of the parameter block that it is in. */
@@ -40,7 +40,7 @@ function isBound(kind: BindingKind): boolean {
   return isDescriptor(kind) || ["pushConstantBuffer", "shaderRecord", "uniformLocation"].includes(kind);
 }
 
-function inVariable({ declared, type, slots }: VariableLayout, outer: Place): Resource[] {
+function inVariable({ declared, type, slots }: VariableLayout, outer: Enclosure): Resource[] {
   if (!slots.some(({ kind }) => isBound(kind) || kind === SPACES)) return [];
   const starts = new Map(slots.map((own) => [own.kind, summed(own, outer)]));
   const name = (declared.prefix ?? "") + declared.name;
@@ -48,12 +48,12 @@ function inVariable({ declared, type, slots }: VariableLayout, outer: Place): Re
   return inType(type, { ...outer, path, starts });
 }
 
-function summed(own: Slot, { starts, space }: Place): Slot {
+function summed(own: Slot, { starts, space }: Enclosure): Slot {
   const start = starts.get(own.kind) ?? slot(own.kind, 0, space);
   return slot(own.kind, start.index + own.index, start.space + own.space);
 }
 
-function inType(type: TypeLayout, outer: Place): Resource[] {
+function inType(type: TypeLayout, outer: Enclosure): Resource[] {
   const { shape, fields, element, container, content } = type;
   const place = opensSpace(type) ? inOwnSpace(outer) : outer;
   const { path, root, count } = place;
@@ -71,7 +71,7 @@ function opensSpace({ container, element, sizes }: TypeLayout): boolean {
   return sizes.has(SPACES) && element !== undefined && [...element.sizes.keys()].some((kind) => !sizes.has(kind));
 }
 
-function inOwnSpace(place: Place): Place {
+function inOwnSpace(place: Enclosure): Enclosure {
   const first = place.starts.get(SPACES) ?? slot(SPACES);
   return { ...place, starts: new Map([[SPACES, first]]), space: first.index };
 }

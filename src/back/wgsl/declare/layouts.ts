@@ -4,7 +4,7 @@
 // scalars and its `mat2`, row-major matrices, vectors off their alignment, atomics), it is one that is read and
 // written part by part.
 
-import { roundUp } from "../../../core/types/memory-layout.ts";
+import { roundUp } from "../../../core/types/packing.ts";
 import { decorationValue, isDecorated, nameOf } from "../../../middle/ir/annotations.ts";
 import type { Instruction, Type } from "../../../middle/ir/module.ts";
 import { bitsIn, integerOf, partCount, scalarOf } from "../../../middle/ir/types.ts";

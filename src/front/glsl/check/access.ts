@@ -9,10 +9,10 @@ import type { Position } from "../../../core/source/sources.ts";
 import { Stage } from "../../../core/source/stage.ts";
 import { didYouMean } from "../../../core/source/suggest.ts";
 import { constantNode, unaryNode } from "../../../core/tree/build.ts";
-import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
+import { type Expression, expressionOf, NodeKind } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic, isIntegral } from "../../../core/types/basic.ts";
-import { hasComponents } from "../../../core/types/generic.ts";
+import { hasComponents } from "../../../core/types/extended.ts";
 import { isUniformOrBuffer, Storage } from "../../../core/types/qualifier.ts";
 import { elementCount, isNumeric, selectableMembers } from "../../../core/types/queries.ts";
 import {
@@ -67,7 +67,7 @@ function checkConstantIndex(context: Context, position: Position, base: Expressi
   if (type.kind === TypeKind.Array) {
     const { length } = type;
     // The default of a computed specialization constant is not known.
-    if (length.specialized !== undefined && !hasDefault(length.specialized)) count = Infinity;
+    if (length.specialized !== undefined && !hasDefault(expressionOf(length.specialized))) count = Infinity;
     if (count === UNSIZED) {
       count = Infinity;
       length.implicitCount = Math.max(length.implicitCount, index + 1);
@@ -208,7 +208,7 @@ export function checkMethod(
   }
   dialect.require(position, features.arrayObjects, "'length()'");
   sizePerVertexArray(context, base);
-  if (type.length.count !== UNSIZED) return type.length.specialized ?? count(type.length.count);
+  if (type.length.count !== UNSIZED) return expressionOf(type.length.specialized ?? count(type.length.count));
   if (isSizedAtRunTime(context, base)) return unaryNode(base.position, result, Operator.ArrayLength, base);
   if (base.qualifier.builtIn === "SampleMaskIn") return count(sampleMaskLength(context.options.resources));
   diagnostics.error(position, "bad-array", `${describe(base)} has not been given a length`);

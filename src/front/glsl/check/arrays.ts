@@ -1,6 +1,5 @@
 // The rules on the lengths and dimensions of arrays.
 
-import type { BuiltInName } from "../../../core/intrinsics/variables.ts";
 import { integerValue } from "../../../core/semantics/constness.ts";
 import type { Resources } from "../../../core/source/resources.ts";
 import type { Position } from "../../../core/source/sources.ts";
@@ -8,7 +7,8 @@ import { Stage } from "../../../core/source/stage.ts";
 import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic, isIntegral, traits } from "../../../core/types/basic.ts";
-import { hasComponents } from "../../../core/types/generic.ts";
+import type { BuiltInName } from "../../../core/types/built-ins.ts";
+import { hasComponents } from "../../../core/types/extended.ts";
 import { isArrayedPerVertex } from "../../../core/types/locations.ts";
 import {
   Flag,
@@ -35,7 +35,7 @@ import type { Context } from "./context.ts";
 export function checkArrayLength({ diagnostics }: Context, size: Expression): ArrayLength {
   const { kind, basic } = size.type;
   const isInteger = kind === TypeKind.Scalar && isIntegral(basic) && traits[basic].bits === 32;
-  const specialized = isSpecConstant(size.qualifier) || isGenericLength(size) ? size : undefined;
+  const specialized = isSpecConstant(size.qualifier) || isExtendedLength(size) ? size : undefined;
   const count = specialized === undefined ? integerValue(size) : defaultOf(specialized);
   if (!isInteger || count === undefined) {
     diagnostics.error(size.position, "not-constant", "the length of an array must be a constant integer");
@@ -48,7 +48,7 @@ export function checkArrayLength({ diagnostics }: Context, size: Expression): Ar
 }
 
 /** How many components of a cooperative matrix an invocation has is not known until the shader is specialized. */
-function isGenericLength(size: Expression): boolean {
+function isExtendedLength(size: Expression): boolean {
   return size.kind === NodeKind.Unary && size.operator === Operator.ArrayLength && hasComponents(size.operand.type);
 }
 

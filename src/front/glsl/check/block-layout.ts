@@ -9,7 +9,6 @@ import {
   copyLayout,
   type Layout,
   NO_LAYOUT,
-  type Packing,
   takesDescriptor,
   UNSET,
 } from "../../../core/types/layout.ts";

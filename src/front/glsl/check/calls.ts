@@ -9,7 +9,7 @@ import { callNode, intrinsicNode } from "../../../core/tree/build.ts";
 import type { Expression } from "../../../core/tree/nodes.ts";
 import { type Parameter, type Signature, SymbolKind, type UserFunction } from "../../../core/tree/symbols.ts";
 import { traits } from "../../../core/types/basic.ts";
-import { isGenericVector, isLongVector } from "../../../core/types/generic.ts";
+import { isExtendedVector, isLongVector } from "../../../core/types/extended.ts";
 import { isOutputParameter, Memory, Storage } from "../../../core/types/qualifier.ts";
 import { isOpaque, typeName } from "../../../core/types/queries.ts";
 import { TypeKind } from "../../../core/types/type.ts";
@@ -19,7 +19,7 @@ import { builtInFunctions, likelyOverloads } from "../builtins/functions/index.t
 import { features } from "../language/features.ts";
 import { checkBuiltInCall } from "./builtin-call.ts";
 import type { Context } from "./context.ts";
-import { resolveGeneric } from "./generic-calls.ts";
+import { resolveExtended } from "./generic-calls.ts";
 import { hintFor } from "./hints.ts";
 import { hasSeparateFunctionNames } from "./names.ts";
 import { checkNotSamplerConstructor } from "./operators.ts";
@@ -65,7 +65,7 @@ export function checkCall(
 
 /** As in glslang, a long or cooperative vector comes back from a built-in by way of a variable. */
 function returnsByVariable({ intrinsic, name }: Callee, { type }: Parameter): boolean {
-  return intrinsic !== undefined && isGenericVector(type) && name !== "frexp";
+  return intrinsic !== undefined && isExtendedVector(type) && name !== "frexp";
 }
 
 interface Failure {
@@ -78,7 +78,7 @@ function reportFailure(context: Context, start: Position, name: Name, position: 
   const { recovery } = context;
   const { code, message } = failure;
   if (code === "undeclared" && recovery.excuses(name.text)) return;
-  if (name.binding !== undefined && recovery.isStandIn(name.binding.symbol)) context.diagnostics.raiseDoubt();
+  if (name.binding !== undefined && recovery.isStandIn(name.binding.symbol)) context.diagnostics.poison();
   for (const { parameters } of userOverloads(context, name) ?? []) {
     for (const { type } of parameters) recovery.noteType(type);
   }
@@ -93,14 +93,14 @@ function resolve(context: Context, name: Name, args: readonly Expression[]): Cal
   const exact = findExactOverload(own, args) ?? findLikelyOverload(context, name, args);
   if (exact !== undefined) return exact;
   const builtIn = builtInFunctions(name.text, context.dialect) ?? NO_OVERLOADS;
-  if (builtIn[0]?.isGeneric || args.some(isOfGenericType)) {
-    const generic = resolveGeneric(context, builtIn, args);
+  if (builtIn[0]?.isGeneric || args.some(isOfExtendedType)) {
+    const generic = resolveExtended(context, builtIn, args);
     if (generic !== undefined) return generic;
     if (
       own.length === 0 &&
       builtIn.length > 0 &&
       (builtIn[0].isGeneric ||
-        args.some(({ type }) => type.kind === TypeKind.Generic && !(isLongVector(type) && type.size <= 4)))
+        args.some(({ type }) => type.kind === TypeKind.Extended && !(isLongVector(type) && type.size <= 4)))
     ) {
       return { code: "no-overload", message: `no overload fits '${spellCall(name.text, args)}'` };
     }
@@ -111,12 +111,12 @@ function resolve(context: Context, name: Name, args: readonly Expression[]): Cal
 }
 
 function findLikelyOverload({ dialect }: Context, { text }: Name, args: readonly Expression[]): Callee | undefined {
-  if (args.length === 0 || args.some(isOfGenericType)) return undefined;
+  if (args.length === 0 || args.some(isOfExtendedType)) return undefined;
   return findExactOverload(likelyOverloads(text, dialect, args[0].type), args);
 }
 
-function isOfGenericType({ type }: Expression): boolean {
-  return type.kind === TypeKind.Generic;
+function isOfExtendedType({ type }: Expression): boolean {
+  return type.kind === TypeKind.Extended;
 }
 
 /** The user's functions of this name. It gives undefined if a variable or a type hides them. */

@@ -4,7 +4,7 @@ import type { Position } from "../../../core/source/sources.ts";
 import type { XfbBuffer } from "../../../core/tree/modes.ts";
 import { type Layout, UNSET } from "../../../core/types/layout.ts";
 import { measureCaptured } from "../../../core/types/locations.ts";
-import { roundUp } from "../../../core/types/memory-layout.ts";
+import { roundUp } from "../../../core/types/packing.ts";
 import { withLayout } from "../../../core/types/qualifier.ts";
 import type { Member, Type } from "../../../core/types/type.ts";
 import { requireLengths } from "./arrays.ts";

@@ -9,7 +9,7 @@ import { constructNode, intrinsicNode } from "../../../core/tree/build.ts";
 import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic, isEncoded, isFloating } from "../../../core/types/basic.ts";
-import { isGenericVector } from "../../../core/types/generic.ts";
+import { isExtendedVector } from "../../../core/types/extended.ts";
 import { Flag, TEMPORARY, withFlags } from "../../../core/types/qualifier.ts";
 import {
   componentCount,
@@ -33,7 +33,7 @@ import {
 import { features } from "../language/features.ts";
 import { adoptLengths } from "./arrays.ts";
 import type { Context } from "./context.ts";
-import { constructGeneric, encodingFault } from "./generic-types.ts";
+import { constructExtended, encodingFault } from "./generic-types.ts";
 import { constructStorageOnly, isStorageOnly, requireArithmetic } from "./narrow-types.ts";
 import { convertAddress } from "./references.ts";
 import { errorValue, holdsHandle, quotedType, requireReadable } from "./values.ts";
@@ -84,8 +84,8 @@ function construct(context: Context, position: Position, type: Type, args: Expre
       return constructArray(context, position, type, args);
     case TypeKind.Struct:
       return constructStruct(context, position, type, args);
-    case TypeKind.Generic:
-      return constructGeneric(context, position, type, args);
+    case TypeKind.Extended:
+      return constructExtended(context, position, type, args);
     case TypeKind.Sampler:
       return combineSampler(position, type, args);
     default:
@@ -97,7 +97,7 @@ function constructFromComponents(context: Context, position: Position, type: Num
   const wanted = componentCount(type);
   let given = 0;
   for (const argument of args) {
-    if (!isNumeric(argument.type) && !isGenericVector(argument.type)) return `an argument is ${quotedType(argument)}`;
+    if (!isNumeric(argument.type) && !isExtendedVector(argument.type)) return `an argument is ${quotedType(argument)}`;
     if (type.kind === TypeKind.Matrix && argument.type.kind === TypeKind.Matrix) {
       context.dialect.require(position, features.matrixFromMatrix, "a matrix made from a matrix");
       return args.length > 1 ? "a matrix must be the only argument" : constructNumeric(position, type, args);

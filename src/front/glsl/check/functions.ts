@@ -140,7 +140,7 @@ export function beginFunction(context: Context, header: FunctionHeader): Functio
 
 export function endFunction(context: Context, definition: FunctionNode): void {
   const { name, returnType, position } = definition.signature;
-  context.diagnostics.clearDoubt();
+  context.diagnostics.clearPoison();
   context.recovery.noteType(returnType);
   if (returnType !== VOID && !context.hasReturnedValue) {
     const message = `'${name}' never returns its '${typeName(returnType)}'`;

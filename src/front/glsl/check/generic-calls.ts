@@ -1,11 +1,11 @@
-// Choosing a built-in function for arguments of generic types, and making its signature fit them.
+// Choosing a built-in function for arguments of extended types, and making its signature fit them.
 
 import type { Position } from "../../../core/source/sources.ts";
 import { callNode } from "../../../core/tree/build.ts";
 import type { Expression } from "../../../core/tree/nodes.ts";
 import type { Parameter, UserFunction } from "../../../core/tree/symbols.ts";
 import { Basic, isIntegral, isSigned, traits } from "../../../core/types/basic.ts";
-import { type GenericType, isLongVector, sameShape, withComponent } from "../../../core/types/generic.ts";
+import { type ExtendedType, isLongVector, sameShape, withComponent } from "../../../core/types/extended.ts";
 import { Precision } from "../../../core/types/qualifier.ts";
 import { sameType } from "../../../core/types/queries.ts";
 import { FUNCTION, INT, type Type, TypeKind, UINT, vectorType } from "../../../core/types/type.ts";
@@ -15,7 +15,7 @@ import type { Context } from "./context.ts";
 import { instantiate } from "./generic-types.ts";
 
 /** Finds the overload with generic parameters that fits the arguments, and gives it their types. */
-export function resolveGeneric(
+export function resolveExtended(
   context: Context,
   overloads: readonly BuiltInSignature[],
   args: readonly Expression[],
@@ -42,8 +42,8 @@ function fit(context: Context, overload: BuiltInSignature, args: readonly Expres
     if (wanted.kind === TypeKind.Array) {
       if (type.kind !== TypeKind.Array || (type.element !== wanted.element && !UNTYPED_BUFFERS.test(name)))
         return undefined;
-    } else if (wanted.kind === TypeKind.Generic && wanted.parameters.length === 0) {
-      if (type.kind !== TypeKind.Generic || type.family !== wanted.family) return undefined;
+    } else if (wanted.kind === TypeKind.Extended && wanted.parameters.length === 0) {
+      if (type.kind !== TypeKind.Extended || type.family !== wanted.family) return undefined;
       if (wanted.family === "coopmatNV" && traits[type.basic].domain !== traits[wanted.basic].domain) return undefined;
       // The result is of the last argument's type that is declared like it.
       if (wanted === overload.returnType) returnType = type;
@@ -71,9 +71,9 @@ function lengthen(
   { conversions }: Context,
   overloads: readonly BuiltInSignature[],
   args: readonly Expression[],
-  long: GenericType,
+  long: ExtendedType,
 ): BuiltInSignature | undefined {
-  if (args.some(({ type }) => type.kind === TypeKind.Generic && !sameShape(type, long))) return undefined;
+  if (args.some(({ type }) => type.kind === TypeKind.Extended && !sameShape(type, long))) return undefined;
   // These are declared for 32 bits alone, and take long vectors of any width.
   const isAnyWidth = /(Extended|Carry|Borrow|Extract|Insert)$/.test(overloads[0]?.name);
   const standIn = (basic: Basic): Basic =>

@@ -1,4 +1,4 @@
-// Giving a generic type its parameters, constructing it, and where it and the encoded floats may be kept.
+// Giving an extended type its parameters, constructing it, and where it and the encoded floats may be kept.
 
 import { constructFromParts } from "../../../core/semantics/construct.ts";
 import { convertComponents } from "../../../core/semantics/conversions.ts";
@@ -8,12 +8,12 @@ import { constructNode } from "../../../core/tree/build.ts";
 import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
 import { Basic, isEncoded, isMicroscaling, traits } from "../../../core/types/basic.ts";
 import {
-  type GenericFamily,
-  type GenericType,
-  genericType,
+  type ExtendedFamily,
+  type ExtendedType,
+  extendedType,
   hasComponents,
   isCooperativeMatrix,
-  isGenericVector,
+  isExtendedVector,
   isLongVector,
   MatrixParameter,
 } from "../../../core/types/generic.ts";
@@ -45,7 +45,7 @@ export interface TypeArguments {
 }
 
 /** The least number of numeric parameters, and the defaults of those that may follow. */
-const PARAMETERS: Readonly<Partial<Record<GenericFamily, readonly [least: number, ...defaults: number[]]>>> = {
+const PARAMETERS: Readonly<Partial<Record<ExtendedFamily, readonly [least: number, ...defaults: number[]]>>> = {
   coopmat: [4],
   coopmatNV: [3],
   tensorLayoutNV: [1, TensorClampMode.Undefined],
@@ -62,7 +62,7 @@ const TENSOR_EXTENSIONS: Readonly<Partial<Record<Basic, Extension>>> = {
 export function instantiate(context: Context, position: Position, keyword: Type, given: TypeArguments): Type {
   const refuse = (fault: string): void =>
     context.diagnostics.error(position, "bad-type", `'${typeName(keyword)}' ${fault}`);
-  if (keyword.kind !== TypeKind.Generic || keyword.parameters.length > 0) {
+  if (keyword.kind !== TypeKind.Extended || keyword.parameters.length > 0) {
     refuse("takes no parameters");
     return keyword;
   }
@@ -97,15 +97,15 @@ export function instantiate(context: Context, position: Position, keyword: Type,
     parameters.length = 0;
   }
   const complete = Array.from({ length: most }, (_, i) => parameters[i] ?? arrayLength(defaults[i - least] ?? 1));
-  return genericType(family, component, complete);
+  return extendedType(family, component, complete);
 }
 
 /** A longer vector could not be constructed in one instruction. */
 const MAX_LENGTH = Limit.InstructionWords - 3;
 
-function suits(family: GenericFamily, component: Type): boolean {
+function suits(family: ExtendedFamily, component: Type): boolean {
   if (family === "tensorLayoutNV" || family === "tensorViewNV") return component === VOID;
-  if (component.kind === TypeKind.Generic) return component.family === "spirv_type";
+  if (component.kind === TypeKind.Extended) return component.family === "spirv_type";
   if (component.kind !== TypeKind.Scalar) return false;
   return component !== BOOL || family === "vector" || family === "tensorARM";
 }
@@ -127,18 +127,18 @@ function checkTypeParameter({ diagnostics }: Context, value: Expression): ArrayL
 }
 
 /** The node, or what is wrong. */
-export function constructGeneric(
+export function constructExtended(
   context: Context,
   position: Position,
-  type: GenericType,
+  type: ExtendedType,
   args: Expression[],
 ): Expression | string {
   if (!hasComponents(type)) return "the type has no constructor";
   const [first] = args;
-  if (isGenericVector(type)) {
+  if (isExtendedVector(type)) {
     let given = 0;
     for (const { type: part } of args) {
-      if (!isNumeric(part) && !isGenericVector(part)) return `an argument is '${typeName(part)}'`;
+      if (!isNumeric(part) && !isExtendedVector(part)) return `an argument is '${typeName(part)}'`;
       if (given >= type.size && !type.parameters[0].specialized) return "there are too many arguments";
       given += componentCount(part);
     }
@@ -172,7 +172,7 @@ export function checkRepresentable({ diagnostics }: Context, position: Position,
   if (!isInterface && storage !== Storage.Shared && storage !== Storage.Buffer && storage !== Storage.Uniform) return;
   const isUnfit = (part: Type): boolean => {
     if (isEncoded(part.basic) && (isInterface || traits[part.basic].bits < 8)) return true;
-    if (part.kind !== TypeKind.Generic) return false;
+    if (part.kind !== TypeKind.Extended) return false;
     // What a buffer holds must have a known size.
     if (isLongVector(part)) return isInterface || (storage !== Storage.Shared && !!part.parameters[0].specialized);
     return part.family !== "spirv_type" && part.family !== "tensorARM";

@@ -80,7 +80,7 @@ export function hasSeparateFunctionNames({ dialect }: Context): boolean {
 export function declare(context: Context, { position, name }: Named, symbol: NamedSymbol): boolean {
   const earlier = context.scopes.declaredHere(name);
   const coexists = earlier?.kind === SymbolKind.Functions && hasSeparateFunctionNames(context);
-  const wasGuessed = earlier !== undefined && context.diagnostics.dropsEchoes && context.recovery.isStandIn(earlier);
+  const wasGuessed = earlier !== undefined && context.diagnostics.dropsCascades && context.recovery.isStandIn(earlier);
   if (earlier !== undefined && !coexists && !wasGuessed) {
     context.diagnostics.error(position, "redefinition", `'${name.text}' is already declared in this scope`);
     return false;

@@ -80,7 +80,10 @@ export function declareVariable(
   const assignment = initializer
     ? initialize(context, position, fresh, initializer)
     : initializeAsWebGl(context, position, fresh);
-  if (context.diagnostics.isInDoubt && (declared.qualifier.storage === Storage.Const || type.kind === TypeKind.Array)) {
+  if (
+    context.diagnostics.isPoisoned &&
+    (declared.qualifier.storage === Storage.Const || type.kind === TypeKind.Array)
+  ) {
     context.recovery.damaged.add(fresh);
   }
   context.function?.locals.push({ variable: fresh, isInitialized: initializer !== undefined });

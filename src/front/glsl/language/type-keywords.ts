@@ -61,7 +61,7 @@ export function mayNameType(text: string): boolean {
 const LIKE_A_TYPE =
   /^(?:(?:[a-z]\d*|__|do|at|bo)?(?:vec\d|mat\d|(?:int|float)(?:$|\w*_t$)|(?:uble|ol|oid)$|omic_|sampler|(?:texture|image)(?:\d|Cube|Buffer)|subpassI|attachmentEXT)|bf(?:16|loat)|f(?:e\d|ue8|mx)|vector$|tensor|spirv_t|[fiu]?coop)/;
 
-const GENERICS: Readonly<Record<string, Extension>> = {
+const EXTENDED_TYPES: Readonly<Record<string, Extension>> = {
   coopmat: "GL_KHR_cooperative_matrix",
   fcoopmatNV: "GL_NV_cooperative_matrix",
   icoopmatNV: "GL_NV_integer_cooperative_matrix",
@@ -74,12 +74,12 @@ const GENERICS: Readonly<Record<string, Extension>> = {
   tensorViewNV: "GL_NV_cooperative_matrix2",
 };
 
-/** A generic type, as yet without parameters, or an encoded float. */
+/** An extended type, as yet without parameters, or an encoded float. */
 function laterKeyword(text: string): TypeKeyword | undefined {
-  if (Object.hasOwn(GENERICS, text)) {
+  if (Object.hasOwn(EXTENDED_TYPES, text)) {
     const [, letter, family] = /^([fiu]?)(.*)/.exec(text) ?? [];
-    const type = genericType(family as GenericFamily, { f: FLOAT, i: INT, u: UINT }[letter] ?? VOID, []);
-    return { type, available: { extensions: [GENERICS[text]] } };
+    const type = extendedType(family as ExtendedFamily, { f: FLOAT, i: INT, u: UINT }[letter] ?? VOID, []);
+    return { type, available: { extensions: [EXTENDED_TYPES[text]] } };
   }
   for (let basic = Basic.BFloat16; basic <= Basic.FloatMxInt8; basic++) {
     const { name, prefix } = traits[basic];

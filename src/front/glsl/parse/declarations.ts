@@ -46,7 +46,7 @@ export function parseUnit(parser: Parser): void {
       parser.advance();
     } else if (parser.recovers && atStatement(parser)) {
       const hint = "is there a '}' too many before it?";
-      parser.context.diagnostics.clearDoubt();
+      parser.context.diagnostics.clearPoison();
       parser.context.diagnostics.error(parser.position, "syntax", "a statement must be inside a function", { hint });
       skipStrayStatements(parser);
     } else {

@@ -41,7 +41,7 @@ export function parseAssignment(parser: Parser): Expression {
 }
 
 function continueAssignment(parser: Parser, first: Expression): Expression {
-  const operator = assignmentOperator(parser.token);
+  const operator = parser.token === Token.PercentEqual ? Operator.Modulo : assignmentOperator(parser.token);
   if (operator === undefined) return continueConditional(parser, first);
   const position = parser.advance();
   return checkAssignment(parser.context, position, operator, first, parseAssignment(parser));
@@ -72,7 +72,7 @@ function continueConditional(parser: Parser, first: Expression): Expression {
 function continueBinary(parser: Parser, first: Expression, loosest: number): Expression {
   let left = first;
   for (let level = precedences[parser.token]; level >= loosest; level = precedences[parser.token]) {
-    const operator = binaryOperators[parser.token];
+    const operator = parser.token === Token.Percent ? Operator.Modulo : binaryOperators[parser.token];
     const position = parser.advance();
     let right = parseUnary(parser);
     if (precedences[parser.token] > level) right = continueBinary(parser, right, level + 1);

@@ -16,7 +16,7 @@ export function recovering<Result>(
   const { context, nesting, openBraces, openParentheses } = parser;
   const { scopes, function: enclosing, controlFlowDepth, loopDepth, switchDepth } = context;
   const { depth } = scopes;
-  context.diagnostics.clearDoubt();
+  context.diagnostics.clearPoison();
   try {
     return parse(parser);
   } catch (thrown) {

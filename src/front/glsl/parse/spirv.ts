@@ -4,7 +4,7 @@ import { integerValue, isConstant } from "../../../core/semantics/constness.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
 import { stringValue } from "../../../core/types/constant.ts";
-import { genericType } from "../../../core/types/generic.ts";
+import { extendedType } from "../../../core/types/extended.ts";
 import { withLayout } from "../../../core/types/qualifier.ts";
 import { typeName } from "../../../core/types/queries.ts";
 import type { RawAnnotation, RawQualifiers } from "../../../core/types/raw.ts";
@@ -137,5 +137,5 @@ export function parseSpirvType(parser: Parser): Type {
       parser.context.diagnostics.error(position, "not-constant", "the operands of a type must be constants or types");
     return operand.kind === NodeKind.Variable ? operand.variable.name : operand.position;
   });
-  return { ...genericType("spirv_type", VOID, [arrayLength(id)]), raw: { id, operands, key: words.join() } };
+  return { ...extendedType("spirv_type", VOID, [arrayLength(id)]), raw: { id, operands, key: words.join() } };
 }

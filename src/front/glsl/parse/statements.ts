@@ -125,7 +125,7 @@ function parseAttributed(parser: Parser): Statement | undefined {
 
 /** The body of a branch or loop. Its scope is open already, and braces add no other. */
 function parseBody(parser: Parser): Statement | undefined {
-  parser.context.diagnostics.clearDoubt();
+  parser.context.diagnostics.clearPoison();
   return parser.at(Token.LeftBrace) ? parseBlock(parser) : parseStatement(parser);
 }
 
@@ -172,7 +172,7 @@ function parseSwitch(parser: Parser): Statement | undefined {
   const { context } = parser;
   const position = parser.advance();
   const selector = parseParenthesized(parser);
-  const { isInDoubt } = context.diagnostics;
+  const { isPoisoned } = context.diagnostics;
   parser.expect(Token.LeftBrace);
   enterControlFlow(context, position);
   context.switchDepth++;
@@ -189,7 +189,7 @@ function parseSwitch(parser: Parser): Statement | undefined {
   context.scopes.leave();
   context.switchDepth--;
   context.controlFlowDepth--;
-  if (isInDoubt) context.diagnostics.raiseDoubt();
+  if (isPoisoned) context.diagnostics.poison();
   const node = checkSwitch(context, position, selector, statements);
   parser.advance();
   return node;

@@ -45,11 +45,11 @@ function parseTypeName(parser: Parser): Type {
     return parseUnknownType(parser);
   }
   parser.context.recovery.noteType(type);
-  if (type.kind === TypeKind.Generic && type.family === "spirv_type") return parseSpirvType(parser);
+  if (type.kind === TypeKind.Extended && type.family === "spirv_type") return parseSpirvType(parser);
   parser.requireKeyword();
   parser.context.options.observer?.typeUsed(parser.position, type);
   const position = parser.advance();
-  const isOpen = type.kind === TypeKind.Generic && type.parameters.length === 0;
+  const isOpen = type.kind === TypeKind.Extended && type.parameters.length === 0;
   if (!isOpen && !parser.at(Token.Less)) return type;
   return instantiate(parser.context, position, type, parseTypeArguments(parser));
 }

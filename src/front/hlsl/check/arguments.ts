@@ -106,7 +106,7 @@ export function passObject(
   const mutates = context.mutating.has(method);
   if (mutates) noteWrite(context, object);
   const isLocal = root.kind !== NodeKind.Variable || LOCAL_STORAGE.includes(root.qualifier.storage);
-  if (object.type === type && (context.module.mimicsGlslang || (isLocal && !isFlattened(context, object))))
+  if (object.type === type && (context.module.quirks.keepsIllegalForms || (isLocal && !isFlattened(context, object))))
     return makeCall(object);
   const steps = new Steps(position);
   const place = steps.stablePlace(object);

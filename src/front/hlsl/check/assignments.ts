@@ -92,7 +92,7 @@ function assignResult(
     return assignThroughOperator(context, position, operator, left, value);
   // `i *= 0.5` multiplies as floats do. glslang makes the factor an integer first.
   const isWider = isFloating(value.type.basic) && !isFloating(type.basic);
-  if (!context.module.mimicsGlslang && (isWider || isShift(operator)))
+  if (!context.module.quirks.keepsIllegalForms && (isWider || isShift(operator)))
     return assignThroughOperator(context, position, operator, left, value);
   const converted = isShift(operator) && isIntegral(value.type.basic) ? value : convertBasic(value, type.basic);
   const right = isSingle(converted.type) ? converted : reshape(converted, left);

@@ -1,9 +1,12 @@
 // The blocks that HLSL does not spell out: structured buffers, their counters, and `$Global` for loose uniforms.
 
 import { NOWHERE } from "../../../core/source/sources.ts";
+import { type BufferUse, defaultPacking } from "../../../core/tree/hlsl-layout.ts";
+import { NO_QUIRKS } from "../../../core/tree/quirks.ts";
 import { ANONYMOUS_PREFIX, type Variable, variable } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { type Layout, type MatrixOrder, NO_LAYOUT, overlay, UNSET } from "../../../core/types/layout.ts";
+import { LOOSE_UNIFORMS } from "../../../core/types/memory-layout.ts";
 import {
   Flag,
   Memory,
@@ -39,6 +42,7 @@ export interface BufferTraits {
 export class Buffers {
   readonly uniformLayout: Layout;
   readonly bufferLayout: Layout;
+  readonly textureBufferLayout: Layout;
   private readonly inBuffer: Qualifier;
   /** By the variable or parameter that has it. */
   readonly counters = new Map<Variable, Variable>();
@@ -54,10 +58,16 @@ export class Buffers {
   private anonymousCount = 0;
 
   constructor(private readonly settings: HlslSettings) {
-    const { packing, globals } = settings;
-    const common = { ...NO_LAYOUT, matrixOrder: "row_major" } as const;
-    this.uniformLayout = { ...common, packing: packing === "scalar" || packing === "direct3d" ? packing : "std140" };
-    this.bufferLayout = { ...common, packing: packing === "scalar" || packing === "direct3d" ? "scalar" : "std430" };
+    const { isSlang, hasSlangLayout, quirks = NO_QUIRKS, globals } = settings;
+    const { packing = isSlang || hasSlangLayout ? "standard" : "hlsl" } = settings;
+    const layoutFor = (use: BufferUse): Layout => ({
+      ...NO_LAYOUT,
+      matrixOrder: "row_major",
+      packing: defaultPacking(packing, use, quirks),
+    });
+    this.uniformLayout = layoutFor("constants");
+    this.bufferLayout = layoutFor("structured");
+    this.textureBufferLayout = layoutFor("texture-buffer");
     this.globalsLayout = { ...this.uniformLayout, ...globals };
     this.inBuffer = qualifier(Storage.Buffer, Flag.None, Memory.None, undefined, this.bufferLayout);
     this.counterMembers = [member("@count", UINT, this.inBuffer, Precision.None, NOWHERE)];
@@ -157,7 +167,7 @@ export class Buffers {
       });
       this.globals = variable(
         this.anonymousName(),
-        structType("$Global", [], Basic.Block),
+        structType(LOOSE_UNIFORMS, [], Basic.Block),
         inBlock,
         Precision.None,
         NOWHERE,

@@ -2,7 +2,7 @@
 
 import type { Position } from "../../../core/source/sources.ts";
 import { callNode } from "../../../core/tree/build.ts";
-import type { Expression } from "../../../core/tree/nodes.ts";
+import { type Expression, expressionOf } from "../../../core/tree/nodes.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { isUnsizedArray } from "../../../core/types/queries.ts";
 import type { Type } from "../../../core/types/type.ts";
@@ -134,7 +134,7 @@ export function checkMethod(context: Context, syntax: MethodSyntax): Expression 
   const { type } = object;
   context.options.hlslObserver?.selected(position, name, type);
   if (type.kind === TypeKind.Array && name === "getCount" && args.length === 0 && !isUnsizedArray(type)) {
-    return type.length.specialized ?? int(position, type.length.count);
+    return expressionOf(type.length.specialized ?? int(position, type.length.count));
   }
   const symbol = methodsOf(context, type, name);
   if (symbol !== undefined)
@@ -210,7 +210,7 @@ export function callFunction(
   }
   const all = defaults.map((value, i) => args[i] ?? value);
   // A method must have been checked to know whether it changes its object, and a template is checked only if it is used.
-  if (!context.module.mimicsGlslang || signature.name.includes("<")) chosen.callee.define?.();
+  if (!context.module.quirks.keepsIllegalForms || signature.name.includes("<")) chosen.callee.define?.();
   const call = (callee: HlslFunction, given: Expression[]): Expression =>
     isMethod && object
       ? passObject(context, position, callee.signature, object, (self) =>
@@ -235,7 +235,7 @@ function callWith(
     const withCounters = passed.flatMap((argument, i) => {
       if (!context.buffers.hasCounter(callee.variables[i].type)) return [argument];
       const counter = counterArgument(context, position, argument);
-      return [argument, context.module.mimicsGlslang ? strayCounter(context, position, counter) : counter];
+      return [argument, context.module.quirks.keepsIllegalForms ? strayCounter(context, position, counter) : counter];
     });
     const call = callNode(position, callee.signature, [...self, ...withCounters]);
     (context.function?.calls ?? context.module.initializerCalls).push(call);

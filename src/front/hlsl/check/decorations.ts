@@ -2,6 +2,7 @@
 
 import { integerValue } from "../../../core/semantics/constness.ts";
 import type { Position } from "../../../core/source/sources.ts";
+import { registerShift } from "../../../core/tree/hlsl-layout.ts";
 import { type ImageFormatName, imageFormats } from "../../../core/types/image-format.ts";
 import { type Layout, UNSET } from "../../../core/types/layout.ts";
 import { Flag, Memory, type Qualifier, withFlags, withLayout, withMemory } from "../../../core/types/qualifier.ts";
@@ -93,7 +94,7 @@ function applyAttribute(context: Context, base: Qualifier, { name, position, arg
       return withNumbers(base, { constantId: freeConstantId(context) });
     case "vk::builtin": {
       const builtIn = Object.hasOwn(namedValues, word) ? namedValues[word]?.builtIn : undefined;
-      if (builtIn === undefined && !context.module.mimicsGlslang) {
+      if (builtIn === undefined && !context.module.quirks.keepsIllegalForms) {
         context.diagnostics.error(
           position,
           "bad-attribute",
@@ -186,14 +187,12 @@ function applyRegister(
   }
   let { binding, set, offset } = base.layout;
   const spaceNumber = Number(space?.slice("space".length) ?? 0);
-  const shift = options.shifts?.findLast(
-    (each) => each.register === letter.toLowerCase() && (each.space ?? spaceNumber) === spaceNumber,
-  );
-  if (binding === UNSET && number + subscript + (shift?.by ?? 0) < 0 && !options.hasSlangLayout) {
+  const shift = registerShift(options.shifts ?? [], letter.toLowerCase(), spaceNumber);
+  if (binding === UNSET && number + subscript + shift < 0 && !options.hasSlangLayout) {
     diagnostics.error(position, "bad-layout", `the shift makes the binding of '${name}' negative`);
   }
   if (/c/i.test(letter)) offset = number * REGISTER_BYTES;
-  else if (/[btsu]/i.test(letter)) binding = binding === UNSET ? number + subscript + (shift?.by ?? 0) : binding;
+  else if (/[btsu]/i.test(letter)) binding = binding === UNSET ? number + subscript + shift : binding;
   else if (letter !== "")
     diagnostics.warn(position, "bad-layout", `the register '${name}' is of no known kind, and is ignored`);
   if (space !== undefined && set === UNSET) set = spaceNumber;

@@ -99,7 +99,7 @@ function checkLiteral(
   { position, basic, value }: ExpressionSyntax & { kind: "literal" },
 ): Expression {
   // `0xffffffff` is too large for an `int`. glslang lets it wrap to -1.
-  if (basic === Basic.Int && value < 0 && !module.mimicsGlslang) return uint(position, Number(value) >>> 0);
+  if (basic === Basic.Int && value < 0 && !module.quirks.keepsIllegalForms) return uint(position, Number(value) >>> 0);
   const isWidened = basic === Basic.Float16 && !options.has16BitTypes && !options.isSlang;
   return constantNode(position, scalarType(isWidened ? Basic.Float : basic), [value]);
 }

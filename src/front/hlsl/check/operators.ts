@@ -53,7 +53,7 @@ export function checkBinary(
 
 /** HLSL heeds only the low bits of a count, where SPIR-V leaves a shift past the width undefined. glslang forgets. */
 function shiftCount({ module }: Context, { type }: Expression, count: Expression): Expression {
-  if (module.mimicsGlslang || !isIntegral(count.type.basic)) return count;
+  if (module.quirks.keepsIllegalForms || !isIntegral(count.type.basic)) return count;
   const mask = convertBasic(int(count.position, traits[type.basic].bits - 1), count.type.basic);
   return tryBinary(count.position, Operator.BitAnd, count, mask) ?? count;
 }

@@ -49,7 +49,7 @@ export function chooseOverload<Overload extends Candidate>(
   let viable = viableAmong(Leeway.Widening);
   if (viable.length === 0) viable = viableAmong(Leeway.Narrowing);
   // glslang never cuts a vector down to a scalar argument.
-  if (viable.length === 0 && !context.module.mimicsGlslang) viable = viableAmong(Leeway.Any);
+  if (viable.length === 0 && !context.module.quirks.keepsIllegalForms) viable = viableAmong(Leeway.Any);
   if (viable.length === 0) return undefined;
 
   const winsSomewhere = (a: Overload, b: Overload): boolean =>

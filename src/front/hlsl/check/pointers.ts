@@ -11,8 +11,8 @@ import { isComparison, Operator } from "../../../core/tree/operators.ts";
 import { Basic, isFloating, isIntegral } from "../../../core/types/basic.ts";
 import type { Layout } from "../../../core/types/layout.ts";
 import { NO_LAYOUT } from "../../../core/types/layout.ts";
-import type { Extent } from "../../../core/types/memory-layout.ts";
-import { measure, roundUp } from "../../../core/types/memory-layout.ts";
+import { measure } from "../../../core/types/memory-layout.ts";
+import { type Extent, extent, roundUp } from "../../../core/types/packing.ts";
 import { Flag, Memory, qualifier, Storage, withLayout } from "../../../core/types/qualifier.ts";
 import type { ReferenceType, Type } from "../../../core/types/type.ts";
 import { member, referenceType, scalarType, structType, TypeKind } from "../../../core/types/type.ts";
@@ -53,7 +53,7 @@ export function pointerTo(context: Context, target: DeclaredType, alignment?: nu
 /** As in a byte address buffer, where each scalar is aligned to its own size. */
 export function naturalExtent(type: Type): Extent {
   const { alignment, size, stride } = measure(type, "scalar", false);
-  return { alignment, size: roundUp(size, alignment), stride };
+  return extent(alignment, roundUp(size, alignment), stride);
 }
 
 /** `*pointer` or `pointer[index]`. */

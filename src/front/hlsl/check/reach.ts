@@ -26,7 +26,7 @@ export function finishReached({ whenReached: actions, module, stage }: Context):
 
 export function requireStage(context: Context, position: Position, name: string, stages: Stages): void {
   const { stage } = context.options;
-  if (isAmong(stage, stages) || context.module.mimicsGlslang) return;
+  if (isAmong(stage, stages) || context.module.quirks.keepsIllegalForms) return;
   const message = `'${name}' cannot be used in the ${stageNames[stage].prose} stage`;
   whenReached(context, () => context.diagnostics.error(position, "wrong-stage", message));
 }
@@ -39,7 +39,7 @@ export function requireSpirv(context: Context, position: Position, subject: stri
     if (target.spirv >= least || target.client === "none") return;
     const [vulkanMinor, spirv] = least > SpirvVersion.V1_3 ? [2, SpirvVersion.V1_5] : [1, SpirvVersion.V1_3];
     if (options.raisesTarget) module.target = { ...target, vulkanMinor, spirv };
-    else if (!module.mimicsGlslang || least > SpirvVersion.V1_3) {
+    else if (!module.quirks.keepsIllegalForms || least > SpirvVersion.V1_3) {
       const message = `${subject} needs SPIR-V 1.${(least >> 8) & 0xff}`;
       diagnostics.fatal(position, "wrong-target", message, { hint: `compile for vulkan1.${vulkanMinor}` });
     }

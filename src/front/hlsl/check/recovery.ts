@@ -31,13 +31,13 @@ export function recovering<Result>(context: Context, check: () => Result): Resul
 /** `recovering`, for what has no statements in it. After its first error, most others are only echoes. */
 export function withOneError<Result>(context: Context, check: () => Result): Result | undefined {
   const { diagnostics, options } = context;
-  const { dropsEchoes } = diagnostics;
-  diagnostics.dropsEchoes = options.onError === "recover";
+  const { dropsCascades } = diagnostics;
+  diagnostics.dropsCascades = options.onError === "recover";
   try {
     return recovering(context, check);
   } finally {
-    diagnostics.clearDoubt();
-    diagnostics.dropsEchoes = dropsEchoes;
+    diagnostics.clearPoison();
+    diagnostics.dropsCascades = dropsCascades;
   }
 }
 

@@ -4,7 +4,7 @@ import { checkMemberList } from "../../../core/semantics/members.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
 import { Flag, TEMPORARY, withFlags, withLayout } from "../../../core/types/qualifier.ts";
-import { innermost, sameType } from "../../../core/types/queries.ts";
+import { innermost, isEmptyStruct, sameType } from "../../../core/types/queries.ts";
 import {
   arrayType,
   type Member,
@@ -124,7 +124,10 @@ function addMembers(context: Context, type: StructType, { bitfields }: StructInf
     const isWidth = constant?.kind === "variable" && constant.variable.value !== undefined && made.type === UINT;
     const bits =
       width ??
-      (semantic && isWidth && !context.module.mimicsGlslang ? { kind: "name" as const, ...semantic } : undefined);
+      (semantic && isWidth && !context.module.quirks.keepsIllegalForms
+        ? { kind: "name" as const, ...semantic }
+        : undefined);
+    made.isHidden = !context.module.quirks.alignsEmptyStructs && isEmptyStruct(made.type);
     if (bits === undefined) type.members.push(made);
     else addBitfield(context, type, bitfields, made, bits);
   }

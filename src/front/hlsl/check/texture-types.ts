@@ -20,7 +20,7 @@ export function resolveTexture(
   syntax: TypeSyntax,
   { type: given, precision }: DeclaredType,
 ): DeclaredType {
-  const texel = context.module.mimicsGlslang ? given : widened(given);
+  const texel = context.module.quirks.keepsIllegalForms ? given : widened(given);
   const parts = texel.kind === TypeKind.Struct ? texel.members.map((member) => member.type) : [texel];
   const basic = parts[0]?.basic ?? Basic.Void;
   const isUniform = parts.every((part) => part.kind <= TypeKind.Vector && part.basic === basic);
@@ -28,7 +28,7 @@ export function resolveTexture(
     const message = `the texel of a '${syntax.name}' must have up to four components of one numeric type`;
     context.diagnostics.fatal(syntax.position, "bad-type", message);
   }
-  if (basic === Basic.Double && !context.module.mimicsGlslang) {
+  if (basic === Basic.Double && !context.module.quirks.keepsIllegalForms) {
     context.diagnostics.error(syntax.position, "unsupported", "Vulkan has no texels of doubles");
   }
   const bare = samplerType(row.form, basic, row.dimension, row.flags);

@@ -173,7 +173,7 @@ function resolveObject(context: Context, row: ObjectRow, syntax: TypeSyntax): De
       return resolveTexture(context, row, syntax, element(FLOAT4));
     case "buffer": {
       const content = row.buffer === "bytes" ? plainType(UINT) : element();
-      if (contains(content.type, isUnsizedArray) && !context.module.mimicsGlslang) {
+      if (contains(content.type, isUnsizedArray) && !context.module.quirks.keepsIllegalForms) {
         context.diagnostics.error(
           syntax.position,
           "bad-array",

@@ -39,10 +39,10 @@ export function declareUniform(context: Context, declaration: Declaration): Hlsl
   const { buffers, module } = context;
   const { name, position, type, precision, role } = declaration;
   const isResource = role !== undefined || (type.basic !== Basic.Struct && holdsResource(context, type));
-  if (isResource && isGrid(type) && !module.mimicsGlslang) return declareGrid(context, declaration);
+  if (isResource && isGrid(type) && !module.quirks.keepsIllegalForms) return declareGrid(context, declaration);
   const isBlock = role === "constant-buffer" || role === "texture-buffer";
   const isMixed = type.basic === Basic.Struct && isBound(context, { type, role: undefined });
-  if (role === "parameter-block" || (isMixed && !module.mimicsGlslang))
+  if (role === "parameter-block" || (isMixed && !module.quirks.keepsIllegalForms))
     return declareMixedUniform(context, declaration);
   if (isBlock) return declareTemplatedBlock(context, declaration);
   const traits = buffers.traitsOf(type);
@@ -61,7 +61,7 @@ export function declareUniform(context: Context, declaration: Declaration): Hlsl
   }
   const { memory, layout } = declaration.qualifier;
   // These attributes make a block of a plain struct.
-  if ((layout.isPushConstant || layout.isShaderRecord) && !module.mimicsGlslang)
+  if ((layout.isPushConstant || layout.isShaderRecord) && !module.quirks.keepsIllegalForms)
     return declareTemplatedBlock(context, declaration);
   let written = qualifier(
     Storage.Uniform,
@@ -70,7 +70,11 @@ export function declareUniform(context: Context, declaration: Declaration): Hlsl
     undefined,
     layout === NO_LAYOUT ? layout : { ...layout, location: UNSET },
   );
-  if (module.mimicsGlslang && layout.matrixOrder && !declaration.words.some((word) => word.endsWith("_major"))) {
+  if (
+    module.quirks.keepsIllegalForms &&
+    layout.matrixOrder &&
+    !declaration.words.some((word) => word.endsWith("_major"))
+  ) {
     // In glslang's tree, the order that a pragma gives the first loose uniform is that of their block.
     const { layout: outer } = buffers.globalBlock(module.globals, layout.matrixOrder).qualifier;
     if (outer.matrixOrder === layout.matrixOrder) written = withLayout(written, { matrixOrder: undefined });
@@ -85,7 +89,7 @@ export function declareUniform(context: Context, declaration: Declaration): Hlsl
 /** It is in its buffer's set, and where `[[vk::counter_binding]]` says. */
 function counterLayout(context: Context, { attributes, qualifier: written }: Declaration): Layout {
   const { bufferLayout } = context.buffers;
-  if (context.module.mimicsGlslang) return bufferLayout;
+  if (context.module.quirks.keepsIllegalForms) return bufferLayout;
   const given = attributes?.find(({ name }) => name === "vk::counter_binding");
   const binding = given ? checkCount(context, given.position, given.name, given.args[0]) : UNSET;
   return { ...bufferLayout, set: written.layout.set, binding };
@@ -132,7 +136,8 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
   const declaration = declarationOf(context, written, attributes, { ...syntax, dimensions: [] });
   const outer = blockQualifier(context, declaration.qualifier, type.name === "tbuffer");
   const declared = syntax.members.flatMap((item) => {
-    const isStatic = item.type.modifiers.some((word) => word.name === "static") && !context.module.mimicsGlslang;
+    const isStatic =
+      item.type.modifiers.some((word) => word.name === "static") && !context.module.quirks.keepsIllegalForms;
     if (!isStatic && item.kind !== "typedef") return checkMembers(context, item);
     declareVariables(context, item);
     return [];
@@ -151,7 +156,7 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
   const block = variable(
     context.buffers.anonymousName(),
     // glslang keeps only the first letter of this name.
-    structType(name === "ConstantBuffer" && context.module.mimicsGlslang ? "C" : name, members, Basic.Block),
+    structType(name === "ConstantBuffer" && context.module.quirks.keepsIllegalForms ? "C" : name, members, Basic.Block),
     outer,
     Precision.None,
     position,
@@ -168,7 +173,7 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
 function declareTemplatedBlock(context: Context, declaration: Declaration): HlslSymbol {
   const { name, position, type, qualifier: written, role } = declaration;
   const content = innermost(type);
-  if (isNumeric(type) && !context.module.mimicsGlslang) {
+  if (isNumeric(type) && !context.module.quirks.keepsIllegalForms) {
     const whole = structType(name, [member(name, type, TEMPORARY, Precision.None, position)], Basic.Struct);
     const symbol = declareTemplatedBlock(context, { ...declaration, type: whole });
     return symbol.kind === "variable" ? { kind: "member", variable: symbol.variable, index: 0 } : symbol;
@@ -186,7 +191,11 @@ function declareTemplatedBlock(context: Context, declaration: Declaration): Hlsl
 }
 
 function blockQualifier({ buffers }: Context, { memory, layout }: Qualifier, isTextureBuffer: boolean): Qualifier {
-  const defaults = isTextureBuffer || !takesDescriptor(layout) ? buffers.bufferLayout : buffers.uniformLayout;
+  const defaults = isTextureBuffer
+    ? buffers.textureBufferLayout
+    : !takesDescriptor(layout)
+      ? buffers.bufferLayout
+      : buffers.uniformLayout;
   const storage = isTextureBuffer ? Storage.Buffer : Storage.Uniform;
   return qualifier(
     storage,

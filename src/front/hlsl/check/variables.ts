@@ -94,7 +94,7 @@ export function declareVariables(context: Context, syntax: VariablesSyntax): Seq
 }
 
 function readsLocals({ function: current, module }: Context, sequence: SequenceNode): boolean {
-  if (current === undefined || module.mimicsGlslang) return false;
+  if (current === undefined || module.quirks.keepsIllegalForms) return false;
   const locals = [...current.parameters, ...current.locals.map((each) => each.variable)];
   let isFound = false;
   walk(sequence, (node) => {
@@ -224,7 +224,7 @@ function declareVariable(
     );
     return undefined;
   }
-  if (type.basic === Basic.Block && module.mimicsGlslang) {
+  if (type.basic === Basic.Block && module.quirks.keepsIllegalForms) {
     diagnostics.error(position, "unsupported", "a buffer can be a variable only in code that is legalized");
   }
   const flags = declaration.qualifier.flags & Flag.Precise;
@@ -250,7 +250,7 @@ function declareVariable(
     value = zeroValue(context, position, type);
   }
   // A `static` starts at zero. glslang leaves it undefined.
-  const startsAtZero = storage === Storage.Global && value === undefined && !module.mimicsGlslang;
+  const startsAtZero = storage === Storage.Global && value === undefined && !module.quirks.keepsIllegalForms;
   if (startsAtZero && !contains(type, (part) => part.kind > TypeKind.Struct || part.basic === Basic.Block)) {
     declared.qualifier = withFlags(declared.qualifier, flags | Flag.NullInitialized);
   }
@@ -263,7 +263,8 @@ function declareVariable(
     context.recorder?.noteGlobal(declarator, declaration, declared);
   if (value !== undefined && isUnsizedArray(type)) declared.type = value.type;
   if (isUnsizedArray(declared.type)) diagnostics.error(position, "bad-array", `'${name}' must be given a length`);
-  if (value === undefined || (type.basic === Basic.Block && module.mimicsGlslang)) return mention(context, declared);
+  if (value === undefined || (type.basic === Basic.Block && module.quirks.keepsIllegalForms))
+    return mention(context, declared);
   if (storage === Storage.Const && takesConstant(context, declared, declaration, value))
     return mention(context, declared);
   return assign(context, position, Operator.Assign, variableNode(position, declared), value);

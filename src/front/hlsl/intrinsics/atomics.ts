@@ -42,7 +42,7 @@ export function callAtomic(call: Call): Expression {
     rest.length < count ||
     rest.length > count + 1 ||
     !isNumeric(type) ||
-    (componentCount(type) > 1 && !context.module.mimicsGlslang) ||
+    (componentCount(type) > 1 && !context.module.quirks.keepsIllegalForms) ||
     !(isIntegral(type.basic) || (isFloating(type.basic) && FLOAT_OPERATIONS.includes(operation)))
   ) {
     context.diagnostics.error(
@@ -54,7 +54,7 @@ export function callAtomic(call: Call): Expression {
   }
   const values = rest.slice(0, count).map((value) => requireType(context, value, type));
   const isTexel = target.kind === NodeKind.Intrinsic && target.intrinsic.name === "imageLoad";
-  if (!isTexel && !context.module.mimicsGlslang && !isShared(context, target)) {
+  if (!isTexel && !context.module.quirks.keepsIllegalForms && !isShared(context, target)) {
     noteAtomic(context, target);
     const message = `'${name}' can change only 'groupshared' memory, or an 'RW' buffer or texture`;
     whenReached(context, () => context.diagnostics.error(position, "bad-argument", message));

@@ -87,7 +87,7 @@ function callByteMethod(call: MethodCall, { isWritable }: BufferTraits): Express
   if (args.length === 0 || (verb !== "Load" && !isWritable)) return undefined;
   // glslang converts what is stored to a word, where DXC stores its bits.
   const stored = name === "Store" ? args[1]?.type : undefined;
-  const isTyped = stored !== undefined && !context.module.mimicsGlslang && stored !== INT && stored !== UINT;
+  const isTyped = stored !== undefined && !context.module.quirks.keepsIllegalForms && stored !== INT && stored !== UINT;
   if (digit === "" && (call.typeArgument || isTyped))
     return args.length === (verb === "Load" ? 1 : 2) ? accessTyped(call) : undefined;
   if (/^Interlocked.*(64|Float|FloatBitwise)$/.test(name)) {

@@ -19,7 +19,7 @@ import { mathFunctions } from "./math.ts";
 import { meshFunctions } from "./meshes.ts";
 import { modernFunctions } from "./modern.ts";
 import { rayFunctions } from "./rays.ts";
-import type { Call, Row } from "./rows.ts";
+import { type Call, type Row, withNanRule } from "./rows.ts";
 import { expand, type Overload } from "./signatures.ts";
 import { stageFunctions } from "./stages.ts";
 import { waveFunctions } from "./waves.ts";
@@ -73,9 +73,9 @@ export function callBuiltIn(
     return errorValue(position);
   }
   if (row.signature === undefined) return lower(row, { context, position, name, args, result: VOID, typeArgument });
-  const exact = context.module.mimicsGlslang ? undefined : exactBasic(row, args);
+  const exact = context.module.quirks.keepsIllegalForms ? undefined : exactBasic(row, args);
   const overloads = expand(
-    row.more && !context.module.mimicsGlslang ? `${row.signature} | ${row.more}` : row.signature,
+    row.more && !context.module.quirks.keepsIllegalForms ? `${row.signature} | ${row.more}` : row.signature,
     exact,
   );
   const overload = resolveOverload(
@@ -135,7 +135,7 @@ function promoted(
 function lower({ lower: how }: Row, call: Call): Expression {
   if (typeof how === "function") return how(call);
   const { args, result } = call;
-  const name = how ?? call.name;
+  const name = how ?? withNanRule(call, call.name);
   // In glslang's tree a function of one argument stands on that argument's line.
   const position = args.length === 1 ? args[0].position : call.position;
   if (result.kind !== TypeKind.Matrix || name === "transpose") return callIntrinsic(position, result, name, args);

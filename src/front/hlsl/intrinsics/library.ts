@@ -124,7 +124,7 @@ export function findInLibrary(context: Context, name: string): HlslSymbol | unde
     const { stage, target, entryPoint, onError } = options;
     const own = { stage, target, entryPoint, sourceEntryPoint: "", onError };
     const { declarations } = parseWithImports(LIBRARY_PATH, text, own, module.sources, diagnostics);
-    onDetour(context, NOWHERE, library, module.mimicsGlslang ? "at once" : "when called", () => {
+    onDetour(context, NOWHERE, library, module.quirks.keepsIllegalForms ? "at once" : "when called", () => {
       for (const declaration of declarations) checkDeclaration(context, declaration);
     });
   }

@@ -15,7 +15,7 @@ import { callIntrinsic, component, element, float, Steps } from "../lower/build.
 import { byColumn } from "../lower/matrices.ts";
 import { asUint, onBits } from "./bits.ts";
 import { multiply } from "./multiply.ts";
-import { apply, type Call, operate, type Row, type Rows } from "./rows.ts";
+import { apply, type Call, operate, type Row, type Rows, withNanRule } from "./rows.ts";
 
 const FLOATS = "SVM F T(T)";
 const DOUBLES = { alsoTakes: [Basic.Double] };
@@ -49,7 +49,11 @@ export function mathFunctions(): Rows {
         operate(call, apply(call, "log2", call.args), Operator.Multiply, constant(call, Math.log10(2))),
       ),
     ),
-    saturate: ofFloats(perColumn((call) => apply(call, "clamp", [call.args[0], constant(call, 0), constant(call, 1)]))),
+    saturate: ofFloats(
+      perColumn((call) =>
+        apply(call, withNanRule(call, "clamp"), [call.args[0], constant(call, 0), constant(call, 1)]),
+      ),
+    ),
     rcp: {
       signature: "SVM FD T(T)",
       lower: (call) => operate(call, constant(call, 1), Operator.Divide, call.args[0]),
@@ -142,7 +146,7 @@ function sign(call: Call): Expression {
 
 function determinant({ context, position, args, result }: Call): Expression {
   const { size, columns } = args[0].type;
-  if (!context.module.mimicsGlslang) {
+  if (!context.module.quirks.keepsIllegalForms) {
     if (size !== columns) context.diagnostics.error(position, "no-overload", "'determinant' takes a square matrix");
     if (size === 1) return reshape(args[0], { type: result });
   }
@@ -180,7 +184,7 @@ function multiplyAdd(call: Call): Expression {
 
 function reduceBools(call: Call): Expression {
   const { context, name, position, args } = call;
-  if (isSingle(args[0].type) && !context.module.mimicsGlslang) return requireType(context, args[0], BOOL);
+  if (isSingle(args[0].type) && !context.module.quirks.keepsIllegalForms) return requireType(context, args[0], BOOL);
   if (args[0].type.kind !== TypeKind.Matrix) return apply(call, name, [convertBasic(args[0], Basic.Bool)], BOOL);
   const steps = new Steps(position);
   const matrix = steps.named("@matrix", args[0]);

@@ -1,6 +1,5 @@
 // The intrinsics of the ray tracing stages.
 
-import type { BuiltInName } from "../../../core/intrinsics/variables.ts";
 import { integerValue } from "../../../core/semantics/constness.ts";
 import { Stages } from "../../../core/source/stage.ts";
 import { compoundNode, jumpNode, variableNode } from "../../../core/tree/build.ts";
@@ -9,6 +8,7 @@ import { Jump, NodeKind } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { variable } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
+import type { BuiltInName } from "../../../core/types/built-ins.ts";
 import { Precision, qualifier, Storage } from "../../../core/types/qualifier.ts";
 import { sameType } from "../../../core/types/queries.ts";
 import {

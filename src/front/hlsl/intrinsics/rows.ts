@@ -59,3 +59,8 @@ export function operate(
 ): Expression {
   return checkBinary(context, position, operator, left, right);
 }
+
+/** The intrinsic for `min`, `max` or `clamp` that gives the other operand where one is NaN. Other names stay. */
+export function withNanRule({ context }: Call, name: string): string {
+  return /^(min|max|clamp)$/.test(name) && !context.module.quirks.leavesNanUndefined ? `${name}Number` : name;
+}

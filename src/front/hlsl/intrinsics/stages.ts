@@ -33,8 +33,8 @@ function derivative(name: string): Row {
 /** From shader model 6.6 on, the threads of a group form quads: in rows if the group is one, and otherwise in squares. */
 export function inQuads<Located extends Pick<Call, "context" | "position" | "name">>(call: Located): Located {
   const { context, position, name } = call;
-  const { modes, stage, mimicsGlslang } = context.module;
-  if (!isAmong(stage, Stages.Workgroup) || mimicsGlslang) return call;
+  const { modes, stage, quirks } = context.module;
+  if (!isAmong(stage, Stages.Workgroup) || quirks.keepsIllegalForms) return call;
   whenReached(context, () => {
     const [x, y, z] = modes.localSize.map((size) => Math.max(size, 1));
     if (y * z === 1 && x % 4 === 0) modes.derivativeGroup = "derivative_group_linearkhr";

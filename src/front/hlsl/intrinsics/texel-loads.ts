@@ -101,7 +101,7 @@ function asTexel(
       : Array.from({ length: member.type.size }, (_, k) => element(position, part, k));
   });
   for (const [i, target] of targets.entries()) {
-    const write = context.module.mimicsGlslang && target.kind === NodeKind.Index ? storeAsFloat : store;
+    const write = context.module.quirks.keepsIllegalForms && target.kind === NodeKind.Index ? storeAsFloat : store;
     steps.add(write(position, target, element(position, components, uint(position, i))));
   }
   return steps.yielding(result);
@@ -145,7 +145,7 @@ export function loadTexel(call: MethodCall, type: SamplerType): Expression | und
   const most = required + Number(!isPlain);
   if (args.length < required || args.length > most + 1 || type.dimension === Dimension.Cube) return undefined;
   // glslang takes the last component for the level, however few there are.
-  const isShort = context.module.mimicsGlslang && most > required && required === 1 && args[0].type.size > 1;
+  const isShort = context.module.quirks.keepsIllegalForms && most > required && required === 1 && args[0].type.size > 1;
   const full = addressType(type, Basic.Int);
   const address = isShort ? scalarOrVectorType(Basic.Int, Math.min(args[0].type.size - 1, full.size)) : full;
   const steps = new Steps(position);

@@ -190,7 +190,7 @@ function sample(call: MethodCall, type: SamplerType, lookup: Lookup): Expression
 
   const name = intrinsic + ["", "Offset", "", "", "Offsets"][offsets.length] + (clamp.length > 0 ? "Clamp" : "");
   const operands = [combined, coordinates, ...values, ...offset, ...clamp];
-  const compared = context.module.mimicsGlslang ? FLOAT : scalarType(type.sampled);
+  const compared = context.module.quirks.keepsIllegalForms ? FLOAT : scalarType(type.sampled);
   const whole = gathers ? vectorType(type.sampled, 4) : compares ? compared : undefined;
   if (optional.status !== undefined) return readSparse(call, type, { name, operands, last, whole }, optional.status);
   if (whole === undefined) return readTexel(call, type, name, [...operands, ...last]);

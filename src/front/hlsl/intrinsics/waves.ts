@@ -1,9 +1,9 @@
 // The wave and quad intrinsics of shader model 6.
 
-import type { BuiltInName } from "../../../core/intrinsics/variables.ts";
 import { SpirvVersion } from "../../../core/source/target.ts";
 import type { Expression } from "../../../core/tree/nodes.ts";
 import { Basic } from "../../../core/types/basic.ts";
+import type { BuiltInName } from "../../../core/types/built-ins.ts";
 import { UINT, vectorType } from "../../../core/types/type.ts";
 import { builtInInput } from "../lower/interface.ts";
 import { apply, type Call, type Row, type Rows } from "./rows.ts";

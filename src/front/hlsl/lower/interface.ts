@@ -1,6 +1,5 @@
 // The inputs and outputs of the stage, made from the parameters and the result of the entry point.
 
-import type { BuiltInName } from "../../../core/intrinsics/variables.ts";
 import { Limit } from "../../../core/source/limits.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { NOWHERE } from "../../../core/source/sources.ts";
@@ -10,6 +9,7 @@ import { hasReportedLocations } from "../../../core/tree/interface.ts";
 import type { CompoundNode, Expression } from "../../../core/tree/nodes.ts";
 import { type Variable, variable } from "../../../core/tree/symbols.ts";
 import { Basic, isFloating, isIntegral } from "../../../core/types/basic.ts";
+import type { BuiltInName } from "../../../core/types/built-ins.ts";
 import { NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
 import { interfaceLocationCount, isArrayedPerVertex } from "../../../core/types/locations.ts";
 import {
@@ -87,7 +87,7 @@ export function declareVarying(context: Context, declaration: Declaration, stora
     return variableNode(NOWHERE, leaf);
   }
   const outer = qualifier(storage, declaration.qualifier.flags);
-  if (context.module.mimicsGlslang && componentCount(type) === 0) {
+  if (context.module.quirks.keepsIllegalForms && componentCount(type) === 0) {
     // An empty struct needs no variable. glslang gives it one, which the entry point does not list.
     return variableNode(NOWHERE, variable(name, type, qualifier(storage), declaration.precision, declaration.position));
   }
@@ -144,7 +144,8 @@ class VaryingBuilder {
         const leaf = this.leaf(path, member.type, own, all);
         const { module, stage } = this.context;
         const { type: whole } = this.whole;
-        const isArrayed = module.mimicsGlslang && whole.kind === TypeKind.Array && this.vertices === undefined;
+        const isArrayed =
+          module.quirks.keepsIllegalForms && whole.kind === TypeKind.Array && this.vertices === undefined;
         return isArrayed && !stage.distances.has(leaf) ? arrayedSystemValue(leaf, whole.length, this.index) : leaf;
       });
     }
@@ -167,7 +168,7 @@ class VaryingBuilder {
     // A pixel shader cannot read it, and a location for it would move the inputs after it away from their outputs.
     if (system === undefined && this.isPointSizeOfPixel(declaration))
       return variable(name, declared, GLOBAL, declaration.precision, declaration.position);
-    if (system !== undefined && !module.mimicsGlslang) this.checkShape(declared, declaration, system);
+    if (system !== undefined && !module.quirks.keepsIllegalForms) this.checkShape(declared, declaration, system);
     const own = this.storedType(system?.retype?.(declared) ?? declared, system);
     const type = this.vertices === undefined || system?.isSingle ? own : arrayType(own, this.vertices);
     const settled = qualifier(storage, this.flagsFor(type, flags, system), Memory.None, system?.builtIn, NO_LAYOUT);
@@ -203,7 +204,7 @@ class VaryingBuilder {
     const { stage, module, options, diagnostics } = this.context;
     const counter = this.storage === Storage.In ? "input" : "output";
     for (const part of this.ordinary) {
-      const count = interfaceLocationCount(part.type, part.qualifier, options.stage, !module.mimicsGlslang);
+      const count = interfaceLocationCount(part.type, part.qualifier, options.stage, !module.quirks.keepsIllegalForms);
       if (part.qualifier.layout.location === UNSET) {
         part.qualifier = withLayout(part.qualifier, { location: stage.nextLocations[counter] });
         stage.nextLocations[counter] += count;
@@ -231,7 +232,7 @@ class VaryingBuilder {
     const { module, options, diagnostics } = this.context;
     const own = this.context.members.get(member) ?? outer;
     const { semantic } = outer;
-    if (semantic === undefined || module.mimicsGlslang || this.systemValue(outer) === undefined) return own;
+    if (semantic === undefined || module.quirks.keepsIllegalForms || this.systemValue(outer) === undefined) return own;
     if (members.length === 1 && own.semantic === undefined) return { ...own, semantic };
     if (member === members[0] && this.index === 0 && options.onError === "recover") {
       const hint = "put it on a member";
@@ -243,7 +244,7 @@ class VaryingBuilder {
   private isPointSizeOfPixel({ semantic, qualifier: written }: Declaration): boolean {
     const { module } = this.context;
     const builtIn = written.builtIn ?? (semantic && systemValueOf(this.context, semantic)?.builtIn);
-    return builtIn === "PointSize" && module.stage === Stage.Fragment && !module.mimicsGlslang;
+    return builtIn === "PointSize" && module.stage === Stage.Fragment && !module.quirks.keepsIllegalForms;
   }
 
   /** Its components may be of any kind, and an input may have fewer than SPIR-V's. */
@@ -262,7 +263,7 @@ class VaryingBuilder {
 
   /** No input or output can be of bools, and a system value has one type, but for its sign. */
   private storedType(type: Type, system: SystemValue | undefined): Type {
-    if (this.context.module.mimicsGlslang || (system && isDistance(system))) return type;
+    if (this.context.module.quirks.keepsIllegalForms || (system && isDistance(system))) return type;
     const one = innermost(type);
     if (system === undefined)
       return isNumeric(one) && one.basic === Basic.Bool ? withInnermost(type, withBasic(one, Basic.Uint)) : type;
@@ -295,13 +296,17 @@ class VaryingBuilder {
     const location = this.nextLocation === UNSET ? this.givenLocation(declaration) : this.nextLocation;
     if (this.nextLocation !== UNSET) {
       const { nextLocations } = stage;
-      this.nextLocation += interfaceLocationCount(type, settled, options.stage, !module.mimicsGlslang);
+      this.nextLocation += interfaceLocationCount(type, settled, options.stage, !module.quirks.keepsIllegalForms);
       if (this.storage === Storage.Out && declaration !== this.whole)
         nextLocations.output = Math.max(nextLocations.output, this.nextLocation);
     }
     // Only a target has an index, though its struct may serve elsewhere too.
     const isTarget = this.storage === Storage.Out && options.stage === Stage.Fragment;
-    return withLayout(settled, { location, index: isTarget || module.mimicsGlslang ? index : UNSET, component });
+    return withLayout(settled, {
+      location,
+      index: isTarget || module.quirks.keepsIllegalForms ? index : UNSET,
+      component,
+    });
   }
 
   /** What means nothing in this stage is dropped, since one struct often serves two stages. */

@@ -63,7 +63,7 @@ export function assignMatrixSwizzle(
   for (const [i, target] of left.args.entries())
     steps.add(assign(context, position, operator, target, element(position, source, i)));
   // In glslang's form the assignment has no value.
-  return context.module.mimicsGlslang ? steps.finish(left.type, NOWHERE) : steps.yielding(left);
+  return context.module.quirks.keepsIllegalForms ? steps.finish(left.type, NOWHERE) : steps.yielding(left);
 }
 
 /** Applies an operation to each column. An operand that is no matrix is passed whole each time. */

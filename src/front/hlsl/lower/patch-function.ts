@@ -55,11 +55,11 @@ function patchInput(context: Context, entryPoint: EntryPoint, parameter: Declara
   const { declared, args, wrapper } = entryPoint;
   const shared = args.find((_, i) => declared.parameters[i].role === "input-patch");
   if (parameter.role === "input-patch" && shared !== undefined) {
-    if (!sameType(shared.type, parameter.type) && !context.module.mimicsGlslang)
+    if (!sameType(shared.type, parameter.type) && !context.module.quirks.keepsIllegalForms)
       context.diagnostics.error(parameter.position, "entry-point", "this must be the entry point's 'InputPatch'");
     return shared;
   }
-  if (parameter.role === "input-patch" && context.module.mimicsGlslang) {
+  if (parameter.role === "input-patch" && context.module.quirks.keepsIllegalForms) {
     const message = "an 'InputPatch' that the entry point lacks is supported only in code that is legalized";
     context.diagnostics.fatal(NOWHERE, "unsupported", message);
   }

@@ -1,10 +1,10 @@
 // What each semantic means, by stage and direction.
 
-import type { BuiltInName } from "../../../core/intrinsics/variables.ts";
 import { isAmong, Stage, Stages } from "../../../core/source/stage.ts";
 import { didYouMean } from "../../../core/source/suggest.ts";
 import type { Modes } from "../../../core/tree/modes.ts";
 import { Basic } from "../../../core/types/basic.ts";
+import type { BuiltInName } from "../../../core/types/built-ins.ts";
 import { Storage } from "../../../core/types/qualifier.ts";
 import type { NumericType } from "../../../core/types/type.ts";
 import { arrayLength, arrayType, BOOL, FLOAT, type Type, TypeKind, vectorType } from "../../../core/types/type.ts";

@@ -1,13 +1,13 @@
 // The parameters that the ray tracing and mesh stages share with other shaders. The body works on the variables of the
 // stage themselves: `IgnoreHit` never returns to copy a payload back, and each thread writes only some of a mesh.
 
-import type { BuiltInName } from "../../../core/intrinsics/variables.ts";
 import { Stage, stageNames } from "../../../core/source/stage.ts";
 import { vertexCounts } from "../../../core/tree/modes.ts";
 import { NodeKind } from "../../../core/tree/nodes.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
 import { variable } from "../../../core/tree/symbols.ts";
 import { isIntegral } from "../../../core/types/basic.ts";
+import type { BuiltInName } from "../../../core/types/built-ins.ts";
 import { Flag, qualifier, Storage, withFlags } from "../../../core/types/qualifier.ts";
 import { TypeKind } from "../../../core/types/type.ts";
 import type { Context } from "../check/context.ts";

@@ -7,7 +7,7 @@ import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { type Variable, variable } from "../../../core/tree/symbols.ts";
 import { isArrayedPerVertex } from "../../../core/types/locations.ts";
-import { roundUp } from "../../../core/types/memory-layout.ts";
+import { roundUp } from "../../../core/types/packing.ts";
 import { Flag, hasFlag, Storage, TEMPORARY } from "../../../core/types/qualifier.ts";
 import { componentCount, elementCount, sameType } from "../../../core/types/queries.ts";
 import { arrayLength, arrayType, FLOAT, type Type, TypeKind } from "../../../core/types/type.ts";

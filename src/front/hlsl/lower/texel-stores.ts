@@ -45,7 +45,8 @@ function storeTexel(
   // Vulkan wants as many components as the image's format has, and that may be any.
   const { basic, size } = value.type;
   const { format = "" } = accessRoot(args[0]).qualifier.layout;
-  const isEnough = module.mimicsGlslang || size === 4 || size >= (/^rg?(?=(8|16|32|64))/.exec(format)?.[0].length ?? 4);
+  const isEnough =
+    module.quirks.keepsIllegalForms || size === 4 || size >= (/^rg?(?=(8|16|32|64))/.exec(format)?.[0].length ?? 4);
   const padding = Array.from({ length: 4 - size }, () => convertBasic(int(position, 0), basic));
   const texel = isEnough ? value : constructNode(position, vectorType(basic, 4), [value, ...padding]);
   return callIntrinsic(position, VOID, "imageStore", [...args.with(1, coordinates), texel]);

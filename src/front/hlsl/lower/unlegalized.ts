@@ -1,4 +1,4 @@
-// The faults of glslang's that only `Module.mimicsGlslang` repeats. Each makes a module that no validator accepts, so
+// The faults of glslang's that only `Quirks.keepsIllegalForms` repeats. Each makes a module that no validator accepts, so
 // none can change what a valid one computes.
 
 import { convertBasic } from "../../../core/semantics/conversions.ts";

@@ -120,7 +120,7 @@ export class Recorder {
       return finished.result;
     }
     Object.assign(context, before);
-    diagnostics.clearDoubt();
+    diagnostics.clearPoison();
     diagnostics.all.length = start;
     diagnostics.errorCount = errorCount;
     this.hasSkipped = true;

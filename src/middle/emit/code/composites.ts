@@ -3,8 +3,8 @@
 import { partOf, type SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
-import { type Marks, mark, markPrecision } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { type Marks, mark, markPrecision } from "../state/marks.ts";
 
 export function extract(e: Emitter, composite: Id, index: number): Id {
   return e.code.value(Op.CompositeExtract, partOf(e.typeOf(composite), index), [composite], [index]);
@@ -44,11 +44,6 @@ export function byColumn(e: Emitter, type: SpirvType, marks: Marks, column: (ind
   const columns: Id[] = [];
   for (let i = 0; i < type.count; i++) columns.push(column(i));
   return markPrecision(e, e.code.construct(type, columns), marks);
-}
-
-/** A scalar type, or a vector of `count` of them. */
-export function shaped(e: Emitter, scalar: SpirvType, count: number): SpirvType {
-  return count === 1 ? scalar : e.types.vector(scalar, count);
 }
 
 /** A constant scalar or vector of the type, with every component the same. */

@@ -6,12 +6,12 @@ import { partOf, type SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import { valueType } from "../declare/types.ts";
-import type { Emitter } from "../emitter.ts";
-import { Marks, markPrecision, marksOf } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { Marks, markPrecision, marksOf } from "../state/marks.ts";
 import { byColumn, extract, swizzle, widen } from "./composites.ts";
 import { adapt } from "./copies.ts";
 import { emitSharedValues } from "./expressions.ts";
-import { constructGenericValue } from "./generic-values.ts";
+import { constructExtendedValue } from "./extended-values.ts";
 
 export function emitConstructor(e: Emitter, node: ConstructNode): Id {
   const args = emitSharedValues(e, node.args);
@@ -23,18 +23,21 @@ export function emitConstructor(e: Emitter, node: ConstructNode): Id {
       return constructVector(e, type, args, marksOf(node));
     case TypeKind.Matrix:
       return constructMatrix(e, type, args, marksOf(node));
-    case TypeKind.Generic:
-      return constructGenericValue(e, node, type, args);
+    case TypeKind.Extended:
+      return constructExtendedValue(e, node, type, args);
     case TypeKind.Reference:
       return e.code.unary(Op.Bitcast, type, args[0]);
     case TypeKind.Sampler:
       // A texture that has been made a combined sampler comes alone.
       return type.op === Op.TypeSampledImage && args.length > 1 ? e.code.combine(type, args[0], args[1]) : args[0];
-    default:
+    default: {
+      const members = node.type.kind === TypeKind.Struct && type.count < args.length ? node.type.members : undefined;
+      const parts = members === undefined ? args : args.filter((_, i) => !members[i].isHidden);
       return e.code.construct(
         type,
-        args.map((arg, i) => adapt(e, arg, partOf(type, i))),
+        parts.map((arg, i) => adapt(e, arg, partOf(type, i))),
       );
+    }
   }
 }
 

@@ -5,8 +5,8 @@ import { Basic, isFloating, isSigned, traits } from "../../../core/types/basic.t
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
-import { type Marks, markPrecision } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { type Marks, markPrecision } from "../state/marks.ts";
 import { byColumn, extract, spread, uniformConstant } from "./composites.ts";
 
 /** `type` is that of the result: the value's shape, with components of `to`. */

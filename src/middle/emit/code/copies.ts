@@ -14,8 +14,8 @@ import type { Id } from "../../../spirv/builder/words.ts";
 import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { isTransposed } from "../declare/matrix-types.ts";
 import { isBufferValue, valueType } from "../declare/types.ts";
-import type { Emitter } from "../emitter.ts";
-import { Marks, mark, markPrecision, precisionMarks, uniformityMarks } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { Marks, mark, markPrecision, precisionMarks, uniformityMarks } from "../state/marks.ts";
 import { extract, uniformConstant } from "./composites.ts";
 import { storeAt } from "./memory-access.ts";
 import { loadRaw, type Place, placeAt, placeLike, pointerTo, pushPart, storeRaw, typeAt } from "./places.ts";
@@ -23,14 +23,16 @@ import { loadRaw, type Place, placeAt, placeLike, pointerTo, pushPart, storeRaw,
 /** The value of `node`, which is at the place. A struct keeps the layout that it has there. */
 export function load(e: Emitter, place: Place, node: Expression): Id {
   if (isBufferValue(e, node.type)) return mark(e, pointerTo(e, bufferAt(e, place)), place.marks);
-  const { stage, language } = e.module;
-  if (stage === Stage.Mesh && language === "hlsl" && accessRoot(node).qualifier.storage === Storage.Out) {
+  const { stage, conventions } = e.module;
+  if (stage === Stage.Mesh && conventions.hasUncheckedMeshReads && accessRoot(node).qualifier.storage === Storage.Out) {
     e.unsupported("the outputs of a mesh shader cannot be read", { hint: "work on a local, and then store that" });
   }
   const value = loadRaw(e, place, precisionMarks(node.precision) | uniformityMarks(node));
   const { type } = node;
-  const mayBeArray = type.kind === TypeKind.Matrix && language === "hlsl" && !e.module.mimicsGlslang;
-  return type.basic === Basic.Bool || mayBeArray ? adapt(e, value, valueType(e, type)) : value;
+  // In a buffer a bool is an integer, and a matrix may be an array of vectors.
+  const isStoredOtherwise =
+    type.basic === Basic.Bool || (type.kind === TypeKind.Matrix && !e.module.quirks.keepsAllMatrices);
+  return isStoredOtherwise ? adapt(e, value, valueType(e, type)) : value;
 }
 
 /** The buffer that is at the place, or that the pointer there leads to. */

@@ -15,28 +15,27 @@ import {
 } from "../../../core/tree/nodes.ts";
 import { isStep, Operator } from "../../../core/tree/operators.ts";
 import { Basic, isUnsigned, traits } from "../../../core/types/basic.ts";
-import { isGenericVector } from "../../../core/types/generic.ts";
+import { isExtendedVector } from "../../../core/types/extended.ts";
 import { isSpecConstant, TEMPORARY } from "../../../core/types/qualifier.ts";
 import { isNumeric } from "../../../core/types/queries.ts";
 import { TypeKind, UINT } from "../../../core/types/type.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { NO_ID } from "../../../spirv/builder/words.ts";
-import { Op } from "../../../spirv/generated/enums.ts";
+import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { constantOf } from "../declare/constants.ts";
 import { isTransposed } from "../declare/matrix-types.ts";
 import { isReshaped, reshape } from "../declare/reshaped.ts";
 import { accessMember } from "../declare/struct-types.ts";
 import { isBufferValue, valueType } from "../declare/types.ts";
 import { variableId } from "../declare/variables.ts";
-import type { Emitter } from "../emitter.ts";
-import { emitIntrinsic } from "../intrinsics/index.ts";
-import { Marks, mark, marksOf, precisionMarks, uniformityMarks } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { Marks, mark, marksOf, precisionMarks, uniformityMarks } from "../state/marks.ts";
 import { emitCall } from "./calls.ts";
 import { conditionalPlace, isShortCircuit, shortCircuit } from "./conditionals.ts";
 import { emitConstructor } from "./constructors.ts";
 import { convert } from "./conversions.ts";
 import { bufferAt, load, store } from "./copies.ts";
-import { emitGenericLength } from "./generic-values.ts";
+import { emitExtendedLength } from "./extended-values.ts";
 import { heapsOf } from "./heaps.ts";
 import { accessedMemory, requireResourceIndex } from "./memory-access.ts";
 import { binaryOperation, unaryOperation } from "./operators.ts";
@@ -81,7 +80,7 @@ export function emitValue(e: Emitter, node: Expression): Id {
     case NodeKind.Call:
       return emitCall(e, node);
     case NodeKind.Intrinsic:
-      return emitIntrinsic(e, node);
+      return e.callbacks.intrinsic(e, node);
   }
 }
 
@@ -168,6 +167,10 @@ function memberPlace(e: Emitter, node: MemberNode): Place {
   const isReference = type.kind === TypeKind.Reference;
   const place = isReference ? placeBehind(e, emitValue(e, node.base), type) : structPlace(e, node.base);
   const struct = isReference ? type.referent : type;
+  // An empty struct is no member in SPIR-V, and any other of its type does as well.
+  if (struct.kind === TypeKind.Struct && struct.members[node.index].isHidden) {
+    return placeAt(e, e.code.variable(StorageClass.Function, valueType(e, node.type)));
+  }
   place.memory |= accessedMemory(e, node.qualifier);
   return pushPart(e, place, struct.kind === TypeKind.Struct ? accessMember(e, struct, node.index, place.type) : 0);
 }
@@ -250,14 +253,14 @@ function indexedPlace(e: Emitter, node: IndexNode): Place {
     if (isVector) return pushComponents(vectorPlace(e, base), [number]);
     const array = arrayPlace(e, base);
     // HLSL lets a buffer's index be negative. SPIR-V allows the same bits only as an unsigned constant.
-    if (number < 0 && !e.module.mimicsGlslang) return pushIndex(array, e.constants.uint(number >>> 0));
+    if (number < 0 && !e.module.quirks.keepsNegativeIndices) return pushIndex(array, e.constants.uint(number >>> 0));
     return number > LARGEST_INT
       ? pushIndex(array, e.constants.scalar(e.types.integer(64, true), number))
       : pushPart(e, array, number);
   }
   const place = arrayPlace(e, base);
   const value = emitValue(e, index);
-  if (!isVector && !(place.isValue && isGenericVector(base.type))) {
+  if (!isVector && !(place.isValue && isExtendedVector(base.type))) {
     place.marks |= uniformityMarks(index);
     if (base.type.kind === TypeKind.Array) requireResourceIndex(e, node);
     if (promotes) {
@@ -364,7 +367,7 @@ function emitArrayLength(e: Emitter, node: UnaryNode): Id {
   const { code, types } = e;
   const { operand } = node;
   code.position = node.position;
-  if (operand.type.kind === TypeKind.Generic) return emitGenericLength(e, operand.type);
+  if (operand.type.kind === TypeKind.Extended) return emitExtendedLength(e, operand.type);
   if (operand.kind !== NodeKind.Member) return e.unsupported("only the last member of a buffer has a run-time length");
   const buffer = pointerTo(e, structPlace(e, operand.base));
   const length = code.value(

@@ -2,6 +2,7 @@
 // into the buffer.
 
 import { SpirvVersion } from "../../../core/source/target.ts";
+import { expressionOf } from "../../../core/tree/nodes.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { Memory, type Qualifier, withMemory } from "../../../core/types/qualifier.ts";
@@ -13,7 +14,7 @@ import { BuiltIn, Capability, Decoration, Op, StorageClass } from "../../../spir
 import { decorateMemory, decorator } from "../declare/decorations.ts";
 import { bufferStorage, HeapTypes, remember } from "../declare/heap-types.ts";
 import { declaredType } from "../declare/types.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { emitValue } from "./expressions.ts";
 import { type Place, placeAt, pushPart } from "./places.ts";
 
@@ -69,7 +70,7 @@ export class Heaps {
     });
     const { heapOffset } = qualifier.layout;
     place.type = root;
-    place.heap = { root, qualifier, offset: heapOffset === undefined ? NO_ID : emitValue(e, heapOffset) };
+    place.heap = { root, qualifier, offset: heapOffset === undefined ? NO_ID : emitValue(e, expressionOf(heapOffset)) };
     return isWrapped ? pushPart(e, place, 0) : place;
   }
 
@@ -125,9 +126,12 @@ export class Heaps {
   }
 }
 
+const heapsByEmitter = new WeakMap<Emitter, Heaps>();
+
 export function heapsOf(e: Emitter): Heaps {
-  e.heaps ??= new Heaps(e);
-  return e.heaps;
+  const heaps = heapsByEmitter.get(e) ?? new Heaps(e);
+  heapsByEmitter.set(e, heaps);
+  return heaps;
 }
 
 /** Whether a pointer leads straight into a heap. */

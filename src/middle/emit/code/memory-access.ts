@@ -9,8 +9,8 @@ import { Dimension, SamplerForm } from "../../../core/types/sampler.ts";
 import { TypeKind } from "../../../core/types/type.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Capability, MemoryAccess, Op, Scope, StorageClass } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
-import { requireDescriptorIndexing } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { requireDescriptorIndexing } from "../state/marks.ts";
 import type { Place } from "./places.ts";
 
 const SCOPES: readonly (readonly [Memory, Scope])[] = [

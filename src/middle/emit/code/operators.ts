@@ -6,8 +6,8 @@ import { type Basic, Domain, isFloating, traits } from "../../../core/types/basi
 import { Contents, isAggregate, type SpirvType } from "../../../spirv/builder/types.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
-import { Marks, mark, markPrecision } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { Marks, mark, markPrecision } from "../state/marks.ts";
 import { byColumn, extract, widen, widenTo } from "./composites.ts";
 import { adapt, partCount } from "./copies.ts";
 import { plainProduct } from "./plain-matrices.ts";
@@ -24,7 +24,8 @@ const opcodes: Readonly<Partial<Record<Operator, ByDomain<Op>>>> = {
   [Operator.Subtract]: each(Op.FSub, Op.ISub),
   [Operator.Multiply]: each(Op.FMul, Op.IMul),
   [Operator.Divide]: each(Op.FDiv, Op.SDiv, Op.UDiv),
-  [Operator.Remainder]: each(Op.FMod, Op.SMod, Op.UMod),
+  [Operator.Remainder]: each(Op.FRem, Op.SRem, Op.UMod),
+  [Operator.Modulo]: each(Op.FMod, Op.SMod, Op.UMod),
   [Operator.ShiftLeft]: Op.ShiftLeftLogical,
   [Operator.ShiftRight]: { signed: Op.ShiftRightArithmetic, unsigned: Op.ShiftRightLogical },
   [Operator.BitAnd]: Op.BitwiseAnd,
@@ -59,13 +60,10 @@ export function forDomain<Code extends number>(choices: ByDomain<Code> | undefin
   }
 }
 
-/** HLSL's `%` has the sign of the dividend. glslang gives it GLSL's instructions, which have that of the divisor. */
-const HLSL_REMAINDER = each(Op.FRem, Op.SRem, Op.UMod);
-
 function opcodeOf(e: Emitter, operator: Operator, basic: Basic): Op {
-  const isHlslRemainder = operator === Operator.Remainder && e.module.language === "hlsl" && !e.module.mimicsGlslang;
+  const isFloored = operator === Operator.Remainder && e.module.quirks.floorsRemainders;
   return (
-    forDomain(isHlslRemainder ? HLSL_REMAINDER : opcodes[operator], basic) ??
+    forDomain(opcodes[isFloored ? Operator.Modulo : operator], basic) ??
     e.unsupported(`SPIR-V has no '${operators[operator].spelling}' for '${traits[basic].name}'`)
   );
 }

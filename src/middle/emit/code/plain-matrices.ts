@@ -6,9 +6,9 @@ import type { SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { NO_ID } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
-import type { Marks } from "../marks.ts";
-import { mark } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import type { Marks } from "../state/marks.ts";
+import { mark } from "../state/marks.ts";
 import { byColumn, dotProduct, extract, widen } from "./composites.ts";
 
 /** `left * right`, where one of them or the result is such a matrix. */

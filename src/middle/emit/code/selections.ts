@@ -6,7 +6,7 @@ import type { BranchHint } from "../../../core/tree/nodes.ts";
 import type { Block } from "../../../spirv/builder/blocks.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { SelectionControl } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 
 export interface Selection {
   readonly condition: Id;

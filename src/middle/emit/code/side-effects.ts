@@ -2,18 +2,11 @@
 
 import { type Expression, type Node, NodeKind } from "../../../core/tree/nodes.ts";
 import { isStep } from "../../../core/tree/operators.ts";
-import type { Variable } from "../../../core/tree/symbols.ts";
 import { walk } from "../../../core/tree/walk.ts";
 import { isOutputParameter, Storage } from "../../../core/types/qualifier.ts";
-import type { DeclaredFunction, Emitter } from "../emitter.ts";
+import type { DeclaredFunction, Emitter, Region } from "../state/emitter.ts";
 
-/** A variable or a part of one. */
-export interface Region {
-  readonly variable: Variable;
-  /** The members and elements that lead to the part; `ANY` for an index that is not constant. */
-  readonly path: readonly number[];
-}
-
+/** In the path of a `Region`, an index that is not constant. */
 const ANY = -1;
 
 const UNCHANGING: readonly Storage[] = [Storage.Const, Storage.ReadOnly, Storage.In, Storage.Uniform];

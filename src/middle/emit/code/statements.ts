@@ -19,8 +19,8 @@ import {
 } from "../../../core/tree/nodes.ts";
 import type { Block } from "../../../spirv/builder/blocks.ts";
 import { Capability, LoopControl, Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
-import { precisionMarks } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { precisionMarks } from "../state/marks.ts";
 import { throughVariable } from "./copies.ts";
 import { emitEffects, emitValue, emitValueFor } from "./expressions.ts";
 import { closeSelection, nest, openElse, openSelection, type Selection, selectionControl } from "./selections.ts";
@@ -247,7 +247,7 @@ function emitJump(e: Emitter, { jump, value, position }: JumpNode): void {
     case Jump.Discard:
       if (e.version < SpirvVersion.V1_6) {
         terminate(e, Op.Kill);
-      } else if (e.options.discardTerminates && e.module.language === "glsl") {
+      } else if (e.options.discardTerminates && !e.module.conventions.discardDemotes) {
         terminate(e, Op.TerminateInvocation);
       } else {
         e.builder.require(Capability.DemoteToHelperInvocation);

@@ -6,10 +6,9 @@ import type { ModuleBuilder } from "../../../spirv/builder/module.ts";
 import { head, type Id } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import { embedSource } from "../declare/source.ts";
-import type { DeclaredFunction, Emitter } from "../emitter.ts";
-import type { DebugOptions } from "../options.ts";
-import { spotOf } from "./files.ts";
-import type { DebugInfo } from "./index.ts";
+import { spotOf } from "../declare/source-text.ts";
+import type { DebugInfo, DeclaredFunction, Emitter } from "../state/emitter.ts";
+import type { DebugOptions } from "../state/options.ts";
 
 export class LineInfo implements DebugInfo {
   private readonly mainFile: Id;

@@ -5,9 +5,9 @@ import { SpirvVersion } from "../../../core/source/target.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { DebugOp, Op } from "../../../spirv/generated/enums.ts";
 import { sourceLanguage } from "../declare/source.ts";
-import type { Emitter } from "../emitter.ts";
-import type { DebugOptions } from "../options.ts";
-import { includedTexts, piecesOf, spotOf } from "./files.ts";
+import { includedTexts, piecesOf, spotOf } from "../declare/source-text.ts";
+import type { Emitter } from "../state/emitter.ts";
+import type { DebugOptions } from "../state/options.ts";
 
 /** The version that every debugger reads. */
 const SET = "NonSemantic.Shader.DebugInfo.100";

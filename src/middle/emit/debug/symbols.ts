@@ -8,9 +8,8 @@ import { UINT } from "../../../core/types/type.ts";
 import type { Block, SpirvFunction } from "../../../spirv/builder/blocks.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { DebugOp, Op, StorageClass } from "../../../spirv/generated/enums.ts";
-import type { DeclaredFunction, Emitter } from "../emitter.ts";
-import type { DebugOptions } from "../options.ts";
-import type { DebugInfo } from "./index.ts";
+import type { DebugInfo, DeclaredFunction, Emitter } from "../state/emitter.ts";
+import type { DebugOptions } from "../state/options.ts";
 import { DebugFlags, Records } from "./records.ts";
 import { TypeDescriber } from "./types.ts";
 
@@ -33,7 +32,7 @@ export class SymbolInfo implements DebugInfo {
   ) {
     this.records = new Records(e, options);
     this.types = new TypeDescriber(e, this.records);
-    this.globals = new Set(e.module.globals);
+    this.globals = new Set(e.modules.flatMap(({ globals }) => globals));
   }
 
   moveTo(position: Position): void {
@@ -88,15 +87,15 @@ export class SymbolInfo implements DebugInfo {
     const { records, e } = this;
     records.addAllSources();
     for (const type of this.usedTypes) this.types.describe(type);
-    const entryPoint = this.functions.get(e.entryPoint);
-    if (entryPoint === undefined) return;
     const [compiler = "", ...args] = this.options.command;
-    records.add(DebugOp.EntryPoint, [
-      entryPoint,
-      records.unit,
-      records.string(compiler),
-      records.string(args.join(" ")),
-    ]);
+    for (const entryPoint of e.entryPoints.flatMap((each) => this.functions.get(each) ?? [])) {
+      records.add(DebugOp.EntryPoint, [
+        entryPoint,
+        records.unit,
+        records.string(compiler),
+        records.string(args.join(" ")),
+      ]);
+    }
   }
 
   private get scope(): Id {

@@ -3,14 +3,14 @@
 import { NOWHERE } from "../../../core/source/sources.ts";
 import { ANONYMOUS_PREFIX } from "../../../core/tree/symbols.ts";
 import { Basic, Domain, traits } from "../../../core/types/basic.ts";
-import type { GenericType } from "../../../core/types/generic.ts";
+import type { ExtendedType } from "../../../core/types/extended.ts";
 import { typeName } from "../../../core/types/queries.ts";
 import { type StructType, scalarType, type Type, TypeKind, vectorType } from "../../../core/types/type.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { DebugOp, Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { isEmitted } from "../declare/struct-types.ts";
 import { valueType } from "../declare/types.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { DebugFlags, type Records } from "./records.ts";
 
 enum Encoding {
@@ -68,8 +68,8 @@ export class TypeDescriber {
         const pointee = this.open.has(referent) ? this.opaque(referent.name) : this.describe(referent);
         return this.pointer(StorageClass.PhysicalStorageBuffer, pointee);
       }
-      case TypeKind.Generic:
-        return this.generic(type);
+      case TypeKind.Extended:
+        return this.extended(type);
       default:
         return type.basic === Basic.Void ? e.types.void().id : this.opaque(typeName(type));
     }
@@ -100,7 +100,7 @@ export class TypeDescriber {
     return records.add(DebugOp.TypeComposite, [...head, records.unit, name, unknown, flags, ...described]);
   }
 
-  private generic(type: GenericType): Id {
+  private extended(type: ExtendedType): Id {
     const { op, operands, count } = valueType(this.e, type);
     const isMatrix = op === Op.TypeCooperativeMatrixKHR;
     if (!isMatrix && op !== Op.TypeVectorIdEXT && op !== Op.TypeVector) return this.opaque(typeName(type));

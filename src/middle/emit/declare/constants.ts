@@ -8,8 +8,7 @@ import { type Type, TypeKind } from "../../../core/types/type.ts";
 import { Contents, partOf, type SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Decoration, Op } from "../../../spirv/generated/enums.ts";
-import { specializedValue } from "../code/expressions.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { valueType } from "./types.ts";
 
 export function constantOf(e: Emitter, type: Type, value: Constant): Id {
@@ -47,7 +46,7 @@ export function specConstantOf(e: Emitter, variable: Variable): Id {
     const sizes = localSizeConstants(e);
     return e.constants.specComposite(valueType(e, type), sizes);
   }
-  if (specialization !== undefined) return specializedValue(e, specialization);
+  if (specialization !== undefined) return e.specialized(specialization);
   if (value === undefined) return e.unsupported(`the specialization constant '${variable.name}' has no value`);
   if (type.kind !== TypeKind.Scalar) return constantOf(e, type, value);
   const scalar = valueType(e, type);

@@ -1,12 +1,12 @@
 // The decorations that variables, parameters and members have in common.
 
-import type { Needs } from "../../../core/intrinsics/intrinsic.ts";
-import { type BuiltInName, builtInVariables } from "../../../core/intrinsics/variables.ts";
+import { type BuiltInName, builtInVariables } from "../../../core/types/built-ins.ts";
 import { type Layout, NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
 import { Flag, Memory, type Qualifier } from "../../../core/types/qualifier.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Capability, Decoration } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Needs } from "../../../spirv/needs.ts";
+import type { Emitter } from "../state/emitter.ts";
 
 /** Decorates one id, or one member. */
 export type Decorate = (decoration: Decoration, literal?: number) => void;

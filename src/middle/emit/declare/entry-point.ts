@@ -5,9 +5,9 @@ import { SpirvVersion } from "../../../core/source/target.ts";
 import type { Interlock, Modes, Primitive } from "../../../core/tree/modes.ts";
 import { STENCILS } from "../../../core/tree/modes.ts";
 import { UNSET } from "../../../core/types/layout.ts";
-import { NO_WORDS, stringWords } from "../../../spirv/builder/words.ts";
+import { type Id, NO_WORDS, stringWords } from "../../../spirv/builder/words.ts";
 import { Capability, ExecutionMode, ExecutionModel, Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { localSize, localSizeConstants } from "./constants.ts";
 import { meshNeeds, requireBuiltIn } from "./decorations.ts";
 import { declareExtensionModes, declareMicromapMode, declareTileModes, TILE_SHADING } from "./extension-modes.ts";
@@ -108,12 +108,12 @@ export function declareExecutionModes(e: Emitter): void {
 }
 
 /** This comes last, when the variables of the interface are known. */
-export function declareEntryPoint(e: Emitter): void {
+export function declareEntryPoint(e: Emitter, variables: readonly Id[]): void {
   const { builder, entryPoint, module } = e;
   declareMicromapMode(e);
   const nvModel = module.extensions.has("GL_NV_mesh_shader") ? nvModels[module.stage] : undefined;
   const operands = [nvModel ?? stageRule(e).model, entryPoint.id, ...stringWords(module.entryPointName)];
-  builder.append(builder.entryPoints, Op.EntryPoint, operands, e.interface);
+  builder.append(builder.entryPoints, Op.EntryPoint, operands, variables);
 }
 
 function stageRule(e: Emitter): StageRule {

@@ -1,6 +1,5 @@
 // The models and execution modes that extensions add to a module.
 
-import type { Needs } from "../../../core/intrinsics/intrinsic.ts";
 import { SpirvVersion } from "../../../core/source/target.ts";
 import type { ModeSwitch } from "../../../core/tree/modes.ts";
 import { UNSET } from "../../../core/types/layout.ts";
@@ -12,7 +11,8 @@ import {
   MemoryModel,
   Op,
 } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Needs } from "../../../spirv/needs.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { decorateGiven, decorator } from "./decorations.ts";
 import { addMode } from "./entry-point.ts";
 

@@ -1,19 +1,24 @@
-// The user's functions: their headers, which all come first, and their bodies.
+// The user's functions: their headers, which all come before any body.
 
 import { Limit } from "../../../core/source/limits.ts";
-import { NOWHERE } from "../../../core/source/sources.ts";
 import type { FunctionNode } from "../../../core/tree/nodes.ts";
 import type { Parameter } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { Storage } from "../../../core/types/qualifier.ts";
 import { containsOpaque, isNumeric, isRayState } from "../../../core/types/queries.ts";
-import { setControl } from "../../../spirv/builder/blocks.ts";
+import { type SpirvFunction, setControl } from "../../../spirv/builder/blocks.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
-import { NO_WORDS } from "../../../spirv/builder/words.ts";
-import { FunctionControl, Op, StorageClass } from "../../../spirv/generated/enums.ts";
-import { emitStatement } from "../code/statements.ts";
-import type { DeclaredFunction, Emitter } from "../emitter.ts";
-import { mark, precisionMarks } from "../marks.ts";
+import { stringWords } from "../../../spirv/builder/words.ts";
+import {
+  Capability,
+  Decoration,
+  FunctionControl,
+  LinkageType,
+  Op,
+  StorageClass,
+} from "../../../spirv/generated/enums.ts";
+import type { DeclaredFunction, Emitter } from "../state/emitter.ts";
+import { mark, precisionMarks } from "../state/marks.ts";
 import { decorateMemory, decorator } from "./decorations.ts";
 import { decorateAliasing } from "./references.ts";
 import { storageClassOf } from "./storage.ts";
@@ -29,24 +34,21 @@ export enum Passing {
 
 export function passingOf({ module }: Emitter, { type, qualifier }: Parameter): Passing {
   // The object of a method is not copied.
-  const isShared = module.copiesHandles
+  const isShared = module.conventions.copiesHandles
     ? type.basic === Basic.Block || isRayState(type) || qualifier.storage === Storage.Temporary
     : !isNumeric(type) && containsOpaque(type);
   if (isShared) return Passing.Reference;
   return qualifier.storage === Storage.ReadOnly ? Passing.Value : Passing.Copy;
 }
 
-export function declareFunction(e: Emitter, node: FunctionNode): void {
+export function declareFunction(e: Emitter, node: FunctionNode): DeclaredFunction {
   const { signature, parameters } = node;
   e.code.position = node.position;
-  if (signature.mangledName === `${e.module.entryPointName}(`) {
-    e.functions.set(signature.mangledName, { node, spirv: e.entryPoint });
-    return;
-  }
+  if (signature.mangledName === `${e.module.entryPointName}(` && !e.module.isLibrary)
+    return declaredFunction(node, e.entryPoint);
   if (parameters.length > Limit.Parameters) e.exceed(`a function may have at most ${Limit.Parameters} parameters`);
   const parameterTypes = parameters.map((parameter) => parameterType(e, parameter));
   const spirv = e.code.declareFunction(valueType(e, signature.returnType), parameterTypes);
-  e.functions.set(signature.mangledName, { node, spirv });
   e.builder.annotations.name(spirv.id, signature.mangledName);
   if (signature.inlining)
     setControl(spirv, signature.inlining === "inline" ? FunctionControl.Inline : FunctionControl.DontInline);
@@ -60,6 +62,11 @@ export function declareFunction(e: Emitter, node: FunctionNode): void {
     if (parameter.type.basic === Basic.Reference)
       decorateAliasing(decorator(e, id), parameter.qualifier, passingOf(e, parameter) !== Passing.Value);
   });
+  return declaredFunction(node, spirv);
+}
+
+function declaredFunction(node: FunctionNode, spirv: SpirvFunction): DeclaredFunction {
+  return { node, spirv, globalWrites: undefined, globals: undefined, dependsOnStage: false };
 }
 
 function parameterType(e: Emitter, parameter: Parameter): SpirvType {
@@ -75,15 +82,12 @@ function parameterType(e: Emitter, parameter: Parameter): SpirvType {
   }
 }
 
-export function defineFunction(e: Emitter, declared: DeclaredFunction): void {
-  const { node, spirv } = declared;
-  const { code } = e;
-  code.function = spirv;
-  code.position = node.position;
-  e.debug?.enterFunction?.(declared);
-  e.returnPrecision = node.signature.returnPrecision;
-  if (node.body !== undefined) emitStatement(e, node.body);
-  if (node.end !== NOWHERE && node.body !== undefined) code.position = node.end;
-  if (spirv.resultType === e.types.void()) code.effect(Op.Return);
-  else code.effect(Op.ReturnValue, [code.value(Op.Undef, spirv.resultType, NO_WORDS)]);
+/** A library has no entry point, and exports every function for a linker of SPIR-V to use. */
+export function declareExports({ builder, functions }: Emitter): void {
+  builder.require(Capability.Shader);
+  builder.require(Capability.Linkage);
+  for (const { node, spirv } of functions.values()) {
+    const name = stringWords(node.signature.name);
+    builder.annotations.add([Op.Decorate, spirv.id, Decoration.LinkageAttributes, ...name, LinkageType.Export]);
+  }
 }

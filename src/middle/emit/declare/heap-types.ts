@@ -18,7 +18,7 @@ import {
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { Decoration, Op, StorageClass } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { type Decorate, decorateMemory } from "./decorations.ts";
 import { referenceAhead, referentTypeOf } from "./references.ts";
 import { decorateMatrix } from "./struct-types.ts";

@@ -4,7 +4,7 @@ import type { Variable } from "../../../core/tree/symbols.ts";
 import type { Member } from "../../../core/types/type.ts";
 import { type Id, stringWords } from "../../../spirv/builder/words.ts";
 import { Decoration, Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 
 const EXTENSION = "SPV_GOOGLE_hlsl_functionality1";
 

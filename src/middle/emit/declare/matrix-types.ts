@@ -1,8 +1,8 @@
 // The SPIR-V types of matrices. See code/plain-matrices.ts for those that SPIR-V lacks.
 
 import { isFloating, traits } from "../../../core/types/basic.ts";
-import type { Packing } from "../../../core/types/layout.ts";
 import { isRowMajor, measure } from "../../../core/types/memory-layout.ts";
+import { PACKINGS, type Packing } from "../../../core/types/packing.ts";
 import type { Qualifier } from "../../../core/types/qualifier.ts";
 import { Flag, hasFlag, TEMPORARY, withFlags } from "../../../core/types/qualifier.ts";
 import { innermost } from "../../../core/types/queries.ts";
@@ -11,13 +11,12 @@ import { matrixType, TypeKind } from "../../../core/types/type.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import { Contents } from "../../../spirv/builder/types.ts";
 import { Decoration } from "../../../spirv/generated/enums.ts";
-import { shaped } from "../code/composites.ts";
-import type { Emitter } from "../emitter.ts";
-import { scalarTypeOf } from "./types.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { scalarTypeOf, shaped } from "./types.ts";
 
 /** In a buffer, a SPIR-V matrix owns the padding after its last column, and an array of the columns does not. */
 export function isPlainMatrix({ module }: Emitter, type: Type, flags = Flag.None): boolean {
-  if (type.kind !== TypeKind.Matrix || module.mimicsGlslang) return false;
+  if (type.kind !== TypeKind.Matrix || module.quirks.keepsAllMatrices) return false;
   return type.size === 1 || type.columns === 1 || !isFloating(type.basic) || (flags & Flag.Unpadded) !== 0;
 }
 
@@ -63,7 +62,7 @@ export function markUnpadded(
     const isByRows = own.layout.matrixOrder === "row_major";
     const padding = matrixPadding(type, packing, isByRows);
     if (padding === 0) return;
-    const end = offsets[i] + measure(type, packing, isByRows).size + (packing === "direct3d" ? padding : 0);
+    const end = offsets[i] + measure(type, packing, isByRows).size + (PACKINGS[packing].padsEnds ? 0 : padding);
     let isFilled = false;
     for (let offset = end - padding; offset < end; offset++) isFilled ||= starts.has(offset);
     if (isFilled || (hasFlag(outer, Flag.Unpadded) && i === members.length - 1))
@@ -74,7 +73,7 @@ export function markUnpadded(
 /** The bytes after the last column, if the type ends in a matrix that is stored by columns. */
 function matrixPadding(type: Type, packing: Packing, isByRows: boolean): number {
   const one = innermost(type);
-  const last = one.kind === TypeKind.Struct ? one.members.at(-1) : undefined;
+  const last = one.kind === TypeKind.Struct ? one.members.findLast(({ isHidden }) => !isHidden) : undefined;
   if (last !== undefined) return matrixPadding(last.type, packing, isRowMajor(last, isByRows));
   if (one.kind !== TypeKind.Matrix || isByRows) return 0;
   return measure(one, packing, false).stride - (one.size * traits[one.basic].bits) / 8;

@@ -1,21 +1,16 @@
 // What the shader spells out in SPIR-V's own numbers. It is written as it is given, and left to a validator to judge.
 
-import type { RawLowering } from "../../../core/intrinsics/intrinsic.ts";
-import { type Expression, type IntrinsicNode, NodeKind } from "../../../core/tree/nodes.ts";
+import { type Expression, expressionOf, NodeKind } from "../../../core/tree/nodes.ts";
 import { isFloating } from "../../../core/types/basic.ts";
 import { stringValue } from "../../../core/types/constant.ts";
 import type { Qualifier } from "../../../core/types/qualifier.ts";
 import type { RawAnnotation, RawType } from "../../../core/types/raw.ts";
-import { STRING, VOID } from "../../../core/types/type.ts";
+import { STRING } from "../../../core/types/type.ts";
 import { float32Bits } from "../../../spirv/builder/float-bits.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
-import { type Id, NO_ID, stringWords } from "../../../spirv/builder/words.ts";
+import { type Id, stringWords } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
-import { emitPlace, emitValue, specializedValue } from "../code/expressions.ts";
-import { pointerTo } from "../code/places.ts";
-import type { Emitter } from "../emitter.ts";
-import { resultType } from "../intrinsics/rule.ts";
-import { mark, marksOf } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { valueType } from "./types.ts";
 import { variableId } from "./variables.ts";
 
@@ -48,13 +43,13 @@ export function decorateRaw(e: Emitter, target: Id, { layout }: Qualifier, membe
 }
 
 function operandWords(e: Emitter, { form, operands }: RawAnnotation): number[] {
-  return operands.flatMap((operand) => {
+  return operands.map(expressionOf).flatMap((operand) => {
     if (form !== "ids") return literalWords(e, operand);
-    return operand.kind === NodeKind.Variable ? variableId(e, operand) : specializedValue(e, operand);
+    return operand.kind === NodeKind.Variable ? variableId(e, operand) : e.specialized(operand);
   });
 }
 
-function literalWords(e: Emitter, node: Expression): readonly number[] {
+export function literalWords(e: Emitter, node: Expression): readonly number[] {
   if (node.kind !== NodeKind.Constant) return e.unsupported("a 'spirv_literal' must be known before specialization");
   if (node.type === STRING) return stringWords(stringValue(node.value));
   return node.value.map((scalar) => (isFloating(node.type.basic) ? float32Bits(scalar) : Number(scalar) | 0));
@@ -65,8 +60,9 @@ export function rawTypeOf(e: Emitter, { id, operands }: RawType): SpirvType {
   const parts: SpirvType[] = [];
   const words = operands.flatMap((operand) => {
     if ("position" in operand) {
-      const isLiteral = operand.kind === NodeKind.Constant && (operand.isLiteral || operand.type === STRING);
-      return isLiteral ? literalWords(e, operand) : specializedValue(e, operand);
+      const node = expressionOf(operand);
+      const isLiteral = node.kind === NodeKind.Constant && (node.isLiteral || node.type === STRING);
+      return isLiteral ? literalWords(e, node) : e.specialized(node);
     }
     return parts[parts.push(valueType(e, operand)) - 1].id;
   });
@@ -77,21 +73,4 @@ export function rawTypeOf(e: Emitter, { id, operands }: RawType): SpirvType {
   if (id === Op.TypeVector && parts.length === 1) return types.vector(parts[0], words[1]);
   if (id === Op.TypeMatrix && parts.length === 1) return types.matrix(parts[0], words[1]);
   return id === Op.TypePointer && parts.length === 1 ? types.pointer(words[0], parts[0]) : types.other(id, words);
-}
-
-export function emitRawInstruction(e: Emitter, node: IntrinsicNode, { set, id, parameters }: RawLowering): Id {
-  const { code } = e;
-  const words = node.args.flatMap((arg, i) => {
-    const passing = parameters[i]?.qualifier.layout.raw?.passing;
-    if (passing === "literal") return literalWords(e, arg);
-    if (arg.type === STRING && arg.kind === NodeKind.Constant) return e.builder.string(stringValue(arg.value));
-    return passing === "reference" ? pointerTo(e, emitPlace(e, arg)) : emitValue(e, arg);
-  });
-  code.position = node.position;
-  const type = resultType(e, node);
-  if (set !== undefined)
-    return mark(e, code.value(Op.ExtInst, type, [e.builder.importSet(set)], [id, ...words]), marksOf(node));
-  if (node.type !== VOID) return mark(e, code.raw(id, type, words), marksOf(node));
-  code.raw(id, undefined, words);
-  return NO_ID;
 }

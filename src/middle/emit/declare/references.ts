@@ -4,7 +4,7 @@ import { Memory, type Qualifier } from "../../../core/types/qualifier.ts";
 import type { ReferenceType } from "../../../core/types/type.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import { Decoration, StorageClass } from "../../../spirv/generated/enums.ts";
-import type { DeclaredReference, Emitter } from "../emitter.ts";
+import type { DeclaredReference, Emitter } from "../state/emitter.ts";
 import type { Decorate } from "./decorations.ts";
 import { requireNarrowStorage } from "./storage.ts";
 import { declaredType } from "./types.ts";

@@ -6,8 +6,7 @@ import { matrixType, vectorType } from "../../../core/types/type.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
-import { maskAsInteger } from "../intrinsics/subgroups.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { valueType } from "./types.ts";
 
 type Typed = Pick<Variable, "type" | "qualifier">;
@@ -26,4 +25,12 @@ export function storedShape(e: Emitter, { type }: Typed): SpirvType {
 
 export function reshape(e: Emitter, { type }: Typed, value: Id): Id {
   return type.columns === 3 ? e.code.unary(Op.Transpose, valueType(e, type), value) : maskAsInteger(e, value);
+}
+
+/** The first two words of a subgroup's mask, as one integer of 64 bits. */
+export function maskAsInteger({ code, types, builder }: Emitter, mask: Id): Id {
+  const word = builder.typeOf(mask).element;
+  const words = [0, 1].map((i) => code.value(Op.CompositeExtract, word, [mask], [i]));
+  const pair = code.construct(types.vector(word, 2), words);
+  return code.unary(Op.Bitcast, types.integer(64, false), pair);
 }

@@ -14,7 +14,7 @@ import {
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import { NO_WORDS } from "../../../spirv/builder/words.ts";
 import { Capability, Dim, ImageFormat, Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { scalarTypeOf } from "./types.ts";
 
 interface DimensionRule {

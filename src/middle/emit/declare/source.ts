@@ -5,9 +5,9 @@ import type { Module } from "../../../core/tree/module.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { stringWords } from "../../../spirv/builder/words.ts";
 import { Op, SourceLanguage } from "../../../spirv/generated/enums.ts";
-import { includedTexts, piecesOf } from "../debug/files.ts";
-import type { Emitter } from "../emitter.ts";
-import type { DebugOptions } from "../options.ts";
+import type { Emitter } from "../state/emitter.ts";
+import type { DebugOptions } from "../state/options.ts";
+import { includedTexts, piecesOf } from "./source-text.ts";
 
 export function declareSource({ builder, module, options: { debug, marksPositions }, version }: Emitter): void {
   if (debug === undefined || marksPositions) {
@@ -40,7 +40,6 @@ function embedFile({ builder, module }: Emitter, path: string, text: string): Id
   return file;
 }
 
-export function sourceLanguage({ language, profile }: Module): SourceLanguage {
-  if (language === "hlsl") return SourceLanguage.HLSL;
-  return profile === "es" ? SourceLanguage.ESSL : SourceLanguage.GLSL;
+export function sourceLanguage({ conventions, profile }: Module): SourceLanguage {
+  return profile === "es" ? SourceLanguage.ESSL : conventions.source;
 }

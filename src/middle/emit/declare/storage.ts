@@ -7,7 +7,7 @@ import { containsOpaque, isRayState } from "../../../core/types/queries.ts";
 import { type Type, TypeKind } from "../../../core/types/type.ts";
 import { Contents } from "../../../spirv/builder/types.ts";
 import { Capability, StorageClass } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { TILE_SHADING } from "./extension-modes.ts";
 
 /** Before SPIR-V 1.3, a buffer is by default a uniform whose type is decorated `BufferBlock`. */
@@ -27,7 +27,7 @@ export function storageClassOf(e: Emitter, type: Type, { storage, layout }: Qual
   if (storage === Storage.TileImage) return StorageClass.TileImageEXT;
   if (layout.isShaderRecord) return StorageClass.ShaderRecordBufferKHR;
   if (type.basic === Basic.AtomicUint) return StorageClass.AtomicCounter;
-  if (type.kind > TypeKind.Matrix && !e.module.copiesHandles && containsOpaque(type))
+  if (type.kind > TypeKind.Matrix && !e.module.conventions.copiesHandles && containsOpaque(type))
     return StorageClass.UniformConstant;
   switch (storage) {
     case Storage.Uniform:

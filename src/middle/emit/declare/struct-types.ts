@@ -1,21 +1,21 @@
 // The SPIR-V types of structs and blocks. Offsets and matrix order decorate the type, so one struct may need several.
 
-import { builtInVariables } from "../../../core/intrinsics/variables.ts";
 import { Limit } from "../../../core/source/limits.ts";
 import { Stage } from "../../../core/source/stage.ts";
 import { SpirvVersion } from "../../../core/source/target.ts";
 import { ANONYMOUS_PREFIX } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { offsetsIn, overlappingMembers } from "../../../core/types/hlsl-offsets.ts";
-import { changeLayout, type Packing, UNSET } from "../../../core/types/layout.ts";
-import { measure } from "../../../core/types/memory-layout.ts";
+import { builtInVariables } from "../../../core/types/built-ins.ts";
+import { changeLayout, UNSET } from "../../../core/types/layout.ts";
+import { measure, offsetsIn, overlappingMembers } from "../../../core/types/memory-layout.ts";
+import type { Packing } from "../../../core/types/packing.ts";
 import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../../core/types/qualifier.ts";
 import { innermost } from "../../../core/types/queries.ts";
 import { type Member, type StructType, TypeKind } from "../../../core/types/type.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import { Decoration, Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
-import { precisionMarks } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { precisionMarks } from "../state/marks.ts";
 import {
   type Decorate,
   decorateBuiltIn,
@@ -88,10 +88,11 @@ function declareStruct(
   if (members.length > Limit.Members) e.exceed(`a struct may have at most ${Limit.Members} members`);
   const qualifiers = members.map((member) => inherit(member.qualifier, outer));
   const offsets = packing && offsetsIn(e.module, type.name, members, packing, outer.layout.matrixOrder === "row_major");
-  const isHlsl = e.module.language === "hlsl" && !e.module.mimicsGlslang;
-  if (packing && offsets && (isHlsl || hasFlag(outer, Flag.Gathered) || members.some(hasGrown)))
+  const { conventions, quirks } = e.module;
+  const isUnchecked = conventions.hasUncheckedOffsets && !quirks.acceptsOverlappingOffsets;
+  if (packing && offsets && (isUnchecked || hasFlag(outer, Flag.Gathered) || members.some(hasGrown)))
     checkOffsets(e, members, offsets, packing, outer);
-  if (packing && offsets && isHlsl) markUnpadded(members, qualifiers, offsets, packing, outer);
+  if (packing && offsets && isUnchecked) markUnpadded(members, qualifiers, offsets, packing, outer);
   const last = outer.storage === Storage.Buffer ? members.length - 1 : -1;
 
   const memberTypes = members.map((member, i) => {
@@ -105,7 +106,7 @@ function declareStruct(
 
   const { annotations } = e.builder;
   if (type.basic === Basic.Block) decorateBlock(e, result, outer);
-  else if (memberTypes.at(-1)?.op === Op.TypeRuntimeArray && e.module.mimicsGlslang)
+  else if (memberTypes.at(-1)?.op === Op.TypeRuntimeArray && quirks.decoratesOpenStructs)
     decorateBlock(e, result, qualifier(Storage.Buffer));
   members.forEach((member, i) => {
     const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);

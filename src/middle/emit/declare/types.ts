@@ -1,27 +1,23 @@
 // The SPIR-V types of the tree's types.
 
-import type { Needs } from "../../../core/intrinsics/intrinsic.ts";
 import { Limit } from "../../../core/source/limits.ts";
 import { isAmong, Stages } from "../../../core/source/stage.ts";
-import type { Expression } from "../../../core/tree/nodes.ts";
 import { Basic, Domain, traits } from "../../../core/types/basic.ts";
-import { withComponent } from "../../../core/types/generic.ts";
-import type { Packing } from "../../../core/types/layout.ts";
+import { withComponent } from "../../../core/types/extended.ts";
 import { measure } from "../../../core/types/memory-layout.ts";
+import type { Packing } from "../../../core/types/packing.ts";
 import { Flag, isUniformOrBuffer, type Qualifier, Storage, TEMPORARY } from "../../../core/types/qualifier.ts";
 import { typeName } from "../../../core/types/queries.ts";
-import type { StructType } from "../../../core/types/type.ts";
+import type { Operand, StructType } from "../../../core/types/type.ts";
 import { type ArrayType, type NumericType, type Type, TypeKind, UNSIZED, withBasic } from "../../../core/types/type.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { NO_WORDS } from "../../../spirv/builder/words.ts";
 import { Capability, Decoration, Op } from "../../../spirv/generated/enums.ts";
-import { shaped } from "../code/composites.ts";
-import { specializedValue } from "../code/expressions.ts";
-import type { Emitter } from "../emitter.ts";
-import { requireReordering } from "../intrinsics/hit-objects.ts";
-import { requireDescriptorIndexing } from "../marks.ts";
-import { encodedTypeOf, genericTypeOf } from "./generic-types.ts";
+import type { Needs } from "../../../spirv/needs.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { requireDescriptorIndexing } from "../state/marks.ts";
+import { encodedTypeOf, extendedTypeOf } from "./extended-types.ts";
 import { isPlainMatrix, plainMatrixType } from "./matrix-types.ts";
 import { referenceAhead, referentTypeOf } from "./references.ts";
 import { samplerTypeOf } from "./sampler-types.ts";
@@ -34,7 +30,7 @@ export function valueType(e: Emitter, type: Type): SpirvType {
   if (result === undefined) {
     result = laidOutType(e, type, TEMPORARY, undefined);
     // The length of an array may be computed anew each time.
-    if (type.kind !== TypeKind.Array && type.kind !== TypeKind.Generic) e.valueTypes.set(type, result);
+    if (type.kind !== TypeKind.Array && type.kind !== TypeKind.Extended) e.valueTypes.set(type, result);
   }
   return result;
 }
@@ -76,8 +72,8 @@ export function laidOutType(
       e.valueTypes.set(type, result);
       return result;
     }
-    case TypeKind.Generic:
-      return genericTypeOf(e, packing && type.basic === Basic.Bool ? withComponent(type, Basic.Uint) : type);
+    case TypeKind.Extended:
+      return extendedTypeOf(e, packing && type.basic === Basic.Bool ? withComponent(type, Basic.Uint) : type);
     case TypeKind.Reference:
       if (!isMember) referentTypeOf(e, type);
       return referenceAhead(e, type).pointer;
@@ -96,7 +92,7 @@ export function laidOutType(
 
 /** HLSL can copy a buffer. What it copies is a pointer, which legalizing traces back to its global. */
 export function isBufferValue({ module }: Emitter, type: Type): type is StructType & { asBuffer: Qualifier } {
-  return type.kind === TypeKind.Struct && type.asBuffer !== undefined && module.copiesHandles;
+  return type.kind === TypeKind.Struct && type.asBuffer !== undefined && module.conventions.copiesHandles;
 }
 
 function bufferPointer(e: Emitter, type: StructType, qualifier: Qualifier): SpirvType {
@@ -110,6 +106,11 @@ export function scalarTypeOf(e: Emitter, basic: Basic): SpirvType {
   return domain === Domain.Float
     ? (encodedTypeOf(e, basic) ?? types.float(bits))
     : types.integer(bits, domain === Domain.Signed);
+}
+
+/** A vector of `count` scalars, or for one the scalar itself. */
+export function shaped(e: Emitter, scalar: SpirvType, count: number): SpirvType {
+  return count === 1 ? scalar : e.types.vector(scalar, count);
 }
 
 function numericTypeOf(e: Emitter, type: NumericType): SpirvType {
@@ -126,6 +127,11 @@ function numericTypeOf(e: Emitter, type: NumericType): SpirvType {
 
 const RAY_QUERIES: Needs = { capabilities: [Capability.RayQueryKHR], extension: "SPV_KHR_ray_query" };
 
+export function requireReordering(e: Emitter, isNv: boolean): void {
+  e.builder.requireExtension(`SPV_${isNv ? "NV" : "EXT"}_shader_invocation_reorder`);
+  e.builder.require(isNv ? Capability.ShaderInvocationReorderNV : Capability.ShaderInvocationReorderEXT);
+}
+
 function opaqueTypeOf(e: Emitter, type: Type): SpirvType {
   switch (type.basic) {
     case Basic.Void:
@@ -136,7 +142,7 @@ function opaqueTypeOf(e: Emitter, type: Type): SpirvType {
     case Basic.AccelerationStructure:
       if (
         !isAmong(e.module.stage, Stages.RayTracing) &&
-        (e.module.language === "hlsl" || e.module.extensions.has("GL_EXT_ray_query"))
+        (!e.module.conventions.asksForExtensions || e.module.extensions.has("GL_EXT_ray_query"))
       )
         e.require(RAY_QUERIES);
       return e.types.other(Op.TypeAccelerationStructureKHR, NO_WORDS);
@@ -185,9 +191,9 @@ function arrayTypeOf(
   return result;
 }
 
-export function lengthConstant(e: Emitter, count: number, specialized: Expression | undefined): Id {
+export function lengthConstant(e: Emitter, count: number, specialized: Operand | undefined): Id {
   if (specialized === undefined) return e.constants.uint(count);
-  const length = specializedValue(e, specialized);
+  const length = e.specialized(specialized);
   if (e.constants.isConstant(length)) return length;
   e.code.position = specialized.position;
   return e.unsupported("SPIR-V cannot compute this array length when it specializes the shader");

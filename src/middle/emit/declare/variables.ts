@@ -1,13 +1,13 @@
 // Variables, each declared where it is first mentioned.
 
-import type { BuiltInName } from "../../../core/intrinsics/variables.ts";
-import { builtInVariables } from "../../../core/intrinsics/variables.ts";
 import { isAmong, Stages } from "../../../core/source/stage.ts";
 import { SpirvVersion } from "../../../core/source/target.ts";
 import { variableNode } from "../../../core/tree/build.ts";
 import type { VariableNode } from "../../../core/tree/nodes.ts";
 import { isAnonymous, type Variable } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
+import type { BuiltInName } from "../../../core/types/built-ins.ts";
+import { builtInVariables } from "../../../core/types/built-ins.ts";
 import { type Layout, NO_LAYOUT, takesDescriptor, UNSET } from "../../../core/types/layout.ts";
 import {
   Flag,
@@ -22,13 +22,11 @@ import {
   withFlags,
 } from "../../../core/types/qualifier.ts";
 import { STRING, type Type, TypeKind } from "../../../core/types/type.ts";
-import { block } from "../../../spirv/builder/blocks.ts";
 import { Contents } from "../../../spirv/builder/types.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { Capability, Decoration, StorageClass } from "../../../spirv/generated/enums.ts";
-import { heapsOf } from "../code/heaps.ts";
-import type { Emitter } from "../emitter.ts";
-import { mark, precisionMarks } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { mark, precisionMarks } from "../state/marks.ts";
 import { constantOf, specConstantOf } from "./constants.ts";
 import {
   type Decorate,
@@ -51,37 +49,34 @@ import { declaredType } from "./types.ts";
 export function variableId(e: Emitter, { variable, type, precision }: VariableNode): Id {
   // As in glslang, the first mention settles two things: the precision of a variable that was declared without one,
   // and whether a texture is a depth texture, which it is if it is paired with a comparing sampler.
-  const known = e.variables.get(variable);
-  return known ?? declare(e, variable, type.kind === TypeKind.Sampler ? type : variable.type, precision);
+  const id =
+    e.variables.get(variable) ?? declare(e, variable, type.kind === TypeKind.Sampler ? type : variable.type, precision);
+  e.mentions?.add(id);
+  return id;
 }
 
-export function declareUnusedGlobals(e: Emitter): void {
-  // Every function is complete, so whatever code an unused constant would take has nowhere to go.
-  if (!e.module.isLibrary) e.code.function = e.entryPoint;
-  const nowhere = block(NO_ID);
-  e.code.function.blocks.push(nowhere);
-  e.code.enter(nowhere);
-  for (const variable of e.module.globals) {
-    e.code.position = variable.position;
-    if (variable.qualifier.layout.heap !== undefined) {
-      const heap = heapsOf(e).heapOf(variable);
-      e.debug?.declared?.(variable, heap);
-    } else if (!e.variables.has(variable) && variable.type !== STRING && !belongsToOtherStage(e, variable)) {
-      declare(e, variable, variable.type, variable.precision);
-    }
-  }
+/** For a global that the code may never have mentioned. */
+export function declareGlobal(e: Emitter, variable: Variable): void {
+  if (!e.variables.has(variable) && (variable.type === STRING || belongsToOtherStage(e, variable))) return;
+  const id = e.variables.get(variable) ?? declare(e, variable, variable.type, variable.precision);
+  e.mentions?.add(id);
 }
 
-/** A file of HLSL may hold several stages. Declaring what only the others use would be invalid, or ask for a feature. */
+/** A file may hold several stages. Declaring what only the others use would be invalid, or ask for a feature. */
 function belongsToOtherStage({ module }: Emitter, { type, qualifier }: Variable): boolean {
-  if (module.language !== "hlsl" || module.mimicsGlslang) return false;
+  if (!module.conventions.mixesStages || module.quirks.declaresOtherStages) return false;
   if (type.basic === Basic.AccelerationStructure) return !isAmong(module.stage, Stages.RayTracing);
   return qualifier.storage === Storage.Shared && !isAmong(module.stage, Stages.Workgroup);
 }
 
 function declare(e: Emitter, variable: Variable, type: Type, precision: Precision): Id {
   const { qualifier, value } = variable;
-  const twin = qualifier.builtIn && twinOf(e, qualifier.builtIn);
+  // In the ray tracing stages, the built-ins that SPIR-V has one name for are one variable.
+  const rayBuiltIn =
+    qualifier.builtIn && isAmong(e.module.stage, Stages.RayTracing)
+      ? builtInVariables[qualifier.builtIn].spirv
+      : undefined;
+  const twin = rayBuiltIn === undefined ? undefined : e.rayBuiltIns.get(rayBuiltIn);
   if (twin !== undefined) {
     e.variables.set(variable, twin);
     return twin;
@@ -98,20 +93,12 @@ function declare(e: Emitter, variable: Variable, type: Type, precision: Precisio
     id = e.module.hlslNotes === undefined ? allocate(e, variable, type) : allocateNoted(e, variable, type);
   }
   e.variables.set(variable, id);
+  if (rayBuiltIn !== undefined) e.rayBuiltIns.set(rayBuiltIn, id);
   if (type.basic !== Basic.Block) mark(e, id, precisionMarks(precision));
   if (qualifier.layout.raw !== undefined) decorateRaw(e, id, qualifier);
   if (qualifier !== TEMPORARY) decorateVariable(e, decorator(e, id), variable);
   e.debug?.declared?.(variable, id);
   return id;
-}
-
-/** In the ray tracing stages, the built-ins that SPIR-V has one name for are one variable. */
-function twinOf(e: Emitter, name: BuiltInName): Id | undefined {
-  if (!isAmong(e.module.stage, Stages.RayTracing)) return undefined;
-  const { spirv } = builtInVariables[name];
-  for (const [{ qualifier }, id] of e.variables)
-    if (qualifier.builtIn && builtInVariables[qualifier.builtIn].spirv === spirv) return id;
-  return undefined;
 }
 
 function allocateNoted(e: Emitter, variable: Variable, type: Type): Id {

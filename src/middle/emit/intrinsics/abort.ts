@@ -3,7 +3,7 @@
 import { type IntrinsicNode, NodeKind } from "../../../core/tree/nodes.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { stringValue } from "../../../core/types/constant.ts";
-import { roundUp } from "../../../core/types/memory-layout.ts";
+import { roundUp } from "../../../core/types/packing.ts";
 import { scalarOrVectorType, TypeKind } from "../../../core/types/type.ts";
 import { type Id, NO_ID, stringWords } from "../../../spirv/builder/words.ts";
 import { Capability, Decoration, Op } from "../../../spirv/generated/enums.ts";
@@ -11,7 +11,7 @@ import { adapt } from "../code/copies.ts";
 import { emitValue } from "../code/expressions.ts";
 import { terminate } from "../code/statements.ts";
 import { valueType } from "../declare/types.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { noInstruction, type Rules } from "./rule.ts";
 
 export const abortRules: Rules = { abort };

@@ -9,12 +9,12 @@ import { Capability, Op, Std450 } from "../../../spirv/generated/enums.ts";
 import { dotProduct, widenTo } from "../code/composites.ts";
 import { binaryOperation } from "../code/operators.ts";
 import { plainTranspose } from "../code/plain-matrices.ts";
-import { type Emitter, STANDARD_SET } from "../emitter.ts";
-import { mark, marksOf } from "../marks.ts";
+import { type Emitter, STANDARD_SET } from "../state/emitter.ts";
+import { mark, marksOf } from "../state/marks.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 
 export const arithmeticRules: Rules = {
-  mod: (e, node) => asOperator(e, node, Operator.Remainder),
+  mod: (e, node) => asOperator(e, node, Operator.Modulo),
   matrixCompMult: (e, node) => asOperator(e, node, Operator.Multiply),
   dot,
   mix,
@@ -28,7 +28,7 @@ function asOperator(e: Emitter, node: IntrinsicNode, operator: Operator): Id {
 
 function dot(e: Emitter, node: IntrinsicNode): Id {
   if (node.type.basic === Basic.BFloat16) e.builder.require(Capability.BFloat16DotProductKHR);
-  if (node.args[0].type.size === 1 && node.args[0].type.kind !== TypeKind.Generic)
+  if (node.args[0].type.size === 1 && node.args[0].type.kind !== TypeKind.Extended)
     return asOperator(e, node, Operator.Multiply);
   const [left, right] = emitArguments(e, node);
   return dotProduct(e, resultType(e, node), left, right, marksOf(node));

@@ -12,8 +12,8 @@ import { isUntyped } from "../code/heaps.ts";
 import { forDomain } from "../code/operators.ts";
 import { pointerTo } from "../code/places.ts";
 import { valueType } from "../declare/types.ts";
-import type { Emitter } from "../emitter.ts";
-import { mark, uniformityMarks } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { mark, uniformityMarks } from "../state/marks.ts";
 import { emitArguments, noInstruction, resultType } from "./rule.ts";
 import { orderingOperands } from "./scopes.ts";
 

@@ -3,7 +3,7 @@
 import { Stage } from "../../../core/source/stage.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { MemorySemantics, Op, Scope } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import type { Rules } from "./rule.ts";
 
 export const ALL_MEMORY =
@@ -33,6 +33,7 @@ export const barrierRules: Rules = {
 };
 
 function barrier(e: Emitter): Id {
+  e.dependsOnStage = true;
   const isPatch = e.module.stage === Stage.TessControl;
   if (isPatch && !e.usesVulkanModel) return controlBarrier(e, Scope.Invocation, MemorySemantics.None);
   const memory = isPatch ? MemorySemantics.OutputMemory : MemorySemantics.WorkgroupMemory;

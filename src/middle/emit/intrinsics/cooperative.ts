@@ -18,11 +18,11 @@ import {
 import { definitionOf } from "../code/calls.ts";
 import { load, store } from "../code/copies.ts";
 import { emitPlace, emitValue } from "../code/expressions.ts";
-import { convertMatrix, MAINTENANCE, MATRIX_2 } from "../code/generic-values.ts";
+import { convertMatrix, MAINTENANCE, MATRIX_2 } from "../code/extended-values.ts";
 import { memoryOperands } from "../code/memory-access.ts";
 import { type Place, pinned, pointerTo, pushIndex } from "../code/places.ts";
 import { valueType } from "../declare/types.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 
 export const cooperativeRules: Rules = {

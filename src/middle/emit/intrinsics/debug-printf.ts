@@ -5,7 +5,7 @@ import { type IntrinsicNode, NodeKind } from "../../../core/tree/nodes.ts";
 import { stringValue } from "../../../core/types/constant.ts";
 import { isUnsizedArray } from "../../../core/types/queries.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { emitArguments, noInstruction, type Rules } from "./rule.ts";
 
 const DEBUG_PRINTF = 1;

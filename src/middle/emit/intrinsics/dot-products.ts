@@ -5,7 +5,7 @@ import { isSigned, traits } from "../../../core/types/basic.ts";
 import type { Type } from "../../../core/types/type.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Capability, Op, PackedVectorFormat } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 
 export const dotProductRules: Rules = {

@@ -8,7 +8,7 @@ import { Capability, ImageOperands, Op } from "../../../spirv/generated/enums.ts
 import { extract } from "../code/composites.ts";
 import { emitPlace } from "../code/expressions.ts";
 import { placeAt, pointerTo, pushPart, storeRaw } from "../code/places.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { OptionalOperands, samplerOf } from "./image-operands.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 

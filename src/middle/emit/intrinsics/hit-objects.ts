@@ -12,16 +12,11 @@ import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { Capability, Op } from "../../../spirv/generated/enums.ts";
 import { emitPlace, emitValue } from "../code/expressions.ts";
 import { pointerTo } from "../code/places.ts";
-import { valueType } from "../declare/types.ts";
+import { requireReordering, valueType } from "../declare/types.ts";
 import { variableId } from "../declare/variables.ts";
-import type { Emitter } from "../emitter.ts";
-import { mark, marksOf } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { mark, marksOf } from "../state/marks.ts";
 import { noInstruction, resultType } from "./rule.ts";
-
-export function requireReordering(e: Emitter, isNv: boolean): void {
-  e.builder.requireExtension(`SPV_${isNv ? "NV" : "EXT"}_shader_invocation_reorder`);
-  e.builder.require(isNv ? Capability.ShaderInvocationReorderNV : Capability.ShaderInvocationReorderEXT);
-}
 
 const GEOMETRIES: readonly (readonly [part: string, extension: string, Capability])[] = [
   ["Cluster", "SPV_NV_cluster_acceleration_structure", Capability.RayTracingClusterAccelerationStructureNV],

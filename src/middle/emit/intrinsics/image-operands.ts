@@ -9,8 +9,8 @@ import { TypeKind } from "../../../core/types/type.ts";
 import { type Id, NO_WORDS } from "../../../spirv/builder/words.ts";
 import { ImageOperands, Op } from "../../../spirv/generated/enums.ts";
 import { accessedMemory, coherenceScope } from "../code/memory-access.ts";
-import type { Emitter } from "../emitter.ts";
-import { mark, uniformityMarks } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { mark, uniformityMarks } from "../state/marks.ts";
 import { noInstruction } from "./rule.ts";
 
 /** The type of the first argument. */

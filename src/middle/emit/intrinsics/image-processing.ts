@@ -5,8 +5,8 @@ import { SamplerForm } from "../../../core/types/sampler.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { NO_ID } from "../../../spirv/builder/words.ts";
 import { Capability, Decoration, ImageOperands, Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
-import { markPrecision, marksOf } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { markPrecision, marksOf } from "../state/marks.ts";
 import { bareImage, OptionalOperands, samplerOf } from "./image-operands.ts";
 import { emitArguments, type Rule, type Rules, resultType } from "./rule.ts";
 

@@ -1,21 +1,23 @@
 // Calls of built-in functions: by the form of their lowering or, for the special ones, by a rule of their own.
 
-import type { CoreLowering, ExtendedLowering } from "../../../core/intrinsics/intrinsic.ts";
-import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
+import type { CoreLowering, ExtendedLowering, RawLowering } from "../../../core/intrinsics/intrinsic.ts";
+import { type IntrinsicNode, NodeKind } from "../../../core/tree/nodes.ts";
 import { Basic } from "../../../core/types/basic.ts";
+import { stringValue } from "../../../core/types/constant.ts";
+import { STRING, VOID } from "../../../core/types/type.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { Op, Std450 } from "../../../spirv/generated/enums.ts";
 import { widenTo } from "../code/composites.ts";
+import { emitPlace, emitValue } from "../code/expressions.ts";
 import { forDomain } from "../code/operators.ts";
-import { emitRawInstruction } from "../declare/raw.ts";
-import { type Emitter, STANDARD_SET } from "../emitter.ts";
-import { mark, marksOf } from "../marks.ts";
-import { arithmeticRules } from "./arithmetic.ts";
+import { pointerTo } from "../code/places.ts";
+import { literalWords } from "../declare/raw.ts";
+import { type Emitter, STANDARD_SET } from "../state/emitter.ts";
+import { mark, marksOf } from "../state/marks.ts";
 import { emitAtomic } from "./atomics.ts";
 import { emitHitObjectOperation } from "./hit-objects.ts";
-import { queryRules } from "./queries.ts";
-import { rarerRule } from "./rarer-rules.ts";
-import { emitArguments, noInstruction, type Rule, resultType } from "./rule.ts";
+import { emitArguments, noInstruction, resultType } from "./rule.ts";
+import { specialRule } from "./special.ts";
 import { emitRayQuery } from "./stage-calls.ts";
 import { emitSubgroupOperation } from "./subgroups.ts";
 import { emitLookup } from "./textures.ts";
@@ -43,11 +45,6 @@ export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
     case "special":
       return (specialRule(name) ?? noInstruction)(e, node);
   }
-}
-
-/** The commonest first. */
-function specialRule(name: string): Rule | undefined {
-  return arithmeticRules[name] ?? queryRules[name] ?? rarerRule(name);
 }
 
 function domainOf({ args, type }: IntrinsicNode): Basic {
@@ -82,4 +79,21 @@ function emitExtended(e: Emitter, node: IntrinsicNode, lowering: ExtendedLowerin
   e.require(lowering);
   if (lowering.widens) for (let i = 0; i < args.length; i++) args[i] = widenTo(e, args[i], type, marks);
   return mark(e, e.code.extended(set, instruction, type, args), marks);
+}
+
+export function emitRawInstruction(e: Emitter, node: IntrinsicNode, { set, id, parameters }: RawLowering): Id {
+  const { code } = e;
+  const words = node.args.flatMap((arg, i) => {
+    const passing = parameters[i]?.qualifier.layout.raw?.passing;
+    if (passing === "literal") return literalWords(e, arg);
+    if (arg.type === STRING && arg.kind === NodeKind.Constant) return e.builder.string(stringValue(arg.value));
+    return passing === "reference" ? pointerTo(e, emitPlace(e, arg)) : emitValue(e, arg);
+  });
+  code.position = node.position;
+  const type = resultType(e, node);
+  if (set !== undefined)
+    return mark(e, code.value(Op.ExtInst, type, [e.builder.importSet(set)], [id, ...words]), marksOf(node));
+  if (node.type !== VOID) return mark(e, code.raw(id, type, words), marksOf(node));
+  code.raw(id, undefined, words);
+  return NO_ID;
 }

@@ -7,8 +7,8 @@ import { Capability, Std450 } from "../../../spirv/generated/enums.ts";
 import { swizzle } from "../code/composites.ts";
 import { emitPlace } from "../code/expressions.ts";
 import { isAddressable, pointerTo } from "../code/places.ts";
-import { type Emitter, STANDARD_SET } from "../emitter.ts";
-import { markPrecision, marksOf } from "../marks.ts";
+import { type Emitter, STANDARD_SET } from "../state/emitter.ts";
+import { markPrecision, marksOf } from "../state/marks.ts";
 import { emitArguments, type Rules } from "./rule.ts";
 
 const AT_VERTEX = 1;

@@ -3,7 +3,7 @@
 import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Capability, Op } from "../../../spirv/generated/enums.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { bareImage } from "./image-operands.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 

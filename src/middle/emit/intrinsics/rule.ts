@@ -6,7 +6,7 @@ import type { SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { emitSharedValues, emitValueFor, emitValues } from "../code/expressions.ts";
 import { valueType } from "../declare/types.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 
 /** Emits one call, arguments included. For a void function the result is `NO_ID`. */
 export type Rule = (e: Emitter, node: IntrinsicNode) => Id;

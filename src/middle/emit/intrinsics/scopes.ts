@@ -5,7 +5,7 @@ import { Memory } from "../../../core/types/qualifier.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { Capability, MemorySemantics, Op, Scope } from "../../../spirv/generated/enums.ts";
 import { requireVulkanModel } from "../declare/extension-modes.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
 
 const OF_VULKAN_MODEL =

@@ -19,8 +19,8 @@ import { terminate } from "../code/statements.ts";
 import { requireBuiltIn } from "../declare/decorations.ts";
 import { valueType } from "../declare/types.ts";
 import { variableId } from "../declare/variables.ts";
-import type { Emitter } from "../emitter.ts";
-import { mark, marksOf } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { mark, marksOf } from "../state/marks.ts";
 import { emitArguments, noInstruction, type Rules, resultType } from "./rule.ts";
 
 export const stageCallRules: Rules = {

@@ -1,13 +1,14 @@
 // Operations across a subgroup.
 
-import type { Needs, SubgroupLowering } from "../../../core/intrinsics/intrinsic.ts";
+import type { SubgroupLowering } from "../../../core/intrinsics/intrinsic.ts";
 import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
 import { type Id, NO_ID, NO_WORDS } from "../../../spirv/builder/words.ts";
 import { Capability, MemorySemantics, Op, Scope } from "../../../spirv/generated/enums.ts";
+import type { Needs } from "../../../spirv/needs.ts";
 import { extract } from "../code/composites.ts";
 import { forDomain } from "../code/operators.ts";
-import { storedShape } from "../declare/reshaped.ts";
-import type { Emitter } from "../emitter.ts";
+import { maskAsInteger, storedShape } from "../declare/reshaped.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { ALL_MEMORY } from "./barriers.ts";
 import { emitArguments, noInstruction, type Rules, resultType } from "./rule.ts";
 
@@ -64,11 +65,4 @@ function ballot(e: Emitter, node: IntrinsicNode): Id {
   resultType(e, node);
   e.require(ARB_BALLOT);
   return maskAsInteger(e, e.code.value(Op.SubgroupBallotKHR, storedShape(e, node), args));
-}
-
-/** SPIR-V has a mask of invocations as four words, and GL_ARB_shader_ballot as one 64-bit integer. */
-export function maskAsInteger(e: Emitter, mask: Id): Id {
-  const words = [extract(e, mask, 0), extract(e, mask, 1)];
-  const pair = e.code.construct(e.types.vector(e.typeOf(mask).element, 2), words);
-  return e.code.unary(Op.Bitcast, e.types.integer(64, false), pair);
 }

@@ -1,7 +1,7 @@
 // Sampling, fetching and gathering.
 
 import { TextureFlag } from "../../../core/intrinsics/intrinsic.ts";
-import { Stage } from "../../../core/source/stage.ts";
+import { hasQuads } from "../../../core/tree/module.ts";
 import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
 import { NodeKind } from "../../../core/tree/nodes.ts";
 import { Basic } from "../../../core/types/basic.ts";
@@ -16,8 +16,8 @@ import {
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { Capability, ImageOperands, Op } from "../../../spirv/generated/enums.ts";
 import { extract, narrow, widen } from "../code/composites.ts";
-import type { Emitter } from "../emitter.ts";
-import { markPrecision, precisionMarks } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { markPrecision, precisionMarks } from "../state/marks.ts";
 import { bareImage, OptionalOperands, samplerOf } from "./image-operands.ts";
 import { emitArguments, resultType } from "./rule.ts";
 import { emitOutput, type Output, unpair } from "./two-results.ts";
@@ -142,7 +142,11 @@ function addOffset(e: Emitter, optional: OptionalOperands, flags: TextureFlag, o
   const isSingle = (flags & TextureFlag.Offset) !== 0;
   if (!isSingle || !isConstant) e.builder.require(Capability.ImageGatherExtended);
   if (isSingle) optional.add(isConstant ? ImageOperands.ConstOffset : ImageOperands.Offset, offset);
-  else optional.add(isConstant || e.module.mimicsGlslang ? ImageOperands.ConstOffsets : ImageOperands.Offsets, offset);
+  else
+    optional.add(
+      isConstant || e.module.quirks.marksGatherOffsetsConstant ? ImageOperands.ConstOffsets : ImageOperands.Offsets,
+      offset,
+    );
 }
 
 /** GLSL has the divisor last, and SPIR-V straight after the coordinates that are used. */
@@ -155,7 +159,8 @@ function withDivisorNext(e: Emitter, coordinates: Id, sampler: SamplerType): Id 
 
 /** Only invocations that form quads have derivatives to choose a level by. */
 function hasDerivatives(e: Emitter): boolean {
-  return e.module.stage === Stage.Fragment || e.module.modes.derivativeGroup !== undefined;
+  e.dependsOnStage = true;
+  return hasQuads(e.module);
 }
 
 function needsBaseLevel(e: Emitter, { flags, optional }: Lookup): boolean {

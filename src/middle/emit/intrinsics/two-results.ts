@@ -4,12 +4,13 @@ import type { Expression, IntrinsicNode } from "../../../core/tree/nodes.ts";
 import { Contents } from "../../../spirv/builder/types.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { Op, Std450, StorageClass } from "../../../spirv/generated/enums.ts";
-import { extract, shaped } from "../code/composites.ts";
+import { extract } from "../code/composites.ts";
 import { store } from "../code/copies.ts";
 import { emitPlace } from "../code/expressions.ts";
 import { isAddressable, type Place, pointerTo, typeAt } from "../code/places.ts";
-import { type Emitter, STANDARD_SET } from "../emitter.ts";
-import { type Marks, markPrecision, marksOf } from "../marks.ts";
+import { shaped } from "../declare/types.ts";
+import { type Emitter, STANDARD_SET } from "../state/emitter.ts";
+import { type Marks, markPrecision, marksOf } from "../state/marks.ts";
 import { emitArguments, type Rules } from "./rule.ts";
 
 export const twoResultRules: Rules = {

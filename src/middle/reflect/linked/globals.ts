@@ -8,7 +8,7 @@ import { isAnonymous } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { UNSET } from "../../../core/types/layout.ts";
 import { uniformLocationCount } from "../../../core/types/locations.ts";
-import { measure } from "../../../core/types/memory-layout.ts";
+import { LOOSE_UNIFORMS, measure } from "../../../core/types/memory-layout.ts";
 import type { Qualifier } from "../../../core/types/qualifier.ts";
 import { Flag, hasFlag, isUniformOrBuffer, Memory, Storage } from "../../../core/types/qualifier.ts";
 import { innermost, isOpaque } from "../../../core/types/queries.ts";
@@ -49,7 +49,9 @@ export function pathOf(variable: Variable): string {
 /** Whether it is the block that a front end made of loose uniforms. */
 export function isGathered(variable: Variable): boolean {
   const { qualifier } = variable;
-  return qualifier.storage === Storage.Uniform && (hasFlag(qualifier, Flag.Gathered) || pathOf(variable) === "$Global");
+  return (
+    qualifier.storage === Storage.Uniform && (hasFlag(qualifier, Flag.Gathered) || pathOf(variable) === LOOSE_UNIFORMS)
+  );
 }
 
 function placeOf({ layout }: Qualifier): Slot {

@@ -28,7 +28,7 @@ export function describeModules(modules: readonly Module[], isListed = (_: Varia
     });
   });
   return {
-    language: modules[0].language,
+    transposesMatrices: modules[0].conventions.transposesMatrices,
     hasDescriptorSets: modules[0].target.client === "vulkan",
     origin: "module",
     parameters: [...parameters.values()],

@@ -4,10 +4,9 @@ import type { Access, Shape, StructShape } from "../../../core/tree/interface.ts
 import { numericShape, resourceShape, samplerShape } from "../../../core/tree/interface.ts";
 import type { Module } from "../../../core/tree/module.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { offsetsIn } from "../../../core/types/hlsl-offsets.ts";
-import type { Packing } from "../../../core/types/layout.ts";
 import { NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
-import { isRowMajor, measure, roundUp } from "../../../core/types/memory-layout.ts";
+import { isRowMajor, measure, offsetsIn } from "../../../core/types/memory-layout.ts";
+import { type Packing, roundUp } from "../../../core/types/packing.ts";
 import { Memory } from "../../../core/types/qualifier.ts";
 import { isNumeric } from "../../../core/types/queries.ts";
 import type { ArrayType, Member, StructType, Type } from "../../../core/types/type.ts";
@@ -59,7 +58,7 @@ export class ModuleTypes {
   }
 
   leafShape(type: Type, isRowMajor: boolean, memory = Memory.None): Shape {
-    if (isNumeric(type)) return numericShape(type, isRowMajor, this.module.language === "hlsl");
+    if (isNumeric(type)) return numericShape(type, isRowMajor, this.module.conventions.transposesMatrices);
     if (type.kind === TypeKind.Sampler) return samplerShape(type, accessOf(memory));
     if (type.kind === TypeKind.Reference) return { kind: "pointer", name: type.referent.name };
     if (type.basic === Basic.AccelerationStructure) return resourceShape("accelerationStructure", "read");

@@ -3,12 +3,22 @@
 import type { Declared, Register } from "../../../core/tree/interface.ts";
 import { innermostShape } from "../../../core/tree/interface.ts";
 import { UNSET } from "../../../core/types/layout.ts";
+import { MemberPlacer, PACKINGS, type Packing } from "../../../core/types/packing.ts";
 import { SlotPool } from "../../link/slot-pool.ts";
-import type { RegisterLetter, ScopeLayout, Slot, TypeLayout } from "../model.ts";
-import { byteSize, isDescriptor, REGISTER_KINDS, SPACES, slot } from "../model.ts";
+import {
+  byteSize,
+  extentOf,
+  isDescriptor,
+  REGISTER_KINDS,
+  type RegisterLetter,
+  type ScopeLayout,
+  type Slot,
+  SPACES,
+  slot,
+  type TypeLayout,
+} from "../model.ts";
 import type { BindingKind } from "../schema.ts";
-import { BytePlacer } from "./bytes.ts";
-import type { BytePacking, LayoutRules } from "./rules.ts";
+import type { LayoutRules } from "./rules.ts";
 import { givenOffset, kindFor, shiftOf } from "./rules.ts";
 import { TypeLayouts } from "./types.ts";
 
@@ -24,7 +34,7 @@ export interface UniformScope {
   readonly parameters: readonly Declared[];
   /** The kind of slot that the buffer of its loose uniforms takes, and how that is packed. */
   readonly bufferKind: BindingKind;
-  readonly packing: BytePacking;
+  readonly packing: Packing;
   readonly givenBuffer?: Slot | undefined;
 }
 
@@ -73,10 +83,10 @@ class Allocator {
 
   complete({ bufferKind, givenBuffer, packing }: UniformScope, requests: readonly Request[]): ScopeLayout {
     const buffer = hasBytes(requests) ? (givenBuffer ?? this.shifted(this.take(bufferKind, 1, undefined))) : undefined;
-    const bytes = new BytePlacer(packing);
+    const bytes = new MemberPlacer(PACKINGS[packing]);
     const parameters = requests.map(({ declared, type, slots: given }) => {
       const slots = [...type.sizes].map(([kind, count]) => {
-        if (kind === "uniform") return slot(kind, bytes.place(type, givenOffset(this.rules, declared)));
+        if (kind === "uniform") return slot(kind, bytes.place(extentOf(type), givenOffset(this.rules, declared)));
         const own = given.get(kind) ?? this.take(kind, count, this.spaceOf(declared));
         return given.has(kind) && declared.layout.binding !== UNSET ? own : this.shifted(own);
       });

@@ -52,7 +52,7 @@ export function layOutProgram(
   });
   return {
     ...globals,
-    language: "hlsl",
+    transposesMatrices: true,
     hasDescriptorSets: rules.name === "vulkan",
     origin: isCompiled ? "applied rules" : "rules",
     entryPoints,

@@ -1,9 +1,11 @@
 // What differs between the layouts of Direct3D 11, Direct3D 12 and Vulkan, as Slang has them.
 
+import { type BufferUse, defaultPacking, type RegisterShift, registerShift } from "../../../core/tree/hlsl-layout.ts";
 import type { Declared } from "../../../core/tree/interface.ts";
+import { NO_QUIRKS } from "../../../core/tree/quirks.ts";
 import { UNSET } from "../../../core/types/layout.ts";
-import type { RegisterLetter, Slot } from "../model.ts";
-import { REGISTER_KINDS } from "../model.ts";
+import type { Packing } from "../../../core/types/packing.ts";
+import { REGISTER_KINDS, type RegisterLetter, registerLetterOf, type Slot } from "../model.ts";
 import type { BindingKind } from "../schema.ts";
 
 export const LAYOUT_NAMES = ["d3d11", "d3d12", "vulkan"] as const;
@@ -12,7 +14,7 @@ export type LayoutName = (typeof LAYOUT_NAMES)[number];
 export interface LayoutRules {
   readonly name: LayoutName;
   /** For Vulkan. A kind of register that has one is counted apart from the other descriptors. */
-  readonly shifts: readonly { readonly register: RegisterLetter; readonly by: number; readonly space?: number }[];
+  readonly shifts: readonly RegisterShift[];
   /** For Vulkan, where the buffer of loose uniforms is. */
   readonly globals?: { readonly binding: number; readonly set: number } | undefined;
   /** For Vulkan, whether all is aligned only as its scalars are. */
@@ -21,28 +23,9 @@ export interface LayoutRules {
   readonly isOf2022?: boolean;
 }
 
-export interface BytePacking {
-  /** Whether a vector is aligned as a whole, and not as its components are. */
-  readonly alignsVectors: boolean;
-  /** The least alignment of a struct, an array or a matrix. */
-  readonly aggregateAlignment: number;
-  /** Whether their sizes are multiples of their alignments. */
-  readonly padsEnds: boolean;
-  /** What is smaller than this many bytes does not cross a multiple of it. */
-  readonly registerBytes?: number;
-}
-
-const D3D_CONSTANTS: BytePacking = { alignsVectors: false, aggregateAlignment: 16, padsEnds: false, registerBytes: 16 };
-const NATURAL: BytePacking = { alignsVectors: false, aggregateAlignment: 1, padsEnds: false };
-const STD140: BytePacking = { alignsVectors: true, aggregateAlignment: 16, padsEnds: true };
-const STD430: BytePacking = { alignsVectors: true, aggregateAlignment: 1, padsEnds: true };
-
-export type BufferUse = "constants" | "structured" | "pushed";
-
-export function packingFor({ name, isScalar, isOf2022 }: LayoutRules, use: BufferUse): BytePacking {
-  if (name !== "vulkan") return use === "structured" ? NATURAL : D3D_CONSTANTS;
-  if (isScalar) return NATURAL;
-  return use === "constants" || (use === "pushed" && isOf2022) ? STD140 : STD430;
+export function packingFor({ name, isScalar, isOf2022 }: LayoutRules, use: BufferUse): Packing {
+  if (name !== "vulkan") return use === "structured" ? "scalar" : "direct3d";
+  return defaultPacking(isScalar ? "scalar" : "standard", use === "pushed" && isOf2022 ? "constants" : use, NO_QUIRKS);
 }
 
 /** The kind of slot that stands for a register. */
@@ -51,12 +34,9 @@ export function kindFor({ name, shifts }: LayoutRules, letter: RegisterLetter): 
   return isCountedApart ? REGISTER_KINDS[letter] : "descriptorTableSlot";
 }
 
-/** A shift for one space comes before one for all. */
 export function shiftOf({ name, shifts }: LayoutRules, { kind, space }: Slot): number {
-  if (name !== "vulkan") return 0;
-  const own = shifts.filter(({ register }) => REGISTER_KINDS[register] === kind);
-  const shift = own.findLast((each) => each.space === space) ?? own.findLast((each) => each.space === undefined);
-  return shift?.by ?? 0;
+  const letter = registerLetterOf(kind);
+  return name === "vulkan" && letter !== undefined ? registerShift(shifts, letter, space) : 0;
 }
 
 /** In bytes, or `UNSET`. */

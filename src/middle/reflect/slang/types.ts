@@ -1,21 +1,44 @@
 // Laying out the type of a uniform: its bytes, and the registers or descriptors of the resources in it.
 
+import type { BufferUse } from "../../../core/tree/hlsl-layout.ts";
 import type {
   ArrayShape,
   Declared,
   GroupShape,
+  NumericShape,
   ResourceShape,
   Shape,
   StructShape,
 } from "../../../core/tree/interface.ts";
 import { innermostShape } from "../../../core/tree/interface.ts";
+import { traits } from "../../../core/types/basic.ts";
 import { takesDescriptor, UNSET } from "../../../core/types/layout.ts";
+import {
+  arrayExtent,
+  type Extent,
+  extent,
+  MemberPlacer,
+  matrixExtent,
+  PACKINGS,
+  type Packing,
+  vectorExtent,
+} from "../../../core/types/packing.ts";
 import { UNSIZED } from "../../../core/types/type.ts";
-import type { TypeLayout, VariableLayout } from "../model.ts";
-import { byteSize, contentAfter, inBytes, isDescriptor, isRegister, SPACES, slot, taking } from "../model.ts";
+import {
+  byteSize,
+  contentAfter,
+  extentOf,
+  inBytes,
+  isDescriptor,
+  isRegister,
+  SPACES,
+  slot,
+  type TypeLayout,
+  taking,
+  type VariableLayout,
+} from "../model.ts";
 import type { BindingKind } from "../schema.ts";
-import { BytePlacer, measureNumeric, repeat } from "./bytes.ts";
-import type { BufferUse, BytePacking, LayoutRules } from "./rules.ts";
+import type { LayoutRules } from "./rules.ts";
 import { givenOffset, kindFor, packingFor } from "./rules.ts";
 
 const POINTER_BYTES = 8;
@@ -25,19 +48,19 @@ const EXISTENTIAL_BYTES = 32;
 
 export class TypeLayouts {
   /** A struct may be used any number of times, and by structs that are too. */
-  private readonly structs = new Map<BytePacking, Map<Shape, TypeLayout>>();
+  private readonly structs = new Map<Packing, Map<Shape, TypeLayout>>();
 
   constructor(readonly rules: LayoutRules) {}
 
   /** What Vulkan alone is told of a declaration may change the kind of slot that it takes. */
-  ofParameter({ shape, layout }: Declared, packing: BytePacking): TypeLayout {
+  ofParameter({ shape, layout }: Declared, packing: Packing): TypeLayout {
     if (this.rules.name !== "vulkan") return this.of(shape, packing);
     if (layout.constantId !== UNSET) return taking(shape, ["specializationConstant"]);
     if (shape.kind !== "constantBuffer" || takesDescriptor(layout)) return this.of(shape, packing);
     return this.group(shape, layout.isPushConstant ? "pushConstantBuffer" : "shaderRecord", "pushed");
   }
 
-  private of(shape: Shape, packing: BytePacking): TypeLayout {
+  private of(shape: Shape, packing: Packing): TypeLayout {
     const { rules } = this;
     switch (shape.kind) {
       case "scalar":
@@ -54,7 +77,7 @@ export class TypeLayouts {
       case "parameterBlock":
         return this.group(shape, kindFor(rules, "b"), "constants");
       case "textureBuffer":
-        return this.group(shape, kindFor(rules, "t"), rules.name === "vulkan" ? "structured" : "constants");
+        return this.group(shape, kindFor(rules, "t"), "texture-buffer");
       case "samplerState":
         return taking(shape, [kindFor(rules, "s")]);
       case "DynamicResource":
@@ -65,7 +88,7 @@ export class TypeLayouts {
         return inBytes(shape, { size: POINTER_BYTES, alignment: POINTER_BYTES, stride: 0 });
       case "Interface": {
         const { sizes } = taking(shape, ["existentialTypeParam", "existentialObjectParam"]);
-        const alignment = Math.max(packing.aggregateAlignment, POINTER_BYTES);
+        const alignment = Math.max(PACKINGS[packing].aggregateAlignment, POINTER_BYTES);
         return { shape, sizes: new Map([["uniform", EXISTENTIAL_BYTES], ...sizes]), alignment, stride: 0 };
       }
       default:
@@ -80,12 +103,12 @@ export class TypeLayouts {
     const kind = kindFor(rules, shape.access === "read" ? "t" : "u");
     const own = taking(shape, isVulkan && shape.base === "subpassInput" ? [kind, "inputAttachmentIndex"] : [kind]);
     if (shape.base !== "structuredBuffer" || shape.result === undefined) return own;
-    return { ...own, element: this.of(shape.result, packingFor(rules, "structured")) };
+    return { ...own, element: this.of(shape.result, shape.packing ?? packingFor(rules, "structured")) };
   }
 
   /** A buffer without bytes takes no slot. A parameter block with a space of its own hides what it takes in there. */
   private group(shape: GroupShape, kind: BindingKind, use: BufferUse): TypeLayout {
-    const element = this.of(shape.element, packingFor(this.rules, use));
+    const element = this.of(shape.element, shape.packing ?? packingFor(this.rules, use));
     const container = byteSize(element) > 0 ? [slot(kind)] : [];
     const needsRoom = container.length > 0 || [...element.sizes.keys()].some(isDescriptor);
     const hasSpace = shape.kind === "parameterBlock" && this.rules.name !== "d3d11" && needsRoom;
@@ -99,34 +122,38 @@ export class TypeLayouts {
     return { shape, sizes, alignment: 1, stride: 0, container, content: contentAfter(container, element) };
   }
 
-  private struct(shape: StructShape, packing: BytePacking): TypeLayout {
+  private struct(shape: StructShape, packing: Packing): TypeLayout {
     const known = this.structs.get(packing) ?? new Map<Shape, TypeLayout>();
     const layout = known.get(shape) ?? this.placeFields(shape, packing);
     this.structs.set(packing, known.set(shape, layout));
     return layout;
   }
 
-  private placeFields(shape: StructShape, packing: BytePacking): TypeLayout {
-    const bytes = new BytePlacer(packing);
+  private placeFields(shape: StructShape, packing: Packing): TypeLayout {
+    const bytes = new MemberPlacer(PACKINGS[packing]);
     const sizes = new Map<BindingKind, number>();
     const fields = shape.fields.map((declared) => {
       const type = this.of(declared.shape, packing);
       const slots = [...type.sizes].map(([kind, count]) => {
-        if (kind === "uniform") return slot(kind, bytes.place(type, givenOffset(this.rules, declared)));
+        if (kind === "uniform") return slot(kind, bytes.place(extentOf(type), givenOffset(this.rules, declared)));
         const index = sizes.get(kind) ?? 0;
         sizes.set(kind, index + count);
         return slot(kind, index);
       });
       return { declared, type, slots };
     });
-    if (bytes.size > 0) sizes.set("uniform", bytes.size);
-    return { shape, sizes, alignment: bytes.alignment, stride: 0, fields };
+    const { size, alignment } = bytes.extent;
+    if (size > 0) sizes.set("uniform", size);
+    return { shape, sizes, alignment, stride: 0, fields };
   }
 
-  private array(shape: ArrayShape, packing: BytePacking): TypeLayout {
+  private array(shape: ArrayShape, packing: Packing): TypeLayout {
     const count = shape.count === UNSIZED ? Number.POSITIVE_INFINITY : shape.count;
     const single = this.of(shape.element, packing);
-    const bytes = inBytes(shape, repeat(byteSize(single), single.alignment, count, packing));
+    const bytes = inBytes(
+      shape,
+      byteSize(single) > 0 ? arrayExtent(extentOf(single), count, PACKINGS[packing]) : extent(1, 0),
+    );
     const sizes = new Map(bytes.sizes);
     // In Vulkan an array of resources is one descriptor. In Direct3D each resource of a struct becomes an array.
     const isVulkan = this.rules.name === "vulkan";
@@ -140,6 +167,12 @@ export class TypeLayouts {
     if (spaces > 0) sizes.set(SPACES, spaces + (sizes.get(SPACES) ?? 0));
     return { ...bytes, sizes, element };
   }
+}
+
+function measureNumeric({ kind, basic, rows, columns, isRowMajor }: NumericShape, packing: Packing): Extent {
+  const [vectors, components] = kind === "matrix" && !isRowMajor ? [columns, rows] : [rows, columns];
+  const vector = vectorExtent(traits[basic].bits / 8, components, PACKINGS[packing]);
+  return kind === "matrix" ? matrixExtent(vector, vectors, PACKINGS[packing]) : vector;
 }
 
 /** The element of an array, whose fields leave room for the registers of the other elements. */

@@ -9,9 +9,10 @@ import type {
   Shape,
   StructShape,
 } from "../../../core/tree/interface.ts";
+import { parseSemantic } from "../../../core/tree/origin.ts";
 import { NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
 import { SlotPool } from "../../link/slot-pool.ts";
-import type { Semantic, Slot, VariableLayout } from "../model.ts";
+import type { Slot, VariableLayout } from "../model.ts";
 import { contentAfter, slot, taking } from "../model.ts";
 import type { BindingKind } from "../schema.ts";
 import type { LayoutRules } from "./rules.ts";
@@ -51,11 +52,6 @@ export function layOutVaryings(entryPoint: DeclaredEntryPoint, rules: LayoutRule
   const given = new VaryingPlacer(entryPoint.stage, rules, [], locate);
   given.placeAll(entryPoint);
   return new VaryingPlacer(entryPoint.stage, rules, given.explicit, locate).placeAll(entryPoint);
-}
-
-export function parseSemantic(text: string): Semantic {
-  const name = text.replace(/\d+$/, "");
-  return { name: name.toUpperCase(), index: Number(text.slice(name.length)) };
 }
 
 class VaryingPlacer {

@@ -2,11 +2,22 @@
 
 import { isAmong, Stages } from "../../../core/source/stage.ts";
 import { UNSET } from "../../../core/types/layout.ts";
-import { roundUp } from "../../../core/types/memory-layout.ts";
+import { roundUp } from "../../../core/types/packing.ts";
 import { UNSIZED } from "../../../core/types/type.ts";
 import { SLANG_STAGES } from "../json.ts";
-import type { EntryPointLayout, ProgramLayout, ScopeLayout, Slot, TypeLayout, VariableLayout } from "../model.ts";
-import { byteSize, inBytes, isDescriptor, REGISTER_KINDS, slotOf } from "../model.ts";
+import {
+  byteSize,
+  type EntryPointLayout,
+  inBytes,
+  isDescriptor,
+  type ProgramLayout,
+  registerLetterOf,
+  type ScopeLayout,
+  type Slot,
+  slotOf,
+  type TypeLayout,
+  type VariableLayout,
+} from "../model.ts";
 import { leavesOf, resourcesOf } from "../resources.ts";
 import type { BindingKind } from "../schema.ts";
 import { propertyName, Writers } from "./writers.ts";
@@ -20,7 +31,7 @@ interface Block {
 }
 
 export function toTypeScript(program: ProgramLayout): string {
-  const writers = new Writers(program.language === "hlsl");
+  const writers = new Writers(program.transposesMatrices);
   const scopes = [
     { name: "$globals", scope: program },
     ...program.entryPoints.map((scope) => ({ name: `$${scope.name}`, scope })),
@@ -76,7 +87,7 @@ function bindingEntries(program: ProgramLayout, name: string, { kind, index, spa
   if (index === UNSET) return [];
   if (kind === "uniformLocation") return [[name, record([["location", index]])]];
   if (!isDescriptor(kind)) return [];
-  const letter = Object.entries(REGISTER_KINDS).find(([, each]) => each === kind)?.[0];
+  const letter = registerLetterOf(kind);
   const place =
     program.hasDescriptorSets || letter === undefined
       ? { set: space, binding: index }

@@ -7,11 +7,11 @@ import { bytesOf } from "../shared/files.ts";
 /** What the validator holds against the module: empty if it is valid, and undefined if there is no validator. */
 export function validate(
   words: Uint32Array,
-  { target, extensions, hasHlslOffsets, mimicsGlslang }: Module,
+  { target, extensions, hasHlslOffsets, quirks }: Module,
 ): string | undefined {
   const flags = ["--target-env", environmentOf(target)];
   if (hasHlslOffsets) flags.push("--relax-block-layout");
-  if (mimicsGlslang) flags.push("--before-hlsl-legalization");
+  if (quirks.keepsIllegalForms) flags.push("--before-hlsl-legalization");
   if (extensions.has("GL_EXT_scalar_block_layout"))
     flags.push("--scalar-block-layout", "--workgroup-scalar-block-layout");
   if (extensions.has("GL_EXT_texture_offset_non_const")) flags.push("--allow-offset-texture-operand");

@@ -1,4 +1,4 @@
-// The functions of cooperative matrices, cooperative vectors and tensors. A generic type stands for any of its family.
+// The functions of cooperative matrices, cooperative vectors and tensors. An extended type stands for any of its family.
 
 import { Stages } from "../../../../core/source/stage.ts";
 import { Basic, traits } from "../../../../core/types/basic.ts";

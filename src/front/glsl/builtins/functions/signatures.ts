@@ -9,7 +9,7 @@
 
 import type { Parameter } from "../../../../core/tree/symbols.ts";
 import { Basic } from "../../../../core/types/basic.ts";
-import { longVectorType } from "../../../../core/types/generic.ts";
+import { longVectorType } from "../../../../core/types/extended.ts";
 import {
   Flag,
   Memory,

@@ -79,7 +79,7 @@ function requireMemory(call: Call): void {
 
 function parameterOf({ args }: Call, index: number, which: number): ArrayLength {
   const { type } = args[index];
-  return (type.kind === TypeKind.Generic && type.parameters[which]) || arrayLength(UNSIZED);
+  return (type.kind === TypeKind.Extended && type.parameters[which]) || arrayLength(UNSIZED);
 }
 
 function checkRank(call: Call): void {
@@ -94,7 +94,7 @@ function checkMultiplyAdd(call: Call): void {
   const agree = (a: number, first: number, b: number, second: number): boolean => {
     const [left, right] = [parameterOf(call, a, first), parameterOf(call, b, second)];
     // Two computed sizes may well be equal.
-    const areComputed = [left, right].every(({ specialized }) => specialized && specialized.kind !== NodeKind.Variable);
+    const areComputed = [left, right].every(({ specialized }) => specialized && specialized.variable === undefined);
     return areComputed || sameLength(left, right);
   };
   ["A", "B", "Accumulator"].forEach((use, i) => {
@@ -182,7 +182,7 @@ function checkArrayCast(call: Call): void {
 
 function checkTensorAccess(call: Call): void {
   const [{ type: tensor }, coordinates, data, , outside] = call.args;
-  if (tensor.kind !== TypeKind.Generic || tensor.parameters.length === 0) return;
+  if (tensor.kind !== TypeKind.Extended || tensor.parameters.length === 0) return;
   const isRead = call.operation === "tensorReadARM";
   const [rank] = tensor.parameters;
   const component = `'${typeName(tensor.component)}'`;

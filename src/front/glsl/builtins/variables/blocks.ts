@@ -1,6 +1,5 @@
 // The built-in interface blocks: GLSL 4.60, 7.1, and those of the mesh stage.
 
-import type { BuiltInName } from "../../../../core/intrinsics/variables.ts";
 import { Stages } from "../../../../core/source/stage.ts";
 import type { Feature } from "../../language/dialect.ts";
 import { ALWAYS, extension, since, sinceEs } from "../versions.ts";

@@ -1,7 +1,7 @@
 // The form of a family of built-in variables. declarations.ts describes the language that they are declared in.
 
-import type { BuiltInName } from "../../../../core/intrinsics/variables.ts";
 import type { Resources } from "../../../../core/source/resources.ts";
+import type { BuiltInName } from "../../../../core/types/built-ins.ts";
 import type { Constant } from "../../../../core/types/constant.ts";
 import type { Feature } from "../../language/dialect.ts";
 

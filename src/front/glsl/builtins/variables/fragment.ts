@@ -1,6 +1,5 @@
 // The variables of the fragment stage: GLSL 4.60, 7.1.5, and those of its extensions.
 
-import type { BuiltInName } from "../../../../core/intrinsics/variables.ts";
 import { Stages } from "../../../../core/source/stage.ts";
 import type { Feature } from "../../language/dialect.ts";
 import { desktopCore, esCore, extension, since, sinceEs } from "../versions.ts";

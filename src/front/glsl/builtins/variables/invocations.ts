@@ -1,6 +1,5 @@
 // The variables that place an invocation: in its workgroup (GLSL 4.60, 7.1.6), subgroup, processor, device and view.
 
-import type { BuiltInName } from "../../../../core/intrinsics/variables.ts";
 import { Stages } from "../../../../core/source/stage.ts";
 import type { Feature } from "../../language/dialect.ts";
 import { extension, onlyIn, since, WORKGROUP_STAGES } from "../versions.ts";

@@ -1,6 +1,5 @@
 // The variables and constants of the ray tracing stages.
 
-import type { BuiltInName } from "../../../../core/intrinsics/variables.ts";
 import { Stages } from "../../../../core/source/stage.ts";
 import type { Feature } from "../../language/dialect.ts";
 import { extension, since } from "../versions.ts";

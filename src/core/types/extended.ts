@@ -1,19 +1,18 @@
-// The types that take parameters in angle brackets: cooperative matrices and vectors, long vectors and tensors, and
-// those that a shader spells out in SPIR-V.
+// The types that GLSL's extensions add, which take parameters in angle brackets: cooperative matrices and vectors, long
+// vectors and tensors, and those that a shader spells out in SPIR-V.
 
-import { NodeKind } from "../tree/nodes.ts";
 import { Basic } from "./basic.ts";
 import { sameLength, sameType, typeName } from "./queries.ts";
 import type { RawType } from "./raw.ts";
 import { type ArrayLength, arrayLength, scalarType, type Type, type TypeBase, TypeKind, VOID } from "./type.ts";
 
-export type GenericFamily =
+export type ExtendedFamily =
   "coopmat" | "coopmatNV" | "coopvecNV" | "vector" | "tensorARM" | "tensorLayoutNV" | "tensorViewNV" | "spirv_type";
 
 /** The `basic` of a matrix or vector is that of its components. The `size` of a vector is its length, or a default. */
-export interface GenericType extends TypeBase {
-  readonly kind: TypeKind.Generic;
-  readonly family: GenericFamily;
+export interface ExtendedType extends TypeBase {
+  readonly kind: TypeKind.Extended;
+  readonly family: ExtendedFamily;
   /** Void where there is none. */
   readonly component: Type;
   /** The numbers among the parameters. In the signature of a built-in there are none, which stands for any. */
@@ -29,62 +28,66 @@ export enum MatrixParameter {
   Use,
 }
 
-export function genericType(family: GenericFamily, component: Type, parameters: readonly ArrayLength[]): GenericType {
+export function extendedType(
+  family: ExtendedFamily,
+  component: Type,
+  parameters: readonly ArrayLength[],
+): ExtendedType {
   const isVector = family === "vector" || family === "coopvecNV";
   let basic = family === "tensorARM" ? Basic.Tensor : Basic.Abstract;
   if (isVector || family.startsWith("coopmat")) basic = component.basic;
   const size = isVector ? parameters[0]?.count || 1 : 0;
-  return { kind: TypeKind.Generic, basic, size, columns: 0, family, component, parameters };
+  return { kind: TypeKind.Extended, basic, size, columns: 0, family, component, parameters };
 }
 
-export function longVectorType(basic: Basic, length: ArrayLength): GenericType {
-  return genericType("vector", scalarType(basic), [length]);
+export function longVectorType(basic: Basic, length: ArrayLength): ExtendedType {
+  return extendedType("vector", scalarType(basic), [length]);
 }
 
-export function withComponent({ family, parameters }: GenericType, basic: Basic): GenericType {
-  return genericType(family, scalarType(basic), parameters);
+export function withComponent({ family, parameters }: ExtendedType, basic: Basic): ExtendedType {
+  return extendedType(family, scalarType(basic), parameters);
 }
 
-type Of<Family> = GenericType & { readonly family: Family };
+type Of<Family> = ExtendedType & { readonly family: Family };
 
 export function isCooperativeMatrix(type: Type): type is Of<"coopmat" | "coopmatNV"> {
-  return type.kind === TypeKind.Generic && type.family.startsWith("coopmat");
+  return type.kind === TypeKind.Extended && type.family.startsWith("coopmat");
 }
 
 export function isLongVector(type: Type): type is Of<"vector"> {
-  return type.kind === TypeKind.Generic && type.family === "vector";
+  return type.kind === TypeKind.Extended && type.family === "vector";
 }
 
 /** A long vector or a cooperative one. */
-export function isGenericVector(type: Type): type is Of<"vector" | "coopvecNV"> {
-  return type.kind === TypeKind.Generic && type.size > 0;
+export function isExtendedVector(type: Type): type is Of<"vector" | "coopvecNV"> {
+  return type.kind === TypeKind.Extended && type.size > 0;
 }
 
 /** Whether it can be indexed, and has a `length()`. */
 export function hasComponents(type: Type): type is Of<"coopmat" | "coopmatNV" | "vector" | "coopvecNV"> {
-  return isGenericVector(type) || isCooperativeMatrix(type);
+  return isExtendedVector(type) || isCooperativeMatrix(type);
 }
 
 /** Whether the two differ in their components at most. A long vector of 2 to 4 has the shape of an ordinary one. */
 export function sameShape(a: Type, b: Type): boolean {
-  if (a.kind !== TypeKind.Generic) {
+  if (a.kind !== TypeKind.Extended) {
     if (!isLongVector(b)) return a.kind === b.kind && a.size === b.size && a.columns === b.columns;
     return a.kind === TypeKind.Vector && sameLength(b.parameters[0], arrayLength(a.size));
   }
-  if (b.kind !== TypeKind.Generic) return sameShape(b, a);
+  if (b.kind !== TypeKind.Extended) return sameShape(b, a);
   return a.family === b.family && a.parameters.every((each, i) => sameLength(each, b.parameters[i] ?? each));
 }
 
 /** A type that lacks its parameters, as it does after an error, agrees with any of its family. */
-export function sameGeneric(a: GenericType, b: GenericType): boolean {
+export function sameExtended(a: ExtendedType, b: ExtendedType): boolean {
   if (a.parameters.length === 0 || b.parameters.length === 0) return a.family === b.family;
   return sameType(a.component, b.component) && sameShape(a, b) && a.raw?.key === b.raw?.key;
 }
 
-export function genericName({ family, component, parameters }: GenericType): string {
+export function extendedName({ family, component, parameters }: ExtendedType): string {
   const parts = parameters.map(({ count, specialized }) => {
     if (specialized === undefined) return `${count}`;
-    return specialized.kind === NodeKind.Variable ? specialized.variable.name : "...";
+    return specialized.variable?.name ?? "...";
   });
   if (component !== VOID) parts.unshift(typeName(component));
   return parameters.length === 0 ? family : `${family}<${parts.join(", ")}>`;

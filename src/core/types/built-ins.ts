@@ -1,9 +1,9 @@
 // What the built-in variables mean, whichever language named them.
 
 import { BuiltIn, Capability } from "../../spirv/generated/enums.ts";
+import type { Needs } from "../../spirv/needs.ts";
 import { isAmong, Stage, Stages } from "../source/stage.ts";
 import { SpirvVersion } from "../source/target.ts";
-import type { Needs } from "./intrinsic.ts";
 
 export interface BuiltInVariable {
   /** Undefined for what SPIR-V has no decoration for, such as `gl_FragColor`. */

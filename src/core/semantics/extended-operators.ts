@@ -2,28 +2,28 @@
 
 import { isShift, Operator } from "../tree/operators.ts";
 import { Basic, isComputable, isIntegral } from "../types/basic.ts";
-import { hasComponents, isCooperativeMatrix, isGenericVector, isLongVector, sameShape } from "../types/generic.ts";
+import { hasComponents, isCooperativeMatrix, isExtendedVector, isLongVector, sameShape } from "../types/extended.ts";
 import { type Type, TypeKind } from "../types/type.ts";
 
 /** Whether `-`, `~`, `++` or `--` suits the operand. */
-export function acceptsGenericUnary(operator: Operator, type: Type): boolean {
+export function acceptsExtendedUnary(operator: Operator, type: Type): boolean {
   if (!hasComponents(type) || !hasOperators(type) || operator === Operator.LogicalNot) return false;
-  if (!isGenericVector(type)) return operator === Operator.Negate;
+  if (!isExtendedVector(type)) return operator === Operator.Negate;
   return operator !== Operator.Complement || isIntegral(type.basic);
 }
 
 /** A cooperative type scales as a matrix or vector does. A long vector is multiplied by component. */
-export function genericProduct(left: Type, right: Type): Operator {
-  const whole = left.kind === TypeKind.Generic ? left : right;
+export function extendedProduct(left: Type, right: Type): Operator {
+  const whole = left.kind === TypeKind.Extended ? left : right;
   if (left.kind === right.kind || isLongVector(whole)) return Operator.Multiply;
   return isCooperativeMatrix(whole) ? Operator.MatrixTimesScalar : Operator.VectorTimesScalar;
 }
 
-export function genericResult(operator: Operator, left: Type, right: Type): Type | undefined {
-  const [whole, other] = left.kind === TypeKind.Generic ? [left, right] : [right, left];
+export function extendedResult(operator: Operator, left: Type, right: Type): Type | undefined {
+  const [whole, other] = left.kind === TypeKind.Extended ? [left, right] : [right, left];
   if (!hasComponents(whole) || !hasOperators(whole) || operator >= Operator.Equal) return undefined;
   const isBitwise = operator >= Operator.Remainder && operator <= Operator.BitXor;
-  if (isBitwise && !(isGenericVector(whole) && isIntegral(left.basic) && isIntegral(right.basic))) return undefined;
+  if (isBitwise && !(isExtendedVector(whole) && isIntegral(left.basic) && isIntegral(right.basic))) return undefined;
   if (isShift(operator) ? left.kind === TypeKind.Scalar : left.basic !== right.basic) return undefined;
   if (other.kind === TypeKind.Scalar) {
     return isLongVector(whole) || operator >= Operator.VectorTimesScalar ? whole : undefined;

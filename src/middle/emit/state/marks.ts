@@ -1,10 +1,10 @@
 // The decorations that a node passes on to the results computed for it.
 
-import { SpirvVersion } from "../../core/source/target.ts";
-import { type Expression, NodeKind } from "../../core/tree/nodes.ts";
-import { Flag, Precision } from "../../core/types/qualifier.ts";
-import type { Id } from "../../spirv/builder/words.ts";
-import { Capability, Decoration } from "../../spirv/generated/enums.ts";
+import { SpirvVersion } from "../../../core/source/target.ts";
+import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
+import { Flag, Precision } from "../../../core/types/qualifier.ts";
+import type { Id } from "../../../spirv/builder/words.ts";
+import { Capability, Decoration } from "../../../spirv/generated/enums.ts";
 import type { Emitter } from "./emitter.ts";
 
 export enum Marks {

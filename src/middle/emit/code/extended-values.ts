@@ -2,26 +2,26 @@
 
 import type { ConstructNode } from "../../../core/tree/nodes.ts";
 import { isIntegral, traits } from "../../../core/types/basic.ts";
-import { type GenericType, isCooperativeMatrix, isGenericVector, sameShape } from "../../../core/types/generic.ts";
+import { type ExtendedType, isCooperativeMatrix, isExtendedVector, sameShape } from "../../../core/types/extended.ts";
 import { INT, type Type, TypeKind, UINT } from "../../../core/types/type.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Capability, Op } from "../../../spirv/generated/enums.ts";
 import { valueType } from "../declare/types.ts";
-import type { Emitter } from "../emitter.ts";
-import { Marks, marksOf } from "../marks.ts";
+import type { Emitter } from "../state/emitter.ts";
+import { Marks, marksOf } from "../state/marks.ts";
 import { widenTo } from "./composites.ts";
 import { leadingScalars } from "./constructors.ts";
 import { convert } from "./conversions.ts";
 
-export function constructGenericValue(e: Emitter, node: ConstructNode, type: SpirvType, args: readonly Id[]): Id {
+export function constructExtendedValue(e: Emitter, node: ConstructNode, type: SpirvType, args: readonly Id[]): Id {
   const [first] = args;
   const from = node.args[0].type;
   if (isCooperativeMatrix(from)) return convertMatrix(e, first, from, node.type, type);
-  if (!isGenericVector(node.type)) return e.code.construct(type, args);
+  if (!isExtendedVector(node.type)) return e.code.construct(type, args);
   const given = e.typeOf(first);
   if (args.length === 1 && (given === type || given === type.element)) return widenTo(e, first, type, marksOf(node));
-  if (args.length === 1 && from.kind === TypeKind.Generic && from.size === node.type.size) {
+  if (args.length === 1 && from.kind === TypeKind.Extended && from.size === node.type.size) {
     return e.code.unary(Op.Bitcast, type, first);
   }
   return e.code.construct(type, leadingScalars(e, args, type.count, marksOf(node)));
@@ -46,7 +46,7 @@ export const MAINTENANCE = "SPV_EXT_cooperative_matrix_maintenance1";
 export const MATRIX_2 = "SPV_NV_cooperative_matrix2";
 
 /** The operand is not evaluated. */
-export function emitGenericLength(e: Emitter, operand: GenericType): Id {
+export function emitExtendedLength(e: Emitter, operand: ExtendedType): Id {
   const { code, constants } = e;
   const type = valueType(e, operand);
   let length: Id;

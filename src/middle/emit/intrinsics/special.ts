@@ -1,6 +1,7 @@
-// The rules for the special built-in functions that most shaders do not call.
+// Finds the rule of a built-in function that is more than one instruction.
 
 import { abortRules } from "./abort.ts";
+import { arithmeticRules } from "./arithmetic.ts";
 import { barrierRules } from "./barriers.ts";
 import { cooperativeRules } from "./cooperative.ts";
 import { debugPrintfRules } from "./debug-printf.ts";
@@ -9,6 +10,7 @@ import { footprintRules } from "./footprints.ts";
 import { imageProcessingRules } from "./image-processing.ts";
 import { imageRules } from "./images.ts";
 import { interpolationRules } from "./interpolation.ts";
+import { queryRules } from "./queries.ts";
 import type { Rule } from "./rule.ts";
 import { scopeRules } from "./scopes.ts";
 import { stageCallRules } from "./stage-calls.ts";
@@ -16,8 +18,10 @@ import { subgroupRules } from "./subgroups.ts";
 import { twoResultRules } from "./two-results.ts";
 
 /** Each family has a line here, the commonest first. */
-export function rarerRule(name: string): Rule | undefined {
+export function specialRule(name: string): Rule | undefined {
   return (
+    arithmeticRules[name] ??
+    queryRules[name] ??
     imageRules[name] ??
     barrierRules[name] ??
     twoResultRules[name] ??

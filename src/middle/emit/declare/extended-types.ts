@@ -1,13 +1,12 @@
 // The SPIR-V types of cooperative matrices and vectors, long vectors, tensors and encoded floats.
 
 import { Basic, traits } from "../../../core/types/basic.ts";
-import { type GenericFamily, type GenericType, hasComponents } from "../../../core/types/generic.ts";
+import { type ExtendedFamily, type ExtendedType, hasComponents } from "../../../core/types/extended.ts";
 import type { RawType } from "../../../core/types/raw.ts";
 import { VOID } from "../../../core/types/type.ts";
 import { Contents, type SpirvType } from "../../../spirv/builder/types.ts";
 import { Capability, FPEncoding, Op } from "../../../spirv/generated/enums.ts";
-import { specializedValue } from "../code/expressions.ts";
-import type { Emitter } from "../emitter.ts";
+import type { Emitter } from "../state/emitter.ts";
 import { rawTypeOf } from "./raw.ts";
 import { valueType } from "./types.ts";
 
@@ -50,17 +49,18 @@ export function encodedTypeOf(e: Emitter, basic: Basic): SpirvType | undefined {
   return e.types.encodedFloat(traits[basic].bits, row[0]);
 }
 
-const families: Readonly<Record<Exclude<GenericFamily, "spirv_type">, readonly [Op, extension: string, Capability]>> = {
-  coopmat: [Op.TypeCooperativeMatrixKHR, "SPV_KHR_cooperative_matrix", Capability.CooperativeMatrixKHR],
-  coopmatNV: [Op.TypeCooperativeMatrixNV, "SPV_NV_cooperative_matrix", Capability.CooperativeMatrixNV],
-  coopvecNV: [Op.TypeVectorIdEXT, "SPV_NV_cooperative_vector", Capability.CooperativeVectorNV],
-  vector: [Op.TypeVectorIdEXT, "SPV_EXT_long_vector", Capability.LongVectorEXT],
-  tensorARM: [Op.TypeTensorARM, "SPV_ARM_tensors", Capability.TensorsARM],
-  tensorLayoutNV: [Op.TypeTensorLayoutNV, "SPV_NV_tensor_addressing", Capability.TensorAddressingNV],
-  tensorViewNV: [Op.TypeTensorViewNV, "SPV_NV_tensor_addressing", Capability.TensorAddressingNV],
-};
+const families: Readonly<Record<Exclude<ExtendedFamily, "spirv_type">, readonly [Op, extension: string, Capability]>> =
+  {
+    coopmat: [Op.TypeCooperativeMatrixKHR, "SPV_KHR_cooperative_matrix", Capability.CooperativeMatrixKHR],
+    coopmatNV: [Op.TypeCooperativeMatrixNV, "SPV_NV_cooperative_matrix", Capability.CooperativeMatrixNV],
+    coopvecNV: [Op.TypeVectorIdEXT, "SPV_NV_cooperative_vector", Capability.CooperativeVectorNV],
+    vector: [Op.TypeVectorIdEXT, "SPV_EXT_long_vector", Capability.LongVectorEXT],
+    tensorARM: [Op.TypeTensorARM, "SPV_ARM_tensors", Capability.TensorsARM],
+    tensorLayoutNV: [Op.TypeTensorLayoutNV, "SPV_NV_tensor_addressing", Capability.TensorAddressingNV],
+    tensorViewNV: [Op.TypeTensorViewNV, "SPV_NV_tensor_addressing", Capability.TensorAddressingNV],
+  };
 
-export function genericTypeOf(e: Emitter, type: GenericType): SpirvType {
+export function extendedTypeOf(e: Emitter, type: ExtendedType): SpirvType {
   const { family, basic, size, parameters } = type;
   if (family === "spirv_type") return rawTypeOf(e, type.raw as RawType);
   const [op, extension, capability] = families[family];
@@ -78,7 +78,7 @@ export function genericTypeOf(e: Emitter, type: GenericType): SpirvType {
   const isView = family === "tensorViewNV";
   const operands = (isView ? parameters.slice(0, 2 + parameters[0].count) : parameters).map(
     ({ count, specialized }, i) => {
-      if (specialized !== undefined) return specializedValue(e, specialized);
+      if (specialized !== undefined) return e.specialized(specialized);
       return isView && i === 1 ? e.constants.scalar(e.types.bool(), count) : e.constants.uint(count);
     },
   );

@@ -1,6 +1,6 @@
 // What the emitter is told.
 
-import type { SourceFile } from "../../core/source/sources.ts";
+import type { SourceFile } from "../../../core/source/sources.ts";
 
 export interface EmitOptions {
   /** The generator word of the module's header. */
