@@ -8,7 +8,7 @@ const BY_FOLDER = {
   "driver/parts": "optimizer reflector",
   "tools/cli": "batch/index glslang/index glslang/processes glslang/validator glslc/index dispatch",
   compat: "listing preprocessed reflection/index tree",
-  "middle/emit": "code/heaps code/side-effects debug/index debug/lines",
+  "middle/emit": "code/heaps code/side-effects debug/lines debug/symbols",
   "middle/emit/intrinsics": "atomics index special textures",
   "front/glsl": "index source",
   "front/glsl/builtins/functions": `bits cooperative encoded-floats extensions hit-objects image-processing images
@@ -22,7 +22,7 @@ const BY_FOLDER = {
   "core/intrinsics": "index cooperative extensions hlsl rays subgroups",
   "middle/link": "compare gathered-blocks interfaces locations merge-units sampled-textures unify",
   "middle/lint": "index",
-  "middle/opt": "fold/composites fold/constants fold/identities join",
+  "middle/opt": "fold/composites fold/constants fold/identities",
   "core/semantics": "fold precise",
   spirv: "disassemble",
 };

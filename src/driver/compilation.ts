@@ -11,9 +11,11 @@ import type { Listener } from "../front/preprocess/host.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
 import { type EmitOptions, emitSpirv } from "../middle/emit/index.ts";
 import {
+  assignEntryPointSlots,
   assignSlots,
   type LinkObserver,
   type LinkOptions,
+  linkEntryPoints,
   linkProgram,
   type SlotOptions,
 } from "../middle/link/index.ts";
@@ -102,31 +104,30 @@ export class Compilation {
     return this.diagnostics.attempt(() => linkProgram(units, options, this.diagnostics, observer)) ?? [];
   }
 
-  /** Does nothing once there is an error. */
-  assignSlots(stages: readonly Module[], options: SlotOptions): void {
-    if (!this.hasErrors) this.diagnostics.attempt(() => assignSlots(stages, options, this.diagnostics));
+  /** Links each entry point of one file by itself. */
+  linkEntryPoints(modules: readonly Module[], options: LinkOptions): Module[] {
+    return this.diagnostics.attempt(() => linkEntryPoints(modules, options, this.diagnostics)) ?? [];
   }
 
-  /** Gives undefined once there is an error. Without a plan the code is neither optimized nor legalized. */
-  emit(stage: Module, options: EmitOptions, plan?: Plan): Uint32Array | undefined {
+  /** Takes the stages of a program, or the entry points of one file. Does nothing once there is an error. */
+  assignSlots(stages: readonly Module[], options: SlotOptions, areEntryPoints = false): void {
+    const assign = areEntryPoints ? assignEntryPointSlots : assignSlots;
+    if (!this.hasErrors) this.diagnostics.attempt(() => assign(stages, options, this.diagnostics));
+  }
+
+  /** Makes one binary, or gives undefined once there is an error. Without a plan the code is neither optimized nor legalized. */
+  emit(entryPoints: readonly Module[], options: EmitOptions, plan?: Plan): Uint32Array | undefined {
     if (this.hasErrors) return undefined;
     const { diagnostics } = this;
     const { optimizer } = this.parts;
     const words = diagnostics.attempt(() => {
-      const plain = emitSpirv(stage, options, diagnostics);
+      const plain = emitSpirv(entryPoints, options, diagnostics);
       if (plan === undefined || plain === undefined || this.hasErrors) return plain;
-      if (optimizer !== undefined) return optimizer.optimize(stage, plain, options, plan, diagnostics);
+      if (optimizer !== undefined) return optimizer.optimize(entryPoints, plain, options, plan, diagnostics);
       diagnostics.warn(NOWHERE, "cannot-legalize", LACKS_OPTIMIZER);
       return plain;
     });
     return this.hasErrors ? undefined : words;
-  }
-
-  /** `emit`, for entry points that are to share a binary. */
-  emitTogether(entryPoints: readonly Module[], options: EmitOptions, plan?: Plan): Uint32Array | undefined {
-    if (entryPoints.length === 1) return this.emit(entryPoints[0], options, plan);
-    const binaries = entryPoints.flatMap((each) => this.emit(each, options, plan) ?? []);
-    return this.hasErrors ? undefined : this.diagnostics.attempt(() => this.parts.optimizer?.join(binaries));
   }
 
   /** Whoever makes a unit has seen to it that the parts can read it. */

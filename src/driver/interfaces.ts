@@ -10,7 +10,7 @@ import type { Module } from "../core/tree/module.ts";
 import type { GlslInput } from "../front/glsl/index.ts";
 import type { HlslInput } from "../front/hlsl/options.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
-import type { EmitOptions } from "../middle/emit/options.ts";
+import type { EmitOptions } from "../middle/emit/state/options.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import type { ProgramLayout } from "../middle/reflect/model.ts";
 import type { Reflection } from "../middle/reflect/schema.ts";
@@ -67,16 +67,14 @@ export interface FrontEnd<Options> {
 }
 
 export interface Optimizer {
-  /** `words` is what `options` made of the stage. Reports what cannot be legalized, and then gives undefined. */
+  /** `words` is what `options` made of the entry points. Reports what cannot be legalized, and then gives undefined. */
   optimize(
-    stage: Module,
+    entryPoints: readonly Module[],
     words: Uint32Array,
     options: EmitOptions,
     plan: Plan,
     diagnostics: Diagnostics,
   ): Uint32Array | undefined;
-  /** Makes one binary of several, each with entry points of its own. */
-  join(binaries: readonly Uint32Array[]): Uint32Array;
 }
 
 /** What the option `reflect` adds to a result that is `ok`. */

@@ -3,7 +3,7 @@
 import { NOWHERE } from "../core/source/sources.ts";
 import { SpirvVersion, type Target } from "../core/source/target.ts";
 import type { Module } from "../core/tree/module.ts";
-import type { EmitOptions } from "../middle/emit/options.ts";
+import type { EmitOptions } from "../middle/emit/state/options.ts";
 import { lint } from "../middle/lint/index.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import { targetFaults } from "../spirv/target-faults.ts";
@@ -39,7 +39,7 @@ export function parse(compilation: Compilation, { units, lints, transform, obser
   const { diagnostics } = compilation;
   return units.flatMap((unit) => {
     const modules = compilation.parse(unit);
-    if (lints && !compilation.hasErrors) diagnostics.attempt(() => lint(modules[0], diagnostics));
+    if (lints && !compilation.hasErrors) diagnostics.attempt(() => lint(modules, diagnostics));
     for (const module of modules) if (module.isValid) transform?.(module);
     observer?.parsed(unit, modules);
     return modules;
@@ -55,16 +55,15 @@ export function link(compilation: Compilation, request: Request, modules: readon
     diagnostics.attempt(() => parts.reflector?.layOut(modules, units, diagnostics));
   if (compilation.hasErrors && !linking.isUnconditional) return modules;
 
-  const linkGroup = (group: readonly Module[]): Module[] => {
-    // What is only reflected may have no entry point. There is then nothing to link, but its parameters need slots.
-    const stages = compilation.link(group.filter(hasEntryPoint), linking.options, observer);
-    stages.push(...group.filter((module) => !hasEntryPoint(module)));
-    if (linking.slots !== undefined) compilation.assignSlots(stages, linking.slots);
-    return stages;
-  };
-  const linked = isProgram
-    ? linkGroup(modules)
-    : modules.map((module) => (compilation.hasErrors ? module : (linkGroup([module])[0] ?? module)));
+  // What is only reflected may have no entry point. There is then nothing to link, but its parameters need slots.
+  const areEntryPoints = !isProgram && modules.length > 1;
+  const stages = modules.filter(hasEntryPoint);
+  const linked = areEntryPoints
+    ? compilation.linkEntryPoints(stages, linking.options)
+    : compilation.link(stages, linking.options, observer);
+  linked.push(...modules.filter((module) => !hasEntryPoint(module)));
+  if (linked.length === 0 && !isProgram) return modules;
+  if (linking.slots !== undefined) compilation.assignSlots(linked, linking.slots, areEntryPoints);
   observer?.linked(linked);
   return linked;
 }
@@ -79,7 +78,7 @@ function generate(compilation: Compilation, { isProgram, generation }: Request, 
   const plans = groups.map((group) => planFor(compilation, generation, group));
   const binaries: Uint32Array[] = [];
   for (const [i, group] of groups.entries()) {
-    const words = compilation.emitTogether(group, emitOptions(compilation, generation, group[0]), plans[i]);
+    const words = compilation.emit(group, emitOptions(compilation, generation, group[0]), plans[i]);
     if (words === undefined) return [];
     if (generation.legalizes === "all") checkTarget(compilation, words, group[0].target);
     binaries.push(words);
@@ -87,8 +86,7 @@ function generate(compilation: Compilation, { isProgram, generation }: Request, 
   const { backEnd, emit } = generation;
   const withPositions = (): Uint32Array[] =>
     groups.flatMap(
-      (group, i) =>
-        new Compilation(compilation.parts).emitTogether(group, { ...emit, marksPositions: true }, plans[i]) ?? [],
+      (group, i) => new Compilation(compilation.parts).emit(group, { ...emit, marksPositions: true }, plans[i]) ?? [],
     );
   const texts = backEnd && compilation.isOk ? translate(compilation, backEnd, binaries, withPositions) : [];
   return binaries.map((spirv, i) => ({ module: groups[i][0], spirv, text: texts[i] }));

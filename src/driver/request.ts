@@ -1,7 +1,7 @@
 // What the driver is asked to do. The library and every command fill in this one form.
 
 import type { Module } from "../core/tree/module.ts";
-import type { DebugOptions, EmitOptions } from "../middle/emit/options.ts";
+import type { DebugOptions, EmitOptions } from "../middle/emit/state/options.ts";
 import type { LinkObserver, LinkOptions, SlotOptions } from "../middle/link/options.ts";
 import type { BackEnd, Unit } from "./interfaces.ts";
 

@@ -3,7 +3,6 @@
 import { parseHlsl } from "../../front/hlsl/index.ts";
 import type { HlslInput } from "../../front/hlsl/options.ts";
 import { openHlsl } from "../../front/hlsl/source.ts";
-import { joinModules } from "../../middle/opt/join.ts";
 import type { FrontEnd, Parts } from "../interfaces.ts";
 import { GLSL } from "./glsl.ts";
 import { optimizeStage } from "./optimizer.ts";
@@ -14,6 +13,6 @@ const HLSL: FrontEnd<HlslInput> = { parse: parseHlsl, open: openHlsl, needsLegal
 export const ALL_PARTS: Parts = {
   name: "shadewright",
   frontEnds: { glsl: GLSL, hlsl: HLSL, slang: HLSL },
-  optimizer: { optimize: optimizeStage, join: joinModules },
+  optimizer: { optimize: optimizeStage },
   reflector: { layOut, describe: describeLinked, write: writeReflection },
 };

@@ -11,9 +11,9 @@ export function optimizeBinary(binary: Uint32Array | Uint8Array, plan: Omit<Plan
   return optimizeForeign(binary, plan);
 }
 
-/** `words` is what `options` made of the stage. Undefined, with errors, if it cannot be legalized. */
+/** `words` is what `options` made of the entry points. Undefined, with errors, if it cannot be legalized. */
 export function optimizeStage(
-  stage: Module,
+  entryPoints: readonly Module[],
   words: Uint32Array,
   options: EmitOptions,
   plan: Plan,
@@ -22,7 +22,7 @@ export function optimizeStage(
   const { spirv, violations } = optimizeSpirv(words, plan);
   if (violations.length === 0) return spirv;
   // Only a violation needs positions, so the work is done again with them.
-  const marked = emitSpirv(stage, { ...options, marksPositions: true }, new Diagnostics()) ?? words;
+  const marked = emitSpirv(entryPoints, { ...options, marksPositions: true }, new Diagnostics()) ?? words;
   const placed = optimizeSpirv(marked, { ...plan, stripDebug: false }).violations;
   const reported = new Set<string>();
   for (const { culprit, message, hint, isFatal } of placed.length > 0 ? placed : violations) {

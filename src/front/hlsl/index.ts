@@ -2,7 +2,9 @@
 
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Sources } from "../../core/source/sources.ts";
+import { usesGlslangOffsets } from "../../core/tree/hlsl-layout.ts";
 import { emptyModule, type HlslNotes, type Module } from "../../core/tree/module.ts";
+import { NO_QUIRKS } from "../../core/tree/quirks.ts";
 import { type Context, newContext } from "./check/context.ts";
 import { checkUnit } from "./check/declarations.ts";
 import { chooseEntryPoints, reflectedEntryPoints } from "./entry-points.ts";

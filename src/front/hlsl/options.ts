@@ -34,8 +34,8 @@ export interface LanguageSettings {
   readonly has16BitTypes?: boolean;
   /** Reads `sampler2D`, `tex2D` and the semantics `POSITION`, `COLOR` and `VPOS` as DirectX 9 did. */
   readonly isDirectX9?: boolean;
-  /** See `Module.mimicsGlslang`. Only glslang's drop-in sets it. */
-  readonly mimicsGlslang?: boolean;
+  /** Only the glslang and glslc drop-ins have any. */
+  readonly quirks?: Quirks;
 }
 
 /** Where the parameters go. Each may be left out. */

@@ -23,12 +23,12 @@ const CALLBACKS: Callbacks = { specialized: specializedValue, intrinsic: emitInt
  * `diagnostics` then says why.
  */
 export function emitSpirv(
-  stages: Module | readonly Module[],
+  modules: readonly Module[],
   options: EmitOptions,
   diagnostics: Diagnostics,
 ): Uint32Array | undefined {
   return diagnostics.attempt(() => {
-    const e = new Emitter("items" in stages ? [stages] : stages, options, CALLBACKS, diagnostics);
+    const e = new Emitter(modules, options, CALLBACKS, diagnostics);
     declareSource(e);
     emitEntryPoints(e);
     e.debug?.finish?.();

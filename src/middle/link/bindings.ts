@@ -37,7 +37,7 @@ interface Resource {
 
 /** The stages draw on the same numbers, and a resource that several declare gets the same in each. */
 export function assignBindings(stages: readonly Module[], options: SlotOptions, diagnostics: Diagnostics): void {
-  const resources = stages.flatMap((module) => resourcesOf(module, options));
+  const resources = resourcesIn(stages, options);
   const binder = new Binder(options, diagnostics);
   // The block of GLSL's loose uniforms is the first to choose, so that a host knows where to find it.
   const rank = ({ variable }: Resource): number =>
@@ -46,8 +46,27 @@ export function assignBindings(stages: readonly Module[], options: SlotOptions, 
   for (const resource of resources) binder.bind(resource);
 }
 
-function resourcesOf(module: Module, { assignsBindings, acrossStages }: SlotOptions): Resource[] {
-  const variables = module.globals.filter(
+/** Each once, though the entry points of a file share them. */
+function resourcesIn(modules: readonly Module[], options: SlotOptions): Resource[] {
+  const lists = new Set<readonly Variable[]>();
+  const resources = new Map<Variable, Resource>();
+  for (const module of modules) {
+    for (const list of [module.sharedResources ?? [], module.globals]) {
+      if (lists.has(list)) continue;
+      lists.add(list);
+      for (const each of resourcesAmong(list, module, options))
+        if (!resources.has(each.variable)) resources.set(each.variable, each);
+    }
+  }
+  return [...resources.values()];
+}
+
+function resourcesAmong(
+  globals: readonly Variable[],
+  module: Module,
+  { assignsBindings, acrossStages }: SlotOptions,
+): Resource[] {
+  const variables = globals.filter(
     ({ qualifier }) => isUniformOrBuffer(qualifier) && takesDescriptor(qualifier.layout),
   );
   const needsLiveness =

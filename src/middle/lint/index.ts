@@ -7,11 +7,11 @@ import { type FunctionNode, NodeKind } from "../../core/tree/nodes.ts";
 import { findMissingReturn } from "./missing-return.ts";
 import { findUnsetReads } from "./unset-reads.ts";
 
-/** Takes a unit, or the modules of a file's entry points. They must have had no error. */
-export function lint(units: Module | readonly Module[], diagnostics: Diagnostics): void {
+/** The modules of one unit. They must have had no error. */
+export function lint(modules: readonly Module[], diagnostics: Diagnostics): void {
   // The instances of a template have one text.
   const seen = new Set<Position>();
-  for (const item of [units].flat().flatMap(({ items }) => items)) {
+  for (const item of modules.flatMap(({ items }) => items)) {
     if (item.kind !== NodeKind.Function || seen.has(item.position)) continue;
     seen.add(item.position);
     findMissingReturn(item, diagnostics);

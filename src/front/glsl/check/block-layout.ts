@@ -13,7 +13,8 @@ import {
   UNSET,
 } from "../../../core/types/layout.ts";
 import { isArrayedPerVertex, memberLocationCount } from "../../../core/types/locations.ts";
-import { isRowMajor, measure, roundUp } from "../../../core/types/memory-layout.ts";
+import { isRowMajor, measure } from "../../../core/types/memory-layout.ts";
+import { type Packing, roundUp } from "../../../core/types/packing.ts";
 import {
   Flag,
   hasFlag,

@@ -16,7 +16,7 @@ import {
   isExtendedVector,
   isLongVector,
   MatrixParameter,
-} from "../../../core/types/generic.ts";
+} from "../../../core/types/extended.ts";
 import { isSpecConstant, Storage, storageNames } from "../../../core/types/qualifier.ts";
 import { componentCount, contains, isNumeric, sameType, typeName } from "../../../core/types/queries.ts";
 import {

@@ -1,7 +1,8 @@
 // The layouts that declarations inherit, and that `layout(...) uniform;` and its kin change.
 
 import { Stage } from "../../../core/source/stage.ts";
-import { changeLayout, copyLayout, type Layout, NO_LAYOUT, type Packing, UNSET } from "../../../core/types/layout.ts";
+import { changeLayout, copyLayout, type Layout, NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
+import type { Packing } from "../../../core/types/packing.ts";
 import { Storage } from "../../../core/types/qualifier.ts";
 import type { Dialect } from "../language/dialect.ts";
 

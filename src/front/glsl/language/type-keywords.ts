@@ -1,7 +1,7 @@
 // The keywords that name types. They are recognised by their form, and their availability follows from the type.
 
 import { Basic, isFloating, traits } from "../../../core/types/basic.ts";
-import { type GenericFamily, genericType } from "../../../core/types/generic.ts";
+import { type ExtendedFamily, extendedType } from "../../../core/types/extended.ts";
 import {
   Dimension,
   isArrayed,

@@ -8,6 +8,7 @@ import { DEFAULT_RESOURCES, type Resources } from "../../../core/source/resource
 import type { Stage } from "../../../core/source/stage.ts";
 import { NO_TARGET, type Target } from "../../../core/source/target.ts";
 import type { Module } from "../../../core/tree/module.ts";
+import { glslangQuirks } from "../../../core/tree/quirks.ts";
 import type { Unit } from "../../../driver/interfaces.ts";
 import type { Generation, Request } from "../../../driver/request.ts";
 import type { HlslSettings } from "../../../front/hlsl/options.ts";
@@ -129,7 +130,7 @@ function hlslSettings(line: CommandLine, language: Language, stage: Stage): Hlsl
     registerSlots: new Map(places.map(({ register, set, binding }) => [register, { set, binding }])),
     recordsSemantics: switches.has("hlsl-semantics"),
     raisesTarget: environment === undefined && spirv === undefined && !switches.has("no-optimizer"),
-    mimicsGlslang: switches.has("no-optimizer"),
+    quirks: glslangQuirks(switches.has("no-optimizer")),
     has16BitTypes: switches.has("16-bit-types"),
     isDirectX9: switches.has("directx9"),
     flattensUniformArrays: switches.has("flatten-arrays"),

@@ -3,7 +3,7 @@
 import { isConstant } from "../../../../core/semantics/constness.ts";
 import { type Expression, NodeKind } from "../../../../core/tree/nodes.ts";
 import { Basic, isArithmetic, traits } from "../../../../core/types/basic.ts";
-import { isCooperativeMatrix, MatrixParameter, sameShape } from "../../../../core/types/generic.ts";
+import { isCooperativeMatrix, MatrixParameter, sameShape } from "../../../../core/types/extended.ts";
 import { Storage } from "../../../../core/types/qualifier.ts";
 import {
   componentCount,

@@ -1,6 +1,7 @@
 // The built-in interface blocks: GLSL 4.60, 7.1, and those of the mesh stage.
 
 import { Stages } from "../../../../core/source/stage.ts";
+import type { BuiltInName } from "../../../../core/types/built-ins.ts";
 import type { Feature } from "../../language/dialect.ts";
 import { ALWAYS, extension, since, sinceEs } from "../versions.ts";
 import { type BlockDeclaration, type Declaration, declared, type Family } from "./family.ts";

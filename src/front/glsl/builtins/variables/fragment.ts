@@ -1,6 +1,7 @@
 // The variables of the fragment stage: GLSL 4.60, 7.1.5, and those of its extensions.
 
 import { Stages } from "../../../../core/source/stage.ts";
+import type { BuiltInName } from "../../../../core/types/built-ins.ts";
 import type { Feature } from "../../language/dialect.ts";
 import { desktopCore, esCore, extension, since, sinceEs } from "../versions.ts";
 import { type Declaration, declared, type Family, FIXED_FUNCTION } from "./family.ts";

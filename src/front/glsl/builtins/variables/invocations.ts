@@ -1,6 +1,7 @@
 // The variables that place an invocation: in its workgroup (GLSL 4.60, 7.1.6), subgroup, processor, device and view.
 
 import { Stages } from "../../../../core/source/stage.ts";
+import type { BuiltInName } from "../../../../core/types/built-ins.ts";
 import type { Feature } from "../../language/dialect.ts";
 import { extension, onlyIn, since, WORKGROUP_STAGES } from "../versions.ts";
 import { type Declaration, declared, type Family } from "./family.ts";

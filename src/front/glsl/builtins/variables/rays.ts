@@ -1,6 +1,7 @@
 // The variables and constants of the ray tracing stages.
 
 import { Stages } from "../../../../core/source/stage.ts";
+import type { BuiltInName } from "../../../../core/types/built-ins.ts";
 import type { Feature } from "../../language/dialect.ts";
 import { extension, since } from "../versions.ts";
 import { constant } from "./constants.ts";

@@ -1,6 +1,7 @@
 // The variables of the vertex, tessellation and geometry stages that stand in no block: GLSL 4.60, 7.1.1 to 7.1.4.
 
 import { Stages } from "../../../../core/source/stage.ts";
+import type { BuiltInName } from "../../../../core/types/built-ins.ts";
 import type { Feature } from "../../language/dialect.ts";
 import { desktopCore, extension, onlyIn, since, sinceEs } from "../versions.ts";
 import { viewOutputs } from "./blocks.ts";
