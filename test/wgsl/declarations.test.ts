@@ -135,6 +135,6 @@ test("specialization constants are overrides, also as the size of a workgroup or
 test("16-bit floats are f16", async () => {
   const extension = "#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require";
   const source = fragment(extension, "f16vec2 h = f16vec2(v) * 0.5hf; color = vec4(mod(h, 3.0hf), dFdx(h));");
-  expect(await codeOf(source)).toMatch(/^enable f16;.*let h = vec2h\(.*\) \* 0\.5h/s);
+  expect(await codeOf(source)).toMatch(/^enable f16;.*let h = vec4h\(v\).xy \* 0\.5h/s);
   expect(wgslOf(source).features).toEqual(["shader-f16"]);
 });

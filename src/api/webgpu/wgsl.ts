@@ -1,6 +1,7 @@
 // The public module "shadewright/wgsl". Whatever is exported here is a promise to users, and stays.
 
-import { translate } from "../../back/wgsl/index.ts";
+import { translate } from "../../back/structure/stage.ts";
+import { wgslTarget } from "../../back/wgsl/index.ts";
 import type { Wgsl, WgslBinding } from "../../back/wgsl/result.ts";
 import { asOutput, FOREIGN_OPTION_NAMES, type ForeignOptions, type IrBackEnd, translateForeign } from "../back-end.ts";
 import type { Diagnostic } from "../diagnostics.ts";
@@ -43,7 +44,6 @@ function backEndFor(options: WgslOptions): IrBackEnd<"wgsl", Wgsl> {
     language: "wgsl",
     code: "not-in-wgsl",
     knowsDrawStart: false,
-    translate: (stages, entry) =>
-      translate(stages, clipSpace, entry).map(({ wgsl, problems }) => ({ output: wgsl, problems })),
+    translate: (stages, entry) => translate(wgslTarget(clipSpace), stages, entry),
   };
 }

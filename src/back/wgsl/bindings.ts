@@ -1,10 +1,11 @@
 // Chooses the group and binding of each resource. WGSL needs more than Vulkan: one for the sampler of each combined
 // sampler, one for each element of an array, and one for push constants. docs/wgsl.md states the rule.
 
-import { decorationValue, nameOf } from "../../middle/ir/annotations.ts";
-import type { Instruction, IrModule, Type } from "../../middle/ir/module.ts";
-import { partCount, pointeeOf, storageOf } from "../../middle/ir/types.ts";
+import { decorationValue } from "../../middle/ir/annotations.ts";
+import type { Instruction } from "../../middle/ir/module.ts";
+import { elementCount, elementOf, pointeeOf, storageOf } from "../../middle/ir/types.ts";
 import { Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
+import { resourceName, type Survey } from "../structure/survey.ts";
 
 const SAMPLER_OFFSET = 256;
 const PUSH_CONSTANT_BINDING = 255;
@@ -20,11 +21,6 @@ export interface Slot {
 /** For each variable, the slots of its elements and then, for combined samplers, those of their samplers. */
 export type BindingPlan = ReadonlyMap<Instruction, readonly Slot[]>;
 
-export interface PlannedStage {
-  readonly module: IrModule;
-  isUsed(variable: Instruction): boolean;
-}
-
 const STORAGES = [
   StorageClass.UniformConstant,
   StorageClass.Uniform,
@@ -32,29 +28,15 @@ const STORAGES = [
   StorageClass.PushConstant,
 ];
 
-export function elementOf(type: Type): Type {
-  return type.op === Op.TypeArray || type.op === Op.TypeRuntimeArray ? elementOf(type.args[0]) : type;
-}
-
-/** Through all dimensions. 0 if it is not fixed. */
-export function elementCount(type: Type): number {
-  return elementOf(type) === type ? 1 : partCount(type) * elementCount(type.args[0]);
-}
-
-/** A block goes by the name of its type, which is the same in every stage. */
-export function resourceName(variable: Instruction): string {
-  return nameOf(elementOf(pointeeOf(variable.type))) || nameOf(variable) || `resource${variable.id}`;
-}
-
 /** The stages of a program draw on the same numbers. */
-export function planBindings(stages: readonly PlannedStage[]): BindingPlan {
+export function planBindings(surveys: readonly Survey[]): BindingPlan {
   const plan = new Map<Instruction, Slot[]>();
   const shared = new Map<string, Slot[]>();
   // The first to choose are the numbers that SPIR-V has, of the resources that are used before the others.
   const rounds: Slot[][] = [[], [], []];
-  for (const { module, isUsed } of stages) {
+  for (const { stage, uses } of surveys) {
     const keys = new Set<string>();
-    for (const variable of module.globals) {
+    for (const variable of stage.module.globals) {
       if (variable.op !== Op.Variable || !STORAGES.includes(storageOf(variable.type))) continue;
       const own = slotsOf(variable);
       const key = `${resourceName(variable)} ${own.map(({ group, wanted }) => `${group}.${wanted}`)}`;
@@ -65,7 +47,7 @@ export function planBindings(stages: readonly PlannedStage[]): BindingPlan {
       if (known !== undefined) continue;
       shared.set(key, own);
       const isNumbered = storageOf(variable.type) !== StorageClass.PushConstant;
-      for (const slot of own) rounds[slot !== own[0] || !isNumbered ? 2 : isUsed(variable) ? 0 : 1].push(slot);
+      for (const slot of own) rounds[slot !== own[0] || !isNumbered ? 2 : uses[variable.id] > 0 ? 0 : 1].push(slot);
     }
   }
   const taken = new Set<string>();

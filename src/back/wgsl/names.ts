@@ -1,4 +1,6 @@
-// Gives each declaration a name that is as near to the source's as WGSL allows.
+// The names that a declaration cannot have in WGSL.
+
+import { reserving } from "../structure/names.ts";
 
 /** Keywords and reserved words, and the predeclared names that the output may need and so must not hide. */
 const WORDS = `alias break case const const_assert continue continuing default diagnostic discard else enable false fn for
@@ -22,54 +24,4 @@ tanh transpose trunc workgroupUniformLoad`;
 const FAMILIES =
   /^(vec[234][fhiu]?|mat[234]x[234][fh]?|(dpd[xy]|fwidth)(Fine|Coarse)?|\w+Barrier|(un)?pack[24]x\w+|r(g|gba?)?(8|1[016]|32)\w*(norm|int|float)|texture_(storage_|depth_|multisampled_)*([123]d|cube)(_array)?|texture(Dimensions|Load|Store|Num[A-Z]\w+|(Sample|Gather)(Bias|Compare|Grad|Level)*)|atomic(Load|Store|Add|Sub|Max|Min|And|Or|Xor|Exchange|CompareExchangeWeak)|(subgroup|quad)(Add|All|And|Any|Ballot|Broadcast|Elect|Exclusive|First|Inclusive|Max|Min|Mul|Or|Shuffle|Swap|Xor|X|Y|Diagonal|Up|Down)+)$/;
 
-let words: Set<string> | undefined;
-
-/** A function's mangled name loses its parameters, and `light.maps[1]` becomes `light_maps_1`. */
-function legal(written: string): string {
-  const plain = /^[A-Za-z]\w*$/.test(written)
-    ? written
-    : written
-        .replace(/\(.*/s, "")
-        .replace(/\W+/g, "_")
-        .replace(/^_+|_+$/g, "")
-        .replace(/^(?=\d|$)/, "v");
-  words ??= new Set(WORDS.split(/\s/));
-  return words.has(plain) || FAMILIES.test(plain) ? `${plain}_` : plain;
-}
-
-/** The names of a module, a function or a struct. */
-export class Scope {
-  /** With the last number that was tried after each. */
-  private readonly taken = new Map<string, number>();
-  /** A module's names are chosen as they are needed, so they must also keep clear of those in its functions. */
-  private readonly inner = new Set<string>();
-
-  constructor(private readonly outer?: Scope) {}
-
-  claim(written: string): string {
-    const base = legal(written);
-    let name = base;
-    let number = this.taken.get(base) ?? 0;
-    while (this.isTaken(name)) name = `${base}_${++number}`;
-    this.taken.set(base, number);
-    return this.take(name);
-  }
-
-  /** For a value that has no name in the source. */
-  temporary(): string {
-    let number = this.taken.get("") ?? 0;
-    while (this.isTaken(`t${++number}`));
-    this.taken.set("", number);
-    return this.take(`t${number}`);
-  }
-
-  private isTaken(name: string): boolean {
-    return this.taken.has(name) || this.inner.has(name) || this.outer?.taken.has(name) === true;
-  }
-
-  private take(name: string): string {
-    if (!this.taken.has(name)) this.taken.set(name, 0);
-    this.outer?.inner.add(name);
-    return name;
-  }
-}
+export const unreserve = /* @__PURE__ */ reserving(WORDS, FAMILIES);

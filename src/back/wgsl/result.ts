@@ -1,5 +1,3 @@
-// What a translation gives. It is all plain data.
-
 export interface Wgsl {
   readonly code: string;
   /** The source's name for it, unless WGSL reserves that. */
@@ -21,18 +19,4 @@ export interface WgslBinding {
   readonly binding: number;
   readonly kind: "uniform" | "storage" | "read-only-storage" | "texture" | "storage-texture" | "sampler";
   readonly isPushConstant: boolean;
-}
-
-export interface Problem {
-  readonly severity: "error" | "warning";
-  readonly message: string;
-  readonly hint: string | undefined;
-  /** From the `OpLine` of what it is about. */
-  readonly place: { readonly file: string; readonly line: number; readonly column: number } | undefined;
-}
-
-export interface Translation {
-  /** Undefined if a problem is an error. */
-  readonly wgsl: Wgsl | undefined;
-  readonly problems: readonly Problem[];
 }

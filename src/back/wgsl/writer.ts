@@ -1,33 +1,20 @@
-// The state of one translation.
+// The state of one translation to WGSL.
 
-import { textOf } from "../../middle/ir/annotations.ts";
-import type { Block, EntryPoint, Func, Instruction, IrModule, Type } from "../../middle/ir/module.ts";
-import { NONE } from "../../middle/ir/module.ts";
+import type { Func, Instruction, Type } from "../../middle/ir/module.ts";
+import type { Place } from "../structure/places.ts";
+import type { Survey } from "../structure/survey.ts";
+import { call, type Expression, varying } from "../structure/tree.ts";
+import { type Traits, Writer } from "../structure/writer.ts";
 import type { BindingPlan } from "./bindings.ts";
-import type { Handle } from "./code/handles.ts";
-import type { Place } from "./code/places.ts";
-import type { Value } from "./code/values.ts";
-import type { Port } from "./declare/interface.ts";
-import { Scope } from "./names.ts";
-import type { Survey } from "./prepare/survey.ts";
-import type { Problem, WgslBinding } from "./result.ts";
-import type { Statement } from "./syntax.ts";
-
-/** Ends a translation with what WGSL cannot express. */
-export class Refusal extends Error {
-  constructor(readonly problem: Problem) {
-    super(problem.message);
-  }
-}
-
-/** `culprit` is the instruction that it is about, or `NONE` for the whole module. */
-export function refuse(culprit: Instruction, message: string, hint?: string): never {
-  throw new Refusal({ severity: "error", message, hint, place: placeIn(culprit) });
-}
-
-function placeIn({ line }: Instruction): Problem["place"] {
-  return line && { file: textOf(line.file), line: line.line, column: line.column };
-}
+import { constantCode } from "./constants.ts";
+import { type Handle, openChoice, switchOnHandles } from "./handles.ts";
+import type { Port } from "./interface.ts";
+import { unreserve } from "./names.ts";
+import { evaluate } from "./operations.ts";
+import type { WgslBinding } from "./result.ts";
+import { spellType } from "./types.ts";
+import { isGroupId } from "./uniformity.ts";
+import { declareGlobal } from "./variables.ts";
 
 /** A function as it is written for one choice of texture and sampler types. */
 export interface Instance {
@@ -38,25 +25,6 @@ export interface Instance {
   text: string;
 }
 
-/** The function being written. */
-export interface Body {
-  readonly func: Func;
-  readonly names: Scope;
-  /** Declarations that open the function. */
-  readonly hoisted: Statement[];
-  /** Where statements go. */
-  out: Statement[];
-  block: Block;
-  /** The survey's number of the instruction being written, and the first that is out of the present scope. */
-  now: number;
-  scopeEnd: number;
-  /** Values that read memory, and have not been written yet. */
-  pending: Instruction[];
-  /** The variable that was declared last, and the statement that did so. */
-  declared: readonly [Instruction, Statement] | undefined;
-  returnCount: number;
-}
-
 /** What the stages of a program must agree on. */
 export interface Program {
   readonly plan: BindingPlan;
@@ -64,89 +32,61 @@ export interface Program {
   readonly interpolations: Map<number, string>;
 }
 
-export class Writer {
-  readonly entry: EntryPoint;
-  readonly names = new Scope();
-  readonly warnings: Problem[] = [];
+const TRAITS: Traits = {
+  infersTypes: true,
+  discardEnds: false,
+  continuesFromSwitch: true,
+  storesToAnyComponent: true,
+  hasEndlessLoops: false,
+};
+
+export class WgslWriter extends Writer {
   readonly bindings: WgslBinding[] = [];
   /** WGSL's extensions. */
   readonly enables = new Set<string>();
   usesDerivatives = false;
   switchesHandles = false;
 
-  // The output, by section. Things are declared as they are first needed.
-  readonly structs: string[] = [];
-  readonly globals: string[] = [];
-  readonly helpers: string[] = [];
   readonly instances = new Map<string, Instance>();
   readonly ports: Port[] = [];
-
-  /** The names of structs and helpers, by their text. */
-  readonly shared = new Map<string, string>();
-  readonly typeNames = new Map<Type, string>();
-  // By id.
-  readonly values: (Value | undefined)[];
-  readonly places: (Place | undefined)[];
-  readonly handles: (Handle | undefined)[];
+  readonly handles = new Map<Instruction, Handle>();
   /** The element that is being written for each index that chooses a texture as the shader runs. */
   readonly chosen = new Map<Instruction, number>();
-
-  /** Undefined outside functions. */
-  body: Body | undefined = undefined;
-  /** The instruction being written. */
-  current: Instruction = NONE;
-  /** What the operands taken so far read, and whether WGSL would compute them all before the shader runs. */
-  reads = 0;
-  isConstant = true;
+  /** Filled in by the check of uniformity. */
+  readonly uniformLoads = new Set<Instruction>();
+  /** The built-in inputs that each function takes after its own parameters, if the shader has a barrier. */
+  readonly groupIds: ReadonlyMap<Func, readonly Instruction[]> | undefined;
 
   constructor(
-    readonly module: IrModule,
-    readonly survey: Survey,
+    survey: Survey,
     readonly program: Program,
   ) {
-    [this.entry] = module.entryPoints;
-    this.values = new Array(module.bound);
-    this.places = new Array(module.bound);
-    this.handles = new Array(module.bound);
+    super(survey, TRAITS, unreserve);
+    this.groupIds = survey.hasBarrier ? survey.globalsByFunction(isGroupId) : undefined;
   }
 
-  get f(): Body {
-    return this.body ?? this.refuse("WGSL cannot compute this outside a function");
+  protected spell(type: Type): string {
+    return spellType(this, type);
   }
 
-  add(statement: Statement): void {
-    this.f.out.push(statement);
+  constant(constant: Instruction): Expression {
+    return constantCode(this, constant);
   }
 
-  /** The statements that `write` adds. */
-  nested(write: () => void): Statement[] {
-    const { f } = this;
-    const { out, scopeEnd } = f;
-    const inner: Statement[] = [];
-    f.out = inner;
-    write();
-    f.out = out;
-    f.scopeEnd = scopeEnd;
-    return inner;
+  declareGlobal(variable: Instruction): Place {
+    return declareGlobal(this, variable);
   }
 
-  /** Declares a struct or a helper function once. `rest` is what follows its name. */
-  share(keyword: "struct" | "fn", name: string, rest: string): string {
-    let claimed = this.shared.get(name + rest);
-    if (claimed === undefined) {
-      claimed = this.names.claim(name);
-      this.shared.set(name + rest, claimed);
-      (keyword === "fn" ? this.helpers : this.structs).push(`${keyword} ${claimed}${rest}\n`);
-    }
-    return claimed;
+  evaluate(each: Instruction): Expression {
+    return openChoice(this, each.args) === undefined ? evaluate(this, each) : switchOnHandles(this, each);
   }
 
-  refuse(message: string, hint?: string): never {
-    return refuse(this.current, message, hint);
+  override staysInPlace(each: Instruction): boolean {
+    return super.staysInPlace(each) || this.uniformLoads.has(each) || openChoice(this, each.args) !== undefined;
   }
 
-  warn(message: string, hint?: string): void {
-    if (this.warnings.some((each) => each.message === message)) return;
-    this.warnings.push({ severity: "warning", message, hint, place: placeIn(this.current) });
+  /** Declares a function once, and calls it. `rest` is what follows its name. */
+  callShared(name: string, rest: string, args: readonly Expression[]): Expression {
+    return varying(call(this.share(this.helpers, "fn ", name, rest), args));
   }
 }

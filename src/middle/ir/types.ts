@@ -99,3 +99,24 @@ export function rootOf(pointer: Instruction): Instruction {
 export function isLogicalPointer(type: Type): boolean {
   return isPointer(type) && storageOf(type) !== StorageClass.PhysicalStorageBuffer;
 }
+
+export function isArray({ op }: Type): boolean {
+  return op === Op.TypeArray || op === Op.TypeRuntimeArray;
+}
+
+/** The type without any of its array dimensions. */
+export function elementOf(type: Type): Type {
+  let element = type;
+  while (isArray(element)) element = element.args[0];
+  return element;
+}
+
+/** Through all dimensions. 1 if it is no array, and 0 if a length is not fixed. */
+export function elementCount(type: Type): number {
+  return isArray(type) ? partCount(type) * elementCount(type.args[0]) : 1;
+}
+
+/** How many components a vector has, or columns a matrix. 1 for a scalar. */
+export function widthOf(type: Type): number {
+  return partCount(type) || 1;
+}
