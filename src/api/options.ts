@@ -3,6 +3,7 @@
 import type { WarningLevels } from "../core/source/diagnostics.ts";
 import type { Language } from "../core/source/languages.ts";
 import type { Goal } from "../driver/request.ts";
+import type { PreludeName } from "../front/glsl/preludes.ts";
 import type { HlslCompileOptions } from "./hlsl-options.ts";
 import type { SpirvVersionName, StageName, TargetName } from "./names.ts";
 import type { Output } from "./output.ts";
@@ -43,6 +44,11 @@ export interface CompileOptions {
   readonly defines?: Readonly<Record<string, string | number | boolean | undefined>> | undefined;
   /** Without it every `#include` is an error. */
   readonly include?: IncludeResolver | undefined;
+  /**
+   * What an engine puts before a GLSL shader: "three", "shadertoy" or a file. If left out, a shader that has `mainImage`
+   * in the place of `main` gets Shadertoy's.
+   */
+  readonly prelude?: PreludeName | IncludedSource | undefined;
   /** Drops warnings or makes them errors, as in `{ all: "error", "unused-variable": "off" }`. */
   readonly warnings?: WarningLevels | undefined;
   /** GLSL ignores it. */
@@ -89,6 +95,7 @@ const SCOPES = {
   entry: "shader",
   defines: "shader",
   include: "shader",
+  prelude: "shader",
   warnings: "source",
   hlsl: "shader",
   optimize: "compile",

@@ -6,6 +6,7 @@ import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
 import { Stage } from "../core/source/stage.ts";
 import type { Target } from "../core/source/target.ts";
 import type { FrontEndOptions, Unit } from "../driver/interfaces.ts";
+import { isShadertoy, PRELUDE_NAMES, type PreludeChoice } from "../front/glsl/preludes.ts";
 import type { HlslSettings } from "../front/hlsl/options.ts";
 import type { Includer, PreprocessOptions } from "../front/preprocess/host.ts";
 import { hasSlangLayoutFor, hlslSettingsFor } from "./hlsl-options.ts";
@@ -64,9 +65,9 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
   if (include !== undefined && typeof include !== "function") throw badOption("include", "a function", include);
   if (layout !== undefined) choice("layout", ["vulkan"], layout);
 
-  const stage =
-    options.stage === undefined ? stageOfPath(path) : STAGE_NAMES.indexOf(choice("stage", STAGE_NAMES, options.stage));
+  if (options.stage !== undefined) choice("stage", STAGE_NAMES, options.stage);
   const language = choice("language", LANGUAGES, options.language ?? languageOfPath(path));
+  const stage = stageOf(source, options);
   const hasStage = stage !== undefined;
   if (!hasStage && operation !== "preprocess" && !LANGUAGE_TABLE[language].namesStages) {
     throw new OptionError(`the option 'stage' is needed unless 'path' shows it: one of ${listed(STAGE_NAMES)}`);
@@ -83,6 +84,13 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
   };
   const given = { operation, options, hlsl: hlslSettingsFor(options.hlsl), hasStage };
   return unitOf(language, path || UNNAMED, source, common, given);
+}
+
+/** As the options or the path give it. Shadertoy's shaders need neither. */
+export function stageOf(source: Source, { stage, path = "", language, prelude }: UnitOptions): Stage | undefined {
+  const shown = stage === undefined ? stageOfPath(path) : STAGE_NAMES.indexOf(stage);
+  const mayBeShadertoy = (language ?? languageOfPath(path)) === "glsl" && (prelude ?? "shadertoy") === "shadertoy";
+  return shown ?? (mayBeShadertoy && isShadertoy(sourceText(source)) ? Stage.Fragment : undefined);
 }
 
 /** The units of a program. */
@@ -110,7 +118,7 @@ function unitOf<Of extends Language>(
   return { language, path, content, options: FRONT_END_OPTIONS[language](common, given) };
 }
 
-function glslOptions(common: Common, { operation }: Given): FrontEndOptions["glsl"] {
+function glslOptions(common: Common, { operation, options }: Given): FrontEndOptions["glsl"] {
   const { client } = common.target;
   return Object.assign(common, {
     sourceEntryPoint: "main",
@@ -121,9 +129,18 @@ function glslOptions(common: Common, { operation }: Given): FrontEndOptions["gls
     relaxedBindingLimits: false,
     relaxedVulkan: client === "vulkan" ? { takesOpenGl: true } : undefined,
     takesWebGl: true,
+    prelude: preludeOf(options.prelude),
     // A file that is only ever included has no #version, and can still be preprocessed.
     defaultVersion: operation === "preprocess" && client !== "none" ? 450 : 100,
   });
+}
+
+function preludeOf(given: UnitOptions["prelude"]): PreludeChoice {
+  if (given === undefined) return "inferred";
+  if (typeof given === "string") return choice("prelude", PRELUDE_NAMES, given);
+  if (typeof given?.path === "string" && isSource(given.source))
+    return { path: given.path, text: sourceText(given.source) };
+  throw badOption("prelude", `${listed(PRELUDE_NAMES)} or { path, source }`, given);
 }
 
 function hlslOptions(common: Common, { options, hlsl, hasStage }: Given, isSlang: boolean): FrontEndOptions["hlsl"] {

@@ -39,7 +39,8 @@ export function parse(compilation: Compilation, { units, lints, transform, obser
   const { diagnostics } = compilation;
   return units.flatMap((unit) => {
     const modules = compilation.parse(unit);
-    if (lints && !compilation.hasErrors) diagnostics.attempt(() => lint(modules, diagnostics));
+    if (lints && !compilation.hasErrors && !modules[0].needsUnseenText)
+      diagnostics.attempt(() => lint(modules, diagnostics));
     for (const module of modules) if (module.isValid) transform?.(module);
     observer?.parsed(unit, modules);
     return modules;

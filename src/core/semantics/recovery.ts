@@ -13,8 +13,14 @@ export class Recovery {
   readonly damaged = new Set<Variable | Type>();
   /** The words of the text that was skipped after syntax errors, which may have declared them. */
   readonly skippedWords = new Set<string>();
+  /** Which names may be declared by text that the compiler does not see, such as an engine's. */
+  mayBeUnseen: ((word: string) => boolean) | undefined = undefined;
 
   constructor(private readonly diagnostics: Diagnostics) {}
+
+  get isNeeded(): boolean {
+    return this.diagnostics.errorCount > 0 || this.mayBeUnseen !== undefined;
+  }
 
   isStandIn(symbol: NamedSymbol): boolean {
     if (symbol.kind === SymbolKind.Type) return this.standIns.has(symbol.type);
@@ -23,7 +29,7 @@ export class Recovery {
 
   /** Whether the word may go unreported though it means nothing. Its statement is then poisoned. */
   excuses(word: string): boolean {
-    if (!this.skippedWords.has(word)) return false;
+    if (!this.skippedWords.has(word) && !this.mayBeUnseen?.(word)) return false;
     this.diagnostics.poison();
     return true;
   }
@@ -35,7 +41,7 @@ export class Recovery {
   }
 
   noteType(type: Type): void {
-    if (this.diagnostics.errorCount > 0 && this.hasUnsoundPart(type)) this.diagnostics.poison();
+    if (this.isNeeded && this.hasUnsoundPart(type)) this.diagnostics.poison();
   }
 
   private hasUnsoundPart(type: Type): boolean {

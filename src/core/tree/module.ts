@@ -75,6 +75,8 @@ export interface Module extends ModuleHeader {
   isValid: boolean;
   /** False if an error ended the parse before the end of the text. */
   isComplete: boolean;
+  /** It uses what an engine adds to its text, so the tree has gaps. */
+  needsUnseenText: boolean;
 }
 
 export function emptyModule(header: ModuleHeader): Module {
@@ -106,6 +108,7 @@ export function emptyModule(header: ModuleHeader): Module {
     isLibrary: false,
     isValid: true,
     isComplete: false,
+    needsUnseenText: false,
   };
 }
 

@@ -35,7 +35,15 @@ export class Preprocessor implements TokenStream, CurrentToken {
   private readonly expander: Expander;
   private readonly directives: Directives;
 
-  constructor(file: SourceFile, host: Host, options: PreprocessOptions, sources: Sources, diagnostics: Diagnostics) {
+  /** `prelude` is read after the preamble, and before the file. */
+  constructor(
+    file: SourceFile,
+    host: Host,
+    options: PreprocessOptions,
+    sources: Sources,
+    diagnostics: Diagnostics,
+    prelude?: SourceFile,
+  ) {
     const names = new NameTable(file.text.length, (name) => predefinedMacro(name, host));
     const scanner = new Scanner(file, { token: this, names, host, diagnostics });
     this.name = names.intern("");
@@ -43,6 +51,7 @@ export class Preprocessor implements TokenStream, CurrentToken {
     this.expander = new Expander(this.context);
     this.directives = new Directives(this.context, this.expander);
     diagnostics.expansions = this.expander;
+    if (prelude !== undefined) this.read(prelude);
     if (options.preamble) {
       const preamble = sources.add(PREAMBLE_PATH, options.preamble);
       // glslang numbers the source 0, and what it reads before that -1.
@@ -54,6 +63,11 @@ export class Preprocessor implements TokenStream, CurrentToken {
   /** The innermost macro that made the current token, if any did. */
   get origin(): Macro | undefined {
     return this.expander.pending?.macro;
+  }
+
+  /** Makes the file's tokens the next ones, even after the end. */
+  read(file: SourceFile): void {
+    this.directives.files.enter(file);
   }
 
   next(): Token {

@@ -31,6 +31,7 @@ const SHADER_OPTIONS: readonly OptionName[] = [
   "include",
   "define",
   "project",
+  "prelude",
   "language",
   "stage",
   "entry",

@@ -37,7 +37,7 @@ const STAGE_SIGNS: readonly (readonly [StageName, RegExp])[] = [
 /** Whether a file is only a part of the shaders that include it. */
 export function isHeader(text: string, { path, language = languageOfPath(path), stage }: AnalysisOptions): boolean {
   if (language !== "glsl") return isHeaderPath(path);
-  return stage === undefined && stageOfPath(path) === undefined && !/\bvoid\s+main\s*\(/.test(text);
+  return stage === undefined && stageOfPath(path) === undefined && !/\bvoid\s+main(Image)?\s*\(/.test(text);
 }
 
 /** Throws a `TypeError` for a bad option, and nothing for a bad shader. */

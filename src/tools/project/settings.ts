@@ -2,10 +2,12 @@
 
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { preprocess } from "../../api/index.ts";
+import { isOneOf } from "../../api/names.ts";
 import { type CheckOptions, optionNames } from "../../api/options.ts";
 import { classOf } from "../../api/validate.ts";
 import { sourceText } from "../../core/source/decode.ts";
 import { didYouMean } from "../../core/source/suggest.ts";
+import { PRELUDE_NAMES } from "../../front/glsl/preludes.ts";
 import type { Disk } from "./disk.ts";
 
 export const PROJECT_FILE = "shadewright.json";
@@ -41,9 +43,9 @@ export function readSettings(project: string | undefined, shader: string, disk: 
     const { $schema, files = {}, ...common } = objectOf(parseJson(sourceText(disk.read(project))), "its content");
     const folder = dirname(project);
     const name = relative(resolve(cwd, folder), resolve(cwd, shader)).replaceAll(sep, "/");
-    let settings = sectionOf(common, folder, [...KEYS, "files"]);
+    let settings = sectionOf(common, folder, disk, [...KEYS, "files"]);
     for (const [pattern, written] of Object.entries(objectOf(files, "'files'"))) {
-      const section = sectionOf(objectOf(written, `the value of '${pattern}'`), folder, KEYS);
+      const section = sectionOf(objectOf(written, `the value of '${pattern}'`), folder, disk, KEYS);
       if (expressionFor(pattern).test(name)) settings = overlay(settings, section);
     }
     return settings;
@@ -65,6 +67,14 @@ export function overlay(base: Settings, over: Settings): Settings {
   };
 }
 
+/** One that is built in, or else the file of that path from the folder. Throws a `ProjectError` if there is none. */
+export function readPrelude(name: string, folder: string, disk: Disk): CheckOptions["prelude"] {
+  if (isOneOf(PRELUDE_NAMES, name)) return name;
+  const path = isAbsolute(name) ? name : join(folder, name);
+  if (disk.isFile(path)) return { path, source: disk.read(path) };
+  throw new ProjectError(`the prelude '${name}' is no file, and none of ${PRELUDE_NAMES.join(", ")}`);
+}
+
 /** Comments and trailing commas become spaces, so that a message's position still holds. */
 function parseJson(text: string): unknown {
   const blank = (match: string): string => (match.startsWith('"') ? match : match.replace(/[^\n]/g, " "));
@@ -77,12 +87,14 @@ function objectOf(value: unknown, subject: string): Record<string, unknown> {
   return value as Record<string, unknown>;
 }
 
-function sectionOf(written: Record<string, unknown>, folder: string, keys: readonly string[]): Settings {
+function sectionOf(written: Record<string, unknown>, folder: string, disk: Disk, keys: readonly string[]): Settings {
   const unknown = Object.keys(written).find((key) => !keys.includes(key));
   if (unknown !== undefined) {
     throw new Error(`there is no setting '${unknown}'; ${didYouMean(unknown, keys) ?? `there are ${keys.join(", ")}`}`);
   }
-  const { include = [], ...options } = written;
+  const { include = [], prelude, ...rest } = written;
+  if (prelude !== undefined && typeof prelude !== "string") throw new Error("'prelude' must be a name or a path");
+  const options = prelude === undefined ? rest : { ...rest, prelude: readPrelude(prelude, folder, disk) };
   if (!Array.isArray(include) || include.some((each) => typeof each !== "string")) {
     throw new Error("'include' must be an array of folders");
   }

@@ -113,7 +113,8 @@ function checkVariableIndex(
     dialect.require(position, feature, "a variable index into an array of blocks");
   } else if (dialect.stage === Stage.Fragment && storage === Storage.Out && builtIn !== "SampleMaskIn") {
     dialect.require(position, features.desktopOnly, "a variable index into a fragment output");
-  } else if (type.basic === Basic.Sampler && dialect.version >= 130) {
+  } else if (type.basic === Basic.Sampler && dialect.version >= 130 && !dialect.isOpen) {
+    // An engine may unroll the loop.
     dialect.require(position, features.dynamicSamplerIndex, "a variable index into an array of samplers");
   }
 }

@@ -37,7 +37,7 @@ export function finishUnit(context: Context, end: Position): void {
   // Vulkan asks for this mode even where the depth is only read.
   if (dialect.takesOpenGl && module.accessedInterface.has("gl_FragDepth")) module.modes.switches.add("depth_replacing");
   context.limits?.finish();
-  if (dialect.isWebGl && context.diagnostics.errorCount === 0) {
+  if (dialect.isWebGl && !module.needsUnseenText && context.diagnostics.errorCount === 0) {
     (dialect.isForWebGl ? checkWebGlRestrictions : addWebGlGuarantees)(context);
   }
   if (isAmong(stage, Stages.Workgroup) && module.isComplete) checkDerivativeGroup(context, end);

@@ -99,7 +99,8 @@ export function carryOutExtension(unit: Unit, directive: LanguageDirective, only
   }
   const { dialect } = unit;
   const inWebGl = WEBGL_EXTENSIONS.get(name.text);
-  if (dialect.hasCode && dialect.version === 300) dialect.refuseInWebGl(position, "'#extension' after any code");
+  if (dialect.hasCode && !dialect.followsPrelude && dialect.version === 300)
+    dialect.refuseInWebGl(position, "'#extension' after any code");
   if (isExtension(name.text)) {
     if (behaviour === "require" && !inWebGl?.versions.includes(dialect.version)) {
       dialect.refuseInWebGl(name.position, `the extension ${name.text}`);

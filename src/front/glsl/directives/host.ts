@@ -69,6 +69,7 @@ export class GlslHost implements Host {
 
   has(construct: Construct): boolean {
     const { feature, isOfC } = CONSTRUCTS[construct];
+    if (construct === "undefined-in-condition" && this.unit.dialect.isOpen) return true;
     return (isOfC && this.options.followsC) || this.unit.dialect.has(feature);
   }
 

@@ -65,6 +65,9 @@ export class Dialect {
   readonly isForWebGl: boolean;
   /** Whether anything but directives has been read. */
   hasCode = false;
+  followsPrelude = false;
+  /** Whether an engine adds to the text what the compiler does not see. See `Prelude.unseenNames`. */
+  isOpen = false;
   /** The extensions that are not disabled. `#extension` changes it. */
   readonly behaviours = new Map<Extension, Exclude<Behaviour, "disable">>();
 

@@ -102,7 +102,7 @@ function continuePostfix(parser: Parser, first: Expression): Expression {
   const { context } = parser;
   let node = first;
   for (;;) {
-    if (context.diagnostics.errorCount > 0) context.recovery.noteValue(node);
+    if (context.recovery.isNeeded) context.recovery.noteValue(node);
     switch (parser.token) {
       case Token.Dot:
         node = parseSelector(parser, node);

@@ -22,6 +22,11 @@ export const OPTIONS = {
     help: "define a macro, as 1 if no text is given",
   },
   project: { type: "string", operand: "FILE", help: "the project file, if not the nearest shadewright.json; or none" },
+  prelude: {
+    type: "string",
+    operand: "PRELUDE",
+    help: "what an engine puts before GLSL: three, shadertoy, a file or none",
+  },
   language: { type: "string", operand: "LANGUAGE", help: "glsl, hlsl or slang, if the file's name does not show it" },
   stage: { type: "string", operand: "STAGE", help: "the stage, if the file's name does not show it" },
   entry: {

@@ -5,7 +5,8 @@ import { compile, compileProgram } from "../../../api/index.ts";
 import { STAGE_NAMES } from "../../../api/names.ts";
 import type { CompiledStage } from "../../../api/operations.ts";
 import type { CheckOptions, ProgramOptions } from "../../../api/options.ts";
-import { stageOfPath, suffixOf } from "../../../core/source/languages.ts";
+import { stageOf } from "../../../api/units.ts";
+import { suffixOf } from "../../../core/source/languages.ts";
 import { GOALS } from "../../../driver/request.ts";
 import { bytesOf } from "../shared/files.ts";
 import { CommandError, type Status } from "../shared/io.ts";
@@ -54,7 +55,7 @@ function runProgram(session: Session, format: TextFormat | undefined): Status {
     session.apply(path, (source, { target, spirvVersion, warnings, stage, ...own }) => ({
       ...own,
       source,
-      stage: stage ?? STAGE_NAMES[stageOfPath(path) ?? refuseStageless(path)],
+      stage: stage ?? STAGE_NAMES[stageOf(source, own) ?? refuseStageless(path)],
     })),
   );
   const { options } = session.settingsFor(args.paths[0]);

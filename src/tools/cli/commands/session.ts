@@ -3,11 +3,19 @@
 import { normalize } from "node:path";
 import type { Diagnostic } from "../../../api/diagnostics.ts";
 import type { CheckOptions, Source } from "../../../api/options.ts";
+import { stageOf } from "../../../api/units.ts";
 import { OptionError } from "../../../api/validate.ts";
-import { LANGUAGE_TABLE, languageOfPath, stageOfPath } from "../../../core/source/languages.ts";
+import { LANGUAGE_TABLE, languageOfPath } from "../../../core/source/languages.ts";
 import { InvalidSpirvError } from "../../../spirv/decode.ts";
 import { IncludeSearch } from "../../project/includes.ts";
-import { findProject, overlay, ProjectError, readSettings, type Settings } from "../../project/settings.ts";
+import {
+  findProject,
+  overlay,
+  ProjectError,
+  readPrelude,
+  readSettings,
+  type Settings,
+} from "../../project/settings.ts";
 import { printDiagnostics } from "../../shared/pretty.ts";
 import { dependencyRule, Files, type Output } from "../shared/files.ts";
 import { CommandError, type Io, Status } from "../shared/io.ts";
@@ -47,7 +55,10 @@ export class Session {
     const { args, files, io } = this;
     const named = args.get("project");
     const project = named === "none" ? undefined : (named ?? findProject(path, files, io.cwd));
-    const flags = { folders: args.all("include"), options: args.libraryOptions() };
+    const preludeName = args.get("prelude");
+    const prelude =
+      preludeName === undefined ? undefined : withOptionErrors(() => readPrelude(preludeName, ".", files));
+    const flags = { folders: args.all("include"), options: { ...args.libraryOptions(), prelude } };
     if (project === undefined) return flags;
     return overlay(
       withOptionErrors(() => readSettings(project, path, files, io.cwd)),
@@ -62,7 +73,7 @@ export class Session {
 
     const source = path === STANDARD_STREAM ? undefined : this.read(path);
     const { namesStages } = LANGUAGE_TABLE[options.language ?? languageOfPath(path)];
-    if (needsStage && !namesStages && options.stage === undefined && stageOfPath(path) === undefined) {
+    if (needsStage && !namesStages && stageOf(source ?? "", { ...options, path }) === undefined) {
       throw new CommandError(`the name '${name}' does not show a stage; give one, as in --stage fragment`);
     }
     const include = new IncludeSearch(this.files, name, folders, normalize).resolve;
