@@ -25,6 +25,7 @@ export type {
 export { disassemble, optimize } from "./binaries.ts";
 export type { Diagnostic, MacroPlace, Place } from "./diagnostics.ts";
 export type { HlslCompileOptions } from "./hlsl-options.ts";
+export { type MinifyOptions, minify } from "./minify.ts";
 export type { SpirvVersionName, StageName, TargetName } from "./names.ts";
 export type { CheckResult, CompiledStage, CompileResult, PreprocessResult, ProgramResult } from "./operations.ts";
 export type {

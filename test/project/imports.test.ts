@@ -12,7 +12,7 @@ const LAYERS = [
   ["front/preprocess"],
   ["front/shared"],
   ["front/glsl", "front/hlsl", "front/wgsl"],
-  ["middle"],
+  ["middle", "minify"],
   ["back"],
   ["compat"],
   ["driver"],
