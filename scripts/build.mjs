@@ -1,38 +1,28 @@
 // Bundles the library's modules, the command and its launchers into dist/.
 // usage: build.mjs [--readable]   which keeps the names, for debugging and profiling
 import { createHash } from "node:crypto";
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { bundleCommand } from "./build/command.mjs";
 import { insideFunction } from "./build/module-text.mjs";
-import { privateNames } from "./build/private-names.mjs";
-import { leavingOut } from "./build/replace.mjs";
 import { buildTools } from "./build/tools.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const minify = !process.argv.includes("--readable");
 const shared = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning", minify };
 
-const mangleProps = minify ? privateNames(join(root, "src")) : undefined;
-
-/** The library has no option that asks for this. */
-const DEBUG_INFO = ["src/middle/emit/debug/index.ts"];
+/** The library's modules are the `.js` files of package.json's `exports`. Each one's types name its source. */
+const modules = Object.values(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).exports)
+  .filter((each) => each.default?.endsWith(".js"))
+  .map((each) => ({ source: each.types.replace("dist/types", "src").replace(".d.ts", ".ts"), file: each.default }));
 
 /** Each is whole in itself, so that a page can import it by its URL. */
-async function buildModule(name, entryPoint, leftOut = []) {
-  const plugins = [leavingOut(root, leftOut)];
-  const { outputFiles } = await build({
-    ...shared,
-    entryPoints: [entryPoint],
-    platform: "neutral",
-    mangleProps,
-    plugins,
-    write: false,
-  });
+async function buildModule({ source, file }) {
+  const { outputFiles } = await build({ ...shared, entryPoints: [source], platform: "neutral", write: false });
   const text = insideFunction(outputFiles[0].text);
-  writeFileSync(join(root, `dist/${name}.js`), minify ? await minifiedAgain(text) : text);
+  writeFileSync(join(root, file), minify ? await minifiedAgain(text) : text);
 }
 
 /** Oxc's names compress 2% better than esbuild's. */
@@ -62,15 +52,7 @@ async function buildCommand() {
 
 mkdirSync(join(root, "dist"), { recursive: true });
 try {
-  await Promise.all([
-    buildModule("index", "src/api/index.ts", DEBUG_INFO),
-    buildModule("glsl", "src/api/glsl.ts", DEBUG_INFO),
-    buildModule("wgsl", "src/api/webgpu/wgsl.ts"),
-    buildModule("twgsl", "src/api/webgpu/twgsl.ts"),
-    buildModule("webgpu-glslang", "src/api/webgpu/glslang.ts"),
-    buildCommand(),
-    buildTools(shared),
-  ]);
+  await Promise.all([...modules.map(buildModule), buildCommand(), buildTools(shared)]);
 } catch (error) {
   // esbuild has printed its own errors.
   if (error.errors === undefined) throw error;

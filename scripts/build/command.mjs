@@ -3,13 +3,14 @@
 // V8 makes nothing for the inside of a function that has not been called. So a run pays, in loading and in the size of
 // its code cache, only for the parts that it uses.
 import { basename } from "node:path";
+import { Script } from "node:vm";
 import { build } from "esbuild";
-import { ITERATION_HELPERS, rewriteForBaseline } from "./baseline/index.mjs";
 import { EXPORTS, exportsOf, pairsOf } from "./module-text.mjs";
-import { ON_DEMAND } from "./on-demand.mjs";
-import { replacing } from "./replace.mjs";
+import { forwarding, ON_DEMAND } from "./on-demand.mjs";
 
 const MAIN = "src/tools/cli/main.ts";
+/** The server is a file of its own. */
+const SERVER = "src/tools/lsp/main.ts";
 
 const partName = (module) => module.replace(/^src\/|\.ts$/g, "").replaceAll("/", "-");
 
@@ -40,7 +41,10 @@ function asFunction(name, texts) {
 
 /** Gives its text. */
 export async function bundleCommand(options) {
-  const forward = (module, name) => `/* @__PURE__ */ onDemand("${partName(module)}", "${name}")`;
+  const forward = (module, name) =>
+    module === SERVER
+      ? `() => require("./lsp.cjs").${name}()`
+      : `/* @__PURE__ */ onDemand("${partName(module)}", "${name}")`;
   const { outputFiles } = await build({
     ...options,
     entryPoints: Object.fromEntries([MAIN, ...ON_DEMAND].map((module) => [partName(module), module])),
@@ -52,22 +56,20 @@ export async function bundleCommand(options) {
     legalComments: "none",
     minifyWhitespace: true,
     external: ["./lsp.cjs"],
-    plugins: [
-      replacing(options.absWorkingDir, ON_DEMAND, forward),
-      // The server is a file of its own.
-      replacing(options.absWorkingDir, ["src/tools/lsp/main.ts"], (_, name) => `() => require("./lsp.cjs").${name}()`),
-    ],
+    plugins: [forwarding(options.absWorkingDir, [...ON_DEMAND, SERVER], forward)],
   });
-  const texts = rewriteForBaseline(new Map(outputFiles.map(({ path, text }) => [basename(path, ".js"), text])));
+  const texts = new Map(outputFiles.map(({ path, text }) => [basename(path, ".js"), text]));
   const parts = [...texts.keys()].map((name) => `"${name}":${asFunction(name, texts)}`);
   // As a module it fills in its exports. As a script, which is how the launcher runs it, it gives the function.
-  return `(run=>typeof exports==="object"?run(exports,require):run)(function(exports,require){"use strict";
+  const bundle = `(run=>typeof exports==="object"?run(exports,require):run)(function(exports,require){"use strict";
 const parts={${parts.join(",\n")}};
-${ITERATION_HELPERS}
 const loaded=new Map();
 function loadPart(name){if(!loaded.has(name))loaded.set(name,parts[name]());return loaded.get(name)}
-function onDemand(part,name){let f;return function(...args){f??=loadPart(part)[name];return new.target?new f(...args):f(...args)}}
+function onDemand(part,name){let f;return(...args)=>(f??=loadPart(part)[name])(...args)}
 exports.main=loadPart("${partName(MAIN)}").main;
 return exports});
 `;
+  // This throws if an import or an export has been left in, in a form that `asFunction` does not know.
+  new Script(bundle);
+  return bundle;
 }

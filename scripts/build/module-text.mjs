@@ -18,6 +18,7 @@ export function exportsOf(text) {
  */
 export function insideFunction(text) {
   const exported = exportsOf(text);
+  if (exported.length === 0) throw new Error("the module does not end in a list of exports");
   const body = text.replace(EXPORTS, () => `return[${exported.map(([local]) => local)}];`);
   const names = exported.map(([, name]) => `$${name}`);
   const list = exported.map(([, name]) => `$${name} as ${name}`);

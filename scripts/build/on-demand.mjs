@@ -1,32 +1,54 @@
-// The modules that the command loads when one of their functions or classes is first called.
+// The large parts that the command loads only when it first calls them.
 //
-// A module belongs here if many runs call nothing of it, and it is large or brings much with it. Its classes must not
-// be extended or tested with `instanceof` outside it.
+// Each is a module that exports only functions. For its importers, the build puts in the place of each function one that
+// loads the part and passes the call on. Whatever only that module imports is loaded with it.
+import { readFileSync } from "node:fs";
+import { relative, resolve, sep } from "node:path";
 
-const BY_FOLDER = {
-  api: "binaries reflect webgpu/wgsl",
-  "driver/parts": "optimizer reflector",
-  "tools/cli": "batch/index glslang/index glslang/processes glslang/validator glslc/index dispatch",
-  compat: "listing preprocessed reflection/index tree",
-  "middle/emit": "code/heaps code/side-effects debug/lines debug/symbols",
-  "middle/emit/intrinsics": "atomics index special textures",
-  "front/glsl": "index source",
-  "front/glsl/builtins/functions": `bits cooperative encoded-floats extensions hit-objects image-processing images
-    legacy-textures rays subgroups`,
-  "front/glsl/builtins/variables": "cooperative invocations vertex",
-  "front/glsl/check": "builtin-blocks generic-calls hints stage-layout",
-  "front/hlsl": "index source record/recorder",
-  "front/hlsl/check": "access calls constructors initializers operators pointers structs templates uniforms variables",
-  "front/hlsl/intrinsics": "byte-buffers buffer-methods index math ray-queries rays stages texel-loads",
-  "front/hlsl/lower": "counters patch-function texel-stores",
-  "core/intrinsics": "index cooperative extensions hlsl rays subgroups",
-  "middle/link": "compare gathered-blocks interfaces locations merge-units sampled-textures unify",
-  "middle/lint": "index",
-  "middle/opt": "fold/composites fold/constants fold/identities",
-  "core/semantics": "fold precise",
-  spirv: "disassemble",
-};
+export const ON_DEMAND = [
+  // Commands
+  "tools/cli/dispatch",
+  "tools/cli/batch/index",
+  "tools/cli/glslang/index",
+  "tools/cli/glslc/index",
+  // Front ends
+  "front/glsl/index",
+  "front/glsl/source",
+  "front/hlsl/index",
+  "front/hlsl/source",
+  // The optimizer, reflection and debug information
+  "api/binaries",
+  "api/reflect",
+  "driver/parts/optimizer",
+  "driver/parts/reflector",
+  "middle/emit/debug/index",
+  // Back ends
+  "api/webgpu/wgsl",
+  // Printers
+  "compat/listing",
+  "compat/reflection/index",
+  "compat/tree",
+  "spirv/disassemble",
+].map((name) => `src/${name}.ts`);
 
-export const ON_DEMAND = Object.entries(BY_FOLDER).flatMap(([folder, names]) =>
-  names.split(/\s+/).map((name) => `src/${folder}/${name}.ts`),
-);
+/** An esbuild plugin. `forward(module, name)` gives the expression that stands for an exported function. */
+export function forwarding(root, modules, forward) {
+  return {
+    name: "forwarding",
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /\.ts$/ }, ({ path, resolveDir, kind }) => {
+        const module = relative(root, resolve(resolveDir, path)).replaceAll(sep, "/");
+        return kind !== "entry-point" && modules.includes(module)
+          ? { path: module, namespace: "forwarded" }
+          : undefined;
+      });
+      // To import anything else of the module then fails the build.
+      onLoad({ filter: /./, namespace: "forwarded" }, ({ path }) => {
+        const functions = readFileSync(resolve(root, path), "utf8").matchAll(/^export function (\w+)/gm);
+        const names = [...new Set([...functions].map(([, name]) => name))];
+        if (names.length === 0) throw new Error(`${path} is loaded on demand, and exports no function`);
+        return { contents: names.map((name) => `export const ${name} = ${forward(path, name)};`).join("\n") };
+      });
+    },
+  };
+}

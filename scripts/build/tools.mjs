@@ -19,9 +19,12 @@ const usingLibrary = {
 const withVirtualModules = {
   name: "with-virtual-modules",
   setup({ onLoad }) {
-    onLoad({ filter: /unplugin[\\/]dist[\\/]index\.mjs$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(/__(require\("webpack-virtual-modules"\))/, "$1"),
-    }));
+    onLoad({ filter: /unplugin[\\/]dist[\\/]index\.mjs$/ }, ({ path }) => {
+      const text = readFileSync(path, "utf8");
+      const call = '__require("webpack-virtual-modules")';
+      if (!text.includes(call)) throw new Error(`unplugin no longer has ${call}`);
+      return { contents: text.replace(call, 'require("webpack-virtual-modules")') };
+    });
   },
 };
 

@@ -10,7 +10,7 @@ import type { Module } from "../core/tree/module.ts";
 import type { GlslInput } from "../front/glsl/index.ts";
 import type { HlslInput } from "../front/hlsl/options.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
-import type { EmitOptions } from "../middle/emit/state/options.ts";
+import type { DebugOptions, EmitOptions } from "../middle/emit/state/options.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import type { ProgramLayout } from "../middle/reflect/model.ts";
 import type { Reflection } from "../middle/reflect/schema.ts";
@@ -97,6 +97,7 @@ export interface Parts {
   readonly frontEnds: { readonly [Each in Language]?: FrontEnd<FrontEndOptions[Each]> };
   readonly optimizer?: Optimizer;
   readonly reflector?: Reflector;
+  readonly debugWriter?: DebugOptions["writer"];
 }
 
 /** Something that a back end cannot say in its language, or can say only roughly. */

@@ -94,9 +94,10 @@ function generate(compilation: Compilation, { isProgram, generation }: Request, 
 }
 
 function emitOptions(compilation: Compilation, { emit, debug }: Generation, stage: Module): EmitOptions {
-  if (debug === undefined) return emit;
+  const { debugWriter: writer } = compilation.parts;
+  if (debug === undefined || writer === undefined) return emit;
   const units = compilation.filesOf(stage.stage);
-  return { ...emit, debug: { ...debug, units, processes: debug.processes(stage, units.length) } };
+  return { ...emit, debug: { ...debug, writer, units, processes: debug.processes(stage, units.length) } };
 }
 
 /** What the optimizer is to do to a binary, if anything. */

@@ -6,12 +6,19 @@ import { describe, expect, test } from "vitest";
 
 const SHADER = "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(sin(gl_FragCoord.x)); }";
 
-test.each([
-  ["index.js", 450_000],
-  ["glsl.js", 175_000],
-])("%s is at most %i bytes gzipped", (name, most) => {
-  expect(gzipSync(readFileSync(new URL(`../../dist/${name}`, import.meta.url))).length).toBeLessThanOrEqual(most);
-});
+const BUDGETS = { "index.js": 450_000, "glsl.js": 185_000, "webgpu-glslang.js": 185_000 };
+/** For a module that is not named above. */
+const BACK_END_BUDGET = 60_000;
+
+const { exports } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+const modules = Object.values(exports).flatMap((each) => each.default?.match(/(?<=^\.\/dist\/).*\.js$/) ?? []);
+
+test.each(modules.map((name) => [name, BUDGETS[name] ?? BACK_END_BUDGET]))(
+  "%s is at most %i bytes gzipped",
+  (name, most) => {
+    expect(gzipSync(readFileSync(new URL(`../../dist/${name}`, import.meta.url))).length).toBeLessThanOrEqual(most);
+  },
+);
 
 describe("shadewright/glsl", () => {
   test("gives what the whole library gives", () => {

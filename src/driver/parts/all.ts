@@ -3,6 +3,7 @@
 import { parseHlsl } from "../../front/hlsl/index.ts";
 import type { HlslInput } from "../../front/hlsl/options.ts";
 import { openHlsl } from "../../front/hlsl/source.ts";
+import { debugInfoFor } from "../../middle/emit/debug/index.ts";
 import type { FrontEnd, Parts } from "../interfaces.ts";
 import { GLSL } from "./glsl.ts";
 import { optimizeStage } from "./optimizer.ts";
@@ -14,5 +15,6 @@ export const ALL_PARTS: Parts = {
   name: "shadewright",
   frontEnds: { glsl: GLSL, hlsl: HLSL, slang: HLSL },
   optimizer: { optimize: optimizeStage },
+  debugWriter: debugInfoFor,
   reflector: { layOut, describe: describeLinked, write: writeReflection },
 };

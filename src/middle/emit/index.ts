@@ -6,8 +6,7 @@
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Module } from "../../core/tree/module.ts";
 import { specializedValue } from "./code/expressions.ts";
-import { LineInfo, PositionMarks } from "./debug/lines.ts";
-import { SymbolInfo } from "./debug/symbols.ts";
+import { PositionMarks } from "./debug/lines.ts";
 import { declareSource } from "./declare/source.ts";
 import { emitEntryPoints } from "./entry-points.ts";
 import { emitIntrinsic } from "./intrinsics/index.ts";
@@ -39,5 +38,5 @@ export function emitSpirv(
 function debugInfo(e: Emitter): DebugInfo | undefined {
   const { debug, marksPositions } = e.options;
   if (marksPositions) return new PositionMarks(e.builder);
-  return debug && (debug.level === "lines" ? new LineInfo(e, debug) : new SymbolInfo(e, debug));
+  return debug && debug.writer(e, debug);
 }

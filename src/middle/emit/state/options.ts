@@ -1,6 +1,7 @@
 // What the emitter is told.
 
 import type { SourceFile } from "../../../core/source/sources.ts";
+import type { DebugInfo, Emitter } from "./emitter.ts";
 
 export interface EmitOptions {
   /** The generator word of the module's header. */
@@ -15,6 +16,8 @@ export interface EmitOptions {
 }
 
 export interface DebugOptions {
+  /** `debugInfoFor` of ../debug, which is passed in so that a bundle need not have it. */
+  readonly writer: (e: Emitter, options: DebugOptions) => DebugInfo;
   /**
    * "lines" is SPIR-V's own information: the source, and the line of each instruction. "symbols" is
    * NonSemantic.Shader.DebugInfo, which has types, variables and scopes too, and "symbols-and-source" adds the text.

@@ -1,6 +1,7 @@
 // Guesses from the raw arguments what a run will do, before the command is loaded. A wrong guess changes only the time.
 
 import { statSync } from "node:fs";
+import { languageOfSuffix } from "../../../core/source/languages.ts";
 
 export interface Workload {
   /** Runs that use different parts of the compiler have different kinds, so that none loads what it does not use. */
@@ -12,22 +13,29 @@ export interface Workload {
 /** Below this many bytes, a compile is over before V8 thinks of optimizing it. */
 const LARGE_INPUT = 8000;
 
+/** Flags that bring in more of the compiler, in every command: optimizing, debug information, and glslang's for HLSL. */
+const TELLING_FLAG = /^-([Og]|D$)/;
+
+/** A kind, as in `glslang.hlsl.-O.large`, has the command, and the languages that any word names or ends in. */
 export function guessWorkload(args: readonly string[]): Workload {
-  const [command, ...words] = args;
-  // V8 compiles a pattern when it is used a second time, so each is tried once, on all the words.
-  const lines = words.join("\n");
-  const isHlsl = /hlsl|slang$/m.test(lines.toLowerCase()) || (command === "glslang" && words.includes("-D"));
+  const [command = "", ...words] = args;
+  const traits = new Set(words.map(traitOf));
+  traits.delete(undefined);
   const hasLargeInput = words.some((word, i) => args[i] !== "-o" && isLargeFile(word));
   const kind = [
     /^[a-z]{3,10}$/.test(command) ? command : "other",
-    isHlsl ? "hlsl" : "glsl",
-    /^(-[Og]|--wgsl)|\.wgsl$/m.test(lines) ? "more" : "plain",
+    ...[...traits].sort(),
     hasLargeInput ? "large" : "small",
   ];
   return {
     kind: kind.join("."),
     isOneLargeShader: hasLargeInput && !args.some((word) => word.startsWith("--out-dir") || word === "--watch"),
   };
+}
+
+function traitOf(word: string): string | undefined {
+  if (word.startsWith("--")) return languageOfSuffix(`.${word.slice(2)}`);
+  return word.startsWith("-") ? TELLING_FLAG.exec(word)?.[0] : languageOfSuffix(`.${word}`);
 }
 
 function isLargeFile(word: string): boolean {
