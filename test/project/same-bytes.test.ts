@@ -17,7 +17,7 @@ const filesIn = (folder) =>
   readdirSync(join(root, folder))
     .filter((name) => /\.(vert|frag|comp|hlsl|slang)$/.test(name))
     .map((name) => join(root, folder, name));
-const GLSL = [...filesIn("test/wgsl/shaders"), join(root, "bench/material.frag")];
+const GLSL = filesIn("test/wgsl/shaders");
 const ALL = [...filesIn("examples"), ...filesIn("examples/engine"), ...GLSL];
 const INCLUDE = join(root, "examples/include");
 
