@@ -24,10 +24,7 @@ const LAYERS = [
 const KNOWN_CIRCLES = [
   // `spirv` imports `core/source`, and the rest of `core` imports `spirv`.
   "",
-  "back/wgsl",
-  "core",
   "front/hlsl",
-  "middle/emit",
   "middle/reflect",
 ];
 

@@ -18,7 +18,10 @@ const filesIn = (folder) =>
     .filter((name) => /\.(vert|frag|comp|hlsl|slang)$/.test(name))
     .map((name) => join(root, folder, name));
 const GLSL = filesIn("test/wgsl/shaders");
-const ALL = [...filesIn("examples"), ...filesIn("examples/engine"), ...GLSL];
+// sunlight.slang is a module, with no entry point.
+const ALL = [...filesIn("examples"), ...filesIn("examples/engine"), ...GLSL].filter(
+  (path) => !path.endsWith("sunlight.slang"),
+);
 const INCLUDE = join(root, "examples/include");
 
 function include(name, from) {
