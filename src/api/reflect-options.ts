@@ -2,7 +2,7 @@
 
 import { LANGUAGE_TABLE } from "../core/source/languages.ts";
 import { isHlslUnit, type Unit } from "../driver/interfaces.ts";
-import { LAYOUT_NAMES, type LayoutName } from "../middle/reflect/slang/rules.ts";
+import { LAYOUT_NAMES, type LayoutName } from "../middle/layout/rules.ts";
 import { hasSlangLayoutFor } from "./hlsl-options.ts";
 import { STAGE_NAMES, type StageName } from "./names.ts";
 import { type CheckOptions, optionNames } from "./options.ts";

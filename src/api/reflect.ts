@@ -8,12 +8,12 @@ import { isHlslUnit, type Unit } from "../driver/interfaces.ts";
 import { ALL_PARTS } from "../driver/parts/all.ts";
 import { describeLinked, rulesOf } from "../driver/parts/reflector.ts";
 import { link, parse } from "../driver/pipeline.ts";
+import type { ProgramLayout } from "../middle/layout/model.ts";
+import { isRecorded } from "../middle/layout/parameters.ts";
+import { describeDeclared } from "../middle/reflect/declared.ts";
 import { toJson } from "../middle/reflect/json.ts";
 import { to2022 } from "../middle/reflect/json-2022.ts";
-import type { ProgramLayout } from "../middle/reflect/model.ts";
 import type { Reflection, Reflection2022 } from "../middle/reflect/schema.ts";
-import { isRecorded, layOutProgram } from "../middle/reflect/slang/index.ts";
-import { warnOfOverlaps } from "../middle/reflect/slang/overlaps.ts";
 import { toTypeScript } from "../middle/reflect/typescript/index.ts";
 import type { Diagnostic } from "./diagnostics.ts";
 import { Call, checkRequest } from "./operations.ts";
@@ -95,13 +95,11 @@ function describe(
   if (isHlslUnit(first) && first.options.hasSlangLayout && modules.every(isRecorded)) {
     if (options.layout !== undefined || modules.some(({ declared }) => !declared.canBeCompiled)) {
       const rules = { ...rulesOf(first.options, options.layout), isOf2022: options.schema === "slang-2022" };
-      const program = diagnostics.attempt(() => layOutProgram(modules, rules));
-      if (program !== undefined) warnOfOverlaps(program, diagnostics);
-      return program;
+      return diagnostics.attempt(() => describeDeclared(modules, rules, diagnostics));
     }
   }
   const linked = link(compilation, request, modules);
-  return compilation.hasErrors ? undefined : diagnostics.attempt(() => describeLinked(linked, units));
+  return compilation.hasErrors ? undefined : diagnostics.attempt(() => describeLinked(linked, compilation.layout));
 }
 
 /** HLSL needs no entry point to be reflected, but one that is asked for must be there. */

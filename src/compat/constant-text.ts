@@ -1,10 +1,10 @@
 // Constants as glslang's tree shows them: one line for each scalar.
 
-import { formatExponential, formatFixed } from "../core/source/c-numbers.ts";
 import { Basic, isFloating, traits } from "../core/types/basic.ts";
 import { type Constant, floatValue, type Scalar, stringValue } from "../core/types/constant.ts";
 import { componentCount } from "../core/types/queries.ts";
 import { type Type, TypeKind } from "../core/types/type.ts";
+import { formatExponential, formatFixed } from "../spirv/c-numbers.ts";
 
 /** With `showsBits`, each finite float is followed by the bits of its double. */
 export function constantLines(type: Type, value: Constant, showsBits: boolean): string[] {

@@ -10,6 +10,7 @@ import type { Module } from "../core/tree/module.ts";
 import type { Listener } from "../front/preprocess/host.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
 import { type EmitOptions, emitSpirv } from "../middle/emit/index.ts";
+import type { ParameterLayout } from "../middle/layout/parameters.ts";
 import {
   assignEntryPointSlots,
   assignSlots,
@@ -33,6 +34,8 @@ interface ParsedUnit {
 export class Compilation {
   readonly sources = new Sources();
   readonly diagnostics: Diagnostics;
+  /** Where Slang's rules have put the parameters, if they apply. */
+  layout: ParameterLayout | undefined = undefined;
 
   private readonly parsed: ParsedUnit[] = [];
 

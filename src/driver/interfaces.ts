@@ -11,8 +11,9 @@ import type { GlslInput } from "../front/glsl/index.ts";
 import type { HlslInput } from "../front/hlsl/options.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
 import type { DebugOptions, EmitOptions } from "../middle/emit/state/options.ts";
+import type { ProgramLayout } from "../middle/layout/model.ts";
+import type { ParameterLayout } from "../middle/layout/parameters.ts";
 import type { Plan } from "../middle/opt/index.ts";
-import type { ProgramLayout } from "../middle/reflect/model.ts";
 import type { Reflection } from "../middle/reflect/schema.ts";
 
 /** What the front end of each language is told. */
@@ -85,9 +86,9 @@ export interface Reflected {
 
 export interface Reflector {
   /** Before linking: places the parameters of units that all ask for Slang's rules. */
-  layOut(modules: readonly Module[], units: readonly Unit[], diagnostics: Diagnostics): void;
+  layOut(modules: readonly Module[], units: readonly Unit[], diagnostics: Diagnostics): ParameterLayout | undefined;
   /** After linking: tells where the parameters are. */
-  describe(modules: readonly Module[], units: readonly Unit[]): ProgramLayout;
+  describe(modules: readonly Module[], layout: ParameterLayout | undefined): ProgramLayout;
   write(program: ProgramLayout, withTypeScript: boolean, diagnostics: Diagnostics): Reflected;
 }
 

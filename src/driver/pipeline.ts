@@ -53,7 +53,7 @@ export function link(compilation: Compilation, request: Request, modules: readon
   const { diagnostics, parts } = compilation;
   if (linking === undefined) return modules;
   if (!compilation.hasErrors && units.every(hasSlangLayout))
-    diagnostics.attempt(() => parts.reflector?.layOut(modules, units, diagnostics));
+    compilation.layout = diagnostics.attempt(() => parts.reflector?.layOut(modules, units, diagnostics));
   if (compilation.hasErrors && !linking.isUnconditional) return modules;
 
   // What is only reflected may have no entry point. There is then nothing to link, but its parameters need slots.
@@ -145,6 +145,6 @@ function reflect(compilation: Compilation, request: Request, modules: readonly M
   const { reflector } = compilation.parts;
   if (!request.reflect || reflector === undefined || compilation.hasErrors) return undefined;
   return diagnostics.attempt(() =>
-    reflector.write(reflector.describe(modules, request.units), request.reflect === "ts", diagnostics),
+    reflector.write(reflector.describe(modules, compilation.layout), request.reflect === "ts", diagnostics),
   );
 }

@@ -1,6 +1,6 @@
 // Literal numbers in SPIR-V's assembly language, written so that assembling gives the same bits.
 
-import { formatGeneral } from "../core/source/c-numbers.ts";
+import { formatGeneral } from "./c-numbers.ts";
 import type { NumberType, Operand } from "./decode.ts";
 import { FPEncoding } from "./generated/enums.ts";
 

@@ -1,8 +1,8 @@
 // What a finished module declares that its target does not have. Only the sections before the code are read.
 
-import { SpirvVersion, type Target } from "../core/source/target.ts";
 import { Capability, ExecutionMode, Op } from "./generated/enums.ts";
 import { TypeFaults } from "./type-faults.ts";
+import { SpirvVersion } from "./version.ts";
 
 export interface TargetFault {
   /** As the source knows it. */
@@ -38,7 +38,10 @@ const MODES: Readonly<Partial<Record<number, Rule>>> = {
 
 const BY_ID: Rule = ["a layout that is given by a specialization constant", SpirvVersion.V1_2];
 
-export function targetFaults(words: Uint32Array, target: Target): TargetFault[] {
+export function targetFaults(
+  words: Uint32Array,
+  target: { readonly client: string; readonly spirv: SpirvVersion },
+): TargetFault[] {
   const faults = new Map<string, TargetFault>();
   const isVulkan = target.client === "vulkan";
   const types = isVulkan ? new TypeFaults(words) : undefined;

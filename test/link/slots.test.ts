@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { Stage } from "../../src/core/source/stage.ts";
 import { UNSET } from "../../src/core/types/layout.ts";
+import { SlotPool } from "../../src/middle/layout/slots.ts";
 import { interfaceName } from "../../src/middle/link/declarations.ts";
-import { SlotPool } from "../../src/middle/link/slot-pool.ts";
 import { link, MAIN } from "./program.ts";
 
 /** For each stage, one field of the layout of each global that has it. */

@@ -6,7 +6,6 @@ import { expect, test } from "vitest";
 
 /** A folder may import only from earlier rows, and so not from the others of its own. */
 const LAYERS = [
-  ["core/source"],
   ["spirv"],
   ["core"],
   ["front/preprocess"],
@@ -21,12 +20,7 @@ const LAYERS = [
 ];
 
 /** Folders whose own folders still import each other. The list only shrinks. */
-const KNOWN_CIRCLES = [
-  // `spirv` imports `core/source`, and the rest of `core` imports `spirv`.
-  "",
-  "front/hlsl",
-  "middle/reflect",
-];
+const KNOWN_CIRCLES = ["front/hlsl"];
 
 const root = fileURLToPath(new URL("../../src", import.meta.url));
 const folderOf = (path) => LAYERS.flat().find((folder) => path.startsWith(`${folder}/`));

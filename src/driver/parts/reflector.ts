@@ -3,12 +3,13 @@
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Module } from "../../core/tree/module.ts";
 import type { HlslSettings } from "../../front/hlsl/options.ts";
+import type { ProgramLayout } from "../../middle/layout/model.ts";
+import { isRecorded, type ParameterLayout } from "../../middle/layout/parameters.ts";
+import type { LayoutName, LayoutRules } from "../../middle/layout/rules.ts";
+import { applyLayout } from "../../middle/link/apply-layout.ts";
+import { describeApplied } from "../../middle/reflect/declared.ts";
 import { toJson } from "../../middle/reflect/json.ts";
 import { describeModules } from "../../middle/reflect/linked/index.ts";
-import type { ProgramLayout } from "../../middle/reflect/model.ts";
-import { applyLayout, describeApplied } from "../../middle/reflect/slang/apply.ts";
-import { isRecorded } from "../../middle/reflect/slang/index.ts";
-import type { LayoutName, LayoutRules } from "../../middle/reflect/slang/rules.ts";
 import { toTypeScript } from "../../middle/reflect/typescript/index.ts";
 import { hasSlangLayout, isHlslUnit, type Reflected, type Unit } from "../interfaces.ts";
 
@@ -16,14 +17,19 @@ export function rulesOf({ shifts = [], globals, packing }: HlslSettings, name: L
   return { name, shifts, globals, isScalar: packing === "scalar" };
 }
 
-export function layOut(modules: readonly Module[], units: readonly Unit[], diagnostics: Diagnostics): void {
+export function layOut(
+  modules: readonly Module[],
+  units: readonly Unit[],
+  diagnostics: Diagnostics,
+): ParameterLayout | undefined {
   const rules = sharedRules(units);
-  if (rules !== undefined && modules.every(isRecorded)) applyLayout(modules, rules, diagnostics);
+  return rules !== undefined && modules.every(isRecorded) ? applyLayout(modules, rules, diagnostics) : undefined;
 }
 
-export function describeLinked(modules: readonly Module[], units: readonly Unit[]): ProgramLayout {
-  const rules = sharedRules(units);
-  return rules !== undefined && modules.every(isRecorded) ? describeApplied(modules, rules) : describeModules(modules);
+export function describeLinked(modules: readonly Module[], layout: ParameterLayout | undefined): ProgramLayout {
+  return layout !== undefined && modules.every(isRecorded)
+    ? describeApplied(modules, layout)
+    : describeModules(modules);
 }
 
 export function writeReflection(program: ProgramLayout, withTypeScript: boolean, diagnostics: Diagnostics): Reflected {

@@ -4,9 +4,10 @@ import type { Stage } from "../../core/source/stage.ts";
 import type { Module } from "../../core/tree/module.ts";
 import type { Variable } from "../../core/tree/symbols.ts";
 import { Basic } from "../../core/types/basic.ts";
-import { UNSET } from "../../core/types/layout.ts";
+import { takesDescriptor, UNSET } from "../../core/types/layout.ts";
 import { isArrayedPerVertex } from "../../core/types/locations.ts";
-import { Storage } from "../../core/types/qualifier.ts";
+import { LOOSE_UNIFORMS } from "../../core/types/memory-layout.ts";
+import { Flag, hasFlag, isUniformOrBuffer, Storage } from "../../core/types/qualifier.ts";
 import { innermost } from "../../core/types/queries.ts";
 import { type Member, type Type, TypeKind } from "../../core/types/type.ts";
 
@@ -37,6 +38,34 @@ export function interfaceName(variable: Variable): string {
 export function isBuiltIn({ name, qualifier, type }: Variable): boolean {
   if (qualifier.builtIn !== undefined || name.startsWith("gl_")) return true;
   return membersOf(type)[0]?.qualifier.builtIn !== undefined;
+}
+
+/** Whether it takes a set and a binding. */
+export function isBound({ qualifier }: Variable): boolean {
+  return isUniformOrBuffer(qualifier) && takesDescriptor(qualifier.layout);
+}
+
+/** Whether it is the block that a front end made of loose uniforms. */
+export function isGathered(variable: Variable): boolean {
+  const { qualifier } = variable;
+  return (
+    qualifier.storage === Storage.Uniform &&
+    (hasFlag(qualifier, Flag.Gathered) || interfaceName(variable) === LOOSE_UNIFORMS)
+  );
+}
+
+/** Every global and every resource that no entry point reaches, in order and each once, with the first module that has it. */
+export function distinctGlobals(modules: readonly Module[]): Map<Variable, Module> {
+  const owners = new Map<Variable, Module>();
+  const lists = new Set<readonly Variable[]>();
+  for (const module of modules) {
+    for (const list of [module.sharedResources ?? [], module.globals]) {
+      if (lists.has(list)) continue;
+      lists.add(list);
+      for (const variable of list) if (!owners.has(variable)) owners.set(variable, module);
+    }
+  }
+  return owners;
 }
 
 export function globalsIn({ globals }: Module, storage: Storage): Variable[] {

@@ -13,6 +13,7 @@ import { matchLocations, numberLocations } from "./locations.ts";
 import { type Aliases, mergeUnits } from "./merge-units.ts";
 import type { LinkObserver, LinkOptions, SlotOptions } from "./options.ts";
 import { LinkReport } from "./report.ts";
+import { matchSemantics } from "./semantics.ts";
 import { applyStageRules } from "./stage-rules.ts";
 import { unifyUnits } from "./unify.ts";
 
@@ -32,6 +33,7 @@ export function linkProgram(
   const stages = linked.map(({ module }) => module);
   if (stages.length > 1 && diagnostics.errorCount === errorsBefore) {
     linkUniforms(stages, diagnostics);
+    matchSemantics(stages, true, diagnostics);
     linkBoundaries(stages, options, diagnostics);
   }
   for (const { module, aliases } of linked) {
@@ -53,6 +55,7 @@ export function linkProgram(
  */
 export function linkEntryPoints(modules: readonly Module[], options: LinkOptions, diagnostics: Diagnostics): Module[] {
   const errorsBefore = diagnostics.errorCount;
+  matchSemantics(modules, false, diagnostics);
   // A mistake in code that they share would be reported for each.
   return modules.map((module) =>
     diagnostics.errorCount > errorsBefore ? module : (linkProgram([module], options, diagnostics)[0] ?? module),
@@ -128,7 +131,8 @@ export function assignEntryPointSlots(
   assignBindings(modules, options, diagnostics);
 }
 
-function asksForSlots({ stage }: Module, options: SlotOptions): boolean {
+function asksForSlots({ stage, globals }: Module, options: SlotOptions): boolean {
+  if (globals.some(({ origin }) => origin?.heap !== undefined || origin?.parameterBlock !== undefined)) return true;
   const { assignsBindings, assignsLocations, shifts = [], defaultSets } = options;
   const isShifted = shifts.some((shift) => shift.amount !== 0 && (shift.stage ?? stage) === stage);
   return assignsBindings || assignsLocations || isShifted || defaultSets?.has(stage) === true;

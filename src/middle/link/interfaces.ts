@@ -21,6 +21,7 @@ import {
 } from "./declarations.ts";
 import { liveGlobals } from "./live.ts";
 import { LinkReport } from "./report.ts";
+import { meetsBySemantic } from "./semantics.ts";
 
 /** No location can be given from here on, so there is no need to list those of a huge array. */
 const LOCATION_END = 4095;
@@ -47,7 +48,7 @@ export function linkBoundary(producer: Module, consumer: Module, diagnostics: Di
   const outputs = new Map(globalsIn(producer, Storage.Out).map((output) => [keyBetweenStages(output), output]));
   for (const input of globalsIn(consumer, Storage.In)) {
     const output = outputs.get(keyBetweenStages(input));
-    if (output === undefined) continue;
+    if (output === undefined || meetsBySemantic(input, consumer)) continue;
     const [from, to] = [
       { variable: output, stage: producer.stage },
       { variable: input, stage: consumer.stage },
@@ -57,9 +58,12 @@ export function linkBoundary(producer: Module, consumer: Module, diagnostics: Di
 }
 
 /** The names and locations by which an output and an input can meet. */
-function meetingPoints(variable: Variable, stage: Stage): (string | number)[] {
+function meetingPoints(variable: Variable, module: Module): (string | number)[] {
+  const { stage } = module;
   const members = isBlock(variable) ? membersOf(variable.type) : [];
-  const points: (string | number)[] = [keyBetweenStages(variable), ...members.map(({ name }) => name)];
+  const points: (string | number)[] = meetsBySemantic(variable, module)
+    ? []
+    : [keyBetweenStages(variable), ...members.map(({ name }) => name)];
   for (const { type, qualifier } of [variable, ...members]) {
     const { location } = qualifier.layout;
     if (location === UNSET) continue;
@@ -74,7 +78,7 @@ function userGlobalsIn(module: Module, storage: Storage): Variable[] {
 }
 
 /** Those of `variables` that meet none of `others`. */
-function unmatched(variables: Variable[], stage: Stage, others: Variable[], otherStage: Stage): Variable[] {
+function unmatched(variables: Variable[], stage: Module, others: Variable[], otherStage: Module): Variable[] {
   const points = new Set(others.flatMap((other) => meetingPoints(other, otherStage)));
   return variables.filter((variable) => !meetingPoints(variable, stage).some((point) => points.has(point)));
 }
@@ -87,9 +91,11 @@ function liveInputs(module: Module): Variable[] {
 export function checkInputsAreFed(producer: Module, consumer: Module, diagnostics: Diagnostics): void {
   const report = new LinkReport(diagnostics, consumer.stage, producer.stage);
   const outputs = userGlobalsIn(producer, Storage.Out);
-  for (const input of unmatched(liveInputs(consumer), consumer.stage, outputs, producer.stage)) {
+  for (const input of unmatched(liveInputs(consumer), consumer, outputs, producer)) {
     const rule = "an input is read that the stage before does not declare";
-    report.error("link-mismatch", rule, `'${interfaceName(input)}'`, input.position);
+    const semantic = meetsBySemantic(input, consumer) ? input.origin?.semantic : undefined;
+    const particulars = `'${interfaceName(input)}'${semantic ? `, which is ${semantic.name}${semantic.index}` : ""}`;
+    report.error("link-mismatch", rule, particulars, input.position);
   }
 }
 
@@ -99,7 +105,7 @@ export function demoteUnusedInterface(producer: Module, consumer: Module): void 
   for (const input of userGlobalsIn(consumer, Storage.In)) if (!read.has(input)) input.qualifier = GLOBAL;
   // The invocations of a tessellation control shader read one another's outputs, which globals would not allow.
   if (producer.stage === Stage.TessControl) return;
-  for (const output of unmatched(userGlobalsIn(producer, Storage.Out), producer.stage, [...read], consumer.stage)) {
+  for (const output of unmatched(userGlobalsIn(producer, Storage.Out), producer, [...read], consumer)) {
     if (output.qualifier.layout.xfbOffset === UNSET) output.qualifier = GLOBAL;
   }
 }

@@ -2,6 +2,8 @@
 
 import type { Module } from "../../core/tree/module.ts";
 import {
+  expressionOf,
+  type FunctionNode,
   Jump,
   type Node,
   NodeKind,
@@ -10,16 +12,29 @@ import {
   type SwitchNode,
 } from "../../core/tree/nodes.ts";
 import type { Variable } from "../../core/tree/symbols.ts";
-import { childrenOf } from "../../core/tree/walk.ts";
+import { childrenOf, walk } from "../../core/tree/walk.ts";
+import { UNSET } from "../../core/types/layout.ts";
 import { Storage } from "../../core/types/qualifier.ts";
+import { contains } from "../../core/types/queries.ts";
+import { type Operand, TypeKind } from "../../core/types/type.ts";
 import { definitionsOf, entryPointOf } from "./calls.ts";
 
 /** It skips branches that a constant rules out, and the initializers of globals that nothing live mentions. */
 export function liveGlobals(module: Module): Set<Variable> {
+  return liveInAny([module]);
+}
+
+/** The globals that any of the entry points can touch. Code that they share is gone through once. */
+export function liveInAny(modules: readonly Module[]): Set<Variable> {
+  const live = new Set<Variable>();
+  const called = new Set<FunctionNode>();
+  for (const module of modules) addLive(module, live, called);
+  return live;
+}
+
+function addLive(module: Module, live: Set<Variable>, called: Set<FunctionNode>): void {
   const definitions = definitionsOf(module);
   const initializers = initializersOf(module);
-  const live = new Set<Variable>();
-  const called = new Set<string>();
   const pending: (Node | undefined)[] = [entryPointOf(module, definitions)];
   while (pending.length > 0) {
     const node = pending.pop();
@@ -31,13 +46,13 @@ export function liveGlobals(module: Module): Set<Variable> {
       pending.push(initializers.get(variable));
       continue;
     }
-    if (node.kind === NodeKind.Call && !called.has(node.callee.mangledName)) {
-      called.add(node.callee.mangledName);
-      pending.push(definitions.get(node.callee.mangledName));
+    const callee = node.kind === NodeKind.Call ? definitions.get(node.callee.mangledName) : undefined;
+    if (callee !== undefined && !called.has(callee)) {
+      called.add(callee);
+      pending.push(callee);
     }
     for (const child of liveChildren(node)) pending.push(child);
   }
-  return live;
 }
 
 function initializersOf({ items }: Module): Map<Variable, Statement> {
@@ -78,4 +93,27 @@ function liveCases({ selector, body }: SwitchNode): readonly Statement[] {
 
 function breaks({ statements }: SequenceNode): boolean {
   return statements.some((each) => each.kind === NodeKind.Jump && each.jump === Jump.Break);
+}
+
+/** The live globals, and the specialization constants that they, and the workgroup's size, are made of. */
+export function usedGlobals(module: Module): Set<Variable> {
+  const used = liveGlobals(module);
+  const addVariables = (root: Operand | undefined): void => {
+    if (root === undefined) return;
+    walk(expressionOf(root), (node) => {
+      if (node.kind === NodeKind.Variable) used.add(node.variable);
+    });
+  };
+  for (const { specialization, type } of used) {
+    addVariables(specialization);
+    contains(type, (part) => {
+      if (part.kind === TypeKind.Array) addVariables(part.length.specialized);
+      return false;
+    });
+  }
+  for (const global of module.globals) {
+    const { constantId } = global.qualifier.layout;
+    if (constantId !== UNSET && module.modes.localSizeIds.includes(constantId)) used.add(global);
+  }
+  return used;
 }

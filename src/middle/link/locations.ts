@@ -9,6 +9,7 @@ import { UNSET } from "../../core/types/layout.ts";
 import { interfaceLocationCount, locationCount, uniformLocationCount } from "../../core/types/locations.ts";
 import { Storage, withLayout } from "../../core/types/qualifier.ts";
 import { containsOpaque } from "../../core/types/queries.ts";
+import { SlotPool } from "../layout/slots.ts";
 import {
   byPrecedence,
   type Declaration,
@@ -19,7 +20,6 @@ import {
   membersOf,
 } from "./declarations.ts";
 import type { SlotOptions } from "./options.ts";
-import { SlotPool } from "./slot-pool.ts";
 
 /** Each interface in order of declaration from 0, whatever the source has placed there: glslang's `--aml`. */
 export function numberLocations(module: Module, options: SlotOptions): void {

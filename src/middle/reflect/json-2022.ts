@@ -1,8 +1,8 @@
 // Slang's JSON as it was in 2022, made from the present form.
 
 import { Stage } from "../../core/source/stage.ts";
+import { SPACES } from "../layout/model.ts";
 import { SLANG_STAGES } from "./json.ts";
-import { SPACES } from "./model.ts";
 import type { Reflection, Reflection2022 } from "./schema.ts";
 
 const LATER_KEYS = new Set([

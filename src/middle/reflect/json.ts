@@ -9,9 +9,16 @@ import { stringHash } from "../../core/tree/interface.ts";
 import { Basic, traits } from "../../core/types/basic.ts";
 import { UNSET } from "../../core/types/layout.ts";
 import { SamplerFlag } from "../../core/types/sampler.ts";
-import type { EntryPointLayout, ProgramLayout, ScopeLayout, Slot, TypeLayout, VariableLayout } from "./model.ts";
-import { contentAfter, isDescriptor, SPACES, slot, slotOf, taking } from "./model.ts";
-import { allResources } from "./resources.ts";
+import type {
+  EntryPointLayout,
+  ProgramLayout,
+  ScopeLayout,
+  Slot,
+  TypeLayout,
+  VariableLayout,
+} from "../layout/model.ts";
+import { contentAfter, isDescriptor, SPACES, slot, slotOf, taking } from "../layout/model.ts";
+import { allResources } from "../layout/resources.ts";
 import type {
   BindingKind,
   Placement,
@@ -27,11 +34,13 @@ import type {
   ReflectedStorageBuffer,
   ReflectedStruct,
   ReflectedType,
+  ReflectedValue,
   ReflectedVariable,
   Reflection,
   SlangStage,
   SlotBinding,
 } from "./schema.ts";
+import { initialValue, type Value } from "./values.ts";
 
 /** Indexed by `Stage`. */
 export const SLANG_STAGES: readonly SlangStage[] = [
@@ -81,6 +90,14 @@ function unlessEmpty<Item>(items: readonly Item[] | undefined): readonly Item[] 
 
 function quantity(count: number): Quantity {
   return Number.isFinite(count) ? count : "unbounded";
+}
+
+function jsonValue(value: Value): ReflectedValue {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : `${value}`;
+  if (typeof value === "number") return Number.isFinite(value) ? value : `${value}`;
+  if (typeof value === "boolean") return value;
+  if (Array.isArray(value)) return value.map(jsonValue);
+  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, jsonValue(each)]));
 }
 
 class JsonWriter {
@@ -157,13 +174,21 @@ class JsonWriter {
         `the reflection has more than ${Limit.ReflectedVariables} variables and fields`,
       );
     }
-    const { name, isShared, attributes, defaultValue } = variable.declared;
+    const { name, isShared, attributes, defaultValue, bitfields } = variable.declared;
+    const initializer = this.extra(initialValue(variable.declared));
     return present<ReflectedVariable>({
       name: name || undefined,
       shared: isShared || undefined,
       userAttribs: unlessEmpty(attributes),
       ...this.placement(variable),
       defaultValue: this.extra(defaultValue),
+      initializer: initializer === undefined ? undefined : jsonValue(initializer),
+      bitfields: this.extra(bitfields)?.map(({ name: own, basic, offset, width }) => ({
+        name: own,
+        scalarType: scalarName(basic),
+        bitOffset: offset,
+        bitWidth: width,
+      })),
       type: this.laidOut(variable.type),
     });
   }

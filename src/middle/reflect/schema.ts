@@ -1,28 +1,9 @@
 // The types of the JSON that reflection gives. They are public: docs/reflection.md is their manual.
 
 import type { Access, BareShape, BaseShape } from "../../core/tree/interface.ts";
+import type { BindingKind } from "../layout/model.ts";
 
-export type BindingKind =
-  | "uniform"
-  | "constantBuffer"
-  | "shaderResource"
-  | "unorderedAccess"
-  | "samplerState"
-  | "descriptorTableSlot"
-  | "pushConstantBuffer"
-  | "specializationConstant"
-  | "inputAttachmentIndex"
-  | "varyingInput"
-  | "varyingOutput"
-  | "subElementRegisterSpace"
-  | "generic"
-  | "rayPayload"
-  | "hitAttributes"
-  | "callablePayload"
-  | "shaderRecord"
-  | "existentialTypeParam"
-  | "existentialObjectParam"
-  | "uniformLocation";
+export type { BindingKind };
 
 export type Quantity = number | "unbounded";
 
@@ -68,7 +49,23 @@ export interface ReflectedVariable extends Placement {
   readonly userAttribs?: readonly ReflectedAttribute[];
   /** Of a specialization constant. */
   readonly defaultValue?: number | boolean;
+  /** Of a uniform. The shader does not use it: it is for the host to put in the buffer. */
+  readonly initializer?: ReflectedValue;
+  /** Of a field that is one word of bitfields. */
+  readonly bitfields?: readonly ReflectedBitfield[];
   readonly type: ReflectedType;
+}
+
+/** A vector or a matrix is one list of its components, by rows. A number that JSON cannot hold exactly is a string. */
+export type ReflectedValue =
+  number | boolean | string | readonly ReflectedValue[] | { readonly [field: string]: ReflectedValue };
+
+export interface ReflectedBitfield {
+  readonly name: string;
+  readonly scalarType: string;
+  /** From the lowest bit of the word. */
+  readonly bitOffset: number;
+  readonly bitWidth: number;
 }
 
 export interface ReflectedSize {

@@ -1,6 +1,5 @@
 // Writes the instructions of functions.
 
-import { NOWHERE, type Position } from "../../core/source/sources.ts";
 import { FunctionControl, type LoopControl, Op, type SelectionControl, StorageClass } from "../generated/enums.ts";
 import { type Block, block, noFunction, type SpirvFunction } from "./blocks.ts";
 import { isSpecializable } from "./constants.ts";
@@ -8,6 +7,9 @@ import type { ModuleBuilder } from "./module.ts";
 import type { SpirvType } from "./types.ts";
 import { holdsReferences } from "./types.ts";
 import { appendAll, head, type Id, NO_ID, NO_WORDS } from "./words.ts";
+
+/** A place in the source, as its compiler numbers them. 0 is none. */
+type Position = number;
 
 /** Follows the writing of code, to say in it where each part comes from. */
 export interface Tracer {
@@ -23,7 +25,7 @@ export class CodeWriter {
   function: SpirvFunction;
   tracer: Tracer | undefined = undefined;
 
-  private source: Position = NOWHERE;
+  private source: Position = 0;
   private readonly module: ModuleBuilder;
 
   /** Starts in a new function without parameters or result, as an entry point is, or else in no function. */

@@ -2,9 +2,8 @@
 //
 // Ids go in order of demand and are never compacted, so the order of the calls made here is part of the output.
 
-import { Limit } from "../../core/source/limits.ts";
-import type { SpirvVersion } from "../../core/source/target.ts";
 import { AddressingModel, Capability, Decoration, MemoryModel, Op } from "../generated/enums.ts";
+import type { SpirvVersion } from "../version.ts";
 import { Annotations } from "./annotations.ts";
 import { arrange, type SpirvFunction } from "./blocks.ts";
 import { ConstantPool } from "./constants.ts";
@@ -15,8 +14,9 @@ import { appendAll, head, type Id, NO_WORDS, stringWords } from "./words.ts";
 
 const MAGIC = 0x07230203;
 
-/** One of SPIR-V's universal limits. */
+// Two of SPIR-V's universal limits.
 const LARGEST_BOUND = 0x3f_ffff;
+const LONGEST_INSTRUCTION = 0xffff;
 
 export class ModuleBuilder {
   readonly version: SpirvVersion;
@@ -120,8 +120,8 @@ export class ModuleBuilder {
   }
 
   checkedHead(op: Op, length: number): number {
-    if (length > Limit.InstructionWords) {
-      this.exceed(`this needs an instruction of ${length} words, and SPIR-V allows ${Limit.InstructionWords}`);
+    if (length > LONGEST_INSTRUCTION) {
+      this.exceed(`this needs an instruction of ${length} words, and SPIR-V allows ${LONGEST_INSTRUCTION}`);
     }
     return head(op, length);
   }

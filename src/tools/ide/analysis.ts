@@ -3,7 +3,7 @@
 import type { Code } from "../../core/source/codes.ts";
 import type { Diagnostic, Severity } from "../../core/source/diagnostics.ts";
 import { NOWHERE, type Position, type Sources } from "../../core/source/sources.ts";
-import type { ProgramLayout } from "../../middle/reflect/model.ts";
+import type { ProgramLayout } from "../../middle/layout/model.ts";
 import type { Span } from "./entity.ts";
 import { inactiveSpans, Names } from "./names.ts";
 import type { Recording } from "./recording.ts";

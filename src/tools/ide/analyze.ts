@@ -13,7 +13,7 @@ import { isHlslUnit, type Unit } from "../../driver/interfaces.ts";
 import { ALL_PARTS } from "../../driver/parts/all.ts";
 import { describeLinked } from "../../driver/parts/reflector.ts";
 import { hasEntryPoint, link, parse } from "../../driver/pipeline.ts";
-import type { ProgramLayout } from "../../middle/reflect/model.ts";
+import type { ProgramLayout } from "../../middle/layout/model.ts";
 import { Analysis } from "./analysis.ts";
 import { GlslRecording } from "./glsl.ts";
 import { HlslRecording } from "./hlsl.ts";
@@ -80,7 +80,8 @@ function analyzeAs(text: string, options: AnalysisOptions, isPart: boolean): Ana
     // Others use what a header declares.
     ({ code, position }) => !isPart || (code !== "unused-variable" && position !== NOWHERE),
   );
-  const layOut = (): ProgramLayout | undefined => new Diagnostics().attempt(() => describeLinked(modules, [unit]));
+  const layOut = (): ProgramLayout | undefined =>
+    new Diagnostics().attempt(() => describeLinked(modules, compilation.layout));
   return new Analysis(recording, compilation.sources, reported, layOut);
 }
 

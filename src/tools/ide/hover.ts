@@ -1,6 +1,6 @@
 // What is shown for the word under the pointer.
 
-import { byteSize, type ProgramLayout, slotOf, type TypeLayout } from "../../middle/reflect/model.ts";
+import { byteSize, type ProgramLayout, slotOf, type TypeLayout } from "../../middle/layout/model.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Entity, Span } from "./entity.ts";
 

@@ -4,7 +4,7 @@ import { spreadPrecise } from "../../../core/semantics/precise.ts";
 import { NOWHERE } from "../../../core/source/sources.ts";
 import { Stage } from "../../../core/source/stage.ts";
 import { finishEntryPoint } from "../lower/entry-point.ts";
-import { Recorder } from "../record/recorder.ts";
+import { linkOrigins, Recorder } from "../record/recorder.ts";
 import { declareTypeParameter, tolerate } from "../record/uncompiled.ts";
 import type {
   BufferSyntax,
@@ -39,7 +39,9 @@ export function checkUnit(context: Context, unit: UnitSyntax): void {
   finishParameterBlocks(context);
   finishHeaps(context);
   if (module.hasPrecise) spreadPrecise(module);
-  if (context.recorder !== undefined) module.declared = context.recorder.finish();
+  if (context.recorder === undefined) return;
+  module.declared = context.recorder.finish();
+  linkOrigins(module, module.declared);
 }
 
 function checkFile(context: Context, unit: UnitSyntax, scope: Scope): void {

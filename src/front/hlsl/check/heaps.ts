@@ -8,8 +8,7 @@ import type { Expression } from "../../../core/tree/nodes.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
 import { variable } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { takesDescriptor, UNSET } from "../../../core/types/layout.ts";
-import { isUniformOrBuffer, Precision, TEMPORARY, withLayout, withMemory } from "../../../core/types/qualifier.ts";
+import { Precision, TEMPORARY, withLayout, withMemory } from "../../../core/types/qualifier.ts";
 import { isOpaque, isPlainSampler } from "../../../core/types/queries.ts";
 import type { Type } from "../../../core/types/type.ts";
 import { arrayLength, arrayType, INT, TypeKind, UINT, UNSIZED } from "../../../core/types/type.ts";
@@ -78,34 +77,16 @@ function viewOf(context: Context, position: Position, heap: HeapName, to: Destin
   return symbol.variable;
 }
 
-/** Unless it is told where, a heap takes the first binding of set 0 that is left when all else has one. */
-export function finishHeaps({ heaps, module, options, textureModes, buffers }: Context): void {
-  if (heaps.size === 0) return;
-  const variantsOf = ({ variable: view }: HeapView): Variable[] => [
-    view,
-    ...(textureModes.get(view) ?? []).filter((each) => each !== undefined),
-  ];
-  const counters = [...heaps.values()].flatMap((view) => buffers.counters.get(view.variable) ?? []);
-  const views = new Set([...[...heaps.values()].flatMap(variantsOf), ...counters]);
-  const bindings = module.globals
-    .filter((each) => isUniformOrBuffer(each.qualifier) && !views.has(each))
-    .map(({ qualifier }) => qualifier.layout)
-    .filter((layout) => takesDescriptor(layout) && layout.set <= 0)
-    .map(({ binding }) => binding);
-  const taken = new Set(bindings);
-  const takeNext = (): number => {
-    let binding = 0;
-    while (taken.has(binding)) binding++;
-    taken.add(binding);
-    return binding;
-  };
-  for (const binding of bindings) if (binding === UNSET) takeNext();
-  const slots = { ResourceDescriptorHeap: options.resourceHeap, SamplerDescriptorHeap: options.samplerHeap };
-  for (const [name, given] of Object.entries(slots)) {
-    const own = [...heaps.values()].filter(({ heap }) => heap === name).flatMap(variantsOf);
-    const slot = given ?? { set: 0, binding: own.length > 0 ? takeNext() : UNSET };
-    for (const view of own) view.qualifier = withLayout(view.qualifier, slot);
+/** A heap that is not told where to be is placed by the linker. */
+export function finishHeaps({ heaps, options, textureModes, buffers }: Context): void {
+  for (const { heap, variable: view } of heaps.values()) {
+    const isSamplers = heap === "SamplerDescriptorHeap";
+    const given = isSamplers ? options.samplerHeap : options.resourceHeap;
+    for (const each of [view, ...(textureModes.get(view) ?? []).filter((mode) => mode !== undefined)]) {
+      if (given === undefined) each.origin = { heap: isSamplers ? "samplers" : "resources" };
+      else each.qualifier = withLayout(each.qualifier, given);
+    }
+    const counter = buffers.counters.get(view);
+    if (counter !== undefined) counter.origin = { heap: "counters" };
   }
-  const ofCounters = { set: 0, binding: takeNext() };
-  for (const counter of counters) counter.qualifier = withLayout(counter.qualifier, ofCounters);
 }

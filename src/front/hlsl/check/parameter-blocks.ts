@@ -6,9 +6,9 @@ import { NodeKind } from "../../../core/tree/nodes.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
 import { variable } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { takesDescriptor, UNSET } from "../../../core/types/layout.ts";
+import { UNSET } from "../../../core/types/layout.ts";
 import type { Qualifier } from "../../../core/types/qualifier.ts";
-import { isUniformOrBuffer, qualifier, Storage, withLayout } from "../../../core/types/qualifier.ts";
+import { qualifier, Storage, withLayout } from "../../../core/types/qualifier.ts";
 import { contains, innermost, isUnsizedArray, selectableMembers } from "../../../core/types/queries.ts";
 import type { ArrayLength, Type } from "../../../core/types/type.ts";
 import { arrayType, structType, TypeKind } from "../../../core/types/type.ts";
@@ -121,21 +121,13 @@ function withoutResources(context: Context, type: Type): Type | undefined {
   return members.length > 0 ? withInnermost(type, structType(content.name, members, Basic.Struct)) : undefined;
 }
 
-/** Each block takes the first set that nothing else is in. */
-export function finishParameterBlocks({ parameterBlocks, module, textureModes }: Context): void {
-  if (parameterBlocks.length === 0) return;
-  const blocks = parameterBlocks.map((block) =>
-    block.flatMap((each) => [each, ...(textureModes.get(each) ?? []).filter((mode) => mode !== undefined)]),
-  );
-  const inBlocks = new Set(blocks.flat());
-  const others = module.globals.filter(
-    (each) => isUniformOrBuffer(each.qualifier) && takesDescriptor(each.qualifier.layout) && !inBlocks.has(each),
-  );
-  const taken = new Set(others.map((each) => Math.max(each.qualifier.layout.set, 0)));
-  let set = 0;
-  for (const block of blocks.filter(({ length }) => length > 0)) {
-    while (taken.has(set)) set++;
-    for (const each of block) each.qualifier = withLayout(each.qualifier, { set });
-    set++;
+/** The linker gives each block a set. */
+export function finishParameterBlocks({ parameterBlocks, textureModes }: Context): void {
+  for (const [parameterBlock, block] of parameterBlocks.entries()) {
+    const variants = block.flatMap((each) => [
+      each,
+      ...(textureModes.get(each) ?? []).filter((mode) => mode !== undefined),
+    ]);
+    for (const each of variants) each.origin = { ...each.origin, parameterBlock };
   }
 }

@@ -155,6 +155,7 @@ export function checkMembers(context: Context, { type, attributes, declarators }
       });
     }
     const qualifier = withFlags(TEMPORARY, declaration.qualifier.flags & Flag.Precise);
+    context.module.hasPrecise ||= qualifier !== TEMPORARY;
     const made = member(name, declaration.type, qualifier, declaration.precision, position);
     const value = hasDefault ? checkInitializer(context, position, declaration.type, initializer) : undefined;
     context.members.set(made, { ...declaration, fallback: value });

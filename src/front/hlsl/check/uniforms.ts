@@ -1,7 +1,7 @@
 // Declaring what the application provides: constant buffers, loose uniforms, textures, samplers and buffers.
 
 import { checkMemberList } from "../../../core/semantics/members.ts";
-import type { Position } from "../../../core/source/sources.ts";
+import { NOWHERE, type Position } from "../../../core/source/sources.ts";
 import { isAmong, Stages } from "../../../core/source/stage.ts";
 import { type Variable, variable } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
@@ -22,6 +22,7 @@ import { containsOpaque, innermost, isNumeric } from "../../../core/types/querie
 import { type Member, member, structType, TypeKind, VOID } from "../../../core/types/type.ts";
 import { flattenUniform, needsFlattening } from "../lower/flatten.ts";
 import { declareGrid, isGrid } from "../lower/grids.ts";
+import { registerOf } from "../record/shapes.ts";
 import type { BufferSyntax } from "../syntax.ts";
 import { holdsResource, withInnermost } from "./buffers.ts";
 import type { Context } from "./context.ts";
@@ -36,6 +37,19 @@ import { declareVariables } from "./variables.ts";
 
 /** Gives what the name of the uniform stands for. */
 export function declareUniform(context: Context, declaration: Declaration): HlslSymbol {
+  const start = context.module.globals.length;
+  const symbol = declareParts(context, declaration);
+  for (const part of context.module.globals.slice(start)) noteRegister(part, declaration);
+  return symbol;
+}
+
+function noteRegister(part: Variable, { register, vulkanLayout }: Declaration): void {
+  const isByRegister =
+    register !== undefined && vulkanLayout?.binding === UNSET && part.qualifier.layout.binding !== UNSET;
+  if (isByRegister && part.position !== NOWHERE) part.origin = { register: registerOf(register) };
+}
+
+function declareParts(context: Context, declaration: Declaration): HlslSymbol {
   const { buffers, module } = context;
   const { name, position, type, precision, role } = declaration;
   const isResource = role !== undefined || (type.basic !== Basic.Struct && holdsResource(context, type));
@@ -162,6 +176,7 @@ export function declareBuffer(context: Context, syntax: BufferSyntax): void {
     position,
   );
   for (const [index, each] of members.entries()) declare(context, each, { kind: "member", variable: block, index });
+  noteRegister(block, declaration);
   if (isInStage(context, outer)) context.module.globals.push(block);
   for (const each of declared.filter(isResource)) {
     const resource = context.members.get(each);
@@ -210,7 +225,10 @@ function blockQualifier({ buffers }: Context, { memory, layout }: Qualifier, isT
 function blockMembers(context: Context, outer: Qualifier, declared: readonly Member[]): Member[] {
   const members = declared.map((each) => blockMember(context, outer, each));
   const { isPushConstant, packing = "std430", matrixOrder } = outer.layout;
-  const offsets = isPushConstant ? memberOffsets(members, packing, matrixOrder === "row_major") : [];
+  const offsets =
+    isPushConstant && context.module.quirks.packsOnlyBufferMembers
+      ? memberOffsets(members, packing, matrixOrder === "row_major")
+      : [];
   for (const [i, offset] of offsets.entries()) members[i].qualifier = withLayout(members[i].qualifier, { offset });
   return members;
 }

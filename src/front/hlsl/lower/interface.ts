@@ -7,11 +7,12 @@ import { Stage } from "../../../core/source/stage.ts";
 import { variableNode } from "../../../core/tree/build.ts";
 import { hasReportedLocations } from "../../../core/tree/interface.ts";
 import type { CompoundNode, Expression } from "../../../core/tree/nodes.ts";
+import { parseSemantic } from "../../../core/tree/origin.ts";
 import { type Variable, variable } from "../../../core/tree/symbols.ts";
 import { Basic, isFloating, isIntegral } from "../../../core/types/basic.ts";
 import type { BuiltInName } from "../../../core/types/built-ins.ts";
 import { NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
-import { interfaceLocationCount, isArrayedPerVertex } from "../../../core/types/locations.ts";
+import { interfaceLocationCount, isArrayedPerVertex, locationCount } from "../../../core/types/locations.ts";
 import {
   Flag,
   GLOBAL,
@@ -117,6 +118,7 @@ class VaryingBuilder {
   /** The element of the whole that is being split. */
   private index = 0;
   private elements = 0;
+  private readonly semanticCounts = new Map<Declaration, number>();
 
   constructor(
     private readonly context: Context,
@@ -176,6 +178,15 @@ class VaryingBuilder {
     if (declaration.semantic !== undefined) module.hlslNotes?.semantics.set(made, declaration.semantic.name);
     if (system === undefined) {
       made.qualifier = this.withGivenLocation(made, declaration);
+      if (declaration.semantic !== undefined) {
+        const { name: word, index } = parseSemantic(declaration.semantic.name);
+        const earlier = this.semanticCounts.get(declaration) ?? 0;
+        this.semanticCounts.set(declaration, earlier + locationCount(own, false));
+        made.origin = {
+          semantic: { name: word, index: index + earlier },
+          isLocationGiven: made.qualifier.layout.location !== UNSET,
+        };
+      }
       this.ordinary.push(made);
       // The drop-ins, which do not recover, must accept what glslang accepts.
       if (context.options.onError === "recover") checkOrdinary(context, declaration, storage);

@@ -1,16 +1,20 @@
 // Keeps what the checker learns of a shader's interface, for reflection. There is one only where that is asked for.
 
 import { Abandoned } from "../../../core/source/diagnostics.ts";
-import type {
-  Declared,
-  DeclaredEntryPoint,
-  DeclaredInterface,
-  DeclaredParameter,
-  DeclaredUnit,
-  Shape,
+import {
+  type Declared,
+  type DeclaredEntryPoint,
+  type DeclaredInterface,
+  type DeclaredParameter,
+  type DeclaredUnit,
+  defaultOf,
+  inOrder,
+  isBufferBody,
+  type Shape,
 } from "../../../core/tree/interface.ts";
-import { defaultOf } from "../../../core/tree/interface.ts";
-import type { Variable } from "../../../core/tree/symbols.ts";
+import type { Module } from "../../../core/tree/module.ts";
+import { isAnonymous, type Variable } from "../../../core/tree/symbols.ts";
+import { isStageInterface } from "../../../core/types/qualifier.ts";
 import { contains } from "../../../core/types/queries.ts";
 import type { Member, Type } from "../../../core/types/type.ts";
 import { TypeKind, VOID } from "../../../core/types/type.ts";
@@ -191,3 +195,26 @@ export class Recorder {
 }
 
 const MESH_WORDS = ["vertices", "indices", "primitives", "payload"];
+
+/** Points each variable at its declaration. This checker keeps the way there only in the variable's name. */
+export function linkOrigins({ globals }: Module, { unit, entryPoint }: DeclaredInterface): void {
+  const uniforms = [...(entryPoint?.parameters ?? []), ...inOrder([unit]).flatMap(({ parameters }) => parameters)];
+  for (const variable of globals) {
+    const name = isAnonymous(variable) && variable.type.kind === TypeKind.Struct ? variable.type.name : variable.name;
+    const elements = [...name.matchAll(/\[(\d+)\]/g)].map(([, index]) => Number(index));
+    let [first, ...fields] = name.replace(/\[\d+\]/g, "").split(".");
+    const candidates = isStageInterface(variable.qualifier) ? (entryPoint?.parameters ?? []) : uniforms;
+    const named = candidates.filter((each) => (each.prefix ?? "") + each.name === first);
+    let root =
+      first === "@entryPointOutput"
+        ? entryPoint?.result
+        : (named.find(({ position }) => position === variable.position) ?? named[0]);
+    if (root === undefined) {
+      root = candidates.find(
+        ({ shape }) => isBufferBody(shape) && shape.element.fields.some((each) => each.name === first),
+      );
+      fields = [first, ...fields];
+    }
+    variable.origin = { ...variable.origin, root, fields, elements };
+  }
+}

@@ -129,7 +129,7 @@ export class Shapes {
   }
 }
 
-function registerOf({ name, subscript, space }: RegisterSyntax): Register {
+export function registerOf({ name, subscript, space }: RegisterSyntax): Register {
   const digits = name.slice(1);
   return {
     letter: name.charAt(0).toLowerCase(),

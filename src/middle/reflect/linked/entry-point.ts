@@ -1,7 +1,7 @@
 // The entry point of a linked module, with its inputs and outputs.
 
 import { Stage } from "../../../core/source/stage.ts";
-import type { DeclaredEntryPoint } from "../../../core/tree/interface.ts";
+import type { Declared, DeclaredEntryPoint } from "../../../core/tree/interface.ts";
 import type { Module } from "../../../core/tree/module.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
 import { isAnonymous } from "../../../core/tree/symbols.ts";
@@ -9,13 +9,11 @@ import { UNSET } from "../../../core/types/layout.ts";
 import { locationCount } from "../../../core/types/locations.ts";
 import { Flag, hasFlag, isStageInterface, Storage } from "../../../core/types/qualifier.ts";
 import { TypeKind } from "../../../core/types/type.ts";
+import type { BindingKind, EntryPointLayout, VariableLayout } from "../../layout/model.ts";
+import { slot } from "../../layout/model.ts";
+import type { Locator } from "../../layout/varyings.ts";
+import { layOutVaryings } from "../../layout/varyings.ts";
 import { globalsIn, interfaceName, isBuiltIn, membersOf, perVertexType } from "../../link/declarations.ts";
-import type { EntryPointLayout, VariableLayout } from "../model.ts";
-import { slot } from "../model.ts";
-import type { BindingKind } from "../schema.ts";
-import type { Locator } from "../slang/varyings.ts";
-import { layOutVaryings } from "../slang/varyings.ts";
-import { pathOf } from "./globals.ts";
 import { arrayOf, firstLocation, ModuleTypes } from "./types.ts";
 
 type Interface = Pick<EntryPointLayout, "name" | "parameters" | "result" | "attributes" | "isPerSample">;
@@ -46,13 +44,14 @@ export function entryPointIn(module: Module, uses: EntryPointLayout["uses"]): En
 
 /** Finds the parts of HLSL's parameters, which lowering has made globals of. */
 export function locatorFor(module: Module): Locator {
-  const locations = new Map<string, number>();
-  for (const variable of module.globals) {
-    const { storage, layout } = variable.qualifier;
-    const key = `${KINDS[storage]} ${pathOf(variable)}`;
-    if (layout.location !== UNSET && !locations.has(key)) locations.set(key, layout.location);
+  const byRoot = new Map<Declared | undefined, Map<string, number>>();
+  for (const { qualifier, origin } of module.globals) {
+    const { location } = qualifier.layout;
+    const locations = byRoot.get(origin?.root) ?? new Map<string, number>();
+    const key = `${KINDS[qualifier.storage]} ${origin?.fields ?? ""}`;
+    if (location !== UNSET && !locations.has(key)) byRoot.set(origin?.root, locations.set(key, location));
   }
-  return (path, kind) => locations.get(`${kind} ${path}`) ?? UNSET;
+  return (root, fields, kind) => byRoot.get(root)?.get(`${kind} ${fields}`) ?? UNSET;
 }
 
 /** The uniform parameters are among the globals of the module. */

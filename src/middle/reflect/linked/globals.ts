@@ -1,80 +1,49 @@
 // The uniforms, buffers and specialization constants of a linked module.
 
 import type { Declared, Shape } from "../../../core/tree/interface.ts";
-import { defaultOf, innermostShape, inOrder, isBufferBody } from "../../../core/tree/interface.ts";
+import { defaultOf, innermostShape, inOrder } from "../../../core/tree/interface.ts";
 import type { Module } from "../../../core/tree/module.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
 import { isAnonymous } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { UNSET } from "../../../core/types/layout.ts";
 import { uniformLocationCount } from "../../../core/types/locations.ts";
-import { LOOSE_UNIFORMS, measure } from "../../../core/types/memory-layout.ts";
+import { measure } from "../../../core/types/memory-layout.ts";
 import type { Qualifier } from "../../../core/types/qualifier.ts";
-import { Flag, hasFlag, isUniformOrBuffer, Memory, Storage } from "../../../core/types/qualifier.ts";
+import { isUniformOrBuffer, Memory, Storage } from "../../../core/types/qualifier.ts";
 import { innermost, isOpaque } from "../../../core/types/queries.ts";
 import type { Type } from "../../../core/types/type.ts";
 import { TypeKind, UNSIZED } from "../../../core/types/type.ts";
-import { interfaceName, isBuiltIn, membersOf } from "../../link/declarations.ts";
-import type { Slot, TypeLayout, VariableLayout } from "../model.ts";
-import { contentAfter, nameless, slot, taking } from "../model.ts";
-import type { BindingKind } from "../schema.ts";
+import type { BindingKind, Slot, TypeLayout, VariableLayout } from "../../layout/model.ts";
+import { contentAfter, nameless, slot, taking } from "../../layout/model.ts";
+import { interfaceName, isBuiltIn, isGathered } from "../../link/declarations.ts";
 import { accessOf, arrayOf, ModuleTypes } from "./types.ts";
 
-/** A parameter, and the variable that it is or is a member of. */
-export interface Global {
-  readonly layout: VariableLayout;
-  readonly variable: Variable;
-}
-
-export interface Globals {
-  readonly parameters: readonly Global[];
-  /** Where the block of loose uniforms is. */
-  readonly buffer: Slot | undefined;
-}
-
-export function globalsOf(module: Module): Globals {
-  const reader = new GlobalReader(module);
-  const gathered = module.globals.find(isGathered);
-  return {
-    parameters: module.globals.flatMap((variable) => reader.read(variable).map((layout) => ({ layout, variable }))),
-    buffer: gathered && placeOf(gathered.qualifier),
-  };
-}
-
-/** The name of a part of a flattened variable, as a `Resource` has it. */
-export function pathOf(variable: Variable): string {
-  return (isAnonymous(variable) ? interfaceName(variable) : variable.name).replace(/\[\d+\]/g, "");
-}
-
-/** Whether it is the block that a front end made of loose uniforms. */
-export function isGathered(variable: Variable): boolean {
-  const { qualifier } = variable;
-  return (
-    qualifier.storage === Storage.Uniform && (hasFlag(qualifier, Flag.Gathered) || pathOf(variable) === LOOSE_UNIFORMS)
-  );
-}
-
-function placeOf({ layout }: Qualifier): Slot {
+export function placeOf({ layout }: Qualifier): Slot {
   if (layout.isPushConstant) return slot("pushConstantBuffer");
   if (layout.isShaderRecord) return slot("shaderRecord");
   return slot("descriptorTableSlot", layout.binding, Math.max(layout.set, 0));
 }
 
-class GlobalReader {
-  private readonly types: ModuleTypes;
-  /** What the source declared, by path. */
-  private readonly hints = new Map<string, Declared>();
-  private readonly holders = new Map<Shape, boolean>();
+/** What the source declared for a variable, which has the names and attributes that the tree lacks. */
+function declarationOf({ origin }: Variable): Declared | undefined {
+  let declared = origin?.root;
+  for (const name of origin?.fields ?? []) {
+    const shape = declared && innermostShape(declared.shape);
+    const content = shape && "element" in shape ? innermostShape(shape.element) : shape;
+    declared = content?.kind === "struct" ? content.fields.find((field) => field.name === name) : undefined;
+  }
+  return declared;
+}
 
-  constructor(module: Module) {
+export class GlobalReader {
+  private readonly types: ModuleTypes;
+
+  constructor(private readonly module: Module) {
     this.types = new ModuleTypes(module);
-    if (module.declared === undefined) return;
-    const { unit, entryPoint } = module.declared;
-    const globals = inOrder([unit]).flatMap(({ parameters }) => parameters);
-    for (const each of [...(entryPoint?.parameters ?? []), ...globals])
-      this.addHints((each.prefix ?? "") + each.name, each);
   }
 
+  /** The parameter that it is or, for the block of loose uniforms, those that are its members. */
   read(variable: Variable): readonly VariableLayout[] {
     const { type, qualifier } = variable;
     const { constantId } = qualifier.layout;
@@ -90,33 +59,21 @@ class GlobalReader {
     return [this.parameter(variable, own, [slot("uniformLocation", qualifier.layout.location)])];
   }
 
-  private addHints(path: string, declared: Declared): void {
-    this.hints.set(path, declared);
-    const shape = innermostShape(declared.shape);
-    const content = "element" in shape ? shape.element : shape;
-    if (content.kind !== "struct") return;
-    const prefix = isBufferBody(shape) ? "" : `${path}.`;
-    for (const field of content.fields) if (this.holdsResources(field.shape)) this.addHints(prefix + field.name, field);
-  }
-
-  private holdsResources(shape: Shape): boolean {
-    const inner = innermostShape(shape);
-    if (inner.kind !== "struct") return !("basic" in inner);
-    const holds = this.holders.get(inner) ?? inner.fields.some((field) => this.holdsResources(field.shape));
-    this.holders.set(inner, holds);
-    return holds;
-  }
-
   private parameter(variable: Variable, type: TypeLayout, slots: readonly Slot[]): VariableLayout {
     const name = isAnonymous(variable) ? interfaceName(variable) : variable.name;
-    const hint = this.hints.get(pathOf(variable));
+    const hint = declarationOf(variable);
     const { layout } = variable.qualifier;
     const defaultValue = layout.constantId === UNSET ? undefined : defaultOf(variable);
     return { declared: { ...hint, name, shape: type.shape, layout, defaultValue }, type, slots };
   }
 
   private looseUniforms({ type, qualifier }: Variable): readonly VariableLayout[] {
-    const fields = membersOf(type).flatMap(({ name }) => this.hints.get(name) ?? []);
+    const { unit, entryPoint } = this.module.declared ?? {};
+    const globals = inOrder(unit ? [unit] : []).flatMap(({ parameters }) => parameters);
+    const fields = [...(entryPoint?.parameters ?? []), ...globals].map((each) => ({
+      ...each,
+      name: (each.prefix ?? "") + each.name,
+    }));
     return this.content(type, qualifier, { kind: "struct", name: "", fields }).fields ?? [];
   }
 
@@ -126,7 +83,7 @@ class GlobalReader {
     const slots = [placeOf(qualifier)];
     if (attachmentIndex !== UNSET) slots.push(slot("inputAttachmentIndex", attachmentIndex));
     if (location !== UNSET) slots.push(slot("uniformLocation", location));
-    const hint = this.hints.get(pathOf(variable));
+    const hint = declarationOf(variable);
     const kinds = slots.map(({ kind }) => kind);
     const layOut = (type: Type): TypeLayout =>
       type.kind === TypeKind.Array

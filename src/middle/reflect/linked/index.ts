@@ -2,25 +2,28 @@
 
 import type { Module } from "../../../core/tree/module.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
-import type { ProgramLayout, Slot, VariableLayout } from "../model.ts";
-import { usedGlobals } from "../usage.ts";
+import type { ProgramLayout, Slot, VariableLayout } from "../../layout/model.ts";
+import { distinctGlobals, isGathered } from "../../link/declarations.ts";
+import { usedGlobals } from "../../link/live.ts";
 import { entryPointIn } from "./entry-point.ts";
-import { globalsOf } from "./globals.ts";
+import { GlobalReader, placeOf } from "./globals.ts";
 
 /** A parameter that several stages have in the same place is listed once. */
 export function describeModules(modules: readonly Module[], isListed = (_: Variable): boolean => true): ProgramLayout {
   const parameters = new Map<string, VariableLayout>();
   let buffer: Slot | undefined;
-  const entryPoints = modules.flatMap((module) => {
-    const globals = globalsOf(module);
-    const variables = new Map<string, Variable[]>();
-    buffer ??= globals.buffer;
-    for (const { layout, variable } of globals.parameters.filter((each) => isListed(each.variable))) {
+  const variables = new Map<string, Variable[]>();
+  const readers = new Map(modules.map((module) => [module, new GlobalReader(module)]));
+  for (const [variable, module] of distinctGlobals(modules)) {
+    if (isGathered(variable)) buffer ??= placeOf(variable.qualifier);
+    for (const layout of (isListed(variable) && readers.get(module)?.read(variable)) || []) {
       const key = keyOf(layout);
       if (!parameters.has(key)) parameters.set(key, layout);
       variables.set(key, [...(variables.get(key) ?? []), variable]);
     }
-    if (module.declared !== undefined && module.declared.entryPoint === undefined) return [];
+  }
+  const entryPoints = modules.flatMap((module) => {
+    if (module.isLibrary || (module.declared !== undefined && module.declared.entryPoint === undefined)) return [];
     let live: ReadonlySet<Variable> | undefined;
     return entryPointIn(module, (parameter) => {
       live ??= usedGlobals(module);

@@ -11,10 +11,9 @@ import { Memory } from "../../../core/types/qualifier.ts";
 import { isNumeric } from "../../../core/types/queries.ts";
 import type { ArrayType, Member, StructType, Type } from "../../../core/types/type.ts";
 import { TypeKind, UNSIZED } from "../../../core/types/type.ts";
+import type { BindingKind, TypeLayout, VariableLayout } from "../../layout/model.ts";
+import { byteSize, inBytes, slot, taking } from "../../layout/model.ts";
 import { membersOf } from "../../link/declarations.ts";
-import type { TypeLayout, VariableLayout } from "../model.ts";
-import { byteSize, inBytes, slot, taking } from "../model.ts";
-import type { BindingKind } from "../schema.ts";
 
 /** How the content of one buffer is stored. */
 export interface Storing {
@@ -85,7 +84,8 @@ export class ModuleTypes {
       const own = { packing, isRowMajor: isRowMajor(member, storing.isRowMajor) };
       const layout = endingBefore(this.inBuffer(member.type, own, written?.shape), offsets[i + 1] - offsets[i]);
       end = Math.max(end, offsets[i] + byteSize(layout));
-      const declared = { name, shape: layout.shape, layout: NO_LAYOUT, attributes: written?.attributes ?? [] };
+      const { attributes = [], initializer, bitfields } = written ?? {};
+      const declared = { name, shape: layout.shape, layout: NO_LAYOUT, attributes, initializer, bitfields };
       return { declared, type: layout, slots: byteSize(layout) > 0 ? [slot("uniform", offsets[i])] : [] };
     });
     const extent = measure(type, packing, storing.isRowMajor);

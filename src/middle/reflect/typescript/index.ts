@@ -4,7 +4,6 @@ import { isAmong, Stages } from "../../../core/source/stage.ts";
 import { UNSET } from "../../../core/types/layout.ts";
 import { roundUp } from "../../../core/types/packing.ts";
 import { UNSIZED } from "../../../core/types/type.ts";
-import { SLANG_STAGES } from "../json.ts";
 import {
   byteSize,
   type EntryPointLayout,
@@ -17,8 +16,9 @@ import {
   slotOf,
   type TypeLayout,
   type VariableLayout,
-} from "../model.ts";
-import { leavesOf, resourcesOf } from "../resources.ts";
+} from "../../layout/model.ts";
+import { leavesOf, resourcesOf } from "../../layout/resources.ts";
+import { SLANG_STAGES } from "../json.ts";
 import type { BindingKind } from "../schema.ts";
 import { propertyName, Writers } from "./writers.ts";
 

@@ -1,11 +1,12 @@
 // The types and functions of a generated module that put values into buffers.
 
-import type { NumericShape } from "../../../core/tree/interface.ts";
+import type { DeclaredBitfield, NumericShape } from "../../../core/tree/interface.ts";
 import { Basic, traits } from "../../../core/types/basic.ts";
 import { UNSIZED } from "../../../core/types/type.ts";
+import type { TypeLayout } from "../../layout/model.ts";
+import { byteSize, slotOf } from "../../layout/model.ts";
 import { scalarName } from "../json.ts";
-import type { TypeLayout } from "../model.ts";
-import { byteSize, slotOf } from "../model.ts";
+import { initialValue, type Value } from "../values.ts";
 
 /** By the name of a scalar in reflection: its type in TypeScript, and the method of `DataView` that stores it. */
 const SCALARS: Readonly<Record<string, readonly [type: string, setter: string]>> = {
@@ -129,12 +130,18 @@ export class Writers {
     for (const field of layout.fields ?? []) {
       const offset = slotOf(field, "uniform")?.index;
       if (offset === undefined) continue;
-      const property = propertyName(field.declared.name);
-      const { type, store } = this.of(field.type, field.declared.name);
-      const access =
-        property === field.declared.name ? `value.${property}` : `value[${JSON.stringify(field.declared.name)}]`;
-      members += `  readonly ${property}: ${type};\n`;
-      statements += `  ${store(`at + ${offset}`, access)};\n`;
+      const { name: own, bitfields } = field.declared;
+      const { type, store } = this.of(field.type, own);
+      const initial = initialValue(field.declared);
+      let value = initial === undefined ? accessTo(own) : `(${accessTo(own)} ?? ${literal(initial)})`;
+      if (bitfields === undefined)
+        members += `  readonly ${propertyName(own)}${initial === undefined ? "" : "?"}: ${type};\n`;
+      else {
+        for (const each of bitfields)
+          members += `  readonly ${propertyName(each.name)}: ${this.scalar(each.basic).type};\n`;
+        value = wordOf(bitfields, type === "bigint");
+      }
+      statements += `  ${store(`at + ${offset}`, value)};\n`;
     }
     const type = this.define(typeNameFor(name), members, (own) => {
       this.interfaces.push(`export interface ${own} {\n${members}}`);
@@ -165,4 +172,27 @@ export class Writers {
 function typeNameFor(name: string): string {
   const words = name.split(/[^A-Za-z0-9_]+/).filter((word) => word !== "");
   return words.map((word) => word[0].toUpperCase() + word.slice(1)).join("") || "Block";
+}
+
+function accessTo(field: string): string {
+  return propertyName(field) === field ? `value.${field}` : `value[${JSON.stringify(field)}]`;
+}
+
+/** As in `(value.kind & 15) << 0 | (value.layer & 15) << 4`. The setter takes the word whatever its sign. */
+function wordOf(bitfields: readonly DeclaredBitfield[], isWide: boolean): string {
+  const suffix = isWide ? "n" : "";
+  const parts = bitfields.map(({ name, basic, offset, width }) => {
+    const given = basic === Basic.Bool ? `(${accessTo(name)} ? 1${suffix} : 0${suffix})` : accessTo(name);
+    return `((${given} & ${(1n << BigInt(width)) - 1n}${suffix}) << ${offset}${suffix})`;
+  });
+  return parts.join(" | ") || `0${suffix}`;
+}
+
+function literal(value: Value): string {
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value !== "object") return Object.is(value, -0) ? "-0" : `${value}`;
+  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
+  return `{ ${Object.entries(value)
+    .map(([name, each]) => `${propertyName(name)}: ${literal(each)}`)
+    .join(", ")} }`;
 }

@@ -1,6 +1,6 @@
 // Laying out the inputs and outputs of an entry point, and numbering their semantics.
 
-import { isAmong, Stage, Stages } from "../../../core/source/stage.ts";
+import { isAmong, Stage, Stages } from "../../core/source/stage.ts";
 import type {
   ArrayShape,
   Declared,
@@ -8,20 +8,16 @@ import type {
   DeclaredParameter,
   Shape,
   StructShape,
-} from "../../../core/tree/interface.ts";
-import { parseSemantic } from "../../../core/tree/origin.ts";
-import { NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
-import { SlotPool } from "../../link/slot-pool.ts";
-import type { Slot, VariableLayout } from "../model.ts";
-import { contentAfter, slot, taking } from "../model.ts";
-import type { BindingKind } from "../schema.ts";
+} from "../../core/tree/interface.ts";
+import { parseSemantic } from "../../core/tree/origin.ts";
+import { NO_LAYOUT, UNSET } from "../../core/types/layout.ts";
+import type { BindingKind, Slot, VariableLayout } from "./model.ts";
+import { contentAfter, slot, taking } from "./model.ts";
 import type { LayoutRules } from "./rules.ts";
+import { SlotPool } from "./slots.ts";
 
-/** Where a compiled module has the input or output with this path, such as `input.color`. `UNSET` is a built-in. */
-export type Locator = (path: string, kind: BindingKind) => number;
-
-/** The path of an entry point's result. */
-export const RESULT = "@entryPointOutput";
+/** Where a compiled module has a part of a parameter or of the result. `UNSET` is a built-in. */
+export type Locator = (root: Declared, fields: readonly string[], kind: BindingKind) => number;
 
 export interface Varyings {
   /** Undefined in the place of a uniform. */
@@ -34,7 +30,8 @@ export interface Varyings {
 
 /** What holds for all the parts of one variable. */
 interface Flow {
-  readonly path: string;
+  readonly root: Declared;
+  readonly fields: readonly string[];
   readonly kinds: readonly BindingKind[];
   /** The semantic of an enclosing variable. It overrides those within, and its index counts the leaves. */
   readonly semantic: { readonly name: string; index: number } | undefined;
@@ -70,13 +67,20 @@ class VaryingPlacer {
   }
 
   placeAll({ parameters, result }: DeclaredEntryPoint): Varyings {
-    const start = (declared: Declared, path: string, kinds: BindingKind[], isPerVertex: boolean): VariableLayout =>
-      this.variable(declared, { path, kinds, semantic: undefined, location: undefined, isPerVertex });
+    const start = (declared: Declared, kinds: BindingKind[], isPerVertex: boolean): VariableLayout =>
+      this.variable(declared, {
+        root: declared,
+        fields: [],
+        kinds,
+        semantic: undefined,
+        location: undefined,
+        isPerVertex,
+      });
     return {
       parameters: parameters.map((each) =>
-        each.direction === "uniform" ? undefined : start(each, each.name, this.kindsOf(each), each.isPerVertex),
+        each.direction === "uniform" ? undefined : start(each, this.kindsOf(each), each.isPerVertex),
       ),
-      result: result && start(result, RESULT, ["varyingOutput"], false),
+      result: result && start(result, ["varyingOutput"], false),
       isPerSample: this.isPerSample,
       targets: this.targets,
     };
@@ -145,8 +149,8 @@ class VaryingPlacer {
     return { type: { ...taking(shape, []), sizes: new Map(slots.map(({ kind }) => [kind, count])) }, slots };
   }
 
-  private choose(kind: BindingKind, count: number, { path, location }: Flow): Slot | undefined {
-    const found = kind.startsWith("varying") ? this.locate?.(path, kind) : undefined;
+  private choose(kind: BindingKind, count: number, { root, fields, location }: Flow): Slot | undefined {
+    const found = kind.startsWith("varying") ? this.locate?.(root, fields, kind) : undefined;
     if (found !== undefined) return found === UNSET ? undefined : slot(kind, found);
     if (location === undefined) return slot(kind, this.pool(kind).take(0, count));
     this.explicit.push([slot(kind, location.next), count]);
@@ -177,7 +181,7 @@ class VaryingPlacer {
   }
 
   private struct(shape: StructShape, flow: Flow): Placed {
-    const placed = shape.fields.map((field) => this.variable(field, { ...flow, path: `${flow.path}.${field.name}` }));
+    const placed = shape.fields.map((field) => this.variable(field, { ...flow, fields: [...flow.fields, field.name] }));
     const starts = new Map<BindingKind, number>();
     const ends = new Map<BindingKind, number>();
     for (const { slots, type } of placed) {

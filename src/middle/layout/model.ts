@@ -8,7 +8,28 @@ import type { Declared, Shape, TypeParameter, UserAttribute } from "../../core/t
 import type { Semantic } from "../../core/tree/origin.ts";
 import { NO_LAYOUT } from "../../core/types/layout.ts";
 import { type Extent, extent } from "../../core/types/packing.ts";
-import type { BindingKind } from "./schema.ts";
+
+export type BindingKind =
+  | "uniform"
+  | "constantBuffer"
+  | "shaderResource"
+  | "unorderedAccess"
+  | "samplerState"
+  | "descriptorTableSlot"
+  | "pushConstantBuffer"
+  | "specializationConstant"
+  | "inputAttachmentIndex"
+  | "varyingInput"
+  | "varyingOutput"
+  | "subElementRegisterSpace"
+  | "generic"
+  | "rayPayload"
+  | "hitAttributes"
+  | "callablePayload"
+  | "shaderRecord"
+  | "existentialTypeParam"
+  | "existentialObjectParam"
+  | "uniformLocation";
 
 export interface Slot {
   readonly kind: BindingKind;

@@ -1,6 +1,6 @@
 // Laying out the type of a uniform: its bytes, and the registers or descriptors of the resources in it.
 
-import type { BufferUse } from "../../../core/tree/hlsl-layout.ts";
+import type { BufferUse } from "../../core/tree/hlsl-layout.ts";
 import type {
   ArrayShape,
   Declared,
@@ -9,10 +9,10 @@ import type {
   ResourceShape,
   Shape,
   StructShape,
-} from "../../../core/tree/interface.ts";
-import { innermostShape } from "../../../core/tree/interface.ts";
-import { traits } from "../../../core/types/basic.ts";
-import { takesDescriptor, UNSET } from "../../../core/types/layout.ts";
+} from "../../core/tree/interface.ts";
+import { innermostShape } from "../../core/tree/interface.ts";
+import { traits } from "../../core/types/basic.ts";
+import { takesDescriptor, UNSET } from "../../core/types/layout.ts";
 import {
   arrayExtent,
   type Extent,
@@ -22,9 +22,10 @@ import {
   PACKINGS,
   type Packing,
   vectorExtent,
-} from "../../../core/types/packing.ts";
-import { UNSIZED } from "../../../core/types/type.ts";
+} from "../../core/types/packing.ts";
+import { UNSIZED } from "../../core/types/type.ts";
 import {
+  type BindingKind,
   byteSize,
   contentAfter,
   extentOf,
@@ -36,8 +37,7 @@ import {
   type TypeLayout,
   taking,
   type VariableLayout,
-} from "../model.ts";
-import type { BindingKind } from "../schema.ts";
+} from "./model.ts";
 import type { LayoutRules } from "./rules.ts";
 import { givenOffset, kindFor, packingFor } from "./rules.ts";
 

@@ -1,11 +1,13 @@
 // Giving uniforms their registers or descriptors: first those that the source names, then the lowest that are free.
 
-import type { Declared, Register } from "../../../core/tree/interface.ts";
-import { innermostShape } from "../../../core/tree/interface.ts";
-import { UNSET } from "../../../core/types/layout.ts";
-import { MemberPlacer, PACKINGS, type Packing } from "../../../core/types/packing.ts";
-import { SlotPool } from "../../link/slot-pool.ts";
+import type { Diagnostics } from "../../core/source/diagnostics.ts";
+import { NOWHERE } from "../../core/source/sources.ts";
+import type { Declared, Register } from "../../core/tree/interface.ts";
+import { innermostShape } from "../../core/tree/interface.ts";
+import { UNSET } from "../../core/types/layout.ts";
+import { MemberPlacer, PACKINGS, type Packing } from "../../core/types/packing.ts";
 import {
+  type BindingKind,
   byteSize,
   extentOf,
   isDescriptor,
@@ -16,10 +18,12 @@ import {
   SPACES,
   slot,
   type TypeLayout,
-} from "../model.ts";
-import type { BindingKind } from "../schema.ts";
+  type VariableLayout,
+} from "./model.ts";
+import { roleOf } from "./overlaps.ts";
 import type { LayoutRules } from "./rules.ts";
 import { givenOffset, kindFor, shiftOf } from "./rules.ts";
+import { type Claim, collidingClaims, SlotAllocator, type SlotPool, warnOfMove } from "./slots.ts";
 import { TypeLayouts } from "./types.ts";
 
 interface Request {
@@ -38,11 +42,17 @@ export interface UniformScope {
   readonly givenBuffer?: Slot | undefined;
 }
 
-/** `reserved` are slots that no uniform may choose. */
+export interface Surroundings {
+  /** Slots that no uniform may choose. */
+  readonly reserved: readonly Slot[];
+  readonly isUsed: (declared: Declared) => boolean;
+  readonly diagnostics: Diagnostics;
+}
+
 export function allocate(
   rules: LayoutRules,
   scopes: readonly UniformScope[],
-  reserved: readonly Slot[],
+  { reserved, isUsed, diagnostics }: Surroundings,
 ): ScopeLayout[] {
   const allocator = new Allocator(rules);
   const types = new TypeLayouts(rules);
@@ -50,13 +60,41 @@ export function allocate(
   const requests = scopes.map(({ parameters, packing }) =>
     parameters.map((declared) => allocator.request(declared, types.ofParameter(declared, packing))),
   );
+  const moves = collidingClaims(requests.flat().flatMap(claimOf), ({ request }) => isUsed(request.declared));
   for (const [i, scope] of scopes.entries()) allocator.prepare(scope, requests[i]);
-  return scopes.map((scope, i) => allocator.complete(scope, requests[i]));
+  const layouts = scopes.map((scope, i) => allocator.complete(scope, requests[i]));
+  if (moves.size === 0) return layouts;
+
+  // What makes way takes what is left, so that nothing else has to move.
+  const moved = new Map<Declared, Slot>();
+  for (const [claim, rival] of moves) {
+    const { declared, type } = claim.request;
+    const own = allocator.take(DESCRIPTOR, type.sizes.get(DESCRIPTOR) ?? 1, claim.set);
+    moved.set(declared, own);
+    warnOfMove(diagnostics, claim, rival, own.index);
+  }
+  const relocated = (each: VariableLayout): VariableLayout => ({
+    ...each,
+    slots: each.slots.map((own) => (own.kind === DESCRIPTOR && moved.get(each.declared)) || own),
+  });
+  return layouts.map(({ parameters, buffer }) => ({ parameters: parameters.map(relocated), buffer }));
+}
+
+const DESCRIPTOR = "descriptorTableSlot";
+
+function claimOf(request: Request): (Claim & { request: Request })[] {
+  const given = request.slots.get(DESCRIPTOR);
+  if (given === undefined) return [];
+  const { name, position = NOWHERE, layout, shape } = request.declared;
+  const register = layout.binding === UNSET ? request.declared.register : undefined;
+  return [
+    { request, name, position, set: given.space, binding: given.index, register, role: roleOf(innermostShape(shape)) },
+  ];
 }
 
 class Allocator {
-  private readonly pools = new Map<string, SlotPool>();
-  private readonly spaces = new SlotPool();
+  private readonly slots = new SlotAllocator();
+  private readonly spaces = this.slots.spaces;
 
   constructor(private readonly rules: LayoutRules) {}
 
@@ -102,7 +140,7 @@ class Allocator {
   }
 
   /** An array without a length needs a space to itself. */
-  private take(kind: BindingKind, count: number, named: number | undefined): Slot {
+  take(kind: BindingKind, count: number, named: number | undefined): Slot {
     if (kind === "generic") return slot(kind);
     const space = isDescriptor(kind) ? (named ?? (Number.isFinite(count) ? 0 : this.spaces.take(0, 1))) : 0;
     return slot(kind, this.pool(kind, space).take(0, count), space);
@@ -113,11 +151,7 @@ class Allocator {
   }
 
   private pool(kind: BindingKind, space: number): SlotPool {
-    if (kind === SPACES) return this.spaces;
-    const key = `${kind} ${space}`;
-    const pool = this.pools.get(key) ?? new SlotPool();
-    this.pools.set(key, pool);
-    return pool;
+    return kind === SPACES ? this.spaces : this.slots.pool(kind, space);
   }
 
   /** What the source says, with what counts most first. Kinds that the type does not take are dropped later. */

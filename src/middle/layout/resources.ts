@@ -1,12 +1,9 @@
 // The resources of a program one by one, with their slots summed: what an application binds.
 
 import { isBufferBody } from "../../core/tree/interface.ts";
-import type { Variable } from "../../core/tree/symbols.ts";
 import { UNSET } from "../../core/types/layout.ts";
-import { pathOf } from "./linked/globals.ts";
-import type { ProgramLayout, ScopeLayout, Slot, TypeLayout, VariableLayout } from "./model.ts";
+import type { BindingKind, ProgramLayout, ScopeLayout, Slot, TypeLayout, VariableLayout } from "./model.ts";
 import { isDescriptor, SPACES, slot, slotOf } from "./model.ts";
-import type { BindingKind } from "./schema.ts";
 
 /** A buffer, texture or sampler, or an array of them. */
 export interface Resource {
@@ -14,6 +11,8 @@ export interface Resource {
   readonly path: string;
   /** The global or parameter that it is, or is a part of. */
   readonly root: VariableLayout;
+  /** The names of the fields on the way from there, as in an `Origin`. */
+  readonly fields: readonly string[];
   /** Without the arrays. */
   readonly type: TypeLayout;
   readonly slot: Slot;
@@ -29,7 +28,9 @@ interface Enclosure extends Omit<Resource, "type" | "slot"> {
 }
 
 export function resourcesOf({ parameters }: ScopeLayout): Resource[] {
-  return parameters.flatMap((root) => inVariable(root, { path: "", root, count: 1, starts: new Map(), space: 0 }));
+  return parameters.flatMap((root) =>
+    inVariable(root, { path: "", root, fields: [], count: 1, starts: new Map(), space: 0 }),
+  );
 }
 
 export function allResources(program: ProgramLayout): Resource[] {
@@ -40,12 +41,14 @@ function isBound(kind: BindingKind): boolean {
   return isDescriptor(kind) || ["pushConstantBuffer", "shaderRecord", "uniformLocation"].includes(kind);
 }
 
-function inVariable({ declared, type, slots }: VariableLayout, outer: Enclosure): Resource[] {
+function inVariable(variable: VariableLayout, outer: Enclosure): Resource[] {
+  const { declared, type, slots } = variable;
   if (!slots.some(({ kind }) => isBound(kind) || kind === SPACES)) return [];
   const starts = new Map(slots.map((own) => [own.kind, summed(own, outer)]));
   const name = (declared.prefix ?? "") + declared.name;
   const path = outer.path === "" || name === "" ? outer.path + name : `${outer.path}.${name}`;
-  return inType(type, { ...outer, path, starts });
+  const fields = variable === outer.root || name === "" ? outer.fields : [...outer.fields, name];
+  return inType(type, { ...outer, path, fields, starts });
 }
 
 function summed(own: Slot, { starts, space }: Enclosure): Slot {
@@ -60,7 +63,7 @@ function inType(type: TypeLayout, outer: Enclosure): Resource[] {
   if (shape.kind === "array" && element !== undefined) return inType(element, { ...place, count: count * shape.count });
   if (fields !== undefined) return fields.flatMap((field) => inVariable(field, place));
   const kinds = (container?.map(({ kind }) => kind) ?? [...type.sizes.keys()]).filter(isBound);
-  const own = kinds.map((kind) => ({ path, root, count, type, slot: summed(slot(kind), place) }));
+  const own = kinds.map((kind) => ({ path, root, fields: place.fields, count, type, slot: summed(slot(kind), place) }));
   if (content === undefined) return own;
   return [...own, ...inVariable(content, isBufferBody(shape) ? { ...place, path: "" } : place)];
 }
@@ -84,20 +87,4 @@ export function leavesOf(variable: VariableLayout, kind: BindingKind, prefix = "
   const { fields } = variable.type;
   if (fields === undefined) return [[path || "$result", start + index]];
   return fields.flatMap((field) => leavesOf(field, kind, path && `${path}.`, start + index));
-}
-
-/** Finds what a variable of a lowered module stands for. */
-export class ResourceFinder {
-  private readonly byPath = new Map<string, Resource[]>();
-
-  constructor(resources: readonly Resource[]) {
-    for (const each of resources) this.byPath.set(each.path, [...(this.byPath.get(each.path) ?? []), each]);
-  }
-
-  /** Two modules may each have a global of one name. Only Direct3D gives two: a texture's register and its sampler's. */
-  find(variable: Variable): readonly Resource[] {
-    const named = this.byPath.get(pathOf(variable)) ?? [];
-    const { root } = named.find((each) => each.root.declared.position === variable.position) ?? named[0] ?? {};
-    return named.filter((each) => each.root === root);
-  }
 }

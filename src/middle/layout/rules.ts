@@ -1,12 +1,11 @@
 // What differs between the layouts of Direct3D 11, Direct3D 12 and Vulkan, as Slang has them.
 
-import { type BufferUse, defaultPacking, type RegisterShift, registerShift } from "../../../core/tree/hlsl-layout.ts";
-import type { Declared } from "../../../core/tree/interface.ts";
-import { NO_QUIRKS } from "../../../core/tree/quirks.ts";
-import { UNSET } from "../../../core/types/layout.ts";
-import type { Packing } from "../../../core/types/packing.ts";
-import { REGISTER_KINDS, type RegisterLetter, registerLetterOf, type Slot } from "../model.ts";
-import type { BindingKind } from "../schema.ts";
+import { type BufferUse, defaultPacking, type RegisterShift, registerShift } from "../../core/tree/hlsl-layout.ts";
+import type { Declared } from "../../core/tree/interface.ts";
+import { NO_QUIRKS } from "../../core/tree/quirks.ts";
+import { UNSET } from "../../core/types/layout.ts";
+import type { Packing } from "../../core/types/packing.ts";
+import { type BindingKind, REGISTER_KINDS, type RegisterLetter, registerLetterOf, type Slot } from "./model.ts";
 
 export const LAYOUT_NAMES = ["d3d11", "d3d12", "vulkan"] as const;
 export type LayoutName = (typeof LAYOUT_NAMES)[number];

@@ -1,0 +1,118 @@
+// The one allocator of numbered slots. Slang's layouts draw on it for declarations, and the linker for variables.
+
+import type { Diagnostics } from "../../core/source/diagnostics.ts";
+import type { Position } from "../../core/source/sources.ts";
+import type { Register } from "../../core/tree/interface.ts";
+
+interface Run {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** One series: the bindings of a set, or the locations of an interface. */
+export class SlotPool {
+  /** The slots that are taken, in order. Runs that touch are joined, so there are only as many as there are gaps. */
+  private readonly runs: Run[] = [];
+
+  reserve(first: number, count: number): number {
+    const { runs } = this;
+    const from = this.firstReaching(first);
+    let [start, end, to] = [first, first + count, from];
+    for (; to < runs.length && runs[to].start <= end; to++) {
+      start = Math.min(start, runs[to].start);
+      end = Math.max(end, runs[to].end);
+    }
+    runs.splice(from, to - from, { start, end });
+    return first;
+  }
+
+  /** Takes the first `count` free slots in a row, from `lowest` on. */
+  take(lowest: number, count: number): number {
+    const { runs } = this;
+    let first = lowest;
+    for (let i = this.firstReaching(first); i < runs.length && runs[i].start < first + count; i++) first = runs[i].end;
+    return this.reserve(first, count);
+  }
+
+  /** The index of the first run that ends at `slot` or later. */
+  private firstReaching(slot: number): number {
+    let [low, high] = [0, this.runs.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.runs[middle].end < slot) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+/** A pool for each series of slots in each descriptor set or register space, and one for the spaces themselves. */
+export class SlotAllocator {
+  readonly spaces = new SlotPool();
+  private readonly pools = new Map<string, SlotPool>();
+
+  pool(series: string, space: number): SlotPool {
+    const key = `${series} ${space}`;
+    const pool = this.pools.get(key) ?? new SlotPool();
+    this.pools.set(key, pool);
+    return pool;
+  }
+}
+
+/** A resource whose source gives it a binding. */
+export interface Claim {
+  readonly name: string;
+  readonly position: Position;
+  readonly set: number;
+  readonly binding: number;
+  /** The register that the binding is only the number of. Undefined if it was given for Vulkan. */
+  readonly register: Register | undefined;
+  /** A texture and a sampler may share a descriptor, which then holds both. */
+  readonly role: "texture" | "sampler" | "other";
+}
+
+/**
+ * Direct3D counts `t0`, `u0` and `b0` apart, and Vulkan does not. Of resources that are used and would share a binding
+ * only for that reason, this gives the later ones, each with the one that it must make way for.
+ */
+export function collidingClaims<Each extends Claim>(
+  claims: readonly Each[],
+  isUsed: (claim: Each) => boolean,
+): Map<Each, Each> {
+  const byBinding = new Map<string, Each[]>();
+  for (const claim of [...claims.filter(({ register }) => !register), ...claims.filter(({ register }) => register)]) {
+    const key = `${claim.set} ${claim.binding}`;
+    const group = byBinding.get(key);
+    if (group === undefined) byBinding.set(key, [claim]);
+    else group.push(claim);
+  }
+  const rivals = new Map<Each, Each>();
+  for (const group of byBinding.values()) {
+    // Finding what is used takes a walk of all the code.
+    if (collisionsIn(group).length === 0) continue;
+    for (const [claim, rival] of collisionsIn(group.filter(isUsed))) rivals.set(claim, rival);
+  }
+  return rivals;
+}
+
+function collisionsIn<Each extends Claim>(group: readonly Each[]): [Each, Each][] {
+  const staying = new Map<string, Each>();
+  const collisions: [Each, Each][] = [];
+  for (const claim of group) {
+    const rival = [...staying.values()].find((other) => collide(other, claim));
+    if (rival !== undefined) collisions.push([claim, rival]);
+    else staying.set(`${claim.register?.letter} ${claim.role}`, claim);
+  }
+  return collisions;
+}
+
+function collide(a: Claim, b: Claim): boolean {
+  const arePaired = a.role !== b.role && a.role !== "other" && b.role !== "other";
+  return a.register?.letter !== b.register?.letter && !arePaired;
+}
+
+export function warnOfMove(diagnostics: Diagnostics, moved: Claim, rival: Claim, binding: number): void {
+  const message = `'${moved.name}' is at binding ${binding}, since '${rival.name}' has binding ${moved.binding} of set ${moved.set}`;
+  const hint = "choose its place with [[vk::binding]], or shift one kind of register, as with -fvk-t-shift";
+  diagnostics.warn(moved.position, "layout-conflict", message, { hint });
+}
