@@ -6,7 +6,7 @@ import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
 import { Stage } from "../core/source/stage.ts";
 import type { Target } from "../core/source/target.ts";
 import type { FrontEndOptions, Unit } from "../driver/interfaces.ts";
-import { isShadertoy, PRELUDE_NAMES, type PreludeChoice } from "../front/glsl/preludes.ts";
+import { definesMain, isShadertoy, PRELUDE_NAMES, type PreludeChoice } from "../front/glsl/preludes.ts";
 import type { HlslSettings } from "../front/hlsl/options.ts";
 import type { Includer, PreprocessOptions } from "../front/preprocess/host.ts";
 import { hasSlangLayoutFor, hlslSettingsFor } from "./hlsl-options.ts";
@@ -40,6 +40,7 @@ interface Given {
   readonly options: UnitOptions;
   readonly hlsl: HlslSettings;
   readonly hasStage: boolean;
+  readonly isLibrary: boolean;
 }
 
 const FRONT_END_OPTIONS: { readonly [Each in Language]: (common: Common, given: Given) => FrontEndOptions[Each] } = {
@@ -67,7 +68,9 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
 
   if (options.stage !== undefined) choice("stage", STAGE_NAMES, options.stage);
   const language = choice("language", LANGUAGES, options.language ?? languageOfPath(path));
-  const stage = stageOf(source, options);
+  const isLibrary = operation === "compile" && isGlslLibrary(source, options);
+  // A fragment shader has the most built-in functions.
+  const stage = isLibrary ? Stage.Fragment : stageOf(source, options);
   const hasStage = stage !== undefined;
   if (!hasStage && operation !== "preprocess" && !LANGUAGE_TABLE[language].namesStages) {
     throw new OptionError(`the option 'stage' is needed unless 'path' shows it: one of ${listed(STAGE_NAMES)}`);
@@ -82,7 +85,7 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
     includer: include && includerFor(include, misuse),
     followsC: true,
   };
-  const given = { operation, options, hlsl: hlslSettingsFor(options.hlsl), hasStage };
+  const given = { operation, options, hlsl: hlslSettingsFor(options.hlsl), hasStage, isLibrary };
   return unitOf(language, path || UNNAMED, source, common, given);
 }
 
@@ -91,6 +94,12 @@ export function stageOf(source: Source, { stage, path = "", language, prelude }:
   const shown = stage === undefined ? stageOfPath(path) : STAGE_NAMES.indexOf(stage);
   const mayBeShadertoy = (language ?? languageOfPath(path)) === "glsl" && (prelude ?? "shadertoy") === "shadertoy";
   return shown ?? (mayBeShadertoy && isShadertoy(sourceText(source)) ? Stage.Fragment : undefined);
+}
+
+/** GLSL without a stage and without `main` is a library of functions, if it is to become text. */
+export function isGlslLibrary(source: Source, options: UnitOptions): boolean {
+  if (options.output === undefined || (options.language ?? languageOfPath(options.path ?? "")) !== "glsl") return false;
+  return stageOf(source, options) === undefined && !definesMain(sourceText(source));
 }
 
 /** The units of a program. */
@@ -118,7 +127,7 @@ function unitOf<Of extends Language>(
   return { language, path, content, options: FRONT_END_OPTIONS[language](common, given) };
 }
 
-function glslOptions(common: Common, { operation, options }: Given): FrontEndOptions["glsl"] {
+function glslOptions(common: Common, { operation, options, isLibrary }: Given): FrontEndOptions["glsl"] {
   const { client } = common.target;
   return Object.assign(common, {
     sourceEntryPoint: "main",
@@ -129,9 +138,11 @@ function glslOptions(common: Common, { operation, options }: Given): FrontEndOpt
     relaxedBindingLimits: false,
     relaxedVulkan: client === "vulkan" ? { takesOpenGl: true } : undefined,
     takesWebGl: true,
+    isLibrary,
     prelude: preludeOf(options.prelude),
     // A file that is only ever included has no #version, and can still be preprocessed.
-    defaultVersion: operation === "preprocess" && client !== "none" ? 450 : 100,
+    // The last version with `texture2D` takes most libraries.
+    defaultVersion: isLibrary ? 410 : operation === "preprocess" && client !== "none" ? 450 : 100,
   });
 }
 

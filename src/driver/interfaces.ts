@@ -6,7 +6,7 @@ import type { Code } from "../core/source/codes.ts";
 import type { Diagnostics, Severity } from "../core/source/diagnostics.ts";
 import type { Language } from "../core/source/languages.ts";
 import type { Sources } from "../core/source/sources.ts";
-import type { Module } from "../core/tree/module.ts";
+import type { Coordinates, Module } from "../core/tree/module.ts";
 import type { GlslInput } from "../front/glsl/index.ts";
 import type { HlslInput } from "../front/hlsl/options.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
@@ -129,6 +129,8 @@ export interface BackEnd<Name extends string = string, Output extends Text = Tex
   readonly code: Code;
   /** Whether the language can ask where a draw starts, which Slang takes from `SV_VertexID` and `SV_InstanceID`. */
   readonly knowsDrawStart: boolean;
+  /** The same back end, for source that expects other coordinates than Vulkan's. */
+  adaptedTo?(coordinates: Coordinates): BackEnd<Name, Output>;
   /** Takes the stages of one program together, so that they agree on where their resources go. */
   translate(stages: readonly Uint32Array[]): Translation<Output>[];
 }

@@ -84,13 +84,23 @@ function generate(compilation: Compilation, { isProgram, generation }: Request, 
     if (generation.legalizes === "all") checkTarget(compilation, words, group[0].target);
     binaries.push(words);
   }
-  const { backEnd, emit } = generation;
+  const { emit } = generation;
+  const backEnd = backEndFor(generation, modules);
   const withPositions = (): Uint32Array[] =>
     groups.flatMap(
       (group, i) => new Compilation(compilation.parts).emit(group, { ...emit, marksPositions: true }, plans[i]) ?? [],
     );
   const texts = backEnd && compilation.isOk ? translate(compilation, backEnd, binaries, withPositions) : [];
   return binaries.map((spirv, i) => ({ module: groups[i][0], spirv, text: texts[i] }));
+}
+
+/** If one stage can only be OpenGL's, so is the program. The last stage has the say on `gl_FragCoord`. */
+function backEndFor({ backEnd }: Generation, modules: readonly Module[]): BackEnd | undefined {
+  const coordinates = modules
+    .map((module) => module.coordinates)
+    .filter((each) => each !== "vulkan")
+    .at(-1);
+  return (coordinates && backEnd?.adaptedTo?.(coordinates)) ?? backEnd;
 }
 
 function emitOptions(compilation: Compilation, { emit, debug }: Generation, stage: Module): EmitOptions {

@@ -13,7 +13,8 @@ const UNCHECKED_DERIVATIVES = "diagnostic(off, derivative_uniformity);\n";
 
 /** Throws a `CompileFailure` for what WGSL cannot express. */
 export function convertSpirV2WGSL(words: Uint32Array, disableUniformityAnalysis = false): string {
-  const { wgsl, diagnostics } = spirvToWgsl(words);
+  // An engine has its own way with coordinates, and binds nothing that it does not know of.
+  const { wgsl, diagnostics } = spirvToWgsl(words, { correctDepth: false, upperLeftOrigin: true });
   if (wgsl === undefined) throw failure("SPIR-V to WGSL conversion failed", diagnostics);
   const isMissing = disableUniformityAnalysis && !wgsl.code.includes(UNCHECKED_DERIVATIVES);
   return isMissing ? UNCHECKED_DERIVATIVES + wgsl.code : wgsl.code;

@@ -8,9 +8,10 @@ import {
   functionsByDefinition,
   type Instruction,
   type IrModule,
+  instruction,
   NONE,
 } from "../../middle/ir/module.ts";
-import { Op } from "../../spirv/generated/enums.ts";
+import { ExecutionModel, Op } from "../../spirv/generated/enums.ts";
 import { type Problem, Refusal, refuse } from "./problems.ts";
 import { Survey } from "./survey.ts";
 
@@ -19,7 +20,10 @@ export interface Stage {
   /** The target, as messages name it. */
   readonly language: string;
   readonly module: IrModule;
+  /** For a library, a fragment shader that does nothing. */
   readonly entry: EntryPoint;
+  /** The module has no entry point, and all its functions are to be written. */
+  readonly isLibrary: boolean;
   readonly factory: Factory;
   graph: CallGraph;
   /** Parameters that are given a value. They keep their pointer types, and stand for variables that hold it. */
@@ -43,6 +47,7 @@ export interface Translation<Output> {
 /** A back end. */
 export interface Target<Output> {
   readonly language: string;
+  readonly writesLibraries?: boolean;
   /** They run in this order. */
   readonly transforms: readonly Transform[];
   /** Settles what the stages of a program must agree on, and returns what writes each of them. */
@@ -78,15 +83,18 @@ function attempt<Result>(step: () => Result): Result | Refusal {
   }
 }
 
-function prepare({ language, transforms }: Target<unknown>, module: IrModule, entryName: string | undefined): Stage {
-  const entry = chooseEntryPoint(language, module, entryName);
-  keepOnly(entry, module);
+function prepare(target: Target<unknown>, module: IrModule, entryName: string | undefined): Stage {
+  const { language, transforms, writesLibraries = false } = target;
   const factory = new Factory(module);
+  const isLibrary = writesLibraries && module.entryPoints.length === 0 && entryName === undefined;
+  const entry = isLibrary ? addIdleEntryPoint(module, factory) : chooseEntryPoint(language, module, entryName);
+  if (!isLibrary) keepOnly(entry, module);
   for (const func of module.functions) analyzeFlow(func, factory);
   const stage: Stage = {
     language,
     module,
     entry,
+    isLibrary,
     factory,
     graph: new CallGraph(module),
     byValue: new Set(),
@@ -96,6 +104,15 @@ function prepare({ language, transforms }: Target<unknown>, module: IrModule, en
   };
   for (const transform of transforms) transform(stage);
   return stage;
+}
+
+function addIdleEntryPoint(module: IrModule, factory: Factory): EntryPoint {
+  const definition = factory.value(Op.Function, factory.global(Op.TypeVoid, NONE, []), []);
+  const block = Object.assign(factory.block(), { exit: instruction(Op.Return, 0, NONE, []) });
+  const func = { definition, parameters: [], variables: [], blocks: [block] };
+  module.functions.push(func);
+  module.entryPoints = [{ model: ExecutionModel.Fragment, func, name: "", variables: [] }];
+  return module.entryPoints[0];
 }
 
 function chooseEntryPoint(language: string, { entryPoints }: IrModule, name: string | undefined): EntryPoint {

@@ -12,6 +12,7 @@ import {
   partCount,
   partType,
   pointeeOf,
+  scalarOf,
   storageOf,
 } from "../../middle/ir/types.ts";
 import { Decoration, Op, Std450, StorageClass } from "../../spirv/generated/enums.ts";
@@ -29,6 +30,8 @@ export enum Mark {
   HasEffects = 16,
   /** Of a buffer: the length of its last array is asked for. */
   Measured = 32,
+  /** Of a texture or sampler: it takes part in sampling floats, which a sampler may filter. */
+  Filtered = 1024,
 }
 
 export function holdsHandle(type: Type): boolean {
@@ -228,7 +231,9 @@ export class Survey {
     if (op === Op.Store || op === Op.CopyMemory) this.noteWrite(args[0]);
     else if (op === Op.FunctionCall) this.noteCall(each);
     else if (isComparison(each)) this.markHandle(args[0], Mark.Compared);
-    else if (op === Op.ImageRead) this.markHandle(args[0], Mark.Read);
+    else if (op >= Op.ImageSampleImplicitLod && op <= Op.ImageGather && op !== Op.ImageFetch) {
+      if (scalarOf(each.type).op === Op.TypeFloat) this.markHandle(args[0], Mark.Filtered);
+    } else if (op === Op.ImageRead) this.markHandle(args[0], Mark.Read);
     else if (op === Op.ArrayLength) this.marks[originOf(args[0]).id] |= Mark.Measured;
     else if (op === Op.ExtInst && hasOutput(each)) this.noteWrite(args[2]);
     else if (!isPure(each)) {

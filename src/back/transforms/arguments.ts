@@ -6,7 +6,9 @@ import { storageOf } from "../../middle/ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Stage } from "../structure/stage.ts";
 
-export function passByValue({ module, graph, byValue }: Stage): void {
+export function passByValue({ module, graph, byValue, isLibrary }: Stage): void {
+  // Its callers are not known.
+  if (isLibrary) return;
   const mentions = new Int32Array(module.bound);
   /** The store to each variable, if one comes before the call in its block. */
   const fillers = new Map<Instruction, Instruction>();

@@ -11,6 +11,8 @@ import { use } from "../structure/values.ts";
 import { evaluate } from "./operations.ts";
 import type { WgslWriter } from "./writer.ts";
 
+const MAX_ID = 0xffff;
+
 export function integerLiteral(value: number, signed: boolean): Expression {
   if (!signed) return literal(`${value >>> 0}u`);
   return (value | 0) === -(2 ** 31) ? call("i32", [literal(value | 0)]) : literal(value | 0);
@@ -65,15 +67,26 @@ export function constantCode(w: WgslWriter, constant: Instruction): Expression {
   }
 }
 
+/** WebGPU refuses to set one that the module does not declare, so those that no code uses are declared too. */
+export function declareIdleOverrides(w: WgslWriter): void {
+  for (const each of w.module.globals) {
+    const isSettable = each.op >= Op.SpecConstantTrue && each.op <= Op.SpecConstant;
+    const id = isSettable ? decorationValue(each, Decoration.SpecId) : undefined;
+    if (id === undefined || id > MAX_ID || w.overrides.includes(id)) continue;
+    if (each.op !== Op.SpecConstant || (bitsIn(each.type) === 32 && Number.isFinite(numberIn(each)))) use(w, each);
+  }
+}
+
 function override(w: WgslWriter, constant: Instruction, initial: () => Expression): Expression {
   const id = decorationValue(constant, Decoration.SpecId);
-  if (id !== undefined && id > 0xffff) w.refuse("in WGSL the id of a specialization constant is at most 65535");
+  if (id !== undefined && id > MAX_ID) w.refuse("in WGSL the id of a specialization constant is at most 65535");
   const rest = `: ${w.typeName(constant.type)} = ${print(w.outsideFunctions(initial))}`;
   if (id === undefined) return declareConstant(w, "override", nameOf(constant) || "derived", rest);
   const keyword = `@id(${id}) override`;
   // SPIR-V lets constants share an id, as `local_size_x_id` and a `constant_id` do.
   const first = w.module.globals.find((each) => decorationValue(each, Decoration.SpecId) === id) ?? constant;
   if (first !== constant) return call(w.typeName(constant.type), [use(w, first)]);
+  w.overrides.push(id);
   return declareConstant(w, keyword, nameOf(constant) || `constant${id}`, rest);
 }
 

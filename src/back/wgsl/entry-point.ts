@@ -7,14 +7,18 @@ import { print } from "../structure/print.ts";
 import { nameIn } from "../structure/problems.ts";
 import { useAs } from "../structure/values.ts";
 import { groupIdsOf, instanceOf } from "./functions.ts";
-import { fieldNames, type Port } from "./interface.ts";
+import type { Port } from "./interface.ts";
 import { declareStruct } from "./types.ts";
+import { type Field, fieldValue, fragmentFields, inputValue, typeOf, vertexFields } from "./varyings.ts";
 import type { WgslWriter } from "./writer.ts";
 
-export interface ClipSpace {
+export interface Corrections {
   /** Maps OpenGL's depths of -1 to 1 to WebGPU's 0 to 1. */
-  readonly correctDepth?: boolean | undefined;
-  readonly flipY?: boolean | undefined;
+  readonly correctDepth: boolean;
+  readonly flipY: boolean;
+  /** Whether `gl_FragCoord.y` and `dFdy` are turned to count upwards. */
+  readonly flipsFragCoord: boolean;
+  readonly flipsDerivatives: boolean;
 }
 
 /** These either are WebGPU's own way, or are only promises that the shader makes. */
@@ -39,35 +43,62 @@ export function checkModes(w: WgslWriter): void {
   }
 }
 
-export function entryPointText(w: WgslWriter, name: string, clipSpace: ClipSpace): string {
+export function entryPointText(w: WgslWriter, name: string, corrections: Corrections): string {
   const { model, func } = w.entry;
   const stage = model === ExecutionModel.Vertex ? "Vertex" : model === ExecutionModel.Fragment ? "Fragment" : "Compute";
   const attributes = stage === "Compute" ? `@compute @workgroup_size(${workgroupSize(w)})` : `@${stage.toLowerCase()}`;
-  const inputs = w.ports.filter(({ isOutput, isPassed }) => !isOutput && !isPassed);
-  const outputs = outputsOf(w);
-  const inputType = inputs.length > 0 ? declarePorts(w, `${stage}Input`, inputs) : undefined;
-  const outputType = outputs.length > 0 ? declarePorts(w, `${stage}Output`, outputs) : undefined;
   const locals = w.names.nested();
-  const [input, output] = [locals.claim("input"), locals.claim("output")];
-
+  const input = copyIn(w, `${stage}Input`, locals.claim("input"));
+  const output = copyOut(w, `${stage}Output`, locals.claim("output"), corrections);
   // In a struct with other inputs they would not count as uniform.
   const passed = w.ports.filter(({ isPassed }) => isPassed);
-  const parameters = passed.map((port) => `${port.attributes} ${port.text}: ${port.type}`);
-  if (inputType !== undefined) parameters.unshift(`${input}: ${inputType}`);
+  const parameters = [...input.signature, ...passed.map((port) => `${port.attributes} ${port.text}: ${port.type}`)];
   const args = groupIdsOf(w, func).map(({ code, type }) => converted(code.text, "vec3u", w.typeName(type)));
-  const lines = [
-    ...fieldNames(w, inputs).map((field, i) => {
-      const { text, type, ownType } = inputs[i];
-      return `${text} = ${converted(`${input}.${field}`, type, ownType)};`;
-    }),
-    `${instanceOf(w, func, []).name}(${args.join(", ")});`,
-  ];
-  if (outputType !== undefined) {
-    const copies = fieldNames(w, outputs).flatMap((field, i) => copyOut(`${output}.${field}`, outputs[i], clipSpace));
-    lines.push(`var ${output}: ${outputType};`, ...copies, `return ${output};`);
-  }
-  const signature = `(${parameters.join(", ")})${outputType ? ` -> ${outputType}` : ""}`;
+  const lines = [...input.lines, `${instanceOf(w, func, []).name}(${args.join(", ")});`, ...output.lines];
+  const signature = `(${parameters.join(", ")})${output.signature.join("")}`;
   return `${attributes}\nfn ${name}${signature} {\n${lines.map((line) => `  ${line}\n`).join("")}}\n`;
+}
+
+/** What the inputs or the outputs add to the entry point. Both are empty if there are none. */
+interface Copying {
+  readonly signature: readonly string[];
+  readonly lines: readonly string[];
+}
+
+function copyIn(w: WgslWriter, typeName: string, input: string): Copying {
+  const ports = w.ports.filter(({ isOutput, isPassed }) => !isOutput && !isPassed);
+  const counted = ports.filter((port) => !isPosition(port)).length;
+  const fields = w.entry.model === ExecutionModel.Fragment ? fragmentFields(w, w.varyings, counted) : [];
+  if (ports.length + fields.length === 0) return { signature: [], lines: [] };
+  const [type, members] = declarePorts(w, typeName, input, ports, fields);
+  const reached = fields.map((field, i) => ({ ...field, text: members[ports.length + i] }));
+  const lines = [
+    ...ports.map((port, i) => `${port.text} = ${converted(members[i], port.type, port.ownType)};`),
+    ...(fields.length > 0 ? w.varyings : []).map((varying) => `${varying.text} = ${inputValue(varying, reached)};`),
+  ];
+  return { signature: [`${input}: ${type}`], lines };
+}
+
+function copyOut(w: WgslWriter, typeName: string, output: string, { flipY, correctDepth }: Corrections): Copying {
+  const ports = outputsOf(w);
+  const fields = w.entry.model === ExecutionModel.Vertex ? vertexFields(w, w.varyings) : [];
+  if (ports.length === 0) return { signature: [], lines: [] };
+  const [type, members] = declarePorts(w, typeName, output, ports, fields);
+  const lines = [
+    ...ports.map((port, i) => `${members[i]} = ${outputValue(port)};`),
+    ...fields.map((field, i) => `${members[ports.length + i]} = ${fieldValue(w, field, w.varyings)};`),
+  ];
+  const position = members[ports.findIndex(isPosition)];
+  if (position && flipY) lines.push(`${position}.y = -${position}.y;`);
+  if (position && correctDepth) lines.push(`${position}.z = (${position}.z + ${position}.w) * 0.5;`);
+  return { signature: [` -> ${type}`], lines: [`var ${output}: ${type};`, ...lines, `return ${output};`] };
+}
+
+/** A colour is filled up as a texel is: with zeros, and an alpha of one. */
+function outputValue({ text, type, ownType }: Port): string {
+  const width = ownType.startsWith("vec") ? Number(ownType[3]) : 1;
+  if (!type.startsWith("vec4") || width === 4) return converted(text, ownType, type);
+  return `${type}(${[text, ...["0", "0", "1"].slice(width - 1)].join(", ")})`;
 }
 
 function outputsOf(w: WgslWriter): Port[] {
@@ -82,16 +113,23 @@ function outputsOf(w: WgslWriter): Port[] {
   return [...outputs, { isOutput: true, attributes, type, text: "vec4f()", ownType: type, isPassed: false }];
 }
 
-function declarePorts(w: WgslWriter, name: string, ports: readonly Port[]): string {
-  const members = fieldNames(w, ports).map((field, i) => `${ports[i].attributes} ${field}: ${ports[i].type}`);
-  return declareStruct(w, name, members);
-}
-
-function copyOut(target: string, port: Port, { flipY, correctDepth }: ClipSpace): string[] {
-  const lines = [`${target} = ${converted(port.text, port.ownType, port.type)};`];
-  if (flipY && isPosition(port)) lines.push(`${target}.y = -${target}.y;`);
-  if (correctDepth && isPosition(port)) lines.push(`${target}.z = (${target}.z + ${target}.w) * 0.5;`);
-  return lines;
+/** Gives the name of the struct, and how its members are reached in `holder`: the ports, and then the fields. */
+function declarePorts(
+  w: WgslWriter,
+  name: string,
+  holder: string,
+  ports: readonly Port[],
+  fields: readonly Field[],
+): [string, string[]] {
+  const located = fields.map((field) => ({
+    attributes: `@location(${field.location})${field.interpolation}`,
+    text: field.text,
+    type: typeOf(field),
+  }));
+  const scope = w.names.apart();
+  const members = [...ports, ...located].map((each) => ({ ...each, text: scope.claim(each.text) }));
+  const declarations = members.map(({ attributes, text, type }) => `${attributes} ${text}: ${type}`);
+  return [declareStruct(w, name, declarations), members.map(({ text }) => `${holder}.${text}`)];
 }
 
 function isPosition({ attributes }: Port): boolean {

@@ -1,41 +1,60 @@
 // Translates SPIR-V to WGSL: writes whatever the entry point reaches, and declares what that names.
 
-import { NONE } from "../../middle/ir/module.ts";
-import { ExecutionModel, Op } from "../../spirv/generated/enums.ts";
+import { type Instruction, NONE } from "../../middle/ir/module.ts";
+import { Capability, ExecutionModel, Op } from "../../spirv/generated/enums.ts";
 import { declareIdleOutputs } from "../structure/locations.ts";
 import { refuse } from "../structure/problems.ts";
 import type { Stage, Target } from "../structure/stage.ts";
 import { passByValue } from "../transforms/arguments.ts";
 import { dropDebugInfo } from "../transforms/debug-info.ts";
+import { flipFragCoord, negateVerticalDerivatives } from "../transforms/lower-left-origin.ts";
 import { joinShortCircuits } from "../transforms/short-circuits.ts";
+import { deferPartialOperations } from "../transforms/specialized-operations.ts";
 import { gatherComponents } from "../transforms/vectors.ts";
 import { planBindings } from "./bindings.ts";
-import { type ClipSpace, checkModes, entryPointText } from "./entry-point.ts";
+import { declareIdleOverrides } from "./constants.ts";
+import { type Corrections, checkModes, entryPointText } from "./entry-point.ts";
 import { instanceOf, writeFunction } from "./functions.ts";
+import { exportFunctions } from "./library.ts";
 import type { Wgsl } from "./result.ts";
 import { checkUniformity } from "./uniformity.ts";
-import { WgslWriter } from "./writer.ts";
+import { type Program, WgslWriter } from "./writer.ts";
 
-export type { ClipSpace };
+export type { Corrections };
 
 const MODELS = [ExecutionModel.Vertex, ExecutionModel.Fragment, ExecutionModel.GLCompute];
 
-export function wgslTarget(clipSpace: ClipSpace): Target<Wgsl> {
+export function wgslTarget(corrections: Corrections): Target<Wgsl> {
   return {
     language: "WGSL",
+    writesLibraries: true,
     transforms: [
       checkStage,
       dropDebugInfo,
       dropZeroInitializers,
+      deferPartialOperations,
+      ...(corrections.flipsFragCoord ? [flipFragCoord] : []),
+      ...(corrections.flipsDerivatives ? [negateVerticalDerivatives] : []),
       gatherComponents,
       joinShortCircuits(false),
       passByValue,
     ],
     link(surveys) {
-      const program = { plan: planBindings(surveys), interpolations: new Map() };
-      return (survey) => writeModule(new WgslWriter(survey, program), clipSpace);
+      const vertex = surveys.find(({ stage }) => stage.entry.model === ExecutionModel.Vertex);
+      const program: Program = {
+        plan: planBindings(surveys),
+        hasVertexStage: vertex !== undefined,
+        // There are at most eight, and four to a location.
+        clipLocations: vertex?.stage.module.preamble.some(isClipCapability) ? 2 : 0,
+        varyings: undefined,
+      };
+      return (survey) => writeModule(new WgslWriter(survey, program), corrections);
     },
   };
+}
+
+function isClipCapability({ op, literals }: Instruction): boolean {
+  return op === Op.Capability && literals[0] === Capability.ClipDistance;
 }
 
 function checkStage({ entry }: Stage): void {
@@ -49,36 +68,38 @@ function dropZeroInitializers({ module }: Stage): void {
   }
 }
 
-function writeModule(w: WgslWriter, clipSpace: ClipSpace): Wgsl {
+function writeModule(w: WgslWriter, corrections: Corrections): Wgsl {
   const { entry, survey, module } = w;
   checkModes(w);
   if (survey.hasBarrier && entry.model === ExecutionModel.GLCompute) checkUniformity(w);
-  const entryPoint = w.names.claim(entry.name);
-  instanceOf(w, entry.func, []);
+  const { isLibrary } = w.stage;
+  const entryPoint = isLibrary ? exportFunctions(w)[0].name : w.names.claim(entry.name);
+  if (!isLibrary) instanceOf(w, entry.func, []);
   // Writing a function adds those that it calls.
   for (const instance of w.instances.values()) writeFunction(w, instance);
   declareIdleOutputs(w);
-  const entryText = entryPointText(w, entryPoint, clipSpace);
+  declareIdleOverrides(w);
+  const entryText = isLibrary ? "" : entryPointText(w, entryPoint, corrections);
 
   const directives = [...w.enables].map((name) => `enable ${name};\n`);
   // GLSL and HLSL may sample under any condition, and leave it to the author whether the derivatives make sense.
-  if (w.usesDerivatives && (survey.hasBranch || w.switchesHandles))
+  // A directive cannot stand in the middle of a module, where a library will.
+  if (!isLibrary && w.usesDerivatives && (survey.hasBranch || w.switchesHandles))
     directives.push("diagnostic(off, derivative_uniformity);\n");
   if (w.enables.has("subgroups")) directives.push("diagnostic(off, subgroup_uniformity);\n");
   const order = new Map(module.functions.map((func, i) => [func, func === entry.func ? Infinity : i]));
   const functions = [...w.instances.values()].sort((a, b) => (order.get(a.func) ?? 0) - (order.get(b.func) ?? 0));
-  const sections = [
-    directives.join(""),
-    ...w.structs,
-    w.globals.join(""),
-    ...w.helpers,
-    ...functions.map(({ text }) => text),
-    entryText,
-  ];
+  const texts = functions.map(({ text }) => text);
+  const declarations = [...w.structs, w.globals.join(""), ...w.helpers];
+  // three.js takes the first function of a text for the one to call.
+  const rest = isLibrary ? [...texts.reverse(), ...declarations] : [...declarations, ...texts, entryText];
+  const sections = [directives.join(""), ...rest];
+  const extensions = [...w.enables].map((name) => (name === "f16" ? "shader-f16" : name.replaceAll("_", "-")));
   return {
     code: sections.filter((text) => text !== "").join("\n"),
     entryPoint,
     bindings: w.bindings.sort((a, b) => a.group - b.group || a.binding - b.binding),
-    features: [...w.enables].map((name) => (name === "f16" ? "shader-f16" : name.replaceAll("_", "-"))),
+    features: [...extensions, ...w.features],
+    overrides: w.overrides.sort((a, b) => a - b),
   };
 }

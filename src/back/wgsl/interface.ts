@@ -10,6 +10,7 @@ import { builtInSubject, type Located, locationsOf, type Qualifiers } from "../s
 import { type Place, partOf, place } from "../structure/places.ts";
 import { print } from "../structure/print.ts";
 import { NOTHING, named } from "../structure/tree.ts";
+import { vectorName } from "./types.ts";
 import { isGroupId } from "./uniformity.ts";
 import { declarePrivate } from "./variables.ts";
 import type { WgslWriter } from "./writer.ts";
@@ -130,19 +131,25 @@ function addPort(w: WgslWriter, { place: at, location, has }: Located, isOutput:
   if (has(Decoration.Component)) w.refuse("WGSL cannot put an input or output in the later components of a location");
   if (has(Decoration.PerVertexKHR) !== undefined || has(Decoration.ExplicitInterpAMD) !== undefined)
     w.refuse("WGSL has no per-vertex inputs");
+  const [ownType, scalar] = [w.typeName(type), w.typeName(scalarOf(type))];
   const isVarying = isOutput === (w.entry.model === ExecutionModel.Vertex);
-  const { interpolations } = w.program;
-  if (isVarying && !interpolations.has(location)) interpolations.set(location, interpolationOf(type, has));
-  const attributes = `@location(${location})${isVarying ? interpolations.get(location) : isOutput ? blendSourceOf(w, has) : ""}`;
-  if (w.ports.some((port) => port.isOutput === isOutput && slotOf(port.attributes) === slotOf(attributes))) {
-    w.refuse(`in WGSL '${text}' cannot share location ${location} with another variable`);
-  }
-  const name = w.typeName(type);
-  w.ports.push({ isOutput, attributes, type: name, text, ownType: name, isPassed: false });
-}
-
-function slotOf(attributes: string): string {
-  return attributes.replace(/ @interpolate.*/, "");
+  const attributes = `@location(${location})${isOutput && !isVarying ? blendSourceOf(w, has) : ""}`;
+  const isTaken = isVarying
+    ? w.varyings.some((each) => each.location === location)
+    : w.ports.some((port) => port.isOutput === isOutput && port.attributes === attributes);
+  if (isTaken) w.refuse(`in WGSL '${text}' cannot share location ${location} with another variable`);
+  if (isVarying)
+    w.varyings.push({ location, scalar, width: widthOf(type), interpolation: interpolationOf(type, has), text });
+  // WebGPU takes a colour that is wider than its target, but none that is narrower.
+  else
+    w.ports.push({
+      isOutput,
+      attributes,
+      type: isOutput ? vectorName(scalar, 4) : ownType,
+      text,
+      ownType,
+      isPassed: false,
+    });
 }
 
 function interpolationOf(type: Type, has: Qualifiers): string {
@@ -157,10 +164,4 @@ function blendSourceOf(w: WgslWriter, has: Qualifiers): string {
   if (!w.entry.variables.some((variable) => decorationValue(variable, Decoration.Index) === 1)) return "";
   w.enables.add("dual_source_blending");
   return ` @blend_src(${has(Decoration.Index) ?? 0})`;
-}
-
-/** The fields of a struct for these ports. */
-export function fieldNames(w: WgslWriter, ports: readonly Port[]): string[] {
-  const scope = w.names.apart();
-  return ports.map(({ text }) => scope.claim(text));
 }

@@ -21,6 +21,7 @@ import {
   wideArithmetic,
 } from "../structure/operators.ts";
 import { load, partOf, placeOf } from "../structure/places.ts";
+import { print } from "../structure/print.ts";
 import { isAtomic, isBarrier, isSubgroupOperation } from "../structure/survey.ts";
 import { binary, call, type Expression, not, range, unary } from "../structure/tree.ts";
 import { atRunTime, bind, resultAs, use, useAs } from "../structure/values.ts";
@@ -116,13 +117,27 @@ function ruleCode(w: WgslWriter, each: Instruction, rule: Rule): Expression {
 
   const [first, second] = operands;
   let code: Expression;
-  if (op === Op.SMod) code = flooredRemainder(w, first, second, vectorName("i32", widthOf(type)));
+  if (op === Op.FOrdEqual || op === Op.FUnordNotEqual) code = floatEquality(w, each, first, second);
+  else if (op === Op.SMod) code = flooredRemainder(w, first, second, vectorName("i32", widthOf(type)));
   else if (name[0] >= "a" && name[0] <= "z") code = call(name, operands);
   else if (second === undefined) code = unary(name, first);
   else if ((name === "&&" || name === "||") && (!isScalar(type) || mustTakeBothSides(w, each)))
     code = binary(first, name[0], second);
   else code = binary(first, name, second);
   return rule.isNegated ? not(code) : resultAs(w, code, signed, type);
+}
+
+/**
+ * NaN equals nothing, itself included. Some drivers read WGSL's `!=` as false for it, and some drop the test `x != x`,
+ * which is the only one that WebGL 1 has.
+ */
+function floatEquality(w: WgslWriter, { op, type, args }: Instruction, a: Expression, b: Expression): Expression {
+  const asksEqual = op === Op.FOrdEqual;
+  if (w.body === undefined || a.size !== b.size || print(a) !== print(b)) {
+    return asksEqual ? binary(a, "==", b) : not(binary(a, "==", b));
+  }
+  const isNan = callHelper(w, "is_nan", vectorName("f32", widthOf(type)), [widened(args[0], a)]);
+  return asksEqual ? not(isNan) : isNan;
 }
 
 /** An override cannot call a function. */

@@ -9,6 +9,8 @@ import { print } from "../structure/print.ts";
 import { isQualified, isStorageBuffer, Mark, resourceName } from "../structure/survey.ts";
 import { NOTHING, range } from "../structure/tree.ts";
 import { use } from "../structure/values.ts";
+import { TARGET_SIZE_BLOCK } from "../transforms/lower-left-origin.ts";
+import { bindingLayoutOf, requireFormat } from "./binding-layouts.ts";
 import { MAX_ELEMENTS, type Slot } from "./bindings.ts";
 import type { Half, Handle } from "./handles.ts";
 import { declarePort } from "./interface.ts";
@@ -152,7 +154,19 @@ function declareResource(
     w.warn(`binding ${wanted} of group ${group} is taken, so in WGSL '${variable}' has binding ${binding}`);
   w.globals.push(`@group(${group}) @binding(${binding}) var${SPACES[kind] ?? ""} ${variable}: ${type};\n`);
   const isPushConstant = storageOf(resource.type) === StorageClass.PushConstant;
-  w.bindings.push({ name, variable, type, group, binding, kind, isPushConstant });
+  const layout = bindingLayoutOf(kind, type, w.survey.has(resource, Mark.Filtered));
+  if ("storageTexture" in layout) requireFormat(w, variable, layout.storageTexture);
+  w.bindings.push({
+    name,
+    variable,
+    type,
+    group,
+    binding,
+    kind,
+    isPushConstant,
+    isTargetSize: name === TARGET_SIZE_BLOCK,
+    layout,
+  });
   return variable;
 }
 

@@ -15,6 +15,7 @@ import type { WgslBinding } from "./result.ts";
 import { spellType } from "./types.ts";
 import { isGroupId } from "./uniformity.ts";
 import { declareGlobal } from "./variables.ts";
+import type { Field, Varying } from "./varyings.ts";
 
 /** A function as it is written for one choice of texture and sampler types. */
 export interface Instance {
@@ -28,8 +29,11 @@ export interface Instance {
 /** What the stages of a program must agree on. */
 export interface Program {
   readonly plan: BindingPlan;
-  /** The `@interpolate` of each location that the fragment shader reads. Vulkan lets the vertex shader leave it out. */
-  readonly interpolations: Map<number, string>;
+  readonly hasVertexStage: boolean;
+  /** How many locations between the stages its clip distances take. */
+  readonly clipLocations: number;
+  /** What the fragment shader takes, once that has been written. */
+  varyings: { readonly fields: readonly Field[]; readonly isPacked: boolean } | undefined;
 }
 
 const TRAITS: Traits = {
@@ -44,11 +48,16 @@ export class WgslWriter extends Writer {
   readonly bindings: WgslBinding[] = [];
   /** WGSL's extensions. */
   readonly enables = new Set<string>();
+  /** Those of the device that no extension stands for. */
+  readonly features = new Set<string>();
+  readonly overrides: number[] = [];
   usesDerivatives = false;
   switchesHandles = false;
 
   readonly instances = new Map<string, Instance>();
   readonly ports: Port[] = [];
+  /** The inputs or outputs that pass between the vertex and the fragment stage. */
+  readonly varyings: Varying[] = [];
   readonly handles = new Map<Instruction, Handle>();
   /** The element that is being written for each index that chooses a texture as the shader runs. */
   readonly chosen = new Map<Instruction, number>();

@@ -15,6 +15,12 @@ import type { Variable } from "./symbols.ts";
 /** "none" is desktop GLSL before 150. */
 export type Profile = "none" | "core" | "compatibility" | "es";
 
+/**
+ * The coordinates that the source expects. OpenGL's depths run from -1 to 1, and its rows from the bottom, though a
+ * fragment shader may ask for `gl_FragCoord` from the upper left. "vulkan" stands for all the other APIs.
+ */
+export type Coordinates = "vulkan" | "opengl" | "opengl-upper-left";
+
 export interface ModuleHeader {
   readonly language: Language;
   readonly stage: Stage;
@@ -61,6 +67,7 @@ export interface Module extends ModuleHeader {
   hasPrecise: boolean;
   /** It has no entry point: its functions are for other modules to call. Linking sets this, or a front end that found none. */
   isLibrary: boolean;
+  coordinates: Coordinates;
   /** Whether `&&`, `||` and `?:` skip the operand that does not count. Before HLSL 2021 they do not. */
   shortCircuits: boolean;
   /** glslang's `--hlsl-offsets`: the members of `std140` and `std430` buffers are placed as HLSL does, where that is tighter. */
@@ -106,6 +113,7 @@ export function emptyModule(header: ModuleHeader): Module {
     quirks: NO_QUIRKS,
     needsLegalization: false,
     isLibrary: false,
+    coordinates: "vulkan",
     isValid: true,
     isComplete: false,
     needsUnseenText: false,

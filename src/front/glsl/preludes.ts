@@ -31,7 +31,12 @@ export function isShadertoy(text: string): boolean {
   if (!text.includes("mainImage")) return false;
   const code = text.replace(COMMENT, " ");
   const isWhole = !/#\s*version\b/.test(code) || (/#\s*version\s+300\b/.test(code) && !/#\s*include\b/.test(code));
-  return isWhole && /\bmainImage\b/.test(code) && !/\bvoid\s+main\s*\(/.test(code);
+  return isWhole && /\bmainImage\b/.test(code) && !definesMain(code);
+}
+
+/** By its look alone. */
+export function definesMain(text: string): boolean {
+  return /\bvoid\s+main\s*\(/.test(text.replace(COMMENT, " "));
 }
 
 export function preludeFor(choice: PreludeChoice | undefined, stage: Stage, text: string): Prelude | undefined {

@@ -25,6 +25,7 @@ export function mergeUnits(units: readonly Module[], aliases: Aliases, report: L
   module.quirks = units[0].quirks;
   module.shortCircuits = units[0].shortCircuits;
   module.hasHlslOffsets = units[0].hasHlslOffsets;
+  module.coordinates = units.find((unit) => unit.coordinates !== "vulkan")?.coordinates ?? "vulkan";
   module.isValid = units.every((unit) => unit.isValid);
   module.needsLegalization = units.some((unit) => unit.needsLegalization);
   module.isComplete = units.every((unit) => unit.isComplete);

@@ -45,6 +45,8 @@ export interface Context {
   readonly limits: LoopLimits | undefined;
   /** The built-in variables that this unit has made its own, by redeclaring or sizing them. */
   readonly adopted: Set<Variable>;
+  /** The built-in variables that it uses, as it spells them. */
+  readonly spelledBuiltIns: Set<string>;
   readonly recovery: Recovery;
   /** The inputs and outputs whose length a layout qualifier of the stage gives. */
   readonly perVertexArrays: Variable[];
@@ -87,6 +89,7 @@ export function newContext(
     relaxed: options.relaxedVulkan && dialect.isVulkan ? new RelaxedVulkan(options.relaxedVulkan) : undefined,
     limits: loopLimitsOf(dialect, options.resources, diagnostics),
     adopted: new Set(),
+    spelledBuiltIns: new Set(),
     recovery: new Recovery(diagnostics),
     perVertexArrays: [],
     anonymousBlockCount: 0,

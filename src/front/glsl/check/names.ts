@@ -139,6 +139,7 @@ function useBuiltIn(context: Context, position: Position, name: Name): NamedSymb
   const text = (context.relaxed && VULKAN_RENAMES.get(name.text)) ?? name.text;
   const symbol = context.builtIns.lookUp(text);
   if (symbol?.kind !== SymbolKind.Variable && symbol?.kind !== SymbolKind.BlockMember) return symbol;
+  context.spelledBuiltIns.add(name.text);
   const needs = context.builtIns.needs(text);
   if (needs !== undefined) context.dialect.require(position, needs, `'${text}'`);
   if (context.dialect.isForWebGl) checkWebGlBuiltIn(context, position, text);

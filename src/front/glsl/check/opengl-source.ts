@@ -3,7 +3,10 @@
 // On top of the relaxed rules (relaxed-vulkan.ts), every version is allowed, and so are the feature rows whose
 // target is "not-strict-spirv". What is left is the clash of words: Vulkan made types of `texture2D` and `sampler`.
 
+import type { Coordinates } from "../../../core/tree/module.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
+import { UNSET } from "../../../core/types/layout.ts";
+import { Flag } from "../../../core/types/qualifier.ts";
 import type { Name } from "../../preprocess/tokens.ts";
 import { type Keyword, Word } from "../language/keywords.ts";
 import type { Context } from "./context.ts";
@@ -30,4 +33,23 @@ export function noteFirstLooseUniform({ dialect, diagnostics }: Context, { name,
   if (!dialect.takesOpenGl || dialect.version < 450) return;
   const message = `Vulkan has no loose uniforms, so '${name}' and any others are gathered into a block`;
   diagnostics.warn(position, "wrong-target", message);
+}
+
+/**
+ * OpenGL's, for a version that Vulkan lacks, for one too old to number its resources, and for source that has what only
+ * OpenGL has. The words of Vulkan's own show that an older version is meant for it after all.
+ */
+export function coordinatesOf({ dialect, module, spelledBuiltIns }: Context): Coordinates {
+  const { isEs, version } = dialect;
+  const uses = (...names: string[]): boolean => names.some((name) => spelledBuiltIns.has(name));
+  const qualifiers = module.globals.map(({ qualifier }) => qualifier);
+  const showsVulkan =
+    uses("gl_VertexIndex", "gl_InstanceIndex") ||
+    qualifiers.some(({ layout, flags }) => !(flags & Flag.Gathered) && (layout.set !== UNSET || layout.isPushConstant));
+  const isOld = isEs ? version < 310 : version < 420 && !dialect.isOn("GL_ARB_shading_language_420pack");
+  const showsOpenGl =
+    uses("gl_VertexID", "gl_InstanceID", "gl_FragColor", "gl_FragData") ||
+    qualifiers.some(({ flags }) => flags & Flag.Gathered);
+  if (showsVulkan || !(isOld || showsOpenGl)) return "vulkan";
+  return module.modes.switches.has("origin_upper_left") ? "opengl-upper-left" : "opengl";
 }

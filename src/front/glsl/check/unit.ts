@@ -9,6 +9,8 @@ import { UNSET } from "../../../core/types/layout.ts";
 import type { Feature } from "../language/dialect.ts";
 import { esPack, features } from "../language/features.ts";
 import type { Context } from "./context.ts";
+import { makeLibrary } from "./library.ts";
+import { coordinatesOf } from "./opengl-source.ts";
 import { VULKAN_RENAMES } from "./relaxed-vulkan.ts";
 import { addWebGlGuarantees } from "./webgl-guarantees.ts";
 import { checkWebGlRestrictions } from "./webgl-restrictions.ts";
@@ -33,6 +35,8 @@ export function finishUnit(context: Context, end: Position): void {
   const { stage } = dialect;
   const feature = stageFeatures[stage === Stage.TessEvaluation ? Stage.TessControl : stage];
   if (feature !== undefined && module.isComplete) dialect.require(end, feature, `a ${stageNames[stage].prose} shader`);
+  if (dialect.takesOpenGl) module.coordinates = coordinatesOf(context);
+  if (context.options.isLibrary) makeLibrary(module);
   if (stage === Stage.Fragment && dialect.isVulkan) module.modes.switches.add("origin_upper_left");
   // Vulkan asks for this mode even where the depth is only read.
   if (dialect.takesOpenGl && module.accessedInterface.has("gl_FragDepth")) module.modes.switches.add("depth_replacing");

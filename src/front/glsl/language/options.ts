@@ -28,6 +28,8 @@ export interface GlslOptions {
   readonly relaxedVulkan?: RelaxedVulkanOptions;
   /** Without a target, GLSL ES 1.00 and 3.00 are read as WebGL reads them. See webgl.ts. */
   readonly takesWebGl?: boolean;
+  /** It has no entry point, and its functions are for other code to call. */
+  readonly isLibrary?: boolean;
   /** Blocks that name no packing are packed as HLSL's buffers are. */
   readonly hasHlslOffsets?: boolean;
   /** For a debugger: a local declaration that takes no code leaves a mention of its variable in the tree. */

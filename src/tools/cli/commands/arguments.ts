@@ -44,6 +44,12 @@ export const OPTIONS = {
   },
   wgsl: { type: "boolean", operand: "", help: "the same as --to wgsl" },
   "correct-depth": { type: "boolean", operand: "", help: "in WGSL, map OpenGL's depths of -1 to 1 to 0 to 1" },
+  "no-correct-depth": { type: "boolean", operand: "", help: "in WGSL, do not do that even for OpenGL's source" },
+  "upper-left-origin": {
+    type: "boolean",
+    operand: "",
+    help: "in WGSL, leave gl_FragCoord and dFdy counting from the top",
+  },
   "flip-y": { type: "boolean", operand: "", help: "in WGSL, negate the Y of the position" },
   "strip-debug": { type: "boolean", operand: "", help: "remove names, lines and source text" },
   warn: {

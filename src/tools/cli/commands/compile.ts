@@ -6,8 +6,10 @@ import { STAGE_NAMES } from "../../../api/names.ts";
 import type { CompiledStage } from "../../../api/operations.ts";
 import type { CheckOptions, ProgramOptions } from "../../../api/options.ts";
 import { stageOf } from "../../../api/units.ts";
+import { sourceText } from "../../../core/source/decode.ts";
 import { suffixOf } from "../../../core/source/languages.ts";
 import { GOALS } from "../../../driver/request.ts";
+import { definesMain } from "../../../front/glsl/preludes.ts";
 import { bytesOf } from "../shared/files.ts";
 import { CommandError, type Status } from "../shared/io.ts";
 import type { Arguments } from "./arguments.ts";
@@ -34,8 +36,12 @@ export function refuseTerminal({ io }: Session, output: string): void {
 function runShader(session: Session, format: TextFormat | undefined): Status {
   const { args, onlyPath: path } = session;
   const output = outputPath(session, path === STANDARD_STREAM ? path : basename(path) + outputSuffix(format), format);
-  const result = session.apply(path, (source, { target, ...options }) =>
-    compile(source, { ...options, ...compileOptions(args, { ...options, target }, format) }),
+  const needsStage = format === undefined || path === STANDARD_STREAM || definesMain(sourceText(session.read(path)));
+  const result = session.apply(
+    path,
+    (source, { target, ...options }) =>
+      compile(source, { ...options, ...compileOptions(args, { ...options, target }, format) }),
+    needsStage,
   );
   if (!result.ok) return session.report(result);
   session.deliver(output, contentOf(result, format), reflectionOutputs(args, result));

@@ -30,7 +30,7 @@ const FORMATS: readonly TextFormat[] = [
     language: "wgsl",
     title: "WGSL",
     suffix: "wgsl",
-    flags: ["correct-depth", "flip-y"],
+    flags: ["correct-depth", "no-correct-depth", "flip-y", "upper-left-origin"],
     backEnd: (args) => wgsl(clipSpaceOf(args)),
     fromSpirv: (spirv, args, options) => spirvToWgsl(spirv, { ...clipSpaceOf(args), ...options }),
   },
@@ -74,5 +74,6 @@ export function factsOf(text: Text | undefined): object | undefined {
 }
 
 function clipSpaceOf(args: Arguments): WgslOptions {
-  return { correctDepth: args.has("correct-depth"), flipY: args.has("flip-y") };
+  const correctDepth = args.has("no-correct-depth") ? false : args.has("correct-depth") || undefined;
+  return { correctDepth, flipY: args.has("flip-y"), upperLeftOrigin: args.has("upper-left-origin") };
 }
