@@ -1,5 +1,7 @@
 // The public module "shadewright". Whatever is exported here is a promise to users, and stays.
 
+export type { Pipeline } from "../back/webgpu/pipeline.ts";
+
 import { ALL_PARTS } from "../driver/parts/all.ts";
 import {
   type CheckResult,

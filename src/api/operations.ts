@@ -157,7 +157,8 @@ export class Call implements Misuse {
     const { optimize, reflect = false } = options;
     const named = optimize === true ? "performance" : optimize === false ? "none" : optimize;
     const goal = named === undefined ? undefined : choice("optimize", GOALS, named);
-    if (typeof reflect !== "boolean" && reflect !== "ts") throw badOption("reflect", "true, false or 'ts'", reflect);
+    if (typeof reflect !== "boolean" && reflect !== "ts" && reflect !== "js")
+      throw badOption("reflect", "true, false, 'ts' or 'js'", reflect);
     for (const unit of units) this.readable(unit);
     if ((goal ?? "none") !== "none" && !this.parts.optimizer) throw this.leftOut("the option 'optimize'");
     if (reflect && !this.parts.reflector) throw this.leftOut("the option 'reflect'");

@@ -59,8 +59,8 @@ export interface CompileOptions {
   readonly output?: Output | undefined;
   /** "vulkan" places the parameters of HLSL by Slang's rules, as Slang's own are unless `hlsl.packing` is HLSL's. */
   readonly layout?: "vulkan" | undefined;
-  /** Adds the `reflection` of the SPIR-V to the result and, with "ts", its `typescript` module too. */
-  readonly reflect?: boolean | "ts" | undefined;
+  /** Adds the `reflection` of the SPIR-V to the result and, with "ts" or "js", a module for the host too. */
+  readonly reflect?: boolean | "ts" | "js" | undefined;
 }
 
 export interface OptimizeOptions {

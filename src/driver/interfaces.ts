@@ -2,6 +2,7 @@
 //
 // The driver imports none of them. An entry module passes in those that it offers, so its bundle holds no others.
 
+import type { Pipeline, StageText } from "../back/webgpu/pipeline.ts";
 import type { Code } from "../core/source/codes.ts";
 import type { Diagnostics, Severity } from "../core/source/diagnostics.ts";
 import type { Language } from "../core/source/languages.ts";
@@ -82,14 +83,23 @@ export interface Optimizer {
 export interface Reflected {
   readonly reflection?: Reflection;
   readonly typescript?: string;
+  /** The same module for a program that has no step to take types away, and its types. */
+  readonly javascript?: string;
+  readonly declarations?: string;
+  /** If the output is WGSL. */
+  readonly pipeline?: Pipeline;
 }
+
+/** The module for the host that is to be written beside the reflection, if any. */
+export type ReflectForm = true | "ts" | "js";
 
 export interface Reflector {
   /** Before linking: places the parameters of units that all ask for Slang's rules. */
   layOut(modules: readonly Module[], units: readonly Unit[], diagnostics: Diagnostics): ParameterLayout | undefined;
   /** After linking: tells where the parameters are. */
   describe(modules: readonly Module[], layout: ParameterLayout | undefined): ProgramLayout;
-  write(program: ProgramLayout, withTypeScript: boolean, diagnostics: Diagnostics): Reflected;
+  /** `wgsl` has the text of each entry point, if that is the output. */
+  write(program: ProgramLayout, form: ReflectForm, wgsl: readonly StageText[], diagnostics: Diagnostics): Reflected;
 }
 
 export interface Parts {

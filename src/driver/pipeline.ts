@@ -1,5 +1,6 @@
 // The order of a compile: parse, lay out, link, assign slots, emit, optimize, translate, reflect.
 
+import type { Wgsl } from "../back/wgsl/result.ts";
 import { NOWHERE } from "../core/source/sources.ts";
 import { SpirvVersion, type Target } from "../core/source/target.ts";
 import type { Module } from "../core/tree/module.ts";
@@ -31,7 +32,7 @@ export interface Product {
 export function run(compilation: Compilation, request: Request): Outcome {
   const modules = link(compilation, request, parse(compilation, request));
   const products = generate(compilation, request, modules);
-  const reflected = reflect(compilation, request, modules);
+  const reflected = reflect(compilation, request, modules, products);
   return { modules, products: compilation.isOk ? products : [], reflected };
 }
 
@@ -119,8 +120,10 @@ function planFor(compilation: Compilation, generation: Generation, group: readon
   // For a debugger that shows variables, code is changed no more than it must be.
   const keepsVariables = optimization.goal === undefined && debug !== undefined && debug.level !== "lines";
   const goal = optimization.goal ?? (byLanguage && !keepsVariables ? "tidy" : "none");
+  // A host may set any constant that the reflection lists, and WebGPU refuses one that is not declared.
+  const keepsConstants = generation.backEnd?.language === "wgsl";
   const hasWork = legalize || stripDebug || goal !== "none";
-  return hasWork ? { goal, legalize, stripDebug, keepsVariables, keepsBindings } : undefined;
+  return hasWork ? { goal, legalize, stripDebug, keepsVariables, keepsBindings, keepsConstants } : undefined;
 }
 
 function checkTarget({ diagnostics }: Compilation, words: Uint32Array, target: Target): void {
@@ -150,11 +153,22 @@ function translate(
   return translations.map(({ output }) => output);
 }
 
-function reflect(compilation: Compilation, request: Request, modules: readonly Module[]): Reflected | undefined {
+function reflect(
+  compilation: Compilation,
+  request: Request,
+  modules: readonly Module[],
+  products: readonly Product[],
+): Reflected | undefined {
   const { diagnostics } = compilation;
   const { reflector } = compilation.parts;
   if (!request.reflect || reflector === undefined || compilation.hasErrors) return undefined;
+  const { reflect: form, generation } = request;
+  const wgsl = products.flatMap(({ module, text }) =>
+    generation?.backEnd?.language === "wgsl" && text && !module.isLibrary
+      ? { stage: module.stage, wgsl: text as Wgsl }
+      : [],
+  );
   return diagnostics.attempt(() =>
-    reflector.write(reflector.describe(modules, compilation.layout), request.reflect === "ts", diagnostics),
+    reflector.write(reflector.describe(modules, compilation.layout), form, wgsl, diagnostics),
   );
 }

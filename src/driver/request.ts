@@ -3,7 +3,7 @@
 import type { Module } from "../core/tree/module.ts";
 import type { DebugOptions, EmitOptions } from "../middle/emit/state/options.ts";
 import type { LinkObserver, LinkOptions, SlotOptions } from "../middle/link/options.ts";
-import type { BackEnd, Unit } from "./interfaces.ts";
+import type { BackEnd, ReflectForm, Unit } from "./interfaces.ts";
 
 export interface Request {
   readonly units: readonly Unit[];
@@ -20,8 +20,8 @@ export interface Request {
   readonly linking?: Linking | undefined;
   /** Left out, the work ends with linking. */
   readonly generation?: Generation | undefined;
-  /** Describes the parameters and, with "ts", writes a TypeScript module for them too. */
-  readonly reflect?: boolean | "ts" | undefined;
+  /** Describes the parameters and, with "ts" or "js", writes a module for the host too. */
+  readonly reflect?: ReflectForm | false | undefined;
   readonly observer?: Observer | undefined;
 }
 

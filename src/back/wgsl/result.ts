@@ -19,6 +19,8 @@ export interface WgslBinding {
   readonly type: string;
   readonly group: number;
   readonly binding: number;
+  /** The binding of what it is a part of, in the SPIR-V and the reflection. */
+  readonly spirvBinding: number;
   readonly kind: "uniform" | "storage" | "read-only-storage" | "texture" | "storage-texture" | "sampler";
   readonly isPushConstant: boolean;
   /** Whether it is the uniform buffer that must hold the width and height of the target, as two floats. */

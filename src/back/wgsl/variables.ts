@@ -146,7 +146,8 @@ function declareResource(
   type: string,
   kind: WgslBinding["kind"],
 ): string {
-  const { group, wanted, binding } = (w.program.plan.get(resource) as readonly Slot[])[element + offset];
+  const slots = w.program.plan.get(resource) as readonly Slot[];
+  const { group, wanted, binding } = slots[element + offset];
   const subscript = subscriptOf(pointeeOf(resource.type), element);
   const name = resourceName(resource) + subscript;
   const variable = w.names.claim(`${written}${subscript}${offset > 0 ? " sampler" : ""}`);
@@ -162,6 +163,7 @@ function declareResource(
     type,
     group,
     binding,
+    spirvBinding: slots[0].wanted,
     kind,
     isPushConstant,
     isTargetSize: name === TARGET_SIZE_BLOCK,

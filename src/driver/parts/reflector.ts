@@ -1,5 +1,7 @@
 // The steps that reflection adds to the driver: Slang's layout before linking, and the description after it.
 
+import { webGpuAdditions } from "../../back/webgpu/module.ts";
+import { pipelineOf, type StageText } from "../../back/webgpu/pipeline.ts";
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Module } from "../../core/tree/module.ts";
 import type { HlslSettings } from "../../front/hlsl/options.ts";
@@ -10,8 +12,9 @@ import { applyLayout } from "../../middle/link/apply-layout.ts";
 import { describeApplied } from "../../middle/reflect/declared.ts";
 import { toJson } from "../../middle/reflect/json.ts";
 import { describeModules } from "../../middle/reflect/linked/index.ts";
-import { toTypeScript } from "../../middle/reflect/typescript/index.ts";
-import { hasSlangLayout, isHlslUnit, type Reflected, type Unit } from "../interfaces.ts";
+import { moduleParts } from "../../middle/reflect/typescript/index.ts";
+import { asDeclarations, asJavaScript, asTypeScript } from "../../middle/reflect/typescript/script.ts";
+import { hasSlangLayout, isHlslUnit, type Reflected, type ReflectForm, type Unit } from "../interfaces.ts";
 
 export function rulesOf({ shifts = [], globals, packing }: HlslSettings, name: LayoutName = "vulkan"): LayoutRules {
   return { name, shifts, globals, isScalar: packing === "scalar" };
@@ -32,9 +35,18 @@ export function describeLinked(modules: readonly Module[], layout: ParameterLayo
     : describeModules(modules);
 }
 
-export function writeReflection(program: ProgramLayout, withTypeScript: boolean, diagnostics: Diagnostics): Reflected {
-  const reflection = toJson(program, false, diagnostics);
-  return withTypeScript ? { reflection, typescript: toTypeScript(program) } : { reflection };
+export function writeReflection(
+  program: ProgramLayout,
+  form: ReflectForm,
+  wgsl: readonly StageText[],
+  diagnostics: Diagnostics,
+): Reflected {
+  const pipeline = wgsl.length > 0 ? pipelineOf(program, wgsl) : undefined;
+  const data = { reflection: toJson(program, false, diagnostics), ...(pipeline && { pipeline }) };
+  if (form === true) return data;
+  const parts = moduleParts(program, pipeline && webGpuAdditions(program, pipeline));
+  if (form === "ts") return { ...data, typescript: asTypeScript(parts) };
+  return { ...data, javascript: asJavaScript(parts), declarations: asDeclarations(parts) };
 }
 
 /** Slang's rules, if all the units ask for them. */

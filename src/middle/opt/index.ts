@@ -47,6 +47,8 @@ export interface Plan {
   readonly keepsVariables?: boolean | undefined;
   /** Keeps the resources that no code uses. */
   readonly keepsBindings?: boolean | undefined;
+  /** Keeps the specialization constants that no code uses. */
+  readonly keepsConstants?: boolean | undefined;
 }
 
 export interface Optimized {
@@ -109,7 +111,7 @@ function optimizeModule(module: IrModule, plan: Plan): Violation[] {
   if (plan.legalize) spreadNonUniform(module);
   if (plan.stripDebug) stripDebug(module);
   if (rewrites) {
-    removeDeadGlobals(module, plan.keepsBindings);
+    removeDeadGlobals(module, plan.keepsBindings, plan.keepsConstants);
     compactIds(module);
   }
   return violations;

@@ -15,7 +15,7 @@ const DISPENSABLE_STORAGE: readonly StorageClass[] = [
   StorageClass.Workgroup,
 ];
 
-export function removeDeadGlobals(module: IrModule, keepsBindings = false): void {
+export function removeDeadGlobals(module: IrModule, keepsBindings = false, keepsConstants = false): void {
   const used = new Uint8Array(module.bound);
   const pending: Instruction[] = [];
   const use = (value: Instruction): void => {
@@ -32,7 +32,10 @@ export function removeDeadGlobals(module: IrModule, keepsBindings = false): void
 
   for (const each of [...module.modes, ...module.debug, ...module.trailer]) useOperands(each);
   for (const global of module.globals) {
-    if (!mattersUnused(global) && !(keepsBindings && isDecorated(global, Decoration.Binding))) continue;
+    const isKept =
+      (keepsBindings && isDecorated(global, Decoration.Binding)) ||
+      (keepsConstants && isDecorated(global, Decoration.SpecId));
+    if (!mattersUnused(global) && !isKept) continue;
     use(global);
     useOperands(global);
   }

@@ -7,6 +7,7 @@ import type { TypeLayout } from "../../layout/model.ts";
 import { byteSize, slotOf } from "../../layout/model.ts";
 import { scalarName } from "../json.ts";
 import { initialValue, type Value } from "../values.ts";
+import { access, propertyName } from "./script.ts";
 
 /** By the name of a scalar in reflection: its type in TypeScript, and the method of `DataView` that stores it. */
 const SCALARS: Readonly<Record<string, readonly [type: string, setter: string]>> = {
@@ -28,14 +29,14 @@ const SCALARS: Readonly<Record<string, readonly [type: string, setter: string]>>
 /** The other encoded floats are given as their bits. */
 const BITS = SCALARS.uint8;
 
-const EACH = `function each<Item>(items: ArrayLike<Item>, least: number, most: number, write: (item: Item, i: number) => void): void {
+const EACH = `function each«<Item>»(items«: ArrayLike<Item>», least«: number», most«: number», write«: (item: Item, i: number) => void»)«: void» {
   if (items.length < least || items.length > most) {
     throw new RangeError(\`expected \${least === most ? "" : "at most "}\${most} items, and got \${items.length}\`);
   }
-  for (let i = 0; i < items.length; i++) write(items[i] as Item, i);
+  for (let i = 0; i < items.length; i++) write(items[i]« as Item», i);
 }`;
 
-const HALF_BITS = `function halfBits(value: number): number {
+const HALF_BITS = `function halfBits(value«: number»)«: number» {
   if (Number.isNaN(value)) return 0x7e00;
   const size = Math.abs(value);
   const exponent = Math.min(Math.max(Math.floor(Math.log2(size)), -14), 16);
@@ -45,18 +46,12 @@ const HALF_BITS = `function halfBits(value: number): number {
 }`;
 
 /** The names that a generated module uses for itself. */
-const RESERVED = ["ArrayBufferLike", "ArrayLike", "DataView", "Item"];
+const RESERVED = ["ArrayBufferLike", "ArrayLike", "DataView", "Item", "BindGroups", "Constants", "Omit", "Record"];
 
 /** The type of a value, and the statement that stores one. */
 export interface Writer {
   readonly type: string;
   store(offset: string, value: string): string;
-}
-
-/** Only as a computed key is `__proto__` an ordinary one. */
-export function propertyName(name: string): string {
-  if (name === "__proto__") return `["${name}"]`;
-  return /^[A-Za-z_$][\w$]*$/.test(name) ? name : JSON.stringify(name);
 }
 
 export class Writers {
@@ -133,7 +128,7 @@ export class Writers {
       const { name: own, bitfields } = field.declared;
       const { type, store } = this.of(field.type, own);
       const initial = initialValue(field.declared);
-      let value = initial === undefined ? accessTo(own) : `(${accessTo(own)} ?? ${literal(initial)})`;
+      let value = initial === undefined ? access("value", own) : `(${access("value", own)} ?? ${literal(initial)})`;
       if (bitfields === undefined)
         members += `  readonly ${propertyName(own)}${initial === undefined ? "" : "?"}: ${type};\n`;
       else {
@@ -147,7 +142,7 @@ export class Writers {
       this.interfaces.push(`export interface ${own} {\n${members}}`);
     });
     const write = this.define(`write${type}`, statements, (own) => {
-      this.functions.add(`function ${own}(view: DataView, at: number, value: ${type}): void {\n${statements}}`);
+      this.functions.add(`function ${own}(view«: DataView», at«: number», value«: ${type}»)«: void» {\n${statements}}`);
     });
     const writer: Writer = { type, store: (offset, value) => `${write}(view, ${offset}, ${value})` };
     this.structs.set(layout, writer);
@@ -174,15 +169,11 @@ function typeNameFor(name: string): string {
   return words.map((word) => word[0].toUpperCase() + word.slice(1)).join("") || "Block";
 }
 
-function accessTo(field: string): string {
-  return propertyName(field) === field ? `value.${field}` : `value[${JSON.stringify(field)}]`;
-}
-
 /** As in `(value.kind & 15) << 0 | (value.layer & 15) << 4`. The setter takes the word whatever its sign. */
 function wordOf(bitfields: readonly DeclaredBitfield[], isWide: boolean): string {
   const suffix = isWide ? "n" : "";
   const parts = bitfields.map(({ name, basic, offset, width }) => {
-    const given = basic === Basic.Bool ? `(${accessTo(name)} ? 1${suffix} : 0${suffix})` : accessTo(name);
+    const given = basic === Basic.Bool ? `(${access("value", name)} ? 1${suffix} : 0${suffix})` : access("value", name);
     return `((${given} & ${(1n << BigInt(width)) - 1n}${suffix}) << ${offset}${suffix})`;
   });
   return parts.join(" | ") || `0${suffix}`;
