@@ -81,7 +81,7 @@ function measure({ optimizeSpirv }, { binary, plan }, start) {
     }
     return pass(...args);
   };
-  optimizeSpirv(binary, plan);
+  optimizeSpirv({ words: binary, positions: [] }, plan);
   finish();
   return costs;
 }

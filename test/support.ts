@@ -86,7 +86,7 @@ export function spirvOf(source: string, stage?: string, options?: Options) {
   throwErrors(compilation);
   const stages = compilation.link([module], { resources: DEFAULT_RESOURCES, keepUncalled: false });
   compilation.assignSlots(stages, { assignsBindings: true, assignsLocations: true });
-  const words = compilation.emit([stages[0]], { generator: GLSLANG_GENERATOR });
+  const words = compilation.emit([stages[0]], { generator: GLSLANG_GENERATOR })?.words;
   throwErrors(compilation);
   return words as Uint32Array;
 }

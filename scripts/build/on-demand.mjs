@@ -18,6 +18,7 @@ export const ON_DEMAND = [
   "front/hlsl/source",
   // The optimizer, reflection and debug information
   "api/binaries",
+  "driver/parts/verifier",
   "api/reflect",
   "driver/parts/optimizer",
   "driver/parts/reflector",

@@ -26,7 +26,10 @@ export const FOREIGN_OPTION_NAMES = ["entry", "path"] as const;
 export function asOutput<Name extends string, Output extends Text>(
   backEnd: IrBackEnd<Name, Output>,
 ): BackEnd<Name, Output> {
-  return { ...backEnd, translate: (stages) => backEnd.translate(stages.map((words) => readModule(words))) };
+  return {
+    ...backEnd,
+    translate: (stages) => backEnd.translate(stages.map(({ words, positions }) => readModule(words, positions))),
+  };
 }
 
 /** Translates valid SPIR-V from any compiler. Throws an `Error` that says why, if it cannot read the module. */

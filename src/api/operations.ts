@@ -154,18 +154,22 @@ export class Call implements Misuse {
   }
 
   compile(units: readonly Unit[], isProgram: boolean, options: ProgramOptions): Outcome {
-    const { optimize, reflect = false } = options;
+    const { optimize, validate, reflect = false } = options;
     const named = optimize === true ? "performance" : optimize === false ? "none" : optimize;
     const goal = named === undefined ? undefined : choice("optimize", GOALS, named);
     if (typeof reflect !== "boolean" && reflect !== "ts" && reflect !== "js")
       throw badOption("reflect", "true, false, 'ts' or 'js'", reflect);
+    if (validate !== undefined && typeof validate !== "boolean" && validate !== "passes")
+      throw badOption("validate", "true, false or 'passes'", validate);
     for (const unit of units) this.readable(unit);
+    if (validate && !this.parts.verifier) throw this.leftOut("the option 'validate'");
     if ((goal ?? "none") !== "none" && !this.parts.optimizer) throw this.leftOut("the option 'optimize'");
     if (reflect && !this.parts.reflector) throw this.leftOut("the option 'reflect'");
     const generation: Generation = {
       emit: { generator: GENERATOR },
       optimization: { goal },
       legalizes: "all",
+      validates: validate ?? "by-language",
       backEnd: backEndOf(options),
     };
     const request = checkRequest(units, isProgram, { validatesInterfaces: isProgram });

@@ -55,6 +55,11 @@ export interface CompileOptions {
   readonly hlsl?: HlslCompileOptions | undefined;
   /** `true` is "performance" and `false` is "none". If left out, GLSL is left alone and HLSL is tidied. */
   readonly optimize?: Goal | boolean | undefined;
+  /**
+   * Checks the finished SPIR-V, so that a fault of the compiler's is an error and never an invalid module. If left out,
+   * it is on for HLSL and Slang. "passes" also checks what each pass of the optimizer leaves, and names the one at fault.
+   */
+  readonly validate?: boolean | "passes" | undefined;
   /** A back end, whose text is added to the result: `wgsl()` of "shadewright/wgsl" adds `wgsl`. */
   readonly output?: Output | undefined;
   /** "vulkan" places the parameters of HLSL by Slang's rules, as Slang's own are unless `hlsl.packing` is HLSL's. */
@@ -99,6 +104,7 @@ const SCOPES = {
   warnings: "source",
   hlsl: "shader",
   optimize: "compile",
+  validate: "compile",
   output: "compile",
   layout: "compile",
   reflect: "compile",

@@ -21,7 +21,7 @@ import {
   type SlotOptions,
 } from "../middle/link/index.ts";
 import type { Plan } from "../middle/opt/index.ts";
-import type { FrontEnd, FrontEndOptions, Parts, Unit } from "./interfaces.ts";
+import type { FrontEnd, FrontEndOptions, Generated, Parts, Unit } from "./interfaces.ts";
 
 const LACKS_OPTIMIZER = `passing an image to a parameter of another format needs "shadewright" to be valid SPIR-V`;
 
@@ -119,18 +119,18 @@ export class Compilation {
   }
 
   /** Makes one binary, or gives undefined once there is an error. Without a plan the code is neither optimized nor legalized. */
-  emit(entryPoints: readonly Module[], options: EmitOptions, plan?: Plan): Uint32Array | undefined {
+  emit(entryPoints: readonly Module[], options: EmitOptions, plan?: Plan): Generated | undefined {
     if (this.hasErrors) return undefined;
     const { diagnostics } = this;
     const { optimizer } = this.parts;
-    const words = diagnostics.attempt(() => {
+    const module = diagnostics.attempt(() => {
       const plain = emitSpirv(entryPoints, options, diagnostics);
       if (plan === undefined || plain === undefined || this.hasErrors) return plain;
-      if (optimizer !== undefined) return optimizer.optimize(entryPoints, plain, options, plan, diagnostics);
+      if (optimizer !== undefined) return optimizer.optimize(plain, plan, diagnostics);
       diagnostics.warn(NOWHERE, "cannot-legalize", LACKS_OPTIMIZER);
       return plain;
     });
-    return this.hasErrors ? undefined : words;
+    return this.hasErrors ? undefined : module;
   }
 
   /** Whoever makes a unit has seen to it that the parts can read it. */

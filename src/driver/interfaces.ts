@@ -6,16 +6,18 @@ import type { Pipeline, StageText } from "../back/webgpu/pipeline.ts";
 import type { Code } from "../core/source/codes.ts";
 import type { Diagnostics, Severity } from "../core/source/diagnostics.ts";
 import type { Language } from "../core/source/languages.ts";
-import type { Sources } from "../core/source/sources.ts";
+import type { Position, Sources } from "../core/source/sources.ts";
 import type { Coordinates, Module } from "../core/tree/module.ts";
 import type { GlslInput } from "../front/glsl/index.ts";
 import type { HlslInput } from "../front/hlsl/options.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
-import type { DebugOptions, EmitOptions } from "../middle/emit/state/options.ts";
+import type { DebugOptions } from "../middle/emit/state/options.ts";
+import type { IrModule } from "../middle/ir/module.ts";
 import type { ProgramLayout } from "../middle/layout/model.ts";
 import type { ParameterLayout } from "../middle/layout/parameters.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import type { Reflection } from "../middle/reflect/schema.ts";
+import type { Binary } from "../spirv/builder/positions.ts";
 
 /** What the front end of each language is told. */
 export interface FrontEndOptions {
@@ -68,15 +70,21 @@ export interface FrontEnd<Options> {
   readonly needsLegalizing: boolean;
 }
 
+/** A module as it was emitted or optimized. */
+export interface Generated extends Binary {
+  /** The graph that the optimizer wrote it from, which spares the verifier reading it again. */
+  readonly ir?: IrModule;
+}
+
 export interface Optimizer {
-  /** `words` is what `options` made of the entry points. Reports what cannot be legalized, and then gives undefined. */
-  optimize(
-    entryPoints: readonly Module[],
-    words: Uint32Array,
-    options: EmitOptions,
-    plan: Plan,
-    diagnostics: Diagnostics,
-  ): Uint32Array | undefined;
+  /** Reports what cannot be legalized, and then gives undefined. */
+  optimize(plain: Binary, plan: Plan, diagnostics: Diagnostics): Generated | undefined;
+}
+
+/** Finds the compiler's own mistakes, and reports the first. */
+export interface Verifier {
+  verify(module: Generated, isForVulkan: boolean, diagnostics: Diagnostics): void;
+  watchPasses(diagnostics: Diagnostics): Plan["afterPass"];
 }
 
 /** What the option `reflect` adds to a result that is `ok`. */
@@ -107,6 +115,7 @@ export interface Parts {
   readonly name: string;
   readonly frontEnds: { readonly [Each in Language]?: FrontEnd<FrontEndOptions[Each]> };
   readonly optimizer?: Optimizer;
+  readonly verifier?: Verifier;
   readonly reflector?: Reflector;
   readonly debugWriter?: DebugOptions["writer"];
 }
@@ -116,7 +125,9 @@ export interface Problem {
   readonly severity: Severity;
   readonly message: string;
   readonly hint: string | undefined;
-  /** From the `OpLine` of what it is about. */
+  /** Of what it is about, in a module that was compiled here. */
+  readonly position: Position;
+  /** From its `OpLine`, in a module from elsewhere. */
   readonly place: { readonly file: string; readonly line: number; readonly column: number } | undefined;
 }
 
@@ -142,5 +153,5 @@ export interface BackEnd<Name extends string = string, Output extends Text = Tex
   /** The same back end, for source that expects other coordinates than Vulkan's. */
   adaptedTo?(coordinates: Coordinates): BackEnd<Name, Output>;
   /** Takes the stages of one program together, so that they agree on where their resources go. */
-  translate(stages: readonly Uint32Array[]): Translation<Output>[];
+  translate(stages: readonly Binary[]): Translation<Output>[];
 }

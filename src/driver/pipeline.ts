@@ -7,9 +7,10 @@ import type { Module } from "../core/tree/module.ts";
 import type { EmitOptions } from "../middle/emit/state/options.ts";
 import { lint } from "../middle/lint/index.ts";
 import type { Plan } from "../middle/opt/index.ts";
+import type { Binary } from "../spirv/builder/positions.ts";
 import { targetFaults } from "../spirv/target-faults.ts";
-import { Compilation } from "./compilation.ts";
-import { type BackEnd, hasSlangLayout, type Reflected, type Text, type Translation } from "./interfaces.ts";
+import type { Compilation } from "./compilation.ts";
+import { type BackEnd, hasSlangLayout, type Reflected, type Text } from "./interfaces.ts";
 import type { Generation, Request } from "./request.ts";
 
 export interface Outcome {
@@ -77,22 +78,35 @@ export function hasEntryPoint({ declared }: Module): boolean {
 function generate(compilation: Compilation, { isProgram, generation }: Request, modules: readonly Module[]): Product[] {
   if (generation === undefined || compilation.hasErrors) return [];
   const groups = isProgram ? modules.map((stage) => [stage]) : [modules];
-  const plans = groups.map((group) => planFor(compilation, generation, group));
-  const binaries: Uint32Array[] = [];
-  for (const [i, group] of groups.entries()) {
-    const words = compilation.emit(group, emitOptions(compilation, generation, group[0]), plans[i]);
-    if (words === undefined) return [];
-    if (generation.legalizes === "all") checkTarget(compilation, words, group[0].target);
-    binaries.push(words);
+  const binaries: Binary[] = [];
+  for (const group of groups) {
+    const binary = generateBinary(compilation, generation, group);
+    if (binary === undefined) return [];
+    binaries.push(binary);
   }
-  const { emit } = generation;
   const backEnd = backEndFor(generation, modules);
-  const withPositions = (): Uint32Array[] =>
-    groups.flatMap(
-      (group, i) => new Compilation(compilation.parts).emit(group, { ...emit, marksPositions: true }, plans[i]) ?? [],
-    );
-  const texts = backEnd && compilation.isOk ? translate(compilation, backEnd, binaries, withPositions) : [];
-  return binaries.map((spirv, i) => ({ module: groups[i][0], spirv, text: texts[i] }));
+  const texts = backEnd && compilation.isOk ? translate(compilation, backEnd, binaries) : [];
+  return binaries.map(({ words }, i) => ({ module: groups[i][0], spirv: words, text: texts[i] }));
+}
+
+function generateBinary(
+  compilation: Compilation,
+  generation: Generation,
+  group: readonly Module[],
+): Binary | undefined {
+  const { diagnostics, parts } = compilation;
+  const { validates, legalizes, backEnd } = generation;
+  const [{ stage, target }] = group;
+  const plan = planFor(compilation, generation, group);
+  const verifies = validates === "by-language" ? compilation.needsLegalizing(stage) : Boolean(validates);
+  const options = emitOptions(compilation, generation, group[0]);
+  const keepsPositions = verifies || plan?.legalize || backEnd !== undefined;
+  const module = compilation.emit(group, keepsPositions ? { ...options, keepsPositions } : options, plan);
+  if (module === undefined) return undefined;
+  if (legalizes === "all") checkTarget(compilation, module.words, target);
+  if (verifies && !compilation.hasErrors)
+    diagnostics.attempt(() => parts.verifier?.verify(module, target.client === "vulkan", diagnostics));
+  return { words: module.words, positions: module.positions };
 }
 
 /** If one stage can only be OpenGL's, so is the program. The last stage has the say on `gl_FragCoord`. */
@@ -123,7 +137,9 @@ function planFor(compilation: Compilation, generation: Generation, group: readon
   // A host may set any constant that the reflection lists, and WebGPU refuses one that is not declared.
   const keepsConstants = generation.backEnd?.language === "wgsl";
   const hasWork = legalize || stripDebug || goal !== "none";
-  return hasWork ? { goal, legalize, stripDebug, keepsVariables, keepsBindings, keepsConstants } : undefined;
+  const { verifier } = compilation.parts;
+  const afterPass = generation.validates === "passes" ? verifier?.watchPasses(compilation.diagnostics) : undefined;
+  return hasWork ? { goal, legalize, stripDebug, keepsVariables, keepsBindings, keepsConstants, afterPass } : undefined;
 }
 
 function checkTarget({ diagnostics }: Compilation, words: Uint32Array, target: Target): void {
@@ -134,20 +150,9 @@ function checkTarget({ diagnostics }: Compilation, words: Uint32Array, target: T
   }
 }
 
-/** `withPositions` gives the same stages with a position in each `OpLine`, which only a problem needs. */
-function translate(
-  { diagnostics }: Compilation,
-  backEnd: BackEnd,
-  stages: readonly Uint32Array[],
-  withPositions: () => Uint32Array[],
-): (Text | undefined)[] {
+function translate({ diagnostics }: Compilation, backEnd: BackEnd, stages: readonly Binary[]): (Text | undefined)[] {
   const translations = diagnostics.attempt(() => backEnd.translate(stages)) ?? [];
-  const problemsIn = (all: readonly Translation[] = []) => all.flatMap(({ problems }) => problems);
-  const problems = problemsIn(translations);
-  const placed = problems.length > 0 ? problemsIn(diagnostics.attempt(() => backEnd.translate(withPositions()))) : [];
-  for (const { severity, message, hint } of problems) {
-    const at = placed.findIndex((each) => each.message === message);
-    const position = at < 0 ? NOWHERE : (placed.splice(at, 1)[0].place?.line ?? NOWHERE);
+  for (const { severity, position, message, hint } of translations.flatMap(({ problems }) => problems)) {
     diagnostics[severity === "error" ? "error" : "warn"](position, backEnd.code, message, { hint });
   }
   return translations.map(({ output }) => output);

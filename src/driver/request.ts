@@ -42,6 +42,11 @@ export interface Generation {
    * the languages that always need it, as glslang does, and with "none" even those stay as they are emitted.
    */
   readonly legalizes: "all" | "by-language" | "none";
+  /**
+   * Whether the verifier checks the finished module and, with "passes", what each pass of the optimizer leaves too.
+   * "by-language" checks the languages that are always legalized, whose graph is at hand.
+   */
+  readonly validates?: boolean | "passes" | "by-language" | undefined;
   readonly backEnd?: BackEnd | undefined;
 }
 

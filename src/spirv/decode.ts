@@ -59,6 +59,7 @@ const HEADER_WORDS = 5;
 
 /** The words of a module stored in either byte order. */
 export function wordsOf(binary: Uint8Array | Uint32Array): Uint32Array {
+  if (binary instanceof Uint32Array && binary[0] === MAGIC && binary.length >= HEADER_WORDS) return binary;
   const view = new DataView(binary.buffer, binary.byteOffset, binary.byteLength);
   if (view.byteLength === 0) throw new InvalidSpirvError("not SPIR-V: it is empty");
   const startsWithMagic = (isLittle: boolean): boolean => view.byteLength >= 4 && view.getUint32(0, isLittle) === MAGIC;

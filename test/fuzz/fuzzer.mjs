@@ -55,9 +55,9 @@ export class Fuzzer {
     const input = this.inputFor(seed);
     const { source, options, below } = input;
     try {
-      const { spirv, diagnostics } = compile(source, options);
+      const { spirv, diagnostics } = compile(source, { ...options, validate: "passes" });
       const others = below(8) === 0 ? preprocess(source, { path: options.path }).diagnostics : [];
-      const internal = [...diagnostics, ...others].find(({ code }) => code === "internal");
+      const internal = [...diagnostics, ...others].find(({ code }) => code === "internal" || code === "invalid-spirv");
       if (internal !== undefined) return [{ ...input, fault: `${internal.message} ${internal.hint}` }];
       if (spirv === undefined) return [];
       this.compiled.push({ ...input, spirv });

@@ -24,7 +24,7 @@ const sortedLines = (words) => printAssembly(words).split("\n").sort();
 
 test("a module that is read and written has the same instructions", () => {
   const words = spirvOf(SHADER);
-  expect(sortedLines(writeModule(readModule(words)))).toEqual(sortedLines(words));
+  expect(sortedLines(writeModule(readModule(words)).words)).toEqual(sortedLines(words));
 });
 
 test("names, decorations and types hang on their instructions", () => {

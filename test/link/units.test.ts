@@ -64,7 +64,7 @@ testWithValidator("units share one variable for each global, and one type for ea
     ],
     { target: "vulkan1.0" },
   );
-  const words = compilation.emit([stages[0]], { generator: 0 });
+  const words = compilation.emit([stages[0]], { generator: 0 })?.words;
   expect(printListing(words).match(/Variable (Uniform|Private)/g)).toEqual(["Variable Private", "Variable Uniform"]);
   expect(validationError(words)).toBe("");
 });

@@ -26,7 +26,7 @@ export function run<Given extends Buffers>(
   { groups, validatorFlags, ...options }: RunOptions,
   buffers: [...Given],
 ) {
-  const { spirv, diagnostics } = compile(source, { stage: "compute", ...options });
+  const { spirv, diagnostics } = compile(source, { stage: "compute", validate: "passes", ...options });
   if (spirv === undefined) throw new Error(diagnostics.map(({ line, message }) => `${line}: ${message}`).join("\n"));
   const complaint = validationError(spirv, options.target, validatorFlags);
   if (complaint !== "") throw new Error(complaint);

@@ -1,5 +1,6 @@
 // What a back end says of a shader that its language cannot express, or can only come near to.
 
+import type { Position } from "../../core/source/sources.ts";
 import { textOf } from "../../middle/ir/annotations.ts";
 import type { Instruction } from "../../middle/ir/module.ts";
 import type { Op } from "../../spirv/generated/enums.ts";
@@ -9,7 +10,9 @@ export interface Problem {
   readonly severity: "error" | "warning";
   readonly message: string;
   readonly hint: string | undefined;
-  /** From the `OpLine` of what it is about. */
+  /** Of what it is about, in a module that was compiled here. */
+  readonly position: Position;
+  /** From its `OpLine`, in a module from elsewhere. */
   readonly place: { readonly file: string; readonly line: number; readonly column: number } | undefined;
 }
 
@@ -27,8 +30,14 @@ export function problemAt(
   message: string,
   hint?: string,
 ): Problem {
-  const { line } = culprit;
-  return { severity, message, hint, place: line && { file: textOf(line.file), line: line.line, column: line.column } };
+  const { line, position } = culprit;
+  return {
+    severity,
+    message,
+    hint,
+    position,
+    place: line && { file: textOf(line.file), line: line.line, column: line.column },
+  };
 }
 
 export function refuse(culprit: Instruction, message: string, hint?: string): never {

@@ -1,5 +1,6 @@
 // Writes the instructions of one block.
 
+import { NOWHERE } from "../../core/source/sources.ts";
 import { isOfSet } from "../../middle/ir/annotations.ts";
 import type { Block, Instruction } from "../../middle/ir/module.ts";
 import { Op } from "../../spirv/generated/enums.ts";
@@ -16,13 +17,17 @@ export function writeBody(w: Writer, block: Block): void {
   f.now = survey.starts[block.id];
   for (const each of block.body) {
     if (survey.isNeeded(each)) {
-      // What was made up on the way has no line.
-      if (each.line !== undefined || w.current.line === undefined) w.current = each;
+      // What was made up on the way has no place in the source.
+      if (isPlaced(each) || !isPlaced(w.current)) w.current = each;
       writeInstruction(w, each);
     }
     f.now++;
   }
-  if (block.exit.line !== undefined) w.current = block.exit;
+  if (isPlaced(block.exit)) w.current = block.exit;
+}
+
+function isPlaced({ line, position }: Instruction): boolean {
+  return position !== NOWHERE || line !== undefined;
 }
 
 function writeInstruction(w: Writer, each: Instruction): void {

@@ -89,6 +89,7 @@ export const CODES = [
   "resource-limit",
   "limit",
   "unsupported",
+  "invalid-spirv",
   "internal",
 ] as const;
 

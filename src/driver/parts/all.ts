@@ -8,6 +8,7 @@ import type { FrontEnd, Parts } from "../interfaces.ts";
 import { GLSL } from "./glsl.ts";
 import { optimizeStage } from "./optimizer.ts";
 import { describeLinked, layOut, writeReflection } from "./reflector.ts";
+import { verify, watchPasses } from "./verifier.ts";
 
 const HLSL: FrontEnd<HlslInput> = { parse: parseHlsl, open: openHlsl, needsLegalizing: true };
 
@@ -15,6 +16,7 @@ export const ALL_PARTS: Parts = {
   name: "shadewright",
   frontEnds: { glsl: GLSL, hlsl: HLSL, slang: HLSL },
   optimizer: { optimize: optimizeStage },
+  verifier: { verify, watchPasses },
   debugWriter: debugInfoFor,
   reflector: { layOut, describe: describeLinked, write: writeReflection },
 };

@@ -5,8 +5,8 @@
 
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Module } from "../../core/tree/module.ts";
+import type { Binary } from "../../spirv/builder/positions.ts";
 import { specializedValue } from "./code/expressions.ts";
-import { PositionMarks } from "./debug/lines.ts";
 import { declareSource } from "./declare/source.ts";
 import { emitEntryPoints } from "./entry-points.ts";
 import { emitIntrinsic } from "./intrinsics/index.ts";
@@ -25,7 +25,7 @@ export function emitSpirv(
   modules: readonly Module[],
   options: EmitOptions,
   diagnostics: Diagnostics,
-): Uint32Array | undefined {
+): Binary | undefined {
   return diagnostics.attempt(() => {
     const e = new Emitter(modules, options, CALLBACKS, diagnostics);
     declareSource(e);
@@ -36,7 +36,6 @@ export function emitSpirv(
 }
 
 function debugInfo(e: Emitter): DebugInfo | undefined {
-  const { debug, marksPositions } = e.options;
-  if (marksPositions) return new PositionMarks(e.builder);
+  const { debug } = e.options;
   return debug && debug.writer(e, debug);
 }

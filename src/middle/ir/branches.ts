@@ -2,13 +2,13 @@
 
 import { Op, SelectionControl } from "../../spirv/generated/enums.ts";
 import { branchTo, type Factory } from "./factory.ts";
-import { type Block, type Instruction, instruction, NONE } from "./module.ts";
+import { type Block, copyLocation, type Instruction, instruction, NONE } from "./module.ts";
 
 /** Ends the block with a plain branch, so that it heads no construct. */
 export function jump(block: Block, target: Block): void {
-  const { line } = block.exit;
+  const { exit } = block;
   block.exit = branchTo(target);
-  block.exit.line = line;
+  copyLocation(block.exit, exit);
   block.merge = block.continuing = undefined;
 }
 

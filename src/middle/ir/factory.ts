@@ -2,7 +2,17 @@
 
 import { float32Bits, float64Bits } from "../../spirv/builder/float-bits.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
-import { type Block, block, EMPTY, type Instruction, type IrModule, instruction, NONE, type Type } from "./module.ts";
+import {
+  type Block,
+  block,
+  copyLocation,
+  EMPTY,
+  type Instruction,
+  type IrModule,
+  instruction,
+  NONE,
+  type Type,
+} from "./module.ts";
 import { bitsIn, isConstant } from "./types.ts";
 
 /** The `layout` of an instruction whose one literal comes first. */
@@ -63,7 +73,7 @@ export class Factory {
     made.layout = original.layout;
     made.names = original.names;
     made.decorations = original.decorations;
-    made.line = original.line;
+    copyLocation(made, original);
     if (original.blocks.length > 0) made.blocks = original.blocks.slice();
     return made;
   }

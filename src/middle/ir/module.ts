@@ -1,5 +1,6 @@
 // A SPIR-V module as a graph that can be edited: operands point at their definitions, and branches at their blocks.
 
+import { NOWHERE, type Position } from "../../core/source/sources.ts";
 import { type Decoration as DecorationKind, type ExecutionModel, Op } from "../../spirv/generated/enums.ts";
 
 /** Whatever has an opcode: a type, a constant, a variable, a parameter, an operation or a block's exit. */
@@ -27,6 +28,8 @@ export interface Instruction {
   decorations: readonly Decoration[];
   /** The `OpLine` in force. Instructions from one place share the object. */
   line: Line | undefined;
+  /** Where it comes from, if the module was compiled here. */
+  position: Position;
   /** Where it stands, as of the last `analyzeFlow` or `applyEdits`. Undefined for globals, parameters and variables. */
   block: Block | undefined;
   /** Set by a pass to retire this instruction: `applyEdits` then points its users at the replacement. */
@@ -167,9 +170,16 @@ export function instruction(
     names: EMPTY,
     decorations: EMPTY,
     line: undefined,
+    position: NOWHERE,
     block: undefined,
     replacement: undefined,
   };
+}
+
+/** Says that an instruction comes from the same place in the source as another. */
+export function copyLocation(made: Instruction, { line, position }: Instruction): void {
+  made.line = line;
+  made.position = position;
 }
 
 /** An empty block that ends in `OpUnreachable`. */

@@ -1,8 +1,18 @@
-// Builds the graph from a SPIR-V binary.
+// Builds the graph from a SPIR-V binary. It reads the words in place, since every back end's time starts here.
 
-import { type Instruction as Decoded, decode, InvalidSpirvError, stringOf } from "../../spirv/decode.ts";
+import { NOWHERE, type Position } from "../../core/source/sources.ts";
+import { decode, InvalidSpirvError, stringOf, wordsOf } from "../../spirv/decode.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
-import { OperandKind } from "../../spirv/grammar.ts";
+import {
+  bitsOf,
+  coreTable,
+  extendedInstructions,
+  INSTRUCTIONS,
+  OperandKind,
+  type OperandRule,
+  type Table,
+} from "../../spirv/grammar.ts";
+import { textOf } from "./annotations.ts";
 import {
   type Block,
   block,
@@ -17,6 +27,7 @@ import {
   WHOLE,
 } from "./module.ts";
 
+const HEADER_WORDS = 5;
 /** The universal limit of the specification. */
 const MAX_BOUND = 0x40_0000;
 /** Far past any vector or matrix that a device has. Passes work on each component. */
@@ -25,16 +36,15 @@ const MAX_COMPONENTS = 0xffff;
 /** Any other instruction may refer ahead only to a function or a pointer type, so that values cannot form a cycle. */
 const REFERS_AHEAD = [Op.Phi, Op.ExecutionMode, Op.ExecutionModeId, Op.ExtInstWithForwardRefsKHR];
 
-const OF_MEMBERS = [Op.MemberName, Op.MemberDecorate, Op.MemberDecorateString, Op.MemberDecorateIdEXT];
-
 /**
  * Throws `InvalidSpirvError` for what is not a whole module, or has an instruction that the grammar lacks: there is
  * no telling which of its words are ids. It does not validate. The flow of the functions is not analyzed.
+ * `positions` is the table of a `Binary`.
  */
-export function readModule(binary: Uint32Array | Uint8Array): IrModule {
-  const { version, generator, bound, instructions } = decode(binary);
-  if (bound > MAX_BOUND) throw malformed(`its bound of ${bound} ids is past the limit`);
-  return new Reader(version, generator, bound).read(instructions);
+export function readModule(binary: Uint32Array | Uint8Array, positions: readonly number[] = EMPTY): IrModule {
+  const words = wordsOf(binary);
+  if (words[3] > MAX_BOUND) throw malformed(`its bound of ${words[3]} ids is past the limit`);
+  return new Reader(words, positions).read();
 }
 
 function malformed(complaint: string): InvalidSpirvError {
@@ -52,15 +62,31 @@ function isTerminator(op: Op): boolean {
   );
 }
 
-/** Whether that operand is a label. */
-function isLabel(op: Op, operand: number): boolean {
-  if (op === Op.Phi) return operand % 2 === 1;
-  return op === Op.Branch || ((op === Op.BranchConditional || op === Op.Switch) && operand > 0);
+/** An opcode's row of the grammar, with its result and the ids that it must start with set apart. */
+interface Signature {
+  readonly name: string;
+  readonly hasType: boolean;
+  readonly hasResult: boolean;
+  readonly idCount: number;
+  readonly rest: readonly OperandRule[];
 }
 
-function wordsFrom({ operands }: Decoded, first: number): readonly number[] {
-  if (operands.length <= first + 1) return operands[first]?.words ?? EMPTY;
-  return operands.slice(first).flatMap(({ words }) => words);
+const signatures = new Map<Op, Signature>();
+
+function signatureOf(op: Op): Signature {
+  const known = signatures.get(op);
+  if (known !== undefined) return known;
+  const row = coreTable(INSTRUCTIONS).rows.get(op);
+  if (row === undefined) throw new InvalidSpirvError(`unsupported SPIR-V: the opcode ${op} is unknown`);
+  const rest = row.operands.slice();
+  const takes = (kind: OperandKind): boolean =>
+    rest.length > 0 && !rest[0].isOptional && rest[0].parts[0] === kind && rest.shift() !== undefined;
+  const [hasType, hasResult] = [takes(OperandKind.ResultType), takes(OperandKind.Result)];
+  let idCount = 0;
+  while (takes(OperandKind.Id)) idCount++;
+  const signature = { name: row.name, hasType, hasResult, idCount, rest };
+  signatures.set(op, signature);
+  return signature;
 }
 
 class Reader {
@@ -68,20 +94,33 @@ class Reader {
   /** An id that is used before its definition has an `OpNop` here, which is filled in later. */
   private readonly values: (Instruction | undefined)[];
   private readonly labels = new Map<number, Block>();
-  /** These come before what they are about, and are read last. */
-  private readonly annotations: Decoded[] = [];
-  private readonly entryPoints: Decoded[] = [];
+  private readonly sets = new Map<Instruction, Table | undefined>();
+  /** The offsets of the instructions that come before what they are about, and are read last. */
+  private readonly annotations: number[] = [];
+  private readonly entryPoints: number[] = [];
   private readonly usedEarly: Instruction[] = [];
-  private func: Func | undefined;
-  private block: Block | undefined;
-  private line: Line | undefined;
+  private func: Func | undefined = undefined;
+  private block: Block | undefined = undefined;
+  private line: Line | undefined = undefined;
+  private position: Position = NOWHERE;
 
-  constructor(version: number, generator: number, bound: number) {
-    this.values = new Array(bound);
+  // The instruction being read.
+  private op = Op.Nop;
+  private at = 0;
+  private end = HEADER_WORDS;
+  private made = NONE;
+  private literals: number[] = [];
+  private layout: number[] = [];
+
+  constructor(
+    private readonly words: Uint32Array,
+    private readonly positions: readonly number[],
+  ) {
+    this.values = new Array(words[3]);
     this.module = {
-      version,
-      generator,
-      bound,
+      version: words[1],
+      generator: words[2],
+      bound: words[3],
       preamble: [],
       entryPoints: [],
       modes: [],
@@ -92,65 +131,66 @@ class Reader {
     };
   }
 
-  read(instructions: readonly Decoded[]): IrModule {
-    for (const each of instructions) this.readOne(each);
-    for (const each of this.annotations) this.annotate(each);
-    const functions = functionsByDefinition(this.module);
-    for (const { operands } of this.entryPoints) {
-      const func = functions.get(this.value(operands[1].value));
-      if (func === undefined) throw malformed("an entry point is not a function");
-      const variables = operands.slice(3).map(({ value }) => this.value(value));
-      this.module.entryPoints.push({ model: operands[0].value, func, name: stringOf(operands[2]), variables });
+  read(): IrModule {
+    const { words, positions, module } = this;
+    for (let start = HEADER_WORDS, mark = 0; start < words.length; start = this.end) {
+      for (; mark < positions.length && positions[mark] <= start; mark += 2) this.position = positions[mark + 1];
+      this.open(start);
+      this.readOne();
     }
-    const missing = this.values.findIndex((each) => each?.op === Op.Nop);
+    if (this.func !== undefined) this.failEncoding();
+    for (const start of this.annotations) this.annotate(start);
+    const functions = functionsByDefinition(module);
+    for (const start of this.entryPoints) this.readEntryPoint(start, functions);
+    const missing = this.values.findIndex((each) => each !== undefined && each.op === Op.Nop);
     if (missing >= 0) throw malformed(`the id ${missing} is used but not defined`);
     const early = this.usedEarly.find(
       ({ op, literals }) =>
         op !== Op.Function && !(op === Op.TypePointer && literals[0] === StorageClass.PhysicalStorageBuffer),
     );
     if (early !== undefined) throw malformed(`the id ${early.id} is used before it is defined`);
-    return this.module;
+    return module;
   }
 
-  private readOne(decoded: Decoded): void {
-    const { opcode, operands } = decoded;
-    if (decoded.name === undefined) throw new InvalidSpirvError(`unsupported SPIR-V: the opcode ${opcode} is unknown`);
-    if (opcode === Op.Line) {
-      this.line = { file: this.value(operands[0].value), line: operands[1].value, column: operands[2].value };
-    } else if (opcode === Op.NoLine) this.line = undefined;
-    else if (opcode === Op.Nop) return;
-    else if (this.block !== undefined) this.readInBlock(decoded, this.block);
-    else if (this.func !== undefined) this.readInFunction(decoded, this.func);
-    else this.readInModule(decoded);
+  private open(start: number): void {
+    const first = this.words[start];
+    this.op = first & 0xffff;
+    this.at = start + 1;
+    this.end = start + (first >>> 16);
+    if (this.end === start || this.end > this.words.length) this.failEncoding();
   }
 
-  private readInModule(decoded: Decoded): void {
+  /** The decoder has the words for a fault of the encoding. */
+  private failEncoding(): never {
+    decode(this.words);
+    throw malformed(`Op${signatureOf(this.op).name} is not whole`);
+  }
+
+  private next(): number {
+    if (this.at >= this.end) this.failEncoding();
+    return this.words[this.at++];
+  }
+
+  private rest(): readonly number[] {
+    if (this.at === this.end) return EMPTY;
+    const rest = [];
+    while (this.at < this.end) rest.push(this.words[this.at++]);
+    return rest;
+  }
+
+  private readOne(): void {
+    const { op } = this;
+    if (op === Op.Line) this.line = { file: this.value(this.next()), line: this.next(), column: this.next() };
+    else if (op === Op.NoLine) this.line = undefined;
+    else if (op === Op.Nop) return;
+    else if (this.block !== undefined) this.readInBlock(this.block);
+    else if (this.func !== undefined) this.readInFunction(this.func);
+    else this.readInModule();
+  }
+
+  private readInModule(): void {
     const { module } = this;
-    switch (decoded.opcode) {
-      case Op.Capability:
-      case Op.Extension:
-      case Op.ExtInstImport:
-      case Op.MemoryModel:
-      case Op.SamplerImageAddressingModeNV:
-        module.preamble.push(this.convert(decoded));
-        break;
-      case Op.EntryPoint:
-        this.entryPoints.push(decoded);
-        break;
-      case Op.ExecutionMode:
-      case Op.ExecutionModeId:
-        module.modes.push(this.convert(decoded));
-        break;
-      case Op.String:
-      case Op.Source:
-      case Op.SourceContinued:
-      case Op.SourceExtension:
-      case Op.ModuleProcessed:
-        module.debug.push(this.convert(decoded));
-        break;
-      case Op.DecorationGroup:
-        this.convert(decoded);
-        break;
+    switch (this.op) {
       case Op.Name:
       case Op.MemberName:
       case Op.Decorate:
@@ -161,122 +201,215 @@ class Reader {
       case Op.MemberDecorateIdEXT:
       case Op.GroupDecorate:
       case Op.GroupMemberDecorate:
-        this.annotations.push(decoded);
+        this.annotations.push(this.at - 1);
+        break;
+      case Op.Capability:
+      case Op.Extension:
+      case Op.ExtInstImport:
+      case Op.MemoryModel:
+      case Op.SamplerImageAddressingModeNV:
+        module.preamble.push(this.convert());
+        if (this.op === Op.ExtInstImport) this.sets.set(this.made, extendedInstructions(textOf(this.made)));
+        break;
+      case Op.EntryPoint:
+        this.entryPoints.push(this.at - 1);
+        break;
+      case Op.ExecutionMode:
+      case Op.ExecutionModeId:
+        module.modes.push(this.convert());
+        break;
+      case Op.String:
+      case Op.Source:
+      case Op.SourceContinued:
+      case Op.SourceExtension:
+      case Op.ModuleProcessed:
+        module.debug.push(this.convert());
+        break;
+      case Op.DecorationGroup:
+        this.convert();
         break;
       case Op.Function:
-        this.func = { definition: this.convert(decoded), parameters: [], variables: [], blocks: [] };
+        this.func = { definition: this.convert(), parameters: [], variables: [], blocks: [] };
         module.functions.push(this.func);
         break;
       case Op.Label:
         throw malformed("a block is outside every function");
       default:
-        (module.functions.length === 0 ? module.globals : module.trailer).push(this.convert(decoded));
+        (module.functions.length === 0 ? module.globals : module.trailer).push(this.convert());
     }
   }
 
-  private readInFunction(decoded: Decoded, func: Func): void {
-    if (decoded.opcode === Op.FunctionParameter) func.parameters.push(this.convert(decoded));
-    else if (decoded.opcode === Op.Label) {
-      this.block = this.label(decoded.result);
-      if (this.block.index >= 0) throw malformed(`the id ${decoded.result} is defined twice`);
+  private readInFunction(func: Func): void {
+    const { op } = this;
+    if (op === Op.FunctionParameter) func.parameters.push(this.convert());
+    else if (op === Op.Label) {
+      this.block = this.label(this.next());
+      if (this.block.index >= 0) throw malformed(`the id ${this.block.id} is defined twice`);
       this.block.index = func.blocks.push(this.block) - 1;
-    } else if (decoded.opcode === Op.FunctionEnd) {
+    } else if (op === Op.FunctionEnd) {
       if (this.labels.size > func.blocks.length) throw malformed("a label is used outside its function");
       this.labels.clear();
       this.func = this.line = undefined;
-    } else throw malformed(`Op${decoded.name} is outside every block`);
+    } else throw malformed(`Op${signatureOf(op).name} is outside every block`);
   }
 
-  private readInBlock(decoded: Decoded, current: Block): void {
-    const { opcode, operands } = decoded;
-    if (opcode === Op.SelectionMerge || opcode === Op.LoopMerge) {
-      current.merge = this.label(operands[0].value);
-      if (opcode === Op.LoopMerge) current.continuing = this.label(operands[1].value);
-      current.control = wordsFrom(decoded, opcode === Op.LoopMerge ? 2 : 1);
-    } else if (opcode === Op.Label || opcode === Op.FunctionEnd) throw malformed("a block has no end");
-    else if (opcode === Op.Phi) current.phis.push(this.convert(decoded));
-    else if (opcode === Op.Variable || opcode === Op.UntypedVariableKHR)
-      this.func?.variables.push(this.convert(decoded));
-    else if (isTerminator(opcode)) {
-      current.exit = this.convert(decoded);
+  private readInBlock(current: Block): void {
+    const { op } = this;
+    if (op === Op.SelectionMerge || op === Op.LoopMerge) {
+      current.merge = this.label(this.next());
+      if (op === Op.LoopMerge) current.continuing = this.label(this.next());
+      if (this.at === this.end) this.failEncoding();
+      current.control = this.rest();
+    } else if (op === Op.Label || op === Op.FunctionEnd) throw malformed("a block has no end");
+    else if (op === Op.Phi) current.phis.push(this.convert());
+    else if (op === Op.Variable || op === Op.UntypedVariableKHR) this.func?.variables.push(this.convert());
+    else if (isTerminator(op)) {
+      current.exit = this.convert();
       this.block = this.line = undefined;
-    } else current.body.push(this.convert(decoded));
+    } else current.body.push(this.convert());
   }
 
-  private convert({ opcode, name, result, resultType, operands }: Decoded): Instruction {
-    const made = result === 0 ? instruction(opcode, 0, NONE, []) : this.value(result);
-    if (result !== 0 && made.op !== Op.Nop) throw malformed(`the id ${result} is defined twice`);
-    if ((opcode === Op.TypeVector || opcode === Op.TypeMatrix) && operands[1].value > MAX_COMPONENTS)
-      throw malformed(`the type ${result} has too many components`);
+  private convert(): Instruction {
+    const { op } = this;
+    const { name, hasType, hasResult, idCount, rest } = signatureOf(op);
+    const type = hasType ? this.operand(this.next(), Op.Nop) : NONE;
+    const made = hasResult ? this.value(this.next()) : instruction(Op.Nop, 0, NONE, []);
+    if (made.op !== Op.Nop) throw malformed(`the id ${made.id} is defined twice`);
+    made.type = type;
     made.line = this.line;
-    if (resultType !== 0) made.type = this.operand(Op.Nop, resultType);
-    let literals: number[] | undefined;
-    let layout: number[] | undefined;
-    for (let i = 0; i < operands.length; i++) {
-      const { kind, value, words } = operands[i];
-      if (kind === OperandKind.Unknown)
-        throw new InvalidSpirvError(`unsupported SPIR-V: Op${name} has unknown operands`);
-      if (kind !== OperandKind.Id) {
-        literals ??= [];
-        layout ??= [];
-        for (const word of words) {
-          literals.push(word);
-          layout.push(made.args.length);
-        }
-      } else if (!isLabel(opcode, i)) made.args.push(this.operand(opcode, value));
-      else if (made.blocks.length === 0) made.blocks = [this.label(value)];
-      else made.blocks.push(this.label(value));
+    made.position = this.position;
+    this.made = made;
+    for (let i = 0; i < idCount; i++) this.readId(i);
+    if (this.at < this.end || (rest.length > 0 && !rest[0].isOptional)) {
+      this.readAll(rest);
+      if (this.at < this.end) throw new InvalidSpirvError(`unsupported SPIR-V: Op${name} has unknown operands`);
+      this.takeLiterals(made);
     }
-    made.op = opcode;
-    if (literals !== undefined) made.literals = literals;
-    if (layout !== undefined && layout[0] < made.args.length) made.layout = layout;
+    if ((op === Op.TypeVector || op === Op.TypeMatrix) && made.literals[0] > MAX_COMPONENTS)
+      throw malformed(`the type ${made.id} has too many components`);
+    made.op = op;
     return made;
   }
 
-  /** What is said of a label, or of an id that nothing defines, is dropped. */
-  private annotate(decoded: Decoded): void {
-    const { opcode: op, operands } = decoded;
-    const target = this.values[operands[0].value];
-    if (target === undefined) return;
-    if (op === Op.GroupDecorate || op === Op.GroupMemberDecorate) {
-      this.applyGroup(target, decoded);
-      return;
-    }
-    const isOfMember = OF_MEMBERS.includes(op);
-    const member = isOfMember ? operands[1].value : WHOLE;
-    const first = isOfMember ? 2 : 1;
-    if (op === Op.Name || op === Op.MemberName) {
-      target.names = appended(target.names, { member, words: operands[first].words });
-      return;
-    }
-    const hasIds = op === Op.DecorateId || op === Op.MemberDecorateIdEXT;
-    const args = hasIds ? operands.slice(first + 1).map(({ value }) => this.value(value)) : EMPTY;
-    const literals = hasIds ? EMPTY : wordsFrom(decoded, first + 1);
-    target.decorations = appended(target.decorations, { op, member, kind: operands[first].value, literals, args });
+  private takeLiterals(made: Instruction): void {
+    if (this.literals.length === 0) return;
+    made.literals = this.literals;
+    this.literals = [];
+    if (this.layout[0] < made.args.length) made.layout = this.layout;
+    this.layout = [];
   }
 
-  private applyGroup(group: Instruction, { opcode, operands }: Decoded): void {
-    const isOfMembers = opcode === Op.GroupMemberDecorate;
-    for (let i = 1; i < operands.length; i += isOfMembers ? 2 : 1) {
-      const target = this.value(operands[i].value);
+  private readAll(rules: readonly OperandRule[]): void {
+    for (let i = 0; i < rules.length; i++) {
+      const { parts, isOptional, isRepeated } = rules[i];
+      if (isOptional && this.at === this.end) continue;
+      do for (let j = 0; j < parts.length; j++) this.readPart(parts[j]);
+      while (isRepeated && this.at < this.end);
+    }
+  }
+
+  private readPart(part: OperandKind | Table): void {
+    const { made } = this;
+    if (part === OperandKind.Id) this.readId(made.args.length + made.blocks.length);
+    else if (typeof part === "object") this.readEnumerant(part);
+    else if (part === OperandKind.String) while (this.readLiteral() >>> 24 !== 0);
+    else if (part === OperandKind.Number) {
+      // Its type is that of the result, or else of the first operand: a switch's selector.
+      const type = made.type === NONE ? made.args[0].type : made.type;
+      const bits = type.op === Op.TypeInt || type.op === Op.TypeFloat ? type.literals[0] : 32;
+      for (let read = 0; read === 0 || read < bits; read += 32) this.readLiteral();
+    } else if (part === OperandKind.ExtendedInstruction) {
+      const table = this.sets.get(made.args[0]);
+      if (table === undefined) this.readLiteral();
+      else this.readEnumerant(table);
+    } else if (part === OperandKind.Opcode) {
+      const { idCount, rest } = signatureOf(this.readLiteral());
+      for (let i = 0; i < idCount; i++) this.readId(i);
+      this.readAll(rest);
+    } else this.readLiteral();
+  }
+
+  private readEnumerant(table: Table): void {
+    const value = this.readLiteral();
+    if (!table.isMask) this.readAll(table.rows.get(value)?.operands ?? EMPTY);
+    else if (value !== 0) for (const bit of bitsOf(value)) this.readAll(table.rows.get(bit)?.operands ?? EMPTY);
+  }
+
+  private readLiteral(): number {
+    const word = this.next();
+    this.literals.push(word);
+    this.layout.push(this.made.args.length);
+    return word;
+  }
+
+  /** `index` counts the ids before it. */
+  private readId(index: number): void {
+    const { op, made } = this;
+    const isBranch = op >= Op.Branch && op <= Op.Switch;
+    const isLabel = op === Op.Phi ? index % 2 === 1 : isBranch && (index > 0 || op === Op.Branch);
+    if (!isLabel) made.args.push(this.operand(this.next(), op));
+    else if (made.blocks.length === 0) made.blocks = [this.label(this.next())];
+    else made.blocks.push(this.label(this.next()));
+  }
+
+  private readEntryPoint(start: number, functions: ReadonlyMap<Instruction, Func>): void {
+    this.open(start);
+    const model = this.next();
+    const func = functions.get(this.value(this.next()));
+    if (func === undefined) throw malformed("an entry point is not a function");
+    const words = [this.next()];
+    while (words[words.length - 1] >>> 24 !== 0) words.push(this.next());
+    const variables = this.rest().map((id) => this.value(id));
+    this.module.entryPoints.push({ model, func, name: stringOf({ words }), variables });
+  }
+
+  /** What is said of a label, or of an id that nothing defines, is dropped. */
+  private annotate(start: number): void {
+    this.open(start);
+    const { op } = this;
+    const target = this.values[this.next()];
+    if (target === undefined) return;
+    if (op === Op.GroupDecorate || op === Op.GroupMemberDecorate) {
+      this.applyGroup(target);
+      return;
+    }
+    const isOfWhole = op === Op.Name || op === Op.Decorate || op === Op.DecorateId || op === Op.DecorateString;
+    const member = isOfWhole ? WHOLE : this.next();
+    if (op === Op.Name || op === Op.MemberName) {
+      target.names = appended(target.names, { member, words: this.rest() });
+      return;
+    }
+    const kind = this.next();
+    const hasIds = op === Op.DecorateId || op === Op.MemberDecorateIdEXT;
+    const args = hasIds ? this.rest().map((id) => this.value(id)) : EMPTY;
+    target.decorations = appended(target.decorations, { op, member, kind, literals: this.rest(), args });
+  }
+
+  private applyGroup(group: Instruction): void {
+    const isOfMembers = this.op === Op.GroupMemberDecorate;
+    while (this.at < this.end) {
+      const target = this.value(this.next());
+      const member = isOfMembers ? this.next() : WHOLE;
       for (const each of group.decorations.slice()) {
         const op = each.op === Op.DecorateString ? Op.MemberDecorateString : Op.MemberDecorate;
-        const applied = isOfMembers ? { ...each, op, member: operands[i + 1].value } : each;
-        target.decorations = appended(target.decorations, applied);
+        target.decorations = appended(target.decorations, isOfMembers ? { ...each, op, member } : each);
       }
     }
   }
 
-  private operand(user: Op, id: number): Instruction {
+  private operand(id: number, user: Op): Instruction {
     const found = this.value(id);
     if (found.op === Op.Nop && !REFERS_AHEAD.includes(user)) this.usedEarly.push(found);
     return found;
   }
 
   private value(id: number): Instruction {
+    const known = this.values[id];
+    if (known !== undefined) return known;
     this.checkId(id);
-    this.values[id] ??= instruction(Op.Nop, id, NONE, []);
-    return this.values[id];
+    const made = instruction(Op.Nop, id, NONE, []);
+    this.values[id] = made;
+    return made;
   }
 
   private label(id: number): Block {

@@ -1,5 +1,7 @@
 // Turns the graph back into a SPIR-V binary.
 
+import { NOWHERE } from "../../core/source/sources.ts";
+import type { Binary } from "../../spirv/builder/positions.ts";
 import { appendAll, appendString, head } from "../../spirv/builder/words.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import { type Block, type Func, type Instruction, type IrModule, type Line, NONE, WHOLE } from "./module.ts";
@@ -7,7 +9,7 @@ import { type Block, type Func, type Instruction, type IrModule, type Line, NONE
 const MAGIC = 0x07230203;
 
 /** Ids are written as they are. Names and decorations go with their instruction, so none is left dangling. */
-export function writeModule(module: IrModule): Uint32Array {
+export function writeModule(module: IrModule): Binary {
   const names: number[] = [];
   const decorations: number[] = [];
   const front = new Writer(names, decorations);
@@ -29,7 +31,10 @@ export function writeModule(module: IrModule): Uint32Array {
   back.writeAll(module.globals);
   for (const func of module.functions) back.writeFunction(func);
   back.writeAll(module.trailer);
-  return joined([front.words, names, processes.words, decorations, back.words]);
+  const words = joined([front.words, names, processes.words, decorations, back.words]);
+  const { positions } = back;
+  for (let i = 0; i < positions.length; i += 2) positions[i] += words.length - back.words.length;
+  return { words, positions };
 }
 
 function joined(sections: readonly number[][]): Uint32Array {
@@ -44,7 +49,10 @@ function joined(sections: readonly number[][]): Uint32Array {
 
 class Writer {
   readonly words: number[] = [];
+  /** As in a `Binary`, for these words. */
+  readonly positions: number[] = [];
   private line: Line | undefined;
+  private position = NOWHERE;
 
   constructor(
     private readonly names: number[],
@@ -92,6 +100,10 @@ class Writer {
   private write(each: Instruction): void {
     const { words } = this;
     const start = words.push(0) - 1;
+    if (each.position !== this.position && each.position !== NOWHERE) {
+      this.position = each.position;
+      this.positions.push(start, each.position);
+    }
     if (each.type !== NONE) words.push(each.type.id);
     if (each.id !== 0) words.push(each.id);
     if (each.blocks.length === 0) this.writeOperands(each);

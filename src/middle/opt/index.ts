@@ -1,5 +1,6 @@
 // The pipelines: legalizing, and optimizing for speed or for size.
 
+import type { Binary } from "../../spirv/builder/positions.ts";
 import { InvalidSpirvError } from "../../spirv/decode.ts";
 import { Op, SourceLanguage, StorageClass } from "../../spirv/generated/enums.ts";
 import { textOf } from "../ir/annotations.ts";
@@ -49,10 +50,14 @@ export interface Plan {
   readonly keepsBindings?: boolean | undefined;
   /** Keeps the specialization constants that no code uses. */
   readonly keepsConstants?: boolean | undefined;
+  /** Is shown each function that a pass has changed. Tests give the verifier. */
+  readonly afterPass?: ((module: IrModule, func: Func, pass: string) => void) | undefined;
 }
 
 export interface Optimized {
-  readonly spirv: Uint32Array;
+  readonly binary: Binary;
+  /** What was written. */
+  readonly module: IrModule;
   /** What could not be legalized. If any is fatal, the SPIR-V is not valid. */
   readonly violations: readonly Violation[];
 }
@@ -77,11 +82,11 @@ const MAX_ROUNDS = 12;
 const MAX_UNROLLED_DEPTH = 8;
 
 /** The result is valid if the input is, or if legalizing was all that it lacked and met no violation. */
-export function optimizeSpirv(binary: Uint32Array, plan: Plan): Optimized {
-  const module = readModule(binary);
+export function optimizeSpirv(binary: Binary, plan: Plan): Optimized {
+  const module = readModule(binary.words, binary.positions);
   const violations = optimizeModule(module, plan);
   if (plan.keepsVariables && violations.length > 0) return optimizeSpirv(binary, { ...plan, keepsVariables: false });
-  return { spirv: finish(module), violations };
+  return { binary: finish(module), module, violations };
 }
 
 /** Legalizes what says that it was HLSL. Throws `InvalidSpirvError` for what cannot be read or legalized. */
@@ -91,7 +96,7 @@ export function optimizeForeign(binary: Uint32Array | Uint8Array, plan: Omit<Pla
   let violations: readonly Violation[];
   try {
     violations = optimizeModule(module, { ...plan, legalize }).filter(({ isFatal }) => isFatal);
-    if (violations.length === 0) return finish(module);
+    if (violations.length === 0) return finish(module).words;
   } catch (cause) {
     if (cause instanceof InvalidSpirvError) throw cause;
     throw new InvalidSpirvError("invalid SPIR-V: its instructions do not fit together; spirv-val can say why", {
@@ -117,7 +122,7 @@ function optimizeModule(module: IrModule, plan: Plan): Violation[] {
   return violations;
 }
 
-function finish(module: IrModule): Uint32Array {
+function finish(module: IrModule): Binary {
   connectMerges(module);
   return writeModule(module);
 }
@@ -137,6 +142,7 @@ function optimizeFunctions(module: IrModule, plan: Plan): Violation[] {
   if (plan.keepsVariables) forgetDebugVariables(module, (held) => isPlainLocal(held, context.memory));
   if (plan.legalize) for (const func of module.functions) loadInterpolants(func, context);
   localizePrivates(context);
+  for (const func of module.functions) plan.afterPass?.(module, func, inlineCalls.name);
   return module.functions.flatMap((func) => (func.blocks.length > 0 ? optimizeFunction(func, context, plan) : []));
 }
 
@@ -146,17 +152,25 @@ function isPlainLocal({ op, type }: Instruction, memory: Memory): boolean {
   return op === Op.Variable && storageOf(type) === StorageClass.Function && !memory.holdsHandle(pointeeOf(type));
 }
 
-function optimizeFunction(func: Func, context: Context, { goal, legalize }: Plan): Violation[] {
-  const passes = legalize ? [...CLEAN_UP, ...LEGALIZE] : CLEAN_UP;
+function optimizeFunction(func: Func, context: Context, { goal, legalize, afterPass }: Plan): Violation[] {
+  const watched =
+    (pass: Pass): Pass =>
+    () => {
+      const hasChanged = pass(func, context);
+      if (hasChanged) afterPass?.(context.module, func, pass.name);
+      return hasChanged;
+    };
+  const passes = (legalize ? [...CLEAN_UP, ...LEGALIZE] : CLEAN_UP).map(watched);
   settle(func, context, passes);
   for (let depth = 0; depth < MAX_UNROLLED_DEPTH; depth++) {
     const needed = legalize ? loopsInTheWay(func, context) : undefined;
     const isWanted = (header: Block): boolean =>
       needed?.has(header) || (goal === "performance" && asksToBeUnrolled(header));
     if (!unrollLoops(func, context, isWanted)) break;
+    afterPass?.(context.module, func, unrollLoops.name);
     settle(func, context, passes);
   }
-  if (recombineSampledImages(func, context)) removeDeadCode(func, context);
+  if (watched(recombineSampledImages)(func, context)) watched(removeDeadCode)(func, context);
   return legalize ? findViolations(func, context.memory) : [];
 }
 

@@ -4,12 +4,10 @@ import { FunctionControl, type LoopControl, Op, type SelectionControl, StorageCl
 import { type Block, block, noFunction, type SpirvFunction } from "./blocks.ts";
 import { isSpecializable } from "./constants.ts";
 import type { ModuleBuilder } from "./module.ts";
+import type { Position } from "./positions.ts";
 import type { SpirvType } from "./types.ts";
 import { holdsReferences } from "./types.ts";
 import { appendAll, head, type Id, NO_ID, NO_WORDS } from "./words.ts";
-
-/** A place in the source, as its compiler numbers them. 0 is none. */
-type Position = number;
 
 /** Follows the writing of code, to say in it where each part comes from. */
 export interface Tracer {
@@ -42,6 +40,7 @@ export class CodeWriter {
   set position(position: Position) {
     this.source = position;
     this.tracer?.moveTo(position);
+    this.module.positions?.note(this.function.current.words, position);
   }
 
   declareFunction(resultType: SpirvType, parameterTypes: readonly SpirvType[]): SpirvFunction {
@@ -74,6 +73,7 @@ export class CodeWriter {
     const pointer = module.types.pointer(storage, type);
     const id = module.newValue(pointer);
     const words = storage === StorageClass.Function ? this.function.variables : module.globals;
+    module.positions?.note(words, this.source);
     if (initializer === NO_ID) words.push(head(Op.Variable, 4), pointer.id, id, storage);
     else words.push(head(Op.Variable, 5), pointer.id, id, storage, initializer);
     if (name !== undefined) module.annotations.name(id, name);
@@ -209,6 +209,7 @@ export class CodeWriter {
   /** Goes on at the end of a block of the current function. */
   enter(next: Block): void {
     this.function.current = next;
+    this.module.positions?.note(next.words, this.source);
   }
 
   selectionMerge(merge: Block, control: SelectionControl): void {

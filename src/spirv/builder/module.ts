@@ -8,6 +8,7 @@ import { Annotations } from "./annotations.ts";
 import { arrange, type SpirvFunction } from "./blocks.ts";
 import { ConstantPool } from "./constants.ts";
 import { NarrowTypes } from "./narrow-types.ts";
+import type { Binary, PositionTable } from "./positions.ts";
 import { SampledImages } from "./sampled-images.ts";
 import { type SpirvType, TypeTable } from "./types.ts";
 import { appendAll, head, type Id, NO_WORDS, stringWords } from "./words.ts";
@@ -24,6 +25,8 @@ export class ModuleBuilder {
   memoryModel = MemoryModel.GLSL450;
   /** Whether a composite of equal parts is to name only one. */
   prefersReplication = false;
+  /** Set if the positions of instructions are wanted. */
+  positions: PositionTable | undefined = undefined;
   readonly capabilities = new Set<Capability>();
 
   // Sections that callers append to.
@@ -133,7 +136,7 @@ export class ModuleBuilder {
     appendAll(section, more);
   }
 
-  finish(generator: number): Uint32Array {
+  finish(generator: number): Binary {
     if (this.narrowTypes.areDeclared) this.narrowTypes.finish();
     for (const id of this.referenceHolders) this.annotations.decorate(id, Decoration.AliasedPointer);
     this.sampledImages.finish(this);
@@ -150,7 +153,8 @@ export class ModuleBuilder {
       this.annotations.decorationWords(this.droppedResults()),
       this.globals,
     ];
-    return joined(declarations.concat(code));
+    const runs = declarations.concat(code);
+    return { words: joined(runs), positions: this.positions?.join(runs) ?? NO_WORDS };
   }
 
   private preamble(generator: number): number[] {

@@ -43,6 +43,7 @@ export class SampledImages {
       const { block, at, texture, sampler } = this.distantUses[i];
       block.words[at + FIRST_OPERAND] = copies[i];
       block.words.splice(at, 0, head(Op.SampledImage, 5), module.typeOf(copies[i]).id, copies[i], texture, sampler);
+      module.positions?.shift(block.words, at, 5);
     }
   }
 }

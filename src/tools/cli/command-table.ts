@@ -52,6 +52,8 @@ export const COMMANDS: readonly Command[] = [
     options: [
       "output",
       "optimize",
+      "validate",
+      "no-validate",
       "to",
       "wgsl",
       ...OUTPUT_FLAGS,

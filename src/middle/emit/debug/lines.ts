@@ -2,7 +2,6 @@
 
 import { NOWHERE, type Position } from "../../../core/source/sources.ts";
 import type { Block } from "../../../spirv/builder/blocks.ts";
-import type { ModuleBuilder } from "../../../spirv/builder/module.ts";
 import { head, type Id } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import { embedSource } from "../declare/source.ts";
@@ -48,24 +47,5 @@ export class LineInfo implements DebugInfo {
       line,
       column,
     );
-  }
-}
-
-/** For the optimizer, which has no sources: each `OpLine` has a `Position` for its line. */
-export class PositionMarks implements DebugInfo {
-  private position: Position = NOWHERE;
-  private markedBlock: Block | undefined;
-
-  constructor(private readonly builder: ModuleBuilder) {}
-
-  moveTo(position: Position): void {
-    if (position !== this.position) this.markedBlock = undefined;
-    this.position = position;
-  }
-
-  mark(block: Block): void {
-    if (this.position === NOWHERE || block === this.markedBlock) return;
-    block.words.push(head(Op.Line, 4), this.builder.string(""), this.position, 0);
-    this.markedBlock = block;
   }
 }

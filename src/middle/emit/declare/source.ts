@@ -9,8 +9,8 @@ import type { Emitter } from "../state/emitter.ts";
 import type { DebugOptions } from "../state/options.ts";
 import { includedTexts, piecesOf } from "./source-text.ts";
 
-export function declareSource({ builder, module, options: { debug, marksPositions }, version }: Emitter): void {
-  if (debug === undefined || marksPositions) {
+export function declareSource({ builder, module, options: { debug }, version }: Emitter): void {
+  if (debug === undefined) {
     builder.append(builder.sources, Op.Source, [sourceLanguage(module), module.version]);
   }
   for (const name of [...module.extensions].sort()) {

@@ -13,6 +13,7 @@ import type { Block, SpirvFunction } from "../../../spirv/builder/blocks.ts";
 import { CodeWriter, type Tracer } from "../../../spirv/builder/code.ts";
 import type { ConstantPool } from "../../../spirv/builder/constants.ts";
 import { ModuleBuilder } from "../../../spirv/builder/module.ts";
+import { PositionTable } from "../../../spirv/builder/positions.ts";
 import type { SpirvType, TypeTable } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import type { BuiltIn } from "../../../spirv/generated/enums.ts";
@@ -128,6 +129,7 @@ export class Emitter {
     this.usesVulkanModel = modules.some(({ modes }) => modes.switches.has("use_vulkan_memory_model"));
     this.builder = new ModuleBuilder(this.version, (message) => this.exceed(message));
     this.builder.prefersReplication = module.modes.switches.has("use_replicated_composites");
+    if (options.keepsPositions) this.builder.positions = new PositionTable();
     this.types = this.builder.types;
     this.constants = this.builder.constants;
     // It must be made before anything else takes an id.

@@ -11,8 +11,8 @@ export interface EmitOptions {
   readonly nanClamp?: boolean;
   /** From SPIR-V 1.6 on, GLSL's `discard` ends the invocation, and does not make it a helper. */
   readonly discardTerminates?: boolean;
-  /** Puts an `OpLine` before the code from each place, whose line is the `Position`. It is for the optimizer alone. */
-  readonly marksPositions?: boolean;
+  /** Fills the table of positions that goes beside the words. */
+  readonly keepsPositions?: boolean;
 }
 
 export interface DebugOptions {

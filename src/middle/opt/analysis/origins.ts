@@ -3,7 +3,7 @@
 import { Op } from "../../../spirv/generated/enums.ts";
 import { resolve } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
-import type { Instruction } from "../../ir/module.ts";
+import { copyLocation, type Instruction } from "../../ir/module.ts";
 import { isPointer, pointeeOf, storageOf } from "../../ir/types.ts";
 
 /** The load that the value is, or is a fixed part of. */
@@ -25,7 +25,7 @@ export function addressOf(value: Instruction, code: Instruction[], factory: Fact
     base,
     ...indices,
   ]);
-  chain.line = value.line;
+  copyLocation(chain, value);
   chain.decorations = base.op === Op.Variable ? chain.decorations : base.decorations;
   code.push(chain);
   return chain;

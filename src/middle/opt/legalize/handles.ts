@@ -4,8 +4,7 @@ import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { applyEdits, resolve } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import { isAvailableAt } from "../../ir/flow.ts";
-import type { Block, Func, Instruction } from "../../ir/module.ts";
-import { forEachInstruction, NONE } from "../../ir/module.ts";
+import { type Block, copyLocation, type Func, forEachInstruction, type Instruction, NONE } from "../../ir/module.ts";
 import {
   integerOf,
   isAccessChain,
@@ -37,7 +36,7 @@ export function reloadHandles(func: Func, { factory, memory }: Context): boolean
       const load = each.op === Op.CompositeExtract && isOpaque(each.type) ? loadBehind(each) : undefined;
       if (load !== undefined && memory.natureOf(load.args[0]) === Nature.ReadOnly) {
         each.replacement = factory.value(Op.Load, each.type, [addressOf(each, code, factory)]);
-        each.replacement.line = each.line;
+        copyLocation(each.replacement, each);
         hasChanged = true;
       }
       code.push(each.replacement ?? each);

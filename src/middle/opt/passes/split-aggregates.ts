@@ -5,7 +5,7 @@ import { Decoration, Op } from "../../../spirv/generated/enums.ts";
 import { decorate, isDecorated } from "../../ir/annotations.ts";
 import { applyEdits, remove, rewrite } from "../../ir/edit.ts";
 import { store } from "../../ir/factory.ts";
-import { type Func, forEachInstruction, type Instruction, type Type } from "../../ir/module.ts";
+import { copyLocation, type Func, forEachInstruction, type Instruction, type Type } from "../../ir/module.ts";
 import { integerOf, isAccessChain, isPointer, partCount, partType, pointeeOf } from "../../ir/types.ts";
 import type { Context } from "../analysis/context.ts";
 import { isBuffer, isPlainAccess } from "../analysis/memory.ts";
@@ -175,7 +175,7 @@ class Splitter {
   }
 
   private add(made: Instruction, source: Instruction): Instruction {
-    made.line = source.line;
+    copyLocation(made, source);
     this.code.push(made);
     return made;
   }

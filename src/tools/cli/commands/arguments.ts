@@ -37,6 +37,8 @@ export const OPTIONS = {
   target: { type: "string", operand: "TARGET", help: "vulkan1.0 (the default) to vulkan1.4, or opengl" },
   "spirv-version": { type: "string", operand: "1.N", help: "the version of SPIR-V, if not the target's own" },
   optimize: { type: "string", operand: "GOAL", help: "performance (-O), size (-Os) or none (-Od)" },
+  validate: { type: "boolean", operand: "", help: "check the finished SPIR-V, as is done for HLSL and Slang" },
+  "no-validate": { type: "boolean", operand: "", help: "do not check it" },
   to: {
     type: "string",
     operand: "LANGUAGE",

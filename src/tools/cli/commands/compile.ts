@@ -97,7 +97,16 @@ function compileOptions(
 ): ProgramOptions {
   if (target === "none") throw new CommandError("the target 'none' has no SPIR-V; use 'shadewright check'");
   const optimize = args.choice("optimize", GOALS);
-  return { target, spirvVersion, warnings, optimize, output: format?.backEnd(args), ...reflectionOptions(args) };
+  const validate = args.has("no-validate") ? false : args.has("validate") || undefined;
+  return {
+    target,
+    spirvVersion,
+    warnings,
+    optimize,
+    validate,
+    output: format?.backEnd(args),
+    ...reflectionOptions(args),
+  };
 }
 
 function outputPath(session: Session, usual: string, format: TextFormat | undefined): string {
