@@ -67,3 +67,46 @@ export const SHAPES = {
     float4 main() : SV_Target { float4 v = 0; S x; x.f = k; x.t = a;
     ${each(n, (i) => `if (k > ${i}) { x.t = a; v += f(x, v); }`)} return v; }`,
 };
+
+const kernel = (declarations, body) => `RWStructuredBuffer<float> o; ${declarations}
+[numthreads(1, 1, 1)] void main() { float v = 0; ${body} o[0] = v; }`;
+const HLSL = "compile - --language hlsl -HV 2021 -o -";
+
+/** For a whole run of the command: its arguments, and the source that it reads. */
+export const COMMAND_SHAPES = {
+  "tree-reads": (n) => [
+    "tree - --stage fragment --json",
+    glsl(`S s; ${each(n, (i) => `s.m${i} = v.x;`)}`, `struct S { ${each(n, (i) => `float m${i};`)} };`),
+  ],
+  "tree-sum": (n) => ["tree - --stage fragment --json", glsl(`v = v${" + u * v".repeat(3 * n)};`)],
+  // A struct that is doubled has a field more for each n.
+  doubled: (n) => {
+    const levels = Math.round(Math.log2(n / 4));
+    const structs = each(levels, (i) => `struct S${i + 1} { S${i} a; S${i} b; };`);
+    return [
+      "reflect - --stage fragment --json",
+      glsl("", `struct S0 { float x; }; ${structs} buffer B { S${levels} s; };`),
+    ];
+  },
+  usings: (n) => [
+    HLSL,
+    kernel(
+      each(n, (i) => `namespace N${i} { float f${i}() { return ${i}; } } using namespace N${i};`),
+      each(n, (i) => `v += f${i}();`),
+    ),
+  ],
+  specializations: (n) => [
+    HLSL,
+    kernel(
+      `template <int I> struct S { float a; }; ${each(n, (i) => `template <> struct S<${i}> { float a, b; };`)}`,
+      each(n, (i) => `S<${i}> s${i} = { v, ${i} }; v += s${i}.b;`),
+    ),
+  ],
+  bases: (n) => [
+    HLSL,
+    kernel(
+      `${each(n, (i) => `struct B${i} { float m${i}; };`)} struct D : ${each(n, (i) => `B${i}`).replaceAll("\n", ", ")} {};`,
+      `D d; ${each(n, (i) => `d.m${i} = v; v += d.m${i};`)}`,
+    ),
+  ],
+};

@@ -1,7 +1,8 @@
-// Runs each pass of the optimizer on modules of some size and of ten times that, and fails if one grows much faster.
+// Runs each pass of the optimizer, and whole commands, on input of some size and of ten times that, and fails if one grows much faster.
 // usage: npm run bench:growth -- [SHAPE]...
+import { main } from "shadewright/cli";
 import { jobFor, startCounting, timePasses } from "./growth-probes.mjs";
-import { SHAPES } from "./growth-shapes.mjs";
+import { COMMAND_SHAPES, SHAPES } from "./growth-shapes.mjs";
 
 const SIZE = 400;
 const ROUNDS = 5;
@@ -29,15 +30,41 @@ function report(shape, [small, large], { unit, least, mostRatio }) {
   const show = (pass) => `${pass} ${large[pass].toFixed(0)} ${unit}, x${ratio(pass).toFixed(1)}`;
   const passes = Object.keys(large).filter((pass) => pass !== "all" && large[pass] >= least);
   passes.sort((a, b) => ratio(b) - ratio(a));
-  console.log(`${shape.padEnd(12)}${show("all").padEnd(30)}steepest: ${passes.slice(0, 2).map(show).join("; ")}`);
+  console.log(`${shape.padEnd(16)}${show("all").padEnd(30)}steepest: ${passes.slice(0, 2).map(show).join("; ")}`);
   for (const pass of passes.filter((each) => ratio(each) > mostRatio)) {
     console.log(`  TOO STEEP: ${show(pass)}`);
     process.exitCode = 1;
   }
 }
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHAPES);
-const shapes = names.map((name) => [name, [SIZE, 10 * SIZE].map((size) => jobFor(SHAPES[name](size)))]);
+/** The processor's time for a run, and the size of what it prints. */
+function runCommand([line, source]) {
+  let [bytes, messages] = [0, ""];
+  const stdout = { write: (chunk) => (bytes += chunk.length) };
+  const stderr = { write: (chunk) => (messages += chunk) };
+  globalThis.gc();
+  const before = process.cpuUsage();
+  const status = main([...line.split(" "), "--project", "none"], { cwd: ".", stdout, stderr, stdin: () => source });
+  if (status !== 0) throw new Error(`${line}: ${messages.slice(0, 500)}`);
+  const { user, system } = process.cpuUsage(before);
+  return { time: (user + system) / 1000, bytes };
+}
+
+function reportCommand(name) {
+  const runs = [SIZE, 10 * SIZE].map((size) => COMMAND_SHAPES[name](size));
+  const rounds = Array.from({ length: ROUNDS }, () => runs.map(runCommand));
+  const [small, large] = runs.map((_, i) => Math.min(...rounds.map((round) => round[i].time)));
+  const growth = rounds[0][1].bytes / rounds[0][0].bytes;
+  console.log(`${name.padEnd(16)}${large.toFixed(0)} ms, x${(large / small).toFixed(1)}; output x${growth.toFixed(1)}`);
+  if (large / small <= TIME.mostRatio && growth <= STEPS.mostRatio) return;
+  console.log("  TOO STEEP");
+  process.exitCode = 1;
+}
+
+const asked = (table) => Object.keys(table).filter((name) => process.argv.length === 2 || process.argv.includes(name));
+for (const name of asked(COMMAND_SHAPES)) reportCommand(name);
+console.log();
+const shapes = asked(SHAPES).map((name) => [name, [SIZE, 10 * SIZE].map((size) => jobFor(SHAPES[name](size)))]);
 for (const [name, jobs] of shapes) report(name, bestTimes(jobs), TIME);
 console.log();
 const countSteps = await startCounting();

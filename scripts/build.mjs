@@ -11,7 +11,9 @@ import { buildTools } from "./build/tools.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const minify = !process.argv.includes("--readable");
-const shared = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning", minify };
+// The CommonJS of jsonc-parser loads its files in a way that no bundler can follow.
+const mainFields = ["module", "main"];
+const shared = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning", minify, mainFields };
 
 /** The library's modules are the `.js` files of package.json's `exports`. Each one's types name its source. */
 const modules = Object.values(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).exports)

@@ -71,5 +71,7 @@ return exports});
 `;
   // This throws if an import or an export has been left in, in a form that `asFunction` does not know.
   new Script(bundle);
+  if (Buffer.byteLength(bundle) !== bundle.length)
+    throw new Error("the launcher reads the command as ASCII, and it is not");
   return bundle;
 }

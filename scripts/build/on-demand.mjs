@@ -11,6 +11,7 @@ export const ON_DEMAND = [
   "tools/cli/batch/index",
   "tools/cli/glslang/index",
   "tools/cli/glslc/index",
+  "tools/project/project-file",
   // Front ends
   "front/glsl/index",
   "front/glsl/source",

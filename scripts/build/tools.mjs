@@ -65,7 +65,7 @@ function noticesFor(root, results) {
     if (file === undefined) throw new Error(`${name} has no licence file`);
     return `${name} ${version}\n\n${readFileSync(join(root, folder, file), "utf8").trim()}\n`;
   });
-  return ["lsp.cjs and plugin/ hold code from these packages.\n", ...notices].join(`\n${"-".repeat(80)}\n`);
+  return ["cli.cjs, lsp.cjs and plugin/ hold code from these packages.\n", ...notices].join(`\n${"-".repeat(80)}\n`);
 }
 
 /** TypeScript's patterns have one `*` and no alternatives, so each suffix needs a declaration of its own. */

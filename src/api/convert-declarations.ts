@@ -47,6 +47,7 @@ const LAYOUT_NUMBERS = ["location", "component", "set", "binding", "offset", "co
 export class Declarations {
   private readonly types = new Map<Type, Tree.Type>();
   private readonly variables = new Map<Variable, Tree.Variable>();
+  private readonly constants = new Map<Constant, { type: Type; values: Tree.Constant["values"] }>();
 
   constructor(private readonly sources: Sources) {}
 
@@ -71,6 +72,15 @@ export class Declarations {
     };
     this.variables.set(variable, copy);
     return copy;
+  }
+
+  /** A constant array may be large, and is copied once for all its uses. */
+  values(type: Type, constant: Constant): Tree.Constant["values"] {
+    const known = this.constants.get(constant);
+    if (known?.type === type) return known.values;
+    const values = constantValues(type, constant);
+    this.constants.set(constant, { type, values });
+    return values;
   }
 
   private member({ name, type, precision, qualifier }: Member | Variable): Tree.Member {
@@ -108,7 +118,7 @@ function layoutOf(layout: Layout): Tree.Layout {
   return Object.fromEntries(layout.isPushConstant ? [...given, ["pushConstant", true]] : given);
 }
 
-export function constantValues(type: Type, constant: Constant): Tree.Constant["values"] {
+function constantValues(type: Type, constant: Constant): Tree.Constant["values"] {
   const values: (number | boolean | string)[] = [];
   const append = (part: Type): void => {
     if (part.kind === TypeKind.Struct) {

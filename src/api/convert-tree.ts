@@ -15,7 +15,7 @@ import { Operator, operators } from "../core/tree/operators.ts";
 import type { Signature } from "../core/tree/symbols.ts";
 import { walk } from "../core/tree/walk.ts";
 import { selectableMembers, typeName } from "../core/types/queries.ts";
-import { constantValues, Declarations, PRECISIONS } from "./convert-declarations.ts";
+import { Declarations, PRECISIONS } from "./convert-declarations.ts";
 import { STAGE_NAMES } from "./names.ts";
 import type * as Tree from "./tree.ts";
 
@@ -124,7 +124,7 @@ class Converter {
     };
     switch (node.kind) {
       case NodeKind.Constant:
-        return { kind: "constant", ...typed, values: constantValues(node.type, node.value) };
+        return { kind: "constant", ...typed, values: declarations.values(node.type, node.value) };
       case NodeKind.Variable: {
         const variable = declarations.variable(node.variable);
         return { kind: "variable", ...typed, name: variable.name, variable };

@@ -12,8 +12,10 @@ import type { Output } from "./output.ts";
 export type Source = string | Uint8Array;
 
 export interface IncludedSource {
-  /** Names the file in diagnostics, for `#pragma once`, and as `from` for the files that it includes. */
+  /** Names the file in diagnostics, and as `from` for the files that it includes. */
   readonly path: string;
+  /** Tells the file from others for `#pragma once`, if links give it several paths. Left out, it is `path`. */
+  readonly id?: string | undefined;
   readonly source: Source;
 }
 

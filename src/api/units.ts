@@ -2,6 +2,7 @@
 
 import { sourceText } from "../core/source/decode.ts";
 import { LANGUAGE_TABLE, LANGUAGES, type Language, languageOfPath, stageOfPath } from "../core/source/languages.ts";
+import { Limit } from "../core/source/limits.ts";
 import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
 import { Stage } from "../core/source/stage.ts";
 import type { Target } from "../core/source/target.ts";
@@ -14,6 +15,7 @@ import { SPIRV_VERSION_NAMES, STAGE_NAMES, spirvVersionNamed, TARGET_NAMES, TARG
 import {
   type CheckOptions,
   type CompileOptions,
+  type IncludedSource,
   type IncludeResolver,
   optionNames,
   type ProgramShader,
@@ -196,8 +198,11 @@ function includerFor(resolve: IncludeResolver, misuse: Misuse): Includer {
   return (name, from, isSystem) => {
     const found = resolve(name, from.path, isSystem);
     if (found === undefined || found === null) return undefined;
-    const { path, source } = isSource(found) ? { path: name, source: found } : found;
-    if (typeof path === "string" && isSource(source)) return { path, text: sourceText(source) };
+    const { path, id = path, source }: IncludedSource = isSource(found) ? { path: name, source: found } : found;
+    if (typeof path === "string" && typeof id === "string" && isSource(source)) {
+      if (source.length > Limit.SourceLength) throw new Error(`it is larger than ${Limit.SourceLength >> 20} MiB`);
+      return { path, id, text: sourceText(source) };
+    }
     misuse.error ??= mustBe("the result of the option 'include'", "a source, { path, source } or undefined", found);
     return undefined;
   };

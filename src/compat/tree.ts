@@ -1,6 +1,8 @@
 // The typed tree as `glslang -i` prints it. Where glslang has nodes that this tree does without, such as the constant
 // that numbers a member, they are made up here.
 
+import { Diagnostics } from "../core/source/diagnostics.ts";
+import { Limit } from "../core/source/limits.ts";
 import { NOWHERE, type Position } from "../core/source/sources.ts";
 import type { Module } from "../core/tree/module.ts";
 import {
@@ -16,8 +18,7 @@ import type { Variable } from "../core/tree/symbols.ts";
 import { childrenOf } from "../core/tree/walk.ts";
 import type { Constant } from "../core/types/constant.ts";
 import { Precision } from "../core/types/qualifier.ts";
-import type { Type } from "../core/types/type.ts";
-import { FLOAT } from "../core/types/type.ts";
+import { FLOAT, type Type } from "../core/types/type.ts";
 import { PREAMBLE_PATH } from "../front/preprocess/preprocessor.ts";
 import { constantLines } from "./constant-text.ts";
 import { precisionWords } from "./qualifier-text.ts";
@@ -50,14 +51,17 @@ function entry(position: Position, text: string, children: Parts = [], indent = 
 }
 
 /** From "Shader version:" to the last linker object. Every line ends in a newline. */
-export function printTree(module: Module): string {
-  return new TreePrinter(module).print();
+export function printTree(module: Module, diagnostics = new Diagnostics()): string {
+  return new TreePrinter(module, diagnostics).print();
 }
 
 class TreePrinter {
   private readonly types = new TypeText();
 
-  constructor(private readonly module: Module) {}
+  constructor(
+    private readonly module: Module,
+    private readonly diagnostics: Diagnostics,
+  ) {}
 
   print(): string {
     const { module } = this;
@@ -71,6 +75,7 @@ class TreePrinter {
   /** Keeps its own stack, since a chain of operators is as deep as it is long. */
   private appendAll(roots: Parts, lines: string[]): void {
     const open = [{ holder: entry(NOWHERE, "", roots), depth: 0, next: 0 }];
+    let length = 0;
     for (let top = open.at(-1); top !== undefined; top = open.at(-1)) {
       const { position, children } = top.holder;
       if (top.next === children.length) {
@@ -82,6 +87,9 @@ class TreePrinter {
       const holder = typeof part === "string" ? entry(position, part) : "kind" in part ? this.node(part) : part;
       const depth = top.depth + top.holder.indent;
       lines.push(this.prefix(holder.position) + "  ".repeat(depth) + holder.text);
+      length += lines[lines.length - 1].length;
+      if (length > Limit.PrintedText)
+        this.diagnostics.fatal(NOWHERE, "limit", `the tree comes to more than ${Limit.PrintedText >> 20} MiB of text`);
       open.push({ holder, depth, next: 0 });
     }
   }

@@ -4,6 +4,7 @@ import { PreprocessedText } from "../compat/preprocessed.ts";
 import { sourceText } from "../core/source/decode.ts";
 import { Diagnostics, type WarningLevels } from "../core/source/diagnostics.ts";
 import { LANGUAGE_TABLE, type Language } from "../core/source/languages.ts";
+import { Limit } from "../core/source/limits.ts";
 import { NOWHERE, type SourceFile, Sources } from "../core/source/sources.ts";
 import type { Stage } from "../core/source/stage.ts";
 import type { Module } from "../core/tree/module.ts";
@@ -60,6 +61,7 @@ export class Compilation {
     const { sources, diagnostics } = this;
     const errorsBefore = diagnostics.errorCount;
     const listener = new PreprocessedText(sources);
+    if (this.refusesSize(unit.path, unit.content)) return undefined;
     const tokens = this.open(unit, listener);
     const text = tokens ? diagnostics.attempt(() => listener.print(tokens)) : sourceText(unit.content);
     return diagnostics.errorCount === errorsBefore && !diagnostics.hasRaisedWarning ? text : undefined;
@@ -80,7 +82,10 @@ export class Compilation {
     const { sources, diagnostics } = this;
     const { parse, needsLegalizing } = this.frontEndOf(language);
     const fileIndex = sources.files.length;
-    const modules = parse(path, sourceText(content), options, sources, diagnostics);
+    // A caller still needs a module of a source that is refused.
+    const modules = this.refusesSize(path, content)
+      ? parse(path, "", options, sources, new Diagnostics())
+      : parse(path, sourceText(content), options, sources, diagnostics);
     this.parsed.push({ stages: modules.map(({ stage }) => stage), file: sources.files[fileIndex], needsLegalizing });
     return modules;
   }
@@ -88,7 +93,8 @@ export class Compilation {
   /** Checks the unit without making modules, if its front end can, and tells whether it could. */
   checkAlone<Of extends Language>({ language, path, content, options }: Unit<Of>): boolean {
     const { check } = this.frontEndOf(language);
-    check?.(path, sourceText(content), options, this.sources, this.diagnostics);
+    if (check && !this.refusesSize(path, content))
+      check(path, sourceText(content), options, this.sources, this.diagnostics);
     return check !== undefined;
   }
 
@@ -131,6 +137,13 @@ export class Compilation {
       return plain;
     });
     return this.hasErrors ? undefined : module;
+  }
+
+  private refusesSize(path: string, content: string | Uint8Array): boolean {
+    if (content.length <= Limit.SourceLength) return false;
+    this.sources.add(path, "");
+    this.diagnostics.error(NOWHERE, "limit", `'${path}' is larger than ${Limit.SourceLength >> 20} MiB`);
+    return true;
   }
 
   /** Whoever makes a unit has seen to it that the parts can read it. */

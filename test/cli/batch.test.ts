@@ -240,6 +240,31 @@ describe("--watch", () => {
       await becomes("a.frag.spv", "5");
     }));
 
+  test("notices a header that comes under a name in another case", () =>
+    watching(
+      { "a.frag": shader("V", '#include "V.h"'), "out/keep": "" },
+      "a.frag -o out/a.spv",
+      async ({ save }, becomes) => {
+        save("v.h", "#define V 7");
+        await becomes("a.spv", "7");
+      },
+    ));
+
+  test.each(["a.frag -o out/a.frag.spv", "a.frag --out-dir out"])(
+    "restores a deleted output and depfile, with %s",
+    (line) =>
+      watching(
+        { "a.frag": shader(), "out/keep": "" },
+        `${line} --depfile out/a.d`,
+        async ({ cwd, outputs }, becomes) => {
+          rmSync(join(cwd, "out/a.frag.spv"));
+          await becomes("a.frag.spv", "1");
+          rmSync(join(cwd, "out/a.d"));
+          await soon(() => expect(outputs()).toHaveProperty(["a.d"]));
+        },
+      ),
+  );
+
   test("follows one shader with -o, even while it is gone", () =>
     watching({ "a.frag": shader(), "out/keep": "" }, "a.frag -o out/a.spv", async ({ cwd, save, said }, becomes) => {
       rmSync(join(cwd, "a.frag"));

@@ -16,6 +16,8 @@ export const Limit = {
   TypeBytes: 2 ** 32,
   /** Characters in a name or a number. */
   TokenLength: 1024,
+  /** The bytes or characters of one file. */
+  SourceLength: 2 ** 28,
   IncludeDepth: 200,
   /** These two count a file each time that it is included. */
   Includes: 100_000,
@@ -29,6 +31,8 @@ export const Limit = {
   VaryingElements: 4096,
   /** Templates that are instantiated for one another, and in Slang declarations that are used before they stand. */
   Instantiations: 100,
+  /** The characters of a printed tree or reflection, which indent each level and spell out each type at each use. */
+  PrintedText: 2 ** 27,
   PrintedErrors: 100,
   /** The same for the log of the drop-in, where a tool may look for every line that glslang would print. */
   LoggedErrors: 1000,

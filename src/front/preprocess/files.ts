@@ -14,6 +14,8 @@ export class Files {
   /** The scanners that wait for the current file to end. */
   private readonly waiting: Scanner[] = [];
   private readonly readOnce = new Set<string>();
+  /** By path, where a file has another. */
+  private readonly ids = new Map<string, string>();
   private charactersIncluded = 0;
 
   constructor(
@@ -47,7 +49,8 @@ export class Files {
   }
 
   neverIncludeAgain(): void {
-    this.readOnce.add(this.context.scanner.file.path);
+    const { path } = this.context.scanner.file;
+    this.readOnce.add(this.ids.get(path) ?? path);
   }
 
   /** Reads an `#include` line, and gives the file to enter once the line has been left. */
@@ -76,7 +79,9 @@ export class Files {
     if (differsInCase(header.name, found.path)) {
       diagnostics.warn(directive, "include", `'${header.name}' differs in case from the file '${found.path}'`, span);
     }
-    if (this.readOnce.has(found.path)) return undefined;
+    const { path, id = path } = found;
+    if (this.readOnce.has(id)) return undefined;
+    if (id !== path) this.ids.set(path, id);
     this.checkLimits(directive, found.text);
     return sources.add(found.path, found.text, directive);
   }

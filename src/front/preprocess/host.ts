@@ -10,8 +10,10 @@ export type Construct =
   "line-continuation" | "pasting" | "stringizing" | "string" | "include" | "file-name" | "undefined-in-condition";
 
 export interface IncludedFile {
-  /** Names the file in messages, and tells it from other files. */
+  /** Names the file in messages. */
   readonly path: string;
+  /** Tells the file from others, if it has several paths. The main file's is its path, as is any that is left out. */
+  readonly id?: string;
   readonly text: string;
 }
 

@@ -20,13 +20,22 @@ function dropInFor(path: string): string[] {
   return name === "" ? [] : [name];
 }
 
+function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    streamOf(2).write("shadewright: error: the working folder no longer exists\n");
+    return process.exit(Status.Usage);
+  }
+}
+
 const args = [...dropInFor(process.argv[1]), ...process.argv.slice(2)];
 const workload = guessWorkload(args);
 if (workload.isOneLargeShader) tuneForOneShader();
 
 const cached = new CachedScript(join(__dirname, "cli.cjs"), BUNDLE_HASH, workload.kind);
 const command: typeof Command = cached.script.runInThisContext()({}, require);
-const io = { cwd: process.cwd(), stdout: streamOf(1), stderr: streamOf(2), signal: { aborted: false } };
+const io = { cwd: workingFolder(), stdout: streamOf(1), stderr: streamOf(2), signal: { aborted: false } };
 const outcome = command.main(args, io);
 if (typeof outcome === "number") {
   end(outcome);

@@ -3,10 +3,7 @@
 import { basename } from "node:path";
 import { disassemble, optimize } from "../../api/binaries.ts";
 import { check, preprocess } from "../../api/index.ts";
-import { checkModule } from "../../api/operations.ts";
 import { DISASSEMBLY_FORMATS } from "../../api/options.ts";
-import { printTree } from "../../compat/tree.ts";
-import { ALL_PARTS } from "../../driver/parts/all.ts";
 import { GOALS } from "../../driver/request.ts";
 import { runBatch } from "./batch/index.ts";
 import type { OptionName } from "./commands/arguments.ts";
@@ -14,6 +11,7 @@ import { refuseTerminal, runCompile } from "./commands/compile.ts";
 import { OUTPUT_FLAGS } from "./commands/outputs.ts";
 import { runReflect } from "./commands/reflect.ts";
 import { type Session, STANDARD_STREAM } from "./commands/session.ts";
+import { runTree } from "./commands/tree.ts";
 import { bytesOf } from "./shared/files.ts";
 import { Status } from "./shared/io.ts";
 
@@ -133,17 +131,6 @@ function runCheck(session: Session): Status {
     ok: results.every(({ ok }) => ok),
     diagnostics: results.flatMap((each) => each.diagnostics),
   });
-}
-
-function runTree(session: Session): Status {
-  const output = session.args.get("output") ?? STANDARD_STREAM;
-  if (session.args.has("json")) {
-    const result = session.apply(session.onlyPath, check);
-    return session.report(result, { tree: result.tree }, output);
-  }
-  const result = session.apply(session.onlyPath, (source, options) => checkModule(ALL_PARTS, source, options));
-  if (result.ok) session.deliver(output, printTree(result.module()));
-  return session.report(result);
 }
 
 function runPreprocess(session: Session): Status {

@@ -3,7 +3,7 @@
 import { runOwn } from "./dispatch.ts";
 import { runGlslang } from "./glslang/index.ts";
 import { runGlslc } from "./glslc/index.ts";
-import { CommandError, type Io, Status } from "./shared/io.ts";
+import { complaintOf, type Io, Status } from "./shared/io.ts";
 
 export type { Io, Stream } from "./shared/io.ts";
 
@@ -21,8 +21,7 @@ export function main(args: readonly string[], io: Io): number | Promise<number> 
 }
 
 function fail(error: unknown, io: Io): Status {
-  const message = error instanceof CommandError ? error.message : `internal error, a fault in Shadewright: ${error}`;
-  io.stderr.write(`shadewright: error: ${message}\n`);
+  io.stderr.write(`${complaintOf(error)}\n`);
   return Status.Usage;
 }
 

@@ -1,7 +1,7 @@
 // The shaders that an editor works on: its buffers over the disk, each checked with its project's settings.
 
 import { type Dirent, readdirSync } from "node:fs";
-import { basename, join, normalize } from "node:path";
+import { basename, join } from "node:path";
 import type { IncludeResolver } from "../../api/options.ts";
 import { sourceText } from "../../core/source/decode.ts";
 import { isShaderPath } from "../../core/source/languages.ts";
@@ -106,12 +106,12 @@ export class Workspace {
     const inputs = new Set([root]);
     const disk = this.disk(inputs, replaced);
     const { settings, projectFault } = this.settingsFor(root, disk);
-    const search = new IncludeSearch(disk, root, settings.folders, normalize);
+    const search = new IncludeSearch(disk, root, settings.folders);
     const links = new Map<string, Map<string, string>>();
     const include: IncludeResolver = (name, from, isSystem) => {
       const found = search.find(name, from, isSystem);
       if (found !== undefined) links.set(from, (links.get(from) ?? new Map()).set(name, found.path));
-      return found && { path: found.path, source: found.text };
+      return found && { path: found.path, id: found.id, source: found.text };
     };
     const text = replaced?.get(root) ?? this.textOf(root);
     const analysis = analyze(text, { ...this.optionsFor(root, settings), include });

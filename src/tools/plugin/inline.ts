@@ -16,16 +16,16 @@ export function inlineIncludes(
   defines: CheckOptions["defines"] = {},
 ): string {
   const guards = new Map<string, string>();
-  const expand = (content: string, chain: readonly string[]): string => {
+  const expand = (content: string, from: string, chain: readonly string[]): string => {
     const own = chain[chain.length - 1];
     let isOnce = false;
     const body = content.replace(DIRECTIVE, (match, opener?: string, name = "", once?: string, extension?: string) => {
       isOnce ||= once !== undefined;
       if (opener === undefined) return once || extension ? "" : match;
-      const found = search.find(name, own, opener === "<");
+      const found = search.find(name, from, opener === "<");
       // The shader has been checked, so such a line is one that its macros leave out.
       if (found === undefined) return `#error cannot include ${name.replace(/[^\w./-]/g, "_")}`;
-      return chain.includes(found.path) ? "" : `${expand(found.text, [...chain, found.path]).trimEnd()}\n`;
+      return chain.includes(found.id) ? "" : `${expand(found.text, found.path, [...chain, found.id]).trimEnd()}\n`;
     });
     if (!isOnce) return body;
     // A guard, unlike leaving the text out, is right whichever conditionals are taken.
@@ -34,7 +34,7 @@ export function inlineIncludes(
     return `#ifndef ${guard}\n#define ${guard}\n${body}\n#endif\n`;
   };
 
-  const whole = expand(text, [path]);
+  const whole = expand(text, path, [path]);
   const definitions = Object.entries(defines)
     .filter(([, value]) => value !== false && value !== undefined)
     .map(([name, value]) => `#define ${name} ${value === true ? 1 : value}`);

@@ -1,6 +1,5 @@
 // Turns a shader file into the text of a JavaScript module.
 
-import { normalize } from "node:path";
 import { type CheckOptions, compile, type Diagnostic, preprocess, reflect } from "../../api/index.ts";
 import { wgsl } from "../../api/webgpu/wgsl.ts";
 import { sourceText } from "../../core/source/decode.ts";
@@ -23,7 +22,7 @@ export function buildShader(path: string, output: Output, given: PluginOptions, 
     folders: [],
     options: { defines: given.defines },
   });
-  const search = new IncludeSearch(disk, path, settings.folders, normalize);
+  const search = new IncludeSearch(disk, path, settings.folders);
   const options = { ...settings.options, path, include: search.resolve };
   const text = sourceText(disk.read(path));
   const isGlsl = (options.language ?? languageOfPath(path)) === "glsl";

@@ -4,54 +4,75 @@ import { dirname, isAbsolute } from "node:path";
 import type { IncludeResolver } from "../../api/options.ts";
 import { sourceText } from "../../core/source/decode.ts";
 import type { IncludedFile } from "../../front/preprocess/host.ts";
-import type { Disk } from "./disk.ts";
+import { type Disk, identityOf, pathIn, tidyPath } from "./disk.ts";
+
+/** Reads the files that one shader includes, and knows a file again under another name. */
+export class IncludeReader {
+  /** By the identity of a file, the path by which it was first found. */
+  private readonly ids = new Map<string, string>();
+
+  constructor(
+    private readonly disk: Disk,
+    private readonly mainPath: string,
+  ) {}
+
+  /** Code from Windows often spells a name in another case than its file has. That serves if nothing else does. */
+  readFirst(candidates: readonly string[]): Required<IncludedFile> | undefined {
+    const { disk } = this;
+    const isFile = (path: string): boolean => disk.isFile(path);
+    const path = candidates.find(isFile) ?? candidates.map((each) => inCaseOfDisk(disk, each)).find(isFile);
+    if (path === undefined) return undefined;
+    if (this.ids.size === 0) this.idOf(this.mainPath);
+    return { path, id: this.idOf(path), text: sourceText(disk.read(path)) };
+  }
+
+  private idOf(path: string): string {
+    const identity = identityOf(pathIn(this.disk.cwd, path));
+    const id = this.ids.get(identity) ?? path;
+    this.ids.set(identity, id);
+    return id;
+  }
+}
 
 export class IncludeSearch {
+  private readonly reader: IncludeReader;
   /** By file: its folder, then those of the files that led to it. */
   private readonly nearFolders = new Map<string, readonly string[]>();
 
-  /** `spell` gives a found path the form in which messages show it. */
+  /** Unless `spelling` is "as-written", which is glslang's way, a path that is found is tidied. */
   constructor(
-    private readonly files: Disk,
+    private readonly disk: Disk,
     private readonly mainPath: string,
     private readonly folders: readonly string[],
-    private readonly spell: (path: string) => string = (path) => path,
-  ) {}
+    private readonly spelling: "tidy" | "as-written" = "tidy",
+  ) {
+    this.reader = new IncludeReader(disk, mainPath);
+  }
 
   /** For the library's option `include`. */
   readonly resolve: IncludeResolver = (name, from, isSystem) => {
     const found = this.find(name, from, isSystem);
-    return found && { path: found.path, source: found.text };
+    return found && { path: found.path, id: found.id, source: found.text };
   };
 
   /** `"name"` is sought near the file that includes it and then in the folders, and `<name>` in the folders alone. */
-  find(written: string, from: string, isSystem: boolean): IncludedFile | undefined {
+  find(written: string, from: string, isSystem: boolean): Required<IncludedFile> | undefined {
     const name = written.replaceAll("\\", "/");
     const near = this.nearFolders.get(from) ?? [dirname(this.mainPath)];
     const folders = isSystem ? this.folders : [...near, ...this.folders];
-    const candidates = isAbsolute(name) ? [name] : folders.map((folder) => this.spell(`${folder}/${name}`));
-    const path = firstFile(this.files, candidates);
-    if (path === undefined) return undefined;
-    this.nearFolders.set(path, [...new Set([dirname(path), ...near])]);
-    return { path, text: sourceText(this.files.read(path)) };
+    const paths = isAbsolute(name) ? [name] : folders.map((folder) => `${folder}/${name}`);
+    const found = this.reader.readFirst(
+      this.spelling === "tidy" ? paths.map((path) => tidyPath(path, this.disk.cwd)) : paths,
+    );
+    if (found !== undefined) this.nearFolders.set(found.path, [...new Set([dirname(found.path), ...near])]);
+    return found;
   }
-}
-
-/** Code from Windows often spells a name in another case than its file has. That serves if nothing else does. */
-export function firstFile(disk: Disk, paths: readonly string[]): string | undefined {
-  const isFile = (path: string): boolean => disk.isFile(path);
-  return paths.find(isFile) ?? paths.map((path) => inCaseOfDisk(disk, path)).find(isFile);
 }
 
 function inCaseOfDisk(disk: Disk, path: string): string {
   return path.split("/").reduce((done, part, i) => {
     const folder = i === 0 ? "" : `${done}/`;
-    try {
-      const names = disk.list?.(folder || ".") ?? [];
-      const alike = names.filter((name) => name.toLowerCase() === part.toLowerCase());
-      return folder + (alike.length === 1 ? alike[0] : part);
-    } catch {
-      return folder + part;
-    }
+    const alike = disk.namesLike(folder || ".", part);
+    return folder + (alike.length === 1 ? alike[0] : part);
   }, "");
 }

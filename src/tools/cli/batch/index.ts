@@ -1,16 +1,15 @@
 // `compile` with --out-dir or --watch.
 
-import { resolve } from "node:path";
 import { GOALS } from "../../../driver/request.ts";
+import { kindOf, pathIn } from "../../project/disk.ts";
 import { runCompile } from "../commands/compile.ts";
 import { textFormatOf } from "../commands/outputs.ts";
 import { Session, STANDARD_STREAM, withOptionErrors } from "../commands/session.ts";
 import { dependencyRule, Files } from "../shared/files.ts";
 import { CommandError, type Io, Status } from "../shared/io.ts";
-import type { Job, JobResult } from "./job.ts";
+import { type Job, type JobResult, outputsOf } from "./job.ts";
 import { planJobs } from "./plan.ts";
 import { Report } from "./report.ts";
-import { kindOf } from "./shaders.ts";
 import { changeTest, type Stamps, stamper } from "./stamps.ts";
 import { isWorker, runJobs, serveJobs, threadsAskedFor } from "./threads.ts";
 
@@ -24,7 +23,7 @@ export function runBatch(session: Session): Status | Promise<Status> {
   }
   const stray = (["permute", "jobs"] as const).find((name) => args.has(name));
   if (stray !== undefined) throw new CommandError(`--${stray} needs a folder for the outputs; give one with --out-dir`);
-  if (args.paths.some((path) => path === STANDARD_STREAM || kindOf(resolve(io.cwd, path)) === "folder")) {
+  if (args.paths.some((path) => path === STANDARD_STREAM || kindOf(pathIn(io.cwd, path)) === "folder")) {
     throw new CommandError("--watch takes files or, with --out-dir, folders too");
   }
   return watch(singleBuild(session), io);
@@ -46,9 +45,9 @@ function singleBuild({ args, io }: Session): Build {
     isStale: () => changeTest()(stamps),
     run() {
       stamps.clear();
-      const onLook = stamper(io.cwd, stamps);
-      for (const path of args.paths) onLook(path);
-      const status = runCompile(new Session(args, io, new Files(io, { onLook })));
+      const observer = stamper(stamps);
+      for (const path of args.paths) observer.looksAt(pathIn(io.cwd, path));
+      const status = runCompile(new Session(args, io, new Files(io, observer)));
       if (status === Status.Success && !args.has("json")) io.stderr.write("Compiled.\n");
       return status;
     },
@@ -58,6 +57,7 @@ function singleBuild({ args, io }: Session): Build {
 /** The first run compiles everything, and a later one what has changed. */
 class Batch implements Build {
   private readonly planStamps: Stamps = new Map();
+  private readonly depfileStamps: Stamps = new Map();
   /** By output. */
   private results = new Map<string, JobResult>();
 
@@ -65,21 +65,26 @@ class Batch implements Build {
 
   isStale(): boolean {
     const hasChanged = changeTest();
-    return hasChanged(this.planStamps) || [...this.results.values()].some(({ stamps }) => hasChanged(stamps));
+    const ofJobs = [...this.results.values()].map(({ stamps }) => stamps);
+    return [this.planStamps, this.depfileStamps, ...ofJobs].some(hasChanged);
   }
 
   async run(): Promise<Status> {
     const { session, planStamps, results: earlier } = this;
     planStamps.clear();
     this.results = new Map();
-    const jobs = planJobs(session, stamper(session.io.cwd, planStamps));
+    const jobs = planJobs(session, stamper(planStamps));
     const hasChanged = changeTest();
     for (const { output } of jobs) {
       const result = earlier.get(output);
       if (result !== undefined && !hasChanged(result.stamps)) this.results.set(output, result);
     }
     const due = jobs.filter(({ output }) => !this.results.has(output));
-    if (due.length === 0) return Status.Success;
+    if (due.length === 0) {
+      // Writing it in a folder that is searched would be a change again, so it is only restored.
+      if (hasChanged(this.depfileStamps)) this.writeDepfile(jobs);
+      return Status.Success;
+    }
     const report = new Report(due, session);
     await runJobs(due, session, (index, result) => {
       this.results.set(due[index].output, result);
@@ -95,11 +100,12 @@ class Batch implements Build {
     const { args, io } = this.session;
     const path = args.get("depfile");
     if (path === undefined) return;
-    const files = new Files(io, { makesFolders: true });
-    const rules = jobs.map(({ output, reflection }) => {
-      const { status, inputs = [] } = this.results.get(output) ?? {};
+    const files = new Files(io, stamper(this.depfileStamps));
+    files.makesFolders = true;
+    const rules = jobs.map((job) => {
+      const { status, inputs = [] } = this.results.get(job.output) ?? {};
       for (const input of inputs) files.inputs.add(input);
-      return status === Status.Success ? dependencyRule(reflection ? [output, reflection] : [output], inputs) : "";
+      return status === Status.Success ? dependencyRule(outputsOf(job), inputs) : "";
     });
     files.write([{ path, content: rules.join("") }]);
   }
@@ -114,7 +120,7 @@ interface Build {
 const POLL_MILLISECONDS = 150;
 
 /** Builds whenever something has changed, until `io.signal` ends it or the first build cannot begin. */
-export async function watch(build: Build, io: Io): Promise<Status> {
+async function watch(build: Build, io: Io): Promise<Status> {
   await build.run();
   io.stderr.write("Watching for changes.\n");
   while (!io.signal?.aborted) {

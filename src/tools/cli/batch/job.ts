@@ -5,7 +5,7 @@ import type { Arguments } from "../commands/arguments.ts";
 import { runCompile } from "../commands/compile.ts";
 import { Session } from "../commands/session.ts";
 import { Files } from "../shared/files.ts";
-import { CommandError, Status } from "../shared/io.ts";
+import { complaintOf, Status } from "../shared/io.ts";
 import { type Stamps, stamper } from "./stamps.ts";
 
 export interface Job {
@@ -29,6 +29,10 @@ export interface JobResult {
   readonly stamps: Stamps;
 }
 
+export function outputsOf({ output, reflection }: Job): string[] {
+  return reflection === undefined ? [output] : [output, reflection];
+}
+
 export function titleOf({ path, defines }: Job): string {
   return `'${path}'${defines.length > 0 ? ` with -D ${defines.join(" -D ")}` : ""}`;
 }
@@ -47,15 +51,16 @@ export function runJob(job: Job, batch: Arguments, cwd: string): JobResult {
   };
   const io = { cwd, stdout: stream, stderr: stream };
   const stamps: Stamps = new Map();
-  const files = new Files(io, { makesFolders: true, onLook: batch.has("watch") ? stamper(cwd, stamps) : undefined });
+  const files = new Files(io, batch.has("watch") ? stamper(stamps) : undefined);
+  files.makesFolders = true;
   const result: JobResult = { status: Status.Usage, diagnostics: [], facts: {}, inputs: files.inputs, stamps };
   const session = new Session(args, io, files);
   session.onReport = ({ diagnostics }, facts) => Object.assign(result, { diagnostics, facts });
   try {
     result.status = runCompile(session);
   } catch (error) {
-    if (!(error instanceof CommandError)) throw error;
-    result.error = `shadewright: error: ${error.message}`;
+    // Whatever goes wrong with one shader, the others are still compiled.
+    result.error = complaintOf(error);
   }
   return result;
 }

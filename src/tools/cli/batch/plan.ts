@@ -1,41 +1,54 @@
 // Decides, before anything is compiled, what each shader and permutation is to write.
 
-import { basename, join, resolve } from "node:path";
+import { basename } from "node:path";
+import { identityOf, pathIn } from "../../project/disk.ts";
 import { isSpirvPath } from "../commands/compile.ts";
 import { outputSuffix, textFormatOf } from "../commands/outputs.ts";
-import type { Session } from "../commands/session.ts";
+import { Session } from "../commands/session.ts";
+import { type FileObserver, Files } from "../shared/files.ts";
 import { CommandError } from "../shared/io.ts";
-import { type Job, titleOf } from "./job.ts";
-import { findShaders } from "./shaders.ts";
+import { type Job, outputsOf, titleOf } from "./job.ts";
+import { findShaders, type Shader } from "./shaders.ts";
 
 /** File systems allow 255 characters, and the suffix needs a few. */
 const LONGEST_STEM = 240;
 
-export function planJobs(session: Session, onLook: (path: string) => void): Job[] {
+export function planJobs(session: Session, observer: FileObserver): Job[] {
   const { args, io } = session;
   const folder = args.get("out-dir") ?? ".";
   const suffix = outputSuffix(textFormatOf(args));
   const reflection = args.choice("reflect", ["json", "ts"]);
   const permutations = permutationsOf(args.all("permute"));
-  const jobs = findShaders(session, onLook).flatMap(({ path, name }) =>
+  const shaders = findShaders(new Session(args, io, new Files(io, observer)), observer);
+  const jobsOf = ({ path, name }: Shader): Job[] =>
     permutations.map(({ defines, tag }, index) => {
-      const plain = join(folder, isSpirvPath(name) ? name.slice(0, -".spv".length) : name);
+      const plain = pathIn(folder, isSpirvPath(name) ? name.slice(0, -".spv".length) : name);
       const stem = plain + (basename(plain).length + tag.length > LONGEST_STEM ? `.${index}` : tag);
       return { path, defines, output: stem + suffix, reflection: reflection && `${stem}.${reflection}` };
-    }),
-  );
-  return withoutClashes(jobs, io.cwd);
+    });
+  const identify = (path: string): string => identityOf(pathIn(io.cwd, path));
+  const outputs = new Set(shaders.flatMap(jobsOf).flatMap(outputsOf).map(identify));
+  // Text that an earlier build wrote into the folder, such as `blur.frag.wgsl`, looks like a shader.
+  const sources = shaders.filter(({ path, wasGiven }) => {
+    if (!outputs.has(identify(path))) return true;
+    if (wasGiven) throw new CommandError(`an output would overwrite the input '${path}'`);
+    return false;
+  });
+  const depfile = args.get("depfile");
+  if (depfile !== undefined && outputs.has(identify(depfile)))
+    throw new CommandError(`two outputs would be written to '${depfile}'`);
+  return withoutClashes(sources.flatMap(jobsOf), identify);
 }
 
 /** A job that is asked for twice is done once. Case is ignored, so that a build works on every file system or on none. */
-function withoutClashes(jobs: readonly Job[], cwd: string): Job[] {
+function withoutClashes(jobs: readonly Job[], identify: (path: string) => string): Job[] {
   const writers = new Map<string, Job>();
   for (const job of jobs) {
     const key = job.output.normalize().toLowerCase();
     const other = writers.get(key);
     if (other === undefined) {
       writers.set(key, job);
-    } else if (resolve(cwd, other.path) !== resolve(cwd, job.path) || `${other.defines}` !== `${job.defines}`) {
+    } else if (identify(other.path) !== identify(job.path) || `${other.defines}` !== `${job.defines}`) {
       throw new CommandError(`${titleOf(other)} and ${titleOf(job)} would both be written to '${job.output}'`);
     }
   }

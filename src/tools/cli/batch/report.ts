@@ -2,7 +2,8 @@
 
 import type { Diagnostic } from "../../../api/diagnostics.ts";
 import { printable, printDiagnostics } from "../../shared/pretty.ts";
-import { type Session, toJson } from "../commands/session.ts";
+import { toJson } from "../commands/json.ts";
+import type { Session } from "../commands/session.ts";
 import { Status } from "../shared/io.ts";
 import { type Job, type JobResult, titleOf } from "./job.ts";
 

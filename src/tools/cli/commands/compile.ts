@@ -1,6 +1,6 @@
 // `compile`: for one shader, for several that are linked as a program, and for a SPIR-V module that is to become text.
 
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { compile, compileProgram } from "../../../api/index.ts";
 import { STAGE_NAMES } from "../../../api/names.ts";
 import type { CompiledStage } from "../../../api/operations.ts";
@@ -10,6 +10,7 @@ import { sourceText } from "../../../core/source/decode.ts";
 import { suffixOf } from "../../../core/source/languages.ts";
 import { GOALS } from "../../../driver/request.ts";
 import { definesMain } from "../../../front/glsl/preludes.ts";
+import { pathIn } from "../../project/disk.ts";
 import { bytesOf } from "../shared/files.ts";
 import { CommandError, type Status } from "../shared/io.ts";
 import type { Arguments } from "./arguments.ts";
@@ -69,8 +70,9 @@ function runProgram(session: Session, format: TextFormat | undefined): Status {
   if (!result.ok) return session.report(result);
   const outputs = result.stages.map((each) => {
     const name = basename(args.paths[shaders.findIndex(({ stage }) => stage === each.stage)]);
-    return { path: join(folder, name + outputSuffix(format)), content: contentOf(each, format) };
+    return { path: pathIn(folder, name + outputSuffix(format)), content: contentOf(each, format) };
   });
+  session.files.makesFolders = true;
   session.deliverFiles([...outputs, ...reflectionOutputs(args, result)]);
   const facts = format && { [format.language]: result.stages.map((stage) => factsOf(stage[format.language])) };
   return session.report(result, { outputs: outputs.map(({ path }) => path), ...facts });

@@ -11,7 +11,8 @@ import { SLANG_STAGES } from "../../../middle/reflect/json.ts";
 import type { Output } from "../shared/files.ts";
 import { CommandError, type Status } from "../shared/io.ts";
 import type { Arguments } from "./arguments.ts";
-import { type Session, STANDARD_STREAM, toJson, withOptionErrors } from "./session.ts";
+import { toJson } from "./json.ts";
+import { type Session, STANDARD_STREAM, withOptionErrors } from "./session.ts";
 
 const EMITTED = ["json", "ts"] as const;
 

@@ -1,6 +1,5 @@
 // What Shadewright's own commands share: reading a shader with its options, and delivering a result.
 
-import { normalize } from "node:path";
 import type { Diagnostic } from "../../../api/diagnostics.ts";
 import type { CheckOptions, Source } from "../../../api/options.ts";
 import { stageOf } from "../../../api/units.ts";
@@ -20,6 +19,7 @@ import { printDiagnostics } from "../../shared/pretty.ts";
 import { dependencyRule, Files, type Output } from "../shared/files.ts";
 import { CommandError, type Io, Status } from "../shared/io.ts";
 import type { Arguments } from "./arguments.ts";
+import { toJson } from "./json.ts";
 
 /** As a path, it stands for standard input or output. */
 export const STANDARD_STREAM = "-";
@@ -36,7 +36,7 @@ export class Session {
   constructor(
     readonly args: Arguments,
     readonly io: Io,
-    private readonly files = new Files(io),
+    readonly files = new Files(io),
   ) {}
 
   /** The path of the input, for a command that takes one. */
@@ -52,16 +52,16 @@ export class Session {
 
   /** The flags, over what the shader's project file says. */
   settingsFor(path: string): Settings {
-    const { args, files, io } = this;
+    const { args, files } = this;
     const named = args.get("project");
-    const project = named === "none" ? undefined : (named ?? findProject(path, files, io.cwd));
+    const project = named === "none" ? undefined : (named ?? findProject(path, files));
     const preludeName = args.get("prelude");
     const prelude =
       preludeName === undefined ? undefined : withOptionErrors(() => readPrelude(preludeName, ".", files));
     const flags = { folders: args.all("include"), options: { ...args.libraryOptions(), prelude } };
     if (project === undefined) return flags;
     return overlay(
-      withOptionErrors(() => readSettings(project, path, files, io.cwd)),
+      withOptionErrors(() => readSettings(project, path, files)),
       flags,
     );
   }
@@ -76,7 +76,7 @@ export class Session {
     if (needsStage && !namesStages && stageOf(source ?? "", { ...options, path }) === undefined) {
       throw new CommandError(`the name '${name}' does not show a stage; give one, as in --stage fragment`);
     }
-    const include = new IncludeSearch(this.files, name, folders, normalize).resolve;
+    const include = new IncludeSearch(this.files, name, folders).resolve;
     return withOptionErrors(() => operation(source ?? this.read(path), { ...options, path: name, include }));
   }
 
@@ -131,13 +131,5 @@ export function withOptionErrors<Result>(call: () => Result): Result {
     return call();
   } catch (error) {
     throw error instanceof OptionError || error instanceof ProjectError ? new CommandError(error.message) : error;
-  }
-}
-
-export function toJson(value: object, indent = 0): string {
-  try {
-    return JSON.stringify(value, undefined, indent);
-  } catch (error) {
-    throw error instanceof RangeError ? new CommandError("the result is too deep or too large for JSON") : error;
   }
 }

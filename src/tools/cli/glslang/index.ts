@@ -96,9 +96,10 @@ class Run implements Observer {
     const isHlsl = isHlslUnit(unit);
     // glslang says this, and takes the other name all the same.
     const complaint = isHlsl || (this.line.sourceEntryPoint ?? "main") === "main" ? "" : NOT_MAIN;
+    const printed = this.treeOf(module);
     const messages = complaint + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
     const notice = isHlsl && module.needsLegalization && this.has("no-optimizer") ? NEEDS_LEGALIZING : "";
-    const tree = notice + this.treeOf(module);
+    const tree = notice + printed;
     if (this.request.linking) this.log(this.io.stderr, this.has("quiet") ? "" : name, messages, tree);
     else if (messages + tree !== "") this.log(this.io.stdout, `${name}\n${messages}${tree}`);
     if (this.compilation.hasErrors) this.failure = Status.CompileError;
@@ -150,8 +151,9 @@ class Run implements Observer {
     if (output !== undefined && outputs.length > 1) {
       this.log(this.io.stderr, `WARNING: -o names one file, so only the last stage is kept in ${output}`);
     }
+    const targets = outputs.map(({ path }) => path);
+    if (output !== undefined) outputs.splice(0, outputs.length - 1);
     if (depfile !== undefined) {
-      const targets = outputs.map(({ path }) => path);
       const sources = this.names.filter((name) => this.files.inputs.has(name));
       // As in glslang, the included files are in order of name.
       const inputs = new Set([...sources, ...[...this.files.inputs].sort()]);
@@ -163,7 +165,8 @@ class Run implements Observer {
   }
 
   private treeOf(module: Module): string {
-    return (this.has("tree") && this.compilation.diagnostics.attempt(() => printTree(module))) || "";
+    const { diagnostics } = this.compilation;
+    return (this.has("tree") && diagnostics.attempt(() => printTree(module, diagnostics))) || "";
   }
 
   private newDiagnostics(): Diagnostic[] {

@@ -81,7 +81,7 @@ function readSource(line: CommandLine, name: string, path: string, files: Files)
   const entryPoint = (language !== "glsl" || line.sourceEntryPoint ? line.entryPoint : undefined) ?? "main";
   const stage = line.stage ?? stageOfPath(name);
   if (stage === undefined) throw new CommandError(`${name}: the name does not show a stage; give one with -S`);
-  const search = new IncludeSearch(files, name, line.includeFolders);
+  const search = new IncludeSearch(files, name, line.includeFolders, "as-written");
   return {
     language,
     path,

@@ -13,7 +13,7 @@ import { run } from "../../../driver/pipeline.ts";
 import type { Request } from "../../../driver/request.ts";
 import type { IncludedFile } from "../../../front/preprocess/host.ts";
 import { combineTextures } from "../../../middle/link/sampled-textures.ts";
-import { firstFile } from "../../project/includes.ts";
+import { IncludeReader } from "../../project/includes.ts";
 import { glslcProcesses } from "../glslang/processes.ts";
 import { generationOf, type Source, slotOptions, unitOf } from "../glslang/request.ts";
 import type { Files } from "../shared/files.ts";
@@ -28,17 +28,19 @@ export class Translation {
   /** In the order that they were first read. */
   readonly included = new Set<string>();
 
+  private readonly reader: IncludeReader;
   private readonly content: string | Uint8Array;
   private readonly language: Language;
 
   constructor(
     private readonly input: Input,
     private readonly line: GlslcCommandLine,
-    private readonly files: Files,
+    files: Files,
   ) {
     const { path, language = languageOfPath(path) } = input;
     if (path.endsWith(".spvasm")) throw new CommandError(`'${path}': assembly is not supported as input; use spirv-as`);
     this.path = path === "-" ? "<stdin>" : path;
+    this.reader = new IncludeReader(files, this.path);
     this.content = path === "-" ? files.readStandardInput() : files.read(path);
     this.language = language === "hlsl" && languageOfPath(path) === "slang" ? "slang" : language;
   }
@@ -128,9 +130,8 @@ export class Translation {
     const folders = this.line.common.includeFolders.map((folder) => folder.replace(/([^/\\])$/, "$1/"));
     const prefixes = isSystem ? folders : [from.replace(/[^/\\]*$/, ""), ...folders];
     const candidates = isAbsolute(name) ? [name] : prefixes.map((prefix) => prefix + name);
-    const path = firstFile(this.files, candidates);
-    if (path === undefined) return undefined;
-    this.included.add(path);
-    return { path, text: sourceText(this.files.read(path)) };
+    const found = this.reader.readFirst(candidates);
+    if (found !== undefined) this.included.add(found.path);
+    return found;
   }
 }

@@ -1,6 +1,7 @@
 // The process's own output streams.
 
 import { writeSync } from "node:fs";
+import { codeOf, untilReady } from "../../project/disk.ts";
 import { Status, type Stream } from "../shared/io.ts";
 
 /** Elsewhere a write has ended when it returns. */
@@ -18,19 +19,13 @@ export function streamOf(descriptor: 1 | 2): Stream {
 }
 
 function writeAll(descriptor: number, bytes: Uint8Array): void {
-  for (let written = 0; written < bytes.length; ) {
-    try {
-      written += writeSync(descriptor, bytes, written);
-    } catch (error) {
-      const code = error instanceof Error && "code" in error ? error.code : undefined;
-      // The reader has seen enough, as `head` does.
-      if (code === "EPIPE") return;
-      if (code !== "EAGAIN") {
-        if (descriptor === 1) writeAll(2, Buffer.from(`shadewright: error: cannot write standard output: ${code}\n`));
-        process.exit(Status.Usage);
-      }
-      // The pipe is full: sleep for a millisecond.
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
+  try {
+    for (let written = 0; written < bytes.length; ) written += untilReady(() => writeSync(descriptor, bytes, written));
+  } catch (error) {
+    const code = codeOf(error);
+    // The reader has seen enough, as `head` does.
+    if (code === "EPIPE") return;
+    if (descriptor === 1) writeAll(2, Buffer.from(`shadewright: error: cannot write standard output: ${code}\n`));
+    process.exit(Status.Usage);
   }
 }

@@ -1,17 +1,20 @@
-// The files of one run of a command. An output is written whole or not at all, and never over an input.
+// The files of one run of a command. An output is written whole or not at all, and never over an input or another output.
 
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, resolve } from "node:path";
+  codeOf,
+  type Disk,
+  descriptorAt,
+  identityOf,
+  kindOf,
+  namesLike,
+  pathIn,
+  readFile,
+  readToEnd,
+  realPath,
+  statOf,
+} from "../../project/disk.ts";
 import { CommandError, type Io } from "./io.ts";
 
 export interface Output {
@@ -19,99 +22,134 @@ export interface Output {
   readonly content: string | Uint8Array;
 }
 
+/** Hears what a run depends on, by paths that the system can use as they are. */
+export interface FileObserver {
+  /** Just before a file is read or sought. */
+  looksAt(path: string): void;
+  /** Just before a folder is searched for a name in another case. */
+  seeks(folder: string, name: string): void;
+  wrote(path: string): void;
+}
+
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
   ENOTDIR: "there is no such folder",
   EEXIST: "a file is in the way of its folder",
   EISDIR: "it is a folder",
+  ELOOP: "its links go round in a circle",
   EACCES: "permission is denied",
   EROFS: "the file system is read-only",
   ENOSPC: "the disk is full",
 };
 
-interface FileSettings {
-  /** Whether the folder of an output is made if it is missing. */
-  readonly makesFolders?: boolean;
-  /** Told of each file just before it is read or sought. */
-  readonly onLook?: ((path: string) => void) | undefined;
-}
+const STANDARD_INPUT = 0;
 
-export class Files {
+export class Files implements Disk {
+  readonly cwd: string;
   /** Each file that was read, named as it was found. */
   readonly inputs = new Set<string>();
+  /** Whether the folder of an output is made if it is missing. */
+  makesFolders = false;
+
+  private hasReadStandardInput = false;
+  /** By real path. */
+  private readonly written = new Map<string, Output>();
 
   constructor(
     private readonly io: Io,
-    private readonly settings: FileSettings = {},
-  ) {}
+    private readonly observer?: FileObserver,
+  ) {
+    this.cwd = io.cwd;
+  }
 
   read(path: string): Uint8Array {
-    this.settings.onLook?.(path);
-    const content = explaining(`cannot read '${path}'`, () => readFileSync(this.resolve(path)));
+    this.observer?.looksAt(this.resolve(path));
+    const content = explaining(`cannot read '${path}'`, () => readFile(this.resolve(path)));
     this.inputs.add(path);
     return content;
   }
 
   readStandardInput(): string | Uint8Array {
-    return explaining("cannot read standard input", this.io.stdin ?? (() => readFileSync(0)));
+    this.hasReadStandardInput = this.io.stdin === undefined;
+    return explaining("cannot read standard input", this.io.stdin ?? (() => readToEnd(STANDARD_INPUT)));
   }
 
   isFile(path: string): boolean {
-    this.settings.onLook?.(path);
-    return this.stat(path)?.isFile() === true;
+    this.observer?.looksAt(this.resolve(path));
+    return kindOf(this.resolve(path)) === "file";
   }
 
-  list(folder: string): string[] {
-    return readdirSync(this.resolve(folder));
+  namesLike(folder: string, name: string): string[] {
+    this.observer?.seeks(this.resolve(folder), name);
+    return namesLike(this.resolve(folder), name);
   }
 
-  /** Each output is complete under a temporary name before any takes its own. */
+  /** Each output is complete under a temporary name before any takes its own. A link is written through. */
   write(outputs: readonly Output[]): void {
-    for (const { path } of outputs) this.refuseInput(path);
-    const staged: { path: string; temporary: string; target: string }[] = [];
+    const placed = outputs.map((output) => {
+      const real = explaining(`cannot write '${output.path}'`, () => realPath(this.resolve(output.path)));
+      const existing = statOf(real);
+      if (existing?.isFile()) this.refuseInput(output.path, real);
+      // A descriptor, a device or a pipe must be written to, and not replaced.
+      const isStream =
+        descriptorAt(real) !== undefined || (existing !== undefined && !existing.isFile() && !existing.isDirectory());
+      if (!isStream) this.refuseOtherOutput(output, real);
+      if (existing?.isDirectory() || /[\\/]$/.test(output.path))
+        throw new CommandError(`cannot write '${output.path}': ${REASONS.EISDIR}`);
+      const temporary = isStream
+        ? undefined
+        : join(dirname(real), `.shadewright-${process.pid}-${Math.random().toString(36).slice(2)}`);
+      return { ...output, real, temporary, mode: existing && Number(existing.mode) };
+    });
     try {
-      for (const { path, content } of outputs) {
+      for (const { path, content, real, temporary, mode } of placed) {
+        if (temporary === undefined) continue;
         explaining(`cannot write '${path}'`, () => {
-          const existing = this.stat(path);
-          // A device or a pipe must be written to, and not replaced.
-          if (existing?.isFile() === false) return writeFileSync(this.resolve(path), content);
-          const target = existing ? realpathSync.native(this.resolve(path)) : this.resolve(path);
-          if (this.settings.makesFolders && !existing) mkdirSync(dirname(target), { recursive: true });
-          const temporary = resolve(target, `../.shadewright-${process.pid}-${Math.random().toString(36).slice(2)}`);
-          staged.push({ path, temporary, target });
-          writeFileSync(temporary, content, { flag: "wx", mode: existing?.mode });
+          if (this.makesFolders) mkdirSync(dirname(real), { recursive: true });
+          writeFileSync(temporary, content, { flag: "wx", mode });
         });
       }
-      for (const { path, temporary, target } of staged) {
-        explaining(`cannot write '${path}'`, () => renameSync(temporary, target));
+      for (const { path, content, real, temporary } of placed) {
+        explaining(`cannot write '${path}'`, () =>
+          temporary ? renameSync(temporary, real) : this.send(real, content),
+        );
+        if (temporary !== undefined) this.observer?.wrote(this.resolve(path));
       }
     } catch (error) {
-      for (const { temporary } of staged) if (this.stat(temporary)) rmSync(temporary);
+      for (const { temporary } of placed) if (temporary !== undefined && statOf(temporary)) rmSync(temporary);
       throw error;
     }
   }
 
-  private refuseInput(output: string): void {
-    const target = this.stat(output);
-    if (!target?.isFile()) return;
-    for (const input of this.inputs) {
-      const source = this.stat(input);
-      if (source?.ino === target.ino && source.dev === target.dev) {
-        throw new CommandError(`the output '${output}' would overwrite the input '${input}'`);
-      }
-    }
+  private send(real: string, content: Output["content"]): void {
+    const descriptor = descriptorAt(real);
+    if (descriptor === 1) this.io.stdout.write(content);
+    else if (descriptor === 2) this.io.stderr.write(content);
+    else writeFileSync(real, content, { flag: "a" });
   }
 
-  private stat(path: string): Stats | undefined {
-    try {
-      return statSync(this.resolve(path), { throwIfNoEntry: false });
-    } catch {
-      return undefined;
+  private refuseInput(output: string, real: string): void {
+    const identity = identityOf(real);
+    const isRedirected = this.hasReadStandardInput && identityOf(STANDARD_INPUT) === identity;
+    const input = isRedirected
+      ? "<stdin>"
+      : [...this.inputs].find((each) => identityOf(this.resolve(each)) === identity);
+    if (input !== undefined) throw new CommandError(`the output '${output}' would overwrite the input '${input}'`);
+  }
+
+  /** Case is ignored, so that a build works on every file system or on none. The same content twice loses nothing. */
+  private refuseOtherOutput(output: Output, real: string): void {
+    const other = this.written.get(real.toLowerCase());
+    if (other !== undefined && !Buffer.from(other.content).equals(Buffer.from(output.content))) {
+      const names =
+        other.path === output.path ? `'${output.path}'` : `one file, as '${other.path}' and as '${output.path}'`;
+      throw new CommandError(`two outputs would be written to ${names}`);
     }
+    this.written.set(real.toLowerCase(), output);
   }
 
   private resolve(path: string): string {
-    return resolve(this.io.cwd, path);
+    return pathIn(this.cwd, path);
   }
 }
 
@@ -120,7 +158,7 @@ export function explaining<Result>(failure: string, action: () => Result): Resul
     return action();
   } catch (error) {
     if (!(error instanceof Error)) throw error;
-    throw new CommandError(`${failure}: ${REASONS["code" in error ? String(error.code) : ""] ?? error.message}`);
+    throw new CommandError(`${failure}: ${REASONS[codeOf(error)] ?? error.message}`);
   }
 }
 

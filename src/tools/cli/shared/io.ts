@@ -26,3 +26,9 @@ export enum Status {
 
 /** Ends a command with its message and `Status.Usage`. */
 export class CommandError extends Error {}
+
+/** The line to print for what a command has thrown. */
+export function complaintOf(error: unknown): string {
+  const message = error instanceof CommandError ? error.message : `internal error, a fault in Shadewright: ${error}`;
+  return `shadewright: error: ${message}`;
+}
