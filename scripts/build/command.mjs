@@ -71,7 +71,6 @@ return exports});
 `;
   // This throws if an import or an export has been left in, in a form that `asFunction` does not know.
   new Script(bundle);
-  if (Buffer.byteLength(bundle) !== bundle.length)
-    throw new Error("the launcher reads the command as ASCII, and it is not");
-  return bundle;
+  // The launcher reads it as ASCII, and esbuild escapes other characters everywhere but in regular expressions.
+  return bundle.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
