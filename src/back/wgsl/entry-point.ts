@@ -94,11 +94,11 @@ function copyOut(w: WgslWriter, typeName: string, output: string, { flipY, corre
   return { signature: [` -> ${type}`], lines: [`var ${output}: ${type};`, ...lines, `return ${output};`] };
 }
 
-/** A colour is filled up as a texel is: with zeros, and an alpha of one. */
+/** A colour is filled up with zeros, as Chromium's WebGL does. */
 function outputValue({ text, type, ownType }: Port): string {
   const width = ownType.startsWith("vec") ? Number(ownType[3]) : 1;
   if (!type.startsWith("vec4") || width === 4) return converted(text, ownType, type);
-  return `${type}(${[text, ...["0", "0", "1"].slice(width - 1)].join(", ")})`;
+  return `${type}(${[text, ...["0", "0", "0"].slice(width - 1)].join(", ")})`;
 }
 
 function outputsOf(w: WgslWriter): Port[] {

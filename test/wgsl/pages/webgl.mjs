@@ -77,19 +77,18 @@ function setTexture(program, { name, shape, texel }, unit) {
   if (texel === "depth") gl.texParameteri(target, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
 }
 
-function setAttribute(program, { name, scalar, columns }) {
+function setAttribute(program, { name, scalar, column }) {
   const first = gl.getAttribLocation(program, name);
-  for (let column = 0; first >= 0 && column < columns; column++) {
-    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ARRAY_BUFFER, scene.attributeFor(name, column, scalar), gl.STATIC_DRAW);
-    gl.enableVertexAttribArray(first + column);
-    if (scalar === "float") gl.vertexAttribPointer(first + column, 4, gl.FLOAT, false, 0, 0);
-    else gl.vertexAttribIPointer(first + column, 4, scalar === "int" ? gl.INT : gl.UNSIGNED_INT, 0, 0);
-  }
+  if (first < 0) return;
+  gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+  gl.bufferData(gl.ARRAY_BUFFER, scene.attributeFor(name, column, scalar), gl.STATIC_DRAW);
+  gl.enableVertexAttribArray(first + column);
+  if (scalar === "float") gl.vertexAttribPointer(first + column, 4, gl.FLOAT, false, 0, 0);
+  else gl.vertexAttribIPointer(first + column, 4, scalar === "int" ? gl.INT : gl.UNSIGNED_INT, 0, 0);
 }
 
 /** Gives the pixels. */
-export function draw({ sources, uniforms, blocks, textures, attributes }) {
+export function draw({ sources, uniforms, blocks, textures, attributes, isMirrored }) {
   const program = link(sources);
   gl.useProgram(program);
   gl.bindVertexArray(gl.createVertexArray());
@@ -97,6 +96,7 @@ export function draw({ sources, uniforms, blocks, textures, attributes }) {
   for (const [unit, name] of blocks.entries()) setBlock(program, name, unit);
   for (const [unit, texture] of textures.entries()) setTexture(program, texture, unit);
   for (const attribute of attributes) setAttribute(program, attribute);
+  gl.frontFace(isMirrored ? gl.CW : gl.CCW);
   gl.enable(gl.DEPTH_TEST);
   gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   gl.drawArrays(gl.TRIANGLES, 0, scene.VERTICES);
@@ -104,5 +104,5 @@ export function draw({ sources, uniforms, blocks, textures, attributes }) {
   gl.readPixels(0, 0, SIZE, SIZE, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
   const error = gl.getError();
   if (error !== gl.NO_ERROR) throw new Error(`WebGL's error 0x${error.toString(16)}`);
-  return [...pixels];
+  return scene.encoded(pixels, isMirrored);
 }

@@ -54,25 +54,17 @@ function samplerOf({ texel }) {
   return device.createSampler({ ...wrapping, minFilter: filter, magFilter: filter, compare });
 }
 
-/** The entries of the bind group, and of its layout. */
 function entriesOf({ bindings, uniforms, blocks, textures }, encoder) {
-  return bindings.map(({ name, binding, kind, visibility }) => {
+  const resourceOf = ({ name, kind, isTargetSize }) => {
     const texture = textures.find((each) => each.name === name);
-    const entry = (resource, layout) => ({ binding, visibility, resource, ...layout });
-    if (texture === undefined) {
-      const isLoose = !blocks.includes(name);
-      const data = isLoose ? looseUniforms(uniforms) : Float32Array.from(scene.numbersFor(name, scene.BLOCK_FLOATS));
-      return entry({ buffer: bufferOf(data, GPUBufferUsage.UNIFORM) }, { buffer: { type: kind } });
-    }
-    const { texel, shape } = texture;
-    const type = { f32: "filtering", depth: "comparison" }[texel] ?? "non-filtering";
-    if (kind === "sampler") return entry(samplerOf(texture), { sampler: { type } });
-    const sampleType = { f32: "float", u32: "uint", i32: "sint", depth: "depth" }[texel];
-    return entry(textureOf(texture, encoder), { texture: { sampleType, viewDimension: shape.replace("_", "-") } });
-  });
+    if (texture !== undefined) return kind === "sampler" ? samplerOf(texture) : textureOf(texture, encoder);
+    const numbers = isTargetSize ? [SIZE, SIZE] : blocks.includes(name) && scene.numbersFor(name, scene.BLOCK_FLOATS);
+    return { buffer: bufferOf(numbers ? Float32Array.from(numbers) : looseUniforms(uniforms), GPUBufferUsage.UNIFORM) };
+  };
+  return bindings.map((each) => ({ binding: each.binding, resource: resourceOf(each) }));
 }
 
-function pipelineOf([vertex, fragment], layout, columns) {
+function pipelineOf({ stages: [vertex, fragment], attributes: columns, flipY }, layout) {
   const stage = ({ code, entryPoint }) => ({ module: device.createShaderModule({ code }), entryPoint });
   const format = (scalar) => `${scalar === "int" ? "sint" : scalar}32x4`;
   const attributes = columns.map(({ location, scalar }, i) => ({
@@ -85,7 +77,7 @@ function pipelineOf([vertex, fragment], layout, columns) {
     vertex: { ...stage(vertex), buffers: [{ arrayStride: 16 * columns.length, attributes }] },
     fragment: { ...stage(fragment), targets: [{ format: "rgba8unorm" }] },
     // Flipping Y puts the rows in OpenGL's order, and turns each triangle over.
-    primitive: { frontFace: "cw" },
+    primitive: { frontFace: flipY ? "cw" : "ccw" },
     depthStencil: { format: "depth24plus", depthWriteEnabled: true, depthCompare: "less" },
   });
 }
@@ -104,10 +96,7 @@ export async function draw(program) {
   device.pushErrorScope("validation");
   const encoder = device.createCommandEncoder();
   const entries = entriesOf(program, encoder);
-  const layout = device.createBindGroupLayout({ entries });
-  const columns = program.attributes.flatMap((each) =>
-    Array.from({ length: each.columns }, (_, column) => ({ ...each, column, location: each.location + column })),
-  );
+  const layout = device.createBindGroupLayout(program.layout);
   const [color, depth] = ["rgba8unorm", "depth24plus"].map((format) =>
     device.createTexture({ size: [SIZE, SIZE], format, usage: RENDER_ATTACHMENT | COPY_SRC }),
   );
@@ -115,9 +104,9 @@ export async function draw(program) {
     colorAttachments: [{ view: color.createView(), loadOp: "clear", storeOp: "store" }],
     depthStencilAttachment: depthAttachment(depth.createView(), 1),
   });
-  pass.setPipeline(pipelineOf(program.stages, layout, columns));
+  pass.setPipeline(pipelineOf(program, layout));
   pass.setBindGroup(0, device.createBindGroup({ layout, entries }));
-  pass.setVertexBuffer(0, bufferOf(interleaved(columns), GPUBufferUsage.VERTEX));
+  pass.setVertexBuffer(0, bufferOf(interleaved(program.attributes), GPUBufferUsage.VERTEX));
   pass.draw(scene.VERTICES);
   pass.end();
   const buffer = bufferOf(new Uint8Array(4 * SIZE * SIZE), GPUBufferUsage.MAP_READ);
@@ -126,5 +115,5 @@ export async function draw(program) {
   const error = await device.popErrorScope();
   if (error !== null) throw new Error(error.message);
   await buffer.mapAsync(GPUMapMode.READ);
-  return [...new Uint8Array(buffer.getMappedRange())];
+  return scene.encoded(new Uint8Array(buffer.getMappedRange()), !program.flipY);
 }
