@@ -70,6 +70,7 @@ export const CODES = [
   "empty-last-case",
   "bad-return",
   "return-conversion",
+  "uniformity",
   // Code that is legal, and probably a mistake
   "uninitialized",
   "missing-return",
