@@ -71,7 +71,7 @@ interface Join {
   readonly nodes: readonly Node[];
 }
 
-const UNIFORM_INPUTS = ["workgroup_id", "workgroup_index", "num_workgroups", "num_subgroups", "subgroup_size"];
+const UNIFORM_INPUTS = ["workgroup_id", "num_workgroups", "num_subgroups", "subgroup_size"];
 /** The subgroup operations that give every invocation of the subgroup the same result. */
 const SHARED_RESULT = /^subgroup(Add|All|And|Any|Ballot|Broadcast|BroadcastFirst|Max|Min|Mul|Or|Xor)$/;
 
@@ -183,9 +183,8 @@ export class FunctionGraph {
     const before = this.stored[slot];
     const assigned = value === undefined ? address : both(address, this.value(flow, value));
     if (target.space !== AddressSpace.Function) return;
-    if (operator === Operator.None)
-      this.stored[slot] = this.isWhole(target) ? assigned : both(assigned, this.stored[slot]);
-    else this.stored[slot] = both(assigned, both(before, this.stored[slot]));
+    const written = operator === Operator.None ? assigned : both(assigned, before);
+    this.stored[slot] = this.isWhole(target) ? written : both(written, this.stored[slot]);
   }
 
   /** Whether a reference or pointer is to all of its variable, so that nothing is left of the value before a write. */
@@ -355,8 +354,8 @@ export class FunctionGraph {
       this.require(flow, need, call);
       const shared = parameters.findIndex((each) => each.name === "p" || each.name === "delta" || each.name === "mask");
       if (shared >= 0) this.require(args[shared], need, call, call.args[shared]);
-      if (collective === Collective.Barrier || (isInScope && SHARED_RESULT.test(name))) return flow;
-      varies = true;
+      if (collective === Collective.Barrier) return flow;
+      varies = !(isInScope && SHARED_RESULT.test(name));
     }
     return varies ? new Node([], `the result of '${name}'`) : undefined;
   }
@@ -380,9 +379,8 @@ export class FunctionGraph {
         ...more,
         ...sources.map((source) => given.get(source) ?? (source.cause ? new Node([], source.cause) : flow)),
       ]);
-    const { parameters } = calleeOf(call) as FunctionDeclaration;
     call.args.forEach((arg, i) => {
-      if (summary.contents[i] === undefined || !(parameters[i].accessed & Access.Write)) return;
+      if (summary.contents[i] === undefined) return;
       const { slot } = rootOf(arg);
       this.stored[slot] = from(summary.finalContents[i], args[i], this.isWhole(arg) ? flow : this.stored[slot]);
     });

@@ -5,7 +5,7 @@ import { didYouMean } from "../../../core/source/suggest.ts";
 import { BUILT_IN_VALUES } from "../builtins/values.ts";
 import type { Severity } from "../model/program.ts";
 import type { Attribute, Word } from "../model/syntax.ts";
-import { INVALID, type Io, isScalarOrVector, Scalar, type Type, typeName } from "../model/types.ts";
+import { INVALID, type Io, isInteger, isScalarOrVector, Scalar, type Type, typeName } from "../model/types.ts";
 import { type Checker, plural } from "./checker.ts";
 import { constantInteger } from "./constants.ts";
 import { checkValue } from "./expressions.ts";
@@ -153,6 +153,9 @@ export function checkIo(c: Checker, attributes: readonly Attribute[], type: Type
     if ((io.blendSource ?? 0) > 1) refuse(blendSource, "must be 0 or 1");
   }
   if (interpolate !== undefined) checkInterpolation(c, interpolate, io);
+  if (interpolate !== undefined && isInteger(type.scalar) && (io.interpolation ?? "flat") !== "flat") {
+    refuse(interpolate, "must be 'flat' for integers");
+  }
   if (invariant !== undefined && builtIn?.words[0].text !== "position") refuse(invariant, "needs '@builtin(position)'");
   return io;
 }

@@ -3,6 +3,7 @@
 import { Stages } from "../../../core/source/stage.ts";
 import { Meaning } from "../builtins/predeclared.ts";
 import { Access, AddressSpace } from "../model/enumerants.ts";
+import { rootOf } from "../model/memory.ts";
 import { type Call, DeclarationKind, type FunctionDeclaration, isValueDeclaration } from "../model/syntax.ts";
 import { INVALID, Kind, type Type } from "../model/types.ts";
 import { checkBuiltInCall } from "./builtin-calls.ts";
@@ -58,6 +59,8 @@ function checkFunctionCall(c: Checker, node: Call, callee: FunctionDeclaration):
     if (arg.type.kind !== Kind.Pointer) continue;
     passesPointer = true;
     if (accessed !== Access.None) noteAccess(c, arg, arg.type.space, accessed);
+    // The uniformity analysis takes a variable for changed wherever its address is passed.
+    if (arg.type.space === AddressSpace.Function) c.function.writes.push(rootOf(arg));
   }
   if (isValid && passesPointer) c.program.pointerCalls.push(node);
   return callee.type;

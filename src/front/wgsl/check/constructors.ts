@@ -18,9 +18,7 @@ import {
 } from "../model/types.ts";
 import { type Checker, plural } from "./checker.ts";
 import { convert, materialize, settle } from "./constants.ts";
-import { withinLimits } from "./types.ts";
-
-const MOST_ELEMENTS = 32767;
+import { MOST_ELEMENTS, withinLimits } from "./types.ts";
 
 export function latestPhase(args: readonly Expression[]): Phase {
   let phase = Phase.Const;

@@ -1,7 +1,7 @@
 // Checks the declarations of values, variables and structs, and assertions.
 
 import { Limit } from "../../../core/source/limits.ts";
-import { roundUp } from "../../../core/types/memory-layout.ts";
+import { roundUp } from "../../../core/types/packing.ts";
 import { Meaning } from "../builtins/predeclared.ts";
 import { Access, AddressSpace, addressSpaceNames, defaultAccess } from "../model/enumerants.ts";
 import { rootOf } from "../model/memory.ts";
@@ -31,7 +31,7 @@ import type { Checker } from "./checker.ts";
 import { concretize, convert } from "./constants.ts";
 import { checkValue } from "./expressions.ts";
 import {
-  countFault,
+  
   isElementType,
   resolveAccess,
   resolveEnumerant,
@@ -106,7 +106,7 @@ function checkVariable(c: Checker, variable: ValueDeclaration, attributes: reado
   variable.space = space;
   variable.access = access;
   if (space !== AddressSpace.Handle) {
-    const fault = storeFault(type, space, access) ?? (space === AddressSpace.Storage ? undefined : countFault(type));
+    const fault = storeFault(type, space, access);
     if (fault !== undefined) return c.error(position, "bad-type", fault);
   }
   if (initializer !== undefined && space > AddressSpace.Private) {

@@ -74,7 +74,7 @@ function checkVaryings(c: Checker, stage: Stages, varyings: readonly Varying[], 
       refuse(`'@location' is not for ${role()}`);
     } else if (blendSource !== undefined && (stage !== Stages.Fragment || !areOutputs)) {
       refuse(`'@blend_src' is not for ${role()}`);
-    } else if (location !== undefined && isInterpolated && isInteger(type.scalar) && io.interpolation !== "flat") {
+    } else if (location !== undefined && isInterpolated && isInteger(type.scalar) && !io.interpolation) {
       refuse(`${subject} is of integers, which cannot be interpolated`, "give it '@interpolate(flat)'");
     }
   }

@@ -22,7 +22,7 @@ import type { Checker } from "./checker.ts";
 import { constantInteger, convert } from "./constants.ts";
 import { checkValue } from "./expressions.ts";
 import { checkBody } from "./statements.ts";
-import { resolveType } from "./types.ts";
+import { countFault, resolveType } from "./types.ts";
 
 export const STAGE_ATTRIBUTES: ReadonlyMap<string, Stages> = new Map([
   ["vertex", Stages.Vertex],
@@ -59,6 +59,8 @@ export function checkFunction(c: Checker, declaration: FunctionDeclaration): voi
 
 function passedType(c: Checker, node: Identifier, isParameter: boolean): Type {
   const type = resolveType(c, node);
+  const fault = countFault(type);
+  if (fault !== undefined) return c.errorIn(node, "limit", fault);
   if (has(type, Trait.Constructible) || (isParameter && type.kind >= Kind.Pointer)) return type;
   const hint = isParameter ? "pass a pointer to it" : undefined;
   return c.errorIn(node, "bad-function", `'${typeName(type)}' cannot be ${isParameter ? "passed" : "returned"}`, hint);

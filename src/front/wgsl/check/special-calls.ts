@@ -7,6 +7,7 @@ import type { Call } from "../model/syntax.ts";
 import {
   has,
   INVALID,
+  isAbstract,
   isInteger,
   isScalarOrVector,
   Kind,
@@ -50,9 +51,11 @@ function checkBitcast(c: Checker, node: Call, target: Type): Type {
   const [arg] = node.args;
   const isNumber = (type: Type): boolean => isScalarOrVector(type) && type.scalar !== Scalar.Bool;
   if (isNumber(arg.type) && isNumber(target)) {
-    // An abstract integer may have all 32 bits of a `u32`.
-    const isUnsigned = arg.type.scalar === Scalar.AbstractInt && target.scalar === Scalar.U32;
-    if (isUnsigned) materialize(c, arg, withScalar(arg.type, Scalar.U32));
+    // An abstract integer may have all 32 bits of a `u32`, and twice as many abstract numbers as fit are halves.
+    const { scalar, count } = arg.type;
+    const isHalves = isAbstract(scalar) && count * 2 === target.size && c.program.extensions.has("f16");
+    if (isHalves) materialize(c, arg, withScalar(arg.type, Scalar.F16));
+    else if (scalar === Scalar.AbstractInt && target.scalar === Scalar.U32) materialize(c, arg, withScalar(arg.type, Scalar.U32));
     const from = concretize(c, arg);
     if (from === INVALID || from.size === target.size) return from === INVALID ? from : target;
   }

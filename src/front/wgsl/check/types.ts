@@ -133,7 +133,7 @@ function resolvePointer(c: Checker, { args }: Identifier): Type {
 
 /** Why memory of an address space cannot have the type, if it cannot. */
 export function storeFault(type: Type, space: AddressSpace, access: Access, isView = false): string | undefined {
-  const reason = storeFaultReason(type, space, access, isView);
+  const reason = storeFaultReason(type, space, access, isView) ?? (space === AddressSpace.Storage ? undefined : countFault(type));
   return reason && `'${typeName(type)}' cannot be in the address space '${addressSpaceNames[space]}': ${reason}`;
 }
 
@@ -169,13 +169,13 @@ function resolveArray(c: Checker, node: Identifier, element: Type): Type {
   return withinLimits(c, node, typeof count === "number" ? arrayType(element, count) : arrayType(element, 0, count));
 }
 
-const MOST_ELEMENTS = 65535;
+export const MOST_ELEMENTS = 65535;
 
 /** Outside `storage`, WebGPU bounds the count of an array. */
 export function countFault(type: Type): string | undefined {
   if (!has(type, Trait.HasArray) || type.size <= MOST_ELEMENTS) return undefined;
   if (type.kind === Kind.Array && type.count > MOST_ELEMENTS) {
-    return `outside 'storage', an array may have at most ${MOST_ELEMENTS} elements`;
+    return `only in 'storage' can an array have more than ${MOST_ELEMENTS} elements`;
   }
   if (type.kind === Kind.Array) return countFault(type.element);
   for (const member of type.members) {

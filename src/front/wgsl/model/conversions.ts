@@ -1,7 +1,7 @@
 // Which types convert to which by themselves. Only abstract numbers do, alone or as the parts of a composite.
 
 import { NOWHERE } from "../../../core/source/sources.ts";
-import { roundUp } from "../../../core/types/memory-layout.ts";
+import { roundUp } from "../../../core/types/packing.ts";
 import {
   arrayType,
   BOOL,

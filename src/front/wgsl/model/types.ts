@@ -4,7 +4,7 @@
 // pointers and buffers are made anew each time, so compare with `isSameType`.
 
 import type { Position } from "../../../core/source/sources.ts";
-import { roundUp } from "../../../core/types/memory-layout.ts";
+import { roundUp } from "../../../core/types/packing.ts";
 import { Access, AddressSpace, accessNames, addressSpaceNames } from "./enumerants.ts";
 
 export enum Kind {

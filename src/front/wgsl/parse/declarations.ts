@@ -23,16 +23,18 @@ export function parseModule(tokens: TokenList, diagnostics: Diagnostics): Transl
   const p = new Parser(tokens, diagnostics);
   const directives: Directive[] = [];
   const declarations: Declaration[] = [];
+  let endOfDirectives = 0;
   while (p.kind !== Token.End) {
     const first = p.at;
     try {
-      if (isDirective(p.kind)) directives.push(parseDirective(p, declarations.length > 0));
+      if (isDirective(p.kind)) directives.push(parseDirective(p, first > endOfDirectives));
       else if (!p.accept(Token.Semicolon)) parseDeclaration(p, declarations);
     } catch (thrown) {
       if (!(thrown instanceof SyntaxFault)) throw thrown;
       p.depth = 0;
       skipDeclaration(p, first);
     }
+    if (first === endOfDirectives && isDirective(tokens.kinds[first])) endOfDirectives = p.at;
   }
   return { directives, declarations };
 }

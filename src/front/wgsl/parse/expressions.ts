@@ -61,22 +61,25 @@ function parseOperations(p: Parser, outer: Operator, level: Precedence): Express
   let left = parseUnary(p);
   let previous = Operator.None;
   while ((p.kind >= Token.Star && p.kind <= Token.BarBar) || p.kind === Token.Decrement) {
-    // In an expression, `a--b` can only be `a - -b`.
-    const isDoubled = p.kind === Token.Decrement;
-    const operator: Operator = isDoubled ? Operator.Subtract : p.kind - Token.Star + Operator.Multiply;
+    const operator: Operator = p.kind === Token.Decrement ? Operator.Subtract : p.kind - Token.Star + Operator.Multiply;
     const precedence = precedenceOf(operator);
     if (precedence <= level) break;
     if (previous !== Operator.None && !mayHold(operator, previous)) refuseMixing(p, previous, operator);
     else if (previous === Operator.None && outer !== Operator.None && !mayHold(outer, operator)) {
       refuseMixing(p, outer, operator);
     }
-    const position = p.position;
-    if (isDoubled) p.kind = Token.Minus;
-    else p.advance();
+    const position = takeOperator(p);
     left = binary(position, operator, left, parseOperations(p, operator, precedence));
     previous = operator;
   }
   return left;
+}
+
+/** In an expression `--` is two minus signs, of which this takes the first. */
+function takeOperator(p: Parser): number {
+  if (p.kind !== Token.Decrement) return p.advance();
+  p.kind = Token.Minus;
+  return p.position;
 }
 
 function refuseMixing(p: Parser, first: Operator, second: Operator): void {
@@ -95,7 +98,6 @@ function unaryOperator(token: Token): Operator {
     case Token.Star:
       return Operator.Dereference;
     case Token.Ampersand:
-    case Token.AmpersandAmpersand:
       return Operator.AddressOf;
     default:
       return Operator.None;
@@ -105,15 +107,14 @@ function unaryOperator(token: Token): Operator {
 export function parseUnary(p: Parser): Expression {
   const operator = p.kind === Token.Identifier ? Operator.None : unaryOperator(p.kind);
   if (operator === Operator.None) return parsePostfix(p, parsePrimary(p));
-  if (p.kind === Token.Decrement || p.kind === Token.AmpersandAmpersand) p.unexpected("an expression", STEP_HINT);
-  const position = p.advance();
+  const position = takeOperator(p);
   p.nest();
   const operand = parseUnary(p);
   p.depth--;
   return unary(position, operator, operand);
 }
 
-const STEP_HINT = "'++' and '--' are statements, and come after the variable: 'i++;'";
+export const STEP_HINT = "'++' and '--' are statements, and come after the variable: 'i++;'";
 
 function parsePrimary(p: Parser): Expression {
   switch (p.kind) {

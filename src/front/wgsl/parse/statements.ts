@@ -21,7 +21,7 @@ import {
   ValueDeclaration,
   type ValueKind,
 } from "../model/syntax.ts";
-import { parseAttributes, parseExpression, parseTemplateList, parseType, parseUnary } from "./expressions.ts";
+import { parseAttributes, parseExpression, parseTemplateList, parseType, parseUnary, STEP_HINT } from "./expressions.ts";
 import { type Parser, SyntaxFault } from "./parser.ts";
 import { Token } from "./tokens.ts";
 
@@ -220,9 +220,8 @@ function parseUpdate(p: Parser): Statement {
     return { kind: StatementKind.Evaluate, position, behaviors: NEXT, value: parseExpression(p), isPhony: true };
   }
   const isWord = kind === Token.Identifier || kind === Token.Reserved;
-  const isStep = kind === Token.Increment || kind === Token.Decrement;
-  if (!isWord && !isStep && kind !== Token.Star && kind !== Token.Ampersand && kind !== Token.LeftParen) {
-    p.unexpected("a statement");
+  if (!isWord && kind !== Token.Star && kind !== Token.Ampersand && kind !== Token.LeftParen) {
+    p.unexpected("a statement", kind === Token.Increment || kind === Token.Decrement ? STEP_HINT : undefined);
   }
   const target = parseUnary(p);
   const token = p.kind;
