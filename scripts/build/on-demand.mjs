@@ -17,6 +17,7 @@ export const ON_DEMAND = [
   "front/glsl/source",
   "front/hlsl/index",
   "front/hlsl/source",
+  "front/wgsl/index",
   // The optimizer, reflection and debug information
   "api/binaries",
   "driver/parts/verifier",

@@ -53,7 +53,10 @@ export function checkReflectOptions(options: ReflectOptions): void {
 /** The unit as `reflect` reads it. Throws a `TypeError` that names what is wrong. */
 export function reflectedUnit(unit: Unit, { layout, entryPoints, stage: common }: ReflectOptions): Unit {
   if (!isHlslUnit(unit)) {
-    if (!layout?.startsWith("d3d")) return unit;
+    const names = entryPoints?.map(({ name }) => name);
+    const chosen =
+      unit.language === "wgsl" && names ? { ...unit, options: { ...unit.options, entryPoints: names } } : unit;
+    if (!layout?.startsWith("d3d")) return chosen;
     const { title } = LANGUAGE_TABLE[unit.language];
     throw new OptionError(`the layout '${layout}' is for HLSL, and '${unit.path}' is ${title}`);
   }

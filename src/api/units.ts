@@ -49,10 +49,11 @@ const FRONT_END_OPTIONS: { readonly [Each in Language]: (common: Common, given: 
   glsl: glslOptions,
   hlsl: (common, given) => hlslOptions(common, given, false),
   slang: (common, given) => hlslOptions(common, given, true),
+  wgsl: wgslOptions,
 };
 
 const UNNAMED = "<source>";
-const NAME = /^[A-Za-z_]\w*$/;
+const NAME = /^[_\p{XID_Start}]\p{XID_Continue}*$/u;
 const MACRO_HEAD = /^[A-Za-z_]\w*(\([\w ,.]*\))?$/;
 
 /** What the resolver gave is no source. It is the caller's fault, so it is thrown and not reported. */
@@ -169,6 +170,19 @@ function hlslOptions(common: Common, { options, hlsl, hasStage }: Given, isSlang
     infersEntryPoints: options.entry === undefined,
     keepsInterface: Boolean(options.reflect),
   });
+}
+
+function wgslOptions({ target, stage, includer }: Common, given: Given): FrontEndOptions["wgsl"] {
+  const { options, operation, hasStage } = given;
+  return {
+    target,
+    raisesTarget: options.target === undefined && options.spirvVersion === undefined,
+    entryPoints: options.entry === undefined ? undefined : [options.entry],
+    stage: hasStage ? stage : undefined,
+    makesCode: operation === "compile",
+    preamble: definitions(options.defines),
+    includer,
+  };
 }
 
 function targetOf(operation: Operation, { target = "vulkan1.0", spirvVersion }: CheckOptions): Target {

@@ -57,13 +57,21 @@ export class Compilation {
   }
 
   /** Gives the text with its macros and includes expanded, or undefined after an error. */
-  preprocess(unit: Unit): string | undefined {
+  preprocess<Of extends Language>(unit: Unit<Of>): string | undefined {
     const { sources, diagnostics } = this;
     const errorsBefore = diagnostics.errorCount;
     const listener = new PreprocessedText(sources);
     if (this.refusesSize(unit.path, unit.content)) return undefined;
     const tokens = this.open(unit, listener);
-    const text = tokens ? diagnostics.attempt(() => listener.print(tokens)) : sourceText(unit.content);
+    const text = tokens
+      ? diagnostics.attempt(() => listener.print(tokens))
+      : this.frontEndOf(unit.language).expand?.(
+          unit.path,
+          sourceText(unit.content),
+          unit.options,
+          sources,
+          diagnostics,
+        );
     return diagnostics.errorCount === errorsBefore && !diagnostics.hasRaisedWarning ? text : undefined;
   }
 

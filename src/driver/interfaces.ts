@@ -11,6 +11,7 @@ import type { Coordinates, Module } from "../core/tree/module.ts";
 import type { GlslInput } from "../front/glsl/index.ts";
 import type { HlslInput } from "../front/hlsl/options.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
+import type { WgslInput } from "../front/wgsl/options.ts";
 import type { DebugOptions } from "../middle/emit/state/options.ts";
 import type { IrModule } from "../middle/ir/module.ts";
 import type { ProgramLayout } from "../middle/layout/model.ts";
@@ -24,6 +25,7 @@ export interface FrontEndOptions {
   readonly glsl: GlslInput;
   readonly hlsl: HlslInput;
   readonly slang: HlslInput;
+  readonly wgsl: WgslInput;
 }
 
 /** One source, and how to read it. */
@@ -66,6 +68,8 @@ export interface FrontEnd<Options> {
   readonly check?: Reader<Options, void>;
   /** Sets up the preprocessor alone. A language that has none leaves it out. */
   readonly open?: Reader<Options, { readonly tokens: Preprocessor }>;
+  /** In place of `open`, for a language whose preprocessed text must have no directive left, not even `#line`. */
+  readonly expand?: Reader<Options, string | undefined>;
   /** Its code is valid SPIR-V only once the optimizer has legalized it, and is tidied unless a goal is given. */
   readonly needsLegalizing: boolean;
 }

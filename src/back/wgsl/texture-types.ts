@@ -2,7 +2,7 @@
 
 import { isDecorated } from "../../middle/ir/annotations.ts";
 import type { Instruction, Type } from "../../middle/ir/module.ts";
-import { Decoration, Dim, ExecutionModel } from "../../spirv/generated/enums.ts";
+import { Decoration, Dim, ExecutionModel, Op, SourceLanguage } from "../../spirv/generated/enums.ts";
 import { Mark } from "../structure/survey.ts";
 import type { WgslWriter } from "./writer.ts";
 
@@ -28,6 +28,7 @@ export function textureTypeName(w: WgslWriter, image: Type, variable: Instructio
     if (dim === Dim.Cube || isMultisampled) w.refuse("WGSL has no cube or multisampled images");
     const name =
       FORMATS.split(/\s/)[format - 1] ??
+      formatOfWgslSource(w) ??
       w.refuse("WGSL needs to know an image's format", "give one, as in 'layout(rgba8)'");
     return `texture_storage_${shape}<${name}, ${accessMode(w, variable)}>`;
   }
@@ -35,6 +36,14 @@ export function textureTypeName(w: WgslWriter, image: Type, variable: Instructio
   if (dim === Dim._1D || dim === Dim._3D || scalar !== "f32")
     w.refuse("WGSL has depth textures only as 2D and cube textures of floats");
   return `texture_depth_${shape}`;
+}
+
+/** The one format of WGSL's that SPIR-V has no name for. */
+function formatOfWgslSource({ survey }: WgslWriter): string | undefined {
+  const isFromWgsl = survey.stage.module.debug.some(
+    ({ op, literals }) => op === Op.Source && literals[0] === SourceLanguage.WGSL,
+  );
+  return isFromWgsl ? "bgra8unorm" : undefined;
 }
 
 /** The least that will do, since few formats can be both read and written. */

@@ -66,6 +66,8 @@ export enum TextureFlag {
   Gather = 1 << 6,
   LodClamp = 1 << 7,
   Sparse = 1 << 8,
+  /** Reads the values of a depth texture, and compares them with nothing. */
+  Depth = 1 << 9,
 }
 
 /** Samples, fetches or gathers. The flags and the sampler's type say what each argument is. */

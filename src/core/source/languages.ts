@@ -17,6 +17,7 @@ export const LANGUAGE_TABLE = {
   glsl: { title: "GLSL", suffixes: ["glsl"], headerSuffixes: [], namesStages: false },
   hlsl: { title: "HLSL", suffixes: ["hlsl", "fx"], headerSuffixes: ["hlsli"], namesStages: true },
   slang: { title: "Slang", suffixes: ["slang"], headerSuffixes: [], namesStages: true },
+  wgsl: { title: "WGSL", suffixes: ["wgsl"], headerSuffixes: [], namesStages: true },
 } satisfies Record<string, LanguageRow>;
 
 export type Language = keyof typeof LANGUAGE_TABLE;

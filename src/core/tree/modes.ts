@@ -2,6 +2,7 @@
 
 import { UNSET } from "../types/layout.ts";
 import type { RawDeclaration } from "../types/raw.ts";
+import type { Expression } from "./nodes.ts";
 
 export type Primitive =
   | "points"
@@ -115,6 +116,8 @@ export interface Modes {
   readonly localSize: number[];
   /** The specialization constants that replace `localSize`. */
   readonly localSizeIds: number[];
+  /** For x, y and z, where the front end gives the specialization constants themselves, or expressions of them. */
+  localSizeValues: readonly Expression[] | undefined;
   /** The `blend_support_...` qualifiers given. */
   readonly blendEquations: Set<string>;
   /** For x, y and z, where a compute shader runs once for each part of a tile. */
@@ -131,6 +134,10 @@ export interface XfbBuffer {
   usedBytes: number;
   /** The size of the widest component captured. */
   alignment: number;
+}
+
+export function hasSpecializedSize({ localSizeIds, localSizeValues }: Modes): boolean {
+  return localSizeValues !== undefined || localSizeIds.some((id) => id !== UNSET);
 }
 
 export function defaultModes(): Modes {
@@ -150,6 +157,7 @@ export function defaultModes(): Modes {
     derivativeGroup: undefined,
     localSize: [UNSET, UNSET, UNSET],
     localSizeIds: [UNSET, UNSET, UNSET],
+    localSizeValues: undefined,
     blendEquations: new Set(),
     tileRate: [UNSET, UNSET, UNSET],
     raw: [],

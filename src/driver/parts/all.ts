@@ -9,12 +9,13 @@ import { GLSL } from "./glsl.ts";
 import { optimizeStage } from "./optimizer.ts";
 import { describeLinked, layOut, writeReflection } from "./reflector.ts";
 import { verify, watchPasses } from "./verifier.ts";
+import { WGSL } from "./wgsl.ts";
 
 const HLSL: FrontEnd<HlslInput> = { parse: parseHlsl, open: openHlsl, needsLegalizing: true };
 
 export const ALL_PARTS: Parts = {
   name: "shadewright",
-  frontEnds: { glsl: GLSL, hlsl: HLSL, slang: HLSL },
+  frontEnds: { glsl: GLSL, hlsl: HLSL, slang: HLSL, wgsl: WGSL },
   optimizer: { optimize: optimizeStage },
   verifier: { verify, watchPasses },
   debugWriter: debugInfoFor,

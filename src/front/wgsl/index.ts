@@ -43,10 +43,17 @@ export function analyzeWgsl(
   return program;
 }
 
-export function checkWgsl(path: string, text: string, options: WgslInput, sources: Sources, diagnostics: Diagnostics): void {
+export function checkWgsl(
+  path: string,
+  text: string,
+  options: WgslInput,
+  sources: Sources,
+  diagnostics: Diagnostics,
+): void {
   const errorsBefore = diagnostics.errorCount;
   const program = analyzeWgsl(path, text, options, sources, diagnostics);
-  if (program !== undefined && diagnostics.errorCount === errorsBefore) chooseEntryPoints(program, options, diagnostics);
+  if (program !== undefined && diagnostics.errorCount === errorsBefore)
+    chooseEntryPoints(program, options, diagnostics);
 }
 
 /** The text with its directives carried out: plain WGSL. Undefined if an error ended the work. */
@@ -58,23 +65,41 @@ export function expandWgsl(
   diagnostics: Diagnostics,
 ): string | undefined {
   if (!needsPreprocessing(text, options)) return text;
-  return diagnostics.attempt(() => expand(sources.add(path, withFlatComments(text)), options, sources, diagnostics).text);
+  return diagnostics.attempt(
+    () => expand(sources.add(path, withFlatComments(text)), options, sources, diagnostics).text,
+  );
 }
 
 /** A module for each entry point that is wanted. After an error there is one, which is empty. */
-export function parseWgsl(path: string, text: string, options: WgslInput, sources: Sources, diagnostics: Diagnostics): Module[] {
+export function parseWgsl(
+  path: string,
+  text: string,
+  options: WgslInput,
+  sources: Sources,
+  diagnostics: Diagnostics,
+): Module[] {
   const errorsBefore = diagnostics.errorCount;
   const program = analyzeWgsl(path, text, options, sources, diagnostics);
   const target = program === undefined ? options.target : targetFor(program, options);
   const newModule = (stage: Stage, entryPointName: string): Module => {
-    const module = emptyModule({ language: "wgsl", stage, version: 0, profile: "none", target, sources, entryPointName });
+    const module = emptyModule({
+      language: "wgsl",
+      stage,
+      version: 0,
+      profile: "none",
+      target,
+      sources,
+      entryPointName,
+    });
     module.isComplete = program !== undefined;
     return module;
   };
   const isValid = (): boolean => diagnostics.errorCount === errorsBefore;
   if (program !== undefined && isValid()) {
     const entryPoints = chooseEntryPoints(program, options, diagnostics);
-    const modules = isValid() && diagnostics.attempt(() => lowerProgram(program, entryPoints, options.makesCode, newModule, diagnostics));
+    const modules =
+      isValid() &&
+      diagnostics.attempt(() => lowerProgram(program, entryPoints, options.makesCode, newModule, diagnostics));
     if (modules && isValid()) return modules;
   }
   return [Object.assign(newModule(options.stage ?? Stage.Compute, ""), { isValid: false })];
@@ -86,12 +111,19 @@ function targetFor({ extensions }: Program, { target, raisesTarget }: WgslInput)
   return raisesTarget && isTooEarly ? { ...target, vulkanMinor: 1, spirv: SpirvVersion.V1_3 } : target;
 }
 
-function chooseEntryPoints({ entryPoints }: Program, options: WgslInput, diagnostics: Diagnostics): FunctionDeclaration[] {
+function chooseEntryPoints(
+  { entryPoints }: Program,
+  options: WgslInput,
+  diagnostics: Diagnostics,
+): FunctionDeclaration[] {
   const { stage, entryPoints: names, makesCode } = options;
   const ofStage = entryPoints.filter((entry) => stage === undefined || stageOf(entry) === stage);
   const refuse = (what: string): [] => {
-    const others = entryPoints.map((entry) => `'${entry.name.text}' (${stageNames[stageOf(entry)].prose})`).slice(0, 20);
-    const hint = others.length > 0 ? `there is ${others.join(", ")}` : "mark a function '@vertex', '@fragment' or '@compute'";
+    const others = entryPoints
+      .map((entry) => `'${entry.name.text}' (${stageNames[stageOf(entry)].prose})`)
+      .slice(0, 20);
+    const hint =
+      others.length > 0 ? `there is ${others.join(", ")}` : "mark a function '@vertex', '@fragment' or '@compute'";
     const kind = stage === undefined ? "" : `${stageNames[stage].prose} `;
     diagnostics.error(NOWHERE, "unknown-entry-point", `there is no ${kind}entry point${what}`, { hint });
     return [];

@@ -3,6 +3,7 @@
 import { NOWHERE } from "../../core/source/sources.ts";
 import { isAmong, Stage, Stages } from "../../core/source/stage.ts";
 import { SpirvVersion } from "../../core/source/target.ts";
+import { hasSpecializedSize, type Modes } from "../../core/tree/modes.ts";
 import { hasQuads, type Module } from "../../core/tree/module.ts";
 import { type FunctionNode, type Node, NodeKind } from "../../core/tree/nodes.ts";
 import { walk } from "../../core/tree/walk.ts";
@@ -192,9 +193,12 @@ function spreadStageDependence(e: Emitter, functions: readonly DeclaredFunction[
 /** Before SPIR-V 1.6, a size that can be specialized is a constant that holds for every entry point of the module. */
 function checkWorkgroupSizes(e: Emitter): void {
   const all = e.modules.filter(({ stage }) => isAmong(stage, Stages.Workgroup)).map(({ modes }) => modes);
-  if (e.version >= SpirvVersion.V1_6 || all.every(({ localSizeIds }) => localSizeIds.every((id) => id === UNSET)))
+  if (e.version >= SpirvVersion.V1_6 || !all.some(hasSpecializedSize)) return;
+  // A size that is computed from constants counts as unlike any other.
+  const isComputed = ({ localSizeValues, localSizeIds }: Modes): boolean | undefined =>
+    localSizeValues?.some((size, i) => size.kind !== NodeKind.Constant && localSizeIds[i] === UNSET);
+  if (new Set(all.map((modes) => (isComputed(modes) ? modes : `${localSize(modes)} ${modes.localSizeIds}`))).size === 1)
     return;
-  if (new Set(all.map((modes) => `${localSize(modes)} ${modes.localSizeIds}`)).size === 1) return;
   e.unsupported("entry points of one module cannot have different workgroup sizes if one can be specialized", {
     hint: "compile them one by one, or for vulkan1.3",
   });

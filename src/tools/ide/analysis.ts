@@ -6,7 +6,7 @@ import { NOWHERE, type Position, type Sources } from "../../core/source/sources.
 import type { ProgramLayout } from "../../middle/layout/model.ts";
 import type { Span } from "./entity.ts";
 import { inactiveSpans, Names } from "./names.ts";
-import type { Recording } from "./recording.ts";
+import type { Findings } from "./recording.ts";
 
 export interface Problem extends Span {
   readonly severity: Severity;
@@ -23,7 +23,7 @@ export class Analysis {
 
   /** `layOut` says where the parameters are, if that can be told. */
   constructor(
-    readonly recording: Recording,
+    readonly recording: Findings,
     readonly sources: Sources,
     readonly diagnostics: readonly Diagnostic[],
     readonly layOut: () => ProgramLayout | undefined,

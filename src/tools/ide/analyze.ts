@@ -7,16 +7,19 @@ import { unitFor } from "../../api/units.ts";
 import { checkedLevels } from "../../api/warnings.ts";
 import { Diagnostics } from "../../core/source/diagnostics.ts";
 import { isHeaderPath, languageOfPath, stageOfPath } from "../../core/source/languages.ts";
-import { NOWHERE, type Position } from "../../core/source/sources.ts";
+import { NOWHERE, type Position, Sources } from "../../core/source/sources.ts";
 import { Compilation } from "../../driver/compilation.ts";
-import { isHlslUnit, type Unit } from "../../driver/interfaces.ts";
+import { type HlslUnit, isHlslUnit, type Unit } from "../../driver/interfaces.ts";
 import { ALL_PARTS } from "../../driver/parts/all.ts";
 import { describeLinked } from "../../driver/parts/reflector.ts";
 import { hasEntryPoint, link, parse } from "../../driver/pipeline.ts";
+import { analyzeWgsl } from "../../front/wgsl/index.ts";
 import type { ProgramLayout } from "../../middle/layout/model.ts";
 import { Analysis } from "./analysis.ts";
 import { GlslRecording } from "./glsl.ts";
 import { HlslRecording } from "./hlsl.ts";
+import type { Recording } from "./recording.ts";
+import { WgslFindings } from "./wgsl.ts";
 
 export type AnalysisOptions = CheckOptions & { readonly path: string };
 
@@ -36,6 +39,7 @@ const STAGE_SIGNS: readonly (readonly [StageName, RegExp])[] = [
 
 /** Whether a file is only a part of the shaders that include it. */
 export function isHeader(text: string, { path, language = languageOfPath(path), stage }: AnalysisOptions): boolean {
+  if (language === "wgsl") return !/@\s*(vertex|fragment|compute)\b/.test(text);
   if (language !== "glsl") return isHeaderPath(path);
   return stage === undefined && stageOfPath(path) === undefined && !/\bvoid\s+main(Image)?\s*\(/.test(text);
 }
@@ -43,16 +47,30 @@ export function isHeader(text: string, { path, language = languageOfPath(path), 
 /** Throws a `TypeError` for a bad option, and nothing for a bad shader. */
 export function analyze(text: string, options: AnalysisOptions): Analysis {
   const { path, language = languageOfPath(path) } = options;
+  if (language === "wgsl") return analyzeWgslFile(text, options);
   if (options.stage !== undefined || stageOfPath(path) !== undefined) return analyzeAs(text, options, false);
   const guessed = { ...options, stage: STAGE_SIGNS.find(([, sign]) => sign.test(text))?.[0] ?? "fragment" };
   if (language === "glsl") return analyzeAs(text, guessed, isHeader(text, options));
   // HLSL may say its own stages.
   const analysis = analyzeAs(text, options, false);
-  return analysis.recording.isOpened ? analysis : analyzeAs(text, guessed, false);
+  return (analysis.recording as Recording).isOpened ? analysis : analyzeAs(text, guessed, false);
+}
+
+function analyzeWgslFile(text: string, options: AnalysisOptions): Analysis {
+  const { includer, preamble } = unitFor("check", text, options, { error: undefined }).options;
+  const [findings, sources, diagnostics] = [
+    new WgslFindings(),
+    new Sources(),
+    new Diagnostics(checkedLevels(options.warnings)),
+  ];
+  const onSkipped = (start: Position, end: Position): void => void findings.skipped.push([start, end]);
+  findings.program = analyzeWgsl(options.path, text, { includer, preamble, onSkipped }, sources, diagnostics);
+  // WGSL's types carry their own layout.
+  return new Analysis(findings, sources, diagnostics.all, () => undefined);
 }
 
 function analyzeAs(text: string, options: AnalysisOptions, isPart: boolean): Analysis {
-  const plain = unitFor("check", text, options, { error: undefined });
+  const plain = unitFor("check", text, options, { error: undefined }) as Unit<"glsl"> | HlslUnit;
   const onSkipped = (start: Position, end: Position): void => void recording.skipped.push([start, end]);
   let recording: GlslRecording | HlslRecording;
   let unit: Unit;

@@ -15,6 +15,7 @@ export interface SignatureHelp {
 
 /** Stands for a member that has not been typed yet. */
 const MARKER = "shadewright_cursor";
+const CONTEXT_PIECES = 12;
 const DIRECTIVES = "define elif else endif error extension if ifdef ifndef include line pragma undef version";
 
 /** The nearest names come first. */
@@ -33,6 +34,9 @@ export function complete(analysis: Analysis, path: string, offset: number, reche
     case "#":
       return DIRECTIVES.split(" ").map((name) => ({ name, kind: "keyword", describe: () => ({ code: `#${name}` }) }));
   }
+  const context = text.pieces.slice(Math.max(before - CONTEXT_PIECES, 0), before + 1).map((piece) => `${piece.text} `);
+  const special = recording.wordsAfter?.(context.join("").replaceAll("@ ", "@"));
+  if (special !== undefined) return special;
   const visible = names.visibleAt(path, start).filter((each) => each.path !== path || each.start !== start);
   const own = visible.map(({ entity }) => entity).filter(({ kind }) => kind !== "block");
   return distinct([...own, ...recording.builtIns()]);
@@ -85,8 +89,9 @@ function partsAfter(text: Text, dot: number, typed: string, recheck: Recheck): E
   const closed = `${text.closersAfter(dot)};${braces}${rest.replace(/^.*/, "")}`;
   for (const tail of [rest, closed]) {
     const { recording } = recheck(content.slice(0, end) + MARKER + tail);
+    recording.finish();
     const selection = recording.selections.find(({ name }) => name === MARKER);
-    if (selection !== undefined) return recording.partsOf(selection.type, typed);
+    if (selection !== undefined) return selection.parts(typed);
   }
   return [];
 }

@@ -12,7 +12,7 @@ import { callable, type Description } from "./entity.ts";
 /** Spells a type. */
 export type Speller = (type: Type) => string;
 
-const PARTS_SHOWN = 16;
+export const PARTS_SHOWN = 16;
 const DIRECTIONS: Partial<Record<Storage, string>> = {
   [Storage.ParameterOut]: "out ",
   [Storage.ParameterInOut]: "inout ",
@@ -79,13 +79,15 @@ function valueText(spell: Speller, type: Type, value: Constant): string {
   return `${spell(type)}(${parts.join(", ")})`;
 }
 
-/** A float has the fewest digits that give it back. */
 function scalarText(basic: Basic, scalar: Scalar): string {
   if (basic === Basic.Bool) return `${Boolean(scalar)}`;
-  if (!isFloating(basic)) return `${scalar}`;
-  const exact = floatValue(scalar);
+  return isFloating(basic) ? floatText(floatValue(scalar), traits[basic].bits < 64) : `${scalar}`;
+}
+
+/** With the fewest digits that give it back. */
+export function floatText(exact: number, isSingle: boolean): string {
   let shown = exact;
-  for (let digits = 9; digits > 0 && traits[basic].bits < 64; digits--) {
+  for (let digits = 9; digits > 0 && isSingle; digits--) {
     const rounded = Number(exact.toPrecision(digits));
     if (Math.fround(rounded) === Math.fround(exact)) shown = rounded;
   }

@@ -4,13 +4,15 @@
 import { NOWHERE, type Position, type Sources } from "../../core/source/sources.ts";
 import type { Entity, Occurrence, Span } from "./entity.ts";
 import { definitionAt, macroEntity } from "./macros.ts";
-import type { Recording } from "./recording.ts";
+import type { Findings } from "./recording.ts";
 import { type Piece, Text } from "./text.ts";
 
 /** What may stand between the position of a mention and its name. */
 const BEFORE_NAME = /(?:\.|->|(?:\w*\s*::\s*)+)\s*/y;
 /** The words of other directives are no names. */
 const NAMING_DIRECTIVES = ["define", "undef", "if", "ifdef", "ifndef", "elif"];
+
+const SETTINGS = /^(layout|register|packoffset|builtin|interpolate|diagnostic)$/;
 
 export class Names {
   /** In the order in which they were read. */
@@ -23,7 +25,7 @@ export class Names {
   private readonly namedInMacros = new Set<Entity>();
 
   constructor(
-    private readonly recording: Recording,
+    private readonly recording: Findings,
     private readonly sources: Sources,
   ) {
     recording.finish();
@@ -34,8 +36,8 @@ export class Names {
     for (const { position, entity, isDeclaration } of recording.mentions) {
       if (!this.note(position, entity, isDeclaration) && !isDeclaration) this.namedInMacros.add(entity);
     }
-    for (const { position, name, type } of recording.selections) {
-      const part = recording.partsOf(type, name).find((each) => each.name === name);
+    for (const { position, name, parts } of recording.selections) {
+      const part = parts(name).find((each) => each.name === name);
       if (part !== undefined && !this.note(position, part, false)) this.namedInMacros.add(part);
     }
     for (const [path, text] of this.texts) this.noteUnchecked(path, text);
@@ -110,7 +112,7 @@ export class Names {
     BEFORE_NAME.lastIndex = position - base;
     const start = position - base + (BEFORE_NAME.exec(text)?.[0].length ?? 0);
     const end = start + entity.name.length;
-    if (!text.startsWith(entity.name, start) || /\w/.test(text[end] ?? "")) {
+    if (!text.startsWith(entity.name, start) || /\p{XID_Continue}/u.test(text[end] ?? "")) {
       if (isDeclaration) this.noteFurtherOn(path, position - base, entity);
       return false;
     }
@@ -180,8 +182,8 @@ export class Names {
     if (isInDirective && definition === undefined) return undefined;
     if (before === "." || before === "::") return this.guessMember(name);
     // In `layout(binding = N)` and `register(t0)`, the words before an `=` or `,` are the language's own.
-    const isSetting = /^(layout|register|packoffset)$/.test(text.pieces[parent - 1]?.text ?? "");
-    if (isSetting && (before === "(" || before === ",")) return undefined;
+    const isSetting = SETTINGS.test(text.pieces[parent - 1]?.text ?? "");
+    if ((isSetting && (before === "(" || before === ",")) || before === "@") return undefined;
     const visible = this.visibleAt(path, start, name).find(({ entity }) => entity !== macro)?.entity;
     // A macro may name what is declared where it is used.
     const meant = definition ? this.meantInMacros(name).find(({ kind }) => kind !== "member") : undefined;
@@ -204,7 +206,7 @@ export class Names {
 }
 
 /** A file that is read twice, as one with a guard is, is shown as it was read first. */
-export function inactiveSpans({ skipped }: Recording, sources: Sources, path: string): Span[] {
+export function inactiveSpans({ skipped }: Findings, sources: Sources, path: string): Span[] {
   const file = sources.files.find((each) => each.path === path);
   if (file === undefined) return [];
   const { text, base } = file;

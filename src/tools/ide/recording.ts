@@ -19,14 +19,31 @@ export interface Mention {
 export interface Selection {
   readonly position: Position;
   readonly name: string;
-  readonly type: Type;
+  /** What may follow this dot. `typed` is as much of it as has been written. */
+  parts(typed: string): Entity[];
 }
 
-/** Each language has a subclass, which is the observer of its front end. */
-export abstract class Recording {
+/** All that the queries of an editor need of a language. */
+export interface Findings {
+  readonly language: "glsl" | "hlsl" | "wgsl";
+  readonly mentions: readonly Mention[];
+  readonly selections: readonly Selection[];
+  /** The directives before and after each run of lines that are left out. */
+  readonly skipped: [start: Position, end: Position][];
+  /** Completes the mentions and the selections, once the shader has been checked. */
+  finish(): void;
+  /** The keywords, types, variables and functions that this version and stage have. */
+  builtIns(): Entity[];
+  builtInOverloads(name: string): Entity[];
+  /** The words that alone may follow the text, as the names of attributes do an `@`. Undefined in ordinary code. */
+  wordsAfter?(before: string): Entity[] | undefined;
+  isReserved(name: string): boolean;
+}
+
+/** For the front ends that check straight to the shared tree. Each has a subclass, which is its observer. */
+export abstract class Recording implements Findings {
   readonly mentions: Mention[] = [];
   readonly selections: Selection[] = [];
-  /** The directives before and after each run of lines that are left out. */
   readonly skipped: [start: Position, end: Position][] = [];
 
   /** By the position of its declaration and its name, which the copies that a front end makes of it share. */
@@ -39,18 +56,16 @@ export abstract class Recording {
   protected abstract readonly spell: Speller;
   protected abstract readonly swizzleSets: readonly string[];
 
-  /** The keywords, types, variables and functions that this version and stage have. */
   abstract builtIns(): Entity[];
 
   abstract builtInOverloads(name: string): Entity[];
 
   abstract isReserved(name: string): boolean;
 
-  /** Called once the shader has been checked. */
   finish(): void {}
 
   selected(position: Position, name: string, type: Type): void {
-    this.selections.push({ position, name, type });
+    this.selections.push({ position, name, parts: (typed) => this.partsOf(type, typed) });
   }
 
   /** What may follow a dot. `typed` is as much of it as has been written. */
@@ -116,7 +131,7 @@ function kindOf({ qualifier: { storage } }: Variable): EntityKind {
 }
 
 /** The components, the runs from the first, and what has been typed with each component more. */
-function swizzles(letters: string, typed: string): string[] {
+export function swizzles(letters: string, typed: string): string[] {
   const usual = [...letters].flatMap((letter, i) => [letter, letters.slice(0, i + 1)]);
   const fits = typed !== "" && [...typed].every((letter) => letters.includes(letter));
   const longer = fits ? ["", ...letters].map((letter) => typed + letter) : [];

@@ -13,7 +13,8 @@ export interface Piece {
   partner: number;
 }
 
-const PIECE = /\/\/(?:\\\r?\n|.)*|\/\*[\s\S]*?(?:\*\/|$)|\\\r?\n|\r\n?|\n|"[^"\r\n]*"?|\.?\d[\w.]*|\w+|::|\S/g;
+const PIECE =
+  /\/\/(?:\\\r?\n|.)*|\/\*[\s\S]*?(?:\*\/|$)|\\\r?\n|\r\n?|\n|"[^"\r\n]*"?|\.?\d[\w.]*|\p{XID_Continue}+|::|\S/gu;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
 
 export class Text {
@@ -32,7 +33,7 @@ export class Text {
       else if (text[0] !== "\\") {
         if (text === "#" && directive < 0) [open, directive] = [[], pieces.length];
         this.close(open, text);
-        const isWord = /^[A-Za-z_]/.test(text);
+        const isWord = /^[_\p{XID_Start}]/u.test(text);
         pieces.push({ text, start, end, isWord, directive, parent: open.at(-1) ?? -1, partner: Infinity });
         if (Object.hasOwn(CLOSERS, text)) open.push(pieces.length - 1);
       }

@@ -121,7 +121,7 @@ export class Workspace {
   private optionsFor(path: string, { options }: Settings): AnalysisOptions {
     // An editor knows the language of a `.h` file, or of one that has no name yet.
     const told = isShaderPath(path) ? undefined : this.buffers.get(path)?.languageId;
-    return { path, ...((told === "hlsl" || told === "slang") && { language: told }), ...options };
+    return { path, ...((told === "hlsl" || told === "slang" || told === "wgsl") && { language: told }), ...options };
   }
 
   private settingsFor(path: string, disk: Disk): { settings: Settings; projectFault?: string } {

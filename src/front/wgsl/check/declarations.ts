@@ -30,15 +30,7 @@ import { checkIo, find, integerArgument, Site, validAttributes } from "./attribu
 import type { Checker } from "./checker.ts";
 import { concretize, convert } from "./constants.ts";
 import { checkValue } from "./expressions.ts";
-import {
-  
-  isElementType,
-  resolveAccess,
-  resolveEnumerant,
-  resolveType,
-  storeFault,
-  withinLimits,
-} from "./types.ts";
+import { isElementType, resolveAccess, resolveEnumerant, resolveType, storeFault, withinLimits } from "./types.ts";
 
 export function checkValueDeclaration(c: Checker, declaration: ValueDeclaration): void {
   if (declaration.isDamaged) return;

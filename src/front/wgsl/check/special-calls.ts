@@ -55,7 +55,8 @@ function checkBitcast(c: Checker, node: Call, target: Type): Type {
     const { scalar, count } = arg.type;
     const isHalves = isAbstract(scalar) && count * 2 === target.size && c.program.extensions.has("f16");
     if (isHalves) materialize(c, arg, withScalar(arg.type, Scalar.F16));
-    else if (scalar === Scalar.AbstractInt && target.scalar === Scalar.U32) materialize(c, arg, withScalar(arg.type, Scalar.U32));
+    else if (scalar === Scalar.AbstractInt && target.scalar === Scalar.U32)
+      materialize(c, arg, withScalar(arg.type, Scalar.U32));
     const from = concretize(c, arg);
     if (from === INVALID || from.size === target.size) return from === INVALID ? from : target;
   }

@@ -133,7 +133,8 @@ function resolvePointer(c: Checker, { args }: Identifier): Type {
 
 /** Why memory of an address space cannot have the type, if it cannot. */
 export function storeFault(type: Type, space: AddressSpace, access: Access, isView = false): string | undefined {
-  const reason = storeFaultReason(type, space, access, isView) ?? (space === AddressSpace.Storage ? undefined : countFault(type));
+  const reason =
+    storeFaultReason(type, space, access, isView) ?? (space === AddressSpace.Storage ? undefined : countFault(type));
   return reason && `'${typeName(type)}' cannot be in the address space '${addressSpaceNames[space]}': ${reason}`;
 }
 

@@ -77,7 +77,12 @@ export function intrinsic(name: string, type: Type, ...args: Expression[]): Expr
 
 /** A function whose result has the type of its first argument. A number among the others gets that type too. */
 export function math(name: string, first: Expression, ...others: (Expression | number)[]): Expression {
-  return intrinsic(name, first.type, first, ...others.map((arg) => (typeof arg === "number" ? filled(first, arg) : arg)));
+  return intrinsic(
+    name,
+    first.type,
+    first,
+    ...others.map((arg) => (typeof arg === "number" ? filled(first, arg) : arg)),
+  );
 }
 
 /** Evaluates both sides. */
@@ -90,7 +95,10 @@ export function convert(value: Expression, basic: Basic): Expression {
   if (value.type.basic === basic) return value;
   const type = shapedLike(value, basic);
   const numbers = numbersOf(value);
-  if (value.type.basic !== Basic.Float && numbers?.every((x) => Number.isInteger(x) && x > -1 && x < 2 ** 11 && basic !== Basic.Bool)) {
+  if (
+    value.type.basic !== Basic.Float &&
+    numbers?.every((x) => Number.isInteger(x) && x > -1 && x < 2 ** 11 && basic !== Basic.Bool)
+  ) {
     return constantNode(value.position, type, numbers);
   }
   return unaryNode(value.position, type, Operator.Convert, value);

@@ -1,12 +1,12 @@
 // Lowers calls of built-in functions. Most are an intrinsic of the shared tree, and the rest are spelt out here.
 
 import { NOWHERE } from "../../../core/source/sources.ts";
-import { MemorySemantics, Scope } from "../../../spirv/generated/enums.ts";
 import { conditionalNode, constantNode } from "../../../core/tree/build.ts";
 import type { Expression } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic, isFloating } from "../../../core/types/basic.ts";
 import { type StructType, type Type, UINT, VOID, vectorType } from "../../../core/types/type.ts";
+import { MemorySemantics, Scope } from "../../../spirv/generated/enums.ts";
 import type { Overload } from "../model/signatures.ts";
 import type { Call } from "../model/syntax.ts";
 import { Kind } from "../model/types.ts";
@@ -42,7 +42,13 @@ export function lowerBuiltInCall(l: Lowering, node: Call, overload: Overload): E
     value = lowerTextureCall(l, node, overload, type);
   } else if (node.args[0]?.type.kind === Kind.Pointer) {
     const view = lowerView(l, node.args[0], true);
-    value = lowerPointerCall(l, name, view, node.args.slice(1).map((arg) => lowerValue(l, arg)), type);
+    value = lowerPointerCall(
+      l,
+      name,
+      view,
+      node.args.slice(1).map((arg) => lowerValue(l, arg)),
+      type,
+    );
   } else {
     const args = node.args.map((arg) => lowerValue(l, arg));
     rules ??= buildRules();
@@ -112,7 +118,9 @@ function numberRules(): Record<string, Rule> {
     max: ([a, b], _, l) => extreme(l, "max", a, b),
     // SPIR-V's own is undefined when the bounds are the wrong way round, which only constants are known not to be.
     clamp: ([x, low, high], _, l) =>
-      numbersOf(low) && numbersOf(high) && !l.isSpecializing ? undefined : extreme(l, "min", extreme(l, "max", x, low), high),
+      numbersOf(low) && numbersOf(high) && !l.isSpecializing
+        ? undefined
+        : extreme(l, "min", extreme(l, "max", x, low), high),
     saturate: ([x]) => math("clamp", x, 0, 1),
     select: ([ifFalse, ifTrue, condition]) => select(ifFalse, ifTrue, condition),
     smoothstep: (args, _, l) => {
@@ -191,11 +199,16 @@ function bitRules(): Record<string, Rule> {
 }
 
 function invocationRules(): Record<string, Rule> {
-  const barrier = (memory: MemorySemantics): Rule => () => {
-    const operands = [Scope.Workgroup, Scope.Workgroup, memory, MemorySemantics.AcquireRelease];
-    return intrinsic("controlBarrier", VOID, ...operands.map(uint));
-  };
-  const withLane = (name: string): Rule => ([x, lane], type) => intrinsic(name, type, x, convert(lane, Basic.Uint));
+  const barrier =
+    (memory: MemorySemantics): Rule =>
+    () => {
+      const operands = [Scope.Workgroup, Scope.Workgroup, memory, MemorySemantics.AcquireRelease];
+      return intrinsic("controlBarrier", VOID, ...operands.map(uint));
+    };
+  const withLane =
+    (name: string): Rule =>
+    ([x, lane], type) =>
+      intrinsic(name, type, x, convert(lane, Basic.Uint));
   return {
     storageBarrier: barrier(MemorySemantics.UniformMemory),
     textureBarrier: barrier(MemorySemantics.ImageMemory),

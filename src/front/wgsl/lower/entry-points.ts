@@ -10,8 +10,24 @@ import { variable } from "../../../core/tree/symbols.ts";
 import { Basic, isIntegral } from "../../../core/types/basic.ts";
 import type { BuiltInName } from "../../../core/types/built-ins.ts";
 import { UNSET } from "../../../core/types/layout.ts";
-import { Flag, Memory, Precision, type Qualifier, qualifier, Storage, withLayout } from "../../../core/types/qualifier.ts";
-import { arrayLength, arrayType, FLOAT, type Type as TreeType, UINT, VOID, vectorType } from "../../../core/types/type.ts";
+import {
+  Flag,
+  Memory,
+  Precision,
+  type Qualifier,
+  qualifier,
+  Storage,
+  withLayout,
+} from "../../../core/types/qualifier.ts";
+import {
+  arrayLength,
+  arrayType,
+  FLOAT,
+  type Type as TreeType,
+  UINT,
+  VOID,
+  vectorType,
+} from "../../../core/types/type.ts";
 import { reachedFrom } from "../index/order.ts";
 import { AddressSpace } from "../model/enumerants.ts";
 import { DeclarationKind, type FunctionDeclaration, Phase, type ValueDeclaration } from "../model/syntax.ts";
@@ -61,7 +77,10 @@ export function lowerEntryPoint(l: Lowering, entry: FunctionDeclaration, module:
   const node = functionNode(position, signatureOf(name.text, `${name.text}(`, [], VOID, position), []);
   const item: Item = { uses: new Set(), node, global: undefined, rank: Infinity };
   l.item = item;
-  node.body = sequenceNode(position, l.statementsOf(() => new Wrapper(l, entry, module).write()));
+  node.body = sequenceNode(
+    position,
+    l.statementsOf(() => new Wrapper(l, entry, module).write()),
+  );
   return item;
 }
 
@@ -89,7 +108,8 @@ class Wrapper {
     if (entry.type.kind === Kind.Void) l.add(call);
     else this.writeOutput("result", entry.type, entry.resultIo, entry.resultIo ? call : l.hold(call, "result"));
     // WebGPU's points are one pixel wide, while in Vulkan and WebGL their size is undefined unless it is written.
-    if (module.stage === Stage.Vertex) l.add(assign(this.builtIn("point_size", FLOAT, Storage.Out), constant(FLOAT, 1)));
+    if (module.stage === Stage.Vertex)
+      l.add(assign(this.builtIn("point_size", FLOAT, Storage.Out), constant(FLOAT, 1)));
   }
 
   private declareWorkgroupSize(): void {
@@ -117,7 +137,10 @@ class Wrapper {
     if (shared.length === 0) return;
     const { localSize, localSizeValues } = this.module.modes;
     const size = localSizeValues
-      ? l.hold(sizes.reduce((product, each) => apply(product, Operator.Multiply, each)), "invocations")
+      ? l.hold(
+          sizes.reduce((product, each) => apply(product, Operator.Multiply, each)),
+          "invocations",
+        )
       : uint(localSize.reduce((product, each) => product * Math.max(each, 1), 1));
     const index = this.readBuiltIn("local_invocation_index", UINT);
     for (const each of shared) zero(l, each.type, globalView(l, each, entry.position).place, { index, size });
@@ -126,7 +149,8 @@ class Wrapper {
 
   private read(name: string, type: Type, io: Io | undefined): Expression {
     const lowered = lowerType(this.l, type);
-    if (io === undefined) return construct(lowered, ...type.members.map((each) => this.read(each.name, each.type, each.io)));
+    if (io === undefined)
+      return construct(lowered, ...type.members.map((each) => this.read(each.name, each.type, each.io)));
     return io.builtIn ? this.readBuiltIn(io.builtIn, lowered) : this.located(name, lowered, Storage.In, io);
   }
 
@@ -166,7 +190,12 @@ class Wrapper {
   private builtIn(name: string, type: TreeType, storage: Storage, flags = Flag.None): Expression {
     const isFragmentInput = storage === Storage.In && this.module.stage === Stage.Fragment;
     const builtIn = isFragmentInput && name === "position" ? "FragCoord" : BUILT_INS[name];
-    const kind = qualifier(storage, isFragmentInput && isIntegral(type.basic) ? Flag.Flat : flags, Memory.None, builtIn);
+    const kind = qualifier(
+      storage,
+      isFragmentInput && isIntegral(type.basic) ? Flag.Flat : flags,
+      Memory.None,
+      builtIn,
+    );
     if (name !== "sample_mask") return this.declare(name, type, kind, this.entry.position);
     return element(this.declare(name, arrayType(type, arrayLength(1)), kind, this.entry.position), 0);
   }

@@ -48,7 +48,10 @@ export function lowerFunctionCall(l: Lowering, node: Call, callee: FunctionDecla
     if (view.bytes === undefined) return;
     // A parameter may see less of a buffer than there is.
     const { kind, count } = callee.parameters[i].type.element;
-    args.push(view.bytes.offset, kind === Kind.Buffer && count > 0 ? math("min", view.bytes.end, count) : view.bytes.end);
+    args.push(
+      view.bytes.offset,
+      kind === Kind.Buffer && count > 0 ? math("min", view.bytes.end, count) : view.bytes.end,
+    );
   });
   const item = functionItem(l, callee, key, bound);
   const call = callNode(node.position, (item.node as FunctionNode).signature, args);
@@ -86,7 +89,13 @@ export function functionItem(l: Lowering, declaration: FunctionDeclaration, key 
   const locals = declaration.parameters.map((parameter) =>
     lowerParameter(l, parameter, isBoundParameter(parameter) ? bound.shift() : undefined, parameters),
   );
-  const signature = signatureOf(name.text, `${name.text}(${instances.size};`, parameters, lowerType(l, declaration.type), position);
+  const signature = signatureOf(
+    name.text,
+    `${name.text}(${instances.size};`,
+    parameters,
+    lowerType(l, declaration.type),
+    position,
+  );
   const node = functionNode(position, signature, parameters);
   const item: Item = { uses: new Set(), node, global: undefined, rank: l.ranks.get(declaration) ?? 0 };
   instances.set(key, item);
@@ -100,7 +109,13 @@ export function functionItem(l: Lowering, declaration: FunctionDeclaration, key 
   return item;
 }
 
-export function signatureOf(name: string, mangledName: string, parameters: Variable[], returnType: TreeType, position: number): UserFunction {
+export function signatureOf(
+  name: string,
+  mangledName: string,
+  parameters: Variable[],
+  returnType: TreeType,
+  position: number,
+): UserFunction {
   return {
     name,
     parameters,
@@ -116,7 +131,12 @@ export function signatureOf(name: string, mangledName: string, parameters: Varia
 }
 
 /** Adds the parameters of the tree that stand for one of the source. */
-function lowerParameter(l: Lowering, parameter: ValueDeclaration, given: View | undefined, parameters: Variable[]): View {
+function lowerParameter(
+  l: Lowering,
+  parameter: ValueDeclaration,
+  given: View | undefined,
+  parameters: Variable[],
+): View {
   const { name, position, accessed } = parameter;
   const isPointer = parameter.type.kind === Kind.Pointer;
   const type = isPointer ? parameter.type.element : parameter.type;

@@ -20,7 +20,7 @@ import {
   withLayout,
 } from "../../../core/types/qualifier.ts";
 import * as tree from "../../../core/types/type.ts";
-import { Access, AddressSpace } from "../model/enumerants.ts";
+import { AddressSpace } from "../model/enumerants.ts";
 import { DeclarationKind, type ValueDeclaration } from "../model/syntax.ts";
 import { Kind } from "../model/types.ts";
 import { assign, member } from "./build.ts";
@@ -61,6 +61,9 @@ export function globalView(l: Lowering, declaration: ValueDeclaration, position:
 function lowerVariable(l: Lowering, declaration: ValueDeclaration): Variable {
   const { name, position, space, type, initializer } = declaration;
   const isBlock = space >= AddressSpace.Uniform && space <= AddressSpace.Immediate;
+  if (type.texture?.form === "external" && l.makesCode) {
+    l.diagnostics.warn(position, "ignored", `the external texture '${name.text}' becomes a plain 2D texture of RGBA`);
+  }
   let kind: Qualifier;
   if (space === AddressSpace.Private) kind = initializer ? GLOBAL : withFlags(GLOBAL, Flag.NullInitialized);
   else kind = space === AddressSpace.Workgroup ? qualifier(Storage.Shared) : resourceQualifier(declaration);
@@ -77,7 +80,9 @@ function resourceQualifier({ space, access, type, group = UNSET, binding = UNSET
     return withLayout(qualifier(Storage.Uniform, Flag.None, memory), layout);
   }
   const kind =
-    space === AddressSpace.Storage ? qualifier(Storage.Buffer, Flag.None, MEMORY_OF_ACCESS[access]) : qualifier(Storage.Uniform);
+    space === AddressSpace.Storage
+      ? qualifier(Storage.Buffer, Flag.None, MEMORY_OF_ACCESS[access])
+      : qualifier(Storage.Uniform);
   const isPushConstant = space === AddressSpace.Immediate;
   return withLayout(kind, { set: group, binding, packing: "std430", matrixOrder: "column_major", isPushConstant });
 }
@@ -87,6 +92,12 @@ function blockType(l: Lowering, { name, type, position }: ValueDeclaration): tre
     const { extent } = lowerType(l, type) as tree.StructType;
     return { ...tree.structType(type.name, lowerMembers(l, type), Basic.Block), extent };
   }
-  const content = tree.member(name.text, lowerType(l, type), withLayout(TEMPORARY, { offset: 0 }), Precision.None, position);
+  const content = tree.member(
+    name.text,
+    lowerType(l, type),
+    withLayout(TEMPORARY, { offset: 0 }),
+    Precision.None,
+    position,
+  );
   return tree.structType(`${name.text}_block`, [content], Basic.Block);
 }

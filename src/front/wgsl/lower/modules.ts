@@ -53,7 +53,9 @@ export function lowerProgram(
 function everything(l: Lowering): Item[] {
   return l.program.ordered.flatMap((each) => {
     if (each.kind === DeclarationKind.Var || each.kind === DeclarationKind.Override) return globalItem(l, each);
-    return each.kind === DeclarationKind.Function && !each.parameters.some(isBoundParameter) ? functionItem(l, each) : [];
+    return each.kind === DeclarationKind.Function && !each.parameters.some(isBoundParameter)
+      ? functionItem(l, each)
+      : [];
   });
 }
 

@@ -20,12 +20,20 @@ const OPERATORS = [
   ...[Tree.LessOrEqual, Tree.GreaterOrEqual, Tree.LogicalAnd, Tree.LogicalOr],
 ];
 
-export function lowerOperation(l: Lowering, at: Position, operator: Operator, left: Expression, right: Expression, type: Type): Expression {
+export function lowerOperation(
+  l: Lowering,
+  at: Position,
+  operator: Operator,
+  left: Expression,
+  right: Expression,
+  type: Type,
+): Expression {
   const own = OPERATORS[operator - Operator.Multiply];
   if (isComparison(operator)) return compare(left, own, right);
   if (operator === Operator.Multiply) return binaryNode(at, type, productOf(left.type, right.type), left, right);
   if (isShift(operator) && numbersOf(right) === undefined) return apply(left, own, apply(right, Tree.BitAnd, 31));
-  if (type.basic === Basic.Bool && operator < Operator.LogicalAnd) return eagerly(l, left, operator === Operator.And, right);
+  if (type.basic === Basic.Bool && operator < Operator.LogicalAnd)
+    return eagerly(l, left, operator === Operator.And, right);
   if ((own === Tree.Divide || own === Tree.Remainder) && isIntegral(type.basic)) {
     return divide(l, splat(left, type.size), own, splat(right, type.size));
   }
@@ -35,7 +43,11 @@ export function lowerOperation(l: Lowering, at: Position, operator: Operator, le
 function productOf(left: Type, right: Type): Tree {
   if (left.kind === TypeKind.Scalar || right.kind === TypeKind.Scalar) {
     const { kind } = left.kind === TypeKind.Scalar ? right : left;
-    return kind === TypeKind.Scalar ? Tree.Multiply : kind === TypeKind.Vector ? Tree.VectorTimesScalar : Tree.MatrixTimesScalar;
+    return kind === TypeKind.Scalar
+      ? Tree.Multiply
+      : kind === TypeKind.Vector
+        ? Tree.VectorTimesScalar
+        : Tree.MatrixTimesScalar;
   }
   if (left.kind === TypeKind.Vector) return right.kind === TypeKind.Vector ? Tree.Multiply : Tree.VectorTimesMatrix;
   return right.kind === TypeKind.Vector ? Tree.MatrixTimesVector : Tree.MatrixTimesMatrix;

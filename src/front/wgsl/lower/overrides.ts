@@ -24,7 +24,9 @@ function isDerived({ initializer }: ValueDeclaration): boolean {
 
 /** Those without `@id` take the lowest free ids, in the order of the source. */
 function overrideIds(l: Lowering): Map<ValueDeclaration, number> {
-  const overrides = l.program.unit.declarations.filter((each): each is ValueDeclaration => each.kind === DeclarationKind.Override);
+  const overrides = l.program.unit.declarations.filter(
+    (each): each is ValueDeclaration => each.kind === DeclarationKind.Override,
+  );
   const taken = new Set(overrides.map(({ id }) => id));
   let next = 0;
   const free = (): number => {
@@ -84,11 +86,15 @@ export function lowerCount(l: Lowering, count: OverrideCount, unit: number): Arr
   const [usual, value] = lowerSize(l, l.program.overrideCounts.get(count) as Expression);
   let length = l.lengths.get(count);
   if (length === undefined) {
-    const units = unit === 1 ? value : apply(apply(convert(value, Basic.Uint), Operator.Add, unit - 1), Operator.Divide, unit);
+    const units =
+      unit === 1 ? value : apply(apply(convert(value, Basic.Uint), Operator.Add, unit - 1), Operator.Divide, unit);
     // Arrays are of one type only if their lengths are one constant.
     const constant = variable("count", units.type, SPEC_CONST, Precision.None, value.position);
     constant.specialization = units;
-    length = arrayLength(Math.ceil(usual / unit), units.kind === NodeKind.Variable ? units : variableNode(value.position, constant));
+    length = arrayLength(
+      Math.ceil(usual / unit),
+      units.kind === NodeKind.Variable ? units : variableNode(value.position, constant),
+    );
     l.lengths.set(count, length);
   }
   return length;

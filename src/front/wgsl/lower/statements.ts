@@ -1,6 +1,15 @@
 // Lowers statements. Each adds its nodes to the steps that are being gathered.
 
-import { caseNode, compoundNode, ifNode, jumpNode, loopNode, sequenceNode, switchNode, unaryNode } from "../../../core/tree/build.ts";
+import {
+  caseNode,
+  compoundNode,
+  ifNode,
+  jumpNode,
+  loopNode,
+  sequenceNode,
+  switchNode,
+  unaryNode,
+} from "../../../core/tree/build.ts";
 import * as tree from "../../../core/tree/nodes.ts";
 import { Operator as TreeOperator } from "../../../core/tree/operators.ts";
 import { BOOL, VOID } from "../../../core/types/type.ts";
@@ -80,7 +89,8 @@ function lowerStatement(l: Lowering, node: Statement): void {
 
 /** `_ = &buffer;` does nothing, except that the shader then uses the buffer. */
 function lowerEffects(l: Lowering, node: Expression): void {
-  if (node.value === undefined) l.add(node.type.kind >= Kind.Pointer ? lowerView(l, node, false).place : lowerValue(l, node));
+  if (node.value === undefined)
+    l.add(node.type.kind >= Kind.Pointer ? lowerView(l, node, false).place : lowerValue(l, node));
 }
 
 function lowerLocal(l: Lowering, { kind, name, type, position, initializer, slot }: ValueDeclaration): void {
@@ -107,9 +117,12 @@ function lowerAssignment(l: Lowering, { operator, target, value, position }: Ass
 }
 
 function lowerIf(l: Lowering, { branches }: IfStatement): void {
-  const lowered = branches.map(({ condition, body }) => [condition && lowerValue(l, condition), lowerBlock(l, body)] as const);
+  const lowered = branches.map(
+    ({ condition, body }) => [condition && lowerValue(l, condition), lowerBlock(l, body)] as const,
+  );
   let rest: tree.Statement | undefined;
-  for (const [condition, body] of lowered.reverse()) rest = condition ? ifNode(condition.position, condition, body, rest) : body;
+  for (const [condition, body] of lowered.reverse())
+    rest = condition ? ifNode(condition.position, condition, body, rest) : body;
   l.add(rest as tree.Statement);
 }
 
@@ -118,7 +131,8 @@ function lowerSwitch(l: Lowering, { position, selector, clauses }: SwitchStateme
   const statements = clauses.flatMap((clause): tree.Statement[] => {
     const labels = clause.selectors.map((label) => caseNode(clause.position, label && lowerValue(l, label)));
     const body = lowerBlock(l, clause.body);
-    if (clause.body.behaviors & Behavior.Next) body.statements.push(jumpNode(clause.body.end, tree.Jump.Break, undefined));
+    if (clause.body.behaviors & Behavior.Next)
+      body.statements.push(jumpNode(clause.body.end, tree.Jump.Break, undefined));
     return [...labels, body];
   });
   l.add(switchNode(position, value, sequenceNode(position, statements)));

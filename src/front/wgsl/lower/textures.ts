@@ -9,7 +9,20 @@ import { dimensionCount, hasLevels } from "../model/handles.ts";
 import type { Overload } from "../model/signatures.ts";
 import type { Call } from "../model/syntax.ts";
 import { isHandle, type Texture, type Type } from "../model/types.ts";
-import { apply, constant, construct, convert, element, filled, intrinsic, math, numbersOf, range, swizzle, vector } from "./build.ts";
+import {
+  apply,
+  constant,
+  construct,
+  convert,
+  element,
+  filled,
+  intrinsic,
+  math,
+  numbersOf,
+  range,
+  swizzle,
+  vector,
+} from "./build.ts";
 import { lowerValue, lowerView } from "./expressions.ts";
 import type { Lowering } from "./lowering.ts";
 import { textureType } from "./types.ts";
@@ -17,7 +30,12 @@ import { textureType } from "./types.ts";
 /** By the names of the parameters. One that the overload lacks is undefined. */
 type Arguments = Record<string, Expression>;
 
-export function lowerTextureCall(l: Lowering, node: Call, { builtIn, parameters }: Overload, result: TreeType): Expression {
+export function lowerTextureCall(
+  l: Lowering,
+  node: Call,
+  { builtIn, parameters }: Overload,
+  result: TreeType,
+): Expression {
   const { effects } = l;
   let values = node.args.map((arg) => (isHandle(arg.type) ? lowerView(l, arg, true).place : lowerValue(l, arg)));
   // The intrinsics take some arguments in another order.
@@ -56,7 +74,10 @@ function sizeOf(image: Expression, texture: Texture, level: Expression = constan
 /** As signed integers. */
 function below(index: Expression, count: Expression): Expression {
   if (numbersOf(index)?.every((x) => x === 0)) return convert(index, Basic.Int);
-  return convert(math("min", convert(index, Basic.Uint), convert(apply(count, Operator.Subtract, 1), Basic.Uint)), Basic.Int);
+  return convert(
+    math("min", convert(index, Basic.Uint), convert(apply(count, Operator.Subtract, 1), Basic.Uint)),
+    Basic.Int,
+  );
 }
 
 function boundedLevel(image: Expression, level: Expression): Expression {
@@ -92,7 +113,11 @@ function lowerLookup(l: Lowering, name: string, type: Type, args: Arguments, res
   const isApart = gathers || (layer !== undefined && texture.dimension === "cube");
   const operands = [
     construct(textureType(type, SamplerForm.Combined), t, s),
-    ...(reference === undefined ? [vector(...parts)] : isApart ? [vector(...parts), reference] : [vector(...parts, reference)]),
+    ...(reference === undefined
+      ? [vector(...parts)]
+      : isApart
+        ? [vector(...parts), reference]
+        : [vector(...parts, reference)]),
     level && convert(level, Basic.Float),
     ddx,
     ddy,

@@ -17,7 +17,16 @@ import type { Lowering } from "./lowering.ts";
 import { lowerCount } from "./overrides.ts";
 
 /** Indexed by `Scalar`. An abstract number that nothing has converted gets its usual type. */
-export const BASICS = [Basic.Void, Basic.Bool, Basic.Int, Basic.Int, Basic.Uint, Basic.Float, Basic.Float, Basic.Float16];
+export const BASICS = [
+  Basic.Void,
+  Basic.Bool,
+  Basic.Int,
+  Basic.Int,
+  Basic.Uint,
+  Basic.Float,
+  Basic.Float,
+  Basic.Float16,
+];
 
 export function lowerType(l: Lowering, type: Type): tree.Type {
   switch (type.kind) {
@@ -79,14 +88,15 @@ export function textureType(type: Type, form: SamplerForm): SamplerType {
 }
 
 const FORMAT_SUFFIXES = { unorm: "", snorm: "_snorm", uint: "ui", sint: "i", float: "f" };
-const PACKED_FORMATS: Readonly<Record<string, ImageFormatName | undefined>> = {
+const PACKED_FORMATS: Readonly<Record<string, ImageFormatName>> = {
   rgb10a2unorm: "rgb10_a2",
   rgb10a2uint: "rgb10_a2ui",
   rg11b10ufloat: "r11f_g11f_b10f",
-  bgra8unorm: "bgra8",
 };
 
-export function imageFormatOf(format: string): ImageFormatName {
+/** SPIR-V has no `bgra8unorm`, so such an image is declared without a format. */
+export function imageFormatOf(format: string): ImageFormatName | undefined {
+  if (format === "bgra8unorm") return undefined;
   const suffixed = format.replace(/[a-z]+$/, (kind) => FORMAT_SUFFIXES[kind as keyof typeof FORMAT_SUFFIXES]);
   return PACKED_FORMATS[format] ?? (suffixed as ImageFormatName);
 }

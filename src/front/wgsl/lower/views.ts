@@ -3,10 +3,10 @@
 // A view into a `buffer` has no type in the tree. It is an offset in bytes, and is read and written word by word.
 
 import { unaryNode } from "../../../core/tree/build.ts";
-import type { Expression } from "../../../core/tree/nodes.ts";
+import { type Expression, expressionOf } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { type ArrayType, expressionOf, UINT, vectorType } from "../../../core/types/type.ts";
+import { type ArrayType, UINT, vectorType } from "../../../core/types/type.ts";
 import { Kind, runtimeArrayOf, Scalar, strideOf, type Type } from "../model/types.ts";
 import {
   apply,
@@ -57,7 +57,12 @@ export function wholeBuffer(type: Type, words: Expression): View {
 function advanced({ place, bytes }: View, type: Type, by: Expression): View {
   const { offset, end } = bytes as ByteRange;
   const [start, step] = [numbersOf(offset)?.[0], numbersOf(by)?.[0]];
-  const sum = step === 0 ? offset : start === undefined || step === undefined ? apply(offset, Operator.Add, by) : uint(start + step);
+  const sum =
+    step === 0
+      ? offset
+      : start === undefined || step === undefined
+        ? apply(offset, Operator.Add, by)
+        : uint(start + step);
   return { type, place, bytes: { offset: sum, end } };
 }
 
@@ -68,7 +73,11 @@ export function elementView(view: View, at: Expression): View {
   const index = bytes.components === undefined ? at : element(vector(...bytes.components.map(uint)), at);
   const known = numbersOf(index)?.[0];
   const stride = strideOf(type);
-  return advanced(view, type.element, known === undefined ? apply(index, Operator.Multiply, stride) : uint(known * stride));
+  return advanced(
+    view,
+    type.element,
+    known === undefined ? apply(index, Operator.Multiply, stride) : uint(known * stride),
+  );
 }
 
 /** A member, or the element with a known index. */
@@ -103,7 +112,8 @@ function isCopiedByPart({ type, place, bytes }: View): boolean {
 
 export function load(l: Lowering, view: View): Expression {
   const { type, place, bytes } = view;
-  if (isCopiedByPart(view)) return construct(lowerType(l, type), ...range(type.count).map((i) => load(l, partView(view, i))));
+  if (isCopiedByPart(view))
+    return construct(lowerType(l, type), ...range(type.count).map((i) => load(l, partView(view, i))));
   if (bytes === undefined) return place;
   const word = wordAt(place, bytes.offset);
   if (type.scalar !== Scalar.F16) return bitcast(word, lowerType(l, type));
@@ -124,7 +134,11 @@ export function store(l: Lowering, view: View, value: Expression): void {
   } else {
     // Another invocation may be writing the other half of the word.
     const half = l.hold(value);
-    const mask = apply(uint(0xffff), Operator.ShiftLeft, apply(apply(bytes.offset, Operator.BitAnd, 2), Operator.Multiply, 8));
+    const mask = apply(
+      uint(0xffff),
+      Operator.ShiftLeft,
+      apply(apply(bytes.offset, Operator.BitAnd, 2), Operator.Multiply, 8),
+    );
     const word = wordAt(place, bytes.offset);
     l.add(intrinsic("atomicAnd", UINT, word, apply(mask, Operator.BitXor, 0xffff_ffff)));
     l.add(intrinsic("atomicOr", UINT, word, apply(bitcast(vector(half, half), UINT), Operator.BitAnd, mask)));

@@ -78,12 +78,23 @@ export interface Expansion {
 }
 
 /** The file's comments must be flat. */
-export function expand(file: SourceFile, options: PreprocessOptions, sources: Sources, diagnostics: Diagnostics): Expansion {
+export function expand(
+  file: SourceFile,
+  options: PreprocessOptions,
+  sources: Sources,
+  diagnostics: Diagnostics,
+): Expansion {
   const includer: PreprocessOptions["includer"] = (...args) => {
     const found = options.includer?.(...args);
     return found && { path: found.path, text: withFlatComments(found.text) };
   };
-  const tokens = new Preprocessor(file, hostFor(diagnostics), { ...options, includer, followsC: true }, sources, diagnostics);
+  const tokens = new Preprocessor(
+    file,
+    hostFor(diagnostics),
+    { ...options, includer, followsC: true },
+    sources,
+    diagnostics,
+  );
   const [offsets, starts, ends]: number[][] = [[], [], []];
   let text = "";
   let line = "";

@@ -21,7 +21,14 @@ import {
   ValueDeclaration,
   type ValueKind,
 } from "../model/syntax.ts";
-import { parseAttributes, parseExpression, parseTemplateList, parseType, parseUnary, STEP_HINT } from "./expressions.ts";
+import {
+  parseAttributes,
+  parseExpression,
+  parseTemplateList,
+  parseType,
+  parseUnary,
+  STEP_HINT,
+} from "./expressions.ts";
 import { type Parser, SyntaxFault } from "./parser.ts";
 import { Token } from "./tokens.ts";
 

@@ -61,6 +61,7 @@ export function localSize(modes: Modes): number[] {
 /** The size of a workgroup, with a new specialization constant for each dimension that has one. */
 export function localSizeConstants(e: Emitter): Id[] {
   const { modes } = e.module;
+  if (modes.localSizeValues !== undefined) return modes.localSizeValues.map((size) => e.specialized(size));
   return localSize(modes).map((size, i) => {
     if (modes.localSizeIds[i] === UNSET) return e.constants.uint(size);
     const id = e.constants.specScalar(e.types.integer(32, false), size);

@@ -3,7 +3,7 @@
 import { Stage, stageNames } from "../../../core/source/stage.ts";
 import { SpirvVersion } from "../../../core/source/target.ts";
 import type { Interlock, Modes, Primitive } from "../../../core/tree/modes.ts";
-import { STENCILS } from "../../../core/tree/modes.ts";
+import { hasSpecializedSize, STENCILS } from "../../../core/tree/modes.ts";
 import { UNSET } from "../../../core/types/layout.ts";
 import { type Id, NO_WORDS, stringWords } from "../../../spirv/builder/words.ts";
 import { Capability, ExecutionMode, ExecutionModel, Op } from "../../../spirv/generated/enums.ts";
@@ -178,7 +178,7 @@ function workgroupModes(e: Emitter, modes: Modes): void {
       ExecutionMode.TileShadingRateQCOM,
       modes.tileRate.map((rate) => (rate === UNSET ? 1 : rate)),
     );
-  } else if (e.version >= SpirvVersion.V1_6 && modes.localSizeIds.some((id) => id !== UNSET)) {
+  } else if (e.version >= SpirvVersion.V1_6 && hasSpecializedSize(modes)) {
     const operands = [entryPoint.id, ExecutionMode.LocalSizeId];
     builder.append(builder.executionModes, Op.ExecutionModeId, operands, localSizeConstants(e));
   } else {

@@ -11,6 +11,7 @@ import {
   isArrayed,
   isMultisample,
   isShadow,
+  SamplerFlag,
   type SamplerType,
 } from "../../../core/types/sampler.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
@@ -74,7 +75,8 @@ export function emitLookup(e: Emitter, node: IntrinsicNode, flags: TextureFlag):
 /** Every lookup has its arguments in this one order, and leaves out those that it has no use for. */
 function emitLookupArguments(e: Emitter, node: IntrinsicNode, flags: TextureFlag): Lookup {
   const { args } = node;
-  const sampler = samplerOf(e, node);
+  const given = samplerOf(e, node);
+  const sampler = flags & TextureFlag.Depth ? { ...given, flags: given.flags & ~SamplerFlag.Shadow } : given;
   const optional = new OptionalOperands(e, sampler);
   optional.addMemory(e, node.args[0], ImageOperands.MakeTexelVisible);
   const texelIndex = flags & TextureFlag.Sparse ? texelArgument(node, sampler, flags) : args.length;
