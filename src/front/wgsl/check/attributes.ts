@@ -149,7 +149,7 @@ export function checkIo(c: Checker, attributes: readonly Attribute[], type: Type
     if (attribute !== undefined && location === undefined) refuse(attribute, "needs '@location'");
   }
   if (blendSource !== undefined) {
-    c.require("dual_source_blending", blendSource.position, "'@blend_src'");
+    c.requireExtension("dual_source_blending", blendSource.position, "'@blend_src'");
     if ((io.blendSource ?? 0) > 1) refuse(blendSource, "must be 0 or 1");
   }
   if (interpolate !== undefined) checkInterpolation(c, interpolate, io);
@@ -163,7 +163,7 @@ export function checkIo(c: Checker, attributes: readonly Attribute[], type: Type
 function checkBuiltInValue(c: Checker, { words: [word, mode] }: Attribute, io: Io, type: Type): void {
   const value = BUILT_IN_VALUES.get(word.text);
   if (value === undefined) return;
-  if (value.extension !== undefined) c.require(value.extension, word.position, `'${word.text}'`);
+  if (value.extension !== undefined) c.requireExtension(value.extension, word.position, `'${word.text}'`);
   if (type !== INVALID && typeName(type).replace(/, [1-8]>$/, ", N>") !== value.type) {
     const wanted = `'${value.type}'${value.type.includes("N") ? " with N at most 8" : ""}`;
     c.error(word.position, "type-mismatch", `'${word.text}' must be of type ${wanted}, and not '${typeName(type)}'`);

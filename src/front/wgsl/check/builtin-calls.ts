@@ -17,7 +17,7 @@ import { checkByOwnRule } from "./special-calls.ts";
 /** The arguments are checked and valid. */
 export function checkBuiltInCall(c: Checker, node: Call, builtIn: BuiltIn): Type {
   const { name, stages, extension, collective } = builtIn;
-  if (extension !== undefined) c.require(extension, node.position, `'${name}'`);
+  if (extension !== undefined) c.requireExtension(extension, node.position, `'${name}'`);
   if (stages !== Stages.All) c.restrict(stages, node.position, `'${name}'`);
   const phase = foldOf(name) === undefined ? Phase.Runtime : latestPhase(node.args);
   const type = builtIn.hasOwnRule ? checkByOwnRule(c, node, builtIn) : resolveOverload(c, node, builtIn, phase);

@@ -45,7 +45,7 @@ export class Checker {
   }
 
   /** After the first report, the extension counts as enabled. */
-  require(extension: Extension, position: Position, subject: string): void {
+  requireExtension(extension: Extension, position: Position, subject: string): void {
     const { extensions } = this.program;
     if (extensions.has(extension)) return;
     extensions.add(extension);

@@ -41,7 +41,7 @@ import { checkChain } from "./operators.ts";
 export function checkExpression(c: Checker, node: Expression): Type {
   switch (node.kind) {
     case ExpressionKind.Literal:
-      if (node.type.scalar === Scalar.F16) c.require("f16", node.position, "the suffix 'h'");
+      if (node.type.scalar === Scalar.F16) c.requireExtension("f16", node.position, "the suffix 'h'");
       break;
     case ExpressionKind.Identifier:
       node.type = checkIdentifier(c, node);

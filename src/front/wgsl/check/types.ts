@@ -46,7 +46,7 @@ function namedType(c: Checker, node: Identifier): Type {
   if (predeclared === undefined || predeclared.meaning >= Meaning.Function) return refuseName(c, node, "a type");
   if (predeclared.meaning !== Meaning.Type) return generateType(c, node, predeclared);
   const type = predeclared.type as Type;
-  if (type.scalar === Scalar.F16) c.require("f16", node.position, `'${name.text}'`);
+  if (type.scalar === Scalar.F16) c.requireExtension("f16", node.position, `'${name.text}'`);
   return args.length > 0 ? refuseTemplate(c, node) : type;
 }
 
