@@ -143,7 +143,7 @@ export function testWithTools(tools: string[], name: string, body: () => void) {
   test(name, ({ skip }) => {
     const missing = tools.find((tool) => !isOnPath(tool));
     if (missing !== undefined && !process.env.SHADEWRIGHT_REQUIRE_TOOLS) skip(`${missing} is not on the PATH`);
-    body();
+    return body();
   });
 }
 

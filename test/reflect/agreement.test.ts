@@ -45,7 +45,11 @@ function hlslFields(fields, structCount, prefix = "m") {
     if (kind === "struct") return structCount > 0 ? `S${rows % structCount}` : "float";
     return kind === "matrix" ? `${order} float${rows}x${Math.max(columns, 2)}` : kind + (columns > 1 ? columns : "");
   };
-  return fields.map((each, i) => `${typeOf(each)} ${prefix}${i}${brackets(each)};`).join(" ");
+  return fields
+    .map(
+      (each, i) => `${typeOf(each)} ${prefix}${i}${brackets(each)}; ${each.rows === 3 ? `Empty ${prefix}e${i};` : ""}`,
+    )
+    .join(" ");
 }
 
 const HLSL_GLOBALS = {
@@ -76,7 +80,7 @@ function hlslSource({ structs, globals, inputs }) {
     }),
   );
   const members = inputs.map((each, i) => `float${each.columns} v${i} : V${i};`).join(" ");
-  return `${structs.map((fields, i) => `struct S${i} { ${hlslFields(fields, i)} };`).join("\n")}
+  return `struct Empty {}; ${structs.map((fields, i) => `struct S${i} { ${hlslFields(fields, i)} };`).join("\n")}
     ${declarations.join("\n")}
     struct Vertex { ${members} };
     Vertex main(Vertex v, out float2 uv : UV, out float4 position : SV_Position, uniform float3 push) {

@@ -4,7 +4,7 @@
 // scalars and its `mat2`, row-major matrices, vectors off their alignment, atomics), it is one that is read and
 // written part by part.
 
-import { roundUp } from "../../core/types/packing.ts";
+import { REGISTER_BYTES, roundUp } from "../../core/types/packing.ts";
 import { decorationValue, isDecorated, nameOf } from "../../middle/ir/annotations.ts";
 import type { Instruction, Type } from "../../middle/ir/module.ts";
 import { bitsIn, integerOf, partCount, scalarOf } from "../../middle/ir/types.ts";
@@ -13,7 +13,9 @@ import { type Index, type Place, partOf, place, specialPlace } from "../structur
 import { print } from "../structure/print.ts";
 import { call, type Expression, evaluation, indexed, member, NOTHING, range, unary } from "../structure/tree.ts";
 import { use } from "../structure/values.ts";
+import { isOfWords, memberInRegisters, REGISTER_TYPE } from "./registers.ts";
 import { declareStruct, lengthOf, matrixName, vectorName } from "./types.ts";
+import { isWritableBuffer } from "./variables.ts";
 import type { WgslWriter } from "./writer.ts";
 
 export interface Shape {
@@ -150,7 +152,14 @@ interface Field {
 function structShape(w: WgslWriter, type: Type, outer: Setting): Shape {
   const members = type.args.map((_, i) => fieldsOf(w, type, i, outer));
   const written = members.flat();
-  const fields = written.slice().sort((a, b) => (a.offset ?? 0) - (b.offset ?? 0));
+  const sorted = written.slice().sort((a, b) => (a.offset ?? 0) - (b.offset ?? 0));
+  const isInWords = (field: Field): boolean => isOfWords(type.args[members.findIndex((each) => each.includes(field))]);
+  const runs = mayBeRegisters(w, outer) ? overlappingRuns(sorted).filter((run) => run.fields.every(isInWords)) : [];
+  const runOf = (field: Field): Run | undefined => runs.find((run) => run.fields.includes(field));
+  const fields = sorted.flatMap((field) => {
+    const run = runOf(field);
+    return run === undefined ? field : run.fields[0] === field ? registersFor(run) : [];
+  });
   const gap = fields[0]?.offset ?? 0;
   if (gap % 4 !== 0) w.refuse("WGSL cannot start a struct with a gap that is no multiple of four bytes");
   const lines = gap > 0 ? [`@size(${gap}) _padding: u32`] : [];
@@ -180,7 +189,13 @@ function structShape(w: WgslWriter, type: Type, outer: Setting): Shape {
     fields.every((field, i) => field === written[i] && field.shape.isPlain);
   if (mayBePlain && !w.typeNames.has(type)) w.typeNames.set(type, text);
   const isPlain = mayBePlain && w.typeNames.get(type) === text;
-  const part = (base: Expression) => (i: Index) => memberAt(base, type.args[i as number], members[i as number]);
+  const part = (base: Expression) => (index: Index) => {
+    const i = index as number;
+    const [first] = members[i];
+    const run = runOf(first);
+    if (run === undefined) return memberAt(base, type.args[i], members[i]);
+    return memberInRegisters(w, member(base, registersFor(run).name), (first.offset ?? 0) - run.start, type, i);
+  };
   return {
     text,
     size: roundUp(end || 4, alignment),
@@ -190,6 +205,52 @@ function structShape(w: WgslWriter, type: Type, outer: Setting): Shape {
     suitsUniforms,
     at: (base) => place(base, type, isPlain ? undefined : part(base)),
   };
+}
+
+/** Fields that lie in one another's padding, with all else that is in their registers. */
+interface Run {
+  readonly fields: Field[];
+  readonly start: number;
+  end: number;
+}
+
+/** Registers are only read. */
+function mayBeRegisters(w: WgslWriter, { variable, alignment }: Setting): boolean {
+  return alignment === REGISTER_BYTES && !isWritableBuffer(w, variable);
+}
+
+function overlappingRuns(sorted: readonly Field[]): Run[] {
+  const runs: Run[] = [];
+  for (const [i, field] of sorted.entries()) {
+    const { offset, shape } = field;
+    if (offset === undefined) return [];
+    const end = roundUp(offset + shape.size, REGISTER_BYTES);
+    const last = runs.at(-1);
+    if (last !== undefined && offset < last.end) {
+      last.fields.push(field);
+      last.end = Math.max(last.end, end);
+    } else if (offset % REGISTER_BYTES === 0 && (sorted[i + 1]?.offset ?? end) < offset + shape.size) {
+      runs.push({ fields: [field], start: offset, end });
+    }
+  }
+  return runs;
+}
+
+function registersFor({ fields, start, end }: Run): Field {
+  const text = `array<${REGISTER_TYPE}, ${(end - start) / REGISTER_BYTES}>`;
+  const at = (): Place => {
+    throw new Error("registers are reached only through the members that are in them");
+  };
+  const shape = {
+    text,
+    size: end - start,
+    alignment: REGISTER_BYTES,
+    isPlain: false,
+    isAggregate: true,
+    suitsUniforms: true,
+    at,
+  };
+  return { name: `_${fields[0].name}_registers`, offset: start, shape };
 }
 
 /** A vector that is off its alignment becomes a field for each component, since an array would not suit uniforms. */

@@ -127,7 +127,6 @@ function addMembers(context: Context, type: StructType, { bitfields }: StructInf
       (semantic && isWidth && !context.module.quirks.keepsIllegalForms
         ? { kind: "name" as const, ...semantic }
         : undefined);
-    made.isHidden = !context.module.quirks.alignsEmptyStructs && isEmptyStruct(made.type);
     if (bits === undefined) type.members.push(made);
     else addBitfield(context, type, bitfields, made, bits);
   }
@@ -157,6 +156,7 @@ export function checkMembers(context: Context, { type, attributes, declarators }
     const qualifier = withFlags(TEMPORARY, declaration.qualifier.flags & Flag.Precise);
     context.module.hasPrecise ||= qualifier !== TEMPORARY;
     const made = member(name, declaration.type, qualifier, declaration.precision, position);
+    made.isHidden = !context.module.quirks.alignsEmptyStructs && isEmptyStruct(made.type);
     const value = hasDefault ? checkInitializer(context, position, declaration.type, initializer) : undefined;
     context.members.set(made, { ...declaration, fallback: value });
     return made;

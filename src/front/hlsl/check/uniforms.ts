@@ -18,7 +18,7 @@ import {
   TEMPORARY,
   withLayout,
 } from "../../../core/types/qualifier.ts";
-import { containsOpaque, innermost, isNumeric } from "../../../core/types/queries.ts";
+import { containsOpaque, innermost, isEmptyStruct, isNumeric } from "../../../core/types/queries.ts";
 import { type Member, member, structType, TypeKind, VOID } from "../../../core/types/type.ts";
 import { flattenUniform, needsFlattening } from "../lower/flatten.ts";
 import { declareGrid, isGrid } from "../lower/grids.ts";
@@ -140,6 +140,7 @@ function addLooseUniform(
   const block = context.buffers.globalBlock(context.module.globals);
   const members = block.type.kind === TypeKind.Struct ? block.type.members : [];
   const index = members.push(member(name, laidOut(context, type), qualifier, precision, position)) - 1;
+  members[index].isHidden = !context.module.quirks.alignsEmptyStructs && isEmptyStruct(type);
   return { kind: "member", variable: block, index };
 }
 

@@ -1,0 +1,62 @@
+// What HLSL means by things that the steps after its front end carry out.
+
+import { expect, test } from "vitest";
+import { compile, disassemble } from "../../src/api/index.ts";
+import { outputOf } from "../hlsl/support.ts";
+import { testOnDevice } from "./harness.ts";
+
+testOnDevice("min, max, clamp and saturate give the operand that is not NaN, and so do their folds", () => {
+  const calls =
+    "put(min(bad, 2.0)); put(min(2.0, bad)); put(max(bad, 3.0)); put(max(3.0, bad)); put(clamp(bad, 4.0, 5.0)); put(saturate(bad));";
+  const given = "[[vk::binding(3)]] StructuredBuffer<float> given;";
+  expect(outputOf(`float bad = given[0]; ${calls}`, given, [Float32Array.of(Number.NaN)])).toEqual([2, 2, 3, 3, 4, 0]);
+  expect(outputOf(`const float bad = 0.0 / 0.0; ${calls}`)).toEqual([2, 2, 3, 3, 4, 0]);
+});
+
+testOnDevice("a struct has the size that its members' places give it", () => {
+  const buffer = "struct Particle { float age; float3 at; }; [[vk::binding(3)]] StructuredBuffer<Particle> all;";
+  const body = "uint count, stride; all.GetDimensions(count, stride); put(stride); put(all[1].age); put3(all[1].at);";
+  expect(outputOf(body, buffer, [Float32Array.from(Array(8).keys())])).toEqual([16, 4, 5, 6, 7]);
+});
+
+testOnDevice("an empty struct takes no room, and can still be copied and passed", () => {
+  const declarations = `struct Nothing { float one() { return 1; } }; struct S { float a; Nothing none; Nothing more[2]; float c; };
+    [[vk::binding(3)]] ConstantBuffer<S> given; float two(Nothing unused) { return 2; }`;
+  const body =
+    "S s = given; s.none = s.more[n[1]]; put(s.c); put(s.none.one()); put(two(given.none)); S t = { x[7], s.none, s.more, x[8] }; put(t.c);";
+  for (const language of ["hlsl", "slang"] as const) {
+    expect(outputOf(body, declarations, [Float32Array.from(Array(8).keys())], { language })).toEqual([1, 1, 2, 8]);
+  }
+});
+
+/** The operations that may not be contracted, without their types. */
+function preciseIn(source) {
+  const text = disassemble(compile(source, { language: "hlsl", stage: "vertex" }).spirv);
+  const ids = [...text.matchAll(/OpDecorate (%\w+) NoContraction/g)].map(([, id]) => id);
+  return ids.map((id) => text.match(new RegExp(`${id} = Op(\\w+)`))[1]).sort();
+}
+
+const main = (body) => `float4 main(float4 p : P, float4 q : Q) : SV_Position { ${body} }`;
+
+test.each([
+  ["a result", `float4 f(float4 a) { return a * a + a; } ${main("precise float4 r = f(p); return r / q;")}`],
+  ["an argument", `float4 f(float4 a) { return a + a; } ${main("precise float4 r = f(p * q); return r / q;")}`],
+  [
+    "an output",
+    `void f(float4 a, out float4 b, out float4 c) { b = a * a + a; c = a - 1; } ${main("precise float4 r; float4 s; f(p, r, s); return r / s;")}`,
+  ],
+  [
+    "a member",
+    `struct S { precise float4 a; float4 b; }; ${main("S s; s.a = p * q + p; s.b = p - q; return s.a / s.b;")}`,
+  ],
+  [
+    "a member of a whole",
+    `struct S { precise float4 a; float4 b; }; ${main("S s = { p * q + p, p - q }; return s.a / s.b;")}`,
+  ],
+  [
+    "a method",
+    `struct S { float4 a; void grow(float4 by) { a = a * by + by; } }; ${main("S s = { p }; s.grow(q); precise float4 r = s.a; return r / q;")}`,
+  ],
+])("precise reaches what feeds it through %s, and no further", (_, source) => {
+  expect(preciseIn(source)).toEqual(["FAdd", "FMul"]);
+});
