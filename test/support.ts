@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { test } from "vitest";
+import { onTestFinished, test } from "vitest";
 import { TARGETS } from "../src/api/names.ts";
 import { printListing } from "../src/compat/listing.ts";
 import { printTree } from "../src/compat/tree.ts";
@@ -98,18 +98,30 @@ export function listingOf(source: string, stage?: string, options?: Options) {
 
 export type FileContents = Record<string, string | Uint8Array>;
 
+function newFolder(files: FileContents) {
+  const folder = mkdtempSync(join(tmpdir(), "shadewright-"));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
 /** Calls `use` with a new folder that holds the files, and then removes it. */
 export function inFolder<Result>(files: FileContents, use: (folder: string) => Result): Result {
-  const folder = mkdtempSync(join(tmpdir(), "shadewright-"));
+  const folder = newFolder(files);
   try {
-    for (const [name, content] of Object.entries(files)) {
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
-      writeFileSync(join(folder, name), content);
-    }
     return use(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** A new folder that holds the files, and lasts as long as the test. */
+export function folderWith(files: FileContents) {
+  const folder = newFolder(files);
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
 }
 
 /**

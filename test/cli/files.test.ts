@@ -1,28 +1,16 @@
 // The command never loses an output, takes the wrong file or skips a shader.
 
 import { spawnSync } from "node:child_process";
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { existsSync, lstatSync, readdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { compile } from "../../src/api/index.ts";
 import { toJson } from "../../src/tools/cli/commands/json.ts";
 import { main } from "../../src/tools/cli/main.ts";
 import { matches } from "../../src/tools/project/project-file.ts";
-import { inFolder, run } from "../support.ts";
+import { folderWith, inFolder, run } from "../support.ts";
 
 const BIN = fileURLToPath(new URL("../../dist/bin.cjs", import.meta.url));
 const EMPTY = "#version 450\nvoid main() {}\n";
@@ -199,12 +187,7 @@ describe("the project file", () => {
 
 describe("a folder's build", () => {
   async function build(files, line, prepare = () => {}) {
-    const cwd = mkdtempSync(join(tmpdir(), "shadewright-"));
-    onTestFinished(() => rmSync(cwd, { recursive: true, force: true }));
-    for (const [name, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(cwd, name)), { recursive: true });
-      writeFileSync(join(cwd, name), text);
-    }
+    const cwd = folderWith(files);
     prepare(cwd);
     let stderr = "";
     const io = { cwd, stdout: { write() {} }, stderr: { write: (text) => (stderr += text) } };

@@ -1,0 +1,50 @@
+// The manual stays true: its links lead somewhere, and the tutorial works as it is written.
+
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { main } from "../../src/tools/cli/main.ts";
+import { folderWith } from "../support.ts";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const read = (page) => readFileSync(join(root, page), "utf8");
+const pages = [".", "docs"].flatMap((folder) =>
+  readdirSync(join(root, folder)).flatMap((name) => (name.endsWith(".md") ? join(folder, name) : [])),
+);
+const prose = (page) => read(page).replace(/```.*?```/gs, "");
+const anchorsOf = (page) =>
+  [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w\- ]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test.each(pages)("the links of %s lead somewhere", (page) => {
+  const links = [
+    ...prose(page)
+      .replace(/`[^`\n]*`/g, "")
+      .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g),
+  ];
+  const broken = links.filter(([, path, anchor]) => {
+    const target = path === "" ? page : join(dirname(page), path);
+    return !existsSync(join(root, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("each command of the tutorial succeeds on its files", async () => {
+  const text = read("docs/tutorial.md");
+  const files = Object.fromEntries(
+    [...text.matchAll(/```\w+\n\/\/ (\S+)\n(.*?)```/gs)].map(([, name, body]) => [name, body]),
+  );
+  const lines = [...text.matchAll(/^npx shadewright (.*)/gm)].map(([, line]) => line);
+  expect([Object.keys(files).length, lines.length]).toEqual([4, 4]);
+  const cwd = folderWith(files);
+  for (const line of lines) {
+    let said = "";
+    const stream = { write: (chunk) => (said += chunk) };
+    expect([await main(line.split(" "), { cwd, stdout: stream, stderr: stream }), said], line).toEqual([0, ""]);
+  }
+});
