@@ -10,6 +10,7 @@ import { describeLinked, rulesOf } from "../driver/parts/reflector.ts";
 import { link, parse } from "../driver/pipeline.ts";
 import type { ProgramLayout } from "../middle/layout/model.ts";
 import { isRecorded } from "../middle/layout/parameters.ts";
+import { RULES_OF_2022 } from "../middle/layout/rules.ts";
 import { describeDeclared } from "../middle/reflect/declared.ts";
 import { toJson } from "../middle/reflect/json.ts";
 import { to2022 } from "../middle/reflect/json-2022.ts";
@@ -94,7 +95,10 @@ function describe(
   const [first] = units;
   if (isHlslUnit(first) && first.options.hasSlangLayout && modules.every(isRecorded)) {
     if (options.layout !== undefined || modules.some(({ declared }) => !declared.canBeCompiled)) {
-      const rules = { ...rulesOf(first.options, options.layout), isOf2022: options.schema === "slang-2022" };
+      const rules = {
+        ...rulesOf(first.options, options.layout),
+        ...(options.schema === "slang-2022" && RULES_OF_2022),
+      };
       return diagnostics.attempt(() => describeDeclared(modules, rules, diagnostics));
     }
   }

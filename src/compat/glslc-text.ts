@@ -28,7 +28,7 @@ export function printMessage(sources: Sources, path: string, diagnostic: Diagnos
   return `${label}:${line}: ${severity}: ${text}\n`;
 }
 
-/** Empty if there is nothing to count. */
+/** glslc's last line, as in `1 warning and 2 errors generated.`, if there is anything to count. */
 export function printCounts(counts: Readonly<Record<Severity, number>>): string {
   const severities = (["warning", "error"] as const).filter((severity) => counts[severity] > 0);
   const parts = severities.map((severity) => `${counts[severity]} ${severity}${counts[severity] > 1 ? "s" : ""}`);

@@ -66,7 +66,7 @@ const SHOWN_AS_NUMBERS = [
   "TensorOperands",
 ];
 
-/** Those of extensions are left out. */
+/** The loop controls that glslang's listing names, which leaves out those of extensions. */
 const SHOWN_LOOP_CONTROLS = 0x1ff;
 
 const ENCODED_FLOATS: Readonly<Record<number, string | undefined>> = {

@@ -13,7 +13,7 @@ export interface LogStyle {
   readonly folder?: string | undefined;
 }
 
-/** Undefined where our own message is to stand. */
+/** Words a diagnostic as glslang does, or gives nothing where our own message is to stand. */
 type Wording = (facts: readonly string[], diagnostic: Diagnostic) => string | undefined;
 
 const unquoted = (subject: string): string => subject.replace(/^'(.*)'$/, "$1");

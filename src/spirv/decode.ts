@@ -204,7 +204,7 @@ class Decoder {
     this.take(OperandKind.String, last + 1 - this.at);
   }
 
-  /** Its type is that of the result, or else of the first operand: a switch's selector. */
+  /** Reads a literal number, whose type is that of the result, or else of the first operand: a switch's selector. */
   private readNumber(): void {
     const type = this.numberTypes.get(this.resultType || this.operands[0]?.value);
     const count = Math.max(1, Math.ceil((type?.bits ?? 32) / 32));

@@ -8,7 +8,7 @@ import type { RawInstruction } from "../types/raw.ts";
 import type { Type } from "../types/type.ts";
 
 export interface Intrinsic {
-  /** Its key in the table: the name of the GLSL function, in its modern spelling. */
+  /** The key in the table: the name of the GLSL function, in its modern spelling. */
   readonly name: string;
   /** What glslang's tree calls it. */
   readonly label: string;

@@ -1,6 +1,6 @@
 // "Did you mean": the known name that a misspelt one is nearest to.
 
-/** Undefined if no candidate is near enough. Of those that are equally near, the first wins. */
+/** A hint that names the candidate nearest to a misspelt word, if any is near enough. Of equals, the first wins. */
 export function didYouMean(
   written: string,
   candidates: Iterable<string>,

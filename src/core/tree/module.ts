@@ -65,7 +65,7 @@ export interface Module extends ModuleHeader {
   hlslNotes: HlslNotes | undefined;
   /** Whether anything is `precise`, so that linking need not look. */
   hasPrecise: boolean;
-  /** It has no entry point: its functions are for other modules to call. Linking sets this, or a front end that found none. */
+  /** A module without an entry point, whose functions are for other modules to call. Linking sets this, or a front end that found none. */
   isLibrary: boolean;
   coordinates: Coordinates;
   /** Whether `&&`, `||` and `?:` skip the operand that does not count. Before HLSL 2021 they do not. */

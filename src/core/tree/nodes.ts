@@ -252,7 +252,7 @@ export interface JumpNode {
 export interface FunctionNode {
   readonly kind: NodeKind.Function;
   position: Position;
-  /** Its closing brace, if the front end notes it. */
+  /** The closing brace, if the front end notes it. */
   end: Position;
   readonly signature: UserFunction;
   readonly parameters: readonly Variable[];

@@ -66,7 +66,7 @@ export interface Signature {
   readonly returnType: Type;
   readonly returnQualifier: Qualifier;
   readonly returnPrecision: Precision;
-  /** Undefined for the user's functions. */
+  /** What a built-in does. A user's function has a body in its place. */
   readonly intrinsic: Intrinsic | undefined;
 }
 

@@ -6,7 +6,7 @@ import { isAmong, Stage, Stages } from "../source/stage.ts";
 import { SpirvVersion } from "../source/target.ts";
 
 export interface BuiltInVariable {
-  /** Undefined for what SPIR-V has no decoration for, such as `gl_FragColor`. */
+  /** The decoration. Some variables have none, such as `gl_FragColor`. */
   readonly spirv: BuiltIn | undefined;
   readonly needs?: Needs | NeedsRule;
   /** As a member of a block, it has its needs only if it is accessed. */

@@ -155,7 +155,7 @@ export function overlay(base: Layout, over: Layout): Layout {
   return changeLayout(base, { ...given, raw: over.raw ?? base.raw });
 }
 
-/** False for the blocks that reach the shader by other ways than a set and a binding. */
+/** Whether a block reaches the shader by a set and a binding, as push constants and heaps do not. */
 export function takesDescriptor({ heap, isPushConstant, isShaderRecord }: Layout): boolean {
   return heap === undefined && !isPushConstant && !isShaderRecord;
 }

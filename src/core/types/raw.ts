@@ -10,7 +10,7 @@ export interface RawAnnotation {
 }
 
 export interface RawInstruction {
-  /** Undefined for a core instruction. */
+  /** The extended instruction set, unless it is a core instruction. */
   readonly set: string | undefined;
   readonly id: number;
 }

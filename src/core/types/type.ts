@@ -95,7 +95,7 @@ export interface StructType extends TypeBase {
   readonly members: Member[];
   /** Of a `buffer_type`, which can be a member of a heap, and of HLSL's buffers, which can be values: how the block was declared. */
   readonly asBuffer?: Qualifier;
-  /** Its size and alignment in a buffer, if the front end has worked them out. Its members then all have offsets. */
+  /** The size and alignment in a buffer, if the front end has worked them out. The members then all have offsets. */
   readonly extent?: Extent;
 }
 

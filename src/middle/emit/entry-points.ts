@@ -27,7 +27,6 @@ export function emitEntryPoints(e: Emitter): void {
     if (module !== e.module) {
       e.module = module;
       e.entryPoint = e.code.declareFunction(e.types.void(), []);
-      e.functions = new Map();
     }
     e.entryPoints.push(e.entryPoint);
     emitEntryPoint(e, shared);
@@ -45,10 +44,10 @@ function emitEntryPoint(e: Emitter, shared: SharedCode | undefined): void {
   const unwritten: DeclaredFunction[] = [];
   for (const item of module.items) {
     if (item.kind !== NodeKind.Function) continue;
-    const known = shared?.find(item);
-    if (known === undefined) shared?.prepare(item);
-    const declared = known ?? declareFunction(e, item);
-    if (known === undefined) unwritten.push(declared);
+    if (shared?.reuse(item)) continue;
+    shared?.prepare(item);
+    const declared = declareFunction(e, item);
+    unwritten.push(declared);
     e.functions.set(item.signature.mangledName, declared);
   }
   const own = shared && new Set<Id>();
@@ -63,7 +62,7 @@ function emitEntryPoint(e: Emitter, shared: SharedCode | undefined): void {
   e.mentions = own;
   declareUnusedGlobals(e);
   if (module.isLibrary) declareExports(e);
-  else declareEntryPoint(e, shared?.interfaceOf() ?? e.interface);
+  else declareEntryPoint(e, shared?.finishEntryPoint() ?? e.interface);
 }
 
 /** The initializers of globals open the entry point. */
@@ -114,6 +113,8 @@ class SharedCode {
   private readonly forAnyStage = new Map<FunctionNode, DeclaredFunction>();
   /** By `stageKind`. A lookup chooses its level only where there are derivatives, so its function is written for each kind. */
   private readonly byStageKind = new Map<number, Map<FunctionNode, DeclaredFunction>>();
+  /** The functions of the current entry point. */
+  private reached: DeclaredFunction[] = [];
   private readonly written = new Set<Node>();
   /** `Emitter.interface`, as a set. */
   private readonly listed = new Set<Id>();
@@ -122,8 +123,13 @@ class SharedCode {
     checkWorkgroupSizes(e);
   }
 
-  find(node: FunctionNode): DeclaredFunction | undefined {
-    return this.forAnyStage.get(node) ?? this.byStageKind.get(stageKind(this.e.module))?.get(node);
+  /** Takes the function for the current entry point, if it has been written for such a stage. */
+  reuse(node: FunctionNode): boolean {
+    const known = this.forAnyStage.get(node) ?? this.byStageKind.get(stageKind(this.e.module))?.get(node);
+    if (known === undefined) return false;
+    this.reached.push(known);
+    this.e.functions.set(node.signature.mangledName, known);
+    return true;
   }
 
   /** Code that is written a second time needs new locals. */
@@ -147,14 +153,16 @@ class SharedCode {
     const kind = stageKind(this.e.module);
     const ofKind = this.byStageKind.get(kind) ?? new Map<FunctionNode, DeclaredFunction>();
     this.byStageKind.set(kind, ofKind);
-    spreadStageDependence(this.e, functions);
+    for (const each of functions) this.reached.push(each);
+    spreadStageDependence(this.reached, functions);
     for (const each of functions) (each.dependsOnStage ? ofKind : this.forAnyStage).set(each.node, each);
   }
 
-  /** What the current entry point lists, in order of id. */
-  interfaceOf(): Id[] {
+  /** Ends the current entry point, and gives the variables that it lists, in order of id. */
+  finishEntryPoint(): Id[] {
     const ids = new Set(this.listedMentions());
-    for (const { globals = [] } of this.e.functions.values()) for (const id of globals) ids.add(id);
+    for (const { globals = NO_WORDS } of this.reached) for (let i = 0; i < globals.length; i++) ids.add(globals[i]);
+    this.reached = [];
     return [...ids].sort((a, b) => a - b);
   }
 
@@ -171,8 +179,8 @@ function stageKind(module: Module): number {
 }
 
 /** A function that calls one that depends on the stage does so too. */
-function spreadStageDependence(e: Emitter, functions: readonly DeclaredFunction[]): void {
-  const pending = [...e.functions.values()].filter(({ dependsOnStage }) => dependsOnStage);
+function spreadStageDependence(reached: readonly DeclaredFunction[], functions: readonly DeclaredFunction[]): void {
+  const pending = reached.filter(({ dependsOnStage }) => dependsOnStage);
   if (pending.length === 0) return;
   const callers = new Map<string, DeclaredFunction[]>();
   for (const caller of functions) {

@@ -29,7 +29,7 @@ import { TypeLayouts } from "./types.ts";
 interface Request {
   readonly declared: Declared;
   readonly type: TypeLayout;
-  /** Those that are settled so far. */
+  /** The slots that are settled so far. */
   readonly slots: Map<BindingKind, Slot>;
 }
 
@@ -180,7 +180,7 @@ class Allocator {
   private registerOf({ register, shape }: Declared): Register | undefined {
     if (this.rules.name !== "vulkan") return register;
     const element = innermostShape(shape);
-    return this.rules.isOf2022 || (element.kind === "resource" && element.isCombined) ? undefined : register;
+    return this.rules.ignoresRegisters || (element.kind === "resource" && element.isCombined) ? undefined : register;
   }
 }
 

@@ -18,13 +18,22 @@ export interface LayoutRules {
   readonly globals?: { readonly binding: number; readonly set: number } | undefined;
   /** For Vulkan, whether all is aligned only as its scalars are. */
   readonly isScalar?: boolean;
-  /** In 2022 Slang packed push constants as std140, and took no descriptor's number from its register. */
-  readonly isOf2022?: boolean;
+  /** For Vulkan, whether push constants are packed as constant buffers are. */
+  readonly packsPushedAsConstants?: boolean;
+  /** For Vulkan, whether a descriptor takes no number from its register. */
+  readonly ignoresRegisters?: boolean;
 }
 
-export function packingFor({ name, isScalar, isOf2022 }: LayoutRules, use: BufferUse): Packing {
+/** What Slang did otherwise when it wrote the schema "slang-2022". */
+export const RULES_OF_2022 = { packsPushedAsConstants: true, ignoresRegisters: true } as const;
+
+export function packingFor({ name, isScalar, packsPushedAsConstants }: LayoutRules, use: BufferUse): Packing {
   if (name !== "vulkan") return use === "structured" ? "scalar" : "direct3d";
-  return defaultPacking(isScalar ? "scalar" : "standard", use === "pushed" && isOf2022 ? "constants" : use, NO_QUIRKS);
+  return defaultPacking(
+    isScalar ? "scalar" : "standard",
+    use === "pushed" && packsPushedAsConstants ? "constants" : use,
+    NO_QUIRKS,
+  );
 }
 
 /** The kind of slot that stands for a register. */

@@ -46,7 +46,7 @@ export function applyLayout(
   return layout;
 }
 
-/** A buffer without bytes does not. */
+/** A buffer without bytes takes no slot, and is not declared. */
 function needsSlot(variable: Variable): boolean {
   return !isBlock(variable) || membersOf(variable.type).some(({ isHidden }) => !isHidden);
 }

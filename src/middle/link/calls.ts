@@ -38,6 +38,24 @@ export function linkCalls(module: Module, keepUncalled: boolean, report: LinkRep
   for (const definition of definitions.values()) graph.explore(definition, isEmitted);
 }
 
+/** `linkCalls` for entry points that list only what they reach. The calls of a function that they share are gone through once. */
+export class SharedCalls {
+  private readonly definitions = new Map<string, FunctionNode>();
+  private graph: CallGraph | undefined;
+
+  link(module: Module, report: LinkReport): void {
+    const { definitions } = this;
+    this.graph ??= new CallGraph(definitions, report);
+    const { graph } = this;
+    const unexplored: FunctionNode[] = [];
+    for (const item of module.items) if (item.kind === NodeKind.Function && !graph.has(item)) unexplored.push(item);
+    for (const each of unexplored) definitions.set(each.signature.mangledName, each);
+    if (entryPointOf(module, definitions) === undefined) reportMissingEntryPoint(module, definitions, report);
+    for (const each of unexplored) graph.explore(each, true);
+    for (const call of module.initializerCalls) graph.resolve(call, true);
+  }
+}
+
 export function linkLibrary(module: Module, report: LinkReport): void {
   const definitions = definitionsOf(module);
   // A front end that has found no entry point has no use for initializers either.

@@ -23,7 +23,7 @@ export function isBlock({ type }: Variable): boolean {
   return type.basic === Basic.Block;
 }
 
-/** Those of a struct or block, or of an array of them. */
+/** The members of a struct or block, or of an array of them. */
 export function membersOf(type: Type): readonly Member[] {
   const inner = innermost(type);
   return inner.kind === TypeKind.Struct ? inner.members : NO_MEMBERS;

@@ -6,7 +6,7 @@ import { Stage } from "../../core/source/stage.ts";
 import type { Module } from "../../core/tree/module.ts";
 import { checkGrownLocations, settleSizes } from "./array-sizes.ts";
 import { assignBindings } from "./bindings.ts";
-import { linkCalls, linkLibrary } from "./calls.ts";
+import { linkCalls, linkLibrary, SharedCalls } from "./calls.ts";
 import { mergeGatheredBlocks } from "./gathered-blocks.ts";
 import { checkInputsAreFed, demoteUnusedInterface, linkBoundary, linkUniforms } from "./interfaces.ts";
 import { matchLocations, numberLocations } from "./locations.ts";
@@ -56,10 +56,17 @@ export function linkProgram(
 export function linkEntryPoints(modules: readonly Module[], options: LinkOptions, diagnostics: Diagnostics): Module[] {
   const errorsBefore = diagnostics.errorCount;
   matchSemantics(modules, false, diagnostics);
-  // A mistake in code that they share would be reported for each.
-  return modules.map((module) =>
-    diagnostics.errorCount > errorsBefore ? module : (linkProgram([module], options, diagnostics)[0] ?? module),
-  );
+  const calls = new SharedCalls();
+  return modules.map((module) => {
+    // A mistake in code that they share would be reported for each.
+    if (diagnostics.errorCount > errorsBefore) return module;
+    if (module.sharedResources === undefined) return linkProgram([module], options, diagnostics)[0] ?? module;
+    const report = new LinkReport(diagnostics, module.stage);
+    calls.link(module, report);
+    applyStageRules(module, options.resources, report);
+    for (const variable of module.globals) settleSizes(variable);
+    return module;
+  });
 }
 
 interface JoinedStage {

@@ -77,7 +77,7 @@ function userGlobalsIn(module: Module, storage: Storage): Variable[] {
   return globalsIn(module, storage).filter((variable) => !isBuiltIn(variable));
 }
 
-/** Those of `variables` that meet none of `others`. */
+/** The `variables` that meet none of `others`. */
 function unmatched(variables: Variable[], stage: Module, others: Variable[], otherStage: Module): Variable[] {
   const points = new Set(others.flatMap((other) => meetingPoints(other, otherStage)));
   return variables.filter((variable) => !meetingPoints(variable, stage).some((point) => points.has(point)));

@@ -19,7 +19,7 @@ import { contains } from "../../core/types/queries.ts";
 import { type Operand, TypeKind } from "../../core/types/type.ts";
 import { definitionsOf, entryPointOf } from "./calls.ts";
 
-/** It skips branches that a constant rules out, and the initializers of globals that nothing live mentions. */
+/** The globals that the entry point mentions, but for those in branches that a constant rules out or in unused initializers. */
 export function liveGlobals(module: Module): Set<Variable> {
   return liveInAny([module]);
 }

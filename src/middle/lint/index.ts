@@ -11,13 +11,14 @@ import { findUnsetReads } from "./unset-reads.ts";
 export function lint(modules: readonly Module[], diagnostics: Diagnostics): void {
   // The instances of a template have one text.
   const seen = new Set<Position>();
-  for (const item of modules.flatMap(({ items }) => items)) {
-    if (item.kind !== NodeKind.Function || seen.has(item.position)) continue;
-    seen.add(item.position);
-    findMissingReturn(item, diagnostics);
-    findUnusedLocals(item, diagnostics);
-    findUnsetReads(item, diagnostics);
-  }
+  for (const { items } of modules)
+    for (const item of items) {
+      if (item.kind !== NodeKind.Function || seen.has(item.position)) continue;
+      seen.add(item.position);
+      findMissingReturn(item, diagnostics);
+      findUnusedLocals(item, diagnostics);
+      findUnsetReads(item, diagnostics);
+    }
 }
 
 /** Globals and parameters belong to an interface, which others may use. */

@@ -14,9 +14,9 @@ export interface Block {
   merge: Block | undefined;
   /** Where the next iteration of the loop that it heads is prepared. */
   continuation: Block | undefined;
-  /** Whether a path leads here from the start of the function. `arrange` works it out. */
+  /** Whether a path leads here from the start of the function. `appendInOrder` works it out. */
   isReached: boolean;
-  /** Whether `arrange` has given it its place, or is keeping it for a later one. */
+  /** Whether `appendInOrder` has given the block its place, or is keeping it for a later one. */
   isClaimed: boolean;
 }
 
@@ -68,7 +68,7 @@ interface Visit {
  * a construct wait until its inside is done. Those two must exist even if nothing reaches them, and are then emptied.
  * Any other block that nothing reaches is left out.
  */
-export function arrange(definition: SpirvFunction, chunks: (readonly number[])[]): void {
+export function appendInOrder(definition: SpirvFunction, chunks: (readonly number[])[]): void {
   const [entry] = definition.blocks;
   const pending: Visit[] = [{ block: entry, header: undefined }];
   chunks.push(definition.preface, definition.header);

@@ -185,7 +185,7 @@ export class CodeWriter {
     return canChange ? constants.specComposite(type, parts) : constants.composite(type, parts);
   }
 
-  /** Those of the instruction of the current function that gave a value, if it is an `op`. */
+  /** The operands of the instruction of the current function that gave a value, if it is an `op`. */
   operandsOf(value: Id, op: Op): number[] | undefined {
     for (const { words } of this.function.blocks) {
       for (let at = 0; at < words.length; at += words[at] >>> 16) {
@@ -243,7 +243,7 @@ export class CodeWriter {
     this.tracer = tracer;
   }
 
-  /** It belongs to the line of its condition. */
+  /** Ends the block with a branch, which belongs to the line of its condition. */
   branchIf(condition: Id, whenTrue: Block, whenFalse: Block): void {
     this.block.successors = [whenTrue, whenFalse];
     this.block.words.push(head(Op.BranchConditional, 4), condition, whenTrue.label, whenFalse.label);

@@ -5,7 +5,7 @@
 import { AddressingModel, Capability, Decoration, MemoryModel, Op } from "../generated/enums.ts";
 import type { SpirvVersion } from "../version.ts";
 import { Annotations } from "./annotations.ts";
-import { arrange, type SpirvFunction } from "./blocks.ts";
+import { appendInOrder, type SpirvFunction } from "./blocks.ts";
 import { ConstantPool } from "./constants.ts";
 import { NarrowTypes } from "./narrow-types.ts";
 import type { Binary, PositionTable } from "./positions.ts";
@@ -141,7 +141,7 @@ export class ModuleBuilder {
     for (const id of this.referenceHolders) this.annotations.decorate(id, Decoration.AliasedPointer);
     this.sampledImages.finish(this);
     const code: (readonly number[])[] = [];
-    for (const definition of this.functions) arrange(definition, code);
+    for (const definition of this.functions) appendInOrder(definition, code);
     const declarations: (readonly number[])[] = [
       this.preamble(generator),
       this.entryPoints,

@@ -26,7 +26,7 @@ const NO_MEMBERS: readonly SpirvType[] = [];
 export class SpirvType {
   readonly id: Id;
   readonly op: Op;
-  /** Those of its declaration, after the id. */
+  /** The operands of its declaration, after the id. */
   readonly operands: readonly number[];
   /** The component, column, element, pointee or image. A type that has none is its own. */
   readonly element: SpirvType;

@@ -29,7 +29,7 @@ export interface HeapPath {
   readonly buffer?: { readonly depth: number; readonly block: SpirvType; readonly qualifier: Qualifier };
 }
 
-export class Heaps {
+class Heaps {
   private readonly types: HeapTypes;
   private readonly variables = new Map<BuiltIn, Id>();
   private readonly roots = new Map<Variable, SpirvType>();

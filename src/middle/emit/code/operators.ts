@@ -80,7 +80,7 @@ export function unaryOperation(
 }
 
 /** SPIR-V has no unary operation on a matrix, so that goes by column. */
-export function applyUnary(e: Emitter, op: Op, type: SpirvType, operand: Id, marks: Marks): Id {
+function applyUnary(e: Emitter, op: Op, type: SpirvType, operand: Id, marks: Marks): Id {
   if (!type.isMatrix) return mark(e, e.code.unary(op, type, operand), marks);
   return byColumn(e, type, marks, (i) => applyUnary(e, op, type.element, extract(e, operand, i), marks));
 }

@@ -41,7 +41,7 @@ const encodings: Readonly<Partial<Record<Basic, Encoding>>> = {
   [Basic.FloatMxInt8]: [FPEncoding.MXInt8EXT, MICROSCALING, Capability.MXInt8EXT],
 };
 
-/** Undefined for any other basic type. */
+/** The SPIR-V type of a float that has an encoding of its own, such as `bfloat16_t`. */
 export function encodedTypeOf(e: Emitter, basic: Basic): SpirvType | undefined {
   const row = encodings[basic];
   if (row === undefined) return undefined;

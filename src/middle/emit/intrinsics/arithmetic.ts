@@ -1,11 +1,11 @@
-// Functions whose instruction depends on the shapes of their arguments.
+// Functions whose instruction depends on the shapes of their arguments, and the dot products of integers.
 
 import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
-import { Basic } from "../../../core/types/basic.ts";
-import { TypeKind } from "../../../core/types/type.ts";
+import { Basic, isSigned, traits } from "../../../core/types/basic.ts";
+import { type Type, TypeKind } from "../../../core/types/type.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
-import { Capability, Op, Std450 } from "../../../spirv/generated/enums.ts";
+import { Capability, Op, PackedVectorFormat, Std450 } from "../../../spirv/generated/enums.ts";
 import { dotProduct, widenTo } from "../code/composites.ts";
 import { binaryOperation } from "../code/operators.ts";
 import { plainTranspose } from "../code/plain-matrices.ts";
@@ -48,4 +48,32 @@ function transpose(e: Emitter, node: IntrinsicNode): Id {
   const type = resultType(e, node);
   if (type.op !== Op.TypeMatrix) return plainTranspose(e, type, matrix, marksOf(node));
   return mark(e, e.code.unary(Op.Transpose, type, matrix), marksOf(node));
+}
+
+export const dotProductRules: Rules = {
+  integerDot: integerDotProduct,
+  dotAccSat: integerDotProduct,
+  dotPacked4x8: integerDotProduct,
+  dotPacked4x8AccSat: integerDotProduct,
+};
+
+/** By how many of the factors are signed. */
+const PRODUCTS = [Op.UDot, Op.SUDot, Op.SDot];
+const ACCUMULATIONS = [Op.UDotAccSat, Op.SUDotAccSat, Op.SDotAccSat];
+
+function integerDotProduct(e: Emitter, node: IntrinsicNode): Id {
+  const [left, right] = node.args.map(({ type }) => type);
+  const args = emitArguments(e, node);
+  const signedCount = Number(isSigned(left.basic)) + Number(isSigned(right.basic));
+  // Of mixed factors, the instruction takes the signed one first.
+  if (signedCount === 1 && isSigned(right.basic)) [args[0], args[1]] = [args[1], args[0]];
+  e.require({ capabilities: [Capability.DotProduct, inputCapability(left)], extension: "SPV_KHR_integer_dot_product" });
+  const op = (args.length > 2 ? ACCUMULATIONS : PRODUCTS)[signedCount];
+  const format = left.size === 1 ? [PackedVectorFormat.PackedVectorFormat4x8Bit] : [];
+  return e.code.value(op, resultType(e, node), args, format);
+}
+
+function inputCapability({ basic, size }: Type): Capability {
+  if (size === 1) return Capability.DotProductInput4x8BitPacked;
+  return size === 4 && traits[basic].bits === 8 ? Capability.DotProductInput4x8Bit : Capability.DotProductInputAll;
 }

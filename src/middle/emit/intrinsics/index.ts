@@ -14,13 +14,22 @@ import { pointerTo } from "../code/places.ts";
 import { literalWords } from "../declare/raw.ts";
 import { type Emitter, STANDARD_SET } from "../state/emitter.ts";
 import { mark, marksOf } from "../state/marks.ts";
+import { arithmeticRules, dotProductRules } from "./arithmetic.ts";
 import { emitAtomic } from "./atomics.ts";
+import { barrierRules } from "./barriers.ts";
+import { cooperativeRules } from "./cooperative.ts";
 import { emitHitObjectOperation } from "./hit-objects.ts";
-import { emitArguments, noInstruction, resultType } from "./rule.ts";
-import { specialRule } from "./special.ts";
-import { emitRayQuery } from "./stage-calls.ts";
-import { emitSubgroupOperation } from "./subgroups.ts";
+import { imageRules } from "./images.ts";
+import { interpolationRules } from "./interpolation.ts";
+import { abortRules, debugPrintfRules } from "./messages.ts";
+import { queryRules } from "./queries.ts";
+import { emitArguments, noInstruction, type Rule, resultType } from "./rule.ts";
+import { scopeRules } from "./scopes.ts";
+import { emitRayQuery, stageCallRules } from "./stage-calls.ts";
+import { emitSubgroupOperation, subgroupRules } from "./subgroups.ts";
 import { emitLookup } from "./textures.ts";
+import { twoResultRules } from "./two-results.ts";
+import { footprintRules, imageProcessingRules } from "./vendor-lookups.ts";
 
 export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
   const { lowering, name } = node.intrinsic;
@@ -81,7 +90,7 @@ function emitExtended(e: Emitter, node: IntrinsicNode, lowering: ExtendedLowerin
   return mark(e, e.code.extended(set, instruction, type, args), marks);
 }
 
-export function emitRawInstruction(e: Emitter, node: IntrinsicNode, { set, id, parameters }: RawLowering): Id {
+function emitRawInstruction(e: Emitter, node: IntrinsicNode, { set, id, parameters }: RawLowering): Id {
   const { code } = e;
   const words = node.args.flatMap((arg, i) => {
     const passing = parameters[i]?.qualifier.layout.raw?.passing;
@@ -96,4 +105,25 @@ export function emitRawInstruction(e: Emitter, node: IntrinsicNode, { set, id, p
   if (node.type !== VOID) return mark(e, code.raw(id, type, words), marksOf(node));
   code.raw(id, undefined, words);
   return NO_ID;
+}
+
+/** Each family has a line here, the commonest first. */
+function specialRule(name: string): Rule | undefined {
+  return (
+    arithmeticRules[name] ??
+    queryRules[name] ??
+    imageRules[name] ??
+    barrierRules[name] ??
+    twoResultRules[name] ??
+    interpolationRules[name] ??
+    subgroupRules[name] ??
+    scopeRules[name] ??
+    debugPrintfRules[name] ??
+    stageCallRules[name] ??
+    abortRules[name] ??
+    dotProductRules[name] ??
+    footprintRules[name] ??
+    imageProcessingRules[name] ??
+    cooperativeRules[name]
+  );
 }

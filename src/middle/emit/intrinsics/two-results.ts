@@ -34,7 +34,7 @@ export function emitOutput(e: Emitter, arg: Expression): Output {
   return { pointer: e.code.variable(StorageClass.Function, typeAt(e, place), "swizzleTemp"), swizzled: place };
 }
 
-export function finishOutput(e: Emitter, { pointer, swizzled }: Output): void {
+function finishOutput(e: Emitter, { pointer, swizzled }: Output): void {
   if (swizzled !== undefined) store(e, swizzled, e.code.load(pointer));
 }
 

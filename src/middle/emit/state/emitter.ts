@@ -102,8 +102,8 @@ export class Emitter {
   // The entry point being written.
   module: Module;
   entryPoint: SpirvFunction;
-  /** Those that it reaches, by mangled name. */
-  functions = new Map<string, DeclaredFunction>();
+  /** What its calls mean, by mangled name. */
+  readonly functions = new Map<string, DeclaredFunction>();
 
   // Where the code being written stands.
   returnPrecision = Precision.None;
@@ -132,7 +132,7 @@ export class Emitter {
     if (options.keepsPositions) this.builder.positions = new PositionTable();
     this.types = this.builder.types;
     this.constants = this.builder.constants;
-    // It must be made before anything else takes an id.
+    // Debug information must be made before anything else takes an id.
     this.debug = callbacks.debugInfo(this);
     this.builder.importSet(STANDARD_SET);
     this.code = new CodeWriter(this.builder, !module.isLibrary);

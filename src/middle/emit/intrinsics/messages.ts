@@ -1,18 +1,20 @@
-// Ending a shader with a message: GL_EXT_abort.
+// The functions that send a formatted message to the host: `abortEXT` and `debugPrintfEXT`.
 
 import { type IntrinsicNode, NodeKind } from "../../../core/tree/nodes.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { stringValue } from "../../../core/types/constant.ts";
 import { roundUp } from "../../../core/types/packing.ts";
+import { isUnsizedArray } from "../../../core/types/queries.ts";
 import { scalarOrVectorType, TypeKind } from "../../../core/types/type.ts";
 import { type Id, NO_ID, stringWords } from "../../../spirv/builder/words.ts";
 import { Capability, Decoration, Op } from "../../../spirv/generated/enums.ts";
+import { SpirvVersion } from "../../../spirv/version.ts";
 import { adapt } from "../code/copies.ts";
 import { emitValue } from "../code/expressions.ts";
 import { terminate } from "../code/statements.ts";
 import { valueType } from "../declare/types.ts";
 import type { Emitter } from "../state/emitter.ts";
-import { noInstruction, type Rules } from "./rule.ts";
+import { emitArguments, noInstruction, type Rules } from "./rule.ts";
 
 export const abortRules: Rules = { abort };
 
@@ -47,5 +49,19 @@ function abort(e: Emitter, node: IntrinsicNode): Id {
   e.require({ capabilities: [Capability.AbortKHR, Capability.Int8], extension: "SPV_KHR_abort" });
   e.require({ capabilities: [Capability.ConstantDataKHR], extension: "SPV_KHR_constant_data" });
   terminate(e, Op.AbortKHR, [laidOut.id, code.construct(message, [data, ...values])]);
+  return NO_ID;
+}
+
+const DEBUG_PRINTF = 1;
+
+export const debugPrintfRules: Rules = { debugPrintf };
+
+function debugPrintf(e: Emitter, node: IntrinsicNode): Id {
+  const [format] = node.args;
+  if (format.kind !== NodeKind.Constant) return noInstruction(e, node);
+  if (node.args.some(({ type }) => isUnsizedArray(type))) e.unsupported("an array without a length cannot be printed");
+  const operands = [e.builder.string(stringValue(format.value)), ...emitArguments(e, node, 1)];
+  e.builder.requireExtension("SPV_KHR_non_semantic_info", SpirvVersion.V1_6);
+  e.code.extended("NonSemantic.DebugPrintf", DEBUG_PRINTF, e.types.void(), operands);
   return NO_ID;
 }

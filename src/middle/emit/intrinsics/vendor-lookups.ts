@@ -1,10 +1,15 @@
-// Vendors' instructions on textures: AMD's fragment masks, and Qualcomm's filters and gathers.
+// The vendors' lookups: Qualcomm's image processing, and NVIDIA's footprints.
 
 import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
+import { Basic } from "../../../core/types/basic.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
+import { partOf } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { NO_ID } from "../../../spirv/builder/words.ts";
 import { Capability, Decoration, ImageOperands, Op } from "../../../spirv/generated/enums.ts";
+import { extract } from "../code/composites.ts";
+import { emitPlace } from "../code/expressions.ts";
+import { placeAt, pointerTo, pushPart, storeRaw } from "../code/places.ts";
 import type { Emitter } from "../state/emitter.ts";
 import { markPrecision, marksOf } from "../state/marks.ts";
 import { bareImage, OptionalOperands, samplerOf } from "./image-operands.ts";
@@ -95,4 +100,32 @@ function gather(mode: number, hasOffset: boolean): Rule {
     const texels = e.code.value(Op.ImageGatherQCOM, resultType(e, node), operands, optional.literals, optional.ids);
     return markPrecision(e, texels, marksOf(node));
   };
+}
+
+export const footprintRules: Rules = {
+  textureFootprintNV: (e, node) => footprint(e, node),
+  textureFootprintClampNV: (e, node) => footprint(e, node, ImageOperands.MinLod),
+  textureFootprintLodNV: (e, node) => footprint(e, node, ImageOperands.Lod),
+  textureFootprintGradNV: (e, node) => footprint(e, node, ImageOperands.Grad),
+  textureFootprintGradClampNV: (e, node) => footprint(e, node, ImageOperands.Grad, ImageOperands.MinLod),
+};
+
+/** `level` says what the arguments between the coordinates and the granularity are. */
+function footprint(e: Emitter, node: IntrinsicNode, ...level: ImageOperands[]): Id {
+  const outputAt = node.args.findIndex(({ type }) => type.basic === Basic.Struct);
+  const inputs = emitArguments(e, node, 0, outputAt);
+  const output = pointerTo(e, emitPlace(e, node.args[outputAt]));
+  const optional = new OptionalOperands(e, samplerOf(e, node));
+  for (const operand of level) optional.add(operand, ...inputs.splice(2, operand === ImageOperands.Grad ? 2 : 1));
+  for (const bias of emitArguments(e, node, outputAt + 1)) optional.add(ImageOperands.Bias, bias);
+  e.require({ capabilities: [Capability.ImageFootprintNV], extension: "SPV_NV_shader_image_footprint" });
+  if (optional.has(ImageOperands.MinLod)) e.builder.require(Capability.MinLod);
+
+  // The instruction gives one struct of the function's result and the footprint's members.
+  const struct = e.typeOf(output).element;
+  const members = Array.from({ length: struct.count }, (_, i) => partOf(struct, i));
+  const type = e.types.struct([resultType(e, node), ...members], "ResType");
+  const all = e.code.value(Op.ImageSampleFootprintNV, type, inputs, optional.literals, optional.ids);
+  for (let i = 0; i < members.length; i++) storeRaw(e, pushPart(e, placeAt(e, output), i), extract(e, all, i + 1));
+  return extract(e, all, 0);
 }
