@@ -2,7 +2,9 @@
 
 import { expect, test } from "vitest";
 import { compile, disassemble } from "../../src/api/index.ts";
-import { outputOf } from "../hlsl/support.ts";
+import { assemblyOf, outputOf } from "../hlsl/support.ts";
+import { testWithValidator } from "../support.ts";
+import { codeOf } from "../wgsl/support.ts";
 import { testOnDevice } from "./harness.ts";
 
 testOnDevice("min, max, clamp and saturate give the operand that is not NaN, and so do their folds", () => {
@@ -59,4 +61,25 @@ test.each([
   ],
 ])("precise reaches what feeds it through %s, and no further", (_, source) => {
   expect(preciseIn(source)).toEqual(["FAdd", "FMul"]);
+});
+
+const SHADOWS = "Texture2D<float> depths : register(t0); SamplerComparisonState nearer : register(s1);";
+const LOOKUPS = ["depths.SampleCmpLevelZero(nearer, p.xy, p.z)", "depths.Load(int3(p.xy, 0))", "depths[uint2(p.xy)]"];
+
+testWithValidator("a texture may be both compared with and loaded from, in either order", async () => {
+  for (const lookups of [LOOKUPS, LOOKUPS.toReversed()]) {
+    const source = `${SHADOWS} float4 main(float4 p : SV_Position) : SV_Target { return ${lookups.join(" + ")}; }`;
+    expect(
+      assemblyOf(source)
+        .match(/OpImage(Fetch|SampleDref)/g)
+        .sort(),
+    ).toEqual(["OpImageFetch", "OpImageFetch", "OpImageSampleDref"]);
+    expect((await codeOf(source, { language: "hlsl" })).match(/: texture_\w+/g)).toEqual([": texture_depth_2d"]);
+  }
+});
+
+testWithValidator("the register of push constants is for Direct3D alone", () => {
+  const source =
+    "struct D { float4 at; }; [[vk::push_constant]] ConstantBuffer<D> d : register(b2, space1); float4 main() : SV_Target { return d.at; }";
+  expect(assemblyOf(source)).not.toMatch(/Binding|DescriptorSet/);
 });

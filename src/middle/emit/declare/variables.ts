@@ -162,8 +162,11 @@ function decorateVariable(e: Emitter, decorate: Decorate, variable: Variable): v
     decorateInterpolation(e, decorate, withFlags(qualifier, qualifier.flags & Flag.PerVertex));
   if (qualifier.storage === Storage.Out) decorateCapture(e, decorate, layout);
   const fallback = isDescriptor(variable) ? 0 : UNSET;
-  decorateGiven(decorate, Decoration.Binding, layout.binding === UNSET ? fallback : layout.binding);
-  decorateGiven(decorate, Decoration.DescriptorSet, layout.set === UNSET ? fallback : layout.set);
+  // Source that serves Direct3D too gives its push constants a register, which means nothing here.
+  if (!(layout.isPushConstant || layout.isShaderRecord) || e.module.quirks.keepsIllegalForms) {
+    decorateGiven(decorate, Decoration.Binding, layout.binding === UNSET ? fallback : layout.binding);
+    decorateGiven(decorate, Decoration.DescriptorSet, layout.set === UNSET ? fallback : layout.set);
+  }
   decorateMemory(e, decorate, qualifier.memory);
   if (builtIn !== undefined) decorateBuiltInVariable(e, decorate, builtIn);
 }

@@ -76,7 +76,9 @@ export function emitLookup(e: Emitter, node: IntrinsicNode, flags: TextureFlag):
 function emitLookupArguments(e: Emitter, node: IntrinsicNode, flags: TextureFlag): Lookup {
   const { args } = node;
   const given = samplerOf(e, node);
-  const sampler = flags & TextureFlag.Depth ? { ...given, flags: given.flags & ~SamplerFlag.Shadow } : given;
+  // A texture that other lookups compare with can be fetched from too.
+  const sampler =
+    flags & (TextureFlag.Depth | TextureFlag.Fetch) ? { ...given, flags: given.flags & ~SamplerFlag.Shadow } : given;
   const optional = new OptionalOperands(e, sampler);
   optional.addMemory(e, node.args[0], ImageOperands.MakeTexelVisible);
   const texelIndex = flags & TextureFlag.Sparse ? texelArgument(node, sampler, flags) : args.length;
