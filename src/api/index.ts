@@ -3,6 +3,7 @@
 export type { Pipeline } from "../back/webgpu/pipeline.ts";
 
 import { ALL_PARTS } from "../driver/parts/all.ts";
+import type { Reflection, Reflection2022 } from "../middle/reflect/schema.ts";
 import {
   type CheckResult,
   type CompileResult,
@@ -15,6 +16,8 @@ import {
 } from "./operations.ts";
 import type { CheckOptions, CompileOptions, ProgramOptions, ProgramShader, Source } from "./options.ts";
 import type { Output, Texts } from "./output.ts";
+import { type ReflectResult, reflectWith, type Shaders } from "./reflect.ts";
+import type { ReflectOptions } from "./reflect-options.ts";
 
 export type { WarningLevel, WarningLevels } from "../core/source/diagnostics.ts";
 export type {
@@ -42,7 +45,7 @@ export type {
   Source,
 } from "./options.ts";
 export type { Output, WgslOutput } from "./output.ts";
-export { type ReflectResult, reflect } from "./reflect.ts";
+export type { ReflectResult } from "./reflect.ts";
 export type { ReflectOptions } from "./reflect-options.ts";
 export type * as Tree from "./tree.ts";
 export { walk } from "./walk.ts";
@@ -70,4 +73,18 @@ export function check(source: Source, options: CheckOptions): CheckResult {
 /** Expands macros, conditionals and includes. It needs no stage. */
 export function preprocess(source: Source, options?: CheckOptions): PreprocessResult {
   return preprocessWith(ALL_PARTS, source, options);
+}
+
+/**
+ * Describes one shader, or several as one program. What is wrong with them comes back as diagnostics; a bad option throws
+ * `TypeError`.
+ */
+export function reflect(
+  source: Shaders,
+  options: ReflectOptions & { schema: "slang-2022" },
+): ReflectResult<Reflection2022>;
+export function reflect(source: Shaders, options: ReflectOptions & { schema?: "slang" | undefined }): ReflectResult;
+export function reflect(source: Shaders, options: ReflectOptions): ReflectResult<Reflection | Reflection2022>;
+export function reflect(source: Shaders, options: ReflectOptions = {}): ReflectResult<Reflection | Reflection2022> {
+  return reflectWith(ALL_PARTS, source, options);
 }

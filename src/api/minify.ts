@@ -2,10 +2,11 @@
 
 import { sourceText } from "../core/source/decode.ts";
 import { minifyGlsl } from "../minify/glsl/index.ts";
+import { minifyWgsl } from "../minify/wgsl/index.ts";
 import type { Source } from "./options.ts";
 import { badOption, checkNames, choice, classOf, mustBe } from "./validate.ts";
 
-const MINIFIERS = { glsl: minifyGlsl };
+const MINIFIERS = { glsl: minifyGlsl, wgsl: minifyWgsl };
 
 export interface MinifyOptions {
   /** "glsl" if left out. */

@@ -4,8 +4,7 @@ import type { Diagnostics } from "../core/source/diagnostics.ts";
 import { NOWHERE } from "../core/source/sources.ts";
 import type { Module } from "../core/tree/module.ts";
 import type { Compilation } from "../driver/compilation.ts";
-import { isHlslUnit, type Unit } from "../driver/interfaces.ts";
-import { ALL_PARTS } from "../driver/parts/all.ts";
+import { isHlslUnit, type Parts, type Unit } from "../driver/interfaces.ts";
 import { describeLinked, rulesOf } from "../driver/parts/reflector.ts";
 import { link, parse } from "../driver/pipeline.ts";
 import type { ProgramLayout } from "../middle/layout/model.ts";
@@ -36,27 +35,21 @@ interface Written {
   readonly typescript?: string;
 }
 
-type Shaders = Source | readonly ProgramShader[];
+export type Shaders = Source | readonly ProgramShader[];
 
-/**
- * Describes one shader, or several as one program. What is wrong with them comes back as diagnostics; a bad option throws
- * `TypeError`.
- */
-export function reflect(
+export function reflectWith(
+  parts: Parts,
   source: Shaders,
-  options: ReflectOptions & { schema: "slang-2022" },
-): ReflectResult<Reflection2022>;
-export function reflect(source: Shaders, options: ReflectOptions & { schema?: "slang" | undefined }): ReflectResult;
-export function reflect(source: Shaders, options: ReflectOptions): ReflectResult<Reflection | Reflection2022>;
-export function reflect(source: Shaders, options: ReflectOptions = {}): ReflectResult<Reflection | Reflection2022> {
+  options: ReflectOptions = {},
+): ReflectResult<Reflection | Reflection2022> {
   checkReflectOptions(options);
-  const call = new Call(ALL_PARTS, options);
+  const call = new Call(parts, options);
   const { compilation } = call;
   const common = Object.fromEntries(Object.entries(options).filter(([name]) => !OWN_OPTION_NAMES.includes(name)));
   const units = isList(source) ? unitsFor("check", source, common, call) : [unitFor("check", source, common, call)];
   const program = describe(
     compilation,
-    units.map((unit) => reflectedUnit(unit, options)),
+    units.map((unit) => reflectedUnit(call.readable(unit), options)),
     options,
   );
   const written = program && compilation.diagnostics.attempt(() => write(program, options, compilation.diagnostics));

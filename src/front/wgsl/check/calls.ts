@@ -12,6 +12,7 @@ import { convert } from "./constants.ts";
 import { checkConstructor, inferConstructor } from "./constructors.ts";
 import { checkValue, noteAccess } from "./expressions.ts";
 import { refuseName, refuseTemplate } from "./names.ts";
+import { requireBytes } from "./special-calls.ts";
 import { resolveType } from "./types.ts";
 
 export function checkCall(c: Checker, node: Call): Type {
@@ -52,12 +53,13 @@ function checkFunctionCall(c: Checker, node: Call, callee: FunctionDeclaration):
   let isValid = true;
   let passesPointer = false;
   for (let i = 0; i < args.length; i++) {
-    const [arg, { type, accessed }] = [args[i], parameters[i]];
+    const [arg, { type, accessed, viewedBytes }] = [args[i], parameters[i]];
     if (arg.type !== type && !isSmallerBuffer(type, arg.type)) {
       isValid = convert(c, arg, type, `the argument for '${parameters[i].name.text}'`) && isValid;
     }
     if (arg.type.kind !== Kind.Pointer) continue;
     passesPointer = true;
+    if (viewedBytes > 0 && isValid) requireBytes(c, arg, viewedBytes);
     if (accessed !== Access.None) noteAccess(c, arg, arg.type.space, accessed);
     // The uniformity analysis takes a variable for changed wherever its address is passed.
     if (arg.type.space === AddressSpace.Function) c.function.writes.push(rootOf(arg));

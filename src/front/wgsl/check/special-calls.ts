@@ -2,8 +2,9 @@
 
 import { exchangeResultType, withScalar } from "../model/conversions.ts";
 import { Access, AddressSpace } from "../model/enumerants.ts";
+import { rootOf } from "../model/memory.ts";
 import type { BuiltIn } from "../model/signatures.ts";
-import type { Call } from "../model/syntax.ts";
+import type { Call, Expression } from "../model/syntax.ts";
 import {
   has,
   INVALID,
@@ -11,6 +12,7 @@ import {
   isInteger,
   isScalarOrVector,
   Kind,
+  leastSize,
   pointerType,
   runtimeArrayOf,
   Scalar,
@@ -95,20 +97,24 @@ function checkView(c: Checker, node: Call, viewed: Type): Type | undefined {
   const [pointer, ...numbers] = node.args;
   if (!numbers.every(({ type }) => type.kind === Kind.Scalar && isInteger(type.scalar))) return undefined;
   if (numbers.some((number) => concretize(c, number) === INVALID)) return INVALID;
-  const { space, access, element: buffer } = pointer.type;
+  const { space, access } = pointer.type;
   const [offset, size] = numbers.map(({ value }) => value as number | undefined);
-  const fault = viewFault(viewed, numbers.length > 1, offset ?? 0, size, buffer.count || Infinity);
-  return fault === undefined ? pointerType(space, viewed, access) : c.errorIn(node, "bad-argument", fault);
+  const fault = viewFault(viewed, numbers.length > 1, offset ?? 0, size);
+  if (fault !== undefined) return c.errorIn(node, "bad-argument", fault);
+  requireBytes(c, pointer, (offset ?? 0) + (size ?? leastSize(viewed)));
+  return pointerType(space, viewed, access);
+}
+
+/** Of a pointer to a buffer. If it is a parameter, the callers must see to it too. */
+export function requireBytes(c: Checker, pointer: Expression, bytes: number): void {
+  const root = rootOf(pointer);
+  const { count } = pointer.type.element;
+  if (count === 0 || bytes <= count) root.viewedBytes = Math.max(root.viewedBytes, bytes);
+  else c.errorIn(pointer, "bad-argument", `this buffer has ${count} bytes, and a view of it needs ${bytes}`);
 }
 
 /** An offset that is not a constant counts as 0. */
-function viewFault(
-  type: Type,
-  isSized: boolean,
-  offset: number,
-  size: number | undefined,
-  limit: number,
-): string | undefined {
+function viewFault(type: Type, isSized: boolean, offset: number, size: number | undefined): string | undefined {
   const name = `'${typeName(type)}'`;
   const tail = runtimeArrayOf(type);
   if (
@@ -122,9 +128,12 @@ function viewFault(
   if (isSized && tail === undefined) return `${name} has no array that is sized at run time`;
   if (offset < 0 || offset % type.alignment !== 0)
     return `the offset must be 0 or more, and a multiple of ${type.alignment}`;
-  const least = tail === undefined ? type.size : tail.offset + strideOf(tail.type);
-  if (tail !== undefined && size !== undefined && (size < least || (size - tail.offset) % strideOf(tail.type) !== 0)) {
+  if (
+    tail !== undefined &&
+    size !== undefined &&
+    (size < leastSize(type) || (size - tail.offset) % strideOf(tail.type) !== 0)
+  ) {
     return `${size} bytes do not hold ${name} with one or more whole elements`;
   }
-  return offset + (size ?? least) > limit ? `the view ends past the ${limit} bytes of the buffer` : undefined;
+  return undefined;
 }

@@ -7,7 +7,7 @@ import { type Expression, expressionOf } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { type ArrayType, UINT, vectorType } from "../../../core/types/type.ts";
-import { Kind, runtimeArrayOf, Scalar, strideOf, type Type } from "../model/types.ts";
+import { Kind, leastSize, Scalar, strideOf, type Type } from "../model/types.ts";
 import {
   apply,
   assign,
@@ -96,8 +96,7 @@ export function swizzleView({ place, bytes }: View, type: Type, parts: readonly 
 /** What `bufferView` and `bufferArrayView` give. A view that does not fit is moved back until it does. */
 export function reinterpret(l: Lowering, buffer: View, type: Type, at: Expression, size: Expression | undefined): View {
   const { end } = buffer.bytes as ByteRange;
-  const tail = runtimeArrayOf(type);
-  const least = tail === undefined ? type.size : tail.offset + strideOf(tail.type);
+  const least = leastSize(type);
   const latest = apply(math("max", end, least), Operator.Subtract, least);
   const offset = l.hold(apply(math("min", convert(at, Basic.Uint), latest), Operator.BitAnd, -type.alignment >>> 0));
   if (size === undefined) return { type, place: buffer.place, bytes: { offset, end } };

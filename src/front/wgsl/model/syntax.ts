@@ -410,6 +410,8 @@ export class ValueDeclaration extends DeclarationBase {
   root: ValueDeclaration | undefined = undefined;
   /** Of a pointer parameter: what the function, or one that it calls, does through it. */
   accessed = Access.None;
+  /** Of a pointer parameter to a buffer: the least size that the views of it need, there or in a function that it calls. */
+  viewedBytes = 0;
 
   constructor(
     readonly kind: ValueKind,

@@ -262,6 +262,12 @@ export function runtimeArrayOf(type: Type): Pick<Member, "type" | "offset"> | un
   return type.kind === Kind.Struct ? type.members.at(-1) : { type, offset: 0 };
 }
 
+/** Its size or, if it ends in an array that is sized at run time, that with one element. */
+export function leastSize(type: Type): number {
+  const tail = runtimeArrayOf(type);
+  return tail === undefined ? type.size : tail.offset + strideOf(tail.type);
+}
+
 export function has({ traits }: Type, anyOf: Trait): boolean {
   return (traits & anyOf) !== 0;
 }

@@ -1,8 +1,8 @@
 // `shadewright reflect`, and the reflection that `compile` writes beside its modules.
 
+import { reflect } from "../../../api/index.ts";
 import { isOneOf, STAGE_NAMES, type StageName } from "../../../api/names.ts";
 import type { CompileOptions } from "../../../api/options.ts";
-import { reflect } from "../../../api/reflect.ts";
 import { type ReflectOptions, SCHEMAS } from "../../../api/reflect-options.ts";
 import { stageOfSuffix } from "../../../core/source/languages.ts";
 import type { Reflected } from "../../../driver/interfaces.ts";
