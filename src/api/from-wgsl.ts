@@ -1,11 +1,12 @@
-// The public module "shadewright/from-wgsl": the library for a page whose only source language is WGSL. It has no other
-// front end, no optimizer and no disassembler.
+// The public module "shadewright/from-wgsl": the library for a page whose only source language is plain WGSL. It has no
+// other front end, no preprocessor, no linker, no optimizer and no disassembler, and writes reflection only as JSON.
 
 import type { Parts } from "../driver/interfaces.ts";
-import { describeLinked, writeReflection } from "../driver/parts/reflector.ts";
-import { WGSL } from "../driver/parts/wgsl.ts";
+import { check as checkAlone, lower, readPlain } from "../front/wgsl/steps.ts";
+import { toJson } from "../middle/reflect/json.ts";
+import { describeModules } from "../middle/reflect/linked/index.ts";
 import type * as Whole from "./index.ts";
-import { checkWith, compileProgramWith, compileWith, preprocessWith } from "./operations.ts";
+import { checkWith, compileProgramWith, compileWith, leftOut } from "./operations.ts";
 import { reflectWith } from "./reflect.ts";
 
 export type * from "./index.ts";
@@ -13,18 +14,32 @@ export { walk } from "./walk.ts";
 
 const PARTS: Parts = {
   name: "shadewright/from-wgsl",
-  frontEnds: { wgsl: WGSL },
-  reflector: { layOut: () => undefined, describe: describeLinked, write: writeReflection },
+  frontEnds: {
+    wgsl: {
+      parse: lower.bind(undefined, readPlain),
+      check: checkAlone.bind(undefined, readPlain),
+      needsLegalizing: false,
+    },
+  },
+  reflector: {
+    layOut: () => undefined,
+    describe: (modules) => describeModules(modules),
+    write: (program, _form, _wgsl, diagnostics) => ({ reflection: toJson(program, false, diagnostics) }),
+  },
 };
 
-/** Binds the parts, and makes WGSL the language of a source whose options do not say. */
+/** Binds the parts, makes WGSL the language, and refuses the options that need more. */
 function inWgsl<Given, Options, Result>(operation: (parts: Parts, source: Given, options: Options) => Result) {
-  return (source: Given, options?: Options): Result =>
-    operation(PARTS, source, { language: "wgsl", ...options } as Options);
+  return (source: Given, options?: Options): Result => {
+    const all: Record<string, unknown> = { language: "wgsl", ...options };
+    const needsMore = ["defines", "include", "emit"].find((name) => all[name] !== undefined);
+    if (needsMore !== undefined) throw leftOut(PARTS, `the option '${needsMore}'`);
+    if (typeof all.reflect === "string") throw leftOut(PARTS, `the option 'reflect' as '${all.reflect}'`);
+    return operation(PARTS, source, all as Options);
+  };
 }
 
 export const compile = inWgsl(compileWith) as typeof Whole.compile;
 export const compileProgram: typeof Whole.compileProgram = inWgsl(compileProgramWith);
 export const check = inWgsl(checkWith);
-export const preprocess: typeof Whole.preprocess = inWgsl(preprocessWith);
 export const reflect = inWgsl(reflectWith) as typeof Whole.reflect;

@@ -149,7 +149,8 @@ export class Call implements Misuse {
 
   /** Throws a `TypeError` unless there is a front end for the unit. */
   readable(unit: Unit): Unit {
-    if (this.parts.frontEnds[unit.language] === undefined) throw this.leftOut(LANGUAGE_TABLE[unit.language].title);
+    if (this.parts.frontEnds[unit.language] === undefined)
+      throw leftOut(this.parts, LANGUAGE_TABLE[unit.language].title);
     return unit;
   }
 
@@ -162,9 +163,9 @@ export class Call implements Misuse {
     if (validate !== undefined && typeof validate !== "boolean" && validate !== "passes")
       throw badOption("validate", "true, false or 'passes'", validate);
     for (const unit of units) this.readable(unit);
-    if (validate && !this.parts.verifier) throw this.leftOut("the option 'validate'");
-    if ((goal ?? "none") !== "none" && !this.parts.optimizer) throw this.leftOut("the option 'optimize'");
-    if (reflect && !this.parts.reflector) throw this.leftOut("the option 'reflect'");
+    if (validate && !this.parts.verifier) throw leftOut(this.parts, "the option 'validate'");
+    if ((goal ?? "none") !== "none" && !this.parts.optimizer) throw leftOut(this.parts, "the option 'optimize'");
+    if (reflect && !this.parts.reflector) throw leftOut(this.parts, "the option 'reflect'");
     const generation: Generation = {
       emit: { generator: GENERATOR },
       optimization: { goal },
@@ -181,10 +182,10 @@ export class Call implements Misuse {
     if (this.error !== undefined) throw this.error;
     return publicDiagnostics(this.compilation.diagnostics.all, this.compilation.sources);
   }
+}
 
-  private leftOut(what: string): TypeError {
-    return new OptionError(`${what} needs "shadewright", and is left out of "${this.parts.name}"`);
-  }
+export function leftOut({ name }: Parts, what: string): TypeError {
+  return new OptionError(`${what} needs "shadewright", and is left out of "${name}"`);
 }
 
 function publicProduct({ spirv, text }: Product, output: Output | undefined): { spirv: Uint32Array } & Partial<Texts> {

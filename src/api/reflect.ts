@@ -1,20 +1,16 @@
 // `reflect`: where the parameters of a program are.
 
-import type { Diagnostics } from "../core/source/diagnostics.ts";
+import { Diagnostics } from "../core/source/diagnostics.ts";
 import { NOWHERE } from "../core/source/sources.ts";
 import type { Module } from "../core/tree/module.ts";
 import type { Compilation } from "../driver/compilation.ts";
-import { isHlslUnit, type Parts, type Unit } from "../driver/interfaces.ts";
-import { describeLinked, rulesOf } from "../driver/parts/reflector.ts";
+import type { Parts, Reflector, Unit } from "../driver/interfaces.ts";
 import { link, parse } from "../driver/pipeline.ts";
 import type { ProgramLayout } from "../middle/layout/model.ts";
 import { isRecorded } from "../middle/layout/parameters.ts";
-import { RULES_OF_2022 } from "../middle/layout/rules.ts";
-import { describeDeclared } from "../middle/reflect/declared.ts";
 import { toJson } from "../middle/reflect/json.ts";
 import { to2022 } from "../middle/reflect/json-2022.ts";
 import type { Reflection, Reflection2022 } from "../middle/reflect/schema.ts";
-import { toTypeScript } from "../middle/reflect/typescript/index.ts";
 import type { Diagnostic } from "./diagnostics.ts";
 import { Call, checkRequest } from "./operations.ts";
 import type { ProgramShader, Source } from "./options.ts";
@@ -52,7 +48,7 @@ export function reflectWith(
     units.map((unit) => reflectedUnit(call.readable(unit), options)),
     options,
   );
-  const written = program && compilation.diagnostics.attempt(() => write(program, options, compilation.diagnostics));
+  const written = program && compilation.diagnostics.attempt(() => write(program, options, compilation));
   const diagnostics = call.finish();
   return written && compilation.isOk
     ? { ok: true, ...written, diagnostics }
@@ -66,11 +62,13 @@ function isList(source: Shaders): source is readonly ProgramShader[] {
 function write(
   program: ProgramLayout,
   { usage = false, schema, emit }: ReflectOptions,
-  diagnostics: Diagnostics,
+  { parts, diagnostics }: Compilation,
 ): Written {
   const present = toJson(program, usage, diagnostics);
   const reflection = schema === "slang-2022" ? to2022(present) : present;
-  return emit === undefined ? { reflection } : { reflection, typescript: toTypeScript(program) };
+  return emit === undefined
+    ? { reflection }
+    : { reflection, typescript: parts.reflector?.write(program, emit, [], new Diagnostics()).typescript };
 }
 
 /** Parses the units and gives the layout of their parameters, unless there is an error. */
@@ -85,18 +83,14 @@ function describe(
   if (!compilation.hasErrors) checkEntryPoints(modules, options, diagnostics);
   if (compilation.hasErrors) return undefined;
 
-  const [first] = units;
-  if (isHlslUnit(first) && first.options.hasSlangLayout && modules.every(isRecorded)) {
-    if (options.layout !== undefined || modules.some(({ declared }) => !declared.canBeCompiled)) {
-      const rules = {
-        ...rulesOf(first.options, options.layout),
-        ...(options.schema === "slang-2022" && RULES_OF_2022),
-      };
-      return diagnostics.attempt(() => describeDeclared(modules, rules, diagnostics));
-    }
-  }
+  const reflector = compilation.parts.reflector as Reflector;
+  const isOf2022 = options.schema === "slang-2022";
+  const declared = diagnostics.attempt(() =>
+    reflector.describeDeclared?.(modules, units[0], options.layout, isOf2022, diagnostics),
+  );
+  if (declared !== undefined || compilation.hasErrors) return declared;
   const linked = link(compilation, request, modules);
-  return compilation.hasErrors ? undefined : diagnostics.attempt(() => describeLinked(linked, compilation.layout));
+  return compilation.hasErrors ? undefined : diagnostics.attempt(() => reflector.describe(linked, compilation.layout));
 }
 
 /** HLSL needs no entry point to be reflected, but one that is asked for must be there. */

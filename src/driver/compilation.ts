@@ -12,15 +12,7 @@ import type { Listener } from "../front/preprocess/host.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
 import { type EmitOptions, emitSpirv } from "../middle/emit/index.ts";
 import type { ParameterLayout } from "../middle/layout/parameters.ts";
-import {
-  assignEntryPointSlots,
-  assignSlots,
-  type LinkObserver,
-  type LinkOptions,
-  linkEntryPoints,
-  linkProgram,
-  type SlotOptions,
-} from "../middle/link/index.ts";
+import type { LinkObserver, LinkOptions, SlotOptions } from "../middle/link/index.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import type { FrontEnd, FrontEndOptions, Generated, Parts, Unit } from "./interfaces.ts";
 
@@ -118,18 +110,23 @@ export class Compilation {
 
   /** Gives one module for each stage. */
   link(units: readonly Module[], options: LinkOptions, observer?: LinkObserver): Module[] {
-    return this.diagnostics.attempt(() => linkProgram(units, options, this.diagnostics, observer)) ?? [];
+    const { linker } = this.parts;
+    if (linker === undefined) return units.toSorted((a, b) => a.stage - b.stage);
+    return this.diagnostics.attempt(() => linker.linkProgram(units, options, this.diagnostics, observer)) ?? [];
   }
 
   /** Links each entry point of one file by itself. */
   linkEntryPoints(modules: readonly Module[], options: LinkOptions): Module[] {
-    return this.diagnostics.attempt(() => linkEntryPoints(modules, options, this.diagnostics)) ?? [];
+    const { linker } = this.parts;
+    if (linker === undefined) return [...modules];
+    return this.diagnostics.attempt(() => linker.linkEntryPoints(modules, options, this.diagnostics)) ?? [];
   }
 
   /** Takes the stages of a program, or the entry points of one file. Does nothing once there is an error. */
   assignSlots(stages: readonly Module[], options: SlotOptions, areEntryPoints = false): void {
-    const assign = areEntryPoints ? assignEntryPointSlots : assignSlots;
-    if (!this.hasErrors) this.diagnostics.attempt(() => assign(stages, options, this.diagnostics));
+    const assign = this.parts.linker?.[areEntryPoints ? "assignEntryPointSlots" : "assignSlots"];
+    if (assign !== undefined && !this.hasErrors)
+      this.diagnostics.attempt(() => assign(stages, options, this.diagnostics));
   }
 
   /** Makes one binary, or gives undefined once there is an error. Without a plan the code is neither optimized nor legalized. */

@@ -16,6 +16,8 @@ import type { DebugOptions } from "../middle/emit/state/options.ts";
 import type { IrModule } from "../middle/ir/module.ts";
 import type { ProgramLayout } from "../middle/layout/model.ts";
 import type { ParameterLayout } from "../middle/layout/parameters.ts";
+import type { LayoutName } from "../middle/layout/rules.ts";
+import type * as Link from "../middle/link/index.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import type { Reflection } from "../middle/reflect/schema.ts";
 import type { Binary } from "../spirv/builder/positions.ts";
@@ -70,6 +72,8 @@ export interface FrontEnd<Options> {
   readonly open?: Reader<Options, { readonly tokens: Preprocessor }>;
   /** In place of `open`, for a language whose preprocessed text must have no directive left, not even `#line`. */
   readonly expand?: Reader<Options, string | undefined>;
+  /** Warns of code that is legal, and probably a mistake. */
+  readonly lint?: (modules: readonly Module[], diagnostics: Diagnostics) => void;
   /** Its code is valid SPIR-V only once the optimizer has legalized it, and is tidied unless a goal is given. */
   readonly needsLegalizing: boolean;
 }
@@ -112,12 +116,24 @@ export interface Reflector {
   describe(modules: readonly Module[], layout: ParameterLayout | undefined): ProgramLayout;
   /** `wgsl` has the text of each entry point, if that is the output. */
   write(program: ProgramLayout, form: ReflectForm, wgsl: readonly StageText[], diagnostics: Diagnostics): Reflected;
+  /** In place of linking: lays out what HLSL declares by the named rules. Undefined if linking is to do it. */
+  describeDeclared?(
+    modules: readonly Module[],
+    unit: Unit,
+    layout: LayoutName | undefined,
+    isOf2022: boolean,
+    diagnostics: Diagnostics,
+  ): ProgramLayout | undefined;
 }
+
+export type Linker = Pick<typeof Link, "linkProgram" | "linkEntryPoints" | "assignSlots" | "assignEntryPointSlots">;
 
 export interface Parts {
   /** Of the module that offers them, for a message about what it lacks. */
   readonly name: string;
   readonly frontEnds: { readonly [Each in Language]?: FrontEnd<FrontEndOptions[Each]> };
+  /** A front end whose every module is a whole stage with all its slots, as WGSL's are, can do without. */
+  readonly linker?: Linker;
   readonly optimizer?: Optimizer;
   readonly verifier?: Verifier;
   readonly reflector?: Reflector;

@@ -5,7 +5,6 @@ import { NOWHERE } from "../core/source/sources.ts";
 import { SpirvVersion, type Target } from "../core/source/target.ts";
 import type { Module } from "../core/tree/module.ts";
 import type { EmitOptions } from "../middle/emit/state/options.ts";
-import { lint } from "../middle/lint/index.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import type { Binary } from "../spirv/builder/positions.ts";
 import { targetFaults } from "../spirv/target-faults.ts";
@@ -42,7 +41,7 @@ export function parse(compilation: Compilation, { units, lints, transform, obser
   return units.flatMap((unit) => {
     const modules = compilation.parse(unit);
     if (lints && !compilation.hasErrors && !modules[0].needsUnseenText)
-      diagnostics.attempt(() => lint(modules, diagnostics));
+      diagnostics.attempt(() => compilation.parts.frontEnds[unit.language]?.lint?.(modules, diagnostics));
     for (const module of modules) if (module.isValid) transform?.(module);
     observer?.parsed(unit, modules);
     return modules;

@@ -41,7 +41,7 @@ export function textureIntrinsics(): Rows {
   };
 }
 
-/** GL_ARB_sparse_texture2, GL_ARB_sparse_texture_clamp, AMD's gathers and images with levels, and WGSL's depths. */
+/** GL_ARB_sparse_texture2, GL_ARB_sparse_texture_clamp, and AMD's gathers and images with levels. */
 export function extendedTextureIntrinsics(): Rows {
   const sparse = (flags: TextureFlag, label?: string): Row => lookup(flags | TextureFlag.Sparse, label);
   const gatherLod = TextureFlag.Gather | TextureFlag.Lod;
@@ -51,13 +51,6 @@ export function extendedTextureIntrinsics(): Rows {
     textureOffsetClamp: lookup(TextureFlag.Offset | TextureFlag.LodClamp),
     textureGradClamp: lookup(gradientClamp),
     textureGradOffsetClamp: lookup(gradientClamp | TextureFlag.Offset),
-    textureDepth: lookup(TextureFlag.Depth),
-    textureOffsetDepth: lookup(TextureFlag.Depth | TextureFlag.Offset),
-    textureLodDepth: lookup(TextureFlag.Depth | TextureFlag.Lod),
-    textureLodOffsetDepth: lookup(TextureFlag.Depth | TextureFlag.Lod | TextureFlag.Offset),
-    textureGatherDepth: lookup(TextureFlag.Depth | TextureFlag.Gather),
-    textureGatherOffsetDepth: lookup(TextureFlag.Depth | TextureFlag.Gather | TextureFlag.Offset),
-    texelFetchDepth: lookup(TextureFlag.Depth | TextureFlag.Fetch),
     textureGatherLod: lookup(gatherLod),
     textureGatherLodOffset: lookup(gatherLod | TextureFlag.Offset),
     textureGatherLodOffsets: lookup(gatherLod | TextureFlag.Offsets),
@@ -89,5 +82,18 @@ export function extendedTextureIntrinsics(): Rows {
     imageLoadLod: { lowering: SPECIAL },
     imageStoreLod: { lowering: SPECIAL },
     sparseImageLoadLod: { lowering: SPECIAL },
+  };
+}
+
+/** WGSL can read a depth texture without comparing. */
+export function depthIntrinsics(): Rows {
+  return {
+    textureDepth: lookup(TextureFlag.Depth),
+    textureOffsetDepth: lookup(TextureFlag.Depth | TextureFlag.Offset),
+    textureLodDepth: lookup(TextureFlag.Depth | TextureFlag.Lod),
+    textureLodOffsetDepth: lookup(TextureFlag.Depth | TextureFlag.Lod | TextureFlag.Offset),
+    textureGatherDepth: lookup(TextureFlag.Depth | TextureFlag.Gather),
+    textureGatherOffsetDepth: lookup(TextureFlag.Depth | TextureFlag.Gather | TextureFlag.Offset),
+    texelFetchDepth: lookup(TextureFlag.Depth | TextureFlag.Fetch),
   };
 }

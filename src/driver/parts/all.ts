@@ -4,20 +4,23 @@ import { parseHlsl } from "../../front/hlsl/index.ts";
 import type { HlslInput } from "../../front/hlsl/options.ts";
 import { openHlsl } from "../../front/hlsl/source.ts";
 import { debugInfoFor } from "../../middle/emit/debug/index.ts";
+import { lint } from "../../middle/lint/index.ts";
 import type { FrontEnd, Parts } from "../interfaces.ts";
 import { GLSL } from "./glsl.ts";
+import { LINKER } from "./linker.ts";
 import { optimizeStage } from "./optimizer.ts";
-import { describeLinked, layOut, writeReflection } from "./reflector.ts";
+import { describeLinked, describeUnlinked, layOut, writeReflection } from "./reflector.ts";
 import { verify, watchPasses } from "./verifier.ts";
 import { WGSL } from "./wgsl.ts";
 
-const HLSL: FrontEnd<HlslInput> = { parse: parseHlsl, open: openHlsl, needsLegalizing: true };
+const HLSL: FrontEnd<HlslInput> = { parse: parseHlsl, open: openHlsl, lint, needsLegalizing: true };
 
 export const ALL_PARTS: Parts = {
   name: "shadewright",
   frontEnds: { glsl: GLSL, hlsl: HLSL, slang: HLSL, wgsl: WGSL },
+  linker: LINKER,
   optimizer: { optimize: optimizeStage },
   verifier: { verify, watchPasses },
   debugWriter: debugInfoFor,
-  reflector: { layOut, describe: describeLinked, write: writeReflection },
+  reflector: { layOut, describe: describeLinked, write: writeReflection, describeDeclared: describeUnlinked },
 };

@@ -2,13 +2,16 @@
 
 import { parseGlsl } from "../../front/glsl/index.ts";
 import { openSource } from "../../front/glsl/source.ts";
+import { lint } from "../../middle/lint/index.ts";
 import type { FrontEnd, FrontEndOptions, Parts } from "../interfaces.ts";
+import { LINKER } from "./linker.ts";
 
 export const GLSL: FrontEnd<FrontEndOptions["glsl"]> = {
   parse: (...args) => [parseGlsl(...args)],
   open: openSource,
+  lint,
   needsLegalizing: false,
 };
 
 /** The least that compiles anything. */
-export const GLSL_ALONE: Parts = { name: "shadewright/glsl", frontEnds: { glsl: GLSL } };
+export const GLSL_ALONE: Parts = { name: "shadewright/glsl", frontEnds: { glsl: GLSL }, linker: LINKER };

@@ -7,16 +7,16 @@ import type { Module } from "../../core/tree/module.ts";
 import type { HlslSettings } from "../../front/hlsl/options.ts";
 import type { ProgramLayout } from "../../middle/layout/model.ts";
 import { isRecorded, type ParameterLayout } from "../../middle/layout/parameters.ts";
-import type { LayoutName, LayoutRules } from "../../middle/layout/rules.ts";
+import { type LayoutName, type LayoutRules, RULES_OF_2022 } from "../../middle/layout/rules.ts";
 import { applyLayout } from "../../middle/link/apply-layout.ts";
-import { describeApplied } from "../../middle/reflect/declared.ts";
+import { describeApplied, describeDeclared } from "../../middle/reflect/declared.ts";
 import { toJson } from "../../middle/reflect/json.ts";
 import { describeModules } from "../../middle/reflect/linked/index.ts";
 import { moduleParts } from "../../middle/reflect/typescript/index.ts";
 import { asDeclarations, asJavaScript, asTypeScript } from "../../middle/reflect/typescript/script.ts";
 import { hasSlangLayout, isHlslUnit, type Reflected, type ReflectForm, type Unit } from "../interfaces.ts";
 
-export function rulesOf({ shifts = [], globals, packing }: HlslSettings, name: LayoutName = "vulkan"): LayoutRules {
+function rulesOf({ shifts = [], globals, packing }: HlslSettings, name: LayoutName = "vulkan"): LayoutRules {
   return { name, shifts, globals, isScalar: packing === "scalar" };
 }
 
@@ -33,6 +33,18 @@ export function describeLinked(modules: readonly Module[], layout: ParameterLayo
   return layout !== undefined && modules.every(isRecorded)
     ? describeApplied(modules, layout)
     : describeModules(modules);
+}
+
+export function describeUnlinked(
+  modules: readonly Module[],
+  unit: Unit,
+  layout: LayoutName | undefined,
+  isOf2022: boolean,
+  diagnostics: Diagnostics,
+): ProgramLayout | undefined {
+  if (!isHlslUnit(unit) || !unit.options.hasSlangLayout || !modules.every(isRecorded)) return undefined;
+  if (layout === undefined && modules.every(({ declared }) => declared.canBeCompiled)) return undefined;
+  return describeDeclared(modules, { ...rulesOf(unit.options, layout), ...(isOf2022 && RULES_OF_2022) }, diagnostics);
 }
 
 export function writeReflection(

@@ -50,7 +50,7 @@ function transform(scalar: Scalar, matrix: Value, vector: Value): Value {
 
 export function operate(operator: Operator, scalar: Scalar, a: ScalarValue, b: ScalarValue): ScalarValue {
   if (isComparison(operator)) return Number(compare(operator, a, b));
-  if (isFloat(scalar)) return checkedFloat(onFloats(operator, a as number, b as number), scalar);
+  if (isFloat(scalar)) return checkedFloat(onFloats(operator, scalar, a as number, b as number), scalar);
   if (isShift(operator)) return shift(operator, scalar, BigInt(a), Number(b));
   const exact = onIntegers(operator, BigInt(a), BigInt(b));
   // The remainder of the least integer and -1 is refused along with their quotient.
@@ -76,7 +76,7 @@ function compare(operator: Operator, a: ScalarValue, b: ScalarValue): boolean {
   }
 }
 
-function onFloats(operator: Operator, a: number, b: number): number {
+function onFloats(operator: Operator, scalar: Scalar, a: number, b: number): number {
   switch (operator) {
     case Operator.Add:
       return a + b;
@@ -86,7 +86,10 @@ function onFloats(operator: Operator, a: number, b: number): number {
       return a * b;
     default:
       if (b === 0) fault("division by zero");
-      return operator === Operator.Divide ? a / b : a % b;
+      // The remainder is defined by these steps, each rounded, and a device gives the same.
+      return operator === Operator.Divide
+        ? a / b
+        : a - checkedFloat(b * Math.trunc(checkedFloat(a / b, scalar)), scalar);
   }
 }
 

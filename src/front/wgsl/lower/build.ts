@@ -1,6 +1,5 @@
 // Short ways to make nodes of the shared tree. Each takes its position from its first operand.
 
-import { intrinsicNamed } from "../../../core/intrinsics/index.ts";
 import { NOWHERE, type Position } from "../../../core/source/sources.ts";
 import {
   assignNode,
@@ -26,6 +25,7 @@ import {
   UINT,
   withBasic,
 } from "../../../core/types/type.ts";
+import { INTRINSICS } from "./intrinsics.ts";
 
 /** A scalar, or a vector whose components are all the same. */
 export function constant(type: Type, value: number, position: Position = NOWHERE): Expression {
@@ -72,7 +72,7 @@ export function shapedLike({ type }: Expression, basic: Basic): Type {
 }
 
 export function intrinsic(name: string, type: Type, ...args: Expression[]): Expression {
-  return intrinsicNode(args[0]?.position ?? NOWHERE, type, intrinsicNamed(name), args);
+  return intrinsicNode(args[0]?.position ?? NOWHERE, type, INTRINSICS.named(name), args);
 }
 
 /** A function whose result has the type of its first argument. A number among the others gets that type too. */

@@ -194,5 +194,5 @@ const UNDERSCORE = 95;
 
 const STRAY_HINTS: Readonly<Record<string, string>> = {
   "?": "WGSL has no '?:'; write 'select(if_false, if_true, condition)'",
-  "#": "a directive such as '#include' must be the first token of its line",
+  "#": "a directive such as '#include' must start its line, and needs the module \"shadewright\" or the plugin",
 };
