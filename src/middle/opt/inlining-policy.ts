@@ -29,10 +29,11 @@ export function chooseInlined(context: Context, graph: CallGraph, policy: Inlini
     for (const callee of graph.calleesOf(caller)) callCounts.set(callee, (callCounts.get(callee) ?? 0) + 1);
   }
   const isFree = (func: Func, size: number): boolean => callCounts.get(func) === 1 || size <= TINY_FUNCTION;
-  const rules: ((func: Func, size: number) => boolean)[] = [
-    allowed,
-    (func, size) => needed.has(func) || (allowed(func) && isFree(func, size)),
-  ];
+  const isFrugal = (func: Func, size: number): boolean => needed.has(func) || (allowed(func) && isFree(func, size));
+  // What several entry points reach would be copied into each, and optimized again there.
+  const shared = findShared(graph);
+  const isEager = (func: Func, size: number): boolean => (shared.has(func) ? isFrugal(func, size) : allowed(func));
+  const rules = [isEager, isFrugal];
   for (const rule of rules.slice(policy === Inlining.Eager ? 0 : 1)) {
     const chosen = new Set<Func>();
     const sizes = new Map<Func, number>();
@@ -65,6 +66,21 @@ function nestingOf({ blocks }: Func): number {
   const depths: number[] = [];
   for (const { construct } of blocks) depths.push(construct === undefined ? 0 : depths[construct.index] + 1);
   return depths.reduce((a, b) => Math.max(a, b), 0);
+}
+
+/** The functions that more than one root reaches. */
+function findShared(graph: CallGraph): Set<Func> {
+  const shared = new Set<Func>();
+  if (graph.roots.size < 2) return shared;
+  const roots = new Map([...graph.roots].map((root) => [root, root]));
+  for (const caller of graph.bottomUp.toReversed()) {
+    const root = roots.get(caller) ?? caller;
+    for (const callee of graph.calleesOf(caller)) {
+      if (shared.has(caller) || (roots.get(callee) ?? root) !== root) shared.add(callee);
+      roots.set(callee, root);
+    }
+  }
+  return shared;
 }
 
 function findNeeded({ memory }: Context, graph: CallGraph): Set<Func> {

@@ -1,7 +1,7 @@
-// Makes a private variable local, if all its uses are in one entry point. It can then be split and promoted.
+// Makes a private variable local, if only entry points use it: each gets its own. It can then be split and promoted.
 
 import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
-import { type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
+import { forEachInstruction, type Instruction } from "../../ir/module.ts";
 import { isAccessChain, pointeeOf, rootOf } from "../../ir/types.ts";
 import type { Context } from "../analysis/context.ts";
 
@@ -10,37 +10,45 @@ export function localizePrivates({ module, factory, memory }: Context): void {
   const isHeldHandle = ({ op, literals, type }: Instruction): boolean =>
     op === Op.Variable && literals[0] === StorageClass.Private && memory.holdsHandle(pointeeOf(type));
   module.globals = module.globals.filter(({ op, args }) => op !== Op.ExtInst || !args.some(isHeldHandle));
-  /** Undefined for one that must stay. */
-  const owners = new Map<Instruction, Func | undefined>();
+  /** Whether each private variable that is used can be moved. */
+  const movable = new Map<Instruction, boolean>();
   const entries = new Set(module.entryPoints.map(({ func }) => func));
-  const note = (pointer: Instruction, user: Func | undefined): void => {
+  const note = (pointer: Instruction, allowsMove: boolean): void => {
     const root = rootOf(pointer);
-    if (root.op !== Op.Variable || root.literals[0] !== StorageClass.Private) return;
-    owners.set(root, !owners.has(root) || owners.get(root) === user ? user : undefined);
+    if (root.op === Op.Variable && root.literals[0] === StorageClass.Private)
+      movable.set(root, allowsMove && movable.get(root) !== false);
   };
-  for (const { args } of module.globals) for (const arg of args) note(arg, undefined);
+  for (const { args } of module.globals) for (const arg of args) note(arg, false);
   for (const func of module.functions) {
-    const owner = entries.has(func) ? func : undefined;
+    const isEntry = entries.has(func);
     forEachInstruction(func, (each) => {
       // Any other use, such as a call, may depend on the pointer's type.
       const isAccess = each.op === Op.Load || each.op === Op.Store || isAccessChain(each);
-      for (let i = 0; i < each.args.length; i++) note(each.args[i], isAccess && i === 0 ? owner : undefined);
+      for (let i = 0; i < each.args.length; i++) note(each.args[i], isEntry && isAccess && i === 0);
     });
   }
-  if (owners.size === 0) return;
+  if (movable.size === 0) return;
 
-  const isMoved = (variable: Instruction): boolean => owners.get(variable) !== undefined;
+  const isMoved = (variable: Instruction): boolean => movable.get(variable) === true;
   const retype = (pointer: Instruction): void => {
     pointer.type = factory.pointerType(StorageClass.Function, pointeeOf(pointer.type));
   };
-  for (const [variable, owner] of owners) {
-    if (owner === undefined) continue;
-    retype(variable);
-    variable.literals = [StorageClass.Function];
-    owner.variables.push(variable);
-  }
   for (const func of entries) {
+    const locals = new Map<Instruction, Instruction>();
+    const localFor = (variable: Instruction): Instruction => {
+      const known = locals.get(variable);
+      if (known !== undefined) return known;
+      const local = variable.literals[0] === StorageClass.Private ? variable : factory.copy(variable);
+      retype(local);
+      local.literals = [StorageClass.Function];
+      locals.set(variable, local);
+      movable.set(local, true);
+      func.variables.push(local);
+      return local;
+    };
     forEachInstruction(func, (each) => {
+      if (each.args.length === 0) return;
+      if (isMoved(each.args[0])) each.args[0] = localFor(each.args[0]);
       if (isAccessChain(each) && isMoved(rootOf(each))) retype(each);
     });
   }
