@@ -43,6 +43,11 @@ const WORDINGS: Readonly<Partial<Record<Code, Wording>>> = {
   "unsized-binding": warning(
     () => "'[]' : assuming binding count of one for compile-time checking of binding numbers for unsized array ",
   ),
+  "wrong-target": warning(
+    ([subject]) =>
+      subject &&
+      `'${subject}' : Generating SPIR-V array-of-arrays, but Vulkan only supports single array level for this resource `,
+  ),
   "default-precision": warning(
     () =>
       "'' : all default precisions are highp; use precision statements to quiet warning, e.g.:\n" +

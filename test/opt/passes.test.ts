@@ -131,6 +131,11 @@ const CASES = {
       "[[unroll]] for (int i = 0; i < 3; i++) { if (x > y) continue; switch (k) { case 0: if (n > 0) continue; } r *= y; }",
       { LoopMerge: 1, FMul: 1 },
     ],
+    [
+      "leaves a loop that would make the module much larger, with its hint",
+      "[[unroll]] for (int i = 0; i < 256; i++) { if (i >= k) return; r = r * y + table[i & 7].x; }",
+      { "LoopMerge %\\d+ %\\d+ Unroll": 1, FMul: 1 },
+    ],
     ["leaves an unmarked loop", "float a = x; for (int i = 0; i < 3; i++) a *= y; o = a;", { LoopMerge: 1 }],
     ["leaves an unknown count", "float a = x; [[unroll]] for (int i = 0; i < k; i++) a *= y; o = a;", { LoopMerge: 1 }],
     [

@@ -34,7 +34,7 @@ import { propagate } from "./passes/propagate.ts";
 import { selectValues } from "./passes/select-values.ts";
 import { splitAggregates } from "./passes/split-aggregates.ts";
 import { forgetDebugVariables, stripDebug } from "./passes/strip-debug.ts";
-import { asksToBeUnrolled, unrollLoops } from "./passes/unroll.ts";
+import { asksToBeUnrolled, type Reason, unrollLoops } from "./passes/unroll.ts";
 
 export type { Violation };
 
@@ -164,9 +164,9 @@ function optimizeFunction(func: Func, context: Context, { goal, legalize, afterP
   settle(func, context, passes);
   for (let depth = 0; depth < MAX_UNROLLED_DEPTH; depth++) {
     const needed = legalize ? loopsInTheWay(func, context) : undefined;
-    const isWanted = (header: Block): boolean =>
-      needed?.has(header) || (goal === "performance" && asksToBeUnrolled(header));
-    if (!unrollLoops(func, context, isWanted)) break;
+    const reasonFor = (header: Block): Reason | undefined =>
+      needed?.has(header) ? "needed" : goal === "performance" && asksToBeUnrolled(header) ? "asked" : undefined;
+    if (!unrollLoops(func, context, reasonFor)) break;
     afterPass?.(context.module, func, unrollLoops.name);
     settle(func, context, passes);
   }

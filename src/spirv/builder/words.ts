@@ -18,17 +18,17 @@ export function appendAll(words: number[], more: readonly number[]): void {
   for (let i = 0; i < more.length; i++) words.push(more[i]);
 }
 
-/** A literal string: UTF-8, four bytes to a word, ended and padded with zeros. */
+/** A literal string: UTF-8, four bytes to a word, ended and padded with zeros. A zero in the text ends it. */
 export function stringWords(text: string): number[] {
   const words: number[] = [];
   appendString(words, text);
   return words;
 }
 
-const BEYOND_ASCII = /[^\0-\x7f]/;
+const UNUSUAL = /[^\t-~]/;
 
 export function appendString(words: number[], text: string): void {
-  const bytes = BEYOND_ASCII.test(text) ? utf8Characters(text) : text;
+  const bytes = UNUSUAL.test(text) ? utf8Characters(text.split("\0", 1)[0]) : text;
   const whole = bytes.length & ~3;
   for (let i = 0; i < whole; i += 4) {
     const low = bytes.charCodeAt(i) | (bytes.charCodeAt(i + 1) << 8);

@@ -148,12 +148,23 @@ export function checkLayout(context: Context, position: Position, laid: Variable
   const { type, qualifier } = laid;
   const { layout } = qualifier;
   checkImageLayout(context, position, laid);
+  if (type.kind === TypeKind.Array && type.element.kind === TypeKind.Array) warnOfNestedArray(context, position, laid);
   if (layout === NO_LAYOUT) return;
   checkLayoutStorage(context, position, qualifier);
   if (layout.location !== UNSET) checkLocation(context, position, laid);
   if (layout.binding !== UNSET) checkBinding(context, position, type, layout.binding);
   if (layout.xfbBuffer !== UNSET) captureOutput(context, position, type, layout);
   if (type.kind !== TypeKind.Scalar) rejectFields(context, position, layout, ["constantId"], "is only for a scalar");
+}
+
+function warnOfNestedArray(
+  { dialect, diagnostics }: Context,
+  position: Position,
+  { type, qualifier }: Variable | Member,
+): void {
+  const isBound = qualifier.storage === Storage.Uniform || qualifier.storage === Storage.Buffer;
+  if (!dialect.isVulkan || !isBound || !(isOpaque(type) || type.basic === Basic.Block)) return;
+  diagnostics.warn(position, "wrong-target", "Vulkan has no arrays of arrays of resources", { facts: ["[][]"] });
 }
 
 function checkLocation(context: Context, position: Position, laid: Variable | Member): void {

@@ -218,7 +218,11 @@ function combinedGates(type: SamplerType): Gates {
       };
   }
   if (type.dimension === Dimension.Cube && isArrayed(type)) {
-    const desktopExtensions: readonly Extension[] = ["GL_ARB_texture_cube_map_array", "GL_NV_gpu_shader5"];
+    const desktopExtensions: readonly Extension[] = [
+      "GL_ARB_texture_cube_map_array",
+      "GL_ARB_gpu_shader5",
+      "GL_NV_gpu_shader5",
+    ];
     return {
       available: { desktop: 400, es: 320, desktopExtensions, esExtensions: esPack.cubeMapArray },
       reserved: EVERY_VERSION,

@@ -1,6 +1,7 @@
 // Places: a variable or a value, and a path into it. The path costs no instruction until it is loaded or stored, and
 // then takes one access chain however long it is.
 
+import { Stage } from "../../../core/source/stage.ts";
 import { SpirvVersion } from "../../../core/source/target.ts";
 import { referenceAlignment } from "../../../core/types/memory-layout.ts";
 import { Memory } from "../../../core/types/qualifier.ts";
@@ -183,7 +184,7 @@ export function storeRaw(e: Emitter, place: Place, value: Id): void {
 }
 
 function storeComponents(e: Emitter, place: Place, components: readonly number[], value: Id): void {
-  if (isPartOfVector(place)) {
+  if (isPartOfVector(place) || isUnreadable(e, place)) {
     // Writing the whole vector back could undo what another invocation stores in the other components.
     for (let i = 0; i < components.length; i++) {
       const pointer = pointerTo(e, { ...place, components: [components[i]] });
@@ -196,6 +197,12 @@ function storeComponents(e: Emitter, place: Place, components: readonly number[]
     const shuffled = e.code.value(Op.VectorShuffle, place.type, [loadAt(e, place, pointer), value], order);
     storeAt(e, place, pointer, shuffled);
   }
+}
+
+/** The outputs of a mesh shader may only be written, except in NVIDIA's kind. */
+function isUnreadable(e: Emitter, { base }: Place): boolean {
+  const { stage, extensions } = e.module;
+  return stage === Stage.Mesh && e.typeOf(base).storage === StorageClass.Output && !extensions.has("GL_NV_mesh_shader");
 }
 
 /** Several components of a vector, but not all. */

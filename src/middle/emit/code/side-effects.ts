@@ -24,6 +24,17 @@ export function isOverwrittenLater(e: Emitter, args: readonly Expression[], inde
   return false;
 }
 
+/** Whether evaluating it a second time changes nothing. A call of a user's function is not looked into. */
+export function isRepeatable(root: Expression): boolean {
+  let hasEffect = false;
+  walk(root, (node) => {
+    if (node.kind === NodeKind.Intrinsic) hasEffect ||= !["core", "extended"].includes(node.intrinsic.lowering.form);
+    else if (node.kind === NodeKind.Unary) hasEffect ||= isStep(node.operator);
+    else hasEffect ||= node.kind === NodeKind.Assign || node.kind === NodeKind.Call;
+  });
+  return !hasEffect;
+}
+
 /** A constant, a variable, or members and components of one. */
 function isPlainRead(node: Expression): boolean {
   let part = node;

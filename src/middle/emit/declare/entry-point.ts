@@ -170,6 +170,8 @@ function fragmentModes(e: Emitter, { switches, depth, stencil, interlock }: Mode
 
 function workgroupModes(e: Emitter, modes: Modes): void {
   const { builder, entryPoint } = e;
+  // glslang gives these the size by ids even where it is plain.
+  const isMeshStage = e.module.stage !== Stage.Compute;
   if (modes.tileRate.some((rate) => rate !== UNSET)) {
     // The device then chooses the size of a workgroup.
     e.require(TILE_SHADING);
@@ -178,7 +180,7 @@ function workgroupModes(e: Emitter, modes: Modes): void {
       ExecutionMode.TileShadingRateQCOM,
       modes.tileRate.map((rate) => (rate === UNSET ? 1 : rate)),
     );
-  } else if (e.version >= SpirvVersion.V1_6 && hasSpecializedSize(modes)) {
+  } else if (e.version >= SpirvVersion.V1_6 && (isMeshStage || hasSpecializedSize(modes))) {
     const operands = [entryPoint.id, ExecutionMode.LocalSizeId];
     builder.append(builder.executionModes, Op.ExecutionModeId, operands, localSizeConstants(e));
   } else {

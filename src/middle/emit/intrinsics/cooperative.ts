@@ -21,6 +21,7 @@ import { emitPlace, emitValue } from "../code/expressions.ts";
 import { convertMatrix, MAINTENANCE, MATRIX_2 } from "../code/extended-values.ts";
 import { memoryOperands } from "../code/memory-access.ts";
 import { type Place, pinned, pointerTo, pushIndex } from "../code/places.ts";
+import { isRepeatable } from "../code/side-effects.ts";
 import { valueType } from "../declare/types.ts";
 import type { Emitter } from "../state/emitter.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
@@ -86,7 +87,10 @@ function bufferOf(e: Emitter, { args }: IntrinsicNode, isStore: boolean, isIndex
     place,
     isStore ? MemoryAccess.MakePointerAvailable : MemoryAccess.MakePointerVisible,
   );
-  return [pointerTo(e, place), access.length > 0 ? access : [MemoryAccess.None]];
+  const pointer = pointerTo(e, place);
+  // glslang evaluates the element again, short of loading it. That is followed only where it does no harm.
+  if (isIndexed && isRepeatable(args[2])) emitPlace(e, args[2]);
+  return [pointer, access.length > 0 ? access : [MemoryAccess.None]];
 }
 
 /** The stride and the layout, in the order of the instruction. */

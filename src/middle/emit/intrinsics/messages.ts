@@ -8,7 +8,6 @@ import { isUnsizedArray } from "../../../core/types/queries.ts";
 import { scalarOrVectorType, TypeKind } from "../../../core/types/type.ts";
 import { type Id, NO_ID, stringWords } from "../../../spirv/builder/words.ts";
 import { Capability, Decoration, Op } from "../../../spirv/generated/enums.ts";
-import { SpirvVersion } from "../../../spirv/version.ts";
 import { adapt } from "../code/copies.ts";
 import { emitValue } from "../code/expressions.ts";
 import { terminate } from "../code/statements.ts";
@@ -61,7 +60,8 @@ function debugPrintf(e: Emitter, node: IntrinsicNode): Id {
   if (format.kind !== NodeKind.Constant) return noInstruction(e, node);
   if (node.args.some(({ type }) => isUnsizedArray(type))) e.unsupported("an array without a length cannot be printed");
   const operands = [e.builder.string(stringValue(format.value)), ...emitArguments(e, node, 1)];
-  e.builder.requireExtension("SPV_KHR_non_semantic_info", SpirvVersion.V1_6);
+  // glslang declares it even in SPIR-V 1.6, which has it built in.
+  e.builder.requireExtension("SPV_KHR_non_semantic_info");
   e.code.extended("NonSemantic.DebugPrintf", DEBUG_PRINTF, e.types.void(), operands);
   return NO_ID;
 }

@@ -12,6 +12,10 @@ export type Pass = (func: Func, context: Context) => boolean;
 const FIXED_GROWTH = 200_000;
 const GROWTH_FACTOR = 8;
 
+/** The same for unrolling on request. A loop that stays keeps its hint for the driver, so this spends little size. */
+const FIXED_UNROLLING = 128;
+const UNROLLING_FACTOR = 0.1;
+
 /** Under these a float operation differs from JavaScript's. */
 const FLOAT_MODES: readonly ExecutionMode[] = [ExecutionMode.RoundingModeRTZ, ExecutionMode.DenormFlushToZero];
 
@@ -23,12 +27,16 @@ export class Context {
   growthLeft: number;
   /** Likewise the operands of new phis and the parts of split copies, of which there can be the module's square. */
   partsLeft: number;
+  /** How many instructions may still be added for loops that only ask to be unrolled. */
+  unrollingLeft: number;
 
   constructor(readonly module: IrModule) {
     this.factory = new Factory(module);
     this.memory = new Memory(module);
     this.mayFoldFloats = !module.modes.some(({ literals }) => FLOAT_MODES.includes(literals[0]));
-    this.growthLeft = module.functions.reduce((sum, { blocks }) => sum + GROWTH_FACTOR * sizeOf(blocks), FIXED_GROWTH);
+    const size = module.functions.reduce((sum, { blocks }) => sum + sizeOf(blocks), 0);
+    this.growthLeft = FIXED_GROWTH + GROWTH_FACTOR * size;
+    this.unrollingLeft = FIXED_UNROLLING + UNROLLING_FACTOR * size;
     this.partsLeft = 2 * this.growthLeft;
   }
 }

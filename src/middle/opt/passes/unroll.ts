@@ -23,12 +23,16 @@ export function asksToBeUnrolled({ control }: Block): boolean {
   return (control[0] & LoopControl.Unroll) !== 0;
 }
 
+/** "needed" loops stand in the way of legalizing. Those that have only "asked" are unrolled if that costs little. */
+export type Reason = "needed" | "asked";
+
 /** Of nested loops it takes the outermost, since the count of an inner one may depend on it. */
-export function unrollLoops(func: Func, context: Context, isWanted: (header: Block) => boolean): boolean {
+export function unrollLoops(func: Func, context: Context, reasonFor: (header: Block) => Reason | undefined): boolean {
   const loops: Loop[] = [];
   const owners = new Map<Block, Loop>();
   for (const header of func.blocks) {
-    const loop = header.continuing && !owners.has(header) && isWanted(header) ? plan(func, header, context) : undefined;
+    const reason = header.continuing && !owners.has(header) ? reasonFor(header) : undefined;
+    const loop = reason && plan(func, header, context, reason);
     if (loop === undefined) continue;
     loops.push(loop);
     for (const block of loop.blocks) owners.set(block, loop);
@@ -40,7 +44,7 @@ export function unrollLoops(func: Func, context: Context, isWanted: (header: Blo
   return true;
 }
 
-function plan(func: Func, header: Block, context: Context): Loop | undefined {
+function plan(func: Func, header: Block, context: Context, reason: Reason): Loop | undefined {
   const { merge, continuing } = header;
   if (!merge?.isReachable || !continuing?.isReachable || header.isInContinuing) return undefined;
   if (header.predecessors.length !== 2 || continuesFromSwitch(header, continuing)) return undefined;
@@ -48,8 +52,15 @@ function plan(func: Func, header: Block, context: Context): Loop | undefined {
   const visits = countHeaderVisits(header, context);
   if (visits === undefined) return undefined;
   const blocks = func.blocks.slice(header.index, merge.index);
-  const growth = visits * sizeOf(blocks);
+  const size = sizeOf(blocks);
+  const growth = visits * size;
   if (growth > context.growthLeft) return undefined;
+  if (reason === "asked") {
+    // The last visit only leaves, and one trip takes the place of the loop.
+    const cost = Math.max(0, visits - 2) * size;
+    if (cost > context.unrollingLeft) return undefined;
+    context.unrollingLeft -= cost;
+  }
   context.growthLeft -= growth;
   return { header, merge, continuing, blocks, visits };
 }

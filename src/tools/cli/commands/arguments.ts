@@ -125,7 +125,8 @@ export class Arguments {
       if (token.kind === "positional") this.paths.push(token.value);
       if (token.kind !== "option") continue;
       const { name, rawName, value, inlineValue } = token;
-      if (!isOneOf(accepted, name)) throw new CommandError(`'${command}' has no option ${rawName}`);
+      if (!isOneOf(accepted, name))
+        throw new CommandError(`'${command}' has no option ${args[token.index].split("=")[0]}`);
       const { operand } = OPTIONS[name];
       const isMissing = !value || (!inlineValue && /^-./.test(value));
       if (operand !== "" && isMissing) throw new CommandError(`${rawName} must be followed by ${operand}`);
