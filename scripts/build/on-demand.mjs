@@ -24,6 +24,7 @@ export const ON_DEMAND = [
   "api/reflect",
   "driver/parts/optimizer",
   "driver/parts/reflector",
+  "driver/parts/minifier",
   "middle/emit/debug/index",
   // Back ends
   "api/webgpu/wgsl",

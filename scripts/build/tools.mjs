@@ -78,7 +78,7 @@ async function shaderTypes(shared) {
   });
   const { shaderSuffixes } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
   const reflection = 'export const reflection: import("shadewright").Reflection;';
-  const facts = ["entryPoint", "bindings", "features"].map(
+  const facts = ["entryPoint", "bindings", "features", "overrides"].map(
     (name) => `export const ${name}: import("shadewright/wgsl").Wgsl["${name}"];`,
   );
   const declare = (pattern, type, more) =>
@@ -89,6 +89,7 @@ async function shaderTypes(shared) {
     declare("*?glsl", "string", [reflection]),
     declare("*?spirv", "Uint32Array", [reflection]),
     declare("*?wgsl", "string", [reflection, ...facts]),
+    declare("*?wgsl&alone", "string", [reflection, ...facts]),
     ...shaderSuffixes().map((suffix) => declare(`*.${suffix}`, "string", [reflection])),
   ].join("");
 }

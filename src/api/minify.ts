@@ -1,16 +1,15 @@
 // `minify`: shader text that does the same in fewer bytes.
 
 import { sourceText } from "../core/source/decode.ts";
-import { minifyGlsl } from "../minify/glsl/index.ts";
-import { minifyWgsl } from "../minify/wgsl/index.ts";
+import { minifyText } from "../driver/parts/minifier.ts";
 import type { Source } from "./options.ts";
 import { badOption, checkNames, choice, classOf, mustBe } from "./validate.ts";
 
-const MINIFIERS = { glsl: minifyGlsl, wgsl: minifyWgsl };
+export const MINIFIED = ["glsl", "wgsl"] as const;
 
 export interface MinifyOptions {
   /** "glsl" if left out. */
-  readonly language?: keyof typeof MINIFIERS | undefined;
+  readonly language?: (typeof MINIFIED)[number] | undefined;
   /** More functions and globals that a host needs, by name. */
   readonly keep?: readonly string[] | undefined;
 }
@@ -23,6 +22,5 @@ export function minify(source: Source, options: MinifyOptions = {}): string {
   const { language = "glsl", keep = [] } = options;
   if (!Array.isArray(keep) || keep.some((name) => typeof name !== "string"))
     throw badOption("keep", "an array of names", keep);
-  choice("language", Object.keys(MINIFIERS), language);
-  return MINIFIERS[language](sourceText(source), keep);
+  return minifyText(sourceText(source), choice("language", MINIFIED, language), keep);
 }

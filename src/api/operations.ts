@@ -22,7 +22,7 @@ import {
 import { backEndOf, type Output, type Texts } from "./output.ts";
 import type { Shader } from "./tree.ts";
 import { type Misuse, unitFor, unitsFor } from "./units.ts";
-import { badOption, checkNames, choice, OptionError } from "./validate.ts";
+import { badOption, checkNames, choice, flag, OptionError } from "./validate.ts";
 import { checkedLevels } from "./warnings.ts";
 
 /** The text of a back end is present if `ok`, and the option `output` asked for it. */
@@ -172,6 +172,7 @@ export class Call implements Misuse {
       legalizes: "all",
       validates: validate ?? "by-language",
       backEnd: backEndOf(options),
+      minifies: minifiedLanguage(this.parts, options),
     };
     const request = checkRequest(units, isProgram, { validatesInterfaces: isProgram });
     return run(this.compilation, Object.assign(request, { generation, reflect }));
@@ -182,6 +183,14 @@ export class Call implements Misuse {
     if (this.error !== undefined) throw this.error;
     return publicDiagnostics(this.compilation.diagnostics.all, this.compilation.sources);
   }
+}
+
+function minifiedLanguage(parts: Parts, { minify, output }: ProgramOptions): Generation["minifies"] {
+  if (!flag("minify", minify)) return undefined;
+  if (!parts.minifier) throw leftOut(parts, "the option 'minify'");
+  const language: string | undefined = output?.language;
+  if (language === "glsl" || language === "wgsl") return language;
+  throw new OptionError("only WGSL and GLSL text can be minified");
 }
 
 export function leftOut({ name }: Parts, what: string): TypeError {

@@ -64,6 +64,8 @@ export interface CompileOptions {
   readonly validate?: boolean | "passes" | undefined;
   /** A back end, whose text is added to the result: `wgsl()` of "shadewright/wgsl" adds `wgsl`. */
   readonly output?: Output | undefined;
+  /** Minifies the text of `output`, which must be WGSL or GLSL. */
+  readonly minify?: boolean | undefined;
   /** "vulkan" places the parameters of HLSL by Slang's rules, as Slang's own are unless `hlsl.packing` is HLSL's. */
   readonly layout?: "vulkan" | undefined;
   /** Adds the `reflection` of the SPIR-V to the result and, with "ts" or "js", a module for the host too. */
@@ -108,6 +110,7 @@ const SCOPES = {
   optimize: "compile",
   validate: "compile",
   output: "compile",
+  minify: "compile",
   layout: "compile",
   reflect: "compile",
 } as const satisfies Record<keyof CompileOptions, string>;

@@ -137,6 +137,7 @@ export interface Parts {
   readonly optimizer?: Optimizer;
   readonly verifier?: Verifier;
   readonly reflector?: Reflector;
+  readonly minifier?: (text: string, language: "glsl" | "wgsl", kept: readonly string[]) => string;
   readonly debugWriter?: DebugOptions["writer"];
 }
 

@@ -5,6 +5,7 @@ import { NOWHERE } from "../core/source/sources.ts";
 import { SpirvVersion, type Target } from "../core/source/target.ts";
 import type { Module } from "../core/tree/module.ts";
 import type { EmitOptions } from "../middle/emit/state/options.ts";
+import { warnOfGuesses } from "../middle/link/guesses.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import type { Binary } from "../spirv/builder/positions.ts";
 import { targetFaults } from "../spirv/target-faults.ts";
@@ -65,6 +66,7 @@ export function link(compilation: Compilation, request: Request, modules: readon
     : compilation.link(stages, linking.options, observer);
   linked.push(...modules.filter((module) => !hasEntryPoint(module)));
   if (linked.length === 0 && !isProgram) return modules;
+  if (request.lints && !isProgram && linked.length === 1) warnOfGuesses(linked[0], diagnostics);
   if (linking.slots !== undefined) compilation.assignSlots(linked, linking.slots, areEntryPoints);
   observer?.linked(linked);
   return linked;
@@ -85,7 +87,15 @@ function generate(compilation: Compilation, { isProgram, generation }: Request, 
   }
   const backEnd = backEndFor(generation, modules);
   const texts = backEnd && compilation.isOk ? translate(compilation, backEnd, binaries) : [];
-  return binaries.map(({ words }, i) => ({ module: groups[i][0], spirv: words, text: texts[i] }));
+  return binaries.map(({ words }, i) => ({
+    module: groups[i][0],
+    spirv: words,
+    text: minified(compilation, generation, texts[i]),
+  }));
+}
+
+function minified({ parts }: Compilation, { minifies }: Generation, text: Text | undefined): Text | undefined {
+  return text && minifies && parts.minifier ? { ...text, code: parts.minifier(text.code, minifies, []) } : text;
 }
 
 function generateBinary(

@@ -48,6 +48,8 @@ export interface Generation {
    */
   readonly validates?: boolean | "passes" | "by-language" | undefined;
   readonly backEnd?: BackEnd | undefined;
+  /** The language of the back end, if its text is to be minified. */
+  readonly minifies?: "glsl" | "wgsl" | undefined;
 }
 
 export interface Debugging extends Pick<DebugOptions, "level" | "command"> {

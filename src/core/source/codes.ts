@@ -81,6 +81,7 @@ export const CODES = [
   "missing-body",
   "recursion",
   "missing-layout",
+  "guessed-number",
   "link-mismatch",
   "instance-name",
   "es-units",

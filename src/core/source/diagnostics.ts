@@ -46,8 +46,8 @@ export interface Diagnostic extends Details {
 /** Thrown to abandon a compile whose reason has been reported. `Diagnostics.attempt` catches it. */
 export class Abandoned extends Error {}
 
-/** Errors, unless they are lowered by name: OpenGL ES itself takes what WebGL does not. */
-const USUAL_LEVELS: WarningLevels = { "not-in-webgl": "error" };
+/** These change only by name. OpenGL ES itself takes what WebGL does not, and a stage by itself is often all there is. */
+const USUAL_LEVELS: WarningLevels = { "not-in-webgl": "error", "guessed-number": "off" };
 
 /** After one of these, tokens are missing or out of place. */
 const DAMAGING: readonly Code[] = ["bad-character", "bad-literal", "bad-macro", "unterminated", "syntax"];

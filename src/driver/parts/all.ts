@@ -8,6 +8,7 @@ import { lint } from "../../middle/lint/index.ts";
 import type { FrontEnd, Parts } from "../interfaces.ts";
 import { GLSL } from "./glsl.ts";
 import { LINKER } from "./linker.ts";
+import { minifyText } from "./minifier.ts";
 import { optimizeStage } from "./optimizer.ts";
 import { describeLinked, describeUnlinked, layOut, writeReflection } from "./reflector.ts";
 import { verify, watchPasses } from "./verifier.ts";
@@ -23,4 +24,6 @@ export const ALL_PARTS: Parts = {
   verifier: { verify, watchPasses },
   debugWriter: debugInfoFor,
   reflector: { layOut, describe: describeLinked, write: writeReflection, describeDeclared: describeUnlinked },
+  minifier: minifyText,
+  reflector: { layOut, describe: describeLinked, write: writeReflection },
 };

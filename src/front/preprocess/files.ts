@@ -57,7 +57,7 @@ export class Files {
   include(directive: Position): SourceFile | undefined {
     const { scanner, token, host, sources, diagnostics } = this.context;
     host.require(directive, "include");
-    const header = scanner.scanHeaderName();
+    const header = scanner.scanHeaderName(host.takesLooseIncludes === true);
     if (header === undefined) {
       scanner.scan();
       reportExpected(this.context, "include", "the name of a file, in quotes or angle brackets");

@@ -74,6 +74,8 @@ export interface Host {
   readonly pastesExpanded?: boolean;
   /** A comma between braces does not end a macro's argument, as it did not for Direct3D's compiler. */
   readonly nestsBraces?: boolean;
+  /** The name in `#include` may be bare or in single quotes, and a `;` may follow it, as the web's bundlers have it. */
+  readonly takesLooseIncludes?: boolean;
   /** Whether `#line n` gives the next line the number n, and not n + 1. */
   readonly numbersNextLine: boolean;
   /** The value of a macro that the language defines. It is asked once for each word. */

@@ -28,6 +28,7 @@ export interface HeaderName {
 /** Past any index, and still a small integer. */
 const NO_SPLICE = 0x3fff_ffff;
 const HEADER_NAME = /"([^"\r\n]*)"|<([^>\r\n]*)>/y;
+const LOOSE_HEADER_NAME = /(?:"([^"\r\n]*)"|<([^>\r\n]*)>|'([^'\r\n]*)'|((?:[^\s"'<>;/]|\/(?![/*]))+))(?:[ \t]*;)?/y;
 
 export class Scanner {
   /** While this is set, the end of the line is a token, and is never passed. */
@@ -152,14 +153,15 @@ export class Scanner {
   }
 
   /** Reads `"name"` or `<name>`, in which a backslash is no escape. */
-  scanHeaderName(): HeaderName | undefined {
-    HEADER_NAME.lastIndex = this.skipBlanks();
-    const match = HEADER_NAME.exec(this.text);
+  scanHeaderName(isLoose: boolean): HeaderName | undefined {
+    const pattern = isLoose ? LOOSE_HEADER_NAME : HEADER_NAME;
+    pattern.lastIndex = this.skipBlanks();
+    const match = pattern.exec(this.text);
     if (match === null) return undefined;
     this.token.position = this.position;
-    this.index = HEADER_NAME.lastIndex;
+    this.index = pattern.lastIndex;
     this.token.end = this.position;
-    return { name: match[1] ?? match[2], isSystem: match[1] === undefined };
+    return { name: match[1] ?? match[2] ?? match[3] ?? match[4], isSystem: match[2] !== undefined };
   }
 
   /** Passes the rest of the line without making tokens, and gives its text. */

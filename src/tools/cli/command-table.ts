@@ -8,6 +8,7 @@ import { GOALS } from "../../driver/request.ts";
 import { runBatch } from "./batch/index.ts";
 import type { OptionName } from "./commands/arguments.ts";
 import { refuseTerminal, runCompile } from "./commands/compile.ts";
+import { runMinify } from "./commands/minify.ts";
 import { OUTPUT_FLAGS } from "./commands/outputs.ts";
 import { runReflect } from "./commands/reflect.ts";
 import { type Session, STANDARD_STREAM } from "./commands/session.ts";
@@ -55,6 +56,8 @@ export const COMMANDS: readonly Command[] = [
       "to",
       "wgsl",
       ...OUTPUT_FLAGS,
+      "minify",
+      "emit",
       "layout",
       "reflect",
       "depfile",
@@ -67,6 +70,7 @@ export const COMMANDS: readonly Command[] = [
       "- --stage compute -o -",
       "mesh.vert mesh.frag -o build",
       "blur.frag -o blur.wgsl",
+      "mesh.vert mesh.frag --emit ts -o mesh.ts",
       "shaders --out-dir build --permute FOG --permute TAPS=3,9 --watch",
     ],
     run: (session) => (BATCH_OPTIONS.some((name) => session.args.has(name)) ? runBatch : runCompile)(session),
@@ -106,6 +110,14 @@ export const COMMANDS: readonly Command[] = [
     options: ["output", "depfile", ...SHADER_OPTIONS],
     examples: ["blur.frag -D TAPS=9"],
     run: runPreprocess,
+  },
+  {
+    name: "minify",
+    operands: "FILE",
+    summary: "print GLSL or WGSL with its includes in it, in the fewest bytes",
+    options: ["output", "keep", "depfile", "include", "define", "project", "language", "help"],
+    examples: ["blur.frag -o blur.min.frag"],
+    run: runMinify,
   },
   {
     name: "opt",

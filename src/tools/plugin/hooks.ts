@@ -3,69 +3,126 @@
 import { normalize } from "node:path";
 import type { UnpluginBuildContext, UnpluginContext, UnpluginMessage, UnpluginOptions } from "unplugin";
 import type { Diagnostic } from "../../api/index.ts";
-import { shaderSuffixes } from "../../core/source/languages.ts";
 import { type Disk, REAL_DISK } from "../project/disk.ts";
 import { printDiagnostics } from "../shared/pretty.ts";
-import { checkOptions, OUTPUTS, type PluginOptions } from "./options.ts";
-import { buildShader } from "./shader.ts";
+import { buildProgram, buildStage } from "./compiled.ts";
+import { Declarations } from "./declarations.ts";
+import { importReader, type ShaderImport } from "./imports.ts";
+import { checkOptions, type PluginOptions } from "./options.ts";
+import type { Built, Job } from "./shader.ts";
+import { buildText } from "./text.ts";
 
-/** Another query, such as Vite's `?raw`, is left to whoever knows it. */
-const SHADER_ID = new RegExp(`\\.(${shaderSuffixes().join("|")})(\\?(${OUTPUTS.join("|")}))?$`, "i");
+type Context = UnpluginBuildContext & UnpluginContext;
 
-export function hooksFor(options: PluginOptions = {}): UnpluginOptions {
+/** `forWorkers` makes the plugin again, for the builds that Vite runs apart. */
+export function hooksFor(options: PluginOptions, forWorkers: () => { name: string }): UnpluginOptions {
   checkOptions(options);
-  /** For each shader that has failed, the paths that it read or sought. */
-  const failures = new Map<string, ReadonlySet<string>>();
+  const importOf = importReader(options);
+  const declarations = new Declarations(options.types);
+  /** For each shader, the paths that it sought in vain and, if it has failed, those that it read. */
+  const awaited = new Map<string, ReadonlySet<string>>();
+  let root: string | undefined;
 
-  function load(this: UnpluginBuildContext & UnpluginContext, id: string): string | undefined {
-    const [, path, query] = /^(.*?)(?:\?(\w+))?$/s.exec(id) ?? [];
-    const output = OUTPUTS.find((each) => each === query) ?? options.output ?? "glsl";
-    const sought = new Set<string>();
-    const disk: Disk = {
-      ...REAL_DISK,
-      isFile: (each) => sought.add(each) && REAL_DISK.isFile(each),
-      read: (each) => {
-        sought.add(each);
-        this.addWatchFile(each);
-        return REAL_DISK.read(each);
-      },
-    };
-    failures.set(id, sought);
+  async function load(this: Context, id: string): Promise<string | undefined> {
+    const request = importOf(id);
+    if (request === undefined) return undefined;
+    const [read, missing] = [new Set<string>(), new Set<string>()];
+    const disk = watchedDisk(this, read, missing, (path) => options.watch !== false || path === request.path);
     let fault: UnpluginMessage;
     try {
-      const { code, diagnostics } = buildShader(normalize(path), output, options, disk);
-      if (code !== undefined) {
-        failures.delete(id);
-        if (diagnostics.length > 0) this.warn(messageOf(diagnostics));
-        return code;
+      const built = await build({ request, given: options, disk, root });
+      if (built.code !== undefined) {
+        awaited.set(id, missing);
+        const remarks = [
+          ...(built.remarks ?? []),
+          ...(built.declarations ? declarations.write(request, built.declarations) : []),
+        ];
+        for (const message of remarks) this.warn({ message, id: request.path });
+        if (built.diagnostics.length > 0) this.warn(messageOf(built.diagnostics));
+        return built.code;
       }
-      fault = messageOf(diagnostics);
+      fault = messageOf(built.diagnostics);
     } catch (error) {
       fault = { message: error instanceof Error ? error.message : `${error}` };
     }
+    awaited.set(id, new Set([...read, ...missing]));
     // The plugin's own stack would only bury the shader's line. Some bundlers throw here, and others go on.
     this.error({ ...fault, stack: "" });
     return "export default undefined;";
   }
 
+  /** The file that an import with one of the plugin's queries names, if it is a shader. */
+  async function resolveQuery(
+    id: string,
+    find: (path: string) => Promise<{ id: string } | null>,
+  ): Promise<string | null> {
+    const [, written, query] = /^(.*?)(\?(?:glsl|spirv|wgsl|program)\b.*)$/s.exec(id) ?? [];
+    const found = query === undefined ? null : await find(written);
+    const request: ShaderImport | undefined = found ? importOf(found.id + query) : undefined;
+    if (!found || request === undefined) return null;
+    if (!written.startsWith("/")) declarations.noteImport(request, written);
+    return found.id + query;
+  }
+
   return {
     name: "shadewright",
     enforce: "pre",
-    load: { filter: { id: SHADER_ID }, handler: load },
+    loadInclude: (id) => importOf(id) !== undefined,
+    load,
     rollup: {
-      // Rollup alone takes a query for a part of the file's name.
-      async resolveId(id, importer) {
-        const [, path, query] = (SHADER_ID.test(id) && /^(.*)(\?\w+)$/.exec(id)) || [];
-        const found = query === undefined ? null : await this.resolve(path, importer);
-        return found && found.id + query;
+      resolveId(id, importer) {
+        return resolveQuery(id, (path) => this.resolve(path, importer));
       },
     },
     vite: {
-      // Vite learns what a module depends on only when it loads, so it cannot tell what would mend one that failed.
-      hotUpdate({ file }) {
-        const isAwaited = [...failures.values()].some((sought) => sought.has(normalize(file)));
-        if (isAwaited) this.environment.hot.send({ type: "full-reload" });
+      config: () => ({ worker: { plugins: () => [forWorkers()] } }),
+      configResolved(config) {
+        root = config.root;
       },
+      resolveId(id, importer) {
+        return id.includes("?program") ? resolveQuery(id, (path) => this.resolve(path, importer)) : null;
+      },
+      // Vite watches only what a module has read, and only once that has loaded.
+      hotUpdate({ file }) {
+        const { moduleGraph, hot } = this.environment;
+        const ids = [...awaited].flatMap(([id, paths]) => (paths.has(normalize(file)) ? id : []));
+        for (const module of ids.map((id) => moduleGraph.getModuleById(id)))
+          if (module) moduleGraph.invalidateModule(module);
+        if (ids.length > 0) hot.send({ type: "full-reload" });
+      },
+    },
+    webpack({ options: { module } }) {
+      // unplugin has just put its rule first. `new URL("./a.frag", import.meta.url)` asks for the file itself.
+      Object.assign(module.rules[0] ?? {}, { dependency: { not: ["url"] } });
+    },
+  };
+}
+
+function build(job: Job): Built | Promise<Built> {
+  const output = job.request.output ?? (/\.wgsl$/i.test(job.request.path) ? "glsl" : job.given.output) ?? "glsl";
+  return output === "glsl" ? buildText(job) : output === "program" ? buildProgram(job) : buildStage(job, output);
+}
+
+/** Tells the bundler of each file that a shader reads, and webpack of each that it seeks in vain. */
+function watchedDisk(
+  context: Context,
+  read: Set<string>,
+  missing: Set<string>,
+  isWatched: (path: string) => boolean,
+): Disk {
+  const native = context.getNativeBuildContext?.();
+  return {
+    ...REAL_DISK,
+    isFile(path) {
+      if (REAL_DISK.isFile(path)) return true;
+      missing.add(normalize(path));
+      if (native?.framework === "webpack") native.loaderContext?.addMissingDependency(normalize(path));
+      return false;
+    },
+    read(path) {
+      read.add(path);
+      if (isWatched(path)) context.addWatchFile(path);
+      return REAL_DISK.read(path);
     },
   };
 }

@@ -8,7 +8,14 @@ import type { PluginOptions } from "./options.ts";
 
 export type { PluginOptions };
 
-const plugin = createUnplugin<PluginOptions | undefined, false>(hooksFor);
+const plugin = createUnplugin<PluginOptions | undefined, false>((options = {}) =>
+  hooksFor(options, () => vite(options)),
+);
+
+/** In the place of vite-plugin-glsl, which checks nothing. So a mistake in text is only a warning here. */
+export default function glsl(options?: PluginOptions): { name: string } {
+  return vite({ check: "warning", warnDuplicatedImports: true, ...options });
+}
 
 export function vite(options?: PluginOptions): { name: string } {
   return plugin.vite(options) as { name: string };

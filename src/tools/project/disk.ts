@@ -74,6 +74,13 @@ function realFolder(path: string): string {
   return real ?? (dirname(path) === path ? resolve(path) : realPath(path));
 }
 
+/** The folder, and each that holds it. */
+export function upwardsFrom(folder: string): string[] {
+  const folders = [folder];
+  while (dirname(folders[folders.length - 1]) !== folders.at(-1)) folders.push(dirname(folders[folders.length - 1]));
+  return folders;
+}
+
 /** The open descriptor of this process that a real path stands for. */
 export function descriptorAt(real: string): number | undefined {
   if (!real.includes("/fd/")) return undefined;

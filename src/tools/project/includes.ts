@@ -4,7 +4,7 @@ import { dirname, isAbsolute } from "node:path";
 import type { IncludeResolver } from "../../api/options.ts";
 import { sourceText } from "../../core/source/decode.ts";
 import type { IncludedFile } from "../../front/preprocess/host.ts";
-import { type Disk, identityOf, pathIn, tidyPath } from "./disk.ts";
+import { type Disk, identityOf, pathIn, realPath, tidyPath, upwardsFrom } from "./disk.ts";
 
 /** Reads the files that one shader includes, and knows a file again under another name. */
 export class IncludeReader {
@@ -34,6 +34,13 @@ export class IncludeReader {
   }
 }
 
+export interface WebSearch {
+  /** For a name that is written without one; "glsl" if left out. */
+  readonly suffix?: string | undefined;
+  /** Where a name that starts with `/` is sought. */
+  readonly roots?: readonly string[];
+}
+
 export class IncludeSearch {
   private readonly reader: IncludeReader;
   /** By file: its folder, then those of the files that led to it. */
@@ -45,6 +52,7 @@ export class IncludeSearch {
     private readonly mainPath: string,
     private readonly folders: readonly string[],
     private readonly spelling: "tidy" | "as-written" = "tidy",
+    private readonly web: WebSearch = {},
   ) {
     this.reader = new IncludeReader(disk, mainPath);
   }
@@ -61,11 +69,28 @@ export class IncludeSearch {
     const near = this.nearFolders.get(from) ?? [dirname(this.mainPath)];
     const folders = isSystem ? this.folders : [...near, ...this.folders];
     const paths = isAbsolute(name) ? [name] : folders.map((folder) => `${folder}/${name}`);
-    const found = this.reader.readFirst(
-      this.spelling === "tidy" ? paths.map((path) => tidyPath(path, this.disk.cwd)) : paths,
-    );
+    const first = (candidates: string[]) =>
+      this.reader.readFirst(candidates.map((path) => tidyPath(path, this.disk.cwd)));
+    const found =
+      this.spelling === "tidy"
+        ? (first(paths) ?? first(this.onTheWeb(name, near[0], paths, isSystem)))
+        : this.reader.readFirst(paths);
     if (found !== undefined) this.nearFolders.set(found.path, [...new Set([dirname(found.path), ...near])]);
     return found;
+  }
+
+  /** Where else the web's projects keep a file: under their root, in an npm package, and with a suffix left out. */
+  private onTheWeb(name: string, folder: string, tried: readonly string[], isSystem: boolean): string[] {
+    const { suffix = "glsl", roots = [] } = this.web;
+    const isOfPackage = /^[\w@][^/]*\//.test(name);
+    const packages = isOfPackage
+      ? upwardsFrom(realPath(pathIn(this.disk.cwd, folder))).map((each) => `${each}/node_modules`)
+      : [];
+    const further = (name.startsWith("/") ? roots : packages).map((each) => `${each}/${name}`);
+    // `<common>` is an engine's chunk.
+    return isSystem
+      ? further
+      : [...tried.map((path) => `${path}.${suffix}`), ...further.flatMap((path) => [path, `${path}.${suffix}`])];
   }
 }
 

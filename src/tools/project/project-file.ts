@@ -12,6 +12,7 @@ export interface Section {
   readonly pattern?: string;
   /** As they are written. */
   readonly include: readonly string[];
+  readonly prelude: string | undefined;
   readonly options: Omit<CheckOptions, "path" | "include">;
 }
 
@@ -61,13 +62,14 @@ function sectionOf(written: Record<string, unknown>, keys: readonly string[]): S
   if (unknown !== undefined) {
     throw new Error(`there is no setting '${unknown}'; ${didYouMean(unknown, keys) ?? `there are ${keys.join(", ")}`}`);
   }
-  const { include = [], ...options } = written;
+  const { include = [], prelude, ...options } = written;
+  if (prelude !== undefined && typeof prelude !== "string") throw new Error("'prelude' must be a name or a path");
   if (!Array.isArray(include) || include.some((each) => typeof each !== "string")) {
     throw new Error("'include' must be an array of folders");
   }
   // The library checks its own options.
   preprocess("", options);
-  return { include, options };
+  return { include, prelude, options };
 }
 
 /** Only `*`, `?`, brackets and braces are special, and a name that really has brackets or braces matches too. */

@@ -42,9 +42,9 @@ export function readSettings(project: string | undefined, shader: string, disk: 
   try {
     const folder = dirname(project);
     const sections = sectionsFor(sourceText(disk.read(project)), nameIn(folder, shader, realPath(disk.cwd)));
-    const each = sections.map(({ pattern = "*", include, options }) => ({
+    const each = sections.map(({ pattern = "*", include, prelude, options }) => ({
       folders: include.map((written) => tidyPath(pathIn(folder, written), disk.cwd)),
-      options,
+      options: prelude === undefined ? options : { ...options, prelude: readPrelude(prelude, folder, disk) },
       isNamed: !/[*/]$/.test(pattern) && (options.stage ?? options.entry ?? options.language) !== undefined,
     }));
     return each.reduce(overlay, NO_SETTINGS);
@@ -81,7 +81,7 @@ export function overlay(base: Settings, over: Settings): Settings {
 /** One that is built in, or else the file of that path from the folder. Throws a `ProjectError` if there is none. */
 export function readPrelude(name: string, folder: string, disk: Disk): CheckOptions["prelude"] {
   if (isOneOf(PRELUDE_NAMES, name)) return name;
-  const path = isAbsolute(name) ? name : join(folder, name);
+  const path = tidyPath(pathIn(folder, name), disk.cwd);
   if (disk.isFile(path)) return { path, source: disk.read(path) };
   throw new ProjectError(`the prelude '${name}' is no file, and none of ${PRELUDE_NAMES.join(", ")}`);
 }

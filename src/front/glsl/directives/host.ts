@@ -52,6 +52,7 @@ export class GlslHost implements Host {
   readonly stopsAtError: boolean;
   readonly isRelaxed: boolean;
   readonly numbersNextLine: boolean;
+  readonly takesLooseIncludes: boolean;
 
   constructor(
     private readonly unit: Unit,
@@ -59,6 +60,7 @@ export class GlslHost implements Host {
     private readonly options: GlslOptions & PreprocessOptions,
   ) {
     this.stopsAtError = options.onError === "stop";
+    this.takesLooseIncludes = options.takesWebGl === true;
     this.isRelaxed = options.relaxedErrors;
     this.numbersNextLine = version.profile === "es" || version.version >= 330;
   }

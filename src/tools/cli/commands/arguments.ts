@@ -53,6 +53,12 @@ export const OPTIONS = {
     help: "in WGSL, leave gl_FragCoord and dFdy counting from the top",
   },
   "flip-y": { type: "boolean", operand: "", help: "in WGSL, negate the Y of the position" },
+  minify: {
+    type: "boolean",
+    operand: "",
+    help: "make WGSL or GLSL text small, and keep the names that a host binds by",
+  },
+  keep: { type: "string", multiple: true, operand: "NAME", help: "keep this function or global too" },
   "strip-debug": { type: "boolean", operand: "", help: "remove names, lines and source text" },
   warn: {
     type: "string",
@@ -73,7 +79,11 @@ export const OPTIONS = {
   },
   usage: { type: "boolean", operand: "", help: "tell which parameters each entry point uses" },
   schema: { type: "string", operand: "SCHEMA", help: "slang (the default) or slang-2022" },
-  emit: { type: "string", operand: "FORM", help: "json (the default), or ts for a TypeScript module" },
+  emit: {
+    type: "string",
+    operand: "FORM",
+    help: "ts for a TypeScript module; compile then writes the whole program for WebGPU in it",
+  },
   depfile: { type: "string", operand: "FILE", help: "write the dependencies for Make or Ninja" },
   "out-dir": {
     type: "string",

@@ -2,10 +2,12 @@
 
 import { basename } from "node:path";
 import { compile, compileProgram } from "../../../api/index.ts";
+import { MINIFIED, minify } from "../../../api/minify.ts";
 import { STAGE_NAMES } from "../../../api/names.ts";
 import type { CompiledStage } from "../../../api/operations.ts";
-import type { CheckOptions, ProgramOptions } from "../../../api/options.ts";
+import type { CheckOptions, ProgramOptions, ProgramShader } from "../../../api/options.ts";
 import { stageOf } from "../../../api/units.ts";
+import { choice } from "../../../api/validate.ts";
 import { sourceText } from "../../../core/source/decode.ts";
 import { suffixOf } from "../../../core/source/languages.ts";
 import { GOALS } from "../../../driver/request.ts";
@@ -20,6 +22,7 @@ import { type Session, STANDARD_STREAM, withOptionErrors } from "./session.ts";
 
 export function runCompile(session: Session): Status {
   const format = textFormatOf(session.args);
+  if (session.args.choice("emit", ["ts"])) return runModule(session, format);
   if (session.args.paths.length > 1) return runProgram(session, format);
   return isSpirvPath(session.onlyPath) ? runTranslation(session, format) : runShader(session, format);
 }
@@ -58,13 +61,7 @@ function runProgram(session: Session, format: TextFormat | undefined): Status {
   }
   const misnamed = formatOfPath(folder)?.language;
   if (misnamed) throw new CommandError(`a program is written to a folder; give one with -o, and --to ${misnamed}`);
-  const shaders = args.paths.map((path) =>
-    session.apply(path, (source, { target, spirvVersion, warnings, stage, ...own }) => ({
-      ...own,
-      source,
-      stage: stage ?? STAGE_NAMES[stageOf(source, own) ?? refuseStageless(path)],
-    })),
-  );
+  const shaders = shadersOf(session, true);
   const { options } = session.settingsFor(args.paths[0]);
   const result = withOptionErrors(() => compileProgram(shaders, compileOptions(args, options, format)));
   if (!result.ok) return session.report(result);
@@ -78,6 +75,27 @@ function runProgram(session: Session, format: TextFormat | undefined): Status {
   return session.report(result, { outputs: outputs.map(({ path }) => path), ...facts });
 }
 
+/** One TypeScript module for WebGPU, which holds the WGSL of every stage. */
+function runModule(session: Session, format: TextFormat | undefined): Status {
+  const { args } = session;
+  const shaders = shadersOf(session, false);
+  const common = compileOptions(args, session.settingsFor(args.paths[0]).options, format);
+  const result = withOptionErrors(() => compileProgram(shaders, { ...common, reflect: "ts" }));
+  if (result.typescript === undefined) return session.report(result);
+  const output = outputPath(session, `${basename(args.paths[0])}.ts`, format);
+  session.deliver(output, result.typescript, reflectionOutputs(args, { reflection: result.reflection }));
+  return session.report(result, { output });
+}
+
+function shadersOf(session: Session, needsStages: boolean): ProgramShader[] {
+  return session.args.paths.map((path) =>
+    session.apply(path, (source, { target, spirvVersion, warnings, ...own }) => {
+      const stage = stageOf(source, own) ?? (needsStages ? refuseStageless(path) : undefined);
+      return { ...own, source, stage: stage === undefined ? undefined : STAGE_NAMES[stage] };
+    }),
+  );
+}
+
 function runTranslation(session: Session, format: TextFormat | undefined): Status {
   const { args, onlyPath: path } = session;
   if (format === undefined) throw new CommandError(`'${path}' is SPIR-V already; for text, ${howToAskFor()}`);
@@ -86,7 +104,10 @@ function runTranslation(session: Session, format: TextFormat | undefined): Statu
     const result = withOptionErrors(() => format.fromSpirv(spirv, args, { entry: args.get("entry"), path }));
     const text = result[format.language];
     if (text === undefined) return session.report(result);
-    session.deliver(output, text.code);
+    const language = args.has("minify")
+      ? withOptionErrors(() => choice("language", MINIFIED, format.language))
+      : undefined;
+    session.deliver(output, language ? minify(text.code, { language }) : text.code);
     return session.report(result, { output, [format.language]: factsOf(text) });
   });
 }
@@ -107,6 +128,7 @@ function compileOptions(
     optimize,
     validate,
     output: format?.backEnd(args),
+    minify: args.has("minify"),
     ...reflectionOptions(args),
   };
 }

@@ -40,12 +40,13 @@ export const OUTPUT_FLAGS: readonly OptionName[] = [...new Set(FORMATS.flatMap((
 
 /** The format that the flags or the name of the output ask for, or undefined for SPIR-V. */
 export function textFormatOf(args: Arguments): TextFormat | undefined {
-  const named = args.has("wgsl")
-    ? "wgsl"
-    : args.choice(
-        "to",
-        FORMATS.map(({ language }) => language),
-      );
+  const named =
+    args.has("wgsl") || args.has("emit")
+      ? "wgsl"
+      : args.choice(
+          "to",
+          FORMATS.map(({ language }) => language),
+        );
   const format = FORMATS.find(({ language }) => language === named) ?? formatOfPath(args.get("output") ?? "");
   const stray = OUTPUT_FLAGS.find((name) => args.has(name) && !format?.flags.includes(name));
   if (stray === undefined) return format;

@@ -1,0 +1,24 @@
+// `shadewright minify`: a source as small text in its own language.
+
+import { MINIFIED, minify } from "../../../api/minify.ts";
+import { isOneOf } from "../../../api/names.ts";
+import { sourceText } from "../../../core/source/decode.ts";
+import { languageOfPath } from "../../../core/source/languages.ts";
+import { IncludeSearch } from "../../project/includes.ts";
+import { inlineIncludes } from "../../project/inline.ts";
+import { CommandError, Status } from "../shared/io.ts";
+import { type Session, STANDARD_STREAM } from "./session.ts";
+
+export function runMinify(session: Session): Status {
+  const { args, onlyPath: path } = session;
+  const { options, folders } = session.settingsFor(path);
+  const language = options.language ?? languageOfPath(path);
+  if (!isOneOf(MINIFIED, language)) throw new CommandError("only GLSL and WGSL can be minified");
+  const isGlsl = language === "glsl";
+  const search = new IncludeSearch(session.files, path, folders);
+  const inlining = { defines: isGlsl ? options.defines : undefined, dropsRepeats: !isGlsl };
+  const { text, missing } = inlineIncludes(sourceText(session.read(path)), path, search, inlining);
+  if (missing.length > 0) throw new CommandError(`cannot include '${missing[0]}': there is no such file`);
+  session.deliver(args.get("output") ?? STANDARD_STREAM, minify(text, { language, keep: args.all("keep") }));
+  return Status.Success;
+}

@@ -1,0 +1,85 @@
+// An import of a shader as text, with its includes resolved.
+
+import { dirname, join } from "node:path";
+import { type Diagnostic, minify, preprocess, reflect } from "../../api/index.ts";
+import { languageOfPath, stageOfPath } from "../../core/source/languages.ts";
+import { definesMain, isShadertoy } from "../../front/glsl/preludes.ts";
+import { upwardsFrom } from "../project/disk.ts";
+import { asInlined, type Inlined, inlineIncludes } from "../project/inline.ts";
+import { type Built, type Job, moduleOf, openShader, type Shader } from "./shader.ts";
+
+interface Verdict {
+  readonly ok: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly reflection?: unknown;
+}
+
+const UNCHECKED: Verdict = { ok: true, diagnostics: [] };
+
+export async function buildText(job: Job): Promise<Built> {
+  const { request, given } = job;
+  const { path } = request;
+  const { check = "error", minify: shrinks = given.compress, onComplete } = given;
+  const shader = openShader(job, path, asInlined);
+  const language = shader.options.language ?? languageOfPath(path);
+  const isGlsl = language === "glsl";
+  // `onComplete` may hand it to another compiler.
+  if (!isGlsl && language !== "wgsl" && onComplete === undefined && check === "error") {
+    throw new Error(`'${path}' is not GLSL; import it with ?wgsl or ?spirv, or with ?program`);
+  }
+  const inlined = inlineIncludes(shader.text, path, shader.search, {
+    defines: isGlsl ? shader.options.defines : undefined,
+    // WGSL has no guards, and can declare nothing twice.
+    dropsRepeats: given.removeDuplicatedImports || language === "wgsl",
+    prepare: shader.respell,
+  });
+  const verdict = isGlsl && check !== "off" ? checkGlsl(job, shader, inlined) : UNCHECKED;
+  if (verdict === UNCHECKED && inlined.missing.length > 0) {
+    throw new Error(`${path}: cannot include '${inlined.missing[0]}': there is no such file`);
+  }
+  const isFatal = ({ severity, code }: Diagnostic): boolean =>
+    severity === "error" && (check === "error" || code === "include");
+  if (verdict.diagnostics.some(isFatal)) return { code: undefined, diagnostics: verdict.diagnostics };
+
+  let { text } = inlined;
+  if (typeof shrinks === "function") text = await shrinks(text, path);
+  else if (shrinks && (isGlsl || language === "wgsl")) text = minify(text, { language });
+  if (onComplete !== undefined) text = await onComplete(text, path);
+  return {
+    code: moduleOf({ default: text, reflection: verdict.reflection }),
+    diagnostics: verdict.diagnostics.map((each) => ({ ...each, severity: "warning" })),
+    remarks: (given.warnDuplicatedImports ? inlined.repeated : []).map(
+      (file) => `'${path}' includes '${file}' more than once`,
+    ),
+  };
+}
+
+function checkGlsl({ disk }: Job, { text, options }: Shader, inlined: Inlined): Verdict {
+  const { path, stage, prelude, include } = options;
+  const isImage = (prelude ?? "shadertoy") === "shadertoy" && isShadertoy(text);
+  const isWhole =
+    (stage ?? stageOfPath(path)) !== undefined && (definesMain(inlined.text) || typeof prelude === "object");
+  // Of a piece of other shaders only the directives can be checked.
+  const asPiece = (): Verdict =>
+    preprocess(text, {
+      ...options,
+      include: (name, from, isSystem) =>
+        include?.(name, from, isSystem) ?? (isSystem && inlined.hasChunks ? "" : undefined),
+    });
+  if (!isWhole && !isImage) return asPiece();
+
+  const plain = reflect(text, { target: "none", ...options });
+  if (plain.ok || prelude !== undefined) return plain;
+  const hasThree = upwardsFrom(dirname(path)).some((folder) =>
+    disk.isFile(join(folder, "node_modules/three/package.json")),
+  );
+  if (!hasThree) return inlined.hasChunks ? asPiece() : plain;
+  if (/^#[ \t]*version/.test(text)) return plain;
+  // It may as well be for a `RawShaderMaterial`, with a mistake.
+  const forThree = reflect(text, { target: "none", ...options, prelude: "three" });
+  return errorCount(forThree) < errorCount(plain) || inlined.hasChunks ? forThree : plain;
+}
+
+function errorCount({ diagnostics }: Verdict): number {
+  return diagnostics.filter(({ severity }) => severity === "error").length;
+}
