@@ -1,9 +1,10 @@
 // The plugin, in the hooks that `unplugin` fits to each bundler.
 
-import { normalize } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, normalize, resolve } from "node:path";
 import type { UnpluginBuildContext, UnpluginContext, UnpluginMessage, UnpluginOptions } from "unplugin";
 import type { Diagnostic } from "../../api/index.ts";
-import { type Disk, REAL_DISK } from "../project/disk.ts";
+import { type Disk, REAL_DISK, upwardsFrom } from "../project/disk.ts";
 import { printDiagnostics } from "../shared/pretty.ts";
 import { buildProgram, buildStage } from "./compiled.ts";
 import { Declarations } from "./declarations.ts";
@@ -75,7 +76,10 @@ export function hooksFor(options: PluginOptions, forWorkers: () => { name: strin
       },
     },
     vite: {
-      config: () => ({ worker: { plugins: () => [forWorkers()] } }),
+      config({ root: given = "." }) {
+        const plugins = (): { name: string }[] => [forWorkers()];
+        return { worker: { plugins: viteVersion(given) < 5 ? (plugins() as never) : plugins } };
+      },
       configResolved(config) {
         root = config.root;
       },
@@ -96,6 +100,13 @@ export function hooksFor(options: PluginOptions, forWorkers: () => { name: strin
       Object.assign(module.rules[0] ?? {}, { dependency: { not: ["url"] } });
     },
   };
+}
+
+/** Before its version 5 Vite takes the plugins of workers as a list, and after that from a function. */
+function viteVersion(root: string): number {
+  const manifests = upwardsFrom(resolve(root)).map((folder) => join(folder, "node_modules/vite/package.json"));
+  const found = manifests.find(REAL_DISK.isFile);
+  return found === undefined ? Infinity : Number.parseInt(JSON.parse(readFileSync(found, "utf8")).version, 10);
 }
 
 function build(job: Job): Built | Promise<Built> {
