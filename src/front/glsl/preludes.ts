@@ -24,6 +24,8 @@ export interface Prelude extends IncludedFile {
 /** Of the empty file that stands for a chunk of the engine's. */
 export const CHUNK_PATH = "<chunk>";
 
+/** With two parameters, which tells it from that of the library "postprocessing". It may be a macro. */
+const MAIN_IMAGE = /\bmainImage\s*\([^,()]*,[^,()]*\)/;
 const COMMENT = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*/g;
 
 /** Whether it has `mainImage` in the place of `main`. A version other than Shadertoy's shows that it is a part of more. */
@@ -31,7 +33,7 @@ export function isShadertoy(text: string): boolean {
   if (!text.includes("mainImage")) return false;
   const code = text.replace(COMMENT, " ");
   const isWhole = !/#\s*version\b/.test(code) || (/#\s*version\s+300\b/.test(code) && !/#\s*include\b/.test(code));
-  return isWhole && /\bmainImage\b/.test(code) && !definesMain(code);
+  return isWhole && MAIN_IMAGE.test(code) && !definesMain(code);
 }
 
 /** By its look alone. */

@@ -56,9 +56,9 @@ export async function buildText(job: Job): Promise<Built> {
 
 function checkGlsl({ disk }: Job, { text, options }: Shader, inlined: Inlined): Verdict {
   const { path, stage, prelude, include } = options;
-  const isImage = (prelude ?? "shadertoy") === "shadertoy" && isShadertoy(text);
-  const isWhole =
-    (stage ?? stageOfPath(path)) !== undefined && (definesMain(inlined.text) || typeof prelude === "object");
+  const hasStage = (stage ?? stageOfPath(path)) !== undefined;
+  const isImage = (prelude === "shadertoy" || (prelude === undefined && hasStage)) && isShadertoy(text);
+  const isWhole = hasStage && (definesMain(inlined.text) || typeof prelude === "object");
   // Of a piece of other shaders only the directives can be checked.
   const asPiece = (): Verdict =>
     preprocess(text, {
