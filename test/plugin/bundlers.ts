@@ -1,15 +1,13 @@
 // The plugin in real bundlers. The test of the packed package calls this, so that the package is packed once.
 
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import * as esbuild from "esbuild";
-import { rollup } from "rollup";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import * as vite from "vite";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { testInChromium } from "../chromium.ts";
+import { BUNDLERS, exportsOf, pluginsIn, projectIn } from "./support.ts";
 
 const TINT = "#pragma once\nvec3 tint() { return vec3(0.25, GAIN, 1); }\n";
 const FILES = {
@@ -28,64 +26,26 @@ void main() { color = vec4(tint() * sun, time); }
   "main.js": `export { default as text } from "./glow.frag";
 export { default as wgsl, reflection, bindings } from "./glow.frag?wgsl";
 export { default as spirv } from "./fill.hlsl?spirv";
+export { default as program } from "./glow.frag?program&GAIN=0.625";
 `,
-};
-
-const BUNDLERS = {
-  vite: (root, plugin) =>
-    vite.build({
-      root,
-      configFile: false,
-      logLevel: "silent",
-      plugins: [plugin],
-      build: { lib: { entry: "main.js", formats: ["es"], fileName: () => "out.js" } },
-    }),
-  esbuild: (root, plugin) =>
-    esbuild.build({
-      absWorkingDir: root,
-      entryPoints: ["main.js"],
-      outfile: "dist/out.js",
-      bundle: true,
-      format: "esm",
-      logLevel: "silent",
-      plugins: [plugin],
-    }),
-  async rollup(root, plugin) {
-    const bundle = await rollup({ input: join(root, "main.js"), plugins: [plugin] });
-    await bundle.write({ file: join(root, "dist/out.js") });
-  },
-  webpack: (root, plugin) =>
-    new Promise((resolve, reject) => {
-      const output = { path: join(root, "dist"), filename: "out.js", library: { type: "module" } };
-      const config = { context: root, entry: "./main.js", mode: "none", experiments: { outputModule: true } };
-      createRequire(import.meta.url)("webpack")({ ...config, output, plugins: [plugin] }, (error, stats) =>
-        error || stats.hasErrors() ? reject(error ?? new Error(stats.toString("errors-only"))) : resolve(undefined),
-      );
-    }),
 };
 
 /** `cwd` is where the package is installed. */
 export function describePlugin(cwd: string) {
-  const plugins = () => import(pathToFileURL(createRequire(join(cwd, "a.js")).resolve("shadewright/plugin")).href);
-  const projectWith = (changes = {}) => {
-    const root = realpathSync(mkdtempSync(join(cwd, "app-")));
-    for (const [name, text] of Object.entries({ ...FILES, ...changes })) {
-      mkdirSync(dirname(join(root, name)), { recursive: true });
-      writeFileSync(join(root, name), text);
-    }
-    return root;
-  };
+  const plugins = () => pluginsIn(cwd);
+  const projectWith = (changes = {}) => projectIn(cwd, { ...FILES, ...changes });
 
   describe.each(Object.keys(BUNDLERS))("the plugin in %s", (name) => {
-    test("gives GLSL, WGSL, SPIR-V and reflection", async () => {
+    test("gives GLSL, WGSL, SPIR-V, reflection and a program", async () => {
       const root = projectWith();
       await BUNDLERS[name](root, (await plugins())[name]());
-      const made = await import(`data:text/javascript;base64,${readFileSync(join(root, "dist/out.js"), "base64")}`);
+      const made = await exportsOf(root);
       expect(made.text).toMatch(/^#version 300 es\n#define GAIN 0.5\n[\s\S]*vec3 tint\(\)/);
       expect(made.text).not.toMatch(/#include|#pragma|#line/);
       expect(made.wgsl).toContain("@fragment");
       expect(made.bindings).toMatchObject([{ kind: "uniform", group: 0, binding: 0 }]);
       expect(made.reflection.parameters[0].type.elementType.fields[1].binding.offset).toBe(12);
+      expect(made.program.fragment.code).toContain("0.625");
       expect([made.spirv.constructor, made.spirv[0]]).toEqual([Uint32Array, 0x07230203]);
     });
 
@@ -103,7 +63,7 @@ export function describePlugin(cwd: string) {
       const root = projectWith();
       await BUNDLERS.esbuild(root, plugin({ output: "wgsl", defines: { GAIN: 0.75 } }));
       expect(readFileSync(join(root, "dist/out.js"), "utf8")).toMatch(/^(?![\s\S]*#version)[\s\S]*0\.75/);
-      expect(() => plugin({ include: [] })).toThrow("no option 'include'");
+      expect(() => plugin({ minfy: true })).toThrow("no option 'minfy'; did you mean 'minify'");
       const asText = projectWith({ "main.js": 'import "./fill.hlsl";' });
       await expect(BUNDLERS.esbuild(asText, plugin())).rejects.toThrow("import it with ?wgsl or ?spirv");
     });

@@ -14,6 +14,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describePlugin } from "../plugin/bundlers.ts";
+import { describePrograms } from "../plugin/programs.ts";
+import { describeTextImports } from "../plugin/text.ts";
 
 const SHADER = "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(1); }\n";
 const MAGIC = 0x07230203;
@@ -88,6 +90,8 @@ describe("the packed package, installed in an empty folder", () => {
 });
 
 describePlugin(cwd);
+describeTextImports(cwd);
+describePrograms(cwd);
 
 describe("the code cache", () => {
   const listing = (home, env = {}) =>

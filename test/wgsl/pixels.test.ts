@@ -11,7 +11,7 @@ const names = readdirSync(folder).flatMap((file) => /^(.*)\.vert$/.exec(file)?.[
 /** Of 4,096. A pixel on an edge may fall to either side. */
 const MOST_DIFFERING = 8;
 
-const SETTINGS = [{}, { optimize: true, flipY: true }];
+const SETTINGS = [{}, { optimize: true, flipY: true, minifies: true }];
 
 testInChromium("WebGL 2 draws the same pixels with the shaders as WebGPU does with their WGSL", async (page) => {
   await openFiles(page, drawingFiles());
