@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compile, minify, optimize } from "../../src/api/index.ts";
 import { shortestFloat } from "../../src/minify/numbers.ts";
-import { randomShader } from "../run/generator.mjs";
+import { generate } from "../run/generator.mjs";
 import { run } from "../support.ts";
 
 /** Equal for two texts that differ only in their names and in what they never use. */
@@ -37,9 +37,9 @@ test("what a host binds by keeps its name, and the rest is shortened or dropped"
   expect(minify(source)).toBe(
     `#version 300 es
 precision highp float;
-#define b(e) (2.*(e))
+#define b(a) (2.*(a))
 struct Light{vec3 direction;};struct a{float c;};uniform Light sun;in vec3 normal;out vec4 color;\\
-float d(a e){return b(e.c)*dot(normal,sun.direction);}void main(){float c=d(a(.5));color=vec4(c,0,1e3,- -1.);}`.replace(
+float d(a c){return b(c.c)*dot(normal,sun.direction);}void main(){float c=d(a(.5));color=vec4(c,0,1e3,- -1.);}`.replace(
       "\\\n",
       "",
     ),
@@ -92,7 +92,7 @@ test("what an engine may use stays", () => {
 test("the shaders that are drawn, and random ones, keep their code", () => {
   const folder = new URL("../wgsl/shaders/", import.meta.url);
   for (const path of readdirSync(folder)) expectSameCode(readFileSync(new URL(path, folder), "utf8"), { path });
-  for (let seed = 1; seed <= 10; seed++) expectSameCode(randomShader(seed), { stage: "compute" });
+  for (let seed = 1; seed <= 10; seed++) expectSameCode(generate(seed), { stage: "compute" });
 });
 
 test("a float keeps its value", () => {

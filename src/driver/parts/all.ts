@@ -25,5 +25,4 @@ export const ALL_PARTS: Parts = {
   debugWriter: debugInfoFor,
   reflector: { layOut, describe: describeLinked, write: writeReflection, describeDeclared: describeUnlinked },
   minifier: minifyText,
-  reflector: { layOut, describe: describeLinked, write: writeReflection },
 };
