@@ -51,7 +51,7 @@ describe("the packed package, installed in an empty folder", () => {
       const { spirv } = library.compile(${JSON.stringify(SHADER)}, { stage: "fragment" });
       console.log(spirv[0], typeof main, ...Object.keys(library));`;
     expect(node(["--input-type=module", "-e", program])).toBe(
-      `${MAGIC} function check compile compileProgram disassemble optimize preprocess reflect walk\n`,
+      `${MAGIC} function check compile compileProgram disassemble minify optimize preprocess reflect walk\n`,
     );
   });
 
