@@ -32,7 +32,7 @@ import { lowerValue, lowerView } from "./expressions.ts";
 import type { Lowering, View } from "./lowering.ts";
 import { lowerTextureCall } from "./textures.ts";
 import { lowerType } from "./types.ts";
-import { countOf, load } from "./views.ts";
+import { countOf, guarded, load } from "./views.ts";
 
 export function lowerBuiltInCall(l: Lowering, node: Call, overload: Overload): Expression {
   const { name, hasEffects } = overload.builtIn;
@@ -42,13 +42,7 @@ export function lowerBuiltInCall(l: Lowering, node: Call, overload: Overload): E
     value = lowerTextureCall(l, node, overload, type);
   } else if (node.args[0]?.type.kind === Kind.Pointer) {
     const view = lowerView(l, node.args[0], true);
-    value = lowerPointerCall(
-      l,
-      name,
-      view,
-      node.args.slice(1).map((arg) => lowerValue(l, arg)),
-      type,
-    );
+    value = lowerPointerCall(l, name, view, node, type);
   } else {
     const args = node.args.map((arg) => lowerValue(l, arg));
     rules ??= buildRules();
@@ -59,8 +53,9 @@ export function lowerBuiltInCall(l: Lowering, node: Call, overload: Overload): E
   return value;
 }
 
-function lowerPointerCall(l: Lowering, name: string, view: View, args: Expression[], type: Type): Expression {
+function lowerPointerCall(l: Lowering, name: string, view: View, node: Call, type: Type): Expression {
   const { place } = view;
+  const args = l.holdAll(node.args.slice(1).map((arg) => lowerValue(l, arg)));
   switch (name) {
     case "arrayLength":
       return countOf(view);
@@ -73,12 +68,19 @@ function lowerPointerCall(l: Lowering, name: string, view: View, args: Expressio
       return value;
     }
     case "atomicCompareExchangeWeak": {
-      const [expected, wanted] = l.holdAll(args);
-      const found = l.hold(intrinsic("atomicCompSwap", place.type, place, expected, wanted));
+      const [expected, wanted] = args;
+      const found = l.hold(
+        guarded(l, place, view.type.element, intrinsic("atomicCompSwap", place.type, place, expected, wanted)),
+      );
       return construct(type, found, compare(found, Operator.Equal, expected));
     }
     default:
-      return intrinsic(name === "atomicSub" ? "atomicSubtract" : name, type, place, ...args);
+      return guarded(
+        l,
+        place,
+        node.type,
+        intrinsic(name === "atomicSub" ? "atomicSubtract" : name, type, place, ...args),
+      );
   }
 }
 

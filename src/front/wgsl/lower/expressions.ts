@@ -15,7 +15,7 @@ import {
   Operator,
   type ValueDeclaration,
 } from "../model/syntax.ts";
-import { Kind } from "../model/types.ts";
+import { has, Kind, Trait } from "../model/types.ts";
 import { element, member, numbersOf, swizzle, uint } from "./build.ts";
 import { lowerBuiltInCall } from "./builtins.ts";
 import { lowerFunctionCall } from "./functions.ts";
@@ -23,7 +23,7 @@ import { globalView } from "./globals.ts";
 import type { Lowering, View } from "./lowering.ts";
 import { lowerConversion, lowerOperation } from "./operators.ts";
 import { lowerConstant, lowerType } from "./types.ts";
-import { boundedIndex, countOf, elementView, load, partView, reinterpret, swizzleView } from "./views.ts";
+import { boundedIndex, countOf, elementView, guardOf, load, partView, reinterpret, swizzleView } from "./views.ts";
 
 export function lowerValue(l: Lowering, node: Expression): TreeExpression {
   if (node.value !== undefined) return lowerConstant(l, node.position, node.type, node.value);
@@ -120,6 +120,9 @@ function memberView(l: Lowering, { left, parts, type }: MemberAccess, isKept: bo
 
 function indexedView(l: Lowering, { left, right }: Index, isKept: boolean): View {
   const base = lowerView(l, left, isKept);
-  const index = boundedIndex(lowerValue(l, right), countOf(base));
-  return elementView(base, isKept || base.bytes !== undefined ? l.hold(index, "index") : index);
+  const given = lowerValue(l, right);
+  const isRuntimeSized = has(base.type, Trait.RuntimeSized) && base.bytes === undefined;
+  const index = isRuntimeSized ? given : boundedIndex(given, countOf(base));
+  const isReadAgain = isKept || isRuntimeSized || base.bytes !== undefined || guardOf(base.place) !== undefined;
+  return elementView(base, isReadAgain ? l.hold(index, "index") : index);
 }

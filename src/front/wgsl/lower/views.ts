@@ -1,17 +1,23 @@
-// Memory: the parts of a view, and loading and storing through one. Every index is kept within its bounds.
+// Memory: the parts of a view, and loading and storing through one.
+//
+// An index is clamped to its bounds, except in an array that is sized at run time: past its end a load gives zero and a
+// store does nothing, so that a dispatch with spare invocations leaves the last element alone.
 //
 // A view into a `buffer` has no type in the tree. It is an offset in bytes, and is read and written word by word.
 
-import { unaryNode } from "../../../core/tree/build.ts";
-import { type Expression, expressionOf } from "../../../core/tree/nodes.ts";
+import { compoundNode, conditionalNode, ifNode, unaryNode } from "../../../core/tree/build.ts";
+import { type Expression, expressionOf, NodeKind } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { type ArrayType, UINT, vectorType } from "../../../core/types/type.ts";
-import { Kind, leastSize, Scalar, strideOf, type Type } from "../model/types.ts";
+import { isUnsizedArray } from "../../../core/types/queries.ts";
+import { type ArrayType, UINT, VOID, vectorType } from "../../../core/types/type.ts";
+import { Kind, leastSize, VOID as NO_VALUE, Scalar, strideOf, type Type } from "../model/types.ts";
+import { zeroValue } from "../model/values.ts";
 import {
   apply,
   assign,
   bitcast,
+  compare,
   construct,
   convert,
   element,
@@ -25,7 +31,7 @@ import {
   vector,
 } from "./build.ts";
 import type { ByteRange, Lowering, View } from "./lowering.ts";
-import { lowerType } from "./types.ts";
+import { lowerConstant, lowerType } from "./types.ts";
 
 /** Of an array in the tree, as a `uint`. */
 function lengthOf(array: Expression): Expression {
@@ -44,9 +50,27 @@ export function countOf({ type, place, bytes }: View): Expression {
 
 export function boundedIndex(index: Expression, count: Expression): Expression {
   const known = numbersOf(count)?.[0];
-  // The checker has held a constant index to a constant count, and no array is empty.
-  if (numbersOf(index) !== undefined && (known !== undefined || numbersOf(index)?.[0] === 0)) return index;
+  // The checker has held a constant index to a constant count.
+  if (numbersOf(index) !== undefined && known !== undefined) return index;
   return math("min", convert(index, Basic.Uint), known === undefined ? apply(count, Operator.Subtract, 1) : known - 1);
+}
+
+/** Whether a place exists, if it is in an array that is sized at run time. No such array is empty. */
+export function guardOf(place: Expression): Expression | undefined {
+  if (place.kind !== NodeKind.Index)
+    return place.kind === NodeKind.Member || place.kind === NodeKind.Swizzle ? guardOf(place.base) : undefined;
+  const { base, index } = place;
+  if (!isUnsizedArray(base.type)) return guardOf(base);
+  return numbersOf(index)?.[0] === 0 ? undefined : compare(convert(index, Basic.Uint), Operator.Less, lengthOf(base));
+}
+
+/** Evaluates `access`, which gives a value of the type or nothing, only if the place exists. */
+export function guarded(l: Lowering, place: Expression, type: Type, access: Expression): Expression {
+  const guard = guardOf(place);
+  if (guard === undefined) return access;
+  const { position } = access;
+  if (type.kind === Kind.Void) return compoundNode(position, VOID, [ifNode(position, guard, access, undefined)]);
+  return conditionalNode(position, access.type, guard, access, lowerConstant(l, position, type, zeroValue(type)));
 }
 
 export function wholeBuffer(type: Type, words: Expression): View {
@@ -66,7 +90,7 @@ function advanced({ place, bytes }: View, type: Type, by: Expression): View {
   return { type, place, bytes: { offset: sum, end } };
 }
 
-/** The index must be within bounds. */
+/** The index must be within bounds, or be guarded. */
 export function elementView(view: View, at: Expression): View {
   const { type, place, bytes } = view;
   if (bytes === undefined) return { type: type.element, place: element(place, at), bytes };
@@ -113,7 +137,7 @@ export function load(l: Lowering, view: View): Expression {
   const { type, place, bytes } = view;
   if (isCopiedByPart(view))
     return construct(lowerType(l, type), ...range(type.count).map((i) => load(l, partView(view, i))));
-  if (bytes === undefined) return place;
+  if (bytes === undefined) return guarded(l, place, type, place);
   const word = wordAt(place, bytes.offset);
   if (type.scalar !== Scalar.F16) return bitcast(word, lowerType(l, type));
   return element(bitcast(word, HALVES), apply(apply(bytes.offset, Operator.ShiftRight, 1), Operator.BitAnd, 1));
@@ -127,7 +151,7 @@ export function store(l: Lowering, view: View, value: Expression): void {
       store(l, partView(view, i), type.kind === Kind.Struct ? member(whole, i) : element(whole, i));
     }
   } else if (bytes === undefined) {
-    l.add(assign(place, value));
+    l.add(guarded(l, place, NO_VALUE, assign(place, guardOf(place) ? l.hold(value) : value)));
   } else if (type.scalar !== Scalar.F16) {
     l.add(assign(wordAt(place, bytes.offset), bitcast(value, UINT)));
   } else {
