@@ -45,7 +45,7 @@ export class Fuzzer {
     const below = randomBelow(seed);
     const { path, tokens } = this.shaders[below(this.shaders.length)];
     const stage = /\.(hlsl|slang)$/.test(path) && !/\.\w+\.\w+$/.test(path) ? "fragment" : undefined;
-    const language = /hlsl|slang/.test(path) ? "hlsl" : "glsl";
+    const language = /hlsl|slang/.test(path) ? "hlsl" : path.endsWith(".wgsl") ? "wgsl" : "glsl";
     const options = { path, language, stage, target: TARGETS[below(2)], optimize: below(4) === 0 ? true : undefined };
     return { seed, source: mutateSource(tokens, this.tokenLists, below), options, below };
   }

@@ -17,6 +17,9 @@ const TOKEN = /\s+|\d+\.?\d*\w*|\w+|[-+*/<>=!&|^]=|\+\+|--|&&|\|\||<<|>>|##|./gs
 const GROUPS = [
   "float int uint bool double vec2 vec3 vec4 ivec2 ivec3 uvec4 bvec2 bvec3 mat2 mat3 mat4 mat3x2 void sampler2D",
   "float2 float3 float4 int2 uint3 bool2 half float2x2 float3x3 float4x4 int2x2 float1 Texture2D SamplerState",
+  "f32 i32 u32 f16 vec2f vec3f vec4f vec2i vec3u mat2x2f mat3x3f",
+  "let var override",
+  "function private workgroup storage immediate",
   "in out inout const uniform buffer shared flat highp mediump precise invariant static readonly groupshared",
   "+ - * / % << >> & | ^ < > <= == != && || , = += -= *= /= %= <<= |=",
   "0 1 2 3 -1 4u 0.0 1.5 255 65536 2147483647 4294967295 1e39 true false",

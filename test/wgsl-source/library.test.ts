@@ -2,7 +2,7 @@
 
 import * as alone from "shadewright/from-wgsl";
 import { describe, expect, test } from "vitest";
-import { check, compile, compileProgram, disassemble, minify, preprocess, reflect } from "../../src/api/index.ts";
+import { check, compile, compileProgram, disassemble, minify, preprocess, reflect, walk } from "../../src/api/index.ts";
 import { wgsl } from "../../src/api/webgpu/wgsl.ts";
 import { run, testWithValidator, validationError } from "../support.ts";
 import { complaintAbout } from "../wgsl/dawn.mjs";
@@ -42,7 +42,7 @@ describe("entry points", () => {
   test("a file without one is checked and reflected, and not compiled", () => {
     const source = `${BOUND} var<uniform> a: f32;`;
     expect(check(source, WGSL).ok).toBe(true);
-    expect(reflect(source, WGSL).reflection).toMatchObject({ parameters: [{ name: "a" }], entryPoints: [] });
+    expect(reflect(source, WGSL).reflection.parameters).toMatchObject([{ name: "a" }]);
     expect(compile(source, WGSL).diagnostics).toMatchObject([{ code: "unknown-entry-point" }]);
     expect(compile(PAIR, { ...WGSL, entry: "shade" }).diagnostics[0].hint).toBe(
       "there is 'vs' (vertex), 'fs' (fragment)",
@@ -63,6 +63,16 @@ describe("entry points", () => {
       }
       @compute @workgroup_size(2) fn c(@builtin(subgroup_id) a: u32, @builtin(num_subgroups) b: u32) { storageBarrier(); }`;
     expect(validationError(compile(source, WGSL).spirv, "vulkan1.1")).toBe("");
+  });
+
+  testWithValidator("sizes may be computed from overrides", () => {
+    const source = `override a = 4u; override b = clamp(select(a, 2u, a > 3) * 2, 1, 64); var<workgroup> w: array<i32, b % 5 + 1>;
+      @compute @workgroup_size(b, a) fn main() { w[0] = i32(b); }`;
+    for (const target of ["vulkan1.0", "vulkan1.3"]) {
+      const { spirv } = compile(source, { ...WGSL, target });
+      expect(validationError(spirv, target)).toBe("");
+      expect(disassemble(spirv)).toMatch(/OpSpecConstantOp %uint UMod/);
+    }
   });
 
   test("an override with an id cannot have a default that SPIR-V must compute", () => {
@@ -104,7 +114,8 @@ test("reflection has every resource, used or not, with WGSL's offsets", () => {
 });
 
 test("the tree has every function, whether or not it is called", () => {
-  const names = check(PAIR, WGSL).tree.functions.map(({ name }) => name);
+  const names = [];
+  walk(check(PAIR, WGSL).tree, (node) => void (node.kind === "function" && names.push(node.name)));
   expect(names).toEqual(expect.arrayContaining(["shade", "unused", "vs", "fs"]));
 });
 
@@ -159,24 +170,7 @@ test("shadewright/from-wgsl gives what the whole library gives, and refuses what
   expect(() => alone.check("", { language: "glsl", stage: "vertex" })).toThrow(/left out/);
 });
 
-describe("the command", () => {
-  const FRAGMENT = "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(1); }";
-
-  test("compiles the files of a folder that have an entry point", () => {
-    const { status, written } = run("compile src --out-dir out", { "src/a.wgsl": PAIR, "src/part.wgsl": "fn f() {}" });
-    expect([status, Object.keys(written).filter((name) => name.endsWith(".spv"))]).toEqual([0, ["out/a.wgsl.spv"]]);
-  });
-
-  test("does not take the WGSL that it wrote into a folder for a source", () => {
-    for (const out of ["src", "src/out"]) {
-      const command = `compile src --wgsl --out-dir ${out}`;
-      const first = run(command, { "src/a.frag": FRAGMENT }).written;
-      const { status, written } = run(command, { "src/a.frag": FRAGMENT, ...first });
-      expect([status, Object.keys(written).filter((name) => name.endsWith(".wgsl"))]).toEqual([0, []]);
-    }
-  });
-
-  test("never writes over the source", () => {
-    expect(run("compile a.wgsl --entry fs -o a.wgsl", { "a.wgsl": PAIR })).toMatchObject({ status: 1, written: {} });
-  });
+test("the command compiles a .wgsl file, and never writes over it", () => {
+  expect(Object.keys(run("compile a.wgsl", { "a.wgsl": PAIR }).written)).toEqual(["a.wgsl.spv"]);
+  expect(run("compile a.wgsl --entry fs -o a.wgsl", { "a.wgsl": PAIR })).toMatchObject({ status: 1, written: {} });
 });

@@ -1,5 +1,4 @@
-// Builds the graph of one function for the uniformity analysis. A node stands for a value, or for the control flow at
-// some point, and is uniform if all that its edges lead to is.
+// Builds the graph of one function for the uniformity analysis.
 
 import { Stages } from "../../../core/source/stage.ts";
 import { Access, AddressSpace } from "../model/enumerants.ts";
@@ -27,17 +26,7 @@ import {
   type WriteRange,
 } from "../model/syntax.ts";
 import { type Io, Kind, type Type } from "../model/types.ts";
-
-export class Node {
-  /** The last walk over the graph that has come to it. */
-  walk = 0;
-
-  constructor(
-    readonly edges: Node[],
-    /** Present if it is not uniform by its nature: what it is, for a message. */
-    readonly cause?: string,
-  ) {}
-}
+import { type Join, joinOf, Node, Variables } from "./variables.ts";
 
 /** Why something must be uniform: the call of a built-in that it comes down to. */
 export interface Need {
@@ -65,12 +54,6 @@ export interface Summary {
   readonly finalContents: readonly (readonly Node[])[];
 }
 
-/** Where the variables that a statement may change come together again: a node for each of them. */
-interface Join {
-  readonly variables: readonly ValueDeclaration[];
-  readonly nodes: readonly Node[];
-}
-
 const UNIFORM_INPUTS = ["workgroup_id", "num_workgroups", "num_subgroups", "subgroup_size"];
 /** The subgroup operations that give every invocation of the subgroup the same result. */
 const SHARED_RESULT = /^subgroup(Add|All|And|Any|Ballot|Broadcast|BroadcastFirst|Max|Min|Mul|Or|Xor)$/;
@@ -90,7 +73,7 @@ export class FunctionGraph {
 
   /** By slot: the value of each `let` and parameter, and what each variable, or pointer parameter's memory, holds now. */
   private readonly named: Node[];
-  private readonly stored: Node[];
+  private readonly stored: Variables;
   /** The slots of the `let` pointers that lead to a whole variable. */
   private readonly wholePointers = new Set<number>();
   private breakJoin: Join | undefined = undefined;
@@ -110,7 +93,9 @@ export class FunctionGraph {
     this.contents = parameters.map(({ type }) => (type.space === AddressSpace.Function ? new Node([]) : undefined));
     this.finalContents = this.contents.map((node) => node && new Node([]));
     this.named = locals.map((_, slot) => (slot < parameters.length ? this.values[slot] : this.start));
-    this.stored = locals.map((_, slot) => (slot < parameters.length && this.contents[slot]) || this.start);
+    this.stored = new Variables(
+      locals.map((_, slot) => (slot < parameters.length && this.contents[slot]) || this.start),
+    );
     const body = owner.body as Block;
     this.statement(this.start, body);
     if (body.behaviors & Behavior.Next) this.leaveFunction();
@@ -124,7 +109,7 @@ export class FunctionGraph {
   }
 
   private leaveFunction(): void {
-    this.finalContents.forEach((node, slot) => void node?.edges.push(this.stored[slot]));
+    this.finalContents.forEach((node, slot) => void node?.edges.push(this.stored.get(slot)));
   }
 
   /** Each of these takes the control flow before a statement, and gives that after it. */
@@ -148,10 +133,10 @@ export class FunctionGraph {
         this.value(flow, node.value);
         break;
       case StatementKind.Break:
-        this.flowInto(this.breakJoin);
+        this.stored.flowInto(this.breakJoin);
         break;
       case StatementKind.Continue:
-        this.flowInto(this.continueJoin);
+        this.stored.flowInto(this.continueJoin);
         break;
       case StatementKind.Return:
         if (node.value !== undefined) this.result.edges.push(this.value(flow, node.value));
@@ -172,7 +157,7 @@ export class FunctionGraph {
 
   private declare(flow: Node, { kind, slot, type, initializer }: ValueDeclaration): void {
     const value = initializer === undefined ? flow : this.value(flow, initializer);
-    if (kind === DeclarationKind.Var) this.stored[slot] = value;
+    if (kind === DeclarationKind.Var) this.stored.set(slot, value);
     else this.named[slot] = value;
     if (type.kind === Kind.Pointer && this.isWhole(initializer as Expression)) this.wholePointers.add(slot);
   }
@@ -180,11 +165,11 @@ export class FunctionGraph {
   private assign(flow: Node, { target, value, operator }: AssignStatement): void {
     const address = this.address(flow, target);
     const { slot } = rootOf(target);
-    const before = this.stored[slot];
+    const before = target.space === AddressSpace.Function ? this.stored.get(slot) : flow;
     const assigned = value === undefined ? address : both(address, this.value(flow, value));
     if (target.space !== AddressSpace.Function) return;
     const written = operator === Operator.None ? assigned : both(assigned, before);
-    this.stored[slot] = this.isWhole(target) ? written : both(written, this.stored[slot]);
+    this.stored.set(slot, this.isWhole(target) ? written : both(written, this.stored.get(slot)));
   }
 
   /** Whether a reference or pointer is to all of its variable, so that nothing is left of the value before a write. */
@@ -196,27 +181,15 @@ export class FunctionGraph {
   }
 
   private joinFor({ firstWrite, endOfWrites }: WriteRange): Join {
-    const variables = [...new Set(this.owner.writes.slice(firstWrite, endOfWrites))];
-    return { variables, nodes: variables.map(() => new Node([])) };
-  }
-
-  private flowInto(join: Join | undefined): void {
-    join?.variables.forEach(({ slot }, i) => void join.nodes[i].edges.push(this.stored[slot]));
-  }
-
-  private resumeFrom({ variables, nodes }: Join): void {
-    variables.forEach(({ slot }, i) => {
-      this.stored[slot] = nodes[i];
-    });
+    return joinOf(this.owner.writes.slice(firstWrite, endOfWrites));
   }
 
   /** Walks one of several alternatives, and leaves the variables as they were before it. */
   private alternative(flow: Node, body: Block, join: Join): Node {
-    const { variables } = join;
-    const before = { variables, nodes: variables.map(({ slot }) => this.stored[slot]) };
+    const { mark } = this.stored;
     const after = this.block(flow, body);
-    if (body.behaviors & Behavior.Next) this.flowInto(join);
-    this.resumeFrom(before);
+    if (body.behaviors & Behavior.Next) this.stored.flowInto(join);
+    this.stored.restore(mark);
     return after;
   }
 
@@ -229,8 +202,8 @@ export class FunctionGraph {
       if (condition !== undefined) flow = this.value(flow, condition);
       ends.push(this.alternative(flow, body, join));
     }
-    if (branches[branches.length - 1].condition !== undefined) this.flowInto(join);
-    this.resumeFrom(join);
+    if (branches[branches.length - 1].condition !== undefined) this.stored.flowInto(join);
+    this.stored.resumeFrom(join);
     // Each `else if` is an `if` of its own, after which invocations meet again unless some can leave it another way.
     const last = branches.findLastIndex(({ body }) => body.behaviors !== Behavior.Next);
     return last < 0 ? before : new Node(ends.slice(0, last + 1));
@@ -243,7 +216,7 @@ export class FunctionGraph {
     this.breakJoin = join;
     const ends = node.clauses.map(({ body }) => this.alternative(selector, body, join));
     this.breakJoin = breakJoin;
-    this.resumeFrom(join);
+    this.stored.resumeFrom(join);
     return node.behaviors === Behavior.Next ? before : new Node(ends);
   }
 
@@ -253,28 +226,28 @@ export class FunctionGraph {
     const { breakJoin, continueJoin } = this;
     const [head, exit, latch] = [this.joinFor(node), this.joinFor(node), this.joinFor(node)];
     const iteration = new Node([before]);
-    this.flowInto(head);
-    this.resumeFrom(head);
+    this.stored.flowInto(head);
+    this.stored.resumeFrom(head);
     let flow = iteration;
     if (condition !== undefined) {
       flow = this.value(flow, condition);
-      this.flowInto(exit);
+      this.stored.flowInto(exit);
     }
     [this.breakJoin, this.continueJoin] = [exit, latch];
     flow = this.block(flow, body);
     [this.breakJoin, this.continueJoin] = [breakJoin, continueJoin];
     if (body.behaviors & (Behavior.Next | Behavior.Continue)) {
-      if (body.behaviors & Behavior.Next) this.flowInto(latch);
-      this.resumeFrom(latch);
+      if (body.behaviors & Behavior.Next) this.stored.flowInto(latch);
+      this.stored.resumeFrom(latch);
       if (continuing !== undefined) flow = this.block(flow, continuing);
       if (breakCondition !== undefined) {
         flow = this.value(flow, breakCondition);
-        this.flowInto(exit);
+        this.stored.flowInto(exit);
       }
-      this.flowInto(head);
+      this.stored.flowInto(head);
       iteration.edges.push(flow);
     }
-    this.resumeFrom(exit);
+    this.stored.resumeFrom(exit);
     return node.behaviors === Behavior.Next ? before : flow;
   }
 
@@ -289,7 +262,7 @@ export class FunctionGraph {
   private load(address: Node, view: Expression, space: AddressSpace, access: Access): Node {
     if (access === Access.Read) return address;
     const { slot, name } = rootOf(view);
-    if (space === AddressSpace.Function) return both(address, this.stored[slot]);
+    if (space === AddressSpace.Function) return both(address, this.stored.get(slot));
     return new Node([], `what is read from '${name.text}'`);
   }
 
@@ -382,7 +355,7 @@ export class FunctionGraph {
     call.args.forEach((arg, i) => {
       if (summary.contents[i] === undefined) return;
       const { slot } = rootOf(arg);
-      this.stored[slot] = from(summary.finalContents[i], args[i], this.isWhole(arg) ? flow : this.stored[slot]);
+      this.stored.set(slot, from(summary.finalContents[i], args[i], this.isWhole(arg) ? flow : this.stored.get(slot)));
     });
     return from(summary.result);
   }

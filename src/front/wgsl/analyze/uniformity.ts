@@ -8,7 +8,8 @@ import type { Diagnostics } from "../../../core/source/diagnostics.ts";
 import type { Program, Severity } from "../model/program.ts";
 import { Collective } from "../model/signatures.ts";
 import { DeclarationKind, type FunctionDeclaration } from "../model/syntax.ts";
-import { FunctionGraph, type Need, type Node, type Requirement, type Summary } from "./graph.ts";
+import { FunctionGraph, type Need, type Requirement, type Summary } from "./graph.ts";
+import type { Node } from "./variables.ts";
 
 const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 

@@ -84,6 +84,7 @@ function checkReach(c: Checker, entry: FunctionDeclaration): void {
   const reached = reachedFrom([entry]);
   const shader = (): string => `the ${stageName(entry.stage)} shader '${entry.name.text}'`;
   const bound = new Map<number, ValueDeclaration>();
+  let uses: ReturnType<typeof usesIn> | undefined;
   let immediate: ValueDeclaration | undefined;
   for (const declaration of reached) {
     if (declaration.kind === DeclarationKind.Function) {
@@ -94,8 +95,9 @@ function checkReach(c: Checker, entry: FunctionDeclaration): void {
     if (declaration.kind !== DeclarationKind.Var) continue;
     const { space, group, binding, name, position } = declaration;
     if (!(stagesOf(declaration) & entry.stage)) {
+      uses ??= usesIn(reached);
       const what = space === AddressSpace.Workgroup ? "is in 'workgroup'" : "can be written to";
-      c.error(firstUse(reached, declaration), "wrong-stage", `'${name.text}' ${what}, so ${shader()} cannot use it`);
+      c.error(uses.get(declaration) ?? position, "wrong-stage", `'${name.text}' ${what}, so ${shader()} cannot use it`);
     }
     if (space === AddressSpace.Immediate) {
       if (immediate)
@@ -117,6 +119,7 @@ function stagesOf({ space, access, type }: ValueDeclaration): Stages {
   return isWritable && space !== AddressSpace.Private ? Stages.Fragment | Stages.Compute : Stages.All;
 }
 
-function firstUse(users: readonly Declaration[], used: Declaration): Position {
-  return users.flatMap(({ uses }) => uses).find((use) => use.declaration === used)?.position ?? used.position;
+/** A place where each declaration is named. */
+function usesIn(users: readonly Declaration[]): Map<Declaration | undefined, Position> {
+  return new Map(users.flatMap(({ uses }) => uses.map((use) => [use.declaration, use.position] as const)).reverse());
 }

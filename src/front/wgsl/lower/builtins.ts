@@ -1,7 +1,7 @@
 // Lowers calls of built-in functions. Most are an intrinsic of the shared tree, and the rest are spelt out here.
 
 import { NOWHERE } from "../../../core/source/sources.ts";
-import { conditionalNode, constantNode } from "../../../core/tree/build.ts";
+import { constantNode } from "../../../core/tree/build.ts";
 import type { Expression } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic, isFloating } from "../../../core/types/basic.ts";
@@ -104,7 +104,7 @@ function numberRules(): Record<string, Rule> {
   /** Specializing has no `min` or `max`, but can choose. */
   const extreme = (l: Lowering, name: "min" | "max", a: Expression, b: Expression): Expression =>
     l.isSpecializing && a.type.size === 1
-      ? conditionalNode(a.position, a.type, compare(a, name === "min" ? Operator.Less : Operator.Greater, b), a, b)
+      ? select(b, a, compare(a, name === "min" ? Operator.Less : Operator.Greater, b))
       : math(name, a, b);
   const twoResults =
     (name: string): Rule =>

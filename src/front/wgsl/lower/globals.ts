@@ -26,31 +26,53 @@ import { Kind } from "../model/types.ts";
 import { assign, member } from "./build.ts";
 import { lowerValue } from "./expressions.ts";
 import type { Item, Lowering, View } from "./lowering.ts";
-import { lowerOverride } from "./overrides.ts";
+import { isDerived, lowerOverride } from "./overrides.ts";
 import { imageFormatOf, lowerMembers, lowerType } from "./types.ts";
 import { wholeBuffer } from "./views.ts";
 
 export function globalItem(l: Lowering, declaration: ValueDeclaration): Item {
-  let item = l.globals.get(declaration);
+  const isOverride = declaration.kind === DeclarationKind.Override;
+  return itemIn(l, l.globals, declaration, !isOverride, () =>
+    (isOverride ? lowerOverride : lowerVariable)(l, declaration),
+  );
+}
+
+/** The private variable that holds an override which is derived from others. */
+export function computedItem(l: Lowering, declaration: ValueDeclaration): Item {
+  const { name, type, position } = declaration;
+  return itemIn(l, l.computed, declaration, true, () =>
+    variable(name.text, lowerType(l, type), GLOBAL, Precision.None, position),
+  );
+}
+
+function itemIn(
+  l: Lowering,
+  known: Map<ValueDeclaration, Item>,
+  declaration: ValueDeclaration,
+  isInitialized: boolean,
+  make: () => Variable,
+): Item {
+  let item = known.get(declaration);
   if (item !== undefined) return item;
   const { item: user, isSpecializing } = l;
   item = { uses: new Set(), node: undefined, global: undefined, rank: l.ranks.get(declaration) ?? 0 };
   l.item = item;
   l.isSpecializing = false;
-  const { kind, initializer, position } = declaration;
-  item.global = kind === DeclarationKind.Override ? lowerOverride(l, declaration) : lowerVariable(l, declaration);
-  if (kind === DeclarationKind.Var && initializer !== undefined) {
+  const { initializer, position } = declaration;
+  item.global = make();
+  if (isInitialized && initializer !== undefined) {
     item.node = sequenceNode(position, [assign(variableNode(position, item.global), lowerValue(l, initializer))]);
   }
   l.item = user;
   l.isSpecializing = isSpecializing;
-  l.globals.set(declaration, item);
+  known.set(declaration, item);
   return item;
 }
 
 /** Of an override, `place` is its value. */
 export function globalView(l: Lowering, declaration: ValueDeclaration, position: Position): View {
-  const item = globalItem(l, declaration);
+  const isComputed = declaration.kind === DeclarationKind.Override && isDerived(declaration) && !l.isSpecializing;
+  const item = isComputed ? computedItem(l, declaration) : globalItem(l, declaration);
   l.item.uses.add(item);
   const { type } = declaration;
   const whole = variableNode(position, item.global as Variable);

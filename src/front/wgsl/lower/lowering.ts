@@ -56,6 +56,7 @@ export class Lowering {
   readonly lengths = new Map<OverrideCount, ArrayLength>();
   readonly tables = new Map<Value, Constant>();
   readonly globals = new Map<ValueDeclaration, Item>();
+  readonly computed = new Map<ValueDeclaration, Item>();
   /** By function, and then by what its pointers and textures lead to. */
   readonly instances = new Map<FunctionDeclaration, Map<string, Item>>();
   /** Lowers the bodies of the functions that have been asked for. A list, since a chain of calls may be of any length. */

@@ -9,8 +9,9 @@ import type { Program } from "../model/program.ts";
 import { DeclarationKind, type FunctionDeclaration } from "../model/syntax.ts";
 import { lowerEntryPoint } from "./entry-points.ts";
 import { functionItem, isBoundParameter } from "./functions.ts";
-import { globalItem } from "./globals.ts";
+import { computedItem, globalItem } from "./globals.ts";
 import { type Item, Lowering } from "./lowering.ts";
+import { isDerived } from "./overrides.ts";
 
 export function stageOf({ stage }: FunctionDeclaration): Stage {
   return Math.log2(stage);
@@ -29,7 +30,11 @@ export function lowerProgram(
 ): Module[] {
   const l = new Lowering(program, diagnostics, makesCode);
   // In this order, lowering one never has to wait for a long chain of others.
-  for (const each of program.ordered) if (each.kind === DeclarationKind.Override) globalItem(l, each);
+  for (const each of program.ordered) {
+    if (each.kind !== DeclarationKind.Override) continue;
+    globalItem(l, each);
+    if (isDerived(each)) computedItem(l, each);
+  }
   const modules = entryPoints.map((entry) => newModule(stageOf(entry), entry.name.text));
   const roots = entryPoints.map((entry, i) => [lowerEntryPoint(l, entry, modules[i])]);
   if (modules.length === 0) {
@@ -52,6 +57,7 @@ export function lowerProgram(
 
 function everything(l: Lowering): Item[] {
   return l.program.ordered.flatMap((each) => {
+    if (each.kind === DeclarationKind.Override && isDerived(each)) return computedItem(l, each);
     if (each.kind === DeclarationKind.Var || each.kind === DeclarationKind.Override) return globalItem(l, each);
     return each.kind === DeclarationKind.Function && !each.parameters.some(isBoundParameter)
       ? functionItem(l, each)

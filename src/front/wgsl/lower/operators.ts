@@ -62,8 +62,9 @@ function eagerly(l: Lowering, left: Expression, isAnd: boolean, right: Expressio
 /** Where the quotient does not exist, WGSL divides by 1. */
 function divide(l: Lowering, left: Expression, operator: Tree, right: Expression): Expression {
   const isSigned = left.type.basic === Basic.Int;
-  // In an override-expression such a division is an error, and a constant divisor has been checked for zero.
-  const isSafe = l.isSpecializing || numbersOf(right)?.every((x) => x > 0 || x < -1) === true;
+  // In a size, such a division is an error of the pipeline's.
+  if (l.isSpecializing) return apply(left, operator, right);
+  const isSafe = numbersOf(right)?.every((x) => x > 0 || x < -1) === true;
   const isDirect = operator === Tree.Divide || !isSigned;
   if (isSafe && isDirect) return apply(left, operator, right);
   const [dividend, given] = l.holdAll([left, right]);

@@ -1,4 +1,6 @@
 // Overrides become specialization constants, and the sizes that depend on them expressions of those.
+//
+// One whose default needs others is computed from them: when specializing for a size, and otherwise as a private variable.
 
 import { variableNode } from "../../../core/tree/build.ts";
 import { NodeKind, type Expression as TreeExpression } from "../../../core/tree/nodes.ts";
@@ -18,7 +20,7 @@ import type { Lowering } from "./lowering.ts";
 import { lowerType } from "./types.ts";
 
 /** Whether its initializer needs other overrides. A specialization constant's default can only be a plain number. */
-function isDerived({ initializer }: ValueDeclaration): boolean {
+export function isDerived({ initializer }: ValueDeclaration): boolean {
   return initializer !== undefined && initializer.value === undefined;
 }
 

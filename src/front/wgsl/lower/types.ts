@@ -1,5 +1,6 @@
 // WGSL's types and constants in the shared tree. A struct keeps WGSL's own offsets, size and alignment.
 
+import { Limit } from "../../../core/source/limits.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { constantNode } from "../../../core/tree/build.ts";
 import type { Expression } from "../../../core/tree/nodes.ts";
@@ -104,6 +105,8 @@ export function imageFormatOf(format: string): ImageFormatName | undefined {
 export function lowerConstant(l: Lowering, position: Position, type: Type, value: Value): Expression {
   let scalars = l.tables.get(value);
   if (scalars === undefined) {
+    if (type.size > 4 * Limit.FilledComponents)
+      l.diagnostics.fatal(position, "limit", "a constant may take at most 4 MiB");
     scalars = flatten(value, []);
     // So that a large table is spelt out once, however often it is read.
     if (type.kind > Kind.Matrix) l.tables.set(value, scalars);

@@ -120,6 +120,8 @@ export class Parser {
     // Each block that is open at the end of the text would say the same.
     if (this.lastFault === this.at) throw new SyntaxFault();
     this.lastFault = this.at;
+    if (diagnostics.errorCount >= Limit.LoggedErrors)
+      diagnostics.fatal(position, "limit", "there are too many errors to go on");
     if (kind === Token.OpenComment) diagnostics.fatal(position, "unterminated", "this comment has no end", details);
     if (kind === Token.Stray) {
       details.hint = STRAY_HINTS[this.lexeme.text];

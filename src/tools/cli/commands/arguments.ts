@@ -27,7 +27,11 @@ export const OPTIONS = {
     operand: "PRELUDE",
     help: "what an engine puts before GLSL: three, shadertoy, a file or none",
   },
-  language: { type: "string", operand: "LANGUAGE", help: "glsl, hlsl or slang, if the file's name does not show it" },
+  language: {
+    type: "string",
+    operand: "LANGUAGE",
+    help: "glsl, hlsl, slang or wgsl, if the file's name does not show it",
+  },
   stage: { type: "string", operand: "STAGE", help: "the stage, if the file's name does not show it" },
   entry: {
     type: "string",
