@@ -38,7 +38,7 @@ async function buildCommand() {
   writeFileSync(join(root, "dist/cli.cjs"), text);
   const hash = createHash("sha256").update(text).digest("hex");
   // Each command has a launcher of its own, since on Windows a program is not told the name that it was called by.
-  for (const dropIn of ["", "glslang", "glslc"]) {
+  for (const dropIn of ["", "glslang", "glslc", "dxc", "slangc"]) {
     const outfile = `dist/${dropIn || "bin"}.cjs`;
     await build({
       ...shared,

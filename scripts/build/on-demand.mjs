@@ -11,6 +11,8 @@ export const ON_DEMAND = [
   "tools/cli/batch/index",
   "tools/cli/glslang/index",
   "tools/cli/glslc/index",
+  "tools/cli/dxc/index",
+  "tools/cli/slangc/index",
   "tools/project/project-file",
   // Front ends
   "front/glsl/index",

@@ -155,19 +155,24 @@ export class Call implements Misuse {
   }
 
   compile(units: readonly Unit[], isProgram: boolean, options: ProgramOptions): Outcome {
-    const { optimize, validate, reflect = false } = options;
+    const { optimize, validate, debug = false, reflect = false } = options;
     const named = optimize === true ? "performance" : optimize === false ? "none" : optimize;
     const goal = named === undefined ? undefined : choice("optimize", GOALS, named);
     if (typeof reflect !== "boolean" && reflect !== "ts" && reflect !== "js")
       throw badOption("reflect", "true, false, 'ts' or 'js'", reflect);
     if (validate !== undefined && typeof validate !== "boolean" && validate !== "passes")
       throw badOption("validate", "true, false or 'passes'", validate);
+    if (typeof debug !== "boolean" && debug !== "lines") throw badOption("debug", "true, false or 'lines'", debug);
     for (const unit of units) this.readable(unit);
+    if (debug && !this.parts.debugWriter) throw leftOut(this.parts, "the option 'debug'");
     if (validate && !this.parts.verifier) throw leftOut(this.parts, "the option 'validate'");
     if ((goal ?? "none") !== "none" && !this.parts.optimizer) throw leftOut(this.parts, "the option 'optimize'");
     if (reflect && !this.parts.reflector) throw leftOut(this.parts, "the option 'reflect'");
     const generation: Generation = {
       emit: { generator: GENERATOR },
+      debug: debug
+        ? { level: debug === "lines" ? debug : "symbols-and-source", command: [], processes: () => [] }
+        : undefined,
       optimization: { goal },
       legalizes: "all",
       validates: validate ?? "by-language",

@@ -62,6 +62,8 @@ export interface CompileOptions {
    * it is on for HLSL and Slang. "passes" also checks what each pass of the optimizer leaves, and names the one at fault.
    */
   readonly validate?: boolean | "passes" | undefined;
+  /** Adds the source, its lines, and the variables and scopes that a debugger such as RenderDoc shows. "lines" adds only the first two. */
+  readonly debug?: boolean | "lines" | undefined;
   /** A back end, whose text is added to the result: `wgsl()` of "shadewright/wgsl" adds `wgsl`. */
   readonly output?: Output | undefined;
   /** Minifies the text of `output`, which must be WGSL or GLSL. */
@@ -109,6 +111,7 @@ const SCOPES = {
   hlsl: "shader",
   optimize: "compile",
   validate: "compile",
+  debug: "compile",
   output: "compile",
   minify: "compile",
   layout: "compile",

@@ -24,7 +24,7 @@ import {
 import { backEndOf } from "./output.ts";
 import { badOption, checkNames, choice, classOf, isRecord, listed, mustBe, OptionError } from "./validate.ts";
 
-export type UnitOptions = CheckOptions & Pick<CompileOptions, "layout" | "reflect" | "output">;
+export type UnitOptions = CheckOptions & Pick<CompileOptions, "layout" | "reflect" | "output" | "debug">;
 
 export type Operation = "compile" | "check" | "preprocess";
 
@@ -35,6 +35,7 @@ interface Common extends PreprocessOptions {
   readonly entryPoint: string;
   readonly sourceEntryPoint: string;
   readonly onError: "recover";
+  readonly keepsDeclarations: boolean;
 }
 
 interface Given {
@@ -87,6 +88,7 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
     preamble: (hasStage ? "" : "#undef GL_VERTEX_SHADER\n") + definitions(options.defines),
     includer: include && includerFor(include, misuse),
     followsC: true,
+    keepsDeclarations: options.debug === true,
   };
   const given = { operation, options, hlsl: hlslSettingsFor(options.hlsl), hasStage, isLibrary };
   return unitOf(language, path || UNNAMED, source, common, given);

@@ -44,7 +44,7 @@ export function parse(compilation: Compilation, { units, lints, transform, obser
     if (lints && !compilation.hasErrors && !modules[0].needsUnseenText)
       diagnostics.attempt(() => compilation.parts.frontEnds[unit.language]?.lint?.(modules, diagnostics));
     for (const module of modules) if (module.isValid) transform?.(module);
-    observer?.parsed(unit, modules);
+    observer?.parsed?.(unit, modules);
     return modules;
   });
 }
@@ -63,12 +63,12 @@ export function link(compilation: Compilation, request: Request, modules: readon
   const stages = modules.filter(hasEntryPoint);
   const linked = areEntryPoints
     ? compilation.linkEntryPoints(stages, linking.options)
-    : compilation.link(stages, linking.options, observer);
+    : compilation.link(stages, linking.options, observer?.linker);
   linked.push(...modules.filter((module) => !hasEntryPoint(module)));
   if (linked.length === 0 && !isProgram) return modules;
   if (request.lints && !isProgram && linked.length === 1) warnOfGuesses(linked[0], diagnostics);
   if (linking.slots !== undefined) compilation.assignSlots(linked, linking.slots, areEntryPoints);
-  observer?.linked(linked);
+  observer?.linked?.(linked);
   return linked;
 }
 
@@ -137,18 +137,20 @@ function emitOptions(compilation: Compilation, { emit, debug }: Generation, stag
 /** What the optimizer is to do to a binary, if anything. */
 function planFor(compilation: Compilation, generation: Generation, group: readonly Module[]): Plan | undefined {
   const { optimization, legalizes, debug } = generation;
-  const { stripDebug, keepsBindings } = optimization;
+  const { stripDebug, keepsBindings, keepsInputs } = optimization;
   const byLanguage = legalizes !== "none" && compilation.needsLegalizing(group[0].stage);
   const legalize = byLanguage || (legalizes === "all" && group.some((module) => module.needsLegalization));
   // For a debugger that shows variables, code is changed no more than it must be.
-  const keepsVariables = optimization.goal === undefined && debug !== undefined && debug.level !== "lines";
+  const keepsVariables = (optimization.goal ?? "none") === "none" && debug !== undefined && debug.level !== "lines";
   const goal = optimization.goal ?? (byLanguage && !keepsVariables ? "tidy" : "none");
   // A host may set any constant that the reflection lists, and WebGPU refuses one that is not declared.
   const keepsConstants = generation.backEnd?.language === "wgsl";
   const hasWork = legalize || stripDebug || goal !== "none";
   const { verifier } = compilation.parts;
   const afterPass = generation.validates === "passes" ? verifier?.watchPasses(compilation.diagnostics) : undefined;
-  return hasWork ? { goal, legalize, stripDebug, keepsVariables, keepsBindings, keepsConstants, afterPass } : undefined;
+  return hasWork
+    ? { goal, legalize, stripDebug, keepsVariables, keepsBindings, keepsInputs, keepsConstants, afterPass }
+    : undefined;
 }
 
 function checkTarget({ diagnostics }: Compilation, words: Uint32Array, target: Target): void {

@@ -66,11 +66,14 @@ export interface Optimization {
   readonly stripDebug?: boolean | undefined;
   /** Keeps the resources that no code uses. */
   readonly keepsBindings?: boolean | undefined;
+  /** Likewise the inputs of a stage. */
+  readonly keepsInputs?: boolean | undefined;
 }
 
-/** For a command that prints as it goes. */
-export interface Observer extends LinkObserver {
-  parsed(unit: Unit, modules: readonly Module[]): void;
+/** For a command that prints, or adds to the work, as it goes. */
+export interface Observer {
+  parsed?(unit: Unit, modules: readonly Module[]): void;
+  readonly linker?: LinkObserver;
   /** The stages have their slots. */
-  linked(stages: readonly Module[]): void;
+  linked?(stages: readonly Module[]): void;
 }

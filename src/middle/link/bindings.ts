@@ -39,7 +39,8 @@ interface Resource {
 export function assignBindings(stages: readonly Module[], options: SlotOptions, diagnostics: Diagnostics): void {
   const resources = resourcesIn(stages, options);
   placeParameterBlocks(resources.map(({ variable }) => variable));
-  const moves = stages[0]?.quirks.overlapsRegisters ? undefined : collisionsAmong(resources, stages);
+  const keepsCollisions = options.keepsCollisions || stages[0]?.quirks.overlapsRegisters;
+  const moves = keepsCollisions ? undefined : collisionsAmong(resources, stages);
   const moving = new Set([...(moves?.keys() ?? [])].map(({ key }) => key));
   const isLate = ({ variable }: Resource): boolean =>
     variable.origin?.heap !== undefined || (moving.size > 0 && moving.has(keyInProgram(variable)));

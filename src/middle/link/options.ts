@@ -60,6 +60,8 @@ export interface SlotOptions {
   readonly bindsElements?: boolean;
   /** Counts the bindings of each kind of resource apart, as OpenGL does. */
   readonly bindsPerKind?: boolean;
+  /** Leaves `t0`, `u0` and `b0` all at binding 0, as DXC does, and moves none. */
+  readonly keepsCollisions?: boolean;
   /** Allows sets and bindings of any size. */
   readonly relaxedBindingLimits?: boolean;
   /** The first automatic location of a loose uniform. */

@@ -48,6 +48,8 @@ export interface Plan {
   readonly keepsVariables?: boolean | undefined;
   /** Keeps the resources that no code uses. */
   readonly keepsBindings?: boolean | undefined;
+  /** Keeps the inputs that no code uses. */
+  readonly keepsInputs?: boolean | undefined;
   /** Keeps the specialization constants that no code uses. */
   readonly keepsConstants?: boolean | undefined;
   /** Is shown each function that a pass has changed. Tests give the verifier. */
@@ -116,7 +118,7 @@ function optimizeModule(module: IrModule, plan: Plan): Violation[] {
   if (plan.legalize) spreadNonUniform(module);
   if (plan.stripDebug) stripDebug(module);
   if (rewrites) {
-    removeDeadGlobals(module, plan.keepsBindings, plan.keepsConstants);
+    removeDeadGlobals(module, plan);
     compactIds(module);
   }
   return violations;

@@ -16,7 +16,7 @@ declare const DROP_IN: string;
 
 /** A link that has the name of another compiler stands in for it. */
 function dropInFor(path: string): string[] {
-  const name = /^(glslang|glslc)(Validator)?$/.exec(basename(path))?.[1] ?? DROP_IN;
+  const name = /^(glslang|glslc|dxc|slangc)(Validator)?$/.exec(basename(path))?.[1] ?? DROP_IN;
   return name === "" ? [] : [name];
 }
 

@@ -25,7 +25,9 @@ export function runOwn(args: readonly string[], io: Io): Status | Promise<Status
   const command = COMMANDS.find((each) => each.name === name);
   if (command === undefined) {
     const names = COMMANDS.map((each) => each.name).join(", ");
-    throw new CommandError(`'${name}' is not a command; the commands are ${names}, lsp, glslang and glslc`);
+    throw new CommandError(
+      `'${name}' is not a command; the commands are ${names}, lsp, glslang, glslc, dxc and slangc`,
+    );
   }
   const parsed = new Arguments(name, words, command.options);
   if (parsed.has("help")) return answer(io, commandHelp(command));

@@ -23,7 +23,9 @@ export function generalHelp(): string {
 Commands:
 ${rows.join("")}  lsp         serve an editor, by the Language Server Protocol
   glslang     take glslang's flags and give its output; see 'shadewright glslang --help'
-  glslc       the same for glslc; see 'shadewright glslc --help'
+  glslc       the same for glslc
+  dxc         take the flags of DXC, and give its bindings, locations and names
+  slangc      the same for slangc
 
 Options:
 ${optionRows([...new Set(COMMANDS.flatMap(({ options }) => options))])}${row("    --version", "print the version")}
@@ -56,7 +58,7 @@ function optionRows(names: readonly OptionName[]): string {
 
 function hlslRows(): string {
   return hlslFlags()
-    .map(({ names, operands, help }) => `  ${`${names.join(", ")} ${operands}`.trim()}\n${row("", help)}`)
+    .map(([usage, help]) => `  ${usage}\n${row("", help)}`)
     .join("");
 }
 

@@ -1,11 +1,20 @@
 // The command, as a function.
 
 import { runOwn } from "./dispatch.ts";
+import { runDxc } from "./dxc/index.ts";
 import { runGlslang } from "./glslang/index.ts";
 import { runGlslc } from "./glslc/index.ts";
 import { complaintOf, type Io, Status } from "./shared/io.ts";
+import { runSlangc } from "./slangc/index.ts";
 
 export type { Io, Stream } from "./shared/io.ts";
+
+const DROP_INS = new Map([
+  ["glslang", runGlslang],
+  ["glslc", runGlslc],
+  ["dxc", runDxc],
+  ["slangc", runSlangc],
+]);
 
 /** Returns the exit status. It never ends the process, and keeps nothing from one call to the next. */
 export function main(args: readonly string[], io: Io & Required<Pick<Io, "signal">>): number | Promise<number>;
@@ -28,6 +37,6 @@ function fail(error: unknown, io: Io): Status {
 function dispatch(args: readonly string[], io: Io): Status | Promise<Status> {
   const asksForHelp = ["help", "--help", "-h"].includes(args[0]);
   const [name, ...words] = asksForHelp ? [args[1], "--help"] : args;
-  if (name === "glslang") return runGlslang(words, io);
-  return name === "glslc" ? runGlslc(words, io) : runOwn(args, io);
+  const dropIn = DROP_INS.get(name);
+  return dropIn === undefined ? runOwn(args, io) : dropIn(words, io);
 }

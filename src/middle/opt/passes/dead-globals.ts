@@ -15,7 +15,10 @@ const DISPENSABLE_STORAGE: readonly StorageClass[] = [
   StorageClass.Workgroup,
 ];
 
-export function removeDeadGlobals(module: IrModule, keepsBindings = false, keepsConstants = false): void {
+/** What a host may count on even if no code uses it. */
+type Kept = Partial<Readonly<Record<"keepsBindings" | "keepsInputs" | "keepsConstants", boolean | undefined>>>;
+
+export function removeDeadGlobals(module: IrModule, { keepsBindings, keepsInputs, keepsConstants }: Kept = {}): void {
   const used = new Uint8Array(module.bound);
   const pending: Instruction[] = [];
   const use = (value: Instruction): void => {
@@ -34,6 +37,7 @@ export function removeDeadGlobals(module: IrModule, keepsBindings = false, keeps
   for (const global of module.globals) {
     const isKept =
       (keepsBindings && isDecorated(global, Decoration.Binding)) ||
+      (keepsInputs && global.op === Op.Variable && global.literals[0] === StorageClass.Input) ||
       (keepsConstants && isDecorated(global, Decoration.SpecId));
     if (!mattersUnused(global) && !isKept) continue;
     use(global);

@@ -16,7 +16,7 @@ const LONGEST_STEM = 240;
 export function planJobs(session: Session, observer: FileObserver): Job[] {
   const { args, io } = session;
   const folder = args.get("out-dir") ?? ".";
-  const suffix = outputSuffix(textFormatOf(args));
+  const suffix = outputSuffix(args, textFormatOf(args));
   const reflection = args.choice("reflect", ["json", "ts"]);
   const permutations = permutationsOf(args.all("permute"));
   const shaders = findShaders(new Session(args, io, new Files(io, observer)), observer);

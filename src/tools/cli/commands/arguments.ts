@@ -43,6 +43,14 @@ export const OPTIONS = {
   optimize: { type: "string", operand: "GOAL", help: "performance (-O), size (-Os) or none (-Od)" },
   validate: { type: "boolean", operand: "", help: "check the finished SPIR-V, as is done for HLSL and Slang" },
   "no-validate": { type: "boolean", operand: "", help: "do not check it" },
+  debug: {
+    type: "boolean",
+    short: "g",
+    operand: "",
+    help: "add the source, its lines and its variables, for a debugger such as RenderDoc",
+  },
+  "debug-lines": { type: "boolean", operand: "", help: "add only the source and its lines" },
+  header: { type: "boolean", operand: "", help: "write the output as an array in C, as -o with a .h file does" },
   to: {
     type: "string",
     operand: "LANGUAGE",

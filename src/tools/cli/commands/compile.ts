@@ -13,10 +13,17 @@ import { suffixOf } from "../../../core/source/languages.ts";
 import { GOALS } from "../../../driver/request.ts";
 import { definesMain } from "../../../front/glsl/preludes.ts";
 import { pathIn } from "../../project/disk.ts";
-import { bytesOf } from "../shared/files.ts";
 import { CommandError, type Status } from "../shared/io.ts";
 import type { Arguments } from "./arguments.ts";
-import { factsOf, formatOfPath, howToAskFor, outputSuffix, type TextFormat, textFormatOf } from "./outputs.ts";
+import {
+  contentFor,
+  factsOf,
+  formatOfPath,
+  howToAskFor,
+  outputSuffix,
+  type TextFormat,
+  textFormatOf,
+} from "./outputs.ts";
 import { reflectionOptions, reflectionOutputs } from "./reflect.ts";
 import { type Session, STANDARD_STREAM, withOptionErrors } from "./session.ts";
 
@@ -39,7 +46,11 @@ export function refuseTerminal({ io }: Session, output: string): void {
 
 function runShader(session: Session, format: TextFormat | undefined): Status {
   const { args, onlyPath: path } = session;
-  const output = outputPath(session, path === STANDARD_STREAM ? path : basename(path) + outputSuffix(format), format);
+  const output = outputPath(
+    session,
+    path === STANDARD_STREAM ? path : basename(path) + outputSuffix(args, format),
+    format,
+  );
   const needsStage = format === undefined || path === STANDARD_STREAM || definesMain(sourceText(session.read(path)));
   const result = session.apply(
     path,
@@ -48,7 +59,7 @@ function runShader(session: Session, format: TextFormat | undefined): Status {
     needsStage,
   );
   if (!result.ok) return session.report(result);
-  session.deliver(output, contentOf(result, format), reflectionOutputs(args, result));
+  session.deliver(output, contentFor(args, output, productOf(result, format)), reflectionOutputs(args, result));
   return session.report(result, { output, ...(format && { [format.language]: factsOf(result[format.language]) }) });
 }
 
@@ -67,7 +78,8 @@ function runProgram(session: Session, format: TextFormat | undefined): Status {
   if (!result.ok) return session.report(result);
   const outputs = result.stages.map((each) => {
     const name = basename(args.paths[shaders.findIndex(({ stage }) => stage === each.stage)]);
-    return { path: pathIn(folder, name + outputSuffix(format)), content: contentOf(each, format) };
+    const path = pathIn(folder, name + outputSuffix(args, format));
+    return { path, content: contentFor(args, path, productOf(each, format)) };
   });
   session.files.makesFolders = true;
   session.deliverFiles([...outputs, ...reflectionOutputs(args, result)]);
@@ -99,7 +111,7 @@ function shadersOf(session: Session, needsStages: boolean): ProgramShader[] {
 function runTranslation(session: Session, format: TextFormat | undefined): Status {
   const { args, onlyPath: path } = session;
   if (format === undefined) throw new CommandError(`'${path}' is SPIR-V already; for text, ${howToAskFor()}`);
-  const output = outputPath(session, basename(path).slice(0, -".spv".length) + outputSuffix(format), format);
+  const output = outputPath(session, basename(path).slice(0, -".spv".length) + outputSuffix(args, format), format);
   return session.withSpirv(path, (spirv) => {
     const result = withOptionErrors(() => format.fromSpirv(spirv, args, { entry: args.get("entry"), path }));
     const text = result[format.language];
@@ -107,7 +119,7 @@ function runTranslation(session: Session, format: TextFormat | undefined): Statu
     const language = args.has("minify")
       ? withOptionErrors(() => choice("language", MINIFIED, format.language))
       : undefined;
-    session.deliver(output, language ? minify(text.code, { language }) : text.code);
+    session.deliver(output, contentFor(args, output, language ? minify(text.code, { language }) : text.code));
     return session.report(result, { output, [format.language]: factsOf(text) });
   });
 }
@@ -127,6 +139,7 @@ function compileOptions(
     warnings,
     optimize,
     validate,
+    debug: args.has("debug") || (args.has("debug-lines") && "lines"),
     output: format?.backEnd(args),
     minify: args.has("minify"),
     ...reflectionOptions(args),
@@ -138,12 +151,12 @@ function outputPath(session: Session, usual: string, format: TextFormat | undefi
   if (output === STANDARD_STREAM && session.args.has("json")) {
     throw new CommandError(`--json and ${format?.title ?? "SPIR-V"} cannot share standard output; give a file with -o`);
   }
-  if (format === undefined) refuseTerminal(session, output);
+  if (format === undefined && !session.args.has("header")) refuseTerminal(session, output);
   return output;
 }
 
-function contentOf(product: Omit<CompiledStage, "stage">, format: TextFormat | undefined): string | Uint8Array {
-  return (format && product[format.language]?.code) ?? bytesOf(product.spirv);
+function productOf(product: Omit<CompiledStage, "stage">, format: TextFormat | undefined): string | Uint32Array {
+  return (format && product[format.language]?.code) ?? product.spirv;
 }
 
 /** The outputs are named for the files, so each must be of one known stage. */

@@ -1,13 +1,16 @@
 // The languages that `compile` can write in the place of SPIR-V. A back end is a row of the table here.
 
+import { basename } from "node:path";
 import type { ForeignOptions } from "../../../api/back-end.ts";
 import type { Diagnostic } from "../../../api/diagnostics.ts";
 import type { Output, Texts } from "../../../api/output.ts";
 import { spirvToWgsl, type WgslOptions, wgsl } from "../../../api/webgpu/wgsl.ts";
+import { identifierFor, printHeader } from "../../../compat/embedding.ts";
 import { suffixOf } from "../../../core/source/languages.ts";
 import type { Text } from "../../../driver/interfaces.ts";
+import { bytesOf } from "../shared/files.ts";
 import { CommandError } from "../shared/io.ts";
-import type { Arguments, OptionName } from "./arguments.ts";
+import { Arguments, type OptionName } from "./arguments.ts";
 
 export interface TextFormat {
   readonly language: keyof Texts;
@@ -56,6 +59,15 @@ export function textFormatOf(args: Arguments): TextFormat | undefined {
   );
 }
 
+export function formatNamed(name: string): TextFormat | undefined {
+  return FORMATS.find(({ language }) => language === name);
+}
+
+/** As if none of its flags were given. */
+export function plainBackEnd(format: TextFormat): Output {
+  return format.backEnd(new Arguments("compile", [], []));
+}
+
 export function formatOfPath(path: string): TextFormat | undefined {
   return FORMATS.find(({ suffix }) => suffix === suffixOf(path));
 }
@@ -64,9 +76,15 @@ export function howToAskFor({ language, suffix } = FORMATS[0]): string {
   return `give --to ${language}, or -o with a .${suffix} file`;
 }
 
-/** With its dot. */
-export function outputSuffix(format: TextFormat | undefined): string {
-  return `.${format?.suffix ?? "spv"}`;
+/** With its dot, as in ".spv" and ".wgsl.h". */
+export function outputSuffix(args: Arguments, format: TextFormat | undefined): string {
+  return `.${format?.suffix ?? "spv"}${args.has("header") ? ".h" : ""}`;
+}
+
+/** What is written to `path`: the module or the text, or a header whose array is named for the file. */
+export function contentFor(args: Arguments, path: string, product: Uint32Array | string): string | Uint8Array {
+  if (!args.has("header") && suffixOf(path) !== "h") return typeof product === "string" ? product : bytesOf(product);
+  return printHeader(path === "-" ? "shader" : identifierFor(basename(path).replace(/\.h$/i, "")), product);
 }
 
 /** What `--json` says of a text: all but the code, which is in the output file. */

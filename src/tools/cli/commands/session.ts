@@ -32,6 +32,8 @@ export interface Outcome {
 export class Session {
   /** If set, it is told how it went, and nothing is printed. */
   onReport?: (outcome: Outcome, more: object) => void;
+  /** A pipe can be read only once. */
+  private readonly sources = new Map<string, Source>();
 
   constructor(
     readonly args: Arguments,
@@ -47,7 +49,10 @@ export class Session {
   }
 
   read(path: string): Source {
-    return path === STANDARD_STREAM ? this.files.readStandardInput() : this.files.read(path);
+    const source =
+      this.sources.get(path) ?? (path === STANDARD_STREAM ? this.files.readStandardInput() : this.files.read(path));
+    this.sources.set(path, source);
+    return source;
   }
 
   /** The flags, over what the shader's project file says. */

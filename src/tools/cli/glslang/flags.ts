@@ -7,6 +7,7 @@ import { type Stage, stageNames } from "../../../core/source/stage.ts";
 import { isKnownVersion } from "../../../front/glsl/directives/version.ts";
 import type { ResourceKind } from "../../../middle/link/index.ts";
 import { VERSION } from "../../shared/version.ts";
+import { flagRows } from "../shared/flag-table.ts";
 import { takeHlslFlags } from "../shared/hlsl-flags.ts";
 import { type CommandLine, emptyCommandLine, type RegisterPlace, type Switch } from "./command-line.ts";
 import { printResources } from "./resources.ts";
@@ -197,14 +198,6 @@ function debug(level: CommandLine["debug"]): Action {
     // -g adds nothing to -gV.
     if (level !== "lines" || line.debug === undefined || line.debug === "stripped") line.debug = level;
   };
-}
-
-/** The lines of a help text, from the usage and the meaning of each flag. */
-export function flagRows(flags: readonly (readonly [usage: string, help: string, ...rest: unknown[]])[]): string {
-  const rows = flags.map(([usage, help]) =>
-    usage.length < 30 ? `  ${usage.padEnd(30)}${help}\n` : `  ${usage}\n${" ".repeat(32)}${help}\n`,
-  );
-  return rows.join("");
 }
 
 function preamble(process: string, textOf: (operand: string) => string): Action {

@@ -14,6 +14,7 @@ import { isHlslUnit, type Unit } from "../../../driver/interfaces.ts";
 import { ALL_PARTS } from "../../../driver/parts/all.ts";
 import { type Product, run } from "../../../driver/pipeline.ts";
 import type { Observer, Request } from "../../../driver/request.ts";
+import type { LinkObserver } from "../../../middle/link/options.ts";
 import { printAssembly } from "../../../spirv/disassemble.ts";
 import { bytesOf, dependencyRule, Files, type Output } from "../shared/files.ts";
 import { CommandError, type Io, Status, type Stream } from "../shared/io.ts";
@@ -44,7 +45,8 @@ const NO_BUILT_INS = "WARNING: --dump-builtin-symbols prints nothing: built-ins 
 
 const NO_VALIDATOR = "WARNING: --spirv-val: spirv-val could not be run from the PATH, so nothing was validated";
 
-class Run implements Observer {
+class Run implements Observer, LinkObserver {
+  readonly linker = this;
   private readonly compilation = new Compilation(ALL_PARTS);
   private readonly files: Files;
   private readonly request: Request;

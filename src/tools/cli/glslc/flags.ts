@@ -7,10 +7,11 @@ import { isKnownVersion } from "../../../front/glsl/directives/version.ts";
 import type { ResourceKind } from "../../../middle/link/options.ts";
 import { VERSION } from "../../shared/version.ts";
 import type { Switch } from "../glslang/command-line.ts";
-import { definition, flagRows, readRegisters } from "../glslang/flags.ts";
+import { definition, readRegisters } from "../glslang/flags.ts";
 import { parseResources, printResources } from "../glslang/resources.ts";
 import { Words } from "../glslang/words.ts";
 import type { Files } from "../shared/files.ts";
+import { flagRows } from "../shared/flag-table.ts";
 import { takeHlslFlags } from "../shared/hlsl-flags.ts";
 import { CommandError } from "../shared/io.ts";
 import {

@@ -1,69 +1,61 @@
-// The flags for HLSL, spelt as DXC and Slang spell them. They have one dash and up to two operands.
+// The flags for HLSL that every command takes, spelt as DXC and Slang spell them.
 
 import type { HlslCompileOptions } from "../../../api/hlsl-options.ts";
+import { countIn, type Flag } from "./flag-table.ts";
 import { CommandError } from "./io.ts";
 
-interface HlslFlag {
-  readonly names: readonly string[];
-  /** As the help shows them. */
-  readonly operands: string;
-  readonly help: string;
-  read(flag: string, operands: readonly string[], earlier: HlslCompileOptions): HlslCompileOptions;
-}
-
-function count(flag: string, word: string): number {
-  if (/^\d{1,9}$/.test(word)) return Number(word);
-  throw new CommandError(`${flag} takes numbers, and not '${word}'`);
-}
-
-function setting(names: string, help: string, options: HlslCompileOptions): HlslFlag {
-  return { names: names.split(" "), operands: "", help, read: () => options };
-}
-
-function slot(name: string, help: string, option: "globals" | "resourceHeap" | "samplerHeap"): HlslFlag {
-  const read: HlslFlag["read"] = (flag, [binding, set]) => ({
-    [option]: { binding: count(flag, binding), set: count(flag, set) },
-  });
-  return { names: [name], operands: "BINDING SET", help, read };
+export interface HlslLine {
+  /** Undefined if no such flag was given. */
+  hlsl: HlslCompileOptions | undefined;
 }
 
 const REGISTERS = ["b", "t", "u", "s"] as const;
 
-export function hlslFlags(): HlslFlag[] {
+function flag(
+  usage: string,
+  help: string,
+  read: (operands: string[], spelling: string, earlier: HlslCompileOptions) => HlslCompileOptions,
+): Flag<HlslLine> {
   return [
-    {
-      names: ["-HV"],
-      operands: "YEAR",
-      help: "the version of HLSL: 2018 or 2021",
-      read(flag, [year]) {
-        if (!/^20(1[678]|21)$/.test(year)) throw new CommandError(`${flag} must be 2018 or 2021, and not '${year}'`);
-        return { version: year === "2021" ? 2021 : 2018 };
-      },
-    },
+    usage,
+    help,
+    (line, operands, spelling) =>
+      Object.assign(line, { hlsl: { ...line.hlsl, ...read(operands, spelling, line.hlsl ?? {}) } }),
+  ];
+}
+
+function slot(name: string, help: string, option: "globals" | "resourceHeap" | "samplerHeap"): Flag<HlslLine> {
+  return flag(`${name} BINDING SET`, help, ([binding, set]) => ({
+    [option]: { binding: countIn(name, binding), set: countIn(name, set) },
+  }));
+}
+
+export function hlslFlags(): Flag<HlslLine>[] {
+  const setting = (usage: string, help: string, options: HlslCompileOptions) => flag(usage, help, () => options);
+  const shifts = REGISTERS.map((register) => `-fvk-${register}-shift`);
+  return [
+    flag("-HV YEAR", "the version of HLSL: 2018 or 2021", ([year]) => {
+      if (!/^20(1[678]|21)$/.test(year)) throw new CommandError(`-HV must be 2018 or 2021, and not '${year}'`);
+      return { version: year === "2021" ? 2021 : 2018 };
+    }),
     setting("-enable-16bit-types", "make half and the min16 types 16 bits wide", { enable16BitTypes: true }),
     setting("-Zpr -matrix-layout-row-major", "store matrices by rows", { matrixOrder: "row_major" }),
     setting("-Zpc -matrix-layout-column-major", "store matrices by columns", { matrixOrder: "column_major" }),
     setting("-fvk-use-gl-layout", "pack buffers by std140 and std430", { packing: "standard" }),
     setting("-fvk-use-dx-layout", "pack buffers as Direct3D does", { packing: "direct3d" }),
     setting("-fvk-use-scalar-layout", "pack buffers by their scalars", { packing: "scalar" }),
-    {
-      names: REGISTERS.map((register) => `-fvk-${register}-shift`),
-      operands: "N SPACE",
-      help: "add N to those registers in one space, or in 'all'",
-      read(flag, [by, space], { shifts = [] }) {
-        const register = REGISTERS.find((each) => flag === `-fvk-${each}-shift`) ?? "b";
-        return {
-          shifts: [
-            ...shifts,
-            {
-              register,
-              by: /^-\d/.test(by) ? -count(flag, by.slice(1)) : count(flag, by),
-              space: space === "all" ? undefined : count(flag, space),
-            },
-          ],
+    flag(
+      `${shifts.join(" ")} N SPACE`,
+      "add N to those registers in one space, or in 'all'",
+      ([by, space], name, earlier) => {
+        const shift = {
+          register: REGISTERS[shifts.indexOf(name)],
+          by: /^-\d/.test(by) ? -countIn(name, by.slice(1)) : countIn(name, by),
+          space: space === "all" ? undefined : countIn(name, space),
         };
+        return { shifts: [...(earlier.shifts ?? []), shift] };
       },
-    },
+    ),
     slot("-fvk-bind-globals", "bind the loose uniforms here", "globals"),
     slot("-fvk-bind-resource-heap", "bind ResourceDescriptorHeap here", "resourceHeap"),
     slot("-fvk-bind-sampler-heap", "bind SamplerDescriptorHeap here", "samplerHeap"),
@@ -72,23 +64,25 @@ export function hlslFlags(): HlslFlag[] {
   ];
 }
 
-/** Takes these flags out of a command line. `hlsl` is undefined if there are none. */
-export function takeHlslFlags(words: readonly string[]): { rest: string[]; hlsl: HlslCompileOptions | undefined } {
-  if (!words.some((word) => /^-(HV|Zp|fvk|enable|matrix)/.test(word))) return { rest: [...words], hlsl: undefined };
-  const flags = hlslFlags();
-  const rest: string[] = [];
-  let hlsl: HlslCompileOptions | undefined;
+/** Takes these flags out of a command line that is otherwise read in another way. */
+export function takeHlslFlags(words: readonly string[]): HlslLine & { rest: string[] } {
+  const line: HlslLine & { rest: string[] } = { rest: [], hlsl: undefined };
+  const flags = new Map(
+    hlslFlags().flatMap(([usage, , read]) => usage.split(" ").map((word) => [word, { usage, read }])),
+  );
   for (let i = 0; i < words.length; i++) {
     const word = words[i];
-    const flag = rest.includes("--") ? undefined : flags.find(({ names }) => names.includes(word));
-    if (flag === undefined) {
-      rest.push(word);
+    if (word === "--") return { ...line, rest: [...line.rest, ...words.slice(i)] };
+    const found = word.startsWith("-") ? flags.get(word) : undefined;
+    if (found === undefined) {
+      line.rest.push(word);
       continue;
     }
-    const wanted = flag.operands.split(" ").filter(Boolean).length;
-    if (i + wanted >= words.length) throw new CommandError(`${word} must be followed by ${flag.operands}`);
-    hlsl = { ...hlsl, ...flag.read(word, words.slice(i + 1, i + 1 + wanted), hlsl ?? {}) };
-    i += wanted;
+    const operands = found.usage.split(" ").filter((each) => !each.startsWith("-"));
+    if (i + operands.length >= words.length)
+      throw new CommandError(`${word} must be followed by ${operands.join(" ")}`);
+    found.read(line, words.slice(i + 1, i + 1 + operands.length), word);
+    i += operands.length;
   }
-  return { rest, hlsl };
+  return line;
 }
