@@ -2,6 +2,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { compile } from "../../src/api/index.ts";
+import { stringLiterals } from "../../src/compat/embedding.ts";
 import { main } from "../../src/tools/cli/main.ts";
 import { inFolder, run } from "../support.ts";
 
@@ -167,4 +168,29 @@ test.each([
 ])("'%s' is a usage error", (args, message) => {
   const { status, stderr, written } = run(args, { "a.frag": GOOD, "a.txt": GOOD });
   expect([status, stderr, written]).toEqual([1, expect.stringContaining(message), {}]);
+});
+
+test.each([
+  ["a.frag", "#version 450\nout vec4 c; in vec4 v; void main() { vec4 doubled = 2. * v; c = doubled; }"],
+  ["a.hlsl", "float4 main(float4 v : V) : SV_Target { float4 doubled = 2 * v; return doubled; }"],
+  ["a.slang", "float4 main(float4 v : V) : SV_Target { let doubled = 2 * v; return doubled; }"],
+])("-g describes the variables of %s, and --debug-lines only its lines", (name, source) => {
+  const listing = (flag) => run("dis -", {}, run(`compile ${name} ${flag} -o -`, { [name]: source }).output).stdout;
+  const text = listing("-g");
+  const [, id] = /(%\w+) = OpString "doubled"/.exec(text);
+  expect(text).toContain(`DebugLocalVariable ${id} `);
+  expect(text).toContain(source.split("\n").at(-1));
+  expect(listing("--debug-lines").match(/OpLine|DebugLocalVariable/g)).toEqual(
+    expect.not.arrayContaining(["DebugLocalVariable"]),
+  );
+  expect(listing("--debug-lines")).toContain("OpLine");
+});
+
+test("a header has the module's words, or the text with nothing that C would change", () => {
+  const { "a.frag.spv": module } = run("compile a.frag", { "a.frag": GOOD }).written;
+  const header = String(run("compile a.frag -o 2d-blur.h", { "a.frag": GOOD }).written["2d-blur.h"]);
+  expect(header).toContain("static const uint32_t _2d_blur[] = {");
+  expect(Buffer.from(Uint32Array.from(header.match(/0x\w+/g), Number).buffer)).toEqual(module);
+  expect(Object.keys(run("compile a.frag --to wgsl --header", { "a.frag": GOOD }).written)).toEqual(["a.frag.wgsl.h"]);
+  expect(stringLiterals('a"??/\\é\n1')).toBe('  "a\\"\\077\\077/\\\\\\303\\251\\n"\n  "1"');
 });

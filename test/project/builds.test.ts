@@ -17,6 +17,10 @@ test.skipIf(process.platform === "win32").each([
   ["glslangValidator", "shadewright-glslang", /^Glslang Version/],
   ["any-name", "shadewright-glslang", /^Glslang Version/],
   ["any-name", "shadewright-glslc", /^shaderc/],
+  ["dxc", "shadewright", /^dxc/],
+  ["slangc", "shadewright", /^slangc/],
+  ["any-name", "shadewright-dxc", /^dxc/],
+  ["any-name", "shadewright-slangc", /^slangc/],
   ["any-name", "shadewright", /^shadewright/],
 ])("a link named %s to %s is the right compiler", (name, command, version) => {
   inFolder({}, (folder) => {
@@ -33,6 +37,8 @@ testWithTools(["cmake", "ninja"], "CMake and Ninja rebuild exactly the shaders t
     const compilers = [
       `-DVulkan_GLSLC_EXECUTABLE=${join(root, bin["shadewright-glslc"])}`,
       `-DVulkan_GLSLANG_VALIDATOR_EXECUTABLE=${join(root, bin["shadewright-glslang"])}`,
+      `-DVulkan_dxc_EXECUTABLE=${join(root, bin["shadewright-dxc"])}`,
+      `-DSLANGC_EXECUTABLE=${join(root, bin["shadewright-slangc"])}`,
     ];
     execute("cmake", ["-G", "Ninja", source, ...compilers], build);
     const rebuilt = () => [...execute("ninja", [], build).matchAll(/Generating (.*)/g)].map(([, name]) => name).sort();
@@ -43,12 +49,21 @@ testWithTools(["cmake", "ninja"], "CMake and Ninja rebuild exactly the shaders t
       utimesSync(join(source, "shaders", name), time, time);
     };
 
-    expect(rebuilt()).toEqual(["flat.frag.h", "lit.frag.spv", "shade.comp.h", "triangle.vert.spv"]);
+    expect(rebuilt()).toEqual([
+      "expose.spv",
+      "flat.frag.h",
+      "lit.frag.spv",
+      "shade.comp.h",
+      "tone.spv",
+      "triangle.vert.spv",
+    ]);
     expect(readFileSync(join(build, "lit.frag.spv")).readUInt32LE(0)).toBe(0x07230203);
     expect(readFileSync(join(build, "flat.frag.h"), "utf8")).toContain("const uint32_t flat_frag[] = {");
     expect(rebuilt()).toEqual([]);
     touch("common code/light.glsl");
     expect(rebuilt()).toEqual(["lit.frag.spv", "shade.comp.h"]);
+    touch("common code/tone.hlsli");
+    expect(rebuilt()).toEqual(["expose.spv", "tone.spv"]);
     touch("common code/palette.glsl");
     expect(rebuilt()).toEqual(["flat.frag.h", "lit.frag.spv", "shade.comp.h"]);
     expect(rebuilt()).toEqual([]);

@@ -109,6 +109,7 @@ export function nameTypes({ globals }: IrModule, typeNames: ReadonlyMap<string, 
     if (blockName !== undefined) rename(elementOf(pointeeOf(each.type)), blockName);
     else if (each.op === Op.TypeSampler) rename(each, "type.sampler");
     else if (each.op === Op.TypeSampledImage) rename(each, "type.sampled.image");
+    else if (each.op === Op.TypeAccelerationStructureKHR) rename(each, "accelerationStructureNV");
     else if (each.op === Op.TypeImage) {
       const [dimension, , isArrayed] = each.literals;
       rename(each, `type.${DIMENSIONS[dimension as Dim]}.image${isArrayed ? ".array" : ""}`);

@@ -3,14 +3,15 @@
 import type { Packing } from "../types/packing.ts";
 import type { Quirks } from "./quirks.ts";
 
-/** The option `hlsl.packing`. */
-export type PackingChoice = "hlsl" | "standard" | "scalar" | "direct3d";
+/** The option `hlsl.packing`, or what the drop-in for DXC has in the place of "hlsl". */
+export type PackingChoice = "hlsl" | "dxc" | "standard" | "scalar" | "direct3d";
 
 /** "constants" is a `cbuffer`, a `ConstantBuffer` or the loose uniforms; "pushed" is push constants or a shader record. */
 export type BufferUse = "constants" | "texture-buffer" | "structured" | "pushed";
 
 const PACKINGS_BY_USE: Readonly<Record<PackingChoice, Readonly<Record<BufferUse, Packing>>>> = {
   hlsl: { constants: "relaxed140", "texture-buffer": "relaxed430", structured: "relaxed430", pushed: "relaxed430" },
+  dxc: { constants: "dxc140", "texture-buffer": "relaxed430", structured: "relaxed430", pushed: "relaxed430" },
   standard: { constants: "std140", "texture-buffer": "std430", structured: "std430", pushed: "std430" },
   scalar: { constants: "scalar", "texture-buffer": "scalar", structured: "scalar", pushed: "scalar" },
   direct3d: { constants: "direct3d", "texture-buffer": "direct3d", structured: "scalar", pushed: "scalar" },

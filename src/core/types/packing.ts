@@ -51,6 +51,8 @@ export const PACKINGS = {
   // HLSL's default for Vulkan. Every offset and size on which Direct3D and DXC's Vulkan output agree is theirs.
   relaxed140: { ...RELAXED140, fillsPadding: true, sizedAs: RELAXED140 },
   relaxed430: RELAXED430,
+  /** DXC's own for constant buffers, in which no member lies in the padding of another. */
+  dxc140: RELAXED140,
 } as const satisfies Record<string, PackingRule>;
 
 // What `Module.hasHlslOffsets` makes of std140 and std430.

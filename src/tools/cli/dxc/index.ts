@@ -121,6 +121,7 @@ class Run {
       // The name of a library's file says nothing.
       infersStage: stage === undefined,
       keepsInterface: true,
+      packing: line.hlsl?.packing ?? "dxc",
       keepsDeclarations: debug !== undefined && debug !== "lines",
       countsFromDraw: vertex && instance,
     };
