@@ -18,24 +18,20 @@ const load = (path) => import(pathToFileURL(join(packages, path)));
 async function paperShaders() {
   const { vertexShaderSource } = await load("@paper-design/shaders/dist/vertex-shader.js");
   const shaders = Object.entries(await load("@paper-design/shaders/dist/index.js"));
-  const values = {
-    u_colorsCount: [4],
-    u_pixelRatio: [1],
-    u_fit: [1],
-    u_worldWidth: [0],
-    u_worldHeight: [0],
-    u_stepsPerColor: [2],
-    u_samples: [8],
-    u_count: [6],
-    u_imageX: [0],
-    u_imageY: [0],
-  };
+  // With any other number for these, some shader draws nothing.
+  const numbers = { colorsCount: 4, pixelRatio: 1, fit: 1, scale: 0.5, stepsPerColor: 2, count: 6, size: 1, gap: 0.02 };
+  const zeros = "worldWidth worldHeight offsetX offsetY imageX imageY lensCircle sizeRange"
+    .split(" ")
+    .map((name) => [name, 0]);
+  const values = Object.fromEntries(
+    [...Object.entries(numbers), ...zeros].map(([name, value]) => [`u_${name}`, [value]]),
+  );
   return shaders
     .filter(([name]) => name.endsWith("FragmentShader"))
     .map(([name, source]) => ({
       name,
       sources: [vertexShaderSource, source],
-      values: { ...values, ...(/dotOrbit|voronoi/.test(name) && { u_scale: [0.1] }) },
+      values,
     }));
 }
 
