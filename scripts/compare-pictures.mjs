@@ -49,11 +49,14 @@ function transitions() {
   });
 }
 
-/** A hash makes a colour of a varying's last bit, which no API defines. */
-function withRoundedVaryings(fragment) {
-  const declaration = /\b(?:in|varying) (?:\w+p )?vec2 (\w+);/g;
-  return fragment.replace(declaration, "$&\n#define $1 (floor($1 * 512.0 + 0.37) / 512.0)\n");
-}
+/** Each takes out of a fragment shader one more thing that no API defines. */
+const UNDEFINED = {
+  // A hash makes a colour of a varying's last bit.
+  "rounded varyings": (text) =>
+    text.replace(/\b(?:in|varying) (?:\w+p )?vec2 (\w+);/g, "$&\n#define $1 (floor($1 * 512.0 + 0.37) / 512.0)\n"),
+  // Its lower bound would be above its upper one.
+  "rounded varyings and the arguments of clamp in order": (text) => text.replace(/clamp\(0\., 1\., (\w+)\)/g, "clamp($1, 0., 1.)"),
+};
 
 async function judge({ sources: [vertex, fragment], values }) {
   const compare = (text) =>
@@ -63,10 +66,13 @@ async function judge({ sources: [vertex, fragment], values }) {
   if (inMinifiedGlsl > 0) return "differ once minified";
   if (inWebGpu <= MOST_DIFFERING) return "draw the same";
   if (fromMirror <= MOST_DIFFERING) return "draw the same as WebGL does with its rows reversed";
-  const rounded = await compare(withRoundedVaryings(fragment));
-  return Math.min(rounded.inWebGpu, rounded.fromMirror) <= MOST_DIFFERING
-    ? "draw the same with rounded varyings"
-    : "differ";
+  let text = fragment;
+  for (const [repair, change] of Object.entries(UNDEFINED)) {
+    text = change(text);
+    const repaired = await compare(text);
+    if (Math.min(repaired.inWebGpu, repaired.fromMirror) <= MOST_DIFFERING) return `draw the same with ${repair}`;
+  }
+  return "differ";
 }
 
 const browser = await launchChromium();
