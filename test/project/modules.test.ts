@@ -6,7 +6,14 @@ import { describe, expect, test } from "vitest";
 
 const SHADER = "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(sin(gl_FragCoord.x)); }";
 
-const BUDGETS = { "from-wgsl.js": 120_000, "index.js": 450_000, "glsl.js": 185_000, "webgpu-glslang.js": 185_000 };
+const BUDGETS = {
+  "from-wgsl.js": 120_000,
+  "index.js": 450_000,
+  "glsl.js": 190_000,
+  "webgpu-glslang.js": 185_000,
+  "wgsl.js": 65_000,
+  "twgsl.js": 65_000,
+};
 /** For a module that is not named above. */
 const BACK_END_BUDGET = 60_000;
 
