@@ -55,7 +55,8 @@ const UNDEFINED = {
   "rounded varyings": (text) =>
     text.replace(/\b(?:in|varying) (?:\w+p )?vec2 (\w+);/g, "$&\n#define $1 (floor($1 * 512.0 + 0.37) / 512.0)\n"),
   // Its lower bound would be above its upper one.
-  "rounded varyings and the arguments of clamp in order": (text) => text.replace(/clamp\(0\., 1\., (\w+)\)/g, "clamp($1, 0., 1.)"),
+  "rounded varyings and the arguments of clamp in order": (text) =>
+    text.replace(/clamp\(0\., 1\., (\w+)\)/g, "clamp($1, 0., 1.)"),
 };
 
 async function judge({ sources: [vertex, fragment], values }) {
