@@ -2,6 +2,7 @@
 
 import type { Wgsl } from "../back/wgsl/result.ts";
 import { NOWHERE } from "../core/source/sources.ts";
+import { type Stage, stageNames } from "../core/source/stage.ts";
 import { SpirvVersion, type Target } from "../core/source/target.ts";
 import type { Module } from "../core/tree/module.ts";
 import type { EmitOptions } from "../middle/emit/state/options.ts";
@@ -56,6 +57,7 @@ export function link(compilation: Compilation, request: Request, modules: readon
   if (linking === undefined) return modules;
   if (!compilation.hasErrors && units.every(hasSlangLayout))
     compilation.layout = diagnostics.attempt(() => parts.reflector?.layOut(modules, units, diagnostics));
+  if (isProgram && !compilation.hasErrors) checkOneForEachStage(compilation, modules);
   if (compilation.hasErrors && !linking.isUnconditional) return modules;
 
   // What is only reflected may have no entry point. There is then nothing to link, but its parameters need slots.
@@ -70,6 +72,18 @@ export function link(compilation: Compilation, request: Request, modules: readon
   if (linking.slots !== undefined) compilation.assignSlots(linked, linking.slots, areEntryPoints);
   observer?.linked?.(linked);
   return linked;
+}
+
+/** One file may have several entry points of a stage, and those are no units to be merged. */
+function checkOneForEachStage({ diagnostics }: Compilation, modules: readonly Module[]): void {
+  const names = new Map<Stage, string>();
+  for (const { stage, entryPointName, sharedResources } of modules) {
+    const other = names.get(stage);
+    names.set(stage, entryPointName);
+    if (other === undefined || other === entryPointName || sharedResources === undefined) continue;
+    const message = `a program has one ${stageNames[stage].prose} shader, and there are '${other}' and '${entryPointName}'`;
+    diagnostics.error(NOWHERE, "entry-point", message, { hint: "choose one by its name" });
+  }
 }
 
 export function hasEntryPoint({ declared }: Module): boolean {

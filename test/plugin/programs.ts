@@ -47,6 +47,32 @@ export function describePrograms(cwd: string) {
         expect(code).toMatch(/^(?=[\s\S]*@location\(0\) warm)[\s\S]*shift: vec4f,\s+paint: vec4f/);
     });
 
+    test("a file of WGSL is a program, whose entry points may be chosen", async () => {
+      const source = `#include "scene.wgsl"
+        @vertex fn place(@location(0) at: vec4f) -> @builtin(position) vec4f { return scene.transform * at; }
+        @fragment fn paint() -> @location(0) vec4f { return scene.color * GAIN; }`;
+      const files = {
+        "a.wgsl": source,
+        "b.wgsl": `${source}\n@fragment fn black() -> @location(0) vec4f { return vec4f(); }`,
+        "scene.wgsl":
+          "struct Scene { transform: mat4x4f, color: vec4f }\n@group(1) @binding(3) var<uniform> scene: Scene;",
+      };
+      const [whole, chosen] = await imported(
+        files,
+        "a.wgsl?program&GAIN=2",
+        "b.wgsl?program&vertex=place&fragment=black&GAIN=1",
+      );
+      expect([whole.vertex.entryPoint, whole.fragment.entryPoint, chosen.fragment.entryPoint]).toEqual([
+        "place",
+        "paint",
+        "black",
+      ]);
+      expect(whole.bindGroupLayouts[1].entries).toMatchObject([
+        { binding: 3, visibility: 3, buffer: { type: "uniform" } },
+      ]);
+      await expect(imported(files, "b.wgsl?program&GAIN=1")).rejects.toThrow("'paint' and 'black'");
+    });
+
     test("one whose numbers would be a guess is an error, unless it is asked for alone", async () => {
       const files = { "quad.vert": VERTEX, "blur.frag": FRAGMENT };
       await expect(imported(files, "blur.frag?wgsl")).rejects.toThrow(

@@ -61,6 +61,18 @@ export function describeTextImports(cwd: string) {
       await expect(textOf({ "a.glsl": "int a;" }, () => ({ exclude: [/a\.glsl$/] }))).rejects.toThrow("No loader");
     });
 
+    test("has WGSL's macros and conditionals carried out, and its mistakes found", async () => {
+      const files = {
+        "a.wgsl": '#if TAPS > 4\n#include "wide.wgsl"\n#else\n#include "missing.wgsl"\n#endif\nconst taps = TAPS;',
+        "wide.wgsl": "fn wide() -> f32 { return from_another_piece(); }",
+      };
+      expect(words(await textOf(files, () => ({ defines: { TAPS: 9 } })))).toBe(
+        `${files["wide.wgsl"]} const taps = 9 ;`,
+      );
+      await expect(textOf({ "a.wgsl": "@fragment fn f() { g(); }" })).rejects.toThrow("'g' is not declared");
+      await expect(textOf({ "a.wgsl": "fn f() -> u32 { return 1i; }" })).rejects.toThrow("must be of type 'u32'");
+    });
+
     test("is checked for three.js in a project that has it, and keeps its chunks", async () => {
       await expect(textOf({ "a.vert": MATERIAL })).rejects.toThrow("'projectionMatrix' is not declared");
       expect(await textOf({ "a.vert": MATERIAL }, () => ({ prelude: "three" }))).toBe(MATERIAL);

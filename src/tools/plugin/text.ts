@@ -29,11 +29,15 @@ export async function buildText(job: Job): Promise<Built> {
   }
   const inlined = inlineIncludes(shader.text, path, shader.search, {
     defines: isGlsl ? shader.options.defines : undefined,
-    // WGSL has no guards, and can declare nothing twice.
-    dropsRepeats: given.removeDuplicatedImports || language === "wgsl",
+    dropsRepeats: given.removeDuplicatedImports,
     prepare: shader.respell,
   });
-  const verdict = isGlsl && check !== "off" ? checkGlsl(job, shader, inlined) : UNCHECKED;
+  // A browser has no preprocessor for WGSL, so its macros and conditionals are carried out here.
+  const plain = language === "wgsl" ? preprocess(shader.text, shader.options) : undefined;
+  if (plain?.ok === false) return { code: undefined, diagnostics: plain.diagnostics };
+  let verdict: Verdict = plain ?? UNCHECKED;
+  if (check !== "off" && isGlsl) verdict = checkGlsl(job, shader, inlined);
+  else if (check !== "off" && plain !== undefined) verdict = checkWgsl(shader, plain.text);
   if (verdict === UNCHECKED && inlined.missing.length > 0) {
     throw new Error(`${path}: cannot include '${inlined.missing[0]}': there is no such file`);
   }
@@ -41,7 +45,7 @@ export async function buildText(job: Job): Promise<Built> {
     severity === "error" && (check === "error" || code === "include");
   if (verdict.diagnostics.some(isFatal)) return { code: undefined, diagnostics: verdict.diagnostics };
 
-  let { text } = inlined;
+  let { text } = plain ?? inlined;
   if (typeof shrinks === "function") text = await shrinks(text, path);
   else if (shrinks && (isGlsl || language === "wgsl")) text = minify(text, { language });
   if (onComplete !== undefined) text = await onComplete(text, path);
@@ -78,6 +82,14 @@ function checkGlsl({ disk }: Job, { text, options }: Shader, inlined: Inlined): 
   // It may as well be for a `RawShaderMaterial`, with a mistake.
   const forThree = reflect(text, { target: "none", ...options, prelude: "three" });
   return errorCount(forThree) < errorCount(plain) || inlined.hasChunks ? forThree : plain;
+}
+
+/** A file without an entry point may be joined to others at run time, and use what they declare and enable. */
+function checkWgsl({ text, options }: Shader, plain: string): Verdict {
+  const verdict = reflect(text, options);
+  if (/@\s*(vertex|fragment|compute)\b/.test(plain)) return verdict;
+  const diagnostics = verdict.diagnostics.filter(({ code }) => code !== "undeclared" && code !== "needs-extension");
+  return { ...verdict, diagnostics };
 }
 
 function errorCount({ diagnostics }: Verdict): number {
