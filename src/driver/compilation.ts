@@ -133,9 +133,9 @@ export class Compilation {
   emit(entryPoints: readonly Module[], options: EmitOptions, plan?: Plan): Generated | undefined {
     if (this.hasErrors) return undefined;
     const { diagnostics } = this;
-    const { optimizer } = this.parts;
+    const { optimizer, extensionRule } = this.parts;
     const module = diagnostics.attempt(() => {
-      const plain = emitSpirv(entryPoints, options, diagnostics);
+      const plain = emitSpirv(entryPoints, { ...options, extensionRule }, diagnostics);
       if (plan === undefined || plain === undefined || this.hasErrors) return plain;
       if (optimizer !== undefined) return optimizer.optimize(plain, plan, diagnostics);
       diagnostics.warn(NOWHERE, "cannot-legalize", LACKS_OPTIMIZER);

@@ -12,7 +12,7 @@ import type { GlslInput } from "../front/glsl/index.ts";
 import type { HlslInput } from "../front/hlsl/options.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
 import type { WgslInput } from "../front/wgsl/options.ts";
-import type { DebugOptions } from "../middle/emit/state/options.ts";
+import type { DebugOptions, EmitOptions } from "../middle/emit/state/options.ts";
 import type { IrModule } from "../middle/ir/module.ts";
 import type { ProgramLayout } from "../middle/layout/model.ts";
 import type { ParameterLayout } from "../middle/layout/parameters.ts";
@@ -138,6 +138,7 @@ export interface Parts {
   readonly verifier?: Verifier;
   readonly reflector?: Reflector;
   readonly minifier?: (text: string, language: "glsl" | "wgsl", kept: readonly string[]) => string;
+  readonly extensionRule?: EmitOptions["extensionRule"];
   readonly debugWriter?: DebugOptions["writer"];
 }
 

@@ -4,6 +4,7 @@ import { parseHlsl } from "../../front/hlsl/index.ts";
 import type { HlslInput } from "../../front/hlsl/options.ts";
 import { openHlsl } from "../../front/hlsl/source.ts";
 import { debugInfoFor } from "../../middle/emit/debug/index.ts";
+import { emitExtension } from "../../middle/emit/intrinsics/extensions.ts";
 import { lint } from "../../middle/lint/index.ts";
 import type { FrontEnd, Parts } from "../interfaces.ts";
 import { GLSL } from "./glsl.ts";
@@ -20,6 +21,7 @@ export const ALL_PARTS: Parts = {
   name: "shadewright",
   frontEnds: { glsl: GLSL, hlsl: HLSL, slang: HLSL, wgsl: WGSL },
   linker: LINKER,
+  extensionRule: emitExtension,
   optimizer: { optimize: optimizeStage },
   verifier: { verify, watchPasses },
   debugWriter: debugInfoFor,

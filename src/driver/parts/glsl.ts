@@ -2,6 +2,7 @@
 
 import { parseGlsl } from "../../front/glsl/index.ts";
 import { openSource } from "../../front/glsl/source.ts";
+import { emitExtension } from "../../middle/emit/intrinsics/extensions.ts";
 import { lint } from "../../middle/lint/index.ts";
 import type { FrontEnd, FrontEndOptions, Parts } from "../interfaces.ts";
 import { LINKER } from "./linker.ts";
@@ -14,4 +15,9 @@ export const GLSL: FrontEnd<FrontEndOptions["glsl"]> = {
 };
 
 /** The least that compiles anything. */
-export const GLSL_ALONE: Parts = { name: "shadewright/glsl", frontEnds: { glsl: GLSL }, linker: LINKER };
+export const GLSL_ALONE: Parts = {
+  name: "shadewright/glsl",
+  frontEnds: { glsl: GLSL },
+  linker: LINKER,
+  extensionRule: emitExtension,
+};

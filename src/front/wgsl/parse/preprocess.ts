@@ -49,6 +49,7 @@ function hostFor(diagnostics: Diagnostics): Host {
     stopsAtError: false,
     isRelaxed: true,
     numbersNextLine: true,
+    takesLooseIncludes: true,
     predefined: () => undefined,
     has: () => true,
     require: () => true,

@@ -17,28 +17,20 @@ import { mark, marksOf } from "../state/marks.ts";
 import { arithmeticRules, dotProductRules } from "./arithmetic.ts";
 import { emitAtomic } from "./atomics.ts";
 import { barrierRules } from "./barriers.ts";
-import { cooperativeRules } from "./cooperative.ts";
-import { emitHitObjectOperation } from "./hit-objects.ts";
 import { imageRules } from "./images.ts";
-import { interpolationRules } from "./interpolation.ts";
-import { abortRules, debugPrintfRules } from "./messages.ts";
 import { queryRules } from "./queries.ts";
 import { emitArguments, noInstruction, type Rule, resultType } from "./rule.ts";
 import { scopeRules } from "./scopes.ts";
-import { emitRayQuery, stageCallRules } from "./stage-calls.ts";
 import { emitSubgroupOperation, subgroupRules } from "./subgroups.ts";
 import { emitLookup } from "./textures.ts";
 import { twoResultRules } from "./two-results.ts";
-import { footprintRules, imageProcessingRules } from "./vendor-lookups.ts";
 
 export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
   const { lowering, name } = node.intrinsic;
   e.code.position = node.position;
   switch (lowering.form) {
     case "core":
-      return node.args[0]?.type.basic === Basic.RayQuery
-        ? emitRayQuery(e, node, lowering)
-        : emitCore(e, node, lowering);
+      return node.args[0]?.type.basic === Basic.RayQuery ? emitExtension(e, node) : emitCore(e, node, lowering);
     case "extended":
       return emitExtended(e, node, lowering);
     case "texture":
@@ -48,12 +40,16 @@ export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
     case "subgroup":
       return emitSubgroupOperation(e, node, lowering);
     case "hit-object":
-      return emitHitObjectOperation(e, node, lowering.opcode);
+      return emitExtension(e, node);
     case "raw":
       return emitRawInstruction(e, node, lowering);
     case "special":
-      return (specialRule(name) ?? noInstruction)(e, node);
+      return (specialRule(name) ?? emitExtension)(e, node);
   }
+}
+
+function emitExtension(e: Emitter, node: IntrinsicNode): Id {
+  return (e.options.extensionRule ?? noInstruction)(e, node);
 }
 
 function domainOf({ args, type }: IntrinsicNode): Basic {
@@ -115,15 +111,8 @@ function specialRule(name: string): Rule | undefined {
     imageRules[name] ??
     barrierRules[name] ??
     twoResultRules[name] ??
-    interpolationRules[name] ??
     subgroupRules[name] ??
     scopeRules[name] ??
-    debugPrintfRules[name] ??
-    stageCallRules[name] ??
-    abortRules[name] ??
-    dotProductRules[name] ??
-    footprintRules[name] ??
-    imageProcessingRules[name] ??
-    cooperativeRules[name]
+    dotProductRules[name]
   );
 }
