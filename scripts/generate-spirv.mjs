@@ -39,8 +39,9 @@ const enumeratedKinds = (grammar) => (grammar.operand_kinds ?? []).filter((kind)
 // enums.ts: names for the compiler's own use, which the bundler turns into numbers.
 
 const identifier = (name) => (/^\d/.test(name) ? `_${name}` : name);
+// Being `const`, none can be used as an object, which would take many milliseconds to build at each start.
 const enumeration = (name, rows) =>
-  `export enum ${name} {\n${rows.map(([key, value]) => `  ${identifier(key)} = ${value},\n`).join("")}}\n`;
+  `export const enum ${name} {\n${rows.map(([key, value]) => `  ${identifier(key)} = ${value},\n`).join("")}}\n`;
 const opcodes = ({ instructions }) =>
   instructions.flatMap((row) =>
     [row.opname, ...(row.aliases ?? [])].map((name) => [name.replace(/^Op/, ""), row.opcode]),

@@ -25,7 +25,9 @@ import {
 /** What is wrong, as words that follow the instruction's name, or undefined. */
 export type Complaint = string | undefined;
 
-const { TypeBool: BOOL, TypeInt: INT, TypeFloat: FLOAT } = Op;
+const BOOL = Op.TypeBool;
+const INT = Op.TypeInt;
+const FLOAT = Op.TypeFloat;
 
 /** What the front end of HLSL may leave for legalizing to mend, besides all that is about textures and buffers. */
 export const LEGALIZABLE = {

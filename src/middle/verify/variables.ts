@@ -18,17 +18,15 @@ import {
 } from "../ir/types.ts";
 import type { Complaint } from "./operands.ts";
 
-const { UniformConstant, Uniform, StorageBuffer, PushConstant, Input, Output } = StorageClass;
-
-const BOUND = [UniformConstant, Uniform, StorageBuffer];
-const BUFFERS = [Uniform, StorageBuffer, PushConstant];
-const VARYING = [Input, Output];
+const BOUND = [StorageClass.UniformConstant, StorageClass.Uniform, StorageClass.StorageBuffer];
+const BUFFERS = [StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant];
+const VARYING = [StorageClass.Input, StorageClass.Output];
 
 /** The storage classes of the core that a decoration is for. */
 const CLASSES: Readonly<Partial<Record<Decoration, readonly StorageClass[]>>> = {
   [Decoration.Binding]: BOUND,
   [Decoration.DescriptorSet]: BOUND,
-  [Decoration.InputAttachmentIndex]: [UniformConstant],
+  [Decoration.InputAttachmentIndex]: [StorageClass.UniformConstant],
   [Decoration.Location]: VARYING,
   [Decoration.Component]: VARYING,
   [Decoration.BuiltIn]: VARYING,
@@ -38,7 +36,7 @@ const CLASSES: Readonly<Partial<Record<Decoration, readonly StorageClass[]>>> = 
   [Decoration.Sample]: VARYING,
   [Decoration.Patch]: VARYING,
   [Decoration.Invariant]: VARYING,
-  [Decoration.Index]: [Output],
+  [Decoration.Index]: [StorageClass.Output],
 };
 
 export function checkVariable({ type, args, literals: [storage] }: Instruction, isLocal: boolean): Complaint {
@@ -56,17 +54,17 @@ export class VariableRules {
   checkDeclared(variable: Instruction): Complaint {
     const storage = storageOf(variable.type);
     // The storage classes of extensions have rules of their own.
-    if (storage > StorageBuffer) return undefined;
+    if (storage > StorageClass.StorageBuffer) return undefined;
     const stray = variable.decorations.find(({ kind }) => CLASSES[kind]?.includes(storage) === false);
     if (stray !== undefined) {
       const name = (table: string, value: number) => coreTable(table).rows.get(value)?.name;
       return `of the storage class ${name("StorageClass", storage)} cannot have the decoration ${name("Decoration", stray.kind)}`;
     }
     const content = elementOf(pointeeOf(variable.type));
-    if (storage === UniformConstant && content.op <= Op.TypeFunction && !isOpaque(content))
+    if (storage === StorageClass.UniformConstant && content.op <= Op.TypeFunction && !isOpaque(content))
       return "outside a block must be a texture or sampler";
     if (!BUFFERS.includes(storage)) return undefined;
-    const isOld = storage === Uniform && isDecorated(content, Decoration.BufferBlock);
+    const isOld = storage === StorageClass.Uniform && isDecorated(content, Decoration.BufferBlock);
     if (content.op !== Op.TypeStruct || !(isOld || isDecorated(content, Decoration.Block))) return "must be a block";
     this.complaint = undefined;
     this.sizeOf(content, undefined, false);
@@ -87,7 +85,7 @@ export class VariableRules {
       return "needs a location";
     const scalar = scalarOf(content);
     if (scalar.op === Op.TypeBool) return "cannot pass booleans between stages";
-    const isInterpolated = storage === Input && model === ExecutionModel.Fragment && !has(Decoration.Flat);
+    const isInterpolated = storage === StorageClass.Input && model === ExecutionModel.Fragment && !has(Decoration.Flat);
     const mustBeFlat = scalar.op === Op.TypeInt || (scalar.op === Op.TypeFloat && bitsIn(scalar) === 64);
     return isInterpolated && mustBeFlat && !has(Decoration.PerVertexKHR) ? "must be flat" : undefined;
   }
