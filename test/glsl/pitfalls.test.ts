@@ -89,34 +89,37 @@ function compiled(stage, text, target = "vulkan1.1") {
 const RUNTIME = "buffer A { float a[]; }; buffer B { float b[]; };";
 
 test.each([
-  ["comp", `${CONSTANTS} layout(constant_id = 9) const int M = N;`],
-  ["comp", `${CONSTANTS} layout(constant_id = 9) const bool M = !T;`],
-  ["comp", `${CONSTANTS} layout(constant_id = 9) const uint M = N;`],
-  ["comp", `${CONSTANTS} layout(constant_id = 2) const int M = 1;`],
-  ["comp", "layout(buffer_reference, buffer_reference_align = 4) buffer P { double d; };"],
-  ["comp", "struct S { dvec2 d[2]; }; layout(buffer_reference, buffer_reference_align = 4) buffer P { S s; };"],
-  ["comp", "shared float s[gl_WorkGroupSize.x]; layout(local_size_x = 4) in;"],
-  ["comp", "uint f() { return gl_WorkGroupSize.y; } layout(local_size_x_id = 4) in;"],
-  ["comp", `${RUNTIME} void main() { a = b; }`],
-  ["comp", `${RUNTIME} void main() { a[0] = float(a == b); }`],
-  ["comp", `${RUNTIME} void main() { float c[] = a; }`],
-  ["comp", `${RUNTIME} void main() { a[0] = (a[1] > 0. ? a : b)[0]; }`],
-  ["comp", `${RUNTIME} void f(float c[1]) {} void main() { f(a); }`],
-  ["frag", "uniform B { layout(offset = 16) vec4 a; layout(offset = 0) mat2 b; };"],
-  ["frag", "uniform B { layout(offset = 16) float a; layout(offset = 0) vec4 b; float c; };"],
-  ["frag", "buffer B { float a[4]; layout(offset = 12) float b; };"],
-  ["frag", "buffer B { layout(offset = 16) float a; layout(offset = 0) float b[]; };"],
-  ["frag", "layout(push_constant) uniform B { vec3 a; layout(offset = 8) float b; };"],
-  ["vert", "layout(location = 0) out dvec3 a; layout(location = 1, component = 1) out float b;"],
-  ["vert", "layout(location = 0) out dvec4 a; layout(location = 1, component = 2) out double b;"],
-  ["vert", "layout(location = 0) out dvec3 a[2]; layout(location = 3) out float b;"],
-  ["vert", "out B { layout(location = 1) vec4 a; }; layout(location = 0) out mat2 b;"],
-  ["frag", "struct S { int a; }; struct T { S s[2]; }; layout(location = 0) in T t;"],
-  ["frag", "struct S { float a; }; void main() { S s; vec2(s.b, max(s.c.d, 1.)); }"],
-])("refuses in %s: %s", (stage, text) => {
+  ["bad-layout", "comp", `${CONSTANTS} layout(constant_id = 9) const int M = N;`],
+  ["bad-layout", "comp", `${CONSTANTS} layout(constant_id = 9) const bool M = !T;`],
+  ["bad-layout", "comp", `${CONSTANTS} layout(constant_id = 9) const uint M = N;`],
+  ["bad-layout", "comp", `${CONSTANTS} layout(constant_id = 2) const int M = 1;`],
+  ["bad-layout", "comp", "layout(buffer_reference, buffer_reference_align = 4) buffer P { double d; };"],
+  [
+    "bad-layout",
+    "comp",
+    "struct S { dvec2 d[2]; }; layout(buffer_reference, buffer_reference_align = 4) buffer P { S s; };",
+  ],
+  ["not-readable", "comp", "shared float s[gl_WorkGroupSize.x]; layout(local_size_x = 4) in;"],
+  ["not-readable", "comp", "uint f() { return gl_WorkGroupSize.y; } layout(local_size_x_id = 4) in;"],
+  ["bad-operands", "comp", `${RUNTIME} void main() { a = b; }`],
+  ["bad-operands", "comp", `${RUNTIME} void main() { a[0] = float(a == b); }`],
+  ["bad-array", "comp", `${RUNTIME} void main() { float c[] = a; }`],
+  ["bad-operands", "comp", `${RUNTIME} void main() { a[0] = (a[1] > 0. ? a : b)[0]; }`],
+  ["no-overload", "comp", `${RUNTIME} void f(float c[1]) {} void main() { f(a); }`],
+  ["layout-conflict", "frag", "uniform B { layout(offset = 16) vec4 a; layout(offset = 0) mat2 b; };"],
+  ["layout-conflict", "frag", "uniform B { layout(offset = 16) float a; layout(offset = 0) vec4 b; float c; };"],
+  ["layout-conflict", "frag", "buffer B { float a[4]; layout(offset = 12) float b; };"],
+  ["layout-conflict", "frag", "buffer B { layout(offset = 16) float a; layout(offset = 0) float b[]; };"],
+  ["layout-conflict", "frag", "layout(push_constant) uniform B { vec3 a; layout(offset = 8) float b; };"],
+  ["location-overlap", "vert", "layout(location = 0) out dvec3 a; layout(location = 1, component = 1) out float b;"],
+  ["location-overlap", "vert", "layout(location = 0) out dvec4 a; layout(location = 1, component = 2) out double b;"],
+  ["location-overlap", "vert", "layout(location = 0) out dvec3 a[2]; layout(location = 3) out float b;"],
+  ["location-overlap", "vert", "out B { layout(location = 1) vec4 a; }; layout(location = 0) out mat2 b;"],
+  ["bad-interface", "frag", "struct S { int a; }; struct T { S s[2]; }; layout(location = 0) in T t;"],
+  ["no-such-member", "frag", "struct S { float a; }; void main() { S s; vec2(s.b, max(s.c.d, 1.)); }"],
+])("refuses with %s in %s: %s", (wanted, stage, text) => {
   const errors = compiled(stage, text).diagnostics.filter(({ severity }) => severity === "error");
-  expect(errors.length).toBeGreaterThan(0);
-  expect(errors.filter(({ code }) => code === "internal" || code === "syntax")).toEqual([]);
+  expect([...new Set(errors.map(({ code }) => code))]).toEqual([wanted]);
 });
 
 const HANDLES = `uniform texture2D t[]; uniform sampler2D c[]; uniform sampler s; layout(r32ui) uniform uimage2D im[];

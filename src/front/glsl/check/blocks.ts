@@ -31,7 +31,7 @@ import { layOutBlock } from "./block-layout.ts";
 import { redeclareBuiltInBlock } from "./builtin-blocks.ts";
 import type { Context } from "./context.ts";
 import type { BlockDeclaration } from "./declared.ts";
-import { checkRepresentable } from "./generic-types.ts";
+import { checkRepresentable } from "./extended-types.ts";
 import { declareBufferType, declareHeap } from "./heaps.ts";
 import { rejectUnpassable, requireFlat } from "./interface.ts";
 import { checkLayoutStorage, checkObjectLayout } from "./layout-rules.ts";

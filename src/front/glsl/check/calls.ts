@@ -19,7 +19,7 @@ import { builtInFunctions, likelyOverloads } from "../builtins/functions/index.t
 import { features } from "../language/features.ts";
 import { checkBuiltInCall } from "./builtin-call.ts";
 import type { Context } from "./context.ts";
-import { resolveExtended } from "./generic-calls.ts";
+import { resolveExtended } from "./extended-calls.ts";
 import { hintFor } from "./hints.ts";
 import { hasSeparateFunctionNames } from "./names.ts";
 import { checkNotSamplerConstructor } from "./operators.ts";

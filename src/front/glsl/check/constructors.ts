@@ -33,7 +33,7 @@ import {
 import { features } from "../language/features.ts";
 import { adoptLengths } from "./arrays.ts";
 import type { Context } from "./context.ts";
-import { constructExtended, encodingFault } from "./generic-types.ts";
+import { constructExtended, encodingFault } from "./extended-types.ts";
 import { constructStorageOnly, isStorageOnly, requireArithmetic } from "./narrow-types.ts";
 import { convertAddress } from "./references.ts";
 import { errorValue, holdsHandle, quotedType, requireReadable } from "./values.ts";

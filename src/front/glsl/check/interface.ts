@@ -9,7 +9,7 @@ import { SamplerForm } from "../../../core/types/sampler.ts";
 import { type Type, TypeKind } from "../../../core/types/type.ts";
 import { features } from "../language/features.ts";
 import type { Context } from "./context.ts";
-import { checkRepresentable } from "./generic-types.ts";
+import { checkRepresentable } from "./extended-types.ts";
 
 /** The rules that tie a global's type to its qualifiers. */
 export function checkGlobalType(context: Context, position: Position, type: Type, qualifier: Qualifier): void {

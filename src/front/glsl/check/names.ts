@@ -28,7 +28,7 @@ import type { Name } from "../../preprocess/tokens.ts";
 import { builtInFunctions } from "../builtins/functions/index.ts";
 import type { Context } from "./context.ts";
 import type { Named } from "./declared.ts";
-import { nameFunction } from "./generic-calls.ts";
+import { nameFunction } from "./extended-calls.ts";
 import { hintFor } from "./hints.ts";
 import { trackPerVertexArray } from "./per-vertex-arrays.ts";
 import { VULKAN_RENAMES } from "./relaxed-vulkan.ts";

@@ -7,7 +7,7 @@ import { type ArrayLength, arrayLength, type Type, TypeKind, UNSIZED } from "../
 import { Token } from "../../preprocess/tokens.ts";
 import { checkArrayLength, withDimensions } from "../check/arrays.ts";
 import { type Declarator, type MemberDeclaration, noQualifiers } from "../check/declared.ts";
-import { instantiate, type TypeArguments } from "../check/generic-types.ts";
+import { instantiate, type TypeArguments } from "../check/extended-types.ts";
 import { declareInlineReference } from "../check/heaps.ts";
 import { lookUp, reportUnknownType, useUnknownType } from "../check/names.ts";
 import { checkMember, defineStruct } from "../check/structs.ts";

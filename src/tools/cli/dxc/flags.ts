@@ -10,7 +10,7 @@ import { VERSION } from "../../shared/version.ts";
 import type { Files } from "../shared/files.ts";
 import { choiceIn, countIn, type Flag, flagRows, meaningless, readFlags, setting } from "../shared/flag-table.ts";
 import { type HlslLine, hlslFlags } from "../shared/hlsl-flags.ts";
-import { definitionIn } from "../shared/hlsl-job.ts";
+import { definitionIn, PROFILE_STAGES } from "../shared/hlsl-job.ts";
 import { CommandError } from "../shared/io.ts";
 
 export interface DxcLine extends HlslLine {
@@ -53,18 +53,6 @@ export interface DxcLine extends HlslLine {
   subtractsBaseVertex?: boolean;
   subtractsBaseInstance?: boolean;
 }
-
-const PROFILE_STAGES: Readonly<Record<string, StageName | undefined>> = {
-  vs: "vertex",
-  hs: "tess-control",
-  ds: "tess-evaluation",
-  gs: "geometry",
-  ps: "fragment",
-  cs: "compute",
-  as: "task",
-  ms: "mesh",
-  lib: undefined,
-};
 
 const ENVIRONMENTS: Readonly<Record<string, DxcLine["environment"]>> = {
   "vulkan1.0": ["vulkan1.0"],

@@ -1,6 +1,7 @@
 // One source of dxc or slangc on its way through the driver. It is read by the library's rules, but for what each changes.
 
 import { type Diagnostic, publicDiagnostics } from "../../../api/diagnostics.ts";
+import type { StageName } from "../../../api/names.ts";
 import { checkRequest, GENERATOR } from "../../../api/operations.ts";
 import { type UnitOptions, unitFor } from "../../../api/units.ts";
 import { OptionError } from "../../../api/validate.ts";
@@ -15,6 +16,19 @@ import type { DebugOptions } from "../../../middle/emit/state/options.ts";
 import { IncludeSearch } from "../../project/includes.ts";
 import type { Files } from "./files.ts";
 import { CommandError } from "./io.ts";
+
+/** By how a profile begins, as `ps_6_0` does. A library has no one stage. */
+export const PROFILE_STAGES: Readonly<Record<string, StageName | undefined>> = {
+  vs: "vertex",
+  hs: "tess-control",
+  ds: "tess-evaluation",
+  gs: "geometry",
+  ps: "fragment",
+  cs: "compute",
+  as: "task",
+  ms: "mesh",
+  lib: undefined,
+};
 
 export interface HlslSource {
   readonly path: string;

@@ -10,7 +10,7 @@ import { VERSION } from "../../shared/version.ts";
 import { formatNamed, type TextFormat } from "../commands/outputs.ts";
 import { choiceIn, type Flag, flagRows, meaningless, readFlags, setting } from "../shared/flag-table.ts";
 import { type HlslLine, hlslFlags } from "../shared/hlsl-flags.ts";
-import { definitionIn } from "../shared/hlsl-job.ts";
+import { definitionIn, PROFILE_STAGES } from "../shared/hlsl-job.ts";
 import { CommandError } from "../shared/io.ts";
 
 export interface EntryPoint {
@@ -74,17 +74,6 @@ const STAGES: Readonly<Record<string, StageName>> = {
   amplification: "task",
   task: "task",
   mesh: "mesh",
-};
-
-const PROFILE_STAGES: Readonly<Record<string, StageName | undefined>> = {
-  vs: "vertex",
-  hs: "tess-control",
-  ds: "tess-evaluation",
-  gs: "geometry",
-  ps: "fragment",
-  cs: "compute",
-  as: "task",
-  ms: "mesh",
 };
 
 /** Slang's numbers for the warnings that we give too. Any other is of a warning that is never given. */

@@ -12,7 +12,7 @@ import { FUNCTION, INT, type Type, TypeKind, UINT, vectorType } from "../../../c
 import type { BuiltInSignature } from "../builtins/functions/family.ts";
 import type { Feature } from "../language/dialect.ts";
 import type { Context } from "./context.ts";
-import { instantiate } from "./generic-types.ts";
+import { instantiate } from "./extended-types.ts";
 
 /** Finds the overload with generic parameters that fits the arguments, and gives it their types. */
 export function resolveExtended(
