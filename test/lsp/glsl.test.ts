@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { editorOn } from "./support.ts";
 
@@ -64,6 +66,18 @@ describe("diagnostics", () => {
       textDocument: { uri: editor.uri("lib/light.glsl") },
     });
     expect(await editor.diagnostics("lit.frag")).toEqual([]);
+  });
+
+  test.skipIf(process.platform === "win32")("follow an unsaved header that is included through a link", async () => {
+    const editor = await editorOn({
+      "a.comp": '#version 450\n#include "link/k.h"\nvoid main() { k; }',
+      "lib/k.h": "int k;",
+    });
+    symlinkSync("lib", join(editor.root, "link"));
+    expect(await editor.open("a.comp")).toEqual([]);
+    const outer = editor.diagnostics("a.comp");
+    await editor.open("lib/k.h", "int renamed;");
+    expect(editor.marks("a.comp", await outer)).toEqual(["a.comp:3 k"]);
   });
 
   test("follow the project file, and tell of a broken one", async () => {

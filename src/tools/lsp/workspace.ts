@@ -7,7 +7,7 @@ import { sourceText } from "../../core/source/decode.ts";
 import { isShaderPath } from "../../core/source/languages.ts";
 import type { Analysis } from "../ide/analysis.ts";
 import { type AnalysisOptions, analyze, isHeader } from "../ide/analyze.ts";
-import { type Disk, REAL_DISK } from "../project/disk.ts";
+import { canonicalPath, type Disk, REAL_DISK } from "../project/disk.ts";
 import { IncludeSearch } from "../project/includes.ts";
 import { findProject, NO_SETTINGS, ProjectError, readSettings, type Settings } from "../project/settings.ts";
 
@@ -24,7 +24,7 @@ export interface View {
   readonly root: string;
   /** The paths that were found, by the file that asked and then by the name that it gave. */
   readonly links: ReadonlyMap<string, ReadonlyMap<string, string>>;
-  /** Every path that was tried. A change to another cannot matter. */
+  /** Every file that was tried, by its real path. A change to another cannot matter. */
   readonly inputs: ReadonlySet<string>;
   /** What is wrong with the project file, which was then done without. */
   readonly projectFault: string | undefined;
@@ -43,7 +43,8 @@ export class Workspace {
 
   /** Forgets what was made from a file. */
   changed(path: string): void {
-    for (const [key, view] of this.views) if (view.inputs.has(path)) this.views.delete(key);
+    const real = canonicalPath(path);
+    for (const [key, view] of this.views) if (view.inputs.has(real)) this.views.delete(key);
   }
 
   /** Forgets all, when files may have come or gone. */
@@ -103,7 +104,7 @@ export class Workspace {
   }
 
   private check(root: string, replaced?: ReadonlyMap<string, string>): View {
-    const inputs = new Set([root]);
+    const inputs = new Set([canonicalPath(root)]);
     const disk = this.disk(inputs, replaced);
     const { settings, projectFault } = this.settingsFor(root, disk);
     const search = new IncludeSearch(disk, root, settings.folders);
@@ -134,13 +135,17 @@ export class Workspace {
   }
 
   private disk(inputs?: Set<string>, replaced?: ReadonlyMap<string, string>): Disk {
+    // A shader may include an open file by another of its names.
+    const open = [...[...this.buffers].map(([path, { text }]) => [path, text]), ...(replaced ?? [])];
+    const texts = new Map(open.map(([path, text]) => [canonicalPath(path), text]));
     return {
       ...REAL_DISK,
       isFile: (path) => {
-        inputs?.add(path);
-        return this.buffers.has(path) || REAL_DISK.isFile(path);
+        const real = canonicalPath(path);
+        inputs?.add(real);
+        return texts.has(real) || REAL_DISK.isFile(path);
       },
-      read: (path) => replaced?.get(path) ?? this.buffers.get(path)?.text ?? REAL_DISK.read(path),
+      read: (path) => texts.get(canonicalPath(path)) ?? REAL_DISK.read(path),
     };
   }
 

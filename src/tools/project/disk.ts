@@ -69,6 +69,11 @@ export function realPath(path: string): string {
   throw new Error("its links go round in a circle");
 }
 
+/** `realPath`, for a key: a path that leads nowhere stands for itself. It outlasts a save by renaming, as no identity does. */
+export function canonicalPath(path: string): string {
+  return orElse(() => realPath(path), path);
+}
+
 function realFolder(path: string): string {
   const real = orElse<string | undefined>(() => realpathSync.native(path), undefined);
   return real ?? (dirname(path) === path ? resolve(path) : realPath(path));
@@ -93,7 +98,7 @@ export function identityOf(file: string | number): string {
   const found = statOf(file);
   // Some network file systems number no file.
   if (found !== undefined && found.ino !== 0n) return `${found.dev}:${found.ino}`;
-  return typeof file === "number" ? `descriptor ${file}` : orElse(() => realPath(file), file);
+  return typeof file === "number" ? `descriptor ${file}` : canonicalPath(file);
 }
 
 /** Follows links. Whatever keeps a file from being seen makes it missing. */

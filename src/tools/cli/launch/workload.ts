@@ -1,7 +1,7 @@
 // Guesses from the raw arguments what a run will do, before the command is loaded. A wrong guess changes only the time.
 
-import { statSync } from "node:fs";
 import { languageOfSuffix } from "../../../core/source/languages.ts";
+import { statOf } from "../../project/disk.ts";
 
 export interface Workload {
   /** Runs that use different parts of the compiler have different kinds, so that none loads what it does not use. */
@@ -39,9 +39,5 @@ function traitOf(word: string): string | undefined {
 }
 
 function isLargeFile(word: string): boolean {
-  try {
-    return !word.startsWith("-") && (statSync(word, { throwIfNoEntry: false })?.size ?? 0) > LARGE_INPUT;
-  } catch {
-    return false;
-  }
+  return !word.startsWith("-") && (statOf(word)?.size ?? 0) > LARGE_INPUT;
 }
