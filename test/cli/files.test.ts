@@ -9,7 +9,7 @@ import { describe, expect, test } from "vitest";
 import { compile } from "../../src/api/index.ts";
 import { toJson } from "../../src/tools/cli/commands/json.ts";
 import { main } from "../../src/tools/cli/main.ts";
-import { matches } from "../../src/tools/project/project-file.ts";
+import { matcherFor } from "../../src/tools/project/project-file.ts";
 import { folderWith, inFolder, run } from "../support.ts";
 
 const BIN = fileURLToPath(new URL("../../dist/bin.cjs", import.meta.url));
@@ -163,7 +163,7 @@ describe("the project file", () => {
     ["fx (v2)/+*", "fx (v2)/+a.frag", "fx v2/+a.frag"],
     ["*.frag", "../.x/a.frag", "a.frag/b"],
   ])("the pattern %s matches %s and not %s", (pattern, yes, no) => {
-    expect([matches(pattern, yes), matches(pattern, no)]).toEqual([true, false]);
+    expect([matcherFor(pattern)(yes), matcherFor(pattern)(no)]).toEqual([true, false]);
   });
 
   test("a pattern of names and wildcards means what docs/project.md says", () => {
@@ -177,7 +177,7 @@ describe("the project file", () => {
         .array(fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 3 }), { minLength: 1, maxLength: 3 })
         .map((names) => names.map((name) => name.join("")).join("/"));
     const patterns = path("a", ".b", "(", "!", "*", "**", "?").filter((pattern) => !pattern.includes("***"));
-    const agrees = (pattern, names) => names.every((name) => matches(pattern, name) === meaning(pattern).test(name));
+    const agrees = (pattern, names) => names.every((name) => matcherFor(pattern)(name) === meaning(pattern).test(name));
     fc.assert(fc.property(patterns, fc.array(path("a", ".b", "(", "!"), { minLength: 10 }), agrees), {
       seed: 1,
       numRuns: 500,

@@ -18,15 +18,25 @@ export interface Section {
 
 const KEYS = optionNames("shader", "source").filter((name) => name !== "path");
 
+type Matcher = (name: string) => boolean;
+
+/** A build asks about every file of a folder, and nearly always of one project. */
+let latest: { readonly text: string; readonly sections: readonly (readonly [Section, Matcher])[] } | undefined;
+
 /** The sections that apply to a path from the project's folder, in order. Throws an `Error` for a fault in any. */
 export function sectionsFor(text: string, name: string): Section[] {
+  if (latest?.text !== text) latest = { text, sections: readSections(text) };
+  return latest.sections.flatMap(([section, matches]) => (matches(name) ? section : []));
+}
+
+function readSections(text: string): [Section, Matcher][] {
   const { $schema, files = {}, ...common } = objectOf(parse(text), "its content");
   const first = sectionOf(common, [...KEYS, "files"]);
   const rest = Object.entries(objectOf(files, "'files'")).map(([pattern, written]) => ({
     pattern,
     ...sectionOf(objectOf(written, `the value of '${pattern}'`), KEYS),
   }));
-  return [first, ...rest.filter(({ pattern }) => matches(pattern, name))];
+  return [[first, () => true], ...rest.map((section): [Section, Matcher] => [section, matcherFor(section.pattern)])];
 }
 
 function parse(text: string): unknown {
@@ -73,11 +83,12 @@ function sectionOf(written: Record<string, unknown>, keys: readonly string[]): S
 }
 
 /** Only `*`, `?`, brackets and braces are special, and a name that really has brackets or braces matches too. */
-export function matches(pattern: string, name: string): boolean {
+export function matcherFor(pattern: string): Matcher {
   const slashed = pattern.replaceAll("\\", "/");
   const whole = slashed.includes("/") ? slashed.replace(/^\.?\//, "").replace(/(^|\/)$/, "$1**") : `**/${slashed}`;
   const globs = [/[()|!+@^$"]/g, /[()|!+@^$"[\]{}]/g].flatMap((plain) => spreadStars(whole.replace(plain, "\\$&")));
-  return picomatch(globs.map(withoutParents), { dot: true })(withoutParents(name));
+  const matches = picomatch(globs.map(withoutParents), { dot: true });
+  return (name) => matches(withoutParents(name));
 }
 
 /** `**` crosses folders even within a name, where other tools take it for `*`: `a**b` is `a*b` or a path from a to b. */
