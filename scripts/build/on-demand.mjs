@@ -18,7 +18,6 @@ export const ON_DEMAND = [
   "front/glsl/index",
   "front/glsl/source",
   "front/hlsl/index",
-  "front/hlsl/source",
   "front/wgsl/index",
   // The optimizer, reflection and debug information
   "api/binaries",

@@ -1,7 +1,7 @@
 // The option `hlsl`: what DXC and Slang are told by flags.
 
 import type { RegisterShift } from "../core/tree/hlsl-layout.ts";
-import type { HlslSettings, Slot } from "../front/hlsl/options.ts";
+import type { HlslSettings, Slot } from "../front/hlsl/dialect/options.ts";
 import { checkNames, classOf, mustBe, OptionError } from "./validate.ts";
 
 export interface HlslCompileOptions {

@@ -8,7 +8,7 @@ import { Stage } from "../core/source/stage.ts";
 import type { Target } from "../core/source/target.ts";
 import type { FrontEndOptions, Unit } from "../driver/interfaces.ts";
 import { definesMain, isShadertoy, PRELUDE_NAMES, type PreludeChoice } from "../front/glsl/preludes.ts";
-import type { HlslSettings } from "../front/hlsl/options.ts";
+import type { HlslSettings } from "../front/hlsl/dialect/options.ts";
 import type { Includer, PreprocessOptions } from "../front/preprocess/host.ts";
 import { hasSlangLayoutFor, hlslSettingsFor } from "./hlsl-options.ts";
 import { SPIRV_VERSION_NAMES, STAGE_NAMES, spirvVersionNamed, TARGET_NAMES, TARGETS } from "./names.ts";

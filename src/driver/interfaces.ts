@@ -9,7 +9,7 @@ import type { Language } from "../core/source/languages.ts";
 import type { Position, Sources } from "../core/source/sources.ts";
 import type { Coordinates, Module } from "../core/tree/module.ts";
 import type { GlslInput } from "../front/glsl/index.ts";
-import type { HlslInput } from "../front/hlsl/options.ts";
+import type { HlslInput } from "../front/hlsl/index.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
 import type { WgslInput } from "../front/wgsl/options.ts";
 import type { DebugOptions, EmitOptions } from "../middle/emit/state/options.ts";

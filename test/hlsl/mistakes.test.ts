@@ -14,7 +14,7 @@ test("an unknown member or method gets a suggestion", () => {
   expect(hintFor("light.powr")).toContain("'power'");
   expect(hintFor("light.shien()")).toContain("'shine'");
   expect(hintFor("t.SampleLevl(s, 0, 0)")).toContain("'SampleLevel'");
-  expect(hintFor("t.SampleLevel(s)")).toBeUndefined();
+  expect(hintFor("t.SampleLevel(s)")).toContain("it takes (sampler, location, level");
 });
 
 test("locals that are unused or unset, and missing returns, get one warning each", () => {
@@ -79,7 +79,7 @@ test.each(["glsl", "hlsl"] as const)("structs that double are past a limit in %s
 });
 
 test("DXC's macros are defined, except in the drop-ins", () => {
-  const source = `#if __spirv__ && __hlsl_dx_compiler && __HLSL_VERSION == 2018 && __SHADER_TARGET_MAJOR == 6
+  const source = `#if __spirv__ && __hlsl_dx_compiler && __HLSL_VERSION == 2021 && __SHADER_TARGET_MAJOR == 6
     #if __SHADER_TARGET_STAGE == __SHADER_STAGE_VERTEX
     #error a vertex shader for DXC
     #endif
@@ -175,7 +175,7 @@ test.each([
   ["no-overload", "RWTexture2D<uint2> t;", "InterlockedAdd(t[int2(0, 0)], 1);"],
   ["no-overload", "RWStructuredBuffer<int3> b;", "InterlockedOr(b[0], 1);"],
   ["wrong-stage", "", "groupshared float a = 1;"],
-  ["wrong-stage", "groupshared float a = 1;", ""],
+  ["wrong-stage", "groupshared float a = 1;", "a++;"],
 ])("a pixel shader gets %s for %s %s", (code, declarations, body) => {
   expect(errorsOf(`${declarations} float main() : SV_Target { ${body} return 0; }`)).toEqual([`${code}@1`]);
 });

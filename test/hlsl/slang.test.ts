@@ -69,13 +69,10 @@ testWithValidator("pointers step by the size of what they point to", () => {
   expect(assembly).toMatch(/OpIMul %ulong %\w+ %ulong_12/);
 });
 
-test.each([
-  ["generics over interfaces", "interface I { float f(); } float g<T : I>(T t) { return t.f(); }"],
-  ["automatic differentiation", "[Differentiable] float f(float x) { return x; }"],
-])("%s: an error says that it is not supported", (feature, source) => {
-  const whole = `${source} [shader("compute")] [numthreads(1, 1, 1)] void main() {}`;
-  expect(errorsOf(whole, SLANG)).toEqual(["unsupported@1"]);
-  expect(compile(whole, SLANG).diagnostics[0].message).toMatch(new RegExp(`${feature}.* not supported`));
+test("automatic differentiation: an error says that it is not supported", () => {
+  const source = `[Differentiable] float f(float x) { return x; }
+    [shader("compute")] [numthreads(1, 1, 1)] void main() { fwd_diff(f); }`;
+  expect(errorsOf(source, SLANG)).toEqual(["unsupported@2"]);
 });
 
 testWithValidator("a point's size takes no location in the pixel shader either", () => {

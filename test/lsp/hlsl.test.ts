@@ -81,7 +81,7 @@ test("completion and signature help work in unfinished statements", async () => 
   expect(names).toEqual(expect.arrayContaining(["color", "uv", "tint", "volume", "saturate", "float4x4"]));
   expect(["at", "GAMMA", "gloss"].filter((name) => names.includes(name))).toEqual([]);
   expect(await typing("albedo.SampleLevel(linear_, uv, ", editor.signature)).toEqual([
-    "SampleLevel(sampler, location, level, offset)",
+    "SampleLevel(sampler, location, level, offset, out status)",
     "level",
   ]);
   expect(await typing("surface.shine(", editor.signature)).toEqual(["float shine(float by)", "float by"]);

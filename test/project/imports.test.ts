@@ -20,7 +20,7 @@ const LAYERS = [
 ];
 
 /** Folders whose own folders still import each other. The list only shrinks. */
-const KNOWN_CIRCLES = ["front/hlsl"];
+const KNOWN_CIRCLES = [];
 
 const root = fileURLToPath(new URL("../../src", import.meta.url));
 const folderOf = (path) => LAYERS.flat().find((folder) => path.startsWith(`${folder}/`));

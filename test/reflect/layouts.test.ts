@@ -215,7 +215,7 @@ describe("what is declared", () => {
 describe("what can be reflected and not compiled", () => {
   test.each([
     ["interface I {}; type_param T : I; T x;", "x;", "GenericTypeParameter"],
-    ["interface I { float f(); }; I x;", "x.f();", "Interface"],
+
     ["FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> x;", "x.WriteSamplerFeedback();", "resource"],
     ["__DynamicResource x;", "x.as<Texture2D>();", "DynamicResource"],
   ])("%s", (declarations, statement, kind) => {
@@ -224,6 +224,10 @@ describe("what can be reflected and not compiled", () => {
     expect(compile(source, { language: "slang" }).diagnostics).toMatchObject([
       { code: "unsupported", message: expect.stringContaining("can be reflected, but not compiled") },
     ]);
+  });
+
+  test("a uniform of an interface is reflected as the source has it", () => {
+    expect(laidOut("interface I { float f(); }; I x;", "d3d12").parameters[0].type.kind).toBe("Interface");
   });
 
   test("code that is passed over uses all that it names", () => {
@@ -236,7 +240,7 @@ describe("what can be reflected and not compiled", () => {
 
   test("generics over interfaces, extensions and properties change no parameter", () => {
     const source = `interface ILight { associatedtype Sample; float3 at(); };
-      struct Sun : ILight { float3 to; float3 at() { return to; } property float height { get { return to.y; } } };
+      struct Sun : ILight { typealias Sample = float; float3 to; float3 at() { return to; } property float height { get { return to.y; } } };
       struct Pair<T : ILight> { T a; T b; };
       public extension Sun { float4 lit() { return ramp[0]; } }
       float3 shade<T>(T light) where T : ILight { return light.at(); }
@@ -246,8 +250,7 @@ describe("what can be reflected and not compiled", () => {
     const { reflection, diagnostics } = reflect(source, { language: "slang", layout: "d3d12", usage: true });
     expect(placesOf(reflection.parameters[0].type.elementType.fields)).toEqual({ a: "0+12", b: "16+12" });
     expect(reflection.entryPoints[0].bindings.map(({ binding }) => binding.used)).toEqual([1, 1, 0]);
-    expect(diagnostics).toMatchObject([{ severity: "warning", message: expect.stringContaining("'main'") }]);
-    expect(compile(source, { language: "slang" }).diagnostics[0].code).toBe("unsupported");
+    expect(diagnostics).toEqual([]);
   });
 
   test("a mistake in other code is still an error", () => {

@@ -12,7 +12,7 @@ import { Memory, Storage, withLayout } from "../../core/types/qualifier.ts";
 import { innermost } from "../../core/types/queries.ts";
 import { SamplerForm } from "../../core/types/sampler.ts";
 import { TypeKind } from "../../core/types/type.ts";
-import type { Slot } from "../../front/hlsl/options.ts";
+import type { Slot } from "../../front/hlsl/dialect/options.ts";
 import { SlotAllocator } from "../../middle/layout/slots.ts";
 import { globalsIn, interfaceName, isBlock, isBound, isGathered } from "../../middle/link/declarations.ts";
 import { isCounter, semanticOf } from "./names.ts";

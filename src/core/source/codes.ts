@@ -47,6 +47,9 @@ export const CODES = [
   "bad-initializer",
   "opaque-use",
   "truncation",
+  "not-accessible",
+  "unmet-constraint",
+  "unmet-requirement",
   // Declarations
   "bad-type",
   "bad-qualifier",

@@ -134,6 +134,12 @@ export class Diagnostics {
     return code === "syntax" ? this.isDamaged : !INDEPENDENT.includes(code);
   }
 
+  /** Takes over what was held back in case it would not count. */
+  adopt({ all }: Diagnostics): void {
+    for (const { severity, position, code, message, ...details } of all)
+      this[severity === "error" ? "error" : "warn"](position, code, message, details);
+  }
+
   /** Reports an error that nothing can go on from. */
   fatal(position: Position, code: Code, message: string, details?: Details): never {
     this.error(position, code, message, details);

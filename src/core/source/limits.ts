@@ -33,6 +33,8 @@ export const Limit = {
   Instantiations: 100,
   /** The characters of a printed tree or reflection, which indent each level and spell out each type at each use. */
   PrintedText: 2 ** 27,
+  /** The instances of all the templates and generics of a shader. */
+  Instances: 50_000,
   PrintedErrors: 100,
   /** The same for the log of the drop-in, where a tool may look for every line that glslang would print. */
   LoggedErrors: 1000,

@@ -17,7 +17,17 @@ const QUIRKS = {
   overlapsRegisters: Kept.Always,
   /** Stages that are linked meet by the order of their inputs and outputs, whatever their semantics. */
   ignoresSemantics: Kept.Always,
+  /** Unless a version is given, `&&`, `||` and `?:` evaluate all their operands. */
+  evaluatesBothOperands: Kept.Always,
+  /** `0.5` is a `float` and `1` an `int`, whatever the other operand is. */
+  fixesLiteralTypes: Kept.Always,
+  /** A `vk::` attribute that is not known, and the initializer of a loose uniform, are dropped without a word. */
+  ignoresUnknownAttributes: Kept.Always,
+  /** The tree has every function and global, in the order of the text, whether the entry point reaches it or not. */
+  keepsUnreachedCode: Kept.Always,
 
+  /** A clip distance that does not fit in the rest of a register of four starts the next one. */
+  padsDistances: Kept.Unoptimized,
   /** `0xffffffff` is the `int` -1, and not a `uint`. */
   wrapsLargeLiterals: Kept.Unoptimized,
   /** The count of a shift is not masked, so a shift past the width is undefined. */
@@ -30,8 +40,8 @@ const QUIRKS = {
   leavesNanUndefined: Kept.Unoptimized,
   /** `precise` does not reach into the functions that compute a value. */
   stopsPreciseAtCalls: Kept.Unoptimized,
-  /** An assignment to a matrix swizzle has no value. */
-  voidsSwizzleAssignments: Kept.Unoptimized,
+  /** The default of a parameter must be constant. */
+  needsConstantDefaults: Kept.Unoptimized,
   /** Intrinsics convert doubles and unsigned integers to the types of glslang's signatures, which are fewer. */
   narrowsIntrinsics: Kept.Unoptimized,
   /** `Store` in a byte address buffer converts a float to a word, and does not store its bits. */

@@ -1,8 +1,7 @@
 // Every part that "shadewright" and the command have. Back ends come with each request.
 
-import { parseHlsl } from "../../front/hlsl/index.ts";
-import type { HlslInput } from "../../front/hlsl/options.ts";
-import { openHlsl } from "../../front/hlsl/source.ts";
+import type { HlslInput } from "../../front/hlsl/index.ts";
+import { openHlsl, parseHlsl } from "../../front/hlsl/index.ts";
 import { debugInfoFor } from "../../middle/emit/debug/index.ts";
 import { emitExtension } from "../../middle/emit/intrinsics/extensions.ts";
 import { lint } from "../../middle/lint/index.ts";

@@ -4,7 +4,7 @@ import { webGpuAdditions } from "../../back/webgpu/module.ts";
 import { pipelineOf, type StageText } from "../../back/webgpu/pipeline.ts";
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Module } from "../../core/tree/module.ts";
-import type { HlslSettings } from "../../front/hlsl/options.ts";
+import type { HlslSettings } from "../../front/hlsl/dialect/options.ts";
 import type { ProgramLayout } from "../../middle/layout/model.ts";
 import { isRecorded, type ParameterLayout } from "../../middle/layout/parameters.ts";
 import { type LayoutName, type LayoutRules, RULES_OF_2022 } from "../../middle/layout/rules.ts";

@@ -1,96 +1,124 @@
-// The HLSL front end: text in, typed tree out, by way of a syntax tree.
+// The front end of HLSL and Slang: parse, declare, check, specialize, lower.
 
-import type { Diagnostics } from "../../core/source/diagnostics.ts";
-import type { Sources } from "../../core/source/sources.ts";
-import { usesGlslangOffsets } from "../../core/tree/hlsl-layout.ts";
-import { emptyModule, type HlslNotes, type Module } from "../../core/tree/module.ts";
-import { NO_QUIRKS } from "../../core/tree/quirks.ts";
-import { type Context, newContext } from "./check/context.ts";
-import { checkUnit } from "./check/declarations.ts";
-import { chooseEntryPoints, reflectedEntryPoints } from "./entry-points.ts";
-import { parseWithImports } from "./modules.ts";
-import { type HlslInput, type HlslOptions, resolveOptions } from "./options.ts";
+import { Diagnostics } from "../../core/source/diagnostics.ts";
+import { NOWHERE, type Sources } from "../../core/source/sources.ts";
+import type { Module } from "../../core/tree/module.ts";
+import { evaluate } from "./check/constants.ts";
+import { Checker, Context } from "./check/context.ts";
+import { checkProgram } from "./check/declarations.ts";
+import { membersOf } from "./check/facets.ts";
+import { dialectOf } from "./dialect/dialect.ts";
+import type { HlslOptions } from "./dialect/options.ts";
+import { emptyStage, lowerProgram } from "./lower/index.ts";
+import { ModuleReader } from "./parse/modules.ts";
+import { type HlslSource, openSource } from "./parse/source.ts";
+import { variableExpr } from "./program/code.ts";
+import { emptyCode } from "./program/declarations.ts";
+import type { HlslObserver } from "./program/observer.ts";
+import type { EntryPoint } from "./program/program.ts";
+import { Scope, type Unit } from "./program/scope.ts";
+import { InterfaceRecord, namesReached } from "./reflect/interface.ts";
+import { chooseEntryPoints } from "./specialize/entry-points.ts";
+import { specialize } from "./specialize/index.ts";
+import { NONE, type UnitSyntax } from "./syntax/nodes.ts";
 
-/** The shader model, as glslang numbers it. */
-const VERSION = 500;
+/** What `parseHlsl` takes. */
+export interface HlslInput extends HlslOptions {
+  readonly hlslObserver?: HlslObserver;
+}
 
 /**
- * Gives a module for each entry point, and at least one. Never throws. After an error the last module holds what could
- * be made out, and is not valid.
+ * Gives a module for each entry point, and at least one. Never throws. After an error the modules hold what could be
+ * made out, and are not valid.
  */
 export function parseHlsl(
   path: string,
   text: string,
-  input: HlslInput,
+  options: HlslInput,
   sources: Sources,
   diagnostics: Diagnostics,
 ): Module[] {
-  const options = resolveOptions(input);
   const earlierErrors = diagnostics.errorCount;
-  const unit = diagnostics.attempt(() => parseWithImports(path, text, options, sources, diagnostics));
-  const entryPoints =
-    unit &&
-    diagnostics.attempt(() =>
-      (options.needsNoEntryPoint ? reflectedEntryPoints : chooseEntryPoints)(unit, options, diagnostics),
-    );
-  const modules: Module[] = [];
-  for (const own of entryPoints ?? [options]) {
-    const module = moduleFor(own, sources);
-    const start = diagnostics.all.length;
-    diagnostics.attempt(() => {
-      if (unit === undefined || entryPoints === undefined) return;
-      const context = newContext(own, diagnostics, module);
-      options.hlslObserver?.opened(context);
-      checkUnit(context, unit);
-      if (module.hlslNotes !== undefined) completeNotes(context, module.hlslNotes);
-      module.isComplete = true;
+  const modules = diagnostics.attempt(() => {
+    const reader = new ModuleReader(options, sources, diagnostics);
+    const unit = reader.read({ path, text }, dialectOf(options, options.isSlang ?? false));
+    const checker = new Checker(options, diagnostics, reader, options.hlslObserver);
+    let entryPoints: readonly EntryPoint[] = NONE;
+    options.hlslObserver?.opened({
+      membersOf: (type) => membersOf(quietly(checker, unit), type),
+      valueOf: (variable) => evaluate(quietly(checker, unit), variableExpr(NOWHERE, variable)),
+      stages: () => entryPoints.filter((each) => each.function !== undefined).map(({ stage }) => stage),
     });
-    if (modules.length > 0) dropRepeatedWarnings(diagnostics, start);
-    module.isValid = diagnostics.errorCount === earlierErrors;
-    modules.push(module);
-    if (!module.isValid) break;
-  }
-  // They may go into one binary, which has one version.
-  const newest = modules.map(({ target }) => target).reduce((a, b) => (b.spirv > a.spirv ? b : a));
-  for (const module of modules) module.target = newest;
+    const root = checkProgram(checker, unit);
+    entryPoints = chooseEntryPoints(checker, root);
+    return compileChecked(checker, root, entryPoints, earlierErrors, sources);
+  }) ?? [emptyStage(options, options.stage, options.entryPoint, sources)];
+  for (const module of modules) module.isValid = diagnostics.errorCount === earlierErrors;
   return modules;
 }
 
-function moduleFor(options: HlslOptions, sources: Sources): Module {
-  const {
-    stage,
-    target,
-    entryPoint: entryPointName,
-    isSlang = false,
-    hasSlangLayout,
-    packing = isSlang || hasSlangLayout ? "standard" : "hlsl",
-  } = options;
-  const module = emptyModule({
-    language: "hlsl",
-    stage,
-    version: VERSION,
-    profile: "core",
-    target,
-    sources,
-    entryPointName,
-  });
-  module.quirks = options.quirks ?? NO_QUIRKS;
-  if (options.recordsSemantics) module.hlslNotes = { semantics: new Map(), counters: new Map() };
-  module.shortCircuits = isSlang || options.version === 2021;
-  module.hasHlslOffsets = usesGlslangOffsets(packing, module.quirks);
-  return module;
+/** At the end of the file, where errors go nowhere. */
+function quietly(checker: Checker, syntax: UnitSyntax): Context {
+  const scope = new Scope(undefined, checker.declarer.units.get(syntax) as Unit);
+  return new Context(checker, scope, Infinity, emptyCode(), new Diagnostics());
 }
 
-/** The inputs and outputs have been noted as they were made. */
-function completeNotes({ members, buffers, module }: Context, { semantics, counters }: HlslNotes): void {
-  for (const [member, { semantic }] of members) if (semantic !== undefined) semantics.set(member, semantic.name);
-  for (const [buffer, counter] of buffers.counters) if (module.globals.includes(counter)) counters.set(buffer, counter);
-}
+function compileChecked(
+  checker: Checker,
+  root: Scope,
+  entryPoints: readonly EntryPoint[],
+  earlierErrors: number,
+  sources: Sources,
+): Module[] {
+  const { options, observer } = checker;
+  const { needsNoCode = false, keepsInterface = false, hasSlangLayout = false } = options;
+  const isChecked = checker.diagnostics.errorCount === earlierErrors;
+  // Without an entry point, the linker lists the functions that there are.
+  const keepsUnreached =
+    options.keepsUnreached ||
+    root.unit.syntax.dialect.quirks.keepsUnreachedCode ||
+    (entryPoints[0].function === undefined && !options.needsNoEntryPoint);
+  // After an error only a tree is wanted, and only by some. For reflection alone, what cannot be compiled is no error.
+  const diagnostics = isChecked && !needsNoCode ? checker.diagnostics : new Diagnostics();
+  const program =
+    isChecked || keepsUnreached
+      ? diagnostics.attempt(() => specialize(checker, root, entryPoints, keepsUnreached, diagnostics))
+      : undefined;
+  const record =
+    isChecked && (needsNoCode || keepsInterface || hasSlangLayout)
+      ? new InterfaceRecord(checker, root, entryPoints, needsNoCode ? undefined : program)
+      : undefined;
+  const isSpecialized = diagnostics.errorCount === (diagnostics === checker.diagnostics ? earlierErrors : 0);
+  const lowered =
+    program && (isSpecialized || !isChecked)
+      ? diagnostics.attempt(() =>
+          lowerProgram(program, { options, sources, diagnostics, observer, roots: record?.roots, keepsUnreached }),
+        )
+      : undefined;
+  const modules = lowered ?? entryPoints.map(({ stage, name }) => emptyStage(options, stage, name, sources));
+  if (record === undefined) return modules;
 
-/** Each entry point has the whole file checked anew. */
-function dropRepeatedWarnings({ all }: Diagnostics, start: number): void {
-  for (const each of all.splice(start)) {
-    const isRepeated = all.some(({ position, message }) => position === each.position && message === each.message);
-    if (each.severity === "error" || !isRepeated) all.push(each);
+  const isCompiled = !needsNoCode || !diagnostics.all.some(({ code }) => code === "unsupported");
+  if (needsNoCode && isCompiled) checker.diagnostics.adopt(diagnostics);
+  for (const [i, module] of modules.entries()) {
+    module.declared = {
+      unit: record.unit,
+      entryPoint: record.entryPoints[i],
+      hashedStrings: i === 0 ? [...checker.hashedStrings] : NONE,
+      canBeCompiled: isCompiled && !record.shapes.hasAbstract,
+      mentions: isCompiled ? undefined : namesReached(entryPoints[i].function),
+    };
   }
+  return modules;
+}
+
+/** Sets up the preprocessor alone. */
+export function openHlsl(
+  path: string,
+  text: string,
+  options: HlslOptions,
+  sources: Sources,
+  diagnostics: Diagnostics,
+): HlslSource {
+  return openSource(path, text, options, dialectOf(options, options.isSlang ?? false), sources, diagnostics);
 }

@@ -18,7 +18,6 @@ import type { ProgramLayout } from "../../middle/layout/model.ts";
 import { Analysis } from "./analysis.ts";
 import { GlslRecording } from "./glsl.ts";
 import { HlslRecording } from "./hlsl.ts";
-import type { Recording } from "./recording.ts";
 import { WgslFindings } from "./wgsl.ts";
 
 export type AnalysisOptions = CheckOptions & { readonly path: string };
@@ -53,7 +52,7 @@ export function analyze(text: string, options: AnalysisOptions): Analysis {
   if (language === "glsl") return analyzeAs(text, guessed, isHeader(text, options));
   // HLSL may say its own stages.
   const analysis = analyzeAs(text, options, false);
-  return (analysis.recording as Recording).isOpened ? analysis : analyzeAs(text, guessed, false);
+  return analysis.diagnostics.some(({ code }) => code === "entry-point") ? analyzeAs(text, guessed, false) : analysis;
 }
 
 function analyzeWgslFile(text: string, options: AnalysisOptions): Analysis {
@@ -79,7 +78,14 @@ function analyzeAs(text: string, options: AnalysisOptions, isPart: boolean): Ana
     recording = hlslObserver;
     unit = {
       ...plain,
-      options: { ...plain.options, onSkipped, hlslObserver, needsNoEntryPoint: true, keepsInterface: true },
+      options: {
+        ...plain.options,
+        onSkipped,
+        hlslObserver,
+        needsNoEntryPoint: true,
+        keepsInterface: true,
+        keepsUnreached: true,
+      },
     };
   } else {
     const observer = new GlslRecording();

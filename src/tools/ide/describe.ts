@@ -66,7 +66,7 @@ function storageText({ storage }: Qualifier): string {
   return storage <= Storage.Global ? "" : `${storageNames[storage]} `;
 }
 
-function valueText(spell: Speller, type: Type, value: Constant): string {
+export function valueText(spell: Speller, type: Type, value: Constant): string {
   if (type.kind === TypeKind.Scalar) return scalarText(type.basic, value[0]);
   const parts: string[] = [];
   for (let start = 0; start < value.length && parts.length <= PARTS_SHOWN; ) {

@@ -8,8 +8,10 @@ import {
   type UserFunction,
   type Variable,
 } from "../../core/tree/symbols.ts";
+import { Basic } from "../../core/types/basic.ts";
+import { Storage } from "../../core/types/qualifier.ts";
 import { innermost, selectableMembers, typeName } from "../../core/types/queries.ts";
-import { type Type, TypeKind } from "../../core/types/type.ts";
+import { type Member, scalarOrVectorType, type Type, TypeKind } from "../../core/types/type.ts";
 import { builtInFunctionNames, builtInFunctions } from "../../front/glsl/builtins/functions/index.ts";
 import { SIMPLE_GATHER } from "../../front/glsl/builtins/rules/textures.ts";
 import { builtInVariableNames } from "../../front/glsl/builtins/variables/index.ts";
@@ -17,23 +19,22 @@ import type { Context } from "../../front/glsl/check/context.ts";
 import type { Observer } from "../../front/glsl/check/observer.ts";
 import type { Feature } from "../../front/glsl/language/dialect.ts";
 import { classify, keywordNames, keywords, Word } from "../../front/glsl/language/keywords.ts";
-import { describeFunction, describeType, slotFacts } from "./describe.ts";
-import { callable, type Description, type Entity, plainEntity } from "./entity.ts";
-import { isInlineType, Recording } from "./recording.ts";
+import { declarationText, describeFunction, describeType, describeVariable, slotFacts } from "./describe.ts";
+import { callable, type Description, type Entity, type EntityKind, plainEntity } from "./entity.ts";
+import { Recording, swizzles } from "./recording.ts";
 
 const LENGTH: Entity = { name: "length", kind: "function", describe: () => callable("int length", []) };
 
 export class GlslRecording extends Recording implements Observer {
   readonly language = "glsl";
-  protected readonly spell = typeName;
-  protected readonly swizzleSets = ["xyzw", "rgba", "stpq"];
+  private readonly spell = typeName;
+  private readonly swizzleSets = ["xyzw", "rgba", "stpq"];
 
   private context: Context | undefined;
   private readonly declarations = new Map<NamedSymbol | Signature | Type, Entity>();
   private readonly types: Type[] = [];
 
   opened(context: Context): void {
-    this.isOpened = true;
     this.context = context;
   }
 
@@ -72,10 +73,6 @@ export class GlslRecording extends Recording implements Observer {
   /** A reference is declared before its block has members, so they are told of last. */
   override finish(): void {
     for (const type of this.types) this.declareMembers(type);
-  }
-
-  override partsOf(type: Type, typed: string): Entity[] {
-    return type.kind === TypeKind.Array || type.kind === TypeKind.Matrix ? [LENGTH] : super.partsOf(type, typed);
   }
 
   builtIns(): Entity[] {
@@ -147,6 +144,49 @@ export class GlslRecording extends Recording implements Observer {
     const { code } = describeType(typeName, name, innermost(block.type));
     return { code: code.replace(/^struct /, ""), facts: slotFacts(block.qualifier) };
   }
+
+  selected(position: Position, name: string, type: Type): void {
+    this.selections.push({ position, name, parts: (typed) => this.partsOf(type, typed) });
+  }
+
+  /** What may follow a dot. `typed` is as much of it as has been written. */
+  private partsOf(type: Type, typed: string): Entity[] {
+    if (type.kind === TypeKind.Array || type.kind === TypeKind.Matrix) return [LENGTH];
+    if (type.kind > TypeKind.Vector) {
+      const members = selectableMembers(type).filter(({ isHidden }) => !isHidden);
+      return members.map((member) => this.member(type, member));
+    }
+    const names = this.swizzleSets.flatMap((set) => swizzles(set.slice(0, type.size), typed));
+    return [...new Set(names)].map((name) =>
+      plainEntity(name, "member", `${this.spell(scalarOrVectorType(type.basic, name.length))} ${name}`),
+    );
+  }
+
+  private variable(name: string, variable: Variable, isGlobal: boolean): Entity {
+    const describe: Entity["describe"] = () => describeVariable(this.spell, name, variable);
+    return this.entity(variable.position, name, () => ({ name, kind: kindOf(variable), isGlobal, describe }));
+  }
+
+  /** `block` is given if the member is a name by itself. */
+  private member(owner: Type, member: Member, block?: Variable): Entity {
+    // For Vulkan, a sampler in a struct leaves a placeholder, whose name is its own within a comment.
+    const name = member.name.replace(/^\/\*\s*|\s*\*\/$/g, "");
+    return this.entity(member.position, name, () => ({
+      name,
+      kind: "member",
+      isGlobal: block !== undefined,
+      owner: this.spell(owner),
+      describe: () => ({
+        code: declarationText(this.spell, member.type, name),
+        facts: [member, block].flatMap((each) => (each ? slotFacts(each.qualifier) : [])),
+      }),
+    }));
+  }
+
+  private declareMembers(type: Type): void {
+    const owner = innermost(type);
+    for (const member of selectableMembers(owner)) this.mention(member.position, this.member(owner, member), true);
+  }
 }
 
 function builtInFunction(name: string, { returnType, parameters }: Signature): Entity {
@@ -165,4 +205,15 @@ function typeNames(): string[] {
     ...join("|i|u", "sampler|texture|image", "1D|2D|3D|Cube|2DRect|2DMS|Buffer", "|Array", "|Shadow"),
     ...join("|i|u", "subpassInput", "|MS"),
   ];
+}
+
+/** Whether the type is declared along with its variable, and so has no symbol to tell of its members. */
+function isInlineType(type: Type): boolean {
+  const inner = innermost(type);
+  return inner.kind === TypeKind.Struct && (inner.basic === Basic.Block || inner.name === "");
+}
+
+function kindOf({ qualifier: { storage } }: Variable): EntityKind {
+  if (storage === Storage.Const) return "constant";
+  return storage >= Storage.ParameterIn && storage <= Storage.ParameterInOut ? "parameter" : "variable";
 }

@@ -1,166 +1,142 @@
-// Records the names of an HLSL or Slang shader, and lists the built-ins that its stage has.
+// Records the names of an HLSL or Slang shader, and lists the built-ins that its stages have.
 
-import type { Position } from "../../core/source/sources.ts";
+import { NOWHERE, type Position } from "../../core/source/sources.ts";
 import { isAmong } from "../../core/source/stage.ts";
-import { Basic } from "../../core/types/basic.ts";
-import { selectableMembers } from "../../core/types/queries.ts";
-import { type Type, TypeKind } from "../../core/types/type.ts";
-import type { Context } from "../../front/hlsl/check/context.ts";
-import type { HlslFunction, HlslSymbol } from "../../front/hlsl/check/scope.ts";
-import { builtInFunctionNames, builtInRow } from "../../front/hlsl/intrinsics/index.ts";
-import { expand } from "../../front/hlsl/intrinsics/signatures.ts";
-import { modifiers } from "../../front/hlsl/modifiers.ts";
-import type { HlslObserver } from "../../front/hlsl/observer.ts";
-import { commonTypeNames, isBuiltInTypeName } from "../../front/hlsl/type-names.ts";
-import { spellType } from "../../front/hlsl/type-text.ts";
-import { describeFunction, describeType } from "./describe.ts";
-import { callable, type Description, type Entity, plainEntity } from "./entity.ts";
-import { bufferMethods, textureMethods } from "./hlsl-methods.ts";
-import { Recording } from "./recording.ts";
+import type { Qualifier } from "../../core/types/qualifier.ts";
+import { intrinsicNames, intrinsicRow } from "../../front/hlsl/library/intrinsics.ts";
+import { methodsOf, prototypeOf } from "../../front/hlsl/library/prototypes.ts";
+import { expand } from "../../front/hlsl/library/signatures.ts";
+import { type Decl, DeclKind, Home, isCallable, isOutput, isTypeDecl } from "../../front/hlsl/program/declarations.ts";
+import type { HlslObserver, Questions } from "../../front/hlsl/program/observer.ts";
+import { LIBRARY_PATH } from "../../front/hlsl/program/scope.ts";
+import { spell } from "../../front/hlsl/program/spelling.ts";
+import { componentOf, Kind, type Ty } from "../../front/hlsl/program/terms.ts";
+import { MODIFIER_WORDS, Modifier } from "../../front/hlsl/syntax/modifiers.ts";
+import { NONE } from "../../front/hlsl/syntax/nodes.ts";
+import { commonTypeNames, isBuiltInTypeName } from "../../front/hlsl/syntax/type-names.ts";
+import { slotFacts } from "./describe.ts";
+import { callable, type Description, type Entity, type EntityKind, plainEntity } from "./entity.ts";
+import { describeDeclaration, describePrototype } from "./hlsl-text.ts";
+import { Recording, swizzles } from "./recording.ts";
 
-const KEYWORDS =
-  "break case cbuffer continue default discard do else enum false for if namespace packoffset register return " +
-  "struct switch tbuffer template true typedef typename using void while";
+const KEYWORDS = `break case cbuffer continue default discard do else enum false for if namespace packoffset register
+  return struct switch tbuffer template true typedef typename using void while`.split(/\s+/);
 
 export class HlslRecording extends Recording implements HlslObserver {
   readonly language = "hlsl";
-  protected readonly spell = (type: Type): string => this.spellBuffer(type) ?? spellType(type);
-  protected readonly swizzleSets = ["xyzw", "rgba"];
+  private questions: Questions | undefined = undefined;
+  private readonly slots = new Map<Decl, { readonly qualifier: Qualifier }>();
 
-  /** One for each entry point. */
-  private readonly contexts: Context[] = [];
-  private readonly declarations = new Map<HlslSymbol, Entity>();
-
-  opened(context: Context): void {
-    this.isOpened = true;
-    this.contexts.push(context);
+  opened(questions: Questions): void {
+    this.questions = questions;
   }
 
-  declared(position: Position, name: string, symbol: HlslSymbol): void {
-    // `using` declares a symbol again.
-    const known = this.declarations.get(symbol);
-    const entity = known ?? this.entityOf(position, name, symbol);
-    if (entity === undefined) return;
-    this.declarations.set(symbol, entity);
-    this.mention(position, entity, known === undefined);
+  declared(declaration: Decl): void {
+    this.mention(declaration.position, this.entityOf(declaration), true);
   }
 
-  declaredFunction(position: Position, name: string, declared: HlslFunction): void {
-    this.mention(position, this.function(name, declared), true);
+  used(position: Position, declaration: Decl): void {
+    this.mention(position, this.entityOf(declaration), false);
   }
 
-  used(position: Position, name: string, symbol: HlslSymbol): void {
-    const member = symbol.kind === "member" ? this.entityOf(position, name, symbol) : undefined;
-    this.mention(position, this.declarations.get(symbol) ?? member, false);
+  selected(position: Position, name: string, type: Ty): void {
+    this.selections.push({ position, name, parts: (typed) => this.partsOf(type, typed) });
   }
 
-  called(position: Position, name: string, callee: HlslFunction): void {
-    this.mention(position, this.function(name.slice(name.lastIndexOf(":") + 1), callee), false);
-  }
-
-  /** A struct is declared before it has members, so they are told of last. */
-  override finish(): void {
-    for (const { structs } of this.contexts) for (const type of structs.keys()) this.declareMembers(type);
-  }
-
-  override partsOf(type: Type, typed: string): Entity[] {
-    if (type.kind === TypeKind.Sampler) return textureMethods(type);
-    if (type.kind !== TypeKind.Struct) return super.partsOf(type, typed);
-    const traits = this.firstOf(({ buffers }) => buffers.traitsOf(type));
-    if (traits !== undefined) return bufferMethods(traits);
-    const origin = this.firstOf(({ buffers }) => buffers.origins.get(type)) ?? type;
-    const scope =
-      origin.kind === TypeKind.Struct ? this.firstOf(({ structs }) => structs.get(origin))?.scope : undefined;
-    const shared = [...(scope?.symbols ?? [])].flatMap(([name, symbol]) =>
-      symbol.kind === "functions"
-        ? symbol.overloads.map((each) => this.function(name, each))
-        : (this.declarations.get(symbol) ?? []),
-    );
-    return [...super.partsOf(type, typed), ...shared];
+  lowered(declaration: Decl, made: { readonly qualifier: Qualifier }): void {
+    this.slots.set(declaration, made);
   }
 
   builtIns(): Entity[] {
     return [
-      ...[...builtInFunctionNames()].flatMap((name) => this.builtInOverloads(name)[0] ?? []),
+      ...intrinsicNames().flatMap((name) => this.builtInOverloads(name)[0] ?? []),
       ...commonTypeNames().map((name) => plainEntity(name, "type")),
-      ...[...KEYWORDS.split(" "), ...Object.keys(modifiers)].map((name) => plainEntity(name, "keyword")),
+      ...[...KEYWORDS, ...MODIFIER_WORDS.keys()]
+        .filter((name) => !name.startsWith("__"))
+        .map((name) => plainEntity(name, "keyword")),
     ];
   }
 
   builtInOverloads(name: string): Entity[] {
-    const row = builtInRow(name);
+    const row = intrinsicRow(name, false);
     // A file without an entry point may serve any stage.
-    const fits = ({ options }: Context): boolean =>
-      row?.stages === undefined || options.sourceEntryPoint === "" || isAmong(options.stage, row.stages);
-    if (row === undefined || !this.contexts.some(fits)) return [];
-    const entity = (describe: () => Description): Entity => ({ name, kind: "function", describe });
-    if (row.signature === undefined) {
-      return [entity(() => callable(name, row.count === undefined ? ["…"] : [..."abcdefghijkl"].slice(0, row.count)))];
-    }
-    return expand(row.more ? `${row.signature} | ${row.more}` : row.signature)
+    const stages = this.questions?.stages() ?? NONE;
+    const fits = stages.length === 0 || stages.some((stage) => row?.stages === undefined || isAmong(stage, row.stages));
+    if (row === undefined || !fits) return [];
+    if (row.prototypes !== undefined) return row.prototypes.map((text) => prototypeEntity(text, name));
+    if (row.signature === undefined) return [{ name, kind: "function", describe: () => callable(name, ["…"]) }];
+    return expand(row.signature, true)
       .filter(({ parameters }) => parameters.every(({ type }) => isUsualShape(type)))
-      .map(({ result, parameters }) => {
-        const texts = (): string[] =>
-          parameters.map(({ type, isOutput }) => (isOutput ? "out " : "") + spellType(type));
-        return entity(() => callable(`${spellType(result)} ${name}`, texts()));
-      });
+      .map(({ result, parameters }) => ({
+        name,
+        kind: "function",
+        describe: () =>
+          callable(
+            `${spell(result)} ${name}`,
+            parameters.map((each) => (isOutput(each) ? "out " : "") + spell(each.type)),
+          ),
+      }));
   }
 
   isReserved(name: string): boolean {
-    return KEYWORDS.split(" ").includes(name) || Object.hasOwn(modifiers, name) || isBuiltInTypeName(name);
+    return KEYWORDS.includes(name) || MODIFIER_WORDS.has(name) || isBuiltInTypeName(name);
   }
 
-  private firstOf<Result>(find: (context: Context) => Result | undefined): Result | undefined {
-    return this.contexts.map(find).find((found) => found !== undefined);
+  /** What may follow a dot. `typed` is as much of it as has been written. */
+  private partsOf(type: Ty, typed: string): Entity[] {
+    const { numeric } = type;
+    const names =
+      numeric === undefined || type.kind === Kind.Matrix
+        ? NONE
+        : ["xyzw", "rgba"].flatMap((set) => swizzles(set.slice(0, numeric.size), typed));
+    return [
+      ...[...new Set(names)].map((name) =>
+        plainEntity(name, "member", `${spell(componentOf(type))}${name.length > 1 ? name.length : ""} ${name}`),
+      ),
+      ...(type.kind === Kind.Object ? methodsOf(type.head) : NONE).map((text) => prototypeEntity(text)),
+      ...(this.questions?.membersOf(type) ?? NONE).flatMap((each) => this.entityOf(each) ?? []),
+    ];
   }
 
-  private get isGlobal(): boolean {
-    return this.contexts.at(-1)?.scope.parent === undefined;
-  }
-
-  private function(name: string, { signature, variables }: HlslFunction): Entity {
-    const describe = (): Description => describeFunction(this.spell, name, signature.returnType, variables);
-    const isGlobal = !signature.name.includes("::");
-    return this.entity(signature.position, name, () => ({ name, kind: "function", isGlobal, describe }));
-  }
-
-  private entityOf(position: Position, name: string, symbol: HlslSymbol): Entity | undefined {
-    const { isGlobal } = this;
-    const make = (kind: Entity["kind"], describe: () => Description): Entity =>
-      this.entity(position, name, () => ({ name, kind, isGlobal, describe }));
-    switch (symbol.kind) {
-      case "variable":
-        return this.variable(name, symbol.variable, isGlobal);
-      case "member": {
-        const { type } = symbol.variable;
-        const member = selectableMembers(type)[symbol.index];
-        return member && this.member(type, member, type.basic === Basic.Block ? symbol.variable : undefined);
-      }
-      case "type":
-        return make("type", () => describeType(this.spell, name, symbol.declared.type));
-      case "template":
-        return make("type", () => ({ code: `template ${name}` }));
-      case "namespace":
-        return make("namespace", () => ({ code: `namespace ${name}` }));
-      default:
-        return undefined;
-    }
-  }
-
-  /** In the tree a structured buffer is a block that holds one array. */
-  private spellBuffer(type: Type): string | undefined {
-    const traits = type.kind === TypeKind.Struct ? this.firstOf(({ buffers }) => buffers.traitsOf(type)) : undefined;
-    if (traits === undefined) return undefined;
-    const access = traits.isWritable ? "RW" : "";
-    if (traits.buffer === "bytes") return `${access}ByteAddressBuffer`;
-    const array = selectableMembers(type)[0].type;
-    const prefix = { structured: access, append: "Append", consume: "Consume" }[traits.buffer];
-    return `${prefix}StructuredBuffer<${spellType(array.kind === TypeKind.Array ? array.element : array)}>`;
+  private entityOf(given: Decl): Entity | undefined {
+    const declared = (given.kind === DeclKind.Function && given.first) || given;
+    const { name, position, scope } = declared;
+    if (name === "" || name === "this") return undefined;
+    const describe = (): Description => {
+      const slot = this.slots.get(declared);
+      const value = declared.kind === DeclKind.Variable ? this.questions?.valueOf(declared) : undefined;
+      return { ...describeDeclaration(declared, value), facts: slot && slotFacts(slot.qualifier) };
+    };
+    const buffer = declared.kind === DeclKind.Variable ? declared.buffer : undefined;
+    return this.entity(scope.unit.syntax.path === LIBRARY_PATH ? NOWHERE : position, name, () => ({
+      name,
+      get kind(): EntityKind {
+        return kindOf(declared);
+      },
+      isGlobal: scope.parent === undefined,
+      owner: (scope.owner ?? buffer)?.name,
+      describe,
+    }));
   }
 }
 
+function kindOf(declared: Decl): EntityKind {
+  if (declared.kind === DeclKind.Namespace) return "namespace";
+  if (isCallable(declared)) return "function";
+  if (isTypeDecl(declared)) return "type";
+  if (declared.kind !== DeclKind.Variable) return declared.kind === DeclKind.Property ? "member" : "constant";
+  const { home, buffer, modifiers } = declared;
+  if (home === Home.Field || buffer !== undefined) return "member";
+  if (home === Home.Parameter) return "parameter";
+  return home === Home.Case || (modifiers & Modifier.Const && home !== Home.Uniform) ? "constant" : "variable";
+}
+
+function prototypeEntity(text: string, name = prototypeOf(text).name): Entity {
+  return { name, kind: "function", describe: () => describePrototype(name, prototypeOf(text)) };
+}
+
 /** Vectors of one, and matrices that are not square, would only lengthen a list of overloads. */
-function isUsualShape({ kind, size, columns }: Type): boolean {
-  if (kind === TypeKind.Matrix) return size === columns && size > 1;
-  return kind !== TypeKind.Vector || size > 1;
+function isUsualShape({ kind, numeric }: Ty): boolean {
+  if (numeric === undefined || kind === Kind.Scalar) return true;
+  return numeric.size > 1 && (kind === Kind.Vector || numeric.size === numeric.columns);
 }

@@ -1,122 +1,345 @@
-// Checking `a[i]` and `a.b`.
+// Checking the use of a variable, `a.b` and `a[i]`.
 
-import { buildIndex, buildMember, buildSwizzle } from "../../../core/semantics/access.ts";
-import { integerValue } from "../../../core/semantics/constness.ts";
-import { constructNumeric } from "../../../core/semantics/construct.ts";
-import { convertBasic } from "../../../core/semantics/conversions.ts";
 import { parseSwizzle } from "../../../core/semantics/swizzles.ts";
-import type { Position } from "../../../core/source/sources.ts";
-import { didYouMean } from "../../../core/source/suggest.ts";
-import type { Expression } from "../../../core/tree/nodes.ts";
-import { NodeKind } from "../../../core/tree/nodes.ts";
-import { Basic, isIntegral } from "../../../core/types/basic.ts";
-import { CONST, isSpecConstant, withMemory } from "../../../core/types/qualifier.ts";
-import { elementCount, isNumeric, isUnsizedArray } from "../../../core/types/queries.ts";
-import type { Member } from "../../../core/types/type.ts";
-import { INT, type StructType, scalarType, TypeKind, UNSIZED, vectorType } from "../../../core/types/type.ts";
-import { bufferElement } from "../intrinsics/buffer-methods.ts";
-import { indexTexture } from "../intrinsics/texel-loads.ts";
-import { uint } from "../lower/build.ts";
-import { elementOf, isFlattened, partOf } from "../lower/copies.ts";
-import { swizzleMatrix } from "../lower/matrices.ts";
-import { readBitfield } from "./bitfields.ts";
-import { callOperator } from "./calls.ts";
-import type { Context } from "./context.ts";
-import { errorValue, isSingle, quotedType, reshape } from "./conversions.ts";
-import { symbolValue } from "./names.ts";
-import { dereference } from "./pointers.ts";
-import { namesWithin, skipIfDoubtful } from "./recovery.ts";
+import { NOWHERE, type Position } from "../../../core/source/sources.ts";
+import { Basic } from "../../../core/types/basic.ts";
+import { Dimension, SamplerForm } from "../../../core/types/sampler.ts";
+import { methodsNamed } from "../library/prototypes.ts";
+import {
+  compositeExpr,
+  constantExpr,
+  convertExpr,
+  type Expr,
+  errorExpr,
+  Form,
+  indexExpr,
+  intrinsicExpr,
+  memberExpr,
+  type Stmt,
+  sequenceExpr,
+  variableExpr,
+} from "../program/code.ts";
+import {
+  DeclKind,
+  Home,
+  isCallable,
+  isRequirement,
+  Progress,
+  Usage,
+  type VariableDecl,
+} from "../program/declarations.ts";
+import { quote } from "../program/spelling.ts";
+import {
+  componentOf,
+  countOf,
+  ERROR_TY,
+  familyOf,
+  HEAP_TY,
+  isOpenArray,
+  isParameterGroup,
+  Kind,
+  numericTy,
+  type Term,
+  type Ty,
+  UINT_TY,
+} from "../program/terms.ts";
+import { Modifier } from "../syntax/modifiers.ts";
+import { type IndexSyntax, NONE, Syntax } from "../syntax/nodes.ts";
+import { locationTy } from "./builtin-methods.ts";
+import { candidatesOf, checkArguments, chooseFunction, passArguments, useCallee } from "./calls.ts";
+import { integerOf, termOf, termValue } from "./constants.ts";
+import { type Context, type Found, hasError } from "./context.ts";
+import { asNumber, asOperand, contentOf, conversionCost, requireType } from "./conversions.ts";
+import { checkValue } from "./expressions.ts";
+import { membersNamed } from "./facets.ts";
+import { resolveFunction } from "./functions.ts";
+import { findPlainVariable, Want } from "./lookup.ts";
+import { asValue, declaredMeaning, functionsMeaning, type Meaning, requireAccess } from "./names.ts";
+import { isNumber } from "./numbers.ts";
+import { callOperator } from "./operators.ts";
+import { stablePlace } from "./places.ts";
+import { substitute } from "./substitution.ts";
+import { fieldsOf } from "./types.ts";
+import { initializerOf, resolveVariable } from "./variables.ts";
 
-/** Any number serves as an index. */
-export function asInteger(index: Expression): Expression {
-  return isIntegral(index.type.basic) ? index : convertBasic(index, Basic.Uint);
+export function variableValue(cx: Context, position: Position, variable: VariableDecl, outer: readonly Term[]): Expr {
+  variable.usage |= Usage.Named;
+  if (variable.home < Home.Static) {
+    const isOuter = variable.scope.function !== cx.scope.function && cx.capture !== undefined;
+    return isOuter && cx.capture ? cx.capture(position, variable) : variableExpr(position, variable);
+  }
+  if (variable.progress < Progress.Resolved) resolveVariable(cx.checker, variable);
+  const type = substitute(cx, variable.type, variable.scope.generics, outer);
+  if (variable.home === Home.Case) {
+    const value = initializerOf(cx.checker, variable) ?? errorExpr(position);
+    const term = value.kind === Form.Constant ? undefined : termOf(cx, value);
+    if (value.kind === Form.Constant)
+      return constantExpr(position, value.type === ERROR_TY ? ERROR_TY : type, value.value);
+    return termValue(cx, position, type, substitute(cx, term ?? ERROR_TY, variable.scope.generics, outer));
+  }
+  cx.use(variable);
+  if (outer.length > 0) cx.code.needsSpecializing = true;
+  return variableExpr(position, variable, type, outer);
 }
 
-export function checkIndex(context: Context, position: Position, base: Expression, given: Expression): Expression {
-  const { type } = base;
-  const refuse = (fault: string): Expression => {
-    context.diagnostics.error(position, "bad-index", fault);
-    return errorValue(position);
-  };
-  const call = callOperator(context, position, "[]", [base, given]);
-  if (call !== undefined) return call;
-  if (!isNumeric(given.type)) return refuse(`${quotedType(given)} cannot be an index`);
-  if (type.kind === TypeKind.Sampler) return indexTexture(context, position, base, type, given, undefined);
-  const integer = asInteger(given);
-  const index = isSingle(integer.type) ? integer : reshape(integer, { type: INT });
-  if (type.kind === TypeKind.Struct && context.buffers.traitsOf(type)) return bufferElement(position, base, index);
-  if (type.kind === TypeKind.Reference) return dereference(context, position, base, index);
-  if (type.kind > TypeKind.Array) return refuse(`${quotedType(base)} cannot be indexed`);
-
-  const value = integerValue(index);
-  const count = elementCount(type);
-  const isOpen = type.kind === TypeKind.Array && (count === UNSIZED || type.length.specialized !== undefined);
-  if (value !== undefined && (value < 0 || (value >= count && !isOpen)))
-    return refuse(`the index ${value} is out of range for ${quotedType(base)}`);
-  if (isSingle(type)) return base;
-  if (type.kind === TypeKind.Array && count === UNSIZED) {
-    // As in glslang, an array within the element of a buffer does not show how it is indexed.
-    if (value === undefined) type.length.isVariablyIndexed = base.kind === NodeKind.Variable;
-    else type.length.implicitCount = Math.max(type.length.implicitCount, value + 1);
-  }
-  if (base.kind === NodeKind.Constant && isSpecConstant(index.qualifier)) {
-    // SPIR-V cannot pick an element when it specializes.
-    return Object.assign(buildIndex(position, base, index), { qualifier: CONST });
-  }
-  if (!isFlattened(context, base)) return buildIndex(position, base, index);
-  return elementOf(context, position, base, index);
+/** `this`, if there is one. */
+export function selfValue(cx: Context, position: Position): Expr | undefined {
+  const self = findPlainVariable(cx, "this");
+  return self && variableValue(cx, position, self, NONE);
 }
 
-export function checkField(context: Context, position: Position, base: Expression, field: string): Expression {
-  const { type } = base;
-  if (type.kind === TypeKind.Reference)
-    return checkField(context, position, dereference(context, position, base), field);
-  if (type.kind === TypeKind.Array && field === "Length" && !isUnsizedArray(type))
-    return uint(position, type.length.count);
-  context.options.hlslObserver?.selected(position, field, type);
-  const member = type.kind === TypeKind.Struct ? findMember(context, position, base, type, field) : undefined;
-  if (member !== undefined) return member;
-  const outcome = type.kind === TypeKind.Matrix ? swizzleMatrix(context, position, base, field) : undefined;
-  if (outcome !== undefined) return outcome;
-  if (type.kind > TypeKind.Vector) {
-    skipIfDoubtful(context, field);
-    const hint = didYouMean(field, namesWithin(context, type));
-    context.diagnostics.error(position, "no-such-member", `${quotedType(base)} has no member '${field}'`, { hint });
-    return base;
-  }
-  const components = parseSwizzle(context.diagnostics, position, field, type.size);
-  if (type.size > 1 || (type.kind === TypeKind.Vector && components.length === 1))
-    return buildSwizzle(position, base, components);
-  if (components.length === 1) return base;
-  return constructNumeric(position, vectorType(type.basic, components.length), [
-    reshape(base, { type: scalarType(type.basic) }),
-  ]);
-}
-
-function findMember(
-  context: Context,
+/** Without an object it is named by itself, within a method. */
+export function fieldValue(
+  cx: Context,
   position: Position,
-  base: Expression,
-  type: StructType,
-  field: string,
-): Expression | undefined {
-  const info = context.structs.get(context.buffers.origins.get(type) ?? type);
-  const bitfield = info?.bitfields.get(field);
-  if (bitfield !== undefined) return readBitfield(context, position, base, bitfield);
-  const index = type.members.findIndex(({ name }) => name === field);
-  if (index !== type.members.findLastIndex(({ name }) => name === field)) {
-    context.diagnostics.error(position, "redefinition", `${quotedType(base)} has two members named '${field}'`);
-  }
-  if (index >= 0)
-    return isFlattened(context, base)
-      ? partOf(context, position, base, index)
-      : ownQualifiers(buildMember(position, base, type, index), type.members[index]);
-  const shared = info?.scope.findWithin(field);
-  return shared && symbolValue(position, shared);
+  { typeArgs }: Found,
+  field: VariableDecl,
+  object: Expr | undefined,
+): Expr {
+  // In glslang's tree, the object that goes without saying is on no line.
+  const base = object ?? selfValue(cx, NOWHERE);
+  const { owner, generics } = field.scope;
+  if (base === undefined || owner?.kind !== DeclKind.Struct)
+    return cx.error(position, "undeclared", `'${field.name}' is not static, and needs an object`);
+  const type = cx.terms.make(Kind.Struct, owner, typeArgs);
+  // This gives it its index.
+  fieldsOf(cx.checker, type);
+  const whole = base.type.kind === Kind.Struct ? base : convertExpr(base, type);
+  return memberExpr(position, substitute(cx, field.type, generics, typeArgs), whole, field.index, object === undefined);
 }
 
-/** In glslang's tree for HLSL, a member does not show that its buffer is read-only. */
-function ownQualifiers(node: Expression, { qualifier }: Member): Expression {
-  if (node.kind === NodeKind.Member) node.qualifier = withMemory(node.qualifier, qualifier.memory);
-  return node;
+export function memberOfValue(cx: Context, position: Position, given: Expr, name: string, want: Want): Meaning {
+  if (given.type === ERROR_TY) return given;
+  const isPointerMethod = want === Want.Callee && familyOf(given.type) === "pointer" && /^[Gg]et$/.test(name);
+  const object =
+    given.type.kind === Kind.Object && !isPointerMethod
+      ? contentOf(given)
+      : given.type.isDependent
+        ? asOperand(cx, given)
+        : given;
+  const { type } = object;
+  cx.checker.observer?.selected(position, name, type);
+  const part = want === Want.Callee ? undefined : builtInPart(cx, position, object, name);
+  if (part !== undefined) return part;
+  // The methods that are built in need nothing of the library.
+  const isExtended = cx.checker.extensions.size + cx.checker.declarer.extensions.length > 0;
+  const isBuiltIn =
+    type.kind === Kind.Object
+      ? !cx.dialect.isSlang || (!isExtended && methodsNamed(type.head, name).length > 0)
+      : type.kind === Kind.Array && name === "getCount";
+  const found = isBuiltIn ? NONE : membersNamed(cx, type, name);
+
+  if (found.length === 0 || isCallable(found[0].declared))
+    return functionsMeaning(position, name, found, object, false);
+  const [{ declared }, other] = found;
+  if (other?.declared.scope === declared.scope && declared.kind === DeclKind.Variable)
+    return cx.error(position, "redefinition", `${quote(object)} has two members named '${name}'`);
+  return requireAccess(cx, position, declared) ?? declaredMeaning(cx, position, found[0], object);
+}
+
+/** `_m00` counts from 0, and `_11` from 1. */
+const MATRIX_SWIZZLE = /^(?:(?:_m[0-3]{2}){1,4}|(?:_[1-4]{2}){1,4})$/;
+
+/** A swizzle, an element of a tuple, or the length of an array. Undefined for any other name. */
+function builtInPart(cx: Context, position: Position, base: Expr, name: string): Expr | undefined {
+  const { type } = base;
+  const { terms } = cx;
+  if (type.kind === Kind.Array)
+    return name === "Length" && !isOpenArray(type) ? termValue(cx, position, UINT_TY, type.args[1]) : undefined;
+  if (type.kind === Kind.Tuple)
+    return /^(_\d+)+$/.test(name) ? tupleElements(cx, position, base, name.slice(1).split("_").map(Number)) : undefined;
+  let components: number[];
+  if (type.kind === Kind.Matrix) {
+    if (!MATRIX_SWIZZLE.test(name)) return undefined;
+    const first = name[1] === "m" ? 0 : 1;
+    components = Array.from(
+      name.matchAll(/(\d)(\d)/g),
+      ([, row, column]) => (Number(row) - first) * 4 + Number(column) - first,
+    );
+    const [rows = 4, columns = 4] = type.args.slice(1).map(countOf);
+    if (components.some((each) => each >> 2 >= rows || (each & 3) >= columns)) return undefined;
+  } else if (type.numeric === undefined && !isNumber(cx, type)) return undefined;
+  else if (cx.dialect.isSlang && !/^[xyzwrgba]{1,4}$/.test(name)) return undefined;
+  else {
+    const { errorCount } = cx.diagnostics;
+    components = parseSwizzle(
+      cx.diagnostics,
+      position,
+      name,
+      type.numeric?.size ?? (type.kind === Kind.Vector ? (countOf(type.args[1]) ?? 4) : 1),
+    );
+    if (cx.diagnostics.errorCount > errorCount) return errorExpr(position);
+  }
+  const component = componentOf(type);
+  const { length } = components;
+  const result =
+    length === 1
+      ? component
+      : component.kind === Kind.Scalar
+        ? numericTy(component.head, 0, length)
+        : terms.make(Kind.Vector, undefined, [component, terms.constant(length)]);
+  return { kind: Form.Swizzle, position, type: result, base, components };
+}
+
+function tupleElements(cx: Context, position: Position, tuple: Expr, indices: readonly number[]): Expr | undefined {
+  const { args } = tuple.type;
+  const known = args.findIndex(({ kind }) => kind === Kind.Expansion);
+  if (indices.some((index) => index >= (known < 0 ? args.length : known))) return undefined;
+  if (indices.length === 1) return memberExpr(position, args[indices[0]], tuple, indices[0]);
+  const steps: Stmt[] = [];
+  const base = stablePlace(cx, tuple, steps);
+  const type = cx.terms.make(
+    Kind.Tuple,
+    undefined,
+    indices.map((index) => args[index]),
+  );
+  return sequenceExpr(
+    position,
+    steps,
+    compositeExpr(
+      Form.Aggregate,
+      position,
+      type,
+      indices.map((index) => memberExpr(position, args[index], base, index)),
+    ),
+  );
+}
+
+/** Without an object it is of `this`, unless it is static. */
+export function accessProperty(cx: Context, position: Position, found: Found, object: Expr | undefined): Expr {
+  return accessThrough(cx, position, [found], object, NONE) ?? errorExpr(position);
+}
+
+/** A property, or the subscript that suits the arguments. Undefined if none does. */
+function accessThrough(
+  cx: Context,
+  position: Position,
+  found: readonly Found[],
+  object: Expr | undefined,
+  args: readonly Expr[],
+): Expr | undefined {
+  const properties = found.flatMap(({ declared, typeArgs }) =>
+    declared.kind === DeclKind.Property ? { declared, typeArgs } : NONE,
+  );
+  const getters = properties.flatMap(({ declared, typeArgs }) =>
+    declared.getter ? { declared: declared.getter, typeArgs } : NONE,
+  );
+  const chosen = chooseFunction(
+    cx,
+    candidatesOf(cx, functionsMeaning(position, "", getters, object, false), args),
+    args,
+  )?.best;
+  // Where one interface adds a `set` to another's `get`, the two are one subscript.
+  const alike = properties.filter(
+    ({ declared }) =>
+      chosen === undefined ||
+      declared.getter === chosen.function ||
+      (isRequirement(declared) && declared.getter?.arity === 0),
+  );
+  const writable = alike.find(({ declared }) => declared.setter !== undefined);
+  const own = writable?.declared.setter && resolveFunction(cx.checker, writable.declared.setter);
+  const setter = own && {
+    function: own,
+    typeArgs:
+      chosen !== undefined && chosen.function === writable?.declared.getter
+        ? chosen.typeArgs
+        : (writable?.typeArgs ?? NONE),
+  };
+  const getter = chosen && { function: chosen.function, typeArgs: chosen.typeArgs };
+  const either = getter ?? (args.length === 0 ? setter : undefined);
+  if (either === undefined) return undefined;
+
+  const { function: accessor, typeArgs } = either;
+  const base = accessor.self && (object ?? selfValue(cx, position));
+  if (accessor.self !== undefined && base === undefined)
+    return cx.error(position, "undeclared", `'${accessor.name}' is not static, and needs an object`);
+  for (const each of [getter, setter]) if (each !== undefined) useCallee(cx, each);
+  const type = substitute(
+    cx,
+    (getter ? accessor.result : accessor.parameters[0]).type,
+    accessor.inner.generics,
+    typeArgs,
+  );
+  return {
+    kind: Form.Accessor,
+    position,
+    type,
+    base,
+    getter,
+    setter,
+    args: chosen ? passArguments(cx, position, chosen, args) : NONE,
+  };
+}
+
+/** `texture.mips[level][location]` and `texture.sample[number][location]` are one operation each. Undefined for anything else. */
+export function selectedTexel(cx: Context, { position, base, args }: IndexSyntax): Expr | undefined {
+  if (
+    base.kind !== Syntax.Index ||
+    base.base.kind !== Syntax.Member ||
+    (base.base.name !== "mips" && base.base.name !== "sample")
+  )
+    return undefined;
+  const object = checkValue(cx, base.base.base);
+  const [first, second] = [checkArguments(cx, base.args), checkArguments(cx, args)];
+  if (familyOf(object.type) === "texture" && first.length === 1 && second.length === 1)
+    return indexBuiltIn(cx, position, object, second[0], requireIndex(cx, position, first[0]));
+  const member = asValue(cx, memberOfValue(cx, base.base.position, object, base.base.name, Want.Any), base.base);
+  return checkSubscript(cx, position, checkSubscript(cx, base.position, member, first), second);
+}
+
+export function checkSubscript(cx: Context, position: Position, given: Expr, args: readonly Expr[]): Expr {
+  if (given.type === ERROR_TY || hasError(args)) return errorExpr(position);
+  const base = isParameterGroup(given.type) || given.type.isDependent ? asOperand(cx, given) : given;
+  const { type } = base;
+  const isBuiltIn = type.kind <= Kind.Array || type.kind === Kind.Object;
+  if (!isBuiltIn || args.length !== 1 || !(isNumber(cx, args[0].type) || args[0].type.kind === Kind.Enum)) {
+    const own =
+      accessThrough(cx, position, membersNamed(cx, type, "operator[]"), base, args) ??
+      callOperator(cx, position, "[]", [base, ...args]);
+    if (own !== undefined) return own;
+  }
+  if (args.length === 1) return indexBuiltIn(cx, position, base, args[0], undefined);
+  return cx.error(position, "bad-index", `${quote(base)} cannot take ${args.length} indices`);
+}
+
+function requireIndex(cx: Context, position: Position, given: Expr): Expr {
+  const index = asNumber(cx, given);
+  return isNumber(cx, index.type) ? index : cx.error(position, "bad-index", `${quote(given)} cannot be an index`);
+}
+
+function indexBuiltIn(cx: Context, position: Position, base: Expr, given: Expr, selector: Expr | undefined): Expr {
+  const { type } = base;
+  const index = requireIndex(cx, position, given);
+  if (index.type === ERROR_TY) return index;
+  if (base.kind === Form.Intrinsic && type.args[0] === HEAP_TY)
+    return intrinsicExpr(position, HEAP_TY, base.name, [index]);
+  if (type.kind === Kind.Object) {
+    const row = type.head;
+    const isTexel = row.family === "texture" && row.form !== SamplerForm.Subpass && row.dimension !== Dimension.Cube;
+    if (isTexel && conversionCost(cx, index.type, locationTy(row, Basic.Uint)) < 0)
+      return requireType(cx, index, locationTy(row, Basic.Uint));
+    if (isTexel || row.family === "buffer" || row.family === "pointer")
+      return indexExpr(position, type.args[0], base, index, selector);
+  } else if (type.kind <= Kind.Array || isNumber(cx, type)) {
+    const value =
+      index.kind === Form.Variable &&
+      index.variable.home <= Home.Parameter &&
+      !(index.variable.modifiers & Modifier.Const)
+        ? undefined
+        : integerOf(cx, index);
+    const count = type.kind === Kind.Scalar ? 1 : type.args[1] && countOf(type.args[1]);
+    if (value !== undefined && (value < 0 || value >= (count ?? Infinity)))
+      return cx.error(position, "bad-index", `the index ${value} is out of range for ${quote(base)}`);
+    return indexExpr(position, elementOfTy(cx, type), base, index);
+  }
+  return cx.error(position, "bad-index", `${quote(base)} cannot be indexed`);
+}
+
+/** Of an array, a matrix or a vector. */
+export function elementOfTy({ terms }: Context, type: Ty): Ty {
+  return type.kind === Kind.Matrix
+    ? terms.make(Kind.Vector, undefined, [type.args[0], type.args[2]])
+    : type.kind === Kind.Array
+      ? type.args[0]
+      : componentOf(type);
 }

@@ -1,244 +1,330 @@
-// Checking calls of functions and methods.
+// Checking calls of the functions and methods that the source or the library declares.
 
 import type { Position } from "../../../core/source/sources.ts";
-import { callNode } from "../../../core/tree/build.ts";
-import { type Expression, expressionOf } from "../../../core/tree/nodes.ts";
-import { Basic } from "../../../core/types/basic.ts";
-import { isUnsizedArray } from "../../../core/types/queries.ts";
-import type { Type } from "../../../core/types/type.ts";
-import { TypeKind } from "../../../core/types/type.ts";
-import { callBufferMethod } from "../intrinsics/buffer-methods.ts";
-import { builtInFunctionNames, callBuiltIn, isBuiltInFunction } from "../intrinsics/index.ts";
-import { findInLibrary } from "../intrinsics/library.ts";
-import { callQueryMethod } from "../intrinsics/ray-queries.ts";
-import { callTextureMethod } from "../intrinsics/texture-methods.ts";
-import { int } from "../lower/build.ts";
-import { counterArgument } from "../lower/counters.ts";
-import { callStreamMethod } from "../lower/streams.ts";
-import { strayCounter } from "../lower/unlegalized.ts";
-import { namedType } from "../parse/types.ts";
-import type { CallSyntax, MethodSyntax } from "../syntax.ts";
-import { directionOf, passArguments, passObject, resolveOverload } from "./arguments.ts";
-import { callByReference } from "./by-reference.ts";
-import { checkConstructor } from "./constructors.ts";
-import type { Context } from "./context.ts";
-import { errorValue, isSameObject, quotedType } from "./conversions.ts";
-import type { DeclaredType } from "./declared.ts";
-import { checkAll, checkExpression, scopeNamedBy } from "./expressions.ts";
-import { symbolValue } from "./names.ts";
-import { type Candidate, chooseOverload } from "./overloads.ts";
-import { dereference } from "./pointers.ts";
-import { hintFor, methodHint, skipIfDoubtful } from "./recovery.ts";
-import type { HlslFunction, HlslSymbol, Scope } from "./scope.ts";
+import { intrinsicRow } from "../library/intrinsics.ts";
+import { methodsNamed } from "../library/prototypes.ts";
+import type { Formal } from "../library/signatures.ts";
+import { type Callee, callExpr, type Expr, errorExpr } from "../program/code.ts";
+import {
+  CONSTRUCTOR,
+  type Decl,
+  DeclKind,
+  type FunctionDecl,
+  isOutput,
+  isRequirement,
+  type VariableDecl,
+  type WrittenType,
+} from "../program/declarations.ts";
+import { moduleOf } from "../program/scope.ts";
+import { INT_TY, isExistential, isOpenArray, Kind, type Term, type Ty } from "../program/terms.ts";
+import { Modifier } from "../syntax/modifiers.ts";
+import { type CallSyntax, type ExpressionSyntax, NONE, pathOf } from "../syntax/nodes.ts";
+import { selfValue } from "./access.ts";
+import { callIntrinsicFunction, isBuiltInExactly } from "./builtin-calls.ts";
+import { callBuiltInMethod } from "./builtin-methods.ts";
+import { construct, constructGeneric } from "./constructors.ts";
+import { type Context, hasError } from "./context.ts";
+import { requireType } from "./conversions.ts";
+import { checkExpression } from "./expressions.ts";
+import { constraintsOf, facetsOf, membersNamed, unmetConstraint } from "./facets.ts";
+import { resolveFunction } from "./functions.ts";
+import { bindExplicit, Inference } from "./inference.ts";
+import { isAccessible, Want } from "./lookup.ts";
+import { type Functions, functionsMeaning, isError, isValue, Meant, meaningOf, requireAccess } from "./names.ts";
+import { isLiteral } from "./numbers.ts";
+import { type Candidate, type Choice, chooseOverload, reportChoice } from "./overloads.ts";
+import { elementsOfPack, gatherPack } from "./packs.ts";
+import { notePassing, passSelf, requireAssignable } from "./places.ts";
+import { checkMeasure, MEASURES } from "./sizes.ts";
+import { identityArguments, substitute } from "./substitution.ts";
 import { instantiateFunction } from "./templates.ts";
-import { namesType, resolveType } from "./types.ts";
+import { initializerOf } from "./variables.ts";
 
-/** `scope` is where to look, if not from the current one. */
-export function checkCall(context: Context, syntax: CallSyntax, scope?: Scope): Expression {
-  const { name, position, typeArgs } = syntax;
-  const args = checkAll(context, syntax.args);
-  const found = scope ? scope.findWithin(name) : context.scope.find(name);
-  // A variable may have the name of a built-in function, and leave it callable.
-  const symbol = found?.kind === "functions" ? found : (findInLibrary(context, name) ?? found);
-  if (symbol?.kind === "functions") {
-    // The user's overloads hide the built-in ones only where one of them fits.
-    const candidates = candidatesOf(context, position, symbol, typeArgs, args);
-    if (!isBuiltInFunction(name) || fitsAsWell(context, candidates, args)) {
-      const self = context.scope.find("this");
-      return callFunction(context, position, name, candidates, args, self && symbolValue(position, self));
+/** Gives the two arguments through which a function that `throws` reports a failure. */
+export type Trying = (error: Ty) => readonly Expr[];
+
+export function checkCall(cx: Context, syntax: CallSyntax, trying?: Trying): Expr {
+  const { base, position } = syntax;
+  const meaning = meaningOf(cx, base, Want.Callee);
+  if (meaning.kind === Meant.Functions && meaning.isFree && meaning.found.length === 0 && MEASURES.has(meaning.name))
+    return checkMeasure(cx, position, meaning.name, syntax.args);
+  const args = checkArguments(cx, syntax.args);
+  if (isError(meaning) || hasError(args)) return errorExpr(position);
+  if (meaning.kind === Meant.Functions) return callFunctions(cx, meaning, args, trying);
+  // In glslang's tree a constructor stands on the line of the token after it.
+  if (meaning.kind === Meant.Type) return construct(cx, syntax.end, meaning.written.type, args, position);
+  if (meaning.kind === Meant.Generic) return constructGeneric(cx, syntax, meaning, args);
+  const found = isValue(meaning) ? membersNamed(cx, meaning.type, "operator()") : NONE;
+  if (isValue(meaning) && found.length > 0)
+    return callFunctions(cx, functionsMeaning(position, "operator()", found, meaning, false), args, trying);
+  return cx.error(position, "undeclared", `'${pathOf(base) || "this"}' is not a function`);
+}
+
+/** A pack among them stands for its elements, where it is known what they are. */
+export function checkArguments(cx: Context, list: readonly ExpressionSyntax[]): Expr[] {
+  const args: Expr[] = [];
+  for (const syntax of list) {
+    const argument = checkExpression(cx, syntax);
+    if (argument.type.kind === Kind.Pack) args.push(...elementsOfPack(argument));
+    else args.push(argument);
+  }
+  return args;
+}
+
+export interface FunctionCandidate extends Candidate, Callee {
+  /** As the source declares it: a template, or the function itself. */
+  readonly declared: Decl;
+  /** Its place among those that the lookup found, the nearest first. */
+  readonly rank: number;
+}
+
+export function callFunctions(cx: Context, functions: Functions, args: readonly Expr[], trying?: Trying): Expr {
+  const { position, name, found, object, isFree } = functions;
+  const row = isFree ? intrinsicRow(name, cx.dialect.isSlang) : undefined;
+  if (found.length === 0)
+    return row ? callIntrinsicFunction(cx, functions, row, args) : callBuiltInMethod(cx, functions, args);
+  const reasons: string[] = [];
+  const candidates = candidatesOf(cx, functions, args, reasons);
+  const choice = chooseFunction(cx, candidates, args);
+  // The source's overloads hide the built-in ones only where one of them fits, and fits without a change of shape.
+  const fitsWell = choice?.best.parameters.every(
+    ({ type }, i) => i >= args.length || type.numeric?.size === args[i].type.numeric?.size,
+  );
+  if (
+    row !== undefined &&
+    (!fitsWell ||
+      (cx.dialect.isSlang &&
+        isBuiltInExactly(cx, row, args) &&
+        !choice?.best.parameters.every(({ type }, i) => type === args[i]?.type)))
+  ) {
+    return callIntrinsicFunction(cx, functions, row, args);
+  }
+  if (choice === undefined && object?.type.kind === Kind.Object && methodsNamed(object.type.head, name).length > 0)
+    return callBuiltInMethod(cx, functions, args);
+  if (choice !== undefined && choice.rival === undefined)
+    return finishCall(cx, position, choice.best, object, args, trying);
+  return candidates.some(({ parameters }) => hasError(parameters))
+    ? errorExpr(position)
+    : reportChoice(cx, position, name, candidates, args, choice, reasons[0]);
+}
+
+export function chooseFunction(
+  cx: Context,
+  candidates: readonly FunctionCandidate[],
+  args: readonly Expr[],
+): Choice<FunctionCandidate> | undefined {
+  return chooseOverload(cx, candidates, args, cx.dialect.isSlang, (a, b) => prefers(cx, a, b));
+}
+
+/** Of two that fit equally well: what can be named, a plain function, the nearer owner, fewer defaults, more constraints. */
+function prefers(cx: Context, a: FunctionCandidate, b: FunctionCandidate): boolean {
+  const marks = (
+    { declared, function: own, parameters, rank }: FunctionCandidate,
+    other: FunctionCandidate,
+  ): number[] => [
+    Number(!isAccessible(cx, declared)),
+    Number(isRequirement(declared)),
+    Number(declared.kind === DeclKind.Template || own.arity > 0),
+    declared.scope.symbols === other.declared.scope.symbols ? 0 : rank,
+    Number(moduleOf(declared.scope.unit) !== moduleOf(cx.scope.unit)),
+    cx.dialect.isSlang ? parameters.length : 0,
+    declared.kind === DeclKind.Template ? -declared.syntax.parameters.length : -particularity(cx, own),
+  ];
+  const [first, second] = [marks(a, b), marks(b, a)];
+  const index = first.findIndex((mark, i) => mark !== second[i]);
+  return first[index] < second[index];
+}
+
+/** Grows with how much a generic asks of its arguments. */
+function particularity(cx: Context, declared: FunctionDecl): number {
+  if (declared.arity === 0) return 0;
+  const bounds = constraintsOf(cx.checker, declared.inner.generics).reduce(
+    (sum, { bound }) => sum + 1 + facetsOf(cx, bound).length,
+    0,
+  );
+  const isVariadic = declared.inner.generics.parameters.some(({ syntax }) => syntax?.isPack);
+  return (
+    bounds +
+    100 * declared.parameters.filter(({ type }) => type.kind !== Kind.Parameter).length -
+    1000 * Number(isVariadic)
+  );
+}
+
+/** `reasons` is told why a generic is not among them. */
+export function candidatesOf(
+  cx: Context,
+  { position, found, typeArgs: given }: Functions,
+  args: readonly Expr[],
+  reasons: string[] = [],
+): FunctionCandidate[] {
+  const candidates: FunctionCandidate[] = [];
+  for (let rank = 0; rank < found.length; rank++) {
+    const { declared, typeArgs: outer } = found[rank];
+    const own =
+      declared.kind === DeclKind.Template ? instantiateFunction(cx, position, declared, given ?? NONE, args) : declared;
+    if (own?.kind !== DeclKind.Function || resolveFunction(cx.checker, own).first !== undefined) continue;
+    if (own === declared && own.arity === 0 && given !== undefined && given.length > 0) continue;
+    const start = own === declared ? outer : identityArguments(cx.terms, own.scope.generics);
+    const typeArgs =
+      own.inner.generics === own.scope.generics ? start : inferArguments(cx, own, start, given ?? NONE, args, reasons);
+    if (typeArgs === undefined) continue;
+    const visible = own.throws ? own.parameters.slice(0, -2) : own.parameters;
+    const parameters = typeArgs.length === 0 ? visible : formalsOf(cx, own, visible, typeArgs);
+    candidates.push({
+      function: own,
+      typeArgs,
+      parameters,
+      required: own.required + parameters.length - visible.length,
+      declared,
+      rank,
+    });
+  }
+  return candidates;
+}
+
+/** A parameter that is a pack takes an argument for each of its elements. */
+function formalsOf(
+  cx: Context,
+  { inner }: FunctionDecl,
+  parameters: readonly VariableDecl[],
+  typeArgs: readonly Term[],
+): Formal[] {
+  return parameters.flatMap(({ type: declared, modifiers }) => {
+    const type = substitute(cx, declared, inner.generics, typeArgs);
+    const elements =
+      type.kind === Kind.Pack
+        ? type.args.map((each) => (each.kind === Kind.Expansion ? cx.terms.pack([each]) : each))
+        : [type];
+    return elements.map((each) => ({ type: each, modifiers }));
+  });
+}
+
+function inferArguments(
+  cx: Context,
+  declared: FunctionDecl,
+  outer: readonly Term[],
+  given: readonly WrittenType[],
+  args: readonly Expr[],
+  reasons: string[],
+): Term[] | undefined {
+  const { generics } = declared.inner;
+  const bindings = bindExplicit(cx, generics, outer, given);
+  if (bindings === undefined) return undefined;
+  const inference = new Inference(cx, generics, bindings);
+  const patterns = (declared.throws ? declared.parameters.slice(0, -2) : declared.parameters).map(({ type }) => type);
+  if (patterns.some(({ kind }) => kind === Kind.Pack)) {
+    const flat = (types: readonly Ty[]): Term =>
+      cx.terms.pack(types.flatMap((type) => (type.kind === Kind.Pack ? type.args : type)));
+    inference.unify(flat(patterns), flat(args.map(({ type }) => type)));
+  } else {
+    // A literal gives way to the type of a variable, unless that is an integer and the literal is not.
+    for (const isWeak of [false, true]) {
+      for (const [i, each] of args.slice(0, patterns.length).entries())
+        if (isLiteral(each) === isWeak) inference.unify(patterns[i], each.type, isWeak && each.type === INT_TY);
     }
   }
-  const object = symbol && symbolValue(position, symbol);
-  const invoked = object && callOperator(context, position, "()", [object, ...args]);
-  if (invoked !== undefined) return invoked;
-  if (symbol?.kind === "template" || namesType(context, name)) {
-    return checkConstructor(context, position, resolveType(context, namedType(syntax, typeArgs)), args);
-  }
-  if (isBuiltInFunction(name)) return callBuiltIn(context, position, name, args, typeArgument(context, typeArgs));
-  skipIfDoubtful(context, name);
-  context.diagnostics.error(
-    position,
-    "undeclared",
-    symbol ? `'${name}' is not a function` : `there is no function '${name}'`,
-    { hint: symbol ? undefined : hintFor(context, name, builtInFunctionNames()) },
-  );
-  return errorValue(position);
-}
-
-function typeArgument(context: Context, typeArgs: CallSyntax["typeArgs"]): DeclaredType | undefined {
-  return typeArgs?.[0]?.kind === "type" ? resolveType(context, typeArgs[0]) : undefined;
-}
-
-/** The methods of that name, if the type is a struct of the user's that has any. */
-export function methodsOf(
-  context: Context,
-  type: Type,
-  name: string,
-): (HlslSymbol & { kind: "functions" }) | undefined {
-  const owner = context.buffers.origins.get(type) ?? type;
-  const scope = owner.kind === TypeKind.Struct ? context.structs.get(owner)?.scope : undefined;
-  const symbol = scope?.findWithin(name);
-  return symbol?.kind === "functions" ? symbol : undefined;
-}
-
-/** A call of `operator+` or its kin, as a method of the first operand or as a function. Undefined if there is none. */
-export function callOperator(
-  context: Context,
-  position: Position,
-  spelling: string,
-  operands: Expression[],
-): Expression | undefined {
-  if (!operands.some(({ type }) => type.kind === TypeKind.Struct)) return undefined;
-  const name = `operator${spelling}`;
-  const [object, ...rest] = operands;
-  for (const [symbol, args] of [
-    [methodsOf(context, object.type, name), rest],
-    [context.scope.find(name), operands],
-  ] as const) {
-    const all = symbol?.kind === "functions" ? candidatesOf(context, position, symbol, undefined, args) : [];
-    const candidates = all.filter(({ callee }) => callee.isMethod === (args === rest));
-    if (chooseOverload(context, candidates, args) !== undefined)
-      return callFunction(context, position, name, candidates, args, object);
-  }
+  const typeArgs = inference.finish();
+  const reason = typeArgs
+    ? unmetConstraint(cx, generics, typeArgs)
+    : `nothing shows what '${generics.parameters[bindings.indexOf(undefined)]?.name}' is`;
+  if (reason === undefined) return typeArgs;
+  reasons.push(reason);
   return undefined;
 }
 
-/** A call of the struct's `operator T()`. Undefined if it has none for the type. */
-export function callConversion(context: Context, object: Expression, type: Type): Expression | undefined {
-  const { position, type: own } = object;
-  for (const [name, symbol] of (own.kind === TypeKind.Struct && context.structs.get(own)?.scope.symbols) || []) {
-    if (
-      !name.startsWith("operator ") ||
-      symbol.kind !== "functions" ||
-      !isSameObject(symbol.overloads[0].result.type, type)
-    )
-      continue;
-    return callFunction(context, position, name, candidatesOf(context, position, symbol, undefined, []), [], object);
-  }
-  return undefined;
-}
+export function finishCall(
+  cx: Context,
+  position: Position,
+  chosen: FunctionCandidate,
+  object: Expr | undefined,
+  args: readonly Expr[],
+  trying?: Trying,
+): Expr {
+  const { function: callee, typeArgs } = chosen;
+  const { generics } = callee.inner;
+  cx.checker.observer?.used(position, chosen.declared);
+  const refusal = requireAccess(cx, position, chosen.declared);
+  if (refusal !== undefined) return refusal;
+  useCallee(cx, chosen);
 
-function fitsAsWell(context: Context, candidates: readonly FunctionCandidate[], args: readonly Expression[]): boolean {
-  const best = chooseOverload(context, candidates, args)?.best;
-  return best !== undefined && args.every(({ type }, i) => type.size === best.parameters[i].type.size);
-}
+  let self: Expr | undefined;
+  if (callee.self !== undefined && callee.name !== CONSTRUCTOR) {
+    self = object ?? selfValue(cx, position);
+    if (self === undefined)
+      return cx.error(position, "bad-function", `'${callee.name}' is not static, and needs an object`);
+    passSelf(cx, position, self, callee);
+  } else if (object !== undefined && isExistential(object.type)) self = object;
 
-export function checkMethod(context: Context, syntax: MethodSyntax): Expression {
-  const { position, name, base, typeArgs } = syntax;
-  const scope = scopeNamedBy(context, base);
-  if (scope !== undefined) return checkCall(context, { ...syntax, kind: "call" }, scope);
-  const given = checkExpression(context, base);
-  const args = checkAll(context, syntax.args);
-  const object = given.type.kind === TypeKind.Reference ? dereference(context, position, given) : given;
-  if (object !== given && /^[Gg]et$/.test(name) && args.length === 0) return object;
-  const { type } = object;
-  context.options.hlslObserver?.selected(position, name, type);
-  if (type.kind === TypeKind.Array && name === "getCount" && args.length === 0 && !isUnsizedArray(type)) {
-    return expressionOf(type.length.specialized ?? int(position, type.length.count));
+  const passed = passArguments(cx, position, chosen, args);
+  if (callee.throws !== undefined) {
+    if (trying === undefined)
+      return cx.error(position, "bad-function", `'${callee.name}' may throw, so it must be called with 'try'`);
+    passed.push(...trying(substitute(cx, callee.throws, generics, typeArgs)));
   }
-  const symbol = methodsOf(context, type, name);
-  if (symbol !== undefined)
-    return callFunction(context, position, name, candidatesOf(context, position, symbol, typeArgs, args), args, object);
-  const call = { context, position, name, object, args, typeArgument: typeArgument(context, typeArgs) };
-  const traits = type.kind === TypeKind.Struct ? context.buffers.traitsOf(type) : undefined;
-  const result =
-    type.kind === TypeKind.Sampler
-      ? callTextureMethod(call, type)
-      : traits
-        ? callBufferMethod(call, traits)
-        : type.basic === Basic.RayQuery && type.kind === TypeKind.Opaque
-          ? callQueryMethod(call)
-          : callStreamMethod(call);
-  if (result !== undefined) return result;
-  skipIfDoubtful(context, name);
-  context.diagnostics.error(
+  return callExpr(
     position,
-    "no-such-member",
-    `${quotedType(object)} has no method '${name}' that takes ${args.length} arguments`,
-    { hint: methodHint(context, type, name) },
+    substitute(cx, callee.result.type, generics, typeArgs),
+    { function: callee, typeArgs },
+    self,
+    passed,
   );
-  return errorValue(position);
 }
 
-/** A call of a built-in method. What carries it out gives undefined if the object has no such method. */
-export interface MethodCall {
-  readonly context: Context;
-  readonly position: Position;
-  readonly name: string;
-  readonly object: Expression;
-  readonly args: readonly Expression[];
-  readonly typeArgument?: DeclaredType;
+export function useCallee(cx: Context, { function: callee, typeArgs }: Callee): void {
+  cx.use(callee);
+  if (typeArgs.length > 0 || callee.parameters.some(({ type }) => isOpenArray(type))) cx.code.needsSpecializing = true;
 }
 
-interface FunctionCandidate extends Candidate {
-  readonly callee: HlslFunction;
-}
-
-/** Plain functions come first, and so win over a template that fits as well. */
-export function candidatesOf(
-  context: Context,
+/** One for each parameter of the function: defaults are added, and the elements of a pack are gathered. */
+export function passArguments(
+  cx: Context,
   position: Position,
-  { overloads, templates }: HlslSymbol & { kind: "functions" },
-  typeArgs: CallSyntax["typeArgs"],
-  args: readonly Expression[],
-): FunctionCandidate[] {
-  const instances = templates.flatMap((template) =>
-    instantiateFunction(context, position, template, typeArgs ?? [], args),
-  );
-  return [...(typeArgs ? [] : overloads), ...instances].map((callee) => ({
-    callee,
-    parameters: parametersOf(callee),
-    required: callee.defaults.filter((value) => value === undefined).length,
-  }));
-}
-
-export function callFunction(
-  context: Context,
-  position: Position,
-  name: string,
-  candidates: readonly FunctionCandidate[],
-  args: Expression[],
-  object: Expression | undefined,
-): Expression {
-  const chosen = resolveOverload(context, position, name, candidates, args);
-  if (chosen === undefined) return errorValue(position);
-  context.options.hlslObserver?.called(position, name, chosen.callee);
-  const { signature, defaults, isMethod } = chosen.callee;
-  if (isMethod && object === undefined) {
-    context.diagnostics.error(position, "bad-function", `'${name}' is not static, and needs an object`);
-    return errorValue(position);
+  { function: callee, typeArgs, parameters: formals }: FunctionCandidate,
+  args: readonly Expr[],
+): Expr[] {
+  const passed: Expr[] = [];
+  let next = 0;
+  const take = (parameter: VariableDecl): Expr => {
+    const { type } = formals[next];
+    const argument = args[next++];
+    if (argument === undefined) return defaultArgument(cx, position, parameter, type, typeArgs);
+    if (!isOutput(parameter)) {
+      if (parameter.modifiers & (Modifier.GroupShared | Modifier.Reference)) notePassing(argument, parameter);
+      return requireType(cx, argument, type);
+    }
+    requireAssignable(cx, argument.position || position, argument);
+    notePassing(argument, parameter);
+    return argument;
+  };
+  for (const parameter of callee.throws ? callee.parameters.slice(0, -2) : callee.parameters) {
+    const pack =
+      parameter.type.kind === Kind.Pack ? substitute(cx, parameter.type, callee.inner.generics, typeArgs) : undefined;
+    passed.push(
+      pack
+        ? gatherPack(
+            position,
+            pack,
+            pack.args.map(() => take(parameter)),
+          )
+        : take(parameter),
+    );
   }
-  const all = defaults.map((value, i) => args[i] ?? value);
-  // A method must have been checked to know whether it changes its object, and a template is checked only if it is used.
-  if (!context.module.quirks.keepsIllegalForms || signature.name.includes("<")) chosen.callee.define?.();
-  const call = (callee: HlslFunction, given: Expression[]): Expression =>
-    isMethod && object
-      ? passObject(context, position, callee.signature, object, (self) =>
-          callWith(context, position, callee, [self], given),
-        )
-      : callWith(context, position, callee, [], given);
-  return callByReference(context, position, chosen.callee, all, call) ?? call(chosen.callee, all);
+  return passed;
 }
 
-function parametersOf({ variables }: HlslFunction): Candidate["parameters"] {
-  return variables.map((parameter) => ({ ...parameter, ...directionOf(parameter.qualifier) }));
-}
-
-function callWith(
-  context: Context,
+/** A default is computed anew at each call, as in C++. */
+function defaultArgument(
+  cx: Context,
   position: Position,
-  callee: HlslFunction,
-  self: Expression[],
-  args: Expression[],
-): Expression {
-  return passArguments(context, position, parametersOf(callee), args, (passed) => {
-    const withCounters = passed.flatMap((argument, i) => {
-      if (!context.buffers.hasCounter(callee.variables[i].type)) return [argument];
-      const counter = counterArgument(context, position, argument);
-      return [argument, context.module.quirks.keepsIllegalForms ? strayCounter(context, position, counter) : counter];
-    });
-    const call = callNode(position, callee.signature, [...self, ...withCounters]);
-    (context.function?.calls ?? context.module.initializerCalls).push(call);
-    return call;
-  });
+  parameter: VariableDecl,
+  type: Ty,
+  typeArgs: readonly Term[],
+): Expr {
+  const value = initializerOf(cx.checker, parameter) ?? errorExpr(position);
+  const { code } = parameter;
+  if (code?.needsSpecializing || parameter.type.isDependent)
+    return cx.pending(position, type, "initializer", NONE, typeArgs, parameter);
+  cx.code.references.push(...(code?.references ?? NONE));
+  cx.code.readsEntryPoint ||= code?.readsEntryPoint === true;
+  return value;
 }

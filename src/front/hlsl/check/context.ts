@@ -1,180 +1,193 @@
-// The state that the checking of one unit shares.
+// What checking shares: the state of the whole program, and that of the one declaration being checked.
 
-import type { Diagnostics } from "../../../core/source/diagnostics.ts";
+import type { Code } from "../../../core/source/codes.ts";
+import type { Details, Diagnostics } from "../../../core/source/diagnostics.ts";
 import { Limit } from "../../../core/source/limits.ts";
 import type { Position } from "../../../core/source/sources.ts";
-import type { Module } from "../../../core/tree/module.ts";
-import type { Expression, FunctionNode } from "../../../core/tree/nodes.ts";
-import type { UserFunction, Variable } from "../../../core/tree/symbols.ts";
-import type { Member, ReferenceType, StructType, Type } from "../../../core/types/type.ts";
-import type { Flattened } from "../lower/flatten.ts";
-import { StageInterface } from "../lower/interface.ts";
-import type { HlslOptions } from "../options.ts";
-import type { Recorder } from "../record/recorder.ts";
-import type { UnitSyntax } from "../syntax.ts";
-import type { Bitfield } from "./bitfields.ts";
-import { Buffers } from "./buffers.ts";
-import type { Declaration } from "./declared.ts";
-import type { HeapName, HeapView } from "./heaps.ts";
-import type { Template } from "./scope.ts";
-import { Scope } from "./scope.ts";
-import type { TemplateArgument } from "./templates.ts";
+import { Declarer } from "../declare/declare.ts";
+import type { Dialect } from "../dialect/dialect.ts";
+import type { HlslOptions, Slot } from "../dialect/options.ts";
+import type { LibraryText } from "../library/texts.ts";
+import type { ModuleReader } from "../parse/modules.ts";
+import {
+  type Expr,
+  errorExpr,
+  Form,
+  type Label,
+  type PendingOperation,
+  type VariableExpr,
+  variableExpr,
+} from "../program/code.ts";
+import {
+  type Decl,
+  type Dependencies,
+  dialectAt,
+  type ExtensionDecl,
+  emptyCode,
+  type Field,
+  type FunctionDecl,
+  madeVariable,
+  type OwnerDecl,
+  Progress,
+  type StructDecl,
+  type VariableDecl,
+} from "../program/declarations.ts";
+import type { HlslObserver } from "../program/observer.ts";
+import type { Generics, Scope, Symbols } from "../program/scope.ts";
+import { ERROR_TY, type Term, TermTable, type Ty } from "../program/terms.ts";
+import { type Named, NONE } from "../syntax/nodes.ts";
 
-export interface StructInfo {
-  /** Its methods and static members. */
-  readonly scope: Scope;
-  /** The struct as it is in a buffer, where the layouts of its members count. */
-  laidOut?: StructType;
-  /** The struct whose members it starts with. */
-  base?: StructType;
-  readonly bitfields: Map<string, Bitfield>;
-  /** What it is an instance of. */
-  origin?: { readonly template: Template; readonly args: readonly TemplateArgument[] };
+/** A declaration as a lookup finds it, with the arguments of the generics around it. */
+export interface Found {
+  readonly declared: Decl;
+  readonly typeArgs: readonly Term[];
 }
 
-export interface Context {
-  readonly options: HlslOptions;
-  readonly diagnostics: Diagnostics;
-  readonly module: Module;
-  scope: Scope;
-
-  readonly structs: Map<StructType, StructInfo>;
-  readonly interfaces: Set<Type>;
-  readonly members: Map<Member, Declaration>;
-  readonly buffers: Buffers;
-  /** The variables that stand for several, and have no storage of their own. */
-  readonly flattened: Map<Variable, Flattened>;
-  /** The vectors that are picked from several columns of a matrix. */
-  readonly matrixSwizzles: Map<Expression, { readonly repeats: boolean }>;
-  /** For a texture that has been sampled, the variable that serves without and with comparison. */
-  readonly textureModes: Map<Variable, (Variable | undefined)[]>;
-  /** The reads of bitfields, which may yet turn out to be written. */
-  readonly bitfieldReads: Map<Expression, { readonly word: Expression; readonly field: Bitfield }>;
-  /** The index of each use of a descriptor heap, whose type is not known until it is converted. */
-  readonly heapUses: Map<Expression, { readonly heap: HeapName; readonly index: Expression }>;
-  /** The arrays that lie over the descriptor heaps, by heap and type. */
-  readonly heaps: Map<string, HeapView>;
-  /** The variables of each `ParameterBlock`, which is a descriptor set. */
-  readonly parameterBlocks: Variable[][];
-  /** By the key of what they point to. */
-  readonly pointers: Map<string, ReferenceType>;
-  /** What is to be done if the entry point reaches a function. The initializers of globals are in none. */
-  readonly whenReached: Map<FunctionNode | undefined, (() => void)[]>;
-  readonly stage: StageInterface;
-  /** The scope of each file that has been imported. */
-  readonly units: Map<UnitSyntax, Scope>;
-  /** What the built-in declarations that are written in HLSL have become. */
-  readonly library: Scope;
-  readonly libraryTexts: Set<string>;
-  /** The mangled names that are taken. */
-  readonly functionNames: Set<string>;
-  /** The methods that change their object. */
-  readonly mutating: Set<UserFunction>;
-  /** The parameters that an atomic changes. */
-  readonly atomicParameters: Set<Variable>;
-  /** When the bodies of functions are checked, and those that wait for the end. */
-  timing: "at once" | "at the end" | "when called";
-  readonly postponed: (() => void)[];
-  /** A number for each type that a template has been given. */
-  readonly typeNumbers: Map<Type, number>;
-  readonly texelStructs: Type[];
-  /** The names that may be unknown only because of an earlier error. */
-  readonly doubtful: Set<string>;
-  /** How many statements and declarations errors have left out. */
-  skipped: number;
-  elementsSplit: number;
-  /** How many declarations are waiting for the one being checked. */
-  detours: number;
-
-  recorder: Recorder | undefined;
-  /** The function whose body is being checked. */
-  function: FunctionNode | undefined;
-  controlFlowDepth: number;
-  loopDepth: number;
-  switchDepth: number;
+/** One source of a type's members: its own declaration, a base, an extension, or an interface that it implements. */
+export interface Facet {
+  readonly owner: OwnerDecl;
+  readonly typeArgs: readonly Term[];
+  /** The type itself, the base, or the interface. */
+  readonly type: Ty;
 }
 
-export function newContext(options: HlslOptions, diagnostics: Diagnostics, module: Module): Context {
-  return {
-    options,
-    diagnostics,
-    module,
-    scope: new Scope(undefined),
-    structs: new Map(),
-    interfaces: new Set(),
-    members: new Map(),
-    buffers: new Buffers(options),
-    flattened: new Map(),
-    matrixSwizzles: new Map(),
-    textureModes: new Map(),
-    bitfieldReads: new Map(),
-    heapUses: new Map(),
-    stage: new StageInterface(),
-    units: new Map(),
-    library: new Scope(undefined),
-    libraryTexts: new Set(),
-    heaps: new Map(),
-    parameterBlocks: [],
-    pointers: new Map(),
-    whenReached: new Map(),
-    functionNames: new Set(),
-    mutating: new Set(),
-    atomicParameters: new Set(),
-    timing: "at once",
-    postponed: [],
-    typeNumbers: new Map(),
-    texelStructs: [],
-    doubtful: new Set(),
-    skipped: 0,
-    elementsSplit: 0,
-    detours: 0,
-    recorder: undefined,
-    function: undefined,
-    controlFlowDepth: 0,
-    loopDepth: 0,
-    switchDepth: 0,
-  };
-}
+export class Checker {
+  readonly terms = new TermTable();
+  readonly declarer: Declarer;
+  /** The globals, buffers and functions of the source, in its order. Those of templates and of the library are not listed. */
+  readonly declarations: Decl[] = [];
+  /** What has been named, and whose body or initializer may still be unchecked. */
+  readonly queue: Decl[] = [];
+  /** The rules that can be applied only when all bodies have been checked. */
+  readonly deferred: (() => void)[] = [];
+  readonly fields = new Map<Ty, readonly Field[]>();
+  /** By the generics in force, whose constraints count, and by type. */
+  readonly facets = new Map<Generics, Map<Ty, Facet[]>>();
+  /** By the head or the kind of the types that they may extend. */
+  readonly extensions = new Map<unknown, ExtensionDecl[]>();
+  /** The first declaration of each overload, by the list of those of its name and by its parameters. */
+  readonly signatures = new Map<readonly Decl[], Map<string | number, FunctionDecl>>();
+  readonly librarySymbols: Symbols = new Map();
+  readonly libraryTexts = new Set<LibraryText>();
+  readonly constantIds = new Set<number>();
+  readonly hashedStrings = new Set<string>();
+  /** The structs that have been texels, in order. */
+  readonly texelStructs: Ty[] = [];
+  /** The structs that are not generic, and the semantics that may be those of render targets, in the order of the text. */
+  readonly structs: StructDecl[] = [];
+  readonly targets: Named[] = [];
+  usesCounters = false;
+  /** What `[[vk::global_cbuffer_binding]]` says. */
+  globalsSlot: Slot | undefined = undefined;
+  /** How many declarations are waiting for the one being resolved. */
+  depth = 0;
+  /** How many lists of bases or constraints are only partly known. Nothing is remembered of types meanwhile. */
+  openHeaders = 0;
+  instanceCount = 0;
 
-/** Runs `check` with another scope as the current one. */
-export function within<Result>(context: Context, scope: Scope, check: () => Result): Result {
-  const outer = context.scope;
-  context.scope = scope;
-  const result = check();
-  context.scope = outer;
-  return result;
-}
-
-export function inNewScope<Result>(context: Context, check: () => Result): Result {
-  return within(context, new Scope(context.scope), check);
-}
-
-/** Checks a declaration out of its turn, as if it stood outside any function. */
-export function onDetour<Result>(
-  context: Context,
-  position: Position,
-  scope: Scope,
-  timing: Context["timing"],
-  check: () => Result,
-): Result {
-  const { function: enclosing, controlFlowDepth, loopDepth, switchDepth, detours } = context;
-  if (detours >= Limit.Instantiations) {
-    context.diagnostics.fatal(
-      position,
-      "limit",
-      `declarations depend on each other more than ${Limit.Instantiations} deep`,
-    );
+  constructor(
+    readonly options: HlslOptions,
+    readonly diagnostics: Diagnostics,
+    readonly reader: ModuleReader,
+    readonly observer: HlslObserver | undefined,
+  ) {
+    this.declarer = new Declarer(observer);
   }
-  const before = { function: enclosing, controlFlowDepth, loopDepth, switchDepth, detours, timing: context.timing };
-  Object.assign(context, {
-    function: undefined,
-    controlFlowDepth: 0,
-    loopDepth: 0,
-    switchDepth: 0,
-    detours: detours + 1,
-    timing,
-  });
-  const result = within(context, scope, check);
-  Object.assign(context, before);
-  return result;
+
+  /** For what a declaration says. In HLSL it does not see those that come after it, unless it is a template's instance. */
+  contextOf(declared: Decl, code = emptyCode(), scope = declared.inner): Context {
+    const seesAll = dialectAt(declared).looksAhead || scope.depth > 0;
+    return new Context(this, scope, seesAll ? Infinity : declared.order, code, this.diagnostics);
+  }
+
+  /** Runs a step that another declaration is waiting for. */
+  nest(position: Position, step: () => void): void {
+    if (++this.depth > Limit.Instantiations)
+      this.diagnostics.fatal(
+        position,
+        "limit",
+        `declarations depend on each other more than ${Limit.Instantiations} deep`,
+      );
+    step();
+    this.depth--;
+  }
+}
+
+/** A `catch` that a `throw` may go to. Without a variable it takes every error. */
+export interface Handler {
+  readonly label: Label;
+  readonly error: VariableDecl | undefined;
+}
+
+export class Context {
+  readonly terms: TermTable;
+  readonly dialect: Dialect;
+  controlFlowDepth = 0;
+  loopDepth = 0;
+  switchDepth = 0;
+  /** What encloses the statement, the innermost last. */
+  labels: readonly Label[] = NONE;
+  handlers: readonly Handler[] = NONE;
+  /** Whether the function has a `return` with a value, or may have lost one to an error. */
+  mayReturnValue = false;
+  /** Gives a lambda's copy of a local of the function around it. */
+  capture: ((position: Position, variable: VariableDecl) => Expr) | undefined = undefined;
+  /** The packs that `each` has named within an `expand`. */
+  expanded: Term[] | undefined = undefined;
+  /** Set where the compiler itself names a member, to meet a requirement. */
+  ignoresAccess = false;
+
+  constructor(
+    readonly checker: Checker,
+    public scope: Scope,
+    readonly horizon: number,
+    readonly code: Dependencies,
+    readonly diagnostics: Diagnostics,
+  ) {
+    this.terms = checker.terms;
+    this.dialect = scope.unit.syntax.dialect;
+  }
+
+  /** Gives what stands in for the expression. */
+  error(position: Position, code: Code, message: string, details?: Details): Expr {
+    this.diagnostics.error(position, code, message, details);
+    return errorExpr(position);
+  }
+
+  /** The same place, for later or for a trial whose errors go elsewhere. */
+  fork(diagnostics = this.diagnostics, code = emptyCode()): Context {
+    return new Context(this.checker, this.scope, this.horizon, code, diagnostics);
+  }
+
+  /** Notes that the code needs a function or a global. */
+  use(declared: FunctionDecl | VariableDecl): void {
+    this.code.references.push(declared);
+    if (declared.progress < Progress.Checking) this.checker.queue.push(declared);
+  }
+
+  pending(
+    position: Position,
+    type: Ty,
+    operation: PendingOperation,
+    args: readonly Expr[],
+    typeArgs: readonly Term[] = NONE,
+    variable?: VariableDecl,
+  ): Expr {
+    this.code.needsSpecializing = true;
+    return { kind: Form.Pending, position, type, operation, args, typeArgs, variable };
+  }
+
+  /** `message` ends in "is" or "are". */
+  unsupported(position: Position, type: Ty, message: string): Expr {
+    return { kind: Form.Unsupported, position, type, message: `${message} not supported` };
+  }
+
+  temporary(position: Position, name: string, type: Ty): VariableExpr {
+    return variableExpr(position, madeVariable(this.scope, position, name, type));
+  }
+}
+
+export function hasError(list: readonly { readonly type: Ty }[]): boolean {
+  for (const { type } of list) if (type === ERROR_TY) return true;
+  return false;
 }

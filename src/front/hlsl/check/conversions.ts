@@ -1,148 +1,217 @@
-// HLSL's implicit conversions: between any two scalar types, from a scalar to any shape, and to fewer components.
+// Implicit conversions: whether there is one, what it costs when overloads compete, and making it.
 
-import { integerValue } from "../../../core/semantics/constness.ts";
-import { constructFromParts } from "../../../core/semantics/construct.ts";
-import { convertBasic } from "../../../core/semantics/conversions.ts";
-import type { Position } from "../../../core/source/sources.ts";
-import { constantNode } from "../../../core/tree/build.ts";
-import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
-import { Basic } from "../../../core/types/basic.ts";
-import { type Qualifier, Storage, TEMPORARY } from "../../../core/types/qualifier.ts";
-import { componentCount, isNumeric, sameLength, sameType } from "../../../core/types/queries.ts";
-import { SamplerFlag, SamplerForm } from "../../../core/types/sampler.ts";
-import { FLOAT, type NumericType, scalarType, type Type, TypeKind, withBasic } from "../../../core/types/type.ts";
-import { Steps } from "../lower/build.ts";
-import { gather } from "../lower/copies.ts";
-import { spellType } from "../type-text.ts";
-import { callConversion } from "./calls.ts";
-import type { Context } from "./context.ts";
-import { resourceFromHeap } from "./heaps.ts";
-import { convertPointer } from "./pointers.ts";
-import { derivesFrom } from "./structs.ts";
+import { Basic, isFloating, isIntegral, isSigned, traits } from "../../../core/types/basic.ts";
+import { componentCount } from "../../../core/types/queries.ts";
+import type { NumericType } from "../../../core/types/type.ts";
+import { convertExpr, type Expr, errorExpr, Form } from "../program/code.ts";
+import { CONSTRUCTOR, DeclKind, dialectAt } from "../program/declarations.ts";
+import { canReshape } from "../program/numerics.ts";
+import { quote, spell } from "../program/spelling.ts";
+import {
+  BOOL_TY,
+  componentOf,
+  ERROR_TY,
+  familyOf,
+  HEAP_TY,
+  isExistential,
+  isOpenArray,
+  isParameterGroup,
+  Kind,
+  LIST_TY,
+  type Ty,
+  VOID_TY,
+} from "../program/terms.ts";
+import { NONE } from "../syntax/nodes.ts";
+import { callFunctions } from "./calls.ts";
+import { integerOf } from "./constants.ts";
+import type { Context, Found } from "./context.ts";
+import { areEqual, canonical, conformsTo, constraintsOn, facetsOf, membersNamed } from "./facets.ts";
+import { resolveFunction } from "./functions.ts";
+import { isInLibrary } from "./library.ts";
+import { fromList } from "./lists.ts";
+import { functionsMeaning } from "./names.ts";
+import { isNumber, StandIns } from "./numbers.ts";
+import { substitute } from "./substitution.ts";
+import { underlyingOf } from "./types.ts";
 
-/** A variable, a parameter or an expression: what a value is converted for. */
-export interface Destination {
-  readonly type: Type;
-  readonly qualifier?: Qualifier;
+export const NO_CONVERSION = -1;
+
+/** Roughly how much each kind of conversion changes a value. */
+enum Cost {
+  None = 0,
+  Representation = 1,
+  Spread = 2,
+  Dereference = 10,
+  Subtype = 50,
+  FromEnum = 100,
+  FromBool = 120,
+  Promotion = 150,
+  ToSigned = 200,
+  ToUnsigned = 250,
+  ToFloat = 400,
+  ToHalf = 500,
+  Constructor = 600,
+  Loss = 900,
 }
 
-/** Stands in for an expression that had an error. */
-export function errorValue(position: Position): Expression {
-  return constantNode(position, FLOAT, [0]);
+/** Whether two types are one once they are lowered, as `half` and `float` may be, or arrays of them. */
+export function isSameTy(a: Ty, b: Ty): boolean {
+  if (a === b) return true;
+  if (a.kind !== b.kind) return false;
+  if (a.numeric !== undefined) return a.numeric === b.numeric;
+  if (a.kind === Kind.Array) return a.args[1] === b.args[1] && isSameTy(a.args[0], b.args[0]);
+  if (a.kind !== Kind.Object || b.kind !== Kind.Object) return false;
+  const [one, other] = [a.head, b.head];
+  const isAlike = (count: number): boolean => a.args.slice(0, count).every((each, i) => isSameTy(each, b.args[i]));
+  if (one.family === "texture" && other.family === "texture")
+    return one.form === other.form && one.dimension === other.dimension && one.flags === other.flags && isAlike(1);
+  if (one.family === "sampler" && other.family === "sampler") return one.flags === other.flags;
+  if (one.family === "buffer" && other.family === "buffer")
+    return one.buffer === other.buffer && one.isWritable === other.isWritable && isAlike(1);
+  return one === other && one.family === "pointer" && isAlike(1);
 }
 
-export function quotedType({ type }: Destination): string {
-  return `'${spellType(type)}'`;
+function basicCost(from: Basic, to: Basic): number {
+  if (from === to) return 0;
+  if (from === Basic.Bool) return isIntegral(to) ? Cost.FromBool + Number(to !== Basic.Int) : Cost.Loss;
+  if (isFloating(to) && !isFloating(from))
+    return to === Basic.Float16 ? Cost.ToHalf : Cost.ToFloat + Number(to !== Basic.Float);
+  const growth = traits[to].bits - traits[from].bits;
+  if (to === Basic.Bool || isFloating(from) !== isFloating(to) || growth < 0) return Cost.Loss;
+  if (traits[from].domain === traits[to].domain) return Cost.Promotion + growth / 8;
+  return (isSigned(to) ? (growth > 0 ? Cost.ToSigned : Cost.Loss) : Cost.ToUnsigned) + growth / 8;
 }
 
-export function reportMismatch({ diagnostics }: Context, position: Position, to: Destination, value: Expression): void {
-  diagnostics.error(position, "type-mismatch", `cannot convert ${quotedType(value)} to ${quotedType(to)}`);
+function numericCost(from: NumericType, to: NumericType): number {
+  if (!canReshape(from, to)) return NO_CONVERSION;
+  const isKept = from.kind === to.kind && from.size === to.size && from.columns === to.columns;
+  const shape = isKept ? 0 : componentCount(from) <= componentCount(to) ? Cost.Spread * to.kind + 1 : Cost.Loss;
+  return basicCost(from.basic, to.basic) + shape || Cost.Representation;
 }
 
-/** One component: a scalar, or a vector of one. */
-export function isSingle(type: Type): boolean {
-  return type.size === 1 && type.columns === 0;
+/** `NO_CONVERSION` if there is none. */
+export function conversionCost(cx: Context, from: Ty, to: Ty): number {
+  if (from === to || from === ERROR_TY || to === ERROR_TY) return 0;
+  if (from.numeric !== undefined && to.numeric !== undefined) return numericCost(from.numeric, to.numeric);
+  const plus = (cost: Cost, rest: number): number => (rest < 0 ? rest : rest + cost);
+  if (isSameTy(from, to) || areEqual(cx, from, to)) return Cost.Representation;
+  if (from === LIST_TY) return to === VOID_TY ? NO_CONVERSION : Cost.Subtype;
+  if (from === HEAP_TY || familyOf(from) === "dynamic-resource")
+    return (to.kind === Kind.Object && familyOf(to) !== "pointer") || to.kind === Kind.Struct
+      ? Cost.Subtype
+      : NO_CONVERSION;
+  if (isParameterGroup(from))
+    return plus(Cost.Dereference, conversionCost(cx, from.args[0], isParameterGroup(to) ? to.args[0] : to));
+  if (isExistential(to) && to.kind !== Kind.Associated) return conformsTo(cx, from, to) ? Cost.Subtype : NO_CONVERSION;
+  if (from.kind === Kind.Enum && to.kind !== Kind.Struct) {
+    if (familyOf(to) === "pointer")
+      return from.head.name === "" && isInLibrary(from.head) ? Cost.Subtype : NO_CONVERSION;
+    return plus(
+      to.kind === Kind.Enum ? Cost.Loss : Cost.FromEnum,
+      conversionCost(cx, underlyingOf(cx.checker, from), underlyingOf(cx.checker, to)),
+    );
+  }
+  if (to.kind === Kind.Enum && from.numeric !== undefined)
+    return plus(Cost.Loss, conversionCost(cx, from, underlyingOf(cx.checker, to)));
+  if (isNumber(cx, from) && isNumber(cx, to)) {
+    const standIns = new StandIns(cx, [from, to]);
+    return plus(
+      componentOf(from) === componentOf(to) ? Cost.None : Cost.Loss,
+      conversionCost(cx, standIns.known(from), standIns.known(to)),
+    );
+  }
+  if (from.kind === Kind.Array && isOpenArray(to) && isSameTy(from.args[0], to.args[0])) return Cost.Subtype;
+  if (familyOf(from) === "pointer" && (to === BOOL_TY || (familyOf(to) === "pointer" && to.args[0] === VOID_TY)))
+    return Cost.Loss;
+  if (to.kind === Kind.Struct && from.kind !== Kind.Scalar && conformsTo(cx, from, to))
+    return Cost.Subtype + facetsOf(cx, from).findIndex(({ type }) => type === to);
+  if (
+    constraintsOn(cx, from.isDependent ? from : to).some(
+      (each) => each.relation === "converts" && each.subject === from && each.bound === to,
+    )
+  )
+    return Cost.Loss;
+  return conversionOperator(cx, from, to) || implicitConstructors(cx, from, to).length > 0
+    ? Cost.Constructor
+    : NO_CONVERSION;
 }
 
-/** Whether two types that are not numeric are the same, as far as HLSL can tell. */
-export function isSameObject(a: Type, b: Type): boolean {
-  if (a.kind === TypeKind.Array && b.kind === TypeKind.Array)
-    return sameLength(a.length, b.length) && isSameObject(a.element, b.element);
-  if (a.kind === TypeKind.Struct && b.kind === TypeKind.Struct && (a.basic === Basic.Block || b.basic === Basic.Block))
-    return a.members === b.members;
-  if (a.kind !== TypeKind.Sampler || b.kind !== TypeKind.Sampler) return sameType(a, b);
-  // A texture becomes a depth texture by how it is used.
-  const ignored = a.form === SamplerForm.Texture ? SamplerFlag.Shadow : SamplerFlag.None;
-  const isAlike = a.form === b.form && a.sampled === b.sampled && a.dimension === b.dimension;
-  return isAlike && a.texel === b.texel && ((a.flags ^ b.flags) & ~ignored) === 0;
+/** A struct's `operator T()`. */
+function conversionOperator(cx: Context, from: Ty, to: Ty): Found | undefined {
+  if (from.kind !== Kind.Struct) return undefined;
+  const gives = ({ declared }: Found): boolean =>
+    declared.kind === DeclKind.Function && isSameTy(resolveFunction(cx.checker, declared).result.type, to);
+  return membersNamed(cx, from, "operator").find(gives);
 }
 
-export function canReshape(from: NumericType, to: NumericType): boolean {
-  if (isSingle(from) || isSingle(to)) return true;
-  if (from.kind === to.kind) return from.size >= to.size && from.columns >= to.columns;
-  const matrix = from.kind === TypeKind.Matrix ? from : to;
-  const isLine = matrix.size === 1 || matrix.columns === 1;
-  return isLine ? componentCount(from) >= componentCount(to) : componentCount(from) === componentCount(to);
-}
-
-/** The value in another shape, with the basic type that it has; as it is, if it cannot take that shape. */
-export function reshape(node: Expression, { type: wanted, qualifier = TEMPORARY }: Destination): Expression {
-  const { type: from, position } = node;
-  if (!isNumeric(from) || !isNumeric(wanted) || !canReshape(from, wanted)) return node;
-  const type = withBasic(wanted, from.basic);
-  if (type === from) return node;
-  const steps = new Steps(position);
-  // One argument would make a diagonal matrix.
-  const fills = type.kind === TypeKind.Matrix && isSingle(from);
-  const result = constructFromParts(
-    position,
-    type,
-    fills ? new Array(componentCount(type)).fill(steps.stable(node)) : [node],
-  );
-  // In glslang's tree the new value has the qualifiers of what it is made for.
-  if (result.kind !== NodeKind.Constant && qualifier.storage !== Storage.Const) result.qualifier = qualifier;
-  return steps.yielding(result);
-}
-
-/** A matrix of one component is a scalar beside anything larger. */
-export function loneComponent(node: Expression, { type: other }: Destination): Expression {
-  const { type } = node;
-  const isLone = type.columns === 1 && type.size === 1 && componentCount(other) > 1;
-  return isLone ? reshape(node, { type: scalarType(type.basic) }) : node;
+/** The constructors that are marked as conversions, and take the type. */
+function implicitConstructors(cx: Context, from: Ty, to: Ty): readonly Found[] {
+  if (to.kind !== Kind.Struct || !dialectAt(to.head).hasConstructors) return NONE;
+  return membersNamed(cx, to, CONSTRUCTOR).filter(({ declared, typeArgs }) => {
+    if (declared.kind !== DeclKind.Function || !declared.attributes.some(({ name }) => name.startsWith("__implicit")))
+      return false;
+    const [parameter] = resolveFunction(cx.checker, declared).parameters;
+    const wanted = parameter && substitute(cx, parameter.type, declared.inner.generics, typeArgs);
+    return wanted !== undefined && wanted !== to && conversionCost(cx, from, wanted) >= 0;
+  });
 }
 
 /** Undefined if there is no such conversion. */
-export function convertTo(context: Context, node: Expression, to: Destination): Expression | undefined {
-  const { type } = node;
-  if (type === to.type) return node;
-  if (isNumeric(type) && isNumeric(to.type)) {
-    const lone = loneComponent(node, to);
-    if (lone !== node) return convertTo(context, lone, to);
-    return canReshape(type, to.type) ? reshape(convertBasic(node, to.type.basic), to) : undefined;
+export function convert(cx: Context, node: Expr, to: Ty): Expr | undefined {
+  const { type: from, position } = node;
+  if (from === to) return node;
+  if (from === ERROR_TY || to === ERROR_TY) return errorExpr(position);
+  if (from.numeric !== undefined && to.numeric !== undefined)
+    return canReshape(from.numeric, to.numeric) ? convertExpr(node, to) : undefined;
+  if (node.kind === Form.List) return fromList(cx, position, to, node.args);
+  if (familyOf(to) === "pointer" && from.numeric !== undefined)
+    return integerOf(cx, node) === 0 ? convertExpr(node, to) : undefined;
+  const cost = conversionCost(cx, from, to);
+  if (cost < 0) return undefined;
+  if (isParameterGroup(from) && !isParameterGroup(to)) return convert(cx, contentOf(node), to);
+  if (cost === Cost.Constructor && (from.kind === Kind.Struct || to.kind === Kind.Struct)) {
+    const operator = conversionOperator(cx, from, to);
+    if (operator !== undefined)
+      return callFunctions(cx, functionsMeaning(position, "operator", [operator], node, false), NONE);
+    return callFunctions(
+      cx,
+      functionsMeaning(position, spell(to), implicitConstructors(cx, from, to), undefined, false),
+      [node],
+    );
   }
-  if (context.heapUses.has(node)) return resourceFromHeap(context, node, to);
-  if (to.type.kind === TypeKind.Reference && integerValue(node) === 0)
-    return convertPointer(context, node.position, node, to.type);
-  if (isSameObject(type, to.type)) return node;
-  // A constant buffer is a value of its struct, and a struct is one of its base.
-  return derivesFrom(context, context.buffers.origins.get(type) ?? type, to.type)
-    ? gather(context, node, to.type)
-    : callConversion(context, node, to.type);
+  if (isExistential(to) || isOpenArray(to)) cx.code.needsSpecializing = true;
+  return convertExpr(node, to);
 }
 
-/** After an error, a stand-in of the right type. */
-export function requireType(context: Context, node: Expression, type: NumericType): Expression {
-  const converted = convertTo(context, node, { type });
-  if (converted !== undefined) return converted;
-  reportMismatch(context, node.position, { type }, node);
-  return reshape(convertBasic(errorValue(node.position), type.basic), { type });
+export function requireType(cx: Context, node: Expr, to: Ty, position = node.position): Expr {
+  return (
+    convert(cx, node, to) ?? cx.error(position, "type-mismatch", `cannot convert ${quote(node)} to '${spell(to)}'`)
+  );
 }
 
-/** From the type that gives way to any other, to the one that gives way to none. */
-const RANKS = [
-  Basic.Bool,
-  Basic.Int8,
-  Basic.Uint8,
-  Basic.Int16,
-  Basic.Uint16,
-  Basic.Int,
-  Basic.Uint,
-  Basic.Int64,
-  Basic.Uint64,
-  Basic.Float16,
-  Basic.Float,
-  Basic.Double,
-];
-
-/** The type that two operands are both converted to. */
-export function higherBasic(a: Basic, b: Basic): Basic {
-  return RANKS.indexOf(a) >= RANKS.indexOf(b) ? a : b;
+/** What a constant buffer or a pointer holds. Any other value is its own. */
+export function contentOf(node: Expr): Expr {
+  const { type, position } = node;
+  return isParameterGroup(type) || familyOf(type) === "pointer"
+    ? { kind: Form.Dereference, position, type: type.args[0], base: node }
+    : node;
 }
 
-/** Gives two operands one shape: a single component is spread, and otherwise the larger is cut down. */
-export function unifyShapes(left: Expression, right: Expression): [Expression, Expression] {
-  if (isSingle(left.type)) return [reshape(left, right), right];
-  if (isSingle(right.type)) return [left, reshape(right, left)];
-  const cut = reshape(left, right);
-  return [cut, reshape(right, cut)];
+/** An operand of a built-in operation: an enumeration is its integer, and a constant buffer its content. */
+export function asOperand(cx: Context, node: Expr): Expr {
+  const { type } = node;
+  if (type.numeric !== undefined) return node;
+  if (isParameterGroup(type)) return asOperand(cx, contentOf(node));
+  return convertExpr(node, type.isDependent ? canonical(cx, type) : underlyingOf(cx.checker, type));
+}
+
+/** The same, and a struct that has one conversion to a number is that number. */
+export function asNumber(cx: Context, node: Expr): Expr {
+  const operand = asOperand(cx, node);
+  if (operand.type.kind !== Kind.Struct) return operand;
+  const results = membersNamed(cx, operand.type, "operator").flatMap(({ declared }) =>
+    declared.kind === DeclKind.Function ? resolveFunction(cx.checker, declared).result.type : NONE,
+  );
+  const numbers = results.filter(({ numeric }) => numeric !== undefined);
+  return (numbers.length === 1 && convert(cx, operand, numbers[0])) || operand;
 }

@@ -1,137 +1,310 @@
-// Checking a whole unit.
+// Checking a whole program: each declaration in the order of the text, and then whatever those have asked for.
 
-import { spreadPrecise } from "../../../core/semantics/precise.ts";
-import { NOWHERE } from "../../../core/source/sources.ts";
-import { Stage } from "../../../core/source/stage.ts";
-import { finishEntryPoint } from "../lower/entry-point.ts";
-import { linkOrigins, Recorder } from "../record/recorder.ts";
-import { declareTypeParameter, tolerate } from "../record/uncompiled.ts";
-import type {
-  BufferSyntax,
-  DeclarationSyntax,
-  MemberSyntax,
-  NamespaceSyntax,
-  TypeParameterSyntax,
-  UnitSyntax,
-} from "../syntax.ts";
-import { type Context, onDetour, within } from "./context.ts";
-import { checkFunction } from "./functions.ts";
-import { finishHeaps } from "./heaps.ts";
-import { checkUsing, declare } from "./names.ts";
-import { finishParameterBlocks } from "./parameter-blocks.ts";
-import { declareOrDoubt, doubt, recovering } from "./recovery.ts";
-import { Scope } from "./scope.ts";
-import { declareTemplate } from "./templates.ts";
-import { declareBuffer } from "./uniforms.ts";
-import { declareVariables } from "./variables.ts";
+import { Limit } from "../../../core/source/limits.ts";
+import { isFloating } from "../../../core/types/basic.ts";
+import {
+  type AbstractTypeDecl,
+  type AliasDecl,
+  type BufferDecl,
+  type Decl,
+  DeclKind,
+  type DirectiveDecl,
+  definitionOf,
+  dialectAt,
+  emptyCode,
+  type GenericParameterDecl,
+  Home,
+  isTypeDecl,
+  type OwnerDecl,
+  Progress,
+  type StructDecl,
+  type VariableDecl,
+  written,
+} from "../program/declarations.ts";
+import { NOT_GENERIC, type Scope } from "../program/scope.ts";
+import { spell } from "../program/spelling.ts";
+import { ERROR_TY, innermostTy, Kind, type Ty, VOID_TY } from "../program/terms.ts";
+import { Modifier } from "../syntax/modifiers.ts";
+import { type ExpressionSyntax, NONE, pathOf, Syntax, type UnitSyntax } from "../syntax/nodes.ts";
+import { annotationsOf } from "./annotations.ts";
+import { checkConformances } from "./conformance.ts";
+import { type Checker, Context } from "./context.ts";
+import { isSameTy } from "./conversions.ts";
+import { constraintsOf } from "./facets.ts";
+import { checkFunction, defineOutOfLine } from "./functions.ts";
+import { checkUsing, refuseRedefinition } from "./lookup.ts";
+import { conjuncts } from "./names.ts";
+import { checkAssertion } from "./statements.ts";
+import { identityArguments } from "./substitution.ts";
+import { baseOf, fieldsOf, ownGenerics, resolveType, selfTypeOf, typeOfDecl, withDimensions } from "./types.ts";
+import { checkVariable, defineStaticMembers, initializerOf } from "./variables.ts";
 
-export function checkUnit(context: Context, unit: UnitSyntax): void {
-  const { module, buffers, options } = context;
-  if (options.stage === Stage.Fragment) module.modes.switches.add("origin_upper_left");
-  doubt(context, [...unit.doubtful]);
-  if (options.reflection || options.hasSlangLayout) context.recorder = new Recorder(context, unit);
-  checkFile(context, unit, context.scope);
-  for (const define of context.postponed) define();
-  if (context.diagnostics.errorCount > 0 && (context.skipped > 0 || context.doubtful.size > 0)) return;
-  tolerate(context, () => finishEntryPoint(context));
-  const counters = new Set(buffers.counters.values());
-  module.globals = module.globals.filter((global) => !counters.has(global) || buffers.usedCounters.has(global));
-  finishParameterBlocks(context);
-  finishHeaps(context);
-  if (module.hasPrecise) spreadPrecise(module);
-  if (context.recorder === undefined) return;
-  module.declared = context.recorder.finish();
-  linkOrigins(module, module.declared);
+export function checkProgram(checker: Checker, root: UnitSyntax): Scope {
+  const declarations: Decl[] = [];
+  const scope = checker.declarer.declareUnit(root, declarations);
+
+  // In Slang a `using` holds for what comes before it, too.
+  const isEarly = (each: Decl): boolean =>
+    each.kind === DeclKind.Directive && each.syntax.kind === Syntax.Using && dialectAt(each).looksAhead;
+  for (const each of declarations) if (isEarly(each)) checkDeclaration(checker, each);
+  for (const each of declarations) if (!isEarly(each)) checkDeclaration(checker, each);
+  finishChecking(checker);
+  return scope;
 }
 
-function checkFile(context: Context, unit: UnitSyntax, scope: Scope): void {
-  context.units.set(unit, scope);
-  onDetour(context, NOWHERE, scope, unit.isSlang ? "at the end" : "at once", () => {
-    if (unit.isSlang) for (const check of announce(context, unit.declarations)) check();
-    else for (const declaration of unit.declarations) checkDeclaration(context, declaration);
-  });
-}
-
-/** In Slang a name may be used before it is declared. Gives the checks in order; each runs once, when first needed. */
-function announce(context: Context, declarations: readonly DeclarationSyntax[]): (() => void)[] {
-  const { scope } = context;
-  return declarations.flatMap((syntax) => {
-    if (syntax.kind === "namespace")
-      return within(context, openNamespace(context, syntax), () => announce(context, syntax.declarations));
-    if (syntax.kind === "import") {
-      checkDeclaration(context, syntax);
-      return [];
+/** Checks the instances of templates and the parts of the library that have been named so far. */
+export function finishChecking(checker: Checker): void {
+  const { queue, deferred } = checker;
+  while (queue.length + deferred.length > 0) {
+    for (const each of queue) {
+      if (each.kind === DeclKind.Function) checkFunction(checker, definitionOf(each));
+      else if (each.kind === DeclKind.Variable) initializerOf(checker, each);
+      else if (each.kind === DeclKind.Struct) checkFields(checker, each);
     }
-    let isDone = false;
-    const check = (): void => {
-      if (isDone) return;
-      isDone = true;
-      onDetour(context, syntax.position, scope, "at the end", () => checkDeclaration(context, syntax));
-    };
-    for (const name of namesOf(syntax)) scope.pending.set(name, [...(scope.pending.get(name) ?? []), check]);
-    return [check];
-  });
-}
-
-export function namesOf(syntax: MemberSyntax | BufferSyntax | TypeParameterSyntax): string[] {
-  if (syntax.kind === "buffer") return syntax.members.flatMap(namesOf);
-  if (!("declarators" in syntax)) return [syntax.name];
-  const { definition } = syntax.type;
-  const values = definition?.kind === "enum" ? definition.values : [];
-  return [...syntax.declarators, ...(definition ? [definition] : []), ...values].map(({ name }) => name);
-}
-
-export function checkDeclaration(context: Context, syntax: DeclarationSyntax): void {
-  const isChecked = recovering(context, () => {
-    checkByKind(context, syntax);
-    return true;
-  });
-  if (!isChecked && syntax.kind !== "namespace" && syntax.kind !== "import") doubt(context, namesOf(syntax));
-}
-
-function checkByKind(context: Context, syntax: DeclarationSyntax): void {
-  switch (syntax.kind) {
-    case "function":
-      checkFunction(context, syntax);
-      break;
-    case "buffer":
-      declareBuffer(context, syntax);
-      break;
-    case "namespace":
-      within(context, openNamespace(context, syntax), () => {
-        for (const declaration of syntax.declarations) checkDeclaration(context, declaration);
-      });
-      break;
-    case "template":
-      declareTemplate(context, syntax, undefined);
-      break;
-    case "type-parameter":
-      declareTypeParameter(context, syntax);
-      break;
-    case "using":
-      checkUsing(context, syntax);
-      break;
-    case "import":
-      context.scope.uses.push(scopeOfModule(context, syntax.unit));
-      break;
-    default:
-      if (syntax.type.definition === undefined) declareOrDoubt(context, syntax);
-      else declareVariables(context, syntax);
+    queue.length = 0;
+    for (const rule of deferred.splice(0)) rule();
   }
 }
 
-function scopeOfModule(context: Context, unit: UnitSyntax): Scope {
-  const known = context.units.get(unit);
-  const scope = known ?? new Scope(undefined);
-  if (known === undefined) checkFile(context, unit, scope);
-  return scope;
+export function checkDeclaration(checker: Checker, declared: Decl): void {
+  const isListed = declared.scope.depth === 0 && declared.inner.generics === NOT_GENERIC;
+  if (declared.kind !== DeclKind.Alias && !(declared.kind === DeclKind.Variable && declared.home === Home.Field))
+    refuseRedefinition(checker, declared);
+  switch (declared.kind) {
+    case DeclKind.Variable:
+      checkVariable(checker, declared);
+      if (isListed && declared.home >= Home.Static && declared.home !== Home.Case) checker.declarations.push(declared);
+      break;
+    case DeclKind.Function:
+      checkFunction(checker, declared);
+      if (isListed && declared.body !== undefined) checker.declarations.push(declared);
+      break;
+    case DeclKind.Property:
+      for (const each of [declared.getter, declared.setter]) if (each !== undefined) checkFunction(checker, each);
+      break;
+    case DeclKind.Struct:
+    case DeclKind.Enum:
+    case DeclKind.Extension:
+      checkOwner(checker, declared);
+      if (isListed && declared.kind === DeclKind.Struct && declared.syntax?.members !== undefined)
+        checker.structs.push(declared);
+      break;
+    case DeclKind.Alias:
+      checkAlias(checker, declared);
+      break;
+    case DeclKind.AbstractType:
+      resolveAbstractType(checker, declared);
+      if (declared.syntax.kind === Syntax.TypeParameter) checker.declarations.push(declared);
+      break;
+    case DeclKind.Buffer:
+      checkBuffer(checker, declared);
+      break;
+    case DeclKind.Template:
+      if (declared.syntax.declaration.kind === Syntax.Variables && !declared.syntax.declaration.isAlias)
+        checker.diagnostics.error(declared.position, "unsupported", "a variable cannot be a template");
+      break;
+    case DeclKind.Directive:
+      carryOut(checker.contextOf(declared), declared.syntax);
+  }
 }
 
-/** A namespace may be opened any number of times. */
-function openNamespace(context: Context, syntax: NamespaceSyntax): Scope {
-  const earlier = context.scope.symbols.get(syntax.name);
-  if (earlier?.kind === "namespace") return earlier.scope;
-  const scope = new Scope(context.scope, `${context.scope.prefix}${syntax.name}::`);
-  declare(context, syntax, { kind: "namespace", scope });
-  return scope;
+function carryOut(cx: Context, syntax: DirectiveDecl["syntax"]): void {
+  if (syntax.kind === Syntax.Using) checkUsing(cx, syntax);
+  else if (syntax.kind === Syntax.Assertion) checkAssertion(cx, syntax);
+  else if (syntax.kind === Syntax.Variables) defineStaticMembers(cx, syntax);
+  else if (syntax.kind === Syntax.Template)
+    cx.error(syntax.position, "unsupported", "a template's method must be defined in its struct");
+  else {
+    const defined = defineOutOfLine(cx, syntax);
+    if (defined !== undefined) checkDeclaration(cx.checker, defined);
+  }
+}
+
+/** Gives a type or an extension its bases, and its target or its underlying type. */
+export function resolveOwner(checker: Checker, owner: OwnerDecl): void {
+  if (owner.progress !== Progress.Declared || owner.syntax === undefined) return;
+  const { syntax } = owner;
+  owner.progress = Progress.Resolving;
+  checker.openHeaders++;
+  checker.nest(owner.position, () => {
+    const cx = checker.contextOf(owner, emptyCode(), owner.inner.parent);
+    if (owner.kind === DeclKind.Extension) owner.target = resolveType(cx, owner.syntax.target).type;
+    const bases: Ty[] = [];
+    owner.bases = bases;
+    for (const each of syntax.bases) {
+      const { type } = resolveType(
+        cx,
+        each.kind === Syntax.Type && pathOf(each) === "This" ? (each.base as ExpressionSyntax) : each,
+      );
+      const fault = type === ERROR_TY ? "" : faultOfBase(cx, owner, type);
+      if (fault === undefined) bases.push(...conjuncts(type));
+      else if (fault !== "") cx.error(each.position, "bad-type", fault);
+    }
+  });
+  checker.openHeaders--;
+  owner.progress = Progress.Resolved;
+}
+
+/** Undefined if it is a base. Empty if it is the type of an enumeration's values, which this notes. */
+function faultOfBase(cx: Context, owner: OwnerDecl, base: Ty): string | undefined {
+  if (base.kind === Kind.Interface || base.kind === Kind.Struct) {
+    resolveOwner(cx.checker, base.head);
+    if (base.head.progress === Progress.Resolving) return `'${owner.name}' cannot derive from itself`;
+  }
+  if (base.kind === Kind.Interface || base.kind === Kind.Conjunction) return undefined;
+  if (owner.kind === DeclKind.Enum) {
+    if (base.kind !== Kind.Scalar || isFloating(base.head.basic)) return "an enumeration must be of an integer type";
+    owner.underlying = base;
+    return "";
+  }
+  if (owner.kind !== DeclKind.Struct || owner.isInterface) return `'${spell(base)}' is not an interface`;
+  if (base.kind !== Kind.Struct || owner.bases.some(({ kind }) => kind === Kind.Struct))
+    return "a struct can have one base, which must be another struct";
+  let depth = 0;
+  for (let each: Ty | undefined = base; each !== undefined; each = baseOf(cx, each)) depth++;
+  if (depth > Limit.StructDepth)
+    cx.diagnostics.fatal(owner.position, "limit", `structs derive from each other more than ${Limit.StructDepth} deep`);
+  return undefined;
+}
+
+function checkOwner(checker: Checker, owner: OwnerDecl): void {
+  resolveOwner(checker, owner);
+  constraintsOf(checker, ownGenerics(owner));
+  if (owner.kind === DeclKind.Struct) checkFields(checker, owner);
+  // In glslang's tree the static members come before the methods.
+  for (const each of owner.members) if (each.kind !== DeclKind.Function) checkDeclaration(checker, each);
+  for (const each of owner.members) if (each.kind === DeclKind.Function) checkDeclaration(checker, each);
+  checkConformances(checker, owner);
+}
+
+interface Nesting {
+  readonly depth: number;
+  readonly count: number;
+}
+
+const nestings = new WeakMap<Ty, Nesting>();
+
+/** How deep its structs lie, and how many fields it has at all depths. An array counts as one element. */
+function nestingOf(checker: Checker, type: Ty, level: number): Nesting {
+  const known = nestings.get(type);
+  if (known !== undefined || type.kind !== Kind.Struct) return known ?? { depth: 0, count: 0 };
+  nestings.set(type, { depth: Infinity, count: 0 });
+  const fields = fieldsOf(checker, type);
+  const parts =
+    level > Limit.StructDepth ? NONE : fields.map((each) => nestingOf(checker, innermostTy(each.type), level + 1));
+  const nesting = {
+    depth: 1 + parts.reduce((most, each) => Math.max(most, each.depth), 0),
+    count: parts.reduce((sum, each) => sum + each.count, fields.length),
+  };
+  nestings.set(type, nesting);
+  return nesting;
+}
+
+function checkFields(checker: Checker, struct: StructDecl): void {
+  const { diagnostics } = checker;
+  const { position, name } = struct;
+  const type = selfTypeOf(checker, struct);
+  const fields = fieldsOf(checker, type);
+  const { depth, count } = nestingOf(checker, type, 0);
+  if (depth === Infinity)
+    diagnostics.fatal(
+      fields.find((each) => nestingOf(checker, innermostTy(each.type), 0).depth === Infinity)?.declared?.position ??
+        position,
+      "bad-type",
+      `'${name}' cannot hold itself`,
+    );
+  if (fields.length > Limit.Members)
+    diagnostics.fatal(position, "limit", `a struct or block has more than ${Limit.Members} members`);
+  if (count > Limit.NestedMembers)
+    diagnostics.fatal(
+      position,
+      "limit",
+      `a struct or block has more than ${Limit.NestedMembers} members at all depths`,
+    );
+  if (depth > Limit.StructDepth)
+    diagnostics.fatal(position, "limit", `structs are nested more than ${Limit.StructDepth} deep`);
+  for (const { declared } of fields)
+    if (declared?.scope === struct.inner && !isKnownBySemantic(declared)) refuseRedefinition(checker, declared);
+}
+
+/** As in glslang, two system values may share a name, since the stage tells them apart. The name then cannot be used. */
+function isKnownBySemantic(field: VariableDecl): boolean {
+  const [first = field] = field.scope.symbols?.get(field.name) ?? NONE;
+  if (first === field || first.kind !== DeclKind.Variable) return false;
+  const [own, other] = [field, first].map(({ annotations }) => annotations.semantic?.name.toUpperCase() ?? "");
+  return own !== other && own.startsWith("SV_") && other.startsWith("SV_");
+}
+
+export function resolveAlias(checker: Checker, alias: AliasDecl): void {
+  const { syntax } = alias;
+  if (alias.progress === Progress.Resolving)
+    checker.diagnostics.error(alias.position, "bad-type", `'${alias.name}' is defined by itself`);
+  if (alias.progress !== Progress.Declared || syntax === undefined) return;
+  alias.progress = Progress.Resolving;
+  checker.nest(alias.position, () => {
+    const cx = alias.scope.function
+      ? new Context(checker, alias.inner, Infinity, emptyCode(), checker.diagnostics)
+      : checker.contextOf(alias);
+    const target = resolveType(cx, syntax.type);
+    alias.target = {
+      ...target,
+      type: withDimensions(cx, target.type, syntax.declarator.dimensions),
+      modifiers: target.modifiers & ~(Modifier.Visibility | Modifier.Export | Modifier.Extern),
+    };
+  });
+  alias.progress = Progress.Checked;
+}
+
+/** An alias may be declared again for the same type, as shared headers do. */
+function checkAlias(checker: Checker, alias: AliasDecl): void {
+  resolveAlias(checker, alias);
+  const [first] = alias.scope.symbols?.get(alias.name) ?? NONE;
+  const isRepeated =
+    first !== alias &&
+    isTypeDecl(first) &&
+    isSameTy(typeOfDecl(checker.contextOf(alias), first, NONE).type, alias.target.type);
+  if (!isRepeated) refuseRedefinition(checker, alias);
+}
+
+export function resolveAbstractType(checker: Checker, declared: AbstractTypeDecl): void {
+  if (declared.progress !== Progress.Declared) return;
+  declared.progress = Progress.Resolving;
+  const cx = checker.contextOf(declared);
+  checker.openHeaders++;
+  const self = checker.terms.make(Kind.Associated, declared, identityArguments(checker.terms, declared.scope.generics));
+  declared.bases = declared.syntax.bases.flatMap((each) => conjuncts(resolveType(cx, each).type));
+  if (declared.inner !== declared.scope)
+    declared.bases = [
+      ...declared.bases,
+      ...constraintsOf(checker, declared.inner.generics)
+        .filter(({ subject }) => subject === self)
+        .map(({ bound }) => bound),
+    ];
+  checker.openHeaders--;
+  declared.progress = Progress.Checked;
+}
+
+/** The type of the value that a generic parameter takes. */
+export function valueTypeOf(checker: Checker, parameter: GenericParameterDecl): Ty {
+  const type = parameter.syntax?.type;
+  return type
+    ? resolveType(new Context(checker, parameter.scope, Infinity, emptyCode(), checker.diagnostics), type).type
+    : ERROR_TY;
+}
+
+function checkBuffer(checker: Checker, buffer: BufferDecl): void {
+  const { syntax, attributes, members, position } = buffer;
+  buffer.annotations = annotationsOf(
+    checker.contextOf(buffer),
+    { ...written(VOID_TY), layout: syntax.layout },
+    attributes,
+    syntax.suffixes,
+  );
+  if (members.length > Limit.Members)
+    checker.diagnostics.fatal(position, "limit", `a struct or block has more than ${Limit.Members} members`);
+  for (const each of members) {
+    refuseRedefinition(checker, each);
+    checkVariable(checker, each);
+  }
+  checker.declarations.push(buffer);
 }

@@ -1,294 +1,246 @@
-// Declaring and defining functions and methods.
+// Checking the heads and the bodies of functions.
 
-import { mangleFunction } from "../../../core/semantics/mangle.ts";
 import { Limit } from "../../../core/source/limits.ts";
-import { functionNode } from "../../../core/tree/build.ts";
-import { type Expression, type FunctionNode, isExpression, NodeKind } from "../../../core/tree/nodes.ts";
-import { type UserFunction, type Variable, variable } from "../../../core/tree/symbols.ts";
-import { walk } from "../../../core/tree/walk.ts";
-import { NO_LAYOUT } from "../../../core/types/layout.ts";
+import type { Position } from "../../../core/source/sources.ts";
 import {
-  Flag,
-  GLOBAL,
-  Precision,
-  type Qualifier,
-  qualifier,
-  Storage,
-  TEMPORARY,
-} from "../../../core/types/qualifier.ts";
-import { isUnsizedArray } from "../../../core/types/queries.ts";
-import type { Type } from "../../../core/types/type.ts";
-import { type StructType, TypeKind, VOID } from "../../../core/types/type.ts";
-import { wrapEntryPoint } from "../lower/entry-point.ts";
-import type { BlockSyntax, FunctionSyntax, NameSyntax, ParameterSyntax } from "../syntax.ts";
-import { type Context, onDetour, within } from "./context.ts";
-import { isSameObject, quotedType } from "./conversions.ts";
-import type { Declaration } from "./declared.ts";
-import { declarationOf } from "./decorations.ts";
-import { checkInitializer } from "./initializers.ts";
-import { declare } from "./names.ts";
-import type { HlslSymbol } from "./scope.ts";
-import { type HlslFunction, Scope } from "./scope.ts";
-import { asScope, checkStatements } from "./statements.ts";
-import { resolveType } from "./types.ts";
+  assignExpr,
+  blockStmt,
+  compositeExpr,
+  type Expr,
+  Form,
+  memberExpr,
+  returnStmt,
+  type Stmt,
+  sequenceExpr,
+  variableExpr,
+} from "../program/code.ts";
+import {
+  CONSTRUCTOR,
+  type Decl,
+  DeclKind,
+  definitionOf,
+  dialectAt,
+  type FunctionDecl,
+  Home,
+  isOutput,
+  madeVariable,
+  type OwnerDecl,
+  Progress,
+  type VariableDecl,
+  written,
+} from "../program/declarations.ts";
+import { moduleOf } from "../program/scope.ts";
+import { quote } from "../program/spelling.ts";
+import { BOOL_TY, ERROR_TY, Kind, keyOfTerms, LIST_TY, type Ty, VOID_TY } from "../program/terms.ts";
+import { Modifier } from "../syntax/modifiers.ts";
+import { type BlockSyntax, type FunctionSyntax, hasAttribute, NONE, pathOf } from "../syntax/nodes.ts";
+import { finishCall } from "./calls.ts";
+import { evaluate } from "./constants.ts";
+import { defaultConstructor, withDefaults } from "./constructors.ts";
+import { type Checker, type Context, hasError } from "./context.ts";
+import { isSameTy } from "./conversions.ts";
+import { constraintsOf } from "./facets.ts";
+import { Want } from "./lookup.ts";
+import { isError, Meant, meaningOf } from "./names.ts";
+import { stableValue } from "./places.ts";
+import { checkStatements } from "./statements.ts";
+import { baseOf, fieldsOf, resolveType, selfTypeOf } from "./types.ts";
+import { declareParameter, initializerOf, settleType } from "./variables.ts";
 
-/** A prototype or a definition outside any struct. `S::f` defines a method that `S` declared. */
-export function checkFunction(context: Context, syntax: FunctionSyntax): void {
-  const split = syntax.name.lastIndexOf("::");
-  const path = syntax.name.slice(0, Math.max(split, 0));
-  const scope = split < 0 ? context.scope : context.scope.findScope(path);
-  if (scope === undefined)
-    context.diagnostics.fatal(syntax.position, "undeclared", `'${path}' is not a struct or namespace`);
-  const own = split < 0 ? syntax : { ...syntax, name: syntax.name.slice(split + 2) };
-  within(context, scope ?? context.scope, () => defineFunction(context, own, declareFunction(context, own, undefined)));
-}
-
-/** An imported module has no entry point. */
-function isEntryPoint({ options, scope, units }: Context, name: string): boolean {
-  return scope.prefix + name === options.sourceEntryPoint && scope.findScope("") === units.values().next().value;
-}
-
-/** The functions of that name in the current scope. */
-export function functionsNamed(context: Context, named: NameSyntax): HlslSymbol & { kind: "functions" } {
-  const found = context.scope.symbols.get(named.name);
-  if (found?.kind === "functions") return found;
-  const symbol: HlslSymbol = { kind: "functions", overloads: [], templates: [] };
-  declare(context, named, symbol);
-  return symbol;
-}
-
-/** `owner` is the struct that a method is written in. */
-export function declareFunction(context: Context, syntax: FunctionSyntax, owner: StructType | undefined): HlslFunction {
-  const { name, position, attributes, suffixes } = syntax;
-  const { diagnostics } = context;
-  if (syntax.parameters.length > Limit.Parameters)
-    diagnostics.fatal(position, "limit", `a function has more than ${Limit.Parameters} parameters`);
-  const result = declarationOf(context, resolveType(context, syntax.returns), attributes, {
-    name,
-    position,
-    suffixes,
-    dimensions: [],
-  });
-  const parameters = syntax.parameters.map((each) =>
-    declarationOf(context, resolveType(context, each.type), each.attributes, each.declarator),
-  );
-  const variables = parameters.map((parameter) => parameterVariable(context, parameter));
-  const defaults = checkDefaults(context, syntax.parameters, parameters);
-
-  const { overloads } = functionsNamed(context, syntax);
-  const index = overloads.findIndex(
-    (other) =>
-      other.variables.length === variables.length &&
-      other.variables.every(({ type }, i) => isSameObject(type, variables[i].type)),
-  );
-  const earlier: HlslFunction | undefined = overloads[index];
-  if (earlier !== undefined && !isSameObject(earlier.result.type, result.type)) {
-    diagnostics.error(
-      position,
-      "redeclaration",
-      `'${name}' was declared before with the result ${quotedType(earlier.result)}`,
-    );
-  }
-  const isMethod = earlier?.isMethod ?? (owner !== undefined && !result.words.includes("static"));
-  const signature = earlier?.signature ?? signatureOf(context, result, variables, isMethod ? owner : undefined);
-  const declared = {
-    signature,
-    parameters,
-    variables,
-    result,
-    isMethod,
-    defaults: defaults.map((value, i) => value ?? earlier?.defaults[i]),
-  };
-  overloads[index < 0 ? overloads.length : index] = declared;
-  context.options.hlslObserver?.declaredFunction(position, name, declared);
+/** Gives it its parameters and its result. */
+export function resolveFunction(checker: Checker, declared: FunctionDecl): FunctionDecl {
+  const { syntax } = declared;
+  if (declared.progress !== Progress.Declared || syntax === undefined) return declared;
+  declared.progress = Progress.Resolving;
+  checker.nest(declared.position, () => resolveHead(checker.contextOf(declared), declared, syntax));
+  declared.progress = Progress.Resolved;
   return declared;
 }
 
-function signatureOf(
-  context: Context,
-  result: Declaration,
-  variables: readonly Variable[],
-  owner: Type | undefined,
-): UserFunction {
-  const { position, type, precision, words } = result;
-  // The wrapper takes the entry point's name.
-  const name = isEntryPoint(context, result.name)
-    ? `@${context.options.entryPoint}`
-    : context.scope.prefix + result.name;
-  const object = owner && variable("@this", owner, TEMPORARY, Precision.None, position);
-  // Two modules may each have a function of one name, and two types may be spelt alike.
-  let mangledName = mangleFunction(name, variables);
-  while (context.functionNames.has(mangledName)) mangledName += "'";
-  context.functionNames.add(mangledName);
-  return {
-    name,
-    mangledName,
-    position,
-    parameters: withHiddenParameters(context, variables, object),
-    returnType: type,
-    returnQualifier: words.includes("static") ? GLOBAL : TEMPORARY,
-    returnPrecision: precision,
-    intrinsic: undefined,
-    isPrototyped: false,
-    isDefined: false,
-  };
-}
-
-function withHiddenParameters(
-  { buffers }: Context,
-  variables: readonly Variable[],
-  object: Variable | undefined,
-): Variable[] {
-  const listed = variables.flatMap((each) =>
-    buffers.hasCounter(each.type) ? [each, buffers.addCounter(each, NO_LAYOUT)] : [each],
+function resolveHead(cx: Context, declared: FunctionDecl, syntax: FunctionSyntax): void {
+  const { checker } = cx;
+  const { position, inner, result } = declared;
+  if (syntax.parameters.length > Limit.Parameters)
+    cx.diagnostics.fatal(position, "limit", `a function has more than ${Limit.Parameters} parameters`);
+  constraintsOf(checker, inner.generics);
+  const owner = ownerOf(declared);
+  const selfType = owner && selfTypeOf(checker, owner);
+  const isConstructor = declared.name === CONSTRUCTOR;
+  settleType(
+    cx,
+    result,
+    syntax.result ? resolveType(cx, syntax.result) : written((isConstructor && selfType) || VOID_TY),
+    syntax.suffixes,
   );
-  return object === undefined ? listed : [object, ...listed];
-}
-
-function parameterVariable(context: Context, declaration: Declaration): Variable {
-  const { name, position, type, precision } = declaration;
-  if (type === VOID) context.diagnostics.fatal(position, "bad-type", "a parameter cannot be 'void'");
-  if (isUnsizedArray(type))
-    context.diagnostics.error(position, "bad-array", "an array parameter must be given a length");
-  return variable(name, type, parameterQualifier(context, declaration), precision, position);
-}
-
-function parameterQualifier(
-  { buffers, module }: Context,
-  { type, words, role, qualifier: written }: Declaration,
-): Qualifier {
-  const traits = buffers.traitsOf(type);
-  if (traits !== undefined) return buffers.qualifierOf(traits, written);
-  const [isIn, isOut] = ["in", "out"].map((word) => words.includes(word) || words.includes("inout"));
-  let storage = Storage.ParameterIn;
-  if (role === "stream") storage = Storage.ParameterOut;
-  else if (isOut) storage = isIn ? Storage.ParameterInOut : Storage.ParameterOut;
-  else if (words.includes("uniform")) storage = Storage.Uniform;
-  else if (words.includes("const")) storage = Storage.ReadOnly;
-  const flags = written.flags & Flag.Precise;
-  if (flags !== Flag.None) module.hasPrecise = true;
-  const { format } = written.layout;
-  return qualifier(storage, flags, written.memory, undefined, format ? { ...NO_LAYOUT, format } : NO_LAYOUT);
-}
-
-function checkDefaults(
-  context: Context,
-  list: readonly ParameterSyntax[],
-  parameters: readonly Declaration[],
-): (Expression | undefined)[] {
-  return list.map(({ declarator: { position, name, initializer } }, i) => {
-    const value = initializer && checkInitializer(context, position, parameters[i].type, initializer);
-    if (value !== undefined && value.kind !== NodeKind.Constant) {
-      context.diagnostics.error(position, "not-constant", `the default of '${name}' must be constant`);
-    } else if (initializer === undefined && list[i - 1]?.declarator.initializer !== undefined) {
-      context.diagnostics.error(
-        position,
-        "bad-function",
-        `'${name}' needs a default, since the parameter before it has one`,
-      );
-    }
-    return value;
-  });
-}
-
-/** Checks the body now or later, as the context has it. Does nothing for a prototype. */
-export function defineFunction(context: Context, syntax: FunctionSyntax, declared: HlslFunction): void {
-  const { body, position } = syntax;
-  const { scope, timing, recorder } = context;
-  if (body === undefined) return;
-  const define = (): void => {
-    declared.define = undefined;
-    const check = (): FunctionNode => checkBody(context, syntax, body, declared);
-    onDetour(context, position, scope, "at once", () => (recorder ? recorder.checkBody(syntax, check) : check()));
-  };
-  let instances = 0;
-  declared.instantiate = (places): HlslFunction | undefined =>
-    instances++ < Limit.Instantiations
-      ? onDetour(context, position, scope, "at once", () => instanceOf(context, syntax, body, declared, places))
-      : undefined;
-  declared.define = define;
-  if (timing === "at once") define();
-  else if (timing === "at the end") context.postponed.push(() => declared.define?.());
-}
-
-function instanceOf(
-  context: Context,
-  syntax: FunctionSyntax,
-  body: BlockSyntax,
-  declared: HlslFunction,
-  places: readonly (Expression | undefined)[],
-): HlslFunction | undefined {
-  const { result, isMethod, signature: original } = declared;
-  const all = declared.parameters.map((each) => parameterVariable(context, each));
-  const variables = all.filter((_, i) => places[i] === undefined);
-  const signature = signatureOf(context, result, variables, isMethod ? original.parameters[0].type : undefined);
-  const { locals } = checkBody(context, syntax, body, { ...declared, signature, variables: all }, places);
-  // Each instance would have statics of its own.
-  if (locals.some(({ variable }) => variable.qualifier.storage === Storage.Global)) return undefined;
-  return { ...declared, signature, variables };
-}
-
-function checkBody(
-  context: Context,
-  syntax: FunctionSyntax,
-  body: BlockSyntax,
-  declared: HlslFunction,
-  places: readonly (Expression | undefined)[] = [],
-): FunctionNode {
-  const { name, position } = syntax;
-  const { signature, variables, isMethod } = declared;
-  if (signature.isDefined) context.diagnostics.error(position, "redefinition", `'${name}' already has a body`);
-  signature.isDefined = true;
-
-  const object = isMethod
-    ? variable("@this", signature.parameters[0].type, TEMPORARY, Precision.None, position)
-    : undefined;
-  const wrapper = isEntryPoint(context, name)
-    ? wrapEntryPoint(context, declared, syntax.attributes, body.position)
-    : undefined;
-  const aliases = (wrapper && context.stage.entryPoint?.aliases) ?? [];
-  const passed = variables.filter((_, i) => (aliases[i] ?? places[i]) === undefined);
-  const definition = functionNode(body.position, signature, withHiddenParameters(context, passed, object));
-  const { skipped } = context;
-  context.function = definition;
-  within(context, new Scope(object ? scopeOfObject(context, object) : context.scope), () => {
-    for (const [i, each] of variables.entries()) {
-      if (each.name !== "")
-        declare(context, each, { kind: "variable", variable: aliases[i] ?? each, place: places[i] });
-    }
-    // The parameters have a scope of their own, so a local may take the name of one.
-    const statements = within(context, new Scope(context.scope), () => checkStatements(context, body.statements));
-    definition.body = asScope(body.position, statements);
-  });
-  context.module.items.push(definition, ...(wrapper ? [wrapper] : []));
-  if (signature.returnType !== VOID && context.skipped === skipped && !returnsValue(definition)) {
-    context.diagnostics.error(
-      body.position,
-      "bad-return",
-      `'${name}' never returns its ${quotedType(declared.result)}`,
-      { start: position },
+  const parameters = syntax.parameters.map((each) => declareParameter(cx, each));
+  const firstDefault = parameters.findIndex((each) => each.syntax?.initializer !== undefined);
+  declared.required = firstDefault < 0 ? parameters.length : firstDefault;
+  for (const each of parameters.slice(declared.required)) {
+    if (each.syntax?.initializer === undefined)
+      cx.error(each.position, "bad-function", `'${each.name}' needs a default, since the parameter before it has one`);
+  }
+  if (syntax.throws !== undefined) {
+    declared.throws = resolveType(cx, syntax.throws).type;
+    parameters.push(
+      madeVariable(inner, position, "@failed", BOOL_TY, Home.Parameter, Modifier.InOut),
+      madeVariable(inner, position, "@error", declared.throws, Home.Parameter, Modifier.Out),
     );
   }
-  return definition;
+  declared.parameters = parameters;
+  mergeWithEarlier(cx, declared);
+
+  const isStatic = declared.first ? declared.first.self === undefined : (declared.modifiers & Modifier.Static) !== 0;
+  if (selfType === undefined || isStatic) return;
+  const has = (name: string): boolean => hasAttribute(declared.attributes, name);
+  const isSetter =
+    syntax.result === undefined &&
+    declared.scope.symbols
+      ?.get(declared.name)
+      ?.some((each) => each.kind === DeclKind.Property && each.setter === declared);
+  const mutates = isConstructor || has("mutating") || (isSetter && !has("nonmutating"));
+  declared.self = madeVariable(
+    inner,
+    position,
+    "this",
+    selfType,
+    Home.Self,
+    (mutates ? Modifier.InOut : Modifier.None) | (has("__ref") ? Modifier.Reference : Modifier.None),
+  );
+  inner.add("this", declared.self);
+  if (declared.first?.self !== undefined) declared.first.self.passedTo = [declared.self];
 }
 
-function returnsValue(definition: FunctionNode): boolean {
-  let isFound = false;
-  walk(definition, (node) => {
-    isFound ||= node.kind === NodeKind.Jump && node.value !== undefined;
-    return !isFound && !isExpression(node);
-  });
-  return isFound;
+/** The type that it is a member of. An instance of a template has the scope of its arguments in between. */
+function ownerOf({ scope }: FunctionDecl): OwnerDecl | undefined {
+  return (
+    scope.owner ??
+    (scope.symbols === undefined || scope.depth > (scope.parent?.depth ?? 0) ? scope.parent?.owner : undefined)
+  );
 }
 
-/** In a method, the members of its object are names by themselves. */
-function scopeOfObject(context: Context, object: Variable): Scope {
-  const scope = new Scope(context.scope);
-  scope.symbols.set("this", { kind: "variable", variable: object });
-  const members = object.type.kind === TypeKind.Struct ? object.type.members : [];
-  for (const [index, { name }] of members.entries())
-    scope.symbols.set(name, { kind: "member", variable: object, index });
-  const bitfields = object.type.kind === TypeKind.Struct ? context.structs.get(object.type)?.bitfields : undefined;
-  for (const [name, field] of bitfields ?? []) scope.symbols.set(name, { kind: "bitfield", variable: object, field });
-  return scope;
+/** A function may be declared any number of times, and defined once. Calls name its first declaration. */
+function mergeWithEarlier(cx: Context, declared: FunctionDecl): void {
+  const { checker } = cx;
+  const { name, position, parameters } = declared;
+  const all = declared.scope.symbols?.get(name);
+  if (
+    all === undefined ||
+    all.length < 2 ||
+    declared.inner.generics !== declared.scope.generics ||
+    !all.includes(declared)
+  )
+    return;
+  const signatures = checker.signatures.get(all) ?? new Map<string | number, FunctionDecl>();
+  if (!checker.signatures.has(all)) {
+    checker.signatures.set(all, signatures);
+    // The first of them was alone when it was resolved, or is to be resolved now.
+    const [head] = all;
+    if (head !== declared && head.kind === DeclKind.Function && head.arity === 0)
+      signatures.set(signatureKey(resolveFunction(checker, head)), head);
+  }
+  const first = signatures.get(signatureKey(declared)) ?? declared;
+  const isLinked = (first.modifiers | declared.modifiers) & Modifier.Extern || first.syntax?.body === undefined;
+  if (first === declared) signatures.set(signatureKey(declared), declared);
+  if (first === declared || (moduleOf(first.scope.unit) !== moduleOf(declared.scope.unit) && !isLinked)) return;
+
+  declared.first = first;
+  if (!isSameTy(first.result.type, declared.result.type) && !hasError([first.result, declared.result]))
+    cx.error(position, "redeclaration", `'${name}' was declared before with the result ${quote(first.result)}`);
+  if (declared.required < first.required)
+    [first.parameters, first.required] = [
+      first.parameters.map((each, i) => (i < first.required ? parameters[i] : each)),
+      declared.required,
+    ];
+  if (declared.syntax?.body === undefined) return;
+  if (definitionOf(first).syntax?.body !== undefined && !isLinked)
+    cx.error(position, "redefinition", `'${name}' already has a body`);
+  else if (first.definition !== undefined) cx.error(position, "redefinition", `'${name}' already has a body`);
+  first.definition = declared;
+  for (const [i, each] of first.parameters.entries()) if (each !== parameters[i]) each.passedTo = [parameters[i]];
+}
+
+function signatureKey({ parameters, name, result }: FunctionDecl): string | number {
+  // Conversions differ only by their results. In Slang an overload may differ by the directions of its parameters.
+  const directions = parameters.map((each) => (dialectAt(each).isSlang ? Number(isOutput(each)) : "")).join("");
+  return `${keyOfTerms((name === "operator" ? [result] : parameters).map(({ type }) => type))} ${directions}`;
+}
+
+export function checkFunction(checker: Checker, declared: FunctionDecl): void {
+  const syntax = resolveFunction(checker, declared).syntax;
+  if (declared.progress !== Progress.Resolved || syntax === undefined) return;
+  declared.progress = Progress.Checking;
+  for (const each of declared.parameters) if (each.syntax?.initializer !== undefined) checkDefault(checker, each);
+  if (syntax.body !== undefined) checkStatementsOf(checker.contextOf(declared, declared.code), declared, syntax.body);
+  declared.progress = Progress.Checked;
+}
+
+function checkDefault(checker: Checker, parameter: VariableDecl): void {
+  const value = initializerOf(checker, parameter);
+  const cx = checker.contextOf(parameter);
+  if (cx.dialect.quirks.needsConstantDefaults && value !== undefined && evaluate(cx, value) === undefined)
+    cx.error(parameter.position, "not-constant", `the default of '${parameter.name}' must be constant`);
+}
+
+export function checkStatementsOf(cx: Context, declared: FunctionDecl, body: BlockSyntax): void {
+  const { name, position, self, result } = declared;
+  const { errorCount } = cx.diagnostics;
+  // The parameters have a scope of their own, so a local may take the name of one.
+  cx.scope = cx.scope.nested();
+  // All of Slang goes through specializing, which spares the checker from telling which of it needs that.
+  cx.code.needsSpecializing ||= cx.dialect.isSlang;
+  const statements = checkStatements(cx, body.statements);
+  if (name === CONSTRUCTOR && self !== undefined) {
+    const object = variableExpr(position, self);
+    statements.unshift(assignExpr(position, object, initialObject(cx, position, self.type)));
+    statements.push(returnStmt(position, object));
+  } else if (
+    result.type !== VOID_TY &&
+    result.type !== LIST_TY &&
+    result.type !== ERROR_TY &&
+    !cx.mayReturnValue &&
+    cx.diagnostics.errorCount === errorCount
+  ) {
+    cx.error(body.position, "bad-return", `'${name}' never returns its ${quote(result)}`, { start: position });
+  }
+  declared.body = blockStmt(body.position, statements, true);
+}
+
+/** What a constructor starts from: the defaults of the fields, and what the base's own `__init()` makes of the base's. */
+function initialObject(cx: Context, position: Position, type: Ty): Expr {
+  if (type.kind !== Kind.Struct) return compositeExpr(Form.Fill, position, type, NONE);
+  const base = baseOf(cx, type);
+  const own = base && defaultConstructor(cx, position, base);
+  if (base === undefined || own === undefined) return withDefaults(cx, position, type, NONE);
+  const steps: Stmt[] = [];
+  const made = stableValue(cx, finishCall(cx, position, own, undefined, NONE), steps);
+  return sequenceExpr(
+    position,
+    steps,
+    withDefaults(
+      cx,
+      position,
+      type,
+      fieldsOf(cx.checker, base).map((field, i) => memberExpr(position, field.type, made, i)),
+    ),
+  );
+}
+
+/** `void S::f() {}` defines what `S` declared. */
+export function defineOutOfLine(cx: Context, syntax: FunctionSyntax): Decl | undefined {
+  const { checker } = cx;
+  const outer = syntax.owner && meaningOf(cx, syntax.owner, Want.Type);
+  const type = outer?.kind === Meant.Type ? outer.written.type : undefined;
+  const namespace =
+    outer?.kind === Meant.Namespace
+      ? [...cx.scope.unit.openings.values()].find(({ symbols }) => symbols === outer.symbols)
+      : undefined;
+  const scope = type?.kind === Kind.Struct ? type.head.inner : namespace;
+  if (scope !== undefined) return checker.declarer.bind(checker.declarer.makeFunction(scope, syntax));
+  if (outer !== undefined && !isError(outer))
+    cx.error(
+      syntax.position,
+      "undeclared",
+      `'${pathOf(syntax.owner ?? syntax.parameters[0].type)}' is not a struct or namespace`,
+    );
+  return undefined;
 }

@@ -1,92 +1,349 @@
-// Declaring names, and using them as values.
+// What a name means: a value, a type, a namespace, or functions that a call is yet to choose among.
 
 import type { Position } from "../../../core/source/sources.ts";
-import { NOWHERE } from "../../../core/source/sources.ts";
-import { Stages } from "../../../core/source/stage.ts";
-import { constantNode, variableNode } from "../../../core/tree/build.ts";
-import type { Expression } from "../../../core/tree/nodes.ts";
-import { variable } from "../../../core/tree/symbols.ts";
-import type { Constant } from "../../../core/types/constant.ts";
-import { CONST, isSpecConstant, Precision, Storage, TEMPORARY } from "../../../core/types/qualifier.ts";
-import type { Type } from "../../../core/types/type.ts";
-import { FLOAT } from "../../../core/types/type.ts";
-import { findInLibrary } from "../intrinsics/library.ts";
-import { implicitMember } from "../lower/build.ts";
-import type { NameSyntax, UsingSyntax } from "../syntax.ts";
-import { readBitfield } from "./bitfields.ts";
-import type { Context } from "./context.ts";
-import { requireStage } from "./reach.ts";
-import { doubt, hintFor, skipIfDoubtful } from "./recovery.ts";
-import type { HlslSymbol, Scope } from "./scope.ts";
+import { didYouMean } from "../../../core/source/suggest.ts";
+import { Operator } from "../../../core/tree/operators.ts";
+import { Precision } from "../../../core/types/qualifier.ts";
+import { intrinsicRow } from "../library/intrinsics.ts";
+import { methodsOf, prototypeOf } from "../library/prototypes.ts";
+import { type Expr, errorExpr, intrinsicExpr } from "../program/code.ts";
+import {
+  type Decl,
+  DeclKind,
+  Home,
+  isCallable,
+  isTypeDecl,
+  type WrittenType,
+  written,
+} from "../program/declarations.ts";
+import { enclosingOwner, type Symbols } from "../program/scope.ts";
+import { quote } from "../program/spelling.ts";
+import { ERROR_TY, HEAP_TY, Kind, numericTy, OPEN_LENGTH, type Ty } from "../program/terms.ts";
+import { Modifier } from "../syntax/modifiers.ts";
+import {
+  type ApplySyntax,
+  type ExpressionSyntax,
+  type IndexSyntax,
+  type MemberSyntax,
+  NONE,
+  pathOf,
+  Syntax,
+} from "../syntax/nodes.ts";
+import { numericNamed, type ObjectRow, objectNamed } from "../syntax/type-names.ts";
+import { accessProperty, checkSubscript, fieldValue, memberOfValue, selectedTexel, variableValue } from "./access.ts";
+import { checkArguments } from "./calls.ts";
+import { termValue } from "./constants.ts";
+import type { Context, Found } from "./context.ts";
+import { valueTypeOf } from "./declarations.ts";
+import { checkExpression } from "./expressions.ts";
+import { membersNamed, membersOf } from "./facets.ts";
+import { closureOf } from "./lambdas.ts";
+import { findInLibrary, libraryType } from "./library.ts";
+import {
+  findIn,
+  findPlainVariable,
+  foundAt,
+  GLSL_NAMES,
+  isAccessible,
+  lookUp,
+  reportUndeclared,
+  Want,
+} from "./lookup.ts";
+import { pointerTy } from "./object-types.ts";
+import { packMeaning } from "./packs.ts";
+import { MEASURES } from "./sizes.ts";
+import { argumentFor, identityArguments } from "./substitution.ts";
+import { instantiateType } from "./templates.ts";
+import {
+  applyGeneric,
+  completeType,
+  modifiedMeaning,
+  resolveArgument,
+  resolveType,
+  selfTypeOf,
+  typeOfDecl,
+  underlyingOf,
+  withDimensions,
+} from "./types.ts";
 
-/** Binds a name in the current scope, unless it is taken there. */
-export function declare(
-  { scope, diagnostics, options }: Context,
-  { name, position }: NameSyntax,
-  symbol: HlslSymbol,
-): void {
-  const earlier = scope.symbols.get(name);
-  if (earlier?.kind === "type" && symbol.kind !== "type") scope.hiddenTypes.set(name, earlier);
-  else if (earlier !== undefined && !scope.leaked.delete(name)) {
-    diagnostics.error(position, "redefinition", `'${name}' is already declared in this scope`);
-    return;
+export enum Meant {
+  Type = 100,
+  Namespace,
+  Generic,
+  Functions,
+}
+
+export interface Functions {
+  readonly kind: Meant.Functions;
+  readonly position: Position;
+  /** With `vk::` before it, if it is of that namespace. */
+  readonly name: string;
+  /** Those that the source or the library declares. */
+  readonly found: readonly Found[];
+  /** What stands before the dot. */
+  readonly object: Expr | undefined;
+  /** Whether it follows no type and no value, so that a built-in function may be meant. */
+  readonly isFree: boolean;
+  readonly typeArgs: readonly WrittenType[] | undefined;
+}
+
+export type Meaning =
+  | Expr
+  | Functions
+  | { readonly kind: Meant.Type; readonly position: Position; readonly written: WrittenType }
+  | {
+      readonly kind: Meant.Namespace;
+      readonly position: Position;
+      readonly symbols: Symbols | undefined;
+      readonly used: ReadonlySet<Symbols> | undefined;
+      readonly prefix: string;
+    }
+  /** A type that is still to be given its arguments. */
+  | {
+      readonly kind: Meant.Generic;
+      readonly position: Position;
+      readonly name: string;
+      readonly source: Found | ObjectRow;
+    };
+
+export function isValue(meaning: Meaning): meaning is Expr {
+  return meaning.kind < Meant.Type;
+}
+
+export function isError(meaning: Meaning): boolean {
+  return isValue(meaning)
+    ? meaning.type === ERROR_TY
+    : meaning.kind === Meant.Type && meaning.written.type === ERROR_TY;
+}
+
+export function typeMeaning(position: Position, type: Ty): Meaning {
+  return { kind: Meant.Type, position, written: written(type) };
+}
+
+export function functionsMeaning(
+  position: Position,
+  name: string,
+  found: readonly Found[],
+  object: Expr | undefined,
+  isFree: boolean,
+  typeArgs?: readonly WrittenType[],
+): Functions {
+  return { kind: Meant.Functions, position, name, found, object, isFree, typeArgs };
+}
+
+/** Of any syntax that may be a type as well as a value. */
+export function meaningOf(cx: Context, syntax: ExpressionSyntax, want: Want): Meaning {
+  const { position } = syntax;
+  switch (syntax.kind) {
+    case Syntax.Name:
+      return nameMeaning(cx, position, syntax.name, want);
+    case Syntax.Member:
+      return memberMeaning(cx, syntax, want);
+    case Syntax.Apply:
+      return applyArguments(cx, syntax, want);
+    case Syntax.Index:
+      return indexMeaning(cx, syntax, want);
+    case Syntax.Type:
+      return modifiedMeaning(cx, syntax, want);
+    case Syntax.Pointer:
+      return typeMeaning(position, pointerTy(cx, position, resolveType(cx, syntax.base)));
+    case Syntax.FunctionType: {
+      const parameters = cx.terms.pack(syntax.parameters.map((each) => resolveType(cx, each).type));
+      return typeMeaning(position, libraryType(cx, "IFunc", [resolveType(cx, syntax.result).type, parameters]));
+    }
+    case Syntax.Prefixed:
+      return syntax.word === "each" || syntax.word === "expand"
+        ? packMeaning(cx, syntax, want)
+        : checkExpression(cx, syntax);
+    case Syntax.Binary:
+      if (want !== Want.Type || syntax.operator !== Operator.BitAnd) return checkExpression(cx, syntax);
+      return typeMeaning(
+        position,
+        cx.terms.make(
+          Kind.Conjunction,
+          undefined,
+          [syntax.left, syntax.right].flatMap((each) => conjuncts(resolveType(cx, each).type)),
+        ),
+      );
+    default:
+      return checkExpression(cx, syntax);
   }
-  scope.symbols.set(name, symbol);
-  options.hlslObserver?.declared(position, name, symbol);
 }
 
-export function checkUsing(context: Context, { name, position, isNamespace }: UsingSyntax): void {
-  const symbol = context.scope.find(name);
-  if (symbol?.kind === "namespace") context.scope.uses.push(symbol.scope);
-  else if (symbol === undefined || isNamespace) {
-    context.diagnostics.error(position, "undeclared", `'${name}' is not ${isNamespace ? "a namespace" : "declared"}`);
-  } else declare(context, { position, name: name.slice(name.lastIndexOf(":") + 1) }, symbol);
+export function conjuncts(type: Ty): readonly Ty[] {
+  return type.kind === Kind.Conjunction ? type.args : [type];
 }
 
-/** Binds a name to a constant. */
-export function declareConstant(context: Context, named: NameSyntax, type: Type, value: Constant): void {
-  const constant = variable(named.name, type, CONST, Precision.None, named.position);
-  constant.value = value;
-  declare(context, named, { kind: "variable", variable: constant });
+/** An error unless it is a value. In Slang a function may be one. */
+export function asValue(cx: Context, meaning: Meaning, syntax: ExpressionSyntax): Expr {
+  if (isValue(meaning)) return meaning;
+  if (meaning.kind === Meant.Functions && meaning.found.length === 1 && cx.dialect.isSlang)
+    return closureOf(cx, meaning, syntax);
+  if (meaning.kind === Meant.Functions && meaning.object !== undefined && meaning.found.length === 0)
+    return reportNoMember(cx, meaning.position, meaning.object.type, meaning.name);
+  return isError(meaning)
+    ? errorExpr(meaning.position)
+    : cx.error(meaning.position, "undeclared", `'${pathOf(syntax)}' is not a value`);
 }
 
-/** `scope` is where to look, if not from the current one. */
-export function checkName(context: Context, { name, position }: NameSyntax, scope?: Scope): Expression {
-  const symbol = scope ? scope.findWithin(name) : (context.scope.find(name) ?? findInLibrary(context, name));
-  if (symbol !== undefined) context.options.hlslObserver?.used(position, name, symbol);
-  if (symbol?.kind === "bitfield")
-    return readBitfield(context, position, variableNode(position, symbol.variable), symbol.field);
-  const value = symbol && symbolValue(position, symbol);
-  if (value?.qualifier.storage === Storage.Shared) requireStage(context, position, name, Stages.Workgroup);
-  if (value !== undefined) return value;
-  skipIfDoubtful(context, name);
-  context.diagnostics.error(position, "undeclared", `'${name}' is not ${symbol ? "a value" : "declared"}`, {
-    hint: symbol ? undefined : hintFor(context, name),
-  });
-  doubt(context, [name]);
-  // The name becomes a float for the rest of the scope, so that it is reported once.
-  const standIn = variable(name, FLOAT, TEMPORARY, Precision.None, position);
-  if (symbol === undefined && !context.doubtful.has(name))
-    context.scope.symbols.set(name, { kind: "variable", variable: standIn });
-  return variableNode(position, standIn);
+export function nameMeaning(cx: Context, position: Position, name: string, want: Want): Meaning {
+  const plain = want === Want.Any ? findPlainVariable(cx, name) : undefined;
+  if (plain !== undefined) {
+    cx.checker.observer?.used(position, plain);
+    return variableValue(cx, position, plain, identityArguments(cx.terms, plain.scope.generics));
+  }
+  const found = lookUp(cx, name, want);
+  if (found.length === 0) return builtInMeaning(cx, position, name, want) ?? reportUndeclared(cx, position, name, want);
+  const [{ declared }] = found;
+  if (isCallable(declared)) return functionsMeaning(position, name, found, undefined, true);
+  // A variable may have the name of a built-in function or type, and leave it callable.
+  const hidden =
+    want === Want.Callee && declared.kind === DeclKind.Variable ? builtInMeaning(cx, position, name, want) : undefined;
+  return hidden ?? declaredMeaning(cx, position, found[0], undefined);
 }
 
-/** Undefined for a symbol that is no value. */
-export function symbolValue(position: Position, symbol: HlslSymbol): Expression | undefined {
-  if (symbol.kind === "member")
-    return implicitMember(
+/** Undefined if nothing built in has the name. */
+function builtInMeaning(cx: Context, position: Position, written: string, want: Want): Meaning | undefined {
+  const { scope, dialect } = cx;
+  const name = (scope.unit.syntax.hasGlslNames && GLSL_NAMES.get(written)) || written;
+  const numeric = numericNamed(name);
+  if (numeric !== undefined) {
+    const { widths, rows, columns } = numeric;
+    const isNarrow = widths[0].precision === Precision.None ? dialect.hasNarrowHalf : dialect.hasNarrowMinimumTypes;
+    return typeMeaning(position, numericTy(widths[Number(isNarrow)], rows, columns));
+  }
+  if (want !== Want.Type && (intrinsicRow(name, dialect.isSlang) !== undefined || MEASURES.has(name)))
+    return functionsMeaning(position, name, NONE, undefined, true);
+  const row = objectNamed(name);
+  if (row !== undefined) return { kind: Meant.Generic, position, name, source: row };
+  if (name === "" || name === "vk") {
+    return {
+      kind: Meant.Namespace,
       position,
-      variableNode(symbol.variable.name === "@this" ? NOWHERE : position, symbol.variable),
-      symbol.index,
-    );
-  if (symbol.kind !== "variable") return undefined;
-  if (symbol.place !== undefined) return { ...symbol.place, position };
-  symbol.variable.isNamed = true;
-  const { type, qualifier, precision, value } = symbol.variable;
-  if (qualifier.storage !== Storage.Const || value === undefined || isSpecConstant(qualifier)) {
-    return variableNode(position, symbol.variable);
+      symbols: name === "" ? cx.checker.declarer.globals : undefined,
+      used: undefined,
+      prefix: name && "vk::",
+    };
   }
-  const constant = constantNode(position, type, value);
-  constant.precision = precision;
-  return constant;
+  const owner = name === "This" ? enclosingOwner(scope) : undefined;
+  if (owner !== undefined) return typeMeaning(position, selfTypeOf(cx.checker, owner));
+  if (name === "ResourceDescriptorHeap" || name === "SamplerDescriptorHeap")
+    return intrinsicExpr(position, cx.terms.array(HEAP_TY, OPEN_LENGTH), name, NONE);
+  const found = findInLibrary(cx, name).map((declared) => foundAt(cx, declared));
+  if (found.length === 0) return undefined;
+  return isCallable(found[0].declared)
+    ? functionsMeaning(position, name, found, undefined, true)
+    : declaredMeaning(cx, position, found[0], undefined);
+}
+
+/** Of anything but a function. A field or a property is of `object`, or else of `this`. */
+export function declaredMeaning(cx: Context, position: Position, found: Found, object: Expr | undefined): Meaning {
+  const { declared, typeArgs } = found;
+  const { checker, terms } = cx;
+  checker.observer?.used(position, declared);
+  switch (declared.kind) {
+    case DeclKind.Variable:
+      return declared.home === Home.Field
+        ? fieldValue(cx, position, found, declared, object)
+        : variableValue(cx, position, declared, typeArgs);
+    case DeclKind.Property:
+      return accessProperty(cx, position, found, object);
+    case DeclKind.Namespace:
+      return {
+        kind: Meant.Namespace,
+        position,
+        symbols: declared.symbols,
+        used: cx.scope.unit.openings.get(declared)?.used,
+        prefix: `${declared.scope.prefix}${declared.name}::`,
+      };
+    case DeclKind.GenericParameter: {
+      const term = argumentFor(terms, declared);
+      return isTypeDecl(declared)
+        ? typeMeaning(position, term)
+        : termValue(cx, position, valueTypeOf(checker, declared), term);
+    }
+    case DeclKind.AbstractType:
+      return typeMeaning(position, terms.make(Kind.Associated, declared, typeArgs));
+    default:
+      if (declared.kind === DeclKind.Template || declared.arity > 0)
+        return { kind: Meant.Generic, position, name: declared.name, source: found };
+      return { kind: Meant.Type, position, written: typeOfDecl(cx, declared, typeArgs) };
+  }
+}
+
+function memberMeaning(cx: Context, { position, base, name }: MemberSyntax, want: Want): Meaning {
+  const outer = completeType(cx, meaningOf(cx, base, want === Want.Type ? want : Want.Any));
+  if (isValue(outer)) return memberOfValue(cx, position, outer, name, want);
+  if (outer.kind === Meant.Type) return memberOfType(cx, position, outer.written.type, name, want);
+  if (outer.kind !== Meant.Namespace) return asValue(cx, outer, base);
+  const found = findIn(cx, outer.symbols, outer.used, name, want);
+  if (found.length === 0)
+    return (
+      builtInMeaning(cx, position, outer.prefix + name, want) ??
+      reportUndeclared(cx, position, outer.prefix + name, want)
+    );
+  return isCallable(found[0].declared)
+    ? functionsMeaning(position, outer.prefix + name, found, undefined, true)
+    : declaredMeaning(cx, position, found[0], undefined);
+}
+
+export function memberOfType(cx: Context, position: Position, type: Ty, name: string, want: Want): Meaning {
+  if (name === "This" || (name === "__Tag" && type.kind === Kind.Enum))
+    return typeMeaning(position, name === "This" ? type : underlyingOf(cx.checker, type));
+  const found = membersNamed(cx, type, name);
+  if (found.length === 0) return reportNoMember(cx, position, type, name);
+  if (isCallable(found[0].declared)) return functionsMeaning(position, name, found, undefined, false);
+  const chosen = (want === Want.Type && found.find(({ declared }) => isTypeDecl(declared))) || found[0];
+  return requireAccess(cx, position, chosen.declared) ?? declaredMeaning(cx, position, chosen, undefined);
+}
+
+/** Undefined if the code may name it. */
+export function requireAccess(cx: Context, position: Position, declared: Decl): Expr | undefined {
+  if (isAccessible(cx, declared)) return undefined;
+  return cx.error(
+    position,
+    "not-accessible",
+    `'${declared.name}' is ${declared.modifiers & Modifier.Private ? "private to its type" : "internal to its module"}`,
+  );
+}
+
+export function reportNoMember(cx: Context, position: Position, type: Ty, name: string): Expr {
+  if (type === ERROR_TY || cx.checker.reader.skippedNames.has(name)) return errorExpr(position);
+  const names = [
+    ...membersOf(cx, type).map((each) => each.name),
+    ...(type.kind === Kind.Object ? methodsOf(type.head).map((each) => prototypeOf(each).name) : NONE),
+  ];
+  const hint =
+    type.kind === Kind.Parameter
+      ? "a generic parameter has only what its constraints promise"
+      : didYouMean(name, names);
+  return cx.error(position, "no-such-member", `${quote({ type })} has no member '${name}'`, { hint });
+}
+
+function applyArguments(cx: Context, { base, args, position }: ApplySyntax, want: Want): Meaning {
+  const meaning = meaningOf(cx, base, want === Want.Any ? Want.Callee : want);
+  const given = args.flatMap((each) => resolveArgument(cx, each));
+  if (meaning.kind === Meant.Functions)
+    return functionsMeaning(meaning.position, meaning.name, meaning.found, meaning.object, meaning.isFree, given);
+  if (meaning.kind === Meant.Generic)
+    return { kind: Meant.Type, position, written: applyGeneric(cx, position, meaning.source, given) };
+  // Within an instance, its template's name is the instance itself unless it is given arguments.
+  const type = meaning.kind === Meant.Type ? meaning.written.type : undefined;
+  if (type?.kind === Kind.Struct && type.head.origin)
+    return { kind: Meant.Type, position, written: instantiateType(cx, position, type.head.origin.template, given) };
+  return isError(meaning) ? meaning : cx.error(position, "bad-type", `'${pathOf(base)}' takes no arguments`);
+}
+
+function indexMeaning(cx: Context, syntax: IndexSyntax, want: Want): Meaning {
+  const { position, base, args } = syntax;
+  const texel = selectedTexel(cx, syntax);
+  if (texel !== undefined) return texel;
+  const outer = completeType(cx, meaningOf(cx, base, want === Want.Type ? want : Want.Any));
+  if (outer.kind !== Meant.Type)
+    return checkSubscript(cx, position, asValue(cx, outer, base), checkArguments(cx, args));
+  return {
+    kind: Meant.Type,
+    position,
+    written: { ...outer.written, type: withDimensions(cx, outer.written.type, [args[0]]) },
+  };
 }

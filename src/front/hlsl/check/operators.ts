@@ -1,205 +1,266 @@
-// Checking operators. All of them work by component, `*` of two matrices and the comparisons too.
+// Checking operators. The built-in ones all work by component, `*` of two matrices and the comparisons too.
 
-import { isConstant, markSpecConstant } from "../../../core/semantics/constness.ts";
-import { convertBasic } from "../../../core/semantics/conversions.ts";
-import { buildComma, buildUnary, finishBinary, finishUnary } from "../../../core/semantics/operators.ts";
 import type { Position } from "../../../core/source/sources.ts";
-import { conditionalNode } from "../../../core/tree/build.ts";
-import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
-import { isComparison, isShift, Operator, operators } from "../../../core/tree/operators.ts";
-import { Basic, isIntegral, traits } from "../../../core/types/basic.ts";
-import { isNumeric } from "../../../core/types/queries.ts";
-import { BOOL, type NumericType, TypeKind, VOID, vectorType, withBasic } from "../../../core/types/type.ts";
-import { callIntrinsic, int } from "../lower/build.ts";
-import { byColumn } from "../lower/matrices.ts";
-import { callOperator } from "./calls.ts";
-import type { Context } from "./context.ts";
-import { higherBasic, isSameObject, isSingle, loneComponent, quotedType, reshape, unifyShapes } from "./conversions.ts";
-import { pointerOperation } from "./pointers.ts";
+import { isComparison, isShift, isStep, Operator, operators } from "../../../core/tree/operators.ts";
+import { Basic, isFloating, isIntegral } from "../../../core/types/basic.ts";
+import { componentCount } from "../../../core/types/queries.ts";
+import { binaryExpr, conditionalExpr, convertExpr, type Expr, errorExpr, unaryExpr } from "../program/code.ts";
+import { isBitwise, isEquality, isLogical, isSingle } from "../program/numerics.ts";
+import { quote } from "../program/spelling.ts";
+import {
+  BOOL_TY,
+  componentOf,
+  ERROR_TY,
+  familyOf,
+  INT_TY,
+  isParameterGroup,
+  Kind,
+  LIST_TY,
+  scalarTy,
+} from "../program/terms.ts";
+import { NONE } from "../syntax/nodes.ts";
+import { candidatesOf, chooseFunction, finishCall } from "./calls.ts";
+import { type Context, type Found, hasError } from "./context.ts";
+import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
+import { membersNamed } from "./facets.ts";
+import { findInLibrary } from "./library.ts";
+import { findIn, foundAt, lookUp, Want } from "./lookup.ts";
+import { functionsMeaning } from "./names.ts";
+import { adaptLiteral, commonType, isLiteral, isNumber } from "./numbers.ts";
+import { reportChoice } from "./overloads.ts";
+import { requireAssignable } from "./places.ts";
 
-/** Any but `++` and `--`. */
-export function checkUnary(context: Context, position: Position, operator: Operator, operand: Expression): Expression {
+export function checkUnary(cx: Context, position: Position, operator: Operator, given: Expr): Expr {
+  const { spelling } = operators[operator];
+  const call = given.type.numeric ? undefined : callOperator(cx, position, spelling, [given]);
+  if (call !== undefined || given.type === ERROR_TY) return call ?? given;
+  if (isStep(operator)) return checkStep(cx, position, operator, given);
+  const operand =
+    familyOf(given.type) === "pointer" && operator === Operator.LogicalNot
+      ? convertExpr(given, BOOL_TY)
+      : asNumber(cx, given);
   const { type } = operand;
-  const call = callOperator(context, position, operators[operator].spelling, [operand]);
-  if (call !== undefined) return call;
-  if (operator === Operator.LogicalNot && isNumeric(type)) {
-    return finishUnary(position, operator, convertBasic(operand, Basic.Bool));
+  const basic = componentOf(type).numeric?.basic;
+  if (!isNumber(cx, type) || (operator === Operator.Complement && basic !== undefined && isFloating(basic))) {
+    return cx.error(position, "bad-operands", `'${spelling}' cannot be applied to ${quote(given)}`);
   }
-  const node = buildUnary(position, operator, type.basic === Basic.Bool ? convertBasic(operand, Basic.Int) : operand);
-  if (node !== undefined) return node;
-  context.diagnostics.error(
-    position,
-    "bad-operands",
-    `'${operators[operator].spelling}' cannot be applied to ${quotedType(operand)}`,
-  );
-  return operand;
+  const component = operator === Operator.LogicalNot ? BOOL_TY : basic === Basic.Bool ? INT_TY : undefined;
+  const converted = component ? convertExpr(operand, cx.terms.withComponent(type, component)) : operand;
+  const node = unaryExpr(position, converted.type, operator, converted, isLiteral(converted));
+  return operator === Operator.Complement && given.type.kind === Kind.Enum && cx.dialect.isSlang
+    ? convertExpr(node, given.type)
+    : node;
 }
 
-export function checkBinary(
-  context: Context,
-  position: Position,
-  operator: Operator,
-  left: Expression,
-  right: Expression,
-): Expression {
-  if (operator === Operator.Comma) return buildComma(position, left, right);
+function checkStep(cx: Context, position: Position, operator: Operator, place: Expr): Expr {
+  const { type } = place;
+  if (!requireAssignable(cx, position, place)) return errorExpr(position);
+  const isCounted = isNumber(cx, type)
+    ? componentOf(type) !== BOOL_TY
+    : familyOf(type) === "pointer" || type.kind === Kind.Enum;
+  return isCounted
+    ? unaryExpr(position, type, operator, place)
+    : cx.error(position, "bad-operands", `'${operators[operator].spelling}' cannot be applied to this ${quote(place)}`);
+}
+
+export function checkBinary(cx: Context, position: Position, operator: Operator, left: Expr, right: Expr): Expr {
+  const { type } = left;
+  // Most of a shader is arithmetic on floats of one shape.
+  if (
+    type === right.type &&
+    operator <= Operator.Divide &&
+    type.numeric !== undefined &&
+    type.numeric.basic !== Basic.Bool
+  ) {
+    if (!cx.checker.declarer.hasOperators)
+      return binaryExpr(position, type, operator, left, right, isLiteral(left) && isLiteral(right));
+  }
+  if (type === ERROR_TY || right.type === ERROR_TY) return errorExpr(position);
+  if (operator === Operator.Comma) return binaryExpr(position, right.type, operator, left, right);
+  const { spelling } = operators[operator];
+  const call =
+    type.numeric && right.type.numeric && !cx.checker.declarer.hasOperators
+      ? undefined
+      : callOperator(cx, position, spelling, [left, right]);
+  if (call !== undefined) return call;
   const node =
-    callOperator(context, position, operators[operator].spelling, [left, right]) ??
-    pointerOperation(context, position, operator, left, right) ??
-    tryBinary(position, operator, left, isShift(operator) ? shiftCount(context, left, right) : right);
-  if (node === undefined) reportOperands(context, position, operators[operator].spelling, left, right);
-  return node ?? left;
+    pointerBinary(cx, position, operator, left, right) ??
+    builtInBinary(cx, position, operator, asNumber(cx, left), asNumber(cx, right), !cx.dialect.shortCircuits);
+  if (node === undefined) return reportOperands(cx, position, spelling, left, right);
+  return type.kind === Kind.Enum && type === right.type && isBitwise(operator) && cx.dialect.isSlang
+    ? convertExpr(node, type)
+    : node;
 }
 
-/** HLSL heeds only the low bits of a count, where SPIR-V leaves a shift past the width undefined. glslang forgets. */
-function shiftCount({ module }: Context, { type }: Expression, count: Expression): Expression {
-  if (module.quirks.keepsIllegalForms || !isIntegral(count.type.basic)) return count;
-  const mask = convertBasic(int(count.position, traits[type.basic].bits - 1), count.type.basic);
-  return tryBinary(count.position, Operator.BitAnd, count, mask) ?? count;
-}
-
-export function reportOperands(
-  { diagnostics }: Context,
-  position: Position,
-  spelling: string,
-  left: Expression,
-  right: Expression,
-): void {
-  diagnostics.error(
-    position,
-    "bad-operands",
-    `'${spelling}' cannot be applied to ${quotedType(left)} and ${quotedType(right)}`,
-  );
-}
-
-function isEquality(operator: Operator): boolean {
-  return operator === Operator.Equal || operator === Operator.NotEqual;
-}
-
-function isLogical(operator: Operator): boolean {
-  return operator >= Operator.LogicalAnd && operator <= Operator.LogicalXor;
-}
-
-export function isBitwise(operator: Operator): boolean {
-  return operator >= Operator.ShiftLeft && operator <= Operator.BitXor;
+export function reportOperands(cx: Context, position: Position, spelling: string, left: Expr, right: Expr): Expr {
+  return cx.error(position, "bad-operands", `'${spelling}' cannot be applied to ${quote(left)} and ${quote(right)}`);
 }
 
 /** Undefined when the operands do not suit. */
-export function tryBinary(
+export function builtInBinary(
+  cx: Context,
   position: Position,
   operator: Operator,
-  first: Expression,
-  second: Expression,
-): Expression | undefined {
-  if (!isNumeric(first.type) || !isNumeric(second.type)) {
-    const isWhole = isEquality(operator) && first.type.kind <= TypeKind.Struct && isSameObject(first.type, second.type);
-    return isWhole ? finishBinary(position, BOOL, operator, first, second) : undefined;
+  first: Expr,
+  second: Expr,
+  isEager: boolean,
+): Expr | undefined {
+  if (!isNumber(cx, first.type) || !isNumber(cx, second.type)) {
+    const isWhole = isEquality(operator) && first.type.kind <= Kind.Tuple && isSameTy(first.type, second.type);
+    return isWhole ? binaryExpr(position, BOOL_TY, operator, first, second) : undefined;
   }
-  let [left, right] = convertOperands(operator, loneComponent(first, second), loneComponent(second, first));
-  if (isBitwise(operator) && !(isIntegral(left.type.basic) && isIntegral(right.type.basic))) return undefined;
-  if (!keepsScalar(operator, left, right)) [left, right] = unifyShapes(left, right);
-  const shape =
-    left.type.kind === TypeKind.Scalar || (isSingle(left.type) && !isSingle(right.type)) ? right.type : left.type;
+  const { terms } = cx;
+  const keepsTypes = isShift(operator) || isLogical(operator);
+  const left = keepsTypes ? first : adaptLiteral(cx, first, second);
+  const right = keepsTypes ? second : adaptLiteral(cx, second, first);
+  const common = commonType(cx, left.type, right.type);
+  if (common === undefined) return undefined;
+  let component = isLogical(operator) ? BOOL_TY : componentOf(isShift(operator) ? left.type : common);
   if (
-    !isNumeric(shape) ||
-    ![left, right].every(({ type }) => isSingle(type) || (type.size === shape.size && type.columns === shape.columns))
-  ) {
+    component === BOOL_TY &&
+    !isLogical(operator) &&
+    !isEquality(operator) &&
+    !(isBitwise(operator) && cx.dialect.isSlang && !isShift(operator))
+  )
+    component = INT_TY;
+  if (
+    isBitwise(operator) &&
+    [component, componentOf(right.type)].some(({ numeric }) => numeric !== undefined && isFloating(numeric.basic))
+  )
     return undefined;
+  if (component === BOOL_TY && isBitwise(operator)) {
+    const own =
+      operator === Operator.BitAnd
+        ? Operator.LogicalAnd
+        : operator === Operator.BitOr
+          ? Operator.LogicalOr
+          : Operator.NotEqual;
+    return binaryExpr(position, common, own, left, right, false, true);
   }
-  if (isComparison(operator)) return compare(position, operator, shape, left, right);
-  const type = withBasic(shape, left.type.basic);
-  return finishBinary(position, type, operator === Operator.Multiply ? product(left, right) : operator, left, right);
+  const inCommon = (operand: Expr): Expr =>
+    keepsTypes || componentOf(operand.type) === component
+      ? operand
+      : convertExpr(operand, terms.withComponent(operand.type, component));
+  const result = isComparison(operator) ? BOOL_TY : component;
+  const type =
+    componentOf(common) === result
+      ? common
+      : common.numeric && isSingle(common.numeric) && result === BOOL_TY
+        ? result
+        : terms.withComponent(common, result);
+  return binaryExpr(
+    position,
+    type,
+    operator,
+    inCommon(left),
+    inCommon(right),
+    isLiteral(left) && isLiteral(right) && result !== BOOL_TY,
+    isEager,
+  );
 }
 
-function convertOperands(operator: Operator, left: Expression, right: Expression): [Expression, Expression] {
-  const common = higherBasic(left.type.basic, right.type.basic);
-  const convert = (operand: Expression): Expression => {
-    if (isLogical(operator)) return asBool(operand);
-    const basic = isShift(operator) ? operand.type.basic : common;
-    const countsBools = basic === Basic.Bool && !isEquality(operator);
-    return convertBasic(operand, countsBools ? Basic.Int : basic);
-  };
-  return [convert(left), convert(right)];
+/** Moves a pointer by a number of elements, or compares it. Undefined for anything else. */
+function pointerBinary(cx: Context, position: Position, operator: Operator, left: Expr, right: Expr): Expr | undefined {
+  const [isLeft, isRight] = [familyOf(left.type) === "pointer", familyOf(right.type) === "pointer"];
+  if (!isLeft && !isRight) return undefined;
+  const other = asNumber(cx, isLeft ? right : left);
+  const isInteger = other.type.kind === Kind.Scalar && isIntegral(other.type.head.basic);
+  if (isComparison(operator) && (isInteger || (isLeft && isRight))) {
+    const address = scalarTy(Basic.Uint64);
+    return binaryExpr(position, BOOL_TY, operator, convertExpr(left, address), convertExpr(right, address));
+  }
+  const isMove = isInteger && (operator === Operator.Add || (operator === Operator.Subtract && isLeft));
+  return isMove
+    ? binaryExpr(position, (isLeft ? left : right).type, operator, isLeft ? left : right, other)
+    : undefined;
 }
 
-/** Whether a scalar operand may stay one beside a vector or matrix. */
-function keepsScalar(operator: Operator, left: Expression, right: Expression): boolean {
-  if (isShift(operator)) return isSingle(right.type);
-  return operator <= Operator.Remainder && (isSingle(left.type) || isSingle(right.type));
-}
-
-export function product({ type: left }: Expression, { type: right }: Expression): Operator {
-  if (left.kind === right.kind && left.size === right.size) return Operator.Multiply;
-  return left.kind === TypeKind.Matrix || right.kind === TypeKind.Matrix
-    ? Operator.MatrixTimesScalar
-    : Operator.VectorTimesScalar;
-}
-
-function compare(
+/** A call of `operator+` or its kin, as a method of the first operand or as a function. Undefined if none fits. */
+export function callOperator(
+  cx: Context,
   position: Position,
-  operator: Operator,
-  shape: NumericType,
-  left: Expression,
-  right: Expression,
-): Expression {
-  if (shape.kind === TypeKind.Matrix) {
-    return byColumn(position, [left, right], ([a, b]) =>
-      compare(position, operator, vectorType(shape.basic, shape.size), a, b),
+  spelling: string,
+  operands: readonly Expr[],
+): Expr | undefined {
+  const name = `operator${spelling}`;
+  const [object, ...rest] = operands;
+  // Built-in operands can be given an operator only for exactly their types.
+  const areBuiltIn = operands.every(({ type }) => isNumber(cx, type) || type.kind === Kind.Enum);
+  const attempt = (found: readonly Found[], self: Expr | undefined, args: readonly Expr[]): Expr | undefined => {
+    if (found.length === 0) return undefined;
+    const all = candidatesOf(cx, functionsMeaning(position, name, found, self, false), args);
+    const choice = chooseFunction(
+      cx,
+      all.filter((each) => (each.function.self === undefined) === (self === undefined)),
+      args,
     );
-  }
-  const type = isSingle(shape) ? BOOL : withBasic(shape, Basic.Bool);
-  if (type === BOOL || !isEquality(operator)) return finishBinary(position, type, operator, left, right);
-  return callIntrinsic(position, type, operator === Operator.Equal ? "equal" : "notEqual", [left, right]);
+    if (choice === undefined || (areBuiltIn && !choice.best.parameters.every(({ type }, i) => type === args[i]?.type)))
+      return undefined;
+    return choice.rival
+      ? reportChoice(cx, position, name, all, args, choice)
+      : finishCall(cx, position, choice.best, self, args);
+  };
+  if (areBuiltIn)
+    return cx.checker.declarer.hasOperators ? attempt(lookUp(cx, name, Want.Any), undefined, operands) : undefined;
+  const self = isParameterGroup(object.type) ? contentOf(object) : object;
+  const members = membersNamed(cx, self.type, name);
+  // An operator is also sought beside the types of its operands.
+  const beside = operands.flatMap(({ type }) =>
+    type.kind === Kind.Struct || type.kind === Kind.Enum
+      ? findIn(cx, type.head.scope.symbols, undefined, name, Want.Any)
+      : NONE,
+  );
+  return (
+    attempt(members, self, rest) ??
+    attempt([...lookUp(cx, name, Want.Any), ...members, ...beside], undefined, operands) ??
+    attempt(
+      findInLibrary(cx, name).map((each) => foundAt(cx, each)),
+      undefined,
+      operands,
+    )
+  );
 }
 
-/** Both sides are evaluated, and a vector of conditions picks by component. */
+/** A vector of conditions picks by component. `isSelect` is for the function, which skips nothing and takes matrices too. */
 export function checkConditional(
-  context: Context,
+  cx: Context,
   position: Position,
-  test: Expression,
-  first: Expression,
-  second: Expression,
-): Expression {
-  if (!isNumeric(test.type) || test.type.kind === TypeKind.Matrix) {
-    context.diagnostics.error(position, "type-mismatch", `${quotedType(test)} cannot be a condition`);
-    return second;
-  }
-  const condition = convertBasic(test, Basic.Bool);
-  const basic = higherBasic(first.type.basic, second.type.basic);
-  const sides = [convertBasic(first, basic), convertBasic(second, basic)];
-  const isByComponent = !isSingle(test.type);
-  const [whenTrue, whenFalse] = isByComponent
-    ? sides.map((side) => reshape(side, { type: test.type }))
-    : unifyShapes(sides[0], sides[1]);
-  const { type } = whenTrue;
-  if (!isSameObject(type, whenFalse.type) || (isByComponent && type.size !== test.type.size)) {
-    reportOperands(context, position, "?:", first, second);
-    return second;
-  }
-  if (isByComponent) return callIntrinsic(position, type, "mix", [whenFalse, whenTrue, condition]);
-  if (
-    [condition, whenTrue, whenFalse].every(({ kind }) => kind === NodeKind.Constant) &&
-    condition.kind === NodeKind.Constant
-  ) {
-    return condition.value[0] ? whenTrue : whenFalse;
-  }
-  const node = conditionalNode(position, type, condition, whenTrue, whenFalse);
-  node.precision = Math.max(whenTrue.precision, whenFalse.precision);
-  if (type !== VOID && [condition, whenTrue, whenFalse].every(isConstant)) markSpecConstant(node);
-  return node;
+  given: Expr,
+  first: Expr,
+  second: Expr,
+  isSelect = false,
+): Expr {
+  if (hasError([given, first, second])) return errorExpr(position);
+  const test = familyOf(given.type) === "pointer" ? convertExpr(given, BOOL_TY) : asNumber(cx, given);
+  if (!isNumber(cx, test.type) || (test.type.kind === Kind.Matrix && !isSelect))
+    return cx.error(position, "type-mismatch", `${quote(given)} cannot be a condition`);
+  const condition = convertExpr(test, cx.terms.withComponent(test.type, BOOL_TY));
+  const isByComponent = test.type.numeric ? !isSingle(test.type.numeric) : test.type !== componentOf(test.type);
+  const isEager = isSelect || isByComponent || !cx.dialect.shortCircuits;
+
+  const [one, other] =
+    first.type === second.type && !isByComponent ? [first, second] : [asOperand(cx, first), asOperand(cx, second)];
+  const areNumbers = isNumber(cx, one.type) && isNumber(cx, other.type);
+  const [whenTrue, whenFalse] = areNumbers
+    ? [adaptLiteral(cx, one, other), adaptLiteral(cx, other, one)]
+    : [first, second];
+  let type = areNumbers
+    ? commonType(cx, whenTrue.type, whenFalse.type)
+    : (conversionCost(cx, second.type, first.type) >= 0 && first.type !== LIST_TY ? first : second).type;
+  if (isByComponent) type = type && areNumbers ? cx.terms.withComponent(test.type, componentOf(type)) : undefined;
+  const [a, b] = [whenTrue, whenFalse].map((side) => type && convert(cx, side, type));
+  return type && a && b
+    ? conditionalExpr(position, type, condition, a, b, isEager)
+    : reportOperands(cx, position, "?:", first, second);
 }
 
-/** The condition of a statement. */
-export function requireCondition(context: Context, node: Expression): Expression {
-  if (node.type.size !== 1 || node.type.columns > 1) {
-    context.diagnostics.error(node.position, "type-mismatch", `a condition must be a scalar, not ${quotedType(node)}`);
-  }
-  return asBool(node);
-}
-
-/** As in glslang, a vector of one becomes a scalar on the way. */
-function asBool(node: Expression): Expression {
-  const converted = convertBasic(node, Basic.Bool);
-  if (converted !== node && converted.kind === NodeKind.Unary && isSingle(node.type)) converted.type = BOOL;
-  return converted;
+/** The condition of a statement. A number stays one. */
+export function requireCondition(cx: Context, given: Expr): Expr {
+  const node = asNumber(cx, given);
+  const { type } = node;
+  if (type.numeric ? componentCount(type.numeric) === 1 : type === componentOf(type) && isNumber(cx, type)) return node;
+  return (
+    (type.numeric === undefined && convert(cx, given, BOOL_TY)) ||
+    cx.error(node.position, "type-mismatch", `a condition must be a scalar, not ${quote(given)}`)
+  );
 }

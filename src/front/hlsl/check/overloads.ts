@@ -1,19 +1,87 @@
 // Choosing among overloads. Any number converts to any other, so what counts is how far it has to go.
 
-import type { Choice } from "../../../core/semantics/overloads.ts";
-import type { Expression } from "../../../core/tree/nodes.ts";
-import { Basic } from "../../../core/types/basic.ts";
-import { componentCount, isNumeric } from "../../../core/types/queries.ts";
-import { type Type, TypeKind } from "../../../core/types/type.ts";
+import type { Position } from "../../../core/source/sources.ts";
+import { componentCount } from "../../../core/types/queries.ts";
+import { type NumericType, TypeKind } from "../../../core/types/type.ts";
+import type { Formal } from "../library/signatures.ts";
+import type { Expr } from "../program/code.ts";
+import { isInput, isOutput } from "../program/declarations.ts";
+import { canReshape, isSingle } from "../program/numerics.ts";
+import { spell } from "../program/spelling.ts";
+import { Kind, scalarRowOf, type Ty } from "../program/terms.ts";
 import type { Context } from "./context.ts";
-import { canReshape, higherBasic, isSameObject, isSingle } from "./conversions.ts";
-import { HEAP_ELEMENT } from "./heaps.ts";
-import { derivesFrom } from "./structs.ts";
+import { conversionCost, isSameTy, NO_CONVERSION } from "./conversions.ts";
+import { conformsTo } from "./facets.ts";
+import { underlyingOf } from "./types.ts";
 
 export interface Candidate {
-  readonly parameters: readonly { readonly type: Type; readonly isInput: boolean; readonly isOutput: boolean }[];
-  /** How many parameters have no default. */
+  readonly parameters: readonly Formal[];
   readonly required: number;
+}
+
+export interface Choice<Chosen> {
+  readonly best: Chosen;
+  /** One that fits as well, which makes the call ambiguous. */
+  readonly rival: Chosen | undefined;
+}
+
+type Arguments = readonly { readonly type: Ty }[];
+
+/** `prefers` settles a tie. Without it, of two with the same parameters the first hides the other. Undefined if none fits. */
+export function chooseOverload<Chosen extends Candidate>(
+  cx: Context,
+  all: readonly Chosen[],
+  args: Arguments,
+  byCost: boolean,
+  prefers?: (a: Chosen, b: Chosen) => boolean,
+): Choice<Chosen> | undefined {
+  let exact: Chosen | undefined;
+  for (const each of all) if (isExact(each, args) && (exact === undefined || prefers?.(each, exact))) exact = each;
+  if (exact !== undefined) return { best: exact, rival: undefined };
+
+  const callable = all.filter(
+    ({ parameters, required }) => args.length >= required && args.length <= parameters.length,
+  );
+  const { viable, isBetter } = byCost ? rankByCost(cx, callable, args) : rankByArgument(cx, callable, args);
+  if (viable.length === 0) return undefined;
+  const beats = (a: Chosen, b: Chosen): boolean => isBetter(a, b) || (!isBetter(b, a) && prefers?.(a, b) === true);
+  const best = viable.reduce((leader, each) => (beats(each, leader) ? each : leader));
+  const isHidden = ({ parameters }: Chosen): boolean =>
+    parameters.length === best.parameters.length &&
+    parameters.every(({ type }, i) => isSameTy(type, best.parameters[i].type));
+  return { best, rival: viable.find((each) => !isHidden(each) && !beats(best, each)) };
+}
+
+function isExact({ parameters }: Candidate, args: Arguments): boolean {
+  if (parameters.length !== args.length) return false;
+  for (let i = 0; i < args.length; i++) if (args[i].type !== parameters[i].type) return false;
+  return true;
+}
+
+interface Ranking<Chosen> {
+  readonly viable: readonly Chosen[];
+  isBetter(a: Chosen, b: Chosen): boolean;
+}
+
+/** Slang adds up what the conversions cost. */
+function rankByCost<Chosen extends Candidate>(
+  cx: Context,
+  callable: readonly Chosen[],
+  args: Arguments,
+): Ranking<Chosen> {
+  const costs = new Map<Chosen, number>();
+  for (const each of callable) {
+    const own = args.map(({ type }, i) => {
+      const parameter = each.parameters[i];
+      return isInput(parameter) ? conversionCost(cx, type, parameter.type) : conversionCost(cx, parameter.type, type);
+    });
+    if (!own.includes(NO_CONVERSION))
+      costs.set(
+        each,
+        own.reduce((sum, cost) => sum + cost, 0),
+      );
+  }
+  return { viable: [...costs.keys()], isBetter: (a, b) => (costs.get(a) ?? 0) < (costs.get(b) ?? 0) };
 }
 
 /** What may be done to an argument. */
@@ -23,84 +91,85 @@ enum Leeway {
   Any,
 }
 
-/** Overloads that only widen their arguments are tried first. Undefined if none can be called. */
-export function chooseOverload<Overload extends Candidate>(
-  context: Context,
-  overloads: readonly Overload[],
-  args: readonly Pick<Expression, "type">[],
-): Choice<Overload> | undefined {
-  const callable = overloads.filter(
-    ({ parameters, required }) => args.length >= required && args.length <= parameters.length,
-  );
-  const exact = callable.filter(
-    ({ parameters }) =>
-      parameters.length === args.length && args.every(({ type }, i) => isSameObject(type, parameters[i].type)),
-  );
-  if (exact.length > 0) return { best: exact[0], rival: undefined };
-  const viableAmong = (leeway: Leeway): Overload[] =>
+/** In HLSL one overload must suit some argument better and none worse. Those that only widen are tried first. */
+function rankByArgument<Chosen extends Candidate>(
+  cx: Context,
+  callable: readonly Chosen[],
+  args: Arguments,
+): Ranking<Chosen> {
+  const viableAmong = (leeway: Leeway): Chosen[] =>
     callable.filter(({ parameters }) =>
       args.every(({ type }, i) => {
-        const { type: wanted, isInput, isOutput } = parameters[i];
+        const parameter = parameters[i];
         return (
-          (!isInput || passes(context, type, wanted, leeway)) && (!isOutput || passes(context, wanted, type, leeway))
+          (!isInput(parameter) || passes(cx, type, parameter.type, leeway)) &&
+          (!isOutput(parameter) || passes(cx, parameter.type, type, leeway) || conformsTo(cx, type, parameter.type))
         );
       }),
     );
   let viable = viableAmong(Leeway.Widening);
   if (viable.length === 0) viable = viableAmong(Leeway.Narrowing);
   // glslang never cuts a vector down to a scalar argument.
-  if (viable.length === 0 && !context.module.quirks.keepsIllegalForms) viable = viableAmong(Leeway.Any);
-  if (viable.length === 0) return undefined;
-
-  const winsSomewhere = (a: Overload, b: Overload): boolean =>
-    args.some(({ type }, i) => suitsBetter(type, a.parameters[i].type, b.parameters[i].type));
-  const beats = (a: Overload, b: Overload): boolean => winsSomewhere(a, b) && !winsSomewhere(b, a);
-  const best = viable.reduce((leader, overload) => (beats(overload, leader) ? overload : leader));
-  // One that has the same parameters is hidden by the first: it is a base's, or an imported module's.
-  const isHidden = ({ parameters }: Overload): boolean =>
-    parameters.length === best.parameters.length &&
-    parameters.every(({ type }, i) => isSameObject(type, best.parameters[i].type));
-  return { best, rival: viable.find((overload) => !isHidden(overload) && !beats(best, overload)) };
+  if (viable.length === 0 && !cx.dialect.quirks.narrowsIntrinsics) viable = viableAmong(Leeway.Any);
+  const winsSomewhere = (a: Chosen, b: Chosen): boolean =>
+    args.some(({ type }, i) => suitsBetter(cx, type, a.parameters[i].type, b.parameters[i].type));
+  return { viable, isBetter: (a, b) => winsSomewhere(a, b) && !winsSomewhere(b, a) };
 }
 
-function passes(context: Context, from: Type, to: Type, leeway: Leeway): boolean {
-  const mayNarrow = leeway !== Leeway.Widening;
-  if (from === HEAP_ELEMENT) return !isNumeric(to);
-  if (!isNumeric(from) || !isNumeric(to))
-    return isSameObject(from, to) || derivesFrom(context, context.buffers.origins.get(from) ?? from, to);
-  if (!mayNarrow && higherBasic(from.basic, to.basic) !== to.basic) return false;
+function passes(cx: Context, given: Ty, wanted: Ty, leeway: Leeway): boolean {
+  const from = underlyingOf(cx.checker, given).numeric;
+  const to = wanted.numeric;
+  if (from === undefined || to === undefined)
+    return (
+      conversionCost(cx, given, wanted) >= 0 &&
+      (leeway !== Leeway.Widening || wanted.kind !== Kind.Enum || given === wanted)
+    );
+  if (leeway === Leeway.Widening && from.basic > to.basic) return false;
   if (componentCount(from) === 1 || (from.kind === to.kind && from.size === to.size && from.columns === to.columns))
     return true;
+  if (!canReshape(from, to)) return false;
   // glslang cuts vectors down, and no more. The rest is the last resort.
-  return (
-    canReshape(from, to) &&
-    (mayNarrow
-      ? !isSingle(to) || (from.kind === TypeKind.Vector && leeway === Leeway.Any)
-      : from.kind === TypeKind.Vector && to.kind === TypeKind.Vector)
-  );
+  if (leeway === Leeway.Widening) return from.kind === TypeKind.Vector && to.kind === TypeKind.Vector;
+  return !isSingle(to) || (from.kind === TypeKind.Vector && leeway === Leeway.Any);
 }
 
-/** The scalar types on one line, on which like types lie close. */
-const PLACES: Partial<Record<Basic, number>> = {
-  [Basic.Bool]: 1,
-  [Basic.Int8]: 6,
-  [Basic.Uint8]: 7,
-  [Basic.Int16]: 8,
-  [Basic.Uint16]: 9,
-  [Basic.Int]: 10,
-  [Basic.Uint]: 11,
-  [Basic.Int64]: 20,
-  [Basic.Uint64]: 21,
-  [Basic.Float16]: 95,
-  [Basic.Float]: 100,
-  [Basic.Double]: 110,
-};
+/** The scalar types on one line, on which like types lie close. By `Basic`. */
+const PLACES = [0, 1, 6, 7, 8, 9, 10, 11, 20, 21, 95, 100, 110];
 
-function suitsBetter(from: Type, to: Type, other: Type): boolean {
-  if (to === other || from === other) return false;
-  if (from === to) return true;
-  const keepsShape = (type: Type): boolean => type.size === from.size && type.columns === from.columns;
-  if (keepsShape(to) !== keepsShape(other)) return keepsShape(to);
-  const distance = ({ basic }: Type): number => Math.abs((PLACES[basic] ?? 0) - (PLACES[from.basic] ?? 0));
-  return distance(to) < distance(other);
+function suitsBetter(cx: Context, given: Ty, one: Ty, other: Ty): boolean {
+  if (one === other || given === other) return false;
+  if (given === one) return true;
+  const from = underlyingOf(cx.checker, given).numeric;
+  if (from === undefined || one.numeric === undefined || other.numeric === undefined)
+    return conversionCost(cx, given, one) < conversionCost(cx, given, other);
+  if ((from === one.numeric) !== (from === other.numeric)) return from === one.numeric;
+  const keepsShape = ({ size, columns }: NumericType): boolean => size === from.size && columns === from.columns;
+  if (keepsShape(one.numeric) !== keepsShape(other.numeric)) return keepsShape(one.numeric);
+  // Of two with one basic type, the plain one is the nearer.
+  const distance = (type: Ty): number =>
+    Math.abs(PLACES[scalarRowOf(type).basic] - PLACES[from.basic]) +
+    scalarRowOf(type).index / 100 -
+    scalarRowOf(type).basic / 100;
+  return distance(one) < distance(other);
+}
+
+const CANDIDATES_SHOWN = 8;
+
+/** For a call that no overload fits, or that two fit. `why` says what kept a generic out. */
+export function reportChoice(
+  cx: Context,
+  position: Position,
+  name: string,
+  all: readonly Candidate[],
+  args: Arguments,
+  choice: Choice<Candidate> | undefined,
+  why?: string,
+): Expr {
+  const spelt = (list: Arguments): string => `${name}(${list.map(({ type }) => spell(type)).join(", ")})`;
+  const candidates = choice?.rival ? [choice.best, choice.rival] : all;
+  const shown = candidates.slice(0, CANDIDATES_SHOWN).map(({ parameters }) => spelt(parameters));
+  const more = candidates.length > shown.length ? ` and ${candidates.length - shown.length} more` : "";
+  const hint = shown.length > 0 ? `the candidates are ${shown.join(", ")}${more}` : undefined;
+  if (choice !== undefined) return cx.error(position, "ambiguous-call", `'${spelt(args)}' is ambiguous`, { hint });
+  return cx.error(position, "no-overload", `no overload fits '${spelt(args)}'${why ? `: ${why}` : ""}`, { hint });
 }

@@ -1,111 +1,174 @@
 // Checking statements.
 
 import { checkJump, enterControlFlow } from "../../../core/semantics/control-flow.ts";
-import { buildSwitch } from "../../../core/semantics/switches.ts";
-import { NOWHERE, type Position } from "../../../core/source/sources.ts";
-import { Stages } from "../../../core/source/stage.ts";
-import { caseNode, ifNode, jumpNode, loopNode, sequenceNode } from "../../../core/tree/build.ts";
+import type { Position } from "../../../core/source/sources.ts";
+import { type BranchHint, Jump, type LoopHints } from "../../../core/tree/nodes.ts";
+import { Basic, isIntegral, traits } from "../../../core/types/basic.ts";
 import {
-  type BranchHint,
-  type Expression,
-  type IfNode,
-  Jump,
-  type LoopHints,
-  NodeKind,
-  type SequenceNode,
-  type Statement,
-} from "../../../core/tree/nodes.ts";
-import { isIntegral } from "../../../core/types/basic.ts";
-import { INT, VOID } from "../../../core/types/type.ts";
-import { gather, isFlattened } from "../lower/copies.ts";
-import type {
-  AttributeSyntax,
-  ConditionSyntax,
-  ExpressionSyntax,
-  IfSyntax,
-  LoopSyntax,
-  StatementSyntax,
-  SwitchSyntax,
-} from "../syntax.ts";
-import { type Context, inNewScope } from "./context.ts";
-import { convertTo, errorValue, quotedType, requireType } from "./conversions.ts";
-import { checkExpression } from "./expressions.ts";
-import { checkInitializer } from "./initializers.ts";
-import { checkName, checkUsing } from "./names.ts";
+  assignExpr,
+  blockStmt,
+  convertExpr,
+  type Expr,
+  errorExpr,
+  Form,
+  type IfStmt,
+  ifStmt,
+  jumpStmt,
+  memberExpr,
+  returnStmt,
+  type Stmt,
+  sequenceExpr,
+  variableExpr,
+} from "../program/code.ts";
+import { CONSTRUCTOR, Usage } from "../program/declarations.ts";
+import { NOT_GENERIC } from "../program/scope.ts";
+import { quote, spell } from "../program/spelling.ts";
+import { BOOL_TY, ERROR_TY, INT_TY, Kind, LIST_TY, type Term, VOID_TY } from "../program/terms.ts";
+import {
+  type AssertionSyntax,
+  type AttributeSyntax,
+  type ConditionSyntax,
+  type ExpressionSyntax,
+  type IfSyntax,
+  type JumpSyntax,
+  type LoopSyntax,
+  NONE,
+  type StatementSyntax,
+  type SwitchSyntax,
+  Syntax,
+} from "../syntax/nodes.ts";
+import { termOf } from "./constants.ts";
+import type { Context } from "./context.ts";
+import { asNumber, convert, requireType } from "./conversions.ts";
+import { checkExpression, checkValue } from "./expressions.ts";
+import { isLibraryType } from "./library.ts";
+import { checkUsing, lookUp, Want } from "./lookup.ts";
 import { requireCondition } from "./operators.ts";
-import { requireStage } from "./reach.ts";
-import { declareOrDoubt, recovering, withOneError } from "./recovery.ts";
-import { declareVariables } from "./variables.ts";
+import { stableValue } from "./places.ts";
+import { checkCatch, throwStmt } from "./throwing.ts";
+import { declareLocals } from "./variables.ts";
 
-/** Undefined if they leave no node. */
-export function checkStatements(context: Context, list: readonly StatementSyntax[]): SequenceNode | undefined {
-  const statements = list.flatMap((syntax) => recovering(context, () => checkStatement(context, syntax)) ?? []);
-  return statements.length > 0 ? sequenceNode(NOWHERE, statements) : undefined;
+export function checkStatements(cx: Context, list: readonly StatementSyntax[]): Stmt[] {
+  const statements: Stmt[] = [];
+  for (const syntax of list) {
+    const statement = checkStatement(cx, syntax);
+    if (statement !== undefined) statements.push(statement);
+  }
+  return statements;
 }
 
-const JUMPS = { break: Jump.Break, continue: Jump.Continue, discard: Jump.Discard } as const;
+/** In a scope of its own. */
+export function checkNested(cx: Context, syntax: StatementSyntax): Stmt | undefined {
+  const { scope } = cx;
+  cx.scope = scope.nested();
+  const statement =
+    syntax.kind === Syntax.Block
+      ? blockStmt(syntax.position, checkStatements(cx, syntax.statements), true)
+      : checkScoped(cx, syntax);
+  cx.scope = scope;
+  return statement;
+}
 
-function checkStatement(context: Context, syntax: StatementSyntax): Statement | undefined {
+/** Undefined if it leaves no code. */
+function checkStatement(cx: Context, syntax: StatementSyntax): Stmt | undefined {
+  const { position } = syntax;
   switch (syntax.kind) {
-    case "block":
-      return asScope(
-        syntax.position,
-        inNewScope(context, () => checkStatements(context, syntax.statements)),
+    case Syntax.Variables:
+      return declareLocals(cx, syntax);
+    case Syntax.Block:
+    case Syntax.If:
+    case Syntax.Switch:
+    case Syntax.Loop:
+      return checkNested(cx, syntax);
+    case Syntax.Return:
+      return checkReturn(cx, position, syntax.value);
+    case Syntax.Jump:
+      return checkLeaving(cx, syntax);
+    case Syntax.Case:
+      return cx.error(position, "bad-switch", "a label must stand directly in the body of a switch");
+    case Syntax.Using:
+      checkUsing(cx, syntax);
+      return undefined;
+    case Syntax.Assertion:
+      return checkAssertion(cx, syntax);
+    case Syntax.Skipped:
+      cx.mayReturnValue = true;
+      return undefined;
+    case Syntax.TargetSwitch:
+      cx.mayReturnValue = true;
+      return syntax.body
+        ? checkNested(cx, syntax.body)
+        : cx.unsupported(position, VOID_TY, "a '__target_switch' without a case for SPIR-V is");
+    case Syntax.Labeled: {
+      const { labels } = cx;
+      const label = { name: syntax.label };
+      cx.labels = [...labels, label];
+      const body = checkNested(cx, syntax.body);
+      cx.labels = labels;
+      return body && { kind: Form.Labeled, position, label, body };
+    }
+    case Syntax.Defer:
+      return checkDefer(cx, position, syntax.body);
+    case Syntax.Throw:
+      return throwStmt(
+        cx,
+        position,
+        syntax.value ? checkValue(cx, syntax.value) : cx.error(position, "bad-statement", "'throw' needs a value"),
       );
-    case "variables":
-    case "typedef":
-      return declareOrDoubt(context, syntax);
-    case "expression":
-      return withOneError(context, () => syntax.value && asStatement(context, checkExpression(context, syntax.value)));
-    case "skipped":
-      context.skipped++;
-      return undefined;
-    case "if":
-      return inNewScope(context, () => checkIf(context, syntax));
-    case "switch":
-      return inNewScope(context, () => checkSwitch(context, syntax));
-    case "for":
-    case "while":
-    case "do":
-      return inNewScope(context, () => checkLoop(context, syntax));
-    case "using":
-      checkUsing(context, syntax);
-      return undefined;
-    case "return":
-      return withOneError(context, () => checkReturn(context, syntax.position, syntax.value));
-    case "case":
-      context.diagnostics.error(syntax.position, "bad-switch", "a label must stand directly in the body of a switch");
-      return undefined;
+    case Syntax.Catch:
+      return checkCatch(cx, syntax);
     default:
-      if (syntax.kind === "discard") requireStage(context, syntax.position, syntax.kind, Stages.Fragment);
-      return checkJump(context, syntax.position, JUMPS[syntax.kind]);
+      return syntax.kind < Syntax.Block
+        ? checkValue(cx, syntax as ExpressionSyntax)
+        : cx.error(position, "bad-statement", "this cannot be declared in a function");
   }
 }
 
-export function asScope(start: Position, sequence: SequenceNode | undefined): SequenceNode | undefined {
-  if (sequence !== undefined) sequence.scopeStart = start;
-  return sequence;
+/** A statement whose scope has been opened. */
+function checkScoped(cx: Context, syntax: StatementSyntax): Stmt | undefined {
+  if (syntax.kind === Syntax.If) return checkIf(cx, syntax);
+  if (syntax.kind === Syntax.Loop) return checkLoop(cx, syntax);
+  return syntax.kind === Syntax.Switch ? checkSwitch(cx, syntax) : checkStatement(cx, syntax);
 }
 
-/** What was lowered to one statement, or to none, need not stay an expression. */
-function asStatement(context: Context, node: Expression): Statement | undefined {
-  if (isFlattened(context, node)) return undefined;
-  const isWrapper =
-    node.kind === NodeKind.Compound && node.steps.length <= 1 && node.steps[0]?.kind !== NodeKind.Assign;
-  return isWrapper && !context.stage.appends.has(node) ? node.steps[0] : node;
+function checkLeaving(cx: Context, { position, jump, label: name }: JumpSyntax): Stmt {
+  if (name === undefined) {
+    checkJump(cx, position, jump);
+    return jumpStmt(position, jump);
+  }
+  const label = cx.labels.findLast((each) => each.name === name);
+  return label && jump === Jump.Break
+    ? jumpStmt(position, jump, label)
+    : cx.error(position, "bad-statement", `no statement around this has the label '${name}' to break out of`);
 }
 
-function checkBody(context: Context, syntax: StatementSyntax): Statement | undefined {
-  return inNewScope(context, () => checkStatement(context, syntax));
+/** Nothing may jump out of what is deferred. */
+function checkDefer(cx: Context, position: Position, syntax: StatementSyntax): Stmt | undefined {
+  const own = cx.fork(cx.diagnostics, cx.code);
+  own.capture = cx.capture;
+  const body = checkNested(own, syntax);
+  if (own.mayReturnValue && cx.diagnostics.errorCount === 0)
+    cx.error(position, "bad-statement", "what is deferred cannot return or throw");
+  return body && { kind: Form.Defer, position, body };
 }
 
 /** The value of an expression, or of the variable that is declared in its place. */
-function checkTest(context: Context, syntax: ConditionSyntax): Expression {
-  if (!("declarators" in syntax))
-    return withOneError(context, () => checkExpression(context, syntax)) ?? errorValue(syntax.position);
-  const assignment = declareVariables(context, syntax)?.statements[0];
-  const named = checkName(context, syntax.declarators[0]);
-  return assignment?.kind === NodeKind.Assign ? assignment : named;
+function checkTest(cx: Context, syntax: ConditionSyntax): Expr {
+  if (syntax.kind !== Syntax.Variables) return checkValue(cx, syntax);
+  const statement = declareLocals(cx, syntax);
+  const [variable] = statement?.variables ?? NONE;
+  const value = statement?.values[0];
+  if (value === undefined) return errorExpr(syntax.position);
+  variable.usage |= Usage.Named;
+  const { position } = variable;
+  if (!isLibraryType(variable.type, "Optional")) return assignExpr(position, variableExpr(position, variable), value);
+  // `if (let x = optional)` asks whether it has a value, and `x` is that value.
+  const steps: Stmt[] = [];
+  const optional = stableValue(cx, value, steps);
+  [variable.type] = variable.type.args;
+  variable.initializer = undefined;
+  steps.push(assignExpr(position, variableExpr(position, variable), memberExpr(position, variable.type, optional, 1)));
+  return sequenceExpr(position, steps, memberExpr(position, BOOL_TY, optional, 0));
 }
 
 function branchHint(attributes: readonly AttributeSyntax[]): BranchHint | undefined {
@@ -114,97 +177,132 @@ function branchHint(attributes: readonly AttributeSyntax[]): BranchHint | undefi
 }
 
 function loopHints(attributes: readonly AttributeSyntax[]): LoopHints | undefined {
-  const last = attributes.findLast(({ name }) => name === "unroll" || name === "loop");
-  return last && { unroll: last.name === "unroll" };
+  const last = attributes.findLast(({ name }) => name === "unroll" || name === "forceunroll" || name === "loop");
+  return last && { unroll: last.name !== "loop" };
 }
 
 /** Goes along a chain of `else if` with a loop. */
-function checkIf(context: Context, first: IfSyntax): IfNode {
-  const { controlFlowDepth } = context;
-  const checkBranch = ({ position, attributes, condition, whenTrue }: IfSyntax): IfNode => {
-    const test = requireCondition(context, checkTest(context, condition));
-    enterControlFlow(context, position);
-    const node = ifNode(position, test, checkBody(context, whenTrue), undefined);
-    node.hint = branchHint(attributes);
-    return node;
+function checkIf(cx: Context, first: IfSyntax): Stmt {
+  const { controlFlowDepth } = cx;
+  const checkBranch = ({ position, attributes, condition, whenTrue }: IfSyntax): IfStmt => {
+    if (condition.kind === Syntax.Variables) cx.scope = cx.scope.nested();
+    const test = requireCondition(cx, checkTest(cx, condition));
+    enterControlFlow(cx, position);
+    return ifStmt(position, test, checkNested(cx, whenTrue), undefined, branchHint(attributes));
   };
   const root = checkBranch(first);
   let last = root;
   let rest = first.whenFalse;
-  for (; rest?.kind === "if"; rest = rest.whenFalse) {
+  for (; rest?.kind === Syntax.If; rest = rest.whenFalse) {
     const next = checkBranch(rest);
     last.whenFalse = next;
     last = next;
   }
-  last.whenFalse = rest && checkBody(context, rest);
-  context.controlFlowDepth = controlFlowDepth;
+  last.whenFalse = rest && checkNested(cx, rest);
+  cx.controlFlowDepth = controlFlowDepth;
   return root;
 }
 
-function checkSwitch(context: Context, { position, attributes, selector, body }: SwitchSyntax): Statement {
-  const asInteger = (node: Expression): Expression =>
-    isIntegral(node.type.basic) && node.type.size === 1 ? node : requireType(context, node, INT);
-  const value = asInteger(checkTest(context, selector));
-  enterControlFlow(context, position);
-  context.switchDepth++;
-  const statements = body.statements.flatMap((syntax) => {
-    if (syntax.kind !== "case") return checkStatement(context, syntax) ?? [];
-    return caseNode(syntax.position, syntax.value && asInteger(checkExpression(context, syntax.value)));
-  });
-  context.switchDepth--;
-  context.controlFlowDepth--;
-  const node = buildSwitch(context.diagnostics, position, value, statements);
-  if (node.kind === NodeKind.Switch) node.hint = branchHint(attributes);
-  return node;
+function checkSwitch(cx: Context, { position, attributes, selector: syntax, body }: SwitchSyntax): Stmt {
+  const asInteger = (given: Expr): Expr => {
+    const node = asNumber(cx, given);
+    const { numeric } = node.type;
+    return numeric !== undefined && isIntegral(numeric.basic) && numeric.size === 1
+      ? node
+      : requireType(cx, node, INT_TY);
+  };
+  const selector = asInteger(checkTest(cx, syntax));
+  const width = ({ type }: Expr): number => traits[type.numeric?.basic ?? Basic.Int].bits;
+  const seen = new Set<Term | undefined>();
+  enterControlFlow(cx, position);
+  cx.switchDepth++;
+  const statements: Stmt[] = [];
+  for (const each of body.statements) {
+    if (each.kind !== Syntax.Case) {
+      const statement = checkStatement(cx, each);
+      // What comes before the first label is never reached.
+      if (seen.size === 0 && statement !== undefined && !cx.dialect.isSlang)
+        cx.error(each.position, "bad-switch", "a switch must start with a label");
+      if (statement !== undefined && seen.size > 0) statements.push(statement);
+      continue;
+    }
+    const given = each.value && asInteger(checkValue(cx, each.value));
+    const value = given && width(given) !== width(selector) ? convertExpr(given, selector.type) : given;
+    const term = value && termOf(cx, value);
+    if (value !== undefined && term === undefined)
+      cx.error(each.position, "not-constant", "the label of a case must be a constant integer");
+    else if (seen.has(term) && term !== ERROR_TY)
+      cx.error(
+        each.position,
+        "bad-switch",
+        term ? `there is already a case ${spell(term)}` : "there is already a default",
+      );
+    seen.add(term);
+    statements.push({ kind: Form.Case, position: each.position, value });
+  }
+  cx.switchDepth--;
+  cx.controlFlowDepth--;
+  return { kind: Form.Switch, position, selector, statements, hint: branchHint(attributes) };
 }
 
-function checkLoop(
-  context: Context,
-  { kind, position, attributes, start, condition, step, body }: LoopSyntax,
-): Statement {
-  const before = start && checkStatement(context, start);
-  leakVariables(context);
-  enterControlFlow(context, position);
-  context.loopDepth++;
-  const doneFirst = kind === "do" ? checkBody(context, body) : undefined;
-  const test = condition && requireCondition(context, checkTest(context, condition));
-  const after = step && withOneError(context, () => checkExpression(context, step));
-  const loop = loopNode(position, test, kind === "do" ? doneFirst : checkBody(context, body), after, kind !== "do");
-  loop.hints = loopHints(attributes);
-  context.loopDepth--;
-  context.controlFlowDepth--;
-  if (kind !== "for") return loop;
-  if (before === undefined) return sequenceNode(NOWHERE, [loop]);
-  if (before.kind !== NodeKind.Sequence) return sequenceNode(NOWHERE, [before, loop]);
-  return sequenceNode(before.position, [...before.statements, loop]);
+function checkLoop(cx: Context, { word, position, attributes, ...parts }: LoopSyntax): Stmt {
+  const start = parts.start && checkStatement(cx, parts.start);
+  leakVariables(cx);
+  enterControlFlow(cx, position);
+  cx.loopDepth++;
+  const doneFirst = word === "do" ? checkNested(cx, parts.body) : undefined;
+  const condition = parts.condition && requireCondition(cx, checkTest(cx, parts.condition));
+  const step = parts.step && checkValue(cx, parts.step);
+  const body = word === "do" ? doneFirst : checkNested(cx, parts.body);
+  cx.loopDepth--;
+  cx.controlFlowDepth--;
+  return { kind: Form.Loop, position, word, start, condition, step, body, hints: loopHints(attributes) };
 }
 
-/**
- * Before HLSL 2021 the variable of a `for` outlives its loop. With no version given, it does so only where its name
- * would otherwise mean nothing, so that what glslang accepts keeps its meaning.
- */
-function leakVariables({ scope, options, module }: Context): void {
+/** Before HLSL 2021 the variable of a `for` outlives its loop. It keeps the loop's scope, which tells it from the others there. */
+function leakVariables(cx: Context): void {
+  const { scope, dialect } = cx;
   const outer = scope.parent;
-  if (outer === undefined || module.shortCircuits) return;
-  for (const [name, symbol] of scope.symbols) {
-    if (options.version === undefined && !outer.leaked.has(name) && outer.find(name) !== undefined) continue;
-    outer.symbols.set(name, symbol);
-    outer.leaked.add(name);
+  if (outer === undefined || dialect.leaksLoopVariables === "never") return;
+  for (const [name, variables] of scope.symbols ?? NONE) {
+    cx.scope = outer;
+    const [earlier] = dialect.leaksLoopVariables === "always" ? NONE : lookUp(cx, name, Want.Any);
+    cx.scope = scope;
+    if (earlier !== undefined && !(outer.symbols?.has(name) && earlier.declared.scope !== outer)) continue;
+    outer.symbols ??= new Map();
+    outer.symbols.set(name, [...variables]);
   }
 }
 
-function checkReturn(context: Context, position: Position, syntax: ExpressionSyntax | undefined): Statement {
-  const { name = "", returnType: type = VOID } = context.function?.signature ?? {};
-  const given = syntax && (checkInitializer(context, position, type, syntax) ?? errorValue(position));
-  if (type === VOID && (given === undefined || given.type === VOID)) {
-    const jump = jumpNode(position, Jump.Return, undefined);
-    return given === undefined ? jump : sequenceNode(position, [given, jump]);
-  }
-  const value =
-    given && (isFlattened(context, given) ? gather(context, given, type) : convertTo(context, given, { type }));
-  if (value === undefined) {
-    const fault = `'${name.replace("@", "")}' returns ${quotedType({ type })}, and cannot return ${given ? quotedType(given) : "nothing"}`;
-    context.diagnostics.error(position, "bad-return", fault, { start: syntax?.position });
-  }
-  return jumpNode(position, Jump.Return, value ?? given);
+function checkReturn(cx: Context, position: Position, syntax: ExpressionSyntax | undefined): Stmt {
+  const own = cx.scope.function;
+  const given = syntax && checkExpression(cx, syntax);
+  cx.mayReturnValue ||= given !== undefined;
+  if (own === undefined || given?.type === ERROR_TY) return errorExpr(position);
+  if (own.name === CONSTRUCTOR && own.self !== undefined && given === undefined)
+    return returnStmt(position, variableExpr(position, own.self));
+  // A lambda's result is that of its first `return`.
+  if (own.result.type === LIST_TY) own.result.type = given?.type ?? VOID_TY;
+  const { type } = own.result;
+  if (type === VOID_TY && (given === undefined || given.type === VOID_TY))
+    return given ? blockStmt(position, [given, returnStmt(position, undefined)]) : returnStmt(position, undefined);
+  const value = given && convert(cx, given, type);
+  if (value !== undefined || type === ERROR_TY) return returnStmt(position, value);
+  return cx.error(
+    position,
+    "bad-return",
+    `'${own.name}' returns '${spell(type)}', and cannot return ${given ? quote(given) : "nothing"}`,
+    { start: syntax?.position },
+  );
+}
+
+/** In a generic it holds or fails for each instance, and so becomes an error for any that reaches it. */
+export function checkAssertion(cx: Context, { position, args: [condition, text] }: AssertionSyntax): Stmt | undefined {
+  const test = condition ? requireType(cx, checkValue(cx, condition), BOOL_TY) : errorExpr(position);
+  const term = termOf(cx, test);
+  const message = `the assertion fails${text?.kind === Syntax.String ? `: ${text.text}` : ""}`;
+  if (term?.kind === Kind.Constant) return term.head ? undefined : cx.error(position, "error-directive", message);
+  if (cx.scope.generics !== NOT_GENERIC)
+    return ifStmt(position, test, undefined, { kind: Form.Unsupported, position, type: VOID_TY, message });
+  return term === ERROR_TY ? undefined : cx.error(position, "not-constant", "an assertion must be constant");
 }

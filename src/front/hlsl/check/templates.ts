@@ -1,245 +1,246 @@
-// Templates. One is kept as syntax, and checked anew for each list of arguments, with its parameters bound in a scope.
+// HLSL's templates. One is kept as syntax, and declared anew for each list of arguments, in a scope that binds them.
 
-import { convertBasic } from "../../../core/semantics/conversions.ts";
+import { Diagnostics } from "../../../core/source/diagnostics.ts";
+import { Limit } from "../../../core/source/limits.ts";
 import type { Position } from "../../../core/source/sources.ts";
-import type { ConstantNode, Expression } from "../../../core/tree/nodes.ts";
-import { NodeKind } from "../../../core/tree/nodes.ts";
-import type { StructType } from "../../../core/types/type.ts";
-import { TypeKind } from "../../../core/types/type.ts";
-import type {
-  ExpressionSyntax,
-  TemplateArgumentSyntax,
-  TemplateParameterSyntax,
-  TemplateSyntax,
-  TypeSyntax,
-} from "../syntax.ts";
-import { spellType } from "../type-text.ts";
-import type { Context } from "./context.ts";
-import { onDetour, within } from "./context.ts";
-import { isSingle } from "./conversions.ts";
-import type { DeclaredType } from "./declared.ts";
-import { plainType } from "./declared.ts";
-import { declarationOf } from "./decorations.ts";
-import { deduce, deduceParameter } from "./deduction.ts";
-import { checkExpression } from "./expressions.ts";
-import { declareFunction, defineFunction, functionsNamed } from "./functions.ts";
-import { declare, declareConstant } from "./names.ts";
-import type { HlslFunction, HlslSymbol, Template } from "./scope.ts";
-import { Scope } from "./scope.ts";
-import { defineStruct, laidOut } from "./structs.ts";
-import { resolveType, typeSymbol } from "./types.ts";
+import { type Expr, Form } from "../program/code.ts";
+import {
+  commonFields,
+  type Decl,
+  DeclKind,
+  emptyCode,
+  Home,
+  madeVariable,
+  Progress,
+  type TemplateDecl,
+  type WrittenType,
+  written,
+} from "../program/declarations.ts";
+import type { Scope } from "../program/scope.ts";
+import { applied } from "../program/spelling.ts";
+import { ERROR_TY, isParameterGroup, Kind, keyOfTerms, LIST_TY, numericTy, type Term } from "../program/terms.ts";
+import { Modifier } from "../syntax/modifiers.ts";
+import { type ExpressionSyntax, NONE, Syntax, type TemplateSyntax, type TypeSyntax } from "../syntax/nodes.ts";
+import { termValue } from "./constants.ts";
+import { type Checker, Context } from "./context.ts";
+import { isLiteral } from "./numbers.ts";
+import { isValueTerm } from "./object-types.ts";
+import { identityArguments } from "./substitution.ts";
+import { resolveArgument, resolveType, typeOfDecl } from "./types.ts";
 
-export type TemplateArgument = DeclaredType | ConstantNode;
+/** By parameter. */
+type Arguments = (Term | undefined)[];
 
-/** By the name of the parameter. */
-export type Bindings = Map<string, TemplateArgument>;
+export function instantiateType(
+  cx: Context,
+  position: Position,
+  template: TemplateDecl,
+  given: readonly WrittenType[],
+): WrittenType {
+  const instance = instantiate(
+    cx,
+    position,
+    template,
+    given.map(({ type }) => type),
+  );
+  if (instance !== undefined) return typeOfDecl(cx, instance, identityArguments(cx.terms, instance.scope.generics));
+  const count = template.syntax.parameters.length;
+  return written(
+    cx.error(
+      position,
+      "bad-type",
+      `'${template.name}' takes ${count} argument${count === 1 ? "" : "s"} in angle brackets`,
+    ).type,
+  );
+}
 
-export function declareTemplate(context: Context, syntax: TemplateSyntax, owner: StructType | undefined): void {
-  const { scope, diagnostics } = context;
-  const { name, position, declaration } = syntax;
-  const template: Template = { syntax, scope, owner, specializations: [], instances: new Map() };
-  const earlier = scope.symbols.get(name);
-  if (declaration.kind === "function") {
-    if (name.includes("::"))
-      diagnostics.fatal(position, "unsupported", "a template's method must be defined in its struct");
-    const { templates } = functionsNamed(context, syntax);
-    // A definition takes the place of its prototype.
-    const declared = templates.findIndex((other) => declaresAhead(other.syntax, syntax));
-    if (syntax.parameters.length > 0) templates[declared < 0 ? templates.length : declared] = template;
-    else if (declaration.args === undefined)
-      defineFunction(context, declaration, declareFunction(context, declaration, owner));
-    else for (const primary of templates) primary.specializations.push(template);
-  } else if (declaration.kind === "variables" && declaration.declarators.length > 0) {
-    diagnostics.fatal(position, "unsupported", "a variable cannot be a template");
-  } else if (earlier?.kind === "template" && declaration.type.args !== undefined && declaration.kind === "variables") {
-    earlier.template.specializations.push(template);
-  } else {
-    if (earlier?.kind === "template" && !isDefinition(earlier.template.syntax)) scope.symbols.delete(name);
-    declare(context, syntax, { kind: "template", template });
+/** What a template is for a call. Undefined if its parameters cannot be deduced. */
+export function instantiateFunction(
+  cx: Context,
+  position: Position,
+  template: TemplateDecl,
+  given: readonly WrittenType[],
+  args: readonly Expr[],
+): Decl | undefined {
+  const { declaration } = template.syntax;
+  if (declaration.kind !== Syntax.Function || args.length > declaration.parameters.length) return undefined;
+  const deduced: Arguments = given.map(({ type }) => type);
+  // A literal gives way to the type of a variable.
+  for (const wantsLiteral of [false, true]) {
+    for (const [i, argument] of args.entries()) {
+      if (isLiteral(argument) !== wantsLiteral || argument.type === LIST_TY) continue;
+      const { type: pattern, declarator } = declaration.parameters[i];
+      let type =
+        isParameterGroup(argument.type) && pattern.base.kind === Syntax.Name ? argument.type.args[0] : argument.type;
+      for (const length of declarator.dimensions) {
+        if (type.kind !== Kind.Array) return undefined;
+        if (length !== undefined) deduce(template, length, type.args[1], deduced);
+        type = type.args[0];
+      }
+      deduce(template, pattern, type, deduced);
+    }
+  }
+  return instantiate(cx, position, template, deduced);
+}
+
+/** The first deduction of a parameter stands. Overload resolution finds out whether the rest agree. */
+function deduce(
+  template: TemplateDecl,
+  pattern: TypeSyntax["base"],
+  actual: Term | undefined,
+  deduced: Arguments,
+): void {
+  if (actual === undefined) return;
+  if (pattern.kind === Syntax.Type) deduce(template, pattern.base, actual, deduced);
+  else if (pattern.kind === Syntax.Name) {
+    const index = template.syntax.parameters.findIndex(({ name }) => name === pattern.name);
+    if (index >= 0) deduced[index] ??= actual;
+  } else if (pattern.kind === Syntax.Apply || (pattern.kind === Syntax.Index && actual.kind === Kind.Array)) {
+    // A scalar is a vector of one.
+    const parts =
+      (actual.kind === Kind.Struct && actual.head.origin?.args) ||
+      (actual.kind === Kind.Scalar ? numericTy(actual.head, 0, 1) : actual).args;
+    for (const [i, part] of (pattern.kind === Syntax.Index ? [pattern.base, ...pattern.args] : pattern.args).entries())
+      deduce(template, part, parts[i], deduced);
   }
 }
 
-function isDefinition({ declaration }: TemplateSyntax): boolean {
-  if (declaration.kind === "function") return declaration.body !== undefined;
-  return declaration.kind === "typedef" || declaration.type.definition !== undefined;
+/** A scope in which the parameters have their arguments, which it completes with the defaults. Undefined if one has none. */
+function bind(cx: Context, template: TemplateDecl, args: Arguments): Context | undefined {
+  const { checker, terms } = cx;
+  const { parameters } = template.syntax;
+  if (args.length > parameters.length) return undefined;
+  const scope = template.scope.nested();
+  scope.depth = Math.max(cx.scope.depth, template.scope.depth) + 1;
+  // An instance for the types of a generic is a part of that generic.
+  if (args.some((each) => each?.isDependent)) scope.generics = cx.scope.generics;
+  const own = new Context(checker, scope, Infinity, emptyCode(), checker.diagnostics);
+  for (const [i, parameter] of parameters.entries()) {
+    let term = args[i] ?? (parameter.fallback && resolveArgument(own, parameter.fallback)[0].type);
+    if (term === undefined || (isValueTerm(term) === (parameter.type === undefined) && term !== ERROR_TY))
+      return undefined;
+    if (parameter.type === undefined) {
+      scope.add(parameter.name, {
+        ...commonFields(DeclKind.Alias, scope, scope, 0, parameter, undefined),
+        progress: Progress.Checked,
+        target: written(term),
+      });
+    } else {
+      const constant = madeVariable(
+        scope,
+        parameter.position,
+        parameter.name,
+        resolveType(own, parameter.type).type,
+        Home.Case,
+        Modifier.Const,
+      );
+      constant.initializer = termValue(own, parameter.position, constant.type, term);
+      term =
+        term.kind === Kind.Constant && constant.initializer.kind === Form.Constant
+          ? terms.constant(constant.initializer.value[0])
+          : term;
+      scope.add(parameter.name, constant);
+    }
+    args[i] = term;
+  }
+  return own;
 }
 
-function declaresAhead(earlier: TemplateSyntax, later: TemplateSyntax): boolean {
-  const counts = ({ parameters, declaration }: TemplateSyntax): string =>
-    `${parameters.length} ${declaration.kind === "function" && declaration.parameters.length}`;
-  return !isDefinition(earlier) && counts(earlier) === counts(later);
-}
-
-/** The expression that an argument is, where a value is wanted. */
-export function asValueSyntax(argument: TemplateArgumentSyntax): ExpressionSyntax {
-  if (argument.kind !== "type") return argument;
-  const { position, name, owner } = argument;
-  const member = { kind: "name", position, name } as const;
-  return owner === undefined ? member : { kind: "scoped", position, owner, member };
-}
-
-function checkArgument(
-  context: Context,
-  { name, type }: TemplateParameterSyntax,
-  syntax: TemplateArgumentSyntax,
-): TemplateArgument {
-  if (type === undefined && syntax.kind === "type") return resolveType(context, syntax);
-  const value = type && checkExpression(context, asValueSyntax(syntax));
-  if (value?.kind === NodeKind.Constant && isSingle(value.type)) return value;
-  return context.diagnostics.fatal(
-    syntax.position,
-    "bad-type",
-    `'${name}' must be given ${type ? "a constant" : "a type"}`,
-  );
-}
-
-function givenBindings(
-  context: Context,
-  { syntax }: Template,
-  given: readonly TemplateArgumentSyntax[],
-): Bindings | undefined {
-  if (given.length > syntax.parameters.length) return undefined;
-  return new Map(
-    given.map((each, i) => [syntax.parameters[i].name, checkArgument(context, syntax.parameters[i], each)]),
-  );
-}
-
-/** Gives the rest of the parameters their defaults. Undefined if one has none. */
-function bind(context: Context, { syntax, scope: home }: Template, bindings: Bindings): Scope | undefined {
-  const scope = new Scope(home, home.prefix);
-  const isWhole = within(context, scope, () =>
-    syntax.parameters.every((parameter) => {
-      const { name, type, fallback } = parameter;
-      let argument = bindings.get(name) ?? (fallback && checkArgument(context, parameter, fallback));
-      if (argument === undefined) return false;
-      if (!("value" in argument)) declare(context, parameter, typeSymbol(context, argument));
-      else if (type !== undefined) {
-        const converted = convertBasic(argument, resolveType(context, type).type.basic);
-        argument = converted.kind === NodeKind.Constant ? converted : argument;
-        declareConstant(context, parameter, argument.type, argument.value);
-      }
-      bindings.set(name, argument);
-      return true;
-    }),
-  );
-  return isWhole ? scope : undefined;
-}
-
-/** Equal for equal arguments, and for no others. */
-export function keyOf(context: Context, argument: TemplateArgument): string {
-  if ("value" in argument) return `=${argument.value[0]}`;
-  const { typeNumbers } = context;
-  const { type } = argument;
-  if (type.kind === TypeKind.Array) return `${keyOf(context, plainType(type.element))}[${type.length.count}]`;
-  // A struct in a buffer is a copy, with the same members' declarations.
-  const identity =
-    type.kind === TypeKind.Struct ? (context.structs.get(type)?.laidOut ?? laidOut(context, type)) : type;
-  if (!typeNumbers.has(identity)) typeNumbers.set(identity, typeNumbers.size);
-  return `${typeNumbers.get(identity)}`;
-}
-
-/** Checks the declaration that suits the arguments best, unless that has been done. */
-function instantiate(
-  context: Context,
-  position: Position,
-  template: Template,
-  bindings: Bindings,
-  check: (declaration: TemplateSyntax["declaration"], name: string, args: TemplateArgument[]) => HlslSymbol,
-): HlslSymbol | undefined {
-  const primary = bind(context, template, bindings);
-  if (primary === undefined) return undefined;
-  const args = template.syntax.parameters.flatMap(({ name }) => bindings.get(name) ?? []);
-  const key = args.map((each) => keyOf(context, each)).join();
-  const known = template.instances.get(key);
+function instantiate(cx: Context, position: Position, primary: TemplateDecl, given: Arguments): Decl | undefined {
+  const { checker } = cx;
+  const isWhole = given.length === primary.syntax.parameters.length && given.every((each) => each !== undefined);
+  const known =
+    isWhole && Object.keys(given).length === given.length
+      ? primary.instances.get(keyOfTerms(given as Term[]))
+      : undefined;
   if (known !== undefined) return known;
-  const [{ syntax }, scope] = specializationFor(context, template, args) ?? [template, primary];
-  const name = `${syntax.name}<${args.map((each) => ("value" in each ? each.value[0] : spellType(each.type))).join(", ")}>`;
-  const instance = onDetour(context, position, scope, "when called", () => check(syntax.declaration, name, args));
-  template.instances.set(key, instance);
+  if (cx.scope.depth >= Limit.Instantiations)
+    cx.diagnostics.fatal(position, "limit", `declarations depend on each other more than ${Limit.Instantiations} deep`);
+  const general = bind(cx, primary, given);
+  if (general === undefined) return undefined;
+  const args = given as Term[];
+  const key = keyOfTerms(args);
+  if (primary.instances.has(key)) return primary.instances.get(key);
+  countInstance(checker, position);
+
+  const defined = primary.definition && bind(cx, primary.definition, args);
+  const [template, { scope }] = specializationFor(cx, primary, args) ?? [
+    primary.definition ?? primary,
+    defined ?? general,
+  ];
+  const instance = declareInstance(checker, scope, template.syntax.declaration, applied(primary.name, args));
+  if (instance === undefined) cx.error(position, "bad-type", `'${applied(primary.name, args)}' has no definition`);
+  else primary.instances.set(key, instance);
+  if (instance?.kind === DeclKind.Struct) {
+    instance.origin = { template: primary, args };
+    scope.add(primary.name, instance);
+    checker.queue.push(instance);
+  }
   return instance;
 }
 
+export function countInstance(checker: Checker, position: Position): void {
+  if (++checker.instanceCount <= Limit.Instances) return;
+  checker.diagnostics.fatal(position, "limit", `templates and generics have more than ${Limit.Instances} instances`);
+}
+
+function declareInstance(
+  { declarer }: Checker,
+  scope: Scope,
+  syntax: TemplateSyntax["declaration"],
+  name: string,
+): Decl | undefined {
+  if (syntax.kind === Syntax.Function) return declarer.makeFunction(scope, syntax, name);
+  if (syntax.kind === Syntax.Struct) return syntax.members && declarer.makeStruct(scope, syntax, name);
+  const made: Decl[] = [];
+  declarer.declare(scope.nested(), syntax, made);
+  return made.at(-1);
+}
+
+/** The whole specializations of each template, by the key of their arguments. There may be thousands. */
+const wholeSpecializations = new WeakMap<TemplateDecl, Map<string | number, TemplateDecl>>();
+
 /** Of those that match, the one with the fewest parameters of its own. */
 function specializationFor(
-  context: Context,
-  template: Template,
-  args: readonly TemplateArgument[],
-): [Template, Scope] | undefined {
-  const byGenerality = template.specializations.toSorted(
-    (a, b) => a.syntax.parameters.length - b.syntax.parameters.length,
-  );
-  for (const candidate of byGenerality) {
+  cx: Context,
+  primary: TemplateDecl,
+  args: readonly Term[],
+): [TemplateDecl, Context] | undefined {
+  const patternOf = ({ syntax: { declaration } }: TemplateDecl): readonly ExpressionSyntax[] =>
+    (declaration.kind !== Syntax.Variables && declaration.specializes) || NONE;
+  const keyIn = (own: Context, candidate: TemplateDecl): string | number => {
+    const terms: Arguments = patternOf(candidate).map((each) => resolveArgument(own, each)[0].type);
     const { declaration } = candidate.syntax;
-    const pattern = (declaration.kind === "function" ? declaration.args : declaration.type.args) ?? [];
-    const bindings: Bindings = new Map();
-    for (const [i, each] of pattern.entries()) deduce(context, candidate, each, args[i], bindings);
-    const scope = bind(context, candidate, bindings);
-    const written = scope && within(context, scope, () => givenBindings(context, template, pattern));
-    const isMatch =
-      written && [...written.values()].every((each, i) => keyOf(context, each) === keyOf(context, args[i]));
-    if (isMatch) return [candidate, scope];
+    // `template <> float f<>(float)` leaves them to be deduced.
+    if (declaration.kind === Syntax.Function && primary.syntax.declaration.kind === Syntax.Function) {
+      for (const [i, { type }] of primary.syntax.declaration.parameters.entries()) {
+        if (declaration.parameters[i])
+          deduce(primary, type, resolveType(own, declaration.parameters[i].type).type, terms);
+      }
+    }
+    return bind(own, primary, terms) ? keyOfTerms(terms as Term[]) : "";
+  };
+
+  let whole = wholeSpecializations.get(primary);
+  if (whole === undefined) {
+    whole = new Map();
+    wholeSpecializations.set(primary, whole);
+    for (const each of primary.specializations.filter(({ syntax }) => syntax.parameters.length === 0))
+      whole.set(keyIn(cx.checker.contextOf(each), each), each);
+    const partial = primary.specializations.filter(({ syntax }) => syntax.parameters.length > 0);
+    primary.specializations.splice(
+      0,
+      Infinity,
+      ...partial.sort((a, b) => a.syntax.parameters.length - b.syntax.parameters.length),
+    );
+  }
+  const key = keyOfTerms(args);
+  const exact = whole.get(key);
+  for (const candidate of exact ? [exact] : primary.specializations) {
+    const deduced: Arguments = [];
+    for (const [i, each] of patternOf(candidate).entries()) deduce(candidate, each, args[i], deduced);
+    const own = bind(cx, candidate, deduced);
+    if (own !== undefined && (exact || keyIn(own.fork(new Diagnostics()), candidate) === key)) return [candidate, own];
   }
   return undefined;
-}
-
-export function instantiateType(
-  context: Context,
-  template: Template,
-  { name, position, args = [] }: TypeSyntax,
-): DeclaredType {
-  const bindings = givenBindings(context, template, args);
-  const instance =
-    bindings &&
-    instantiate(context, position, template, bindings, (declaration, fullName, all) => {
-      if (declaration.kind === "typedef") {
-        return typeSymbol(
-          context,
-          declarationOf(context, resolveType(context, declaration.type), [], declaration.declarators[0]),
-        );
-      }
-      const definition = declaration.kind === "variables" ? declaration.type.definition : undefined;
-      if (definition?.kind !== "struct")
-        return context.diagnostics.fatal(position, "bad-type", `'${fullName}' has no definition`);
-      // Its methods may name it with its arguments, before it is done.
-      const remember = (type: StructType): void => {
-        template.instances.set(all.map((each) => keyOf(context, each)).join(), typeSymbol(context, plainType(type)));
-      };
-      return typeSymbol(
-        context,
-        plainType(defineStruct(context, definition, { name: fullName, origin: { template, args: all }, remember })),
-      );
-    });
-  if (instance?.kind === "type") return instance.declared;
-  const count = template.syntax.parameters.length;
-  return context.diagnostics.fatal(
-    position,
-    "bad-type",
-    `'${name}' takes ${count} argument${count === 1 ? "" : "s"} in angle brackets`,
-  );
-}
-
-/** What a template is for a call; nothing, if its parameters cannot be deduced. */
-export function instantiateFunction(
-  context: Context,
-  position: Position,
-  template: Template,
-  given: readonly TemplateArgumentSyntax[],
-  args: readonly Expression[],
-): HlslFunction[] {
-  const { declaration: general } = template.syntax;
-  const bindings = givenBindings(context, template, given);
-  if (bindings === undefined || general.kind !== "function" || args.length > general.parameters.length) return [];
-  // A constant may be a literal, which gives way to the type of a variable.
-  const order = [...args.keys()].sort(
-    (a, b) => Number(args[a].kind === NodeKind.Constant) - Number(args[b].kind === NodeKind.Constant),
-  );
-  for (const i of order) deduceParameter(context, template, general.parameters[i], args[i].type, bindings);
-  const instance = instantiate(context, position, template, bindings, (declaration, name) => {
-    if (declaration.kind !== "function") return { kind: "functions", overloads: [], templates: [] };
-    const syntax = { ...declaration, name };
-    const declared = declareFunction(context, syntax, template.owner);
-    defineFunction(context, syntax, declared);
-    return { kind: "functions", overloads: [declared], templates: [] };
-  });
-  return instance?.kind === "functions" ? instance.overloads : [];
 }

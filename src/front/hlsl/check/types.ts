@@ -1,279 +1,271 @@
 // From the syntax of a type to the type.
 
-import { integerValue } from "../../../core/semantics/constness.ts";
-import { convertBasic } from "../../../core/semantics/conversions.ts";
 import { Limit } from "../../../core/source/limits.ts";
-import { NodeKind } from "../../../core/tree/nodes.ts";
-import { Basic } from "../../../core/types/basic.ts";
-import { isSpecConstant, Memory, qualifier, withMemory } from "../../../core/types/qualifier.ts";
-import { contains, innermost, isNumeric, isUnsizedArray } from "../../../core/types/queries.ts";
-import { Dimension, type SamplerFlag, SamplerForm, samplerType } from "../../../core/types/sampler.ts";
+import type { Position } from "../../../core/source/sources.ts";
 import {
-  ACCELERATION_STRUCTURE,
-  type ArrayLength,
-  arrayLength,
-  arrayType,
-  FLOAT,
-  INT,
-  matrixType,
-  STRING,
-  type Type,
-  TypeKind,
-  UINT,
-  UNSIZED,
-  VOID,
-  vectorType,
-  withBasic,
-} from "../../../core/types/type.ts";
-import { findInLibrary } from "../intrinsics/library.ts";
-import { rayQueryType } from "../intrinsics/ray-queries.ts";
-import { modifiers } from "../modifiers.ts";
-import { refuseToCompile, resolveUncompiled } from "../record/uncompiled.ts";
-import type { ExpressionSyntax, TypeSyntax } from "../syntax.ts";
+  type Decl,
+  DeclKind,
+  type Field,
+  Home,
+  type OwnerDecl,
+  type WrittenType,
+  written,
+} from "../program/declarations.ts";
+import type { Generics, Scope } from "../program/scope.ts";
+import { ERROR_TY, innermostTy, Kind, OPEN_LENGTH, type Term, type Ty, UINT_TY } from "../program/terms.ts";
+import { Modifier } from "../syntax/modifiers.ts";
 import {
-  commonTypeNames,
-  isBuiltInTypeName,
-  isRasterizerOrdered,
-  numericTypeNamed,
-  type ObjectRow,
-  objectTypeNamed,
-} from "../type-names.ts";
-import { holdsResource } from "./buffers.ts";
-import type { Context } from "./context.ts";
-import { quotedType } from "./conversions.ts";
-import { type DeclaredType, plainType, RASTER_ORDERED } from "./declared.ts";
-import { applyLayout, checkCount } from "./decorations.ts";
-import { defineEnum } from "./enums.ts";
-import { checkExpression } from "./expressions.ts";
-import { pointerTo } from "./pointers.ts";
-import { doubt, hintFor, skipIfDoubtful } from "./recovery.ts";
-import type { HlslSymbol, Scope } from "./scope.ts";
-import { defineStruct, laidOut } from "./structs.ts";
-import { asValueSyntax, instantiateType } from "./templates.ts";
-import { resolveTexture } from "./texture-types.ts";
+  type EnumSyntax,
+  type ExpressionSyntax,
+  NONE,
+  pathOf,
+  type StructSyntax,
+  Syntax,
+  type TypeSyntax,
+} from "../syntax/nodes.ts";
+import type { ObjectRow } from "../syntax/type-names.ts";
+import { termOf } from "./constants.ts";
+import { type Checker, Context, type Found, hasError } from "./context.ts";
+import { checkDeclaration, resolveAlias, resolveOwner } from "./declarations.ts";
+import { checkValue } from "./expressions.ts";
+import { unmetConstraint } from "./facets.ts";
+import { bindExplicit, completeBindings } from "./inference.ts";
+import { Want } from "./lookup.ts";
+import { asValue, isError, type Meaning, Meant, meaningOf, nameMeaning } from "./names.ts";
+import { objectType } from "./object-types.ts";
+import { identityArguments, substitute } from "./substitution.ts";
+import { instantiateType } from "./templates.ts";
+import { resolveVariable } from "./variables.ts";
 
-const FLOAT4 = vectorType(Basic.Float, 4);
-
-export function resolveType(context: Context, syntax: TypeSyntax): DeclaredType {
-  const declared = applyModifiers(context, resolveBareType(context, syntax), syntax);
-  if (syntax.definition === undefined && context.interfaces.has(declared.type)) {
-    refuseToCompile(context, syntax.position, "a value of an interface type");
-  }
-  return syntax.dimensions?.length
-    ? { ...declared, type: withDimensions(context, declared.type, syntax.dimensions) }
-    : declared;
+export function resolveType(cx: Context, syntax: ExpressionSyntax): WrittenType {
+  const meaning = completeType(cx, meaningOf(cx, syntax, Want.Type));
+  if (meaning.kind === Meant.Type) return meaning.written;
+  if (!isError(meaning)) cx.error(syntax.position, "bad-type", `'${pathOf(syntax) || "this"}' is not a type`);
+  return written(ERROR_TY);
 }
 
-/** Without its modifiers. */
-export function resolveBareType(context: Context, syntax: TypeSyntax): DeclaredType {
-  const { definition } = syntax;
-  if (definition === undefined) return resolveName(context, syntax);
-  return definition.kind === "enum" ? defineEnum(context, definition) : plainType(defineStruct(context, definition));
+/** A generic that is named without arguments takes its defaults. */
+export function completeType(cx: Context, meaning: Meaning): Meaning {
+  if (meaning.kind !== Meant.Generic) return meaning;
+  const { position, source } = meaning;
+  return { kind: Meant.Type, position, written: applyGeneric(cx, position, source, NONE) };
 }
 
-/** What a name for the type stands for. */
-export function typeSymbol(context: Context, declared: DeclaredType): HlslSymbol {
-  const { type } = declared;
+export function modifiedMeaning(cx: Context, syntax: TypeSyntax, want: Want): Meaning {
+  const { position, base, modifiers, layout, primitive, pragmaOrder } = syntax;
+  const isDefinition = base.kind === Syntax.Struct || base.kind === Syntax.Enum;
+  const inner = isDefinition ? definedMeaning(cx, base) : meaningOf(cx, base, want);
+  if (want !== Want.Type && modifiers === Modifier.None && inner.kind !== Meant.Type) return inner;
+  const meaning = completeType(cx, inner);
+  if (
+    meaning.kind !== Meant.Type ||
+    ((modifiers | pragmaOrder) === Modifier.None && layout === NONE && primitive === undefined)
+  )
+    return meaning;
+
+  const own = meaning.written;
+  const type = modifiers & Modifier.Unsigned && own.type.numeric ? cx.terms.withComponent(own.type, UINT_TY) : own.type;
+  let all =
+    modifiers & Modifier.MatrixOrder
+      ? (own.modifiers & ~(Modifier.MatrixOrder | Modifier.OrderByPragma)) | modifiers
+      : own.modifiers | modifiers;
+  if (pragmaOrder && !(all & Modifier.MatrixOrder) && innermostTy(type).kind === Kind.Matrix)
+    all |= pragmaOrder | Modifier.OrderByPragma;
   return {
-    kind: "type",
-    declared,
-    scope: type.kind === TypeKind.Struct ? context.structs.get(type)?.scope : undefined,
+    kind: Meant.Type,
+    position,
+    written: {
+      type,
+      modifiers: all,
+      layout: own.layout === NONE ? layout : [...own.layout, ...layout],
+      primitive: primitive ?? own.primitive,
+      patch: own.patch,
+    },
   };
 }
 
-/** The scope of a struct that is named with arguments. */
-export function scopeOfOwner(context: Context, owner: TypeSyntax): Scope {
-  const { type } = resolveType(context, owner);
-  const scope = type.kind === TypeKind.Struct ? context.structs.get(type)?.scope : undefined;
-  return (
-    scope ?? context.diagnostics.fatal(owner.position, "bad-type", `${quotedType({ type })} has no names within it`)
-  );
-}
-
-export function applyModifiers(context: Context, base: DeclaredType, syntax: TypeSyntax): DeclaredType {
-  let { type, primitive } = base;
-  let { flags, memory, layout } = base.qualifier;
-  for (const { name } of syntax.modifiers) {
-    const { flag = 0, memory: access = 0, matrixOrder, inputPrimitive } = modifiers[name];
-    flags |= flag;
-    memory |= access;
-    primitive = inputPrimitive ?? primitive;
-    if (matrixOrder !== undefined) layout = { ...layout, matrixOrder };
-    if (name === "unsigned" && isNumeric(type)) type = withBasic(type, Basic.Uint);
+/** `struct S { ... }` where a type is wanted, or `struct S`, which may come before its definition. */
+function definedMeaning(cx: Context, syntax: StructSyntax | EnumSyntax): Meaning {
+  const { position, name } = syntax;
+  const { checker } = cx;
+  if (syntax.kind === Syntax.Struct ? syntax.members === undefined : syntax.cases === NONE) {
+    return nameMeaning(new Context(checker, cx.scope, Infinity, cx.code, cx.diagnostics), position, name, Want.Type);
   }
-  if (syntax.pragmaOrder && innermost(type).kind === TypeKind.Matrix && layout.matrixOrder === undefined) {
-    layout = { ...layout, matrixOrder: syntax.pragmaOrder };
+  let declared: Decl | undefined;
+  for (let scope: Scope | undefined = cx.scope; scope !== undefined && declared === undefined; scope = scope.parent)
+    declared = scope.definitions?.get(syntax);
+  if (declared === undefined) {
+    declared = checker.declarer.declareType(cx.scope, syntax);
+    checkDeclaration(checker, declared);
   }
-  const words = [...base.words, ...syntax.modifiers.map(({ name }) => name)];
-  const written = qualifier(base.qualifier.storage, flags, memory, undefined, layout);
-  return { ...base, type, words, primitive, qualifier: applyLayout(context, written, syntax.layout) };
-}
-
-/** Whether a bare name stands for a type. */
-export function namesType(context: Context, name: string): boolean {
-  return isBuiltInTypeName(name) || (context.scope.findType(name) ?? findInLibrary(context, name))?.kind === "type";
-}
-
-function resolveName(context: Context, syntax: TypeSyntax): DeclaredType {
-  const { name, position, args, owner } = syntax;
-  const { isSlang = false, hasSlangLayout = false, has16BitTypes = false } = context.options;
-  const symbol = owner ? scopeOfOwner(context, owner).findWithin(name) : context.scope.findType(name);
-  if (symbol !== undefined) context.options.hlslObserver?.used(position, name, symbol);
-  const origin =
-    symbol?.kind === "type" && symbol.declared.type.kind === TypeKind.Struct
-      ? context.structs.get(symbol.declared.type)?.origin
-      : undefined;
-  // Within an instance, its template's name is the instance itself unless it is given arguments.
-  const template = symbol?.kind === "template" ? symbol.template : args && origin?.template;
-  if (template !== undefined) return instantiateType(context, template, syntax);
-  const numeric = numericTypeNamed(name, has16BitTypes, isSlang || hasSlangLayout);
-  const row = objectTypeNamed(name);
-  if (symbol === undefined && row !== undefined) {
-    const declared = resolveObject(context, row, syntax);
-    if (!isRasterizerOrdered(name)) return declared;
-    context.stage.isOrdered = true;
-    return { ...declared, words: [RASTER_ORDERED], qualifier: withMemory(declared.qualifier, Memory.Coherent) };
-  }
-  const found = symbol ?? findInLibrary(context, name);
-  const known = found?.kind === "type" ? found.declared : numeric && plainType(numeric.type, numeric.precision);
-  if (known === undefined) {
-    const uncompiled = resolveUncompiled(context, syntax);
-    if (uncompiled !== undefined) return uncompiled;
-    skipIfDoubtful(context, name);
-    doubt(context, [name]);
-    return context.diagnostics.fatal(position, "undeclared", `'${name}' is not a type`, {
-      hint: hintFor(context, name, commonTypeNames()),
-    });
-  }
-  if (args !== undefined) context.diagnostics.error(position, "bad-type", `'${name}' takes no arguments`);
-  return known;
-}
-
-function resolveObject(context: Context, row: ObjectRow, syntax: TypeSyntax): DeclaredType {
-  const element = (fallback?: Type): DeclaredType => typeArgument(context, syntax, fallback);
-  switch (row.kind) {
-    case "void":
-      return plainType(VOID);
-    case "string":
-      return plainType(STRING);
-    case "vector":
-    case "matrix": {
-      const { type, precision } = element(FLOAT);
-      const [first, second] = [1, 2].map((index) => countArgument(context, syntax, index, 4, 4));
-      if (type.kind !== TypeKind.Scalar)
-        context.diagnostics.fatal(syntax.position, "bad-type", `a ${row.kind} is made of scalars`);
-      return plainType(
-        row.kind === "vector" ? vectorType(type.basic, first) : matrixType(type.basic, first, second),
-        precision,
-      );
-    }
-    case "sampler":
-      return plainType(samplerOf(context, row.dimension, row.flags));
-    case "texture":
-      return resolveTexture(context, row, syntax, element(FLOAT4));
-    case "buffer": {
-      const content = row.buffer === "bytes" ? plainType(UINT) : element();
-      if (contains(content.type, isUnsizedArray) && !context.module.quirks.keepsIllegalForms) {
-        context.diagnostics.error(
-          syntax.position,
-          "bad-array",
-          "an array in the element of a buffer must be given a length",
-        );
-      }
-      return plainType(
-        context.buffers.typeOf(row, laidOut(context, content.type), content.qualifier.layout.matrixOrder),
-      );
-    }
-    case "scene":
-      return plainType(ACCELERATION_STRUCTURE);
-    case "ray-query":
-      return plainType(
-        rayQueryType(
-          syntax.args?.[0] ? checkCount(context, syntax.position, syntax.name, asValueSyntax(syntax.args[0])) : 0,
-        ),
-      );
-    case "pointer": {
-      const target = element();
-      if (target.type === VOID || holdsResource(context, target.type)) {
-        context.diagnostics.fatal(syntax.position, "bad-type", `nothing can point to ${quotedType(target)}`);
-      }
-      const isAligned = syntax.name !== "Ptr" && syntax.args?.[1] !== undefined;
-      return plainType(pointerTo(context, target, isAligned ? countArgument(context, syntax, 1, 1 << 16) : undefined));
-    }
-    case "mesh-output":
-      return {
-        ...plainType(arrayType(element().type, arrayLength(countArgument(context, syntax, 1, 1024)))),
-        words: ["out", row.word],
-      };
-    case "stream":
-      return { ...element(), role: row.kind, primitive: row.primitive };
-    case "input-patch":
-    case "output-patch":
-      return {
-        ...plainType(arrayType(element().type, arrayLength(countArgument(context, syntax, 1, 32)))),
-        role: row.kind,
-      };
-    default:
-      return { ...element(), role: row.kind };
-  }
-}
-
-function samplerOf({ options }: Context, dimension: Dimension, flags: SamplerFlag): Type {
-  if (options.isDirectX9 && dimension !== Dimension.None)
-    return samplerType(SamplerForm.Combined, Basic.Float, dimension, flags);
-  return samplerType(SamplerForm.Sampler, Basic.Void, Dimension.None, flags);
-}
-
-function typeArgument(
-  context: Context,
-  { name, position, args }: TypeSyntax,
-  fallback: Type | undefined,
-): DeclaredType {
-  const argument = args?.[0];
-  if (argument?.kind === "type") return resolveType(context, argument);
-  if (argument === undefined && fallback !== undefined) return plainType(fallback);
-  return context.diagnostics.fatal(position, "bad-type", `'${name}' needs a type in angle brackets`);
-}
-
-function countArgument(
-  context: Context,
-  { name, position, args }: TypeSyntax,
-  index: number,
-  most: number,
-  fallback?: number,
-): number {
-  const argument = args?.[index];
-  const syntax = argument && asValueSyntax(argument);
-  const count = syntax === undefined ? fallback : integerValue(checkExpression(context, syntax));
-  if (count !== undefined && count >= 1 && count <= most) return count;
-  return context.diagnostics.fatal(
+  return {
+    kind: Meant.Type,
     position,
-    "bad-type",
-    `argument ${index + 1} of '${name}' must be a constant from 1 to ${most}`,
-  );
+    written: typeOfDecl(cx, declared, identityArguments(cx.terms, declared.inner.generics)),
+  };
 }
 
-export function withDimensions(
-  context: Context,
-  element: Type,
-  dimensions: readonly (ExpressionSyntax | undefined)[],
-): Type {
+/** A struct, an interface, an enumeration or an alias, with all its arguments. */
+export function typeOfDecl(cx: Context, declared: Decl, typeArgs: readonly Term[]): WrittenType {
+  if (declared.kind === DeclKind.Struct)
+    return written(cx.terms.make(declared.isInterface ? Kind.Interface : Kind.Struct, declared, typeArgs));
+  if (declared.kind === DeclKind.Enum) return written(cx.terms.make(Kind.Enum, declared, typeArgs));
+  if (declared.kind !== DeclKind.Alias) return written(ERROR_TY);
+  resolveAlias(cx.checker, declared);
+  const { target } = declared;
+  return typeArgs.length === 0
+    ? target
+    : { ...target, type: substitute(cx, target.type, declared.inner.generics, typeArgs) };
+}
+
+/** What stands in angle brackets: a type or a constant. The elements of a pack stand there each by itself. */
+export function resolveArgument(cx: Context, syntax: ExpressionSyntax): WrittenType[] {
+  const meaning = completeType(cx, meaningOf(cx, syntax, Want.Any));
+  if (meaning.kind === Meant.Type)
+    return meaning.written.type.kind === Kind.Pack
+      ? meaning.written.type.args.map((each) => written(each))
+      : [meaning.written];
+  const value = asValue(cx, meaning, syntax);
+  const term = termOf(cx, value);
+  if (term === undefined)
+    cx.error(syntax.position, "not-constant", "an argument in angle brackets must be a type or a constant");
+  return term?.kind === Kind.Pack ? term.args.map((each) => written(each)) : [written(term ?? ERROR_TY)];
+}
+
+export function applyGeneric(
+  cx: Context,
+  position: Position,
+  source: Found | ObjectRow,
+  given: readonly WrittenType[],
+): WrittenType {
+  if (hasError(given)) return written(ERROR_TY);
+  if ("family" in source) return objectType(cx, position, source, given);
+  const { declared, typeArgs: outer } = source;
+  if (declared.kind === DeclKind.Template) return instantiateType(cx, position, declared, given);
+  const generics = ownGenerics(declared);
+  const bindings = bindExplicit(cx, generics, outer, given);
+  // Within a generic, its name by itself has its own parameters.
+  const isWithin = given.length === 0 && encloses(generics, cx.scope.generics);
+  const typeArgs = isWithin
+    ? identityArguments(cx.terms, generics)
+    : bindings && completeBindings(cx, generics, bindings);
+  if (typeArgs === undefined) {
+    cx.error(
+      position,
+      "bad-type",
+      `'${declared.name}' takes ${declared.arity} argument${declared.arity === 1 ? "" : "s"} in angle brackets`,
+    );
+    return written(ERROR_TY);
+  }
+  // The answer may need the very bases that are being resolved.
+  const later = cx.fork();
+  cx.checker.deferred.push(() => {
+    const unmet = unmetConstraint(later, generics, typeArgs);
+    if (unmet !== undefined) later.error(position, "unmet-constraint", `${unmet}, as '${declared.name}' requires`);
+  });
+  return typeOfDecl(cx, declared, typeArgs);
+}
+
+/** Those of a generic, without the `This` of an interface's or an extension's members. */
+export function ownGenerics(declared: Decl): Generics {
+  const { generics } = declared.inner;
+  const hasThis = declared.kind === DeclKind.Extension || (declared.kind === DeclKind.Struct && declared.isInterface);
+  return (hasThis && generics.outer) || generics;
+}
+
+function encloses(outer: Generics, inner: Generics | undefined): boolean {
+  return inner !== undefined && (inner === outer || encloses(outer, inner.outer));
+}
+
+export function withDimensions(cx: Context, element: Ty, dimensions: readonly (ExpressionSyntax | undefined)[]): Ty {
+  if (dimensions.length === 0) return element;
   const excess = dimensions.length > Limit.StructDepth ? dimensions.findLast((size) => size !== undefined) : undefined;
-  if (excess)
-    context.diagnostics.fatal(excess.position, "limit", `an array has more than ${Limit.StructDepth} dimensions`);
+  if (excess) cx.diagnostics.fatal(excess.position, "limit", `an array has more than ${Limit.StructDepth} dimensions`);
   return dimensions.reduceRight(
-    (type: Type, size) => arrayType(type, size ? checkLength(context, size) : arrayLength(UNSIZED)),
+    (type: Ty, size) => cx.terms.array(type, size ? checkLength(cx, size) : OPEN_LENGTH),
     element,
   );
 }
 
-function checkLength(context: Context, syntax: ExpressionSyntax): ArrayLength {
-  const size = checkExpression(context, syntax);
-  if (isSpecConstant(size.qualifier) && (size.type === INT || size.type === UINT)) {
-    return arrayLength(size.kind === NodeKind.Variable ? Number(size.variable.value?.[0] ?? 1) : 1, size);
+function checkLength(cx: Context, syntax: ExpressionSyntax): Term {
+  const size = checkValue(cx, syntax);
+  const length = termOf(cx, size);
+  const count = length?.kind === Kind.Constant ? Number(length.head) : 1;
+  if (length !== undefined && count >= Number(!cx.dialect.isSlang) && count < 2 ** 31) return length;
+  return cx.error(size.position, "bad-array", "the length of an array must be a positive constant integer").type;
+}
+
+/** `This`, and the type of `this`, within a type or an extension. */
+export function selfTypeOf(checker: Checker, owner: OwnerDecl): Ty {
+  const { terms } = checker;
+  const typeArgs = identityArguments(terms, owner.inner.generics);
+  if (owner.kind === DeclKind.Enum) return terms.make(Kind.Enum, owner, typeArgs);
+  if (owner.kind === DeclKind.Struct && !owner.isInterface) return terms.make(Kind.Struct, owner, typeArgs);
+  if (owner.kind === DeclKind.Extension) resolveOwner(checker, owner);
+  return owner.kind === DeclKind.Extension && owner.target.kind !== Kind.Interface
+    ? owner.target
+    : typeArgs[typeArgs.length - 1];
+}
+
+/** The integer type of an enumeration. Any other type is its own. */
+export function underlyingOf(checker: Checker, type: Ty): Ty {
+  if (type.kind !== Kind.Enum) return type;
+  resolveOwner(checker, type.head);
+  return type.head.underlying;
+}
+
+/** Those of a struct, after its base's, or of a tuple or a pack. Empty for any other type. */
+export function fieldsOf(checker: Checker, type: Ty): readonly Field[] {
+  let fields = checker.fields.get(type);
+  if (fields !== undefined) return fields;
+  if (type.kind === Kind.Tuple || type.kind === Kind.Pack)
+    fields = type.args.map((each, i) => ({ name: `_${i}`, type: each, declared: undefined }));
+  else if (type.kind !== Kind.Struct) return NONE;
+  else {
+    const cx = checker.contextOf(type.head);
+    const base = baseOf(cx, type);
+    const all = base ? [...fieldsOf(checker, base)] : [];
+    for (const declared of type.head.members) {
+      if (declared.kind !== DeclKind.Variable || declared.home !== Home.Field) continue;
+      resolveVariable(checker, declared);
+      declared.index =
+        all.push({
+          name: declared.name,
+          type: substitute(cx, declared.type, declared.scope.generics, type.args),
+          declared,
+        }) - 1;
+    }
+    fields = all;
   }
-  const count = integerValue(size.type.basic === Basic.Bool ? convertBasic(size, Basic.Int) : size);
-  if (count !== undefined && count > 0 && count < 2 ** 31) return arrayLength(count);
-  context.diagnostics.error(size.position, "bad-array", "the length of an array must be a positive constant integer");
-  return arrayLength(1);
+  checker.fields.set(type, fields);
+  return fields;
+}
+
+/** The struct that a struct inherits from. */
+export function baseOf(cx: Context, type: Ty): Ty | undefined {
+  if (type.kind !== Kind.Struct) return undefined;
+  resolveOwner(cx.checker, type.head);
+  const base = type.head.bases.find(({ kind }) => kind === Kind.Struct);
+  return base && substitute(cx, base, type.head.inner.generics, type.args);
+}
+
+/** Whether the type, or an element or a field at any depth, passes the test. Each struct is looked into once. */
+export function containsTy(checker: Checker, type: Ty, test: (part: Ty) => boolean): boolean {
+  if (type.numeric !== undefined) return test(type);
+  const parts = new Set([type]);
+  for (const part of parts) {
+    if (test(part)) return true;
+    if (part.kind === Kind.Array) parts.add(part.args[0]);
+    for (const field of fieldsOf(checker, part)) parts.add(field.type);
+  }
+  return false;
+}
+
+/** Whether it is, or has within it, a texture, a sampler, a buffer or a ray query. */
+export function hasResource(checker: Checker, type: Ty): boolean {
+  return containsTy(
+    checker,
+    type,
+    (part) => part.kind === Kind.Object && part.head.family !== "pointer" && part.head.family !== "stream",
+  );
 }

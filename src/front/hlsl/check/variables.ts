@@ -1,322 +1,375 @@
-// Declaring variables and type names.
+// Checking the declarations of variables: globals, fields, parameters and locals.
 
-import { isConstant } from "../../../core/semantics/constness.ts";
-import { Stages } from "../../../core/source/stage.ts";
-import { constantNode, ifNode, sequenceNode, variableNode } from "../../../core/tree/build.ts";
-import { type Expression, NodeKind, type SequenceNode } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
-import { type Variable, variable } from "../../../core/tree/symbols.ts";
-import { walk } from "../../../core/tree/walk.ts";
-import { Basic } from "../../../core/types/basic.ts";
+import { isIntegral, traits } from "../../../core/types/basic.ts";
 import { stringConstant } from "../../../core/types/constant.ts";
 import { UNSET } from "../../../core/types/layout.ts";
-import type { Qualifier } from "../../../core/types/qualifier.ts";
+import { compositeExpr, constantExpr, type DeclareStmt, type Expr, Form } from "../program/code.ts";
 import {
-  CONST,
-  Flag,
-  GLOBAL,
-  Precision,
-  qualifier,
-  Storage,
-  withFlags,
-  withLayout,
-  withStorage,
-} from "../../../core/types/qualifier.ts";
-import { contains, isUnsizedArray } from "../../../core/types/queries.ts";
-import { BOOL, TypeKind, VOID } from "../../../core/types/type.ts";
-import { store } from "../lower/build.ts";
-import { gather, isFlattened } from "../lower/copies.ts";
-import { tolerate } from "../record/uncompiled.ts";
-import type { AttributeSyntax, DeclaratorSyntax, ExpressionSyntax, TypeSyntax, VariablesSyntax } from "../syntax.ts";
-import { assign } from "./assignments.ts";
-import { holdsResource } from "./buffers.ts";
-import type { Context } from "./context.ts";
-import { convertTo, isSameObject, reportMismatch, requireType } from "./conversions.ts";
-import type { Declaration, DeclaredType } from "./declared.ts";
-import { plainType } from "./declared.ts";
-import { declarationOf } from "./decorations.ts";
-import { checkExpression } from "./expressions.ts";
-import { checkInitializer, hasDefaults, zeroValue } from "./initializers.ts";
-import { declare } from "./names.ts";
-import { requireStage } from "./reach.ts";
-import { applyModifiers, namesType, resolveType, typeSymbol } from "./types.ts";
-import { declareUniform } from "./uniforms.ts";
+  type Decl,
+  DeclKind,
+  type EnumDecl,
+  emptyCode,
+  Home,
+  isRequirement,
+  madeVariable,
+  Progress,
+  type VariableDecl,
+  variableDecl,
+  type WrittenType,
+  written,
+} from "../program/declarations.ts";
+import {
+  countOf,
+  ERROR_TY,
+  familyOf,
+  innermostTy,
+  isOpenArray,
+  Kind,
+  LIST_TY,
+  STRING_TY,
+  type Term,
+  VOID_TY,
+} from "../program/terms.ts";
+import { Modifier } from "../syntax/modifiers.ts";
+import {
+  hasAttribute,
+  NO_SUFFIXES,
+  NONE,
+  nameSyntax,
+  type ParameterSyntax,
+  pathOf,
+  Syntax,
+  type TypeSyntax,
+  type VariablesSyntax,
+} from "../syntax/nodes.ts";
+import { annotationsOf, checkCount, needsAnnotations } from "./annotations.ts";
+import { computeTerm, termOf, termValue } from "./constants.ts";
+import { defaultValue, hasDefaults } from "./constructors.ts";
+import type { Checker, Context } from "./context.ts";
+import { requireType } from "./conversions.ts";
+import { checkDeclaration } from "./declarations.ts";
+import { checkExpression, checkValue } from "./expressions.ts";
+import { membersNamed } from "./facets.ts";
+import { fromList } from "./lists.ts";
+import { findIn, lookUp, refuseRedefinition, Want } from "./lookup.ts";
+import { isError, Meant, meaningOf } from "./names.ts";
+import { hasResource, resolveType, selfTypeOf, underlyingOf, withDimensions } from "./types.ts";
 
-/** The words that leave a variable's type to its value. */
-const INFERRED = ["let", "var", "auto"];
+/** Whether its type is left to its value. */
+function isInferred(cx: Context, { base }: TypeSyntax): boolean {
+  if (base.kind !== Syntax.Name || (base.name !== "let" && base.name !== "var" && base.name !== "auto")) return false;
+  return lookUp(cx, base.name, Want.Type).length === 0;
+}
 
-/** What describes a Direct3D 12 ray tracing pipeline, and means nothing in SPIR-V. */
-const SUBOBJECTS =
-  /^((Global|Local)RootSignature|(Triangle|ProceduralPrimitive)HitGroup|Raytracing(Shader|Pipeline)Config1?|SubobjectToExportsAssociation|StateObjectConfig)$/;
-
-/** Gives the assignments that initialize locals. Those of globals and `static` locals go into the module. */
-export function declareVariables(context: Context, syntax: VariablesSyntax): SequenceNode | undefined {
-  if (syntax.attributes[0]?.name === "static_assert") checkAssertion(context, syntax.attributes[0]);
-  if (SUBOBJECTS.test(syntax.type.name) && !namesType(context, syntax.type.name)) return undefined;
-  const isInferred = INFERRED.includes(syntax.type.name) && !namesType(context, syntax.type.name);
-  // `struct S;` only says that a definition will come.
-  if (syntax.declarators.length === 0 && syntax.type.definition === undefined) return undefined;
-  const declared = isInferred
-    ? applyModifiers(context, plainType(VOID), syntax.type)
-    : resolveType(context, syntax.type);
-  if (syntax.type.definition && declared.type.kind === TypeKind.Struct) {
-    context.recorder?.attributes.noteStruct(declared.type, syntax.attributes);
-  }
-  let sequence: SequenceNode | undefined;
-  for (const declarator of syntax.declarators) {
-    const { name, position, initializer } = declarator;
-    if (isInferred && initializer === undefined)
-      context.diagnostics.fatal(position, "bad-type", `'${name}' needs a type or a value`);
-    const value = isInferred && initializer ? wholeValue(context, checkExpression(context, initializer)) : undefined;
-    const declaration = declarationOf(
-      context,
-      value ? inferred(declared, syntax.type.name, value) : declared,
-      syntax.attributes,
-      declarator,
+/** Gives it its type and its annotations. `given` is undefined if its initializer is to decide. */
+export function settleType(
+  cx: Context,
+  variable: VariableDecl,
+  given: WrittenType | undefined,
+  suffixes = variable.syntax?.suffixes ?? NO_SUFFIXES,
+): void {
+  const { syntax, attributes, typeSyntax } = variable;
+  const type =
+    given ??
+    written(
+      LIST_TY,
+      variable.modifiers | (typeSyntax && pathOf(typeSyntax) === "let" ? Modifier.Const : Modifier.None),
     );
-    if (syntax.kind === "typedef") {
-      declareAlias(context, syntax.type, declaration);
-      continue;
+  variable.type = syntax === undefined ? type.type : withDimensions(cx, type.type, syntax.dimensions);
+  variable.modifiers = type.modifiers;
+  if (needsAnnotations(type, attributes, suffixes))
+    variable.annotations = annotationsOf(cx, type, attributes, suffixes);
+  if (variable.home !== Home.Result && innermostTy(variable.type) === VOID_TY) {
+    variable.type = cx.error(
+      variable.position,
+      "bad-type",
+      variable.home === Home.Parameter ? "a parameter cannot be 'void'" : `'${variable.name}' cannot be 'void'`,
+    ).type;
+  }
+}
+
+/** Checks its initializer, which may complete its type. Undefined if it has none, and needs none. */
+function checkInitializer(cx: Context, variable: VariableDecl): Expr | undefined {
+  const { name, position, syntax, type, home } = variable;
+  if (syntax?.initializer === undefined) {
+    if (type === LIST_TY) variable.type = cx.error(position, "bad-type", `'${name}' needs a type or a value`).type;
+    else if (home === Home.Local || home === Home.Static) return implicitValue(cx, variable);
+    return undefined;
+  }
+  const given = type === LIST_TY ? checkValue(cx, syntax.initializer) : checkExpression(cx, syntax.initializer);
+  if (type === LIST_TY)
+    variable.type =
+      given.type === VOID_TY ? cx.error(position, "bad-type", `'${name}' cannot be 'void'`).type : given.type;
+  else if (isOpenArray(type) && given.type.kind === Kind.Array)
+    variable.type = cx.terms.array(type.args[0], given.type.args[1]);
+  // In glslang's tree a list stands where its variable does.
+  const value =
+    given.kind === Form.List
+      ? fromList(cx, position, variable.type, given.args)
+      : requireType(cx, given, variable.type, position);
+  if (isOpenArray(variable.type)) variable.type = value.type;
+  return value;
+}
+
+function implicitValue(cx: Context, variable: VariableDecl): Expr | undefined {
+  const { name, position, type, modifiers, scope } = variable;
+  if (type === STRING_TY) return constantExpr(position, type, stringConstant(""));
+  if (isOpenArray(type)) variable.type = cx.error(position, "bad-array", `'${name}' must be given a length`).type;
+  if (type.numeric === undefined && cx.dialect.hasConstructors && hasDefaults(cx, type))
+    return defaultValue(cx, position, type);
+  if (!(modifiers & Modifier.Const) || type === ERROR_TY || hasResource(cx.checker, type) || isRequirement(variable))
+    return undefined;
+  if (modifiers & Modifier.Extern)
+    return cx.unsupported(position, type, `no module exports '${name}', and an 'extern' constant without a value is`);
+  // The value of a static member may follow its struct.
+  if (scope.owner === undefined)
+    cx.diagnostics.warn(position, "bad-initializer", `the constant '${name}' has no initializer, and is zero`, {
+      facts: [name],
+    });
+  return compositeExpr(Form.Fill, position, type, NONE);
+}
+
+function checkStorage(cx: Context, { name, position, modifiers, syntax, home, type }: VariableDecl): void {
+  if (modifiers & Modifier.InOut && home !== Home.Field)
+    cx.error(position, "bad-qualifier", `'${name}' is not a parameter, and cannot be 'in' or 'out'`);
+  if (syntax?.stateBlock !== undefined)
+    cx.diagnostics.warn(syntax.stateBlock, "ignored", "the state of a sampler is ignored", {
+      facts: ["immediate sampler state"],
+    });
+  if (home === Home.Shared && hasResource(cx.checker, type))
+    cx.error(position, "opaque-use", "a 'groupshared' variable cannot hold a resource");
+}
+
+/** A global, a static member, a field or a case. */
+export function resolveVariable(checker: Checker, variable: VariableDecl): void {
+  if (variable.progress !== Progress.Declared) {
+    if (variable.progress === Progress.Resolving)
+      checker.diagnostics.error(variable.position, "bad-type", `the type of '${variable.name}' depends on itself`);
+    return;
+  }
+  const { typeSyntax, syntax, scope } = variable;
+  variable.progress = Progress.Resolving;
+  checker.nest(variable.position, () => {
+    variable.code = emptyCode();
+    const cx = checker.contextOf(variable, variable.code);
+    if (typeSyntax === undefined) variable.type = scope.owner ? selfTypeOf(checker, scope.owner) : ERROR_TY;
+    else settleType(cx, variable, isInferred(cx, typeSyntax) ? undefined : resolveType(cx, typeSyntax));
+    if (variable.home === Home.Field) resolveWidth(cx, variable);
+    if (variable.home === Home.Uniform && isConstantGlobal(checker, variable)) {
+      variable.home = Home.Static;
+      variable.modifiers |= Modifier.Const;
     }
-    const assignment = name.includes("::")
-      ? defineStaticMember(context, declarator)
-      : declareVariable(context, declaration, declarator, value);
-    if (assignment === undefined) continue;
-    sequence ??= sequenceNode(declarator.position, []);
-    sequence.position = declarator.position;
-    sequence.statements.push(assignment);
-  }
-  if (context.function !== undefined && !declared.words.includes("static")) return sequence;
-  if (sequence === undefined) return undefined;
-  if (readsLocals(context, sequence)) return runOnce(context, sequence);
-  context.module.items.push(sequence);
-  return undefined;
-}
-
-function readsLocals({ function: current, module }: Context, sequence: SequenceNode): boolean {
-  if (current === undefined || module.quirks.keepsIllegalForms) return false;
-  const locals = [...current.parameters, ...current.locals.map((each) => each.variable)];
-  let isFound = false;
-  walk(sequence, (node) => {
-    isFound ||=
-      node.kind === NodeKind.Variable && node.qualifier.storage !== Storage.Global && locals.includes(node.variable);
+    if (variable.type === LIST_TY || (isOpenArray(variable.type) && syntax?.initializer !== undefined)) {
+      variable.initializer = checkInitializer(cx, variable);
+      variable.progress = Progress.Checked;
+    } else variable.progress = Progress.Resolved;
   });
-  return isFound;
 }
 
-/** What reads a local cannot run before the entry point. As in DXC, it runs when it is first reached. */
-function runOnce({ module }: Context, sequence: SequenceNode): SequenceNode {
-  const { position, statements } = sequence;
-  const isDue = variable("@isDue", BOOL, GLOBAL, Precision.None, position);
-  const set = (value: number): Expression =>
-    store(position, variableNode(position, isDue), constantNode(position, BOOL, [value]));
-  module.items.push(sequenceNode(position, [set(1)]));
-  statements.push(set(0));
-  return sequenceNode(position, [ifNode(position, variableNode(position, isDue), sequence, undefined)]);
+/** Direct3D takes any `const` global for a uniform. glslang takes one with an initializer for a constant, and so do we. */
+function isConstantGlobal(checker: Checker, { modifiers, annotations, syntax, buffer, type }: VariableDecl): boolean {
+  if (annotations.layout.constantId !== UNSET || type === STRING_TY) return true;
+  const isConstant = (modifiers & (Modifier.Const | Modifier.Uniform)) === Modifier.Const;
+  return isConstant && buffer === undefined && syntax?.initializer !== undefined && !hasResource(checker, type);
 }
 
-function checkAssertion(context: Context, { position, args: [condition, message] }: AttributeSyntax): void {
-  const value = condition && requireType(context, checkExpression(context, condition), BOOL);
-  if (value?.kind !== NodeKind.Constant)
-    context.diagnostics.error(position, "not-constant", "an assertion must be constant");
-  else if (!value.value[0]) {
-    context.diagnostics.error(
-      position,
-      "error-directive",
-      `the assertion fails${message?.kind === "string" ? `: ${message.text}` : ""}`,
+function resolveWidth(cx: Context, field: VariableDecl): void {
+  const { name, position, syntax } = field;
+  const { semantic, width } = syntax?.suffixes ?? NO_SUFFIXES;
+  const integer = underlyingOf(cx.checker, field.type);
+  const isInteger = integer.kind === Kind.Scalar && isIntegral(integer.head.basic);
+  // A constant's name reads as a semantic.
+  const named =
+    semantic && isInteger && !cx.dialect.quirks.keepsIllegalForms
+      ? lookUp(cx, semantic.name, Want.Any)[0]?.declared
+      : undefined;
+  const isConstant =
+    named?.kind === DeclKind.Variable && (named.home === Home.Case || (named.modifiers & Modifier.Const) !== 0);
+  const given = width ?? (semantic && isConstant ? nameSyntax(semantic.position, semantic.name) : undefined);
+  if (given === undefined) return;
+  const bits = isInteger ? traits[integer.head.basic].bits : 0;
+  field.width = checkCount(cx, position, name, given);
+  field.annotations = { ...field.annotations, semantic: undefined };
+  if (field.width < 1 || field.width > bits)
+    cx.error(position, "bad-type", `the bitfield '${name}' must be an integer, and from 1 to ${bits || 32} bits wide`);
+}
+
+const selves = new WeakMap<VariableDecl, VariableDecl>();
+
+/** The `this` that a field's default may name. */
+export function selfOfFields(checker: Checker, field: VariableDecl): VariableDecl {
+  const { scope, position } = field;
+  const self =
+    selves.get(field) ??
+    madeVariable(scope, position, "this", scope.owner ? selfTypeOf(checker, scope.owner) : ERROR_TY, Home.Self);
+  selves.set(field, self);
+  return self;
+}
+
+/** That of anything but a local, checked if it has not been. Undefined while it is being checked. */
+export function initializerOf(checker: Checker, variable: VariableDecl): Expr | undefined {
+  resolveVariable(checker, variable);
+  if (variable.progress !== Progress.Resolved) return variable.initializer;
+  variable.progress = Progress.Checking;
+  checker.nest(variable.position, () => {
+    variable.code ??= emptyCode();
+    const cx = checker.contextOf(
+      variable,
+      variable.code,
+      variable.home === Home.Field ? variable.scope.nested() : variable.scope,
+    );
+    if (variable.home === Home.Case) variable.initializer = caseValue(cx, variable);
+    else if (variable.home === Home.Field && !cx.dialect.hasConstructors) warnOfIgnoredDefault(cx, variable);
+    else {
+      if (variable.home === Home.Field) cx.scope.add("this", selfOfFields(checker, variable));
+      variable.initializer = checkInitializer(cx, variable);
+    }
+  });
+  variable.progress = Progress.Checked;
+  return variable.initializer;
+}
+
+function warnOfIgnoredDefault(cx: Context, { name, position, syntax }: VariableDecl): void {
+  if (syntax?.initializer !== undefined)
+    cx.diagnostics.warn(position, "ignored", `the initializer of the member '${name}' is ignored`, {
+      facts: ["typedef"],
+    });
+}
+
+/** What it is given, or the one after the case before it. Those of `[Flags]` double. */
+function caseValue(cx: Context, variable: VariableDecl): Expr {
+  const { checker } = cx;
+  const { position, syntax, type, index } = variable;
+  const owner = variable.scope.owner as EnumDecl;
+  let term: Term | undefined;
+  if (syntax?.initializer !== undefined) term = termOf(cx, checkValue(cx, syntax.initializer));
+  else {
+    const cases = owner.members as VariableDecl[];
+    // In order, so that a long enumeration needs no deep recursion.
+    let first = index;
+    while (first > 0 && cases[first - 1].progress < Progress.Checking) first--;
+    for (const each of cases.slice(first, index)) initializerOf(checker, each);
+    const before = cases[index - 1]?.initializer;
+    const last = before && termOf(cx, before);
+    const isFlags = hasAttribute(owner.attributes, "flags");
+    if (last === undefined || (isFlags && countOf(last) === 0)) term = cx.terms.constant(Number(isFlags));
+    else term = computeTerm(cx, isFlags ? Operator.ShiftLeft : Operator.Add, [last, cx.terms.constant(1)]);
+  }
+  return term
+    ? termValue(cx, position, type, term)
+    : cx.error(position, "not-constant", `'${variable.name}' must be a constant integer`);
+}
+
+export function checkVariable(checker: Checker, variable: VariableDecl): void {
+  initializerOf(checker, variable);
+  const cx = checker.contextOf(variable);
+  checkStorage(cx, variable);
+  if (
+    variable.home === Home.Uniform &&
+    variable.initializer !== undefined &&
+    (variable.buffer !== undefined || !cx.dialect.quirks.ignoresUnknownAttributes)
+  ) {
+    const hint = "reflection has it as the default; 'static' makes it a variable of the shader's own";
+    cx.diagnostics.warn(
+      variable.position,
+      "ignored",
+      `the shader does not set the uniform '${variable.name}' to its initializer`,
+      { hint, facts: ["typedef"] },
     );
   }
+  if (variable.home === Home.Field && variable.scope.owner?.kind !== DeclKind.Struct)
+    cx.error(variable.position, "bad-type", "an extension cannot add a field");
 }
 
-function wholeValue(context: Context, value: Expression): Expression {
-  const type = context.buffers.origins.get(value.type) ?? value.type;
-  return type !== value.type || isFlattened(context, value) ? gather(context, value, type) : value;
+export function declareParameter(cx: Context, { attributes, type, declarator }: ParameterSyntax): VariableDecl {
+  const { checker, scope } = cx;
+  const parameter = variableDecl(
+    scope,
+    scope.function?.order ?? 0,
+    declarator,
+    Home.Parameter,
+    type,
+    declarator,
+    attributes,
+  );
+  settleType(cx, parameter, resolveType(cx, type));
+  parameter.progress = declarator.initializer === undefined ? Progress.Checked : Progress.Resolved;
+  if (familyOf(parameter.type) === "stream") parameter.modifiers = (parameter.modifiers & ~Modifier.In) | Modifier.Out;
+  if (parameter.modifiers & Modifier.GroupShared && !(parameter.modifiers & Modifier.Const))
+    parameter.modifiers |= Modifier.InOut;
+  if (isOpenArray(parameter.type) && !cx.dialect.isSlang && !hasResource(checker, parameter.type))
+    cx.error(parameter.position, "bad-array", "an array parameter must be given a length");
+  refuseRedefinition(checker, checker.declarer.bind(parameter));
+  return parameter;
 }
 
-function inferred(declared: DeclaredType, word: string, { type, qualifier }: Expression): DeclaredType {
-  const words = word === "let" ? [...declared.words, "const"] : declared.words;
-  return { ...declared, type, words, qualifier: withLayout(declared.qualifier, { format: qualifier.layout.format }) };
+/** Undefined for an alias or a type. */
+export function declareLocals(cx: Context, syntax: VariablesSyntax): DeclareStmt | undefined {
+  const { checker, scope } = cx;
+  const { type: typeSyntax, attributes, declarators } = syntax;
+  if (syntax.isAlias || declarators.length === 0) {
+    const made: Decl[] = [];
+    checker.declarer.declareLocal(scope, syntax, made);
+    for (const each of made) checkDeclaration(checker, each);
+    return undefined;
+  }
+  const type = isInferred(cx, typeSyntax) ? undefined : resolveType(cx, typeSyntax);
+  const modifiers = type?.modifiers ?? typeSyntax.modifiers;
+  const home = modifiers & Modifier.GroupShared ? Home.Shared : modifiers & Modifier.Static ? Home.Static : Home.Local;
+  const variables: VariableDecl[] = [];
+  const values: (Expr | undefined)[] = [];
+  for (const declarator of declarators) {
+    const variable = variableDecl(scope, 0, declarator, home, typeSyntax, declarator, attributes);
+    variable.progress = Progress.Checked;
+    settleType(cx, variable, type);
+    checkStorage(cx, variable);
+    // In HLSL, as in C, a variable is in scope in its own initializer.
+    const isEarly = type !== undefined && !cx.dialect.isSlang;
+    if (isEarly) bindLocal(checker, variable);
+    const value = checkInitializer(cx, variable);
+    if (!isEarly) bindLocal(checker, variable);
+    if (variable.modifiers & Modifier.Const) variable.initializer = value;
+    variables.push(variable);
+    values.push(value);
+  }
+  return { kind: Form.Declare, position: syntax.position, variables, values };
 }
 
-/** An alias may be declared again for the same type, as shared headers do. */
-function declareAlias(context: Context, written: TypeSyntax, declaration: Declaration): void {
-  const earlier = context.scope.symbols.get(declaration.name);
-  if (earlier?.kind === "type" && isSameObject(earlier.declared.type, declaration.type)) return;
-  const symbol = typeSymbol(context, declaration);
-  // That of an enumeration has its values.
-  const scope = declaration.type.kind === TypeKind.Scalar ? context.scope.findScope(written.name) : undefined;
-  declare(context, declaration, scope ? { kind: "type", declared: declaration, scope } : symbol);
+function bindLocal(checker: Checker, variable: VariableDecl): void {
+  const { scope, name } = variable;
+  const earlier = scope.symbols?.get(name);
+  // One that has outlived its loop gives way.
+  if (earlier?.[0].scope !== scope) scope.symbols?.delete(name);
+  checker.declarer.bind(variable);
+  if (earlier !== undefined) refuseRedefinition(checker, variable);
 }
 
 /** `float S::x = 1` gives a value to what the struct declared. */
-function defineStaticMember(
-  context: Context,
-  { name, position, initializer }: DeclaratorSyntax,
-): Expression | undefined {
-  const symbol = context.scope.find(name);
-  if (symbol?.kind !== "variable")
-    return context.diagnostics.fatal(position, "undeclared", `'${name}' is not a static member`);
-  const target = symbol.variable;
-  const given = initializer && checkInitializer(context, position, target.type, initializer);
-  const value = given && (convertTo(context, given, target) ?? given);
-  if (value === undefined) return undefined;
-  if (
-    target.qualifier.storage === Storage.Const &&
-    value.kind === NodeKind.Constant &&
-    isSameObject(value.type, target.type)
-  ) {
-    target.value = value.value;
-    return undefined;
+export function defineStaticMembers(cx: Context, { declarators }: VariablesSyntax): void {
+  for (const { owner, name, position, initializer } of declarators) {
+    const outer = owner && meaningOf(cx, owner, Want.Type);
+    const found =
+      outer?.kind === Meant.Type
+        ? membersNamed(cx, outer.written.type, name)
+        : outer?.kind === Meant.Namespace
+          ? findIn(cx, outer.symbols, outer.used, name, Want.Any)
+          : NONE;
+    const member = found[0]?.declared;
+    if (member?.kind !== DeclKind.Variable || member.home !== Home.Static) {
+      if (outer !== undefined && !isError(outer)) cx.error(position, "undeclared", `'${name}' is not a static member`);
+    } else if (initializer !== undefined) {
+      initializerOf(cx.checker, member);
+      member.code = emptyCode();
+      member.initializer = requireType(
+        cx,
+        checkExpression(cx.fork(cx.diagnostics, member.code), initializer),
+        member.type,
+        position,
+      );
+      member.value = undefined;
+      member.definedAt = position;
+      cx.checker.declarations.push(member);
+    }
   }
-  target.qualifier = GLOBAL;
-  return assign(context, position, Operator.Assign, variableNode(position, target), value);
-}
-
-function storageOf(
-  context: Context,
-  { words, type, qualifier: written }: Declaration,
-  hasInitializer: boolean,
-): Storage {
-  const isGlobal = context.function === undefined;
-  if (words.includes("groupshared")) return Storage.Shared;
-  if (written.layout.constantId !== UNSET) return Storage.Const;
-  // Direct3D takes any `const` global for a uniform. glslang takes one with an initializer for a constant.
-  const isConstUniform = isGlobal && !words.includes("static") && (!hasInitializer || words.includes("uniform"));
-  if (words.includes("const") && !isConstUniform && !holdsResource(context, type)) return Storage.Const;
-  if (words.includes("static")) return Storage.Global;
-  return isGlobal ? Storage.Uniform : Storage.Temporary;
-}
-
-function declareVariable(
-  context: Context,
-  declaration: Declaration,
-  declarator: DeclaratorSyntax,
-  known: Expression | undefined,
-): Expression | undefined {
-  const { initializer, stateBlock } = declarator;
-  const { diagnostics, scope, module } = context;
-  const { name, position, type, words, precision } = declaration;
-  if (words.some((word) => word === "in" || word === "out" || word === "inout")) {
-    diagnostics.error(position, "bad-qualifier", `'${name}' is not a parameter, and cannot be 'in' or 'out'`);
-  }
-  if (type.basic === Basic.Void) diagnostics.fatal(position, "bad-type", `'${name}' cannot be 'void'`);
-  if (stateBlock !== undefined)
-    diagnostics.warn(stateBlock, "ignored", "the state of a sampler is ignored", {
-      facts: ["immediate sampler state"],
-    });
-  if (type.basic === Basic.String) return declareString(context, declaration, initializer);
-
-  const storage = storageOf(context, declaration, initializer !== undefined);
-  if (storage === Storage.Shared && holdsResource(context, declaration.type)) {
-    context.diagnostics.error(position, "opaque-use", "a 'groupshared' variable cannot hold a resource");
-  }
-  if (storage === Storage.Shared && initializer !== undefined) requireStage(context, position, name, Stages.Workgroup);
-  if (storage === Storage.Uniform) {
-    const length =
-      initializer && isUnsizedArray(type) ? checkInitializer(context, position, type, initializer)?.type : undefined;
-    const uniform = { ...declaration, name: scope.prefix + name, type: length ?? type };
-    context.recorder?.noteGlobal(declarator, { ...uniform, name });
-    const symbol = tolerate(context, () => declareUniform(context, uniform));
-    declare(
-      context,
-      declaration,
-      symbol ?? { kind: "variable", variable: variable(name, type, GLOBAL, precision, position) },
-    );
-    return undefined;
-  }
-  if (type.basic === Basic.Block && module.quirks.keepsIllegalForms) {
-    diagnostics.error(position, "unsupported", "a buffer can be a variable only in code that is legalized");
-  }
-  const flags = declaration.qualifier.flags & Flag.Precise;
-  if (flags !== Flag.None) module.hasPrecise = true;
-  const declared = variable(
-    scope.prefix + name,
-    type,
-    withFormatOf(qualifier(storage, flags), declaration),
-    precision,
-    position,
-  );
-  if (context.buffers.hasCounter(type)) context.buffers.addHeldCounter(declared);
-  let value = known ?? (initializer && checkInitializer(context, position, type, initializer));
-  if (initializer === undefined && context.options.isSlang && hasDefaults(context, type))
-    value = zeroValue(context, position, type);
-  if (storage === Storage.Const && initializer === undefined && scope.prefix !== "" && words.includes("static")) {
-    // Its value may follow the struct.
-    value = zeroValue(context, position, type);
-  } else if (storage === Storage.Const && initializer === undefined) {
-    diagnostics.warn(position, "bad-initializer", `the constant '${name}' has no initializer, and is zero`, {
-      facts: [name],
-    });
-    value = zeroValue(context, position, type);
-  }
-  // A `static` starts at zero. glslang leaves it undefined.
-  const startsAtZero = storage === Storage.Global && value === undefined && !module.quirks.keepsIllegalForms;
-  if (startsAtZero && !contains(type, (part) => part.kind > TypeKind.Struct || part.basic === Basic.Block)) {
-    declared.qualifier = withFlags(declared.qualifier, flags | Flag.NullInitialized);
-  }
-  declare(context, declaration, { kind: "variable", variable: declared });
-  if (context.function === undefined) module.globals.push(declared);
-  // Methods, bitfields and payloads read a struct in order to fill it, so no read of one is certain to be a mistake.
-  const isInitialized = value !== undefined || storage !== Storage.Temporary || type.basic === Basic.Struct;
-  context.function?.locals.push({ variable: declared, isInitialized });
-  if (declaration.qualifier.layout.constantId !== UNSET)
-    context.recorder?.noteGlobal(declarator, declaration, declared);
-  if (value !== undefined && isUnsizedArray(type)) declared.type = value.type;
-  if (isUnsizedArray(declared.type)) diagnostics.error(position, "bad-array", `'${name}' must be given a length`);
-  if (value === undefined || (type.basic === Basic.Block && module.quirks.keepsIllegalForms))
-    return mention(context, declared);
-  if (storage === Storage.Const && takesConstant(context, declared, declaration, value))
-    return mention(context, declared);
-  return assign(context, position, Operator.Assign, variableNode(position, declared), value);
-}
-
-/** For a debugger, of a local that takes no code. The type of a texture is not settled until it is used. */
-function mention(context: Context, declared: Variable): Expression | undefined {
-  const { type, qualifier, position } = declared;
-  const isLocal = context.function !== undefined && qualifier.storage !== Storage.Global;
-  const isWanted = context.options.keepsDeclarations && isLocal && !holdsResource(context, type);
-  return isWanted ? variableNode(position, declared) : undefined;
-}
-
-/** The format is part of an image's type in SPIR-V. */
-function withFormatOf(base: Qualifier, { qualifier: { layout } }: Declaration): Qualifier {
-  return layout.format === undefined ? base : withLayout(base, { format: layout.format });
-}
-
-/** Gives a constant its value. If the value is not constant, the variable becomes one that is assigned. */
-function takesConstant(
-  context: Context,
-  target: Variable,
-  { qualifier: written, words }: Declaration,
-  given: Expression,
-): boolean {
-  const value = convertTo(context, given, target);
-  const { constantId } = written.layout;
-  if (value === undefined) reportMismatch(context, target.position, target, given);
-  if (value?.kind === NodeKind.Constant) {
-    target.value = value.value;
-    if (constantId !== UNSET) target.qualifier = withLayout(withFlags(CONST, Flag.SpecConstant), { constantId });
-  } else if (value !== undefined && isConstant(value)) {
-    target.specialization = value;
-    target.qualifier = withFlags(CONST, Flag.SpecConstant);
-  } else {
-    const isGlobal = context.function === undefined || words.includes("static");
-    target.qualifier = withStorage(target.qualifier, isGlobal ? Storage.Global : Storage.ReadOnly);
-    return value === undefined;
-  }
-  return true;
-}
-
-/** A string has no storage. It can only be the format of `printf`. */
-function declareString(
-  context: Context,
-  declaration: Declaration,
-  initializer: ExpressionSyntax | undefined,
-): undefined {
-  const { name, type, precision, position } = declaration;
-  const declared = variable(name, type, CONST, precision, position);
-  declared.value = stringConstant(initializer?.kind === "string" ? initializer.text : "");
-  declare(context, declaration, { kind: "variable", variable: declared });
-  if (declaration.words.includes("const") && context.function === undefined) context.module.globals.push(declared);
-  return undefined;
 }

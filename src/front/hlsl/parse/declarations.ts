@@ -1,309 +1,325 @@
-// Reading declarations.
+// Reading declarations: which kind comes next, and variables, aliases, buffers, namespaces and imports.
 
-import { punctuatorText, Token } from "../../preprocess/tokens.ts";
-import type {
-  AttributeSyntax,
-  BufferSyntax,
-  DeclarationSyntax,
-  DeclaratorSyntax,
-  FunctionSyntax,
-  ImportSyntax,
-  MemberSyntax,
-  NameSyntax,
-  NamespaceSyntax,
-  ParameterSyntax,
-  TypeParameterSyntax,
-  TypeSyntax,
-  UsingSyntax,
-  VariablesSyntax,
-} from "../syntax.ts";
-import { parseTemplateParameters, templateOf } from "./definitions.ts";
+import type { Position } from "../../../core/source/sources.ts";
+import { Token } from "../../preprocess/tokens.ts";
+import { Modifier } from "../syntax/modifiers.ts";
+import {
+  type AssertionSyntax,
+  type AttributeSyntax,
+  type BufferSyntax,
+  type DeclarationSyntax,
+  type DeclaratorSyntax,
+  type ExpressionSyntax,
+  type FunctionSyntax,
+  type ImportSyntax,
+  type Named,
+  type NamespaceSyntax,
+  NO_GENERICS,
+  NONE,
+  nameSyntax,
+  type ParameterSyntax,
+  plainDeclarator,
+  Syntax,
+  type TypeSyntax,
+  typeSyntax,
+  type UsingSyntax,
+  type VariablesSyntax,
+} from "../syntax/nodes.ts";
+import { parseAbstractType, parseExtension, parseTemplate } from "./definitions.ts";
 import { parseAssignment } from "./expressions.ts";
-import type { Parser } from "./parser.ts";
-import { emptyDeclaration, passOver, skipDeclaration, skipUntil } from "./passing.ts";
+import { atFunction, parseConversion, parseFunc, parseFunction, parseProperty, parseSubscript } from "./functions.ts";
+import { isSeparatorAt } from "./lookahead.ts";
+import { Keyword, type Parser } from "./parser.ts";
 import { parseOrSkip } from "./recovery.ts";
-import { parseBlock } from "./statements.ts";
-import { parseAttributes, parseSuffixes, skipBalanced } from "./suffixes.ts";
-import { namedType, parseDimensions, parseType, parseTypeArguments } from "./types.ts";
+import { parseSuffixes } from "./suffixes.ts";
+import {
+  type Prefix,
+  parseBareType,
+  parseBound,
+  parseConstraints,
+  parseDimensions,
+  parseGenerics,
+  parsePrefix,
+  parseTypeAfter,
+} from "./types.ts";
 
 export function parseUnit(parser: Parser): DeclarationSyntax[] {
-  return parseAllUntil(parser, Token.End, parseGlobal);
+  return parseAllUntil(parser, Token.End);
+}
+
+export function parseBraces(parser: Parser): DeclarationSyntax[] {
+  parser.expect(Token.LeftBrace);
+  return parseAllUntil(parser, Token.RightBrace);
 }
 
 /** Stray semicolons may stand between declarations. */
-function parseAllUntil<Item>(parser: Parser, close: Token, parseItem: (parser: Parser) => Item): Item[] {
-  const items: Item[] = [];
+function parseAllUntil(parser: Parser, close: Token): DeclarationSyntax[] {
+  const declarations: DeclarationSyntax[] = [];
   parser.enter();
   while (!parser.accept(close)) {
-    const item = parser.accept(Token.Semicolon) ? undefined : parseOrSkip(parser, parseItem);
-    if (item !== undefined) items.push(item);
+    const declaration = parser.accept(Token.Semicolon) ? undefined : parseOrSkip(parser, parseDeclaration);
+    if (declaration !== undefined) declarations.push(declaration);
   }
   parser.leave();
-  return items;
+  return declarations;
 }
 
-export function parseBraces<Item>(parser: Parser, parseItem: (parser: Parser) => Item): Item[] {
-  parser.expect(Token.LeftBrace);
-  return parseAllUntil(parser, Token.RightBrace, parseItem);
+type Reader = (parser: Parser, prefix: Prefix) => DeclarationSyntax | undefined;
+
+/** The words that start a declaration of their own kind, where a word or a string follows. */
+const READERS: ReadonlyMap<string, Reader> = new Map(
+  Object.entries<Reader>({
+    using: parseAlias,
+    typealias: parseAlias,
+    import: parseImport,
+    __import: parseImport,
+    module: parseModuleHeader,
+    type_param: parseAbstractType,
+    operator: parseConversion,
+  }),
+);
+
+const SLANG_READERS: ReadonlyMap<string, Reader> = new Map(
+  Object.entries<Reader>({
+    __include: parseImport,
+    implementing: parseModuleHeader,
+    extension: parseExtension,
+    __extension: parseExtension,
+    associatedtype: parseAbstractType,
+    func: parseFunc,
+    property: parseProperty,
+    __subscript: parseSubscript,
+  }),
+);
+
+/** Undefined for what declares nothing. */
+function parseDeclaration(parser: Parser): DeclarationSyntax | undefined {
+  // HLSL does not check access.
+  while (parser.kindAt(1) === Token.Colon && (parser.atWord("public") || parser.atWord("private"))) parser.skip(2);
+  const prefix = parsePrefix(parser, NONE);
+  const { text, keyword } = parser;
+  const next = parser.kindAt(1);
+  if (keyword === Keyword.Namespace) return parseNamespace(parser);
+  if (keyword === Keyword.Buffer) return parseBuffer(parser, prefix);
+  if (next === Token.Less && text === "template") return parseTemplate(parser, prefix);
+  if (text === "__init") return parseFunction(parser, prefix, undefined);
+  if (atAssertion(parser)) return parseAssertion(parser);
+  const reader =
+    (next === Token.Word || next === Token.String ? READERS.get(text) : undefined) ??
+    (parser.isSlang ? SLANG_READERS.get(text) : undefined);
+  return reader !== undefined && !parser.vocabulary.typeNames.has(text)
+    ? reader(parser, prefix)
+    : parseTyped(parser, prefix, false);
 }
 
-/** The other files may declare parameters, so even reflection cannot do without them. */
-const SEVERAL_FILES = "modules of several files are";
-
-/** The words that start what Slang has and we lack. */
-const UNSUPPORTED = new Map([
-  ["extension", "extensions of types are"],
-  ["associatedtype", "generics over interfaces are"],
-  ["__generic", "generics over interfaces are"],
-  ["property", "properties are"],
-  ["__subscript", "subscripts are"],
-  ["func", "declarations with 'func' are"],
-  ["__include", SEVERAL_FILES],
-  ["implementing", SEVERAL_FILES],
-]);
-
-function parseGlobal(parser: Parser): DeclarationSyntax {
-  const isPublished = parser.atWord("public") && ["import", "namespace"].includes(parser.peek(1).text);
-  if (isPublished || parser.atWord("__exported")) parser.advance();
-  if (parser.acceptWord("namespace")) return parseNamespace(parser);
-  const isNamed =
-    parser.peek(1).kind === Token.String ||
-    parser.peek(2).kind === Token.Semicolon ||
-    parser.peek(2).kind === Token.Dot;
-  if (isNamed && (parser.acceptWord("import") || parser.acceptWord("__import"))) return parseImport(parser);
-  if (parser.peek(1).kind === Token.Word && parser.acceptWord("type_param")) return parseTypeParameter(parser);
-  if (isNamed && parser.atWord("module")) {
-    const position = parser.advance();
-    parseModuleName(parser);
-    return emptyDeclaration(position);
-  }
-  return parseMember(parser, (attributes, type) => parseBuffer(parser, attributes, type));
+/** A function or variables, which start with their type. */
+export function parseTyped(parser: Parser, prefix: Prefix, isTemplate: boolean): FunctionSyntax | VariablesSyntax {
+  if (parser.keyword === Keyword.Typedef) return parseTypedef(parser, prefix);
+  const type = parseTypeAfter(parser, prefix);
+  // A definition needs no semicolon, so a type with arguments may follow it.
+  const isEnded = isDefinition(type) && (parser.isSlang || parser.kindAt(1) === Token.Less);
+  // A template may name itself.
+  if (isTemplate) parser.vocabulary.genericNames.add(parser.text);
+  return !isEnded && atFunction(parser, isTemplate)
+    ? parseFunction(parser, prefix, type)
+    : parseDeclarators(parser, prefix.attributes, type, false);
 }
 
-/** `a::b` opens two. */
-function parseNamespace(parser: Parser): NamespaceSyntax {
-  const named = parser.expectName();
-  const isNested = parser.accept(Token.ColonColon) || parser.accept(Token.Dot);
-  return {
-    kind: "namespace",
-    ...named,
-    declarations: isNested ? [parseNamespace(parser)] : parseBraces(parser, parseGlobal),
-  };
+export function parseLocalDeclaration(parser: Parser, attributes: readonly AttributeSyntax[]): DeclarationSyntax {
+  if (atAssertion(parser)) return parseAssertion(parser);
+  const prefix = parsePrefix(parser, attributes);
+  if (parser.keyword === Keyword.Typedef) return parseTypedef(parser, prefix);
+  if (parser.atWord("using") || parser.atWord("typealias")) return parseAlias(parser, prefix);
+  return parseDeclarators(parser, prefix.attributes, parseTypeAfter(parser, prefix), false);
 }
 
-function parseTypeParameter(parser: Parser): TypeParameterSyntax {
-  const named = parser.expectName();
-  parser.vocabulary.typeNames.add(named.name);
-  parser.accept(Token.Colon);
-  return { kind: "type-parameter", ...named, constraints: parser.listUntil(Token.Semicolon, parseType) };
+function isDefinition({ base }: TypeSyntax): boolean {
+  return base.kind === Syntax.Enum || (base.kind === Syntax.Struct && base.members !== undefined);
 }
 
-function parseImport(parser: Parser): ImportSyntax {
-  const isPath = parser.at(Token.String);
-  const named = parseModuleName(parser);
-  return { kind: "import", position: named.position, unit: parser.vocabulary.load(named, isPath) };
-}
-
-function parseModuleName(parser: Parser): NameSyntax {
-  const { position, text } = parser.current;
-  let name = parser.accept(Token.String) ? text : parser.expectName().name;
-  while (parser.accept(Token.Dot)) name += `.${parser.expectName().name}`;
-  parser.expect(Token.Semicolon);
-  return { position, name };
-}
-
-/** What may stand in a struct and, given a way to read buffers, outside one. */
-export function parseMember<Buffer = never>(
-  parser: Parser,
-  readBuffer?: (attributes: AttributeSyntax[], type: TypeSyntax) => Buffer,
-): MemberSyntax | Buffer {
-  // Access is not checked.
-  while (["public", "private"].includes(parser.current.text) && parser.peek(1).kind === Token.Colon) {
-    parser.advance();
-    parser.advance();
-  }
-  const attributes = parseAttributes(parser);
-  if (parser.atWord("template") && parser.peek(1).kind === Token.Less) {
-    parser.advance();
-    parser.generics = parseTemplateParameters(parser);
-    attributes.push(...parseAttributes(parser));
-  }
-  const lacking = parser.isSlang ? UNSUPPORTED.get(parser.peek(parser.atWord("public") ? 1 : 0).text) : undefined;
-  if (lacking === SEVERAL_FILES) parser.refuse(lacking);
-  if (lacking !== undefined) {
-    passOver(parser, lacking);
-    return skipDeclaration(parser);
-  }
-  let declaration: VariablesSyntax | FunctionSyntax | UsingSyntax;
-  if (atAlias(parser)) declaration = parseAlias(parser);
-  else if (atAssertion(parser)) declaration = parseAssertion(parser);
-  else if (parser.atWord("operator") && parser.peek(1).kind === Token.Word)
-    declaration = parseConversion(parser, attributes);
-  else if (parser.atWord("typedef")) declaration = parseVariables(parser, attributes);
-  else {
-    if (parser.atWord("public") && parser.peek(1).text === "__init") parser.advance();
-    const type = parser.atWord("__init") ? namedType({ position: parser.position, name: "void" }) : parseType(parser);
-    if (readBuffer && (type.name === "cbuffer" || type.name === "tbuffer")) return readBuffer(attributes, type);
-    // A definition needs no semicolon, so a type with arguments may follow it.
-    const isEnded = type.definition !== undefined && parser.peek(1).kind === Token.Less;
-    declaration =
-      !isEnded && atFunction(parser)
-        ? parseFunction(parser, attributes, type)
-        : parseDeclarators(parser, "variables", attributes, type);
-  }
-  const { generics } = parser;
-  parser.generics = undefined;
-  return generics && declaration.kind !== "using" ? templateOf(parser, generics, declaration) : declaration;
-}
-
-export function atAlias(parser: Parser): boolean {
-  return (parser.atWord("using") || parser.atWord("typealias")) && parser.peek(1).kind === Token.Word;
-}
-
-/** `using A = B` is read as a `typedef`. */
-export function parseAlias(parser: Parser): VariablesSyntax | UsingSyntax {
-  parser.advance();
-  const isNamespace = parser.acceptWord("namespace");
-  const named = parser.expectQualifiedName();
-  if (parser.accept(Token.Semicolon)) return { kind: "using", ...named, isNamespace };
-  parser.expect(Token.Equal);
-  parser.vocabulary.typeNames.add(named.name);
-  const type = parseType(parser);
-  const declarators = [parseDeclarator(parser, named)];
-  parser.expect(Token.Semicolon);
-  return { kind: "typedef", position: named.position, attributes: [], type, declarators };
-}
-
-/** `operator T()`, which is named for its type. */
-function parseConversion(parser: Parser, attributes: AttributeSyntax[]): FunctionSyntax {
-  const position = parser.advance();
-  const returns = parseType(parser);
-  parser.expect(Token.LeftParen);
-  parser.expect(Token.RightParen);
-  parser.acceptWord("const");
-  const name = `operator ${returns.name}`;
-  return {
-    kind: "function",
-    position,
-    name,
-    attributes,
-    returns,
-    parameters: [],
-    suffixes: {},
-    body: parseBlock(parser),
-  };
-}
-
-export function atAssertion(parser: Parser): boolean {
-  return (parser.atWord("_Static_assert") || parser.atWord("static_assert")) && parser.peek(1).kind === Token.LeftParen;
-}
-
-/** It declares no variables, and has its arguments in an attribute. */
-export function parseAssertion(parser: Parser): VariablesSyntax {
-  const position = parser.advance();
-  parser.advance();
-  const attributes = [{ position, name: "static_assert", args: parser.listUntil(Token.RightParen, parseAssignment) }];
-  parser.expect(Token.Semicolon);
-  return { kind: "typedef", position, attributes, type: namedType({ position, name: "void" }), declarators: [] };
-}
-
-function parseBuffer(parser: Parser, attributes: AttributeSyntax[], type: TypeSyntax): BufferSyntax {
-  const { name, position } = parser.isName(parser.current) ? parser.expectName() : { ...type, name: "" };
-  const suffixes = parseSuffixes(parser);
-  const members = parseBraces(parser, () => parseVariables(parser, parseAttributes(parser)));
-  return { kind: "buffer", position, name, attributes, type, suffixes, members };
-}
-
-function atFunction(parser: Parser): boolean {
-  if (!parser.at(Token.Word)) return false;
-  let distance = 1;
-  while (parser.peek(distance).kind === Token.ColonColon) distance += 2;
-  const { kind } = parser.peek(distance);
-  if (parser.peek(distance - 1).text === "operator" && kind !== Token.Semicolon) return true;
-  return kind === Token.LeftParen || (kind === Token.Less && (parser.isSlang || parser.generics !== undefined));
-}
-
-function parseFunction(parser: Parser, attributes: AttributeSyntax[], returns: TypeSyntax): FunctionSyntax {
-  const { position, name: word } = parser.expectQualifiedName();
-  let name = word;
-  if (/(^|::)operator$/.test(word)) {
-    do {
-      name += punctuatorText(parser.current.kind);
-      parser.advance();
-    } while (parser.at(Token.RightParen) || parser.at(Token.RightBracket));
-  }
-  const args = parser.at(Token.Less) && !parser.isSlang ? parseTypeArguments(parser) : undefined;
-  if (parser.at(Token.Less)) parser.generics = parseTemplateParameters(parser);
-  // So that it can call itself with arguments.
-  if (parser.generics !== undefined) parser.vocabulary.templateNames.add(name);
-  parser.expect(Token.LeftParen);
-  if (parser.atWord("void") && parser.peek(1).kind === Token.RightParen) parser.advance();
-  const parameters = parser.listUntil(Token.RightParen, parseParameter);
-  parser.acceptWord("const");
-  if (parser.atWord("where")) {
-    passOver(parser, "generics over interfaces are");
-    skipUntil(parser, [Token.LeftBrace, Token.Semicolon]);
-  }
-  const suffixes = parseSuffixes(parser);
-  const { generics } = parser;
-  parser.generics = undefined;
-  const body = parser.at(Token.LeftBrace) ? parseBlock(parser) : undefined;
-  parser.generics = generics;
-  if (body === undefined) parser.expect(Token.Semicolon);
-  return { kind: "function", position, name, args, attributes, returns, parameters, suffixes, body };
-}
-
-function parseParameter(parser: Parser): ParameterSyntax {
-  const attributes = parseAttributes(parser);
-  const type = parseType(parser);
-  const named = parser.isName(parser.current) ? parser.expectName() : { position: type.position, name: "" };
-  return { position: type.position, attributes, type, declarator: parseDeclarator(parser, named) };
-}
-
-/** Variables or a `typedef`, with the semicolon. */
-export function parseVariables(parser: Parser, attributes: AttributeSyntax[]): VariablesSyntax {
-  const kind = parser.acceptWord("typedef") ? "typedef" : "variables";
-  return parseDeclarators(parser, kind, attributes, parseType(parser));
-}
-
-function parseDeclarators(
-  parser: Parser,
-  kind: VariablesSyntax["kind"],
-  attributes: AttributeSyntax[],
+export function variablesSyntax(
+  attributes: readonly AttributeSyntax[],
   type: TypeSyntax,
+  declarators: readonly DeclaratorSyntax[],
+  isAlias = false,
+  generics = NO_GENERICS,
 ): VariablesSyntax {
-  const { position } = type;
-  // A definition needs no semicolon.
-  if (type.definition && !(parser.at(Token.Word) && AFTER_NAME.includes(parser.peek(1).kind))) {
-    parser.accept(Token.Semicolon);
-    return { kind, position, attributes, type, declarators: [] };
-  }
-  if ((type.name === "let" || type.name === "var") && parser.peek(1).kind === Token.Colon) {
-    const named = parser.expectName();
-    parser.advance();
-    const given = { ...parseType(parser), modifiers: type.modifiers };
-    const declarators = [parseDeclarator(parser, named)];
-    parser.expect(Token.Semicolon);
-    return { kind, position, attributes, type: given, declarators };
-  }
-  const declarators = parser.listUntil(Token.Semicolon, () => parseDeclarator(parser, parser.expectQualifiedName()));
-  if (kind === "typedef") for (const { name } of declarators) parser.vocabulary.typeNames.add(name);
-  return { kind, position, attributes, type, declarators };
+  return { kind: Syntax.Variables, position: type.position, attributes, isAlias, generics, type, declarators };
+}
+
+function parseTypedef(parser: Parser, prefix: Prefix): VariablesSyntax {
+  parser.advance();
+  const inner = parsePrefix(parser, NONE);
+  inner.modifiers |= prefix.modifiers;
+  const typedef = parseDeclarators(parser, prefix.attributes, parseTypeAfter(parser, inner), true);
+  for (const { name } of typedef.declarators) parser.vocabulary.typeNames.add(name);
+  return typedef;
 }
 
 const AFTER_NAME = [Token.Semicolon, Token.Comma, Token.Equal, Token.LeftBracket, Token.Colon];
 
-/** All that follows a declared name. */
-export function parseDeclarator(parser: Parser, { position, name }: NameSyntax): DeclaratorSyntax {
-  const dimensions = parseDimensions(parser);
-  const suffixes = parseSuffixes(parser);
-  if (parser.at(Token.Equal) && parser.peek(1).text === "sampler_state") {
-    parser.advance();
+function parseDeclarators(
+  parser: Parser,
+  attributes: readonly AttributeSyntax[],
+  type: TypeSyntax,
+  isAlias: boolean,
+): VariablesSyntax {
+  const { base } = type;
+  if (
+    isDefinition(type) &&
+    !(parser.isNameAt(0) && parser.keyword === Keyword.None && AFTER_NAME.includes(parser.kindAt(1)))
+  ) {
+    parser.accept(Token.Semicolon);
+    return variablesSyntax(attributes, type, NONE, isAlias);
+  }
+  if (base.kind === Syntax.Struct && parser.accept(Token.Equal)) {
+    // `export struct A : I = B;` gives a type to what another module declares `extern`.
+    const given = typeSyntax(parseBareType(parser), type.modifiers);
+    parser.expect(Token.Semicolon);
+    return variablesSyntax(attributes, given, [plainDeclarator(base.position, base.name)], true, base.generics);
+  }
+  if (parser.kindAt(1) === Token.Colon && base.kind === Syntax.Name && (base.name === "let" || base.name === "var")) {
+    const declared = parseNameAndType(parser, type.modifiers | (base.name === "let" ? Modifier.Const : Modifier.None));
+    parser.expect(Token.Semicolon);
+    return variablesSyntax(attributes, declared.type, [declared.declarator]);
+  }
+  return variablesSyntax(attributes, type, parser.listUntil(Token.Semicolon, parseDeclarator), isAlias);
+}
+
+/** `x : int = 1` */
+export function parseNameAndType(parser: Parser, modifiers: Modifier): Pick<ParameterSyntax, "type" | "declarator"> {
+  const { position, name } = parser.expectNamed();
+  parser.advance();
+  const prefix = parsePrefix(parser, NONE);
+  prefix.modifiers |= modifiers;
+  return { type: parseTypeAfter(parser, prefix), declarator: parseAfterName(parser, position, name, undefined) };
+}
+
+export function parseDeclarator(parser: Parser): DeclaratorSyntax {
+  const { position } = parser;
+  const owner = parseOwner(parser);
+  // A bitfield without a name is padding.
+  return parseAfterName(parser, position, parser.at(Token.Colon) ? "" : parser.expectName(), owner);
+}
+
+/** The `a::b` of `a::b::name`, with the last `::`. */
+export function parseOwner(parser: Parser): ExpressionSyntax | undefined {
+  let owner: ExpressionSyntax | undefined;
+  while (parser.kindAt(1) === Token.ColonColon) {
+    const { position, name } = parser.expectNamed();
+    owner = owner ? { kind: Syntax.Member, position: owner.position, base: owner, name } : nameSyntax(position, name);
     parser.advance();
   }
+  return owner;
+}
+
+export function parseAfterName(
+  parser: Parser,
+  position: Position,
+  name: string,
+  owner: ExpressionSyntax | undefined,
+): DeclaratorSyntax {
+  const dimensions = parseDimensions(parser);
+  const suffixes = parseSuffixes(parser);
+  if (parser.at(Token.Equal) && parser.wordAt(1) === "sampler_state") parser.skip(2);
   // glslang warns of it on the line of its first setting.
-  const stateBlock = parser.at(Token.LeftBrace) ? parser.peek(1).position : undefined;
-  if (stateBlock !== undefined) skipBalanced(parser, Token.LeftBrace, Token.RightBrace);
+  const stateBlock = parser.at(Token.LeftBrace) ? parser.positionAt(1) : undefined;
+  if (stateBlock !== undefined) parser.skipBrackets(Token.LeftBrace, Token.RightBrace);
   const initializer = parser.accept(Token.Equal) ? parseAssignment(parser) : undefined;
-  return { position, name, dimensions, suffixes, initializer, stateBlock };
+  return { position, name, owner, dimensions, suffixes, initializer, stateBlock };
+}
+
+/** `using A = B` and `typealias A<T> = B` are read as a `typedef`. */
+export function parseAlias(parser: Parser, prefix: Prefix): VariablesSyntax | UsingSyntax {
+  parser.advance();
+  const { position } = parser;
+  if (parser.kindAt(1) !== Token.Equal && parser.kindAt(1) !== Token.Less) {
+    const isNamespace = parser.acceptWord("namespace");
+    const target = parseBareType(parser);
+    parser.expect(Token.Semicolon);
+    return { kind: Syntax.Using, position: target.position, target, isNamespace };
+  }
+  const name = parser.expectName();
+  parser.vocabulary.typeNames.add(name);
+  const generics = parseConstraints(parser, parseGenerics(parser, prefix.generics));
+  parser.expect(Token.Equal);
+  const type = typeSyntax(parseBound(parser), prefix.modifiers);
+  const declarator = parseAfterName(parser, position, name, undefined);
+  parser.expect(Token.Semicolon);
+  return variablesSyntax(prefix.attributes, type, [declarator], true, generics);
+}
+
+export function atAssertion(parser: Parser): boolean {
+  return parser.kindAt(1) === Token.LeftParen && (parser.atWord("_Static_assert") || parser.atWord("static_assert"));
+}
+
+function parseAssertion(parser: Parser): AssertionSyntax {
+  const position = parser.advance();
+  parser.advance();
+  const args = parser.listUntil(Token.RightParen, parseAssignment);
+  parser.expect(Token.Semicolon);
+  return { kind: Syntax.Assertion, position, args };
+}
+
+function parseBuffer(parser: Parser, { attributes, modifiers, layout }: Prefix): BufferSyntax {
+  const isTextureBuffer = parser.atWord("tbuffer");
+  const start = parser.advance();
+  const { position, name } = parser.isNameAt(0) ? parser.expectNamed() : { position: start, name: "" };
+  return {
+    kind: Syntax.Buffer,
+    position,
+    name,
+    attributes,
+    modifiers,
+    generics: NO_GENERICS,
+    isTextureBuffer,
+    layout,
+    suffixes: parseSuffixes(parser),
+    members: parseBraces(parser),
+  };
+}
+
+/** `namespace a::b` opens two. */
+function parseNamespace(parser: Parser): NamespaceSyntax {
+  parser.advance();
+  parser.enter();
+  const { position, name } = parser.at(Token.LeftBrace)
+    ? { position: parser.position, name: "" }
+    : parser.expectNamed();
+  const members = isSeparatorAt(parser, 0) || parser.at(Token.Dot) ? [parseNamespace(parser)] : parseBraces(parser);
+  parser.leave();
+  return { kind: Syntax.Namespace, position, name, members };
+}
+
+function parseImport(parser: Parser, { modifiers }: Prefix): ImportSyntax | undefined {
+  const isPart = parser.atWord("__include");
+  const isPath = parser.kindAt(1) === Token.String;
+  const named = parseModuleName(parser);
+  parser.unit.hasAccessControl ||= isPart;
+  parser.unit.hasGlslNames ||= named.name === "glsl";
+  if (named.name === "glsl") return undefined;
+  const isExported = (modifiers & (Modifier.Export | Modifier.Public)) !== 0;
+  return {
+    kind: Syntax.Import,
+    position: named.position,
+    unit: parser.vocabulary.load(named, isPath, isPart),
+    isExported,
+    isPart,
+  };
+}
+
+/** `module a;` or `implementing a;` */
+function parseModuleHeader(parser: Parser): undefined {
+  parseModuleName(parser);
+  parser.unit.hasAccessControl = true;
+  return undefined;
+}
+
+function parseModuleName(parser: Parser): Named {
+  parser.advance();
+  const { position, text } = parser;
+  let name = parser.accept(Token.String) ? text : parser.expectName();
+  while (parser.accept(Token.Dot)) name += `.${parser.expectName()}`;
+  parser.expect(Token.Semicolon);
+  return { position, name };
 }

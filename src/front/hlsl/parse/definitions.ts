@@ -1,80 +1,122 @@
-// Reading the definitions of structs, enumerations and templates.
+// Reading the definitions of types: structs, interfaces, enumerations, extensions and templates.
 
 import type { Position } from "../../../core/source/sources.ts";
 import { Token } from "../../preprocess/tokens.ts";
-import type {
-  FunctionSyntax,
-  TemplateParameterSyntax,
-  TemplateSyntax,
-  TypeSyntax,
-  VariablesSyntax,
-} from "../syntax.ts";
-import { parseBraces, parseMember } from "./declarations.ts";
+import {
+  type AbstractTypeSyntax,
+  type EnumSyntax,
+  type ExpressionSyntax,
+  type ExtensionSyntax,
+  NO_GENERICS,
+  NONE,
+  type StructSyntax,
+  Syntax,
+  type TemplateSyntax,
+} from "../syntax/nodes.ts";
+import { parseAlias, parseBraces, parseTyped } from "./declarations.ts";
 import { parseConditional } from "./expressions.ts";
-import type { Parser } from "./parser.ts";
-import { passOver } from "./passing.ts";
+import { Keyword, type Parser } from "./parser.ts";
 import { parseAttributes } from "./suffixes.ts";
-import { namedType, parseType, parseTypeArgument, parseTypeArguments } from "./types.ts";
+import {
+  type Prefix,
+  parseArguments,
+  parseBareType,
+  parseBound,
+  parseConstraints,
+  parseGenerics,
+  parsePrefix,
+} from "./types.ts";
 
 /** From the keyword on. Without a body, `struct S` only names the type. */
-export function parseDefinition(parser: Parser): TypeSyntax {
-  const { position, text: keyword } = parser.current;
-  parser.advance();
-  if (keyword === "enum") return parseEnum(parser, position);
+export function parseDefinition(parser: Parser, prefix: Prefix): StructSyntax | EnumSyntax {
+  const { keyword } = parser;
+  const start = parser.advance();
+  if (keyword === Keyword.Enum) return parseEnum(parser, prefix, start);
   // As in `struct [raypayload] Hit`.
-  parseAttributes(parser);
-  const named = { position, name: parser.isName(parser.current) ? parser.expectName().name : "" };
-  const type = namedType(named, parser.at(Token.Less) && !parser.isSlang ? parseTypeArguments(parser) : undefined);
-  if (parser.at(Token.Less)) parser.generics = parseTemplateParameters(parser);
-  const { generics } = parser;
-  const bases: TypeSyntax[] = [];
-  for (let separator = Token.Colon; parser.accept(separator); separator = Token.Comma) bases.push(parseType(parser));
-  if (named.name !== "" && bases.length === 0 && !parser.at(Token.LeftBrace)) return type;
-  parser.generics = undefined;
-  const members = parseBraces(parser, parseMember);
-  parser.generics = generics;
-  return { ...type, definition: { ...named, kind: keyword === "interface" ? keyword : "struct", bases, members } };
+  const attributes = [...prefix.attributes, ...parseAttributes(parser)];
+  const name = parser.isNameAt(0) ? parser.expectName() : "";
+  const specializes = parser.at(Token.Less) && !parser.isSlang ? parseArguments(parser) : undefined;
+  const parameters = parseGenerics(parser, prefix.generics);
+  const bases = parseBases(parser);
+  const generics = parseConstraints(parser, parameters);
+  const members = parser.at(Token.LeftBrace) || name === "" ? parseBraces(parser) : undefined;
+  return {
+    kind: Syntax.Struct,
+    position: start,
+    name,
+    attributes,
+    modifiers: prefix.modifiers,
+    generics,
+    isInterface: keyword === Keyword.Interface,
+    specializes,
+    bases,
+    members,
+  };
 }
 
-function parseEnum(parser: Parser, position: Position): TypeSyntax {
-  const isScoped = parser.acceptWord("class") || parser.acceptWord("struct");
-  const named = { position, name: parser.isName(parser.current) ? parser.expectName().name : "" };
-  const underlying = parser.accept(Token.Colon) ? parseType(parser) : undefined;
-  if (!parser.accept(Token.LeftBrace)) return namedType(named);
-  const values = parser.listUntil(Token.RightBrace, () => ({
-    ...parser.expectName(),
-    value: parser.accept(Token.Equal) ? parseConditional(parser) : undefined,
-  }));
-  return { ...namedType(named), definition: { ...named, kind: "enum", isScoped, underlying, values } };
+function parseBases(parser: Parser): ExpressionSyntax[] {
+  const bases: ExpressionSyntax[] = [];
+  for (let separator = Token.Colon; parser.accept(separator); separator = Token.Comma) bases.push(parseBound(parser));
+  return bases;
 }
 
-/** `<typename T, int N = 3>`, or in Slang `<T, let N : int>`. */
-export function parseTemplateParameters(parser: Parser): TemplateParameterSyntax[] {
-  parser.expect(Token.Less);
-  return parser.listUntil(Token.Greater, () => {
-    const isLet = parser.acceptWord("let");
-    const isType = parser.acceptWord("typename") || parser.acceptWord("class") || parser.peek(1).kind !== Token.Word;
-    let type = isType ? undefined : parseType(parser);
-    const named = parser.expectName();
-    if (parser.at(Token.Colon) && !isLet) {
-      passOver(parser, "generics over interfaces are");
-      parser.advance();
-      do parseType(parser);
-      while (parser.accept(Token.Ampersand));
-    }
-    if (parser.accept(Token.Colon)) type = parseType(parser);
-    if (type === undefined) parser.vocabulary.typeNames.add(named.name);
-    return { ...named, type, fallback: parser.accept(Token.Equal) ? parseTypeArgument(parser) : undefined };
-  });
+function parseEnum(parser: Parser, { attributes, modifiers }: Prefix, position: Position): EnumSyntax {
+  const isScoped = parser.keyword === Keyword.Struct && parser.accept(Token.Word);
+  const name = parser.isNameAt(0) ? parser.expectName() : "";
+  const bases = parseBases(parser);
+  const parseCase = (): EnumSyntax["cases"][number] => {
+    parseAttributes(parser);
+    return {
+      position: parser.position,
+      name: parser.expectName(),
+      value: parser.accept(Token.Equal) ? parseConditional(parser) : undefined,
+    };
+  };
+  const cases = parser.accept(Token.LeftBrace) ? parser.listUntil(Token.RightBrace, parseCase) : NONE;
+  return { kind: Syntax.Enum, position, name, attributes, modifiers, generics: NO_GENERICS, isScoped, bases, cases };
 }
 
-export function templateOf(
-  { vocabulary }: Parser,
-  parameters: readonly TemplateParameterSyntax[],
-  declaration: VariablesSyntax | FunctionSyntax,
-): TemplateSyntax {
+export function parseExtension(parser: Parser, prefix: Prefix): ExtensionSyntax {
+  const position = parser.advance();
+  const parameters = parseGenerics(parser, prefix.generics);
+  const target = parseBareType(parser);
+  const bases = parseBases(parser);
+  const generics = parseConstraints(parser, parameters);
+  return {
+    kind: Syntax.Extension,
+    position,
+    name: "",
+    attributes: prefix.attributes,
+    modifiers: prefix.modifiers,
+    generics,
+    target,
+    bases,
+    members: parseBraces(parser),
+  };
+}
+
+export function parseAbstractType(parser: Parser, { attributes, modifiers }: Prefix): AbstractTypeSyntax {
+  const kind = parser.atWord("type_param") ? Syntax.TypeParameter : Syntax.AssociatedType;
+  parser.advance();
+  const { position, name } = parser.expectNamed();
+  parser.vocabulary.typeNames.add(name);
+  const bases = parseBases(parser);
+  const generics = parseConstraints(parser, NO_GENERICS);
+  parser.expect(Token.Semicolon);
+  return { kind, position, name, attributes, modifiers, generics, bases };
+}
+
+export function parseTemplate(parser: Parser, outer: Prefix): TemplateSyntax {
+  parser.advance();
+  const { parameters } = parseGenerics(parser, NO_GENERICS);
+  const prefix = parsePrefix(parser, outer.attributes);
+  prefix.modifiers |= outer.modifiers;
+  const read = parser.atWord("using") ? parseAlias(parser, prefix) : parseTyped(parser, prefix, true);
+  if (read.kind === Syntax.Using) return parser.fail("'='");
+  const isStruct = read.kind === Syntax.Variables && read.declarators.length === 0;
+  const declaration = isStruct && read.type.base.kind === Syntax.Struct ? read.type.base : read;
   const { position, name } =
-    declaration.kind === "function" ? declaration : (declaration.declarators[0] ?? declaration.type);
-  vocabulary.templateNames.add(name);
-  return { kind: "template", position, name, parameters, declaration };
+    declaration.kind === Syntax.Variables ? (declaration.declarators[0] ?? parser.fail("a name")) : declaration;
+  parser.vocabulary.genericNames.add(name);
+  return { kind: Syntax.Template, position, name, parameters, declaration };
 }

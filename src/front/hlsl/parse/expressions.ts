@@ -1,118 +1,141 @@
 // Reading expressions.
 
+import type { Position } from "../../../core/source/sources.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { Token } from "../../preprocess/tokens.ts";
-import {
-  ADDITIVE,
-  assignmentOperator,
-  binaryOperators,
-  precedences,
-  prefixOperator,
-} from "../../shared/operator-tokens.ts";
-import type { ExpressionSyntax } from "../syntax.ts";
-import type { Parser } from "./parser.ts";
-import { endOfArguments, endOfType, namedType, parseDimensions, parseType, parseTypeArguments } from "./types.ts";
+import { punctuatorText, Token } from "../../preprocess/tokens.ts";
+import { assignmentOperator, binaryOperators, precedences, prefixOperator } from "../../shared/operator-tokens.ts";
+import { type ExpressionSyntax, nameSyntax, type PrefixWord, Syntax } from "../syntax/nodes.ts";
+import { parseParameters } from "./functions.ts";
+import { atArguments, atCast, atLambda, endOfType } from "./lookahead.ts";
+import { Keyword, type Parser } from "./parser.ts";
+import { parseBlock } from "./statements.ts";
+import { parseApplication, parseArrayType, parseType } from "./types.ts";
 
 export function parseExpression(parser: Parser): ExpressionSyntax {
   let left = parseAssignment(parser);
-  while (parser.at(Token.Comma)) {
-    left = {
-      kind: "binary",
-      position: parser.advance(),
-      operator: Operator.Comma,
-      left,
-      right: parseAssignment(parser),
-    };
-  }
+  while (parser.kind === Token.Comma)
+    left = binarySyntax(parser.advance(), Operator.Comma, left, parseAssignment(parser));
   return left;
 }
 
-/** A list in braces counts as one of these. */
+function binarySyntax(
+  position: Position,
+  operator: Operator,
+  left: ExpressionSyntax,
+  right: ExpressionSyntax,
+): ExpressionSyntax {
+  return { kind: Syntax.Binary, position, operator, left, right };
+}
+
 export function parseAssignment(parser: Parser): ExpressionSyntax {
   parser.enter();
-  let node: ExpressionSyntax = parser.at(Token.LeftBrace)
-    ? { kind: "list", position: parser.advance(), items: parser.listUntil(Token.RightBrace, parseAssignment) }
-    : parseConditional(parser);
-  const operator = assignmentOperator(parser.current.kind);
-  if (operator !== undefined) {
-    node = { kind: "assign", position: parser.advance(), operator, left: node, right: parseAssignment(parser) };
-  }
+  let node = parseConditional(parser);
+  const operator = assignmentOperator(parser.kind);
+  if (operator !== undefined)
+    node = { kind: Syntax.Assign, position: parser.advance(), operator, left: node, right: parseAssignment(parser) };
   parser.leave();
   return node;
 }
 
-export function parseConditional(parser: Parser): ExpressionSyntax {
-  const condition = continueBinary(parser, parseUnary(parser), 1);
+/** `inAngles` is for the argument of a template, which a `>` ends. */
+export function parseConditional(parser: Parser, inAngles = false): ExpressionSyntax {
+  return continueConditional(parser, parseUnary(parser), inAngles);
+}
+
+export function continueConditional(parser: Parser, first: ExpressionSyntax, inAngles: boolean): ExpressionSyntax {
+  const condition = continueBinary(parser, first, 1, inAngles);
   if (!parser.accept(Token.Question)) return condition;
+  parser.enter();
   const whenTrue = parseExpression(parser);
   const position = parser.expect(Token.Colon);
-  return { kind: "conditional", position, condition, whenTrue, whenFalse: parseAssignment(parser) };
+  const whenFalse = inAngles ? parseConditional(parser, true) : parseAssignment(parser);
+  parser.leave();
+  return { kind: Syntax.Conditional, position, condition, whenTrue, whenFalse };
 }
 
-/** An expression that cannot have a `>` in it, as a template's argument is. */
-export function parseWithoutComparison(parser: Parser): ExpressionSyntax {
-  let left = continueBinary(parser, parseUnary(parser), ADDITIVE);
-  while (parser.at(Token.Bar) || parser.at(Token.ShiftLeft)) {
-    const operator = binaryOperators[parser.current.kind];
-    left = {
-      kind: "binary",
-      position: parser.advance(),
-      operator,
-      left,
-      right: continueBinary(parser, parseUnary(parser), ADDITIVE),
-    };
+function continueBinary(parser: Parser, first: ExpressionSyntax, loosest: number, inAngles: boolean): ExpressionSyntax {
+  for (let left = first; ; ) {
+    const { kind } = parser;
+    const level = precedences[kind];
+    if (level >= loosest) {
+      if (inAngles && (kind === Token.Greater || kind === Token.ShiftRight)) return left;
+      left = binarySyntax(
+        parser.advance(),
+        binaryOperators[kind],
+        left,
+        continueBinary(parser, parseUnary(parser), level + 1, inAngles),
+      );
+    } else if (kind === Token.Word && parser.isSlang && loosest <= precedences[Token.Less]) {
+      const word = parser.text;
+      if (word !== "is" && word !== "as") return left;
+      left = { kind: Syntax.TypeTest, position: parser.advance(), word, operand: left, type: parseType(parser) };
+    } else return left;
   }
-  return left;
-}
-
-function continueBinary(parser: Parser, first: ExpressionSyntax, loosest: number): ExpressionSyntax {
-  let left = first;
-  for (let level = precedences[parser.current.kind]; level >= loosest; level = precedences[parser.current.kind]) {
-    const operator = binaryOperators[parser.current.kind];
-    const position = parser.advance();
-    left = { kind: "binary", position, operator, left, right: continueBinary(parser, parseUnary(parser), level + 1) };
-  }
-  return left;
 }
 
 function parseUnary(parser: Parser): ExpressionSyntax {
-  const operator = prefixOperator(parser.current.kind);
-  if (operator !== undefined)
-    return { kind: "unary", position: parser.advance(), operator, operand: parseOperand(parser) };
-  if (parser.accept(Token.Plus)) return parseOperand(parser);
-  if (parser.isSlang && parser.at(Token.Star)) {
-    const position = parser.advance();
-    return {
-      kind: "index",
-      position,
-      base: parseOperand(parser),
-      index: { kind: "literal", position, basic: Basic.Int, value: 0 },
-    };
+  const { kind } = parser;
+  if (kind === Token.Word)
+    return parser.kindAt(1) === Token.Word || parser.isSlang
+      ? parseAfterWord(parser)
+      : continuePostfix(parser, parsePrimary(parser));
+  if (kind === Token.LeftParen) {
+    if (parser.isSlang && atLambda(parser)) return parseLambda(parser);
+    if (!atCast(parser)) return continuePostfix(parser, parsePrimary(parser));
+    parser.advance();
+    const type = parseArrayType(parser);
+    return { kind: Syntax.Cast, position: parser.expect(Token.RightParen), type, operand: parseOperand(parser) };
   }
-  if (parser.atWord("sizeof")) return parseSizeOf(parser);
-  if (!parser.at(Token.LeftParen) || !atCast(parser)) return continuePostfix(parser, parsePrimary(parser));
-  parser.advance();
-  const type = parseType(parser);
-  const dimensions = parseDimensions(parser);
+  const operator = prefixOperator(kind);
+  if (operator !== undefined)
+    return { kind: Syntax.Unary, position: parser.advance(), operator, operand: parseOperand(parser) };
+  if (parser.accept(Token.Plus)) return parseOperand(parser);
+  if (parser.isSlang && (kind === Token.Star || kind === Token.Ampersand))
+    return parsePrefixed(parser, kind === Token.Star ? "*" : "&");
+  return continuePostfix(parser, parsePrimary(parser));
+}
+
+function parsePrefixed(parser: Parser, word: PrefixWord): ExpressionSyntax {
   return {
-    kind: "construct",
-    position: parser.expect(Token.RightParen),
-    type,
-    dimensions,
-    args: [parseOperand(parser)],
+    kind: Syntax.Prefixed,
+    position: parser.advance(),
+    word,
+    operand: word === "expand" ? parseAssignment(parser) : parseOperand(parser),
   };
 }
 
-function parseSizeOf(parser: Parser): ExpressionSyntax {
-  const position = parser.advance();
-  const end = parser.at(Token.LeftParen) && parser.peek(2).kind !== Token.Dot ? endOfType(parser, 1) : undefined;
-  if (end === undefined || parser.peek(end).kind !== Token.RightParen)
-    return { kind: "sizeof", position, operand: parseOperand(parser) };
-  parser.advance();
-  const operand = parseType(parser);
-  parser.expect(Token.RightParen);
-  return { kind: "sizeof", position, operand };
+/** The word may be an operator. */
+function parseAfterWord(parser: Parser): ExpressionSyntax {
+  const { text: word, position } = parser;
+  const next = parser.kindAt(1);
+  if (word === "sizeof" && next === Token.Word) {
+    parser.advance();
+    return {
+      kind: Syntax.Call,
+      position,
+      base: nameSyntax(position, word),
+      args: [parseOperand(parser)],
+      end: position,
+    };
+  }
+  if (parser.isSlang && (next === Token.Word || next === Token.LeftParen)) {
+    const isOperator =
+      word === "try" ||
+      word === "no_diff" ||
+      word === "each" ||
+      (word === "expand" && (next === Token.Word || expandsPack(parser)));
+    if (isOperator) return parsePrefixed(parser, word);
+  }
+  if (parser.isSlang && word === "spirv_asm" && next === Token.LeftBrace) return parseAssembly(parser);
+  return continuePostfix(parser, parsePrimary(parser));
+}
+
+/** `expand(x)` may be a call. */
+function expandsPack(parser: Parser): boolean {
+  const end = parser.endOfBrackets(1, Token.LeftParen, Token.RightParen);
+  for (let distance = 2; distance < end; distance++) if (parser.wordAt(distance) === "each") return true;
+  return false;
 }
 
 function parseOperand(parser: Parser): ExpressionSyntax {
@@ -122,96 +145,114 @@ function parseOperand(parser: Parser): ExpressionSyntax {
   return operand;
 }
 
-const ONLY_STARTS_OPERAND = [Token.Word, Token.Number, Token.LeftParen, Token.Bang, Token.Tilde];
-const MAY_START_OPERAND = [Token.Plus, Token.Minus, Token.Increment, Token.Decrement];
-
-function atCast(parser: Parser): boolean {
-  let end = endOfType(parser, 1);
-  if (end === undefined) return false;
-  const last = parser.peek(end - 1);
-  while (parser.peek(end).kind === Token.LeftBracket && parser.peek(end + 2).kind === Token.RightBracket) end += 3;
-  if (parser.peek(end).kind !== Token.RightParen) return false;
-  const next = parser.peek(end + 1).kind;
-  if (ONLY_STARTS_OPERAND.includes(next)) return true;
-  return MAY_START_OPERAND.includes(next) && (last.kind !== Token.Word || parser.isTypeName(last.text));
-}
-
-function continuePostfix(parser: Parser, first: ExpressionSyntax): ExpressionSyntax {
+export function continuePostfix(parser: Parser, first: ExpressionSyntax): ExpressionSyntax {
   for (let base = first; ; ) {
-    const { kind, position } = parser.current;
-    const isArrow = kind === Token.Minus && parser.peek(1).kind === Token.Greater;
-    if (kind === Token.Dot || isArrow) {
-      if (isArrow) parser.advance();
-      parser.advance();
-      if (parser.peek(1).kind === Token.Word) parser.acceptWord("template");
-      const { name } = parser.expectName();
-      const typeArgs = atTemplateArguments(parser, name) ? parseTypeArguments(parser) : undefined;
-      base = parser.at(Token.LeftParen)
-        ? { kind: "method", position, base, name, typeArgs, args: parseArguments(parser) }
-        : { kind: "field", position, base, name };
+    const { kind, position } = parser;
+    if (kind === Token.Dot || kind === Token.ColonColon || parser.atArrow(Token.Minus)) {
+      parser.skip(kind === Token.Minus ? 2 : 1);
+      const isTemplate = parser.kindAt(1) === Token.Word && parser.acceptWord("template");
+      const name = parser.atWord("operator") ? parseOperatorName(parser) : parser.expectName();
+      base = { kind: Syntax.Member, position: kind === Token.ColonColon ? base.position : position, base, name };
+      if (parser.kind === Token.Less && (isTemplate || atArguments(parser, name)))
+        base = parseApplication(parser, base);
+    } else if (parser.accept(Token.LeftParen)) {
+      const args = parser.listUntil(Token.RightParen, takesType(base) ? parseTypeOrValue : parseAssignment);
+      base = { kind: Syntax.Call, position: base.position, base, args, end: parser.position };
     } else if (parser.accept(Token.LeftBracket)) {
-      base = { kind: "index", position, base, index: parseExpression(parser) };
-      parser.expect(Token.RightBracket);
+      const args = parser.isSlang ? parser.listUntil(Token.RightBracket, parseAssignment) : [parseExpression(parser)];
+      if (!parser.isSlang) parser.expect(Token.RightBracket);
+      base = { kind: Syntax.Index, position, base, args };
     } else if (parser.accept(Token.Increment) || parser.accept(Token.Decrement)) {
       const operator = kind === Token.Increment ? Operator.PostIncrement : Operator.PostDecrement;
-      base = { kind: "unary", position, operator, operand: base };
-    } else {
-      return base;
-    }
+      base = { kind: Syntax.Unary, position, operator, operand: base };
+    } else return base;
   }
+}
+
+function takesType(callee: ExpressionSyntax): boolean {
+  return callee.kind === Syntax.Name && (callee.name === "sizeof" || callee.name === "alignof");
+}
+
+function parseTypeOrValue(parser: Parser): ExpressionSyntax {
+  const next = parser.kindAt(endOfType(parser, 0));
+  return next === Token.RightParen || next === Token.Comma ? parseType(parser) : parseAssignment(parser);
+}
+
+/** `operator+`, `operator()` or `operator[]`. Without a symbol it is a name like any other. */
+export function parseOperatorName(parser: Parser): string {
+  let name = parser.expectName();
+  const isPair = parser.kindAt(1) === parser.kind + 1 && (parser.at(Token.LeftParen) || parser.at(Token.LeftBracket));
+  const count = isPair
+    ? 2
+    : Number(parser.kind > Token.Question && parser.kind < Token.Hash && parser.kindAt(1) !== Token.Word);
+  for (let i = 0; i < count; i++, parser.advance()) name += punctuatorText(parser.kind);
+  return name;
 }
 
 function parsePrimary(parser: Parser): ExpressionSyntax {
-  const { kind, position, text, value, basic } = parser.current;
-  if (parser.accept(Token.Number)) return { kind: "literal", position, basic, value };
-  if (kind === Token.String) {
-    let joined = "";
-    for (; parser.at(Token.String); parser.advance()) joined += parser.current.text;
-    return { kind: "string", position, text: joined };
+  const { position } = parser;
+  switch (parser.kind) {
+    case Token.Word: {
+      if (parser.keyword === Keyword.Boolean) {
+        const value = Number(parser.atWord("true"));
+        return { kind: Syntax.Literal, position: parser.advance(), basic: Basic.Bool, value, text: "" };
+      }
+      if (!parser.isNameAt(0)) break;
+      const name = nameSyntax(position, parser.expectName());
+      return parser.at(Token.Less) && atArguments(parser, name.name) ? parseApplication(parser, name) : name;
+    }
+    case Token.Number: {
+      const { literal } = parser;
+      parser.advance();
+      return literal;
+    }
+    case Token.LeftParen: {
+      parser.advance();
+      const inner = parseExpression(parser);
+      parser.expect(Token.RightParen);
+      return inner;
+    }
+    case Token.LeftBrace:
+      return {
+        kind: Syntax.List,
+        position: parser.advance(),
+        items: parser.listUntil(Token.RightBrace, parseAssignment),
+      };
+    case Token.String: {
+      let text = "";
+      for (; parser.at(Token.String); parser.advance()) text += parser.text;
+      return { kind: Syntax.String, position, text };
+    }
+    case Token.ColonColon:
+      return nameSyntax(position, "");
   }
-  if (parser.acceptWord("true") || parser.acceptWord("false")) {
-    return { kind: "literal", position, basic: Basic.Bool, value: Number(text === "true") };
-  }
-  if (parser.accept(Token.LeftParen)) {
-    const inner = parseExpression(parser);
-    parser.expect(Token.RightParen);
-    return inner;
-  }
-  if (kind !== Token.ColonColon && !parser.isName(parser.current)) parser.fail("an expression");
-  return parseNameOrCall(parser);
+  return parser.fail("an expression");
 }
 
-function parseNameOrCall(parser: Parser): ExpressionSyntax {
-  const { position, name } = parser.expectQualifiedName();
-  if (name === "fwd_diff" || name === "bwd_diff") parser.refuse("automatic differentiation is", position);
-  const typeArgs = atTemplateArguments(parser, name) ? parseTypeArguments(parser) : undefined;
-  if (typeArgs !== undefined && !parser.at(Token.LeftParen)) {
-    parser.advance();
-    parser.enter();
-    const member = parseNameOrCall(parser);
-    parser.leave();
-    if (member.kind !== "name" && member.kind !== "call")
-      return parser.refuse("a template within a template's name is");
-    return { kind: "scoped", position, owner: namedType({ position, name }, typeArgs), member };
-  }
-  if (!parser.at(Token.LeftParen)) return { kind: "name", position, name };
-  const args = parseArguments(parser);
-  // In glslang's tree a constructor stands on the line of the token after it.
-  return { kind: "call", position: parser.isTypeName(name) ? parser.position : position, name, typeArgs, args };
+/** `(int x) => x + 1`, or with a block. */
+function parseLambda(parser: Parser): ExpressionSyntax {
+  const { position } = parser;
+  const parameters = parseParameters(parser);
+  parser.acceptArrow(Token.Equal);
+  if (parser.at(Token.LeftBrace)) return { kind: Syntax.Lambda, position, parameters, body: parseBlock(parser) };
+  const value = parseAssignment(parser);
+  return {
+    kind: Syntax.Lambda,
+    position,
+    parameters,
+    body: { kind: Syntax.Block, position, statements: [{ kind: Syntax.Return, position, value }] },
+  };
 }
 
-/** Whether the `<` after a name opens arguments, and is no comparison. */
-function atTemplateArguments(parser: Parser, name: string): boolean {
-  if (!parser.at(Token.Less)) return false;
-  const last = name.slice(name.lastIndexOf(":") + 1);
-  const { kind, text } = parser.peek(1);
-  const startsWithType = kind === Token.Word && parser.isTypeName(text) && parser.peek(2).kind !== Token.LeftParen;
-  if (!startsWithType && !parser.isTypeName(last) && !parser.vocabulary.templateNames.has(last)) return false;
-  const next = parser.peek(endOfArguments(parser, 0) ?? 0).kind;
-  return next === Token.LeftParen || next === Token.ColonColon || next === Token.Dot;
-}
-
-function parseArguments(parser: Parser): ExpressionSyntax[] {
-  parser.expect(Token.LeftParen);
-  return parser.listUntil(Token.RightParen, parseAssignment);
+function parseAssembly(parser: Parser): ExpressionSyntax {
+  const position = parser.advance();
+  const end = parser.endOfBrackets(0, Token.LeftBrace, Token.RightBrace);
+  parser.advance();
+  const tokens = Array.from({ length: Math.max(end - 2, 0) }, () => ({
+    token: parser.kind,
+    text: parser.text,
+    position: parser.advance(),
+  }));
+  parser.expect(Token.RightBrace);
+  return { kind: Syntax.Assembly, position, tokens };
 }

@@ -1,9 +1,9 @@
-// Going on after a syntax error: the rest of the statement or declaration is skipped, and the words in it become doubtful.
+// Going on after a syntax error: the rest of the statement or declaration is skipped, and the words in it are remembered.
 
-import { Abandoned, type Diagnostics } from "../../../core/source/diagnostics.ts";
+import { Abandoned } from "../../../core/source/diagnostics.ts";
 import { Token } from "../../preprocess/tokens.ts";
-import type { Parser } from "./parser.ts";
-import { endOfType } from "./types.ts";
+import { endOfType } from "./lookahead.ts";
+import { Keyword, type Parser } from "./parser.ts";
 
 /** Undefined if the item has an error, and the parser recovers. */
 export function parseOrSkip<Item>(parser: Parser, parseItem: (parser: Parser) => Item): Item | undefined {
@@ -12,7 +12,9 @@ export function parseOrSkip<Item>(parser: Parser, parseItem: (parser: Parser) =>
   try {
     return parseItem(parser);
   } catch (thrown) {
-    if (!isRecoverable(parser.diagnostics, thrown) || parser.at(Token.End)) throw thrown;
+    // Past a limit, going on could take any time.
+    const code = parser.diagnostics.all.at(-1)?.code;
+    if (!(thrown instanceof Abandoned) || code === "limit" || code === "import" || parser.at(Token.End)) throw thrown;
     const failure = parser.mark().index;
     parser.rewind(start);
     skipItem(parser, failure);
@@ -23,32 +25,26 @@ export function parseOrSkip<Item>(parser: Parser, parseItem: (parser: Parser) =>
 /** Up to its semicolon or the end of its body, whichever first comes after the token at `failure`. */
 function skipItem(parser: Parser, failure: number): void {
   const start = parser.mark().index;
-  let isInHeader = parser.atWord("for");
+  let isInHeader = parser.keyword === Keyword.For;
   for (let depth = 0; !parser.at(Token.End); ) {
-    const { kind, text } = parser.current;
+    const { kind, text } = parser;
     const { index } = parser.mark();
     if (kind === Token.RightBrace && depth === 0 && index > start) return;
-    if (kind === Token.Word) parser.vocabulary.doubtful.add(text);
+    if (kind === Token.Word) parser.vocabulary.skippedNames.add(text);
     depth += Number(kind === Token.LeftBrace) - Number(kind === Token.RightBrace);
     parser.advance();
     isInHeader &&= kind !== Token.LeftBrace && !(kind === Token.RightParen && parser.at(Token.Word));
     const isEnd = kind === Token.RightBrace ? !parser.at(Token.Semicolon) : kind === Token.Semicolon && !isInHeader;
-    if (isEnd && depth <= 0 && index >= failure && !parser.atWord("else")) return;
+    if (isEnd && depth <= 0 && index >= failure && parser.keyword !== Keyword.Else) return;
   }
 }
 
 /** Whether a function is defined here, at the start of a line. Within a body, that means that a brace is missing. */
 export function atStrayFunction(parser: Parser): boolean {
-  if (parser.at(Token.LeftBracket)) {
-    return /^(shader|numthreads|rootsignature|domain|maxvertexcount)$/i.test(parser.peek(1).text);
-  }
+  if (parser.at(Token.LeftBracket))
+    return /^(shader|numthreads|rootsignature|domain|maxvertexcount)$/i.test(parser.wordAt(1));
   const end = endOfType(parser, 0);
   const isFunction =
-    end !== undefined && parser.isName(parser.peek(end)) && parser.peek(end + 1).kind === Token.LeftParen;
+    end > 0 && parser.kindAt(end + 1) === Token.LeftParen && parser.isNameAt(end) && !parser.atWord("try");
   return isFunction && parser.vocabulary.sources.locate(parser.position).column === 1;
-}
-
-/** Past a limit, going on could take any time. */
-export function isRecoverable({ all }: Diagnostics, thrown: unknown): boolean {
-  return thrown instanceof Abandoned && all.at(-1)?.code !== "limit" && all.at(-1)?.code !== "import";
 }

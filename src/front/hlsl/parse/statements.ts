@@ -1,96 +1,166 @@
 // Reading statements.
 
+import { Jump } from "../../../core/tree/nodes.ts";
 import { Token } from "../../preprocess/tokens.ts";
-import type {
-  AttributeSyntax,
-  BlockSyntax,
-  ConditionSyntax,
-  ExpressionSyntax,
-  IfSyntax,
-  LoopSyntax,
-  StatementSyntax,
-} from "../syntax.ts";
-import { atAlias, atAssertion, parseAlias, parseAssertion, parseDeclarator, parseVariables } from "./declarations.ts";
+import {
+  type AttributeSyntax,
+  type BlockSyntax,
+  type ConditionSyntax,
+  type ExpressionSyntax,
+  type IfSyntax,
+  type LoopSyntax,
+  NONE,
+  type StatementSyntax,
+  Syntax,
+} from "../syntax/nodes.ts";
+import { atAssertion, parseDeclarator, parseLocalDeclaration, variablesSyntax } from "./declarations.ts";
 import { parseExpression } from "./expressions.ts";
-import type { Parser } from "./parser.ts";
+import { parseParameters } from "./functions.ts";
+import { atDeclaration } from "./lookahead.ts";
+import { Keyword, type Parser } from "./parser.ts";
 import { atStrayFunction, parseOrSkip } from "./recovery.ts";
 import { parseAttributes } from "./suffixes.ts";
-import { atDeclaration, parseType } from "./types.ts";
+import { parseType } from "./types.ts";
 
 export function parseBlock(parser: Parser): BlockSyntax {
   const position = parser.expect(Token.LeftBrace);
   const statements: StatementSyntax[] = [];
   parser.enter();
   while (!parser.accept(Token.RightBrace)) {
-    const { position: start } = parser;
+    const start = parser.position;
+    if (parser.accept(Token.Semicolon)) continue;
     if (parser.recovers && atStrayFunction(parser)) {
       if (parser.diagnostics.all.at(-1)?.position !== start)
         parser.diagnostics.error(start, "syntax", "expected '}' before this function");
       break;
     }
-    statements.push(parseOrSkip(parser, parseStatement) ?? { kind: "skipped", position: start });
+    statements.push(parseOrSkip(parser, parseStatement) ?? { kind: Syntax.Skipped, position: start });
   }
   parser.leave();
-  return { kind: "block", position, statements };
+  return { kind: Syntax.Block, position, statements };
 }
 
 function parseStatement(parser: Parser): StatementSyntax {
   const attributes = parseAttributes(parser);
-  const { kind, text: word, position } = parser.current;
-  if (kind === Token.LeftBrace) return parseBlock(parser);
-  if (kind !== Token.Word) return parseSimpleStatement(parser, attributes);
-  switch (word) {
-    case "if":
+  const { position, keyword } = parser;
+  if (parser.at(Token.LeftBrace)) return parseBlock(parser);
+  switch (keyword) {
+    case Keyword.If:
       return parseIf(parser, attributes);
-    case "for":
-    case "while":
-    case "do":
-      return parseLoop(parser, attributes, word);
-    case "switch":
-      parser.advance();
-      return { kind: word, position, attributes, selector: parseParenthesized(parser), body: parseBlock(parser) };
-    case "case":
-    case "default":
+    case Keyword.For:
+      return parseFor(parser, attributes);
+    case Keyword.While:
       parser.advance();
       return {
-        kind: "case",
+        kind: Syntax.Loop,
         position,
-        value: word === "case" ? parseBefore(parser, Token.Colon, true) : parseNothing(parser),
+        attributes,
+        word: "while",
+        start: undefined,
+        condition: parseParenthesized(parser),
+        step: undefined,
+        body: parseBody(parser),
       };
-    case "return": {
+    case Keyword.Do:
+      return parseDo(parser, attributes);
+    case Keyword.Switch:
+      parser.advance();
+      return {
+        kind: Syntax.Switch,
+        position,
+        attributes,
+        selector: parseParenthesized(parser),
+        body: parseBlock(parser),
+      };
+    case Keyword.Case:
+    case Keyword.Default: {
+      parser.advance();
+      const value = keyword === Keyword.Case ? parseExpression(parser) : undefined;
+      parser.expect(Token.Colon);
+      return { kind: Syntax.Case, position, value };
+    }
+    case Keyword.Return: {
       parser.advance();
       const value = parser.at(Token.Semicolon) ? undefined : parseExpression(parser);
       // In glslang's tree it stands on the line of its semicolon.
-      return { kind: word, position: parser.expect(Token.Semicolon), value };
+      return { kind: Syntax.Return, position: parser.expect(Token.Semicolon), value };
     }
-    case "break":
-    case "continue":
-    case "discard":
+    case Keyword.Break:
+    case Keyword.Continue:
+    case Keyword.Discard: {
       parser.advance();
+      const label = parser.isSlang && parser.isNameAt(0) ? parser.expectName() : undefined;
       parser.expect(Token.Semicolon);
-      return { kind: word, position };
+      return {
+        kind: Syntax.Jump,
+        position,
+        jump: keyword === Keyword.Break ? Jump.Break : keyword === Keyword.Continue ? Jump.Continue : Jump.Discard,
+        label,
+      };
+    }
     default:
-      return parseSimpleStatement(parser, attributes);
+      return (parser.isSlang && parseSlangStatement(parser)) || parseSimpleStatement(parser, attributes);
   }
 }
 
-function parseNothing(parser: Parser): undefined {
-  parser.expect(Token.Colon);
-  return undefined;
+/** Undefined if it is none of those that only Slang has. */
+function parseSlangStatement(parser: Parser): StatementSyntax | undefined {
+  const { position, text } = parser;
+  const next = parser.kindAt(1);
+  if (next === Token.Colon && parser.isNameAt(0)) {
+    parser.skip(2);
+    return { kind: Syntax.Labeled, position, label: text, body: parseBody(parser) };
+  }
+  if (next === Token.Equal || next === Token.Dot) return undefined;
+  if (parser.acceptWord("defer")) return { kind: Syntax.Defer, position, body: parseBody(parser) };
+  if (parser.acceptWord("throw")) return { kind: Syntax.Throw, position, value: parseBefore(parser, Token.Semicolon) };
+  return parser.acceptWord("__target_switch")
+    ? { kind: Syntax.TargetSwitch, position, body: parseTargetSwitch(parser) }
+    : undefined;
 }
 
-/** An expression, which may be left out unless it is required, and then the closing token. */
-function parseBefore(parser: Parser, close: Token, isRequired = false): ExpressionSyntax | undefined {
-  const value = parser.at(close) && !isRequired ? undefined : parseExpression(parser);
+/** Only the part for SPIR-V is read, or else the default: the others are in terms of other compilers. */
+function parseTargetSwitch(parser: Parser): BlockSyntax | undefined {
+  const position = parser.expect(Token.LeftBrace);
+  const atEnd = (): boolean =>
+    parser.keyword === Keyword.Case ||
+    parser.keyword === Keyword.Default ||
+    parser.at(Token.RightBrace) ||
+    parser.at(Token.End);
+  let chosen: BlockSyntax | undefined;
+  while (!parser.accept(Token.RightBrace)) {
+    const labels: string[] = [];
+    do {
+      if (!parser.acceptWord("case") && parser.keyword !== Keyword.Default) parser.fail("'case'");
+      labels.push(parser.expectName());
+      parser.expect(Token.Colon);
+    } while (atEnd() && parser.at(Token.Word));
+    const statements: StatementSyntax[] = [];
+    const isWanted = labels.some(
+      (label) => /^(glsl_)?spirv/.test(label) || (label === "default" && chosen === undefined),
+    );
+    while (!atEnd()) {
+      if (isWanted && parser.keyword !== Keyword.Break) statements.push(parseBody(parser));
+      else if (parser.at(Token.LeftBrace)) parser.skipBrackets(Token.LeftBrace, Token.RightBrace);
+      else parser.advance();
+    }
+    if (isWanted) chosen = { kind: Syntax.Block, position, statements };
+  }
+  return chosen;
+}
+
+/** An expression, which may be left out, and then the closing token. */
+function parseBefore(parser: Parser, close: Token): ExpressionSyntax | undefined {
+  const value = parser.at(close) ? undefined : parseExpression(parser);
   parser.expect(close);
   return value;
 }
 
-function parseSimpleStatement(parser: Parser, attributes: AttributeSyntax[]): StatementSyntax {
-  if (atAlias(parser)) return parseAlias(parser);
-  if (atAssertion(parser)) return parseAssertion(parser);
-  if (atDeclaration(parser)) return parseVariables(parser, attributes);
-  return { kind: "expression", position: parser.position, value: parseBefore(parser, Token.Semicolon) };
+function parseSimpleStatement(parser: Parser, attributes: readonly AttributeSyntax[]): StatementSyntax {
+  const { position } = parser;
+  if (parser.at(Token.Word) && (atDeclaration(parser) || atAssertion(parser)))
+    return parseLocalDeclaration(parser, attributes);
+  return parseBefore(parser, Token.Semicolon) ?? { kind: Syntax.Block, position, statements: NONE };
 }
 
 /** A block counts its own depth. */
@@ -103,11 +173,11 @@ function parseBody(parser: Parser): StatementSyntax {
 }
 
 function parseCondition(parser: Parser): ConditionSyntax {
-  if (!atDeclaration(parser)) return parseExpression(parser);
+  if (!parser.at(Token.Word) || !atDeclaration(parser)) return parseExpression(parser);
   const type = parseType(parser);
-  const declarator = parseDeclarator(parser, parser.expectName());
+  const declarator = parseDeclarator(parser);
   if (declarator.initializer === undefined) parser.fail("'='");
-  return { kind: "variables", position: type.position, attributes: [], type, declarators: [declarator] };
+  return variablesSyntax(NONE, type, [declarator]);
 }
 
 function parseParenthesized(parser: Parser): ConditionSyntax {
@@ -117,38 +187,59 @@ function parseParenthesized(parser: Parser): ConditionSyntax {
   return condition;
 }
 
-/** Reads a whole chain of `else if` in one loop. */
-function parseIf(parser: Parser, attributes: AttributeSyntax[]): IfSyntax {
-  const parseBranch = (own: AttributeSyntax[]): IfSyntax => ({
-    kind: "if",
+function parseBranch(parser: Parser, attributes: readonly AttributeSyntax[]): IfSyntax {
+  return {
+    kind: Syntax.If,
     position: parser.advance(),
-    attributes: own,
+    attributes,
     condition: parseParenthesized(parser),
     whenTrue: parseBody(parser),
     whenFalse: undefined,
-  });
-  const first = parseBranch(attributes);
+  };
+}
+
+/** Reads a whole chain of `else if` in one loop. */
+function parseIf(parser: Parser, attributes: readonly AttributeSyntax[]): IfSyntax {
+  const first = parseBranch(parser, attributes);
   for (let last: IfSyntax | undefined = first; last !== undefined && parser.acceptWord("else"); ) {
-    const next: IfSyntax | undefined = parser.atWord("if") ? parseBranch([]) : undefined;
+    const next: IfSyntax | undefined = parser.keyword === Keyword.If ? parseBranch(parser, NONE) : undefined;
     last.whenFalse = next ?? parseBody(parser);
     last = next;
   }
   return first;
 }
 
-function parseLoop(parser: Parser, attributes: AttributeSyntax[], kind: LoopSyntax["kind"]): LoopSyntax {
-  const loop = { kind, position: parser.advance(), attributes, start: undefined, step: undefined };
-  if (kind === "while") return { ...loop, condition: parseParenthesized(parser), body: parseBody(parser) };
-  if (kind === "do") {
-    const body = parseBody(parser);
-    if (!parser.acceptWord("while")) parser.fail("'while'");
-    const condition = parseParenthesized(parser);
-    parser.expect(Token.Semicolon);
-    return { ...loop, condition, body };
-  }
+function parseFor(parser: Parser, attributes: readonly AttributeSyntax[]): LoopSyntax {
+  const position = parser.advance();
   parser.expect(Token.LeftParen);
-  const start = parseSimpleStatement(parser, []);
+  const start = parseSimpleStatement(parser, NONE);
   const condition = parser.at(Token.Semicolon) ? undefined : parseCondition(parser);
   parser.expect(Token.Semicolon);
-  return { ...loop, start, condition, step: parseBefore(parser, Token.RightParen), body: parseBody(parser) };
+  return {
+    kind: Syntax.Loop,
+    position,
+    attributes,
+    word: "for",
+    start,
+    condition,
+    step: parseBefore(parser, Token.RightParen),
+    body: parseBody(parser),
+  };
+}
+
+/** A loop or, in Slang, the start of `do ... catch`. */
+function parseDo(parser: Parser, attributes: readonly AttributeSyntax[]): StatementSyntax {
+  const position = parser.advance();
+  let body = parseBody(parser);
+  if (parser.isSlang && parser.atWord("catch")) {
+    while (parser.acceptWord("catch")) {
+      const error = parser.at(Token.LeftParen) ? parseParameters(parser)[0] : undefined;
+      body = { kind: Syntax.Catch, position, body, error, handler: parseBody(parser) };
+    }
+    return body;
+  }
+  if (!parser.acceptWord("while")) parser.fail("'while'");
+  const condition = parseParenthesized(parser);
+  parser.expect(Token.Semicolon);
+  return { kind: Syntax.Loop, position, attributes, word: "do", start: undefined, condition, step: undefined, body };
 }

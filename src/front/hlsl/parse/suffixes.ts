@@ -1,13 +1,20 @@
 // Reading what decorates a declaration: attributes before it, and semantics, registers and annotations after its name.
 
-import { punctuatorText, Token } from "../../preprocess/tokens.ts";
-import type { AttributeSyntax, RegisterSyntax, Suffixes } from "../syntax.ts";
+import { Token } from "../../preprocess/tokens.ts";
+import {
+  type AttributeSyntax,
+  type LayoutSyntax,
+  NO_SUFFIXES,
+  NONE,
+  nameSyntax,
+  type RegisterSyntax,
+  type Suffixes,
+} from "../syntax/nodes.ts";
 import { parseAssignment, parseConditional } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
-import { passOver } from "./passing.ts";
-import { parseLayout } from "./types.ts";
 
-export function parseAttributes(parser: Parser): AttributeSyntax[] {
+export function parseAttributes(parser: Parser): readonly AttributeSyntax[] {
+  if (!parser.at(Token.LeftBracket)) return NONE;
   const attributes: AttributeSyntax[] = [];
   while (parser.accept(Token.LeftBracket)) {
     const isDoubled = parser.accept(Token.LeftBracket);
@@ -18,27 +25,53 @@ export function parseAttributes(parser: Parser): AttributeSyntax[] {
 }
 
 function parseAttribute(parser: Parser): AttributeSyntax {
-  const { position, name } = parser.expectQualifiedName();
-  if (/differentiable$|derivative(of)?$/i.test(name)) passOver(parser, "automatic differentiation is", position);
-  const args = parser.accept(Token.LeftParen) ? parser.listUntil(Token.RightParen, parseAssignment) : [];
-  return { position, name: name.toLowerCase(), args };
+  const { position } = parser;
+  let spelling = parser.at(Token.ColonColon) ? "" : parser.expectName();
+  while (parser.accept(Token.ColonColon)) spelling += `::${parser.expectName()}`;
+  const args = parser.accept(Token.LeftParen) ? parser.listUntil(Token.RightParen, parseAssignment) : NONE;
+  // Slang also spells `vk::binding` as `vk_binding`.
+  return { position, name: spelling.toLowerCase().replace(/^vk_/, "vk::"), spelling, args };
 }
 
-export function parseSuffixes(parser: Parser): Suffixes {
-  const suffixes: Suffixes = {};
+/** `__intrinsic_op($(kIROp_Add))` and its kin. Of what is in the parentheses only the first word is kept. */
+export function parseCallLikeModifier(parser: Parser): AttributeSyntax {
+  const { position, name } = parser.expectNamed();
+  const args = [nameSyntax(position, parser.wordAt(1))];
+  parser.skipBrackets(Token.LeftParen, Token.RightParen);
+  return { position, name, spelling: name, args };
+}
+
+export function parseLayout(parser: Parser): LayoutSyntax[] {
+  parser.skip(2);
+  return parser.listUntil(Token.RightParen, () => ({
+    position: parser.position,
+    name: parser.expectName(),
+    value: parser.accept(Token.Equal) ? parseConditional(parser) : undefined,
+  }));
+}
+
+export function parseSuffixes(parser: Parser): Readonly<Suffixes> {
+  if (!parser.at(Token.Colon) && !parser.at(Token.Less)) return NO_SUFFIXES;
+  const suffixes: Suffixes = {
+    semantic: undefined,
+    register: undefined,
+    packOffset: undefined,
+    layout: NONE,
+    width: undefined,
+  };
   for (;;) {
     // Annotations mean something only to the effects framework.
-    if (parser.at(Token.Less)) skipBalanced(parser, Token.Less, Token.Greater);
+    if (parser.at(Token.Less)) parser.skipBrackets(Token.Less, Token.Greater);
     else if (!parser.accept(Token.Colon)) return suffixes;
+    else if (parser.at(Token.Number) || parser.at(Token.LeftParen)) suffixes.width = parseConditional(parser);
+    else if (parser.kindAt(1) !== Token.LeftParen) suffixes.semantic = parser.expectNamed();
     else if (parser.atWord("layout")) suffixes.layout = parseLayout(parser);
     else if (parser.acceptWord("register")) suffixes.register = parseRegister(parser);
     else if (parser.acceptWord("packoffset")) suffixes.packOffset = parsePackOffset(parser);
-    else if (parser.at(Token.Number) || parser.at(Token.LeftParen)) suffixes.width = parseConditional(parser);
     // Which stages read and write a member of a payload is only a promise.
-    else if ((parser.atWord("read") || parser.atWord("write")) && parser.peek(1).kind === Token.LeftParen) {
-      parser.advance();
-      skipBalanced(parser, Token.LeftParen, Token.RightParen);
-    } else suffixes.semantic = parser.expectName();
+    else if (parser.acceptWord("read") || parser.acceptWord("write"))
+      parser.skipBrackets(Token.LeftParen, Token.RightParen);
+    else suffixes.width = parseConditional(parser);
   }
 }
 
@@ -48,10 +81,11 @@ function parseRegister(parser: Parser): RegisterSyntax {
   parser.expect(Token.LeftParen);
   const { position } = parser;
   const words = parser.listUntil(Token.RightParen, () => {
-    const { name } = parser.expectName();
+    const name = parser.expectName();
     if (parser.accept(Token.LeftBracket)) {
-      subscript = Number(parser.current.value);
-      if (!parser.accept(Token.Number)) parser.fail("a number");
+      if (!parser.at(Token.Number)) parser.fail("a number");
+      subscript = Number(parser.literal.value);
+      parser.advance();
       parser.expect(Token.RightBracket);
     }
     return name;
@@ -62,18 +96,8 @@ function parseRegister(parser: Parser): RegisterSyntax {
 
 function parsePackOffset(parser: Parser): Suffixes["packOffset"] {
   parser.expect(Token.LeftParen);
-  const register = parser.expectName();
-  const component = parser.accept(Token.Dot) ? parser.expectName().name : undefined;
+  const { position, name } = parser.expectNamed();
+  const component = parser.accept(Token.Dot) ? parser.expectName() : undefined;
   parser.expect(Token.RightParen);
-  return { ...register, component };
-}
-
-export function skipBalanced(parser: Parser, open: Token, close: Token): void {
-  let depth = 0;
-  do {
-    if (parser.at(Token.End)) parser.fail(`'${punctuatorText(close)}'`);
-    if (parser.at(open)) depth++;
-    else if (parser.at(close)) depth--;
-    parser.advance();
-  } while (depth > 0);
+  return { position, name, component };
 }

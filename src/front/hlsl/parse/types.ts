@@ -1,203 +1,192 @@
-// Reading types and their modifiers, and telling whether one comes next.
+// Reading types, their modifiers, and the parameters and constraints of generics.
 
+import { Limit } from "../../../core/source/limits.ts";
+import type { Position } from "../../../core/source/sources.ts";
+import type { Primitive } from "../../../core/tree/modes.ts";
+import { Operator } from "../../../core/tree/operators.ts";
 import { Token } from "../../preprocess/tokens.ts";
-import { isModifier } from "../modifiers.ts";
-import type { ExpressionSyntax, LayoutSyntax, NameSyntax, TemplateArgumentSyntax, TypeSyntax } from "../syntax.ts";
+import { INPUT_PRIMITIVES, MODIFIER_WORDS, Modifier } from "../syntax/modifiers.ts";
+import {
+  type AttributeSyntax,
+  type ConstraintSyntax,
+  type ExpressionSyntax,
+  type GenericParameterSyntax,
+  type GenericsSyntax,
+  type LayoutSyntax,
+  NO_GENERICS,
+  NONE,
+  nameSyntax,
+  Syntax,
+  type TypeSyntax,
+  typeSyntax,
+} from "../syntax/nodes.ts";
 import { parseDefinition } from "./definitions.ts";
-import { parseConditional, parseWithoutComparison } from "./expressions.ts";
-import type { Parser } from "./parser.ts";
+import { continueConditional, continuePostfix, parseAssignment, parseConditional } from "./expressions.ts";
+import { endOfType, isModifierAt, isSeparatorAt } from "./lookahead.ts";
+import { Keyword, type Parser } from "./parser.ts";
+import { parseAttributes, parseCallLikeModifier, parseLayout } from "./suffixes.ts";
 
-/** Most modifiers are names too, as `sample` is in `sample = 1`. One that a word follows is a modifier. */
-function isModifierAt(parser: Parser, distance: number): boolean {
-  const { kind, text } = parser.peek(distance);
-  if (kind !== Token.Word || !isModifier(text)) return false;
-  const next = parser.peek(distance + 1);
-  return next.kind === Token.Word && (text !== "unsigned" || parser.isTypeName(next.text));
+/** What has been read of a declaration before its type or its keyword. */
+export interface Prefix {
+  attributes: readonly AttributeSyntax[];
+  modifiers: Modifier;
+  layout: readonly LayoutSyntax[];
+  primitive: Primitive | undefined;
+  /** Of `__generic<...>`. */
+  generics: GenericsSyntax;
 }
 
-function atLayout(parser: Parser): boolean {
-  return parser.atWord("layout") && parser.peek(1).kind === Token.LeftParen;
-}
+/** Slang's core modules spell these attributes as modifiers. */
+const CALL_LIKE_MODIFIER =
+  /^__(intrinsic_op|intrinsic_type|target_intrinsic|specialized_for_target|glsl_extension|glsl_version|spirv_version|cuda_sm_version|implicit_conversion)$/;
 
-/** How far ahead a type that starts `start` tokens ahead would end; undefined if none can start there. */
-export function endOfType(parser: Parser, start: number): number | undefined {
-  let end = start;
-  while (isModifierAt(parser, end)) end++;
-  if (!parser.isName(parser.peek(end++))) return undefined;
-  for (;;) {
-    if (parser.peek(end).kind === Token.Less) {
-      const closed = endOfArguments(parser, end);
-      if (closed === undefined) return undefined;
-      end = closed;
-    }
-    if (!isSeparatorAt(parser, end)) break;
-    end += 2;
-  }
-  if (parser.isSlang && start === 0) end = endOfDimensions(parser, end);
-  // `a * b;` computes nothing, so it is a declaration.
-  const isPointer = (): boolean =>
-    parser.peek(end + 1).kind === Token.RightParen ||
-    (start === 0 && parser.peek(end + 1).kind === Token.Word && AFTER_DECLARED.includes(parser.peek(end + 2).kind));
-  return parser.isSlang && parser.peek(end).kind === Token.Star && isPointer() ? end + 1 : end;
-}
-
-function endOfDimensions(parser: Parser, start: number): number {
-  let end = start;
-  for (
-    let depth = 0;
-    parser.peek(end).kind !== Token.End && (depth > 0 || parser.peek(end).kind === Token.LeftBracket);
-    end++
-  ) {
-    depth += Number(parser.peek(end).kind === Token.LeftBracket) - Number(parser.peek(end).kind === Token.RightBracket);
-  }
-  return end;
-}
-
-const AFTER_DECLARED = [Token.Equal, Token.Semicolon];
-
-/** Slang joins names with a dot too. */
-function isSeparatorAt(parser: Parser, distance: number): boolean {
-  const { kind } = parser.peek(distance);
-  return (
-    (kind === Token.ColonColon || (kind === Token.Dot && parser.isSlang)) && parser.isName(parser.peek(distance + 1))
-  );
-}
-
-/** The same for the angle brackets that open at `start`. */
-export function endOfArguments(parser: Parser, start: number): number | undefined {
-  for (let depth = 0, end = start; ; ) {
-    const { kind } = parser.peek(end++);
-    if (kind === Token.Less) depth++;
-    else if (kind === Token.Greater) depth--;
-    else if (kind === Token.ShiftRight) depth -= 2;
-    else if (kind === Token.LeftParen) end = endOfParentheses(parser, end);
-    else if (!WITHIN_ARGUMENTS.includes(kind)) return undefined;
-    if (depth <= 0) return depth === 0 ? end : undefined;
-  }
-}
-
-function endOfParentheses(parser: Parser, start: number): number {
-  let end = start;
-  for (let depth = 1; depth > 0 && parser.peek(end).kind !== Token.End; end++) {
-    depth += Number(parser.peek(end).kind === Token.LeftParen) - Number(parser.peek(end).kind === Token.RightParen);
-  }
-  return end;
-}
-
-const WITHIN_ARGUMENTS = [
-  Token.Bar,
-  Token.Dot,
-  Token.LeftBracket,
-  Token.RightBracket,
-  Token.Word,
-  Token.Number,
-  Token.Comma,
-  Token.ColonColon,
-  Token.Plus,
-  Token.Minus,
-  Token.Star,
-  Token.Slash,
-];
-
-export function atDeclaration(parser: Parser): boolean {
-  if (["struct", "class", "enum", "typedef"].some((word) => parser.atWord(word)) || isModifierAt(parser, 0))
-    return true;
-  const end = endOfType(parser, 0);
-  return end !== undefined && parser.peek(end).kind === Token.Word && !parser.atWord("sizeof");
-}
-
-/** `cbuffer` and `tbuffer` are read as if they named types. */
-export function parseType(parser: Parser): TypeSyntax {
-  const modifiers: NameSyntax[] = [];
-  const layout: LayoutSyntax[] = [];
-  const readModifiers = (): void => {
-    while (isModifierAt(parser, 0) || atLayout(parser)) {
-      if (atLayout(parser)) layout.push(...parseLayout(parser));
-      else modifiers.push({ name: parser.current.text, position: parser.advance() });
-    }
+export function parsePrefix(parser: Parser, attributes: readonly AttributeSyntax[]): Prefix {
+  const prefix: Prefix = {
+    attributes,
+    modifiers: Modifier.None,
+    layout: NONE,
+    primitive: undefined,
+    generics: NO_GENERICS,
   };
-  readModifiers();
-  const type = atDefinition(parser) ? parseDefinition(parser) : parseNamedType(parser);
+  for (;;) {
+    const next = parser.kindAt(1);
+    if (
+      isModifierAt(parser, 0) ||
+      (parser.keyword === Keyword.Modifier && next === Token.LeftBracket && parser.kindAt(2) === Token.Word)
+    ) {
+      prefix.modifiers |= MODIFIER_WORDS.get(parser.text) ?? Modifier.None;
+      prefix.primitive = INPUT_PRIMITIVES.get(parser.text) ?? prefix.primitive;
+      if (prefix.modifiers & Modifier.Visibility) parser.unit.hasAccessControl = true;
+      parser.advance();
+    } else if (parser.at(Token.LeftBracket)) prefix.attributes = [...prefix.attributes, ...parseAttributes(parser)];
+    else if (next === Token.LeftParen && parser.atWord("layout"))
+      prefix.layout = [...prefix.layout, ...parseLayout(parser)];
+    else if (next === Token.LeftParen && CALL_LIKE_MODIFIER.test(parser.text))
+      prefix.attributes = [...prefix.attributes, parseCallLikeModifier(parser)];
+    else if (next === Token.Less && parser.acceptWord("__generic"))
+      prefix.generics = parseGenerics(parser, NO_GENERICS);
+    else return prefix;
+  }
+}
+
+export function parseType(parser: Parser): TypeSyntax {
+  return parseTypeAfter(parser, parsePrefix(parser, NONE));
+}
+
+export function parseTypeAfter(parser: Parser, prefix: Prefix): TypeSyntax {
+  const { position, pragmaOrder } = parser;
+  const base = atDefinition(parser) ? parseDefinition(parser, prefix) : parseBareType(parser);
   // As in C, `float const x`.
-  if (parser.atWord("const")) readModifiers();
+  const modifiers =
+    prefix.modifiers |
+    (parser.keyword === Keyword.ReservedModifier && parser.acceptWord("const") ? Modifier.Const : Modifier.None);
   return {
-    ...type,
+    kind: Syntax.Type,
+    position,
+    base,
     modifiers,
-    layout,
-    dimensions: parser.isSlang && !type.definition ? parseDimensions(parser) : undefined,
+    layout: prefix.layout,
+    primitive: prefix.primitive,
+    pragmaOrder,
   };
 }
 
 function atDefinition(parser: Parser): boolean {
-  if (parser.atWord("struct") || parser.atWord("class")) return true;
-  return (parser.atWord("enum") || parser.atWord("interface")) && parser.peek(1).kind !== Token.Semicolon;
+  const { keyword } = parser;
+  return (
+    keyword === Keyword.Struct ||
+    ((keyword === Keyword.Enum || keyword === Keyword.Interface) && parser.kindAt(1) !== Token.Semicolon)
+  );
 }
 
-export function namedType({ position, name }: NameSyntax, args?: TypeSyntax["args"]): TypeSyntax {
-  return {
-    kind: "type",
-    position,
-    name,
-    modifiers: [],
-    layout: [],
-    args,
-    definition: undefined,
-    pragmaOrder: undefined,
-  };
+/** The type of a cast, which may have dimensions as a declarator has them. */
+export function parseArrayType(parser: Parser): TypeSyntax {
+  const type = parseType(parser);
+  return parseDimensions(parser).reduceRight<TypeSyntax>(
+    (base, length) => typeSyntax({ kind: Syntax.Index, position: type.position, base, args: length ? [length] : NONE }),
+    type,
+  );
 }
 
-function parseNamedType(parser: Parser): TypeSyntax {
-  const { position, text, pragmaOrder } = parser.current;
-  if (parser.acceptWord("cbuffer") || parser.acceptWord("tbuffer")) return namedType({ position, name: text });
-  if (!parser.isName(parser.current) && !parser.at(Token.ColonColon)) parser.fail("a type");
-  let type: TypeSyntax | undefined;
-  do {
-    if (type !== undefined) parser.advance();
-    let { name } = parser.expectQualifiedName();
-    while (isSeparatorAt(parser, 0)) {
-      parser.advance();
-      name += `::${parser.expectName().name}`;
-    }
-    const args = parser.at(Token.Less) ? parseTypeArguments(parser) : undefined;
-    type = { ...namedType({ position, name }, args), owner: type, pragmaOrder };
-  } while (isSeparatorAt(parser, 0));
-  while (parser.isSlang && parser.accept(Token.Star)) type = namedType({ position, name: "Ptr" }, [type]);
+/** A type without modifiers. */
+export function parseBareType(parser: Parser): ExpressionSyntax {
+  const { position } = parser;
+  if (parser.isSlang && parser.kindAt(1) === Token.Word && (parser.atWord("each") || parser.atWord("expand"))) {
+    const word = parser.atWord("each") ? "each" : "expand";
+    return { kind: Syntax.Prefixed, position: parser.advance(), word, operand: parseBareType(parser) };
+  }
+  if (parser.isSlang && parser.acceptWord("functype")) return parseFunctionType(parser, position);
+  if (!parser.isNameAt(0) && !parser.at(Token.ColonColon)) parser.fail("a type");
+  let type: ExpressionSyntax = nameSyntax(position, parser.at(Token.ColonColon) ? "" : parser.expectName());
+  for (;;) {
+    if (parser.at(Token.Less)) type = parseApplication(parser, type);
+    if (!isSeparatorAt(parser, 0)) break;
+    parser.advance();
+    if (parser.kindAt(1) === Token.Word) parser.acceptWord("template");
+    type = { kind: Syntax.Member, position, base: type, name: parser.expectName() };
+  }
+  for (let depth = 0; parser.isSlang && depth < Limit.Nesting; depth++) {
+    if (parser.accept(Token.Star)) type = { kind: Syntax.Pointer, position, base: type };
+    else if (parser.accept(Token.LeftBracket))
+      type = { kind: Syntax.Index, position, base: type, args: parser.listUntil(Token.RightBracket, parseAssignment) };
+    else break;
+  }
   return type;
 }
 
-export function parseTypeArguments(parser: Parser): TemplateArgumentSyntax[] {
-  const args: TemplateArgumentSyntax[] = [];
+function parseFunctionType(parser: Parser, position: Position): ExpressionSyntax {
+  parser.enter();
+  parser.expect(Token.LeftParen);
+  const parameters = parser.listUntil(Token.RightParen, parseType);
+  if (!parser.acceptArrow(Token.Minus)) parser.fail("'->'");
+  const result = parseType(parser);
+  parser.leave();
+  return { kind: Syntax.FunctionType, position, parameters, result };
+}
+
+/** A type, or several interfaces joined by `&`. */
+export function parseBound(parser: Parser): ExpressionSyntax {
+  let left: ExpressionSyntax = parseType(parser);
+  while (parser.at(Token.Ampersand))
+    left = {
+      kind: Syntax.Binary,
+      position: parser.advance(),
+      operator: Operator.BitAnd,
+      left,
+      right: parseType(parser),
+    };
+  return left;
+}
+
+export function parseApplication(parser: Parser, base: ExpressionSyntax): ExpressionSyntax {
+  return { kind: Syntax.Apply, position: base.position, base, args: parseArguments(parser) };
+}
+
+/** Those in angle brackets. */
+export function parseArguments(parser: Parser): ExpressionSyntax[] {
+  const args: ExpressionSyntax[] = [];
   parser.enter();
   do {
     parser.advance();
-    if (!parser.at(Token.Greater)) args.push(parseTypeArgument(parser));
+    if (!parser.at(Token.Greater) && !parser.at(Token.ShiftRight)) args.push(parseArgument(parser));
   } while (parser.at(Token.Comma));
   parser.leave();
-  if (parser.at(Token.ShiftRight)) parser.splitShift();
-  else parser.expect(Token.Greater);
+  parser.closeAngle();
   return args;
 }
 
-const AFTER_ARGUMENT = [Token.Comma, Token.Greater, Token.ShiftRight, Token.RightParen];
+const AFTER_ARGUMENT = [Token.Comma, Token.Greater, Token.ShiftRight];
 
-export function parseTypeArgument(parser: Parser): TemplateArgumentSyntax {
-  const next = parser.peek(1).kind;
-  const isPointer = next === Token.Star && AFTER_ARGUMENT.includes(parser.peek(2).kind);
-  const isComputed = next >= Token.Plus && next <= Token.Caret && next !== Token.ShiftRight && !isPointer;
-  const isValue = isComputed || next === Token.LeftParen || parser.atWord("true") || parser.atWord("false");
-  return isValue || !parser.at(Token.Word) ? parseWithoutComparison(parser) : parseType(parser);
+/** What starts as a type would may go on as a value, as `N + 1` and `f(2)` do. */
+function parseArgument(parser: Parser): ExpressionSyntax {
+  const isProduct = parser.kindAt(1) === Token.Star && !AFTER_ARGUMENT.includes(parser.kindAt(2));
+  if (!parser.at(Token.Word) || parser.keyword === Keyword.Boolean || isProduct || parser.atWord("sizeof"))
+    return parseConditional(parser, true);
+  return continueConditional(parser, continuePostfix(parser, parseType(parser)), true);
 }
 
-export function parseLayout(parser: Parser): LayoutSyntax[] {
-  parser.advance();
-  parser.expect(Token.LeftParen);
-  return parser.listUntil(Token.RightParen, () => ({
-    ...parser.expectName(),
-    value: parser.accept(Token.Equal) ? parseConditional(parser) : undefined,
-  }));
-}
-
-export function parseDimensions(parser: Parser): (ExpressionSyntax | undefined)[] {
+export function parseDimensions(parser: Parser): readonly (ExpressionSyntax | undefined)[] {
+  if (!parser.at(Token.LeftBracket)) return NONE;
   const dimensions: (ExpressionSyntax | undefined)[] = [];
   while (parser.accept(Token.LeftBracket)) {
     parser.enter();
@@ -206,4 +195,63 @@ export function parseDimensions(parser: Parser): (ExpressionSyntax | undefined)[
   }
   for (const _ of dimensions) parser.leave();
   return dimensions;
+}
+
+/** `<typename T, int N = 3>` or `<T : IFoo, let N : int>`, if it comes next; otherwise what was given `earlier`. */
+export function parseGenerics(parser: Parser, earlier: GenericsSyntax): GenericsSyntax {
+  if (!parser.accept(Token.Less)) return earlier;
+  const parameters: GenericParameterSyntax[] = [];
+  const constraints: ConstraintSyntax[] = [];
+  while (!parser.at(Token.Greater)) {
+    const isLet = parser.acceptWord("let");
+    const isPack = parser.acceptWord("each");
+    const isBare =
+      parser.acceptWord("typename") || parser.acceptWord("class") || parser.kindAt(endOfType(parser, 0)) !== Token.Word;
+    let type = isBare ? undefined : parseType(parser);
+    const { position } = parser;
+    const name = parser.isSlang || parser.at(Token.Word) ? parser.expectName() : "";
+    if (parser.accept(Token.Colon)) {
+      if (isLet) type = parseType(parser);
+      else
+        constraints.push({
+          relation: "conforms",
+          subject: nameSyntax(position, name),
+          bound: parseBound(parser),
+          isOptional: false,
+        });
+    } else if (isLet) type ??= typeSyntax(nameSyntax(position, "int"));
+    if (type === undefined) parser.vocabulary.typeNames.add(name);
+    parameters.push({
+      position,
+      name,
+      type,
+      isPack,
+      fallback: parser.accept(Token.Equal) ? parseArgument(parser) : undefined,
+    });
+    if (!parser.accept(Token.Comma)) break;
+  }
+  parser.closeAngle();
+  return { parameters, constraints };
+}
+
+/** Adds any `where` clauses that come next. */
+export function parseConstraints(parser: Parser, generics: GenericsSyntax): GenericsSyntax {
+  if (!parser.atWord("where")) return generics;
+  const constraints = [...generics.constraints];
+  while (parser.acceptWord("where")) {
+    const isOptional = parser.kindAt(1) === Token.Word && parser.acceptWord("optional");
+    const subject = parseBareType(parser);
+    if (parser.accept(Token.EqualEqual))
+      constraints.push({ relation: "equals", subject, bound: parseType(parser), isOptional });
+    else if (parser.accept(Token.LeftParen)) {
+      constraints.push({ relation: "converts", subject: parseType(parser), bound: subject, isOptional });
+      parser.expect(Token.RightParen);
+      parser.acceptWord("implicit");
+    } else {
+      parser.expect(Token.Colon);
+      do constraints.push({ relation: "conforms", subject, bound: parseBound(parser), isOptional });
+      while (parser.accept(Token.Comma));
+    }
+  }
+  return { parameters: generics.parameters, constraints };
 }

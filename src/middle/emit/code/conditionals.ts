@@ -77,9 +77,9 @@ function select(e: Emitter, node: ConditionalNode, condition: Id): Id {
 }
 
 /** Whether it is a `&&` or `||` whose right side is skipped when the left decides. */
-export function isShortCircuit(e: Emitter, { operator, right }: BinaryNode): boolean {
+export function isShortCircuit(e: Emitter, { operator, right, type }: BinaryNode): boolean {
   if (operator !== Operator.LogicalAnd && operator !== Operator.LogicalOr) return false;
-  return e.module.shortCircuits && !e.code.isSpecializing && !isTrivial(right);
+  return e.module.shortCircuits && type.kind === TypeKind.Scalar && !e.code.isSpecializing && !isTrivial(right);
 }
 
 export function shortCircuit(e: Emitter, node: BinaryNode, left: Id): Id {

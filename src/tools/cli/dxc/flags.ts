@@ -4,7 +4,7 @@ import type { SpirvVersionName, StageName, TargetName } from "../../../api/names
 import { sourceText } from "../../../core/source/decode.ts";
 import type { WarningLevel } from "../../../core/source/diagnostics.ts";
 import type { ModeSwitch } from "../../../core/tree/modes.ts";
-import type { HlslSettings, Slot } from "../../../front/hlsl/options.ts";
+import type { HlslSettings, Slot } from "../../../front/hlsl/dialect/options.ts";
 import type { DebugOptions } from "../../../middle/emit/state/options.ts";
 import { VERSION } from "../../shared/version.ts";
 import type { Files } from "../shared/files.ts";

@@ -10,7 +10,7 @@ import { Limit } from "../../../core/source/limits.ts";
 import { NOWHERE } from "../../../core/source/sources.ts";
 import type { Module } from "../../../core/tree/module.ts";
 import type { Generation } from "../../../driver/request.ts";
-import type { HlslInput } from "../../../front/hlsl/options.ts";
+import type { HlslOptions } from "../../../front/hlsl/dialect/options.ts";
 import { textOf } from "../../../middle/ir/annotations.ts";
 import type { IrModule } from "../../../middle/ir/module.ts";
 import { readModule } from "../../../middle/ir/read.ts";
@@ -115,7 +115,7 @@ class Run {
       defines: Object.fromEntries(line.defines),
       hlsl: { version: 2021 as const, ...line.hlsl },
     };
-    const settings: Partial<HlslInput> = {
+    const settings: Partial<HlslOptions> = {
       ...line.settings,
       ...(entry && { entryPoint: line.entryPointName ?? entry }),
       // The name of a library's file says nothing.

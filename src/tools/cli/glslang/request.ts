@@ -11,7 +11,7 @@ import type { Module } from "../../../core/tree/module.ts";
 import { glslangQuirks } from "../../../core/tree/quirks.ts";
 import type { Unit } from "../../../driver/interfaces.ts";
 import type { Generation, Request } from "../../../driver/request.ts";
-import type { HlslSettings } from "../../../front/hlsl/options.ts";
+import type { HlslSettings } from "../../../front/hlsl/dialect/options.ts";
 import type { Includer } from "../../../front/preprocess/host.ts";
 import type { LinkOptions, SlotOptions } from "../../../middle/link/options.ts";
 import { combineTextures } from "../../../middle/link/sampled-textures.ts";

@@ -11,7 +11,7 @@ import { type HlslUnit, isHlslUnit } from "../../../driver/interfaces.ts";
 import { ALL_PARTS } from "../../../driver/parts/all.ts";
 import { type Outcome, run } from "../../../driver/pipeline.ts";
 import type { Generation, Request } from "../../../driver/request.ts";
-import type { HlslInput } from "../../../front/hlsl/options.ts";
+import type { HlslOptions } from "../../../front/hlsl/dialect/options.ts";
 import type { DebugOptions } from "../../../middle/emit/state/options.ts";
 import { IncludeSearch } from "../../project/includes.ts";
 import type { Files } from "./files.ts";
@@ -36,7 +36,7 @@ export interface HlslSource {
   readonly folders: readonly string[];
   readonly options: UnitOptions & { readonly language: "hlsl" | "slang" };
   /** What the library has no option for. */
-  readonly settings: Partial<HlslInput>;
+  readonly settings: Partial<HlslOptions>;
   readonly warnings: WarningLevels;
 }
 

@@ -4,7 +4,7 @@ import { isOneOf, SPIRV_VERSION_NAMES, type SpirvVersionName, type StageName } f
 import type { WarningLevel } from "../../../core/source/diagnostics.ts";
 import { suffixOf } from "../../../core/source/languages.ts";
 import type { Goal } from "../../../driver/request.ts";
-import type { HlslSettings } from "../../../front/hlsl/options.ts";
+import type { HlslSettings } from "../../../front/hlsl/dialect/options.ts";
 import type { DebugOptions } from "../../../middle/emit/state/options.ts";
 import { VERSION } from "../../shared/version.ts";
 import { formatNamed, type TextFormat } from "../commands/outputs.ts";

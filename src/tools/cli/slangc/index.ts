@@ -10,7 +10,7 @@ import { NOWHERE } from "../../../core/source/sources.ts";
 import type { Module } from "../../../core/tree/module.ts";
 import type { Reflected } from "../../../driver/interfaces.ts";
 import type { Generation } from "../../../driver/request.ts";
-import type { HlslInput } from "../../../front/hlsl/options.ts";
+import type { HlslOptions } from "../../../front/hlsl/dialect/options.ts";
 import { readModule } from "../../../middle/ir/read.ts";
 import { writeModule } from "../../../middle/ir/write.ts";
 import { printAssembly } from "../../../spirv/disassemble.ts";
@@ -158,7 +158,7 @@ class Run {
       reflect: line.reflection !== undefined,
     };
     const several = entryPoints.map(({ name, stage }) => ({ name, stage: stage && STAGE_NAMES.indexOf(stage) }));
-    const settings: Partial<HlslInput> = {
+    const settings: Partial<HlslOptions> = {
       ...line.settings,
       ...(several.length > 1 && { entryPoints: several, needsNoEntryPoint: true, keepsInterface: true }),
       // The name of the file says nothing, and the profile is only the least version.

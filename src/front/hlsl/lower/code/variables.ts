@@ -1,0 +1,228 @@
+// Variables: globals, locals, and their initializers.
+
+import { isConstant } from "../../../../core/semantics/constness.ts";
+import type { Position } from "../../../../core/source/sources.ts";
+import { Stages } from "../../../../core/source/stage.ts";
+import { constantNode, ifNode, sequenceNode, variableNode } from "../../../../core/tree/build.ts";
+import { type Expression, NodeKind, type SequenceNode, type Statement } from "../../../../core/tree/nodes.ts";
+import { Operator } from "../../../../core/tree/operators.ts";
+import { type Variable, variable } from "../../../../core/tree/symbols.ts";
+import { Basic } from "../../../../core/types/basic.ts";
+import { UNSET } from "../../../../core/types/layout.ts";
+import {
+  Flag,
+  GLOBAL,
+  Precision,
+  qualifier,
+  SPEC_CONST,
+  Storage,
+  TEMPORARY,
+  withFlags,
+  withLayout,
+  withStorage,
+} from "../../../../core/types/qualifier.ts";
+import { contains } from "../../../../core/types/queries.ts";
+import { BOOL, STRING, TypeKind } from "../../../../core/types/type.ts";
+import type { DeclareStmt, Expr } from "../../program/code.ts";
+import { Home, Usage, type VariableDecl } from "../../program/declarations.ts";
+import { STRING_TY } from "../../program/terms.ts";
+import { Modifier } from "../../syntax/modifiers.ts";
+import { declareBuffer, declareUniform } from "../resources/uniforms.ts";
+import { assign } from "../values/assignments.ts";
+import { holdsResource } from "../values/buffers.ts";
+import { loweredValue, store } from "../values/build.ts";
+import { wholeOf } from "../values/flattened.ts";
+import { applyUnary } from "../values/operators.ts";
+import { type Frame, type Lowered, type Lowering, newFrame, requireStage } from "../values/state.ts";
+import { declarationOf, lowerType, originOf, precisionOf } from "../values/types.ts";
+import { lowerFor } from "./expressions.ts";
+
+export function lowerVariable(context: Lowering, position: Position, declared: VariableDecl): Expression {
+  if (declared.home >= Home.Static) {
+    if (declared.home === Home.Shared) requireStage(context, position, declared.name, Stages.Workgroup);
+    return loweredValue(position, context.variables.get(declared) ?? lowerGlobal(context, declared));
+  }
+  const { locals } = context.frame;
+  let lowered = locals.get(declared);
+  if (lowered === undefined) {
+    // A temporary exists wherever it is named.
+    lowered = newVariable(context, declared, Storage.Temporary);
+    locals.set(declared, lowered);
+  }
+  return loweredValue(position, lowered);
+}
+
+function newVariable(context: Lowering, declared: VariableDecl, storage: Storage): Variable {
+  const { name, position, modifiers, type: own } = declared;
+  const type = lowerType(context, own);
+  const flags = modifiers & Modifier.Precise ? Flag.Precise : Flag.None;
+  let settled = storage === Storage.Temporary && flags === Flag.None ? TEMPORARY : qualifier(storage, flags);
+  context.hasPrecise ||= flags !== Flag.None;
+  // The format is part of an image's type in SPIR-V.
+  const format = type.basic === Basic.Sampler ? declarationOf(context, declared).qualifier.layout.format : undefined;
+  if (format !== undefined) settled = withLayout(settled, { format });
+  const made = variable(
+    declared.scope.function ? name : declared.scope.prefix + name,
+    type,
+    settled,
+    precisionOf(own),
+    position,
+  );
+  made.isNamed = (declared.usage & Usage.Named) !== 0;
+  if (type.basic !== Basic.Block) return made;
+  if (context.quirks.keepsIllegalForms)
+    context.diagnostics.error(position, "unsupported", "a buffer can be a variable only in code that is legalized");
+  if (context.buffers.hasCounter(type)) context.buffers.addHeldCounter(made);
+  return made;
+}
+
+function storageOf(context: Lowering, { home, modifiers, type }: VariableDecl): Storage {
+  if (home === Home.Shared) return Storage.Shared;
+  if (modifiers & Modifier.Const && (type.numeric !== undefined || !holdsResource(context, lowerType(context, type))))
+    return Storage.Const;
+  return home === Home.Static ? Storage.Global : Storage.Temporary;
+}
+
+/** Gives the assignment that initializes it, if it needs one. */
+function initialize(
+  context: Lowering,
+  declared: VariableDecl,
+  target: Variable,
+  initializer: Expr | undefined,
+): Expression | undefined {
+  const { position, type } = target;
+  const { storage } = target.qualifier;
+  if (initializer === undefined) {
+    const startsAtZero =
+      storage === Storage.Global &&
+      !context.quirks.leavesStaticsUndefined &&
+      !contains(type, (part) => part.kind > TypeKind.Struct || part.basic === Basic.Block);
+    if (startsAtZero) target.qualifier = withFlags(target.qualifier, target.qualifier.flags | Flag.NullInitialized);
+    return undefined;
+  }
+  if (storage === Storage.Shared && declared.scope.function)
+    requireStage(context, position, target.name, Stages.Workgroup);
+  const value = lowerFor(context, initializer, target.qualifier);
+  if (storage === Storage.Const && takesConstant(declared, target, wholeOf(context, value, type))) return undefined;
+  return assign(
+    context,
+    declared.definedAt || position,
+    Operator.Assign,
+    variableNode(declared.definedAt || position, target),
+    value,
+  );
+}
+
+/** Gives a constant its value. If the value is not constant, the variable becomes one that is assigned. */
+function takesConstant({ annotations, home }: VariableDecl, target: Variable, value: Expression): boolean {
+  const { constantId } = annotations.layout;
+  if (value.kind === NodeKind.Constant) {
+    target.value = value.value;
+    if (constantId !== UNSET) target.qualifier = withLayout(SPEC_CONST, { constantId });
+  } else if (isConstant(value)) {
+    target.specialization = value;
+    target.qualifier = SPEC_CONST;
+  } else target.qualifier = withStorage(target.qualifier, home === Home.Static ? Storage.Global : Storage.ReadOnly);
+  return target.qualifier.storage === Storage.Const;
+}
+
+function runFirst(context: Lowering, frame: Frame, target: Variable, assignment: Expression): void {
+  context.initializers.push({ node: sequenceNode(assignment.position, [assignment]), frame, variable: target });
+}
+
+export function lowerGlobal(context: Lowering, declared: VariableDecl): Lowered {
+  const { variables, program } = context;
+  if (declared.buffer !== undefined) declareBuffer(context, declared.buffer);
+  else if (declared.home === Home.Uniform) {
+    const declaration = declarationOf(context, declared);
+    const { prefix } = declared.scope;
+    const lowered = declareUniform(
+      context,
+      prefix === "" ? declaration : { ...declaration, name: prefix + declared.name },
+    );
+    variables.set(declared, lowered);
+    context.input.observer?.lowered(declared, lowered);
+  } else {
+    const made = newVariable(context, declared, storageOf(context, declared));
+    made.origin = originOf(context, declared, declared.annotations, TEMPORARY);
+    variables.set(declared, made);
+    // A string has no storage. It can only be the format of `printf`.
+    if (made.type !== STRING || declared.typeSyntax?.modifiers) context.globals.push(made);
+    const outer = context.frame;
+    const frame = newFrame();
+    context.frame = frame;
+    const assignment = initialize(context, declared, made, program.initializerOf(declared));
+    context.frame = outer;
+    if (assignment !== undefined) runFirst(context, frame, made, assignment);
+  }
+  return variables.get(declared) as Lowered;
+}
+
+/** The assignments that initialize the locals. Undefined if there are none. */
+export function lowerDeclaration(context: Lowering, { variables, values }: DeclareStmt): SequenceNode | undefined {
+  const { frame } = context;
+  let sequence: SequenceNode | undefined;
+  for (let i = 0; i < variables.length; i++) {
+    const declared = variables[i];
+    const step =
+      declared.home === Home.Local
+        ? lowerLocal(context, declared, values[i])
+        : lowerStaticLocal(context, declared, values[i]);
+    // Methods, bitfields and payloads read a struct in order to fill it, so no read of one is certain to be a mistake.
+    const variable = (declared.home === Home.Local ? frame.locals : context.variables).get(declared) as Variable;
+    frame.node?.locals.push({
+      variable,
+      isInitialized: values[i] !== undefined || declared.home !== Home.Local || variable.type.basic === Basic.Struct,
+    });
+    if (step === undefined) continue;
+    sequence ??= sequenceNode(declared.position, []);
+    sequence.position = declared.position;
+    sequence.statements.push(step);
+  }
+  return sequence;
+}
+
+function lowerLocal(context: Lowering, declared: VariableDecl, value: Expr | undefined): Statement | undefined {
+  const made = newVariable(
+    context,
+    declared,
+    declared.type === STRING_TY ? Storage.Const : storageOf(context, declared),
+  );
+  context.frame.locals.set(declared, made);
+  // For a debugger, a local that takes no code is mentioned. The type of a texture is not settled until it is used.
+  const isMentioned = context.options.keepsDeclarations && !holdsResource(context, made.type) && made.type !== STRING;
+  return initialize(context, declared, made, value) ?? (isMentioned ? variableNode(made.position, made) : undefined);
+}
+
+/** As in DXC, it is set when it is first reached. All the instances of its function share it. */
+function lowerStaticLocal(context: Lowering, declared: VariableDecl, value: Expr | undefined): Statement | undefined {
+  const { position } = declared;
+  const known = context.variables.get(declared) as Variable | undefined;
+  const made = known ?? newVariable(context, declared, storageOf(context, declared));
+  context.variables.set(declared, made);
+  const { calls } = context.frame;
+  const callCount = calls.length;
+  const assignment = initialize(context, declared, made, value);
+  if (assignment === undefined) return undefined;
+  if (
+    context.quirks.setsStaticLocalsEarly ||
+    (assignment.kind === NodeKind.Assign && assignment.right.kind === NodeKind.Constant)
+  ) {
+    const frame = newFrame();
+    frame.calls.push(...calls.slice(callCount));
+    if (known === undefined) runFirst(context, frame, made, assignment);
+    return undefined;
+  }
+  const key = `set ${context.numberOf(made)}`;
+  const isSet =
+    context.keyed.get(key) ??
+    variable("@isSet", BOOL, withFlags(GLOBAL, Flag.NullInitialized), Precision.None, position);
+  context.keyed.set(key, isSet);
+  const flag = variableNode(position, isSet);
+  return ifNode(
+    position,
+    applyUnary(position, Operator.LogicalNot, flag),
+    sequenceNode(position, [assignment, store(position, flag, constantNode(position, BOOL, [1]))]),
+    undefined,
+  );
+}

@@ -1,0 +1,68 @@
+// The intrinsics that look at the bits of a number. Vulkan has most of them only for 32 bits.
+
+import { convertBasic } from "../../../../core/semantics/conversions.ts";
+import { constructNode } from "../../../../core/tree/build.ts";
+import type { Expression } from "../../../../core/tree/nodes.ts";
+import { Operator } from "../../../../core/tree/operators.ts";
+import { Basic, isSigned, traits } from "../../../../core/types/basic.ts";
+import { vectorType } from "../../../../core/types/type.ts";
+import { assign } from "../values/assignments.ts";
+import { bitCast, callIntrinsic, element, Steps, uint } from "../values/build.ts";
+import { applyConditional } from "../values/operators.ts";
+import { apply, byComponent, type Call, operate, perColumn } from "./calls.ts";
+
+/** In glslang's tree a function of one argument stands on that argument's line. */
+function applyToArgument({ args, result }: Call, name: string): Expression {
+  return callIntrinsic(args[0].position, result, name, args);
+}
+
+/** `asuint(double, low, high)` splits one. */
+export function asUint(call: Call): Expression {
+  const { context, position, args } = call;
+  if (args.length === 1) return perColumn((column) => applyToArgument(column, "asUint"))(call);
+  const steps = new Steps(position);
+  const [value, ...outputs] = [steps.stable(args[0]), steps.stablePlace(args[1]), steps.stablePlace(args[2])];
+  const at = (node: Expression, i: number): Expression => (node.type.size === 1 ? node : element(position, node, i));
+  for (let i = 0; i < value.type.size; i++) {
+    const halves = steps.save("@halves", bitCast(position, at(value, i), vectorType(Basic.Uint, 2)));
+    for (const [half, output] of outputs.entries())
+      steps.add(assign(context, position, Operator.Assign, at(output, i), element(position, halves, half)));
+  }
+  return steps.finish();
+}
+
+export function onBits(call: Call, name: string): Expression {
+  const { position, args, result } = call;
+  const [{ type }] = args;
+  const { bits } = traits[type.basic];
+  if (bits === 32) return convertBasic(applyToArgument({ ...call, result: type }, name), result.basic);
+  if (bits === 64) return byComponent(call, ([value]) => onHalves(call, name, value));
+  const isExtended = name === "findMSB" && isSigned(type.basic);
+  const wide = isExtended
+    ? convertBasic(args[0], Basic.Int)
+    : convertBasic(convertBasic(args[0], bits === 8 ? Basic.Uint8 : Basic.Uint16), Basic.Uint);
+  const answer = apply(call, name, [wide]);
+  if (name !== "bitfieldReverse") return convertBasic(answer, result.basic);
+  return convertBasic(operate(call, answer, Operator.ShiftRight, uint(position, 32 - bits)), result.basic);
+}
+
+function onHalves(call: Call, name: string, given: Expression): Expression {
+  const { position } = call;
+  const pair = vectorType(Basic.Uint, 2);
+  const steps = new Steps(position);
+  // The highest bit of a negative number is the highest that is clear.
+  const isFlipped = name === "findMSB" && isSigned(given.type.basic);
+  const value = isFlipped
+    ? operate(call, given, Operator.BitXor, operate(call, given, Operator.ShiftRight, uint(position, 63)))
+    : given;
+  const answers = steps.save("@halves", apply(call, name, [bitCast(position, value, pair)]));
+  const [low, high] = [0, 1].map((i) => element(position, answers, i));
+  if (name === "bitCount") return steps.yielding(operate(call, low, Operator.Add, high));
+  if (name === "bitfieldReverse")
+    return steps.yielding(bitCast(position, constructNode(position, pair, [high, low]), given.type));
+  // Setting a bit leaves the answer for "none", which is all ones, as it is.
+  const raised = operate(call, high, Operator.BitOr, uint(position, 32));
+  const [first, second] = name === "findLSB" ? [low, raised] : [raised, low];
+  const isNone = operate(call, first, Operator.Equal, uint(position, 0xffff_ffff));
+  return steps.yielding(applyConditional(position, isNone, second, first));
+}

@@ -1,0 +1,245 @@
+// Declaring what the application provides: constant buffers, loose uniforms, textures, samplers and buffers.
+
+import type { Position } from "../../../../core/source/sources.ts";
+import { isAmong, Stages } from "../../../../core/source/stage.ts";
+import { variableNode } from "../../../../core/tree/build.ts";
+import { type Variable, variable } from "../../../../core/tree/symbols.ts";
+import { Basic } from "../../../../core/types/basic.ts";
+import {
+  changeLayout,
+  type Layout,
+  NO_LAYOUT,
+  overlay,
+  takesDescriptor,
+  UNSET,
+} from "../../../../core/types/layout.ts";
+import { memberOffsets } from "../../../../core/types/memory-layout.ts";
+import {
+  Flag,
+  Memory,
+  Precision,
+  type Qualifier,
+  qualifier,
+  Storage,
+  TEMPORARY,
+  withLayout,
+} from "../../../../core/types/qualifier.ts";
+import { containsOpaque, innermost } from "../../../../core/types/queries.ts";
+import { type Member, member, type StructType, structType, type Type, TypeKind } from "../../../../core/types/type.ts";
+import type { BufferDecl } from "../../program/declarations.ts";
+import { Modifier } from "../../syntax/modifiers.ts";
+import { NONE } from "../../syntax/nodes.ts";
+import { holdsResource, withInnermost } from "../values/buffers.ts";
+import { implicitMember, loweredValue } from "../values/build.ts";
+import { type Declaration, type Lowered, type Lowering, originOfPart } from "../values/state.ts";
+import {
+  copyMember,
+  declarationOf,
+  isLeftOut,
+  laidOut,
+  laidOutMember,
+  memberOf,
+  originOf,
+  qualifierOf,
+} from "../values/types.ts";
+import { declareRows, flattenUniform, needsFlattening } from "./arrays.ts";
+import { declareMixedUniform, isBound } from "./parameter-blocks.ts";
+
+export function declareUniform(context: Lowering, declaration: Declaration): Lowered {
+  const { buffers, quirks } = context;
+  const { name, type, role } = declaration;
+  const isResource = role !== undefined || (type.basic !== Basic.Struct && holdsResource(context, type));
+  const hasRows = type.kind === TypeKind.Array && type.element.kind === TypeKind.Array;
+  if (isResource && hasRows && !quirks.keepsIllegalForms) return declareRows(context, declaration);
+  const isMixed = type.basic === Basic.Struct && isBound(context, { type, role: undefined });
+  if (role === "parameter-block" || (isMixed && !quirks.keepsIllegalForms))
+    return declareMixedUniform(context, declaration);
+  const { memory, layout } = declaration.qualifier;
+  // These attributes make a block of a plain struct.
+  const isPushed = !takesDescriptor(layout) && !quirks.ignoresPushConstantOnStructs;
+  const traits = buffers.traitsOf(type);
+  if (traits !== undefined) {
+    const buffer = addGlobal(
+      context,
+      declaration,
+      buffers.named(type, name),
+      buffers.qualifierOf(traits, declaration.qualifier),
+    );
+    if (buffers.hasCounter(innermost(type)))
+      context.globals.push(buffers.addCounter(buffer, counterLayout(context, declaration)));
+    return buffer;
+  }
+  if (role === "constant-buffer" || role === "texture-buffer" || isPushed)
+    return declareTemplatedBlock(context, declaration);
+
+  let own = qualifier(
+    Storage.Uniform,
+    Flag.None,
+    memory,
+    undefined,
+    layout.location === UNSET ? layout : changeLayout(layout, { location: UNSET }),
+  );
+  if (quirks.keepsIllegalForms && declaration.modifiers & Modifier.OrderByPragma) {
+    // In glslang's tree, the order that a pragma gives the first loose uniform is that of their block.
+    const { layout: outer } = buffers.globalBlock(context.globals, layout.matrixOrder).qualifier;
+    if (outer.matrixOrder === layout.matrixOrder) own = withLayout(own, { matrixOrder: undefined });
+  }
+  if (!containsOpaque(type)) return addLooseUniform(context, declaration, own);
+  if (!needsFlattening(context, type)) return addGlobal(context, declaration, type, own);
+  const whole = variableOf(declaration, type, own);
+  flattenUniform(context, whole);
+  return whole;
+}
+
+export function variableOf({ name, precision, position, origin }: Declaration, type: Type, own: Qualifier): Variable {
+  const made = variable(name, type, own, precision, position);
+  made.origin = origin;
+  return made;
+}
+
+function addGlobal({ globals }: Lowering, declaration: Declaration, type: Type, own: Qualifier): Variable {
+  const made = variableOf(declaration, type, own);
+  globals.push(made);
+  return made;
+}
+
+/** It is in its buffer's set, and where `[[vk::counter_binding]]` says. */
+function counterLayout({ buffers, quirks }: Lowering, { counterBinding, qualifier: own }: Declaration): Layout {
+  return quirks.passesStrayCounters
+    ? buffers.bufferLayout
+    : changeLayout(buffers.bufferLayout, { set: own.layout.set, binding: counterBinding });
+}
+
+/** The plain `uniform` parameters of a Slang entry point: push constants or, in ray tracing, the shader's record. */
+export function declareEntryConstants(
+  context: Lowering,
+  position: Position,
+  parameters: readonly Declaration[],
+): Variable {
+  const isShaderRecord = isAmong(context.module.stage, Stages.RayTracing);
+  const outer = blockQualifier(
+    context,
+    withLayout(TEMPORARY, { isShaderRecord, isPushConstant: !isShaderRecord }),
+    false,
+  );
+  const type = structType(
+    "EntryPointParams",
+    blockMembers(
+      context,
+      outer,
+      parameters.map((each) => memberOf(context, each)),
+    ),
+    Basic.Block,
+  );
+  const block = variable("entryPointParams", type, outer, Precision.None, position);
+  context.module.globals.push(block);
+  return block;
+}
+
+/** Makes it a member of `$Global`. */
+function addLooseUniform(context: Lowering, { name, type, precision, position }: Declaration, own: Qualifier): Lowered {
+  const block = context.buffers.globalBlock(context.globals);
+  const made = member(name, laidOut(context, type), own, precision, position);
+  made.isHidden = isLeftOut(context, type);
+  return implicitMember(position, variableNode(position, block), (block.type as StructType).members.push(made) - 1);
+}
+
+/** `cbuffer` and `tbuffer`. */
+export function declareBuffer(context: Lowering, buffer: BufferDecl): void {
+  const { name, position, syntax, annotations } = buffer;
+  const own = qualifierOf(context, buffer.modifiers, annotations);
+  const outer = blockQualifier(context, own, syntax.isTextureBuffer);
+  const origin = originOf(context, buffer, annotations, own);
+  const all = buffer.members.map((declared) => ({ declared, declaration: declarationOf(context, declared) }));
+  // Textures and samplers may stand among the members, though they are not in the buffer.
+  const inside = all.filter(({ declaration }) => !isBound(context, declaration));
+  const members = blockMembers(
+    context,
+    outer,
+    inside.map(({ declaration }) => memberOf(context, declaration)),
+  );
+  // glslang keeps only the first letter of this name.
+  const type = structType(
+    name === "ConstantBuffer" && context.quirks.keepsIllegalForms ? "C" : name,
+    members,
+    Basic.Block,
+  );
+  const block = variable(context.buffers.anonymousName(), type, outer, Precision.None, position);
+  block.origin = origin;
+  context.globals.push(block);
+  for (const [index, { declared }] of inside.entries()) {
+    context.variables.set(declared, implicitMember(position, variableNode(position, block), index));
+    context.input.observer?.lowered(declared, block);
+  }
+  for (const { declared, declaration } of all.length > inside.length ? all : NONE) {
+    if (context.variables.has(declared)) continue;
+    const place = origin?.root && { ...originOfPart(origin, declared.name), register: declaration.origin?.register };
+    context.variables.set(declared, declareUniform(context, { ...declaration, origin: place ?? declaration.origin }));
+  }
+}
+
+/** `ConstantBuffer<T>` and `TextureBuffer<T>`. */
+function declareTemplatedBlock(context: Lowering, declaration: Declaration): Lowered {
+  const { name, position, type, qualifier: own, role } = declaration;
+  const content = innermost(type);
+  if (content.kind !== TypeKind.Struct) {
+    if (type.kind === TypeKind.Array || context.quirks.keepsIllegalForms)
+      context.diagnostics.fatal(position, "bad-type", `the content of the buffer '${name}' must be a struct`);
+    const whole = structType(name, [member(name, type, TEMPORARY, Precision.None, position)], Basic.Struct);
+    return implicitMember(
+      position,
+      loweredValue(position, declareTemplatedBlock(context, { ...declaration, type: whole })),
+      0,
+    );
+  }
+  const outer = blockQualifier(context, own, role === "texture-buffer");
+  const block = structType(
+    name,
+    context.buffers.blockMembers(content, outer, () => blockMembers(context, outer, content.members)),
+    Basic.Block,
+  );
+  context.buffers.origins.set(block, content);
+  return addGlobal(context, declaration, withInnermost(type, block), outer);
+}
+
+function blockQualifier({ buffers }: Lowering, { memory, layout }: Qualifier, isTextureBuffer: boolean): Qualifier {
+  const defaults = isTextureBuffer
+    ? buffers.textureBufferLayout
+    : takesDescriptor(layout)
+      ? buffers.uniformLayout
+      : buffers.bufferLayout;
+  return qualifier(
+    isTextureBuffer ? Storage.Buffer : Storage.Uniform,
+    Flag.None,
+    isTextureBuffer ? memory | Memory.ReadOnly : memory,
+    undefined,
+    overlay(defaults, layout),
+  );
+}
+
+function blockMembers(context: Lowering, { storage, layout }: Qualifier, declared: readonly Member[]): Member[] {
+  const { isPushConstant, packing = "std430", matrixOrder } = layout;
+  const inherited = qualifier(
+    storage,
+    Flag.None,
+    Memory.None,
+    undefined,
+    changeLayout(NO_LAYOUT, { matrixOrder, packing: layout.packing }),
+  );
+  const members = declared.map((original) => {
+    const { type, qualifier: own } = laidOutMember(context, original);
+    const { offset, align, matrixOrder: order = matrixOrder } = own.layout;
+    return copyMember(
+      original,
+      type,
+      own.layout === NO_LAYOUT ? inherited : withLayout(inherited, { offset, align, matrixOrder: order }),
+    );
+  });
+  // glslang places push constants at once, and by the standard rules.
+  const offsets =
+    isPushConstant && context.quirks.packsOnlyBufferMembers
+      ? memberOffsets(members, packing, matrixOrder === "row_major")
+      : NONE;
+  for (const [i, offset] of offsets.entries()) members[i].qualifier = withLayout(members[i].qualifier, { offset });
+  return members;
+}

@@ -1,0 +1,200 @@
+// What each semantic means, by stage and direction.
+
+import { isAmong, Stage, Stages } from "../../../../core/source/stage.ts";
+import { didYouMean } from "../../../../core/source/suggest.ts";
+import type { Modes } from "../../../../core/tree/modes.ts";
+import { Basic } from "../../../../core/types/basic.ts";
+import type { BuiltInName } from "../../../../core/types/built-ins.ts";
+import { Storage } from "../../../../core/types/qualifier.ts";
+import {
+  arrayLength,
+  arrayType,
+  BOOL,
+  FLOAT,
+  type NumericType,
+  type Type,
+  TypeKind,
+  vectorType,
+} from "../../../../core/types/type.ts";
+import type { Named } from "../../syntax/nodes.ts";
+import type { Declaration, Lowering } from "../values/state.ts";
+
+export interface SystemValue {
+  readonly builtIn: BuiltInName;
+  /** The stages that have it. In any other it is an ordinary input or output. */
+  readonly inputs?: Stages;
+  readonly outputs?: Stages;
+  /** The type that SPIR-V wants, from the one that was declared. */
+  readonly retype?: (declared: Type) => Type;
+  /** What it is on the way out, if that is another. */
+  readonly asOutput?: BuiltInName;
+  /** The type that it, or each element of it, has in valid SPIR-V, if that is not `uint`. glslang keeps the declared one. */
+  readonly exactType?: NumericType;
+  /** What Vulkan adds to it, and Direct3D does not. */
+  readonly start?: BuiltInName;
+  readonly isPerPatch?: boolean;
+  /** A shader has one, even where its inputs or outputs come by the vertex. */
+  readonly isSingle?: boolean;
+  readonly depth?: Modes["depth"];
+}
+
+const { Vertex, TessControl, TessEvaluation, Tessellation, Geometry, Fragment, Compute, Workgroup, Task, Mesh, All } =
+  Stages;
+const [FLOAT2, FLOAT3, FLOAT4] = [2, 3, 4].map((size) => vectorType(Basic.Float, size));
+const UINT3 = vectorType(Basic.Uint, 3);
+const BEFORE_RASTER = Vertex | Tessellation | Geometry | Mesh;
+
+function arrayOf(count: number): (declared: Type) => Type {
+  return (declared) => arrayType(declared.kind === TypeKind.Array ? declared.element : declared, arrayLength(count));
+}
+
+function vectorOf3({ basic }: Type): Type {
+  return vectorType(basic, 3);
+}
+
+function input(
+  builtIn: BuiltInName,
+  inputs: Stages,
+  exactType?: NumericType,
+  retype?: SystemValue["retype"],
+): SystemValue {
+  return { builtIn, inputs, exactType, retype, isSingle: true };
+}
+
+function depth(mode: Modes["depth"]): SystemValue {
+  return { builtIn: "FragDepth", outputs: Fragment, depth: mode, exactType: FLOAT };
+}
+
+const POSITION: SystemValue = {
+  builtIn: "Position",
+  inputs: Tessellation | Geometry,
+  outputs: BEFORE_RASTER,
+  exactType: FLOAT4,
+};
+const FRAG_COORD = input("FragCoord", Fragment, FLOAT4);
+const DISTANCES = { inputs: Tessellation | Geometry | Fragment, outputs: BEFORE_RASTER };
+const TESS_LEVELS = {
+  inputs: TessEvaluation,
+  outputs: TessControl,
+  isPerPatch: true,
+  isSingle: true,
+  exactType: FLOAT,
+};
+const POINT_SIZE: SystemValue = { ...POSITION, builtIn: "PointSize", exactType: FLOAT };
+
+const systemValues: Readonly<Record<string, SystemValue | undefined>> = {
+  SV_POSITION: POSITION,
+  SV_CLIPDISTANCE: { builtIn: "ClipDistance", ...DISTANCES },
+  SV_CULLDISTANCE: { builtIn: "CullDistance", ...DISTANCES },
+  SV_VERTEXID: { ...input("VertexIndex", Vertex), start: "BaseVertex" },
+  SV_INSTANCEID: { ...input("InstanceIndex", Vertex), start: "BaseInstance" },
+  SV_VULKANVERTEXID: input("VertexIndex", Vertex),
+  SV_VULKANINSTANCEID: input("InstanceIndex", Vertex),
+  SV_STARTVERTEXLOCATION: input("BaseVertex", Vertex),
+  SV_STARTINSTANCELOCATION: input("BaseInstance", Vertex),
+  SV_DRAWINDEX: input("DrawId", Vertex | Task | Mesh),
+  SV_DEVICEINDEX: input("DeviceIndex", All),
+  SV_POINTSIZE: POINT_SIZE,
+  SV_POINTCOORD: input("PointCoord", Fragment, FLOAT2),
+  SV_BARYCENTRICS: input("BaryCoordKHR", Fragment, FLOAT3),
+  SV_SHADINGRATE: {
+    ...input("ShadingRateKHR", Fragment),
+    outputs: Vertex | Geometry | Mesh,
+    asOutput: "PrimitiveShadingRateKHR",
+  },
+  SV_CULLPRIMITIVE: { builtIn: "CullPrimitiveEXT", outputs: Mesh, exactType: BOOL },
+  SV_INNERCOVERAGE: input("FragFullyCoveredNV", Fragment, BOOL, () => BOOL),
+  SV_VULKANSAMPLEPOSITION: input("SamplePosition", Fragment, FLOAT2),
+  SV_VIEWID: input("ViewIndex", All & ~(Compute | Task)),
+  SV_PRIMITIVEID: { ...input("PrimitiveID", Tessellation | Geometry | Fragment), outputs: Geometry | Mesh },
+  SV_RENDERTARGETARRAYINDEX: { builtIn: "Layer", inputs: Fragment, outputs: Vertex | TessEvaluation | Geometry | Mesh },
+  SV_VIEWPORTARRAYINDEX: {
+    builtIn: "ViewportIndex",
+    inputs: Fragment,
+    outputs: Vertex | TessEvaluation | Geometry | Mesh,
+  },
+  SV_OUTPUTCONTROLPOINTID: input("InvocationID", Tessellation | Geometry),
+  SV_GSINSTANCEID: input("InvocationID", Tessellation | Geometry),
+  SV_TESSFACTOR: { builtIn: "TessLevelOuter", ...TESS_LEVELS, retype: arrayOf(4) },
+  SV_INSIDETESSFACTOR: { builtIn: "TessLevelInner", ...TESS_LEVELS, retype: arrayOf(2) },
+  SV_DOMAINLOCATION: input("TessCoord", TessEvaluation, FLOAT3, vectorOf3),
+  SV_ISFRONTFACE: input("Face", Fragment, BOOL, () => BOOL),
+  SV_SAMPLEINDEX: input("SampleId", Fragment),
+  SV_COVERAGE: { builtIn: "SampleMaskIn", inputs: Fragment, outputs: Fragment, retype: arrayOf(1) },
+  SV_DEPTH: depth("depth_any"),
+  SV_DEPTHGREATEREQUAL: depth("depth_greater"),
+  SV_DEPTHLESSEQUAL: depth("depth_less"),
+  SV_STENCILREF: { builtIn: "FragStencilRef", outputs: Fragment },
+  SV_DISPATCHTHREADID: input("GlobalInvocationID", Workgroup, UINT3, vectorOf3),
+  SV_GROUPID: input("WorkGroupID", Workgroup, UINT3, vectorOf3),
+  SV_GROUPTHREADID: input("LocalInvocationID", Workgroup, UINT3, vectorOf3),
+  SV_GROUPINDEX: input("LocalInvocationIndex", Workgroup),
+};
+
+const directX9Values: Readonly<Record<string, SystemValue | undefined>> = {
+  POSITION: { builtIn: "Position", outputs: Vertex },
+  PSIZE: { builtIn: "PointSize", outputs: Vertex },
+  VPOS: FRAG_COORD,
+  DEPTH: depth("depth_any"),
+};
+
+/** Those that `[[vk::builtin("…")]]` can name. */
+export const NAMED_VALUES: readonly (SystemValue | undefined)[] = [
+  POINT_SIZE,
+  input("HelperInvocation", Fragment, BOOL),
+  ...["POINTCOORD", "STARTVERTEXLOCATION", "STARTINSTANCELOCATION", "DRAWINDEX", "DEVICEINDEX"].map(
+    (word) => systemValues[`SV_${word}`],
+  ),
+];
+
+/** `TexCoord3` is `TEXCOORD` and 3. */
+export function splitSemantic({ name }: Named): { word: string; index: number } {
+  const [, word = "", digits = ""] = /^(.*?)(\d*)$/.exec(name.toUpperCase()) ?? [];
+  return { word, index: Number(digits) };
+}
+
+export function systemValueOf({ options, module, quirks }: Lowering, semantic: Named): SystemValue | undefined {
+  const { word } = splitSemantic(semantic);
+  // As a pixel shader's output, `DEPTH` can mean nothing but what it did in Direct3D 9.
+  const isOld = options.isDirectX9 || (word === "DEPTH" && !quirks.ignoresSemantics);
+  const value = systemValues[word] ?? (isOld ? directX9Values[word] : undefined);
+  return value === POSITION && module.stage === Stage.Fragment ? FRAG_COORD : value;
+}
+
+export function isAvailable(
+  { inputs = Stages.None, outputs = Stages.None }: SystemValue,
+  stage: Stage,
+  isInput: boolean,
+): boolean {
+  return isAmong(stage, isInput ? inputs : outputs);
+}
+
+/** The location that a pixel shader's output has by its semantic. */
+export function targetOf({ options, module, quirks }: Lowering, semantic: Named): number | undefined {
+  const { word, index } = splitSemantic(semantic);
+  const isTarget = word === "SV_TARGET" || (word === "COLOR" && (options.isDirectX9 || !quirks.ignoresSemantics));
+  return isTarget && module.stage === Stage.Fragment ? index : undefined;
+}
+
+/** As in glslang, the outputs without a location come after every target that has been declared, used or not. */
+export function noteTarget(context: Lowering, semantic: Named): void {
+  const { nextLocations } = context.stage;
+  nextLocations.output = Math.max(nextLocations.output, (targetOf(context, semantic) ?? -1) + 1);
+}
+
+/** For an input or output that has turned out to be no system value. */
+export function checkOrdinary(
+  { module, diagnostics }: Lowering,
+  { position, semantic }: Declaration,
+  storage: Storage,
+): void {
+  if (storage === Storage.Out && isAmong(module.stage, Compute | Task)) {
+    diagnostics.error(position, "bad-interface", "a compute or amplification shader cannot have an output");
+  }
+  if (semantic === undefined) return;
+  const { word } = splitSemantic(semantic);
+  const known = ["SV_TARGET", ...Object.keys(systemValues)];
+  if (!word.startsWith("SV_") || known.includes(word)) return;
+  const hint = didYouMean(word, known);
+  diagnostics.warn(semantic.position, "ignored", `'${semantic.name}' is not a system value`, { hint });
+}
