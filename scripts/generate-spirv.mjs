@@ -135,3 +135,39 @@ write("grammar", [
   `export const EXTENDED_GRAMMARS: Readonly<Record<string, string>> = {\n${sets.join("")}};\n`,
   `export const GENERATOR_NAMES: Readonly<Record<number, string | undefined>> = {\n${generatorRows().join("")}};\n`,
 ]);
+
+/** The tables whose names a message about a shader may need. What only an FPGA has is in no shader. */
+const NAMED_TABLES = ["Instructions", "BuiltIn", "Decoration", "ExecutionMode", "StorageClass"];
+const UNNAMED = /INTEL$|ALTERA$|ARM$|QCOM$|AMDX$|^HitObject|Pipe|Kernel|Event/;
+
+/** A grammar's text with only what tells ids from literals, and the names that messages need. */
+function abridged(text, isCore) {
+  const tables = text
+    .slice(1, -1)
+    .split("\n\n")
+    .map((table) => table.split("\n").map((line) => line.split(" ")));
+  const isNamed = (table, name) => isCore && NAMED_TABLES.includes(table) && !UNNAMED.test(name);
+  const kept = tables
+    .map(([head, ...rows]) => {
+      const isWhole = isCore && head[0] === "Instructions";
+      const needed = rows.filter(([, name, ...operands]) => isWhole || operands.length > 0 || isNamed(head[0], name));
+      return [
+        head,
+        ...needed.map(([number, name, ...operands]) => [number, isNamed(head[0], name) ? name : "-", ...operands]),
+      ];
+    })
+    .filter((table) => table.length > 1);
+  const names = kept.map(([head]) => head[0]);
+  const operand = (word) => word.replace(/\w{2,}/g, (name) => (names.includes(name) ? name : "L"));
+  const line = ([number, name, ...operands]) => [number, name, ...operands.map(operand)].join(" ");
+  return kept.length === 0 ? "" : `\`${kept.map((table) => table.map(line).join("\n")).join("\n\n")}\``;
+}
+
+const setsWithLiterals = Object.entries(EXTENDED_SETS).flatMap(([name, file]) => {
+  const text = abridged(grammarText(read(`extinst.${file}`), false), false);
+  return text === "" ? [] : `  "${name}": ${text},\n`;
+});
+write("abridged-grammar", [
+  `export const ABRIDGED_GRAMMAR: string = ${abridged(grammarText(core, true), true)};\n`,
+  `export const ABRIDGED_SETS: Readonly<Record<string, string>> = {\n${setsWithLiterals.join("")}};\n`,
+]);

@@ -29,6 +29,9 @@ export const ON_DEMAND = [
   "middle/emit/debug/index",
   // Back ends
   "api/webgpu/wgsl",
+  "api/targets/glsl",
+  "api/targets/hlsl",
+  "api/targets/metal",
   // Printers
   "compat/listing",
   "compat/reflection/index",

@@ -1,5 +1,8 @@
 // The option `output`. Its value brings a back end with it, so a program that never asks for text does not load one.
 
+import type { Glsl } from "../back/glsl/result.ts";
+import type { Hlsl } from "../back/hlsl/result.ts";
+import type { Metal } from "../back/metal/result.ts";
 import type { Wgsl } from "../back/wgsl/result.ts";
 import type { BackEnd } from "../driver/interfaces.ts";
 import { badOption, OptionError } from "./validate.ts";
@@ -7,6 +10,9 @@ import { badOption, OptionError } from "./validate.ts";
 /** What each back end adds to a result that is `ok`, by its language. */
 export interface Texts {
   readonly wgsl: Wgsl;
+  readonly glsl: Glsl;
+  readonly hlsl: Hlsl;
+  readonly metal: Metal;
 }
 
 /** A value for the option `output`. It is a `BackEnd`, of which only this much is public. */
@@ -29,7 +35,7 @@ export function backEndOf({
   if (!isBackEnd(output)) throw badOption("output", `a back end, such as wgsl() from "shadewright/wgsl"`, output);
   if (target !== "opengl") return output;
   throw new OptionError(
-    `${output.language.toUpperCase()} is made from SPIR-V for Vulkan, and not for the target 'opengl'`,
+    `${output.language === "metal" ? "Metal" : output.language.toUpperCase()} is made from SPIR-V for Vulkan, and not for the target 'opengl'`,
   );
 }
 

@@ -103,7 +103,7 @@ function unicodeOf(words: readonly number[]): string {
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(end < 0 ? bytes : bytes.subarray(0, end));
 }
 
-function truncated(reason: string): InvalidSpirvError {
+export function truncated(reason: string): InvalidSpirvError {
   return new InvalidSpirvError(`truncated SPIR-V: ${reason}`);
 }
 

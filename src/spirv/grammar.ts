@@ -4,6 +4,7 @@
 // `number Name operand...`. An operand is a letter of `KIND_BY_LETTER` or the name of a table; `+` joins a pair, and
 // a final `?` or `*` makes it optional or repeated.
 
+import { ABRIDGED_GRAMMAR, ABRIDGED_SETS } from "./generated/abridged-grammar.ts";
 import { CORE_GRAMMAR, EXTENDED_GRAMMARS } from "./generated/grammar.ts";
 
 export enum OperandKind {
@@ -66,17 +67,39 @@ const expanded = new Map<string, Tables>();
 
 /** `INSTRUCTIONS`, or a kind of operand such as "BuiltIn". */
 export function coreTable(name: string): Table {
-  const table = tablesOf(CORE_GRAMMAR).get(name);
+  const table = tablesOf(CORE_GRAMMAR, CORE_GRAMMAR).get(name);
   if (table === undefined) throw new Error(`SPIR-V has no kind of operand named ${name}`);
   return table;
 }
 
 /** The instructions of an imported set. One that takes only ids lists no operands. */
 export function extendedInstructions(importName: string): Table | undefined {
-  const key = Object.keys(EXTENDED_GRAMMARS).find((name) =>
+  return instructionsIn(EXTENDED_GRAMMARS, importName, CORE_GRAMMAR);
+}
+
+// The abridged grammar is all that the IR and the back ends carry, at less than half the size. It has every instruction,
+// but of the enumerants only those that take operands or that `nameIn` names.
+
+export function abridgedInstruction(op: number): Row | undefined {
+  return tablesOf(ABRIDGED_GRAMMAR, ABRIDGED_GRAMMAR).get(INSTRUCTIONS)?.rows.get(op);
+}
+
+/** Undefined for a set whose instructions all take only ids. */
+export function abridgedSet(importName: string): Table | undefined {
+  return instructionsIn(ABRIDGED_SETS, importName, ABRIDGED_GRAMMAR);
+}
+
+/** What SPIR-V calls an instruction, a built-in, a decoration, an execution mode or a storage class, or its number. */
+export function nameIn(table: string, value: number): string {
+  const name = tablesOf(ABRIDGED_GRAMMAR, ABRIDGED_GRAMMAR).get(table)?.rows.get(value)?.name ?? "-";
+  return name === "-" ? `${value}` : name;
+}
+
+function instructionsIn(sets: Readonly<Record<string, string>>, importName: string, core: string): Table | undefined {
+  const key = Object.keys(sets).find((name) =>
     name.endsWith(".") ? importName.startsWith(name) : importName === name,
   );
-  return key === undefined ? undefined : tablesOf(EXTENDED_GRAMMARS[key]).get(INSTRUCTIONS);
+  return key === undefined ? undefined : tablesOf(sets[key], core).get(INSTRUCTIONS);
 }
 
 /** The bits of a mask, lowest first. */
@@ -86,16 +109,17 @@ export function bitsOf(mask: number): number[] {
   return bits;
 }
 
-function tablesOf(text: string): Tables {
-  const tables = expanded.get(text) ?? expand(text);
+/** `core` is the grammar whose tables an extended set may name. */
+function tablesOf(text: string, core: string): Tables {
+  const tables = expanded.get(text) ?? expand(text, core);
   expanded.set(text, tables);
   return tables;
 }
 
-function expand(text: string): Tables {
+function expand(text: string, core: string): Tables {
   const tables = new Map<string, Table>();
   const part = (name: string): OperandKind | Table =>
-    KIND_BY_LETTER[name] ?? tables.get(name) ?? (text === CORE_GRAMMAR ? OperandKind.Integer : coreTable(name));
+    KIND_BY_LETTER[name] ?? tables.get(name) ?? tablesOf(core, core).get(name) ?? OperandKind.Integer;
   const rule = (word: string): OperandRule => {
     const [isOptional, isRepeated] = [word.endsWith("?") || word.endsWith("*"), word.endsWith("*")];
     return { parts: (isOptional ? word.slice(0, -1) : word).split("+").map(part), isOptional, isRepeated };

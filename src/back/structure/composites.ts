@@ -5,7 +5,7 @@ import { partCount, partType } from "../../middle/ir/types.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import { type Index, indexOf, type Place, partOf, partOfValue, place, read } from "./places.ts";
 import { soleOperandOf } from "./survey.ts";
-import { assignment, type Expression, Form, ifThen, NOTHING, Region, swizzle } from "./tree.ts";
+import { assignment, type Expression, ifThen, isSplat, NOTHING, Region, swizzle } from "./tree.ts";
 import { bind, scratch, use, useRepeatedly } from "./values.ts";
 import type { Writer } from "./writer.ts";
 
@@ -99,6 +99,6 @@ function converted(w: Writer, from: Place, type: Type): Place {
 
 /** Arithmetic takes a vector with a scalar: `v + 1.0` for `v + vec3(1.0)`. */
 export function dropSplat(operands: Expression[]): void {
-  const side = operands[1].form === Form.Splat ? 1 : 0;
-  if (operands[side].form === Form.Splat) operands[side] = operands[side].operands[0];
+  const side = isSplat(operands[1]) ? 1 : 0;
+  if (isSplat(operands[side])) operands[side] = operands[side].operands[0];
 }

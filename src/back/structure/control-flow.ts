@@ -1,6 +1,6 @@
 // Turns a function's blocks back into `if`, `switch` and loops, by way of their merge blocks.
 
-import type { Block, Func } from "../../middle/ir/module.ts";
+import { type Block, type Func, NONE } from "../../middle/ir/module.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import { declarePhis, setPhis, settleDerivatives } from "./phis.ts";
 import { writeBody } from "./statements.ts";
@@ -9,8 +9,11 @@ import {
   BREAK,
   binary,
   CONTINUE,
+  conditional,
   DISCARD,
+  declaration,
   type Expression,
+  Form,
   forLoop,
   ifThen,
   isSimple,
@@ -19,11 +22,12 @@ import {
   mentions,
   named,
   not,
+  Region,
   returning,
   type Statement,
   switchOn,
 } from "./tree.ts";
-import { bind, declare, use } from "./values.ts";
+import { bind, declare, MAX_SIZE, use } from "./values.ts";
 import type { Body, Writer } from "./writer.ts";
 
 /** What a branch means in one run of statements. */
@@ -63,6 +67,7 @@ export function beginFunction(w: Writer, func: Func): Body {
     scopeEnd: Infinity,
     pending: [],
     declared: undefined,
+    lastHoisted: NONE,
     returnCount: 0,
   };
   // A function may be written more than once.
@@ -200,13 +205,45 @@ function writeIf(w: Writer, block: Block, frame: Frame): Block | undefined {
     setPhis(w, block, staying);
     return staying;
   }
-  addIf(w, block, condition, arm(whenTrue, whenFalse), arm(whenFalse, whenTrue));
+  const hoistedBefore = w.f.hoisted.length;
+  const [body, otherwise] = [arm(whenTrue, whenFalse), arm(whenFalse, whenTrue)];
+  if (!w.traits.hasConditional || !addChoice(w, condition, body, otherwise, hoistedBefore))
+    addIf(w, block, condition, body, otherwise);
   return merge;
 }
 
 function addIf(w: Writer, { exit }: Block, condition: Expression, body: Statement[], otherwise: Statement[]): void {
   if (body.length > 0) w.add(ifThen(condition, body, otherwise, exit));
   else if (otherwise.length > 0) w.add(ifThen(not(condition), otherwise, body, exit));
+}
+
+/** Declares a variable with `?:`, if all that an `if` does is to give it its first value. Says whether it did. */
+function addChoice(
+  w: Writer,
+  condition: Expression,
+  body: Statement[],
+  otherwise: Statement[],
+  hoistedBefore: number,
+): boolean {
+  const { hoisted, out, lastHoisted, scopeEnd } = w.f;
+  const isNew = hoisted.length === hoistedBefore + 1 && w.survey.lastUse[lastHoisted.id] < scopeEnd;
+  const list = isNew ? hoisted : out;
+  const declared = list.at(-1);
+  if (declared?.kind !== "declare" || declared.type.op > Op.TypeVector) return false;
+  const names = new Set([declared.name]);
+  const [whenTrue, whenFalse] = [body, otherwise].map(([first, second]) => {
+    if (first === undefined) return declared.value;
+    const isOnly = second === undefined && first.kind === "assign" && first.operator === "=";
+    return isOnly && first.target.form === Form.Name && first.target.text === declared.name ? first.value : undefined;
+  });
+  if (whenTrue === undefined || whenFalse === undefined) return false;
+  const value = conditional(condition, whenTrue, whenFalse);
+  // Older HLSL computes both sides, so neither may be a call, and the first value must not be lost if it is one.
+  const reads = whenTrue.reads | whenFalse.reads | (declared.value?.reads ?? 0);
+  if (reads & (Region.Neighbours | Region.Shared) || value.size > MAX_SIZE || mentions(value, names)) return false;
+  list.pop();
+  w.add(declaration(declared.name, declared.type, value, true));
+  return true;
 }
 
 function isLatch(block: Block, header: Block, { follow }: Frame): boolean {

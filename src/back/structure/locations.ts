@@ -4,9 +4,9 @@ import { decorationValue, isDecorated } from "../../middle/ir/annotations.ts";
 import { type Instruction, NONE, WHOLE } from "../../middle/ir/module.ts";
 import { bitsIn, elementOf, partCount, pointeeOf, scalarOf, storageOf, widthOf } from "../../middle/ir/types.ts";
 import { type BuiltIn, Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
+import { nameIn } from "../../spirv/grammar.ts";
 import { type Place, partOf, placeOf } from "./places.ts";
 import { print } from "./print.ts";
-import { nameIn } from "./problems.ts";
 import { range } from "./tree.ts";
 import type { Writer } from "./writer.ts";
 

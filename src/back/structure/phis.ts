@@ -1,9 +1,10 @@
 // A phi is a variable that each way into its block sets.
 
 import type { Block, Instruction } from "../../middle/ir/module.ts";
+import { bitsIn } from "../../middle/ir/types.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import { assign } from "./places.ts";
-import { contains, type Expression, Form, named, Region } from "./tree.ts";
+import { binary, contains, type Expression, Form, named, Region } from "./tree.ts";
 import { bind, declare, defineNow, hoist, nameFor, use } from "./values.ts";
 import type { Writer } from "./writer.ts";
 
@@ -77,7 +78,7 @@ export function setPhis(w: Writer, from: Block, { phis }: Block): void {
     const target = variableOf(w, phi);
     const given = incoming(phi, from);
     if (given !== phi && given.op !== Op.Undef)
-      copies.set(target.text, { phi, target, value: use(w, given), sources: [], readers: 0 });
+      copies.set(target.text, { phi, target, value: valueOn(w, phi, given, target), sources: [], readers: 0 });
   }
   for (const copy of copies.values()) findSources(copy, copies);
 
@@ -106,6 +107,15 @@ export function setPhis(w: Writer, from: Block, { phis }: Block): void {
     flush();
   }
   for (const { target, phi, value } of counters) assign(w, target, phi.type, value);
+}
+
+/** A counter's next value may have a name because others use it too. Stepping the counter itself keeps the loop a `for`. */
+function valueOn(w: Writer, phi: Instruction, given: Instruction, counter: Expression): Expression {
+  const value = use(w, given);
+  const isStep =
+    value.form === Form.Name && given === phi.args.at(-1) && isCounter(phi) && given.args[1].type === phi.type;
+  if (!isStep || given.decorations.length > 0 || bitsIn(phi.type) !== 32) return value;
+  return binary(counter, given.op <= Op.FAdd ? "+" : "-", use(w, given.args[1]));
 }
 
 function findSources(copy: Copy, copies: ReadonlyMap<string, Copy>): void {

@@ -3,9 +3,11 @@
 import { nameOf } from "../../middle/ir/annotations.ts";
 import type { Instruction, Type } from "../../middle/ir/module.ts";
 import {
+  bitsIn,
   integerOf,
   isAccessChain,
   isScalar,
+  isSigned,
   partCount,
   partType,
   pointeeOf,
@@ -103,8 +105,13 @@ export function indexOf(w: Writer, index: Instruction, type: Type): Index {
   const fixed = integerOf(index);
   const length = partCount(type) || (type.op === Op.TypeRuntimeArray ? 2 ** 31 : 1);
   if (fixed !== undefined && fixed >= 0 && fixed < length) return fixed;
-  const value = use(w, index);
-  return value.isConstant ? atRunTime(w, value, index.type) : value;
+  const own = indexTypeOf(w, index);
+  const value = own === index.type ? use(w, index) : w.convert(own, use(w, index));
+  return value.isConstant ? atRunTime(w, value, own) : value;
+}
+
+function indexTypeOf({ factory }: Writer, { type }: Instruction): Type {
+  return bitsIn(type) === 32 ? type : factory.intType(isSigned(type));
 }
 
 export function placeOf(w: Writer, pointer: Instruction): Place {
@@ -130,7 +137,7 @@ export function placeOf(w: Writer, pointer: Instruction): Place {
       // What is taken part by part names the index each time, and may change what it reads in between.
       const isRepeated = at.part !== undefined && !isScalar(pointeeOf(pointer.type));
       const mustBind = isRepeated && (!isSimple(index) || (index.reads & Region.Shared) !== 0);
-      at = partOf(w, at, mustBind ? bind(w, index, args[i].type) : index);
+      at = partOf(w, at, mustBind ? bind(w, index, indexTypeOf(w, args[i])) : index);
     }
   }
   return at;

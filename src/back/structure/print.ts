@@ -17,7 +17,7 @@ enum Rank {
 function rankOf({ form, text }: Expression): Rank {
   if (form === Form.Binary) return rankOfOperator(text);
   if (form === Form.Conditional) return Rank.Conditional;
-  return form === Form.Unary || form === Form.Cast ? Rank.Unary : Rank.Primary;
+  return form === Form.Unary || form === Form.Cast || form === Form.Broadcast ? Rank.Unary : Rank.Primary;
 }
 
 function rankOfOperator(operator: string): Rank {
@@ -69,6 +69,7 @@ export function print(expression: Expression): string {
     case Form.Method:
       return `${tight(operands[0], Rank.Primary)}.${text}(${printArguments(operands, 1)})`;
     case Form.Cast:
+    case Form.Broadcast:
       return `(${text})${tight(operands[0], Rank.Primary)}`;
     case Form.List:
       return operands.length === 0 ? `${text}{}` : `${text}{ ${printArguments(operands, 0)} }`;

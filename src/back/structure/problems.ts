@@ -4,7 +4,7 @@ import type { Position } from "../../core/source/sources.ts";
 import { textOf } from "../../middle/ir/annotations.ts";
 import type { Instruction } from "../../middle/ir/module.ts";
 import type { Op } from "../../spirv/generated/enums.ts";
-import { coreTable, INSTRUCTIONS } from "../../spirv/grammar.ts";
+import { INSTRUCTIONS, nameIn } from "../../spirv/grammar.ts";
 
 export interface Problem {
   readonly severity: "error" | "warning";
@@ -59,9 +59,4 @@ const WORDS: readonly (readonly [RegExp, string])[] = [
 export function featureOf(op: Op): string {
   const name = nameIn(INSTRUCTIONS, op);
   return WORDS.find(([pattern]) => pattern.test(name))?.[1] ?? `counterpart of SPIR-V's Op${name}`;
-}
-
-/** What SPIR-V calls an opcode or an enumerant. */
-export function nameIn(table: string, value: number): string {
-  return coreTable(table).rows.get(value)?.name ?? `${value}`;
 }

@@ -14,6 +14,8 @@ export enum Form {
   Call,
   /** A vector with one scalar in every component, written as a call. */
   Splat,
+  /** The same, written as a cast. */
+  Broadcast,
   /** `a.text(b, c)` */
   Method,
   /** `a.text`, which may be a swizzle. */
@@ -109,6 +111,14 @@ export function call(name: string, args: readonly Expression[]): Expression {
 
 export function splat(type: string, scalar: Expression): Expression {
   return node(Form.Splat, type, [scalar]);
+}
+
+export function broadcast(type: string, scalar: Expression): Expression {
+  return node(Form.Broadcast, type, [scalar]);
+}
+
+export function isSplat({ form }: Expression): boolean {
+  return form === Form.Splat || form === Form.Broadcast;
 }
 
 export function method(object: Expression, name: string, args: readonly Expression[]): Expression {

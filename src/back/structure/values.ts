@@ -6,7 +6,7 @@ import { assignment, type Declaration, declaration, type Expression, isSimple, n
 import type { Writer } from "./writer.ts";
 
 /** Longer expressions are hard to read, and the longest are past what some compilers take. */
-const MAX_SIZE = 140;
+export const MAX_SIZE = 140;
 
 /** Takes a value as an operand of the instruction being written. */
 export function use(w: Writer, operand: Instruction): Expression {
@@ -90,6 +90,7 @@ export function nameFor(w: Writer, each: Instruction): string {
 export function hoist(w: Writer, each: Instruction, type: Type): string {
   const name = nameFor(w, each);
   w.f.hoisted.push(declare(w, name, type));
+  w.f.lastHoisted = each;
   return name;
 }
 

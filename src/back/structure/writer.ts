@@ -30,6 +30,8 @@ export interface Traits {
   readonly continuesFromSwitch: boolean;
   /** `v[i] = x` is allowed where `i` is not constant. */
   readonly storesToAnyComponent: boolean;
+  /** There is a `?:`. */
+  readonly hasConditional: boolean;
   /** A loop may have no way out. */
   readonly hasEndlessLoops: boolean;
 }
@@ -50,6 +52,8 @@ export interface Body {
   readonly pending: Instruction[];
   /** The variable or phi that was declared last, and the statement that did so. A loop may take it as its counter. */
   declared: readonly [Instruction, Declaration] | undefined;
+  /** What the last of `hoisted` is for. */
+  lastHoisted: Instruction;
   returnCount: number;
 }
 

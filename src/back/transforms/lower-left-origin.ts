@@ -9,6 +9,15 @@ import { stringWords } from "../../spirv/builder/words.ts";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Stage } from "../structure/stage.ts";
 
+/** What the stages must do to their coordinates, for a target whose own are not what the source expects. */
+export interface Corrections {
+  /** Between OpenGL's depths of -1 to 1 and the others' 0 to 1, in the direction that the target needs. */
+  readonly correctDepth: boolean;
+  readonly flipY: boolean;
+  readonly flipsDerivatives: boolean;
+  readonly flipsFragCoord: boolean;
+}
+
 /** The block that holds the width and height of the target. No shader can take a name with `gl_`. */
 export const TARGET_SIZE_BLOCK = "gl_TargetSize";
 const TARGET_SIZE_BINDING = 254;

@@ -2,24 +2,16 @@
 
 import { integerOf } from "../../middle/ir/types.ts";
 import { ExecutionMode, ExecutionModel } from "../../spirv/generated/enums.ts";
+import { nameIn } from "../../spirv/grammar.ts";
 import { workgroupSizeOf } from "../structure/constants.ts";
 import { print } from "../structure/print.ts";
-import { nameIn } from "../structure/problems.ts";
 import { useAs } from "../structure/values.ts";
+import type { Corrections } from "../transforms/lower-left-origin.ts";
 import { groupIdsOf, instanceOf } from "./functions.ts";
 import type { Port } from "./interface.ts";
 import { declareStruct } from "./types.ts";
 import { type Field, fieldValue, fragmentFields, inputValue, typeOf, vertexFields } from "./varyings.ts";
 import type { WgslWriter } from "./writer.ts";
-
-export interface Corrections {
-  /** Maps OpenGL's depths of -1 to 1 to WebGPU's 0 to 1. */
-  readonly correctDepth: boolean;
-  readonly flipY: boolean;
-  /** Whether `gl_FragCoord.y` and `dFdy` are turned to count upwards. */
-  readonly flipsFragCoord: boolean;
-  readonly flipsDerivatives: boolean;
-}
 
 /** These either are WebGPU's own way, or are only promises that the shader makes. */
 const HARMLESS_MODES = [

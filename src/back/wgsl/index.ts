@@ -7,20 +7,19 @@ import { refuse } from "../structure/problems.ts";
 import type { Stage, Target } from "../structure/stage.ts";
 import { passByValue } from "../transforms/arguments.ts";
 import { dropDebugInfo } from "../transforms/debug-info.ts";
+import type { Corrections } from "../transforms/lower-left-origin.ts";
 import { flipFragCoord, negateVerticalDerivatives } from "../transforms/lower-left-origin.ts";
 import { joinShortCircuits } from "../transforms/short-circuits.ts";
 import { deferPartialOperations } from "../transforms/specialized-operations.ts";
 import { gatherComponents } from "../transforms/vectors.ts";
 import { planBindings } from "./bindings.ts";
 import { declareIdleOverrides } from "./constants.ts";
-import { type Corrections, checkModes, entryPointText } from "./entry-point.ts";
+import { checkModes, entryPointText } from "./entry-point.ts";
 import { instanceOf, writeFunction } from "./functions.ts";
 import { exportFunctions } from "./library.ts";
 import type { Wgsl } from "./result.ts";
 import { checkUniformity } from "./uniformity.ts";
 import { type Program, WgslWriter } from "./writer.ts";
-
-export type { Corrections };
 
 const MODELS = [ExecutionModel.Vertex, ExecutionModel.Fragment, ExecutionModel.GLCompute];
 

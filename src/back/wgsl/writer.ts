@@ -41,6 +41,7 @@ const TRAITS: Traits = {
   discardEnds: false,
   continuesFromSwitch: true,
   storesToAnyComponent: true,
+  hasConditional: false,
   hasEndlessLoops: false,
 };
 

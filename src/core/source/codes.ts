@@ -90,6 +90,9 @@ export const CODES = [
   "es-units",
   "cannot-legalize",
   "not-in-wgsl",
+  "not-in-glsl",
+  "not-in-hlsl",
+  "not-in-metal",
   // The compiler's own bounds
   "resource-limit",
   "limit",

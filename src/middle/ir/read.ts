@@ -1,13 +1,14 @@
 // Builds the graph from a SPIR-V binary. It reads the words in place, since every back end's time starts here.
 
 import { NOWHERE, type Position } from "../../core/source/sources.ts";
-import { decode, InvalidSpirvError, stringOf, wordsOf } from "../../spirv/decode.ts";
+import { InvalidSpirvError, stringOf, truncated, wordsOf } from "../../spirv/decode.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import {
+  abridgedInstruction,
+  abridgedSet,
   bitsOf,
-  coreTable,
-  extendedInstructions,
   INSTRUCTIONS,
+  nameIn,
   OperandKind,
   type OperandRule,
   type Table,
@@ -76,7 +77,7 @@ const signatures = new Map<Op, Signature>();
 function signatureOf(op: Op): Signature {
   const known = signatures.get(op);
   if (known !== undefined) return known;
-  const row = coreTable(INSTRUCTIONS).rows.get(op);
+  const row = abridgedInstruction(op);
   if (row === undefined) throw new InvalidSpirvError(`unsupported SPIR-V: the opcode ${op} is unknown`);
   const rest = row.operands.slice();
   const takes = (kind: OperandKind): boolean =>
@@ -84,7 +85,7 @@ function signatureOf(op: Op): Signature {
   const [hasType, hasResult] = [takes(OperandKind.ResultType), takes(OperandKind.Result)];
   let idCount = 0;
   while (takes(OperandKind.Id)) idCount++;
-  const signature = { name: row.name, hasType, hasResult, idCount, rest };
+  const signature = { name: nameIn(INSTRUCTIONS, op), hasType, hasResult, idCount, rest };
   signatures.set(op, signature);
   return signature;
 }
@@ -106,6 +107,7 @@ class Reader {
 
   // The instruction being read.
   private op = Op.Nop;
+  private start = 0;
   private at = 0;
   private end = HEADER_WORDS;
   private made = NONE;
@@ -138,7 +140,7 @@ class Reader {
       this.open(start);
       this.readOne();
     }
-    if (this.func !== undefined) this.failEncoding();
+    if (this.func !== undefined) throw truncated("it ends within a function");
     for (const start of this.annotations) this.annotate(start);
     const functions = functionsByDefinition(module);
     for (const start of this.entryPoints) this.readEntryPoint(start, functions);
@@ -155,19 +157,19 @@ class Reader {
   private open(start: number): void {
     const first = this.words[start];
     this.op = first & 0xffff;
+    this.start = start;
     this.at = start + 1;
     this.end = start + (first >>> 16);
-    if (this.end === start || this.end > this.words.length) this.failEncoding();
+    if (this.end === start) throw malformed(`${this.subject()} has a length of zero`);
+    if (this.end > this.words.length) throw truncated(`${this.subject()} runs past the end`);
   }
 
-  /** The decoder has the words for a fault of the encoding. */
-  private failEncoding(): never {
-    decode(this.words);
-    throw malformed(`Op${signatureOf(this.op).name} is not whole`);
+  private subject(): string {
+    return `Op${nameIn(INSTRUCTIONS, this.op)} at word ${this.start}`;
   }
 
   private next(): number {
-    if (this.at >= this.end) this.failEncoding();
+    if (this.at >= this.end) throw malformed(`${this.subject()} has too few operands`);
     return this.words[this.at++];
   }
 
@@ -201,7 +203,7 @@ class Reader {
       case Op.MemberDecorateIdEXT:
       case Op.GroupDecorate:
       case Op.GroupMemberDecorate:
-        this.annotations.push(this.at - 1);
+        this.annotations.push(this.start);
         break;
       case Op.Capability:
       case Op.Extension:
@@ -209,10 +211,10 @@ class Reader {
       case Op.MemoryModel:
       case Op.SamplerImageAddressingModeNV:
         module.preamble.push(this.convert());
-        if (this.op === Op.ExtInstImport) this.sets.set(this.made, extendedInstructions(textOf(this.made)));
+        if (this.op === Op.ExtInstImport) this.sets.set(this.made, abridgedSet(textOf(this.made)));
         break;
       case Op.EntryPoint:
-        this.entryPoints.push(this.at - 1);
+        this.entryPoints.push(this.start);
         break;
       case Op.ExecutionMode:
       case Op.ExecutionModeId:
@@ -258,8 +260,7 @@ class Reader {
     if (op === Op.SelectionMerge || op === Op.LoopMerge) {
       current.merge = this.label(this.next());
       if (op === Op.LoopMerge) current.continuing = this.label(this.next());
-      if (this.at === this.end) this.failEncoding();
-      current.control = this.rest();
+      current.control = [this.next(), ...this.rest()];
     } else if (op === Op.Label || op === Op.FunctionEnd) throw malformed("a block has no end");
     else if (op === Op.Phi) current.phis.push(this.convert());
     else if (op === Op.Variable || op === Op.UntypedVariableKHR) this.func?.variables.push(this.convert());

@@ -3,7 +3,7 @@
 
 import { SpirvVersion } from "../../core/source/target.ts";
 import { Capability, ExecutionMode, ExecutionModel, Op, StorageClass } from "../../spirv/generated/enums.ts";
-import { coreTable, INSTRUCTIONS } from "../../spirv/grammar.ts";
+import { INSTRUCTIONS, nameIn } from "../../spirv/grammar.ts";
 import { isOfSet, nameOf } from "../ir/annotations.ts";
 import type { Block, EntryPoint, Func, Instruction, IrModule, Type } from "../ir/module.ts";
 import { bitsIn, integerOf, isLogicalPointer, isOpaque, isPointer, pointeeOf } from "../ir/types.ts";
@@ -206,7 +206,7 @@ export class Verifier {
   private note(culprit: Instruction, complaint: Complaint): void {
     if (complaint === undefined) return;
     const name = nameOf(culprit) || (isPointer(culprit.type) ? nameOf(pointeeOf(culprit.type)) : undefined);
-    const subject = `Op${coreTable(INSTRUCTIONS).rows.get(culprit.op)?.name}${name ? ` '${name}'` : ""}`;
+    const subject = `Op${nameIn(INSTRUCTIONS, culprit.op)}${name ? ` '${name}'` : ""}`;
     const isLegalizable =
       Object.values(LEGALIZABLE).includes(complaint) || [culprit, ...culprit.args].some(passesHandle);
     this.faults.push({ culprit, message: `${subject} ${complaint}`, isLegalizable });

@@ -1,7 +1,7 @@
 // Which types and decorations each storage class may have, and the layouts of buffers.
 
 import { Decoration, ExecutionModel, Op, StorageClass } from "../../spirv/generated/enums.ts";
-import { coreTable } from "../../spirv/grammar.ts";
+import { nameIn } from "../../spirv/grammar.ts";
 import { decorationValue, isDecorated } from "../ir/annotations.ts";
 import type { Instruction, Type } from "../ir/module.ts";
 import {
@@ -57,8 +57,7 @@ export class VariableRules {
     if (storage > StorageClass.StorageBuffer) return undefined;
     const stray = variable.decorations.find(({ kind }) => CLASSES[kind]?.includes(storage) === false);
     if (stray !== undefined) {
-      const name = (table: string, value: number) => coreTable(table).rows.get(value)?.name;
-      return `of the storage class ${name("StorageClass", storage)} cannot have the decoration ${name("Decoration", stray.kind)}`;
+      return `of the storage class ${nameIn("StorageClass", storage)} cannot have the decoration ${nameIn("Decoration", stray.kind)}`;
     }
     const content = elementOf(pointeeOf(variable.type));
     if (storage === StorageClass.UniformConstant && content.op <= Op.TypeFunction && !isOpaque(content))

@@ -4,7 +4,13 @@ import { basename } from "node:path";
 import type { ForeignOptions } from "../../../api/back-end.ts";
 import type { Diagnostic } from "../../../api/diagnostics.ts";
 import type { Output, Texts } from "../../../api/output.ts";
+import { type GlslOptions, glsl, spirvToGlsl } from "../../../api/targets/glsl.ts";
+import { type HlslOptions, hlsl, spirvToHlsl } from "../../../api/targets/hlsl.ts";
+import { type MetalOptions, metal, spirvToMetal } from "../../../api/targets/metal.ts";
 import { spirvToWgsl, type WgslOptions, wgsl } from "../../../api/webgpu/wgsl.ts";
+import { GLSL_VERSIONS } from "../../../back/glsl/result.ts";
+import { SHADER_MODELS } from "../../../back/hlsl/result.ts";
+import { METAL_VERSIONS, type MetalPlacement } from "../../../back/metal/result.ts";
 import { identifierFor, printHeader } from "../../../compat/embedding.ts";
 import { suffixOf } from "../../../core/source/languages.ts";
 import type { Text } from "../../../driver/interfaces.ts";
@@ -28,14 +34,40 @@ export interface TextFormat {
   ): Partial<Texts> & { ok: boolean; diagnostics: readonly Diagnostic[] };
 }
 
+const COORDINATE_FLAGS: readonly OptionName[] = ["correct-depth", "no-correct-depth", "flip-y", "upper-left-origin"];
+
 const FORMATS: readonly TextFormat[] = [
   {
     language: "wgsl",
     title: "WGSL",
     suffix: "wgsl",
-    flags: ["correct-depth", "no-correct-depth", "flip-y", "upper-left-origin"],
+    flags: COORDINATE_FLAGS,
     backEnd: (args) => wgsl(clipSpaceOf(args)),
     fromSpirv: (spirv, args, options) => spirvToWgsl(spirv, { ...clipSpaceOf(args), ...options }),
+  },
+  {
+    language: "glsl",
+    title: "GLSL",
+    suffix: "glsl",
+    flags: ["glsl-version", "flatten-blocks", "correct-depth", "no-correct-depth", "flip-y", "lower-left-origin"],
+    backEnd: (args) => glsl(glslOptionsOf(args)),
+    fromSpirv: (spirv, args, options) => spirvToGlsl(spirv, { ...glslOptionsOf(args), ...options }),
+  },
+  {
+    language: "hlsl",
+    title: "HLSL",
+    suffix: "hlsl",
+    flags: ["shader-model", ...COORDINATE_FLAGS],
+    backEnd: (args) => hlsl(hlslOptionsOf(args)),
+    fromSpirv: (spirv, args, options) => spirvToHlsl(spirv, { ...hlslOptionsOf(args), ...options }),
+  },
+  {
+    language: "metal",
+    title: "Metal",
+    suffix: "metal",
+    flags: ["metal-version", "metal-bind", ...COORDINATE_FLAGS],
+    backEnd: (args) => metal(metalOptionsOf(args)),
+    fromSpirv: (spirv, args, options) => spirvToMetal(spirv, { ...metalOptionsOf(args), ...options }),
   },
 ];
 
@@ -46,16 +78,16 @@ export function textFormatOf(args: Arguments): TextFormat | undefined {
   const named =
     args.has("wgsl") || args.has("emit")
       ? "wgsl"
-      : args.choice(
-          "to",
-          FORMATS.map(({ language }) => language),
-        );
-  const format = FORMATS.find(({ language }) => language === named) ?? formatOfPath(args.get("output") ?? "");
+      : args.choice("to", ["spirv", ...FORMATS.map(({ language }) => language)]);
+  const format = named ? FORMATS.find(({ language }) => language === named) : formatOfPath(args.get("output") ?? "");
   const stray = OUTPUT_FLAGS.find((name) => args.has(name) && !format?.flags.includes(name));
   if (stray === undefined) return format;
   const owners = FORMATS.filter(({ flags }) => flags.includes(stray));
   throw new CommandError(
-    `--${stray} is for ${owners.map(({ title }) => title).join(" or ")}; ${howToAskFor(owners[0])}`,
+    `--${stray} is for ${owners
+      .map(({ title }) => title)
+      .join(", ")
+      .replace(/, (?=\w+$)/, " or ")}; ${howToAskFor(owners[0])}`,
   );
 }
 
@@ -95,4 +127,32 @@ export function factsOf(text: Text | undefined): object | undefined {
 function clipSpaceOf(args: Arguments): WgslOptions {
   const correctDepth = args.has("no-correct-depth") ? false : args.has("correct-depth") || undefined;
   return { correctDepth, flipY: args.has("flip-y"), upperLeftOrigin: args.has("upper-left-origin") };
+}
+
+function glslOptionsOf(args: Arguments): GlslOptions {
+  const { correctDepth, flipY } = clipSpaceOf(args);
+  const version = args.choice("glsl-version", GLSL_VERSIONS);
+  const flattenBlocks = args.has("flatten-blocks");
+  if (flattenBlocks && version === "vulkan")
+    throw new CommandError("--flatten-blocks is for OpenGL's versions of GLSL");
+  return { version, flattenBlocks, correctDepth, flipY, lowerLeftOrigin: args.has("lower-left-origin") };
+}
+
+function hlslOptionsOf(args: Arguments): HlslOptions {
+  return { ...clipSpaceOf(args), shaderModel: args.choice("shader-model", SHADER_MODELS) };
+}
+
+function metalOptionsOf(args: Arguments): MetalOptions {
+  const bindings: MetalPlacement[] = [];
+  let pushConstantIndex: number | undefined;
+  for (const given of args.all("metal-bind")) {
+    const [whole, set, binding, index, sampler = index] = /^(?:push|(\d+)\.(\d+))=(\d+)(?:,(\d+))?$/.exec(given) ?? [];
+    if (whole === undefined)
+      throw new CommandError(
+        `--metal-bind takes SET.BINDING=INDEX, SET.BINDING=TEXTURE,SAMPLER or push=INDEX, and not '${given}'`,
+      );
+    if (set === undefined) pushConstantIndex = Number(index);
+    else bindings.push({ set: Number(set), binding: Number(binding), index: Number(index), sampler: Number(sampler) });
+  }
+  return { ...clipSpaceOf(args), version: args.choice("metal-version", METAL_VERSIONS), bindings, pushConstantIndex };
 }
