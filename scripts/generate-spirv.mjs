@@ -136,6 +136,18 @@ write("grammar", [
   `export const GENERATOR_NAMES: Readonly<Record<number, string | undefined>> = {\n${generatorRows().join("")}};\n`,
 ]);
 
+const aliasRows = (table, name, number, aliases = []) =>
+  aliases.map((alias) => `${table} ${name(alias)} ${Number(number)}\n`);
+const aliases = [
+  ...core.instructions.flatMap((each) => aliasRows("Instructions", (name) => name.slice(2), each.opcode, each.aliases)),
+  ...enumeratedKinds(core).flatMap(({ kind, enumerants: rows }) =>
+    rows.flatMap((each) => aliasRows(kind, String, each.value, each.aliases)),
+  ),
+];
+write("aliases", [
+  `/** Rows of a table, an older name, and its number. */\nexport const ALIASES: string = \`\n${aliases.join("")}\`;\n`,
+]);
+
 /** The tables whose names a message about a shader may need. What only an FPGA has is in no shader. */
 const NAMED_TABLES = ["Instructions", "BuiltIn", "Decoration", "ExecutionMode", "StorageClass"];
 const UNNAMED = /INTEL$|ALTERA$|ARM$|QCOM$|AMDX$|^HitObject|Pipe|Kernel|Event/;

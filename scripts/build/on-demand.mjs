@@ -37,6 +37,8 @@ export const ON_DEMAND = [
   "compat/reflection/index",
   "compat/tree",
   "spirv/disassemble",
+  // Inline assembly
+  "spirv/names",
 ].map((name) => `src/${name}.ts`);
 
 /** An esbuild plugin. `forward(module, name)` gives the expression that stands for an exported function. */

@@ -31,7 +31,7 @@ export interface Table {
   readonly name: string;
   readonly isMask: boolean;
   /** A row is made when it is first asked for. */
-  readonly rows: { get(number: number): Row | undefined };
+  readonly rows: { get(number: number): Row | undefined; numberOf(name: string): number | undefined };
 }
 
 export interface Row {
@@ -146,6 +146,12 @@ class Rows {
 
   get(number: number): Row | undefined {
     return this.known.get(number) ?? this.find(number);
+  }
+
+  /** The name must be a word. */
+  numberOf(name: string): number | undefined {
+    const number = new RegExp(`^(\\d+) ${name}(?: |$)`, "m").exec(this.section)?.[1];
+    return number === undefined ? undefined : Number(number);
   }
 
   private find(number: number): Row | undefined {

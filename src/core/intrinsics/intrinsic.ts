@@ -6,6 +6,7 @@ import type { Constant } from "../types/constant.ts";
 import type { Qualifier } from "../types/qualifier.ts";
 import type { RawInstruction } from "../types/raw.ts";
 import type { Type } from "../types/type.ts";
+import type { AssemblyLowering } from "./assembly.ts";
 
 export interface Intrinsic {
   /** The key in the table: the name of the GLSL function, in its modern spelling. */
@@ -37,6 +38,7 @@ export type Lowering =
   | SubgroupLowering
   | HitObjectLowering
   | RawLowering
+  | AssemblyLowering
   | SpecialLowering;
 
 /** One core instruction whose operands are the arguments. */

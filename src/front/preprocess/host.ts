@@ -87,6 +87,8 @@ export interface Host {
   noteUse?(position: Position, subject: string): void;
   /** Reports a name that may not be defined or undefined. */
   checkMacroName(position: Position, name: string): void;
+  /** For a language whose words may have more than ASCII's letters and digits. It is sticky. */
+  readonly wordPattern?: RegExp | undefined;
   /** Reads a number or a character that only this language has. Gives the index after it, or else undefined. */
   readLiteral?(text: string, start: number, token: CurrentToken, diagnostics: Diagnostics): number | undefined;
   /** Sees each number on its way to the parser. */

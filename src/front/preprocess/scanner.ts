@@ -97,6 +97,7 @@ export class Scanner {
       }
       token.name = this.names.find(this.text, start, end, hash);
       token.isInert = false;
+      if (code === Char.FirstNonAscii) end = this.readOwnWord(start) ?? end;
       if (end - start > Limit.TokenLength) this.refuseLongName();
     } else if (mayGoOn[kind] === 1) {
       if (kind === Token.Stray && (start >= this.length || isLineEnd(code))) return this.endOfLine(start);
@@ -127,8 +128,9 @@ export class Scanner {
     } else if (kind === Token.Stray) {
       token.text = String.fromCodePoint(this.text.codePointAt(start) ?? codes[start]);
       const literalEnd = this.readOwnLiteral(start);
-      if (literalEnd !== undefined) kind = Token.Number;
-      end = literalEnd ?? start + token.text.length;
+      const wordEnd = this.readOwnWord(start);
+      kind = literalEnd !== undefined ? Token.Number : wordEnd !== undefined ? Token.Word : kind;
+      end = literalEnd ?? wordEnd ?? start + token.text.length;
     } else {
       if (codes[end] === codes[start] && doubled[kind] !== Token.End) {
         kind = doubled[kind];
@@ -141,6 +143,16 @@ export class Scanner {
     }
     token.kind = kind;
     return end;
+  }
+
+  private readOwnWord(start: number): number | undefined {
+    const pattern = this.context.host.wordPattern;
+    if (pattern === undefined) return undefined;
+    pattern.lastIndex = start;
+    if (!pattern.test(this.text)) return undefined;
+    this.token.name = this.names.intern(this.text.slice(start, pattern.lastIndex));
+    this.token.isInert = false;
+    return pattern.lastIndex;
   }
 
   private readOwnLiteral(start: number): number | undefined {

@@ -29,6 +29,7 @@ import { checkExpression } from "./expressions.ts";
 import { constraintsOf, facetsOf, membersNamed, unmetConstraint } from "./facets.ts";
 import { resolveFunction } from "./functions.ts";
 import { bindExplicit, Inference } from "./inference.ts";
+import { callIntrinsicOp } from "./intrinsic-ops.ts";
 import { isAccessible, Want } from "./lookup.ts";
 import { type Functions, functionsMeaning, isError, isValue, Meant, meaningOf, requireAccess } from "./names.ts";
 import { isLiteral } from "./numbers.ts";
@@ -261,12 +262,10 @@ export function finishCall(
       return cx.error(position, "bad-function", `'${callee.name}' may throw, so it must be called with 'try'`);
     passed.push(...trying(substitute(cx, callee.throws, generics, typeArgs)));
   }
-  return callExpr(
-    position,
-    substitute(cx, callee.result.type, generics, typeArgs),
-    { function: callee, typeArgs },
-    self,
-    passed,
+  const result = substitute(cx, callee.result.type, generics, typeArgs);
+  return (
+    callIntrinsicOp(cx, position, callee, self ? [self, ...passed] : passed, result) ??
+    callExpr(position, result, { function: callee, typeArgs }, self, passed)
   );
 }
 

@@ -16,6 +16,7 @@ import {
   Syntax,
   type TypeTestSyntax,
 } from "../syntax/nodes.ts";
+import { checkAssembly } from "./assembly.ts";
 import { checkArguments, checkCall } from "./calls.ts";
 import { cast } from "./constructors.ts";
 import type { Context } from "./context.ts";
@@ -75,7 +76,7 @@ export function checkExpression(cx: Context, syntax: ExpressionSyntax): Expr {
     case Syntax.Lambda:
       return checkLambda(cx, syntax);
     case Syntax.Assembly:
-      return cx.unsupported(position, LIST_TY, "'spirv_asm' is");
+      return checkAssembly(cx, syntax);
     case Syntax.Prefixed:
       if (syntax.word !== "each" && syntax.word !== "expand") return checkPrefixed(cx, syntax);
       return asValue(cx, packMeaning(cx, syntax, Want.Any), syntax);
@@ -95,6 +96,8 @@ export function checkValue(cx: Context, syntax: ExpressionSyntax): Expr {
 function checkLiteral({ dialect }: Context, { position, basic, value, text }: LiteralSyntax, isNegated: boolean): Expr {
   if (basic === Basic.Float) return constantExpr(position, FLOAT_TY, [value], !/f$/i.test(text));
   if (basic === Basic.Float16 && !dialect.hasNarrowHalf) return constantExpr(position, FLOAT_TY, [value]);
+  if (basic === Basic.Float16 && !dialect.quirks.fixesLiteralTypes)
+    return constantExpr(position, scalarTy(basic), [nearestHalf(Number(value))]);
   // The scanner has let it wrap, as glslang does. The least `int` can only be written as a negation.
   if (
     basic !== Basic.Int ||
@@ -108,6 +111,14 @@ function checkLiteral({ dialect }: Context, { position, basic, value, text }: Li
   return dialect.widensLargeLiterals && text[0] !== "0"
     ? constantExpr(position, scalarTy(Basic.Int64), [BigInt(unsigned)])
     : constantExpr(position, UINT_TY, [unsigned]);
+}
+
+/** The emitter would round toward zero, as glslang does. A tie goes to the even one. */
+function nearestHalf(magnitude: number): number {
+  if (magnitude === Infinity) return magnitude;
+  // Adding this leaves no bit of a double for what a half cannot hold.
+  const shifter = 2 ** (Math.max(Math.floor(Math.log2(magnitude)), -14) + 42);
+  return magnitude + shifter - shifter;
 }
 
 /** Goes down the left of `a + b + c + ...` with a loop, since such a chain may have any length. */

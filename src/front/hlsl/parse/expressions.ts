@@ -6,6 +6,7 @@ import { Basic } from "../../../core/types/basic.ts";
 import { punctuatorText, Token } from "../../preprocess/tokens.ts";
 import { assignmentOperator, binaryOperators, precedences, prefixOperator } from "../../shared/operator-tokens.ts";
 import { type ExpressionSyntax, nameSyntax, type PrefixWord, Syntax } from "../syntax/nodes.ts";
+import { parseAssembly } from "./assembly.ts";
 import { parseParameters } from "./functions.ts";
 import { atArguments, atCast, atLambda, endOfType } from "./lookahead.ts";
 import { Keyword, type Parser } from "./parser.ts";
@@ -189,7 +190,7 @@ export function parseOperatorName(parser: Parser): string {
   return name;
 }
 
-function parsePrimary(parser: Parser): ExpressionSyntax {
+export function parsePrimary(parser: Parser): ExpressionSyntax {
   const { position } = parser;
   switch (parser.kind) {
     case Token.Word: {
@@ -242,17 +243,4 @@ function parseLambda(parser: Parser): ExpressionSyntax {
     parameters,
     body: { kind: Syntax.Block, position, statements: [{ kind: Syntax.Return, position, value }] },
   };
-}
-
-function parseAssembly(parser: Parser): ExpressionSyntax {
-  const position = parser.advance();
-  const end = parser.endOfBrackets(0, Token.LeftBrace, Token.RightBrace);
-  parser.advance();
-  const tokens = Array.from({ length: Math.max(end - 2, 0) }, () => ({
-    token: parser.kind,
-    text: parser.text,
-    position: parser.advance(),
-  }));
-  parser.expect(Token.RightBrace);
-  return { kind: Syntax.Assembly, position, tokens };
 }

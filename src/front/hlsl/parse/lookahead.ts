@@ -8,10 +8,19 @@ import { Keyword, type Parser } from "./parser.ts";
 /** Most modifiers are names too, as `sample` is in `sample = 1`. One that a word follows is a modifier. */
 export function isModifierAt(parser: Parser, distance: number): boolean {
   const keyword = parser.keywordAt(distance);
-  if (keyword !== Keyword.Modifier) return keyword === Keyword.ReservedModifier;
+  if (keyword !== Keyword.Modifier)
+    return keyword === Keyword.ReservedModifier && !(parser.isNameAt(distance) && !atAttribute(parser, distance + 1));
   const next = parser.wordAt(distance + 1);
   if (next === "is" || next === "as") return false;
   return next !== "" && (parser.wordAt(distance) !== "unsigned" || isBuiltInTypeName(next));
+}
+
+/** As in `out [[vk::location(0)]] float4 colour`, and not `out[i] = 0`. */
+function atAttribute(parser: Parser, distance: number): boolean {
+  return (
+    parser.kindAt(distance) === Token.LeftBracket &&
+    parser.kindAt(parser.endOfBrackets(distance, Token.LeftBracket, Token.RightBracket)) === Token.Word
+  );
 }
 
 /** Slang joins the names of a type with a dot too. */

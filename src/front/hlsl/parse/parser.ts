@@ -193,7 +193,11 @@ export class Parser {
   isNameAt(distance: number): boolean {
     if (this.kindAt(distance) !== Token.Word) return false;
     const { keyword } = this.contents[this.index + distance] as Name;
-    return keyword < Keyword.ReservedModifier || (keyword === Keyword.Default && this.isSlang);
+    if (keyword < Keyword.ReservedModifier) return true;
+    // In Slang a modifier is a name wherever no type can follow it.
+    const next = this.kindAt(distance + 1);
+    const isBare = keyword === Keyword.ReservedModifier && next !== Token.Word && next !== Token.ColonColon;
+    return this.isSlang && (keyword === Keyword.Default || isBare);
   }
 
   /** Moves past the current token, and returns its position. */

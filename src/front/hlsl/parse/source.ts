@@ -74,6 +74,9 @@ function dxcMacro(name: string, { stage, infersStage, shaderModel, target }: Hls
   }
 }
 
+/** Slang's names may be in any script. `$` and `$$` quote a value and a type in `spirv_asm`. */
+const SLANG_WORD = /\$\$?|[\p{ID_Start}_]\p{ID_Continue}*/uy;
+
 export class HlslHost implements Host {
   readonly stopsAtError = false;
   readonly stopsAtMissingFile: boolean;
@@ -82,6 +85,7 @@ export class HlslHost implements Host {
   readonly nestsBraces: boolean;
   readonly numbersNextLine = true;
   readonly readLiteral = readHlslLiteral;
+  readonly wordPattern: RegExp | undefined;
   /** What `#pragma pack_matrix` last said. */
   pragmaOrder = Modifier.None;
   /** Whether a file of Slang says `#version`. */
@@ -94,6 +98,7 @@ export class HlslHost implements Host {
   ) {
     this.pastesExpanded = !dialect.isSlang && options.hasFxcMacroRules === true;
     this.nestsBraces = this.pastesExpanded;
+    this.wordPattern = dialect.isSlang ? SLANG_WORD : undefined;
     this.stopsAtMissingFile = options.onError === "stop";
     if (options.matrixOrder === "row_major") this.pragmaOrder = Modifier.RowMajor;
   }

@@ -3,6 +3,7 @@
 // Conversions are explicit, but for those between shapes of numbers that an operator or a built-in method implies.
 // Chains such as `a + b + c + ...` lean left and have no bound on their length, so a walk goes down `left` with a loop.
 
+import type { AssemblyInstruction } from "../../../core/intrinsics/assembly.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import type { BranchHint, Jump, LoopHints } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
@@ -31,6 +32,7 @@ export enum Form {
   Fill,
   Call,
   Intrinsic,
+  Assembly,
   Sequence,
   Unsupported,
   /** Only the checker sees this, before it is converted. */
@@ -132,6 +134,12 @@ export type PendingExpr = Typed<
   { operation: PendingOperation; args: readonly Expr[]; typeArgs: readonly Term[]; variable: VariableDecl | undefined }
 >;
 
+/** `spirv_asm`. The operands of its instructions refer to `args` and `types`. */
+export type AssemblyExpr = Typed<
+  Form.Assembly,
+  { instructions: readonly AssemblyInstruction[]; args: readonly Expr[]; types: readonly Ty[] }
+>;
+
 export type Expr =
   | ConstantExpr
   | VariableExpr
@@ -146,6 +154,7 @@ export type Expr =
   | CompositeExpr
   | CallExpr
   | IntrinsicExpr
+  | AssemblyExpr
   | PendingExpr
   /** What a pointer or a constant buffer holds. */
   | Typed<Form.Dereference, { base: Expr }>

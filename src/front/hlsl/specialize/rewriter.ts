@@ -168,6 +168,8 @@ export class Rewriter {
         return rewriteAccessor(this, node);
       case Form.Intrinsic:
         return this.intrinsic(node, type);
+      case Form.Assembly:
+        return { ...node, type, args: node.args.map((each) => this.expression(each)), types: this.terms(node.types) };
       case Form.Sequence: {
         const statements = (this.statements ?? new StatementRewriter(this)).list(node.statements);
         return { kind: node.kind, position, type, statements, value: node.value && this.expression(node.value) };

@@ -8,7 +8,6 @@ import type { Jump } from "../../../core/tree/nodes.ts";
 import type { Operator } from "../../../core/tree/operators.ts";
 import type { Basic } from "../../../core/types/basic.ts";
 import type { Scalar } from "../../../core/types/constant.ts";
-import type { Token } from "../../preprocess/tokens.ts";
 import type { Dialect } from "../dialect/dialect.ts";
 import { Modifier } from "./modifiers.ts";
 
@@ -109,12 +108,24 @@ export type TypeSyntax = Form<
   }
 >;
 
-/** One token between the braces of `spirv_asm`. */
-export interface AssemblyToken {
-  readonly token: Token;
-  readonly position: Position;
-  readonly text: string;
+/** An operand in `spirv_asm`. */
+export type OperandSyntax = { readonly position: Position } & (
+  | { readonly form: "string" | "local"; readonly text: string }
+  /** `$value`, `&place`, `!constant` and `$$Type` */
+  | { readonly form: "value" | "pointer" | "literal" | "type"; readonly operand: ExpressionSyntax }
+  | { readonly form: "built-in"; readonly text: string; readonly operand: ExpressionSyntax }
+  /** Enumerants and numbers, joined by `|`. */
+  | { readonly form: "words"; readonly parts: readonly (string | LiteralSyntax)[] }
+);
+
+export interface InstructionSyntax extends Named {
+  /** What stands before the `=`. */
+  readonly result: OperandSyntax | undefined;
+  readonly type: OperandSyntax | undefined;
+  readonly operands: readonly OperandSyntax[];
 }
+
+export type AssemblySyntax = Form<Syntax.Assembly, { instructions: readonly InstructionSyntax[] }>;
 
 export type ExpressionSyntax =
   | LiteralSyntax
@@ -136,7 +147,7 @@ export type ExpressionSyntax =
   | Form<Syntax.Cast, { type: TypeSyntax; operand: ExpressionSyntax }>
   | Form<Syntax.Pointer, { base: ExpressionSyntax }>
   | Form<Syntax.FunctionType, { parameters: readonly TypeSyntax[]; result: TypeSyntax }>
-  | Form<Syntax.Assembly, { tokens: readonly AssemblyToken[] }>;
+  | AssemblySyntax;
 
 /** `[name(args)]` or `[[space::name(args)]]`. `name` is in lower case, and `spelling` as it was written. */
 export interface AttributeSyntax extends Named {

@@ -56,7 +56,6 @@ export function literalWords(e: Emitter, node: Expression): readonly number[] {
 }
 
 export function rawTypeOf(e: Emitter, { id, operands }: RawType): SpirvType {
-  const { types } = e;
   const parts: SpirvType[] = [];
   const words = operands.flatMap((operand) => {
     if ("position" in operand) {
@@ -66,7 +65,17 @@ export function rawTypeOf(e: Emitter, { id, operands }: RawType): SpirvType {
     }
     return parts[parts.push(valueType(e, operand)) - 1].id;
   });
-  // A module must not declare twice a type that GLSL has too.
+  return typeDeclaredBy(e, id, words, parts);
+}
+
+/** `parts` are the types among the operands. A module must not declare twice a type that the language has too. */
+export function typeDeclaredBy(
+  { types }: Emitter,
+  id: Op,
+  words: readonly number[],
+  parts: readonly SpirvType[],
+): SpirvType {
+  if (id === Op.TypeVoid) return types.void();
   if (id === Op.TypeBool) return types.bool();
   if (id === Op.TypeInt && words.length === 2) return types.integer(words[0], words[1] !== 0);
   if (id === Op.TypeFloat && words.length === 1) return types.float(words[0]);

@@ -4,6 +4,7 @@
 import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import type { Emitter } from "../state/emitter.ts";
+import { emitAssembly } from "./assembly.ts";
 import { cooperativeRules } from "./cooperative.ts";
 import { emitHitObjectOperation } from "./hit-objects.ts";
 import { interpolationRules } from "./interpolation.ts";
@@ -15,6 +16,7 @@ import { footprintRules, imageProcessingRules } from "./vendor-lookups.ts";
 export function emitExtension(e: Emitter, node: IntrinsicNode): Id {
   const { lowering, name } = node.intrinsic;
   if (lowering.form === "core") return emitRayQuery(e, node, lowering);
+  if (lowering.form === "assembly") return emitAssembly(e, node, lowering);
   if (lowering.form === "hit-object") return emitHitObjectOperation(e, node, lowering.opcode);
   const rule =
     interpolationRules[name] ??

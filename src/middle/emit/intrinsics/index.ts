@@ -40,6 +40,7 @@ export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
     case "subgroup":
       return emitSubgroupOperation(e, node, lowering);
     case "hit-object":
+    case "assembly":
       return emitExtension(e, node);
     case "raw":
       return emitRawInstruction(e, node, lowering);

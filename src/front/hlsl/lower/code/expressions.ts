@@ -19,6 +19,7 @@ import {
 } from "../../program/code.ts";
 import { isLogical } from "../../program/numerics.ts";
 import { HEAP_TY, isOpenArray, Kind, LIST_TY, VOID_TY } from "../../program/terms.ts";
+import { lowerAssembly } from "../intrinsics/assembly.ts";
 import { lowerIntrinsic } from "../intrinsics/index.ts";
 import { indexTexture } from "../intrinsics/texel-loads.ts";
 import { takeFromHeap } from "../resources/heaps.ts";
@@ -64,6 +65,8 @@ export function lowerExpression(context: Lowering, node: Expr): Expression {
     }
     case Form.Intrinsic:
       return lowerIntrinsicCall(context, node);
+    case Form.Assembly:
+      return lowerAssembly(context, node, lowerAll(context, node.args));
     case Form.Call:
       return lowerCall(context, position, node.callee.function, node.self, node.args);
     case Form.Unary:

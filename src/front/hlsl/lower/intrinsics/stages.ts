@@ -4,9 +4,11 @@ import { integerValue } from "../../../../core/semantics/constness.ts";
 import { convertBasic } from "../../../../core/semantics/conversions.ts";
 import { isAmong, Stage, Stages } from "../../../../core/source/stage.ts";
 import { compoundNode, constantNode, ifNode, jumpNode, variableNode } from "../../../../core/tree/build.ts";
-import { type Expression, Jump, NodeKind } from "../../../../core/tree/nodes.ts";
+import { type ConstantNode, type Expression, Jump, NodeKind } from "../../../../core/tree/nodes.ts";
 import { Operator } from "../../../../core/tree/operators.ts";
 import { Basic } from "../../../../core/types/basic.ts";
+import type { BuiltInName } from "../../../../core/types/built-ins.ts";
+import { stringValue } from "../../../../core/types/constant.ts";
 import { UNSET } from "../../../../core/types/layout.ts";
 import { memberOffsets } from "../../../../core/types/memory-layout.ts";
 import { Flag, TEMPORARY, withFlags } from "../../../../core/types/qualifier.ts";
@@ -59,6 +61,8 @@ export function stageLowerings(): Lowerings {
     WorkgroupSize: workgroupSize,
     DispatchMesh: dispatchMesh,
     "@address": addressOf,
+    "@input": ({ context, position, args: [name], result }) =>
+      builtInInput(context, position, stringValue((name as ConstantNode).value) as BuiltInName, result),
     WaveGetLaneCount: ({ context, position }) => builtInInput(context, position, "SubgroupSize", UINT),
     WaveGetLaneIndex: ({ context, position }) => builtInInput(context, position, "SubgroupInvocationID", UINT),
     WaveActiveCountBits: countOfBallot("subgroupBallotBitCount"),

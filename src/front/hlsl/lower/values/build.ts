@@ -97,7 +97,7 @@ function hasEffects(root: Expression): boolean {
       node.kind === NodeKind.Assign ||
       node.kind === NodeKind.Call ||
       (node.kind === NodeKind.Unary && isStep(node.operator));
-    isFound ||= node.kind === NodeKind.Intrinsic && node.intrinsic.lowering.form === "atomic";
+    isFound ||= node.kind === NodeKind.Intrinsic && ["atomic", "assembly"].includes(node.intrinsic.lowering.form);
     return !isFound;
   });
   return isFound;
