@@ -127,7 +127,9 @@ function generateBinary(
   const module = compilation.emit(group, keepsPositions ? { ...options, keepsPositions } : options, plan);
   if (module === undefined) return undefined;
   if (legalizes === "all") checkTarget(compilation, module.words, target);
-  if (verifies && !compilation.hasErrors)
+  // Reading a module back only to verify it would cost more than a tenth of the compile.
+  const isCheap = validates !== "by-language" || module.ir !== undefined;
+  if (verifies && isCheap && !compilation.hasErrors)
     diagnostics.attempt(() => parts.verifier?.verify(module, target.client === "vulkan", diagnostics));
   return { words: module.words, positions: module.positions };
 }

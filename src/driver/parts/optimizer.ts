@@ -2,6 +2,7 @@
 
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import { optimizeForeign, optimizeSpirv, type Plan } from "../../middle/opt/index.ts";
+import { isPlainlyLegal } from "../../middle/opt/legalize/survey.ts";
 import type { Binary } from "../../spirv/builder/positions.ts";
 import type { Generated } from "../interfaces.ts";
 
@@ -12,6 +13,7 @@ export function optimizeBinary(binary: Uint32Array | Uint8Array, plan: Omit<Plan
 
 /** Undefined, with errors, if it cannot be legalized. */
 export function optimizeStage(plain: Binary, plan: Plan, diagnostics: Diagnostics): Generated | undefined {
+  if (plan.goal === "none" && !plan.stripDebug && isPlainlyLegal(plain.words)) return plain;
   const { binary, module, violations } = optimizeSpirv(plain, plan);
   const reported = new Set<string>();
   for (const { culprit, message, hint, isFatal } of violations) {
