@@ -14,8 +14,7 @@ import { callFunctions } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { asNumber } from "./conversions.ts";
 import { callIrregular } from "./irregular-calls.ts";
-import { findInLibrary } from "./library.ts";
-import { foundAt } from "./lookup.ts";
+import { foundInLibrary } from "./library.ts";
 import { type Functions, functionsMeaning } from "./names.ts";
 import { isLiteral, isNumber, StandIns } from "./numbers.ts";
 import { chooseOverload, reportChoice } from "./overloads.ts";
@@ -37,19 +36,9 @@ export function callIntrinsicFunction(
   if (!given.every(({ type }) => type.numeric !== undefined)) {
     args = given.map((each) => asNumber(cx, each));
     // `min` and its kin serve for whatever can be compared, too.
-    const generic = args.every(({ type }) => isNumber(cx, type)) ? NONE : findInLibrary(cx, name);
+    const generic = args.every(({ type }) => isNumber(cx, type)) ? NONE : foundInLibrary(cx, name);
     if (generic.length > 0)
-      return callFunctions(
-        cx,
-        functionsMeaning(
-          position,
-          name,
-          generic.map((each) => foundAt(cx, each)),
-          undefined,
-          false,
-        ),
-        given,
-      );
+      return callFunctions(cx, functionsMeaning(position, name, generic, undefined, false), given);
     standIns = new StandIns(
       cx,
       args.map(({ type }) => type),

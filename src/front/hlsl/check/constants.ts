@@ -119,9 +119,9 @@ function constantOf(cx: Context, { variable, typeArgs, type, position }: Variabl
     const initializer = initializerOf(cx.checker, variable);
     // A cycle finds this.
     variable.value = null;
-    cx.checker.nest(position, () => {
-      variable.value = (initializer && evaluate(cx, initializer)) ?? null;
-    });
+    cx.checker.enter(position);
+    variable.value = (initializer && evaluate(cx, initializer)) ?? null;
+    cx.checker.leave();
   }
   if (variable.value !== null || typeArgs.length === 0) return variable.value ?? undefined;
   const term = termOfVariable(cx, variable, typeArgs);
@@ -252,10 +252,7 @@ function termOfVariable(cx: Context, variable: VariableDecl, typeArgs: readonly 
   if (!isConstantVariable(variable)) return undefined;
   if (isRequirement(variable)) return associatedTerm(cx, variable, typeArgs);
   const initializer = initializerOf(cx.checker, variable);
-  let term: Term | undefined;
-  cx.checker.nest(variable.position, () => {
-    term = initializer && termOf(cx, initializer);
-  });
+  const term = initializer && cx.checker.nest(variable.position, () => termOf(cx, initializer));
   return term && substitute(cx, term, variable.scope.generics, typeArgs);
 }
 

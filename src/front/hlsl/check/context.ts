@@ -100,16 +100,25 @@ export class Checker {
     return new Context(this, scope, seesAll ? Infinity : declared.order, code, this.diagnostics);
   }
 
-  /** Runs a step that another declaration is waiting for. */
-  nest(position: Position, step: () => void): void {
+  /** To call around a step that another declaration is waiting for. */
+  enter(position: Position): void {
     if (++this.depth > Limit.Instantiations)
       this.diagnostics.fatal(
         position,
         "limit",
         `declarations depend on each other more than ${Limit.Instantiations} deep`,
       );
-    step();
+  }
+
+  leave(): void {
     this.depth--;
+  }
+
+  nest<Result>(position: Position, step: () => Result): Result {
+    this.enter(position);
+    const result = step();
+    this.leave();
+    return result;
   }
 }
 

@@ -7,7 +7,8 @@ import { type Decl, DeclKind } from "../program/declarations.ts";
 import { LIBRARY_PATH } from "../program/scope.ts";
 import { ERROR_TY, Kind, type Term, type Ty } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
-import type { Context } from "./context.ts";
+import type { Context, Found } from "./context.ts";
+import { foundAt } from "./lookup.ts";
 
 interface Entry {
   readonly text: LibraryText;
@@ -45,6 +46,10 @@ export function findInLibrary({ checker, dialect, scope }: Context, name: string
     (space?.kind === DeclKind.Namespace ? space.symbols.get(name.slice("vk::".length)) : librarySymbols.get(name)) ??
     NONE
   );
+}
+
+export function foundInLibrary(cx: Context, name: string): Found[] {
+  return findInLibrary(cx, name).map((each) => foundAt(cx, each));
 }
 
 /** A struct or an interface of Slang's library, which the checker itself has use for. */

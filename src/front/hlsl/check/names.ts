@@ -3,7 +3,7 @@
 import type { Position } from "../../../core/source/sources.ts";
 import { didYouMean } from "../../../core/source/suggest.ts";
 import { Operator } from "../../../core/tree/operators.ts";
-import { Precision } from "../../../core/types/qualifier.ts";
+import type { Dialect } from "../dialect/dialect.ts";
 import { intrinsicRow } from "../library/intrinsics.ts";
 import { methodsOf, prototypeOf } from "../library/prototypes.ts";
 import { type Expr, errorExpr, intrinsicExpr } from "../program/code.ts";
@@ -22,12 +22,14 @@ import { ERROR_TY, HEAP_TY, Kind, numericTy, OPEN_LENGTH, type Ty } from "../pro
 import { Modifier } from "../syntax/modifiers.ts";
 import {
   type ApplySyntax,
+  type BinarySyntax,
   type ExpressionSyntax,
   type IndexSyntax,
   type MemberSyntax,
   NONE,
   pathOf,
   Syntax,
+  type TypeSyntax,
 } from "../syntax/nodes.ts";
 import { numericNamed, type ObjectRow, objectNamed } from "../syntax/type-names.ts";
 import { accessProperty, checkSubscript, fieldValue, memberOfValue, selectedTexel, variableValue } from "./access.ts";
@@ -38,17 +40,8 @@ import { valueTypeOf } from "./declarations.ts";
 import { checkExpression } from "./expressions.ts";
 import { membersNamed, membersOf } from "./facets.ts";
 import { closureOf } from "./lambdas.ts";
-import { findInLibrary, libraryType } from "./library.ts";
-import {
-  findIn,
-  findPlainVariable,
-  foundAt,
-  GLSL_NAMES,
-  isAccessible,
-  lookUp,
-  reportUndeclared,
-  Want,
-} from "./lookup.ts";
+import { foundInLibrary, libraryType } from "./library.ts";
+import { findIn, findPlainVariable, GLSL_NAMES, isAccessible, lookUp, reportUndeclared, Want } from "./lookup.ts";
 import { pointerTy } from "./object-types.ts";
 import { packMeaning } from "./packs.ts";
 import { MEASURES } from "./sizes.ts";
@@ -147,27 +140,28 @@ export function meaningOf(cx: Context, syntax: ExpressionSyntax, want: Want): Me
       return modifiedMeaning(cx, syntax, want);
     case Syntax.Pointer:
       return typeMeaning(position, pointerTy(cx, position, resolveType(cx, syntax.base)));
-    case Syntax.FunctionType: {
-      const parameters = cx.terms.pack(syntax.parameters.map((each) => resolveType(cx, each).type));
-      return typeMeaning(position, libraryType(cx, "IFunc", [resolveType(cx, syntax.result).type, parameters]));
-    }
+    case Syntax.FunctionType:
+      return typeMeaning(position, functionType(cx, syntax.parameters, syntax.result));
     case Syntax.Prefixed:
       return syntax.word === "each" || syntax.word === "expand"
         ? packMeaning(cx, syntax, want)
         : checkExpression(cx, syntax);
     case Syntax.Binary:
       if (want !== Want.Type || syntax.operator !== Operator.BitAnd) return checkExpression(cx, syntax);
-      return typeMeaning(
-        position,
-        cx.terms.make(
-          Kind.Conjunction,
-          undefined,
-          [syntax.left, syntax.right].flatMap((each) => conjuncts(resolveType(cx, each).type)),
-        ),
-      );
+      return typeMeaning(position, conjunctionOf(cx, syntax));
     default:
       return checkExpression(cx, syntax);
   }
+}
+
+function functionType(cx: Context, parameters: readonly TypeSyntax[], result: TypeSyntax): Ty {
+  const pack = cx.terms.pack(parameters.map((each) => resolveType(cx, each).type));
+  return libraryType(cx, "IFunc", [resolveType(cx, result).type, pack]);
+}
+
+function conjunctionOf(cx: Context, { left, right }: BinarySyntax): Ty {
+  const parts = [left, right].flatMap((each) => conjuncts(resolveType(cx, each).type));
+  return cx.terms.make(Kind.Conjunction, undefined, parts);
 }
 
 export function conjuncts(type: Ty): readonly Ty[] {
@@ -192,6 +186,9 @@ export function nameMeaning(cx: Context, position: Position, name: string, want:
     cx.checker.observer?.used(position, plain);
     return variableValue(cx, position, plain, identityArguments(cx.terms, plain.scope.generics));
   }
+  const numeric =
+    want === Want.Any || cx.checker.declarer.hidesNumericTypes ? undefined : numericTypeNamed(cx.dialect, name);
+  if (numeric !== undefined) return { kind: Meant.Type, position, written: numeric };
   const found = lookUp(cx, name, want);
   if (found.length === 0) return builtInMeaning(cx, position, name, want) ?? reportUndeclared(cx, position, name, want);
   const [{ declared }] = found;
@@ -202,16 +199,28 @@ export function nameMeaning(cx: Context, position: Position, name: string, want:
   return hidden ?? declaredMeaning(cx, position, found[0], undefined);
 }
 
+/** By name: with 32 bits, and with as few as the name allows. */
+const numericTypes = new Map<string, readonly WrittenType[]>();
+
+export function numericTypeNamed(dialect: Dialect, name: string): WrittenType | undefined {
+  const types = numericTypes.get(name) ?? addNumericTypes(name);
+  return types?.[Number(name.startsWith("min") ? dialect.hasNarrowMinimumTypes : dialect.hasNarrowHalf)];
+}
+
+function addNumericTypes(name: string): readonly WrittenType[] | undefined {
+  const numeric = numericNamed(name);
+  if (numeric === undefined) return undefined;
+  const types = numeric.widths.map((each) => written(numericTy(each, numeric.rows, numeric.columns)));
+  numericTypes.set(name, types);
+  return types;
+}
+
 /** Undefined if nothing built in has the name. */
 function builtInMeaning(cx: Context, position: Position, written: string, want: Want): Meaning | undefined {
   const { scope, dialect } = cx;
   const name = (scope.unit.syntax.hasGlslNames && GLSL_NAMES.get(written)) || written;
-  const numeric = numericNamed(name);
-  if (numeric !== undefined) {
-    const { widths, rows, columns } = numeric;
-    const isNarrow = widths[0].precision === Precision.None ? dialect.hasNarrowHalf : dialect.hasNarrowMinimumTypes;
-    return typeMeaning(position, numericTy(widths[Number(isNarrow)], rows, columns));
-  }
+  const numeric = numericTypeNamed(dialect, name);
+  if (numeric !== undefined) return { kind: Meant.Type, position, written: numeric };
   if (want !== Want.Type && (intrinsicRow(name, dialect.isSlang) !== undefined || MEASURES.has(name)))
     return functionsMeaning(position, name, NONE, undefined, true);
   const row = objectNamed(name);
@@ -229,7 +238,7 @@ function builtInMeaning(cx: Context, position: Position, written: string, want: 
   if (owner !== undefined) return typeMeaning(position, selfTypeOf(cx.checker, owner));
   if (name === "ResourceDescriptorHeap" || name === "SamplerDescriptorHeap")
     return intrinsicExpr(position, cx.terms.array(HEAP_TY, OPEN_LENGTH), name, NONE);
-  const found = findInLibrary(cx, name).map((declared) => foundAt(cx, declared));
+  const found = foundInLibrary(cx, name);
   if (found.length === 0) return undefined;
   return isCallable(found[0].declared)
     ? functionsMeaning(position, name, found, undefined, true)

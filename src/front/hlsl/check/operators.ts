@@ -23,8 +23,8 @@ import { candidatesOf, chooseFunction, finishCall } from "./calls.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
 import { membersNamed } from "./facets.ts";
-import { findInLibrary } from "./library.ts";
-import { findIn, foundAt, lookUp, Want } from "./lookup.ts";
+import { foundInLibrary } from "./library.ts";
+import { findIn, lookUp, Want } from "./lookup.ts";
 import { functionsMeaning } from "./names.ts";
 import { adaptLiteral, commonType, isLiteral, isNumber } from "./numbers.ts";
 import { reportChoice } from "./overloads.ts";
@@ -213,11 +213,7 @@ export function callOperator(
   return (
     attempt(members, self, rest) ??
     attempt([...lookUp(cx, name, Want.Any), ...members, ...beside], undefined, operands) ??
-    attempt(
-      findInLibrary(cx, name).map((each) => foundAt(cx, each)),
-      undefined,
-      operands,
-    )
+    attempt(foundInLibrary(cx, name), undefined, operands)
   );
 }
 

@@ -120,7 +120,7 @@ function bind(cx: Context, template: TemplateDecl, args: Arguments): Context | u
     if (term === undefined || (isValueTerm(term) === (parameter.type === undefined) && term !== ERROR_TY))
       return undefined;
     if (parameter.type === undefined) {
-      scope.add(parameter.name, {
+      checker.declarer.add(scope, {
         ...commonFields(DeclKind.Alias, scope, scope, 0, parameter, undefined),
         progress: Progress.Checked,
         target: written(term),

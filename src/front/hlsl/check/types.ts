@@ -31,13 +31,19 @@ import { checkValue } from "./expressions.ts";
 import { unmetConstraint } from "./facets.ts";
 import { bindExplicit, completeBindings } from "./inference.ts";
 import { Want } from "./lookup.ts";
-import { asValue, isError, type Meaning, Meant, meaningOf, nameMeaning } from "./names.ts";
+import { asValue, isError, type Meaning, Meant, meaningOf, nameMeaning, numericTypeNamed } from "./names.ts";
 import { objectType } from "./object-types.ts";
 import { identityArguments, substitute } from "./substitution.ts";
 import { instantiateType } from "./templates.ts";
 import { resolveVariable } from "./variables.ts";
 
 export function resolveType(cx: Context, syntax: ExpressionSyntax): WrittenType {
+  // Most types are a bare `float3` or the like.
+  const isBare =
+    syntax.kind === Syntax.Type && (syntax.modifiers | syntax.pragmaOrder) === Modifier.None && syntax.layout === NONE;
+  const name = isBare && syntax.base.kind === Syntax.Name ? syntax.base.name : "";
+  const numeric = name === "" || cx.checker.declarer.hidesNumericTypes ? undefined : numericTypeNamed(cx.dialect, name);
+  if (numeric !== undefined && isBare && syntax.primitive === undefined) return numeric;
   const meaning = completeType(cx, meaningOf(cx, syntax, Want.Type));
   if (meaning.kind === Meant.Type) return meaning.written;
   if (!isError(meaning)) cx.error(syntax.position, "bad-type", `'${pathOf(syntax) || "this"}' is not a type`);
@@ -178,7 +184,10 @@ function encloses(outer: Generics, inner: Generics | undefined): boolean {
 }
 
 export function withDimensions(cx: Context, element: Ty, dimensions: readonly (ExpressionSyntax | undefined)[]): Ty {
-  if (dimensions.length === 0) return element;
+  return dimensions.length === 0 ? element : arrayOf(cx, element, dimensions);
+}
+
+function arrayOf(cx: Context, element: Ty, dimensions: readonly (ExpressionSyntax | undefined)[]): Ty {
   const excess = dimensions.length > Limit.StructDepth ? dimensions.findLast((size) => size !== undefined) : undefined;
   if (excess) cx.diagnostics.fatal(excess.position, "limit", `an array has more than ${Limit.StructDepth} dimensions`);
   return dimensions.reduceRight(

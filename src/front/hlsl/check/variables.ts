@@ -1,5 +1,6 @@
 // Checking the declarations of variables: globals, fields, parameters and locals.
 
+import type { Diagnostics } from "../../../core/source/diagnostics.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { isIntegral, traits } from "../../../core/types/basic.ts";
 import { stringConstant } from "../../../core/types/constant.ts";
@@ -8,6 +9,7 @@ import { compositeExpr, constantExpr, type DeclareStmt, type Expr, Form } from "
 import {
   type Decl,
   DeclKind,
+  dialectAt,
   type EnumDecl,
   emptyCode,
   Home,
@@ -130,15 +132,16 @@ function implicitValue(cx: Context, variable: VariableDecl): Expr | undefined {
   return compositeExpr(Form.Fill, position, type, NONE);
 }
 
-function checkStorage(cx: Context, { name, position, modifiers, syntax, home, type }: VariableDecl): void {
+function checkStorage(checker: Checker, diagnostics: Diagnostics, variable: VariableDecl): void {
+  const { name, position, modifiers, syntax, home, type } = variable;
   if (modifiers & Modifier.InOut && home !== Home.Field)
-    cx.error(position, "bad-qualifier", `'${name}' is not a parameter, and cannot be 'in' or 'out'`);
+    diagnostics.error(position, "bad-qualifier", `'${name}' is not a parameter, and cannot be 'in' or 'out'`);
   if (syntax?.stateBlock !== undefined)
-    cx.diagnostics.warn(syntax.stateBlock, "ignored", "the state of a sampler is ignored", {
+    diagnostics.warn(syntax.stateBlock, "ignored", "the state of a sampler is ignored", {
       facts: ["immediate sampler state"],
     });
-  if (home === Home.Shared && hasResource(cx.checker, type))
-    cx.error(position, "opaque-use", "a 'groupshared' variable cannot hold a resource");
+  if (home === Home.Shared && hasResource(checker, type))
+    diagnostics.error(position, "opaque-use", "a 'groupshared' variable cannot hold a resource");
 }
 
 /** A global, a static member, a field or a case. */
@@ -150,21 +153,21 @@ export function resolveVariable(checker: Checker, variable: VariableDecl): void 
   }
   const { typeSyntax, syntax, scope } = variable;
   variable.progress = Progress.Resolving;
-  checker.nest(variable.position, () => {
-    variable.code = emptyCode();
-    const cx = checker.contextOf(variable, variable.code);
-    if (typeSyntax === undefined) variable.type = scope.owner ? selfTypeOf(checker, scope.owner) : ERROR_TY;
-    else settleType(cx, variable, isInferred(cx, typeSyntax) ? undefined : resolveType(cx, typeSyntax));
-    if (variable.home === Home.Field) resolveWidth(cx, variable);
-    if (variable.home === Home.Uniform && isConstantGlobal(checker, variable)) {
-      variable.home = Home.Static;
-      variable.modifiers |= Modifier.Const;
-    }
-    if (variable.type === LIST_TY || (isOpenArray(variable.type) && syntax?.initializer !== undefined)) {
-      variable.initializer = checkInitializer(cx, variable);
-      variable.progress = Progress.Checked;
-    } else variable.progress = Progress.Resolved;
-  });
+  checker.enter(variable.position);
+  const cx = checker.contextOf(variable);
+  if (typeSyntax === undefined) variable.type = scope.owner ? selfTypeOf(checker, scope.owner) : ERROR_TY;
+  else settleType(cx, variable, isInferred(cx, typeSyntax) ? undefined : resolveType(cx, typeSyntax));
+  if (variable.home === Home.Field) resolveWidth(cx, variable);
+  if (variable.home === Home.Uniform && isConstantGlobal(checker, variable)) {
+    variable.home = Home.Static;
+    variable.modifiers |= Modifier.Const;
+  }
+  if (variable.type === LIST_TY || (isOpenArray(variable.type) && syntax?.initializer !== undefined)) {
+    variable.code = cx.code;
+    variable.initializer = checkInitializer(cx, variable);
+    variable.progress = Progress.Checked;
+  } else variable.progress = Progress.Resolved;
+  checker.leave();
 }
 
 /** Direct3D takes any `const` global for a uniform. glslang takes one with an initializer for a constant, and so do we. */
@@ -211,23 +214,27 @@ export function selfOfFields(checker: Checker, field: VariableDecl): VariableDec
 export function initializerOf(checker: Checker, variable: VariableDecl): Expr | undefined {
   resolveVariable(checker, variable);
   if (variable.progress !== Progress.Resolved) return variable.initializer;
+  const { home, syntax, position } = variable;
   variable.progress = Progress.Checking;
-  checker.nest(variable.position, () => {
-    variable.code ??= emptyCode();
-    const cx = checker.contextOf(
-      variable,
-      variable.code,
-      variable.home === Home.Field ? variable.scope.nested() : variable.scope,
-    );
-    if (variable.home === Home.Case) variable.initializer = caseValue(cx, variable);
-    else if (variable.home === Home.Field && !cx.dialect.hasConstructors) warnOfIgnoredDefault(cx, variable);
-    else {
-      if (variable.home === Home.Field) cx.scope.add("this", selfOfFields(checker, variable));
-      variable.initializer = checkInitializer(cx, variable);
-    }
-  });
+  if (syntax?.initializer !== undefined || home === Home.Case || home === Home.Static) {
+    checker.enter(position);
+    settleInitializer(checker, variable);
+    checker.leave();
+  }
   variable.progress = Progress.Checked;
   return variable.initializer;
+}
+
+function settleInitializer(checker: Checker, variable: VariableDecl): void {
+  const { home, scope } = variable;
+  variable.code ??= emptyCode();
+  const cx = checker.contextOf(variable, variable.code, home === Home.Field ? scope.nested() : scope);
+  if (home === Home.Case) variable.initializer = caseValue(cx, variable);
+  else if (home === Home.Field && !cx.dialect.hasConstructors) warnOfIgnoredDefault(cx, variable);
+  else {
+    if (home === Home.Field) cx.scope.add("this", selfOfFields(checker, variable));
+    variable.initializer = checkInitializer(cx, variable);
+  }
 }
 
 function warnOfIgnoredDefault(cx: Context, { name, position, syntax }: VariableDecl): void {
@@ -263,15 +270,15 @@ function caseValue(cx: Context, variable: VariableDecl): Expr {
 
 export function checkVariable(checker: Checker, variable: VariableDecl): void {
   initializerOf(checker, variable);
-  const cx = checker.contextOf(variable);
-  checkStorage(cx, variable);
+  const { diagnostics } = checker;
+  checkStorage(checker, diagnostics, variable);
   if (
     variable.home === Home.Uniform &&
     variable.initializer !== undefined &&
-    (variable.buffer !== undefined || !cx.dialect.quirks.ignoresUnknownAttributes)
+    (variable.buffer !== undefined || !dialectAt(variable).quirks.ignoresUnknownAttributes)
   ) {
     const hint = "reflection has it as the default; 'static' makes it a variable of the shader's own";
-    cx.diagnostics.warn(
+    diagnostics.warn(
       variable.position,
       "ignored",
       `the shader does not set the uniform '${variable.name}' to its initializer`,
@@ -279,7 +286,7 @@ export function checkVariable(checker: Checker, variable: VariableDecl): void {
     );
   }
   if (variable.home === Home.Field && variable.scope.owner?.kind !== DeclKind.Struct)
-    cx.error(variable.position, "bad-type", "an extension cannot add a field");
+    diagnostics.error(variable.position, "bad-type", "an extension cannot add a field");
 }
 
 export function declareParameter(cx: Context, { attributes, type, declarator }: ParameterSyntax): VariableDecl {
@@ -317,21 +324,22 @@ export function declareLocals(cx: Context, syntax: VariablesSyntax): DeclareStmt
   const type = isInferred(cx, typeSyntax) ? undefined : resolveType(cx, typeSyntax);
   const modifiers = type?.modifiers ?? typeSyntax.modifiers;
   const home = modifiers & Modifier.GroupShared ? Home.Shared : modifiers & Modifier.Static ? Home.Static : Home.Local;
-  const variables: VariableDecl[] = [];
-  const values: (Expr | undefined)[] = [];
-  for (const declarator of declarators) {
+  const variables: VariableDecl[] = new Array(declarators.length);
+  const values: (Expr | undefined)[] = new Array(declarators.length);
+  for (let i = 0; i < declarators.length; i++) {
+    const declarator = declarators[i];
     const variable = variableDecl(scope, 0, declarator, home, typeSyntax, declarator, attributes);
     variable.progress = Progress.Checked;
     settleType(cx, variable, type);
-    checkStorage(cx, variable);
+    checkStorage(checker, cx.diagnostics, variable);
     // In HLSL, as in C, a variable is in scope in its own initializer.
     const isEarly = type !== undefined && !cx.dialect.isSlang;
     if (isEarly) bindLocal(checker, variable);
     const value = checkInitializer(cx, variable);
     if (!isEarly) bindLocal(checker, variable);
     if (variable.modifiers & Modifier.Const) variable.initializer = value;
-    variables.push(variable);
-    values.push(value);
+    variables[i] = variable;
+    values[i] = value;
   }
   return { kind: Form.Declare, position: syntax.position, variables, values };
 }

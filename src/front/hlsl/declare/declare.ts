@@ -29,6 +29,7 @@ import { Modifier } from "../syntax/modifiers.ts";
 import {
   type BufferSyntax,
   type DeclarationSyntax,
+  type DeclaratorSyntax,
   type EnumSyntax,
   type ExtensionSyntax,
   type FunctionSyntax,
@@ -47,6 +48,7 @@ import {
   type UnitSyntax,
   type VariablesSyntax,
 } from "../syntax/nodes.ts";
+import { numericNamed } from "../syntax/type-names.ts";
 
 /** What describes a Direct3D 12 ray tracing pipeline, and means nothing in SPIR-V. */
 const SUBOBJECT =
@@ -61,6 +63,8 @@ export class Declarer {
   /** Whether any operator is declared outside a struct, which could be one for built-in operands. */
   hasOperators = false;
 
+  /** Whether a type or a function has a name such as `half`. Otherwise those names need no search. */
+  hidesNumericTypes = false;
   private count = 0;
   /** By name, the namespaces that declare it. So a lookup need not search every namespace that is in use. */
   private readonly holders = new Map<string, Set<Symbols>>();
@@ -137,9 +141,10 @@ export class Declarer {
     return declaration;
   }
 
-  private add(scope: Scope, declaration: Decl): void {
+  add(scope: Scope, declaration: Decl): void {
     const { name } = declaration;
     scope.add(name, declaration);
+    this.hidesNumericTypes ||= declaration.kind !== DeclKind.Variable && numericNamed(name) !== undefined;
     if (scope.function !== undefined) return;
     if (scope.symbols !== undefined && this.namespaces.has(scope.symbols))
       this.holders.set(name, this.namespacesWith(name).add(scope.symbols));
@@ -198,11 +203,12 @@ export class Declarer {
   private declareVariables(scope: Scope, syntax: VariablesSyntax, into: Decl[], buffer?: BufferDecl): void {
     const { type, attributes, generics } = syntax;
     const { base } = type;
-    if (base.kind === Syntax.Name && SUBOBJECT.test(base.name) && !this.globals.has(base.name)) return;
+    const isAtTop = scope.owner === undefined && buffer === undefined;
+    if (isAtTop && base.kind === Syntax.Name && SUBOBJECT.test(base.name) && !this.globals.has(base.name)) return;
     const isDefined = base.kind === Syntax.Enum || (base.kind === Syntax.Struct && base.members !== undefined);
     if (isDefined) into.push(this.declareType(scope, base));
     else if (base.kind === Syntax.Struct && type.modifiers & Modifier.Extern) into.push(this.declareType(scope, base));
-    if (syntax.declarators.some(({ owner }) => owner !== undefined)) into.push(this.directive(scope, syntax));
+    if (syntax.declarators.some(hasOwner)) into.push(this.directive(scope, syntax));
     for (const declarator of syntax.declarators) {
       if (declarator.owner !== undefined) continue;
       if (syntax.isAlias) {
@@ -379,6 +385,10 @@ export class Declarer {
     }
     return scope;
   }
+}
+
+function hasOwner({ owner }: DeclaratorSyntax): boolean {
+  return owner !== undefined;
 }
 
 function homeOf({ owner, unit }: Scope, modifiers: Modifier, buffer: BufferDecl | undefined): Home {

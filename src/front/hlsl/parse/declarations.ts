@@ -29,9 +29,10 @@ import { parseAbstractType, parseExtension, parseTemplate } from "./definitions.
 import { parseAssignment } from "./expressions.ts";
 import { atFunction, parseConversion, parseFunc, parseFunction, parseProperty, parseSubscript } from "./functions.ts";
 import { isSeparatorAt } from "./lookahead.ts";
-import { Keyword, type Parser } from "./parser.ts";
+import type { Parser } from "./parser.ts";
 import { parseOrSkip } from "./recovery.ts";
 import { parseSuffixes } from "./suffixes.ts";
+import { Keyword } from "./tokens.ts";
 import {
   type Prefix,
   parseBareType,

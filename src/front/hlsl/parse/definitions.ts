@@ -15,8 +15,9 @@ import {
 } from "../syntax/nodes.ts";
 import { parseAlias, parseBraces, parseTyped } from "./declarations.ts";
 import { parseConditional } from "./expressions.ts";
-import { Keyword, type Parser } from "./parser.ts";
+import type { Parser } from "./parser.ts";
 import { parseAttributes } from "./suffixes.ts";
+import { Keyword } from "./tokens.ts";
 import {
   type Prefix,
   parseArguments,

@@ -9,8 +9,9 @@ import { type ExpressionSyntax, nameSyntax, type PrefixWord, Syntax } from "../s
 import { parseAssembly } from "./assembly.ts";
 import { parseParameters } from "./functions.ts";
 import { atArguments, atCast, atLambda, endOfType } from "./lookahead.ts";
-import { Keyword, type Parser } from "./parser.ts";
+import type { Parser } from "./parser.ts";
 import { parseBlock } from "./statements.ts";
+import { Keyword } from "./tokens.ts";
 import { parseApplication, parseArrayType, parseType } from "./types.ts";
 
 export function parseExpression(parser: Parser): ExpressionSyntax {

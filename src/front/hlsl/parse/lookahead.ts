@@ -3,7 +3,8 @@
 import { Limit } from "../../../core/source/limits.ts";
 import { Token } from "../../preprocess/tokens.ts";
 import { isBuiltInTypeName } from "../syntax/type-names.ts";
-import { Keyword, type Parser } from "./parser.ts";
+import type { Parser } from "./parser.ts";
+import { Keyword } from "./tokens.ts";
 
 /** Most modifiers are names too, as `sample` is in `sample = 1`. One that a word follows is a modifier. */
 export function isModifierAt(parser: Parser, distance: number): boolean {

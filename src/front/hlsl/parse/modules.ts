@@ -11,6 +11,7 @@ import { parseUnit } from "./declarations.ts";
 import { codeOfMarkdown } from "./literate.ts";
 import { Parser, type Vocabulary } from "./parser.ts";
 import { openSource } from "./source.ts";
+import { readTokens } from "./tokens.ts";
 
 const BUILT_IN_GENERICS =
   "Load Store RawBufferLoad RawBufferStore bit_cast reinterpret Optional Conditional createDynamicObject".split(" ");
@@ -36,7 +37,13 @@ export class ModuleReader implements Vocabulary {
     this.units.set(id, unit);
     this.chain.push(path);
     const source = openSource(path, text, options, dialect, sources, diagnostics);
-    const parser = new Parser(source, unit, this, diagnostics, options.onError === "recover");
+    const parser = new Parser(
+      readTokens(source, text.length, this.typeNames),
+      unit,
+      this,
+      diagnostics,
+      options.onError === "recover",
+    );
     unit.hasGlslNames = source.host.hasVersion;
     unit.declarations = parseUnit(parser);
     this.chain.pop();

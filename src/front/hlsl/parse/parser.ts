@@ -1,74 +1,13 @@
-// The parser's cursor. All the tokens are read first, so that it can look ahead and go back.
+// The parser's cursor.
 
 import type { Diagnostics } from "../../../core/source/diagnostics.ts";
 import { Limit } from "../../../core/source/limits.ts";
 import type { Position, Sources } from "../../../core/source/sources.ts";
-import { type Name, punctuatorText, Token, UNCLASSIFIED } from "../../preprocess/tokens.ts";
-import { MODIFIER_WORDS, Modifier } from "../syntax/modifiers.ts";
-import { type LiteralSyntax, type Named, type StringSyntax, Syntax, type UnitSyntax } from "../syntax/nodes.ts";
+import { type Name, punctuatorText, Token } from "../../preprocess/tokens.ts";
+import { Modifier } from "../syntax/modifiers.ts";
+import type { LiteralSyntax, Named, UnitSyntax } from "../syntax/nodes.ts";
 import { isBuiltInTypeName } from "../syntax/type-names.ts";
-import type { HlslSource } from "./source.ts";
-
-/** What a word is to the parser. It hangs on the word's `Name`. Slang's own words are names wherever they mean nothing else. */
-export enum Keyword {
-  None,
-  Modifier,
-  Enum,
-  Interface,
-  // From here on a word can never be a name.
-  ReservedModifier,
-  Struct,
-  Typedef,
-  Buffer,
-  Namespace,
-  Boolean,
-  If,
-  Else,
-  For,
-  While,
-  Do,
-  Switch,
-  Case,
-  Default,
-  Return,
-  Break,
-  Continue,
-  Discard,
-}
-
-const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
-  Object.entries({
-    enum: Keyword.Enum,
-    interface: Keyword.Interface,
-    struct: Keyword.Struct,
-    class: Keyword.Struct,
-    typedef: Keyword.Typedef,
-    cbuffer: Keyword.Buffer,
-    tbuffer: Keyword.Buffer,
-    namespace: Keyword.Namespace,
-    true: Keyword.Boolean,
-    false: Keyword.Boolean,
-    if: Keyword.If,
-    else: Keyword.Else,
-    for: Keyword.For,
-    while: Keyword.While,
-    do: Keyword.Do,
-    switch: Keyword.Switch,
-    case: Keyword.Case,
-    default: Keyword.Default,
-    return: Keyword.Return,
-    break: Keyword.Break,
-    continue: Keyword.Continue,
-    discard: Keyword.Discard,
-  }),
-);
-
-const RESERVED_MODIFIERS = new Set("const extern groupshared in inline inout out static uniform volatile".split(" "));
-
-function classify(word: string): Keyword {
-  if (!MODIFIER_WORDS.has(word)) return KEYWORDS.get(word) ?? Keyword.None;
-  return RESERVED_MODIFIERS.has(word) ? Keyword.ReservedModifier : Keyword.Modifier;
-}
+import { Keyword, type Tokens } from "./tokens.ts";
 
 /** What the parsers of a file and of its imports share. */
 export interface Vocabulary {
@@ -88,9 +27,6 @@ interface Mark {
   readonly nesting: number;
 }
 
-/** How far the parser looks ahead without testing for the end. */
-const PADDING = 4;
-
 export class Parser {
   /** Of the current token. */
   kind: Token;
@@ -98,54 +34,23 @@ export class Parser {
 
   private index = 0;
   private nesting = 0;
-  private readonly kinds: Token[] = [];
-  private readonly positions: Position[] = [];
-  private readonly contents: (Name | LiteralSyntax | StringSyntax | undefined)[] = [];
-  /** The index of the token from which each `#pragma pack_matrix` holds, and its order. */
-  private readonly orders: [number, Modifier][] = [];
+  private readonly kinds: Tokens["kinds"];
+  private readonly positions: Tokens["positions"];
+  private readonly contents: Tokens["contents"];
+  private readonly orders: Tokens["orders"];
 
   constructor(
-    { tokens, host }: HlslSource,
+    { kinds, positions, contents, orders }: Tokens,
     readonly unit: UnitSyntax,
     readonly vocabulary: Vocabulary,
     readonly diagnostics: Diagnostics,
     readonly recovers: boolean,
   ) {
-    const { kinds, positions, contents } = this;
+    this.kinds = kinds;
+    this.positions = positions;
+    this.contents = contents;
+    this.orders = orders;
     this.isSlang = unit.dialect.isSlang;
-    let order = Modifier.None;
-    let follows = Keyword.None;
-    for (let kind = tokens.next(); kind !== Token.End; kind = tokens.next()) {
-      const { position, name } = tokens;
-      if (host.pragmaOrder !== order) {
-        order = host.pragmaOrder;
-        this.orders.push([kinds.length, order]);
-      }
-      kinds.push(kind);
-      positions.push(position);
-      if (kind === Token.Word) {
-        if (name.keyword === UNCLASSIFIED) name.keyword = classify(name.text);
-        // A type may be used before it is declared.
-        if (follows === Keyword.Struct || follows === Keyword.Enum || follows === Keyword.Interface)
-          vocabulary.typeNames.add(name.text);
-        contents.push(name);
-      } else if (kind === Token.Number)
-        contents.push({
-          kind: Syntax.Literal,
-          position,
-          basic: tokens.basic,
-          value: tokens.value,
-          text: tokens.spelling(),
-        });
-      else
-        contents.push(kind === Token.String ? { kind: Syntax.String, position, text: tokens.spelling() } : undefined);
-      follows = kind === Token.Word ? name.keyword : Keyword.None;
-    }
-    for (let i = 0; i < PADDING; i++) {
-      kinds.push(Token.End);
-      positions.push(tokens.position);
-      contents.push(undefined);
-    }
     this.kind = kinds[0];
   }
 
@@ -168,9 +73,10 @@ export class Parser {
   }
 
   get pragmaOrder(): Modifier {
-    return this.orders.length === 0
-      ? Modifier.None
-      : (this.orders.findLast(([start]) => start <= this.index)?.[1] ?? Modifier.None);
+    const { orders } = this;
+    let last = orders.length - 1;
+    while (last >= 0 && orders[last][0] > this.index) last--;
+    return last < 0 ? Modifier.None : orders[last][1];
   }
 
   kindAt(distance: number): Token {
@@ -287,11 +193,10 @@ export class Parser {
 
   /** Items with commas between them, and then the closing token. */
   listUntil<Item>(close: Token, parseItem: (parser: Parser) => Item): Item[] {
-    const items: Item[] = [];
-    while (this.kind !== close) {
-      items.push(parseItem(this));
-      if (!this.accept(Token.Comma)) break;
-    }
+    if (this.accept(close)) return [];
+    // Most lists have one item, and an array that is pushed to takes room for many.
+    const items = [parseItem(this)];
+    while (this.accept(Token.Comma) && this.kind !== close) items.push(parseItem(this));
     this.expect(close);
     return items;
   }

@@ -3,7 +3,8 @@
 import { Abandoned } from "../../../core/source/diagnostics.ts";
 import { Token } from "../../preprocess/tokens.ts";
 import { endOfType } from "./lookahead.ts";
-import { Keyword, type Parser } from "./parser.ts";
+import type { Parser } from "./parser.ts";
+import { Keyword } from "./tokens.ts";
 
 /** Undefined if the item has an error, and the parser recovers. */
 export function parseOrSkip<Item>(parser: Parser, parseItem: (parser: Parser) => Item): Item | undefined {

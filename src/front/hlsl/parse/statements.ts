@@ -17,9 +17,10 @@ import { atAssertion, parseDeclarator, parseLocalDeclaration, variablesSyntax } 
 import { parseExpression } from "./expressions.ts";
 import { parseParameters } from "./functions.ts";
 import { atDeclaration } from "./lookahead.ts";
-import { Keyword, type Parser } from "./parser.ts";
+import type { Parser } from "./parser.ts";
 import { atStrayFunction, parseOrSkip } from "./recovery.ts";
 import { parseAttributes } from "./suffixes.ts";
+import { Keyword } from "./tokens.ts";
 import { parseType } from "./types.ts";
 
 export function parseBlock(parser: Parser): BlockSyntax {

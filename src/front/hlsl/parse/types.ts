@@ -23,8 +23,9 @@ import {
 import { parseDefinition } from "./definitions.ts";
 import { continueConditional, continuePostfix, parseAssignment, parseConditional } from "./expressions.ts";
 import { endOfType, isModifierAt, isSeparatorAt } from "./lookahead.ts";
-import { Keyword, type Parser } from "./parser.ts";
+import type { Parser } from "./parser.ts";
 import { parseAttributes, parseCallLikeModifier, parseLayout } from "./suffixes.ts";
+import { Keyword } from "./tokens.ts";
 
 /** What has been read of a declaration before its type or its keyword. */
 export interface Prefix {

@@ -61,11 +61,7 @@ function inlineInitializer(
   const own = new Rewriter(specializer, user, variable.scope.generics, typeArgs);
   if (self?.kind === Form.Variable) own.variables.set(selfOfFields(checker, variable), self.variable);
   const initializer = initializerOf(checker, variable);
-  let value: Expr | undefined;
-  checker.nest(variable.position, () => {
-    value = initializer && own.expression(initializer);
-  });
-  return value;
+  return initializer && checker.nest(variable.position, () => own.expression(initializer));
 }
 
 function expandPack(rewriter: Rewriter, { position, args: [pattern], typeArgs: packs }: PendingExpr, type: Ty): Expr {

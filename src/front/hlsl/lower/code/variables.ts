@@ -175,9 +175,9 @@ export function lowerDeclaration(context: Lowering, { variables, values }: Decla
       isInitialized: values[i] !== undefined || declared.home !== Home.Local || variable.type.basic === Basic.Struct,
     });
     if (step === undefined) continue;
-    sequence ??= sequenceNode(declared.position, []);
+    if (sequence === undefined) sequence = sequenceNode(declared.position, [step]);
+    else sequence.statements.push(step);
     sequence.position = declared.position;
-    sequence.statements.push(step);
   }
   return sequence;
 }

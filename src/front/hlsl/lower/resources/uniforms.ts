@@ -32,16 +32,7 @@ import { NONE } from "../../syntax/nodes.ts";
 import { holdsResource, withInnermost } from "../values/buffers.ts";
 import { implicitMember, loweredValue } from "../values/build.ts";
 import { type Declaration, type Lowered, type Lowering, originOfPart } from "../values/state.ts";
-import {
-  copyMember,
-  declarationOf,
-  isLeftOut,
-  laidOut,
-  laidOutMember,
-  memberOf,
-  originOf,
-  qualifierOf,
-} from "../values/types.ts";
+import { copyMember, declarationOf, isLeftOut, laidOut, memberOf, originOf, qualifierOf } from "../values/types.ts";
 import { declareRows, flattenUniform, needsFlattening } from "./arrays.ts";
 import { declareMixedUniform, isBound } from "./parameter-blocks.ts";
 
@@ -227,13 +218,11 @@ function blockMembers(context: Lowering, { storage, layout }: Qualifier, declare
     changeLayout(NO_LAYOUT, { matrixOrder, packing: layout.packing }),
   );
   const members = declared.map((original) => {
-    const { type, qualifier: own } = laidOutMember(context, original);
-    const { offset, align, matrixOrder: order = matrixOrder } = own.layout;
-    return copyMember(
-      original,
-      type,
-      own.layout === NO_LAYOUT ? inherited : withLayout(inherited, { offset, align, matrixOrder: order }),
-    );
+    const own = context.members.get(original)?.qualifier.layout ?? original.qualifier.layout;
+    const { offset, align, matrixOrder: order = matrixOrder } = own;
+    const isPlain = offset === UNSET && align === UNSET && order === matrixOrder;
+    const settled = isPlain ? inherited : withLayout(inherited, { offset, align, matrixOrder: order });
+    return copyMember(original, laidOut(context, original.type), settled);
   });
   // glslang places push constants at once, and by the standard rules.
   const offsets =
