@@ -102,11 +102,12 @@ export const COMMAND_SHAPES = {
       each(n, (i) => `S<${i}> s${i} = { v, ${i} }; v += s${i}.b;`),
     ),
   ],
+  // In chains of 100, since their depth has a limit.
   bases: (n) => [
     HLSL,
     kernel(
-      `${each(n, (i) => `struct B${i} { float m${i}; };`)} struct D : ${each(n, (i) => `B${i}`).replaceAll("\n", ", ")} {};`,
-      `D d; ${each(n, (i) => `d.m${i} = v; v += d.m${i};`)}`,
+      each(n, (i) => `struct B${i} ${i % 100 === 0 ? "" : `: B${i - 1}`} { float m${i}; };`),
+      each(n, (i) => `B${i} b${i}; b${i}.m${i} = v; v += b${i}.m${i};`),
     ),
   ],
 };

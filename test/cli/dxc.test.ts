@@ -148,6 +148,27 @@ describe("the module", () => {
     ["-T ps_6_0 -fspv-enable-maximal-reconvergence", "MaximallyReconvergesKHR"],
   ])("with %s has %s", (flags, text) => expect(assemblyOf(flags, PIXEL)).toContain(text));
 
+  test.each([
+    ["", "float2", "Rg32f"],
+    ["", "half4", "Rgba16f"],
+    ["", "min16uint", "R16ui"],
+    ["", "float3", "Unknown"],
+    ["-enable-16bit-types", "half4", "Unknown"],
+  ])("with '%s' gives an image of %s the format %s", (flags, texel, format) => {
+    const source = `RWTexture2D<${texel}> t; [numthreads(1, 1, 1)] void main() { t[uint2(0, 0)] = t[uint2(1, 1)]; }`;
+    expect(assemblyOf(`-T cs_6_2 ${flags}`, source)).toMatch(new RegExp(`OpTypeImage .* ${format}\n`));
+  });
+
+  test.each([
+    ["", []],
+    ["-fvk-support-nonzero-base-vertex", ["BaseVertex"]],
+    ["-fvk-support-nonzero-base-instance", ["BaseInstance"]],
+    ["-fvk-support-nonzero-base-vertex -fvk-support-nonzero-base-instance", ["BaseInstance", "BaseVertex"]],
+  ])("with '%s' counts from %j", (flags, starts) => {
+    const source = "float4 main(uint v : SV_VertexID, uint i : SV_InstanceID) : SV_Position { return v + i; }";
+    expect((assemblyOf(`-T vs_6_0 ${flags}`, source).match(/(?<=BuiltIn )Base\w+/g) ?? []).sort()).toEqual(starts);
+  });
+
   testWithValidator("of a library has each marked function", () => {
     const source = `struct P { float f; }; [shader("miss")] void a(inout P p) { p.f = 1; } [shader("miss")] void b(inout P p) { p.f = 2; }`;
     const { written } = dxc("-T lib_6_3 -E main -fspv-target-env=vulkan1.2 -Fo a.spv -Fc a.txt", source);

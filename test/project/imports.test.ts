@@ -19,9 +19,6 @@ const LAYERS = [
   ["tools"],
 ];
 
-/** Folders whose own folders still import each other. The list only shrinks. */
-const KNOWN_CIRCLES = [];
-
 const root = fileURLToPath(new URL("../../src", import.meta.url));
 const folderOf = (path) => LAYERS.flat().find((folder) => path.startsWith(`${folder}/`));
 const layerOf = (path) => LAYERS.findIndex((layer) => layer.includes(folderOf(path)));
@@ -82,11 +79,7 @@ test("a circle is found between siblings, and between a parent and its child", (
 });
 
 test("no folders import each other, at any depth", () => {
-  const circles = circlesIn(imports.filter(({ target }) => target && layerOf(target) >= 0));
-  const parentOf = (circle) => circle.slice(0, circle.indexOf(":"));
-  expect(circles.filter((circle) => !KNOWN_CIRCLES.includes(parentOf(circle)))).toEqual([]);
-  const mended = KNOWN_CIRCLES.filter((folder) => !circles.map(parentOf).includes(folder));
-  expect(mended, "take these off KNOWN_CIRCLES").toEqual([]);
+  expect(circlesIn(imports.filter(({ target }) => target && layerOf(target) >= 0))).toEqual([]);
 });
 
 test("only glslang's drop-ins turn its quirks on", () => {

@@ -11,8 +11,6 @@ const BUDGETS = {
   "index.js": 450_000,
   "glsl.js": 190_000,
   "webgpu-glslang.js": 185_000,
-  "wgsl.js": 65_000,
-  "twgsl.js": 65_000,
 };
 /** For a module that is not named above. */
 const BACK_END_BUDGET = 60_000;

@@ -6,9 +6,15 @@ import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as built from "shadewright";
 import * as builtGlsl from "shadewright/glsl";
+import { glsl as builtToGlsl } from "shadewright/to-glsl";
+import { hlsl as builtToHlsl } from "shadewright/to-hlsl";
+import { metal as builtToMetal } from "shadewright/to-metal";
 import { wgsl as builtWgsl } from "shadewright/wgsl";
 import { expect, test } from "vitest";
 import * as source from "../../src/api/index.ts";
+import { glsl } from "../../src/api/targets/glsl.ts";
+import { hlsl } from "../../src/api/targets/hlsl.ts";
+import { metal } from "../../src/api/targets/metal.ts";
 import { wgsl } from "../../src/api/webgpu/wgsl.ts";
 import { inFolder } from "../support.ts";
 
@@ -33,7 +39,8 @@ function compiled(library, path, options) {
   const result = library.compile(readFileSync(path), { path, include, target: "vulkan1.3", ...options });
   expect(result.ok, `${path}: ${result.diagnostics[0]?.message}`).toBe(true);
   return Buffer.from(
-    result.wgsl?.code ?? new Uint8Array(result.spirv.buffer, result.spirv.byteOffset, result.spirv.byteLength),
+    result[options?.output?.language]?.code ??
+      new Uint8Array(result.spirv.buffer, result.spirv.byteOffset, result.spirv.byteLength),
   );
 }
 
@@ -53,8 +60,11 @@ test.each([
   ["for speed", ALL, ["-O"], { optimize: "performance" }],
   ["for size", ALL, ["-Os"], { optimize: "size" }],
   ["as WGSL", GLSL, ["--to", "wgsl"], { output: wgsl() }, { output: builtWgsl() }],
+  ["as GLSL", GLSL, ["--to", "glsl"], { output: glsl() }, { output: builtToGlsl() }],
+  ["as HLSL", GLSL, ["--to", "hlsl"], { output: hlsl() }, { output: builtToHlsl() }],
+  ["as Metal", GLSL, ["--to", "metal"], { output: metal() }, { output: builtToMetal() }],
 ])("a shader compiled %s", (_, paths, flags, options, builtOptions = options) => {
-  const outputs = fromCommand(paths, flags, options.output ? ".wgsl" : ".spv");
+  const outputs = fromCommand(paths, flags, `.${options.output?.language ?? "spv"}`);
   for (const [i, path] of paths.entries()) {
     const expected = compiled(source, path, options);
     expect(compiled(built, path, builtOptions).equals(expected), `the library, for ${path}`).toBe(true);

@@ -58,14 +58,16 @@ export interface LayoutSettings {
 
 /** How the code meets Vulkan. Each may be left out. */
 export interface LoweringSettings {
-  /** `SV_VertexID` and `SV_InstanceID` leave out where the draw starts, as in Direct3D and in Slang. */
-  readonly countsFromDraw?: boolean;
+  /** `SV_VertexID` and `SV_InstanceID` leave out where the draw starts, as in Direct3D and in Slang; or just one does. */
+  readonly countsFromDraw?: boolean | "BaseVertex" | "BaseInstance";
   /** Negates the y of the position that is written. */
   readonly invertsY?: boolean;
   /** Gives a pixel shader's `SV_Position` the w of Direct3D, which is the reciprocal of Vulkan's. */
   readonly hasDirectXPositionW?: boolean;
   /** Gives `RWTexture`s and `RWBuffer`s no format. */
   readonly omitsImageFormats?: boolean;
+  /** Gives them DXC's formats: one of 16 bits for `half` and `min16float`, and none where no format fits exactly. */
+  readonly hasDxcImageFormats?: boolean;
   /** Fills in `Module.hlslNotes`, with the semantics and the counters. */
   readonly recordsSemantics?: boolean;
   /** The target was not given, and becomes the first that has what the shader needs. */

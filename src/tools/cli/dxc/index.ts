@@ -101,8 +101,6 @@ class Run {
   private newJob(): HlslJob {
     const { line, path, files } = this;
     const { profile, environment = [], debug, subtractsBaseVertex: vertex, subtractsBaseInstance: instance } = line;
-    if (vertex !== instance)
-      throw new CommandError("-fvk-support-nonzero-base-vertex and -instance must be given together");
     const stage = profile?.stage;
     const entry = stage && (line.entryPoint ?? "main");
     const [target, spirvVersion] = environment;
@@ -123,7 +121,8 @@ class Run {
       keepsInterface: true,
       packing: line.hlsl?.packing ?? "dxc",
       keepsDeclarations: debug !== undefined && debug !== "lines",
-      countsFromDraw: vertex && instance,
+      countsFromDraw: vertex && instance ? true : vertex ? "BaseVertex" : instance && "BaseInstance",
+      hasDxcImageFormats: true,
     };
     const warnings = line.hasNoWarnings
       ? { all: "off" as const }

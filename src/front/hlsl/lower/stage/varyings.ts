@@ -175,7 +175,9 @@ class VaryingBuilder {
       if (earlier !== undefined) return earlier;
       stage.builtIns.set(key, made);
       if (system.isSingle) stage.singles.add(made);
-      if (system.start && context.options.countsFromDraw) stage.drawIndices.set(made, system.start);
+      const { countsFromDraw } = context.options;
+      if (system.start && (countsFromDraw === true || countsFromDraw === system.start))
+        stage.drawIndices.set(made, system.start);
       module.globals.push(made);
       if (system.depth !== undefined) {
         module.modes.depth ??= system.depth;

@@ -242,6 +242,19 @@ const FORMATS: Partial<Record<Basic, readonly ImageFormatName[]>> = {
   [Basic.Uint64]: ["r64ui"],
 };
 
+const SHORT_FORMATS: typeof FORMATS = {
+  [Basic.Float]: ["r16f", "rg16f", "rgba16f", "rgba16f"],
+  [Basic.Int]: ["r16i", "rg16i", "rgba16i", "rgba16i"],
+  [Basic.Uint]: ["r16ui", "rg16ui", "rgba16ui", "rgba16ui"],
+};
+
+/** DXC goes by the name of the type. One that really has 16 bits gets no format, and nor do three components. */
+function dxcFormatOf(content: Ty, count: number): ImageFormatName | undefined {
+  if (!content.numeric || count === 3) return undefined;
+  const { name, basic, precision } = scalarRowOf(content);
+  return (name === "half" || precision === Precision.Medium ? SHORT_FORMATS : FORMATS)[basic]?.[count - 1];
+}
+
 /** The format that the texels of an image imply. */
 export function formatOf(context: Lowering, type: Ty, leavesOpen: boolean): ImageFormatName | undefined {
   const image = innermostTy(type);
@@ -254,6 +267,7 @@ export function formatOf(context: Lowering, type: Ty, leavesOpen: boolean): Imag
     return undefined;
   const texel = texelOf(context, image.args[0]);
   const [basic, count] = [channelOf(texel), componentCount(texel)];
+  if (context.options.hasDxcImageFormats) return dxcFormatOf(image.args[0], count);
   return leavesOpen && (count > 1 || isFloating(basic)) ? undefined : FORMATS[basic]?.[count - 1];
 }
 
