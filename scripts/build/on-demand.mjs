@@ -37,6 +37,7 @@ export const ON_DEMAND = [
   "compat/reflection/index",
   "compat/tree",
   "spirv/disassemble",
+  "tools/format/index",
   // Inline assembly
   "spirv/names",
 ].map((name) => `src/${name}.ts`);

@@ -11,7 +11,7 @@ export function sourceText(content: string | Uint8Array): string {
 }
 
 /** Any other encoding may be read as UTF-8, since outside ASCII a shader has only comments. */
-function encodingOf([first, second]: Uint8Array): string {
+export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
   if (first === 0xff && second === 0xfe) return "utf-16le";
   return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
 }

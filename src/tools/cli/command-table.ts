@@ -8,6 +8,7 @@ import { GOALS } from "../../driver/request.ts";
 import { runBatch } from "./batch/index.ts";
 import type { OptionName } from "./commands/arguments.ts";
 import { refuseTerminal, runCompile } from "./commands/compile.ts";
+import { runFormat } from "./commands/format.ts";
 import { runMinify } from "./commands/minify.ts";
 import { OUTPUT_FLAGS } from "./commands/outputs.ts";
 import { runReflect } from "./commands/reflect.ts";
@@ -121,6 +122,14 @@ export const COMMANDS: readonly Command[] = [
     options: ["output", "keep", "depfile", "include", "define", "project", "language", "help"],
     examples: ["blur.frag -o blur.min.frag"],
     run: runMinify,
+  },
+  {
+    name: "format",
+    operands: "FILE...",
+    summary: "print a source with even indentation and spaces, or rewrite files and folders",
+    options: ["write", "check", "indent", "project", "language", "help"],
+    examples: ["blur.frag", "shaders --write --indent 2", "shaders --check"],
+    run: runFormat,
   },
   {
     name: "opt",

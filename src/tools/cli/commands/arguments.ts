@@ -90,6 +90,9 @@ export const OPTIONS = {
     help: "make WGSL or GLSL text small, and keep the names that a host binds by",
   },
   keep: { type: "string", multiple: true, operand: "NAME", help: "keep this function or global too" },
+  write: { type: "boolean", operand: "", help: "rewrite the files, and list those that changed" },
+  check: { type: "boolean", operand: "", help: "list the files that would change, and fail if there are any" },
+  indent: { type: "string", operand: "WIDTH", help: "the spaces of one level (4), or tab" },
   "strip-debug": { type: "boolean", operand: "", help: "remove names, lines and source text" },
   warn: {
     type: "string",
