@@ -13,7 +13,8 @@ exports.activate = () => {
   // On Windows npm's command is a script, which only a shell can run.
   const onPath = { command: "shadewright", args: ["lsp"], options: { shell: process.platform === "win32" } };
   const server = module ? { module, args: ["lsp"], transport: TransportKind.stdio } : onPath;
-  const documentSelector = ["glsl", "hlsl", "slang", "wgsl"].map((language) => ({ language }));
+  const scripts = ["javascript", "javascriptreact", "typescript", "typescriptreact"];
+  const documentSelector = ["glsl", "hlsl", "slang", "wgsl", ...scripts].map((language) => ({ language }));
   client = new LanguageClient("shadewright", "Shadewright", server, { documentSelector });
   return client.start();
 };

@@ -119,6 +119,15 @@ export function checkModule(
   };
 }
 
+/** What is wrong between the stages of a program. */
+export function checkStagesWith(parts: Parts, stages: readonly (readonly [Source, CheckOptions])[]): Diagnostic[] {
+  const call = new Call(parts, stages[0][1]);
+  const units = stages.map(([source, options]) => call.readable(unitFor("check", source, options, call)));
+  const request = checkRequest(units, true, { keepUncalled: true, validatesInterfaces: true });
+  const isIncomplete = run(call.compilation, request).modules.some((module) => module.needsUnseenText);
+  return isIncomplete ? [] : call.finish().filter(({ code }) => code === "link-mismatch");
+}
+
 export function preprocessWith(parts: Parts, source: Source, options: CheckOptions = {}): PreprocessResult {
   checkNames(options, CHECK_OPTIONS);
   const call = new Call(parts, options);

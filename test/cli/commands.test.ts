@@ -194,3 +194,16 @@ test("a header has the module's words, or the text with nothing that C would cha
   expect(Object.keys(run("compile a.frag --to wgsl --header", { "a.frag": GOOD }).written)).toEqual(["a.frag.wgsl.h"]);
   expect(stringLiterals('a"??/\\é\n1')).toBe('  "a\\"\\077\\077/\\\\\\303\\251\\n"\n  "1"');
 });
+
+test("check takes the stages of one name together", () => {
+  const files = {
+    "a.vert": "#version 450\nout vec2 uv; void main() { uv = vec2(0); }",
+    "a.frag": "#version 450\nin vec3 uv; out vec3 color; void main() { color = uv; }",
+    "b.frag": "#version 450\nin vec3 other; out vec3 color; void main() { color = other; }",
+  };
+  const { status, stderr } = run("check b.frag a.frag ./a.vert", files);
+  expect([status, stderr.match(/: error/g).length]).toEqual([2, 1]);
+  expect(stderr).toContain("'uv' is both 'vec2' and 'vec3'");
+  for (const args of ["a.vert b.frag", "a.frag", "a.vert a.frag -Wno-link-mismatch"])
+    expect(run(`check ${args}`, files).status, args).toBe(0);
+});

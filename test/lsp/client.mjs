@@ -9,6 +9,19 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 
 const COMMAND = fileURLToPath(new URL("../../dist/bin.cjs", import.meta.url));
 
+/** As a present-day editor has them. */
+const ABLE = {
+  textDocument: {
+    semanticTokens: {},
+    hover: { contentFormat: ["markdown", "plaintext"] },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+    signatureHelp: { signatureInformation: { parameterInformation: { labelOffsetSupport: true } } },
+    rename: { prepareSupport: true },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: ["quickfix"] } } },
+    publishDiagnostics: { relatedInformation: true, tagSupport: { valueSet: [1] } },
+  },
+};
+
 export class Client {
   root = realpathSync(mkdtempSync(join(tmpdir(), "shadewright lsp é-")));
   texts = new Map();
@@ -16,7 +29,7 @@ export class Client {
   version = 0;
 
   /** `files` are put on the disk, in the folder that the editor opens. */
-  static async start(files = {}, capabilities = { textDocument: { semanticTokens: {} } }) {
+  static async start(files = {}, capabilities = ABLE) {
     const client = new Client();
     for (const [name, text] of Object.entries(files)) client.write(name, text);
     client.server = spawn(process.execPath, [COMMAND, "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
@@ -28,7 +41,8 @@ export class Client {
     // A request to a server that has ended fails at once.
     client.connection.onClose(() => client.connection.dispose());
     client.connection.listen();
-    await client.connection.sendRequest("initialize", { processId: null, rootUri: client.uri(""), capabilities });
+    const greeting = { processId: null, rootUri: client.uri(""), capabilities };
+    client.capabilities = (await client.connection.sendRequest("initialize", greeting)).capabilities;
     client.connection.sendNotification("initialized", {});
     return client;
   }

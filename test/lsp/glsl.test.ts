@@ -112,7 +112,7 @@ test("hover shows types, values, offsets, bindings and comments", async () => {
   expect(await hover("lit.frag", "(|albedo")).toBe("uniform sampler2D albedo | set 0, binding 0");
   expect(await hover("lit.frag", "|normal.xy")).toBe("in vec3 normal | location 3");
   expect(await hover("lit.frag", "normal.|xy")).toBe("vec2 xy");
-  expect(await hover("lit.frag", "|mix")).toBe("vec3 mix(vec3, vec3, float)");
+  expect(await hover("lit.frag", "|mix")).toContain("vec3 mix(vec3 a, vec3 b, float t) | Blends");
   expect(await hover("lit.frag", "+= |TWICE")).toBe("#define TWICE(x) ((x) * SCALE)");
   expect(await hover("lit.frag", "|shade")).toBe(
     "float shade(Light light, vec3 normal) | How much of the light falls on a surface.",
@@ -203,7 +203,7 @@ describe("completion", () => {
 
 test("signature help marks the argument, in a call that is whole or not", async () => {
   const editor = await opened();
-  expect(await editor.signature("lit.frag", ".rgb, |fade")).toEqual(["vec3 mix(vec3, vec3, float)", "float"]);
+  expect(await editor.signature("lit.frag", ".rgb, |fade")).toEqual(["vec3 mix(vec3 a, vec3 b, float t)", "float t"]);
   await editor.edit("lit.frag", "#if COUNT", "  shade(Light(vec3(1, 2, 3), 1.0), \n#if COUNT");
   expect(await editor.signature("lit.frag", "1.0), |\n")).toEqual([
     "float shade(Light light, vec3 normal)",
@@ -219,7 +219,7 @@ test("the outline has what is declared outside functions", async () => {
 
 test("inactive lines are semantic tokens, or hints for an editor without them", async () => {
   const editor = await opened();
-  expect((await editor.ask("semanticTokens/full", "lit.frag")).data).toEqual([15, 0, 14, 0, 0]);
+  expect((await editor.tokens("lit.frag")).filter((token) => token.endsWith(":comment"))).toHaveLength(1);
   const plain = await editorOn(FILES, {});
   expect(await plain.open("lit.frag")).toMatchObject([
     { tags: [1], range: { start: { line: 15 }, end: { line: 16 } } },

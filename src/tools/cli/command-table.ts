@@ -2,11 +2,12 @@
 
 import { basename } from "node:path";
 import { disassemble, optimize } from "../../api/binaries.ts";
-import { check, preprocess } from "../../api/index.ts";
+import { preprocess } from "../../api/index.ts";
 import { DISASSEMBLY_FORMATS } from "../../api/options.ts";
 import { GOALS } from "../../driver/request.ts";
 import { runBatch } from "./batch/index.ts";
 import type { OptionName } from "./commands/arguments.ts";
+import { runCheck } from "./commands/check.ts";
 import { refuseTerminal, runCompile } from "./commands/compile.ts";
 import { runFormat } from "./commands/format.ts";
 import { runMinify } from "./commands/minify.ts";
@@ -148,14 +149,6 @@ export const COMMANDS: readonly Command[] = [
     run: runDisassemble,
   },
 ];
-
-function runCheck(session: Session): Status {
-  const results = session.args.paths.map((path) => session.apply(path, check));
-  return session.report({
-    ok: results.every(({ ok }) => ok),
-    diagnostics: results.flatMap((each) => each.diagnostics),
-  });
-}
 
 function runPreprocess(session: Session): Status {
   const output = session.args.get("output") ?? STANDARD_STREAM;

@@ -5,7 +5,7 @@ import type { Language } from "../../core/source/languages.ts";
 import { Nesting } from "./nesting.ts";
 import { assignRoles } from "./roles.ts";
 import { gapBetween } from "./spacing.ts";
-import { Kind, type Token, tokensOf } from "./tokens.ts";
+import { Kind, type Token, takesIn, tokensOf } from "./tokens.ts";
 
 export interface FormatOptions {
   readonly language: Language;
@@ -38,7 +38,7 @@ export function format(source: string, { language, indent }: FormatOptions): str
   const lines = new Printer(tokens, language, indent, text.includes("__LINE__")).print();
   const body = withComments(lines).join(lineEnd);
   // After a backslash, or in a comment that is never closed, a line break would be a part of the last token.
-  const isEnded = body === "" || /[\r\n\\]$/.test(body);
+  const isEnded = body === "" || takesIn(tokens[tokens.length - 1], lineEnd, language) || /[\r\n]$/.test(body);
   return mark + body + (isEnded ? "" : lineEnd) + padding;
 }
 
@@ -103,7 +103,8 @@ class Printer {
     const [before, token] = [tokens[i - 1], tokens[i]];
     const text = textOf(token, undefined);
     const isBesideCode = isCode(before) && before.kind !== Kind.Foreign && !/[\r\n]/.test(text);
-    if (isBesideCode && this.endsLineAsComment(i)) line.comment = text;
+    const isTrailing = token.kind === Kind.Comment && (i + 1 === tokens.length || this.breaksBefore(i + 1) > 0);
+    if (isTrailing && isBesideCode) line.comment = text;
     else line.text += gapBetween(before, token, tokens[i + 1], this.language) + text;
   }
 

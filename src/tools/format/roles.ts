@@ -37,10 +37,11 @@ function markTemplates(code: readonly Token[], language: Language): void {
   let pending: { readonly token: Token; readonly depth: number }[] = [];
   let depth = 0;
   code.forEach((token, i) => {
-    const { text, gap } = token;
+    const { text, gap, breaks } = token;
     const before: Token | undefined = code[i - 1];
     if (text === "<" && before?.kind === Kind.Word) {
-      const mayOpen = language === "wgsl" || GENERIC_WORD.test(before.text) || (language !== "glsl" && gap === "");
+      const mayOpen =
+        language === "wgsl" || GENERIC_WORD.test(before.text) || (language !== "glsl" && gap === "" && breaks === 0);
       if (mayOpen) pending.push({ token, depth });
     } else if (text[0] === ">" && code[i + 1]?.kind !== Kind.Literal) {
       for (let at = 0; text[at] === ">" && pending.at(-1)?.depth === depth; at++) {
@@ -145,7 +146,7 @@ class Reader {
   /** As in `Node* next` and `(Node*)p`. */
   private mayMakePointer(i: number): boolean {
     const next: Token | undefined = this.code[i + 1];
-    if (next === undefined || /^[)>,*]/.test(next.text)) return true;
+    if (next === undefined || /^[)\]>,;*]/.test(next.text)) return true;
     return next.breaks === 0 && this.code[i].breaks === 0 && (this.code[i].gap === "") !== (next.gap === "");
   }
 

@@ -2,14 +2,14 @@
 
 import type { Language } from "../../core/source/languages.ts";
 import { endsOperand } from "./roles.ts";
-import { Kind, Role, type Token, wouldJoin } from "./tokens.ts";
+import { Kind, Role, type Token, takesIn } from "./tokens.ts";
 
 const TIGHT_AFTER = new Set(["(", "[", ".", "::"]);
 const TIGHT_BEFORE = new Set([")", "]", ",", ";"]);
 
 export function gapBetween(left: Token, right: Token, after: Token | undefined, language: Language): string {
   if (right.keepsGap || left.kind === Kind.Foreign || right.kind === Kind.Foreign) return right.gap;
-  return wantsSpace(left, right, after) || (right.gap !== "" && wouldJoin(left, right, language)) ? " " : "";
+  return wantsSpace(left, right, after) || (right.gap !== "" && takesIn(left, right.text, language)) ? " " : "";
 }
 
 function wantsSpace(left: Token, right: Token, after: Token | undefined): boolean {

@@ -88,9 +88,9 @@ export function tokensOf(text: string, language: Language): Token[] {
   }
 }
 
-/** Whether two tokens would be read otherwise with nothing between them. */
-export function wouldJoin(left: Token, right: Token, language: Language): boolean {
-  return scan(left.text + right.text, 0, language, false)[1] !== left.text.length;
+/** Whether a token would be read as a longer one, if that text came straight after it. */
+export function takesIn({ kind, text }: Token, next: string, language: Language): boolean {
+  return scan(text + next, 0, language, kind === Kind.Directive)[1] !== text.length;
 }
 
 function scan(text: string, start: number, language: Language, startsLine: boolean): [Kind, end: number] {

@@ -2,10 +2,10 @@
 
 import type { Code } from "../../core/source/codes.ts";
 import type { Diagnostic, Severity } from "../../core/source/diagnostics.ts";
-import { NOWHERE, type Position, type Sources } from "../../core/source/sources.ts";
+import { NOWHERE, type Position } from "../../core/source/sources.ts";
 import type { ProgramLayout } from "../../middle/layout/model.ts";
 import type { Span } from "./entity.ts";
-import { inactiveSpans, Names } from "./names.ts";
+import { inactiveSpans, Names, type ShaderFiles } from "./names.ts";
 import type { Findings } from "./recording.ts";
 
 export interface Problem extends Span {
@@ -13,6 +13,8 @@ export interface Problem extends Span {
   readonly code: Code;
   readonly message: string;
   readonly related: readonly (Span & { readonly message: string })[];
+  /** It is in another file, and is shown where this one leads there. */
+  readonly isRelayed?: boolean;
 }
 
 /** Where a diagnostic has no end, it marks this much. */
@@ -24,7 +26,7 @@ export class Analysis {
   /** `layOut` says where the parameters are, if that can be told. */
   constructor(
     readonly recording: Findings,
-    readonly sources: Sources,
+    readonly sources: ShaderFiles,
     readonly diagnostics: readonly Diagnostic[],
     readonly layOut: () => ProgramLayout | undefined,
   ) {}
@@ -55,7 +57,14 @@ export class Analysis {
         const link = severity === "error" ? this.linkTo(start, path) : undefined;
         if (link === undefined) return [];
         const name = span.path.replace(/.*[\\/]/, "");
-        return { ...link, severity, code, message: `in ${name}: ${text}`, related: [{ ...span, message }, ...related] };
+        return {
+          ...link,
+          severity,
+          code,
+          message: `in ${name}: ${text}`,
+          related: [{ ...span, message }, ...related],
+          isRelayed: true,
+        };
       },
     );
   }

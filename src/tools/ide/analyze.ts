@@ -43,12 +43,16 @@ export function isHeader(text: string, { path, language = languageOfPath(path), 
   return stage === undefined && stageOfPath(path) === undefined && !/\bvoid\s+main(Image)?\s*\(/.test(text);
 }
 
+export function guessedStage(text: string): StageName {
+  return STAGE_SIGNS.find(([, sign]) => sign.test(text))?.[0] ?? "fragment";
+}
+
 /** Throws a `TypeError` for a bad option, and nothing for a bad shader. */
 export function analyze(text: string, options: AnalysisOptions): Analysis {
   const { path, language = languageOfPath(path) } = options;
   if (language === "wgsl") return analyzeWgslFile(text, options);
   if (options.stage !== undefined || stageOfPath(path) !== undefined) return analyzeAs(text, options, false);
-  const guessed = { ...options, stage: STAGE_SIGNS.find(([, sign]) => sign.test(text))?.[0] ?? "fragment" };
+  const guessed = { ...options, stage: guessedStage(text) };
   if (language === "glsl") return analyzeAs(text, guessed, isHeader(text, options));
   // HLSL may say its own stages.
   const analysis = analyzeAs(text, options, false);

@@ -1,14 +1,15 @@
 // What may be typed at the cursor, and the signatures of the call that it is in.
 
 import type { Analysis } from "./analysis.ts";
-import type { Description, Entity } from "./entity.ts";
+import { type Documented, documented } from "./documented.ts";
+import type { Entity } from "./entity.ts";
 import type { Text } from "./text.ts";
 
 /** Checks the shader again, with other text for the file of the cursor. */
 export type Recheck = (content: string) => Analysis;
 
 export interface SignatureHelp {
-  readonly signatures: readonly Description[];
+  readonly signatures: readonly Documented[];
   readonly activeSignature: number;
   readonly activeParameter: number;
 }
@@ -56,10 +57,13 @@ export function signatureHelp(
     if (!callee?.isWord) continue;
     const isMethod = text.pieces[open - 2]?.text === ".";
     const candidates = isMethod ? partsAfter(text, open - 2, "", recheck) : callables(analysis, path, open - 1);
-    const signatures = candidates.filter(({ name }) => name === callee.text).flatMap(signatureOf);
+    const signatures = candidates
+      .filter(({ name }) => name === callee.text)
+      .flatMap((each) => signatureOf(analysis, each));
     if (signatures.length === 0) continue;
     const commas = text.pieces.slice(open, last + 1).filter((piece) => piece.text === "," && piece.parent === open);
-    const chosen = analysis.names.at(path, callee.start)?.entity.describe().code;
+    const called = analysis.names.at(path, callee.start)?.entity;
+    const chosen = called && documented(analysis, called).code;
     const fitting = signatures.filter(({ parameters = [] }) => parameters.length > commas.length);
     const active = fitting.find(({ code }) => code === chosen) ?? fitting[0] ?? signatures[0];
     return { signatures, activeSignature: signatures.indexOf(active), activeParameter: commas.length };
@@ -74,10 +78,11 @@ function callables({ names, recording }: Analysis, path: string, index: number):
   return [...new Set(declared.map(({ entity }) => entity)), ...recording.builtInOverloads(name)];
 }
 
-function signatureOf({ name, kind, describe }: Entity): Description[] {
-  const { code, parameters } = describe();
+function signatureOf(analysis: Analysis, entity: Entity): Documented[] {
+  const { name, kind } = entity;
+  const { code, parameters, comment } = documented(analysis, entity);
   if (parameters === undefined) return [];
-  return [{ code: kind === "function" ? code : `${name}(${parameters.join(", ")})`, parameters }];
+  return [{ code: kind === "function" ? code : `${name}(${parameters.join(", ")})`, parameters, comment }];
 }
 
 /** Only the compiler can type what stands before a dot, so the statement is mended until it gets that far. */

@@ -157,9 +157,11 @@ export class GlslRecording extends Recording implements Observer {
       return members.map((member) => this.member(type, member));
     }
     const names = this.swizzleSets.flatMap((set) => swizzles(set.slice(0, type.size), typed));
-    return [...new Set(names)].map((name) =>
-      plainEntity(name, "member", `${this.spell(scalarOrVectorType(type.basic, name.length))} ${name}`),
-    );
+    return [...new Set(names)].map((name) => ({
+      name,
+      kind: "member",
+      describe: () => ({ code: `${this.spell(scalarOrVectorType(type.basic, name.length))} ${name}` }),
+    }));
   }
 
   private variable(name: string, variable: Variable, isGlobal: boolean): Entity {

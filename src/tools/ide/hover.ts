@@ -2,25 +2,23 @@
 
 import { byteSize, type ProgramLayout, slotOf, type TypeLayout } from "../../middle/layout/model.ts";
 import type { Analysis } from "./analysis.ts";
+import { documented } from "./documented.ts";
 import type { Entity, Span } from "./entity.ts";
 
 export interface Hover extends Span {
   readonly code: string;
   readonly facts: readonly string[];
-  /** What the author wrote beside or above the declaration. */
   readonly comment: string;
 }
 
-export function hover({ names, layOut }: Analysis, path: string, offset: number): Hover | undefined {
-  const found = names.at(path, offset);
+export function hover(analysis: Analysis, path: string, offset: number): Hover | undefined {
+  const found = analysis.names.at(path, offset);
   if (found === undefined) return undefined;
   const { entity, start, end } = found;
-  const { code, facts = [] } = entity.describe();
-  const program = entity.owner === undefined ? undefined : layOut();
-  const declarations = entity.kind === "parameter" ? [] : names.declarationsOf(entity);
-  const comments = declarations.map((each) => names.textOf(each.path).commentFor(each.start));
+  const { code, facts = [], comment } = documented(analysis, entity);
+  const program = entity.owner === undefined ? undefined : analysis.layOut();
   const offsets = program ? offsetFacts(program, entity) : [];
-  return { path, start, end, code, facts: [...offsets, ...facts], comment: comments.find(Boolean) ?? "" };
+  return { path, start, end, code, facts: [...offsets, ...facts], comment };
 }
 
 /** A struct that is in buffers of different packings has an offset for each. */

@@ -14,6 +14,9 @@ const NAMING_DIRECTIVES = ["define", "undef", "if", "ifdef", "ifndef", "elif"];
 
 const SETTINGS = /^(layout|register|packoffset|builtin|interpolate|diagnostic)$/;
 
+/** `files` are the shader's own, while a position may also be in another stage of its program. */
+export type ShaderFiles = Pick<Sources, "files" | "fileAt">;
+
 export class Names {
   /** In the order in which they were read. */
   readonly declarations: Occurrence[] = [];
@@ -21,12 +24,14 @@ export class Names {
   private readonly texts = new Map<string, Text>();
   /** By path, and then by offset. */
   private readonly known = new Map<string, Map<number, Occurrence>>();
+  private readonly byEntity = new Map<Entity, Occurrence[]>();
+  private readonly macros = new Map<string, Entity>();
   /** What the front end met within macros or their arguments. */
   private readonly namedInMacros = new Set<Entity>();
 
   constructor(
     private readonly recording: Findings,
-    private readonly sources: Sources,
+    private readonly sources: ShaderFiles,
   ) {
     recording.finish();
     for (const { path, text } of sources.files) {
@@ -56,8 +61,19 @@ export class Names {
     return index < 0 ? undefined : this.resolve(path, index);
   }
 
-  declarationsOf(entity: Entity): Occurrence[] {
-    return this.declarations.filter((each) => each.entity === entity);
+  declarationsOf(entity: Entity): readonly Occurrence[] {
+    return this.byEntity.get(entity) ?? [];
+  }
+
+  /** The words of a file whose meaning is sure, and its macros with their arguments, in order. */
+  knownIn(path: string): Occurrence[] {
+    const known = this.known.get(path);
+    let lastOfMacro = -1;
+    return this.textOf(path).pieces.flatMap(({ text, start, isWord }, index, pieces) => {
+      const next: Piece | undefined = pieces[index + 1];
+      if (this.macros.has(text)) lastOfMacro = Math.max(lastOfMacro, next?.text === "(" ? next.partner : index);
+      return (isWord && index <= lastOfMacro ? this.resolve(path, index) : known?.get(start)) ?? [];
+    });
   }
 
   occurrencesOf(entity: Entity): Occurrence[] {
@@ -137,7 +153,11 @@ export class Names {
     const earlier = known?.get(occurrence.start);
     if (earlier !== undefined && (earlier.isDeclaration || !occurrence.isDeclaration)) return;
     known?.set(occurrence.start, occurrence);
-    if (occurrence.isDeclaration) this.declarations.push(occurrence);
+    if (!occurrence.isDeclaration) return;
+    const { entity } = occurrence;
+    this.declarations.push(occurrence);
+    this.byEntity.set(entity, [...this.declarationsOf(entity), occurrence]);
+    if (entity.kind === "macro") this.macros.set(entity.name, entity);
   }
 
   /** Macros and the names of HLSL's constant buffers are no symbols of a front end. */
@@ -149,14 +169,10 @@ export class Names {
       const { start, end, text: name } = definition?.name ?? piece;
       if (!(definition || isBuffer) || inactive.some((span) => span.start <= start && start < span.end)) return;
       const entity: Entity = definition
-        ? (this.macroNamed(name) ?? macroEntity(definition))
+        ? (this.macros.get(name) ?? macroEntity(definition))
         : { name, kind: "block", describe: () => ({ code: `${text.pieces[index - 1].text} ${name}` }) };
       this.add({ path, start, end, entity, isDeclaration: true });
     });
-  }
-
-  private macroNamed(name: string): Entity | undefined {
-    return this.declarations.find(({ entity }) => entity.kind === "macro" && entity.name === name)?.entity;
   }
 
   private resolve(path: string, index: number): Occurrence | undefined {
@@ -176,7 +192,7 @@ export class Names {
       return undefined;
     if (definition?.parameters?.includes(name)) return undefined;
     const [before, after] = [text.pieces[index - 1]?.text, text.pieces[index + 1]?.text];
-    const macro = this.macroNamed(name);
+    const macro = this.macros.get(name);
     const isCalled = after === "(" || macro?.describe().parameters === undefined;
     if (macro !== undefined && (isCalled || isInDirective)) return macro;
     if (isInDirective && definition === undefined) return undefined;
@@ -206,7 +222,7 @@ export class Names {
 }
 
 /** A file that is read twice, as one with a guard is, is shown as it was read first. */
-export function inactiveSpans({ skipped }: Findings, sources: Sources, path: string): Span[] {
+export function inactiveSpans({ skipped }: Findings, sources: ShaderFiles, path: string): Span[] {
   const file = sources.files.find((each) => each.path === path);
   if (file === undefined) return [];
   const { text, base } = file;

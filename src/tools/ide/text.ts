@@ -15,6 +15,7 @@ export interface Piece {
 
 const PIECE =
   /\/\/(?:\\\r?\n|.)*|\/\*[\s\S]*?(?:\*\/|$)|\\\r?\n|\r\n?|\n|"[^"\r\n]*"?|\.?\d[\w.]*|\p{XID_Continue}+|::|\S/gu;
+const WORD_START = /^[_\p{XID_Start}]/u;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
 
 export class Text {
@@ -28,14 +29,15 @@ export class Text {
     let directive = -1;
     for (const { 0: text, index: start } of content.matchAll(PIECE)) {
       const end = start + text.length;
-      if (/^\/[/*]/.test(text)) this.comments.push([start, text[1] === "/" ? end + 1 : end]);
-      else if (/^[\r\n]/.test(text)) [open, directive] = [inCode, -1];
-      else if (text[0] !== "\\") {
+      const first = text[0];
+      if (first === "/" && text.length > 1) this.comments.push([start, text[1] === "/" ? end + 1 : end]);
+      else if (first === "\n" || first === "\r") [open, directive] = [inCode, -1];
+      else if (first !== "\\") {
         if (text === "#" && directive < 0) [open, directive] = [[], pieces.length];
-        this.close(open, text);
-        const isWord = /^[_\p{XID_Start}]/u.test(text);
+        const isWord = WORD_START.test(text);
+        if (!isWord && ")]};".includes(text)) this.close(open, text);
         pieces.push({ text, start, end, isWord, directive, parent: open.at(-1) ?? -1, partner: Infinity });
-        if (Object.hasOwn(CLOSERS, text)) open.push(pieces.length - 1);
+        if (!isWord && "([{".includes(text)) open.push(pieces.length - 1);
       }
     }
   }

@@ -8,19 +8,19 @@ import {
   TextDocuments,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { abilitiesOf } from "./abilities.ts";
 import { Places, pathOf, SOURCE } from "./protocol.ts";
-import { type View, Workspace } from "./workspace.ts";
+import { problemsOf, type View } from "./view.ts";
+import { Workspace } from "./workspace.ts";
 
 export class Editor {
   readonly workspace = new Workspace();
-  /** Without them, inactive lines are told of as hints. */
-  hasSemanticTokens = false;
-  canRefreshTokens = false;
+  abilities = abilitiesOf({});
 
   private readonly documents = new TextDocuments(TextDocument);
   private readonly uris = new Map<string, string>();
-  /** By path, the view that the editor's diagnostics are from. */
-  private readonly published = new Map<string, View>();
+  /** By path, the views that the editor's diagnostics are from: one for each shader in the file. */
+  private readonly published = new Map<string, readonly View[]>();
   /** Since they were last checked. */
   private readonly edited = new Set<string>();
   private isScheduled = false;
@@ -30,13 +30,15 @@ export class Editor {
     documents.onDidChangeContent(({ document }) => {
       const path = pathOf(document.uri);
       this.uris.set(path, document.uri);
-      workspace.buffers.set(path, { text: document.getText(), languageId: document.languageId });
+      workspace.files.open(path, document.getText(), document.languageId);
+      this.published.delete(path);
       workspace.changed(path);
       this.edited.add(path);
       this.schedule();
     });
     documents.onDidClose(({ document: { uri } }) => {
-      for (const map of [this.uris, this.published, workspace.buffers]) map.delete(pathOf(uri));
+      for (const map of [this.uris, this.published]) map.delete(pathOf(uri));
+      workspace.files.close(pathOf(uri));
       connection.sendDiagnostics({ uri, diagnostics: [] });
       this.refresh();
     });
@@ -47,11 +49,12 @@ export class Editor {
   }
 
   places(): Places {
-    return new Places((path) => this.workspace.textOf(path), this.uris);
+    return new Places(this.workspace.files, this.uris, this.abilities);
   }
 
   offsetOf({ textDocument: { uri }, position }: TextDocumentPositionParams): number {
-    const document = this.documents.get(uri) ?? TextDocument.create(uri, "", 0, this.workspace.textOf(pathOf(uri)));
+    const document =
+      this.documents.get(uri) ?? TextDocument.create(uri, "", 0, this.workspace.files.textOf(pathOf(uri)));
     return document.offsetAt(position);
   }
 
@@ -74,20 +77,29 @@ export class Editor {
   private publishNext(): void {
     const { workspace, published } = this;
     const open = [...this.edited, ...this.uris.keys()].filter((path) => this.uris.has(path));
-    const path = open.find((each) => !workspace.isCurrent(each, published.get(each)));
+    const path = open.find((each) => !this.isPublished(each));
     if (path === undefined) return;
     const uri = this.places().uri(path);
     const isEdited = this.edited.delete(path);
     try {
-      const view = workspace.viewOf(path);
-      published.set(path, view);
-      const diagnostics = this.diagnosticsOf(view, path);
+      const shaders = workspace.files.shadersIn(path);
+      const views = shaders.map((each) => workspace.viewOf(each));
+      published.set(path, views);
+      const diagnostics = views.flatMap((view, i) => this.diagnosticsOf(view, shaders[i]));
       this.connection.sendDiagnostics({ uri, version: this.documents.get(uri)?.version, diagnostics });
-      if (this.canRefreshTokens && !isEdited) this.refreshTokens();
+      if (this.abilities.refreshesTokens && !isEdited) this.refreshTokens();
       this.schedule();
     } catch (error) {
       this.connection.console.error(`cannot check ${path}: ${error}`);
     }
+  }
+
+  private isPublished(path: string): boolean {
+    const { workspace } = this;
+    const views = this.published.get(path);
+    return (
+      views !== undefined && workspace.files.shadersIn(path).every((each, i) => workspace.isCurrent(each, views[i]))
+    );
   }
 
   /** An editor asks for tokens after an edit, but cannot know that another file has changed which lines are read. */
@@ -96,13 +108,14 @@ export class Editor {
     languages.semanticTokens.refresh().catch((error) => console.warn(`the editor keeps its tokens: ${error}`));
   }
 
-  private diagnosticsOf({ analysis, projectFault }: View, path: string): Diagnostic[] {
+  private diagnosticsOf(view: View, path: string): Diagnostic[] {
+    const { analysis, projectFault } = view;
     const places = this.places();
     const range = places.range({ path, start: 0, end: 0 });
     return [
       ...(projectFault ? [{ range, severity: DiagnosticSeverity.Error, source: SOURCE, message: projectFault }] : []),
-      ...analysis.problemsIn(path).map((problem) => places.diagnostic(problem)),
-      ...(this.hasSemanticTokens ? [] : analysis.inactiveIn(path).map((span) => places.inactiveHint(span))),
+      ...problemsOf(view, path, this.workspace.files).map((problem) => places.diagnostic(problem)),
+      ...(this.abilities.hasSemanticTokens ? [] : analysis.inactiveIn(path).map((span) => places.inactiveHint(span))),
     ];
   }
 }

@@ -11,15 +11,20 @@ import {
   type DocumentSymbol,
   type Location,
   type MarkupContent,
+  type MarkupKind,
   type Range,
   type SignatureInformation,
+  type SymbolInformation,
   SymbolKind,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Problem } from "../ide/analysis.ts";
-import type { Description, Entity, EntityKind, Span } from "../ide/entity.ts";
+import type { Documented } from "../ide/documented.ts";
+import type { Entity, EntityKind, Span } from "../ide/entity.ts";
 import type { Hover } from "../ide/hover.ts";
 import type { OutlineItem } from "../ide/navigation.ts";
+import type { Abilities } from "./abilities.ts";
+import type { Files } from "./files.ts";
 
 const KINDS: Readonly<Record<EntityKind, readonly [CompletionItemKind, SymbolKind]>> = {
   variable: [CompletionItemKind.Variable, SymbolKind.Variable],
@@ -51,16 +56,19 @@ export class Places {
 
   /** `uris` has the editor's own spelling for each open file. */
   constructor(
-    private readonly textOf: (path: string) => string,
+    private readonly files: Files,
     private readonly uris: ReadonlyMap<string, string>,
+    private readonly abilities: Abilities,
   ) {}
 
   uri(path: string): string {
-    return this.uris.get(path) ?? pathToFileURL(path).href;
+    const host = this.files.hostOf(path);
+    return this.uris.get(host) ?? pathToFileURL(host).href;
   }
 
   range({ path, start, end }: Span): Range {
-    const document = this.documents.get(path) ?? TextDocument.create(path, "", 0, this.textOf(path));
+    const { files } = this;
+    const document = this.documents.get(path) ?? TextDocument.create(path, "", 0, files.textOf(files.hostOf(path)));
     this.documents.set(path, document);
     return { start: document.positionAt(start), end: document.positionAt(end) };
   }
@@ -72,14 +80,16 @@ export class Places {
   diagnostic(problem: Problem): Diagnostic {
     const { severity, code, message, related } = problem;
     const inFiles = related.filter(({ path }) => isAbsolute(path) || this.uris.has(path));
+    const relatedInformation = inFiles.map((each) => ({ location: this.location(each), message: each.message }));
+    const { takesTags, takesRelatedPlaces } = this.abilities;
     return {
       range: this.range(problem),
       severity: severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
       code,
       source: SOURCE,
       message,
-      ...(code === "unused-variable" && { tags: [DiagnosticTag.Unnecessary] }),
-      relatedInformation: inFiles.map((each) => ({ location: this.location(each), message: each.message })),
+      ...(code === "unused-variable" && takesTags && { tags: [DiagnosticTag.Unnecessary] }),
+      ...(takesRelatedPlaces && { relatedInformation }),
     };
   }
 
@@ -89,28 +99,18 @@ export class Places {
     return { ...hint, range: this.range({ ...span, end: span.end - 1 }), message: "left out by the preprocessor" };
   }
 
-  /** One token of the only type for each line that is not empty. */
-  inactiveTokens(spans: readonly Span[]): number[] {
-    let previous = 0;
-    return spans.flatMap((span) => {
-      const first = this.range(span).start.line;
-      const lines = this.textOf(span.path)
-        .slice(span.start, span.end)
-        .split(/\r\n?|\n/);
-      return lines.flatMap(({ length }, i) => {
-        if (length === 0) return [];
-        const token = [first + i - previous, 0, length, 0, 0];
-        previous = first + i;
-        return token;
-      });
-    });
+  flatSymbols(items: readonly OutlineItem[], containerName?: string): SymbolInformation[] {
+    return items.flatMap(({ name: { entity }, extent, children }) => [
+      { name: entity.name, kind: KINDS[entity.kind][1], location: this.location(extent), containerName },
+      ...this.flatSymbols(children, entity.name),
+    ]);
   }
 
   symbol({ name, extent, children }: OutlineItem): DocumentSymbol {
     const { entity } = name;
     return {
       name: entity.name,
-      detail: firstLine(entity),
+      detail: firstLine(entity.describe().code),
       kind: KINDS[entity.kind][1],
       range: this.range(extent),
       selectionRange: this.range(name),
@@ -119,27 +119,36 @@ export class Places {
   }
 }
 
-export function completionItem(entity: Entity, index: number): CompletionItem {
+export function completionItem({ name, kind }: Entity, { code, comment }: Documented, index: number): CompletionItem {
   const sortText = `${index}`.padStart(5, "0");
-  return { label: entity.name, kind: KINDS[entity.kind][0], detail: firstLine(entity), sortText };
+  return { label: name, kind: KINDS[kind][0], detail: firstLine(code), documentation: comment || undefined, sortText };
 }
 
-export function hoverContent({ code, facts, comment }: Hover, language: string): MarkupContent {
-  const paragraphs = [`\`\`\`${language}\n${code}\n\`\`\``, facts.join("; "), comment];
-  return { kind: "markdown", value: paragraphs.filter((text) => text !== "").join("\n\n") };
+/** `typed` is the part of a path that it takes the place of. */
+export function pathItem(name: string, typed: Range): CompletionItem {
+  const kind = name.endsWith("/") ? CompletionItemKind.Folder : CompletionItemKind.File;
+  return { label: name, kind, textEdit: { range: typed, newText: name } };
 }
 
-/** Parameters go by their offsets, since two may have one text. */
-export function signatureInformation({ code, parameters = [] }: Description): SignatureInformation {
+export function hoverContent({ code, facts, comment }: Hover, language: string, kind: MarkupKind): MarkupContent {
+  const paragraphs = [kind === "markdown" ? `\`\`\`${language}\n${code}\n\`\`\`` : code, facts.join("; "), comment];
+  return { kind, value: paragraphs.filter((text) => text !== "").join("\n\n") };
+}
+
+/** Parameters go by their offsets if they may, since two may have one text. */
+export function signatureInformation(
+  { code, parameters = [], comment }: Documented,
+  byOffsets: boolean,
+): SignatureInformation {
   let end = code.indexOf("(");
-  const labels = parameters.map((text): [number, number] => {
+  const labels = parameters.map((text): string | [number, number] => {
     const start = code.indexOf(text, end);
     end = start + text.length;
-    return [start, end];
+    return byOffsets ? [start, end] : text;
   });
-  return { label: code, parameters: labels.map((label) => ({ label })) };
+  return { label: code, documentation: comment || undefined, parameters: labels.map((label) => ({ label })) };
 }
 
-function firstLine(entity: Entity): string {
-  return entity.describe().code.replace(/\s*[{\\]?\r?\n[\s\S]*/, "");
+function firstLine(code: string): string {
+  return code.replace(/\s*[{\\]?\r?\n[\s\S]*/, "");
 }

@@ -2,7 +2,9 @@
 
 import type { Occurrence } from "../ide/entity.ts";
 import { definitionsOf, renameObstacle } from "../ide/navigation.ts";
-import type { View, Workspace } from "./workspace.ts";
+import { counterpartOf } from "../ide/program.ts";
+import type { View } from "./view.ts";
+import type { Workspace } from "./workspace.ts";
 
 interface Sighting {
   readonly view: View;
@@ -30,8 +32,27 @@ export function whyNotRename(workspace: Workspace, view: View, found: Occurrence
   return obstacles.find((obstacle) => obstacle !== undefined);
 }
 
-/** The entity in each shader that has one of its declarations. */
+/** The entity in each shader that has one of its declarations, and what stands for it in the other stages of those. */
 function sightings(workspace: Workspace, view: View, found: Occurrence): Sighting[] {
+  const all = inIncluders(workspace, view, found);
+  const roots = new Set(all.map((each) => each.view.root));
+  for (const {
+    view: { staged, partners },
+    found: { entity },
+  } of all) {
+    for (const root of partners.filter((each) => !roots.has(each))) {
+      const other = workspace.viewOf(root);
+      const same = staged && other.staged && counterpartOf(entity, staged, other.staged);
+      if (same === undefined) continue;
+      const more = inIncluders(workspace, other, other.analysis.names.declarationsOf(same)[0]);
+      for (const each of more) roots.add(each.view.root);
+      all.push(...more);
+    }
+  }
+  return all;
+}
+
+function inIncluders(workspace: Workspace, view: View, found: Occurrence): Sighting[] {
   const { names } = view.analysis;
   const declarations = names.declarationsOf(found.entity).filter(({ path }) => !path.startsWith("<"));
   const all = [{ view, found }];

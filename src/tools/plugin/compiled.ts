@@ -15,7 +15,7 @@ import { wgsl } from "../../api/webgpu/wgsl.ts";
 import { languageOfPath, stageOfPath } from "../../core/source/languages.ts";
 import { isShadertoy } from "../../front/glsl/preludes.ts";
 import { pathIn, tidyPath } from "../project/disk.ts";
-import { OTHER_STAGE, type PairStage, partnerOf, stageInName } from "./pairs.ts";
+import { OTHER_STAGE, type PairStage, partnerOf, stageInName } from "../project/stages.ts";
 import { type Built, type Job, moduleOf, openShader, type Shader } from "./shader.ts";
 
 export function buildStage(job: Job, output: "spirv" | "wgsl"): Built {

@@ -1,10 +1,9 @@
 // An import of a shader as text, with its includes resolved.
 
-import { dirname, join } from "node:path";
 import { type Diagnostic, minify, preprocess, reflect } from "../../api/index.ts";
 import { languageOfPath, stageOfPath } from "../../core/source/languages.ts";
 import { definesMain, isShadertoy } from "../../front/glsl/preludes.ts";
-import { upwardsFrom } from "../project/disk.ts";
+import { hasPackage } from "../project/disk.ts";
 import { asInlined, type Inlined, inlineIncludes } from "../project/inline.ts";
 import { type Built, type Job, moduleOf, openShader, type Shader } from "./shader.ts";
 
@@ -74,10 +73,7 @@ function checkGlsl({ disk }: Job, { text, options }: Shader, inlined: Inlined): 
 
   const plain = reflect(text, { target: "none", ...options });
   if (plain.ok || prelude !== undefined) return plain;
-  const hasThree = upwardsFrom(dirname(path)).some((folder) =>
-    disk.isFile(join(folder, "node_modules/three/package.json")),
-  );
-  if (!hasThree) return inlined.hasChunks ? asPiece() : plain;
+  if (!hasPackage("three", path, disk)) return inlined.hasChunks ? asPiece() : plain;
   if (/^#[ \t]*version/.test(text)) return plain;
   // It may as well be for a `RawShaderMaterial`, with a mistake.
   const forThree = reflect(text, { target: "none", ...options, prelude: "three" });

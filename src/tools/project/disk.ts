@@ -86,6 +86,11 @@ export function upwardsFrom(folder: string): string[] {
   return folders;
 }
 
+/** Whether a file could import the npm package. */
+export function hasPackage(name: string, path: string, disk: Disk): boolean {
+  return upwardsFrom(dirname(path)).some((folder) => disk.isFile(join(folder, "node_modules", name, "package.json")));
+}
+
 /** The open descriptor of this process that a real path stands for. */
 export function descriptorAt(real: string): number | undefined {
   if (!real.includes("/fd/")) return undefined;

@@ -15,7 +15,7 @@ export function* filesUnder(roots: readonly string[], cwd = "."): Generator<stri
   }
 }
 
-function entriesOf(folder: string): Dirent[] {
+export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch {

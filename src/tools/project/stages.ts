@@ -1,7 +1,8 @@
-// Finds the other stage of a pair by the file's name: `mesh.frag` for `mesh.vert`, or `fragment.glsl` for `vertex.glsl`.
+// Finds the other stages of a program by the file's name: `mesh.frag` for `mesh.vert`, or `fragment.glsl` for `vertex.glsl`.
 
 import { basename, dirname, join } from "node:path";
-import type { Disk } from "../project/disk.ts";
+import { withoutLanguageSuffix } from "../../core/source/languages.ts";
+import type { Disk } from "./disk.ts";
 
 export type PairStage = "vertex" | "fragment";
 
@@ -16,6 +17,27 @@ const WORDS: readonly Record<PairStage, string>[] = [
   { vertex: "vs", fragment: "ps" },
   { vertex: "vsh", fragment: "fsh" },
 ];
+
+/** The suffixes of a pipeline's stages in their order, in two spellings. */
+const PIPELINES = [
+  ["vert", "tesc", "tese", "geom", "frag"],
+  ["vs", "tcs", "tes", "gs", "fs"],
+  ["vsh", "gsh", "fsh"],
+];
+
+/** The files of the program that a shader is in by its name, in the order of the pipeline. It is always among them. */
+export function programOf(path: string, disk: Pick<Disk, "isFile">): string[] {
+  const bare = withoutLanguageSuffix(path);
+  const stem = bare.slice(0, bare.lastIndexOf(".") + 1);
+  const suffixes = PIPELINES.find((each) => each.includes(bare.slice(stem.length))) ?? [];
+  const files = suffixes.map((suffix) => stem + suffix + path.slice(bare.length));
+  const found = files.filter((each) => each === path || disk.isFile(each));
+  if (found.length > 1) return found;
+  const stage = stageInName(path);
+  const partner = stage && partnerOf(path, stage, disk);
+  if (partner === undefined) return [path];
+  return stage === "vertex" ? [path, partner] : [partner, path];
+}
 
 /** The words of a name, with what is between them: `waterVertex.glsl` has `water`, `Vertex` and `glsl`. */
 function partsOf(path: string): string[] {
@@ -36,7 +58,7 @@ export function stageInName(path: string): PairStage | undefined {
     .at(-1);
 }
 
-export function partnerOf(path: string, stage: PairStage, disk: Disk): string | undefined {
+export function partnerOf(path: string, stage: PairStage, disk: Pick<Disk, "isFile">): string | undefined {
   const parts = partsOf(path);
   const own = parts.map(stageOfWord).lastIndexOf(stage);
   const others = WORDS.filter((each) => each[stage] === parts[own]?.toLowerCase()).map(
