@@ -1,6 +1,6 @@
 // The typed tree as indented text.
 
-import { type Tree, walk } from "../../src/api/index.ts";
+import { type Tree, walk } from "../../../src/api/index.ts";
 
 /** A long chain of operators is as deep as it is long. */
 const DEEPEST_INDENT = 40;
