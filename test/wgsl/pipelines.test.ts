@@ -178,3 +178,8 @@ test("the command writes the module that the library does", () => {
   expect(run("compile a.vert a.frag --emit ts --minify -o -", files).stdout).toBe(typescript);
   expect(typescript).toContain('"photo.sampler": { set: 0, binding: 256 }');
 });
+
+test("buffers that share a type keep their own names", () => {
+  const source = "RWStructuredBuffer<float> a, b; [numthreads(1, 1, 1)] void main() { a[0] = b[0]; }";
+  expect(programOf({ "a.hlsl": source }).stages[0].wgsl.bindings.map(({ name }) => name)).toEqual(["a", "b"]);
+});

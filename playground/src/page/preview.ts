@@ -24,6 +24,7 @@ export class Preview {
   private readonly player = new Player(find("#screen", HTMLElement), {
     onLost: () =>
       this.fail("The graphics device was lost, as it is when a shader runs too long. Press Restart to go on."),
+    onFault: (message) => this.tell(`${this.api} cannot run this: ${message}`),
     onContents: (contents) =>
       this.contents.replaceChildren(contents.map(([block, bytes]) => listing(block, bytes)).join("\n\n")),
   });
@@ -57,17 +58,12 @@ export class Preview {
     this.listener.onOpen();
   }
 
-  private async play(): Promise<void> {
-    const { scene, api } = this;
-    if (api === undefined) return;
+  private play(): void {
+    if (this.api === undefined) return;
     this.contents.replaceChildren();
-    try {
-      if (scene === undefined) this.player.stop();
-      else await this.player.play(scene);
-      if (this.api !== undefined) this.tell("");
-    } catch (error) {
-      this.tell(`${api} cannot run this: ${(error as Error).message}`);
-    }
+    this.tell("");
+    if (this.scene === undefined) this.player.stop();
+    else this.player.play(this.scene);
   }
 
   private pause(isPaused: boolean): void {

@@ -12,6 +12,8 @@ export const OPENERS: Readonly<Record<Api, Opener>> = { WebGPU: openWebGpu, "Web
 
 export interface Listener {
   onLost(): void;
+  /** With the API's own words. */
+  onFault(message: string): void;
   /** For a scene that draws nothing. */
   onContents(contents: readonly (readonly [Block, ArrayBuffer])[]): void;
 }
@@ -63,7 +65,7 @@ export class Player {
     return undefined;
   }
 
-  /** Its buffers start at zero, and its frames too. Rejects if the API refuses it. */
+  /** Its buffers start at zero, and its frames too. */
   async play(scene: Scene): Promise<void> {
     if (this.renderer?.api !== scene.api) return;
     const own = ++this.loads;
@@ -77,7 +79,7 @@ export class Player {
     } catch (error) {
       if (own !== this.loads) return;
       this.stop();
-      throw error;
+      this.listener.onFault((error as Error).message);
     }
   }
 
@@ -95,8 +97,12 @@ export class Player {
   private async animate(): Promise<never> {
     for (let before = performance.now(); ; ) {
       const now = await new Promise(requestAnimationFrame);
-      // Work that fails as the device is lost is told of by `onLost`.
-      await this.step(Math.min(Math.max(now - before, 0) / 1000, LONGEST_STEP)).catch(() => undefined);
+      const { playing } = this;
+      await this.step(Math.min(Math.max(now - before, 0) / 1000, LONGEST_STEP)).catch((error: Error) => {
+        if (this.playing !== playing) return;
+        this.stop();
+        this.listener.onFault(error.message);
+      });
       before = now;
     }
   }

@@ -18,7 +18,7 @@ export interface Renderer {
 }
 
 export interface Drawing {
-  /** Resolves when the device has done it, so that a slow shader does not pile frames up. */
+  /** Resolves when the device has done it, so that a slow shader does not pile frames up. It may reject too. */
   draw(moment: Moment): Promise<void>;
   /** What the buffers that can be written hold now. */
   read(): Promise<(readonly [Block, ArrayBuffer])[]>;

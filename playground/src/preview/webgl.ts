@@ -104,7 +104,7 @@ function link(gl: Gl, vertexCode: string, fragmentCode: string): WebGLProgram {
 function looseFiller(gl: Gl, program: WebGLProgram, block: Block, run: Run): Filler | undefined {
   const location = gl.getUniformLocation(program, run.path);
   if (location === null || run.isInMatrix) return undefined;
-  const kind = run.scalarType === "float32" ? "f" : run.scalarType === "uint32" ? "ui" : "i";
+  const kind = run.scalarType === "float32" ? "f" : run.scalarType === "int32" ? "i" : "ui";
   const method = `uniform${run.initial.length as 1 | 2 | 3 | 4}${kind}v` as const;
   return (moment) => gl[method](location, numbersFor(block, run, moment));
 }

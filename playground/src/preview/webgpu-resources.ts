@@ -15,8 +15,8 @@ const FORMATS: Readonly<Record<SampleType, GPUTextureFormat>> = {
   uint: "rgba8uint",
 };
 
-/** For a buffer whose content the reflection does not tell, such as a counter. */
-const UNKNOWN_SIZE = 65_536;
+/** No buffer is smaller, since the reflection does not tell of all, as of a counter. No more is read back. */
+const LEAST_SIZE = 65_536;
 
 export class Resources {
   private readonly buffers = new Map<unknown, readonly [GPUBuffer, Block | undefined]>();
@@ -74,7 +74,7 @@ export class Resources {
   }
 
   private async contentOf(buffer: GPUBuffer): Promise<ArrayBuffer> {
-    const size = Math.min(buffer.size, UNKNOWN_SIZE);
+    const size = LEAST_SIZE;
     const copy = this.device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
     const encoder = this.device.createCommandEncoder();
     encoder.copyBufferToBuffer(buffer, 0, copy, 0, size);
@@ -86,7 +86,8 @@ export class Resources {
   }
 
   private buffer(block: Block | undefined): GPUBuffer {
-    const size = block ? Math.ceil((block.size + ELEMENTS * (block.stride ?? 0)) / 16) * 16 : UNKNOWN_SIZE;
+    const needed = block ? block.size + ELEMENTS * (block.stride ?? 0) : 0;
+    const size = Math.max(Math.ceil(needed / 16) * 16, LEAST_SIZE);
     const { UNIFORM, STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
     return this.device.createBuffer({ size, usage: UNIFORM | STORAGE | COPY_SRC | COPY_DST });
   }

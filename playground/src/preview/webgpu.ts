@@ -8,7 +8,7 @@ type Step = (encoder: GPUCommandEncoder) => void;
 
 export const openWebGpu: Opener = async (canvas, onLost) => {
   const adapter = await navigator.gpu?.requestAdapter();
-  const device = await adapter?.requestDevice({ requiredFeatures: [...adapter.features] as GPUFeatureName[] });
+  const device = await adapter?.requestDevice(allOf(adapter));
   const context = canvas.getContext("webgpu") as GPUCanvasContext | null;
   if (device === undefined || context === null) return undefined;
   context.configure({ device, format: navigator.gpu.getPreferredCanvasFormat() });
@@ -16,6 +16,8 @@ export const openWebGpu: Opener = async (canvas, onLost) => {
   return {
     api: "WebGPU",
     async load({ passes }, values) {
+      const lacked = passes.flatMap(({ features = [] }) => features).find((name) => !device.features.has(name));
+      if (lacked !== undefined) throw new Error(`this device lacks the feature '${lacked}'`);
       const resources = new Resources(device, values);
       device.pushErrorScope("validation");
       const steps = Promise.all(passes.map((pass) => stepFor(device, context, pass, resources)));
@@ -28,14 +30,23 @@ export const openWebGpu: Opener = async (canvas, onLost) => {
   };
 };
 
+/** All that the adapter can give. */
+function allOf({ features, limits }: GPUAdapter): GPUDeviceDescriptor {
+  const requiredLimits: Record<string, number> = {};
+  for (const name in limits) requiredLimits[name] = Reflect.get(limits, name);
+  return { requiredFeatures: [...features] as GPUFeatureName[], requiredLimits };
+}
+
 function drawingOf(device: GPUDevice, steps: readonly Step[], resources: Resources): Drawing {
   return {
-    draw(moment) {
+    async draw(moment) {
+      device.pushErrorScope("validation");
       resources.fill(moment);
       const encoder = device.createCommandEncoder();
       for (const step of steps) step(encoder);
       device.queue.submit([encoder.finish()]);
-      return device.queue.onSubmittedWorkDone();
+      const [fault] = await Promise.all([device.popErrorScope(), device.queue.onSubmittedWorkDone()]);
+      if (fault !== null) throw fault;
     },
     read: () => resources.read(),
     dispose: () => resources.dispose(),

@@ -16,5 +16,6 @@ export const EXAMPLES: Readonly<Record<string, Project>> = {
   "Padding (GLSL)": example("padding.vert"),
   "Sphere (HLSL)": example("sphere.hlsl"),
   "Particles (HLSL)": example("particles.hlsl"),
+  "Shapes (Slang)": example("scene.slang", "shapes.slang"),
   "Julia set (WGSL)": example("julia.wgsl"),
 };

@@ -6,7 +6,7 @@ import { type WgslBinding, wgsl } from "../../../src/api/webgpu/wgsl.ts";
 import type { EntryPoint } from "../project/entry-points.ts";
 import type { Project } from "../project/project.ts";
 import { type Block, blocksOf } from "./blocks.ts";
-import { type Frame, glslVertexShader, wgslFrame } from "./vertex-shaders.ts";
+import { type Frame, glslFrame, wgslFrame } from "./vertex-shaders.ts";
 
 export type Api = "WebGPU" | "WebGL 2";
 
@@ -21,10 +21,14 @@ export interface Scene {
   readonly showsImage: boolean;
 }
 
-export type Pass = { readonly code: string; readonly entryPoint: string; readonly resources: readonly Resource[] } & (
-  | { readonly workgroupSize: readonly number[] }
-  | Frame
-);
+export type Pass = Code & ({ readonly workgroupSize: readonly number[] } | Frame);
+
+interface Code {
+  readonly code: string;
+  readonly entryPoint: string;
+  readonly features?: readonly string[];
+  readonly resources: readonly Resource[];
+}
 
 export interface Resource {
   readonly name: string;
@@ -43,6 +47,8 @@ interface Wish {
   /** Gives the result, or why there is none. */
   translate(entry: EntryPoint, options: CompileOptions): CompileResult | string;
 }
+
+const NO_COLOUR = "The preview needs a colour of floats, and this shader gives none.";
 
 export function sceneOf(wish: Wish): { scene: Scene } | { reason: string } {
   const { project, entryPoint, all, api } = wish;
@@ -74,13 +80,11 @@ function webGpuPass({ translate }: Wish, entry: EntryPoint, isTurnedOver: boolea
     const block = "buffer" in layout ? blockAt(blocks, origin.isPushConstant, group, origin.spirvBinding) : undefined;
     return { name, variable, block, isTexture: kind === "texture", entry: { group, binding, layout } };
   });
-  const common = { code: text.code, entryPoint: text.entryPoint, resources };
+  const common = { code: text.code, entryPoint: text.entryPoint, features: text.features, resources };
   const workgroupSize = reflection.entryPoints?.find(({ stage }) => stage === "compute")?.threadGroupSize;
   if (workgroupSize !== undefined) return { ...common, workgroupSize };
   const frame = wgslFrame(text.code, isTurnedOver);
-  return frame === undefined
-    ? "The preview needs a colour of floats, and this shader gives none."
-    : { ...common, ...frame };
+  return frame === undefined ? NO_COLOUR : { ...common, ...frame };
 }
 
 function webGlPass({ translate }: Wish, entry: EntryPoint, isTurnedOver: boolean): Pass | string {
@@ -93,8 +97,8 @@ function webGlPass({ translate }: Wish, entry: EntryPoint, isTurnedOver: boolean
     const isTexture = kind === "texture";
     return { name, variable, isTexture, block: isTexture ? undefined : blockAt(blocks, isPushConstant, set, binding) };
   });
-  const vertexCode = glslVertexShader(text.code, isTurnedOver);
-  return { code: text.code, entryPoint: "main", resources, vertexCode, location: 0, writesDepth: false };
+  const frame = glslFrame(text.code, isTurnedOver);
+  return frame === undefined ? NO_COLOUR : { code: text.code, entryPoint: "main", resources, ...frame };
 }
 
 function blockAt(blocks: readonly Block[], isPushConstant: boolean, set?: number, binding?: number): Block | undefined {

@@ -38,7 +38,9 @@ export function wgslFrame(code: string, isTurnedOver: boolean): Frame | undefine
   return { vertexCode, location: Number(colour[1]), writesDepth: code.includes("@builtin(frag_depth)") };
 }
 
-export function glslVertexShader(code: string, isTurnedOver: boolean): string {
+/** A canvas of WebGL takes only the first location. */
+export function glslFrame(code: string, isTurnedOver: boolean): Frame | undefined {
+  if (!/^layout\(location = 0\) out (?:\w+p )?(?:float|vec\d) /m.test(code)) return undefined;
   const inputs = [...code.matchAll(GLSL_INPUT)];
   const outputs = inputs.map(([line]) => line.replace(/\bin /, "out "));
   const stores = inputs.flatMap(([, qualifiers, type, name, length]) => {
@@ -47,7 +49,7 @@ export function glslVertexShader(code: string, isTurnedOver: boolean): string {
     const places = length ? Array.from({ length: Number(length) }, (_, i) => `${name}[${i}]`) : [name];
     return places.map((place) => `${place} = ${type}(${qualifiers.includes("flat") ? 0 : columns});`);
   });
-  return `#version 300 es
+  const vertexCode = `#version 300 es
     ${code.match(/^#extension.*(?:noperspective|interpolation).*/gm)?.join("\n") ?? ""}
     ${outputs.join("\n")}
     void main() {
@@ -56,6 +58,7 @@ export function glslVertexShader(code: string, isTurnedOver: boolean): string {
       gl_Position = vec4(at_ * 2.0 - 1.0, 0, 1);
       ${stores.join(" ")}
     }`;
+  return { vertexCode, location: 0, writesDepth: false };
 }
 
 function lettersFor(width = "1"): string {

@@ -13,6 +13,7 @@ import {
 } from "../../middle/ir/module.ts";
 import { ExecutionModel, Op } from "../../spirv/generated/enums.ts";
 import { type Problem, Refusal, refuse } from "./problems.ts";
+import { unnameSharedBlocks } from "./shared-blocks.ts";
 import { Survey } from "./survey.ts";
 
 /** The module has only the functions that the entry point reaches, and their flow is analyzed. */
@@ -88,6 +89,7 @@ function prepare(target: Target<unknown>, module: IrModule, entryName: string | 
   const factory = new Factory(module);
   const isLibrary = writesLibraries && module.entryPoints.length === 0 && entryName === undefined;
   const entry = isLibrary ? addIdleEntryPoint(module, factory) : chooseEntryPoint(language, module, entryName);
+  unnameSharedBlocks(module);
   if (!isLibrary) keepOnly(entry, module);
   for (const func of module.functions) analyzeFlow(func, factory);
   const stage: Stage = {
