@@ -3,8 +3,8 @@ import shapes;
 
 uniform float time;
 uniform float2 resolution;
-uniform float softness = 0.2;
-uniform float3 color = float3(0.95, 0.45, 0.2);
+uniform float softness;
+uniform float3 color;
 
 // Any two shapes, melted together, are a shape.
 struct Blend<A : IShape, B : IShape> : IShape {

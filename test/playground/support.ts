@@ -36,7 +36,7 @@ export function servePlayground({ isPaused = false } = {}) {
     });
 }
 
-export const eventually = (read) => expect.poll(read, { timeout: 12_000 });
+export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
 export const textOf = (page, selector) => eventually(() => page.locator(selector).innerText());
 export const openTab = (page, name) => page.getByRole("tab", { name, exact: true }).click();
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();

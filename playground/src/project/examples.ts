@@ -16,6 +16,9 @@ export const EXAMPLES: Readonly<Record<string, Project>> = {
   "Padding (GLSL)": example("padding.vert"),
   "Sphere (HLSL)": example("sphere.hlsl"),
   "Particles (HLSL)": example("particles.hlsl"),
-  "Shapes (Slang)": example("scene.slang", "shapes.slang"),
+  "Shapes (Slang)": {
+    ...example("scene.slang", "shapes.slang"),
+    values: { "loose uniforms/softness": [0.2], "loose uniforms/color": [0.95, 0.45, 0.2] },
+  },
   "Julia set (WGSL)": example("julia.wgsl"),
 };
