@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { eventually, openTab, paste, pixels, press, servePlayground, start, textOf } from "./support.ts";
 
-const test = servePlayground({ isPaused: true });
+const test = servePlayground();
 
 const PLAIN = "#version 450\nout vec4 color;\nvoid main() { color = vec4(1, 0, 0, 1); }\n";
 const FIRST_FORMAT =

@@ -62,6 +62,10 @@ for (const api of ["WebGPU", "WebGL 2"]) {
     if (api !== "WebGPU") await page.addInitScript(() => delete Navigator.prototype.gpu);
     await start(page, address);
     await eventually(() => page.inputValue("#api")).toBe(api);
+    await paste(page, glsl("uniform F { float time; }; out vec4 c;", "c = vec4(time > 0);"));
+    await press(page, "Play");
+    await eventually(() => pixels(page)).toBe("fff");
+    await press(page, "Pause");
     for (const source of UPRIGHT) {
       await pasteAnew(page, source);
       await pointAt(page, POINTED);
@@ -83,6 +87,7 @@ for (const api of ["WebGPU", "WebGL 2"]) {
        }`,
     );
     await textOf(page, "#controls").toContain("iChannel2");
+    await press(page, "Play");
     await pointAt(page, POINTED);
     await eventually(() => pixels(page, TOP, BOTTOM, POINTED)).toBe("f00 000 f00");
     await page.mouse.down();
@@ -118,9 +123,11 @@ test("all tabs have one set of bindings, compute shaders run, and a lost device 
   const count = `RWStructuredBuffer<uint> counts; uint frame;
     [numthreads(64, 1, 1)] void count(uint id : SV_DispatchThreadID) { if (frame < 3) counts[id] += id; }\n`;
   await paste(page, count);
+  await press(page, "Play");
   await textOf(page, "#contents").toContain("counts[2] = 6\n");
   await paste(page, `${count}float4 show() : SV_Target { return float4(counts[200] == 600, 0, 1, 1); }`);
   await eventually(() => pixels(page)).toBe("f0f");
+  await press(page, "Pause");
   const image = "layout(local_size_x = 8, local_size_y = 8) in; layout(rgba8) writeonly uniform image2D o;";
   await paste(
     page,
@@ -138,7 +145,9 @@ test("all tabs have one set of bindings, compute shaders run, and a lost device 
 test("every example compiles without a warning, and runs", async (page, address) => {
   await start(page, address);
   for (const name of await page.locator("#example option").allInnerTexts()) {
-    await pasteAnew(page, "");
+    await paste(page, "");
+    await page.keyboard.press("Delete");
+    await textOf(page, "#status").toContain("No entry point");
     await page.selectOption("#example", name);
     await textOf(page, "#status").toContain("bytes");
     expect([name, await page.locator("#problems").allInnerTexts()]).toEqual([name, [""]]);

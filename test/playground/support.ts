@@ -12,7 +12,7 @@ import { testInChromium } from "../chromium.ts";
 const root = fileURLToPath(new URL("../../playground", import.meta.url));
 
 /** Serves it for one file of tests. Gives their `test`, whose body gets a page and the address. */
-export function servePlayground({ isPaused = false } = {}) {
+export function servePlayground() {
   const outDir = mkdtempSync(join(tmpdir(), "shadewright-playground-"));
   const config = { root, logLevel: "silent" as const, build: { outDir } };
   let server: Awaited<ReturnType<typeof preview>>;
@@ -28,9 +28,9 @@ export function servePlayground({ isPaused = false } = {}) {
     testInChromium(name, async (page) => {
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
-      // A small picture is quick to draw.
+      // A small picture that starts paused is quick to draw.
       await page.setViewportSize({ width: 840, height: 420 });
-      if (isPaused) await page.emulateMedia({ reducedMotion: "reduce" });
+      await page.emulateMedia({ reducedMotion: "reduce" });
       await body(page, server.resolvedUrls.local[0]);
       expect(faults).toEqual([]);
     });
