@@ -18,6 +18,7 @@ export const ON_DEMAND = [
   "front/glsl/index",
   "front/glsl/source",
   "front/hlsl/index",
+  "front/hlsl/differentiate/index",
   "front/wgsl/index",
   // The optimizer, reflection and debug information
   "api/binaries",

@@ -50,6 +50,9 @@ export const CODES = [
   "not-accessible",
   "unmet-constraint",
   "unmet-requirement",
+  "not-differentiable",
+  "lost-derivative",
+  "unbounded-loop",
   // Declarations
   "bad-type",
   "bad-qualifier",

@@ -9,6 +9,7 @@ import { checkProgram } from "./check/declarations.ts";
 import { membersOf } from "./check/facets.ts";
 import { dialectOf } from "./dialect/dialect.ts";
 import type { HlslOptions } from "./dialect/options.ts";
+import { differentiate } from "./differentiate/index.ts";
 import { emptyStage, lowerProgram } from "./lower/index.ts";
 import { ModuleReader } from "./parse/modules.ts";
 import { type HlslSource, openSource } from "./parse/source.ts";
@@ -82,7 +83,7 @@ function compileChecked(
   const diagnostics = isChecked && !needsNoCode ? checker.diagnostics : new Diagnostics();
   const program =
     isChecked || keepsUnreached
-      ? diagnostics.attempt(() => specialize(checker, root, entryPoints, keepsUnreached, diagnostics))
+      ? diagnostics.attempt(() => specialize(checker, root, entryPoints, keepsUnreached, diagnostics, differentiate))
       : undefined;
   const record =
     isChecked && (needsNoCode || keepsInterface || hasSlangLayout)

@@ -25,6 +25,7 @@ import { callBuiltInMethod } from "./builtin-methods.ts";
 import { construct, constructGeneric } from "./constructors.ts";
 import { type Context, hasError } from "./context.ts";
 import { requireType } from "./conversions.ts";
+import { checkDerivativeCall, derivativeModeOf } from "./derivatives.ts";
 import { checkExpression } from "./expressions.ts";
 import { constraintsOf, facetsOf, membersNamed, unmetConstraint } from "./facets.ts";
 import { resolveFunction } from "./functions.ts";
@@ -46,6 +47,7 @@ export type Trying = (error: Ty) => readonly Expr[];
 
 export function checkCall(cx: Context, syntax: CallSyntax, trying?: Trying): Expr {
   const { base, position } = syntax;
+  if (derivativeModeOf(cx, base) !== undefined) return checkDerivativeCall(cx, syntax);
   const meaning = meaningOf(cx, base, Want.Callee);
   if (meaning.kind === Meant.Functions && meaning.isFree && meaning.found.length === 0 && MEASURES.has(meaning.name))
     return checkMeasure(cx, position, meaning.name, syntax.args);

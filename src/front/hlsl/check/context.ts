@@ -32,6 +32,7 @@ import {
   type StructDecl,
   type VariableDecl,
 } from "../program/declarations.ts";
+import { Derivatives } from "../program/derivatives.ts";
 import type { HlslObserver } from "../program/observer.ts";
 import type { Generics, Scope, Symbols } from "../program/scope.ts";
 import { ERROR_TY, type Term, TermTable, type Ty } from "../program/terms.ts";
@@ -70,6 +71,7 @@ export class Checker {
   readonly librarySymbols: Symbols = new Map();
   readonly libraryTexts = new Set<LibraryText>();
   readonly constantIds = new Set<number>();
+  readonly derivatives = new Derivatives();
   readonly hashedStrings = new Set<string>();
   /** The structs that have been texels, in order. */
   readonly texelStructs: Ty[] = [];

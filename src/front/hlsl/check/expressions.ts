@@ -137,7 +137,8 @@ function checkChain(cx: Context, last: BinarySyntax): Expr {
 function checkPrefixed(cx: Context, { position, word, operand }: PrefixedSyntax): Expr {
   if (word === "try") return checkTry(cx, position, operand);
   const value = checkValue(cx, operand);
-  if (word === "no_diff" || value.type === ERROR_TY) return value;
+  if (value.type === ERROR_TY) return value;
+  if (word === "no_diff") return cx.scope.function ? intrinsicExpr(position, value.type, word, [value]) : value;
   if (word === "*")
     return familyOf(value.type) === "pointer"
       ? contentOf(value)

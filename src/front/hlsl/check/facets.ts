@@ -16,6 +16,7 @@ import { NONE } from "../syntax/nodes.ts";
 import { type Checker, Context, type Facet, type Found } from "./context.ts";
 import { conversionCost, isSameTy } from "./conversions.ts";
 import { resolveAbstractType, resolveOwner } from "./declarations.ts";
+import { isImpliedRequirement } from "./differentials.ts";
 import { Inference } from "./inference.ts";
 import { findInLibrary, isLibraryType, libraryType } from "./library.ts";
 import { expansionSteps, identityArguments, substitute } from "./substitution.ts";
@@ -24,7 +25,8 @@ import { baseOf, ownGenerics, resolveType, typeOfDecl } from "./types.ts";
 /** Its own come first, then its bases', its extensions' and its interfaces'. */
 export function facetsOf(cx: Context, type: Ty): readonly Facet[] {
   const { checker } = cx;
-  if (type.kind <= Kind.Array || type.kind === Kind.Object) findInLibrary(cx, BUILT_IN_EXTENSIONS);
+  if (type.kind <= Kind.Array || type.kind === Kind.Tuple || type.kind === Kind.Object)
+    findInLibrary(cx, BUILT_IN_EXTENSIONS);
   takeUpExtensions(checker);
   const generics = type.isDependent ? cx.scope.generics : NOT_GENERIC;
   const known = checker.facets.get(generics) ?? new Map<Ty, Facet[]>();
@@ -241,7 +243,7 @@ export function hasDefault(requirement: Decl): boolean {
   if (requirement.kind === DeclKind.Function) return requirement.syntax?.body !== undefined;
   if (requirement.kind === DeclKind.Property) return requirement.syntax.getter?.body !== undefined;
   if (requirement.kind === DeclKind.Variable) return requirement.syntax?.initializer !== undefined;
-  return requirement.kind !== DeclKind.AbstractType;
+  return requirement.kind !== DeclKind.AbstractType || isImpliedRequirement(requirement);
 }
 
 /** All that has a name within the type. */

@@ -39,6 +39,7 @@ import { evaluate } from "./constants.ts";
 import { defaultConstructor, withDefaults } from "./constructors.ts";
 import { type Checker, type Context, hasError } from "./context.ts";
 import { isSameTy } from "./conversions.ts";
+import { noteReplacements } from "./custom-derivatives.ts";
 import { constraintsOf } from "./facets.ts";
 import { Want } from "./lookup.ts";
 import { isError, Meant, meaningOf } from "./names.ts";
@@ -169,6 +170,7 @@ export function checkFunction(checker: Checker, declared: FunctionDecl): void {
   const syntax = resolveFunction(checker, declared).syntax;
   if (declared.progress !== Progress.Resolved || syntax === undefined) return;
   declared.progress = Progress.Checking;
+  noteReplacements(checker, declared);
   for (const each of declared.parameters) if (each.syntax?.initializer !== undefined) checkDefault(checker, each);
   if (syntax.body !== undefined) checkStatementsOf(checker.contextOf(declared, declared.code), declared, syntax.body);
   declared.progress = Progress.Checked;

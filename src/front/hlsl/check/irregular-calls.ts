@@ -27,6 +27,7 @@ import type { BuiltInCall } from "./builtin-methods.ts";
 import { evaluate, integerOf } from "./constants.ts";
 import { cast } from "./constructors.ts";
 import { asNumber, asOperand, contentOf, requireType } from "./conversions.ts";
+import { checkDifferentialOperation } from "./differentials.ts";
 import { adaptLiteral, commonType, isNumber } from "./numbers.ts";
 import { pointerTy } from "./object-types.ts";
 import { builtInBinary, checkConditional, reportOperands } from "./operators.ts";
@@ -56,8 +57,8 @@ function asSixteenBits(basic: Basic): Rule {
   };
 }
 
-const derivative: Rule = ({ cx, position }) =>
-  cx.error(position, "unsupported", "automatic differentiation is not supported");
+const derivative: Rule = ({ cx, position, name }) =>
+  cx.error(position, "not-differentiable", `'${name}' takes one function, and what it gives must be called at once`);
 
 /** With how many arguments each takes, the fewest and the most. */
 const RULES: ReadonlyMap<string, readonly [least: number, most: number, Rule]> = new Map(
@@ -89,6 +90,9 @@ const RULES: ReadonlyMap<string, readonly [least: number, most: number, Rule]> =
     createDynamicObject: [2, 2, checkDynamicObject],
     fwd_diff: [0, Infinity, derivative],
     bwd_diff: [0, Infinity, derivative],
+    detach: [1, 1, ({ position, name, args }) => intrinsicExpr(position, args[0].type, name, args)],
+    __dzero: [0, 0, checkDifferentialOperation],
+    __dadd: [2, 2, checkDifferentialOperation],
   }),
 );
 

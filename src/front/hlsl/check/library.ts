@@ -4,10 +4,10 @@ import { dialectOf } from "../dialect/dialect.ts";
 import { slangTemplates, slangTexts } from "../library/slang-texts.ts";
 import { hlslTexts, type LibraryText } from "../library/texts.ts";
 import { type Decl, DeclKind } from "../program/declarations.ts";
-import { LIBRARY_PATH } from "../program/scope.ts";
+import { LIBRARY_PATH, type Symbols } from "../program/scope.ts";
 import { ERROR_TY, Kind, type Term, type Ty } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
-import type { Context, Found } from "./context.ts";
+import type { Checker, Context, Found } from "./context.ts";
 import { foundAt } from "./lookup.ts";
 
 interface Entry {
@@ -32,20 +32,26 @@ export function findInLibrary({ checker, dialect, scope }: Context, name: string
   const seesSlang = dialect.isSlang || scope.unit.syntax.path === LIBRARY_PATH;
   const entry = indexOf(false).get(name) ?? (seesSlang ? indexOf(true).get(name) : undefined);
   if (entry === undefined) return NONE;
-  const { libraryTexts, librarySymbols, options } = checker;
+  const { libraryTexts, librarySymbols } = checker;
   if (!libraryTexts.has(entry.text)) {
     libraryTexts.add(entry.text);
-    const { stage, target, entryPoint, onError, has16BitTypes, quirks } = options;
-    const own = { stage, target, entryPoint, sourceEntryPoint: "", onError, has16BitTypes, quirks };
-    const unit = checker.reader.read({ path: LIBRARY_PATH, text: entry.text.text }, dialectOf(own, entry.isSlang), own);
-    unit.hasAccessControl = false;
-    checker.declarer.declareUnit(unit, [], librarySymbols);
+    declareLibraryText(checker, entry.text.text, entry.isSlang, librarySymbols);
   }
   const [space] = name.startsWith("vk::") ? (librarySymbols.get("vk") ?? NONE) : NONE;
   return (
     (space?.kind === DeclKind.Namespace ? space.symbols.get(name.slice("vk::".length)) : librarySymbols.get(name)) ??
     NONE
   );
+}
+
+export function declareLibraryText(checker: Checker, text: string, isSlang: boolean, symbols: Symbols): Decl[] {
+  const { stage, target, entryPoint, onError, has16BitTypes, quirks } = checker.options;
+  const own = { stage, target, entryPoint, sourceEntryPoint: "", onError, has16BitTypes, quirks };
+  const unit = checker.reader.read({ path: LIBRARY_PATH, text }, dialectOf(own, isSlang), own);
+  const declarations: Decl[] = [];
+  unit.hasAccessControl = false;
+  checker.declarer.declareUnit(unit, declarations, symbols);
+  return declarations;
 }
 
 export function foundInLibrary(cx: Context, name: string): Found[] {

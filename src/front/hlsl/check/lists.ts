@@ -146,7 +146,10 @@ function byParts(cx: Context, position: Position, type: Ty, given: readonly Expr
   const steps: Stmt[] = [];
   const items = withBaseSpread(cx, position, type, given, steps);
   const missing = scalarCountOf(cx, type) - countOfList(cx, items);
-  if (items.length > parts.length) {
+  // In Slang a short list may leave out the braces of a struct within.
+  const startsStruct = (item: Expr, i: number): boolean =>
+    item.type.numeric !== undefined && parts[i].kind === Kind.Struct && conversionCost(cx, item.type, parts[i]) < 0;
+  if (items.length > parts.length || (cx.dialect.isSlang && missing > 0 && items.some(startsStruct))) {
     if (cx.dialect.isSlang && missing > 0)
       return flatValue(cx, position, type, [...leavesOf(items), ...new Array(missing).fill(intExpr(position, 0))]);
     return cx.error(

@@ -45,7 +45,7 @@ import { findIn, findPlainVariable, GLSL_NAMES, isAccessible, lookUp, reportUnde
 import { pointerTy } from "./object-types.ts";
 import { packMeaning } from "./packs.ts";
 import { MEASURES } from "./sizes.ts";
-import { argumentFor, identityArguments } from "./substitution.ts";
+import { argumentFor, associatedTerm, identityArguments } from "./substitution.ts";
 import { instantiateType } from "./templates.ts";
 import {
   applyGeneric,
@@ -272,7 +272,7 @@ export function declaredMeaning(cx: Context, position: Position, found: Found, o
         : termValue(cx, position, valueTypeOf(checker, declared), term);
     }
     case DeclKind.AbstractType:
-      return typeMeaning(position, terms.make(Kind.Associated, declared, typeArgs));
+      return typeMeaning(position, associatedTerm(cx, declared, typeArgs));
     default:
       if (declared.kind === DeclKind.Template || declared.arity > 0)
         return { kind: Meant.Generic, position, name: declared.name, source: found };

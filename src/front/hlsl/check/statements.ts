@@ -256,7 +256,9 @@ function checkLoop(cx: Context, { word, position, attributes, ...parts }: LoopSy
   const body = word === "do" ? doneFirst : checkNested(cx, parts.body);
   cx.loopDepth--;
   cx.controlFlowDepth--;
-  return { kind: Form.Loop, position, word, start, condition, step, body, hints: loopHints(attributes) };
+  const [most] = attributes.find(({ name }) => name === "maxiters")?.args ?? NONE;
+  const bound = most && checkValue(cx, most);
+  return { kind: Form.Loop, position, word, start, condition, step, body, hints: loopHints(attributes), bound };
 }
 
 /** Before HLSL 2021 the variable of a `for` outlives its loop. It keeps the loop's scope, which tells it from the others there. */

@@ -13,6 +13,7 @@ import { NONE } from "../syntax/nodes.ts";
 import { variableValue } from "./access.ts";
 import { computeTerm, termOf } from "./constants.ts";
 import type { Context } from "./context.ts";
+import { impliedDifferential, isImpliedRequirement } from "./differentials.ts";
 import { membersNamed } from "./facets.ts";
 import { typeOfDecl, underlyingOf } from "./types.ts";
 
@@ -104,6 +105,8 @@ export function associatedTerm(cx: Context, requirement: AbstractTypeDecl | Vari
     : membersNamed(cx, self, requirement.name).find(
         ({ declared }) => !isRequirement(declared) || declared.kind === DeclKind.Alias,
       );
+  if (witness === undefined && requirement.kind === DeclKind.AbstractType && isImpliedRequirement(requirement))
+    return impliedDifferential(cx, requirement, self);
   if (witness === undefined) return cx.terms.make(Kind.Associated, requirement, args);
   const { declared, typeArgs } = witness;
   if (declared.kind !== DeclKind.Variable) return typeOfDecl(cx, declared, typeArgs).type;

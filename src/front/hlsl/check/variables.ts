@@ -5,7 +5,7 @@ import { Operator } from "../../../core/tree/operators.ts";
 import { isIntegral, traits } from "../../../core/types/basic.ts";
 import { stringConstant } from "../../../core/types/constant.ts";
 import { UNSET } from "../../../core/types/layout.ts";
-import { compositeExpr, constantExpr, type DeclareStmt, type Expr, Form } from "../program/code.ts";
+import { compositeExpr, constantExpr, type DeclareStmt, type Expr, Form, sequenceExpr } from "../program/code.ts";
 import {
   type Decl,
   DeclKind,
@@ -99,7 +99,14 @@ function checkInitializer(cx: Context, variable: VariableDecl): Expr | undefined
     else if (home === Home.Local || home === Home.Static) return implicitValue(cx, variable);
     return undefined;
   }
-  const given = type === LIST_TY ? checkValue(cx, syntax.initializer) : checkExpression(cx, syntax.initializer);
+  let given = type === LIST_TY ? checkValue(cx, syntax.initializer) : checkExpression(cx, syntax.initializer);
+  // In Slang, `let x = f();` may name the nothing that `f` gives.
+  if (type === LIST_TY && given.type === VOID_TY && home === Home.Local && cx.dialect.isSlang)
+    given = sequenceExpr(
+      position,
+      [given],
+      compositeExpr(Form.Fill, position, cx.terms.make(Kind.Tuple, undefined, NONE), NONE),
+    );
   if (type === LIST_TY)
     variable.type =
       given.type === VOID_TY ? cx.error(position, "bad-type", `'${name}' cannot be 'void'`).type : given.type;

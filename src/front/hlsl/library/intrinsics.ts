@@ -253,8 +253,7 @@ const SLANG_ROWS: ReadonlyMap<string, IntrinsicRow> = new Map(
   Object.entries<IntrinsicRow>({
     reinterpret: {},
     createDynamicObject: {},
-    fwd_diff: {},
-    bwd_diff: {},
+    ...named("fwd_diff bwd_diff detach __dzero __dadd", () => ({})),
     WorkgroupSize: { prototypes: ["uint3 ()"], stages: Stages.Workgroup, readsEntryPoint: true },
     WaveActiveAllEqual: { signature: "SVM DFUIB SB(T)", spirv: SpirvVersion.V1_3 },
     frexp: { signature: "SVM F T(T, >TI)", mayTakeDoubles: true },

@@ -1,6 +1,7 @@
 // Slang's library, in Slang. A shader that uses none of it reads none of it.
 
 import { DATA_LAYOUTS } from "../syntax/type-names.ts";
+import { DIFFERENTIABLE_TEXTS } from "./differentiable-texts.ts";
 import { functionsText, type LibraryText } from "./texts.ts";
 
 /** The name under which the checker asks for what the built-in types have as members and implement. */
@@ -47,7 +48,7 @@ function interfaces(): LibraryText {
     interface IArithmetic : IComparable { ${arithmetic(false)} __init(int value); }
     interface ILogical : IComparable { ${logic(false)} __init(int value); }
     interface IInteger : IArithmetic, ILogical { int toInt(); int64_t toInt64(); uint toUInt(); uint64_t toUInt64(); }
-    interface IFloat : IArithmetic { __init(float value); float toFloat(); This scale<T : __BuiltinFloatingPointType>(T factor); }
+    interface IFloat : IArithmetic, IDifferentiable { __init(float value); float toFloat(); This scale<T : __BuiltinFloatingPointType>(T factor); }
     interface IArray<T> { int getCount(); __subscript(int index) -> T { get; } }
     interface IRWArray<T> : IArray<T> { __subscript(int index) -> T { get; set; } }
     interface IAtomicable {}
@@ -168,6 +169,7 @@ export function slangTexts(): LibraryText[] {
     extensions(),
     genericOperators(),
     atomics(),
+    ...DIFFERENTIABLE_TEXTS,
     {
       names: "Optional none __None",
       text: `struct __None {}

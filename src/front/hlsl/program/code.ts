@@ -126,9 +126,24 @@ export type IntrinsicExpr = Typed<
  * - "is", "as": whether `typeArgs[0]` is a `typeArgs[1]`, or the argument as one.
  * - "expand": the argument for each element of the packs in `typeArgs`. "each": that element of the argument.
  * - "dynamic": a value of an interface, from the number of its type and its bytes.
+ * - "dzero", "dadd": the zero of the derivative of `typeArgs[0]`, and the sum of two.
+ * - "forward", "backward": the derivative of the function that the argument calls, as the whole of a body.
  */
 export type PendingOperation =
-  "term" | "default" | "construct" | "cast" | "initializer" | "is" | "as" | "expand" | "each" | "dynamic";
+  | "term"
+  | "default"
+  | "construct"
+  | "cast"
+  | "initializer"
+  | "is"
+  | "as"
+  | "expand"
+  | "each"
+  | "dynamic"
+  | "dzero"
+  | "dadd"
+  | "forward"
+  | "backward";
 export type PendingExpr = Typed<
   Form.Pending,
   { operation: PendingOperation; args: readonly Expr[]; typeArgs: readonly Term[]; variable: VariableDecl | undefined }
@@ -187,6 +202,8 @@ export type LoopStmt = Node<
     step: Expr | undefined;
     body: Stmt | undefined;
     hints: LoopHints | undefined;
+    /** The most times that its body runs, which `[MaxIters]` says. */
+    bound?: Expr;
   }
 >;
 /** What `break` can leave by name. */

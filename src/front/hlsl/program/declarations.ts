@@ -191,6 +191,8 @@ export interface VariableDecl extends Common<DeclKind.Variable, DeclaratorSyntax
   usage: Usage;
   /** The parameters that it is passed to by reference, whose usage is its own too. */
   passedTo: VariableDecl[] | undefined;
+  /** Itself or, if it is a copy for an instance of a generic, what the source declares. */
+  original: VariableDecl;
 }
 
 export function variableDecl(
@@ -202,7 +204,7 @@ export function variableDecl(
   syntax?: DeclaratorSyntax,
   attributes: readonly AttributeSyntax[] = NONE,
 ): VariableDecl {
-  return {
+  const made: Omit<VariableDecl, "original"> & { original: unknown } = {
     kind: DeclKind.Variable,
     name,
     position,
@@ -227,7 +229,10 @@ export function variableDecl(
     buffer: undefined,
     usage: Usage.None,
     passedTo: undefined,
+    original: undefined,
   };
+  made.original = made;
+  return made as VariableDecl;
 }
 
 /** One that the source does not have. */

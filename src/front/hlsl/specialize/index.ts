@@ -21,6 +21,7 @@ export function specialize(
   entryPoints: readonly EntryPoint[],
   keepsUnreached: boolean,
   diagnostics: Diagnostics,
+  differentiate: (specializer: Specializer) => void,
 ): Program {
   const units = [...checker.declarer.units.values()];
   const slang = units.find(({ syntax }) => syntax.dialect.isSlang);
@@ -45,6 +46,7 @@ export function specialize(
     }
   }
   specializer.run();
+  if (specializer.derivations.size > 0) differentiate(specializer);
   unions.finish();
 
   const entryReaders = new Set(specializer.entryReaders);

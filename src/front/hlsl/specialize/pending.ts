@@ -21,12 +21,15 @@ import type { VariableDecl } from "../program/declarations.ts";
 import { INT_TY, isExistential, Kind, type Term, type Ty, VOID_TY } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { coerce } from "./calls.ts";
+import { requestDerivative } from "./derivatives.ts";
+import { sumOfDerivatives, zeroDerivative } from "./differentials.ts";
 import { Rewriter } from "./rewriter.ts";
 
 export function resolvePending(rewriter: Rewriter, node: PendingExpr, type: Ty): Expr {
   const { cx } = rewriter;
   const { position, operation } = node;
   if (operation === "expand") return expandPack(rewriter, node, type);
+  if (operation === "forward" || operation === "backward") return requestDerivative(rewriter, node, operation);
   const typeArgs = rewriter.terms(node.typeArgs);
   if (operation === "each") return memberExpr(position, type, rewriter.expression(node.args[0]), rewriter.element);
   if (operation === "is" || operation === "as") return testType(rewriter, node, type, typeArgs);
@@ -44,6 +47,10 @@ export function resolvePending(rewriter: Rewriter, node: PendingExpr, type: Ty):
       return rewriter.rebuild(args, () =>
         args.length === 1 ? cast(cx, position, type, args[0]) : construct(cx, position, type, args),
       );
+    case "dzero":
+      return zeroDerivative(rewriter, position, typeArgs[0]);
+    case "dadd":
+      return sumOfDerivatives(rewriter, typeArgs[0], args[0], args[1]);
     case "dynamic":
       return rewriter.specializer.unions.fromBytes(rewriter, position, type, args[0], args[1]);
     default:

@@ -9,7 +9,7 @@ import { checkFunction } from "../check/functions.ts";
 import { substitute } from "../check/substitution.ts";
 import { countInstance } from "../check/templates.ts";
 import { initializerOf } from "../check/variables.ts";
-import type { BlockStmt, Expr } from "../program/code.ts";
+import type { BlockStmt, Callee, Expr } from "../program/code.ts";
 import {
   CONSTRUCTOR,
   type Decl,
@@ -26,6 +26,7 @@ import { NOT_GENERIC, type Scope } from "../program/scope.ts";
 import { applied } from "../program/spelling.ts";
 import { keyOfTerms, type Term, type Ty, VOID_TY } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
+import type { Derivation } from "./derivatives.ts";
 import { Rewriter } from "./rewriter.ts";
 import { Unions } from "./unions.ts";
 
@@ -37,6 +38,9 @@ export class Specializer {
   readonly users = new Map<Decl, Decl[]>();
   /** What itself has something that depends on the entry point. */
   readonly entryReaders: Decl[] = [];
+  /** By instance, what it is an instance of. */
+  readonly origins = new Map<FunctionDecl, Callee>();
+  readonly derivations = new Map<FunctionDecl, Derivation>();
   readonly unions: Unions;
 
   private readonly work: (() => void)[] = [];
@@ -151,6 +155,7 @@ export class Specializer {
       if (depth > Limit.Instantiations * 10)
         this.diagnostics.fatal(declared.position, "limit", `'${declared.name}' asks for ever new instances of itself`);
       instance.inner.depth = depth;
+      this.origins.set(instance, { function: declared, typeArgs });
       const rewriter = new Rewriter(this, instance, definition.inner.generics, typeArgs);
       for (const [i, each] of definition.parameters.entries()) rewriter.variables.set(each, instance.parameters[i]);
       if (definition.self && instance.self) rewriter.variables.set(definition.self, instance.self);

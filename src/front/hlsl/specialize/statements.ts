@@ -109,6 +109,7 @@ export class StatementRewriter {
           start,
           condition,
           step,
+          bound: node.bound && rewriter.expression(node.bound),
           body: node.body && this.statement(node.body),
         }));
       }

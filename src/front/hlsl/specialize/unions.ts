@@ -57,10 +57,19 @@ interface Union {
 const [TAG, PAYLOAD] = [1, 2];
 const WORD_BYTES = 4;
 
+export function tagOf(union: Expr): Expr {
+  const { position } = union;
+  return indexExpr(position, UINT_TY, memberExpr(position, vectorTy(Basic.Uint, 2), union, TAG), intExpr(position, 0));
+}
+
 export class Unions {
   private readonly all = new Map<Ty, Union>();
   /** What needs the layouts, which are not known until all members are. */
   private readonly unfinished: (() => void)[] = [];
+  /** By dispatcher, what gives it a body from the cases that it has so far. Only those that have new cases. */
+  private readonly unclosed = new Map<FunctionDecl, () => void>();
+  /** The functions that pack a value or unpack it. */
+  readonly packers = new Set<FunctionDecl>();
   private readonly settling = new Set<Ty>();
   private readonly searched = new Set<Ty>();
   /** Stands for the source of the functions that are made here. */
@@ -159,6 +168,7 @@ export class Unions {
     const tag = this.admit(union, member);
     return this.madeFunction(position, packs ? "pack" : "unpack", [union, member], from, to, user, (made) => {
       const value = variableExpr(position, made.parameters[0]);
+      this.packers.add(made);
       this.unfinished.push(() => {
         const result = packs
           ? this.packed(union, constantExpr(position, UINT_TY, [tag]), value)
@@ -198,41 +208,49 @@ export class Unions {
       if (answer === undefined) steps.push(computed);
       if (isOutput(subject)) steps.push(assignExpr(position, union, coerce(own, value, subject.type)));
       cases.push([tags.get(member) ?? 0, blockStmt(position, [...steps, returnStmt(position, answer)])]);
+      this.unclosed.set(made, close);
     };
     listeners.push(addCase);
     for (const member of members) specializer.later(() => addCase(member));
 
-    this.unfinished.push(() => {
+    const close = (): void => {
       // The last needs no test, and so a union of one type needs no switch.
-      const [, last] = cases.pop() ?? [
+      const [, last] = cases.at(-1) ?? [
         0,
         returnStmt(
           position,
           result.type === VOID_TY ? undefined : compositeExpr(Form.Fill, position, result.type, NONE),
         ),
       ];
-      const selector = indexExpr(
-        position,
-        UINT_TY,
-        memberExpr(position, vectorTy(Basic.Uint, 2), union, TAG),
-        intExpr(position, 0),
-      );
-      const statements = cases.flatMap(([tag, body]): Stmt[] => [
-        { kind: Form.Case, position, value: constantExpr(position, UINT_TY, [tag]) },
-        body,
-      ]);
+      const selector = tagOf(union);
+      const statements = cases
+        .slice(0, -1)
+        .flatMap(([tag, body]): Stmt[] => [
+          { kind: Form.Case, position, value: constantExpr(position, UINT_TY, [tag]) },
+          body,
+        ]);
       specializer.bodies.set(
         made,
         blockStmt(
           position,
-          cases.length === 0 ? [last] : [{ kind: Form.Switch, position, selector, statements, hint: undefined }, last],
+          statements.length === 0
+            ? [last]
+            : [{ kind: Form.Switch, position, selector, statements, hint: undefined }, last],
         ),
       );
-    });
+    };
+    this.unclosed.set(made, close);
+  }
+
+  /** Gives the dispatchers their bodies, as far as they are known. */
+  closeSwitches(): void {
+    for (const close of this.unclosed.values()) close();
+    this.unclosed.clear();
   }
 
   /** Once nothing more can be reached. */
   finish(): void {
+    this.closeSwitches();
     for (const step of this.unfinished.splice(0)) step();
   }
 

@@ -236,6 +236,8 @@ function lowerAggregate(context: Lowering, node: CompositeExpr): Expression {
 
 function lowerIntrinsicCall(context: Lowering, source: IntrinsicExpr): Expression {
   const { position, name, args, outputs, receiver } = source;
+  // Only differentiating heeds these.
+  if (name === "detach" || name === "no_diff") return lowerExpression(context, args[0]);
   if (source.type === HEAP_TY || source.type.args[0] === HEAP_TY)
     return context.diagnostics.fatal(position, "bad-type", "what is taken from a heap must be given a type at once");
   const result = lowerType(context, source.type);
