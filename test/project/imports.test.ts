@@ -26,7 +26,7 @@ const files = readdirSync(root, { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".ts"))
   .map((path) => ({ path: path.replaceAll(sep, "/"), text: readFileSync(join(root, path), "utf8") }));
 const imports = files.flatMap(({ path, text }) =>
-  [...text.matchAll(/(?:^(?:import|export|\})[^"\n]*\bfrom |^import |\b(?:import|require)\()"([^"]+)"/gm)].map(
+  [...text.matchAll(/(?:^(?:import|export|\})[^"\n]*\bfrom |^import |(?<![.\w])(?:import|require)\()"([^"]+)"/gm)].map(
     ([, name]) => ({ path, name, target: name.startsWith(".") ? join(dirname(path), name) : undefined }),
   ),
 );
