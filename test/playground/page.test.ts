@@ -70,8 +70,9 @@ test("no step loses the source", async (page, address) => {
 
   await page.getByLabel("Shader source").press("ControlOrMeta+End");
   await page.keyboard.insertText(", and more");
+  const steps = await page.evaluate(() => history.length);
   await page.selectOption("#example", "Sphere (HLSL)");
-  await textOf(page, "#status").toContain("bytes");
+  await eventually(() => page.evaluate(() => history.length)).toBe(steps + 1);
   await page.goBack();
   await textOf(page, "#source").toContain("// at once, and more");
   await page.goForward();

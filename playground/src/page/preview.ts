@@ -25,8 +25,9 @@ export class Preview {
     onLost: () =>
       this.fail("The graphics device was lost, as it is when a shader runs too long. Press Restart to go on."),
     onFault: (message) => this.tell(`${this.api} cannot run this: ${message}`),
-    onContents: (contents) =>
-      this.contents.replaceChildren(contents.map(([block, bytes]) => listing(block, bytes)).join("\n\n")),
+    onContents: (contents) => {
+      this.contents.textContent = contents.map(([block, bytes]) => listing(block, bytes)).join("\n\n");
+    },
   });
 
   constructor(private readonly listener: Listener) {
@@ -60,7 +61,6 @@ export class Preview {
 
   private play(): void {
     if (this.api === undefined) return;
-    this.contents.replaceChildren();
     this.tell("");
     if (this.scene === undefined) this.player.stop();
     else this.player.play(this.scene);

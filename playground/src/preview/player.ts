@@ -72,7 +72,7 @@ export class Player {
     try {
       const drawing = await this.renderer.load(scene, this.values);
       if (own !== this.loads) return drawing.dispose();
-      this.playing?.drawing.dispose();
+      this.stop();
       [this.playing, this.frame] = [{ scene, drawing }, 0];
       this.canvas.hidden = scene.passes.every((pass) => "workgroupSize" in pass);
       this.canvas.classList.toggle("turned-over", scene.isTurnedOver);
@@ -88,6 +88,7 @@ export class Player {
     this.playing?.drawing.dispose();
     this.playing = undefined;
     this.canvas.hidden = true;
+    this.listener.onContents([]);
   }
 
   rewind(): void {
