@@ -1,4 +1,4 @@
-// A route for the values suite that runs Metal on the processor, by way of test/metal.
+// A route for the values suite that runs Metal on the processor, by way of test/targets/metal.
 // usage: node ../shared/values/run.mjs --via scripts/metal-route.mjs
 //
 // With METAL_FROM=spirv-cross or METAL_FROM=slang it runs that compiler's Metal instead, which tests the header.
@@ -7,7 +7,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { kernelOf, runKernel, runMetal } from "../test/metal/clang.mjs";
+import { kernelOf, runKernel, runMetal } from "../test/targets/metal/clang.mjs";
 
 const { main } = createRequire(import.meta.url)("../dist/cli.cjs");
 const peer = process.env.METAL_FROM;

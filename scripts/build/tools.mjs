@@ -4,11 +4,17 @@ import { join } from "node:path";
 import { build } from "esbuild";
 
 /** The plugin has no compiler of its own. */
-const LIBRARY_MODULES = { "api/index.ts": "../index.js", "wgsl.ts": "../wgsl.js" };
+const LIBRARY_MODULES = {
+  "api/index.ts": "../index.js",
+  "wgsl.ts": "../wgsl.js",
+  "glsl.ts": "../to-glsl.js",
+  "hlsl.ts": "../to-hlsl.js",
+  "metal.ts": "../to-metal.js",
+};
 const usingLibrary = {
   name: "using-library",
   setup({ onResolve }) {
-    onResolve({ filter: /api\/(index|webgpu\/wgsl)\.ts$/ }, ({ path }) => {
+    onResolve({ filter: /api\/(index|webgpu\/wgsl|targets\/\w+)\.ts$/ }, ({ path }) => {
       const [, module] = Object.entries(LIBRARY_MODULES).find(([ending]) => path.endsWith(ending));
       return { path: module, external: true };
     });
@@ -81,6 +87,10 @@ async function shaderTypes(shared) {
   const facts = ["entryPoint", "bindings", "features", "overrides"].map(
     (name) => `export const ${name}: import("shadewright/wgsl").Wgsl["${name}"];`,
   );
+  const factsOf = (language, ...own) =>
+    ["entryPoint", "bindings", "workgroupSize", "constants", "inputs", ...own].map(
+      (name) => `export const ${name}: import("shadewright/to-${language.toLowerCase()}").${language}["${name}"];`,
+    );
   const declare = (pattern, type, more) =>
     [`declare module "${pattern}" {`, `const shader: ${type};`, "export default shader;", ...more].join("\n  ") +
     "\n}\n";
@@ -90,6 +100,11 @@ async function shaderTypes(shared) {
     declare("*?spirv", "Uint32Array", [reflection]),
     declare("*?wgsl", "string", [reflection, ...facts]),
     declare("*?wgsl&alone", "string", [reflection, ...facts]),
+    ...["100", "300es", "310es", "330", "410", "430", "460", "vulkan"].map((version) =>
+      declare(`*?glsl=${version}`, "string", [reflection, ...factsOf("Glsl", "version", "extensions")]),
+    ),
+    declare("*?hlsl", "string", [reflection, ...factsOf("Hlsl", "profile", "uses16BitTypes")]),
+    declare("*?metal", "string", [reflection, ...factsOf("Metal", "version", "bufferSizesIndex")]),
     ...shaderSuffixes().map((suffix) => declare(`*.${suffix}`, "string", [reflection])),
   ].join("");
 }

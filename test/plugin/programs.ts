@@ -37,6 +37,14 @@ export function describePrograms(cwd: string) {
   }
 
   describe("stages from the plugin", () => {
+    test("can be GLSL of another version, HLSL or Metal", async () => {
+      const files = { "a.vert": VERTEX, "a.frag": FRAGMENT };
+      const [es, hlsl, metal] = await imported(files, "a.frag?glsl=100", "a.vert?hlsl=6.0", "a.frag?metal");
+      expect(es).toMatch(/^#version 100.*varying vec3 warm;/s);
+      expect(hlsl).toContain("float3 warm : TEXCOORD0");
+      expect(metal).toContain("float3 warm [[user(locn0)]]");
+    });
+
     test.each([
       ["a.vert", "a.frag"],
       ["water/vertex.glsl", "water/fragment.glsl"],

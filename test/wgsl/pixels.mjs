@@ -65,7 +65,7 @@ function describe({ compileProgram, wgsl, minify }, sources, { optimize, flipY, 
   };
 }
 
-function differing(expected, found) {
+export function differing(expected, found) {
   let count = 0;
   for (let i = 0; i < expected.length; i += 4) {
     if ([0, 1, 2, 3].some((channel) => Math.abs(expected[i + channel] - found[i + channel]) > TOLERANCE)) count++;

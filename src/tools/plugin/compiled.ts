@@ -1,4 +1,4 @@
-// An import that is compiled: one stage as SPIR-V or WGSL, or a whole program. The stages of a pair are always linked,
+// An import that is compiled: one stage as SPIR-V or as text, or a whole program. The stages of a pair are always linked,
 // so that they agree on their locations and bindings.
 
 import { basename, dirname } from "node:path";
@@ -11,14 +11,29 @@ import {
   type StageName,
 } from "../../api/index.ts";
 import { STAGE_NAMES } from "../../api/names.ts";
+import { glsl } from "../../api/targets/glsl.ts";
+import { hlsl } from "../../api/targets/hlsl.ts";
+import { metal } from "../../api/targets/metal.ts";
 import { wgsl } from "../../api/webgpu/wgsl.ts";
 import { languageOfPath, stageOfPath } from "../../core/source/languages.ts";
 import { isShadertoy } from "../../front/glsl/preludes.ts";
 import { pathIn, tidyPath } from "../project/disk.ts";
 import { OTHER_STAGE, type PairStage, partnerOf, stageInName } from "../project/stages.ts";
+import type { Output, PluginOptions } from "./options.ts";
 import { type Built, type Job, moduleOf, openShader, type Shader } from "./shader.ts";
 
-export function buildStage(job: Job, output: "spirv" | "wgsl"): Built {
+type StageOutput = Exclude<Output, "program">;
+
+/** The library checks the version. */
+const BACK_ENDS: Readonly<Record<StageOutput, (given: PluginOptions, version: never) => CompileOptions["output"]>> = {
+  spirv: () => undefined,
+  wgsl: (given) => wgsl(given.wgsl),
+  glsl: (given, version) => glsl({ ...given.glsl, version }),
+  hlsl: (given, version) => hlsl({ ...given.hlsl, shaderModel: version ?? given.hlsl?.shaderModel }),
+  metal: (given, version) => metal({ ...given.metal, version: version ?? given.metal?.version }),
+};
+
+export function buildStage(job: Job, output: StageOutput): Built {
   const { path, isAlone } = job.request;
   const shader = openShader(job, path);
   const stage = stageOf(shader);
@@ -113,9 +128,9 @@ function sourceOf({ text, options }: Shader, stage: StageName | undefined): Prog
 }
 
 function commonOptions(
-  { given }: Job,
+  { given, request }: Job,
   { options }: Shader,
-  output: "spirv" | "wgsl",
+  output: StageOutput,
 ): Omit<CompileOptions, "stage" | "path"> {
   return {
     // A project may keep "none" for the text of the same files.
@@ -123,15 +138,13 @@ function commonOptions(
     spirvVersion: options.spirvVersion,
     warnings: options.warnings,
     optimize: given.optimize,
-    ...(output === "wgsl" && { output: wgsl(given.wgsl), minify: Boolean(given.minify ?? given.compress) }),
+    output: BACK_ENDS[output](given, request.version as never),
+    ...((output === "wgsl" || output === "glsl") && { minify: Boolean(given.minify ?? given.compress) }),
   };
 }
 
-function stageModule(
-  { spirv, wgsl: text }: Omit<ProgramResult["stages"][number], "stage">,
-  reflection: unknown,
-): string {
-  const { code, ...facts } = text ?? {};
+function stageModule({ spirv, ...texts }: Omit<ProgramResult["stages"][number], "stage">, reflection: unknown): string {
+  const { code, ...facts } = texts.wgsl ?? texts.glsl ?? texts.hlsl ?? texts.metal ?? {};
   return moduleOf({ default: code ?? spirv, reflection, ...facts });
 }
 

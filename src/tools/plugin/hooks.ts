@@ -111,7 +111,8 @@ function viteVersion(root: string): number {
 
 function build(job: Job): Built | Promise<Built> {
   const output = job.request.output ?? (/\.wgsl$/i.test(job.request.path) ? "glsl" : job.given.output) ?? "glsl";
-  return output === "glsl" ? buildText(job) : output === "program" ? buildProgram(job) : buildStage(job, output);
+  if (output === "glsl" && job.request.version === undefined) return buildText(job);
+  return output === "program" ? buildProgram(job) : buildStage(job, output);
 }
 
 /** Tells the bundler of each file that a shader reads, and webpack of each that it seeks in vain. */

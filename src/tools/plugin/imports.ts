@@ -12,6 +12,8 @@ export interface ShaderImport {
   readonly query: string;
   /** Undefined if the query does not say. */
   readonly output: Output | undefined;
+  /** Of the language that is written, as in `?glsl=300es`. */
+  readonly version: string | undefined;
   /** By stage: the other file of a pair, or the name of an entry point. */
   readonly stages: Partial<Record<(typeof STAGE_KEYS)[number], string>>;
   /** The stage is to be numbered by itself. */
@@ -31,7 +33,8 @@ export function importReader({ include, exclude }: PluginOptions): (id: string) 
     const [, written = id, query = ""] = /^(.*?)\?(.*)$/s.exec(id) ?? [];
     if (id.startsWith("\0") || !isIncluded(written) || isExcluded(written)) return undefined;
     const parts = query.split("&").filter((part) => part !== "" && !OF_VITE.test(part));
-    const [output, ...rest] = parts.map((part) => part.replace(/=$/, ""));
+    const [first, ...rest] = parts.map((part) => part.replace(/=$/, ""));
+    const [, output = first, version] = /^(glsl|hlsl|metal)=(.+)$/.exec(first ?? "") ?? [];
     if (output !== undefined && !isOneOf(OUTPUTS, output)) return undefined;
     const pairs = rest.map((part): [string, string | true] => {
       const [, name = part, value] = /^(.*?)=(.*)$/s.exec(part) ?? [];
@@ -40,8 +43,9 @@ export function importReader({ include, exclude }: PluginOptions): (id: string) 
     const isStage = ([name]: [string, unknown]): boolean => isOneOf(STAGE_KEYS, name);
     return {
       path: normalize(written),
-      query: parts.length > 0 ? `?${[output, ...rest].join("&")}` : "",
+      query: parts.length > 0 ? `?${[first, ...rest].join("&")}` : "",
       output,
+      version,
       stages: Object.fromEntries(pairs.filter(isStage).map(([name, value]) => [name, `${value}`])),
       isAlone: rest.includes("alone"),
       defines: Object.fromEntries(pairs.filter((pair) => !isStage(pair) && pair[0] !== "alone")),

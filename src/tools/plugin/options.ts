@@ -1,10 +1,13 @@
 // The options of the bundler plugin. What the command and the editor need too is in the project file.
 
 import type { CompileOptions } from "../../api/index.ts";
+import type { GlslOptions } from "../../api/targets/glsl.ts";
+import type { HlslOptions } from "../../api/targets/hlsl.ts";
+import type { MetalOptions } from "../../api/targets/metal.ts";
 import type { WgslOptions } from "../../api/webgpu/wgsl.ts";
 import { didYouMean } from "../../core/source/suggest.ts";
 
-export const OUTPUTS = ["glsl", "spirv", "wgsl", "program"] as const;
+export const OUTPUTS = ["glsl", "spirv", "wgsl", "hlsl", "metal", "program"] as const;
 export type Output = (typeof OUTPUTS)[number];
 
 /** Globs, taken from the working folder unless they start with `**`, or expressions for the whole path. */
@@ -23,9 +26,13 @@ export interface PluginOptions {
   readonly check?: "error" | "warning" | "off" | undefined;
   /** For text and WGSL. A function takes the place of the minifier for text. */
   readonly minify?: boolean | Rewrite | undefined;
-  /** For SPIR-V and WGSL. */
+  /** For all that is compiled. */
   readonly optimize?: CompileOptions["optimize"];
   readonly wgsl?: WgslOptions | undefined;
+  /** For an import that names a version, as in `?glsl=300es`. */
+  readonly glsl?: Omit<GlslOptions, "version"> | undefined;
+  readonly hlsl?: HlslOptions | undefined;
+  readonly metal?: MetalOptions | undefined;
   /** Whether each `?program` gets a `.d.ts` beside its shader. If left out, it does under a `tsconfig.json`. */
   readonly types?: boolean | undefined;
 
@@ -75,6 +82,9 @@ const RULES: Readonly<Record<keyof PluginOptions, readonly [test: Test, wanted: 
   minify: isOf("boolean", "function"),
   optimize: PASSED_ON,
   wgsl: PASSED_ON,
+  glsl: PASSED_ON,
+  hlsl: PASSED_ON,
+  metal: PASSED_ON,
   types: isOf("boolean"),
   include: PATTERNS,
   exclude: PATTERNS,
