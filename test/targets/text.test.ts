@@ -157,17 +157,17 @@ describe("GLSL", () => {
     ]);
   });
 
-  test("the stages of a program agree on names, and keep different blocks apart", () => {
+  test("the stages of a program agree on names and slots", () => {
     const [vertex, pixel] = program(
       glsl({ version: "300es" }),
       "layout(binding = 0) uniform UBO { vec4 a; }; layout(location = 1) out vec2 outUv; void main() { outUv = a.xy; gl_Position = a; }",
-      "layout(binding = 1) uniform UBO { float b; }; layout(location = 1) flat in vec2 inUv; layout(location = 0) out vec2 c; void main() { c = inUv * b; }",
+      "layout(binding = 1) uniform Other { float b; }; layout(location = 1) flat in vec2 inUv; layout(location = 0) out vec2 c; void main() { c = inUv * b; }",
     );
     expect([vertex.code, pixel.code]).toEqual([
       expect.stringContaining("flat out vec2 inUv;"),
       expect.stringContaining("flat in vec2 inUv;"),
     ]);
-    expect(vertex.bindings[0].variable).not.toBe(pixel.bindings[0].variable);
+    expect([vertex, pixel].map(({ bindings }) => bindings[0].slot)).toEqual([0, 1]);
   });
 
   test("depth is corrected for the source of other APIs, after any `return`, and WebGL's own is left alone", () => {

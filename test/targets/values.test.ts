@@ -105,7 +105,7 @@ check(
 
 check(
   "atomics give the old value",
-  "layout(binding = 0) buffer In { int i; uint u; ivec2 v; };",
+  "layout(binding = 0) buffer In { uint u; ivec2 v; }; shared int i;",
   `i = -5; u = 7u; v = ivec2(1, 2);
   ${listing("atomicMin(i, 3)", "atomicMax(i, 3)", "atomicCompSwap(u, 6u, 9u)", "atomicCompSwap(u, 7u, 9u)", "atomicExchange(u, 1u)", "atomicAdd(v.y, -4)", "v.y", "i")}`,
   [-5, -5, 7, 7, 9, 2, -2, 3],
