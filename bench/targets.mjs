@@ -25,7 +25,15 @@ function timeOfPeer(spirv, flags, iterations) {
   const command = 'TIMEFORMAT="%3U %3S"; time spirv-cross - "$@" >/dev/null';
   const args = ["-c", command, "bash", ...flags, "--iterations", `${iterations}`];
   const { status, stderr } = spawnSync("bash", args, { input: spirv, encoding: "utf8" });
-  return status === 0 ? 1000 * stderr.trim().split("\n").at(-1).split(" ").reduce((sum, part) => sum + Number(part), 0) : undefined;
+  return status === 0
+    ? 1000 *
+        stderr
+          .trim()
+          .split("\n")
+          .at(-1)
+          .split(" ")
+          .reduce((sum, part) => sum + Number(part), 0)
+    : undefined;
 }
 
 /** With the compiler's and the collector's threads. */
@@ -46,7 +54,9 @@ const all = (given.length > 0 ? given : [fileURLToPath(new URL("../examples", im
   .filter((path) => /\.(vert|frag|comp)$/.test(path))
   .flatMap((path) => compile(readFileSync(path), { path }).spirv ?? []);
 
-console.log(`Node ${process.versions.node} on ${cpus()[0]?.model ?? "an unknown processor"}: processor time, the best of ${TURNS} turns`);
+console.log(
+  `Node ${process.versions.node} on ${cpus()[0]?.model ?? "an unknown processor"}: processor time, the best of ${TURNS} turns`,
+);
 const row = (...cells) => console.log(cells.map((cell) => `${cell}`.padStart(14)).join(""));
 row("", "shaders", "ours", "spirv-cross", "ratio");
 for (const [name, [translate, flags]] of Object.entries(TARGETS)) {
@@ -56,7 +66,10 @@ for (const [name, [translate, flags]] of Object.entries(TARGETS)) {
   for (let turn = 0; turn < TURNS; turn++) {
     ours = Math.min(ours, timeOfOurs(translate, modules));
     const times = modules.map((spirv) => (timeOfPeer(spirv, flags, ROUNDS + 1) - timeOfPeer(spirv, flags, 1)) / ROUNDS);
-    theirs = Math.min(theirs, times.reduce((sum, time) => sum + time, 0));
+    theirs = Math.min(
+      theirs,
+      times.reduce((sum, time) => sum + time, 0),
+    );
   }
   row(name, modules.length, `${ours.toFixed(1)} ms`, `${theirs.toFixed(1)} ms`, `${(theirs / ours).toFixed(2)}x`);
 }

@@ -44,10 +44,8 @@ function runPeer(code, slots, workgroupSize, groups, constants) {
 
 async function peerCode(spirv, { set, file, entry }) {
   if (peer === "slang") {
-    const code = execFileSync("slang-reference", [join(set, "inputs", file), "--target", "metal", "--entry", entry], {
-      encoding: "utf8",
-      stdio: "pipe",
-    });
+    const { compile } = await import("../../shared/lib/slang.mjs");
+    const { code } = compile(join(set, "inputs", file), { target: "metal", entry });
     return code.replace(/#include <metal_(math|texture)>/g, "").replace("[[kernel]]", "kernel");
   }
   const flags = ["--msl", "--msl-version", "30000", "--msl-texture-buffer-native", "-"];

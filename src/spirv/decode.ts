@@ -87,15 +87,18 @@ export function decode(binary: Uint8Array | Uint32Array): DecodedModule {
 /** The text of a `String` operand. */
 export function stringOf({ words }: Pick<Operand, "words">): string {
   // Nearly all are ASCII, for which a decoder would take many times as long.
-  let text = "";
+  const bytes: number[] = [];
   for (let i = 0; i < 4 * words.length; i++) {
     const byte = (words[i >> 2] >>> (8 * (i & 3))) & 0xff;
     if (byte === 0) break;
-    if (byte > 0x7f) return unicodeOf(words);
-    text += String.fromCharCode(byte);
+    if (byte > 0x7f || i > LONGEST_SPREAD) return unicodeOf(words);
+    bytes.push(byte);
   }
-  return text;
+  return String.fromCharCode(...bytes);
 }
+
+/** A call takes only so many arguments. */
+const LONGEST_SPREAD = 1024;
 
 function unicodeOf(words: readonly number[]): string {
   const bytes = Uint8Array.from({ length: 4 * words.length }, (_, i) => words[i >> 2] >>> (8 * (i & 3)));

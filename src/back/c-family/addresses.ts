@@ -1,7 +1,7 @@
 // Memory that is read and written by the offsets of its bytes: HLSL's byte address buffers, and any buffer whose layout
 // no type of the target has.
 
-import { decorationValue, isDecorated } from "../../middle/ir/annotations.ts";
+import { decorationValue, memberLayoutsOf } from "../../middle/ir/annotations.ts";
 import { EMPTY, type Type } from "../../middle/ir/module.ts";
 import { bitsIn, isArray, isScalar, partCount, scalarOf, widthOf } from "../../middle/ir/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
@@ -85,11 +85,8 @@ export function addressedPlace(w: CWriter, memory: ByteMemory, block: Type): Pla
 }
 
 function memberSpot(struct: Type, index: number, address: Address): Spot {
-  return {
-    address: advanced(address, decorationValue(struct, Decoration.Offset, index) ?? 0),
-    matrixStride: decorationValue(struct, Decoration.MatrixStride, index) ?? 0,
-    isRowMajor: isDecorated(struct, Decoration.RowMajor, index),
-  };
+  const { offset = 0, matrixStride = 0, isRowMajor } = memberLayoutsOf(struct)[index];
+  return { address: advanced(address, offset), matrixStride, isRowMajor };
 }
 
 /** The bytes from the start of a value to the end of its last scalar. */

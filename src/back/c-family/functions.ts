@@ -1,9 +1,9 @@
 // Functions and calls, and the order in which a module is written.
 
-import { nameOf } from "../../middle/ir/annotations.ts";
+import { isDecorated, nameOf } from "../../middle/ir/annotations.ts";
 import type { Func, Instruction, Type } from "../../middle/ir/module.ts";
 import { isPointer, pointeeOf, storageOf } from "../../middle/ir/types.ts";
-import { Op, StorageClass } from "../../spirv/generated/enums.ts";
+import { Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { beginFunction, writeBlocks } from "../structure/control-flow.ts";
 import { isBuiltIn } from "../structure/locations.ts";
 import { type Place, place, placeOf, variableNamed } from "../structure/places.ts";
@@ -76,6 +76,9 @@ export function writeFunctions(w: CWriter, endsOnce: boolean): readonly Statemen
     const isPassed = (storage === StorageClass.Input || storage === StorageClass.Output) && !isBuiltIn(variable);
     if (survey.uses[variable.id] === 0 && !(isPassed && listed.has(variable))) continue;
     w.current = survey.firstUser[variable.id] ?? variable;
+    const isUnusual = variable.args.length > 0 || isDecorated(pointeeOf(variable.type), Decoration.Block);
+    if (storage === StorageClass.Workgroup && isUnusual)
+      w.omits("'shared' blocks, and no initializers of 'shared' variables");
     if (storage === StorageClass.UniformConstant && holdsHandle(variable.type)) w.declareHandle(variable);
     else placeOf(w, variable);
   }

@@ -5,7 +5,7 @@
 // has no shape, and is left to addresses.ts.
 
 import { roundUp } from "../../core/types/packing.ts";
-import { decorationValue, isDecorated, nameOf } from "../../middle/ir/annotations.ts";
+import { decorationValue, memberLayoutsOf, nameOf } from "../../middle/ir/annotations.ts";
 import { NONE, type Type } from "../../middle/ir/module.ts";
 import { bitsIn, elementOf, isArray, isScalar, partCount, partType, scalarOf, widthOf } from "../../middle/ir/types.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
@@ -13,7 +13,6 @@ import type { Scope } from "../structure/names.ts";
 import { type Index, type Place, partOf, place, specialPlace } from "../structure/places.ts";
 import { assignment, type Expression, indexed, member, NOTHING, range } from "../structure/tree.ts";
 import { use } from "../structure/values.ts";
-import { extentOf } from "./addresses.ts";
 import type { CWriter } from "./writer.ts";
 
 /** How a target places what it is given. */
@@ -145,8 +144,15 @@ class Shaper {
     return this.structs.get(key);
   }
 
-  private plain(type: Type, { size, alignment }: Extent): Shape {
-    return { size, alignment, isPlain: true, name: () => this.w.typeName(type), at: (code) => place(code, type) };
+  private plain(type: Type, { size, alignment }: Extent, takesOrder = false): Shape {
+    return {
+      size,
+      alignment,
+      isPlain: true,
+      takesOrder,
+      name: () => this.w.typeName(type),
+      at: (code) => place(code, type),
+    };
   }
 
   /** A scalar or a vector. */
@@ -181,7 +187,7 @@ class Shaper {
     const lines = vector && this.row(vector, count, matrixStride, `${count}`);
     if (lines === undefined) return undefined;
     const isNatural = lines.isPlain && vector?.isPlain;
-    if (isNatural && order !== undefined) return { ...this.plain(type, lines), takesOrder: true };
+    if (isNatural && order !== undefined) return this.plain(type, lines, true);
     const storedType = isRowMajor ? w.factory.global(Op.TypeMatrix, NONE, [line], [count]) : type;
     const stored = isNatural
       ? this.plain(storedType, lines)
@@ -277,15 +283,14 @@ class Shaper {
     const { w, packing } = this;
     const type = struct.args[index];
     const name = w.memberNames(struct)[index];
-    const offset = decorationValue(struct, Decoration.Offset, index) ?? 0;
-    if (extentOf(type, 1) === 0) return [];
-    const isRowMajor = isDecorated(struct, Decoration.RowMajor, index);
+    const { offset = 0, matrixStride = 0, isRowMajor } = memberLayoutsOf(struct)[index];
+    if (isEmpty(type)) return [];
     const order = elementOf(type).op === Op.TypeMatrix ? packing.matrixOrder(isRowMajor, isBlock) : "";
     const setting = {
       alignment: lowestBit(outer.alignment, offset),
       room,
       fills: false,
-      matrixStride: decorationValue(struct, Decoration.MatrixStride, index) ?? 0,
+      matrixStride,
       order,
       isRowMajor,
     };
@@ -313,7 +318,7 @@ class Shaper {
     const { w, packing } = this;
     const names = w.names.apart();
     for (const name of w.memberNames(type)) names.take(name);
-    const offsets = type.args.map((_, i) => decorationValue(type, Decoration.Offset, i) ?? 0);
+    const offsets = memberLayoutsOf(type).map(({ offset = 0 }) => offset);
     const order = range(offsets.length).sort((a, b) => offsets[a] - offsets[b]);
     const members: Field[][] = [];
     const fields: Field[] = [];
@@ -345,6 +350,11 @@ class Shaper {
       fields.length === type.args.length && fields.every(isOwn) && type.args.at(-1)?.op !== Op.TypeRuntimeArray;
     return { size: packing.padsEnd ? roundUp(end, alignment) : end, alignment, fields, isPlain, at };
   }
+}
+
+function isEmpty(type: Type): boolean {
+  const { op, args } = elementOf(type);
+  return op === Op.TypeStruct && args.every(isEmpty);
 }
 
 interface Row extends Omit<Shape, "at"> {

@@ -1,6 +1,6 @@
 // Declares global variables: private and shared ones, blocks, and uniforms that are in no block.
 
-import { isDecorated, nameOf } from "../../middle/ir/annotations.ts";
+import { nameOf } from "../../middle/ir/annotations.ts";
 import type { Instruction, Type } from "../../middle/ir/module.ts";
 import { elementOf, isArray, pointeeOf, storageOf } from "../../middle/ir/types.ts";
 import { Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
@@ -37,7 +37,6 @@ export function declareGlobal(w: GlslWriter, variable: Instruction): Place {
       if (type.op === Op.TypeArray && variable.args.length > 0) w.require("arrays as values", [330, 300]);
       return declareVariable(w, "", variable, written, type);
     case StorageClass.Workgroup:
-      if (isDecorated(type, Decoration.Block) || variable.args.length > 0) w.omits("'shared' blocks");
       return declareVariable(w, "shared ", variable, written, type);
     case StorageClass.Uniform:
     case StorageClass.StorageBuffer:
@@ -145,19 +144,22 @@ function declareBuffer(w: GlslWriter, variable: Instruction): Place {
   const [packing, layout] = chooseLayout(w, variable, block) ?? [kind === "uniform" ? "std140" : "std430"];
   if (packing === "scalar") w.extensions.add("GL_EXT_scalar_block_layout");
   const isAnonymous = !nameOf(variable) && type === block && layout !== undefined;
-  const key = `block ${resourceName(variable)} ${bindingOf(variable)} ${layout?.fields.map((field) => fieldText(w, field))}`;
-  const names = new Map(
-    layout?.fields.map((field) => [field, isAnonymous ? w.sharedName(`${key} ${field.name}`, field.name) : field.name]),
-  );
+  // A block's name is no type, but it must differ from every other name, and from that of an alias in this stage.
+  const key = w.isVulkan
+    ? ""
+    : `block ${resourceName(variable)} ${bindingOf(variable)} ${layout?.fields.map((field) => fieldText(w, field))}`;
+  const known = w.program.names.get(key);
+  const isAlias = w.bindings.some((each) => each.variable === known);
+  const name = isAlias ? w.names.claim(resourceName(variable)) : w.sharedName(key, resourceName(variable));
+  const names = new Map<Field, string>();
+  for (const field of layout?.fields ?? [])
+    names.set(field, isAnonymous ? w.sharedName(`${name}.${field.name}`, field.name) : field.name);
   const word = kind === "uniform" ? w.uint(4) : w.uint();
   const lines = layout?.fields.map((field) => {
     const text = fieldText(w, field, names.get(field));
     return field.isMoved ? `layout(offset = ${field.offset}) ${text}` : text;
   }) ?? [`${w.typeName(word)} words[${kind === "uniform" ? Math.ceil(extentOf(block) / 16) : ""}]`];
-  // A block's name is no type, but it must differ from every other name.
-  const instance = isAnonymous ? "" : w.sharedName(`${key} instance ${variable.id}`, instanceName(variable));
-  const isAlias = w.bindings.some((each) => each.variable === w.program.names.get(key));
-  const name = isAlias ? w.names.claim(resourceName(variable)) : w.sharedName(key, resourceName(variable));
+  const instance = isAnonymous ? "" : w.sharedName(`instance of ${name}`, instanceName(variable));
   const access =
     kind === "read-only-storage"
       ? "readonly "

@@ -4,7 +4,7 @@
 
 import { decorationValue, nameOf } from "../../middle/ir/annotations.ts";
 import { EMPTY, type Instruction } from "../../middle/ir/module.ts";
-import { bitsIn } from "../../middle/ir/types.ts";
+import { bitsIn, isScalar } from "../../middle/ir/types.ts";
 import { Decoration, Dim, ExecutionModel, Op } from "../../spirv/generated/enums.ts";
 import {
   asTexel,
@@ -25,8 +25,8 @@ import type { ResourceKind } from "../c-family/result.ts";
 import { isZero } from "../structure/constants.ts";
 import { accessOf, type Image, type ImageAccess, imageOf } from "../structure/images.ts";
 import { Mark, resourceName } from "../structure/survey.ts";
-import { call, type Expression, Form, literal, Region, range, varying } from "../structure/tree.ts";
-import { resultAs, use, useAs } from "../structure/values.ts";
+import { binary, call, type Expression, Form, literal, Region, range, swizzle, varying } from "../structure/tree.ts";
+import { bind, resultAs, use, useAs } from "../structure/values.ts";
 import { bindResource, coherenceOf, layoutText, resourceDimensions } from "./buffers.ts";
 import { type GlslWriter, NEVER } from "./writer.ts";
 
@@ -201,12 +201,27 @@ export function imageCode(w: GlslWriter, each: Instruction): Expression {
     w.require("way to ask which level a sample would use", [400, NEVER]);
     return derivative(w, call("textureQueryLod", [texture, leading(w, args[1], image.width)]));
   }
-  if (op === Op.ImageQueryLevels) w.require("way to ask how many levels a texture has", [430, NEVER]);
-  else if (op === Op.ImageQuerySamples) w.require("way to ask how many samples a texture has", [450, NEVER]);
+  if (op === Op.ImageQueryLevels && !w.has([430, NEVER]))
+    return resultAs(w, levelsBySize(w, image, texture), true, type);
+  if (op === Op.ImageQuerySamples) w.require("way to ask how many samples a texture has", [450, NEVER]);
   else if (op < Op.ImageQuerySizeLod) w.lacks(op);
   const name = op === Op.ImageQueryLevels ? "QueryLevels" : op === Op.ImageQuerySamples ? "Samples" : "Size";
   const level = args.slice(1).map((operand) => useAs(w, operand, true));
   return resultAs(w, call(base + name, [texture, ...level]), true, type);
+}
+
+/** WGSL's source asks for this wherever it keeps a level in range, so it is not refused. */
+function levelsBySize(w: GlslWriter, { dim, width, isArrayed }: Image, texture: Expression): Expression {
+  w.warn(`${w.title} cannot ask how many levels a texture has, so this counts those of a whole chain`);
+  const count = dim === Dim.Cube ? 2 : width;
+  const type = w.int(count + (isArrayed ? 1 : 0));
+  const size = bind(w, call("textureSize", [texture, literal(0)]), type);
+  const sides = range(count).map((i) => (isScalar(type) ? size : swizzle(size, [i])));
+  const longest = w.convert(
+    w.float(),
+    sides.reduce((most, side) => call("max", [most, side])),
+  );
+  return binary(w.convert(w.int(), call("log2", [binary(longest, "+", literal("0.5"))])), "+", literal(1));
 }
 
 /** The image, the coordinates and any sample of an `OpImageTexelPointer`. */

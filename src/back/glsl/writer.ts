@@ -132,8 +132,9 @@ export class GlslWriter extends CWriter {
 
   /** The name of something that OpenGL matches between stages. */
   sharedName(key: string, written: string): string {
+    if (this.isVulkan) return this.names.claim(written);
     const name = this.program.names.get(key) ?? this.names.claim(written);
-    if (!this.isVulkan) this.program.names.set(key, name);
+    this.program.names.set(key, name);
     return name;
   }
 

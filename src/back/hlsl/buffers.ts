@@ -1,6 +1,6 @@
 // Declares global variables: static and shared ones, constant buffers, and byte address buffers.
 
-import { isDecorated, nameOf } from "../../middle/ir/annotations.ts";
+import { nameOf } from "../../middle/ir/annotations.ts";
 import type { Instruction, Type } from "../../middle/ir/module.ts";
 import { bitsIn, elementOf, pointeeOf, scalarOf, storageOf, widthOf } from "../../middle/ir/types.ts";
 import { Decoration, StorageClass } from "../../spirv/generated/enums.ts";
@@ -27,7 +27,6 @@ export function declareGlobal(w: HlslWriter, variable: Instruction): Place {
     case StorageClass.Private:
       return declareVariable(w, "static ", variable, written, type);
     case StorageClass.Workgroup:
-      if (isDecorated(type, Decoration.Block)) w.lacks("'shared' blocks");
       return declareVariable(w, "groupshared ", variable, written, type);
     case StorageClass.Uniform:
     case StorageClass.StorageBuffer:

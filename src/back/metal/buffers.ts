@@ -1,9 +1,9 @@
 // Declares global variables as the entry point's locals and parameters, and chooses the index of each resource.
 
-import { isDecorated, nameOf } from "../../middle/ir/annotations.ts";
+import { nameOf } from "../../middle/ir/annotations.ts";
 import { type Instruction, NONE, type Type } from "../../middle/ir/module.ts";
 import { elementCount, elementOf, partCount, pointeeOf, storageOf } from "../../middle/ir/types.ts";
-import { Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
+import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { type Address, addressedPlace, type ByteMemory, elementsIn, inUnits } from "../c-family/addresses.ts";
 import { halfCount, handleTypeOf } from "../c-family/handles.ts";
 import { blockLayout, blocksAt, type Packing, structShape } from "../c-family/layouts.ts";
@@ -93,7 +93,6 @@ export function declareGlobal(w: MetalWriter, variable: Instruction): Place {
     case StorageClass.Private:
       return declareLocal(w, "thread", variable, written, type);
     case StorageClass.Workgroup:
-      if (isDecorated(type, Decoration.Block)) w.lacks("'shared' blocks");
       return declareLocal(w, "threadgroup", variable, written, type);
     case StorageClass.Uniform:
     case StorageClass.StorageBuffer:

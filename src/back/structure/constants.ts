@@ -46,7 +46,7 @@ export function floatText(value: number, bits: number): string {
 
 /** The number with the fewest digits that rounds to this 32-bit float, and is not past the largest. */
 function shortest(value: number): number {
-  if (Number.isInteger(value * 16) && Math.abs(value) < 1e7) return value;
+  if (Number.isInteger(value * 16) && Math.abs(value) < 1e10) return value;
   for (let digits = 6; digits < 10; digits++) {
     const near = Number(value.toPrecision(digits));
     if (Math.fround(near) === value && Math.abs(near) < 3.402823e38) return near;

@@ -14,9 +14,10 @@ export function reserving(words: string, families: RegExp): Unreserve {
 
 /** A function's mangled name loses its parameters, and `light.maps[1]` becomes `light_maps_1`. */
 function plain(written: string): string {
-  if (/^[A-Za-z](?:_?[A-Za-z\d])*$/.test(written)) return written;
-  return written
-    .replace(/\(.*/s, "")
+  const end = written.indexOf("(");
+  const name = end < 0 ? written : written.slice(0, end);
+  if (/^[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)*$/.test(name)) return name;
+  return name
     .replace(/[\W_]+/g, "_")
     .replace(/^_|_$/g, "")
     .replace(/^(?=\d|$)/, "v");
@@ -33,20 +34,26 @@ export class Scope {
   constructor(
     private readonly unreserve: Unreserve,
     private readonly outer?: Scope,
+    /** What each written name becomes before it is numbered. The same few come again and again. */
+    private readonly legal = new Map<string, string>(),
   ) {}
 
   /** A scope inside this one, whose names hide none of this one's. */
   nested(): Scope {
-    return new Scope(this.unreserve, this);
+    return new Scope(this.unreserve, this, this.legal);
   }
 
   /** A scope for the members of a struct. */
   apart(): Scope {
-    return new Scope(this.unreserve);
+    return new Scope(this.unreserve, undefined, this.legal);
   }
 
   claim(written: string): string {
-    const base = this.unreserve(plain(written));
+    let base = this.legal.get(written);
+    if (base === undefined) {
+      base = this.unreserve(plain(written));
+      this.legal.set(written, base);
+    }
     if (!this.isTaken(base)) return this.take(base);
     // GLSL and C++ reserve names with two underscores in a row.
     const stem = base.endsWith("_") ? base : `${base}_`;

@@ -53,7 +53,9 @@ export function resourceName(variable: Instruction): string {
 export function isQualified(variable: Instruction, kind: Decoration): boolean {
   if (isDecorated(variable, kind)) return true;
   const block = elementOf(pointeeOf(variable.type));
-  return block.op === Op.TypeStruct && block.args.every((_, i) => isDecorated(block, kind, i));
+  return (
+    block.op === Op.TypeStruct && block.decorations.filter((each) => each.kind === kind).length >= block.args.length
+  );
 }
 
 /** The targets have no values for pointers and handles, so such an instruction is spelled out wherever it is used. */

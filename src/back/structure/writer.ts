@@ -1,6 +1,6 @@
 // The state of one translation, and what the shared code asks of a target as it builds the tree.
 
-import { nameOf } from "../../middle/ir/annotations.ts";
+import { memberNamesOf } from "../../middle/ir/annotations.ts";
 import type { Factory } from "../../middle/ir/factory.ts";
 import {
   type Block,
@@ -144,7 +144,7 @@ export abstract class Writer {
     let names = this.members.get(struct);
     if (names === undefined) {
       const scope = this.names.apart();
-      names = struct.args.map((_, i) => scope.claim(nameOf(struct, i) || `member${i}`));
+      names = memberNamesOf(struct).map((name, i) => scope.claim(name || `member${i}`));
       this.members.set(struct, names);
     }
     return names;

@@ -1,13 +1,44 @@
 // Reads the names, decorations and extended sets of instructions.
 
 import { stringOf } from "../../spirv/decode.ts";
-import { type Decoration as DecorationKind, Op, type Std450 } from "../../spirv/generated/enums.ts";
-import { type Decoration, EMPTY, type Instruction, WHOLE } from "./module.ts";
+import { Decoration as DecorationKind, Op, type Std450 } from "../../spirv/generated/enums.ts";
+import { type Decoration, EMPTY, type Instruction, type Type, WHOLE } from "./module.ts";
 
 /** Of the instruction, or of a member of a struct. */
 export function nameOf({ names }: Instruction, member = WHOLE): string | undefined {
   const name = names.find((each) => each.member === member);
   return name && stringOf(name);
+}
+
+/** Empty for a member that has none. */
+export function memberNamesOf({ args, names }: Type): string[] {
+  const found = args.map(() => "");
+  for (const name of names) if (found[name.member] === "") found[name.member] = stringOf(name);
+  return found;
+}
+
+export interface MemberLayout {
+  offset: number | undefined;
+  matrixStride: number | undefined;
+  isRowMajor: boolean;
+}
+
+const memberLayouts = /* @__PURE__ */ new WeakMap<readonly Decoration[], MemberLayout[]>();
+
+/** Where each member of a struct is. It reads the decorations once, of which a large block has thousands. */
+export function memberLayoutsOf({ args, decorations }: Type): readonly MemberLayout[] {
+  const known = memberLayouts.get(decorations);
+  if (known?.length === args.length) return known;
+  const found = args.map((): MemberLayout => ({ offset: undefined, matrixStride: undefined, isRowMajor: false }));
+  for (const { member, kind, literals } of decorations) {
+    const layout = found[member];
+    if (layout === undefined) continue;
+    if (kind === DecorationKind.Offset) layout.offset = literals[0];
+    else if (kind === DecorationKind.MatrixStride) layout.matrixStride = literals[0];
+    else if (kind === DecorationKind.RowMajor) layout.isRowMajor = true;
+  }
+  memberLayouts.set(decorations, found);
+  return found;
 }
 
 export function decorationOf(

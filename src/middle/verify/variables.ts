@@ -2,7 +2,7 @@
 
 import { Decoration, ExecutionModel, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { nameIn } from "../../spirv/grammar.ts";
-import { decorationValue, isDecorated } from "../ir/annotations.ts";
+import { decorationValue, isDecorated, memberLayoutsOf } from "../ir/annotations.ts";
 import type { Instruction, Type } from "../ir/module.ts";
 import {
   bitsIn,
@@ -112,23 +112,16 @@ export class VariableRules {
   }
 
   private sizeOfStruct(struct: Type): number {
-    const members = struct.args.map((type) => ({
-      type,
-      offset: -1,
-      stride: undefined as number | undefined,
-      isRowMajor: false,
+    const members = memberLayoutsOf(struct).map(({ offset = -1, matrixStride, isRowMajor }, i) => ({
+      type: struct.args[i],
+      offset,
+      matrixStride,
+      isRowMajor,
     }));
-    for (const { member, kind, literals } of struct.decorations) {
-      const found = members[member];
-      if (found === undefined) continue;
-      if (kind === Decoration.Offset) found.offset = literals[0];
-      else if (kind === Decoration.MatrixStride) found.stride = literals[0];
-      else if (kind === Decoration.RowMajor) found.isRowMajor = true;
-    }
     let end = 0;
-    for (const { type, offset, stride, isRowMajor } of members.sort((a, b) => a.offset - b.offset)) {
+    for (const { type, offset, matrixStride, isRowMajor } of members.sort((a, b) => a.offset - b.offset)) {
       const scalar = scalarOf(elementOf(type));
-      const size = this.sizeOf(type, stride, isRowMajor);
+      const size = this.sizeOf(type, matrixStride, isRowMajor);
       if (offset < 0) this.fail("has a member without an offset");
       else if (offset < end && size > 0) this.fail("has members that overlap");
       else if (isScalar(scalar) && offset % (bitsIn(scalar) / 8) > 0) this.fail("has a member that is not aligned");
