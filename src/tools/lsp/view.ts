@@ -1,5 +1,6 @@
 // Checks one shader of the workspace: with its project's settings, its engine's prelude and its other stages.
 
+import { dirname, join } from "node:path";
 import { STAGE_NAMES, type StageName } from "../../api/names.ts";
 import type { IncludeResolver } from "../../api/options.ts";
 import type { Code } from "../../core/source/codes.ts";
@@ -7,7 +8,7 @@ import { isShaderPath, type Language, languageOfPath, stageOfPath } from "../../
 import type { Analysis, Problem } from "../ide/analysis.ts";
 import { type AnalysisOptions, analyze, guessedStage, isHeader } from "../ide/analyze.ts";
 import { analyzeStage, type Staged, type StageSource } from "../ide/program.ts";
-import { canonicalPath, type Disk, hasPackage } from "../project/disk.ts";
+import { canonicalPath, type Disk, hasPackage, upwardsFrom } from "../project/disk.ts";
 import { IncludeSearch } from "../project/includes.ts";
 import { findProject, NO_SETTINGS, ProjectError, readSettings, type Settings } from "../project/settings.ts";
 import { programOf, stageInName } from "../project/stages.ts";
@@ -53,6 +54,9 @@ const NEEDS_THE_REST: readonly Code[] = [
   "uninitialized",
   "missing-return",
 ];
+
+/** Of a stage that is all in another file. */
+const ONLY_AN_INCLUDE = /^\s*#\s*include.*\s*$/;
 
 export class ViewMaker {
   private readonly inputs = new Set<string>();
@@ -141,7 +145,8 @@ export class ViewMaker {
       ...settings.options,
       include: this.resolverFor(path, settings),
     };
-    const isStage = (given.language ?? languageOfPath(path)) === "glsl" && !isHeader(text, given);
+    const isWhole = !isHeader(text, given) || (ONLY_AN_INCLUDE.test(text) && stageInName(path) !== undefined);
+    const isStage = (given.language ?? languageOfPath(path)) === "glsl" && isWhole;
     const options = isStage ? { ...given, stage: given.stage ?? this.stageOf(path, text) } : given;
     return { text, options, folders: settings.folders, projectFault, isStage };
   }
@@ -161,7 +166,9 @@ export class ViewMaker {
 
   private resolverFor(root: string, { folders }: Settings): IncludeResolver {
     const { links } = this;
-    const search = new IncludeSearch(this.disk, root, folders);
+    // As with the plugin, a name that starts with a slash may be from the folder of the package.
+    const roots = upwardsFrom(dirname(root)).filter((folder) => this.disk.isFile(join(folder, "package.json")));
+    const search = new IncludeSearch(this.disk, root, folders, "tidy", { roots });
     return (name, from, isSystem) => {
       const found = search.find(name, from, isSystem);
       if (found !== undefined) links.set(from, (links.get(from) ?? new Map()).set(name, found.path));
