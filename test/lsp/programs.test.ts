@@ -86,7 +86,8 @@ test("shaders for three.js and Shadertoy have no false errors, and keep their tr
     "toy.glsl":
       "void mainImage(out vec4 color, in vec2 at) { color = texture(iChannel0, at / iResolution.xy) * iTime; }",
   });
-  for (const name of ["vertex.glsl", "fragment.glsl", "other/vert.glsl", "toy.glsl"]) expect(await editor.open(name), name).toEqual([]);
+  for (const name of ["vertex.glsl", "fragment.glsl", "other/vert.glsl", "toy.glsl"])
+    expect(await editor.open(name), name).toEqual([]);
   expect(await editor.hover("vertex.glsl", "|projectionMatrix")).toBe("uniform mat4 projectionMatrix");
   expect(await editor.labels("toy.glsl", "* |iTime")).toContain("iMouse");
   expect(errors(await editor.edit("vertex.glsl", "= uv", "= normal"))).toEqual(["type-mismatch"]);

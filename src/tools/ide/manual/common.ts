@@ -97,8 +97,8 @@ atomicOr InterlockedOr(memory value original) Sets bits in memory in one step, a
 atomicXor InterlockedXor(memory value original) Flips bits in memory in one step, and gives what was there.
 atomicExchange InterlockedExchange(memory value original) Writes to memory in one step, and gives what was there.
 atomicCompSwap InterlockedCompareExchange(memory expected value original) Writes value if memory holds expected, in one step, and gives what was there.
-atomicLoad(memory) Reads a value in one step.
-atomicStore(memory value) Writes a value in one step.
+atomicLoad(memory scope storage semantics) Reads a value in one step.
+atomicStore(memory value scope storage semantics) Writes a value in one step.
 barrier workgroupBarrier GroupMemoryBarrierWithGroupSync() Waits for the whole workgroup, after which each invocation sees what the others wrote to shared memory.
 
 subgroupElect WaveIsFirstLane() True in the first active invocation of the subgroup alone.

@@ -25,8 +25,8 @@ umulExtended imulExtended(a b high low) Multiplies two words to a result of 64 b
 interpolateAtOffset(input offset) The value of an input at an offset, in pixels, from the pixel's centre.
 
 texture(sampler coord bias)(CubeArrayShadow: sampler coord reference bias) Reads a filtered texel, at the level of detail that suits the pixel.
-texture1D texture2D texture3D textureCube shadow2D(sampler coord bias) Reads a filtered texel. Later versions call it texture.
-textureProj texture2DProj(sampler coord bias) Reads a filtered texel, after dividing the coordinates by their last component.
+texture1D texture2D texture3D textureCube shadow1D shadow2D(sampler coord bias) Reads a filtered texel. Later versions call it texture.
+textureProj texture1DProj texture2DProj texture3DProj shadow1DProj shadow2DProj(sampler coord bias) Reads a filtered texel, after dividing the coordinates by their last component.
 textureLod texture2DLod textureCubeLod texture2DLodEXT textureCubeLodEXT(sampler coord lod)(CubeArrayShadow: sampler coord reference lod) Reads a filtered texel at a given level of detail.
 textureOffset(sampler coord offset bias) Reads a filtered texel, moved by a constant number of texels.
 textureGrad texture2DGradEXT textureCubeGradEXT(sampler coord dPdx dPdy) Reads a filtered texel, at the level of detail that the given derivatives call for.
@@ -43,7 +43,7 @@ textureGather(sampler coord component)(Shadow: sampler coord reference) One comp
 textureGatherOffset(sampler coord offset component)(Shadow: sampler coord reference offset) textureGather, moved by a number of texels.
 textureGatherOffsets(sampler coord offsets component)(Shadow: sampler coord reference offsets) textureGather, with an offset for each of the four texels.
 textureSize(sampler lod) The size of a level in texels, followed by the number of layers of an array.
-textureQueryLod(sampler coord) The level that texture would read, and the level of detail before it is clamped.
+textureQueryLod textureQueryLOD(sampler coord) The level that texture would read, and the level of detail before it is clamped.
 textureQueryLevels(sampler) How many levels of detail a texture has.
 textureSamples(sampler) How many samples each texel has.
 subpassLoad(input sample) Reads this pixel of an input attachment.

@@ -36,6 +36,34 @@ DispatchMesh(x y z payload) Ends the amplification shader, and starts a grid of 
 TraceRay(scene flags cullMask recordOffset recordStride missIndex ray payload) Follows a ray, and runs the shaders of what it hits.
 tex1D tex2D tex3D texCUBE(sampler coord ddx ddy) Reads a filtered texel through a sampler of Direct3D 9.
 tex1Dlod tex2Dlod tex3Dlod texCUBElod(sampler coord) Reads a filtered texel at the level of detail in coord.w.
+tex1Dbias tex2Dbias tex3Dbias texCUBEbias(sampler coord) Reads a filtered texel, with coord.w added to the level of detail.
+tex1Dproj tex2Dproj tex3Dproj texCUBEproj(sampler coord) Reads a filtered texel, after dividing the coordinates by coord.w.
+tex1Dgrad tex2Dgrad tex3Dgrad texCUBEgrad(sampler coord ddx ddy) Reads a filtered texel, at the level of detail that the given derivatives call for.
+asfloat16 asint16 asuint16(x) The value of another type of 16 bits that has the bits of x.
+bit_cast(x) The value of another type that has the bits of x.
+printf(format) Writes a message for the validation layers or a debugger to show.
+IsHelperLane() Whether this lane runs only to give its neighbours their derivatives.
+CheckAccessFullyMapped(status) Whether all that a read of a sparse resource touched was in memory.
+EvaluateAttributeSnapped(input offset) The value of an input at an offset, in sixteenths of a pixel, from the pixel's centre.
+GetAttributeAtVertex(input vertex) The value of an input at one corner of the triangle.
+DispatchRaysIndex() The place of this invocation in the grid of rays.
+DispatchRaysDimensions() The size of the grid of rays.
+WorldRayOrigin ObjectRayOrigin() Where the ray starts, in the space that the name says.
+WorldRayDirection ObjectRayDirection() Which way the ray goes, in the space that the name says.
+RayTMin() The distance along the ray from which hits count.
+RayTCurrent() The distance along the ray to the present hit.
+RayFlags() The flags that the ray was traced with.
+InstanceIndex() The index of the instance that was hit, in the scene.
+InstanceID() The number that the host gave to the instance that was hit.
+GeometryIndex() The index of the geometry that was hit, in its instance.
+PrimitiveIndex() The index of the primitive that was hit, in its geometry.
+HitKind() Which face of a triangle was hit, or the number that was given to ReportHit.
+ObjectToWorld ObjectToWorld3x4 ObjectToWorld4x3() The matrix from the space of the instance that was hit to the world's.
+WorldToObject WorldToObject3x4 WorldToObject4x3() The matrix from the world's space to that of the instance that was hit.
+IgnoreHit() Refuses this hit, and ends the shader.
+AcceptHitAndEndSearch() Takes this hit, and looks for no nearer one.
+ReportHit(t kind attributes) Offers a hit at a distance along the ray, and tells whether it was taken.
+CallShader(record data) Runs a callable shader.
 
 .Sample(sampler coord offset clamp status) Reads a filtered texel, at the level of detail that suits the pixel.
 .SampleBias(sampler coord bias offset clamp status) Sample, with bias added to the level of detail.

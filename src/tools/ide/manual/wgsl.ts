@@ -2,6 +2,9 @@
 
 export const WGSL = `
 arrayLength() How many elements of a runtime-sized array fit in its binding.
+bufferLength() The size of a buffer in bytes.
+bufferView() A pointer to what is in a buffer from an offset in bytes, taken as a given type.
+bufferArrayView() A pointer to a range of a buffer's bytes, taken as a type that ends in a runtime-sized array.
 bitcast() The value of another type that has the same bits.
 select() The second value where the condition is true, and otherwise the first.
 quantizeToF16() The value after a trip through a float of 16 bits.
