@@ -1,7 +1,5 @@
 // Times SPIR-V to GLSL, HLSL and Metal beside spirv-cross, both warm.
 // usage: npm run bench:targets -- [FOLDER]...
-//
-// Ours reads the module on each call. spirv-cross's `--iterations` parses it once, so its time is that of the rest alone.
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";

@@ -143,6 +143,13 @@ describe("GLSL", () => {
     for (const piece of pieces) expect(code).toContain(piece);
   });
 
+  test("WebGL's loose uniforms stay loose, and its booleans stay booleans", () => {
+    const uniforms = "uniform bool isLit; uniform bvec2 sides[2]; uniform uint count;";
+    const main = "void main() { gl_Position = vec4(isLit, sides[1].y, count != 0u, count); }";
+    const { code } = textOf(`#version 300 es\n${uniforms}\n${main}`, glsl({ version: "300es" }), { stage: "vertex" });
+    expect(code).toContain(uniforms.replaceAll("; ", ";\n"));
+  });
+
   test("a flattened block is an array with the block's bytes", () => {
     const { code } = textOf(source, glsl({ version: "100", flattenBlocks: true }));
     expect(code).toContain("uniform vec4 Scene[5];");

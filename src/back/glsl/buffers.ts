@@ -19,10 +19,11 @@ import {
 import { INDENT } from "../c-family/printer.ts";
 import { bindingOf, bufferKindOf, instanceName, resourceOf, Slots } from "../c-family/resources.ts";
 import type { ResourceKind } from "../c-family/result.ts";
-import { type Place, partOf, placeOf, variableNamed } from "../structure/places.ts";
+import { type Place, partOf, place, placeOf, variableNamed } from "../structure/places.ts";
 import { isQualified, isStorageBuffer, Mark, resourceName } from "../structure/survey.ts";
-import { binary, type Expression, literal, member, method, named } from "../structure/tree.ts";
+import { binary, type Expression, literal, member, method, NOTHING, named } from "../structure/tree.ts";
 import { TARGET_SIZE_BLOCK } from "../transforms/lower-left-origin.ts";
+import { booleanShape, findNumbers, mayBeBoolean } from "./booleans.ts";
 import { declareVarying } from "./interface.ts";
 import { type GlslWriter, NEVER } from "./writer.ts";
 
@@ -34,7 +35,7 @@ export function declareGlobal(w: GlslWriter, variable: Instruction): Place {
     case StorageClass.Output:
       return declareVarying(w, variable);
     case StorageClass.Private:
-      if (type.op === Op.TypeArray && variable.args.length > 0) w.require("arrays as values", [330, 300]);
+      if (type.op === Op.TypeArray && variable.args.length > 0) w.needs("arrays as values", [330, 300]);
       return declareVariable(w, "", variable, written, type);
     case StorageClass.Workgroup:
       return declareVariable(w, "shared ", variable, written, type);
@@ -62,7 +63,7 @@ export function coherenceOf(variable: Instruction): string {
 export function resourceDimensions(w: GlslWriter, variable: Instruction): string {
   const type = pointeeOf(variable.type);
   if (type.op === Op.TypeRuntimeArray)
-    w.requireVulkan("arrays of resources without a length", "GL_EXT_nonuniform_qualifier");
+    w.needsVulkan("arrays of resources without a length", "GL_EXT_nonuniform_qualifier");
   return dimensionsOf(w, type);
 }
 
@@ -136,7 +137,7 @@ function declareBuffer(w: GlslWriter, variable: Instruction): Place {
   const type = pointeeOf(variable.type);
   const block = elementOf(type);
   const kind = bufferKindOf(variable);
-  if (kind !== "uniform") w.require("storage buffers", [430, 310]);
+  if (kind !== "uniform") w.needs("storage buffers", [430, 310]);
   else if (!w.isVulkan && nameOf(block)?.startsWith("gl_")) return declareLoose(w, variable, block);
   else if (w.settings.flattensBlocks) return declareFlattened(w, variable, type);
   else if (w.version === 100) return declareLoose(w, variable, block);
@@ -202,16 +203,36 @@ function declareLoose(w: GlslWriter, variable: Instruction, block: Type): Place 
   const isSize = nameOf(block) === TARGET_SIZE_BLOCK;
   if (isSize || (!nameOf(variable) && type === block)) {
     const declared = new Map<Field, Expression>();
-    return layout.at((field) => {
+    const codeOf = (field: Field): Expression => {
       const code =
         declared.get(field) ?? declareUniform((name) => fieldText(w, field, name), isSize ? "target_size" : field.name);
       declared.set(field, code);
       return code;
+    };
+    const whole = layout.at(codeOf);
+    const booleans: Field[] = [];
+    return place(NOTHING, block, (index) => {
+      const i = index as number;
+      if (!isBoolean(w, block, i)) return partOf(w, whole, i);
+      booleans[i] ??= {
+        name: w.memberNames(block)[i],
+        offset: 0,
+        shape: booleanShape(w, block.args[i]),
+        qualifier: "",
+        isMoved: false,
+      };
+      return booleans[i].shape.at(codeOf(booleans[i]));
     });
   }
   const shape = structShape(w, block, layout);
   const code = declareUniform((name) => `${shape.name()} ${name}${dimensionsOf(w, type)}`, instanceName(variable));
   return blocksAt(w, code, type, shape.at);
+}
+
+function isBoolean(w: GlslWriter, block: Type, index: number): boolean {
+  if (!mayBeBoolean(block.args[index])) return false;
+  w.program.numbers ??= findNumbers(w.program.order);
+  return !w.program.numbers.has(nameOf(block, index) ?? "");
 }
 
 /** An array of `vec4` with the block's bytes, which the host sets in one call. */

@@ -39,7 +39,7 @@ export function glslTarget(settings: GlslSettings): Target<Glsl> {
 function writeModule(w: GlslWriter): Glsl {
   const { model } = w.entry;
   const [stage, since] = STAGES[model] ?? w.omits("ray tracing, task or mesh shaders");
-  w.require(`${stage} shaders`, since);
+  w.needs(`${stage} shaders`, since);
   const layouts = stageLayouts(w);
   const epilogue = model === ExecutionModel.Geometry ? [] : positionCorrections(w);
   const statements = writeFunctions(w, epilogue.length > 0);
@@ -106,8 +106,8 @@ function stageLayouts(w: GlslWriter): string[] {
       else if (model === ExecutionModel.TessellationControl) noteTessellation(w, rule);
       if (isCount || model === ExecutionModel.TessellationControl) continue;
     }
-    if (mode === ExecutionMode.Invocations) w.require("instances of a geometry shader", [400, NEVER]);
-    if (mode === ExecutionMode.EarlyFragmentTests) w.require("early fragment tests", [420, 310]);
+    if (mode === ExecutionMode.Invocations) w.needs("instances of a geometry shader", [400, NEVER]);
+    if (mode === ExecutionMode.EarlyFragmentTests) w.needs("early fragment tests", [420, 310]);
     if (rule.startsWith("derivative")) w.needsQuads();
     lines.push(
       `layout(${rule.replace(">", "")}${rule.endsWith("=") ? ` ${number}` : ""}) ${rule[0] === ">" ? "out" : "in"};\n`,

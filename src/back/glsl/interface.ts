@@ -31,7 +31,7 @@ import {
 } from "../structure/tree.ts";
 import { withSign } from "../structure/values.ts";
 import { layoutText } from "./buffers.ts";
-import { requireSubgroups } from "./operations.ts";
+import { needsSubgroups } from "./operations.ts";
 import { type GlslWriter, NEVER, type Since } from "./writer.ts";
 
 /** A built-in's name after `gl_`, `s` or `u` if its integers have that signedness, and where it came in. */
@@ -150,12 +150,12 @@ function builtInName(
   const subject = builtInSubject(nameOf(owner, index), builtIn);
   const [name, , since] = BUILT_INS[builtIn] ?? w.omits(`counterpart of ${subject}`);
   if (since !== undefined)
-    w.require(subject.replace("the built-in", "built-in"), since[3] && w.version === 100 ? [330, 300] : since);
+    w.needs(subject.replace("the built-in", "built-in"), since[3] && w.version === 100 ? [330, 300] : since);
   const redeclare = (text: string): void => {
     if (!w.globals.includes(text)) w.globals.push(text);
   };
-  if (name.includes("Subgroup")) requireSubgroups(w, name.endsWith("Mask") ? "ballot" : "basic");
-  if (builtIn === BuiltIn.ViewIndex) w.requireVulkan("index of a view", "GL_EXT_multiview");
+  if (name.includes("Subgroup")) needsSubgroups(w, name.endsWith("Mask") ? "ballot" : "basic");
+  if (builtIn === BuiltIn.ViewIndex) w.needsVulkan("index of a view", "GL_EXT_multiview");
   if (builtIn === BuiltIn.Position && isOutput && !isArrayed && isDecorated(owner, Decoration.Invariant, index))
     redeclare("invariant gl_Position;\n");
   if (name.endsWith("Distance") && !isArrayed)
@@ -236,7 +236,7 @@ function declareParts(
     w.omits("per-vertex inputs");
   const isColor = w.entry.model === ExecutionModel.Fragment && cursor.isOutput;
   if (w.version === 100 && scalarOf(elementOf(type)).op !== Op.TypeFloat)
-    w.require("inputs or outputs that are integers", [330, 300]);
+    w.needs("inputs or outputs that are integers", [330, 300]);
   if (isColor && w.version === 100) return () => es100Color(w, type, location, has, cursor.region);
   const name =
     isAttribute || isColor
@@ -253,8 +253,8 @@ function declareParts(
 
 function locationLayout(w: GlslWriter, location: number, has: Qualifiers): string[] {
   const [component, index] = [has(Decoration.Component), has(Decoration.Index)];
-  if (component) w.require("way to share a location", [440, NEVER]);
-  if (index) w.require("second source for blending", [330, NEVER, "", "GL_EXT_blend_func_extended"]);
+  if (component) w.needs("way to share a location", [440, NEVER]);
+  if (index) w.needs("second source for blending", [330, NEVER, "", "GL_EXT_blend_func_extended"]);
   return [
     `location = ${location}`,
     ...(component ? [`component = ${component}`] : []),
@@ -280,7 +280,7 @@ function declareEnd(
 }
 
 function es100Color(w: GlslWriter, type: Type, location: number, has: Qualifiers, region: number): Place {
-  if (has(Decoration.Index)) w.require("second source for blending", [330, 300]);
+  if (has(Decoration.Index)) w.needs("second source for blending", [330, 300]);
   if (type.op === Op.TypeArray) {
     const at = (i: Index): Index =>
       typeof i === "number" ? location + i : location === 0 ? i : binary(i, "+", literal(location));
@@ -339,11 +339,11 @@ function interpolationOf(w: GlslWriter, type: Type, has: Qualifiers, isOutput: b
     w.entry.model === ExecutionModel.Fragment || (isOutput && w.entry.model !== ExecutionModel.TessellationControl);
   const isFlat = is(Decoration.Flat) || (reachesFragments && (scalar.op === Op.TypeInt || bitsIn(scalar) === 64));
   if (isFlat || is(Decoration.Centroid) || is(Decoration.NoPerspective) || is(Decoration.Sample))
-    w.require("choice of interpolation", [330, 300]);
+    w.needs("choice of interpolation", [330, 300]);
   if (isFlat) return "flat ";
   if (is(Decoration.NoPerspective))
-    w.require("'noperspective'", [330, NEVER, "", "GL_NV_shader_noperspective_interpolation"]);
-  if (is(Decoration.Sample)) w.require("'sample'", [400, NEVER, "", "GL_OES_shader_multisample_interpolation"]);
+    w.needs("'noperspective'", [330, NEVER, "", "GL_NV_shader_noperspective_interpolation"]);
+  if (is(Decoration.Sample)) w.needs("'sample'", [400, NEVER, "", "GL_OES_shader_multisample_interpolation"]);
   return (
     (is(Decoration.NoPerspective) ? "noperspective " : "") +
     (is(Decoration.Sample) ? "sample " : is(Decoration.Centroid) ? "centroid " : "")

@@ -182,7 +182,7 @@ const STANDARD_FALLBACKS: Fallbacks<Std450> = {
 export function ruleByVersion(w: GlslWriter, each: Instruction, which: Std450 | undefined): string | undefined {
   const { op } = each;
   if (isDerivative(each)) {
-    w.require("derivatives", [330, 300, "", "GL_OES_standard_derivatives"]);
+    w.needs("derivatives", [330, 300, "", "GL_OES_standard_derivatives"]);
     // The plain ones may be either.
     return op >= Op.DPdxFine && !w.has([450, NEVER]) ? LIBRARY.core[(Op.DPdx + ((op - Op.DPdx) % 3)) as Op] : undefined;
   }
@@ -191,18 +191,18 @@ export function ruleByVersion(w: GlslWriter, each: Instruction, which: Std450 | 
       ? op >= Op.ShiftRightLogical && op <= Op.BitCount
       : which >= Std450.Frexp &&
         (which <= Std450.UnpackDouble2x32 || (which >= Std450.FindILsb && which <= Std450.FindUMsb));
-  if (needsBits) w.require("operations on bits", MODERN);
+  if (needsBits) w.needs("operations on bits", MODERN);
   const fallback = which === undefined ? CORE_FALLBACKS[op] : STANDARD_FALLBACKS[which];
   if (fallback === undefined || w.has(fallback[0])) return undefined;
   if (fallback[1] === undefined)
-    w.require(`'${(which ? standardRule(which) : LIBRARY.core[op])?.replace(/^.:|:.$|=/g, "")}'`, fallback[0]);
+    w.needs(`'${(which ? standardRule(which) : LIBRARY.core[op])?.replace(/^.:|:.$|=/g, "")}'`, fallback[0]);
   return fallback[1];
 }
 
 export function evaluateOwn(w: GlslWriter, each: Instruction): Expression | undefined {
   const { op, type, args } = each;
   if (op === Op.Load || op === Op.FunctionCall) {
-    if (type.op === Op.TypeArray) w.require("arrays as values", MODERN);
+    if (type.op === Op.TypeArray) w.needs("arrays as values", MODERN);
     return undefined;
   }
   if (op === Op.ExtInst) return ownStandard(w, each);
@@ -233,7 +233,7 @@ export function evaluateOwn(w: GlslWriter, each: Instruction): Expression | unde
     case Op.EndStreamPrimitive:
       return streamCall(w, "End", "Primitive", args);
     case Op.IsHelperInvocationEXT:
-      w.require("'gl_HelperInvocation'", [450, 310]);
+      w.needs("'gl_HelperInvocation'", [450, 310]);
       return named("gl_HelperInvocation");
     default:
       return undefined;
@@ -246,7 +246,7 @@ function constantRemainder(x: Expression, y: Expression): Expression {
 
 function streamCall(w: GlslWriter, verb: string, noun: string, [stream]: readonly Instruction[]): Expression {
   if (stream === undefined) return call(verb + noun, []);
-  w.require("streams", [400, NEVER]);
+  w.needs("streams", [400, NEVER]);
   return call(`${verb}Stream${noun}`, [useAs(w, stream, true)]);
 }
 
@@ -258,7 +258,7 @@ function ownStandard(w: GlslWriter, each: Instruction): Expression | undefined {
   if (which === undefined) return undefined;
   const interpolation = INTERPOLATIONS[which - Std450.InterpolateAtCentroid];
   if (interpolation !== undefined) {
-    w.require("way to interpolate an input at another place", [
+    w.needs("way to interpolate an input at another place", [
       400,
       NEVER,
       "",
@@ -278,15 +278,15 @@ function atomicCode(w: GlslWriter, each: Instruction): Expression {
   const { name, pointer, type, value, expected } = atomic;
   requireOwnSignedness(w, atomic);
   const isOfImage = pointer.op === Op.ImageTexelPointer;
-  w.require(
+  w.needs(
     isOfImage ? "atomics on images" : "atomics",
     isOfImage ? [420, NEVER, "", "GL_OES_shader_image_atomic"] : [430, 310],
   );
   if (type.op === Op.TypeVector) w.omits("atomics on vectors");
   if (type.op === Op.TypeFloat) {
     const isPlain = name !== "Min" && name !== "Max" && bitsIn(type) > 16;
-    w.requireVulkan("atomics on floats", `GL_EXT_shader_atomic_float${isPlain ? "" : "2"}`);
-  } else if (bitsIn(type) === 64) w.requireVulkan("atomics on 64-bit integers", "GL_EXT_shader_atomic_int64");
+    w.needsVulkan("atomics on floats", `GL_EXT_shader_atomic_float${isPlain ? "" : "2"}`);
+  } else if (bitsIn(type) === 64) w.needsVulkan("atomics on 64-bit integers", "GL_EXT_shader_atomic_int64");
   const verb = name === "Load" ? "Add" : name === "Store" ? "Exchange" : name === "CompareExchange" ? "CompSwap" : name;
   const values = expected ? [expected, value] : [value];
   if (isOfImage) return varying(call(`imageAtomic${verb}`, [...texelOperands(w, pointer), ...values]));
@@ -298,10 +298,10 @@ function atomicCode(w: GlslWriter, each: Instruction): Expression {
 
 function writeBarrier(w: GlslWriter, barrier: Barrier): Expression {
   const { waits, isSubgroup, isDevice, ordersShared, ordersBuffers, ordersImages } = barrier;
-  w.require("barriers", w.entry.model === ExecutionModel.TessellationControl ? [400, NEVER] : [420, 310]);
+  w.needs("barriers", w.entry.model === ExecutionModel.TessellationControl ? [400, NEVER] : [420, 310]);
   const names: string[] = [];
   if (isSubgroup) {
-    requireSubgroups(w, "basic");
+    needsSubgroups(w, "basic");
     names.push(waits ? "subgroupBarrier" : "subgroupMemoryBarrier");
   } else {
     const isCompute = w.entry.model === ExecutionModel.GLCompute;
@@ -317,8 +317,8 @@ function writeBarrier(w: GlslWriter, barrier: Barrier): Expression {
   return NOTHING;
 }
 
-export function requireSubgroups(w: GlslWriter, part: string): void {
-  w.require("subgroup operations", [430, 310]);
+export function needsSubgroups(w: GlslWriter, part: string): void {
+  w.needs("subgroup operations", [430, 310]);
   w.extensions.add("GL_KHR_shader_subgroup_basic").add(`GL_KHR_shader_subgroup_${part}`);
 }
 
@@ -339,11 +339,11 @@ const FORMS = ["", "Inclusive", "Exclusive", "Clustered"];
 /** GLSL's functions have the names of SPIR-V's instructions, whose first operand is their scope. */
 function subgroupCode(w: GlslWriter, each: Instruction): Expression {
   const { op, type, args, literals } = each;
-  requireSubgroups(w, SUBGROUP_PARTS.find(([last]) => op <= last)?.[1] ?? "basic");
+  needsSubgroups(w, SUBGROUP_PARTS.find(([last]) => op <= last)?.[1] ?? "basic");
   const scalar = scalarOf(args[1]?.type ?? type);
   if (scalar.op !== Op.TypeBool && bitsIn(scalar) !== 32 && w.typeName(scalar) !== "double") {
     const kind = scalar.op === Op.TypeFloat ? "float" : "int";
-    w.requireVulkan(
+    w.needsVulkan(
       "subgroup operations on such numbers",
       `GL_EXT_shader_subgroup_extended_types_${kind}${bitsIn(scalar)}`,
     );
@@ -351,7 +351,7 @@ function subgroupCode(w: GlslWriter, each: Instruction): Expression {
   const more = args.slice(2).map((operand) => useAs(w, operand, false));
   if (isReduction(each)) {
     const { name, form, value, type: own } = reductionOf(w, each);
-    if (form === GroupOperation.ClusteredReduce) requireSubgroups(w, "clustered");
+    if (form === GroupOperation.ClusteredReduce) needsSubgroups(w, "clustered");
     const reduced = call(`subgroup${FORMS[form] ?? w.lacks(op)}${name}`, [value, ...more]);
     return own === type ? reduced : w.convert(type, reduced);
   }

@@ -45,22 +45,22 @@ const DIMENSIONS = ["1D", "2D", "3D", "Cube", "2DRect", "Buffer"];
 /** `base` is "sampler", "texture" or "image". */
 function imageName(w: GlslWriter, image: Image, base: string, compares: boolean): string {
   const { scalar, dim, isArrayed, isMultisampled } = image;
-  if (bitsIn(scalar) === 64) w.requireVulkan("images of 64-bit integers", "GL_EXT_shader_image_int64");
+  if (bitsIn(scalar) === 64) w.needsVulkan("images of 64-bit integers", "GL_EXT_shader_image_int64");
   else if (bitsIn(scalar) !== 32) w.lacks(`textures of ${bitsIn(scalar)}-bit numbers`);
   const prefix = w.prefixOf(scalar);
   const samples = isMultisampled ? "MS" : "";
   if (dim === Dim.SubpassData) {
-    w.requireVulkan("subpass inputs");
+    w.needsVulkan("subpass inputs");
     return `${prefix}subpassInput${samples}`;
   }
   const isPlain = (dim === Dim._2D || dim === Dim.Cube) && !isArrayed && !compares && prefix === "";
-  if (!isPlain) w.require("textures but 2D and cube textures of colors", [330, 300]);
-  if (dim === Dim._1D || dim === Dim.Rect) w.require("1D or rectangle textures", [330, NEVER]);
-  if (dim === Dim.Buffer) w.require("texel buffers", [330, NEVER, "", w.version > 300 ? "GL_EXT_texture_buffer" : ""]);
+  if (!isPlain) w.needs("textures but 2D and cube textures of colors", [330, 300]);
+  if (dim === Dim._1D || dim === Dim.Rect) w.needs("1D or rectangle textures", [330, NEVER]);
+  if (dim === Dim.Buffer) w.needs("texel buffers", [330, NEVER, "", w.version > 300 ? "GL_EXT_texture_buffer" : ""]);
   if (dim === Dim.Cube && isArrayed)
-    w.require("arrays of cube textures", [400, NEVER, "", w.version > 300 ? "GL_EXT_texture_cube_map_array" : ""]);
-  if (isMultisampled) w.require("such multisampled textures", [330, isArrayed || base === "image" ? NEVER : 310]);
-  if (base === "image") w.require("images", [420, 310]);
+    w.needs("arrays of cube textures", [400, NEVER, "", w.version > 300 ? "GL_EXT_texture_cube_map_array" : ""]);
+  if (isMultisampled) w.needs("such multisampled textures", [330, isArrayed || base === "image" ? NEVER : 310]);
+  if (base === "image") w.needs("images", [420, 310]);
   const shape = DIMENSIONS[dim] ?? w.lacks("such textures");
   return `${prefix}${base}${shape}${samples}${isArrayed ? "Array" : ""}${compares ? "Shadow" : ""}`;
 }
@@ -120,11 +120,11 @@ function declareImage(w: GlslWriter, variable: Instruction, image: Image, key: s
   const [isRead, isWritten] = [w.survey.has(variable, Mark.Read), w.survey.has(variable, Mark.Written)];
   const typeName = handleTypeName(w, variable);
   if (format === undefined && (isRead || w.isEs))
-    w.require("images without a format", [NEVER, NEVER, "GL_EXT_shader_image_load_formatted"]);
+    w.needs("images without a format", [NEVER, NEVER, "GL_EXT_shader_image_load_formatted"]);
   if (w.isEs && format !== undefined) {
-    if (!/^r32|^rgba(8|16[fiu]|32)/.test(format)) w.require(`images of the format ${format}`, [420, NEVER]);
+    if (!/^r32|^rgba(8|16[fiu]|32)/.test(format)) w.needs(`images of the format ${format}`, [420, NEVER]);
     if (isRead && isWritten && !format.startsWith("r32"))
-      w.require("way to both read and write such an image", [420, NEVER]);
+      w.needs("way to both read and write such an image", [420, NEVER]);
   }
   const access = isWritten === isRead && isRead ? "" : isRead ? "readonly " : "writeonly ";
   declareUniform(
@@ -193,17 +193,17 @@ export function imageCode(w: GlslWriter, each: Instruction): Expression {
   const access = accessOf(each);
   const { image } = access;
   if (op <= Op.ImageDrefGather && op !== Op.ImageFetch) return sampleCode(w, access);
-  w.require("way to fetch a texel or to ask for a texture's size", [330, 300]);
+  w.needs("way to fetch a texel or to ask for a texture's size", [330, 300]);
   if (op <= Op.ImageWrite) return texelCode(w, access);
   const texture = textureCode(w, args[0], undefined);
   const base = image.isStorage ? "image" : "texture";
   if (op === Op.ImageQueryLod) {
-    w.require("way to ask which level a sample would use", [400, NEVER]);
+    w.needs("way to ask which level a sample would use", [400, NEVER]);
     return derivative(w, call("textureQueryLod", [texture, leading(w, args[1], image.width)]));
   }
   if (op === Op.ImageQueryLevels && !w.has([430, NEVER]))
     return resultAs(w, levelsBySize(w, image, texture), true, type);
-  if (op === Op.ImageQuerySamples) w.require("way to ask how many samples a texture has", [450, NEVER]);
+  if (op === Op.ImageQuerySamples) w.needs("way to ask how many samples a texture has", [450, NEVER]);
   else if (op < Op.ImageQuerySizeLod) w.lacks(op);
   const name = op === Op.ImageQueryLevels ? "QueryLevels" : op === Op.ImageQuerySamples ? "Samples" : "Size";
   const level = args.slice(1).map((operand) => useAs(w, operand, true));
@@ -285,7 +285,7 @@ function sampleCode(w: GlslWriter, access: ImageAccess): Expression {
     } else if (isCubeArray && form === "Grad")
       w.refuse("GLSL cannot compare with an array of cube textures by gradients");
   }
-  if (offset !== undefined) w.require("texel offsets", [330, 300]);
+  if (offset !== undefined) w.needs("texel offsets", [330, 300]);
   const name = w.version === 100 ? es100Name(w, image, form) : `texture${form}${offset ? "Offset" : ""}`;
   const value = call(name, [
     ...operands,
@@ -305,12 +305,12 @@ function es100Name(w: GlslWriter, { dim }: Image, form: string): string {
 
 function gatherCode(w: GlslWriter, access: ImageAccess, operands: Expression[]): Expression {
   const { each, image, compares, bias, level, offset, offsets } = access;
-  w.require("gathering", [400, 310]);
+  w.needs("gathering", [400, 310]);
   if (bias !== undefined || level !== undefined) w.refuse("GLSL can only gather from level 0");
   const shift = offset ?? offsets;
   if (shift !== undefined) operands.push(useAs(w, shift, true));
   if (offsets !== undefined || (operands.at(-1)?.isConstant === false && shift))
-    w.require("gathering with such offsets", [400, NEVER, "", "GL_EXT_gpu_shader5"]);
+    w.needs("gathering with such offsets", [400, NEVER, "", "GL_EXT_gpu_shader5"]);
   if (offsets !== undefined && !use(w, offsets).isConstant)
     w.refuse("in GLSL the four offsets of a gather must be constants");
   if (!compares && !isZero(each.args[2])) operands.push(useAs(w, each.args[2], true));

@@ -50,6 +50,8 @@ export interface Program {
   readonly slots: Map<string, number>;
   readonly qualifiers: Map<string, string>;
   readonly tables: Map<string, Slots>;
+  /** See booleans.ts. Found when it is first needed. */
+  numbers?: ReadonlySet<string>;
 }
 
 /** The first desktop and ES versions that have a feature, and the extensions that bring it to earlier ones. */
@@ -110,7 +112,7 @@ export class GlslWriter extends CWriter {
   }
 
   /** Asks for the extension that brings a feature, if the version lacks it, or else refuses. */
-  require(feature: string, since: Since): void {
+  needs(feature: string, since: Since): void {
     if (this.has(since)) return;
     const [desktop, es] = since;
     const extension = since[this.isEs ? 3 : 2];
@@ -125,7 +127,7 @@ export class GlslWriter extends CWriter {
   }
 
   /** For what only Vulkan's GLSL has, by an extension. */
-  requireVulkan(feature: string, ...extensions: string[]): void {
+  needsVulkan(feature: string, ...extensions: string[]): void {
     if (!this.isVulkan) this.refuse(`${this.title} has no ${feature}`, "choose the version vulkan");
     for (const extension of extensions) this.extensions.add(extension);
   }
@@ -147,11 +149,11 @@ export class GlslWriter extends CWriter {
     if (bits === 32) return name;
     const feature = `${bits}-bit ${isFloat ? "floats" : "integers"}`;
     if (isFloat && bits === 64) {
-      this.require(feature, [400, NEVER]);
+      this.needs(feature, [400, NEVER]);
       return "double";
     }
     if (bits === 64 && !this.isVulkan && this.has([450, NEVER])) this.extensions.add("GL_ARB_gpu_shader_int64");
-    else this.requireVulkan(feature, `${EXPLICIT_TYPES}${isFloat ? "float" : "int"}${bits}`);
+    else this.needsVulkan(feature, `${EXPLICIT_TYPES}${isFloat ? "float" : "int"}${bits}`);
     if (bits < 32) this.extensions.add(`GL_EXT_shader_${bits}bit_storage`);
     return `${name}${bits}_t`;
   }
@@ -167,14 +169,14 @@ export class GlslWriter extends CWriter {
   }
 
   protected matrixName(scalar: Type, columns: number, rows: number): string {
-    if (columns !== rows) this.require("matrices that are not square", [330, 300]);
+    if (columns !== rows) this.needs("matrices that are not square", [330, 300]);
     return `${this.prefixOf(scalar)}mat${columns}${columns === rows ? "" : `x${rows}`}`;
   }
 
   arrayName(element: string, length: string): string {
     const at = element.indexOf("[");
     if (at < 0) return `${element}[${length}]`;
-    this.require("arrays of arrays", [430, 310]);
+    this.needs("arrays of arrays", [430, 310]);
     return `${element.slice(0, at)}[${length}]${element.slice(at)}`;
   }
 
@@ -186,7 +188,7 @@ export class GlslWriter extends CWriter {
   }
 
   reinterpret(to: Type, from: Type, value: Expression): Expression {
-    this.require("way to read a number's bits, and no infinity or NaN", [330, 300]);
+    this.needs("way to read a number's bits, and no infinity or NaN", [330, 300]);
     const [target, source] = [to, from].map((type) => this.typeName(scalarOf(type)).replace("_t", ""));
     return call(`${source}BitsTo${target[0].toUpperCase()}${target.slice(1)}`, [value]);
   }
@@ -233,7 +235,7 @@ export class GlslWriter extends CWriter {
   }
 
   override construct(type: Type, parts: readonly Expression[]): Expression {
-    if (type.op === Op.TypeArray && this.body !== undefined) this.require("arrays as values", [330, 300]);
+    if (type.op === Op.TypeArray && this.body !== undefined) this.needs("arrays as values", [330, 300]);
     return super.construct(type, parts.length === 0 ? [literal(0)] : parts);
   }
 
@@ -267,7 +269,7 @@ export class GlslWriter extends CWriter {
   }
 
   override needsQuads(): void {
-    this.require("derivatives outside fragment shaders", [450, NEVER]);
+    this.needs("derivatives outside fragment shaders", [450, NEVER]);
     this.extensions.add("GL_NV_compute_shader_derivatives");
   }
 
@@ -276,9 +278,9 @@ export class GlslWriter extends CWriter {
   }
 
   override resourceIndex(index: Expression): Expression {
-    if (this.version > 100) this.require("way to index an array of resources but by a constant", [400, NEVER]);
+    if (this.version > 100) this.needs("way to index an array of resources but by a constant", [400, NEVER]);
     if (!this.hasNonUniformIndices()) return index;
-    this.requireVulkan("indices of resources that differ between invocations", "GL_EXT_nonuniform_qualifier");
+    this.needsVulkan("indices of resources that differ between invocations", "GL_EXT_nonuniform_qualifier");
     return call("nonuniformEXT", [index]);
   }
 }

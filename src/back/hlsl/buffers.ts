@@ -90,7 +90,7 @@ function declareConstants(w: HlslWriter, variable: Instruction, type: Type): Pla
   const block = elementOf(type);
   const words = `${w.typeName(w.uint(4))}[${Math.max(1, Math.ceil(extentOf(block) / 16))}]`;
   if (type !== block) {
-    w.require("arrays of constant buffers", "5.1");
+    w.needs("arrays of constant buffers", "5.1");
     const layout = blockLayout(w, block, packingOf(false));
     const shape = layout && structShape(w, block, layout);
     const struct = shape?.name() ?? w.declareStruct(nameOf(block), [w.declarator(words, "words")]);

@@ -227,7 +227,7 @@ function builtInMembers(w: HlslWriter, port: Port, prologue: Statement[]): Membe
     return [];
   }
   const [name, integers, since = "5.0"] = (isOutput ? OUTPUTS : INPUTS)[builtIn] ?? refuseBuiltIn(w, port);
-  w.require(builtInSubject(written, builtIn).replace("the built-in", "built-in"), since);
+  w.needs(builtInSubject(written, builtIn).replace("the built-in", "built-in"), since);
   const held = at.type.op === Op.TypeArray ? partOf(w, at, 0) : at;
   const type = integers ? w.uint(integers) : held.type;
   const bound = hasMode(w, ExecutionMode.DepthGreater)
@@ -254,7 +254,7 @@ function computedValue(w: HlslWriter, { builtIn, place: { type }, user }: Port):
   if (builtIn === BuiltIn.NumWorkgroups) return adapted(w, declareWorkgroupCount(w), w.uint(3), type);
   const [name, since] = CALLS[builtIn as BuiltIn] ?? [];
   if (name === undefined || since === undefined) return undefined;
-  w.require(`'${name}'`, since);
+  w.needs(`'${name}'`, since);
   return resultAs(w, call(name, []), false, type);
 }
 

@@ -154,7 +154,7 @@ export function evaluateOwn(w: HlslWriter, each: Instruction): Expression | unde
     return resultAs(w, elementsIn(bytes, pointeeOf(args[0].type), array), false, type);
   }
   if (op !== Op.IsHelperInvocationEXT) return undefined;
-  w.require("way to ask whether an invocation is a helper", "6.6");
+  w.needs("way to ask whether an invocation is a helper", "6.6");
   return varying(call("IsHelperLane", []));
 }
 
@@ -163,7 +163,7 @@ function atomicCode(w: HlslWriter, each: Instruction): Expression {
   const { name, pointer, type, valueType, value, expected } = atomic;
   if (!isScalar(type)) w.omits("atomics on vectors");
   const isWide = bitsIn(type) === 64;
-  if (isWide) w.require("atomics on 64-bit integers", "6.6");
+  if (isWide) w.needs("atomics on 64-bit integers", "6.6");
   const at =
     pointer.op === Op.ImageTexelPointer
       ? place(texelAt(w, pointer.args[0], pointer.args[1]), type)
@@ -219,7 +219,7 @@ const BALLOT_WORDS: BallotWords = {
 /** The first operand of each is its scope. */
 function waveCode(w: HlslWriter, each: Instruction): Expression {
   const { op, args } = each;
-  w.require("wave operations", "6.0");
+  w.needs("wave operations", "6.0");
   if (isReduction(each)) return reductionCode(w, each);
   const query = ballotQuery(w, each, BALLOT_WORDS);
   if (query !== undefined) return query;
@@ -258,7 +258,7 @@ function reductionCode(w: HlslWriter, each: Instruction): Expression {
   const operand = form === GroupOperation.InclusiveScan ? repeatable(w, given, held) : given;
   let result: Expression;
   if (isScan && isBitwise) {
-    w.require("running operations on bits", "6.5");
+    w.needs("running operations on bits", "6.5");
     result = call(`WaveMultiPrefix${verb}`, [operand, call("WaveActiveBallot", [literal("true")])]);
   } else result = call(`Wave${isScan ? "Prefix" : "Active"}${verb}`, [operand]);
   if (form === GroupOperation.InclusiveScan) result = binary(result, operator, operand);

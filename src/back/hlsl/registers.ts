@@ -92,8 +92,8 @@ export function bindResource(w: HlslWriter, resource: Resource, kind: RegisterCl
       `'${variable}' has no register, since an array without a length has all that are left`,
       "give it another set",
     );
-  if (count === 0) w.require("arrays of resources without a length", "5.1");
-  if (space > 0 || number + count > COUNTS_IN_5_0[kind]) w.require(`register for '${variable}'`, "5.1");
+  if (count === 0) w.needs("arrays of resources without a length", "5.1");
+  if (space > 0 || number + count > COUNTS_IN_5_0[kind]) w.needs(`register for '${variable}'`, "5.1");
   const text = `${kind}${number}${space > 0 ? `, space${space}` : ""}`;
   if (set !== undefined && (set !== space || binding !== number))
     w.warn(`in HLSL '${variable}' cannot have binding ${binding} of set ${set}, and has register(${text})`);

@@ -58,7 +58,7 @@ export function textureTypeName(w: HlslWriter, root: Instruction): string {
   const { scalar, dim, isArrayed, isMultisampled, isStorage } = image;
   const shape = DIMENSIONS[dim] || w.omits(dim === Dim.SubpassData ? "subpass inputs" : "such textures");
   if (isStorage && isMultisampled) w.lacks("multisampled images");
-  if (bitsIn(scalar) === 64) w.require("images of 64-bit integers", "6.6");
+  if (bitsIn(scalar) === 64) w.needs("images of 64-bit integers", "6.6");
   const format = isStorage ? formatOf(image) : undefined;
   const range = format?.endsWith("snorm") ? "snorm " : format !== undefined && /\d$/.test(format) ? "unorm " : "";
   const texel = range + w.typeName(w.vectorOf(scalar, texelWidth(w, root)));
@@ -142,7 +142,7 @@ function fetchOperands(w: HlslWriter, { each, image, level, sample, offset }: Im
 
 function constantOffset(w: HlslWriter, offset: Instruction): Expression {
   const value = useAs(w, offset, true);
-  if (!value.isConstant) w.require("texel offsets that are not constant, except in a gather", "6.7");
+  if (!value.isConstant) w.needs("texel offsets that are not constant, except in a gather", "6.7");
   return value;
 }
 
@@ -181,11 +181,11 @@ function sampleCode(w: HlslWriter, access: ImageAccess, texture: Expression, sam
     const name = `Gather${compares ? "Cmp" : ""}${["Red", "Green", "Blue", "Alpha"][component]}`;
     return texelAs(w, method(texture, name, [...operands, ...shifts]), image.scalar, type);
   }
-  if (image.scalar.op === Op.TypeInt) w.require("way to sample integers", "6.7");
+  if (image.scalar.op === Op.TypeInt) w.needs("way to sample integers", "6.7");
   const isLevelZero = compares && (level ? isZero(level) : gradients.length > 0 && gradients.every(isZero));
   const form = isLevelZero ? "LevelZero" : bias ? "Bias" : level ? "Level" : gradients.length > 0 ? "Grad" : "";
   if (compares && form !== "" && !isLevelZero)
-    w.require("way to choose the level of a comparison", form === "Level" ? "6.7" : "6.8");
+    w.needs("way to choose the level of a comparison", form === "Level" ? "6.7" : "6.8");
   if (!isLevelZero) operands.push(...(bias ? [bias] : level ? [level] : gradients).map((operand) => use(w, operand)));
   if (offset !== undefined) operands.push(constantOffset(w, offset));
   else if (minLevel !== undefined && image.dim !== Dim.Cube) operands.push(use(w, w.factory.zero(w.int(image.width))));

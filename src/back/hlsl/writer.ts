@@ -66,7 +66,7 @@ export class HlslWriter extends CWriter {
     super(survey, TRAITS, unreserve);
   }
 
-  require(feature: string, model: ShaderModel): void {
+  needs(feature: string, model: ShaderModel): void {
     const { shaderModel: given = model } = this.settings;
     if (given < model) this.refuse(`shader model ${given} has no ${feature}`, `choose ${model} or later`);
     if (model > this.shaderModel) this.shaderModel = model;
@@ -76,10 +76,10 @@ export class HlslWriter extends CWriter {
     if (type.op === Op.TypeBool) return "bool";
     const bits = bitsIn(type);
     if (bits === 8) this.lacks("8-bit integers");
-    if (bits === 16) this.require("16-bit types", "6.2");
+    if (bits === 16) this.needs("16-bit types", "6.2");
     this.uses16BitTypes ||= bits === 16;
     if (type.op === Op.TypeFloat) return bits === 16 ? "half" : bits === 32 ? "float" : "double";
-    if (bits === 64) this.require("64-bit integers", "6.0");
+    if (bits === 64) this.needs("64-bit integers", "6.0");
     return `${isSigned(type) ? "int" : "uint"}${bits === 32 ? "" : `${bits}_t`}`;
   }
 
@@ -185,11 +185,11 @@ export class HlslWriter extends CWriter {
 
   override needsQuads(): void {
     if (this.entry.model !== ExecutionModel.GLCompute) super.needsQuads();
-    this.require("derivatives in compute shaders", "6.6");
+    this.needs("derivatives in compute shaders", "6.6");
   }
 
   override resourceIndex(index: Expression): Expression {
-    this.require("way to index an array of resources but by a constant", "5.1");
+    this.needs("way to index an array of resources but by a constant", "5.1");
     return this.hasNonUniformIndices() ? call("NonUniformResourceIndex", [index]) : index;
   }
 }

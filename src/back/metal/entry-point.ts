@@ -168,7 +168,7 @@ export class EntryPointWriter {
     const { place: at } = port;
     const builtIn = port.builtIn as BuiltIn;
     const [attribute, integers, since = "2.0"] = rows[builtIn] ?? refuseBuiltIn(w, port);
-    w.require(builtInSubject(at.code.text, builtIn).replace("the built-in", "built-in"), since);
+    w.needs(builtInSubject(at.code.text, builtIn).replace("the built-in", "built-in"), since);
     const held = at.type.op === Op.TypeArray ? partOf(w, at, 0) : at;
     return [attribute, held, integers ? w.uint(integers) : held.type];
   }
@@ -206,7 +206,7 @@ export class EntryPointWriter {
     }
     const [attribute, held, type] = this.rowOf(port, OUTPUTS);
     const isInvariant = builtIn === BuiltIn.Position && has(Decoration.Invariant) !== undefined;
-    if (isInvariant) w.require("'invariant'", "2.1");
+    if (isInvariant) w.needs("'invariant'", "2.1");
     const bound = hasMode(w, ExecutionMode.DepthGreater)
       ? "greater"
       : hasMode(w, ExecutionMode.DepthLess)

@@ -153,7 +153,7 @@ export function evaluateOwn(w: MetalWriter, each: Instruction): Expression | und
 }
 
 export function isHelper(w: MetalWriter): Expression {
-  w.require("way to ask whether an invocation is a helper", "2.3");
+  w.needs("way to ask whether an invocation is a helper", "2.3");
   return varying(call("simd_is_helper_thread", []));
 }
 
@@ -187,7 +187,7 @@ function atomicCode(w: MetalWriter, each: Instruction): Expression {
   if (type.op === Op.TypeFloat) {
     const isInBuffer = pointer.op !== Op.ImageTexelPointer && storageOf(pointer.type) !== StorageClass.Workgroup;
     if (name === "Min" || name === "Max" || !isInBuffer) w.lacks("such atomics on floats");
-    w.require("atomics on floats", "3.0");
+    w.needs("atomics on floats", "3.0");
   }
   const moves = name === "Load" || name === "Store" || name === "Exchange";
   const verb =
@@ -225,7 +225,7 @@ function barrierCode(w: MetalWriter, each: Instruction): Expression {
     (other) => other.op === Op.ControlBarrier && barrierOf(other).isSubgroup === isSubgroup,
   );
   if (waits || isWaitedFor) return call(`${isSubgroup ? "simdgroup" : "threadgroup"}_barrier`, [flags]);
-  w.require("barriers that only order memory", "3.2");
+  w.needs("barriers that only order memory", "3.2");
   const scope = namedConstant(`thread_scope_${isDevice ? "device" : isSubgroup ? "simdgroup" : "threadgroup"}`);
   return call("atomic_thread_fence", [flags, namedConstant("memory_order_seq_cst"), scope]);
 }
@@ -245,7 +245,7 @@ const SIMD_CALLS: Readonly<Partial<Record<Op, string>>> = {
 function simdCode(w: MetalWriter, each: Instruction): Expression {
   const { op, type, args } = each;
   const [, value, lane] = args;
-  w.require("SIMD-group operations", "2.3");
+  w.needs("SIMD-group operations", "2.3");
   if (w.entry.model === ExecutionModel.Vertex) w.lacks("SIMD-group operations in vertex shaders");
   if (op === Op.GroupNonUniformElect) return call("simd_is_first", []);
   if (op === Op.GroupNonUniformAll || op === Op.GroupNonUniformAny)

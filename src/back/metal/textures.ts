@@ -51,7 +51,7 @@ export function textureTypeName(w: MetalWriter, root: Instruction): string {
   const shape = DIMENSIONS[dim] || w.omits(dim === Dim.SubpassData ? "subpass inputs" : "such textures");
   if (bitsIn(scalar) === 64) w.lacks("images of 64-bit integers");
   if (isStorage && isMultisampled) w.lacks("multisampled images");
-  if (dim === Dim.Buffer) w.require("texel buffers", "2.1");
+  if (dim === Dim.Buffer) w.needs("texel buffers", "2.1");
   const isDepth = holdsDepths(w, root);
   if (isDepth && dim !== Dim._2D && dim !== Dim.Cube) w.refuse("Metal has depth textures only as 2D and cube textures");
   const [isRead, isWritten] = [w.survey.has(root, Mark.Read), w.survey.has(root, Mark.Written)];
@@ -110,7 +110,7 @@ export function imageCode(w: MetalWriter, each: Instruction): Expression {
   }
   if (op <= Op.ImageDrefGather) return sampleCode(w, access, texture, sampler);
   if (op === Op.ImageQueryLod) {
-    w.require("way to ask which level a sample would use", "2.2");
+    w.needs("way to ask which level a sample would use", "2.2");
     if (image.dim === Dim._1D) return use(w, w.factory.zero(type));
     const operands = [sampler, repeatable(w, leading(w, args[1], image.width), w.float(image.width))];
     const levels = ["clamped", "unclamped"].map((form) => method(texture, `calculate_${form}_lod`, operands));
@@ -168,7 +168,7 @@ export function texelAtomic(
   value: Expression | undefined,
   hasResult: boolean,
 ): Expression {
-  w.require("atomics on images", "3.1");
+  w.needs("atomics on images", "3.1");
   const [texture] = halvesOf(w, w.handles, args[0]);
   const operands = texelOperands(w, imageOf(handleTypeOf(args[0])), args[1], undefined);
   const result = varying(
@@ -190,7 +190,7 @@ function sampleCode(w: MetalWriter, access: ImageAccess, texture: Expression, sa
   if (image.dim !== Dim._1D) {
     const isLevelZero = compares && (level ? isZero(level) : gradients.length > 0 && gradients.every(isZero));
     if (compares && !isLevelZero && (bias ?? level ?? gradients[0]))
-      w.require("way to choose the level of a comparison", "2.3");
+      w.needs("way to choose the level of a comparison", "2.3");
     if (isLevelZero) operands.push(call("level", [literal(0)]));
     else if (gradients.length > 0)
       operands.push(
@@ -201,7 +201,7 @@ function sampleCode(w: MetalWriter, access: ImageAccess, texture: Expression, sa
       );
     else if (bias ?? level) operands.push(call(bias ? "bias" : "level", [use(w, (bias ?? level) as Instruction)]));
     if (minLevel !== undefined) {
-      w.require("way to clamp the level of a sample", "2.2");
+      w.needs("way to clamp the level of a sample", "2.2");
       operands.push(call("min_lod_clamp", [use(w, minLevel)]));
     }
     if (offset !== undefined) operands.push(useAs(w, offset, true));

@@ -83,7 +83,7 @@ export class MetalWriter extends CWriter {
     this.globalsOf = survey.globalsByFunction(() => true);
   }
 
-  require(feature: string, version: MetalVersion): void {
+  needs(feature: string, version: MetalVersion): void {
     const { version: given = version } = this.settings;
     if (given < version) this.refuse(`Metal ${given} has no ${feature}`, `choose ${version} or later`);
     if (version > this.version) this.version = version;
@@ -94,7 +94,7 @@ export class MetalWriter extends CWriter {
   }
 
   laneIndex(): Expression {
-    this.require("index within a SIMD-group", "2.2");
+    this.needs("index within a SIMD-group", "2.2");
     const name = this.lane?.name ?? this.names.claim("lane_index");
     this.lane = { name, declaration: `uint ${name}` };
     this.takesLane.add(this.f.func);
@@ -118,7 +118,7 @@ export class MetalWriter extends CWriter {
     if (type.op === Op.TypeBool) return "bool";
     const bits = bitsIn(type);
     if (type.op === Op.TypeFloat) return bits === 64 ? this.lacks("64-bit floats") : bits === 16 ? "half" : "float";
-    if (bits === 64) this.require("64-bit integers", "2.3");
+    if (bits === 64) this.needs("64-bit integers", "2.3");
     return (isSigned(type) ? "" : "u") + INTEGERS[bits / 8];
   }
 
