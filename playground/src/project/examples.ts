@@ -20,5 +20,6 @@ export const EXAMPLES: Readonly<Record<string, Project>> = {
     ...example("scene.slang", "shapes.slang"),
     values: { "loose uniforms/softness": [0.2], "loose uniforms/color": [0.95, 0.45, 0.2] },
   },
+  "Learning (Slang)": example("learning.slang"),
   "Julia set (WGSL)": example("julia.wgsl"),
 };
