@@ -68,7 +68,7 @@ export function compileWith(parts: Parts, source: Source, options: CompileOption
   const { products, reflected } = call.compile([unitFor("compile", source, options, call)], false, options);
   const diagnostics = call.finish();
   if (products.length === 0) return { ok: false, spirv: undefined, diagnostics };
-  return { ok: true, ...publicProduct(products[0], options.output), ...reflected, diagnostics };
+  return Object.assign({ ok: true as const }, publicProduct(products[0], options.output), reflected, { diagnostics });
 }
 
 export function compileProgramWith(

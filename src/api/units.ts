@@ -97,8 +97,9 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
 /** As the options or the path give it. Shadertoy's shaders need neither. */
 export function stageOf(source: Source, { stage, path = "", language, prelude }: UnitOptions): Stage | undefined {
   const shown = stage === undefined ? stageOfPath(path) : STAGE_NAMES.indexOf(stage);
+  if (shown !== undefined) return shown;
   const mayBeShadertoy = (language ?? languageOfPath(path)) === "glsl" && (prelude ?? "shadertoy") === "shadertoy";
-  return shown ?? (mayBeShadertoy && isShadertoy(sourceText(source)) ? Stage.Fragment : undefined);
+  return mayBeShadertoy && isShadertoy(sourceText(source)) ? Stage.Fragment : undefined;
 }
 
 /** GLSL without a stage and without `main` is a library of functions, if it is to become text. */

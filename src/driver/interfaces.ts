@@ -172,6 +172,8 @@ export interface BackEnd<Name extends string = string, Output extends Text = Tex
   readonly code: Code;
   /** Whether the language can ask where a draw starts, which Slang takes from `SV_VertexID` and `SV_InstanceID`. */
   readonly knowsDrawStart: boolean;
+  /** Unused specialization constants stay: a host may set any that is reflected, and its API refuses an unknown one. */
+  readonly keepsConstants?: boolean;
   /** The same back end, for source that expects other coordinates than Vulkan's. */
   adaptedTo?(coordinates: Coordinates): BackEnd<Name, Output>;
   /** Takes the stages of one program together, so that they agree on where their resources go. */

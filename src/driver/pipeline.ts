@@ -40,14 +40,16 @@ export function run(compilation: Compilation, request: Request): Outcome {
 
 export function parse(compilation: Compilation, { units, lints, transform, observer }: Request): Module[] {
   const { diagnostics } = compilation;
-  return units.flatMap((unit) => {
+  const all: Module[] = [];
+  for (const unit of units) {
     const modules = compilation.parse(unit);
     if (lints && !compilation.hasErrors && !modules[0].needsUnseenText)
       diagnostics.attempt(() => compilation.parts.frontEnds[unit.language]?.lint?.(modules, diagnostics));
     for (const module of modules) if (module.isValid) transform?.(module);
     observer?.parsed?.(unit, modules);
-    return modules;
-  });
+    all.push(...modules);
+  }
+  return all;
 }
 
 /** Gives the modules as they are, if they are not to be linked or have errors. */
@@ -159,8 +161,7 @@ function planFor(compilation: Compilation, generation: Generation, group: readon
   // For a debugger that shows variables, code is changed no more than it must be.
   const keepsVariables = (optimization.goal ?? "none") === "none" && debug !== undefined && debug.level !== "lines";
   const goal = optimization.goal ?? (byLanguage && !keepsVariables ? "tidy" : "none");
-  // A host may set any constant that the reflection lists, and WebGPU refuses one that is not declared.
-  const keepsConstants = generation.backEnd?.language === "wgsl";
+  const keepsConstants = generation.backEnd?.keepsConstants;
   const hasWork = legalize || stripDebug || goal !== "none";
   const { verifier } = compilation.parts;
   const afterPass = generation.validates === "passes" ? verifier?.watchPasses(compilation.diagnostics) : undefined;

@@ -47,6 +47,7 @@ function backEndFor(options: WgslOptions, coordinates?: Coordinates): IrBackEnd<
     language: "wgsl",
     code: "not-in-wgsl",
     knowsDrawStart: false,
+    keepsConstants: true,
     translate(stages, entry) {
       const corrections = correctionsFor(options, coordinates ?? coordinatesOf(stages[0]));
       return translate(wgslTarget(corrections), stages, entry);

@@ -55,7 +55,7 @@ export function isHeaderPath(path: string): boolean {
 /** The language whose own suffix the path has: none for `blur.frag`. */
 export function languageOfSuffix(path: string): Language | undefined {
   const suffix = suffixOf(path);
-  return LANGUAGES.find((language) => suffixesOf(language).includes(suffix));
+  return suffix === "" ? undefined : LANGUAGES.find((language) => suffixesOf(language).includes(suffix));
 }
 
 /** A name that shows no language is GLSL's. */

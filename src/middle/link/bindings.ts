@@ -38,6 +38,7 @@ interface Resource {
 /** The stages draw on the same numbers, and a resource that several declare gets the same in each. */
 export function assignBindings(stages: readonly Module[], options: SlotOptions, diagnostics: Diagnostics): void {
   const resources = resourcesIn(stages, options);
+  if (resources.length === 0) return;
   placeParameterBlocks(resources.map(({ variable }) => variable));
   const keepsCollisions = options.keepsCollisions || stages[0]?.quirks.overlapsRegisters;
   const moves = keepsCollisions ? undefined : collisionsAmong(resources, stages);
@@ -71,7 +72,8 @@ export function assignBindings(stages: readonly Module[], options: SlotOptions, 
 const HEAPS = ["resources", "samplers", "counters"] as const;
 
 function resourcesIn(modules: readonly Module[], { assignsBindings, acrossStages }: SlotOptions): Resource[] {
-  const owned = [...distinctGlobals(modules)].filter(([variable]) => isBound(variable));
+  const owned: [Variable, Module][] = [];
+  for (const entry of distinctGlobals(modules)) if (isBound(entry[0])) owned.push(entry);
   const needsLiveness =
     assignsBindings && !acrossStages && owned.some(([{ qualifier }]) => qualifier.layout.binding === UNSET);
   const live = needsLiveness ? liveInAny(modules) : undefined;

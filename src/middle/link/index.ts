@@ -29,7 +29,9 @@ export function linkProgram(
   const errorsBefore = diagnostics.errorCount;
   const groups = groupByStage(units);
   if (units.length > 1) mergeGatheredBlocks(groups.flat(), diagnostics);
-  const linked = groups.flatMap((group) => joinUnits(group, options, diagnostics, observer) ?? []);
+  const linked = groups
+    .map((group) => joinUnits(group, options, diagnostics, observer))
+    .filter((each) => each !== undefined);
   const stages = linked.map(({ module }) => module);
   if (stages.length > 1 && diagnostics.errorCount === errorsBefore) {
     linkUniforms(stages, diagnostics);
@@ -76,6 +78,7 @@ interface JoinedStage {
 }
 
 function groupByStage(units: readonly Module[]): Module[][] {
+  if (units.length === 1) return [[units[0]]];
   const stages = [...new Set(units.map(({ stage }) => stage))].sort((a, b) => a - b);
   return stages.map((stage) => units.filter((unit) => unit.stage === stage));
 }

@@ -51,9 +51,9 @@ export function matchLocations(stages: readonly Module[], options: SlotOptions):
       interfaceSize(variable, stage, stages[0]),
     );
   }
-  const uniforms = stages.flatMap((module) =>
-    looseUniforms(module).map((variable) => ({ variable, stage: module.stage })),
-  );
+  const uniforms: Declaration[] = [];
+  for (const module of stages)
+    for (const variable of looseUniforms(module)) uniforms.push({ variable, stage: module.stage });
   for (const { variable } of uniforms) {
     const named = options.uniformLocations?.get(variable.name);
     if (named !== undefined && locationOf(variable) === UNSET) place(variable, named);
@@ -68,6 +68,7 @@ function firstFreeOutput(module: Module | undefined): number {
 }
 
 function placeTogether(declarations: Declaration[], lowest: number, sizeOf: (each: Declaration) => number): void {
+  if (declarations.length === 0) return;
   const pool = new SlotPool();
   const chosen = new Map<string, number>();
   const unplaced: Declaration[] = [];

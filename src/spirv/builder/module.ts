@@ -142,7 +142,7 @@ export class ModuleBuilder {
     this.sampledImages.finish(this);
     const code: (readonly number[])[] = [];
     for (const definition of this.functions) appendInOrder(definition, code);
-    const declarations: (readonly number[])[] = [
+    const runs: (readonly number[])[] = [
       this.preamble(generator),
       this.entryPoints,
       this.executionModes,
@@ -153,7 +153,7 @@ export class ModuleBuilder {
       this.annotations.decorationWords(this.droppedResults()),
       this.globals,
     ];
-    const runs = declarations.concat(code);
+    for (const run of code) runs.push(run);
     return { words: joined(runs), positions: this.positions?.join(runs) ?? NO_WORDS };
   }
 
