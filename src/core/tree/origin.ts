@@ -28,7 +28,9 @@ export interface Origin {
   /** Of a resource in a `ParameterBlock` that names no set: the block's number in the file. It gets a set of its own. */
   readonly parameterBlock?: number | undefined;
   /** Of a view of a descriptor heap that was not told where to be. The views of one heap get one binding. */
-  readonly heap?: "resources" | "samplers" | "counters" | undefined;
+  readonly heap?: "resources" | "samplers" | "counters" | "handles" | undefined;
+  /** The heap of Slang's handles has its bindings already, and takes the first free set from this one on. */
+  readonly leastSet?: number | undefined;
 }
 
 export function parseSemantic(text: string): Semantic {

@@ -1,6 +1,6 @@
 // Sizes, alignments and offsets of the tree's types in buffers, by the rules of packing.ts.
 
-import { traits } from "./basic.ts";
+import { Basic, traits } from "./basic.ts";
 import { UNSET } from "./layout.ts";
 import {
   arrayExtent,
@@ -16,8 +16,7 @@ import {
   vectorExtent,
 } from "./packing.ts";
 import { innermost } from "./queries.ts";
-import type { ReferenceType } from "./type.ts";
-import { type Member, type Type, TypeKind } from "./type.ts";
+import { type Member, type ReferenceType, type Type, TypeKind } from "./type.ts";
 
 /** The name of the block that HLSL's loose uniforms are gathered in. */
 export const LOOSE_UNIFORMS = "$Global";
@@ -34,7 +33,7 @@ export function measure(type: Type, packing: Packing, rowMajor: boolean): Extent
 }
 
 function measureBy(type: Type, rule: PackingRule, rowMajor: boolean): Extent {
-  const componentSize = traits[type.basic].bits / 8 || 4;
+  const componentSize = type.basic === Basic.Bool && rule.hasByteBools ? 1 : traits[type.basic].bits / 8 || 4;
   switch (type.kind) {
     case TypeKind.Array:
       return arrayExtent(measureBy(type.element, rule, rowMajor), type.length.count || 1, rule);

@@ -17,6 +17,8 @@ export interface PackingRule {
   readonly fillsPadding: boolean;
   /** Whether an offset that the source gives is only the least that a member may have. */
   readonly alignsGivenOffsets: boolean;
+  /** Whether a bool takes one byte, and not four. */
+  readonly hasByteBools?: boolean;
   /** The rule that gives a struct its size, if that is another than the one that places its members. */
   readonly sizedAs: PackingRule | undefined;
 }
@@ -45,7 +47,7 @@ export const PACKINGS = {
   std430: STD430,
   scalar: SCALAR,
   /** As a C compiler would. */
-  c: { ...SCALAR, padsEnds: true },
+  c: { ...SCALAR, padsEnds: true, hasByteBools: true },
   /** Direct3D's constant buffers. */
   direct3d: { ...SCALAR, aggregateAlignment: REGISTER_BYTES, packsInRegisters: "everything" },
   // HLSL's default for Vulkan. Every offset and size on which Direct3D and DXC's Vulkan output agree is theirs.

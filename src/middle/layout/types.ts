@@ -1,17 +1,17 @@
 // Laying out the type of a uniform: its bytes, and the registers or descriptors of the resources in it.
 
 import type { BufferUse } from "../../core/tree/hlsl-layout.ts";
-import type {
-  ArrayShape,
-  Declared,
-  GroupShape,
-  NumericShape,
-  ResourceShape,
-  Shape,
-  StructShape,
+import {
+  type ArrayShape,
+  type Declared,
+  type GroupShape,
+  innermostShape,
+  type NumericShape,
+  type ResourceShape,
+  type Shape,
+  type StructShape,
 } from "../../core/tree/interface.ts";
-import { innermostShape } from "../../core/tree/interface.ts";
-import { traits } from "../../core/types/basic.ts";
+import { Basic, traits } from "../../core/types/basic.ts";
 import { takesDescriptor, UNSET } from "../../core/types/layout.ts";
 import {
   arrayExtent,
@@ -38,8 +38,7 @@ import {
   taking,
   type VariableLayout,
 } from "./model.ts";
-import type { LayoutRules } from "./rules.ts";
-import { givenOffset, kindFor, packingFor } from "./rules.ts";
+import { givenOffset, kindFor, type LayoutRules, packingFor } from "./rules.ts";
 
 const POINTER_BYTES = 8;
 
@@ -171,7 +170,11 @@ export class TypeLayouts {
 
 function measureNumeric({ kind, basic, rows, columns, isRowMajor }: NumericShape, packing: Packing): Extent {
   const [vectors, components] = kind === "matrix" && !isRowMajor ? [columns, rows] : [rows, columns];
-  const vector = vectorExtent(traits[basic].bits / 8, components, PACKINGS[packing]);
+  const vector = vectorExtent(
+    basic === Basic.Bool && packing === "c" ? 1 : traits[basic].bits / 8,
+    components,
+    PACKINGS[packing],
+  );
   return kind === "matrix" ? matrixExtent(vector, vectors, PACKINGS[packing]) : vector;
 }
 

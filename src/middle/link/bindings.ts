@@ -57,6 +57,7 @@ export function assignBindings(stages: readonly Module[], options: SlotOptions, 
 
   // These take what is left, so that nothing else has to move for them.
   const late = resources.filter(isLate).map(({ variable }) => variable);
+  placeHandleHeap(resources.map(({ variable }) => variable));
   for (const heap of HEAPS)
     binder.bindTogether(
       late.filter(({ origin }) => origin?.heap === heap),
@@ -102,6 +103,15 @@ function placeParameterBlocks(variables: readonly Variable[]): void {
     sets.set(numberOf(variable), set);
     variable.qualifier = withLayout(variable.qualifier, { set });
   }
+}
+
+function placeHandleHeap(variables: readonly Variable[]): void {
+  const views = variables.filter(({ origin }) => origin?.heap === "handles");
+  if (views.length === 0) return;
+  const taken = new SlotPool();
+  for (const { qualifier, origin } of variables) if (origin?.heap !== "handles") taken.reserve(Math.max(qualifier.layout.set, 0), 1);
+  const set = taken.take(views[0].origin?.leastSet ?? 0, 1);
+  for (const view of views) view.qualifier = withLayout(view.qualifier, { set });
 }
 
 /** The stages of a program may each declare a resource, and it moves in all of them. */

@@ -187,6 +187,15 @@ export class TypeTable {
     return type;
   }
 
+  /** A pointer into a buffer that is distinct for each stride, which the caller is to decorate it with. */
+  steppingPointer(pointee: SpirvType, stride: number): SpirvType {
+    const key = `stepping ${pointee.id} ${stride}`;
+    const type = this.spelledOut.get(key) ?? this.declare(Op.TypePointer, [StorageClass.PhysicalStorageBuffer, pointee.id], pointee);
+    type.storage = StorageClass.PhysicalStorageBuffer;
+    this.spelledOut.set(key, type);
+    return type;
+  }
+
   /** A pointer that is a value. It keeps this opcode, which tells it from the pointers to variables. */
   reference(): SpirvType {
     const type = this.declare(Op.TypeForwardPointer, [StorageClass.PhysicalStorageBuffer]);

@@ -50,6 +50,7 @@ import { candidatesOf, checkArguments, chooseFunction, passArguments, useCallee 
 import { integerOf, termOf, termValue } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, requireType } from "./conversions.ts";
+import { isHandle, throughHandle } from "./descriptors.ts";
 import { checkValue } from "./expressions.ts";
 import { membersNamed } from "./facets.ts";
 import { resolveFunction } from "./functions.ts";
@@ -110,6 +111,7 @@ export function fieldValue(
 
 export function memberOfValue(cx: Context, position: Position, given: Expr, name: string, want: Want): Meaning {
   if (given.type === ERROR_TY) return given;
+  if (isHandle(given.type)) return memberOfValue(cx, position, throughHandle(cx, given), name, want);
   const isPointerMethod = want === Want.Callee && familyOf(given.type) === "pointer" && /^[Gg]et$/.test(name);
   const object =
     given.type.kind === Kind.Object && !isPointerMethod
@@ -289,6 +291,7 @@ export function selectedTexel(cx: Context, { position, base, args }: IndexSyntax
 
 export function checkSubscript(cx: Context, position: Position, given: Expr, args: readonly Expr[]): Expr {
   if (given.type === ERROR_TY || hasError(args)) return errorExpr(position);
+  if (isHandle(given.type)) return checkSubscript(cx, position, throughHandle(cx, given), args);
   const base = isParameterGroup(given.type) || given.type.isDependent ? asOperand(cx, given) : given;
   const { type } = base;
   const isBuiltIn = type.kind <= Kind.Array || type.kind === Kind.Object;

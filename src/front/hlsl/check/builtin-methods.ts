@@ -55,7 +55,9 @@ export function callBuiltInMethod(
     return isOpenArray(type)
       ? intrinsicExpr(position, INT_TY, "@count", [object])
       : termValue(cx, position, INT_TY, type.args[1]);
-  if (familyOf(type) === "feedback" || familyOf(type) === "dynamic-resource")
+  if (familyOf(type) === "dynamic-resource" && /^as(OpaqueDescriptor)?$/.test(name) && typeArgs?.length === 1)
+    return requireType(cx, object, typeArgs[0].type);
+  if (familyOf(type) === "feedback")
     return cx.unsupported(position, typeArgs?.[0]?.type ?? VOID_TY, `'${spell(type)}' is`);
   cx.checker.usesCounters ||= name.endsWith("crementCounter");
   const prototypes = type.kind === Kind.Object ? methodsNamed(type.head, name) : NONE;

@@ -25,12 +25,14 @@ import { NONE } from "../syntax/nodes.ts";
 import { callFunctions } from "./calls.ts";
 import { integerOf } from "./constants.ts";
 import type { Context, Found } from "./context.ts";
+import { isHandle, throughHandle } from "./descriptors.ts";
 import { areEqual, canonical, conformsTo, constraintsOn, facetsOf, membersNamed } from "./facets.ts";
 import { resolveFunction } from "./functions.ts";
 import { isInLibrary } from "./library.ts";
 import { fromList } from "./lists.ts";
 import { functionsMeaning } from "./names.ts";
 import { isNumber, StandIns } from "./numbers.ts";
+import { isReadOnlyPointer } from "./pointers.ts";
 import { substitute } from "./substitution.ts";
 import { underlyingOf } from "./types.ts";
 
@@ -68,7 +70,7 @@ export function isSameTy(a: Ty, b: Ty): boolean {
   if (one.family === "sampler" && other.family === "sampler") return one.flags === other.flags;
   if (one.family === "buffer" && other.family === "buffer")
     return one.buffer === other.buffer && one.isWritable === other.isWritable && isAlike(1);
-  return one === other && one.family === "pointer" && isAlike(1);
+  return one === other && one.family === "pointer" && isAlike(1) && a.args[3] === b.args[3] && a.args[4] === b.args[4];
 }
 
 function basicCost(from: Basic, to: Basic): number {
@@ -97,12 +99,22 @@ export function conversionCost(cx: Context, from: Ty, to: Ty): number {
   if (isSameTy(from, to) || areEqual(cx, from, to)) return Cost.Representation;
   if (from === LIST_TY) return to === VOID_TY ? NO_CONVERSION : Cost.Subtype;
   if (from === HEAP_TY || familyOf(from) === "dynamic-resource")
-    return (to.kind === Kind.Object && familyOf(to) !== "pointer") || to.kind === Kind.Struct
+    return (to.kind === Kind.Object && familyOf(to) !== "pointer") ||
+      to.kind === Kind.Struct ||
+      to.kind === Kind.Parameter
       ? Cost.Subtype
       : NO_CONVERSION;
   if (isParameterGroup(from))
     return plus(Cost.Dereference, conversionCost(cx, from.args[0], isParameterGroup(to) ? to.args[0] : to));
   if (isExistential(to) && to.kind !== Kind.Associated) return conformsTo(cx, from, to) ? Cost.Subtype : NO_CONVERSION;
+  if (isHandle(from) && to.kind !== Kind.Struct) return isSameTy(from.args[0], to) ? Cost.Dereference : NO_CONVERSION;
+  if (
+    isReadOnlyPointer(to) &&
+    familyOf(from) === "pointer" &&
+    isSameTy(from.args[0], to.args[0]) &&
+    from.args[3] === to.args[3]
+  )
+    return Cost.Subtype;
   if (from.kind === Kind.Enum && to.kind !== Kind.Struct) {
     if (familyOf(to) === "pointer")
       return from.head.name === "" && isInLibrary(from.head) ? Cost.Subtype : NO_CONVERSION;
@@ -168,6 +180,7 @@ export function convert(cx: Context, node: Expr, to: Ty): Expr | undefined {
     return integerOf(cx, node) === 0 ? convertExpr(node, to) : undefined;
   const cost = conversionCost(cx, from, to);
   if (cost < 0) return undefined;
+  if (isHandle(from) && cost === Cost.Dereference) return convert(cx, throughHandle(cx, node), to);
   if (isParameterGroup(from) && !isParameterGroup(to)) return convert(cx, contentOf(node), to);
   if (cost === Cost.Constructor && (from.kind === Kind.Struct || to.kind === Kind.Struct)) {
     const operator = conversionOperator(cx, from, to);

@@ -32,6 +32,7 @@ import { type Checker, Context } from "./context.ts";
 import { isSameTy } from "./conversions.ts";
 import { constraintsOf } from "./facets.ts";
 import { checkFunction, defineOutOfLine } from "./functions.ts";
+import { isInLibrary } from "./library.ts";
 import { checkUsing, refuseRedefinition } from "./lookup.ts";
 import { conjuncts } from "./names.ts";
 import { checkAssertion } from "./statements.ts";
@@ -153,7 +154,8 @@ function faultOfBase(cx: Context, owner: OwnerDecl, base: Ty): string | undefine
   }
   if (base.kind === Kind.Interface || base.kind === Kind.Conjunction) return undefined;
   if (owner.kind === DeclKind.Enum) {
-    if (base.kind !== Kind.Scalar || isFloating(base.head.basic)) return "an enumeration must be of an integer type";
+    if ((base.kind !== Kind.Scalar || isFloating(base.head.basic)) && !isInLibrary(owner))
+      return "an enumeration must be of an integer type";
     owner.underlying = base;
     return "";
   }

@@ -3,8 +3,7 @@
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { stringConstant } from "../../../core/types/constant.ts";
-import { compositeExpr, constantExpr, type Expr, errorExpr, Form, intrinsicExpr } from "../program/code.ts";
-import { written } from "../program/declarations.ts";
+import { compositeExpr, constantExpr, type Expr, errorExpr, Form } from "../program/code.ts";
 import { quote } from "../program/spelling.ts";
 import { BOOL_TY, ERROR_TY, FLOAT_TY, familyOf, LIST_TY, STRING_TY, scalarTy, UINT_TY } from "../program/terms.ts";
 import {
@@ -21,14 +20,15 @@ import { checkArguments, checkCall } from "./calls.ts";
 import { cast } from "./constructors.ts";
 import type { Context } from "./context.ts";
 import { contentOf } from "./conversions.ts";
+import { isHandle, throughHandle } from "./descriptors.ts";
 import { checkLambda } from "./lambdas.ts";
 import { libraryType } from "./library.ts";
 import { Want } from "./lookup.ts";
 import { asValue, Meant, meaningOf, nameMeaning } from "./names.ts";
-import { pointerTy } from "./object-types.ts";
 import { checkBinary, checkConditional, checkUnary } from "./operators.ts";
 import { packMeaning } from "./packs.ts";
 import { checkAssignment } from "./places.ts";
+import { checkAddress } from "./pointers.ts";
 import { checkTry } from "./throwing.ts";
 import { completeType, resolveType } from "./types.ts";
 
@@ -139,11 +139,12 @@ function checkPrefixed(cx: Context, { position, word, operand }: PrefixedSyntax)
   const value = checkValue(cx, operand);
   if (value.type === ERROR_TY) return value;
   if (word === "no_diff") return cx.scope.function ? intrinsicExpr(position, value.type, word, [value]) : value;
+  if (word === "*" && isHandle(value.type)) return throughHandle(cx, value);
   if (word === "*")
     return familyOf(value.type) === "pointer"
       ? contentOf(value)
       : cx.error(position, "bad-operands", `'*' cannot be applied to ${quote(value)}`);
-  return intrinsicExpr(position, pointerTy(cx, position, written(value.type)), "@address", [value]);
+  return checkAddress(cx, position, value);
 }
 
 /** `x is T`, `T is U` and `x as T`. */

@@ -28,10 +28,11 @@ import { evaluate, integerOf } from "./constants.ts";
 import { cast } from "./constructors.ts";
 import { asNumber, asOperand, contentOf, requireType } from "./conversions.ts";
 import { checkDifferentialOperation } from "./differentials.ts";
+import { checkDefaultDescriptor, checkNonUniformHandle } from "./descriptors.ts";
 import { adaptLiteral, commonType, isNumber } from "./numbers.ts";
-import { pointerTy } from "./object-types.ts";
 import { builtInBinary, checkConditional, reportOperands } from "./operators.ts";
 import { checkAssignment, markUsage } from "./places.ts";
+import { pointerTy } from "./pointers.ts";
 import { extentOf } from "./sizes.ts";
 import { containsTy, underlyingOf } from "./types.ts";
 
@@ -87,6 +88,8 @@ const RULES: ReadonlyMap<string, readonly [least: number, most: number, Rule]> =
     getStringHash: [1, 1, checkStringHash],
     "vk::RawBufferLoad": [1, 2, (call) => atAddress(call, call.typeArgs[0] ?? written(UINT_TY), call.args[1])],
     "vk::RawBufferStore": [2, 3, storeAtAddress],
+    nonuniform: [1, 1, checkNonUniformHandle],
+    defaultGetDescriptorFromHandle: [1, 2, checkDefaultDescriptor],
     createDynamicObject: [2, 2, checkDynamicObject],
     fwd_diff: [0, Infinity, derivative],
     bwd_diff: [0, Infinity, derivative],
@@ -204,7 +207,9 @@ function atAddress({ cx, position, name, args }: BuiltInCall, target: WrittenTyp
   const alignment = given ? integerOf(cx, given) : 4;
   if (alignment === undefined || alignment <= 0 || (alignment & (alignment - 1)) !== 0)
     return cx.error(position, "no-overload", `the alignment of '${name}' must be a constant power of two`);
-  return contentOf(cast(cx, position, pointerTy(cx, position, target, cx.terms.constant(alignment)), args[0]));
+  return contentOf(
+    cast(cx, position, pointerTy(cx, position, target, { alignment: cx.terms.constant(alignment) }), args[0]),
+  );
 }
 
 function storeAtAddress(call: BuiltInCall): Expr {

@@ -1,7 +1,9 @@
 // Reading the built-in declarations that are written in HLSL and Slang, each when one of its names is first used.
 
 import { dialectOf } from "../dialect/dialect.ts";
-import { slangTemplates, slangTexts } from "../library/slang-texts.ts";
+import { descriptorTexts } from "../library/descriptors.ts";
+import { slangFunctions, slangTemplates } from "../library/slang-functions.ts";
+import { slangTexts } from "../library/slang-texts.ts";
 import { hlslTexts, type LibraryText } from "../library/texts.ts";
 import { type Decl, DeclKind } from "../program/declarations.ts";
 import { LIBRARY_PATH, type Symbols } from "../program/scope.ts";
@@ -15,22 +17,38 @@ interface Entry {
   readonly isSlang: boolean;
 }
 
-/** What HLSL has, and what Slang has besides. */
-const indices: (Map<string, Entry> | undefined)[] = [];
+/** Texts, and whether they are written in Slang. */
+type Shelf = readonly (readonly [() => readonly LibraryText[], boolean])[];
 
-function indexOf(forSlang: boolean): Map<string, Entry> {
-  const entries = (texts: readonly LibraryText[], isSlang: boolean): [string, Entry][] =>
-    texts.flatMap((text) => text.names.split(" ").map((name): [string, Entry] => [name, { text, isSlang }]));
-  indices[Number(forSlang)] ??= new Map(
-    forSlang ? [...entries(slangTexts(), true), ...entries(slangTemplates(), false)] : entries(hlslTexts(), false),
-  );
-  return indices[Number(forSlang)] as Map<string, Entry>;
+/** What HLSL has, and then what Slang has besides. A shelf is indexed when a search first reaches it. */
+const SHELVES: readonly Shelf[] = [
+  [[hlslTexts, false]],
+  [[slangTexts, true]],
+  [
+    [slangTemplates, false],
+    [slangFunctions, true],
+    [descriptorTexts, true],
+  ],
+];
+const indices = new Map<Shelf, Map<string, Entry>>();
+
+function entryOn(shelf: Shelf, name: string): Entry | undefined {
+  const index =
+    indices.get(shelf) ??
+    new Map(
+      shelf.flatMap(([texts, isSlang]) =>
+        texts().flatMap((text) => text.names.split(" ").map((each) => [each, { text, isSlang }])),
+      ),
+    );
+  indices.set(shelf, index);
+  return index.get(name);
 }
 
 /** Empty if the library has no such name. The name may start with `vk::`. */
 export function findInLibrary({ checker, dialect, scope }: Context, name: string): readonly Decl[] {
   const seesSlang = dialect.isSlang || scope.unit.syntax.path === LIBRARY_PATH;
-  const entry = indexOf(false).get(name) ?? (seesSlang ? indexOf(true).get(name) : undefined);
+  let entry: Entry | undefined;
+  for (let i = 0; i < (seesSlang ? SHELVES.length : 1); i++) entry ??= entryOn(SHELVES[i], name);
   if (entry === undefined) return NONE;
   const { libraryTexts, librarySymbols } = checker;
   if (!libraryTexts.has(entry.text)) {

@@ -18,7 +18,7 @@ import {
 } from "../program/declarations.ts";
 import { enclosingOwner, type Symbols } from "../program/scope.ts";
 import { quote } from "../program/spelling.ts";
-import { ERROR_TY, HEAP_TY, Kind, numericTy, OPEN_LENGTH, type Ty } from "../program/terms.ts";
+import { ERROR_TY, familyOf, HEAP_TY, Kind, numericTy, OPEN_LENGTH, type Ty } from "../program/terms.ts";
 import { Modifier } from "../syntax/modifiers.ts";
 import {
   type ApplySyntax,
@@ -37,13 +37,14 @@ import { checkArguments } from "./calls.ts";
 import { termValue } from "./constants.ts";
 import type { Context, Found } from "./context.ts";
 import { valueTypeOf } from "./declarations.ts";
+import { handleTy } from "./descriptors.ts";
 import { checkExpression } from "./expressions.ts";
 import { membersNamed, membersOf } from "./facets.ts";
 import { closureOf } from "./lambdas.ts";
 import { foundInLibrary, libraryType } from "./library.ts";
 import { findIn, findPlainVariable, GLSL_NAMES, isAccessible, lookUp, reportUndeclared, Want } from "./lookup.ts";
-import { pointerTy } from "./object-types.ts";
 import { packMeaning } from "./packs.ts";
+import { pointerTy } from "./pointers.ts";
 import { MEASURES } from "./sizes.ts";
 import { argumentFor, associatedTerm, identityArguments } from "./substitution.ts";
 import { instantiateType } from "./templates.ts";
@@ -299,6 +300,10 @@ function memberMeaning(cx: Context, { position, base, name }: MemberSyntax, want
 export function memberOfType(cx: Context, position: Position, type: Ty, name: string, want: Want): Meaning {
   if (name === "This" || (name === "__Tag" && type.kind === Kind.Enum))
     return typeMeaning(position, name === "This" ? type : underlyingOf(cx.checker, type));
+  if (name === "Handle" && type.kind === Kind.Object && cx.dialect.isSlang)
+    return typeMeaning(position, handleTy(cx, type));
+  if (familyOf(type) === "hit-object" && intrinsicRow(`HitObject::${name}`, cx.dialect.isSlang))
+    return functionsMeaning(position, `HitObject::${name}`, NONE, undefined, true);
   const found = membersNamed(cx, type, name);
   if (found.length === 0) return reportNoMember(cx, position, type, name);
   if (isCallable(found[0].declared)) return functionsMeaning(position, name, found, undefined, false);

@@ -4,7 +4,6 @@ import type { Code } from "../../../core/source/codes.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { Basic, isArithmetic } from "../../../core/types/basic.ts";
 import { isTypeDecl, type WrittenType, written } from "../program/declarations.ts";
-import { quote } from "../program/spelling.ts";
 import {
   countOf,
   ERROR_TY,
@@ -20,13 +19,14 @@ import {
   vectorTy,
 } from "../program/terms.ts";
 import { Modifier } from "../syntax/modifiers.ts";
-import { type ObjectRow, objectNamed } from "../syntax/type-names.ts";
+import type { ObjectRow } from "../syntax/type-names.ts";
 import type { Context } from "./context.ts";
+import { pointerTy, slangPointerTy } from "./pointers.ts";
 import { fieldsOf, underlyingOf } from "./types.ts";
 
 /**
- * A buffer's arguments are its element, its data layout, and the order that its element was written with. A pointer's
- * are its target, its alignment, and that order. Where a layout or an alignment is not given, it is 0.
+ * A buffer's arguments are its element, its data layout, and the order that its element was written with.  Where a layout
+ * is not given, it is 0.
  */
 export function objectType(
   cx: Context,
@@ -86,12 +86,10 @@ export function objectType(
     case "parameter-block":
     case "texture-buffer":
       return written(object(element(), layout), (given[0]?.modifiers ?? 0) & Modifier.MatrixOrder);
-    case "pointer": {
-      const isAligned = name !== "Ptr" && given[1] !== undefined;
-      return written(
-        given[0] ? pointerTy(cx, position, given[0], isAligned ? count(1, 1 << 16) : undefined) : element(),
-      );
-    }
+    case "pointer":
+      if (given.length === 0) return written(element());
+      if (name.endsWith("Ptr")) return written(slangPointerTy(cx, position, name, given));
+      return written(pointerTy(cx, position, given[0], given[1] && { alignment: count(1, 1 << 16) }));
     case "ray-query":
       return written(object(given[0]?.type ?? terms.constant(0)));
     case "mesh-output":
@@ -117,17 +115,6 @@ export function objectType(
 export function isValueTerm(term: Term): boolean {
   if (term.kind === Kind.Parameter || term.kind === Kind.Associated) return !isTypeDecl(term.head);
   return term.kind === Kind.Expansion ? isValueTerm(term.args[0]) : term.kind >= Kind.Constant;
-}
-
-export function pointerTy(cx: Context, position: Position, target: WrittenType, alignment = cx.terms.constant(0)): Ty {
-  const { terms } = cx;
-  if (target.type.kind === Kind.Object && target.type.head.family !== "pointer")
-    return cx.error(position, "bad-type", `nothing can point to ${quote(target)}`).type;
-  return terms.make(Kind.Object, objectNamed("Ptr"), [
-    target.type,
-    alignment,
-    terms.constant(target.modifiers & Modifier.MatrixOrder),
-  ]);
 }
 
 function checkTexel(cx: Context, position: Position, name: string, given: Ty): Ty {

@@ -4,7 +4,16 @@ import type { Position } from "../../../core/source/sources.ts";
 import { isComparison, isShift, isStep, Operator, operators } from "../../../core/tree/operators.ts";
 import { Basic, isFloating, isIntegral } from "../../../core/types/basic.ts";
 import { componentCount } from "../../../core/types/queries.ts";
-import { binaryExpr, conditionalExpr, convertExpr, type Expr, errorExpr, unaryExpr } from "../program/code.ts";
+import {
+  binaryExpr,
+  conditionalExpr,
+  constantExpr,
+  convertExpr,
+  type Expr,
+  errorExpr,
+  intrinsicExpr,
+  unaryExpr,
+} from "../program/code.ts";
 import { isBitwise, isEquality, isLogical, isSingle } from "../program/numerics.ts";
 import { quote } from "../program/spelling.ts";
 import {
@@ -17,9 +26,11 @@ import {
   Kind,
   LIST_TY,
   scalarTy,
+  vectorTy,
 } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { candidatesOf, chooseFunction, finishCall } from "./calls.ts";
+import { integerOf } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
 import { membersNamed } from "./facets.ts";
@@ -166,8 +177,18 @@ function pointerBinary(cx: Context, position: Position, operator: Operator, left
   const other = asNumber(cx, isLeft ? right : left);
   const isInteger = other.type.kind === Kind.Scalar && isIntegral(other.type.head.basic);
   if (isComparison(operator) && (isInteger || (isLeft && isRight))) {
-    const address = scalarTy(Basic.Uint64);
-    return binaryExpr(position, BOOL_TY, operator, convertExpr(left, address), convertExpr(right, address));
+    // Two words will do for equality, and need no capability.
+    const isPlain = isEquality(operator) && ((isLeft && isRight) || integerOf(cx, other) === 0);
+    const address = isPlain ? vectorTy(Basic.Uint, 2) : scalarTy(Basic.Uint64);
+    const [a, b] = [left, right].map((each) =>
+      isPlain && familyOf(each.type) !== "pointer"
+        ? constantExpr(position, address, [0, 0])
+        : convertExpr(each, address),
+    );
+    if (!isPlain) return binaryExpr(position, BOOL_TY, operator, a, b);
+    return intrinsicExpr(position, BOOL_TY, operator === Operator.Equal ? "all" : "any", [
+      binaryExpr(position, vectorTy(Basic.Bool, 2), operator, a, b),
+    ]);
   }
   const isMove = isInteger && (operator === Operator.Add || (operator === Operator.Subtract && isLeft));
   return isMove

@@ -10,6 +10,7 @@ import {
   type FunctionDecl,
   Home,
   isOutput,
+  isRequirement,
   Usage,
   usageOf,
   type VariableDecl,
@@ -34,6 +35,7 @@ import { isLibraryType } from "./library.ts";
 import { functionsMeaning } from "./names.ts";
 import { adaptLiteral, isNumber } from "./numbers.ts";
 import { callOperator, checkBinary, reportOperands } from "./operators.ts";
+import { isReadOnlyPointer } from "./pointers.ts";
 import { hasResource } from "./types.ts";
 
 export function checkAssignment(cx: Context, position: Position, operator: Operator, left: Expr, right: Expr): Expr {
@@ -158,8 +160,16 @@ export function passSelf(cx: Context, position: Position, object: Expr, method: 
   const objection = cx.dialect.quirks.keepsIllegalForms ? undefined : objectionToWriting(cx, object);
   // What a function returns is a temporary, which a method may change.
   if (objection === undefined || objection === "" || rootOf(object).kind > Form.Accessor) return;
-  const { diagnostics } = cx;
-  cx.checker.deferred.push(() => {
+  objectIfWritten(cx, position, self, objection);
+}
+
+function objectIfWritten(
+  { checker, diagnostics }: Context,
+  position: Position,
+  self: VariableDecl,
+  objection: string,
+): void {
+  checker.deferred.push(() => {
     if (usageOf(self) & Usage.Written)
       diagnostics.error(position, "not-assignable", `this cannot be assigned to: ${objection}`);
   });
@@ -185,14 +195,18 @@ function objectionToWriting(cx: Context, node: Expr): string | undefined {
       if (row.family === "buffer") return row.isWritable ? undefined : "the buffer is read-only";
       if (row.family === "texture" && row.form !== SamplerForm.Image)
         return "it is not a variable, nor a texel of an 'RW' texture";
+      if (isReadOnlyPointer(type)) return "the pointer is read-only";
       return isParameterGroup(type) ? "it is a uniform" : undefined;
     }
     case Form.Accessor: {
       const self = node.setter?.function.self;
       if (node.setter === undefined) return "it has no 'set'";
-      return self !== undefined && isOutput(self) && node.base !== undefined
-        ? objectionToWriting(cx, node.base)
-        : undefined;
+      const objection =
+        self !== undefined && isOutput(self) && node.base !== undefined ? objectionToWriting(cx, node.base) : undefined;
+      if (!objection || self === undefined || isRequirement(node.setter.function)) return objection;
+      // A `set` that only writes through a buffer or a pointer leaves its object as it is.
+      objectIfWritten(cx, node.position, self, objection);
+      return undefined;
     }
     case Form.Aggregate:
       return node.type.kind === Kind.Tuple || node.type.kind === Kind.Pack

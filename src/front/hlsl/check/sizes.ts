@@ -2,11 +2,20 @@
 
 import { NOWHERE, type Position } from "../../../core/source/sources.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { measure } from "../../../core/types/memory-layout.ts";
+import { measure, memberOffsets } from "../../../core/types/memory-layout.ts";
 import { type Extent, type Packing, roundUp } from "../../../core/types/packing.ts";
 import { Precision, TEMPORARY } from "../../../core/types/qualifier.ts";
 import { componentCount } from "../../../core/types/queries.ts";
-import { arrayLength, arrayType, member, scalarType, structType, type Type } from "../../../core/types/type.ts";
+import {
+  arrayLength,
+  arrayType,
+  member,
+  type StructType,
+  scalarType,
+  structType,
+  type Type,
+  TypeKind,
+} from "../../../core/types/type.ts";
 import { packBitfields } from "../program/bitfields.ts";
 import { type Expr, errorExpr } from "../program/code.ts";
 import { quote } from "../program/spelling.ts";
@@ -74,7 +83,31 @@ export function measureTerm(
   const extent = layout?.isDependent ? undefined : extentOf(cx.checker, type, packing);
   if (extent === undefined || operation === "alignof") return extent?.alignment;
   // In Slang the padding at its end is no part of a struct.
-  return cx.dialect.isSlang && packing === "scalar" ? extent.size : roundUp(extent.size, extent.alignment);
+  return cx.dialect.isSlang
+    ? extent.size - (packing === "c" ? 0 : endPadding(cx, type, packing))
+    : roundUp(extent.size, extent.alignment);
+}
+
+function endPadding(cx: Context, type: Ty, packing: Packing): number {
+  let padding = 0;
+  let part = plainType(cx.checker, type, new Map());
+  while (
+    part !== undefined &&
+    (part.kind === TypeKind.Array || (part.kind === TypeKind.Struct && part.members.length > 0))
+  ) {
+    const { size, stride } = measure(part, packing, false);
+    const last =
+      part.kind === TypeKind.Array
+        ? part.element
+        : (part as StructType).members[(part as StructType).members.length - 1].type;
+    const start =
+      part.kind === TypeKind.Array
+        ? stride * (part.length.count - 1)
+        : (memberOffsets((part as StructType).members, packing, false).at(-1) ?? 0);
+    padding += size - start - measure(last, packing, false).size;
+    part = last;
+  }
+  return padding;
 }
 
 /** Undefined for a type that is not plain data of a known size. */

@@ -52,6 +52,8 @@ export interface LayoutSettings {
   readonly globals?: Slot;
   readonly resourceHeap?: Slot;
   readonly samplerHeap?: Slot;
+  /** The descriptors of Slang's handles are in the first set from this one on that nothing else is in. */
+  readonly bindlessSet?: number;
   /** Makes a variable of each element of a uniform array of textures or samplers. */
   readonly flattensUniformArrays?: boolean;
 }

@@ -224,11 +224,7 @@ function rayRows(): Rows {
     ...rows("ObjectToWorld ObjectToWorld3x4 WorldToObject WorldToObject3x4", "float3x4 ()", atHit),
     ...rows("ObjectToWorld4x3 WorldToObject4x3", "float4x3 ()", atHit),
     ...rows("IgnoreHit AcceptHitAndEndSearch", "void ()", AnyHit),
-    ...rows(
-      "TraceRay",
-      "void (RaytracingAccelerationStructure scene, uint flags, uint mask, uint offset, uint stride, uint miss, RayDesc ray, inout data payload)",
-      calls,
-    ),
+    ...rows("TraceRay", `void (${TRACING}, inout data payload)`, calls),
     ...rows("CallShader", "void (uint index, inout data argument)", calls | Callable),
     ...rows("ReportHit", "bool (float distance, uint kind, data attributes)", Intersection),
   };
@@ -248,25 +244,101 @@ function directX9Rows(): Rows {
   return rows;
 }
 
+const TRACING =
+  "RaytracingAccelerationStructure scene, uint flags, uint mask, uint offset, uint stride, uint miss, RayDesc ray";
+
+/** Slang's hit objects, and its other additions to ray tracing. */
+function slangRayRows(): Rows {
+  const { RayGeneration, Intersection, AnyHit, ClosestHit, Miss } = Stages;
+  const stages = RayGeneration | ClosestHit | Miss;
+  const hit = "RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive, uint kind";
+  const rows: Rows = {
+    TraceMotionRay: { prototypes: [`void (${TRACING}, float time, inout data payload)`], stages },
+    RayCurrentTime: { prototypes: ["float ()"], stages: Intersection | AnyHit | ClosestHit | Miss },
+    GetClusterID: { prototypes: ["int ()"], stages: AnyHit | ClosestHit },
+    ...named("IsSphereHit IsLssHit", () => ({ prototypes: ["bool ()"], stages: AnyHit | ClosestHit })),
+    ...named("ReorderThread MaybeReorderThread", () => ({
+      prototypes: ["void (HitObject hit)", "void (uint hint, uint bits)", "void (HitObject hit, uint hint, uint bits)"],
+      stages: RayGeneration,
+    })),
+    "HitObject::MakeNop": { prototypes: ["HitObject ()"], stages },
+    "HitObject::Invoke": {
+      prototypes: [
+        "void (HitObject hit, inout data payload)",
+        "void (RaytracingAccelerationStructure scene, HitObject hit, inout data payload)",
+      ],
+      stages,
+    },
+  };
+  for (const [motion, time] of [
+    ["", ""],
+    ["Motion", ", float time"],
+  ]) {
+    const making = (...lists: string[]): IntrinsicRow => ({
+      prototypes: lists.map((list) => `HitObject (${list})`),
+      stages,
+    });
+    rows[`HitObject::Trace${motion}Ray`] = making(`${TRACING}${time}, inout data payload`);
+    rows[`HitObject::Make${motion}Miss`] = making(`uint miss, RayDesc ray${time}`);
+    rows[`HitObject::Make${motion}Hit`] = making(
+      `${hit}, uint offset, uint stride, RayDesc ray${time}, data attributes`,
+      `uint record, ${hit}, RayDesc ray${time}, data attributes`,
+    );
+  }
+  return rows;
+}
+
 /** Those that are names like any other in HLSL. */
-const SLANG_ROWS: ReadonlyMap<string, IntrinsicRow> = new Map(
-  Object.entries<IntrinsicRow>({
+function slangRows(): Rows {
+  const spirv = SpirvVersion.V1_3;
+  return {
+    ...slangRayRows(),
+    ...named("nonuniform defaultGetDescriptorFromHandle", () => ({})),
+    copysign: { signature: "SV F T(T, T)", promotes: true, alsoTakes: [Basic.Double] },
+    bitfieldExtract: { signature: "SV IU T(T, SU, SU)" },
+    bitfieldInsert: { signature: "SV IU T(T, T, SU, SU)" },
+    ...Object.fromEntries(
+      ["Coarse", "Fine"].map((grain) => [
+        `fwidth_${grain.toLowerCase()}`,
+        {
+          signature: "SVM F T(T)",
+          shared: `fwidth${grain}`,
+          takes32Bits: true,
+          stages: Stages.Fragment | Stages.Workgroup,
+        },
+      ]),
+    ),
+    WorkgroupCount: { prototypes: ["uint3 ()"], stages: Stages.Workgroup, readsEntryPoint: true },
+    ...named("WaveGetNumWaves WaveGetWaveIndex", () => ({
+      prototypes: ["uint ()"],
+      stages: Stages.Workgroup,
+      spirv,
+      readsEntryPoint: true,
+    })),
+    ...named("Eq Ge Gt Le Lt".replace(/\w+/g, "WaveGetLane$&Mask"), () => ({
+      prototypes: ["uint4 ()"],
+      spirv,
+      readsEntryPoint: true,
+    })),
     reinterpret: {},
     createDynamicObject: {},
     ...named("fwd_diff bwd_diff detach __dzero __dadd", () => ({})),
     WorkgroupSize: { prototypes: ["uint3 ()"], stages: Stages.Workgroup, readsEntryPoint: true },
     WaveActiveAllEqual: { signature: "SVM DFUIB SB(T)", spirv: SpirvVersion.V1_3 },
     frexp: { signature: "SVM F T(T, >TI)", mayTakeDoubles: true },
-  }),
-);
+  };
+}
+
+let slang: ReadonlyMap<string, IntrinsicRow> | undefined;
 
 const unbuilt = [mathRows, stageRows, waveRows, rayRows, directX9Rows];
 const built = new Map<string, IntrinsicRow>();
 
 /** A family is built when a search first reaches it, so the commonest come first. */
 export function intrinsicRow(name: string, isSlang: boolean): IntrinsicRow | undefined {
+  if (isSlang) slang ??= new Map(Object.entries(slangRows()));
   for (;;) {
-    const row = (isSlang ? SLANG_ROWS.get(name) : undefined) ?? built.get(name);
+    const row = (isSlang ? slang?.get(name) : undefined) ?? built.get(name);
     const family = row === undefined ? unbuilt.shift()?.() : undefined;
     if (family === undefined) return row;
     for (const each in family) built.set(each, family[each]);

@@ -123,7 +123,16 @@ function byteLoads(): string[] {
 }
 
 /** The ending of an atomic's name gives the type that it works on. */
-const ATOMIC_ENDINGS = { "": "uint", "64": "uint64_t", U64: "uint64_t", I64: "int64_t", F32: "float", Float: "float" };
+const ATOMIC_ENDINGS = {
+  "": "uint",
+  "64": "uint64_t",
+  U64: "uint64_t",
+  I64: "int64_t",
+  F16: "float16_t",
+  F32: "float",
+  F64: "double",
+  Float: "float",
+};
 
 function byteStores(): string[] {
   const atomics = Object.entries(ATOMIC_ENDINGS).flatMap(([ending, type]) =>
@@ -164,6 +173,17 @@ function queryMethods(): string[] {
   ];
 }
 
+function hitMethods(): string[] {
+  return `bool IsHit, bool IsMiss, bool IsNop, bool IsSphereHit, bool IsLssHit, RayDesc GetRayDesc, given GetAttributes,
+    uint GetShaderTableIndex, uint GetInstanceIndex, uint GetInstanceID, uint GetGeometryIndex, uint GetPrimitiveIndex,
+    uint GetHitKind, int GetClusterID, uint2 GetShaderRecordBufferHandle, float GetCurrentTime, float GetRayTMin,
+    float GetRayTCurrent, float3 GetWorldRayOrigin, float3 GetWorldRayDirection, float3 GetObjectRayOrigin,
+    float3 GetObjectRayDirection, float4 GetSpherePositionAndRadius, float4x3 GetObjectToWorld, float4x3 GetWorldToObject,
+    float4x3 GetObjectToWorld4x3, float4x3 GetWorldToObject4x3, float3x4 GetObjectToWorld3x4, float3x4 GetWorldToObject3x4`
+    .split(/,\s+/)
+    .map((each) => `${each}()`);
+}
+
 const methods = new Map<ObjectRow, readonly string[]>();
 
 /** The texts of their prototypes. */
@@ -173,6 +193,7 @@ export function methodsOf(row: ObjectRow): readonly string[] {
     if (row.family === "texture") texts = textureMethods(row);
     else if (row.family === "buffer") texts = bufferMethods(row);
     else if (row.family === "ray-query") texts = queryMethods();
+    else if (row.family === "hit-object") texts = hitMethods();
     else texts = row.family === "stream" ? ["void Append(element vertex)", "void RestartStrip()"] : NONE;
     methods.set(row, texts);
   }

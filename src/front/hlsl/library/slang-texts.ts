@@ -2,7 +2,7 @@
 
 import { DATA_LAYOUTS } from "../syntax/type-names.ts";
 import { DIFFERENTIABLE_TEXTS } from "./differentiable-texts.ts";
-import { functionsText, type LibraryText } from "./texts.ts";
+import type { LibraryText } from "./texts.ts";
 
 /** The name under which the checker asks for what the built-in types have as members and implement. */
 export const BUILT_IN_EXTENSIONS = "@extensions";
@@ -55,8 +55,7 @@ function interfaces(): LibraryText {
     interface IArithmeticAtomicable : IAtomicable, IArithmetic {}
     interface IBitAtomicable : IArithmeticAtomicable, IInteger {}
     interface ITexelElement {}
-    interface IOpaqueDescriptor {}
-    interface IBufferDataLayout {}
+        interface IBufferDataLayout {}
     interface __EnumType {}
     interface __BuiltinType : IDefaultInitializable, IComparable, ITexelElement { ${comparisons("")} }
     interface __BuiltinArithmeticType : __BuiltinType, IArithmetic, IRangedValue { ${arithmetic(true)} }
@@ -208,42 +207,10 @@ export function slangTexts(): LibraryText[] {
       }`,
     },
     { names: "__DynamicResourceKind", text: "enum __DynamicResourceKind { General, Sampler }" },
+    {
+      names: "Access AddressSpace",
+      text: "enum Access { ReadWrite, Read, Immutable } enum AddressSpace { Device, UserPointer = 0, GroupShared }",
+    },
     { names: "WaveMask", text: "typealias WaveMask = uint;" },
-  ];
-}
-
-/** More of Slang's functions. They are templates, so that one line serves for every shape of number. */
-export function slangTemplates(): LibraryText[] {
-  const template = (text: string): LibraryText => functionsText(text.replace(/^\s*/gm, "template <typename T> "));
-  return [
-    template(`T fabs(T x) { return abs(x); }
-      T fmin(T a, T b) { return min(a, b); }
-      T fmax(T a, T b) { return max(a, b); }
-      T min3(T a, T b, T c) { return min(min(a, b), c); }
-      T max3(T a, T b, T c) { return max(max(a, b), c); }
-      T median3(T a, T b, T c) { return max(min(a, b), min(max(a, b), c)); }
-      T fmin3(T a, T b, T c) { return min3(a, b, c); }
-      T fmax3(T a, T b, T c) { return max3(a, b, c); }
-      T fmedian3(T a, T b, T c) { return median3(a, b, c); }
-      T fdim(T a, T b) { return max(a - b, T(0)); }
-      T rint(T x) { return round(x); }
-      T divide(T a, T b) { return a / b; }
-      T powr(T x, T y) { return pow(x, y); }
-      T sinpi(T x) { return sin(x * 3.141592653589793); }
-      T cospi(T x) { return cos(x * 3.141592653589793); }
-      T tanpi(T x) { return tan(x * 3.141592653589793); }`),
-    template(`T WaveShuffle(T value, uint lane) { return WaveReadLaneAt(value, lane); }
-      T WaveBroadcastLaneAt(T value, uint lane) { return WaveReadLaneAt(value, lane); }
-      T WaveMaskShuffle(uint mask, T value, uint lane) { return WaveReadLaneAt(value, lane); }
-      T WaveMaskReadLaneAt(uint mask, T value, uint lane) { return WaveReadLaneAt(value, lane); }
-      T WaveMaskBroadcastLaneAt(uint mask, T value, uint lane) { return WaveReadLaneAt(value, lane); }
-      T WaveMaskReadLaneFirst(uint mask, T value) { return WaveReadLaneFirst(value); }
-      bool WaveMaskAllEqual(uint mask, T value) { return all(WaveActiveAllEqual(value)); }`),
-    functionsText(`uint4 WaveGetActiveMulti() { return WaveActiveBallot(true); }
-      uint4 WaveGetConvergedMulti() { return WaveActiveBallot(true); }
-      uint WaveGetActiveMask() { return WaveActiveBallot(true).x; }
-      uint WaveGetConvergedMask() { return WaveActiveBallot(true).x; }
-      uint WaveMaskBallot(uint mask, bool condition) { return WaveActiveBallot(condition).x; }
-      bool WaveMaskIsFirstLane(uint mask) { return WaveIsFirstLane(); }`),
   ];
 }

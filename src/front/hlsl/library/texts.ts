@@ -21,17 +21,24 @@ function enumeration(head: string, cases: string): LibraryText {
   return { names: `${head} ${cases.match(/\b[A-Za-z]\w+/g)?.join(" ")}`, text: `enum ${head} : uint { ${cases} };` };
 }
 
-function multiPrefix(name: string, identity: string, operator: string): string {
-  return `template <typename T> T WaveMultiPrefix${name}(T value, uint4 peers) {
+/** A total over some lanes of the wave. SPIR-V has these only in an extension that few devices have. */
+export function overPeers(
+  name: string,
+  identity: string,
+  step: string,
+  span = "lane < WaveGetLaneIndex()",
+): LibraryText {
+  const text = `template <typename T> T ${name}(T value, uint4 peers) {
     T total = ${identity};
     uint4 active = WaveActiveBallot(true);
     for (uint lane = 0; lane < WaveGetLaneCount(); lane++) {
       if ((active[lane / 32] >> lane % 32 & 1) == 0) continue;
       T other = WaveReadLaneAt(value, lane);
-      if (lane < WaveGetLaneIndex() && (peers[lane / 32] >> lane % 32 & 1) != 0) total = total ${operator} other;
+      if (${span} && (peers[lane / 32] >> lane % 32 & 1) != 0) total = ${step};
     }
     return total;
   }`;
+  return { names: name, text };
 }
 
 export function hlslTexts(): LibraryText[] {
@@ -105,10 +112,7 @@ export function hlslTexts(): LibraryText[] {
       ["BitAnd", "-1", "&"],
       ["BitOr", "0", "|"],
       ["BitXor", "0", "^"],
-    ].map(([name, identity, operator]) => ({
-      names: `WaveMultiPrefix${name}`,
-      text: multiPrefix(name, identity, operator),
-    })),
+    ].map(([name, identity, operator]) => overPeers(`WaveMultiPrefix${name}`, identity, `total ${operator} other`)),
     functionsText(
       "uint WaveMultiPrefixCountBits(bool bit, uint4 peers) { return WaveMultiPrefixSum(uint(bit), peers); }",
     ),

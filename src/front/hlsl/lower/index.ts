@@ -14,6 +14,7 @@ import { isUniformOrBuffer } from "../../../core/types/qualifier.ts";
 import { type HlslOptions, packingOf } from "../dialect/options.ts";
 import { type Decl, DeclKind, Home, Usage, usageOf } from "../program/declarations.ts";
 import type { EntryPoint, Program } from "../program/program.ts";
+import { familyOf, innermostTy } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { lowerExpression } from "./code/expressions.ts";
 import { instanceOf, newInstance } from "./code/functions.ts";
@@ -100,7 +101,7 @@ function lowerInOrder(context: Lowering, items: Items, declared: Decl, entryPoin
   const { program, variables, input } = context;
   if (declared.kind === DeclKind.Buffer) {
     if (declared.members.length === 0 || !variables.has(declared.members[0])) declareBuffer(context, declared);
-  } else if (declared.kind === DeclKind.Variable) {
+  } else if (declared.kind === DeclKind.Variable && familyOf(innermostTy(declared.type)) !== "dynamic-resource") {
     if (!variables.has(declared) && (declared.home === Home.Uniform || program.isReached(declared)))
       lowerGlobal(context, declared);
     items.addInitializers(declared.typeSyntax);

@@ -101,7 +101,7 @@ export type CompositeExpr = Typed<
 /** An output argument keeps its own type. So does `self`, which may be of a derived struct. */
 export type CallExpr = Typed<Form.Call, { callee: Callee; self: Expr | undefined; args: readonly Expr[] }>;
 
-export type Receiver = "none" | "texture" | "buffer" | "ray-query" | "stream";
+export type Receiver = "none" | "texture" | "buffer" | "ray-query" | "hit-object" | "stream";
 
 /** A built-in function, or a method, whose first argument is its object. */
 export type IntrinsicExpr = Typed<

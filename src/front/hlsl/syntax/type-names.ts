@@ -134,6 +134,7 @@ export type ObjectRow =
               | "pointer"
               | "scene"
               | "ray-query"
+              | "hit-object"
               | "heap"
               | "constant-buffer"
               | "parameter-block"
@@ -215,6 +216,9 @@ function objectRows(): Map<string, ObjectRow> {
     ParameterBlock: { family: "parameter-block" },
     TextureBuffer: { family: "texture-buffer" },
     Ptr: { family: "pointer" },
+    LayoutPtr: { family: "pointer" },
+    ImmutablePtr: { family: "pointer" },
+    HitObject: { family: "hit-object" },
     ConstBufferPointer: { family: "pointer" },
     "vk::BufferPointer": { family: "pointer" },
     RaytracingAccelerationStructure: { family: "scene" },
@@ -258,6 +262,11 @@ export function objectNamed(name: string): ObjectRow | undefined {
   if (known !== undefined || !(isOrdered || name.startsWith("WTexture"))) return known;
   const writable = objects.get(name.replace(/^(RasterizerOrdered|W)/, "RW"));
   return writable && objects.set(name, { ...writable, name, isOrdered }).get(name);
+}
+
+export function allObjectRows(): ObjectRow[] {
+  objects ??= objectRows();
+  return [...objects.values()].filter(({ isOrdered }) => isOrdered === undefined);
 }
 
 export function isBuiltInTypeName(name: string): boolean {

@@ -82,7 +82,7 @@ export function laidOutType(
     default: {
       if (packing === undefined) return numericTypeOf(e, type);
       // A bool has no size, so memory holds an integer in its place.
-      const stored = type.basic === Basic.Bool ? withBasic(type, Basic.Uint) : type;
+      const stored = type.basic === Basic.Bool ? withBasic(type, packing === "c" ? Basic.Uint8 : Basic.Uint) : type;
       return isPlainMatrix(e, stored, qualifier.flags)
         ? plainMatrixType(e, stored, qualifier, packing)
         : numericTypeOf(e, stored);

@@ -1,6 +1,7 @@
 // The rules of the built-in functions that WGSL has no counterpart of. They are passed to the emitter as an option, so
 // that a bundle for WGSL alone need not have them.
 
+import { pointerRules } from "./pointers.ts";
 import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import type { Emitter } from "../state/emitter.ts";
@@ -22,6 +23,7 @@ export function emitExtension(e: Emitter, node: IntrinsicNode): Id {
     interpolationRules[name] ??
     debugPrintfRules[name] ??
     stageCallRules[name] ??
+    pointerRules[name] ??
     abortRules[name] ??
     footprintRules[name] ??
     imageProcessingRules[name] ??

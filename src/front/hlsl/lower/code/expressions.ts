@@ -1,5 +1,6 @@
 // From checked expressions to those of the typed tree.
 
+import { buildIndex } from "../../../../core/semantics/access.ts";
 import { constantNode } from "../../../../core/tree/build.ts";
 import { type Expression, NodeKind } from "../../../../core/tree/nodes.ts";
 import { isStep } from "../../../../core/tree/operators.ts";
@@ -17,12 +18,13 @@ import {
   type MemberExpr,
   type SwizzleExpr,
 } from "../../program/code.ts";
+import { Home } from "../../program/declarations.ts";
 import { isLogical } from "../../program/numerics.ts";
-import { HEAP_TY, isOpenArray, Kind, LIST_TY, VOID_TY } from "../../program/terms.ts";
+import { familyOf, HEAP_TY, isOpenArray, Kind, LIST_TY, VOID_TY } from "../../program/terms.ts";
 import { lowerAssembly } from "../intrinsics/assembly.ts";
 import { lowerIntrinsic } from "../intrinsics/index.ts";
 import { indexTexture } from "../intrinsics/texel-loads.ts";
-import { takeFromHeap } from "../resources/heaps.ts";
+import { takeByHandle, takeFromHeap, viewOfDynamic } from "../resources/heaps.ts";
 import { indexInto, memberAt, swizzle, swizzleMatrix } from "../values/access.ts";
 import { bitfieldsIn, readBitfield } from "../values/bitfields.ts";
 import { holdsResource } from "../values/buffers.ts";
@@ -76,7 +78,7 @@ export function lowerExpression(context: Lowering, node: Expr): Expression {
     case Form.Conditional:
       return lowerConditional(context, node);
     case Form.Dereference:
-      return dereference(context, position, lowerExpression(context, node.base));
+      return dereference(position, lowerExpression(context, node.base));
     case Form.Accessor:
       if (node.getter === undefined) return context.diagnostics.fatal(position, "not-readable", "this has no 'get'");
       return lowerCall(context, position, node.getter.function, node.base, node.args);
@@ -117,6 +119,19 @@ export function lowerAll(context: Lowering, nodes: readonly Expr[]): Expression[
 export function lowerFor(context: Lowering, node: Expr, destination: Qualifier): Expression {
   if (node.kind !== Form.Convert) return lowerExpression(context, node);
   const { position, operand } = node;
+  if (operand.kind === Form.Intrinsic && operand.name === "@descriptor")
+    return takeByHandle(context, position, lowerAll(context, operand.args), node.type, destination);
+  if (familyOf(operand.type) === "dynamic-resource") {
+    const root = operand.kind === Form.Index ? operand.base : operand;
+    if (root.kind !== Form.Variable || root.variable.home !== Home.Uniform)
+      return context.diagnostics.fatal(
+        position,
+        "unsupported",
+        "a '__DynamicResource' must be a global, and be given a type at once",
+      );
+    const view = viewOfDynamic(context, root.variable, node.type);
+    return operand.kind === Form.Index ? buildIndex(position, view, lowerExpression(context, operand.index)) : view;
+  }
   if (operand.kind === Form.Intrinsic && operand.type === HEAP_TY)
     return takeFromHeap(
       context,
@@ -252,7 +267,7 @@ function lowerIntrinsicCall(context: Lowering, source: IntrinsicExpr): Expressio
   const passed = args.map((each, i) => {
     const type = outputs[i];
     return type
-      ? passing.pass(each, lowerType(context, type), name.endsWith("Ray") || name === "CallShader")
+      ? passing.pass(each, lowerType(context, type), /(Ray|CallShader|Invoke)$/.test(name))
       : lowerFor(context, each, destination);
   });
   return passing.around(lowerIntrinsic({ context, position, name, args: passed, result, source }));

@@ -1,11 +1,12 @@
 // The intrinsics that look at the bits of a number. Vulkan has most of them only for 32 bits.
 
 import { convertBasic } from "../../../../core/semantics/conversions.ts";
-import { constructNode } from "../../../../core/tree/build.ts";
+import { constantNode, constructNode } from "../../../../core/tree/build.ts";
 import type { Expression } from "../../../../core/tree/nodes.ts";
 import { Operator } from "../../../../core/tree/operators.ts";
 import { Basic, isSigned, traits } from "../../../../core/types/basic.ts";
-import { vectorType } from "../../../../core/types/type.ts";
+import { wrapInteger } from "../../../../core/types/constant.ts";
+import { scalarOrVectorType, scalarType, vectorType } from "../../../../core/types/type.ts";
 import { assign } from "../values/assignments.ts";
 import { bitCast, callIntrinsic, element, Steps, uint } from "../values/build.ts";
 import { applyConditional } from "../values/operators.ts";
@@ -65,4 +66,59 @@ function onHalves(call: Call, name: string, given: Expression): Expression {
   const [first, second] = name === "findLSB" ? [low, raised] : [raised, low];
   const isNone = operate(call, first, Operator.Equal, uint(position, 0xffff_ffff));
   return steps.yielding(applyConditional(position, isNone, second, first));
+}
+
+const UNSIGNED: Readonly<Record<number, Basic>> = { 16: Basic.Uint16, 32: Basic.Uint, 64: Basic.Uint64 };
+
+export function copySign(call: Call): Expression {
+  const { position, args, result } = call;
+  const { bits } = traits[result.basic];
+  const type = scalarOrVectorType(UNSIGNED[bits], result.size);
+  const sign = 1n << BigInt(bits - 1);
+  const [magnitude, kept] = [sign - 1n, sign].map((mask, i) =>
+    operate(
+      call,
+      bitCast(position, args[i], type),
+      Operator.BitAnd,
+      constantNode(position, scalarType(type.basic), [wrapInteger(mask, type.basic)]),
+    ),
+  );
+  return bitCast(position, operate(call, magnitude, Operator.BitOr, kept), result);
+}
+
+/** `bitfieldExtract` and `bitfieldInsert`, whose last arguments are an offset and a count. */
+export function onBitfield(call: Call): Expression {
+  const { position, name, args, result } = call;
+  if (traits[result.basic].bits < 64) {
+    const wide = args.map((each, i) =>
+      convertBasic(each, i < args.length - 2 && isSigned(result.basic) ? Basic.Int : Basic.Uint),
+    );
+    return convertBasic(apply(call, name, wide), result.basic);
+  }
+  const steps = new Steps(position);
+  const [value, ...rest] = args.map((each) => steps.stable(each));
+  const [offset, count] = rest.slice(-2);
+  const unused = operate(call, uint(position, 64), Operator.Subtract, count);
+  const isEmpty = operate(call, count, Operator.Equal, uint(position, 0));
+  if (name === "bitfieldExtract") {
+    const raised = operate(call, value, Operator.ShiftLeft, operate(call, unused, Operator.Subtract, offset));
+    const zero = constantNode(position, result, new Array(result.size).fill(0n));
+    return steps.yielding(
+      applyConditional(position, isEmpty, zero, operate(call, raised, Operator.ShiftRight, unused)),
+    );
+  }
+  const ones = operate(
+    call,
+    constantNode(position, scalarType(Basic.Uint64), [2n ** 64n - 1n]),
+    Operator.ShiftRight,
+    unused,
+  );
+  const mask = convertBasic(operate(call, ones, Operator.ShiftLeft, offset), result.basic);
+  const changes = operate(
+    call,
+    operate(call, value, Operator.BitXor, operate(call, rest[0], Operator.ShiftLeft, offset)),
+    Operator.BitAnd,
+    mask,
+  );
+  return steps.yielding(applyConditional(position, isEmpty, value, operate(call, value, Operator.BitXor, changes)));
 }

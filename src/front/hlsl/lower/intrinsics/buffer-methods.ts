@@ -95,7 +95,7 @@ function viewAs(call: MethodCall, type: Type): Expression {
 function callTypedAtomic(call: MethodCall, basic: Basic): Expression {
   const { context, position, name, object, args } = call;
   const address = toType(context, args[0], UINT);
-  const shift = uint(position, traits[basic].bits === 64 ? 3 : 2);
+  const shift = uint(position, Math.log2(traits[basic].bits / 8));
   const at = (buffer: Expression): Expression =>
     bufferElement(position, buffer, operate(call, address, Operator.ShiftRight, shift));
   if (basic !== Basic.Float || !/Compare|Exchange/.test(name))
@@ -114,6 +114,14 @@ function callTypedAtomic(call: MethodCall, basic: Basic): Expression {
     : old;
 }
 
+/** By the ending of the name, unless it is for floats. */
+const ATOMIC_TYPES: Readonly<Record<string, Basic>> = {
+  64: Basic.Uint64,
+  I64: Basic.Int64,
+  F64: Basic.Double,
+  F16: Basic.Float16,
+};
+
 function callByteMethod(call: MethodCall): Expression {
   const { context, position, name, object, args, source } = call;
   const [, verb, digit] = /^(Load|Store)([234]?)/.exec(name) ?? [];
@@ -121,8 +129,8 @@ function callByteMethod(call: MethodCall): Expression {
   const isTyped =
     verb === "Store" && !context.quirks.convertsStoredWords && args[1].type !== INT && args[1].type !== UINT;
   if (digit === "" && (source.typeArgument || isTyped)) return accessTyped(call);
-  if (/(64|F32|Float|Bitwise)$/.test(name))
-    return callTypedAtomic(call, name.endsWith("I64") ? Basic.Int64 : name.endsWith("64") ? Basic.Uint64 : Basic.Float);
+  const ending = /([IF]?64|F16|F32|Float|Bitwise)$/.exec(name)?.[0];
+  if (ending !== undefined) return callTypedAtomic(call, ATOMIC_TYPES[ending] ?? Basic.Float);
   const address = isIntegral(args[0].type.basic) && args[0].type.size === 1 ? args[0] : toType(context, args[0], UINT);
   // glslang's tree has the index as an `int`, whatever the address is.
   const index = binaryNode(position, INT, Operator.ShiftRight, address, int(position, 2));

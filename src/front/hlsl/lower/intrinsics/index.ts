@@ -12,13 +12,14 @@ import { lowerAtomic } from "./atomics.ts";
 import { callBufferMethod } from "./buffer-methods.ts";
 import { type Call, type Lowerings, lowerShared, type MethodCall } from "./calls.ts";
 import { directX9Lowerings } from "./directx9.ts";
+import { callHitMethod, hitObjectLowerings } from "./hit-objects.ts";
 import { mathLowerings } from "./math.ts";
 import { callQueryMethod } from "./ray-queries.ts";
 import { rayLowerings } from "./rays.ts";
 import { formQuads, stageLowerings } from "./stages.ts";
 import { callTextureMethod } from "./texture-methods.ts";
 
-const unbuilt = [mathLowerings, stageLowerings, rayLowerings, directX9Lowerings];
+const unbuilt = [mathLowerings, stageLowerings, rayLowerings, directX9Lowerings, hitObjectLowerings];
 const built = new Map<string, Lowerings[string]>();
 
 /** A family is built when a search first reaches it, so the commonest come first. */
@@ -48,6 +49,7 @@ function lowerMethod(call: MethodCall): Expression {
   const traits = context.buffers.traitsOf(object.type);
   if (object.type.kind === TypeKind.Sampler) return callTextureMethod(call, object.type);
   if (traits !== undefined) return callBufferMethod(call, traits);
+  if (source.receiver === "hit-object") return callHitMethod(call);
   return source.receiver === "stream" ? callStreamMethod(call) : callQueryMethod(call);
 }
 

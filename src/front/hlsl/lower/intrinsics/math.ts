@@ -21,7 +21,7 @@ import { isSingle } from "../../program/numerics.ts";
 import { assign } from "../values/assignments.ts";
 import { callIntrinsic, element, float, int, Steps } from "../values/build.ts";
 import { reshape, toType } from "../values/conversions.ts";
-import { asUint, onBits } from "./bits.ts";
+import { asUint, copySign, onBitfield, onBits } from "./bits.ts";
 import { castBits } from "./bytes.ts";
 import { apply, byComponent, type Call, type Lowerings, operate, perColumn, withNanRule } from "./calls.ts";
 import { multiply } from "./multiply.ts";
@@ -55,6 +55,9 @@ export function mathLowerings(): Lowerings {
     firstbithigh: (call) => onBits(call, "findMSB"),
     firstbitlow: (call) => onBits(call, "findLSB"),
     reversebits: (call) => onBits(call, "bitfieldReverse"),
+    copysign: copySign,
+    bitfieldExtract: onBitfield,
+    bitfieldInsert: onBitfield,
     asuint: asUint,
     bit_cast: castBits,
     asdouble: (call) => byComponent(call, (args) => asDouble(call, args)),

@@ -36,6 +36,10 @@ const INPUTS: Readonly<Record<string, BuiltInName>> = {
   ObjectRayOrigin: "ObjectRayOriginNV",
   ObjectRayDirection: "ObjectRayDirectionNV",
   HitKind: "HitKindNV",
+  RayCurrentTime: "CurrentRayTimeNV",
+  GetClusterID: "ClusterIDNV",
+  IsSphereHit: "HitIsSphereNV",
+  IsLssHit: "HitIsLSSNV",
 };
 
 function readTransform({ context, position, name }: Call): Expression {
@@ -104,7 +108,13 @@ export function passedVariable(
 }
 
 /** Copies the last argument to where the other shader finds it, and back. */
-function callWithData(call: Call, steps: Steps, name: string, storage: Storage, operands: Expression[]): Expression {
+export function callWithData(
+  call: Call,
+  steps: Steps,
+  name: string,
+  storage: Storage,
+  operands: Expression[],
+): Expression {
   const { context, position, args } = call;
   const own = steps.stablePlace(args[args.length - 1]);
   // The other shader may only write it.

@@ -1,5 +1,6 @@
 // The intrinsics that belong to a stage: derivatives, interpolation, clipping, barriers and printing.
 
+import { BLOCK_RESULT } from "../../../../core/intrinsics/assembly.ts";
 import { integerValue } from "../../../../core/semantics/constness.ts";
 import { convertBasic } from "../../../../core/semantics/conversions.ts";
 import { isAmong, Stage, Stages } from "../../../../core/source/stage.ts";
@@ -10,17 +11,15 @@ import { Basic } from "../../../../core/types/basic.ts";
 import type { BuiltInName } from "../../../../core/types/built-ins.ts";
 import { stringValue } from "../../../../core/types/constant.ts";
 import { UNSET } from "../../../../core/types/layout.ts";
-import { memberOffsets } from "../../../../core/types/memory-layout.ts";
-import { Flag, TEMPORARY, withFlags } from "../../../../core/types/qualifier.ts";
-import { componentCount, selectableMembers } from "../../../../core/types/queries.ts";
-import { BOOL, type NumericType, scalarType, TypeKind, UINT, VOID, vectorType } from "../../../../core/types/type.ts";
-import { Scope } from "../../../../spirv/generated/enums.ts";
+import { componentCount } from "../../../../core/types/queries.ts";
+import { BOOL, type NumericType, TypeKind, UINT, VOID, vectorType } from "../../../../core/types/type.ts";
+import { Op, Scope } from "../../../../spirv/generated/enums.ts";
 import { byColumn } from "../values/access.ts";
-import { callIntrinsic, float, int, uint } from "../values/build.ts";
+import { callIntrinsic, float, int, isAccess, nonUniform, uint } from "../values/build.ts";
 import { fromNumbers } from "../values/composites.ts";
 import { reshape } from "../values/conversions.ts";
-import { convertPointer, naturalExtent } from "../values/pointers.ts";
 import { builtInInput } from "../values/system-values.ts";
+import { assemblyNode } from "./assembly.ts";
 import { apply, byComponent, type Call, type Lowerings, operate, perColumn } from "./calls.ts";
 import { reduceBools } from "./math.ts";
 import { dispatchMesh } from "./meshes.ts";
@@ -39,6 +38,20 @@ export function formQuads({ context, position, name }: Call): void {
   });
 }
 
+/** By the function that reads it. */
+const INPUTS: Readonly<Record<string, BuiltInName>> = {
+  WorkgroupCount: "NumWorkGroups",
+  WaveGetLaneCount: "SubgroupSize",
+  WaveGetLaneIndex: "SubgroupInvocationID",
+  WaveGetNumWaves: "NumSubgroups",
+  WaveGetWaveIndex: "SubgroupID",
+  WaveGetLaneEqMask: "SubgroupEqMask",
+  WaveGetLaneGeMask: "SubgroupGeMask",
+  WaveGetLaneGtMask: "SubgroupGtMask",
+  WaveGetLaneLeMask: "SubgroupLeMask",
+  WaveGetLaneLtMask: "SubgroupLtMask",
+};
+
 export function stageLowerings(): Lowerings {
   const countOfBallot =
     (operation: string): Lowerings[string] =>
@@ -49,7 +62,7 @@ export function stageLowerings(): Lowerings {
     clip,
     GetAttributeAtVertex: attributeAtVertex,
     printf: (call) => apply(call, "debugPrintf", call.args, VOID),
-    NonUniformResourceIndex: nonUniform,
+    NonUniformResourceIndex: ({ position, args }) => nonUniform(position, args[0]),
     CheckAccessFullyMapped: (call) =>
       apply(call, "sparseTexelsResident", [convertBasic(call.args[0], Basic.Int)], BOOL),
     IsHelperLane: (call) =>
@@ -63,8 +76,12 @@ export function stageLowerings(): Lowerings {
     "@address": addressOf,
     "@input": ({ context, position, args: [name], result }) =>
       builtInInput(context, position, stringValue((name as ConstantNode).value) as BuiltInName, result),
-    WaveGetLaneCount: ({ context, position }) => builtInInput(context, position, "SubgroupSize", UINT),
-    WaveGetLaneIndex: ({ context, position }) => builtInInput(context, position, "SubgroupInvocationID", UINT),
+    ...Object.fromEntries(
+      Object.entries(INPUTS).map(([name, builtIn]) => [
+        name,
+        ({ context, position, result }: Call) => builtInInput(context, position, builtIn, result),
+      ]),
+    ),
     WaveActiveCountBits: countOfBallot("subgroupBallotBitCount"),
     WavePrefixCountBits: countOfBallot("subgroupBallotExclusiveBitCount"),
     WaveActiveAllEqual: allEqual,
@@ -84,13 +101,6 @@ function allEqual(call: Call): Expression {
   });
 }
 
-function nonUniform(call: Call): Expression {
-  const [index] = call.args;
-  return index.kind === NodeKind.Constant
-    ? index
-    : Object.assign(apply(call, "nonuniform", [index]), { qualifier: withFlags(TEMPORARY, Flag.NonUniform) });
-}
-
 function workgroupSize({ context, position, result }: Call): Expression {
   const { modes, globals } = context.module;
   const sizes = modes.localSize.map((size, axis) => {
@@ -104,30 +114,20 @@ function workgroupSize({ context, position, result }: Call): Expression {
 }
 
 /** `&pointer[i].member` */
-function addressOf(call: Call): Expression {
-  const { context, position, args, result } = call;
-  const address = scalarType(Basic.Uint64);
-  const offsetOf = (place: Expression): Expression => {
-    if (place.kind !== NodeKind.Member && place.kind !== NodeKind.Index)
-      return context.diagnostics.fatal(
-        position,
-        "unsupported",
-        "only what is reached through a pointer has an address",
-      );
-    const { type } = place.base;
-    if (type.kind === TypeKind.Reference) return convertPointer(context, position, place.base, address) ?? place;
-    const bytes =
-      place.kind === NodeKind.Member
-        ? uint(position, memberOffsets(selectableMembers(type), "scalar", true)[place.index])
-        : operate(
-            call,
-            convertBasic(place.index, Basic.Int64),
-            Operator.Multiply,
-            uint(position, naturalExtent(place.type).size),
-          );
-    return operate(call, offsetOf(place.base), Operator.Add, bytes);
-  };
-  return convertPointer(context, position, offsetOf(args[0]), result) ?? args[0];
+function addressOf({ context, position, args: [place], result }: Call): Expression {
+  let root = place;
+  while (isAccess(root) && root.base.type.kind !== TypeKind.Reference) root = root.base;
+  if (!isAccess(root) || (place.kind === NodeKind.Swizzle && place.components.length > 1))
+    context.whenReached(() =>
+      context.diagnostics.error(position, "unsupported", "only what is reached through a pointer has an address"),
+    );
+  const cast = {
+    opcode: Op.Bitcast,
+    type: { kind: "type", index: 0 },
+    result: BLOCK_RESULT,
+    operands: [{ kind: "pointer", index: 0 }],
+  } as const;
+  return assemblyNode(position, result, [cast], [place], [result]);
 }
 
 /** The offset is in sixteenths of a pixel, as a signed number of four bits. */

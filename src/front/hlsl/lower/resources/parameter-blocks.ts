@@ -1,6 +1,7 @@
 // Uniforms that mix plain data with resources, and `ParameterBlock<T>`. Each resource becomes a variable of its own, and
 // what is left of the struct goes into a buffer.
 
+import { buildIndex } from "../../../../core/semantics/access.ts";
 import { type Expression, NodeKind } from "../../../../core/tree/nodes.ts";
 import { variable } from "../../../../core/tree/symbols.ts";
 import { Basic } from "../../../../core/types/basic.ts";
@@ -21,6 +22,8 @@ import { declareUniform } from "./uniforms.ts";
 interface Element {
   readonly length: ArrayLength;
   readonly index: number;
+  /** In its place, where the shader computes the index. */
+  readonly computed?: Expression | undefined;
 }
 
 export function declareMixedUniform(context: Lowering, whole: Declaration): Lowered {
@@ -40,7 +43,7 @@ export function declareMixedUniform(context: Lowering, whole: Declaration): Lowe
   const declareLeaf = (leaf: Declaration): Expression => loweredValue(position, declareUniform(context, leaf));
   // In Slang's layout, each resource of an array of structs is an array itself.
   const arrays = new Map<string, Expression>();
-  const elementOfArray = (part: Declaration, { length, index }: Element): Expression => {
+  const elementOfArray = (part: Declaration, { length, index, computed }: Element): Expression => {
     const path = part.name.replace(`[${index}]`, "");
     const array =
       arrays.get(path) ??
@@ -51,8 +54,9 @@ export function declareMixedUniform(context: Lowering, whole: Declaration): Lowe
         origin: part.origin && { ...part.origin, elements: NONE },
       });
     arrays.set(path, array);
-    return element(position, array, index);
+    return computed ? buildIndex(position, array, computed) : element(position, array, index);
   };
+  let singleCount = 0;
 
   const split = (part: Declaration, data: Expression | undefined, within: readonly Element[]): Parts => {
     const { type: own } = part;
@@ -63,6 +67,7 @@ export function declareMixedUniform(context: Lowering, whole: Declaration): Lowe
         (part.role === undefined || !holdsResource(context, own)) &&
         part.role !== "parameter-block";
       if (context.options.hasSlangLayout && within.length === 1 && isSingle) return elementOfArray(part, within[0]);
+      singleCount++;
       const leaf = declareLeaf({
         ...part,
         qualifier: part.role === "parameter-block" ? part.qualifier : nextSlot(part.qualifier),
@@ -74,13 +79,16 @@ export function declareMixedUniform(context: Lowering, whole: Declaration): Lowe
   const splitParts = (whole: Declaration, data: Expression | undefined, within: readonly Element[]): Parts[] => {
     if (whole.type.kind === TypeKind.Array) {
       const { element: type, length } = whole.type;
-      return splitElements(context, position, length, (i) =>
+      const at = (i: number, computed?: Expression): Parts =>
         split(
           { ...whole, type, name: `${whole.name}[${i}]`, origin: originOfPart(whole.origin, i) },
-          data && element(position, data, i),
-          [...within, { length, index: i }],
-        ),
-      );
+          data && element(position, data, computed ?? i),
+          [...within, { length, index: i, computed }],
+        );
+      const before = singleCount;
+      const parts = splitElements(context, position, length, at);
+      if (singleCount === before) context.indexers.set(parts, (index) => at(0, index));
+      return parts;
     }
     return selectableMembers(whole.type).map((each) => {
       const index = data ? selectableMembers(data.type).findIndex((other) => other.name === each.name) : -1;

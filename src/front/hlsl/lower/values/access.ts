@@ -33,7 +33,7 @@ export function indexInto(context: Lowering, position: Position, base: Expressio
   const index =
     integer.type.kind === TypeKind.Scalar || isSingle(integer.type) ? integer : reshape(integer, { type: INT });
   if (type.kind === TypeKind.Struct) return bufferElement(position, base, index);
-  if (type.kind === TypeKind.Reference) return dereference(context, position, base, index);
+  if (type.kind === TypeKind.Reference) return dereference(position, base, index);
   if (isSingle(type)) return base;
   const value = integerValue(index);
   if (type.kind === TypeKind.Array && type.length.count === UNSIZED) {

@@ -9,7 +9,7 @@ import { isShift, Operator } from "../../../../core/tree/operators.ts";
 import { Basic, isFloating, isIntegral, traits } from "../../../../core/types/basic.ts";
 import { Flag, withFlags } from "../../../../core/types/qualifier.ts";
 import { containsBasic, containsOpaque, isNumeric } from "../../../../core/types/queries.ts";
-import { TypeKind } from "../../../../core/types/type.ts";
+import { HIT_OBJECT_NV, TypeKind } from "../../../../core/types/type.ts";
 import { isSingle } from "../../program/numerics.ts";
 import { Steps } from "./build.ts";
 import { convertTo, reportMismatch, reshape } from "./conversions.ts";
@@ -28,6 +28,12 @@ export function assign(
 ): Expression {
   const { type } = left;
   if (operator !== Operator.Assign) return assignResult(context, position, operator, left, value);
+  if (type === HIT_OBJECT_NV) {
+    const make = context.unplaced.get(value);
+    context.unplaced.delete(value);
+    if (make !== undefined) return make(left);
+    context.whenReached(() => context.diagnostics.error(position, "unsupported", "a hit object cannot be copied"));
+  }
   const right = convertTo(context, value, left);
   if (right === undefined) {
     reportMismatch(context, position, left, value);

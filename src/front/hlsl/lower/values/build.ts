@@ -24,7 +24,7 @@ import {
 import { isStep, Operator } from "../../../../core/tree/operators.ts";
 import { variable } from "../../../../core/tree/symbols.ts";
 import { walk } from "../../../../core/tree/walk.ts";
-import { isSpecConstant, Precision, Storage, TEMPORARY } from "../../../../core/types/qualifier.ts";
+import { Flag, isSpecConstant, Precision, Storage, TEMPORARY, withFlags } from "../../../../core/types/qualifier.ts";
 import { elementType } from "../../../../core/types/queries.ts";
 import { FLOAT, INT, type Type, TypeKind, UINT, VOID } from "../../../../core/types/type.ts";
 import type { Lowered } from "./state.ts";
@@ -89,7 +89,7 @@ export function callIntrinsic(position: Position, type: Type, name: string, args
   return node;
 }
 
-function hasEffects(root: Expression): boolean {
+export function hasEffects(root: Expression): boolean {
   if (root.kind <= NodeKind.Variable) return false;
   let isFound = false;
   walk(root, (node) => {
@@ -167,6 +167,15 @@ export class Steps {
   asCommas(type: Type): Expression {
     return Object.assign(compoundNode(this.position, type, this.list), { isComma: true });
   }
+}
+
+/** An index that may differ between the threads of a wave. */
+export function nonUniform(position: Position, index: Expression): Expression {
+  return index.kind === NodeKind.Constant
+    ? index
+    : Object.assign(callIntrinsic(position, index.type, "nonuniform", [index]), {
+        qualifier: withFlags(TEMPORARY, Flag.NonUniform),
+      });
 }
 
 /** Between scalars and vectors of as many bits. */

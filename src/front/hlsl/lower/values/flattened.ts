@@ -12,8 +12,9 @@ import { Basic } from "../../../../core/types/basic.ts";
 import { Precision, Storage, TEMPORARY } from "../../../../core/types/qualifier.ts";
 import { elementCount, elementType, flatLength, isNumeric } from "../../../../core/types/queries.ts";
 import { type Type, TypeKind } from "../../../../core/types/type.ts";
+import { NONE } from "../../syntax/nodes.ts";
 import { holdsResource } from "./buffers.ts";
-import { element, field, int, loweredValue, Steps, uint } from "./build.ts";
+import { element, field, hasEffects, int, loweredValue, Steps, uint } from "./build.ts";
 import { requireSpellable } from "./composites.ts";
 import { convertTo, toType } from "./conversions.ts";
 import { applyBinary } from "./operators.ts";
@@ -115,6 +116,12 @@ export function elementOf(context: Lowering, position: Position, node: Expressio
     return vertexOf(context, position, node, index);
   }
   const value = integerValue(index);
+  const indexer =
+    value === undefined && !hasEffects(index)
+      ? context.indexers.get(flatteningOf(context, node)?.parts ?? NONE)
+      : undefined;
+  if (indexer !== undefined)
+    return partOf(context, position, standIn(context, node, node.type, { parts: [indexer(index)], vertex }), 0);
   return value === undefined
     ? buildIndex(position, gather(context, node, node.type), index)
     : partOf(context, position, node, value);

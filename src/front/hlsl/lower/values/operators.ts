@@ -38,7 +38,7 @@ export function applyBinary(
   if (type === right.type && operator <= Operator.Divide && type.basic !== Basic.Bool)
     return finishBinary(position, type, operator, left, right);
   if (operator === Operator.Comma) return buildComma(position, left, right);
-  if (type.kind === TypeKind.Reference) return movePointer(context, position, operator, left, right);
+  if (type.kind === TypeKind.Reference) return movePointer(position, operator, left, right);
   const node = tryBinary(position, operator, left, isShift(operator) ? shiftCount(context, left, right) : right);
   return (
     node ??

@@ -32,7 +32,7 @@ import type { Ty } from "../../program/terms.ts";
 import { Modifier } from "../../syntax/modifiers.ts";
 import { type Named, NONE } from "../../syntax/nodes.ts";
 import { Buffers } from "./buffers.ts";
-import type { Flattened } from "./flattened.ts";
+import type { Flattened, Parts } from "./flattened.ts";
 
 export interface LoweringInput {
   readonly options: HlslOptions;
@@ -214,6 +214,10 @@ export class Lowering {
   /** What is made once for each key: the views of heaps, the payloads of rays, the built-ins that functions read. */
   readonly keyed = new Map<string, Variable>();
   readonly pointers = new Map<string, ReferenceType>();
+  /** The values that can only be made in the variable that is to hold them, with what makes each there. */
+  readonly unplaced = new Map<Expression, (target: Expression) => Expression>();
+  /** For the elements of an array of structs whose resources are arrays: the parts of one, by any index. */
+  readonly indexers = new Map<readonly Parts[], (index: Expression) => Parts>();
   /** What needs every struct to be complete. */
   readonly postponed: (() => void)[] = [];
   parameterBlockCount = 0;

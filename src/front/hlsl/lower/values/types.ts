@@ -36,6 +36,7 @@ import {
   arrayLength,
   arrayType,
   FLOAT,
+  HIT_OBJECT_NV,
   type Member,
   member,
   RAY_QUERY,
@@ -204,9 +205,12 @@ function lowerObject(context: Lowering, type: ObjectTy): Type {
         args[0] === VOID_TY ? UINT : lowerType(context, args[0]),
         matrixOrderOf(countOf(args[2]) ?? 0),
         countOf(args[1]) || undefined,
+        dataLayoutOf(args[3]) ?? "scalar",
       );
     case "scene":
       return ACCELERATION_STRUCTURE;
+    case "hit-object":
+      return HIT_OBJECT_NV;
     case "ray-query":
       return RAY_QUERY;
     default:
