@@ -17,6 +17,8 @@ export interface HlslCompileOptions {
   readonly globals?: Slot | undefined;
   readonly resourceHeap?: Slot | undefined;
   readonly samplerHeap?: Slot | undefined;
+  /** The descriptors of Slang's handles are in the first set from this one on that nothing else is in. */
+  readonly bindlessSet?: number | undefined;
   /** Makes `half` and the `min16` types 16 bits wide. */
   readonly enable16BitTypes?: boolean | undefined;
   /** Negates the y of `SV_Position` where it is written. */
@@ -51,6 +53,7 @@ function rules(): Record<keyof HlslCompileOptions, Rule> {
     globals: slot,
     resourceHeap: slot,
     samplerHeap: slot,
+    bindlessSet: ["a whole number", isCount],
     enable16BitTypes: flag,
     invertY: flag,
     directXPositionW: flag,

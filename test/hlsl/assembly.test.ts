@@ -90,3 +90,45 @@ testOnDevice("a declaration may be one of the compiler's operations", () => {
     "unsupported@2",
   ]);
 });
+
+testWithValidator("a stage switch keeps the case of each entry point's stage", () => {
+  const source = `RWStructuredBuffer<float> data;
+    [require(spirv, compute_fragment)] [require(hlsl, sm_6_0)]
+    float slope(float v) { __stage_switch { case vertex: case pixel: return ddx(v); case compute: v += 7; break; default: return 3; } return v; }
+    [shader("compute")] [numthreads(1, 1, 1)] void work() { data[0] = slope(data[0]); }
+    [shader("fragment")] float4 shade() : SV_Target { return slope(data[0]); }`;
+  const text = assemblyOf(source, slang);
+  expect([/OpDPdx/g, /OpFAdd/g].map((pattern) => text.match(pattern).length)).toEqual([1, 1]);
+});
+
+test("what is written for other targets is an error only where it is reached", () => {
+  const declarations = `int native() { __requirePrelude("#include <math.h>"); __intrinsic_asm "rand()"; }
+    int either() { __requireCapability(spirv_1_0); __target_switch { case cuda: __intrinsic_asm "1"; case spirv: return 2; } }`;
+  expect(errorsOf(compute("either();", declarations), slang)).toEqual([]);
+  expect(errorsOf(compute("native();", declarations), slang)).toEqual(["unsupported@1"]);
+});
+
+testOnDevice("with GLSL's names come its products, its equality and its diagonal matrices", () => {
+  const body = `mat2x3 m = mat2x3(x[1], 2, 3, 4, 5, 6); put3(m * vec2(1, 10)); put2(vec3(1, 0, 1) * m);
+    mat2 a = mat2(x[2]); a *= mat2(1, 2, 3, 4); put2(a[0]); put2((mat2(0, 1, 1, 0) * a)[1]); put2(abs(inverse(mat2(x[4]))[1]));
+    put(ivec2(n[1], 2) == ivec2(1, 3)); put(ivec2(n[1], 2) != ivec2(1, 3)); put2(outerProduct(vec2(x[1], 2), vec2(3, 4))[1]);`;
+  expect(valuesOf(body, "import glsl;")).toEqual([41, 52, 63, 4, 10, 2, 4, 8, 6, 0, 0.25, 0, 1, 4, 8]);
+});
+
+testOnDevice("GLSL's functions and inputs are there after '#version'", () => {
+  const body = `put(mod(-x[1], 3.0)); put2(mod(vec2(-x[1], 4), 3.0)); put(atan(x[0], 1.0)); put2(not(lessThan(vec2(x[1], 5), vec2(2))));
+    put(findMSB(n[0])); put2(bitCount(uvec2(n[7], 8))); total = 1; put(atomicAdd(total, 2u)); put(total); put(gl_NumWorkGroups.x + gl_LocalInvocationIndex);`;
+  expect(valuesOf(body, "#version 450\ngroupshared uint total;")).toEqual([2, 2, 1, 0, 0, 1, -1, 3, 1, 1, 3, 1]);
+});
+
+testWithValidator("GLSL's lookups take Slang's combined samplers", () => {
+  const source = `import glsl; uniform sampler2D map; uniform samplerCube sky; uniform image2D target;
+    [shader("fragment")] vec4 main() : SV_Target {
+      ivec2 at = ivec2(gl_FragCoord.xy) % textureSize(map, 0) % imageSize(target);
+      imageStore(target, at, texelFetch(map, at, 0) + imageLoad(target, at));
+      return texture(map, gl_FragCoord.xy) + textureLod(sky, gl_FragCoord.xyz, 1.0);
+    }`;
+  expect(assemblyOf(source, slang)).toMatch(
+    /OpImageFetch.*OpImageWrite.*OpImageSampleImplicitLod.*OpImageSampleExplicitLod/s,
+  );
+});

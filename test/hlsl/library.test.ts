@@ -7,7 +7,8 @@ import { assemblyOf, errorsOf, outputOf, slotsIn } from "./support.ts";
 
 const slang = { language: "slang" } as const;
 const valuesOf = (body, declarations = "", more = []) => outputOf(body, declarations, more, slang);
-const compute = (declarations, body) => `${declarations}\n[shader("compute")] [numthreads(1, 1, 1)] void main() { ${body} }`;
+const compute = (declarations, body) =>
+  `${declarations}\n[shader("compute")] [numthreads(1, 1, 1)] void main() { ${body} }`;
 
 testOnDevice("copysign and nextafter work on the bits of each width", () => {
   const body = `put2(copysign(float2(x[2], -x[3]), float2(-x[0], x[1]))); put(float(copysign(double(x[4]), -1.0l))); put(copysign(half(x[5]), -2.0h));
@@ -48,8 +49,21 @@ testOnDevice("the lanes of a wave rotate, and total over their peers", () => {
   expect([...data]).toEqual([2, 3, 4, 1, 4, 6, 4, 6, 1, 2, 3, 8, -1, -2, -1, -2, 1, 2, 1, 2, 0, 1, 3, 7]);
 });
 
+testOnDevice("a byte address buffer has std430's layout where that is asked for", () => {
+  const declarations = "struct S { float a; float3 b; }; [[vk::binding(3)]] ByteAddressBuffer bytes;";
+  const read = (hlsl) =>
+    outputOf("put3(bytes.Load<S>(0).b);", declarations, [Float32Array.from(Array(8).keys())], { ...slang, hlsl });
+  expect([read({}), read({ packing: "standard" })]).toEqual([
+    [1, 2, 3],
+    [4, 5, 6],
+  ]);
+});
+
 testWithValidator("a byte address buffer adds doubles", () => {
-  const text = assemblyOf(compute("RWByteAddressBuffer bytes;", "double old; bytes.InterlockedAddF64(8, 1.0l, old);"), slang);
+  const text = assemblyOf(
+    compute("RWByteAddressBuffer bytes;", "double old; bytes.InterlockedAddF64(8, 1.0l, old);"),
+    slang,
+  );
   expect(text).toContain("OpAtomicFAddEXT %double");
 });
 
@@ -64,7 +78,9 @@ testWithValidator("pointers are moved, compared and made without integers of 64 
     }`;
   const text = assemblyOf(compute(declarations, body), slang);
   expect(text).not.toContain("Int64");
-  expect([...text.matchAll(/_ptr_\w+ ArrayStride (\d+)/g)].map(([, stride]) => Number(stride)).sort((a, b) => a - b)).toEqual([4, 12, 32]);
+  expect(
+    [...text.matchAll(/_ptr_\w+ ArrayStride (\d+)/g)].map(([, stride]) => Number(stride)).sort((a, b) => a - b),
+  ).toEqual([4, 12, 32]);
 });
 
 testOnDevice("a pointer steps by the layout that its type names", () => {
@@ -73,11 +89,14 @@ testOnDevice("a pointer steps by the layout that its type names", () => {
   const body = `put(strideOf<ScalarDataLayout>()); put(strideOf<Std430DataLayout>()); put(strideOf<CDataLayout>());
     let p = Ptr<S, Access.Read, AddressSpace.Device, Std430DataLayout>(uint64_t(n[0])); put(uint64_t(&p[1].b));
     put(sizeof(S, Std430DataLayout)); put(sizeof(S[2], Std430DataLayout)); put(sizeof(S, CDataLayout));`;
-  expect(outputOf(body, declarations, [], { ...slang, target: "vulkan1.2" })).toEqual([32, 48, 24, 64, 36, 84, 24]);
+  expect(
+    outputOf(body, declarations, [], { ...slang, target: "vulkan1.2", validatorFlags: ["--scalar-block-layout"] }),
+  ).toEqual([32, 48, 24, 64, 36, 84, 24]);
 });
 
 testOnDevice("in C's layout a bool is one byte", () => {
-  const declarations = "struct S { bool a; bool b; uint16_t c; }; [[vk::binding(3)]] StructuredBuffer<S, CDataLayout> all;";
+  const declarations =
+    "struct S { bool a; bool b; uint16_t c; }; [[vk::binding(3)]] StructuredBuffer<S, CDataLayout> all;";
   const given = [Uint8Array.of(0, 0, 0, 0, 0, 1, 7, 0)];
   expect(valuesOf("S s = all[1]; put(s.a); put(all[1].b); put(s.c);", declarations, given)).toEqual([0, 1, 7]);
 });
@@ -106,7 +125,10 @@ const SHADE = `material.target[0] = material.albedo.SampleLevel(material.filter,
 
 /** The slots of the arrays that descriptors are taken from, in the order of their names. */
 function viewsIn(text, start) {
-  return Object.entries(slotsIn(text)).filter(([name]) => name.startsWith(start)).sort().map(([, slot]) => slot);
+  return Object.entries(slotsIn(text))
+    .filter(([name]) => name.startsWith(start))
+    .sort()
+    .map(([, slot]) => slot);
 }
 
 testWithValidator("a handle is two words, and indexes a heap in the first free set", () => {
@@ -119,37 +141,59 @@ testWithValidator("a handle is two words, and indexes a heap in the first free s
 });
 
 testWithValidator("a shader may find its descriptors itself", () => {
-  const override = (body) => `export T getDescriptorFromHandle<T>(DescriptorHandle<T> handle) where T : IOpaqueDescriptor { ${body} }`;
+  const override = (body) =>
+    `export T getDescriptorFromHandle<T>(DescriptorHandle<T> handle) where T : IOpaqueDescriptor { ${body} }`;
   const plain = override("return defaultGetDescriptorFromHandle(handle, BindlessDescriptorOptions.None);");
-  expect(viewsIn(assemblyOf(compute(MATERIAL + plain, SHADE), slang), "DescriptorHeap")).toEqual(["1.6", "1.7", "1.1", "1.0", "1.2"]);
+  expect(viewsIn(assemblyOf(compute(MATERIAL + plain, SHADE), slang), "DescriptorHeap")).toEqual([
+    "1.6",
+    "1.7",
+    "1.1",
+    "1.0",
+    "1.2",
+  ]);
   const own = `[[vk::binding(4, 5)]] __DynamicResource<__DynamicResourceKind.General> ownResources[];
     [[vk::binding(0, 6)]] __DynamicResource<__DynamicResourceKind.Sampler> ownSamplers[];
     ${override(`if (T.kind == DescriptorKind.Sampler) return ownSamplers[((uint2)handle).x].asOpaqueDescriptor<T>();
       else return ownResources[((uint2)handle).x].asOpaqueDescriptor<T>();`)}`;
-  expect(viewsIn(assemblyOf(compute(MATERIAL + own, SHADE), slang), "own")).toEqual(["5.4", "5.4", "5.4", "5.4", "6.0"]);
+  expect(viewsIn(assemblyOf(compute(MATERIAL + own, SHADE), slang), "own")).toEqual([
+    "5.4",
+    "5.4",
+    "5.4",
+    "5.4",
+    "6.0",
+  ]);
 });
 
-const rays = (body) => `RaytracingAccelerationStructure scene; RWStructuredBuffer<float4> image; struct Payload { float4 colour; };
+const rays = (
+  body,
+) => `RaytracingAccelerationStructure scene; RWStructuredBuffer<float4> image; struct Payload { float4 colour; };
   [shader("raygeneration")] void main() { RayDesc ray = { float3(0), 0, float3(1), 100 }; Payload payload = {};
     ${body} }`;
 
 testWithValidator("a hit object is traced, reordered, asked and invoked", () => {
-  const text = assemblyOf(rays(`HitObject hit = HitObject.TraceRay(scene, 0, 255, 0, 0, 0, ray, payload);
+  const text = assemblyOf(
+    rays(`HitObject hit = HitObject.TraceRay(scene, 0, 255, 0, 0, 0, ray, payload);
     ReorderThread(hit); ReorderThread(hit, 1, 2); ReorderThread(1, 2);
     if (hit.IsMiss()) hit = HitObject::MakeMiss(1, ray);
     else if (hit.IsNop()) hit = HitObject.MakeHit(scene, 11, 12, 13, 14, 15, 16, ray, float2(0.5));
     else if (hit.GetHitKind() == 1) hit = HitObject.MakeHit(26, scene, 21, 22, 23, 24, ray, float2(0.5));
     else hit = HitObject.MakeNop();
     HitObject.Invoke(scene, hit, payload);
-    image[hit.GetInstanceID()] = payload.colour + hit.GetAttributes<float2>().x + hit.GetRayDesc().TMax + hit.GetObjectToWorld3x4()[0];`), slang);
+    image[hit.GetInstanceID()] = payload.colour + hit.GetAttributes<float2>().x + hit.GetRayDesc().TMax + hit.GetObjectToWorld3x4()[0];`),
+    slang,
+  );
   expect(text).toMatch(/RecordHitNV \S+ \S+ %uint_11 %uint_13 %uint_12 %uint_14 %uint_15 %uint_16 /);
   expect(text).toMatch(/RecordHitWithIndexNV \S+ \S+ %uint_21 %uint_23 %uint_22 %uint_24 %uint_26 /);
-  for (const name of ["ReorderThreadWithHintNV", "ExecuteShaderNV", "GetInstanceCustomIndexNV", "GetAttributesNV"]) expect(text).toContain(name);
+  for (const name of ["ReorderThreadWithHintNV", "ExecuteShaderNV", "GetInstanceCustomIndexNV", "GetAttributesNV"])
+    expect(text).toContain(name);
 });
 
 testWithValidator("a ray may have a time, and a scene be a handle", () => {
-  const text = assemblyOf(`uniform RaytracingAccelerationStructure.Handle far; ${rays(`TraceMotionRay(far, 0, 255, 0, 0, 0, ray, 0.5, payload);
-    let hit = HitObject.TraceMotionRay(scene, 0, 255, 0, 0, 0, ray, 0.25, payload); image[0] = hit.GetCurrentTime();`)}`, slang);
+  const text = assemblyOf(
+    `uniform RaytracingAccelerationStructure.Handle far; ${rays(`TraceMotionRay(far, 0, 255, 0, 0, 0, ray, 0.5, payload);
+    let hit = HitObject.TraceMotionRay(scene, 0, 255, 0, 0, 0, ray, 0.25, payload); image[0] = hit.GetCurrentTime();`)}`,
+    slang,
+  );
   expect(text).toMatch(/OpTraceRayMotionNV .*%float_0_5/);
   expect(text).toContain("OpConvertUToAccelerationStructureKHR");
 });
@@ -168,7 +212,11 @@ testOnDevice("a 'set' that writes through a buffer needs no object that can chan
 });
 
 testWithValidator("an array of structs that hold resources takes any index", () => {
-  const declarations = "struct Key { float time; StructuredBuffer<float> values; }; uniform Key keys[3]; RWStructuredBuffer<float> data;";
-  const text = assemblyOf(compute(declarations, "int at = data[0]; data[1] = keys[at].values[2] * keys[at].time;"), slang);
+  const declarations =
+    "struct Key { float time; StructuredBuffer<float> values; }; uniform Key keys[3]; RWStructuredBuffer<float> data;";
+  const text = assemblyOf(
+    compute(declarations, "int at = data[0]; data[1] = keys[at].values[2] * keys[at].time;"),
+    slang,
+  );
   expect(Object.keys(slotsIn(text))).toHaveLength(3);
 });

@@ -18,6 +18,7 @@ testOnDevice("a decimal is rounded once, to the nearest float or half", () => {
   expect(outputOf(floats)).toEqual([16777216, 16777218, 16777218, 16777220]);
   const halves = ["2049.0h", "2049.01h", "2051.0h", "0.3h"].map((each) => `put(${each} * half(x[1]));`).join("");
   expect(outputOf(halves, "", [], slang)).toEqual([2048, 2050, 2052, 1229 / 4096]);
+  expect(outputOf("half h = -0.3f; put(h * half(x[1]));", "", [], slang)).toEqual([-1229 / 4096]);
 });
 
 testOnDevice("a name of Slang may be in any script, or be a modifier's word", () => {

@@ -66,7 +66,7 @@ testWithValidator("pointers step by the size of what they point to", () => {
     }`;
   const assembly = assemblyOf(source, SLANG);
   expect(assembly).toContain("PhysicalStorageBuffer64");
-  expect(assembly).toMatch(/OpIMul %ulong %\w+ %ulong_12/);
+  expect(assembly).toMatch(/v3float ArrayStride 12.*OpPtrAccessChain/s);
 });
 
 test("automatic differentiation: an error says that it is not supported", () => {

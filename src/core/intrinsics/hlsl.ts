@@ -12,6 +12,7 @@ export function hlslIntrinsics(): Rows {
     asUint: { label: "floatBitsToUint", lowering: core(Op.Bitcast) },
     asFloat: { label: "intBitsToFloat", lowering: core(Op.Bitcast) },
     bitCast: { lowering: core(Op.Bitcast) },
+    addressOf: { lowering: SPECIAL },
     movePointer: { lowering: SPECIAL },
     subpassLoadMS: { lowering: SPECIAL },
     AllMemoryBarrier: { label: "MemoryBarrier", lowering: SPECIAL },

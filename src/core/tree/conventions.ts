@@ -19,6 +19,8 @@ export interface Conventions {
   readonly asksForExtensions: boolean;
   /** The front end has not checked the offsets that the source gives, and a member may lie in another's padding. */
   readonly hasUncheckedOffsets: boolean;
+  /** A constant of 16 bits is rounded toward zero, as glslang does it, and not to the nearest. */
+  readonly truncatesHalves: boolean;
   /** Sets and bindings have glslang's limits. */
   readonly limitsBindings: boolean;
   /** The control stage says how a patch is tessellated, so the evaluation stage gets no defaults. */
@@ -40,6 +42,7 @@ export const CONVENTIONS: Readonly<Record<Language, Conventions>> = {
     mixesStages: false,
     asksForExtensions: true,
     hasUncheckedOffsets: false,
+    truncatesHalves: true,
     limitsBindings: true,
     tessellatesInControlStage: false,
     discardDemotes: false,
@@ -54,6 +57,7 @@ export const CONVENTIONS: Readonly<Record<Language, Conventions>> = {
     mixesStages: true,
     asksForExtensions: false,
     hasUncheckedOffsets: true,
+    truncatesHalves: false,
     limitsBindings: false,
     tessellatesInControlStage: true,
     discardDemotes: true,
@@ -68,6 +72,7 @@ export const CONVENTIONS: Readonly<Record<Language, Conventions>> = {
     mixesStages: true,
     asksForExtensions: false,
     hasUncheckedOffsets: false,
+    truncatesHalves: false,
     limitsBindings: false,
     tessellatesInControlStage: false,
     discardDemotes: true,

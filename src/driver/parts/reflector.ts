@@ -16,8 +16,11 @@ import { moduleParts } from "../../middle/reflect/typescript/index.ts";
 import { asDeclarations, asJavaScript, asTypeScript } from "../../middle/reflect/typescript/script.ts";
 import { hasSlangLayout, isHlslUnit, type Reflected, type ReflectForm, type Unit } from "../interfaces.ts";
 
-function rulesOf({ shifts = [], globals, packing }: HlslSettings, name: LayoutName = "vulkan"): LayoutRules {
-  return { name, shifts, globals, isScalar: packing === "scalar" };
+function rulesOf(
+  { shifts = [], globals, packing, bindlessSet }: HlslSettings,
+  name: LayoutName = "vulkan",
+): LayoutRules {
+  return { name, shifts, globals, bindlessSet, isScalar: packing === "scalar" };
 }
 
 export function layOut(

@@ -88,6 +88,8 @@ export interface ProgramLayout extends ScopeLayout {
   /** See `Conventions.transposesMatrices`. */
   readonly transposesMatrices: boolean;
   readonly hasDescriptorSets: boolean;
+  /** See `LayoutRules`. */
+  readonly bindlessSet?: number | undefined;
   /** Slang's rules alone, SPIR-V that was compiled by them, or any other SPIR-V. */
   readonly origin: "rules" | "applied rules" | "module";
   readonly entryPoints: readonly EntryPointLayout[];

@@ -16,6 +16,8 @@ export interface LayoutRules {
   readonly shifts: readonly RegisterShift[];
   /** For Vulkan, where the buffer of loose uniforms is. */
   readonly globals?: { readonly binding: number; readonly set: number } | undefined;
+  /** The least set that the descriptors of Slang's handles may have. */
+  readonly bindlessSet?: number | undefined;
   /** For Vulkan, whether all is aligned only as its scalars are. */
   readonly isScalar?: boolean;
   /** For Vulkan, whether push constants are packed as constant buffers are. */

@@ -109,7 +109,8 @@ function placeHandleHeap(variables: readonly Variable[]): void {
   const views = variables.filter(({ origin }) => origin?.heap === "handles");
   if (views.length === 0) return;
   const taken = new SlotPool();
-  for (const { qualifier, origin } of variables) if (origin?.heap !== "handles") taken.reserve(Math.max(qualifier.layout.set, 0), 1);
+  for (const { qualifier, origin } of variables)
+    if (origin?.heap !== "handles") taken.reserve(Math.max(qualifier.layout.set, 0), 1);
   const set = taken.take(views[0].origin?.leastSet ?? 0, 1);
   for (const view of views) view.qualifier = withLayout(view.qualifier, { set });
 }

@@ -61,6 +61,7 @@ function describe(modules: readonly RecordedModule[], layout: ParameterLayout, i
     ...globals,
     transposesMatrices: true,
     hasDescriptorSets: rules.name === "vulkan",
+    bindlessSet: rules.bindlessSet,
     origin: isCompiled ? "applied rules" : "rules",
     entryPoints,
     typeParameters: typeParameters.filter((each) => each === typeParameters.find(({ name }) => name === each.name)),

@@ -339,7 +339,7 @@ function firstFreeSpace(program: ProgramLayout): number {
   const buffers = [program, ...program.entryPoints].flatMap(({ buffer }) => buffer ?? []);
   const slots = [...buffers, ...allResources(program).map((each) => each.slot)];
   const taken = new Set(slots.filter(({ kind }) => isDescriptor(kind)).map(({ space }) => space));
-  let space = 0;
+  let space = program.bindlessSet ?? 0;
   while (taken.has(space)) space++;
   return space;
 }

@@ -1,9 +1,9 @@
 // The constants of a module. Equal ones are declared once; a specialization constant is always a new one.
 
 import { Op } from "../generated/enums.ts";
-import { encodedBits, type FloatValue, float16Bits, float32Bits, float64Bits } from "./float-bits.ts";
+import { encodedBits, type FloatValue, float16Bits, float32Bits, float64Bits, nearestHalf } from "./float-bits.ts";
 import type { ModuleBuilder } from "./module.ts";
-import type { SpirvType } from "./types.ts";
+import { Contents, type SpirvType } from "./types.ts";
 import { type Id, NO_ID, NO_WORDS } from "./words.ts";
 
 /** A signed 32-bit integer, or for a 64-bit type an unsigned bigint. */
@@ -58,7 +58,7 @@ export class ConstantPool {
       known = new Map();
       this.scalars.set(type, known);
     }
-    const bits = bitsOf(type, value);
+    const bits = bitsOf(type, this.rounded(type, value));
     let id = known.get(bits);
     if (id === undefined) {
       if (type.op === Op.TypeBool) id = this.declare(bits ? Op.ConstantTrue : Op.ConstantFalse, type, NO_WORDS, false);
@@ -104,7 +104,8 @@ export class ConstantPool {
   }
 
   specScalar(type: SpirvType, value: number | bigint): Id {
-    if (type.op !== Op.TypeBool) return this.declare(Op.SpecConstant, type, wordsOf(bitsOf(type, value)), true);
+    if (type.op !== Op.TypeBool)
+      return this.declare(Op.SpecConstant, type, wordsOf(bitsOf(type, this.rounded(type, value))), true);
     return this.declare(value ? Op.SpecConstantTrue : Op.SpecConstantFalse, type, NO_WORDS, true);
   }
 
@@ -140,6 +141,12 @@ export class ConstantPool {
   /** The value of an integer constant that specializing cannot change. */
   literalOf(id: Id): number | undefined {
     return this.literals.get(id);
+  }
+
+  private rounded({ contents }: SpirvType, value: number | bigint): number | bigint {
+    return contents === Contents.Float16 && typeof value === "number" && !this.module.truncatesHalves
+      ? nearestHalf(value)
+      : value;
   }
 
   private declare(op: Op, type: SpirvType, operands: readonly number[], isSpecializable: boolean): Id {

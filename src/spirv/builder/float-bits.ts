@@ -27,6 +27,15 @@ export function float32Bits(value: FloatValue): number {
   return scratch.getInt32(0);
 }
 
+/** The nearest number with no more bits than a half has. A tie goes to the even one. */
+export function nearestHalf(value: number): number {
+  const magnitude = Math.abs(value);
+  if (!(magnitude < 2 ** 16) || magnitude === 0) return value;
+  // Adding this leaves no bit of a double for what a half cannot hold.
+  const shifter = 2 ** (Math.max(Math.floor(Math.log2(magnitude)), -14) + 42);
+  return Math.sign(value) * (magnitude + shifter - shifter);
+}
+
 /** Rounds to a float and from there toward zero, as glslang does. What is 2^16 or more becomes infinite. */
 export function float16Bits(value: FloatValue): number {
   const bits = float32Bits(value);

@@ -25,6 +25,8 @@ export class ModuleBuilder {
   memoryModel = MemoryModel.GLSL450;
   /** Whether a composite of equal parts is to name only one. */
   prefersReplication = false;
+  /** Whether a constant of 16 bits is rounded toward zero, and not to the nearest. */
+  truncatesHalves = true;
   /** Set if the positions of instructions are wanted. */
   positions: PositionTable | undefined = undefined;
   readonly capabilities = new Set<Capability>();

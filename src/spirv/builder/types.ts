@@ -190,7 +190,9 @@ export class TypeTable {
   /** A pointer into a buffer that is distinct for each stride, which the caller is to decorate it with. */
   steppingPointer(pointee: SpirvType, stride: number): SpirvType {
     const key = `stepping ${pointee.id} ${stride}`;
-    const type = this.spelledOut.get(key) ?? this.declare(Op.TypePointer, [StorageClass.PhysicalStorageBuffer, pointee.id], pointee);
+    const type =
+      this.spelledOut.get(key) ??
+      this.declare(Op.TypePointer, [StorageClass.PhysicalStorageBuffer, pointee.id], pointee);
     type.storage = StorageClass.PhysicalStorageBuffer;
     this.spelledOut.set(key, type);
     return type;

@@ -4,18 +4,18 @@ import { type AssemblyInstruction, type AssemblyOperand, BLOCK_RESULT } from "..
 import { NOWHERE, type Position } from "../../../core/source/sources.ts";
 import { isFloating } from "../../../core/types/basic.ts";
 import { type BuiltInName, builtInVariables } from "../../../core/types/built-ins.ts";
-import { stringConstant } from "../../../core/types/constant.ts";
 import { float32Bits } from "../../../spirv/builder/float-bits.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import { bitsOf, INSTRUCTIONS, OperandKind, type OperandRule, type Table } from "../../../spirv/grammar.ts";
 import { numberNamed, setNamed, tableNamed } from "../../../spirv/names.ts";
-import { constantExpr, type Expr, errorExpr, Form, intrinsicExpr } from "../program/code.ts";
+import { type Expr, errorExpr, Form } from "../program/code.ts";
 import { Usage } from "../program/declarations.ts";
-import { familyOf, LIST_TY, STRING_TY, type Ty, VOID_TY } from "../program/terms.ts";
+import { familyOf, LIST_TY, type Ty, VOID_TY } from "../program/terms.ts";
 import { type AssemblySyntax, type InstructionSyntax, type Named, NONE, type OperandSyntax } from "../syntax/nodes.ts";
 import type { Context } from "./context.ts";
 import { contentOf } from "./conversions.ts";
 import { checkValue } from "./expressions.ts";
+import { builtInValue } from "./glsl.ts";
 import { markUsage } from "./places.ts";
 import { resolveType } from "./types.ts";
 
@@ -238,10 +238,6 @@ class Assembler {
     );
     if (number === undefined || name === undefined)
       return this.fail(position, `there is no built-in variable '${written}'`);
-    this.cx.code.readsEntryPoint = true;
-    return this.argument(
-      "pointer",
-      intrinsicExpr(position, type, "@input", [constantExpr(position, STRING_TY, stringConstant(name))]),
-    );
+    return this.argument("pointer", builtInValue(this.cx, position, name, type));
   }
 }

@@ -30,6 +30,7 @@ import { requireOutput } from "./builtin-calls.ts";
 import { termValue } from "./constants.ts";
 import { type Context, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, isSameTy, requireType } from "./conversions.ts";
+import { throughHandle } from "./descriptors.ts";
 import { type Functions, reportNoMember } from "./names.ts";
 import { objectType } from "./object-types.ts";
 import { containsTy, fieldsOf, hasResource, resolveType } from "./types.ts";
@@ -95,8 +96,9 @@ export function callPrototype(call: BuiltInCall, prototypes: readonly Prototype[
   const typeOf = (word: string): Ty =>
     word === "given" ? (given?.type ?? UINT_TY) : typeNamed(cx, position, word, object?.type);
   const outputs: (Ty | undefined)[] = object ? [undefined] : [];
-  const passed = args.map((argument, i) => {
+  const passed = args.map((each, i) => {
     const parameter = prototype.parameters[i];
+    const argument = /^[A-Z]/.test(parameter.type) ? throughHandle(cx, each) : each;
     const wanted = parameter.type === "data" ? asOperand(cx, argument).type : typeOf(parameter.type);
     outputs.push(isOutput(parameter) ? (argument.type.numeric ? argument.type : wanted) : undefined);
     if (parameter.type === "data" || parameter.type === "given") {
@@ -142,7 +144,8 @@ function passToPrototype({ cx, position, name }: BuiltInCall, word: string, argu
       (operand.type.numeric !== undefined && cx.dialect.quirks.keepsIllegalForms);
     return fits ? operand : requireType(cx, operand, wanted);
   }
-  if (familyOf(wanted) !== "sampler" || type === HEAP_TY || type === ERROR_TY) return requireType(cx, argument, wanted);
+  if (familyOf(wanted) !== "sampler" || type === HEAP_TY || type === ERROR_TY || familyOf(type) === "dynamic-resource")
+    return requireType(cx, argument, wanted);
   // A sampler that compares can serve for one that does not.
   const isSampler = type.kind === Kind.Object && type.head.family === "sampler";
   if (

@@ -29,6 +29,7 @@ import { checkDerivativeCall, derivativeModeOf } from "./derivatives.ts";
 import { checkExpression } from "./expressions.ts";
 import { constraintsOf, facetsOf, membersNamed, unmetConstraint } from "./facets.ts";
 import { resolveFunction } from "./functions.ts";
+import { glslCall, hasGlslNames } from "./glsl.ts";
 import { bindExplicit, Inference } from "./inference.ts";
 import { callIntrinsicOp } from "./intrinsic-ops.ts";
 import { isAccessible, Want } from "./lookup.ts";
@@ -53,6 +54,8 @@ export function checkCall(cx: Context, syntax: CallSyntax, trying?: Trying): Exp
     return checkMeasure(cx, position, meaning.name, syntax.args);
   const args = checkArguments(cx, syntax.args);
   if (isError(meaning) || hasError(args)) return errorExpr(position);
+  const asInGlsl = hasGlslNames(cx) ? glslCall(cx, syntax, meaning, args) : undefined;
+  if (asInGlsl !== undefined) return asInGlsl;
   if (meaning.kind === Meant.Functions) return callFunctions(cx, meaning, args, trying);
   // In glslang's tree a constructor stands on the line of the token after it.
   if (meaning.kind === Meant.Type) return construct(cx, syntax.end, meaning.written.type, args, position);

@@ -1,7 +1,7 @@
 // `DescriptorHandle<T>`, which is two words in memory and a `T` wherever one is wanted.
 
 import type { Position } from "../../../core/source/sources.ts";
-import { boolExpr, convertExpr, type Expr, Form, intrinsicExpr } from "../program/code.ts";
+import { convertExpr, type Expr, Form, intExpr, intrinsicExpr } from "../program/code.ts";
 import { HEAP_TY, Kind, type Ty } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import type { BuiltInCall } from "./builtin-methods.ts";
@@ -37,7 +37,10 @@ export function throughHandle(cx: Context, handle: Expr): Expr {
 /** `isMutable` is for a heap of `VK_EXT_mutable_descriptor_type`, in which most kinds share one binding. */
 function fromHeap(position: Position, handle: Expr, isMutable: boolean): Expr {
   const isMarked = handle.kind === Form.Intrinsic && handle.name === "NonUniformResourceIndex";
-  const args = [isMarked ? handle.args[0] : handle, boolExpr(position, isMutable), boolExpr(position, isMarked)];
+  const args = [
+    isMarked ? handle.args[0] : handle,
+    ...[isMutable, isMarked].map((flag) => intExpr(position, Number(flag))),
+  ];
   return convertExpr(intrinsicExpr(position, HEAP_TY, "@descriptor", args), handle.type.args[0]);
 }
 

@@ -3,7 +3,8 @@
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { stringConstant } from "../../../core/types/constant.ts";
-import { compositeExpr, constantExpr, type Expr, errorExpr, Form } from "../program/code.ts";
+import { nearestHalf } from "../../../spirv/builder/float-bits.ts";
+import { compositeExpr, constantExpr, type Expr, errorExpr, Form, intrinsicExpr } from "../program/code.ts";
 import { quote } from "../program/spelling.ts";
 import { BOOL_TY, ERROR_TY, FLOAT_TY, familyOf, LIST_TY, STRING_TY, scalarTy, UINT_TY } from "../program/terms.ts";
 import {
@@ -111,14 +112,6 @@ function checkLiteral({ dialect }: Context, { position, basic, value, text }: Li
   return dialect.widensLargeLiterals && text[0] !== "0"
     ? constantExpr(position, scalarTy(Basic.Int64), [BigInt(unsigned)])
     : constantExpr(position, UINT_TY, [unsigned]);
-}
-
-/** The emitter would round toward zero, as glslang does. A tie goes to the even one. */
-function nearestHalf(magnitude: number): number {
-  if (magnitude === Infinity) return magnitude;
-  // Adding this leaves no bit of a double for what a half cannot hold.
-  const shifter = 2 ** (Math.max(Math.floor(Math.log2(magnitude)), -14) + 42);
-  return magnitude + shifter - shifter;
 }
 
 /** Goes down the left of `a + b + c + ...` with a loop, since such a chain may have any length. */

@@ -27,8 +27,8 @@ import type { BuiltInCall } from "./builtin-methods.ts";
 import { evaluate, integerOf } from "./constants.ts";
 import { cast } from "./constructors.ts";
 import { asNumber, asOperand, contentOf, requireType } from "./conversions.ts";
-import { checkDifferentialOperation } from "./differentials.ts";
 import { checkDefaultDescriptor, checkNonUniformHandle } from "./descriptors.ts";
+import { checkDifferentialOperation } from "./differentials.ts";
 import { adaptLiteral, commonType, isNumber } from "./numbers.ts";
 import { builtInBinary, checkConditional, reportOperands } from "./operators.ts";
 import { checkAssignment, markUsage } from "./places.ts";
@@ -90,6 +90,7 @@ const RULES: ReadonlyMap<string, readonly [least: number, most: number, Rule]> =
     "vk::RawBufferStore": [2, 3, storeAtAddress],
     nonuniform: [1, 1, checkNonUniformHandle],
     defaultGetDescriptorFromHandle: [1, 2, checkDefaultDescriptor],
+    "@isStage": [1, Infinity, ({ position, name, args }) => intrinsicExpr(position, BOOL_TY, name, args)],
     createDynamicObject: [2, 2, checkDynamicObject],
     fwd_diff: [0, Infinity, derivative],
     bwd_diff: [0, Infinity, derivative],

@@ -2,6 +2,7 @@
 
 import { dialectOf } from "../dialect/dialect.ts";
 import { descriptorTexts } from "../library/descriptors.ts";
+import { glslTexts } from "../library/glsl.ts";
 import { slangFunctions, slangTemplates } from "../library/slang-functions.ts";
 import { slangTexts } from "../library/slang-texts.ts";
 import { hlslTexts, type LibraryText } from "../library/texts.ts";
@@ -30,6 +31,7 @@ const SHELVES: readonly Shelf[] = [
     [descriptorTexts, true],
   ],
 ];
+const GLSL_SHELF: Shelf = [[glslTexts, true]];
 const indices = new Map<Shelf, Map<string, Entry>>();
 
 function entryOn(shelf: Shelf, name: string): Entry | undefined {
@@ -49,6 +51,7 @@ export function findInLibrary({ checker, dialect, scope }: Context, name: string
   const seesSlang = dialect.isSlang || scope.unit.syntax.path === LIBRARY_PATH;
   let entry: Entry | undefined;
   for (let i = 0; i < (seesSlang ? SHELVES.length : 1); i++) entry ??= entryOn(SHELVES[i], name);
+  if (scope.unit.syntax.hasGlslNames) entry ??= entryOn(GLSL_SHELF, name);
   if (entry === undefined) return NONE;
   const { libraryTexts, librarySymbols } = checker;
   if (!libraryTexts.has(entry.text)) {

@@ -3,6 +3,7 @@
 import { Diagnostics } from "../../../core/source/diagnostics.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { didYouMean } from "../../../core/source/suggest.ts";
+import { hlslNameOf } from "../library/glsl.ts";
 import { intrinsicNames } from "../library/intrinsics.ts";
 import { type Expr, errorExpr } from "../program/code.ts";
 import {
@@ -193,36 +194,6 @@ export function refuseRedefinition({ diagnostics }: Checker, declared: Decl): vo
   }
 }
 
-/** Habits from GLSL. */
-export const GLSL_NAMES: ReadonlyMap<string, string> = new Map(
-  Object.entries({
-    mix: "lerp",
-    mod: "fmod",
-    inversesqrt: "rsqrt",
-    dFdx: "ddx",
-    dFdy: "ddy",
-    vec2: "float2",
-    vec3: "float3",
-    vec4: "float4",
-    ivec2: "int2",
-    ivec3: "int3",
-    ivec4: "int4",
-    uvec2: "uint2",
-    uvec3: "uint3",
-    uvec4: "uint4",
-    bvec2: "bool2",
-    bvec3: "bool3",
-    bvec4: "bool4",
-    mat2: "float2x2",
-    mat3: "float3x3",
-    mat4: "float4x4",
-    floatBitsToInt: "asint",
-    floatBitsToUint: "asuint",
-    intBitsToFloat: "asfloat",
-    uintBitsToFloat: "asfloat",
-  }),
-);
-
 /** Says nothing if the name has been reported, or may have been declared by what a syntax error made the parser skip. */
 export function reportUndeclared(cx: Context, position: Position, name: string, want: Want): Expr {
   const { checker, scope } = cx;
@@ -236,7 +207,8 @@ export function reportUndeclared(cx: Context, position: Position, name: string, 
   if (checker.options.onError !== "recover") return cx.error(position, "undeclared", message);
 
   const hidden = checker.declarer.globals.get(name)?.find((each) => each.scope.unit !== scope.unit);
-  let hint = GLSL_NAMES.has(name) ? `HLSL calls it '${GLSL_NAMES.get(name)}'` : undefined;
+  const own = name === "mod" ? "fmod" : hlslNameOf(name);
+  let hint = own && `HLSL calls it '${own}'`;
   if (hidden !== undefined)
     hint = `'${hidden.scope.unit.syntax.path}' has it, but ${isPublic(hidden) ? "is not imported here" : "does not make it 'public'"}`;
   return cx.error(position, "undeclared", message, { hint: hint ?? didYouMean(name, namesInReach(cx, want)) });

@@ -4,6 +4,7 @@ import type { Position } from "../../../core/source/sources.ts";
 import { didYouMean } from "../../../core/source/suggest.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import type { Dialect } from "../dialect/dialect.ts";
+import { hlslNameOf } from "../library/glsl.ts";
 import { intrinsicRow } from "../library/intrinsics.ts";
 import { methodsOf, prototypeOf } from "../library/prototypes.ts";
 import { type Expr, errorExpr, intrinsicExpr } from "../program/code.ts";
@@ -40,9 +41,10 @@ import { valueTypeOf } from "./declarations.ts";
 import { handleTy } from "./descriptors.ts";
 import { checkExpression } from "./expressions.ts";
 import { membersNamed, membersOf } from "./facets.ts";
+import { glslInput, hasGlslNames } from "./glsl.ts";
 import { closureOf } from "./lambdas.ts";
 import { foundInLibrary, libraryType } from "./library.ts";
-import { findIn, findPlainVariable, GLSL_NAMES, isAccessible, lookUp, reportUndeclared, Want } from "./lookup.ts";
+import { findIn, findPlainVariable, isAccessible, lookUp, reportUndeclared, Want } from "./lookup.ts";
 import { packMeaning } from "./packs.ts";
 import { pointerTy } from "./pointers.ts";
 import { MEASURES } from "./sizes.ts";
@@ -219,7 +221,7 @@ function addNumericTypes(name: string): readonly WrittenType[] | undefined {
 /** Undefined if nothing built in has the name. */
 function builtInMeaning(cx: Context, position: Position, written: string, want: Want): Meaning | undefined {
   const { scope, dialect } = cx;
-  const name = (scope.unit.syntax.hasGlslNames && GLSL_NAMES.get(written)) || written;
+  const name = (hasGlslNames(cx) && hlslNameOf(written)) || written;
   const numeric = numericTypeNamed(dialect, name);
   if (numeric !== undefined) return { kind: Meant.Type, position, written: numeric };
   if (want !== Want.Type && (intrinsicRow(name, dialect.isSlang) !== undefined || MEASURES.has(name)))
@@ -240,7 +242,7 @@ function builtInMeaning(cx: Context, position: Position, written: string, want: 
   if (name === "ResourceDescriptorHeap" || name === "SamplerDescriptorHeap")
     return intrinsicExpr(position, cx.terms.array(HEAP_TY, OPEN_LENGTH), name, NONE);
   const found = foundInLibrary(cx, name);
-  if (found.length === 0) return undefined;
+  if (found.length === 0) return hasGlslNames(cx) ? glslInput(cx, position, name) : undefined;
   return isCallable(found[0].declared)
     ? functionsMeaning(position, name, found, undefined, true)
     : declaredMeaning(cx, position, found[0], undefined);

@@ -34,6 +34,7 @@ import { integerOf } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
 import { membersNamed } from "./facets.ts";
+import { glslBinary, hasGlslNames } from "./glsl.ts";
 import { foundInLibrary } from "./library.ts";
 import { findIn, lookUp, Want } from "./lookup.ts";
 import { functionsMeaning } from "./names.ts";
@@ -76,6 +77,8 @@ function checkStep(cx: Context, position: Position, operator: Operator, place: E
 
 export function checkBinary(cx: Context, position: Position, operator: Operator, left: Expr, right: Expr): Expr {
   const { type } = left;
+  const asInGlsl = hasGlslNames(cx) ? glslBinary(cx, position, operator, left, right) : undefined;
+  if (asInGlsl !== undefined) return asInGlsl;
   // Most of a shader is arithmetic on floats of one shape.
   if (
     type === right.type &&

@@ -31,6 +31,7 @@ import { callFunctions } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { asNumber, conversionCost, requireType } from "./conversions.ts";
 import { membersNamed } from "./facets.ts";
+import { hasGlslNames, isGlslProduct } from "./glsl.ts";
 import { isLibraryType } from "./library.ts";
 import { functionsMeaning } from "./names.ts";
 import { adaptLiteral, isNumber } from "./numbers.ts";
@@ -60,7 +61,7 @@ export function checkAssignment(cx: Context, position: Position, operator: Opera
   if (call !== undefined) return call;
   if (!requireAssignable(cx, position, left)) return errorExpr(position);
   const value = asNumber(cx, right);
-  if (isNumber(cx, type) && isNumber(cx, value.type)) {
+  if (isNumber(cx, type) && isNumber(cx, value.type) && !(hasGlslNames(cx) && isGlslProduct(operator, left, value))) {
     const basics = [type, value.type].map((each) => componentOf(each).numeric?.basic ?? Basic.Int);
     const fits = conversionCost(cx, value.type, type) >= 0 && !(isBitwise(operator) && basics.some(isFloating));
     return fits

@@ -98,7 +98,7 @@ function checkStatement(cx: Context, syntax: StatementSyntax): Stmt | undefined 
       cx.mayReturnValue = true;
       return syntax.body
         ? checkNested(cx, syntax.body)
-        : cx.unsupported(position, VOID_TY, "a '__target_switch' without a case for SPIR-V is");
+        : cx.unsupported(position, VOID_TY, "code that is only for other targets or stages is");
     case Syntax.Labeled: {
       const { labels } = cx;
       const label = { name: syntax.label };

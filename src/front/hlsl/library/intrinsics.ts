@@ -294,6 +294,7 @@ function slangRows(): Rows {
   return {
     ...slangRayRows(),
     ...named("nonuniform defaultGetDescriptorFromHandle", () => ({})),
+    "@isStage": { readsEntryPoint: true },
     copysign: { signature: "SV F T(T, T)", promotes: true, alsoTakes: [Basic.Double] },
     bitfieldExtract: { signature: "SV IU T(T, SU, SU)" },
     bitfieldInsert: { signature: "SV IU T(T, T, SU, SU)" },

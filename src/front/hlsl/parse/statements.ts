@@ -20,6 +20,7 @@ import { atDeclaration } from "./lookahead.ts";
 import type { Parser } from "./parser.ts";
 import { atStrayFunction, parseOrSkip } from "./recovery.ts";
 import { parseAttributes } from "./suffixes.ts";
+import { parseTargetStatement } from "./targets.ts";
 import { Keyword } from "./tokens.ts";
 import { parseType } from "./types.ts";
 
@@ -115,39 +116,7 @@ function parseSlangStatement(parser: Parser): StatementSyntax | undefined {
   if (next === Token.Equal || next === Token.Dot) return undefined;
   if (parser.acceptWord("defer")) return { kind: Syntax.Defer, position, body: parseBody(parser) };
   if (parser.acceptWord("throw")) return { kind: Syntax.Throw, position, value: parseBefore(parser, Token.Semicolon) };
-  return parser.acceptWord("__target_switch")
-    ? { kind: Syntax.TargetSwitch, position, body: parseTargetSwitch(parser) }
-    : undefined;
-}
-
-/** Only the part for SPIR-V is read, or else the default: the others are in terms of other compilers. */
-function parseTargetSwitch(parser: Parser): BlockSyntax | undefined {
-  const position = parser.expect(Token.LeftBrace);
-  const atEnd = (): boolean =>
-    parser.keyword === Keyword.Case ||
-    parser.keyword === Keyword.Default ||
-    parser.at(Token.RightBrace) ||
-    parser.at(Token.End);
-  let chosen: BlockSyntax | undefined;
-  while (!parser.accept(Token.RightBrace)) {
-    const labels: string[] = [];
-    do {
-      if (!parser.acceptWord("case") && parser.keyword !== Keyword.Default) parser.fail("'case'");
-      labels.push(parser.expectName());
-      parser.expect(Token.Colon);
-    } while (atEnd() && parser.at(Token.Word));
-    const statements: StatementSyntax[] = [];
-    const isWanted = labels.some(
-      (label) => /^(glsl_)?spirv/.test(label) || (label === "default" && chosen === undefined),
-    );
-    while (!atEnd()) {
-      if (isWanted && parser.keyword !== Keyword.Break) statements.push(parseBody(parser));
-      else if (parser.at(Token.LeftBrace)) parser.skipBrackets(Token.LeftBrace, Token.RightBrace);
-      else parser.advance();
-    }
-    if (isWanted) chosen = { kind: Syntax.Block, position, statements };
-  }
-  return chosen;
+  return parseTargetStatement(parser);
 }
 
 /** An expression, which may be left out, and then the closing token. */
@@ -165,7 +134,7 @@ function parseSimpleStatement(parser: Parser, attributes: readonly AttributeSynt
 }
 
 /** A block counts its own depth. */
-function parseBody(parser: Parser): StatementSyntax {
+export function parseBody(parser: Parser): StatementSyntax {
   if (parser.at(Token.LeftBrace)) return parseBlock(parser);
   parser.enter();
   const body = parseStatement(parser);

@@ -10,25 +10,7 @@ import { DeclKind, emptyCode, type FunctionDecl } from "../program/declarations.
 import type { Attribute, EntryPoint } from "../program/program.ts";
 import { moduleOf, type Scope } from "../program/scope.ts";
 import { hasAttribute, NONE, Syntax } from "../syntax/nodes.ts";
-
-const STAGES = new Map([
-  ["vertex", Stage.Vertex],
-  ["hull", Stage.TessControl],
-  ["domain", Stage.TessEvaluation],
-  ["geometry", Stage.Geometry],
-  ["pixel", Stage.Fragment],
-  ["fragment", Stage.Fragment],
-  ["compute", Stage.Compute],
-  ["raygeneration", Stage.RayGeneration],
-  ["intersection", Stage.Intersection],
-  ["anyhit", Stage.AnyHit],
-  ["closesthit", Stage.ClosestHit],
-  ["miss", Stage.Miss],
-  ["callable", Stage.Callable],
-  ["amplification", Stage.Task],
-  ["task", Stage.Task],
-  ["mesh", Stage.Mesh],
-]);
+import { STAGE_WORDS } from "../syntax/stages.ts";
 
 /** The attributes that only one stage has, of those that are left. */
 const TELLING_ATTRIBUTES = [
@@ -139,8 +121,12 @@ function markedStage({ attributes }: FunctionDecl, diagnostics: Diagnostics): St
   const word = attribute.args[0]?.kind === Syntax.String ? attribute.args[0].text.toLowerCase() : "";
   if (word === "node") diagnostics.fatal(attribute.position, "unsupported", "work graphs are not supported");
   return (
-    STAGES.get(word) ??
-    diagnostics.fatal(attribute.position, "bad-attribute", `'shader' takes one of "${[...STAGES.keys()].join('", "')}"`)
+    STAGE_WORDS.get(word) ??
+    diagnostics.fatal(
+      attribute.position,
+      "bad-attribute",
+      `'shader' takes one of "${[...STAGE_WORDS.keys()].join('", "')}"`,
+    )
   );
 }
 

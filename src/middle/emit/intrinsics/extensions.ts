@@ -1,7 +1,6 @@
 // The rules of the built-in functions that WGSL has no counterpart of. They are passed to the emitter as an option, so
 // that a bundle for WGSL alone need not have them.
 
-import { pointerRules } from "./pointers.ts";
 import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import type { Emitter } from "../state/emitter.ts";
@@ -10,6 +9,7 @@ import { cooperativeRules } from "./cooperative.ts";
 import { emitHitObjectOperation } from "./hit-objects.ts";
 import { interpolationRules } from "./interpolation.ts";
 import { abortRules, debugPrintfRules } from "./messages.ts";
+import { pointerRules } from "./pointers.ts";
 import { noInstruction } from "./rule.ts";
 import { emitRayQuery, stageCallRules } from "./stage-calls.ts";
 import { footprintRules, imageProcessingRules } from "./vendor-lookups.ts";

@@ -1,6 +1,5 @@
 // The functions of hit objects, and those that reorder invocations.
 
-import { requireBuiltIn } from "../declare/decorations.ts";
 import { hitObjectData } from "../../../core/intrinsics/hit-objects.ts";
 import { integerValue } from "../../../core/semantics/constness.ts";
 import { variableNode } from "../../../core/tree/build.ts";
@@ -33,7 +32,7 @@ export function emitHitObjectOperation(e: Emitter, node: IntrinsicNode, opcode: 
   } = node;
   const isNv = name.endsWith("NV");
   requireReordering(e, isNv);
-  if (name.includes("Motion") && e.module.language === "hlsl") requireBuiltIn(e, "CurrentRayTimeNV");
+
   for (const [part, extension, capability] of GEOMETRIES) {
     if (name.includes(part)) e.require({ extension, capabilities: [capability] });
   }

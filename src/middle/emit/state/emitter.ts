@@ -129,6 +129,7 @@ export class Emitter {
     this.usesVulkanModel = modules.some(({ modes }) => modes.switches.has("use_vulkan_memory_model"));
     this.builder = new ModuleBuilder(this.version, (message) => this.exceed(message));
     this.builder.prefersReplication = module.modes.switches.has("use_replicated_composites");
+    this.builder.truncatesHalves = module.conventions.truncatesHalves || module.quirks.fixesLiteralTypes;
     if (options.keepsPositions) this.builder.positions = new PositionTable();
     this.types = this.builder.types;
     this.constants = this.builder.constants;

@@ -59,6 +59,11 @@ export function hlslFlags(): Flag<HlslLine>[] {
     slot("-fvk-bind-globals", "bind the loose uniforms here", "globals"),
     slot("-fvk-bind-resource-heap", "bind ResourceDescriptorHeap here", "resourceHeap"),
     slot("-fvk-bind-sampler-heap", "bind SamplerDescriptorHeap here", "samplerHeap"),
+    flag(
+      "-bindless-space-index SET",
+      "put the descriptors of Slang's handles in this set, or the next that is free",
+      ([set], name) => ({ bindlessSet: countIn(name, set) }),
+    ),
     setting("-fvk-invert-y", "negate the y of SV_Position where it is written", { invertY: true }),
     setting("-fvk-use-dx-position-w", "give a pixel shader the w of Direct3D", { directXPositionW: true }),
   ];

@@ -12,8 +12,10 @@ import {
   type SequenceNode,
   type Statement,
 } from "../../../../core/tree/nodes.ts";
+import { stringValue } from "../../../../core/types/constant.ts";
 import { VOID } from "../../../../core/types/type.ts";
-import { type BlockStmt, Form, type IfStmt, type LoopStmt, type Stmt } from "../../program/code.ts";
+import { type BlockStmt, type Expr, Form, type IfStmt, type LoopStmt, type Stmt } from "../../program/code.ts";
+import { STAGE_WORDS } from "../../syntax/stages.ts";
 import { isFlattened, wholeOf } from "../values/flattened.ts";
 import { asBool } from "../values/operators.ts";
 import { type Lowering, requireStage } from "../values/state.ts";
@@ -46,7 +48,9 @@ function lowerStatement(context: Lowering, node: Stmt): Statement | undefined {
     case Form.Block:
       return lowerBlock(context, node);
     case Form.If:
-      return lowerIf(context, node);
+      return node.condition.kind === Form.Intrinsic && node.condition.name === "@isStage"
+        ? lowerStageCase(context, node, node.condition.args)
+        : lowerIf(context, node);
     case Form.Loop:
       return lowerLoop(context, node);
     case Form.Switch: {
@@ -86,6 +90,19 @@ function asStatement(context: Lowering, node: Expression): Statement | undefined
   if (node.kind !== NodeKind.Compound) return isFlattened(context, node) ? undefined : node;
   const isWrapper = node.steps.length <= 1 && node.steps[0]?.kind !== NodeKind.Assign;
   return isWrapper && !context.stage.appends.has(node) ? node.steps[0] : node;
+}
+
+/** Of `__stage_switch`. What is for other stages may not make sense in this one. */
+function lowerStageCase(
+  context: Lowering,
+  { whenTrue, whenFalse }: IfStmt,
+  names: readonly Expr[],
+): Statement | undefined {
+  const isOwn = names.some(
+    (name) => name.kind === Form.Constant && STAGE_WORDS.get(stringValue(name.value)) === context.module.stage,
+  );
+  const chosen = isOwn ? whenTrue : whenFalse;
+  return chosen && lowerStatement(context, chosen);
 }
 
 /** Goes along a chain of `else if` with a loop. */

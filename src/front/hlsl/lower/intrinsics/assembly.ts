@@ -1,10 +1,8 @@
 // Inline assembly, which goes into the typed tree as one intrinsic.
 
-import type { AssemblyInstruction, AssemblyOperand } from "../../../../core/intrinsics/assembly.ts";
-import type { Position } from "../../../../core/source/sources.ts";
+import type { AssemblyOperand } from "../../../../core/intrinsics/assembly.ts";
 import { intrinsicNode } from "../../../../core/tree/build.ts";
 import type { Expression } from "../../../../core/tree/nodes.ts";
-import type { Type } from "../../../../core/types/type.ts";
 import { Op } from "../../../../spirv/generated/enums.ts";
 import type { AssemblyExpr } from "../../program/code.ts";
 import { uint } from "../values/build.ts";
@@ -27,22 +25,15 @@ export function lowerAssembly(
       context.module.modes.raw.push({ id: Number(mode), form: "literals", operands: operands.map(literal) }),
     );
   }
-  return assemblyNode(
+  const lowering = {
+    form: "assembly",
+    instructions: instructions.filter(({ opcode }) => opcode !== Op.ExecutionMode),
+    types: types.map((each) => lowerType(context, each)),
+  } as const;
+  return intrinsicNode(
     position,
     lowerType(context, type),
-    instructions.filter(({ opcode }) => opcode !== Op.ExecutionMode),
+    { name: "spirv_asm", label: "spirv_asm", lowering, fold: undefined },
     args,
-    types.map((each) => lowerType(context, each)),
   );
-}
-
-export function assemblyNode(
-  position: Position,
-  type: Type,
-  instructions: readonly AssemblyInstruction[],
-  args: Expression[],
-  types: readonly Type[],
-): Expression {
-  const lowering = { form: "assembly", instructions, types } as const;
-  return intrinsicNode(position, type, { name: "spirv_asm", label: "spirv_asm", lowering, fold: undefined }, args);
 }

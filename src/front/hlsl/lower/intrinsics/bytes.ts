@@ -6,7 +6,8 @@ import { constructNode } from "../../../../core/tree/build.ts";
 import type { Expression } from "../../../../core/tree/nodes.ts";
 import { Operator } from "../../../../core/tree/operators.ts";
 import { Basic, traits } from "../../../../core/types/basic.ts";
-import { isRowMajor, memberOffsets } from "../../../../core/types/memory-layout.ts";
+import { isRowMajor, measure, memberOffsets } from "../../../../core/types/memory-layout.ts";
+import type { Packing } from "../../../../core/types/packing.ts";
 import { elementCount, elementType } from "../../../../core/types/queries.ts";
 import { scalarType, type Type, TypeKind, UINT, vectorType } from "../../../../core/types/type.ts";
 import { Modifier } from "../../syntax/modifiers.ts";
@@ -17,7 +18,7 @@ import { fromParts, requireSpellable } from "../values/composites.ts";
 import { toType } from "../values/conversions.ts";
 import { foldedPart, wholeOf } from "../values/flattened.ts";
 import { applyUnary } from "../values/operators.ts";
-import { convertPointer, naturalExtent } from "../values/pointers.ts";
+import { convertPointer } from "../values/pointers.ts";
 import { laidOut, lowerType, matrixOrderOf } from "../values/types.ts";
 import { type Call, type MethodCall, operate } from "./calls.ts";
 
@@ -27,27 +28,30 @@ interface Span {
   readonly offset: number;
   /** In the tree's terms, for the matrices within it. */
   readonly isByRows: boolean;
+  /** Left out, each scalar is aligned to its own size. */
+  readonly packing?: Packing | undefined;
   /** From one component of a vector to the next, if they are apart. */
   readonly step?: number;
 }
 
-function partsOf({ type, offset, isByRows, step }: Span): Span[] {
+function partsOf({ type, offset, isByRows, step, packing = "scalar" }: Span): Span[] {
   if (type.kind === TypeKind.Struct) {
-    return memberOffsets(type.members, "scalar", isByRows).map((start, i) => ({
+    return memberOffsets(type.members, packing, isByRows).map((start, i) => ({
       type: type.members[i].type,
       offset: offset + start,
       isByRows: isRowMajor(type.members[i], isByRows),
+      packing,
     }));
   }
   const bytes = traits[type.basic].bits / 8 || 4;
-  const part = elementType(type);
   const isAcross = type.kind === TypeKind.Matrix && isByRows;
-  const stride = step ?? (isAcross ? bytes : naturalExtent(part).size);
+  const stride = measure(type, packing, isByRows).stride || bytes;
   return Array.from({ length: elementCount(type) }, (_, i) => ({
-    type: part,
-    offset: offset + i * stride,
+    type: elementType(type),
+    offset: offset + i * (step ?? (isAcross ? bytes : stride)),
     isByRows,
-    step: isAcross ? bytes * type.columns : undefined,
+    packing,
+    step: isAcross ? stride : undefined,
   }));
 }
 
@@ -123,7 +127,9 @@ export function accessTyped(call: MethodCall): Expression {
   const order =
     matrixOrderOf(source.typeArgument?.modifiers ?? Modifier.None) ??
     (context.options.matrixOrder === "row_major" ? "column_major" : "row_major");
-  const span = { type: laidOut(context, type), offset: 0, isByRows: order === "row_major" };
+  // Slang heeds `-fvk-use-gl-layout` here too.
+  const packing = context.options.isSlang && context.options.packing === "standard" ? "std430" : undefined;
+  const span: Span = { type: laidOut(context, type), offset: 0, isByRows: order === "row_major", packing };
   const steps = new Steps(position);
   const buffer = steps.stablePlace(call.object);
   const address = steps.save("@address", toType(context, args[0], UINT));

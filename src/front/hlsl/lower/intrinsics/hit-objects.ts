@@ -16,6 +16,7 @@ import {
   VOID,
   vectorType,
 } from "../../../../core/types/type.ts";
+import { Capability } from "../../../../spirv/generated/enums.ts";
 import { assign } from "../values/assignments.ts";
 import { callIntrinsic, Steps, store } from "../values/build.ts";
 import { fromParts } from "../values/composites.ts";
@@ -76,6 +77,8 @@ function making(record: (call: Call, target: Expression) => Expression): Lowerin
     const node = new Steps(position).temporary("@hit", HIT_OBJECT_NV);
     context.unplaced.set(node, (target) => record(call, target));
     context.whenReached(() => {
+      if (name.includes("Motion"))
+        context.module.modes.raw.push("SPV_NV_ray_tracing_motion_blur", Capability.RayTracingMotionBlurNV);
       if (context.unplaced.has(node))
         context.diagnostics.error(
           position,

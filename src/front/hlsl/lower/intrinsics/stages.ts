@@ -1,6 +1,5 @@
 // The intrinsics that belong to a stage: derivatives, interpolation, clipping, barriers and printing.
 
-import { BLOCK_RESULT } from "../../../../core/intrinsics/assembly.ts";
 import { integerValue } from "../../../../core/semantics/constness.ts";
 import { convertBasic } from "../../../../core/semantics/conversions.ts";
 import { isAmong, Stage, Stages } from "../../../../core/source/stage.ts";
@@ -13,13 +12,12 @@ import { stringValue } from "../../../../core/types/constant.ts";
 import { UNSET } from "../../../../core/types/layout.ts";
 import { componentCount } from "../../../../core/types/queries.ts";
 import { BOOL, type NumericType, TypeKind, UINT, VOID, vectorType } from "../../../../core/types/type.ts";
-import { Op, Scope } from "../../../../spirv/generated/enums.ts";
+import { Scope } from "../../../../spirv/generated/enums.ts";
 import { byColumn } from "../values/access.ts";
 import { callIntrinsic, float, int, isAccess, nonUniform, uint } from "../values/build.ts";
 import { fromNumbers } from "../values/composites.ts";
 import { reshape } from "../values/conversions.ts";
 import { builtInInput } from "../values/system-values.ts";
-import { assemblyNode } from "./assembly.ts";
 import { apply, byComponent, type Call, type Lowerings, operate, perColumn } from "./calls.ts";
 import { reduceBools } from "./math.ts";
 import { dispatchMesh } from "./meshes.ts";
@@ -121,13 +119,7 @@ function addressOf({ context, position, args: [place], result }: Call): Expressi
     context.whenReached(() =>
       context.diagnostics.error(position, "unsupported", "only what is reached through a pointer has an address"),
     );
-  const cast = {
-    opcode: Op.Bitcast,
-    type: { kind: "type", index: 0 },
-    result: BLOCK_RESULT,
-    operands: [{ kind: "pointer", index: 0 }],
-  } as const;
-  return assemblyNode(position, result, [cast], [place], [result]);
+  return callIntrinsic(position, result, "addressOf", [place]);
 }
 
 /** The offset is in sixteenths of a pixel, as a signed number of four bits. */

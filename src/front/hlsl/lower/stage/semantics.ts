@@ -179,6 +179,8 @@ export function targetOf({ options, module, quirks }: Lowering, semantic: Named)
 /** As in glslang, the outputs without a location come after every target that has been declared, used or not. */
 export function noteTarget(context: Lowering, semantic: Named): void {
   const { nextLocations } = context.stage;
+  // An input is often a `COLOR` too.
+  if (splitSemantic(semantic).word === "COLOR" && !context.options.isDirectX9) return;
   nextLocations.output = Math.max(nextLocations.output, (targetOf(context, semantic) ?? -1) + 1);
 }
 
