@@ -211,6 +211,12 @@ testOnDevice("a 'set' that writes through a buffer needs no object that can chan
   expect(errorsOf(compute(changing, "s.b = 1;"), slang)).toEqual(["not-assignable@2"]);
 });
 
+testOnDevice("a method is called on what a subscript gives, though that has no 'set'", () => {
+  const declarations =
+    "struct V { float a; float twice() { return 2 * a; } }; struct Row { __subscript(int i) -> V { get { return { i }; } } };";
+  expect(valuesOf("Row row; put(row[n[4]].twice());", declarations)).toEqual([8]);
+});
+
 testWithValidator("an array of structs that hold resources takes any index", () => {
   const declarations =
     "struct Key { float time; StructuredBuffer<float> values; }; uniform Key keys[3]; RWStructuredBuffer<float> data;";

@@ -268,6 +268,9 @@ function passObject(
       : root.kind === NodeKind.Variable;
   const changes =
     isWritable && (dialectAt(self).marksMutation ? isOutput(self) : (usageOf(self) & Usage.Written) !== 0);
-  const place = object ? outputs.directPlace(object, changes) : placeOf(context, source, outputs.steps);
+  const place =
+    object || !changes
+      ? outputs.directPlace(object ?? lowerExpression(context, source), changes)
+      : placeOf(context, source, outputs.steps);
   return outputs.throughCopy(place, "@object", type, true, changes);
 }
