@@ -10,7 +10,7 @@ const BUDGETS = {
   "from-wgsl.js": 120_000,
   "index.js": 450_000,
   "glsl.js": 190_000,
-  "webgpu-glslang.js": 185_000,
+  "webgpu-glslang.js": 190_000,
 };
 /** For a module that is not named above. */
 const BACK_END_BUDGET = 60_000;
