@@ -20,6 +20,12 @@ const SOURCES = {
     fn grow(by: i32) -> i32 { var step = by * 2; total += step; return total; }
     @compute @workgroup_size(1) fn first() { results[0] = grow(1); }
     @compute @workgroup_size(2) fn second(@builtin(local_invocation_index) id: u32) { grow(10); results[id] = grow(extra[0]); }`,
+  hlsl: `RWStructuredBuffer<int> results : register(u0);
+    RWStructuredBuffer<int> extra : register(u2);
+    static int total = 5;
+    int grow(int by) { int step = by * 2; total += step; return total; }
+    [shader("compute")] [numthreads(1, 1, 1)] void first() { results[0] = grow(1); }
+    [shader("compute")] [numthreads(2, 1, 1)] void second(uint id : SV_GroupIndex) { grow(10); results[id] = grow(extra[0]); }`,
 };
 
 for (const [language, source] of Object.entries(SOURCES)) {
@@ -37,7 +43,6 @@ for (const [language, source] of Object.entries(SOURCES)) {
     expect(text.match(/LocalSize \d/g)).toEqual(["LocalSize 1", "LocalSize 2"]);
     expect(reflection.parameters.map(({ name, binding }) => `${name} ${binding.index}`)).toEqual([
       "results 0",
-
       "extra 2",
     ]);
   });

@@ -16,7 +16,7 @@ const TWO_STAGES = `cbuffer C : register(b0) { float4 tint; };
 testWithValidator("marked entry points share a module and their resources, unless one is chosen", () => {
   const assembly = assemblyOf(TWO_STAGES);
   expect(entryPointsIn(assembly)).toEqual(["Vertex place", "Fragment shade"]);
-  expect(new Set(assembly.match(/Binding \d+/g)).size).toBe(1);
+  expect(assembly.match(/Binding \d+/g)).toHaveLength(1);
   expect(entryPointsIn(assemblyOf(TWO_STAGES, { entry: "shade" }))).toEqual(["Fragment shade"]);
   expect(entryPointsIn(assemblyOf(TWO_STAGES, { stage: "vertex" }))).toEqual(["Vertex place"]);
 });

@@ -109,3 +109,21 @@ test("a value of the wrong length, or a buffer that is too short, throws", () =>
   expect(() => written(push, { halves: [1], tiny: 0 })).toThrow("expected 4 items, and got 1");
   expect(() => written(push, { halves: [1, 2, 3, 4], tiny: 0 }, 8)).toThrow(RangeError);
 });
+
+test("a uniform's initializer is in the reflection, and is what the writer gives a member that is left out", () => {
+  const source = `float gain = 5; float2 offset = float2(1, 2) * 3; int plain;
+    float4 main() : SV_Target { return gain; }`;
+  const { parameters } = reflect(source, { language: "hlsl" }).reflection;
+  expect(parameters.map(({ initializer }) => initializer)).toEqual([5, [3, 6], undefined]);
+  const [block] = Object.values(load(textOf(source, { language: "hlsl" })).blocks);
+  expect([...new Float32Array(written(block, { plain: 0 }), 0, 3)]).toEqual([5, 3, 6]);
+  expect([...new Float32Array(written(block, { gain: 1, plain: 0 }), 0, 3)]).toEqual([1, 3, 6]);
+});
+
+test("the writer packs bitfields into their word", () => {
+  const source = `struct Key { uint low : 4; int middle : 8; uint : 4; uint high : 16; float after; };
+    ConstantBuffer<Key> key; float4 main() : SV_Target { return key.high; }`;
+  const { blocks } = load(textOf(source, { language: "hlsl", stage: "fragment" }));
+  const bytes = written(blocks.key, { low: 1, middle: -2, high: 0x1234, after: 0 });
+  expect(new Uint32Array(bytes)[0]).toBe(0x1234_0fe1);
+});

@@ -83,3 +83,39 @@ testWithValidator("the register of push constants is for Direct3D alone", () => 
     "struct D { float4 at; }; [[vk::push_constant]] ConstantBuffer<D> d : register(b2, space1); float4 main() : SV_Target { return d.at; }";
   expect(assemblyOf(source)).not.toMatch(/Binding|DescriptorSet/);
 });
+
+testOnDevice("a list of matrices gives their components in order", () => {
+  const body =
+    "float2x2 a = { x[1], x[2], x[3], x[4] }; float3x3 m = { a, x[5], a }; put3(m[0]); put3(m[1]); put3(m[2]);";
+  expect(outputOf(body)).toEqual([1, 2, 3, 4, 5, 1, 2, 3, 4]);
+});
+
+testOnDevice("a dot product of integers is folded exactly", () => {
+  const body = "put(dot(int2(65536, 3), int2(65536, -5))); put(dot(int64_t2(100, -52), int64_t2(25, 43)));";
+  expect(outputOf(body)).toEqual([-15, 264]);
+});
+
+testOnDevice("isnormal is false for zero and for infinity", () => {
+  expect(outputOf("put3(isnormal(float3(-x[1], x[0], asfloat(n[0] + 0x7f800000))));")).toEqual([1, 0, 0]);
+});
+
+testOnDevice("a buffer may have the name of its content", () => {
+  const buffer = "struct Sizes { float a; }; [[vk::binding(3)]] ConstantBuffer<Sizes> Sizes;";
+  expect(outputOf("put(Sizes.a);", buffer, [Float32Array.of(4, 0, 0, 0)])).toEqual([4]);
+});
+
+testWithValidator("an input that is a COLOR does not move a result without a semantic", () => {
+  const source = `[shader("fragment")] float4 shade(float4 c : COLOR0) { return c; }`;
+  expect(assemblyOf(source, { language: "slang" })).not.toMatch(/Location 1/);
+});
+
+test("precise covers mad", () => {
+  expect(preciseIn(main("precise float4 r = mad(p, q, q); return r;"))).toEqual(["ExtInst"]);
+});
+
+testOnDevice("the least and the greatest of a byte address buffer's words go by the sign of the value", () => {
+  const body = `int was; words.InterlockedMax(0, 3, was); words.InterlockedMin(4, -n[2]); words.InterlockedMax(8, (uint)n[3]);
+    put(was); put3(asint(words.Load3(0)));`;
+  const buffer = "[[vk::binding(3)]] RWByteAddressBuffer words;";
+  expect(outputOf(body, buffer, [Int32Array.of(-5, 1, -5)])).toEqual([-5, 3, -2, -5]);
+});

@@ -2,16 +2,17 @@
 
 import { Op, Std450 } from "../../spirv/generated/enums.ts";
 import { isFloating } from "../types/basic.ts";
-import { floatValue, type Scalar } from "../types/constant.ts";
+import { type Constant, floatValue, type Scalar, wrapInteger } from "../types/constant.ts";
+import type { Type } from "../types/type.ts";
 import { byComponent, ofFloats, ofVectors } from "./folding.ts";
-import type { Fold } from "./intrinsic.ts";
+import type { ConstantArgument, Fold } from "./intrinsic.ts";
 import { core, type Rows, SPECIAL, standard } from "./rows.ts";
 
 export function vectorIntrinsics(): Rows {
   return {
     length: { lowering: standard(Std450.Length), fold: ofVectors((v) => [length(v)]) },
     distance: { lowering: standard(Std450.Distance), fold: ofVectors((a, b) => [length(a.map((x, i) => b[i] - x))]) },
-    dot: { label: "dot-product", lowering: SPECIAL, fold: ofVectors((a, b) => [dot(a, b)]) },
+    dot: { label: "dot-product", lowering: SPECIAL, fold: foldDot },
     cross: { label: "cross-product", lowering: standard(Std450.Cross), fold: ofVectors(cross) },
     normalize: { lowering: standard(Std450.Normalize), fold: ofVectors((v) => v.map((x) => x / length(v))) },
     faceforward: {
@@ -77,6 +78,13 @@ function comparison(test: (x: Scalar, y: Scalar) => boolean): Fold {
   return byComponent(([x, y], [{ type }]) =>
     Number(isFloating(type.basic) ? test(floatValue(x), floatValue(y)) : test(x, y)),
   );
+}
+
+function foldDot(args: readonly ConstantArgument[], result: Type): Constant | undefined {
+  if (isFloating(result.basic)) return ofVectors((a, b) => [dot(a, b)])(args, result);
+  const [a, b] = args.map(({ value }) => value.map((each) => BigInt(each as number | bigint)));
+  const sum = a.reduce((total, x, i) => total + x * b[i], 0n);
+  return [wrapInteger(sum, result.basic)];
 }
 
 function dot(a: number[], b: number[]): number {

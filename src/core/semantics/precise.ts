@@ -141,7 +141,7 @@ class PreciseSpreader {
         if (last !== undefined && isExpression(last)) open.push([last, path]);
       } else {
         const isAccess = baseOf(node) !== undefined;
-        if (isAccess ? path.length === 0 : canContract(node)) mark(node);
+        if (isAccess ? path.length === 0 : canContract(node, this.followsCalls)) mark(node);
         const inner = isAccess ? WHOLE : path;
         for (const child of childrenOf(node)) open.push([child as Expression, inner]);
       }
@@ -221,9 +221,12 @@ function isArithmetic(operator: Operator): boolean {
   );
 }
 
-function canContract(node: Expression): boolean {
+function canContract(node: Expression, coversFma: boolean): boolean {
   if (node.kind === NodeKind.Unary) return isArithmetic(node.operator);
-  if (node.kind === NodeKind.Intrinsic) return ["dot", "mod", "matrixCompMult"].includes(node.intrinsic.name);
+  if (node.kind === NodeKind.Intrinsic) {
+    const { name } = node.intrinsic;
+    return ["dot", "mod", "matrixCompMult"].includes(name) || (name === "fma" && coversFma);
+  }
   if (node.kind !== NodeKind.Binary && node.kind !== NodeKind.Assign) return false;
   return isArithmetic(node.operator) && node.type.basic !== Basic.Int;
 }

@@ -157,7 +157,7 @@ export class Expressions {
       const set = (value) => {
         for (const [i, each] of slots.entries()) each.set(value[i]);
       };
-      return type.kind === "scalar" ? slots[0] : { get: () => slots.map((each) => each.get()), set };
+      return type.kind === "scalar" ? slots[0] : { get: () => slots.map((each) => each.get()), set, isScattered: true };
     };
     return place(type, `${whole.text}.${letters}`, whole.root, find);
   }
@@ -394,7 +394,11 @@ export class Expressions {
       const given = args.map((each, i) =>
         callee.parameters[i].passing === "in" ? cell(each.run(frame)) : each.find(frame),
       );
-      return callee.call(self?.find(frame), given, frame);
+      // What is written to a part of a swizzle must find its way back.
+      const passed = given.map((each) => (each.isScattered ? cell(each.get()) : each));
+      const result = callee.call(self?.find(frame), passed, frame);
+      for (const [i, each] of given.entries()) if (each.isScattered) each.set(passed[i].get());
+      return result;
     };
     return { type: callee.result, text: `${object}${callee.name}(${args.map(({ text }) => text).join(", ")})`, run };
   }

@@ -4,12 +4,21 @@ import type { Position } from "../../../core/source/sources.ts";
 import { didYouMean } from "../../../core/source/suggest.ts";
 import { floatValue } from "../../../core/types/constant.ts";
 import { type ImageFormatName, imageFormats } from "../../../core/types/image-format.ts";
-import { changeLayout, type Layout, UNSET } from "../../../core/types/layout.ts";
+import { changeLayout, type Layout, takesDescriptor, UNSET } from "../../../core/types/layout.ts";
 import { REGISTER_BYTES } from "../../../core/types/packing.ts";
 import { Memory } from "../../../core/types/qualifier.ts";
-import { type Annotations, type Decl, emptyAnnotations, emptyCode, type WrittenType } from "../program/declarations.ts";
+import { SamplerForm } from "../../../core/types/sampler.ts";
+import {
+  type Annotations,
+  type Decl,
+  emptyAnnotations,
+  emptyCode,
+  Home,
+  type VariableDecl,
+  type WrittenType,
+} from "../program/declarations.ts";
 import type { AttributeValue } from "../program/program.ts";
-import { ERROR_TY, Kind } from "../program/terms.ts";
+import { ERROR_TY, innermostTy, isParameterGroup, Kind, LIST_TY } from "../program/terms.ts";
 import {
   type AttributeSyntax,
   type ExpressionSyntax,
@@ -22,6 +31,7 @@ import {
 import { evaluate, integerOf, termOf } from "./constants.ts";
 import type { Checker, Context } from "./context.ts";
 import { checkValue } from "./expressions.ts";
+import { applyInlineSpirv } from "./inline-spirv.ts";
 
 type NumberField =
   "location" | "component" | "index" | "set" | "binding" | "offset" | "align" | "constantId" | "attachmentIndex";
@@ -62,9 +72,17 @@ const LAYOUT_WORDS: ReadonlyMap<string, Partial<Layout>> = new Map([
 /** The other `vk::` attributes. Those of an entry point are read when it is lowered. */
 const VULKAN_ATTRIBUTES =
   `push_constant shader_record shader_record_ext shader_record_nv specialization_constant builtin image_format counter_binding
-  global_cbuffer_binding post_depth_coverage early_and_late_tests depth_unchanged combinedimagesampler aliased_pointer restrict_pointer`
+  global_cbuffer_binding post_depth_coverage early_and_late_tests depth_unchanged combinedimagesampler aliased_pointer restrict_pointer
+  stencil_ref_unchanged_front stencil_ref_greater_equal_front stencil_ref_less_equal_front
+  stencil_ref_unchanged_back stencil_ref_greater_equal_back stencil_ref_less_equal_back`
     .split(/\s+/)
     .map((name) => `vk::${name}`);
+
+/** HLSL's own, on a function or a variable. Those from `rootsignature` on mean nothing to Vulkan. */
+const PLAIN_ATTRIBUTES =
+  `shader numthreads maxvertexcount instance domain partitioning outputtopology outputcontrolpoints patchconstantfunc
+  earlydepthstencil waveopsincludehelperlanes maximallyreconverges quadderivatives requirefullquads derivativegrouplinear
+  derivativegroupquad rootsignature maxtessfactor noinline nodiscard deprecated maybe_unused`.split(/\s+/);
 
 export function needsAnnotations(
   type: WrittenType,
@@ -130,11 +148,8 @@ function applyLayout(cx: Context, annotations: Annotations, { name, position, va
   annotations.hasFormat ||= isFormat;
 }
 
-function applyAttribute(
-  cx: Context,
-  annotations: Annotations,
-  { name, spelling, position, args }: AttributeSyntax,
-): void {
+function applyAttribute(cx: Context, annotations: Annotations, attribute: AttributeSyntax): void {
+  const { name, position, args } = attribute;
   const change = (changes: Partial<Layout>): void => {
     annotations.layout = changeLayout(annotations.layout, changes);
   };
@@ -157,21 +172,50 @@ function applyAttribute(
     cx.checker.globalsSlot = { binding, set };
   } else if (name === "vk::counter_binding") annotations.counterBinding = checkCount(cx, position, name, args[0]);
   else if (name === "vk::builtin") annotations.builtIn = { name: word, position };
+  else if (name === "vk::combinedimagesampler") annotations.isCombined = true;
   else if (name === "spv::nonwritable") annotations.memory |= Memory.ReadOnly;
   else if (name === "spv::nonreadable") annotations.memory |= Memory.WriteOnly;
-  else if (
-    name.startsWith("vk::") &&
-    !VULKAN_ATTRIBUTES.includes(name) &&
-    !cx.dialect.quirks.ignoresUnknownAttributes
-  ) {
+  else if (cx.dialect.quirks.ignoresUnknownAttributes) return;
+  else if (!applyInlineSpirv(cx, annotations, attribute, (i) => checkCount(cx, position, name, args[i])))
+    checkKnown(cx, attribute);
+}
+
+function checkKnown(cx: Context, { name, spelling, position }: AttributeSyntax): void {
+  if (name.startsWith("vk::")) {
+    if (VULKAN_ATTRIBUTES.includes(name)) return;
     const hint = didYouMean(name, [...NUMBERED_ATTRIBUTES.keys(), ...VULKAN_ATTRIBUTES]);
-    cx.error(
-      position,
-      "bad-attribute",
-      `the attribute '${spelling}' is not ${name.startsWith("vk::ext_") ? "supported" : "known"}`,
-      { hint },
-    );
+    const lack = name.startsWith("vk::ext_") ? "supported" : "known";
+    cx.error(position, "bad-attribute", `the attribute '${spelling}' is not ${lack}`, { hint });
+  } else if (!cx.dialect.isSlang && !cx.checker.options.hasSlangLayout && !PLAIN_ATTRIBUTES.includes(name)) {
+    // Slang has many more, and lets a program declare its own.
+    const hint =
+      name === "wavesize" ? "in Vulkan the pipeline says how large a subgroup is" : didYouMean(name, PLAIN_ATTRIBUTES);
+    cx.diagnostics.warn(position, "ignored", `the attribute '${spelling}' is ignored`, { hint });
   }
+}
+
+/** Reports the attributes that mean nothing on a variable of its kind. */
+export function checkPlacement(cx: Context, { annotations, type, home, position, name }: VariableDecl): void {
+  const inner = innermostTy(type);
+  if (cx.dialect.quirks.ignoresUnknownAttributes || inner === ERROR_TY || inner === LIST_TY || type.isDependent) return;
+  const { layout, hasFormat } = annotations;
+  const row = inner.kind === Kind.Object ? inner.head : undefined;
+  const isTexture = row?.family === "texture";
+  const refuse = (attribute: string, what: string): void =>
+    void cx.error(position, "bad-attribute", `'${attribute}' is for ${what}, which '${name}' is not`);
+  const ignore = (attribute: string): void =>
+    cx.diagnostics.warn(position, "ignored", `'${attribute}' is ignored on '${name}'`);
+
+  if (layout.constantId !== UNSET && type.kind !== Kind.Scalar && type.kind !== Kind.Enum)
+    refuse("vk::constant_id", "a scalar");
+  if (layout.attachmentIndex !== UNSET && !(isTexture && row.form === SamplerForm.Subpass))
+    refuse("vk::input_attachment_index", "a 'SubpassInput'");
+  if (!takesDescriptor(layout) && row !== undefined && !isParameterGroup(inner) && row.family !== "pointer")
+    refuse(layout.isPushConstant ? "vk::push_constant" : "vk::shader_record", "a struct or a constant buffer");
+  if (layout.binding !== UNSET && (home === Home.Local || home === Home.Static || home === Home.Shared))
+    ignore("vk::binding");
+  if (layout.location !== UNSET && (home === Home.Local || home === Home.Uniform)) ignore("vk::location");
+  if (hasFormat && (row ? !isTexture : inner.numeric !== undefined)) ignore("vk::image_format");
 }
 
 function formatNamed(cx: Context, position: Position, word: string): ImageFormatName | undefined {

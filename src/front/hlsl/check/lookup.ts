@@ -115,8 +115,11 @@ function wanted(found: readonly Found[], want: Want): readonly Found[] {
     );
   if (found.length < 2) return found;
   // A type gives way to anything else, and so does a case that its enumeration has spread around itself.
-  const rank = ({ declared }: Found): number =>
-    isTypeDecl(declared) ? 1 : declared.kind === DeclKind.Variable && declared.home === Home.Case ? 2 : 0;
+  // In `ConstantBuffer<S> S` the first is not the variable.
+  const rank = ({ declared }: Found): number => {
+    if (declared.kind !== DeclKind.Variable) return isTypeDecl(declared) ? 1 : 0;
+    return declared.home === Home.Case || declared.progress === Progress.Resolving ? 2 : 0;
+  };
   const best = found.reduce((least, each) => Math.min(least, rank(each)), 2);
   return found.filter((each) => rank(each) === best);
 }

@@ -177,8 +177,8 @@ function branchHint(attributes: readonly AttributeSyntax[]): BranchHint | undefi
 }
 
 function loopHints(attributes: readonly AttributeSyntax[]): LoopHints | undefined {
-  const last = attributes.findLast(({ name }) => name === "unroll" || name === "forceunroll" || name === "loop");
-  return last && { unroll: last.name !== "loop" };
+  const last = attributes.findLast(({ name }) => /^(unroll|forceunroll|loop|fastopt)$/.test(name));
+  return last && { unroll: last.name.endsWith("unroll") };
 }
 
 /** Goes along a chain of `else if` with a loop. */

@@ -45,7 +45,7 @@ import {
   type TypeSyntax,
   type VariablesSyntax,
 } from "../syntax/nodes.ts";
-import { annotationsOf, checkCount, needsAnnotations } from "./annotations.ts";
+import { annotationsOf, checkCount, checkPlacement, needsAnnotations } from "./annotations.ts";
 import { computeTerm, termOf, termValue } from "./constants.ts";
 import { defaultValue, hasDefaults } from "./constructors.ts";
 import type { Checker, Context } from "./context.ts";
@@ -80,8 +80,10 @@ export function settleType(
     );
   variable.type = syntax === undefined ? type.type : withDimensions(cx, type.type, syntax.dimensions);
   variable.modifiers = type.modifiers;
-  if (needsAnnotations(type, attributes, suffixes))
+  if (needsAnnotations(type, attributes, suffixes)) {
     variable.annotations = annotationsOf(cx, type, attributes, suffixes);
+    checkPlacement(cx, variable);
+  }
   if (variable.home !== Home.Result && innermostTy(variable.type) === VOID_TY) {
     variable.type = cx.error(
       variable.position,
@@ -124,6 +126,7 @@ function checkInitializer(cx: Context, variable: VariableDecl): Expr | undefined
 function implicitValue(cx: Context, variable: VariableDecl): Expr | undefined {
   const { name, position, type, modifiers, scope } = variable;
   if (type === STRING_TY) return constantExpr(position, type, stringConstant(""));
+  if (variable.annotations.layout.raw?.storageClass !== undefined) return undefined;
   if (isOpenArray(type)) variable.type = cx.error(position, "bad-array", `'${name}' must be given a length`).type;
   if (type.numeric === undefined && cx.dialect.hasConstructors && hasDefaults(cx, type))
     return defaultValue(cx, position, type);

@@ -90,6 +90,7 @@ function mathRows(): Rows {
     mad: promoting("SVM DFUI T(T, T, T)"),
     ...named("all any", () => ({ signature: "SVM BFIU SB(T)" })),
     ...named("isnan isinf", (shared) => ({ signature: "SVM F TB(T)", shared, mayTakeDoubles: true })),
+    isnormal: { signature: "SVM F TB(T)" },
     isfinite: { signature: "SVM F TB(T)", mayTakeDoubles: true },
     dot: { ...promoting("SV FI S(T, T)", "dot"), alsoTakes: [Basic.Uint, Basic.Double] },
     cross: promoting("3 F T(T, T)", "cross"),
@@ -109,7 +110,7 @@ function mathRows(): Rows {
     firstbitlow: counting("findLSB"),
     reversebits: { signature: "SV UI T(T)", foldsAs: "bitfieldReverse" },
     asint: { signature: "SVM FIU TI(T)", shared: "asInt", takes32Bits: true },
-    asuint: { signature: "SVM FIU TU(T) | SV D void(T, >TU, >TU)", takes32Bits: true },
+    asuint: { signature: "SVM FIU TU(T) | SVM D void(T, >TU, >TU)", takes32Bits: true },
     asfloat: { signature: "SVM FIU TF(T)", shared: "asFloat", takes32Bits: true },
     asdouble: { signature: "SV U TD(T, T)", glslang: "S U TD(T, T)", takes32Bits: true },
     f16tof32: { signature: "SV U TF(T)", takes32Bits: true },
@@ -158,6 +159,11 @@ function stageRows(): Rows {
     ...named(ATOMIC_NAMES.map((name) => `Interlocked${name}`).join(" "), () => ({})),
     CheckAccessFullyMapped: { signature: "S U SB(T)", takes32Bits: true },
     IsHelperLane: { signature: "S B T()", readsEntryPoint: true },
+    ...named("vk::ext_execution_mode vk::ext_execution_mode_id", () => ({
+      prototypes: ["", ", uint a", ", uint a, uint b", ", uint a, uint b, uint c"].map(
+        (rest) => `void (uint mode${rest})`,
+      ),
+    })),
     "vk::ReadClock": { prototypes: ["uint64_t (uint scope)"] },
     SetMeshOutputCounts: { signature: "S U void(T, T)", stages: Stages.Mesh, shared: "SetMeshOutputsEXT" },
     DispatchMesh: { prototypes: ["void (uint x, uint y, uint z, data payload)"], stages: Stages.Task },

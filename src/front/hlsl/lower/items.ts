@@ -86,7 +86,8 @@ export class Items {
       !qualifier.layout.isShaderRecord || isAmong(module.stage, Stages.RayTracing);
     if (isAlone) {
       module.items = this.list;
-      module.globals = globals.filter(hasPlace);
+      const idle = this.idlePushConstants(globals, items);
+      module.globals = globals.filter((each) => hasPlace(each) && !idle.includes(each));
       return;
     }
     this.order ??= new Map([...globals, ...this.list].map((each, i) => [each, i]));
@@ -95,6 +96,14 @@ export class Items {
       [...all].filter((each) => order.has(each)).sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
     module.items = inOrder(items);
     module.globals = [...new Set([...inOrder(variables), ...module.globals])].filter(hasPlace);
+  }
+
+  /** A stage has one block of push constants, but a file may declare more. */
+  private idlePushConstants(globals: readonly Variable[], reached: ReadonlySet<Node>): readonly Variable[] {
+    const blocks = globals.filter(({ qualifier }) => qualifier.layout.isPushConstant);
+    if (blocks.length < 2 || this.context.quirks.keepsIllegalForms) return NONE;
+    const named = new Set([...reached].flatMap((each) => this.globalsNamedIn(each)));
+    return blocks.filter((each) => !named.has(each));
   }
 
   private initializerOf(variable: Variable): Initializer | undefined {

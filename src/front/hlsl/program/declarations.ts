@@ -147,6 +147,10 @@ export interface Annotations {
   counterBinding: number;
   /** Whether the format in `layout` was given, even as unknown. */
   hasFormat: boolean;
+  /** Whether it has `[[vk::combinedImageSampler]]`. */
+  isCombined: boolean;
+  /** The capabilities and extensions of SPIR-V that it names. */
+  needs: readonly (number | string)[];
   primitive: Primitive | undefined;
   patch: PatchRole | undefined;
 }
@@ -161,6 +165,8 @@ export function emptyAnnotations(): Annotations {
     packOffset: undefined,
     counterBinding: UNSET,
     hasFormat: false,
+    isCombined: false,
+    needs: NONE,
     primitive: undefined,
     patch: undefined,
   };

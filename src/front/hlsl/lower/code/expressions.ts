@@ -61,7 +61,11 @@ export function lowerExpression(context: Lowering, node: Expr): Expression {
     case Form.Convert:
       return lowerFor(context, node, TEMPORARY);
     case Form.Construct: {
-      const made = fromNumbers(position, lowerType(context, node.type) as NumericType, lowerAll(context, node.args));
+      const [type, args] = [lowerType(context, node.type) as NumericType, lowerAll(context, node.args)];
+      // In the tree, a matrix that is made from a matrix is made from nothing else.
+      const mixesMatrices =
+        type.kind === TypeKind.Matrix && args.length > 1 && args.some((each) => each.type.columns > 1);
+      const made = mixesMatrices ? fromComponents(context, position, type, args) : fromNumbers(position, type, args);
       if (made.kind === NodeKind.Construct) made.precision = precisionOf(node.type) || made.precision;
       return made;
     }

@@ -41,10 +41,11 @@ import { holdsResource } from "../values/buffers.ts";
 import { isSameObject } from "../values/conversions.ts";
 import { counterArgument } from "../values/counters.ts";
 import { isFlattened, wholeOf } from "../values/flattened.ts";
+import { callInstruction, declareWhenReached } from "../values/inline-spirv.ts";
 import type { Instance, Lowered, Lowering } from "../values/state.ts";
 import { declarationOf, derivesFrom, lowerType, precisionOf } from "../values/types.ts";
 import { strayCounter } from "../values/unlegalized.ts";
-import { lowerExpression, lowerFor } from "./expressions.ts";
+import { lowerAll, lowerExpression, lowerFor } from "./expressions.ts";
 import { isDirect, Outputs, placeOf } from "./places.ts";
 import { type Reference, referenceTo, wantsReference } from "./references.ts";
 import { lowerBlock } from "./statements.ts";
@@ -193,6 +194,12 @@ export function lowerCall(
   args: readonly Expr[],
 ): Expression {
   const definition = definitionOf(declared);
+  const { needs, layout } = declared.result.annotations;
+  declareWhenReached(context, needs);
+  if (layout.raw?.instruction !== undefined) {
+    const [result, operands] = [lowerType(context, declared.result.type), lowerAll(context, args)];
+    return callInstruction(context, position, declared, layout.raw.instruction, result, operands);
+  }
   const { quirks, buffers } = context;
   const outputs = new Outputs(context, position);
   const passings: Passing[] = [];

@@ -12,6 +12,7 @@ import { UNSET } from "../../../../core/types/layout.ts";
 import {
   Flag,
   GLOBAL,
+  Memory,
   Precision,
   qualifier,
   SPEC_CONST,
@@ -19,10 +20,12 @@ import {
   TEMPORARY,
   withFlags,
   withLayout,
+  withMemory,
   withStorage,
 } from "../../../../core/types/qualifier.ts";
 import { contains } from "../../../../core/types/queries.ts";
 import { BOOL, STRING, TypeKind } from "../../../../core/types/type.ts";
+import { StorageClass } from "../../../../spirv/generated/enums.ts";
 import type { DeclareStmt, Expr } from "../../program/code.ts";
 import { Home, Usage, type VariableDecl } from "../../program/declarations.ts";
 import { STRING_TY } from "../../program/terms.ts";
@@ -32,6 +35,7 @@ import { assign } from "../values/assignments.ts";
 import { holdsResource } from "../values/buffers.ts";
 import { loweredValue, store } from "../values/build.ts";
 import { wholeOf } from "../values/flattened.ts";
+import { declareWhenReached } from "../values/inline-spirv.ts";
 import { applyUnary } from "../values/operators.ts";
 import { type Frame, type Lowered, type Lowering, newFrame, requireStage } from "../values/state.ts";
 import { declarationOf, lowerType, originOf, precisionOf } from "../values/types.ts";
@@ -61,6 +65,9 @@ function newVariable(context: Lowering, declared: VariableDecl, storage: Storage
   // The format is part of an image's type in SPIR-V.
   const format = type.basic === Basic.Sampler ? declarationOf(context, declared).qualifier.layout.format : undefined;
   if (format !== undefined) settled = withLayout(settled, { format });
+  const { layout, needs } = declared.annotations;
+  if (layout.raw !== undefined) settled = withLayout(settled, { raw: layout.raw });
+  declareWhenReached(context, needs);
   const made = variable(
     declared.scope.function ? name : declared.scope.prefix + name,
     type,
@@ -76,7 +83,10 @@ function newVariable(context: Lowering, declared: VariableDecl, storage: Storage
   return made;
 }
 
-function storageOf(context: Lowering, { home, modifiers, type }: VariableDecl): Storage {
+function storageOf(context: Lowering, { home, modifiers, type, annotations }: VariableDecl): Storage {
+  const storageClass = annotations.layout.raw?.storageClass;
+  if (storageClass === StorageClass.Input) return Storage.In;
+  if (storageClass === StorageClass.Output) return Storage.Out;
   if (home === Home.Shared) return Storage.Shared;
   if (modifiers & Modifier.Const && (type.numeric !== undefined || !holdsResource(context, lowerType(context, type))))
     return Storage.Const;
@@ -96,13 +106,20 @@ function initialize(
     const startsAtZero =
       storage === Storage.Global &&
       !context.quirks.leavesStaticsUndefined &&
+      target.qualifier.layout.raw?.storageClass === undefined &&
       !contains(type, (part) => part.kind > TypeKind.Struct || part.basic === Basic.Block);
     if (startsAtZero) target.qualifier = withFlags(target.qualifier, target.qualifier.flags | Flag.NullInitialized);
     return undefined;
   }
   if (storage === Storage.Shared && declared.scope.function)
     requireStage(context, position, target.name, Stages.Workgroup);
-  const value = lowerFor(context, initializer, target.qualifier);
+  // What is taken from a heap is as coherent as the variable that takes it.
+  const isCoherent = (declared.modifiers & Modifier.Coherent) !== 0;
+  const value = lowerFor(
+    context,
+    initializer,
+    isCoherent ? withMemory(target.qualifier, Memory.Coherent) : target.qualifier,
+  );
   if (storage === Storage.Const && takesConstant(declared, target, wholeOf(context, value, type))) return undefined;
   return assign(
     context,

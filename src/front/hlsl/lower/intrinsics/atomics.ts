@@ -5,6 +5,7 @@ import { Operator } from "../../../../core/tree/operators.ts";
 import { isFloating } from "../../../../core/types/basic.ts";
 import { Storage } from "../../../../core/types/qualifier.ts";
 import { TypeKind } from "../../../../core/types/type.ts";
+import { Op } from "../../../../spirv/generated/enums.ts";
 import { assign } from "../values/assignments.ts";
 import { isAccess } from "../values/build.ts";
 import { toType } from "../values/conversions.ts";
@@ -19,8 +20,8 @@ export function isShared(context: Lowering, node: Expression): boolean {
     : node.qualifier.storage === Storage.Shared || node.qualifier.storage === Storage.TaskPayload;
 }
 
-/** One more argument than the operation takes receives the old value. */
-export function lowerAtomic(call: Call): Expression {
+/** One more argument than the operation takes receives the old value. `isSigned` compares words as `int`s. */
+export function lowerAtomic(call: Call, isSigned = false): Expression {
   const { context, position, name } = call;
   const operation = /Compare/.test(name) ? "CompSwap" : /^Interlocked(Add|And|Or|Xor|Min|Max|Exchange)/.exec(name)?.[1];
   const count = operation === "CompSwap" ? 2 : 1;
@@ -44,5 +45,9 @@ export function lowerAtomic(call: Call): Expression {
   const old = isTexel
     ? apply(call, `imageAtomic${operation}`, [...target.args, ...values], type)
     : apply(call, `atomic${operation}`, [target, ...values]);
+  if (isSigned && old.kind === NodeKind.Intrinsic) {
+    const opcode = operation === "Min" ? Op.AtomicSMin : Op.AtomicSMax;
+    Object.assign(old, { intrinsic: { ...old.intrinsic, lowering: { form: "atomic", opcode } } });
+  }
   return rest.length > count ? assign(context, position, Operator.Assign, rest[count], old) : old;
 }

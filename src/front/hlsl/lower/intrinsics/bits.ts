@@ -6,7 +6,8 @@ import type { Expression } from "../../../../core/tree/nodes.ts";
 import { Operator } from "../../../../core/tree/operators.ts";
 import { Basic, isSigned, traits } from "../../../../core/types/basic.ts";
 import { wrapInteger } from "../../../../core/types/constant.ts";
-import { scalarOrVectorType, scalarType, vectorType } from "../../../../core/types/type.ts";
+import { scalarOrVectorType, scalarType, TypeKind, vectorType } from "../../../../core/types/type.ts";
+import { componentCount } from "../../../../core/types/queries.ts";
 import { assign } from "../values/assignments.ts";
 import { bitCast, callIntrinsic, element, Steps, uint } from "../values/build.ts";
 import { applyConditional } from "../values/operators.ts";
@@ -23,8 +24,12 @@ export function asUint(call: Call): Expression {
   if (args.length === 1) return perColumn((column) => applyToArgument(column, "asUint"))(call);
   const steps = new Steps(position);
   const [value, ...outputs] = [steps.stable(args[0]), steps.stablePlace(args[1]), steps.stablePlace(args[2])];
-  const at = (node: Expression, i: number): Expression => (node.type.size === 1 ? node : element(position, node, i));
-  for (let i = 0; i < value.type.size; i++) {
+  const at = (node: Expression, i: number): Expression => {
+    const { kind, size } = node.type;
+    if (kind === TypeKind.Matrix) return at(element(position, node, Math.floor(i / size)), i % size);
+    return kind === TypeKind.Scalar ? node : element(position, node, i);
+  };
+  for (let i = 0; i < componentCount(value.type); i++) {
     const halves = steps.save("@halves", bitCast(position, at(value, i), vectorType(Basic.Uint, 2)));
     for (const [half, output] of outputs.entries())
       steps.add(assign(context, position, Operator.Assign, at(output, i), element(position, halves, half)));

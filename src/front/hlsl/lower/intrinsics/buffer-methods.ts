@@ -122,6 +122,13 @@ const ATOMIC_TYPES: Readonly<Record<string, Basic>> = {
   F16: Basic.Float16,
 };
 
+/** As in DXC, the value's type decides. A constant that is not negative leaves it to the variable for the old value. */
+function comparesSigned({ context, name, args: [, value, original] }: MethodCall): boolean {
+  if (!/M(in|ax)$/.test(name) || context.options.isSlang || context.quirks.narrowsIntrinsics) return false;
+  const isOpen = value.kind === NodeKind.Constant && Number(value.value[0]) >= 0;
+  return value.type.basic === Basic.Int && (!isOpen || original?.type.basic === Basic.Int);
+}
+
 function callByteMethod(call: MethodCall): Expression {
   const { context, position, name, object, args, source } = call;
   const [, verb, digit] = /^(Load|Store)([234]?)/.exec(name) ?? [];
@@ -135,7 +142,10 @@ function callByteMethod(call: MethodCall): Expression {
   // glslang's tree has the index as an `int`, whatever the address is.
   const index = binaryNode(position, INT, Operator.ShiftRight, address, int(position, 2));
   if (verb === undefined)
-    return lowerAtomic({ ...call, args: [bufferElement(position, object, index), ...args.slice(1)] });
+    return lowerAtomic(
+      { ...call, args: [bufferElement(position, object, index), ...args.slice(1)] },
+      comparesSigned(call),
+    );
   const count = Number(digit || 1);
   if (verb === "Load" && count === 1) return bufferElement(position, object, index);
 

@@ -1,9 +1,11 @@
 // Finds how an intrinsic function or a built-in method is lowered.
 
+import { isConstant } from "../../../../core/semantics/constness.ts";
 import { Stage } from "../../../../core/source/stage.ts";
 import { compoundNode } from "../../../../core/tree/build.ts";
 import type { Expression } from "../../../../core/tree/nodes.ts";
 import { TypeKind, VOID } from "../../../../core/types/type.ts";
+import { SpirvVersion } from "../../../../spirv/version.ts";
 import { intrinsicRow } from "../../library/intrinsics.ts";
 import { callIntrinsic, float } from "../values/build.ts";
 import { toType } from "../values/conversions.ts";
@@ -39,6 +41,8 @@ export function lowerIntrinsic(call: Call): Expression {
   const row = intrinsicRow(name, false) ?? intrinsicRow(name, true);
   if (row?.stages !== undefined) requireStage(context, position, name, row.stages);
   if (row?.spirv !== undefined) requireSpirv(context, position, `'${name}'`, row.spirv);
+  if (name === "QuadReadLaneAt" && !isConstant(args[1]))
+    requireSpirv(context, position, `'${name}' of a lane that is not constant`, SpirvVersion.V1_5);
   if (row?.shared === undefined) return (loweringNamed(name) ?? lowerAtomic)(call);
   if (row.signature === "SVM F T(T)" && row.stages !== undefined) formQuads(call);
   return lowerShared(call, row.shared);

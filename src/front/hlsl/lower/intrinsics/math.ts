@@ -2,7 +2,7 @@
 
 import { convertBasic } from "../../../../core/semantics/conversions.ts";
 import { finishUnary } from "../../../../core/semantics/operators.ts";
-import { conditionalNode, constructNode, swizzleNode, unaryNode } from "../../../../core/tree/build.ts";
+import { conditionalNode, constantNode, constructNode, swizzleNode, unaryNode } from "../../../../core/tree/build.ts";
 import { type Expression, expressionOf } from "../../../../core/tree/nodes.ts";
 import { Operator } from "../../../../core/tree/operators.ts";
 import { Basic, isFloating, isUnsigned } from "../../../../core/types/basic.ts";
@@ -12,6 +12,7 @@ import {
   DOUBLE,
   FLOAT,
   INT,
+  scalarType,
   TypeKind,
   UINT,
   UNSIZED,
@@ -48,6 +49,7 @@ export function mathLowerings(): Lowerings {
     all: reduceBools,
     any: reduceBools,
     isfinite: perColumn(testFinite),
+    isnormal: perColumn(testNormal),
     dst: distanceVector,
     lit: lighting,
     determinant,
@@ -146,6 +148,19 @@ function testFinite(call: Call): Expression {
   const isNot = (name: string): Expression =>
     finishUnary(call.position, Operator.LogicalNot, apply(call, name, [value], call.result));
   return steps.yielding(operate(call, isNot("isnan"), Operator.LogicalAnd, isNot("isinf")));
+}
+
+function testNormal(call: Call): Expression {
+  const { position, args } = call;
+  const { basic } = args[0].type;
+  const steps = new Steps(position);
+  const size = steps.save("@size", apply(call, "abs", args));
+  const compare = (operator: Operator, bound: number): Expression =>
+    operate(call, size, operator, constantNode(position, scalarType(basic), [bound]));
+  const least = 2 ** (basic === Basic.Float16 ? -14 : -126);
+  return steps.yielding(
+    operate(call, compare(Operator.GreaterOrEqual, least), Operator.LogicalAnd, compare(Operator.Less, Infinity)),
+  );
 }
 
 function distanceVector(call: Call): Expression {

@@ -1,6 +1,6 @@
 // The intrinsics that belong to a stage: derivatives, interpolation, clipping, barriers and printing.
 
-import { integerValue } from "../../../../core/semantics/constness.ts";
+import { integerValue, isConstant } from "../../../../core/semantics/constness.ts";
 import { convertBasic } from "../../../../core/semantics/conversions.ts";
 import { isAmong, Stage, Stages } from "../../../../core/source/stage.ts";
 import { compoundNode, constantNode, ifNode, jumpNode, variableNode } from "../../../../core/tree/build.ts";
@@ -17,6 +17,7 @@ import { byColumn } from "../values/access.ts";
 import { callIntrinsic, float, int, isAccess, nonUniform, uint } from "../values/build.ts";
 import { fromNumbers } from "../values/composites.ts";
 import { reshape } from "../values/conversions.ts";
+import { declareWhenReached } from "../values/inline-spirv.ts";
 import { builtInInput } from "../values/system-values.ts";
 import { apply, byComponent, type Call, type Lowerings, operate, perColumn } from "./calls.ts";
 import { reduceBools } from "./math.ts";
@@ -69,6 +70,8 @@ export function stageLowerings(): Lowerings {
         : constantNode(call.position, BOOL, [0]),
     "vk::ReadClock": (call) =>
       apply(call, integerValue(call.args[0]) === Scope.Device ? "clockRealtime" : "clock", [], call.result),
+    "vk::ext_execution_mode": (call) => executionMode(call, "literals"),
+    "vk::ext_execution_mode_id": (call) => executionMode(call, "ids"),
     WorkgroupSize: workgroupSize,
     DispatchMesh: dispatchMesh,
     "@address": addressOf,
@@ -97,6 +100,18 @@ function allEqual(call: Call): Expression {
     name: "all",
     args: [byColumn(position, args, (columns) => reshape(ask(columns), { type: vectorType(Basic.Bool, 2) }))],
   });
+}
+
+function executionMode({ context, position, name, args }: Call, form: "literals" | "ids"): Expression {
+  const [mode, ...operands] = args;
+  const id = mode.kind === NodeKind.Constant ? integerValue(mode) : undefined;
+  if (
+    id !== undefined &&
+    operands.every((each) => (form === "ids" ? isConstant(each) : each.kind === NodeKind.Constant))
+  )
+    declareWhenReached(context, [{ id, form, operands }]);
+  else context.diagnostics.error(position, "not-constant", `'${name}' takes only constants`);
+  return compoundNode(position, VOID, []);
 }
 
 function workgroupSize({ context, position, result }: Call): Expression {

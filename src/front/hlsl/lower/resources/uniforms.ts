@@ -219,9 +219,9 @@ function blockMembers(context: Lowering, { storage, layout }: Qualifier, declare
   );
   const members = declared.map((original) => {
     const own = context.members.get(original)?.qualifier.layout ?? original.qualifier.layout;
-    const { offset, align, matrixOrder: order = matrixOrder } = own;
-    const isPlain = offset === UNSET && align === UNSET && order === matrixOrder;
-    const settled = isPlain ? inherited : withLayout(inherited, { offset, align, matrixOrder: order });
+    const { offset, align, raw, matrixOrder: order = matrixOrder } = own;
+    const isPlain = offset === UNSET && align === UNSET && order === matrixOrder && raw === undefined;
+    const settled = isPlain ? inherited : withLayout(inherited, { offset, align, raw, matrixOrder: order });
     return copyMember(original, laidOut(context, original.type), settled);
   });
   // glslang places push constants at once, and by the standard rules.

@@ -8,6 +8,7 @@ import { Basic, isIntegral } from "../../../../core/types/basic.ts";
 import { UNSET } from "../../../../core/types/layout.ts";
 import { Precision, SPEC_CONST } from "../../../../core/types/qualifier.ts";
 import { vectorType } from "../../../../core/types/type.ts";
+import { Capability, ExecutionMode } from "../../../../spirv/generated/enums.ts";
 import { SpirvVersion } from "../../../../spirv/version.ts";
 import type { Attribute } from "../../program/program.ts";
 import { NONE } from "../../syntax/nodes.ts";
@@ -42,6 +43,18 @@ const SWITCHES: ReadonlyMap<string, ModeSwitch> = new Map<string, ModeSwitch>([
   ["requirefullquads", "full_quads"],
 ]);
 
+const STENCIL_MODES: ReadonlyMap<string, ExecutionMode> = new Map([
+  ["vk::stencil_ref_unchanged_front", ExecutionMode.StencilRefUnchangedFrontAMD],
+  ["vk::stencil_ref_greater_equal_front", ExecutionMode.StencilRefGreaterFrontAMD],
+  ["vk::stencil_ref_less_equal_front", ExecutionMode.StencilRefLessFrontAMD],
+  ["vk::stencil_ref_unchanged_back", ExecutionMode.StencilRefUnchangedBackAMD],
+  ["vk::stencil_ref_greater_equal_back", ExecutionMode.StencilRefGreaterBackAMD],
+  ["vk::stencil_ref_less_equal_back", ExecutionMode.StencilRefLessBackAMD],
+]);
+
+const OF_PIXELS =
+  /^(earlydepthstencil|waveopsincludehelperlanes|vk::(post_depth|early_and|depth_unchanged|stencil_ref))/;
+
 export function applyStageAttributes(
   context: Lowering,
   position: Position,
@@ -52,6 +65,9 @@ export function applyStageAttributes(
   for (const { primitive, role } of stage === Stage.Geometry ? parameters : []) {
     if (primitive !== undefined) modes[role === "stream" ? "outputPrimitive" : "inputPrimitive"] = primitive;
   }
+  const [, second] = parameters.filter(({ role }) => role === "stream");
+  if (second !== undefined && !context.quirks.keepsIllegalForms)
+    context.diagnostics.error(second.position, "unsupported", "a second output stream is not supported");
   for (const attribute of attributes) applyAttribute(context, attribute);
   if (stage > Stage.Compute) requireSpirv(context, position, `the ${stageNames[stage].prose} stage`, SpirvVersion.V1_4);
 }
@@ -60,6 +76,15 @@ function applyAttribute(context: Lowering, attribute: Attribute): void {
   const { modes, stage } = context.module;
   const { name, position, values: args } = attribute;
   const count = (index: number): number => countAt(context, attribute, index);
+  if (stage !== Stage.Fragment && OF_PIXELS.test(name) && !context.quirks.ignoresUnknownAttributes) {
+    context.diagnostics.warn(position, "ignored", `'${name}' is ignored outside a pixel shader`);
+    return;
+  }
+  const stencil = STENCIL_MODES.get(name);
+  if (stencil !== undefined) {
+    const extensions = ["SPV_AMD_shader_early_and_late_fragment_tests", "SPV_EXT_shader_stencil_export"];
+    modes.raw.push(...extensions, Capability.StencilExportEXT, { id: stencil, form: "literals", operands: NONE });
+  }
   const mode = SWITCHES.get(name);
   if (mode !== undefined) modes.switches.add(mode);
   switch (name) {
@@ -75,6 +100,9 @@ function applyAttribute(context: Lowering, attribute: Attribute): void {
       break;
     case "instance":
       modes.invocations = count(0);
+      break;
+    case "waveopsincludehelperlanes":
+      modes.switches.add("maximally_reconverges").add("full_quads");
       break;
     case "vk::depth_unchanged":
       modes.depth = "depth_unchanged";

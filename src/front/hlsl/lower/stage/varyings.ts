@@ -9,7 +9,7 @@ import type { Expression } from "../../../../core/tree/nodes.ts";
 import { type Origin, parseSemantic } from "../../../../core/tree/origin.ts";
 import { type Variable, variable } from "../../../../core/tree/symbols.ts";
 import { Basic, isFloating } from "../../../../core/types/basic.ts";
-import { NO_LAYOUT, UNSET } from "../../../../core/types/layout.ts";
+import { changeLayout, NO_LAYOUT, UNSET } from "../../../../core/types/layout.ts";
 import { interfaceLocationCount, isArrayedPerVertex, locationCount } from "../../../../core/types/locations.ts";
 import {
   Flag,
@@ -31,6 +31,7 @@ import {
   UINT,
   withBasic,
 } from "../../../../core/types/type.ts";
+import { Decoration } from "../../../../spirv/generated/enums.ts";
 import { splitElements } from "../resources/arrays.ts";
 import { withInnermost } from "../values/buffers.ts";
 import { quotedType } from "../values/conversions.ts";
@@ -146,11 +147,15 @@ class VaryingBuilder {
     if (system !== undefined && !module.quirks.keepsVaryingTypes) this.checkShape(declared, declaration, system);
     const own = this.storedType(system?.retype?.(declared) ?? declared, system);
     const type = this.vertices === undefined || system?.isSingle ? own : arrayType(own, this.vertices);
-    const settled = qualifier(storage, this.flagsFor(type, flags, system), Memory.None, system?.builtIn, NO_LAYOUT);
+    const { raw } = declaration.qualifier.layout;
+    const layout = raw ? changeLayout(NO_LAYOUT, { raw: { decorations: raw.decorations } }) : NO_LAYOUT;
+    const settled = qualifier(storage, this.flagsFor(type, flags, system), Memory.None, system?.builtIn, layout);
     const made = variable(name, type, settled, declaration.precision, declaration.position);
     made.origin = origin;
     if (declaration.semantic !== undefined) module.hlslNotes?.semantics.set(made, declaration.semantic.name);
-    if (system === undefined) {
+    if (raw?.decorations?.some(({ id }) => id === Decoration.BuiltIn || id === Decoration.Location))
+      module.globals.push(made);
+    else if (system === undefined) {
       made.qualifier = this.withGivenLocation(made, declaration);
       if (declaration.semantic !== undefined) {
         const { name: word, index } = parseSemantic(declaration.semantic.name);

@@ -72,6 +72,7 @@ import {
 import { Modifier } from "../../syntax/modifiers.ts";
 import { type Named, NONE } from "../../syntax/nodes.ts";
 import type { TextureRow } from "../../syntax/type-names.ts";
+import { declareWhenReached } from "./inline-spirv.ts";
 import { pointerTo } from "./pointers.ts";
 import { type Bitfield, type Declaration, type Lowering, plainDeclaration, type Role } from "./state.ts";
 
@@ -304,6 +305,7 @@ export function declarationOf(context: Lowering, declared: VariableDecl, type = 
       ? annotations.layout.format
       : formatOf(context, type, dialectAt(declared).leavesFormatsOpen);
   const isGroup = isParameterGroup(inner);
+  declareWhenReached(context, annotations.needs);
   const own = qualifierOf(
     context,
     modifiers | (row?.isOrdered ? Modifier.Coherent : 0),
@@ -360,10 +362,11 @@ export function qualifierOf(
     draft.matrixOrder = matrixOrder;
     draft.format = format;
     draft.packing = packing ?? layout.packing;
-    draft.offset = packOffset ?? layout.offset;
+    if (layout.offset === UNSET) draft.offset = packOffset ?? UNSET;
     // Source that serves Direct3D too gives its push constants a register.
     if (register !== undefined && (takesDescriptor(layout) || context.quirks.keepsIllegalForms))
-      applyRegister(context, draft, register);
+      // A sampler that is combined with a texture is shifted as that is.
+      applyRegister(context, draft, annotations.isCombined ? { ...register, letter: "t" } : register);
     layout = draft;
   }
   let flags = Flag.None;
@@ -434,10 +437,11 @@ export function laidOut(context: Lowering, type: Type): Type {
 
 export function laidOutMember(context: Lowering, original: Member): Member {
   const declaration = context.members.get(original);
-  const { matrixOrder, offset, align } = declaration?.qualifier.layout ?? NO_LAYOUT;
+  const { matrixOrder, offset, align, raw } = declaration?.qualifier.layout ?? NO_LAYOUT;
   const type = laidOut(context, original.type);
-  if (type === original.type && matrixOrder === undefined && offset === UNSET && align === UNSET) return original;
-  const copy = copyMember(original, type, withLayout(original.qualifier, { matrixOrder, offset, align }));
+  if (type === original.type && matrixOrder === undefined && offset === UNSET && align === UNSET && !raw)
+    return original;
+  const copy = copyMember(original, type, withLayout(original.qualifier, { matrixOrder, offset, align, raw }));
   if (declaration !== undefined) context.members.set(copy, declaration);
   if (declaration?.semantic !== undefined) context.module.hlslNotes?.semantics.set(copy, declaration.semantic.name);
   return copy;
