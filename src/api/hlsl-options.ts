@@ -25,6 +25,10 @@ export interface HlslCompileOptions {
   readonly invertY?: boolean | undefined;
   /** Gives a pixel shader's `SV_Position` the w of Direct3D. */
   readonly directXPositionW?: boolean | undefined;
+  /** In Slang, a type or a constant for each name that is `extern`, a `type_param`, or a generic parameter of the entry point. */
+  readonly specialize?: Readonly<Record<string, string | number | boolean>> | undefined;
+  /** In Slang, the types that a value of an interface may have, as in "Circle:IShape" or "Circle:IShape=3". */
+  readonly conformances?: readonly string[] | undefined;
 }
 
 type Rule = readonly [wanted: string, (value: unknown) => boolean];
@@ -57,6 +61,16 @@ function rules(): Record<keyof HlslCompileOptions, Rule> {
     enable16BitTypes: flag,
     invertY: flag,
     directXPositionW: flag,
+    specialize: [
+      "an object of strings, numbers and booleans",
+      (value) =>
+        classOf(value) === "Object" &&
+        Object.values(value as object).every((each) => ["string", "number", "boolean"].includes(typeof each)),
+    ],
+    conformances: [
+      "an array of strings",
+      (value) => Array.isArray(value) && value.every((each) => typeof each === "string"),
+    ],
   };
 }
 
@@ -77,9 +91,12 @@ export function hlslSettingsFor(options: HlslCompileOptions | undefined): HlslSe
     enable16BitTypes: has16BitTypes,
     invertY: invertsY,
     directXPositionW: hasDirectXPositionW,
+    specialize,
     ...same
   } = options;
-  const settings = { ...same, has16BitTypes, invertsY, hasDirectXPositionW };
+  const specializations =
+    specialize && Object.fromEntries(Object.entries(specialize).map(([name, value]) => [name, `${value}`]));
+  const settings = { ...same, specializations, has16BitTypes, invertsY, hasDirectXPositionW };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }
 

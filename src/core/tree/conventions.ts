@@ -31,6 +31,8 @@ export interface Conventions {
   readonly spreadsPreciseThroughCalls: boolean;
   /** The front end has not checked that the outputs of a mesh shader are never read. */
   readonly hasUncheckedMeshReads: boolean;
+  /** Arrays whose lengths are one expression of specialization constants have one type. */
+  readonly sharesSpecializedLengths: boolean;
 }
 
 export const CONVENTIONS: Readonly<Record<Language, Conventions>> = {
@@ -48,6 +50,7 @@ export const CONVENTIONS: Readonly<Record<Language, Conventions>> = {
     discardDemotes: false,
     spreadsPreciseThroughCalls: false,
     hasUncheckedMeshReads: false,
+    sharesSpecializedLengths: false,
   },
   hlsl: {
     source: SourceLanguage.HLSL,
@@ -63,6 +66,7 @@ export const CONVENTIONS: Readonly<Record<Language, Conventions>> = {
     discardDemotes: true,
     spreadsPreciseThroughCalls: true,
     hasUncheckedMeshReads: true,
+    sharesSpecializedLengths: true,
   },
   wgsl: {
     source: SourceLanguage.WGSL,
@@ -78,5 +82,6 @@ export const CONVENTIONS: Readonly<Record<Language, Conventions>> = {
     discardDemotes: true,
     spreadsPreciseThroughCalls: false,
     hasUncheckedMeshReads: false,
+    sharesSpecializedLengths: true,
   },
 };

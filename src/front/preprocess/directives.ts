@@ -92,9 +92,11 @@ export class Directives {
         this.passToHost(name, position);
         break;
       default:
-        context.diagnostics.error(context.token.position, "bad-directive", `there is no directive '#${name}'`, {
-          hint: didYouMean(name, NAMES.split(" ")),
-        });
+        if (context.host.directives?.includes(name)) this.passToHost(name, position);
+        else
+          context.diagnostics.error(context.token.position, "bad-directive", `there is no directive '#${name}'`, {
+            hint: didYouMean(name, NAMES.split(" ")),
+          });
     }
     return undefined;
   }

@@ -22,7 +22,8 @@ export type Includer = (name: string, from: SourceFile, isSystem: boolean) => In
 
 /** A `#version`, `#extension` or `#pragma` line, with no macro expanded. */
 export interface LanguageDirective {
-  readonly name: "version" | "extension" | "pragma";
+  /** "version", "extension", "pragma", or one of the host's own. */
+  readonly name: string;
   /** Of the `#`. */
   readonly position: Position;
   readonly operands: readonly Operand[];
@@ -74,6 +75,8 @@ export interface Host {
   readonly pastesExpanded?: boolean;
   /** A comma between braces does not end a macro's argument, as it did not for Direct3D's compiler. */
   readonly nestsBraces?: boolean;
+  /** The names of further directives, which `carryOut` is given too. */
+  readonly directives?: readonly string[];
   /** The name in `#include` may be bare or in single quotes, and a `;` may follow it, as the web's bundlers have it. */
   readonly takesLooseIncludes?: boolean;
   /** Whether `#line n` gives the next line the number n, and not n + 1. */

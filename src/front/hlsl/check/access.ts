@@ -19,15 +19,7 @@ import {
   sequenceExpr,
   variableExpr,
 } from "../program/code.ts";
-import {
-  DeclKind,
-  Home,
-  isCallable,
-  isRequirement,
-  Progress,
-  Usage,
-  type VariableDecl,
-} from "../program/declarations.ts";
+import { DeclKind, Home, isCallable, Progress, Usage, type VariableDecl } from "../program/declarations.ts";
 import { quote } from "../program/spelling.ts";
 import {
   componentOf,
@@ -46,7 +38,14 @@ import {
 import { Modifier } from "../syntax/modifiers.ts";
 import { type IndexSyntax, NONE, Syntax } from "../syntax/nodes.ts";
 import { locationTy } from "./builtin-methods.ts";
-import { candidatesOf, checkArguments, chooseFunction, passArguments, useCallee } from "./calls.ts";
+import {
+  candidatesOf,
+  checkArguments,
+  chooseFunction,
+  type FunctionCandidate,
+  passArguments,
+  useCallee,
+} from "./calls.ts";
 import { integerOf, termOf, termValue } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, requireType } from "./conversions.ts";
@@ -226,17 +225,14 @@ function accessThrough(
   const getters = properties.flatMap(({ declared, typeArgs }) =>
     declared.getter ? { declared: declared.getter, typeArgs } : NONE,
   );
-  const chosen = chooseFunction(
-    cx,
-    candidatesOf(cx, functionsMeaning(position, "", getters, object, false), args),
-    args,
-  )?.best;
-  // Where one interface adds a `set` to another's `get`, the two are one subscript.
-  const alike = properties.filter(
-    ({ declared }) =>
-      chosen === undefined ||
-      declared.getter === chosen.function ||
-      (isRequirement(declared) && declared.getter?.arity === 0),
+  const candidates = candidatesOf(cx, functionsMeaning(position, "", getters, object, false), args);
+  const chosen = chooseFunction(cx, candidates, args)?.best;
+  // Where one interface or extension adds a `set` to another's `get`, the two are one subscript.
+  const isAlike = ({ function: own, parameters }: FunctionCandidate): boolean =>
+    own.arity === 0 && parameters.every(({ type }, i) => type === chosen?.parameters[i]?.type);
+  const others = candidates.filter(isAlike).map((each) => each.function);
+  const alike = [chosen?.function, ...others].flatMap((getter) =>
+    properties.filter(({ declared }) => chosen === undefined || declared.getter === getter),
   );
   const writable = alike.find(({ declared }) => declared.setter !== undefined);
   const own = writable?.declared.setter && resolveFunction(cx.checker, writable.declared.setter);

@@ -1,10 +1,11 @@
 // Checking calls of the functions and methods that the source or the library declares.
 
+import { Diagnostics } from "../../../core/source/diagnostics.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { intrinsicRow } from "../library/intrinsics.ts";
 import { methodsNamed } from "../library/prototypes.ts";
 import type { Formal } from "../library/signatures.ts";
-import { type Callee, callExpr, type Expr, errorExpr } from "../program/code.ts";
+import { type Callee, callExpr, type Expr, errorExpr, Form } from "../program/code.ts";
 import {
   CONSTRUCTOR,
   type Decl,
@@ -24,7 +25,7 @@ import { callIntrinsicFunction, isBuiltInExactly } from "./builtin-calls.ts";
 import { callBuiltInMethod } from "./builtin-methods.ts";
 import { construct, constructGeneric } from "./constructors.ts";
 import { type Context, hasError } from "./context.ts";
-import { requireType } from "./conversions.ts";
+import { convert, requireType } from "./conversions.ts";
 import { checkDerivativeCall, derivativeModeOf } from "./derivatives.ts";
 import { checkExpression } from "./expressions.ts";
 import { constraintsOf, facetsOf, membersNamed, unmetConstraint } from "./facets.ts";
@@ -119,7 +120,21 @@ export function chooseFunction(
   candidates: readonly FunctionCandidate[],
   args: readonly Expr[],
 ): Choice<FunctionCandidate> | undefined {
-  return chooseOverload(cx, candidates, args, cx.dialect.isSlang, (a, b) => prefers(cx, a, b));
+  const fitting =
+    candidates.length > 1 && args.some(isList) ? candidates.filter((each) => takesLists(cx, each, args)) : candidates;
+  return chooseOverload(cx, fitting, args, cx.dialect.isSlang, (a, b) => prefers(cx, a, b));
+}
+
+function isList({ kind }: Expr): boolean {
+  return kind === Form.List;
+}
+
+/** A list in braces has no type, so only a trial shows what it suits. */
+function takesLists(cx: Context, { parameters }: Candidate, args: readonly Expr[]): boolean {
+  const trial = cx.fork(new Diagnostics());
+  for (const [i, each] of args.slice(0, parameters.length).entries())
+    if (isList(each)) convert(trial, each, parameters[i].type);
+  return trial.diagnostics.errorCount === 0;
 }
 
 /** Of two that fit equally well: what can be named, a plain function, the nearer owner, fewer defaults, more constraints. */

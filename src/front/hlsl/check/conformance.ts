@@ -32,7 +32,7 @@ import { construct } from "./constructors.ts";
 import { type Checker, Context, hasError } from "./context.ts";
 import { conversionCost } from "./conversions.ts";
 import { resolveAbstractType } from "./declarations.ts";
-import { conformsTo, constraintsOf, facetsOf, hasDefault, membersNamed } from "./facets.ts";
+import { conformsTo, constraintsOf, facetsOf, hasDefault, membersNamed, unmetConstraint } from "./facets.ts";
 import { resolveFunction } from "./functions.ts";
 import { Want } from "./lookup.ts";
 import { asValue, functionsMeaning, memberOfType } from "./names.ts";
@@ -99,11 +99,13 @@ export function checkConformances(checker: Checker, owner: OwnerDecl): void {
     return;
   const cx = checker.contextOf(owner);
   const self = selfTypeOf(checker, owner);
-  const named = new Set(
-    owner.bases
-      .filter(({ kind }) => kind === Kind.Interface)
-      .flatMap((base) => facetsOf(cx, base).map(({ type }) => type.head)),
-  );
+  const named = new Set<unknown>();
+  const add = ({ kind, head }: Ty): void => {
+    if (kind !== Kind.Interface || named.has(head)) return;
+    named.add(head);
+    head.bases.forEach(add);
+  };
+  owner.bases.forEach(add);
   for (const { owner: other, typeArgs, type } of facetsOf(cx, self)) {
     if (other.kind !== DeclKind.Struct || !named.has(other)) continue;
     for (const requirement of other.members) {
@@ -142,7 +144,9 @@ function faultOf(cx: Context, self: Ty, requirement: Decl, typeArgs: readonly Te
   const unmet = requirement.bases
     .map((base) => substitute(cx, base, requirement.scope.generics, typeArgs))
     .find((base) => !conformsTo(cx, given, base));
-  return unmet && `'${spell(given)}' does not implement '${spell(unmet)}'`;
+  if (unmet !== undefined) return `'${spell(given)}' does not implement '${spell(unmet)}'`;
+  const { generics } = requirement.inner;
+  return generics === requirement.scope.generics ? undefined : unmetConstraint(cx, generics, typeArgs);
 }
 
 function tryWitness(

@@ -45,7 +45,7 @@ import type { Context } from "./context.ts";
 import { isSameTy } from "./conversions.ts";
 import { checkBinary, checkConditional, checkUnary } from "./operators.ts";
 import { measureTerm, scalarCountOf } from "./sizes.ts";
-import { associatedTerm, substitute } from "./substitution.ts";
+import { associatedTerm, expansionOf, substitute } from "./substitution.ts";
 import { fieldsOf, underlyingOf } from "./types.ts";
 import { initializerOf } from "./variables.ts";
 
@@ -293,7 +293,7 @@ export function termValue(cx: Context, position: Position, type: Ty, term: Term)
   if (term === ERROR_TY) return errorExpr(position);
   if (term.kind === Kind.Pack) {
     const elements = term.args.map((each) =>
-      each.kind === Kind.Expansion ? cx.terms.make(Kind.Expansion, undefined, [type]) : type,
+      each.kind === Kind.Expansion ? expansionOf(cx.terms, type, each.args) : type,
     );
     if (term.isDependent) return cx.pending(position, cx.terms.pack(elements), "term", NONE, [term]);
     return compositeExpr(

@@ -27,7 +27,18 @@ import {
 } from "../program/declarations.ts";
 import { canReshape, isSingle } from "../program/numerics.ts";
 import { quote, spell } from "../program/spelling.ts";
-import { BOOL_TY, countOf, ERROR_TY, familyOf, isOpenArray, Kind, type Ty, VOID_TY } from "../program/terms.ts";
+import {
+  BOOL_TY,
+  componentOf,
+  countOf,
+  ERROR_TY,
+  familyOf,
+  isOpenArray,
+  Kind,
+  type Ty,
+  VOID_TY,
+} from "../program/terms.ts";
+import { Modifier } from "../syntax/modifiers.ts";
 import { type CallSyntax, NONE } from "../syntax/nodes.ts";
 import { callFunctions, candidatesOf, chooseFunction, type FunctionCandidate, finishCall } from "./calls.ts";
 import { evaluate, integerOf } from "./constants.ts";
@@ -172,10 +183,8 @@ export function constructByDeclaration(
 /** The fields in order, and the defaults of the rest. Undefined unless each argument suits its field. */
 export function memberwise(cx: Context, position: Position, type: Ty, given: readonly Expr[]): Expr | undefined {
   const fields = fieldsOf(cx.checker, type);
-  // Whoever may not name a field cannot give it a value.
-  const open = fields.filter(
-    ({ declared, name }) => name !== "" && (declared === undefined || isAccessible(cx, declared)),
-  );
+
+  const open = fields.filter((each) => takesArgument(cx, each));
   if (given.length > open.length || given.some((each, i) => conversionCost(cx, each.type, open[i].type) < 0))
     return undefined;
   const values = new Map(given.map((each, i) => [open[i], requireType(cx, each, open[i].type)]));
@@ -184,6 +193,18 @@ export function memberwise(cx: Context, position: Position, type: Ty, given: rea
     position,
     type,
     fields.map((field) => values.get(field)),
+  );
+}
+
+/** Whoever may not name a field cannot give it a value. Nor can anyone, if it has a default and is less open than its struct. */
+export function takesArgument(cx: Context, { name, declared }: Field): boolean {
+  if (name === "" || declared === undefined) return name !== "";
+  const { modifiers, scope, syntax } = declared;
+  const isHidden =
+    modifiers & Modifier.Private || (modifiers & Modifier.Internal && (scope.owner?.modifiers ?? 0) & Modifier.Public);
+  return (
+    isAccessible(cx, declared) &&
+    !(isHidden && syntax?.initializer !== undefined && dialectAt(declared).hasConstructors)
   );
 }
 
@@ -315,7 +336,7 @@ function constructBuiltIn(cx: Context, position: Position, type: Ty, given: read
       own.kind === Kind.Enum ||
       own.kind === Kind.Array ||
       conformsTo(cx, own, libraryType(cx, "__EnumType"));
-    return isConvertible(type) && args.every((each) => isConvertible(each.type))
+    return isConvertible(type) && args.every((each) => each.type === componentOf(type) || isConvertible(each.type))
       ? cx.pending(position, type, given.length === 1 ? "cast" : "construct", args)
       : undefined;
   }

@@ -37,6 +37,7 @@ import type { HlslObserver } from "../program/observer.ts";
 import type { Generics, Scope, Symbols } from "../program/scope.ts";
 import { ERROR_TY, type Term, TermTable, type Ty } from "../program/terms.ts";
 import { type Named, NONE } from "../syntax/nodes.ts";
+import type { Conformance } from "./linking.ts";
 
 /** A declaration as a lookup finds it, with the arguments of the generics around it. */
 export interface Found {
@@ -78,6 +79,7 @@ export class Checker {
   /** The structs that are not generic, and the semantics that may be those of render targets, in the order of the text. */
   readonly structs: StructDecl[] = [];
   readonly targets: Named[] = [];
+  conformances: readonly Conformance[] = NONE;
   usesCounters = false;
   /** What `[[vk::global_cbuffer_binding]]` says. */
   globalsSlot: Slot | undefined = undefined;
@@ -130,6 +132,14 @@ export interface Handler {
   readonly error: VariableDecl | undefined;
 }
 
+export interface Expansion {
+  /** The generic's packs that `each` has named in it. */
+  readonly packs: Term[];
+  /** If it has named a tuple that is known: the length of that, and the element at hand. */
+  count: number | undefined;
+  index: number;
+}
+
 export class Context {
   readonly terms: TermTable;
   readonly dialect: Dialect;
@@ -141,10 +151,11 @@ export class Context {
   handlers: readonly Handler[] = NONE;
   /** Whether the function has a `return` with a value, or may have lost one to an error. */
   mayReturnValue = false;
+  isDeferred = false;
   /** Gives a lambda's copy of a local of the function around it. */
   capture: ((position: Position, variable: VariableDecl) => Expr) | undefined = undefined;
-  /** The packs that `each` has named within an `expand`. */
-  expanded: Term[] | undefined = undefined;
+  /** The innermost `expand`. */
+  expansion: Expansion | undefined = undefined;
   /** Set where the compiler itself names a member, to meet a requirement. */
   ignoresAccess = false;
 

@@ -32,23 +32,28 @@ import { type Checker, Context } from "./context.ts";
 import { isSameTy } from "./conversions.ts";
 import { constraintsOf } from "./facets.ts";
 import { checkFunction, defineOutOfLine } from "./functions.ts";
+import { checkLinkedType, checkNamedConformances, declareSpecializations } from "./linking.ts";
+import { checkUsing, exportFor, refuseRedefinition } from "./lookup.ts";
 import { isInLibrary } from "./library.ts";
-import { checkUsing, refuseRedefinition } from "./lookup.ts";
 import { conjuncts } from "./names.ts";
 import { checkAssertion } from "./statements.ts";
-import { identityArguments } from "./substitution.ts";
 import { baseOf, fieldsOf, ownGenerics, resolveType, selfTypeOf, typeOfDecl, withDimensions } from "./types.ts";
 import { checkVariable, defineStaticMembers, initializerOf } from "./variables.ts";
 
 export function checkProgram(checker: Checker, root: UnitSyntax): Scope {
   const declarations: Decl[] = [];
-  const scope = checker.declarer.declareUnit(root, declarations);
+  const { declarer, reader, options } = checker;
+  const scope = declarer.declareUnit(root, declarations);
+  for (const linked of (options.linkedFiles ?? NONE).map((each) => reader.link(each)))
+    if (!declarer.units.has(linked)) declarer.declareUnit(linked, declarations);
+  if (root.dialect.isSlang) declareSpecializations(checker, scope, declarations);
 
   // In Slang a `using` holds for what comes before it, too.
   const isEarly = (each: Decl): boolean =>
     each.kind === DeclKind.Directive && each.syntax.kind === Syntax.Using && dialectAt(each).looksAhead;
   for (const each of declarations) if (isEarly(each)) checkDeclaration(checker, each);
   for (const each of declarations) if (!isEarly(each)) checkDeclaration(checker, each);
+  checker.conformances = checkNamedConformances(checker, scope);
   finishChecking(checker);
   return scope;
 }
@@ -95,7 +100,9 @@ export function checkDeclaration(checker: Checker, declared: Decl): void {
       break;
     case DeclKind.AbstractType:
       resolveAbstractType(checker, declared);
-      if (declared.syntax.kind === Syntax.TypeParameter) checker.declarations.push(declared);
+      checkLinkedType(checker, declared);
+      if (declared.syntax.kind === Syntax.TypeParameter && exportFor(declared) === undefined)
+        checker.declarations.push(declared);
       break;
     case DeclKind.Buffer:
       checkBuffer(checker, declared);
@@ -172,7 +179,10 @@ function faultOfBase(cx: Context, owner: OwnerDecl, base: Ty): string | undefine
 function checkOwner(checker: Checker, owner: OwnerDecl): void {
   resolveOwner(checker, owner);
   constraintsOf(checker, ownGenerics(owner));
-  if (owner.kind === DeclKind.Struct) checkFields(checker, owner);
+  if (owner.kind === DeclKind.Struct) {
+    checkFields(checker, owner);
+    checkLinkedType(checker, owner);
+  }
   // In glslang's tree the static members come before the methods.
   for (const each of owner.members) if (each.kind !== DeclKind.Function) checkDeclaration(checker, each);
   for (const each of owner.members) if (each.kind === DeclKind.Function) checkDeclaration(checker, each);
@@ -271,17 +281,9 @@ function checkAlias(checker: Checker, alias: AliasDecl): void {
 export function resolveAbstractType(checker: Checker, declared: AbstractTypeDecl): void {
   if (declared.progress !== Progress.Declared) return;
   declared.progress = Progress.Resolving;
-  const cx = checker.contextOf(declared);
+  const cx = checker.contextOf(declared, emptyCode(), declared.scope);
   checker.openHeaders++;
-  const self = checker.terms.make(Kind.Associated, declared, identityArguments(checker.terms, declared.scope.generics));
   declared.bases = declared.syntax.bases.flatMap((each) => conjuncts(resolveType(cx, each).type));
-  if (declared.inner !== declared.scope)
-    declared.bases = [
-      ...declared.bases,
-      ...constraintsOf(checker, declared.inner.generics)
-        .filter(({ subject }) => subject === self)
-        .map(({ bound }) => bound),
-    ];
   checker.openHeaders--;
   declared.progress = Progress.Checked;
 }

@@ -27,7 +27,7 @@ import { libraryType } from "./library.ts";
 import { Want } from "./lookup.ts";
 import { asValue, Meant, meaningOf, nameMeaning } from "./names.ts";
 import { checkBinary, checkConditional, checkUnary } from "./operators.ts";
-import { packMeaning } from "./packs.ts";
+import { packMeaning, tupleOf } from "./packs.ts";
 import { checkAssignment } from "./places.ts";
 import { checkAddress } from "./pointers.ts";
 import { checkTry } from "./throwing.ts";
@@ -71,7 +71,9 @@ export function checkExpression(cx: Context, syntax: ExpressionSyntax): Expr {
     case Syntax.String:
       return constantExpr(position, STRING_TY, stringConstant(syntax.text));
     case Syntax.List:
-      return compositeExpr(Form.List, position, LIST_TY, checkArguments(cx, syntax.items));
+      return syntax.isTuple
+        ? tupleOf(cx, position, checkArguments(cx, syntax.items))
+        : compositeExpr(Form.List, position, LIST_TY, checkArguments(cx, syntax.items));
     case Syntax.TypeTest:
       return checkTypeTest(cx, syntax);
     case Syntax.Lambda:

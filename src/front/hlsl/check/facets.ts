@@ -29,6 +29,8 @@ export function facetsOf(cx: Context, type: Ty): readonly Facet[] {
     findInLibrary(cx, BUILT_IN_EXTENSIONS);
   takeUpExtensions(checker);
   const generics = type.isDependent ? cx.scope.generics : NOT_GENERIC;
+  // First, since they may ask for the members of this very type.
+  if (generics.constraints === undefined) constraintsOf(checker, generics);
   const known = checker.facets.get(generics) ?? new Map<Ty, Facet[]>();
   checker.facets.set(generics, known);
   let facets = known.get(type);
@@ -146,6 +148,15 @@ export function constraintsOn(cx: Context, type: Ty): Constraint[] {
   if (!type.isDependent) return all;
   for (let generics: Generics | undefined = cx.scope.generics; generics !== undefined; generics = generics.outer)
     all.push(...constraintsOf(cx.checker, generics));
+  // `associatedtype A where A.B == int` holds wherever `T.A` is named.
+  for (let part: Term | undefined = type; part?.kind === Kind.Associated; part = part.args.at(-1)) {
+    const { head, args } = part;
+    if (head.inner.generics === head.scope.generics || head.inner.generics === cx.scope.generics) continue;
+    for (const each of constraintsOf(cx.checker, head.inner.generics)) {
+      const [subject, bound] = [each.subject, each.bound].map((own) => substitute(cx, own, head.inner.generics, args));
+      all.push({ ...each, subject, bound });
+    }
+  }
   return all;
 }
 
@@ -231,7 +242,8 @@ export function membersNamed(cx: Context, type: Ty, name: string): readonly Foun
   }
   if (required.length === 0) return found;
   // A default comes before the bare requirement that it meets. A type that is known has its own for all the rest.
-  const isOpen = type.kind === Kind.Parameter || type.kind === Kind.Associated || isExistential(type);
+  const isOpen =
+    (type.isDependent && type.kind !== Kind.Struct) || type.kind === Kind.Associated || isExistential(type);
   return [
     ...found,
     ...required.filter(({ declared }) => hasDefault(declared)),

@@ -11,7 +11,7 @@ import { isLibraryType } from "./library.ts";
 import { conjuncts } from "./names.ts";
 import { commonType } from "./numbers.ts";
 import { isValueTerm } from "./object-types.ts";
-import { packsIn, substitute } from "./substitution.ts";
+import { expansionOf, packsIn, substitute } from "./substitution.ts";
 import { resolveArgument } from "./types.ts";
 
 /** By parameter. Undefined where nothing has decided it yet. */
@@ -125,7 +125,7 @@ export class Inference {
       this.unify(pattern, isOpen ? actual.args[0] : actual, open.length === 0);
       const own = open.map(({ index }) => bindings[index] ?? ERROR_TY);
       for (const { index } of open) bindings[index] = undefined;
-      return isOpen ? own.map((each) => terms.make(Kind.Expansion, undefined, [each])) : own;
+      return isOpen ? own.map((each) => expansionOf(terms, each, actual.args)) : own;
     });
     for (const [i, { index }] of open.entries()) bindings[index] = terms.pack(elements.map((each) => each[i]));
   }

@@ -1,5 +1,6 @@
 // Lambdas. One is a struct that holds a copy of each local that it names, with its body as `operator()`.
 
+import type { Position } from "../../../core/source/sources.ts";
 import { compositeExpr, type Expr, Form, memberExpr, variableExpr } from "../program/code.ts";
 import {
   commonFields,
@@ -12,16 +13,33 @@ import {
   type VariableDecl,
 } from "../program/declarations.ts";
 import { Kind, LIST_TY, VOID_TY } from "../program/terms.ts";
-import { type ExpressionSyntax, type LambdaSyntax, NONE, nameSyntax, Syntax } from "../syntax/nodes.ts";
+import {
+  type BlockSyntax,
+  type ExpressionSyntax,
+  type LambdaSyntax,
+  NONE,
+  nameSyntax,
+  Syntax,
+} from "../syntax/nodes.ts";
 import { variableValue } from "./access.ts";
 import { Context } from "./context.ts";
-import { checkStatementsOf } from "./functions.ts";
+import { checkStatementsOf, resolveFunction } from "./functions.ts";
+import { bindExplicit, completeBindings } from "./inference.ts";
 import { libraryType } from "./library.ts";
 import type { Functions } from "./names.ts";
-import { identityArguments } from "./substitution.ts";
+import { identityArguments, substitute } from "./substitution.ts";
 import { declareParameter } from "./variables.ts";
 
-export function checkLambda(outer: Context, { position, parameters, body }: LambdaSyntax): Expr {
+export function checkLambda(cx: Context, { position, parameters, body }: LambdaSyntax): Expr {
+  return makeClosure(cx, position, body, (own) => parameters.map((each) => declareParameter(own, each)));
+}
+
+function makeClosure(
+  outer: Context,
+  position: Position,
+  body: BlockSyntax,
+  declareParameters: (own: Context) => VariableDecl[],
+): Expr {
   const { checker, terms } = outer;
   const inner = outer.scope.nested();
   const closure: StructDecl = {
@@ -39,8 +57,8 @@ export function checkLambda(outer: Context, { position, parameters, body }: Lamb
   const self = madeVariable(method.inner, position, "this", type, Home.Self);
   const cx = new Context(checker, method.inner, outer.horizon, method.code, outer.diagnostics);
   method.self = self;
-  method.parameters = parameters.map((each) => declareParameter(cx, each));
-  method.required = parameters.length;
+  method.parameters = declareParameters(cx);
+  method.required = method.parameters.length;
   method.result.type = LIST_TY;
   inner.owner = closure;
   inner.add(method.name, method);
@@ -68,26 +86,34 @@ export function checkLambda(outer: Context, { position, parameters, body }: Lamb
 /** A function that is named as a value is a lambda that calls it. */
 export function closureOf(
   cx: Context,
-  { position, found: [{ declared }], name }: Functions,
+  { position, found: [{ declared, typeArgs: outer }], name, typeArgs: given = NONE }: Functions,
   callee: ExpressionSyntax,
 ): Expr {
-  if (declared.kind !== DeclKind.Function || declared.syntax === undefined || declared.arity > 0)
+  const { generics } = declared.inner;
+  const bindings = bindExplicit(cx, generics, outer, given);
+  const typeArgs = bindings && completeBindings(cx, generics, bindings);
+  if (declared.kind !== DeclKind.Function || typeArgs === undefined)
     return cx.error(position, "undeclared", `'${name}' is not a value`);
-  const parameters = declared.syntax.parameters.map((each, i) => ({
-    ...each,
-    declarator: { ...each.declarator, name: `@${i}`, initializer: undefined },
-  }));
-  const call: ExpressionSyntax = {
-    kind: Syntax.Call,
+  const { parameters } = resolveFunction(cx.checker, declared);
+  const args = parameters.map((_, i) => nameSyntax(position, `@${i}`));
+  const call: ExpressionSyntax = { kind: Syntax.Call, position, base: callee, args, end: position };
+  const body: BlockSyntax = {
+    kind: Syntax.Block,
     position,
-    base: callee,
-    args: parameters.map((_, i) => nameSyntax(position, `@${i}`)),
-    end: position,
+    statements: [{ kind: Syntax.Return, position, value: call }],
   };
-  return checkLambda(cx, {
-    kind: Syntax.Lambda,
-    position,
-    parameters,
-    body: { kind: Syntax.Block, position, statements: [{ kind: Syntax.Return, position, value: call }] },
-  });
+  return makeClosure(cx, position, body, ({ scope }) =>
+    parameters.map(({ type, modifiers }, i) => {
+      const made = madeVariable(
+        scope,
+        position,
+        args[i].name,
+        substitute(cx, type, generics, typeArgs),
+        Home.Parameter,
+        modifiers,
+      );
+      scope.add(made.name, made);
+      return made;
+    }),
+  );
 }

@@ -18,10 +18,16 @@ import { spell } from "../program/spelling.ts";
 import { componentOf, countOf, isExistential, isOpenArray, Kind, LIST_TY, type Ty } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { elementOfTy } from "./access.ts";
-import { construct, defaultValue, ownConstructors, requireFillable, withDefaults } from "./constructors.ts";
+import {
+  construct,
+  defaultValue,
+  ownConstructors,
+  requireFillable,
+  takesArgument,
+  withDefaults,
+} from "./constructors.ts";
 import { type Context, hasError } from "./context.ts";
 import { asOperand, conversionCost, requireType } from "./conversions.ts";
-import { isAccessible } from "./lookup.ts";
 import { stableValue } from "./places.ts";
 import { scalarCountOf } from "./sizes.ts";
 import { baseOf, containsTy, fieldsOf, hasResource, underlyingOf } from "./types.ts";
@@ -36,9 +42,12 @@ export function fromList(cx: Context, position: Position, declared: Ty, items: r
     return items.length === 0
       ? defaultValue(cx, position, type)
       : cx.pending(position, type, "cast", [compositeExpr(Form.List, position, LIST_TY, items)]);
-  if (hasOwnConstructor(cx, type) || (type.kind > Kind.Pack && items.length > 1))
+  const isExtended = items.length > 0 && type.kind === Kind.Struct && ownConstructors(cx, type).length > 0;
+  if (isExtended || hasOwnConstructor(cx, type) || (type.kind > Kind.Pack && items.length > 1))
     return construct(cx, position, type, items);
-  const isFlat = countOfList(cx, leaves) === scalarCountOf(cx, type);
+  const isFlat =
+    countOfList(cx, leaves) === scalarCountOf(cx, type) &&
+    fieldsOf(cx.checker, type).every((each) => each.name === "" || takesArgument(cx, each));
   if (
     !isFlat ||
     mirrors(cx, type, items) ||
@@ -171,8 +180,7 @@ function byParts(cx: Context, position: Position, type: Ty, given: readonly Expr
       parts.map((part, i) => (i < items.length ? partOf(items[i], part) : defaultValue(cx, position, part))),
     );
   let next = 0;
-  const isSkipped = ({ name, declared }: Field): boolean =>
-    name === "" || next >= items.length || (declared !== undefined && !isAccessible(cx, declared));
+  const isSkipped = (field: Field): boolean => next >= items.length || !takesArgument(cx, field);
   const values = fieldsOf(cx.checker, type).map((field) =>
     isSkipped(field) ? undefined : partOf(items[next++], field.type),
   );

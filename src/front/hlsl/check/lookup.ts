@@ -49,7 +49,7 @@ export function findPlainVariable(cx: Context, name: string): VariableDecl | und
         ? declared
         : undefined;
     }
-    if (scope.used !== undefined) break;
+    if (scope.used?.size) break;
   }
   return undefined;
 }
@@ -59,7 +59,7 @@ export function lookUp(cx: Context, name: string, want: Want): readonly Found[] 
   let functions: readonly Found[] = NONE;
   for (let scope: Scope | undefined = cx.scope; scope !== undefined; scope = scope.parent) {
     const { owner, symbols, used } = scope;
-    if (owner === undefined && used === undefined && !symbols?.has(name)) continue;
+    if (owner === undefined && !used?.size && !symbols?.has(name)) continue;
     const found = owner
       ? wanted(membersNamed(cx, selfTypeOf(cx.checker, owner), name), want)
       : findIn(cx, symbols, used, name, want);
@@ -81,7 +81,7 @@ export function findIn(
   want: Want,
 ): readonly Found[] {
   let all: readonly Decl[] = symbols?.get(name) ?? NONE;
-  if (used !== undefined) {
+  if (used?.size) {
     const holders = cx.checker.declarer.namespacesWith(name);
     const both = holders.size < used.size ? [...holders].filter((each) => used.has(each)) : used;
     for (const other of both) if (other !== symbols) all = all.concat(other.get(name) ?? NONE);
@@ -89,16 +89,19 @@ export function findIn(
   const found: Found[] = [];
   for (const each of all) {
     if (!isVisible(cx, each)) continue;
-    const declared =
-      each.modifiers & Modifier.Extern
-        ? (all.find((other) => other.modifiers & Modifier.Export && !isCallable(other)) ?? each)
-        : each;
+    const declared = exportFor(each) ?? each;
     // A module's own names hide those that it imports.
     if (all.length > 1 && declared.scope.unit === cx.scope.unit && !isCallable(declared))
       found.unshift(foundAt(cx, declared));
     else found.push(foundAt(cx, declared));
   }
   return wanted(found, want);
+}
+
+/** What any module gives in the place of a constant or a type that is `extern`. */
+export function exportFor({ modifiers, scope, name }: Decl): Decl | undefined {
+  if (!(modifiers & Modifier.Extern)) return undefined;
+  return scope.symbols?.get(name)?.findLast((other) => other.modifiers & Modifier.Export && !isCallable(other));
 }
 
 /** As code within the same generics sees it. */

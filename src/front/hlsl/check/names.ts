@@ -265,7 +265,7 @@ export function declaredMeaning(cx: Context, position: Position, found: Found, o
         kind: Meant.Namespace,
         position,
         symbols: declared.symbols,
-        used: cx.scope.unit.openings.get(declared)?.used,
+        used: declared.used,
         prefix: `${declared.scope.prefix}${declared.name}::`,
       };
     case DeclKind.GenericParameter: {
@@ -284,7 +284,10 @@ export function declaredMeaning(cx: Context, position: Position, found: Found, o
 }
 
 function memberMeaning(cx: Context, { position, base, name }: MemberSyntax, want: Want): Meaning {
-  const outer = completeType(cx, meaningOf(cx, base, want === Want.Type ? want : Want.Any));
+  // In Slang a type may be named through a value: `shape.Data`.
+  const isOfValue = base.kind === Syntax.Name && cx.dialect.isSlang && findPlainVariable(cx, base.name) !== undefined;
+  const outer = completeType(cx, meaningOf(cx, base, want === Want.Type && !isOfValue ? want : Want.Any));
+  if (isValue(outer) && want === Want.Type) return memberOfType(cx, position, outer.type, name, want);
   if (isValue(outer)) return memberOfValue(cx, position, outer, name, want);
   if (outer.kind === Meant.Type) return memberOfType(cx, position, outer.written.type, name, want);
   if (outer.kind !== Meant.Namespace) return asValue(cx, outer, base);

@@ -17,7 +17,8 @@ import {
   TypeKind,
 } from "../../../core/types/type.ts";
 import { packBitfields } from "../program/bitfields.ts";
-import { type Expr, errorExpr } from "../program/code.ts";
+import { type Expr, errorExpr, Form } from "../program/code.ts";
+import { written } from "../program/declarations.ts";
 import { quote } from "../program/spelling.ts";
 import {
   countOf,
@@ -29,6 +30,7 @@ import {
   type Term,
   type Ty,
   UINT_TY,
+  VOID_TY,
 } from "../program/terms.ts";
 import type { ExpressionSyntax } from "../syntax/nodes.ts";
 import { computeTerm, termValue } from "./constants.ts";
@@ -47,7 +49,12 @@ export function checkMeasure(
 ): Expr {
   const types = operands.map((each) => {
     const meaning = completeType(cx, meaningOf(cx, each, Want.Any));
-    return meaning.kind === Meant.Type ? meaning.written : asValue(cx, meaning, each);
+    if (meaning.kind === Meant.Type) return meaning.written;
+    const value = asValue(cx, meaning, each);
+    // The length of a pack of values shows in the values, and not in their type.
+    return value.kind === Form.Pending && value.operation === "term" && value.type.kind === Kind.Pack
+      ? written(value.typeArgs[0])
+      : value;
   });
   if (hasError(types)) return errorExpr(position);
   if (types.length !== 1 && (types.length !== 2 || name === "countof"))
@@ -79,6 +86,7 @@ export function measureTerm(
       ? type.args.length
       : undefined;
   }
+  if (type === VOID_TY && cx.dialect.isSlang) return Number(operation === "alignof");
   const packing = dataLayoutOf(layout) ?? "scalar";
   const extent = layout?.isDependent ? undefined : extentOf(cx.checker, type, packing);
   if (extent === undefined || operation === "alignof") return extent?.alignment;

@@ -146,9 +146,8 @@ function checkLeaving(cx: Context, { position, jump, label: name }: JumpSyntax):
 function checkDefer(cx: Context, position: Position, syntax: StatementSyntax): Stmt | undefined {
   const own = cx.fork(cx.diagnostics, cx.code);
   own.capture = cx.capture;
+  own.isDeferred = true;
   const body = checkNested(own, syntax);
-  if (own.mayReturnValue && cx.diagnostics.errorCount === 0)
-    cx.error(position, "bad-statement", "what is deferred cannot return or throw");
   return body && { kind: Form.Defer, position, body };
 }
 
@@ -277,6 +276,7 @@ function leakVariables(cx: Context): void {
 }
 
 function checkReturn(cx: Context, position: Position, syntax: ExpressionSyntax | undefined): Stmt {
+  if (cx.isDeferred) return cx.error(position, "bad-statement", "what is deferred cannot return");
   const own = cx.scope.function;
   const given = syntax && checkExpression(cx, syntax);
   cx.mayReturnValue ||= given !== undefined;

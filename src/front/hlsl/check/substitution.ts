@@ -12,7 +12,7 @@ import { ERROR_TY, isExistential, Kind, type Term, type TermTable } from "../pro
 import { NONE } from "../syntax/nodes.ts";
 import { variableValue } from "./access.ts";
 import { computeTerm, termOf } from "./constants.ts";
-import type { Context } from "./context.ts";
+import type { Context, Found } from "./context.ts";
 import { impliedDifferential, isImpliedRequirement } from "./differentials.ts";
 import { membersNamed } from "./facets.ts";
 import { typeOfDecl, underlyingOf } from "./types.ts";
@@ -52,10 +52,17 @@ export function substituteAll(
     if (steps === undefined) result.push(substitute(cx, term, generics, typeArgs));
     for (const { args, isOpen } of steps ?? NONE) {
       const element = substitute(cx, term.args[0], generics, args);
-      result.push(isOpen ? cx.terms.make(Kind.Expansion, undefined, [element]) : element);
+      const packs = isOpen ? term.args.map((each) => substitute(cx, each, generics, args)) : NONE;
+      result.push(isOpen ? expansionOf(cx.terms, element, packs) : element);
     }
   }
   return result;
+}
+
+/** A pattern that names no pack, as the type of `expand int(each x)` does not, has its length from those given after it. */
+export function expansionOf(terms: TermTable, pattern: Term, packs: readonly Term[]): Term {
+  const lengths = packsIn(pattern).length > 0 ? NONE : packs.filter((each) => packsIn(each).length > 0).slice(0, 1);
+  return terms.make(Kind.Expansion, undefined, [pattern, ...lengths]);
 }
 
 /** The arguments for one element of an expansion. With `isOpen` that element is an expansion itself. */
@@ -100,11 +107,19 @@ export function associatedTerm(cx: Context, requirement: AbstractTypeDecl | Vari
   const self = args[args.length - 1];
   const isOpen =
     self === undefined || self.kind === Kind.Parameter || self.kind === Kind.Associated || isExistential(self);
-  const witness = isOpen
-    ? undefined
-    : membersNamed(cx, self, requirement.name).find(
-        ({ declared }) => !isRequirement(declared) || declared.kind === DeclKind.Alias,
-      );
+  // Where the type is not known, only an extension of all such types can say, and a default cannot.
+  const witnesses = (self === undefined ? NONE : membersNamed(cx, self, requirement.name)).filter(
+    ({ declared }) => !isRequirement(declared) || (declared.kind === DeclKind.Alias && !isOpen),
+  );
+  // A type may implement one generic interface several times, each in an extension of its own.
+  const implementsIt = ({ declared: { scope }, typeArgs }: Found): boolean =>
+    scope.owner?.bases.some(
+      (base) =>
+        base.head === requirement.scope.owner &&
+        substitute(cx, base, scope.generics, typeArgs).args.every((each, i) => each === args[i]),
+    ) === true;
+  const witness = (witnesses.length > 1 && witnesses.find(implementsIt)) || witnesses[0];
+
   if (witness === undefined && requirement.kind === DeclKind.AbstractType && isImpliedRequirement(requirement))
     return impliedDifferential(cx, requirement, self);
   if (witness === undefined) return cx.terms.make(Kind.Associated, requirement, args);

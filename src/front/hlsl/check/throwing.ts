@@ -58,6 +58,7 @@ export function throwStmt(cx: Context, position: Position, value: Expr): Stmt {
     const kept = handler.error ? assignExpr(position, variableExpr(position, handler.error), value) : value;
     return blockStmt(position, [kept, jumpStmt(position, Jump.Break, handler.label)]);
   }
+  if (cx.isDeferred) return cx.error(position, "bad-statement", "what is deferred cannot throw out of itself");
   const own = cx.scope.function;
   if (own?.throws === undefined)
     return cx.error(

@@ -13,6 +13,7 @@ import {
   type EnumDecl,
   emptyCode,
   Home,
+  isGlobalVarying,
   isRequirement,
   madeVariable,
   Progress,
@@ -98,7 +99,8 @@ function checkInitializer(cx: Context, variable: VariableDecl): Expr | undefined
   const { name, position, syntax, type, home } = variable;
   if (syntax?.initializer === undefined) {
     if (type === LIST_TY) variable.type = cx.error(position, "bad-type", `'${name}' needs a type or a value`).type;
-    else if (home === Home.Local || home === Home.Static) return implicitValue(cx, variable);
+    else if (home === Home.Local || (home === Home.Static && !isGlobalVarying(variable)))
+      return implicitValue(cx, variable);
     return undefined;
   }
   let given = type === LIST_TY ? checkValue(cx, syntax.initializer) : checkExpression(cx, syntax.initializer);
@@ -144,7 +146,7 @@ function implicitValue(cx: Context, variable: VariableDecl): Expr | undefined {
 
 function checkStorage(checker: Checker, diagnostics: Diagnostics, variable: VariableDecl): void {
   const { name, position, modifiers, syntax, home, type } = variable;
-  if (modifiers & Modifier.InOut && home !== Home.Field)
+  if (modifiers & Modifier.InOut && home !== Home.Field && !isGlobalVarying(variable))
     diagnostics.error(position, "bad-qualifier", `'${name}' is not a parameter, and cannot be 'in' or 'out'`);
   if (syntax?.stateBlock !== undefined)
     diagnostics.warn(syntax.stateBlock, "ignored", "the state of a sampler is ignored", {

@@ -112,6 +112,8 @@ export class Declarer {
               syntax,
               syntax,
             ),
+            // It is a type that is left to be given.
+            modifiers: syntax.modifiers | (syntax.kind === Syntax.TypeParameter ? Modifier.Extern : Modifier.None),
             bases: NONE,
           }),
         );
@@ -191,10 +193,12 @@ export class Declarer {
       this.bind<NamespaceDecl>({
         ...commonFields(DeclKind.Namespace, scope, scope, this.count++, named, undefined),
         symbols: new Map(),
+        used: new Set(),
       });
     const inner = scope.unit.openings.get(namespace) ?? scope.nested();
     this.namespaces.add(namespace.symbols);
     inner.symbols = namespace.symbols;
+    inner.used = namespace.used;
     inner.prefix = `${scope.prefix}${named.name}::`;
     scope.unit.openings.set(namespace, inner);
     return inner;
@@ -394,7 +398,9 @@ function hasOwner({ owner }: DeclaratorSyntax): boolean {
 function homeOf({ owner, unit }: Scope, modifiers: Modifier, buffer: BufferDecl | undefined): Home {
   if (buffer !== undefined && unit.syntax.dialect.quirks.leavesStaticsUndefined) return Home.Uniform;
   if (modifiers & Modifier.GroupShared) return Home.Shared;
-  if (modifiers & Modifier.Static) return Home.Static;
+  // Slang's inputs and outputs may be globals, which the entry point's wrapper copies.
+  const isVarying = owner === undefined && unit.syntax.dialect.isSlang && modifiers & Modifier.InOut;
+  if (modifiers & Modifier.Static || isVarying) return Home.Static;
   return owner === undefined ? Home.Uniform : Home.Field;
 }
 

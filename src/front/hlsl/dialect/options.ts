@@ -5,7 +5,7 @@ import type { Target } from "../../../core/source/target.ts";
 import type { PackingChoice, RegisterShift } from "../../../core/tree/hlsl-layout.ts";
 import type { Quirks } from "../../../core/tree/quirks.ts";
 import type { MatrixOrder } from "../../../core/types/layout.ts";
-import type { PreprocessOptions } from "../../preprocess/host.ts";
+import type { IncludedFile, PreprocessOptions } from "../../preprocess/host.ts";
 
 export interface Slot {
   readonly binding: number;
@@ -99,7 +99,22 @@ export interface PurposeSettings {
   readonly keepsUnreached?: boolean;
 }
 
-export interface HlslSettings extends LanguageSettings, LayoutSettings, LoweringSettings, PurposeSettings {}
+/** What Slang settles when it links. Each may be left out. */
+export interface LinkSettings {
+  /** The text of a type or a constant, by the name of what is `extern`, or by the name or number of a generic parameter. */
+  readonly specializations?: Readonly<Record<string, string>>;
+  /** `Circle:IShape=3`. Where any is given for an interface, a value that comes from memory has one of those types. */
+  readonly conformances?: readonly string[];
+  /** Modules that are not imported, and may `export` what others declare `extern`. */
+  readonly linkedFiles?: readonly IncludedFile[];
+}
+
+export interface HlslSettings
+  extends LanguageSettings,
+    LayoutSettings,
+    LoweringSettings,
+    PurposeSettings,
+    LinkSettings {}
 
 export interface HlslOptions extends PreprocessOptions, HlslSettings {
   readonly stage: Stage;

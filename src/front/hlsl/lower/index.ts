@@ -2,7 +2,7 @@
 // Vulkan is here, and so is all that imitates glslang's HLSL.
 
 import { spreadPrecise } from "../../../core/semantics/precise.ts";
-import { NOWHERE, type Sources } from "../../../core/source/sources.ts";
+import { NOWHERE, type Position, type Sources } from "../../../core/source/sources.ts";
 import { Stage } from "../../../core/source/stage.ts";
 import { variableNode } from "../../../core/tree/build.ts";
 import { usesGlslangOffsets } from "../../../core/tree/hlsl-layout.ts";
@@ -10,20 +10,31 @@ import { emptyModule, type Module } from "../../../core/tree/module.ts";
 import { NO_QUIRKS } from "../../../core/tree/quirks.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
 import { UNSET } from "../../../core/types/layout.ts";
-import { isUniformOrBuffer } from "../../../core/types/qualifier.ts";
+import { isUniformOrBuffer, Storage } from "../../../core/types/qualifier.ts";
 import { type HlslOptions, packingOf } from "../dialect/options.ts";
-import { type Decl, DeclKind, Home, Usage, usageOf } from "../program/declarations.ts";
+import {
+  type Decl,
+  DeclKind,
+  Home,
+  isGlobalVarying,
+  isInput,
+  isOutput,
+  Usage,
+  usageOf,
+  type VariableDecl,
+} from "../program/declarations.ts";
 import type { EntryPoint, Program } from "../program/program.ts";
 import { familyOf, innermostTy } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { lowerExpression } from "./code/expressions.ts";
 import { instanceOf, newInstance } from "./code/functions.ts";
-import { lowerGlobal } from "./code/variables.ts";
+import { lowerGlobal, lowerVariable } from "./code/variables.ts";
 import { Items } from "./items.ts";
 import { declareBuffer } from "./resources/uniforms.ts";
-import { beginWrapper, finishWrapper, wrapEntryPoint } from "./stage/entry-point.ts";
+import { beginWrapper, copy, finishWrapper, wrapEntryPoint } from "./stage/entry-point.ts";
 import { callPatchFunction } from "./stage/patch-function.ts";
 import { declareShared } from "./stage/shared-parameters.ts";
+import { declareVarying } from "./stage/varyings.ts";
 import { holdsResource } from "./values/buffers.ts";
 import { type Frame, Lowering, type LoweringInput, newFrame, StageInterface } from "./values/state.ts";
 import { declarationOf } from "./values/types.ts";
@@ -149,8 +160,20 @@ function lowerEntryPoint(context: Lowering, items: Items, entryPoint: EntryPoint
     declarationOf(context, declared.result),
     uniforms,
   );
+  copyGlobalVaryings(context, wrapper.position, context.program.declarations.filter(isGlobalVarying));
   items.addFunction(instance);
   items.list.push(wrapper);
+}
+
+function copyGlobalVaryings(context: Lowering, position: Position, globals: readonly VariableDecl[]): void {
+  const statements = context.stage.wrapper?.statements ?? [];
+  for (const each of globals) {
+    const [own, declaration] = [lowerVariable(context, position, each), declarationOf(context, each)];
+    if (isInput(each))
+      statements.unshift(...copy(context, position, own, declareVarying(context, declaration, Storage.In)));
+    if (isOutput(each))
+      statements.push(...copy(context, position, declareVarying(context, declaration, Storage.Out), own));
+  }
 }
 
 /** What can be done only when all its functions are known. */

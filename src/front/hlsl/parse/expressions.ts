@@ -210,6 +210,7 @@ export function parsePrimary(parser: Parser): ExpressionSyntax {
     }
     case Token.LeftParen: {
       parser.advance();
+      if (parser.unit.edition >= 2026) return parseTuple(parser, position);
       const inner = parseExpression(parser);
       parser.expect(Token.RightParen);
       return inner;
@@ -219,6 +220,7 @@ export function parsePrimary(parser: Parser): ExpressionSyntax {
         kind: Syntax.List,
         position: parser.advance(),
         items: parser.listUntil(Token.RightBrace, parseAssignment),
+        isTuple: false,
       };
     case Token.String: {
       let text = "";
@@ -229,6 +231,14 @@ export function parsePrimary(parser: Parser): ExpressionSyntax {
       return nameSyntax(position, "");
   }
   return parser.fail("an expression");
+}
+
+/** After the `(`. One item by itself is no tuple. */
+function parseTuple(parser: Parser, position: Position): ExpressionSyntax {
+  const items = parser.listUntil(Token.RightParen, parseAssignment);
+  return items.length === 1 && parser.kindAt(-2) !== Token.Comma
+    ? items[0]
+    : { kind: Syntax.List, position, items, isTuple: true };
 }
 
 /** `(int x) => x + 1`, or with a block. */

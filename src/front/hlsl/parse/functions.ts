@@ -1,6 +1,7 @@
 // Reading functions, in all their spellings, and the properties and subscripts that are made of them.
 
 import type { Position } from "../../../core/source/sources.ts";
+import { Operator } from "../../../core/tree/operators.ts";
 import { Token } from "../../preprocess/tokens.ts";
 import {
   type AttributeSyntax,
@@ -9,9 +10,11 @@ import {
   type Named,
   NO_SUFFIXES,
   NONE,
+  nameSyntax,
   type ParameterSyntax,
   type PropertySyntax,
   plainDeclarator,
+  type StatementSyntax,
   Syntax,
   type TypeSyntax,
 } from "../syntax/nodes.ts";
@@ -179,6 +182,11 @@ function parseAccessors(
     modifiers,
     generics,
   });
+  const valueNamed = (own: string): ParameterSyntax => ({
+    attributes: NONE,
+    type,
+    declarator: plainDeclarator(position, own),
+  });
   let getter = parser.accept(Token.Semicolon)
     ? functionSyntax(position, name, head(NONE), parameters, type, undefined)
     : undefined;
@@ -190,9 +198,10 @@ function parseAccessors(
       if (parser.acceptWord("get"))
         getter = functionSyntax(position, name, own, parameters, type, parseBodyOrSemicolon(parser));
       else if (parser.acceptWord("set")) {
-        const value = parser.at(Token.LeftParen)
-          ? parseParameters(parser)
-          : [{ attributes: NONE, type, declarator: plainDeclarator(position, "newValue") }];
+        const isBare = parser.at(Token.LeftParen) && parser.kindAt(2) === Token.RightParen;
+        const given = isBare ? parser.wordAt(1) : "newValue";
+        if (isBare) parser.skip(3);
+        const value = parser.at(Token.LeftParen) ? parseParameters(parser) : [valueNamed(given)];
         setter = functionSyntax(
           position,
           name,
@@ -201,8 +210,53 @@ function parseAccessors(
           undefined,
           parseBodyOrSemicolon(parser),
         );
-      } else if (!parser.accept(Token.Semicolon)) parser.fail("'get' or 'set'");
+      } else if (parser.acceptWord("ref")) {
+        const body = parseBodyOrSemicolon(parser);
+        getter ??= functionSyntax(position, name, own, parameters, type, body);
+        setter ??= functionSyntax(
+          position,
+          name,
+          own,
+          [...parameters, valueNamed("@value")],
+          undefined,
+          body && (storingWhatReturns(body) as BlockSyntax),
+        );
+      } else if (!parser.accept(Token.Semicolon)) parser.fail("'get', 'set' or 'ref'");
     }
   }
   return { kind: Syntax.Property, position, name, attributes, modifiers, generics, getter, setter };
+}
+
+/** The body of a `ref` accessor as that of a `set`: `return place` becomes `place = value; return`. */
+function storingWhatReturns(node: StatementSyntax): StatementSyntax {
+  const { position } = node;
+  switch (node.kind) {
+    case Syntax.Block:
+      return { ...node, statements: node.statements.map(storingWhatReturns) };
+    case Syntax.If:
+      return {
+        ...node,
+        whenTrue: storingWhatReturns(node.whenTrue),
+        whenFalse: node.whenFalse && storingWhatReturns(node.whenFalse),
+      };
+    case Syntax.Loop:
+    case Syntax.Labeled:
+      return { ...node, body: storingWhatReturns(node.body) };
+    case Syntax.Switch:
+      return { ...node, body: storingWhatReturns(node.body) as BlockSyntax };
+    case Syntax.Return: {
+      if (node.value === undefined) return node;
+      const right = nameSyntax(position, "@value");
+      const store: StatementSyntax = {
+        kind: Syntax.Assign,
+        position,
+        operator: Operator.Assign,
+        left: node.value,
+        right,
+      };
+      return { kind: Syntax.Block, position, statements: [store, { ...node, value: undefined }] };
+    }
+    default:
+      return node;
+  }
 }

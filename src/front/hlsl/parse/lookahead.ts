@@ -155,6 +155,9 @@ export function atCast(parser: Parser): boolean {
     end = parser.endOfBrackets(end, Token.LeftBracket, Token.RightBracket);
   if (parser.kindAt(end) !== Token.RightParen) return false;
   const next = parser.kindAt(end + 1);
+  // `(f)(x)` is a call.
+  if (next === Token.LeftParen && end === last + 1 && parser.kindAt(last) === Token.Word && !isModifierAt(parser, 1))
+    return parser.isTypeName(parser.wordAt(last));
   if (ONLY_STARTS_OPERAND.includes(next)) return !parser.isSlang || !/^[ai]s$/.test(parser.wordAt(end + 1));
   if (!parser.isSlang && (next === Token.Star || next === Token.Ampersand)) return false;
   return (

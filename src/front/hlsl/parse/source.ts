@@ -1,13 +1,14 @@
 // Opens an HLSL source: HLSL's answers to the preprocessor.
 
 import type { Diagnostics } from "../../../core/source/diagnostics.ts";
-import type { Sources } from "../../../core/source/sources.ts";
+import type { Position, Sources } from "../../../core/source/sources.ts";
 import { Stage } from "../../../core/source/stage.ts";
 import type { Host, LanguageDirective } from "../../preprocess/host.ts";
 import { Preprocessor } from "../../preprocess/preprocessor.ts";
 import type { Dialect } from "../dialect/dialect.ts";
 import type { HlslOptions } from "../dialect/options.ts";
 import { Modifier } from "../syntax/modifiers.ts";
+import { NONE } from "../syntax/nodes.ts";
 import { readHlslLiteral } from "./literals.ts";
 
 export interface HlslSource {
@@ -90,6 +91,9 @@ export class HlslHost implements Host {
   pragmaOrder = Modifier.None;
   /** Whether a file of Slang says `#version`. */
   hasVersion = false;
+  /** The year in `#language slang 2026`. */
+  edition = 0;
+  readonly directives: readonly string[];
 
   constructor(
     private readonly options: HlslOptions,
@@ -98,6 +102,7 @@ export class HlslHost implements Host {
   ) {
     this.pastesExpanded = !dialect.isSlang && options.hasFxcMacroRules === true;
     this.nestsBraces = this.pastesExpanded;
+    this.directives = dialect.isSlang ? ["language", "lang"] : NONE;
     this.wordPattern = dialect.isSlang ? SLANG_WORD : undefined;
     this.stopsAtMissingFile = options.onError === "stop";
     if (options.matrixOrder === "row_major") this.pragmaOrder = Modifier.RowMajor;
@@ -127,8 +132,25 @@ export class HlslHost implements Host {
 
   checkNumber(): void {}
 
+  private chooseEdition(position: Position, words: readonly string[]): void {
+    const year = /^(?:slang )?(legacy|latest|2018|202[56])$/i.exec(words.join(" "))?.[1].toLowerCase();
+    if (words[0]?.toLowerCase() === "glsl") this.hasVersion = true;
+    else if (year === undefined)
+      this.diagnostics.error(
+        position,
+        "bad-directive",
+        "'#language' takes 'slang' and 2025, 2026, 'latest' or 'legacy'",
+      );
+    else this.edition = year === "latest" ? 2026 : Number(year) || 0;
+  }
+
   carryOut({ name, position, operands }: LanguageDirective): void {
     const [pragma, , order] = operands.map(({ text }) => text.toLowerCase());
+    if (this.directives.includes(name))
+      this.chooseEdition(
+        position,
+        operands.map(({ text }) => text),
+      );
     this.hasVersion ||= name === "version";
     if (name === "version" && !this.dialect.isSlang)
       this.diagnostics.error(position, "bad-directive", "HLSL has no '#version'");

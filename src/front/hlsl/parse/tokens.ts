@@ -62,9 +62,14 @@ const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
 
 const RESERVED_MODIFIERS = new Set("const extern groupshared in inline inout out static uniform volatile".split(" "));
 
-function classify(word: string): Keyword {
+/** Slang lets these be names too. */
+const DIRECTIONS = ["in", "out", "inout"];
+
+function classify(word: string, isSlang: boolean): Keyword {
   if (!MODIFIER_WORDS.has(word)) return KEYWORDS.get(word) ?? Keyword.None;
-  return RESERVED_MODIFIERS.has(word) ? Keyword.ReservedModifier : Keyword.Modifier;
+  return RESERVED_MODIFIERS.has(word) && !(isSlang && DIRECTIONS.includes(word))
+    ? Keyword.ReservedModifier
+    : Keyword.Modifier;
 }
 
 /** Three lists with an entry for each token. The last token is `End`. */
@@ -82,7 +87,12 @@ const PADDING = 4;
 const CHARACTERS_A_TOKEN = 4;
 
 /** Adds the names of structs, enumerations and interfaces to `typeNames`, since a type may be used before it is declared. */
-export function readTokens({ tokens, host }: HlslSource, textLength: number, typeNames: Set<string>): Tokens {
+export function readTokens(
+  { tokens, host }: HlslSource,
+  textLength: number,
+  isSlang: boolean,
+  typeNames: Set<string>,
+): Tokens {
   const room = Math.min(Math.ceil(textLength / CHARACTERS_A_TOKEN), 1 << 16);
   const kinds: Token[] = new Array(room);
   const positions: Position[] = new Array(room);
@@ -100,7 +110,7 @@ export function readTokens({ tokens, host }: HlslSource, textLength: number, typ
     kinds[count] = kind;
     positions[count] = position;
     if (kind === Token.Word) {
-      if (name.keyword === UNCLASSIFIED) name.keyword = classify(name.text);
+      if (name.keyword === UNCLASSIFIED) name.keyword = classify(name.text, isSlang);
       if (follows === Keyword.Struct || follows === Keyword.Enum || follows === Keyword.Interface)
         typeNames.add(name.text);
       contents[count] = name;

@@ -179,7 +179,7 @@ export function parseArguments(parser: Parser): ExpressionSyntax[] {
 const AFTER_ARGUMENT = [Token.Comma, Token.Greater, Token.ShiftRight];
 
 /** What starts as a type would may go on as a value, as `N + 1` and `f(2)` do. */
-function parseArgument(parser: Parser): ExpressionSyntax {
+export function parseArgument(parser: Parser): ExpressionSyntax {
   const isProduct = parser.kindAt(1) === Token.Star && !AFTER_ARGUMENT.includes(parser.kindAt(2));
   if (!parser.at(Token.Word) || parser.keyword === Keyword.Boolean || isProduct || parser.atWord("sizeof"))
     return parseConditional(parser, true);

@@ -385,6 +385,8 @@ export interface BufferDecl extends Common<DeclKind.Buffer, BufferSyntax> {
 
 export interface NamespaceDecl extends Common<DeclKind.Namespace, undefined> {
   readonly symbols: Symbols;
+  /** The namespaces that a `using` in it names. */
+  readonly used: Set<Symbols>;
 }
 
 export interface TemplateDecl extends Common<DeclKind.Template, TemplateSyntax> {
@@ -455,6 +457,17 @@ export function isCallable(declared: Decl): boolean {
 /** Whether it is a member of an interface, which an implementation supplies or may replace. */
 export function isRequirement({ scope: { owner } }: Decl): boolean {
   return owner?.kind === DeclKind.Struct && owner.isInterface;
+}
+
+/** Whether it is a global of Slang's that says `in` or `out`. */
+export function isGlobalVarying(declared: Decl): declared is VariableDecl {
+  return (
+    declared.kind === DeclKind.Variable &&
+    declared.home === Home.Static &&
+    (declared.modifiers & Modifier.InOut) !== 0 &&
+    declared.scope.function === undefined &&
+    dialectAt(declared).isSlang
+  );
 }
 
 export function dialectAt({ scope }: Decl): Dialect {

@@ -20,7 +20,7 @@ export interface Unit {
   /** The modules whose names it sees, and those that whoever imports it sees. Only a module's head has any. */
   readonly imported: Set<Unit>;
   readonly exported: Set<Unit>;
-  /** Its own view of each namespace, with its own `using`s. */
+  /** Its own view of each namespace. */
   readonly openings: Map<NamespaceDecl, Scope>;
 }
 

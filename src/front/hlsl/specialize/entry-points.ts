@@ -5,6 +5,7 @@ import { NOWHERE } from "../../../core/source/sources.ts";
 import { Stage } from "../../../core/source/stage.ts";
 import { attributeValues } from "../check/annotations.ts";
 import { type Checker, Context } from "../check/context.ts";
+import { isGenericEntryPoint } from "../check/linking.ts";
 import { lookUp, Want } from "../check/lookup.ts";
 import { DeclKind, emptyCode, type FunctionDecl } from "../program/declarations.ts";
 import type { Attribute, EntryPoint } from "../program/program.ts";
@@ -73,6 +74,18 @@ export function chooseEntryPoints(checker: Checker, root: Scope): EntryPoint[] {
     }
     return [entryPoint(checker, own ?? options.stage, wish.name, named)];
   };
+  for (const generic of [...checker.declarer.globals.values()].flat()) {
+    const isWanted = wishes.some(({ takesMarked, sourceName }) => takesMarked || sourceName === generic.name);
+    if (isWanted && !byName.has(generic.name) && !needsNoEntryPoint && isGenericEntryPoint(checker, root, generic))
+      diagnostics.error(
+        generic.position,
+        "entry-point",
+        `the entry point '${generic.name}' is generic, and needs its arguments`,
+        {
+          hint: `specialize it, as in -specialize ${generic.syntax.generics.parameters[0].name}=...`,
+        },
+      );
+  }
   const chosen = wishes.flatMap(choose);
   return chosen.length > 0 ? chosen : [entryPoint(checker, options.stage, options.entryPoint, undefined)];
 }

@@ -73,7 +73,7 @@ export function specialize(
 
 /** A specialization constant is a part of the interface, and an initializer that calls a function may have effects. */
 function isAlwaysNeeded({ annotations, home, modifiers, code }: VariableDecl): boolean {
-  if (annotations.layout.constantId !== UNSET) return true;
+  if (annotations.layout.constantId !== UNSET || modifiers & Modifier.InOut) return true;
   return (
     home === Home.Static &&
     !(modifiers & Modifier.Const) &&

@@ -76,7 +76,9 @@ export class Rewriter {
 
   finish(node: Expr): Expr {
     this.finished.add(node);
-    if (node.kind === Form.List) for (const each of node.args) this.finish(each);
+    // The checker may take these apart.
+    if (node.kind === Form.List || (node.kind === Form.Aggregate && node.type.kind === Kind.Pack))
+      for (const each of node.args) this.finish(each);
     return node;
   }
 

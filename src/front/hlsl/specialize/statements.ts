@@ -61,6 +61,11 @@ export class StatementRewriter {
     const { length } = this.regions;
     const result: Stmt[] = [];
     for (const each of statements) {
+      // What one case has deferred is not for the next.
+      if (each.kind === Form.Case) {
+        result.push(...this.deferredDownTo(length));
+        this.regions.length = length;
+      }
       if (each.kind === Form.Defer) this.regions.push(region("defer", undefined, each.body));
       else result.push(this.statement(each));
     }

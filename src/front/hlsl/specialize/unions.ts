@@ -50,8 +50,16 @@ interface Union {
   readonly tags: Map<Ty, number>;
   /** Each is told of every member, whenever that comes. */
   readonly listeners: ((member: Ty) => void)[];
-  /** Whether it may come from memory, and so hold any type that implements it. */
-  isOpen: boolean;
+}
+
+function tagIn({ tags }: Union, member: Ty): number {
+  let tag = tags.get(member);
+  if (tag === undefined) {
+    const taken = new Set(tags.values());
+    for (tag = 0; taken.has(tag); ) tag++;
+    tags.set(member, tag);
+  }
+  return tag;
 }
 
 const [TAG, PAYLOAD] = [1, 2];
@@ -80,13 +88,11 @@ export class Unions {
   private unionOf(type: Ty): Union {
     let union = this.all.get(type);
     if (union === undefined) {
-      // The types that the source declares are numbered in its order, as a host expects.
-      union = {
-        members: new Set(),
-        tags: new Map(this.implementationsOf(type).map((each, tag) => [each, tag])),
-        listeners: [],
-        isOpen: false,
-      };
+      union = { members: new Set(), tags: new Map(), listeners: [] };
+      // The types that are given no number have one in the order of the source, as a host expects.
+      for (const { type: own, bound, tag } of this.specializer.checker.conformances)
+        if (bound === type && tag !== undefined) union.tags.set(own, tag);
+      for (const each of this.implementationsOf(type)) tagIn(union, each);
       this.all.set(type, union);
     }
     return union;
@@ -95,19 +101,21 @@ export class Unions {
   private implementationsOf(type: Ty): Ty[] {
     const { checker } = this.specializer;
     const cx = this.specializer.newContext();
+    const named = checker.conformances.filter(({ bound }) => bound === type);
+    if (named.length > 0) return named.map((each) => each.type);
     return type.kind === Kind.Associated
       ? []
       : checker.structs.map((each) => selfTypeOf(checker, each)).filter((each) => conformsTo(cx, each, type));
   }
 
   private admit(type: Ty, member: Ty): number {
-    const { members, tags, listeners } = this.unionOf(type);
-    if (!tags.has(member)) tags.set(member, tags.size);
+    const union = this.unionOf(type);
+    const { members, listeners } = union;
     if (!members.has(member)) {
       members.add(member);
       for (const listener of listeners) this.specializer.later(() => listener(member));
     }
-    return tags.get(member) ?? 0;
+    return tagIn(union, member);
   }
 
   /** For a type whose values come from memory. */

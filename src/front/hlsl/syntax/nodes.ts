@@ -88,7 +88,8 @@ export type IndexSyntax = Form<Syntax.Index, { base: ExpressionSyntax; args: rea
 export type UnarySyntax = Form<Syntax.Unary, { operator: Operator; operand: ExpressionSyntax }>;
 type Operands = { operator: Operator; left: ExpressionSyntax; right: ExpressionSyntax };
 export type BinarySyntax = Form<Syntax.Binary, Operands>;
-export type ListSyntax = Form<Syntax.List, { items: readonly ExpressionSyntax[] }>;
+/** `{a, b}` or, with `isTuple`, `(a, b)`. */
+export type ListSyntax = Form<Syntax.List, { items: readonly ExpressionSyntax[]; isTuple: boolean }>;
 export type PrefixWord = "*" | "&" | "try" | "each" | "expand" | "no_diff";
 export type PrefixedSyntax = Form<Syntax.Prefixed, { word: PrefixWord; operand: ExpressionSyntax }>;
 export type TypeTestSyntax = Form<Syntax.TypeTest, { word: "is" | "as"; operand: ExpressionSyntax; type: TypeSyntax }>;
@@ -353,6 +354,8 @@ export interface UnitSyntax {
   hasAccessControl: boolean;
   /** Whether it says `#version` or `import glsl`. */
   hasGlslNames: boolean;
+  /** The year in its `#language`, or 0. From 2026 on, `(a, b)` is a tuple. */
+  readonly edition: number;
 }
 
 export type BlockSyntax = Form<Syntax.Block, { statements: readonly StatementSyntax[] }>;

@@ -4,7 +4,7 @@ import { Limit } from "../../../core/source/limits.ts";
 import type { FunctionNode } from "../../../core/tree/nodes.ts";
 import type { Parameter } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { Storage } from "../../../core/types/qualifier.ts";
+import { isOutputParameter, Storage } from "../../../core/types/qualifier.ts";
 import { containsOpaque, isNumeric, isRayState } from "../../../core/types/queries.ts";
 import { type SpirvFunction, setControl } from "../../../spirv/builder/blocks.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
@@ -35,7 +35,9 @@ export enum Passing {
 export function passingOf({ module }: Emitter, { type, qualifier }: Parameter): Passing {
   // The object of a method is not copied.
   const isShared = module.conventions.copiesHandles
-    ? type.basic === Basic.Block || isRayState(type) || qualifier.storage === Storage.Temporary
+    ? (type.basic === Basic.Block && !isOutputParameter(qualifier)) ||
+      isRayState(type) ||
+      qualifier.storage === Storage.Temporary
     : !isNumeric(type) && containsOpaque(type);
   if (isShared) return Passing.Reference;
   return qualifier.storage === Storage.ReadOnly ? Passing.Value : Passing.Copy;

@@ -193,7 +193,10 @@ function arrayTypeOf(
 
 export function lengthConstant(e: Emitter, count: number, specialized: Operand | undefined): Id {
   if (specialized === undefined) return e.constants.uint(count);
-  const length = e.specialized(specialized);
+  // glslang computes it anew for each type, which makes two arrays of one length differ.
+  const isShared = e.module.conventions.sharesSpecializedLengths;
+  const length = (isShared && e.lengths.get(specialized)) || e.specialized(specialized);
+  e.lengths.set(specialized, length);
   if (e.constants.isConstant(length)) return length;
   e.code.position = specialized.position;
   return e.unsupported("SPIR-V cannot compute this array length when it specializes the shader");

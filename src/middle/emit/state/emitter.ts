@@ -87,6 +87,8 @@ export class Emitter {
 
   // What has been declared so far.
   readonly valueTypes = new Map<Type, SpirvType>();
+  /** By the expression that gives the length of an array. */
+  readonly lengths = new Map<object, Id>();
   /** A struct has one type for each packing and matrix order that it is used with. */
   readonly structTypes = new Map<readonly Member[], Map<string, SpirvType>>();
   /** So that a large table is not gone through again each time that it is read. */

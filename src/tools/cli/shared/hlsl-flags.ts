@@ -56,6 +56,20 @@ export function hlslFlags(): Flag<HlslLine>[] {
         return { shifts: [...(earlier.shifts ?? []), shift] };
       },
     ),
+    flag(
+      "-specialize NAME=VALUE",
+      "in Slang, give a type or a constant to what is extern or generic; without NAME=, to the entry point's next parameter",
+      ([operand], _, { specialize = {} }) => {
+        const next = Object.keys(specialize).filter((key) => /^\d/.test(key)).length;
+        const [, name = `${next}`, value] = /^(?:(\w+)=)?(.*)$/s.exec(operand) ?? [];
+        return { specialize: { ...specialize, [name]: value } };
+      },
+    ),
+    flag(
+      "-conformance TYPE:INTERFACE=ID",
+      "in Slang, a type that a value of the interface may have; =ID may be left out",
+      ([operand], _, { conformances = [] }) => ({ conformances: [...conformances, operand] }),
+    ),
     slot("-fvk-bind-globals", "bind the loose uniforms here", "globals"),
     slot("-fvk-bind-resource-heap", "bind ResourceDescriptorHeap here", "resourceHeap"),
     slot("-fvk-bind-sampler-heap", "bind SamplerDescriptorHeap here", "samplerHeap"),

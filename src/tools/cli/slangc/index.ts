@@ -4,6 +4,7 @@ import type { Diagnostic } from "../../../api/diagnostics.ts";
 import { STAGE_NAMES, type TargetName } from "../../../api/names.ts";
 import { backEndOf } from "../../../api/output.ts";
 import { initializerRows, stringLiterals } from "../../../compat/embedding.ts";
+import { sourceText } from "../../../core/source/decode.ts";
 import { languageOfPath, suffixOf } from "../../../core/source/languages.ts";
 import { Limit } from "../../../core/source/limits.ts";
 import { NOWHERE } from "../../../core/source/sources.ts";
@@ -14,6 +15,7 @@ import type { HlslOptions } from "../../../front/hlsl/dialect/options.ts";
 import { readModule } from "../../../middle/ir/read.ts";
 import { writeModule } from "../../../middle/ir/write.ts";
 import { printAssembly } from "../../../spirv/disassemble.ts";
+import { identityOf, pathIn } from "../../project/disk.ts";
 import { printable } from "../../shared/pretty.ts";
 import { toJson } from "../commands/json.ts";
 import { plainBackEnd } from "../commands/outputs.ts";
@@ -71,7 +73,7 @@ class Run {
   ) {
     const { inputs } = line;
     if (inputs.length === 0) throw new CommandError("there is no input file");
-    if (inputs.length > 1) throw new CommandError("it takes one input file, which can import or #include the others");
+
     [this.path] = inputs;
     if (!line.readsAnySuffix && !["slang", "hlsl"].includes(languageOfPath(this.path))) {
       throw new CommandError(
@@ -160,6 +162,13 @@ class Run {
     const several = entryPoints.map(({ name, stage }) => ({ name, stage: stage && STAGE_NAMES.indexOf(stage) }));
     const settings: Partial<HlslOptions> = {
       ...line.settings,
+      linkedFiles: line.inputs
+        .slice(1)
+        .map((each) => ({
+          path: each,
+          id: identityOf(pathIn(this.io.cwd, each)),
+          text: sourceText(this.files.read(each)),
+        })),
       ...(several.length > 1 && { entryPoints: several, needsNoEntryPoint: true, keepsInterface: true }),
       // The name of the file says nothing, and the profile is only the least version.
       infersStage: sole?.stage === undefined,

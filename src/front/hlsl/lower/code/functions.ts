@@ -28,13 +28,14 @@ import {
   definitionOf,
   dialectAt,
   type FunctionDecl,
+  Home,
   isInput,
   isOutput,
   Usage,
   usageOf,
   type VariableDecl,
 } from "../../program/declarations.ts";
-import { isOpenArray } from "../../program/terms.ts";
+import { familyOf, isOpenArray } from "../../program/terms.ts";
 import { Modifier } from "../../syntax/modifiers.ts";
 import { NONE } from "../../syntax/nodes.ts";
 import { holdsResource } from "../values/buffers.ts";
@@ -93,7 +94,7 @@ export function newInstance(
       return undefined;
     }
     const made =
-      declared === self
+      declared === self && familyOf(self.type) !== "buffer"
         ? variable("@this", lowerType(context, self.type), TEMPORARY, Precision.None, position)
         : parameterVariable(context, declared, passing);
     locals.set(declared, made);
@@ -155,8 +156,15 @@ function parameterVariable(context: Lowering, declared: VariableDecl, given: Typ
   const isPlain = isNumeric(type) && modifiers < Modifier.Reference;
   const own = isPlain ? TEMPORARY : declarationOf(context, declared).qualifier;
   const traits = isPlain ? undefined : context.buffers.traitsOf(type);
-  if (traits !== undefined)
+  // A buffer that the function replaces is passed as a variable that holds one.
+  const isReplaced =
+    traits !== undefined && isOutput(declared) && declared.home === Home.Parameter && usageOf(declared) & Usage.Written;
+  if (traits !== undefined && !isReplaced)
     return variable(name, type, context.buffers.qualifierOf(traits, own), Precision.None, position);
+  if (isReplaced && context.buffers.hasCounter(type))
+    context.whenReached(() =>
+      context.diagnostics.error(position, "unsupported", "a buffer that has a counter cannot be an output"),
+    );
   let storage = Storage.ParameterIn;
   if (isOutput(declared)) storage = isInput(declared) ? Storage.ParameterInOut : Storage.ParameterOut;
   else if (modifiers & Modifier.Uniform) storage = Storage.Uniform;
@@ -211,10 +219,19 @@ export function lowerCall(
     return reference !== undefined;
   };
 
+  const passHandle = (value: Expression): void => {
+    passed.push(value);
+    if (holdsResource(context, value.type) && !quirks.keepsIllegalForms) context.needsLegalization = true;
+    if (!buffers.hasCounter(value.type)) return;
+    const counter = counterArgument(context, position, value);
+    passed.push(quirks.passesStrayCounters ? strayCounter(context, position, counter) : counter);
+  };
   if (self !== undefined && definition.self !== undefined) {
     const object = isDirect(context, self) ? lowerExpression(context, self) : undefined;
-    if (!passPlace(0, object && !quirks.keepsIllegalForms ? referenceTo(context, object) : undefined))
-      passed.push(passObject(context, outputs, definition.self, self, object));
+    if (!passPlace(0, object && !quirks.keepsIllegalForms ? referenceTo(context, object) : undefined)) {
+      if (familyOf(self.type) === "buffer") passHandle(object ?? lowerExpression(context, self));
+      else passed.push(passObject(context, outputs, definition.self, self, object));
+    }
   }
   for (let i = 0; i < args.length; i++) {
     const parameter = definition.parameters[i];
@@ -237,12 +254,8 @@ export function lowerCall(
       isOut || value === undefined
         ? outputs.pass(argument, type, isInput(parameter), value)
         : wholeOf(context, value, type, PARAMETER_IN);
-    passed.push(own);
-    if (isNumeric(type)) continue;
-    if (holdsResource(context, type) && !quirks.keepsIllegalForms) context.needsLegalization = true;
-    if (!buffers.hasCounter(type)) continue;
-    const counter = counterArgument(context, position, own);
-    passed.push(quirks.passesStrayCounters ? strayCounter(context, position, counter) : counter);
+    if (isNumeric(type)) passed.push(own);
+    else passHandle(own);
   }
   const call = callNode(position, instanceOf(context, declared, passings).signature, passed);
   context.frame.calls.push(call);
