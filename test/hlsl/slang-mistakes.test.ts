@@ -9,9 +9,19 @@ const SHAPE = "interface IShape { float area(); }";
 
 test.each([
   ["unmet-requirement@2", "it needs 'float area()'", `${SHAPE}\nstruct S : IShape {}`, ""],
-  ["unmet-requirement@2", "it needs 'float area()'", `${SHAPE}\nstruct S : IShape { float area(int a) { return a; } }`, ""],
+  [
+    "unmet-requirement@2",
+    "it needs 'float area()'",
+    `${SHAPE}\nstruct S : IShape { float area(int a) { return a; } }`,
+    "",
+  ],
   ["unmet-requirement@2", "it needs 'Item'", "interface I { associatedtype Item; }\nstruct S : I {}", ""],
-  ["unmet-requirement@2", "'void f()'", "interface I { void f(); }\nstruct S : I { int a; [mutating] void f() { a++; } }", ""],
+  [
+    "unmet-requirement@2",
+    "'void f()'",
+    "interface I { void f(); }\nstruct S : I { int a; [mutating] void f() { a++; } }",
+    "",
+  ],
   ["no-such-member@2", "'T' has no member 'size'", `${SHAPE}\nfloat f<T : IShape>(T t) { return t.size(); }`, ""],
   ["bad-operands@1", "'+' cannot be applied to 'T' and 'T'", "T f<T>(T a) { return a + a; }", "f(1); f(2.0);"],
   ["no-overload@2", "'int' does not implement 'IShape'", `${SHAPE} void f<T : IShape>(T t) {}`, "f(1);"],
@@ -29,7 +39,9 @@ test.each([
 ])("%s: %s", (error, message, declarations, body) => {
   const source = `${declarations}\n${MAIN} { ${body} }`;
   expect(errorsOf(source, { language: "slang" })).toEqual([error]);
-  expect(compile(source, { language: "slang" }).diagnostics.find(({ severity }) => severity === "error").message).toContain(message);
+  expect(
+    compile(source, { language: "slang" }).diagnostics.find(({ severity }) => severity === "error").message,
+  ).toContain(message);
 });
 
 test("what a module does not make public, or does not export again, is not seen", () => {

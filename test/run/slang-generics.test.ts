@@ -144,14 +144,16 @@ for (const [name, declarations, body, values] of CASES)
   testOnDevice(name, () => expect(outputOf(body, declarations, [], { language: "slang" })).toEqual(values));
 
 testOnDevice("conformances that are named give the tags", () => {
-  const body = "put(createDynamicObject<IShape>(n[7], float2(3, 5)).area()); put(createDynamicObject<IShape>(n[0], float2(3, 5)).area());";
+  const body =
+    "put(createDynamicObject<IShape>(n[7], float2(3, 5)).area()); put(createDynamicObject<IShape>(n[0], float2(3, 5)).area());";
   const hlsl = { conformances: ["Square:IShape=7", "Box : IShape"] };
   expect(outputOf(body, SHAPES, [], { language: "slang", hlsl })).toEqual([9, 15]);
 });
 
 testOnDevice("what is extern, and a type_param, are specialized from outside", () => {
   const declarations = `${SHAPES} extern static const int COUNT = 1; extern struct Chosen : IShape; type_param Other : IShape;`;
-  const body = "float a[COUNT]; put(a.getCount()); put(reinterpret<Chosen>(x[3]).area()); put(reinterpret<Other>(float2(2, 4)).area());";
+  const body =
+    "float a[COUNT]; put(a.getCount()); put(reinterpret<Chosen>(x[3]).area()); put(reinterpret<Other>(float2(2, 4)).area());";
   const hlsl = { specialize: { COUNT: 3, Chosen: "Square", Other: "Box" } };
   expect(outputOf(body, declarations, [], { language: "slang", hlsl })).toEqual([3, 9, 8]);
 });

@@ -83,6 +83,19 @@ const CASES: [string, string, string, number[]][] = [
     "float a[N * 2]; fill(a); put(a[n[3]]);",
     [3],
   ],
+  [
+    "tuples are ordered by their first difference",
+    "",
+    "let a = makeTuple(n[1], x[2]); put(a < makeTuple(1, 3.0)); put(a >= makeTuple(2, 0.0)); put(a == a);",
+    [1, 0, 1],
+  ],
+  [
+    "an array of any length can be an output",
+    "void fill(out float a[]) { for (int i = 0; i < a.getCount(); i++) a[i] = i + 1; }",
+    "float a[3]; fill(a); put(a[2]);",
+    [3],
+  ],
+  ["an atomic can be stepped", "groupshared Atomic<int> c;", "c = n[4]; put(c++); put(--c);", [4, 4]],
   ["an input may be a global", "in uint3 id : SV_GroupID;", "put(id.x + 1);", [1]],
 ];
 

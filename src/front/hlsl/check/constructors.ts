@@ -35,6 +35,8 @@ import {
   familyOf,
   isOpenArray,
   Kind,
+  numericTy,
+  scalarRowOf,
   type Ty,
   VOID_TY,
 } from "../program/terms.ts";
@@ -307,7 +309,7 @@ function constructBuiltIn(cx: Context, position: Position, type: Ty, given: read
   const [first] = given;
   if (given.length === 1 && first.type === type) return first;
   if (type.numeric !== undefined && given.length > 0 && given.every((each) => each.type.numeric !== undefined))
-    return fromNumbers(position, type, type.numeric, given);
+    return fromNumbers(position, type, type.numeric, given) ?? fromHalves(cx, position, type, given);
   if (type.kind === Kind.Tuple)
     return given.some(({ type: own }) => own.isDependent)
       ? cx.pending(position, type, "construct", given)
@@ -369,6 +371,22 @@ function fromNumbers(position: Position, type: Ty, numeric: NumericType, args: r
   return (given >= wanted || given === 1) && given - last < wanted
     ? compositeExpr(Form.Construct, position, type, args)
     : undefined;
+}
+
+/** Slang makes four components from two pairs, and a scalar converts to a pair. */
+function fromHalves(cx: Context, position: Position, type: Ty, args: readonly Expr[]): Expr | undefined {
+  const sizes = args
+    .map((each) => each.type.numeric?.size)
+    .sort()
+    .join();
+  if (!cx.dialect.isSlang || type.kind !== Kind.Vector || type.numeric?.size !== 4 || sizes !== "1,2") return undefined;
+  const pair = numericTy(scalarRowOf(type), 0, 2);
+  return compositeExpr(
+    Form.Construct,
+    position,
+    type,
+    args.map((each) => convertExpr(each, pair)),
+  );
 }
 
 /** Where the type or an argument is an array or a struct. */

@@ -4,6 +4,7 @@ import type { Position } from "../../../core/source/sources.ts";
 import { isComparison, isShift, isStep, Operator, operators } from "../../../core/tree/operators.ts";
 import { Basic, isFloating, isIntegral } from "../../../core/types/basic.ts";
 import { componentCount } from "../../../core/types/queries.ts";
+import { binaryExpr, conditionalExpr, convertExpr, type Expr, errorExpr, intExpr, unaryExpr } from "../program/code.ts";
 import {
   binaryExpr,
   conditionalExpr,
@@ -29,6 +30,11 @@ import {
   vectorTy,
 } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
+import { callFunctions, candidatesOf, chooseFunction, finishCall } from "./calls.ts";
+import { type Context, type Found, hasError } from "./context.ts";
+import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
+import { membersNamed } from "./facets.ts";
+import { foundInLibrary, isLibraryType } from "./library.ts";
 import { candidatesOf, chooseFunction, finishCall } from "./calls.ts";
 import { integerOf } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
@@ -44,6 +50,7 @@ import { requireAssignable } from "./places.ts";
 
 export function checkUnary(cx: Context, position: Position, operator: Operator, given: Expr): Expr {
   const { spelling } = operators[operator];
+  if (isStep(operator) && isLibraryType(given.type, "Atomic")) return stepAtomic(cx, position, operator, given);
   const call = given.type.numeric ? undefined : callOperator(cx, position, spelling, [given]);
   if (call !== undefined || given.type === ERROR_TY) return call ?? given;
   if (isStep(operator)) return checkStep(cx, position, operator, given);
@@ -62,6 +69,19 @@ export function checkUnary(cx: Context, position: Position, operator: Operator, 
   return operator === Operator.Complement && given.type.kind === Kind.Enum && cx.dialect.isSlang
     ? convertExpr(node, given.type)
     : node;
+}
+
+/** The methods give the old value. */
+function stepAtomic(cx: Context, position: Position, operator: Operator, place: Expr): Expr {
+  const isUp = operator === Operator.PreIncrement || operator === Operator.PostIncrement;
+  const name = isUp ? "increment" : "decrement";
+  const old = callFunctions(
+    cx,
+    functionsMeaning(position, name, membersNamed(cx, place.type, name), place, false),
+    NONE,
+  );
+  if (operator === Operator.PostIncrement || operator === Operator.PostDecrement) return old;
+  return checkBinary(cx, position, isUp ? Operator.Add : Operator.Subtract, old, intExpr(position, 1));
 }
 
 function checkStep(cx: Context, position: Position, operator: Operator, place: Expr): Expr {

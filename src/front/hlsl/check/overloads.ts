@@ -8,7 +8,7 @@ import type { Expr } from "../program/code.ts";
 import { isInput, isOutput } from "../program/declarations.ts";
 import { canReshape, isSingle } from "../program/numerics.ts";
 import { spell } from "../program/spelling.ts";
-import { Kind, scalarRowOf, type Ty } from "../program/terms.ts";
+import { isOpenArray, Kind, scalarRowOf, type Ty } from "../program/terms.ts";
 import type { Context } from "./context.ts";
 import { conversionCost, isSameTy, NO_CONVERSION } from "./conversions.ts";
 import { conformsTo } from "./facets.ts";
@@ -73,7 +73,9 @@ function rankByCost<Chosen extends Candidate>(
   for (const each of callable) {
     const own = args.map(({ type }, i) => {
       const parameter = each.parameters[i];
-      return isInput(parameter) ? conversionCost(cx, type, parameter.type) : conversionCost(cx, parameter.type, type);
+      return isInput(parameter) || isOpenArray(parameter.type)
+        ? conversionCost(cx, type, parameter.type)
+        : conversionCost(cx, parameter.type, type);
     });
     if (!own.includes(NO_CONVERSION))
       costs.set(

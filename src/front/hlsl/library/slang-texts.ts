@@ -7,6 +7,8 @@ import type { LibraryText } from "./texts.ts";
 /** The name under which the checker asks for what the built-in types have as members and implement. */
 export const BUILT_IN_EXTENSIONS = "@extensions";
 
+export const TUPLE_EXTENSIONS = "@tuples";
+
 const ARITHMETIC = { add: "+", sub: "-", mul: "*", div: "/", mod: "%" };
 const COMPARISONS = { equals: "==", lessThan: "<", lessThanOrEquals: "<=" };
 const LOGIC = { shl: "<<", shr: ">>", bitAnd: "&", bitOr: "|", bitXor: "^" };
@@ -55,6 +57,11 @@ function interfaces(): LibraryText {
     interface IArithmeticAtomicable : IAtomicable, IArithmetic {}
     interface IBitAtomicable : IArithmeticAtomicable, IInteger {}
     interface ITexelElement {}
+    interface IOpaqueDescriptor {}
+    interface IBufferDataLayout {}
+    interface __EnumType : IComparable {
+      ${lines(COMPARISONS, (name, operator) => `bool ${name}(This other) { return int(this) ${operator} int(other); }`)}
+    }
         interface IBufferDataLayout {}
     interface __EnumType {}
     interface __BuiltinType : IDefaultInitializable, IComparable, ITexelElement { ${comparisons("")} }
@@ -208,6 +215,12 @@ export function slangTexts(): LibraryText[] {
     },
     { names: "__DynamicResourceKind", text: "enum __DynamicResourceKind { General, Sampler }" },
     {
+      names: TUPLE_EXTENSIONS,
+      text: `void __order<T : IComparable>(inout int order, T a, T b) { if (order == 0 && !a.equals(b)) order = a.lessThan(b) ? -1 : 1; }
+        extension<each T : IComparable> Tuple<expand each T> : IComparable {
+          int __compare(This other) { int order = 0; expand __order(order, each this, each other); return order; }
+          ${lines(COMPARISONS, (name, operator) => `bool ${name}(This other) { return __compare(other) ${operator} 0; }`)}
+        }`,
       names: "Access AddressSpace",
       text: "enum Access { ReadWrite, Read, Immutable } enum AddressSpace { Device, UserPointer = 0, GroupShared }",
     },

@@ -17,6 +17,7 @@ import {
   type StatementSyntax,
   Syntax,
   type TypeSyntax,
+  typeSyntax,
 } from "../syntax/nodes.ts";
 import { parseAfterName, parseNameAndType, parseOwner } from "./declarations.ts";
 import { parseOperatorName } from "./expressions.ts";
@@ -24,6 +25,7 @@ import type { Parser } from "./parser.ts";
 import { parseBlock } from "./statements.ts";
 import { parseSuffixes } from "./suffixes.ts";
 import {
+  continueBound,
   type Prefix,
   parseArguments,
   parseConstraints,
@@ -136,7 +138,9 @@ function parseParameter(parser: Parser): ParameterSyntax {
   const { attributes } = prefix;
   if (parser.isSlang && parser.kindAt(1) === Token.Colon && !parser.isTypeName(parser.text))
     return { attributes, ...parseNameAndType(parser, prefix.modifiers) };
-  const type = parseTypeAfter(parser, prefix);
+  const first = parseTypeAfter(parser, prefix);
+  const type =
+    parser.isSlang && parser.at(Token.Ampersand) ? typeSyntax(continueBound(parser, first), first.modifiers) : first;
   const isNamed = parser.isNameAt(0);
   return {
     attributes,

@@ -147,7 +147,11 @@ function parseFunctionType(parser: Parser, position: Position): ExpressionSyntax
 
 /** A type, or several interfaces joined by `&`. */
 export function parseBound(parser: Parser): ExpressionSyntax {
-  let left: ExpressionSyntax = parseType(parser);
+  return continueBound(parser, parseType(parser));
+}
+
+export function continueBound(parser: Parser, first: TypeSyntax): ExpressionSyntax {
+  let left: ExpressionSyntax = first;
   while (parser.at(Token.Ampersand))
     left = {
       kind: Syntax.Binary,

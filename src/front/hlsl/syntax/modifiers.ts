@@ -85,6 +85,7 @@ export const MODIFIER_WORDS: ReadonlyMap<string, Modifier> = new Map(
     unorm: Modifier.None,
     override: Modifier.None,
     dyn: Modifier.None,
+    some: Modifier.None,
     __exported: Modifier.Export,
     __prefix: Modifier.None,
     __postfix: Modifier.None,

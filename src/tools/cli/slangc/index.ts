@@ -162,13 +162,11 @@ class Run {
     const several = entryPoints.map(({ name, stage }) => ({ name, stage: stage && STAGE_NAMES.indexOf(stage) }));
     const settings: Partial<HlslOptions> = {
       ...line.settings,
-      linkedFiles: line.inputs
-        .slice(1)
-        .map((each) => ({
-          path: each,
-          id: identityOf(pathIn(this.io.cwd, each)),
-          text: sourceText(this.files.read(each)),
-        })),
+      linkedFiles: line.inputs.slice(1).map((each) => ({
+        path: each,
+        id: identityOf(pathIn(this.io.cwd, each)),
+        text: sourceText(this.files.read(each)),
+      })),
       ...(several.length > 1 && { entryPoints: several, needsNoEntryPoint: true, keepsInterface: true }),
       // The name of the file says nothing, and the profile is only the least version.
       infersStage: sole?.stage === undefined,
