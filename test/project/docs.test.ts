@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { compile } from "../../src/api/index.ts";
 import { main } from "../../src/tools/cli/main.ts";
 import { folderWith } from "../support.ts";
 
@@ -48,3 +49,18 @@ test("each command of the tutorial succeeds on its files", async () => {
     expect([await main(line.split(" "), { cwd, stdout: stream, stderr: stream }), said], line).toEqual([0, ""]);
   }
 });
+
+const slangExamples = [...read("docs/slang.md").matchAll(/```slang\n(.*?)```/gs)].map(([, text]) => text);
+
+test.each(slangExamples.map((text) => [text.split("\n")[0], text]))(
+  "the example of Slang that starts %s compiles",
+  (_, text) => {
+    // An example without an entry point has its last function called.
+    const [, name, parameters] = [...text.matchAll(/^float (\w+)\((.*?)\)/gm)].at(-1) ?? [];
+    const main = `RWBuffer<float> given; [shader("compute")] [numthreads(1, 1, 1)]
+    void main() { given[0] = ${name}(${parameters ? "given[1]" : ""}); }`;
+    const specialize = text.includes("extern") ? { RADIUS: 3, F: "Tent" } : undefined;
+    const { diagnostics } = compile(name ? text + main : text, { language: "slang", hlsl: { specialize } });
+    expect(diagnostics).toEqual([]);
+  },
+);

@@ -1,6 +1,6 @@
 // The members of types, and the interfaces that they implement. Both come from a type's facets.
 
-import { BUILT_IN_EXTENSIONS } from "../library/slang-texts.ts";
+import { BUILT_IN_EXTENSIONS, TUPLE_EXTENSIONS } from "../library/slang-texts.ts";
 import {
   type Decl,
   DeclKind,
@@ -27,6 +27,7 @@ export function facetsOf(cx: Context, type: Ty): readonly Facet[] {
   const { checker } = cx;
   if (type.kind <= Kind.Array || type.kind === Kind.Tuple || type.kind === Kind.Object)
     findInLibrary(cx, BUILT_IN_EXTENSIONS);
+  if (type.kind === Kind.Tuple) findInLibrary(cx, TUPLE_EXTENSIONS);
   takeUpExtensions(checker);
   const generics = type.isDependent ? cx.scope.generics : NOT_GENERIC;
   // First, since they may ask for the members of this very type.
