@@ -4,7 +4,6 @@ import type { Position } from "../../../core/source/sources.ts";
 import { isComparison, isShift, isStep, Operator, operators } from "../../../core/tree/operators.ts";
 import { Basic, isFloating, isIntegral } from "../../../core/types/basic.ts";
 import { componentCount } from "../../../core/types/queries.ts";
-import { binaryExpr, conditionalExpr, convertExpr, type Expr, errorExpr, intExpr, unaryExpr } from "../program/code.ts";
 import {
   binaryExpr,
   conditionalExpr,
@@ -12,6 +11,7 @@ import {
   convertExpr,
   type Expr,
   errorExpr,
+  intExpr,
   intrinsicExpr,
   unaryExpr,
 } from "../program/code.ts";
@@ -31,17 +31,12 @@ import {
 } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { callFunctions, candidatesOf, chooseFunction, finishCall } from "./calls.ts";
-import { type Context, type Found, hasError } from "./context.ts";
-import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
-import { membersNamed } from "./facets.ts";
-import { foundInLibrary, isLibraryType } from "./library.ts";
-import { candidatesOf, chooseFunction, finishCall } from "./calls.ts";
 import { integerOf } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
 import { membersNamed } from "./facets.ts";
 import { glslBinary, hasGlslNames } from "./glsl.ts";
-import { foundInLibrary } from "./library.ts";
+import { foundInLibrary, isLibraryType } from "./library.ts";
 import { findIn, lookUp, Want } from "./lookup.ts";
 import { functionsMeaning } from "./names.ts";
 import { adaptLiteral, commonType, isLiteral, isNumber } from "./numbers.ts";

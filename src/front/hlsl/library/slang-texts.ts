@@ -57,13 +57,11 @@ function interfaces(): LibraryText {
     interface IArithmeticAtomicable : IAtomicable, IArithmetic {}
     interface IBitAtomicable : IArithmeticAtomicable, IInteger {}
     interface ITexelElement {}
-    interface IOpaqueDescriptor {}
     interface IBufferDataLayout {}
     interface __EnumType : IComparable {
       ${lines(COMPARISONS, (name, operator) => `bool ${name}(This other) { return int(this) ${operator} int(other); }`)}
     }
-        interface IBufferDataLayout {}
-    interface __EnumType {}
+        
     interface __BuiltinType : IDefaultInitializable, IComparable, ITexelElement { ${comparisons("")} }
     interface __BuiltinArithmeticType : __BuiltinType, IArithmetic, IRangedValue { ${arithmetic(true)} }
     interface __BuiltinSignedArithmeticType : __BuiltinArithmeticType {}
@@ -221,6 +219,8 @@ export function slangTexts(): LibraryText[] {
           int __compare(This other) { int order = 0; expand __order(order, each this, each other); return order; }
           ${lines(COMPARISONS, (name, operator) => `bool ${name}(This other) { return __compare(other) ${operator} 0; }`)}
         }`,
+    },
+    {
       names: "Access AddressSpace",
       text: "enum Access { ReadWrite, Read, Immutable } enum AddressSpace { Device, UserPointer = 0, GroupShared }",
     },
