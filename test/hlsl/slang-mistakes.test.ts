@@ -57,7 +57,7 @@ test("a generic entry point is compiled for the arguments that it is given", () 
   const source = `${SHAPE} struct Unit : IShape { float area() { return 1.5; } } RWStructuredBuffer<float> results;
     [shader("compute")] [numthreads(N, 1, 1)] void fill<T : IShape, let N : int>() { results[0] = reinterpret<T>(0).area(); }`;
   const given = (specialize) => ({ language: "slang", hlsl: { specialize } }) as const;
-  expect(assemblyOf(source, given({ T: "Unit", N: 8 }))).toMatch(/LocalSize 8 1 1[^]*%float_1_5/);
+  expect(assemblyOf(source, given({ T: "Unit", N: 8 }))).toMatch(/LocalSize 8 1 1.*%float_1_5/s);
   expect(errorsOf(source, given({}))).toEqual(["entry-point@2"]);
   expect(errorsOf(source, given({ T: "Unit", N: 8, M: 1 }))).toEqual(["undeclared@1"]);
   expect(errorsOf(source, given({ T: "int", N: 8 }))).toContain("unmet-constraint@2");

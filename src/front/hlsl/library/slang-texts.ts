@@ -61,7 +61,6 @@ function interfaces(): LibraryText {
     interface __EnumType : IComparable {
       ${lines(COMPARISONS, (name, operator) => `bool ${name}(This other) { return int(this) ${operator} int(other); }`)}
     }
-        
     interface __BuiltinType : IDefaultInitializable, IComparable, ITexelElement { ${comparisons("")} }
     interface __BuiltinArithmeticType : __BuiltinType, IArithmetic, IRangedValue { ${arithmetic(true)} }
     interface __BuiltinSignedArithmeticType : __BuiltinArithmeticType {}
