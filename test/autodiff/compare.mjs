@@ -43,7 +43,7 @@ function gradientOf(value, point, step) {
 
 /** One that is well away from any jump or corner, and where the function is not steep. Undefined if none turns up. */
 function smoothPoint(evaluate, n, random) {
-  for (let attempt = 0; attempt < 200; attempt++) {
+  for (let attempt = 0; attempt < 1000; attempt++) {
     const point = Array.from({ length: INPUT_COUNT }, () => Math.fround(random() * 2 - 1));
     if (evaluate(point, n).margin < LEAST_MARGIN) continue;
     if (Math.hypot(...gradientOf((x) => evaluate(x, n).value, point, STEP)) < 20) return point;

@@ -7,7 +7,7 @@ import { complaintAbout, openDawn } from "./dawn.mjs";
 
 /** A GLSL source without `#version` is read as 450, and its first line is still line 1. */
 export function translated(source: string, options: CompileOptions = {}) {
-  const isBare = options.language !== "hlsl" && !source.includes("#version");
+  const isBare = options.language !== "hlsl" && options.language !== "slang" && !source.includes("#version");
   return compile(isBare ? `#version 450\n#line 1\n${source}` : source, {
     stage: "fragment",
     output: wgsl(),
@@ -39,8 +39,8 @@ export function testOnDawn(backend: "null" | "vulkan", name: string, body: (devi
   });
 }
 
-/** Runs one workgroup. Gives copies of the buffers, whose places in the list are their bindings in group 0. */
-export async function runWgsl({ code, entryPoint, bindings }: Wgsl, buffers, constants = {}) {
+/** Runs one workgroup, so many `times`. Gives copies of the buffers, whose places in the list are their bindings in group 0. */
+export async function runWgsl({ code, entryPoint, bindings }: Wgsl, buffers, constants = {}, times = 1) {
   const { device } = await openDawn("vulkan");
   const { STORAGE, UNIFORM, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
   device.pushErrorScope("validation");
@@ -59,7 +59,7 @@ export async function runWgsl({ code, entryPoint, bindings }: Wgsl, buffers, con
   pass.setPipeline(pipeline);
   if (entries.length > 0)
     pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-  pass.dispatchWorkgroups(1);
+  for (let i = 0; i < times; i++) pass.dispatchWorkgroups(1);
   pass.end();
   for (const { buffer, copy } of bound) encoder.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size);
   device.queue.submit([encoder.finish()]);

@@ -9,7 +9,7 @@ import {
   differentialOf,
 } from "../check/differentials.ts";
 import { fieldsOf } from "../check/types.ts";
-import { type Expr, Form, type IntrinsicExpr, memberExpr } from "../program/code.ts";
+import { type Expr, Form, memberExpr } from "../program/code.ts";
 import { Home, type VariableDecl } from "../program/declarations.ts";
 import { type Differentiability, formalsOf } from "../program/derivatives.ts";
 import { spell } from "../program/spelling.ts";
@@ -144,7 +144,7 @@ export class Activity {
           "write 'detach(value)' if that is meant",
         );
       } else if (step.kind === Action.Call && step.treatment === "lost" && isVaried) {
-        const name = calleeOf(step)?.name ?? (step.node as IntrinsicExpr).name;
+        const name = calleeOf(step)?.name ?? (step.node.kind === Form.Intrinsic ? step.node.name : "spirv_asm");
         if (targets.some((each) => useful.has(each)))
           differentiator.error(
             step.position,

@@ -145,7 +145,7 @@ export class Differentiator {
     if (!isMarked || this.bodyOf(callee) === undefined) return kept("lost");
 
     const { effect, size, hasLoop, hasCustom, hasSubstitutes } = this.summaryOf(callee, mode);
-    const isRepeatable = effect <= (preference === "recompute" ? Effect.Reads : Effect.None);
+    const isRepeatable = effect <= (preference === "recompute" ? Effect.Reads : Effect.None) && !formalsOf(callee).some((each) => isSharedMemory(this.cx, each));
     const isBackward = mode === "backward";
     const mustInline = isAskedFor || hasSubstitutes || (isBackward && (!isRepeatable || preference === "store"));
     const isWorthCalling =

@@ -4,7 +4,14 @@ import type { Position } from "../../../core/source/sources.ts";
 import { isInLibrary } from "../check/library.ts";
 import { partTypesOf } from "../check/lists.ts";
 import { intrinsicRow } from "../library/intrinsics.ts";
-import { type BlockStmt, type CallExpr, convertExpr, type Expr, type IntrinsicExpr } from "../program/code.ts";
+import {
+  type AssemblyExpr,
+  type BlockStmt,
+  type CallExpr,
+  convertExpr,
+  type Expr,
+  type IntrinsicExpr,
+} from "../program/code.ts";
 import {
   definitionOf,
   dialectAt,
@@ -60,6 +67,11 @@ export function normalizeCall(caller: ExpressionNormalizer, node: CallExpr): Exp
 function directionOf(formal: VariableDecl): Direction {
   const changesSelf = formal.home === Home.Self && !dialectAt(formal).marksMutation && usageOf(formal) & Usage.Written;
   return changesSelf ? { type: formal.type, modifiers: Modifier.InOut } : formal;
+}
+
+/** Whether a copy of it would not do, since other invocations use it too. */
+export function isSharedMemory({ checker }: Context, { type, modifiers }: Direction): boolean {
+  return (modifiers & Modifier.GroupShared) !== 0 || containsTy(checker, type, (part) => isLibraryType(part, "Atomic"));
 }
 
 /** Gives the place of an output or a reference, and the value of anything else. */
@@ -133,9 +145,10 @@ function callStep(
   const { builder } = caller;
   const position = caller.site ?? node.position;
   const isDerived = treatment === "derived" || treatment === "custom";
-  // What is not a local is left for the callee to read and write, as it may do so atomically.
+  // What is not a local is left for the callee to read and write. A derivative needs the value that it had at the call.
   const isInPlace = passed.map(
-    (each, i) => !isCopyable(each.type) || (residenceOf(each) === "shared" && !(isDerived && formals[i].type.numeric)),
+    (each, i) =>
+      !isCopyable(each.type) || (residenceOf(each) === "shared" && (!isDerived || isSharedMemory(builder.cx, formals[i]))),
   );
   const outputs = formals.map((each, i) =>
     isOutput(each) && !isInPlace[i] ? builder.newValue(position, each.type) : undefined,
@@ -222,4 +235,17 @@ function effectOfIntrinsic({ name, type, receiver, outputs }: IntrinsicExpr): Ef
     name === "bit_cast" ||
     name === "NonUniformResourceIndex";
   return isPure ? Effect.None : Effect.Writes;
+}
+
+/** Nothing is known of `spirv_asm`, but that it may change what it takes the address of. */
+export function normalizeAssembly(caller: ExpressionNormalizer, node: AssemblyExpr): Expr {
+  const operands = node.instructions.flatMap((each) => each.operands);
+  const formals = node.args.map(({ type }, i): Direction => {
+    const isAddressed = operands.some(
+      (each) => typeof each === "object" && each.kind === "pointer" && each.index === i,
+    );
+    return { type, modifiers: isAddressed ? Modifier.InOut : Modifier.None };
+  });
+  const passed = node.args.map((each, i) => pass(caller, formals[i], each, []));
+  return callStep(caller, node, formals, passed, { treatment: "lost", effect: Effect.Writes });
 }

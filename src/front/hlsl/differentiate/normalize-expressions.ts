@@ -44,7 +44,7 @@ import { Modifier } from "../syntax/modifiers.ts";
 import { NONE } from "../syntax/nodes.ts";
 import type { Builder } from "./builder.ts";
 import type { Differentiator } from "./differentiator.ts";
-import { normalizeCall, normalizeIntrinsic } from "./normalize-calls.ts";
+import { normalizeAssembly, normalizeCall, normalizeIntrinsic } from "./normalize-calls.ts";
 import { StatementNormalizer } from "./normalize-statements.ts";
 import { fromLeaves, leavesOf, mapOperands, operandsIn, swizzleExpr, withOperands } from "./operands.ts";
 import { Action, Effect, localOf, type Preference, residenceOf } from "./steps.ts";
@@ -202,6 +202,8 @@ export class ExpressionNormalizer {
         return normalizeCall(this, node);
       case Form.Intrinsic:
         return normalizeIntrinsic(this, node);
+      case Form.Assembly:
+        return normalizeAssembly(this, node);
       case Form.Sequence:
         for (const each of node.statements) this.statements.statement(each);
         return node.value ? this.value(node.value) : nothing(node.position);

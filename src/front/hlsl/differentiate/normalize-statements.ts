@@ -198,7 +198,8 @@ export class StatementNormalizer {
           repeats = this.isReachable;
         };
         const { arrivals } = this.within("turn", position, pass, !isHarmlessStep(node));
-        repeats ||= arrivals > 0;
+        const isOnce = node.condition?.kind === Form.Constant && !node.condition.value[0];
+        repeats = !isOnce && (repeats || arrivals > 0);
         this.statement(node.step);
         if (word === "do" && node.condition) builder.store(flag, expressions.condition(node.condition));
       });
