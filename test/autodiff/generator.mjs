@@ -125,7 +125,8 @@ class Writer {
   }
 
   vector(depth) {
-    if (depth === 0) return this.pick(["v", "[...v]"], ["v.zxy", "[v[2], v[0], v[1]]"], ["v.xxz", "[v[0], v[0], v[2]]"]);
+    if (depth === 0)
+      return this.pick(["v", "[...v]"], ["v.zxy", "[v[2], v[0], v[1]]"], ["v.xxz", "[v[0], v[0], v[2]]"]);
     const [x, v] = [() => this.scalar(depth - 1), () => this.vector(depth - 1)];
     return this.pick(
       () => code`float3(${x()}, ${x()}, ${x()})`,
@@ -173,7 +174,10 @@ class Writer {
 
   call() {
     const [name, x, n] = [`f${this.below(this.helpers)}`, this.bounded(), this.integer()];
-    return either(code`c = sin(${name}(${x}, b, v, ${n}));`, code`[c, b] = ${name}(${x}, b, [...v], ${n}); c = sin(c);`);
+    return either(
+      code`c = sin(${name}(${x}, b, v, ${n}));`,
+      code`[c, b] = ${name}(${x}, b, [...v], ${n}); c = sin(c);`,
+    );
   }
 
   block(depth, count = 1 + this.below(2)) {

@@ -144,12 +144,14 @@ for (const [name, declarations, slope] of SLOPES)
 testOnDevice("a backward derivative takes the derivatives of outputs, and leaves the values as they were", () => {
   const declarations = `[Differentiable] bool f(float a, inout float b, out float c, no_diff float k, out int m) {
     c = a * b; b *= k; m = 1; return true; }`;
-  const body = "var a = diffPair(2.0, 9.0), b = diffPair(3.0, 1.0); bwd_diff(f)(a, b, 10.0, 5.0); put4(float4(a.p, a.d, b.p, b.d));";
+  const body =
+    "var a = diffPair(2.0, 9.0), b = diffPair(3.0, 1.0); bwd_diff(f)(a, b, 10.0, 5.0); put4(float4(a.p, a.d, b.p, b.d));";
   expect(valuesOf(declarations, body)).toEqual([2, 30, 3, 25]);
 });
 
 testOnDevice("a method takes its object as an argument, or as a constant", () => {
-  const declarations = "struct S : IDifferentiable { float a; [Differentiable] float f(float t) { return a * a * t; } };";
+  const declarations =
+    "struct S : IDifferentiable { float a; [Differentiable] float f(float t) { return a * a * t; } };";
   const body = `S s = { 3 }; put(fwd_diff(s.f)(diffPair(2.0, 1.0)).d);
     var object = diffPair(s); var t = diffPair(2.0); bwd_diff(S.f)(object, t, 1.0); put(object.d.a); put(t.d);`;
   expect(valuesOf(declarations, body)).toEqual([9, 12, 9]);
@@ -196,8 +198,14 @@ test.each([
   ["error not-differentiable@2", "[Differentiable] float f(float t) {\n return bit_cast<float>(t); }"],
   ["error lost-derivative@2", "[Differentiable] float f(float t) {\n data[2] = t; return data[2]; }"],
   ["error lost-derivative@2", "static float s; [Differentiable] float f(float t) {\n s = t; return s; }"],
-  ["error lost-derivative@2", "struct S { float a; }; [Differentiable] float f(float t) { S s;\n s.a = t; return s.a; }"],
-  ["warning lost-derivative@2", "struct S { float a; }; [Differentiable] float f(float t) {\n S s = { t }; return s.a; }"],
+  [
+    "error lost-derivative@2",
+    "struct S { float a; }; [Differentiable] float f(float t) { S s;\n s.a = t; return s.a; }",
+  ],
+  [
+    "warning lost-derivative@2",
+    "struct S { float a; }; [Differentiable] float f(float t) {\n S s = { t }; return s.a; }",
+  ],
   ["error unbounded-loop@2", "[Differentiable] float f(float t) {\n while (t < 9) t *= t; return t; }"],
   ["error limit@2", "[Differentiable] float f(float t) {\n [MaxIters(1 << 30)] while (t < 9) t *= t; return t; }"],
   ["error bad-attribute@2", "[Differentiable] float f(float t) {\n [MaxIters(t)] while (t < 9) t *= t; return t; }"],

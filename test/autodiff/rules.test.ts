@@ -64,7 +64,9 @@ for (const [group, calls] of Object.entries(GROUPS)) {
     const wrong = calls.flatMap((call, i) => {
       const [forward, backward, after, before] = results.subarray(4 * i);
       const slope = (after - before) / (2 * STEP);
-      const agrees = [forward, backward].every((found) => Math.abs(found - slope) < 0.01 * Math.max(1, Math.abs(slope)));
+      const agrees = [forward, backward].every(
+        (found) => Math.abs(found - slope) < 0.01 * Math.max(1, Math.abs(slope)),
+      );
       return agrees ? [] : `${call}: ${forward} and ${backward} are not ${slope}`;
     });
     expect(wrong).toEqual([]);

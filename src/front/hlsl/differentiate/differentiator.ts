@@ -20,6 +20,7 @@ import { hasAttribute, NONE } from "../syntax/nodes.ts";
 import { Builder } from "./builder.ts";
 import { deriveBody, normalize } from "./derive.ts";
 import { Formulas } from "./formulas.ts";
+import { isSharedMemory } from "./normalize-calls.ts";
 import type { Normalizing } from "./normalize-expressions.ts";
 import { Action, allSteps, Effect, effectOf, type Preference, type Treatment } from "./steps.ts";
 
@@ -145,7 +146,9 @@ export class Differentiator {
     if (!isMarked || this.bodyOf(callee) === undefined) return kept("lost");
 
     const { effect, size, hasLoop, hasCustom, hasSubstitutes } = this.summaryOf(callee, mode);
-    const isRepeatable = effect <= (preference === "recompute" ? Effect.Reads : Effect.None) && !formalsOf(callee).some((each) => isSharedMemory(this.cx, each));
+    const isRepeatable =
+      effect <= (preference === "recompute" ? Effect.Reads : Effect.None) &&
+      !formalsOf(callee).some((each) => isSharedMemory(this.cx, each));
     const isBackward = mode === "backward";
     const mustInline = isAskedFor || hasSubstitutes || (isBackward && (!isRepeatable || preference === "store"));
     const isWorthCalling =

@@ -1,8 +1,10 @@
 // Normalizing calls. One is inlined, or becomes a step that says what happens to the derivatives at it.
 
 import type { Position } from "../../../core/source/sources.ts";
-import { isInLibrary } from "../check/library.ts";
+import type { Context } from "../check/context.ts";
+import { isInLibrary, isLibraryType } from "../check/library.ts";
 import { partTypesOf } from "../check/lists.ts";
+import { containsTy } from "../check/types.ts";
 import { intrinsicRow } from "../library/intrinsics.ts";
 import {
   type AssemblyExpr,
@@ -148,7 +150,8 @@ function callStep(
   // What is not a local is left for the callee to read and write. A derivative needs the value that it had at the call.
   const isInPlace = passed.map(
     (each, i) =>
-      !isCopyable(each.type) || (residenceOf(each) === "shared" && (!isDerived || isSharedMemory(builder.cx, formals[i]))),
+      !isCopyable(each.type) ||
+      (residenceOf(each) === "shared" && (!isDerived || isSharedMemory(builder.cx, formals[i]))),
   );
   const outputs = formals.map((each, i) =>
     isOutput(each) && !isInPlace[i] ? builder.newValue(position, each.type) : undefined,
