@@ -31,6 +31,7 @@ import {
   targetsOf,
 } from "./steps.ts";
 import { narrowedTo, sharesOfNumbers } from "./transpose.ts";
+import { withoutZeroSums } from "./zeros.ts";
 
 export class BackwardPass {
   private readonly cx: Context;
@@ -56,7 +57,7 @@ export class BackwardPass {
     const backward = this.block(this.steps, () => {
       for (const [output, adjoint] of seeds) this.add(output, adjoint);
     });
-    return [...this.checkpoints.forwardSweep(), ...this.prologue, ...backward];
+    return [...this.checkpoints.forwardSweep(), ...withoutZeroSums([...this.prologue, ...backward])];
   }
 
   adjointOrZero(value: VariableDecl): Expr {
@@ -148,7 +149,7 @@ export class BackwardPass {
       adjoints.set(root, builder.define(earlier ? sum(earlier) : share));
     } else {
       const place = this.adjointPlace(path, root);
-      builder.store(place, sum(place));
+      builder.steps.push({ kind: Action.Store, position: path.position, place, value: sum(place), addend: share });
     }
   }
 

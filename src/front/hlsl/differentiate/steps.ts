@@ -43,6 +43,8 @@ export interface StoreStep {
   readonly position: Position;
   readonly place: Expr;
   readonly value: Expr;
+  /** If the value is the sum of the place and something else, that. */
+  readonly addend?: Expr;
 }
 
 /**
