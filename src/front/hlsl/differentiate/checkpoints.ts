@@ -171,9 +171,11 @@ export class Checkpoints {
 
   private canRecompute({ step, loops, order }: Definition): boolean {
     if (step.kind === Action.Call) {
-      const isOwn = step.node.kind === Form.Call;
-      const isRepeatable = step.effect <= (isOwn ? Effect.Reads : Effect.None);
-      return step.preference === "recompute" && isRepeatable && step.outputs.every((each) => each === undefined);
+      const isRepeatable =
+        step.preference === "recompute"
+          ? step.effect <= Effect.Reads
+          : step.isCheap === true && step.effect === Effect.None;
+      return isRepeatable && step.outputs.every((each) => each === undefined);
     }
     if (step.kind !== Action.Let || effectOf(step) !== Effect.None) return false;
     const local = localOf(step.value);
@@ -184,11 +186,7 @@ export class Checkpoints {
   /** In scalars for each turn. What the source prefers outweighs that. */
   private costOfStoring({ type }: VariableDecl, step: Step): number {
     const preference = step.kind === Action.Let || step.kind === Action.Call ? step.preference : undefined;
-    if (
-      hasResource(this.cx.checker, type) ||
-      (preference === "recompute" && step.kind === Action.Call && step.node.kind === Form.Call)
-    )
-      return Infinity;
+    if (hasResource(this.cx.checker, type) || preference === "recompute") return Infinity;
     return preference === "store" && !(step.kind === Action.Let && isPath(step.value))
       ? -1
       : scalarCountOf(this.cx, type);

@@ -31,6 +31,7 @@ export interface Plan {
   readonly treatment: Treatment | "inlined";
   readonly effect: Effect;
   readonly preference?: Preference;
+  readonly isCheap?: boolean;
   readonly warning?: string;
 }
 
@@ -44,6 +45,7 @@ interface Summary {
 
 /** Larger functions are inlined only if they must be. */
 const MOST_INLINED_STEPS = 200;
+const MOST_CHEAP_STEPS = 16;
 const MOST_INLINED_CALLS = 1 << 16;
 
 const UNKNOWN: Summary = {
@@ -128,10 +130,18 @@ export class Differentiator {
       [source, definitionOf(source)].some(({ attributes }) => hasAttribute(attributes, name));
     const preference = has("prefercheckpoint") ? "store" : has("preferrecompute") ? "recompute" : undefined;
     const kept = (treatment: Treatment, warning?: string): Plan => {
-      const { effect } = this.summaryOf(callee, undefined);
+      const { effect, size, hasLoop } = this.summaryOf(callee, undefined);
+      const isCheap = size <= MOST_CHEAP_STEPS && !hasLoop;
       // `bwd_diff(f)` is the custom derivative alone, and has none of the effects of `f`.
       const isSkipped = isAskedFor && mode === "backward";
-      return { callee, treatment, effect: isSkipped ? Math.min(effect, Effect.Reads) : effect, preference, warning };
+      return {
+        callee,
+        treatment,
+        effect: isSkipped ? Math.min(effect, Effect.Reads) : effect,
+        preference,
+        isCheap,
+        warning,
+      };
     };
     if (mode === undefined || isStopped) return kept("stopped");
     const substitute = this.replacementOf(callee, "substitute", builder.rewriter.user);
@@ -202,7 +212,7 @@ export class Differentiator {
     const steps = allSteps(form.steps);
     const summary = {
       effect: steps.reduce((most: Effect, step) => Math.max(most, effectOf(step)), Effect.None),
-      size: steps.length,
+      size: steps.reduce((sum, step) => sum + (step.kind === Action.Call && !step.isCheap ? MOST_CHEAP_STEPS : 1), 0),
       hasLoop: steps.some(({ kind }) => kind === Action.Loop),
       hasCustom: steps.some((step) => step.kind === Action.Call && step.treatment === "custom"),
       hasSubstitutes: form.hasSubstitutes,

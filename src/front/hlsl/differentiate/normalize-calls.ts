@@ -142,7 +142,7 @@ function callStep(
   node: Expr,
   formals: readonly Direction[],
   passed: readonly Expr[],
-  { treatment, effect, preference }: Pick<CallStep, "treatment" | "effect" | "preference">,
+  { treatment, effect, preference, isCheap }: Pick<CallStep, "treatment" | "effect" | "preference" | "isCheap">,
 ): Expr {
   const { builder } = caller;
   const position = caller.site ?? node.position;
@@ -172,6 +172,7 @@ function callStep(
     effect: Math.max(effect, ...reach),
     treatment: caller.shared.isStopped ? "stopped" : treatment,
     preference: preference ?? caller.preference,
+    isCheap,
   });
   for (const [i, each] of outputs.entries())
     if (each !== undefined && residenceOf(passed[i]) !== "fixed") writeBack(caller, passed[i], each, position);
@@ -215,7 +216,7 @@ export function normalizeIntrinsic(caller: ExpressionNormalizer, node: Intrinsic
       ? callStep(caller, node, formals, passed, {
           treatment: "lost",
           effect: effectOfIntrinsic(node),
-          preference: "recompute",
+          isCheap: true,
         })
       : expand(caller, shared.differentiator.formulas.definition(text, passed, type), passed, type);
   for (const each of writeBacks) each();

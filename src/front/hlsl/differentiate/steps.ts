@@ -68,6 +68,8 @@ export interface CallStep {
   readonly effect: Effect;
   readonly treatment: Treatment;
   readonly preference?: Preference;
+  /** Whether it is little work to make it again. */
+  readonly isCheap?: boolean;
   /** By argument that is a differentiable pointer, its twin. */
   readonly twins?: readonly (Expr | undefined)[];
 }
