@@ -29,6 +29,15 @@ test("the stages of a program are checked together, and an edit to one marks the
   expect(editor.marks("mesh.frag", await other)).toEqual(["mesh.frag:3 tint"]);
 });
 
+test("stages in HLSL meet by their semantics", async () => {
+  const editor = await editorOn({
+    "a.vert.hlsl": "float4 main(out float2 uv : UV) : SV_Position { uv = 0; return 0; }",
+    "a.frag.hlsl": "float4 main(float2 at : UV) : SV_Target { return at.xyxy; }",
+  });
+  expect(await editor.open("a.frag.hlsl")).toEqual([]);
+  expect(errors(await editor.edit("a.frag.hlsl", ": UV", ": OTHER"))).toEqual(["link-mismatch"]);
+});
+
 test("a broken stage does not mark its partner, and a stage between them is taken in", async () => {
   const editor = await editorOn({
     "a.vert": "#version 450\nvoid main() { oops; }",

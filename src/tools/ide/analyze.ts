@@ -1,23 +1,15 @@
 // `check`, for an editor: it records the names, and takes a file that is no whole shader. It is not public.
 
 import type { StageName } from "../../api/names.ts";
-import { checkRequest } from "../../api/operations.ts";
 import type { CheckOptions } from "../../api/options.ts";
 import { unitFor } from "../../api/units.ts";
 import { checkedLevels } from "../../api/warnings.ts";
 import { Diagnostics } from "../../core/source/diagnostics.ts";
 import { isHeaderPath, languageOfPath, stageOfPath } from "../../core/source/languages.ts";
-import { NOWHERE, type Position, Sources } from "../../core/source/sources.ts";
-import { Compilation } from "../../driver/compilation.ts";
-import { type HlslUnit, isHlslUnit, type Unit } from "../../driver/interfaces.ts";
-import { ALL_PARTS } from "../../driver/parts/all.ts";
-import { describeLinked } from "../../driver/parts/reflector.ts";
-import { hasEntryPoint, link, parse } from "../../driver/pipeline.ts";
+import { type Position, Sources } from "../../core/source/sources.ts";
 import { analyzeWgsl } from "../../front/wgsl/index.ts";
-import type { ProgramLayout } from "../../middle/layout/model.ts";
 import { Analysis } from "./analysis.ts";
-import { GlslRecording } from "./glsl.ts";
-import { HlslRecording } from "./hlsl.ts";
+import { analyzeStage } from "./program.ts";
 import { WgslFindings } from "./wgsl.ts";
 
 export type AnalysisOptions = CheckOptions & { readonly path: string };
@@ -73,47 +65,5 @@ function analyzeWgslFile(text: string, options: AnalysisOptions): Analysis {
 }
 
 function analyzeAs(text: string, options: AnalysisOptions, isPart: boolean): Analysis {
-  const plain = unitFor("check", text, options, { error: undefined }) as Unit<"glsl"> | HlslUnit;
-  const onSkipped = (start: Position, end: Position): void => void recording.skipped.push([start, end]);
-  let recording: GlslRecording | HlslRecording;
-  let unit: Unit;
-  if (isHlslUnit(plain)) {
-    const hlslObserver = new HlslRecording();
-    recording = hlslObserver;
-    unit = {
-      ...plain,
-      options: {
-        ...plain.options,
-        onSkipped,
-        hlslObserver,
-        needsNoEntryPoint: true,
-        keepsInterface: true,
-        keepsUnreached: true,
-      },
-    };
-  } else {
-    const observer = new GlslRecording();
-    recording = observer;
-    unit = {
-      ...plain,
-      options: { ...plain.options, onSkipped, observer, ...(isPart && { defaultVersion: versionFor(text) }) },
-    };
-  }
-
-  const compilation = new Compilation(ALL_PARTS, checkedLevels(options.warnings));
-  const request = checkRequest([unit], false, { keepUncalled: true });
-  const parsed = parse(compilation, request);
-  const modules = !isPart && parsed.every(hasEntryPoint) ? link(compilation, request, parsed) : parsed;
-  const reported = compilation.diagnostics.all.filter(
-    // Others use what a header declares.
-    ({ code, position }) => !isPart || (code !== "unused-variable" && position !== NOWHERE),
-  );
-  const layOut = (): ProgramLayout | undefined =>
-    new Diagnostics().attempt(() => describeLinked(modules, compilation.layout));
-  return new Analysis(recording, compilation.sources, reported, layOut);
-}
-
-/** The newest, unless the header has words that only WebGL 1 still has. */
-function versionFor(text: string): number {
-  return /\b(texture2D\s*\(|textureCube\s*\(|gl_FragColor\b|(varying|attribute)\s+\w)/.test(text) ? 120 : 460;
+  return analyzeStage({ text, options }, [], isPart).analysis;
 }

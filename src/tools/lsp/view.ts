@@ -17,7 +17,7 @@ import type { Files } from "./files.ts";
 /** A file, checked by itself or as a part of a shader that includes it. */
 export interface View {
   readonly analysis: Analysis;
-  /** Present for a whole GLSL shader. */
+  /** Present for a shader that may be one stage of a program. */
   readonly staged: Staged | undefined;
   /** The shader that was checked. */
   readonly root: string;
@@ -37,7 +37,7 @@ interface Shader extends StageSource {
   readonly options: AnalysisOptions;
   readonly folders: readonly string[];
   readonly projectFault: string | undefined;
-  /** GLSL that is no header. */
+  /** GLSL that is no header, or HLSL whose name or project gives it a stage. */
   readonly isStage: boolean;
 }
 
@@ -100,6 +100,7 @@ export class ViewMaker {
   private withPrelude(own: Shader, others: readonly Shader[]): Staged {
     const plain = analyzeStage(own, others);
     const { path, prelude } = own.options;
+    if (plain.analysis.recording.language !== "glsl") return plain;
     if (errorCount(plain) === 0 || prelude !== undefined || /^\s*#\s*version/.test(own.text)) return plain;
     const script = this.files.embeddingOf(path) && this.files.textOf(this.files.hostOf(path));
     if (!hasPackage("three", path, this.disk) && !script?.includes("ShaderMaterial")) return plain;
@@ -146,7 +147,9 @@ export class ViewMaker {
       include: this.resolverFor(path, settings),
     };
     const isWhole = !isHeader(text, given) || (ONLY_AN_INCLUDE.test(text) && stageInName(path) !== undefined);
-    const isStage = (given.language ?? languageOfPath(path)) === "glsl" && isWhole;
+    const language = given.language ?? languageOfPath(path);
+    const hasStage = (given.stage ?? stageOfPath(path)) !== undefined;
+    const isStage = isWhole && (language === "glsl" || (language !== "wgsl" && hasStage));
     const options = isStage ? { ...given, stage: given.stage ?? this.stageOf(path, text) } : given;
     return { text, options, folders: settings.folders, projectFault, isStage };
   }
