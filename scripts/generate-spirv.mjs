@@ -59,7 +59,7 @@ write("enums", [
   ...enumeratedKinds(core).map((kind) => enumeration(kind.kind, enumerants(kind))),
 ]);
 
-// grammar.ts: text, which costs nothing until it is read. src/spirv/grammar.ts describes the format.
+// operands.ts and names.ts: text, which costs nothing until it is read. src/spirv/grammar.ts describes the format.
 
 const LETTERS = {
   IdResultType: "T",
@@ -97,26 +97,45 @@ const EXTENDED_SETS = {
   "Arm.MotionEngine.100": "arm.motion-engine.100",
 };
 
-const row = (number, name, operands = []) =>
-  [Number(number), name, ...operands.map(({ kind, quantifier = "" }) => (LETTERS[kind] ?? kind) + quantifier)].join(
-    " ",
-  );
+/** The tables whose names a message about a shader may need. What only an FPGA has is in no shader. */
+const NAMED_TABLES = ["Instructions", "BuiltIn", "Decoration", "ExecutionMode", "StorageClass"];
+const UNNAMED = /INTEL$|ALTERA$|ARM$|QCOM$|AMDX$|^HitObject|Pipe|Kernel|Event/;
 
-function grammarText(grammar, isCore) {
-  const instruction = ({ opcode, opname, operands = [] }) => {
-    if (isCore) return row(opcode, opname.replace(/^Op/, ""), operands);
+/** Each table as its heading and its rows. A row has the words that it gives to each of the two texts. */
+function tablesOf(grammar, isCore) {
+  const row = (table, number, names, operands = []) => {
+    const isNamed = isCore && NAMED_TABLES.includes(table) && !UNNAMED.test(names[0]);
+    const isNeeded = isNamed || operands.length > 0 || (isCore && table === "Instructions");
+    const kinds = operands.map(({ kind, quantifier = "" }) => (LETTERS[kind] ?? kind) + quantifier);
+    return {
+      number: Number(number),
+      operands: isNeeded ? [isNamed ? names[0] : "-", ...kinds] : [],
+      names: names.slice(isNamed ? 1 : 0),
+    };
+  };
+  const instruction = ({ opcode, opname, aliases = [], operands = [] }) => {
+    const names = isCore ? [opname, ...aliases].map((name) => name.slice("Op".length)) : [opname];
     const takesOnlyIds = operands.every(({ kind }) => /^(PairIdRef)?IdRef$/.test(kind));
-    return row(opcode, opname, takesOnlyIds ? [] : operands);
+    return row("Instructions", opcode, names, !isCore && takesOnlyIds ? [] : operands);
   };
   const table = ({ kind, category, enumerants: rows }) => [
     `${kind} ${category === "BitEnum" ? "bits" : "values"}`,
-    ...rows.map(({ value, enumerant, parameters }) => row(value, enumerant, parameters)),
+    rows.map(({ value, enumerant, aliases = [], parameters }) => row(kind, value, [enumerant, ...aliases], parameters)),
   ];
-  const tables = [
-    ["Instructions values", ...grammar.instructions.map(instruction)],
-    ...enumeratedKinds(grammar).map(table),
-  ];
-  return `\`${tables.map((lines) => lines.join("\n")).join("\n\n")}\``;
+  return [["Instructions values", grammar.instructions.map(instruction)], ...enumeratedKinds(grammar).map(table)];
+}
+
+/** `part` is "operands" or "names". */
+function textOf(tables, part) {
+  const sections = tables.flatMap(([heading, all]) => {
+    const rows = all.filter((row) => row[part].length > 0);
+    const lines = rows.flatMap(({ number, [part]: words }, i) => [
+      ...(rows[i - 1]?.number === number - 1 ? [] : [`=${number}`]),
+      words.join(" "),
+    ]);
+    return rows.length === 0 ? [] : [heading, ...lines].join("\n");
+  });
+  return sections.join("\n\n");
 }
 
 function generatorRows() {
@@ -127,59 +146,20 @@ function generatorRows() {
   return tags.map((tag) => `  ${attribute(tag, "value")}: ${JSON.stringify(label(tag))},\n`);
 }
 
-const sets = Object.entries(EXTENDED_SETS).map(
-  ([name, file]) => `  "${name}": ${grammarText(read(`extinst.${file}`), false)},\n`,
-);
-write("grammar", [
-  `export const CORE_GRAMMAR: string = ${grammarText(core, true)};\n`,
-  `export const EXTENDED_GRAMMARS: Readonly<Record<string, string>> = {\n${sets.join("")}};\n`,
-  `export const GENERATOR_NAMES: Readonly<Record<number, string | undefined>> = {\n${generatorRows().join("")}};\n`,
-]);
+const coreTables = tablesOf(core, true);
+const sets = Object.entries(EXTENDED_SETS).map(([name, file]) => [name, tablesOf(read(`extinst.${file}`), false)]);
 
-const aliasRows = (table, name, number, aliases = []) =>
-  aliases.map((alias) => `${table} ${name(alias)} ${Number(number)}\n`);
-const aliases = [
-  ...core.instructions.flatMap((each) => aliasRows("Instructions", (name) => name.slice(2), each.opcode, each.aliases)),
-  ...enumeratedKinds(core).flatMap(({ kind, enumerants: rows }) =>
-    rows.flatMap((each) => aliasRows(kind, String, each.value, each.aliases)),
-  ),
-];
-write("aliases", [
-  `/** Rows of a table, an older name, and its number. */\nexport const ALIASES: string = \`\n${aliases.join("")}\`;\n`,
-]);
-
-/** The tables whose names a message about a shader may need. What only an FPGA has is in no shader. */
-const NAMED_TABLES = ["Instructions", "BuiltIn", "Decoration", "ExecutionMode", "StorageClass"];
-const UNNAMED = /INTEL$|ALTERA$|ARM$|QCOM$|AMDX$|^HitObject|Pipe|Kernel|Event/;
-
-/** A grammar's text with only what tells ids from literals, and the names that messages need. */
-function abridged(text, isCore) {
-  const tables = text
-    .slice(1, -1)
-    .split("\n\n")
-    .map((table) => table.split("\n").map((line) => line.split(" ")));
-  const isNamed = (table, name) => isCore && NAMED_TABLES.includes(table) && !UNNAMED.test(name);
-  const kept = tables
-    .map(([head, ...rows]) => {
-      const isWhole = isCore && head[0] === "Instructions";
-      const needed = rows.filter(([, name, ...operands]) => isWhole || operands.length > 0 || isNamed(head[0], name));
-      return [
-        head,
-        ...needed.map(([number, name, ...operands]) => [number, isNamed(head[0], name) ? name : "-", ...operands]),
-      ];
-    })
-    .filter((table) => table.length > 1);
-  const names = kept.map(([head]) => head[0]);
-  const operand = (word) => word.replace(/\w{2,}/g, (name) => (names.includes(name) ? name : "L"));
-  const line = ([number, name, ...operands]) => [number, name, ...operands.map(operand)].join(" ");
-  return kept.length === 0 ? "" : `\`${kept.map((table) => table.map(line).join("\n")).join("\n\n")}\``;
+function declarationsOf(part) {
+  const texts = sets.map(([name, tables]) => [name, textOf(tables, part)]).filter(([, text]) => text !== "");
+  const rows = texts.map(([name, text]) => `  "${name}": \`${text}\`,\n`);
+  return [
+    `export const CORE_${part.toUpperCase()}: string = \`${textOf(coreTables, part)}\`;\n`,
+    `export const SET_${part.toUpperCase()}: Readonly<Record<string, string>> = {\n${rows.join("")}};\n`,
+  ];
 }
 
-const setsWithLiterals = Object.entries(EXTENDED_SETS).flatMap(([name, file]) => {
-  const text = abridged(grammarText(read(`extinst.${file}`), false), false);
-  return text === "" ? [] : `  "${name}": ${text},\n`;
-});
-write("abridged-grammar", [
-  `export const ABRIDGED_GRAMMAR: string = ${abridged(grammarText(core, true), true)};\n`,
-  `export const ABRIDGED_SETS: Readonly<Record<string, string>> = {\n${setsWithLiterals.join("")}};\n`,
+write("operands", declarationsOf("operands"));
+write("names", [
+  ...declarationsOf("names"),
+  `export const GENERATOR_NAMES: Readonly<Record<number, string | undefined>> = {\n${generatorRows().join("")}};\n`,
 ]);

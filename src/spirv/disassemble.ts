@@ -2,7 +2,7 @@
 
 import { decode, type Instruction, type Operand, stringOf } from "./decode.ts";
 import { FriendlyNames } from "./friendly-names.ts";
-import { GENERATOR_NAMES } from "./generated/grammar.ts";
+import { GENERATOR_NAMES } from "./generated/names.ts";
 import { bitsOf, OperandKind, type Table } from "./grammar.ts";
 import { FLOAT32, numberText } from "./number-text.ts";
 

@@ -1,11 +1,14 @@
 // What the operands of each instruction are, expanded from the generated text on first use.
 //
-// The text is tables with blank lines between them. A table has a heading, `Name values` or `Name bits`, and rows of
-// `number Name operand...`. An operand is a letter of `KIND_BY_LETTER` or the name of a table; `+` joins a pair, and
-// a final `?` or `*` makes it optional or repeated.
+// The grammar is two texts, so that the IR and the back ends need carry only the first. Each is tables with blank lines
+// between them. A table has a heading, `Name values` or `Name bits`, and rows that count up from the last `=number`.
+// - The operands have rows of `Name operand...`, for every core instruction and for the enumerants that take operands or
+//   that `nameIn` names. Any other name is `-`. An operand is a letter of `KIND_BY_LETTER` or the name of a table; `+`
+//   joins a pair, and a final `?` or `*` makes it optional or repeated.
+// - The names have the rest: the name, if the operands lack it, and then the older names.
 
-import { ABRIDGED_GRAMMAR, ABRIDGED_SETS } from "./generated/abridged-grammar.ts";
-import { CORE_GRAMMAR, EXTENDED_GRAMMARS } from "./generated/grammar.ts";
+import { CORE_NAMES, SET_NAMES } from "./generated/names.ts";
+import { CORE_OPERANDS, SET_OPERANDS } from "./generated/operands.ts";
 
 export enum OperandKind {
   ResultType,
@@ -61,45 +64,40 @@ const KIND_BY_LETTER: Readonly<Record<string, OperandKind | undefined>> = {
 /** The name of every table of instructions. */
 export const INSTRUCTIONS = "Instructions";
 
+const NO_NAME = "-";
+
 type Tables = ReadonlyMap<string, Table>;
 
+/** By the text of the names or, without one, of the operands. */
 const expanded = new Map<string, Tables>();
 
 /** `INSTRUCTIONS`, or a kind of operand such as "BuiltIn". */
 export function coreTable(name: string): Table {
-  const table = tablesOf(CORE_GRAMMAR, CORE_GRAMMAR).get(name);
+  const table = wholeCore().get(name);
   if (table === undefined) throw new Error(`SPIR-V has no kind of operand named ${name}`);
   return table;
 }
 
 /** The instructions of an imported set. One that takes only ids lists no operands. */
 export function extendedInstructions(importName: string): Table | undefined {
-  return instructionsIn(EXTENDED_GRAMMARS, importName, CORE_GRAMMAR);
+  return tablesOf(setIn(SET_OPERANDS, importName), setIn(SET_NAMES, importName), wholeCore).get(INSTRUCTIONS);
 }
 
-// The abridged grammar is all that the IR and the back ends carry, at less than half the size. It has every instruction,
-// but of the enumerants only those that take operands or that `nameIn` names.
+// The abridged grammar is the operands alone.
 
 export function abridgedInstruction(op: number): Row | undefined {
-  return tablesOf(ABRIDGED_GRAMMAR, ABRIDGED_GRAMMAR).get(INSTRUCTIONS)?.rows.get(op);
+  return abridgedCore().get(INSTRUCTIONS)?.rows.get(op);
 }
 
 /** Undefined for a set whose instructions all take only ids. */
 export function abridgedSet(importName: string): Table | undefined {
-  return instructionsIn(ABRIDGED_SETS, importName, ABRIDGED_GRAMMAR);
+  return tablesOf(setIn(SET_OPERANDS, importName), "", abridgedCore).get(INSTRUCTIONS);
 }
 
 /** What SPIR-V calls an instruction, a built-in, a decoration, an execution mode or a storage class, or its number. */
 export function nameIn(table: string, value: number): string {
-  const name = tablesOf(ABRIDGED_GRAMMAR, ABRIDGED_GRAMMAR).get(table)?.rows.get(value)?.name ?? "-";
-  return name === "-" ? `${value}` : name;
-}
-
-function instructionsIn(sets: Readonly<Record<string, string>>, importName: string, core: string): Table | undefined {
-  const key = Object.keys(sets).find((name) =>
-    name.endsWith(".") ? importName.startsWith(name) : importName === name,
-  );
-  return key === undefined ? undefined : tablesOf(sets[key], core).get(INSTRUCTIONS);
+  const name = abridgedCore().get(table)?.rows.get(value)?.name ?? NO_NAME;
+  return name === NO_NAME ? `${value}` : name;
 }
 
 /** The bits of a mask, lowest first. */
@@ -109,38 +107,71 @@ export function bitsOf(mask: number): number[] {
   return bits;
 }
 
-/** `core` is the grammar whose tables an extended set may name. */
-function tablesOf(text: string, core: string): Tables {
-  const tables = expanded.get(text) ?? expand(text, core);
-  expanded.set(text, tables);
-  return tables;
+function wholeCore(): Tables {
+  return tablesOf(CORE_OPERANDS, CORE_NAMES, wholeCore);
 }
 
-function expand(text: string, core: string): Tables {
-  const tables = new Map<string, Table>();
-  const part = (name: string): OperandKind | Table =>
-    KIND_BY_LETTER[name] ?? tables.get(name) ?? tablesOf(core, core).get(name) ?? OperandKind.Integer;
-  const rule = (word: string): OperandRule => {
-    const [isOptional, isRepeated] = [word.endsWith("?") || word.endsWith("*"), word.endsWith("*")];
-    return { parts: (isOptional ? word.slice(0, -1) : word).split("+").map(part), isOptional, isRepeated };
-  };
-  for (const section of text.split("\n\n")) {
-    const [name, category] = lineAt(section, 0).split(" ");
-    tables.set(name, { name, isMask: category === "bits", rows: new Rows(section, rule) });
+function abridgedCore(): Tables {
+  return tablesOf(CORE_OPERANDS, "", abridgedCore);
+}
+
+function setIn(sets: Readonly<Record<string, string>>, importName: string): string {
+  const key = Object.keys(sets).find((name) =>
+    name.endsWith(".") ? importName.startsWith(name) : importName === name,
+  );
+  return key === undefined ? "" : sets[key];
+}
+
+/** `core` gives the tables that an extended set may name beside its own. */
+function tablesOf(operands: string, names: string, core: () => Tables): Tables {
+  let tables = expanded.get(names || operands);
+  if (tables === undefined) {
+    tables = expand(sectionsOf(operands), sectionsOf(names), core);
+    expanded.set(names || operands, tables);
   }
   return tables;
 }
 
-function lineAt(text: string, start: number): string {
-  const end = text.indexOf("\n", start);
-  return text.slice(start, end < 0 ? undefined : end);
+/** By their headings. */
+function sectionsOf(text: string): Map<string, string> {
+  const sections = text === "" ? [] : text.split("\n\n");
+  return new Map(sections.map((section) => [section.slice(0, section.indexOf("\n")), section]));
+}
+
+function expand(operands: Map<string, string>, names: Map<string, string>, core: () => Tables): Tables {
+  const tables = new Map<string, Table>();
+  const part = (name: string): OperandKind | Table =>
+    KIND_BY_LETTER[name] ?? tables.get(name) ?? core().get(name) ?? OperandKind.Integer;
+  const rule = (word: string): OperandRule => {
+    const [isOptional, isRepeated] = [word.endsWith("?") || word.endsWith("*"), word.endsWith("*")];
+    return { parts: (isOptional ? word.slice(0, -1) : word).split("+").map(part), isOptional, isRepeated };
+  };
+  for (const heading of new Set([...operands.keys(), ...names.keys()])) {
+    const [name, category] = heading.split(" ");
+    const rows = new Rows(operands.get(heading) ?? "", names.get(heading) ?? "", rule);
+    tables.set(name, { name, isMask: category === "bits", rows });
+  }
+  return tables;
+}
+
+function linesByNumber(section: string): Map<number, string> {
+  const byNumber = new Map<number, string>();
+  const lines = section.split("\n");
+  for (let i = 1, number = 0; i < lines.length; i++) {
+    if (lines[i][0] === "=") number = Number(lines[i].slice(1));
+    else byNumber.set(number++, lines[i]);
+  }
+  return byNumber;
 }
 
 class Rows {
   private readonly known = new Map<number, Row>();
+  private lines: readonly Map<number, string>[] | undefined;
+  private numbers: Map<string, number> | undefined;
 
   constructor(
-    private readonly section: string,
+    private readonly operands: string,
+    private readonly names: string,
     private readonly rule: (word: string) => OperandRule,
   ) {}
 
@@ -148,17 +179,28 @@ class Rows {
     return this.known.get(number) ?? this.find(number);
   }
 
-  /** The name must be a word. */
+  /** The name may be an older one. */
   numberOf(name: string): number | undefined {
-    const number = new RegExp(`^(\\d+) ${name}(?: |$)`, "m").exec(this.section)?.[1];
-    return number === undefined ? undefined : Number(number);
+    if (this.numbers === undefined) {
+      const [operands, names] = this.split();
+      this.numbers = new Map();
+      for (const [number, line] of operands) this.numbers.set(line.split(" ")[0], number);
+      for (const [number, line] of names) for (const each of line.split(" ")) this.numbers.set(each, number);
+      this.numbers.delete(NO_NAME);
+    }
+    return this.numbers.get(name);
+  }
+
+  private split(): readonly Map<number, string>[] {
+    this.lines ??= [linesByNumber(this.operands), linesByNumber(this.names)];
+    return this.lines;
   }
 
   private find(number: number): Row | undefined {
-    const start = this.section.indexOf(`\n${number} `);
-    if (start < 0) return undefined;
-    const [, name, ...operands] = lineAt(this.section, start + 1).split(" ");
-    const row = { name, operands: operands.map(this.rule) };
+    const [line, names] = this.split().map((lines) => lines.get(number));
+    if (line === undefined && names === undefined) return undefined;
+    const [name, ...operands] = (line ?? NO_NAME).split(" ");
+    const row = { name: name === NO_NAME && names ? names.split(" ")[0] : name, operands: operands.map(this.rule) };
     this.known.set(number, row);
     return row;
   }

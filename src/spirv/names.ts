@@ -1,6 +1,5 @@
 // From the names of instructions and enumerants to their numbers, for what reads SPIR-V's assembly language.
 
-import { ALIASES } from "./generated/aliases.ts";
 import { coreTable, extendedInstructions, type Table } from "./grammar.ts";
 
 /** `INSTRUCTIONS`, or a kind of operand such as "Scope". */
@@ -14,12 +13,6 @@ export function setNamed(importName: string): Table | undefined {
 
 /** The name may be an older one, and may start with that of the table, as `Dim2D` does. */
 export function numberNamed(table: Table, written: string): number | undefined {
-  const names = written.startsWith(table.name) ? [written, written.slice(table.name.length)] : [written];
-  for (const name of names) {
-    const key = `\n${table.name} ${name} `;
-    const alias = ALIASES.indexOf(key);
-    const number = alias < 0 ? table.rows.numberOf(name) : Number.parseInt(ALIASES.slice(alias + key.length), 10);
-    if (number !== undefined) return number;
-  }
-  return undefined;
+  const unprefixed = written.startsWith(table.name) ? written.slice(table.name.length) : written;
+  return table.rows.numberOf(written) ?? table.rows.numberOf(unprefixed);
 }
