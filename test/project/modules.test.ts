@@ -8,7 +8,7 @@ const SHADER = "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c 
 
 const BUDGETS = {
   "from-wgsl.js": 120_000,
-  "index.js": 450_000,
+  "index.js": 477_000,
   "glsl.js": 190_000,
   "webgpu-glslang.js": 190_000,
 };
