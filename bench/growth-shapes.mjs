@@ -102,6 +102,11 @@ export const COMMAND_SHAPES = {
       each(n, (i) => `S<${i}> s${i} = { v, ${i} }; v += s${i}.b;`),
     ),
   ],
+  entries: (n) => [
+    HLSL,
+    `static float sum; float add(float x) { if (x > 3) return sum; sum += x; return 2 * sum; }
+    ${each(n / 4, (i) => `RWStructuredBuffer<float> b${i}; [shader("compute")] [numthreads(1, 1, 1)] void e${i}() { b${i}[0] = add(b${i}[1]); }`)}`,
+  ],
   // In chains of 100, since their depth has a limit.
   bases: (n) => [
     HLSL,

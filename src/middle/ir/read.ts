@@ -37,6 +37,9 @@ const MAX_COMPONENTS = 0xffff;
 /** Any other instruction may refer ahead only to a function or a pointer type, so that values cannot form a cycle. */
 const REFERS_AHEAD = [Op.Phi, Op.ExecutionMode, Op.ExecutionModeId, Op.ExtInstWithForwardRefsKHR];
 
+/** The arguments of an instruction until it has been read. */
+const UNREAD: Instruction[] = [];
+
 /**
  * Throws `InvalidSpirvError` for what is not a whole module, or has an instruction that the grammar lacks: there is
  * no telling which of its words are ids. It does not validate. The flow of the functions is not analyzed.
@@ -111,8 +114,12 @@ class Reader {
   private at = 0;
   private end = HEADER_WORDS;
   private made = NONE;
-  private literals: number[] = [];
-  private layout: number[] = [];
+  // Its operands gather here and are copied out, since a list that grows by `push` has room for many more.
+  private readonly args: Instruction[] = [];
+  private readonly literals: number[] = [];
+  private readonly layout: number[] = [];
+  private argCount = 0;
+  private literalCount = 0;
 
   constructor(
     private readonly words: Uint32Array,
@@ -175,9 +182,9 @@ class Reader {
 
   private rest(): readonly number[] {
     if (this.at === this.end) return EMPTY;
-    const rest = [];
-    while (this.at < this.end) rest.push(this.words[this.at++]);
-    return rest;
+    this.literalCount = 0;
+    while (this.at < this.end) this.literals[this.literalCount++] = this.words[this.at++];
+    return copyOf(this.literals, this.literalCount);
   }
 
   private readOne(): void {
@@ -274,18 +281,20 @@ class Reader {
     const { op } = this;
     const { name, hasType, hasResult, idCount, rest } = signatureOf(op);
     const type = hasType ? this.operand(this.next(), Op.Nop) : NONE;
-    const made = hasResult ? this.value(this.next()) : instruction(Op.Nop, 0, NONE, []);
+    const made = hasResult ? this.value(this.next()) : instruction(Op.Nop, 0, NONE, UNREAD);
     if (made.op !== Op.Nop) throw malformed(`the id ${made.id} is defined twice`);
     made.type = type;
     made.line = this.line;
     made.position = this.position;
     this.made = made;
+    this.argCount = this.literalCount = 0;
     for (let i = 0; i < idCount; i++) this.readId(i);
     if (this.at < this.end || (rest.length > 0 && !rest[0].isOptional)) {
       this.readAll(rest);
       if (this.at < this.end) throw new InvalidSpirvError(`unsupported SPIR-V: Op${name} has unknown operands`);
       this.takeLiterals(made);
     }
+    made.args = copyOf(this.args, this.argCount);
     if ((op === Op.TypeVector || op === Op.TypeMatrix) && made.literals[0] > MAX_COMPONENTS)
       throw malformed(`the type ${made.id} has too many components`);
     made.op = op;
@@ -293,11 +302,9 @@ class Reader {
   }
 
   private takeLiterals(made: Instruction): void {
-    if (this.literals.length === 0) return;
-    made.literals = this.literals;
-    this.literals = [];
-    if (this.layout[0] < made.args.length) made.layout = this.layout;
-    this.layout = [];
+    if (this.literalCount === 0) return;
+    made.literals = copyOf(this.literals, this.literalCount);
+    if (this.layout[0] < this.argCount) made.layout = copyOf(this.layout, this.literalCount);
   }
 
   private readAll(rules: readonly OperandRule[]): void {
@@ -311,16 +318,16 @@ class Reader {
 
   private readPart(part: OperandKind | Table): void {
     const { made } = this;
-    if (part === OperandKind.Id) this.readId(made.args.length + made.blocks.length);
+    if (part === OperandKind.Id) this.readId(this.argCount + made.blocks.length);
     else if (typeof part === "object") this.readEnumerant(part);
     else if (part === OperandKind.String) while (this.readLiteral() >>> 24 !== 0);
     else if (part === OperandKind.Number) {
       // Its type is that of the result, or else of the first operand: a switch's selector.
-      const type = made.type === NONE ? made.args[0].type : made.type;
+      const type = made.type === NONE ? this.args[0].type : made.type;
       const bits = type.op === Op.TypeInt || type.op === Op.TypeFloat ? type.literals[0] : 32;
       for (let read = 0; read === 0 || read < bits; read += 32) this.readLiteral();
     } else if (part === OperandKind.ExtendedInstruction) {
-      const table = this.sets.get(made.args[0]);
+      const table = this.sets.get(this.args[0]);
       if (table === undefined) this.readLiteral();
       else this.readEnumerant(table);
     } else if (part === OperandKind.Opcode) {
@@ -338,8 +345,8 @@ class Reader {
 
   private readLiteral(): number {
     const word = this.next();
-    this.literals.push(word);
-    this.layout.push(this.made.args.length);
+    this.literals[this.literalCount] = word;
+    this.layout[this.literalCount++] = this.argCount;
     return word;
   }
 
@@ -348,7 +355,7 @@ class Reader {
     const { op, made } = this;
     const isBranch = op >= Op.Branch && op <= Op.Switch;
     const isLabel = op === Op.Phi ? index % 2 === 1 : isBranch && (index > 0 || op === Op.Branch);
-    if (!isLabel) made.args.push(this.operand(this.next(), op));
+    if (!isLabel) this.args[this.argCount++] = this.operand(this.next(), op);
     else if (made.blocks.length === 0) made.blocks = [this.label(this.next())];
     else made.blocks.push(this.label(this.next()));
   }
@@ -408,7 +415,7 @@ class Reader {
     const known = this.values[id];
     if (known !== undefined) return known;
     this.checkId(id);
-    const made = instruction(Op.Nop, id, NONE, []);
+    const made = instruction(Op.Nop, id, NONE, UNREAD);
     this.values[id] = made;
     return made;
   }
@@ -430,4 +437,10 @@ function appended<Item>(list: readonly Item[], item: Item): readonly Item[] {
   if (list.length === 0) return [item];
   (list as Item[]).push(item);
   return list;
+}
+
+/** Most are short, and for those `slice` takes longer. */
+function copyOf<Item>(list: readonly Item[], count: number): Item[] {
+  if (count === 1) return [list[0]];
+  return count === 2 ? [list[0], list[1]] : list.slice(0, count);
 }
