@@ -119,3 +119,10 @@ testOnDevice("the least and the greatest of a byte address buffer's words go by 
   const buffer = "[[vk::binding(3)]] RWByteAddressBuffer words;";
   expect(outputOf(body, buffer, [Int32Array.of(-5, 1, -5)])).toEqual([-5, 3, -2, -5]);
 });
+
+testOnDevice("loose uniforms without a register follow all that have one", () => {
+  const uniforms = "float a; float b : register(c2); float c; float d : register(c1); float2 e;";
+  const options = { hlsl: { globals: { binding: 3, set: 0 } } };
+  const body = "put(a); put(b); put(c); put(d); put2(e);";
+  expect(outputOf(body, uniforms, [Float32Array.from(Array(16).keys())], options)).toEqual([9, 8, 10, 4, 12, 13]);
+});

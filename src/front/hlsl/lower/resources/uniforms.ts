@@ -132,7 +132,21 @@ function addLooseUniform(context: Lowering, { name, type, precision, position }:
   const block = context.buffers.globalBlock(context.globals);
   const made = member(name, laidOut(context, type), own, precision, position);
   made.isHidden = isLeftOut(context, type);
+  const isFirst = (block.type as StructType).members.length === 0;
+  if (isFirst && !context.quirks.packsOnlyBufferMembers && !context.options.hasSlangLayout)
+    context.postponed.push(() => placeAfterRegisters(block));
   return implicitMember(position, variableNode(position, block), (block.type as StructType).members.push(made) - 1);
+}
+
+/** As in DXC, the loose uniforms without a `register(cN)` come after all that have one. */
+function placeAfterRegisters({ type, qualifier: { layout } }: Variable): void {
+  const { members } = type as StructType;
+  const offsetOf = (each: Member): number => each.qualifier.layout.offset;
+  const placed = members.filter((each) => offsetOf(each) !== UNSET).sort((a, b) => offsetOf(a) - offsetOf(b));
+  if (placed.length === 0) return;
+  const ordered = [...placed, ...members.filter((each) => offsetOf(each) === UNSET)];
+  const offsets = memberOffsets(ordered, layout.packing ?? "std140", layout.matrixOrder === "row_major");
+  for (const [i, each] of ordered.entries()) each.qualifier = withLayout(each.qualifier, { offset: offsets[i] });
 }
 
 /** `cbuffer` and `tbuffer`. */
