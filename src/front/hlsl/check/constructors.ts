@@ -46,6 +46,7 @@ import { callFunctions, candidatesOf, chooseFunction, type FunctionCandidate, fi
 import { evaluate, integerOf } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, conversionCost, convert, requireType } from "./conversions.ts";
+import { castHandle } from "./descriptors.ts";
 import { conformsTo, facetsOf, membersNamed } from "./facets.ts";
 import { resolveFunction } from "./functions.ts";
 import { bindExplicit, Inference } from "./inference.ts";
@@ -315,6 +316,8 @@ function constructBuiltIn(cx: Context, position: Position, type: Ty, given: read
       ? cx.pending(position, type, "construct", given)
       : memberwise(cx, position, type, given);
   if (first === undefined) return undefined;
+  const handle = given.length === 1 ? castHandle(position, type, first) : undefined;
+  if (handle !== undefined) return handle;
   if (isOpenArray(type)) return fromList(cx, position, type, given);
   const args = given.map((each) => asOperand(cx, each));
   if (given.length === 1) {

@@ -123,7 +123,7 @@ export function conversionCost(cx: Context, from: Ty, to: Ty): number {
       conversionCost(cx, underlyingOf(cx.checker, from), underlyingOf(cx.checker, to)),
     );
   }
-  if (to.kind === Kind.Enum && from.numeric !== undefined)
+  if (to.kind === Kind.Enum && from.numeric !== undefined && (!isHandle(to) || from.numeric.size === 2))
     return plus(Cost.Loss, conversionCost(cx, from, underlyingOf(cx.checker, to)));
   if (isNumber(cx, from) && isNumber(cx, to)) {
     const standIns = new StandIns(cx, [from, to]);

@@ -1,8 +1,9 @@
 // `DescriptorHandle<T>`, which is two words in memory and a `T` wherever one is wanted.
 
 import type { Position } from "../../../core/source/sources.ts";
+import { Basic } from "../../../core/types/basic.ts";
 import { convertExpr, type Expr, Form, intExpr, intrinsicExpr } from "../program/code.ts";
-import { HEAP_TY, Kind, type Ty } from "../program/terms.ts";
+import { HEAP_TY, Kind, scalarTy, type Ty } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import type { BuiltInCall } from "./builtin-methods.ts";
 import { callFunctions } from "./calls.ts";
@@ -23,6 +24,14 @@ export function isHandle(type: Ty): boolean {
 /** `Texture2D.Handle` */
 export function handleTy(cx: Context, resource: Ty): Ty {
   return typeOfDecl(cx, findInLibrary(cx, "DescriptorHandle")[0], [resource]).type;
+}
+
+/** A handle from an integer of 64 bits, or such an integer from a handle. Undefined for any other cast. */
+export function castHandle(position: Position, type: Ty, value: Expr): Expr | undefined {
+  const [handle, other] = isHandle(type) ? [type, value.type] : [value.type, type];
+  return isHandle(handle) && other === scalarTy(Basic.Uint64)
+    ? intrinsicExpr(position, type, "bit_cast", [value])
+    : undefined;
 }
 
 /** The resource that a handle stands for. Any other value is its own. */

@@ -2,7 +2,7 @@
 
 import type { Position } from "../../../core/source/sources.ts";
 import { isComparison, isShift, isStep, Operator, operators } from "../../../core/tree/operators.ts";
-import { Basic, isFloating, isIntegral } from "../../../core/types/basic.ts";
+import { Basic, isFloating, isIntegral, traits } from "../../../core/types/basic.ts";
 import { componentCount } from "../../../core/types/queries.ts";
 import {
   binaryExpr,
@@ -11,6 +11,7 @@ import {
   convertExpr,
   type Expr,
   errorExpr,
+  Form,
   intExpr,
   intrinsicExpr,
   unaryExpr,
@@ -26,6 +27,7 @@ import {
   isParameterGroup,
   Kind,
   LIST_TY,
+  scalarRowOf,
   scalarTy,
   vectorTy,
 } from "../program/terms.ts";
@@ -34,6 +36,7 @@ import { callFunctions, candidatesOf, chooseFunction, finishCall } from "./calls
 import { integerOf } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
+import { isHandle } from "./descriptors.ts";
 import { membersNamed } from "./facets.ts";
 import { glslBinary, hasGlslNames } from "./glsl.ts";
 import { foundInLibrary, isLibraryType } from "./library.ts";
@@ -112,6 +115,8 @@ export function checkBinary(cx: Context, position: Position, operator: Operator,
       ? undefined
       : callOperator(cx, position, spelling, [left, right]);
   if (call !== undefined) return call;
+  if (isHandle(type) && type === right.type && isEquality(operator))
+    return compareWhole(position, operator, asNumber(cx, left), asNumber(cx, right));
   const node =
     pointerBinary(cx, position, operator, left, right) ??
     builtInBinary(cx, position, operator, asNumber(cx, left), asNumber(cx, right), !cx.dialect.shortCircuits);
@@ -166,6 +171,15 @@ export function builtInBinary(
           : Operator.NotEqual;
     return binaryExpr(position, common, own, left, right, false, true);
   }
+  if (isShift(operator) && cx.dialect.isSlang && left.kind === Form.Constant && right.kind === Form.Constant) {
+    // Slang shifts a constant as if it had no width, where the device heeds only the low bits of the count.
+    const last = traits[scalarRowOf(left.type).basic].bits - 1;
+    if (right.value.length === 1 && right.value[0] > last) {
+      const shifted = (value: Expr, count: number): Expr =>
+        binaryExpr(position, left.type, operator, value, intExpr(position, count));
+      return shifted(shifted(left, last), 1);
+    }
+  }
   const inCommon = (operand: Expr): Expr =>
     keepsTypes || componentOf(operand.type) === component
       ? operand
@@ -188,6 +202,12 @@ export function builtInBinary(
   );
 }
 
+/** Of two `uint2`. */
+function compareWhole(position: Position, operator: Operator, left: Expr, right: Expr): Expr {
+  const parts = binaryExpr(position, vectorTy(Basic.Bool, 2), operator, left, right);
+  return intrinsicExpr(position, BOOL_TY, operator === Operator.Equal ? "all" : "any", [parts]);
+}
+
 /** Moves a pointer by a number of elements, or compares it. Undefined for anything else. */
 function pointerBinary(cx: Context, position: Position, operator: Operator, left: Expr, right: Expr): Expr | undefined {
   const [isLeft, isRight] = [familyOf(left.type) === "pointer", familyOf(right.type) === "pointer"];
@@ -203,10 +223,7 @@ function pointerBinary(cx: Context, position: Position, operator: Operator, left
         ? constantExpr(position, address, [0, 0])
         : convertExpr(each, address),
     );
-    if (!isPlain) return binaryExpr(position, BOOL_TY, operator, a, b);
-    return intrinsicExpr(position, BOOL_TY, operator === Operator.Equal ? "all" : "any", [
-      binaryExpr(position, vectorTy(Basic.Bool, 2), operator, a, b),
-    ]);
+    return isPlain ? compareWhole(position, operator, a, b) : binaryExpr(position, BOOL_TY, operator, a, b);
   }
   const isMove = isInteger && (operator === Operator.Add || (operator === Operator.Subtract && isLeft));
   return isMove

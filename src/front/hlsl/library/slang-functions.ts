@@ -139,6 +139,12 @@ export function slangFunctions(): LibraryText[] {
     functionsText(`void unmodified<T>(inout T place) {}
       void unused<T>(inout T place) {}
       Array<T, N> makeArrayFromElement<T, let N : int>(T element) { T all[N]; for (int i = 0; i < N; i++) all[i] = element; return all; }`),
+    functionsText(
+      `T workgroupUniformLoad<T>(__ref T place) { GroupMemoryBarrierWithGroupSync(); T value = place; GroupMemoryBarrierWithGroupSync(); return value; }`,
+    ),
+    functionsText(
+      `void debugBreak() { spirv_asm { OpExtension "SPV_KHR_non_semantic_info"; %set = OpExtInstImport "NonSemantic.DebugBreak"; result : $$void = OpExtInst %set 1 }; }`,
+    ),
     functionsText(`T loadAligned<let alignment : int, T>(Ptr<T> from) { return *from; }
       void storeAligned<let alignment : int, T>(Ptr<T> to, T value) { *to = value; }`),
     functionsText(`uint2 __clock<let scope : uint>() { return spirv_asm { OpCapability ShaderClockKHR; OpExtension "SPV_KHR_shader_clock"; result : $$uint2 = OpReadClockKHR $scope }; }

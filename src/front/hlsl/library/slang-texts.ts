@@ -223,6 +223,9 @@ export function slangTexts(): LibraryText[] {
       names: "Access AddressSpace",
       text: "enum Access { ReadWrite, Read, Immutable } enum AddressSpace { Device, UserPointer = 0, GroupShared }",
     },
-    { names: "WaveMask", text: "typealias WaveMask = uint;" },
+    {
+      names: "WaveMask size_t usize_t ssize_t",
+      text: "typealias WaveMask = uint; typealias size_t = uint64_t; typealias usize_t = uint64_t; typealias ssize_t = int64_t;",
+    },
   ];
 }

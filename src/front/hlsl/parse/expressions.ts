@@ -129,7 +129,8 @@ function parseAfterWord(parser: Parser): ExpressionSyntax {
       (word === "expand" && (next === Token.Word || expandsPack(parser)));
     if (isOperator) return parsePrefixed(parser, word);
   }
-  if (parser.isSlang && word === "spirv_asm" && next === Token.LeftBrace) return parseAssembly(parser);
+  if (parser.isSlang && word === "spirv_asm" && next === Token.LeftBrace)
+    return continuePostfix(parser, parseAssembly(parser));
   return continuePostfix(parser, parsePrimary(parser));
 }
 

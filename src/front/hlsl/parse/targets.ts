@@ -9,6 +9,7 @@ import {
   type StatementSyntax,
   Syntax,
 } from "../syntax/nodes.ts";
+import { parseAssembly } from "./assembly.ts";
 import type { Parser } from "./parser.ts";
 import { parseBody } from "./statements.ts";
 import { Keyword } from "./tokens.ts";
@@ -19,6 +20,12 @@ const REQUIREMENT = /^__require(Prelude|Capability|GLSLExtension|TargetExtension
 /** Undefined if it is none of them. */
 export function parseTargetStatement(parser: Parser): StatementSyntax | undefined {
   const { position, text } = parser;
+  // As a statement it needs no semicolon.
+  if (text === "spirv_asm" && parser.kindAt(1) === Token.LeftBrace) {
+    const block = parseAssembly(parser);
+    parser.accept(Token.Semicolon);
+    return block;
+  }
   if (!text.startsWith("__")) return undefined;
   if (parser.acceptWord("__stage_switch")) return parseStageSwitch(parser);
   if (parser.acceptWord("__target_switch")) {
