@@ -62,6 +62,7 @@ test.each([
   ["OpCapability NoSuchThing", "bad-argument"],
   ["OpMemoryBarrier Device", "bad-argument"],
   ["OpNop 1", "bad-argument"],
+  ["OpCapability 99999", "bad-argument"],
   ["result : $$int = OpIAdd %a %a", "bad-argument"],
   ["%a : $$int = OpUndef; %a : $$int = OpUndef", "bad-argument"],
   ["OpDecorate %a NoContraction", "undeclared"],
@@ -71,6 +72,11 @@ test.each([
   ["OpStore $(1) $(1)", "invalid-spirv"],
 ])("a mistake in assembly is one error: %s", (text, code) => {
   expect(errorsOf(compute(`spirv_asm { ${text} };`), slang)).toEqual([`${code}@2`]);
+});
+
+test("assembly has no derivative", () => {
+  const declarations = "[Differentiable] float f(float a) { return spirv_asm { result : $$float = OpFMul $a $a }; }";
+  expect(errorsOf(compute("fwd_diff(f)(diffPair(1.0, 1.0));", declarations), slang)).toEqual(["not-differentiable@1"]);
 });
 
 testOnDevice("a declaration may be one of the compiler's operations", () => {

@@ -140,6 +140,18 @@ testWithValidator("a handle is two words, and indexes a heap in the first free s
   expect(viewsIn(moved, "DescriptorHeap")).toEqual(["3.2", "3.2", "3.1", "3.0", "3.2"]);
 });
 
+testOnDevice("handles are compared whole, and cast by their bits", () => {
+  const body = `let a = Texture2D.Handle(uint64_t(n[2]) << 32 | 5); let b = Texture2D.Handle(uint2(5, n[3]));
+    put2(uint2(a)); put(uint64_t(b) >> 32); put(a == b); put(a != b); put(a == Texture2D.Handle(uint2(5, 2)));`;
+  expect(valuesOf(body)).toEqual([5, 2, 3, 0, 1, 1]);
+});
+
+testWithValidator("a push constant block that is not used leaves room for an entry point's parameters", () => {
+  const source = `struct Tint { float4 colour; }; [[vk::push_constant]] Tint tint;
+    [shader("vertex")] float4 main(uniform float4 at) : SV_Position { return at; }`;
+  expect(assemblyOf(source, slang).match(/OpVariable \S+ PushConstant/g)).toHaveLength(1);
+});
+
 testWithValidator("a shader may find its descriptors itself", () => {
   const override = (body) =>
     `export T getDescriptorFromHandle<T>(DescriptorHandle<T> handle) where T : IOpaqueDescriptor { ${body} }`;

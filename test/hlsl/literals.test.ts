@@ -27,6 +27,15 @@ testOnDevice("a name of Slang may be in any script, or be a modifier's word", ()
   expect(outputOf("put(größe(x[2], τ));", declarations, [], slang)).toEqual([12]);
 });
 
+testOnDevice("in Slang a constant that is shifted past its width has nothing left", () => {
+  expect(outputOf("put(7u << 32); put(7 >> 40); put(-7 >> 32); put(1ull << 32);", "", [], slang)).toEqual([
+    0,
+    0,
+    -1,
+    2 ** 32,
+  ]);
+});
+
 test("a character that is no letter is still refused", () => {
   expect(errorsOf("static int a = 1 − 2;", slang)[0]).toBe("bad-character@1");
 });

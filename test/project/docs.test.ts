@@ -64,3 +64,12 @@ test.each(slangExamples.map((text) => [text.split("\n")[0], text]))(
     expect(diagnostics).toEqual([]);
   },
 );
+
+const libraryExamples = [...read("docs/slang-library.md").matchAll(/```slang\n(.*?)```/gs)].map(([, text]) => text);
+
+test.each(libraryExamples.map((text) => [text.split("\n")[0], text]))(
+  "the example of Slang's library that starts %s compiles",
+  (_, text) => {
+    expect(compile(text, { language: "slang" }).diagnostics).toEqual([]);
+  },
+);

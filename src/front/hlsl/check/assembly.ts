@@ -152,6 +152,8 @@ class Assembler {
     else {
       const table = typeof part === "object" ? part : undefined;
       const value = this.valueOf(operand, table ? [table] : NONE);
+      if (table !== undefined && !table.isMask && table.rows.get(value) === undefined)
+        this.fail(operand.position, `SPIR-V has no ${table.name} ${value}`);
       this.operands.push(value);
       // An enumerant may take operands of its own.
       for (const each of table?.isMask ? bitsOf(value) : [value]) this.readAll(table?.rows.get(each)?.operands ?? NONE);

@@ -33,7 +33,7 @@ import {
 } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { callFunctions, candidatesOf, chooseFunction, finishCall } from "./calls.ts";
-import { integerOf } from "./constants.ts";
+import { evaluate, integerOf } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
 import { isHandle } from "./descriptors.ts";
@@ -171,10 +171,10 @@ export function builtInBinary(
           : Operator.NotEqual;
     return binaryExpr(position, common, own, left, right, false, true);
   }
-  if (isShift(operator) && cx.dialect.isSlang && left.kind === Form.Constant && right.kind === Form.Constant) {
+  if (isShift(operator) && cx.dialect.isSlang && left.type.numeric !== undefined && right.kind === Form.Constant) {
     // Slang shifts a constant as if it had no width, where the device heeds only the low bits of the count.
     const last = traits[scalarRowOf(left.type).basic].bits - 1;
-    if (right.value.length === 1 && right.value[0] > last) {
+    if (right.value.length === 1 && right.value[0] > last && evaluate(cx, left) !== undefined) {
       const shifted = (value: Expr, count: number): Expr =>
         binaryExpr(position, left.type, operator, value, intExpr(position, count));
       return shifted(shifted(left, last), 1);

@@ -198,7 +198,7 @@ export function normalizeIntrinsic(caller: ExpressionNormalizer, node: Intrinsic
   const writeBacks: WriteBacks = [];
   const formals = args.map((each, i): Direction => {
     const isPlace = i === 0 && node.receiver === "none" && TAKES_PLACE.test(name);
-    const direction = name.endsWith("Ray") || name === "CallShader" ? Modifier.InOut : Modifier.Out;
+    const direction = /(Ray|CallShader|Invoke)$/.test(name) ? Modifier.InOut : Modifier.Out;
     return {
       type: outputs[i] ?? each.type,
       modifiers: outputs[i] ? direction : isPlace ? Modifier.Reference : Modifier.None,

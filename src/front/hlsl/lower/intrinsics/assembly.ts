@@ -3,10 +3,11 @@
 import type { AssemblyOperand } from "../../../../core/intrinsics/assembly.ts";
 import { intrinsicNode } from "../../../../core/tree/build.ts";
 import type { Expression } from "../../../../core/tree/nodes.ts";
-import { Op } from "../../../../spirv/generated/enums.ts";
+import { Capability, Op } from "../../../../spirv/generated/enums.ts";
+import { SpirvVersion } from "../../../../spirv/version.ts";
 import type { AssemblyExpr } from "../../program/code.ts";
 import { uint } from "../values/build.ts";
-import type { Lowering } from "../values/state.ts";
+import { type Lowering, requireSpirv } from "../values/state.ts";
 import { lowerType } from "../values/types.ts";
 
 export function lowerAssembly(
@@ -18,11 +19,18 @@ export function lowerAssembly(
     typeof operand === "object" && "index" in operand ? args[operand.index] : uint(position, Number(operand));
   for (const {
     opcode,
-    operands: [mode, ...operands],
+    operands: [first, ...operands],
   } of instructions) {
+    const isOfWaves =
+      opcode === Op.Capability &&
+      Number(first) >= Capability.GroupNonUniform &&
+      Number(first) <= Capability.GroupNonUniformQuad;
+    if (isOfWaves) requireSpirv(context, position, "an operation on a wave", SpirvVersion.V1_3);
+    if (opcode >= Op.CopyLogical && opcode <= Op.PtrDiff)
+      requireSpirv(context, position, "this instruction", SpirvVersion.V1_4);
     if (opcode !== Op.ExecutionMode) continue;
     context.whenReached(() =>
-      context.module.modes.raw.push({ id: Number(mode), form: "literals", operands: operands.map(literal) }),
+      context.module.modes.raw.push({ id: Number(first), form: "literals", operands: operands.map(literal) }),
     );
   }
   const lowering = {
