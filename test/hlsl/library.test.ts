@@ -229,6 +229,15 @@ testOnDevice("a method is called on what a subscript gives, though that has no '
   expect(valuesOf("Row row; put(row[n[4]].twice());", declarations)).toEqual([8]);
 });
 
+testOnDevice("the data of a struct that holds a resource stays in its cbuffer", () => {
+  const declarations = `struct Table { float scale; StructuredBuffer<float> items; float bias; };
+    [[vk::binding(3)]] cbuffer Given { float before; Table table; float after; };`;
+  const [given, items] = [Float32Array.from(Array(12).keys()), Float32Array.of(70)];
+  expect(
+    valuesOf("put(table.scale); put(table.bias); put(after); put(table.items[0]);", declarations, [given, items]),
+  ).toEqual([4, 5, 8, 70]);
+});
+
 testWithValidator("an array of structs that hold resources takes any index", () => {
   const declarations =
     "struct Key { float time; StructuredBuffer<float> values; }; uniform Key keys[3]; RWStructuredBuffer<float> data;";

@@ -89,6 +89,7 @@ const RULES: ReadonlyMap<string, readonly [least: number, most: number, Rule]> =
     "vk::RawBufferLoad": [1, 2, (call) => atAddress(call, call.typeArgs[0] ?? written(UINT_TY), call.args[1])],
     "vk::RawBufferStore": [2, 3, storeAtAddress],
     nonuniform: [1, 1, checkNonUniformHandle],
+    getDescriptorFromHandle: [1, 1, checkDefaultDescriptor],
     defaultGetDescriptorFromHandle: [1, 2, checkDefaultDescriptor],
     "@isStage": [1, Infinity, ({ position, name, args }) => intrinsicExpr(position, BOOL_TY, name, args)],
     createDynamicObject: [2, 2, checkDynamicObject],

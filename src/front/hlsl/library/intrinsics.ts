@@ -299,7 +299,7 @@ function slangRows(): Rows {
   const spirv = SpirvVersion.V1_3;
   return {
     ...slangRayRows(),
-    ...named("nonuniform defaultGetDescriptorFromHandle", () => ({})),
+    ...named("nonuniform getDescriptorFromHandle defaultGetDescriptorFromHandle", () => ({})),
     "@isStage": { readsEntryPoint: true },
     copysign: { signature: "SV F T(T, T)", promotes: true, alsoTakes: [Basic.Double] },
     bitfieldExtract: { signature: "SV IU T(T, SU, SU)" },

@@ -26,7 +26,8 @@ interface Element {
   readonly computed?: Expression | undefined;
 }
 
-export function declareMixedUniform(context: Lowering, whole: Declaration): Lowered {
+/** `given` is its data, where that is a member of a buffer already. */
+export function declareMixedUniform(context: Lowering, whole: Declaration, given?: Expression): Lowered {
   const { name, position, type, precision, role, qualifier: written } = whole;
   const isSet = role === "parameter-block";
   if (isUnsizedArray(type) || (isSet && type.kind === TypeKind.Array))
@@ -102,7 +103,7 @@ export function declareMixedUniform(context: Lowering, whole: Declaration): Lowe
   };
   const dataType = withoutResources(context, type);
   const inBuffer = role && dataType ? { role: "constant-buffer" as const, qualifier: nextSlot(written) } : {};
-  const data = dataType && declareLeaf({ ...declaration, type: dataType, ...inBuffer });
+  const data = given ?? (dataType && declareLeaf({ ...declaration, type: dataType, ...inBuffer }));
   if (type.basic !== Basic.Struct)
     return data ?? declareLeaf({ ...declaration, role: undefined, qualifier: nextSlot(written) });
   const made = variable(name, type, qualifier(Storage.Uniform), precision, position);
@@ -118,7 +119,7 @@ export function isBound(context: Lowering, { type, role }: Pick<Declaration, "ty
 }
 
 /** Undefined if nothing is left. */
-function withoutResources(context: Lowering, type: Type): Type | undefined {
+export function withoutResources(context: Lowering, type: Type): Type | undefined {
   if (!isBound(context, { type, role: undefined })) return type;
   const content = innermost(type);
   if (content.kind !== TypeKind.Struct || content.basic !== Basic.Struct) return undefined;

@@ -3,6 +3,7 @@
 import type { Position } from "../../../../core/source/sources.ts";
 import { isAmong, Stages } from "../../../../core/source/stage.ts";
 import { variableNode } from "../../../../core/tree/build.ts";
+import type { Expression } from "../../../../core/tree/nodes.ts";
 import { type Variable, variable } from "../../../../core/tree/symbols.ts";
 import { Basic } from "../../../../core/types/basic.ts";
 import {
@@ -26,7 +27,7 @@ import {
 } from "../../../../core/types/qualifier.ts";
 import { containsOpaque, innermost } from "../../../../core/types/queries.ts";
 import { type Member, member, type StructType, structType, type Type, TypeKind } from "../../../../core/types/type.ts";
-import type { BufferDecl } from "../../program/declarations.ts";
+import type { BufferDecl, VariableDecl } from "../../program/declarations.ts";
 import { Modifier } from "../../syntax/modifiers.ts";
 import { NONE } from "../../syntax/nodes.ts";
 import { holdsResource, withInnermost } from "../values/buffers.ts";
@@ -34,7 +35,7 @@ import { implicitMember, loweredValue } from "../values/build.ts";
 import { type Declaration, type Lowered, type Lowering, originOfPart } from "../values/state.ts";
 import { copyMember, declarationOf, isLeftOut, laidOut, memberOf, originOf, qualifierOf } from "../values/types.ts";
 import { declareRows, flattenUniform, needsFlattening } from "./arrays.ts";
-import { declareMixedUniform, isBound } from "./parameter-blocks.ts";
+import { declareMixedUniform, isBound, withoutResources } from "./parameter-blocks.ts";
 
 export function declareUniform(context: Lowering, declaration: Declaration): Lowered {
   const { buffers, quirks } = context;
@@ -157,7 +158,15 @@ export function declareBuffer(context: Lowering, buffer: BufferDecl): void {
   const origin = originOf(context, buffer, annotations, own);
   const all = buffer.members.map((declared) => ({ declared, declaration: declarationOf(context, declared) }));
   // Textures and samplers may stand among the members, though they are not in the buffer.
-  const inside = all.filter(({ declaration }) => !isBound(context, declaration));
+  // Of a struct that has both, the data stays in it.
+  const inside = all.flatMap(({ declared, declaration }) => {
+    if (!isBound(context, declaration)) return { declared, declaration, isWhole: true };
+    const data =
+      declaration.role === undefined && !context.quirks.keepsIllegalForms
+        ? withoutResources(context, declaration.type)
+        : undefined;
+    return data ? { declared, declaration: { ...declaration, type: data }, isWhole: false } : [];
+  });
   const members = blockMembers(
     context,
     outer,
@@ -172,14 +181,23 @@ export function declareBuffer(context: Lowering, buffer: BufferDecl): void {
   const block = variable(context.buffers.anonymousName(), type, outer, Precision.None, position);
   block.origin = origin;
   context.globals.push(block);
-  for (const [index, { declared }] of inside.entries()) {
-    context.variables.set(declared, implicitMember(position, variableNode(position, block), index));
+  const dataOfMixed = new Map<VariableDecl, Expression>();
+  for (const [index, { declared, isWhole }] of inside.entries()) {
+    (isWhole ? context.variables : dataOfMixed).set(
+      declared,
+      implicitMember(position, variableNode(position, block), index),
+    );
     context.input.observer?.lowered(declared, block);
   }
-  for (const { declared, declaration } of all.length > inside.length ? all : NONE) {
+  for (const { declared, declaration } of all) {
     if (context.variables.has(declared)) continue;
     const place = origin?.root && { ...originOfPart(origin, declared.name), register: declaration.origin?.register };
-    context.variables.set(declared, declareUniform(context, { ...declaration, origin: place ?? declaration.origin }));
+    const placed = { ...declaration, origin: place ?? declaration.origin };
+    const data = dataOfMixed.get(declared);
+    context.variables.set(
+      declared,
+      data ? declareMixedUniform(context, placed, data) : declareUniform(context, placed),
+    );
   }
 }
 
