@@ -207,10 +207,6 @@ export class ExpressionNormalizer {
       case Form.Sequence:
         for (const each of node.statements) this.statements.statement(each);
         return node.value ? this.value(node.value) : nothing(node.position);
-      case Form.Assembly:
-        return this.builder.cx.diagnostics.fatal(node.position, "not-differentiable", "'spirv_asm' has no derivative", {
-          hint: "move it to a function of its own, and give that a derivative or call it with 'no_diff'",
-        });
       case Form.Unsupported:
         return this.builder.cx.diagnostics.fatal(node.position, "unsupported", node.message);
       default:
