@@ -126,7 +126,12 @@ function generateBinary(
   const verifies = validates === "by-language" ? compilation.needsLegalizing(stage) : Boolean(validates);
   const options = emitOptions(compilation, generation, group[0]);
   const keepsPositions = verifies || plan?.legalize || backEnd !== undefined;
-  const module = compilation.emit(group, keepsPositions ? { ...options, keepsPositions } : options, plan);
+  const omitsValueNames = plan !== undefined && plan.goal !== "none";
+  const module = compilation.emit(
+    group,
+    keepsPositions ? { ...options, keepsPositions, omitsValueNames } : options,
+    plan,
+  );
   if (module === undefined) return undefined;
   if (legalizes === "all") checkTarget(compilation, module.words, target);
   // Reading a module back only to verify it would cost more than a tenth of the compile.

@@ -23,6 +23,11 @@ export interface Variable {
   specialization: Expression | undefined;
   /** Whether an expression has named it. The tree may not show that, since constants are folded. */
   isNamed: boolean;
+  /**
+   * A local that is assigned once, before every use, or a parameter that is never assigned. It needs no memory, so it is
+   * only a name for that value.
+   */
+  isValue: boolean;
   /** Of a resource, an input or an output that lowering has made. */
   origin: Origin | undefined;
 }
@@ -43,6 +48,7 @@ export function variable(
     value: undefined,
     specialization: undefined,
     isNamed: false,
+    isValue: false,
     origin: undefined,
   };
 }

@@ -13,8 +13,9 @@ export function optimizeBinary(binary: Uint32Array | Uint8Array, plan: Omit<Plan
 
 /** Undefined, with errors, if it cannot be legalized. */
 export function optimizeStage(plain: Binary, plan: Plan, diagnostics: Diagnostics): Generated | undefined {
-  if (plan.goal === "none" && !plan.stripDebug && isPlainlyLegal(plain.words)) return plain;
-  const { binary, module, violations } = optimizeSpirv(plain, plan);
+  const legalize = plan.legalize && !isPlainlyLegal(plain.words);
+  if (plan.goal === "none" && !plan.stripDebug && !legalize) return plain;
+  const { binary, module, violations } = optimizeSpirv(plain, { ...plan, legalize });
   const reported = new Set<string>();
   for (const { culprit, message, hint, isFatal } of violations) {
     if (reported.has(culprit.position + message)) continue;

@@ -73,6 +73,11 @@ export class ModuleBuilder {
     return bound - 1;
   }
 
+  /** The next id. */
+  get bound(): Id {
+    return this.valueTypes.length;
+  }
+
   typeOf(value: Id): SpirvType {
     const type = this.valueTypes[value];
     if (type === undefined) throw new Error(`id ${value} is not a value`);

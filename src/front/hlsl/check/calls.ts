@@ -13,13 +13,14 @@ import {
   type FunctionDecl,
   isOutput,
   isRequirement,
+  Usage,
   type VariableDecl,
   type WrittenType,
 } from "../program/declarations.ts";
 import { moduleOf } from "../program/scope.ts";
 import { INT_TY, isExistential, isOpenArray, Kind, type Term, type Ty } from "../program/terms.ts";
 import { Modifier } from "../syntax/modifiers.ts";
-import { type CallSyntax, type ExpressionSyntax, NONE, pathOf } from "../syntax/nodes.ts";
+import { type CallSyntax, type ExpressionSyntax, hasAttribute, NONE, pathOf } from "../syntax/nodes.ts";
 import { selfValue } from "./access.ts";
 import { callIntrinsicFunction, isBuiltInExactly } from "./builtin-calls.ts";
 import { callBuiltInMethod } from "./builtin-methods.ts";
@@ -38,7 +39,7 @@ import { type Functions, functionsMeaning, isError, isValue, Meant, meaningOf, r
 import { isLiteral } from "./numbers.ts";
 import { type Candidate, type Choice, chooseOverload, reportChoice } from "./overloads.ts";
 import { elementsOfPack, gatherPack } from "./packs.ts";
-import { notePassing, passSelf, requireAssignable } from "./places.ts";
+import { markUsage, notePassing, passSelf, requireAssignable } from "./places.ts";
 import { checkMeasure, MEASURES } from "./sizes.ts";
 import { identityArguments, substitute } from "./substitution.ts";
 import { instantiateFunction } from "./templates.ts";
@@ -308,6 +309,8 @@ export function passArguments(
     const argument = args[next++];
     if (argument === undefined) return defaultArgument(cx, position, parameter, type, typeArgs);
     if (!isOutput(parameter)) {
+      // Inline SPIR-V may write through it.
+      if (hasAttribute(parameter.attributes, "vk::ext_reference")) markUsage(argument, Usage.Written);
       if (parameter.modifiers & (Modifier.GroupShared | Modifier.Reference)) notePassing(argument, parameter);
       return requireType(cx, argument, type);
     }

@@ -37,7 +37,7 @@ import type { HlslObserver } from "../program/observer.ts";
 import type { Generics, Scope, Symbols } from "../program/scope.ts";
 import { ERROR_TY, type Term, TermTable, type Ty } from "../program/terms.ts";
 import { type Named, NONE } from "../syntax/nodes.ts";
-import type { Conformance } from "./linking.ts";
+import type { Conformance, GenericFunction } from "./linking.ts";
 
 /** A declaration as a lookup finds it, with the arguments of the generics around it. */
 export interface Found {
@@ -80,6 +80,7 @@ export class Checker {
   readonly structs: StructDecl[] = [];
   readonly targets: Named[] = [];
   conformances: readonly Conformance[] = NONE;
+  genericEntryPoints: readonly GenericFunction[] = NONE;
   usesCounters = false;
   /** What `[[vk::global_cbuffer_binding]]` says. */
   globalsSlot: Slot | undefined = undefined;

@@ -60,7 +60,8 @@ export function declareSpecializations(checker: Checker, root: Scope, declaratio
       declarations,
     );
   }
-  for (const generic of declarations.filter((each) => isGenericEntryPoint(checker, root, each))) {
+  checker.genericEntryPoints = declarations.filter((each) => isGenericEntryPoint(checker, root, each));
+  for (const generic of checker.genericEntryPoints) {
     const { parameters } = generic.syntax.generics;
     const keys = parameters.map(({ name }, i) => (values.has(name) ? name : `${i}`));
     for (const key of keys) unused.delete(key);
@@ -89,11 +90,12 @@ function definitionSyntax(
     : variablesSyntax(NONE, typeSyntax(value, modifiers), [plainDeclarator(position, name)], true);
 }
 
-type GenericFunction = FunctionDecl & { readonly syntax: FunctionSyntax };
+export type GenericFunction = FunctionDecl & { readonly syntax: FunctionSyntax };
 
-export function isGenericEntryPoint({ options }: Checker, root: Scope, declared: Decl): declared is GenericFunction {
+function isGenericEntryPoint({ options }: Checker, root: Scope, declared: Decl): declared is GenericFunction {
+  if (declared.kind !== DeclKind.Function || declared.arity === 0 || moduleOf(declared.scope.unit) !== root.unit)
+    return false;
   const { name, attributes, scope } = declared;
-  if (declared.kind !== DeclKind.Function || declared.arity === 0 || moduleOf(scope.unit) !== root.unit) return false;
   const names = options.entryPoints?.map((each) => each.name) ?? [options.sourceEntryPoint];
   return hasAttribute(attributes, "shader") || names.includes(scope.prefix + name);
 }

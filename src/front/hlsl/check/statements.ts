@@ -20,7 +20,7 @@ import {
   sequenceExpr,
   variableExpr,
 } from "../program/code.ts";
-import { CONSTRUCTOR, Usage } from "../program/declarations.ts";
+import { CONSTRUCTOR, DeclKind, Usage } from "../program/declarations.ts";
 import { NOT_GENERIC } from "../program/scope.ts";
 import { quote, spell } from "../program/spelling.ts";
 import { BOOL_TY, ERROR_TY, INT_TY, Kind, LIST_TY, type Term, VOID_TY } from "../program/terms.ts";
@@ -46,7 +46,7 @@ import { checkUsing, lookUp, Want } from "./lookup.ts";
 import { requireCondition } from "./operators.ts";
 import { stableValue } from "./places.ts";
 import { checkCatch, throwStmt } from "./throwing.ts";
-import { declareLocals } from "./variables.ts";
+import { declareLocals, markEarlyUse } from "./variables.ts";
 
 export function checkStatements(cx: Context, list: readonly StatementSyntax[]): Stmt[] {
   const statements: Stmt[] = [];
@@ -219,6 +219,7 @@ function checkSwitch(cx: Context, { position, attributes, selector: syntax, body
   for (const each of body.statements) {
     if (each.kind !== Syntax.Case) {
       const statement = checkStatement(cx, each);
+      if (statement?.kind === Form.Declare) statement.variables.forEach(markEarlyUse);
       // What comes before the first label is never reached.
       if (seen.size === 0 && statement !== undefined && !cx.dialect.isSlang)
         cx.error(each.position, "bad-switch", "a switch must start with a label");
@@ -270,6 +271,7 @@ function leakVariables(cx: Context): void {
     const [earlier] = dialect.leaksLoopVariables === "always" ? NONE : lookUp(cx, name, Want.Any);
     cx.scope = scope;
     if (earlier !== undefined && !(outer.symbols?.has(name) && earlier.declared.scope !== outer)) continue;
+    for (const each of variables) if (each.kind === DeclKind.Variable) markEarlyUse(each);
     outer.symbols ??= new Map();
     outer.symbols.set(name, [...variables]);
   }

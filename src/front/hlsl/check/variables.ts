@@ -17,6 +17,7 @@ import {
   isRequirement,
   madeVariable,
   Progress,
+  Usage,
   type VariableDecl,
   variableDecl,
   type WrittenType,
@@ -349,11 +350,17 @@ export function declareLocals(cx: Context, syntax: VariablesSyntax): DeclareStmt
     if (isEarly) bindLocal(checker, variable);
     const value = checkInitializer(cx, variable);
     if (!isEarly) bindLocal(checker, variable);
+    if (variable.usage & Usage.Named) markEarlyUse(variable);
     if (variable.modifiers & Modifier.Const) variable.initializer = value;
     variables[i] = variable;
     values[i] = value;
   }
   return { kind: Form.Declare, position: syntax.position, variables, values };
+}
+
+/** It can be named where its initializer has not run, so that is a write like any other. */
+export function markEarlyUse(variable: VariableDecl): void {
+  variable.usage |= Usage.Written;
 }
 
 function bindLocal(checker: Checker, variable: VariableDecl): void {

@@ -5,7 +5,6 @@ import { NOWHERE } from "../../../core/source/sources.ts";
 import { Stage } from "../../../core/source/stage.ts";
 import { attributeValues } from "../check/annotations.ts";
 import { type Checker, Context } from "../check/context.ts";
-import { isGenericEntryPoint } from "../check/linking.ts";
 import { lookUp, Want } from "../check/lookup.ts";
 import { DeclKind, emptyCode, type FunctionDecl } from "../program/declarations.ts";
 import type { Attribute, EntryPoint } from "../program/program.ts";
@@ -74,9 +73,9 @@ export function chooseEntryPoints(checker: Checker, root: Scope): EntryPoint[] {
     }
     return [entryPoint(checker, own ?? options.stage, wish.name, named)];
   };
-  for (const generic of [...checker.declarer.globals.values()].flat()) {
+  for (const generic of checker.genericEntryPoints) {
     const isWanted = wishes.some(({ takesMarked, sourceName }) => takesMarked || sourceName === generic.name);
-    if (isWanted && !byName.has(generic.name) && !needsNoEntryPoint && isGenericEntryPoint(checker, root, generic))
+    if (isWanted && !byName.has(generic.name) && !needsNoEntryPoint)
       diagnostics.error(
         generic.position,
         "entry-point",

@@ -1,7 +1,7 @@
 // Calls of the user's functions.
 
 import type { CallNode, Expression } from "../../../core/tree/nodes.ts";
-import type { Parameter } from "../../../core/tree/symbols.ts";
+import type { Variable } from "../../../core/tree/symbols.ts";
 import { Flag, hasFlag, isOutputParameter, Storage } from "../../../core/types/qualifier.ts";
 import { FUNCTION } from "../../../core/types/type.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
@@ -47,7 +47,7 @@ export function emitCall(e: Emitter, node: CallNode): Id {
  * glslang reads the variables among the arguments only after it has evaluated all the others. GLSL goes from left to
  * right, so where that can matter, as in `f(i, i++)`, the variable is read at once.
  */
-function argumentPlace(e: Emitter, args: readonly Expression[], index: number, parameter: Parameter): Place {
+function argumentPlace(e: Emitter, args: readonly Expression[], index: number, parameter: Variable): Place {
   const passing = passingOf(e, parameter);
   const isCopiedIn = passing === Passing.Copy && !isOutputParameter(parameter.qualifier);
   const isReadNow = passing === Passing.Value || (isCopiedIn && isOverwrittenLater(e, args, index));
@@ -55,7 +55,7 @@ function argumentPlace(e: Emitter, args: readonly Expression[], index: number, p
 }
 
 /** The operand for one argument, whose parameter has the SPIR-V type `type`. */
-function pass(e: Emitter, arg: Expression, place: Place, parameter: Parameter, type: SpirvType): Id {
+function pass(e: Emitter, arg: Expression, place: Place, parameter: Variable, type: SpirvType): Id {
   const marks = precisionMarks(parameter.precision);
   switch (passingOf(e, parameter)) {
     case Passing.Reference:

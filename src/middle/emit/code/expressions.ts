@@ -14,13 +14,13 @@ import {
   type VariableNode,
 } from "../../../core/tree/nodes.ts";
 import { isStep, Operator } from "../../../core/tree/operators.ts";
+import type { Variable } from "../../../core/tree/symbols.ts";
 import { Basic, isUnsigned, traits } from "../../../core/types/basic.ts";
 import { isExtendedVector } from "../../../core/types/extended.ts";
 import { isSpecConstant, TEMPORARY } from "../../../core/types/qualifier.ts";
 import { isNumeric } from "../../../core/types/queries.ts";
 import { TypeKind, UINT } from "../../../core/types/type.ts";
-import type { Id } from "../../../spirv/builder/words.ts";
-import { NO_ID } from "../../../spirv/builder/words.ts";
+import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
 import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { constantOf } from "../declare/constants.ts";
 import { isTransposed } from "../declare/matrix-types.ts";
@@ -306,7 +306,8 @@ function applyTo(e: Emitter, node: BinaryNode | AssignNode, left: Id, right: Id)
 }
 
 function emitAssignment(e: Emitter, node: AssignNode): Id {
-  if (node.operator === Operator.Assign && isPlainLocal(node.left)) return assignLocal(e, node, node.left);
+  if (node.operator === Operator.Assign && isPlainLocal(node.left))
+    return node.left.variable.isValue ? bindValue(e, node.right, node.left.variable) : assignLocal(e, node, node.left);
   const place = emitPlace(e, node.left);
   let value = emitValue(e, node.right);
   e.code.position = node.position;
@@ -317,6 +318,15 @@ function emitAssignment(e: Emitter, node: AssignNode): Id {
 
 function isPlainLocal(node: Expression): node is VariableNode {
   return node.kind === NodeKind.Variable && node.qualifier === TEMPORARY && isNumeric(node.type);
+}
+
+function bindValue(e: Emitter, right: Expression, variable: Variable): Id {
+  const earlier = e.builder.bound;
+  const value = emitValue(e, right);
+  e.variables.set(variable, value);
+  const isOwn = value >= earlier && right.kind !== NodeKind.Assign && !e.constants.isConstant(value);
+  if (isOwn && !e.options.omitsValueNames) e.builder.annotations.name(value, variable.name);
+  return value;
 }
 
 /** The commonest assignment, which needs no place. */

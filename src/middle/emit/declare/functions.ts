@@ -2,7 +2,7 @@
 
 import { Limit } from "../../../core/source/limits.ts";
 import type { FunctionNode } from "../../../core/tree/nodes.ts";
-import type { Parameter } from "../../../core/tree/symbols.ts";
+import type { Variable } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { isOutputParameter, Storage } from "../../../core/types/qualifier.ts";
 import { containsOpaque, isNumeric, isRayState } from "../../../core/types/queries.ts";
@@ -32,7 +32,7 @@ export enum Passing {
   Value,
 }
 
-export function passingOf({ module }: Emitter, { type, qualifier }: Parameter): Passing {
+export function passingOf({ module }: Emitter, { type, qualifier, isValue }: Variable): Passing {
   // The object of a method is not copied.
   const isShared = module.conventions.copiesHandles
     ? (type.basic === Basic.Block && !isOutputParameter(qualifier)) ||
@@ -40,7 +40,7 @@ export function passingOf({ module }: Emitter, { type, qualifier }: Parameter): 
       qualifier.storage === Storage.Temporary
     : !isNumeric(type) && containsOpaque(type);
   if (isShared) return Passing.Reference;
-  return qualifier.storage === Storage.ReadOnly ? Passing.Value : Passing.Copy;
+  return isValue || qualifier.storage === Storage.ReadOnly ? Passing.Value : Passing.Copy;
 }
 
 export function declareFunction(e: Emitter, node: FunctionNode): DeclaredFunction {
@@ -71,7 +71,7 @@ function declaredFunction(node: FunctionNode, spirv: SpirvFunction): DeclaredFun
   return { node, spirv, globalWrites: undefined, globals: undefined, dependsOnStage: false };
 }
 
-function parameterType(e: Emitter, parameter: Parameter): SpirvType {
+function parameterType(e: Emitter, parameter: Variable): SpirvType {
   const type = declaredType(e, parameter.type, parameter.qualifier);
   e.builder.narrowTypes.requireArithmetic(type.contents);
   switch (passingOf(e, parameter)) {

@@ -4,7 +4,7 @@
 import { DebugOp, Op } from "../../../spirv/generated/enums.ts";
 import { jump, moveExit, renamePredecessors } from "../../ir/branches.ts";
 import type { CallGraph } from "../../ir/call-graph.ts";
-import { cloneBlocks } from "../../ir/clone.ts";
+import { cloneBlocks, cloneCode } from "../../ir/clone.ts";
 import { applyEdits } from "../../ir/edit.ts";
 import { branchTo, store } from "../../ir/factory.ts";
 import { analyzeFlow } from "../../ir/flow.ts";
@@ -28,11 +28,16 @@ export function inlineCalls(context: Context, graph: CallGraph, chosen: Readonly
   context.module.functions = context.module.functions.filter((func) => kept.has(func));
 }
 
+function isCall({ op }: Instruction): boolean {
+  return op === Op.FunctionCall;
+}
+
 class Inliner {
   /** Those still to be searched for calls are at the end. */
   private readonly blocks: Block[];
   /** For each block that was split, the part that now has its exit. */
   private readonly tails = new Map<Block, Block>();
+  private hasInlined = false;
 
   constructor(
     private readonly caller: Func,
@@ -46,14 +51,17 @@ class Inliner {
 
   run(): void {
     for (let i = 0; i < this.blocks.length; i++) this.expand(this.blocks[i]);
-    if (this.tails.size === 0) return;
-    renamePredecessors(this.blocks, this.tails);
-    analyzeFlow(this.caller, this.context.factory);
-    applyEdits(this.caller);
+    if (this.tails.size > 0) {
+      renamePredecessors(this.blocks, this.tails);
+      analyzeFlow(this.caller, this.context.factory);
+    }
+    if (this.hasInlined || this.tails.size > 0) applyEdits(this.caller);
   }
 
   private expand(block: Block): void {
-    const { body } = block;
+    const body = block.body.some(isCall) ? this.withStraightCallees(block.body) : undefined;
+    if (body === undefined) return;
+    block.body = body;
     let current = block;
     let start = 0;
     for (let i = 0; i < body.length; i++) {
@@ -71,6 +79,43 @@ class Inliner {
     if (current === block) return;
     current.body = body.slice(start);
     this.tails.set(block, current);
+  }
+
+  /** Most callees are one block, whose code can stand in the caller's own.  */
+  private withStraightCallees(code: readonly Instruction[]): Instruction[] {
+    const into: Instruction[] = [];
+    const { factory } = this.context;
+    // What is still to be looked at, last first. The callees may nest deeply.
+    const waiting = code.toReversed();
+    for (let each = waiting.pop(); each !== undefined; each = waiting.pop()) {
+      const callee = isCall(each) ? this.graph.calleeOf(each) : undefined;
+      if (callee === undefined || callee.blocks.length > 1 || !this.chosen.has(callee) || !isReturn(callee.blocks[0])) {
+        into.push(each);
+        continue;
+      }
+      const [{ body, exit }] = callee.blocks;
+      const values = this.bind(each, callee, into);
+      const copies = cloneCode(body, values, factory);
+      for (let i = copies.length - 1; i >= 0; i--) if (!isFunctionDefinition(copies[i])) waiting.push(copies[i]);
+      if (exit.args.length > 0) each.replacement = values.get(exit.args[0]) ?? exit.args[0];
+      this.hasInlined = true;
+    }
+    return into;
+  }
+
+  /** Gives what stands for the callee's parameters and variables. `code` gets what initializes those. */
+  private bind(call: Instruction, callee: Func, code: Instruction[]): Map<Instruction, Instruction> {
+    const values = new Map<Instruction, Instruction>();
+    for (let i = 0; i < callee.parameters.length; i++) values.set(callee.parameters[i], call.args[i + 1]);
+    for (const variable of callee.variables) {
+      const copy = this.context.factory.copy(variable);
+      // An initializer holds for each call.
+      const initializer = copy.op === Op.Variable ? copy.args.pop() : undefined;
+      if (initializer !== undefined) code.push(store(copy, initializer));
+      values.set(variable, copy);
+      this.caller.variables.push(copy);
+    }
+    return values;
   }
 
   private fitsIn(block: Block, callee: Func): boolean {
@@ -96,16 +141,7 @@ class Inliner {
   /** Gives the block that goes on after the call, and has the exit that `before` had. */
   private splice(before: Block, call: Instruction, callee: Func, isInContinuing: boolean): Block {
     const { factory } = this.context;
-    const values = new Map(callee.parameters.map((parameter, i) => [parameter, call.args[i + 1]]));
-    for (const variable of callee.variables) {
-      const copy = factory.copy(variable);
-      // An initializer holds for each call.
-      const initializer = copy.op === Op.Variable ? copy.args.pop() : undefined;
-      if (initializer !== undefined) before.body.push(store(copy, initializer));
-      values.set(variable, copy);
-      this.caller.variables.push(copy);
-    }
-    const copies = cloneBlocks(callee.blocks, values, factory);
+    const copies = cloneBlocks(callee.blocks, this.bind(call, callee, before.body), factory);
     for (const copy of copies) copy.body = copy.body.filter((each) => !isFunctionDefinition(each));
     const after = factory.block();
     moveExit(before, after);

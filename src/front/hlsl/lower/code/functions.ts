@@ -50,6 +50,7 @@ import { lowerAll, lowerExpression, lowerFor } from "./expressions.ts";
 import { isDirect, Outputs, placeOf } from "./places.ts";
 import { type Reference, referenceTo, wantsReference } from "./references.ts";
 import { lowerBlock } from "./statements.ts";
+import { needsNoMemory } from "./variables.ts";
 
 /** How a parameter, or the object, is given to an instance: as a place, or as a value of another type than it declares. */
 type Passing = Reference | Type | undefined;
@@ -97,6 +98,7 @@ export function newInstance(
       declared === self && familyOf(self.type) !== "buffer"
         ? variable("@this", lowerType(context, self.type), TEMPORARY, Precision.None, position)
         : parameterVariable(context, declared, passing);
+    made.isValue = declared !== self && needsNoMemory(context, definition, declared);
     locals.set(declared, made);
     parameters.push(made);
     if (context.buffers.hasCounter(made.type)) parameters.push(context.buffers.addCounter(made, NO_LAYOUT));
@@ -131,7 +133,7 @@ export function newInstance(
     definition,
     signature,
     variables,
-    frame: { node, locals, calls: node.calls, requirements: [] },
+    frame: { definition, node, locals, calls: node.calls, requirements: [] },
     isLowered: false,
   };
   nodes.set(signature, instance);

@@ -27,8 +27,8 @@ import { contains } from "../../../../core/types/queries.ts";
 import { BOOL, STRING, TypeKind } from "../../../../core/types/type.ts";
 import { StorageClass } from "../../../../spirv/generated/enums.ts";
 import type { DeclareStmt, Expr } from "../../program/code.ts";
-import { Home, Usage, type VariableDecl } from "../../program/declarations.ts";
-import { STRING_TY } from "../../program/terms.ts";
+import { type FunctionDecl, Home, Usage, type VariableDecl } from "../../program/declarations.ts";
+import { Kind, STRING_TY } from "../../program/terms.ts";
 import { Modifier } from "../../syntax/modifiers.ts";
 import { declareBuffer, declareUniform } from "../resources/uniforms.ts";
 import { assign } from "../values/assignments.ts";
@@ -199,6 +199,19 @@ export function lowerDeclaration(context: Lowering, { variables, values }: Decla
   return sequence;
 }
 
+/** Whether a local or a parameter keeps its first value. Only in a function of the source has the checker seen every write. */
+export function needsNoMemory(
+  { quirks, options }: Lowering,
+  owner: FunctionDecl | undefined,
+  declared: VariableDecl,
+): boolean {
+  const { type, usage, modifiers } = declared;
+  if (quirks.keepsIllegalForms || options.keepsDeclarations || owner?.syntax === undefined) return false;
+  const isPlain =
+    type.kind <= Kind.Vector && precisionOf(type) === Precision.None && modifiers <= (Modifier.In | Modifier.Const);
+  return isPlain && !(usage & Usage.Written);
+}
+
 function lowerLocal(context: Lowering, declared: VariableDecl, value: Expr | undefined): Statement | undefined {
   const made = newVariable(
     context,
@@ -206,6 +219,8 @@ function lowerLocal(context: Lowering, declared: VariableDecl, value: Expr | und
     declared.type === STRING_TY ? Storage.Const : storageOf(context, declared),
   );
   context.frame.locals.set(declared, made);
+  made.isValue =
+    value !== undefined && made.qualifier === TEMPORARY && needsNoMemory(context, context.frame.definition, declared);
   // For a debugger, a local that takes no code is mentioned. The type of a texture is not settled until it is used.
   const isMentioned = context.options.keepsDeclarations && !holdsResource(context, made.type) && made.type !== STRING;
   return initialize(context, declared, made, value) ?? (isMentioned ? variableNode(made.position, made) : undefined);

@@ -117,6 +117,7 @@ export type Lowered = Variable | Expression;
 
 /** A function, or the initializer of a global. */
 export interface Frame {
+  readonly definition: FunctionDecl | undefined;
   readonly node: FunctionNode | undefined;
   readonly locals: Map<VariableDecl, Lowered>;
   readonly calls: CallNode[];
@@ -124,8 +125,9 @@ export interface Frame {
   readonly requirements: (() => void)[];
 }
 
-export function newFrame(node?: FunctionNode): Frame {
-  return { node, locals: new Map(), calls: node?.calls ?? [], requirements: [] };
+/** For code that is in no function of the source. */
+export function newFrame(): Frame {
+  return { definition: undefined, node: undefined, locals: new Map(), calls: [], requirements: [] };
 }
 
 /** A function, as it is lowered for one way of being given its arguments. */
