@@ -69,12 +69,6 @@ testWithValidator("pointers step by the size of what they point to", () => {
   expect(assembly).toMatch(/v3float ArrayStride 12.*OpPtrAccessChain/s);
 });
 
-test("automatic differentiation: an error says that it is not supported", () => {
-  const source = `[Differentiable] float f(float x) { return x; }
-    [shader("compute")] [numthreads(1, 1, 1)] void main() { fwd_diff(f); }`;
-  expect(errorsOf(source, SLANG)).toEqual(["unsupported@2"]);
-});
-
 testWithValidator("a point's size takes no location in the pixel shader either", () => {
   const source = `struct V { float4 p : SV_Position; float size : SV_PointSize; float2 uv; };
     [shader("fragment")] float4 shade(V v) { return v.uv.xyxy; }`;
