@@ -229,6 +229,14 @@ describe("GLSL", () => {
 });
 
 describe("HLSL", () => {
+  test("a number is stored without a conversion", () => {
+    const source = fragment(
+      "counts[1] = 128; counts[2] = -1; color = v;",
+      "layout(binding = 0) buffer B { int counts[]; };",
+    );
+    expect(textOf(source, hlsl()).code).toMatch(/Store\(4, 128u\);\s+\w+\.Store\(8, uint\(-1\)\);/);
+  });
+
   test("a binding is a register, a set is a space, and each member has its offset", () => {
     const text = textOf(fragment("color = texture(map, v.xy) * scene.gain + scene.turn[1].x;", MAP + SCENE), hlsl());
     expect(text.code).toContain(

@@ -265,7 +265,9 @@ export function bitcast(w: CWriter, to: Type, from: Type, value: Expression): Ex
   if (to === from) return value;
   if (widthOf(to) === widthOf(from)) {
     const areIntegers = scalarOf(to).op === Op.TypeInt && scalarOf(from).op === Op.TypeInt;
-    return areIntegers ? w.convert(to, value) : w.reinterpret(to, from, value);
+    if (!areIntegers) return w.reinterpret(to, from, value);
+    const isPlainNumber = to.op === Op.TypeInt && isSigned(from) && /^\d+$/.test(value.text);
+    return isPlainNumber ? numberLiteral(w, to, BigInt(value.text)) : w.convert(to, value);
   }
   const [toBits, fromBits] = [withSign(w, to, false), withSign(w, from, false)];
   const [wide, narrow] = widthOf(to) < widthOf(from) ? [to, from] : [from, to];
