@@ -46,6 +46,11 @@ export const SHAPES = {
       each(n, () => "v = f(v);"),
       "vec4 f(vec4 a) { if (a.x > 0.0) return a; return a * u; }",
     ),
+  functions: (n) =>
+    glsl(
+      each(n, (i) => `v = f${i}(v);`),
+      each(n, (i) => `vec4 f${i}(vec4 a) { vec4 b = a * u; return b + ${i}.0; }`),
+    ),
   depth: (n) =>
     glsl(
       `v = f${n}(v);`,
@@ -71,6 +76,31 @@ export const SHAPES = {
 const kernel = (declarations, body) => `RWStructuredBuffer<float> o; ${declarations}
 [numthreads(1, 1, 1)] void main() { float v = 0; ${body} o[0] = v; }`;
 const HLSL = "compile - --language hlsl -HV 2021 -o -";
+const SLANG = "compile - --language slang --stage compute -o -";
+const WGSL = "compile - --language wgsl -o -";
+
+const wgsl = (declarations, body) => `@group(0) @binding(0) var<storage, read_write> o: array<f32>; ${declarations}
+@compute @workgroup_size(1) fn main() { var v = o[1]; ${body} o[0] = v; }`;
+
+const implementations = (n) => `interface I { float f(float x); }
+${each(n, (i) => `struct S${i} : I { float a; float f(float x) { return x * a + ${i}; } }`)}`;
+
+/** Both derivatives of a function with that body. */
+const derivatives = (declarations, body) =>
+  kernel(
+    `${declarations} [Differentiable] float f(float x) { float y = x; ${body} return y; }`,
+    "var p = diffPair(o[1]); bwd_diff(f)(p, 1.0); v = p.d + fwd_diff(f)(diffPair(o[2], 1.0)).d;",
+  );
+
+/** Each back end gets a long block, many blocks, many ways out of a loop, many functions and a wide struct. */
+const BACK_END_SHAPES = Object.fromEntries(
+  ["wgsl", "glsl", "hlsl", "metal"].flatMap((language) =>
+    ["straight", "branches", "breaks", "functions", "members"].map((shape) => [
+      `${language}:${shape}`,
+      (n) => [`compile - --stage fragment --to ${language} -o -`, SHAPES[shape](n)],
+    ]),
+  ),
+);
 
 /** For a whole run of the command: its arguments, and the source that it reads. */
 export const COMMAND_SHAPES = {
@@ -115,4 +145,77 @@ export const COMMAND_SHAPES = {
       each(n, (i) => `B${i} b${i}; b${i}.m${i} = v; v += b${i}.m${i};`),
     ),
   ],
+  generics: (n) => [
+    SLANG,
+    kernel(
+      `${implementations(n)} float g<T : I>(T t, float x) { return t.f(x); }`,
+      each(n, (i) => `v = g(S${i}(v), v);`),
+    ),
+  ],
+  "generic-values": (n) => [
+    SLANG,
+    kernel(
+      "struct S<let N : int> { float a; float f() { return a + N; } }",
+      each(n, (i) => `v = S<${i}>(v).f();`),
+    ),
+  ],
+  extensions: (n) => [
+    SLANG,
+    kernel(
+      each(n, (i) => `struct S${i} { float a; } extension S${i} { float f() { return a + ${i}; } }`),
+      each(n, (i) => `v = S${i}(v).f();`),
+    ),
+  ],
+  dispatch: (n) => [SLANG, kernel(`${implementations(n)} StructuredBuffer<I> all;`, "v = all[0].f(o[1]);")],
+  "diff-straight": (n) => [
+    SLANG,
+    derivatives(
+      "",
+      each(n, (i) => `y = sin(y) * x + ${i};`),
+    ),
+  ],
+  "diff-branches": (n) => [
+    SLANG,
+    derivatives(
+      "",
+      each(n, (i) => `if (y > ${i}) y *= x;`),
+    ),
+  ],
+  "diff-loops": (n) => [
+    SLANG,
+    derivatives(
+      "",
+      each(n / 4, () => "[MaxIters(4)] for (int i = 0; i < 4; i++) y *= x;"),
+    ),
+  ],
+  "diff-calls": (n) => [
+    SLANG,
+    derivatives(
+      each(n / 2, (i) => `[Differentiable] float g${i}(float x) { return x * x + ${i}; }`),
+      each(n / 2, (i) => `y = g${i}(y);`),
+    ),
+  ],
+  "wgsl-lets": (n) => [
+    WGSL,
+    wgsl(
+      "",
+      each(n, (i) => `let a${i} = v * ${i}; v += a${i};`),
+    ),
+  ],
+  // The analysis of uniformity follows each variable through each branch.
+  "wgsl-branches": (n) => [
+    WGSL,
+    wgsl("", `workgroupBarrier(); ${each(n, (i) => `var a${i} = v; if v > ${i} { a${i} = 1; } v += a${i};`)}`),
+  ],
+  "wgsl-functions": (n) => [
+    WGSL,
+    wgsl(
+      each(
+        n,
+        (i) => `fn f${i}(p: ptr<function, f32>) { *p += g${i} + c${i}; } var<private> g${i}: f32; const c${i} = ${i};`,
+      ),
+      each(n, (i) => `f${i}(&v);`),
+    ),
+  ],
+  ...BACK_END_SHAPES,
 };

@@ -55,7 +55,7 @@ function reportCommand(name) {
   const rounds = Array.from({ length: ROUNDS }, () => runs.map(runCommand));
   const [small, large] = runs.map((_, i) => Math.min(...rounds.map((round) => round[i].time)));
   const growth = rounds[0][1].bytes / rounds[0][0].bytes;
-  console.log(`${name.padEnd(16)}${large.toFixed(0)} ms, x${(large / small).toFixed(1)}; output x${growth.toFixed(1)}`);
+  console.log(`${name.padEnd(18)}${large.toFixed(0)} ms, x${(large / small).toFixed(1)}; output x${growth.toFixed(1)}`);
   if (large / small <= TIME.mostRatio && growth <= STEPS.mostRatio) return;
   console.log("  TOO STEEP");
   process.exitCode = 1;
