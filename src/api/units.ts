@@ -160,7 +160,8 @@ function preludeOf(given: UnitOptions["prelude"]): PreludeChoice {
   throw badOption("prelude", `${listed(PRELUDE_NAMES)} or { path, source }`, given);
 }
 
-function hlslOptions(common: Common, { options, hlsl, hasStage }: Given, isSlang: boolean): FrontEndOptions["hlsl"] {
+function hlslOptions(common: Common, given: Given, isSlang: boolean): FrontEndOptions["hlsl"] {
+  const { operation, options, hlsl, hasStage } = given;
   return Object.assign(common, hlsl, {
     isSlang,
     definesDxcMacros: true,
@@ -171,6 +172,8 @@ function hlslOptions(common: Common, { options, hlsl, hasStage }: Given, isSlang
     raisesTarget: options.target === undefined && options.spirvVersion === undefined,
     infersStage: !hasStage,
     infersEntryPoints: options.entry === undefined,
+    // A module of Slang can be checked by itself.
+    needsNoEntryPoint: isSlang && operation === "check" && !hasStage && options.entry === undefined,
     keepsInterface: Boolean(options.reflect),
   });
 }

@@ -177,3 +177,12 @@ test.each([
   expect(attempt).toThrow(TypeError);
   expect(attempt).toThrow(`'${name}'`);
 });
+
+test("a module of Slang is checked without an entry point, unless one is asked for", () => {
+  const library = "interface I { float f(); }\npublic float g<T : I>(T t) { return t.f(); }\n";
+  const lines = (source) => check(source, { language: "slang" }).diagnostics.map(({ line }) => line);
+  expect(lines(library)).toEqual([]);
+  expect(lines(library.replace("t.f", "t.h"))).toEqual([2]);
+  expect(check(library, { language: "slang", entry: "shade" }).ok).toBe(false);
+  expect(compile(library, { language: "slang" }).ok).toBe(false);
+});

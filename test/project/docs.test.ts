@@ -74,11 +74,11 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))("each command of 
 
 const OPERATION = /\b(compile|compileProgram|check|reflect|optimize)\(/;
 const SOURCES = { "docs/hlsl.md": HLSL, "docs/reflection.md": HLSL, "docs/wgsl-source.md": WGSL };
-const libraryExamples = pages
+const apiExamples = pages
   .filter((page) => /^(README|docs\/(?!architecture))/.test(page))
   .flatMap((page) => blocksOf(page, /^[jt]s$/).flatMap((text) => (OPERATION.test(text) ? [[page, text]] : [])));
 
-test.each(libraryExamples)("example %# of the library, in %s, runs and its shader compiles", async (page, text) => {
+test.each(apiExamples)("example %# of the library, in %s, runs and its shader compiles", async (page, text) => {
   const results = [];
   const watched = (module) =>
     Object.fromEntries(
@@ -145,6 +145,6 @@ const libraryExamples = [...read("docs/slang-library.md").matchAll(/```slang\n(.
 test.each(libraryExamples.map((text) => [text.split("\n")[0], text]))(
   "the example of Slang's library that starts %s compiles",
   (_, text) => {
-    expect(compile(text, { language: "slang" }).diagnostics).toEqual([]);
+    expect(library.compile(text, { language: "slang" }).diagnostics).toEqual([]);
   },
 );

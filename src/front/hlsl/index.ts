@@ -74,11 +74,10 @@ function compileChecked(
   const { options, observer } = checker;
   const { needsNoCode = false, keepsInterface = false, hasSlangLayout = false } = options;
   const isChecked = checker.diagnostics.errorCount === earlierErrors;
-  // Without an entry point, the linker lists the functions that there are.
+  // Without an entry point, the linker lists the functions that there are, and so does a tree. Reflection needs none.
+  const hasOnlyFunctions = entryPoints[0].function === undefined && !(options.needsNoEntryPoint && keepsInterface);
   const keepsUnreached =
-    options.keepsUnreached ||
-    root.unit.syntax.dialect.quirks.keepsUnreachedCode ||
-    (entryPoints[0].function === undefined && !options.needsNoEntryPoint);
+    options.keepsUnreached || root.unit.syntax.dialect.quirks.keepsUnreachedCode || hasOnlyFunctions;
   // After an error only a tree is wanted, and only by some. For reflection alone, what cannot be compiled is no error.
   const diagnostics = isChecked && !needsNoCode ? checker.diagnostics : new Diagnostics();
   const program =
@@ -97,6 +96,7 @@ function compileChecked(
         )
       : undefined;
   const modules = lowered ?? entryPoints.map(({ stage, name }) => emptyStage(options, stage, name, sources));
+  if (hasOnlyFunctions && options.needsNoEntryPoint) modules[0].isLibrary = true;
   if (record === undefined) return modules;
 
   const isCompiled = !needsNoCode || !diagnostics.all.some(({ code }) => code === "unsupported");
