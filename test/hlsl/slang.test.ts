@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { compile } from "../../src/api/index.ts";
 import { testOnDevice } from "../run/harness.ts";
 import { testWithValidator } from "../support.ts";
-import { assemblyOf, errorsOf, includeFrom, outputOf, slotsIn } from "./support.ts";
+import { assemblyOf, includeFrom, outputOf, slotsIn } from "./support.ts";
 
 const SLANG = { language: "slang" } as const;
 

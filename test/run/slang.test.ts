@@ -90,6 +90,18 @@ const CASES: [string, string, string, number[]][] = [
     [1, 0, 1],
   ],
   [
+    "a shift of constants may lose all the bits, and one that is run masks its count",
+    "",
+    "put(7u << 32); put(-8 >> 40); put(7 << n[8] * 4);",
+    [0, -1, 7],
+  ],
+  [
+    "an array of any length can be copied",
+    "int last(int a[]) { int b[] = a; b[0]++; return b[0] + b.getCount(); }",
+    "int a[3] = { 4, 5, 6 }; put(last(a)); put(a[0]);",
+    [8, 4],
+  ],
+  [
     "an array of any length can be an output",
     "void fill(out float a[]) { for (int i = 0; i < a.getCount(); i++) a[i] = i + 1; }",
     "float a[3]; fill(a); put(a[2]);",

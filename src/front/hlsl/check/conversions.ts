@@ -125,6 +125,7 @@ export function conversionCost(cx: Context, from: Ty, to: Ty): number {
   }
   if (to.kind === Kind.Enum && from.numeric !== undefined && (!isHandle(to) || from.numeric.size === 2))
     return plus(Cost.Loss, conversionCost(cx, from, underlyingOf(cx.checker, to)));
+  if (to.kind === Kind.Vector && to.args[0] === from) return Cost.Spread;
   if (isNumber(cx, from) && isNumber(cx, to)) {
     const standIns = new StandIns(cx, [from, to]);
     return plus(

@@ -33,7 +33,7 @@ import {
 } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { callFunctions, candidatesOf, chooseFunction, finishCall } from "./calls.ts";
-import { evaluate, integerOf } from "./constants.ts";
+import { evaluate, integerOf, termOf, termValue } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
 import { isHandle } from "./descriptors.ts";
@@ -121,6 +121,17 @@ export function checkBinary(cx: Context, position: Position, operator: Operator,
     pointerBinary(cx, position, operator, left, right) ??
     builtInBinary(cx, position, operator, asNumber(cx, left), asNumber(cx, right), !cx.dialect.shortCircuits);
   if (node === undefined) return reportOperands(cx, position, spelling, left, right);
+  if (isShift(operator) && cx.dialect.isSlang && node.type.kind === Kind.Scalar) {
+    // Slang works out a shift of constants without masking its count, so that all the bits may go.
+    const [value, count] = [termOf(cx, left), integerOf(cx, right) ?? 0];
+    if (value?.kind === Kind.Constant && count >= traits[node.type.head.basic].bits)
+      return termValue(
+        cx,
+        position,
+        node.type,
+        cx.terms.constant(operator === Operator.ShiftRight && value.head < 0 ? -1 : 0),
+      );
+  }
   return type.kind === Kind.Enum && type === right.type && isBitwise(operator) && cx.dialect.isSlang
     ? convertExpr(node, type)
     : node;

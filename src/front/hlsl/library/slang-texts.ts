@@ -53,7 +53,7 @@ function interfaces(): LibraryText {
     interface IFloat : IArithmetic, IDifferentiable { __init(float value); float toFloat(); This scale<T : __BuiltinFloatingPointType>(T factor); }
     interface IArray<T> { int getCount(); __subscript(int index) -> T { get; } }
     interface IRWArray<T> : IArray<T> { __subscript(int index) -> T { get; set; } }
-    interface IAtomicable {}
+    interface IAtomicable : __BuiltinArithmeticType {}
     interface IArithmeticAtomicable : IAtomicable, IArithmetic {}
     interface IBitAtomicable : IArithmeticAtomicable, IInteger {}
     interface ITexelElement {}

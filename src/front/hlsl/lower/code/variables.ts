@@ -23,12 +23,12 @@ import {
   withMemory,
   withStorage,
 } from "../../../../core/types/qualifier.ts";
-import { contains } from "../../../../core/types/queries.ts";
+import { contains, isUnsizedArray } from "../../../../core/types/queries.ts";
 import { BOOL, STRING, TypeKind } from "../../../../core/types/type.ts";
 import { StorageClass } from "../../../../spirv/generated/enums.ts";
 import type { DeclareStmt, Expr } from "../../program/code.ts";
 import { type FunctionDecl, Home, Usage, type VariableDecl } from "../../program/declarations.ts";
-import { Kind, STRING_TY } from "../../program/terms.ts";
+import { isOpenArray, Kind, STRING_TY } from "../../program/terms.ts";
 import { Modifier } from "../../syntax/modifiers.ts";
 import { declareBuffer, declareUniform } from "../resources/uniforms.ts";
 import { assign } from "../values/assignments.ts";
@@ -39,7 +39,7 @@ import { declareWhenReached } from "../values/inline-spirv.ts";
 import { applyUnary } from "../values/operators.ts";
 import { type Frame, type Lowered, type Lowering, newFrame, requireStage } from "../values/state.ts";
 import { declarationOf, lowerType, originOf, precisionOf } from "../values/types.ts";
-import { lowerFor } from "./expressions.ts";
+import { lowerExpression, lowerFor } from "./expressions.ts";
 
 export function lowerVariable(context: Lowering, position: Position, declared: VariableDecl): Expression {
   if (declared.home >= Home.Static) {
@@ -213,6 +213,8 @@ export function needsNoMemory(
 }
 
 function lowerLocal(context: Lowering, declared: VariableDecl, value: Expr | undefined): Statement | undefined {
+  if (isOpenArray(declared.type) && value !== undefined)
+    return copyOfAnyLength(context, declared, lowerExpression(context, value));
   const made = newVariable(
     context,
     declared,
@@ -224,6 +226,16 @@ function lowerLocal(context: Lowering, declared: VariableDecl, value: Expr | und
   // For a debugger, a local that takes no code is mentioned. The type of a texture is not settled until it is used.
   const isMentioned = context.options.keepsDeclarations && !holdsResource(context, made.type) && made.type !== STRING;
   return initialize(context, declared, made, value) ?? (isMentioned ? variableNode(made.position, made) : undefined);
+}
+
+/** `int copy[] = parameter`, where only this instance of the function knows the length. */
+function copyOfAnyLength(context: Lowering, declared: VariableDecl, value: Expression): Statement {
+  const { name, position } = declared;
+  if (isUnsizedArray(value.type)) context.diagnostics.fatal(position, "bad-array", `'${name}' must be given a length`);
+  const made = variable(name, value.type, TEMPORARY, precisionOf(declared.type), position);
+  made.isNamed = true;
+  context.frame.locals.set(declared, made);
+  return assign(context, position, Operator.Assign, variableNode(position, made), value);
 }
 
 /** As in DXC, it is set when it is first reached. All the instances of its function share it. */
