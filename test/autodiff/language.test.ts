@@ -52,6 +52,12 @@ const SLOPES = [
     108,
   ],
   [
+    "an Optional",
+    `[Differentiable] [PreferRecompute] Optional<float> square(float t) { if (t < 0) return none; return t * t; }
+     [Differentiable] float f(float t) { if (let y = square(t)) return y + square(-t).value; return t; }`,
+    6,
+  ],
+  [
     "a value of an interface that is differentiable",
     `interface IShape : IDifferentiable { [Differentiable] float area(); };
      struct Square : IShape { float side; [Differentiable] float area() { return side * side; } };

@@ -185,6 +185,10 @@ export function slangTexts(): LibraryText[] {
         __init() {}
         bool operator==(__None nothing) { return !hasValue; }
         bool operator!=(__None nothing) { return hasValue; }
+      }
+      extension<T : IDifferentiable> Optional<T> : IDifferentiable {
+        typealias Differential = Optional<T.Differential>;
+        static Differential dzero() { return Differential(T.dzero()); }
       }`,
     },
     {
