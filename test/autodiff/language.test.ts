@@ -137,6 +137,12 @@ const SLOPES = [
     6,
   ],
   [
+    "the forward derivative of a loop that may be left early",
+    `[Differentiable] float g(float t) { float r = 1; for (int i = 0; i < 9; i++) { if (i == n[3]) break; r *= t; } return r; }
+     [Differentiable] float f(float t) { return fwd_diff(g)(diffPair(t, 1.0)).d; }`,
+    18,
+  ],
+  [
     "a derivative, either way",
     `[Differentiable] float g(float t) { float r = 1; [MaxIters(8)] for (int i = 0; i < n[4]; i++) r *= t; return r; }
      [Differentiable] float f(float t) { var p = diffPair(t); bwd_diff(g)(p, 1.0); return p.d + fwd_diff(g)(diffPair(t, 1.0)).d; }`,

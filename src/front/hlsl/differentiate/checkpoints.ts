@@ -285,7 +285,7 @@ export class Checkpoints {
             whenFalse: this.forwardSweep(step.whenFalse),
           });
         else if (step.kind === Action.Loop && counters !== undefined) this.countedLoop(step, counters);
-        else builder.steps.push(step);
+        else builder.steps.push(step.kind === Action.Loop ? { ...step, bound: this.turns.get(step)?.most } : step);
         for (const value of counters ? variablesIn(counters.total) : targetsOf(step)) {
           const tape = this.tapes.get(value);
           if (tape !== undefined)

@@ -12,6 +12,7 @@ import { formalsOf } from "../program/derivatives.ts";
 import { Kind, type Ty } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import type { Activity } from "./activity.ts";
+import { type Turns, turnsOfLoops } from "./bounds.ts";
 import type { Builder } from "./builder.ts";
 import type { Differentiator } from "./differentiator.ts";
 import { mapOperands, operandsIn } from "./operands.ts";
@@ -19,12 +20,14 @@ import { derivativeCall, derivativeIn, pairExpr, pointerPair, primalIn, slotsOf 
 import { ruleOf } from "./rules.ts";
 import {
   Action,
+  allSteps,
   type CallStep,
   calleeOf,
   Effect,
   isDifferentiated,
   isPath,
   type LetStep,
+  type LoopStep,
   localOf,
   type Step,
 } from "./steps.ts";
@@ -33,6 +36,7 @@ export class ForwardPass {
   private readonly cx: Context;
   readonly tangents = new Map<VariableDecl, Expr>();
   private readonly prologue: Step[] = [];
+  private turns: ReadonlyMap<LoopStep, Turns | undefined> | undefined = undefined;
 
   constructor(
     private readonly differentiator: Differentiator,
@@ -43,6 +47,9 @@ export class ForwardPass {
   }
 
   run(steps: readonly Step[]): Step[] {
+    // Once a flag is a part of its condition, a higher derivative could no longer count the turns of a loop.
+    if (allSteps(steps).some((each) => each.kind === Action.Loop && each.flag))
+      this.turns = turnsOfLoops(this.cx, steps);
     const body = this.block(steps);
     return [...this.prologue, ...body];
   }
@@ -77,7 +84,8 @@ export class ForwardPass {
     const { builder, activity } = this;
     if (step.kind === Action.If)
       builder.steps.push({ ...step, whenTrue: this.block(step.whenTrue), whenFalse: this.block(step.whenFalse) });
-    else if (step.kind === Action.Loop) builder.steps.push({ ...step, body: this.block(step.body) });
+    else if (step.kind === Action.Loop)
+      builder.steps.push({ ...step, body: this.block(step.body), bound: this.turns?.get(step)?.most ?? step.bound });
     else if (step.kind === Action.Call && activity.kind === "pointer")
       builder.steps.push(
         isDifferentiated(step) ? { ...step, twins: step.args.map((each) => each && this.tangentOf(each)) } : step,
