@@ -59,6 +59,17 @@ testOnDevice("a byte address buffer has std430's layout where that is asked for"
   ]);
 });
 
+testOnDevice("floats are added to a byte address buffer that a local holds", () => {
+  const source = `[[vk::binding(0)]] RWByteAddressBuffer bytes; struct Sink { RWByteAddressBuffer to; };
+    [numthreads(16, 1, 1)] void main(uint id : SV_GroupIndex) {
+      Sink sink = { bytes };
+      sink.to.InterlockedAddF32(4, id + 0.5);
+      float old;
+      if (id == 0) { sink.to.InterlockedAddF32(0, 2, old); bytes.Store(8, old); }
+    }`;
+  expect([...runEveryWay(source, slang, [Float32Array.of(3, 1, 0)])[0]]).toEqual([5, 129, 3]);
+});
+
 testWithValidator("a byte address buffer adds doubles", () => {
   const text = assemblyOf(
     compute("RWByteAddressBuffer bytes;", "double old; bytes.InterlockedAddF64(8, 1.0l, old);"),

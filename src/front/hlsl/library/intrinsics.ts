@@ -331,10 +331,16 @@ function slangRows(): Rows {
     createDynamicObject: {},
     ...named("fwd_diff bwd_diff detach __dzero __dadd", () => ({})),
     WorkgroupSize: { prototypes: ["uint3 ()"], stages: Stages.Workgroup, readsEntryPoint: true },
-    WaveActiveAllEqual: { signature: "SVM DFUIB SB(T)", spirv: SpirvVersion.V1_3 },
-    frexp: { signature: "SVM F T(T, >TI)", mayTakeDoubles: true },
   };
 }
+
+/** Those that are other than HLSL's of the same name. */
+const SLANG_VARIANTS: ReadonlyMap<string, IntrinsicRow> = new Map(
+  Object.entries({
+    WaveActiveAllEqual: { signature: "SVM DFUIB SB(T)", spirv: SpirvVersion.V1_3 },
+    frexp: { signature: "SVM F T(T, >TI)", mayTakeDoubles: true },
+  }),
+);
 
 let slang: ReadonlyMap<string, IntrinsicRow> | undefined;
 
@@ -343,13 +349,16 @@ const built = new Map<string, IntrinsicRow>();
 
 /** A family is built when a search first reaches it, so the commonest come first. */
 export function intrinsicRow(name: string, isSlang: boolean): IntrinsicRow | undefined {
-  if (isSlang) slang ??= new Map(Object.entries(slangRows()));
   for (;;) {
-    const row = (isSlang ? slang?.get(name) : undefined) ?? built.get(name);
-    const family = row === undefined ? unbuilt.shift()?.() : undefined;
-    if (family === undefined) return row;
+    const row = (isSlang ? SLANG_VARIANTS.get(name) : undefined) ?? built.get(name);
+    if (row !== undefined) return row;
+    const family = unbuilt.shift()?.();
+    if (family === undefined) break;
     for (const each in family) built.set(each, family[each]);
   }
+  if (!isSlang) return undefined;
+  slang ??= new Map(Object.entries(slangRows()));
+  return slang.get(name);
 }
 
 export function intrinsicNames(): string[] {

@@ -2,7 +2,14 @@
 
 import { buildIndex } from "../../../../core/semantics/access.ts";
 import { NOWHERE } from "../../../../core/source/sources.ts";
-import { binaryNode, constructNode, unaryNode, variableNode } from "../../../../core/tree/build.ts";
+import {
+  binaryNode,
+  constructNode,
+  loopNode,
+  sequenceNode,
+  unaryNode,
+  variableNode,
+} from "../../../../core/tree/build.ts";
 import { type Expression, NodeKind } from "../../../../core/tree/nodes.ts";
 import { Operator } from "../../../../core/tree/operators.ts";
 import { Basic, isIntegral, traits } from "../../../../core/types/basic.ts";
@@ -12,12 +19,13 @@ import { FLOAT, INT, scalarOrVectorType, scalarType, type Type, UINT, VOID } fro
 import { asInteger, bufferElement } from "../values/access.ts";
 import { assign } from "../values/assignments.ts";
 import { type BufferTraits, withInnermost } from "../values/buffers.ts";
-import { bitCast, callIntrinsic, element, field, implicitMember, int, Steps, uint } from "../values/build.ts";
+import { bitCast, callIntrinsic, element, field, implicitMember, int, Steps, store, uint } from "../values/build.ts";
 import { toType } from "../values/conversions.ts";
 import { counterOf } from "../values/counters.ts";
+import type { Lowering } from "../values/state.ts";
 import { lowerAtomic } from "./atomics.ts";
 import { accessTyped } from "./bytes.ts";
-import { type MethodCall, operate } from "./calls.ts";
+import { apply, type MethodCall, operate } from "./calls.ts";
 
 const WORD_BYTES = 4;
 
@@ -72,7 +80,7 @@ function viewAs(call: MethodCall, type: Type): Expression {
   const { context, position, name } = call;
   const retype = (node: Expression): Expression => {
     if (node.kind === NodeKind.Index) return buildIndex(position, retype(node.base), node.index);
-    if (node.kind !== NodeKind.Variable || !context.globals.includes(node.variable))
+    if (node.kind !== NodeKind.Variable || !isGlobal(context, node))
       return context.diagnostics.fatal(
         position,
         "unsupported",
@@ -92,12 +100,37 @@ function viewAs(call: MethodCall, type: Type): Expression {
   return retype(call.object);
 }
 
+/** Or an element of one. */
+function isGlobal(context: Lowering, buffer: Expression): boolean {
+  return buffer.kind === NodeKind.Index
+    ? isGlobal(context, buffer.base)
+    : buffer.kind === NodeKind.Variable && context.globals.includes(buffer.variable);
+}
+
+/** Which buffer a local holds is not known yet, so it has no view as floats. This tries until no other thread comes between. */
+function addByExchanging(call: MethodCall, at: (buffer: Expression) => Expression): Expression {
+  const { context, position, object, args } = call;
+  const steps = new Steps(position);
+  const word = steps.stablePlace(at(object));
+  const amount = steps.save("@amount", toType(context, args[1], FLOAT));
+  const [old, expected] = [steps.save("@old", word), steps.temporary("@expected", UINT)];
+  const sum = bitCast(position, operate(call, bitCast(position, expected, FLOAT), Operator.Add, amount), UINT);
+  const attempt = sequenceNode(position, [
+    store(position, expected, old),
+    store(position, old, apply(call, "atomicCompSwap", [word, expected, sum])),
+  ]);
+  steps.add(loopNode(position, operate(call, old, Operator.NotEqual, expected), attempt, undefined, false));
+  if (args.length > 2) steps.add(assign(context, position, Operator.Assign, args[2], bitCast(position, old, FLOAT)));
+  return steps.finish();
+}
+
 function callTypedAtomic(call: MethodCall, basic: Basic): Expression {
   const { context, position, name, object, args } = call;
   const address = toType(context, args[0], UINT);
   const shift = uint(position, Math.log2(traits[basic].bits / 8));
   const at = (buffer: Expression): Expression =>
     bufferElement(position, buffer, operate(call, address, Operator.ShiftRight, shift));
+  if (name === "InterlockedAddF32" && !isGlobal(context, object)) return addByExchanging(call, at);
   if (basic !== Basic.Float || !/Compare|Exchange/.test(name))
     return lowerAtomic({ ...call, args: [at(viewAs(call, scalarType(basic))), ...args.slice(1)] });
   // These only move and compare bits.
