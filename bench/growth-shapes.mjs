@@ -74,7 +74,7 @@ export const SHAPES = {
 };
 
 const kernel = (declarations, body) => `RWStructuredBuffer<float> o; ${declarations}
-[numthreads(1, 1, 1)] void main() { float v = 0; ${body} o[0] = v; }`;
+[numthreads(1, 1, 1)] void main() { float v = o[1]; ${body} o[0] = v; }`;
 const HLSL = "compile - --language hlsl -HV 2021 -o -";
 const SLANG = "compile - --language slang --stage compute -o -";
 const WGSL = "compile - --language wgsl -o -";
@@ -212,9 +212,10 @@ export const COMMAND_SHAPES = {
     wgsl(
       each(
         n,
-        (i) => `fn f${i}(p: ptr<function, f32>) { *p += g${i} + c${i}; } var<private> g${i}: f32; const c${i} = ${i};`,
+        (i) =>
+          `fn add${i}(p: ptr<function, f32>) { *p += g${i} + c${i}; } var<private> g${i}: f32; const c${i} = ${i};`,
       ),
-      each(n, (i) => `f${i}(&v);`),
+      each(n, (i) => `add${i}(&v);`),
     ),
   ],
   ...BACK_END_SHAPES,
