@@ -167,7 +167,9 @@ export class HlslWriter extends CWriter {
   }
 
   override zero(type: Type): Expression {
-    return cast(this.typeName(type), literal(0));
+    // Slang reads the lengths in `(int[3][2])0` the other way round, so such a type gets a name.
+    const name = this.typeName(type);
+    return cast(name.includes("][") ? this.resultName(type) : name, literal(0));
   }
 
   /** FXC refuses to pass on a variable that it cannot see to be set. */
@@ -177,10 +179,10 @@ export class HlslWriter extends CWriter {
 
   override resultName(type: Type): string {
     const name = this.typeName(type);
-    const at = name.indexOf("[");
-    return at < 0
-      ? name
-      : this.share(this.structs, `typedef ${name.slice(0, at)} `, `${name}_array`, `${name.slice(at)};`);
+    const length = /\[.*?\]/.exec(name)?.[0];
+    if (length === undefined) return name;
+    // Slang takes only one length in a `typedef`.
+    return this.share(this.structs, `typedef ${this.resultName(type.args[0])} `, `${name}_array`, `${length};`);
   }
 
   override needsQuads(): void {
