@@ -175,6 +175,8 @@ function hlslOptions(common: Common, given: Given, isSlang: boolean): FrontEndOp
     // A module of Slang can be checked by itself.
     needsNoEntryPoint: isSlang && operation === "check" && !hasStage && options.entry === undefined,
     keepsInterface: Boolean(options.reflect),
+    // Mistakes are sought in every function, and the tree shows them all.
+    keepsUnreached: operation === "check",
   });
 }
 

@@ -123,38 +123,41 @@ for (const [source, pattern] of [
 
 test.each([
   [
+    "layout-conflict",
     "vertex",
     "struct O { [[vk::location(0)]] float2x2 a : A; [[vk::location(1)]] float b : B; }; O main() { return (O)0; }",
   ],
   [
+    "layout-conflict",
     "vertex",
     "void main([[vk::location(2)]] out float a[2] : A, [[vk::location(3)]] out float b : B) { a[0] = a[1] = b = 0; }",
   ],
   [
+    "layout-conflict",
     "vertex",
     "float4 main([[vk::location(1)]] float a : A, [[vk::location(1)]] float b : B) : SV_Position { return a + b; }",
   ],
-  ["fragment", "float4 main(out float4 a : SV_Target0) : SV_Target { a = 1; return 0; }"],
-  ["fragment", "struct S { float a, a; }; void main() {}"],
-  ["fragment", "struct S { static const int a = 1; float a; }; void main() {}"],
-  ["fragment", "cbuffer B { float a; int a; }; void main() {}"],
-  ["fragment", "void f(int a, int a) {} void main() {}"],
+  ["layout-conflict", "fragment", "float4 main(out float4 a : SV_Target0) : SV_Target { a = 1; return 0; }"],
+  ["redefinition", "fragment", "struct S { float a, a; }; void main() {}"],
+  ["redefinition", "fragment", "struct S { static const int a = 1; float a; }; void main() {}"],
+  ["redefinition", "fragment", "cbuffer B { float a; int a; }; void main() {}"],
+  ["redefinition", "fragment", "void f(int a, int a) {} void main() {}"],
   [
+    "layout-conflict",
     "fragment",
     "cbuffer B { float4 a : packoffset(c0); float b : packoffset(c0.z); }; float4 main() : SV_Target { return a + b; }",
   ],
   [
+    "layout-conflict",
     "fragment",
     "struct S { float4 a; [[vk::offset(8)]] float b; }; StructuredBuffer<S> s; float4 main() : SV_Target { return s[0].b; }",
   ],
-  ["fragment", "void main() { float2x2 m = 0; m._m00_m00 = 1; }"],
-  ["fragment", "void main() { float2x2 m = 0; m._m02; }"],
-])("refuses in a %s shader: %s", (stage, source) => {
-  const errors = compile(source, { language: "hlsl", stage }).diagnostics.filter(
-    ({ severity }) => severity === "error",
-  );
-  expect(errors.length).toBeGreaterThan(0);
-  expect(errors.filter(({ code }) => code === "internal" || code === "syntax")).toEqual([]);
+  ["not-assignable", "fragment", "void main() { float2x2 m = 0; m._m00_m00 = 1; }"],
+  ["no-such-member", "fragment", "void main() { float2x2 m = 0; m._m02; }"],
+])("%s in a %s shader: %s", (code, stage, source) => {
+  expect(
+    compile(source, { language: "hlsl", stage }).diagnostics.find(({ severity }) => severity === "error")?.code,
+  ).toBe(code);
 });
 
 describe("a member in the padding of a matrix", () => {

@@ -44,6 +44,11 @@ test.each([
   ).toContain(message);
 });
 
+test("an entry point that the file lacks is an error", () => {
+  const { diagnostics } = compile("void other() {}", { language: "slang", stage: "compute", entry: "missing" });
+  expect(diagnostics).toMatchObject([{ code: "unknown-entry-point", message: expect.stringContaining("'missing'") }]);
+});
+
 test("what a module does not make public, or does not export again, is not seen", () => {
   const include = includeFrom({
     "a.slang": "module a; import b; int hidden() { return 1; } public struct S { int inner; public int outer; }",

@@ -80,8 +80,8 @@ testWithValidator("a specialization constant can give the size of a group", () =
   expect(assemblyOf(source, SLANG)).toMatch(/SpecId 4.*BuiltIn WorkgroupSize/s);
 });
 
-test("a texture has a method that stores", () => {
+testWithValidator("a texture has a method that stores", () => {
   const source = `WTexture2D<float4> image;
     [shader("compute")] [numthreads(1, 1, 1)] void main(uint2 at : SV_GroupID) { image.Store(at, 1); }`;
-  expect(assemblyOf(source, { language: "slang" }, false)).toContain("OpImageWrite");
+  expect(assemblyOf(source, SLANG)).toContain("OpImageWrite");
 });

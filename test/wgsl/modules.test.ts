@@ -77,7 +77,7 @@ describe("the command", () => {
 
   test("takes a SPIR-V binary", () => {
     const binary = { "a.spv": new Uint8Array(spirvOf(FRAGMENT).buffer), "bad.spv": "text" };
-    expect(String(run("compile a.spv --wgsl", binary).written["a.wgsl"])).toBe(code);
+    expect(String(run("compile a.spv --wgsl", binary).written["a.spv.wgsl"])).toBe(code);
     expect(run("compile bad.spv --wgsl", binary)).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/^bad.spv/),

@@ -74,6 +74,7 @@ function compileChecked(
   const { options, observer } = checker;
   const { needsNoCode = false, keepsInterface = false, hasSlangLayout = false } = options;
   const isChecked = checker.diagnostics.errorCount === earlierErrors;
+  const isMissing = entryPoints[0].function === undefined && !options.needsNoEntryPoint;
   // Without an entry point, the linker lists the functions that there are, and so does a tree. Reflection needs none.
   const hasOnlyFunctions = entryPoints[0].function === undefined && !(options.needsNoEntryPoint && keepsInterface);
   const keepsUnreached =
@@ -84,8 +85,9 @@ function compileChecked(
     isChecked || keepsUnreached
       ? diagnostics.attempt(() => specialize(checker, root, entryPoints, keepsUnreached, diagnostics, differentiate))
       : undefined;
+
   const record =
-    isChecked && (needsNoCode || keepsInterface || hasSlangLayout)
+    isChecked && !isMissing && (needsNoCode || keepsInterface || hasSlangLayout)
       ? new InterfaceRecord(checker, root, entryPoints, needsNoCode ? undefined : program)
       : undefined;
   const isSpecialized = diagnostics.errorCount === (diagnostics === checker.diagnostics ? earlierErrors : 0);

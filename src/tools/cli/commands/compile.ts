@@ -111,7 +111,8 @@ function shadersOf(session: Session, needsStages: boolean): ProgramShader[] {
 function runTranslation(session: Session, format: TextFormat | undefined): Status {
   const { args, onlyPath: path } = session;
   if (format === undefined) throw new CommandError(`'${path}' is SPIR-V already; for text, ${howToAskFor()}`);
-  const output = outputPath(session, basename(path).slice(0, -".spv".length) + outputSuffix(args, format), format);
+  // With the whole name, since a.hlsl may be the very source of a.spv.
+  const output = outputPath(session, basename(path) + outputSuffix(args, format), format);
   return session.withSpirv(path, (spirv) => {
     const result = withOptionErrors(() => format.fromSpirv(spirv, args, { entry: args.get("entry"), path }));
     const text = result[format.language];
