@@ -139,3 +139,8 @@ testWithValidator("a static buffer is legalized under debug information too", ()
   const { written } = glslang("-V -D -gVS -S comp -e main a.hlsl -o a.spv", { "a.hlsl": source });
   expect(validationError(new Uint32Array(Uint8Array.from(written["a.spv"]).buffer))).toBe("");
 });
+
+testWithValidator("an input that is called COLOR takes no place among the targets", () => {
+  const source = "float4 main(float4 color : COLOR0) { return color; }";
+  expect(assemblyOf(source, { stage: "fragment" })).toMatch(/OpDecorate %_entryPointOutput Location 0/);
+});

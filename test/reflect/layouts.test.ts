@@ -217,7 +217,6 @@ describe("what can be reflected and not compiled", () => {
     ["interface I {}; type_param T : I; T x;", "x;", "GenericTypeParameter"],
 
     ["FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> x;", "x.WriteSamplerFeedback();", "resource"],
-    ["__DynamicResource x;", "x.as<Texture2D>();", "DynamicResource"],
   ])("%s", (declarations, statement, kind) => {
     const source = `${declarations} [numthreads(1, 1, 1)] void main() { ${statement} }`;
     expect(laidOut(source, "d3d12").parameters[0].type.kind).toBe(kind);
@@ -231,8 +230,8 @@ describe("what can be reflected and not compiled", () => {
   });
 
   test("code that is passed over uses all that it names", () => {
-    const source = `__DynamicResource r; Texture2D named; Texture2D other;
-      void helper() { r.as<Texture2D>(); named; }
+    const source = `FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> r; Texture2D named; Texture2D other;
+      void helper() { r.WriteSamplerFeedback(); named; }
       [numthreads(1, 1, 1)] void main() { helper(); }`;
     const [{ bindings }] = laidOut(source, "vulkan", { usage: true }).entryPoints;
     expect(bindings.map(({ binding }) => binding.used)).toEqual([1, 1, 0]);

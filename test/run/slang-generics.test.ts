@@ -112,6 +112,12 @@ const CASES: [string, string, string, number[]][] = [
     [1, 1, 2, 0, 18, 7, 8, 2],
   ],
   [
+    "a constraint may count a pack",
+    "int pair<each T>(expand each T values) where countof(T) == 2 { return 2; } int pair(int a, int b, int c) { return 3; }",
+    "put(pair(1.0, 2)); put(pair(1.0, 2, 3));",
+    [2, 3],
+  ],
+  [
     "lambdas, functors and functions are passed",
     `float twice(IFunc<float, float> f, float v) { return f(f(v)); } T same<T>(T v) { return v; }
      struct Sum : IMutatingFunc<float, float> { float s; [mutating] float operator()(float v) { s += v; return s; } }

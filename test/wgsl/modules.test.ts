@@ -33,8 +33,8 @@ describe("the library", () => {
   });
 
   test("keeps the back end out of its main module", () => {
-    expect(readFileSync(built("index.js"), "utf8")).not.toContain("derivative_uniformity");
-    expect(readFileSync(built("wgsl.js"), "utf8")).toContain("derivative_uniformity");
+    expect(readFileSync(built("index.js"), "utf8")).not.toContain("WGSL has no barriers for subgroups");
+    expect(readFileSync(built("wgsl.js"), "utf8")).toContain("WGSL has no barriers for subgroups");
   });
 
   test("translates a binary, as words or as bytes", () => {

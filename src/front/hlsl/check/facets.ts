@@ -12,7 +12,7 @@ import {
 import { type Constraint, type Generics, NOT_GENERIC, type Scope } from "../program/scope.ts";
 import { spell } from "../program/spelling.ts";
 import { ERROR_TY, familyOf, isExistential, isParameterGroup, Kind, type Term, type Ty } from "../program/terms.ts";
-import { NONE } from "../syntax/nodes.ts";
+import { NONE, Syntax } from "../syntax/nodes.ts";
 import { type Checker, Context, type Facet, type Found } from "./context.ts";
 import { conversionCost, isSameTy } from "./conversions.ts";
 import { resolveAbstractType, resolveOwner } from "./declarations.ts";
@@ -20,7 +20,7 @@ import { isImpliedRequirement } from "./differentials.ts";
 import { Inference } from "./inference.ts";
 import { findInLibrary, isLibraryType, libraryType } from "./library.ts";
 import { expansionSteps, identityArguments, substitute } from "./substitution.ts";
-import { baseOf, ownGenerics, resolveType, typeOfDecl } from "./types.ts";
+import { baseOf, ownGenerics, resolveArgument, resolveType, typeOfDecl } from "./types.ts";
 
 /** Its own come first, then its bases', its extensions' and its interfaces'. */
 export function facetsOf(cx: Context, type: Ty): readonly Facet[] {
@@ -170,6 +170,12 @@ export function constraintsOf(checker: Checker, generics: Generics): readonly Co
   const cx = new Context(checker, scope, Infinity, emptyCode(), checker.diagnostics);
   checker.openHeaders++;
   for (const { relation, subject, bound, isOptional } of syntax.constraints) {
+    if (subject.kind === Syntax.Call) {
+      // `where countof(T) == N`
+      const [own, other] = [subject, bound].map((each) => resolveArgument(cx, each)[0]?.type ?? ERROR_TY);
+      constraints.push({ relation, subject: own, bound: other, isOptional });
+      continue;
+    }
     const { type } = resolveType(cx, subject);
     const pattern = type.kind === Kind.Pack && type.args[0]?.kind === Kind.Expansion ? type.args[0].args[0] : type;
     constraints.push({ relation, subject: pattern, bound: resolveType(cx, bound).type, isOptional });

@@ -15,6 +15,7 @@ import { type HlslOptions, packingOf } from "../dialect/options.ts";
 import {
   type Decl,
   DeclKind,
+  dialectAt,
   Home,
   isGlobalVarying,
   isInput,
@@ -24,7 +25,7 @@ import {
   type VariableDecl,
 } from "../program/declarations.ts";
 import type { EntryPoint, Program } from "../program/program.ts";
-import { familyOf, innermostTy } from "../program/terms.ts";
+import { familyOf, innermostTy, isOpenArray } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { lowerExpression } from "./code/expressions.ts";
 import { instanceOf, newInstance } from "./code/functions.ts";
@@ -118,7 +119,11 @@ function lowerInOrder(context: Lowering, items: Items, declared: Decl, entryPoin
     items.addInitializers(declared.typeSyntax);
   } else if (declared.kind === DeclKind.Function && input.keepsUnreached) {
     if (declared === entryPoint?.function) lowerEntryPoint(context, items, entryPoint);
-    else if (!program.entryPoints.some((each) => each.function === declared))
+    // One that takes an array of any length has code only for the lengths that it is given.
+    else if (
+      !program.entryPoints.some((each) => each.function === declared) &&
+      !declared.parameters.some(({ type }) => isOpenArray(type) && dialectAt(declared).isSlang)
+    )
       items.addFunction(instanceOf(context, declared.first ?? declared));
   }
 }

@@ -245,9 +245,15 @@ export function parseConstraints(parser: Parser, generics: GenericsSyntax): Gene
   const constraints = [...generics.constraints];
   while (parser.acceptWord("where")) {
     const isOptional = parser.kindAt(1) === Token.Word && parser.acceptWord("optional");
-    const subject = parseBareType(parser);
+    const isCount = parser.atWord("countof");
+    const subject = isCount ? continuePostfix(parser, parseBareType(parser)) : parseBareType(parser);
     if (parser.accept(Token.EqualEqual))
-      constraints.push({ relation: "equals", subject, bound: parseType(parser), isOptional });
+      constraints.push({
+        relation: "equals",
+        subject,
+        bound: isCount ? parseArgument(parser) : parseType(parser),
+        isOptional,
+      });
     else if (parser.accept(Token.LeftParen)) {
       constraints.push({ relation: "converts", subject: parseType(parser), bound: subject, isOptional });
       parser.expect(Token.RightParen);
