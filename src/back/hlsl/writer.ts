@@ -11,7 +11,7 @@ import { SCALAR_GEOMETRY } from "../c-family/operations.ts";
 import { CWriter } from "../c-family/writer.ts";
 import type { Place } from "../structure/places.ts";
 import type { Survey } from "../structure/survey.ts";
-import { broadcast, call, cast, type Expression, list, literal } from "../structure/tree.ts";
+import { broadcast, call, cast, type Expression, list, literal, member } from "../structure/tree.ts";
 import { nameFor, resultAs, scratch, use, withSign } from "../structure/values.ts";
 import type { Traits } from "../structure/writer.ts";
 import type { Corrections } from "../transforms/lower-left-origin.ts";
@@ -167,9 +167,11 @@ export class HlslWriter extends CWriter {
   }
 
   override zero(type: Type): Expression {
-    // Slang reads the lengths in `(int[3][2])0` the other way round, so such a type gets a name.
     const name = this.typeName(type);
-    return cast(name.includes("][") ? this.resultName(type) : name, literal(0));
+    if (!name.includes("][")) return cast(name, literal(0));
+    // Slang reads the lengths in `(int[3][2])0` the other way round, and has no `typedef` of an array.
+    const holder = this.share(this.structs, "struct ", "Zeros", ` { ${name.replace("[", " all[")}; };`);
+    return member(cast(holder, literal(0)), "all");
   }
 
   /** FXC refuses to pass on a variable that it cannot see to be set. */
@@ -179,10 +181,10 @@ export class HlslWriter extends CWriter {
 
   override resultName(type: Type): string {
     const name = this.typeName(type);
-    const length = /\[.*?\]/.exec(name)?.[0];
-    if (length === undefined) return name;
-    // Slang takes only one length in a `typedef`.
-    return this.share(this.structs, `typedef ${this.resultName(type.args[0])} `, `${name}_array`, `${length};`);
+    const at = name.indexOf("[");
+    return at < 0
+      ? name
+      : this.share(this.structs, `typedef ${name.slice(0, at)} `, `${name}_array`, `${name.slice(at)};`);
   }
 
   override needsQuads(): void {
