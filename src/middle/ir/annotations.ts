@@ -84,5 +84,10 @@ export function isOfSet({ op, args }: Instruction, prefix: string): boolean {
 
 /** Which instruction of GLSL.std.450 it is, if any. Its operands are its `args` from the second on. */
 export function std450Of(each: Instruction): Std450 | undefined {
-  return isOfSet(each, "GLSL.std.450") ? each.literals[0] : undefined;
+  if (each.op !== Op.ExtInst) return undefined;
+  const name = each.args[0].literals;
+  return name[0] === STD450[0] && name[1] === STD450[1] && name[2] === STD450[2] ? each.literals[0] : undefined;
 }
+
+/** The words of "GLSL.std.450". Every pass asks this of most instructions. */
+const STD450 = [0x4c534c47, 0x6474732e, 0x3035342e];

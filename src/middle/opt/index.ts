@@ -79,6 +79,15 @@ const CLEAN_UP: readonly Pass[] = [
 
 const LEGALIZE: readonly Pass[] = [retypeHandles, reloadHandles, interpolateInputs];
 
+/** The passes that can gain by the joining of blocks, which changes no value. */
+const OF_BLOCKS: readonly Pass[] = [dissolveConstructs, mergeBlocks, selectValues, ...LEGALIZE];
+
+interface Step {
+  readonly pass: Pass;
+  /** The same, as the plan has it watched. */
+  readonly run: Pass;
+}
+
 /** These limits keep the time linear. Real shaders settle in three or four rounds. */
 const MAX_ROUNDS = 12;
 const MAX_UNROLLED_DEPTH = 8;
@@ -162,7 +171,7 @@ function optimizeFunction(func: Func, context: Context, { goal, legalize, afterP
       if (hasChanged) afterPass?.(context.module, func, pass.name);
       return hasChanged;
     };
-  const passes = (legalize ? [...CLEAN_UP, ...LEGALIZE] : CLEAN_UP).map(watched);
+  const passes = (legalize ? [...CLEAN_UP, ...LEGALIZE] : CLEAN_UP).map((pass): Step => ({ run: watched(pass), pass }));
   settle(func, context, passes);
   for (let depth = 0; depth < MAX_UNROLLED_DEPTH; depth++) {
     const needed = legalize ? loopsInTheWay(func, context) : undefined;
@@ -177,9 +186,13 @@ function optimizeFunction(func: Func, context: Context, { goal, legalize, afterP
 }
 
 /** Runs the passes in turn until none of them finds anything to do. */
-function settle(func: Func, context: Context, passes: readonly Pass[]): void {
-  for (let turn = 0, idle = 0; idle < passes.length && turn < MAX_ROUNDS * passes.length; turn++) {
-    idle = passes[turn % passes.length](func, context) ? 0 : idle + 1;
+function settle(func: Func, context: Context, steps: readonly Step[]): void {
+  const due = new Set(steps);
+  for (let round = 0; due.size > 0 && round < MAX_ROUNDS; round++) {
+    for (const step of steps) {
+      if (!due.delete(step) || !step.run(func, context)) continue;
+      for (const other of steps) if (step.pass !== mergeBlocks || OF_BLOCKS.includes(other.pass)) due.add(other);
+    }
   }
 }
 
