@@ -4,7 +4,7 @@ import { corpus } from "./corpus.mjs";
 import { Fuzzer } from "./fuzzer.mjs";
 
 /** `npm run fuzz` makes a long run. The examples alone are mutated here, so that a new test changes no input. */
-const SEEDS = Array.from({ length: 1500 }, (_, i) => i + 1);
+const SEEDS = Array.from({ length: 2500 }, (_, i) => i + 1);
 const newFuzzer = () => new Fuzzer(corpus(["examples"]));
 const shown = (findings) => findings.map(({ seed, fault }) => `${seed}: ${fault}`);
 

@@ -77,7 +77,7 @@ export function describePlugin(cwd: string) {
         export const all: [string, string, Uint32Array, number, string | undefined] =
           [text, code, words, bindings[0].group, reflection.parameters[0].name];
         // @ts-expect-error
-        vite({ output: "metal" });`;
+        vite({ output: "dxil" });`;
       const tsc = fileURLToPath(new URL("../../node_modules/typescript/bin/tsc", import.meta.url));
       const args = [tsc, "--noEmit", "--strict", "--module", "preserve", "--lib", "es2022", "use.ts"];
       const { status, stdout } = spawnSync(process.execPath, args, { cwd: projectWith({ "use.ts": program }) });

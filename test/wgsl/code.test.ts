@@ -99,6 +99,6 @@ describe("derivatives", () => {
 
   test("are not skipped by a logical operator that takes both sides", async () => {
     const source = "float4 main(float2 p : P) : SV_Target { return (p.x > 0 && ddx(p.y) > 0) ? 1 : 0; }";
-    expect(await codeOf(source, { language: "hlsl" })).toMatch(/\) & \(dpdx\(/);
+    expect(await codeOf(source, { language: "hlsl", hlsl: { version: 2018 } })).toMatch(/\) & \(dpdx\(/);
   });
 });
