@@ -84,6 +84,7 @@ describe("const-expressions", () => {
     "countLeadingZeros(1u) == 31 && firstLeadingBit(-2) == 0 && reverseBits(1u) == 0x80000000 && countOneBits(-1) == 32",
     "extractBits(0xf0, 4, 4) == -1 && extractBits(0xf0u, 4, 4) == 15 && insertBits(0u, 0xffu, 4, 4) == 0xf0",
     "pack4x8unorm(vec4(1, 0, 0.5, 2)) == 0xff8000ff && pack2x16float(vec2(1, -2)) == 0xc0003c00 && unpack4xI8(0x80).x == -128",
+    "bitcast<u32>(-1) == 0xffffffff && all(bitcast<vec2u>(vec2(-2, 0xffffffff)) == vec2(0xfffffffe, 0xffffffff))",
     "bitcast<u32>(1f) == 0x3f800000 && bitcast<vec2h>(0x3c00u).x == 1h && dot4I8Packed(0xff02, 0x0304) == 5",
     "all(select(vec2(1, 2), vec2(3, 4), vec2(true, false)).yx == vec2(2, 3)) && array(vec2(1, 2))[0].y == 2",
   ];

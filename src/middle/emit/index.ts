@@ -37,5 +37,5 @@ export function emitSpirv(
 
 function debugInfo(e: Emitter): DebugInfo | undefined {
   const { debug } = e.options;
-  return debug && debug.writer(e, debug);
+  return debug?.writer(e, debug);
 }

@@ -23,6 +23,7 @@ import {
   U32,
   VOID,
 } from "../model/types.ts";
+import { componentsOf, type Value } from "../model/values.ts";
 import { refuseArguments } from "./builtin-calls.ts";
 import type { Checker } from "./checker.ts";
 import { concretize, convert, materialize } from "./constants.ts";
@@ -53,17 +54,25 @@ function checkBitcast(c: Checker, node: Call, target: Type): Type {
   const [arg] = node.args;
   const isNumber = (type: Type): boolean => isScalarOrVector(type) && type.scalar !== Scalar.Bool;
   if (isNumber(arg.type) && isNumber(target)) {
-    // An abstract integer may have all 32 bits of a `u32`, and twice as many abstract numbers as fit are halves.
+    // Twice as many abstract numbers as fit are halves.
     const { scalar, count } = arg.type;
     const isHalves = isAbstract(scalar) && count * 2 === target.size && c.program.extensions.has("f16");
     if (isHalves) materialize(c, arg, withScalar(arg.type, Scalar.F16));
-    else if (scalar === Scalar.AbstractInt && target.scalar === Scalar.U32)
-      materialize(c, arg, withScalar(arg.type, Scalar.U32));
+    else if (scalar === Scalar.AbstractInt && target.scalar === Scalar.U32) materializeAsBits(c, arg);
     const from = concretize(c, arg);
     if (from === INVALID || from.size === target.size) return from === INVALID ? from : target;
   }
   const message = `'${typeName(arg.type)}' cannot be read as '${typeName(target)}'`;
   return c.errorIn(node, "no-overload", message, "'bitcast' is between numbers or vectors of the same size in bytes");
+}
+
+/** An abstract integer that is read as a `u32` may be any value of an `i32` or of a `u32`. */
+function materializeAsBits(c: Checker, arg: Expression): void {
+  const bits = componentsOf(arg.value as Value).map((x) =>
+    x < 0 && x >= -(2 ** 31) ? BigInt.asUintN(32, BigInt(x)) : x,
+  );
+  arg.value = arg.type.kind === Kind.Scalar ? bits[0] : bits;
+  materialize(c, arg, withScalar(arg.type, Scalar.U32));
 }
 
 /** Undefined if the function does not take such arguments. */
