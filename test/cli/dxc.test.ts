@@ -181,6 +181,11 @@ describe("the module", () => {
     const statusWith = (name) => dxc(`-T ps_6_1 -fspv-target-env=vulkan1.0 -fspv-extension=${name}`, source).status;
     expect(["SPV_KHR_multiview", "KHR", "SPV_KHR_ray_query"].map(statusWith)).toEqual([0, 0, 1]);
   });
+
+  test("may use an extension that the source declares", () => {
+    const source = '[[vk::ext_extension("SPV_KHR_shader_clock")]] float4 main() : SV_Target { return 1; }';
+    expect(dxc("-T ps_6_1 -fspv-extension=SPV_KHR_ray_query", source).status).toBe(0);
+  });
 });
 
 describe("the command line", () => {

@@ -9,6 +9,7 @@ import { withoutLanguageSuffix } from "../../../core/source/languages.ts";
 import { Limit } from "../../../core/source/limits.ts";
 import { NOWHERE } from "../../../core/source/sources.ts";
 import type { Module } from "../../../core/tree/module.ts";
+import type { RawDeclaration } from "../../../core/types/raw.ts";
 import type { Generation } from "../../../driver/request.ts";
 import type { HlslOptions } from "../../../front/hlsl/dialect/options.ts";
 import { textOf } from "../../../middle/ir/annotations.ts";
@@ -141,7 +142,9 @@ class Run {
       counterHeap: line.counterHeap,
       sortsVaryings: line.sortsVaryings ?? false,
     };
+    const declared: RawDeclaration[] = [];
     const transform = (module: Module): void => {
+      declared.push(...module.modes.raw);
       for (const mode of line.modes) module.modes.switches.add(mode);
       bindAsDxc(module, slots, diagnostics);
       locateAsDxc(module, slots);
@@ -166,17 +169,18 @@ class Run {
     if (product === undefined) return undefined;
     const module = readModule(product.spirv);
     if (!stripDebug) nameTypes(module, typeNames);
-    this.finishPreamble(module);
+    this.finishPreamble(module, declared);
     return job.compilation.isOk ? writeModule(module).words : undefined;
   }
 
-  /** Records the shader model, and holds the module to the extensions that are allowed. */
-  private finishPreamble({ preamble, debug }: IrModule): void {
+  /** Records the shader model, and holds the module to the extensions that are allowed or that the source declares. */
+  private finishPreamble({ preamble, debug }: IrModule, declared: readonly RawDeclaration[]): void {
     const { extensions: allowed, settings } = this.line;
     const { major = 6, minor = 0 } = settings.shaderModel ?? {};
     for (const each of debug)
       if (each.op === Op.Source) each.literals = each.literals.with(1, 100 * major + 10 * minor);
     for (const name of allowed.length > 0 ? preamble.filter(({ op }) => op === Op.Extension).map(textOf) : []) {
+      if (declared.includes(name)) continue;
       if (allowed.includes(name) || (allowed.includes("KHR") && name.startsWith("SPV_KHR_"))) continue;
       const hint = `allow it with -fspv-extension=${name}`;
       this.job.compilation.diagnostics.error(NOWHERE, "wrong-target", `the shader needs the extension ${name}`, {
