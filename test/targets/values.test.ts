@@ -136,3 +136,20 @@ check(
   [300, 301, 313, 316],
   4,
 );
+
+testOnDevice("an array whose length is a specialization constant is copied", () => {
+  const source = `[vk::constant_id(0)] const int N = 3;
+    [vk::binding(0)] RWStructuredBuffer<float> o;
+    [numthreads(1, 1, 1)] void main() {
+      float first[N];
+      for (int i = 0; i < N; i++) first[i] = o[i];
+      float second[N] = first;
+      first[int(o[0])] = 0;
+      for (int i = 0; i < N; i++) o[i] = 10 * second[i] + first[i];
+    }`;
+  for (const target of TARGETS) {
+    const options = { language: "slang", stage: "compute", target: "vulkan1.1" };
+    const [found] = ROUTES[target](source, options, [Float32Array.of(1, 2, 3)]);
+    expect([...found], target).toEqual([11, 20, 33]);
+  }
+});

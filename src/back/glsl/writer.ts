@@ -2,7 +2,7 @@
 
 import { nameOf } from "../../middle/ir/annotations.ts";
 import type { Instruction, Type } from "../../middle/ir/module.ts";
-import { bitsIn, isSigned, scalarOf } from "../../middle/ir/types.ts";
+import { bitsIn, integerOf, isSigned, scalarOf } from "../../middle/ir/types.ts";
 import { Op, type Std450 } from "../../spirv/generated/enums.ts";
 import { comparesDepths } from "../c-family/handles.ts";
 import { transposed } from "../c-family/operations.ts";
@@ -65,6 +65,7 @@ export class GlslWriter extends CWriter {
   readonly library = LIBRARY;
   readonly constantKeyword = "const";
   readonly discardText = "discard;";
+  private readonly specializedLengths = new Map<Type, boolean>();
 
   readonly version: number;
   readonly isEs: boolean;
@@ -237,6 +238,22 @@ export class GlslWriter extends CWriter {
   override construct(type: Type, parts: readonly Expression[]): Expression {
     if (type.op === Op.TypeArray && this.body !== undefined) this.needs("arrays as values", [330, 300]);
     return super.construct(type, parts.length === 0 ? [literal(0)] : parts);
+  }
+
+  override copiesWhole(type: Type): boolean {
+    return !this.isVulkan || !this.hasSpecializedLength(type);
+  }
+
+  private hasSpecializedLength(type: Type): boolean {
+    const { op, args } = type;
+    if (op !== Op.TypeArray && op !== Op.TypeStruct) return false;
+    const answer =
+      this.specializedLengths.get(type) ??
+      (op === Op.TypeArray
+        ? integerOf(args[1]) === undefined || this.hasSpecializedLength(args[0])
+        : args.some((member) => this.hasSpecializedLength(member)));
+    this.specializedLengths.set(type, answer);
+    return answer;
   }
 
   override declareConstant(written: string, type: Type, value: Expression): Expression {

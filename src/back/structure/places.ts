@@ -214,7 +214,9 @@ export function store(w: Writer, pointer: Instruction, value: Expression): void 
   const { f, survey } = w;
   const isFirst = pointer.op === Op.Variable && w.places[pointer.id] === undefined && pointer.args.length === 0;
   const type = pointeeOf(pointer.type);
-  if (isFirst && storageOf(pointer.type) === StorageClass.Function && survey.lastUse[pointer.id] < f.scopeEnd) {
+  const isWhole = w.copiesWhole(type);
+  const isLocal = storageOf(pointer.type) === StorageClass.Function && survey.lastUse[pointer.id] < f.scopeEnd;
+  if (isFirst && isLocal && isWhole) {
     const isMutable = survey.writes[pointer.id] > 1;
     const statement = declare(w, nameFor(w, pointer), type, value, isMutable);
     w.places[pointer.id] = place(named(statement.name, isMutable ? regionOf(w, pointer) : 0), type);
@@ -227,7 +229,8 @@ export function store(w: Writer, pointer: Instruction, value: Expression): void 
   settle(w, region);
   const isTakenApart = at.part !== undefined && at.write === undefined;
   // A call that stands in the store may have effects, and a place that is written by parts would repeat them.
-  write(w, at, isTakenApart && (!isSimple(value) || (value.reads & region) !== 0) ? bind(w, value, type) : value);
+  const mustBind = isSimple(value) ? isTakenApart && (value.reads & region) !== 0 : isTakenApart || !isWhole;
+  write(w, at, mustBind ? bind(w, value, type) : value);
 }
 
 /** Indexes a table of constants itself, where GLSL's compilers index a copy. Says whether this store made that copy. */
@@ -248,7 +251,7 @@ export function aliasesTable(w: Writer, { args: [pointer, value] }: Instruction)
 export function write(w: Writer, at: Place, value: Expression): void {
   const { code, type } = at;
   if (at.write !== undefined) at.write(value);
-  else if (at.part === undefined) assign(w, code, type, value);
+  else if (at.part === undefined && w.copiesWhole(type)) assign(w, code, type, value);
   else forEachPart(w, type, (i) => write(w, partOf(w, at, i), partOfValue(w, value, type, i)));
 }
 

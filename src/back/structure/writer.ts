@@ -111,6 +111,11 @@ export abstract class Writer {
   /** The expression for any instruction but a store. It may add statements that have to come first. */
   abstract evaluate(each: Instruction): Expression;
 
+  /** Whether one assignment can copy a value of the type. */
+  copiesWhole(_type: Type): boolean {
+    return true;
+  }
+
   /** Whether the instruction must be written where it stands, and not folded into its user. */
   staysInPlace(each: Instruction): boolean {
     return this.survey.hasEffects(each);
