@@ -34,7 +34,7 @@ async function minifiedAgain(text) {
 }
 
 async function buildCommand() {
-  const text = await bundleCommand(shared);
+  const { text, offsets } = await bundleCommand(shared);
   writeFileSync(join(root, "dist/cli.cjs"), text);
   const hash = createHash("sha256").update(text).digest("hex");
   // Each command has a launcher of its own, since on Windows a program is not told the name that it was called by.
@@ -46,7 +46,11 @@ async function buildCommand() {
       entryPoints: ["src/tools/cli/bin.ts"],
       outfile,
       banner: { js: "#!/usr/bin/env node" },
-      define: { BUNDLE_HASH: JSON.stringify(hash), DROP_IN: JSON.stringify(dropIn) },
+      define: {
+        BUNDLE_HASH: JSON.stringify(hash),
+        PART_OFFSETS: JSON.stringify(offsets),
+        DROP_IN: JSON.stringify(dropIn),
+      },
     });
     chmodSync(join(root, outfile), 0o755);
   }

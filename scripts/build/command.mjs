@@ -1,7 +1,6 @@
 // Bundles the command as one CommonJS file whose parts are functions, each run when it is first needed.
 //
-// V8 makes nothing for the inside of a function that has not been called. So a run pays, in loading and in the size of
-// its code cache, only for the parts that it uses.
+// The launcher reads only the parts that a run uses, so the run pays for no other, in loading or in its code cache.
 import { basename } from "node:path";
 import { Script } from "node:vm";
 import { build } from "esbuild";
@@ -11,12 +10,14 @@ import { forwarding, ON_DEMAND } from "./on-demand.mjs";
 const MAIN = "src/tools/cli/main.ts";
 /** The server is a file of its own. */
 const SERVER = "src/tools/lsp/main.ts";
+const LOADER = "src/tools/cli/launch/parts.ts";
 
-const partName = (module) => module.replace(/^src\/|\.ts$/g, "").replaceAll("/", "-");
+/** They are the first parts, in this order. The chunks that they share come after them. */
+const ENTRIES = [MAIN, ...ON_DEMAND];
 
 /**
  * esbuild splits only ES modules. Their imports and exports are plain lists, and none is of a variable that changes.
- * A chunk, which is what parts share, gives an array: that costs V8 no names and no new shape of object.
+ * A chunk gives an array: that costs V8 no names and no new shape of object.
  */
 function asFunction(name, texts) {
   const importing = (list, path) => {
@@ -24,7 +25,7 @@ function asFunction(name, texts) {
     const keyOf = (exported) =>
       part ? exportsOf(texts.get(part)).findIndex(([, each]) => each === exported) : exported;
     const fields = pairsOf(list).map(([exported, local]) => `${keyOf(exported)}:${local}`);
-    const loading = part ? `loadPart("${part}")` : `require("${path}")`;
+    const loading = part ? `loadPart(${[...texts.keys()].indexOf(part)})` : `require("${path}")`;
     return fields.length > 0 ? `var{${fields}}=${loading};` : `${loading};`;
   };
   const exported = exportsOf(texts.get(name));
@@ -35,42 +36,45 @@ function asFunction(name, texts) {
     .get(name)
     .replace(/\bimport\s*\{([^}]*)\}\s*from\s*"([^"]+)";/g, (_, list, path) => importing(list, path))
     .replace(/\bimport\s*"(\.\/chunk[^"]+|node:\w+)";/g, (_, path) => importing("", path))
-    .replace(EXPORTS, () => `return${result};`);
-  return `function(){${body}}`;
+    .replace(EXPORTS, "");
+  // The parentheses have V8 compile it at once, and not read it twice.
+  return `(function(loadPart,onDemand,require){${body}return${result}})`;
 }
 
-/** Gives its text. */
+/** The launcher reads the parts as ASCII, and esbuild escapes other characters everywhere but in regular expressions. */
+function inAscii(text) {
+  return text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Gives its text, and where in that each part starts and the last one ends. */
 export async function bundleCommand(options) {
   const forward = (module, name) =>
     module === SERVER
       ? `() => require("./lsp.cjs").${name}()`
-      : `/* @__PURE__ */ onDemand("${partName(module)}", "${name}")`;
+      : `/* @__PURE__ */ onDemand(${ENTRIES.indexOf(module)}, "${name}")`;
+  const forNode = { ...options, platform: "node", write: false, legalComments: "none", minifyWhitespace: true };
   const { outputFiles } = await build({
-    ...options,
-    entryPoints: Object.fromEntries([MAIN, ...ON_DEMAND].map((module) => [partName(module), module])),
-    platform: "node",
+    ...forNode,
+    entryPoints: { ...ENTRIES },
     format: "esm",
     splitting: true,
     outdir: "parts",
-    write: false,
-    legalComments: "none",
-    minifyWhitespace: true,
     external: ["./lsp.cjs"],
     plugins: [forwarding(options.absWorkingDir, [...ON_DEMAND, SERVER], forward)],
   });
-  const texts = new Map(outputFiles.map(({ path, text }) => [basename(path, ".js"), text]));
-  const parts = [...texts.keys()].map((name) => `"${name}":${asFunction(name, texts)}`);
-  // As a module it fills in its exports. As a script, which is how the launcher runs it, it gives the function.
-  const bundle = `(run=>typeof exports==="object"?run(exports,require):run)(function(exports,require){"use strict";
-const parts={${parts.join(",\n")}};
-const loaded=new Map();
-function loadPart(name){if(!loaded.has(name))loaded.set(name,parts[name]());return loaded.get(name)}
-function onDemand(part,name){let f;return(...args)=>(f??=loadPart(part)[name])(...args)}
-exports.main=loadPart("${partName(MAIN)}").main;
-return exports});
-`;
+  const texts = new Map(Object.keys(ENTRIES).map((name) => [name, ""]));
+  for (const { path, text } of outputFiles) texts.set(basename(path, ".js"), text);
+
+  let text = '"use strict";const commandParts=[\n';
+  const offsets = [text.length];
+  for (const name of texts.keys()) {
+    text += `${inAscii(asFunction(name, texts))},\n`;
+    offsets.push(text.length);
+  }
+  const contents = `import { loadCommand } from "./${LOADER}"; exports.main = loadCommand((i) => commandParts[i]).main;`;
+  const loader = await build({ ...forNode, stdin: { contents, resolveDir: options.absWorkingDir } });
+  text += `];\n${loader.outputFiles[0].text}`;
   // This throws if an import or an export has been left in, in a form that `asFunction` does not know.
-  new Script(bundle);
-  // The launcher reads it as ASCII, and esbuild escapes other characters everywhere but in regular expressions.
-  return bundle.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  new Script(text);
+  return { text, offsets };
 }

@@ -39,8 +39,12 @@ export const ON_DEMAND = [
   "compat/tree",
   "spirv/disassemble",
   "tools/format/index",
-  // Inline assembly
+  // The names of all of SPIR-V
   "spirv/names",
+  // What most runs do without
+  "front/hlsl/check/assembly",
+  "middle/emit/intrinsics/extensions",
+  "middle/lint/index",
 ].map((name) => `src/${name}.ts`);
 
 /** An esbuild plugin. `forward(module, name)` gives the expression that stands for an exported function. */

@@ -54,7 +54,9 @@ const FRONT_END_OPTIONS: { readonly [Each in Language]: (common: Common, given: 
 };
 
 const UNNAMED = "<source>";
-const NAME = /^[_\p{XID_Start}]\p{XID_Continue}*$/u;
+const ASCII_NAME = /^[A-Za-z_]\w*$/;
+/** As a literal it would take a millisecond of every import, for V8 to look up the properties. */
+const UNICODE_NAME = "^[_\\p{XID_Start}]\\p{XID_Continue}*$";
 const MACRO_HEAD = /^[A-Za-z_]\w*(\([\w ,.]*\))?$/;
 
 /** What the resolver gave is no source. It is the caller's fault, so it is thrown and not reported. */
@@ -66,7 +68,8 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
   if (!isSource(source)) throw mustBe("'source'", "a string or a Uint8Array", source);
   const { path = UNNAMED, entry = "main", include, layout } = options;
   if (typeof path !== "string") throw badOption("path", "a string", path);
-  if (typeof entry !== "string" || !NAME.test(entry)) throw badOption("entry", "the name of a function", entry);
+  if (typeof entry !== "string" || !(ASCII_NAME.test(entry) || new RegExp(UNICODE_NAME, "u").test(entry)))
+    throw badOption("entry", "the name of a function", entry);
   if (include !== undefined && typeof include !== "function") throw badOption("include", "a function", include);
   if (layout !== undefined) choice("layout", ["vulkan"], layout);
 

@@ -2,15 +2,8 @@
 // meaning, and keeps what a later version of SPIR-V may add as words of the kind `Unknown`.
 
 import { Op } from "./generated/enums.ts";
-import {
-  bitsOf,
-  coreTable,
-  extendedInstructions,
-  INSTRUCTIONS,
-  OperandKind,
-  type OperandRule,
-  type Table,
-} from "./grammar.ts";
+import { bitsOf, INSTRUCTIONS, OperandKind, type OperandRule, type Table } from "./grammar.ts";
+import { coreTable, extendedInstructions } from "./names.ts";
 
 /** The input is not a whole SPIR-V module. The message says why, in words for the user. */
 export class InvalidSpirvError extends Error {

@@ -7,7 +7,6 @@
 //   joins a pair, and a final `?` or `*` makes it optional or repeated.
 // - The names have the rest: the name, if the operands lack it, and then the older names.
 
-import { CORE_NAMES, SET_NAMES } from "./generated/names.ts";
 import { CORE_OPERANDS, SET_OPERANDS } from "./generated/operands.ts";
 
 export enum OperandKind {
@@ -66,24 +65,12 @@ export const INSTRUCTIONS = "Instructions";
 
 const NO_NAME = "-";
 
-type Tables = ReadonlyMap<string, Table>;
+export type Tables = ReadonlyMap<string, Table>;
 
 /** By the text of the names or, without one, of the operands. */
 const expanded = new Map<string, Tables>();
 
-/** `INSTRUCTIONS`, or a kind of operand such as "BuiltIn". */
-export function coreTable(name: string): Table {
-  const table = wholeCore().get(name);
-  if (table === undefined) throw new Error(`SPIR-V has no kind of operand named ${name}`);
-  return table;
-}
-
-/** The instructions of an imported set. One that takes only ids lists no operands. */
-export function extendedInstructions(importName: string): Table | undefined {
-  return tablesOf(setIn(SET_OPERANDS, importName), setIn(SET_NAMES, importName), wholeCore).get(INSTRUCTIONS);
-}
-
-// The abridged grammar is the operands alone.
+// The abridged grammar is the operands alone, and names.ts has the whole.
 
 export function abridgedInstruction(op: number): Row | undefined {
   return abridgedCore().get(INSTRUCTIONS)?.rows.get(op);
@@ -107,15 +94,11 @@ export function bitsOf(mask: number): number[] {
   return bits;
 }
 
-function wholeCore(): Tables {
-  return tablesOf(CORE_OPERANDS, CORE_NAMES, wholeCore);
-}
-
 function abridgedCore(): Tables {
   return tablesOf(CORE_OPERANDS, "", abridgedCore);
 }
 
-function setIn(sets: Readonly<Record<string, string>>, importName: string): string {
+export function setIn(sets: Readonly<Record<string, string>>, importName: string): string {
   const key = Object.keys(sets).find((name) =>
     name.endsWith(".") ? importName.startsWith(name) : importName === name,
   );
@@ -123,7 +106,7 @@ function setIn(sets: Readonly<Record<string, string>>, importName: string): stri
 }
 
 /** `core` gives the tables that an extended set may name beside its own. */
-function tablesOf(operands: string, names: string, core: () => Tables): Tables {
+export function tablesOf(operands: string, names: string, core: () => Tables): Tables {
   let tables = expanded.get(names || operands);
   if (tables === undefined) {
     tables = expand(sectionsOf(operands), sectionsOf(names), core);

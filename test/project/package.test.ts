@@ -103,7 +103,7 @@ describe("the code cache", () => {
 
   test("is one file for one kind of work, which settles after a few runs", () => {
     const home = join(cwd, "settles");
-    const outputs = new Set(Array.from({ length: 5 }, () => listing(home)));
+    const outputs = new Set(Array.from({ length: 6 }, () => listing(home)));
     const before = readFileSync(entriesIn(home)[0]);
     outputs.add(listing(home));
     expect([...outputs]).toEqual([expect.stringContaining("EntryPoint Fragment")]);
@@ -122,15 +122,25 @@ describe("the code cache", () => {
 
   test.each([
     ["overwritten in part", (bytes) => bytes.fill(0xa5, 2000, 60_000)],
+    ["wrong about its parts", (bytes) => bytes.fill(1, 129, 200)],
     ["cut short", (bytes) => bytes.subarray(0, 5000)],
     ["empty", () => ""],
     ["stale", fromAnotherBuild],
   ])("changes nothing when it is %s", (name, damage) => {
     const home = join(cwd, name);
     const expected = listing(home);
+    // The first run notes the parts that it needs, and the second stores their bytecode.
+    listing(home);
     const [entry] = entriesIn(home);
     writeFileSync(entry, damage(readFileSync(entry)));
     expect(listing(home)).toBe(expected);
+  });
+
+  test("serves a run that needs a part which it lacks", () => {
+    const [home, bin] = [join(cwd, "lacking"), "node_modules/shadewright/dist/bin.cjs"];
+    for (let i = 0; i < 6; i++) node([bin, "glslang", "--quiet", "-V", "a.frag"], { XDG_CACHE_HOME: home });
+    expect(listing(home)).toBe(listing(home, { SHADEWRIGHT_NO_CACHE: "1" }));
+    expect(entriesIn(home)).toHaveLength(1);
   });
 
   test("changes nothing when it is read-only", () => {

@@ -1,15 +1,16 @@
 // The executable: loads the bundled command through the code cache, and runs it on the process's own streams.
 
 import { basename, join } from "node:path";
-import { CachedScript } from "./launch/code-cache.ts";
+import { CodeCache } from "./launch/code-cache.ts";
 import { tuneForOneShader } from "./launch/engine.ts";
+import { loadCommand } from "./launch/parts.ts";
 import { streamOf, USES_NODE_STREAMS } from "./launch/streams.ts";
 import { guessWorkload } from "./launch/workload.ts";
-import type * as Command from "./main.ts";
 import { Status } from "./shared/io.ts";
 
-/** A hash of cli.cjs, which the build puts in. */
+/** Of cli.cjs. The build puts them in. */
 declare const BUNDLE_HASH: string;
+declare const PART_OFFSETS: readonly number[];
 
 /** The drop-in that this launcher is for, which the build puts in; empty for `shadewright` itself. */
 declare const DROP_IN: string;
@@ -33,8 +34,11 @@ const args = [...dropInFor(process.argv[1]), ...process.argv.slice(2)];
 const workload = guessWorkload(args);
 if (workload.isOneLargeShader) tuneForOneShader();
 
-const cached = new CachedScript(join(__dirname, "cli.cjs"), BUNDLE_HASH, workload.kind);
-const command: typeof Command = cached.script.runInThisContext()({}, require);
+const cache = new CodeCache(
+  { path: join(__dirname, "cli.cjs"), hash: BUNDLE_HASH, offsets: PART_OFFSETS },
+  workload.kind,
+);
+const command = loadCommand((index) => cache.partAt(index));
 const io = { cwd: workingFolder(), stdout: streamOf(1), stderr: streamOf(2), signal: { aborted: false } };
 const outcome = command.main(args, io);
 if (typeof outcome === "number") {
@@ -45,5 +49,5 @@ if (typeof outcome === "number") {
 
 function end(status: number): void {
   process.exitCode = status;
-  if (status === Status.Success && args.slice(1).some((word) => !word.startsWith("-"))) cached.save();
+  if (status === Status.Success && args.slice(1).some((word) => !word.startsWith("-"))) cache.save();
 }

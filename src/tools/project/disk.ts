@@ -170,7 +170,7 @@ function goesUp(path: string): boolean {
   return path.includes("..") && /(^|[\\/])\.\.([\\/]|$)/.test(path);
 }
 
-function orElse<Result>(action: () => Result, fallback: Result): Result {
+export function orElse<Result>(action: () => Result, fallback: Result): Result {
   try {
     return action();
   } catch {

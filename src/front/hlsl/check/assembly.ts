@@ -7,7 +7,7 @@ import { type BuiltInName, builtInVariables } from "../../../core/types/built-in
 import { float32Bits } from "../../../spirv/builder/float-bits.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import { bitsOf, INSTRUCTIONS, OperandKind, type OperandRule, type Table } from "../../../spirv/grammar.ts";
-import { numberNamed, setNamed, tableNamed } from "../../../spirv/names.ts";
+import { coreTable, extendedInstructions, numberNamed } from "../../../spirv/names.ts";
 import { type Expr, errorExpr, Form } from "../program/code.ts";
 import { Usage } from "../program/declarations.ts";
 import { familyOf, LIST_TY, type Ty, VOID_TY } from "../program/terms.ts";
@@ -67,7 +67,7 @@ class Assembler {
 
   instruction(syntax: InstructionSyntax): AssemblyInstruction | undefined {
     const { position, name } = syntax;
-    const table = tableNamed(INSTRUCTIONS);
+    const table = coreTable(INSTRUCTIONS);
     const opcode = name.startsWith("Op") ? numberNamed(table, name.slice(2)) : undefined;
     const row = opcode === undefined ? undefined : table.rows.get(opcode);
     if (name.startsWith("__") || STRUCTURAL.test(row?.name ?? "")) this.refusal ??= syntax;
@@ -170,7 +170,7 @@ class Assembler {
           : set.kind === "local"
             ? this.imports.get(set.index)
             : undefined;
-    const table = name === undefined ? undefined : setNamed(name);
+    const table = name === undefined ? undefined : extendedInstructions(name);
     this.operands.push(this.valueOf(operand, table ? [table] : NONE));
     while (this.rest.length > 0) this.read(OperandKind.Id);
   }
@@ -217,7 +217,7 @@ class Assembler {
         const set = typeof first === "string" ? SETS.get(first) : undefined;
         return set
           ? { kind: "set", text: set }
-          : { kind: "constant", value: this.valueOf(operand, [tableNamed("Scope"), tableNamed("MemorySemantics")]) };
+          : { kind: "constant", value: this.valueOf(operand, [coreTable("Scope"), coreTable("MemorySemantics")]) };
       }
       default: {
         const value = checkValue(cx, operand.operand);
@@ -234,7 +234,7 @@ class Assembler {
   }
 
   private builtIn(position: Position, written: string, type: Ty): AssemblyOperand | undefined {
-    const number = numberNamed(tableNamed("BuiltIn"), written);
+    const number = numberNamed(coreTable("BuiltIn"), written);
     const name = (Object.keys(builtInVariables) as BuiltInName[]).find(
       (each) => builtInVariables[each].spirv === number,
     );

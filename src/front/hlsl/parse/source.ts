@@ -75,8 +75,8 @@ function dxcMacro(name: string, { stage, infersStage, shaderModel, target }: Hls
   }
 }
 
-/** Slang's names may be in any script. `$` and `$$` quote a value and a type in `spirv_asm`. */
-const SLANG_WORD = /\$\$?|[\p{ID_Start}_]\p{ID_Continue}*/uy;
+/** Slang's names may be in any script. `$` and `$$` quote a value and a type in `spirv_asm`. It is slow to make. */
+const slangWord = (): RegExp => /\$\$?|[\p{ID_Start}_]\p{ID_Continue}*/uy;
 
 export class HlslHost implements Host {
   readonly stopsAtError = false;
@@ -103,7 +103,7 @@ export class HlslHost implements Host {
     this.pastesExpanded = !dialect.isSlang && options.hasFxcMacroRules === true;
     this.nestsBraces = this.pastesExpanded;
     this.directives = dialect.isSlang ? ["language", "lang"] : NONE;
-    this.wordPattern = dialect.isSlang ? SLANG_WORD : undefined;
+    this.wordPattern = dialect.isSlang ? slangWord() : undefined;
     this.stopsAtMissingFile = options.onError === "stop";
     if (options.matrixOrder === "row_major") this.pragmaOrder = Modifier.RowMajor;
   }

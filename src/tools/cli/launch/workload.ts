@@ -13,8 +13,8 @@ export interface Workload {
 /** Below this many bytes, a compile is over before V8 thinks of optimizing it. */
 const LARGE_INPUT = 8000;
 
-/** Flags that bring in more of the compiler, in every command: optimizing, debug information, and glslang's for HLSL. */
-const TELLING_FLAG = /^-([Og]|D$)/;
+/** Flags that bring in more of the compiler, in every command: optimizing and debug information. */
+const TELLING_FLAGS = ["-O", "-g"];
 
 /** A kind, as in `glslang.hlsl.-O.large`, has the command, and the languages that any word names or ends in. */
 export function guessWorkload(args: readonly string[]): Workload {
@@ -35,7 +35,9 @@ export function guessWorkload(args: readonly string[]): Workload {
 
 function traitOf(word: string): string | undefined {
   if (word.startsWith("--")) return languageOfSuffix(`.${word.slice(2)}`);
-  return word.startsWith("-") ? TELLING_FLAG.exec(word)?.[0] : languageOfSuffix(`.${word}`);
+  if (!word.startsWith("-")) return languageOfSuffix(`.${word}`);
+  // To glslang, a `-D` alone means HLSL.
+  return word === "-D" ? word : TELLING_FLAGS.find((flag) => word.startsWith(flag));
 }
 
 function isLargeFile(word: string): boolean {
