@@ -38,7 +38,7 @@ export function allResources(program: ProgramLayout): Resource[] {
 }
 
 function isBound(kind: BindingKind): boolean {
-  return isDescriptor(kind) || ["pushConstantBuffer", "shaderRecord", "uniformLocation"].includes(kind);
+  return isDescriptor(kind) || kind === "pushConstantBuffer" || kind === "shaderRecord" || kind === "uniformLocation";
 }
 
 function inVariable(variable: VariableLayout, outer: Enclosure): Resource[] {
@@ -61,6 +61,7 @@ function inType(type: TypeLayout, outer: Enclosure): Resource[] {
   const place = opensSpace(type) ? inOwnSpace(outer) : outer;
   const { path, root, count } = place;
   if (shape.kind === "array" && element !== undefined) return inType(element, { ...place, count: count * shape.count });
+  if (type.sizes.size === 1 && type.sizes.has("uniform")) return [];
   if (fields !== undefined) return fields.flatMap((field) => inVariable(field, place));
   const kinds = (container?.map(({ kind }) => kind) ?? [...type.sizes.keys()]).filter(isBound);
   const own = kinds.map((kind) => ({ path, root, fields: place.fields, count, type, slot: summed(slot(kind), place) }));

@@ -32,6 +32,7 @@ import {
   inBytes,
   isDescriptor,
   isRegister,
+  type Slot,
   SPACES,
   slot,
   type TypeLayout,
@@ -46,8 +47,8 @@ const POINTER_BYTES = 8;
 const EXISTENTIAL_BYTES = 32;
 
 export class TypeLayouts {
-  /** A struct may be used any number of times, and by structs that are too. */
-  private readonly structs = new Map<Packing, Map<Shape, TypeLayout>>();
+  /** A type may be used any number of times, and by structs that are too. */
+  private readonly known = new Map<Packing, Map<Shape, TypeLayout>>();
 
   constructor(readonly rules: LayoutRules) {}
 
@@ -60,6 +61,17 @@ export class TypeLayouts {
   }
 
   private of(shape: Shape, packing: Packing): TypeLayout {
+    const known = this.known.get(packing) ?? new Map<Shape, TypeLayout>();
+    let layout = known.get(shape);
+    if (layout === undefined) {
+      this.known.set(packing, known);
+      layout = this.make(shape, packing);
+      known.set(shape, layout);
+    }
+    return layout;
+  }
+
+  private make(shape: Shape, packing: Packing): TypeLayout {
     const { rules } = this;
     switch (shape.kind) {
       case "scalar":
@@ -122,22 +134,16 @@ export class TypeLayouts {
   }
 
   private struct(shape: StructShape, packing: Packing): TypeLayout {
-    const known = this.structs.get(packing) ?? new Map<Shape, TypeLayout>();
-    const layout = known.get(shape) ?? this.placeFields(shape, packing);
-    this.structs.set(packing, known.set(shape, layout));
-    return layout;
-  }
-
-  private placeFields(shape: StructShape, packing: Packing): TypeLayout {
     const bytes = new MemberPlacer(PACKINGS[packing]);
     const sizes = new Map<BindingKind, number>();
     const fields = shape.fields.map((declared) => {
       const type = this.of(declared.shape, packing);
-      const slots = [...type.sizes].map(([kind, count]) => {
-        if (kind === "uniform") return slot(kind, bytes.place(extentOf(type), givenOffset(this.rules, declared)));
-        const index = sizes.get(kind) ?? 0;
-        sizes.set(kind, index + count);
-        return slot(kind, index);
+      const slots: Slot[] = [];
+      type.sizes.forEach((count, kind) => {
+        const isBytes = kind === "uniform";
+        const index = isBytes ? bytes.place(extentOf(type), givenOffset(this.rules, declared)) : (sizes.get(kind) ?? 0);
+        if (!isBytes) sizes.set(kind, index + count);
+        slots.push(slot(kind, index));
       });
       return { declared, type, slots };
     });

@@ -58,15 +58,23 @@ import { asValue, declaredMeaning, functionsMeaning, type Meaning, requireAccess
 import { isNumber } from "./numbers.ts";
 import { callOperator } from "./operators.ts";
 import { stablePlace } from "./places.ts";
-import { substitute } from "./substitution.ts";
+import { identityArguments, substitute } from "./substitution.ts";
 import { fieldsOf } from "./types.ts";
 import { initializerOf, resolveVariable } from "./variables.ts";
+
+/** One that the source names by itself. */
+export function namedVariable(cx: Context, position: Position, variable: VariableDecl): Expr {
+  cx.checker.observer?.used(position, variable);
+  const outer = variable.home < Home.Static ? NONE : identityArguments(cx.terms, variable.scope.generics);
+  return variableValue(cx, position, variable, outer);
+}
 
 export function variableValue(cx: Context, position: Position, variable: VariableDecl, outer: readonly Term[]): Expr {
   variable.usage |= Usage.Named;
   if (variable.home < Home.Static) {
-    const isOuter = variable.scope.function !== cx.scope.function && cx.capture !== undefined;
-    return isOuter && cx.capture ? cx.capture(position, variable) : variableExpr(position, variable);
+    const { capture } = cx;
+    const isCaptured = capture !== undefined && variable.scope.function !== cx.scope.function;
+    return isCaptured ? capture(position, variable) : variableExpr(position, variable);
   }
   if (variable.progress < Progress.Resolved) resolveVariable(cx.checker, variable);
   const type = substitute(cx, variable.type, variable.scope.generics, outer);
@@ -101,7 +109,8 @@ export function fieldValue(
   const { owner, generics } = field.scope;
   if (base === undefined || owner?.kind !== DeclKind.Struct)
     return cx.error(position, "undeclared", `'${field.name}' is not static, and needs an object`);
-  const type = cx.terms.make(Kind.Struct, owner, typeArgs);
+  const isOwn = base.type.head === owner && base.type.args === typeArgs;
+  const type = isOwn ? base.type : cx.terms.make(Kind.Struct, owner, typeArgs);
   // This gives it its index.
   fieldsOf(cx.checker, type);
   const whole = base.type.kind === Kind.Struct ? base : convertExpr(base, type);
@@ -109,33 +118,31 @@ export function fieldValue(
 }
 
 export function memberOfValue(cx: Context, position: Position, given: Expr, name: string, want: Want): Meaning {
-  if (given.type === ERROR_TY) return given;
-  if (isHandle(given.type)) return memberOfValue(cx, position, throughHandle(cx, given), name, want);
-  const isPointerMethod = want === Want.Callee && familyOf(given.type) === "pointer" && /^[Gg]et$/.test(name);
+  const own = given.type;
+  if (own === ERROR_TY) return given;
+  if (isHandle(own)) return memberOfValue(cx, position, throughHandle(cx, given), name, want);
+  const isPointerMethod = want === Want.Callee && familyOf(own) === "pointer" && /^[Gg]et$/.test(name);
   const object =
-    given.type.kind === Kind.Object && !isPointerMethod
-      ? contentOf(given)
-      : given.type.isDependent
-        ? asOperand(cx, given)
-        : given;
+    own.kind === Kind.Object && !isPointerMethod ? contentOf(given) : own.isDependent ? asOperand(cx, given) : given;
   const { type } = object;
   cx.checker.observer?.selected(position, name, type);
   const part = want === Want.Callee ? undefined : builtInPart(cx, position, object, name);
   if (part !== undefined) return part;
-  // The methods that are built in need nothing of the library.
-  const isExtended = cx.checker.extensions.size + cx.checker.declarer.extensions.length > 0;
-  const isBuiltIn =
-    type.kind === Kind.Object
-      ? !cx.dialect.isSlang || (!isExtended && methodsNamed(type.head, name).length > 0)
-      : type.kind === Kind.Array && name === "getCount";
-  const found = isBuiltIn ? NONE : membersNamed(cx, type, name);
+  const found = isBuiltInMethod(cx, type, name) ? NONE : membersNamed(cx, type, name);
 
   if (found.length === 0 || isCallable(found[0].declared))
     return functionsMeaning(position, name, found, object, false);
-  const [{ declared }, other] = found;
-  if (other?.declared.scope === declared.scope && declared.kind === DeclKind.Variable)
+  const { declared } = found[0];
+  if (found.length > 1 && found[1].declared.scope === declared.scope && declared.kind === DeclKind.Variable)
     return cx.error(position, "redefinition", `${quote(object)} has two members named '${name}'`);
   return requireAccess(cx, position, declared) ?? declaredMeaning(cx, position, found[0], object);
+}
+
+/** Those need nothing of the library. */
+function isBuiltInMethod({ checker, dialect }: Context, type: Ty, name: string): boolean {
+  if (type.kind !== Kind.Object) return type.kind === Kind.Array && name === "getCount";
+  const isExtended = checker.extensions.size + checker.declarer.extensions.length > 0;
+  return !dialect.isSlang || (!isExtended && methodsNamed(type.head, name).length > 0);
 }
 
 /** `_m00` counts from 0, and `_11` from 1. */
@@ -145,6 +152,7 @@ const MATRIX_SWIZZLE = /^(?:(?:_m[0-3]{2}){1,4}|(?:_[1-4]{2}){1,4})$/;
 function builtInPart(cx: Context, position: Position, base: Expr, name: string): Expr | undefined {
   const { type } = base;
   const { terms } = cx;
+  if (type.kind === Kind.Struct) return undefined;
   if (type.kind === Kind.Array)
     return name === "Length" && !isOpenArray(type) ? termValue(cx, position, UINT_TY, type.args[1]) : undefined;
   if (type.kind === Kind.Tuple)

@@ -4,7 +4,7 @@ import type { Position } from "../../../core/source/sources.ts";
 import { didYouMean } from "../../../core/source/suggest.ts";
 import { floatValue } from "../../../core/types/constant.ts";
 import { type ImageFormatName, imageFormats } from "../../../core/types/image-format.ts";
-import { changeLayout, type Layout, takesDescriptor, UNSET } from "../../../core/types/layout.ts";
+import { changeLayout, type Layout, NO_LAYOUT, takesDescriptor, UNSET } from "../../../core/types/layout.ts";
 import { REGISTER_BYTES } from "../../../core/types/packing.ts";
 import { Memory } from "../../../core/types/qualifier.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
@@ -24,6 +24,7 @@ import {
   type ExpressionSyntax,
   type LayoutSyntax,
   NO_SUFFIXES,
+  NONE,
   type RegisterSyntax,
   type Suffixes,
   Syntax,
@@ -110,8 +111,9 @@ export function annotationsOf(
   annotations.semantic = suffixes.semantic;
   if (suffixes.semantic && /^(sv_target|color)/i.test(suffixes.semantic.name))
     cx.checker.targets.push(suffixes.semantic);
-  for (const each of [...type.layout, ...suffixes.layout]) applyLayout(cx, annotations, each);
-  for (const each of attributes) applyAttribute(cx, annotations, each);
+  if (type.layout !== NONE || suffixes.layout !== NONE)
+    for (const each of [...type.layout, ...suffixes.layout]) applyLayout(cx, annotations, each);
+  for (let i = 0; i < attributes.length; i++) applyAttribute(cx, annotations, attributes[i]);
   annotations.register = suffixes.register && checkRegister(cx, suffixes.register);
   if (annotations.register?.letter === "c")
     annotations.packOffset = Math.max(annotations.register.index, 0) * REGISTER_BYTES;
@@ -196,6 +198,7 @@ function checkKnown(cx: Context, { name, spelling, position }: AttributeSyntax):
 
 /** Reports the attributes that mean nothing on a variable of its kind. */
 export function checkPlacement(cx: Context, { annotations, type, home, position, name }: VariableDecl): void {
+  if (annotations.layout === NO_LAYOUT) return;
   const inner = innermostTy(type);
   if (cx.dialect.quirks.ignoresUnknownAttributes || inner === ERROR_TY || inner === LIST_TY || type.isDependent) return;
   const { layout, hasFormat } = annotations;
@@ -253,7 +256,7 @@ function checkPackOffset(
   cx: Context,
   { name, position, component = "x" }: NonNullable<Suffixes["packOffset"]>,
 ): number | undefined {
-  const index = ["x", "y", "z", "w"].indexOf(component);
+  const index = component.length === 1 ? "xyzw".indexOf(component) : -1;
   if (/^c\d*$/.test(name) && index >= 0)
     return name === "c" ? undefined : Number(name.slice(1)) * REGISTER_BYTES + index * 4;
   cx.error(position, "bad-layout", "'packoffset' is written as 'c3' or 'c3.y'");

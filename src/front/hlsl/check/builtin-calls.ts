@@ -7,7 +7,7 @@ import { expand, type Overload } from "../library/signatures.ts";
 import { convertExpr, type Expr, Form, intrinsicExpr } from "../program/code.ts";
 import { isInput, isOutput } from "../program/declarations.ts";
 import { higherBasic } from "../program/numerics.ts";
-import { componentOf, Kind, scalarRowOf, scalarTy, type Ty } from "../program/terms.ts";
+import { componentOf, FLOAT_TY, Kind, scalarRowOf, scalarTy, type Ty } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { type BuiltInCall, callPrototype } from "./builtin-methods.ts";
 import { callFunctions } from "./calls.ts";
@@ -17,7 +17,7 @@ import { callIrregular } from "./irregular-calls.ts";
 import { foundInLibrary } from "./library.ts";
 import { type Functions, functionsMeaning } from "./names.ts";
 import { isLiteral, isNumber, StandIns } from "./numbers.ts";
-import { chooseOverload, reportChoice } from "./overloads.ts";
+import { chooseOverload, isExact, reportChoice } from "./overloads.ts";
 import { requireAssignable } from "./places.ts";
 
 export function callIntrinsicFunction(
@@ -27,6 +27,8 @@ export function callIntrinsicFunction(
   given: readonly Expr[],
 ): Expr {
   if (row.readsEntryPoint) cx.code.readsEntryPoint = true;
+  const plain = overloadForFloats(cx, row, given);
+  if (plain !== undefined) return intrinsicExpr(position, plain.result, name, given);
   const call: BuiltInCall = { cx, position, name, args: given, typeArgs: typeArgs ?? NONE };
   if (row.prototypes !== undefined) return callPrototype(call, row.prototypes.map(prototypeOf), undefined);
   if (row.signature === undefined) return callIrregular(call);
@@ -76,6 +78,19 @@ export function callIntrinsicFunction(
   if (name === "determinant" && first.numeric?.size !== first.numeric?.columns && !cx.dialect.quirks.keepsIllegalForms)
     return cx.error(position, "no-overload", "'determinant' takes a square matrix");
   return intrinsicExpr(position, real(result), name, passed, outputs);
+}
+
+/** Most calls are of floats and vectors of them that an overload takes as they are. Undefined for any other. */
+function overloadForFloats(cx: Context, row: IntrinsicRow, args: readonly Expr[]): Overload | undefined {
+  if (row.signature === undefined || row.prototypes !== undefined) return undefined;
+  for (let i = 0; i < args.length; i++) {
+    const { scalar, kind } = args[i].type;
+    if (scalar !== FLOAT_TY.scalar || kind === Kind.Matrix) return undefined;
+  }
+  const overloads = overloadsOf(cx, row, NONE, undefined);
+  for (let i = 0; i < overloads.length; i++)
+    if (isExact(overloads[i], args)) return overloads[i].parameters.some(isOutput) ? undefined : overloads[i];
+  return undefined;
 }
 
 export function requireOutput(cx: Context, place: Expr): Expr {

@@ -37,7 +37,7 @@ import { callIntrinsicOp } from "./intrinsic-ops.ts";
 import { isAccessible, Want } from "./lookup.ts";
 import { type Functions, functionsMeaning, isError, isValue, Meant, meaningOf, requireAccess } from "./names.ts";
 import { isLiteral } from "./numbers.ts";
-import { type Candidate, type Choice, chooseOverload, reportChoice } from "./overloads.ts";
+import { type Candidate, type Choice, chooseOverload, isExact, reportChoice } from "./overloads.ts";
 import { elementsOfPack, gatherPack } from "./packs.ts";
 import { markUsage, notePassing, passSelf, requireAssignable } from "./places.ts";
 import { checkMeasure, MEASURES } from "./sizes.ts";
@@ -70,13 +70,13 @@ export function checkCall(cx: Context, syntax: CallSyntax, trying?: Trying): Exp
 
 /** A pack among them stands for its elements, where it is known what they are. */
 export function checkArguments(cx: Context, list: readonly ExpressionSyntax[]): Expr[] {
-  const args: Expr[] = [];
-  for (const syntax of list) {
-    const argument = checkExpression(cx, syntax);
-    if (argument.type.kind === Kind.Pack) args.push(...elementsOfPack(argument));
-    else args.push(argument);
+  const args: Expr[] = new Array(list.length);
+  let hasPack = false;
+  for (let i = 0; i < list.length; i++) {
+    args[i] = checkExpression(cx, list[i]);
+    hasPack ||= args[i].type.kind === Kind.Pack;
   }
-  return args;
+  return hasPack ? args.flatMap(elementsOfPack) : args;
 }
 
 export interface FunctionCandidate extends Candidate, Callee {
@@ -93,6 +93,8 @@ export function callFunctions(cx: Context, functions: Functions, args: readonly 
     return row ? callIntrinsicFunction(cx, functions, row, args) : callBuiltInMethod(cx, functions, args);
   const reasons: string[] = [];
   const candidates = candidatesOf(cx, functions, args, reasons);
+  if (candidates.length === 1 && isExact(candidates[0], args))
+    return finishCall(cx, position, candidates[0], object, args, trying);
   const choice = chooseFunction(cx, candidates, args);
   // The source's overloads hide the built-in ones only where one of them fits, and fits without a change of shape.
   const fitsWell = choice?.best.parameters.every(
@@ -292,7 +294,11 @@ export function finishCall(
 
 export function useCallee(cx: Context, { function: callee, typeArgs }: Callee): void {
   cx.use(callee);
-  if (typeArgs.length > 0 || callee.parameters.some(({ type }) => isOpenArray(type))) cx.code.needsSpecializing = true;
+  if (typeArgs.length > 0 || callee.parameters.some(takesAnyLength)) cx.code.needsSpecializing = true;
+}
+
+function takesAnyLength({ type }: VariableDecl): boolean {
+  return isOpenArray(type);
 }
 
 /** One for each parameter of the function: defaults are added, and the elements of a pack are gathered. */
@@ -302,36 +308,41 @@ export function passArguments(
   { function: callee, typeArgs, parameters: formals }: FunctionCandidate,
   args: readonly Expr[],
 ): Expr[] {
-  const passed: Expr[] = [];
+  const parameters = callee.throws ? callee.parameters.slice(0, -2) : callee.parameters;
+  const passed: Expr[] = new Array(parameters.length);
   let next = 0;
   const take = (parameter: VariableDecl): Expr => {
     const { type } = formals[next];
     const argument = args[next++];
-    if (argument === undefined) return defaultArgument(cx, position, parameter, type, typeArgs);
-    if (!isOutput(parameter)) {
-      // Inline SPIR-V may write through it.
-      if (hasAttribute(parameter.attributes, "vk::ext_reference")) markUsage(argument, Usage.Written);
-      if (parameter.modifiers & (Modifier.GroupShared | Modifier.Reference)) notePassing(argument, parameter);
-      return requireType(cx, argument, type);
+    return argument
+      ? passArgument(cx, position, parameter, type, argument)
+      : defaultArgument(cx, position, parameter, type, typeArgs);
+  };
+  for (let i = 0; i < parameters.length; i++) {
+    const parameter = parameters[i];
+    if (parameter.type.kind !== Kind.Pack) passed[i] = take(parameter);
+    else {
+      const pack = substitute(cx, parameter.type, callee.inner.generics, typeArgs);
+      passed[i] = gatherPack(
+        position,
+        pack,
+        pack.args.map(() => take(parameter)),
+      );
     }
+  }
+  return passed;
+}
+
+function passArgument(cx: Context, position: Position, parameter: VariableDecl, type: Ty, argument: Expr): Expr {
+  if (isOutput(parameter)) {
     requireAssignable(cx, argument.position || position, argument);
     notePassing(argument, parameter);
     return argument;
-  };
-  for (const parameter of callee.throws ? callee.parameters.slice(0, -2) : callee.parameters) {
-    const pack =
-      parameter.type.kind === Kind.Pack ? substitute(cx, parameter.type, callee.inner.generics, typeArgs) : undefined;
-    passed.push(
-      pack
-        ? gatherPack(
-            position,
-            pack,
-            pack.args.map(() => take(parameter)),
-          )
-        : take(parameter),
-    );
   }
-  return passed;
+  // Inline SPIR-V may write through it.
+  if (hasAttribute(parameter.attributes, "vk::ext_reference")) markUsage(argument, Usage.Written);
+  if (parameter.modifiers & (Modifier.GroupShared | Modifier.Reference)) notePassing(argument, parameter);
+  return requireType(cx, argument, type);
 }
 
 /** A default is computed anew at each call, as in C++. */

@@ -82,6 +82,7 @@ export class Checker {
   conformances: readonly Conformance[] = NONE;
   genericEntryPoints: readonly GenericFunction[] = NONE;
   usesCounters = false;
+  hasBitfields = false;
   /** What `[[vk::global_cbuffer_binding]]` says. */
   globalsSlot: Slot | undefined = undefined;
   /** How many declarations are waiting for the one being resolved. */
@@ -211,6 +212,6 @@ export class Context {
 }
 
 export function hasError(list: readonly { readonly type: Ty }[]): boolean {
-  for (const { type } of list) if (type === ERROR_TY) return true;
+  for (let i = 0; i < list.length; i++) if (list[i].type === ERROR_TY) return true;
   return false;
 }

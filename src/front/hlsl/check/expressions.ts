@@ -16,6 +16,7 @@ import {
   Syntax,
   type TypeTestSyntax,
 } from "../syntax/nodes.ts";
+import { namedVariable } from "./access.ts";
 import { checkAssembly } from "./assembly.ts";
 import { checkArguments, checkCall } from "./calls.ts";
 import { cast } from "./constructors.ts";
@@ -24,7 +25,7 @@ import { contentOf } from "./conversions.ts";
 import { isHandle, throughHandle } from "./descriptors.ts";
 import { checkLambda } from "./lambdas.ts";
 import { libraryType } from "./library.ts";
-import { Want } from "./lookup.ts";
+import { findPlainVariable, Want } from "./lookup.ts";
 import { asValue, Meant, meaningOf, nameMeaning } from "./names.ts";
 import { checkBinary, checkConditional, checkUnary } from "./operators.ts";
 import { packMeaning, tupleOf } from "./packs.ts";
@@ -37,8 +38,11 @@ import { completeType, resolveType } from "./types.ts";
 export function checkExpression(cx: Context, syntax: ExpressionSyntax): Expr {
   const { position } = syntax;
   switch (syntax.kind) {
-    case Syntax.Name:
+    case Syntax.Name: {
+      const plain = findPlainVariable(cx, syntax.name);
+      if (plain !== undefined) return namedVariable(cx, position, plain);
       return asValue(cx, nameMeaning(cx, position, syntax.name, Want.Any), syntax);
+    }
     case Syntax.Literal:
       return checkLiteral(cx, syntax, false);
     case Syntax.Binary:
@@ -97,7 +101,8 @@ export function checkValue(cx: Context, syntax: ExpressionSyntax): Expr {
 }
 
 function checkLiteral({ dialect }: Context, { position, basic, value, text }: LiteralSyntax, isNegated: boolean): Expr {
-  if (basic === Basic.Float) return constantExpr(position, FLOAT_TY, [value], !/f$/i.test(text));
+  if (basic === Basic.Float)
+    return constantExpr(position, FLOAT_TY, [value], !text.endsWith("f") && !text.endsWith("F"));
   if (basic === Basic.Float16 && !dialect.hasNarrowHalf) return constantExpr(position, FLOAT_TY, [value]);
   if (basic === Basic.Float16 && !dialect.quirks.fixesLiteralTypes)
     return constantExpr(position, scalarTy(basic), [nearestHalf(Number(value))]);

@@ -53,7 +53,9 @@ export function resolveFunction(checker: Checker, declared: FunctionDecl): Funct
   const { syntax } = declared;
   if (declared.progress !== Progress.Declared || syntax === undefined) return declared;
   declared.progress = Progress.Resolving;
-  checker.nest(declared.position, () => resolveHead(checker.contextOf(declared), declared, syntax));
+  checker.enter(declared.position);
+  resolveHead(checker.contextOf(declared), declared, syntax);
+  checker.leave();
   declared.progress = Progress.Resolved;
   return declared;
 }
@@ -188,8 +190,7 @@ export function checkStatementsOf(cx: Context, declared: FunctionDecl, body: Blo
   const { errorCount } = cx.diagnostics;
   // The parameters have a scope of their own, so a local may take the name of one.
   cx.scope = cx.scope.nested();
-  // All of Slang goes through specializing, which spares the checker from telling which of it needs that.
-  cx.code.needsSpecializing ||= cx.dialect.isSlang;
+
   const statements = checkStatements(cx, body.statements);
   if (name === CONSTRUCTOR && self !== undefined) {
     const object = variableExpr(position, self);

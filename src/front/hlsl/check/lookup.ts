@@ -44,10 +44,10 @@ export function findPlainVariable(cx: Context, name: string): VariableDecl | und
     const all = scope.symbols?.get(name);
     if (all !== undefined) {
       const declared = all[0];
-      const isPlain = all.length === 1 && declared.kind === DeclKind.Variable && declared.order <= cx.horizon;
-      return isPlain && declared.scope.unit === cx.scope.unit && !(declared.modifiers & Modifier.Extern)
-        ? declared
-        : undefined;
+      if (all.length > 1 || declared.kind !== DeclKind.Variable) return undefined;
+      if (declared.home <= Home.Self) return declared;
+      const isPlain = declared.order <= cx.horizon && !(declared.modifiers & Modifier.Extern);
+      return isPlain && declared.scope.unit === cx.scope.unit ? declared : undefined;
     }
     if (scope.used?.size) break;
   }
@@ -67,7 +67,7 @@ export function lookUp(cx: Context, name: string, want: Want): readonly Found[] 
     if (!isCallable(found[0].declared)) return functions.length > 0 ? functions : found;
     // In Slang the functions of outer scopes are candidates too.
     if (!cx.dialect.isSlang) return found;
-    functions = [...functions, ...found];
+    functions = functions === NONE ? found : [...functions, ...found];
   }
   return functions;
 }
@@ -85,6 +85,10 @@ export function findIn(
     const holders = cx.checker.declarer.namespacesWith(name);
     const both = holders.size < used.size ? [...holders].filter((each) => used.has(each)) : used;
     for (const other of both) if (other !== symbols) all = all.concat(other.get(name) ?? NONE);
+  }
+  if (all.length === 1) {
+    const declared = exportFor(all[0]) ?? all[0];
+    return isVisible(cx, all[0]) && (want !== Want.Type || servesAsType(declared)) ? [foundAt(cx, declared)] : NONE;
   }
   const found: Found[] = [];
   for (const each of all) {
@@ -109,13 +113,16 @@ export function foundAt({ terms }: Context, declared: Decl): Found {
   return { declared, typeArgs: identityArguments(terms, declared.scope.generics) };
 }
 
+/** In `typedef S S` the first is not the alias itself. */
+function servesAsType(declared: Decl): boolean {
+  const { kind, progress } = declared;
+  return kind === DeclKind.Alias
+    ? progress !== Progress.Resolving
+    : kind === DeclKind.Namespace || isTypeDecl(declared);
+}
+
 function wanted(found: readonly Found[], want: Want): readonly Found[] {
-  // In `typedef S S` the first is not the alias itself.
-  const isUnderWay = ({ kind, progress }: Decl): boolean => kind === DeclKind.Alias && progress === Progress.Resolving;
-  if (want === Want.Type)
-    return found.filter(
-      ({ declared }) => (isTypeDecl(declared) && !isUnderWay(declared)) || declared.kind === DeclKind.Namespace,
-    );
+  if (want === Want.Type) return found.filter(({ declared }) => servesAsType(declared));
   if (found.length < 2) return found;
   // A type gives way to anything else, and so does a case that its enumeration has spread around itself.
   // In `ConstantBuffer<S> S` the first is not the variable.

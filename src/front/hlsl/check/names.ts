@@ -33,7 +33,15 @@ import {
   type TypeSyntax,
 } from "../syntax/nodes.ts";
 import { numericNamed, type ObjectRow, objectNamed } from "../syntax/type-names.ts";
-import { accessProperty, checkSubscript, fieldValue, memberOfValue, selectedTexel, variableValue } from "./access.ts";
+import {
+  accessProperty,
+  checkSubscript,
+  fieldValue,
+  memberOfValue,
+  namedVariable,
+  selectedTexel,
+  variableValue,
+} from "./access.ts";
 import { checkArguments } from "./calls.ts";
 import { termValue } from "./constants.ts";
 import type { Context, Found } from "./context.ts";
@@ -48,7 +56,7 @@ import { findIn, findPlainVariable, isAccessible, lookUp, reportUndeclared, Want
 import { packMeaning } from "./packs.ts";
 import { pointerTy } from "./pointers.ts";
 import { MEASURES } from "./sizes.ts";
-import { argumentFor, associatedTerm, identityArguments } from "./substitution.ts";
+import { argumentFor, associatedTerm } from "./substitution.ts";
 import { instantiateType } from "./templates.ts";
 import {
   applyGeneric,
@@ -185,16 +193,13 @@ export function asValue(cx: Context, meaning: Meaning, syntax: ExpressionSyntax)
 
 export function nameMeaning(cx: Context, position: Position, name: string, want: Want): Meaning {
   const plain = want === Want.Any ? findPlainVariable(cx, name) : undefined;
-  if (plain !== undefined) {
-    cx.checker.observer?.used(position, plain);
-    return variableValue(cx, position, plain, identityArguments(cx.terms, plain.scope.generics));
-  }
+  if (plain !== undefined) return namedVariable(cx, position, plain);
   const numeric =
     want === Want.Any || cx.checker.declarer.hidesNumericTypes ? undefined : numericTypeNamed(cx.dialect, name);
   if (numeric !== undefined) return { kind: Meant.Type, position, written: numeric };
   const found = lookUp(cx, name, want);
   if (found.length === 0) return builtInMeaning(cx, position, name, want) ?? reportUndeclared(cx, position, name, want);
-  const [{ declared }] = found;
+  const { declared } = found[0];
   if (isCallable(declared)) return functionsMeaning(position, name, found, undefined, true);
   // A variable may have the name of a built-in function or type, and leave it callable.
   const hidden =
@@ -202,27 +207,34 @@ export function nameMeaning(cx: Context, position: Position, name: string, want:
   return hidden ?? declaredMeaning(cx, position, found[0], undefined);
 }
 
-/** By name: with 32 bits, and with as few as the name allows. */
-const numericTypes = new Map<string, readonly WrittenType[]>();
+interface NumericTypes {
+  /** With 32 bits, and with as few as the name allows. */
+  readonly wide: WrittenType;
+  readonly narrow: WrittenType;
+  readonly isMinimum: boolean;
+}
+
+const numericTypes = new Map<string, NumericTypes>();
 
 export function numericTypeNamed(dialect: Dialect, name: string): WrittenType | undefined {
   const types = numericTypes.get(name) ?? addNumericTypes(name);
-  return types?.[Number(name.startsWith("min") ? dialect.hasNarrowMinimumTypes : dialect.hasNarrowHalf)];
+  if (types === undefined) return undefined;
+  return (types.isMinimum ? dialect.hasNarrowMinimumTypes : dialect.hasNarrowHalf) ? types.narrow : types.wide;
 }
 
-function addNumericTypes(name: string): readonly WrittenType[] | undefined {
+function addNumericTypes(name: string): NumericTypes | undefined {
   const numeric = numericNamed(name);
   if (numeric === undefined) return undefined;
-  const types = numeric.widths.map((each) => written(numericTy(each, numeric.rows, numeric.columns)));
-  numericTypes.set(name, types);
-  return types;
+  const [wide, narrow] = numeric.widths.map((each) => written(numericTy(each, numeric.rows, numeric.columns)));
+  return numericTypes.set(name, { wide, narrow, isMinimum: name.startsWith("min") }).get(name);
 }
 
 /** Undefined if nothing built in has the name. */
 function builtInMeaning(cx: Context, position: Position, written: string, want: Want): Meaning | undefined {
   const { scope, dialect } = cx;
   const name = (hasGlslNames(cx) && hlslNameOf(written)) || written;
-  const numeric = numericTypeNamed(dialect, name);
+  const isAsked = want !== Want.Any && name === written && !cx.checker.declarer.hidesNumericTypes;
+  const numeric = isAsked ? undefined : numericTypeNamed(dialect, name);
   if (numeric !== undefined) return { kind: Meant.Type, position, written: numeric };
   if (want !== Want.Type && (intrinsicRow(name, dialect.isSlang) !== undefined || MEASURES.has(name)))
     return functionsMeaning(position, name, NONE, undefined, true);
@@ -285,8 +297,11 @@ export function declaredMeaning(cx: Context, position: Position, found: Found, o
 
 function memberMeaning(cx: Context, { position, base, name }: MemberSyntax, want: Want): Meaning {
   // In Slang a type may be named through a value: `shape.Data`.
-  const isOfValue = base.kind === Syntax.Name && cx.dialect.isSlang && findPlainVariable(cx, base.name) !== undefined;
-  const outer = completeType(cx, meaningOf(cx, base, want === Want.Type && !isOfValue ? want : Want.Any));
+  const mayBeValue = base.kind === Syntax.Name && (want !== Want.Type || cx.dialect.isSlang);
+  const plain = mayBeValue ? findPlainVariable(cx, base.name) : undefined;
+  const outer = plain
+    ? namedVariable(cx, base.position, plain)
+    : completeType(cx, meaningOf(cx, base, want === Want.Type ? want : Want.Any));
   if (isValue(outer) && want === Want.Type) return memberOfType(cx, position, outer.type, name, want);
   if (isValue(outer)) return memberOfValue(cx, position, outer, name, want);
   if (outer.kind === Meant.Type) return memberOfType(cx, position, outer.written.type, name, want);

@@ -29,6 +29,7 @@ import {
   LIST_TY,
   scalarRowOf,
   scalarTy,
+  type Ty,
   vectorTy,
 } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
@@ -97,16 +98,9 @@ export function checkBinary(cx: Context, position: Position, operator: Operator,
   const { type } = left;
   const asInGlsl = hasGlslNames(cx) ? glslBinary(cx, position, operator, left, right) : undefined;
   if (asInGlsl !== undefined) return asInGlsl;
-  // Most of a shader is arithmetic on floats of one shape.
-  if (
-    type === right.type &&
-    operator <= Operator.Divide &&
-    type.numeric !== undefined &&
-    type.numeric.basic !== Basic.Bool
-  ) {
-    if (!cx.checker.declarer.hasOperators)
-      return binaryExpr(position, type, operator, left, right, isLiteral(left) && isLiteral(right));
-  }
+  const whole = operator <= Operator.Divide ? plainResult(type, right.type) : undefined;
+  if (whole !== undefined && !cx.checker.declarer.hasOperators)
+    return binaryExpr(position, whole, operator, left, right, isLiteral(left) && isLiteral(right));
   if (type === ERROR_TY || right.type === ERROR_TY) return errorExpr(position);
   if (operator === Operator.Comma) return binaryExpr(position, right.type, operator, left, right);
   const { spelling } = operators[operator];
@@ -135,6 +129,15 @@ export function checkBinary(cx: Context, position: Position, operator: Operator,
   return type.kind === Kind.Enum && type === right.type && isBitwise(operator) && cx.dialect.isSlang
     ? convertExpr(node, type)
     : node;
+}
+
+/** Most of a shader is arithmetic on numbers of one type, or on a vector and its scalar. Undefined for any other. */
+function plainResult(left: Ty, right: Ty): Ty | undefined {
+  const { scalar } = left;
+  if (scalar === undefined || scalar !== right.scalar || scalar.basic === Basic.Bool) return undefined;
+  if (left === right) return left;
+  const whole = left.kind === Kind.Scalar ? right : right.kind === Kind.Scalar ? left : undefined;
+  return whole?.numeric?.size === 1 ? undefined : whole;
 }
 
 export function reportOperands(cx: Context, position: Position, spelling: string, left: Expr, right: Expr): Expr {
@@ -285,6 +288,12 @@ export function callOperator(
 }
 
 /** A vector of conditions picks by component. `isSelect` is for the function, which skips nothing and takes matrices too. */
+/** In Slang the side that a constant rules out need not be fit to compile. Specializing drops it. */
+export function noteCondition(cx: Context, condition: Expr): Expr {
+  if (condition.kind === Form.Constant && cx.dialect.isSlang) cx.code.needsSpecializing = true;
+  return condition;
+}
+
 export function checkConditional(
   cx: Context,
   position: Position,
@@ -300,6 +309,7 @@ export function checkConditional(
   const condition = convertExpr(test, cx.terms.withComponent(test.type, BOOL_TY));
   const isByComponent = test.type.numeric ? !isSingle(test.type.numeric) : test.type !== componentOf(test.type);
   const isEager = isSelect || isByComponent || !cx.dialect.shortCircuits;
+  noteCondition(cx, condition);
 
   const [one, other] =
     first.type === second.type && !isByComponent ? [first, second] : [asOperand(cx, first), asOperand(cx, second)];

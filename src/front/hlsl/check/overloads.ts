@@ -36,7 +36,8 @@ export function chooseOverload<Chosen extends Candidate>(
   prefers?: (a: Chosen, b: Chosen) => boolean,
 ): Choice<Chosen> | undefined {
   let exact: Chosen | undefined;
-  for (const each of all) if (isExact(each, args) && (exact === undefined || prefers?.(each, exact))) exact = each;
+  for (let i = 0; i < all.length; i++)
+    if (isExact(all[i], args) && (exact === undefined || prefers?.(all[i], exact))) exact = all[i];
   if (exact !== undefined) return { best: exact, rival: undefined };
 
   const callable = all.filter(
@@ -52,7 +53,7 @@ export function chooseOverload<Chosen extends Candidate>(
   return { best, rival: viable.find((each) => !isHidden(each) && !beats(best, each)) };
 }
 
-function isExact({ parameters }: Candidate, args: Arguments): boolean {
+export function isExact({ parameters }: Candidate, args: Arguments): boolean {
   if (parameters.length !== args.length) return false;
   for (let i = 0; i < args.length; i++) if (args[i].type !== parameters[i].type) return false;
   return true;

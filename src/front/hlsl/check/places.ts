@@ -177,13 +177,17 @@ function objectIfWritten(
 }
 
 /** Undefined if it can be written. Empty if it has had an error. */
+function isRepeated(component: number, index: number, all: readonly number[]): boolean {
+  return all.indexOf(component) < index;
+}
+
 function objectionToWriting(cx: Context, node: Expr): string | undefined {
   if (node.type === ERROR_TY) return "";
   switch (node.kind) {
     case Form.Variable:
       return objectionToVariable(cx, node.variable);
     case Form.Swizzle:
-      return new Set(node.components).size < node.components.length
+      return node.components.some(isRepeated)
         ? `the swizzle repeats ${node.base.type.kind === Kind.Matrix ? "an element" : "a component"}`
         : objectionToWriting(cx, node.base);
     case Form.Member:

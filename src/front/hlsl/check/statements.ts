@@ -43,15 +43,15 @@ import { asNumber, convert, requireType } from "./conversions.ts";
 import { checkExpression, checkValue } from "./expressions.ts";
 import { isLibraryType } from "./library.ts";
 import { checkUsing, lookUp, Want } from "./lookup.ts";
-import { requireCondition } from "./operators.ts";
+import { noteCondition, requireCondition } from "./operators.ts";
 import { stableValue } from "./places.ts";
 import { checkCatch, throwStmt } from "./throwing.ts";
 import { declareLocals, markEarlyUse } from "./variables.ts";
 
 export function checkStatements(cx: Context, list: readonly StatementSyntax[]): Stmt[] {
   const statements: Stmt[] = [];
-  for (const syntax of list) {
-    const statement = checkStatement(cx, syntax);
+  for (let i = 0; i < list.length; i++) {
+    const statement = checkStatement(cx, list[i]);
     if (statement !== undefined) statements.push(statement);
   }
   return statements;
@@ -105,6 +105,7 @@ function checkStatement(cx: Context, syntax: StatementSyntax): Stmt | undefined 
       cx.labels = [...labels, label];
       const body = checkNested(cx, syntax.body);
       cx.labels = labels;
+      cx.code.needsSpecializing = true;
       return body && { kind: Form.Labeled, position, label, body };
     }
     case Syntax.Defer:
@@ -146,7 +147,7 @@ function checkLeaving(cx: Context, { position, jump, label: name }: JumpSyntax):
 function checkDefer(cx: Context, position: Position, syntax: StatementSyntax): Stmt | undefined {
   const own = cx.fork(cx.diagnostics, cx.code);
   own.capture = cx.capture;
-  own.isDeferred = true;
+  own.isDeferred = cx.code.needsSpecializing = true;
   const body = checkNested(own, syntax);
   return body && { kind: Form.Defer, position, body };
 }
@@ -185,7 +186,7 @@ function checkIf(cx: Context, first: IfSyntax): Stmt {
   const { controlFlowDepth } = cx;
   const checkBranch = ({ position, attributes, condition, whenTrue }: IfSyntax): IfStmt => {
     if (condition.kind === Syntax.Variables) cx.scope = cx.scope.nested();
-    const test = requireCondition(cx, checkTest(cx, condition));
+    const test = noteCondition(cx, requireCondition(cx, checkTest(cx, condition)));
     enterControlFlow(cx, position);
     return ifStmt(position, test, checkNested(cx, whenTrue), undefined, branchHint(attributes));
   };
@@ -245,7 +246,8 @@ function checkSwitch(cx: Context, { position, attributes, selector: syntax, body
   return { kind: Form.Switch, position, selector, statements, hint: branchHint(attributes) };
 }
 
-function checkLoop(cx: Context, { word, position, attributes, ...parts }: LoopSyntax): Stmt {
+function checkLoop(cx: Context, parts: LoopSyntax): Stmt {
+  const { word, position, attributes } = parts;
   const start = parts.start && checkStatement(cx, parts.start);
   leakVariables(cx);
   enterControlFlow(cx, position);

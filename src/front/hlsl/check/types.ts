@@ -39,15 +39,19 @@ import { resolveVariable } from "./variables.ts";
 
 export function resolveType(cx: Context, syntax: ExpressionSyntax): WrittenType {
   // Most types are a bare `float3` or the like.
-  const isBare =
-    syntax.kind === Syntax.Type && (syntax.modifiers | syntax.pragmaOrder) === Modifier.None && syntax.layout === NONE;
-  const name = isBare && syntax.base.kind === Syntax.Name ? syntax.base.name : "";
-  const numeric = name === "" || cx.checker.declarer.hidesNumericTypes ? undefined : numericTypeNamed(cx.dialect, name);
-  if (numeric !== undefined && isBare && syntax.primitive === undefined) return numeric;
+  if (syntax.kind === Syntax.Type && isBare(syntax) && !cx.checker.declarer.hidesNumericTypes) {
+    const { base } = syntax;
+    const numeric = base.kind === Syntax.Name ? numericTypeNamed(cx.dialect, base.name) : undefined;
+    if (numeric !== undefined) return numeric;
+  }
   const meaning = completeType(cx, meaningOf(cx, syntax, Want.Type));
   if (meaning.kind === Meant.Type) return meaning.written;
   if (!isError(meaning)) cx.error(syntax.position, "bad-type", `'${pathOf(syntax) || "this"}' is not a type`);
   return written(ERROR_TY);
+}
+
+function isBare({ modifiers, pragmaOrder, layout, primitive }: TypeSyntax): boolean {
+  return (modifiers | pragmaOrder) === Modifier.None && layout === NONE && primitive === undefined;
 }
 
 /** A generic that is named without arguments takes its defaults. */
@@ -63,11 +67,7 @@ export function modifiedMeaning(cx: Context, syntax: TypeSyntax, want: Want): Me
   const inner = isDefinition ? definedMeaning(cx, base) : meaningOf(cx, base, want);
   if (want !== Want.Type && modifiers === Modifier.None && inner.kind !== Meant.Type) return inner;
   const meaning = completeType(cx, inner);
-  if (
-    meaning.kind !== Meant.Type ||
-    ((modifiers | pragmaOrder) === Modifier.None && layout === NONE && primitive === undefined)
-  )
-    return meaning;
+  if (meaning.kind !== Meant.Type || isBare(syntax)) return meaning;
 
   const own = meaning.written;
   const type = modifiers & Modifier.Unsigned && own.type.numeric ? cx.terms.withComponent(own.type, UINT_TY) : own.type;

@@ -80,13 +80,13 @@ export function settleType(
       LIST_TY,
       variable.modifiers | (typeSyntax && pathOf(typeSyntax) === "let" ? Modifier.Const : Modifier.None),
     );
-  variable.type = syntax === undefined ? type.type : withDimensions(cx, type.type, syntax.dimensions);
+  variable.type = syntax?.dimensions.length ? withDimensions(cx, type.type, syntax.dimensions) : type.type;
   variable.modifiers = type.modifiers;
   if (needsAnnotations(type, attributes, suffixes)) {
     variable.annotations = annotationsOf(cx, type, attributes, suffixes);
     checkPlacement(cx, variable);
   }
-  if (variable.home !== Home.Result && innermostTy(variable.type) === VOID_TY) {
+  if (type.type.numeric === undefined && variable.home !== Home.Result && innermostTy(variable.type) === VOID_TY) {
     variable.type = cx.error(
       variable.position,
       "bad-type",
@@ -105,6 +105,7 @@ function checkInitializer(cx: Context, variable: VariableDecl): Expr | undefined
     return undefined;
   }
   let given = type === LIST_TY ? checkValue(cx, syntax.initializer) : checkExpression(cx, syntax.initializer);
+  if (given.type === type && type.numeric !== undefined) return given;
   // In Slang, `let x = f();` may name the nothing that `f` gives.
   if (type === LIST_TY && given.type === VOID_TY && home === Home.Local && cx.dialect.isSlang)
     given = sequenceExpr(
@@ -193,6 +194,7 @@ function isConstantGlobal(checker: Checker, { modifiers, annotations, syntax, bu
 function resolveWidth(cx: Context, field: VariableDecl): void {
   const { name, position, syntax } = field;
   const { semantic, width } = syntax?.suffixes ?? NO_SUFFIXES;
+  if (semantic === undefined && width === undefined) return;
   const integer = underlyingOf(cx.checker, field.type);
   const isInteger = integer.kind === Kind.Scalar && isIntegral(integer.head.basic);
   // A constant's name reads as a semantic.
@@ -205,6 +207,7 @@ function resolveWidth(cx: Context, field: VariableDecl): void {
   const given = width ?? (semantic && isConstant ? nameSyntax(semantic.position, semantic.name) : undefined);
   if (given === undefined) return;
   const bits = isInteger ? traits[integer.head.basic].bits : 0;
+  cx.checker.hasBitfields = true;
   field.width = checkCount(cx, position, name, given);
   field.annotations = { ...field.annotations, semantic: undefined };
   if (field.width < 1 || field.width > bits)
@@ -320,7 +323,8 @@ export function declareParameter(cx: Context, { attributes, type, declarator }: 
     parameter.modifiers |= Modifier.InOut;
   if (isOpenArray(parameter.type) && !cx.dialect.isSlang && !hasResource(checker, parameter.type))
     cx.error(parameter.position, "bad-array", "an array parameter must be given a length");
-  refuseRedefinition(checker, checker.declarer.bind(parameter));
+  if (parameter.name === "") checker.observer?.declared(parameter);
+  else bindLocal(checker, parameter);
   return parameter;
 }
 
@@ -365,11 +369,15 @@ export function markEarlyUse(variable: VariableDecl): void {
 
 function bindLocal(checker: Checker, variable: VariableDecl): void {
   const { scope, name } = variable;
-  const earlier = scope.symbols?.get(name);
+  scope.symbols ??= new Map();
+  const earlier = scope.symbols.get(name);
+  checker.observer?.declared(variable);
   // One that has outlived its loop gives way.
-  if (earlier?.[0].scope !== scope) scope.symbols?.delete(name);
-  checker.declarer.bind(variable);
-  if (earlier !== undefined) refuseRedefinition(checker, variable);
+  if (earlier?.[0].scope !== scope) scope.symbols.set(name, [variable]);
+  else {
+    earlier.push(variable);
+    refuseRedefinition(checker, variable);
+  }
 }
 
 /** `float S::x = 1` gives a value to what the struct declared. */

@@ -9,12 +9,12 @@ import {
   type DirectiveDecl,
   type EnumDecl,
   type ExtensionDecl,
-  emptyAnnotations,
   type FunctionDecl,
   functionDecl,
   type GenericParameterDecl,
   Home,
   type NamespaceDecl,
+  NO_ANNOTATIONS,
   type OwnerDecl,
   type PropertyDecl,
   type StructDecl,
@@ -146,12 +146,12 @@ export class Declarer {
   add(scope: Scope, declaration: Decl): void {
     const { name } = declaration;
     scope.add(name, declaration);
-    this.hidesNumericTypes ||= declaration.kind !== DeclKind.Variable && numericNamed(name) !== undefined;
-    if (scope.function !== undefined) return;
-    if (scope.symbols !== undefined && this.namespaces.has(scope.symbols))
+    if (scope.prefix !== "" && scope.symbols !== undefined && this.namespaces.has(scope.symbols))
       this.holders.set(name, this.namespacesWith(name).add(scope.symbols));
+    if (declaration.kind === DeclKind.Variable) return;
+    this.hidesNumericTypes ||= numericNamed(name) !== undefined;
     this.hasOperators ||=
-      scope.owner === undefined && name.startsWith("operator") && scope.unit.syntax.path !== LIBRARY_PATH;
+      name.startsWith("operator") && !scope.owner && !scope.function && scope.unit.syntax.path !== LIBRARY_PATH;
   }
 
   namespacesWith(name: string): Set<Symbols> {
@@ -205,48 +205,60 @@ export class Declarer {
   }
 
   private declareVariables(scope: Scope, syntax: VariablesSyntax, into: Decl[], buffer?: BufferDecl): void {
-    const { type, attributes, generics } = syntax;
+    const { type, attributes, declarators } = syntax;
     const { base } = type;
-    const isAtTop = scope.owner === undefined && buffer === undefined;
-    if (isAtTop && base.kind === Syntax.Name && SUBOBJECT.test(base.name) && !this.globals.has(base.name)) return;
-    const isDefined = base.kind === Syntax.Enum || (base.kind === Syntax.Struct && base.members !== undefined);
-    if (isDefined) into.push(this.declareType(scope, base));
-    else if (base.kind === Syntax.Struct && type.modifiers & Modifier.Extern) into.push(this.declareType(scope, base));
-    if (syntax.declarators.some(hasOwner)) into.push(this.directive(scope, syntax));
-    for (const declarator of syntax.declarators) {
-      if (declarator.owner !== undefined) continue;
-      if (syntax.isAlias) {
-        const head = {
-          name: declarator.name,
-          position: declarator.position,
-          attributes,
-          modifiers: type.modifiers,
-          generics,
-        };
-        into.push(
-          this.bind({
-            ...commonFields(DeclKind.Alias, scope, this.withGenerics(scope, generics), this.count++, head, {
-              type,
-              declarator,
-            }),
-            target: written(ERROR_TY),
-          }),
-        );
-        continue;
+    if (base.kind === Syntax.Name) {
+      const isAtTop = scope.owner === undefined && buffer === undefined;
+      if (isAtTop && SUBOBJECT.test(base.name) && !this.globals.has(base.name)) return;
+    } else if (base.kind === Syntax.Enum) into.push(this.declareType(scope, base));
+    else if (base.kind === Syntax.Struct && (base.members !== undefined || type.modifiers & Modifier.Extern))
+      into.push(this.declareType(scope, base));
+    let hasOwners = false;
+    for (let i = 0; i < declarators.length; i++) {
+      const declarator = declarators[i];
+      if (declarator.owner !== undefined) hasOwners = true;
+      else if (syntax.isAlias) into.push(this.declareAlias(scope, syntax, declarator));
+      else {
+        const home = homeOf(scope, type.modifiers, buffer);
+        const made = this.bind(variableDecl(scope, this.count++, declarator, home, type, declarator, attributes));
+        if (buffer === undefined || home !== Home.Uniform) into.push(made);
+        else {
+          made.buffer = buffer;
+          made.index = buffer.members.push(made) - 1;
+        }
       }
-      const home = homeOf(scope, type.modifiers, buffer);
-      const made = variableDecl(scope, this.count++, declarator, home, type, declarator, attributes);
-      if (home === Home.Uniform) made.buffer = buffer;
-      (made.buffer?.members ?? into).push(this.bind(made));
     }
+    if (hasOwners) into.push(this.directive(scope, syntax));
+  }
+
+  private declareAlias(
+    scope: Scope,
+    { type, attributes, generics }: VariablesSyntax,
+    declarator: DeclaratorSyntax,
+  ): Decl {
+    const head = {
+      name: declarator.name,
+      position: declarator.position,
+      attributes,
+      modifiers: type.modifiers,
+      generics,
+    };
+    const inner = this.withGenerics(scope, generics);
+    return this.bind(
+      Object.assign(commonFields(DeclKind.Alias, scope, inner, this.count++, head, { type, declarator }), {
+        target: written(ERROR_TY),
+      }),
+    );
   }
 
   private declareBuffer(scope: Scope, syntax: BufferSyntax, into: Decl[]): void {
-    const buffer: BufferDecl = {
-      ...commonFields(DeclKind.Buffer, scope, scope, this.count++, syntax, syntax),
-      members: [],
-      annotations: emptyAnnotations(),
-    };
+    const buffer: BufferDecl = Object.assign(
+      commonFields(DeclKind.Buffer, scope, scope, this.count++, syntax, syntax),
+      {
+        members: [],
+        annotations: NO_ANNOTATIONS,
+      },
+    );
     for (const each of syntax.members) {
       if (each.kind === Syntax.Variables) this.declareVariables(scope, each, into, buffer);
       else this.declare(scope, each, into);
@@ -283,14 +295,13 @@ export class Declarer {
     const { isInterface } = syntax;
     const applied = this.withGenerics(scope, syntax.generics);
     const inner = (isInterface ? this.withThis(applied, syntax.position) : applied).nested();
-    const made: StructDecl = {
-      ...commonFields(DeclKind.Struct, scope, inner, this.count++, syntax, syntax),
+    const made: StructDecl = Object.assign(commonFields(DeclKind.Struct, scope, inner, this.count++, syntax, syntax), {
       name,
       members: [],
       bases: NONE,
       isInterface,
       origin: undefined,
-    };
+    });
     this.declareMembers(made, syntax.members ?? NONE);
     return made;
   }
@@ -389,10 +400,6 @@ export class Declarer {
     }
     return scope;
   }
-}
-
-function hasOwner({ owner }: DeclaratorSyntax): boolean {
-  return owner !== undefined;
 }
 
 function homeOf({ owner, unit }: Scope, modifiers: Modifier, buffer: BufferDecl | undefined): Home {

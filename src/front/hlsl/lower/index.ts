@@ -31,7 +31,7 @@ import { lowerExpression } from "./code/expressions.ts";
 import { instanceOf, newInstance } from "./code/functions.ts";
 import { lowerGlobal, lowerVariable } from "./code/variables.ts";
 import { Items } from "./items.ts";
-import { declareBuffer } from "./resources/uniforms.ts";
+import { blockOf } from "./resources/uniforms.ts";
 import { beginWrapper, copy, finishWrapper, wrapEntryPoint } from "./stage/entry-point.ts";
 import { callPatchFunction } from "./stage/patch-function.ts";
 import { declareShared } from "./stage/shared-parameters.ts";
@@ -111,9 +111,8 @@ export function lowerProgram(program: Program, input: LoweringInput): Module[] {
 /** What must keep its place among the others: resources, which get their bindings in order, and initializers. */
 function lowerInOrder(context: Lowering, items: Items, declared: Decl, entryPoint: LoweredStage | undefined): void {
   const { program, variables, input } = context;
-  if (declared.kind === DeclKind.Buffer) {
-    if (declared.members.length === 0 || !variables.has(declared.members[0])) declareBuffer(context, declared);
-  } else if (declared.kind === DeclKind.Variable && familyOf(innermostTy(declared.type)) !== "dynamic-resource") {
+  if (declared.kind === DeclKind.Buffer) blockOf(context, declared);
+  else if (declared.kind === DeclKind.Variable && familyOf(innermostTy(declared.type)) !== "dynamic-resource") {
     if (!variables.has(declared) && (declared.home === Home.Uniform || program.isReached(declared)))
       lowerGlobal(context, declared);
     items.addInitializers(declared.typeSyntax);

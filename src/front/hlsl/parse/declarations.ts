@@ -34,6 +34,7 @@ import { parseOrSkip } from "./recovery.ts";
 import { parseSuffixes } from "./suffixes.ts";
 import { Keyword } from "./tokens.ts";
 import {
+  NO_PREFIX,
   type Prefix,
   parseBareType,
   parseBound,
@@ -41,6 +42,7 @@ import {
   parseDimensions,
   parseGenerics,
   parsePrefix,
+  parseType,
   parseTypeAfter,
 } from "./types.ts";
 
@@ -57,10 +59,14 @@ export function parseBraces(parser: Parser): DeclarationSyntax[] {
 function parseAllUntil(parser: Parser, close: Token): DeclarationSyntax[] {
   const declarations: DeclarationSyntax[] = [];
   parser.enter();
-  while (!parser.accept(close)) {
-    const declaration = parser.accept(Token.Semicolon) ? undefined : parseOrSkip(parser, parseDeclaration);
-    if (declaration !== undefined) declarations.push(declaration);
+  while (parser.kind !== close) {
+    if (parser.kind === Token.Semicolon) parser.advance();
+    else {
+      const declaration = parseOrSkip(parser, parseDeclaration);
+      if (declaration !== undefined) declarations.push(declaration);
+    }
   }
+  parser.advance();
   parser.leave();
   return declarations;
 }
@@ -95,9 +101,10 @@ const SLANG_READERS: ReadonlyMap<string, Reader> = new Map(
 
 /** Undefined for what declares nothing. */
 function parseDeclaration(parser: Parser): DeclarationSyntax | undefined {
+  if (parser.keyword === Keyword.Name) return parseTyped(parser, NO_PREFIX, false);
   // HLSL does not check access.
   while (parser.kindAt(1) === Token.Colon && (parser.atWord("public") || parser.atWord("private"))) parser.skip(2);
-  const prefix = parsePrefix(parser, NONE);
+  const prefix = parsePrefix(parser);
   const { text, keyword } = parser;
   const next = parser.kindAt(1);
   if (keyword === Keyword.Namespace) return parseNamespace(parser);
@@ -127,8 +134,9 @@ export function parseTyped(parser: Parser, prefix: Prefix, isTemplate: boolean):
 }
 
 export function parseLocalDeclaration(parser: Parser, attributes: readonly AttributeSyntax[]): DeclarationSyntax {
+  if (parser.keyword === Keyword.Name) return parseDeclarators(parser, attributes, parseType(parser), false);
   if (atAssertion(parser)) return parseAssertion(parser);
-  const prefix = parsePrefix(parser, attributes);
+  const prefix = parsePrefix(parser, attributes === NONE ? NO_PREFIX : { ...NO_PREFIX, attributes });
   if (parser.keyword === Keyword.Typedef) return parseTypedef(parser, prefix);
   if (parser.atWord("using") || parser.atWord("typealias")) return parseAlias(parser, prefix);
   return parseDeclarators(parser, prefix.attributes, parseTypeAfter(parser, prefix), false);
@@ -150,8 +158,7 @@ export function variablesSyntax(
 
 function parseTypedef(parser: Parser, prefix: Prefix): VariablesSyntax {
   parser.advance();
-  const inner = parsePrefix(parser, NONE);
-  inner.modifiers |= prefix.modifiers;
+  const inner = parsePrefix(parser, { ...NO_PREFIX, modifiers: prefix.modifiers });
   const typedef = parseDeclarators(parser, prefix.attributes, parseTypeAfter(parser, inner), true);
   for (const { name } of typedef.declarators) parser.vocabulary.typeNames.add(name);
   return typedef;
@@ -166,10 +173,7 @@ function parseDeclarators(
   isAlias: boolean,
 ): VariablesSyntax {
   const { base } = type;
-  if (
-    isDefinition(type) &&
-    !(parser.isNameAt(0) && parser.keyword === Keyword.None && AFTER_NAME.includes(parser.kindAt(1)))
-  ) {
+  if (isDefinition(type) && !(parser.keyword <= Keyword.Contextual && AFTER_NAME.includes(parser.kindAt(1)))) {
     parser.accept(Token.Semicolon);
     return variablesSyntax(attributes, type, NONE, isAlias);
   }
@@ -179,7 +183,7 @@ function parseDeclarators(
     parser.expect(Token.Semicolon);
     return variablesSyntax(attributes, given, [plainDeclarator(base.position, base.name)], true, base.generics);
   }
-  if (parser.kindAt(1) === Token.Colon && base.kind === Syntax.Name && (base.name === "let" || base.name === "var")) {
+  if (base.kind === Syntax.Name && (base.name === "let" || base.name === "var") && parser.kindAt(1) === Token.Colon) {
     const declared = parseNameAndType(parser, type.modifiers | (base.name === "let" ? Modifier.Const : Modifier.None));
     parser.expect(Token.Semicolon);
     return variablesSyntax(attributes, declared.type, [declared.declarator]);
@@ -191,8 +195,7 @@ function parseDeclarators(
 export function parseNameAndType(parser: Parser, modifiers: Modifier): Pick<ParameterSyntax, "type" | "declarator"> {
   const { position, name } = parser.expectNamed();
   parser.advance();
-  const prefix = parsePrefix(parser, NONE);
-  prefix.modifiers |= modifiers;
+  const prefix = parsePrefix(parser, { ...NO_PREFIX, modifiers });
   return { type: parseTypeAfter(parser, prefix), declarator: parseAfterName(parser, position, name, undefined) };
 }
 
@@ -200,7 +203,7 @@ export function parseDeclarator(parser: Parser): DeclaratorSyntax {
   const { position } = parser;
   const owner = parseOwner(parser);
   // A bitfield without a name is padding.
-  return parseAfterName(parser, position, parser.at(Token.Colon) ? "" : parser.expectName(), owner);
+  return parseAfterName(parser, position, parser.kind === Token.Colon ? "" : parser.expectName(), owner);
 }
 
 /** The `a::b` of `a::b::name`, with the last `::`. */
@@ -220,11 +223,11 @@ export function parseAfterName(
   name: string,
   owner: ExpressionSyntax | undefined,
 ): DeclaratorSyntax {
-  const dimensions = parseDimensions(parser);
+  const dimensions = parser.kind === Token.LeftBracket ? parseDimensions(parser) : NONE;
   const suffixes = parseSuffixes(parser);
-  if (parser.at(Token.Equal) && parser.wordAt(1) === "sampler_state") parser.skip(2);
+  if (parser.kind === Token.Equal && parser.wordAt(1) === "sampler_state") parser.skip(2);
   // glslang warns of it on the line of its first setting.
-  const stateBlock = parser.at(Token.LeftBrace) ? parser.positionAt(1) : undefined;
+  const stateBlock = parser.kind === Token.LeftBrace ? parser.positionAt(1) : undefined;
   if (stateBlock !== undefined) parser.skipBrackets(Token.LeftBrace, Token.RightBrace);
   const initializer = parser.accept(Token.Equal) ? parseAssignment(parser) : undefined;
   return { position, name, owner, dimensions, suffixes, initializer, stateBlock };
@@ -251,7 +254,11 @@ export function parseAlias(parser: Parser, prefix: Prefix): VariablesSyntax | Us
 }
 
 export function atAssertion(parser: Parser): boolean {
-  return parser.kindAt(1) === Token.LeftParen && (parser.atWord("_Static_assert") || parser.atWord("static_assert"));
+  return (
+    parser.keyword === Keyword.Contextual &&
+    parser.kindAt(1) === Token.LeftParen &&
+    (parser.atWord("_Static_assert") || parser.atWord("static_assert"))
+  );
 }
 
 function parseAssertion(parser: Parser): AssertionSyntax {

@@ -110,8 +110,7 @@ export function parseAbstractType(parser: Parser, { attributes, modifiers }: Pre
 export function parseTemplate(parser: Parser, outer: Prefix): TemplateSyntax {
   parser.advance();
   const { parameters } = parseGenerics(parser, NO_GENERICS);
-  const prefix = parsePrefix(parser, outer.attributes);
-  prefix.modifiers |= outer.modifiers;
+  const prefix = parsePrefix(parser, outer);
   const read = parser.atWord("using") ? parseAlias(parser, prefix) : parseTyped(parser, prefix, true);
   if (read.kind === Syntax.Using) return parser.fail("'='");
   const isStruct = read.kind === Syntax.Variables && read.declarators.length === 0;

@@ -30,12 +30,19 @@ function binarySyntax(
   return { kind: Syntax.Binary, position, operator, left, right };
 }
 
+/** By token: those that most often follow an operand. */
+const ENDS_EXPRESSION = new Uint8Array(Token.Stray + 1);
+for (const kind of [Token.Comma, Token.Semicolon, Token.RightParen, Token.RightBracket]) ENDS_EXPRESSION[kind] = 1;
+
 export function parseAssignment(parser: Parser): ExpressionSyntax {
   parser.enter();
-  let node = parseConditional(parser);
-  const operator = assignmentOperator(parser.kind);
-  if (operator !== undefined)
-    node = { kind: Syntax.Assign, position: parser.advance(), operator, left: node, right: parseAssignment(parser) };
+  let node = parseUnary(parser);
+  if (!ENDS_EXPRESSION[parser.kind]) {
+    if (parser.kind !== Token.Equal) node = continueConditional(parser, node, false);
+    const operator = assignmentOperator(parser.kind);
+    if (operator !== undefined)
+      node = { kind: Syntax.Assign, position: parser.advance(), operator, left: node, right: parseAssignment(parser) };
+  }
   parser.leave();
   return node;
 }
@@ -47,7 +54,8 @@ export function parseConditional(parser: Parser, inAngles = false): ExpressionSy
 
 export function continueConditional(parser: Parser, first: ExpressionSyntax, inAngles: boolean): ExpressionSyntax {
   const condition = continueBinary(parser, first, 1, inAngles);
-  if (!parser.accept(Token.Question)) return condition;
+  if (parser.kind !== Token.Question) return condition;
+  parser.advance();
   parser.enter();
   const whenTrue = parseExpression(parser);
   const position = parser.expect(Token.Colon);
@@ -77,11 +85,10 @@ function continueBinary(parser: Parser, first: ExpressionSyntax, loosest: number
 }
 
 function parseUnary(parser: Parser): ExpressionSyntax {
+  if (parser.keyword === Keyword.Name) return continuePostfix(parser, parseName(parser));
   const { kind } = parser;
-  if (kind === Token.Word)
-    return parser.kindAt(1) === Token.Word || parser.isSlang
-      ? parseAfterWord(parser)
-      : continuePostfix(parser, parsePrimary(parser));
+  if (kind === Token.Word) return parseAfterWord(parser);
+  if (kind === Token.Number) return continuePostfix(parser, parsePrimary(parser));
   if (kind === Token.LeftParen) {
     if (parser.isSlang && atLambda(parser)) return parseLambda(parser);
     if (!atCast(parser)) return continuePostfix(parser, parsePrimary(parser));
@@ -151,25 +158,40 @@ function parseOperand(parser: Parser): ExpressionSyntax {
 export function continuePostfix(parser: Parser, first: ExpressionSyntax): ExpressionSyntax {
   for (let base = first; ; ) {
     const { kind, position } = parser;
-    if (kind === Token.Dot || kind === Token.ColonColon || parser.atArrow(Token.Minus)) {
-      parser.skip(kind === Token.Minus ? 2 : 1);
-      const isTemplate = parser.kindAt(1) === Token.Word && parser.acceptWord("template");
-      const name = parser.atWord("operator") ? parseOperatorName(parser) : parser.expectName();
-      base = { kind: Syntax.Member, position: kind === Token.ColonColon ? base.position : position, base, name };
-      if (parser.kind === Token.Less && (isTemplate || atArguments(parser, name)))
-        base = parseApplication(parser, base);
-    } else if (parser.accept(Token.LeftParen)) {
+    if (ENDS_EXPRESSION[kind]) return base;
+    if (kind === Token.LeftParen) {
+      parser.advance();
       const args = parser.listUntil(Token.RightParen, takesType(base) ? parseTypeOrValue : parseAssignment);
       base = { kind: Syntax.Call, position: base.position, base, args, end: parser.position };
-    } else if (parser.accept(Token.LeftBracket)) {
+    } else if (kind === Token.Dot || kind === Token.ColonColon || (kind === Token.Minus && parser.atArrow(kind))) {
+      if (kind === Token.Minus) parser.advance();
+      parser.advance();
+      base = parseMember(parser, kind === Token.ColonColon ? base.position : position, base);
+    } else if (kind === Token.LeftBracket) {
+      parser.advance();
       const args = parser.isSlang ? parser.listUntil(Token.RightBracket, parseAssignment) : [parseExpression(parser)];
       if (!parser.isSlang) parser.expect(Token.RightBracket);
       base = { kind: Syntax.Index, position, base, args };
-    } else if (parser.accept(Token.Increment) || parser.accept(Token.Decrement)) {
+    } else if (kind === Token.Increment || kind === Token.Decrement) {
       const operator = kind === Token.Increment ? Operator.PostIncrement : Operator.PostDecrement;
-      base = { kind: Syntax.Unary, position, operator, operand: base };
+      base = { kind: Syntax.Unary, position: parser.advance(), operator, operand: base };
     } else return base;
   }
+}
+
+/** After the dot. */
+function parseMember(parser: Parser, position: Position, base: ExpressionSyntax): ExpressionSyntax {
+  const isPlain = parser.keyword === Keyword.Name;
+  const isTemplate = !isPlain && parser.kindAt(1) === Token.Word && parser.acceptWord("template");
+  const name = !isPlain && parser.atWord("operator") ? parseOperatorName(parser) : parser.expectName();
+  const member: ExpressionSyntax = { kind: Syntax.Member, position, base, name };
+  const isApplied = parser.kind === Token.Less && (isTemplate || atArguments(parser, name));
+  return isApplied ? parseApplication(parser, member) : member;
+}
+
+function parseName(parser: Parser): ExpressionSyntax {
+  const name = nameSyntax(parser.position, parser.expectName());
+  return parser.kind === Token.Less && atArguments(parser, name.name) ? parseApplication(parser, name) : name;
 }
 
 function takesType(callee: ExpressionSyntax): boolean {
@@ -201,8 +223,7 @@ export function parsePrimary(parser: Parser): ExpressionSyntax {
         return { kind: Syntax.Literal, position: parser.advance(), basic: Basic.Bool, value, text: "" };
       }
       if (!parser.isNameAt(0)) break;
-      const name = nameSyntax(position, parser.expectName());
-      return parser.at(Token.Less) && atArguments(parser, name.name) ? parseApplication(parser, name) : name;
+      return parseName(parser);
     }
     case Token.Number: {
       const { literal } = parser;

@@ -37,11 +37,11 @@ import {
 
 /** After a type. */
 export function atFunction(parser: Parser, isTemplate: boolean): boolean {
-  if (!parser.at(Token.Word)) return false;
+  if (parser.kind !== Token.Word) return false;
   let distance = 1;
-  while (parser.kindAt(distance) === Token.ColonColon) distance += 2;
-  const kind = parser.kindAt(distance);
-  if (parser.wordAt(distance - 1) === "operator" && kind !== Token.Semicolon) return true;
+  let kind = parser.kindAt(distance);
+  for (; kind === Token.ColonColon; kind = parser.kindAt(distance)) distance += 2;
+  if (kind !== Token.Semicolon && parser.wordAt(distance - 1) === "operator") return true;
   return kind === Token.LeftParen || (kind === Token.Less && (parser.isSlang || isTemplate));
 }
 
@@ -134,7 +134,7 @@ export function parseParameters(parser: Parser): ParameterSyntax[] {
 }
 
 function parseParameter(parser: Parser): ParameterSyntax {
-  const prefix = parsePrefix(parser, NONE);
+  const prefix = parsePrefix(parser);
   const { attributes } = prefix;
   if (parser.isSlang && parser.kindAt(1) === Token.Colon && !parser.isTypeName(parser.text))
     return { attributes, ...parseNameAndType(parser, prefix.modifiers) };
@@ -170,8 +170,8 @@ export function parseSubscript(parser: Parser, prefix: Prefix): PropertySyntax {
   const parameters = parseParameters(parser);
   if (!parser.acceptArrow(Token.Minus)) parser.fail("'->'");
   const type = parseType(parser);
-  prefix.generics = parseConstraints(parser, generics);
-  return parseAccessors(parser, prefix, { position, name: "operator[]" }, parameters, type);
+  const head = { ...prefix, generics: parseConstraints(parser, generics) };
+  return parseAccessors(parser, head, { position, name: "operator[]" }, parameters, type);
 }
 
 function parseAccessors(
@@ -198,7 +198,7 @@ function parseAccessors(
   if (getter === undefined) {
     parser.expect(Token.LeftBrace);
     while (!parser.accept(Token.RightBrace)) {
-      const own = head(parsePrefix(parser, NONE).attributes);
+      const own = head(parsePrefix(parser).attributes);
       if (parser.acceptWord("get"))
         getter = functionSyntax(position, name, own, parameters, type, parseBodyOrSemicolon(parser));
       else if (parser.acceptWord("set")) {

@@ -33,10 +33,12 @@ export function isSeparatorAt(parser: Parser, distance: number): boolean {
 /** Where a type that starts at `start` would end; 0 if none can start there. */
 export function endOfType(parser: Parser, start: number): number {
   let end = start;
-  while (isModifierAt(parser, end)) end++;
-  if (parser.kindAt(end) === Token.ColonColon) end++;
-  if (!parser.isNameAt(end++)) return 0;
-  for (; ; end += 2) {
+  if (parser.keywordAt(end) !== Keyword.Name) {
+    while (isModifierAt(parser, end)) end++;
+    if (parser.kindAt(end) === Token.ColonColon) end++;
+    if (!parser.isNameAt(end)) return 0;
+  }
+  for (end++; ; end += 2) {
     if (parser.kindAt(end) === Token.Less) end = endOfArguments(parser, end, parser.isTypeName(parser.wordAt(end - 1)));
     if (end === 0) return 0;
     if (!isSeparatorAt(parser, end)) break;
@@ -146,8 +148,20 @@ const ONLY_STARTS_OPERAND = [
 ];
 const MAY_START_OPERAND = [Token.Plus, Token.Minus, Token.Increment, Token.Decrement, Token.Star, Token.Ampersand];
 
+/** By token: those that follow a name in an expression, and never the first name of a type. */
+const ENDS_NAME = new Uint8Array(Token.Stray + 1).fill(1, Token.Question);
+ENDS_NAME[Token.LeftParen] = 1;
+ENDS_NAME[Token.Less] = ENDS_NAME[Token.Star] = 0;
+
+/** A quick test, which rules out most expressions. */
+export function mayStartType(parser: Parser, distance: number): boolean {
+  const kind = parser.kindAt(distance);
+  return kind === Token.Word ? ENDS_NAME[parser.kindAt(distance + 1)] === 0 : kind === Token.ColonColon;
+}
+
 /** At a `(`. */
 export function atCast(parser: Parser): boolean {
+  if (!mayStartType(parser, 1)) return false;
   let end = endOfType(parser, 1);
   if (end === 0) return false;
   const last = end - 1;
@@ -167,12 +181,11 @@ export function atCast(parser: Parser): boolean {
 
 /** At a `(`. */
 export function atLambda(parser: Parser): boolean {
-  if (
-    parser.kindAt(1) !== Token.RightParen &&
-    parser.kindAt(2) !== Token.Colon &&
-    parser.kindAt(endOfType(parser, 1)) !== Token.Word
-  )
-    return false;
+  const mayBeParameters =
+    parser.kindAt(1) === Token.RightParen ||
+    parser.kindAt(2) === Token.Colon ||
+    (mayStartType(parser, 1) && parser.kindAt(endOfType(parser, 1)) === Token.Word);
+  if (!mayBeParameters) return false;
   const end = parser.endOfBrackets(0, Token.LeftParen, Token.RightParen);
   return parser.kindAt(end) === Token.Equal && parser.kindAt(end + 1) === Token.Greater;
 }
@@ -183,6 +196,7 @@ const OPERATOR_WORDS = ["sizeof", "try", "expand", "each"];
 /** Whether a statement that starts with a word is a declaration. */
 export function atDeclaration(parser: Parser): boolean {
   const { keyword } = parser;
+  if (keyword === Keyword.Name && !mayStartType(parser, 0)) return false;
   if (keyword === Keyword.Struct || keyword === Keyword.Enum || keyword === Keyword.Typedef || isModifierAt(parser, 0))
     return true;
   const end = endOfType(parser, 0);

@@ -3,7 +3,7 @@
 import type { Diagnostics } from "../../../core/source/diagnostics.ts";
 import { Limit } from "../../../core/source/limits.ts";
 import type { Position, Sources } from "../../../core/source/sources.ts";
-import { type Name, punctuatorText, Token } from "../../preprocess/tokens.ts";
+import { punctuatorText, Token } from "../../preprocess/tokens.ts";
 import { Modifier } from "../syntax/modifiers.ts";
 import type { LiteralSyntax, Named, UnitSyntax } from "../syntax/nodes.ts";
 import { isBuiltInTypeName } from "../syntax/type-names.ts";
@@ -28,52 +28,46 @@ interface Mark {
 }
 
 export class Parser {
-  /** Of the current token. */
+  // Of the current token.
   kind: Token;
+  position: Position;
+  keyword: Keyword;
   readonly isSlang: boolean;
 
   private index = 0;
   private nesting = 0;
   private readonly kinds: Tokens["kinds"];
   private readonly positions: Tokens["positions"];
-  private readonly contents: Tokens["contents"];
-  private readonly orders: Tokens["orders"];
+  private readonly words: Tokens["words"];
 
   constructor(
-    { kinds, positions, contents, orders }: Tokens,
+    private readonly tokens: Tokens,
     readonly unit: UnitSyntax,
     readonly vocabulary: Vocabulary,
     readonly diagnostics: Diagnostics,
     readonly recovers: boolean,
   ) {
-    this.kinds = kinds;
-    this.positions = positions;
-    this.contents = contents;
-    this.orders = orders;
+    this.kinds = tokens.kinds;
+    this.positions = tokens.positions;
+    this.words = tokens.words;
     this.isSlang = unit.dialect.isSlang;
-    this.kind = kinds[0];
-  }
-
-  get position(): Position {
-    return this.positions[this.index];
-  }
-
-  get keyword(): Keyword {
-    return this.kind === Token.Word ? (this.contents[this.index] as Name).keyword : Keyword.None;
+    this.kind = this.kinds[0];
+    this.position = this.positions[0];
+    this.keyword = this.words[0].keyword;
   }
 
   /** Of a word, a number or a string; otherwise empty. */
   get text(): string {
-    return this.contents[this.index]?.text ?? "";
+    return this.kind === Token.Word ? this.words[this.index].text : (this.tokens.literals.get(this.index)?.text ?? "");
   }
 
   /** The current token, which is a number. */
   get literal(): LiteralSyntax {
-    return this.contents[this.index] as LiteralSyntax;
+    return this.tokens.literals.get(this.index) as LiteralSyntax;
   }
 
   get pragmaOrder(): Modifier {
-    const { orders } = this;
+    const { orders } = this.tokens;
     let last = orders.length - 1;
     while (last >= 0 && orders[last][0] > this.index) last--;
     return last < 0 ? Modifier.None : orders[last][1];
@@ -89,27 +83,35 @@ export class Parser {
 
   /** Empty for any other token. */
   wordAt(distance: number): string {
-    return this.kindAt(distance) === Token.Word ? (this.contents[this.index + distance] as Name).text : "";
+    return this.words[this.index + distance]?.text ?? "";
   }
 
   keywordAt(distance: number): Keyword {
-    return this.kindAt(distance) === Token.Word ? (this.contents[this.index + distance] as Name).keyword : Keyword.None;
+    return this.words[this.index + distance]?.keyword ?? Keyword.None;
+  }
+
+  /** As in `float x`. Nothing but a declaration starts so, and its type is no more than the first of them. */
+  atTwoNames(): boolean {
+    return this.keyword === Keyword.Name && this.words[this.index + 1].keyword === Keyword.Name;
   }
 
   isNameAt(distance: number): boolean {
-    if (this.kindAt(distance) !== Token.Word) return false;
-    const { keyword } = this.contents[this.index + distance] as Name;
+    const keyword = this.keywordAt(distance);
     if (keyword < Keyword.ReservedModifier) return true;
+    if (!this.isSlang) return false;
+    if (keyword !== Keyword.ReservedModifier) return keyword === Keyword.Default;
     // In Slang a modifier is a name wherever no type can follow it.
     const next = this.kindAt(distance + 1);
-    const isBare = keyword === Keyword.ReservedModifier && next !== Token.Word && next !== Token.ColonColon;
-    return this.isSlang && (keyword === Keyword.Default || isBare);
+    return next !== Token.Word && next !== Token.ColonColon;
   }
 
   /** Moves past the current token, and returns its position. */
   advance(): Position {
-    const position = this.positions[this.index];
-    if (this.kind !== Token.End) this.kind = this.kinds[++this.index];
+    const { position } = this;
+    const index = this.kind === Token.End ? this.index : ++this.index;
+    this.kind = this.kinds[index];
+    this.position = this.positions[index];
+    this.keyword = this.words[index].keyword;
     return position;
   }
 
@@ -125,6 +127,8 @@ export class Parser {
     this.index = index;
     this.nesting = nesting;
     this.kind = this.kinds[index];
+    this.position = this.positions[index];
+    this.keyword = this.words[index].keyword;
   }
 
   /** Takes a `>`, or the first half of a `>>`, which closes two lists of arguments. */
@@ -140,7 +144,7 @@ export class Parser {
   }
 
   atWord(word: string): boolean {
-    return this.wordAt(0) === word;
+    return this.words[this.index].text === word;
   }
 
   /** Whether `->` or `=>` comes next, which the scanner reads as two tokens. */
@@ -177,8 +181,8 @@ export class Parser {
   }
 
   expectName(): string {
-    if (!this.isNameAt(0)) this.fail("a name");
-    const { text } = this.contents[this.index] as Name;
+    if (this.keyword !== Keyword.Name && !this.isNameAt(0)) this.fail("a name");
+    const { text } = this.words[this.index];
     this.advance();
     return text;
   }
@@ -193,10 +197,13 @@ export class Parser {
 
   /** Items with commas between them, and then the closing token. */
   listUntil<Item>(close: Token, parseItem: (parser: Parser) => Item): Item[] {
-    if (this.accept(close)) return [];
     // Most lists have one item, and an array that is pushed to takes room for many.
-    const items = [parseItem(this)];
-    while (this.accept(Token.Comma) && this.kind !== close) items.push(parseItem(this));
+    const items = this.kind === close ? [] : [parseItem(this)];
+    while (this.kind === Token.Comma) {
+      this.advance();
+      if (this.kind === close) break;
+      items.push(parseItem(this));
+    }
     this.expect(close);
     return items;
   }

@@ -2,7 +2,7 @@
 
 import { Abandoned } from "../../../core/source/diagnostics.ts";
 import { Token } from "../../preprocess/tokens.ts";
-import { endOfType } from "./lookahead.ts";
+import { endOfType, mayStartType } from "./lookahead.ts";
 import type { Parser } from "./parser.ts";
 import { Keyword } from "./tokens.ts";
 
@@ -42,9 +42,10 @@ function skipItem(parser: Parser, failure: number): void {
 
 /** Whether a function is defined here, at the start of a line. Within a body, that means that a brace is missing. */
 export function atStrayFunction(parser: Parser): boolean {
-  if (parser.at(Token.LeftBracket))
+  if (parser.kind === Token.LeftBracket)
     return /^(shader|numthreads|rootsignature|domain|maxvertexcount)$/i.test(parser.wordAt(1));
-  const end = endOfType(parser, 0);
+  if (parser.keyword === Keyword.Name && !mayStartType(parser, 0)) return false;
+  const end = parser.atTwoNames() ? 1 : endOfType(parser, 0);
   const isFunction =
     end > 0 && parser.kindAt(end + 1) === Token.LeftParen && parser.isNameAt(end) && !parser.atWord("try");
   return isFunction && parser.vocabulary.sources.locate(parser.position).column === 1;

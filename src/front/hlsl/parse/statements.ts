@@ -28,9 +28,13 @@ export function parseBlock(parser: Parser): BlockSyntax {
   const position = parser.expect(Token.LeftBrace);
   const statements: StatementSyntax[] = [];
   parser.enter();
-  while (!parser.accept(Token.RightBrace)) {
-    const start = parser.position;
-    if (parser.accept(Token.Semicolon)) continue;
+  for (;;) {
+    const { kind, position: start } = parser;
+    if (kind === Token.Semicolon || kind === Token.RightBrace) {
+      parser.advance();
+      if (kind === Token.RightBrace) break;
+      continue;
+    }
     if (parser.recovers && atStrayFunction(parser)) {
       if (parser.diagnostics.all.at(-1)?.position !== start)
         parser.diagnostics.error(start, "syntax", "expected '}' before this function");
@@ -43,6 +47,8 @@ export function parseBlock(parser: Parser): BlockSyntax {
 }
 
 function parseStatement(parser: Parser): StatementSyntax {
+  if (parser.atTwoNames()) return parseLocalDeclaration(parser, NONE);
+  if (parser.keyword === Keyword.Name && parser.kindAt(1) !== Token.Colon) return parseSimpleStatement(parser, NONE);
   const attributes = parseAttributes(parser);
   const { position, keyword } = parser;
   if (parser.at(Token.LeftBrace)) return parseBlock(parser);
@@ -121,14 +127,14 @@ function parseSlangStatement(parser: Parser): StatementSyntax | undefined {
 
 /** An expression, which may be left out, and then the closing token. */
 function parseBefore(parser: Parser, close: Token): ExpressionSyntax | undefined {
-  const value = parser.at(close) ? undefined : parseExpression(parser);
+  const value = parser.kind === close ? undefined : parseExpression(parser);
   parser.expect(close);
   return value;
 }
 
 function parseSimpleStatement(parser: Parser, attributes: readonly AttributeSyntax[]): StatementSyntax {
   const { position } = parser;
-  if (parser.at(Token.Word) && (atDeclaration(parser) || atAssertion(parser)))
+  if (parser.kind === Token.Word && (atDeclaration(parser) || atAssertion(parser)))
     return parseLocalDeclaration(parser, attributes);
   return parseBefore(parser, Token.Semicolon) ?? { kind: Syntax.Block, position, statements: NONE };
 }

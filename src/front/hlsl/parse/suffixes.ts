@@ -51,7 +51,7 @@ export function parseLayout(parser: Parser): LayoutSyntax[] {
 }
 
 export function parseSuffixes(parser: Parser): Readonly<Suffixes> {
-  if (!parser.at(Token.Colon) && !parser.at(Token.Less)) return NO_SUFFIXES;
+  if (parser.kind !== Token.Colon && parser.kind !== Token.Less) return NO_SUFFIXES;
   const suffixes: Suffixes = {
     semantic: undefined,
     register: undefined,
@@ -61,18 +61,24 @@ export function parseSuffixes(parser: Parser): Readonly<Suffixes> {
   };
   for (;;) {
     // Annotations mean something only to the effects framework.
-    if (parser.at(Token.Less)) parser.skipBrackets(Token.Less, Token.Greater);
-    else if (!parser.accept(Token.Colon)) return suffixes;
-    else if (parser.at(Token.Number) || parser.at(Token.LeftParen)) suffixes.width = parseConditional(parser);
-    else if (parser.kindAt(1) !== Token.LeftParen) suffixes.semantic = parser.expectNamed();
-    else if (parser.atWord("layout")) suffixes.layout = parseLayout(parser);
-    else if (parser.acceptWord("register")) suffixes.register = parseRegister(parser);
-    else if (parser.acceptWord("packoffset")) suffixes.packOffset = parsePackOffset(parser);
-    // Which stages read and write a member of a payload is only a promise.
-    else if (parser.acceptWord("read") || parser.acceptWord("write"))
-      parser.skipBrackets(Token.LeftParen, Token.RightParen);
-    else suffixes.width = parseConditional(parser);
+    if (parser.kind === Token.Less) parser.skipBrackets(Token.Less, Token.Greater);
+    else if (parser.accept(Token.Colon)) parseSuffix(parser, suffixes);
+    else return suffixes;
   }
+}
+
+/** After a colon. */
+function parseSuffix(parser: Parser, suffixes: Suffixes): void {
+  const { kind } = parser;
+  const isSemantic = kind !== Token.Number && kind !== Token.LeftParen && parser.kindAt(1) !== Token.LeftParen;
+  if (isSemantic) suffixes.semantic = parser.expectNamed();
+  else if (parser.atWord("packoffset")) suffixes.packOffset = parsePackOffset(parser);
+  else if (parser.acceptWord("register")) suffixes.register = parseRegister(parser);
+  else if (parser.atWord("layout")) suffixes.layout = parseLayout(parser);
+  // Which stages read and write a member of a payload is only a promise.
+  else if (parser.acceptWord("read") || parser.acceptWord("write"))
+    parser.skipBrackets(Token.LeftParen, Token.RightParen);
+  else suffixes.width = parseConditional(parser);
 }
 
 /** `([profile,] t3[subscript] [, space1])` or `(space1)`. */
@@ -95,8 +101,9 @@ function parseRegister(parser: Parser): RegisterSyntax {
 }
 
 function parsePackOffset(parser: Parser): Suffixes["packOffset"] {
-  parser.expect(Token.LeftParen);
-  const { position, name } = parser.expectNamed();
+  parser.skip(2);
+  const { position } = parser;
+  const name = parser.expectName();
   const component = parser.accept(Token.Dot) ? parser.expectName() : undefined;
   parser.expect(Token.RightParen);
   return { position, name, component };

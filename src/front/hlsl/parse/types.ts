@@ -29,54 +29,62 @@ import { Keyword } from "./tokens.ts";
 
 /** What has been read of a declaration before its type or its keyword. */
 export interface Prefix {
-  attributes: readonly AttributeSyntax[];
-  modifiers: Modifier;
-  layout: readonly LayoutSyntax[];
-  primitive: Primitive | undefined;
+  readonly attributes: readonly AttributeSyntax[];
+  readonly modifiers: Modifier;
+  readonly layout: readonly LayoutSyntax[];
+  readonly primitive: Primitive | undefined;
   /** Of `__generic<...>`. */
-  generics: GenericsSyntax;
+  readonly generics: GenericsSyntax;
 }
+
+export const NO_PREFIX: Prefix = {
+  attributes: NONE,
+  modifiers: Modifier.None,
+  layout: NONE,
+  primitive: undefined,
+  generics: NO_GENERICS,
+};
 
 /** Slang's core modules spell these attributes as modifiers. */
 const CALL_LIKE_MODIFIER =
   /^__(intrinsic_op|intrinsic_type|target_intrinsic|specialized_for_target|glsl_extension|glsl_version|spirv_version|cuda_sm_version|implicit_conversion)$/;
 
-export function parsePrefix(parser: Parser, attributes: readonly AttributeSyntax[]): Prefix {
-  const prefix: Prefix = {
-    attributes,
-    modifiers: Modifier.None,
-    layout: NONE,
-    primitive: undefined,
-    generics: NO_GENERICS,
-  };
-  for (;;) {
+/** `outer` is what has been read of it already. */
+export function parsePrefix(parser: Parser, outer = NO_PREFIX): Prefix {
+  if (parser.keyword === Keyword.Name) return outer;
+  let { attributes, modifiers, layout, primitive, generics } = outer;
+  while (parser.keywordAt(0) !== Keyword.Name) {
     const next = parser.kindAt(1);
     if (
       isModifierAt(parser, 0) ||
       (parser.keyword === Keyword.Modifier && next === Token.LeftBracket && parser.kindAt(2) === Token.Word)
     ) {
-      prefix.modifiers |= MODIFIER_WORDS.get(parser.text) ?? Modifier.None;
-      prefix.primitive = INPUT_PRIMITIVES.get(parser.text) ?? prefix.primitive;
-      if (prefix.modifiers & Modifier.Visibility) parser.unit.hasAccessControl = true;
+      const { text } = parser;
+      modifiers |= MODIFIER_WORDS.get(text) ?? Modifier.None;
+      primitive = INPUT_PRIMITIVES.get(text) ?? primitive;
+      if (modifiers & Modifier.Visibility) parser.unit.hasAccessControl = true;
       parser.advance();
-    } else if (parser.at(Token.LeftBracket)) prefix.attributes = [...prefix.attributes, ...parseAttributes(parser)];
-    else if (next === Token.LeftParen && parser.atWord("layout"))
-      prefix.layout = [...prefix.layout, ...parseLayout(parser)];
+    } else if (parser.at(Token.LeftBracket)) attributes = [...attributes, ...parseAttributes(parser)];
+    else if (next === Token.LeftParen && parser.atWord("layout")) layout = [...layout, ...parseLayout(parser)];
     else if (next === Token.LeftParen && CALL_LIKE_MODIFIER.test(parser.text))
-      prefix.attributes = [...prefix.attributes, parseCallLikeModifier(parser)];
-    else if (next === Token.Less && parser.acceptWord("__generic"))
-      prefix.generics = parseGenerics(parser, NO_GENERICS);
-    else return prefix;
+      attributes = [...attributes, parseCallLikeModifier(parser)];
+    else if (next === Token.Less && parser.acceptWord("__generic")) generics = parseGenerics(parser, NO_GENERICS);
+    else break;
   }
+  return { attributes, modifiers, layout, primitive, generics };
 }
 
 export function parseType(parser: Parser): TypeSyntax {
-  return parseTypeAfter(parser, parsePrefix(parser, NONE));
+  return parseTypeAfter(parser, parsePrefix(parser));
 }
 
 export function parseTypeAfter(parser: Parser, prefix: Prefix): TypeSyntax {
   const { position, pragmaOrder } = parser;
-  const base = atDefinition(parser) ? parseDefinition(parser, prefix) : parseBareType(parser);
+  const base = parser.atTwoNames()
+    ? nameSyntax(position, parser.expectName())
+    : atDefinition(parser)
+      ? parseDefinition(parser, prefix)
+      : parseBareType(parser);
   // As in C, `float const x`.
   const modifiers =
     prefix.modifiers |

@@ -15,13 +15,15 @@ export interface FieldSlot {
 /** By field. `integerOf` gives the integer type of an enumeration. */
 export function packBitfields(fields: readonly Field[], integerOf: (type: Ty) => Ty): FieldSlot[] {
   let index = -1;
-  let [wordBits, end] = [0, 0];
+  let wordBits = 0;
+  let end = 0;
   return fields.map(({ type, declared }) => {
     const width = declared?.width ?? 0;
     const bits = width > 0 ? traits[integerOf(type).numeric?.basic ?? Basic.Int].bits : 0;
     if (bits === 0 || bits !== wordBits || end + width > bits) {
       index++;
-      [wordBits, end] = [bits, 0];
+      wordBits = bits;
+      end = 0;
     }
     end += width;
     return { index, offset: end - width, width };

@@ -172,7 +172,7 @@ export function emptyAnnotations(): Annotations {
   };
 }
 
-const NO_ANNOTATIONS: Readonly<Annotations> = emptyAnnotations();
+export const NO_ANNOTATIONS: Readonly<Annotations> = emptyAnnotations();
 
 export interface VariableDecl extends Common<DeclKind.Variable, DeclaratorSyntax | undefined> {
   home: Home;
@@ -186,7 +186,7 @@ export interface VariableDecl extends Common<DeclKind.Variable, DeclaratorSyntax
   code: Dependencies | undefined;
   /** Its value, once it has been asked for. `null` if it is not constant. */
   value: Constant | null | undefined;
-  /** Of a field, among those of its struct and of its bases. Of a case, in its enumeration. */
+  /** Of a field, among those of its struct and of its bases. Of a case or a `cbuffer`'s member, among its fellows. */
   index: number;
   /** Of a bitfield. */
   width: number | undefined;

@@ -46,6 +46,7 @@ export interface Program {
   readonly shortCircuits: boolean;
   /** Whether anything in it counts with a structured buffer. */
   readonly usesCounters: boolean;
+  readonly hasBitfields: boolean;
   /** The structs that are texels, and the semantics of render targets, as the source comes to them. */
   readonly texelStructs: readonly Ty[];
   readonly targets: readonly Named[];

@@ -55,6 +55,8 @@ interface Headed<Of extends Kind, Head> {
   readonly isDependent: boolean;
   /** What a scalar, vector or matrix is in the typed tree, unless it is dependent. */
   readonly numeric: NumericType | undefined;
+  /** That of its components, if it has `numeric`. */
+  readonly scalar: ScalarRow | undefined;
 }
 
 export type Term =
@@ -91,7 +93,8 @@ const FIRST_OWN_ID = 1024;
 let sharedCount = 0;
 
 function sharedTerm(kind: Kind, head: Term["head"], args: readonly Term[] = NONE, numeric?: NumericType): Term {
-  return { kind, head, args, id: sharedCount++, isDependent: false, numeric } as Term;
+  const scalar = numeric && (args[0]?.head ?? head);
+  return { kind, head, args, id: sharedCount++, isDependent: false, numeric, scalar } as Term;
 }
 
 export const VOID_TY = sharedTerm(Kind.Void, undefined);
@@ -160,7 +163,7 @@ export function componentOf(type: Ty): Ty {
 
 /** Of a type that has `numeric`. */
 export function scalarRowOf(type: Ty): ScalarRow {
-  return componentOf(type).head as ScalarRow;
+  return type.scalar as ScalarRow;
 }
 
 /** The number, if it is known. */
@@ -202,6 +205,8 @@ export function isExistential(type: Ty): boolean {
 
 /** The terms of one compile. */
 export class TermTable {
+  /** Whether any has been an interface. Until then, no code has a value whose type is left open. */
+  hasInterfaces = false;
   private readonly known = new Map<unknown, Map<string | number, Term>>();
   private nextId = FIRST_OWN_ID;
 
@@ -224,7 +229,8 @@ export class TermTable {
     let term = ofHead.get(key);
     if (term === undefined) {
       const isDependent = kind === Kind.Parameter || args.some((each) => each.isDependent);
-      term = { kind, head, args, id: this.nextId++, isDependent, numeric: undefined } as Term;
+      term = { kind, head, args, id: this.nextId++, isDependent, numeric: undefined, scalar: undefined } as Term;
+      this.hasInterfaces ||= kind === Kind.Interface;
       ofHead.set(key, term);
     }
     return term;
@@ -251,5 +257,5 @@ export class TermTable {
 
 /** Equal for equal lists, and for no others. */
 export function keyOfTerms(terms: readonly Term[]): string | number {
-  return terms.length === 1 ? terms[0].id : terms.map(({ id }) => id).join();
+  return terms.length < 2 ? (terms[0]?.id ?? -1) : terms.map(({ id }) => id).join();
 }

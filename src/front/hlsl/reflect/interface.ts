@@ -61,9 +61,9 @@ export class InterfaceRecord {
       }
     }
     // The contents of namespaces come last.
-    const depthOf = ({ scope }: Decl): number => scope.prefix.split("::").length;
-    for (const each of checker.declarations.toSorted((a, b) => depthOf(a) - depthOf(b)))
-      this.add(recordOf(each.scope.unit), each);
+    const depthOf = ({ scope: { prefix } }: Decl): number => (prefix === "" ? 1 : prefix.split("::").length);
+    const listed = checker.declarations.filter(({ kind }) => kind !== DeclKind.Function);
+    for (const each of listed.sort((a, b) => depthOf(a) - depthOf(b))) this.add(recordOf(each.scope.unit), each);
     this.unit = recordOf(root.unit);
     this.entryPoints = entryPoints.map((each) => this.entryPoint(each));
   }

@@ -63,7 +63,7 @@ export class Shapes {
   /** Whether a shape has been asked for that says less than compiling needs. */
   hasAbstract = false;
   /** By whether their matrices are stored by rows, in HLSL's terms. */
-  private readonly structs = [new Map<Ty, Shape>(), new Map<Ty, Shape>()];
+  private readonly known = [new Map<Ty, Shape>(), new Map<Ty, Shape>()];
 
   /** With `program`, a value of an interface has the shape that it is compiled to. */
   constructor(
@@ -82,13 +82,14 @@ export class Shapes {
           : isByRows;
     const isPushed = !takesDescriptor(layout) && !isParameterGroup(innermostTy(type));
     const shape: Shape = isPushed ? { kind: "constantBuffer", element: this.of(type, order) } : this.of(type, order);
+    const format = annotations.hasFormat ? undefined : inferredFormat(shape);
     return {
       name,
       position,
       shape,
       packOffset,
       register,
-      layout: annotations.hasFormat ? layout : changeLayout(layout, { format: inferredFormat(shape) }),
+      layout: format === undefined ? layout : changeLayout(layout, { format }),
       semantic: semantic?.name,
       attributes: this.userAttributes(variable),
       isShared: (modifiers & Modifier.Shared) !== 0,
@@ -102,6 +103,9 @@ export class Shapes {
 
   /** A word of bitfields is one field, under the name of the first. */
   fields(fields: readonly Field[], isByRows: boolean): Declared[] {
+    const shaped = ({ name, type, declared }: Field): Declared =>
+      declared ? this.declared(declared, type, isByRows) : { name, shape: this.of(type, isByRows), layout: NO_LAYOUT };
+    if (!this.checker.hasBitfields) return fields.map(shaped);
     const integerOf = (type: Ty): Ty => underlyingOf(this.checker, type);
     const slots = packBitfields(fields, integerOf);
     const words = new Map<number, DeclaredBitfield[]>();
@@ -113,16 +117,24 @@ export class Shapes {
           { name, basic: integerOf(type).numeric?.basic ?? Basic.Uint, offset, width },
         ]);
     }
-    return fields.flatMap(({ name, type, declared }, i) => {
+    return fields.flatMap((field, i) => {
       if (slots[i].offset > 0) return NONE;
-      const own = declared
-        ? this.declared(declared, type, isByRows)
-        : { name, shape: this.of(type, isByRows), layout: NO_LAYOUT };
+      const own = shaped(field);
       return words.has(slots[i].index) ? { ...own, bitfields: words.get(slots[i].index) } : own;
     });
   }
 
   of(type: Ty, isByRows = false): Shape {
+    const known = this.known[isByRows ? 1 : 0];
+    let shape = known.get(type);
+    if (shape === undefined) {
+      shape = this.make(type, isByRows);
+      known.set(type, shape);
+    }
+    return shape;
+  }
+
+  private make(type: Ty, isByRows: boolean): Shape {
     const { numeric } = underlyingOf(this.checker, type);
     if (numeric !== undefined) return numericShape(numeric, !isByRows, true);
     if (type.kind === Kind.Object) return this.object(type, isByRows);
@@ -141,16 +153,13 @@ export class Shapes {
         name: type.kind === Kind.Conjunction ? spell(type) : (type.head as Decl).name,
       };
     if ((type.kind < Kind.Struct || type.kind > Kind.Pack) && !isExistential(type)) return { kind: "None" };
-    const known = this.structs[Number(isByRows)];
     const declared = type.kind === Kind.Struct ? type.head : undefined;
-    const shape = known.get(type) ?? {
+    return {
       kind: "struct",
       name: declared?.origin?.template.name ?? declared?.name ?? spell(type),
       fields: this.fields(this.program?.fieldsOf(type) ?? fieldsOf(this.checker, type), isByRows),
       attributes: declared && this.userAttributes(declared),
     };
-    known.set(type, shape);
-    return shape;
   }
 
   private defaultLength(length: Term): number {
@@ -205,8 +214,9 @@ export class Shapes {
   }
 
   /** Those that the shader defines for itself: `[Range(0, 1)]`, by a struct `RangeAttribute`. */
-  userAttributes(declared: Decl): UserAttribute[] {
+  userAttributes(declared: Decl): readonly UserAttribute[] {
     const { checker } = this;
+    if (declared.attributes.length === 0) return NONE;
     return declared.attributes.flatMap((attribute) => {
       const name = attribute.spelling.slice(attribute.spelling.lastIndexOf(":") + 1);
       if (

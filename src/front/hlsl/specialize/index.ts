@@ -65,6 +65,7 @@ export function specialize(
     valueOf: (length) => termValue(cx, NOWHERE, length.kind === Kind.Specialized ? length.head.type : INT_TY, length),
     shortCircuits: units.some(({ syntax }) => syntax.dialect.shortCircuits && syntax.path !== LIBRARY_PATH),
     usesCounters: checker.usesCounters,
+    hasBitfields: checker.hasBitfields,
     texelStructs: checker.texelStructs,
     targets: checker.targets,
     globalsSlot: checker.globalsSlot,

@@ -1,5 +1,5 @@
 // Specializing: finding the code that the entry points reach, and giving each generic in it an instance with concrete
-// types. Code that needs no change, as nearly all HLSL does not, is only walked for what it names.
+// types. Code that needs no change, as nearly all HLSL and much Slang does not, is only walked for what it names.
 
 import type { Diagnostics } from "../../../core/source/diagnostics.ts";
 import { Limit } from "../../../core/source/limits.ts";
@@ -14,6 +14,7 @@ import {
   CONSTRUCTOR,
   type Decl,
   DeclKind,
+  type Dependencies,
   definitionOf,
   dialectAt,
   emptyCode,
@@ -96,8 +97,14 @@ export class Specializer {
     const { body, code } = definition;
     if (body === undefined) return;
     if (code.readsEntryPoint) this.entryReaders.push(declared);
-    if (code.needsSpecializing) this.bodies.set(definition, new Rewriter(this, declared, NOT_GENERIC, NONE).body(body));
+    if (this.needsRewriting(definition, code))
+      this.bodies.set(definition, new Rewriter(this, declared, NOT_GENERIC, NONE).body(body));
     else for (const each of code.references) this.reach(each, declared);
+  }
+
+  /** The checker does not tell which code has values of interfaces, so once there are any, all Slang is taken to. */
+  private needsRewriting(declared: Decl, code: Dependencies | undefined): boolean {
+    return code?.needsSpecializing || (this.checker.terms.hasInterfaces && dialectAt(declared).isSlang);
   }
 
   private checked(declared: FunctionDecl): FunctionDecl {
@@ -113,7 +120,7 @@ export class Specializer {
       return;
     }
     const initializer = initializerOf(this.checker, global);
-    const needsRewriting = global.code?.needsSpecializing || dialectAt(global).isSlang;
+    const needsRewriting = this.needsRewriting(global, global.code);
     this.initializers.set(
       global,
       initializer && needsRewriting

@@ -61,7 +61,8 @@ export function lowerExpression(context: Lowering, node: Expr): Expression {
     case Form.Convert:
       return lowerFor(context, node, TEMPORARY);
     case Form.Construct: {
-      const [type, args] = [lowerType(context, node.type) as NumericType, lowerAll(context, node.args)];
+      const type = lowerType(context, node.type) as NumericType;
+      const args = lowerAll(context, node.args);
       // In the tree, a matrix that is made from a matrix is made from nothing else.
       const mixesMatrices =
         type.kind === TypeKind.Matrix && args.length > 1 && args.some((each) => each.type.columns > 1);
@@ -113,9 +114,9 @@ export function lowerExpression(context: Lowering, node: Expr): Expression {
   }
 }
 
-export function lowerAll(context: Lowering, nodes: readonly Expr[]): Expression[] {
-  const lowered: Expression[] = [];
-  for (const each of nodes) lowered.push(lowerExpression(context, each));
+export function lowerAll(context: Lowering, nodes: readonly Expr[], destination = TEMPORARY): Expression[] {
+  const lowered: Expression[] = new Array(nodes.length);
+  for (let i = 0; i < nodes.length; i++) lowered[i] = lowerFor(context, nodes[i], destination);
   return lowered;
 }
 
@@ -168,7 +169,7 @@ export function lowerMember(context: Lowering, node: MemberExpr, base: Expressio
 }
 
 export function slotOfMember(context: Lowering, { base, index }: MemberExpr): FieldSlot | undefined {
-  return context.structs.get(lowerType(context, base.type))?.slots[index];
+  return context.program.hasBitfields ? context.structs.get(lowerType(context, base.type))?.slots[index] : undefined;
 }
 
 export function lowerSwizzle({ position, components }: SwizzleExpr, base: Expression): Expression {
@@ -262,11 +263,8 @@ function lowerIntrinsicCall(context: Lowering, source: IntrinsicExpr): Expressio
   const result = lowerType(context, source.type);
   // The parameters of a method are the types of its arguments, so only those of a function show on a conversion.
   const destination = receiver === "none" && name !== "mul" ? PARAMETER_IN : TEMPORARY;
-  if (outputs.length === 0) {
-    const passed: Expression[] = [];
-    for (const each of args) passed.push(lowerFor(context, each, destination));
-    return lowerIntrinsic({ context, position, name, args: passed, result, source });
-  }
+  if (outputs.length === 0)
+    return lowerIntrinsic({ context, position, name, args: lowerAll(context, args, destination), result, source });
   const passing = new Outputs(context, position);
   const passed = args.map((each, i) => {
     const type = outputs[i];

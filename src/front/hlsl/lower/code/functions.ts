@@ -59,17 +59,15 @@ type Passing = Reference | Type | undefined;
 export function instanceOf(context: Lowering, declared: FunctionDecl, passings: readonly Passing[] = NONE): Instance {
   const { functions } = context;
   let key = context.program.readsEntryPoint(declared) ? `${context.numberOf(context.stage)}` : "";
-  for (const [i, each] of passings.entries())
+  for (let i = 0; i < passings.length; i++) {
+    const each = passings[i];
     if (each !== undefined) key += ` ${i}:${"key" in each ? each.key : context.numberOf(each)}`;
-  let known = functions.instances.get(declared);
-  if (known === undefined) {
-    known = new Map();
-    functions.instances.set(declared, known);
   }
-  let instance = known.get(key);
+  const ownKey = key === "" ? declared : `${context.numberOf(declared)} ${key}`;
+  let instance = functions.instances.get(ownKey);
   if (instance === undefined) {
     instance = newInstance(context, definitionOf(declared), declared.scope.prefix + declared.name, passings);
-    known.set(key, instance);
+    functions.instances.set(ownKey, instance);
     functions.waiting.push(instance);
   }
   return instance;
@@ -171,6 +169,8 @@ function parameterVariable(context: Lowering, declared: VariableDecl, given: Typ
   if (isOutput(declared)) storage = isInput(declared) ? Storage.ParameterInOut : Storage.ParameterOut;
   else if (modifiers & Modifier.Uniform) storage = Storage.Uniform;
   else if (modifiers & Modifier.Const) storage = Storage.ReadOnly;
+  if (isPlain && storage === Storage.ParameterIn)
+    return variable(name, type, PARAMETER_IN, precisionOf(declared.type), position);
   const flags = own.flags & Flag.Precise;
   context.hasPrecise ||= flags !== Flag.None;
   const { format } = own.layout;
@@ -239,6 +239,11 @@ export function lowerCall(
     const parameter = definition.parameters[i];
     const argument = args[i];
     const isOut = isOutput(parameter);
+    const { numeric } = parameter.type;
+    if (numeric !== undefined && !(parameter.modifiers & (Modifier.Out | Modifier.Reference | Modifier.GroupShared))) {
+      passed.push(wholeOf(context, lowerFor(context, argument, PARAMETER_IN), numeric, PARAMETER_IN));
+      continue;
+    }
     const value = !isOut
       ? lowerFor(context, argument, PARAMETER_IN)
       : isDirect(context, argument)

@@ -24,8 +24,8 @@ import { lowerDeclaration } from "./variables.ts";
 
 export function lowerStatements(context: Lowering, list: readonly Stmt[]): Statement[] {
   const statements: Statement[] = [];
-  for (const each of list) {
-    const statement = lowerStatement(context, each);
+  for (let i = 0; i < list.length; i++) {
+    const statement = lowerStatement(context, list[i]);
     if (statement !== undefined) statements.push(statement);
   }
   return statements;

@@ -27,10 +27,10 @@ import { contains, isUnsizedArray } from "../../../../core/types/queries.ts";
 import { BOOL, STRING, TypeKind } from "../../../../core/types/type.ts";
 import { StorageClass } from "../../../../spirv/generated/enums.ts";
 import type { DeclareStmt, Expr } from "../../program/code.ts";
-import { type FunctionDecl, Home, Usage, type VariableDecl } from "../../program/declarations.ts";
+import { type FunctionDecl, Home, NO_ANNOTATIONS, Usage, type VariableDecl } from "../../program/declarations.ts";
 import { isOpenArray, Kind, STRING_TY } from "../../program/terms.ts";
 import { Modifier } from "../../syntax/modifiers.ts";
-import { declareBuffer, declareUniform } from "../resources/uniforms.ts";
+import { declareUniform, memberOfBuffer } from "../resources/uniforms.ts";
 import { assign } from "../values/assignments.ts";
 import { holdsResource } from "../values/buffers.ts";
 import { loweredValue, store } from "../values/build.ts";
@@ -149,8 +149,8 @@ function runFirst(context: Lowering, frame: Frame, target: Variable, assignment:
 
 export function lowerGlobal(context: Lowering, declared: VariableDecl): Lowered {
   const { variables, program } = context;
-  if (declared.buffer !== undefined) declareBuffer(context, declared.buffer);
-  else if (declared.home === Home.Uniform) {
+  if (declared.buffer !== undefined) return memberOfBuffer(context, declared.buffer, declared);
+  if (declared.home === Home.Uniform) {
     const declaration = declarationOf(context, declared);
     const { prefix } = declared.scope;
     const lowered = declareUniform(
@@ -177,7 +177,6 @@ export function lowerGlobal(context: Lowering, declared: VariableDecl): Lowered 
 
 /** The assignments that initialize the locals. Undefined if there are none. */
 export function lowerDeclaration(context: Lowering, { variables, values }: DeclareStmt): SequenceNode | undefined {
-  const { frame } = context;
   let sequence: SequenceNode | undefined;
   for (let i = 0; i < variables.length; i++) {
     const declared = variables[i];
@@ -185,12 +184,6 @@ export function lowerDeclaration(context: Lowering, { variables, values }: Decla
       declared.home === Home.Local
         ? lowerLocal(context, declared, values[i])
         : lowerStaticLocal(context, declared, values[i]);
-    // Methods, bitfields and payloads read a struct in order to fill it, so no read of one is certain to be a mistake.
-    const variable = (declared.home === Home.Local ? frame.locals : context.variables).get(declared) as Variable;
-    frame.node?.locals.push({
-      variable,
-      isInitialized: values[i] !== undefined || declared.home !== Home.Local || variable.type.basic === Basic.Struct,
-    });
     if (step === undefined) continue;
     if (sequence === undefined) sequence = sequenceNode(declared.position, [step]);
     else sequence.statements.push(step);
@@ -212,7 +205,27 @@ export function needsNoMemory(
   return isPlain && !(usage & Usage.Written);
 }
 
+/** Methods, bitfields and payloads read a struct in order to fill it, so no read of one is certain to be a mistake. */
+function addLocal({ frame }: Lowering, declared: VariableDecl, made: Variable, isInitialized: boolean): void {
+  frame.locals.set(declared, made);
+  frame.node?.locals.push({ variable: made, isInitialized: isInitialized || made.type.basic === Basic.Struct });
+}
+
 function lowerLocal(context: Lowering, declared: VariableDecl, value: Expr | undefined): Statement | undefined {
+  if (value === undefined) return lowerAnyLocal(context, declared, value);
+  const { type, position } = declared;
+  const { numeric } = type;
+  // Most are numbers with a value, and nothing more is said of them.
+  if (numeric === undefined || declared.modifiers !== Modifier.None || declared.annotations !== NO_ANNOTATIONS)
+    return lowerAnyLocal(context, declared, value);
+  const made = variable(declared.name, numeric, TEMPORARY, precisionOf(type), position);
+  made.isNamed = (declared.usage & Usage.Named) !== 0;
+  made.isValue = needsNoMemory(context, context.frame.definition, declared);
+  addLocal(context, declared, made, true);
+  return assign(context, position, Operator.Assign, variableNode(position, made), lowerFor(context, value, TEMPORARY));
+}
+
+function lowerAnyLocal(context: Lowering, declared: VariableDecl, value: Expr | undefined): Statement | undefined {
   if (isOpenArray(declared.type) && value !== undefined)
     return copyOfAnyLength(context, declared, lowerExpression(context, value));
   const made = newVariable(
@@ -220,7 +233,7 @@ function lowerLocal(context: Lowering, declared: VariableDecl, value: Expr | und
     declared,
     declared.type === STRING_TY ? Storage.Const : storageOf(context, declared),
   );
-  context.frame.locals.set(declared, made);
+  addLocal(context, declared, made, value !== undefined);
   made.isValue =
     value !== undefined && made.qualifier === TEMPORARY && needsNoMemory(context, context.frame.definition, declared);
   // For a debugger, a local that takes no code is mentioned. The type of a texture is not settled until it is used.
@@ -234,7 +247,7 @@ function copyOfAnyLength(context: Lowering, declared: VariableDecl, value: Expre
   if (isUnsizedArray(value.type)) context.diagnostics.fatal(position, "bad-array", `'${name}' must be given a length`);
   const made = variable(name, value.type, TEMPORARY, precisionOf(declared.type), position);
   made.isNamed = true;
-  context.frame.locals.set(declared, made);
+  addLocal(context, declared, made, true);
   return assign(context, position, Operator.Assign, variableNode(position, made), value);
 }
 
@@ -244,6 +257,7 @@ function lowerStaticLocal(context: Lowering, declared: VariableDecl, value: Expr
   const known = context.variables.get(declared) as Variable | undefined;
   const made = known ?? newVariable(context, declared, storageOf(context, declared));
   context.variables.set(declared, made);
+  context.frame.node?.locals.push({ variable: made, isInitialized: true });
   const { calls } = context.frame;
   const callCount = calls.length;
   const assignment = initialize(context, declared, made, value);

@@ -8,6 +8,7 @@ import { type Variable, variable } from "../../../../core/tree/symbols.ts";
 import { Basic } from "../../../../core/types/basic.ts";
 import {
   changeLayout,
+  copyLayout,
   type Layout,
   NO_LAYOUT,
   overlay,
@@ -21,6 +22,7 @@ import {
   Precision,
   type Qualifier,
   qualifier,
+  replaceLayout,
   Storage,
   TEMPORARY,
   withLayout,
@@ -28,12 +30,24 @@ import {
 import { containsOpaque, innermost } from "../../../../core/types/queries.ts";
 import { type Member, member, type StructType, structType, type Type, TypeKind } from "../../../../core/types/type.ts";
 import type { BufferDecl, VariableDecl } from "../../program/declarations.ts";
+import { Kind } from "../../program/terms.ts";
 import { Modifier } from "../../syntax/modifiers.ts";
 import { NONE } from "../../syntax/nodes.ts";
 import { holdsResource, withInnermost } from "../values/buffers.ts";
 import { implicitMember, loweredValue } from "../values/build.ts";
 import { type Declaration, type Lowered, type Lowering, originOfPart } from "../values/state.ts";
-import { copyMember, declarationOf, isLeftOut, laidOut, memberOf, originOf, qualifierOf } from "../values/types.ts";
+import {
+  copyMember,
+  declarationOf,
+  isLeftOut,
+  laidOut,
+  lowerType,
+  matrixOrderOf,
+  memberOf,
+  originOf,
+  precisionOf,
+  qualifierOf,
+} from "../values/types.ts";
 import { declareRows, flattenUniform, needsFlattening } from "./arrays.ts";
 import { declareMixedUniform, isBound, withoutResources } from "./parameter-blocks.ts";
 
@@ -150,15 +164,68 @@ function placeAfterRegisters({ type, qualifier: { layout } }: Variable): void {
   for (const [i, each] of ordered.entries()) each.qualifier = withLayout(each.qualifier, { offset: offsets[i] });
 }
 
-/** `cbuffer` and `tbuffer`. */
-export function declareBuffer(context: Lowering, buffer: BufferDecl): void {
+/** Of a `cbuffer` or a `tbuffer`. It is declared when it is first asked for. */
+export function blockOf(context: Lowering, buffer: BufferDecl): Variable {
+  return context.blocks.get(buffer) ?? declareBuffer(context, buffer);
+}
+
+export function memberOfBuffer(context: Lowering, buffer: BufferDecl, declared: VariableDecl): Lowered {
+  const { position } = buffer;
+  const block = blockOf(context, buffer);
+  const lowered =
+    context.variables.get(declared) ?? implicitMember(position, variableNode(position, block), declared.index);
+  context.variables.set(declared, lowered);
+  return lowered;
+}
+
+function declareBuffer(context: Lowering, buffer: BufferDecl): Variable {
   const { name, position, syntax, annotations } = buffer;
   const own = qualifierOf(context, buffer.modifiers, annotations);
   const outer = blockQualifier(context, own, syntax.isTextureBuffer);
-  const origin = originOf(context, buffer, annotations, own);
+  // glslang keeps only the first letter of this name.
+  const typeName = name === "ConstantBuffer" && context.quirks.keepsIllegalForms ? "C" : name;
+  const addBlock = (members: Member[]): Variable => {
+    const type = structType(typeName, members, Basic.Block);
+    const block = variable(context.buffers.anonymousName(), type, outer, Precision.None, position);
+    block.origin = originOf(context, buffer, annotations, own);
+    context.globals.push(block);
+    context.blocks.set(buffer, block);
+    return block;
+  };
+  if (outer.layout.isPushConstant || !buffer.members.every(isPlainMember))
+    return declareAnyMembers(context, buffer, outer, addBlock);
+  const inherited = inheritedFrom(outer);
+  const block = addBlock(buffer.members.map((each) => plainMember(context, inherited, each)));
+  const { observer } = context.input;
+  if (observer !== undefined) for (const each of buffer.members) observer.lowered(each, block);
+  return block;
+}
+
+/** Numbers, of which no more is said than their offset and the order of a matrix. Engines have hundreds, and use few. */
+function isPlainMember({ type, modifiers, annotations }: VariableDecl): boolean {
+  const { layout, register, builtIn, needs } = annotations;
+  const isNumbers = (type.kind === Kind.Array ? type.args[0] : type).numeric !== undefined;
+  const hasAttributes = layout !== NO_LAYOUT || builtIn !== undefined || needs.length > 0;
+  return isNumbers && !hasAttributes && register === undefined && !(modifiers & Modifier.Precise);
+}
+
+function plainMember(context: Lowering, inherited: Qualifier, declared: VariableDecl): Member {
+  const { name, position, modifiers, annotations } = declared;
+  const type = lowerType(context, declared.type);
+  const own = placedAt(inherited, annotations.packOffset ?? UNSET, matrixOrderOf(modifiers));
+  const made = member(name, type, own, precisionOf(declared.type), position);
+  made.isHidden = type.kind === TypeKind.Struct && isLeftOut(context, type);
+  return made;
+}
+
+/** Textures and samplers may stand among them, though they are not in the buffer. Of a struct that has both, the data is. */
+function declareAnyMembers(
+  context: Lowering,
+  buffer: BufferDecl,
+  outer: Qualifier,
+  addBlock: (members: Member[]) => Variable,
+): Variable {
   const all = buffer.members.map((declared) => ({ declared, declaration: declarationOf(context, declared) }));
-  // Textures and samplers may stand among the members, though they are not in the buffer.
-  // Of a struct that has both, the data stays in it.
   const inside = all.flatMap(({ declared, declaration }) => {
     if (!isBound(context, declaration)) return { declared, declaration, isWhole: true };
     const data =
@@ -167,20 +234,9 @@ export function declareBuffer(context: Lowering, buffer: BufferDecl): void {
         : undefined;
     return data ? { declared, declaration: { ...declaration, type: data }, isWhole: false } : [];
   });
-  const members = blockMembers(
-    context,
-    outer,
-    inside.map(({ declaration }) => memberOf(context, declaration)),
-  );
-  // glslang keeps only the first letter of this name.
-  const type = structType(
-    name === "ConstantBuffer" && context.quirks.keepsIllegalForms ? "C" : name,
-    members,
-    Basic.Block,
-  );
-  const block = variable(context.buffers.anonymousName(), type, outer, Precision.None, position);
-  block.origin = origin;
-  context.globals.push(block);
+  const members = inside.map(({ declaration }) => memberOf(context, declaration));
+  const block = addBlock(blockMembers(context, outer, members));
+  const { position, origin } = block;
   const dataOfMixed = new Map<VariableDecl, Expression>();
   for (const [index, { declared, isWhole }] of inside.entries()) {
     (isWhole ? context.variables : dataOfMixed).set(
@@ -199,6 +255,7 @@ export function declareBuffer(context: Lowering, buffer: BufferDecl): void {
       data ? declareMixedUniform(context, placed, data) : declareUniform(context, placed),
     );
   }
+  return block;
 }
 
 /** `ConstantBuffer<T>` and `TextureBuffer<T>`. */
@@ -240,20 +297,27 @@ function blockQualifier({ buffers }: Lowering, { memory, layout }: Qualifier, is
   );
 }
 
-function blockMembers(context: Lowering, { storage, layout }: Qualifier, declared: readonly Member[]): Member[] {
-  const { isPushConstant, packing = "std430", matrixOrder } = layout;
-  const inherited = qualifier(
-    storage,
-    Flag.None,
-    Memory.None,
-    undefined,
-    changeLayout(NO_LAYOUT, { matrixOrder, packing: layout.packing }),
-  );
+/** What the members of a block have from it. */
+function inheritedFrom({ storage, layout: { matrixOrder, packing } }: Qualifier): Qualifier {
+  return qualifier(storage, Flag.None, Memory.None, undefined, changeLayout(NO_LAYOUT, { matrixOrder, packing }));
+}
+
+function placedAt(inherited: Qualifier, offset: number, order = inherited.layout.matrixOrder): Qualifier {
+  if (offset === UNSET && order === inherited.layout.matrixOrder) return inherited;
+  const layout = copyLayout(inherited.layout);
+  layout.offset = offset;
+  layout.matrixOrder = order;
+  return replaceLayout(inherited, layout);
+}
+
+function blockMembers(context: Lowering, outer: Qualifier, declared: readonly Member[]): Member[] {
+  const { isPushConstant, packing = "std430", matrixOrder } = outer.layout;
+  const inherited = inheritedFrom(outer);
   const members = declared.map((original) => {
     const own = context.members.get(original)?.qualifier.layout ?? original.qualifier.layout;
-    const { offset, align, raw, matrixOrder: order = matrixOrder } = own;
-    const isPlain = offset === UNSET && align === UNSET && order === matrixOrder && raw === undefined;
-    const settled = isPlain ? inherited : withLayout(inherited, { offset, align, raw, matrixOrder: order });
+    const { align, raw } = own;
+    const placed = placedAt(inherited, own.offset, own.matrixOrder);
+    const settled = align === UNSET && raw === undefined ? placed : withLayout(placed, { align, raw });
     return copyMember(original, laidOut(context, original.type), settled);
   });
   // glslang places push constants at once, and by the standard rules.

@@ -9,7 +9,7 @@ import { type Expression, NodeKind } from "../../../../core/tree/nodes.ts";
 import { isComparison, isShift, Operator, operators } from "../../../../core/tree/operators.ts";
 import { Basic, isIntegral, traits } from "../../../../core/types/basic.ts";
 import { isNumeric } from "../../../../core/types/queries.ts";
-import { BOOL, type NumericType, TypeKind, VOID, vectorType, withBasic } from "../../../../core/types/type.ts";
+import { BOOL, FLOAT, type NumericType, TypeKind, VOID, vectorType, withBasic } from "../../../../core/types/type.ts";
 import { higherBasic, isBitwise, isEquality, isLogical, isSingle } from "../../program/numerics.ts";
 import { byColumn } from "./access.ts";
 import { callIntrinsic, int } from "./build.ts";
@@ -37,6 +37,17 @@ export function applyBinary(
   const { type } = left;
   if (type === right.type && operator <= Operator.Divide && type.basic !== Basic.Bool)
     return finishBinary(position, type, operator, left, right);
+  if (operator <= Operator.Divide && type.basic === Basic.Float && right.type.basic === Basic.Float) {
+    const whole = type === FLOAT ? right.type : right.type === FLOAT ? type : undefined;
+    if (whole?.kind === TypeKind.Vector && whole.size > 1)
+      return finishBinary(
+        position,
+        whole,
+        operator === Operator.Multiply ? product(left, right) : operator,
+        left,
+        right,
+      );
+  }
   if (operator === Operator.Comma) return buildComma(position, left, right);
   if (type.kind === TypeKind.Reference) return movePointer(position, operator, left, right);
   const node = tryBinary(position, operator, left, isShift(operator) ? shiftCount(context, left, right) : right);

@@ -25,7 +25,7 @@ import { SpirvVersion } from "../../../../spirv/version.ts";
 import type { HlslOptions } from "../../dialect/options.ts";
 import type { FieldSlot } from "../../program/bitfields.ts";
 import type { Expr } from "../../program/code.ts";
-import type { Decl, FunctionDecl, PatchRole, VariableDecl } from "../../program/declarations.ts";
+import type { BufferDecl, Decl, FunctionDecl, PatchRole, VariableDecl } from "../../program/declarations.ts";
 import type { HlslObserver } from "../../program/observer.ts";
 import type { Program } from "../../program/program.ts";
 import type { Ty } from "../../program/terms.ts";
@@ -145,7 +145,8 @@ export class Functions {
   readonly nodes = new Map<UserFunction, Instance>();
   /** Those whose bodies are still to be lowered. */
   readonly waiting: Instance[] = [];
-  readonly instances = new Map<FunctionDecl, Map<string, Instance>>();
+  /** By the function or, if it is given places or depends on the entry point, by a key that tells those too. */
+  readonly instances = new Map<FunctionDecl | string, Instance>();
   /** How many functions have had each mangled name. Two modules may have functions of one, and two types be spelt alike. */
   readonly nameCounts = new Map<string, number>();
 }
@@ -209,6 +210,7 @@ export class Lowering {
   /** In the order in which they are to run. */
   readonly initializers: Initializer[] = [];
   readonly variables = new Map<VariableDecl, Lowered>();
+  readonly blocks = new Map<BufferDecl, Variable>();
   /** The variables that stand for several, and have no storage of their own. */
   readonly flattened = new Map<Variable, Flattened>();
   /** For a texture that has been sampled, the variable that serves without and with comparison. */

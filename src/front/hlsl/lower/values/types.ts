@@ -143,7 +143,8 @@ function lowerStruct(context: Lowering, type: Ty): StructType {
   const slots = packBitfields(fields, program.underlyingOf);
   const base = program.baseOf(type);
   let bitfields: Bitfield[][] | undefined;
-  for (const [i, field] of fields.entries()) {
+  for (let i = 0; i < fields.length; i++) {
+    const field = fields[i];
     const slot = slots[i];
     const declaration = field.declared
       ? declarationOf(context, field.declared, field.type)
@@ -282,9 +283,8 @@ export function matrixOrderOf(modifiers: Modifier): MatrixOrder | undefined {
 }
 
 export function precisionOf(type: Ty): Precision {
-  const inner = innermostTy(type);
-  const own = familyOf(inner) === "texture" ? inner.args[0] : inner;
-  return own.numeric ? scalarRowOf(own).precision : Precision.None;
+  if (type.scalar !== undefined) return type.scalar.precision;
+  return type.kind === Kind.Array || familyOf(type) === "texture" ? precisionOf(type.args[0]) : Precision.None;
 }
 
 const FLAGS = [
