@@ -47,8 +47,10 @@ type Placed = Pick<VariableLayout, "type" | "slots">;
 export function layOutVaryings(entryPoint: DeclaredEntryPoint, rules: LayoutRules, locate?: Locator): Varyings {
   // A first run finds the locations that the source gives, so that the second chooses around them.
   const given = new VaryingPlacer(entryPoint.stage, rules, [], locate);
-  given.placeAll(entryPoint);
-  return new VaryingPlacer(entryPoint.stage, rules, given.explicit, locate).placeAll(entryPoint);
+  const first = given.placeAll(entryPoint);
+  return given.explicit.length === 0
+    ? first
+    : new VaryingPlacer(entryPoint.stage, rules, given.explicit, locate).placeAll(entryPoint);
 }
 
 class VaryingPlacer {
@@ -95,15 +97,17 @@ class VaryingPlacer {
     return direction === "in" ? ["varyingInput"] : ["varyingInput", "varyingOutput"];
   }
 
-  private variable(declared: Declared, outer: Flow): VariableLayout {
+  private variable(declared: Declared, outer: Flow, fields = outer.fields): VariableLayout {
     const { location, index } = this.rules.name === "vulkan" ? declared.layout : NO_LAYOUT;
-    const flow = {
-      ...outer,
-      semantic:
-        outer.semantic ?? (declared.semantic === undefined ? undefined : { ...parseSemantic(declared.semantic) }),
+    const flow: Flow = {
+      root: outer.root,
+      fields,
+      kinds: outer.kinds,
+      semantic: outer.semantic ?? (declared.semantic === undefined ? undefined : parseSemantic(declared.semantic)),
       location: location === UNSET ? outer.location : { next: location },
+      isPerVertex: outer.isPerVertex,
     };
-    const semantic = flow.semantic && { ...flow.semantic };
+    const semantic = flow.semantic && { name: flow.semantic.name, index: flow.semantic.index };
     if (this.stage === Stage.Fragment && flow.kinds.includes("varyingInput")) {
       this.isPerSample ||= declared.isPerSample === true || semantic?.name === "SV_SAMPLEINDEX";
     }
@@ -140,13 +144,19 @@ class VaryingPlacer {
     const isTarget = semantic?.name === "SV_TARGET" && this.stage === Stage.Fragment;
     // In a module, a system value that the stage lacks is an input or output like any other.
     const isSystemValue = this.locate === undefined && semantic?.name.startsWith("SV_") === true;
-    const kinds = flow.kinds.filter((kind) => !isSystemValue || (isTarget && kind === "varyingOutput"));
     if (isTarget) this.targets.push(semantic.index);
     if (semantic !== undefined) semantic.index += count;
 
-    const slots = kinds.flatMap((kind) => this.choose(kind, count, flow) ?? []);
+    const slots: Slot[] = [];
+    const sizes = new Map<BindingKind, number>();
+    for (const kind of flow.kinds) {
+      const own = !isSystemValue || (isTarget && kind === "varyingOutput") ? this.choose(kind, count, flow) : undefined;
+      if (own === undefined) continue;
+      slots.push(own);
+      sizes.set(kind, count);
+    }
     if (flow.location !== undefined && slots.length > 0) flow.location.next += count;
-    return { type: { ...taking(shape, []), sizes: new Map(slots.map(({ kind }) => [kind, count])) }, slots };
+    return { type: { shape, sizes, alignment: 1, stride: 0 }, slots };
   }
 
   private choose(kind: BindingKind, count: number, { root, fields, location }: Flow): Slot | undefined {
@@ -181,7 +191,7 @@ class VaryingPlacer {
   }
 
   private struct(shape: StructShape, flow: Flow): Placed {
-    const placed = shape.fields.map((field) => this.variable(field, { ...flow, fields: [...flow.fields, field.name] }));
+    const placed = shape.fields.map((field) => this.variable(field, flow, [...flow.fields, field.name]));
     const starts = new Map<BindingKind, number>();
     const ends = new Map<BindingKind, number>();
     for (const { slots, type } of placed) {
@@ -193,7 +203,10 @@ class VaryingPlacer {
     const relative = ({ kind, index, space }: Slot): Slot => slot(kind, index - (starts.get(kind) ?? 0), space);
     const fields = placed.map((field) => ({ ...field, slots: field.slots.map(relative) }));
     const sizes = new Map([...ends].map(([kind, end]) => [kind, end - (starts.get(kind) ?? 0)]));
-    return { type: { ...taking(shape, []), sizes, fields }, slots: [...starts].map(([kind, i]) => slot(kind, i)) };
+    return {
+      type: { shape, sizes, alignment: 1, stride: 0, fields },
+      slots: [...starts].map(([kind, i]) => slot(kind, i)),
+    };
   }
 
   private pool(kind: BindingKind): SlotPool {

@@ -1,7 +1,7 @@
 // Compiling by Slang's layout for Vulkan: giving the variables of modules the slots that the layout has for them.
 
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
-import { type DeclaredEntryPoint, hasReportedLocations } from "../../core/tree/interface.ts";
+import { hasReportedLocations } from "../../core/tree/interface.ts";
 import type { Module } from "../../core/tree/module.ts";
 import type { Variable } from "../../core/tree/symbols.ts";
 import { UNSET } from "../../core/types/layout.ts";
@@ -12,7 +12,7 @@ import { type BindingKind, type Slot, slotOf, type VariableLayout } from "../lay
 import { ParameterLayout, type RecordedModule } from "../layout/parameters.ts";
 import type { LayoutRules } from "../layout/rules.ts";
 import { SlotPool } from "../layout/slots.ts";
-import { layOutVaryings } from "../layout/varyings.ts";
+import { layOutVaryings, type Varyings } from "../layout/varyings.ts";
 import { distinctGlobals, globalsIn, isBlock, isBound, isGathered, membersOf } from "./declarations.ts";
 import { liveInAny } from "./live.ts";
 
@@ -39,8 +39,9 @@ export function applyLayout(
       module.sharedResources = kept;
     }
     if (declared.entryPoint === undefined) continue;
+    const varyings = layOutVaryings(declared.entryPoint, rules);
     for (const storage of [Storage.In, Storage.Out]) {
-      if (hasReportedLocations(stage, storage)) relocate(module, declared.entryPoint, rules, storage);
+      if (hasReportedLocations(stage, storage)) relocate(module, varyings, storage);
     }
   }
   return layout;
@@ -67,9 +68,9 @@ function bind(variable: Variable, path: string, { index, space }: Slot, diagnost
 }
 
 /** What lowering has split further than the layout, or has and the layout lacks, takes the next locations that are free. */
-function relocate(module: Module, entryPoint: DeclaredEntryPoint, rules: LayoutRules, storage: Storage): void {
+function relocate(module: Module, { parameters, result }: Varyings, storage: Storage): void {
   const kind = storage === Storage.In ? "varyingInput" : "varyingOutput";
-  const { parameters, result } = layOutVaryings(entryPoint, rules);
+
   const roots = new Map([...parameters, result].map((each) => [each?.declared, each]));
   const located = globalsIn(module, storage).filter(({ qualifier }) => qualifier.layout.location !== UNSET);
   const wishes = located.map((variable) => {

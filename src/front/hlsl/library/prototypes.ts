@@ -200,9 +200,16 @@ export function methodsOf(row: ObjectRow): readonly string[] {
   return texts;
 }
 
-export function methodsNamed(row: ObjectRow, name: string): Prototype[] {
+const methodsByName = new Map<ObjectRow, Map<string, readonly Prototype[]>>();
+
+export function methodsNamed(row: ObjectRow, name: string): readonly Prototype[] {
+  const byName = methodsByName.get(row) ?? new Map<string, readonly Prototype[]>();
+  const known = byName.get(name);
+  if (known !== undefined) return known;
   const key = ` ${name}(`;
-  return methodsOf(row)
+  const found = methodsOf(row)
     .filter((text) => text.includes(key))
     .map(prototypeOf);
+  if (found.length > 0) methodsByName.set(row, byName.set(name, found));
+  return found;
 }

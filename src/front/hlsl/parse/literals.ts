@@ -17,7 +17,7 @@ const WIDE_INTEGER = /(0x[\da-f]+|[1-9]\d*|0)(?:(u?ll|llu|u?z)|u)?\b/iy;
 const SWIZZLED_INTEGER = /\d+(?=\.[xr])/y;
 /** Nearly every number is one of these two: a short integer that the scanner can read, or a float such as `0.5f`. */
 const SHORT_INTEGER = /\d{1,9}u?(?![\w.])/y;
-const PLAIN_FLOAT = /\d{1,6}\.\d{1,9}f?(?![\w#])/y;
+const PLAIN_FLOAT = /\d{1,9}\.\d{1,60}(?:e-?\d\d?)?f?(?![\w#])/y;
 
 /** See `Host.readLiteral`. */
 export function readHlslLiteral(
@@ -31,7 +31,7 @@ export function readHlslLiteral(
     return SHORT_INTEGER.test(text) ? undefined : readRareLiteral(text, start, token, diagnostics);
   token.text = text.slice(start, PLAIN_FLOAT.lastIndex);
   token.basic = Basic.Float;
-  token.value = Number.parseFloat(token.text);
+  token.value = offTie(token.text);
   return PLAIN_FLOAT.lastIndex;
 }
 
@@ -105,11 +105,11 @@ function readRareLiteral(
  * between two floats, the second could go the wrong way, so this gives the next double on the side of the digits.
  */
 function offTie(digits: string): number {
-  const value = Number(digits);
+  const value = Number.parseFloat(digits);
   const rounded = Math.fround(value);
   const other = 2 * value - rounded;
   if (rounded === value || !Number.isFinite(rounded) || Math.fround(other) !== other) return value;
-  const [, whole, fraction, exponent = "0"] = /^(\d*)\.?(\d*)(?:e(.*))?$/i.exec(digits) ?? [];
+  const [, whole, fraction, exponent = "0"] = /^(\d*)\.?(\d*)(?:e([-+\d]*))?/i.exec(digits) ?? [];
   const power = BigInt(Number(exponent) - fraction.length);
   // Half the least float is 2^-150, so both sides are integers.
   const written = (BigInt(whole + fraction) << 150n) * 10n ** (power > 0n ? power : 0n);

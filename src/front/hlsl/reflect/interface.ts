@@ -92,7 +92,7 @@ export class InterfaceRecord {
               ? floatValue(value)
               : Number(value);
       parameters.push(
-        this.note(declared, { ...shapes.declared(declared), prefix: declared.scope.prefix, defaultValue }),
+        this.note(declared, Object.assign(shapes.declared(declared), { prefix: declared.scope.prefix, defaultValue })),
       );
     }
   }

@@ -3,6 +3,7 @@
 import { isAmong, Stage, Stages } from "../../../../core/source/stage.ts";
 import { didYouMean } from "../../../../core/source/suggest.ts";
 import type { Modes } from "../../../../core/tree/modes.ts";
+import { parseSemantic } from "../../../../core/tree/origin.ts";
 import { Basic } from "../../../../core/types/basic.ts";
 import type { BuiltInName } from "../../../../core/types/built-ins.ts";
 import { Storage } from "../../../../core/types/qualifier.ts";
@@ -147,14 +148,9 @@ export const NAMED_VALUES: readonly (SystemValue | undefined)[] = [
   ),
 ];
 
-/** `TexCoord3` is `TEXCOORD` and 3. */
-export function splitSemantic({ name }: Named): { word: string; index: number } {
-  const [, word = "", digits = ""] = /^(.*?)(\d*)$/.exec(name.toUpperCase()) ?? [];
-  return { word, index: Number(digits) };
-}
-
 export function systemValueOf({ options, module, quirks }: Lowering, semantic: Named): SystemValue | undefined {
-  const { word } = splitSemantic(semantic);
+  if (!options.isDirectX9 && !/^(sv_|depth)/i.test(semantic.name)) return undefined;
+  const word = parseSemantic(semantic.name).name;
   // As a pixel shader's output, `DEPTH` can mean nothing but what it did in Direct3D 9.
   const isOld = options.isDirectX9 || (word === "DEPTH" && !quirks.ignoresSemantics);
   const value = systemValues[word] ?? (isOld ? directX9Values[word] : undefined);
@@ -171,7 +167,7 @@ export function isAvailable(
 
 /** The location that a pixel shader's output has by its semantic. */
 export function targetOf({ options, module, quirks }: Lowering, semantic: Named): number | undefined {
-  const { word, index } = splitSemantic(semantic);
+  const { name: word, index } = parseSemantic(semantic.name);
   const isTarget = word === "SV_TARGET" || (word === "COLOR" && (options.isDirectX9 || !quirks.ignoresSemantics));
   return isTarget && module.stage === Stage.Fragment ? index : undefined;
 }
@@ -180,7 +176,7 @@ export function targetOf({ options, module, quirks }: Lowering, semantic: Named)
 export function noteTarget(context: Lowering, semantic: Named): void {
   const { nextLocations } = context.stage;
   // An input is often a `COLOR` too.
-  if (splitSemantic(semantic).word === "COLOR" && !context.options.isDirectX9) return;
+  if (parseSemantic(semantic.name).name === "COLOR" && !context.options.isDirectX9) return;
   nextLocations.output = Math.max(nextLocations.output, (targetOf(context, semantic) ?? -1) + 1);
 }
 
@@ -193,10 +189,10 @@ export function checkOrdinary(
   if (storage === Storage.Out && isAmong(module.stage, Compute | Task)) {
     diagnostics.error(position, "bad-interface", "a compute or amplification shader cannot have an output");
   }
-  if (semantic === undefined) return;
-  const { word } = splitSemantic(semantic);
+  if (semantic === undefined || !/^sv_/i.test(semantic.name)) return;
+  const word = parseSemantic(semantic.name).name;
   const known = ["SV_TARGET", ...Object.keys(systemValues)];
-  if (!word.startsWith("SV_") || known.includes(word)) return;
+  if (known.includes(word)) return;
   const hint = didYouMean(word, known);
   diagnostics.warn(semantic.position, "ignored", `'${semantic.name}' is not a system value`, { hint });
 }

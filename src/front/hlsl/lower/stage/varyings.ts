@@ -39,15 +39,7 @@ import { type Parts, standIn } from "../values/flattened.ts";
 import { type Declaration, type Lowering, originOfPart } from "../values/state.ts";
 import { builtInKey } from "../values/system-values.ts";
 import { arrayedSystemValue } from "../values/unlegalized.ts";
-import {
-  checkOrdinary,
-  isAvailable,
-  NAMED_VALUES,
-  type SystemValue,
-  splitSemantic,
-  systemValueOf,
-  targetOf,
-} from "./semantics.ts";
+import { checkOrdinary, isAvailable, NAMED_VALUES, type SystemValue, systemValueOf, targetOf } from "./semantics.ts";
 
 export type Direction = Storage.In | Storage.Out;
 
@@ -173,7 +165,7 @@ class VaryingBuilder {
     } else if (declaration.semantic && isDistance(system)) {
       if (!isFloating(type.basic))
         context.diagnostics.error(made.position, "bad-interface", `the distance '${name}' must be of floats`);
-      stage.distances.set(made, splitSemantic(declaration.semantic).index);
+      stage.distances.set(made, parseSemantic(declaration.semantic.name).index);
     } else {
       const key = builtInKey(storage, system.builtIn);
       const earlier = stage.builtIns.get(key);
@@ -207,17 +199,25 @@ class VaryingBuilder {
           continue;
         }
       }
-      const { location, index, component } = part.qualifier.layout;
-      const keys = Array.from(
-        { length: Math.min(count, 64) },
-        (_, i) => `${counter} ${location + i} ${Math.max(index, 0)} ${Math.max(component, 0)}`,
-      );
-      const rival = keys.map((key) => stage.taken.get(key)).find((other) => other !== undefined);
+      const rival = this.occupy(part, count);
       if (rival !== undefined)
         diagnostics.error(part.position, "layout-conflict", `'${part.name}' and '${rival.name}' share a location`);
-      for (const key of keys) stage.taken.set(key, part);
       module.globals.push(part);
     }
+  }
+
+  /** Gives the first that was in any of its locations. */
+  private occupy(part: Variable, count: number): Variable | undefined {
+    const { taken } = this.context.stage;
+    const { location, index, component } = part.qualifier.layout;
+    const lane = ` ${this.storage} ${Math.max(index, 0)} ${Math.max(component, 0)}`;
+    let rival: Variable | undefined;
+    for (let i = 0; i < Math.min(count, 64); i++) {
+      const key = `${location + i}${lane}`;
+      rival ??= taken.get(key);
+      taken.set(key, part);
+    }
+    return rival;
   }
 
   /** As in DXC, a system value on a struct goes to its only member. glslang ignores it. */
@@ -294,6 +294,7 @@ class VaryingBuilder {
       if (this.storage === Storage.Out && declaration !== this.whole)
         nextLocations.output = Math.max(nextLocations.output, this.nextLocation);
     }
+    if (location === UNSET && index === UNSET && component === UNSET) return settled;
     // Only a target has an index, though its struct may serve elsewhere too.
     const isTarget = this.storage === Storage.Out && module.stage === Stage.Fragment;
     return withLayout(settled, {
