@@ -3,6 +3,7 @@
 import type { Position, SourceFile, Sources } from "../core/source/sources.ts";
 import type { LanguageDirective, Listener } from "../front/preprocess/host.ts";
 import { textOf } from "../front/preprocess/lexeme.ts";
+import { COMPUTED } from "../front/preprocess/macro.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
 import { Token } from "../front/preprocess/tokens.ts";
 
@@ -90,7 +91,7 @@ export class PreprocessedText implements Listener {
 
   /** What a macro gives is placed at the last character of its use, or after it if a lone name ends the line. */
   private indentOf({ origin, position, end }: Preprocessor): number {
-    if (origin === undefined || origin.computes !== undefined) return this.sources.locate(position).column - 1;
+    if (origin === undefined || origin.body === COMPUTED) return this.sources.locate(position).column - 1;
     const { file, column } = this.sources.locate(end - 1);
     const index = end - 1 - file.base;
     return /^\w[\r\n]/.test(file.text.slice(index, index + 2)) ? column : column - 1;

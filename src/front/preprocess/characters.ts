@@ -33,6 +33,8 @@ export enum Char {
   U = 117,
   X = 120,
   Z = 122,
+  /** `codesOf` gives this for every character beyond ASCII. */
+  Delete = 127,
   FirstNonAscii = 128,
 }
 
@@ -48,7 +50,7 @@ export function isLineEnd(code: number): boolean {
 }
 
 /** By character code: the token that it starts or, for a punctuator, is by itself. */
-export const startedBy = new Uint8Array(Char.FirstNonAscii + 1)
+export const startedBy = new Uint8Array(Char.FirstNonAscii)
   .fill(Token.Stray)
   .fill(Token.Number, Char.Zero, Char.Nine + 1)
   .fill(Token.Word, Char.A, Char.Z + 1)
@@ -72,21 +74,11 @@ for (const length of [1, 2, 3]) {
   }
 }
 
-/** By the token that a character starts: 0 if the character is always the whole of it, and otherwise 1. */
-export const mayGoOn = new Uint8Array(Token.Stray + 1).fill(1).fill(0, Token.LeftParen, Token.RightBrace + 1);
-mayGoOn[Token.Comma] = 0;
-mayGoOn[Token.Semicolon] = 0;
+const encoder = new TextEncoder();
 
-/** Up to this length, a loop is quicker than an encoder. */
-const SHORT_TEXT = 100;
-
-/** A byte for each UTF-16 unit, which is quicker to read than the string. All beyond ASCII become `FirstNonAscii`. */
+/** A byte for each UTF-16 unit, which is quicker to read than the string. A NUL follows, so that no loop need count. */
 export function codesOf(text: string): Uint8Array {
-  const codes = new Uint8Array(text.length);
-  if (text.length > SHORT_TEXT) {
-    const { read, written } = new TextEncoder().encodeInto(text, codes);
-    if (read === text.length && written === read) return codes;
-  }
-  for (let i = 0; i < text.length; i++) codes[i] = Math.min(text.charCodeAt(i), Char.FirstNonAscii);
-  return codes;
+  const codes = new Uint8Array(text.length + 1);
+  const { read, written } = encoder.encodeInto(text, codes);
+  return read === text.length && written === read ? codes : codesOf(text.replace(/[\x80-\uffff]/g, "\x7f"));
 }

@@ -46,11 +46,11 @@ function readMacroName(context: Context): Name | undefined {
 function readDefinition(context: Context): Macro | undefined {
   const { token, scanner, diagnostics } = context;
   let parameters: Parameters | undefined;
-  const kind = scanner.scan();
+  const kind = scanner.scanLexeme();
   if (kind === Token.LeftParen && !token.isSpaced) {
     parameters = readParameters(context);
     if (parameters === undefined) return undefined;
-    scanner.scan();
+    scanner.scanLexeme();
   } else if (!endsLine(kind) && !token.isSpaced) {
     // glslang drops such a definition, where C keeps it.
     const outcome = context.options.followsC ? "" : ", so the definition is ignored";
@@ -106,7 +106,7 @@ function readBody(context: Context, parameters: readonly Name[]): Lexeme[] | und
     if (kind === Token.HashHash) host.require(token.position, "pasting");
     const isHash = kind === Token.Hash;
     const { position, isSpaced } = token;
-    kind = scanner.scan();
+    kind = scanner.scanLexeme();
     if (!isHash) continue;
     host.require(position, "stringizing");
     if (previous === Token.HashHash && !isSpaced) {

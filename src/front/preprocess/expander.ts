@@ -5,7 +5,7 @@ import { Limit } from "../../core/source/limits.ts";
 import { NOWHERE, type Position } from "../../core/source/sources.ts";
 import type { Context } from "./context.ts";
 import { copyLexeme, endsLine, type Lexeme } from "./lexeme.ts";
-import { integerLexeme, type Macro } from "./macro.ts";
+import { COMPUTED, integerLexeme, type Macro } from "./macro.ts";
 import { substitute } from "./substitute.ts";
 import { type Name, Token } from "./tokens.ts";
 
@@ -48,7 +48,7 @@ export class Expander implements Expansions {
   nextUnexpanded(): Token {
     const top = this.dropFinished();
     const { token, scanner } = this.context;
-    if (top === undefined) return scanner.scan();
+    if (top === undefined) return scanner.scanLexeme();
     token.position = this.position;
     token.end = this.end;
     if (top.index === top.tokens.length) {
@@ -72,10 +72,11 @@ export class Expander implements Expansions {
   /** Replaces the current word, if it is a use of a macro. */
   expand(): boolean {
     const { token } = this.context;
-    const { name, isSpaced } = token;
+    const { name } = token;
     const { macro } = name;
-    if (macro === undefined || token.isInert) return false;
     const isOutermost = this.pending === undefined;
+    if (macro === undefined || (!isOutermost && token.isInert)) return false;
+    const isSpaced = isOutermost || token.isSpaced;
     if (isOutermost) {
       this.position = token.position;
       this.end = token.end;
@@ -85,8 +86,8 @@ export class Expander implements Expansions {
       if (!this.isAtLeftParen()) return false;
       const args = this.readArguments(name, macro, macro.parameters.length);
       tokens = args && this.replacement(macro, args);
-    } else if (macro.computes !== undefined) {
-      tokens = [this.computed(name, macro.computes)];
+    } else if (macro.body === COMPUTED) {
+      tokens = [this.computed(name)];
     } else {
       tokens = macro.hasOperators ? this.replacement(macro, []) : macro.body;
     }
@@ -232,10 +233,10 @@ export class Expander implements Expansions {
     return this.context.diagnostics.fatal(this.position, "limit", message);
   }
 
-  private computed(name: Name, what: "line" | "file"): Lexeme {
+  private computed(name: Name): Lexeme {
     const { sources, host } = this.context;
     const { line, label, file } = sources.locate(this.position);
-    if (what === "line") return integerLexeme(name, line);
+    if (name.text === "__LINE__") return integerLexeme(name, line);
     const source = label ?? (file.path || 0);
     if (typeof source === "number") return integerLexeme(name, source);
     // As in glslang, a file's name is 0 to the parser, and a string in preprocessed text.

@@ -4,13 +4,19 @@ import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import { Limit } from "../../core/source/limits.ts";
 import { Basic, traits } from "../../core/types/basic.ts";
 import { wrapInteger } from "../../core/types/constant.ts";
-import { Char, isDigit, isLineEnd, LOWER_CASE } from "./characters.ts";
+import { Char, isLineEnd, LOWER_CASE, startedBy } from "./characters.ts";
 import type { CurrentToken } from "./lexeme.ts";
+import { Token } from "./tokens.ts";
 
 /** A double holds this many decimal digits exactly, and these powers of ten, so their quotient is rounded once. */
 const EXACT_DIGITS = 15;
 const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
 
+/** Any integer of this many digits fits in 31 bits. */
+const SMALL_DIGITS = 9;
+
+const INTEGER = /0x[\da-f]*|\d+/iy;
+const FLOAT = /\d*(\.\d*)?(?:e[+-]?(\d*))?/iy;
 const ESCAPE = /\\(?:x([\da-fA-F]{1,2})|([0-7]{1,3})|(.))/g;
 const SIMPLE_ESCAPES: Readonly<Record<string, string>> = {
   a: "\x07",
@@ -26,27 +32,44 @@ const SIMPLE_ESCAPES: Readonly<Record<string, string>> = {
   "?": "?",
 };
 
-function lowerAt(text: string, index: number): number {
-  return text.charCodeAt(index) | LOWER_CASE;
-}
-
-function skipDigits(text: string, start: number): number {
-  let index = start;
-  while (isDigit(text.charCodeAt(index))) index++;
-  return index;
-}
-
-export function readNumber(text: string, start: number, token: CurrentToken, diagnostics: Diagnostics): number {
-  const isHex = text.charCodeAt(start) === Char.Zero && lowerAt(text, start + 1) === Char.X;
-  let end = skipDigits(text, isHex ? start + 2 : start);
-  if (isHex) {
-    while (lowerAt(text, end) >= Char.A && lowerAt(text, end) <= Char.F) end = skipDigits(text, end + 1);
+/** `codes` are those of `text`. */
+export function readNumber(
+  text: string,
+  codes: Uint8Array,
+  start: number,
+  token: CurrentToken,
+  diagnostics: Diagnostics,
+): number {
+  let end = start;
+  let point = -1;
+  let digits = 0;
+  let code = codes[end];
+  for (; ; code = codes[++end]) {
+    if (code >= Char.Zero && code <= Char.Nine) digits = digits * 10 + (code - Char.Zero);
+    else if (code === Char.Dot && point < 0) point = end;
+    else break;
   }
-  const next = lowerAt(text, end);
-  const isFloat = !isHex && (text.charCodeAt(end) === Char.Dot || next === Char.E || next === Char.F);
-  end = (isFloat ? readFloat : readInteger)(text, start, end, token, diagnostics);
+  const isBare = startedBy[code] !== Token.Word;
+  const letter = code | LOWER_CASE;
+  if (point >= 0 || letter === Char.E || letter === Char.F) {
+    const isExact = point >= 0 && letter !== Char.E && end - start <= EXACT_DIGITS;
+    if (isExact) token.value = digits / POWERS_OF_TEN[end - point - 1];
+    else end = readFloatValue(text, start, token, diagnostics);
+    token.basic = Basic.Float;
+    if (!isBare) end = readFloatSuffix(text, codes, end, token);
+  } else {
+    const isShort =
+      end - start <= SMALL_DIGITS && (codes[start] !== Char.Zero || (end - start === 1 && letter !== Char.X));
+    token.value = digits | 0;
+    token.basic = Basic.Int;
+    if (!isShort) end = readIntegerValue(text, codes, start, token, diagnostics);
+    else if (!isBare) {
+      end = readIntegerSuffix(codes, end, token);
+      token.value = wrapInteger(digits, token.basic);
+    }
+  }
   token.text = text.slice(start, end);
-  checkNumberLength(token, diagnostics);
+  if (end - start > Limit.TokenLength) checkNumberLength(token, diagnostics);
   return end;
 }
 
@@ -55,28 +78,29 @@ export function checkNumberLength({ text, position }: CurrentToken, diagnostics:
   diagnostics.error(position, "limit", `a number cannot be longer than ${Limit.TokenLength} characters`);
 }
 
-function readInteger(text: string, start: number, end: number, token: CurrentToken, diagnostics: Diagnostics): number {
-  const isUnsigned = lowerAt(text, end) === Char.U;
-  const widthAt = isUnsigned ? end + 1 : end;
-  const width = lowerAt(text, widthAt);
+function readIntegerSuffix(codes: Uint8Array, start: number, token: CurrentToken): number {
+  const isUnsigned = (codes[start] | LOWER_CASE) === Char.U;
+  const widthAt = isUnsigned ? start + 1 : start;
+  const width = codes[widthAt] | LOWER_CASE;
   if (width === Char.L) token.basic = isUnsigned ? Basic.Uint64 : Basic.Int64;
   else if (width === Char.S) token.basic = isUnsigned ? Basic.Uint16 : Basic.Int16;
   else token.basic = isUnsigned ? Basic.Uint : Basic.Int;
-
-  const isDecimal = end - start === 1 || text.charCodeAt(start) !== Char.Zero;
-  if (isDecimal && end - start <= 9) token.value = wrapInteger(digitsValue(text, start, end), token.basic);
-  else token.value = wrapInteger(checkedInteger(text.slice(start, end), token, diagnostics), token.basic);
   return width === Char.L || width === Char.S ? widthAt + 1 : widthAt;
 }
 
-/** The value of decimal digits, with any point among them left out. */
-function digitsValue(text: string, start: number, end: number): number {
-  let value = 0;
-  for (let i = start; i < end; i++) {
-    const code = text.charCodeAt(i);
-    if (code !== Char.Dot) value = value * 10 + (code - Char.Zero);
-  }
-  return value;
+/** For an integer that is long, or is not decimal. It reads the suffix too. */
+function readIntegerValue(
+  text: string,
+  codes: Uint8Array,
+  start: number,
+  token: CurrentToken,
+  diagnostics: Diagnostics,
+): number {
+  INTEGER.lastIndex = start;
+  const written = INTEGER.exec(text)?.[0] ?? "";
+  const end = readIntegerSuffix(codes, start + written.length, token);
+  token.value = wrapInteger(checkedInteger(written, token, diagnostics), token.basic);
+  return end;
 }
 
 function checkedInteger(written: string, { position, basic }: CurrentToken, diagnostics: Diagnostics): bigint {
@@ -96,32 +120,27 @@ function checkedInteger(written: string, { position, basic }: CurrentToken, diag
   return -1n;
 }
 
-function readFloat(text: string, start: number, whole: number, token: CurrentToken, diagnostics: Diagnostics): number {
-  const fraction = text.charCodeAt(whole) === Char.Dot ? skipDigits(text, whole + 1) : whole;
-  let end = fraction;
-  if (lowerAt(text, end) === Char.E) {
-    const sign = text.charCodeAt(end + 1);
-    const digits = sign === Char.Plus || sign === Char.Minus ? end + 2 : end + 1;
-    end = skipDigits(text, digits);
-    if (end === digits) diagnostics.error(token.position, "bad-literal", "the exponent of this number has no digits");
-  }
-  if (end === whole) {
-    const hint = `write '${text.slice(start, end)}.0'`;
+/** For a float that is long, or has an exponent. */
+function readFloatValue(text: string, start: number, token: CurrentToken, diagnostics: Diagnostics): number {
+  FLOAT.lastIndex = start;
+  const [written = "", point, exponent] = FLOAT.exec(text) ?? [];
+  if (exponent === "") diagnostics.error(token.position, "bad-literal", "the exponent of this number has no digits");
+  if ((point ?? exponent) === undefined) {
+    const hint = `write '${written}.0'`;
     diagnostics.error(token.position, "bad-literal", "a float needs a decimal point or an exponent", { hint });
   }
-  token.value =
-    end === fraction && end > whole && end - start <= EXACT_DIGITS
-      ? digitsValue(text, start, end) / POWERS_OF_TEN[end - whole - 1]
-      : Number.parseFloat(text.slice(start, end));
+  token.value = Number.parseFloat(written);
+  return FLOAT.lastIndex;
+}
 
-  const suffix = lowerAt(text, end);
-  if ((suffix === Char.L || suffix === Char.H) && lowerAt(text, end + 1) === Char.F) {
+function readFloatSuffix(text: string, codes: Uint8Array, end: number, token: CurrentToken): number {
+  const suffix = codes[end] | LOWER_CASE;
+  if ((suffix === Char.L || suffix === Char.H) && (codes[end + 1] | LOWER_CASE) === Char.F) {
     token.basic = suffix === Char.L ? Basic.Double : Basic.Float16;
     return end + 2;
   }
-  token.basic = Basic.Float;
   if (suffix !== Char.F) return end;
-  for (let basic = Basic.FloatE2M1; basic <= Basic.FloatMxInt8 && lowerAt(text, end + 1) >= Char.E; basic++) {
+  for (let basic = Basic.FloatE2M1; basic <= Basic.FloatMxInt8 && (codes[end + 1] | LOWER_CASE) >= Char.E; basic++) {
     if (!text.startsWith(traits[basic].prefix, end)) continue;
     token.basic = basic;
     return end + traits[basic].prefix.length;
@@ -131,7 +150,7 @@ function readFloat(text: string, start: number, whole: number, token: CurrentTok
 
 /** The index of the quote that closes the string opened at `start`, or else of the end of its line. */
 export function closingQuote(text: string, start: number): number {
-  const last = text.length - 1;
+  const last = text.length;
   let index = start + 1;
   for (; index < last; index++) {
     const code = text.charCodeAt(index);

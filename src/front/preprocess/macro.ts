@@ -12,29 +12,19 @@ export interface Macro {
   readonly body: readonly Lexeme[];
   /** Whether the body has `#` or `##`. */
   readonly hasOperators: boolean;
-  /** Set for the macros whose value depends on where they are used. */
-  readonly computes: "line" | "file" | undefined;
+
   /** Undefined for one that the language defines. */
   trace: MacroTrace | undefined;
   /** True while its expansion is being read. */
   isActive: boolean;
 }
 
+/** The body of the macros whose value depends on where they are used. */
+export const COMPUTED: readonly Lexeme[] = [];
+
 export function macro(body: readonly Lexeme[], parameters?: readonly Name[], isVariadic = false): Macro {
   const hasOperators = body.some(({ kind }) => kind === Token.Hash || kind === Token.HashHash);
-  return { parameters, isVariadic, body, hasOperators, computes: undefined, trace: undefined, isActive: false };
-}
-
-export function computedMacro(computes: "line" | "file"): Macro {
-  return {
-    parameters: undefined,
-    isVariadic: false,
-    body: [],
-    hasOperators: false,
-    computes,
-    trace: undefined,
-    isActive: false,
-  };
+  return { parameters, isVariadic, body, hasOperators, trace: undefined, isActive: false };
 }
 
 /** The number that the predefined macro `name` stands for. */

@@ -1,19 +1,12 @@
 // The interned words of one compile. A word is looked up where it lies, so only its first use makes a string.
 
-import type { Binding } from "../../core/tree/symbols.ts";
+import { Char } from "./characters.ts";
 import type { Macro } from "./macro.ts";
 import { type Name, UNCLASSIFIED } from "./tokens.ts";
 
-class Entry implements Name {
-  macro: Macro | undefined = undefined;
-  keyword = UNCLASSIFIED;
-  binding: Binding | undefined = undefined;
-  nextInBucket: Entry | undefined = undefined;
-
-  constructor(
-    readonly text: string,
-    readonly hash: number,
-  ) {}
+interface Entry extends Name {
+  readonly hash: number;
+  nextInBucket: Entry | undefined;
 }
 
 /** A word's hash starts at 0, and each character makes it `(hash * Factor + code) & Mask`, which never overflows. */
@@ -27,7 +20,7 @@ const CHARACTERS_PER_NAME = 40;
 
 export class NameTable {
   private buckets: (Entry | undefined)[];
-  private mask: number;
+
   private count = 0;
 
   /** `predefine` gives each new word the macro that it starts with, so that unused ones cost nothing. */
@@ -36,8 +29,7 @@ export class NameTable {
     private readonly predefine: (name: Name) => Macro | undefined,
   ) {
     const expected = Math.min(textLength / CHARACTERS_PER_NAME, 4096);
-    this.buckets = new Array(128 << (32 - Math.clz32(expected >> 7))).fill(undefined);
-    this.mask = this.buckets.length - 1;
+    this.buckets = new Array(128 << (32 - Math.clz32(expected >> 7)));
   }
 
   intern(text: string): Name {
@@ -48,43 +40,45 @@ export class NameTable {
 
   /** The word from `start` to `end` of `source`. */
   find(source: string, start: number, end: number, hash: number): Name {
-    for (let entry = this.buckets[hash & this.mask]; entry !== undefined; entry = entry.nextInBucket) {
+    const { buckets } = this;
+    for (let entry = buckets[hash & (buckets.length - 1)]; entry !== undefined; entry = entry.nextInBucket) {
       if (entry.hash !== hash) continue;
       const { text } = entry;
       if (text.length === end - start && source.startsWith(text, start)) return entry;
     }
-    return this.add(new Entry(source.slice(start, end), hash));
+    return this.add(source.slice(start, end), hash);
   }
 
-  all(): Name[] {
-    const names: Name[] = [];
+  all(): Entry[] {
+    const names: Entry[] = [];
     for (let entry of this.buckets) for (; entry !== undefined; entry = entry.nextInBucket) names.push(entry);
     return names;
   }
 
-  private add(entry: Entry): Name {
-    if (++this.count > this.buckets.length) this.grow();
+  private add(text: string, hash: number): Name {
+    if (++this.count > this.buckets.length) {
+      const entries = this.all();
+      this.buckets = new Array(entries.length * 4);
+      for (const entry of entries) this.link(entry);
+    }
+    const entry: Entry = {
+      text,
+      hash,
+      macro: undefined,
+      keyword: UNCLASSIFIED,
+      binding: undefined,
+      nextInBucket: undefined,
+    };
     this.link(entry);
-    entry.macro = this.predefine(entry);
+    // No language predefines a name that starts in lower case.
+    if (text.charCodeAt(0) < Char.A) entry.macro = this.predefine(entry);
     return entry;
   }
 
   private link(entry: Entry): void {
-    const slot = entry.hash & this.mask;
-    entry.nextInBucket = this.buckets[slot];
-    this.buckets[slot] = entry;
-  }
-
-  private grow(): void {
-    const old = this.buckets;
-    this.buckets = new Array(old.length * 4).fill(undefined);
-    this.mask = this.buckets.length - 1;
-    for (let entry of old) {
-      while (entry !== undefined) {
-        const next: Entry | undefined = entry.nextInBucket;
-        this.link(entry);
-        entry = next;
-      }
-    }
+    const { buckets } = this;
+    const slot = entry.hash & (buckets.length - 1);
+    entry.nextInBucket = buckets[slot];
+    buckets[slot] = entry;
   }
 }

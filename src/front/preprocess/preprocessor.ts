@@ -4,14 +4,14 @@ import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import { NOWHERE, type Position, type SourceFile, type Sources } from "../../core/source/sources.ts";
 import { Basic } from "../../core/types/basic.ts";
 import type { Scalar } from "../../core/types/constant.ts";
-import { Char } from "./characters.ts";
+
 import type { Context } from "./context.ts";
 import { Directives } from "./directives.ts";
 import { Expander } from "./expander.ts";
 import type { Host, PreprocessOptions } from "./host.ts";
 import { type CurrentToken, describe } from "./lexeme.ts";
 import { unescaped } from "./literals.ts";
-import { computedMacro, integerLexeme, type Macro, macro } from "./macro.ts";
+import { COMPUTED, integerLexeme, type Macro, macro } from "./macro.ts";
 import { NameTable } from "./names.ts";
 import { Scanner } from "./scanner.ts";
 import { type Name, Token, type TokenStream } from "./tokens.ts";
@@ -76,6 +76,9 @@ export class Preprocessor implements TokenStream, CurrentToken {
       const kind = expander.pending === undefined ? this.context.scanner.scan() : expander.nextUnexpanded();
       if (kind === Token.Word) {
         if (this.name.macro === undefined || !expander.expand()) return kind;
+      } else if (kind === Token.Number) {
+        this.context.host.checkNumber(this);
+        return kind;
       } else if ((kind >= Token.LeftParen && kind < Token.Hash) || this.admits(kind)) {
         return kind;
       }
@@ -94,13 +97,10 @@ export class Preprocessor implements TokenStream, CurrentToken {
     return this.context.names.all();
   }
 
-  /** Deals with a token that is neither a word nor an operator, and says whether the parser gets it. */
+  /** Deals with a token that is no word, number or operator, and says whether the parser gets it. */
   private admits(kind: Token): boolean {
     const { host, diagnostics } = this.context;
     switch (kind) {
-      case Token.Number:
-        host.checkNumber(this);
-        return true;
       case Token.String:
         // glslang drops a string that it refuses, and a syntax error follows.
         return host.require(this.position, "string") || this.context.options.followsC === true;
@@ -137,10 +137,7 @@ export class Preprocessor implements TokenStream, CurrentToken {
 }
 
 function predefinedMacro(name: Name, host: Host): Macro | undefined {
-  // No language predefines a name that starts in lower case.
-  if (name.text.charCodeAt(0) >= Char.A) return undefined;
-  if (name.text === "__LINE__") return computedMacro("line");
-  if (name.text === "__FILE__") return computedMacro("file");
+  if (name.text === "__LINE__" || name.text === "__FILE__") return macro(COMPUTED);
   const value = host.predefined(name.text);
   return value === undefined ? undefined : macro([integerLexeme(name, value)]);
 }

@@ -3,7 +3,7 @@
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import { Limit } from "../../core/source/limits.ts";
 import type { Position, SourceFile } from "../../core/source/sources.ts";
-import { Char, codesOf, doubled, isDigit, isLineEnd, mayGoOn, startedBy, withEqual } from "./characters.ts";
+import { Char, codesOf, doubled, isDigit, isLineEnd, startedBy, withEqual } from "./characters.ts";
 import type { Host } from "./host.ts";
 import type { CurrentToken } from "./lexeme.ts";
 import { closingQuote, readNumber, readString } from "./literals.ts";
@@ -33,7 +33,7 @@ const LOOSE_HEADER_NAME = /(?:"([^"\r\n]*)"|<([^>\r\n]*)>|'([^'\r\n]*)'|((?:[^\s
 export class Scanner {
   /** While this is set, the end of the line is a token, and is never passed. */
   inDirective = false;
-  /** Whether the last token was the first of its line. */
+  /** Whether the last `#`, or the last token of `scanLexeme`, was the first of its line. */
   beganLine = false;
 
   private readonly token: CurrentToken;
@@ -42,9 +42,8 @@ export class Scanner {
   private codes: Uint8Array;
   private length: number;
   private index = 0;
-  private atLineStart = true;
-  /** The index just past the last token. */
-  private lastEnd = 0;
+  /** Equals `index` while only blanks have been passed on this line. */
+  private lineStart = 0;
 
   private readonly splices: readonly Splice[];
   private splicesPassed = 0;
@@ -61,7 +60,7 @@ export class Scanner {
     this.names = context.names;
     this.text = text;
     this.codes = codesOf(text);
-    this.length = text.length - 1;
+    this.length = text.length;
     this.splices = splices;
     this.nextSplice = splices[0]?.index ?? NO_SPLICE;
     this.offset = file.base;
@@ -72,8 +71,9 @@ export class Scanner {
     return this.index + this.offset;
   }
 
+  /** Reads a token as a parser needs it. */
   scan(): Token {
-    const { codes, token } = this;
+    const { codes, token, nextSplice } = this;
     let start = this.index;
     let code = codes[start];
     // Most tokens follow the last at once, or after one space.
@@ -84,10 +84,8 @@ export class Scanner {
       code = codes[start];
       kind = startedBy[code];
     }
-    if (start >= this.nextSplice) this.passSplices(start, true);
+    if (start >= nextSplice) this.passSplices(start, true);
     token.position = start + this.offset;
-    token.isSpaced = start !== this.lastEnd;
-    token.isForwarded = false;
 
     let end = start + 1;
     if (kind === Token.Word) {
@@ -96,53 +94,67 @@ export class Scanner {
         hash = (hash * Hash.Factor + code) & Hash.Mask;
       }
       token.name = this.names.find(this.text, start, end, hash);
-      token.isInert = false;
-      if (code === Char.FirstNonAscii) end = this.readOwnWord(start) ?? end;
+      if (code === Char.Delete) end = this.readOwnWord(start) ?? end;
       if (end - start > Limit.TokenLength) this.refuseLongName();
-    } else if (mayGoOn[kind] === 1) {
-      if (kind === Token.Stray && (start >= this.length || isLineEnd(code))) return this.endOfLine(start);
+    } else if (kind < Token.LeftParen || kind > Token.Semicolon || kind === Token.Dot || kind === Token.Colon) {
       end = this.readRest(kind, start);
       kind = token.kind;
     }
 
-    if (end > this.nextSplice) this.passSplices(end - 1, true);
+    if (end > nextSplice) this.passSplices(end - 1, true);
     token.end = end + this.offset;
     token.kind = kind;
     this.index = end;
-    this.lastEnd = end;
-    this.beganLine = this.atLineStart;
-    this.atLineStart = false;
     return kind;
+  }
+
+  /** Reads a token with all that a macro must know of it. */
+  scanLexeme(): Token {
+    const { token, index } = this;
+    token.isSpaced = this.skipBlanks() > index;
+    token.isInert = false;
+    token.isForwarded = false;
+    this.beganLine = this.lineStart === this.index;
+    return this.scan();
   }
 
   /** Of a token that is no word, and may be longer than its first character. Sets its kind, and returns its end. */
   private readRest(first: Token, start: number): number {
     const { codes, token } = this;
-    let end = start + 1;
-    let kind = first;
-    if (kind === Token.Number || (kind === Token.Dot && isDigit(codes[end]))) {
-      kind = Token.Number;
-      end = this.readOwnLiteral(start) ?? readNumber(this.text, start, token, this.context.diagnostics);
-    } else if (kind === Token.String) {
-      end = readString(this.text, start, token, this.context.diagnostics);
-    } else if (kind === Token.Stray) {
-      token.text = String.fromCodePoint(this.text.codePointAt(start) ?? codes[start]);
-      const literalEnd = this.readOwnLiteral(start);
-      const wordEnd = this.readOwnWord(start);
-      kind = literalEnd !== undefined ? Token.Number : wordEnd !== undefined ? Token.Word : kind;
-      end = literalEnd ?? wordEnd ?? start + token.text.length;
-    } else {
-      if (codes[end] === codes[start] && doubled[kind] !== Token.End) {
-        kind = doubled[kind];
-        end++;
-      }
-      if (codes[end] === Char.Equal && withEqual[kind] !== Token.End) {
-        kind = withEqual[kind];
-        end++;
-      }
+    const second = codes[start + 1];
+    if (first === Token.Number || (first === Token.Dot && isDigit(second))) {
+      const { host, diagnostics } = this.context;
+      token.kind = Token.Number;
+      return (
+        host.readLiteral?.(this.text, start, token, diagnostics) ??
+        readNumber(this.text, codes, start, token, diagnostics)
+      );
     }
-    token.kind = kind;
-    return end;
+    token.kind = first;
+    if (first === Token.Stray) return this.readStray(start);
+    if (first === Token.String) return readString(this.text, start, token, this.context.diagnostics);
+    if (first === Token.Hash) this.beganLine = this.lineStart === this.index;
+    const isDoubled = second === codes[start] && doubled[first] !== Token.End;
+    const kind: Token = isDoubled ? doubled[first] : first;
+    const end = start + (isDoubled ? 2 : 1);
+    const takesEqual = codes[end] === Char.Equal && withEqual[kind] !== Token.End;
+    token.kind = takesEqual ? withEqual[kind] : kind;
+    return takesEqual ? end + 1 : end;
+  }
+
+  /** The end of a line or of the file, which is not passed; a token of the host's own; or a character that is none. */
+  private readStray(start: number): number {
+    const { text, token } = this;
+    if (start >= this.length || isLineEnd(this.codes[start])) {
+      token.kind = start < this.length ? Token.Newline : Token.End;
+      return start;
+    }
+    const { host, diagnostics } = this.context;
+    token.text = String.fromCodePoint(text.codePointAt(start) ?? 0);
+    const literalEnd = host.readLiteral?.(text, start, token, diagnostics);
+    const wordEnd = this.readOwnWord(start);
+    token.kind = literalEnd !== undefined ? Token.Number : wordEnd !== undefined ? Token.Word : Token.Stray;
+    return literalEnd ?? wordEnd ?? start + token.text.length;
   }
 
   private readOwnWord(start: number): number | undefined {
@@ -151,13 +163,7 @@ export class Scanner {
     pattern.lastIndex = start;
     if (!pattern.test(this.text)) return undefined;
     this.token.name = this.names.intern(this.text.slice(start, pattern.lastIndex));
-    this.token.isInert = false;
     return pattern.lastIndex;
-  }
-
-  private readOwnLiteral(start: number): number | undefined {
-    const { host, diagnostics } = this.context;
-    return host.readLiteral?.(this.text, start, this.token, diagnostics);
   }
 
   isAtLeftParen(): boolean {
@@ -187,7 +193,7 @@ export class Scanner {
   leaveLine(): void {
     this.index = this.nextLinePosition() - this.offset;
     this.inDirective = false;
-    this.atLineStart = true;
+    this.lineStart = this.index;
   }
 
   /** Passes what is left of the line, but not its end. */
@@ -211,18 +217,10 @@ export class Scanner {
 
   /** Makes this the end of the file. */
   stop(): void {
-    this.text = `${this.text.slice(0, this.index)}\0`;
+    this.text = this.text.slice(0, this.index);
     this.codes = codesOf(this.text);
     this.length = this.index;
     this.nextSplice = NO_SPLICE;
-  }
-
-  private endOfLine(index: number): Token {
-    const { token } = this;
-    this.index = index;
-    token.end = token.position;
-    token.kind = index < this.length ? Token.Newline : Token.End;
-    return token.kind;
   }
 
   /** Passes white space and comments, and returns the index reached. */
@@ -241,12 +239,12 @@ export class Scanner {
         break;
       } else if (code === Char.LineFeed || code === Char.Return) {
         if (this.inDirective) break;
-        this.atLineStart = true;
-        index++;
+        this.lineStart = ++index;
       } else {
         index++;
       }
     }
+    if (this.lineStart >= this.index) this.lineStart = index;
     this.index = index;
     return index;
   }
@@ -280,7 +278,7 @@ export class Scanner {
     }
     if (second !== Char.Slash) return start;
     let end = start + 2;
-    while (end < length && !isLineEnd(codes[end])) end++;
+    while (codes[end] > Char.Return || (end < length && !isLineEnd(codes[end]))) end++;
     return end >= this.nextSplice ? this.endOfContinuedComment(start, end) : end;
   }
 
@@ -296,7 +294,7 @@ export class Scanner {
         : "the backslash at the end of this comment does not continue it in this version";
       diagnostics.warn(this.passSplice(), "line-continuation", message, { facts: [continues ? "continues" : "ends"] });
       if (!continues) {
-        this.atLineStart = true;
+        this.lineStart = index;
         return index;
       }
     }

@@ -8,7 +8,6 @@ export interface Splice {
 }
 
 export interface JoinedText {
-  /** Ends with a NUL, so that a scanner need not check its index at each character. */
   readonly text: string;
   readonly splices: readonly Splice[];
 }
@@ -17,19 +16,13 @@ export interface JoinedText {
 const CONTINUATION = /\\(?<!\ufffd\\)(?:\r\n?|\n)/g;
 
 export function joinLines(source: string): JoinedText {
-  const pieces: string[] = [];
   const splices: Splice[] = [];
-  let copied = 0;
+  if (!source.includes("\\")) return { text: source, splices };
   let removed = 0;
-  if (source.includes("\\")) {
-    for (const { index, 0: match } of source.matchAll(CONTINUATION)) {
-      pieces.push(source.slice(copied, index));
-      splices.push({ index: index - removed, length: match.length });
-      copied = index + match.length;
-      removed += match.length;
-    }
-  }
-  pieces.push(source.slice(copied), "\0");
-  // Unlike `+`, this makes a flat string, which is the quickest kind to index.
-  return { text: pieces.join(""), splices };
+  const text = source.replace(CONTINUATION, ({ length }, index: number) => {
+    splices.push({ index: index - removed, length });
+    removed += length;
+    return "";
+  });
+  return { text, splices };
 }

@@ -112,6 +112,6 @@ function paste(context: Context, { position }: Call, result: Lexeme[], operand: 
 function soleToken(context: Context, text: string, position: Position): Lexeme | undefined {
   if (text.startsWith("/*")) return undefined;
   const { token, scanner } = context;
-  const kind = new Scanner({ ...scanner.file, text, base: position }, context).scan();
+  const kind = new Scanner({ ...scanner.file, text, base: position }, context).scanLexeme();
   return kind !== Token.End && token.end === position + text.length ? token : undefined;
 }

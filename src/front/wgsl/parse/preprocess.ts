@@ -104,7 +104,7 @@ export function expand(
     const { file: own, physicalLine, column } = sources.locate(tokens.position);
     const here = `${own.base} ${physicalLine}`;
     if (here !== line) text += (text && "\n") + " ".repeat(column - 1);
-    else if (tokens.isSpaced || tokens.origin !== origin) text += " ";
+    else if (tokens.origin !== origin || (origin ? tokens.isSpaced : tokens.position !== ends.at(-1))) text += " ";
     [line, origin] = [here, tokens.origin];
     offsets.push(text.length);
     starts.push(tokens.position);
