@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { SpirvVersion } from "../../src/core/source/target.ts";
 import { NEGATIVE_NAN } from "../../src/core/types/constant.ts";
+import { Flag } from "../../src/core/types/qualifier.ts";
+import { Marks } from "../../src/middle/emit/state/marks.ts";
 import { float16Bits, float32Bits, float64Bits } from "../../src/spirv/builder/float-bits.ts";
 import { ModuleBuilder } from "../../src/spirv/builder/module.ts";
+import { WordMap } from "../../src/spirv/builder/word-map.ts";
 import { stringWords } from "../../src/spirv/builder/words.ts";
 import { Decoration, Op } from "../../src/spirv/generated/enums.ts";
 
@@ -61,7 +64,22 @@ test("decorations come out sorted, each once", () => {
 
 test("an instruction cannot pass 65535 words", () => {
   const module = builder();
-  module.append(module.globals, Op.Nop, new Array(65534).fill(0));
+  module.append(module.globals.words, Op.Nop, new Array(65534).fill(0));
   expect(module.globals[0] >>> 16).toBe(65535);
-  expect(() => module.append(module.globals, Op.Nop, new Array(65535).fill(0))).toThrow("65536 words");
+  expect(() => module.append(module.globals.words, Op.Nop, new Array(65535).fill(0))).toThrow("65536 words");
+});
+
+test("a word map tells keys apart by tag, length and order", () => {
+  const map = new WordMap();
+  const keys = [[], [0], [1], [1, 2], [2, 1], [1, 2, 0]];
+  for (const [i, words] of keys.entries()) map.add(7, words, i);
+  expect(keys.map((words) => map.get(7, [...words]))).toEqual([0, 1, 2, 3, 4, 5]);
+  expect(map.get(8, [1, 2])).toBeUndefined();
+  // These two have one hash.
+  map.add(1, [0], "first");
+  expect(map.get(0, [0x01000193])).toBeUndefined();
+});
+
+test("marks have the bits of the flags that they are masked from", () => {
+  expect([Marks.Precise, Marks.NonUniform]).toEqual([Flag.Precise, Flag.NonUniform]);
 });

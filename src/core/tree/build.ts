@@ -6,7 +6,7 @@ import { NOWHERE } from "../source/sources.ts";
 import type { Constant } from "../types/constant.ts";
 import { CONST, GLOBAL, Precision, TEMPORARY } from "../types/qualifier.ts";
 import type { Type } from "../types/type.ts";
-import { Access, Application, Leaf, Operation } from "./node-classes.ts";
+import { access, application, leaf, operation } from "./node-shapes.ts";
 import {
   type AssignNode,
   type BinaryNode,
@@ -37,27 +37,19 @@ import { Operator } from "./operators.ts";
 import type { UserFunction, Variable } from "./symbols.ts";
 
 export function variableNode(position: Position, variable: Variable): VariableNode {
-  return new Leaf(
-    NodeKind.Variable,
-    position,
-    variable.type,
-    variable.qualifier,
-    variable.precision,
-    variable,
-    undefined,
-  );
+  return leaf(NodeKind.Variable, position, variable.type, variable.qualifier, variable.precision, variable, undefined);
 }
 
 export function constantNode(position: Position, type: Type, value: Constant): ConstantNode {
-  return new Leaf(NodeKind.Constant, position, type, CONST, Precision.None, undefined, value);
+  return leaf(NodeKind.Constant, position, type, CONST, Precision.None, undefined, value);
 }
 
 export function indexNode(position: Position, type: Type, base: Expression, index: Expression): IndexNode {
-  return new Access(NodeKind.Index, position, type, TEMPORARY, base, index, undefined);
+  return access(NodeKind.Index, position, type, base, index, undefined);
 }
 
 export function memberNode(position: Position, type: Type, base: Expression, index: number): MemberNode {
-  return new Access(NodeKind.Member, position, type, TEMPORARY, base, index, undefined);
+  return access(NodeKind.Member, position, type, base, index, undefined);
 }
 
 export function swizzleNode(
@@ -66,11 +58,11 @@ export function swizzleNode(
   base: Expression,
   components: readonly number[],
 ): SwizzleNode {
-  return new Access(NodeKind.Swizzle, position, type, TEMPORARY, base, undefined, components);
+  return access(NodeKind.Swizzle, position, type, base, undefined, components);
 }
 
 export function unaryNode(position: Position, type: Type, operator: Operator, operand: Expression): UnaryNode {
-  return new Operation(NodeKind.Unary, position, type, TEMPORARY, operator, operand, undefined, undefined);
+  return operation(NodeKind.Unary, position, type, operator, operand, undefined, undefined);
 }
 
 export function binaryNode(
@@ -80,7 +72,7 @@ export function binaryNode(
   left: Expression,
   right: Expression,
 ): BinaryNode {
-  return new Operation(NodeKind.Binary, position, type, TEMPORARY, operator, undefined, left, right);
+  return operation(NodeKind.Binary, position, type, operator, undefined, left, right);
 }
 
 export function assignNode(
@@ -90,7 +82,7 @@ export function assignNode(
   left: Expression,
   right: Expression,
 ): AssignNode {
-  return new Operation(NodeKind.Assign, position, type, TEMPORARY, operator, undefined, left, right);
+  return operation(NodeKind.Assign, position, type, operator, undefined, left, right);
 }
 
 export function conditionalNode(
@@ -100,39 +92,22 @@ export function conditionalNode(
   whenTrue: Expression,
   whenFalse: Expression,
 ): ConditionalNode {
-  const node = new Operation(
-    NodeKind.Conditional,
-    position,
-    type,
-    TEMPORARY,
-    Operator.Comma,
-    undefined,
-    undefined,
-    undefined,
-  );
+  const node = operation(NodeKind.Conditional, position, type, Operator.Comma, undefined, undefined, undefined);
   return Object.assign(node, { condition, whenTrue, whenFalse });
 }
 
 export function constructNode(position: Position, type: Type, args: Expression[]): ConstructNode {
-  return new Application(NodeKind.Construct, position, type, TEMPORARY, args, undefined, undefined);
+  return application(NodeKind.Construct, position, type, TEMPORARY, args, undefined, undefined);
 }
 
 export function callNode(position: Position, callee: UserFunction, args: Expression[]): CallNode {
-  const node = new Application(
-    NodeKind.Call,
-    position,
-    callee.returnType,
-    callee.returnQualifier,
-    args,
-    callee,
-    undefined,
-  );
+  const node = application(NodeKind.Call, position, callee.returnType, callee.returnQualifier, args, callee, undefined);
   node.precision = callee.returnPrecision;
   return node;
 }
 
 export function intrinsicNode(position: Position, type: Type, intrinsic: Intrinsic, args: Expression[]): IntrinsicNode {
-  return new Application(NodeKind.Intrinsic, position, type, GLOBAL, args, undefined, intrinsic);
+  return application(NodeKind.Intrinsic, position, type, GLOBAL, args, undefined, intrinsic);
 }
 
 export function compoundNode(position: Position, type: Type, steps: Statement[]): CompoundNode {

@@ -30,6 +30,9 @@ export interface Variable {
   isValue: boolean;
   /** Of a resource, an input or an output that lowering has made. */
   origin: Origin | undefined;
+  /** What stands for it in SPIR-V, and the run of the emitter for which that holds. */
+  id: number;
+  idStamp: symbol | undefined;
 }
 
 export function variable(
@@ -50,6 +53,8 @@ export function variable(
     isNamed: false,
     isValue: false,
     origin: undefined,
+    id: 0,
+    idStamp: undefined,
   };
 }
 

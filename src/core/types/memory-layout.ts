@@ -95,7 +95,7 @@ export function overlappingMembers(
   rowMajor: boolean,
 ): [Member, Member] | undefined {
   if (members.every(({ qualifier }) => qualifier.layout.offset === UNSET)) return undefined;
-  const order = [...members.keys()].sort((a, b) => offsets[a] - offsets[b]);
+  const order = members.map((_, i) => i).sort((a, b) => offsets[a] - offsets[b]);
   for (let i = 1; i < order.length; i++) {
     const member = members[order[i - 1]];
     // Direct3D lets a member lie in the padding at the end of a struct.

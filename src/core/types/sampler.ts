@@ -1,7 +1,7 @@
 // Textures, samplers and images.
 
 import { Basic, traits } from "./basic.ts";
-import { type Type, type TypeBase, TypeKind } from "./type.ts";
+import { bareType, changeType, type Type, type TypeBase, TypeKind } from "./type.ts";
 
 export enum SamplerForm {
   /** A texture with its sampler: `sampler2D`. */
@@ -59,17 +59,13 @@ export function samplerType(form: SamplerForm, sampled: Basic, dimension: Dimens
   const key = form | (dimension << 3) | (sampled << 6) | (flags << 12);
   let type = interned.get(key);
   if (type === undefined) {
-    type = {
-      kind: TypeKind.Sampler,
-      basic: Basic.Sampler,
-      size: 0,
-      columns: 0,
+    type = Object.assign(bareType(TypeKind.Sampler, Basic.Sampler), {
       form,
       sampled,
       dimension,
       flags,
       texel: undefined,
-    };
+    });
     interned.set(key, type);
   }
   return type;
@@ -80,7 +76,7 @@ const withTexels = new WeakMap<Type, Map<SamplerType, SamplerType>>();
 export function withTexel(bare: SamplerType, texel: Type | undefined, texelNumber?: number): SamplerType {
   if (texel === undefined) return bare;
   const known = withTexels.get(texel) ?? new Map<SamplerType, SamplerType>();
-  const type = known.get(bare) ?? { ...bare, texel, texelNumber };
+  const type = known.get(bare) ?? changeType(bare, { texel, texelNumber });
   withTexels.set(texel, known.set(bare, type));
   return type;
 }

@@ -108,16 +108,49 @@ export interface ReferenceType extends TypeBase {
   qualifier: Qualifier;
 }
 
+/** It has the fields of all the common kinds, so that V8 meets one shape wherever a type is read. */
+export function bareType<Kind extends TypeKind>(
+  kind: Kind,
+  basic: Basic,
+  size = 0,
+  columns = 0,
+): TypeBase & { readonly kind: Kind } {
+  const type = {
+    kind,
+    basic,
+    size,
+    columns,
+    element: undefined,
+    length: undefined,
+    name: undefined,
+    members: undefined,
+    asBuffer: undefined,
+    extent: undefined,
+    form: undefined,
+    sampled: undefined,
+    dimension: undefined,
+    flags: undefined,
+    texel: undefined,
+    texelNumber: undefined,
+  };
+  return type;
+}
+
+/** A copy with some fields changed. A spread would give it another shape. */
+export function changeType<Of extends Type>(type: Of, changes: Partial<Of>): Of {
+  return Object.assign(bareType(type.kind, type.basic), type, changes);
+}
+
 const numericTypes: (NumericType | undefined)[] = new Array(40 * 32);
 
 function numericType(kind: NumericType["kind"], basic: Basic, size: number, columns: number): NumericType {
   const key = basic * 32 + (kind === TypeKind.Scalar ? 0 : columns * 5 + size);
-  numericTypes[key] ??= { kind, basic, size, columns };
+  numericTypes[key] ??= bareType(kind, basic, size, columns);
   return numericTypes[key];
 }
 
 export function scalarType(basic: Basic): NumericType {
-  return numericType(TypeKind.Scalar, basic, 1, 0);
+  return numericTypes[basic * 32] ?? numericType(TypeKind.Scalar, basic, 1, 0);
 }
 
 /** A vector, even of one component, as HLSL has them. */
@@ -143,11 +176,11 @@ export function arrayLength(count: number, specialized?: Operand): ArrayLength {
 }
 
 export function arrayType(element: Type, length: ArrayLength): ArrayType {
-  return { kind: TypeKind.Array, basic: element.basic, size: 0, columns: 0, element, length };
+  return Object.assign(bareType(TypeKind.Array, element.basic), { element, length });
 }
 
 export function structType(name: string, members: Member[], basic: Basic.Struct | Basic.Block): StructType {
-  return { kind: TypeKind.Struct, basic, size: 0, columns: 0, name, members };
+  return Object.assign(bareType(TypeKind.Struct, basic), { name, members });
 }
 
 export function member(
@@ -165,7 +198,7 @@ export function referenceType(referent: StructType, qualifier: Qualifier): Refer
 }
 
 function opaqueType(basic: Basic): OpaqueType {
-  return { kind: TypeKind.Opaque, basic, size: 0, columns: 0 };
+  return bareType(TypeKind.Opaque, basic);
 }
 
 export const VOID = opaqueType(Basic.Void);

@@ -68,7 +68,7 @@ function emitEntryPoint(e: Emitter, shared: SharedCode | undefined): void {
 /** The initializers of globals open the entry point. */
 function emitInitializers(e: Emitter, shared: SharedCode | undefined): void {
   const main = e.functions.get(`${e.module.entryPointName}(`);
-  e.code.function = e.entryPoint;
+  e.code.resume(e.entryPoint);
   if (main !== undefined) e.debug?.enterFunction?.(main);
   for (const item of e.module.items) {
     if (item.kind !== NodeKind.Sequence) continue;
@@ -80,7 +80,7 @@ function emitInitializers(e: Emitter, shared: SharedCode | undefined): void {
 function defineFunction(e: Emitter, declared: DeclaredFunction): void {
   const { node, spirv } = declared;
   const { code } = e;
-  code.function = spirv;
+  code.resume(spirv);
   code.position = node.position;
   e.debug?.enterFunction?.(declared);
   e.returnPrecision = node.signature.returnPrecision;
@@ -94,8 +94,8 @@ function defineFunction(e: Emitter, declared: DeclaredFunction): void {
 
 function declareUnusedGlobals(e: Emitter): void {
   // Every function is complete, so whatever code an unused constant would take has nowhere to go.
-  if (!e.module.isLibrary) e.code.function = e.entryPoint;
-  const nowhere = block(NO_ID);
+  if (!e.module.isLibrary) e.code.resume(e.entryPoint);
+  const nowhere = block(NO_ID, []);
   e.code.function.blocks.push(nowhere);
   e.code.enter(nowhere);
   for (const variable of e.module.globals) {
@@ -138,9 +138,9 @@ class SharedCode {
     if (!written.has(root)) return void written.add(root);
     walk(root, (node) => {
       if (node.kind !== NodeKind.Variable) return;
-      const id = e.variables.get(node.variable);
+      const id = e.idOf(node.variable);
       const type = id === undefined ? undefined : e.typeOf(id);
-      if (type?.op === Op.TypePointer && type.storage === StorageClass.Function) e.variables.delete(node.variable);
+      if (type?.op === Op.TypePointer && type.storage === StorageClass.Function) node.variable.idStamp = undefined;
     });
   }
 

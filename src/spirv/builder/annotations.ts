@@ -26,12 +26,15 @@ export class Annotations {
   }
 
   decorate(target: Id, decoration: Decoration, literal?: number): void {
-    this.add(literal === undefined ? [Op.Decorate, target, decoration] : [Op.Decorate, target, decoration, literal]);
+    const op = Op.Decorate;
+    this.decorations.push(literal === undefined ? [op, target, decoration] : [op, target, decoration, literal]);
   }
 
   decorateMember(struct: Id, index: number, decoration: Decoration, literal?: number): void {
     const op = Op.MemberDecorate;
-    this.add(literal === undefined ? [op, struct, index, decoration] : [op, struct, index, decoration, literal]);
+    this.decorations.push(
+      literal === undefined ? [op, struct, index, decoration] : [op, struct, index, decoration, literal],
+    );
   }
 
   /** Any instruction that decorates, as its opcode, its target and its other operands. */
@@ -40,14 +43,16 @@ export class Annotations {
   }
 
   /** Sorted by target, opcode and operands, each once, and without those of results that were dropped. */
-  decorationWords(dropped: ReadonlySet<Id>): number[] {
+  decorationWords(dropped?: ReadonlySet<Id>): number[] {
     const words: number[] = [];
     let previous: Entry | undefined;
-    for (const entry of this.decorations.sort(compare)) {
-      if (dropped.size > 0 && dropped.has(entry[1])) continue;
-      if (previous !== undefined && compare(previous, entry) === 0) continue;
-      words.push(head(entry[0], entry.length));
-      for (let i = 1; i < entry.length; i++) words.push(entry[i]);
+    const entries = this.decorations.sort(compare);
+    for (let k = 0; k < entries.length; k++) {
+      const entry = entries[k];
+      if (dropped?.has(entry[1]) || (previous !== undefined && compare(previous, entry) === 0)) continue;
+      const start = words.length;
+      words.push(...entry);
+      words[start] = head(entry[0], entry.length);
       previous = entry;
     }
     return words;
@@ -62,8 +67,8 @@ export class Annotations {
 }
 
 function compare(a: Entry, b: Entry): number {
-  if (a[1] !== b[1]) return a[1] - b[1];
-  const shared = Math.min(a.length, b.length);
-  for (let i = 0; i < shared; i++) if (a[i] !== b[i]) return (a[i] >>> 0) - (b[i] >>> 0);
+  const difference = a[1] - b[1] || a[0] - b[0];
+  if (difference !== 0) return difference;
+  for (let i = 2; i < a.length && i < b.length; i++) if (a[i] !== b[i]) return (a[i] >>> 0) - (b[i] >>> 0);
   return a.length - b.length;
 }

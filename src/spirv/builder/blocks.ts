@@ -1,13 +1,13 @@
 // Functions and their blocks, and the order in which blocks are written.
 
 import { type FunctionControl, Op } from "../generated/enums.ts";
+import { type Run, run } from "./positions.ts";
 import { SpirvType } from "./types.ts";
 import { head, type Id, NO_ID } from "./words.ts";
 
-export interface Block {
+/** Its words start with its label, except in the first block of a function. */
+export interface Block extends Run {
   readonly label: Id;
-  /** The instructions after the label. */
-  readonly words: number[];
   /** Empty until the block ends, and for good if it leaves the function. */
   successors: readonly Block[];
   /** Where the selection or loop that it heads ends. */
@@ -20,12 +20,16 @@ export interface Block {
   isClaimed: boolean;
 }
 
+export const LABEL = head(Op.Label, 2);
+
 const NO_BLOCKS: readonly Block[] = [];
 
-export function block(label: Id): Block {
+export function block(label: Id, words: number[]): Block {
+  const positions: number[] = [];
   return {
+    words,
+    positions,
     label,
-    words: [],
     successors: NO_BLOCKS,
     merge: undefined,
     continuation: undefined,
@@ -39,23 +43,33 @@ export interface SpirvFunction {
   readonly resultType: SpirvType;
   readonly parameters: readonly Id[];
   /** What stands before it: its `OpLine`, if it has one. */
-  readonly preface: number[];
-  /** From `OpFunction` to the last parameter. */
-  readonly header: number[];
-  /** The declarations that open the first block. */
-  readonly variables: number[];
+  preface: Run | undefined;
+  /** From `OpFunction` to the first label, and then the variables. */
+  readonly header: Run;
   /** The first is where it starts. */
   readonly blocks: Block[];
-  /** Where its code went last. */
+  /** Where its code went last, while another function is being written. */
   current: Block;
 }
 
 /** Stands for the current function before there is one. It is no part of the module. */
 export function noFunction(): SpirvFunction {
-  const current = block(NO_ID);
-  const resultType = new SpirvType(NO_ID, Op.TypeVoid, [], undefined);
-  return { id: NO_ID, resultType, parameters: [], preface: [], header: [], variables: [], blocks: [current], current };
+  return spirvFunction(NO_ID, new SpirvType(NO_ID, Op.TypeVoid, [], undefined), [], [], NO_ID);
 }
+
+export function spirvFunction(
+  id: Id,
+  resultType: SpirvType,
+  parameters: readonly Id[],
+  words: number[],
+  label: Id,
+): SpirvFunction {
+  const current = block(label, []);
+  const blocks = [current];
+  return { id, resultType, parameters, preface: undefined, header: run(words), blocks, current };
+}
+
+const FUNCTION_END = run([head(Op.FunctionEnd, 1)]);
 
 /** A block, and if it is due as the merge or continuation of a construct, that construct's header. */
 interface Visit {
@@ -64,35 +78,42 @@ interface Visit {
 }
 
 /**
- * Appends the function's words to `chunks`. Blocks go depth first, except that the continuation and then the merge of
+ * Appends the function's words to `runs`. Blocks go depth first, except that the continuation and then the merge of
  * a construct wait until its inside is done. Those two must exist even if nothing reaches them, and are then emptied.
  * Any other block that nothing reaches is left out.
  */
-export function appendInOrder(definition: SpirvFunction, chunks: (readonly number[])[]): void {
-  const [entry] = definition.blocks;
+export function appendInOrder({ preface, header, blocks }: SpirvFunction, runs: Run[]): void {
+  if (preface !== undefined) runs.push(preface);
+  runs.push(header);
+  const entry = blocks[0];
+  if (entry.successors.length > 0) appendBlocks(entry, runs);
+  else {
+    entry.isReached = true;
+    runs.push(entry);
+  }
+  runs.push(FUNCTION_END);
+}
+
+function appendBlocks(entry: Block, runs: Run[]): void {
   const pending: Visit[] = [{ block: entry, header: undefined }];
-  chunks.push(definition.preface, definition.header);
   for (let visit = pending.pop(); visit !== undefined; visit = pending.pop()) {
     const { block, header } = visit;
     if (header === undefined) {
       block.isReached = true;
       if (block.isClaimed) continue;
       block.isClaimed = true;
-    }
-    chunks.push([head(Op.Label, 2), block.label]);
-    if (block === entry) chunks.push(definition.variables);
-    if (header !== undefined && !block.isReached) {
-      chunks.push(block === header.merge ? [head(Op.Unreachable, 1)] : [head(Op.Branch, 2), header.label]);
+    } else if (!block.isReached) {
+      const ending = block === header.merge ? [head(Op.Unreachable, 1)] : [head(Op.Branch, 2), header.label];
+      runs.push(run([LABEL, block.label, ...ending]));
       continue;
     }
-    chunks.push(block.words);
+    runs.push(block);
     holdBack(block.merge, block, pending);
     holdBack(block.continuation, block, pending);
     for (let i = block.successors.length - 1; i >= 0; i--) {
       pending.push({ block: block.successors[i], header: undefined });
     }
   }
-  chunks.push([head(Op.FunctionEnd, 1)]);
 }
 
 function holdBack(block: Block | undefined, header: Block, pending: Visit[]): void {
@@ -102,5 +123,5 @@ function holdBack(block: Block | undefined, header: Block, pending: Visit[]): vo
 }
 
 export function setControl({ header }: SpirvFunction, control: FunctionControl): void {
-  header[3] = control;
+  header.words[3] = control;
 }

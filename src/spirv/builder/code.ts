@@ -1,10 +1,10 @@
 // Writes the instructions of functions.
 
 import { FunctionControl, type LoopControl, Op, type SelectionControl, StorageClass } from "../generated/enums.ts";
-import { type Block, block, noFunction, type SpirvFunction } from "./blocks.ts";
+import { type Block, block, LABEL, noFunction, type SpirvFunction, spirvFunction } from "./blocks.ts";
 import { isSpecializable } from "./constants.ts";
 import type { ModuleBuilder } from "./module.ts";
-import type { Position } from "./positions.ts";
+import type { Position, Run } from "./positions.ts";
 import type { SpirvType } from "./types.ts";
 import { holdsReferences } from "./types.ts";
 import { appendAll, head, type Id, NO_ID, NO_WORDS } from "./words.ts";
@@ -16,20 +16,31 @@ export interface Tracer {
   mark(block: Block): void;
 }
 
+const LOAD = head(Op.Load, 4);
+const STORE = head(Op.Store, 3);
+const VARIABLE = head(Op.Variable, 4);
+
 export class CodeWriter {
   /** While this is set, an operation becomes a specialization constant instead of code, if SPIR-V lets it. */
   isSpecializing = false;
-  /** The function being written. */
+  /** The function and the block being written. `resume` and `enter` change them. */
   function: SpirvFunction;
-  tracer: Tracer | undefined = undefined;
+  block: Block;
 
   private source: Position = 0;
-  private readonly module: ModuleBuilder;
+  /** Whether the tracer or the table of positions must hear of each move. */
+  private readonly isFollowed: boolean;
 
   /** Starts in a new function without parameters or result, as an entry point is, or else in no function. */
-  constructor(module: ModuleBuilder, hasEntryPoint = true) {
-    this.module = module;
+  constructor(
+    private readonly module: ModuleBuilder,
+    hasEntryPoint: boolean,
+    public tracer: Tracer | undefined,
+  ) {
+    this.isFollowed = tracer !== undefined || module.keepsPositions;
+    module.isWatched ||= tracer !== undefined;
     this.function = hasEntryPoint ? this.declareFunction(module.types.void(), []) : noFunction();
+    this.block = this.function.current;
   }
 
   /** The source of the instructions being made. */
@@ -39,8 +50,16 @@ export class CodeWriter {
 
   set position(position: Position) {
     this.source = position;
+    if (!this.isFollowed) return;
     this.tracer?.moveTo(position);
-    this.module.positions?.note(this.function.current.words, position);
+    if (this.module.keepsPositions) this.note(this.block);
+  }
+
+  /** What is added to the run from now on comes from the current position. */
+  private note({ words, positions }: Run): void {
+    const last = positions.length - 1;
+    if (last > 0 && positions[last - 1] === words.length) positions[last] = this.source;
+    else positions.push(words.length, this.source);
   }
 
   declareFunction(resultType: SpirvType, parameterTypes: readonly SpirvType[]): SpirvFunction {
@@ -52,19 +71,18 @@ export class CodeWriter {
     for (let i = 0; i < parameters.length; i++) {
       header.push(head(Op.FunctionParameter, 3), parameterTypes[i].id, parameters[i]);
     }
-    const entry = block(module.newId());
-    const declared = {
-      id,
-      resultType,
-      parameters,
-      preface: [],
-      header,
-      variables: [],
-      blocks: [entry],
-      current: entry,
-    };
+    const label = module.newId();
+    header.push(LABEL, label);
+    const declared = spirvFunction(id, resultType, parameters, header, label);
     module.functions.push(declared);
     return declared;
+  }
+
+  /** Goes on with a function where its code went last. */
+  resume(next: SpirvFunction): void {
+    this.function.current = this.block;
+    this.function = next;
+    this.block = next.current;
   }
 
   /** Declares a variable: of the current function if its storage says so, and otherwise of the module. */
@@ -72,10 +90,10 @@ export class CodeWriter {
     const { module } = this;
     const pointer = module.types.pointer(storage, type);
     const id = module.newValue(pointer);
-    const words = storage === StorageClass.Function ? this.function.variables : module.globals;
-    module.positions?.note(words, this.source);
-    if (initializer === NO_ID) words.push(head(Op.Variable, 4), pointer.id, id, storage);
-    else words.push(head(Op.Variable, 5), pointer.id, id, storage, initializer);
+    const run = storage === StorageClass.Function ? this.function.header : module.globals;
+    if (module.keepsPositions) this.note(run);
+    if (initializer === NO_ID) run.words.push(VARIABLE, pointer.id, id, storage);
+    else run.words.push(head(Op.Variable, 5), pointer.id, id, storage, initializer);
     if (name !== undefined) module.annotations.name(id, name);
     if (holdsReferences(type, storage === StorageClass.Function)) module.referenceHolders.add(id);
     return id;
@@ -88,25 +106,27 @@ export class CodeWriter {
       return module.constants.specOperation(op, type, ids.concat(literals));
     }
     const id = module.newValue(type);
-    const words = this.open(op, 3 + ids.length + literals.length + moreIds.length);
-    words.push(type.id, id);
+    if (module.isWatched) this.show(op, type, ids.concat(moreIds));
+    const { words } = this.block;
+    words.push(module.checkedHead(op, 3 + ids.length + literals.length + moreIds.length), type.id, id);
     appendOperands(words, ids, literals, moreIds);
-    if (module.narrowTypes.areDeclared) module.narrowTypes.observe(op, type, ids.concat(moreIds));
     return id;
   }
 
   /** An instruction without a result. */
   effect(op: Op, ids = NO_WORDS, literals = NO_WORDS, moreIds = NO_WORDS): void {
-    const { narrowTypes } = this.module;
-    appendOperands(this.open(op, 1 + ids.length + literals.length + moreIds.length), ids, literals, moreIds);
-    if (narrowTypes.areDeclared) narrowTypes.observe(op, undefined, ids.concat(moreIds));
+    const { module } = this;
+    if (module.isWatched) this.show(op, undefined, ids.concat(moreIds));
+    const { words } = this.block;
+    words.push(module.checkedHead(op, 1 + ids.length + literals.length + moreIds.length));
+    appendOperands(words, ids, literals, moreIds);
   }
 
   /** An instruction of which it is not known which operands are ids. */
   raw(op: Op, type: SpirvType | undefined, operands: readonly number[]): Id {
     const id = type === undefined ? NO_ID : this.module.newValue(type);
-    const words = type === undefined ? operands : [type.id, id, ...operands];
-    appendAll(this.open(op, 1 + words.length), words);
+    if (op !== Op.Phi) this.tracer?.mark(this.block);
+    this.module.append(this.block.words, op, type === undefined ? NO_WORDS : [type.id, id], operands);
     return id;
   }
 
@@ -115,9 +135,10 @@ export class CodeWriter {
   }
 
   binary(op: Op, type: SpirvType, left: Id, right: Id): Id {
-    if (this.isWatching) return this.value(op, type, [left, right]);
-    const id = this.module.newValue(type);
-    this.function.current.words.push(head(op, 5), type.id, id, left, right);
+    const { module } = this;
+    if (module.isWatched || this.isSpecializing) return this.value(op, type, [left, right]);
+    const id = module.newValue(type);
+    this.block.words.push(head(op, 5), type.id, id, left, right);
     return id;
   }
 
@@ -140,23 +161,19 @@ export class CodeWriter {
   }
 
   load(pointer: Id): Id {
-    const type = this.module.typeOf(pointer).element;
-    if (this.isWatching) return this.value(Op.Load, type, [pointer]);
-    const id = this.module.newValue(type);
-    this.function.current.words.push(head(Op.Load, 4), type.id, id, pointer);
+    const { module } = this;
+    const type = module.typeOf(pointer).element;
+    const id = module.newValue(type);
+    if (module.isWatched) this.show(Op.Load, type, [pointer]);
+    this.block.words.push(LOAD, type.id, id, pointer);
     return id;
   }
 
   /** `last` is one more index, or `NO_ID`. */
   accessChain(type: SpirvType, base: Id, indices: readonly Id[], last: Id): Id {
-    const hasLast = last !== NO_ID;
-    if (this.isWatching) return this.value(Op.AccessChain, type, [base, ...indices, ...(hasLast ? [last] : [])]);
-    const id = this.module.newValue(type);
-    const words = this.open(Op.AccessChain, indices.length + (hasLast ? 5 : 4));
-    words.push(type.id, id, base);
-    appendAll(words, indices);
-    if (hasLast) words.push(last);
-    return id;
+    const count = indices.length + (last === NO_ID ? 0 : 1);
+    if (count === 1) return this.binary(Op.AccessChain, type, base, last || indices[0]);
+    return this.value(Op.AccessChain, type, [base], NO_WORDS, last === NO_ID ? indices : indices.concat(last));
   }
 
   /** A load with memory operands. As in glslang, it takes its id before they take theirs. */
@@ -165,14 +182,14 @@ export class CodeWriter {
     const type = module.typeOf(pointer).element;
     const id = module.newValue(type);
     const operands = makeOperands();
-    this.open(Op.Load, 4 + operands.length).push(type.id, id, pointer, ...operands);
-    module.narrowTypes.observe(Op.Load, type, [pointer]);
+    this.show(Op.Load, type, [pointer]);
+    module.append(this.block.words, Op.Load, [type.id, id, pointer], operands);
     return id;
   }
 
   store(pointer: Id, value: Id): void {
-    if (this.isWatching) this.effect(Op.Store, [pointer, value]);
-    else this.function.current.words.push(head(Op.Store, 3), pointer, value);
+    if (this.module.isWatched) this.show(Op.Store, undefined, [pointer, value]);
+    this.block.words.push(STORE, pointer, value);
   }
 
   construct(type: SpirvType, parts: readonly Id[]): Id {
@@ -197,19 +214,16 @@ export class CodeWriter {
 
   /** Takes the next id for a block that is written later. */
   newBlock(): Block {
-    const created = block(this.module.newId());
+    const label = this.module.newId();
+    const created = block(label, [LABEL, label]);
     this.function.blocks.push(created);
     return created;
   }
 
-  get block(): Block {
-    return this.function.current;
-  }
-
   /** Goes on at the end of a block of the current function. */
   enter(next: Block): void {
-    this.function.current = next;
-    this.module.positions?.note(next.words, this.source);
+    this.block = next;
+    if (this.module.keepsPositions) this.note(next);
   }
 
   selectionMerge(merge: Block, control: SelectionControl): void {
@@ -257,18 +271,12 @@ export class CodeWriter {
     this.effect(Op.Switch, [selector], operands);
   }
 
-  /** Whether anything looks at instructions as they are made. If not, the commonest are written straight to the block. */
-  private get isWatching(): boolean {
-    return this.tracer !== undefined || this.isSpecializing || this.module.narrowTypes.areDeclared;
-  }
-
-  /** Starts an instruction in the block. Returns the words to add its operands to. */
-  private open(op: Op, length: number): number[] {
+  /** Shows an instruction that is about to be written to those who watch. */
+  private show(op: Op, type: SpirvType | undefined, ids: readonly Id[]): void {
     // A phi must come before all else in its block.
-    if (this.tracer !== undefined && op !== Op.Phi) this.tracer.mark(this.block);
-    const { words } = this.function.current;
-    words.push(this.module.checkedHead(op, length));
-    return words;
+    if (op !== Op.Phi) this.tracer?.mark(this.block);
+    const { narrowTypes } = this.module;
+    if (narrowTypes.areDeclared) narrowTypes.observe(op, type, ids);
   }
 }
 
@@ -278,7 +286,7 @@ function appendOperands(
   literals: readonly number[],
   moreIds: readonly Id[],
 ): void {
-  appendAll(words, ids);
+  for (let i = 0; i < ids.length; i++) words.push(ids[i]);
   if (literals.length > 0) appendAll(words, literals);
   if (moreIds.length > 0) appendAll(words, moreIds);
 }

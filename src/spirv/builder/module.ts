@@ -8,10 +8,10 @@ import { Annotations } from "./annotations.ts";
 import { appendInOrder, type SpirvFunction } from "./blocks.ts";
 import { ConstantPool } from "./constants.ts";
 import { NarrowTypes } from "./narrow-types.ts";
-import type { Binary, PositionTable } from "./positions.ts";
+import { type Binary, joinRuns, run } from "./positions.ts";
 import { SampledImages } from "./sampled-images.ts";
 import { type SpirvType, TypeTable } from "./types.ts";
-import { appendAll, head, type Id, NO_WORDS, stringWords } from "./words.ts";
+import { appendAll, appendString, head, type Id, NO_WORDS } from "./words.ts";
 
 const MAGIC = 0x07230203;
 
@@ -27,8 +27,10 @@ export class ModuleBuilder {
   prefersReplication = false;
   /** Whether a constant of 16 bits is rounded toward zero, and not to the nearest. */
   truncatesHalves = true;
-  /** Set if the positions of instructions are wanted. */
-  positions: PositionTable | undefined = undefined;
+  /** Whether the positions of instructions are wanted. */
+  keepsPositions = false;
+  /** Whether anything looks at instructions as they are made. If not, the commonest are written straight to their block. */
+  isWatched = false;
   readonly capabilities = new Set<Capability>();
 
   // Sections that callers append to.
@@ -40,7 +42,7 @@ export class ModuleBuilder {
   readonly sources: number[] = [];
   readonly processes: number[] = [];
   /** Types, constants and the variables outside functions. */
-  readonly globals: number[] = [];
+  readonly globals = run([]);
   /** The variables that hold references, and that have not been said to be `restrict`. */
   readonly referenceHolders = new Set<Id>();
   readonly functions: SpirvFunction[] = [];
@@ -124,7 +126,7 @@ export class ModuleBuilder {
     if (id === undefined) {
       id = this.newId();
       this.stringIds.set(text, id);
-      this.append(this.strings, Op.String, [id], stringWords(text));
+      this.appendText(this.strings, Op.String, [id], text);
     }
     return id;
   }
@@ -133,76 +135,81 @@ export class ModuleBuilder {
     if (length > LONGEST_INSTRUCTION) {
       this.exceed(`this needs an instruction of ${length} words, and SPIR-V allows ${LONGEST_INSTRUCTION}`);
     }
-    return head(op, length);
+    return (length << 16) | op;
+  }
+
+  /** Adds a constant, or another value outside functions. */
+  declare(op: Op, type: SpirvType, operands: readonly number[]): Id {
+    const id = this.newValue(type);
+    const { words } = this.globals;
+    words.push(this.checkedHead(op, 3 + operands.length), type.id, id);
+    appendAll(words, operands);
+    return id;
   }
 
   /** Adds an instruction to a section. */
   append(section: number[], op: Op, operands: readonly number[], more = NO_WORDS): void {
     section.push(this.checkedHead(op, 1 + operands.length + more.length));
     appendAll(section, operands);
-    appendAll(section, more);
+    if (more.length > 0) appendAll(section, more);
+  }
+
+  /** Adds an instruction whose operands end in a string. */
+  appendText(section: number[], op: Op, operands: readonly number[], text: string): void {
+    const start = section.length;
+    section.push(0, ...operands);
+    appendString(section, text);
+    section[start] = this.checkedHead(op, section.length - start);
   }
 
   finish(generator: number): Binary {
     if (this.narrowTypes.areDeclared) this.narrowTypes.finish();
     for (const id of this.referenceHolders) this.annotations.decorate(id, Decoration.AliasedPointer);
     this.sampledImages.finish(this);
-    const code: (readonly number[])[] = [];
-    for (const definition of this.functions) appendInOrder(definition, code);
-    const runs: (readonly number[])[] = [
-      this.preamble(generator),
+    const { annotations, functions } = this;
+    const runs = [this.globals];
+    for (let i = 0; i < functions.length; i++) appendInOrder(functions[i], runs);
+    const front = this.preamble(generator).concat(
       this.entryPoints,
       this.executionModes,
       this.strings,
       this.sources,
-      this.annotations.names,
+      annotations.names,
       this.processes,
-      this.annotations.decorationWords(this.droppedResults()),
-      this.globals,
-    ];
-    for (const run of code) runs.push(run);
-    return { words: joined(runs), positions: this.positions?.join(runs) ?? NO_WORDS };
+      annotations.decorationWords(this.droppedResults()),
+    );
+    runs.unshift(run(front));
+    return joinRuns(runs);
   }
 
   private preamble(generator: number): number[] {
     const words = [MAGIC, this.version, generator, this.valueTypes.length, 0];
-    for (const capability of [...this.capabilities].sort((a, b) => a - b)) {
-      this.append(words, Op.Capability, [capability]);
+    for (const capability of [...this.capabilities].sort((a, b) => a - b))
+      words.push(head(Op.Capability, 2), capability);
+    if (this.extensions.size > 0) {
+      for (const name of [...this.extensions].sort()) this.appendText(words, Op.Extension, NO_WORDS, name);
     }
-    for (const name of [...this.extensions].sort()) this.append(words, Op.Extension, stringWords(name));
-    for (const [name, id] of this.imports) this.append(words, Op.ExtInstImport, [id], stringWords(name));
-    this.append(words, Op.MemoryModel, [this.addressingModel, this.memoryModel]);
+    this.imports.forEach((id, name) => {
+      this.appendText(words, Op.ExtInstImport, [id], name);
+    });
+    words.push(head(Op.MemoryModel, 3), this.addressingModel, this.memoryModel);
     return words;
   }
 
   /** The results computed in blocks that nothing reaches. */
-  private droppedResults(): Set<Id> {
-    const dropped = new Set<Id>();
+  private droppedResults(): Set<Id> | undefined {
+    let dropped: Set<Id> | undefined;
     for (const { blocks } of this.functions) {
-      for (const { words, isReached } of blocks) {
+      for (let i = 1; i < blocks.length; i++) {
+        const { words, isReached } = blocks[i];
         for (let at = 0; !isReached && at < words.length; at += words[at] >>> 16) {
           // Only an instruction with a result starts with a type and then a value of that type.
-          const hasResult = words[at] >>> 16 >= 3 && this.valueTypes[words[at + 2]]?.id === words[at + 1];
-          if (hasResult) dropped.add(words[at + 2]);
+          if (words[at] >>> 16 < 3 || this.valueTypes[words[at + 2]]?.id !== words[at + 1]) continue;
+          dropped ??= new Set();
+          dropped.add(words[at + 2]);
         }
       }
     }
     return dropped;
   }
-}
-
-/** Most are no longer, and a loop copies them in less time than a call takes. */
-const SHORT_CHUNK = 32;
-
-function joined(chunks: readonly (readonly number[])[]): Uint32Array {
-  let length = 0;
-  for (const chunk of chunks) length += chunk.length;
-  const words = new Uint32Array(length);
-  let at = 0;
-  for (const chunk of chunks) {
-    if (chunk.length > SHORT_CHUNK) words.set(chunk, at);
-    else for (let i = 0; i < chunk.length; i++) words[at + i] = chunk[i];
-    at += chunk.length;
-  }
-  return words;
 }

@@ -30,6 +30,12 @@ export class NarrowTypes {
     this.module = module;
   }
 
+  /** To call when one is declared. */
+  watch(): void {
+    this.areDeclared = true;
+    this.module.isWatched = true;
+  }
+
   requireArithmetic(contents: Contents): void {
     if (contents & Contents.Int8) this.module.require(Capability.Int8);
     if (contents & Contents.Int16) this.module.require(Capability.Int16);

@@ -10,32 +10,28 @@ export interface Binary {
 }
 
 /** A module is built as separate runs of words, which find their offsets only when they are joined. */
-export class PositionTable {
-  private readonly byRun = new Map<readonly number[], number[]>();
+export interface Run {
+  readonly words: number[];
+  /** As in `Binary`, counted from the start of the run. Empty unless positions are kept. */
+  readonly positions: number[];
+}
 
-  /** What is added to the run from now on comes from that position. */
-  note(run: readonly number[], position: Position): void {
-    const pairs = this.byRun.get(run);
-    if (pairs === undefined) this.byRun.set(run, [run.length, position]);
-    else if (pairs[pairs.length - 2] === run.length) pairs[pairs.length - 1] = position;
-    else pairs.push(run.length, position);
-  }
+export function run(words: number[]): Run {
+  // V8 has a quick way to make a literal only if there is no other within it.
+  const positions: number[] = [];
+  return { words, positions };
+}
 
-  /** To call when `count` words have been inserted at that offset of the run. */
-  shift(run: readonly number[], at: number, count: number): void {
-    const pairs = this.byRun.get(run) ?? [];
-    for (let i = 0; i < pairs.length; i += 2) if (pairs[i] > at) pairs[i] += count;
+export function joinRuns(runs: readonly Run[]): Binary {
+  let length = 0;
+  for (let i = 0; i < runs.length; i++) length += runs[i].words.length;
+  const all = new Uint32Array(length);
+  const allPositions: number[] = [];
+  for (let i = 0, start = 0; i < runs.length; i++) {
+    const { words, positions } = runs[i];
+    for (let k = 0; k < positions.length; k += 2) allPositions.push(start + positions[k], positions[k + 1]);
+    if (words.length > 0) all.set(words, start);
+    start += words.length;
   }
-
-  /** The table for the module that these runs make up. */
-  join(runs: readonly (readonly number[])[]): number[] {
-    const positions: number[] = [];
-    let start = 0;
-    for (const run of runs) {
-      const pairs = this.byRun.get(run) ?? [];
-      for (let i = 0; i < pairs.length; i += 2) positions.push(start + pairs[i], pairs[i + 1]);
-      start += run.length;
-    }
-    return positions;
-  }
+  return { words: all, positions: allPositions };
 }

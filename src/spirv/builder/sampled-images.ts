@@ -43,7 +43,8 @@ export class SampledImages {
       const { block, at, texture, sampler } = this.distantUses[i];
       block.words[at + FIRST_OPERAND] = copies[i];
       block.words.splice(at, 0, head(Op.SampledImage, 5), module.typeOf(copies[i]).id, copies[i], texture, sampler);
-      module.positions?.shift(block.words, at, 5);
+      const { positions } = block;
+      for (let k = 0; k < positions.length; k += 2) if (positions[k] > at) positions[k] += 5;
     }
   }
 }

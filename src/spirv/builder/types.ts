@@ -2,7 +2,8 @@
 
 import { Capability, type FPEncoding, Op, StorageClass } from "../generated/enums.ts";
 import type { ModuleBuilder } from "./module.ts";
-import { type Id, NO_WORDS } from "./words.ts";
+import { WordMap } from "./word-map.ts";
+import { appendAll, type Id, NO_WORDS } from "./words.ts";
 
 /** Kinds of scalar that restrict what may be done with whatever holds them. */
 export enum Contents {
@@ -20,6 +21,9 @@ export enum Contents {
   /** An array in a buffer that stands for what is a matrix elsewhere. */
   Unpadded = 1 << 7,
 }
+
+/** In the place of an opcode, for the first struct of two given members. */
+const PAIR = -1;
 
 const NO_MEMBERS: readonly SpirvType[] = [];
 
@@ -82,8 +86,7 @@ export class TypeTable {
   private readonly module: ModuleBuilder;
   /** The types that one or two small numbers identify, by opcode and then by those. */
   private readonly simple = new Map<number, SpirvType>();
-  private readonly spelledOut = new Map<string, SpirvType>();
-  private readonly pairs = new Map<string, SpirvType>();
+  private readonly byOperands = new WordMap<SpirvType>();
 
   constructor(module: ModuleBuilder) {
     this.module = module;
@@ -117,7 +120,7 @@ export class TypeTable {
     const type = this.other(Op.TypeFloat, [width, encoding]);
     type.width = width;
     if (width >= 8) type.contents = width === 8 ? Contents.Encoded8 : Contents.Encoded16;
-    this.module.narrowTypes.areDeclared = true;
+    this.module.narrowTypes.watch();
     return type;
   }
 
@@ -162,20 +165,20 @@ export class TypeTable {
     type.members = members;
     type.count = members.length;
     type.depth = 1;
-    for (const member of members) {
+    for (let i = 0; i < members.length; i++) {
+      const member = members[i];
       type.contents |= member.contents;
       type.hasReferenceMember ||= holdsReferences(member, true);
-      type.depth = Math.max(type.depth, member.depth + 1);
+      if (member.depth >= type.depth) type.depth = member.depth + 1;
     }
-    const key = ids.length === 2 ? `${ids[0]},${ids[1]}` : undefined;
-    if (key !== undefined && !this.pairs.has(key)) this.pairs.set(key, type);
+    if (ids.length === 2 && !this.byOperands.get(PAIR, ids)) this.byOperands.add(PAIR, ids, type);
     this.module.annotations.name(type.id, name);
     return type;
   }
 
   /** What an instruction with two results returns. As in glslang, any struct of these members will do. */
   pair(first: SpirvType, second: SpirvType): SpirvType {
-    return this.pairs.get(`${first.id},${second.id}`) ?? this.struct([first, second], "ResType");
+    return this.byOperands.get(PAIR, [first.id, second.id]) ?? this.struct([first, second], "ResType");
   }
 
   pointer(storage: StorageClass, pointee: SpirvType): SpirvType {
@@ -189,12 +192,13 @@ export class TypeTable {
 
   /** A pointer into a buffer that is distinct for each stride, which the caller is to decorate it with. */
   steppingPointer(pointee: SpirvType, stride: number): SpirvType {
-    const key = `stepping ${pointee.id} ${stride}`;
+    const { byOperands } = this;
+    const storage = StorageClass.PhysicalStorageBuffer;
+    const key = [storage, pointee.id, stride];
     const type =
-      this.spelledOut.get(key) ??
-      this.declare(Op.TypePointer, [StorageClass.PhysicalStorageBuffer, pointee.id], pointee);
-    type.storage = StorageClass.PhysicalStorageBuffer;
-    this.spelledOut.set(key, type);
+      byOperands.get(Op.TypePointer, key) ??
+      byOperands.add(Op.TypePointer, key, this.declare(Op.TypePointer, [storage, pointee.id], pointee));
+    type.storage = storage;
     return type;
   }
 
@@ -206,24 +210,18 @@ export class TypeTable {
   }
 
   completeReference({ id, storage }: SpirvType, referent: SpirvType): void {
-    this.module.append(this.module.globals, Op.TypePointer, [id, storage, referent.id]);
+    this.module.append(this.module.globals.words, Op.TypePointer, [id, storage, referent.id]);
   }
 
   function(result: SpirvType, parameters: readonly SpirvType[]): SpirvType {
     const operands = [result.id];
-    for (const parameter of parameters) operands.push(parameter.id);
+    for (let i = 0; i < parameters.length; i++) operands.push(parameters[i].id);
     return this.other(Op.TypeFunction, operands);
   }
 
   /** Any type that is identified by its operands: an image, a sampler, or one that an extension adds. */
   other(op: Op, operands: readonly number[], element?: SpirvType): SpirvType {
-    const key = `${op}:${operands.join()}`;
-    let type = this.spelledOut.get(key);
-    if (type === undefined) {
-      type = this.declare(op, operands, element);
-      this.spelledOut.set(key, type);
-    }
-    return type;
+    return this.byOperands.get(op, operands) ?? this.byOperands.add(op, operands, this.declare(op, operands, element));
   }
 
   private repeated(op: Op, element: SpirvType, count: number): SpirvType {
@@ -243,15 +241,17 @@ export class TypeTable {
     if (type.width === 64) this.module.require(isFloat ? Capability.Float64 : Capability.Int64);
     if (type.width === 16) type.contents = isFloat ? Contents.Float16 : Contents.Int16;
     if (type.width === 8) type.contents = Contents.Int8;
-    if (type.width < 32) this.module.narrowTypes.areDeclared = true;
+    if (type.width < 32) this.module.narrowTypes.watch();
     return type;
   }
 
   private declare(op: Op, operands: readonly number[], element?: SpirvType): SpirvType {
     const { module } = this;
-    const type = new SpirvType(module.newId(), op, operands, element);
-    module.append(module.globals, op, [type.id], operands);
-    return type;
+    const id = module.newId();
+    const { words } = module.globals;
+    words.push(module.checkedHead(op, 2 + operands.length), id);
+    appendAll(words, operands);
+    return new SpirvType(id, op, operands, element);
   }
 
   private keep(key: number, type: SpirvType): SpirvType {

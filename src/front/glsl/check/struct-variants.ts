@@ -6,7 +6,7 @@
 import type { Layout } from "../../../core/types/layout.ts";
 import { withLayout } from "../../../core/types/qualifier.ts";
 import { innermost } from "../../../core/types/queries.ts";
-import { arrayType, type Member, type StructType, type Type, TypeKind } from "../../../core/types/type.ts";
+import { arrayType, changeType, type Member, type StructType, type Type, TypeKind } from "../../../core/types/type.ts";
 
 type Field = "matrixOrder" | "packing";
 
@@ -24,7 +24,7 @@ export class StructVariants {
     let variant = known.get(value);
     if (variant === undefined) {
       const members = type.members.map((member) => this.stampMember(member, field, value));
-      variant = members.every((member, i) => member === type.members[i]) ? type : { ...type, members };
+      variant = members.every((member, i) => member === type.members[i]) ? type : changeType(type, { members });
       known.set(value, variant);
     }
     return variant;

@@ -10,6 +10,7 @@ import { extent } from "../../../core/types/packing.ts";
 import { Precision, TEMPORARY, withLayout } from "../../../core/types/qualifier.ts";
 import { Dimension, SamplerFlag, SamplerForm, type SamplerType, samplerType } from "../../../core/types/sampler.ts";
 import * as tree from "../../../core/types/type.ts";
+import { changeType } from "../../../core/types/type.ts";
 import { concreteType } from "../model/conversions.ts";
 import { COMPARISON_SAMPLER } from "../model/handles.ts";
 import { Kind, type Texture, type Type } from "../model/types.ts";
@@ -65,7 +66,7 @@ function lowerStruct(l: Lowering, type: Type): tree.Type {
   if (lowered === undefined) {
     // The names of the predeclared ones start with two underscores, which the languages that are written reserve.
     const struct = tree.structType(type.name.replace(/^__/, ""), lowerMembers(l, type), Basic.Struct);
-    lowered = { ...struct, extent: extent(type.alignment, type.size) };
+    lowered = changeType(struct, { extent: extent(type.alignment, type.size) });
     l.types.set(type, lowered);
   }
   return lowered;

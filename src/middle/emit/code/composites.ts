@@ -32,8 +32,9 @@ export function widen(e: Emitter, value: Id, count: number, marks: Marks): Id {
 
 /** The same, for as many components as a type has, which may be a long vector. */
 export function widenTo(e: Emitter, value: Id, shape: SpirvType, marks: Marks): Id {
+  if (shape.element === shape) return value;
   const type = e.typeOf(value);
-  if (shape.element === shape || type.element !== type) return value;
+  if (type.element !== type) return value;
   const parts: Id[] = [];
   for (let i = 0; i < shape.count; i++) parts.push(value);
   return markPrecision(e, e.code.construct(e.types.shapedLike(shape, type), parts), marks);

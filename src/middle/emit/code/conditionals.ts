@@ -12,7 +12,7 @@ import { valueType } from "../declare/types.ts";
 import type { Emitter } from "../state/emitter.ts";
 import { Marks, mark, precisionMarks } from "../state/marks.ts";
 import { widen } from "./composites.ts";
-import { adapt, store } from "./copies.ts";
+import { adapt, storeTo } from "./copies.ts";
 import { emitEffects, emitValue } from "./expressions.ts";
 import { type Place, placeAt, placeHolding } from "./places.ts";
 import { closeSelection, openElse, openSelection } from "./selections.ts";
@@ -38,16 +38,16 @@ function pickEvaluated(e: Emitter, node: ConditionalNode, condition: Id): Place 
   const [whenTrue, whenFalse] = [emitValue(e, node.whenTrue), emitValue(e, node.whenFalse)];
   const result = e.code.variable(StorageClass.Function, type);
   const selection = openSelection(e, node.position, condition);
-  store(e, placeAt(e, result), whenTrue);
+  storeTo(e, result, whenTrue);
   openElse(e, selection);
-  store(e, placeAt(e, result), whenFalse);
+  storeTo(e, result, whenFalse);
   closeSelection(e, selection);
   return placeAt(e, result);
 }
 
 function emitSide(e: Emitter, side: Expression, result: Id): void {
   if (result === NO_ID) emitEffects(e, side);
-  else store(e, placeAt(e, result), emitValue(e, side));
+  else storeTo(e, result, emitValue(e, side));
 }
 
 function isSelectable(e: Emitter, { type, whenTrue, whenFalse }: ConditionalNode): boolean {

@@ -53,7 +53,8 @@ function constructVector(e: Emitter, type: SpirvType, args: readonly Id[], marks
 /** The first `count` components of the arguments. */
 export function leadingScalars(e: Emitter, args: readonly Id[], count: number, marks: Marks): Id[] {
   const scalars: Id[] = [];
-  for (const arg of args) {
+  for (let k = 0; k < args.length; k++) {
+    const arg = args[k];
     const type = e.typeOf(arg);
     const rows = type.element.count;
     for (let i = 0; i < type.count * rows && scalars.length < count; i++) {

@@ -15,23 +15,28 @@ import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { isTransposed } from "../declare/matrix-types.ts";
 import { isBufferValue, valueType } from "../declare/types.ts";
 import type { Emitter } from "../state/emitter.ts";
-import { Marks, mark, markPrecision, precisionMarks, uniformityMarks } from "../state/marks.ts";
+import { Marks, mark, markPrecision, valueMarks } from "../state/marks.ts";
 import { extract, uniformConstant } from "./composites.ts";
 import { storeAt } from "./memory-access.ts";
 import { loadRaw, type Place, placeAt, placeLike, pointerTo, pushPart, storeRaw, typeAt } from "./places.ts";
 
 /** The value of `node`, which is at the place. A struct keeps the layout that it has there. */
 export function load(e: Emitter, place: Place, node: Expression): Id {
-  if (isBufferValue(e, node.type)) return mark(e, pointerTo(e, bufferAt(e, place)), place.marks);
-  const { stage, conventions } = e.module;
-  if (stage === Stage.Mesh && conventions.hasUncheckedMeshReads && accessRoot(node).qualifier.storage === Storage.Out) {
+  const { type } = node;
+  const { module } = e;
+  if (type.kind === TypeKind.Struct && isBufferValue(e, type))
+    return mark(e, pointerTo(e, bufferAt(e, place)), place.marks);
+  if (
+    module.stage === Stage.Mesh &&
+    module.conventions.hasUncheckedMeshReads &&
+    accessRoot(node).qualifier.storage === Storage.Out
+  ) {
     e.unsupported("the outputs of a mesh shader cannot be read", { hint: "work on a local, and then store that" });
   }
-  const value = loadRaw(e, place, precisionMarks(node.precision) | uniformityMarks(node));
-  const { type } = node;
+  const value = loadRaw(e, place, valueMarks(node));
   // In a buffer a bool is an integer, and a matrix may be an array of vectors.
   const isStoredOtherwise =
-    type.basic === Basic.Bool || (type.kind === TypeKind.Matrix && !e.module.quirks.keepsAllMatrices);
+    type.basic === Basic.Bool || (type.kind === TypeKind.Matrix && !module.quirks.keepsAllMatrices);
   return isStoredOtherwise ? adapt(e, value, valueType(e, type)) : value;
 }
 
@@ -39,6 +44,12 @@ export function load(e: Emitter, place: Place, node: Expression): Id {
 export function bufferAt(e: Emitter, place: Place): Place {
   if (place.type.op !== Op.TypePointer) return place;
   return placeAt(e, loadRaw(e, place, Marks.None));
+}
+
+/** Stores in the whole of a variable. */
+export function storeTo(e: Emitter, pointer: Id, value: Id): void {
+  if (e.typeOf(value) === e.typeOf(pointer).element) e.code.store(pointer, value);
+  else store(e, placeAt(e, pointer), value);
 }
 
 export function store(e: Emitter, place: Place, value: Id): void {
@@ -50,7 +61,8 @@ export function store(e: Emitter, place: Place, value: Id): void {
   }
   const source = e.typeOf(value);
   if (!isAggregate(source) || source.isMatrix) {
-    storeRaw(e, place, adapt(e, value, typeAt(e, place)));
+    const target = typeAt(e, place);
+    storeRaw(e, place, source === target ? value : adapt(e, value, target));
     return;
   }
   const pointer = pointerTo(e, place);
@@ -111,7 +123,7 @@ function transposeInto(e: Emitter, matrix: Id, target: SpirvType): Id {
 /** Gives a value another type or precision by way of a variable. */
 export function throughVariable(e: Emitter, value: Id, type: SpirvType, marks: Marks, name?: string): Id {
   const variable = mark(e, e.code.variable(StorageClass.Function, type, name), marks);
-  store(e, placeAt(e, variable), value);
+  storeTo(e, variable, value);
   return markPrecision(e, e.code.load(variable), marks);
 }
 

@@ -29,12 +29,12 @@ import { accessMember } from "../declare/struct-types.ts";
 import { isBufferValue, valueType } from "../declare/types.ts";
 import { variableId } from "../declare/variables.ts";
 import type { Emitter } from "../state/emitter.ts";
-import { Marks, mark, marksOf, precisionMarks, uniformityMarks } from "../state/marks.ts";
+import { Marks, mark, marksOf, uniformityMarks, valueMarks } from "../state/marks.ts";
 import { emitCall } from "./calls.ts";
 import { conditionalPlace, isShortCircuit, shortCircuit } from "./conditionals.ts";
 import { emitConstructor } from "./constructors.ts";
 import { convert } from "./conversions.ts";
-import { bufferAt, load, store } from "./copies.ts";
+import { bufferAt, load, store, storeTo } from "./copies.ts";
 import { emitExtendedLength } from "./extended-values.ts";
 import { heapsOf } from "./heaps.ts";
 import { accessedMemory, requireResourceIndex } from "./memory-access.ts";
@@ -42,6 +42,7 @@ import { binaryOperation, unaryOperation } from "./operators.ts";
 import {
   alignToComponents,
   loadRaw,
+  newPlace,
   type Place,
   pinned,
   placeAt,
@@ -85,9 +86,7 @@ export function emitValue(e: Emitter, node: Expression): Id {
 }
 
 export function emitValues(e: Emitter, nodes: readonly Expression[]): Id[] {
-  const values: Id[] = [];
-  for (let i = 0; i < nodes.length; i++) values.push(emitValue(e, nodes[i]));
-  return values;
+  return nodes.map((node) => emitValue(e, node));
 }
 
 /** `emitValue`, except that the last load, and what follows, is on the line of `position`. */
@@ -104,19 +103,16 @@ export function emitValueFor(e: Emitter, node: Expression, position: Position): 
  */
 export function emitSharedValues(e: Emitter, nodes: readonly Expression[]): Id[] {
   const values: Id[] = [];
+  let previous: Variable | undefined;
   for (let i = 0; i < nodes.length; i++) {
-    const repeats = repeatsVariable(nodes, i);
-    if (repeats) e.code.position = nodes[i].position;
-    values.push(repeats ? values[i - 1] : emitValue(e, nodes[i]));
+    const node = nodes[i];
+    const variable = node.kind === NodeKind.Variable ? node.variable : undefined;
+    const repeats = variable !== undefined && variable === previous;
+    if (repeats) e.code.position = node.position;
+    values.push(repeats ? values[i - 1] : emitValue(e, node));
+    previous = variable;
   }
   return values;
-}
-
-function repeatsVariable(nodes: readonly Expression[], index: number): boolean {
-  const node = nodes[index];
-  if (index === 0 || node.kind !== NodeKind.Variable) return false;
-  const previous = nodes[index - 1];
-  return previous.kind === NodeKind.Variable && previous.variable === node.variable;
 }
 
 /** The value as a constant, if SPIR-V can compute it when specializing. */
@@ -134,18 +130,23 @@ export function specializedValue(e: Emitter, node: Expression): Id {
 export function emitPlace(e: Emitter, node: Expression): Place {
   switch (node.kind) {
     case NodeKind.Variable: {
+      const { qualifier } = node;
       e.code.position = node.position;
-      if (node.qualifier.layout.heap !== undefined) return heapsOf(e).placeOf(node.variable);
+      if (qualifier.layout.heap !== undefined) return heapsOf(e).placeOf(node.variable);
       const id = variableId(e, node);
-      if (e.typeOf(id).op !== Op.TypePointer) return placeHolding(e, id);
-      const place = placeAt(e, id);
-      if (node.type.basic !== Basic.Sampler) place.memory = accessedMemory(e, node.qualifier);
-      return isReshaped(node) ? placeHolding(e, reshape(e, node, loadRaw(e, place, Marks.None))) : place;
+      const type = e.typeOf(id);
+      if (type.op !== Op.TypePointer) return newPlace(id, true, type);
+      const place = newPlace(id, false, type.element);
+      if (e.usesVulkanModel && node.type.basic !== Basic.Sampler) place.memory = accessedMemory(e, qualifier);
+      if (qualifier.builtIn === undefined || !isReshaped(node)) return place;
+      return placeHolding(e, reshape(e, node, loadRaw(e, place, Marks.None)));
     }
     case NodeKind.Index:
-      return arrived(e, indexedPlace(e, node), node);
-    case NodeKind.Member:
-      return arrived(e, memberPlace(e, node), node);
+    case NodeKind.Member: {
+      const place = node.kind === NodeKind.Index ? indexedPlace(e, node) : memberPlace(e, node);
+      if (place.heap !== undefined) heapsOf(e).arrive(place, place.heap, node.type);
+      return place;
+    }
     case NodeKind.Swizzle:
       return pushComponents(vectorPlace(e, node.base), node.components);
     case NodeKind.Conditional:
@@ -157,11 +158,6 @@ export function emitPlace(e: Emitter, node: Expression): Place {
   }
 }
 
-function arrived(e: Emitter, place: Place, { type }: Expression): Place {
-  if (place.heap !== undefined) heapsOf(e).arrive(place, place.heap, type);
-  return place;
-}
-
 function memberPlace(e: Emitter, node: MemberNode): Place {
   const { type } = node.base;
   const isReference = type.kind === TypeKind.Reference;
@@ -171,7 +167,7 @@ function memberPlace(e: Emitter, node: MemberNode): Place {
   if (struct.kind === TypeKind.Struct && struct.members[node.index].isHidden) {
     return placeAt(e, e.code.variable(StorageClass.Function, valueType(e, node.type)));
   }
-  place.memory |= accessedMemory(e, node.qualifier);
+  if (e.usesVulkanModel) place.memory |= accessedMemory(e, node.qualifier);
   return pushPart(e, place, struct.kind === TypeKind.Struct ? accessMember(e, struct, node.index, place.type) : 0);
 }
 
@@ -223,11 +219,15 @@ function commaPlace(e: Emitter, node: BinaryNode): Place {
 
 /** The commonest expression of all, so it does without a place. */
 function variableValue(e: Emitter, node: VariableNode): Id {
-  if (e.usesVulkanModel || isReshaped(node) || isBufferValue(e, node.type)) return load(e, emitPlace(e, node), node);
-  e.code.position = node.position;
+  const { code } = e;
+  const isUnusual =
+    node.qualifier.builtIn !== undefined
+      ? isReshaped(node)
+      : node.type.kind === TypeKind.Struct && isBufferValue(e, node.type);
+  if (isUnusual || e.usesVulkanModel) return load(e, emitPlace(e, node), node);
+  code.position = node.position;
   const id = variableId(e, node);
-  if (e.typeOf(id).op !== Op.TypePointer) return id;
-  return mark(e, e.code.load(id), precisionMarks(node.precision) | uniformityMarks(node));
+  return e.typeOf(id).op === Op.TypePointer ? mark(e, code.load(id), valueMarks(node)) : id;
 }
 
 /** The place of a vector that components are about to be picked from. */
@@ -246,11 +246,11 @@ function arrayPlace(e: Emitter, node: Expression): Place {
 
 function indexedPlace(e: Emitter, node: IndexNode): Place {
   const { base, index } = node;
-  const promotes = index.type === UINT && e.module.modes.switches.has("promote_uint32_indices");
+
   const isVector = base.type.kind === TypeKind.Vector;
   if (index.kind === NodeKind.Constant) {
     const number = Number(index.value[0]);
-    if (isVector) return pushComponents(vectorPlace(e, base), [number]);
+    if (isVector) return pushComponents(vectorPlace(e, base), [number | 0]);
     const array = arrayPlace(e, base);
     // HLSL lets a buffer's index be negative. SPIR-V allows the same bits only as an unsigned constant.
     if (number < 0 && !e.module.quirks.keepsNegativeIndices) return pushIndex(array, e.constants.uint(number >>> 0));
@@ -263,7 +263,7 @@ function indexedPlace(e: Emitter, node: IndexNode): Place {
   if (!isVector && !(place.isValue && isExtendedVector(base.type))) {
     place.marks |= uniformityMarks(index);
     if (base.type.kind === TypeKind.Array) requireResourceIndex(e, node);
-    if (promotes) {
+    if (index.type === UINT && e.module.modes.switches.has("promote_uint32_indices")) {
       // glslang declares the signed type too.
       e.types.integer(64, true);
       return pushIndex(place, e.code.unary(Op.UConvert, e.types.integer(64, false), value));
@@ -283,6 +283,8 @@ function indexedPlace(e: Emitter, node: IndexNode): Place {
 function emitChain(e: Emitter, last: BinaryNode): Id {
   const { code } = e;
   const wasSpecializing = code.isSpecializing;
+  if (last.left.kind !== NodeKind.Binary && last.operator < Operator.LogicalAnd && !isSpecConstant(last.qualifier))
+    return applyTo(e, last, emitValue(e, last.left), emitValue(e, last.right));
   const chain: BinaryNode[] = [];
   let first: Expression = last;
   for (; first.kind === NodeKind.Binary && first.operator !== Operator.Comma; first = first.left) {
@@ -301,31 +303,33 @@ function emitChain(e: Emitter, last: BinaryNode): Id {
 }
 
 function applyTo(e: Emitter, node: BinaryNode | AssignNode, left: Id, right: Id): Id {
-  const marks = marksOf(node) | uniformityMarks(node.left) | uniformityMarks(node.right);
+  const marks = marksOf(node) | ((node.left.qualifier.flags | node.right.qualifier.flags) & Marks.NonUniform);
   return binaryOperation(e, node.operator, node.left.type.basic, valueType(e, node.type), left, right, marks);
 }
 
-function emitAssignment(e: Emitter, node: AssignNode): Id {
-  if (node.operator === Operator.Assign && isPlainLocal(node.left))
-    return node.left.variable.isValue ? bindValue(e, node.right, node.left.variable) : assignLocal(e, node, node.left);
-  const place = emitPlace(e, node.left);
+export function emitAssignment(e: Emitter, node: AssignNode): Id {
+  const { left } = node;
+  if (
+    left.kind === NodeKind.Variable &&
+    node.operator === Operator.Assign &&
+    left.qualifier === TEMPORARY &&
+    isNumeric(left.type)
+  )
+    return left.variable.isValue ? bindValue(e, node.right, left.variable) : assignLocal(e, node, left);
+  const place = emitPlace(e, left);
   let value = emitValue(e, node.right);
   e.code.position = node.position;
-  if (node.operator !== Operator.Assign) value = applyTo(e, node, load(e, place, node.left), value);
+  if (node.operator !== Operator.Assign) value = applyTo(e, node, load(e, place, left), value);
   store(e, place, value);
   return value;
-}
-
-function isPlainLocal(node: Expression): node is VariableNode {
-  return node.kind === NodeKind.Variable && node.qualifier === TEMPORARY && isNumeric(node.type);
 }
 
 function bindValue(e: Emitter, right: Expression, variable: Variable): Id {
   const earlier = e.builder.bound;
   const value = emitValue(e, right);
-  e.variables.set(variable, value);
-  const isOwn = value >= earlier && right.kind !== NodeKind.Assign && !e.constants.isConstant(value);
-  if (isOwn && !e.options.omitsValueNames) e.builder.annotations.name(value, variable.name);
+  e.setId(variable, value);
+  const mayBeNamed = !e.options.omitsValueNames && value >= earlier && right.kind !== NodeKind.Assign;
+  if (mayBeNamed && !e.constants.isConstant(value)) e.builder.annotations.name(value, variable.name);
   return value;
 }
 
@@ -336,8 +340,7 @@ function assignLocal(e: Emitter, { right, position }: AssignNode, local: Variabl
   const pointer = variableId(e, local);
   const value = emitValue(e, right);
   code.position = position;
-  if (e.typeOf(value) === e.typeOf(pointer).element) code.store(pointer, value);
-  else store(e, placeAt(e, pointer), value);
+  storeTo(e, pointer, value);
   return value;
 }
 

@@ -51,7 +51,7 @@ class Heaps {
     return remember(this.variables, builtIn, () => {
       const pointer = this.untyped();
       const id = builder.newValue(pointer);
-      builder.append(builder.globals, Op.UntypedVariableKHR, [pointer.id, id, StorageClass.UniformConstant]);
+      builder.append(builder.globals.words, Op.UntypedVariableKHR, [pointer.id, id, StorageClass.UniformConstant]);
       builder.annotations.name(id, isSamplers ? "sampler_heap" : "resource_heap");
       builder.annotations.decorate(id, Decoration.BuiltIn, builtIn);
       if (version >= SpirvVersion.V1_4) listed.splice(isSamplers ? this.variables.size : 0, 0, id);

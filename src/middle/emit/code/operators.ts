@@ -122,8 +122,8 @@ export function binaryOperation(
 
 /** The instruction wants the scalar second. */
 function scale(e: Emitter, op: Op, type: SpirvType, left: Id, right: Id, marks: Marks): Id {
-  const operands = e.typeOf(left) === type ? [left, right] : [right, left];
-  return mark(e, e.code.value(op, type, operands), marks);
+  const isInOrder = e.typeOf(left) === type;
+  return mark(e, e.code.binary(op, type, isInOrder ? left : right, isInOrder ? right : left), marks);
 }
 
 /** An operation by component, on two matrices or on a matrix and a scalar. */

@@ -39,7 +39,7 @@ export interface Place {
   heap: HeapPath | undefined;
 }
 
-function newPlace(base: Id, isValue: boolean, type: SpirvType): Place {
+export function newPlace(base: Id, isValue: boolean, type: SpirvType): Place {
   // V8 has a quick way to make a literal only if there is no other within it.
   const indices: Id[] = [];
   return {
@@ -104,7 +104,7 @@ export function pushIndex(place: Place, index: Id): Place {
 
 export function pushComponents(place: Place, components: readonly number[]): Place {
   const earlier = place.components;
-  alignToComponents(place);
+  if (place.alignment !== 0) alignToComponents(place);
   const picked = earlier === undefined ? components : pickFrom(earlier, components);
   // A scalar swizzled to itself, or a whole vector in order, picks nothing.
   place.components = picked.length === place.type.count && isInOrder(picked) ? undefined : picked;
@@ -141,7 +141,8 @@ export function typeAt(e: Emitter, { type, components, selector }: Place): Spirv
 export function pointerTo(e: Emitter, place: Place): Id {
   if (place.isValue) return pointerTo(e, spill(e, place));
   const { base, indices, type } = place;
-  const component = componentIndex(e, place);
+  const component =
+    place.components === undefined ? place.selector : componentIndex(e, place.components, place.selector);
   if (place.heap !== undefined) {
     const pointee = component === NO_ID ? type : type.element;
     const [pointer, rest] = heapsOf(e).resolve(
@@ -169,11 +170,16 @@ export function pinned(e: Emitter, place: Place): Place {
 export function loadRaw(e: Emitter, place: Place, marks: Marks): Id {
   const { components } = place;
   // The type of a swizzle is declared before those of the pointers that lead to it.
-  if (components !== undefined) typeAt(e, place);
+  const isSwizzle = components !== undefined && components.length > 1;
+  if (isSwizzle) typeAt(e, place);
   if (place.isValue) return loadFromValue(e, place, marks);
-  const loaded = mark(e, loadAt(e, place, mark(e, pointerTo(e, place), place.marks)), marks);
-  if (components === undefined || isAddressable(place)) return loaded;
-  return mark(e, swizzle(e, loaded, components), marks);
+  const pointer = pointerTo(e, place);
+  const loaded = loadAt(e, place, pointer);
+  if ((marks | place.marks) !== Marks.None) {
+    mark(e, pointer, place.marks);
+    mark(e, loaded, marks);
+  }
+  return isSwizzle && place.selector === NO_ID ? mark(e, swizzle(e, loaded, components), marks) : loaded;
 }
 
 /** The value must have the very type of the place. */
@@ -217,14 +223,10 @@ function accessChain(e: Emitter, base: Id, indices: readonly Id[], component: Id
 }
 
 /** The index of the one component that the place ends in, if it does. */
-function componentIndex(e: Emitter, { components, selector }: Place): Id {
-  if (components === undefined) return selector;
+function componentIndex(e: Emitter, components: readonly number[], selector: Id): Id {
   if (components.length === 1) return e.constants.uint(components[0]);
   if (selector === NO_ID) return NO_ID;
-  return selectedComponent(e, components, selector);
-}
 
-function selectedComponent(e: Emitter, components: readonly number[], selector: Id): Id {
   const choices = components.map((component) => e.constants.uint(component));
   const uint = e.types.integer(32, false);
   const table = e.constants.composite(e.types.vector(uint, choices.length), choices);
@@ -234,13 +236,15 @@ function selectedComponent(e: Emitter, components: readonly number[], selector: 
 function loadFromValue(e: Emitter, place: Place, marks: Marks): Id {
   const { components, selector } = place;
   const endsInComponent = components?.length === 1;
-  const path = endsInComponent ? [...place.indices, e.constants.uint(components[0])] : place.indices;
+  // glslang makes a constant of the component, though the instruction takes a literal.
+  if (endsInComponent) e.constants.uint(components[0]);
   const literals: number[] = [];
-  for (const index of path) {
-    const literal = e.constants.literalOf(index);
+  for (let i = 0; i < place.indices.length; i++) {
+    const literal = e.constants.literalOf(place.indices[i]);
     if (literal === undefined) return loadRaw(e, spill(e, place), marks);
     literals.push(literal);
   }
+  if (endsInComponent) literals.push(components[0]);
   let value = place.base;
   if (literals.length > 0) {
     const type = endsInComponent ? place.type.element : place.type;

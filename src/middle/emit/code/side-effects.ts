@@ -16,7 +16,7 @@ const SEEN_BY_CALLEES: readonly Storage[] = [Storage.Global, Storage.Out, Storag
 export function isOverwrittenLater(e: Emitter, args: readonly Expression[], index: number): boolean {
   let read: Region | undefined;
   for (let i = index + 1; i < args.length; i++) {
-    if (isPlainRead(args[i])) continue;
+    if (!mayWrite(args[i])) continue;
     read ??= regionOf(args[index]);
     if (read === undefined || UNCHANGING.includes(read.variable.qualifier.storage)) return false;
     for (const written of writesOf(e, args[i], isSeenByCallees(read))) if (overlap(read, written)) return true;
@@ -35,11 +35,16 @@ export function isRepeatable(root: Expression): boolean {
   return !hasEffect;
 }
 
-/** A constant, a variable, or members and components of one. */
-function isPlainRead(node: Expression): boolean {
+/** False for a constant, a variable, and their members and components. */
+export function mayWrite(node: Expression): boolean {
   let part = node;
-  while (part.kind === NodeKind.Member || part.kind === NodeKind.Swizzle) part = part.base;
-  return part.kind <= NodeKind.Variable;
+  while (
+    part.kind === NodeKind.Member ||
+    part.kind === NodeKind.Swizzle ||
+    (part.kind === NodeKind.Index && part.index.kind === NodeKind.Constant)
+  )
+    part = part.base;
+  return part.kind > NodeKind.Variable;
 }
 
 function isSeenByCallees({ variable }: Region): boolean {

@@ -22,12 +22,15 @@ import { Capability, LoopControl, Op } from "../../../spirv/generated/enums.ts";
 import type { Emitter } from "../state/emitter.ts";
 import { precisionMarks } from "../state/marks.ts";
 import { throughVariable } from "./copies.ts";
-import { emitEffects, emitValue, emitValueFor } from "./expressions.ts";
+import { emitAssignment, emitEffects, emitValue, emitValueFor } from "./expressions.ts";
 import { closeSelection, nest, openElse, openSelection, type Selection, selectionControl } from "./selections.ts";
 
 export function emitStatement(e: Emitter, node: Statement | undefined): void {
   if (node === undefined) return;
   switch (node.kind) {
+    case NodeKind.Assign:
+      emitAssignment(e, node);
+      break;
     case NodeKind.Sequence:
       emitSequence(e, node);
       break;

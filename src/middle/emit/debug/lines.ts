@@ -2,6 +2,7 @@
 
 import { NOWHERE, type Position } from "../../../core/source/sources.ts";
 import type { Block } from "../../../spirv/builder/blocks.ts";
+import { run } from "../../../spirv/builder/positions.ts";
 import { head, type Id } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import { embedSource } from "../declare/source.ts";
@@ -39,13 +40,13 @@ export class LineInfo implements DebugInfo {
   }
 
   enterFunction({ node, spirv }: DeclaredFunction): void {
-    if (node.position === NOWHERE || spirv.preface.length > 0) return;
+    if (node.position === NOWHERE || spirv.preface !== undefined) return;
     const { path, line, column } = spotOf(this.e.module.sources, node.position);
-    spirv.preface.push(
+    spirv.preface = run([
       head(Op.Line, 4),
       path === undefined ? this.mainFile : this.e.builder.string(path),
       line,
       column,
-    );
+    ]);
   }
 }

@@ -78,7 +78,7 @@ export class Records {
   }
 
   /** Adds a record to the words of a block, or else among the globals. */
-  add(op: DebugOp, operands: readonly Id[], words = this.e.builder.globals): Id {
+  add(op: DebugOp, operands: readonly Id[], words = this.e.builder.globals.words): Id {
     const { builder } = this.e;
     const type = builder.types.void();
     const id = builder.newValue(type);

@@ -116,7 +116,7 @@ export function declareMicromapMode(e: Emitter): void {
   const flag = [...module.globals, ...module.unlistedGlobals].find(
     ({ name }) => name === "gl_EnableOpacityMicromapEXT",
   );
-  let id = flag && e.variables.get(flag);
+  let id = flag && e.idOf(flag);
   if (id === undefined) {
     const specId = flag?.qualifier.layout.constantId ?? UNSET;
     id = constants[specId === UNSET ? "scalar" : "specScalar"](e.types.bool(), flag?.value?.[0] ?? 0);

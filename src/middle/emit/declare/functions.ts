@@ -4,7 +4,7 @@ import { Limit } from "../../../core/source/limits.ts";
 import type { FunctionNode } from "../../../core/tree/nodes.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { isOutputParameter, Storage } from "../../../core/types/qualifier.ts";
+import { isOutputParameter, Memory, Storage } from "../../../core/types/qualifier.ts";
 import { containsOpaque, isNumeric, isRayState } from "../../../core/types/queries.ts";
 import { type SpirvFunction, setControl } from "../../../spirv/builder/blocks.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
@@ -17,22 +17,14 @@ import {
   Op,
   StorageClass,
 } from "../../../spirv/generated/enums.ts";
-import type { DeclaredFunction, Emitter } from "../state/emitter.ts";
+import { type DeclaredFunction, type Emitter, Passing } from "../state/emitter.ts";
 import { mark, precisionMarks } from "../state/marks.ts";
 import { decorateMemory, decorator } from "./decorations.ts";
 import { decorateAliasing } from "./references.ts";
 import { storageClassOf } from "./storage.ts";
 import { declaredType, valueType } from "./types.ts";
 
-export enum Passing {
-  /** A pointer to a copy that the caller makes. */
-  Copy,
-  /** A pointer to the argument itself, for what cannot be copied. */
-  Reference,
-  Value,
-}
-
-export function passingOf({ module }: Emitter, { type, qualifier, isValue }: Variable): Passing {
+function passingOf({ module }: Emitter, { type, qualifier, isValue }: Variable): Passing {
   // The object of a method is not copied.
   const isShared = module.conventions.copiesHandles
     ? (type.basic === Basic.Block && !isOutputParameter(qualifier)) ||
@@ -46,35 +38,43 @@ export function passingOf({ module }: Emitter, { type, qualifier, isValue }: Var
 export function declareFunction(e: Emitter, node: FunctionNode): DeclaredFunction {
   const { signature, parameters } = node;
   e.code.position = node.position;
-  if (signature.mangledName === `${e.module.entryPointName}(` && !e.module.isLibrary)
-    return declaredFunction(node, e.entryPoint);
+  const passings = parameters.map((parameter) => passingOf(e, parameter));
+  const isMain =
+    parameters.length === 0 && signature.mangledName === `${e.module.entryPointName}(` && !e.module.isLibrary;
+  const spirv = isMain ? e.entryPoint : declareHeader(e, node, passings);
+  return { node, spirv, passings, globalWrites: undefined, globals: undefined, dependsOnStage: false };
+}
+
+function declareHeader(
+  e: Emitter,
+  { signature, parameters }: FunctionNode,
+  passings: readonly Passing[],
+): SpirvFunction {
   if (parameters.length > Limit.Parameters) e.exceed(`a function may have at most ${Limit.Parameters} parameters`);
-  const parameterTypes = parameters.map((parameter) => parameterType(e, parameter));
+  const parameterTypes = parameters.map((parameter, i) => parameterType(e, parameter, passings[i]));
   const spirv = e.code.declareFunction(valueType(e, signature.returnType), parameterTypes);
   e.builder.annotations.name(spirv.id, signature.mangledName);
   if (signature.inlining)
     setControl(spirv, signature.inlining === "inline" ? FunctionControl.Inline : FunctionControl.DontInline);
   mark(e, spirv.id, precisionMarks(signature.returnPrecision));
-  parameters.forEach((parameter, i) => {
+  for (let i = 0; i < parameters.length; i++) {
+    const parameter = parameters[i];
+    const { qualifier } = parameter;
     const id = spirv.parameters[i];
-    e.variables.set(parameter, id);
+    e.setId(parameter, id);
     e.builder.annotations.name(id, parameter.name);
     mark(e, id, precisionMarks(parameter.precision));
-    decorateMemory(e, decorator(e, id), parameter.qualifier.memory);
+    if (qualifier.memory !== Memory.None) decorateMemory(e, decorator(e, id), qualifier.memory);
     if (parameter.type.basic === Basic.Reference)
-      decorateAliasing(decorator(e, id), parameter.qualifier, passingOf(e, parameter) !== Passing.Value);
-  });
-  return declaredFunction(node, spirv);
+      decorateAliasing(decorator(e, id), qualifier, passings[i] !== Passing.Value);
+  }
+  return spirv;
 }
 
-function declaredFunction(node: FunctionNode, spirv: SpirvFunction): DeclaredFunction {
-  return { node, spirv, globalWrites: undefined, globals: undefined, dependsOnStage: false };
-}
-
-function parameterType(e: Emitter, parameter: Variable): SpirvType {
+function parameterType(e: Emitter, parameter: Variable, passing: Passing): SpirvType {
   const type = declaredType(e, parameter.type, parameter.qualifier);
-  e.builder.narrowTypes.requireArithmetic(type.contents);
-  switch (passingOf(e, parameter)) {
+  if (type.contents) e.builder.narrowTypes.requireArithmetic(type.contents);
+  switch (passing) {
     case Passing.Copy:
       return e.types.pointer(StorageClass.Function, type);
     case Passing.Reference:

@@ -56,13 +56,15 @@ export function markUnpadded(
   packing: Packing,
   outer: Qualifier,
 ): void {
-  const starts = new Set(offsets);
+  let starts: Set<number> | undefined;
   members.forEach(({ type }, i) => {
+    if (type.kind < TypeKind.Matrix) return;
     const own = qualifiers[i];
     const isByRows = own.layout.matrixOrder === "row_major";
     const padding = matrixPadding(type, packing, isByRows);
     if (padding === 0) return;
     const end = offsets[i] + measure(type, packing, isByRows).size + (PACKINGS[packing].padsEnds ? 0 : padding);
+    starts ??= new Set(offsets);
     let isFilled = false;
     for (let offset = end - padding; offset < end; offset++) isFilled ||= starts.has(offset);
     if (isFilled || (hasFlag(outer, Flag.Unpadded) && i === members.length - 1))

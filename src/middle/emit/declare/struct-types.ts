@@ -69,10 +69,10 @@ const memberExtensions: ReadonlyMap<string, string> = new Map([
 ]);
 
 export function isEmitted(e: Emitter, { isHidden, name, qualifier }: Member): boolean {
-  if (isHidden) return false;
+  if (isHidden || qualifier.builtIn === undefined) return !isHidden;
   if (e.module.stage === Stage.Mesh && e.module.extensions.has("GL_NV_mesh_shader") && !name.startsWith("gl_Secondary"))
     return true;
-  const extension = qualifier.builtIn && memberExtensions.get(name);
+  const extension = memberExtensions.get(name);
   return extension === undefined || e.module.extensions.has(extension);
 }
 
@@ -96,8 +96,8 @@ function declareStruct(
   const last = outer.storage === Storage.Buffer ? members.length - 1 : -1;
 
   const memberTypes = members.map((member, i) => {
-    const element = innermost(member.type);
-    if (element.kind === TypeKind.Reference && !e.references.has(element.referent.name))
+    const element = member.type.basic === Basic.Reference ? innermost(member.type) : undefined;
+    if (element?.kind === TypeKind.Reference && !e.references.has(element.referent.name))
       pending.push(() => laidOutType(e, member.type, qualifiers[i], packing, i === last));
     return laidOutType(e, member.type, qualifiers[i], packing, i === last, true);
   });
@@ -108,20 +108,24 @@ function declareStruct(
   if (type.basic === Basic.Block) decorateBlock(e, result, outer);
   else if (memberTypes.at(-1)?.op === Op.TypeRuntimeArray && quirks.decoratesOpenStructs)
     decorateBlock(e, result, qualifier(Storage.Buffer));
-  members.forEach((member, i) => {
-    const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, i, decoration, literal);
-    annotations.nameMember(result.id, i, member.name);
-    decorateRaw(e, result.id, member.qualifier, i);
-    decorateSemantic(e, member, result.id, i);
-    decorateMember(e, decorate, member, qualifiers[i]);
-    decorateMatrix(e, decorate, member, qualifiers[i], packing);
-    if (type.basic === Basic.Block && isStageInterface(outer)) decorateInterpolation(e, decorate, qualifiers[i]);
-    if (type.basic === Basic.Block && outer.storage === Storage.Buffer)
-      decorateMemory(e, decorate, qualifiers[i].memory);
-    const offset = offsets ? offsets[i] : member.qualifier.layout.xfbOffset;
+  const isBlock = type.basic === Basic.Block;
+  let index = 0;
+  const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, index, decoration, literal);
+  for (; index < members.length; index++) {
+    const member = members[index];
+    const own = qualifiers[index];
+    annotations.nameMember(result.id, index, member.name);
+    if (own.layout.raw !== undefined) decorateRaw(e, result.id, own, index);
+    if (e.module.hlslNotes !== undefined) decorateSemantic(e, member, result.id, index);
+    decorateMember(e, decorate, member, own);
+    if (member.type.kind >= TypeKind.Matrix) decorateMatrix(e, decorate, member, own, packing);
+    if (isBlock && outer.storage === Storage.Buffer) decorateMemory(e, decorate, own.memory);
+    else if (isBlock && own.flags !== Flag.None && isStageInterface(outer)) decorateInterpolation(e, decorate, own);
+    const offset = offsets ? offsets[index] : own.layout.xfbOffset;
+    if (offset === UNSET) continue;
     checkByteCount(e, offset);
-    decorateGiven(decorate, Decoration.Offset, offset);
-  });
+    decorate(Decoration.Offset, offset);
+  }
   if (packing && offsets && e.module.modes.switches.has("physical_addresses"))
     result.steps = members.map((member, i) => offsets[i] | matrixStride(member, qualifiers[i], packing));
 
@@ -150,7 +154,7 @@ function inherit(own: Qualifier, outer: Qualifier): Qualifier {
 function decorateMember(e: Emitter, decorate: Decorate, member: Member, qualifier: Qualifier): void {
   const { layout, builtIn } = qualifier;
   if (precisionMarks(member.precision)) decorate(Decoration.RelaxedPrecision);
-  if (hasFlag(qualifier, Flag.Invariant)) decorate(Decoration.Invariant);
+  if (qualifier.flags & Flag.Invariant) decorate(Decoration.Invariant);
   decorateGiven(decorate, Decoration.Location, layout.location);
   decorateGiven(decorate, Decoration.Component, layout.component);
   decorateVendorLayout(e, decorate, layout);

@@ -21,6 +21,7 @@ import {
   TEMPORARY,
   withFlags,
 } from "../../../core/types/qualifier.ts";
+import { isNumeric } from "../../../core/types/queries.ts";
 import { STRING, type Type, TypeKind } from "../../../core/types/type.ts";
 import { Contents } from "../../../spirv/builder/types.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
@@ -43,22 +44,25 @@ import { decorateRaw } from "./raw.ts";
 import { decorateAliasing } from "./references.ts";
 import { isReshaped, storedShape } from "./reshaped.ts";
 import { requireNarrowSharedBlock, requireNarrowStorage, storageClassOf } from "./storage.ts";
-import { declaredType } from "./types.ts";
+import { declaredType, valueType } from "./types.ts";
 
 /** A pointer, or for a constant or a read-only parameter its value. */
 export function variableId(e: Emitter, { variable, type, precision }: VariableNode): Id {
   // As in glslang, the first mention settles two things: the precision of a variable that was declared without one,
   // and whether a texture is a depth texture, which it is if it is paired with a comparing sampler.
   const id =
-    e.variables.get(variable) ?? declare(e, variable, type.kind === TypeKind.Sampler ? type : variable.type, precision);
+    variable.idStamp === e.stamp
+      ? variable.id
+      : declare(e, variable, type.kind === TypeKind.Sampler ? type : variable.type, precision);
   e.mentions?.add(id);
   return id;
 }
 
 /** For a global that the code may never have mentioned. */
 export function declareGlobal(e: Emitter, variable: Variable): void {
-  if (!e.variables.has(variable) && (variable.type === STRING || belongsToOtherStage(e, variable))) return;
-  const id = e.variables.get(variable) ?? declare(e, variable, variable.type, variable.precision);
+  const known = e.idOf(variable);
+  if (known === undefined && (variable.type === STRING || belongsToOtherStage(e, variable))) return;
+  const id = known ?? declare(e, variable, variable.type, variable.precision);
   e.mentions?.add(id);
 }
 
@@ -71,6 +75,13 @@ function belongsToOtherStage({ module }: Emitter, { type, qualifier }: Variable)
 
 function declare(e: Emitter, variable: Variable, type: Type, precision: Precision): Id {
   const { qualifier, value } = variable;
+  if (qualifier === TEMPORARY && isNumeric(type) && e.debug === undefined && e.module.hlslNotes === undefined) {
+    // Most variables are such locals, and nothing below applies to them.
+    const spirvType = valueType(e, type);
+    if (spirvType.contents) e.builder.narrowTypes.requireArithmetic(spirvType.contents);
+    e.setId(variable, e.code.variable(StorageClass.Function, spirvType, variable.name));
+    return mark(e, variable.id, precisionMarks(precision));
+  }
   // In the ray tracing stages, the built-ins that SPIR-V has one name for are one variable.
   const rayBuiltIn =
     qualifier.builtIn && isAmong(e.module.stage, Stages.RayTracing)
@@ -78,7 +89,7 @@ function declare(e: Emitter, variable: Variable, type: Type, precision: Precisio
       : undefined;
   const twin = rayBuiltIn === undefined ? undefined : e.rayBuiltIns.get(rayBuiltIn);
   if (twin !== undefined) {
-    e.variables.set(variable, twin);
+    e.setId(variable, twin);
     return twin;
   }
   let id: Id;
@@ -92,7 +103,7 @@ function declare(e: Emitter, variable: Variable, type: Type, precision: Precisio
   } else {
     id = e.module.hlslNotes === undefined ? allocate(e, variable, type) : allocateNoted(e, variable, type);
   }
-  e.variables.set(variable, id);
+  e.setId(variable, id);
   if (rayBuiltIn !== undefined) e.rayBuiltIns.set(rayBuiltIn, id);
   if (type.basic !== Basic.Block) mark(e, id, precisionMarks(precision));
   if (qualifier.layout.raw !== undefined) decorateRaw(e, id, qualifier);

@@ -117,7 +117,7 @@ class BlockWriter {
     if (opcode === Op.Constant && type.width !== 32)
       e.unsupported("an 'OpConstant' in inline assembly must have 32 bits");
     const id = e.builder.newValue(type);
-    e.builder.append(e.builder.globals, opcode, [type.id, id], words);
+    e.builder.append(e.builder.globals.words, opcode, [type.id, id], words);
     return id;
   }
 }

@@ -13,7 +13,7 @@ import type { Block, SpirvFunction } from "../../../spirv/builder/blocks.ts";
 import { CodeWriter, type Tracer } from "../../../spirv/builder/code.ts";
 import type { ConstantPool } from "../../../spirv/builder/constants.ts";
 import { ModuleBuilder } from "../../../spirv/builder/module.ts";
-import { PositionTable } from "../../../spirv/builder/positions.ts";
+
 import type { SpirvType, TypeTable } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import type { BuiltIn } from "../../../spirv/generated/enums.ts";
@@ -53,9 +53,19 @@ export interface Region {
   readonly path: readonly number[];
 }
 
+export enum Passing {
+  /** A pointer to a copy that the caller makes. */
+  Copy,
+  /** A pointer to the argument itself, for what cannot be copied. */
+  Reference,
+  Value,
+}
+
 export interface DeclaredFunction {
   readonly node: FunctionNode;
   readonly spirv: SpirvFunction;
+  /** For each parameter. */
+  readonly passings: readonly Passing[];
   /** What it and its callees write outside themselves, once that has been asked. */
   globalWrites: readonly Region[] | undefined;
   /** With several entry points: the variables that its body mentions, of those that an entry point must list. */
@@ -93,8 +103,8 @@ export class Emitter {
   readonly structTypes = new Map<readonly Member[], Map<string, SpirvType>>();
   /** So that a large table is not gone through again each time that it is read. */
   readonly aggregateConstants = new Map<Constant, Id>();
-  /** A pointer, or for a constant or a read-only parameter its value. */
-  readonly variables = new Map<Variable, Id>();
+  /** Tells the variables that this run has given an `id`. A module may be emitted more than once. */
+  readonly stamp = Symbol();
   /** By the name of the block. */
   readonly references = new Map<string, DeclaredReference>();
   readonly rayBuiltIns = new Map<BuiltIn, Id>();
@@ -119,6 +129,7 @@ export class Emitter {
   dependsOnStage = false;
 
   private readonly diagnostics: Diagnostics;
+  private readonly idTypes: ModuleBuilder["valueTypes"];
 
   constructor(modules: readonly Module[], options: EmitOptions, callbacks: Callbacks, diagnostics: Diagnostics) {
     const [module] = modules;
@@ -132,19 +143,29 @@ export class Emitter {
     this.builder = new ModuleBuilder(this.version, (message) => this.exceed(message));
     this.builder.prefersReplication = module.modes.switches.has("use_replicated_composites");
     this.builder.truncatesHalves = module.conventions.truncatesHalves || module.quirks.fixesLiteralTypes;
-    if (options.keepsPositions) this.builder.positions = new PositionTable();
+    this.builder.keepsPositions = options.keepsPositions === true;
+    this.idTypes = this.builder.valueTypes;
     this.types = this.builder.types;
     this.constants = this.builder.constants;
     // Debug information must be made before anything else takes an id.
     this.debug = callbacks.debugInfo(this);
     this.builder.importSet(STANDARD_SET);
-    this.code = new CodeWriter(this.builder, !module.isLibrary);
-    this.code.tracer = this.debug;
+    this.code = new CodeWriter(this.builder, !module.isLibrary, this.debug);
     this.entryPoint = this.code.function;
   }
 
   typeOf(value: Id): SpirvType {
-    return this.builder.typeOf(value);
+    return this.idTypes[value] ?? this.builder.typeOf(value);
+  }
+
+  /** A pointer, or for a constant or a read-only parameter its value. Undefined until the variable is declared. */
+  idOf(variable: Variable): Id | undefined {
+    return variable.idStamp === this.stamp ? variable.id : undefined;
+  }
+
+  setId(variable: Variable, id: Id): void {
+    variable.idStamp = this.stamp;
+    variable.id = id;
   }
 
   /** The value as a constant, if SPIR-V can compute it when specializing. */

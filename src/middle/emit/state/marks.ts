@@ -2,7 +2,7 @@
 
 import { SpirvVersion } from "../../../core/source/target.ts";
 import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
-import { Flag, Precision } from "../../../core/types/qualifier.ts";
+import { Precision } from "../../../core/types/qualifier.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Capability, Decoration } from "../../../spirv/generated/enums.ts";
 import type { Emitter } from "./emitter.ts";
@@ -10,8 +10,9 @@ import type { Emitter } from "./emitter.ts";
 export enum Marks {
   None = 0,
   Relaxed = 1 << 0,
+  // These have the bits that they have in `Flag`, so that a mask takes them from a qualifier.
   Precise = 1 << 1,
-  NonUniform = 1 << 2,
+  NonUniform = 1 << 9,
 }
 
 export function precisionMarks(precision: Precision): Marks {
@@ -21,15 +22,17 @@ export function precisionMarks(precision: Precision): Marks {
 /** For the instructions that carry out a node's operation. */
 export function marksOf(node: Expression): Marks {
   const precision = (node.kind === NodeKind.Intrinsic && node.operationPrecision) || node.precision;
-  return (
-    precisionMarks(precision) |
-    (node.qualifier.flags & Flag.Precise ? Marks.Precise : Marks.None) |
-    uniformityMarks(node)
-  );
+  return precisionMarks(precision) | (node.qualifier.flags & (Marks.Precise | Marks.NonUniform));
+}
+
+/** For the instructions that only fetch a node's value. */
+export function valueMarks({ precision, qualifier }: Expression): Marks {
+  const isRelaxed = precision === Precision.Low || precision === Precision.Medium;
+  return (qualifier.flags & Marks.NonUniform) | (isRelaxed ? Marks.Relaxed : Marks.None);
 }
 
 export function uniformityMarks({ qualifier }: Expression): Marks {
-  return qualifier.flags & Flag.NonUniform ? Marks.NonUniform : Marks.None;
+  return qualifier.flags & Marks.NonUniform;
 }
 
 /** Returns the id. */
@@ -48,7 +51,7 @@ export function mark(e: Emitter, id: Id, marks: Marks): Id {
 
 /** For a result that is only moved, sampled or converted, where there is no arithmetic to contract. */
 export function markPrecision(e: Emitter, id: Id, marks: Marks): Id {
-  return mark(e, id, marks & Marks.Relaxed);
+  return marks & Marks.Relaxed ? mark(e, id, Marks.Relaxed) : id;
 }
 
 export function requireDescriptorIndexing({ builder }: Emitter, capability: Capability): void {

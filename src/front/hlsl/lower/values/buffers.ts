@@ -22,6 +22,7 @@ import { contains, innermost, isOpaque } from "../../../../core/types/queries.ts
 import {
   arrayLength,
   arrayType,
+  changeType,
   type Member,
   member,
   type StructType,
@@ -86,7 +87,7 @@ export class Buffers {
       return [member("@data", arrayType(element, arrayLength(UNSIZED)), stored, Precision.None, NOWHERE)];
     });
     return this.register(
-      { ...structType("", members, Basic.Block), asBuffer: this.qualifierOf(traits, TEMPORARY) },
+      changeType(structType("", members, Basic.Block), { asBuffer: this.qualifierOf(traits, TEMPORARY) }),
       traits,
     );
   }
@@ -111,7 +112,7 @@ export class Buffers {
     // In glslang's tree the data has a layout only once a global has the type.
     const [data] = type.members;
     data.qualifier = withLayout(data.qualifier, overlay(this.bufferLayout, data.qualifier.layout));
-    return this.register({ ...type, name }, traits);
+    return this.register(changeType(type, { name }), traits);
   }
 
   private register(type: StructType, traits: BufferTraits): StructType {
@@ -162,7 +163,7 @@ export class Buffers {
   }
 
   counterType(name: string): StructType {
-    return { ...structType(name, this.counterMembers, Basic.Block), asBuffer: this.inBuffer };
+    return changeType(structType(name, this.counterMembers, Basic.Block), { asBuffer: this.inBuffer });
   }
 
   anonymousName(): string {
