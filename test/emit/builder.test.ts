@@ -65,7 +65,7 @@ test("decorations come out sorted, each once", () => {
 test("an instruction cannot pass 65535 words", () => {
   const module = builder();
   module.append(module.globals.words, Op.Nop, new Array(65534).fill(0));
-  expect(module.globals[0] >>> 16).toBe(65535);
+  expect(module.globals.words[0] >>> 16).toBe(65535);
   expect(() => module.append(module.globals.words, Op.Nop, new Array(65535).fill(0))).toThrow("65536 words");
 });
 
