@@ -11,7 +11,7 @@ import {
   type SequenceNode,
   type Statement,
 } from "../core/tree/nodes.ts";
-import { Operator, operators } from "../core/tree/operators.ts";
+import { Operator, spellings } from "../core/tree/operators.ts";
 import type { Signature } from "../core/tree/symbols.ts";
 import { walk } from "../core/tree/walk.ts";
 import { selectableMembers, typeName } from "../core/types/queries.ts";
@@ -141,14 +141,14 @@ class Converter {
         const operand = of(node.operand);
         if (node.operator === Operator.Convert) return { kind: "convert", ...typed, operand };
         const isPostfix = node.operator === Operator.PostIncrement || node.operator === Operator.PostDecrement;
-        return { kind: "unary", ...typed, operator: operators[node.operator].spelling, isPostfix, operand };
+        return { kind: "unary", ...typed, operator: spellings[node.operator], isPostfix, operand };
       }
       case NodeKind.Binary: {
-        const operator = operators[node.operator].spelling;
+        const operator = spellings[node.operator];
         return { kind: "binary", ...typed, operator, left: of(node.left), right: of(node.right) };
       }
       case NodeKind.Assign: {
-        const operator = node.operator === Operator.Assign ? "=" : `${operators[node.operator].spelling}=`;
+        const operator = node.operator === Operator.Assign ? "=" : `${spellings[node.operator]}=`;
         return { kind: "assign", ...typed, operator, left: of(node.left), right: of(node.right) };
       }
       case NodeKind.Conditional: {

@@ -1,6 +1,5 @@
 // What glslang's tree calls each operation.
 
-import { NO_UNARY_LABEL } from "../core/intrinsics/rows.ts";
 import { NOWHERE } from "../core/source/sources.ts";
 import {
   type BranchHint,
@@ -15,11 +14,12 @@ import {
   NodeKind,
   type VariableNode,
 } from "../core/tree/nodes.ts";
-import { Operator, operators } from "../core/tree/operators.ts";
+import { Operator } from "../core/tree/operators.ts";
 import { Basic, traits } from "../core/types/basic.ts";
 import { innermost, selectableMembers, typeName } from "../core/types/queries.ts";
 import type { Type } from "../core/types/type.ts";
 import { TypeKind } from "../core/types/type.ts";
+import { assignmentLabel, intrinsicLabel, NO_UNARY_LABEL, operatorLabel } from "./vocabulary.ts";
 
 export type Operation = Exclude<Expression, ConstantNode | VariableNode | CompoundNode | ConditionalNode>;
 
@@ -36,18 +36,18 @@ export function operationLabel(node: Operation): string {
     case NodeKind.Unary:
       return node.operator === Operator.Convert
         ? conversionLabel(node.operand.type, node.type)
-        : operators[node.operator].label;
+        : operatorLabel(node.operator);
     case NodeKind.Binary:
-      return operators[node.operator].label;
+      return operatorLabel(node.operator);
     case NodeKind.Assign:
-      return operators[node.operator].assignmentLabel;
+      return assignmentLabel(node.operator);
 
     case NodeKind.Construct:
       return `Construct ${constructedName(node)}`;
     case NodeKind.Call:
       return `Function Call: ${node.callee.mangledName}`;
     case NodeKind.Intrinsic:
-      return node.intrinsic.label;
+      return intrinsicLabel(node.intrinsic);
   }
 }
 

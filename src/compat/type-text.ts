@@ -1,7 +1,6 @@
 // Types as glslang's tree shows them: ` uniform 2-element array of highp 3-component vector of float`.
 
 import { Basic, traits } from "../core/types/basic.ts";
-import { builtInLabel } from "../core/types/built-ins.ts";
 import type { ExtendedType } from "../core/types/extended.ts";
 import { Precision, type Qualifier } from "../core/types/qualifier.ts";
 import { SamplerForm, samplerName } from "../core/types/sampler.ts";
@@ -15,6 +14,7 @@ import {
   VOID,
 } from "../core/types/type.ts";
 import { precisionWords, qualifierText } from "./qualifier-text.ts";
+import { builtInLabel } from "./vocabulary.ts";
 
 /** A node, variable, parameter or member. */
 export interface Described {

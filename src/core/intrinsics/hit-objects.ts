@@ -99,12 +99,7 @@ export function hitObjectOperations(): [string, string, Op][] {
 }
 
 export function hitObjectIntrinsics(): Rows {
-  return Object.fromEntries(
-    hitObjectOperations().map(([name, , opcode]) => [
-      name,
-      { label: `H${name.slice(1)}`.replace("Heorder", "Reorder"), lowering: { form: "hit-object", opcode } },
-    ]),
-  );
+  return Object.fromEntries(hitObjectOperations().map(([name, , opcode]) => [name, { form: "hit-object", opcode }]));
 }
 
 /** Which argument of a call is the location of a payload or of attributes, and the storage of what is there. */

@@ -11,8 +11,6 @@ import type { AssemblyLowering } from "./assembly.ts";
 export interface Intrinsic {
   /** The key in the table: the name of the GLSL function, in its modern spelling. */
   readonly name: string;
-  /** What glslang's tree calls it. */
-  readonly label: string;
   readonly lowering: Lowering;
   readonly fold: Fold | undefined;
 }

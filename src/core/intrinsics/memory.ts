@@ -4,8 +4,8 @@ import { Op } from "../../spirv/generated/enums.ts";
 import type { ByDomain } from "./intrinsic.ts";
 import { type Row, type Rows, SPECIAL } from "./rows.ts";
 
-function atomic(opcode: ByDomain<Op>, label?: string): Row {
-  return { label, lowering: { form: "atomic", opcode } };
+function atomic(opcode: ByDomain<Op>): Row {
+  return { form: "atomic", opcode };
 }
 
 export function memoryIntrinsics(): Rows {
@@ -13,17 +13,17 @@ export function memoryIntrinsics(): Rows {
   const min = { float: Op.AtomicFMinEXT, signed: Op.AtomicSMin, unsigned: Op.AtomicUMin };
   const max = { float: Op.AtomicFMaxEXT, signed: Op.AtomicSMax, unsigned: Op.AtomicUMax };
   return {
-    atomicAdd: atomic(add, "AtomicAdd"),
-    atomicMin: atomic(min, "AtomicMin"),
-    atomicMax: atomic(max, "AtomicMax"),
-    atomicAnd: atomic(Op.AtomicAnd, "AtomicAnd"),
-    atomicSubtract: atomic(Op.AtomicISub, "AtomicSubtract"),
-    atomicOr: atomic(Op.AtomicOr, "AtomicOr"),
-    atomicXor: atomic(Op.AtomicXor, "AtomicXor"),
-    atomicExchange: atomic(Op.AtomicExchange, "AtomicExchange"),
-    atomicCompSwap: atomic(Op.AtomicCompareExchange, "AtomicCompSwap"),
-    atomicLoad: atomic(Op.AtomicLoad, "AtomicLoad"),
-    atomicStore: atomic(Op.AtomicStore, "AtomicStore"),
+    atomicAdd: atomic(add),
+    atomicMin: atomic(min),
+    atomicMax: atomic(max),
+    atomicAnd: atomic(Op.AtomicAnd),
+    atomicSubtract: atomic(Op.AtomicISub),
+    atomicOr: atomic(Op.AtomicOr),
+    atomicXor: atomic(Op.AtomicXor),
+    atomicExchange: atomic(Op.AtomicExchange),
+    atomicCompSwap: atomic(Op.AtomicCompareExchange),
+    atomicLoad: atomic(Op.AtomicLoad),
+    atomicStore: atomic(Op.AtomicStore),
 
     imageAtomicAdd: atomic(add),
     imageAtomicMin: atomic(min),
@@ -36,29 +36,29 @@ export function memoryIntrinsics(): Rows {
     imageAtomicLoad: atomic(Op.AtomicLoad),
     imageAtomicStore: atomic(Op.AtomicStore),
 
-    atomicCounter: atomic(Op.AtomicLoad, "AtomicCounter"),
-    atomicCounterIncrement: atomic(Op.AtomicIIncrement, "AtomicCounterIncrement"),
+    atomicCounter: atomic(Op.AtomicLoad),
+    atomicCounterIncrement: atomic(Op.AtomicIIncrement),
     // Gives the value after the change, where the instruction gives the one before.
-    atomicCounterDecrement: atomic(Op.AtomicIDecrement, "AtomicCounterDecrement"),
-    atomicCounterAdd: atomic(Op.AtomicIAdd, "AtomicCounterAdd"),
-    atomicCounterSubtract: atomic(Op.AtomicISub, "AtomicCounterSubtract"),
-    atomicCounterMin: atomic(Op.AtomicUMin, "AtomicCounterMin"),
-    atomicCounterMax: atomic(Op.AtomicUMax, "AtomicCounterMax"),
-    atomicCounterAnd: atomic(Op.AtomicAnd, "AtomicCounterAnd"),
-    atomicCounterOr: atomic(Op.AtomicOr, "AtomicCounterOr"),
-    atomicCounterXor: atomic(Op.AtomicXor, "AtomicCounterXor"),
-    atomicCounterExchange: atomic(Op.AtomicExchange, "AtomicCounterExchange"),
-    atomicCounterCompSwap: atomic(Op.AtomicCompareExchange, "AtomicCounterCompSwap"),
+    atomicCounterDecrement: atomic(Op.AtomicIDecrement),
+    atomicCounterAdd: atomic(Op.AtomicIAdd),
+    atomicCounterSubtract: atomic(Op.AtomicISub),
+    atomicCounterMin: atomic(Op.AtomicUMin),
+    atomicCounterMax: atomic(Op.AtomicUMax),
+    atomicCounterAnd: atomic(Op.AtomicAnd),
+    atomicCounterOr: atomic(Op.AtomicOr),
+    atomicCounterXor: atomic(Op.AtomicXor),
+    atomicCounterExchange: atomic(Op.AtomicExchange),
+    atomicCounterCompSwap: atomic(Op.AtomicCompareExchange),
 
-    barrier: { label: "Barrier", lowering: SPECIAL },
-    memoryBarrier: { label: "MemoryBarrier", lowering: SPECIAL },
-    memoryBarrierAtomicCounter: { label: "MemoryBarrierAtomicCounter", lowering: SPECIAL },
-    memoryBarrierBuffer: { label: "MemoryBarrierBuffer", lowering: SPECIAL },
-    memoryBarrierImage: { label: "MemoryBarrierImage", lowering: SPECIAL },
-    memoryBarrierShared: { label: "MemoryBarrierShared", lowering: SPECIAL },
-    groupMemoryBarrier: { label: "GroupMemoryBarrier", lowering: SPECIAL },
+    barrier: SPECIAL,
+    memoryBarrier: SPECIAL,
+    memoryBarrierAtomicCounter: SPECIAL,
+    memoryBarrierBuffer: SPECIAL,
+    memoryBarrierImage: SPECIAL,
+    memoryBarrierShared: SPECIAL,
+    groupMemoryBarrier: SPECIAL,
     // These take their scopes, storage classes and orderings as arguments.
-    controlBarrier: { label: "Barrier", lowering: SPECIAL },
-    scopedMemoryBarrier: { label: "MemoryBarrier", lowering: SPECIAL },
+    controlBarrier: SPECIAL,
+    scopedMemoryBarrier: SPECIAL,
   };
 }

@@ -80,25 +80,19 @@ export function queryOperations(): Readonly<Record<string, readonly [signature: 
 export function rayIntrinsics(): Rows {
   const micromap = { capabilities: [Capability.DisplacementMicromapNV], extension: "SPV_NV_displacement_micromap" };
   const rows: Record<string, Row> = {
-    traceNV: { lowering: core(Op.TraceNV) },
-    traceRay: { label: "traceRayKHR", lowering: SPECIAL },
-    traceRayMotionNV: { lowering: SPECIAL },
-    reportIntersection: { label: "reportIntersectionNV", lowering: core(Op.ReportIntersectionKHR) },
-    ignoreIntersectionNV: { lowering: core(Op.IgnoreIntersectionNV) },
-    terminateRayNV: { lowering: core(Op.TerminateRayNV) },
-    executeCallable: { label: "executeCallableKHR", lowering: SPECIAL },
-    executeCallableNV: { lowering: core(Op.ExecuteCallableNV) },
-    fetchMicroTriangleVertexPositionNV: {
-      label: "MicroTriangleVertexPositionNV",
-      lowering: core(Op.FetchMicroTriangleVertexPositionNV, micromap),
-    },
-    fetchMicroTriangleVertexBarycentricNV: {
-      label: "MicroTriangleVertexBarycentricNV",
-      lowering: core(Op.FetchMicroTriangleVertexBarycentricNV, micromap),
-    },
+    traceNV: core(Op.TraceNV),
+    traceRay: SPECIAL,
+    traceRayMotionNV: SPECIAL,
+    reportIntersection: core(Op.ReportIntersectionKHR),
+    ignoreIntersectionNV: core(Op.IgnoreIntersectionNV),
+    terminateRayNV: core(Op.TerminateRayNV),
+    executeCallable: SPECIAL,
+    executeCallableNV: core(Op.ExecuteCallableNV),
+    fetchMicroTriangleVertexPositionNV: core(Op.FetchMicroTriangleVertexPositionNV, micromap),
+    fetchMicroTriangleVertexBarycentricNV: core(Op.FetchMicroTriangleVertexBarycentricNV, micromap),
   };
   for (const [name, [, op, needs]] of Object.entries<Query>({ ...hitQueries(), ...queryOperations() })) {
-    rows[`rayQuery${name}`] = { lowering: core(op, needs) };
+    rows[`rayQuery${name}`] = core(op, needs);
   }
   return rows;
 }

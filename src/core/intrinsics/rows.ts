@@ -4,18 +4,9 @@ import type { Op } from "../../spirv/generated/enums.ts";
 import type { Needs } from "../../spirv/needs.ts";
 import type { ByDomain, Fold, Lowering } from "./intrinsic.ts";
 
-export interface Row {
-  /** The intrinsic's name unless given. */
-  readonly label?: string;
-  readonly lowering: Lowering;
-  readonly fold?: Fold;
-}
+export type Row = Lowering | { readonly lowering: Lowering; readonly fold: Fold };
 
 export type Rows = Readonly<Record<string, Row>>;
-
-/** glslang's tree has no word for some operations, and prints these complaints in its place. */
-export const NO_LABEL = "ERROR: Bad aggregation op\n";
-export const NO_UNARY_LABEL = "ERROR: Bad unary op\n";
 
 export const SPECIAL: Lowering = { form: "special" };
 

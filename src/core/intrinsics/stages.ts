@@ -2,32 +2,32 @@
 
 import { Capability, Op } from "../../spirv/generated/enums.ts";
 import { byComponent } from "./folding.ts";
-import { core, NO_LABEL, type Rows, SPECIAL } from "./rows.ts";
+import { core, type Rows, SPECIAL } from "./rows.ts";
 
 export function stageIntrinsics(): Rows {
   const fold = byComponent(() => 0);
   const control = { capabilities: [Capability.DerivativeControl] };
   return {
-    dFdx: { label: "dPdx", lowering: core(Op.DPdx), fold },
-    dFdy: { label: "dPdy", lowering: core(Op.DPdy), fold },
+    dFdx: { lowering: core(Op.DPdx), fold },
+    dFdy: { lowering: core(Op.DPdy), fold },
     fwidth: { lowering: core(Op.Fwidth), fold },
-    dFdxFine: { label: "dPdxFine", lowering: core(Op.DPdxFine, control), fold },
-    dFdyFine: { label: "dPdyFine", lowering: core(Op.DPdyFine, control), fold },
+    dFdxFine: { lowering: core(Op.DPdxFine, control), fold },
+    dFdyFine: { lowering: core(Op.DPdyFine, control), fold },
     fwidthFine: { lowering: core(Op.FwidthFine, control), fold },
-    dFdxCoarse: { label: "dPdxCoarse", lowering: core(Op.DPdxCoarse, control), fold },
-    dFdyCoarse: { label: "dPdyCoarse", lowering: core(Op.DPdyCoarse, control), fold },
+    dFdxCoarse: { lowering: core(Op.DPdxCoarse, control), fold },
+    dFdyCoarse: { lowering: core(Op.DPdyCoarse, control), fold },
     fwidthCoarse: { lowering: core(Op.FwidthCoarse, control), fold },
-    interpolateAtCentroid: { lowering: SPECIAL },
-    interpolateAtSample: { lowering: SPECIAL },
-    interpolateAtOffset: { lowering: SPECIAL },
+    interpolateAtCentroid: SPECIAL,
+    interpolateAtSample: SPECIAL,
+    interpolateAtOffset: SPECIAL,
 
-    EmitVertex: { lowering: core(Op.EmitVertex) },
-    EndPrimitive: { lowering: core(Op.EndPrimitive) },
-    EmitStreamVertex: { lowering: core(Op.EmitStreamVertex) },
-    EndStreamPrimitive: { lowering: core(Op.EndStreamPrimitive) },
+    EmitVertex: core(Op.EmitVertex),
+    EndPrimitive: core(Op.EndPrimitive),
+    EmitStreamVertex: core(Op.EmitStreamVertex),
+    EndStreamPrimitive: core(Op.EndStreamPrimitive),
 
     // SPIR-V has neither.
-    noise: { lowering: SPECIAL },
-    ftransform: { label: NO_LABEL, lowering: SPECIAL },
+    noise: SPECIAL,
+    ftransform: SPECIAL,
   };
 }

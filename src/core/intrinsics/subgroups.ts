@@ -7,8 +7,8 @@ import { core, type Row, type Rows, SPECIAL, vendor } from "./rows.ts";
 
 type Details = Omit<SubgroupLowering, "form" | "opcode">;
 
-function across(opcode: ByDomain<Op>, details: Details, label?: string): Row {
-  return { label, lowering: { form: "subgroup", opcode, ...details } };
+function across(opcode: ByDomain<Op>, details: Details): Row {
+  return { form: "subgroup", opcode, ...details };
 }
 
 function having(capability: Capability): Needs {
@@ -33,11 +33,11 @@ export function subgroupIntrinsics(): Rows {
   };
   const count = (operation: GroupOperation): Row => across(Op.GroupNonUniformBallotBitCount, { ...ballot, operation });
   return {
-    subgroupBarrier: { lowering: SPECIAL },
-    subgroupMemoryBarrier: { lowering: SPECIAL },
-    subgroupMemoryBarrierBuffer: { lowering: SPECIAL },
-    subgroupMemoryBarrierImage: { lowering: SPECIAL },
-    subgroupMemoryBarrierShared: { lowering: SPECIAL },
+    subgroupBarrier: SPECIAL,
+    subgroupMemoryBarrier: SPECIAL,
+    subgroupMemoryBarrierBuffer: SPECIAL,
+    subgroupMemoryBarrierImage: SPECIAL,
+    subgroupMemoryBarrierShared: SPECIAL,
     subgroupElect: across(Op.GroupNonUniformElect, { capabilities: [Capability.GroupNonUniform] }),
     subgroupAll: across(Op.GroupNonUniformAll, vote),
     subgroupAny: across(Op.GroupNonUniformAny, vote),
@@ -93,7 +93,7 @@ function reductions(): Rows {
     Xor: onIntegers(Op.GroupNonUniformBitwiseXor, { bool: Op.GroupNonUniformLogicalXor }),
   };
   const rows: Record<string, Row> = {
-    subgroupPartitionNV: { lowering: core(Op.GroupNonUniformPartitionNV, partitioned) },
+    subgroupPartitionNV: core(Op.GroupNonUniformPartitionNV, partitioned),
   };
   for (const [way, suffix, operation, needs] of ways) {
     for (const [name, opcode] of Object.entries(opcodes)) {
@@ -108,16 +108,16 @@ const AMD_BALLOT = "SPV_AMD_shader_ballot";
 export function invocationIntrinsics(): Rows {
   const vote = { capabilities: [Capability.SubgroupVoteKHR], extension: "SPV_KHR_subgroup_vote" };
   return {
-    anyInvocation: { lowering: core(Op.SubgroupAnyKHR, vote) },
-    allInvocations: { lowering: core(Op.SubgroupAllKHR, vote) },
-    allInvocationsEqual: { lowering: core(Op.SubgroupAllEqualKHR, vote) },
-    ballot: { lowering: SPECIAL },
-    readInvocation: { lowering: SPECIAL },
-    readFirstInvocation: { lowering: SPECIAL },
-    swizzleInvocations: { lowering: vendor(AMD_BALLOT, 1) },
-    swizzleInvocationsMasked: { lowering: vendor(AMD_BALLOT, 2) },
-    writeInvocation: { lowering: vendor(AMD_BALLOT, 3) },
-    mbcnt: { lowering: vendor(AMD_BALLOT, 4) },
+    anyInvocation: core(Op.SubgroupAnyKHR, vote),
+    allInvocations: core(Op.SubgroupAllKHR, vote),
+    allInvocationsEqual: core(Op.SubgroupAllEqualKHR, vote),
+    ballot: SPECIAL,
+    readInvocation: SPECIAL,
+    readFirstInvocation: SPECIAL,
+    swizzleInvocations: vendor(AMD_BALLOT, 1),
+    swizzleInvocationsMasked: vendor(AMD_BALLOT, 2),
+    writeInvocation: vendor(AMD_BALLOT, 3),
+    mbcnt: vendor(AMD_BALLOT, 4),
     ...amdReductions(),
   };
 }

@@ -16,8 +16,9 @@ export class IntrinsicTable {
       if (intrinsic !== undefined) return intrinsic;
       const family = this.unbuilt.shift();
       if (family === undefined) throw new Error(`there is no intrinsic '${name}'`);
-      for (const [key, { label = key, lowering, fold }] of Object.entries(family())) {
-        this.built.set(key, { name: key, label, lowering, fold });
+      for (const [key, row] of Object.entries(family())) {
+        const { lowering, fold } = "fold" in row ? row : { lowering: row, fold: undefined };
+        this.built.set(key, { name: key, lowering, fold });
       }
     }
   }

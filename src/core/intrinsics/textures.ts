@@ -4,8 +4,8 @@ import { Capability, Op } from "../../spirv/generated/enums.ts";
 import { TextureFlag } from "./intrinsic.ts";
 import { core, type Row, type Rows, SPECIAL } from "./rows.ts";
 
-function lookup(flags: TextureFlag, label?: string): Row {
-  return { label, lowering: { form: "texture", flags } };
+function lookup(flags: TextureFlag): Row {
+  return { form: "texture", flags };
 }
 
 export function textureIntrinsics(): Rows {
@@ -23,27 +23,27 @@ export function textureIntrinsics(): Rows {
     textureProjGrad: lookup(TextureFlag.Projective | TextureFlag.Gradient),
     textureProjGradOffset: lookup(TextureFlag.Projective | TextureFlag.Gradient | TextureFlag.Offset),
     // A fetch has a level or a sample number if its sampler's type calls for one.
-    texelFetch: lookup(TextureFlag.Fetch, "textureFetch"),
-    texelFetchOffset: lookup(TextureFlag.Fetch | TextureFlag.Offset, "textureFetchOffset"),
+    texelFetch: lookup(TextureFlag.Fetch),
+    texelFetchOffset: lookup(TextureFlag.Fetch | TextureFlag.Offset),
     textureGather: lookup(TextureFlag.Gather),
     textureGatherOffset: lookup(TextureFlag.Gather | TextureFlag.Offset),
     textureGatherOffsets: lookup(TextureFlag.Gather | TextureFlag.Offsets),
 
-    textureSize: { lowering: SPECIAL },
-    textureQueryLod: { lowering: SPECIAL },
-    textureQueryLevels: { lowering: SPECIAL },
-    textureSamples: { lowering: SPECIAL },
-    imageSize: { label: "imageQuerySize", lowering: SPECIAL },
-    imageSamples: { label: "imageQuerySamples", lowering: SPECIAL },
-    imageLoad: { lowering: SPECIAL },
-    imageStore: { lowering: SPECIAL },
-    subpassLoad: { lowering: SPECIAL },
+    textureSize: SPECIAL,
+    textureQueryLod: SPECIAL,
+    textureQueryLevels: SPECIAL,
+    textureSamples: SPECIAL,
+    imageSize: SPECIAL,
+    imageSamples: SPECIAL,
+    imageLoad: SPECIAL,
+    imageStore: SPECIAL,
+    subpassLoad: SPECIAL,
   };
 }
 
 /** GL_ARB_sparse_texture2, GL_ARB_sparse_texture_clamp, and AMD's gathers and images with levels. */
 export function extendedTextureIntrinsics(): Rows {
-  const sparse = (flags: TextureFlag, label?: string): Row => lookup(flags | TextureFlag.Sparse, label);
+  const sparse = (flags: TextureFlag): Row => lookup(flags | TextureFlag.Sparse);
   const gatherLod = TextureFlag.Gather | TextureFlag.Lod;
   const gradientClamp = TextureFlag.Gradient | TextureFlag.LodClamp;
   return {
@@ -69,19 +69,16 @@ export function extendedTextureIntrinsics(): Rows {
     sparseTextureClamp: sparse(TextureFlag.LodClamp),
     sparseTextureOffsetClamp: sparse(TextureFlag.Offset | TextureFlag.LodClamp),
     sparseTextureGradClamp: sparse(gradientClamp),
-    // glslang's label lacks its last letter.
-    sparseTextureGradOffsetClamp: sparse(gradientClamp | TextureFlag.Offset, "sparseTextureGradOffsetClam"),
+    sparseTextureGradOffsetClamp: sparse(gradientClamp | TextureFlag.Offset),
     sparseTextureGatherLod: sparse(gatherLod),
     sparseTextureGatherLodOffset: sparse(gatherLod | TextureFlag.Offset),
     sparseTextureGatherLodOffsets: sparse(gatherLod | TextureFlag.Offsets),
-    sparseTexelsResident: {
-      lowering: core(Op.ImageSparseTexelsResident, { capabilities: [Capability.SparseResidency] }),
-    },
+    sparseTexelsResident: core(Op.ImageSparseTexelsResident, { capabilities: [Capability.SparseResidency] }),
 
-    sparseImageLoad: { lowering: SPECIAL },
-    imageLoadLod: { lowering: SPECIAL },
-    imageStoreLod: { lowering: SPECIAL },
-    sparseImageLoadLod: { lowering: SPECIAL },
+    sparseImageLoad: SPECIAL,
+    imageLoadLod: SPECIAL,
+    imageStoreLod: SPECIAL,
+    sparseImageLoadLod: SPECIAL,
   };
 }
 

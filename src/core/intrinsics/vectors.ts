@@ -12,54 +12,46 @@ export function vectorIntrinsics(): Rows {
   return {
     length: { lowering: standard(Std450.Length), fold: ofVectors((v) => [length(v)]) },
     distance: { lowering: standard(Std450.Distance), fold: ofVectors((a, b) => [length(a.map((x, i) => b[i] - x))]) },
-    dot: { label: "dot-product", lowering: SPECIAL, fold: foldDot },
-    cross: { label: "cross-product", lowering: standard(Std450.Cross), fold: ofVectors(cross) },
+    dot: { lowering: SPECIAL, fold: foldDot },
+    cross: { lowering: standard(Std450.Cross), fold: ofVectors(cross) },
     normalize: { lowering: standard(Std450.Normalize), fold: ofVectors((v) => v.map((x) => x / length(v))) },
     faceforward: {
-      label: "face-forward",
       lowering: standard(Std450.FaceForward),
       fold: ofVectors((normal, incident, reference) => (dot(incident, reference) < 0 ? normal : normal.map((x) => -x))),
     },
     reflect: { lowering: standard(Std450.Reflect), fold: ofVectors(reflect) },
     refract: { lowering: standard(Std450.Refract), fold: ofVectors(refract) },
 
-    matrixCompMult: { label: "component-wise multiply", lowering: SPECIAL, fold: ofFloats((x, y) => x * y) },
+    matrixCompMult: { lowering: SPECIAL, fold: ofFloats((x, y) => x * y) },
     outerProduct: {
-      label: "outer product",
       lowering: core(Op.OuterProduct),
       fold: ofVectors((column, row) => row.flatMap((y) => column.map((x) => x * y))),
     },
-    transpose: { lowering: SPECIAL },
-    determinant: { lowering: standard(Std450.Determinant) },
-    inverse: { lowering: standard(Std450.MatrixInverse) },
+    transpose: SPECIAL,
+    determinant: standard(Std450.Determinant),
+    inverse: standard(Std450.MatrixInverse),
 
     lessThan: {
-      label: "Compare Less Than",
       lowering: core({ float: Op.FOrdLessThan, signed: Op.SLessThan, unsigned: Op.ULessThan }),
       fold: comparison((x, y) => x < y),
     },
     lessThanEqual: {
-      label: "Compare Less Than or Equal",
       lowering: core({ float: Op.FOrdLessThanEqual, signed: Op.SLessThanEqual, unsigned: Op.ULessThanEqual }),
       fold: comparison((x, y) => x <= y),
     },
     greaterThan: {
-      label: "Compare Greater Than",
       lowering: core({ float: Op.FOrdGreaterThan, signed: Op.SGreaterThan, unsigned: Op.UGreaterThan }),
       fold: comparison((x, y) => x > y),
     },
     greaterThanEqual: {
-      label: "Compare Greater Than or Equal",
       lowering: core({ float: Op.FOrdGreaterThanEqual, signed: Op.SGreaterThanEqual, unsigned: Op.UGreaterThanEqual }),
       fold: comparison((x, y) => x >= y),
     },
     equal: {
-      label: "Equal",
       lowering: core({ float: Op.FOrdEqual, signed: Op.IEqual, unsigned: Op.IEqual, bool: Op.LogicalEqual }),
       fold: comparison((x, y) => x === y),
     },
     notEqual: {
-      label: "NotEqual",
       lowering: core({
         float: Op.FUnordNotEqual,
         signed: Op.INotEqual,
@@ -70,7 +62,7 @@ export function vectorIntrinsics(): Rows {
     },
     any: { lowering: core(Op.Any), fold: ([{ value }]) => [Number(value.includes(1))] },
     all: { lowering: core(Op.All), fold: ([{ value }]) => [Number(!value.includes(0))] },
-    not: { label: "Negate conditional", lowering: core(Op.LogicalNot), fold: byComponent(([x]) => Number(!x)) },
+    not: { lowering: core(Op.LogicalNot), fold: byComponent(([x]) => Number(!x)) },
   };
 }
 

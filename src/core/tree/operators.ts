@@ -52,59 +52,44 @@ export enum Operator {
   Assign,
 }
 
-interface OperatorNames {
-  /** As the source spells it. */
-  readonly spelling: string;
-  /** What glslang's tree calls it, and the assignment that applies it. */
-  readonly label: string;
-  readonly assignmentLabel: string;
-}
-
-function row(
-  spelling: string,
-  label: string,
-  assignmentLabel = `${label} second child into first child`,
-): OperatorNames {
-  return { spelling, label, assignmentLabel };
-}
-
-export const operators: Readonly<Record<Operator, OperatorNames>> = {
-  [Operator.Negate]: row("-", "Negate value"),
-  [Operator.LogicalNot]: row("!", "Negate conditional"),
-  [Operator.Complement]: row("~", "Bitwise not"),
-  [Operator.PreIncrement]: row("++", "Pre-Increment"),
-  [Operator.PreDecrement]: row("--", "Pre-Decrement"),
-  [Operator.PostIncrement]: row("++", "Post-Increment"),
-  [Operator.PostDecrement]: row("--", "Post-Decrement"),
-  [Operator.Convert]: row("convert", "Convert"),
-  [Operator.ArrayLength]: row("length", "array length"),
-  [Operator.Add]: row("+", "add"),
-  [Operator.Subtract]: row("-", "subtract"),
-  [Operator.Multiply]: row("*", "component-wise multiply", "multiply second child into first child"),
-  [Operator.Divide]: row("/", "divide"),
-  [Operator.Remainder]: row("%", "mod"),
-  [Operator.Modulo]: row("%", "mod"),
-  [Operator.ShiftLeft]: row("<<", "left-shift", "left shift second child into first child"),
-  [Operator.ShiftRight]: row(">>", "right-shift", "right shift second child into first child"),
-  [Operator.BitAnd]: row("&", "bitwise and", "and second child into first child"),
-  [Operator.BitOr]: row("|", "inclusive-or", "or second child into first child"),
-  [Operator.BitXor]: row("^", "exclusive-or", "exclusive or second child into first child"),
-  [Operator.VectorTimesScalar]: row("*", "vector-scale", "vector scale second child into first child"),
-  [Operator.MatrixTimesScalar]: row("*", "matrix-scale", "matrix scale second child into first child"),
-  [Operator.VectorTimesMatrix]: row("*", "vector-times-matrix", "matrix mult second child into first child"),
-  [Operator.MatrixTimesVector]: row("*", "matrix-times-vector"),
-  [Operator.MatrixTimesMatrix]: row("*", "matrix-multiply", "matrix mult second child into first child"),
-  [Operator.Equal]: row("==", "Compare Equal"),
-  [Operator.NotEqual]: row("!=", "Compare Not Equal"),
-  [Operator.Less]: row("<", "Compare Less Than"),
-  [Operator.Greater]: row(">", "Compare Greater Than"),
-  [Operator.LessOrEqual]: row("<=", "Compare Less Than or Equal"),
-  [Operator.GreaterOrEqual]: row(">=", "Compare Greater Than or Equal"),
-  [Operator.LogicalAnd]: row("&&", "logical-and"),
-  [Operator.LogicalOr]: row("||", "logical-or"),
-  [Operator.LogicalXor]: row("^^", "logical-xor"),
-  [Operator.Comma]: row(",", "Comma"),
-  [Operator.Assign]: row("=", "move", "move second child to first child"),
+/** As the source spells each. */
+export const spellings: Readonly<Record<Operator, string>> = {
+  [Operator.Negate]: "-",
+  [Operator.LogicalNot]: "!",
+  [Operator.Complement]: "~",
+  [Operator.PreIncrement]: "++",
+  [Operator.PreDecrement]: "--",
+  [Operator.PostIncrement]: "++",
+  [Operator.PostDecrement]: "--",
+  [Operator.Convert]: "convert",
+  [Operator.ArrayLength]: "length",
+  [Operator.Add]: "+",
+  [Operator.Subtract]: "-",
+  [Operator.Multiply]: "*",
+  [Operator.Divide]: "/",
+  [Operator.Remainder]: "%",
+  [Operator.Modulo]: "%",
+  [Operator.ShiftLeft]: "<<",
+  [Operator.ShiftRight]: ">>",
+  [Operator.BitAnd]: "&",
+  [Operator.BitOr]: "|",
+  [Operator.BitXor]: "^",
+  [Operator.VectorTimesScalar]: "*",
+  [Operator.MatrixTimesScalar]: "*",
+  [Operator.VectorTimesMatrix]: "*",
+  [Operator.MatrixTimesVector]: "*",
+  [Operator.MatrixTimesMatrix]: "*",
+  [Operator.Equal]: "==",
+  [Operator.NotEqual]: "!=",
+  [Operator.Less]: "<",
+  [Operator.Greater]: ">",
+  [Operator.LessOrEqual]: "<=",
+  [Operator.GreaterOrEqual]: ">=",
+  [Operator.LogicalAnd]: "&&",
+  [Operator.LogicalOr]: "||",
+  [Operator.LogicalXor]: "^^",
+  [Operator.Comma]: ",",
+  [Operator.Assign]: "=",
 };
 
 export function isStep(operator: Operator): boolean {

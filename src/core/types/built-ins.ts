@@ -11,8 +11,6 @@ export interface BuiltInVariable {
   readonly needs?: Needs | NeedsRule;
   /** As a member of a block, it has its needs only if it is accessed. */
   readonly needsOnlyWhenUsed?: boolean;
-  /** What glslang's tree calls it, where that is not its key. */
-  readonly label?: string;
 }
 
 type NeedsRule = (stage: Stage, version: SpirvVersion) => Needs | undefined;
@@ -43,8 +41,6 @@ function routingNeeds(inGeometry: Capability, beforeGeometry: Capability): Needs
 }
 
 const UNDECORATED: BuiltInVariable = { spirv: undefined };
-/** glslang's tree has no word for some. */
-const UNNAMED = "unknown built-in variable";
 
 const PER_SAMPLE = needs(undefined, Capability.SampleRateShading);
 const DRAW_PARAMETERS = coreSince(SpirvVersion.V1_3, "SPV_KHR_shader_draw_parameters", Capability.DrawParameters);
@@ -133,8 +129,8 @@ const table = {
   InvocationsPerPixelNV: { spirv: BuiltIn.InvocationsPerPixelNV, needs: NV_SHADING_RATE },
   BaryCoordKHR: { spirv: BuiltIn.BaryCoordKHR, needs: BARYCENTRIC },
   BaryCoordNoPerspKHR: { spirv: BuiltIn.BaryCoordNoPerspKHR, needs: BARYCENTRIC },
-  BaryCoordNV: { spirv: BuiltIn.BaryCoordNV, needs: NV_BARYCENTRIC, label: "BaryCoordKHR" },
-  BaryCoordNoPerspNV: { spirv: BuiltIn.BaryCoordNoPerspNV, needs: NV_BARYCENTRIC, label: "BaryCoordNoPerspKHR" },
+  BaryCoordNV: { spirv: BuiltIn.BaryCoordNV, needs: NV_BARYCENTRIC },
+  BaryCoordNoPerspNV: { spirv: BuiltIn.BaryCoordNoPerspNV, needs: NV_BARYCENTRIC },
   BaryCoordNoPersp: { spirv: BuiltIn.BaryCoordNoPerspAMD, needs: AMD_BARYCENTRIC },
   BaryCoordNoPerspCentroid: { spirv: BuiltIn.BaryCoordNoPerspCentroidAMD, needs: AMD_BARYCENTRIC },
   BaryCoordNoPerspSample: { spirv: BuiltIn.BaryCoordNoPerspSampleAMD, needs: AMD_BARYCENTRIC },
@@ -171,14 +167,14 @@ const table = {
   SMCountNV: { spirv: BuiltIn.SMCountNV, needs: NV_PROCESSORS },
   WarpIDNV: { spirv: BuiltIn.WarpIDNV, needs: NV_PROCESSORS },
   SMIDNV: { spirv: BuiltIn.SMIDNV, needs: NV_PROCESSORS },
-  CoreCountARM: { spirv: BuiltIn.CoreCountARM, needs: ARM_CORES, label: UNNAMED },
-  CoreIDARM: { spirv: BuiltIn.CoreIDARM, needs: ARM_CORES, label: UNNAMED },
-  CoreMaxIDARM: { spirv: BuiltIn.CoreMaxIDARM, needs: ARM_CORES, label: UNNAMED },
-  WarpIDARM: { spirv: BuiltIn.WarpIDARM, needs: ARM_CORES, label: UNNAMED },
-  WarpMaxIDARM: { spirv: BuiltIn.WarpMaxIDARM, needs: ARM_CORES, label: UNNAMED },
-  TileOffsetQCOM: { spirv: BuiltIn.TileOffsetQCOM, needs: TILES, label: UNNAMED },
-  TileDimensionQCOM: { spirv: BuiltIn.TileDimensionQCOM, needs: TILES, label: UNNAMED },
-  TileApronSizeQCOM: { spirv: BuiltIn.TileApronSizeQCOM, needs: TILES, label: UNNAMED },
+  CoreCountARM: { spirv: BuiltIn.CoreCountARM, needs: ARM_CORES },
+  CoreIDARM: { spirv: BuiltIn.CoreIDARM, needs: ARM_CORES },
+  CoreMaxIDARM: { spirv: BuiltIn.CoreMaxIDARM, needs: ARM_CORES },
+  WarpIDARM: { spirv: BuiltIn.WarpIDARM, needs: ARM_CORES },
+  WarpMaxIDARM: { spirv: BuiltIn.WarpMaxIDARM, needs: ARM_CORES },
+  TileOffsetQCOM: { spirv: BuiltIn.TileOffsetQCOM, needs: TILES },
+  TileDimensionQCOM: { spirv: BuiltIn.TileDimensionQCOM, needs: TILES },
+  TileApronSizeQCOM: { spirv: BuiltIn.TileApronSizeQCOM, needs: TILES },
 
   // Devices and views
   DeviceIndex: {
@@ -229,17 +225,12 @@ const table = {
   ObjectToWorldNV: { spirv: BuiltIn.ObjectToWorldKHR },
   WorldToObjectNV: { spirv: BuiltIn.WorldToObjectKHR },
   // These two are the transposes of what SPIR-V has.
-  ObjectToWorld3x4: { spirv: BuiltIn.ObjectToWorldKHR, label: UNNAMED },
-  WorldToObject3x4: { spirv: BuiltIn.WorldToObjectKHR, label: UNNAMED },
-  CullMask: {
-    spirv: BuiltIn.CullMaskKHR,
-    needs: needs("SPV_KHR_ray_cull_mask", Capability.RayCullMaskKHR),
-    label: UNNAMED,
-  },
+  ObjectToWorld3x4: { spirv: BuiltIn.ObjectToWorldKHR },
+  WorldToObject3x4: { spirv: BuiltIn.WorldToObjectKHR },
+  CullMask: { spirv: BuiltIn.CullMaskKHR, needs: needs("SPV_KHR_ray_cull_mask", Capability.RayCullMaskKHR) },
   HitTriangleVertexPositions: {
     spirv: BuiltIn.HitTriangleVertexPositionsKHR,
     needs: needs("SPV_KHR_ray_tracing_position_fetch", Capability.RayTracingPositionFetchKHR),
-    label: UNNAMED,
   },
   CurrentRayTimeNV: {
     spirv: BuiltIn.CurrentRayTimeNV,
@@ -249,23 +240,15 @@ const table = {
     spirv: BuiltIn.ClusterIDNV,
     needs: needs("SPV_NV_cluster_acceleration_structure", Capability.RayTracingClusterAccelerationStructureNV),
   },
-  HitMicroTriangleVertexPositionsNV: {
-    spirv: BuiltIn.HitMicroTriangleVertexPositionsNV,
-    needs: MICROMAP,
-    label: UNNAMED,
-  },
-  HitMicroTriangleVertexBarycentricsNV: {
-    spirv: BuiltIn.HitMicroTriangleVertexBarycentricsNV,
-    needs: MICROMAP,
-    label: UNNAMED,
-  },
+  HitMicroTriangleVertexPositionsNV: { spirv: BuiltIn.HitMicroTriangleVertexPositionsNV, needs: MICROMAP },
+  HitMicroTriangleVertexBarycentricsNV: { spirv: BuiltIn.HitMicroTriangleVertexBarycentricsNV, needs: MICROMAP },
   HitKindFrontFacingMicroTriangleNV: { spirv: BuiltIn.HitKindFrontFacingMicroTriangleNV, needs: MICROMAP },
   HitKindBackFacingMicroTriangleNV: { spirv: BuiltIn.HitKindBackFacingMicroTriangleNV, needs: MICROMAP },
   HitIsSphereNV: { spirv: BuiltIn.HitIsSphereNV, needs: SPHERES },
   HitIsLSSNV: { spirv: BuiltIn.HitIsLSSNV, needs: SPHERES },
   HitSpherePositionNV: { spirv: BuiltIn.HitSpherePositionNV, needs: SPHERES },
   HitSphereRadiusNV: { spirv: BuiltIn.HitSphereRadiusNV, needs: SPHERES },
-  HitLSSPositionsNV: { spirv: BuiltIn.HitLSSPositionsNV, needs: SPHERES, label: "HitSpherePositionsNV" },
+  HitLSSPositionsNV: { spirv: BuiltIn.HitLSSPositionsNV, needs: SPHERES },
   HitLSSRadiiNV: { spirv: BuiltIn.HitLSSRadiiNV, needs: SPHERES },
 
   // The fixed-function pipeline
@@ -293,8 +276,3 @@ const table = {
 export type BuiltInName = keyof typeof table;
 
 export const builtInVariables: Readonly<Record<BuiltInName, BuiltInVariable>> = table;
-
-/** What glslang's tree calls it. */
-export function builtInLabel(name: BuiltInName): string {
-  return builtInVariables[name].label ?? name;
-}

@@ -211,7 +211,7 @@ function callUserFunction(context: Context, position: Position, callee: UserFunc
   const instruction = callee.returnQualifier.layout.raw?.instruction;
   if (instruction !== undefined) {
     const lowering = { form: "raw", ...instruction, parameters: callee.parameters } as const;
-    const intrinsic = { name: callee.name, label: "spirv_instruction", lowering, fold: undefined };
+    const intrinsic = { name: callee.name, lowering, fold: undefined };
     return Object.assign(intrinsicNode(position, callee.returnType, intrinsic, args), {
       precision: callee.returnPrecision,
     });

@@ -10,7 +10,7 @@ import {
 import type { Position } from "../../../core/source/sources.ts";
 import { constantNode } from "../../../core/tree/build.ts";
 import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
-import { isComparison, isStep, Operator, operators } from "../../../core/tree/operators.ts";
+import { isComparison, isStep, Operator, spellings } from "../../../core/tree/operators.ts";
 import { contains, containsSpecializedLength, isNumeric, isUnsizedArray } from "../../../core/types/queries.ts";
 import { BOOL, TypeKind } from "../../../core/types/type.ts";
 import { features } from "../language/features.ts";
@@ -26,7 +26,7 @@ export function checkUnary(context: Context, position: Position, operator: Opera
   requireArithmetic(context, position, operand.type, "an operator");
   const node = buildUnary(position, operator, operand);
   if (node !== undefined) return node;
-  const message = `'${operators[operator].spelling}' cannot be applied to ${quotedType(operand)}`;
+  const message = `'${spellings[operator]}' cannot be applied to ${quotedType(operand)}`;
   context.diagnostics.error(position, "bad-operands", message);
   return operand;
 }
@@ -49,7 +49,7 @@ export function checkBinary(
       ? buildAddressArithmetic(context, position, operator, left, right)
       : buildBinary(context.conversions, position, operator, left, right);
   if (node !== undefined) return node;
-  reportOperands(context, position, operators[operator].spelling, left, right);
+  reportOperands(context, position, spellings[operator], left, right);
   return operator >= Operator.Equal ? constantNode(position, BOOL, [0]) : left;
 }
 
@@ -72,7 +72,7 @@ export function checkAssignment(
   if (operator === Operator.Assign) {
     context.diagnostics.error(position, "type-mismatch", `cannot assign ${quotedType(right)} to ${quotedType(left)}`);
   } else {
-    reportOperands(context, position, `${operators[operator].spelling}=`, left, right);
+    reportOperands(context, position, `${spellings[operator]}=`, left, right);
   }
   return left;
 }
@@ -114,7 +114,7 @@ export function checkNotSamplerConstructor(
 
 function requireOperator({ dialect }: Context, position: Position, operator: Operator): void {
   if (operator >= Operator.Remainder && operator <= Operator.BitXor) {
-    dialect.require(position, features.integerOperators, `'${operators[operator].spelling}'`);
+    dialect.require(position, features.integerOperators, `'${spellings[operator]}'`);
   }
 }
 

@@ -1,7 +1,7 @@
 // The intrinsics whose types no signature can give.
 
 import { stringHash } from "../../../core/tree/interface.ts";
-import { Operator, operators } from "../../../core/tree/operators.ts";
+import { Operator, spellings } from "../../../core/tree/operators.ts";
 import { Basic, isFloating, isIntegral } from "../../../core/types/basic.ts";
 import { stringValue } from "../../../core/types/constant.ts";
 import { roundUp } from "../../../core/types/packing.ts";
@@ -41,7 +41,7 @@ type Rule = (call: BuiltInCall) => Expr;
 function logical(operator: Operator): Rule {
   return ({ cx, position, args }) =>
     builtInBinary(cx, position, operator, asNumber(cx, args[0]), asNumber(cx, args[1]), true) ??
-    reportOperands(cx, position, operators[operator].spelling, args[0], args[1]);
+    reportOperands(cx, position, spellings[operator], args[0], args[1]);
 }
 
 /** Where `half` has 32 bits, it is narrowed first. */

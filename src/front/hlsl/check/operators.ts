@@ -1,7 +1,7 @@
 // Checking operators. The built-in ones all work by component, `*` of two matrices and the comparisons too.
 
 import type { Position } from "../../../core/source/sources.ts";
-import { isComparison, isShift, isStep, Operator, operators } from "../../../core/tree/operators.ts";
+import { isComparison, isShift, isStep, Operator, spellings } from "../../../core/tree/operators.ts";
 import { Basic, isFloating, isIntegral, traits } from "../../../core/types/basic.ts";
 import { componentCount } from "../../../core/types/queries.ts";
 import {
@@ -48,7 +48,7 @@ import { reportChoice } from "./overloads.ts";
 import { requireAssignable } from "./places.ts";
 
 export function checkUnary(cx: Context, position: Position, operator: Operator, given: Expr): Expr {
-  const { spelling } = operators[operator];
+  const spelling = spellings[operator];
   if (isStep(operator) && isLibraryType(given.type, "Atomic")) return stepAtomic(cx, position, operator, given);
   const call = given.type.numeric ? undefined : callOperator(cx, position, spelling, [given]);
   if (call !== undefined || given.type === ERROR_TY) return call ?? given;
@@ -91,7 +91,7 @@ function checkStep(cx: Context, position: Position, operator: Operator, place: E
     : familyOf(type) === "pointer" || type.kind === Kind.Enum;
   return isCounted
     ? unaryExpr(position, type, operator, place)
-    : cx.error(position, "bad-operands", `'${operators[operator].spelling}' cannot be applied to this ${quote(place)}`);
+    : cx.error(position, "bad-operands", `'${spellings[operator]}' cannot be applied to this ${quote(place)}`);
 }
 
 export function checkBinary(cx: Context, position: Position, operator: Operator, left: Expr, right: Expr): Expr {
@@ -103,7 +103,7 @@ export function checkBinary(cx: Context, position: Position, operator: Operator,
     return binaryExpr(position, whole, operator, left, right, isLiteral(left) && isLiteral(right));
   if (type === ERROR_TY || right.type === ERROR_TY) return errorExpr(position);
   if (operator === Operator.Comma) return binaryExpr(position, right.type, operator, left, right);
-  const { spelling } = operators[operator];
+  const spelling = spellings[operator];
   const call =
     type.numeric && right.type.numeric && !cx.checker.declarer.hasOperators
       ? undefined

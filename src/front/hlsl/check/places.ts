@@ -1,7 +1,7 @@
 // What can be written to, and checking assignments.
 
 import type { Position } from "../../../core/source/sources.ts";
-import { isShift, Operator, operators } from "../../../core/tree/operators.ts";
+import { isShift, Operator, spellings } from "../../../core/tree/operators.ts";
 import { Basic, isFloating } from "../../../core/types/basic.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
 import { assignExpr, type Expr, errorExpr, Form, rootOf, type Stmt, sequenceExpr } from "../program/code.ts";
@@ -56,7 +56,7 @@ export function checkAssignment(cx: Context, position: Position, operator: Opera
         : requireType(cx, right, type, position),
     );
   }
-  const spelling = `${operators[operator].spelling}=`;
+  const spelling = `${spellings[operator]}=`;
   const call = type.numeric && right.type.numeric ? undefined : callOperator(cx, position, spelling, [left, right]);
   if (call !== undefined) return call;
   if (!requireAssignable(cx, position, left)) return errorExpr(position);

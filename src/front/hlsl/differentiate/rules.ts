@@ -1,10 +1,10 @@
-// The derivatives of the operators and the built-in functions, in Slang.
+// The derivatives of the spellings and the built-in functions, in Slang.
 //
 // `x`, `y` and `z` are the operands, and `r` is the result. A rule has a text for each operand, or an empty one where
 // the derivative is zero. In `forward`, `d` is the derivative of that operand, and the text gives its share of the
 // result's. In `backward` it is the other way round. Where an operation works by component, the two are the same.
 
-import { Operator, operators } from "../../../core/tree/operators.ts";
+import { Operator, spellings } from "../../../core/tree/operators.ts";
 import { isInLibrary } from "../check/library.ts";
 import { type Expr, Form } from "../program/code.ts";
 import { countOf, Kind, type Ty } from "../program/terms.ts";
@@ -142,7 +142,7 @@ export function operationName(node: Expr): string {
     case Form.Unary:
       return node.operator === Operator.Negate ? "negate" : "";
     case Form.Binary:
-      return operators[node.operator].spelling;
+      return spellings[node.operator];
     case Form.Conditional:
       return "select";
     case Form.Intrinsic:

@@ -1,6 +1,6 @@
 // Types as the source spells them, for messages and names.
 
-import { operators } from "../../../core/tree/operators.ts";
+import { spellings } from "../../../core/tree/operators.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { innermostTy, Kind, OPEN_LENGTH, type Term, type Ty, vectorTy } from "./terms.ts";
@@ -49,8 +49,8 @@ export function spell(term: Term): string {
     case Kind.Computation:
       if (typeof term.head === "string") return `${term.head}(${args.map(spell).join(", ")})`;
       return args.length === 1
-        ? operators[term.head].spelling + spell(args[0])
-        : args.map(spell).join(` ${operators[term.head].spelling} `);
+        ? spellings[term.head] + spell(args[0])
+        : args.map(spell).join(` ${spellings[term.head]} `);
     default:
       return term.kind === Kind.Void ? "void" : term.kind === Kind.String ? "string" : "?";
   }
@@ -59,13 +59,13 @@ export function spell(term: Term): string {
 /** A type can be exponentially larger than the text that made it. */
 const LONGEST_ARGUMENT = 200;
 
-const spellings = new WeakMap<Term, string>();
+const spellingsOfTerms = new WeakMap<Term, string>();
 
 export function applied(name: string, args: readonly Term[]): string {
   if (args.length === 0) return name;
   const spelt = args.map((each) => {
-    const text = spellings.get(each) ?? spell(each).slice(0, LONGEST_ARGUMENT);
-    spellings.set(each, text);
+    const text = spellingsOfTerms.get(each) ?? spell(each).slice(0, LONGEST_ARGUMENT);
+    spellingsOfTerms.set(each, text);
     return text;
   });
   return `${name}<${spelt.join(", ")}>`;

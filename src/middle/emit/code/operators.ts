@@ -1,7 +1,7 @@
 // Unary and binary operators on values.
 
 import type { ByDomain } from "../../../core/intrinsics/intrinsic.ts";
-import { Operator, operators } from "../../../core/tree/operators.ts";
+import { Operator, spellings } from "../../../core/tree/operators.ts";
 import { type Basic, Domain, isFloating, traits } from "../../../core/types/basic.ts";
 import { Contents, isAggregate, type SpirvType } from "../../../spirv/builder/types.ts";
 import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
@@ -64,7 +64,7 @@ function opcodeOf(e: Emitter, operator: Operator, basic: Basic): Op {
   const isFloored = operator === Operator.Remainder && e.module.quirks.floorsRemainders;
   return (
     forDomain(opcodes[isFloored ? Operator.Modulo : operator], basic) ??
-    e.unsupported(`SPIR-V has no '${operators[operator].spelling}' for '${traits[basic].name}'`)
+    e.unsupported(`SPIR-V has no '${spellings[operator]}' for '${traits[basic].name}'`)
   );
 }
 

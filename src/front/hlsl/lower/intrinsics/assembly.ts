@@ -38,10 +38,5 @@ export function lowerAssembly(
     instructions: instructions.filter(({ opcode }) => opcode !== Op.ExecutionMode),
     types: types.map((each) => lowerType(context, each)),
   } as const;
-  return intrinsicNode(
-    position,
-    lowerType(context, type),
-    { name: "spirv_asm", label: "spirv_asm", lowering, fold: undefined },
-    args,
-  );
+  return intrinsicNode(position, lowerType(context, type), { name: "spirv_asm", lowering, fold: undefined }, args);
 }

@@ -29,6 +29,6 @@ export function callInstruction(
     return { type: args[i].type, qualifier: withLayout(TEMPORARY, { raw }) };
   });
   const lowering = { form: "raw", ...instruction, parameters } as const;
-  const intrinsic = { name: `@${declared.name}`, label: "spirv_instruction", lowering, fold: undefined };
+  const intrinsic = { name: `@${declared.name}`, lowering, fold: undefined };
   return intrinsicNode(position, result, intrinsic, args);
 }

@@ -6,7 +6,7 @@ import { buildComma, finishBinary, finishUnary } from "../../../../core/semantic
 import type { Position } from "../../../../core/source/sources.ts";
 import { conditionalNode } from "../../../../core/tree/build.ts";
 import { type Expression, NodeKind } from "../../../../core/tree/nodes.ts";
-import { isComparison, isShift, Operator, operators } from "../../../../core/tree/operators.ts";
+import { isComparison, isShift, Operator, spellings } from "../../../../core/tree/operators.ts";
 import { Basic, isIntegral, traits } from "../../../../core/types/basic.ts";
 import { isNumeric } from "../../../../core/types/queries.ts";
 import { BOOL, FLOAT, type NumericType, TypeKind, VOID, vectorType, withBasic } from "../../../../core/types/type.ts";
@@ -56,7 +56,7 @@ export function applyBinary(
     context.diagnostics.fatal(
       position,
       "bad-operands",
-      `'${operators[operator].spelling}' cannot be applied to ${quotedType(left)} and ${quotedType(right)}`,
+      `'${spellings[operator]}' cannot be applied to ${quotedType(left)} and ${quotedType(right)}`,
     )
   );
 }
