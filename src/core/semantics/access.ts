@@ -57,7 +57,9 @@ export function buildMember(position: Position, base: Expression, { members }: S
   const node = memberNode(position, member.type, base, index);
   const inherited = base.qualifier.flags & (Flag.Precise | Flag.NonUniform);
   const own = member.qualifier;
-  node.qualifier = withFlags(withMemory(own, own.memory | base.qualifier.memory), own.flags | inherited);
+  const { memory } = base.qualifier;
+  node.qualifier =
+    (memory | inherited) === 0 ? own : withFlags(withMemory(own, own.memory | memory), own.flags | inherited);
   node.precision = member.precision;
   return node;
 }
@@ -76,6 +78,7 @@ export function buildSwizzle(position: Position, base: Expression, components: r
       ? indexNode(position, type, base, constantNode(position, INT, components))
       : swizzleNode(position, type, base, components);
   node.precision = base.precision;
+  if (base.qualifier.flags === Flag.None) return node;
   if (isSpecConstant(base.qualifier)) markSpecConstant(node);
   inheritNonUniform(node, base);
   return node;

@@ -21,6 +21,10 @@ export function isConstant(node: Expression): boolean {
   return node.qualifier.storage === Storage.Const;
 }
 
+export function isFolded(node: Expression): node is ConstantNode {
+  return node.kind === NodeKind.Constant;
+}
+
 /** Whether an operation on these two could be a specialization constant: both are constant, and not both folded. */
 export function specializes(left: Expression, right: Expression): boolean {
   return (isSpecConstant(left.qualifier) && isConstant(right)) || (isSpecConstant(right.qualifier) && isConstant(left));

@@ -2,18 +2,20 @@
 
 import type { Position } from "../source/sources.ts";
 import { constantNode, constructNode } from "../tree/build.ts";
-import { type ConstantNode, type Expression, NodeKind } from "../tree/nodes.ts";
+import { type Expression, NodeKind } from "../tree/nodes.ts";
 import { Basic, carriesPrecision, isFloating } from "../types/basic.ts";
 import { isNumeric } from "../types/queries.ts";
 import { type NumericType, type Type, TypeKind, withBasic } from "../types/type.ts";
-import { isConstant, markSpecConstant } from "./constness.ts";
+import { isConstant, isFolded, markSpecConstant } from "./constness.ts";
 import { convertComponents } from "./conversions.ts";
 import { foldConstructor } from "./fold.ts";
 import { sharePrecisionAmong } from "./precision.ts";
 
 /** A scalar, vector or matrix from numeric arguments of any basic types. */
 export function constructNumeric(position: Position, type: NumericType, args: readonly Expression[]): Expression {
-  const converted = args.map((argument) => convertArgument(argument, type));
+  const converted = args.map((argument) =>
+    argument.type.basic === type.basic ? argument : convertArgument(argument, type),
+  );
   const first = converted[0];
   const isAlone = args.length === 1;
   if (isAlone && first !== args[0] && first.type === type) return first;
@@ -27,7 +29,6 @@ export function constructNumeric(position: Position, type: NumericType, args: re
 }
 
 function convertArgument(argument: Expression, to: NumericType): Expression {
-  if (argument.type.basic === to.basic) return argument;
   // There are no matrices of integers or bools, so only as much of a matrix as is needed is converted to those.
   const isCut = argument.type.kind === TypeKind.Matrix && to.kind !== TypeKind.Matrix && !isFloating(to.basic);
   const source = isCut
@@ -49,8 +50,4 @@ export function constructFromParts(position: Position, type: Type, parts: Expres
   const node = constructNode(position, type, parts);
   if (parts.length > 1 && (isNumeric(type) || type.kind === TypeKind.Array)) sharePrecisionAmong(node, parts);
   return node;
-}
-
-function isFolded(node: Expression): node is ConstantNode {
-  return node.kind === NodeKind.Constant;
 }

@@ -73,7 +73,10 @@ export function foldConstructor(type: Type, args: readonly ConstantArgument[]): 
     if (first.type.kind === TypeKind.Matrix) return resizeMatrix(first, type);
   }
   const scalars: Scalar[] = [];
-  for (const argument of args) for (const scalar of argument.value) scalars.push(scalar);
+  for (let i = 0; i < args.length; i++) {
+    const { value } = args[i];
+    for (let k = 0; k < value.length; k++) scalars.push(value[k]);
+  }
   if (!isNumeric(type) && type.kind !== TypeKind.Extended) return scalars;
   const count = componentCount(type);
   while (scalars.length < count) scalars.push(scalars[0]);

@@ -9,7 +9,8 @@ import { type Type, TypeKind, VOID } from "../types/type.ts";
 
 export function mangleFunction(name: string, parameters: readonly Parameter[]): string {
   let mangled = `${name}(`;
-  for (const { type } of parameters) mangled += numericParameters.get(type) ?? mangleParameter(type);
+  for (let i = 0; i < parameters.length; i++)
+    mangled += numericParameters.get(parameters[i].type) ?? mangleParameter(parameters[i].type);
   return mangled;
 }
 

@@ -22,10 +22,10 @@ export function checkMemberList(diagnostics: Diagnostics, position: Position, me
     diagnostics.fatal(position, "limit", `structs are nested more than ${Limit.StructDepth} deep`);
   }
   const names = new Set<string>();
-  for (const { name, position: at } of members) {
+  members.forEach(({ name, position: at }) => {
     if (names.size === names.add(name).size)
       diagnostics.error(at, "redefinition", `there is already a member '${name}'`);
-  }
+  });
 }
 
 interface Nesting {
@@ -39,8 +39,8 @@ const nestings = new WeakMap<readonly Member[], Nesting>();
 
 function measureNesting(members: readonly Member[]): Nesting {
   const nesting = { depth: 1, count: members.length };
-  for (const { type } of members) {
-    const element = innermost(type);
+  for (let i = 0; i < members.length; i++) {
+    const element = innermost(members[i].type);
     if (element.kind !== TypeKind.Struct) continue;
     const inner = nestings.get(element.members) ?? measureNesting(element.members);
     nestings.set(element.members, inner);

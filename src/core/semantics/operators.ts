@@ -113,7 +113,7 @@ export function buildAssignment(
   let right: Expression | undefined = value;
   let operator = written;
   if (written === Operator.Assign) {
-    right = convertImplicitly(rules, value, type);
+    if (value.type !== type) right = convertImplicitly(rules, value, type);
     if (right === undefined) return undefined;
   } else {
     if (value.type.basic !== type.basic && !isShift(written)) {
@@ -133,19 +133,26 @@ export function buildAssignment(
 
 /** Which product `*` means for these operands. */
 function multiplication(left: Type, right: Type): Operator {
-  if (left.kind === TypeKind.Extended || right.kind === TypeKind.Extended) return extendedProduct(left, right);
-  if (left.kind === TypeKind.Matrix) {
-    if (right.kind === TypeKind.Matrix) return Operator.MatrixTimesMatrix;
-    return right.kind === TypeKind.Vector ? Operator.MatrixTimesVector : Operator.MatrixTimesScalar;
+  const first = left.kind;
+  const second = right.kind;
+  if (first === TypeKind.Extended || second === TypeKind.Extended) return extendedProduct(left, right);
+  if (first === TypeKind.Matrix) {
+    if (second === TypeKind.Matrix) return Operator.MatrixTimesMatrix;
+    return second === TypeKind.Vector ? Operator.MatrixTimesVector : Operator.MatrixTimesScalar;
   }
-  if (right.kind === TypeKind.Matrix) {
-    return left.kind === TypeKind.Vector ? Operator.VectorTimesMatrix : Operator.MatrixTimesScalar;
-  }
-  return left.kind === right.kind ? Operator.Multiply : Operator.VectorTimesScalar;
+  if (second === TypeKind.Matrix)
+    return first === TypeKind.Vector ? Operator.VectorTimesMatrix : Operator.MatrixTimesScalar;
+  return first === second ? Operator.Multiply : Operator.VectorTimesScalar;
 }
 
 /** The operands have one basic type already, unless the operator is a shift. */
 function resultType(operator: Operator, left: Type, right: Type): Type | undefined {
+  // Nearly every operation is the plain arithmetic of scalars and vectors.
+  const isPlain =
+    (operator <= Operator.Divide || operator === Operator.VectorTimesScalar) &&
+    left.kind <= TypeKind.Vector &&
+    right.kind <= TypeKind.Vector;
+  if (isPlain && isComputable(left.basic)) return componentwiseType(left, right);
   if (operator === Operator.Equal || operator === Operator.NotEqual) {
     if (isStrict(left) || left.basic >= Basic.Tensor) return undefined;
     return left !== VOID && left.basic !== Basic.Block && sameType(left, right) ? BOOL : undefined;
@@ -177,7 +184,7 @@ function resultType(operator: Operator, left: Type, right: Type): Type | undefin
   }
 }
 
-function componentwiseType(left: NumericType, right: NumericType): NumericType | undefined {
+function componentwiseType(left: Type, right: Type): Type | undefined {
   if (left === right || right.kind === TypeKind.Scalar) return left;
   return left.kind === TypeKind.Scalar ? right : undefined;
 }

@@ -3,8 +3,9 @@
 import type { Expression } from "../tree/nodes.ts";
 import type { Signature } from "../tree/symbols.ts";
 import { isOutputParameter, Storage } from "../types/qualifier.ts";
-import { isNumeric, sameType } from "../types/queries.ts";
+import { sameType } from "../types/queries.ts";
 import type { Type } from "../types/type.ts";
+import { TypeKind } from "../types/type.ts";
 
 export interface OverloadRules {
   /** Whether a value of one type can be passed as the other. */
@@ -28,14 +29,14 @@ export function findExactOverload<Overload extends Signature>(
     const { parameters } = overloads[k];
     if (parameters.length !== count) continue;
     let i = 0;
-    while (i < count && isExact(args[i].type, parameters[i].type)) i++;
+    while (i < count && (args[i].type === parameters[i].type || isEquivalent(args[i].type, parameters[i].type))) i++;
     if (i === count) return overloads[k];
   }
   return undefined;
 }
 
-function isExact(argument: Type, parameter: Type): boolean {
-  return argument === parameter || (!isNumeric(argument) && sameType(argument, parameter));
+function isEquivalent(argument: Type, parameter: Type): boolean {
+  return argument.kind > TypeKind.Matrix && sameType(argument, parameter);
 }
 
 /** The overload whose conversions are best; undefined if none can be called. */

@@ -14,6 +14,7 @@ export function propagatePrecision(root: Expression, precision: Precision): void
     (carriesPrecision(node.type.basic) || node.type.basic === Basic.Float16)
   ) {
     node.precision = precision;
+    if (node.kind <= NodeKind.Variable) return;
     switch (node.kind) {
       case NodeKind.Binary:
       case NodeKind.Assign:
@@ -37,7 +38,7 @@ export function propagatePrecision(root: Expression, precision: Precision): void
       case NodeKind.Construct:
       case NodeKind.Call:
       case NodeKind.Intrinsic:
-        for (const argument of node.args) propagatePrecision(argument, precision);
+        propagateToAll(node.args, precision);
         return;
       default:
         return;
@@ -45,19 +46,25 @@ export function propagatePrecision(root: Expression, precision: Precision): void
   }
 }
 
+function propagateToAll(nodes: readonly Expression[], precision: Precision): void {
+  for (let i = 0; i < nodes.length; i++)
+    if (nodes[i].precision === Precision.None) propagatePrecision(nodes[i], precision);
+}
+
 /** Gives an operation the higher precision of its two operands, and passes that on to one that has none. */
 export function sharePrecision(node: Expression, left: Expression, right: Expression): void {
   if (!carriesPrecision(node.type.basic)) return;
-  node.precision = left.precision;
-  if (right.precision === left.precision) return;
-  node.precision = Math.max(left.precision, right.precision);
-  propagatePrecision(left, node.precision);
-  propagatePrecision(right, node.precision);
+  const first = left.precision;
+  const second = right.precision;
+  node.precision = first === second ? first : Math.max(first, second);
+  if (first === Precision.None) propagatePrecision(left, second);
+  else if (second === Precision.None) propagatePrecision(right, first);
 }
 
 /** The same for any number of operands. */
 export function sharePrecisionAmong(node: Expression, operands: readonly Expression[]): void {
   if (!carriesPrecision(node.type.basic)) return;
-  for (const operand of operands) node.precision = Math.max(node.precision, operand.precision);
-  for (const operand of operands) propagatePrecision(operand, node.precision);
+  for (let i = 0; i < operands.length; i++)
+    if (operands[i].precision > node.precision) node.precision = operands[i].precision;
+  propagateToAll(operands, node.precision);
 }

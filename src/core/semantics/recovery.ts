@@ -10,16 +10,25 @@ export class Recovery {
   /** What was made up for names that were used and never declared. */
   readonly standIns = new Set<Variable | Type>();
   /** Declared, but an error took their value, their length or a member. */
-  readonly damaged = new Set<Variable | Type>();
+  private readonly damaged = new Set<Variable | Type>();
   /** The words of the text that was skipped after syntax errors, which may have declared them. */
   readonly skippedWords = new Set<string>();
   /** Which names may be declared by text that the compiler does not see, such as an engine's. */
   mayBeUnseen: ((word: string) => boolean) | undefined = undefined;
 
+  /** False while there is no stand-in and nothing is damaged. No use need then be noted. */
+  isNeeded = false;
+
   constructor(private readonly diagnostics: Diagnostics) {}
 
-  get isNeeded(): boolean {
-    return this.diagnostics.errorCount > 0 || this.mayBeUnseen !== undefined;
+  addStandIn(thing: Variable | Type): void {
+    this.standIns.add(thing);
+    this.isNeeded = true;
+  }
+
+  addDamaged(thing: Variable | Type): void {
+    this.damaged.add(thing);
+    this.isNeeded = true;
   }
 
   isStandIn(symbol: NamedSymbol): boolean {
@@ -41,11 +50,7 @@ export class Recovery {
   }
 
   noteType(type: Type): void {
-    if (this.isNeeded && this.hasUnsoundPart(type)) this.diagnostics.poison();
-  }
-
-  private hasUnsoundPart(type: Type): boolean {
-    return this.standIns.size + this.damaged.size > 0 && contains(type, (part) => this.isUnsound(part));
+    if (this.isNeeded && contains(type, this.isUnsound.bind(this))) this.diagnostics.poison();
   }
 
   private isUnsound(thing: Variable | Type): boolean {

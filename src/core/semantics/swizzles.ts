@@ -7,8 +7,10 @@ const SWIZZLE_LETTERS = "xyzwrgbastpq";
 
 /** After an error, the components before the bad one, or else the first. */
 export function parseSwizzle(diagnostics: Diagnostics, position: Position, field: string, size: number): number[] {
+  const first = SWIZZLE_LETTERS.indexOf(field[0]);
+  if (field.length === 1 && first >= 0 && (first & 3) < size) return [first & 3];
   const components: number[] = [];
-  const set = SWIZZLE_LETTERS.indexOf(field[0]) >> 2;
+  const set = first >> 2;
   for (let i = 0; i < field.length; i++) {
     const letter = SWIZZLE_LETTERS.indexOf(field[i]);
     let fault: string | undefined;

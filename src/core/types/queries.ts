@@ -62,7 +62,7 @@ export function componentCount(type: Type): number {
 
 /** Whether the type, or an element or member at any depth, passes the test. */
 export function contains(type: Type, test: (part: Type) => boolean): boolean {
-  return test(type) || (!isNumeric(type) && holds(type, test, undefined));
+  return test(type) || (type.kind > TypeKind.Matrix && holds(type, test, undefined));
 }
 
 /** A struct can be reached by exponentially many paths, so each inner one is looked into once. */
@@ -79,6 +79,10 @@ function holds(type: Type, test: (part: Type) => boolean, outerSeen: Set<Type> |
     if (holds(part, test, seen)) return true;
   }
   return false;
+}
+
+export function containsArray(type: Type): boolean {
+  return type.kind > TypeKind.Matrix && contains(type, (part) => part.kind === TypeKind.Array);
 }
 
 export function containsBasic(type: Type, basic: Basic): boolean {
@@ -105,7 +109,7 @@ export function selectableMembers(type: Type): readonly Member[] {
 }
 
 export function containsOpaque(type: Type): boolean {
-  return contains(type, isOpaque);
+  return type.kind > TypeKind.Matrix && contains(type, isOpaque);
 }
 
 export function containsSpecializedLength(type: Type): boolean {

@@ -6,24 +6,22 @@ import type { Name } from "../preprocess/tokens.ts";
 export class Scopes {
   /** 0 is the global scope. */
   depth = 0;
+  isGlobal = true;
   /** What the open scopes must take back when they end: a binding, or anything else. */
   private readonly undoLog: (Name | (() => void))[] = [];
   private readonly undoStarts: number[] = [];
 
-  get isGlobal(): boolean {
-    return this.depth === 0;
-  }
-
   enter(): void {
     this.depth++;
+    this.isGlobal = false;
     this.undoStarts.push(this.undoLog.length);
   }
 
   leave(): void {
-    this.depth--;
-    const start = this.undoStarts.pop() ?? 0;
-    while (this.undoLog.length > start) {
-      const entry = this.undoLog.pop();
+    const { undoLog } = this;
+    this.isGlobal = --this.depth === 0;
+    for (let count = undoLog.length - (this.undoStarts.pop() ?? 0); count > 0; count--) {
+      const entry = undoLog.pop();
       if (typeof entry === "function") entry();
       else if (entry !== undefined) entry.binding = entry.binding?.shadowed;
     }
@@ -37,7 +35,7 @@ export class Scopes {
   /** Hides whatever the name meant, in this scope too, until the scope ends. */
   bind(name: Name, symbol: NamedSymbol): void {
     name.binding = { symbol, depth: this.depth, shadowed: name.binding };
-    if (this.depth > 0) this.undoLog.push(name);
+    if (!this.isGlobal) this.undoLog.push(name);
   }
 
   onLeave(undo: () => void): void {

@@ -36,7 +36,10 @@ import { describe, errorValue, quotedType, requireInteger, requireReadable } fro
 export function checkIndex(context: Context, position: Position, base: Expression, index: Expression): Expression {
   const { type } = base;
   const isWide =
-    index.type.kind === TypeKind.Scalar && isIntegral(index.type.basic) && context.dialect.has(features.wideIndices);
+    index.type !== INT &&
+    index.type.kind === TypeKind.Scalar &&
+    isIntegral(index.type.basic) &&
+    context.dialect.has(features.wideIndices);
   const isInteger = isWide || requireInteger(context, index, "an index");
   if (type.kind === TypeKind.Reference) return checkReferenceIndex(context, position, base, index);
   if (type.kind === TypeKind.Vector) requireArithmetic(context, position, type, "indexing a vector");

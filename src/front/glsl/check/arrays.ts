@@ -63,7 +63,7 @@ export function withDimensions(
   base: Type,
   dimensions: readonly ArrayLength[],
 ): Type {
-  let type = withOwnLengths(base);
+  let type = base.kind === TypeKind.Array ? withOwnLengths(base) : base;
   if (dimensions.length === 0) return type;
   if (dimensions.length > 1 || base.kind === TypeKind.Array) {
     context.dialect.require(position, features.arraysOfArrays, "an array of arrays");

@@ -49,7 +49,8 @@ export function layOutBlock(context: Context, position: Position, block: Variabl
     layout.stream === UNSET &&
     layout.xfbBuffer === UNSET;
   const needsCheck = members.map(({ type, qualifier }) => !isSound || qualifier.layout !== NO_LAYOUT || isOpaque(type));
-  for (const member of members) {
+  for (let i = 0; i < members.length; i++) {
+    const member = members[i];
     if (member.qualifier.layout === NO_LAYOUT) member.qualifier = replaceLayout(member.qualifier, inherited);
     else inheritFromBlock(context, block, member);
   }
@@ -65,11 +66,14 @@ export function layOutBlock(context: Context, position: Position, block: Variabl
   }
   for (let i = 0; i < members.length; i++) {
     const member = members[i];
-    const ordered = context.structVariants.stamp(member.type, "matrixOrder", member.qualifier.layout.matrixOrder);
-    member.type = context.structVariants.stamp(ordered, "packing", packing);
+    if (member.type.kind > TypeKind.Matrix) {
+      const ordered = context.structVariants.stamp(member.type, "matrixOrder", member.qualifier.layout.matrixOrder);
+      member.type = context.structVariants.stamp(ordered, "packing", packing);
+    }
+    if (!needsCheck[i]) continue;
     // A location outside the interface has been refused already.
     const isMisplaced = member.qualifier.layout.location !== UNSET && !isStageInterface(block.qualifier);
-    if (needsCheck[i]) checkLayout(context, isMisplaced ? position : member.position, member);
+    checkLayout(context, isMisplaced ? position : member.position, member);
   }
 }
 
@@ -132,10 +136,13 @@ function placeMembers(
   packing: Packing,
   recordsAll: boolean,
 ): void {
-  const placed: Placed[] = [];
-  let hasGivenOffsets = false;
+  // Without offsets from the source, each member follows the last and none can overlap.
+  const placed: Placed[] | undefined = members.some(({ qualifier }) => qualifier.layout.offset !== UNSET)
+    ? []
+    : undefined;
   let end = 0;
-  for (const member of members) {
+  for (let i = 0; i < members.length; i++) {
+    const member = members[i];
     const { position, name, qualifier } = member;
     const { offset: given, align } = qualifier.layout;
     const { alignment, size } = measure(member.type, packing, isRowMajor(member, false));
@@ -152,11 +159,9 @@ function placeMembers(
     if (end > Limit.TypeBytes) diagnostics.fatal(position, "limit", `'${name}' makes its block larger than 4 GiB`);
     if (recordsAll || start !== (given === UNSET ? roundUp(wanted, alignment) : given))
       member.qualifier = withOffset(qualifier, start);
-    hasGivenOffsets ||= given !== UNSET;
-    placed.push({ member, start, size });
+    placed?.push({ member, start, size });
   }
-  // Without offsets from the source, each member follows the last.
-  if (hasGivenOffsets) refuseOverlaps(diagnostics, placed);
+  if (placed !== undefined) refuseOverlaps(diagnostics, placed);
 }
 
 interface Placed {

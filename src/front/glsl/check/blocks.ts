@@ -18,10 +18,11 @@ import {
   qualifier,
   Storage,
   storageNames,
+  TEMPORARY,
   withFlags,
   withLayout,
 } from "../../../core/types/qualifier.ts";
-import { innermost } from "../../../core/types/queries.ts";
+import { innermost, isNumeric } from "../../../core/types/queries.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
 import { type Member, structType, TypeKind } from "../../../core/types/type.ts";
 import { EVERY_VERSION, type Feature } from "../language/dialect.ts";
@@ -56,6 +57,9 @@ const blockFeatures: Partial<Record<Storage, Feature>> = {
   [Storage.Shared]: features.sharedBlocks,
 };
 
+/** Those that a block hands down to its members. */
+const MESH_FLAGS = Flag.PerPrimitive | Flag.PerView | Flag.PerTask;
+
 export function declareBlock(context: Context, declaration: BlockDeclaration): void {
   const { name, instance } = declaration;
   const { position } = declaration.qualifiers;
@@ -69,8 +73,20 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
   }
   checkBlockQualifier(context, position, written);
   checkMemberList(context.diagnostics, position, members);
-  const last = members.at(-1);
-  for (const member of members) checkBlockMember(context, written, member, member === last);
+  const plain = qualifier(written.storage, written.flags & MESH_FLAGS, written.memory);
+  for (let i = 0; i < members.length; i++) {
+    const member = members[i];
+    // No rule bears on a member of a buffer that is only floats, and says nothing of itself.
+    const isPlain =
+      member.qualifier === TEMPORARY &&
+      member.type.basic === Basic.Float &&
+      isNumeric(member.type) &&
+      plain.flags === Flag.None &&
+      isUniformOrBuffer(plain) &&
+      context.scopes.isGlobal;
+    if (isPlain) member.qualifier = plain;
+    else checkBlockMember(context, written, member, i === members.length - 1);
+  }
 
   const at = instance?.position ?? position;
   const type = withDimensions(
@@ -92,7 +108,7 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
   }
   checkNotReserved(context, position, name.text);
   checkNotReserved(context, position, block.name);
-  for (const member of members) checkNotReserved(context, member.position, member.name);
+  for (let i = 0; i < members.length; i++) checkNotReserved(context, members[i].position, members[i].name);
 
   layOutBlock(context, position, block, members);
   if (written.layout.isBufferType) {
@@ -156,7 +172,7 @@ function checkBlockMember(context: Context, block: Qualifier, member: Member, is
   if (own.storage !== Storage.Global && own.storage !== block.storage) {
     diagnostics.error(position, "bad-qualifier", `'${name}' is '${storageNames[own.storage]}', but its block is not`);
   }
-  const flags = own.flags | (block.flags & (Flag.PerPrimitive | Flag.PerView | Flag.PerTask));
+  const flags = own.flags | (block.flags & MESH_FLAGS);
   member.qualifier = qualifier(block.storage, flags, own.memory | block.memory, undefined, own.layout);
   const element = innermost(type);
   if (element.kind === TypeKind.Sampler) {

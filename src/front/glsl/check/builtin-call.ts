@@ -1,12 +1,13 @@
 // Makes the node for a call of a built-in function, once its overload is chosen and its arguments are converted.
 
-import type { ConstantArgument } from "../../../core/intrinsics/intrinsic.ts";
+import { isFolded } from "../../../core/semantics/constness.ts";
 import { propagatePrecision } from "../../../core/semantics/precision.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { constantNode, intrinsicNode } from "../../../core/tree/build.ts";
-import { type Expression, type IntrinsicNode, NodeKind } from "../../../core/tree/nodes.ts";
+import type { Expression, IntrinsicNode } from "../../../core/tree/nodes.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { Precision } from "../../../core/types/qualifier.ts";
+import { TypeKind } from "../../../core/types/type.ts";
 import type { BuiltInSignature } from "../builtins/functions/family.ts";
 import { checkArguments } from "../builtins/rules/index.ts";
 import type { Context } from "./context.ts";
@@ -28,7 +29,7 @@ export function checkBuiltInCall(
   const shownAt = signature.parameters.length === 1 && !signature.isVariadic ? args[0].position : position;
   const { isWebGl, makesSpirv } = context.dialect;
   const fold = intrinsic.fold ?? (isWebGl ? webGlFold(intrinsic.name) : undefined);
-  const value = fold !== undefined && areConstant(args) ? fold(args, returnType) : undefined;
+  const value = fold !== undefined && args.every(isFolded) ? fold(args, returnType) : undefined;
   if (value !== undefined) {
     const folded = constantNode(shownAt, returnType, value);
     folded.precision = signature.returnPrecision;
@@ -36,14 +37,9 @@ export function checkBuiltInCall(
   }
   const node = intrinsicNode(shownAt, returnType, intrinsic, args);
   if (context.obeysPrecision) settlePrecision(node, signature);
-  for (const written of checkArguments(context, position, signature, node))
-    requireAssignable(context, written.position, written);
+  const written = checkArguments(context, position, signature, node);
+  for (let i = 0; i < written.length; i++) requireAssignable(context, written[i].position, written[i]);
   return isWebGl && makesSpirv && signature.name.startsWith("texelFetch") ? guardFetch(node) : node;
-}
-
-function areConstant(args: readonly Expression[]): args is (Expression & ConstantArgument)[] {
-  for (const argument of args) if (argument.kind !== NodeKind.Constant) return false;
-  return true;
 }
 
 /** For the functions whose later arguments, such as a count of bits, have no say in the precision. */
@@ -71,11 +67,9 @@ function settlePrecision(node: IntrinsicNode, { parameters, returnPrecision }: B
   for (let i = 0; i < count; i++) operation = Math.max(operation, args[i].precision, parameters[i].precision);
   propagatePrecision(node, operation);
   node.operationPrecision = operation;
-  if (
-    intrinsic.lowering.form === "texture" ||
-    TEXEL_ACCESSES.has(intrinsic.name) ||
-    intrinsic.name.startsWith("textureGather")
-  ) {
+  const { name, lowering } = intrinsic;
+  const takesSampler = count > 0 && args[0].type.kind === TypeKind.Sampler;
+  if (takesSampler && (lowering.form === "texture" || TEXEL_ACCESSES.has(name) || name.startsWith("textureGather"))) {
     node.precision = args[0].precision;
   } else {
     node.precision = node.type.basic === Basic.Bool ? Precision.None : returnPrecision || operation;

@@ -7,10 +7,11 @@ import type { Code } from "../../../core/source/codes.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { callNode, intrinsicNode } from "../../../core/tree/build.ts";
 import type { Expression } from "../../../core/tree/nodes.ts";
+import { NodeKind } from "../../../core/tree/nodes.ts";
 import { type Parameter, type Signature, SymbolKind, type UserFunction } from "../../../core/tree/symbols.ts";
-import { traits } from "../../../core/types/basic.ts";
+import { Basic, traits } from "../../../core/types/basic.ts";
 import { isExtendedVector, isLongVector } from "../../../core/types/extended.ts";
-import { isOutputParameter, Memory, Storage } from "../../../core/types/qualifier.ts";
+import { Memory, Storage } from "../../../core/types/qualifier.ts";
 import { isOpaque, typeName } from "../../../core/types/queries.ts";
 import { TypeKind } from "../../../core/types/type.ts";
 import type { Name } from "../../preprocess/tokens.ts";
@@ -38,9 +39,11 @@ export function checkCall(
   written: Expression[],
   position: Position,
 ): Expression {
-  const counterCall = context.relaxed?.counterCall(context, position, name, written);
+  const { relaxed } = context;
+  const counterCall =
+    relaxed && name.text.includes("Counter") ? relaxed.counterCall(context, position, name, written) : undefined;
   if (counterCall !== undefined) return counterCall;
-  const args = context.relaxed?.expandArguments(context, written) ?? written;
+  const args = relaxed?.expandArguments(context, written) ?? written;
   const callee = resolve(context, name, args);
   if ("code" in callee) {
     reportFailure(context, namePosition, name, position, callee);
@@ -49,12 +52,20 @@ export function checkCall(
   context.options.observer?.called(namePosition, name.text, callee);
 
   let convertsOutput = false;
-  for (let i = 0; i < callee.parameters.length; i++) {
-    const parameter = callee.parameters[i];
-    checkArgument(context, position, callee, parameter, args[i]);
-    const isConverted = args[i].type.basic !== parameter.type.basic;
-    if (isOutputParameter(parameter.qualifier)) convertsOutput ||= isConverted || returnsByVariable(callee, parameter);
-    else if (isConverted) args[i] = convertBasic(args[i], parameter.type.basic);
+  const { parameters } = callee;
+  for (let i = 0; i < parameters.length; i++) {
+    const parameter = parameters[i];
+    const argument = args[i];
+    const { storage } = parameter.qualifier;
+    const { basic } = argument.type;
+    const isOutput = storage === Storage.ParameterOut || storage === Storage.ParameterInOut;
+    if (isOutput) requireAssignable(context, argument.position, argument);
+    if (basic >= Basic.Sampler && isOpaque(argument.type)) checkHandle(context, position, callee, parameter, argument);
+    else if (storage !== Storage.ParameterOut && callee.intrinsic === undefined)
+      requireReadable(context, position, argument);
+    const isConverted = basic !== parameter.type.basic;
+    if (isOutput) convertsOutput ||= isConverted || returnsByVariable(callee, parameter);
+    else if (isConverted) args[i] = convertBasic(argument, parameter.type.basic);
   }
   const call =
     "mangledName" in callee
@@ -90,8 +101,15 @@ function reportFailure(context: Context, start: Position, name: Name, position: 
 function resolve(context: Context, name: Name, args: readonly Expression[]): Callee | Failure {
   const own = userOverloads(context, name);
   if (own === undefined) return { code: "no-overload", message: `'${name.text}' is not a function` };
-  const exact = findExactOverload(own, args) ?? findLikelyOverload(context, name, args);
-  if (exact !== undefined) return exact;
+  return findExactOverload(own, args) ?? findLikelyOverload(context, name, args) ?? searchAll(context, name, own, args);
+}
+
+function searchAll(
+  context: Context,
+  name: Name,
+  own: readonly UserFunction[],
+  args: readonly Expression[],
+): Callee | Failure {
   const builtIn = builtInFunctions(name.text, context.dialect) ?? NO_OVERLOADS;
   if (builtIn[0]?.isGeneric || args.some(isOfExtendedType)) {
     const generic = resolveExtended(context, builtIn, args);
@@ -168,20 +186,15 @@ function listCandidates(candidates: readonly Signature[], argumentCount: number)
   return `the candidates are ${shown.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
 }
 
-function checkArgument(
+/** An argument that is a sampler, an image or the like. */
+function checkHandle(
   context: Context,
   position: Position,
   callee: Callee,
   parameter: Parameter,
   argument: Expression,
 ): void {
-  const { storage, memory, layout } = parameter.qualifier;
-  if (isOutputParameter(parameter.qualifier)) requireAssignable(context, argument.position, argument);
-  if (!isOpaque(argument.type)) {
-    const isRead = storage !== Storage.ParameterOut && callee.intrinsic === undefined;
-    if (isRead) requireReadable(context, position, argument);
-    return;
-  }
+  const { memory, layout } = parameter.qualifier;
   const { diagnostics } = context;
   const droppable = callee.intrinsic === undefined ? Memory.Restrict : Memory.Restrict | Memory.NonPrivate;
   if ((argument.qualifier.memory & ~memory & ~droppable) !== 0) {
@@ -216,7 +229,8 @@ function callUserFunction(context: Context, position: Position, callee: UserFunc
       precision: callee.returnPrecision,
     });
   }
-  for (const argument of args) checkNotSamplerConstructor(context, position, argument);
+  for (let i = 0; i < args.length; i++)
+    if (args[i].kind === NodeKind.Construct) checkNotSamplerConstructor(context, position, args[i]);
   const call = callNode(position, callee, args);
   if (context.function === undefined) {
     context.dialect.require(position, features.runTimeGlobalInitializer, "a call outside any function");

@@ -49,8 +49,15 @@ export function tryConstructor(
   type: Type,
   args: Expression[],
 ): Expression | undefined {
-  for (const argument of args) requireReadable(context, position, argument);
-  const outcome = construct(context, position, type, args);
+  let isOfFloats = type.basic === Basic.Float && args.length > 0;
+  for (let i = 0; i < args.length; i++) {
+    requireReadable(context, position, args[i]);
+    isOfFloats &&= args[i].type.basic === Basic.Float;
+  }
+  const outcome =
+    isOfFloats && isNumeric(type)
+      ? constructFromComponents(context, position, type, args)
+      : construct(context, position, type, args);
   if (typeof outcome !== "string") {
     const isComposite = outcome.kind === NodeKind.Construct && type.kind !== TypeKind.Sampler;
     if (isComposite && outcome.args.every(isConstant) && context.dialect.isOn("GL_EXT_spec_constant_composites")) {
@@ -96,18 +103,20 @@ function construct(context: Context, position: Position, type: Type, args: Expre
 function constructFromComponents(context: Context, position: Position, type: NumericType, args: Expression[]): Outcome {
   const wanted = componentCount(type);
   let given = 0;
-  for (const argument of args) {
-    if (!isNumeric(argument.type) && !isExtendedVector(argument.type)) return `an argument is ${quotedType(argument)}`;
-    if (type.kind === TypeKind.Matrix && argument.type.kind === TypeKind.Matrix) {
+  for (let i = 0; i < args.length; i++) {
+    const from = args[i].type;
+    if (from.kind > TypeKind.Matrix && !isExtendedVector(from)) return `an argument is ${quotedType(args[i])}`;
+    if (type.kind === TypeKind.Matrix && from.kind === TypeKind.Matrix) {
       context.dialect.require(position, features.matrixFromMatrix, "a matrix made from a matrix");
       return args.length > 1 ? "a matrix must be the only argument" : constructNumeric(position, type, args);
     }
-    const changesDomain = isFloating(argument.type.basic) !== isFloating(type.basic) || type.basic === Basic.Bool;
+    const changesDomain =
+      (from.basic !== type.basic && isFloating(from.basic) !== isFloating(type.basic)) || type.basic === Basic.Bool;
     if (changesDomain && !isStorageOnly(context.dialect, type.basic)) {
-      requireArithmetic(context, position, argument.type, "a conversion that does more than widen");
+      requireArithmetic(context, position, from, "a conversion that does more than widen");
     }
     if (given >= wanted) return "there are too many arguments";
-    given += argument.type.size * (argument.type.columns || 1);
+    given += from.size * (from.columns || 1);
   }
   if (given < wanted && given !== 1) return `the arguments have ${given} of its ${wanted} components`;
   if (isStorageOnly(context.dialect, type.basic)) {

@@ -13,12 +13,25 @@ const LOW_BY_DEFAULT = ["sampler2D", "samplerCube", "samplerExternalOES", "__sam
 
 export class DefaultPrecisions {
   /** By the type that a `precision` statement names. */
-  readonly declared = new Map<Type, Precision>();
+  private readonly declared = new Map<Type, Precision>();
+  /** That of `float`, which most declarations take. */
+  ofFloat: Precision;
   /** Desktop fragment shaders for Vulkan are told once that their defaults are not those of ES. */
   owesNotice: boolean;
 
   constructor(private readonly dialect: Dialect) {
     this.owesNotice = dialect.isVulkan && !dialect.isEs && dialect.stage === Stage.Fragment;
+    this.ofFloat = this.predeclared(FLOAT);
+  }
+
+  set(type: Type, precision: Precision): void {
+    this.declared.set(type, precision);
+    if (type === FLOAT) this.ofFloat = precision;
+  }
+
+  /** Whether there has been a statement for both `float` and `int`. */
+  get areDeclared(): boolean {
+    return this.declared.has(FLOAT) && this.declared.has(INT);
   }
 
   of(type: Type): Precision {
@@ -48,6 +61,11 @@ function takesPrecision(type: Type): boolean {
 /** The precision of a declaration: the one that it gives, or else the default. */
 export function settlePrecision(context: Context, position: Position, type: Type, given: Precision): Precision {
   if (!context.obeysPrecision) return Precision.None;
+  const usual = type.basic === Basic.Float ? given || context.precisions.ofFloat : Precision.None;
+  return usual || checkPrecision(context, position, type, given);
+}
+
+function checkPrecision(context: Context, position: Position, type: Type, given: Precision): Precision {
   const { diagnostics, precisions } = context;
   if (!takesPrecision(type)) {
     if (given !== Precision.None) diagnostics.error(position, "precision", `'${typeName(type)}' takes no precision`);
@@ -74,7 +92,7 @@ export function setDefaultPrecision(context: Context, position: Position, type: 
     if (precision !== Precision.High) diagnostics.error(position, "precision", "an atomic counter can only be 'highp'");
   } else if (type === FLOAT || type === INT || type.kind === TypeKind.Sampler) {
     declareDefault(context, type, precision);
-    if (precisions.declared.has(FLOAT) && precisions.declared.has(INT)) precisions.owesNotice = false;
+    if (precisions.areDeclared) precisions.owesNotice = false;
   } else {
     const message = `a default precision is for 'float', 'int' or a sampler type, not for '${typeName(type)}'`;
     diagnostics.error(position, "precision", message);
@@ -83,8 +101,8 @@ export function setDefaultPrecision(context: Context, position: Position, type: 
 
 function declareDefault({ precisions, scopes }: Context, type: Type, precision: Precision): void {
   const outer = precisions.of(type);
-  scopes.onLeave(() => precisions.declared.set(type, outer));
-  precisions.declared.set(type, precision);
+  scopes.onLeave(() => precisions.set(type, outer));
+  precisions.set(type, precision);
 }
 
 /** To call where a declaration gives a precision. */

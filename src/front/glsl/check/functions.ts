@@ -26,7 +26,7 @@ import {
   withFlags,
   withStorage,
 } from "../../../core/types/qualifier.ts";
-import { contains, isRayState, sameType, typeName } from "../../../core/types/queries.ts";
+import { containsArray, isRayState, sameType, typeName } from "../../../core/types/queries.ts";
 import { type ArrayLength, type Type, TypeKind, VOID } from "../../../core/types/type.ts";
 import type { Name } from "../../preprocess/tokens.ts";
 import { builtInFunctions } from "../builtins/functions/index.ts";
@@ -68,7 +68,7 @@ export function checkParameter(
   if (base.kind === TypeKind.Array && name !== undefined)
     context.dialect.require(position, features.lengthAfterType, "a length after the type");
   const type = withDimensions(context, position, base, dimensions);
-  requireLengths(context, position, type);
+  if (type.kind === TypeKind.Array) requireLengths(context, position, type);
   if (name !== undefined) checkNotReserved(context, position, name.text);
   const qualifier = written.isEmpty ? PARAMETER_IN : parameterQualifier(context, written);
   requireArithmetic(context, position, type, "a parameter");
@@ -124,7 +124,8 @@ export function beginFunction(context: Context, header: FunctionHeader): Functio
     });
   }
   scopes.enter();
-  for (const parameter of parameters) {
+  for (let i = 0; i < parameters.length; i++) {
+    const parameter = parameters[i];
     if (parameter.name === "") continue;
     declare(
       context,
@@ -136,6 +137,18 @@ export function beginFunction(context: Context, header: FunctionHeader): Functio
   context.hasReturnedValue = false;
   context.module.items.push(context.function);
   return context.function;
+}
+
+/** In ES 1.00 the body may hide a parameter, but not in WebGL. */
+export function leaveBodyScope(context: Context, { parameters }: FunctionHeader): void {
+  const { dialect, scopes, recovery } = context;
+  for (const { name } of dialect.isForWebGl ? parameters : []) {
+    const again = scopes.declaredHere(context.intern(name));
+    if (again?.kind === SymbolKind.Variable && !recovery.isStandIn(again)) {
+      dialect.refuseInWebGl(again.variable.position, `a second '${name}' beside the parameter`);
+    }
+  }
+  scopes.leave();
 }
 
 export function endFunction(context: Context, definition: FunctionNode): void {
@@ -180,7 +193,7 @@ function declareFunction(context: Context, header: FunctionHeader): UserFunction
     isPrototyped: false,
     isDefined: false,
   };
-  applyFunctionAttributes(context, header.attributes, signature, header.end);
+  if (header.attributes.length > 0) applyFunctionAttributes(context, header.attributes, signature, header.end);
   addOverload(context, { position, name: header.name }, visible, signature);
   options.observer?.declaredFunction(position, header.name.text, signature, parameters);
   return signature;
@@ -194,7 +207,7 @@ function addOverload(context: Context, named: Named, visible: readonly UserFunct
     if (!here.overloads.includes(signature)) here.overloads.push(signature);
     return;
   }
-  const overloads = visible.includes(signature) ? [...visible] : [...visible, signature];
+  const overloads = visible.includes(signature) ? visible.slice() : visible.concat([signature]);
   const symbol: NamedSymbol = { kind: SymbolKind.Functions, overloads };
   if (here === undefined || !hasSeparateFunctionNames(context)) {
     declare(context, named, symbol);
@@ -215,7 +228,7 @@ function checkReturnType(context: Context, { position, type, qualifier, settings
       `a function's result cannot be '${storageNames[qualifier.storage]}'`,
     );
   }
-  if (contains(type, (part) => part.kind === TypeKind.Array)) {
+  if (containsArray(type)) {
     context.dialect.require(position, features.arrayObjects, "an array in a function's result");
   }
 }

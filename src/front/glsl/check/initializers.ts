@@ -25,6 +25,7 @@ import {
 import {
   componentCount,
   contains,
+  containsArray,
   containsBasic,
   containsOpaque,
   containsSpecializedLength,
@@ -52,7 +53,8 @@ export function initialize(
   initializer: Initializer,
 ): Expression | undefined {
   const { storage } = target.qualifier;
-  if (Array.isArray(initializer) && initializer.length === 0) return initializeToNull(context, position, target);
+  const isList = Array.isArray(initializer);
+  if (isList && initializer.length === 0) return initializeToNull(context, position, target);
   if (isRayState(target.type)) {
     context.diagnostics.error(position, "bad-initializer", `${quotedType(target)} cannot be copied`);
     return undefined;
@@ -68,7 +70,7 @@ export function initialize(
     );
     return undefined;
   }
-  const value = Array.isArray(initializer) ? constructList(context, position, target.type, initializer) : initializer;
+  const value = isList ? constructList(context, position, target.type, initializer) : initializer;
   if (value === undefined) return abandon(target);
   requireReadable(context, position, value);
   if (!isNumeric(target.type)) takeLengths(context, position, target, value);
@@ -149,7 +151,7 @@ function zerosOf(type: Type): Scalar[] {
 }
 
 function takeLengths(context: Context, position: Position, target: Variable, value: Expression): void {
-  if (contains(target.type, (part) => part.kind === TypeKind.Array)) {
+  if (containsArray(target.type)) {
     context.dialect.require(position, features.arrayObjects, "the initializer of an array");
   }
   requireLengths(context, position, value.type);

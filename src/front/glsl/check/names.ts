@@ -45,6 +45,11 @@ export function lookUp(context: Context, name: Name): NamedSymbol | undefined {
 
 /** Complains of a name that the language keeps for itself. */
 export function checkNotReserved(context: Context, position: Position, text: string): void {
+  if (context.dialect.isForWebGl || text.startsWith("gl_") || text.includes("__"))
+    checkUnusualName(context, position, text);
+}
+
+function checkUnusualName(context: Context, position: Position, text: string): void {
   const { diagnostics, dialect } = context;
   if (dialect.isOn("GL_EXT_spirv_intrinsics")) return;
   if (isBuiltInName(text)) {
@@ -59,14 +64,6 @@ export function checkNotReserved(context: Context, position: Position, text: str
   }
 }
 
-/** ES 3.00 forbids taking the name of a built-in function at global scope. WebGL does not. */
-function hidesBuiltInFunction(context: Context, text: string): boolean {
-  const { dialect, scopes } = context;
-  return (
-    scopes.isGlobal && dialect.isEs && dialect.version >= 300 && !dialect.isWebGl && isBuiltInFunction(context, text)
-  );
-}
-
 export function isBuiltInFunction({ dialect }: Context, text: string): boolean {
   return builtInFunctions(text, dialect)?.some(({ needs }) => needs === undefined || dialect.has(needs)) ?? false;
 }
@@ -78,18 +75,27 @@ export function hasSeparateFunctionNames({ dialect }: Context): boolean {
 
 /** Binds a name in the innermost scope, unless it is taken there. */
 export function declare(context: Context, { position, name }: Named, symbol: NamedSymbol): boolean {
-  const earlier = context.scopes.declaredHere(name);
-  const coexists = earlier?.kind === SymbolKind.Functions && hasSeparateFunctionNames(context);
-  const wasGuessed = earlier !== undefined && context.diagnostics.dropsCascades && context.recovery.isStandIn(earlier);
-  if (earlier !== undefined && !coexists && !wasGuessed) {
-    context.diagnostics.error(position, "redefinition", `'${name.text}' is already declared in this scope`);
+  const { scopes, dialect, diagnostics } = context;
+  const earlier = name.binding && scopes.declaredHere(name);
+  if (earlier !== undefined) {
+    const coexists = earlier.kind === SymbolKind.Functions && hasSeparateFunctionNames(context);
+    if (!coexists && !(diagnostics.dropsCascades && context.recovery.isStandIn(earlier))) {
+      diagnostics.error(position, "redefinition", `'${name.text}' is already declared in this scope`);
+      return false;
+    }
+  }
+  // ES 3.00 forbids taking the name of a built-in function at global scope. WebGL does not.
+  if (
+    dialect.isEs &&
+    scopes.isGlobal &&
+    dialect.version >= 300 &&
+    !dialect.isWebGl &&
+    isBuiltInFunction(context, name.text)
+  ) {
+    diagnostics.error(position, "redefinition", `'${name.text}' is the name of a built-in function`);
     return false;
   }
-  if (hidesBuiltInFunction(context, name.text)) {
-    context.diagnostics.error(position, "redefinition", `'${name.text}' is the name of a built-in function`);
-    return false;
-  }
-  context.scopes.bind(name, symbol);
+  scopes.bind(name, symbol);
   context.options.observer?.declared(position, name.text, symbol);
   return true;
 }
@@ -116,8 +122,9 @@ export function membersOf({ type }: Variable): Member[] {
 /** A name in an expression. */
 export function checkNameUse(context: Context, position: Position, name: Name): Expression {
   const symbol = name.binding?.symbol ?? useBuiltIn(context, position, name);
-  if (symbol !== undefined) context.options.observer?.used(position, name.text, symbol);
-  switch (symbol?.kind) {
+  if (symbol === undefined) return useUndeclared(context, position, name);
+  context.options.observer?.used(position, name.text, symbol);
+  switch (symbol.kind) {
     case SymbolKind.Variable:
       return useVariable(context, position, symbol.variable);
     case SymbolKind.BlockMember:
@@ -129,7 +136,7 @@ export function checkNameUse(context: Context, position: Position, name: Name): 
       return errorValue(position);
     case SymbolKind.Functions:
       return nameFunction(context, position, symbol.overloads) ?? useUndeclared(context, position, name);
-    case undefined:
+
     case SymbolKind.Type:
       return useUndeclared(context, position, name);
   }
@@ -159,19 +166,19 @@ function makeOutputInvariant(builtIn: Variable): void {
 }
 
 function useVariable(context: Context, position: Position, used: Variable): Expression {
-  const { qualifier, value } = used;
+  const { qualifier } = used;
+  const { storage } = qualifier;
   used.isNamed = true;
-  if (qualifier.storage === Storage.Const && value !== undefined && !isSpecConstant(qualifier)) {
-    const constant = constantNode(position, used.type, value);
+  if (storage === Storage.Const && used.value !== undefined && !isSpecConstant(qualifier)) {
+    const constant = constantNode(position, used.type, used.value);
     constant.qualifier = qualifier;
     constant.precision = used.precision;
     return constant;
   }
   // Coherence through a reference cannot be said by a decoration.
-  if (used.type.kind === TypeKind.Reference && qualifier.memory & (Memory.AnyCoherent | Memory.NonPrivate))
+  if (qualifier.memory & (Memory.AnyCoherent | Memory.NonPrivate) && used.type.kind === TypeKind.Reference)
     context.module.modes.switches.add("use_vulkan_memory_model");
-  if (qualifier.storage >= Storage.In && qualifier.storage <= Storage.Buffer)
-    context.module.accessedInterface.add(used.name);
+  if (storage >= Storage.In && storage <= Storage.Buffer) context.module.accessedInterface.add(used.name);
   return variableNode(position, used);
 }
 
@@ -191,7 +198,7 @@ function useBlockMember(context: Context, position: Position, block: Variable, i
 /** The name becomes a float for the rest of the scope, so that it is reported once. */
 function useUndeclared(context: Context, position: Position, name: Name): Expression {
   const standIn = variable(name.text, FLOAT, TEMPORARY, Precision.None, position);
-  context.recovery.standIns.add(standIn);
+  context.recovery.addStandIn(standIn);
   if (name.binding === undefined) {
     const renamed = context.dialect.isVulkan ? VULKAN_RENAMES.get(name.text) : undefined;
     if (!context.recovery.excuses(name.text)) {
@@ -220,7 +227,7 @@ export function reportUnknownType(context: Context, position: Position, { text }
 export function useUnknownType(context: Context, position: Position, name: Name, noticedAt = position): Type {
   reportUnknownType(context, position, name, noticedAt);
   const type = structType(name.text, [], Basic.Struct);
-  context.recovery.standIns.add(type);
+  context.recovery.addStandIn(type);
   if (name.binding === undefined) context.scopes.bind(name, { kind: SymbolKind.Type, type });
   return type;
 }

@@ -8,7 +8,7 @@ import type { Expression } from "../../../core/tree/nodes.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { Basic, isFloating, isSigned, traits } from "../../../core/types/basic.ts";
 import { isSpecConstant } from "../../../core/types/qualifier.ts";
-import { contains, isNumeric } from "../../../core/types/queries.ts";
+import { contains } from "../../../core/types/queries.ts";
 import { type NumericType, type Type, withBasic } from "../../../core/types/type.ts";
 import type { BuiltInSignature } from "../builtins/functions/family.ts";
 import type { Dialect, Feature } from "../language/dialect.ts";
@@ -34,10 +34,11 @@ const ARITHMETIC: Readonly<Partial<Record<Basic, Feature>>> = {
 /** Reports the first type in the signature that the shader may not compute with. */
 export function checkNarrowTypes(dialect: Dialect, position: Position, signature: BuiltInSignature): void {
   const { parameters, returnType } = signature;
+
   if (signature.isGeneric) return;
   for (let i = 0; i <= parameters.length; i++) {
     const { basic } = i < parameters.length ? parameters[i].type : returnType;
-    const feature = ARITHMETIC[basic];
+    const feature = basic === Basic.Float ? undefined : ARITHMETIC[basic];
     if (feature && !dialect.require(position, feature, `'${signature.name}' with '${traits[basic].name}'`)) return;
   }
 }
@@ -50,8 +51,8 @@ export function isStorageOnly(dialect: Dialect, basic: Basic): boolean {
 
 /** For a use of the type, named by `what`, that is more than moving a scalar or vector. */
 export function requireArithmetic({ dialect }: Context, position: Position, type: Type, what: string): void {
-  const isPlain = isNumeric(type) && traits[type.basic].bits >= 32;
-  if (!isPlain && dialect.behaviours.size > 0) requireOfParts(dialect, position, type, what);
+  if (type.basic !== Basic.Float && type.basic !== Basic.Int && dialect.behaviours.size > 0)
+    requireOfParts(dialect, position, type, what);
 }
 
 function requireOfParts(dialect: Dialect, position: Position, type: Type, what: string): void {

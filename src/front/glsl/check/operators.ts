@@ -11,7 +11,13 @@ import type { Position } from "../../../core/source/sources.ts";
 import { constantNode } from "../../../core/tree/build.ts";
 import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
 import { isComparison, isStep, Operator, spellings } from "../../../core/tree/operators.ts";
-import { contains, containsSpecializedLength, isNumeric, isUnsizedArray } from "../../../core/types/queries.ts";
+import {
+  contains,
+  containsArray,
+  containsSpecializedLength,
+  isNumeric,
+  isUnsizedArray,
+} from "../../../core/types/queries.ts";
 import { BOOL, TypeKind } from "../../../core/types/type.ts";
 import { features } from "../language/features.ts";
 import type { Context } from "./context.ts";
@@ -38,14 +44,15 @@ export function checkBinary(
   left: Expression,
   right: Expression,
 ): Expression {
-  requireOperator(context, position, operator);
-  if (!isNumeric(left.type) && isComparison(operator)) checkWholeValue(context, position, left, "compared");
+  const { type } = left;
+  if (operator >= Operator.Remainder) requireOperator(context, position, operator);
+  if (type.kind > TypeKind.Matrix && isComparison(operator)) checkWholeValue(context, position, left, "compared");
   requireReadable(context, position, left);
   requireReadable(context, position, right);
-  requireArithmetic(context, position, left.type, "an operator");
-  if (right.type !== left.type) requireArithmetic(context, position, right.type, "an operator");
+  requireArithmetic(context, position, type, "an operator");
+  if (right.type !== type) requireArithmetic(context, position, right.type, "an operator");
   const node =
-    left.type.kind === TypeKind.Reference || right.type.kind === TypeKind.Reference
+    type.kind === TypeKind.Reference || right.type.kind === TypeKind.Reference
       ? buildAddressArithmetic(context, position, operator, left, right)
       : buildBinary(context.conversions, position, operator, left, right);
   if (node !== undefined) return node;
@@ -124,7 +131,7 @@ function checkWholeValue(context: Context, position: Position, node: Expression,
   const { type } = node;
   const refuse = (reason: string): void =>
     diagnostics.error(position, "bad-operands", `${quotedType(node)} cannot be ${verb} as a whole: it ${reason}`);
-  if (contains(type, (part) => part.kind === TypeKind.Array)) {
+  if (containsArray(type)) {
     dialect.require(position, features.arrayObjects, `an array that is ${verb} as a whole`);
   }
   requireArithmetic(context, position, type, `an array or struct that is ${verb} as a whole`);

@@ -25,15 +25,7 @@ import {
   withLayout,
   withStorage,
 } from "../../../core/types/qualifier.ts";
-import {
-  containsBasic,
-  containsOpaque,
-  innermost,
-  isNumeric,
-  isOpaque,
-  sameType,
-  typeName,
-} from "../../../core/types/queries.ts";
+import { containsBasic, containsOpaque, innermost, isOpaque, sameType, typeName } from "../../../core/types/queries.ts";
 import {
   arrayType,
   INT,
@@ -204,7 +196,7 @@ export class RelaxedVulkan {
 
   /** Each struct with handles is followed by a parameter for each of them. */
   expandParameters(context: Context, parameters: Variable[]): Variable[] {
-    if (parameters.every(({ type }) => isNumeric(type))) return parameters;
+    if (!parameters.some(({ type }) => containsOpaque(type))) return parameters;
     return parameters.flatMap((parameter) => {
       if (containsBasic(parameter.type, Basic.AtomicUint)) {
         context.diagnostics.error(
@@ -247,9 +239,10 @@ export class RelaxedVulkan {
 
   /** Replaces a member or element that is a placeholder with the handle that it stands for. */
   resolveAccess(context: Context, access: Expression): Expression {
+    if (access.type !== INT) return access;
     let step = access;
     while (step.kind === NodeKind.Index) step = step.base;
-    if (access.type !== INT || step.kind !== NodeKind.Member || !selectedName(step).startsWith("/*")) return access;
+    if (step.kind !== NodeKind.Member || !selectedName(step).startsWith("/*")) return access;
     const handle = hoistedHandle(context, access.position, access, "");
     // glslang's tree gives no line to a handle that is a member of a uniform.
     if (step === access && handle.qualifier.storage === Storage.Uniform) handle.position = NOWHERE;
@@ -258,7 +251,7 @@ export class RelaxedVulkan {
 
   /** Rewrites a call on an atomic counter as one on its member of a buffer. Any other call gives undefined. */
   counterCall(context: Context, position: Position, name: Name, args: readonly Expression[]): Expression | undefined {
-    if (name.binding !== undefined || name.text.length < "atomicCounter".length) return undefined;
+    if (name.binding !== undefined) return undefined;
     if (name.text === "memoryBarrierAtomicCounter" && args.length === 0) {
       return intrinsicNode(position, VOID, intrinsicNamed("memoryBarrierBuffer"), []);
     }

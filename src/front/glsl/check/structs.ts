@@ -47,7 +47,10 @@ export function defineStruct(
   for (const each of members) {
     const { qualifier } = each;
     const isQualified = qualifier.storage !== Storage.Temporary || qualifier.memory !== Memory.None;
-    if (isQualified || hasFlag(qualifier, ~Flag.Precise) || givenFields(qualifier.layout).length > 0) {
+    if (
+      qualifier !== TEMPORARY &&
+      (isQualified || hasFlag(qualifier, ~Flag.Precise) || givenFields(qualifier.layout).length > 0)
+    ) {
       context.diagnostics.error(
         each.position,
         "bad-qualifier",

@@ -8,8 +8,8 @@ import { type Expression, type IndexNode, NodeKind } from "../../../core/tree/no
 import { isAnonymous } from "../../../core/tree/symbols.ts";
 import { Basic, isIntegral, traits } from "../../../core/types/basic.ts";
 import { UNSET } from "../../../core/types/layout.ts";
-import { Flag, hasFlag, Memory, Storage } from "../../../core/types/qualifier.ts";
-import { contains, containsOpaque, isOpaque, isRayState, typeName } from "../../../core/types/queries.ts";
+import { Flag, hasFlag, Memory, Storage, TEMPORARY } from "../../../core/types/qualifier.ts";
+import { contains, containsOpaque, isNumeric, isOpaque, isRayState, typeName } from "../../../core/types/queries.ts";
 import { BOOL, FLOAT, type Type, TypeKind, VOID } from "../../../core/types/type.ts";
 import { features } from "../language/features.ts";
 import type { Context } from "./context.ts";
@@ -39,7 +39,16 @@ export function requireInteger(context: Context, node: Expression, role: string)
 }
 
 export function requireReadable(context: Context, position: Position, node: Expression): void {
-  const { memory, builtIn, flags } = node.qualifier;
+  const { qualifier } = node;
+  const isPart = node.kind === NodeKind.Swizzle || node.kind === NodeKind.Index;
+  const isSuspect =
+    isPart ||
+    (qualifier !== TEMPORARY && ((qualifier.memory | qualifier.flags) !== 0 || qualifier.builtIn !== undefined));
+  if (isSuspect) checkReading(context, position, node);
+}
+
+function checkReading(context: Context, position: Position, node: Expression): void {
+  const { builtIn, flags } = node.qualifier;
   if (flags & Flag.ExplicitInterpolation) {
     context.diagnostics.error(
       position,
@@ -47,7 +56,7 @@ export function requireReadable(context: Context, position: Position, node: Expr
       `${describe(node)} can only be read by 'interpolateAtVertexAMD'`,
     );
   }
-  if (isWriteOnly(node) || (memory & Memory.WriteOnly) !== 0) {
+  if (isWriteOnly(node)) {
     context.diagnostics.error(position, "not-readable", `${describe(node)} is 'writeonly' and cannot be read`);
   }
   if (builtIn === "WorkGroupSize") requireWorkgroupSize(context, position);
@@ -55,8 +64,8 @@ export function requireReadable(context: Context, position: Position, node: Expr
 
 /** A swizzle has a qualifier of its own, so it is the vector that must be asked. */
 function isWriteOnly(node: Expression): boolean {
-  const isPart = node.kind === NodeKind.Swizzle || node.kind === NodeKind.Index;
-  return isPart && ((node.base.qualifier.memory & Memory.WriteOnly) !== 0 || isWriteOnly(node.base));
+  if (node.qualifier.memory & Memory.WriteOnly) return true;
+  return (node.kind === NodeKind.Swizzle || node.kind === NodeKind.Index) && isWriteOnly(node.base);
 }
 
 function requireWorkgroupSize({ module, diagnostics }: Context, position: Position): void {
@@ -68,6 +77,7 @@ function requireWorkgroupSize({ module, diagnostics }: Context, position: Positi
 
 export function requireAssignable(context: Context, position: Position, target: Expression): boolean {
   for (let node = target; ; node = node.base) {
+    if (node.kind === NodeKind.Variable && node.qualifier === TEMPORARY && isNumeric(node.type)) return true;
     const objection = objectionToWriting(context, node);
     if (objection !== undefined) {
       context.diagnostics.error(position, "not-assignable", `${describe(node)} cannot be assigned to: ${objection}`);
@@ -107,10 +117,14 @@ function objectionToWriting(context: Context, node: Expression): string | undefi
     case NodeKind.Index:
       return writesOtherVertex(context, node) ? "its index must be 'gl_InvocationID'" : undefined;
     case NodeKind.Swizzle:
-      return new Set(node.components).size < node.components.length ? "the swizzle repeats a component" : undefined;
+      return node.components.some(isRepeat) ? "the swizzle repeats a component" : undefined;
     default:
       return "it is not a variable";
   }
+}
+
+function isRepeat(component: number, index: number, all: readonly number[]): boolean {
+  return all.indexOf(component) < index;
 }
 
 function writeDepth({ module, dialect }: Context): string | undefined {

@@ -51,27 +51,31 @@ export function declareVariable(
   initializer: Initializer | undefined,
 ): Expression | undefined {
   const { position, name, dimensions } = declarator;
+  const { scopes } = context;
+  const { text } = name;
   const type = withDimensions(context, position, declared.type, dimensions);
   if (type.basic === Basic.Void) {
     context.diagnostics.error(position, "bad-type", `'${name.text}' cannot be 'void'`);
     return undefined;
   }
-  const fresh = variable(name.text, type, declared.qualifier, declared.precision, position);
-  if (context.relaxed?.gather(context, fresh, declarator, initializer !== undefined)) return undefined;
-  if (!isUniformOrBuffer(fresh.qualifier) && !(isStageInterface(fresh.qualifier) && traits[type.basic].bits === 16)) {
+  const fresh = variable(text, type, declared.qualifier, declared.precision, position);
+  const hasInitializer = initializer !== undefined;
+  const isLocal = declared.qualifier === TEMPORARY;
+  if (!isLocal && context.relaxed?.gather(context, fresh, declarator, hasInitializer)) return undefined;
+  const { qualifier } = fresh;
+  if (isLocal || !(isUniformOrBuffer(qualifier) || (isStageInterface(qualifier) && traits[type.basic].bits === 16))) {
     requireArithmetic(context, position, type, "a variable outside a buffer");
   }
-  if (fresh.qualifier !== TEMPORARY || !isNumeric(type)) checkStorage(context, fresh, initializer !== undefined);
+  if (!isLocal || type.kind > TypeKind.Matrix) checkStorage(context, fresh, hasInitializer);
   if (
-    isBuiltInName(name.text) &&
+    isBuiltInName(text) &&
     !fresh.qualifier.layout.raw &&
     redeclareBuiltIn(context, fresh, declared.settings, initializer)
   )
     return undefined;
-  checkNotReserved(context, position, name.text);
+  checkNotReserved(context, position, text);
   rejectSettings(context, position, declared.settings);
-
-  const earlier = context.scopes.declaredHere(name);
+  const earlier = type.kind === TypeKind.Array ? scopes.declaredHere(name) : undefined;
   if (type.kind === TypeKind.Array && earlier?.kind === SymbolKind.Variable) {
     redeclareArray(context, position, earlier.variable, type);
     return initializer && initialize(context, position, earlier.variable, initializer);
@@ -81,16 +85,17 @@ export function declareVariable(
     ? initialize(context, position, fresh, initializer)
     : initializeAsWebGl(context, position, fresh);
   if (
-    context.diagnostics.isPoisoned &&
-    (declared.qualifier.storage === Storage.Const || type.kind === TypeKind.Array)
+    (declared.qualifier.storage === Storage.Const || type.kind === TypeKind.Array) &&
+    context.diagnostics.isPoisoned
   ) {
-    context.recovery.damaged.add(fresh);
+    context.recovery.addDamaged(fresh);
   }
-  context.function?.locals.push({ variable: fresh, isInitialized: initializer !== undefined });
-  if (context.scopes.isGlobal) addGlobal(context, fresh);
+  context.function?.locals.push({ variable: fresh, isInitialized: hasInitializer });
+  if (scopes.isGlobal) addGlobal(context, fresh);
   else if (fresh.qualifier.layout !== NO_LAYOUT) checkObjectLayout(context, position, fresh);
-  const isMentioned = context.options.keepsDeclarations && !context.scopes.isGlobal;
-  return assignment ?? (isMentioned ? variableNode(position, fresh) : undefined);
+  return (
+    assignment ?? (context.options.keepsDeclarations && !scopes.isGlobal ? variableNode(position, fresh) : undefined)
+  );
 }
 
 /** Binds the name of a declaration that a syntax error cut short. */
@@ -101,7 +106,7 @@ export function declareUnchecked(
 ): void {
   const whole = withDimensions(context, position, type, dimensions);
   const unchecked = variable(name.text, whole, TEMPORARY, precision, position);
-  context.recovery.damaged.add(unchecked);
+  context.recovery.addDamaged(unchecked);
   context.scopes.bind(name, { kind: SymbolKind.Variable, variable: unchecked });
 }
 

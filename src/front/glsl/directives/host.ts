@@ -4,6 +4,7 @@ import type { Position } from "../../../core/source/sources.ts";
 import { Stage } from "../../../core/source/stage.ts";
 import { SpirvVersion } from "../../../core/source/target.ts";
 import type { ModeSwitch } from "../../../core/tree/modes.ts";
+import { Basic } from "../../../core/types/basic.ts";
 import type { Construct, Host, LanguageDirective, PreprocessOptions } from "../../preprocess/host.ts";
 import type { CurrentToken } from "../../preprocess/lexeme.ts";
 import { PREAMBLE_PATH } from "../../preprocess/preprocessor.ts";
@@ -53,6 +54,8 @@ export class GlslHost implements Host {
   readonly isRelaxed: boolean;
   readonly numbersNextLine: boolean;
   readonly takesLooseIncludes: boolean;
+  /** Whatever its suffix and its size. */
+  private readonly takesAnyFloat: boolean;
 
   constructor(
     private readonly unit: Unit,
@@ -62,6 +65,7 @@ export class GlslHost implements Host {
     this.stopsAtError = options.onError === "stop";
     this.takesLooseIncludes = options.takesWebGl === true;
     this.isRelaxed = options.relaxedErrors;
+    this.takesAnyFloat = version.profile !== "es" && version.version >= 120;
     this.numbersNextLine = version.profile === "es" || version.version >= 330;
   }
 
@@ -100,6 +104,7 @@ export class GlslHost implements Host {
   }
 
   checkNumber(token: CurrentToken): void {
+    if (token.basic === Basic.Int || (token.basic === Basic.Float && this.takesAnyFloat)) return;
     if (this.options.listener === undefined) checkSuffix(this.unit.dialect, token);
     limitRange(this.unit.dialect, token);
   }

@@ -50,7 +50,6 @@ export function limitRange({ isEs }: Dialect, token: CurrentToken): void {
 }
 
 export function checkSuffix(dialect: Dialect, { basic, text, position }: CurrentToken): void {
-  if (basic === Basic.Int) return;
   if (basic === Basic.Float && (!hasFloatSuffix(text) || dialect.has(FLOAT_SUFFIX) || dialect.isRelaxed)) return;
   const feature = isEncoded(basic) ? { extensions: [encodingExtension(basic)] } : SUFFIXES[basic];
   dialect.require(position, feature ?? FLOAT_SUFFIX, `the suffix of '${text}'`);

@@ -17,6 +17,7 @@ import {
   declarePrototype,
   endFunction,
   type FunctionHeader,
+  leaveBodyScope,
 } from "../check/functions.ts";
 import { lookUp, useUnknownType } from "../check/names.ts";
 import { qualifyType } from "../check/qualifiers.ts";
@@ -90,11 +91,12 @@ function parseGlobal(parser: Parser): SequenceNode | undefined {
 
 /** Gives the assignments that initialize what is declared, if there are any. */
 export function parseDeclaration(parser: Parser): SequenceNode | undefined {
-  if (atExecutionMode(parser)) {
+  const { word } = parser.keyword;
+  if (word === Word.Spirv && atExecutionMode(parser)) {
     parseExecutionMode(parser);
     return undefined;
   }
-  if (parser.atWord(Word.Precision)) {
+  if (word === Word.Precision) {
     parseDefaultPrecision(parser);
     return undefined;
   }
@@ -161,13 +163,14 @@ export function continueDeclaration(parser: Parser, qualifiers: Qualifiers, type
   const { context } = parser;
   const declared = qualifyType(context, qualifiers, type);
   if (type.kind === TypeKind.Struct) supplyEndOfDefinition(parser);
-  if (parser.at(Token.Semicolon) || parser.at(Token.Comma)) {
+  const { token } = parser;
+  if (token === Token.Semicolon || token === Token.Comma) {
     declareTypeAlone(context, declared);
-    if (parser.accept(Token.Semicolon)) return undefined;
     parser.advance();
+    if (token === Token.Semicolon) return undefined;
   }
   let declarator = parseDeclarator(parser);
-  if (parser.at(Token.LeftParen) && declarator.dimensions.length === 0) {
+  if (parser.token === Token.LeftParen && declarator.dimensions.length === 0) {
     parseFunction(parser, declared, declarator);
     return undefined;
   }
@@ -200,7 +203,7 @@ export function parseVariable(parser: Parser, declared: DeclaredType, declarator
 }
 
 function parseInitializer(parser: Parser): Initializer {
-  if (!parser.at(Token.LeftBrace)) return parseAssignment(parser);
+  if (parser.token !== Token.LeftBrace) return parseAssignment(parser);
   const position = parser.advance();
   if (parser.at(Token.RightBrace)) {
     parser.context.dialect.require(position, features.nullInitializers, "the initializer '{}'");
@@ -250,13 +253,7 @@ function parseFunctionBody(parser: Parser, header: FunctionHeader): void {
   const hasOwnScope = context.dialect.isEs && context.dialect.version === 100;
   if (hasOwnScope) context.scopes.enter();
   definition.body = parseStatements(parser);
-  for (const { name } of hasOwnScope && context.dialect.isForWebGl ? header.parameters : []) {
-    const again = context.scopes.declaredHere(context.intern(name));
-    if (again?.kind === SymbolKind.Variable && !context.recovery.isStandIn(again)) {
-      context.dialect.refuseInWebGl(again.variable.position, `a second '${name}' beside the parameter`);
-    }
-  }
-  if (hasOwnScope) context.scopes.leave();
+  if (hasOwnScope) leaveBodyScope(context, header);
   endFunction(context, definition);
   definition.end = parser.advance();
 }
@@ -278,13 +275,13 @@ function parseParameters(parser: Parser): FunctionHeader["parameters"] {
   parser.advance();
   if (parser.at(Token.RightParen)) return parameters;
   do {
-    if (parser.at(Token.Dot)) {
+    if (parser.token === Token.Dot) {
       diagnostics.error(parser.position, "bad-function", "GLSL has no functions with a variable number of arguments");
       while (parser.accept(Token.Dot));
       break;
     }
     const qualifiers = parseQualifiers(parser);
-    if (parser.atWord(Word.Struct))
+    if (parser.keyword.word === Word.Struct)
       parser.context.dialect.refuseInWebGl(parser.position, "a struct to be defined here");
     const type = parseType(parser);
     const { position } = parser;
@@ -293,7 +290,7 @@ function parseParameters(parser: Parser): FunctionHeader["parameters"] {
     const dimensions = name === undefined ? [] : parseDimensions(parser);
     const parameter = checkParameter(parser.context, qualifiers, type, position, name, dimensions);
     if (parameter !== undefined) parameters.push(parameter);
-    if (parser.at(Token.Equal)) {
+    if (parser.token === Token.Equal) {
       diagnostics.error(parser.advance(), "bad-function", "GLSL has no default arguments");
       parseInitializer(parser);
     }

@@ -1,5 +1,6 @@
 // Reading expressions, by precedence climbing.
 
+import { Limit } from "../../../core/source/limits.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { constantNode } from "../../../core/tree/build.ts";
 import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
@@ -18,13 +19,13 @@ import { checkAssignment, checkBinary, checkComma, checkConditional, checkUnary 
 import { requireBool } from "../check/values.ts";
 import { features } from "../language/features.ts";
 import { Word } from "../language/keywords.ts";
-import type { Parser } from "./parser.ts";
+import { NOT_A_KEYWORD, type Parser } from "./parser.ts";
 import { atType, parseType } from "./types.ts";
 
 /** A whole expression, commas included. */
 export function parseExpression(parser: Parser): Expression {
   let node = parseAssignment(parser);
-  while (parser.at(Token.Comma)) {
+  while (parser.token === Token.Comma) {
     const position = parser.advance();
     node = checkComma(parser.context, position, node, parseAssignment(parser));
   }
@@ -32,16 +33,18 @@ export function parseExpression(parser: Parser): Expression {
 }
 
 export function parseAssignment(parser: Parser): Expression {
-  parser.enter();
+  if (++parser.nesting > Limit.Nesting) parser.refuseNesting();
   const first = parseUnary(parser);
   // Most expressions are one operand, and what ends them comes before all operators in `Token`.
   const node = parser.token < Token.Question ? first : continueAssignment(parser, first);
-  parser.leave();
+  parser.nesting--;
   return node;
 }
 
 function continueAssignment(parser: Parser, first: Expression): Expression {
-  const operator = parser.token === Token.PercentEqual ? Operator.Modulo : assignmentOperator(parser.token);
+  const { token } = parser;
+  const operator =
+    token < Token.Equal ? undefined : token === Token.PercentEqual ? Operator.Modulo : assignmentOperator(token);
   if (operator === undefined) return continueConditional(parser, first);
   const position = parser.advance();
   return checkAssignment(parser.context, position, operator, first, parseAssignment(parser));
@@ -57,7 +60,7 @@ export function parseConditional(parser: Parser): Expression {
 
 function continueConditional(parser: Parser, first: Expression): Expression {
   const condition = precedences[parser.token] > 0 ? continueBinary(parser, first, 1) : first;
-  if (!parser.at(Token.Question)) return condition;
+  if (parser.token !== Token.Question) return condition;
   const { context } = parser;
   const position = parser.advance();
   requireBool(context, position, condition);
@@ -82,14 +85,23 @@ function continueBinary(parser: Parser, first: Expression, loosest: number): Exp
 }
 
 export function parseUnary(parser: Parser): Expression {
-  const { pending } = parser;
-  if (pending !== undefined) {
-    parser.pending = undefined;
-    return continuePostfix(parser, pending);
-  }
-  const { token } = parser;
-  if (token < Token.Bang || token > Token.Minus) return continuePostfix(parser, parsePrimary(parser));
-  const operator = prefixOperator(token);
+  const { token, context } = parser;
+  let node = parser.pending;
+  if (node !== undefined) parser.pending = undefined;
+  else if (token === Token.Word && parser.keyword === NOT_A_KEYWORD) {
+    const { name } = parser.tokens;
+    const isType = (name.binding?.symbol ?? lookUp(context, name))?.kind === SymbolKind.Type;
+    node = isType ? parseConstructor(parser, parseType(parser)) : continueName(parser, parser.advance(), name);
+  } else if (token < Token.Bang || token > Token.Minus) node = parsePrimary(parser);
+  else return parsePrefixed(parser);
+  const next = parser.token;
+  const hasPostfix =
+    next === Token.Dot || next === Token.LeftBracket || next === Token.Increment || next === Token.Decrement;
+  return hasPostfix || context.recovery.isNeeded ? continuePostfix(parser, node) : node;
+}
+
+function parsePrefixed(parser: Parser): Expression {
+  const operator = prefixOperator(parser.token);
   const position = parser.advance();
   parser.enter();
   const operand = parseUnary(parser);
@@ -103,26 +115,21 @@ function continuePostfix(parser: Parser, first: Expression): Expression {
   let node = first;
   for (;;) {
     if (context.recovery.isNeeded) context.recovery.noteValue(node);
-    switch (parser.token) {
-      case Token.Dot:
-        node = parseSelector(parser, node);
-        break;
-      case Token.LeftBracket: {
-        const position = parser.advance();
-        const index = parseExpression(parser);
-        parser.expect(Token.RightBracket);
-        node = checkIndex(context, position, node, index);
-        break;
-      }
-      case Token.Increment:
-        node = checkUnary(context, parser.advance(), Operator.PostIncrement, node);
-        break;
-      case Token.Decrement:
-        node = checkUnary(context, parser.advance(), Operator.PostDecrement, node);
-        break;
-      default:
-        return node;
-    }
+    const { token } = parser;
+    if (token === Token.Dot) node = parseSelector(parser, node);
+    else if (token === Token.LeftBracket) {
+      const position = parser.advance();
+      const index = parseExpression(parser);
+      parser.expect(Token.RightBracket);
+      node = checkIndex(context, position, node, index);
+    } else if (token === Token.Increment || token === Token.Decrement) {
+      node = checkUnary(
+        context,
+        parser.advance(),
+        token === Token.Increment ? Operator.PostIncrement : Operator.PostDecrement,
+        node,
+      );
+    } else return node;
   }
 }
 
@@ -131,20 +138,19 @@ function parseSelector(parser: Parser, base: Expression): Expression {
   parser.advance();
   const { position, context } = parser;
   const { text } = parser.expectName();
-  if (!parser.at(Token.LeftParen)) return checkField(context, position, base, text);
+  if (parser.token !== Token.LeftParen) return checkField(context, position, base, text);
   const args = parseArguments(parser);
   return checkMethod(context, parser.advance(), base, text, args);
 }
 
+/** Any but one that starts with a name. */
 function parsePrimary(parser: Parser): Expression {
-  const { tokens } = parser;
-  const { name } = tokens;
-  if (parser.atName() && lookUp(parser.context, name)?.kind !== SymbolKind.Type) {
-    return continueName(parser, parser.advance(), name);
-  }
-  if (parser.at(Token.Number)) return parseLiteral(parser, scalarType(tokens.basic), tokens.value);
-  if (parser.accept(Token.LeftParen)) {
-    const cast = parseCast(parser);
+  const { tokens, token } = parser;
+  if (token === Token.Number) return parseLiteral(parser, scalarType(tokens.basic), tokens.value);
+  if (token === Token.LeftParen) {
+    parser.advance();
+    const cast =
+      parser.context.dialect.isOn("GL_NV_explicit_typecast") && atType(parser) ? parseCast(parser) : undefined;
     if (cast !== undefined) return cast;
     const inner = parseExpression(parser);
     parser.expect(Token.RightParen);
@@ -167,7 +173,6 @@ export function continueName(parser: Parser, position: Position, name: Name): Ex
 
 /** What follows the opening parenthesis of `(type) value`. Undefined if that is not what the parenthesis begins. */
 function parseCast(parser: Parser): Expression | undefined {
-  if (!parser.context.dialect.isOn("GL_NV_explicit_typecast") || !atType(parser)) return undefined;
   const type = parseType(parser);
   if (!parser.at(Token.RightParen)) {
     parser.pending = parseConstructor(parser, type);
@@ -207,11 +212,13 @@ export function parseConstructor(parser: Parser, type: Type): Expression {
 /** Stops at the closing parenthesis, whose position is that of the call. */
 function parseArguments(parser: Parser): Expression[] {
   parser.expect(Token.LeftParen);
-  const args: Expression[] = [];
-  if (parser.keyword.type === VOID) parser.advance();
-  else if (!parser.at(Token.RightParen)) {
-    do args.push(parseAssignment(parser));
-    while (parser.accept(Token.Comma));
+  let args: Expression[];
+  if (parser.keyword.type === VOID || parser.token === Token.RightParen) {
+    if (parser.token === Token.Word) parser.advance();
+    args = [];
+  } else {
+    args = [parseAssignment(parser)];
+    while (parser.accept(Token.Comma)) args.push(parseAssignment(parser));
   }
   parser.require(Token.RightParen);
   return args;

@@ -20,7 +20,7 @@ const LONGEST_KEYWORD = 40;
 /** Ends the statement or declaration being read and, unless the parser is to recover, the parse. */
 export class SyntaxFailure extends Abandoned {}
 
-const NOT_A_KEYWORD = keywords[0];
+export const NOT_A_KEYWORD = keywords[0];
 
 export class Parser {
   token: Token = Token.End;
@@ -56,7 +56,10 @@ export class Parser {
   advance(): Position {
     const { tokens, token: passed, position } = this;
     if (this.diagnostics.errorCount > this.toleratedErrors) throw new Abandoned("too many errors");
-    if (passed >= Token.LeftParen && passed <= Token.RightBrace) this.countBracket(passed);
+    if (passed <= Token.RightBrace && passed >= Token.LeftParen) {
+      if (passed <= Token.RightParen) this.openParentheses += passed === Token.LeftParen ? 1 : -1;
+      else if (passed >= Token.LeftBrace) this.openBraces += passed === Token.LeftBrace ? 1 : -1;
+    }
     if (this.postponed !== undefined) {
       Object.assign(this, this.postponed, { postponed: undefined });
       return position;
@@ -68,22 +71,17 @@ export class Parser {
     }
     this.token = token;
     this.position = tokens.position;
-    const isPlain = token !== Token.Word || tokens.name.keyword === 0;
-    this.keyword = isPlain ? NOT_A_KEYWORD : this.meaningOf(tokens.name, passed);
+    if (token === Token.Word && tokens.name.keyword !== 0) this.keyword = this.meaningOf(tokens.name, passed);
+    else if (passed === Token.Word) this.keyword = NOT_A_KEYWORD;
     return position;
-  }
-
-  private countBracket(bracket: Token): void {
-    if (bracket <= Token.RightParen) this.openParentheses += bracket === Token.LeftParen ? 1 : -1;
-    else if (bracket >= Token.LeftBrace) this.openBraces += bracket === Token.LeftBrace ? 1 : -1;
   }
 
   /** `keyword` is still that of the token before, `passed`. */
   private meaningOf(name: Name, passed: Token): Keyword {
     if (name.keyword === UNCLASSIFIED) {
-      const { isWebGl, version } = this.context.dialect;
-      name.keyword = classify(name.text);
-      if (isWebGl && name.keyword !== 0 && isFreeInWebGl(name.text, version)) name.keyword = 0;
+      const { dialect } = this.context;
+      const row = classify(name.text);
+      name.keyword = row !== 0 && dialect.isWebGl && isFreeInWebGl(name.text, dialect.version) ? 0 : row;
     }
     const keyword = keywords[name.keyword];
     return keyword.available === undefined ? keyword : this.ifAvailable(name, keyword, keyword.available, passed);
@@ -168,7 +166,7 @@ export class Parser {
   }
 
   expectName(): Name {
-    if (!this.atName()) this.fail("a name");
+    if (this.token !== Token.Word || this.keyword !== NOT_A_KEYWORD) this.fail("a name");
     const { name } = this.tokens;
     this.advance();
     return name;
@@ -216,9 +214,11 @@ export class Parser {
 
   /** To call around whatever the parser reads by recursion. */
   enter(): void {
-    if (++this.nesting > Limit.Nesting) {
-      this.context.diagnostics.fatal(this.position, "limit", `the code is nested more than ${Limit.Nesting} deep`);
-    }
+    if (++this.nesting > Limit.Nesting) this.refuseNesting();
+  }
+
+  refuseNesting(): never {
+    return this.diagnostics.fatal(this.position, "limit", `the code is nested more than ${Limit.Nesting} deep`);
   }
 
   leave(): void {

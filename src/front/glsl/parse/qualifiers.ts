@@ -16,12 +16,12 @@ export function atQualifier(parser: Parser): boolean {
 /** There may be none. */
 export function parseQualifiers(parser: Parser): Qualifiers {
   const qualifiers = noQualifiers(parser.position);
-  while (atQualifier(parser)) {
-    if (parser.atWord(Word.Layout)) {
+  for (let { word } = parser.keyword; word >= Word.Layout; { word } = parser.keyword) {
+    if (word === Word.Layout) {
       parseLayout(parser, qualifiers);
-    } else if (parser.atWord(Word.Spirv)) {
+    } else if (word === Word.Spirv) {
       parseSpirvQualifier(parser, qualifiers);
-    } else if (parser.atWord(Word.Subroutine)) {
+    } else if (word === Word.Subroutine) {
       skipSubroutine(parser);
     } else {
       parser.requireKeyword();

@@ -31,19 +31,21 @@ import { atType, parseDeclarator, parseType } from "./types.ts";
 /** The statements of a block, up to its closing brace, where it stops. Undefined if they leave no node. */
 export function parseStatements(parser: Parser): SequenceNode | undefined {
   let sequence: SequenceNode | undefined;
-  for (let isFirst = true; !parser.at(Token.RightBrace); isFirst = false) {
+  for (let isFirst = true; parser.token !== Token.RightBrace; isFirst = false) {
     const statement = parser.recovers ? recovering(parser, parseStatement) : parseStatement(parser);
     if (statement === undefined) continue;
     // In glslang's tree a block has a line only if its very first statement leaves a node.
-    sequence ??= sequenceNode(isFirst ? statement.position : NOWHERE, []);
-    sequence.statements.push(statement);
+    if (sequence === undefined) sequence = sequenceNode(isFirst ? statement.position : NOWHERE, [statement]);
+    else sequence.statements.push(statement);
   }
   return sequence;
 }
 
 /** Reads one statement and gives its node. Some leave none, as `;` and `float x;` do. */
 function parseStatement(parser: Parser): Statement | undefined {
-  switch (parser.keyword.word) {
+  const { word } = parser.keyword;
+  if (word <= Word.Type && parser.token === Token.Word) return parseSimpleStatement(parser);
+  switch (word) {
     case Word.If:
       return parseIf(parser);
     case Word.Switch:
@@ -90,14 +92,15 @@ function parseBlock(parser: Parser): SequenceNode | undefined {
 
 /** A declaration, an expression or nothing, and its semicolon. */
 function parseSimpleStatement(parser: Parser): Statement | undefined {
-  if (parser.accept(Token.Semicolon)) return undefined;
-  if (atQualifier(parser) || parser.atWord(Word.Precision)) return parseDeclaration(parser);
-  const { position } = parser;
+  const { position, token } = parser;
+  const { word } = parser.keyword;
+  if (token === Token.Semicolon) return void parser.advance();
+  if (word >= Word.Precision) return parseDeclaration(parser);
   if (atType(parser)) {
     const type = parseType(parser);
-    if (!parser.at(Token.LeftParen)) return continueDeclaration(parser, noQualifiers(position), type);
+    if (parser.token !== Token.LeftParen) return continueDeclaration(parser, noQualifiers(position), type);
     parser.pending = parseConstructor(parser, type);
-  } else if (parser.recovers && parser.atName() && parser.tokens.name.binding === undefined) {
+  } else if (parser.recovers && parser.tokens.name.binding === undefined && parser.atName()) {
     const { name } = parser.tokens;
     parser.advance();
     if (parser.atName() && !parser.beginsLine()) {
@@ -107,7 +110,7 @@ function parseSimpleStatement(parser: Parser): Statement | undefined {
   }
   const expression = parseExpression(parser);
   // An undeclared name with more after it was meant as a type or a keyword, and has been reported.
-  const goesOn = parser.recovers ? !parser.at(Token.Semicolon) : parser.atName();
+  const goesOn = parser.token !== Token.Semicolon && (parser.recovers || parser.atName());
   if (goesOn && isUndeclared(parser.context, expression)) parser.giveUp();
   parser.expect(Token.Semicolon);
   return expression;

@@ -13,7 +13,7 @@ import { lookUp, reportUnknownType, useUnknownType } from "../check/names.ts";
 import { checkMember, defineStruct } from "../check/structs.ts";
 import { Word } from "../language/keywords.ts";
 import { parseConditional, parseConstructor, parseUnary } from "./expressions.ts";
-import type { Parser } from "./parser.ts";
+import { NOT_A_KEYWORD, type Parser } from "./parser.ts";
 import { parseQualifiers } from "./qualifiers.ts";
 import { recovering } from "./recovery.ts";
 import { parseSpirvType } from "./spirv.ts";
@@ -22,35 +22,36 @@ const NO_DIMENSIONS: readonly ArrayLength[] = [];
 
 export function atType(parser: Parser): boolean {
   const { word } = parser.keyword;
-  return word === Word.Type || word === Word.Struct || declaredType(parser) !== undefined;
+  return word === Word.Name ? declaredType(parser) !== undefined : word === Word.Type || word === Word.Struct;
 }
 
 export function declaredType(parser: Parser): Type | undefined {
-  const symbol = parser.atName() ? lookUp(parser.context, parser.tokens.name) : undefined;
+  const symbol =
+    parser.token === Token.Word && parser.keyword === NOT_A_KEYWORD
+      ? lookUp(parser.context, parser.tokens.name)
+      : undefined;
   return symbol?.kind === SymbolKind.Type ? symbol.type : undefined;
 }
 
 /** A type, with any dimensions that follow it. */
 export function parseType(parser: Parser): Type {
-  const element = parser.atWord(Word.Struct) ? parseStruct(parser) : parseTypeName(parser);
-  return parser.at(Token.LeftBracket)
+  const element = parser.keyword.word === Word.Struct ? parseStruct(parser) : parseTypeName(parser);
+  return parser.token === Token.LeftBracket
     ? withDimensions(parser.context, parser.position, element, parseDimensions(parser))
     : element;
 }
 
 function parseTypeName(parser: Parser): Type {
-  const type = parser.keyword.type ?? declaredType(parser);
-  if (type === undefined) {
-    if (!parser.atName()) parser.fail("a type");
-    return parseUnknownType(parser);
-  }
-  parser.context.recovery.noteType(type);
-  if (type.kind === TypeKind.Extended && type.family === "spirv_type") return parseSpirvType(parser);
-  parser.requireKeyword();
-  parser.context.options.observer?.typeUsed(parser.position, type);
-  const position = parser.advance();
-  const isOpen = type.kind === TypeKind.Extended && type.parameters.length === 0;
-  if (!isOpen && !parser.at(Token.Less)) return type;
+  const { context, keyword, position } = parser;
+  const type = keyword.type ?? declaredType(parser);
+  if (type === undefined) return parseUnknownType(parser);
+  if (context.recovery.isNeeded) context.recovery.noteType(type);
+  const isExtended = type.kind === TypeKind.Extended;
+  if (isExtended && type.family === "spirv_type") return parseSpirvType(parser);
+  if (keyword.needs !== undefined) parser.requireKeyword();
+  context.options.observer?.typeUsed(position, type);
+  parser.advance();
+  if (parser.token !== Token.Less && !(isExtended && type.parameters.length === 0)) return type;
   return instantiate(parser.context, position, type, parseTypeArguments(parser));
 }
 
@@ -58,6 +59,7 @@ function parseTypeName(parser: Parser): Type {
 function parseUnknownType(parser: Parser): Type {
   const { context, position } = parser;
   const { name } = parser.tokens;
+  if (!parser.atName()) parser.fail("a type");
   if (parser.recovers) parser.advance();
   if (parser.recovers && parser.atName()) return useUnknownType(context, position, name);
   reportUnknownType(context, position, name);
@@ -86,7 +88,7 @@ function parseTypeArguments(parser: Parser): TypeArguments {
 
 /** Any number of `[]` and `[size]`, outermost first. */
 export function parseDimensions(parser: Parser): readonly ArrayLength[] {
-  if (!parser.at(Token.LeftBracket)) return NO_DIMENSIONS;
+  if (parser.token !== Token.LeftBracket) return NO_DIMENSIONS;
   const dimensions: ArrayLength[] = [];
   while (parser.at(Token.LeftBracket)) {
     const position = parser.advance();
@@ -111,7 +113,7 @@ function parseStruct(parser: Parser): Type {
   const declarator = parser.at(Token.LeftBrace) ? undefined : { position: parser.position, name: parser.expectName() };
   const { errorCount } = parser.context.diagnostics;
   const type = defineStruct(parser.context, position, declarator, parseMembers(parser));
-  if (parser.context.diagnostics.errorCount > errorCount) parser.context.recovery.damaged.add(type);
+  if (parser.context.diagnostics.errorCount > errorCount) parser.context.recovery.addDamaged(type);
   parser.advance();
   return type;
 }
@@ -121,22 +123,24 @@ export function parseMembers(parser: Parser): MemberDeclaration[] {
   const members: MemberDeclaration[] = [];
   parser.expect(Token.LeftBrace);
   parser.enter();
-  do recovering(parser, () => parseMemberLine(parser, members));
-  while (!parser.at(Token.RightBrace));
+  const parseLine = (): void => parseMemberLine(parser, members);
+  do recovering(parser, parseLine);
+  while (parser.token !== Token.RightBrace);
   parser.leave();
   // The whole is checked next.
-  for (const { member } of members) parser.context.recovery.noteType(member.type);
+  const { recovery } = parser.context;
+  if (recovery.isNeeded) for (const { member } of members) recovery.noteType(member.type);
   return members;
 }
 
 function parseMemberLine(parser: Parser, members: MemberDeclaration[]): void {
   const { context } = parser;
   let qualifiers = parseQualifiers(parser);
-  if (parser.atWord(Word.Struct)) {
+  if (parser.keyword.word === Word.Struct) {
     context.diagnostics.error(parser.position, "bad-type", "a struct cannot be defined inside a struct or block");
   }
   let type: Type;
-  if (parser.at(Token.LeftBrace) && context.dialect.isOn("GL_EXT_structured_descriptor_heap")) {
+  if (parser.token === Token.LeftBrace && context.dialect.isOn("GL_EXT_structured_descriptor_heap")) {
     type = declareInlineReference(context, qualifiers, parseMembers(parser));
     qualifiers = noQualifiers(parser.advance());
   } else type = parseType(parser);
