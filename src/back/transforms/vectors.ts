@@ -1,8 +1,9 @@
 // Builds vectors from runs of other vectors: `vec4(v.x, v.y, 0, 1)` becomes `vec4(v.xy, 0, 1)`.
 
 import { rewrite } from "../../middle/ir/edit.ts";
-import { areEqual, type Factory } from "../../middle/ir/factory.ts";
+import type { Factory } from "../../middle/ir/factory.ts";
 import type { Block, Instruction } from "../../middle/ir/module.ts";
+import { areEqual } from "../../middle/ir/table.ts";
 import { partCount, partType } from "../../middle/ir/types.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import type { Stage } from "../structure/stage.ts";

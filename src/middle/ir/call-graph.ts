@@ -3,76 +3,105 @@
 import { InvalidSpirvError } from "../../spirv/decode.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import { isDecorated } from "./annotations.ts";
-import { type Func, forEachInstruction, functionsByDefinition, type Instruction, type IrModule } from "./module.ts";
+import type { Block, Func, Instruction, IrModule } from "./module.ts";
+
+export interface Call {
+  readonly instruction: Instruction;
+  readonly block: Block;
+  readonly callee: CallNode;
+}
+
+export interface CallNode {
+  readonly func: Func;
+  readonly calls: Call[];
+  /** An entry point, or a function that is exported or named by anything but a call. */
+  isRoot: boolean;
+  /** Its place in the graph's `nodes`. */
+  index: number;
+}
+
+/** The `index` of a node before its turn, and while its callees have theirs. */
+const UNSEEN = -1;
+const OPEN = -2;
 
 export class CallGraph {
-  /** Entry points, and functions that are exported or named by anything but a call. */
-  readonly roots = new Set<Func>();
   /** All that can run, each after those that it calls. */
+  readonly nodes: CallNode[] = [];
+  /** The functions of those. */
   readonly bottomUp: Func[] = [];
-  private readonly functions: Map<Instruction, Func>;
-  /** One for each call. */
-  private readonly callees = new Map<Func, Func[]>();
-  private readonly nonReturning = new Set<Func>();
+  private readonly byDefinition = new Map<Instruction, CallNode>();
+  private readonly roots: CallNode[] = [];
 
-  /** The flow of each function has been analyzed. */
-  constructor(module: IrModule) {
-    this.functions = functionsByDefinition(module);
-    for (const { func } of module.entryPoints) this.roots.add(func);
-    for (const { args } of module.globals.concat(module.trailer)) this.noteMentions(args);
-    for (const func of module.functions) this.scan(func);
+  constructor({ functions, entryPoints, globals, trailer }: IrModule) {
+    const all = functions.map((func): CallNode => ({ func, calls: [], isRoot: false, index: UNSEEN }));
+    for (let i = 0; i < all.length; i++) this.byDefinition.set(functions[i].definition, all[i]);
+    for (const { func } of entryPoints) this.addRoot(func.definition);
+    for (const section of [globals, trailer]) {
+      for (let i = 0; i < section.length; i++) {
+        const { op, args } = section[i];
+        if (op === Op.ExtInst || op > Op.Unreachable) this.noteMentions(args);
+      }
+    }
+    for (let i = 0; i < all.length; i++) this.scan(all[i]);
     this.sort();
   }
 
   calleeOf(call: Instruction): Func | undefined {
-    return this.functions.get(call.args[0]);
+    return this.byDefinition.get(call.args[0])?.func;
   }
 
-  calleesOf(caller: Func): readonly Func[] {
-    return this.callees.get(caller) ?? [];
+  /** One for each call. */
+  calleesOf({ definition }: Func): readonly Func[] {
+    return this.byDefinition.get(definition)?.calls.map(({ callee }) => callee.func) ?? [];
   }
 
-  /** Whether some path through it discards, or otherwise ends without returning. */
-  mayNotReturn(func: Func): boolean {
-    return this.nonReturning.has(func);
+  private addRoot(definition: Instruction): void {
+    const node = this.byDefinition.get(definition);
+    if (node === undefined || node.isRoot) return;
+    node.isRoot = true;
+    this.roots.push(node);
   }
 
   private noteMentions(args: readonly Instruction[]): void {
-    for (let i = 0; i < args.length; i++) {
-      const mentioned = args[i].op === Op.Function ? this.functions.get(args[i]) : undefined;
-      if (mentioned !== undefined) this.roots.add(mentioned);
-    }
+    for (let i = 0; i < args.length; i++) if (args[i].op === Op.Function) this.addRoot(args[i]);
   }
 
-  private scan(func: Func): void {
-    const callees: Func[] = [];
-    forEachInstruction(func, (each) => {
-      const callee = each.op === Op.FunctionCall ? this.calleeOf(each) : undefined;
-      if (callee !== undefined) callees.push(callee);
-      else if (each.op !== Op.ExtInst) this.noteMentions(each.args);
-    });
-    this.callees.set(func, callees);
-    if (isDecorated(func.definition, Decoration.LinkageAttributes)) this.roots.add(func);
-    const ends = func.blocks.filter(({ exit, isReachable }) => isReachable && exit.blocks.length === 0);
-    if (ends.length === 0 || ends.some(({ exit }) => exit.op !== Op.Return && exit.op !== Op.ReturnValue)) {
-      this.nonReturning.add(func);
+  private scan({ func: { blocks, definition }, calls }: CallNode): void {
+    for (let i = 0; i < blocks.length; i++) {
+      const block = blocks[i];
+      const { body } = block;
+      for (let j = 0, count = body.length; j < count; j++) {
+        const instruction = body[j];
+        const { op } = instruction;
+        // Only kernels and extensions have other instructions that take a function.
+        if (op > Op.Unreachable) this.noteMentions(instruction.args);
+        else if (op === Op.FunctionCall) {
+          const callee = this.byDefinition.get(instruction.args[0]);
+          if (callee !== undefined) calls.push({ instruction, block, callee });
+        }
+      }
     }
+    if (isDecorated(definition, Decoration.LinkageAttributes)) this.addRoot(definition);
   }
 
   private sort(): void {
-    const isDone = new Map<Func, boolean>();
-    const stack = [...this.roots];
-    for (let func = stack.at(-1); func !== undefined; func = stack.at(-1)) {
-      if (isDone.has(func)) {
-        if (!isDone.get(func)) this.bottomUp.push(func);
-        isDone.set(func, true);
+    const stack = this.roots.slice();
+    while (stack.length > 0) {
+      const node = stack[stack.length - 1];
+      if (node.index !== UNSEEN) {
+        if (node.index === OPEN) {
+          node.index = this.nodes.push(node) - 1;
+          this.bottomUp.push(node.func);
+        }
         stack.pop();
         continue;
       }
-      isDone.set(func, false);
-      for (const callee of this.calleesOf(func)) {
-        if (isDone.get(callee) === false) throw new InvalidSpirvError("unsupported SPIR-V: a function calls itself");
-        stack.push(callee);
+      node.index = OPEN;
+      const { calls } = node;
+      for (let i = 0; i < calls.length; i++) {
+        const { callee } = calls[i];
+        if (callee.index === OPEN) throw new InvalidSpirvError("unsupported SPIR-V: a function calls itself");
+        if (callee.index === UNSEEN) stack.push(callee);
       }
     }
   }

@@ -1,4 +1,4 @@
-// Copies a run of blocks, for inlining and unrolling.
+// Copies a run of blocks, for unrolling.
 
 import type { Factory } from "./factory.ts";
 import type { Block, Instruction } from "./module.ts";
@@ -40,19 +40,4 @@ export function cloneBlocks(
     rewire(made.exit);
   }
   return copies;
-}
-
-/** The same for straight code, in which each instruction follows what it uses. */
-export function cloneCode(
-  code: readonly Instruction[],
-  values: Map<Instruction, Instruction>,
-  factory: Factory,
-): Instruction[] {
-  return code.map((original) => {
-    const made = factory.copy(original);
-    const { args } = made;
-    for (let i = 0; i < args.length; i++) args[i] = values.get(args[i]) ?? args[i];
-    if (made.id !== 0) values.set(original, made);
-    return made;
-  });
 }

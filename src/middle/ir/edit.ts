@@ -15,10 +15,6 @@ export function resolve(value: Instruction): Instruction {
   return last;
 }
 
-export function resolveArgs({ args }: Instruction): void {
-  for (let i = 0; i < args.length; i++) if (args[i].replacement !== undefined) args[i] = resolve(args[i]);
-}
-
 /** Retires an instruction that nothing uses. */
 export function remove(retired: Instruction): void {
   retired.op = Op.Nop;
@@ -35,23 +31,28 @@ export function rewrite(target: Instruction, op: Op, args: Instruction[], litera
 /** Takes out all that was removed or given a `replacement`, and points the users at the replacements. */
 export function applyEdits(func: Func): void {
   sweep(func.variables, undefined);
-  for (const block of func.blocks) {
-    sweep(block.phis, block);
+  const { blocks } = func;
+  for (let i = 0; i < blocks.length; i++) {
+    const block = blocks[i];
+    if (block.phis.length > 0) sweep(block.phis, block);
     sweep(block.body, block);
-    resolveArgs(block.exit);
+    const { args } = block.exit;
+    for (let j = 0; j < args.length; j++) args[j] = resolve(args[j]);
   }
 }
 
 function sweep(instructions: Instruction[], block: Block | undefined): void {
   let kept = 0;
-  for (let i = 0; i < instructions.length; i++) {
+  const count = instructions.length;
+  for (let i = 0; i < count; i++) {
     const each = instructions[i];
     if (each.op === Op.Nop || each.replacement !== undefined) continue;
-    resolveArgs(each);
+    const { args } = each;
+    for (let j = args.length - 1; j >= 0; j--) if (args[j].replacement !== undefined) args[j] = resolve(args[j]);
     each.block = block;
     instructions[kept++] = each;
   }
-  if (kept < instructions.length) instructions.length = kept;
+  if (kept < count) instructions.length = kept;
 }
 
 /** Adds to the list that the map has under the key. */

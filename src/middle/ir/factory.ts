@@ -13,29 +13,11 @@ import {
   NONE,
   type Type,
 } from "./module.ts";
+import { InstructionTable } from "./table.ts";
 import { bitsIn, isConstant } from "./types.ts";
 
 /** The `layout` of an instruction whose one literal comes first. */
 const LITERAL_FIRST: readonly number[] = [0];
-
-/** Equal for instructions that `areAlike`. */
-export function hashOf({ op, type, args, literals }: Instruction): number {
-  let hash = Math.imul(op, 0x9e3779b1) ^ type.id;
-  for (let i = 0; i < args.length; i++) hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) + args[i].id;
-  for (let i = 0; i < literals.length; i++) hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) + literals[i];
-  return (hash ^ (hash >>> 16)) & 0x3fff_ffff;
-}
-
-/** The same operation on the same operands, whatever their decorations. */
-export function areAlike(a: Instruction, b: Instruction): boolean {
-  return a.op === b.op && a.type === b.type && areEqual(a.args, b.args) && areEqual(a.literals, b.literals);
-}
-
-export function areEqual<Item>(a: readonly Item[], b: readonly Item[]): boolean {
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
-}
 
 export function branchTo(target: Block): Instruction {
   const exit = instruction(Op.Branch, 0, NONE, []);
@@ -48,18 +30,16 @@ export function store(pointer: Instruction, value: Instruction): Instruction {
 }
 
 function isShareable(global: Instruction): boolean {
-  const { op, decorations } = global;
+  const { op } = global;
   const isPlainType = (op >= Op.TypeVoid && op <= Op.TypeMatrix) || op === Op.TypePointer || op === Op.TypeSampledImage;
-  return decorations.length === 0 && (isPlainType || op === Op.Undef || isConstant(global));
+  return (isPlainType || op === Op.Undef || isConstant(global)) && global.decorations.length === 0;
 }
 
 /** It remembers the module's globals, so make a new one after removing or renumbering any. */
 export class Factory {
-  private readonly shared = new Map<number, Instruction[]>();
+  private shared: InstructionTable | undefined = undefined;
 
-  constructor(readonly module: IrModule) {
-    for (const global of module.globals) if (isShareable(global)) this.share(global);
-  }
+  constructor(readonly module: IrModule) {}
 
   /** An instruction with a result. The caller puts it in a block. */
   value(op: Op, type: Type, args: Instruction[], literals: readonly number[] = EMPTY): Instruction {
@@ -139,22 +119,21 @@ export class Factory {
   /** Finds the scalar, vector, matrix or pointer type, constant or undefined value, or else declares it. */
   global(op: Op, type: Type, args: Instruction[], literals: readonly number[] = EMPTY): Instruction {
     const wanted = instruction(op, 0, type, args, literals);
-    const found = this.share(wanted);
-    if (found === wanted) {
-      wanted.id = this.module.bound++;
-      this.module.globals.push(wanted);
-    }
-    return found;
+    this.shared ??= tableOf(this.module.globals);
+    const found = this.shared.find(wanted);
+    if (found !== undefined) return found;
+    wanted.id = this.module.bound++;
+    this.module.globals.push(wanted);
+    this.shared.put(wanted);
+    return wanted;
   }
+}
 
-  private share(global: Instruction): Instruction {
-    const hash = hashOf(global);
-    const bucket = this.shared.get(hash);
-    if (bucket === undefined) this.shared.set(hash, [global]);
-    else {
-      for (const each of bucket) if (areAlike(each, global)) return each;
-      bucket.push(global);
-    }
-    return global;
+function tableOf(globals: readonly Instruction[]): InstructionTable {
+  const table = new InstructionTable(globals.length);
+  for (let i = 0; i < globals.length; i++) {
+    const global = globals[i];
+    if (isShareable(global) && table.find(global) === undefined) table.put(global);
   }
+  return table;
 }

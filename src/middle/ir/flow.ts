@@ -2,7 +2,7 @@
 
 import { Op } from "../../spirv/generated/enums.ts";
 import { branchTo, type Factory } from "./factory.ts";
-import { type Block, type Func, type Instruction, instruction, NONE } from "./module.ts";
+import { type Block, type Func, type Instruction, instruction, NONE, newMark } from "./module.ts";
 
 /**
  * Brings the derived fields of blocks, and the `block` of instructions, up to date. Blocks need not be in `blocks`
@@ -14,21 +14,35 @@ import { type Block, type Func, type Instruction, instruction, NONE } from "./mo
  */
 export function analyzeFlow(func: Func, factory: Factory): void {
   if (func.blocks.length === 0) return;
-  const blocks = structuredOrder(func.blocks[0], markReachable(func.blocks[0]));
+  const entry = func.blocks[0];
+  if (entry.exit.blocks.length === 0 && entry.merge === undefined) {
+    // Most functions are this one block.
+    if (func.blocks.length > 1) func.blocks = [entry];
+    reset(entry, true);
+    entry.index = entry.treeStart = 0;
+    return;
+  }
+  const reached = newMark(factory.module);
+  markReachable(entry, reached);
+  const blocks = structuredOrder(entry, reached, newMark(factory.module));
   func.blocks = blocks;
-  for (let i = 0; i < blocks.length; i++) reset(blocks[i], i);
-  for (const block of blocks) linkSuccessors(block);
-  findDominators(blocks);
+  let hasBareCycle = false;
+  for (let i = 0; i < blocks.length; i++) hasBareCycle = linkSuccessors(blocks[i], i) || hasBareCycle;
+  // The iterative algorithm of Cooper, Harvey and Kennedy. One round does, unless a cycle is no declared loop.
+  while (findDominators(blocks) && hasBareCycle);
   numberDominatorTree(blocks);
-  for (const block of blocks) {
+  for (let i = 1; i < blocks.length; i++) {
+    const block = blocks[i];
     placeInConstruct(block);
-    for (const phi of block.phis) alignPhi(phi, block, factory);
+    const { phis } = block;
+    for (let j = 0; j < phis.length; j++) alignPhi(phis[j], block, factory);
   }
 }
 
 /** Every block dominates itself. */
 export function dominates(a: Block, b: Block): boolean {
-  return a.treeStart <= b.treeStart && b.treeStart <= a.treeEnd;
+  const { treeStart } = b;
+  return a.treeStart <= treeStart && treeStart <= a.treeEnd;
 }
 
 /** Whether the value is sure to have been computed before the block starts. */
@@ -36,90 +50,118 @@ export function isAvailableAt(value: Instruction, block: Block): boolean {
   return value.block === undefined || (value.block !== block && dominates(value.block, block));
 }
 
-function markReachable(entry: Block): Set<Block> {
-  const reachable = new Set([entry]);
-  for (const block of reachable) for (const target of block.exit.blocks) reachable.add(target);
-  return reachable;
+function markReachable(entry: Block, mark: number): void {
+  entry.mark = mark;
+  const reached = [entry];
+  for (let i = 0; i < reached.length; i++) {
+    const targets = reached[i].exit.blocks;
+    for (let j = targets.length - 1; j >= 0; j--) {
+      const target = targets[j];
+      if (target.mark === mark) continue;
+      target.mark = mark;
+      reached.push(target);
+    }
+  }
 }
 
-/** A reverse postorder in which a header's merge block is visited first, and so comes last. */
-function structuredOrder(entry: Block, reachable: Set<Block>): Block[] {
+/** A reverse postorder in which a header's merge block is visited first, and so comes last. It resets the blocks. */
+function structuredOrder(entry: Block, reached: number, seen: number): Block[] {
   const order: Block[] = [];
-  const seen = new Set([entry]);
-  const path = [entry];
-  const steps = [0];
-  entry.isReachable = true;
-  while (path.length > 0) {
-    const block = path[path.length - 1];
-    const step = steps[steps.length - 1]++;
-    const targets = block.exit.blocks;
-    if (step === targets.length + 2) {
-      order.push(block);
-      path.pop();
-      steps.pop();
+  // A block stays here while what it leads to is visited. It may be here twice, so its `index` tells which place counts.
+  const stack = [entry];
+  for (let top = 0; top >= 0; ) {
+    const block = stack[top];
+    if (block.mark === seen) {
+      if (block.index === ~top) block.index = order.push(block);
+      top--;
       continue;
     }
-    const next = step === 0 ? block.merge : step === 1 ? block.continuing : targets[targets.length + 1 - step];
-    if (next === undefined || seen.has(next)) continue;
-    seen.add(next);
-    next.isReachable = reachable.has(next);
-    if (!next.isReachable) empty(next, step === 1 ? branchTo(block) : instruction(Op.Unreachable, 0, NONE, []));
-    path.push(next);
-    steps.push(0);
+    const isReachable = block.mark === reached;
+    // What is not reachable is here only because its header, which is being visited, names it.
+    if (!isReachable) empty(block, block.construct);
+    reset(block, isReachable);
+    block.mark = seen;
+    block.index = ~top;
+    const { merge, continuing } = block;
+    const targets = block.exit.blocks;
+    for (let i = 0; i < targets.length; i++) if (targets[i].mark !== seen) stack[++top] = targets[i];
+    if (continuing !== undefined && continuing.mark !== seen) {
+      continuing.construct = block;
+      stack[++top] = continuing;
+    }
+    if (merge !== undefined && merge.mark !== seen) {
+      merge.construct = undefined;
+      stack[++top] = merge;
+    }
   }
   return order.reverse();
 }
 
-function empty(block: Block, exit: Instruction): void {
+/** `loop` is the header whose continue target it is, if any. */
+function empty(block: Block, loop: Block | undefined): void {
   block.phis = [];
   block.body = [];
-  block.exit = exit;
+  block.exit = loop === undefined ? instruction(Op.Unreachable, 0, NONE, []) : branchTo(loop);
   block.merge = block.continuing = undefined;
 }
 
-function reset(block: Block, index: number): void {
-  const { phis, body } = block;
-  block.index = index;
+function reset(block: Block, isReachable: boolean): void {
+  block.isReachable = isReachable;
   block.predecessors = [];
   block.dominator = block.construct = block.loop = block.mergeOf = undefined;
   block.isInContinuing = false;
-  for (let i = 0; i < phis.length; i++) phis[i].block = block;
-  for (let i = 0; i < body.length; i++) body[i].block = block;
+  block.treeEnd = 0;
   block.exit.block = block;
+  const { phis, body } = block;
+  for (let i = phis.length - 1; i >= 0; i--) phis[i].block = block;
+  for (let i = body.length - 1; i >= 0; i--) body[i].block = block;
 }
 
-function linkSuccessors(block: Block): void {
-  for (const { predecessors } of block.exit.blocks) {
-    if (predecessors.length === 0 || predecessors[predecessors.length - 1] !== block) predecessors.push(block);
+/** The blocks before it have been linked. Says whether it branches back to one that heads no loop. */
+function linkSuccessors(block: Block, index: number): boolean {
+  const { merge, continuing } = block;
+  const targets = block.exit.blocks;
+  // From here on the mark tells the blocks that have their index.
+  block.mark = 0;
+  block.index = index;
+  let closesBareCycle = false;
+  for (let i = 0; i < targets.length; i++) {
+    const target = targets[i];
+    const { predecessors } = target;
+    const count = predecessors.length;
+    if (count === 0) target.predecessors = [block];
+    else if (predecessors[count - 1] !== block) predecessors.push(block);
+    if (target.mark === 0 && target.continuing === undefined) closesBareCycle = true;
   }
-  if (block.merge !== undefined) block.merge.mergeOf = block;
-  if (block.continuing !== undefined && block.continuing !== block) block.continuing.construct = block;
+  if (merge !== undefined) merge.mergeOf = block;
+  if (continuing !== undefined && continuing !== block) continuing.construct = block;
+  return closesBareCycle;
 }
 
-/** The iterative algorithm of Cooper, Harvey and Kennedy. One round does, unless a cycle is no declared loop. */
-function findDominators(blocks: readonly Block[]): void {
-  for (let isSettled = false; !isSettled; ) {
-    let hasChanged = false;
-    let hasBareCycle = false;
-    for (let i = 1; i < blocks.length; i++) {
-      const block = blocks[i];
-      const dominator = meetPredecessors(block);
-      hasChanged ||= dominator !== block.dominator;
-      hasBareCycle ||= block.continuing === undefined && block.predecessors.some(({ index }) => index >= i);
-      block.dominator = dominator;
-    }
-    isSettled = !hasChanged || !hasBareCycle;
+/** One round. Says whether anything changed. */
+function findDominators(blocks: readonly Block[]): boolean {
+  let hasChanged = false;
+  for (let i = 1; i < blocks.length; i++) {
+    const block = blocks[i];
+    const dominator = meetPredecessors(block);
+    hasChanged ||= dominator !== block.dominator;
+    block.dominator = dominator;
   }
+  return hasChanged;
 }
 
-/** It is the highest meeting of two neighbours. Taking them in pairs climbs no chain of blocks more than twice. */
-function meetPredecessors({ predecessors, continuing, index }: Block): Block | undefined {
+/**
+ * The block's immediate dominator, from those of its predecessors. It is the highest meeting of two neighbours: taking
+ * them in pairs climbs no chain of blocks more than twice.
+ */
+export function meetPredecessors({ predecessors, continuing, index }: Block): Block | undefined {
   let highest: Block | undefined;
   let previous: Block | undefined;
-  for (const from of predecessors) {
+  for (let i = 0; i < predecessors.length; i++) {
+    const from = predecessors[i];
     const isBackEdge = continuing !== undefined && from.index >= index;
-    if (isBackEdge || (from.index > 0 && from.dominator === undefined)) continue;
-    const common = commonDominator(previous ?? from, from);
+    if (isBackEdge || (from.dominator === undefined && from.index > 0)) continue;
+    const common = previous === undefined ? from : commonDominator(previous, from);
     if (highest === undefined || common.index < highest.index) highest = common;
     previous = from;
   }
@@ -138,21 +180,19 @@ function commonDominator(first: Block, second: Block): Block {
 
 function numberDominatorTree(blocks: readonly Block[]): void {
   // First `treeEnd` counts the blocks below each, and then `free` hands out their numbers.
-  for (const block of blocks) block.treeEnd = 0;
   for (let i = blocks.length - 1; i > 0; i--) {
     const { dominator, treeEnd } = blocks[i];
     if (dominator !== undefined) dominator.treeEnd += treeEnd + 1;
   }
-  const free: number[] = [];
-  for (const block of blocks) {
-    const { dominator, index } = block;
-    if (dominator === undefined) block.treeStart = index === 0 ? 0 : blocks.length + index;
-    else {
-      block.treeStart = free[dominator.index];
-      free[dominator.index] += block.treeEnd + 1;
-    }
-    block.treeEnd += block.treeStart;
-    free.push(block.treeStart + 1);
+  const free = new Array<number>(blocks.length);
+  for (let i = 0; i < blocks.length; i++) {
+    const block = blocks[i];
+    const { dominator, treeEnd } = block;
+    const start = dominator !== undefined ? free[dominator.index] : i === 0 ? 0 : blocks.length + i;
+    if (dominator !== undefined) free[dominator.index] = start + treeEnd + 1;
+    block.treeStart = start;
+    block.treeEnd = start + treeEnd;
+    free[i] = start + 1;
   }
 }
 
@@ -174,8 +214,9 @@ function placeInConstruct(block: Block): void {
 
 function alignPhi(phi: Instruction, { predecessors }: Block, factory: Factory): void {
   const { args, blocks } = phi;
-  const isAligned = blocks.length === predecessors.length && predecessors.every((from, i) => from === blocks[i]);
-  if (isAligned && predecessors.every(({ isReachable }) => isReachable)) return;
+  let aligned = 0;
+  while (aligned < blocks.length && blocks[aligned] === predecessors[aligned] && blocks[aligned].isReachable) aligned++;
+  if (aligned === blocks.length && aligned === predecessors.length) return;
   const values = new Map(blocks.map((from, i) => [from, args[i]]));
   phi.args = predecessors.map((from) => (from.isReachable && values.get(from)) || factory.undefinedValue(phi.type));
   phi.blocks = predecessors.slice();

@@ -34,6 +34,8 @@ export interface Instruction {
   block: Block | undefined;
   /** Set by a pass to retire this instruction: `applyEdits` then points its users at the replacement. */
   replacement: Instruction | undefined;
+  /** Stands in for membership of a set: see `newMark`. */
+  mark: number;
 }
 
 /** An `OpType...`. Equal types are one object, except that structs, arrays and pointers may be declared twice. */
@@ -77,6 +79,8 @@ export interface Block {
   continuing: Block | undefined;
   /** The merge instruction's control mask and its parameters. */
   control: readonly number[];
+  /** See `newMark`. */
+  mark: number;
 
   // The rest is worked out by `analyzeFlow`, and is stale once an edge has changed.
 
@@ -123,6 +127,8 @@ export interface IrModule {
   readonly generator: number;
   /** The next free id. */
   bound: number;
+  /** The last that `newMark` gave. */
+  mark: number;
   /** Capabilities, extensions, imports and the memory model. */
   preamble: Instruction[];
   entryPoints: EntryPoint[];
@@ -173,6 +179,7 @@ export function instruction(
     position: NOWHERE,
     block: undefined,
     replacement: undefined,
+    mark: 0,
   };
 }
 
@@ -192,6 +199,7 @@ export function block(id: number): Block {
     merge: undefined,
     continuing: undefined,
     control: EMPTY,
+    mark: 0,
     index: -1,
     predecessors: NO_BLOCKS,
     isReachable: false,
@@ -203,6 +211,11 @@ export function block(id: number): Block {
     mergeOf: undefined,
     isInContinuing: false,
   };
+}
+
+/** A number that no instruction or block has as its `mark`. Those that are given it form a set, until the next is used. */
+export function newMark(module: IrModule): number {
+  return ++module.mark;
 }
 
 /** Visits the phis, the body and the exit of each block, in order. */

@@ -130,6 +130,7 @@ class Reader {
       version: words[1],
       generator: words[2],
       bound: words[3],
+      mark: 0,
       preamble: [],
       entryPoints: [],
       modes: [],

@@ -19,22 +19,17 @@ import { privatizeHandles } from "./legalize/local-handles.ts";
 import { spreadNonUniform } from "./legalize/non-uniform.ts";
 import { recombineSampledImages } from "./legalize/sampled-images.ts";
 import { findViolations, isSuspect, type Violation } from "./legalize/violations.ts";
-import { shareSubexpressions } from "./passes/common-subexpressions.ts";
 import { compactIds } from "./passes/compact-ids.ts";
 import { connectMerges } from "./passes/connect-merges.ts";
 import { removeDeadCode } from "./passes/dead-code.ts";
 import { removeDeadGlobals } from "./passes/dead-globals.ts";
 import { dissolveConstructs } from "./passes/dissolve-constructs.ts";
 import { forwardCopies } from "./passes/forward-copies.ts";
-import { inlineCalls } from "./passes/inline.ts";
-import { localizePrivates } from "./passes/localize-privates.ts";
 import { mergeBlocks } from "./passes/merge-blocks.ts";
-import { promoteVariables } from "./passes/promote-variables.ts";
-import { propagate } from "./passes/propagate.ts";
 import { selectValues } from "./passes/select-values.ts";
-import { splitAggregates } from "./passes/split-aggregates.ts";
-import { forgetDebugVariables, stripDebug } from "./passes/strip-debug.ts";
+import { forgetDebugHandles, forgetDebugVariables, stripDebug } from "./passes/strip-debug.ts";
 import { asksToBeUnrolled, type Reason, unrollLoops } from "./passes/unroll.ts";
+import { hasPromotable, type Rebuilder, rebuild, rebuilderFor, rebuildModule } from "./rebuild/index.ts";
 
 export type { Violation };
 
@@ -64,31 +59,12 @@ export interface Optimized {
   readonly violations: readonly Violation[];
 }
 
-/** One round. Each pass opens the way for others, so rounds are repeated. */
-const CLEAN_UP: readonly Pass[] = [
-  splitAggregates,
-  promoteVariables,
-  propagate,
-  forwardCopies,
-  shareSubexpressions,
-  removeDeadCode,
-  dissolveConstructs,
-  mergeBlocks,
-  selectValues,
-];
+/** What may open the way for rebuilding again. */
+const CLEAN_UP: readonly Pass[] = [forwardCopies, dissolveConstructs, mergeBlocks, selectValues];
 
 const LEGALIZE: readonly Pass[] = [retypeHandles, reloadHandles, interpolateInputs];
 
-/** The passes that can gain by the joining of blocks, which changes no value. */
-const OF_BLOCKS: readonly Pass[] = [dissolveConstructs, mergeBlocks, selectValues, ...LEGALIZE];
-
-interface Step {
-  readonly pass: Pass;
-  /** The same, as the plan has it watched. */
-  readonly run: Pass;
-}
-
-/** These limits keep the time linear. Real shaders settle in three or four rounds. */
+/** These limits keep the time linear. Real shaders settle in two or three rounds. */
 const MAX_ROUNDS = 12;
 const MAX_UNROLLED_DEPTH = 8;
 
@@ -146,15 +122,20 @@ function needsLegalizing(module: IrModule): boolean {
 function optimizeFunctions(module: IrModule, plan: Plan): Violation[] {
   if (!plan.keepsVariables) forgetDebugVariables(module);
   const context = new Context(module);
-  for (const func of module.functions) analyzeFlow(func, context.factory);
+  forgetDebugHandles(context);
+  const { functions } = module;
+  for (let i = 0; i < functions.length; i++) analyzeFlow(functions[i], context.factory);
   const graph = new CallGraph(module);
   const policy = plan.goal === "size" ? Inlining.Frugal : Inlining.Eager;
-  inlineCalls(context, graph, chooseInlined(context, graph, policy, plan.legalize));
+  const isChosen = chooseInlined(context, graph, policy, plan.legalize);
+  if (plan.legalize) for (const func of graph.bottomUp) loadInterpolants(func, context);
+  const rebuilder = rebuilderFor(context);
+  const unsettled = rebuildModule(graph, isChosen, rebuilder);
   if (plan.keepsVariables) forgetDebugVariables(module, (held) => isPlainLocal(held, context.memory));
-  if (plan.legalize) for (const func of module.functions) loadInterpolants(func, context);
-  localizePrivates(context);
-  for (const func of module.functions) plan.afterPass?.(module, func, inlineCalls.name);
-  return module.functions.flatMap((func) => (func.blocks.length > 0 ? optimizeFunction(func, context, plan) : []));
+  for (const func of module.functions) plan.afterPass?.(module, func, rebuildModule.name);
+  return module.functions.flatMap((func) =>
+    func.blocks.length > 0 ? optimizeFunction(func, unsettled.has(func), rebuilder, plan) : [],
+  );
 }
 
 /** A value or a whole local variable, with no handle in it. */
@@ -163,37 +144,46 @@ function isPlainLocal({ op, type }: Instruction, memory: Memory): boolean {
   return op === Op.Variable && storageOf(type) === StorageClass.Function && !memory.holdsHandle(pointeeOf(type));
 }
 
-function optimizeFunction(func: Func, context: Context, { goal, legalize, afterPass }: Plan): Violation[] {
-  const watched =
-    (pass: Pass): Pass =>
-    () => {
-      const hasChanged = pass(func, context);
-      if (hasChanged) afterPass?.(context.module, func, pass.name);
-      return hasChanged;
-    };
-  const passes = (legalize ? [...CLEAN_UP, ...LEGALIZE] : CLEAN_UP).map((pass): Step => ({ run: watched(pass), pass }));
-  settle(func, context, passes);
-  for (let depth = 0; depth < MAX_UNROLLED_DEPTH; depth++) {
+/** It has been rebuilt once. */
+function optimizeFunction(func: Func, isUnsettled: boolean, rebuilder: Rebuilder, plan: Plan): Violation[] {
+  const { context } = rebuilder;
+  const { goal, legalize, afterPass } = plan;
+  settle(func, isUnsettled, rebuilder, plan);
+  for (let depth = 0; depth < MAX_UNROLLED_DEPTH && (legalize || goal === "performance"); depth++) {
     const needed = legalize ? loopsInTheWay(func, context) : undefined;
     const reasonFor = (header: Block): Reason | undefined =>
       needed?.has(header) ? "needed" : goal === "performance" && asksToBeUnrolled(header) ? "asked" : undefined;
     if (!unrollLoops(func, context, reasonFor)) break;
     afterPass?.(context.module, func, unrollLoops.name);
-    settle(func, context, passes);
+    settle(func, rebuildAgain(func, rebuilder, plan), rebuilder, plan);
   }
-  if (watched(recombineSampledImages)(func, context)) watched(removeDeadCode)(func, context);
+  if (run(recombineSampledImages, func, context, plan)) run(removeDeadCode, func, context, plan);
   return legalize ? findViolations(func, context.memory) : [];
 }
 
-/** Runs the passes in turn until none of them finds anything to do. */
-function settle(func: Func, context: Context, steps: readonly Step[]): void {
-  const due = new Set(steps);
-  for (let round = 0; due.size > 0 && round < MAX_ROUNDS; round++) {
-    for (const step of steps) {
-      if (!due.delete(step) || !step.run(func, context)) continue;
-      for (const other of steps) if (step.pass !== mergeBlocks || OF_BLOCKS.includes(other.pass)) due.add(other);
-    }
+/** Cleans up after rebuilding, and rebuilds again until there is nothing to be gained. */
+function settle(func: Func, isUnsettled: boolean, rebuilder: Rebuilder, plan: Plan): void {
+  const { context } = rebuilder;
+  const passes = plan.legalize ? [...CLEAN_UP, ...LEGALIZE] : CLEAN_UP;
+  for (let round = 1, isDue = isUnsettled; ; round++) {
+    run(removeDeadCode, func, context, plan);
+    if (round === MAX_ROUNDS) return;
+    for (const pass of passes) if (run(pass, func, context, plan) && pass !== mergeBlocks) isDue = true;
+    if (!isDue && !hasPromotable(func, rebuilder)) return;
+    isDue = rebuildAgain(func, rebuilder, plan);
   }
+}
+
+function rebuildAgain(func: Func, rebuilder: Rebuilder, { afterPass }: Plan): boolean {
+  const isUnsettled = rebuild(func, rebuilder);
+  afterPass?.(rebuilder.context.module, func, rebuild.name);
+  return isUnsettled;
+}
+
+function run(pass: Pass, func: Func, context: Context, { afterPass }: Plan): boolean {
+  const hasChanged = pass(func, context);
+  if (hasChanged) afterPass?.(context.module, func, pass.name);
+  return hasChanged;
 }
 
 /** The loops whose counters may be all that keeps a handle or a texel offset from being known. */

@@ -1,7 +1,7 @@
 // Decides which functions to inline.
 
 import { FunctionControl } from "../../spirv/generated/enums.ts";
-import type { CallGraph } from "../ir/call-graph.ts";
+import type { CallGraph, CallNode } from "../ir/call-graph.ts";
 import type { Func } from "../ir/module.ts";
 import { type Context, sizeOf } from "./analysis/context.ts";
 import { isSuspect } from "./legalize/violations.ts";
@@ -19,74 +19,102 @@ export enum Inlining {
   Frugal,
 }
 
-/** With `mustLegalize`, also each function through which a handle, a buffer or an interpolant may pass. */
-export function chooseInlined(context: Context, graph: CallGraph, policy: Inlining, mustLegalize: boolean): Set<Func> {
-  const needed = mustLegalize ? findNeeded(context, graph) : new Set<Func>();
-  const allowed = (func: Func): boolean =>
-    needed.has(func) || (!graph.roots.has(func) && (func.definition.literals[0] & FunctionControl.DontInline) === 0);
-  const callCounts = new Map<Func, number>();
-  for (const caller of graph.bottomUp) {
-    for (const callee of graph.calleesOf(caller)) callCounts.set(callee, (callCounts.get(callee) ?? 0) + 1);
-  }
-  const isFree = (func: Func, size: number): boolean => callCounts.get(func) === 1 || size <= TINY_FUNCTION;
-  const isFrugal = (func: Func, size: number): boolean => needed.has(func) || (allowed(func) && isFree(func, size));
-  // What several entry points reach would be copied into each, and optimized again there.
-  const shared = findShared(graph);
-  const isEager = (func: Func, size: number): boolean => (shared.has(func) ? isFrugal(func, size) : allowed(func));
-  const rules = [isEager, isFrugal];
-  for (const rule of rules.slice(policy === Inlining.Eager ? 0 : 1)) {
-    const chosen = new Set<Func>();
-    const sizes = new Map<Func, number>();
-    const depths = new Map<Func, number>();
-    let total = 0;
-    for (const func of graph.bottomUp) {
-      let size = sizeOf(func.blocks);
-      let inner = 0;
-      const own = nestingOf(func);
-      for (const callee of graph.calleesOf(func)) {
-        const depth = depths.get(callee) ?? 0;
-        if (own + depth > MAX_NESTING) chosen.delete(callee);
-        if (!chosen.has(callee)) continue;
-        size += sizes.get(callee) ?? 0;
-        inner = Math.max(inner, depth);
-      }
-      sizes.set(func, size);
-      depths.set(func, own + inner + Math.min(own, 1));
-      if (func.blocks.length > 0 && callCounts.has(func) && rule(func, size)) chosen.add(func);
-      else total += size;
+/** A function, as the choice sees it. */
+interface Candidate {
+  readonly node: CallNode;
+  callCount: number;
+  /** A handle, a buffer or an interpolant may pass through it. */
+  isNeeded: boolean;
+  /** The root that reaches it, unless it `isShared` by several. */
+  root: CallNode | undefined;
+  isShared: boolean;
+  /** Its instructions and its nested constructs, with what is inlined into it. */
+  size: number;
+  depth: number;
+}
+
+/** Answers for each of the graph's nodes. With `mustLegalize`, it also chooses whatever legalizing needs. */
+export function chooseInlined(context: Context, graph: CallGraph, policy: Inlining, mustLegalize: boolean): boolean[] {
+  const candidates = candidatesOf(graph);
+  if (mustLegalize) {
+    for (const each of candidates) {
+      const { func, calls } = each.node;
+      each.isNeeded = calls.some(({ callee }) => candidates[callee.index].isNeeded) || isSuspect(func, context.memory);
     }
-    if (total > context.growthLeft) continue;
-    context.growthLeft -= total;
-    return chosen;
   }
-  return new Set();
+  const eager = policy === Inlining.Eager ? choose(candidates, true, context) : undefined;
+  return eager ?? choose(candidates, false, context) ?? candidates.map(() => false);
+}
+
+function candidatesOf({ nodes }: CallGraph): Candidate[] {
+  const candidates = nodes.map(
+    (node): Candidate => ({
+      node,
+      callCount: 0,
+      isNeeded: false,
+      root: node.isRoot ? node : undefined,
+      isShared: false,
+      size: 0,
+      depth: 0,
+    }),
+  );
+  for (let i = nodes.length - 1; i >= 0; i--) {
+    const { root, isShared } = candidates[i];
+    const { calls } = nodes[i];
+    for (let j = 0; j < calls.length; j++) {
+      const callee = candidates[calls[j].callee.index];
+      callee.callCount++;
+      callee.isShared ||= isShared || (callee.root ?? root) !== root;
+      callee.root = root;
+    }
+  }
+  return candidates;
+}
+
+/** Undefined if the choice would be past the budget. */
+function choose(candidates: readonly Candidate[], isEager: boolean, context: Context): boolean[] | undefined {
+  const isChosen: boolean[] = [];
+  let total = 0;
+  for (let i = 0; i < candidates.length; i++) {
+    const each = candidates[i];
+    const { func, calls } = each.node;
+    const own = nestingOf(func);
+    let size = sizeOf(func.blocks);
+    let inner = 0;
+    for (let j = 0; j < calls.length; j++) {
+      const { index } = calls[j].callee;
+      const callee = candidates[index];
+      if (own + callee.depth > MAX_NESTING) isChosen[index] = false;
+      if (!isChosen[index]) continue;
+      size += callee.size;
+      if (callee.depth > inner) inner = callee.depth;
+    }
+    each.size = size;
+    each.depth = own === 0 ? inner : own + inner + 1;
+    isChosen.push(func.blocks.length > 0 && each.callCount > 0 && isWorthInlining(each, isEager));
+    if (!isChosen[i]) total += size;
+  }
+  if (total > context.growthLeft) return undefined;
+  context.growthLeft -= total;
+  return isChosen;
+}
+
+function isWorthInlining({ node, isNeeded, isShared, callCount, size }: Candidate, isEager: boolean): boolean {
+  if (isNeeded) return true;
+  if (node.isRoot || (node.func.definition.literals[0] & FunctionControl.DontInline) !== 0) return false;
+  // What several entry points reach would be copied into each, and optimized again there.
+  return (isEager && !isShared) || callCount === 1 || size <= TINY_FUNCTION;
 }
 
 function nestingOf({ blocks }: Func): number {
+  if (blocks.length <= 1) return 0;
   const depths: number[] = [];
-  for (const { construct } of blocks) depths.push(construct === undefined ? 0 : depths[construct.index] + 1);
-  return depths.reduce((a, b) => Math.max(a, b), 0);
-}
-
-/** The functions that more than one root reaches. */
-function findShared(graph: CallGraph): Set<Func> {
-  const shared = new Set<Func>();
-  if (graph.roots.size < 2) return shared;
-  const roots = new Map([...graph.roots].map((root) => [root, root]));
-  for (const caller of graph.bottomUp.toReversed()) {
-    const root = roots.get(caller) ?? caller;
-    for (const callee of graph.calleesOf(caller)) {
-      if (shared.has(caller) || (roots.get(callee) ?? root) !== root) shared.add(callee);
-      roots.set(callee, root);
-    }
+  let deepest = 0;
+  for (let i = 0; i < blocks.length; i++) {
+    const { construct } = blocks[i];
+    const depth = construct === undefined ? 0 : depths[construct.index] + 1;
+    depths.push(depth);
+    if (depth > deepest) deepest = depth;
   }
-  return shared;
-}
-
-function findNeeded({ memory }: Context, graph: CallGraph): Set<Func> {
-  const needed = new Set<Func>();
-  for (const func of graph.bottomUp) {
-    if (isSuspect(func, memory) || graph.calleesOf(func).some((callee) => needed.has(callee))) needed.add(func);
-  }
-  return needed;
+  return deepest;
 }

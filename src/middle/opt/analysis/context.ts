@@ -39,9 +39,17 @@ export class Context {
     this.unrollingLeft = FIXED_UNROLLING + UNROLLING_FACTOR * size;
     this.partsLeft = 2 * this.growthLeft;
   }
+
+  /** Makes room in a table by id for all that there are now. An array that is written far past its end becomes slow. */
+  fit(table: unknown[]): void {
+    const { bound } = this.module;
+    if (table.length < bound) table.length = table.length === 0 ? bound : 2 * bound;
+  }
 }
 
 /** In instructions. */
 export function sizeOf(blocks: readonly Block[]): number {
-  return blocks.reduce((sum, { phis, body }) => sum + phis.length + body.length + 2, 0);
+  let size = 0;
+  for (let i = 0; i < blocks.length; i++) size += blocks[i].phis.length + blocks[i].body.length + 2;
+  return size;
 }

@@ -1,8 +1,8 @@
 // What an instruction does besides giving its result. Whatever is not listed here has effects.
 
 import { DebugOp, ImageOperands, Op, Std450 } from "../../../spirv/generated/enums.ts";
-import { isOfSet, std450Of } from "../../ir/annotations.ts";
-import type { Instruction } from "../../ir/module.ts";
+import { isOfSet, std450Of, textOf } from "../../ir/annotations.ts";
+import type { Instruction, IrModule } from "../../ir/module.ts";
 import { isPlainAccess, type Memory, Nature } from "./memory.ts";
 
 export enum Behavior {
@@ -64,9 +64,17 @@ function isVolatileRead({ args: [image], literals: [mask = 0] }: Instruction, me
   return image.op !== Op.Load || memory.natureOf(image.args[0]) === Nature.Volatile;
 }
 
+const DEBUG_SETS = ["NonSemantic.Shader.DebugInfo.", "OpenCL.DebugInfo."];
+
+export function hasDebugInfo({ preamble }: IrModule): boolean {
+  return preamble.some(
+    (each) => each.op === Op.ExtInstImport && DEBUG_SETS.some((set) => textOf(each).startsWith(set)),
+  );
+}
+
 /** Within a function, such an instruction marks a scope or a line. It keeps nothing alive, and stays if its block does. */
 export function isDebugMarker(each: Instruction): boolean {
-  return isOfSet(each, "NonSemantic.Shader.DebugInfo.") || isOfSet(each, "OpenCL.DebugInfo.");
+  return isOfSet(each, DEBUG_SETS[0]) || isOfSet(each, DEBUG_SETS[1]);
 }
 
 /** Ties a variable of the source to its memory or its value, which it keeps alive. */

@@ -2,8 +2,9 @@
 
 import { Op } from "../../../spirv/generated/enums.ts";
 import { rewrite } from "../../ir/edit.ts";
-import { areEqual, type Factory } from "../../ir/factory.ts";
+import type { Factory } from "../../ir/factory.ts";
 import type { Instruction } from "../../ir/module.ts";
+import { areEqual } from "../../ir/table.ts";
 import { isConstant, partCount } from "../../ir/types.ts";
 
 /** How far back a part is traced. It keeps long runs of insertions from costing their square. */

@@ -3,8 +3,9 @@
 
 import { Op } from "../../../spirv/generated/enums.ts";
 import { rewrite } from "../../ir/edit.ts";
-import { areEqual, type Factory } from "../../ir/factory.ts";
+import type { Factory } from "../../ir/factory.ts";
 import type { Instruction } from "../../ir/module.ts";
+import { areEqual } from "../../ir/table.ts";
 import { bitsIn, isConstant, partCount, scalarOf } from "../../ir/types.ts";
 import { trace } from "./composites.ts";
 

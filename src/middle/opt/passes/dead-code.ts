@@ -3,88 +3,113 @@
 
 import { Op } from "../../../spirv/generated/enums.ts";
 import { jump } from "../../ir/branches.ts";
-import { addTo, applyEdits, remove } from "../../ir/edit.ts";
+import { addTo } from "../../ir/edit.ts";
 import { analyzeFlow } from "../../ir/flow.ts";
-import { type Block, EMPTY, type Func, type Instruction } from "../../ir/module.ts";
+import { type Block, EMPTY, type Func, type Instruction, newMark } from "../../ir/module.ts";
 import { rootOf } from "../../ir/types.ts";
 import type { Context } from "../analysis/context.ts";
 import { Behavior, behaviorOf, isDebugMarker, isDebugVariable } from "../analysis/effects.ts";
 import { isLocalVariable, isPlainAccess, type Memory } from "../analysis/memory.ts";
 
-export function removeDeadCode(func: Func, { factory, memory }: Context): boolean {
-  const { live, liveHeaders } = new Liveness(func, memory);
-  let hasRemoved = false;
+export function removeDeadCode(func: Func, { module, factory, memory }: Context): boolean {
+  const { blocks } = func;
+  const live = newMark(module);
+  new Liveness(live, memory).mark(blocks);
+  let hasRemoved = sweep(func.variables, live);
   let hasPruned = false;
-  const sweep = (instructions: readonly Instruction[]): void => {
-    for (const each of instructions) {
-      if (live.has(each) || isDebugMarker(each)) continue;
-      remove(each);
-      hasRemoved = true;
-    }
-  };
-  sweep(func.variables);
-  for (const block of func.blocks) {
-    sweep(block.phis);
-    sweep(block.body);
-    if (block.merge === undefined || liveHeaders.has(block)) continue;
+  for (let i = 0; i < blocks.length; i++) {
+    const block = blocks[i];
+    if (block.phis.length > 0) hasRemoved = sweep(block.phis, live) || hasRemoved;
+    hasRemoved = sweep(block.body, live) || hasRemoved;
+    if (block.merge === undefined || block.mark === live) continue;
     jump(block, block.merge);
     hasPruned = true;
   }
-  if (hasRemoved) applyEdits(func);
   if (hasPruned) analyzeFlow(func, factory);
   return hasRemoved || hasPruned;
 }
 
+function sweep(instructions: Instruction[], live: number): boolean {
+  const count = instructions.length;
+  let kept = 0;
+  for (let i = 0; i < count; i++) {
+    const each = instructions[i];
+    if (each.mark === live || (each.op === Op.ExtInst && isDebugMarker(each))) instructions[kept++] = each;
+  }
+  if (kept < count) instructions.length = kept;
+  return kept < count;
+}
+
+/** Gives the mark `live` to the instructions that are needed, and to the headers of the constructs that are. */
 class Liveness {
-  readonly live = new Set<Instruction>();
-  readonly liveHeaders = new Set<Block>();
+  /** What is live, and is still to be followed. */
+  private readonly pending: Instruction[] = [];
   /** What is live once its key is: the stores to a variable, and the loose conditional branches in a construct. */
   private readonly followers = new Map<Instruction | Block, Instruction[]>();
 
-  constructor(func: Func, memory: Memory) {
-    for (const block of func.blocks) this.seed(block, memory);
-    // A set is walked to its end, including what is added on the way.
-    for (const each of this.live) this.follow(each);
+  constructor(
+    private readonly live: number,
+    private readonly memory: Memory,
+  ) {}
+
+  mark(blocks: readonly Block[]): void {
+    const { live, pending } = this;
+    for (let i = 0; i < blocks.length; i++) this.seed(blocks[i]);
+    let lastBlock: Block | undefined;
+    for (let each = pending.pop(); each !== undefined; each = pending.pop()) {
+      const { op, args, block } = each;
+      for (let i = args.length - 1; i >= 0; i--) {
+        const arg = args[i];
+        if (arg.mark === live) continue;
+        arg.mark = live;
+        if (arg.block !== undefined) pending.push(arg);
+        else if (arg.op === Op.Variable) {
+          pending.push(arg);
+          this.needAll(this.followers.get(arg));
+        }
+      }
+      if (block === undefined) continue;
+      if (op >= Op.Phi) {
+        if (op === Op.Phi) this.needEdgesInto(block);
+        else if (each === block.exit && block.merge !== undefined) this.needHeader(block);
+      }
+      if (block === lastBlock) continue;
+      lastBlock = block;
+      // A loop's header runs on each trip.
+      if (block.continuing !== undefined) this.needHeader(block);
+      if (block.construct !== undefined) this.needHeader(block.construct);
+    }
   }
 
-  private seed(block: Block, memory: Memory): void {
-    const { exit, merge, construct } = block;
-    for (const each of block.body) {
+  private seed(block: Block): void {
+    const { memory } = this;
+    const { body, exit, merge, construct } = block;
+    for (let i = body.length - 1; i >= 0; i--) {
+      const each = body[i];
+      if (behaviorOf(each, memory) !== Behavior.HasEffects) continue;
       const root = each.op === Op.Store && isPlainAccess(each) ? rootOf(each.args[0]) : undefined;
       if (root !== undefined && isLocalVariable(root)) addTo(this.followers, root, each);
-      else if (behaviorOf(each, memory) === Behavior.HasEffects && (!isDebugMarker(each) || isDebugVariable(each)))
-        this.live.add(each);
+      else if (!isDebugMarker(each) || isDebugVariable(each)) this.need(each);
     }
     if (!block.isReachable) return;
     const isEndless = block.continuing !== undefined && !merge?.isReachable;
-    if (exit.blocks.length === 0 || isEndless) this.live.add(exit);
+    if (exit.blocks.length === 0 || isEndless) this.need(exit);
     else if (merge === undefined && exit.op !== Op.Branch) {
-      if (construct === undefined) this.live.add(exit);
+      if (construct === undefined) this.need(exit);
       else addTo(this.followers, construct, exit);
     }
   }
 
-  private follow(each: Instruction): void {
-    const { args, block } = each;
-    for (let i = 0; i < args.length; i++) {
-      if (args[i].block !== undefined || args[i].op === Op.Variable || args[i].op === Op.UntypedVariableKHR) {
-        this.live.add(args[i]);
-      }
-    }
-    if (block === undefined) {
-      this.needAll(this.followers.get(each));
-      return;
-    }
-    if (each.op === Op.Phi) this.needEdgesInto(block);
-    // A loop's header runs on each trip.
-    if (block.continuing !== undefined || (each === block.exit && block.merge !== undefined)) this.needHeader(block);
-    if (block.construct !== undefined) this.needHeader(block.construct);
+  private need(each: Instruction): void {
+    if (each.mark === this.live) return;
+    each.mark = this.live;
+    this.pending.push(each);
   }
 
   private needHeader(header: Block): void {
-    if (this.liveHeaders.has(header)) return;
-    this.liveHeaders.add(header);
-    this.live.add(header.exit);
+    if (header.mark === this.live) return;
+    header.mark = this.live;
+    this.need(header.exit);
     this.needAll(this.followers.get(header));
     // Each `break` and `continue` decides what else runs.
     if (header.merge !== undefined) this.needEdgesInto(header.merge);
@@ -92,10 +117,10 @@ class Liveness {
   }
 
   private needEdgesInto({ predecessors }: Block): void {
-    for (const { exit } of predecessors) this.live.add(exit);
+    for (let i = 0; i < predecessors.length; i++) this.need(predecessors[i].exit);
   }
 
   private needAll(instructions: readonly Instruction[] = EMPTY): void {
-    for (const each of instructions) this.live.add(each);
+    for (let i = 0; i < instructions.length; i++) this.need(instructions[i]);
   }
 }

@@ -1,4 +1,4 @@
-// Leaves a function with one return, outside every construct, so that its body can stand in for a call.
+// Leaves a function with one return, at its end and outside every construct, so that its body can stand in for a call.
 // The body goes into a switch that each return breaks from. A return inside a loop or another switch can only break
 // from that, so it sets a flag, and a guard after the construct breaks again.
 
@@ -10,13 +10,16 @@ import { type Block, type Func, instruction, NONE } from "../../ir/module.ts";
 import type { Context } from "../analysis/context.ts";
 import { spill } from "./spill.ts";
 
-export function isReturn({ exit }: Block): boolean {
+function isReturn({ exit }: Block): boolean {
   return exit.op === Op.Return || exit.op === Op.ReturnValue;
 }
 
 export function mergeReturns(func: Func, { factory }: Context): boolean {
-  const returns = func.blocks.filter(isReturn);
-  if (returns.length <= 1 && returns[0]?.construct === undefined) return false;
+  const { blocks } = func;
+  if (blocks.length === 1) return false;
+  const returns = blocks.filter(isReturn);
+  if (returns.length === 0 || (returns[0] === blocks[blocks.length - 1] && returns[0].construct === undefined))
+    return false;
 
   const [entry, last] = [factory.block(), factory.block()];
   const hasReturned = factory.variable(factory.boolType());

@@ -1,9 +1,11 @@
 // Removes what is only there for debuggers.
 
-import { Op } from "../../../spirv/generated/enums.ts";
+import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { applyEdits, remove } from "../../ir/edit.ts";
 import { EMPTY, forEachInstruction, type Instruction, type IrModule } from "../../ir/module.ts";
-import { isDebugMarker, isDebugVariable } from "../analysis/effects.ts";
+import { pointeeOf } from "../../ir/types.ts";
+import type { Context } from "../analysis/context.ts";
+import { hasDebugInfo, isDebugMarker, isDebugVariable } from "../analysis/effects.ts";
 
 /** Names, lines, source text, debug types, and the strings but for those that `printf` uses. */
 export function stripDebug(module: IrModule): void {
@@ -30,11 +32,19 @@ export function stripDebug(module: IrModule): void {
  * away. `isKept` may spare some, by what they hold.
  */
 export function forgetDebugVariables(module: IrModule, isKept?: (held: Instruction) => boolean): void {
-  if (!module.globals.some(isDebugMarker)) return;
+  if (!hasDebugInfo(module)) return;
   for (const func of module.functions) {
     forEachInstruction(func, (each) => {
       if (isDebugVariable(each) && !isKept?.(each.args[2])) remove(each);
     });
     applyEdits(func);
   }
+}
+
+/** A handle cannot stay in a private variable, so a debugger must do without it. */
+export function forgetDebugHandles({ module, memory }: Context): void {
+  if (!hasDebugInfo(module)) return;
+  const isHeldHandle = ({ op, literals, type }: Instruction): boolean =>
+    op === Op.Variable && literals[0] === StorageClass.Private && memory.holdsHandle(pointeeOf(type));
+  module.globals = module.globals.filter(({ op, args }) => op !== Op.ExtInst || !args.some(isHeldHandle));
 }

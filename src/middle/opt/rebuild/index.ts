@@ -1,0 +1,111 @@
+// Rebuilds a function in one walk. That inlines calls, splits local structs and arrays, turns variables into values,
+// folds, takes known branches, reuses earlier results and joins blocks. Most of what a front end writes is loads, stores
+// and variables that these would remove one after the other; together they never build it.
+
+import { Op } from "../../../spirv/generated/enums.ts";
+import type { CallGraph } from "../../ir/call-graph.ts";
+import { applyEdits } from "../../ir/edit.ts";
+import { analyzeFlow } from "../../ir/flow.ts";
+import type { Func, Instruction } from "../../ir/module.ts";
+import { pointeeOf } from "../../ir/types.ts";
+import { type Context, sizeOf } from "../analysis/context.ts";
+import { mergeReturns } from "../passes/merge-returns.ts";
+import { Builder } from "./builder.ts";
+import { Locals, type Pointers } from "./locals.ts";
+import { replaceTrivialPhis, resolveStandIns } from "./phis.ts";
+import { alone, planRoutines, type Routine } from "./routines.ts";
+import { Fate, Survey } from "./survey.ts";
+import { Walk } from "./walk.ts";
+
+/** The tables by id, which serve for all the functions of a module. */
+export interface Rebuilder extends Pointers {
+  readonly context: Context;
+  readonly survey: Survey;
+}
+
+export function rebuilderFor(context: Context): Rebuilder {
+  return { context, survey: new Survey(context), places: [], paths: [] };
+}
+
+/**
+ * Rebuilds each function that stays, with the chosen ones inlined, and drops the rest. A private variable that only entry
+ * points use becomes a local one of each. Gives the functions that would gain by being rebuilt again.
+ */
+export function rebuildModule(graph: CallGraph, isChosen: readonly boolean[], rebuilder: Rebuilder): Set<Func> {
+  const { context, survey } = rebuilder;
+  const { module } = context;
+  const routines = planRoutines(graph, isChosen, new Set(module.entryPoints.map(({ func }) => func)));
+  for (let i = 0; i < routines.length; i++) if (isChosen[i]) mergeReturns(routines[i].func, context);
+  const localized = survey.surveyModule(routines);
+  const kept = new Set<Func>();
+  const unsettled = new Set<Func>();
+  // Callers first, since they copy from the old code of their callees.
+  for (let i = routines.length - 1; i >= 0; i--) {
+    const routine = routines[i];
+    const { func } = routine;
+    if (!routine.isKept) continue;
+    kept.add(func);
+    const privates = routine.isBeyondEntries || localized.size === 0 ? [] : privatesOf(routine, localized);
+    if (func.blocks.length > 0 && rebuildRoutine(routine, privates, rebuilder)) unsettled.add(func);
+  }
+  module.functions = module.functions.filter((func) => kept.has(func));
+  if (localized.size > 0) {
+    const staysGlobal = (global: Instruction): boolean => global.op !== Op.Variable || !localized.has(global);
+    module.globals = module.globals.filter(staysGlobal);
+    for (const entry of module.entryPoints) entry.variables = entry.variables.filter(staysGlobal);
+  }
+  return unsettled;
+}
+
+/** Those among `localized` that an entry point names, itself or in what is inlined into it. */
+function privatesOf(entry: Routine, localized: ReadonlySet<Instruction>): Instruction[] {
+  const found = new Set<Instruction>();
+  const reached = new Set([entry]);
+  for (const { privates, inlined } of reached) {
+    for (let i = 0; i < privates.length; i++) if (localized.has(privates[i])) found.add(privates[i]);
+    if (inlined.size > 0) inlined.forEach((callee) => void reached.add(callee));
+  }
+  return [...found];
+}
+
+/** Inlines nothing. Says whether the function would gain by being rebuilt again. */
+export function rebuild(func: Func, rebuilder: Rebuilder): boolean {
+  const routine = alone(func);
+  if (func.variables.length > 0) rebuilder.survey.surveyFunction(routine);
+  return rebuildRoutine(routine, [], rebuilder);
+}
+
+/** Whether some variable could now leave memory, as when its index has become known. */
+export function hasPromotable(func: Func, { context, survey }: Rebuilder): boolean {
+  if (func.variables.length === 0) return false;
+  const { partsLeft, memory } = context;
+  survey.surveyFunction(alone(func));
+  context.partsLeft = partsLeft;
+  return func.variables.some(
+    (each) =>
+      each.op === Op.Variable &&
+      survey.usageOf(each).fate !== Fate.Memory &&
+      (partsLeft > 0 || memory.holdsHandle(pointeeOf(each.type))),
+  );
+}
+
+function rebuildRoutine(routine: Routine, privates: readonly Instruction[], rebuilder: Rebuilder): boolean {
+  const { context, survey, places, paths } = rebuilder;
+  const { factory } = context;
+  const { func } = routine;
+  context.fit(places);
+  context.fit(paths);
+  const builder = new Builder(context, sizeOf(func.blocks));
+  const locals = new Locals(builder, survey, rebuilder, factory);
+  for (let i = 0; i < privates.length; i++) locals.declare(privates[i], true);
+  const walk = new Walk(builder, locals, rebuilder, factory);
+  walk.run(routine);
+  func.variables = locals.variables;
+  func.blocks = [builder.entry];
+  analyzeFlow(func, factory);
+  const hasStandIns = locals.unresolved.length > 0;
+  const revealsValues = hasStandIns && resolveStandIns(func, locals, context);
+  const losesPhis = replaceTrivialPhis(func);
+  if (hasStandIns || losesPhis) applyEdits(func);
+  return revealsValues || losesPhis || (walk.hasRefused && walk.hasTaken);
+}
