@@ -1,11 +1,10 @@
 // OpenGL counts rows from the bottom of the target, and the other APIs from the top. This gives a fragment shader
 // OpenGL's `gl_FragCoord.y` and `dFdy` while the picture stays upright.
 
-import { decorationValue, nameOf } from "../../middle/ir/annotations.ts";
+import { decorationValue, makeName, nameOf } from "../../middle/ir/annotations.ts";
 import { rewrite } from "../../middle/ir/edit.ts";
 import { EMPTY, forEachInstruction, type Instruction, instruction, NONE, WHOLE } from "../../middle/ir/module.ts";
 import { integerOf, isAccessChain, pointeeOf, scalarOf } from "../../middle/ir/types.ts";
-import { stringWords } from "../../spirv/builder/words.ts";
 import { BuiltIn, Decoration, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import type { Stage } from "../structure/stage.ts";
 
@@ -44,7 +43,7 @@ export function flipFragCoord(stage: Stage): void {
   const vector = pointeeOf(input.type);
   const float = scalarOf(vector);
   const flipped = addVariable(stage, vector, StorageClass.Private, nameOf(input) ?? "frag_coord");
-  input.names = namesOf("position");
+  input.names = [makeName("position")];
   for (const func of module.functions) {
     forEachInstruction(func, (each) => {
       if (each.args[0] !== input) return;
@@ -88,7 +87,7 @@ function readsRow({ module }: Stage, input: Instruction): boolean {
 
 function addTargetSize(stage: Stage, float: Instruction): Instruction {
   const block = stage.factory.value(Op.TypeStruct, NONE, [stage.factory.vectorType(float, 2)]);
-  block.names = [...namesOf(TARGET_SIZE_BLOCK), ...namesOf("size", 0)];
+  block.names = [makeName(TARGET_SIZE_BLOCK), makeName("size", 0)];
   block.decorations = [
     { op: Op.Decorate, member: WHOLE, kind: Decoration.Block, literals: EMPTY, args: EMPTY },
     { op: Op.MemberDecorate, member: 0, kind: Decoration.Offset, literals: [0], args: EMPTY },
@@ -103,11 +102,7 @@ function addTargetSize(stage: Stage, float: Instruction): Instruction {
 
 function addVariable({ module, factory }: Stage, type: Instruction, storage: StorageClass, name: string): Instruction {
   const variable = factory.value(Op.Variable, factory.pointerType(storage, type), [], [storage]);
-  variable.names = namesOf(name);
+  variable.names = [makeName(name)];
   module.globals.push(variable);
   return variable;
-}
-
-function namesOf(name: string, member = WHOLE): Instruction["names"] {
-  return [{ member, words: stringWords(name) }];
 }

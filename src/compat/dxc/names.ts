@@ -6,11 +6,10 @@ import type { Variable } from "../../core/tree/symbols.ts";
 import { isAnonymous } from "../../core/tree/symbols.ts";
 import { traits } from "../../core/types/basic.ts";
 import { Storage } from "../../core/types/qualifier.ts";
-import { nameOf } from "../../middle/ir/annotations.ts";
+import { makeName, nameOf } from "../../middle/ir/annotations.ts";
 import { type Instruction, type IrModule, WHOLE } from "../../middle/ir/module.ts";
 import { elementOf, pointeeOf } from "../../middle/ir/types.ts";
 import { interfaceName, isBlock, isGathered } from "../../middle/link/declarations.ts";
-import { stringWords } from "../../spirv/builder/words.ts";
 import { Dim, Op } from "../../spirv/generated/enums.ts";
 
 const DIMENSIONS: Readonly<Partial<Record<Dim, string>>> = {
@@ -118,8 +117,5 @@ export function nameTypes({ globals }: IrModule, typeNames: ReadonlyMap<string, 
 }
 
 function rename(target: Instruction, name: string): void {
-  target.names = [
-    { member: WHOLE, words: stringWords(name) },
-    ...target.names.filter(({ member }) => member !== WHOLE),
-  ];
+  target.names = [makeName(name), ...target.names.filter(({ member }) => member !== WHOLE)];
 }

@@ -1,20 +1,33 @@
 // Reads the names, decorations and extended sets of instructions.
 
+import { stringWords } from "../../spirv/builder/words.ts";
 import { stringOf } from "../../spirv/decode.ts";
 import { Decoration as DecorationKind, Op, type Std450 } from "../../spirv/generated/enums.ts";
-import { type Decoration, EMPTY, type Instruction, type Type, WHOLE } from "./module.ts";
+import { type Decoration, EMPTY, type Instruction, type Name, type Type, WHOLE } from "./module.ts";
 
 /** Of the instruction, or of a member of a struct. */
 export function nameOf({ names }: Instruction, member = WHOLE): string | undefined {
   const name = names.find((each) => each.member === member);
-  return name && stringOf(name);
+  return name && textOfName(name);
 }
 
 /** Empty for a member that has none. */
 export function memberNamesOf({ args, names }: Type): string[] {
   const found = args.map(() => "");
-  for (const name of names) if (found[name.member] === "") found[name.member] = stringOf(name);
+  for (const name of names) if (found[name.member] === "") found[name.member] = textOfName(name);
   return found;
+}
+
+function textOfName({ words, start, end }: Name): string {
+  const own: number[] = [];
+  for (let at = start; at < end; at++) own.push(words[at]);
+  return stringOf({ words: own });
+}
+
+/** For the instruction, or for a member of a struct. */
+export function makeName(text: string, member = WHOLE): Name {
+  const words = stringWords(text);
+  return { member, words, start: 0, end: words.length };
 }
 
 export interface MemberLayout {
@@ -53,7 +66,7 @@ export function decorationOf(
 }
 
 export function isDecorated(target: Instruction, kind: DecorationKind, member = WHOLE): boolean {
-  return decorationOf(target, kind, member) !== undefined;
+  return target.decorations !== EMPTY && decorationOf(target, kind, member) !== undefined;
 }
 
 /** The number that a decoration such as `Location`, `Offset` or `BuiltIn` gives. */

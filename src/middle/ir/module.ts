@@ -44,9 +44,12 @@ export type Type = Instruction;
 /** The `member` of a name or decoration that is about the whole. */
 export const WHOLE = -1;
 
+/** Its packed string is a run of `words`. Most are never looked at, so they are not copied out of the binary. */
 export interface Name {
   readonly member: number;
-  readonly words: readonly number[];
+  readonly words: ArrayLike<number>;
+  readonly start: number;
+  readonly end: number;
 }
 
 /** Decoration groups are dissolved into these. */

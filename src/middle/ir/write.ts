@@ -2,156 +2,184 @@
 
 import { NOWHERE } from "../../core/source/sources.ts";
 import type { Binary } from "../../spirv/builder/positions.ts";
-import { appendAll, appendString, head } from "../../spirv/builder/words.ts";
+import { head, stringWords } from "../../spirv/builder/words.ts";
 import { Op } from "../../spirv/generated/enums.ts";
-import { type Block, type Func, type Instruction, type IrModule, type Line, NONE, WHOLE } from "./module.ts";
+import { EMPTY, type Func, type Instruction, type IrModule, type Line, NONE, WHOLE } from "./module.ts";
 
 const MAGIC = 0x07230203;
 
 /** Ids are written as they are. Names and decorations go with their instruction, so none is left dangling. */
 export function writeModule(module: IrModule): Binary {
-  const names: number[] = [];
-  const decorations: number[] = [];
-  const front = new Writer(names, decorations);
-  front.words.push(MAGIC, module.version, module.generator, module.bound, 0);
+  const annotated: Instruction[] = [];
+  const front = new Writer(annotated, 4 * module.globals.length);
+  front.writeWords([MAGIC, module.version, module.generator, module.bound, 0]);
   front.writeAll(module.preamble);
   for (const { model, func, name, variables } of module.entryPoints) {
-    const start = front.words.push(0, model, func.definition.id) - 3;
-    appendString(front.words, name);
-    for (const { id } of variables) front.words.push(id);
-    front.words[start] = head(Op.EntryPoint, front.words.length - start);
+    const operands = [model, func.definition.id].concat(
+      stringWords(name),
+      variables.map(({ id }) => id),
+    );
+    front.writeWords([head(Op.EntryPoint, 1 + operands.length)].concat(operands));
   }
   front.writeAll(module.modes);
   front.writeAll(module.debug.filter(({ op }) => op !== Op.ModuleProcessed));
 
-  const processes = new Writer(names, decorations);
-  processes.writeAll(module.debug.filter(({ op }) => op === Op.ModuleProcessed));
-
-  const back = new Writer(names, decorations);
+  const back = new Writer(annotated, 6 * module.bound);
   back.writeAll(module.globals);
   for (const func of module.functions) back.writeFunction(func);
   back.writeAll(module.trailer);
-  const words = joined([front.words, names, processes.words, decorations, back.words]);
+
+  for (let i = 0; i < annotated.length; i++) front.writeNames(annotated[i]);
+  front.writeAll(module.debug.filter(({ op }) => op === Op.ModuleProcessed));
+  for (let i = 0; i < annotated.length; i++) front.writeDecorations(annotated[i]);
+
+  const words = new Uint32Array(front.length + back.length);
+  words.set(front.words.subarray(0, front.length));
+  words.set(back.words.subarray(0, back.length), front.length);
   const { positions } = back;
-  for (let i = 0; i < positions.length; i += 2) positions[i] += words.length - back.words.length;
+  for (let i = 0; i < positions.length; i += 2) positions[i] += front.length;
   return { words, positions };
 }
 
-function joined(sections: readonly number[][]): Uint32Array {
-  const binary = new Uint32Array(sections.reduce((total, { length }) => total + length, 0));
-  let at = 0;
-  for (const section of sections) {
-    binary.set(section, at);
-    at += section.length;
-  }
-  return binary;
-}
-
 class Writer {
-  readonly words: number[] = [];
+  /** It has room for more than the `length` that have been written. */
+  words: Uint32Array;
+  length = 0;
   /** As in a `Binary`, for these words. */
   readonly positions: number[] = [];
-  private line: Line | undefined;
+  private line: Line | undefined = undefined;
   private position = NOWHERE;
 
   constructor(
-    private readonly names: number[],
-    private readonly decorations: number[],
-  ) {}
+    /** Gains the instructions that have names or decorations. */
+    private readonly annotated: Instruction[],
+    expectedLength: number,
+  ) {
+    this.words = new Uint32Array(expectedLength);
+  }
+
+  writeWords(more: readonly number[]): void {
+    const words = this.reserve(more.length);
+    for (let i = 0; i < more.length; i++) words[this.length++] = more[i];
+  }
 
   writeAll(instructions: readonly Instruction[]): void {
-    for (let i = 0; i < instructions.length; i++) {
-      this.moveTo(instructions[i].line);
-      this.write(instructions[i]);
+    for (let i = 0, count = instructions.length; i < count; i++) {
+      const each = instructions[i];
+      if (each.line !== this.line) this.moveTo(each.line);
+      this.write(each);
     }
   }
 
   writeFunction({ definition, parameters, variables, blocks }: Func): void {
     this.writeAll([definition]);
-    for (const parameter of parameters) this.write(parameter);
-    for (const block of blocks) {
-      this.words.push(head(Op.Label, 2), block.id);
-      if (block === blocks[0]) this.writeAll(variables);
-      this.writeAll(block.phis);
-      this.writeAll(block.body);
+    for (let i = 0; i < parameters.length; i++) this.write(parameters[i]);
+    for (let i = 0; i < blocks.length; i++) {
+      const { id, phis, body, merge, continuing, control, exit } = blocks[i];
+      this.writeWords([head(Op.Label, 2), id]);
+      if (i === 0) this.writeAll(variables);
+      this.writeAll(phis);
+      this.writeAll(body);
       // Nothing may come between the merge instruction and the branch.
-      this.moveTo(block.exit.line);
-      this.writeMerge(block);
-      this.write(block.exit);
+      if (exit.line !== this.line) this.moveTo(exit.line);
+      if (merge !== undefined) {
+        if (continuing === undefined) this.writeWords([head(Op.SelectionMerge, 2 + control.length), merge.id]);
+        else this.writeWords([head(Op.LoopMerge, 3 + control.length), merge.id, continuing.id]);
+        this.writeWords(control);
+      }
+      this.write(exit);
       this.line = undefined;
     }
-    this.words.push(head(Op.FunctionEnd, 1));
+    this.writeWords([head(Op.FunctionEnd, 1)]);
   }
 
-  private writeMerge({ merge, continuing, control }: Block): void {
-    if (merge === undefined) return;
-    if (continuing === undefined) this.words.push(head(Op.SelectionMerge, 2 + control.length), merge.id);
-    else this.words.push(head(Op.LoopMerge, 3 + control.length), merge.id, continuing.id);
-    appendAll(this.words, control);
+  writeNames({ id, names }: Instruction): void {
+    for (let i = 0; i < names.length; i++) {
+      const { member, words: text, start, end } = names[i];
+      const words = this.reserve(3 + end - start);
+      const first = this.length;
+      let at = first + 1;
+      words[at++] = id;
+      if (member !== WHOLE) words[at++] = member;
+      for (let from = start; from < end; from++) words[at++] = text[from];
+      words[first] = ((at - first) << 16) | (member === WHOLE ? Op.Name : Op.MemberName);
+      this.length = at;
+    }
+  }
+
+  writeDecorations({ id, decorations }: Instruction): void {
+    for (let i = 0; i < decorations.length; i++) {
+      const { op, member, kind, literals, args } = decorations[i];
+      const words = this.reserve(4 + literals.length + args.length);
+      const first = this.length;
+      let at = first + 1;
+      words[at++] = id;
+      if (member !== WHOLE) words[at++] = member;
+      words[at++] = kind;
+      for (let j = 0; j < literals.length; j++) words[at++] = literals[j];
+      for (let j = 0; j < args.length; j++) words[at++] = args[j].id;
+      words[first] = ((at - first) << 16) | op;
+      this.length = at;
+    }
+  }
+
+  private reserve(count: number): Uint32Array {
+    const { words, length } = this;
+    if (length + count <= words.length) return words;
+    this.words = new Uint32Array(2 * (length + count));
+    this.words.set(words);
+    return this.words;
   }
 
   private moveTo(line: Line | undefined): void {
-    if (line === this.line) return;
-    if (line === undefined) this.words.push(head(Op.NoLine, 1));
-    else this.words.push(head(Op.Line, 4), line.file.id, line.line, line.column);
+    this.writeWords(
+      line === undefined ? [head(Op.NoLine, 1)] : [head(Op.Line, 4), line.file.id, line.line, line.column],
+    );
     this.line = line;
   }
 
   private write(each: Instruction): void {
-    const { words } = this;
-    const start = words.push(0) - 1;
-    if (each.position !== this.position && each.position !== NOWHERE) {
-      this.position = each.position;
-      this.positions.push(start, each.position);
+    const { op, id, type, args, literals, position } = each;
+    const argCount = args.length;
+    const literalCount = literals.length;
+    const labelCount = each.blocks.length;
+    const words = this.reserve(3 + argCount + literalCount + labelCount);
+    const first = this.length;
+    let at = first + 1;
+    if (position !== this.position && position !== NOWHERE) {
+      this.position = position;
+      this.positions.push(first, position);
     }
-    if (each.type !== NONE) words.push(each.type.id);
-    if (each.id !== 0) words.push(each.id);
-    if (each.blocks.length === 0) this.writeOperands(each);
-    else this.writeOperandsWithLabels(each);
-    words[start] = head(each.op, words.length - start);
-    if (each.names.length + each.decorations.length > 0) this.annotate(each);
-  }
-
-  private writeOperands({ args, literals, layout }: Instruction): void {
-    const { words } = this;
-    let next = 0;
-    for (let i = 0; i < args.length; i++) {
-      while (next < layout.length && layout[next] === i) words.push(literals[next++]);
-      words.push(args[i].id);
-    }
-    while (next < literals.length) words.push(literals[next++]);
-  }
-
-  private writeOperandsWithLabels({ op, args, literals, blocks }: Instruction): void {
-    const { words } = this;
-    if (op === Op.Phi) {
-      for (let i = 0; i < args.length; i++) words.push(args[i].id, blocks[i].id);
-    } else if (op === Op.Switch) {
-      words.push(args[0].id, blocks[0].id);
-      const width = literals.length / (blocks.length - 1);
-      for (let i = 0; i < literals.length; i++) {
-        words.push(literals[i]);
-        if ((i + 1) % width === 0) words.push(blocks[(i + 1) / width].id);
+    if (type !== NONE) words[at++] = type.id;
+    if (id !== 0) words[at++] = id;
+    if (labelCount > 0) at = writeWithLabels(each, words, at);
+    else if (literalCount === 0) for (let i = 0; i < argCount; i++) words[at++] = args[i].id;
+    else {
+      const { layout } = each;
+      let next = 0;
+      for (let i = 0; i < argCount; i++) {
+        while (next < layout.length && layout[next] === i) words[at++] = literals[next++];
+        words[at++] = args[i].id;
       }
-    } else {
-      if (args.length > 0) words.push(args[0].id);
-      for (const { id } of blocks) words.push(id);
-      appendAll(words, literals);
+      while (next < literalCount) words[at++] = literals[next++];
     }
+    words[first] = ((at - first) << 16) | op;
+    this.length = at;
+    if (each.names !== EMPTY || each.decorations !== EMPTY) this.annotated.push(each);
   }
+}
 
-  private annotate({ id, names, decorations }: Instruction): void {
-    for (const { member, words } of names) {
-      if (member === WHOLE) this.names.push(head(Op.Name, 2 + words.length), id);
-      else this.names.push(head(Op.MemberName, 3 + words.length), id, member);
-      appendAll(this.names, words);
-    }
-    for (const { op, member, kind, literals, args } of decorations) {
-      const length = 3 + literals.length + args.length;
-      if (member === WHOLE) this.decorations.push(head(op, length), id, kind);
-      else this.decorations.push(head(op, length + 1), id, member, kind);
-      appendAll(this.decorations, literals);
-      for (const arg of args) this.decorations.push(arg.id);
-    }
+/** The operands of a phi or a branch, from that offset on. Gives the offset after them. */
+function writeWithLabels({ op, args, literals, blocks }: Instruction, words: Uint32Array, start: number): number {
+  let at = start;
+  // A phi has a value before each label, and a switch has a case's before each but the first.
+  const width = op === Op.Switch && blocks.length > 1 ? literals.length / (blocks.length - 1) : 0;
+  let next = 0;
+  for (let i = 0; i < blocks.length; i++) {
+    if (i < args.length) words[at++] = args[i].id;
+    while (next < i * width) words[at++] = literals[next++];
+    words[at++] = blocks[i].id;
   }
+  while (next < literals.length) words[at++] = literals[next++];
+  return at;
 }

@@ -6,7 +6,13 @@ export type Report = (culprit: Instruction, complaint: string) => void;
 
 export interface FlowNode {
   readonly block: Block;
+  /** Its place in the function's `blocks`. */
+  readonly index: number;
   readonly predecessors: FlowNode[];
+  /** Those of the targets of its exit, of its merge block and of its continue target. */
+  readonly targets: FlowNode[];
+  merge: FlowNode | undefined;
+  continuing: FlowNode | undefined;
   /** Its place in reverse postorder, or -1 if it cannot be reached. */
   order: number;
   dominator: FlowNode | undefined;
@@ -24,10 +30,20 @@ export interface FlowNode {
   switch: FlowNode | undefined;
 }
 
-function nodeFor(block: Block): FlowNode {
+export interface Flow {
+  /** In the order of the blocks. */
+  readonly nodes: readonly FlowNode[];
+  readonly byBlock: ReadonlyMap<Block, FlowNode>;
+}
+
+function nodeFor(block: Block, index: number): FlowNode {
   return {
     block,
+    index,
     predecessors: [],
+    targets: [],
+    merge: undefined,
+    continuing: undefined,
     order: -1,
     dominator: undefined,
     first: 0,
@@ -45,82 +61,82 @@ export function isDominated(node: FlowNode, by: FlowNode): boolean {
   return by.order >= 0 && by.first <= node.first && node.first < by.first + by.size;
 }
 
-/** Gives the node of each block, or undefined if a label is of no block of the function. */
-export function checkFlow({ blocks }: Func, report: Report): Map<Block, FlowNode> | undefined {
-  const nodes = new Map<Block, FlowNode>();
-  for (const block of blocks) nodes.set(block, nodeFor(block));
-  for (const node of nodes.values()) {
-    if (link(node, nodes, report)) continue;
-    report(node.block.exit, "names a block that is not in its function");
+/** Undefined if a label is of no block of the function. */
+export function checkFlow({ blocks }: Func, report: Report): Flow | undefined {
+  const nodes = blocks.map(nodeFor);
+  const byBlock = new Map<Block, FlowNode>();
+  for (let i = 0; i < nodes.length; i++) byBlock.set(blocks[i], nodes[i]);
+  for (let i = 0; i < nodes.length; i++) {
+    if (link(nodes[i], byBlock, report)) continue;
+    report(blocks[i].exit, "names a block that is not in its function");
     return undefined;
   }
-  const nodeOf = (block: Block): FlowNode => nodes.get(block) as FlowNode;
-  const entry = nodeOf(blocks[0]);
+  const entry = nodes[0];
   if (entry.predecessors.length > 0) report(entry.predecessors[0].block.exit, "branches to the first block");
-  const order = reversePostorder(entry, nodeOf);
+  const order = reversePostorder(entry);
   findDominators(order);
-  const seen = new Set<FlowNode>();
-  for (const node of nodes.values()) {
-    if (node.dominator !== undefined && !seen.has(node.dominator))
+  for (let i = 0; i < order.length; i++) {
+    const node = order[i];
+    if (node.dominator !== undefined && node.dominator.index > node.index)
       report(node.block.exit, "ends a block that comes before its dominator");
-    seen.add(node);
+    placeInConstruct(node);
   }
-  for (const node of order) placeInConstruct(node);
-  for (const node of order) {
-    const complaint = checkExit(node, nodeOf);
-    if (complaint !== undefined) report(node.block.exit, complaint);
+  for (let i = 0; i < order.length; i++) {
+    const complaint = checkExit(order[i]);
+    if (complaint !== undefined) report(order[i].block.exit, complaint);
   }
-  return nodes;
+  return { nodes, byBlock };
 }
 
-function link(node: FlowNode, nodes: ReadonlyMap<Block, FlowNode>, report: Report): boolean {
+function link(node: FlowNode, byBlock: Flow["byBlock"], report: Report): boolean {
   const { exit, merge, continuing } = node.block;
-  for (const block of exit.blocks) {
-    const target = nodes.get(block);
+  for (let i = 0; i < exit.blocks.length; i++) {
+    const target = byBlock.get(exit.blocks[i]);
     if (target === undefined) return false;
+    node.targets.push(target);
     if (target.predecessors.at(-1) !== node) target.predecessors.push(node);
   }
   if (merge === undefined) return true;
-  const end = nodes.get(merge);
-  const step = continuing && nodes.get(continuing);
+  const end = byBlock.get(merge);
+  const step = continuing && byBlock.get(continuing);
   if (end === undefined || (continuing !== undefined && step === undefined)) return false;
   if (end.mergeOf !== undefined) report(exit, "has the merge block of another construct");
+  node.merge = end;
+  node.continuing = step;
   end.mergeOf = node;
   if (step !== undefined) step.continueOf = node;
   return true;
 }
 
-function reversePostorder(entry: FlowNode, nodeOf: (block: Block) => FlowNode): FlowNode[] {
+function reversePostorder(entry: FlowNode): FlowNode[] {
   const order: FlowNode[] = [];
   const path = [entry];
   const steps = [0];
   entry.order = 0;
-  while (path.length > 0) {
-    const node = path[path.length - 1];
-    const step = steps[steps.length - 1]++;
-    const { blocks } = node.block.exit;
-    if (step === blocks.length) {
+  for (let top = 0; top >= 0; ) {
+    const node = path[top];
+    const step = steps[top]++;
+    if (step === node.targets.length) {
       order.push(node);
-      path.pop();
-      steps.pop();
-    } else if (nodeOf(blocks[step]).order < 0) {
-      nodeOf(blocks[step]).order = 0;
-      path.push(nodeOf(blocks[step]));
-      steps.push(0);
+      top--;
+    } else if (node.targets[step].order < 0) {
+      path[++top] = node.targets[step];
+      path[top].order = steps[top] = 0;
     }
   }
-  order.reverse().forEach((node, i) => {
-    node.order = i;
-  });
+  order.reverse();
+  for (let i = 0; i < order.length; i++) order[i].order = i;
   return order;
 }
 
 /** One round does if every cycle is a loop with one way in. `checkExit` finds any other. */
 function findDominators(order: readonly FlowNode[]): void {
-  for (const node of order) {
+  for (let i = 1; i < order.length; i++) {
+    const node = order[i];
     // Meeting neighbours in pairs climbs no chain of blocks more than twice.
     let previous: FlowNode | undefined;
-    for (const from of node.predecessors) {
+    for (let j = 0; j < node.predecessors.length; j++) {
+      const from = node.predecessors[j];
       if (from.order < 0 || from.order >= node.order) continue;
       let a = previous ?? from;
       for (let b = from; a !== b; ) {
@@ -132,10 +148,10 @@ function findDominators(order: readonly FlowNode[]): void {
     }
   }
   for (let i = order.length - 1; i > 0; i--) (order[i].dominator as FlowNode).size += order[i].size;
-  const free = order.map(() => 1);
-  for (const node of order) {
-    const { dominator } = node;
-    if (dominator === undefined) continue;
+  const free = new Array<number>(order.length).fill(1);
+  for (let i = 1; i < order.length; i++) {
+    const node = order[i];
+    const dominator = node.dominator as FlowNode;
     node.first = dominator.first + free[dominator.order];
     free[dominator.order] += node.size;
   }
@@ -152,37 +168,43 @@ function placeInConstruct(node: FlowNode): void {
   node.switch = exit.op === Op.Switch ? node : continuing === undefined ? outer?.switch : undefined;
 }
 
-function checkExit(node: FlowNode, nodeOf: (block: Block) => FlowNode): string | undefined {
-  const { exit, merge, continuing } = node.block;
+function checkExit(node: FlowNode): string | undefined {
+  const { merge, continuing, targets } = node;
+  const { op } = node.block.exit;
   if (merge === undefined) {
-    if (exit.op === Op.Switch) return "has no merge block";
-    const isPlain = ({ mergeOf, continueOf, predecessors }: FlowNode): boolean =>
-      mergeOf === undefined && continueOf === undefined && predecessors.length === 1;
-    if (exit.blocks.length === 2 && exit.blocks[0] !== exit.blocks[1] && exit.blocks.map(nodeOf).every(isPlain))
+    if (op === Op.Switch) return "has no merge block";
+    if (targets.length === 2 && targets[0] !== targets[1] && targets.every(isPlain))
       return "has no merge block, and leaves no construct";
   } else {
-    if (continuing === undefined ? exit.op === Op.Branch : exit.op === Op.Switch) return "cannot head such a construct";
-    for (const block of continuing === undefined ? [merge] : [merge, continuing]) {
-      const inner = nodeOf(block);
-      if (inner.order >= 0 && !isDominated(inner, node)) return "does not dominate the end of its construct";
-    }
-    if (merge === node.block || merge === continuing) return "needs a merge block of its own";
+    if (continuing === undefined ? op === Op.Branch : op === Op.Switch) return "cannot head such a construct";
+    if (escapes(merge, node) || (continuing !== undefined && escapes(continuing, node)))
+      return "does not dominate the end of its construct";
+    if (merge === node || merge === continuing) return "needs a merge block of its own";
   }
-  for (const block of exit.blocks) {
-    const complaint = checkEdge(node, nodeOf(block), nodeOf);
+  for (let i = 0; i < targets.length; i++) {
+    const complaint = checkEdge(node, targets[i]);
     if (complaint !== undefined) return complaint;
   }
   return undefined;
 }
 
-function checkEdge(from: FlowNode, to: FlowNode, nodeOf: (block: Block) => FlowNode): string | undefined {
+function isPlain({ mergeOf, continueOf, predecessors }: FlowNode): boolean {
+  return mergeOf === undefined && continueOf === undefined && predecessors.length === 1;
+}
+
+/** Whether it can be reached without passing the header. */
+function escapes(inner: FlowNode, header: FlowNode): boolean {
+  return inner.order >= 0 && !isDominated(inner, header);
+}
+
+function checkEdge(from: FlowNode, to: FlowNode): string | undefined {
   const { construct, loop } = from;
   if (to.order <= from.order) {
-    const { continuing } = to.block;
+    const { continuing } = to;
     if (continuing === undefined || !isDominated(from, to))
       return "branches back to a block that heads no loop around it";
     const isOnly = to.predecessors.every((other) => other === from || other.order < to.order);
-    return isOnly && isDominated(from, nodeOf(continuing)) ? undefined : "is not the one way back of its loop";
+    return isOnly && isDominated(from, continuing) ? undefined : "is not the one way back of its loop";
   }
   if (to.continueOf !== undefined && to.continueOf === loop) return undefined;
   const header = to.mergeOf;

@@ -5,9 +5,9 @@ import { SpirvVersion } from "../../core/source/target.ts";
 import { Capability, ExecutionMode, ExecutionModel, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { INSTRUCTIONS, nameIn } from "../../spirv/grammar.ts";
 import { isOfSet, nameOf } from "../ir/annotations.ts";
-import type { Block, EntryPoint, Func, Instruction, IrModule, Type } from "../ir/module.ts";
+import type { EntryPoint, Func, Instruction, IrModule, Type } from "../ir/module.ts";
 import { bitsIn, integerOf, isLogicalPointer, isOpaque, isPointer, pointeeOf } from "../ir/types.ts";
-import { checkFlow, type FlowNode, isDominated } from "./flow.ts";
+import { checkFlow, type Flow, type FlowNode, isDominated } from "./flow.ts";
 import { type Complaint, checkConstruction, checkOperands, LEGALIZABLE } from "./operands.ts";
 import { checkVariable, VariableRules } from "./variables.ts";
 
@@ -65,7 +65,9 @@ export class Verifier {
   }
 
   checkGlobals(isForVulkan: boolean): void {
-    for (const each of this.module.globals) {
+    const { globals } = this.module;
+    for (let i = 0; i < globals.length; i++) {
+      const each = globals[i];
       const { op } = each;
       if (op === Op.Variable)
         this.note(each, checkVariable(each, false) ?? (isForVulkan ? this.rules.checkDeclared(each) : undefined));
@@ -89,32 +91,32 @@ export class Verifier {
     const isAsDeclared = signature.length === parameters.length + 1 && signature[0] === definition.type;
     if (!isAsDeclared || parameters.some(({ type }, i) => type !== signature[i + 1]))
       this.note(definition, "does not match its type");
-    const nodes =
-      blocks.length > 0 ? checkFlow(func, (culprit, complaint) => this.note(culprit, complaint)) : undefined;
-    if (nodes === undefined) return;
+    const flow = blocks.length > 0 ? checkFlow(func, (culprit, complaint) => this.note(culprit, complaint)) : undefined;
+    if (flow === undefined) return;
 
     this.first = this.next;
-    this.number(parameters, undefined);
-    this.number(variables, undefined);
-    for (const variable of variables)
-      if (variable.op === Op.Variable) this.note(variable, checkVariable(variable, true));
-    const start = this.next;
-    for (const node of nodes.values()) {
-      this.number(node.block.phis, node);
-      this.number(node.block.body, node);
+    for (let i = 0; i < parameters.length; i++) this.number(parameters[i], undefined);
+    for (let i = 0; i < variables.length; i++) {
+      this.number(variables[i], undefined);
+      if (variables[i].op === Op.Variable) this.note(variables[i], checkVariable(variables[i], true));
     }
     const needs: Needs = { callees: new Set(), globals: new Set(), derivative: undefined, discard: undefined };
     this.needs.set(definition, needs);
-    let now = start;
-    for (const node of nodes.values()) {
+    const { nodes } = flow;
+    for (let i = 0; i < nodes.length; i++) {
+      const node = nodes[i];
       const { phis, body, exit } = node.block;
-      for (const phi of phis) this.checkPhi(phi, node, nodes);
-      now += phis.length;
-      for (let i = 0; i < body.length; i++) this.checkInstruction(body[i], node, now++, needs);
-      this.checkInstruction(exit, node, now, needs);
+      const start = this.next;
+      for (let j = 0; j < phis.length; j++) this.number(phis[j], node);
+      for (let j = 0, count = body.length; j < count; j++) this.checkInstruction(body[j], node, start, needs);
+      this.checkInstruction(exit, node, start, needs);
       const returned = exit.op === Op.ReturnValue ? exit.args[0].type : undefined;
       if (exit.op === Op.Return ? definition.type.op !== Op.TypeVoid : returned && returned !== definition.type)
         this.note(exit, "does not give what its function returns");
+    }
+    for (let i = 0; i < nodes.length; i++) {
+      const { phis } = nodes[i].block;
+      for (let j = 0; j < phis.length; j++) this.checkPhi(phis[j], nodes[i], flow);
     }
   }
 
@@ -155,52 +157,67 @@ export class Verifier {
     return this.module.preamble.some(({ op, literals }) => op === Op.Capability && literals[0] === capability);
   }
 
-  private number(instructions: readonly Instruction[], home: FlowNode | undefined): void {
-    for (let i = 0; i < instructions.length; i++) {
-      const { id } = instructions[i];
-      if (id !== 0 && (this.numbers[id] >= this.first || this.numbers[id] === GLOBAL))
-        this.note(instructions[i], "has the id of another instruction");
-      this.numbers[id] = this.next++;
-      this.homes[id] = home;
-    }
+  private number(each: Instruction, home: FlowNode | undefined): void {
+    const { id } = each;
+    if (id === 0) return;
+    const { numbers } = this;
+    if (numbers[id] >= this.first || numbers[id] === GLOBAL) this.note(each, "has the id of another instruction");
+    numbers[id] = this.next++;
+    this.homes[id] = home;
   }
 
-  /** Whether the value is sure to have been computed when control is in the node, at the instruction of that number. */
-  private isAvailable({ id }: Instruction, node: FlowNode, now: number): boolean {
+  /** Whether the value, of those numbered so far, is sure to have been computed when control leaves the node. */
+  private isAvailable({ id }: Instruction, node: FlowNode): boolean {
     const number = id === 0 ? 0 : (this.numbers[id] ?? 0);
     if (number < this.first) return number === GLOBAL;
     const home = this.homes[id];
-    return home === node ? number < now : home === undefined || node.order < 0 || isDominated(node, home);
+    return home === node || home === undefined || node.order < 0 || isDominated(node, home);
   }
 
-  private checkInstruction(each: Instruction, node: FlowNode, now: number, needs: Needs): void {
+  /** The instructions of its block have been numbered from `start` on, as far as this one. */
+  private checkInstruction(each: Instruction, node: FlowNode, start: number, needs: Needs): void {
     const { op, args } = each;
-    for (let i = 0; i < args.length; i++) {
+    const { numbers } = this;
+    let isSound = true;
+    for (let i = args.length - 1; i >= 0; i--) {
       const operand = args[i];
-      if (!this.isAvailable(operand, node, now) && op !== Op.ExtInstWithForwardRefsKHR) {
-        this.note(each, "has an operand whose definition does not dominate it");
-        return;
-      }
-      if (operand.op === Op.Variable) {
-        if (this.numbers[operand.id] === GLOBAL && !isOfSet(each, "NonSemantic.")) needs.globals.add(operand);
-      } else if (operand.op === Op.SampledImage && this.homes[operand.id] !== node)
+      const number = numbers[operand.id];
+      if (number >= start) continue;
+      if (number === GLOBAL && operand.id !== 0) {
+        if (operand.op === Op.Variable && !isOfSet(each, "NonSemantic.")) needs.globals.add(operand);
+      } else if (!this.isAvailable(operand, node) && op !== Op.ExtInstWithForwardRefsKHR) isSound = false;
+      else if (operand.op === Op.SampledImage)
         this.note(each, "needs its texture and sampler to be combined in its own block");
     }
-    this.note(each, checkOperands(each, this.hasVariablePointers));
+    const complaint = isSound
+      ? checkOperands(each, this.hasVariablePointers)
+      : "has an operand whose definition does not dominate it";
+    if (complaint !== undefined) this.note(each, complaint);
+    this.number(each, node);
+    if (op >= Op.ConvertFToU && op <= Op.BitCount) return;
     if (op === Op.FunctionCall) needs.callees.add(args[0]);
     else if (op === Op.Kill || op === Op.TerminateInvocation || op === Op.DemoteToHelperInvocation)
       needs.discard = each;
-    else if (takesDerivatives(op)) needs.derivative = each;
+    else if (op >= Op.ImageSampleImplicitLod && takesDerivatives(op)) needs.derivative = each;
   }
 
-  private checkPhi(phi: Instruction, node: FlowNode, nodes: ReadonlyMap<Block, FlowNode>): void {
-    const sources = new Set(phi.blocks);
-    const { predecessors } = node;
-    if (phi.blocks.length !== predecessors.length || !predecessors.every(({ block }) => sources.has(block))) {
-      this.note(phi, "needs one value for each way into its block");
-    } else if (!phi.args.every((value, i) => this.isAvailable(value, nodes.get(phi.blocks[i]) as FlowNode, Infinity))) {
+  private checkPhi(phi: Instruction, { predecessors }: FlowNode, { byBlock }: Flow): void {
+    const { args, blocks } = phi;
+    let isInOrder = blocks.length === predecessors.length;
+    for (let i = 0; isInOrder && i < blocks.length; i++) isInOrder = blocks[i] === predecessors[i].block;
+    if (!isInOrder) {
+      const sources = new Set(blocks);
+      if (blocks.length !== predecessors.length || !predecessors.every(({ block }) => sources.has(block))) {
+        this.note(phi, "needs one value for each way into its block");
+        return;
+      }
+    }
+    for (let i = 0; i < args.length; i++) {
+      if (this.isAvailable(args[i], isInOrder ? predecessors[i] : (byBlock.get(blocks[i]) as FlowNode))) continue;
       this.note(phi, "has a value whose definition does not dominate its way in");
-    } else this.note(phi, checkOperands(phi, this.hasVariablePointers));
+      return;
+    }
+    this.note(phi, checkOperands(phi, this.hasVariablePointers));
   }
 
   private note(culprit: Instruction, complaint: Complaint): void {

@@ -47,17 +47,24 @@ export function isOf(type: Type, kind: Op): boolean {
 }
 
 /** The types of extensions, such as cooperative matrices, bring rules of their own to the core's instructions. */
-function isExotic({ type }: Instruction): boolean {
-  return type.op > Op.TypeFunction && type.op !== Op.TypeAccelerationStructureKHR;
+function isExotic({ op }: Type): boolean {
+  return op > Op.TypeFunction && op !== Op.TypeAccelerationStructureKHR;
 }
 
 export function checkOperands(each: Instruction, hasVariablePointers: boolean): Complaint {
-  const { op, args } = each;
-  if (isExotic(each)) return undefined;
-  for (let i = 0; i < args.length; i++) {
-    if (isExotic(args[i])) return undefined;
-    if (args[i].type.op === Op.TypeVoid && op !== Op.FunctionCall && op !== Op.ExtInst) return "takes a void value";
+  const { op, type, args } = each;
+  const first = op === Op.ExtInst ? 1 : 0;
+  let isUniform = true;
+  for (let i = args.length - 1; i >= first; i--) {
+    const given = args[i].type;
+    if (given === type) continue;
+    isUniform = false;
+    if (isExotic(given)) return undefined;
+    if (given.op === Op.TypeVoid && op !== Op.FunctionCall && op !== Op.ExtInst) return "takes a void value";
   }
+  // Half of all instructions compute floats from floats of the same type.
+  if (isUniform && isOf(type, FLOAT) && isUniformOnFloats(each)) return undefined;
+  if (isExotic(type)) return undefined;
   if (op === Op.ExtInst) return checkStandard(each);
   if (op === Op.FunctionCall) return checkCall(each, hasVariablePointers);
   if (op >= Op.ImageTexelPointer && op <= Op.ArrayLength) return checkMemory(each, hasVariablePointers);
@@ -70,6 +77,14 @@ export function checkOperands(each: Instruction, hasVariablePointers: boolean): 
   if (op === Op.BranchConditional) return args[0].type.op === BOOL ? undefined : "needs one boolean as its condition";
   if (op === Op.Switch) return args[0].type.op === INT ? undefined : "needs one integer as its selector";
   return undefined;
+}
+
+/** Whether all that the instruction asks is that its operands and its result have one type, of floats. */
+function isUniformOnFloats(each: Instruction): boolean {
+  const { op } = each;
+  if (op !== Op.ExtInst) return op === Op.FMul || op === Op.FAdd || op === Op.FSub || op === Op.FDiv;
+  const which = std450Of(each);
+  return which !== undefined && kindOfStandard(which) === FLOAT;
 }
 
 /** The operands are all of the result's type, which is of that kind. */
@@ -99,6 +114,8 @@ function checkIntegers(each: Instruction, result: Op, operands: readonly Instruc
 
 function checkArithmetic(each: Instruction, hasVariablePointers: boolean): Complaint {
   const { op, type, args } = each;
+  if (op >= Op.VectorTimesScalar && op <= Op.Dot)
+    return isProduct(each) ? undefined : "has operands whose shapes do not make its result";
   switch (op) {
     case Op.FNegate:
     case Op.FAdd:
@@ -127,7 +144,6 @@ function checkArithmetic(each: Instruction, hasVariablePointers: boolean): Compl
       return checkKinds(each, INT, INT, args);
   }
   if (op <= Op.SMod) return checkIntegers(each, INT, args);
-  if (op <= Op.Dot) return isProduct(each) ? undefined : "has operands whose shapes do not make its result";
   if (op <= Op.SMulExtended) {
     const fits = type.op === Op.TypeStruct && [...type.args, args[1].type].every((half) => half === args[0].type);
     return fits ? undefined : "must give a struct of two members of its operands' type";
@@ -148,7 +164,8 @@ function isProduct({ op, type, args }: Instruction): boolean {
   const right = args[1].type;
   const scalar = scalarOf(type);
   if (scalar.op !== FLOAT || scalarOf(left) !== scalar || scalarOf(right) !== scalar) return false;
-  const [isMatrix, takesMatrix] = [type.op === Op.TypeMatrix, right.op === Op.TypeMatrix];
+  const isMatrix = type.op === Op.TypeMatrix;
+  const takesMatrix = right.op === Op.TypeMatrix;
   switch (op) {
     case Op.VectorTimesScalar:
       return type.op === Op.TypeVector && left === type && right === scalar;
@@ -195,10 +212,12 @@ function checkConversion(each: Instruction): Complaint {
 /** Undefined if the path leaves the type. */
 function typeAt(whole: Type, path: readonly number[]): Type | undefined {
   let type = whole;
-  for (const index of path) {
+  for (let i = 0; i < path.length; i++) {
+    const index = path[i];
     if (type.op > Op.TypeFunction) return type.args[0];
-    const isSpecialized = type.op === Op.TypeArray && partCount(type) === 0;
-    if (index >= partCount(type) && !isSpecialized) return undefined;
+    const count = partCount(type);
+    const isSpecialized = count === 0 && type.op === Op.TypeArray;
+    if (index >= count && !isSpecialized) return undefined;
     type = partType(type, index);
   }
   return type;
@@ -208,11 +227,14 @@ function typeAt(whole: Type, path: readonly number[]): Type | undefined {
 export function checkConstruction({ type, args }: Instruction): Complaint {
   if (type.op > Op.TypeFunction) return undefined;
   if (type.op === Op.TypeVector) {
-    const count = args.reduce((sum, part) => sum + widthOf(part.type), 0);
-    const fits =
-      (args.length > 1 || count === 1) &&
-      count === partCount(type) &&
-      args.every((part) => scalarOf(part.type) === type.args[0]);
+    const component = type.args[0];
+    let count = 0;
+    for (let i = 0; i < args.length; i++) {
+      const part = args[i].type;
+      count +=
+        part === component ? 1 : part.op === Op.TypeVector && part.args[0] === component ? partCount(part) : Infinity;
+    }
+    const fits = args.length > 1 && count === partCount(type);
     return fits ? undefined : "needs scalars or vectors that add up to its result";
   }
   if (type.op !== Op.TypeMatrix && type.op !== Op.TypeArray && type.op !== Op.TypeStruct)
@@ -325,20 +347,25 @@ function checkAtomic({ op, type, args }: Instruction): Complaint {
   return values.every((value) => value.type === pointee) ? undefined : "needs values of its memory's type";
 }
 
+/** The kind of the operands and the result, for the functions that have them all of one. */
+function kindOfStandard(which: Std450): Op | undefined {
+  if (which >= Std450.FMin && which <= Std450.SClamp) return (which - Std450.FMin) % 3 === 0 ? FLOAT : INT;
+  if (which <= Std450.InverseSqrt) return which === Std450.SAbs || which === Std450.SSign ? INT : FLOAT;
+  if (which >= Std450.FindILsb && which <= Std450.FindUMsb) return INT;
+  const isOfFloats =
+    (which >= Std450.FMin && which <= Std450.Fma) ||
+    (which >= Std450.Cross && which <= Std450.Reflect) ||
+    which >= Std450.NMin;
+  return isOfFloats ? FLOAT : undefined;
+}
+
 function checkStandard(each: Instruction): Complaint {
   const which = std450Of(each);
   if (which === undefined) return undefined;
   const operands = each.args.slice(1);
-  const isExtreme = which >= Std450.FMin && which <= Std450.SClamp;
-  if (which === Std450.SAbs || which === Std450.SSign || (isExtreme && (which - Std450.FMin) % 3 !== 0))
-    return checkIntegers(each, INT, operands);
-  if (which >= Std450.FindILsb && which <= Std450.FindUMsb) return checkIntegers(each, INT, operands);
-  const isUniform =
-    which <= Std450.InverseSqrt ||
-    (which >= Std450.FMin && which <= Std450.Fma) ||
-    (which >= Std450.Cross && which <= Std450.Reflect) ||
-    which >= Std450.NMin;
-  if (isUniform) return checkUniform(each, FLOAT, operands);
+  const kind = kindOfStandard(which);
+  if (kind !== undefined)
+    return kind === INT ? checkIntegers(each, INT, operands) : checkUniform(each, FLOAT, operands);
   if (which !== Std450.Length && which !== Std450.Distance) return undefined;
   const fits =
     each.type.op === FLOAT && operands.every(({ type }) => isOf(type, FLOAT) && scalarOf(type) === each.type);

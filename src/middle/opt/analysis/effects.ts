@@ -13,7 +13,7 @@ export enum Behavior {
   HasEffects,
 }
 
-/** The first and last opcode of each run that behaves alike. */
+/** The first and last opcode of each run that behaves alike, but for arithmetic, which is asked about first. */
 const RUNS: readonly (readonly [Op, Op, Behavior])[] = [
   [Op.Undef, Op.Undef, Behavior.Pure],
   [Op.ImageTexelPointer, Op.ImageTexelPointer, Behavior.Pure],
@@ -22,7 +22,6 @@ const RUNS: readonly (readonly [Op, Op, Behavior])[] = [
   // The combination of a texture and a sampler must stay in the block that uses it.
   [Op.SampledImage, Op.ImageDrefGather, Behavior.Observes],
   [Op.Image, Op.ImageQuerySamples, Behavior.Observes],
-  [Op.ConvertFToU, Op.BitCount, Behavior.Pure],
   [Op.DPdx, Op.FwidthCoarse, Behavior.Observes],
   [Op.Phi, Op.Phi, Behavior.Observes],
   [Op.ImageSparseSampleImplicitLod, Op.ImageSparseTexelsResident, Behavior.Observes],
@@ -38,11 +37,13 @@ function tabulate(): Uint8Array {
 }
 
 export function behaviorOf(each: Instruction, memory: Memory): Behavior {
-  if (each.op === Op.Load) return isPlainAccess(each) ? ofLoad(memory.natureOf(each.args[0])) : Behavior.HasEffects;
-  if (each.op === Op.ExtInst) return ofExtended(std450Of(each));
-  if (each.op === Op.ImageRead) return isVolatileRead(each, memory) ? Behavior.HasEffects : Behavior.Observes;
+  const { op } = each;
+  if (op >= Op.ConvertFToU && op <= Op.BitCount) return Behavior.Pure;
+  if (op === Op.ExtInst) return ofExtended(std450Of(each));
+  if (op === Op.Load) return isPlainAccess(each) ? ofLoad(memory.natureOf(each.args[0])) : Behavior.HasEffects;
+  if (op === Op.ImageRead) return isVolatileRead(each, memory) ? Behavior.HasEffects : Behavior.Observes;
   behaviors ??= tabulate();
-  return each.op < behaviors.length ? behaviors[each.op] : Behavior.HasEffects;
+  return op <= Op.CopyLogical ? behaviors[op] : Behavior.HasEffects;
 }
 
 function ofLoad(nature: Nature): Behavior {
@@ -52,7 +53,9 @@ function ofLoad(nature: Nature): Behavior {
 
 function ofExtended(which: Std450 | undefined): Behavior {
   if (which === undefined || which === Std450.Modf || which === Std450.Frexp) return Behavior.HasEffects;
-  return isInterpolation(which) ? Behavior.Observes : Behavior.Pure;
+  return which >= Std450.InterpolateAtCentroid && which <= Std450.InterpolateAtOffset
+    ? Behavior.Observes
+    : Behavior.Pure;
 }
 
 export function isInterpolation(which: Std450 | undefined): boolean {

@@ -6,7 +6,7 @@ import { isDecorated } from "../../ir/annotations.ts";
 import { rewrite } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import type { Instruction } from "../../ir/module.ts";
-import { booleanOf, floatOf, integerOf, isAccessChain, isSigned, partCount } from "../../ir/types.ts";
+import { booleanOf, floatOf, integerOf, isAccessChain, isConstant, isSigned, partCount } from "../../ir/types.ts";
 import type { Context } from "../analysis/context.ts";
 
 interface Identity {
@@ -45,8 +45,10 @@ export function applyIdentity(each: Instruction, { factory, mayFoldFloats }: Con
   const identity = IDENTITIES[each.op];
   if (identity === undefined) return respell(each, factory);
   if (identity.isFloat && (!mayFoldFloats || isDecorated(each, Decoration.NoContraction))) return undefined;
-  const [left, right] = each.args;
-  return withConstant(identity, left, right) ?? (identity.commutes ? withConstant(identity, right, left) : undefined);
+  const left = each.args[0];
+  const right = each.args[1];
+  const simpler = isConstant(right) ? withConstant(identity, left, right) : undefined;
+  return simpler ?? (identity.commutes && isConstant(left) ? withConstant(identity, right, left) : undefined);
 }
 
 function withConstant(
@@ -62,12 +64,16 @@ function withConstant(
 /** The value of a scalar constant, or of a vector whose components are all the same. */
 function uniformValue(constant: Instruction): number | undefined {
   const { op, args } = constant;
-  const scalar = op === Op.ConstantComposite && args.every((part) => part === args[0]) ? args[0] : constant;
+  const scalar = op === Op.ConstantComposite ? args[0] : constant;
+  for (let i = 1; i < args.length; i++) if (args[i] !== scalar) return undefined;
+  const kind = scalar.type.op;
+  if (kind !== Op.TypeBool) return kind === Op.TypeFloat ? floatOf(scalar) : integerOf(scalar);
   const truth = booleanOf(scalar);
-  return truth === undefined ? (integerOf(scalar) ?? floatOf(scalar)) : Number(truth);
+  return truth === undefined ? undefined : Number(truth);
 }
 
-function respell(each: Instruction, factory: Factory): Instruction | undefined {
+/** For an instruction that has no neutral operand. */
+export function respell(each: Instruction, factory: Factory): Instruction | undefined {
   const { op, args } = each;
   switch (op) {
     case Op.CopyObject:
@@ -79,10 +85,10 @@ function respell(each: Instruction, factory: Factory): Instruction | undefined {
     case Op.CopyLogical:
       return args[0].op === op ? args[0].args[0] : undefined;
     case Op.Select:
-      return simplifySelect(args);
+      return simplifySelect(args[0], args[1], args[2]);
     case Op.AccessChain:
     case Op.InBoundsAccessChain:
-      return args.length === 1 ? args[0] : (joinChains(each) ?? unsignIndex(each, factory));
+      return args.length === 1 ? args[0] : simplifyChain(each, factory);
     case Op.VectorExtractDynamic:
     case Op.VectorInsertDynamic:
       return fixIndex(each);
@@ -91,33 +97,35 @@ function respell(each: Instruction, factory: Factory): Instruction | undefined {
   }
 }
 
-function simplifySelect([condition, whenTrue, whenFalse]: Instruction[]): Instruction | undefined {
+function simplifySelect(
+  condition: Instruction,
+  whenTrue: Instruction,
+  whenFalse: Instruction,
+): Instruction | undefined {
   if (whenTrue === whenFalse || whenFalse.op === Op.Undef) return whenTrue;
   if (whenTrue.op === Op.Undef) return whenFalse;
   if (booleanOf(whenTrue) === true && booleanOf(whenFalse) === false) return condition;
-  const truth = uniformValue(condition);
+  const truth = isConstant(condition) ? uniformValue(condition) : undefined;
   return truth === undefined ? undefined : truth ? whenTrue : whenFalse;
 }
 
-function joinChains(chain: Instruction): Instruction | undefined {
-  const [base] = chain.args;
-  if (!isAccessChain(base) || base.decorations.length > 0) return undefined;
-  rewrite(chain, Op.AccessChain, base.args.concat(chain.args.slice(1)));
-  return chain;
-}
-
-/** An index may turn out negative, as in a branch that is never taken. A constant one is valid only as unsigned. */
-function unsignIndex(chain: Instruction, factory: Factory): Instruction | undefined {
-  if (!chain.args.some(isNegative)) return undefined;
-  const unsigned = factory.intType(false);
-  chain.args = chain.args.map((arg) =>
-    isNegative(arg) ? factory.integer(unsigned, arg.literals[0] | (1 << 31)) : arg,
-  );
+function simplifyChain(chain: Instruction, factory: Factory): Instruction | undefined {
+  const { args } = chain;
+  let hasChanged = false;
+  // An index may turn out negative, as in a branch that is never taken. A constant one is valid only as unsigned.
+  for (let i = 1; i < args.length; i++) {
+    if (!isNegative(args[i])) continue;
+    args[i] = factory.integer(factory.intType(false), args[i].literals[0] | (1 << 31));
+    hasChanged = true;
+  }
+  const base = args[0];
+  if (!isAccessChain(base) || base.decorations.length > 0) return hasChanged ? chain : undefined;
+  rewrite(chain, Op.AccessChain, base.args.concat(args.slice(1)));
   return chain;
 }
 
 function isNegative({ op, type, literals }: Instruction): boolean {
-  return op === Op.Constant && isSigned(type) && (literals[literals.length - 1] | 0) < 0;
+  return op === Op.Constant && (literals[literals.length - 1] | 0) < 0 && isSigned(type);
 }
 
 function fixIndex(each: Instruction): Instruction | undefined {

@@ -6,70 +6,64 @@ import { rewrite } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import type { Instruction } from "../../ir/module.ts";
 import { areEqual } from "../../ir/table.ts";
-import { bitsIn, isConstant, partCount, scalarOf } from "../../ir/types.ts";
-import { trace } from "./composites.ts";
+import { bitsIn, isConstant } from "../../ir/types.ts";
+import { SCALAR, traceComponent } from "./composites.ts";
 
-interface Lane {
-  /** The component as a value of its own, if there is one. */
-  readonly scalar: Instruction | undefined;
-  /** A vector that has it, and where. */
-  readonly vector: Instruction | undefined;
-  readonly index: number;
-  readonly isUndefined: boolean;
-}
+/** The pick of a component that is undefined, until it is known what the shuffle takes from. */
+const ANY = -1;
 
 export function simplifyVector(built: Instruction, factory: Factory): Instruction | undefined {
-  const { type } = built;
-  const component = scalarOf(type);
+  const { op, type } = built;
+  const component = type.args[0];
   // Narrow types may be allowed for storage alone, without constants or shuffles.
   if (component.op !== Op.TypeBool && bitsIn(component) < 32) return undefined;
-  const lanes: Lane[] = [];
-  for (let i = 0; i < partCount(type); i++) lanes.push(laneOf(built, i));
-  if (lanes.every(({ isUndefined }) => isUndefined)) return factory.undefinedValue(type);
-
-  const scalars = lanes.map(({ scalar }) => scalar).filter((scalar) => scalar !== undefined);
-  const hasScalars = scalars.length === lanes.length;
-  if (hasScalars && scalars.every(isConstant)) return factory.composite(type, scalars);
-  const sources = sourcesOf(lanes, built);
-  if (sources !== undefined) return shuffleOf(built, lanes, sources);
-  if (!hasScalars || built.op === Op.CompositeConstruct) return undefined;
+  const count = type.literals[0];
+  /** The components so far, while each is a value of its own. */
+  let scalars: Instruction[] | undefined = [];
+  /** Their places in `first` and `second` laid end to end, while those two vectors have them all. */
+  let picks: number[] | undefined = [];
+  let first: Instruction | undefined;
+  let second: Instruction | undefined;
+  for (let i = 0; i < count; i++) {
+    let { whole, index } = traceComponent(built, i);
+    // Scalars that are not all constant are already put together in the best way by a construction.
+    if (index !== SCALAR || (op === Op.CompositeConstruct && !isConstant(whole))) scalars = undefined;
+    else scalars?.push(whole);
+    if (whole.op === Op.Undef) picks?.push(ANY);
+    else {
+      if (index === SCALAR && whole.op === Op.CompositeExtract && whole.args[0].type.op === Op.TypeVector) {
+        index = whole.literals[0];
+        whole = whole.args[0];
+      }
+      first ??= whole;
+      if (whole !== first) second ??= whole;
+      if (index === SCALAR || whole === built || (whole !== first && whole !== second)) picks = undefined;
+      else picks?.push(whole === first ? index : first.type.literals[0] + index);
+    }
+    if (scalars === undefined && picks === undefined) return undefined;
+  }
+  if (first === undefined) return factory.undefinedValue(type);
+  if (picks !== undefined) return shuffleOf(built, picks, first, second ?? first);
+  if (scalars === undefined) return undefined;
+  if (scalars.every(isConstant)) return factory.composite(type, scalars);
   rewrite(built, Op.CompositeConstruct, scalars);
   return built;
 }
 
-function laneOf(built: Instruction, index: number): Lane {
-  const { whole, path } = trace(built, [index]);
-  const isUndefined = whole.op === Op.Undef;
-  const scalar = path.length === 0 ? whole : undefined;
-  const isExtract = scalar?.op === Op.CompositeExtract;
-  const source = isExtract ? whole.args[0] : whole;
-  const indices = isExtract ? whole.literals : path;
-  return { scalar, vector: source.type.op === Op.TypeVector ? source : undefined, index: indices[0], isUndefined };
-}
-
-/** The one or two vectors that have all the components. */
-function sourcesOf(lanes: readonly Lane[], built: Instruction): Instruction[] | undefined {
-  const sources: Instruction[] = [];
-  for (const { vector, isUndefined } of lanes) {
-    if (isUndefined) continue;
-    if (vector === undefined || vector === built) return undefined;
-    if (!sources.includes(vector)) sources.push(vector);
-  }
-  return sources.length <= 2 ? sources : undefined;
-}
-
 function shuffleOf(
   built: Instruction,
-  lanes: readonly Lane[],
-  [first, second = first]: Instruction[],
+  picks: number[],
+  first: Instruction,
+  second: Instruction,
 ): Instruction | undefined {
-  const width = partCount(first.type);
-  const picks = lanes.map(({ vector, index, isUndefined }, i) =>
-    isUndefined ? Math.min(i, width - 1) : vector === first ? index : width + index,
-  );
-  if (first.type === built.type && picks.every((pick, i) => pick === i)) return first;
-  if (built.op === Op.VectorShuffle && areEqual(built.args, [first, second]) && areEqual(built.literals, picks))
-    return undefined;
+  let isSame = first.type === built.type;
+  for (let i = 0; i < picks.length; i++) {
+    if (picks[i] === ANY) picks[i] = Math.min(i, first.type.literals[0] - 1);
+    isSame &&= picks[i] === i;
+  }
+  if (isSame) return first;
+  const { op, args, literals } = built;
+  if (op === Op.VectorShuffle && args[0] === first && args[1] === second && areEqual(literals, picks)) return undefined;
   rewrite(built, Op.VectorShuffle, [first, second], picks);
   return built;
 }

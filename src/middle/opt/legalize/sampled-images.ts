@@ -5,30 +5,38 @@ import { decorate, isDecorated } from "../../ir/annotations.ts";
 import { type Func, type Instruction, NONE, type Type } from "../../ir/module.ts";
 import type { Context } from "../analysis/context.ts";
 
-export function recombineSampledImages(func: Func, { factory }: Context): boolean {
+export function recombineSampledImages({ blocks }: Func, { factory }: Context): boolean {
   let hasChanged = false;
-  for (const block of func.blocks) {
-    const code: Instruction[] = [];
-    for (const each of block.body) {
-      const [image] = each.args;
-      if (each.op === Op.SampledImage && formatOf(image.type) !== formatOf(each.type.args[0])) {
-        each.type = factory.global(Op.TypeSampledImage, NONE, [image.type]);
-      }
+  for (let i = 0; i < blocks.length; i++) {
+    const block = blocks[i];
+    const { body } = block;
+    /** The new body, once it differs. */
+    let code: Instruction[] | undefined;
+    for (let j = 0; j < body.length; j++) {
+      const each = body[j];
+      const { op, args } = each;
+      const image = op >= Op.SNegate && op <= Op.BitCount ? undefined : args[0];
       if (image?.op === Op.SampledImage && image.block !== block) {
-        each.args[0] = factory.copy(image);
-        each.args[0].block = block;
-        code.push(each.args[0]);
-        hasChanged = true;
+        args[0] = factory.copy(image);
+        args[0].block = block;
+        code ??= body.slice(0, j);
+        code.push(args[0]);
+      } else if (op === Op.SampledImage && formatOf(args[0].type) !== formatOf(each.type.args[0])) {
+        each.type = factory.global(Op.TypeSampledImage, NONE, [args[0].type]);
       }
       // What counts is the mark on the very operand that is sampled.
-      const isOfHandles = each.op === Op.SampledImage || each.op === Op.Image;
-      if (isOfHandles && each.args.some((arg) => isDecorated(arg, Decoration.NonUniform)))
-        decorate(each, Decoration.NonUniform);
-      code.push(each);
+      if ((op === Op.SampledImage || op === Op.Image) && args.some(isNonUniform)) decorate(each, Decoration.NonUniform);
+      code?.push(each);
     }
+    if (code === undefined) continue;
     block.body = code;
+    hasChanged = true;
   }
   return hasChanged;
+}
+
+function isNonUniform(value: Instruction): boolean {
+  return isDecorated(value, Decoration.NonUniform);
 }
 
 /** HLSL may have passed the image on as one of another format. */

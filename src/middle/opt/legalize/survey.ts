@@ -11,6 +11,9 @@ const TELLING: readonly Capability[] = [
   Capability.ImageGatherExtended,
 ];
 
+/** These give a handle in some other way than by loading it. */
+const CHOOSING: readonly Op[] = [Op.Phi, Op.Select, Op.Undef, Op.CompositeConstruct, Op.CompositeExtract];
+
 enum Mark {
   /** A type that is or holds a texture, a sampler or a pointer to a global, or a value that has been loaded as one. */
   Handle = 1,
@@ -21,18 +24,39 @@ enum Mark {
 /** Whether handles are only ever loaded from the globals that are bound, and used at once. */
 export function isPlainlyLegal(words: Uint32Array): boolean {
   const marks = new Uint8Array(words[3]);
-  const isHandle = (at: number): boolean => marks[words[at]] === Mark.Handle;
-  const hasHandle = (start: number, end: number): boolean => {
-    for (let at = start; at < end; at++) if (isHandle(at)) return true;
-    return false;
-  };
-  for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
-    switch (words[at] & 0xffff) {
-      case Op.Capability:
-        if (TELLING.includes(words[at + 1])) return false;
-        break;
+  const code = surveyDeclarations(words, marks);
+  return code !== undefined && isPlainCode(words, code, marks);
+}
+
+/** Marks the types. Gives the offset of the first function, unless something is amiss before it. */
+function surveyDeclarations(words: Uint32Array, marks: Uint8Array): number | undefined {
+  const { length } = words;
+  for (let at = HEADER_WORDS, end = 0; at < length; at = end) {
+    const first = words[at];
+    const op = first & 0xffff;
+    end = at + (first >>> 16);
+    if (op === Op.MemberDecorate || op === Op.MemberName || op === Op.Name) continue;
+    switch (op) {
       case Op.Decorate:
         if (words[at + 2] === Decoration.Binding) marks[words[at + 1]] = Mark.Bound;
+        break;
+      case Op.TypePointer: {
+        const storage = words[at + 2];
+        const isLocal = storage === StorageClass.Function || storage === StorageClass.Private;
+        if (isLocal && marks[words[at + 3]] === Mark.Handle) return undefined;
+        if (storage !== StorageClass.Function && storage !== StorageClass.PhysicalStorageBuffer)
+          marks[words[at + 1]] = Mark.Handle;
+        break;
+      }
+      case Op.Variable:
+        if (words[at + 3] === StorageClass.UniformConstant && marks[words[at + 2]] !== Mark.Bound) return undefined;
+        break;
+      case Op.TypeFunction:
+        if (hasHandle(words, at + 2, end, marks)) return undefined;
+        break;
+      case Op.TypeArray:
+      case Op.TypeStruct:
+        if (hasHandle(words, at + 2, end, marks)) marks[words[at + 1]] = Mark.Handle;
         break;
       case Op.TypeImage:
       case Op.TypeSampler:
@@ -41,37 +65,36 @@ export function isPlainlyLegal(words: Uint32Array): boolean {
       case Op.TypeRuntimeArray:
         marks[words[at + 1]] = Mark.Handle;
         break;
-      case Op.TypeArray:
-      case Op.TypeStruct:
-        if (hasHandle(at + 2, at + (words[at] >>> 16))) marks[words[at + 1]] = Mark.Handle;
-        break;
-      case Op.TypePointer: {
-        const storage = words[at + 2];
-        if ((storage === StorageClass.Function || storage === StorageClass.Private) && isHandle(at + 3)) return false;
-        if (storage !== StorageClass.Function && storage !== StorageClass.PhysicalStorageBuffer)
-          marks[words[at + 1]] = Mark.Handle;
-        break;
-      }
-      case Op.TypeFunction:
-        if (hasHandle(at + 2, at + (words[at] >>> 16))) return false;
-        break;
-      case Op.Variable:
-        if (words[at + 3] === StorageClass.UniformConstant && marks[words[at + 2]] !== Mark.Bound) return false;
-        break;
-      case Op.Load:
-        if (isHandle(at + 1)) marks[words[at + 2]] = Mark.Handle;
-        break;
-      case Op.Store:
-        if (isHandle(at + 2)) return false;
-        break;
-      case Op.Phi:
-      case Op.Select:
       case Op.Undef:
       case Op.ConstantNull:
-      case Op.CompositeConstruct:
-      case Op.CompositeExtract:
-        if (isHandle(at + 1)) return false;
+        if (marks[words[at + 1]] === Mark.Handle) return undefined;
+        break;
+      case Op.Capability:
+        if (TELLING.includes(words[at + 1])) return undefined;
+        break;
+      case Op.Function:
+        return at;
     }
+  }
+  return length;
+}
+
+function hasHandle(words: Uint32Array, start: number, end: number, marks: Uint8Array): boolean {
+  for (let at = start; at < end; at++) if (marks[words[at]] === Mark.Handle) return true;
+  return false;
+}
+
+function isPlainCode(words: Uint32Array, start: number, marks: Uint8Array): boolean {
+  const { length } = words;
+  for (let at = start; at < length; ) {
+    const first = words[at];
+    const op = first & 0xffff;
+    if (op === Op.Store) {
+      if (marks[words[at + 2]] === Mark.Handle) return false;
+    } else if (op === Op.Load) {
+      if (marks[words[at + 1]] === Mark.Handle) marks[words[at + 2]] = Mark.Handle;
+    } else if (first >>> 16 > 2 && marks[words[at + 1]] === Mark.Handle && CHOOSING.includes(op)) return false;
+    at += first >>> 16;
   }
   return true;
 }

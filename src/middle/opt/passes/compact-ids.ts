@@ -1,18 +1,24 @@
 // Numbers the ids from 1, in the order of their definitions, without gaps.
 
-import { forEachInstruction, type Instruction, type IrModule } from "../../ir/module.ts";
+import type { Instruction, IrModule } from "../../ir/module.ts";
 
 export function compactIds(module: IrModule): void {
-  let next = 1;
-  const renumber = (each: Instruction): void => {
-    if (each.id !== 0) each.id = next++;
-  };
-  for (const section of [module.preamble, module.debug, module.globals]) section.forEach(renumber);
-  for (const func of module.functions) {
-    [func.definition, ...func.parameters, ...func.variables].forEach(renumber);
-    for (const block of func.blocks) block.id = next++;
-    forEachInstruction(func, renumber);
+  let next = renumber(module.globals, renumber(module.debug, renumber(module.preamble, 1)));
+  for (const { definition, parameters, variables, blocks } of module.functions) {
+    definition.id = next;
+    next = renumber(variables, renumber(parameters, next + 1));
+    for (let i = 0; i < blocks.length; i++) blocks[i].id = next++;
+    for (let i = 0; i < blocks.length; i++) next = renumber(blocks[i].body, renumber(blocks[i].phis, next));
   }
-  module.trailer.forEach(renumber);
-  module.bound = next;
+  module.bound = renumber(module.trailer, next);
+}
+
+/** Gives the next free id. */
+function renumber(instructions: readonly Instruction[], first: number): number {
+  let next = first;
+  for (let i = 0, count = instructions.length; i < count; i++) {
+    const each = instructions[i];
+    if (each.id !== 0) each.id = next++;
+  }
+  return next;
 }

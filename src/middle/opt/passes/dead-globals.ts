@@ -2,7 +2,7 @@
 
 import { BuiltIn, Decoration, Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { decorationValue, isDecorated } from "../../ir/annotations.ts";
-import { forEachInstruction, type Instruction, type IrModule } from "../../ir/module.ts";
+import { EMPTY, type Instruction, type IrModule, NONE, newMark } from "../../ir/module.ts";
 
 /** An output is read by the next stage, and what ray tracing declares may be named by its location alone. */
 const DISPENSABLE_STORAGE: readonly StorageClass[] = [
@@ -18,49 +18,87 @@ const DISPENSABLE_STORAGE: readonly StorageClass[] = [
 /** What a host may count on even if no code uses it. */
 type Kept = Partial<Readonly<Record<"keepsBindings" | "keepsInputs" | "keepsConstants", boolean | undefined>>>;
 
-export function removeDeadGlobals(module: IrModule, { keepsBindings, keepsInputs, keepsConstants }: Kept = {}): void {
-  const used = new Uint8Array(module.bound);
-  const pending: Instruction[] = [];
-  const use = (value: Instruction): void => {
-    if (used[value.id] === 1) return;
-    used[value.id] = 1;
-    if (value.block === undefined) pending.push(value);
-  };
-  const useOperands = ({ type, args, line, decorations }: Instruction): void => {
-    use(type);
-    for (let i = 0; i < args.length; i++) use(args[i]);
-    for (let i = 0; i < decorations.length; i++) decorations[i].args.forEach(use);
-    if (line !== undefined) use(line.file);
-  };
-
-  for (const each of [...module.modes, ...module.debug, ...module.trailer]) useOperands(each);
-  for (const global of module.globals) {
-    const isKept =
-      (keepsBindings && isDecorated(global, Decoration.Binding)) ||
-      (keepsInputs && global.op === Op.Variable && global.literals[0] === StorageClass.Input) ||
-      (keepsConstants && isDecorated(global, Decoration.SpecId));
-    if (!mattersUnused(global) && !isKept) continue;
-    use(global);
-    useOperands(global);
+export function removeDeadGlobals(module: IrModule, kept: Kept): void {
+  const used = newMark(module);
+  const uses = new Uses(used);
+  uses.noteAll(module.modes);
+  uses.noteAll(module.debug);
+  uses.noteAll(module.trailer);
+  for (const { definition, parameters, variables, blocks } of module.functions) {
+    uses.note(definition);
+    uses.noteAll(parameters);
+    uses.noteAll(variables);
+    for (let i = 0; i < blocks.length; i++) {
+      const { phis, body, exit } = blocks[i];
+      uses.noteAll(phis);
+      uses.noteAll(body);
+      uses.note(exit);
+    }
   }
-  for (const func of module.functions) {
-    [func.definition, ...func.parameters, ...func.variables].forEach(useOperands);
-    forEachInstruction(func, useOperands);
+  const { globals } = module;
+  for (let i = 0; i < globals.length; i++) {
+    const global = globals[i];
+    if (global.mark !== used && (mattersUnused(global) || isKept(global, kept))) uses.use(global);
   }
-  for (let next = pending.pop(); next !== undefined; next = pending.pop()) useOperands(next);
+  uses.finish();
 
   const isUsed = (each: Instruction): boolean =>
-    each.op === Op.TypeForwardPointer ? used[each.args[0].id] === 1 : each.id === 0 || used[each.id] === 1;
+    each.mark === used || (each.op === Op.TypeForwardPointer ? each.args[0].mark === used : each.id === 0);
   module.preamble = module.preamble.filter(isUsed);
   module.debug = module.debug.filter(isUsed);
-  module.globals = module.globals.filter(isUsed);
+  module.globals = globals.filter(isUsed);
   for (const entry of module.entryPoints) entry.variables = entry.variables.filter(isUsed);
+}
+
+/** Gives a mark to the globals that instructions use, and to those that they use in turn. */
+class Uses {
+  private readonly reached: Instruction[] = [];
+
+  constructor(private readonly used: number) {}
+
+  use(global: Instruction): void {
+    if (global.mark === this.used) return;
+    global.mark = this.used;
+    this.reached.push(global);
+  }
+
+  noteAll(users: readonly Instruction[]): void {
+    for (let i = users.length - 1; i >= 0; i--) this.note(users[i]);
+  }
+
+  note({ type, args, line, decorations }: Instruction): void {
+    const { used } = this;
+    if (type.mark !== used && type !== NONE) this.use(type);
+    for (let i = args.length - 1; i >= 0; i--) {
+      const arg = args[i];
+      if (arg.block === undefined && arg.mark !== used) this.use(arg);
+    }
+    if (line !== undefined) this.use(line.file);
+    if (decorations === EMPTY) return;
+    for (let i = decorations.length - 1; i >= 0; i--) {
+      if (decorations[i].args !== EMPTY) for (const arg of decorations[i].args) this.use(arg);
+    }
+  }
+
+  finish(): void {
+    const { reached } = this;
+    for (let i = 0; i < reached.length; i++) this.note(reached[i]);
+  }
+}
+
+function isKept(global: Instruction, { keepsBindings, keepsInputs, keepsConstants }: Kept): boolean | undefined {
+  return (
+    (keepsBindings && isDecorated(global, Decoration.Binding)) ||
+    (keepsInputs && global.op === Op.Variable && global.literals[0] === StorageClass.Input) ||
+    (keepsConstants && isDecorated(global, Decoration.SpecId))
+  );
 }
 
 function mattersUnused(global: Instruction): boolean {
   const { op } = global;
   if (op === Op.ExtInst || op === Op.ExtInstWithForwardRefsKHR || op === Op.UntypedVariableKHR) return true;
   if (global.id === 0) return op !== Op.TypeForwardPointer;
+  if (op !== Op.Variable && (op < Op.ConstantTrue || global.decorations === EMPTY)) return false;
   if (isDecorated(global, Decoration.LinkageAttributes)) return true;
   const builtIn = decorationValue(global, Decoration.BuiltIn);
   if (op !== Op.Variable) return builtIn === BuiltIn.WorkgroupSize;

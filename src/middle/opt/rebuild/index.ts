@@ -39,6 +39,7 @@ export function rebuildModule(graph: CallGraph, isChosen: readonly boolean[], re
   const localized = survey.surveyModule(routines);
   const kept = new Set<Func>();
   const unsettled = new Set<Func>();
+  const size = module.bound / 2 / routines.filter(({ isKept }) => isKept).length;
   // Callers first, since they copy from the old code of their callees.
   for (let i = routines.length - 1; i >= 0; i--) {
     const routine = routines[i];
@@ -46,7 +47,7 @@ export function rebuildModule(graph: CallGraph, isChosen: readonly boolean[], re
     if (!routine.isKept) continue;
     kept.add(func);
     const privates = routine.isBeyondEntries || localized.size === 0 ? [] : privatesOf(routine, localized);
-    if (func.blocks.length > 0 && rebuildRoutine(routine, privates, rebuilder)) unsettled.add(func);
+    if (func.blocks.length > 0 && rebuildRoutine(routine, privates, size, rebuilder)) unsettled.add(func);
   }
   module.functions = module.functions.filter((func) => kept.has(func));
   if (localized.size > 0) {
@@ -72,7 +73,7 @@ function privatesOf(entry: Routine, localized: ReadonlySet<Instruction>): Instru
 export function rebuild(func: Func, rebuilder: Rebuilder): boolean {
   const routine = alone(func);
   if (func.variables.length > 0) rebuilder.survey.surveyFunction(routine);
-  return rebuildRoutine(routine, [], rebuilder);
+  return rebuildRoutine(routine, [], sizeOf(func.blocks), rebuilder);
 }
 
 /** Whether some variable could now leave memory, as when its index has become known. */
@@ -89,13 +90,19 @@ export function hasPromotable(func: Func, { context, survey }: Rebuilder): boole
   );
 }
 
-function rebuildRoutine(routine: Routine, privates: readonly Instruction[], rebuilder: Rebuilder): boolean {
+/** `size` is a guess at how many values the result will have. */
+function rebuildRoutine(
+  routine: Routine,
+  privates: readonly Instruction[],
+  size: number,
+  rebuilder: Rebuilder,
+): boolean {
   const { context, survey, places, paths } = rebuilder;
   const { factory } = context;
   const { func } = routine;
   context.fit(places);
   context.fit(paths);
-  const builder = new Builder(context, sizeOf(func.blocks));
+  const builder = new Builder(context, size);
   const locals = new Locals(builder, survey, rebuilder, factory);
   for (let i = 0; i < privates.length; i++) locals.declare(privates[i], true);
   const walk = new Walk(builder, locals, rebuilder, factory);
