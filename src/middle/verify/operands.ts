@@ -234,7 +234,7 @@ export function checkConstruction({ type, args }: Instruction): Complaint {
       count +=
         part === component ? 1 : part.op === Op.TypeVector && part.args[0] === component ? partCount(part) : Infinity;
     }
-    const fits = args.length > 1 && count === partCount(type);
+    const fits = (args.length > 1 || count === 1) && count === partCount(type);
     return fits ? undefined : "needs scalars or vectors that add up to its result";
   }
   if (type.op !== Op.TypeMatrix && type.op !== Op.TypeArray && type.op !== Op.TypeStruct)
