@@ -6,9 +6,9 @@ import { build } from "esbuild";
 
 /** The imports of the pipeline that are passes. */
 const PASS_IMPORT =
-  /^import \{([^}]+)\} from ("(?:\.\/passes|\.\/legalize|\.\/inlining|\.\.\/ir\/(?:flow|read|write))[^"]*");/gm;
+  /^import \{([^}]+)\} from ("(?:\.\/passes|\.\/legalize|\.\/inlining|\.\/rebuild|\.\.\/ir\/(?:flow|read|write))[^"]*");/gm;
 /** These only answer a question about one block, or are no functions. */
-const NOT_PASSES = /^(type |asksToBeUnrolled$|Inlining$)/;
+const NOT_PASSES = /^(type |asksToBeUnrolled$|rebuilderFor$|Inlining$)/;
 /** More than the processor's last cache holds. */
 const SCRATCH = new Uint8Array(64 << 20);
 const CACHE_LINE = 64;
