@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { onTestFinished, test } from "vitest";
 import { TARGETS } from "../src/api/names.ts";
 import { printListing } from "../src/compat/listing.ts";
+import { slotsAsGlslang } from "../src/compat/slots.ts";
 import { printTree } from "../src/compat/tree.ts";
 import { GLSLANG_GENERATOR } from "../src/compat/word-text.ts";
 import { stageOfSuffix } from "../src/core/source/languages.ts";
@@ -85,7 +86,7 @@ export function spirvOf(source: string, stage?: string, options?: Options) {
   const { module, compilation } = parse(source, stage, { target: "vulkan1.0", ...options });
   throwErrors(compilation);
   const stages = compilation.link([module], { resources: DEFAULT_RESOURCES, keepUncalled: false });
-  compilation.assignSlots(stages, { assignsBindings: true, assignsLocations: true });
+  compilation.assignSlots(stages, slotsAsGlslang({ assignsBindings: true, assignsLocations: true }));
   const words = compilation.emit([stages[0]], { generator: GLSLANG_GENERATOR })?.words;
   throwErrors(compilation);
   return words as Uint32Array;

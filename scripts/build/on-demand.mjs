@@ -44,6 +44,8 @@ export const ON_DEMAND = [
   // What most runs do without
   "front/hlsl/check/assembly",
   "middle/emit/intrinsics/extensions",
+  "middle/emit/intrinsics/hlsl",
+  "middle/emit/shared-code",
   "middle/lint/index",
 ].map((name) => `src/${name}.ts`);
 

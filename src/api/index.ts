@@ -2,7 +2,6 @@
 
 export type { Pipeline } from "../back/webgpu/pipeline.ts";
 
-import { ALL_PARTS } from "../driver/parts/all.ts";
 import type { Reflection, Reflection2022 } from "../middle/reflect/schema.ts";
 import {
   type CheckResult,
@@ -18,6 +17,7 @@ import type { CheckOptions, CompileOptions, ProgramOptions, ProgramShader, Sourc
 import type { Output, Texts } from "./output.ts";
 import { type ReflectResult, reflectWith, type Shaders } from "./reflect.ts";
 import type { ReflectOptions } from "./reflect-options.ts";
+import { WHOLE } from "./whole.ts";
 
 export type { WarningLevel, WarningLevels } from "../core/source/diagnostics.ts";
 export type {
@@ -57,22 +57,22 @@ export function compile<Language extends keyof Texts>(
 ): CompileResult & (({ readonly ok: true } & Pick<Texts, Language>) | { readonly ok: false });
 export function compile(source: Source, options: CompileOptions): CompileResult;
 export function compile(source: Source, options: CompileOptions): CompileResult {
-  return compileWith(ALL_PARTS, source, options);
+  return compileWith(WHOLE, source, options);
 }
 
 /** Compiles several shaders as one program, so that their stages agree on locations, bindings and loose uniforms. */
 export function compileProgram(shaders: readonly ProgramShader[], options?: ProgramOptions): ProgramResult {
-  return compileProgramWith(ALL_PARTS, shaders, options);
+  return compileProgramWith(WHOLE, shaders, options);
 }
 
 /** Finds the errors of a shader, and gives its typed tree. */
 export function check(source: Source, options: CheckOptions): CheckResult {
-  return checkWith(ALL_PARTS, source, options);
+  return checkWith(WHOLE, source, options);
 }
 
 /** Expands macros, conditionals and includes. It needs no stage. */
 export function preprocess(source: Source, options?: CheckOptions): PreprocessResult {
-  return preprocessWith(ALL_PARTS, source, options);
+  return preprocessWith(WHOLE, source, options);
 }
 
 /**
@@ -86,5 +86,5 @@ export function reflect(
 export function reflect(source: Shaders, options: ReflectOptions & { schema?: "slang" | undefined }): ReflectResult;
 export function reflect(source: Shaders, options: ReflectOptions): ReflectResult<Reflection | Reflection2022>;
 export function reflect(source: Shaders, options: ReflectOptions = {}): ReflectResult<Reflection | Reflection2022> {
-  return reflectWith(ALL_PARTS, source, options);
+  return reflectWith(WHOLE, source, options);
 }

@@ -1,10 +1,9 @@
 // The public functions that read source. Each fills in a request for the driver, with the parts of its entry module.
 
-import { LANGUAGE_TABLE } from "../core/source/languages.ts";
 import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
 import type { Module } from "../core/tree/module.ts";
 import { Compilation } from "../driver/compilation.ts";
-import type { Parts, Reflected, Unit } from "../driver/interfaces.ts";
+import type { Reflected, Unit } from "../driver/interfaces.ts";
 import { type Outcome, type Product, run } from "../driver/pipeline.ts";
 import { type Generation, GOALS, type Request } from "../driver/request.ts";
 import type { LinkOptions } from "../middle/link/options.ts";
@@ -21,8 +20,8 @@ import {
 } from "./options.ts";
 import { backEndOf, type Output, type Texts } from "./output.ts";
 import type { Shader } from "./tree.ts";
-import { type Misuse, unitFor, unitsFor } from "./units.ts";
-import { badOption, checkNames, choice, flag, OptionError } from "./validate.ts";
+import { type Caller, type Library, unitFor, unitsFor } from "./units.ts";
+import { badOption, checkNames, choice, flag, leftOut, OptionError } from "./validate.ts";
 import { checkedLevels } from "./warnings.ts";
 
 /** The text of a back end is present if `ok`, and the option `output` asked for it. */
@@ -62,9 +61,9 @@ const CHECK_OPTIONS = optionNames("shader", "source");
 const COMPILE_OPTIONS = optionNames("shader", "source", "compile");
 const PROGRAM_OPTIONS = COMPILE_OPTIONS.filter((name) => name !== "stage" && name !== "path");
 
-export function compileWith(parts: Parts, source: Source, options: CompileOptions = {}): CompileResult {
+export function compileWith(library: Library, source: Source, options: CompileOptions = {}): CompileResult {
   checkNames(options, COMPILE_OPTIONS);
-  const call = new Call(parts, options);
+  const call = new Call(library, options);
   const { products, reflected } = call.compile([unitFor("compile", source, options, call)], false, options);
   const diagnostics = call.finish();
   if (products.length === 0) return { ok: false, spirv: undefined, diagnostics };
@@ -72,12 +71,12 @@ export function compileWith(parts: Parts, source: Source, options: CompileOption
 }
 
 export function compileProgramWith(
-  parts: Parts,
+  library: Library,
   shaders: readonly ProgramShader[],
   options: ProgramOptions = {},
 ): ProgramResult {
   checkNames(options, PROGRAM_OPTIONS);
-  const call = new Call(parts, options);
+  const call = new Call(library, options);
   const { products, reflected } = call.compile(unitsFor("compile", shaders, options, call), true, options);
   const stages = products.map((each) => ({
     stage: STAGE_NAMES[each.module.stage],
@@ -87,8 +86,8 @@ export function compileProgramWith(
   return { ok, stages, ...(ok && reflected), diagnostics: call.finish() };
 }
 
-export function checkWith(parts: Parts, source: Source, options: CheckOptions): CheckResult {
-  const { ok, diagnostics, module } = checkModule(parts, source, options);
+export function checkWith(library: Library, source: Source, options: CheckOptions): CheckResult {
+  const { ok, diagnostics, module } = checkModule(library, source, options);
   let tree: Shader | undefined;
   return {
     ok,
@@ -102,36 +101,36 @@ export function checkWith(parts: Parts, source: Source, options: CheckOptions): 
 
 /** `check`, with the compiler's own tree, which some front ends make only when it is asked for. */
 export function checkModule(
-  parts: Parts,
+  library: Library,
   source: Source,
   options: CheckOptions = {},
 ): Omit<CheckResult, "tree"> & { module(): Module } {
   checkNames(options, CHECK_OPTIONS);
-  const call = new Call(parts, options);
-  const unit = call.readable(unitFor("check", source, options, call));
+  const call = new Call(library, options);
+  const unit = unitFor("check", source, options, call);
   const moduleOf = (compilation: Compilation): Module =>
     run(compilation, checkRequest([unit], false, { keepUncalled: true })).modules[0];
   const made = call.compilation.checkAlone(unit) ? undefined : moduleOf(call.compilation);
   return {
     ok: call.compilation.isOk,
     diagnostics: call.finish(),
-    module: () => made ?? moduleOf(new Compilation(parts)),
+    module: () => made ?? moduleOf(new Compilation(library)),
   };
 }
 
 /** What is wrong between the stages of a program. */
-export function checkStagesWith(parts: Parts, stages: readonly (readonly [Source, CheckOptions])[]): Diagnostic[] {
-  const call = new Call(parts, stages[0][1]);
-  const units = stages.map(([source, options]) => call.readable(unitFor("check", source, options, call)));
+export function checkStagesWith(library: Library, stages: readonly (readonly [Source, CheckOptions])[]): Diagnostic[] {
+  const call = new Call(library, stages[0][1]);
+  const units = stages.map(([source, options]) => unitFor("check", source, options, call));
   const request = checkRequest(units, true, { keepUncalled: true, validatesInterfaces: true });
   const isIncomplete = run(call.compilation, request).modules.some((module) => module.needsUnseenText);
   return isIncomplete ? [] : call.finish().filter(({ code }) => code === "link-mismatch");
 }
 
-export function preprocessWith(parts: Parts, source: Source, options: CheckOptions = {}): PreprocessResult {
+export function preprocessWith(library: Library, source: Source, options: CheckOptions = {}): PreprocessResult {
   checkNames(options, CHECK_OPTIONS);
-  const call = new Call(parts, options);
-  const text = call.compilation.preprocess(call.readable(unitFor("preprocess", source, options, call)));
+  const call = new Call(library, options);
+  const text = call.compilation.preprocess(unitFor("preprocess", source, options, call));
   const diagnostics = call.finish();
   return text === undefined ? { ok: false, text, diagnostics } : { ok: true, text, diagnostics };
 }
@@ -140,27 +139,20 @@ export function preprocessWith(parts: Parts, source: Source, options: CheckOptio
 export function checkRequest(units: readonly Unit[], isProgram: boolean, link: Partial<LinkOptions> = {}): Request {
   const assigns = units[0].options.target.client !== "none";
   const options = { resources: DEFAULT_RESOURCES, keepUncalled: false, ...link };
-  const slots = { assignsBindings: assigns, assignsLocations: assigns, acrossStages: true };
+  const slots = { assignsBindings: assigns, assignsLocations: assigns };
   return { units, isProgram, lints: true, linking: { options, slots } };
 }
 
 /** One call of a public function. */
-export class Call implements Misuse {
+export class Call implements Caller {
   readonly compilation: Compilation;
   error: TypeError | undefined = undefined;
 
   constructor(
-    private readonly parts: Parts,
+    readonly library: Library,
     { warnings }: Pick<CheckOptions, "warnings">,
   ) {
-    this.compilation = new Compilation(parts, checkedLevels(warnings));
-  }
-
-  /** Throws a `TypeError` unless there is a front end for the unit. */
-  readable(unit: Unit): Unit {
-    if (this.parts.frontEnds[unit.language] === undefined)
-      throw leftOut(this.parts, LANGUAGE_TABLE[unit.language].title);
-    return unit;
+    this.compilation = new Compilation(library, checkedLevels(warnings));
   }
 
   compile(units: readonly Unit[], isProgram: boolean, options: ProgramOptions): Outcome {
@@ -172,11 +164,10 @@ export class Call implements Misuse {
     if (validate !== undefined && typeof validate !== "boolean" && validate !== "passes")
       throw badOption("validate", "true, false or 'passes'", validate);
     if (typeof debug !== "boolean" && debug !== "lines") throw badOption("debug", "true, false or 'lines'", debug);
-    for (const unit of units) this.readable(unit);
-    if (debug && !this.parts.debugWriter) throw leftOut(this.parts, "the option 'debug'");
-    if (validate && !this.parts.verifier) throw leftOut(this.parts, "the option 'validate'");
-    if ((goal ?? "none") !== "none" && !this.parts.optimizer) throw leftOut(this.parts, "the option 'optimize'");
-    if (reflect && !this.parts.reflector) throw leftOut(this.parts, "the option 'reflect'");
+    if (debug && !this.library.debugWriter) throw leftOut(this.library, "the option 'debug'");
+    if (validate && !this.library.verifier) throw leftOut(this.library, "the option 'validate'");
+    if ((goal ?? "none") !== "none" && !this.library.optimizer) throw leftOut(this.library, "the option 'optimize'");
+    if (reflect && !this.library.reflector) throw leftOut(this.library, "the option 'reflect'");
     const generation: Generation = {
       emit: { generator: GENERATOR },
       debug: debug
@@ -186,7 +177,7 @@ export class Call implements Misuse {
       legalizes: "all",
       validates: validate ?? "by-language",
       backEnd: backEndOf(options),
-      minifies: minifiedLanguage(this.parts, options),
+      minifies: minifiedLanguage(this.library, options),
     };
     const request = checkRequest(units, isProgram, { validatesInterfaces: isProgram });
     return run(this.compilation, Object.assign(request, { generation, reflect }));
@@ -199,16 +190,12 @@ export class Call implements Misuse {
   }
 }
 
-function minifiedLanguage(parts: Parts, { minify, output }: ProgramOptions): Generation["minifies"] {
+function minifiedLanguage(library: Library, { minify, output }: ProgramOptions): Generation["minifies"] {
   if (!flag("minify", minify)) return undefined;
-  if (!parts.minifier) throw leftOut(parts, "the option 'minify'");
+  if (!library.minifier) throw leftOut(library, "the option 'minify'");
   const language: string | undefined = output?.language;
   if (language === "glsl" || language === "wgsl") return language;
   throw new OptionError("only WGSL and GLSL text can be minified");
-}
-
-export function leftOut({ name }: Parts, what: string): TypeError {
-  return new OptionError(`${what} needs "shadewright", and is left out of "${name}"`);
 }
 
 function publicProduct({ spirv, text }: Product, output: Output | undefined): { spirv: Uint32Array } & Partial<Texts> {

@@ -4,7 +4,7 @@ import { Diagnostics } from "../core/source/diagnostics.ts";
 import { NOWHERE } from "../core/source/sources.ts";
 import type { Module } from "../core/tree/module.ts";
 import type { Compilation } from "../driver/compilation.ts";
-import type { Parts, Reflector, Unit } from "../driver/interfaces.ts";
+import type { Reflector, Unit } from "../driver/interfaces.ts";
 import { link, parse } from "../driver/pipeline.ts";
 import type { ProgramLayout } from "../middle/layout/model.ts";
 import { isRecorded } from "../middle/layout/parameters.ts";
@@ -15,7 +15,7 @@ import type { Diagnostic } from "./diagnostics.ts";
 import { Call, checkRequest } from "./operations.ts";
 import type { ProgramShader, Source } from "./options.ts";
 import { checkReflectOptions, OWN_OPTION_NAMES, type ReflectOptions, reflectedUnit } from "./reflect-options.ts";
-import { unitFor, unitsFor } from "./units.ts";
+import { type Library, unitFor, unitsFor } from "./units.ts";
 
 export type ReflectResult<Form = Reflection> = (
   | { readonly ok: true; readonly reflection: Form }
@@ -34,18 +34,18 @@ interface Written {
 export type Shaders = Source | readonly ProgramShader[];
 
 export function reflectWith(
-  parts: Parts,
+  library: Library,
   source: Shaders,
   options: ReflectOptions = {},
 ): ReflectResult<Reflection | Reflection2022> {
   checkReflectOptions(options);
-  const call = new Call(parts, options);
+  const call = new Call(library, options);
   const { compilation } = call;
   const common = Object.fromEntries(Object.entries(options).filter(([name]) => !OWN_OPTION_NAMES.includes(name)));
   const units = isList(source) ? unitsFor("check", source, common, call) : [unitFor("check", source, common, call)];
   const program = describe(
     compilation,
-    units.map((unit) => reflectedUnit(call.readable(unit), options)),
+    units.map((unit) => reflectedUnit(unit, options)),
     options,
   );
   const written = program && compilation.diagnostics.attempt(() => write(program, options, compilation));

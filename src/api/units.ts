@@ -6,11 +6,9 @@ import { Limit } from "../core/source/limits.ts";
 import { DEFAULT_RESOURCES } from "../core/source/resources.ts";
 import { Stage } from "../core/source/stage.ts";
 import type { Target } from "../core/source/target.ts";
-import type { FrontEndOptions, Unit } from "../driver/interfaces.ts";
+import type { FrontEndOptions, Parts, Unit } from "../driver/interfaces.ts";
 import { definesMain, isShadertoy, PRELUDE_NAMES, type PreludeChoice } from "../front/glsl/preludes.ts";
-import type { HlslSettings } from "../front/hlsl/dialect/options.ts";
 import type { Includer, PreprocessOptions } from "../front/preprocess/host.ts";
-import { hasSlangLayoutFor, hlslSettingsFor } from "./hlsl-options.ts";
 import { SPIRV_VERSION_NAMES, STAGE_NAMES, spirvVersionNamed, TARGET_NAMES, TARGETS } from "./names.ts";
 import {
   type CheckOptions,
@@ -21,15 +19,14 @@ import {
   type ProgramShader,
   type Source,
 } from "./options.ts";
-import { backEndOf } from "./output.ts";
-import { badOption, checkNames, choice, classOf, isRecord, listed, mustBe, OptionError } from "./validate.ts";
+import { badOption, checkNames, choice, classOf, isRecord, leftOut, listed, mustBe, OptionError } from "./validate.ts";
 
 export type UnitOptions = CheckOptions & Pick<CompileOptions, "layout" | "reflect" | "output" | "debug">;
 
 export type Operation = "compile" | "check" | "preprocess";
 
 /** What every front end is told. */
-interface Common extends PreprocessOptions {
+export interface Common extends PreprocessOptions {
   readonly stage: Stage;
   readonly target: Target;
   readonly entryPoint: string;
@@ -38,20 +35,17 @@ interface Common extends PreprocessOptions {
   readonly keepsDeclarations: boolean;
 }
 
-interface Given {
+export interface Given {
   readonly operation: Operation;
   readonly options: UnitOptions;
-  readonly hlsl: HlslSettings;
   readonly hasStage: boolean;
   readonly isLibrary: boolean;
 }
 
-const FRONT_END_OPTIONS: { readonly [Each in Language]: (common: Common, given: Given) => FrontEndOptions[Each] } = {
-  glsl: glslOptions,
-  hlsl: (common, given) => hlslOptions(common, given, false),
-  slang: (common, given) => hlslOptions(common, given, true),
-  wgsl: wgslOptions,
-};
+/** What an entry module offers: its parts and, for each of their front ends, how the options are put to it. */
+export interface Library extends Parts {
+  readonly readers: { readonly [Each in Language]?: (common: Common, given: Given) => FrontEndOptions[Each] };
+}
 
 const UNNAMED = "<source>";
 const ASCII_NAME = /^[A-Za-z_]\w*$/;
@@ -59,12 +53,13 @@ const ASCII_NAME = /^[A-Za-z_]\w*$/;
 const UNICODE_NAME = "^[_\\p{XID_Start}]\\p{XID_Continue}*$";
 const MACRO_HEAD = /^[A-Za-z_]\w*(\([\w ,.]*\))?$/;
 
-/** What the resolver gave is no source. It is the caller's fault, so it is thrown and not reported. */
-export interface Misuse {
-  error: TypeError | undefined;
+export interface Caller {
+  readonly library: Library;
+  /** What the resolver gave is no source. It is the caller's fault, so it is thrown and not reported. */
+  error?: TypeError | undefined;
 }
 
-export function unitFor(operation: Operation, source: Source, options: UnitOptions, misuse: Misuse): Unit {
+export function unitFor(operation: Operation, source: Source, options: UnitOptions, caller: Caller): Unit {
   if (!isSource(source)) throw mustBe("'source'", "a string or a Uint8Array", source);
   const { path = UNNAMED, entry = "main", include, layout } = options;
   if (typeof path !== "string") throw badOption("path", "a string", path);
@@ -89,12 +84,14 @@ export function unitFor(operation: Operation, source: Source, options: UnitOptio
     sourceEntryPoint: entry,
     onError: "recover",
     preamble: (hasStage ? "" : "#undef GL_VERTEX_SHADER\n") + definitions(options.defines),
-    includer: include && includerFor(include, misuse),
+    includer: include && includerFor(include, caller),
     followsC: true,
     keepsDeclarations: options.debug === true,
   };
-  const given = { operation, options, hlsl: hlslSettingsFor(options.hlsl), hasStage, isLibrary };
-  return unitOf(language, path || UNNAMED, source, common, given);
+  const reader = caller.library.readers[language];
+  if (reader === undefined) throw leftOut(caller.library, LANGUAGE_TABLE[language].title);
+  const settled = reader(common, { operation, options, hasStage, isLibrary });
+  return { language, path: path || UNNAMED, content: source, options: settled } as Unit;
 }
 
 /** As the options or the path give it. Shadertoy's shaders need neither. */
@@ -116,27 +113,17 @@ export function unitsFor(
   operation: Operation,
   shaders: readonly ProgramShader[],
   options: UnitOptions,
-  misuse: Misuse,
+  caller: Caller,
 ): Unit[] {
   if (!Array.isArray(shaders) || shaders.length === 0) throw mustBe("'shaders'", "an array that is not empty", shaders);
   return shaders.map((shader: ProgramShader) => {
     checkNames(shader, ["source", ...optionNames("shader")]);
     const own = Object.entries(shader).filter(([name, value]) => name !== "source" && value !== undefined);
-    return unitFor(operation, shader.source, { ...options, ...Object.fromEntries(own) }, misuse);
+    return unitFor(operation, shader.source, { ...options, ...Object.fromEntries(own) }, caller);
   });
 }
 
-function unitOf<Of extends Language>(
-  language: Of,
-  path: string,
-  content: Source,
-  common: Common,
-  given: Given,
-): Unit<Of> {
-  return { language, path, content, options: FRONT_END_OPTIONS[language](common, given) };
-}
-
-function glslOptions(common: Common, { operation, options, isLibrary }: Given): FrontEndOptions["glsl"] {
+export function glslOptions(common: Common, { operation, options, isLibrary }: Given): FrontEndOptions["glsl"] {
   const { client } = common.target;
   return Object.assign(common, {
     sourceEntryPoint: "main",
@@ -163,27 +150,7 @@ function preludeOf(given: UnitOptions["prelude"]): PreludeChoice {
   throw badOption("prelude", `${listed(PRELUDE_NAMES)} or { path, source }`, given);
 }
 
-function hlslOptions(common: Common, given: Given, isSlang: boolean): FrontEndOptions["hlsl"] {
-  const { operation, options, hlsl, hasStage } = given;
-  return Object.assign(common, hlsl, {
-    isSlang,
-    definesDxcMacros: true,
-    hasFxcMacroRules: hlsl.version === undefined,
-    refusesInvalidCode: true,
-    hasSlangLayout: hasSlangLayoutFor({ isSlang, packing: hlsl.packing }, options.layout),
-    countsFromDraw: isSlang && (backEndOf(options)?.knowsDrawStart ?? true),
-    raisesTarget: options.target === undefined && options.spirvVersion === undefined,
-    infersStage: !hasStage,
-    infersEntryPoints: options.entry === undefined,
-    // A module of Slang can be checked by itself.
-    needsNoEntryPoint: isSlang && operation === "check" && !hasStage && options.entry === undefined,
-    keepsInterface: Boolean(options.reflect),
-    // Mistakes are sought in every function, and the tree shows them all.
-    keepsUnreached: operation === "check",
-  });
-}
-
-function wgslOptions({ target, stage, includer }: Common, given: Given): FrontEndOptions["wgsl"] {
+export function wgslOptions({ target, stage, includer }: Common, given: Given): FrontEndOptions["wgsl"] {
   const { options, operation, hasStage } = given;
   return {
     target,
@@ -219,7 +186,7 @@ function definitions(defines: CheckOptions["defines"]): string {
   return text;
 }
 
-function includerFor(resolve: IncludeResolver, misuse: Misuse): Includer {
+function includerFor(resolve: IncludeResolver, caller: Caller): Includer {
   return (name, from, isSystem) => {
     const found = resolve(name, from.path, isSystem);
     if (found === undefined || found === null) return undefined;
@@ -228,7 +195,7 @@ function includerFor(resolve: IncludeResolver, misuse: Misuse): Includer {
       if (source.length > Limit.SourceLength) throw new Error(`it is larger than ${Limit.SourceLength >> 20} MiB`);
       return { path, id, text: sourceText(source) };
     }
-    misuse.error ??= mustBe("the result of the option 'include'", "a source, { path, source } or undefined", found);
+    caller.error ??= mustBe("the result of the option 'include'", "a source, { path, source } or undefined", found);
     return undefined;
   };
 }

@@ -50,3 +50,7 @@ export function mustBe(subject: string, wanted: string, value: unknown): TypeErr
   const shown = typeof value === "string" ? JSON.stringify(value) : isObject ? `[${classOf(value)}]` : String(value);
   return new OptionError(`${subject} must be ${wanted}, and not ${shown}`);
 }
+
+export function leftOut({ name }: { readonly name: string }, what: string): TypeError {
+  return new OptionError(`${what} needs "shadewright", and is left out of "${name}"`);
+}

@@ -12,7 +12,7 @@ import type { Listener } from "../front/preprocess/host.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
 import { type EmitOptions, emitSpirv } from "../middle/emit/index.ts";
 import type { ParameterLayout } from "../middle/layout/parameters.ts";
-import type { LinkObserver, LinkOptions, SlotOptions } from "../middle/link/index.ts";
+import type { LinkObserver, LinkOptions, SlotOptions, SlotRule } from "../middle/link/options.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import type { FrontEnd, FrontEndOptions, Generated, Parts, Unit } from "./interfaces.ts";
 
@@ -117,26 +117,29 @@ export class Compilation {
 
   /** Links each entry point of one file by itself. */
   linkEntryPoints(modules: readonly Module[], options: LinkOptions): Module[] {
-    const { linker } = this.parts;
-    if (linker === undefined) return [...modules];
-    return this.diagnostics.attempt(() => linker.linkEntryPoints(modules, options, this.diagnostics)) ?? [];
+    const link = this.parts.linker?.linkEntryPoints;
+    if (link === undefined) return [...modules];
+    return this.diagnostics.attempt(() => link(modules, options, this.diagnostics)) ?? [];
   }
 
   /** Takes the stages of a program, or the entry points of one file. Does nothing once there is an error. */
-  assignSlots(stages: readonly Module[], options: SlotOptions, areEntryPoints = false): void {
-    const assign = this.parts.linker?.[areEntryPoints ? "assignEntryPointSlots" : "assignSlots"];
-    if (assign !== undefined && !this.hasErrors)
-      this.diagnostics.attempt(() => assign(stages, options, this.diagnostics));
+  assignSlots(stages: readonly Module[], slots: SlotOptions | SlotRule, areEntryPoints = false): void {
+    if (this.hasErrors) return;
+    const { diagnostics, parts } = this;
+    diagnostics.attempt(() =>
+      typeof slots === "function"
+        ? slots(stages, diagnostics)
+        : parts.linker?.assignSlots(stages, slots, diagnostics, areEntryPoints),
+    );
   }
 
   /** Makes one binary, or gives undefined once there is an error. Without a plan the code is neither optimized nor legalized. */
   emit(entryPoints: readonly Module[], options: EmitOptions, plan?: Plan): Generated | undefined {
     if (this.hasErrors) return undefined;
     const { diagnostics } = this;
-    const { optimizer, extensionRule } = this.parts;
+    const { optimizer, emitter } = this.parts;
     const module = diagnostics.attempt(() => {
-      // A spread would give the object a new shape each time, which costs a tiny shader a sixth of its compile.
-      const plain = emitSpirv(entryPoints, Object.assign({ extensionRule }, options), diagnostics);
+      const plain = emitSpirv(entryPoints, options, emitter, diagnostics);
       if (plan === undefined || plain === undefined || this.hasErrors) return plain;
       if (optimizer !== undefined) return optimizer.optimize(plain, plan, diagnostics);
       diagnostics.warn(NOWHERE, "cannot-legalize", LACKS_OPTIMIZER);

@@ -12,12 +12,13 @@ import type { GlslInput } from "../front/glsl/index.ts";
 import type { HlslInput } from "../front/hlsl/index.ts";
 import type { Preprocessor } from "../front/preprocess/preprocessor.ts";
 import type { WgslInput } from "../front/wgsl/options.ts";
-import type { DebugOptions, EmitOptions } from "../middle/emit/state/options.ts";
+import type { DebugOptions } from "../middle/emit/state/options.ts";
+import type { EmitParts } from "../middle/emit/state/parts.ts";
 import type { IrModule } from "../middle/ir/module.ts";
 import type { ProgramLayout } from "../middle/layout/model.ts";
 import type { ParameterLayout } from "../middle/layout/parameters.ts";
 import type { LayoutName } from "../middle/layout/rules.ts";
-import type * as Link from "../middle/link/index.ts";
+import type * as Link from "../middle/link/any-language.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import type { Reflection } from "../middle/reflect/schema.ts";
 import type { Binary } from "../spirv/builder/positions.ts";
@@ -126,7 +127,12 @@ export interface Reflector {
   ): ProgramLayout | undefined;
 }
 
-export type Linker = Pick<typeof Link, "linkProgram" | "linkEntryPoints" | "assignSlots" | "assignEntryPointSlots">;
+export interface Linker {
+  readonly linkProgram: typeof Link.linkAnyProgram;
+  /** Left out, the entry points of one file need no linking. */
+  readonly linkEntryPoints?: typeof Link.linkEntryPoints;
+  readonly assignSlots: typeof Link.assignAnySlots;
+}
 
 export interface Parts {
   /** Of the module that offers them, for a message about what it lacks. */
@@ -134,11 +140,11 @@ export interface Parts {
   readonly frontEnds: { readonly [Each in Language]?: FrontEnd<FrontEndOptions[Each]> };
   /** A front end whose every module is a whole stage with all its slots, as WGSL's are, can do without. */
   readonly linker?: Linker;
+  readonly emitter: EmitParts;
   readonly optimizer?: Optimizer;
   readonly verifier?: Verifier;
   readonly reflector?: Reflector;
   readonly minifier?: (text: string, language: "glsl" | "wgsl", kept: readonly string[]) => string;
-  readonly extensionRule?: EmitOptions["extensionRule"];
   readonly debugWriter?: DebugOptions["writer"];
 }
 

@@ -2,7 +2,7 @@
 
 import type { Module } from "../core/tree/module.ts";
 import type { DebugOptions, EmitOptions } from "../middle/emit/state/options.ts";
-import type { LinkObserver, LinkOptions, SlotOptions } from "../middle/link/options.ts";
+import type { LinkObserver, LinkOptions, SlotOptions, SlotRule } from "../middle/link/options.ts";
 import type { BackEnd, ReflectForm, Unit } from "./interfaces.ts";
 
 export interface Request {
@@ -28,7 +28,7 @@ export interface Request {
 export interface Linking {
   readonly options: LinkOptions;
   /** Left out, no binding or location is assigned. */
-  readonly slots: SlotOptions | undefined;
+  readonly slots: SlotOptions | SlotRule | undefined;
   /** Links even units that have errors. What the linker then reports may be no more than their consequence. */
   readonly isUnconditional?: boolean;
 }

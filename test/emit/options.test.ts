@@ -5,7 +5,9 @@ import { type Options, parse } from "../support.ts";
 
 function assemblyOf(target: Options["target"], options: Omit<EmitOptions, "generator">) {
   const { module, compilation } = parse("float x; void main() { x = min(x, 1.0); }", "frag", { target });
-  return printAssembly(emitSpirv([module], { generator: 0, ...options }, compilation.diagnostics).words);
+  return printAssembly(
+    emitSpirv([module], { generator: 0, ...options }, compilation.parts.emitter, compilation.diagnostics).words,
+  );
 }
 
 test("min can be made to pass over a NaN", () => {

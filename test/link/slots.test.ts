@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { slotsAsGlslang } from "../../src/compat/slots.ts";
 import { Stage } from "../../src/core/source/stage.ts";
 import { UNSET } from "../../src/core/types/layout.ts";
 import { SlotPool } from "../../src/middle/layout/slots.ts";
@@ -8,7 +9,8 @@ import { link, MAIN } from "./program.ts";
 /** For each stage, one field of the layout of each global that has it. */
 function slots(field, units, options = {}) {
   const { compilation, stages } = link(units, { target: options.target ?? "vulkan1.0" });
-  compilation.assignSlots(stages, { assignsBindings: true, assignsLocations: true, ...options });
+  const all = { assignsBindings: true, assignsLocations: true, ...options };
+  compilation.assignSlots(stages, options.acrossStages ? all : slotsAsGlslang(all));
   if (compilation.hasErrors) return compilation.diagnostics.all.map(({ message }) => message);
   const entries = ({ globals }) => globals.map((each) => [interfaceName(each), each.qualifier.layout[field]]);
   return stages.map((stage) => Object.fromEntries(entries(stage).filter(([, value]) => value !== UNSET)));

@@ -1,14 +1,13 @@
 // The public module "shadewright/webgpu-glslang", which stands in for the package @webgpu/glslang.
 
 import { Compilation } from "../../driver/compilation.ts";
-import type { Parts } from "../../driver/interfaces.ts";
 import { GLSL_ALONE } from "../../driver/parts/glsl.ts";
 import { run } from "../../driver/pipeline.ts";
 import type { Generation } from "../../driver/request.ts";
 import { LineInfo } from "../../middle/emit/debug/lines.ts";
 import { publicDiagnostics } from "../diagnostics.ts";
 import { checkRequest, GENERATOR } from "../operations.ts";
-import { unitFor } from "../units.ts";
+import { glslOptions, type Library, unitFor } from "../units.ts";
 import { failure } from "./failure.ts";
 
 export type { CompileFailure } from "./failure.ts";
@@ -27,12 +26,16 @@ export interface Glslang {
   compileGLSLZeroCopy(source: string, stage: ShaderStage, debug?: boolean, spirvVersion?: SpirvVersion): ResultZeroCopy;
 }
 
-const PARTS: Parts = { ...GLSL_ALONE, debugWriter: (e, options) => new LineInfo(e, options) };
+const LIBRARY: Library = {
+  ...GLSL_ALONE,
+  readers: { glsl: glslOptions },
+  debugWriter: (e, options) => new LineInfo(e, options),
+};
 
 /** `compile` without what this interface cannot ask for. `debug` adds the source and its lines to the module. */
 function compileGLSL(source: string, stage: ShaderStage, debug?: boolean, spirvVersion?: SpirvVersion): Uint32Array {
-  const unit = unitFor("compile", source, { stage, spirvVersion: spirvVersion || "1.0" }, { error: undefined });
-  const compilation = new Compilation(PARTS);
+  const unit = unitFor("compile", source, { stage, spirvVersion: spirvVersion || "1.0" }, { library: LIBRARY });
+  const compilation = new Compilation(LIBRARY);
   const generation: Generation = {
     emit: { generator: GENERATOR },
     debug: debug ? { level: "lines", command: [], processes: () => [] } : undefined,

@@ -19,7 +19,7 @@ const PACKINGS_BY_USE: Readonly<Record<PackingChoice, Readonly<Record<BufferUse,
 
 /** glslang says std140 and std430, and leaves the rest to `Module.hasHlslOffsets`. */
 export function usesGlslangOffsets(choice: PackingChoice, quirks: Quirks): boolean {
-  return choice === "hlsl" && quirks.packsOnlyBufferMembers;
+  return choice === "hlsl" && quirks.packsOnlyBufferMembers === true;
 }
 
 /** For a buffer that does not name its own. */

@@ -80,15 +80,13 @@ const QUIRKS = {
   keepsIllegalForms: Kept.Unoptimized,
 } as const;
 
-export type Quirks = { readonly [Name in keyof typeof QUIRKS]: boolean };
+export type Quirks = { readonly [Name in keyof typeof QUIRKS]?: boolean };
 
-function quirksWhere(isOn: (kept: Kept) => boolean): Quirks {
-  return Object.fromEntries(Object.entries(QUIRKS).map(([name, kept]) => [name, isOn(kept)])) as Quirks;
-}
-
-export const NO_QUIRKS = quirksWhere(() => false);
+export const NO_QUIRKS: Quirks = {};
 
 /** For HLSL in the glslang and glslc drop-ins. `isUnoptimized` is glslang's own `-Od`. */
 export function glslangQuirks(isUnoptimized: boolean): Quirks {
-  return quirksWhere((kept) => kept === Kept.Always || isUnoptimized);
+  return Object.fromEntries(
+    Object.entries(QUIRKS).map(([name, kept]) => [name, kept === Kept.Always || isUnoptimized]),
+  );
 }

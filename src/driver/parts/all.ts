@@ -3,11 +3,13 @@
 import type { HlslInput } from "../../front/hlsl/index.ts";
 import { openHlsl, parseHlsl } from "../../front/hlsl/index.ts";
 import { debugInfoFor } from "../../middle/emit/debug/index.ts";
-import { emitExtension } from "../../middle/emit/intrinsics/extensions.ts";
+import { emitAnyExtension } from "../../middle/emit/intrinsics/hlsl.ts";
+import { PLAIN_MATRICES } from "../../middle/emit/plain-matrices.ts";
+import { sharedCodeOf } from "../../middle/emit/shared-code.ts";
+import { assignAnySlots, linkAnyProgram, linkEntryPoints } from "../../middle/link/any-language.ts";
 import { lint } from "../../middle/lint/index.ts";
 import type { FrontEnd, Parts } from "../interfaces.ts";
 import { GLSL } from "./glsl.ts";
-import { LINKER } from "./linker.ts";
 import { minifyText } from "./minifier.ts";
 import { optimizeStage } from "./optimizer.ts";
 import { describeLinked, describeUnlinked, layOut, writeReflection } from "./reflector.ts";
@@ -19,8 +21,8 @@ const HLSL: FrontEnd<HlslInput> = { parse: parseHlsl, open: openHlsl, lint, need
 export const ALL_PARTS: Parts = {
   name: "shadewright",
   frontEnds: { glsl: GLSL, hlsl: HLSL, slang: HLSL, wgsl: WGSL },
-  linker: LINKER,
-  extensionRule: emitExtension,
+  linker: { linkProgram: linkAnyProgram, linkEntryPoints, assignSlots: assignAnySlots },
+  emitter: { extensionRule: emitAnyExtension, sharedCode: sharedCodeOf, plainMatrices: PLAIN_MATRICES },
   optimizer: { optimize: optimizeStage },
   verifier: { verify, watchPasses },
   debugWriter: debugInfoFor,

@@ -3,9 +3,9 @@
 import { parseGlsl } from "../../front/glsl/index.ts";
 import { openSource } from "../../front/glsl/source.ts";
 import { emitExtension } from "../../middle/emit/intrinsics/extensions.ts";
+import { assignSlots, linkProgram } from "../../middle/link/index.ts";
 import { lint } from "../../middle/lint/index.ts";
 import type { FrontEnd, FrontEndOptions, Parts } from "../interfaces.ts";
-import { LINKER } from "./linker.ts";
 
 export const GLSL: FrontEnd<FrontEndOptions["glsl"]> = {
   parse: (...args) => [parseGlsl(...args)],
@@ -18,6 +18,6 @@ export const GLSL: FrontEnd<FrontEndOptions["glsl"]> = {
 export const GLSL_ALONE: Parts = {
   name: "shadewright/glsl",
   frontEnds: { glsl: GLSL },
-  linker: LINKER,
-  extensionRule: emitExtension,
+  linker: { linkProgram, assignSlots },
+  emitter: { extensionRule: emitExtension },
 };

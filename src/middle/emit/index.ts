@@ -12,6 +12,7 @@ import { emitEntryPoints } from "./entry-points.ts";
 import { emitIntrinsic } from "./intrinsics/index.ts";
 import { type Callbacks, type DebugInfo, Emitter } from "./state/emitter.ts";
 import type { EmitOptions } from "./state/options.ts";
+import type { EmitParts } from "./state/parts.ts";
 
 export type { EmitOptions };
 
@@ -24,10 +25,11 @@ const CALLBACKS: Callbacks = { specialized: specializedValue, intrinsic: emitInt
 export function emitSpirv(
   modules: readonly Module[],
   options: EmitOptions,
+  parts: EmitParts,
   diagnostics: Diagnostics,
 ): Binary | undefined {
   return diagnostics.attempt(() => {
-    const e = new Emitter(modules, options, CALLBACKS, diagnostics);
+    const e = new Emitter(modules, options, parts, CALLBACKS, diagnostics);
     declareSource(e);
     emitEntryPoints(e);
     e.debug?.finish?.();

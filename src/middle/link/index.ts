@@ -5,26 +5,29 @@ import { NOWHERE } from "../../core/source/sources.ts";
 import { Stage } from "../../core/source/stage.ts";
 import type { Module } from "../../core/tree/module.ts";
 import { checkGrownLocations, settleSizes } from "./array-sizes.ts";
-import { assignBindings } from "./bindings.ts";
-import { linkCalls, linkLibrary, SharedCalls } from "./calls.ts";
+import { Binder, resourcesIn } from "./bindings.ts";
+import { linkCalls, linkLibrary } from "./calls.ts";
 import { mergeGatheredBlocks } from "./gathered-blocks.ts";
 import { checkInputsAreFed, demoteUnusedInterface, linkBoundary, linkUniforms } from "./interfaces.ts";
-import { matchLocations, numberLocations } from "./locations.ts";
+import { matchLocations } from "./locations.ts";
 import { type Aliases, mergeUnits } from "./merge-units.ts";
 import type { LinkObserver, LinkOptions, SlotOptions } from "./options.ts";
 import { LinkReport } from "./report.ts";
-import { matchSemantics } from "./semantics.ts";
 import { applyStageRules } from "./stage-rules.ts";
 import { unifyUnits } from "./unify.ts";
 
-export type { BindingShift, LinkObserver, LinkOptions, ResourceKind, SlotOptions } from "./options.ts";
+export type { LinkObserver, LinkOptions, SlotOptions } from "./options.ts";
 
-/** Links units of any stages, and gives one module for each stage, in the order of `Stage`. */
+/**
+ * Links units of any stages, and gives one module for each stage, in the order of `Stage`.
+ * `matchStages` is for a language whose inputs and outputs do not meet by name.
+ */
 export function linkProgram(
   units: readonly Module[],
   options: LinkOptions,
   diagnostics: Diagnostics,
   observer?: LinkObserver,
+  matchStages?: (stages: readonly Module[]) => void,
 ): Module[] {
   const errorsBefore = diagnostics.errorCount;
   const groups = groupByStage(units);
@@ -35,7 +38,7 @@ export function linkProgram(
   const stages = linked.map(({ module }) => module);
   if (stages.length > 1 && diagnostics.errorCount === errorsBefore) {
     linkUniforms(stages, diagnostics);
-    matchSemantics(stages, true, diagnostics);
+    matchStages?.(stages);
     linkBoundaries(stages, options, diagnostics);
   }
   for (const { module, aliases } of linked) {
@@ -49,26 +52,6 @@ export function linkProgram(
     for (const { module, aliases } of linked) if (aliases !== undefined) unifyUnits(module, aliases);
   }
   return stages;
-}
-
-/**
- * Links the entry points of one file, which are to share a SPIR-V module, each by itself. With `assignEntryPointSlots`,
- * it costs each no more than a walk of its calls.
- */
-export function linkEntryPoints(modules: readonly Module[], options: LinkOptions, diagnostics: Diagnostics): Module[] {
-  const errorsBefore = diagnostics.errorCount;
-  matchSemantics(modules, false, diagnostics);
-  const calls = new SharedCalls();
-  return modules.map((module) => {
-    // A mistake in code that they share would be reported for each.
-    if (diagnostics.errorCount > errorsBefore) return module;
-    if (module.sharedResources === undefined) return linkProgram([module], options, diagnostics)[0] ?? module;
-    const report = new LinkReport(diagnostics, module.stage);
-    calls.link(module, report);
-    applyStageRules(module, options.resources, report);
-    for (const variable of module.globals) settleSizes(variable);
-    return module;
-  });
 }
 
 interface JoinedStage {
@@ -117,33 +100,12 @@ function linkBoundaries(stages: readonly Module[], options: LinkOptions, diagnos
   for (let i = 1; i < pipeline.length; i++) demoteUnusedInterface(pipeline[i - 1], pipeline[i]);
 }
 
-/** Gives sets, bindings and locations to the globals of linked stages, by changing their qualifiers. */
+/**
+ * Gives sets, bindings and locations to the globals of linked stages, by changing their qualifiers. One name gets the same
+ * slot in every stage, and nothing overlaps.
+ */
 export function assignSlots(stages: readonly Module[], options: SlotOptions, diagnostics: Diagnostics): void {
-  if (options.acrossStages) {
-    if (options.assignsLocations) matchLocations(stages, options);
-    assignBindings(stages, options, diagnostics);
-    return;
-  }
-  for (const module of stages) {
-    if (!asksForSlots(module, options)) continue;
-    if (options.assignsLocations) numberLocations(module, options);
-    assignBindings([module], options, diagnostics);
-  }
-}
-
-/** `assignSlots` for the entry points of one file. A resource gets one binding, whichever of them use it. */
-export function assignEntryPointSlots(
-  modules: readonly Module[],
-  options: SlotOptions,
-  diagnostics: Diagnostics,
-): void {
-  if (options.assignsLocations) for (const module of modules) matchLocations([module], options);
-  assignBindings(modules, options, diagnostics);
-}
-
-function asksForSlots({ stage, globals }: Module, options: SlotOptions): boolean {
-  if (globals.some(({ origin }) => origin?.heap !== undefined || origin?.parameterBlock !== undefined)) return true;
-  const { assignsBindings, assignsLocations, shifts = [], defaultSets } = options;
-  const isShifted = shifts.some((shift) => shift.amount !== 0 && (shift.stage ?? stage) === stage);
-  return assignsBindings || assignsLocations || isShifted || defaultSets?.has(stage) === true;
+  if (options.assignsLocations) matchLocations(stages);
+  const resources = resourcesIn(stages);
+  if (resources.length > 0) new Binder(options, diagnostics).bindInTurn(resources);
 }

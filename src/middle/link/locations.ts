@@ -10,38 +10,10 @@ import { interfaceLocationCount, locationCount, uniformLocationCount } from "../
 import { Storage, withLayout } from "../../core/types/qualifier.ts";
 import { containsOpaque } from "../../core/types/queries.ts";
 import { SlotPool } from "../layout/slots.ts";
-import {
-  byPrecedence,
-  type Declaration,
-  globalsIn,
-  isBlock,
-  isBuiltIn,
-  keyBetweenStages,
-  membersOf,
-} from "./declarations.ts";
-import type { SlotOptions } from "./options.ts";
-
-/** Each interface in order of declaration from 0, whatever the source has placed there: glslang's `--aml`. */
-export function numberLocations(module: Module, options: SlotOptions): void {
-  for (const storage of [Storage.In, Storage.Out]) {
-    let next = 0;
-    for (const variable of globalsIn(module, storage)) {
-      if (locationOf(variable) !== UNSET || needsNone(variable)) continue;
-      place(variable, next);
-      next += interfaceSize(variable, module.stage, module);
-    }
-  }
-  let next = options.uniformBase ?? 0;
-  for (const variable of looseUniforms(module).sort(byPrecedence)) {
-    if (locationOf(variable) !== UNSET) continue;
-    const named = options.uniformLocations?.get(variable.name);
-    place(variable, named ?? next);
-    if (named === undefined) next += uniformLocationCount(variable.type);
-  }
-}
+import { type Declaration, globalsIn, isBlock, isBuiltIn, keyBetweenStages, membersOf } from "./declarations.ts";
 
 /** An output and the input that it feeds get the same location, and none overlaps another. */
-export function matchLocations(stages: readonly Module[], options: SlotOptions): void {
+export function matchLocations(stages: readonly Module[]): void {
   const declared = (module: Module | undefined, storage: Storage): Declaration[] =>
     module === undefined ? [] : globalsIn(module, storage).map((variable) => ({ variable, stage: module.stage }));
   for (let i = 0; i <= stages.length; i++) {
@@ -54,11 +26,7 @@ export function matchLocations(stages: readonly Module[], options: SlotOptions):
   const uniforms: Declaration[] = [];
   for (const module of stages)
     for (const variable of looseUniforms(module)) uniforms.push({ variable, stage: module.stage });
-  for (const { variable } of uniforms) {
-    const named = options.uniformLocations?.get(variable.name);
-    if (named !== undefined && locationOf(variable) === UNSET) place(variable, named);
-  }
-  placeTogether(uniforms, options.uniformBase ?? 0, ({ variable }) => uniformLocationCount(variable.type));
+  placeTogether(uniforms, 0, ({ variable }) => uniformLocationCount(variable.type));
 }
 
 /** The built-in colours take locations, and a shader may declare outputs beside them that it does not use. */
@@ -91,7 +59,7 @@ function placeTogether(declarations: Declaration[], lowest: number, sizeOf: (eac
 }
 
 /** Only OpenGL gives locations to handles. */
-function looseUniforms(module: Module): Variable[] {
+export function looseUniforms(module: Module): Variable[] {
   return globalsIn(module, Storage.Uniform).filter(
     (variable) =>
       !isBlock(variable) &&
@@ -102,19 +70,19 @@ function looseUniforms(module: Module): Variable[] {
   );
 }
 
-function interfaceSize({ type, qualifier }: Variable, stage: Stage, { target }: Module): number {
+export function interfaceSize({ type, qualifier }: Variable, stage: Stage, { target }: Module): number {
   return interfaceLocationCount(type, qualifier, stage, target.client === "vulkan");
 }
 
 /** A variable that is decorated in SPIR-V's own numbers may be a built-in. */
-function needsNone(variable: Variable): boolean {
+export function needsNone(variable: Variable): boolean {
   return isBuiltIn(variable) || variable.qualifier.layout.raw?.decorations !== undefined;
 }
 
-function locationOf({ qualifier }: Variable): number {
+export function locationOf({ qualifier }: Variable): number {
   return qualifier.layout.location;
 }
 
-function place(variable: Variable, location: number): void {
+export function place(variable: Variable, location: number): void {
   variable.qualifier = withLayout(variable.qualifier, { location });
 }

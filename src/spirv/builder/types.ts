@@ -72,6 +72,10 @@ export function partOf(type: SpirvType, index: number): SpirvType {
   return type.op === Op.TypeStruct ? type.members[index] : type.element;
 }
 
+export function isTransposed({ isMatrix, contents }: SpirvType): boolean {
+  return isMatrix && (contents & Contents.Transposed) !== 0;
+}
+
 export function isAggregate({ op }: SpirvType): boolean {
   return op === Op.TypeStruct || op === Op.TypeArray;
 }

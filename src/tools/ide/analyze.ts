@@ -4,6 +4,7 @@ import type { StageName } from "../../api/names.ts";
 import type { CheckOptions } from "../../api/options.ts";
 import { unitFor } from "../../api/units.ts";
 import { checkedLevels } from "../../api/warnings.ts";
+import { WHOLE } from "../../api/whole.ts";
 import { Diagnostics } from "../../core/source/diagnostics.ts";
 import { isHeaderPath, languageOfPath, stageOfPath } from "../../core/source/languages.ts";
 import { type Position, Sources } from "../../core/source/sources.ts";
@@ -52,7 +53,7 @@ export function analyze(text: string, options: AnalysisOptions): Analysis {
 }
 
 function analyzeWgslFile(text: string, options: AnalysisOptions): Analysis {
-  const { includer, preamble } = unitFor("check", text, options, { error: undefined }).options;
+  const { includer, preamble } = unitFor("check", text, options, { library: WHOLE }).options;
   const [findings, sources, diagnostics] = [
     new WgslFindings(),
     new Sources(),

@@ -4,6 +4,7 @@ import { checkRequest } from "../../api/operations.ts";
 import type { CheckOptions } from "../../api/options.ts";
 import { unitFor } from "../../api/units.ts";
 import { checkedLevels } from "../../api/warnings.ts";
+import { WHOLE } from "../../api/whole.ts";
 import { Diagnostics } from "../../core/source/diagnostics.ts";
 import { NOWHERE, type Position } from "../../core/source/sources.ts";
 import type { Module } from "../../core/tree/module.ts";
@@ -38,7 +39,7 @@ export interface Staged {
  */
 export function analyzeStage(own: StageSource, others: readonly StageSource[], isPart = false): Staged {
   const [plain, ...rest] = [own, ...others].map(
-    ({ text, options }) => unitFor("check", text, options, { error: undefined }) as Unit<"glsl"> | HlslUnit,
+    ({ text, options }) => unitFor("check", text, options, { library: WHOLE }) as Unit<"glsl"> | HlslUnit,
   );
   const [unit, recording] = recorded(plain, isPart ? versionFor(own.text) : undefined);
   const compilation = new Compilation(ALL_PARTS, checkedLevels(own.options.warnings));

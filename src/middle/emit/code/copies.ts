@@ -9,10 +9,9 @@ import type { Expression } from "../../../core/tree/nodes.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { Storage } from "../../../core/types/qualifier.ts";
 import { TypeKind } from "../../../core/types/type.ts";
-import { Contents, isAggregate, partOf, type SpirvType } from "../../../spirv/builder/types.ts";
+import { Contents, isAggregate, isTransposed, partOf, type SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
 import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
-import { isTransposed } from "../declare/matrix-types.ts";
 import { isBufferValue, valueType } from "../declare/types.ts";
 import type { Emitter } from "../state/emitter.ts";
 import { Marks, mark, markPrecision, valueMarks } from "../state/marks.ts";
@@ -86,7 +85,9 @@ export function adapt(e: Emitter, value: Id, target: SpirvType): Id {
   // HLSL passes an image on as one of another format. Legalizing leaves only the original.
   if (source === target || target.op === Op.TypeImage) return value;
   const { code } = e;
-  if (isTransposed(source) !== isTransposed(target)) return transposeInto(e, value, target);
+  const { plainMatrices } = e.parts;
+  if (plainMatrices && isTransposed(source) !== isTransposed(target))
+    return plainMatrices.transposeInto(e, value, target);
   if (!isAggregate(target) && !source.isMatrix) {
     if (target.contents & Contents.Bool) return code.binary(Op.INotEqual, target, value, uniformConstant(e, source, 0));
     // See `storeAsFloat`.
@@ -107,17 +108,6 @@ function adaptParts(e: Emitter, value: Id, source: SpirvType, target: SpirvType)
     target,
     parts.map((part, i) => adapt(e, part, partOf(target, i))),
   );
-}
-
-function transposeInto(e: Emitter, matrix: Id, target: SpirvType): Id {
-  const lines = Array.from({ length: e.typeOf(matrix).count }, (_, i) => extract(e, matrix, i));
-  const across = Array.from({ length: target.count }, (_, i) => {
-    const scalars = lines.map((line) =>
-      adapt(e, target.count > 1 ? extract(e, line, i) : line, target.element.element),
-    );
-    return scalars.length > 1 ? e.code.construct(target.element, scalars) : scalars[0];
-  });
-  return e.code.construct(target, across);
 }
 
 /** Gives a value another type or precision by way of a variable. */

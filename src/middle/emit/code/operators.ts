@@ -10,7 +10,6 @@ import type { Emitter } from "../state/emitter.ts";
 import { Marks, mark, markPrecision } from "../state/marks.ts";
 import { byColumn, extract, widen, widenTo } from "./composites.ts";
 import { adapt, partCount } from "./copies.ts";
-import { plainProduct } from "./plain-matrices.ts";
 
 function each(float: Op, signed: Op, unsigned = signed): ByDomain<Op> {
   return { float, signed, unsigned };
@@ -112,8 +111,8 @@ export function binaryOperation(
     case Operator.VectorTimesMatrix:
     case Operator.MatrixTimesVector:
     case Operator.MatrixTimesMatrix:
-      if (isAggregate(e.typeOf(left)) || isAggregate(e.typeOf(right)))
-        return plainProduct(e, operator, type, left, right, marks);
+      if (e.parts.plainMatrices && (isAggregate(e.typeOf(left)) || isAggregate(e.typeOf(right))))
+        return e.parts.plainMatrices.product(e, operator, type, left, right, marks);
       return mark(e, e.code.binary(op, type, left, right), marks);
   }
   if (type.isMatrix) return matrixOperation(e, op, type, left, right, marks);

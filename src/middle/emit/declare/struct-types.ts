@@ -26,7 +26,6 @@ import {
   requireBuiltIn,
 } from "./decorations.ts";
 import { decorateSemantic } from "./hlsl-notes.ts";
-import { isPlainMatrix, markUnpadded } from "./matrix-types.ts";
 import { decorateRaw } from "./raw.ts";
 import { usesStorageBuffers } from "./storage.ts";
 import { checkByteCount, laidOutType } from "./types.ts";
@@ -92,7 +91,8 @@ function declareStruct(
   const isUnchecked = conventions.hasUncheckedOffsets && !quirks.acceptsOverlappingOffsets;
   if (packing && offsets && (isUnchecked || hasFlag(outer, Flag.Gathered) || members.some(hasGrown)))
     checkOffsets(e, members, offsets, packing, outer);
-  if (packing && offsets && isUnchecked) markUnpadded(members, qualifiers, offsets, packing, outer);
+  if (packing && offsets && isUnchecked)
+    e.parts.plainMatrices?.markUnpadded(members, qualifiers, offsets, packing, outer);
   const last = outer.storage === Storage.Buffer ? members.length - 1 : -1;
 
   const memberTypes = members.map((member, i) => {
@@ -173,7 +173,7 @@ export function decorateMatrix(
   packing: Packing | undefined,
 ): void {
   const matrix = innermost(member.type);
-  if (matrix.kind !== TypeKind.Matrix || isPlainMatrix(e, matrix, flags)) return;
+  if (matrix.kind !== TypeKind.Matrix || e.parts.plainMatrices?.includes(e, matrix, flags)) return;
   // From SPIR-V 1.4 on, only what is in a buffer may have an order. glslang lets one leak into temporaries.
   if (packing === undefined && e.version >= SpirvVersion.V1_4) return;
   const isRowMajor = layout.matrixOrder === "row_major";

@@ -18,7 +18,6 @@ import type { Needs } from "../../../spirv/needs.ts";
 import type { Emitter } from "../state/emitter.ts";
 import { requireDescriptorIndexing } from "../state/marks.ts";
 import { encodedTypeOf, extendedTypeOf } from "./extended-types.ts";
-import { isPlainMatrix, plainMatrixType } from "./matrix-types.ts";
 import { referenceAhead, referentTypeOf } from "./references.ts";
 import { samplerTypeOf } from "./sampler-types.ts";
 import { storageClassOf } from "./storage.ts";
@@ -83,8 +82,8 @@ export function laidOutType(
       if (packing === undefined) return numericTypeOf(e, type);
       // A bool has no size, so memory holds an integer in its place.
       const stored = type.basic === Basic.Bool ? withBasic(type, packing === "c" ? Basic.Uint8 : Basic.Uint) : type;
-      return isPlainMatrix(e, stored, qualifier.flags)
-        ? plainMatrixType(e, stored, qualifier, packing)
+      return e.parts.plainMatrices?.includes(e, stored, qualifier.flags)
+        ? e.parts.plainMatrices.typeOf(e, stored, qualifier, packing)
         : numericTypeOf(e, stored);
     }
   }
@@ -118,7 +117,8 @@ function numericTypeOf(e: Emitter, type: NumericType): SpirvType {
   if (result === undefined) {
     const scalar = scalarTypeOf(e, type.basic);
     if (type.kind !== TypeKind.Matrix) result = shaped(e, scalar, type.size);
-    else if (isPlainMatrix(e, type)) result = plainMatrixType(e, type, TEMPORARY, undefined);
+    else if (e.parts.plainMatrices?.includes(e, type))
+      result = e.parts.plainMatrices.typeOf(e, type, TEMPORARY, undefined);
     else result = e.types.matrix(e.types.vector(scalar, type.size), type.columns);
     e.valueTypes.set(type, result);
   }

@@ -8,7 +8,6 @@ import type { Id } from "../../../spirv/builder/words.ts";
 import { Capability, Op, PackedVectorFormat, Std450 } from "../../../spirv/generated/enums.ts";
 import { dotProduct, widenTo } from "../code/composites.ts";
 import { binaryOperation } from "../code/operators.ts";
-import { plainTranspose } from "../code/plain-matrices.ts";
 import { type Emitter, STANDARD_SET } from "../state/emitter.ts";
 import { mark, marksOf } from "../state/marks.ts";
 import { emitArguments, type Rules, resultType } from "./rule.ts";
@@ -46,7 +45,8 @@ function mix(e: Emitter, node: IntrinsicNode): Id {
 function transpose(e: Emitter, node: IntrinsicNode): Id {
   const [matrix] = emitArguments(e, node);
   const type = resultType(e, node);
-  if (type.op !== Op.TypeMatrix) return plainTranspose(e, type, matrix, marksOf(node));
+  if (e.parts.plainMatrices && type.op !== Op.TypeMatrix)
+    return e.parts.plainMatrices.transpose(e, type, matrix, marksOf(node));
   return mark(e, e.code.unary(Op.Transpose, type, matrix), marksOf(node));
 }
 

@@ -50,7 +50,7 @@ export function emitIntrinsic(e: Emitter, node: IntrinsicNode): Id {
 }
 
 function emitExtension(e: Emitter, node: IntrinsicNode): Id {
-  return (e.options.extensionRule ?? noInstruction)(e, node);
+  return (e.parts.extensionRule ?? noInstruction)(e, node);
 }
 
 function domainOf({ args, type }: IntrinsicNode): Basic {

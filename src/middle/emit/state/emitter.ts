@@ -19,6 +19,7 @@ import type { Id } from "../../../spirv/builder/words.ts";
 import type { BuiltIn } from "../../../spirv/generated/enums.ts";
 import type { Needs } from "../../../spirv/needs.ts";
 import type { EmitOptions } from "./options.ts";
+import type { EmitParts } from "./parts.ts";
 
 export const STANDARD_SET = "GLSL.std.450";
 
@@ -85,6 +86,7 @@ export class Emitter {
   readonly modules: readonly Module[];
   readonly callbacks: Callbacks;
   readonly options: EmitOptions;
+  readonly parts: EmitParts;
   readonly version: SpirvVersion;
   readonly builder: ModuleBuilder;
   readonly types: TypeTable;
@@ -131,18 +133,25 @@ export class Emitter {
   private readonly diagnostics: Diagnostics;
   private readonly idTypes: ModuleBuilder["valueTypes"];
 
-  constructor(modules: readonly Module[], options: EmitOptions, callbacks: Callbacks, diagnostics: Diagnostics) {
+  constructor(
+    modules: readonly Module[],
+    options: EmitOptions,
+    parts: EmitParts,
+    callbacks: Callbacks,
+    diagnostics: Diagnostics,
+  ) {
     const [module] = modules;
     this.modules = modules;
     this.callbacks = callbacks;
     this.module = module;
     this.options = options;
+    this.parts = parts;
     this.diagnostics = diagnostics;
     this.version = module.target.spirv;
     this.usesVulkanModel = modules.some(({ modes }) => modes.switches.has("use_vulkan_memory_model"));
     this.builder = new ModuleBuilder(this.version, (message) => this.exceed(message));
     this.builder.prefersReplication = module.modes.switches.has("use_replicated_composites");
-    this.builder.truncatesHalves = module.conventions.truncatesHalves || module.quirks.fixesLiteralTypes;
+    this.builder.truncatesHalves = module.conventions.truncatesHalves || module.quirks.fixesLiteralTypes === true;
     this.builder.keepsPositions = options.keepsPositions === true;
     this.idTypes = this.builder.valueTypes;
     this.types = this.builder.types;

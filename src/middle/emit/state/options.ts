@@ -1,16 +1,12 @@
 // What the emitter is told.
 
 import type { SourceFile } from "../../../core/source/sources.ts";
-import type { IntrinsicNode } from "../../../core/tree/nodes.ts";
-import type { Id } from "../../../spirv/builder/words.ts";
 import type { DebugInfo, Emitter } from "./emitter.ts";
 
 export interface EmitOptions {
   /** The generator word of the module's header. */
   readonly generator: number;
   readonly debug?: DebugOptions | undefined;
-  /** `emitExtension` of ../intrinsics/extensions.ts, which is passed in so that a bundle need not have it. */
-  readonly extensionRule?: ((e: Emitter, node: IntrinsicNode) => Id) | undefined;
   /** `min`, `max` and `clamp` give the other operand when one is NaN. */
   readonly nanClamp?: boolean;
   /** From SPIR-V 1.6 on, GLSL's `discard` ends the invocation, and does not make it a helper. */

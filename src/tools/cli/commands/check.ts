@@ -6,7 +6,7 @@ import { check } from "../../../api/index.ts";
 import { checkStagesWith } from "../../../api/operations.ts";
 import type { CheckOptions, Source } from "../../../api/options.ts";
 import { stageOf } from "../../../api/units.ts";
-import { ALL_PARTS } from "../../../driver/parts/all.ts";
+import { WHOLE } from "../../../api/whole.ts";
 import { programOf } from "../../project/stages.ts";
 import type { Status } from "../shared/io.ts";
 import type { Session } from "./session.ts";
@@ -35,5 +35,5 @@ function mismatchesIn(session: Session, paths: readonly string[]): Diagnostic[] 
   );
   const isApart = stages.some(([, { warnings }]) => warnings?.["link-mismatch"] === "off");
   const distinct = new Set(stages.flatMap(([source, options]) => stageOf(source, options) ?? []));
-  return isApart || distinct.size < stages.length ? [] : checkStagesWith(ALL_PARTS, stages);
+  return isApart || distinct.size < stages.length ? [] : checkStagesWith(WHOLE, stages);
 }

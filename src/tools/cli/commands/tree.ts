@@ -4,9 +4,9 @@ import { publicDiagnostics } from "../../../api/diagnostics.ts";
 import { check } from "../../../api/index.ts";
 import { checkModule } from "../../../api/operations.ts";
 import type * as Tree from "../../../api/tree.ts";
+import { WHOLE } from "../../../api/whole.ts";
 import { printTree } from "../../../compat/tree.ts";
 import { Diagnostics } from "../../../core/source/diagnostics.ts";
-import { ALL_PARTS } from "../../../driver/parts/all.ts";
 import type { Status } from "../shared/io.ts";
 import { Deferred } from "./json.ts";
 import { type Session, STANDARD_STREAM } from "./session.ts";
@@ -19,7 +19,7 @@ export function runTree(session: Session): Status {
     const result = session.apply(session.onlyPath, check);
     return session.report(result, { tree: withStructTable(result.tree) }, output);
   }
-  const result = session.apply(session.onlyPath, (source, options) => checkModule(ALL_PARTS, source, options));
+  const result = session.apply(session.onlyPath, (source, options) => checkModule(WHOLE, source, options));
   if (!result.ok) return session.report(result);
   const [module, faults] = [result.module(), new Diagnostics()];
   const text = faults.attempt(() => printTree(module, faults));

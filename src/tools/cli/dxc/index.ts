@@ -163,7 +163,10 @@ class Run {
     const [product] = job.compile(generation, ({ linking, ...request }) => ({
       ...request,
       transform,
-      linking: linking?.slots && { ...linking, slots: { ...linking.slots, keepsCollisions: true } },
+      linking: linking && {
+        ...linking,
+        slots: { assignsBindings: true, assignsLocations: true, keepsCollisions: true },
+      },
       observer: { linked },
     })).products;
     if (product === undefined) return undefined;

@@ -3,11 +3,11 @@
 import type { HlslCompileOptions } from "../../../api/hlsl-options.ts";
 import type { TargetName } from "../../../api/names.ts";
 import type { ReflectionSwitch } from "../../../compat/reflection/index.ts";
+import type { BindingShift } from "../../../compat/slots.ts";
 import type { Stage } from "../../../core/source/stage.ts";
 import type { SpirvVersion } from "../../../core/source/target.ts";
 import type { BlockStorage, RelaxedVulkanOptions } from "../../../front/glsl/language/options.ts";
 import type { DebugOptions } from "../../../middle/emit/state/options.ts";
-import type { BindingShift } from "../../../middle/link/index.ts";
 
 /** The flags that take no value and only turn something on. */
 export type Switch =

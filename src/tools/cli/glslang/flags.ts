@@ -2,10 +2,10 @@
 
 import { isOneOf, SPIRV_VERSION_NAMES, spirvVersionNamed, TARGET_NAMES, TARGETS } from "../../../api/names.ts";
 import type { ReflectionSwitch } from "../../../compat/reflection/index.ts";
+import type { ResourceKind } from "../../../compat/slots.ts";
 import { GLSLANG_GENERATOR_VERSION, GLSLANG_VERSION } from "../../../compat/word-text.ts";
 import { type Stage, stageNames } from "../../../core/source/stage.ts";
 import { isKnownVersion } from "../../../front/glsl/directives/version.ts";
-import type { ResourceKind } from "../../../middle/link/index.ts";
 import { VERSION } from "../../shared/version.ts";
 import { flagRows } from "../shared/flag-table.ts";
 import { takeHlslFlags } from "../shared/hlsl-flags.ts";

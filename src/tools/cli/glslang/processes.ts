@@ -1,9 +1,9 @@
 // How debug information says that a shader was compiled. The words and their order are glslang's.
 
+import type { ResourceKind } from "../../../compat/slots.ts";
 import type { Stage } from "../../../core/source/stage.ts";
 import { SpirvVersion, type Target } from "../../../core/source/target.ts";
 import type { Module } from "../../../core/tree/module.ts";
-import type { ResourceKind } from "../../../middle/link/options.ts";
 import type { CommandLine, Switch } from "./command-line.ts";
 
 type Table = readonly (readonly [Switch, string])[];

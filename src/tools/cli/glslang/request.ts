@@ -2,6 +2,7 @@
 
 import { hlslSettingsFor } from "../../../api/hlsl-options.ts";
 import { TARGETS } from "../../../api/names.ts";
+import { slotsAsGlslang } from "../../../compat/slots.ts";
 import { sourceText } from "../../../core/source/decode.ts";
 import { type Language, languageOfPath, stageOfPath } from "../../../core/source/languages.ts";
 import { DEFAULT_RESOURCES, type Resources } from "../../../core/source/resources.ts";
@@ -13,7 +14,7 @@ import type { Unit } from "../../../driver/interfaces.ts";
 import type { Generation, Request } from "../../../driver/request.ts";
 import type { HlslSettings } from "../../../front/hlsl/dialect/options.ts";
 import type { Includer } from "../../../front/preprocess/host.ts";
-import type { LinkOptions, SlotOptions } from "../../../middle/link/options.ts";
+import type { LinkOptions, SlotRule } from "../../../middle/link/options.ts";
 import { combineTextures } from "../../../middle/link/sampled-textures.ts";
 import { IncludeSearch } from "../../project/includes.ts";
 import type { Files } from "../shared/files.ts";
@@ -68,7 +69,7 @@ export function glslangRequest(line: CommandLine, files: Files, tool: Tool): { r
     isProgram: true,
     lints: false,
     transform: switches.has("combine-textures") ? combineTextures : undefined,
-    linking: links ? { options, slots: makesSpirv ? slotOptions(line) : undefined, isUnconditional: true } : undefined,
+    linking: links ? { options, slots: makesSpirv ? slotRule(line) : undefined, isUnconditional: true } : undefined,
     generation: makesSpirv ? generationOf(line, tool) : undefined,
   };
   return { request, names };
@@ -165,14 +166,8 @@ function targetOf(line: CommandLine): Target {
   return { ...usual, spirv, semanticsVersion };
 }
 
-export function slotOptions({
-  switches,
-  shifts,
-  defaultSets,
-  uniformBase,
-  uniformLocations,
-}: CommandLine): SlotOptions {
-  return {
+export function slotRule({ switches, shifts, defaultSets, uniformBase, uniformLocations }: CommandLine): SlotRule {
+  return slotsAsGlslang({
     assignsBindings: switches.has("assign-bindings"),
     assignsLocations: switches.has("assign-locations"),
     bindsPerKind: switches.has("bind-per-kind"),
@@ -182,5 +177,5 @@ export function slotOptions({
     defaultSets,
     uniformBase,
     uniformLocations,
-  };
+  });
 }

@@ -1,10 +1,10 @@
 // glslc's flags: one row for each, from which the help is made too.
 
 import { isOneOf, SPIRV_VERSION_NAMES, spirvVersionNamed, TARGET_NAMES } from "../../../api/names.ts";
+import type { ResourceKind } from "../../../compat/slots.ts";
 import { sourceText } from "../../../core/source/decode.ts";
 import type { Stage } from "../../../core/source/stage.ts";
 import { isKnownVersion } from "../../../front/glsl/directives/version.ts";
-import type { ResourceKind } from "../../../middle/link/options.ts";
 import { VERSION } from "../../shared/version.ts";
 import type { Switch } from "../glslang/command-line.ts";
 import { definition, readRegisters } from "../glslang/flags.ts";

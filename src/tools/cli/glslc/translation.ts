@@ -15,7 +15,7 @@ import type { IncludedFile } from "../../../front/preprocess/host.ts";
 import { combineTextures } from "../../../middle/link/sampled-textures.ts";
 import { IncludeReader } from "../../project/includes.ts";
 import { glslcProcesses } from "../glslang/processes.ts";
-import { generationOf, type Source, slotOptions, unitOf } from "../glslang/request.ts";
+import { generationOf, type Source, slotRule, unitOf } from "../glslang/request.ts";
 import type { Files } from "../shared/files.ts";
 import { CommandError } from "../shared/io.ts";
 import type { GlslcCommandLine, Input } from "./command-line.ts";
@@ -79,7 +79,7 @@ export class Translation {
         // glslc's modules name these even for HLSL.
         module.extensions.add("GL_GOOGLE_cpp_style_line_directive").add("GL_GOOGLE_include_directive");
       },
-      linking: { options: { resources, keepUncalled: false }, slots: slotOptions(common) },
+      linking: { options: { resources, keepUncalled: false }, slots: slotRule(common) },
       generation: { ...generation, optimization: { goal, stripDebug, keepsBindings: preservesBindings } },
     };
   }

@@ -5,6 +5,7 @@ import type { StageName } from "../../../api/names.ts";
 import { checkRequest, GENERATOR } from "../../../api/operations.ts";
 import { type UnitOptions, unitFor } from "../../../api/units.ts";
 import { OptionError } from "../../../api/validate.ts";
+import { WHOLE } from "../../../api/whole.ts";
 import type { WarningLevels } from "../../../core/source/diagnostics.ts";
 import { Compilation } from "../../../driver/compilation.ts";
 import { type HlslUnit, isHlslUnit } from "../../../driver/interfaces.ts";
@@ -48,7 +49,7 @@ export class HlslJob {
     const include = new IncludeSearch(files, path, folders).resolve;
     this.compilation = new Compilation(ALL_PARTS, warnings);
     try {
-      const unit = unitFor("compile", content, { ...options, path, include }, { error: undefined });
+      const unit = unitFor("compile", content, { ...options, path, include }, { library: WHOLE });
       if (!isHlslUnit(unit)) throw new Error(`${path} was to be read as HLSL`);
       this.unit = { ...unit, options: { ...unit.options, ...settings } };
     } catch (error) {

@@ -65,7 +65,7 @@ export class Buffers {
 
   constructor(options: HlslOptions, quirks: Quirks, { globalsSlot = options.globals, usesCounters }: Program) {
     const packing = packingOf(options);
-    this.countsStructured = usesCounters || quirks.passesStrayCounters;
+    this.countsStructured = usesCounters || quirks.passesStrayCounters === true;
     const layoutFor = (use: BufferUse): Layout => ({
       ...NO_LAYOUT,
       matrixOrder: "row_major",
