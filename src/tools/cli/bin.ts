@@ -6,6 +6,7 @@ import { tuneForOneShader } from "./launch/engine.ts";
 import { loadCommand } from "./launch/parts.ts";
 import { streamOf, USES_NODE_STREAMS } from "./launch/streams.ts";
 import { guessWorkload } from "./launch/workload.ts";
+import type * as Command from "./main.ts";
 import { Status } from "./shared/io.ts";
 
 /** Of cli.cjs. The build puts them in. */
@@ -38,7 +39,7 @@ const cache = new CodeCache(
   { path: join(__dirname, "cli.cjs"), hash: BUNDLE_HASH, offsets: PART_OFFSETS },
   workload.kind,
 );
-const command = loadCommand((index) => cache.partAt(index));
+const command = loadCommand((index) => cache.partAt(index)) as typeof Command;
 const io = { cwd: workingFolder(), stdout: streamOf(1), stderr: streamOf(2), signal: { aborted: false } };
 const outcome = command.main(args, io);
 if (typeof outcome === "number") {

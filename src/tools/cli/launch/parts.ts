@@ -1,7 +1,5 @@
 // The command is built as a list of parts, each a function that gives its exports. This runs each when it is first needed.
 
-import type * as Command from "../main.ts";
-
 type Exports = Record<string | number, (...args: unknown[]) => unknown>;
 
 /** `onDemand` stands in for a function that a part exports, and loads the part at the first call. */
@@ -11,12 +9,12 @@ export type Part = (
   requireModule: NodeJS.Require,
 ) => Exports;
 
-/** The first part is main.ts. */
-export function loadCommand(partAt: (index: number) => Part): typeof Command {
+/** Gives the exports of the first part, which is main.ts. */
+export function loadCommand(partAt: (index: number) => Part): object {
   const loaded: Exports[] = [];
   const load = (index: number): Exports => (loaded[index] ??= partAt(index)(load, onDemand, require));
   const onDemand = (index: number, name: string): Exports[string] => {
     return (...args) => load(index)[name](...args);
   };
-  return load(0) as typeof Command;
+  return load(0);
 }
