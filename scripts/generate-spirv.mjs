@@ -129,13 +129,27 @@ function tablesOf(grammar, isCore) {
 function textOf(tables, part) {
   const sections = tables.flatMap(([heading, all]) => {
     const rows = all.filter((row) => row[part].length > 0);
-    const lines = rows.flatMap(({ number, [part]: words }, i) => [
-      ...(rows[i - 1]?.number === number - 1 ? [] : [`=${number}`]),
-      words.join(" "),
-    ]);
-    return rows.length === 0 ? [] : [heading, ...lines].join("\n");
+    const lines = rows.flatMap(({ number, [part]: words }, i) => {
+      const skipped = number - (rows[i - 1]?.number ?? -1) - 1;
+      return [...(skipped === 0 ? [] : [`=${skipped}`]), words.join(" ")];
+    });
+    const text = lines.join("\n");
+    return rows.length === 0 ? [] : `${heading}\n${part === "names" ? abbreviated(text) : text}`;
   });
   return sections.join("\n\n");
+}
+
+/** Writes a count for the words that a name has in common with the start of the one before, and `~` for a common last. */
+function abbreviated(text) {
+  let before = [];
+  return text.replace(/(?<!\S)\w+/g, (name) => {
+    const words = name.split(/(?<=[a-z])(?=[A-Z])/);
+    const same = words.findIndex((word, i) => word !== before[i] || i === 9 || i === words.length - 1);
+    const endsAlike = words.length > 1 && words.at(-1) === before.at(-1);
+    before = words;
+    const rest = words.slice(same, endsAlike ? -1 : undefined).join("") + (endsAlike ? "~" : "");
+    return same > 0 || /^\d/.test(rest) ? same + rest : rest;
+  });
 }
 
 function generatorRows() {

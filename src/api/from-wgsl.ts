@@ -28,7 +28,7 @@ const LIBRARY: Library = {
   reflector: {
     layOut: () => undefined,
     describe: (modules) => describeModules(modules),
-    write: (program, _form, _wgsl, diagnostics) => ({ reflection: toJson(program, false, diagnostics) }),
+    write: (program, _form, _host, diagnostics) => ({ reflection: toJson(program, false, diagnostics) }),
   },
 };
 

@@ -68,7 +68,7 @@ function write(
   const reflection = schema === "slang-2022" ? to2022(present) : present;
   return emit === undefined
     ? { reflection }
-    : { reflection, typescript: parts.reflector?.write(program, emit, [], new Diagnostics()).typescript };
+    : { reflection, typescript: parts.reflector?.write(program, emit, undefined, new Diagnostics()).typescript };
 }
 
 /** Parses the units and gives the layout of their parameters, unless there is an error. */

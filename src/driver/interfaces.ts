@@ -2,11 +2,12 @@
 //
 // The driver imports none of them. An entry module passes in those that it offers, so its bundle holds no others.
 
-import type { Pipeline, StageText } from "../back/webgpu/pipeline.ts";
+import type { Pipeline } from "../back/webgpu/pipeline.ts";
 import type { Code } from "../core/source/codes.ts";
 import type { Diagnostics, Severity } from "../core/source/diagnostics.ts";
 import type { Language } from "../core/source/languages.ts";
 import type { Position, Sources } from "../core/source/sources.ts";
+import type { Stage } from "../core/source/stage.ts";
 import type { Coordinates, Module } from "../core/tree/module.ts";
 import type { GlslInput } from "../front/glsl/index.ts";
 import type { HlslInput } from "../front/hlsl/index.ts";
@@ -21,6 +22,7 @@ import type { LayoutName } from "../middle/layout/rules.ts";
 import type * as Link from "../middle/link/any-language.ts";
 import type { Plan } from "../middle/opt/index.ts";
 import type { Reflection } from "../middle/reflect/schema.ts";
+import type { Additions } from "../middle/reflect/typescript/index.ts";
 import type { Binary } from "../spirv/builder/positions.ts";
 
 /** What the front end of each language is told. */
@@ -110,13 +112,19 @@ export interface Reflected {
 /** The module for the host that is to be written beside the reflection, if any. */
 export type ReflectForm = true | "ts" | "js";
 
+/** What a back end tells the host of a program, beyond the reflection. */
+export interface HostFacts {
+  readonly pipeline: Pipeline;
+  /** For the generated module. */
+  additions(): Additions;
+}
+
 export interface Reflector {
   /** Before linking: places the parameters of units that all ask for Slang's rules. */
   layOut(modules: readonly Module[], units: readonly Unit[], diagnostics: Diagnostics): ParameterLayout | undefined;
   /** After linking: tells where the parameters are. */
   describe(modules: readonly Module[], layout: ParameterLayout | undefined): ProgramLayout;
-  /** `wgsl` has the text of each entry point, if that is the output. */
-  write(program: ProgramLayout, form: ReflectForm, wgsl: readonly StageText[], diagnostics: Diagnostics): Reflected;
+  write(program: ProgramLayout, form: ReflectForm, host: HostFacts | undefined, diagnostics: Diagnostics): Reflected;
   /** In place of linking: lays out what HLSL declares by the named rules. Undefined if linking is to do it. */
   describeDeclared?(
     modules: readonly Module[],
@@ -184,4 +192,6 @@ export interface BackEnd<Name extends string = string, Output extends Text = Tex
   adaptedTo?(coordinates: Coordinates): BackEnd<Name, Output>;
   /** Takes the stages of one program together, so that they agree on where their resources go. */
   translate(stages: readonly Binary[]): Translation<Output>[];
+  /** Takes the text of each entry point. */
+  describe?(program: ProgramLayout, texts: readonly (readonly [Stage, Output])[]): HostFacts;
 }

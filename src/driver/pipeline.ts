@@ -1,6 +1,5 @@
 // The order of a compile: parse, lay out, link, assign slots, emit, optimize, translate, reflect.
 
-import type { Wgsl } from "../back/wgsl/result.ts";
 import { NOWHERE } from "../core/source/sources.ts";
 import { type Stage, stageNames } from "../core/source/stage.ts";
 import { SpirvVersion, type Target } from "../core/source/target.ts";
@@ -201,12 +200,12 @@ function reflect(
   const { reflector } = compilation.parts;
   if (!request.reflect || reflector === undefined || compilation.hasErrors) return undefined;
   const { reflect: form, generation } = request;
-  const wgsl = products.flatMap(({ module, text }) =>
-    generation?.backEnd?.language === "wgsl" && text && !module.isLibrary
-      ? { stage: module.stage, wgsl: text as Wgsl }
-      : [],
+  const texts = products.flatMap(({ module, text }) =>
+    text && !module.isLibrary ? [[module.stage, text] as const] : [],
   );
-  return diagnostics.attempt(() =>
-    reflector.write(reflector.describe(modules, compilation.layout), form, wgsl, diagnostics),
-  );
+  return diagnostics.attempt(() => {
+    const program = reflector.describe(modules, compilation.layout);
+    const host = texts.length > 0 ? generation?.backEnd?.describe?.(program, texts) : undefined;
+    return reflector.write(program, form, host, diagnostics);
+  });
 }

@@ -1,11 +1,12 @@
 // What the operands of each instruction are, expanded from the generated text on first use.
 //
 // The grammar is two texts, so that the IR and the back ends need carry only the first. Each is tables with blank lines
-// between them. A table has a heading, `Name values` or `Name bits`, and rows that count up from the last `=number`.
+// between them. A table has a heading, `Name values` or `Name bits`, and rows that count up from 0. `=5` skips five.
 // - The operands have rows of `Name operand...`, for every core instruction and for the enumerants that take operands or
 //   that `nameIn` names. Any other name is `-`. An operand is a letter of `KIND_BY_LETTER` or the name of a table; `+`
 //   joins a pair, and a final `?` or `*` makes it optional or repeated.
-// - The names have the rest: the name, if the operands lack it, and then the older names.
+// - The names have the rest: the name, if the operands lack it, and then the older names. Each is
+//   abbreviated by the one before it: after `ImageSampleLodNV`, `2Grad~` is `ImageSampleGradNV`.
 
 import { CORE_OPERANDS, SET_OPERANDS } from "./generated/operands.ts";
 
@@ -137,11 +138,20 @@ function expand(operands: Map<string, string>, names: Map<string, string>, core:
   return tables;
 }
 
+function spelledOut(names: string): string {
+  let before: string[] = [];
+  return names.replace(/(?<=\n[\w~ ]*)(?<!\S)(?=[\w~])(\d?)(\w*)(~?)/g, (_, same, rest, endsAlike) => {
+    const name = before.slice(0, Number(same)).join("") + rest + (endsAlike && before.at(-1));
+    before = name.split(/(?<=[a-z])(?=[A-Z])/);
+    return name;
+  });
+}
+
 function linesByNumber(section: string): Map<number, string> {
   const byNumber = new Map<number, string>();
   const lines = section.split("\n");
   for (let i = 1, number = 0; i < lines.length; i++) {
-    if (lines[i][0] === "=") number = Number(lines[i].slice(1));
+    if (lines[i][0] === "=") number += Number(lines[i].slice(1));
     else byNumber.set(number++, lines[i]);
   }
   return byNumber;
@@ -175,7 +185,7 @@ class Rows {
   }
 
   private split(): readonly Map<number, string>[] {
-    this.lines ??= [linesByNumber(this.operands), linesByNumber(this.names)];
+    this.lines ??= [linesByNumber(this.operands), linesByNumber(spelledOut(this.names))];
     return this.lines;
   }
 

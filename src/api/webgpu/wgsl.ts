@@ -1,6 +1,7 @@
 // The public module "shadewright/wgsl". Whatever is exported here is a promise to users, and stays.
 
 import { translate } from "../../back/structure/stage.ts";
+import { describeForWebGpu } from "../../back/webgpu/module.ts";
 import { wgslTarget } from "../../back/wgsl/index.ts";
 import type { Wgsl, WgslBinding } from "../../back/wgsl/result.ts";
 import type { Coordinates } from "../../core/tree/module.ts";
@@ -30,7 +31,10 @@ export type WgslResult =
 /** A value for the option `output` of `compile` and `compileProgram`, whose results then have `wgsl`. */
 export function wgsl(options: WgslOptions = {}): WgslOutput {
   checkNames(options, COORDINATE_OPTION_NAMES);
-  return adaptableOutput((coordinates) => backEndFor(options, coordinates));
+  return Object.assign(
+    adaptableOutput((coordinates) => backEndFor(options, coordinates)),
+    { describe: describeForWebGpu },
+  );
 }
 
 /** Translates valid SPIR-V from any compiler. Throws an `Error` that says why, if it cannot read the module. */

@@ -14,12 +14,27 @@ import {
   table,
   typeDeclaration,
 } from "../../middle/reflect/typescript/script.ts";
-import { type Pipeline, type PipelineEntry, type PipelineResource, TARGET_SIZE } from "./pipeline.ts";
+import {
+  type Pipeline,
+  type PipelineEntry,
+  type PipelineResource,
+  pipelineOf,
+  type StageText,
+  TARGET_SIZE,
+} from "./pipeline.ts";
 
 // Of `GPUBufferUsage`, which exists only where WebGPU does.
 const [COPY_SRC, COPY_DST, INDEX, VERTEX, UNIFORM, STORAGE, INDIRECT] = [4, 8, 16, 32, 64, 128, 256];
 
-export function webGpuAdditions(program: ProgramLayout, pipeline: Pipeline): Additions {
+export function describeForWebGpu(
+  program: ProgramLayout,
+  texts: readonly StageText[],
+): { pipeline: Pipeline; additions(): Additions } {
+  const pipeline = pipelineOf(program, texts);
+  return { pipeline, additions: () => additionsFor(program, pipeline) };
+}
+
+function additionsFor(program: ProgramLayout, pipeline: Pipeline): Additions {
   const listed = new Set(
     boundIn(program).flatMap(({ name, slot }) => (slot.kind === "pushConstantBuffer" ? [] : name)),
   );

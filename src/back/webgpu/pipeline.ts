@@ -9,10 +9,7 @@ import { type Bound, boundIn } from "../../middle/reflect/typescript/bound.ts";
 import { distinctNames } from "../../middle/reflect/typescript/script.ts";
 import type { Wgsl, WgslBinding, WgslBindingLayout } from "../wgsl/result.ts";
 
-export interface StageText {
-  readonly stage: Stage;
-  readonly wgsl: Wgsl;
-}
+export type StageText = readonly [Stage, Wgsl];
 
 export interface Pipeline {
   readonly vertex?: PipelineStage;
@@ -60,7 +57,7 @@ export function pipelineOf(program: ProgramLayout, texts: readonly StageText[]):
   const stages: Partial<Record<"vertex" | "fragment" | "compute", PipelineStage>> = {};
   const groups: Map<number, PipelineEntry>[] = [];
   const resources: PipelineResource[] = [];
-  for (const { stage, wgsl } of texts) {
+  for (const [stage, wgsl] of texts) {
     const [name, bit] = STAGES[stage] ?? ["compute", 0];
     stages[name] = { code: wgsl.code, entryPoint: wgsl.entryPoint, overrides: wgsl.overrides };
     for (const each of wgsl.bindings) {
@@ -75,7 +72,7 @@ export function pipelineOf(program: ProgramLayout, texts: readonly StageText[]):
   const vertex = program.entryPoints.find(({ stage }) => stage === Stage.Vertex);
   return {
     ...stages,
-    features: [...new Set(texts.flatMap(({ wgsl }) => wgsl.features))],
+    features: [...new Set(texts.flatMap(([, wgsl]) => wgsl.features))],
     bindGroupLayouts: Array.from(groups, (entries) => ({
       entries: [...(entries?.values() ?? [])].sort((a, b) => a.binding - b.binding),
     })),

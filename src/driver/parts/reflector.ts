@@ -1,7 +1,5 @@
 // The steps that reflection adds to the driver: Slang's layout before linking, and the description after it.
 
-import { webGpuAdditions } from "../../back/webgpu/module.ts";
-import { pipelineOf, type StageText } from "../../back/webgpu/pipeline.ts";
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Module } from "../../core/tree/module.ts";
 import type { HlslSettings } from "../../front/hlsl/dialect/options.ts";
@@ -14,7 +12,14 @@ import { toJson } from "../../middle/reflect/json.ts";
 import { describeModules } from "../../middle/reflect/linked/index.ts";
 import { moduleParts } from "../../middle/reflect/typescript/index.ts";
 import { asDeclarations, asJavaScript, asTypeScript } from "../../middle/reflect/typescript/script.ts";
-import { hasSlangLayout, isHlslUnit, type Reflected, type ReflectForm, type Unit } from "../interfaces.ts";
+import {
+  type HostFacts,
+  hasSlangLayout,
+  isHlslUnit,
+  type Reflected,
+  type ReflectForm,
+  type Unit,
+} from "../interfaces.ts";
 
 function rulesOf(
   { shifts = [], globals, packing, bindlessSet }: HlslSettings,
@@ -53,13 +58,12 @@ export function describeUnlinked(
 export function writeReflection(
   program: ProgramLayout,
   form: ReflectForm,
-  wgsl: readonly StageText[],
+  host: HostFacts | undefined,
   diagnostics: Diagnostics,
 ): Reflected {
-  const pipeline = wgsl.length > 0 ? pipelineOf(program, wgsl) : undefined;
-  const data = { reflection: toJson(program, false, diagnostics), ...(pipeline && { pipeline }) };
+  const data = { reflection: toJson(program, false, diagnostics), ...(host && { pipeline: host.pipeline }) };
   if (form === true) return data;
-  const parts = moduleParts(program, pipeline && webGpuAdditions(program, pipeline));
+  const parts = moduleParts(program, host?.additions());
   if (form === "ts") return { ...data, typescript: asTypeScript(parts) };
   return { ...data, javascript: asJavaScript(parts), declarations: asDeclarations(parts) };
 }

@@ -3,677 +3,666 @@
 export const CORE_NAMES: string = `Instructions values
 =34
 TypeEvent
-TypeDeviceEvent
-=38
-TypePipe
-=260
+1Device~
+=2
+1Pipe
+=221
 GroupWaitEvents
-=274
+=13
 ReadPipe
-WritePipe
-ReservedReadPipe
-ReservedWritePipe
+Write~
+ReservedRead~
+1Write~
 ReserveReadPipePackets
-ReserveWritePipePackets
+1WritePipe~
 CommitReadPipe
-CommitWritePipe
-=283
+1Write~
+=1
 GetNumPipePackets
-GetMaxPipePackets
-GroupReserveReadPipePackets
-GroupReserveWritePipePackets
-GroupCommitReadPipe
-GroupCommitWritePipe
-=292
+1MaxPipe~
+GroupReserveReadPipe~
+2WritePipe~
+1CommitReadPipe
+2Write~
+=3
 EnqueueKernel
 GetKernelNDrangeSubGroupCount
-GetKernelNDrangeMaxSubGroupSize
-GetKernelWorkGroupSize
-GetKernelPreferredWorkGroupSizeMultiple
+3MaxSubGroupSize
+2WorkGroup~
+2PreferredWorkGroupSizeMultiple
 RetainEvent
-ReleaseEvent
-CreateUserEvent
-IsValidEvent
+Release~
+CreateUser~
+IsValid~
 SetUserEventStatus
 CaptureEventProfilingInfo
-=322
+=19
 TypePipeStorage
-ConstantPipeStorage
-CreatePipeFromPipeStorage
+ConstantPipe~
+CreatePipeFromPipe~
 GetKernelLocalSizeForSubgroupCount
-GetKernelMaxNumSubgroups
-=4163
+2MaxNumSubgroups
+=3836
 TypeTensorARM
-TensorReadARM
-TensorWriteARM
-TensorQuerySizeARM
-=4181
-GraphConstantARM
-GraphEntryPointARM
-GraphARM
-GraphInputARM
-GraphSetOutputARM
-GraphEndARM
-=4190
-TypeGraphARM
-=4450
+TensorRead~
+1Write~
+1QuerySize~
+=14
+GraphConstant~
+1EntryPoint~
+1~
+1Input~
+1SetOutput~
+1End~
+=3
+TypeGraph~
+=259
 SDotKHR
-UDotKHR
-SUDotKHR
-SDotAccSatKHR
-UDotAccSatKHR
-SUDotAccSatKHR
-=4480
+UDot~
+SUDot~
+SDotAccSat~
+UDotAccSat~
+SUDotAccSat~
+=24
 ImageSampleWeightedQCOM
-ImageBoxFilterQCOM
-ImageBlockMatchSSDQCOM
-ImageBlockMatchSADQCOM
-=4497
+1BoxFilter~
+1BlockMatchSSDQCOM
+3SADQCOM
+=13
 BitCastArrayQCOM
-=4500
+=2
 ImageBlockMatchWindowSSDQCOM
-ImageBlockMatchWindowSADQCOM
-ImageBlockMatchGatherSSDQCOM
-ImageBlockMatchGatherSADQCOM
-=4540
+4SADQCOM
+3GatherSSDQCOM
+4SADQCOM
+=36
 CompositeConstructCoopMatQCOM
-CompositeExtractCoopMatQCOM
-ExtractSubArrayQCOM
-=5074
+1ExtractCoopMat~
+ExtractSubArray~
+=531
 AllocateNodePayloadsAMDX
-EnqueueNodePayloadsAMDX
-TypeNodePayloadArrayAMDX
-=5078
-FinishWritingNodePayloadAMDX
-=5090
-NodePayloadArrayLengthAMDX
-=5101
-IsNodePayloadValidAMDX
-=5103
-ConstantStringAMDX
-SpecConstantStringAMDX
-=5249
+EnqueueNodePayloads~
+TypeNodePayloadArray~
+=1
+FinishWritingNodePayload~
+=11
+NodePayloadArrayLength~
+=10
+IsNodePayloadValid~
+=1
+ConstantString~
+SpecConstantString~
+=144
 HitObjectRecordHitMotionNV
-HitObjectRecordHitWithIndexMotionNV
-HitObjectRecordMissMotionNV
-HitObjectGetWorldToObjectNV
-HitObjectGetObjectToWorldNV
-HitObjectGetObjectRayDirectionNV
-HitObjectGetObjectRayOriginNV
-HitObjectTraceRayMotionNV
-HitObjectGetShaderRecordBufferHandleNV
-HitObjectGetShaderBindingTableRecordIndexNV
-HitObjectRecordEmptyNV
-HitObjectTraceRayNV
-HitObjectRecordHitNV
-HitObjectRecordHitWithIndexNV
-HitObjectRecordMissNV
-HitObjectExecuteShaderNV
-HitObjectGetCurrentTimeNV
-HitObjectGetAttributesNV
-HitObjectGetHitKindNV
-HitObjectGetPrimitiveIndexNV
-HitObjectGetGeometryIndexNV
-HitObjectGetInstanceIdNV
-HitObjectGetInstanceCustomIndexNV
-HitObjectGetWorldRayDirectionNV
-HitObjectGetWorldRayOriginNV
-HitObjectGetRayTMaxNV
-HitObjectGetRayTMinNV
-HitObjectIsEmptyNV
-HitObjectIsHitNV
-HitObjectIsMissNV
-=5288
-TypeCooperativeVectorNV
-=5296
-GroupNonUniformPartitionNV
-=5304
+4WithIndexMotion~
+3MissMotion~
+2GetWorldToObject~
+3ObjectToWorld~
+4RayDirection~
+5Origin~
+2TraceRayMotion~
+2GetShaderRecordBufferHandle~
+4BindingTableRecordIndex~
+2RecordEmpty~
+2TraceRay~
+2RecordHit~
+4WithIndex~
+3Miss~
+2ExecuteShader~
+2GetCurrentTime~
+3Attributes~
+3HitKind~
+3PrimitiveIndex~
+3GeometryIndex~
+3InstanceId~
+4CustomIndex~
+3WorldRayDirection~
+5Origin~
+3RayTMax~
+4TMin~
+2IsEmpty~
+3Hit~
+3Miss~
+=9
+TypeCooperativeVector~
+=7
+GroupNonUniformPartition~
+=7
 HitObjectRecordFromQueryEXT
-HitObjectRecordMissEXT
-HitObjectRecordMissMotionEXT
-HitObjectGetIntersectionTriangleVertexPositionsEXT
-HitObjectGetRayFlagsEXT
-HitObjectSetShaderBindingTableRecordIndexEXT
-HitObjectReorderExecuteShaderEXT
-HitObjectTraceReorderExecuteEXT
-HitObjectTraceMotionReorderExecuteEXT
-=5316
-HitObjectTraceRayEXT
-HitObjectTraceRayMotionEXT
-HitObjectRecordEmptyEXT
-HitObjectExecuteShaderEXT
-HitObjectGetCurrentTimeEXT
-HitObjectGetAttributesEXT
-HitObjectGetHitKindEXT
-HitObjectGetPrimitiveIndexEXT
-HitObjectGetGeometryIndexEXT
-HitObjectGetInstanceIdEXT
-HitObjectGetInstanceCustomIndexEXT
-HitObjectGetObjectRayOriginEXT
-HitObjectGetObjectRayDirectionEXT
-HitObjectGetWorldRayDirectionEXT
-HitObjectGetWorldRayOriginEXT
-HitObjectGetObjectToWorldEXT
-HitObjectGetWorldToObjectEXT
-HitObjectGetRayTMaxEXT
+3Miss~
+4Motion~
+2GetIntersectionTriangleVertexPositions~
+3RayFlags~
+2SetShaderBindingTableRecordIndex~
+2ReorderExecuteShader~
+2TraceReorderExecute~
+3MotionReorderExecute~
+=3
+3Ray~
+4Motion~
+2RecordEmpty~
+2ExecuteShader~
+2GetCurrentTime~
+3Attributes~
+3HitKind~
+3PrimitiveIndex~
+3GeometryIndex~
+3InstanceId~
+4CustomIndex~
+3ObjectRayOrigin~
+5Direction~
+3WorldRayDirection~
+5Origin~
+3ObjectToWorld~
+3WorldToObject~
+3RayTMax~
 ReportIntersectionNV
-=5341
-TypeAccelerationStructureNV
-=5345
-RayQueryGetClusterIdNV
-HitObjectGetClusterIdNV
-HitObjectGetRayTMinEXT
-HitObjectGetShaderBindingTableRecordIndexEXT
-HitObjectGetShaderRecordBufferHandleEXT
-HitObjectIsEmptyEXT
-HitObjectIsHitEXT
-HitObjectIsMissEXT
-=5380
-DemoteToHelperInvocationEXT
-=5432
+=6
+TypeAccelerationStructure~
+=3
+RayQueryGetClusterId~
+HitObjectGetClusterId~
+3RayTMinEXT
+3ShaderBindingTableRecordIndex~
+4RecordBufferHandle~
+2IsEmpty~
+3Hit~
+3Miss~
+=27
+DemoteToHelperInvocation~
+=51
 HitObjectGetSpherePositionNV
-HitObjectGetSphereRadiusNV
-HitObjectGetLSSPositionsNV
-HitObjectGetLSSRadiiNV
-HitObjectIsSphereHitNV
-HitObjectIsLSSHitNV
-=5571
+4Radius~
+3LSSPositions~
+3LSSRadii~
+2IsSphereHit~
+3LSSHit~
+=133
 SubgroupShuffleINTEL
-SubgroupShuffleDownINTEL
-SubgroupShuffleUpINTEL
-SubgroupShuffleXorINTEL
-SubgroupBlockReadINTEL
-SubgroupBlockWriteINTEL
-SubgroupImageBlockReadINTEL
-SubgroupImageBlockWriteINTEL
-=5580
-SubgroupImageMediaBlockReadINTEL
-SubgroupImageMediaBlockWriteINTEL
-=5585
-UCountLeadingZerosINTEL
-UCountTrailingZerosINTEL
-AbsISubINTEL
-AbsUSubINTEL
-IAddSatINTEL
-UAddSatINTEL
-IAverageINTEL
-UAverageINTEL
-IAverageRoundedINTEL
-UAverageRoundedINTEL
-ISubSatINTEL
-USubSatINTEL
+2Down~
+2Up~
+2Xor~
+1BlockRead~
+2Write~
+1ImageBlockRead~
+3Write~
+=1
+2MediaBlockRead~
+4Write~
+=3
+UCountLeadingZeros~
+1TrailingZeros~
+AbsISub~
+1USub~
+IAddSat~
+UAddSat~
+IAverage~
+UAverage~
+IAverageRounded~
+UAverageRounded~
+ISubSat~
+USubSat~
 IMul32x16INTEL
 UMul32x16INTEL
-=5600
+=1
 ConstantFunctionPointerINTEL
-FunctionPointerCallINTEL
-=5609
-AsmTargetINTEL
-AsmINTEL
-AsmCallINTEL
-=5632
+FunctionPointerCall~
+=7
+AsmTarget~
+1~
+1Call~
+=20
 DecorateStringGOOGLE
-MemberDecorateStringGOOGLE
-=5699
+MemberDecorateString~
+=65
 VmeImageINTEL
-TypeVmeImageINTEL
-TypeAvcImePayloadINTEL
-TypeAvcRefPayloadINTEL
-TypeAvcSicPayloadINTEL
-TypeAvcMcePayloadINTEL
-TypeAvcMceResultINTEL
-TypeAvcImeResultINTEL
-TypeAvcImeResultSingleReferenceStreamoutINTEL
-TypeAvcImeResultDualReferenceStreamoutINTEL
-TypeAvcImeSingleReferenceStreaminINTEL
-TypeAvcImeDualReferenceStreaminINTEL
-TypeAvcRefResultINTEL
-TypeAvcSicResultINTEL
-SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL
-SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL
-SubgroupAvcMceGetDefaultInterShapePenaltyINTEL
-SubgroupAvcMceSetInterShapePenaltyINTEL
-SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL
-SubgroupAvcMceSetInterDirectionPenaltyINTEL
-SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL
-SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL
-SubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL
-SubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL
-SubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL
-SubgroupAvcMceSetMotionVectorCostFunctionINTEL
-SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL
-SubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL
-SubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL
-SubgroupAvcMceSetAcOnlyHaarINTEL
-SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL
-SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL
-SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL
-SubgroupAvcMceConvertToImePayloadINTEL
-SubgroupAvcMceConvertToImeResultINTEL
-SubgroupAvcMceConvertToRefPayloadINTEL
-SubgroupAvcMceConvertToRefResultINTEL
-SubgroupAvcMceConvertToSicPayloadINTEL
-SubgroupAvcMceConvertToSicResultINTEL
-SubgroupAvcMceGetMotionVectorsINTEL
-SubgroupAvcMceGetInterDistortionsINTEL
-SubgroupAvcMceGetBestInterDistortionsINTEL
-SubgroupAvcMceGetInterMajorShapeINTEL
-SubgroupAvcMceGetInterMinorShapeINTEL
-SubgroupAvcMceGetInterDirectionsINTEL
-SubgroupAvcMceGetInterMotionVectorCountINTEL
-SubgroupAvcMceGetInterReferenceIdsINTEL
-SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL
-SubgroupAvcImeInitializeINTEL
-SubgroupAvcImeSetSingleReferenceINTEL
-SubgroupAvcImeSetDualReferenceINTEL
-SubgroupAvcImeRefWindowSizeINTEL
-SubgroupAvcImeAdjustRefOffsetINTEL
-SubgroupAvcImeConvertToMcePayloadINTEL
-SubgroupAvcImeSetMaxMotionVectorCountINTEL
-SubgroupAvcImeSetUnidirectionalMixDisableINTEL
-SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL
-SubgroupAvcImeSetWeightedSadINTEL
-SubgroupAvcImeEvaluateWithSingleReferenceINTEL
-SubgroupAvcImeEvaluateWithDualReferenceINTEL
-SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL
-SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL
-SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL
-SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL
-SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL
-SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL
-SubgroupAvcImeConvertToMceResultINTEL
-SubgroupAvcImeGetSingleReferenceStreaminINTEL
-SubgroupAvcImeGetDualReferenceStreaminINTEL
-SubgroupAvcImeStripSingleReferenceStreamoutINTEL
-SubgroupAvcImeStripDualReferenceStreamoutINTEL
-SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL
-SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL
-SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL
-SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL
-SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL
-SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL
-SubgroupAvcImeGetBorderReachedINTEL
-SubgroupAvcImeGetTruncatedSearchIndicationINTEL
-SubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL
-SubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL
-SubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL
-SubgroupAvcFmeInitializeINTEL
-SubgroupAvcBmeInitializeINTEL
-SubgroupAvcRefConvertToMcePayloadINTEL
-SubgroupAvcRefSetBidirectionalMixDisableINTEL
-SubgroupAvcRefSetBilinearFilterEnableINTEL
-SubgroupAvcRefEvaluateWithSingleReferenceINTEL
-SubgroupAvcRefEvaluateWithDualReferenceINTEL
-SubgroupAvcRefEvaluateWithMultiReferenceINTEL
-SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL
-SubgroupAvcRefConvertToMceResultINTEL
-SubgroupAvcSicInitializeINTEL
-SubgroupAvcSicConfigureSkcINTEL
-SubgroupAvcSicConfigureIpeLumaINTEL
-SubgroupAvcSicConfigureIpeLumaChromaINTEL
-SubgroupAvcSicGetMotionVectorMaskINTEL
-SubgroupAvcSicConvertToMcePayloadINTEL
-SubgroupAvcSicSetIntraLumaShapePenaltyINTEL
-SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL
-SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL
-SubgroupAvcSicSetBilinearFilterEnableINTEL
-SubgroupAvcSicSetSkcForwardTransformEnableINTEL
-SubgroupAvcSicSetBlockBasedRawSkipSadINTEL
-SubgroupAvcSicEvaluateIpeINTEL
-SubgroupAvcSicEvaluateWithSingleReferenceINTEL
-SubgroupAvcSicEvaluateWithDualReferenceINTEL
-SubgroupAvcSicEvaluateWithMultiReferenceINTEL
-SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL
-SubgroupAvcSicConvertToMceResultINTEL
-SubgroupAvcSicGetIpeLumaShapeINTEL
-SubgroupAvcSicGetBestIpeLumaDistortionINTEL
-SubgroupAvcSicGetBestIpeChromaDistortionINTEL
-SubgroupAvcSicGetPackedIpeLumaModesINTEL
-SubgroupAvcSicGetIpeChromaModeINTEL
-SubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL
-SubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL
-SubgroupAvcSicGetInterRawSadsINTEL
-=5818
-VariableLengthArrayINTEL
-SaveMemoryINTEL
-RestoreMemoryINTEL
-=5840
-ArbitraryFloatSinCosPiALTERA ArbitraryFloatSinCosPiINTEL
-ArbitraryFloatCastALTERA ArbitraryFloatCastINTEL
-ArbitraryFloatCastFromIntALTERA ArbitraryFloatCastFromIntINTEL
-ArbitraryFloatCastToIntALTERA ArbitraryFloatCastToIntINTEL
-=5846
-ArbitraryFloatAddALTERA ArbitraryFloatAddINTEL
-ArbitraryFloatSubALTERA ArbitraryFloatSubINTEL
-ArbitraryFloatMulALTERA ArbitraryFloatMulINTEL
-ArbitraryFloatDivALTERA ArbitraryFloatDivINTEL
-ArbitraryFloatGTALTERA ArbitraryFloatGTINTEL
-ArbitraryFloatGEALTERA ArbitraryFloatGEINTEL
-ArbitraryFloatLTALTERA ArbitraryFloatLTINTEL
-ArbitraryFloatLEALTERA ArbitraryFloatLEINTEL
-ArbitraryFloatEQALTERA ArbitraryFloatEQINTEL
-ArbitraryFloatRecipALTERA ArbitraryFloatRecipINTEL
-ArbitraryFloatRSqrtALTERA ArbitraryFloatRSqrtINTEL
-ArbitraryFloatCbrtALTERA ArbitraryFloatCbrtINTEL
-ArbitraryFloatHypotALTERA ArbitraryFloatHypotINTEL
-ArbitraryFloatSqrtALTERA ArbitraryFloatSqrtINTEL
-ArbitraryFloatLogINTEL
-ArbitraryFloatLog2INTEL
-ArbitraryFloatLog10INTEL
-ArbitraryFloatLog1pINTEL
-ArbitraryFloatExpINTEL
-ArbitraryFloatExp2INTEL
-ArbitraryFloatExp10INTEL
-ArbitraryFloatExpm1INTEL
-ArbitraryFloatSinINTEL
-ArbitraryFloatCosINTEL
-ArbitraryFloatSinCosINTEL
-ArbitraryFloatSinPiINTEL
-ArbitraryFloatCosPiINTEL
-ArbitraryFloatASinINTEL
-ArbitraryFloatASinPiINTEL
-ArbitraryFloatACosINTEL
-ArbitraryFloatACosPiINTEL
-ArbitraryFloatATanINTEL
-ArbitraryFloatATanPiINTEL
-ArbitraryFloatATan2INTEL
-ArbitraryFloatPowINTEL
-ArbitraryFloatPowRINTEL
-ArbitraryFloatPowNINTEL
-=5887
+TypeVmeImage~
+1AvcImePayload~
+2RefPayload~
+2SicPayload~
+2McePayload~
+3Result~
+2ImeResult~
+4SingleReferenceStreamout~
+4DualReferenceStreamout~
+3SingleReferenceStreamin~
+3DualReferenceStreamin~
+2RefResult~
+2SicResult~
+SubgroupAvcMceGetDefaultInterBaseMultiReferencePenalty~
+3SetInterBaseMultiReferencePenalty~
+3GetDefaultInterShapePenalty~
+3SetInterShapePenalty~
+3GetDefaultInterDirectionPenalty~
+3SetInterDirectionPenalty~
+3GetDefaultIntraLumaShapePenalty~
+5InterMotionVectorCostTable~
+5HighPenaltyCostTable~
+5MediumPenaltyCostTable~
+5LowPenaltyCostTable~
+3SetMotionVectorCostFunction~
+3GetDefaultIntraLumaModePenalty~
+5NonDcLumaIntraPenalty~
+5IntraChromaModeBasePenalty~
+3SetAcOnlyHaar~
+4SourceInterlacedFieldPolarity~
+4SingleReferenceInterlacedFieldPolarity~
+4DualReferenceInterlacedFieldPolarities~
+3ConvertToImePayload~
+6Result~
+5RefPayload~
+6Result~
+5SicPayload~
+6Result~
+3GetMotionVectors~
+4InterDistortions~
+4BestInterDistortions~
+4InterMajorShape~
+5MinorShape~
+5Directions~
+5MotionVectorCount~
+5ReferenceIds~
+6InterlacedFieldPolarities~
+2ImeInitialize~
+3SetSingleReference~
+4DualReference~
+3RefWindowSize~
+3AdjustRefOffset~
+3ConvertToMcePayload~
+3SetMaxMotionVectorCount~
+4UnidirectionalMixDisable~
+4EarlySearchTerminationThreshold~
+4WeightedSad~
+3EvaluateWithSingleReference~
+5DualReference~
+5SingleReferenceStreamin~
+5DualReferenceStreamin~
+5SingleReferenceStreamout~
+5DualReferenceStreamout~
+5SingleReferenceStreaminout~
+5DualReferenceStreaminout~
+3ConvertToMceResult~
+3GetSingleReferenceStreamin~
+4DualReferenceStreamin~
+3StripSingleReferenceStreamout~
+4DualReferenceStreamout~
+3GetStreamoutSingleReferenceMajorShapeMotionVectors~
+9Distortions~
+9ReferenceIds~
+5DualReferenceMajorShapeMotionVectors~
+9Distortions~
+9ReferenceIds~
+4BorderReached~
+4TruncatedSearchIndication~
+4UnidirectionalEarlySearchTermination~
+4WeightingPatternMinimumMotionVector~
+7Distortion~
+2FmeInitialize~
+2BmeInitialize~
+2RefConvertToMcePayload~
+3SetBidirectionalMixDisable~
+4BilinearFilterEnable~
+3EvaluateWithSingleReference~
+5DualReference~
+5MultiReference~
+7Interlaced~
+3ConvertToMceResult~
+2SicInitialize~
+3ConfigureSkc~
+4IpeLuma~
+6Chroma~
+3GetMotionVectorMask~
+3ConvertToMcePayload~
+3SetIntraLumaShapePenalty~
+6ModeCostFunction~
+5ChromaModeCostFunction~
+4BilinearFilterEnable~
+4SkcForwardTransformEnable~
+4BlockBasedRawSkipSad~
+3EvaluateIpe~
+4WithSingleReference~
+5DualReference~
+5MultiReference~
+7Interlaced~
+3ConvertToMceResult~
+3GetIpeLumaShape~
+4BestIpeLumaDistortion~
+6ChromaDistortion~
+4PackedIpeLumaModes~
+4IpeChromaMode~
+4PackedSkcLumaCountThreshold~
+7SumThreshold~
+4InterRawSads~
+=1
+VariableLengthArray~
+SaveMemory~
+RestoreMemory~
+=19
+ArbitraryFloatSinCosPiALTERA 5INTEL
+2CastALTERA 3INTEL
+3FromIntALTERA 5INTEL
+3ToIntALTERA 5INTEL
+=2
+2AddALTERA 3INTEL
+2SubALTERA 3INTEL
+2MulALTERA 3INTEL
+2DivALTERA 3INTEL
+2GTALTERA 2GTINTEL
+2GEALTERA 2GEINTEL
+2LTALTERA 2LTINTEL
+2LEALTERA 2LEINTEL
+2EQALTERA 2EQINTEL
+2RecipALTERA 3INTEL
+2RSqrtALTERA 3INTEL
+2CbrtALTERA 3INTEL
+2HypotALTERA 3INTEL
+2SqrtALTERA 3INTEL
+2Log~
+2Log2INTEL
+2Log10INTEL
+2Log1pINTEL
+2Exp~
+2Exp2INTEL
+2Exp10INTEL
+2Expm1INTEL
+2SinINTEL
+2Cos~
+2SinCos~
+3Pi~
+2CosPi~
+2ASin~
+3Pi~
+2ACos~
+3Pi~
+2ATan~
+3Pi~
+2ATan2INTEL
+2PowINTEL
+3RINTEL
+3NINTEL
+=4
 LoopControlINTEL
-=5911
-AliasDomainDeclINTEL
-AliasScopeDeclINTEL
-AliasScopeListDeclINTEL
-=5923
-FixedSqrtALTERA FixedSqrtINTEL
-FixedRecipALTERA FixedRecipINTEL
-FixedRsqrtALTERA FixedRsqrtINTEL
-FixedSinALTERA FixedSinINTEL
-FixedCosALTERA FixedCosINTEL
-FixedSinCosALTERA FixedSinCosINTEL
-FixedSinPiALTERA FixedSinPiINTEL
-FixedCosPiALTERA FixedCosPiINTEL
-FixedSinCosPiALTERA FixedSinCosPiINTEL
-FixedLogALTERA FixedLogINTEL
-FixedExpALTERA FixedExpINTEL
-PtrCastToCrossWorkgroupALTERA PtrCastToCrossWorkgroupINTEL
-=5938
-CrossWorkgroupCastToPtrALTERA CrossWorkgroupCastToPtrINTEL
-=5946
-ReadPipeBlockingALTERA ReadPipeBlockingINTEL
-WritePipeBlockingALTERA WritePipeBlockingINTEL
-=5949
-FPGARegALTERA FPGARegINTEL
-=6086
-TypeBufferSurfaceINTEL
-=6090
-TypeStructContinuedINTEL
-ConstantCompositeContinuedINTEL
-SpecConstantCompositeContinuedINTEL
-=6096
-CompositeConstructContinuedINTEL
-=6116
+=23
+AliasDomainDecl~
+1ScopeDecl~
+2ListDecl~
+=9
+FixedSqrtALTERA 2INTEL
+1RecipALTERA 2INTEL
+1RsqrtALTERA 2INTEL
+1SinALTERA 2INTEL
+1CosALTERA 2INTEL
+1SinCosALTERA 3INTEL
+2PiALTERA 3INTEL
+1CosPiALTERA 3INTEL
+1SinCosPiALTERA 4INTEL
+1LogALTERA 2INTEL
+1ExpALTERA 2INTEL
+PtrCastToCrossWorkgroupALTERA 5INTEL
+=3
+CrossWorkgroupCastToPtrALTERA 5INTEL
+=7
+ReadPipeBlockingALTERA 3INTEL
+WritePipeBlockingALTERA 3INTEL
+=1
+FPGARegALTERA 1INTEL
+=136
+TypeBufferSurface~
+=3
+1StructContinued~
+ConstantCompositeContinued~
+SpecConstantCompositeContinued~
+=3
+CompositeConstructContinued~
+=19
 ConvertFToBF16INTEL
-ConvertBF16ToFINTEL
-=6142
+1BF16ToFINTEL
+=24
 ControlBarrierArriveINTEL
-ControlBarrierWaitINTEL
-=6163
-TaskSequenceCreateALTERA TaskSequenceCreateINTEL
-TaskSequenceAsyncALTERA TaskSequenceAsyncINTEL
-TaskSequenceGetALTERA TaskSequenceGetINTEL
-TaskSequenceReleaseALTERA TaskSequenceReleaseINTEL
-=6199
-TypeTaskSequenceALTERA TypeTaskSequenceINTEL
-=6221
-SubgroupBlockPrefetchINTEL
-=6231
-Subgroup2DBlockLoadINTEL
-Subgroup2DBlockLoadTransformINTEL
-Subgroup2DBlockLoadTransposeINTEL
-Subgroup2DBlockPrefetchINTEL
-Subgroup2DBlockStoreINTEL
-=6237
-SubgroupMatrixMultiplyAccumulateINTEL
-=6242
-BitwiseFunctionINTEL
-=6244
-UntypedVariableLengthArrayINTEL
-=6248
-ConditionalExtensionINTEL
-ConditionalEntryPointINTEL
-ConditionalCapabilityINTEL
-SpecConstantTargetINTEL
-SpecConstantArchitectureINTEL
-SpecConstantCapabilitiesINTEL
-ConditionalCopyObjectINTEL
-=6426
+2Wait~
+=19
+TaskSequenceCreateALTERA 3INTEL
+2AsyncALTERA 3INTEL
+2GetALTERA 3INTEL
+2ReleaseALTERA 3INTEL
+=32
+TypeTaskSequenceALTERA 3INTEL
+=21
+SubgroupBlockPrefetch~
+=9
+Subgroup2DBlockLoad~
+2Transform~
+2Transpose~
+1Prefetch~
+1Store~
+=1
+SubgroupMatrixMultiplyAccumulate~
+=4
+BitwiseFunction~
+=1
+UntypedVariableLengthArray~
+=3
+ConditionalExtension~
+1EntryPoint~
+1Capability~
+SpecConstantTarget~
+2Architecture~
+2Capabilities~
+ConditionalCopyObject~
+=171
 RoundFToTF32INTEL
-=6428
+=1
 MaskedGatherINTEL
-MaskedScatterINTEL
-=6529
-ConvertHandleToImageINTEL
-ConvertHandleToSamplerINTEL
-ConvertHandleToSampledImageINTEL
-=4545
+1Scatter~
+=99
+ConvertHandleToImage~
+3Sampler~
+3SampledImage~
+=-1987
 ImageGatherQCOM
 
 ImageOperands bits
-=0
 None
 Bias
 Lod
-=4
+=1
 Grad
-=8
+=3
 ConstOffset
-=16
+=7
 Offset
-=32
+=15
 ConstOffsets
-=64
+=31
 Sample
-=128
+=63
 MinLod
-=256
-MakeTexelAvailable MakeTexelAvailableKHR
-=512
-MakeTexelVisible MakeTexelVisibleKHR
-=1024
-NonPrivateTexel NonPrivateTexelKHR
-=2048
-VolatileTexel VolatileTexelKHR
-=4096
+=127
+MakeTexelAvailable 3KHR
+=255
+2Visible 3KHR
+=511
+NonPrivateTexel 3KHR
+=1023
+VolatileTexel 2KHR
+=2047
 SignExtend
-=8192
-ZeroExtend
-=16384
+=4095
+Zero~
+=8191
 Nontemporal
-=65536
+=49151
 Offsets
 
 FPFastMathMode bits
-=0
 None
 NotNaN
-NotInf
-=4
+1Inf
+=1
 NSZ
-=8
+=3
 AllowRecip
-=16
+=7
 Fast
-=65536
-AllowContract AllowContractFastINTEL
-=131072
-AllowReassoc AllowReassocINTEL
-=262144
-AllowTransform
+=65519
+AllowContract 2FastINTEL
+=65535
+1Reassoc 2INTEL
+=131071
+1Transform
 
 SelectionControl bits
-=0
 None
 Flatten
-DontFlatten
+Dont~
 
 LoopControl bits
-=0
 None
 Unroll
-DontUnroll
-=4
+Dont~
+=1
 DependencyInfinite
-=8
-DependencyLength
-=16
+=3
+1Length
+=7
 MinIterations
-=32
-MaxIterations
-=64
+=15
+Max~
+=31
 IterationMultiple
-=128
+=63
 PeelCount
-=256
-PartialCount
-=65536
-InitiationIntervalALTERA InitiationIntervalINTEL
-=131072
-MaxConcurrencyALTERA MaxConcurrencyINTEL
-=262144
-DependencyArrayALTERA DependencyArrayINTEL
-=524288
-PipelineEnableALTERA PipelineEnableINTEL
-=1048576
-LoopCoalesceALTERA LoopCoalesceINTEL
-=2097152
-MaxInterleavingALTERA MaxInterleavingINTEL
-=4194304
-SpeculatedIterationsALTERA SpeculatedIterationsINTEL
-=8388608
-NoFusionALTERA NoFusionINTEL
-=16777216
-LoopCountALTERA LoopCountINTEL
-=33554432
-MaxReinvocationDelayALTERA MaxReinvocationDelayINTEL
-=268435456
+=127
+Partial~
+=65279
+InitiationIntervalALTERA 2INTEL
+=65535
+MaxConcurrencyALTERA 2INTEL
+=131071
+DependencyArrayALTERA 2INTEL
+=262143
+PipelineEnableALTERA 2INTEL
+=524287
+LoopCoalesceALTERA 2INTEL
+=1048575
+MaxInterleavingALTERA 2INTEL
+=2097151
+SpeculatedIterationsALTERA 2INTEL
+=4194303
+NoFusionALTERA 2INTEL
+=8388607
+LoopCountALTERA 2INTEL
+=16777215
+MaxReinvocationDelayALTERA 3INTEL
+=234881023
 MultipleWaitQueuesQCOM
 
 FunctionControl bits
-=0
 None
 Inline
-DontInline
-=4
+Dont~
+=1
 Pure
-=8
+=3
 Const
-=65536
-OptNoneEXT OptNoneINTEL
+=65527
+OptNoneEXT 2INTEL
 
 MemorySemantics bits
-=0
 Relaxed None
-=2
+=1
 Acquire
-=4
+=1
 Release
-=8
-AcquireRelease
-=16
+=3
+Acquire~
+=7
 SequentiallyConsistent
-=64
+=47
 UniformMemory
-=128
-SubgroupMemory
-=256
-WorkgroupMemory
-=512
-CrossWorkgroupMemory
-=1024
-AtomicCounterMemory
-=2048
-ImageMemory
-=4096
-OutputMemory OutputMemoryKHR
-=8192
-MakeAvailable MakeAvailableKHR
-=16384
-MakeVisible MakeVisibleKHR
-=32768
+=63
+Subgroup~
+=127
+Workgroup~
+=255
+CrossWorkgroup~
+=511
+AtomicCounter~
+=1023
+Image~
+=2047
+Output~ 2KHR
+=4095
+MakeAvailable 2KHR
+=8191
+1Visible 2KHR
+=16383
 Volatile
 
 MemoryAccess bits
-=0
 None
 Volatile
 Aligned
-=4
+=1
 Nontemporal
-=8
-MakePointerAvailable MakePointerAvailableKHR
-=16
-MakePointerVisible MakePointerVisibleKHR
-=32
-NonPrivatePointer NonPrivatePointerKHR
-=65536
+=3
+MakePointerAvailable 3KHR
+=7
+2Visible 3KHR
+=15
+NonPrivatePointer 3KHR
+=65503
 AliasScopeINTELMask
-=131072
-NoAliasINTELMask
+=65535
+NoAlias~
 
 KernelProfilingInfo bits
-=0
 None
 CmdExecTime
 
 RayFlags bits
-=0
 NoneKHR
-OpaqueKHR
-NoOpaqueKHR
-=4
-TerminateOnFirstHitKHR
-=8
-SkipClosestHitShaderKHR
-=16
-CullBackFacingTrianglesKHR
-=32
-CullFrontFacingTrianglesKHR
-=64
-CullOpaqueKHR
-=128
-CullNoOpaqueKHR
-=256
-SkipTrianglesKHR SkipBuiltinPrimitivesNV
-=512
-SkipAABBsKHR
-=1024
+Opaque~
+NoOpaque~
+=1
+TerminateOnFirstHit~
+=3
+SkipClosestHitShader~
+=7
+CullBackFacingTriangles~
+=15
+1FrontFacingTriangles~
+=31
+1Opaque~
+=63
+1NoOpaque~
+=127
+SkipTriangles~ 1BuiltinPrimitivesNV
+=255
+1AABBsKHR
+=511
 ForceOpacityMicromap2StateEXT
 
 FragmentShadingRate bits
 =1
 Vertical2Pixels
 Vertical4Pixels
-=4
+=1
 Horizontal2Pixels
-=8
+=3
 Horizontal4Pixels
 
 RawAccessChainOperands bits
-=0
 None
 RobustnessPerComponentNV
-RobustnessPerElementNV
+2Element~
 
 SourceLanguage values
-=0
 Unknown
 ESSL
 GLSL
 OpenCL_C
-OpenCL_CPP
+1CL_CPP
 HLSL
 CPP_for_OpenCL
 SYCL
@@ -685,143 +674,136 @@ Zig
 Rust
 
 ExecutionModel values
-=0
 Vertex
 TessellationControl
-TessellationEvaluation
+1Evaluation
 Geometry
 Fragment
 GLCompute
 Kernel
-=5267
+=5260
 TaskNV
-MeshNV
-=5313
-RayGenerationKHR RayGenerationNV
-IntersectionKHR IntersectionNV
-AnyHitKHR AnyHitNV
-ClosestHitKHR ClosestHitNV
-MissKHR MissNV
-CallableKHR CallableNV
-=5364
+Mesh~
+=44
+RayGenerationKHR 2NV
+IntersectionKHR 1NV
+AnyHitKHR 2NV
+ClosestHitKHR 2NV
+MissKHR 1NV
+CallableKHR 1NV
+=45
 TaskEXT
-MeshEXT
+Mesh~
 
 AddressingModel values
-=0
 Logical
 Physical32
 Physical64
-=5348
-PhysicalStorageBuffer64 PhysicalStorageBuffer64EXT
+=5345
+PhysicalStorageBuffer64 2Buffer64EXT
 
 MemoryModel values
-=0
 Simple
 GLSL450
 OpenCL
-Vulkan VulkanKHR
+Vulkan 1KHR
 
 ExecutionMode values
 =4489
 NonCoherentTileAttachmentReadQCOM
-TileShadingRateQCOM
-=5069
+TileShadingRate~
+=578
 CoalescingAMDX
-IsApiEntryAMDX
-MaxNodeRecursionAMDX
-StaticNumWorkgroupsAMDX
-ShaderIndexAMDX
-=5077
-MaxNumWorkgroupsAMDX
-=5102
-SharesInputWithAMDX
-=5269
+IsApiEntry~
+MaxNodeRecursion~
+StaticNumWorkgroups~
+ShaderIndex~
+=3
+MaxNumWorkgroups~
+=24
+SharesInputWith~
+=166
 OutputLinesNV
-OutputPrimitivesNV
-=5289
-DerivativeGroupQuadsNV
-DerivativeGroupLinearNV
-=5298
-OutputTrianglesNV
-=5618
+1Primitives~
+=18
+DerivativeGroupQuads~
+2Linear~
+=7
+OutputTriangles~
+=319
 SharedLocalMemorySizeINTEL
-=5620
+=1
 RoundingModeRTPINTEL
-RoundingModeRTNINTEL
+2RTNINTEL
 FloatingPointModeALTINTEL
-FloatingPointModeIEEEINTEL
-=5893
+3IEEEINTEL
+=269
 MaxWorkgroupSizeINTEL
-MaxWorkDimINTEL
-NoGlobalOffsetINTEL
-NumSIMDWorkitemsINTEL
-=5903
-SchedulerTargetFmaxMhzINTEL
-=6154
-StreamingInterfaceINTEL
-=6160
-RegisterMapInterfaceINTEL
-=6417
-NamedBarrierCountINTEL
-=6461
-MaximumRegistersINTEL
-MaximumRegistersIdINTEL
-NamedMaximumRegistersINTEL
+1WorkDim~
+NoGlobalOffset~
+NumSIMDWorkitems~
+=6
+SchedulerTargetFmaxMhz~
+=250
+StreamingInterface~
+=5
+RegisterMapInterface~
+=256
+NamedBarrierCount~
+=43
+MaximumRegisters~
+2Id~
+NamedMaximumRegisters~
 
 StorageClass values
 =4491
 TileAttachmentQCOM
-=5068
+=576
 NodePayloadAMDX
-=5328
+=259
 CallableDataNV
-IncomingCallableDataNV
-=5338
-RayPayloadNV
-HitAttributeNV
-=5342
-IncomingRayPayloadNV
-ShaderRecordBufferNV
-=5349
+IncomingCallableData~
+=8
+RayPayload~
+HitAttribute~
+=2
+IncomingRayPayload~
+ShaderRecordBuffer~
+=5
 PhysicalStorageBufferEXT
-=5385
+=35
 HitObjectAttributeNV
-=5411
-HitObjectAttributeEXT
-=5605
+=25
+3EXT
+=193
 CodeSectionINTEL
-=5936
-DeviceOnlyALTERA DeviceOnlyINTEL
-HostOnlyALTERA HostOnlyINTEL
+=330
+DeviceOnlyALTERA 2INTEL
+HostOnlyALTERA 2INTEL
 
 Dim values
-=0
-1D
-2D
-3D
+01D
+02D
+03D
 Cube
 Rect
 Buffer
 SubpassData
-=4173
+=4166
 TileImageDataEXT
 
 SamplerAddressingMode values
-=0
 None
 ClampToEdge
 Clamp
 Repeat
-RepeatMirrored
+1Mirrored
 
 SamplerFilterMode values
-=0
 Nearest
 Linear
 
 ImageFormat values
-=0
 Unknown
 Rgba32f
 Rgba16f
@@ -866,7 +848,6 @@ R64ui
 R64i
 
 ImageChannelOrder values
-=0
 R
 A
 RG
@@ -881,57 +862,53 @@ Rx
 RGx
 RGBx
 Depth
-DepthStencil
+1Stencil
 sRGB
-sRGBx
-sRGBA
-sBGRA
+1RGBx
+1RGBA
+1BGRA
 ABGR
 
 ImageChannelDataType values
-=0
 SnormInt8
-SnormInt16
+1Int16
 UnormInt8
-UnormInt16
-UnormShort565
-UnormShort555
-UnormInt101010
+1Int16
+1Short565
+1Short555
+1Int101010
 SignedInt8
-SignedInt16
-SignedInt32
+1Int16
+1Int32
 UnsignedInt8
-UnsignedInt16
-UnsignedInt32
+1Int16
+1Int32
 HalfFloat
 Float
 UnormInt24
-UnormInt101010_2
-UnormInt10X6EXT
-=19
+1Int101010_2
+1Int10X6EXT
+=1
 UnsignedIntRaw10EXT
-UnsignedIntRaw12EXT
+2Raw12EXT
 UnormInt2_101010EXT
 UnsignedInt10X6EXT
-UnsignedInt12X4EXT
-UnsignedInt14X2EXT
+1Int12X4EXT
+1Int14X2EXT
 UnormInt12X4EXT
-UnormInt14X2EXT
+1Int14X2EXT
 
 FPRoundingMode values
-=0
 RTE
 RTZ
 RTP
 RTN
 
 FPDenormMode values
-=0
 Preserve
 FlushToZero
 
 QuantizationModes values
-=0
 TRN
 TRN_ZERO
 RND
@@ -942,249 +919,239 @@ RND_CONV
 RND_CONV_ODD
 
 FPOperationMode values
-=0
 IEEE
 ALT
 
 OverflowModes values
-=0
 WRAP
 SAT
 SAT_ZERO
 SAT_SYM
 
 LinkageType values
-=0
 Export
 Import
 LinkOnceODR
 
 AccessQualifier values
-=0
 ReadOnly
-WriteOnly
+Write~
 ReadWrite
 
 HostAccessQualifier values
-=0
 NoneINTEL
-ReadINTEL
-WriteINTEL
-ReadWriteINTEL
+Read~
+Write~
+ReadWrite~
 
 FunctionParameterAttribute values
-=0
 Zext
 Sext
 ByVal
 Sret
 NoAlias
-NoCapture
-NoWrite
-NoReadWrite
-=5940
-RuntimeAlignedALTERA RuntimeAlignedINTEL
+1Capture
+1Write
+1Read~
+=5932
+RuntimeAlignedALTERA 2INTEL
 
 Decoration values
 =4487
 WeightTextureQCOM
-BlockMatchTextureQCOM
-=4499
-BlockMatchSamplerQCOM
-=5019
+BlockMatchTexture~
+=10
+2Sampler~
+=519
 NodeSharesPayloadLimitsWithAMDX
-NodeMaxPayloadsAMDX
-=5078
-TrackFinishWritingAMDX
-=5091
-PayloadNodeNameAMDX
-=5098
-PayloadNodeBaseIndexAMDX
-PayloadNodeSparseArrayAMDX
-PayloadNodeArraySizeAMDX
-=5105
-PayloadDispatchIndirectAMDX
-=5271
+1MaxPayloads~
+=57
+TrackFinishWriting~
+=12
+PayloadNodeName~
+=6
+2BaseIndex~
+2SparseArray~
+2ArraySize~
+=4
+1DispatchIndirect~
+=165
 PerPrimitiveNV
-=5285
-PerVertexNV
-=5300
+=13
+1Vertex~
+=14
 NonUniformEXT
-=5355
-RestrictPointerEXT
-AliasedPointerEXT
-=5386
+=54
+RestrictPointer~
+AliasedPointer~
+=29
 HitObjectShaderRecordBufferNV
-=5389
-HitObjectShaderRecordBufferEXT
-=5599
+=2
+5EXT
+=209
 SIMTCallINTEL
-=5602
-ReferencedIndirectlyINTEL
-=5607
-ClobberINTEL
-SideEffectsINTEL
-=5624
-VectorComputeVariableINTEL
-FuncParamIOKindINTEL
-VectorComputeFunctionINTEL
-StackCallINTEL
-GlobalVariableOffsetINTEL
-=5634
+=2
+ReferencedIndirectly~
+=4
+Clobber~
+SideEffects~
+=15
+VectorComputeVariable~
+FuncParamIOKind~
+VectorComputeFunction~
+StackCall~
+GlobalVariableOffset~
+=5
 HlslCounterBufferGOOGLE
-HlslSemanticGOOGLE
-=5822
+1Semantic~
+=186
 FunctionRoundingModeINTEL
-FunctionDenormModeINTEL
-=5825
-RegisterALTERA RegisterINTEL
-MemoryALTERA MemoryINTEL
-NumbanksALTERA NumbanksINTEL
-BankwidthALTERA BankwidthINTEL
-MaxPrivateCopiesALTERA MaxPrivateCopiesINTEL
-SinglepumpALTERA SinglepumpINTEL
-DoublepumpALTERA DoublepumpINTEL
-MaxReplicatesALTERA MaxReplicatesINTEL
-SimpleDualPortALTERA SimpleDualPortINTEL
-MergeALTERA MergeINTEL
-BankBitsALTERA BankBitsINTEL
-ForcePow2DepthALTERA ForcePow2DepthINTEL
-=5883
-StridesizeALTERA StridesizeINTEL
-WordsizeALTERA WordsizeINTEL
-TrueDualPortALTERA TrueDualPortINTEL
-=5899
-BurstCoalesceALTERA BurstCoalesceINTEL
-CacheSizeALTERA CacheSizeINTEL
-DontStaticallyCoalesceALTERA DontStaticallyCoalesceINTEL
-PrefetchALTERA PrefetchINTEL
-=5905
-StallEnableALTERA StallEnableINTEL
-=5907
-FuseLoopsInFunctionALTERA FuseLoopsInFunctionINTEL
-=5909
-MathOpDSPModeALTERA MathOpDSPModeINTEL
-=5914
-AliasScopeINTEL
-NoAliasINTEL
-=5917
-InitiationIntervalALTERA InitiationIntervalINTEL
-MaxConcurrencyALTERA MaxConcurrencyINTEL
-PipelineEnableALTERA PipelineEnableINTEL
-=5921
-BufferLocationALTERA BufferLocationINTEL
-=5944
-IOPipeStorageALTERA IOPipeStorageINTEL
-=6080
-FunctionFloatingPointModeINTEL
-=6085
-SingleElementVectorINTEL
-=6087
-VectorComputeCallableFunctionINTEL
-=6140
+1DenormMode~
+=1
+RegisterALTERA 1INTEL
+MemoryALTERA 1INTEL
+NumbanksALTERA 1INTEL
+BankwidthALTERA 1INTEL
+MaxPrivateCopiesALTERA 3INTEL
+SinglepumpALTERA 1INTEL
+DoublepumpALTERA 1INTEL
+MaxReplicatesALTERA 2INTEL
+SimpleDualPortALTERA 3INTEL
+MergeALTERA 1INTEL
+BankBitsALTERA 2INTEL
+ForcePow2DepthALTERA 2INTEL
+=46
+StridesizeALTERA 1INTEL
+WordsizeALTERA 1INTEL
+TrueDualPortALTERA 3INTEL
+=13
+BurstCoalesceALTERA 2INTEL
+CacheSizeALTERA 2INTEL
+DontStaticallyCoalesceALTERA 3INTEL
+PrefetchALTERA 1INTEL
+=2
+StallEnableALTERA 2INTEL
+=1
+FuseLoopsInFunctionALTERA 4INTEL
+=1
+MathOpDSPModeALTERA 3INTEL
+=4
+AliasScope~
+NoAlias~
+=1
+InitiationIntervalALTERA 2INTEL
+MaxConcurrencyALTERA 2INTEL
+PipelineEnableALTERA 2INTEL
+=1
+BufferLocationALTERA 2INTEL
+=22
+IOPipeStorageALTERA 2INTEL
+=135
+FunctionFloatingPointMode~
+=4
+SingleElementVector~
+=1
+VectorComputeCallableFunction~
+=52
 MediaBlockIOINTEL
-=6151
-StallFreeALTERA StallFreeINTEL
-=6170
-FPMaxErrorDecorationINTEL
-=6172
-LatencyControlLabelALTERA LatencyControlLabelINTEL
-LatencyControlConstraintALTERA LatencyControlConstraintINTEL
-=6175
-ConduitKernelArgumentALTERA ConduitKernelArgumentINTEL
-RegisterMapKernelArgumentALTERA RegisterMapKernelArgumentINTEL
-MMHostInterfaceAddressWidthALTERA MMHostInterfaceAddressWidthINTEL
-MMHostInterfaceDataWidthALTERA MMHostInterfaceDataWidthINTEL
-MMHostInterfaceLatencyALTERA MMHostInterfaceLatencyINTEL
-MMHostInterfaceReadWriteModeALTERA MMHostInterfaceReadWriteModeINTEL
-MMHostInterfaceMaxBurstALTERA MMHostInterfaceMaxBurstINTEL
-MMHostInterfaceWaitRequestALTERA MMHostInterfaceWaitRequestINTEL
-StableKernelArgumentALTERA StableKernelArgumentINTEL
-=6188
-HostAccessINTEL
-=6190
-InitModeALTERA InitModeINTEL
-ImplementInRegisterMapALTERA ImplementInRegisterMapINTEL
-=6247
-ConditionalINTEL
-=6442
-CacheControlLoadINTEL
-CacheControlStoreINTEL
+=10
+StallFreeALTERA 2INTEL
+=18
+FPMaxErrorDecoration~
+=1
+LatencyControlLabelALTERA 3INTEL
+2ConstraintALTERA 3INTEL
+=1
+ConduitKernelArgumentALTERA 3INTEL
+RegisterMapKernelArgumentALTERA 4INTEL
+MMHostInterfaceAddressWidthALTERA 4INTEL
+2DataWidthALTERA 4INTEL
+2LatencyALTERA 3INTEL
+2ReadWriteModeALTERA 5INTEL
+2MaxBurstALTERA 4INTEL
+2WaitRequestALTERA 4INTEL
+StableKernelArgumentALTERA 3INTEL
+=4
+HostAccess~
+=1
+InitModeALTERA 2INTEL
+ImplementInRegisterMapALTERA 4INTEL
+=55
+Conditional~
+=194
+CacheControlLoad~
+2Store~
 
 BuiltIn values
 =4160
 CoreIDARM
-CoreCountARM
-CoreMaxIDARM
-WarpIDARM
-WarpMaxIDARM
-=4416
+1CountARM
+1MaxIDARM
+Warp~
+1Max~
+=251
 SubgroupEqMaskKHR
-SubgroupGeMaskKHR
-SubgroupGtMaskKHR
-SubgroupLeMaskKHR
-SubgroupLtMaskKHR
-=4492
+1GeMask~
+1GtMask~
+1LeMask~
+1LtMask~
+=71
 TileOffsetQCOM
-TileDimensionQCOM
-TileApronSizeQCOM
-=5021
+1Dimension~
+1ApronSize~
+=526
 RemainingRecursionLevelsAMDX
-=5073
-ShaderIndexAMDX
-=5286
+=51
+ShaderIndex~
+=212
 BaryCoordNV
-BaryCoordNoPerspNV
-=5292
-FragmentSizeNV
-InvocationsPerPixelNV
-=5319
-LaunchIdNV
-LaunchSizeNV
-WorldRayOriginNV
-WorldRayDirectionNV
-ObjectRayOriginNV
-ObjectRayDirectionNV
-RayTminNV
-RayTmaxNV
-InstanceCustomIndexNV
-=5330
-ObjectToWorldNV
-WorldToObjectNV
-=5333
-HitKindNV
-=5351
-IncomingRayFlagsNV
+2NoPersp~
+=4
+FragmentSize~
+InvocationsPerPixel~
+=25
+LaunchId~
+1Size~
+WorldRayOrigin~
+2Direction~
+ObjectRayOrigin~
+2Direction~
+RayTmin~
+1Tmax~
+InstanceCustomIndex~
+=2
+ObjectToWorld~
+WorldToObject~
+=1
+HitKind~
+=17
+IncomingRayFlags~
 
 Scope values
-=0
 CrossDevice
 Device
 Workgroup
 Subgroup
 Invocation
-QueueFamily QueueFamilyKHR
-ShaderCallKHR
+QueueFamily 2KHR
+ShaderCall~
 
 GroupOperation values
-=0
 Reduce
 InclusiveScan
-ExclusiveScan
+Exclusive~
 ClusteredReduce
-=6
-PartitionedReduceEXT PartitionedReduceNV
-PartitionedInclusiveScanEXT PartitionedInclusiveScanNV
-PartitionedExclusiveScanEXT PartitionedExclusiveScanNV
+=2
+PartitionedReduceEXT 2NV
+1InclusiveScanEXT 3NV
+1ExclusiveScanEXT 3NV
 
 KernelEnqueueFlags values
-=0
 NoWait
 WaitKernel
-WaitWorkGroup
+1WorkGroup
 
 Capability values
-=0
 Matrix
 Shader
 Geometry
@@ -1199,9 +1166,9 @@ Float64
 Int64
 Int64Atomics
 ImageBasic
-ImageReadWrite
-ImageMipmap
-=17
+1ReadWrite
+1Mipmap
+=1
 Pipes
 Groups
 DeviceEnqueue
@@ -1209,20 +1176,20 @@ LiteralSampler
 AtomicStorage
 Int16
 TessellationPointSize
-GeometryPointSize
+GeometryPoint~
 ImageGatherExtended
-=27
+=1
 StorageImageMultisample
 UniformBufferArrayDynamicIndexing
-SampledImageArrayDynamicIndexing
-StorageBufferArrayDynamicIndexing
-StorageImageArrayDynamicIndexing
+SampledImageArrayDynamic~
+StorageBufferArrayDynamic~
+1ImageArrayDynamic~
 ClipDistance
-CullDistance
+Cull~
 ImageCubeArray
 SampleRateShading
 ImageRect
-SampledRect
+Sampled~
 GenericPointer
 Int8
 InputAttachment
@@ -1231,9 +1198,9 @@ MinLod
 Sampled1D
 Image1D
 SampledCubeArray
-SampledBuffer
-ImageBuffer
-ImageMSArray
+1Buffer
+Image~
+1MSArray
 StorageImageExtendedFormats
 ImageQuery
 DerivativeControl
@@ -1241,513 +1208,498 @@ InterpolationFunction
 TransformFeedback
 GeometryStreams
 StorageImageReadWithoutFormat
-StorageImageWriteWithoutFormat
+2WriteWithout~
 MultiViewport
 SubgroupDispatch
 NamedBarrier
 PipeStorage
 GroupNonUniform
-GroupNonUniformVote
-GroupNonUniformArithmetic
-GroupNonUniformBallot
-GroupNonUniformShuffle
-GroupNonUniformShuffleRelative
-GroupNonUniformClustered
-GroupNonUniformQuad
+3Vote
+3Arithmetic
+3Ballot
+3Shuffle
+4Relative
+3Clustered
+3Quad
 ShaderLayer
-ShaderViewportIndex
+1ViewportIndex
 UniformDecoration
-=4165
+=4093
 CoreBuiltinsARM
 TileImageColorReadAccessEXT
-TileImageDepthReadAccessEXT
-TileImageStencilReadAccessEXT
-=4174
+2DepthReadAccess~
+2StencilReadAccess~
+=5
 TensorsARM
-StorageTensorArrayDynamicIndexingARM
-StorageTensorArrayNonUniformIndexingARM
-=4191
-GraphARM
-=4201
-CooperativeMatrixLayoutsARM
-=4212
+StorageTensorArrayDynamicIndexing~
+3NonUniformIndexing~
+=14
+Graph~
+=9
+CooperativeMatrixLayouts~
+=10
 Float8EXT
 Float8CooperativeMatrixEXT
-=4422
+=208
 FragmentShadingRateKHR
-SubgroupBallotKHR
-=4427
+SubgroupBallot~
+=3
 DrawParameters
 WorkgroupMemoryExplicitLayoutKHR
-WorkgroupMemoryExplicitLayout8BitAccessKHR
-WorkgroupMemoryExplicitLayout16BitAccessKHR
-SubgroupVoteKHR
-=4433
-StorageBuffer16BitAccess StorageUniformBufferBlock16
+3Layout8BitAccess~
+3Layout16BitAccess~
+SubgroupVote~
+=1
+StorageBuffer16BitAccess 1UniformBufferBlock16
 UniformAndStorageBuffer16BitAccess StorageUniform16
-StoragePushConstant16
-StorageInputOutput16
+1PushConstant16
+1InputOutput16
 DeviceGroup
-=4439
+=1
 MultiView
-=4441
+=1
 VariablePointersStorageBuffer
-VariablePointers
-=4445
+1Pointers
+=2
 AtomicStorageOps
-=4447
+=1
 SampleMaskPostDepthCoverage
 StorageBuffer8BitAccess
-UniformAndStorageBuffer8BitAccess
+UniformAndStorageBuffer8Bit~
 StoragePushConstant8
-=4464
+=13
 DenormPreserve
-DenormFlushToZero
+1FlushToZero
 SignedZeroInfNanPreserve
 RoundingModeRTE
-RoundingModeRTZ
-=4471
+2RTZ
+=2
 RayQueryProvisionalKHR
-RayQueryKHR
-UntypedPointersKHR
-=4478
-RayTraversalPrimitiveCullingKHR
-RayTracingKHR
-=4484
+2~
+UntypedPointers~
+=4
+RayTraversalPrimitiveCulling~
+1Tracing~
+=4
 TextureSampleWeightedQCOM
-TextureBoxFilterQCOM
-TextureBlockMatchQCOM
-=4495
-TileShadingQCOM
-CooperativeMatrixConversionQCOM
-=4498
+1BoxFilter~
+1BlockMatch~
+=8
+TileShading~
+CooperativeMatrixConversion~
+=1
 TextureBlockMatch2QCOM
-=5008
+=509
 Float16ImageAMD
-ImageGatherBiasLodAMD
-FragmentMaskAMD
-=5013
+ImageGatherBiasLod~
+FragmentMask~
+=2
 StencilExportEXT
-=5015
+=1
 ImageReadWriteLodAMD
 Int64ImageEXT
-=5055
+=38
 ShaderClockKHR
-=5067
-ShaderEnqueueAMDX
-=5087
+=11
+1EnqueueAMDX
+=19
 QuadControlKHR
-=5112
+=24
 Int4TypeINTEL
-=5114
-Int4CooperativeMatrixINTEL
-=5116
+=1
+Int4CooperativeMatrix~
+=1
 BFloat16TypeKHR
-BFloat16DotProductKHR
-BFloat16CooperativeMatrixKHR
-=5120
-AbortKHR
-=5128
+BFloat16DotProduct~
+BFloat16CooperativeMatrix~
+=1
+Abort~
+=7
 DescriptorHeapEXT
-=5146
+=17
 ConstantDataKHR
-=5156
-PoisonFreezeKHR
-=5249
+=9
+PoisonFreeze~
+=92
 SampleMaskOverrideCoverageNV
-=5251
-GeometryShaderPassthroughNV
-=5254
-ShaderViewportIndexLayerEXT ShaderViewportIndexLayerNV
-ShaderViewportMaskNV
-=5259
-ShaderStereoViewNV
-PerViewAttributesNV
-=5265
+=1
+GeometryShaderPassthrough~
+=2
+ShaderViewportIndexLayerEXT 4NV
+2Mask~
+=3
+1StereoView~
+PerViewAttributes~
+=4
 FragmentFullyCoveredEXT
 MeshShadingNV
-=5282
-ImageFootprintNV
+=15
+ImageFootprint~
 MeshShadingEXT
-FragmentBarycentricKHR FragmentBarycentricNV
-=5288
-ComputeDerivativeGroupQuadsKHR ComputeDerivativeGroupQuadsNV
-=5291
+FragmentBarycentricKHR 2NV
+=3
+ComputeDerivativeGroupQuadsKHR 4NV
+=2
 FragmentDensityEXT ShadingRateNV
-=5297
-GroupNonUniformPartitionedEXT GroupNonUniformPartitionedNV
-=5301
-ShaderNonUniform ShaderNonUniformEXT
-RuntimeDescriptorArray RuntimeDescriptorArrayEXT
-InputAttachmentArrayDynamicIndexing InputAttachmentArrayDynamicIndexingEXT
-UniformTexelBufferArrayDynamicIndexing UniformTexelBufferArrayDynamicIndexingEXT
-StorageTexelBufferArrayDynamicIndexing StorageTexelBufferArrayDynamicIndexingEXT
-UniformBufferArrayNonUniformIndexing UniformBufferArrayNonUniformIndexingEXT
-SampledImageArrayNonUniformIndexing SampledImageArrayNonUniformIndexingEXT
-StorageBufferArrayNonUniformIndexing StorageBufferArrayNonUniformIndexingEXT
-StorageImageArrayNonUniformIndexing StorageImageArrayNonUniformIndexingEXT
-InputAttachmentArrayNonUniformIndexing InputAttachmentArrayNonUniformIndexingEXT
-UniformTexelBufferArrayNonUniformIndexing UniformTexelBufferArrayNonUniformIndexingEXT
-StorageTexelBufferArrayNonUniformIndexing StorageTexelBufferArrayNonUniformIndexingEXT
-=5336
+=5
+GroupNonUniformPartitionedEXT 4NV
+=3
+ShaderNonUniform 3EXT
+RuntimeDescriptorArray 3EXT
+InputAttachmentArrayDynamicIndexing 5EXT
+UniformTexelBufferArrayDynamicIndexing 6EXT
+StorageTexelBufferArrayDynamicIndexing 6EXT
+UniformBufferArrayNonUniformIndexing 6EXT
+SampledImageArrayNonUniformIndexing 6EXT
+StorageBufferArrayNonUniformIndexing 6EXT
+1ImageArrayNonUniformIndexing 6EXT
+InputAttachmentArrayNonUniformIndexing 6EXT
+UniformTexelBufferArrayNonUniformIndexing 7EXT
+StorageTexelBufferArrayNonUniformIndexing 7EXT
+=23
 RayTracingPositionFetchKHR
-=5340
-RayTracingNV
-RayTracingMotionBlurNV
-=5345
-VulkanMemoryModel VulkanMemoryModelKHR
-VulkanMemoryModelDeviceScope VulkanMemoryModelDeviceScopeKHR
-PhysicalStorageBufferAddresses PhysicalStorageBufferAddressesEXT
-=5350
-ComputeDerivativeGroupLinearKHR ComputeDerivativeGroupLinearNV
-=5353
+=3
+2NV
+2MotionBlur~
+=3
+VulkanMemoryModel 3KHR
+3DeviceScope 5KHR
+PhysicalStorageBufferAddresses 4EXT
+=2
+ComputeDerivativeGroupLinearKHR 4NV
+=2
 RayTracingProvisionalKHR
-=5357
+=3
 CooperativeMatrixNV
-=5363
+=5
 FragmentShaderSampleInterlockEXT
-=5372
-FragmentShaderShadingRateInterlockEXT
+=8
+2ShadingRateInterlock~
 ShaderSMBuiltinsNV
-=5378
+=4
 FragmentShaderPixelInterlockEXT
-DemoteToHelperInvocation DemoteToHelperInvocationEXT
+DemoteToHelperInvocation 4EXT
 DisplacementMicromapNV
-RayTracingOpacityMicromapKHR RayTracingOpacityMicromapEXT
-=5383
+RayTracingOpacityMicromapKHR 4EXT
+=1
 ShaderInvocationReorderNV
-=5388
-ShaderInvocationReorderEXT
-=5390
+=4
+3EXT
+=1
 BindlessTextureNV
 RayQueryPositionFetchKHR
-=5394
+=2
 CooperativeVectorNV
-=5404
-AtomicFloat16VectorNV
-=5409
-RayTracingDisplacementMicromapNV
-=5414
-RawAccessChainsNV
-=5418
-RayTracingSpheresGeometryNV
-RayTracingLinearSweptSpheresGeometryNV
-=5423
-PushConstantBanksNV
-=5425
+=9
+AtomicFloat16Vector~
+=4
+RayTracingDisplacementMicromap~
+=4
+RawAccessChains~
+=3
+RayTracingSpheresGeometry~
+2LinearSweptSpheresGeometry~
+=3
+PushConstantBanks~
+=1
 LongVectorEXT
-Shader64BitIndexingEXT
-=5430
+Shader64BitIndexing~
+=3
 CooperativeMatrixReductionsNV
-CooperativeMatrixConversionsNV
-CooperativeMatrixPerElementOperationsNV
-CooperativeMatrixTensorAddressingNV
-CooperativeMatrixBlockLoadsNV
-CooperativeVectorTrainingNV
-=5437
-RayTracingClusterAccelerationStructureNV
-=5439
-TensorAddressingNV
-=5568
+2Conversions~
+2PerElementOperations~
+2TensorAddressing~
+2BlockLoads~
+1VectorTraining~
+=1
+RayTracingClusterAccelerationStructure~
+=1
+TensorAddressing~
+=128
 SubgroupShuffleINTEL
-SubgroupBufferBlockIOINTEL
-SubgroupImageBlockIOINTEL
-=5579
-SubgroupImageMediaBlockIOINTEL
-=5582
+1BufferBlockIOINTEL
+1ImageBlock~
+=8
+2MediaBlock~
+=2
 RoundToInfinityINTEL
-FloatingPointModeINTEL
+FloatingPointMode~
 IntegerFunctions2INTEL
-=5603
+=18
 FunctionPointersINTEL
-IndirectReferencesINTEL
-=5606
-AsmINTEL
-=5612
+IndirectReferences~
+=1
+Asm~
+=5
 AtomicFloat32MinMaxEXT
-AtomicFloat64MinMaxEXT
-=5616
-AtomicFloat16MinMaxEXT
+1Float64MinMax~
+=2
+1Float16MinMax~
 VectorComputeINTEL
-=5619
-VectorAnyINTEL
-=5629
+=1
+1Any~
+=9
 ExpectAssumeKHR
-=5696
+=66
 SubgroupAvcMotionEstimationINTEL
-SubgroupAvcMotionEstimationIntraINTEL
-SubgroupAvcMotionEstimationChromaINTEL
-=5817
-VariableLengthArrayINTEL
-=5821
-FunctionFloatControlINTEL
-=5824
-FPGAMemoryAttributesALTERA FPGAMemoryAttributesINTEL
-=5837
-FPFastMathModeINTEL
-=5844
-ArbitraryPrecisionIntegersALTERA ArbitraryPrecisionIntegersINTEL
-ArbitraryPrecisionFloatingPointALTERA ArbitraryPrecisionFloatingPointINTEL
-=5886
-UnstructuredLoopControlsINTEL
-=5888
-FPGALoopControlsALTERA FPGALoopControlsINTEL
-=5892
-KernelAttributesINTEL
-=5897
-FPGAKernelAttributesINTEL
-FPGAMemoryAccessesALTERA FPGAMemoryAccessesINTEL
-=5904
-FPGAClusterAttributesALTERA FPGAClusterAttributesINTEL
-=5906
-LoopFuseALTERA LoopFuseINTEL
-=5908
-FPGADSPControlALTERA FPGADSPControlINTEL
-=5910
-MemoryAccessAliasingINTEL
-=5916
-FPGAInvocationPipeliningAttributesALTERA FPGAInvocationPipeliningAttributesINTEL
-=5920
-FPGABufferLocationALTERA FPGABufferLocationINTEL
-=5922
-ArbitraryPrecisionFixedPointALTERA ArbitraryPrecisionFixedPointINTEL
-=5935
-USMStorageClassesALTERA USMStorageClassesINTEL
-=5939
-RuntimeAlignedAttributeALTERA RuntimeAlignedAttributeINTEL
-=5943
-IOPipesALTERA IOPipesINTEL
-=5945
-BlockingPipesALTERA BlockingPipesINTEL
-=5948
-FPGARegALTERA FPGARegINTEL
-=6016
-DotProductInputAll DotProductInputAllKHR
-DotProductInput4x8Bit DotProductInput4x8BitKHR
-DotProductInput4x8BitPacked DotProductInput4x8BitPackedKHR
-DotProduct DotProductKHR
-RayCullMaskKHR
-=6022
-CooperativeMatrixKHR
-=6024
+4Intra~
+4Chroma~
+=118
+VariableLengthArray~
+=3
+FunctionFloatControl~
+=2
+FPGAMemoryAttributesALTERA 2INTEL
+=12
+FPFastMathMode~
+=6
+ArbitraryPrecisionIntegersALTERA 3INTEL
+2FloatingPointALTERA 4INTEL
+=40
+UnstructuredLoopControls~
+=1
+FPGALoopControlsALTERA 2INTEL
+=3
+KernelAttributes~
+=4
+FPGAKernelAttributes~
+FPGAMemoryAccessesALTERA 2INTEL
+=5
+FPGAClusterAttributesALTERA 2INTEL
+=1
+LoopFuseALTERA 2INTEL
+=1
+FPGADSPControlALTERA 1INTEL
+=1
+MemoryAccessAliasing~
+=5
+FPGAInvocationPipeliningAttributesALTERA 3INTEL
+=3
+FPGABufferLocationALTERA 2INTEL
+=1
+ArbitraryPrecisionFixedPointALTERA 4INTEL
+=12
+USMStorageClassesALTERA 2INTEL
+=3
+RuntimeAlignedAttributeALTERA 3INTEL
+=3
+IOPipesALTERA 1INTEL
+=1
+BlockingPipesALTERA 2INTEL
+=2
+FPGARegALTERA 1INTEL
+=67
+DotProductInputAll 4KHR
+2Input4x8Bit 3KHR
+3Packed 4KHR
+1Product 2KHR
+RayCullMask~
+=1
+CooperativeMatrix~
+=1
 ReplicatedCompositesEXT
 BitInstructions
 GroupNonUniformRotateKHR
-=6029
+=2
 FloatControls2
 FMAKHR
-=6033
+=2
 AtomicFloat32AddEXT
-AtomicFloat64AddEXT
-=6089
+1Float64Add~
+=54
 LongCompositesINTEL
-=6094
-OptNoneEXT OptNoneINTEL
+=4
+OptNoneEXT 2INTEL
 AtomicFloat16AddEXT
-=6114
+=18
 DebugInfoModuleINTEL
-BFloat16ConversionINTEL
-=6141
-SplitBarrierEXT SplitBarrierINTEL
-=6144
+BFloat16Conversion~
+=25
+SplitBarrierEXT 2INTEL
+=2
 ArithmeticFenceEXT
-=6150
-FPGAClusterAttributesV2ALTERA FPGAClusterAttributesV2INTEL
-=6161
+=5
+FPGAClusterAttributesV2ALTERA 2V2INTEL
+=10
 FPGAKernelAttributesv2INTEL
-TaskSequenceALTERA TaskSequenceINTEL
-=6169
-FPMaxErrorINTEL
-=6171
-FPGALatencyControlALTERA FPGALatencyControlINTEL
-=6174
-FPGAArgumentInterfacesALTERA FPGAArgumentInterfacesINTEL
-=6187
-GlobalVariableHostAccessINTEL
-=6189
-GlobalVariableFPGADecorationsALTERA GlobalVariableFPGADecorationsINTEL
-=6220
-SubgroupBufferPrefetchINTEL
-=6228
+TaskSequenceALTERA 2INTEL
+=6
+FPMaxError~
+=1
+FPGALatencyControlALTERA 2INTEL
+=2
+FPGAArgumentInterfacesALTERA 2INTEL
+=12
+GlobalVariableHostAccess~
+=1
+2FPGADecorationsALTERA 3INTEL
+=30
+SubgroupBufferPrefetch~
+=7
 Subgroup2DBlockIOINTEL
-Subgroup2DBlockTransformINTEL
-Subgroup2DBlockTransposeINTEL
-=6236
-SubgroupMatrixMultiplyAccumulateINTEL
-=6241
-TernaryBitwiseFunctionINTEL
-=6243
-UntypedVariableLengthArrayINTEL
-=6245
-SpecConditionalINTEL
-FunctionVariantsINTEL
-=6400
+1TransformINTEL
+1Transpose~
+=5
+SubgroupMatrixMultiplyAccumulate~
+=4
+TernaryBitwiseFunction~
+=1
+UntypedVariableLengthArray~
+=1
+SpecConditional~
+FunctionVariants~
+=153
 GroupUniformArithmeticKHR
-=6425
+=24
 TensorFloat32RoundingINTEL
-=6427
-MaskedGatherScatterINTEL
-=6441
-CacheControlsINTEL
-=6460
-RegisterLimitsINTEL
-=6528
-BindlessImagesINTEL
-=6912
+=1
+MaskedGatherScatter~
+=13
+CacheControls~
+=18
+RegisterLimits~
+=67
+BindlessImages~
+=383
 DotProductFloat16AccFloat32VALVE
-DotProductFloat16AccFloat16VALVE
-DotProductBFloat16AccVALVE
-DotProductFloat8AccFloat32VALVE
-=4228
+3Float16VALVE
+2BFloat16AccVALVE
+2Float8AccFloat32VALVE
+=-2688
 Float6EXT
 Float4EXT
 Float8UnsignedE8M0EXT
 MXInt8EXT
 BitcastExtractEXT
-=4539
+=306
 MultipleWaitQueuesQCOM
-=4543
-ImageGatherLinearQCOM
-ImageGatherExtendedModesQCOM
-=5429
+=3
+ImageGatherLinear~
+2ExtendedModes~
+=884
 CooperativeMatrixConversionsEXT
-=5438
-CooperativeMatrixGetCoordinateEXT
-=5447
-CooperativeMatrixDecodeVectorNV
-=6032
+=8
+2GetCoordinate~
+=8
+2DecodeVectorNV
+=584
 RayTracingOpacityMicromapExecutionModeKHR
 
 RayQueryIntersection values
-=0
 RayQueryCandidateIntersectionKHR
-RayQueryCommittedIntersectionKHR
+2CommittedIntersection~
 
 RayQueryCommittedIntersectionType values
-=0
 RayQueryCommittedIntersectionNoneKHR
-RayQueryCommittedIntersectionTriangleKHR
-RayQueryCommittedIntersectionGeneratedKHR
+4Triangle~
+4Generated~
 
 RayQueryCandidateIntersectionType values
-=0
 RayQueryCandidateIntersectionTriangleKHR
-RayQueryCandidateIntersectionAABBKHR
+4AABBKHR
 
 PackedVectorFormat values
-=0
-PackedVectorFormat4x8Bit PackedVectorFormat4x8BitKHR
+PackedVectorFormat4x8Bit 3KHR
 
 CooperativeMatrixOperands bits
-=0
 NoneKHR
-MatrixASignedComponentsKHR
-MatrixBSignedComponentsKHR
-=4
-MatrixCSignedComponentsKHR
-=8
-MatrixResultSignedComponentsKHR
-=16
-SaturatingAccumulationKHR
+MatrixASignedComponents~
+1BSignedComponents~
+=1
+1CSignedComponents~
+=3
+1ResultSignedComponents~
+=7
+SaturatingAccumulation~
 
 CooperativeMatrixLayout values
-=0
 RowMajorKHR
-ColumnMajorKHR
-=4202
+ColumnMajor~
+=4200
 RowBlockedInterleavedARM
-ColumnBlockedInterleavedARM
+ColumnBlockedInterleaved~
 
 CooperativeMatrixUse values
-=0
 MatrixAKHR
-MatrixBKHR
-MatrixAccumulatorKHR
+1BKHR
+1AccumulatorKHR
 
 CooperativeMatrixReduce bits
 =1
 Row
 Column
-=4
-2x2
+=1
+02x2
 
 TensorClampMode values
-=0
 Undefined
 Constant
 ClampToEdge
 Repeat
-RepeatMirrored
+1Mirrored
 
 TensorAddressingOperands bits
-=0
 None
 TensorView
 DecodeFunc
-=4
-DecodeVectorFunc
+=1
+1Vector~
 
 InitializationModeQualifier values
-=0
-InitOnDeviceReprogramALTERA InitOnDeviceReprogramINTEL
-InitOnDeviceResetALTERA InitOnDeviceResetINTEL
+InitOnDeviceReprogramALTERA 4INTEL
+3ResetALTERA 4INTEL
 
 LoadCacheControl values
-=0
 UncachedINTEL
-CachedINTEL
-StreamingINTEL
-InvalidateAfterReadINTEL
-ConstCachedINTEL
+Cached~
+Streaming~
+InvalidateAfterRead~
+ConstCached~
 
 StoreCacheControl values
-=0
 UncachedINTEL
-WriteThroughINTEL
-WriteBackINTEL
-StreamingINTEL
+WriteThrough~
+1Back~
+Streaming~
 
 NamedMaximumNumberOfRegisters values
-=0
 AutoINTEL
 
 MatrixMultiplyAccumulateOperands bits
-=0
 None
 MatrixASignedComponentsINTEL
-MatrixBSignedComponentsINTEL
-=4
-MatrixCBFloat16INTEL
-=8
-MatrixResultBFloat16INTEL
-=16
-MatrixAPackedInt8INTEL
-=32
-MatrixBPackedInt8INTEL
-=64
-MatrixAPackedInt4INTEL
-=128
-MatrixBPackedInt4INTEL
-=256
-MatrixATF32INTEL
-=512
-MatrixBTF32INTEL
-=1024
-MatrixAPackedFloat16INTEL
-=2048
-MatrixBPackedFloat16INTEL
-=4096
-MatrixAPackedBFloat16INTEL
-=8192
-MatrixBPackedBFloat16INTEL
+1BSignedComponents~
+=1
+1CBFloat16INTEL
+=3
+1ResultBFloat16INTEL
+=7
+1APackedInt8INTEL
+=15
+1BPacked~
+=31
+1APackedInt4INTEL
+=63
+1BPacked~
+=127
+1ATF32INTEL
+=255
+1BTF32INTEL
+=511
+1APackedFloat16INTEL
+=1023
+1BPacked~
+=2047
+1APackedBFloat16INTEL
+=4095
+1BPacked~
 
 FPEncoding values
-=0
 BFloat16KHR
-=4214
+=4213
 Float8E4M3EXT
 Float8E5M2EXT
-=4223
+=7
 Float6E2M3EXT
 Float6E3M2EXT
 Float4E2M1EXT
@@ -1755,48 +1707,45 @@ Float8UnsignedE8M0EXT
 MXInt8EXT
 
 CooperativeVectorMatrixLayout values
-=0
 RowMajorNV
-ColumnMajorNV
-InferencingOptimalNV
-TrainingOptimalNV
+ColumnMajor~
+InferencingOptimal~
+TrainingOptimal~
 
 ComponentType values
-=0
 Float16NV
 Float32NV
 Float64NV
 SignedInt8NV
-SignedInt16NV
-SignedInt32NV
-SignedInt64NV
+1Int16NV
+1Int32NV
+1Int64NV
 UnsignedInt8NV
-UnsignedInt16NV
-UnsignedInt32NV
-UnsignedInt64NV
-=1000491000
+1Int16NV
+1Int32NV
+1Int64NV
+=1000490989
 SignedInt8PackedNV
-UnsignedInt8PackedNV
+UnsignedInt8Packed~
 FloatE4M3NV
-FloatE5M2NV
+1E5M2NV
 
 TensorOperands bits
-=0
 NoneARM
-NontemporalARM
-OutOfBoundsValueARM
-=4
-MakeElementAvailableARM
-=8
-MakeElementVisibleARM
-=16
-NonPrivateElementARM`;
+Nontemporal~
+OutOfBoundsValue~
+=1
+MakeElementAvailable~
+=3
+2Visible~
+=7
+NonPrivateElement~`;
 
 export const SET_NAMES: Readonly<Record<string, string>> = {
   "GLSL.std.450": `Instructions values
 =1
 Round
-RoundEven
+1Even
 Trunc
 FAbs
 SAbs
@@ -1826,11 +1775,11 @@ Log
 Exp2
 Log2
 Sqrt
-InverseSqrt
+Inverse~
 Determinant
 MatrixInverse
 Modf
-ModfStruct
+1Struct
 FMin
 UMin
 SMin
@@ -1843,23 +1792,23 @@ SClamp
 FMix
 IMix
 Step
-SmoothStep
+Smooth~
 Fma
 Frexp
-FrexpStruct
+1Struct
 Ldexp
 PackSnorm4x8
-PackUnorm4x8
-PackSnorm2x16
-PackUnorm2x16
-PackHalf2x16
-PackDouble2x32
+1Unorm4x8
+1Snorm2x16
+1Unorm2x16
+1Half2x16
+1Double2x32
 UnpackSnorm2x16
-UnpackUnorm2x16
-UnpackHalf2x16
-UnpackSnorm4x8
-UnpackUnorm4x8
-UnpackDouble2x32
+1Unorm2x16
+1Half2x16
+1Snorm4x8
+1Unorm4x8
+1Double2x32
 Length
 Distance
 Cross
@@ -1868,16 +1817,15 @@ FaceForward
 Reflect
 Refract
 FindILsb
-FindSMsb
-FindUMsb
+1SMsb
+1UMsb
 InterpolateAtCentroid
-InterpolateAtSample
-InterpolateAtOffset
+2Sample
+2Offset
 NMin
 NMax
 NClamp`,
   "OpenCL.std": `Instructions values
-=0
 acos
 acosh
 acospi
@@ -1989,7 +1937,7 @@ normalize
 fast_distance
 fast_length
 fast_normalize
-=141
+=30
 s_abs
 s_abs_diff
 s_add_sat
@@ -2037,104 +1985,98 @@ printf
 prefetch
 bitselect
 select
-=201
+=13
 u_abs
 u_abs_diff
 u_mul_hi
 u_mad_hi`,
   "DebugInfo": `Instructions values
-=0
 DebugInfoNone
-DebugCompilationUnit
-DebugTypeBasic
-DebugTypePointer
-DebugTypeQualifier
-DebugTypeArray
-DebugTypeVector
-DebugTypedef
-DebugTypeFunction
-DebugTypeEnum
-DebugTypeComposite
-DebugTypeMember
-DebugTypeInheritance
-DebugTypePtrToMember
-DebugTypeTemplate
-DebugTypeTemplateParameter
-DebugTypeTemplateTemplateParameter
-DebugTypeTemplateParameterPack
-DebugGlobalVariable
-DebugFunctionDeclaration
-DebugFunction
-DebugLexicalBlock
-DebugLexicalBlockDiscriminator
-DebugScope
-DebugNoScope
-DebugInlinedAt
-DebugLocalVariable
-DebugInlinedVariable
-DebugDeclare
-DebugValue
-DebugOperation
-DebugExpression
-DebugMacroDef
-DebugMacroUndef
+1CompilationUnit
+1TypeBasic
+2Pointer
+2Qualifier
+2Array
+2Vector
+1Typedef
+1TypeFunction
+2Enum
+2Composite
+2Member
+2Inheritance
+2PtrToMember
+2Template
+3Parameter
+3Template~
+3ParameterPack
+1GlobalVariable
+1FunctionDeclaration
+1Function
+1LexicalBlock
+3Discriminator
+1Scope
+1No~
+1InlinedAt
+1LocalVariable
+1Inlined~
+1Declare
+1Value
+1Operation
+1Expression
+1MacroDef
+2Undef
 
 DebugInfoFlags bits
-=0
 None
 FlagIsProtected
-FlagIsPrivate
-FlagIsPublic
-FlagIsLocal
-=8
-FlagIsDefinition
-=16
-FlagFwdDecl
-=32
-FlagArtificial
-=64
-FlagExplicit
-=128
-FlagPrototyped
-=256
-FlagObjectPointer
-=512
-FlagStaticMember
-=1024
-FlagIndirectVariable
-=2048
-FlagLValueReference
-=4096
-FlagRValueReference
-=8192
-FlagIsOptimized
+2Private
+2Public
+2Local
+=3
+2Definition
+=7
+1FwdDecl
+=15
+1Artificial
+=31
+1Explicit
+=63
+1Prototyped
+=127
+1ObjectPointer
+=255
+1StaticMember
+=511
+1IndirectVariable
+=1023
+1LValueReference
+=2047
+1RValue~
+=4095
+1IsOptimized
 
 DebugBaseTypeAttributeEncoding values
-=0
 Unspecified
 Address
 Boolean
-=4
+=1
 Float
 Signed
-SignedChar
+1Char
 Unsigned
-UnsignedChar
+1Char
 
 DebugCompositeType values
-=0
 Class
 Structure
 Union
 
 DebugTypeQualifier values
-=0
 ConstType
-VolatileType
-RestrictType
+Volatile~
+Restrict~
 
 DebugOperation values
-=0
 Deref
 Plus
 Minus
@@ -2145,107 +2087,101 @@ Xderef
 StackValue
 Constu`,
   "OpenCL.DebugInfo.100": `Instructions values
-=0
 DebugInfoNone
-DebugCompilationUnit
-DebugTypeBasic
-DebugTypePointer
-DebugTypeQualifier
-DebugTypeArray
-DebugTypeVector
-DebugTypedef
-DebugTypeFunction
-DebugTypeEnum
-DebugTypeComposite
-DebugTypeMember
-DebugTypeInheritance
-DebugTypePtrToMember
-DebugTypeTemplate
-DebugTypeTemplateParameter
-DebugTypeTemplateTemplateParameter
-DebugTypeTemplateParameterPack
-DebugGlobalVariable
-DebugFunctionDeclaration
-DebugFunction
-DebugLexicalBlock
-DebugLexicalBlockDiscriminator
-DebugScope
-DebugNoScope
-DebugInlinedAt
-DebugLocalVariable
-DebugInlinedVariable
-DebugDeclare
-DebugValue
-DebugOperation
-DebugExpression
-DebugMacroDef
-DebugMacroUndef
-DebugImportedEntity
-DebugSource
-DebugModuleINTEL
+1CompilationUnit
+1TypeBasic
+2Pointer
+2Qualifier
+2Array
+2Vector
+1Typedef
+1TypeFunction
+2Enum
+2Composite
+2Member
+2Inheritance
+2PtrToMember
+2Template
+3Parameter
+3Template~
+3ParameterPack
+1GlobalVariable
+1FunctionDeclaration
+1Function
+1LexicalBlock
+3Discriminator
+1Scope
+1No~
+1InlinedAt
+1LocalVariable
+1Inlined~
+1Declare
+1Value
+1Operation
+1Expression
+1MacroDef
+2Undef
+1ImportedEntity
+1Source
+1ModuleINTEL
 
 DebugInfoFlags bits
-=0
 None
 FlagIsProtected
-FlagIsPrivate
-FlagIsPublic
-FlagIsLocal
-=8
-FlagIsDefinition
-=16
-FlagFwdDecl
-=32
-FlagArtificial
-=64
-FlagExplicit
-=128
-FlagPrototyped
-=256
-FlagObjectPointer
-=512
-FlagStaticMember
-=1024
-FlagIndirectVariable
-=2048
-FlagLValueReference
-=4096
-FlagRValueReference
-=8192
-FlagIsOptimized
-=16384
-FlagIsEnumClass
-=32768
-FlagTypePassByValue
-=65536
-FlagTypePassByReference
+2Private
+2Public
+2Local
+=3
+2Definition
+=7
+1FwdDecl
+=15
+1Artificial
+=31
+1Explicit
+=63
+1Prototyped
+=127
+1ObjectPointer
+=255
+1StaticMember
+=511
+1IndirectVariable
+=1023
+1LValueReference
+=2047
+1RValue~
+=4095
+1IsOptimized
+=8191
+2EnumClass
+=16383
+1TypePassByValue
+=32767
+4Reference
 
 DebugBaseTypeAttributeEncoding values
-=0
 Unspecified
 Address
 Boolean
 Float
 Signed
-SignedChar
+1Char
 Unsigned
-UnsignedChar
+1Char
 
 DebugCompositeType values
-=0
 Class
 Structure
 Union
 
 DebugTypeQualifier values
-=0
 ConstType
-VolatileType
-RestrictType
-AtomicType
+Volatile~
+Restrict~
+Atomic~
 
 DebugOperation values
-=0
 Deref
 Plus
 Minus
@@ -2258,127 +2194,120 @@ Constu
 Fragment
 
 DebugImportedEntity values
-=0
 ImportedModule
-ImportedDeclaration`,
+1Declaration`,
   "NonSemantic.Shader.DebugInfo.": `Instructions values
-=0
 DebugInfoNone
-DebugCompilationUnit
-DebugTypeBasic
-DebugTypePointer
-DebugTypeQualifier
-DebugTypeArray
-DebugTypeVector
-DebugTypedef
-DebugTypeFunction
-DebugTypeEnum
-DebugTypeComposite
-DebugTypeMember
-DebugTypeInheritance
-DebugTypePtrToMember
-DebugTypeTemplate
-DebugTypeTemplateParameter
-DebugTypeTemplateTemplateParameter
-DebugTypeTemplateParameterPack
-DebugGlobalVariable
-DebugFunctionDeclaration
-DebugFunction
-DebugLexicalBlock
-DebugLexicalBlockDiscriminator
-DebugScope
-DebugNoScope
-DebugInlinedAt
-DebugLocalVariable
-DebugInlinedVariable
-DebugDeclare
-DebugValue
-DebugOperation
-DebugExpression
-DebugMacroDef
-DebugMacroUndef
-DebugImportedEntity
-DebugSource
-=101
-DebugFunctionDefinition
-DebugSourceContinued
-DebugLine
-DebugNoLine
-DebugBuildIdentifier
-DebugStoragePath
-DebugEntryPoint
-DebugTypeMatrix
-DebugTypeVectorIdEXT
-DebugTypeCooperativeMatrixKHR
+1CompilationUnit
+1TypeBasic
+2Pointer
+2Qualifier
+2Array
+2Vector
+1Typedef
+1TypeFunction
+2Enum
+2Composite
+2Member
+2Inheritance
+2PtrToMember
+2Template
+3Parameter
+3Template~
+3ParameterPack
+1GlobalVariable
+1FunctionDeclaration
+1Function
+1LexicalBlock
+3Discriminator
+1Scope
+1No~
+1InlinedAt
+1LocalVariable
+1Inlined~
+1Declare
+1Value
+1Operation
+1Expression
+1MacroDef
+2Undef
+1ImportedEntity
+1Source
+=65
+1FunctionDefinition
+1SourceContinued
+1Line
+1No~
+1BuildIdentifier
+1StoragePath
+1EntryPoint
+1TypeMatrix
+2VectorIdEXT
+2CooperativeMatrixKHR
 
 DebugInfoFlags bits
-=0
 None
 FlagIsProtected
-FlagIsPrivate
-FlagIsPublic
-FlagIsLocal
-=8
-FlagIsDefinition
-=16
-FlagFwdDecl
-=32
-FlagArtificial
-=64
-FlagExplicit
-=128
-FlagPrototyped
-=256
-FlagObjectPointer
-=512
-FlagStaticMember
-=1024
-FlagIndirectVariable
-=2048
-FlagLValueReference
-=4096
-FlagRValueReference
-=8192
-FlagIsOptimized
-=16384
-FlagIsEnumClass
-=32768
-FlagTypePassByValue
-=65536
-FlagTypePassByReference
-=131072
-FlagUnknownPhysicalLayout
+2Private
+2Public
+2Local
+=3
+2Definition
+=7
+1FwdDecl
+=15
+1Artificial
+=31
+1Explicit
+=63
+1Prototyped
+=127
+1ObjectPointer
+=255
+1StaticMember
+=511
+1IndirectVariable
+=1023
+1LValueReference
+=2047
+1RValue~
+=4095
+1IsOptimized
+=8191
+2EnumClass
+=16383
+1TypePassByValue
+=32767
+4Reference
+=65535
+1UnknownPhysicalLayout
 
 BuildIdentifierFlags bits
 =1
 IdentifierPossibleDuplicates
 
 DebugBaseTypeAttributeEncoding values
-=0
 Unspecified
 Address
 Boolean
 Float
 Signed
-SignedChar
+1Char
 Unsigned
-UnsignedChar
+1Char
 
 DebugCompositeType values
-=0
 Class
 Structure
 Union
 
 DebugTypeQualifier values
-=0
 ConstType
-VolatileType
-RestrictType
-AtomicType
+Volatile~
+Restrict~
+Atomic~
 
 DebugOperation values
-=0
 Deref
 Plus
 Minus
@@ -2391,9 +2320,8 @@ Constu
 Fragment
 
 DebugImportedEntity values
-=0
 ImportedModule
-ImportedDeclaration`,
+1Declaration`,
   "NonSemantic.DebugPrintf": `Instructions values
 =1
 DebugPrintf`,
@@ -2404,72 +2332,71 @@ DebugBreak`,
 =1
 Kernel
 ArgumentInfo
-ArgumentStorageBuffer
-ArgumentUniform
-ArgumentPodStorageBuffer
-ArgumentPodUniform
-ArgumentPodPushConstant
-ArgumentSampledImage
-ArgumentStorageImage
-ArgumentSampler
-ArgumentWorkgroup
+1StorageBuffer
+1Uniform
+1PodStorageBuffer
+2Uniform
+2PushConstant
+1SampledImage
+1Storage~
+1Sampler
+1Workgroup
 SpecConstantWorkgroupSize
-SpecConstantGlobalOffset
-SpecConstantWorkDim
+2GlobalOffset
+2WorkDim
 PushConstantGlobalOffset
-PushConstantEnqueuedLocalSize
-PushConstantGlobalSize
-PushConstantRegionOffset
-PushConstantNumWorkgroups
-PushConstantRegionGroupOffset
+2EnqueuedLocalSize
+2Global~
+2RegionOffset
+2NumWorkgroups
+2RegionGroupOffset
 ConstantDataStorageBuffer
-ConstantDataUniform
+2Uniform
 LiteralSampler
 PropertyRequiredWorkgroupSize
-SpecConstantSubgroupMaxSize
+SpecConstantSubgroupMax~
 ArgumentPointerPushConstant
-ArgumentPointerUniform
+2Uniform
 ProgramScopeVariablesStorageBuffer
-ProgramScopeVariablePointerRelocation
+2VariablePointerRelocation
 ImageArgumentInfoChannelOrderPushConstant
-ImageArgumentInfoChannelDataTypePushConstant
-ImageArgumentInfoChannelOrderUniform
-ImageArgumentInfoChannelDataTypeUniform
+4DataTypePush~
+4OrderUniform
+4DataType~
 ArgumentStorageTexelBuffer
-ArgumentUniformTexelBuffer
+1UniformTexel~
 ConstantDataPointerPushConstant
-ProgramScopeVariablePointerPushConstant
+ProgramScopeVariablePointerPush~
 PrintfInfo
-PrintfBufferStorageBuffer
-PrintfBufferPointerPushConstant
-NormalizedSamplerMaskPushConstant
+1BufferStorageBuffer
+2PointerPushConstant
+NormalizedSamplerMaskPush~
 WorkgroupVariableSize
 
 KernelPropertyFlags bits
-=0
 None
 MayUsePrintf`,
   "NonSemantic.VkspReflection.": `Instructions values
 =1
 Configuration
 StartCounter
-StopCounter
+Stop~
 PushConstants
 SpecializationMapEntry
 DescriptorSetBuffer
-DescriptorSetImage
-DescriptorSetSampler`,
+2Image
+2Sampler`,
   "SPV_AMD_gcn_shader": `Instructions values
 =1
 CubeFaceIndexAMD
-CubeFaceCoordAMD
-TimeAMD`,
+2Coord~
+Time~`,
   "SPV_AMD_shader_ballot": `Instructions values
 =1
 SwizzleInvocationsAMD
-SwizzleInvocationsMaskedAMD
-WriteInvocationAMD
-MbcntAMD`,
+2Masked~
+WriteInvocation~
+Mbcnt~`,
   "SPV_AMD_shader_explicit_vertex_parameter": `Instructions values
 =1
 InterpolateAtVertexAMD`,
@@ -2485,7 +2412,6 @@ FMid3AMD
 UMid3AMD
 SMid3AMD`,
   "TOSA.001000.1": `Instructions values
-=0
 ARGMAX
 AVG_POOL2D
 CONV2D
@@ -2553,7 +2479,6 @@ RESIZE
 CAST
 RESCALE`,
   "Arm.MotionEngine.100": `Instructions values
-=0
 MIN_SAD
 MIN_SAD_COST
 RAW_SAD`,

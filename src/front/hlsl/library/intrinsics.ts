@@ -213,26 +213,25 @@ function waveRows(): Rows {
 }
 
 function rayRows(): Rows {
-  const { RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable, RayTracing } = Stages;
-  const atHit = Intersection | AnyHit | ClosestHit;
-  const calls = RayGeneration | ClosestHit | Miss;
+  const atHit = Stages.Intersection | Stages.AnyHit | Stages.ClosestHit;
+  const calls = Stages.RayGeneration | Stages.ClosestHit | Stages.Miss;
   const rows = (names: string, prototype: string, stages: Stages): Rows =>
     named(names, () => ({ prototypes: [prototype], stages }));
   return {
-    ...rows("DispatchRaysIndex DispatchRaysDimensions", "uint3 ()", RayTracing),
-    ...rows("WorldRayOrigin WorldRayDirection", "float3 ()", atHit | Miss),
-    ...rows("RayTMin RayTCurrent", "float ()", atHit | Miss),
-    ...rows("RayFlags", "uint ()", atHit | Miss),
+    ...rows("DispatchRaysIndex DispatchRaysDimensions", "uint3 ()", Stages.RayTracing),
+    ...rows("WorldRayOrigin WorldRayDirection", "float3 ()", atHit | Stages.Miss),
+    ...rows("RayTMin RayTCurrent", "float ()", atHit | Stages.Miss),
+    ...rows("RayFlags", "uint ()", atHit | Stages.Miss),
     ...rows("InstanceIndex InstanceID GeometryIndex PrimitiveIndex", "uint ()", atHit),
     ...rows("ObjectRayOrigin ObjectRayDirection", "float3 ()", atHit),
-    ...rows("HitKind", "uint ()", AnyHit | ClosestHit),
-    ...rows("HitTriangleVertexPosition", "float3 (uint vertex)", AnyHit | ClosestHit),
+    ...rows("HitKind", "uint ()", Stages.AnyHit | Stages.ClosestHit),
+    ...rows("HitTriangleVertexPosition", "float3 (uint vertex)", Stages.AnyHit | Stages.ClosestHit),
     ...rows("ObjectToWorld ObjectToWorld3x4 WorldToObject WorldToObject3x4", "float3x4 ()", atHit),
     ...rows("ObjectToWorld4x3 WorldToObject4x3", "float4x3 ()", atHit),
-    ...rows("IgnoreHit AcceptHitAndEndSearch", "void ()", AnyHit),
+    ...rows("IgnoreHit AcceptHitAndEndSearch", "void ()", Stages.AnyHit),
     ...rows("TraceRay", `void (${TRACING}, inout data payload)`, calls),
-    ...rows("CallShader", "void (uint index, inout data argument)", calls | Callable),
-    ...rows("ReportHit", "bool (float distance, uint kind, data attributes)", Intersection),
+    ...rows("CallShader", "void (uint index, inout data argument)", calls | Stages.Callable),
+    ...rows("ReportHit", "bool (float distance, uint kind, data attributes)", Stages.Intersection),
   };
 }
 
@@ -255,17 +254,19 @@ const TRACING =
 
 /** Slang's hit objects, and its other additions to ray tracing. */
 function slangRayRows(): Rows {
-  const { RayGeneration, Intersection, AnyHit, ClosestHit, Miss } = Stages;
-  const stages = RayGeneration | ClosestHit | Miss;
+  const stages = Stages.RayGeneration | Stages.ClosestHit | Stages.Miss;
   const hit = "RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive, uint kind";
   const rows: Rows = {
     TraceMotionRay: { prototypes: [`void (${TRACING}, float time, inout data payload)`], stages },
-    RayCurrentTime: { prototypes: ["float ()"], stages: Intersection | AnyHit | ClosestHit | Miss },
-    GetClusterID: { prototypes: ["int ()"], stages: AnyHit | ClosestHit },
-    ...named("IsSphereHit IsLssHit", () => ({ prototypes: ["bool ()"], stages: AnyHit | ClosestHit })),
+    RayCurrentTime: {
+      prototypes: ["float ()"],
+      stages: Stages.Intersection | Stages.AnyHit | Stages.ClosestHit | Stages.Miss,
+    },
+    GetClusterID: { prototypes: ["int ()"], stages: Stages.AnyHit | Stages.ClosestHit },
+    ...named("IsSphereHit IsLssHit", () => ({ prototypes: ["bool ()"], stages: Stages.AnyHit | Stages.ClosestHit })),
     ...named("ReorderThread MaybeReorderThread", () => ({
       prototypes: ["void (HitObject hit)", "void (uint hint, uint bits)", "void (HitObject hit, uint hint, uint bits)"],
-      stages: RayGeneration,
+      stages: Stages.RayGeneration,
     })),
     "HitObject::MakeNop": { prototypes: ["HitObject ()"], stages },
     "HitObject::Invoke": {

@@ -151,18 +151,16 @@ export type ObjectRow =
 
 type Unnamed<Row> = Row extends ObjectRow ? Omit<Row, "name"> : never;
 
-const { Arrayed, Multisample, Shadow } = SamplerFlag;
-
 const TEXTURE_SHAPES: Readonly<Record<string, readonly [Dimension, SamplerFlag]>> = {
   "1D": [Dimension.D1, 0],
-  "1DArray": [Dimension.D1, Arrayed],
+  "1DArray": [Dimension.D1, SamplerFlag.Arrayed],
   "2D": [Dimension.D2, 0],
-  "2DArray": [Dimension.D2, Arrayed],
-  "2DMS": [Dimension.D2, Multisample],
-  "2DMSArray": [Dimension.D2, Multisample | Arrayed],
+  "2DArray": [Dimension.D2, SamplerFlag.Arrayed],
+  "2DMS": [Dimension.D2, SamplerFlag.Multisample],
+  "2DMSArray": [Dimension.D2, SamplerFlag.Multisample | SamplerFlag.Arrayed],
   "3D": [Dimension.D3, 0],
   Cube: [Dimension.Cube, 0],
-  CubeArray: [Dimension.Cube, Arrayed],
+  CubeArray: [Dimension.Cube, SamplerFlag.Arrayed],
 };
 
 function texture(form: SamplerForm, dimension: Dimension, flags = SamplerFlag.None): Unnamed<TextureRow> {
@@ -198,9 +196,9 @@ function objectRows(): Map<string, ObjectRow> {
     Buffer: texture(SamplerForm.Texture, Dimension.Buffer),
     RWBuffer: texture(SamplerForm.Image, Dimension.Buffer),
     SubpassInput: texture(SamplerForm.Subpass, Dimension.None),
-    SubpassInputMS: texture(SamplerForm.Subpass, Dimension.None, Multisample),
+    SubpassInputMS: texture(SamplerForm.Subpass, Dimension.None, SamplerFlag.Multisample),
     SamplerState: sampler(Dimension.None),
-    SamplerComparisonState: sampler(Dimension.None, Shadow),
+    SamplerComparisonState: sampler(Dimension.None, SamplerFlag.Shadow),
     sampler: sampler(Dimension.D2),
     sampler1D: sampler(Dimension.D1),
     sampler2D: sampler(Dimension.D2),
@@ -243,8 +241,8 @@ function objectRows(): Map<string, ObjectRow> {
     all[`Texture${shape}`] = texture(SamplerForm.Texture, dimension, flags);
     all[`Sampler${shape}`] = texture(SamplerForm.Combined, dimension, flags);
     if (dimension !== Dimension.Cube) all[`RWTexture${shape}`] = texture(SamplerForm.Image, dimension, flags);
-    if (dimension !== Dimension.D3 && !(flags & Multisample))
-      all[`Sampler${shape}Shadow`] = texture(SamplerForm.Combined, dimension, flags | Shadow);
+    if (dimension !== Dimension.D3 && !(flags & SamplerFlag.Multisample))
+      all[`Sampler${shape}Shadow`] = texture(SamplerForm.Combined, dimension, flags | SamplerFlag.Shadow);
   }
   const named = new Map<string, ObjectRow>();
   for (const name in all) named.set(name, Object.assign(all[name], { name }));

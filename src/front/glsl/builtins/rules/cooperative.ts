@@ -90,7 +90,6 @@ function checkRank(call: Call): void {
 }
 
 function checkMultiplyAdd(call: Call): void {
-  const { Rows, Columns, Use } = MatrixParameter;
   const agree = (a: number, first: number, b: number, second: number): boolean => {
     const [left, right] = [parameterOf(call, a, first), parameterOf(call, b, second)];
     // Two computed sizes may well be equal.
@@ -98,11 +97,15 @@ function checkMultiplyAdd(call: Call): void {
     return areComputed || sameLength(left, right);
   };
   ["A", "B", "Accumulator"].forEach((use, i) => {
-    if (parameterOf(call, i, Use).count !== i)
+    if (parameterOf(call, i, MatrixParameter.Use).count !== i)
       call.refuse(`needs a matrix of 'gl_MatrixUse${use}' as argument ${i + 1}`);
   });
-  if (!agree(0, Columns, 1, Rows)) call.refuse("needs as many columns in the first matrix as rows in the second");
-  if (!agree(0, Rows, 2, Rows) || !agree(1, Columns, 2, Columns))
+  if (!agree(0, MatrixParameter.Columns, 1, MatrixParameter.Rows))
+    call.refuse("needs as many columns in the first matrix as rows in the second");
+  if (
+    !agree(0, MatrixParameter.Rows, 2, MatrixParameter.Rows) ||
+    !agree(1, MatrixParameter.Columns, 2, MatrixParameter.Columns)
+  )
     call.refuse("adds a matrix of another size than the product");
   if (call.args.length > 3) call.constantAt(3, "its operands");
 }
