@@ -44,7 +44,7 @@ export const TARGETS: Readonly<Record<TargetName | "none", Target>> = {
 };
 
 export function isOneOf<Name extends string>(names: readonly Name[], value: unknown): value is Name {
-  return names.some((name) => name === value);
+  return (names as readonly unknown[]).includes(value);
 }
 
 export function spirvVersionNamed(name: SpirvVersionName): SpirvVersion {

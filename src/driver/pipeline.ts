@@ -69,7 +69,8 @@ export function link(compilation: Compilation, request: Request, modules: readon
     : compilation.link(stages, linking.options, observer?.linker);
   linked.push(...modules.filter((module) => !hasEntryPoint(module)));
   if (linked.length === 0 && !isProgram) return modules;
-  if (request.lints && !isProgram && linked.length === 1) warnOfGuesses(linked[0], diagnostics);
+  if (request.lints && !isProgram && linked.length === 1 && diagnostics.levelOf("guessed-number") !== "off")
+    warnOfGuesses(linked[0], diagnostics);
   if (linking.slots !== undefined) compilation.assignSlots(linked, linking.slots, areEntryPoints);
   observer?.linked?.(linked);
   return linked;

@@ -48,7 +48,7 @@ export function targetFaults(
   for (let at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
     const op: Op = words[at] & 0xffff;
     // Most instructions before the code are names, and the notes on the source that come before them in `Op`.
-    if (op <= Op.MemberName) continue;
+    if (op <= Op.MemberName || op === Op.MemberDecorate || op === Op.Constant) continue;
     if (op === Op.Function) break;
     const typeFault = types?.faultAt(at);
     const rule: Rule | undefined = typeFault === undefined ? ruleFor(words, at) : [typeFault];

@@ -93,21 +93,19 @@ export class Diagnostics {
   }
 
   warn(position: Position, code: Code, message: string, details?: Details): void {
-    const level = this.levels[code] ?? USUAL_LEVELS[code] ?? this.levels.all ?? "warning";
+    const level = this.levelOf(code);
     if (level === "off" || this.isCascading(code)) return;
     this.hasRaisedWarning ||= level === "error";
     this.add(level, position, code, message, details);
   }
 
+  levelOf(code: Code): WarningLevel {
+    return this.levels[code] ?? USUAL_LEVELS[code] ?? this.levels.all ?? "warning";
+  }
+
   private add(severity: Severity, position: Position, code: Code, message: string, details?: Details): void {
-    this.all.push({
-      severity,
-      code,
-      position,
-      message,
-      ...details,
-      macros: this.expansions?.macrosAt(position, code === "syntax"),
-    });
+    const macros = this.expansions?.macrosAt(position, code === "syntax");
+    this.all.push(Object.assign({ severity, code, position, message }, details, { macros }));
   }
 
   get isPoisoned(): boolean {

@@ -36,9 +36,9 @@ function emitEntryPoint(e: Emitter, shared: SharedCode | undefined): void {
   }
   if (module.modes.raw.length > 0) declareRaw(e);
   const unwritten: DeclaredFunction[] = [];
-  for (const item of module.items) {
-    if (item.kind !== NodeKind.Function) continue;
-    if (shared?.reuse(item)) continue;
+  for (let i = 0; i < module.items.length; i++) {
+    const item = module.items[i];
+    if (item.kind !== NodeKind.Function || shared?.reuse(item)) continue;
     shared?.prepare(item);
     const declared = declareFunction(e, item);
     unwritten.push(declared);
@@ -47,10 +47,10 @@ function emitEntryPoint(e: Emitter, shared: SharedCode | undefined): void {
   const own = shared && new Set<Id>();
   e.mentions = own;
   emitInitializers(e, shared);
-  for (const declared of unwritten) {
+  for (let i = 0; i < unwritten.length; i++) {
     e.mentions = shared && new Set();
-    defineFunction(e, declared);
-    shared?.noteMentions(declared);
+    defineFunction(e, unwritten[i]);
+    shared?.noteMentions(unwritten[i]);
   }
   shared?.add(unwritten);
   e.mentions = own;
@@ -61,10 +61,12 @@ function emitEntryPoint(e: Emitter, shared: SharedCode | undefined): void {
 
 /** The initializers of globals open the entry point. */
 function emitInitializers(e: Emitter, shared: SharedCode | undefined): void {
-  const main = e.functions.get(`${e.module.entryPointName}(`);
+  const { items, entryPointName } = e.module;
+  const main = e.debug && e.functions.get(`${entryPointName}(`);
   e.code.resume(e.entryPoint);
   if (main !== undefined) e.debug?.enterFunction?.(main);
-  for (const item of e.module.items) {
+  for (let i = 0; i < items.length; i++) {
+    const item = items[i];
     if (item.kind !== NodeKind.Sequence) continue;
     shared?.prepare(item);
     emitStatement(e, item);

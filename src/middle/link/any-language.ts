@@ -3,10 +3,10 @@
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Module } from "../../core/tree/module.ts";
 import { settleSizes } from "./array-sizes.ts";
-import { Binder } from "./bindings.ts";
+import { Binder, lacksBindings } from "./bindings.ts";
 import { SharedCalls } from "./calls.ts";
 import { linkProgram } from "./index.ts";
-import { matchLocations } from "./locations.ts";
+import { lacksLocations, matchLocations } from "./locations.ts";
 import type { LinkObserver, LinkOptions, SlotOptions } from "./options.ts";
 import { assignRegisters } from "./registers.ts";
 import { LinkReport } from "./report.ts";
@@ -50,6 +50,7 @@ export function assignAnySlots(
   areEntryPoints: boolean,
 ): void {
   if (options.assignsLocations)
-    for (const stages of areEntryPoints ? modules.map((each) => [each]) : [modules]) matchLocations(stages);
-  assignRegisters(modules, new Binder(options, diagnostics));
+    for (const stages of areEntryPoints ? modules.map((each) => [each]) : [modules])
+      if (stages.some(lacksLocations)) matchLocations(stages);
+  if (modules.some(lacksBindings)) assignRegisters(modules, new Binder(options, diagnostics));
 }

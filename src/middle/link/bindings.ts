@@ -28,6 +28,19 @@ export function resourcesIn(modules: readonly Module[]): Resource[] {
   return resources;
 }
 
+/** False if the source has said the last word on every set and binding. */
+export function lacksBindings({ globals, sharedResources }: Module): boolean {
+  return (
+    sharedResources !== undefined ||
+    globals.some((variable) => {
+      const { set, binding } = variable.qualifier.layout;
+      const isSettled =
+        set >= 0 && set < SET_END && binding >= 0 && binding < BINDING_END && variable.origin === undefined;
+      return !isSettled && isBound(variable);
+    })
+  );
+}
+
 /** The stages draw on the same numbers, and a resource that several declare gets the same in each. */
 export class Binder {
   readonly slots = new SlotAllocator();

@@ -4,12 +4,14 @@ import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import { NOWHERE } from "../../core/source/sources.ts";
 import { Stage } from "../../core/source/stage.ts";
 import type { Module } from "../../core/tree/module.ts";
+import type { Variable } from "../../core/tree/symbols.ts";
+import { TypeKind } from "../../core/types/type.ts";
 import { checkGrownLocations, settleSizes } from "./array-sizes.ts";
-import { Binder, resourcesIn } from "./bindings.ts";
+import { Binder, lacksBindings, resourcesIn } from "./bindings.ts";
 import { linkCalls, linkLibrary } from "./calls.ts";
 import { mergeGatheredBlocks } from "./gathered-blocks.ts";
 import { checkInputsAreFed, demoteUnusedInterface, linkBoundary, linkUniforms } from "./interfaces.ts";
-import { matchLocations } from "./locations.ts";
+import { lacksLocations, matchLocations } from "./locations.ts";
 import { type Aliases, mergeUnits } from "./merge-units.ts";
 import type { LinkObserver, LinkOptions, SlotOptions } from "./options.ts";
 import { LinkReport } from "./report.ts";
@@ -32,26 +34,34 @@ export function linkProgram(
   const errorsBefore = diagnostics.errorCount;
   const groups = groupByStage(units);
   if (units.length > 1) mergeGatheredBlocks(groups.flat(), diagnostics);
-  const linked = groups
-    .map((group) => joinUnits(group, options, diagnostics, observer))
-    .filter((each) => each !== undefined);
+  const linked: JoinedStage[] = [];
+  for (let i = 0; i < groups.length; i++) {
+    const stage = joinUnits(groups[i], options, diagnostics, observer);
+    if (stage !== undefined) linked.push(stage);
+  }
   const stages = linked.map(({ module }) => module);
   if (stages.length > 1 && diagnostics.errorCount === errorsBefore) {
     linkUniforms(stages, diagnostics);
     matchStages?.(stages);
     linkBoundaries(stages, options, diagnostics);
   }
-  for (const { module, aliases } of linked) {
-    for (const variable of module.globals) settleSizes(variable);
-    for (const variable of aliases?.keys() ?? []) settleSizes(variable);
-    if (module.target.client === "vulkan") checkGrownLocations(module, diagnostics);
+  for (let i = 0; i < linked.length; i++) {
+    const { module, aliases } = linked[i];
+    const arrays = module.globals.filter(mayHoldArrays);
+    arrays.forEach(settleSizes);
+    if (aliases !== undefined) for (const variable of aliases.keys()) settleSizes(variable);
+    if (arrays.length > 0 && module.target.client === "vulkan") checkGrownLocations(module, diagnostics);
   }
-  for (const unit of units) for (const variable of unit.unlistedGlobals) settleSizes(variable);
+  for (let i = 0; i < units.length; i++) units[i].unlistedGlobals.forEach(settleSizes);
   observer?.checked(stages);
-  if (diagnostics.errorCount === errorsBefore) {
+  if (units.length > 1 && diagnostics.errorCount === errorsBefore) {
     for (const { module, aliases } of linked) if (aliases !== undefined) unifyUnits(module, aliases);
   }
   return stages;
+}
+
+function mayHoldArrays({ type }: Variable): boolean {
+  return type.kind === TypeKind.Array || type.kind === TypeKind.Struct;
 }
 
 interface JoinedStage {
@@ -72,7 +82,7 @@ function joinUnits(
   diagnostics: Diagnostics,
   observer?: LinkObserver,
 ): JoinedStage | undefined {
-  const [first] = units;
+  const first = units[0];
   if (units.length > 1 && units.some(({ profile }) => profile === "es")) {
     const facts = [units.every(({ profile }) => profile === "es") ? "es" : "desktop"];
     diagnostics.error(NOWHERE, "es-units", "an ES shader cannot be linked with another unit of its stage", { facts });
@@ -105,7 +115,6 @@ function linkBoundaries(stages: readonly Module[], options: LinkOptions, diagnos
  * slot in every stage, and nothing overlaps.
  */
 export function assignSlots(stages: readonly Module[], options: SlotOptions, diagnostics: Diagnostics): void {
-  if (options.assignsLocations) matchLocations(stages);
-  const resources = resourcesIn(stages);
-  if (resources.length > 0) new Binder(options, diagnostics).bindInTurn(resources);
+  if (options.assignsLocations && stages.some(lacksLocations)) matchLocations(stages);
+  if (stages.some(lacksBindings)) new Binder(options, diagnostics).bindInTurn(resourcesIn(stages));
 }

@@ -7,10 +7,17 @@ import type { Variable } from "../../core/tree/symbols.ts";
 import { Basic } from "../../core/types/basic.ts";
 import { UNSET } from "../../core/types/layout.ts";
 import { interfaceLocationCount, locationCount, uniformLocationCount } from "../../core/types/locations.ts";
-import { Storage, withLayout } from "../../core/types/qualifier.ts";
+import { isStageInterface, Storage, withLayout } from "../../core/types/qualifier.ts";
 import { containsOpaque } from "../../core/types/queries.ts";
 import { SlotPool } from "../layout/slots.ts";
 import { type Declaration, globalsIn, isBlock, isBuiltIn, keyBetweenStages, membersOf } from "./declarations.ts";
+
+export function lacksLocations(module: Module): boolean {
+  return module.globals.some((each) => {
+    if (locationOf(each) !== UNSET) return false;
+    return isStageInterface(each.qualifier) ? !needsNone(each) : isLooseUniform(each, module);
+  });
+}
 
 /** An output and the input that it feeds get the same location, and none overlaps another. */
 export function matchLocations(stages: readonly Module[]): void {
@@ -59,15 +66,15 @@ function placeTogether(declarations: Declaration[], lowest: number, sizeOf: (eac
 }
 
 /** Only OpenGL gives locations to handles. */
+function isLooseUniform(variable: Variable, { target }: Module): boolean {
+  const { type, qualifier } = variable;
+  if (qualifier.storage !== Storage.Uniform || isBlock(variable) || type.basic === Basic.Abstract) return false;
+  const isAllowed = target.client === "opengl" ? type.basic !== Basic.AtomicUint : !containsOpaque(type);
+  return isAllowed && !needsNone(variable);
+}
+
 export function looseUniforms(module: Module): Variable[] {
-  return globalsIn(module, Storage.Uniform).filter(
-    (variable) =>
-      !isBlock(variable) &&
-      !needsNone(variable) &&
-      variable.type.basic !== Basic.Abstract &&
-      variable.type.basic !== Basic.AtomicUint &&
-      (module.target.client === "opengl" || !containsOpaque(variable.type)),
-  );
+  return module.globals.filter((each) => isLooseUniform(each, module));
 }
 
 export function interfaceSize({ type, qualifier }: Variable, stage: Stage, { target }: Module): number {

@@ -10,7 +10,7 @@ import { walk } from "../../core/tree/walk.ts";
 import { Basic } from "../../core/types/basic.ts";
 import { UNSET } from "../../core/types/layout.ts";
 import { roundUp } from "../../core/types/packing.ts";
-import { Flag, type Qualifier, Storage, withStorage } from "../../core/types/qualifier.ts";
+import { Flag, Storage, withStorage } from "../../core/types/qualifier.ts";
 import { interfaceName, isBuiltIn } from "./declarations.ts";
 import type { LinkReport } from "./report.ts";
 
@@ -21,17 +21,28 @@ const EXCLUSIVE_BUILT_INS = [
 ] as const;
 
 export function applyStageRules(module: Module, resources: Resources, report: LinkReport): void {
-  const { modes, accessedInterface, globals } = module;
+  const { modes, accessedInterface, globals, stage } = module;
+  if (accessedInterface.has("gl_ClipVertex") || accessedInterface.has("gl_FragData")) checkExclusive(module, report);
+  if (globals.filter(singletonBits).length > 1) checkSingletons(module, report);
+  if (globals.some(isLocal)) promoteSharedLocals(module);
+  if (modes.xfbBuffers.size > 0) settleCaptureStrides(modes, resources, report);
+  if (modes.invocations === UNSET) modes.invocations = 1;
+  if (stage === Stage.Fragment && (module.profile === "es" || usesBuiltInColors(module)))
+    checkFragmentOutputs(module, report);
+  if (stage === Stage.Fragment ? modes.switches.has("post_depth_coverage") : stage !== Stage.Vertex)
+    demandModes(module, report);
+}
+
+function checkExclusive({ accessedInterface }: Module, report: LinkReport): void {
   for (const [one, other] of EXCLUSIVE_BUILT_INS) {
     if (accessedInterface.has(one) && accessedInterface.has(other)) {
       report.error("bad-interface", `a stage cannot use both '${one}' and '${other}'`);
     }
   }
-  checkSingletons(module, report);
-  promoteSharedLocals(module);
-  settleCaptureStrides(modes, resources, report);
-  if (modes.invocations === UNSET) modes.invocations = 1;
+}
 
+function demandModes(module: Module, report: LinkReport): void {
+  const { modes, globals } = module;
   const demand = (isDeclared: boolean, what: string, example: string): void => {
     if (!isDeclared) report.error("missing-layout", `the stage does not declare ${what}`, `add '${example};'`);
   };
@@ -51,11 +62,11 @@ export function applyStageRules(module: Module, resources: Resources, report: Li
       demand(modes.vertices !== UNSET, "how many vertices it can emit", "layout(max_vertices = N) out");
       break;
     case Stage.Fragment:
-      checkFragmentOutputs(module, report);
-      if (modes.switches.has("post_depth_coverage")) {
-        const isEarly = modes.switches.has("early_fragment_tests");
-        demand(isEarly, "the early tests that 'post_depth_coverage' needs", "layout(early_fragment_tests) in");
-      }
+      demand(
+        modes.switches.has("early_fragment_tests"),
+        "the early tests that 'post_depth_coverage' needs",
+        "layout(early_fragment_tests) in",
+      );
       break;
     case Stage.Mesh:
       demand(modes.outputPrimitive !== undefined, "its output primitive", "layout(triangles) out");
@@ -70,17 +81,22 @@ export function applyStageRules(module: Module, resources: Resources, report: Li
   }
 }
 
-/** What a stage can have only one of. */
-const SINGLETONS: readonly (readonly [what: string, (qualifier: Qualifier) => boolean])[] = [
-  ["push constant block", ({ layout }) => layout.isPushConstant],
-  ["shader record", ({ layout }) => layout.isShaderRecord],
-  ["'taskNV' block", ({ flags }) => (flags & Flag.PerTask) !== 0],
-  ["task payload", ({ storage }) => storage === Storage.TaskPayload],
-];
+/** What a stage can have only one of. Each has a bit in what `singletonBits` gives. */
+const SINGLETONS = ["push constant block", "shader record", "'taskNV' block", "task payload"];
+
+function singletonBits({ qualifier: { layout, flags, storage } }: Variable): number {
+  const isPayload = storage === Storage.TaskPayload;
+  return (
+    (layout.isPushConstant ? 1 : 0) |
+    (layout.isShaderRecord ? 2 : 0) |
+    (flags & Flag.PerTask ? 4 : 0) |
+    (isPayload ? 8 : 0)
+  );
+}
 
 function checkSingletons({ globals, extensions }: Module, report: LinkReport): void {
-  for (const [what, isOne] of SINGLETONS) {
-    const [first, second] = globals.filter(({ qualifier }) => isOne(qualifier));
+  for (const [bit, what] of SINGLETONS.entries()) {
+    const [first, second] = globals.filter((each) => singletonBits(each) & (1 << bit));
     if (second === undefined || (second.qualifier.layout.isPushConstant && extensions.has("GL_NV_push_constant_bank")))
       continue;
     const particulars = `'${interfaceName(first)}' and '${interfaceName(second)}'`;
@@ -88,10 +104,13 @@ function checkSingletons({ globals, extensions }: Module, report: LinkReport): v
   }
 }
 
+function isLocal({ qualifier }: Variable): boolean {
+  return qualifier.storage === Storage.Temporary;
+}
+
 /** The front end leaves a few globals as locals of the entry point, as glslang does. That holds only if no other function sees them. */
 function promoteSharedLocals({ globals, items, entryPointName, sharedResources }: Module): void {
-  const locals = globals.filter(({ qualifier }) => qualifier.storage === Storage.Temporary);
-  if (locals.length === 0) return;
+  const locals = globals.filter(isLocal);
   if (sharedResources !== undefined) {
     // Other entry points may see them too.
     for (const local of locals) local.qualifier = withStorage(local.qualifier, Storage.Global);
@@ -107,14 +126,19 @@ function promoteSharedLocals({ globals, items, entryPointName, sharedResources }
   }
 }
 
-function checkFragmentOutputs({ globals, profile, accessedInterface }: Module, report: LinkReport): void {
+function usesBuiltInColors({ accessedInterface }: Module): boolean {
+  return accessedInterface.has("gl_FragColor") || accessedInterface.has("gl_FragData");
+}
+
+function checkFragmentOutputs(module: Module, report: LinkReport): void {
+  const { globals, profile, accessedInterface } = module;
   const outputs = globals.filter((each) => each.qualifier.storage === Storage.Out && !isBuiltIn(each));
   const unplaced = outputs.find(({ qualifier: { layout } }) => layout.location === UNSET && layout.index === UNSET);
   if (profile === "es" && outputs.length > 1 && unplaced !== undefined) {
     const rule = "where there are several fragment outputs, each needs a location";
     report.error("missing-layout", rule, `'${unplaced.name}' has none`, unplaced.position);
   }
-  if (!accessedInterface.has("gl_FragColor") && !accessedInterface.has("gl_FragData")) return;
+  if (!usesBuiltInColors(module)) return;
   const used = outputs.find(({ name }) => accessedInterface.has(name));
   if (used !== undefined) {
     const rule = "a stage that uses 'gl_FragColor' or 'gl_FragData' cannot use outputs of its own";

@@ -16,6 +16,7 @@ export function lint(modules: readonly Module[], diagnostics: Diagnostics): void
       if (item.kind !== NodeKind.Function || seen.has(item.position)) continue;
       seen.add(item.position);
       findMissingReturn(item, diagnostics);
+      if (item.locals.length === 0) continue;
       findUnusedLocals(item, diagnostics);
       findUnsetReads(item, diagnostics);
     }
@@ -23,7 +24,8 @@ export function lint(modules: readonly Module[], diagnostics: Diagnostics): void
 
 /** Globals and parameters belong to an interface, which others may use. */
 function findUnusedLocals({ locals }: FunctionNode, diagnostics: Diagnostics): void {
-  for (const { variable } of locals) {
+  for (let i = 0; i < locals.length; i++) {
+    const { variable } = locals[i];
     if (variable.isNamed || variable.name.startsWith("_")) continue;
     diagnostics.warn(variable.position, "unused-variable", `'${variable.name}' is never used`);
   }

@@ -17,7 +17,7 @@ export function findUnsetReads({ locals, body }: FunctionNode, diagnostics: Diag
 }
 
 function isData({ type }: Variable): boolean {
-  return !contains(type, (part) => isOpaque(part) || part.kind === TypeKind.Extended);
+  return !contains(type, (part) => part.kind > TypeKind.Struct && (isOpaque(part) || part.kind === TypeKind.Extended));
 }
 
 /** The variable of which the expression is a part, if it is one. */
@@ -66,7 +66,7 @@ class Search {
         return false;
       case NodeKind.Assign:
         if (node.operator !== Operator.Assign) return true;
-        this.run(node.right);
+        if (node.right.kind !== NodeKind.Constant) this.run(node.right);
         this.set(node.left);
         if (node.left.kind !== NodeKind.Variable) this.run(node.left);
         return false;

@@ -95,7 +95,8 @@ export class CodeWriter {
     if (initializer === NO_ID) run.words.push(VARIABLE, pointer.id, id, storage);
     else run.words.push(head(Op.Variable, 5), pointer.id, id, storage, initializer);
     if (name !== undefined) module.annotations.name(id, name);
-    if (holdsReferences(type, storage === StorageClass.Function)) module.referenceHolders.add(id);
+    if (type.op > Op.TypeMatrix && holdsReferences(type, storage === StorageClass.Function))
+      module.referenceHolders.add(id);
     return id;
   }
 

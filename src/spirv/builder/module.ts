@@ -164,8 +164,9 @@ export class ModuleBuilder {
 
   finish(generator: number): Binary {
     if (this.narrowTypes.areDeclared) this.narrowTypes.finish();
-    for (const id of this.referenceHolders) this.annotations.decorate(id, Decoration.AliasedPointer);
-    this.sampledImages.finish(this);
+    if (this.referenceHolders.size > 0)
+      for (const id of this.referenceHolders) this.annotations.decorate(id, Decoration.AliasedPointer);
+    if (this.sampledImages.distantUses.length > 0) this.sampledImages.finish(this);
     const { annotations, functions } = this;
     const runs = [this.globals];
     for (let i = 0; i < functions.length; i++) appendInOrder(functions[i], runs);
@@ -199,7 +200,8 @@ export class ModuleBuilder {
   /** The results computed in blocks that nothing reaches. */
   private droppedResults(): Set<Id> | undefined {
     let dropped: Set<Id> | undefined;
-    for (const { blocks } of this.functions) {
+    for (let k = 0; k < this.functions.length; k++) {
+      const { blocks } = this.functions[k];
       for (let i = 1; i < blocks.length; i++) {
         const { words, isReached } = blocks[i];
         for (let at = 0; !isReached && at < words.length; at += words[at] >>> 16) {

@@ -22,7 +22,7 @@ const FIRST_OPERAND = 3;
 
 export class SampledImages {
   private readonly combinations = new Map<Id, Combination>();
-  private readonly distantUses: DistantUse[] = [];
+  readonly distantUses: DistantUse[] = [];
 
   noteCombination(image: Id, block: Block, texture: Id, sampler: Id): void {
     this.combinations.set(image, { block, texture, sampler });

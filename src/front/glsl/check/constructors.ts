@@ -49,13 +49,13 @@ export function tryConstructor(
   type: Type,
   args: Expression[],
 ): Expression | undefined {
-  let isOfFloats = type.basic === Basic.Float && args.length > 0;
+  let isUsual = args.length > 0 && isUsualComponent(type);
   for (let i = 0; i < args.length; i++) {
     requireReadable(context, position, args[i]);
-    isOfFloats &&= args[i].type.basic === Basic.Float;
+    isUsual &&= isUsualComponent(args[i].type);
   }
   const outcome =
-    isOfFloats && isNumeric(type)
+    isUsual && isNumeric(type)
       ? constructFromComponents(context, position, type, args)
       : construct(context, position, type, args);
   if (typeof outcome !== "string") {
@@ -67,6 +67,11 @@ export function tryConstructor(
   }
   context.diagnostics.error(position, "bad-constructor", `cannot construct '${typeName(type)}': ${outcome}`);
   return undefined;
+}
+
+/** No address, handle or encoded float is made of these, or into them. */
+function isUsualComponent({ basic }: Type): boolean {
+  return basic === Basic.Float || basic === Basic.Int;
 }
 
 /** The node, or what is wrong. */

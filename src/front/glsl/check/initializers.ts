@@ -130,7 +130,7 @@ function takesAsGlobalInitializer({ dialect }: Context, value: Expression): bool
 /** WebGL starts a variable that has no initializer at zero, and its shaders count on that. */
 export function initializeAsWebGl(context: Context, position: Position, target: Variable): Expression | undefined {
   const { type, qualifier } = target;
-  if (!context.dialect.isWebGl || context.dialect.isForWebGl || qualifier.storage > Storage.Global) return undefined;
+  if (context.dialect.isForWebGl || qualifier.storage > Storage.Global) return undefined;
   if (contains(type, isUnsizedArray) || containsOpaque(type) || containsSpecializedLength(type)) return undefined;
   if (context.loopDepth === 0) return initializeToNull(context, position, target);
   const zero = zeroValue(context, target);

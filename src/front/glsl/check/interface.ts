@@ -4,7 +4,7 @@ import type { Position } from "../../../core/source/sources.ts";
 import { Stage, stageNames } from "../../../core/source/stage.ts";
 import { Basic, isIntegral, traits } from "../../../core/types/basic.ts";
 import { Flag, hasFlag, isStageInterface, Memory, type Qualifier, Storage } from "../../../core/types/qualifier.ts";
-import { contains, containsBasic, innermost, typeName } from "../../../core/types/queries.ts";
+import { contains, containsBasic, innermost, isNumeric, typeName } from "../../../core/types/queries.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
 import { type Type, TypeKind } from "../../../core/types/type.ts";
 import { features } from "../language/features.ts";
@@ -20,13 +20,20 @@ export function checkGlobalType(context: Context, position: Position, type: Type
     diagnostics.error(position, "bad-qualifier", "only images and buffers take memory qualifiers");
   }
   if (!context.scopes.isGlobal) return;
-  checkRepresentable(context, position, type, qualifier.storage);
+  const isPlainFloat = type.basic === Basic.Float && isNumeric(type);
+  if (!isPlainFloat) checkRepresentable(context, position, type, qualifier.storage);
   if (qualifier.storage === Storage.Buffer) {
     diagnostics.error(position, "buffer-outside-block", "a 'buffer' variable must be a member of a block", {
       facts: [],
     });
   }
-  if (isStageInterface(qualifier)) checkInterfaceType(context, position, type, qualifier);
+  // Any stage with inputs and outputs may have a vector of floats among them.
+  const isUsual =
+    isPlainFloat &&
+    type.kind !== TypeKind.Matrix &&
+    qualifier.flags === Flag.None &&
+    context.dialect.stage !== Stage.Compute;
+  if (isStageInterface(qualifier) && !isUsual) checkInterfaceType(context, position, type, qualifier);
 }
 
 function takesMemoryQualifiers(type: Type): boolean {

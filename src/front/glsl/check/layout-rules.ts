@@ -90,7 +90,8 @@ export function rejectFields(
   fault: string,
 ): void {
   if (layout === NO_LAYOUT) return;
-  for (const field of unwanted) {
+  for (let i = 0; i < unwanted.length; i++) {
+    const field = unwanted[i];
     if (layout[field] !== NO_LAYOUT[field]) diagnostics.error(position, "bad-layout", `${fields[field][0]} ${fault}`);
   }
 }
@@ -117,14 +118,20 @@ export function checkLayoutStorage(context: Context, position: Position, { stora
 
 /** For a variable or a whole block. */
 export function checkObjectLayout(context: Context, position: Position, object: Variable): void {
-  const { type, qualifier } = object;
+  const { qualifier } = object;
   const { layout } = qualifier;
   checkLayout(context, position, object);
-  if (isStageInterface(qualifier) && !hasFlag(qualifier, Flag.PerTask)) requireLocation(context, position, object);
+  if (layout.location === UNSET && isStageInterface(qualifier) && !hasFlag(qualifier, Flag.PerTask))
+    requireLocation(context, position, object);
   if (qualifier.storage === Storage.TileImage && layout.location === UNSET) {
     context.diagnostics.error(position, "missing-layout", "a tile image needs 'layout(location = ...)'");
   }
-  if (!isUniformOrBuffer(qualifier)) return;
+  if (isUniformOrBuffer(qualifier)) checkResourceLayout(context, position, object);
+}
+
+function checkResourceLayout(context: Context, position: Position, object: Variable): void {
+  const { type } = object;
+  const { layout } = object.qualifier;
   checkHeapLayout(context, position, object);
   if (layout.binding === UNSET && layout.heap === undefined) requireBinding(context, position, object);
   if (type.basic === Basic.Block) {
@@ -147,14 +154,16 @@ export function checkObjectLayout(context: Context, position: Position, object: 
 export function checkLayout(context: Context, position: Position, laid: Variable | Member): void {
   const { type, qualifier } = laid;
   const { layout } = qualifier;
-  checkImageLayout(context, position, laid);
+  if (type.basic === Basic.Sampler || layout.attachmentIndex !== UNSET || layout.format !== undefined)
+    checkImageLayout(context, position, laid);
   if (type.kind === TypeKind.Array && type.element.kind === TypeKind.Array) warnOfNestedArray(context, position, laid);
   if (layout === NO_LAYOUT) return;
   checkLayoutStorage(context, position, qualifier);
   if (layout.location !== UNSET) checkLocation(context, position, laid);
   if (layout.binding !== UNSET) checkBinding(context, position, type, layout.binding);
   if (layout.xfbBuffer !== UNSET) captureOutput(context, position, type, layout);
-  if (type.kind !== TypeKind.Scalar) rejectFields(context, position, layout, ["constantId"], "is only for a scalar");
+  if (layout.constantId !== UNSET && type.kind !== TypeKind.Scalar)
+    rejectFields(context, position, layout, ["constantId"], "is only for a scalar");
 }
 
 function warnOfNestedArray(
@@ -229,7 +238,7 @@ function requireLocation(
   const element = innermost(type);
   const first =
     element.kind === TypeKind.Struct && element.basic === Basic.Block ? element.members[0].qualifier : qualifier;
-  if (qualifier.layout.location === UNSET && first.layout.location === UNSET && first.builtIn === undefined) {
+  if (first.layout.location === UNSET && first.builtIn === undefined) {
     diagnostics.error(position, "missing-layout", `for SPIR-V, '${name}' needs 'layout(location = ...)'`);
   }
 }

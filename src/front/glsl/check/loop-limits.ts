@@ -3,6 +3,7 @@
 
 import type { Diagnostics } from "../../../core/source/diagnostics.ts";
 import type { Resources } from "../../../core/source/resources.ts";
+import { DEFAULT_RESOURCES } from "../../../core/source/resources.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { Stage } from "../../../core/source/stage.ts";
 import {
@@ -47,7 +48,7 @@ export function loopLimitsOf(dialect: Dialect, resources: Resources, diagnostics
       }),
     );
   }
-  if (APPENDIX_A.every((ability) => resources[ability])) return undefined;
+  if (resources === DEFAULT_RESOURCES || APPENDIX_A.every((ability) => resources[ability])) return undefined;
   return new LoopLimits(resources, dialect.stage, (position, need) =>
     diagnostics.error(position, "resource-limit", `the device needs ${need}`),
   );

@@ -41,15 +41,18 @@ export function noteFirstLooseUniform({ dialect, diagnostics }: Context, { name,
  */
 export function coordinatesOf({ dialect, module, spelledBuiltIns }: Context): Coordinates {
   const { isEs, version } = dialect;
-  const uses = (...names: string[]): boolean => names.some((name) => spelledBuiltIns.has(name));
-  const qualifiers = module.globals.map(({ qualifier }) => qualifier);
-  const showsVulkan =
-    uses("gl_VertexIndex", "gl_InstanceIndex") ||
-    qualifiers.some(({ layout, flags }) => !(flags & Flag.Gathered) && (layout.set !== UNSET || layout.isPushConstant));
+  const uses = (...names: string[]): boolean =>
+    spelledBuiltIns.size > 0 && names.some((name) => spelledBuiltIns.has(name));
   const isOld = isEs ? version < 310 : version < 420 && !dialect.isOn("GL_ARB_shading_language_420pack");
-  const showsOpenGl =
-    uses("gl_VertexID", "gl_InstanceID", "gl_FragColor", "gl_FragData") ||
-    qualifiers.some(({ flags }) => flags & Flag.Gathered);
-  if (showsVulkan || !(isOld || showsOpenGl)) return "vulkan";
+  const isGathered = ({ qualifier }: Variable): boolean => (qualifier.flags & Flag.Gathered) !== 0;
+  if (
+    !isOld &&
+    !uses("gl_VertexID", "gl_InstanceID", "gl_FragColor", "gl_FragData") &&
+    !module.globals.some(isGathered)
+  )
+    return "vulkan";
+  const namesSet = ({ qualifier: { layout } }: Variable): boolean => layout.set !== UNSET || layout.isPushConstant;
+  if (uses("gl_VertexIndex", "gl_InstanceIndex") || module.globals.some((each) => !isGathered(each) && namesSet(each)))
+    return "vulkan";
   return module.modes.switches.has("origin_upper_left") ? "opengl-upper-left" : "opengl";
 }

@@ -45,7 +45,11 @@ export function addQualifier(
   if (!gathered.isEmpty && !dialect.has(features.anyQualifierOrder) && isOutOfOrder(gathered, meaning)) {
     refuse("is out of order: before GLSL 4.20 and ES 3.10 it is invariance, interpolation, storage, then precision");
   }
-  if (hasFlag(before, rivalsOf(flag)) || (before.memory & memory) !== 0 || (precision && gathered.precision)) {
+  if (
+    (flag && hasFlag(before, rivalsOf(flag))) ||
+    (before.memory & memory) !== 0 ||
+    (precision && gathered.precision)
+  ) {
     refuse("repeats or contradicts an earlier qualifier");
   }
   let storage = combineStorage(before.storage, storageOf(meaning, dialect.stage));

@@ -31,7 +31,7 @@ const stageFeatures: Partial<Record<Stage, Feature>> = {
 
 /** `end` is the end of the text. */
 export function finishUnit(context: Context, end: Position): void {
-  const { dialect, module, builtIns } = context;
+  const { dialect, module } = context;
   const { stage } = dialect;
   const feature = stageFeatures[stage === Stage.TessEvaluation ? Stage.TessControl : stage];
   if (feature !== undefined && module.isComplete) dialect.require(end, feature, `a ${stageNames[stage].prose} shader`);
@@ -46,12 +46,13 @@ export function finishUnit(context: Context, end: Position): void {
   }
   if (isAmong(stage, Stages.Workgroup) && module.isComplete) checkDerivativeGroup(context, end);
   if (module.modes.switches.has("passthrough")) settlePassthrough(module.modes);
-  spreadPrecise(module);
+  if (module.hasPrecise) spreadPrecise(module);
+  if (stage === Stage.Vertex && !dialect.takesOpenGl) listVertexIndices(context);
+}
 
-  // OpenGL counts these two as active whether they are used or not.
-  for (const name of stage === Stage.Vertex && !dialect.takesOpenGl
-    ? VULKAN_RENAMES[context.relaxed ? "values" : "keys"]()
-    : []) {
+/** OpenGL counts these two as active whether they are used or not. */
+function listVertexIndices({ dialect, module, builtIns, relaxed }: Context): void {
+  for (const name of VULKAN_RENAMES[relaxed ? "values" : "keys"]()) {
     const symbol = builtIns.lookUp(name);
     const needs = builtIns.needs(name);
     if (symbol?.kind === SymbolKind.Variable && (needs === undefined || dialect.has(needs)))

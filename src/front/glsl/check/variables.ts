@@ -6,6 +6,7 @@ import type { Expression } from "../../../core/tree/nodes.ts";
 import { SymbolKind, type Variable, variable } from "../../../core/tree/symbols.ts";
 import { Basic, traits } from "../../../core/types/basic.ts";
 import { givenFields, type Layout, NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
+import { isArrayedPerVertex } from "../../../core/types/locations.ts";
 import {
   Flag,
   hasFlag,
@@ -83,7 +84,9 @@ export function declareVariable(
   if (!declare(context, declarator, { kind: SymbolKind.Variable, variable: fresh })) return undefined;
   const assignment = initializer
     ? initialize(context, position, fresh, initializer)
-    : initializeAsWebGl(context, position, fresh);
+    : context.dialect.isWebGl
+      ? initializeAsWebGl(context, position, fresh)
+      : undefined;
   if (
     (declared.qualifier.storage === Storage.Const || type.kind === TypeKind.Array) &&
     context.diagnostics.isPoisoned
@@ -126,7 +129,7 @@ function addGlobal(context: Context, global: Variable): void {
   if (qualifier.storage === Storage.Out) {
     global.qualifier = replaceLayout(qualifier, inheritLayout(qualifier.layout, context.layouts.get(Storage.Out)));
   }
-  if (isStageInterface(qualifier)) {
+  if (isStageInterface(qualifier) && isArrayedPerVertex(qualifier, context.dialect.stage)) {
     trackPerVertexArray(context, global);
     checkPerVertexArray(context, position, global);
   }
@@ -150,7 +153,8 @@ function checkStorage(context: Context, declared: Variable, hasInitializer: bool
   ) {
     diagnostics.error(position, "opaque-use", `'${typeName(type)}' can only be the type of a uniform or a parameter`);
   }
-  checkExtensionStorage(context, declared);
+  if (type.kind > TypeKind.Matrix || qualifier.storage === Storage.TileImage || hasFlag(qualifier, Flag.PerView))
+    checkExtensionStorage(context, declared);
   if (type.kind !== TypeKind.Array) return;
   checkArrayStorage(context, position, type, qualifier);
   if (!hasInitializer) checkOpenLengths(context, position, type, qualifier, false);

@@ -35,7 +35,12 @@ interface Cursor {
 function readConstant(e: Emitter, type: SpirvType, cursor: Cursor): Id {
   if (type.element === type && type.op !== Op.TypeStruct) return e.constants.scalar(type, cursor.value[cursor.next++]);
   const parts: Id[] = [];
-  for (let i = 0; i < type.count; i++) parts.push(readConstant(e, partOf(type, i), cursor));
+  for (let i = 0; i < type.count; i++) {
+    const isRepeat =
+      i > 0 && type.op === Op.TypeVector && Object.is(cursor.value[cursor.next], cursor.value[cursor.next - 1]);
+    if (isRepeat) cursor.next++;
+    parts.push(isRepeat ? parts[i - 1] : readConstant(e, partOf(type, i), cursor));
+  }
   return e.constants.composite(type, parts);
 }
 

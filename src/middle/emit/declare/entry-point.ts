@@ -5,7 +5,7 @@ import { SpirvVersion } from "../../../core/source/target.ts";
 import type { Interlock, Modes, Primitive } from "../../../core/tree/modes.ts";
 import { hasSpecializedSize, STENCILS } from "../../../core/tree/modes.ts";
 import { UNSET } from "../../../core/types/layout.ts";
-import { type Id, NO_WORDS, stringWords } from "../../../spirv/builder/words.ts";
+import { appendString, type Id, NO_WORDS } from "../../../spirv/builder/words.ts";
 import { Capability, ExecutionMode, ExecutionModel, Op } from "../../../spirv/generated/enums.ts";
 import type { Emitter } from "../state/emitter.ts";
 import { localSize, localSizeConstants } from "./constants.ts";
@@ -110,9 +110,10 @@ export function declareExecutionModes(e: Emitter): void {
 /** This comes last, when the variables of the interface are known. */
 export function declareEntryPoint(e: Emitter, variables: readonly Id[]): void {
   const { builder, entryPoint, module } = e;
-  declareMicromapMode(e);
+  if (module.extensions.has("GL_EXT_opacity_micromap_ray_query_mode")) declareMicromapMode(e);
   const nvModel = module.extensions.has("GL_NV_mesh_shader") ? nvModels[module.stage] : undefined;
-  const operands = [nvModel ?? stageRule(e).model, entryPoint.id, ...stringWords(module.entryPointName)];
+  const operands = [nvModel ?? stageRule(e).model, entryPoint.id];
+  appendString(operands, module.entryPointName);
   builder.append(builder.entryPoints, Op.EntryPoint, operands, variables);
 }
 

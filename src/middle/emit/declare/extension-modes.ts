@@ -72,8 +72,10 @@ const OF_TILES: Switches = [
 ];
 
 function declareSwitches(e: Emitter, switches: Switches): void {
-  for (const [name, mode, extension, capability] of switches) {
-    if (!e.module.modes.switches.has(name)) continue;
+  const given = e.module.modes.switches;
+  for (let i = 0; i < switches.length; i++) {
+    if (!given.has(switches[i][0])) continue;
+    const [, mode, extension, capability] = switches[i];
     e.require({ capabilities: capability === undefined ? [] : [capability], extension });
     addMode(e, mode);
   }
@@ -87,14 +89,13 @@ export function declareExtensionModes(e: Emitter): void {
   declareSwitches(e, IN_ANY_STAGE);
 }
 
-const HEAP_EXTENSIONS = ["GL_EXT_descriptor_heap", "GL_EXT_structured_descriptor_heap"];
-
 /** How the module addresses and orders memory. */
 export function declareModels(e: Emitter): void {
   const { builder } = e;
   const { switches } = e.module.modes;
   if (e.usesVulkanModel) requireVulkanModel(e);
-  if (HEAP_EXTENSIONS.some((name) => e.module.extensions.has(name)))
+  const { extensions } = e.module;
+  if (extensions.has("GL_EXT_descriptor_heap") || extensions.has("GL_EXT_structured_descriptor_heap"))
     e.require({ extension: "SPV_EXT_descriptor_heap", capabilities: [Capability.DescriptorHeapEXT] });
   if (switches.has("use_variable_pointers")) builder.require(Capability.VariablePointers);
   if (!switches.has("physical_addresses")) return;
@@ -112,7 +113,7 @@ export function requireVulkanModel({ builder }: Emitter): void {
 /** Names the constant that says whether ray queries heed opacity micromaps. It comes last, as the code may have made it. */
 export function declareMicromapMode(e: Emitter): void {
   const { builder, module, constants } = e;
-  if (!module.extensions.has("GL_EXT_opacity_micromap_ray_query_mode")) return;
+
   const flag = [...module.globals, ...module.unlistedGlobals].find(
     ({ name }) => name === "gl_EnableOpacityMicromapEXT",
   );

@@ -3,7 +3,7 @@
 import { SpirvVersion } from "../../../core/source/target.ts";
 import type { Module } from "../../../core/tree/module.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
-import { stringWords } from "../../../spirv/builder/words.ts";
+import { NO_WORDS, stringWords } from "../../../spirv/builder/words.ts";
 import { Op, SourceLanguage } from "../../../spirv/generated/enums.ts";
 import type { Emitter } from "../state/emitter.ts";
 import type { DebugOptions } from "../state/options.ts";
@@ -13,11 +13,12 @@ export function declareSource({ builder, module, options: { debug }, version }: 
   if (debug === undefined) {
     builder.append(builder.sources, Op.Source, [sourceLanguage(module), module.version]);
   }
-  for (const name of [...module.extensions].sort()) {
-    builder.append(builder.sources, Op.SourceExtension, stringWords(name));
+  if (module.extensions.size > 0) {
+    for (const name of [...module.extensions].sort())
+      builder.appendText(builder.sources, Op.SourceExtension, NO_WORDS, name);
   }
   if (debug === undefined || version < SpirvVersion.V1_1) return;
-  for (const process of debug.processes) builder.append(builder.processes, Op.ModuleProcessed, stringWords(process));
+  for (const process of debug.processes) builder.appendText(builder.processes, Op.ModuleProcessed, NO_WORDS, process);
 }
 
 /** Puts the text of the unit and of all that it includes in the module. Returns the name of its file. */

@@ -140,7 +140,7 @@ export class Emitter {
     callbacks: Callbacks,
     diagnostics: Diagnostics,
   ) {
-    const [module] = modules;
+    const module = modules[0];
     this.modules = modules;
     this.callbacks = callbacks;
     this.module = module;
