@@ -85,3 +85,42 @@ testWithValidator("a texture has a method that stores", () => {
     [shader("compute")] [numthreads(1, 1, 1)] void main(uint2 at : SV_GroupID) { image.Store(at, 1); }`;
   expect(assemblyOf(source, SLANG)).toContain("OpImageWrite");
 });
+
+testOnDevice("one number in braces fills a vector or a matrix, and is only the first of an array or a struct", () => {
+  const body = `float3 v = { x[2] }; put3(v); float2x2 m = { 3 }; put2(m[1]); float2 rows[2] = { 4, 5, 6 }; put2(rows[1]);
+    Pair cast = (Pair)7; put(cast.a); put(cast.b); Pair listed = { 8 }; put(listed.b); put(((int[2])9)[1]);`;
+  expect(outputOf(body, "struct Pair { int a; int b; };", [], SLANG)).toEqual([2, 2, 2, 3, 3, 6, 0, 7, 0, 0, 0]);
+});
+
+testOnDevice("$for repeats its body with a constant, and is no loop to break", () => {
+  const body = `$for (i in Range(1, 3)) { int sized[i + 1]; put(sized.getCount()); }
+    for (int j = 0; j < n[2]; j++) $for (i in Range(2)) { if (j == 1) break; put(10 + i); }`;
+  expect(outputOf(body, "", [], SLANG)).toEqual([2, 3, 10, 11]);
+});
+
+testOnDevice("an enumeration is compared and combined in a generic by its own integer type", () => {
+  const declarations = `enum Wide : uint { High = 1u << 31, Low = 2 }
+    bool less<T : IComparable>(T a, T b) { return a < b; }
+    T without<T : ILogical>(T a, T b) { return a & ~b; }`;
+  const body =
+    "put(less(Wide.High, Wide.Low)); put(less(Wide.Low, Wide.High)); put(uint(without(Wide(n[7]), Wide.Low)));";
+  expect(outputOf(body, declarations, [], SLANG)).toEqual([0, 1, 5]);
+});
+
+testOnDevice("an extension gives a vector a constructor, and generic numbers are cast by name", () => {
+  const declarations = `extension int2 { __init(int a, int b, int both) { this = int2(a, b) + both; } }
+    T whole<T : __BuiltinFloatingPointType>(T value) { return __arithmetic_cast<T>(__arithmetic_cast<int>(value)); }`;
+  expect(outputOf("put2(int2(1, 2, n[3])); put(whole(x[5] / 2));", declarations, [], SLANG)).toEqual([4, 5, 2]);
+});
+
+test("[require] holds a function to its stages, and warns of one that is for other targets", () => {
+  const said = (attributes, call = "used();") => {
+    const source = `${attributes} void used() {} [shader("compute")] [numthreads(1, 1, 1)] void main() { ${call} }`;
+    return compile(source, SLANG).diagnostics.map(({ severity, code }) => `${severity} ${code}`);
+  };
+  expect(said("[require(fragment)]")).toEqual(["error wrong-stage"]);
+  expect(said("[require(fragment)]", "")).toEqual([]);
+  expect(said("[require(glsl_spirv, compute_fragment, sm_6_6)]")).toEqual([]);
+  expect(said("[require(hlsl, compute)] [require(spirv, vertex)]")).toEqual(["error wrong-stage"]);
+  expect(said("[require(cuda)] [require(hlsl_nvapi)]")).toEqual(["warning wrong-target"]);
+});

@@ -74,12 +74,15 @@ export function construct(cx: Context, position: Position, type: Ty, args: reado
   if (type.numeric === undefined) {
     const made = constructByDeclaration(cx, start, type, args);
     if (made !== undefined) return made;
-  } else if (cx.dialect.isSlang && args.some((each) => !isNumber(cx, each.type) && each.type.kind !== Kind.Enum)) {
-    const found = membersNamed(cx, type, CONSTRUCTOR);
-    if (found.length > 0) return callFunctions(cx, functionsMeaning(start, spell(type), found, undefined, false), args);
   }
   if (args.length === 0 && cx.dialect.hasConstructors) return defaultValue(cx, position, type);
-  return constructBuiltIn(cx, position, type, args) ?? reportConstructor(cx, start, type, args);
+  const isExtended = type.numeric !== undefined && cx.dialect.isSlang;
+  const takesNumbers = !isExtended || args.every((each) => isNumber(cx, each.type) || each.type.kind === Kind.Enum);
+  const made = takesNumbers ? constructBuiltIn(cx, position, type, args) : undefined;
+  if (made !== undefined) return made;
+  const found = isExtended ? membersNamed(cx, type, CONSTRUCTOR) : NONE;
+  if (found.length > 0) return callFunctions(cx, functionsMeaning(start, spell(type), found, undefined, false), args);
+  return (!takesNumbers && constructBuiltIn(cx, position, type, args)) || reportConstructor(cx, start, type, args);
 }
 
 /** `(T)a` */
@@ -101,6 +104,10 @@ export function cast(cx: Context, position: Position, type: Ty, operand: Expr): 
     }
     if (conversionCost(cx, operand.type, type) < 0 && ownConstructors(cx, type).length > 0)
       return construct(cx, position, type, [operand]);
+    // Any other scalar is the first item of a list, where HLSL would fill the whole with it.
+    const hasParts = !type.isDependent && (type.kind === Kind.Struct || type.kind === Kind.Array);
+    if (hasParts && operand.type.kind === Kind.Scalar && conversionCost(cx, operand.type, type) < 0)
+      return fromList(cx, position, type, [operand]);
   }
   return constructBuiltIn(cx, position, type, [operand]) ?? reportConstructor(cx, position, type, [operand]);
 }

@@ -139,6 +139,8 @@ function byParts(cx: Context, position: Position, type: Ty, given: readonly Expr
     const items = given.map((each) => asOperand(cx, each));
     const count = countOfList(cx, items);
     const isShort = numeric.kind !== TypeKind.Matrix && items.length <= numeric.size;
+    // In Slang `{1}` is the constructor with one argument, which fills the whole.
+    if (count === 1 && cx.dialect.isSlang) return requireType(cx, items[0], type, position);
     if (count === componentCount(numeric) || isShort) {
       for (let i = count; i < componentCount(numeric); i++) items.push(intExpr(position, 0));
       return items.length === 1
@@ -155,10 +157,12 @@ function byParts(cx: Context, position: Position, type: Ty, given: readonly Expr
   const steps: Stmt[] = [];
   const items = withBaseSpread(cx, position, type, given, steps);
   const missing = scalarCountOf(cx, type) - countOfList(cx, items);
-  // In Slang a short list may leave out the braces of a struct within.
-  const startsStruct = (item: Expr, i: number): boolean =>
-    item.type.numeric !== undefined && parts[i].kind === Kind.Struct && conversionCost(cx, item.type, parts[i]) < 0;
-  if (items.length > parts.length || (cx.dialect.isSlang && missing > 0 && items.some(startsStruct))) {
+  // In Slang a short list may leave out the braces of a struct within, or of an array's vectors.
+  const startsPart = ({ type: own }: Expr, i: number): boolean =>
+    type.kind === Kind.Array && parts[i].numeric !== undefined
+      ? own.kind === Kind.Scalar && parts[i].kind !== Kind.Scalar
+      : own.numeric !== undefined && parts[i].kind === Kind.Struct && conversionCost(cx, own, parts[i]) < 0;
+  if (items.length > parts.length || (cx.dialect.isSlang && missing > 0 && items.some(startsPart))) {
     if (cx.dialect.isSlang && missing > 0)
       return flatValue(cx, position, type, [...leavesOf(items), ...new Array(missing).fill(intExpr(position, 0))]);
     return cx.error(

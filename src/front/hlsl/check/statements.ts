@@ -13,6 +13,7 @@ import {
   Form,
   type IfStmt,
   ifStmt,
+  intExpr,
   jumpStmt,
   memberExpr,
   returnStmt,
@@ -20,10 +21,11 @@ import {
   sequenceExpr,
   variableExpr,
 } from "../program/code.ts";
-import { CONSTRUCTOR, DeclKind, Usage } from "../program/declarations.ts";
+import { CONSTRUCTOR, DeclKind, Home, madeVariable, Usage } from "../program/declarations.ts";
 import { NOT_GENERIC } from "../program/scope.ts";
 import { quote, spell } from "../program/spelling.ts";
 import { BOOL_TY, ERROR_TY, INT_TY, Kind, LIST_TY, type Term, VOID_TY } from "../program/terms.ts";
+import { Modifier } from "../syntax/modifiers.ts";
 import {
   type AssertionSyntax,
   type AttributeSyntax,
@@ -36,7 +38,9 @@ import {
   type StatementSyntax,
   type SwitchSyntax,
   Syntax,
+  type UnrolledSyntax,
 } from "../syntax/nodes.ts";
+import { checkCount } from "./annotations.ts";
 import { termOf } from "./constants.ts";
 import type { Context } from "./context.ts";
 import { asNumber, convert, requireType } from "./conversions.ts";
@@ -45,6 +49,7 @@ import { isLibraryType } from "./library.ts";
 import { checkUsing, lookUp, Want } from "./lookup.ts";
 import { noteCondition, requireCondition } from "./operators.ts";
 import { stableValue } from "./places.ts";
+import { countInstance } from "./templates.ts";
 import { checkCatch, throwStmt } from "./throwing.ts";
 import { declareLocals, markEarlyUse } from "./variables.ts";
 
@@ -80,6 +85,8 @@ function checkStatement(cx: Context, syntax: StatementSyntax): Stmt | undefined 
     case Syntax.Switch:
     case Syntax.Loop:
       return checkNested(cx, syntax);
+    case Syntax.Unrolled:
+      return checkUnrolled(cx, syntax);
     case Syntax.Return:
       return checkReturn(cx, position, syntax.value);
     case Syntax.Jump:
@@ -261,6 +268,23 @@ function checkLoop(cx: Context, parts: LoopSyntax): Stmt {
   const [most] = attributes.find(({ name }) => name === "maxiters")?.args ?? NONE;
   const bound = most && checkValue(cx, most);
   return { kind: Form.Loop, position, word, start, condition, step, body, hints: loopHints(attributes), bound };
+}
+
+/** The body is checked once for each number, which is a constant there. It is no loop to `break` or `continue`. */
+function checkUnrolled(cx: Context, { position, name, bounds, body }: UnrolledSyntax): Stmt {
+  const [end, start = 0] = bounds.map((each) => checkCount(cx, position, "Range", each)).reverse();
+  const { scope, checker } = cx;
+  const statements: Stmt[] = [];
+  for (let i = start; i < end && checker.diagnostics.errorCount === 0; i++) {
+    countInstance(checker, position);
+    cx.scope = scope.nested();
+    const counter = madeVariable(cx.scope, position, name, INT_TY, Home.Case, Modifier.Const);
+    counter.initializer = intExpr(position, i);
+    cx.scope.add(name, counter);
+    statements.push(checkNested(cx, body) ?? blockStmt(position, NONE));
+  }
+  cx.scope = scope;
+  return blockStmt(position, statements);
 }
 
 /** Before HLSL 2021 the variable of a `for` outlives its loop. It keeps the loop's scope, which tells it from the others there. */

@@ -105,6 +105,7 @@ export function packsIn(term: Term): GenericParameterDecl[] {
 /** What the implementation, which is the last argument, gives for a requirement, if it is known which that is. */
 export function associatedTerm(cx: Context, requirement: AbstractTypeDecl | VariableDecl, args: readonly Term[]): Term {
   const self = args[args.length - 1];
+  if (self?.kind === Kind.Enum && requirement.name === "__Tag") return underlyingOf(cx.checker, self);
   const isOpen =
     self === undefined || self.kind === Kind.Parameter || self.kind === Kind.Associated || isExistential(self);
   // Where the type is not known, only an extension of all such types can say, and a default cannot.

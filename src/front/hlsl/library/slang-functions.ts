@@ -73,6 +73,7 @@ export function slangTemplates(): LibraryText[] {
       T WaveRotate(T value, uint delta) { return WaveClusteredRotate(value, delta, WaveGetLaneCount()); }
       T WaveClusteredRotate(T value, uint delta, uint size) { uint own = WaveGetLaneIndex(); return WaveReadLaneAt(value, own & ~(size - 1) | own + delta & size - 1); }`),
     maskTemplates(),
+
     ...partitionedTemplates(),
   ];
 }
@@ -136,6 +137,11 @@ export function slangFunctions(): LibraryText[] {
         }`,
     },
     packing(),
+    functionsText(`T floatCast<${real}, U : __BuiltinFloatingPointType>(U value) { return T(value); }
+      T __realCast<T : __BuiltinRealType, U : __BuiltinRealType>(U value) { return T(value); }
+      T __intCast<T : __BuiltinType, U : __BuiltinType>(U value) { return T(value); }
+      T __arithmetic_cast<${bounded}, U : __BuiltinArithmeticType>(U value) { return T(value); }
+      T __slang_noop_cast<T, U>(U value) { return reinterpret<T>(value); }`),
     functionsText(`void unmodified<T>(inout T place) {}
       void unused<T>(inout T place) {}
       Array<T, N> makeArrayFromElement<T, let N : int>(T element) { T all[N]; for (int i = 0; i < N; i++) all[i] = element; return all; }`),

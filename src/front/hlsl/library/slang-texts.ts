@@ -34,13 +34,15 @@ function comparisons(first: string): string {
   );
 }
 
-function logic(isBuiltIn: boolean): string {
-  const body = (value: string): string => (isBuiltIn ? `{ return ${value}; }` : ";");
-  return `${lines(LOGIC, (name, operator) => `This ${name}(${name.startsWith("sh") ? "int" : "This"} other)${body(`This(this ${operator} other)`)}`)}
-    This bitNot()${body("This(~this)")}
-    This and(This other)${body("This(this && other)")}
-    This or(This other)${body("This(this || other)")}
-    This not()${body("This(!this)")}`;
+function logic(isBuiltIn: boolean, own = "this", other = "other"): string {
+  const body = (value: string): string => (isBuiltIn ? `{ return This(${value}); }` : ";");
+  const binary = (name: string, operator: string): string =>
+    name.startsWith("sh")
+      ? `This ${name}(int count)${body(`${own} ${operator} count`)}`
+      : `This ${name}(This other)${body(`${own} ${operator} ${other}`)}`;
+  return `${lines({ ...LOGIC, and: "&&", or: "||" }, binary)}
+    This bitNot()${body(`~${own}`)}
+    This not()${body(`!${own}`)}`;
 }
 
 function interfaces(): LibraryText {
@@ -58,8 +60,10 @@ function interfaces(): LibraryText {
     interface IBitAtomicable : IArithmeticAtomicable, IInteger {}
     interface ITexelElement {}
     interface IBufferDataLayout {}
-    interface __EnumType : IComparable {
-      ${lines(COMPARISONS, (name, operator) => `bool ${name}(This other) { return int(this) ${operator} int(other); }`)}
+    interface __EnumType : ILogical {
+      associatedtype __Tag : __BuiltinLogicalType;
+      ${lines(COMPARISONS, (name, operator) => `bool ${name}(This other) { return __Tag(this) ${operator} __Tag(other); }`)}
+      ${logic(true, "__Tag(this)", "__Tag(other)")}
     }
     interface __BuiltinType : IDefaultInitializable, IComparable, ITexelElement { ${comparisons("")} }
     interface __BuiltinArithmeticType : __BuiltinType, IArithmetic, IRangedValue { ${arithmetic(true)} }

@@ -14,7 +14,7 @@ import {
   Syntax,
 } from "../syntax/nodes.ts";
 import { atAssertion, parseDeclarator, parseLocalDeclaration, variablesSyntax } from "./declarations.ts";
-import { parseExpression } from "./expressions.ts";
+import { parseAssignment, parseExpression } from "./expressions.ts";
 import { parseParameters } from "./functions.ts";
 import { atDeclaration } from "./lookahead.ts";
 import type { Parser } from "./parser.ts";
@@ -120,9 +120,24 @@ function parseSlangStatement(parser: Parser): StatementSyntax | undefined {
     return { kind: Syntax.Labeled, position, label: text, body: parseBody(parser) };
   }
   if (next === Token.Equal || next === Token.Dot) return undefined;
+  if (text === "$" && parser.keywordAt(1) === Keyword.For) return parseUnrolled(parser);
   if (parser.acceptWord("defer")) return { kind: Syntax.Defer, position, body: parseBody(parser) };
   if (parser.acceptWord("throw")) return { kind: Syntax.Throw, position, value: parseBefore(parser, Token.Semicolon) };
   return parseTargetStatement(parser);
+}
+
+function parseUnrolled(parser: Parser): StatementSyntax {
+  const position = parser.advance();
+  parser.advance();
+  parser.expect(Token.LeftParen);
+  const name = parser.expectName();
+  if (!parser.acceptWord("in") || !parser.acceptWord("Range")) parser.fail("'in Range'");
+  parser.expect(Token.LeftParen);
+  const bounds = [parseAssignment(parser)];
+  if (parser.accept(Token.Comma)) bounds.push(parseAssignment(parser));
+  parser.expect(Token.RightParen);
+  parser.expect(Token.RightParen);
+  return { kind: Syntax.Unrolled, position, name, bounds, body: parseBody(parser) };
 }
 
 /** An expression, which may be left out, and then the closing token. */

@@ -37,7 +37,7 @@ function parseAttribute(parser: Parser): AttributeSyntax {
 export function parseCallLikeModifier(parser: Parser): AttributeSyntax {
   const { position, name } = parser.expectNamed();
   const args = [nameSyntax(position, parser.wordAt(1))];
-  parser.skipBrackets(Token.LeftParen, Token.RightParen);
+  if (parser.at(Token.LeftParen)) parser.skipBrackets(Token.LeftParen, Token.RightParen);
   return { position, name, spelling: name, args };
 }
 

@@ -49,7 +49,7 @@ const SPELLINGS: readonly (readonly [Keyword, string])[] = [
     "_Static_assert as associatedtype defer each expand extension func functype implementing import",
   ],
   [Keyword.Contextual, "is layout module operator property sizeof spirv_asm static_assert template throw try"],
-  [Keyword.Contextual, "type_param typealias using"],
+  [Keyword.Contextual, "type_param typealias using $"],
   [Keyword.Enum, "enum"],
   [Keyword.Interface, "interface"],
   [Keyword.Struct, "struct class"],

@@ -66,8 +66,7 @@ export function parsePrefix(parser: Parser, outer = NO_PREFIX): Prefix {
       parser.advance();
     } else if (parser.at(Token.LeftBracket)) attributes = [...attributes, ...parseAttributes(parser)];
     else if (next === Token.LeftParen && parser.atWord("layout")) layout = [...layout, ...parseLayout(parser)];
-    else if (next === Token.LeftParen && CALL_LIKE_MODIFIER.test(parser.text))
-      attributes = [...attributes, parseCallLikeModifier(parser)];
+    else if (CALL_LIKE_MODIFIER.test(parser.text)) attributes = [...attributes, parseCallLikeModifier(parser)];
     else if (next === Token.Less && parser.acceptWord("__generic")) generics = parseGenerics(parser, NO_GENERICS);
     else break;
   }

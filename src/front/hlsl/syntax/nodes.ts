@@ -39,6 +39,7 @@ export enum Syntax {
   TargetSwitch,
   Case,
   Loop,
+  Unrolled,
   Return,
   Jump,
   Labeled,
@@ -375,6 +376,11 @@ export type LoopSyntax = Form<
     body: StatementSyntax;
   }
 >;
+/** `$for (name in Range(start, end)) body`. The start may be left out. */
+export type UnrolledSyntax = Form<
+  Syntax.Unrolled,
+  { name: string; bounds: readonly ExpressionSyntax[]; body: StatementSyntax }
+>;
 export type JumpSyntax = Form<Syntax.Jump, { jump: Jump; label: string | undefined }>;
 /** `do body catch (error) handler`. Without a parameter it catches everything. */
 export type CatchSyntax = Form<
@@ -389,6 +395,7 @@ export type StatementSyntax =
   | IfSyntax
   | SwitchSyntax
   | LoopSyntax
+  | UnrolledSyntax
   | JumpSyntax
   | CatchSyntax
   /** `__target_switch`. `body` is the part for SPIR-V, if there is one. */

@@ -46,6 +46,7 @@ import { callInstruction, declareWhenReached } from "../values/inline-spirv.ts";
 import type { Instance, Lowered, Lowering } from "../values/state.ts";
 import { declarationOf, derivesFrom, lowerType, precisionOf } from "../values/types.ts";
 import { strayCounter } from "../values/unlegalized.ts";
+import { checkRequirements } from "./capabilities.ts";
 import { lowerAll, lowerExpression, lowerFor } from "./expressions.ts";
 import { isDirect, Outputs, placeOf } from "./places.ts";
 import { type Reference, referenceTo, wantsReference } from "./references.ts";
@@ -191,6 +192,7 @@ export function lowerBody(context: Lowering, instance: Instance): FunctionNode |
   instance.isLowered = signature.isDefined = true;
   const outer = context.frame;
   context.frame = frame;
+  checkRequirements(context, definition);
   frame.node.body = lowerBlock(context, body);
   context.frame = outer;
   return frame.node;
