@@ -132,3 +132,14 @@ testOnDevice("an atomic on an inout parameter changes the argument itself", () =
   const body = "int i = n[2]; pairs[i].b = 5; put(add(pairs[i++].b)); twice(pairs[i - 1]); put(i);";
   expect(outputOf(body, declarations)).toEqual([6, 5, 16, 116, 3]);
 });
+
+testOnDevice("a template whose head fails gives way to its overloads, and a namespace may have another name", () => {
+  const declarations = `namespace long_name {
+      template <bool B, typename T> struct only_if {};
+      template <typename T> struct only_if<true, T> { typedef T type; };
+    }
+    namespace ln = long_name;
+    template <typename T> typename ln::only_if<sizeof(T) == 4, int>::type kind(T value) { return 1; }
+    template <typename T> typename ln::only_if<sizeof(T) != 4, int>::type kind(T value) { return 2; }`;
+  expect(outputOf("put(kind(x[0])); put(kind(x[0].xx));", declarations)).toEqual([1, 2]);
+});

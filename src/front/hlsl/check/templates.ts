@@ -106,7 +106,12 @@ function deduce(
 }
 
 /** A scope in which the parameters have their arguments, which it completes with the defaults. Undefined if one has none. */
-function bind(cx: Context, template: TemplateDecl, args: Arguments): Context | undefined {
+function bind(
+  cx: Context,
+  template: TemplateDecl,
+  args: Arguments,
+  diagnostics = cx.checker.diagnostics,
+): Context | undefined {
   const { checker, terms } = cx;
   const { parameters } = template.syntax;
   if (args.length > parameters.length) return undefined;
@@ -114,7 +119,7 @@ function bind(cx: Context, template: TemplateDecl, args: Arguments): Context | u
   scope.depth = Math.max(cx.scope.depth, template.scope.depth) + 1;
   // An instance for the types of a generic is a part of that generic.
   if (args.some((each) => each?.isDependent)) scope.generics = cx.scope.generics;
-  const own = new Context(checker, scope, Infinity, emptyCode(), checker.diagnostics);
+  const own = new Context(checker, scope, Infinity, emptyCode(), diagnostics);
   for (const [i, parameter] of parameters.entries()) {
     let term = args[i] ?? (parameter.fallback && resolveArgument(own, parameter.fallback)[0].type);
     if (term === undefined || (isValueTerm(term) === (parameter.type === undefined) && term !== ERROR_TY))
@@ -146,6 +151,17 @@ function bind(cx: Context, template: TemplateDecl, args: Arguments): Context | u
   return own;
 }
 
+/** As in C++, a function whose head makes no sense for the arguments gives way to its overloads. `enable_if` works by this. */
+function isRuledOut(cx: Context, template: TemplateDecl, given: Arguments): boolean {
+  const { name, declaration } = template.syntax;
+  if (declaration.kind !== Syntax.Function || (template.scope.symbols?.get(name)?.length ?? 0) < 2) return false;
+  const diagnostics = new Diagnostics();
+  const trial = bind(cx, template, [...given], diagnostics);
+  for (const type of [declaration.result, ...declaration.parameters.map((each) => each.type)])
+    if (trial !== undefined && type !== undefined) resolveType(trial, type);
+  return diagnostics.errorCount > 0;
+}
+
 function instantiate(cx: Context, position: Position, primary: TemplateDecl, given: Arguments): Decl | undefined {
   const { checker } = cx;
   const isWhole = given.length === primary.syntax.parameters.length && given.every((each) => each !== undefined);
@@ -156,6 +172,7 @@ function instantiate(cx: Context, position: Position, primary: TemplateDecl, giv
   if (known !== undefined) return known;
   if (cx.scope.depth >= Limit.Instantiations)
     cx.diagnostics.fatal(position, "limit", `declarations depend on each other more than ${Limit.Instantiations} deep`);
+  if (isRuledOut(cx, primary, given)) return undefined;
   const general = bind(cx, primary, given);
   if (general === undefined) return undefined;
   const args = given as Term[];

@@ -237,12 +237,8 @@ export function parseAfterName(
 export function parseAlias(parser: Parser, prefix: Prefix): VariablesSyntax | UsingSyntax {
   parser.advance();
   const { position } = parser;
-  if (parser.kindAt(1) !== Token.Equal && parser.kindAt(1) !== Token.Less) {
-    const isNamespace = parser.acceptWord("namespace");
-    const target = parseBareType(parser);
-    parser.expect(Token.Semicolon);
-    return { kind: Syntax.Using, position: target.position, target, isNamespace };
-  }
+  if (parser.kindAt(1) !== Token.Equal && parser.kindAt(1) !== Token.Less)
+    return parseUsing(parser, parser.acceptWord("namespace"));
   const name = parser.expectName();
   parser.vocabulary.typeNames.add(name);
   const generics = parseConstraints(parser, parseGenerics(parser, prefix.generics));
@@ -251,6 +247,12 @@ export function parseAlias(parser: Parser, prefix: Prefix): VariablesSyntax | Us
   const declarator = parseAfterName(parser, position, name, undefined);
   parser.expect(Token.Semicolon);
   return variablesSyntax(prefix.attributes, type, [declarator], true, generics);
+}
+
+function parseUsing(parser: Parser, isNamespace: boolean): UsingSyntax {
+  const target = parseBareType(parser);
+  parser.expect(Token.Semicolon);
+  return { kind: Syntax.Using, position: target.position, target, isNamespace };
 }
 
 export function atAssertion(parser: Parser): boolean {
@@ -287,14 +289,18 @@ function parseBuffer(parser: Parser, { attributes, modifiers, layout }: Prefix):
   };
 }
 
-/** `namespace a::b` opens two. */
+/** `namespace a::b` opens two, and `namespace a = b;` is one that uses the other. */
 function parseNamespace(parser: Parser): NamespaceSyntax {
   parser.advance();
   parser.enter();
   const { position, name } = parser.at(Token.LeftBrace)
     ? { position: parser.position, name: "" }
     : parser.expectNamed();
-  const members = isSeparatorAt(parser, 0) || parser.at(Token.Dot) ? [parseNamespace(parser)] : parseBraces(parser);
+  const members = parser.accept(Token.Equal)
+    ? [parseUsing(parser, true)]
+    : isSeparatorAt(parser, 0) || parser.at(Token.Dot)
+      ? [parseNamespace(parser)]
+      : parseBraces(parser);
   parser.leave();
   return { kind: Syntax.Namespace, position, name, members };
 }
