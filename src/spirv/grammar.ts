@@ -77,6 +77,14 @@ export function abridgedInstruction(op: number): Row | undefined {
   return abridgedCore().get(INSTRUCTIONS)?.rows.get(op);
 }
 
+let instructionLines: Map<number, string> | undefined;
+
+/** The text of its row, which takes far less time to find than the row. */
+export function instructionLine(op: number): string | undefined {
+  instructionLines ??= linesByNumber(CORE_OPERANDS.slice(0, CORE_OPERANDS.indexOf("\n\n")));
+  return instructionLines.get(op);
+}
+
 /** Undefined for a set whose instructions all take only ids. */
 export function abridgedSet(importName: string): Table | undefined {
   return tablesOf(setIn(SET_OPERANDS, importName), "", abridgedCore).get(INSTRUCTIONS);

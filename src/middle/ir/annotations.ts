@@ -42,10 +42,12 @@ const memberLayouts = /* @__PURE__ */ new WeakMap<readonly Decoration[], MemberL
 export function memberLayoutsOf({ args, decorations }: Type): readonly MemberLayout[] {
   const known = memberLayouts.get(decorations);
   if (known?.length === args.length) return known;
-  const found = args.map((): MemberLayout => ({ offset: undefined, matrixStride: undefined, isRowMajor: false }));
-  for (const { member, kind, literals } of decorations) {
+  const found: MemberLayout[] = [];
+  for (let i = 0; i < args.length; i++) found.push({ offset: undefined, matrixStride: undefined, isRowMajor: false });
+  for (let i = 0; i < decorations.length; i++) {
+    const { member, kind, literals } = decorations[i];
+    if (member === WHOLE || member >= found.length) continue;
     const layout = found[member];
-    if (layout === undefined) continue;
     if (kind === DecorationKind.Offset) layout.offset = literals[0];
     else if (kind === DecorationKind.MatrixStride) layout.matrixStride = literals[0];
     else if (kind === DecorationKind.RowMajor) layout.isRowMajor = true;

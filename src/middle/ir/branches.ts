@@ -36,7 +36,9 @@ export function retarget({ exit }: Block, from: Block, to: Block): void {
 /** Renames the predecessors that phis name, after exits have moved from each key to its value. */
 export function renamePredecessors(blocks: Iterable<Block>, moved: ReadonlyMap<Block, Block>): void {
   for (const { phis } of blocks) {
-    for (const phi of phis) phi.blocks = phi.blocks.map((from) => moved.get(from) ?? from);
+    for (const { blocks: sources } of phis) {
+      for (let i = 0; i < sources.length; i++) sources[i] = moved.get(sources[i]) ?? sources[i];
+    }
   }
 }
 

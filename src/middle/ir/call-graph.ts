@@ -33,8 +33,11 @@ export class CallGraph {
   private readonly roots: CallNode[] = [];
 
   constructor({ functions, entryPoints, globals, trailer }: IrModule) {
-    const all = functions.map((func): CallNode => ({ func, calls: [], isRoot: false, index: UNSEEN }));
-    for (let i = 0; i < all.length; i++) this.byDefinition.set(functions[i].definition, all[i]);
+    const all: CallNode[] = [];
+    for (let i = 0; i < functions.length; i++) {
+      all.push({ func: functions[i], calls: [], isRoot: false, index: UNSEEN });
+      this.byDefinition.set(functions[i].definition, all[i]);
+    }
     for (const { func } of entryPoints) this.addRoot(func.definition);
     for (const section of [globals, trailer]) {
       for (let i = 0; i < section.length; i++) {

@@ -5,11 +5,11 @@ import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import {
   type Block,
   block,
-  copyLocation,
   EMPTY,
   type Instruction,
   type IrModule,
   instruction,
+  NO_ARGS,
   NONE,
   type Type,
 } from "./module.ts";
@@ -20,7 +20,7 @@ import { bitsIn, isConstant } from "./types.ts";
 const LITERAL_FIRST: readonly number[] = [0];
 
 export function branchTo(target: Block): Instruction {
-  const exit = instruction(Op.Branch, 0, NONE, []);
+  const exit = instruction(Op.Branch, 0, NONE, NO_ARGS);
   exit.blocks = [target];
   return exit;
 }
@@ -49,33 +49,46 @@ export class Factory {
   /** A copy with a new id. It has the same operands and labels, in arrays of its own. */
   copy(original: Instruction): Instruction {
     const id = original.id === 0 ? 0 : this.module.bound++;
-    const made = instruction(original.op, id, original.type, original.args.slice(), original.literals);
-    made.layout = original.layout;
-    made.names = original.names;
-    made.decorations = original.decorations;
-    copyLocation(made, original);
-    if (original.blocks.length > 0) made.blocks = original.blocks.slice();
-    return made;
+    const { op, type, args, literals, layout, blocks, names, decorations, line, position } = original;
+    // The fields are in the order that `instruction` gives them, so that the two have one shape.
+    return {
+      op,
+      id,
+      type,
+      args: args.length === 2 ? [args[0], args[1]] : args.slice(),
+      literals,
+      layout,
+      blocks: blocks.length > 0 ? blocks.slice() : blocks,
+      names,
+      decorations,
+      line,
+      position,
+      block: undefined,
+      replacement: undefined,
+      mark: 0,
+    };
   }
 
-  block(): Block {
-    return block(this.module.bound++);
+  block(exit?: Instruction): Block {
+    return block(this.module.bound++, exit);
   }
 
   /** The caller adds it to a function's `variables`. */
   variable(type: Type): Instruction {
-    const made = this.value(Op.Variable, this.pointerType(StorageClass.Function, type), [], [StorageClass.Function]);
+    const made = this.value(Op.Variable, this.pointerType(StorageClass.Function, type), NO_ARGS, [
+      StorageClass.Function,
+    ]);
     made.layout = LITERAL_FIRST;
     return made;
   }
 
   boolType(): Type {
-    return this.global(Op.TypeBool, NONE, []);
+    return this.global(Op.TypeBool, NONE, NO_ARGS);
   }
 
   /** Of 32 bits. */
   intType(isSigned: boolean): Type {
-    return this.global(Op.TypeInt, NONE, [], [32, isSigned ? 1 : 0]);
+    return this.global(Op.TypeInt, NONE, NO_ARGS, [32, isSigned ? 1 : 0]);
   }
 
   vectorType(component: Type, count: number): Type {
@@ -89,27 +102,27 @@ export class Factory {
   }
 
   undefinedValue(type: Type): Instruction {
-    return this.global(Op.Undef, type, []);
+    return this.global(Op.Undef, type, NO_ARGS);
   }
 
   zero(type: Type): Instruction {
-    return this.global(Op.ConstantNull, type, []);
+    return this.global(Op.ConstantNull, type, NO_ARGS);
   }
 
   boolean(value: boolean): Instruction {
-    return this.global(value ? Op.ConstantTrue : Op.ConstantFalse, this.boolType(), []);
+    return this.global(value ? Op.ConstantTrue : Op.ConstantFalse, this.boolType(), NO_ARGS);
   }
 
   /** The type has 32 bits, and the value wraps to them. */
   integer(type: Type, value: number): Instruction {
-    return this.global(Op.Constant, type, [], [value >>> 0]);
+    return this.global(Op.Constant, type, NO_ARGS, [value >>> 0]);
   }
 
   /** The type has 32 or 64 bits. */
   float(type: Type, value: number): Instruction {
-    if (bitsIn(type) === 32) return this.global(Op.Constant, type, [], [float32Bits(value) >>> 0]);
+    if (bitsIn(type) === 32) return this.global(Op.Constant, type, NO_ARGS, [float32Bits(value) >>> 0]);
     const bits = float64Bits(value);
-    return this.global(Op.Constant, type, [], [Number(bits & 0xffff_ffffn), Number(bits >> 32n)]);
+    return this.global(Op.Constant, type, NO_ARGS, [Number(bits & 0xffff_ffffn), Number(bits >> 32n)]);
   }
 
   composite(type: Type, parts: Instruction[]): Instruction {

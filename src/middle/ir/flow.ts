@@ -2,7 +2,7 @@
 
 import { Op } from "../../spirv/generated/enums.ts";
 import { branchTo, type Factory } from "./factory.ts";
-import { type Block, type Func, type Instruction, instruction, NONE, newMark } from "./module.ts";
+import { type Block, type Func, type Instruction, instruction, NO_ARGS, NONE, newMark } from "./module.ts";
 
 /**
  * Brings the derived fields of blocks, and the `block` of instructions, up to date. Blocks need not be in `blocks`
@@ -101,7 +101,7 @@ function structuredOrder(entry: Block, reached: number, seen: number): Block[] {
 function empty(block: Block, loop: Block | undefined): void {
   block.phis = [];
   block.body = [];
-  block.exit = loop === undefined ? instruction(Op.Unreachable, 0, NONE, []) : branchTo(loop);
+  block.exit = loop === undefined ? instruction(Op.Unreachable, 0, NONE, NO_ARGS) : branchTo(loop);
   block.merge = block.continuing = undefined;
 }
 
@@ -218,6 +218,8 @@ function alignPhi(phi: Instruction, { predecessors }: Block, factory: Factory): 
   while (aligned < blocks.length && blocks[aligned] === predecessors[aligned] && blocks[aligned].isReachable) aligned++;
   if (aligned === blocks.length && aligned === predecessors.length) return;
   const values = new Map(blocks.map((from, i) => [from, args[i]]));
-  phi.args = predecessors.map((from) => (from.isReachable && values.get(from)) || factory.undefinedValue(phi.type));
+  phi.args = [];
+  for (const from of predecessors)
+    phi.args.push((from.isReachable && values.get(from)) || factory.undefinedValue(phi.type));
   phi.blocks = predecessors.slice();
 }

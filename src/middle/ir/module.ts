@@ -12,7 +12,7 @@ export interface Instruction {
   type: Type;
   /**
    * The operands that are ids, in order, but for labels. An extended instruction has its set first and a call has
-   * the callee's `definition` first. The array belongs to this instruction alone.
+   * the callee's `definition` first. The array belongs to this instruction alone, unless it is `NO_ARGS`.
    */
   args: Instruction[];
   /** The other operand words, in order: numbers, enumerants, masks and packed strings. */
@@ -149,14 +149,22 @@ export interface IrModule {
 /** Shared by all that have no literals, names or decorations. */
 export const EMPTY: readonly never[] = [];
 
-/** Shared by all that have no labels, so it is replaced and never added to. */
-const NO_BLOCKS: Block[] = [];
+/** Shared by all that have no such operands, so they are replaced and never added to. */
+export const NO_ARGS: Instruction[] = /* @__PURE__ */ emptyListOfObjects();
+const NO_BLOCKS: Block[] = /* @__PURE__ */ emptyListOfObjects();
+
+/** To the engine `[]` is a list of integers, and code that meets two kinds of list is slower. */
+function emptyListOfObjects(): never[] {
+  const list = [{}];
+  list.pop();
+  return list as never[];
+}
 
 /** Stands for no type and no value. Its own type is itself. */
 export const NONE: Instruction = /* @__PURE__ */ nothing();
 
 function nothing(): Instruction {
-  const none = instruction(Op.Nop, 0, undefined as never, []);
+  const none = instruction(Op.Nop, 0, undefined as never, NO_ARGS);
   none.type = none;
   return none;
 }
@@ -192,13 +200,13 @@ export function copyLocation(made: Instruction, { line, position }: Instruction)
   made.position = position;
 }
 
-/** An empty block that ends in `OpUnreachable`. */
-export function block(id: number): Block {
+/** An empty block. Whoever is sure to give it an exit may pass `NONE` for the time being. */
+export function block(id: number, exit = instruction(Op.Unreachable, 0, NONE, NO_ARGS)): Block {
   return {
     id,
     phis: [],
     body: [],
-    exit: instruction(Op.Unreachable, 0, NONE, []),
+    exit,
     merge: undefined,
     continuing: undefined,
     control: EMPTY,

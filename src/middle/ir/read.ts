@@ -3,15 +3,7 @@
 import { NOWHERE, type Position } from "../../core/source/sources.ts";
 import { InvalidSpirvError, stringOf, truncated, wordsOf } from "../../spirv/decode.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";
-import {
-  abridgedSet,
-  bitsOf,
-  INSTRUCTIONS,
-  nameIn,
-  OperandKind,
-  type OperandRule,
-  type Table,
-} from "../../spirv/grammar.ts";
+import { abridgedSet, INSTRUCTIONS, nameIn, type Table } from "../../spirv/grammar.ts";
 import { textOf } from "./annotations.ts";
 import {
   type Block,
@@ -26,9 +18,11 @@ import {
   instruction,
   type Line,
   type Name,
+  NO_ARGS,
   NONE,
   WHOLE,
 } from "./module.ts";
+import { operandsByRules, wordCountOf } from "./operand-rules.ts";
 import { commonSignatures, Role, type Signature, signatureOf, Tail } from "./signatures.ts";
 
 const HEADER_WORDS = 5;
@@ -40,11 +34,8 @@ const MAX_COMPONENTS = 0xffff;
 /** Any other instruction may refer ahead only to a function or a pointer type, so that values cannot form a cycle. */
 const REFERS_AHEAD = [Op.Phi, Op.ExecutionMode, Op.ExecutionModeId, Op.ExtInstWithForwardRefsKHR];
 
-/** The `layout` of an instruction whose one literal comes before its ids, or after the first. */
-const LAYOUTS: readonly (readonly number[])[] = [[0], [1]];
-
-/** The arguments of an instruction until they have been read. */
-const NO_ARGS: Instruction[] = [];
+/** Stands for the place of a literal, among operands that have none. */
+const NO_GAP = 0x1_0000;
 
 /**
  * Throws `InvalidSpirvError` for what is not a whole module, or has an instruction that the grammar lacks: there is
@@ -63,41 +54,27 @@ function malformed(complaint: string): InvalidSpirvError {
 
 class Reader {
   private readonly module: IrModule;
-  /** By id, what has been defined. */
-  private readonly values: (Instruction | undefined)[];
-  /** By id, an `OpNop` for what has been used before its definition, which fills it in. */
-  private readonly awaited: (Instruction | undefined)[];
-  private awaitedCount = 0;
+  /** By id. Null for what has been used before its definition. */
+  private readonly values: (Instruction | null | undefined)[];
+  /** For each of those an `OpNop`, which the definition fills in. */
+  private readonly awaited = new Map<number, Instruction>();
   private readonly usedEarly: Instruction[] = [];
   private readonly labels = new Map<number, Block>();
   /** The imported sets that have instructions with other operands than ids. */
-  private readonly sets = new Map<Instruction, Table>();
+  private sets: Map<Instruction, Table> | undefined = undefined;
   /** The offsets of the instructions that come before what they are about, and are read last. */
   private readonly annotations: number[] = [];
   private readonly entryPoints: number[] = [];
-  private functions: Map<Instruction, Func> | undefined = undefined;
   private func: Func | undefined = undefined;
   private block: Block | undefined = undefined;
   private line: Line | undefined = undefined;
   private position: Position = NOWHERE;
-
-  // For the instructions that are read one operand at a time, by the grammar's rules.
-  private op = Op.Nop;
-  private start = 0;
-  private at = 0;
-  private end = 0;
-  private type = NONE;
-  private args: Instruction[] = [];
-  private literals: number[] = [];
-  private layout: number[] = [];
-  private targets: Block[] = [];
 
   constructor(
     private readonly words: Uint32Array,
     private readonly positions: readonly number[],
   ) {
     this.values = new Array(words[3]);
-    this.awaited = new Array(words[3]);
     this.module = {
       version: words[1],
       generator: words[2],
@@ -118,9 +95,9 @@ class Reader {
     this.readInstructions();
     if (this.func !== undefined) throw truncated("it ends within a function");
     for (let i = 0; i < annotations.length; i++) this.annotate(annotations[i]);
-    for (const start of this.entryPoints) this.readEntryPoint(start);
-    const missing = this.awaitedCount === 0 ? -1 : this.awaited.findIndex((each) => each?.op === Op.Nop);
-    if (missing >= 0) throw malformed(`the id ${missing} is used but not defined`);
+    const functions = functionsByDefinition(module);
+    for (const start of this.entryPoints) this.readEntryPoint(start, functions);
+    for (const id of this.awaited.keys()) throw malformed(`the id ${id} is used but not defined`);
     const early = this.usedEarly.find(
       ({ op, literals }) =>
         op !== Op.Function && !(op === Op.TypePointer && literals[0] === StorageClass.PhysicalStorageBuffer),
@@ -138,48 +115,37 @@ class Reader {
       const first = words[start];
       const op = first & 0xffff;
       end = start + (first >>> 16);
-      if (end === start || end > length) this.open(start);
+      if (end === start) throw malformed(`${this.subject(start)} has a length of zero`);
+      if (end > length) throw truncated(`${this.subject(start)} runs past the end`);
+      const signature = commonSignatures[op] ?? signatureOf(op);
+      if (end - start < signature.shortest) throw this.tooShort(start);
+      const { role } = signature;
+      if (role === Role.Annotation) {
+        annotations.push(start);
+        continue;
+      }
       for (; marked <= start; marked = mark < positions.length ? positions[mark] : length) {
         this.position = positions[mark + 1];
         mark += 2;
       }
-      const signature = commonSignatures[op] ?? signatureOf(op);
-      const { role } = signature;
       const { block } = this;
       if (role === Role.Plain && block !== undefined) block.body.push(this.convert(op, signature, start, end));
-      else if (role === Role.Annotation)
-        annotations.push(end - start < signature.shortest ? this.refuseAsShort(start) : start);
-      else if (op === Op.Line || op === Op.NoLine || op === Op.Nop) this.readLine(start);
+      else if (op === Op.Line)
+        this.line = { file: this.value(words[start + 1]), line: words[start + 2], column: words[start + 3] };
+      else if (op === Op.NoLine) this.line = undefined;
+      else if (op === Op.Nop) continue;
       else if (block !== undefined) this.readInBlock(block, op, signature, start, end);
       else if (this.func !== undefined) this.readInFunction(this.func, op, signature, start, end);
       else this.readInModule(op, signature, start, end);
     }
   }
 
-  /** Starts to read an instruction word by word. */
-  private open(start: number): void {
-    const first = this.words[start];
-    this.op = first & 0xffff;
-    this.start = start;
-    this.at = start + 1;
-    this.end = start + (first >>> 16);
-    if (this.end === start) throw malformed(`${this.subject()} has a length of zero`);
-    if (this.end > this.words.length) throw truncated(`${this.subject()} runs past the end`);
+  private subject(start: number): string {
+    return `Op${nameIn(INSTRUCTIONS, this.words[start] & 0xffff)} at word ${start}`;
   }
 
-  private subject(): string {
-    return `Op${nameIn(INSTRUCTIONS, this.op)} at word ${this.start}`;
-  }
-
-  private next(): number {
-    if (this.at >= this.end) this.refuseAsShort(this.start);
-    return this.words[this.at++];
-  }
-
-  private readLine(start: number): void {
-    this.open(start);
-    if (this.op === Op.Line) this.line = { file: this.value(this.next()), line: this.next(), column: this.next() };
-    else if (this.op === Op.NoLine) this.line = undefined;
+  private tooShort(start: number): InvalidSpirvError {
+    return malformed(`${this.subject(start)} has too few operands`);
   }
 
   private readInModule(op: Op, signature: Signature, start: number, end: number): void {
@@ -193,22 +159,25 @@ class Reader {
     if (op === Op.Function) {
       this.func = { definition: made, parameters: [], variables: [], blocks: [] };
       module.functions.push(this.func);
-    } else if (signature.role !== Role.Special || op === Op.Variable || op === Op.UntypedVariableKHR)
-      (module.functions.length === 0 ? module.globals : module.trailer).push(made);
-    else if (op === Op.ExecutionMode || op === Op.ExecutionModeId) module.modes.push(made);
-    else if (op <= Op.String || op === Op.ModuleProcessed) module.debug.push(made);
-    else if (op <= Op.Capability || op === Op.SamplerImageAddressingModeNV) {
-      module.preamble.push(made);
-      const set = op === Op.ExtInstImport ? abridgedSet(textOf(made)) : undefined;
-      if (set !== undefined) this.sets.set(made, set);
-    } else if (op !== Op.DecorationGroup) throw malformed(`Op${nameIn(INSTRUCTIONS, op)} is outside every function`);
+    } else if (op !== Op.DecorationGroup) this.sectionFor(op, signature).push(made);
+    const set = op === Op.ExtInstImport ? abridgedSet(textOf(made)) : undefined;
+    if (set !== undefined) this.sets = (this.sets ?? new Map()).set(made, set);
+  }
+
+  private sectionFor(op: Op, { role }: Signature): Instruction[] {
+    const { module } = this;
+    if (role === Role.Plain || op === Op.Variable || op === Op.UntypedVariableKHR)
+      return module.functions.length === 0 ? module.globals : module.trailer;
+    if (op === Op.ExecutionMode || op === Op.ExecutionModeId) return module.modes;
+    if (op <= Op.String || op === Op.ModuleProcessed) return module.debug;
+    if (op <= Op.Capability || op === Op.SamplerImageAddressingModeNV) return module.preamble;
+    throw malformed(`Op${nameIn(INSTRUCTIONS, op)} is outside every function`);
   }
 
   private readInFunction(func: Func, op: Op, signature: Signature, start: number, end: number): void {
     if (op === Op.FunctionParameter) func.parameters.push(this.convert(op, signature, start, end));
     else if (op === Op.Label) {
-      this.open(start);
-      const opened = this.label(this.next());
+      const opened = this.label(this.words[start + 1]);
       if (opened.index >= 0) throw malformed(`the id ${opened.id} is defined twice`);
       opened.index = func.blocks.push(opened) - 1;
       this.block = opened;
@@ -221,11 +190,10 @@ class Reader {
 
   private readInBlock(current: Block, op: Op, signature: Signature, start: number, end: number): void {
     if (op === Op.SelectionMerge || op === Op.LoopMerge) {
-      this.open(start);
-      current.merge = this.label(this.next());
-      if (op === Op.LoopMerge) current.continuing = this.label(this.next());
-      this.next();
-      current.control = this.wordsIn(this.at - 1, end);
+      let at = start + 1;
+      current.merge = this.label(this.words[at++]);
+      if (op === Op.LoopMerge) current.continuing = this.label(this.words[at++]);
+      current.control = this.wordsIn(at, end);
       return;
     }
     if (op === Op.Label || op === Op.FunctionEnd) throw malformed("a block has no end");
@@ -239,42 +207,40 @@ class Reader {
 
   private convert(op: Op, signature: Signature, start: number, end: number): Instruction {
     const { words, values } = this;
-    if (end - start < signature.shortest) this.refuseAsShort(start);
+    const { hasResult, tail } = signature;
     let at = start + 1;
     const type = signature.hasType ? (values[words[at++]] ?? this.operand(words[at - 1], Op.Nop)) : NONE;
-    const id = signature.hasResult ? words[at++] : 0;
-    const made = instruction(op, id, type, NO_ARGS);
-    const { tail, idCount } = signature;
-    const restStart = at + idCount;
-    // Most instructions have only ids, or have their literals in one run.
-    if (tail === Tail.Mixed ? restStart < end || op >= Op.Phi : end - start > signature.longest)
-      this.readByRules(made, signature, start, at);
-    else if (tail === Tail.LiteralAndIds) {
-      if (op === Op.ExtInst && this.sets.size > 0) this.readByRules(made, signature, start, at);
-      else {
-        // The literal is the first operand or the second.
-        made.args = this.operands(idCount === 0 ? at + 1 : at, end - at - 1, at + 2, op);
-        made.literals = [words[restStart]];
-        if (restStart + 1 < end) made.layout = LAYOUTS[idCount];
-      }
-    } else if (tail === Tail.Literals) {
-      made.args = this.operands(at, idCount, at + 1, op);
-      made.literals = this.wordsIn(restStart, end);
+    const id = hasResult ? words[at++] : 0;
+    const made = instruction(op, id, type, NO_ARGS, EMPTY);
+    const tailStart = at + signature.idCount;
+    if (end - start > signature.longest || (op === Op.ExtInst && this.sets !== undefined))
+      this.readByRules(made, start, at, end);
+    else if (tail === Tail.Ids) made.args = this.operands(at, end - at, NO_GAP, op);
+    else if (tail === Tail.Labels) this.readWithLabels(made, start, at, end);
+    else if (tail === Tail.Literals || tailStart + 1 >= end) {
+      made.args = this.operands(at, tailStart - at, NO_GAP, op);
+      made.literals = this.wordsIn(tailStart, end);
       if ((op === Op.TypeVector || op === Op.TypeMatrix) && made.literals[0] > MAX_COMPONENTS)
         throw malformed(`the type ${id} has too many components`);
-    } else made.args = this.operands(at, end - at, at + 1, op);
+    } else {
+      made.args = this.operands(at, end - at - 1, tailStart - at, op);
+      made.literals = this.wordsIn(tailStart, tailStart + 1);
+      made.layout = signature.layout;
+    }
     made.line = this.line;
     made.position = this.position;
-    if (!signature.hasResult) return made;
-    if (values[id] !== undefined) throw malformed(`the id ${id} is defined twice`);
+    if (!hasResult) return made;
+    if (values[id] !== undefined) return this.fillIn(made);
     if (id === 0 || id >= values.length) this.checkId(id);
-    const awaited = this.awaited[id];
-    values[id] = awaited ?? made;
-    return awaited === undefined ? made : this.fillIn(awaited, made);
+    values[id] = made;
+    return made;
   }
 
-  private fillIn(awaited: Instruction, made: Instruction): Instruction {
-    this.awaitedCount--;
+  private fillIn(made: Instruction): Instruction {
+    const awaited = this.awaited.get(made.id);
+    if (awaited === undefined) throw malformed(`the id ${made.id} is defined twice`);
+    this.awaited.delete(made.id);
+    this.values[made.id] = awaited;
     awaited.op = made.op;
     awaited.type = made.type;
     awaited.args = made.args;
@@ -285,108 +251,87 @@ class Reader {
     return awaited;
   }
 
-  /** `count` ids: the first at one offset, and the others from a second on. A list that grew would have room for many more. */
-  private operands(first: number, count: number, second: number, user: Op): Instruction[] {
-    if (count === 0) return [];
+  /** `count` ids from that offset on, with a literal in place of the one at `gap`. A list that grew would have room for many more. */
+  private operands(at: number, count: number, gap: number, user: Op): Instruction[] {
+    if (count === 0) return NO_ARGS;
     const { words, values } = this;
-    const a = values[words[first]] ?? this.operand(words[first], user);
+    let id = words[gap > 0 ? at : at + 1];
+    const a = values[id] ?? this.operand(id, user);
     if (count === 1) return [a];
-    const b = values[words[second]] ?? this.operand(words[second], user);
+    id = words[gap > 1 ? at + 1 : at + 2];
+    const b = values[id] ?? this.operand(id, user);
     if (count === 2) return [a, b];
-    const args = [a, b, values[words[second + 1]] ?? this.operand(words[second + 1], user)];
-    for (let at = second + 2, end = second + count - 1; at < end; at++)
-      args.push(values[words[at]] ?? this.operand(words[at], user));
+    id = words[gap > 2 ? at + 2 : at + 3];
+    const args = [a, b, values[id] ?? this.operand(id, user)];
+    for (let i = 3; i < count; i++) {
+      id = words[gap > i ? at + i : at + i + 1];
+      args.push(values[id] ?? this.operand(id, user));
+    }
     return args;
   }
 
   private wordsIn(start: number, end: number): readonly number[] {
     if (start >= end) return EMPTY;
     const { words } = this;
-    const list = [words[start]];
-    for (let at = start + 1; at < end; at++) list.push(words[at]);
+    const first = words[start];
+    // A word past 31 bits would make the engine keep as floats this list, and every later one that its line makes.
+    if (end - start === 1 && first <= 0x7fff_ffff) return [first | 0];
+    const list: number[] = [];
+    for (let at = start; at < end; at++) {
+      if (words[at] > 0x7fff_ffff) return Array.from(words.subarray(start, end));
+      list.push(words[at] | 0);
+    }
     return list;
   }
 
-  private readByRules(made: Instruction, { idCount, rest }: Signature, start: number, at: number): void {
-    this.open(start);
-    this.at = at;
-    this.type = made.type;
-    this.args = made.args = [];
-    this.literals = [];
-    this.layout = [];
-    this.targets = [];
-    for (let i = 0; i < idCount; i++) this.readId();
-    this.readAll(rest);
-    if (this.at < this.end)
-      throw new InvalidSpirvError(`unsupported SPIR-V: Op${nameIn(INSTRUCTIONS, made.op)} has unknown operands`);
-    if (this.targets.length > 0) made.blocks = this.targets;
-    if (this.literals.length === 0) return;
-    made.literals = this.literals;
-    if (this.layout[0] < this.args.length) made.layout = this.layout;
-  }
-
-  private readAll(rules: readonly OperandRule[]): void {
-    for (let i = 0; i < rules.length; i++) {
-      const { parts, isOptional, isRepeated } = rules[i];
-      if (isOptional && this.at === this.end) continue;
-      do for (let j = 0; j < parts.length; j++) this.readPart(parts[j]);
-      while (isRepeated && this.at < this.end);
+  /** A phi has a value before each label. A branch has its labels after its operand, and a switch a case before each but the first. */
+  private readWithLabels(made: Instruction, start: number, first: number, end: number): void {
+    const { words } = this;
+    const { op } = made;
+    let at = first;
+    if (op === Op.Phi) {
+      if ((end - at) % 2 !== 0) throw this.tooShort(start);
+      made.args = [];
+      made.blocks = [];
+      for (; at < end; at += 2) {
+        made.args.push(this.operand(words[at], op));
+        made.blocks.push(this.label(words[at + 1]));
+      }
+      return;
+    }
+    if (op !== Op.Branch) made.args = [this.operand(words[at++], op)];
+    const target = this.label(words[at++]);
+    made.blocks = op === Op.BranchConditional ? [target, this.label(words[at++])] : [target];
+    if (op === Op.BranchConditional) made.literals = this.wordsIn(at, end);
+    else if (op === Op.Switch) {
+      const width = wordCountOf(made.args[0].type);
+      if ((end - at) % (width + 1) !== 0) throw this.tooShort(start);
+      const cases: number[] = [];
+      while (at < end) {
+        for (let i = 0; i < width; i++) cases.push(words[at++]);
+        made.blocks.push(this.label(words[at++]));
+      }
+      made.literals = cases;
     }
   }
 
-  private readPart(part: OperandKind | Table): void {
-    if (part === OperandKind.Id) this.readId();
-    else if (typeof part === "object") this.readEnumerant(part);
-    else if (part === OperandKind.String) while (this.readLiteral() >>> 24 !== 0);
-    else if (part === OperandKind.Number) {
-      // Its type is that of the result, or else of the first operand: a switch's selector.
-      const type = this.type === NONE ? this.args[0].type : this.type;
-      const bits = type.op === Op.TypeInt || type.op === Op.TypeFloat ? type.literals[0] : 32;
-      for (let read = 0; read === 0 || read < bits; read += 32) this.readLiteral();
-    } else if (part === OperandKind.ExtendedInstruction) {
-      const table = this.sets.get(this.args[0]);
-      if (table === undefined) this.readLiteral();
-      else this.readEnumerant(table);
-    } else if (part === OperandKind.Opcode) {
-      const { idCount, rest } = signatureOf(this.readLiteral());
-      for (let i = 0; i < idCount; i++) this.readId();
-      this.readAll(rest);
-    } else this.readLiteral();
+  private readByRules(made: Instruction, start: number, at: number, end: number): void {
+    const taken = operandsByRules(made, this.words.subarray(at, end), this.sets, (id) => this.operand(id, made.op));
+    if (taken > end - at) throw this.tooShort(start);
+    if (taken < end - at)
+      throw new InvalidSpirvError(`unsupported SPIR-V: Op${nameIn(INSTRUCTIONS, made.op)} has unknown operands`);
   }
 
-  private readEnumerant(table: Table): void {
-    const value = this.readLiteral();
-    if (!table.isMask) this.readAll(table.rows.get(value)?.operands ?? EMPTY);
-    else if (value !== 0) for (const bit of bitsOf(value)) this.readAll(table.rows.get(bit)?.operands ?? EMPTY);
-  }
-
-  private readLiteral(): number {
-    const word = this.next();
-    this.literals.push(word);
-    this.layout.push(this.args.length);
-    return word;
-  }
-
-  private readId(): void {
-    const { op, args, targets } = this;
-    const isLabel =
-      op === Op.Phi
-        ? args.length > targets.length
-        : op >= Op.Branch && op <= Op.Switch && (args.length > 0 || op === Op.Branch);
-    if (isLabel) targets.push(this.label(this.next()));
-    else args.push(this.operand(this.next(), op));
-  }
-
-  private readEntryPoint(start: number): void {
-    this.open(start);
-    const model = this.next();
-    this.functions ??= functionsByDefinition(this.module);
-    const func = this.functions.get(this.value(this.next()));
+  private readEntryPoint(start: number, functions: ReadonlyMap<Instruction, Func>): void {
+    const { words } = this;
+    const end = start + (words[start] >>> 16);
+    const func = functions.get(this.value(words[start + 2]));
     if (func === undefined) throw malformed("an entry point is not a function");
-    const words = [this.next()];
-    while (words[words.length - 1] >>> 24 !== 0) words.push(this.next());
-    const variables = this.operands(this.at, this.end - this.at, this.at + 1, Op.ExecutionMode);
-    this.module.entryPoints.push({ model, func, name: stringOf({ words }), variables });
+    let at = start + 3;
+    while (words[at++] >>> 24 !== 0) if (at >= end) throw this.tooShort(start);
+    const name = stringOf({ words: this.wordsIn(start + 3, at) });
+    const variables = this.operands(at, end - at, NO_GAP, Op.ExecutionMode).slice();
+    this.module.entryPoints.push({ model: words[start + 1], func, name, variables });
   }
 
   /** What is said of a label, or of an id that nothing defines, is dropped. */
@@ -401,17 +346,18 @@ class Reader {
       op === Op.MemberDecorateIdEXT;
     const at = isOfMember ? start + 3 : start + 2;
     const target = this.values[words[start + 1]];
-    if (target === undefined) return;
+    if (!target) return;
     const member = isOfMember ? words[start + 2] : WHOLE;
     if (op <= Op.MemberName) {
       const name = { member, words, start: at, end };
       // While the module is being read, no list but `EMPTY` is shared.
       if (target.names === EMPTY) target.names = [name];
       else (target.names as Name[]).push(name);
-    } else if (op === Op.GroupDecorate || op === Op.GroupMemberDecorate) this.applyGroup(target, start);
+    } else if (op === Op.GroupDecorate || op === Op.GroupMemberDecorate)
+      this.applyGroup(target, op === Op.GroupMemberDecorate, at, end);
     else {
       const hasIds = op === Op.DecorateId || op === Op.MemberDecorateIdEXT;
-      const args = hasIds ? this.operands(at + 1, end - at - 1, at + 2, Op.ExecutionMode) : EMPTY;
+      const args = hasIds ? this.operands(at + 1, end - at - 1, NO_GAP, Op.ExecutionMode) : EMPTY;
       addDecoration(target, {
         op,
         member,
@@ -422,18 +368,10 @@ class Reader {
     }
   }
 
-  private refuseAsShort(start: number): never {
-    this.open(start);
-    throw malformed(`${this.subject()} has too few operands`);
-  }
-
-  private applyGroup(group: Instruction, start: number): void {
-    this.open(start);
-    this.at++;
-    const isOfMembers = this.op === Op.GroupMemberDecorate;
-    while (this.at < this.end) {
-      const target = this.value(this.next());
-      const member = isOfMembers ? this.next() : WHOLE;
+  private applyGroup(group: Instruction, isOfMembers: boolean, start: number, end: number): void {
+    for (let at = start; at < end; ) {
+      const target = this.value(this.words[at++]);
+      const member = isOfMembers ? this.words[at++] : WHOLE;
       for (const each of group.decorations.slice()) {
         const op = each.op === Op.DecorateString ? Op.MemberDecorateString : Op.MemberDecorate;
         addDecoration(target, isOfMembers ? { ...each, op, member } : each);
@@ -448,20 +386,22 @@ class Reader {
   }
 
   private value(id: number): Instruction {
-    const known = this.values[id] ?? this.awaited[id];
+    const known = this.values[id] ?? this.awaited.get(id);
     if (known !== undefined) return known;
     this.checkId(id);
     const made = instruction(Op.Nop, id, NONE, NO_ARGS);
-    this.awaited[id] = made;
-    this.awaitedCount++;
+    this.awaited.set(id, made);
+    this.values[id] = null;
     return made;
   }
 
   private label(id: number): Block {
+    const known = this.labels.get(id);
+    if (known !== undefined) return known;
     this.checkId(id);
-    const found = this.labels.get(id) ?? block(id);
-    this.labels.set(id, found);
-    return found;
+    const made = block(id, NONE);
+    this.labels.set(id, made);
+    return made;
   }
 
   private checkId(id: number): void {

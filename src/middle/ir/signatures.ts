@@ -1,19 +1,42 @@
-// Each opcode's row of the grammar, in the form that reads fastest. A row is made when its opcode is first met.
+// What the reader needs to know of each opcode. It is taken from the grammar's text when the opcode is first met.
 
 import { InvalidSpirvError } from "../../spirv/decode.ts";
 import { Op } from "../../spirv/generated/enums.ts";
-import { abridgedInstruction, OperandKind, type OperandRule } from "../../spirv/grammar.ts";
+import { instructionLine } from "../../spirv/grammar.ts";
 
 /** What follows the ids that an instruction must start with. */
 export enum Tail {
-  None,
   Ids,
   Literals,
-  /** An enumerant that has no parameters, and then any ids. */
+  /** An enumerant or a mask, and then any ids. */
   LiteralAndIds,
-  /** Only the grammar's rules can tell. */
-  Mixed,
+  /** Some of its ids are labels, as are perhaps the first. */
+  Labels,
 }
+
+const MANY = 0xffff;
+
+/** The tails that need no more of the grammar, by their text there, with the most words for which that holds. */
+const TAILS: Readonly<Record<string, readonly [Tail, number] | undefined>> = {
+  "I*": [Tail.Ids, MANY],
+  "L*": [Tail.Literals, MANY],
+  L: [Tail.Literals, 1],
+  "L L": [Tail.Literals, 2],
+  N: [Tail.Literals, MANY],
+  S: [Tail.Literals, MANY],
+  Capability: [Tail.Literals, 1],
+  "AddressingModel MemoryModel": [Tail.Literals, 2],
+  ExecutionMode: [Tail.Literals, MANY],
+  "SourceLanguage L I? S?": [Tail.Literals, 2],
+  "L FPEncoding?": [Tail.Literals, 2],
+  "Dim L L L L ImageFormat AccessQualifier?": [Tail.Literals, 7],
+  "StorageClass I": [Tail.LiteralAndIds, 2],
+  "StorageClass I?": [Tail.LiteralAndIds, 2],
+  "FunctionControl I": [Tail.LiteralAndIds, 2],
+  "X I*": [Tail.LiteralAndIds, MANY],
+  ImageOperands: [Tail.LiteralAndIds, MANY],
+  "ImageOperands?": [Tail.LiteralAndIds, MANY],
+};
 
 export enum Role {
   /** It is one of a block's `body`, or of the module's `globals`. */
@@ -29,20 +52,19 @@ export interface Signature {
   readonly hasType: boolean;
   readonly hasResult: boolean;
   readonly idCount: number;
-  /** The rules for all that follows those ids. */
-  readonly rest: readonly OperandRule[];
   readonly tail: Tail;
+  /** The `layout` of an instruction that has ids after its literal. */
+  readonly layout: readonly number[];
   readonly role: Role;
-  /** How many words it can have, with its first. */
+  /** How many words it must have, with its first. */
   readonly shortest: number;
+  /** Past this many words, only the grammar's rules can tell what they are. */
   readonly longest: number;
 }
 
 /** By opcode. The opcodes of extensions are in the thousands, and too sparse for an array. */
 export const commonSignatures: (Signature | undefined)[] = [];
 const rareSignatures = /* @__PURE__ */ new Map<Op, Signature>();
-
-const MAX_WORDS = 0xffff;
 
 export function signatureOf(op: Op): Signature {
   const isCommon = op <= Op.Unreachable;
@@ -53,37 +75,24 @@ export function signatureOf(op: Op): Signature {
 }
 
 function makeSignature(op: Op): Signature {
-  const operands = abridgedInstruction(op)?.operands;
+  const operands = instructionLine(op)?.split(" ");
   if (operands === undefined) throw new InvalidSpirvError(`unsupported SPIR-V: the opcode ${op} is unknown`);
-  const hasType = isRequired(operands[0], OperandKind.ResultType);
-  const hasResult = isRequired(operands[Number(hasType)], OperandKind.Result);
-  const idsStart = Number(hasType) + Number(hasResult);
-  let restStart = idsStart;
-  while (isRequired(operands[restStart], OperandKind.Id)) restStart++;
-  const rest = operands.slice(restStart);
-  let shortest = 1 + restStart;
-  let longest = shortest + rest.length;
-  for (let i = 0; i < rest.length; i++) {
-    if (!rest[i].isOptional) shortest++;
-    if (rest[i].isRepeated || rest[i].parts[0] === OperandKind.Number) longest = MAX_WORDS;
-  }
-  const tail = tailOf(op, rest);
-  return { hasType, hasResult, idCount: restStart - idsStart, rest, tail, role: roleOf(op), shortest, longest };
-}
-
-function isRequired(rule: OperandRule | undefined, kind: OperandKind): boolean {
-  return rule !== undefined && !rule.isOptional && rule.parts[0] === kind;
-}
-
-function tailOf(op: Op, rest: readonly OperandRule[]): Tail {
-  // Some of their ids are labels.
-  if (op >= Op.Phi && op <= Op.Switch) return Tail.Mixed;
-  if (op === Op.Variable || op === Op.TypePointer || op === Op.Function || op === Op.ExtInst) return Tail.LiteralAndIds;
-  if (rest.length === 0) return Tail.None;
-  const kind = rest[0].parts[0];
-  for (let i = 0; i < rest.length; i++) if (rest[i].parts.length > 1 || rest[i].parts[0] !== kind) return Tail.Mixed;
-  if (kind === OperandKind.Id) return Tail.Ids;
-  return kind === OperandKind.Integer || kind === OperandKind.Number ? Tail.Literals : Tail.Mixed;
+  // The name takes the place of the first word.
+  let at = 1;
+  const hasType = operands[at] === "T";
+  if (hasType) at++;
+  const hasResult = operands[at] === "R";
+  if (hasResult) at++;
+  const idsStart = at;
+  while (operands[at] === "I") at++;
+  let shortest = at;
+  for (let i = at; i < operands.length; i++) if (!"?*".includes(operands[i].slice(-1))) shortest++;
+  const known = op === Op.ExecutionModeId ? undefined : TAILS[operands.slice(at).join(" ")];
+  const hasLabels = op >= Op.Phi && op <= Op.Switch;
+  const tail = hasLabels ? Tail.Labels : (known?.[0] ?? Tail.Ids);
+  const longest = hasLabels ? MANY : at + (known?.[1] ?? 0);
+  const idCount = at - idsStart;
+  return { hasType, hasResult, idCount, tail, layout: [idCount], role: roleOf(op), shortest, longest };
 }
 
 function roleOf(op: Op): Role {

@@ -62,7 +62,7 @@ export function isConstant({ op }: Instruction): boolean {
 export function integerOf({ op, type, literals }: Instruction): number | undefined {
   if (type.op !== Op.TypeInt) return undefined;
   if (op !== Op.Constant) return op === Op.ConstantNull ? 0 : undefined;
-  if (literals.length === 1) return isSigned(type) ? literals[0] | 0 : literals[0];
+  if (literals.length === 1) return literals[0] > 0x7fff_ffff && !isSigned(type) ? literals[0] : literals[0] | 0;
   const value = (isSigned(type) ? literals[1] | 0 : literals[1]) * 2 ** 32 + literals[0];
   return Number.isSafeInteger(value) ? value : undefined;
 }

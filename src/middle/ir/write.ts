@@ -2,7 +2,7 @@
 
 import { NOWHERE } from "../../core/source/sources.ts";
 import type { Binary } from "../../spirv/builder/positions.ts";
-import { head, stringWords } from "../../spirv/builder/words.ts";
+import { appendString, head } from "../../spirv/builder/words.ts";
 import { Op } from "../../spirv/generated/enums.ts";
 import { EMPTY, type Func, type Instruction, type IrModule, type Line, NONE, WHOLE } from "./module.ts";
 
@@ -10,34 +10,35 @@ const MAGIC = 0x07230203;
 
 /** Ids are written as they are. Names and decorations go with their instruction, so none is left dangling. */
 export function writeModule(module: IrModule): Binary {
-  const annotated: Instruction[] = [];
-  const front = new Writer(annotated, 4 * module.globals.length);
-  front.writeWords([MAGIC, module.version, module.generator, module.bound, 0]);
-  front.writeAll(module.preamble);
+  // The names and decorations are found while the code is written, so the front comes last and is then moved.
+  const out = new Writer(8 * module.bound);
+  out.writeAll(module.globals);
+  for (const func of module.functions) out.writeFunction(func);
+  out.writeAll(module.trailer);
+  const codeLength = out.length;
+  const positions = out.endCode();
+
+  out.writeWords([MAGIC, module.version, module.generator, module.bound, 0]);
+  out.writeAll(module.preamble);
   for (const { model, func, name, variables } of module.entryPoints) {
-    const operands = [model, func.definition.id].concat(
-      stringWords(name),
-      variables.map(({ id }) => id),
-    );
-    front.writeWords([head(Op.EntryPoint, 1 + operands.length)].concat(operands));
+    const operands = [0, model, func.definition.id];
+    appendString(operands, name);
+    for (let i = 0; i < variables.length; i++) operands.push(variables[i].id);
+    operands[0] = head(Op.EntryPoint, operands.length);
+    out.writeWords(operands);
   }
-  front.writeAll(module.modes);
-  front.writeAll(module.debug.filter(({ op }) => op !== Op.ModuleProcessed));
+  out.writeAll(module.modes);
+  out.writeAll(module.debug.filter(({ op }) => op !== Op.ModuleProcessed));
+  const { annotated } = out;
+  for (let i = 0; i < annotated.length; i++) out.writeNames(annotated[i]);
+  out.writeAll(module.debug.filter(({ op }) => op === Op.ModuleProcessed));
+  for (let i = 0; i < annotated.length; i++) out.writeDecorations(annotated[i]);
 
-  const back = new Writer(annotated, 6 * module.bound);
-  back.writeAll(module.globals);
-  for (const func of module.functions) back.writeFunction(func);
-  back.writeAll(module.trailer);
-
-  for (let i = 0; i < annotated.length; i++) front.writeNames(annotated[i]);
-  front.writeAll(module.debug.filter(({ op }) => op === Op.ModuleProcessed));
-  for (let i = 0; i < annotated.length; i++) front.writeDecorations(annotated[i]);
-
-  const words = new Uint32Array(front.length + back.length);
-  words.set(front.words.subarray(0, front.length));
-  words.set(back.words.subarray(0, back.length), front.length);
-  const { positions } = back;
-  for (let i = 0; i < positions.length; i += 2) positions[i] += front.length;
+  const frontLength = out.length - codeLength;
+  const words = new Uint32Array(out.length);
+  words.set(out.words.subarray(codeLength, out.length));
+  words.set(out.words.subarray(0, codeLength), frontLength);
+  for (let i = 0; i < positions.length; i += 2) positions[i] += frontLength;
   return { words, positions };
 }
 
@@ -45,17 +46,23 @@ class Writer {
   /** It has room for more than the `length` that have been written. */
   words: Uint32Array;
   length = 0;
+  /** The instructions so far that have names or decorations. */
+  readonly annotated: Instruction[] = [];
   /** As in a `Binary`, for these words. */
-  readonly positions: number[] = [];
+  private positions: number[] = [];
   private line: Line | undefined = undefined;
   private position = NOWHERE;
 
-  constructor(
-    /** Gains the instructions that have names or decorations. */
-    private readonly annotated: Instruction[],
-    expectedLength: number,
-  ) {
+  constructor(expectedLength: number) {
     this.words = new Uint32Array(expectedLength);
+  }
+
+  /** Gives the positions so far. What is written from now on has none, nor any line. */
+  endCode(): number[] {
+    const { positions } = this;
+    this.positions = [];
+    this.line = undefined;
+    return positions;
   }
 
   writeWords(more: readonly number[]): void {
@@ -143,8 +150,9 @@ class Writer {
     const argCount = args.length;
     const literalCount = literals.length;
     const labelCount = each.blocks.length;
-    const words = this.reserve(3 + argCount + literalCount + labelCount);
     const first = this.length;
+    const most = 3 + argCount + literalCount + labelCount;
+    const words = first + most <= this.words.length ? this.words : this.reserve(most);
     let at = first + 1;
     if (position !== this.position && position !== NOWHERE) {
       this.position = position;

@@ -47,17 +47,12 @@ export function chooseInlined(context: Context, graph: CallGraph, policy: Inlini
 }
 
 function candidatesOf({ nodes }: CallGraph): Candidate[] {
-  const candidates = nodes.map(
-    (node): Candidate => ({
-      node,
-      callCount: 0,
-      isNeeded: false,
-      root: node.isRoot ? node : undefined,
-      isShared: false,
-      size: 0,
-      depth: 0,
-    }),
-  );
+  const candidates: Candidate[] = [];
+  for (let i = 0; i < nodes.length; i++) {
+    const node = nodes[i];
+    const root = node.isRoot ? node : undefined;
+    candidates.push({ node, callCount: 0, isNeeded: false, root, isShared: false, size: 0, depth: 0 });
+  }
   for (let i = nodes.length - 1; i >= 0; i--) {
     const { root, isShared } = candidates[i];
     const { calls } = nodes[i];

@@ -63,9 +63,12 @@ export function isDominated(node: FlowNode, by: FlowNode): boolean {
 
 /** Undefined if a label is of no block of the function. */
 export function checkFlow({ blocks }: Func, report: Report): Flow | undefined {
-  const nodes = blocks.map(nodeFor);
+  const nodes: FlowNode[] = [];
   const byBlock = new Map<Block, FlowNode>();
-  for (let i = 0; i < nodes.length; i++) byBlock.set(blocks[i], nodes[i]);
+  for (let i = 0; i < blocks.length; i++) {
+    nodes.push(nodeFor(blocks[i], i));
+    byBlock.set(blocks[i], nodes[i]);
+  }
   for (let i = 0; i < nodes.length; i++) {
     if (link(nodes[i], byBlock, report)) continue;
     report(blocks[i].exit, "names a block that is not in its function");

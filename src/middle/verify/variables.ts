@@ -39,7 +39,8 @@ const CLASSES: Readonly<Partial<Record<Decoration, readonly StorageClass[]>>> = 
   [Decoration.Index]: [StorageClass.Output],
 };
 
-export function checkVariable({ type, args, literals: [storage] }: Instruction, isLocal: boolean): Complaint {
+export function checkVariable({ type, args, literals }: Instruction, isLocal: boolean): Complaint {
+  const storage = literals[0];
   if (!isPointer(type) || storageOf(type) !== storage) return "must give a pointer of its storage class";
   if (isLocal !== (storage === StorageClass.Function)) return "is in the wrong place for its storage class";
   return args.length > 0 && args[0].type !== pointeeOf(type) ? "has an initializer of the wrong type" : undefined;
@@ -92,14 +93,15 @@ export class VariableRules {
   /** The bytes from its start to the end of its last scalar. The rules are the loosest that Vulkan has: scalar layout. */
   private sizeOf(type: Type, matrixStride: number | undefined, isRowMajor: boolean): number {
     const { op, args } = type;
+    if (op === Op.TypeFloat || op === Op.TypeInt) return bitsIn(type) >> 3;
+    if (op === Op.TypeVector) return partCount(type) * this.sizeOf(args[0], undefined, false);
     if (op === Op.TypeBool) return this.fail("has a boolean in a buffer");
     if (isOpaque(type)) return this.fail("has a texture or sampler in a buffer");
     if (op === Op.TypeStruct) return this.sizes.get(type) ?? this.sizeOfStruct(type);
-    if (isScalar(type)) return bitsIn(type) / 8;
-    if (op === Op.TypeVector) return partCount(type) * this.sizeOf(args[0], undefined, false);
     if (op === Op.TypeMatrix) {
-      const [count, width] = isRowMajor ? [partCount(args[0]), partCount(type)] : [partCount(type), partCount(args[0])];
-      return this.sizeOfRow(count, (width * bitsIn(scalarOf(type))) / 8, matrixStride);
+      const count = partCount(isRowMajor ? args[0] : type);
+      const width = partCount(isRowMajor ? type : args[0]);
+      return this.sizeOfRow(count, (width * bitsIn(scalarOf(type))) >> 3, matrixStride);
     }
     if (!isArray(type)) return 0;
     const size = this.sizeOf(args[0], matrixStride, isRowMajor);
@@ -112,19 +114,24 @@ export class VariableRules {
   }
 
   private sizeOfStruct(struct: Type): number {
-    const members = memberLayoutsOf(struct).map(({ offset = -1, matrixStride, isRowMajor }, i) => ({
-      type: struct.args[i],
-      offset,
-      matrixStride,
-      isRowMajor,
-    }));
+    const layouts = memberLayoutsOf(struct);
+    const offsetOf = (index: number): number => layouts[index].offset ?? -1;
+    const order: number[] = [];
+    let isSorted = true;
+    for (let i = 0; i < layouts.length; i++) {
+      isSorted &&= i === 0 || offsetOf(i - 1) <= offsetOf(i);
+      order.push(i);
+    }
+    if (!isSorted) order.sort((a, b) => offsetOf(a) - offsetOf(b));
     let end = 0;
-    for (const { type, offset, matrixStride, isRowMajor } of members.sort((a, b) => a.offset - b.offset)) {
+    for (let i = 0; i < order.length; i++) {
+      const type = struct.args[order[i]];
+      const { offset = -1, matrixStride, isRowMajor } = layouts[order[i]];
       const scalar = scalarOf(elementOf(type));
       const size = this.sizeOf(type, matrixStride, isRowMajor);
       if (offset < 0) this.fail("has a member without an offset");
       else if (offset < end && size > 0) this.fail("has members that overlap");
-      else if (isScalar(scalar) && offset % (bitsIn(scalar) / 8) > 0) this.fail("has a member that is not aligned");
+      else if (isScalar(scalar) && offset % (bitsIn(scalar) >> 3) > 0) this.fail("has a member that is not aligned");
       end = Math.max(end, offset + size);
     }
     this.sizes.set(struct, end);

@@ -43,7 +43,7 @@ export class Context {
   /** Makes room in a table by id for all that there are now. An array that is written far past its end becomes slow. */
   fit(table: unknown[]): void {
     const { bound } = this.module;
-    if (table.length < bound) table.length = table.length === 0 ? bound : 2 * bound;
+    if (table.length < bound) table.length = bound;
   }
 }
 

@@ -3,8 +3,18 @@
 import { Decoration, Op } from "../../../spirv/generated/enums.ts";
 import { isDecorated, std450Of } from "../../ir/annotations.ts";
 import type { Factory } from "../../ir/factory.ts";
-import type { Instruction, Type } from "../../ir/module.ts";
-import { bitsIn, booleanOf, floatOf, integerOf, isConstant, isScalar, partCount, scalarOf } from "../../ir/types.ts";
+import { type Instruction, NO_ARGS, type Type } from "../../ir/module.ts";
+import {
+  bitsIn,
+  booleanOf,
+  floatOf,
+  integerOf,
+  isConstant,
+  isScalar,
+  partCount,
+  scalarOf,
+  widthOf,
+} from "../../ir/types.ts";
 import type { Context } from "../analysis/context.ts";
 import { coreRule, extendedRule } from "./scalar-rules.ts";
 
@@ -15,23 +25,27 @@ export function foldConstants(each: Instruction, { factory, mayFoldFloats }: Con
   const { op, type, args } = each;
   if (args.length === 0 || !isConstant(args[args.length - 1]) || !isSupported(type)) return undefined;
   const which = std450Of(each);
-  const operands = which === undefined ? args : args.slice(1);
-  if (!operands.every((operand) => isConstant(operand) && isSupported(operand.type))) return undefined;
+  const first = which === undefined ? 0 : 1;
+  for (let i = first; i < args.length; i++) if (!isConstant(args[i]) || !isSupported(args[i].type)) return undefined;
   if (op === Op.Bitcast) return reinterpret(args[0], type, factory);
   if (scalarOf(type).op === Op.TypeFloat && (!mayFoldFloats || isDecorated(each, Decoration.FPRoundingMode)))
     return undefined;
-
-  const inputs = operands.map(componentsOf);
-  if (inputs.some((components) => components.some(Number.isNaN))) return undefined;
-  if (op === Op.Any) return factory.boolean(inputs[0].includes(1));
-  if (op === Op.All) return factory.boolean(!inputs[0].includes(0));
+  if (op === Op.Any || op === Op.All) {
+    let truths = 0;
+    for (let i = partCount(args[0].type) - 1; i >= 0; i--) truths += componentOf(args[0], i);
+    if (Number.isNaN(truths)) return undefined;
+    return factory.boolean(op === Op.Any ? truths > 0 : truths === partCount(args[0].type));
+  }
   const rule = which === undefined ? coreRule(op) : extendedRule(which);
   if (rule === undefined) return undefined;
 
   const parts: Instruction[] = [];
-  for (let i = 0; i < Math.max(partCount(type), 1); i++) {
-    const [a, b, c] = inputs.map((components) => components[components.length === 1 ? 0 : i]);
-    const part = constantOf(scalarOf(type), Number(rule(a, b, c)), factory);
+  for (let i = 0; i < widthOf(type); i++) {
+    const a = componentOf(args[first], i);
+    const b = first + 1 < args.length ? componentOf(args[first + 1], i) : 0;
+    const c = first + 2 < args.length ? componentOf(args[first + 2], i) : 0;
+    const isKnown = !Number.isNaN(a) && !Number.isNaN(b) && !Number.isNaN(c);
+    const part = isKnown ? constantOf(scalarOf(type), Number(rule(a, b, c)), factory) : undefined;
     if (part === undefined) return undefined;
     parts.push(part);
   }
@@ -50,14 +64,13 @@ function isOrdinary(value: number, type: Type): boolean {
   return value === 0 || (Number.isFinite(value) && Math.abs(value) >= smallest);
 }
 
-/** NaN stands for a component that is not to be folded. */
-function componentsOf(constant: Instruction): number[] {
-  const { op, type, args } = constant;
-  if (op === Op.ConstantNull) return new Array<number>(Math.max(partCount(type), 1)).fill(0);
-  if (op === Op.ConstantComposite) return args.map((part) => componentsOf(part)[0]);
-  const float = floatOf(constant);
-  if (float !== undefined) return [isOrdinary(float, type) ? float : Number.NaN];
-  return [integerOf(constant) ?? Number(booleanOf(constant))];
+/** A scalar serves for every component. NaN stands for one that is not to be folded. */
+function componentOf(constant: Instruction, index: number): number {
+  const scalar = constant.op === Op.ConstantComposite ? constant.args[index] : constant;
+  if (scalar.op === Op.ConstantNull) return 0;
+  const float = floatOf(scalar);
+  if (float !== undefined) return isOrdinary(float, scalar.type) ? float : Number.NaN;
+  return integerOf(scalar) ?? Number(booleanOf(scalar));
 }
 
 function constantOf(type: Type, value: number, factory: Factory): Instruction | undefined {
@@ -70,10 +83,10 @@ function constantOf(type: Type, value: number, factory: Factory): Instruction | 
 
 function reinterpret(constant: Instruction, type: Type, factory: Factory): Instruction | undefined {
   if (partCount(type) !== partCount(constant.type)) return undefined;
-  if (constant.op === Op.Constant) return factory.global(Op.Constant, type, [], constant.literals);
+  if (constant.op === Op.Constant) return factory.global(Op.Constant, type, NO_ARGS, constant.literals);
   if (constant.op !== Op.ConstantComposite || constant.args.some(({ op }) => op !== Op.Constant)) return undefined;
   return factory.composite(
     type,
-    constant.args.map(({ literals }) => factory.global(Op.Constant, scalarOf(type), [], literals)),
+    constant.args.map(({ literals }) => factory.global(Op.Constant, scalarOf(type), NO_ARGS, literals)),
   );
 }

@@ -9,12 +9,16 @@ import type { Context } from "../analysis/context.ts";
 
 export function mergeBlocks(func: Func, { factory }: Context): boolean {
   const absorbers = new Map<Block, Block>();
-  for (const block of func.blocks) {
-    if (absorbers.has(block) || !block.isReachable) continue;
+  let hasReplaced = false;
+  for (let i = 0; i < func.blocks.length; i++) {
+    const block = func.blocks[i];
+    if (block.exit.op !== Op.Branch || !block.isReachable || absorbers.has(block)) continue;
     while (block.exit.op === Op.Branch && canAbsorb(block, block.exit.blocks[0])) {
-      const [next] = block.exit.blocks;
-      for (const phi of next.phis) phi.replacement = phi.args[0];
-      for (const each of next.body) block.body.push(each);
+      const next = block.exit.blocks[0];
+      const { phis, body } = next;
+      for (const phi of phis) phi.replacement = phi.args[0];
+      hasReplaced ||= phis.length > 0;
+      for (let j = 0; j < body.length; j++) block.body.push(body[j]);
       if (block.continuing === undefined) moveExit(next, block);
       else block.exit = next.exit;
       absorbers.set(next, block);
@@ -23,7 +27,7 @@ export function mergeBlocks(func: Func, { factory }: Context): boolean {
   if (absorbers.size === 0) return false;
   renamePredecessors(func.blocks, absorbers);
   analyzeFlow(func, factory);
-  applyEdits(func);
+  if (hasReplaced) applyEdits(func);
   return true;
 }
 

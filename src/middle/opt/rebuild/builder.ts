@@ -3,7 +3,7 @@
 
 import { Op } from "../../../spirv/generated/enums.ts";
 import { meetPredecessors } from "../../ir/flow.ts";
-import { type Block, type Instruction, newMark } from "../../ir/module.ts";
+import { type Block, type Instruction, NONE, newMark } from "../../ir/module.ts";
 import { InstructionTable } from "../../ir/table.ts";
 import type { Context } from "../analysis/context.ts";
 import { Behavior, behaviorOf } from "../analysis/effects.ts";
@@ -20,14 +20,14 @@ export class Builder {
   loopStart = 0;
   private blockCount = 1;
   /** The latest of each kind is enough: what it hides is in an arm that the walk has left. */
-  private readonly values: InstructionTable;
+  readonly values: InstructionTable;
 
   constructor(
     private readonly context: Context,
     expectedSize: number,
   ) {
     this.dominating = newMark(context.module);
-    this.entry = this.block = context.factory.block();
+    this.entry = this.block = context.factory.block(NONE);
     this.entry.index = 0;
     this.entry.isReachable = true;
     this.entry.mark = this.dominating;
@@ -48,30 +48,26 @@ export class Builder {
 
   /** Gives the value that stands for the instruction: itself, or an earlier or a simpler one. */
   add(each: Instruction): Instruction {
-    const { context } = this;
-    if (each.op === Op.Store) return this.isIdle(each) ? each : this.append(each);
-    const simpler = simplify(each, context);
-    if (simpler !== undefined && simpler !== each) return simpler;
-    if (behaviorOf(each, context.memory) === Behavior.Pure) {
-      const earlier = this.values.find(each);
-      if (earlier !== undefined && (earlier.block as Block).mark === this.dominating) return earlier;
-      this.values.put(each);
+    const { context, block } = this;
+    if (each.op === Op.Store) {
+      if (isIdleStore(each, context)) return each;
+    } else {
+      const simpler = simplify(each, context);
+      if (simpler !== undefined && simpler !== each) return simpler;
+      if (behaviorOf(each, context.memory) === Behavior.Pure) {
+        const { values } = this;
+        const earlier = values.find(each);
+        if (earlier !== undefined && (earlier.block as Block).mark === this.dominating) return earlier;
+        values.put(each);
+      }
     }
-    return this.append(each);
-  }
-
-  /** Adds it as it is. */
-  append(each: Instruction): Instruction {
-    const { block } = this;
     each.block = block;
     block.body.push(each);
     return each;
   }
+}
 
-  /** Leaving the old content is one way of storing an undefined value. */
-  private isIdle({ args, literals }: Instruction): boolean {
-    return (
-      args[1].op === Op.Undef && literals.length === 0 && this.context.memory.natureOf(args[0]) !== Nature.Volatile
-    );
-  }
+/** Leaving the old content is one way of storing an undefined value. */
+export function isIdleStore({ args, literals }: Instruction, { memory }: Context): boolean {
+  return args[1].op === Op.Undef && literals.length === 0 && memory.natureOf(args[0]) !== Nature.Volatile;
 }

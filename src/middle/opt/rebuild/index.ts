@@ -4,15 +4,16 @@
 
 import { Op } from "../../../spirv/generated/enums.ts";
 import type { CallGraph } from "../../ir/call-graph.ts";
-import { applyEdits } from "../../ir/edit.ts";
 import { analyzeFlow } from "../../ir/flow.ts";
 import type { Func, Instruction } from "../../ir/module.ts";
 import { pointeeOf } from "../../ir/types.ts";
 import { type Context, sizeOf } from "../analysis/context.ts";
 import { mergeReturns } from "../passes/merge-returns.ts";
+import { selectValues } from "../passes/select-values.ts";
 import { Builder } from "./builder.ts";
 import { Locals, type Pointers } from "./locals.ts";
-import { replaceTrivialPhis, resolveStandIns } from "./phis.ts";
+import { resolveStandIns } from "./phis.ts";
+import { refold, settleLoops } from "./refold.ts";
 import { alone, planRoutines, type Routine } from "./routines.ts";
 import { Fate, Survey } from "./survey.ts";
 import { Walk } from "./walk.ts";
@@ -110,9 +111,13 @@ function rebuildRoutine(
   func.variables = locals.variables;
   func.blocks = [builder.entry];
   analyzeFlow(func, factory);
-  const hasStandIns = locals.unresolved.length > 0;
-  const revealsValues = hasStandIns && resolveStandIns(func, locals, context);
-  const losesPhis = replaceTrivialPhis(func);
-  if (hasStandIns || losesPhis) applyEdits(func);
-  return revealsValues || losesPhis || (walk.hasRefused && walk.hasTaken);
+  const { unresolved } = locals;
+  const mayTakeMore = walk.hasRefused && walk.hasTaken;
+  if (unresolved.length === 0) return settleLoops(func) || mayTakeMore;
+  resolveStandIns(func, locals, context);
+  // Most phis are new only now.
+  selectValues(func, context);
+  // What a handle turns out to be can change the types of what comes of it.
+  const hasHandles = unresolved.some(({ usage }) => context.memory.holdsHandle(usage.type));
+  return refold(func, builder.values, context) || mayTakeMore || hasHandles;
 }

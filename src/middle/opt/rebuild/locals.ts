@@ -12,7 +12,7 @@ import { Fate, type Survey, type Usage } from "./survey.ts";
 /** What one block does to a place. */
 export interface Visit {
   readonly block: Block;
-  /** The stand-in for what the place holds when the block starts, if that is needed. */
+  /** The stand-in for what the place holds when the block starts, if that is needed. It is in no block's body. */
   readonly load: Instruction | undefined;
   /** What it holds when the block ends. Undefined if nothing has been stored. */
   value: Instruction | undefined;
@@ -144,7 +144,8 @@ export class Locals {
       return;
     }
     const copy = this.factory.copy(chain);
-    copy.args = [this.variableFor(place), ...args.slice(next).map((index) => index.replacement ?? index)];
+    copy.args = [this.variableFor(place)];
+    for (let i = next; i < args.length; i++) copy.args.push(args[i].replacement ?? args[i]);
     copy.type = this.factory.pointerType(StorageClass.Function, chain.type.args[0]);
     this.places[id] = undefined;
     chain.replacement = next === args.length ? copy.args[0] : this.builder.add(copy);
@@ -165,7 +166,8 @@ export class Locals {
       // Any other store on the way here would have come later, but for one further on in a loop.
       if (block.mark === builder.dominating && block.index >= builder.loopStart)
         return visit.value ?? this.factory.undefinedValue(type);
-      const load = builder.append(this.derive(source, Op.Load, type, [NONE], EMPTY));
+      const load = this.derive(source, Op.Load, type, [NONE], EMPTY);
+      load.block = builder.block;
       place.visit = { block: builder.block, load, value: load, earlier: visit };
       if (!place.hasStandIns) this.unresolved.push(place);
       place.hasStandIns = true;

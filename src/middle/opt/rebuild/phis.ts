@@ -4,9 +4,9 @@
 import { Decoration, Op } from "../../../spirv/generated/enums.ts";
 import { decorate } from "../../ir/annotations.ts";
 import { phiOf } from "../../ir/branches.ts";
-import { resolve } from "../../ir/edit.ts";
+import { addTo, resolve } from "../../ir/edit.ts";
 import { type Factory, store } from "../../ir/factory.ts";
-import { dominates, isAvailableAt } from "../../ir/flow.ts";
+import { dominates } from "../../ir/flow.ts";
 import { type Block, EMPTY, type Func, type Instruction, newMark } from "../../ir/module.ts";
 import type { Context } from "../analysis/context.ts";
 import type { Locals, Place, Visit } from "./locals.ts";
@@ -25,28 +25,28 @@ interface Step {
 /** The `operand` of a step that is a visit. */
 const VISIT = -1;
 
-/**
- * The flow is analyzed. Once the budget is spent, a place that may need phis goes back to memory if it can. Says whether
- * a stand-in has turned out to be a value that was known before, so that what uses it may be folded or shared.
- */
-export function resolveStandIns(func: Func, locals: Locals, context: Context): boolean {
+/** The flow is analyzed. Once the budget is spent, a place that may need phis goes back to memory if it can. */
+export function resolveStandIns(func: Func, locals: Locals, context: Context): void {
   const frontiers = dominanceFrontiers(func);
   const { unresolved } = locals;
-  let reveals = false;
+  const loads = new Map<Block, Instruction[]>();
   for (let i = 0; i < unresolved.length; i++) {
     const place = unresolved[i];
     if (context.partsLeft > 0 || context.memory.holdsHandle(place.usage.type))
-      reveals = answer(stepsOf(place, frontiers, context), place, context) || reveals;
-    else keepInMemory(place, locals.variableFor(place));
+      answer(stepsOf(place, frontiers, context), place, context.factory);
+    else keepInMemory(place, locals.variableFor(place), loads);
   }
-  return reveals;
+  for (const [block, first] of loads) block.body = first.concat(block.body);
 }
 
-function keepInMemory(place: Place, variable: Instruction): void {
+/** `loads` gains what each block must start with. */
+function keepInMemory(place: Place, variable: Instruction, loads: Map<Block, Instruction[]>): void {
   for (let visit: Visit | undefined = place.visit; visit !== undefined; visit = visit.earlier) {
     const { block, load, value } = visit;
-    if (load !== undefined) load.args[0] = variable;
     if (value !== undefined && value !== load) block.body.push(store(variable, value));
+    if (load === undefined) continue;
+    load.args[0] = variable;
+    addTo(loads, block, load);
   }
 }
 
@@ -125,7 +125,7 @@ function step(block: Block, asker: Instruction | undefined, operand: number, val
 /** Its operands are still to be filled in. */
 function addPhi({ usage }: Place, block: Block, factory: Factory): Instruction {
   const phi = phiOf(usage.type, [], block.predecessors.slice(), factory);
-  phi.args = block.predecessors.map(() => phi);
+  for (let i = block.predecessors.length; i > 0; i--) phi.args.push(phi);
   phi.block = block;
   if (usage.isRelaxed) decorate(phi, Decoration.RelaxedPrecision);
   block.phis.push(phi);
@@ -133,10 +133,8 @@ function addPhi({ usage }: Place, block: Block, factory: Factory): Instruction {
 }
 
 /** Goes down the dominator tree, and gives each asker the value of the nearest step above it. */
-function answer(steps: Step[], { usage }: Place, { module, factory }: Context): boolean {
+function answer(steps: Step[], { usage }: Place, factory: Factory): void {
   steps.sort(byDominatorTree);
-  const isTaken = newMark(module);
-  let reveals = false;
   let nearest: Step | undefined;
   for (let i = 0; i < steps.length; i++) {
     const each = steps[i];
@@ -144,42 +142,17 @@ function answer(steps: Step[], { usage }: Place, { module, factory }: Context): 
     while (nearest !== undefined && !dominates(nearest.block, block)) nearest = nearest.above;
     if (asker !== undefined) {
       const value = nearest?.value ?? factory.undefinedValue(usage.type);
-      if (operand === VISIT) {
-        asker.replacement = value;
-        reveals ||= value.op !== Op.Phi || value.mark === isTaken;
-        value.mark = isTaken;
-      } else asker.args[operand] = value;
+      if (operand === VISIT) asker.replacement = value;
+      else asker.args[operand] = value;
     }
     if (each.value === undefined) continue;
     each.above = nearest;
     nearest = each;
   }
-  return reveals;
 }
 
 function byDominatorTree(a: Step, b: Step): number {
   return a.block.treeStart - b.block.treeStart;
-}
-
-/** Replaces the phis that can have only one value, and says whether there were any. The flow is analyzed. */
-export function replaceTrivialPhis({ blocks }: Func): boolean {
-  let hasReplaced = false;
-  for (let i = 1; i < blocks.length; i++) hasReplaced = replacePhisOf(blocks[i]) || hasReplaced;
-  // A back edge may bring the phi of an inner loop, which has been seen only now.
-  for (let i = blocks.length - 1; i > 0 && hasReplaced; i--) if (blocks[i].continuing) replacePhisOf(blocks[i]);
-  return hasReplaced;
-}
-
-function replacePhisOf(block: Block): boolean {
-  const { phis } = block;
-  let hasReplaced = false;
-  for (let i = 0; i < phis.length; i++) {
-    const phi = phis[i];
-    if (phi.replacement !== undefined) continue;
-    phi.replacement = soleValue(phi, block, isAvailableAt);
-    hasReplaced ||= phi.replacement !== undefined;
-  }
-  return hasReplaced;
 }
 
 /** The one value that a phi can have. An undefined operand may be taken for that value, if it is there to be had. */

@@ -21,17 +21,16 @@ export interface Routine {
 
 const NO_CALLS = /* @__PURE__ */ new Map<Instruction, Routine>();
 
+/** Nothing is yet known to call it. */
+function routineFor(func: Func, inlined: Routine["inlined"], isKept: boolean): Routine {
+  return { func, inlined, copies: 0, isKept, isBeyondEntries: false, isInContinuing: false, privates: [] };
+}
+
 /** A function that stays, with nothing inlined. */
 export function alone(func: Func): Routine {
-  return {
-    func,
-    inlined: NO_CALLS,
-    copies: 1,
-    isKept: true,
-    isBeyondEntries: true,
-    isInContinuing: false,
-    privates: [],
-  };
+  const routine = routineFor(func, NO_CALLS, true);
+  routine.copies = 1;
+  return routine;
 }
 
 /** One for each of the graph's nodes. A call of a function that `isChosen` is inlined if it can be where it stands. */
@@ -40,17 +39,11 @@ export function planRoutines(
   isChosen: readonly boolean[],
   entries: ReadonlySet<Func>,
 ): Routine[] {
-  const routines = nodes.map(
-    ({ func, calls, isRoot }): Routine => ({
-      func,
-      inlined: calls.length === 0 ? NO_CALLS : new Map(),
-      copies: 0,
-      isKept: isRoot,
-      isBeyondEntries: false,
-      isInContinuing: false,
-      privates: [],
-    }),
-  );
+  const routines: Routine[] = [];
+  for (let i = 0; i < nodes.length; i++) {
+    const { func, calls, isRoot } = nodes[i];
+    routines.push(routineFor(func, calls.length === 0 ? NO_CALLS : new Map(), isRoot));
+  }
   for (let i = nodes.length - 1; i >= 0; i--) {
     const caller = routines[i];
     if (caller.isKept) {

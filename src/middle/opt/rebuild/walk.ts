@@ -5,7 +5,7 @@
 import { DebugOp, Op } from "../../../spirv/generated/enums.ts";
 import { latchOf } from "../../ir/branches.ts";
 import { branchTo, type Factory } from "../../ir/factory.ts";
-import { type Block, copyLocation, EMPTY, type Instruction } from "../../ir/module.ts";
+import { type Block, copyLocation, EMPTY, type Instruction, NONE } from "../../ir/module.ts";
 import { isConstant } from "../../ir/types.ts";
 import { isDebugMarker } from "../analysis/effects.ts";
 import { followStorage } from "../analysis/origins.ts";
@@ -193,7 +193,7 @@ export class Walk {
     const { block } = frame;
     const { merge, continuing } = block;
     const from = this.builder.block;
-    const exit = this.carryOver(block.exit, false);
+    const exit = this.carryOver(block.exit, frame.reuses);
     from.exit = exit;
     if (exit.blocks.length === 0) return;
     if (exit.blocks.length > 1 && isConstant(exit.args[0]) && !frame.isUnstructured) {
@@ -225,7 +225,7 @@ export class Walk {
   }
 
   private startOf({ index }: Block, { starts }: Frame): Block {
-    starts[index] ??= this.factory.block();
+    starts[index] ??= this.factory.block(NONE);
     return starts[index];
   }
 
