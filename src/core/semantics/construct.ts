@@ -13,9 +13,9 @@ import { sharePrecisionAmong } from "./precision.ts";
 
 /** A scalar, vector or matrix from numeric arguments of any basic types. */
 export function constructNumeric(position: Position, type: NumericType, args: readonly Expression[]): Expression {
-  const converted = args.map((argument) =>
-    argument.type.basic === type.basic ? argument : convertArgument(argument, type),
-  );
+  const converted = args.slice();
+  for (let i = 0; i < args.length; i++)
+    if (args[i].type.basic !== type.basic) converted[i] = convertArgument(args[i], type);
   const first = converted[0];
   const isAlone = args.length === 1;
   if (isAlone && first !== args[0] && first.type === type) return first;

@@ -38,7 +38,8 @@ function mangleElement(type: Type): string {
     case TypeKind.Matrix:
       return `m${letters}${type.columns}${type.size}`;
     case TypeKind.Struct: {
-      const members = type.members.map((member) => `-${mangleType(member.type)}`).join("");
+      let members = "";
+      for (const member of type.members) members += `-${mangleType(member.type)}`;
       return `${type.basic === Basic.Block ? "block" : "struct"}-${type.name}${members}1`;
     }
     case TypeKind.Extended:

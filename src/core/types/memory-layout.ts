@@ -62,7 +62,9 @@ function place(placer: MemberPlacer, member: Member, rule: PackingRule, rowMajor
 
 function offsetsBy(members: readonly Member[], rule: PackingRule, rowMajor: boolean): number[] {
   const placer = new MemberPlacer(rule);
-  return members.map((member) => place(placer, member, rule, rowMajor));
+  const offsets: number[] = [];
+  for (let i = 0; i < members.length; i++) offsets.push(place(placer, members[i], rule, rowMajor));
+  return offsets;
 }
 
 /** Where each member starts: at the offset that it was given, or else at the first that suits it. */
@@ -78,7 +80,8 @@ export function offsetsIn(
   packing: Packing,
   rowMajor: boolean,
 ): number[] {
-  const given = members.map((member) => member.qualifier.layout.offset);
+  const given: number[] = [];
+  for (let i = 0; i < members.length; i++) given.push(members[i].qualifier.layout.offset);
   // glslang aligns what `packoffset` gives. The front end has placed the members of most other blocks already.
   if (!given.includes(UNSET) && !(hasHlslOffsets && packing === "std140")) return given;
   // glslang leaves loose uniforms in the standard layout.
@@ -95,7 +98,13 @@ export function overlappingMembers(
   rowMajor: boolean,
 ): [Member, Member] | undefined {
   if (members.every(({ qualifier }) => qualifier.layout.offset === UNSET)) return undefined;
-  const order = members.map((_, i) => i).sort((a, b) => offsets[a] - offsets[b]);
+  const order: number[] = [];
+  let isSorted = true;
+  for (let i = 0; i < members.length; i++) {
+    order.push(i);
+    isSorted &&= i === 0 || offsets[i - 1] <= offsets[i];
+  }
+  if (!isSorted) order.sort((a, b) => offsets[a] - offsets[b]);
   for (let i = 1; i < order.length; i++) {
     const member = members[order[i - 1]];
     // Direct3D lets a member lie in the padding at the end of a struct.

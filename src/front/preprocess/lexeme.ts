@@ -23,8 +23,8 @@ export interface Lexeme {
 
 export type CurrentToken = { -readonly [Field in keyof Lexeme]: Lexeme[Field] } & { position: Position; end: Position };
 
-export function copyLexeme(from: Lexeme, isSpaced: boolean = from.isSpaced): Lexeme {
-  const { kind, name, value, basic, text, isInert, isForwarded } = from;
+export function copyLexeme(from: Lexeme, isSpaced = from.isSpaced, isForwarded = from.isForwarded): Lexeme {
+  const { kind, name, value, basic, text, isInert } = from;
   return { kind, name, value, basic, text, isSpaced, isInert, isForwarded };
 }
 

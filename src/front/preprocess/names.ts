@@ -71,7 +71,7 @@ export class NameTable {
     };
     this.link(entry);
     // No language predefines a name that starts in lower case.
-    if (text.charCodeAt(0) < Char.A) entry.macro = this.predefine(entry);
+    if (text !== "" && text.charCodeAt(0) < Char.A) entry.macro = this.predefine(entry);
     return entry;
   }
 

@@ -56,7 +56,7 @@ export function substitute(context: Context, call: Call): Lexeme[] {
       const part = operand[k];
       if (k === 0) result.push(part.isSpaced === isSpaced ? part : copyLexeme(part, isSpaced));
       else if (isPasted || context.options.followsC || !isWordOrNumber(operand[k - 1])) result.push(part);
-      else result.push(isWordOrNumber(part) ? { ...part, isForwarded: true } : part);
+      else result.push(isWordOrNumber(part) ? copyLexeme(part, part.isSpaced, true) : part);
     }
   }
   return result;

@@ -65,7 +65,8 @@ export class CodeWriter {
   declareFunction(resultType: SpirvType, parameterTypes: readonly SpirvType[]): SpirvFunction {
     const { module } = this;
     const type = module.types.function(resultType, parameterTypes);
-    const parameters = parameterTypes.map((parameterType) => module.newValue(parameterType));
+    const parameters: Id[] = [];
+    for (let i = 0; i < parameterTypes.length; i++) parameters.push(module.newValue(parameterTypes[i]));
     const id = module.newId();
     const header = [head(Op.Function, 5), resultType.id, id, FunctionControl.None, type.id];
     for (let i = 0; i < parameters.length; i++) {

@@ -164,7 +164,7 @@ export class TypeTable {
   }
 
   struct(members: readonly SpirvType[], name: string): SpirvType {
-    const ids = members.map((member) => member.id);
+    const ids = idsOf(members, []);
     const type = this.declare(Op.TypeStruct, ids);
     type.members = members;
     type.count = members.length;
@@ -218,9 +218,7 @@ export class TypeTable {
   }
 
   function(result: SpirvType, parameters: readonly SpirvType[]): SpirvType {
-    const operands = [result.id];
-    for (let i = 0; i < parameters.length; i++) operands.push(parameters[i].id);
-    return this.other(Op.TypeFunction, operands);
+    return this.other(Op.TypeFunction, idsOf(parameters, [result.id]));
   }
 
   /** Any type that is identified by its operands: an image, a sampler, or one that an extension adds. */
@@ -262,6 +260,12 @@ export class TypeTable {
     this.simple.set(key, type);
     return type;
   }
+}
+
+/** Adds them to `ids`. */
+function idsOf(types: readonly SpirvType[], ids: Id[]): Id[] {
+  for (let i = 0; i < types.length; i++) ids.push(types[i].id);
+  return ids;
 }
 
 /** `op` is below 32 and `small` below 8. */

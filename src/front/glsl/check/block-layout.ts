@@ -48,14 +48,15 @@ export function layOutBlock(context: Context, position: Position, block: Variabl
     layout.format === undefined &&
     layout.stream === UNSET &&
     layout.xfbBuffer === UNSET;
-  const needsCheck = members.map(({ type, qualifier }) => !isSound || qualifier.layout !== NO_LAYOUT || isOpaque(type));
+  const needsCheck: boolean[] = [];
   for (let i = 0; i < members.length; i++) {
     const member = members[i];
+    needsCheck.push(!isSound || member.qualifier.layout !== NO_LAYOUT || isOpaque(member.type));
     if (member.qualifier.layout === NO_LAYOUT) member.qualifier = replaceLayout(member.qualifier, inherited);
     else inheritFromBlock(context, block, member);
   }
 
-  spreadLocations(context, position, block, members);
+  if (members.some(hasLocation)) spreadLocations(context, position, block, members);
   spreadCapture(block, members);
   if (hasFlag(block.qualifier, Flag.PerTask)) {
     placeMembers(context, members, "std430", true);
@@ -99,12 +100,15 @@ function inheritFromBlock(context: Context, { qualifier: block }: Variable, memb
   member.qualifier = replaceLayout(qualifier, inheritLayout(own, block.layout));
 }
 
+function hasLocation({ qualifier }: Member): boolean {
+  return qualifier.layout.location !== UNSET;
+}
+
 /** Once any member has a location, all get one, and the block keeps none. */
 function spreadLocations(context: Context, position: Position, block: Variable, members: readonly Member[]): void {
   const { diagnostics, dialect } = context;
   const { type, qualifier } = block;
-  const located = members.filter((member) => member.qualifier.layout.location !== UNSET).length;
-  if (located === 0) return;
+  const located = members.filter(hasLocation).length;
   const isPerVertex = type.kind === TypeKind.Array && isArrayedPerVertex(qualifier, dialect.stage);
   if ((isPerVertex ? type.element : type).kind === TypeKind.Array) {
     diagnostics.error(position, "bad-layout", "the members of an array of blocks cannot have locations");

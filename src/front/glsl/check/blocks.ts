@@ -32,6 +32,7 @@ import { layOutBlock } from "./block-layout.ts";
 import { redeclareBuiltInBlock } from "./builtin-blocks.ts";
 import type { Context } from "./context.ts";
 import type { BlockDeclaration } from "./declared.ts";
+import { membersIn } from "./declared.ts";
 import { checkRepresentable } from "./extended-types.ts";
 import { declareBufferType, declareHeap } from "./heaps.ts";
 import { rejectUnpassable, requireFlat } from "./interface.ts";
@@ -65,7 +66,7 @@ export function declareBlock(context: Context, declaration: BlockDeclaration): v
   const { position } = declaration.qualifiers;
   const settled = settleStorage(context, position, declaration.qualifiers.qualifier);
   const written = context.relaxed?.blockQualifier(name.text, settled) ?? settled;
-  const members = declaration.members.map(({ member }) => member);
+  const members = membersIn(declaration.members);
   rejectSettings(context, position, declaration.qualifiers.settings);
   if (written.layout.heap === "resources" || written.layout.heap === "samplers") {
     declareHeap(context, declaration, written);

@@ -55,6 +55,12 @@ export interface MemberDeclaration {
   readonly member: Member;
 }
 
+export function membersIn(declarations: readonly MemberDeclaration[]): Member[] {
+  const members: Member[] = [];
+  for (let i = 0; i < declarations.length; i++) members.push(declarations[i].member);
+  return members;
+}
+
 export interface BlockDeclaration extends Named {
   readonly qualifiers: Qualifiers;
   readonly members: readonly MemberDeclaration[];

@@ -11,6 +11,7 @@ import { features } from "../language/features.ts";
 import { requireLengths, withDimensions } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import type { Declarator, MemberDeclaration, Named, Qualifiers } from "./declared.ts";
+import { membersIn } from "./declared.ts";
 import { settlePrecision } from "./default-precision.ts";
 import { checkNotReserved, declare } from "./names.ts";
 import { rejectSettings } from "./qualifiers.ts";
@@ -41,7 +42,7 @@ export function defineStruct(
   named: Named | undefined,
   declarations: readonly MemberDeclaration[],
 ): StructType {
-  const members = declarations.map((declaration) => declaration.member);
+  const members = membersIn(declarations);
   checkMemberList(context.diagnostics, position, members);
   const plain = context.scopes.isGlobal ? GLOBAL : TEMPORARY;
   for (const each of members) {

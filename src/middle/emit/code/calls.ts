@@ -6,7 +6,6 @@ import { isOutputParameter, Storage } from "../../../core/types/qualifier.ts";
 import { FUNCTION } from "../../../core/types/type.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
-import { NO_WORDS } from "../../../spirv/builder/words.ts";
 import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { isBufferValue } from "../declare/types.ts";
 import type { DeclaredFunction, Emitter } from "../state/emitter.ts";
@@ -27,21 +26,22 @@ export function emitCall(e: Emitter, node: CallNode): Id {
   const lastWriter = args.findLastIndex(mayWrite);
   // glslang reads the variables among the arguments only after it has evaluated all the others. GLSL goes from left to
   // right, so where that can matter, as in `f(i, i++)`, the variable is read at once.
-  const places = args.map((arg, i) => {
+  const places: Place[] = [];
+  for (let i = 0; i < args.length; i++) {
     const mayGoStale = i < lastWriter && passings[i] === Passing.Copy && !isOutputParameter(parameters[i].qualifier);
     const isReadNow = passings[i] === Passing.Value || (mayGoStale && isOverwrittenLater(e, args, i));
-    return isReadNow ? placeHolding(e, emitValue(e, arg)) : emitPlace(e, arg);
-  });
+    places.push(isReadNow ? placeHolding(e, emitValue(e, args[i])) : emitPlace(e, args[i]));
+  }
   code.position = node.position;
-  const operands = places.map((place, i) =>
-    pass(e, args[i], place, parameters[i], passings[i], e.typeOf(spirv.parameters[i])),
-  );
-  const result = code.value(Op.FunctionCall, spirv.resultType, [spirv.id], NO_WORDS, operands);
+  const operands = [spirv.id];
+  for (let i = 0; i < args.length; i++)
+    operands.push(pass(e, args[i], places[i], parameters[i], passings[i], e.typeOf(spirv.parameters[i])));
+  const result = code.value(Op.FunctionCall, spirv.resultType, operands);
   mark(e, result, precisionMarks(node.precision) | (callee.returnQualifier.flags & Marks.NonUniform));
   e.debug?.called?.();
   for (let i = 0; i < args.length; i++) {
     const isCopiedBack = isOutputParameter(parameters[i].qualifier) && passings[i] === Passing.Copy;
-    if (isCopiedBack) store(e, places[i], mark(e, code.load(operands[i]), uniformityMarks(args[i])));
+    if (isCopiedBack) store(e, places[i], mark(e, code.load(operands[i + 1]), uniformityMarks(args[i])));
   }
   return result;
 }

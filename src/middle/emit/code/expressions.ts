@@ -86,7 +86,9 @@ export function emitValue(e: Emitter, node: Expression): Id {
 }
 
 export function emitValues(e: Emitter, nodes: readonly Expression[]): Id[] {
-  return nodes.map((node) => emitValue(e, node));
+  const values: Id[] = [];
+  for (let i = 0; i < nodes.length; i++) values.push(emitValue(e, nodes[i]));
+  return values;
 }
 
 /** `emitValue`, except that the last load, and what follows, is on the line of `position`. */
@@ -247,17 +249,20 @@ function arrayPlace(e: Emitter, node: Expression): Place {
 function indexedPlace(e: Emitter, node: IndexNode): Place {
   const { base, index } = node;
 
+  if (index.kind !== NodeKind.Constant) return variablyIndexedPlace(e, node);
+  const number = Number(index.value[0]);
+  if (base.type.kind === TypeKind.Vector) return pushComponents(vectorPlace(e, base), [number | 0]);
+  const array = arrayPlace(e, base);
+  // HLSL lets a buffer's index be negative. SPIR-V allows the same bits only as an unsigned constant.
+  if (number < 0 && !e.module.quirks.keepsNegativeIndices) return pushIndex(array, e.constants.uint(number >>> 0));
+  return number > LARGEST_INT
+    ? pushIndex(array, e.constants.scalar(e.types.integer(64, true), number))
+    : pushPart(e, array, number);
+}
+
+function variablyIndexedPlace(e: Emitter, node: IndexNode): Place {
+  const { base, index } = node;
   const isVector = base.type.kind === TypeKind.Vector;
-  if (index.kind === NodeKind.Constant) {
-    const number = Number(index.value[0]);
-    if (isVector) return pushComponents(vectorPlace(e, base), [number | 0]);
-    const array = arrayPlace(e, base);
-    // HLSL lets a buffer's index be negative. SPIR-V allows the same bits only as an unsigned constant.
-    if (number < 0 && !e.module.quirks.keepsNegativeIndices) return pushIndex(array, e.constants.uint(number >>> 0));
-    return number > LARGEST_INT
-      ? pushIndex(array, e.constants.scalar(e.types.integer(64, true), number))
-      : pushPart(e, array, number);
-  }
   const place = arrayPlace(e, base);
   const value = emitValue(e, index);
   if (!isVector && !(place.isValue && isExtendedVector(base.type))) {

@@ -38,7 +38,8 @@ function passingOf({ module }: Emitter, { type, qualifier, isValue }: Variable):
 export function declareFunction(e: Emitter, node: FunctionNode): DeclaredFunction {
   const { signature, parameters } = node;
   e.code.position = node.position;
-  const passings = parameters.map((parameter) => passingOf(e, parameter));
+  const passings: Passing[] = [];
+  for (let i = 0; i < parameters.length; i++) passings.push(passingOf(e, parameters[i]));
   const isMain =
     parameters.length === 0 && signature.mangledName === `${e.module.entryPointName}(` && !e.module.isLibrary;
   const spirv = isMain ? e.entryPoint : declareHeader(e, node, passings);
@@ -51,7 +52,8 @@ function declareHeader(
   passings: readonly Passing[],
 ): SpirvFunction {
   if (parameters.length > Limit.Parameters) e.exceed(`a function may have at most ${Limit.Parameters} parameters`);
-  const parameterTypes = parameters.map((parameter, i) => parameterType(e, parameter, passings[i]));
+  const parameterTypes: SpirvType[] = [];
+  for (let i = 0; i < parameters.length; i++) parameterTypes.push(parameterType(e, parameters[i], passings[i]));
   const spirv = e.code.declareFunction(valueType(e, signature.returnType), parameterTypes);
   e.builder.annotations.name(spirv.id, signature.mangledName);
   if (signature.inlining)

@@ -11,8 +11,10 @@ import { measure, offsetsIn, overlappingMembers } from "../../../core/types/memo
 import type { Packing } from "../../../core/types/packing.ts";
 import { Flag, hasFlag, isStageInterface, type Qualifier, qualifier, Storage } from "../../../core/types/qualifier.ts";
 import { innermost } from "../../../core/types/queries.ts";
+import type { Type } from "../../../core/types/type.ts";
 import { type Member, type StructType, TypeKind } from "../../../core/types/type.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
+import type { Id } from "../../../spirv/builder/words.ts";
 import { Decoration, Op } from "../../../spirv/generated/enums.ts";
 import type { Emitter } from "../state/emitter.ts";
 import { precisionMarks } from "../state/marks.ts";
@@ -83,53 +85,66 @@ function declareStruct(
   packing: Packing | undefined,
   pending: (() => void)[],
 ): SpirvType {
-  const members = type.members.filter((member) => isEmitted(e, member));
+  const members: Member[] = [];
+  const qualifiers: Qualifier[] = [];
+  for (let i = 0; i < type.members.length; i++) {
+    const member = type.members[i];
+    if (!isEmitted(e, member)) continue;
+    members.push(member);
+    qualifiers.push(inherit(member.qualifier, outer));
+  }
   if (members.length > Limit.Members) e.exceed(`a struct may have at most ${Limit.Members} members`);
-  const qualifiers = members.map((member) => inherit(member.qualifier, outer));
-  const offsets = packing && offsetsIn(e.module, type.name, members, packing, outer.layout.matrixOrder === "row_major");
-  const { conventions, quirks } = e.module;
-  const isUnchecked = conventions.hasUncheckedOffsets && !quirks.acceptsOverlappingOffsets;
-  if (packing && offsets && (isUnchecked || hasFlag(outer, Flag.Gathered) || members.some(hasGrown)))
-    checkOffsets(e, members, offsets, packing, outer);
-  if (packing && offsets && isUnchecked)
-    e.parts.plainMatrices?.markUnpadded(members, qualifiers, offsets, packing, outer);
+  const offsets = packing && placeMembers(e, type, members, qualifiers, packing, outer);
   const last = outer.storage === Storage.Buffer ? members.length - 1 : -1;
+  const memberTypes: SpirvType[] = [];
+  for (let i = 0; i < members.length; i++) {
+    const part = members[i].type;
+    if (part.basic === Basic.Reference && isUndeclaredReference(e, part))
+      pending.push(laidOutType.bind(undefined, e, part, qualifiers[i], packing, i === last));
+    memberTypes.push(laidOutType(e, part, qualifiers[i], packing, i === last, true));
+  }
 
-  const memberTypes = members.map((member, i) => {
-    const element = member.type.basic === Basic.Reference ? innermost(member.type) : undefined;
-    if (element?.kind === TypeKind.Reference && !e.references.has(element.referent.name))
-      pending.push(() => laidOutType(e, member.type, qualifiers[i], packing, i === last));
-    return laidOutType(e, member.type, qualifiers[i], packing, i === last, true);
-  });
   const result = e.types.struct(memberTypes, type.name.startsWith(ANONYMOUS_PREFIX) ? "" : type.name);
   if (result.depth > Limit.StructDepth) e.exceed(`structs may be nested at most ${Limit.StructDepth} deep`);
 
-  const { annotations } = e.builder;
-  if (type.basic === Basic.Block) decorateBlock(e, result, outer);
-  else if (memberTypes.at(-1)?.op === Op.TypeRuntimeArray && quirks.decoratesOpenStructs)
-    decorateBlock(e, result, qualifier(Storage.Buffer));
   const isBlock = type.basic === Basic.Block;
-  let index = 0;
-  const decorate: Decorate = (decoration, literal) => annotations.decorateMember(result.id, index, decoration, literal);
-  for (; index < members.length; index++) {
-    const member = members[index];
-    const own = qualifiers[index];
-    annotations.nameMember(result.id, index, member.name);
-    if (own.layout.raw !== undefined) decorateRaw(e, result.id, own, index);
-    if (e.module.hlslNotes !== undefined) decorateSemantic(e, member, result.id, index);
-    decorateMember(e, decorate, member, own);
-    if (member.type.kind >= TypeKind.Matrix) decorateMatrix(e, decorate, member, own, packing);
+  if (isBlock) decorateBlock(e, result, outer);
+  else if (e.module.quirks.decoratesOpenStructs && memberTypes.at(-1)?.op === Op.TypeRuntimeArray)
+    decorateBlock(e, result, qualifier(Storage.Buffer));
+  for (let i = 0; i < members.length; i++) {
+    const own = qualifiers[i];
+    const decorate = declareMember(e, result.id, i, members[i], own, offsets ? offsets[i] : own.layout.xfbOffset);
+    if (members[i].type.kind >= TypeKind.Matrix) decorateMatrix(e, decorate, members[i], own, packing);
     if (isBlock && outer.storage === Storage.Buffer) decorateMemory(e, decorate, own.memory);
     else if (isBlock && own.flags !== Flag.None && isStageInterface(outer)) decorateInterpolation(e, decorate, own);
-    const offset = offsets ? offsets[index] : own.layout.xfbOffset;
-    if (offset === UNSET) continue;
-    checkByteCount(e, offset);
-    decorate(Decoration.Offset, offset);
   }
   if (packing && offsets && e.module.modes.switches.has("physical_addresses"))
     result.steps = members.map((member, i) => offsets[i] | matrixStride(member, qualifiers[i], packing));
 
   return result;
+}
+
+function isUndeclaredReference(e: Emitter, type: Type): boolean {
+  const element = innermost(type);
+  return element.kind === TypeKind.Reference && !e.references.has(element.referent.name);
+}
+
+/** Gives the offsets, and marks among `qualifiers` the matrices whose padding another member lies in. */
+function placeMembers(
+  e: Emitter,
+  { name }: StructType,
+  members: readonly Member[],
+  qualifiers: Qualifier[],
+  packing: Packing,
+  outer: Qualifier,
+): number[] {
+  const { module } = e;
+  const offsets = offsetsIn(module, name, members, packing, outer.layout.matrixOrder === "row_major");
+  const isUnchecked = module.conventions.hasUncheckedOffsets && !module.quirks.acceptsOverlappingOffsets;
+  if (isUnchecked || hasFlag(outer, Flag.Gathered) || members.some(hasGrown))
+    checkOffsets(e, members, offsets, packing, outer);
+  if (isUnchecked) e.parts.plainMatrices?.markUnpadded(members, qualifiers, offsets, packing, outer);
+  return offsets;
 }
 
 const INHERITED_FLAGS =
@@ -151,18 +166,34 @@ function inherit(own: Qualifier, outer: Qualifier): Qualifier {
   return qualifier(own.storage, flags, memory, own.builtIn, layout);
 }
 
-function decorateMember(e: Emitter, decorate: Decorate, member: Member, qualifier: Qualifier): void {
+/** Names a member and says what it says of itself. Gives what decorates it further. */
+function declareMember(
+  e: Emitter,
+  struct: Id,
+  index: number,
+  member: Member,
+  qualifier: Qualifier,
+  offset: number,
+): Decorate {
+  const { annotations } = e.builder;
   const { layout, builtIn } = qualifier;
+  const decorate: Decorate = (decoration, literal) => annotations.decorateMember(struct, index, decoration, literal);
+  annotations.nameMember(struct, index, member.name);
+  if (layout.raw !== undefined) decorateRaw(e, struct, qualifier, index);
+  if (e.module.hlslNotes !== undefined) decorateSemantic(e, member, struct, index);
+  checkByteCount(e, offset);
+  decorateGiven(decorate, Decoration.Offset, offset);
   if (precisionMarks(member.precision)) decorate(Decoration.RelaxedPrecision);
   if (qualifier.flags & Flag.Invariant) decorate(Decoration.Invariant);
   decorateGiven(decorate, Decoration.Location, layout.location);
   decorateGiven(decorate, Decoration.Component, layout.component);
   decorateVendorLayout(e, decorate, layout);
-  if (builtIn === undefined) return;
+  if (builtIn === undefined) return decorate;
   decorateBuiltIn(decorate, builtIn);
   // A vendor's member needs its capability even if it is not used, which glslang overlooks. The mesh stage's covers them.
   const isVendors = e.module.stage !== Stage.Mesh && memberExtensions.has(member.name);
   if (isVendors || !builtInVariables[builtIn].needsOnlyWhenUsed) requireBuiltIn(e, builtIn);
+  return decorate;
 }
 
 export function decorateMatrix(
@@ -207,12 +238,13 @@ function checkOffsets(
   packing: Packing,
   outer: Qualifier,
 ): void {
-  members.forEach(({ name, type, position, qualifier }, i) => {
-    if (qualifier.layout.offset === UNSET) return;
+  for (let i = 0; i < members.length; i++) {
+    const { name, type, position, qualifier } = members[i];
+    if (qualifier.layout.offset === UNSET) continue;
     const { alignment } = measure(type, "scalar", false);
     if (offsets[i] % alignment !== 0)
       e.refuseLayout(position, `the offset of '${name}' must be a multiple of ${alignment}`);
-  });
+  }
   const pair = overlappingMembers(members, offsets, packing, outer.layout.matrixOrder === "row_major");
   if (pair) e.refuseLayout(pair[1].position, `'${pair[1].name}' overlaps '${pair[0].name}'`);
 }
