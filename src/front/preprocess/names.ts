@@ -1,12 +1,21 @@
 // The interned words of one compile. A word is looked up where it lies, so only its first use makes a string.
 
+import type { Binding } from "../../core/tree/symbols.ts";
 import { Char } from "./characters.ts";
 import type { Macro } from "./macro.ts";
 import { type Name, UNCLASSIFIED } from "./tokens.ts";
 
-interface Entry extends Name {
-  readonly hash: number;
-  nextInBucket: Entry | undefined;
+/** A class, since V8 throws optimized code away when it finds that a literal's objects live long. */
+class Entry implements Name {
+  macro: Macro | undefined = undefined;
+  keyword = UNCLASSIFIED;
+  binding: Binding | undefined = undefined;
+  nextInBucket: Entry | undefined = undefined;
+
+  constructor(
+    readonly text: string,
+    readonly hash: number,
+  ) {}
 }
 
 /** A word's hash starts at 0, and each character makes it `(hash * Factor + code) & Mask`, which never overflows. */
@@ -61,14 +70,7 @@ export class NameTable {
       this.buckets = new Array(entries.length * 4);
       for (const entry of entries) this.link(entry);
     }
-    const entry: Entry = {
-      text,
-      hash,
-      macro: undefined,
-      keyword: UNCLASSIFIED,
-      binding: undefined,
-      nextInBucket: undefined,
-    };
+    const entry = new Entry(text, hash);
     this.link(entry);
     // No language predefines a name that starts in lower case.
     if (text !== "" && text.charCodeAt(0) < Char.A) entry.macro = this.predefine(entry);
