@@ -33,7 +33,7 @@ export interface Product {
 export function run(compilation: Compilation, request: Request): Outcome {
   const modules = link(compilation, request, parse(compilation, request));
   const products = generate(compilation, request, modules);
-  const reflected = reflect(compilation, request, modules, products);
+  const reflected = request.reflect ? reflect(compilation, request, modules, products) : undefined;
   return { modules, products: compilation.isOk ? products : [], reflected };
 }
 
@@ -67,7 +67,7 @@ export function link(compilation: Compilation, request: Request, modules: readon
   const linked = areEntryPoints
     ? compilation.linkEntryPoints(stages, linking.options)
     : compilation.link(stages, linking.options, observer?.linker);
-  linked.push(...modules.filter((module) => !hasEntryPoint(module)));
+  if (stages.length < modules.length) linked.push(...modules.filter((module) => !hasEntryPoint(module)));
   if (linked.length === 0 && !isProgram) return modules;
   if (request.lints && !isProgram && linked.length === 1 && diagnostics.levelOf("guessed-number") !== "off")
     warnOfGuesses(linked[0], diagnostics);
@@ -101,7 +101,7 @@ function generate(compilation: Compilation, { isProgram, generation }: Request, 
     if (binary === undefined) return [];
     binaries.push(binary);
   }
-  const backEnd = backEndFor(generation, modules);
+  const backEnd = generation.backEnd && backEndFor(generation.backEnd, modules);
   const texts = backEnd && compilation.isOk ? translate(compilation, backEnd, binaries) : [];
   return binaries.map(({ words }, i) => ({
     module: groups[i][0],
@@ -121,7 +121,7 @@ function generateBinary(
 ): Binary | undefined {
   const { diagnostics, parts } = compilation;
   const { validates, legalizes, backEnd } = generation;
-  const [{ stage, target }] = group;
+  const { stage, target } = group[0];
   const plan = planFor(compilation, generation, group);
   const verifies = validates === "by-language" ? compilation.needsLegalizing(stage) : Boolean(validates);
   const options = emitOptions(compilation, generation, group[0]);
@@ -129,7 +129,7 @@ function generateBinary(
   const omitsValueNames = plan !== undefined && plan.goal !== "none";
   const module = compilation.emit(
     group,
-    keepsPositions ? { ...options, keepsPositions, omitsValueNames } : options,
+    keepsPositions ? Object.assign({ keepsPositions, omitsValueNames }, options) : options,
     plan,
   );
   if (module === undefined) return undefined;
@@ -142,12 +142,9 @@ function generateBinary(
 }
 
 /** If one stage can only be OpenGL's, so is the program. The last stage has the say on `gl_FragCoord`. */
-function backEndFor({ backEnd }: Generation, modules: readonly Module[]): BackEnd | undefined {
-  const coordinates = modules
-    .map((module) => module.coordinates)
-    .filter((each) => each !== "vulkan")
-    .at(-1);
-  return (coordinates && backEnd?.adaptedTo?.(coordinates)) ?? backEnd;
+function backEndFor(backEnd: BackEnd, modules: readonly Module[]): BackEnd {
+  const last = modules.findLast(({ coordinates }) => coordinates !== "vulkan")?.coordinates;
+  return (last && last !== "vulkan" && backEnd.adaptedTo?.(last)) || backEnd;
 }
 
 function emitOptions(compilation: Compilation, { emit, debug }: Generation, stage: Module): EmitOptions {

@@ -4,6 +4,7 @@ import { constantNode, unaryNode } from "../tree/build.ts";
 import { type Expression, NodeKind } from "../tree/nodes.ts";
 import { Operator } from "../tree/operators.ts";
 import { Basic, isFloating, isIntegral, isSigned, traits } from "../types/basic.ts";
+import type { Scalar } from "../types/constant.ts";
 import { isLongVector, sameShape, withComponent } from "../types/extended.ts";
 import { isSpecConstant } from "../types/qualifier.ts";
 import { isNumeric, sameType } from "../types/queries.ts";
@@ -28,11 +29,9 @@ export function convertComponents(node: Expression, to: Basic): Expression {
   if (!isNumeric(node.type) && node.type.kind !== TypeKind.Extended) return node;
   const type = isNumeric(node.type) ? withBasic(node.type, to) : withComponent(node.type, to);
   if (node.kind === NodeKind.Constant) {
-    return constantNode(
-      node.position,
-      type,
-      node.value.map((scalar) => convertScalar(scalar, from, to)),
-    );
+    const value: Scalar[] = [];
+    for (let i = 0; i < node.value.length; i++) value.push(convertScalar(node.value[i], from, to));
+    return constantNode(node.position, type, value);
   }
   const conversion = unaryNode(node.position, type, Operator.Convert, node);
   // A shader's specialization constants cannot cross between floats and integers.

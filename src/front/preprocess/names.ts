@@ -28,7 +28,7 @@ export enum Hash {
 const CHARACTERS_PER_NAME = 40;
 
 export class NameTable {
-  private buckets: (Entry | undefined)[];
+  private readonly buckets: (Entry | undefined)[];
 
   private count = 0;
 
@@ -67,7 +67,7 @@ export class NameTable {
   private add(text: string, hash: number): Name {
     if (++this.count > this.buckets.length) {
       const entries = this.all();
-      this.buckets = new Array(entries.length * 4);
+      this.buckets.fill(undefined).length *= 4;
       for (const entry of entries) this.link(entry);
     }
     const entry = new Entry(text, hash);

@@ -34,40 +34,36 @@ export function linkProgram(
   const errorsBefore = diagnostics.errorCount;
   const groups = groupByStage(units);
   if (units.length > 1) mergeGatheredBlocks(groups.flat(), diagnostics);
-  const linked: JoinedStage[] = [];
+  const stages: Module[] = [];
+  /** For the stages of several units. */
+  const aliases = new Map<Module, Aliases>();
   for (let i = 0; i < groups.length; i++) {
-    const stage = joinUnits(groups[i], options, diagnostics, observer);
-    if (stage !== undefined) linked.push(stage);
+    const stage = joinUnits(groups[i], aliases, options, diagnostics, observer);
+    if (stage !== undefined) stages.push(stage);
   }
-  const stages = linked.map(({ module }) => module);
   if (stages.length > 1 && diagnostics.errorCount === errorsBefore) {
     linkUniforms(stages, diagnostics);
     matchStages?.(stages);
     linkBoundaries(stages, options, diagnostics);
   }
-  for (let i = 0; i < linked.length; i++) {
-    const { module, aliases } = linked[i];
+  for (let i = 0; i < stages.length; i++) {
+    const module = stages[i];
     const arrays = module.globals.filter(mayHoldArrays);
     arrays.forEach(settleSizes);
-    if (aliases !== undefined) for (const variable of aliases.keys()) settleSizes(variable);
+    aliases.get(module)?.forEach((_, variable) => {
+      settleSizes(variable);
+    });
     if (arrays.length > 0 && module.target.client === "vulkan") checkGrownLocations(module, diagnostics);
   }
   for (let i = 0; i < units.length; i++) units[i].unlistedGlobals.forEach(settleSizes);
   observer?.checked(stages);
-  if (units.length > 1 && diagnostics.errorCount === errorsBefore) {
-    for (const { module, aliases } of linked) if (aliases !== undefined) unifyUnits(module, aliases);
-  }
+  if (aliases.size > 0 && diagnostics.errorCount === errorsBefore)
+    for (const [module, own] of aliases) unifyUnits(module, own);
   return stages;
 }
 
 function mayHoldArrays({ type }: Variable): boolean {
   return type.kind === TypeKind.Array || type.kind === TypeKind.Struct;
-}
-
-interface JoinedStage {
-  readonly module: Module;
-  /** Undefined for a stage of one unit. */
-  readonly aliases: Aliases | undefined;
 }
 
 function groupByStage(units: readonly Module[]): Module[][] {
@@ -78,10 +74,11 @@ function groupByStage(units: readonly Module[]): Module[][] {
 
 function joinUnits(
   units: Module[],
+  aliases: Map<Module, Aliases>,
   options: LinkOptions,
   diagnostics: Diagnostics,
   observer?: LinkObserver,
-): JoinedStage | undefined {
+): Module | undefined {
   const first = units[0];
   if (units.length > 1 && units.some(({ profile }) => profile === "es")) {
     const facts = [units.every(({ profile }) => profile === "es") ? "es" : "desktop"];
@@ -90,14 +87,18 @@ function joinUnits(
   }
   observer?.beginStage(first.stage);
   const report = new LinkReport(diagnostics, first.stage);
-  const aliases: Aliases | undefined = units.length > 1 ? new Map() : undefined;
-  const module = aliases === undefined ? first : mergeUnits(units, aliases, report);
+  let module = first;
+  if (units.length > 1) {
+    const own: Aliases = new Map();
+    module = mergeUnits(units, own, report);
+    aliases.set(module, own);
+  }
   if (options.makesLibrary || module.isLibrary) linkLibrary(module, report);
   else {
     linkCalls(module, options.keepUncalled, report);
     applyStageRules(module, options.resources, report);
   }
-  return { module, aliases };
+  return module;
 }
 
 function linkBoundaries(stages: readonly Module[], options: LinkOptions, diagnostics: Diagnostics): void {
