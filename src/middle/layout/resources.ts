@@ -48,7 +48,7 @@ function inVariable(variable: VariableLayout, outer: Enclosure): Resource[] {
   const name = (declared.prefix ?? "") + declared.name;
   const path = outer.path === "" || name === "" ? outer.path + name : `${outer.path}.${name}`;
   const fields = variable === outer.root || name === "" ? outer.fields : [...outer.fields, name];
-  return inType(type, { ...outer, path, fields, starts });
+  return inType(type, { path, root: outer.root, fields, count: outer.count, starts, space: outer.space });
 }
 
 function summed(own: Slot, { starts, space }: Enclosure): Slot {
@@ -61,12 +61,16 @@ function inType(type: TypeLayout, outer: Enclosure): Resource[] {
   const place = opensSpace(type) ? inOwnSpace(outer) : outer;
   const { path, root, count } = place;
   if (shape.kind === "array" && element !== undefined) return inType(element, { ...place, count: count * shape.count });
-  if (type.sizes.size === 1 && type.sizes.has("uniform")) return [];
+
   if (fields !== undefined) return fields.flatMap((field) => inVariable(field, place));
   const kinds = (container?.map(({ kind }) => kind) ?? [...type.sizes.keys()]).filter(isBound);
   const own = kinds.map((kind) => ({ path, root, fields: place.fields, count, type, slot: summed(slot(kind), place) }));
-  if (content === undefined) return own;
+  if (content === undefined || isAllBytes(content.type)) return own;
   return [...own, ...inVariable(content, isBufferBody(shape) ? { ...place, path: "" } : place)];
+}
+
+function isAllBytes({ sizes }: TypeLayout): boolean {
+  return sizes.size === 1 && sizes.has("uniform");
 }
 
 /** A parameter block does, and in Direct3D so does an array of structs that has no length. */

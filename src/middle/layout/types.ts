@@ -1,5 +1,6 @@
 // Laying out the type of a uniform: its bytes, and the registers or descriptors of the resources in it.
 
+import { mapped } from "../../core/lists.ts";
 import type { BufferUse } from "../../core/tree/hlsl-layout.ts";
 import {
   type ArrayShape,
@@ -126,17 +127,18 @@ export class TypeLayouts {
     if (hasSpace) container.push(slot(SPACES));
 
     const sizes = new Map<BindingKind, number>();
-    const parts = [...container.map((own) => [own.kind, 1] as const), ...element.sizes];
-    for (const [each, count] of parts) {
+    const add = (count: number, each: BindingKind): void => {
       if (each !== "uniform" && !(hasSpace && isDescriptor(each))) sizes.set(each, (sizes.get(each) ?? 0) + count);
-    }
+    };
+    for (const own of container) add(1, own.kind);
+    element.sizes.forEach(add);
     return { shape, sizes, alignment: 1, stride: 0, container, content: contentAfter(container, element) };
   }
 
   private struct(shape: StructShape, packing: Packing): TypeLayout {
     const bytes = new MemberPlacer(PACKINGS[packing]);
     const sizes = new Map<BindingKind, number>();
-    const fields = shape.fields.map((declared) => {
+    const fields = mapped(shape.fields, (declared) => {
       const type = this.of(declared.shape, packing);
       const slots: Slot[] = [];
       type.sizes.forEach((count, kind) => {

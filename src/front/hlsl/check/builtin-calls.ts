@@ -1,5 +1,6 @@
 // Checking calls of the intrinsic functions.
 
+import { mapped } from "../../../core/lists.ts";
 import { Basic, isFloating, isIntegral } from "../../../core/types/basic.ts";
 import type { IntrinsicRow } from "../library/intrinsics.ts";
 import { prototypeOf } from "../library/prototypes.ts";
@@ -46,10 +47,10 @@ export function callIntrinsicFunction(
       args.map(({ type }) => type),
     );
   }
-  const types = standIns ? args.map((each) => standIns.known(each.type)) : args.map(({ type }) => type);
+  const types = mapped(args, ({ type }) => (standIns ? standIns.known(type) : type));
   const exact = cx.dialect.quirks.narrowsIntrinsics ? undefined : exactBasic(cx, row, args, types);
-  const overloads = overloadsOf(cx, row, types, exact);
-  const wanted = row.promotes ? promoted(cx, types, overloads[0], exact) : types.map((type) => ({ type }));
+  const overloads = overloadsOf(cx, row, types.some(isMatrix), exact);
+  const wanted = row.promotes ? promoted(cx, types, overloads[0], exact) : mapped(types, (type) => ({ type }));
   const choice = chooseOverload(cx, overloads, wanted, false);
   if (choice === undefined || choice.rival !== undefined)
     return reportChoice(cx, position, name, overloads, args, choice);
@@ -72,7 +73,7 @@ export function callIntrinsicFunction(
   const outputs = parameters.some(isOutput)
     ? parameters.map((each) => (isOutput(each) ? real(each.type) : undefined))
     : NONE;
-  const passed = args.map((each, i) =>
+  const passed = mapped(args, (each, i) =>
     outputs[i] ? requireOutput(cx, given[i]) : convertExpr(each, real(parameters[i].type)),
   );
   if (name === "determinant" && first.numeric?.size !== first.numeric?.columns && !cx.dialect.quirks.keepsIllegalForms)
@@ -87,7 +88,7 @@ function overloadForFloats(cx: Context, row: IntrinsicRow, args: readonly Expr[]
     const { scalar, kind } = args[i].type;
     if (scalar !== FLOAT_TY.scalar || kind === Kind.Matrix) return undefined;
   }
-  const overloads = overloadsOf(cx, row, NONE, undefined);
+  const overloads = overloadsOf(cx, row, false, undefined);
   for (let i = 0; i < overloads.length; i++)
     if (isExact(overloads[i], args)) return overloads[i].parameters.some(isOutput) ? undefined : overloads[i];
   return undefined;
@@ -101,30 +102,21 @@ export function requireOutput(cx: Context, place: Expr): Expr {
 function overloadsOf(
   { dialect }: Context,
   row: IntrinsicRow,
-  types: readonly Ty[],
+  withMatrices: boolean,
   exact: Basic | undefined,
 ): readonly Overload[] {
-  const signature = (dialect.quirks.narrowsIntrinsics && row.glslang) || row.signature;
-  return expand(
-    signature ?? "",
-    types.some(({ kind }) => kind === Kind.Matrix),
-    exact,
-  );
+  return expand((dialect.quirks.narrowsIntrinsics && row.glslang) || (row.signature ?? ""), withMatrices, exact);
+}
+
+function isMatrix({ kind }: Ty): boolean {
+  return kind === Kind.Matrix;
 }
 
 /** Whether it takes the arguments as they are. */
 export function isBuiltInExactly(cx: Context, row: IntrinsicRow, args: readonly Expr[]): boolean {
-  const overloads =
-    row.signature === undefined
-      ? NONE
-      : overloadsOf(
-          cx,
-          row,
-          args.map(({ type }) => type),
-          undefined,
-        );
-  return overloads.some(
-    ({ parameters }) => parameters.length === args.length && parameters.every(({ type }, i) => type === args[i].type),
+  const withMatrices = args.some(({ type }) => isMatrix(type));
+  return (
+    row.signature !== undefined && overloadsOf(cx, row, withMatrices, undefined).some((each) => isExact(each, args))
   );
 }
 
@@ -179,7 +171,7 @@ function promoted(
         Basic.Bool,
       ),
   );
-  return types.map((type, i) => ({
+  return mapped(types, (type, i) => ({
     type: isPromoted(type, i) && componentOf(type) !== component ? cx.terms.withComponent(type, component) : type,
   }));
 }

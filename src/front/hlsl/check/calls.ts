@@ -309,7 +309,7 @@ export function passArguments(
   args: readonly Expr[],
 ): Expr[] {
   const parameters = callee.throws ? callee.parameters.slice(0, -2) : callee.parameters;
-  const passed: Expr[] = new Array(parameters.length);
+  const passed = new Array<Expr>(parameters.length);
   let next = 0;
   const take = (parameter: VariableDecl): Expr => {
     const { type } = formals[next];

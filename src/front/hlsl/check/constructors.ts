@@ -314,7 +314,7 @@ export function requireFillable(cx: Context, position: Position, type: Ty): void
 
 /** Undefined if the arguments do not suit. */
 function constructBuiltIn(cx: Context, position: Position, type: Ty, given: readonly Expr[]): Expr | undefined {
-  const [first] = given;
+  const first = given[0];
   if (given.length === 1 && first.type === type) return first;
   if (type.numeric !== undefined && given.length > 0 && given.every((each) => each.type.numeric !== undefined))
     return fromNumbers(position, type, type.numeric, given) ?? fromHalves(cx, position, type, given);

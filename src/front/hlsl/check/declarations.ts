@@ -195,19 +195,20 @@ interface Nesting {
 }
 
 const nestings = new WeakMap<Ty, Nesting>();
+const NOT_NESTED: Nesting = { depth: 0, count: 0 };
 
 /** How deep its structs lie, and how many fields it has at all depths. An array counts as one element. */
 function nestingOf(checker: Checker, type: Ty, level: number): Nesting {
-  const known = nestings.get(type);
-  if (known !== undefined || type.kind !== Kind.Struct) return known ?? { depth: 0, count: 0 };
+  const known = type.kind === Kind.Struct ? nestings.get(type) : NOT_NESTED;
+  if (known !== undefined) return known;
   nestings.set(type, { depth: Infinity, count: 0 });
   const fields = fieldsOf(checker, type);
-  const parts =
-    level > Limit.StructDepth ? NONE : fields.map((each) => nestingOf(checker, innermostTy(each.type), level + 1));
-  const nesting = {
-    depth: 1 + parts.reduce((most, each) => Math.max(most, each.depth), 0),
-    count: parts.reduce((sum, each) => sum + each.count, fields.length),
-  };
+  const nesting = { depth: 1, count: fields.length };
+  for (const field of level > Limit.StructDepth ? NONE : fields) {
+    const part = nestingOf(checker, innermostTy(field.type), level + 1);
+    nesting.depth = Math.max(nesting.depth, 1 + part.depth);
+    nesting.count += part.count;
+  }
   nestings.set(type, nesting);
   return nesting;
 }
@@ -241,7 +242,7 @@ function checkFields(checker: Checker, struct: StructDecl): void {
 
 /** As in glslang, two system values may share a name, since the stage tells them apart. The name then cannot be used. */
 function isKnownBySemantic(field: VariableDecl): boolean {
-  const [first = field] = field.scope.symbols?.get(field.name) ?? NONE;
+  const first = field.scope.symbols?.get(field.name)?.[0] ?? field;
   if (first === field || first.kind !== DeclKind.Variable) return false;
   const [own, other] = [field, first].map(({ annotations }) => annotations.semantic?.name.toUpperCase() ?? "");
   return own !== other && own.startsWith("SV_") && other.startsWith("SV_");
@@ -300,7 +301,7 @@ function checkBuffer(checker: Checker, buffer: BufferDecl): void {
   const { syntax, attributes, members, position } = buffer;
   buffer.annotations = annotationsOf(
     checker.contextOf(buffer),
-    { ...written(VOID_TY), layout: syntax.layout },
+    Object.assign(written(VOID_TY), { layout: syntax.layout }),
     attributes,
     syntax.suffixes,
   );

@@ -1,5 +1,6 @@
 // Checking the heads and the bodies of functions.
 
+import { mapped } from "../../../core/lists.ts";
 import { Limit } from "../../../core/source/limits.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import {
@@ -75,7 +76,7 @@ function resolveHead(cx: Context, declared: FunctionDecl, syntax: FunctionSyntax
     syntax.result ? resolveType(cx, syntax.result) : written((isConstructor && selfType) || VOID_TY),
     syntax.suffixes,
   );
-  const parameters = syntax.parameters.map((each) => declareParameter(cx, each));
+  const parameters = mapped(syntax.parameters, (each) => declareParameter(cx, each));
   const firstDefault = parameters.findIndex((each) => each.syntax?.initializer !== undefined);
   declared.required = firstDefault < 0 ? parameters.length : firstDefault;
   for (const each of parameters.slice(declared.required)) {

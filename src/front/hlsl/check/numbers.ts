@@ -116,7 +116,8 @@ export function commonShape(a: Ty, b: Ty): Ty | undefined {
 export function commonType(cx: Context, a: Ty, b: Ty): Ty | undefined {
   if (a === b) return a;
   const standIns = a.isDependent || b.isDependent ? new StandIns(cx, [a, b]) : undefined;
-  const [first, second] = standIns ? [standIns.known(a), standIns.known(b)] : [a, b];
+  const first = standIns?.known(a) ?? a;
+  const second = standIns?.known(b) ?? b;
   const shape = commonShape(first, second);
   const type = shape && cx.terms.withComponent(shape, commonComponent(first, second));
   return type && standIns ? standIns.restored(type) : type;
@@ -124,8 +125,10 @@ export function commonType(cx: Context, a: Ty, b: Ty): Ty | undefined {
 
 /** A literal beside a narrower or wider number of its kind takes that number's width. */
 export function adaptLiteral(cx: Context, node: Expr, other: Expr): Expr {
-  const [own, wanted] = [node.type.numeric?.basic, componentOf(other.type)];
-  if (!isLiteral(node) || isLiteral(other) || own === undefined || wanted === node.type) return node;
+  if (!isLiteral(node) || isLiteral(other)) return node;
+  const own = node.type.numeric?.basic;
+  const wanted = componentOf(other.type);
+  if (own === undefined || wanted === node.type) return node;
   const basic = wanted.numeric?.basic ?? Basic.Void;
   const adapts = isFloating(own)
     ? cx.dialect.adaptsFloatLiterals && isFloating(basic)

@@ -224,7 +224,8 @@ function compareWhole(position: Position, operator: Operator, left: Expr, right:
 
 /** Moves a pointer by a number of elements, or compares it. Undefined for anything else. */
 function pointerBinary(cx: Context, position: Position, operator: Operator, left: Expr, right: Expr): Expr | undefined {
-  const [isLeft, isRight] = [familyOf(left.type) === "pointer", familyOf(right.type) === "pointer"];
+  const isLeft = familyOf(left.type) === "pointer";
+  const isRight = familyOf(right.type) === "pointer";
   if (!isLeft && !isRight) return undefined;
   const other = asNumber(cx, isLeft ? right : left);
   const isInteger = other.type.kind === Kind.Scalar && isIntegral(other.type.head.basic);

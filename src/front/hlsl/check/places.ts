@@ -2,7 +2,7 @@
 
 import type { Position } from "../../../core/source/sources.ts";
 import { isShift, Operator, spellings } from "../../../core/tree/operators.ts";
-import { Basic, isFloating } from "../../../core/types/basic.ts";
+import { isFloating } from "../../../core/types/basic.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
 import { assignExpr, type Expr, errorExpr, Form, rootOf, type Stmt, sequenceExpr } from "../program/code.ts";
 import {
@@ -16,16 +16,7 @@ import {
   type VariableDecl,
 } from "../program/declarations.ts";
 import { isBitwise } from "../program/numerics.ts";
-import {
-  componentOf,
-  ERROR_TY,
-  familyOf,
-  innermostTy,
-  isParameterGroup,
-  Kind,
-  type Ty,
-  VOID_TY,
-} from "../program/terms.ts";
+import { ERROR_TY, familyOf, innermostTy, isParameterGroup, Kind, type Ty, VOID_TY } from "../program/terms.ts";
 import { Modifier } from "../syntax/modifiers.ts";
 import { callFunctions } from "./calls.ts";
 import type { Context } from "./context.ts";
@@ -62,8 +53,8 @@ export function checkAssignment(cx: Context, position: Position, operator: Opera
   if (!requireAssignable(cx, position, left)) return errorExpr(position);
   const value = asNumber(cx, right);
   if (isNumber(cx, type) && isNumber(cx, value.type) && !(hasGlslNames(cx) && isGlslProduct(operator, left, value))) {
-    const basics = [type, value.type].map((each) => componentOf(each).numeric?.basic ?? Basic.Int);
-    const fits = conversionCost(cx, value.type, type) >= 0 && !(isBitwise(operator) && basics.some(isFloating));
+    const isOfFloats = ({ type: { scalar } }: Expr): boolean => scalar !== undefined && isFloating(scalar.basic);
+    const fits = conversionCost(cx, value.type, type) >= 0 && !(isBitwise(operator) && [left, value].some(isOfFloats));
     return fits
       ? assignExpr(position, left, isShift(operator) ? value : adaptLiteral(cx, value, left), operator)
       : reportOperands(cx, position, spelling, left, right);

@@ -5,6 +5,7 @@
 // B, I, U, F and D. A type is T (the shape and basic type in hand), S (its scalar), R (its transpose), a digit (a
 // vector), or void. A letter after it replaces the basic type, so TB is a bool for each component. `>` marks an output.
 
+import { mapped } from "../../../core/lists.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { matrixType, type NumericType, scalarType, vectorType, withBasic } from "../../../core/types/type.ts";
 import { type Ty, tyOfNumeric, VOID_TY } from "../program/terms.ts";
@@ -52,7 +53,7 @@ function expandOne(signature: string, withMatrices: boolean, only: Basic): Overl
   for (const shape of withMatrices || shapes === "M" ? shapes : shapes.replace("M", "")) {
     for (const basic of only === Basic.Void ? [...letters].map((letter) => BASICS[letter]) : [only]) {
       for (const generic of typesOfShape(shape, basic)) {
-        const parameters = words.map((word) =>
+        const parameters = mapped(words, (word) =>
           word[0] === ">"
             ? { type: instantiate(word.slice(1), generic), modifiers: Modifier.Out }
             : { type: instantiate(word, generic), modifiers: Modifier.None },

@@ -1,5 +1,6 @@
 // The interface of a shader as its source declares it, for reflection and for Slang's layout.
 
+import { mapped } from "../../../core/lists.ts";
 import type { Stage } from "../../../core/source/stage.ts";
 import type {
   Declared,
@@ -104,7 +105,7 @@ export class InterfaceRecord {
 
   private buffer(buffer: BufferDecl): Declared {
     const { name, position, annotations, members, modifiers, syntax } = buffer;
-    const fields = members.map((each) => ({ name: each.name, type: each.type, declared: each }));
+    const fields = mapped(members, (each) => ({ name: each.name, type: each.type, declared: each }));
     const isByRows = (modifiers & Modifier.RowMajor) !== 0 || annotations.layout.matrixOrder === "column_major";
     const element: Shape = { kind: "struct", name: "", fields: this.shapes.fields(fields, isByRows) };
     return {

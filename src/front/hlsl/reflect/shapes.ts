@@ -1,5 +1,6 @@
 // From checked declarations to the shapes that reflection knows.
 
+import { mapped } from "../../../core/lists.ts";
 import {
   type Declared,
   type DeclaredBitfield,
@@ -105,7 +106,7 @@ export class Shapes {
   fields(fields: readonly Field[], isByRows: boolean): Declared[] {
     const shaped = ({ name, type, declared }: Field): Declared =>
       declared ? this.declared(declared, type, isByRows) : { name, shape: this.of(type, isByRows), layout: NO_LAYOUT };
-    if (!this.checker.hasBitfields) return fields.map(shaped);
+    if (!this.checker.hasBitfields) return mapped(fields, shaped);
     const integerOf = (type: Ty): Ty => underlyingOf(this.checker, type);
     const slots = packBitfields(fields, integerOf);
     const words = new Map<number, DeclaredBitfield[]>();

@@ -1,6 +1,7 @@
 // Functions and their calls. A function is lowered once for each way that it is given places, and is then shared by all
 // the entry points, unless it depends on which one it is in.
 
+import { mapped } from "../../../../core/lists.ts";
 import { accessRoot } from "../../../../core/semantics/access.ts";
 import { mangleFunction } from "../../../../core/semantics/mangle.ts";
 import { Limit } from "../../../../core/source/limits.ts";
@@ -104,7 +105,7 @@ export function newInstance(
     return made;
   };
   if (self !== undefined && definition.name !== CONSTRUCTOR) add(self, passings[0]);
-  const variables = definition.parameters.map((each, i) => add(each, passings[i + 1]));
+  const variables = mapped(definition.parameters, (each, i) => add(each, passings[i + 1]));
 
   const plainName = mangleFunction(
     name,

@@ -1,5 +1,6 @@
 // Declaring what the application provides: constant buffers, loose uniforms, textures, samplers and buffers.
 
+import { mapped } from "../../../../core/lists.ts";
 import type { Position } from "../../../../core/source/sources.ts";
 import { isAmong, Stages } from "../../../../core/source/stage.ts";
 import { variableNode } from "../../../../core/tree/build.ts";
@@ -195,7 +196,7 @@ function declareBuffer(context: Lowering, buffer: BufferDecl): Variable {
   if (outer.layout.isPushConstant || !buffer.members.every(isPlainMember))
     return declareAnyMembers(context, buffer, outer, addBlock);
   const inherited = inheritedFrom(outer);
-  const block = addBlock(buffer.members.map((each) => plainMember(context, inherited, each)));
+  const block = addBlock(mapped(buffer.members, (each) => plainMember(context, inherited, each)));
   const { observer } = context.input;
   if (observer !== undefined) for (const each of buffer.members) observer.lowered(each, block);
   return block;
@@ -313,7 +314,7 @@ function placedAt(inherited: Qualifier, offset: number, order = inherited.layout
 function blockMembers(context: Lowering, outer: Qualifier, declared: readonly Member[]): Member[] {
   const { isPushConstant, packing = "std430", matrixOrder } = outer.layout;
   const inherited = inheritedFrom(outer);
-  const members = declared.map((original) => {
+  const members = mapped(declared, (original) => {
     const own = context.members.get(original)?.qualifier.layout ?? original.qualifier.layout;
     const { align, raw } = own;
     const placed = placedAt(inherited, own.offset, own.matrixOrder);

@@ -190,8 +190,7 @@ function castArray(context: Lowering, position: Position, type: Type, source: Ex
 
 /** A scalar, a vector or a matrix, from numbers. */
 export function fromNumbers(position: Position, type: NumericType, args: readonly Expression[]): Expression {
-  const [first] = args;
-  if (args.length === 1 && first.type === type) return first;
+  if (args.length === 1 && args[0].type === type) return args[0];
   const parts = args.some((each) => each.type.columns === 1) ? args.map((each) => loneComponent(each, { type })) : args;
   const isSpread = args.length === 1 && type.kind === TypeKind.Matrix && isSingle(parts[0].type);
   return isSpread ? reshape(convertBasic(parts[0], type.basic), { type }) : constructNumeric(position, type, parts);
