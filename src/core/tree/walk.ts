@@ -18,6 +18,16 @@ export function walk(root: Node, visit: (node: Node) => unknown): void {
   }
 }
 
+/** Whether the test holds for the root or a node below it. */
+export function anyNode(root: Node, test: (node: Node) => boolean): boolean {
+  let isFound = false;
+  walk(root, (node) => {
+    isFound ||= test(node);
+    return !isFound;
+  });
+  return isFound;
+}
+
 /** The last first. */
 function pushChildren(node: Node, stack: (Node | undefined)[]): unknown {
   switch (node.kind) {

@@ -3,11 +3,8 @@
 import { punctuatorText, Token } from "./tokens.ts";
 
 export enum Char {
-  Null = 0,
   Tab = 9,
   LineFeed = 10,
-  VerticalTab = 11,
-  FormFeed = 12,
   Return = 13,
   Space = 32,
   Quote = 34,

@@ -61,9 +61,6 @@ const ASSIGNMENTS: readonly Operator[] = [
   Operator.BitXor,
 ];
 
-/** The precedence of `+`. */
-export const ADDITIVE = precedences[Token.Plus];
-
 export function assignmentOperator(token: Token): Operator | undefined {
   return token >= Token.Equal && token <= Token.CaretEqual ? ASSIGNMENTS[token - Token.Equal] : undefined;
 }

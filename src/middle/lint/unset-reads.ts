@@ -2,11 +2,11 @@
 
 import { accessRoot } from "../../core/semantics/access.ts";
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
+import { writtenBy } from "../../core/tree/effects.ts";
 import { type Expression, type FunctionNode, type LoopNode, type Node, NodeKind } from "../../core/tree/nodes.ts";
 import { Operator } from "../../core/tree/operators.ts";
 import type { Variable } from "../../core/tree/symbols.ts";
 import { walk } from "../../core/tree/walk.ts";
-import { isOutputParameter } from "../../core/types/qualifier.ts";
 import { contains, isOpaque } from "../../core/types/queries.ts";
 import { TypeKind } from "../../core/types/type.ts";
 
@@ -29,8 +29,7 @@ function rootOf(node: Expression): Variable | undefined {
 /** The arguments that a call may write. An intrinsic that can be folded writes none. */
 function outputsOf(node: Node): readonly Expression[] {
   if (node.kind === NodeKind.Intrinsic) return node.intrinsic.fold === undefined ? node.args : [];
-  if (node.kind !== NodeKind.Call) return [];
-  return node.args.filter((_, i) => isOutputParameter(node.callee.parameters[i].qualifier));
+  return node.kind === NodeKind.Call ? writtenBy(node) : [];
 }
 
 /** Whether the value is computed from the variable, whatever a condition in it gives. */

@@ -22,6 +22,7 @@ import { checkOpenLengths } from "./arrays.ts";
 import { declareBlock } from "./blocks.ts";
 import type { Context } from "./context.ts";
 import type { BlockDeclaration, MemberDeclaration, Qualifiers } from "./declared.ts";
+import { membersIn } from "./declared.ts";
 import { rejectFields } from "./layout-rules.ts";
 import { declare, nextAnonymousName } from "./names.ts";
 import { requireInteger } from "./values.ts";
@@ -56,11 +57,7 @@ export function declareBufferType(context: Context, declaration: BlockDeclaratio
   if (instance !== undefined || block.qualifier.layout.isReference) {
     context.diagnostics.error(position, "bad-block", "a 'buffer_type' has no instance, and is no 'buffer_reference'");
   }
-  const struct = structType(
-    name.text,
-    members.map(({ member }) => member),
-    Basic.Block,
-  );
+  const struct = structType(name.text, membersIn(members), Basic.Block);
   declare(context, declaration, { kind: SymbolKind.Type, type: { ...struct, asBuffer: block.qualifier } });
 }
 
@@ -80,7 +77,7 @@ export function declareInlineReference(context: Context, qualifiers: Qualifiers,
 export function declareHeap(context: Context, declaration: BlockDeclaration, written: Qualifier): void {
   const { diagnostics } = context;
   const { position, name, instance } = declaration;
-  const members = declaration.members.map(({ member }) => member);
+  const members = membersIn(declaration.members);
   checkMemberList(diagnostics, position, members);
   for (const member of members) {
     const { memory, layout } = member.qualifier;

@@ -2,12 +2,13 @@
 
 import { accessRoot } from "../../../core/semantics/access.ts";
 import { assignNode, variableNode } from "../../../core/tree/build.ts";
+import { writtenBy } from "../../../core/tree/effects.ts";
 import type { Module } from "../../../core/tree/module.ts";
-import { type Expression, type FunctionNode, type Node, NodeKind } from "../../../core/tree/nodes.ts";
-import { isStep, Operator } from "../../../core/tree/operators.ts";
+import { type FunctionNode, type Node, NodeKind } from "../../../core/tree/nodes.ts";
+import { Operator } from "../../../core/tree/operators.ts";
 import { type Variable, variable } from "../../../core/tree/symbols.ts";
-import { walk } from "../../../core/tree/walk.ts";
-import { isOutputParameter, Storage, TEMPORARY, withStorage } from "../../../core/types/qualifier.ts";
+import { anyNode, walk } from "../../../core/tree/walk.ts";
+import { Storage, TEMPORARY, withStorage } from "../../../core/types/qualifier.ts";
 import { containsOpaque } from "../../../core/types/queries.ts";
 
 export function makeLibrary(module: Module): void {
@@ -38,17 +39,9 @@ function passValues({ parameters, signature, body }: FunctionNode): void {
 const WITH_OUTPUTS = /^(?:modf|frexp|uaddCarry|usubBorrow|[iu]mulExtended)$/;
 
 function mayChange(body: Node, parameter: Variable): boolean {
-  let isChanged = false;
-  walk(body, (node) => {
-    let targets: readonly Expression[] = [];
-    if (node.kind === NodeKind.Assign) targets = [node.left];
-    else if (node.kind === NodeKind.Unary && isStep(node.operator)) targets = [node.operand];
-    else if (node.kind === NodeKind.Intrinsic && WITH_OUTPUTS.test(node.intrinsic.name)) targets = node.args.slice(1);
-    else if (node.kind === NodeKind.Call)
-      targets = node.args.filter((_, i) => isOutputParameter(node.callee.parameters[i].qualifier));
-    isChanged ||= targets
-      .map(accessRoot)
-      .some((root) => root.kind === NodeKind.Variable && root.variable === parameter);
+  return anyNode(body, (node) => {
+    const hasOutputs = node.kind === NodeKind.Intrinsic && WITH_OUTPUTS.test(node.intrinsic.name);
+    const targets = hasOutputs ? node.args.slice(1) : writtenBy(node);
+    return targets.map(accessRoot).some((root) => root.kind === NodeKind.Variable && root.variable === parameter);
   });
-  return isChanged;
 }

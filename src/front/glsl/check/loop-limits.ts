@@ -6,6 +6,7 @@ import type { Resources } from "../../../core/source/resources.ts";
 import { DEFAULT_RESOURCES } from "../../../core/source/resources.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { Stage } from "../../../core/source/stage.ts";
+import { writtenBy } from "../../../core/tree/effects.ts";
 import {
   type AssignNode,
   type BinaryNode,
@@ -17,9 +18,9 @@ import {
 } from "../../../core/tree/nodes.ts";
 import { isComparison, isStep, Operator } from "../../../core/tree/operators.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
-import { walk } from "../../../core/tree/walk.ts";
+import { anyNode, walk } from "../../../core/tree/walk.ts";
 import { Basic } from "../../../core/types/basic.ts";
-import { isOutputParameter, isStageInterface, isUniformOrBuffer, Storage } from "../../../core/types/qualifier.ts";
+import { isStageInterface, isUniformOrBuffer, Storage } from "../../../core/types/qualifier.ts";
 import { isNumeric } from "../../../core/types/queries.ts";
 import { FLOAT, INT } from "../../../core/types/type.ts";
 import type { Dialect } from "../language/dialect.ts";
@@ -98,12 +99,9 @@ export class LoopLimits {
 
   finish(): void {
     for (const index of this.limitedIndices) {
-      let isGood = true;
-      walk(index, (node) => {
-        if (node.kind === NodeKind.Call || (node.kind === NodeKind.Variable && !this.counters.has(node.variable)))
-          isGood = false;
-      });
-      if (!isGood) this.refuse(index, "this index to be made of constants and the counters of loops");
+      const varies = (node: Node): boolean =>
+        node.kind === NodeKind.Call || (node.kind === NodeKind.Variable && !this.counters.has(node.variable));
+      if (anyNode(index, varies)) this.refuse(index, "this index to be made of constants and the counters of loops");
     }
   }
 
@@ -149,17 +147,5 @@ function steps(step: Expression, counter: Variable): boolean {
 }
 
 export function writesTo(body: Node, variable: Variable): boolean {
-  let isWritten = false;
-  walk(body, (node) => {
-    isWritten ||= writtenBy(node).some((target) => names(target, variable));
-  });
-  return isWritten;
-}
-
-function writtenBy(node: Node): Expression[] {
-  if (node.kind === NodeKind.Assign) return [node.left];
-  if (node.kind === NodeKind.Unary && isStep(node.operator)) return [node.operand];
-  return node.kind === NodeKind.Call
-    ? node.args.filter((_, i) => isOutputParameter(node.callee.parameters[i].qualifier))
-    : [];
+  return anyNode(body, (node) => writtenBy(node).some((target) => names(target, variable)));
 }

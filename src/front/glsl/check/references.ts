@@ -4,8 +4,9 @@ import { convertBasic } from "../../../core/semantics/conversions.ts";
 import { buildAssignment, finishBinary } from "../../../core/semantics/operators.ts";
 import type { Position } from "../../../core/source/sources.ts";
 import { constantNode, constructNode, unaryNode } from "../../../core/tree/build.ts";
+import { mayHaveEffect } from "../../../core/tree/effects.ts";
 import { type Expression, NodeKind } from "../../../core/tree/nodes.ts";
-import { isStep, Operator } from "../../../core/tree/operators.ts";
+import { Operator } from "../../../core/tree/operators.ts";
 import { SymbolKind } from "../../../core/tree/symbols.ts";
 import { walk } from "../../../core/tree/walk.ts";
 import { Basic, isIntegral, traits } from "../../../core/types/basic.ts";
@@ -159,11 +160,7 @@ export function buildAddressStep(
 ): Expression | undefined {
   // The left side is evaluated twice.
   walk(left, (node) => {
-    if (
-      node.kind === NodeKind.Call ||
-      node.kind === NodeKind.Assign ||
-      (node.kind === NodeKind.Unary && isStep(node.operator))
-    ) {
+    if (mayHaveEffect(node)) {
       context.diagnostics.error(
         position,
         "unsupported",

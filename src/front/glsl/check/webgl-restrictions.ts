@@ -3,13 +3,14 @@
 
 import type { Position } from "../../../core/source/sources.ts";
 import { Stage } from "../../../core/source/stage.ts";
+import { mayHaveEffect } from "../../../core/tree/effects.ts";
 import { type Expression, Jump, type LoopNode, type Node, NodeKind } from "../../../core/tree/nodes.ts";
-import { isStep, Operator } from "../../../core/tree/operators.ts";
+import { Operator } from "../../../core/tree/operators.ts";
 import type { Variable } from "../../../core/tree/symbols.ts";
-import { walk } from "../../../core/tree/walk.ts";
+import { anyNode, walk } from "../../../core/tree/walk.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { Storage } from "../../../core/types/qualifier.ts";
-import { componentCount, contains, innermost, isNumeric, typeName } from "../../../core/types/queries.ts";
+import { componentCount, containsArray, innermost, isNumeric, typeName } from "../../../core/types/queries.ts";
 import { type Type, TypeKind, VOID } from "../../../core/types/type.ts";
 import { WEBGL_EXTENSIONS } from "../language/webgl.ts";
 import type { Context } from "./context.ts";
@@ -66,15 +67,11 @@ function structDepth(type: Type, levelsLeft = STRUCT_DEPTH + 2): number {
 
 /** WebGL 1 lets a global be computed from constants, uniforms and other globals, since old pages do that. */
 export function isWebGl1Initializer(value: Expression): boolean {
-  let isAllowed = true;
-  walk(value, (node) => {
-    if (node.kind === NodeKind.Variable) {
-      const { storage } = node.qualifier;
-      isAllowed &&= (storage <= Storage.Const || storage === Storage.Uniform) && node.type.basic !== Basic.Sampler;
-    } else if (node.kind === NodeKind.Call || node.kind === NodeKind.Assign) isAllowed = false;
-    else if (node.kind === NodeKind.Unary && isStep(node.operator)) isAllowed = false;
+  return !anyNode(value, (node) => {
+    if (node.kind !== NodeKind.Variable) return mayHaveEffect(node);
+    const { storage } = node.qualifier;
+    return (storage > Storage.Const && storage !== Storage.Uniform) || node.type.basic === Basic.Sampler;
   });
-  return isAllowed;
 }
 
 function checkVariable({ dialect, options }: Context, { name, type, qualifier, position }: Variable): void {
@@ -97,7 +94,7 @@ function checkNode({ dialect, module }: Context, node: Node): void {
       break;
     case NodeKind.Binary: {
       const operands = node.operator === Operator.Comma && isSecond ? [node.left.type, node.right.type] : [];
-      const unfit = operands.find((type) => type === VOID || contains(type, ({ kind }) => kind === TypeKind.Array));
+      const unfit = operands.find((type) => type === VOID || containsArray(type));
       if (unfit !== undefined) refuse(`the operator ',' on '${typeName(unfit)}'`);
       break;
     }
@@ -129,18 +126,10 @@ function isEndless({ condition, body, testsFirst }: LoopNode): boolean {
 
 /** Whether it has a `return`, or a `break` that is not an inner loop's or switch's. */
 function leaves(body: Node): boolean {
-  let isLeft = false;
-  const noteReturn = (node: Node): void => {
-    isLeft ||= node.kind === NodeKind.Jump && node.jump === Jump.Return;
-  };
+  let breaks = false;
   walk(body, (node) => {
-    if (node.kind === NodeKind.Jump && node.jump === Jump.Break) isLeft = true;
-    else if (node.kind !== NodeKind.Loop && node.kind !== NodeKind.Switch) noteReturn(node);
-    else {
-      walk(node, noteReturn);
-      return false;
-    }
-    return !isLeft;
+    breaks ||= node.kind === NodeKind.Jump && node.jump === Jump.Break;
+    return node.kind !== NodeKind.Loop && node.kind !== NodeKind.Switch;
   });
-  return isLeft;
+  return breaks || anyNode(body, (node) => node.kind === NodeKind.Jump && node.jump === Jump.Return);
 }

@@ -1,9 +1,9 @@
 // Whether evaluating one expression may change what another one reads.
 
+import { mayHaveEffect, writtenBy } from "../../../core/tree/effects.ts";
 import { type Expression, type Node, NodeKind } from "../../../core/tree/nodes.ts";
-import { isStep } from "../../../core/tree/operators.ts";
-import { walk } from "../../../core/tree/walk.ts";
-import { isOutputParameter, Storage } from "../../../core/types/qualifier.ts";
+import { anyNode, walk } from "../../../core/tree/walk.ts";
+import { Storage } from "../../../core/types/qualifier.ts";
 import type { DeclaredFunction, Emitter, Region } from "../state/emitter.ts";
 
 /** In the path of a `Region`, an index that is not constant. */
@@ -26,13 +26,11 @@ export function isOverwrittenLater(e: Emitter, args: readonly Expression[], inde
 
 /** Whether evaluating it a second time changes nothing. A call of a user's function is not looked into. */
 export function isRepeatable(root: Expression): boolean {
-  let hasEffect = false;
-  walk(root, (node) => {
-    if (node.kind === NodeKind.Intrinsic) hasEffect ||= !["core", "extended"].includes(node.intrinsic.lowering.form);
-    else if (node.kind === NodeKind.Unary) hasEffect ||= isStep(node.operator);
-    else hasEffect ||= node.kind === NodeKind.Assign || node.kind === NodeKind.Call;
-  });
-  return !hasEffect;
+  return !anyNode(root, (node) =>
+    node.kind === NodeKind.Intrinsic
+      ? !["core", "extended"].includes(node.intrinsic.lowering.form)
+      : mayHaveEffect(node),
+  );
 }
 
 /** False for a constant, a variable, and their members and components. */
@@ -74,11 +72,9 @@ function writesOf(e: Emitter, root: Node, followsCalls: boolean): Set<Region> {
     if (region !== undefined) regions.add(region);
   };
   walk(root, (node) => {
-    if (node.kind === NodeKind.Assign) add(node.left);
-    else if (node.kind === NodeKind.Unary && isStep(node.operator)) add(node.operand);
-    else if (node.kind === NodeKind.Intrinsic && node.intrinsic.lowering.form === "atomic") add(node.args[0]);
+    writtenBy(node).forEach(add);
+    if (node.kind === NodeKind.Intrinsic && node.intrinsic.lowering.form === "atomic") add(node.args[0]);
     else if (node.kind === NodeKind.Call) {
-      node.args.filter((_, i) => isOutputParameter(node.callee.parameters[i].qualifier)).forEach(add);
       const callee = followsCalls ? e.functions.get(node.callee.mangledName) : undefined;
       if (callee !== undefined) for (const region of globalWritesOf(e, callee)) regions.add(region);
     }
