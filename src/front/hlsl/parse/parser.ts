@@ -22,20 +22,15 @@ export interface Vocabulary {
   load(name: Named, isPath: boolean, isPart: boolean): UnitSyntax;
 }
 
-interface Mark {
-  readonly index: number;
-  readonly nesting: number;
-}
-
 export class Parser {
   // Of the current token.
   kind: Token;
   position: Position;
   keyword: Keyword;
+  index = 0;
+  /** How deep the recursion is. */
+  nesting = 0;
   readonly isSlang: boolean;
-
-  private index = 0;
-  private nesting = 0;
   private readonly kinds: Tokens["kinds"];
   private readonly positions: Tokens["positions"];
   private readonly words: Tokens["words"];
@@ -119,11 +114,7 @@ export class Parser {
     for (let i = 0; i < count; i++) this.advance();
   }
 
-  mark(): Mark {
-    return { index: this.index, nesting: this.nesting };
-  }
-
-  rewind({ index, nesting }: Mark): void {
+  rewind(index: number, nesting: number): void {
     this.index = index;
     this.nesting = nesting;
     this.kind = this.kinds[index];

@@ -9,15 +9,15 @@ import { Keyword } from "./tokens.ts";
 /** Undefined if the item has an error, and the parser recovers. */
 export function parseOrSkip<Item>(parser: Parser, parseItem: (parser: Parser) => Item): Item | undefined {
   if (!parser.recovers) return parseItem(parser);
-  const start = parser.mark();
+  const { index, nesting } = parser;
   try {
     return parseItem(parser);
   } catch (thrown) {
     // Past a limit, going on could take any time.
     const code = parser.diagnostics.all.at(-1)?.code;
     if (!(thrown instanceof Abandoned) || code === "limit" || code === "import" || parser.at(Token.End)) throw thrown;
-    const failure = parser.mark().index;
-    parser.rewind(start);
+    const failure = parser.index;
+    parser.rewind(index, nesting);
     skipItem(parser, failure);
     return undefined;
   }
@@ -25,11 +25,10 @@ export function parseOrSkip<Item>(parser: Parser, parseItem: (parser: Parser) =>
 
 /** Up to its semicolon or the end of its body, whichever first comes after the token at `failure`. */
 function skipItem(parser: Parser, failure: number): void {
-  const start = parser.mark().index;
+  const start = parser.index;
   let isInHeader = parser.keyword === Keyword.For;
   for (let depth = 0; !parser.at(Token.End); ) {
-    const { kind, text } = parser;
-    const { index } = parser.mark();
+    const { kind, text, index } = parser;
     if (kind === Token.RightBrace && depth === 0 && index > start) return;
     if (kind === Token.Word) parser.vocabulary.skippedNames.add(text);
     depth += Number(kind === Token.LeftBrace) - Number(kind === Token.RightBrace);
