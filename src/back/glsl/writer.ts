@@ -244,6 +244,11 @@ export class GlslWriter extends CWriter {
     return !this.isVulkan || !this.hasSpecializedLength(type);
   }
 
+  override requireCopy(type: Type): void {
+    if (!this.copiesWhole(type))
+      this.refuse(`${this.language} has no temporary array whose length is a specialization constant`);
+  }
+
   private hasSpecializedLength(type: Type): boolean {
     const { op, args } = type;
     if (op !== Op.TypeArray && op !== Op.TypeStruct) return false;

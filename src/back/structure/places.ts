@@ -214,9 +214,8 @@ export function store(w: Writer, pointer: Instruction, value: Expression): void 
   const { f, survey } = w;
   const isFirst = pointer.op === Op.Variable && w.places[pointer.id] === undefined && pointer.args.length === 0;
   const type = pointeeOf(pointer.type);
-  const isWhole = w.copiesWhole(type);
   const isLocal = storageOf(pointer.type) === StorageClass.Function && survey.lastUse[pointer.id] < f.scopeEnd;
-  if (isFirst && isLocal && isWhole) {
+  if (isFirst && isLocal && w.copiesWhole(type)) {
     const isMutable = survey.writes[pointer.id] > 1;
     const statement = declare(w, nameFor(w, pointer), type, value, isMutable);
     w.places[pointer.id] = place(named(statement.name, isMutable ? regionOf(w, pointer) : 0), type);
@@ -228,8 +227,9 @@ export function store(w: Writer, pointer: Instruction, value: Expression): void 
   const region = regionOf(w, originOf(pointer));
   settle(w, region);
   const isTakenApart = at.part !== undefined && at.write === undefined;
-  // A call that stands in the store may have effects, and a place that is written by parts would repeat them.
-  const mustBind = isSimple(value) ? isTakenApart && (value.reads & region) !== 0 : isTakenApart || !isWhole;
+  // A call that stands in the store may have effects, and a copy by parts would repeat them.
+  if (!isSimple(value)) w.requireCopy(type);
+  const mustBind = isTakenApart && (!isSimple(value) || (value.reads & region) !== 0);
   write(w, at, mustBind ? bind(w, value, type) : value);
 }
 

@@ -50,12 +50,8 @@ export function resultAs(w: Writer, value: Expression, signed: boolean, type: Ty
 /** A declaration. Its type is named now, so that a refusal of it points at the instruction being written. */
 export function declare(w: Writer, name: string, type: Type, value?: Expression, isMutable = true): Declaration {
   if (value === undefined || !w.traits.infersTypes) w.typeName(type);
-  if (value !== undefined) requireCopy(w, type);
+  if (value !== undefined) w.requireCopy(type);
   return declaration(name, type, value, isMutable);
-}
-
-function requireCopy(w: Writer, type: Type): void {
-  if (!w.copiesWhole(type)) w.refuse(`${w.language} has no temporary array whose length is a specialization constant`);
 }
 
 /** Computes it now, as the shader runs. */
@@ -122,7 +118,7 @@ export function isUsedNext({ f, survey }: Writer, { id }: Instruction): boolean 
 
 export function defineNow(w: Writer, each: Instruction, value: Expression): void {
   if (w.survey.lastUse[each.id] >= w.f.scopeEnd) {
-    requireCopy(w, each.type);
+    w.requireCopy(each.type);
     const variable = named(hoist(w, each, each.type));
     w.add(assignment(variable, value));
     w.values[each.id] = variable;

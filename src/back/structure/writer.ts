@@ -116,6 +116,9 @@ export abstract class Writer {
     return true;
   }
 
+  /** Refuses, with the language's reason, a type that `copiesWhole` denies. */
+  requireCopy(_type: Type): void {}
+
   /** Whether the instruction must be written where it stands, and not folded into its user. */
   staysInPlace(each: Instruction): boolean {
     return this.survey.hasEffects(each);

@@ -2,7 +2,7 @@
 
 import { evaluate } from "../evaluate/expressions.ts";
 import { convertValue, EvaluationFault } from "../evaluate/numbers.ts";
-import { concreteType, converts } from "../model/conversions.ts";
+import { concreteType, converts, withScalar } from "../model/conversions.ts";
 import { type Expression, Phase } from "../model/syntax.ts";
 import {
   INVALID,
@@ -11,10 +11,11 @@ import {
   isSameType,
   isScalarOrVector,
   Kind,
+  Scalar,
   type Type,
   typeName,
 } from "../model/types.ts";
-import { type Value, zeroValue } from "../model/values.ts";
+import { componentsOf, type Value, zeroValue } from "../model/values.ts";
 import type { Checker } from "./checker.ts";
 
 function storedValue(node: Expression): Value {
@@ -51,6 +52,15 @@ export function materialize(c: Checker, node: Expression, type: Type): boolean {
     recover(c, node, thrown);
   }
   return node.type !== INVALID;
+}
+
+/** An abstract integer that is read as a `u32` may be any value of an `i32` or of a `u32`. */
+export function materializeAsBits(c: Checker, node: Expression): void {
+  const bits = componentsOf(storedValue(node)).map((x) =>
+    x < 0 && x >= -(2 ** 31) ? BigInt.asUintN(32, BigInt(x)) : x,
+  );
+  node.value = node.type.kind === Kind.Scalar ? bits[0] : bits;
+  materialize(c, node, withScalar(node.type, Scalar.U32));
 }
 
 /** Makes an abstract number an `i32` or an `f32`. */

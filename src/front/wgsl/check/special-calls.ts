@@ -23,10 +23,9 @@ import {
   U32,
   VOID,
 } from "../model/types.ts";
-import { componentsOf, type Value } from "../model/values.ts";
 import { refuseArguments } from "./builtin-calls.ts";
 import type { Checker } from "./checker.ts";
-import { concretize, convert, materialize } from "./constants.ts";
+import { concretize, convert, materialize, materializeAsBits } from "./constants.ts";
 import { noteAccess } from "./expressions.ts";
 import { refuseTemplate } from "./names.ts";
 import { resolveType } from "./types.ts";
@@ -64,15 +63,6 @@ function checkBitcast(c: Checker, node: Call, target: Type): Type {
   }
   const message = `'${typeName(arg.type)}' cannot be read as '${typeName(target)}'`;
   return c.errorIn(node, "no-overload", message, "'bitcast' is between numbers or vectors of the same size in bytes");
-}
-
-/** An abstract integer that is read as a `u32` may be any value of an `i32` or of a `u32`. */
-function materializeAsBits(c: Checker, arg: Expression): void {
-  const bits = componentsOf(arg.value as Value).map((x) =>
-    x < 0 && x >= -(2 ** 31) ? BigInt.asUintN(32, BigInt(x)) : x,
-  );
-  arg.value = arg.type.kind === Kind.Scalar ? bits[0] : bits;
-  materialize(c, arg, withScalar(arg.type, Scalar.U32));
 }
 
 /** Undefined if the function does not take such arguments. */
