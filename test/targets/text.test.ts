@@ -214,6 +214,52 @@ describe("GLSL", () => {
     ]);
   });
 
+  test.each([
+    ["430", "", "color.x = interpolateAtOffset(v.y, v.zw);", "interpolateAtOffset(v, v.zw).y"],
+    ["430", "", "color.x = interpolateAtCentroid(v[int(v.x)]);", "interpolateAtCentroid(v)[int(v.x)]"],
+    ["460", "ballot", "color = subgroupBroadcast(v, uint(v.x));", "subgroupShuffle(v, uint(v.x))"],
+    ["460", "quad", "color = subgroupQuadBroadcast(v, uint(v.x));", "& 0xfffffffcu) + uint(v.x))"],
+    ["310es", "", "color.x = textureOffset(depths, v, ivec2(1));", ", 0.0)"],
+  ])("%s has another way for %s %s", (version, subgroups, body, expected) => {
+    const extension = subgroups && `#extension GL_KHR_shader_subgroup_${subgroups} : require\n`;
+    const source = fragment(body, `${extension}layout(binding = 0) uniform sampler2DArrayShadow depths;`);
+    expect(textOf(source, glsl({ version }), { target: "vulkan1.2" }).code).toContain(expected);
+  });
+
+  test.each([
+    [
+      "310es",
+      "fragment",
+      "EXT_texture_shadow_lod",
+      fragment("color.x = textureLod(d, v, 1.0);", "uniform samplerCubeShadow d;"),
+      "choose the level",
+    ],
+    [
+      "vulkan",
+      "geometry",
+      "NV_geometry_shader_passthrough",
+      "layout(triangles) in; layout(location = 0, passthrough) in A { vec2 a; }; void main() {}",
+      "passthrough",
+    ],
+    [
+      "vulkan",
+      "vertex",
+      "NV_push_constant_bank",
+      "layout(push_constant, bank = 1) uniform A { vec4 a; }; void main() { gl_Position = a; }",
+      "banks",
+    ],
+    [
+      "460",
+      "compute",
+      "NV_compute_shader_derivatives",
+      "layout(derivative_group_quadsNV, local_size_x_id = 0, local_size_y_id = 1) in; void main() {}",
+      "whole quads",
+    ],
+  ])("%s refuses a %s shader with %s", (version, stage, extension, source, words) => {
+    const { diagnostics } = translated(`#extension GL_${extension} : require\n${source}`, glsl({ version }), { stage });
+    expect(diagnostics.at(-1)).toMatchObject({ code: "not-in-glsl", message: expect.stringContaining(words) });
+  });
+
   test("GLSL ES 1.00 gets a switch as tests, and a table as assignments", () => {
     const body =
       "const float K[2] = {1.0, 2.0}; for (int i = 0; i < 2; i++) switch (i) { case 0: color += K[i]; break; default: continue; }";

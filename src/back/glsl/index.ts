@@ -1,10 +1,10 @@
 // Translates SPIR-V to GLSL, for OpenGL, OpenGL ES, WebGL or Vulkan.
 
 import { decorationValue } from "../../middle/ir/annotations.ts";
-import { Decoration, ExecutionMode, ExecutionModel, Op } from "../../spirv/generated/enums.ts";
+import { Capability, Decoration, ExecutionMode, ExecutionModel, Op } from "../../spirv/generated/enums.ts";
 import { workgroupSizeText } from "../c-family/constants.ts";
 import { commonTransforms, translated, writeFunctions } from "../c-family/functions.ts";
-import { checkModes } from "../c-family/ports.ts";
+import { checkModes, hasMode } from "../c-family/ports.ts";
 import { printBlock, printSections } from "../c-family/printer.ts";
 import { numberIn, workgroupSizeOf } from "../structure/constants.ts";
 import type { Target } from "../structure/stage.ts";
@@ -23,6 +23,13 @@ const STAGES: readonly (readonly [string, Since])[] = [
   ["compute", [430, 310]],
 ];
 
+/** These show only as decorations, which would otherwise be dropped. */
+const OMITTED: Readonly<Partial<Record<Capability, string>>> = {
+  [Capability.GeometryShaderPassthroughNV]: "'passthrough' inputs",
+  [Capability.SampleMaskOverrideCoverageNV]: "'override_coverage'",
+  [Capability.PushConstantBanksNV]: "banks of push constants",
+};
+
 export function glslTarget(settings: GlslSettings): Target<Glsl> {
   // Desktop GLSL can ask for `gl_FragCoord` from the upper left.
   const isEs = Number.parseInt(settings.version, 10) < 330;
@@ -40,6 +47,10 @@ function writeModule(w: GlslWriter): Glsl {
   const { model } = w.entry;
   const [stage, since] = STAGES[model] ?? w.omits("ray tracing, task or mesh shaders");
   w.needs(`${stage} shaders`, since);
+  for (const { op, literals } of w.module.preamble) {
+    const feature = op === Op.Capability ? OMITTED[literals[0] as Capability] : undefined;
+    if (feature !== undefined) w.omits(feature);
+  }
   const layouts = stageLayouts(w);
   const epilogue = model === ExecutionModel.Geometry ? [] : positionCorrections(w);
   const statements = writeFunctions(w, epilogue.length > 0);
@@ -131,6 +142,13 @@ function noteTessellation(w: GlslWriter, layout: string): void {
 
 function workgroupLayout(w: GlslWriter): string[] {
   const sizes = workgroupSizeOf(w.stage) ?? w.refuse("the compute shader has no workgroup size");
+  // A macro stands for a specialization constant, so the text is judged by its default, if that is known.
+  const [x, y, z] = sizes.map((size) => (size.op === Op.SpecConstantOp ? 4 : numberIn(size)));
+  const splitsQuads = hasMode(w, ExecutionMode.DerivativeGroupQuadsKHR)
+    ? x % 2 > 0 || y % 2 > 0
+    : hasMode(w, ExecutionMode.DerivativeGroupLinearKHR) && (x * y * z) % 4 > 0;
+  if (splitsQuads && !w.isVulkan)
+    w.refuse("derivatives need a workgroup of whole quads", "give its size such a default");
   return sizes.flatMap((size, i) => {
     const name = `local_size_${"xyz"[i]}`;
     const id = decorationValue(size, Decoration.SpecId);

@@ -2,7 +2,16 @@
 
 import { std450Of } from "../../middle/ir/annotations.ts";
 import type { Instruction } from "../../middle/ir/module.ts";
-import { bitsIn, integerOf, isScalar, scalarOf, widthOf } from "../../middle/ir/types.ts";
+import {
+  bitsIn,
+  integerOf,
+  isAccessChain,
+  isScalar,
+  partType,
+  pointeeOf,
+  scalarOf,
+  widthOf,
+} from "../../middle/ir/types.ts";
 import { ExecutionModel, GroupOperation, Op, Std450 } from "../../spirv/generated/enums.ts";
 import { INSTRUCTIONS, nameIn } from "../../spirv/grammar.ts";
 import {
@@ -19,7 +28,20 @@ import { isImageOperation } from "../structure/images.ts";
 import { isDerivative, parseRule } from "../structure/operators.ts";
 import { placeOf } from "../structure/places.ts";
 import { isAtomic, isBarrier, isSubgroupOperation } from "../structure/survey.ts";
-import { binary, call, type Expression, evaluation, Form, NOTHING, named, Region, varying } from "../structure/tree.ts";
+import {
+  binary,
+  call,
+  type Expression,
+  evaluation,
+  Form,
+  indexed,
+  literal,
+  member,
+  NOTHING,
+  named,
+  Region,
+  varying,
+} from "../structure/tree.ts";
 import { use, useAs } from "../structure/values.ts";
 import { lengthCode } from "./buffers.ts";
 import { positionCorrections } from "./interface.ts";
@@ -264,13 +286,26 @@ function ownStandard(w: GlslWriter, each: Instruction): Expression | undefined {
       "",
       w.version > 100 ? "GL_OES_shader_multisample_interpolation" : "",
     ]);
-    return call(interpolation, [placeOf(w, args[1]).code, ...args.slice(2).map((where) => useAs(w, where, true))]);
+    const interpolated = (input: Expression): Expression =>
+      call(interpolation, [input, ...args.slice(2).map((where) => useAs(w, where, true))]);
+    const { code } = placeOf(w, args[1]);
+    if (!isComponent(args[1])) return interpolated(code);
+    // Only later versions can interpolate a component alone.
+    const [vector, index] = code.operands;
+    return index === undefined ? member(interpolated(vector), code.text) : indexed(interpolated(vector), index);
   }
   const name = scalarOf(type).op === Op.TypeInt && which <= Std450.SClamp && w.version === 100 && standardRule(which);
   if (!name) return undefined;
   // GLSL ES 1.00 has these only for floats, which hold all its integers.
   const floats = args.slice(1).map((operand) => w.convert(w.float(widthOf(type)), use(w, operand)));
   return w.convert(type, call(parseRule(name).name, floats));
+}
+
+function isComponent(pointer: Instruction): boolean {
+  if (!isAccessChain(pointer)) return false;
+  const [base, ...indices] = pointer.args;
+  const holder = indices.slice(0, -1).reduce((type, i) => partType(type, integerOf(i) ?? 0), pointeeOf(base.type));
+  return holder.op === Op.TypeVector;
 }
 
 function atomicCode(w: GlslWriter, each: Instruction): Expression {
@@ -358,6 +393,13 @@ function subgroupCode(w: GlslWriter, each: Instruction): Expression {
   const given = args.slice(1, 2).map((operand) => use(w, operand));
   if (op === Op.GroupNonUniformQuadSwap)
     return call(`subgroupQuadSwap${["Horizontal", "Vertical", "Diagonal"][integerOf(args[2]) ?? 0]}`, given);
+  const isOfQuad = op === Op.GroupNonUniformQuadBroadcast;
+  // A broadcast takes a lane that is no constant only from SPIR-V 1.5 on, which OpenGL does not have.
+  if ((isOfQuad || op === Op.GroupNonUniformBroadcast) && !more[0].isConstant && !w.isVulkan) {
+    needsSubgroups(w, "shuffle");
+    const first = binary(named("gl_SubgroupInvocationID"), "&", literal("0xfffffffcu"));
+    return call("subgroupShuffle", [...given, isOfQuad ? binary(first, "+", more[0]) : more[0]]);
+  }
   if (op === Op.GroupNonUniformBallotBitCount) return call(`subgroupBallot${FORMS[literals[0]]}BitCount`, given);
   return call(nameIn(INSTRUCTIONS, op).replace("GroupNonUniform", "subgroup"), [...given, ...more]);
 }

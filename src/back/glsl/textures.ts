@@ -267,7 +267,8 @@ function positionOf(w: GlslWriter, access: ImageAccess): Expression[] {
 }
 
 function sampleCode(w: GlslWriter, access: ImageAccess): Expression {
-  const { each, image, compares, gathers, bias, level, gradients, offset } = access;
+  const { each, image, compares, gathers, level, gradients, offset } = access;
+  let { bias } = access;
   if (access.minLevel !== undefined) w.refuse("GLSL cannot clamp the level of a sample");
   const operands = [textureCode(w, each.args[0], compares), ...positionOf(w, access)];
   if (gathers) return gatherCode(w, access, operands);
@@ -281,6 +282,9 @@ function sampleCode(w: GlslWriter, access: ImageAccess): Expression {
       form = "Grad";
       given = range(2).map(() => use(w, w.factory.zero(w.float(image.width))));
     } else if (level !== undefined || (image.isArrayed && (bias !== undefined || (w.isEs && offset && form === "")))) {
+      // Before GLSL ES 3.20, glslang has only those of the extension's functions that take an offset and a last number.
+      if (offset === undefined) w.needs("way to choose the level when comparing with layers or a cube", [330, NEVER]);
+      if (form === "") bias ??= w.factory.zero(w.float());
       w.extensions.add("GL_EXT_texture_shadow_lod");
     } else if (isCubeArray && form === "Grad")
       w.refuse("GLSL cannot compare with an array of cube textures by gradients");
