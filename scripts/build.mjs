@@ -6,31 +6,19 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { bundleCommand } from "./build/command.mjs";
-import { insideFunction } from "./build/module-text.mjs";
+import { libraryModules, moduleText, TARGET } from "./build/library.mjs";
 import { buildTools } from "./build/tools.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const minify = !process.argv.includes("--readable");
 // The CommonJS of jsonc-parser loads its files in a way that no bundler can follow.
 const mainFields = ["module", "main"];
-const shared = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning", minify, mainFields };
+const shared = { absWorkingDir: root, bundle: true, target: TARGET, logLevel: "warning", minify, mainFields };
 
-/** The library's modules are the `.js` files of package.json's `exports`. Each one's types name its source. */
-const modules = Object.values(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).exports)
-  .filter((each) => each.default?.endsWith(".js"))
-  .map((each) => ({ source: each.types.replace("dist/types", "src").replace(".d.ts", ".ts"), file: each.default }));
+const modules = libraryModules(JSON.parse(readFileSync(join(root, "package.json"), "utf8")));
 
-/** Each is whole in itself, so that a page can import it by its URL. */
-async function buildModule({ source, file }) {
-  const { outputFiles } = await build({ ...shared, entryPoints: [source], platform: "neutral", write: false });
-  const text = insideFunction(outputFiles[0].text);
-  writeFileSync(join(root, file), minify ? await minifiedAgain(text) : text);
-}
-
-/** Oxc's names compress 2% better than esbuild's. */
-async function minifiedAgain(text) {
-  const { minifySync } = await import("oxc-minify");
-  return minifySync("module.js", text, { module: true, compress: { target: shared.target } }).code;
+async function buildModule(module) {
+  writeFileSync(join(root, module.file), await moduleText(root, module, minify));
 }
 
 async function buildCommand() {
