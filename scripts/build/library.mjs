@@ -29,6 +29,19 @@ export async function moduleText(root, module, minifies) {
   const text = await bundled(root, module, minifies);
   if (!minifies) return insideFunction(text);
   // Oxc's names compress 2% better than esbuild's.
-  const options = { module: true, compress: { target: TARGET } };
+  const options = { module: true, compress: { target: TARGET }, mangle: { reserved: unwantedNames(text) } };
   return minifySync("module.js", insideFunction(inListedOrder(text, module.name)), options).code;
+}
+
+/**
+ * Gzip has short codes for common letters, so three of them cost less than two rare ones. Gives the other names that Oxc
+ * could choose, but for those in the text, which it would then leave as they are.
+ */
+function unwantedNames(text) {
+  const common = [..."etnriaoscludfpmhg"];
+  const all = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$"];
+  const pairs = all.flatMap((first) => all.map((second) => first + second));
+  const written = new Set(text.match(/\b\w{2,3}\b/g));
+  const isUnwanted = (name) => !written.has(name) && [...name].some((letter) => !common.includes(letter));
+  return [...pairs, ...pairs.flatMap((pair) => common.map((third) => pair + third))].filter(isUnwanted);
 }

@@ -33,12 +33,10 @@ function workingFolder(): string {
 
 const args = [...dropInFor(process.argv[1]), ...process.argv.slice(2)];
 const workload = guessWorkload(args);
-if (workload.isOneLargeShader) tuneForOneShader();
+// V8 refuses bytecode that was made under other flags.
+const kind = tuneForOneShader(workload.shaderBytes) ? `${workload.kind}.tuned` : workload.kind;
 
-const cache = new CodeCache(
-  { path: join(__dirname, "cli.cjs"), hash: BUNDLE_HASH, offsets: PART_OFFSETS },
-  workload.kind,
-);
+const cache = new CodeCache({ path: join(__dirname, "cli.cjs"), hash: BUNDLE_HASH, offsets: PART_OFFSETS }, kind);
 const command = loadCommand((index) => cache.partAt(index)) as typeof Command;
 const io = { cwd: workingFolder(), stdout: streamOf(1), stderr: streamOf(2), signal: { aborted: false } };
 const outcome = command.main(args, io);

@@ -2,27 +2,54 @@
 
 import type * as V8 from "node:v8";
 
-const FLAGS = [
-  // The optimizer waits for a long compile, and does not wait anew each time an inline cache changes.
-  "--interrupt-budget=2000000",
-  "--no-reset-interrupt-on-ic-update",
-  // So does the profiling of a function that runs only a few times.
-  "--interrupt-budget-factor-for-feedback-allocation=16",
+const COMMON = [
   // Threads are slower to wake than a small heap is to collect.
   "--no-parallel-scavenge",
-  // The tree lives until the end, and each collection would copy it.
-  "--semi-space-growth-factor=4",
   // Most patterns are tried on a few words, and are quicker to interpret than to compile.
   "--regexp-tier-up-ticks=50",
   "--no-regexp-peephole-optimization",
 ];
 
-export function tuneForOneShader(): void {
-  // The flags are those of Node 20's V8, and another V8 would complain of them.
-  if (process.versions.v8.startsWith("11.3.")) flagSetter().setFlagsFromString(FLAGS.join(" "));
+const BY_BUDGETS = [
+  // The optimizer waits for a long compile, and does not wait anew each time an inline cache changes.
+  "--interrupt-budget=2000000",
+  "--no-reset-interrupt-on-ic-update",
+  // So does the profiling of a function that runs only a few times.
+  "--interrupt-budget-factor-for-feedback-allocation=16",
+  // The tree lives until the end, and each collection would copy it.
+  "--semi-space-growth-factor=4",
+];
+
+/** Later versions count calls, and have a second optimizer to hold back. */
+const BY_COUNTS = [
+  "--invocation-count-for-maglev=6000",
+  "--invocation-count-for-maglev-osr=1500",
+  "--invocation-count-for-turbofan=60000",
+  "--invocation-count-for-osr=10000",
+];
+
+/**
+ * For Node 20, 22, 24 and 26. V8 complains of a flag that it lacks, so another version is left alone. A shader of fewer
+ * bytes is compiled before the flags have saved what it costs to set them.
+ */
+const TUNINGS: readonly (readonly [v8: string, leastBytes: number, flags: readonly string[]])[] = [
+  ["11.3.", 8000, BY_BUDGETS],
+  ["12.4.", 8000, BY_COUNTS],
+  ["13.6.", 40_000, BY_COUNTS],
+  ["14.6.", 40_000, BY_COUNTS],
+];
+
+/** Tells whether it did. */
+export function tuneForOneShader(bytes: number): boolean {
+  for (const [v8, leastBytes, flags] of TUNINGS) {
+    if (bytes <= leastBytes || !process.versions.v8.startsWith(v8)) continue;
+    flagSetter().setFlagsFromString([...flags, ...COMMON].join(" "));
+    return true;
+  }
+  return false;
 }
 
-/** Loading "node:v8" takes most of what the flags save. Node 20 also has a deprecated way to the same function. */
+/** Loading "node:v8" takes 8 ms. Up to Node 22 there is also a deprecated way to the same function. */
 function flagSetter(): Pick<typeof V8, "setFlagsFromString"> {
   const { noDeprecation } = process;
   try {

@@ -6,31 +6,31 @@ import { statOf } from "../../project/disk.ts";
 export interface Workload {
   /** Runs that use different parts of the compiler have different kinds, so that none loads what it does not use. */
   readonly kind: string;
-  /** Long enough for V8 to start optimizing and collecting, and too short to gain by it. */
-  readonly isOneLargeShader: boolean;
+  /** Of the largest input, or 0 for a run that goes on long enough to gain by V8's defaults. */
+  readonly shaderBytes: number;
 }
 
-/** Below this many bytes, a compile is over before V8 thinks of optimizing it. */
+/** A larger shader uses much more of the compiler. */
 const LARGE_INPUT = 8000;
 
 /** Flags that bring in more of the compiler, in every command: optimizing and debug information. */
 const TELLING_FLAGS = ["-O", "-g"];
 
 /** A kind, as in `glslang.hlsl.-O.large`, has the command, and the languages that any word names or ends in. */
-export function guessWorkload(args: readonly string[]): Workload {
-  const [command = "", ...words] = args;
-  const traits = new Set(words.map(traitOf));
+export function guessWorkload([command = "", ...words]: readonly string[]): Workload {
+  const traits = new Set<string | undefined>();
+  let bytes = 0;
+  let isLong = false;
+  for (let i = 0; i < words.length; i++) {
+    const word = words[i];
+    traits.add(traitOf(word));
+    isLong ||= word.startsWith("--out-dir") || word === "--watch";
+    if (!word.startsWith("-") && words[i - 1] !== "-o") bytes = Math.max(bytes, Number(statOf(word)?.size ?? 0));
+  }
   traits.delete(undefined);
-  const hasLargeInput = words.some((word, i) => args[i] !== "-o" && isLargeFile(word));
-  const kind = [
-    /^[a-z]{3,10}$/.test(command) ? command : "other",
-    ...[...traits].sort(),
-    hasLargeInput ? "large" : "small",
-  ];
-  return {
-    kind: kind.join("."),
-    isOneLargeShader: hasLargeInput && !args.some((word) => word.startsWith("--out-dir") || word === "--watch"),
-  };
+  const name = /^[a-z]{3,10}$/.test(command) ? command : "other";
+  const kind = [name, ...[...traits].sort(), bytes > LARGE_INPUT ? "large" : "small"].join(".");
+  return { kind, shaderBytes: isLong ? 0 : bytes };
 }
 
 function traitOf(word: string): string | undefined {
@@ -38,8 +38,4 @@ function traitOf(word: string): string | undefined {
   if (!word.startsWith("-")) return languageOfSuffix(`.${word}`);
   // To glslang, a `-D` alone means HLSL.
   return word === "-D" ? word : TELLING_FLAGS.find((flag) => word.startsWith(flag));
-}
-
-function isLargeFile(word: string): boolean {
-  return !word.startsWith("-") && (statOf(word)?.size ?? 0) > LARGE_INPUT;
 }
