@@ -72,3 +72,42 @@ test("an id without a definition, and an unknown opcode, are refused", () => {
   expect(() => read((4 << 16) | Op.TypeVector, 1, 20, 3)).toThrow("the id 20 is out of bounds");
   expect(() => read((1 << 16) | 65000)).toThrow("the opcode 65000 is unknown");
 });
+
+test("an instruction with too few or too many operands is refused", () => {
+  const read = (...words) => readModule(Uint32Array.of(0x07230203, 0x10000, 0, 9, 0, ...words));
+  expect(() => read((3 << 16) | Op.TypeInt, 1, 32)).toThrow("OpTypeInt at word 5 has too few operands");
+  expect(() => read((5 << 16) | Op.TypeInt, 1, 32, 0, 0)).toThrow("OpTypeInt has unknown operands");
+  expect(() => read((2 << 16) | Op.TypeBool, 1, (2 << 16) | Op.TypeVoid, 1)).toThrow("the id 1 is defined twice");
+});
+
+test("ids are told from literals and labels, wherever they stand", () => {
+  const words = spirvOf(
+    `#extension GL_ARB_gpu_shader_int64 : require
+    #extension GL_EXT_buffer_reference : require
+    #extension GL_KHR_shader_subgroup_arithmetic : require
+    layout(buffer_reference) buffer Node;
+    layout(buffer_reference) buffer Node { Node next; float weight; };
+    layout(binding = 0) uniform U { Node first; int64_t key; };
+    layout(binding = 1) uniform sampler2DShadow image;
+    layout(constant_id = 0) const int N = 1;
+    layout(location = 0) out vec4 color;
+    void main() {
+      float table[N + 1];
+      table[0] = first.next.weight > 0.0 && key > 0 ? -2.0 : subgroupAdd(color.x);
+      switch (key) { case -1L: color.x = table[0]; break; case 0x100000000L: color.y = 1.0; }
+      color.z = textureGradOffset(image, color.xyz, color.xy, color.zw, ivec2(-1));
+    }`,
+    "frag",
+    { target: "vulkan1.2" },
+  );
+  const module = readModule(words);
+  expect(sortedLines(writeModule(module).words)).toEqual(sortedLines(words));
+  const code = module.functions[0].blocks.flatMap(({ body, exit }) => [...body, exit]);
+  const counts = (op) =>
+    code.filter((each) => each.op === op).map((each) => [each.args.length, each.literals.length, each.blocks.length]);
+  expect([counts(Op.Switch), counts(Op.ImageSampleDrefExplicitLod), counts(Op.GroupNonUniformFAdd)]).toEqual([
+    [[1, 4, 3]],
+    [[6, 1, 0]],
+    [[2, 1, 0]],
+  ]);
+});

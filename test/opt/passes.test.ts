@@ -2,6 +2,8 @@
 
 import { describe, expect, test } from "vitest";
 import { compile, disassemble, optimize } from "../../src/api/index.ts";
+import { readModule } from "../../src/middle/ir/read.ts";
+import { writeModule } from "../../src/middle/ir/write.ts";
 import { testWithValidator, validationError } from "../support.ts";
 
 function spirvOf(body, declarations, goal) {
@@ -39,6 +41,30 @@ const CASES = {
       "void f(out float a) { a = 3.0; }",
     ],
     ["keeps a discard", "f(); o = x;", { Kill: 1 }, "void f() { if (x > y) discard; }"],
+    [
+      "drops what follows a callee that cannot return",
+      "float a = x; if (k > 0) { f(true); r = y; a = y; } o = a;",
+      { Kill: 1, Store: 1, Phi: 0 },
+      "void f(bool ends) { if (ends) discard; }",
+    ],
+    [
+      "keeps a call that may not return in a continue construct",
+      "for (int i = 0; i < k; f(), i++) r *= y; f();",
+      { FunctionCall: 1, Kill: 2 },
+      "void f() { if (r > y) discard; }",
+    ],
+    [
+      "moves branching code out of a loop's header",
+      "float a = x; do { a = f(a); } while (f(a) < y); o = a;",
+      { FunctionCall: 0, LoopMerge: 1, Variable: 0 },
+      "float f(float a) { if (a > 0.0) a = sqrt(a); return a; }",
+    ],
+    [
+      "gives each copy its own values",
+      "o = f(1) + f(2) + f(k);",
+      { Switch: 1, "FAdd %float %float_6": 1 },
+      "float f(int i) { float a = 0.0; switch (i) { case 1: a = 2.0; break; case 2: a = 4.0; } return a; }",
+    ],
   ],
   "merge returns": [
     [
@@ -48,10 +74,43 @@ const CASES = {
       "float f() { for (int i = 0; i < k; i++) if (table[i].x > x) return y; return x; }",
     ],
   ],
-  "localize privates": [["makes a global a value", "g = x; o = g * g;", { Store: 1, "Load %float %g": 0 }, "float g;"]],
+  "localize privates": [
+    ["makes a global a value", "g = x; o = g * g;", { Store: 1, "Load %float %g": 0 }, "float g;"],
+    [
+      "follows it into callees",
+      "f(); f(); o = g;",
+      { "Store %o %float_4": 1 },
+      "float g = 1.0; void f() { g *= 2.0; }",
+    ],
+    [
+      "leaves one that a function that stays uses",
+      "g = x; o = h(x) + h(y);",
+      { "Store %g": 1, "Load %float %g": 1 },
+      `float g; ${LONG} float h(float a) { return f(a) * g; }`,
+      "size",
+    ],
+  ],
   "split aggregates": [
     ["splits a struct", "S t; t.a = x; t.b = y; o = t.b;", { Variable: 0, Load: 1 }, "struct S { float a, b; };"],
     ["splits an array", "float a[3]; a[0] = x; a[2] = y; o = a[0] + a[2];", { Variable: 0 }],
+    [
+      "leaves only the member that has a run-time index",
+      "S t; t.a = x; t.b[k] = y; o = t.a + t.b[n];",
+      { "Variable %_ptr_Function__arr_float\\w+": 1, Variable: 1 },
+      "struct S { float a, b[4]; };",
+    ],
+    [
+      "sees what a callee does with a parameter",
+      "S t; f(t); o = t.b;",
+      { Variable: 0, CompositeConstruct: 0, "Store %o %float_2": 1 },
+      "struct S { float a, b; }; void f(out S p) { p.a = x; p.b = 2.0; }",
+    ],
+    [
+      "splits an array once its index is known",
+      "float a[2]; a[0] = x; a[1] = y; o = f(a, 1);",
+      { Variable: 0, Load: 1 },
+      "float f(float a[2], int i) { return a[i]; }",
+    ],
     ["leaves an array with a run-time index", "float a[2]; a[0] = x; a[1] = y; o = a[k];", { Variable: 1 }],
   ],
   "promote variables": [
@@ -62,12 +121,27 @@ const CASES = {
       "float a = x; do { do { do { a *= y; } while (n > 0); } while (n > 1); } while (n > 2); o = a;",
       { Variable: 0, Phi: 3 },
     ],
+    [
+      "sees a store further on in a loop",
+      "float a = 2.0; for (int i = 0; i < k; i++) { r += a; a = 3.0; }",
+      { "Phi %float %float_2 %\\d+ %float_3": 1 },
+    ],
+    [
+      "sees past a store in the other arm",
+      "float a = 2.0; if (k > 0) a = r; else o = a * a;",
+      { "Store %o %float_4": 1 },
+    ],
     ["follows components", "vec4 a = v; a.y = 2.0; o = a.y;", { "Store %o %float_2": 1, Load: 0 }],
   ],
   propagate: [
     ["folds arithmetic", "int a = 6, b = 7; n = a * b;", { IMul: 0, "Store %\\w+ %int_42": 1 }],
     ["takes a known branch", "int a = 1; if (a > 0) o = x; else o = y;", { BranchConditional: 0, Load: 1 }],
     ["takes a known case", "int a = 2; switch (a) { case 1: o = x; break; case 2: o = 5.0; }", { Load: 0, Store: 1 }],
+    [
+      "takes a branch on a value from before a loop",
+      "bool a = false; for (int i = 0; i < k; i++) if (a) r = x; else r *= y;",
+      { SelectionMerge: 0, Store: 1 },
+    ],
     ["drops identities", "int one = 1, zero = 0; n = k * one + zero;", { IMul: 0, IAdd: 0 }],
     ["keeps what a NaN would show", "float zero = 0.0; o = x * zero + (y - y);", { FMul: 1, FSub: 1 }],
     ["keeps what the sign of a zero would show", "float zero = 0.0; o = x + zero;", { FAdd: 1 }],
@@ -95,6 +169,16 @@ const CASES = {
       "o = w + w;",
       { Load: 2 },
       "layout(binding = 3) volatile buffer W { float w; };",
+    ],
+    [
+      "reuses a result from before a loop",
+      "float a = x; o = a * a; for (int i = 0; i < k; i++) r += a * a;",
+      { FMul: 1 },
+    ],
+    [
+      "reuses what comes of equal choices",
+      "float a = x, b = x, c = y; bool p = k > 0; if (p) a = c; if (p) b = c; o = sin(a) + sin(b);",
+      { Select: 1, ExtInst: 1 },
     ],
     ["reads a buffer again after an atomic", "int a = n; atomicAdd(n, 1); o = a + n;", { Load: 2 }],
     ["does not reuse across sibling branches", "if (k > 0) r = x * y; else o = x * y;", { FMul: 2 }],
@@ -178,6 +262,13 @@ test("unused functions and types go, and the ids are dense", () => {
   const text = disassemble(spirv);
   expect(text).not.toMatch(/OpTypeMatrix|OpName %f/);
   expect(spirv[3]).toBe(text.match(/^ *%\S+ = /gm).length + 1);
+});
+
+test("a cycle that is no declared loop, as in a kernel, still carries its values round", () => {
+  const module = readModule(spirvOf("float a = 2.0; for (int i = 0; i < k; i++) { r += a; a = 3.0; }", "", "none"));
+  for (const block of module.functions[0].blocks) block.merge = block.continuing = undefined;
+  const wanted = { LoopMerge: 0, Variable: 0, Phi: 2, "Phi %float %float_2 %\\d+ %float_3": 1 };
+  expect(countsIn(optimize(writeModule(module).words), wanted)).toEqual(wanted);
 });
 
 test("precise survives inlining", () => {

@@ -2,8 +2,8 @@
 
 import { stringWords } from "../../spirv/builder/words.ts";
 import { stringOf } from "../../spirv/decode.ts";
-import { Decoration as DecorationKind, Op, type Std450 } from "../../spirv/generated/enums.ts";
-import { type Decoration, EMPTY, type Instruction, type Name, type Type, WHOLE } from "./module.ts";
+import { type Capability, Decoration as DecorationKind, Op, type Std450 } from "../../spirv/generated/enums.ts";
+import { type Decoration, EMPTY, type Instruction, type IrModule, type Name, type Type, WHOLE } from "./module.ts";
 
 /** Of the instruction, or of a member of a struct. */
 export function nameOf({ names }: Instruction, member = WHOLE): string | undefined {
@@ -80,6 +80,10 @@ export function decorationValue(target: Instruction, kind: DecorationKind, membe
 export function decorate(target: Instruction, kind: DecorationKind): void {
   if (isDecorated(target, kind)) return;
   target.decorations = [...target.decorations, { op: Op.Decorate, member: WHOLE, kind, literals: EMPTY, args: EMPTY }];
+}
+
+export function hasCapability({ preamble }: IrModule, capability: Capability): boolean {
+  return preamble.some(({ op, literals }) => op === Op.Capability && literals[0] === capability);
 }
 
 /** The text of an `OpString`, an `OpExtension` or an `OpExtInstImport`. */

@@ -231,11 +231,27 @@ export function newMark(module: IrModule): number {
 
 /** Visits the phis, the body and the exit of each block, in order. */
 export function forEachInstruction(func: Func, visit: (each: Instruction, block: Block) => void): void {
-  for (const each of func.blocks) {
+  const { blocks } = func;
+  for (let index = 0; index < blocks.length; index++) {
+    const each = blocks[index];
     const { phis, body } = each;
     for (let i = 0; i < phis.length; i++) visit(phis[i], each);
     for (let i = 0; i < body.length; i++) visit(body[i], each);
     visit(each.exit, each);
+  }
+}
+
+/** Visits what may take or give a pointer or a handle: all but arithmetic, which is half of the code, and branches. */
+export function forEachButArithmetic({ blocks }: Func, visit: (each: Instruction, block: Block) => void): void {
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index];
+    const { phis, body, exit } = block;
+    for (let i = 0; i < phis.length; i++) visit(phis[i], block);
+    for (let i = 0; i < body.length; i++) {
+      const { op } = body[i];
+      if (op < Op.SNegate || op > Op.BitCount || op === Op.Select) visit(body[i], block);
+    }
+    if (exit.blocks.length === 0) visit(exit, block);
   }
 }
 

@@ -91,7 +91,7 @@ export function isAccessChain({ op }: Instruction): boolean {
 /** The variable, parameter or other pointer that a run of access chains starts from. */
 export function rootOf(pointer: Instruction): Instruction {
   let root = pointer;
-  while (isAccessChain(root)) root = root.args[0];
+  while (root.op === Op.AccessChain || root.op === Op.InBoundsAccessChain) root = root.args[0];
   return root;
 }
 

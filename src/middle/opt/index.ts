@@ -2,11 +2,11 @@
 
 import type { Binary } from "../../spirv/builder/positions.ts";
 import { InvalidSpirvError } from "../../spirv/decode.ts";
-import { Op, SourceLanguage, StorageClass } from "../../spirv/generated/enums.ts";
-import { textOf } from "../ir/annotations.ts";
+import { Capability, Op, SourceLanguage, StorageClass } from "../../spirv/generated/enums.ts";
+import { hasCapability, textOf } from "../ir/annotations.ts";
 import { CallGraph } from "../ir/call-graph.ts";
 import { analyzeFlow } from "../ir/flow.ts";
-import { type Block, type Func, forEachInstruction, type Instruction, type IrModule } from "../ir/module.ts";
+import type { Block, Func, Instruction, IrModule } from "../ir/module.ts";
 import { readModule } from "../ir/read.ts";
 import { isPointer, pointeeOf, storageOf } from "../ir/types.ts";
 import { writeModule } from "../ir/write.ts";
@@ -128,7 +128,8 @@ function optimizeFunctions(module: IrModule, plan: Plan): Violation[] {
   const graph = new CallGraph(module);
   const policy = plan.goal === "size" ? Inlining.Frugal : Inlining.Eager;
   const isChosen = chooseInlined(context, graph, policy, plan.legalize);
-  if (plan.legalize) for (const func of graph.bottomUp) loadInterpolants(func, context);
+  if (plan.legalize && hasCapability(module, Capability.InterpolationFunction))
+    for (const func of graph.bottomUp) loadInterpolants(func, context);
   const rebuilder = rebuilderFor(context);
   const unsettled = rebuildModule(graph, isChosen, rebuilder);
   if (plan.keepsVariables) forgetDebugVariables(module, (held) => isPlainLocal(held, context.memory));
@@ -149,16 +150,20 @@ function optimizeFunction(func: Func, isUnsettled: boolean, rebuilder: Rebuilder
   const { context } = rebuilder;
   const { goal, legalize, afterPass } = plan;
   settle(func, isUnsettled, rebuilder, plan);
-  for (let depth = 0; depth < MAX_UNROLLED_DEPTH && (legalize || goal === "performance"); depth++) {
-    const needed = legalize ? loopsInTheWay(func, context) : undefined;
+  const findAll = (): Violation[] => (legalize ? findViolations(func, context.memory) : []);
+  let violations = findAll();
+  for (let depth = 0; depth < MAX_UNROLLED_DEPTH && func.blocks.length > 1; depth++) {
+    const needed = legalize ? loopsInTheWay(func, violations, context) : undefined;
     const reasonFor = (header: Block): Reason | undefined =>
       needed?.has(header) ? "needed" : goal === "performance" && asksToBeUnrolled(header) ? "asked" : undefined;
-    if (!unrollLoops(func, context, reasonFor)) break;
+    if ((!needed?.size && goal !== "performance") || !unrollLoops(func, context, reasonFor)) break;
     afterPass?.(context.module, func, unrollLoops.name);
     settle(func, rebuildAgain(func, rebuilder, plan), rebuilder, plan);
+    violations = findAll();
   }
-  if (run(recombineSampledImages, func, context, plan)) run(removeDeadCode, func, context, plan);
-  return legalize ? findViolations(func, context.memory) : [];
+  if (!run(recombineSampledImages, func, context, plan)) return violations;
+  run(removeDeadCode, func, context, plan);
+  return findAll();
 }
 
 /** Cleans up after rebuilding, and rebuilds again until there is nothing to be gained. */
@@ -187,14 +192,13 @@ function run(pass: Pass, func: Func, context: Context, { afterPass }: Plan): boo
 }
 
 /** The loops whose counters may be all that keeps a handle or a texel offset from being known. */
-function loopsInTheWay(func: Func, context: Context): Set<Block> {
-  const culprits = new Set(findViolations(func, context.memory).map(({ culprit }) => culprit));
+function loopsInTheWay({ blocks }: Func, violations: readonly Violation[], { memory }: Context): Set<Block> {
   const loops = new Set<Block>();
-  forEachInstruction(func, (each, block) => {
-    const choosesHandle = each.op === Op.Phi && context.memory.holdsHandle(each.type);
-    if (!choosesHandle && !culprits.has(each)) return;
-    for (let at = block.continuing ? block : block.loop; at !== undefined && !loops.has(at); at = at.loop)
+  const addAround = ({ block }: Instruction): void => {
+    for (let at = block?.continuing ? block : block?.loop; at !== undefined && !loops.has(at); at = at.loop)
       loops.add(at);
-  });
+  };
+  for (const { culprit } of violations) addAround(culprit);
+  for (const { phis } of blocks) for (const phi of phis) if (memory.holdsHandle(phi.type)) addAround(phi);
   return loops;
 }

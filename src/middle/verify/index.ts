@@ -4,7 +4,7 @@
 import { SpirvVersion } from "../../core/source/target.ts";
 import { Capability, ExecutionMode, ExecutionModel, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { INSTRUCTIONS, nameIn } from "../../spirv/grammar.ts";
-import { isOfSet, nameOf } from "../ir/annotations.ts";
+import { hasCapability, isOfSet, nameOf } from "../ir/annotations.ts";
 import type { EntryPoint, Func, Instruction, IrModule, Type } from "../ir/module.ts";
 import { bitsIn, integerOf, isLogicalPointer, isOpaque, isPointer, pointeeOf } from "../ir/types.ts";
 import { checkFlow, type Flow, type FlowNode, isDominated } from "./flow.ts";
@@ -61,7 +61,8 @@ export class Verifier {
     for (const section of [module.preamble, module.debug]) for (const { id } of section) this.numbers[id] = GLOBAL;
     for (const { definition } of module.functions) this.numbers[definition.id] = GLOBAL;
     this.hasVariablePointers =
-      this.has(Capability.VariablePointers) || this.has(Capability.VariablePointersStorageBuffer);
+      hasCapability(module, Capability.VariablePointers) ||
+      hasCapability(module, Capability.VariablePointersStorageBuffer);
   }
 
   checkGlobals(isForVulkan: boolean): void {
@@ -75,7 +76,7 @@ export class Verifier {
       else if (
         (op === Op.TypeInt || op === Op.TypeFloat) &&
         bitsIn(each) === 64 &&
-        !this.has(CAPABILITIES_OF_64_BITS[op])
+        !hasCapability(this.module, CAPABILITIES_OF_64_BITS[op])
       )
         this.note(each, "of 64 bits lacks its capability");
       else if (op === Op.TypeArray && (integerOf(each.args[1]) ?? 1) < 1)
@@ -151,10 +152,6 @@ export class Verifier {
   private hasDerivatives({ definition }: Func): boolean {
     const groups = [ExecutionMode.DerivativeGroupQuadsKHR, ExecutionMode.DerivativeGroupLinearKHR];
     return this.module.modes.some(({ args, literals }) => args[0] === definition && groups.includes(literals[0]));
-  }
-
-  private has(capability: Capability): boolean {
-    return this.module.preamble.some(({ op, literals }) => op === Op.Capability && literals[0] === capability);
   }
 
   private number(each: Instruction, home: FlowNode | undefined): void {

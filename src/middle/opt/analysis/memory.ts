@@ -3,7 +3,7 @@
 import { BuiltIn, Decoration, ExecutionModel, MemoryAccess, Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { decorationValue, isDecorated } from "../../ir/annotations.ts";
 import type { Instruction, IrModule, Type } from "../../ir/module.ts";
-import { isLogicalPointer, isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../../ir/types.ts";
+import { elementOf, isLogicalPointer, isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../../ir/types.ts";
 
 export enum Nature {
   /** Nothing writes it while the shader runs. */
@@ -27,15 +27,13 @@ export function isBuffer({ op, args }: Type): boolean {
   return op === Op.TypeStruct && args.at(-1)?.op === Op.TypeRuntimeArray;
 }
 
-function withoutArrays(type: Type): Type {
-  let element = type;
-  while (element.op === Op.TypeArray || element.op === Op.TypeRuntimeArray) element = element.args[0];
-  return element;
-}
-
 /** Of the whole or of any member. */
 function isMarkedVolatile({ decorations }: Instruction): boolean {
-  return decorations.some(({ kind }) => kind === Decoration.Volatile || kind === Decoration.Coherent);
+  for (let i = decorations.length - 1; i >= 0; i--) {
+    const { kind } = decorations[i];
+    if (kind === Decoration.Volatile || kind === Decoration.Coherent) return true;
+  }
+  return false;
 }
 
 function natureAsUniform(content: Type): Nature {
@@ -79,7 +77,7 @@ export class Memory {
 
   private judge(root: Instruction): Nature {
     if (!isPointer(root.type)) return Nature.Volatile;
-    const content = withoutArrays(pointeeOf(root.type));
+    const content = elementOf(pointeeOf(root.type));
     const declared = this.natures.get(content) ?? this.remember(content, natureAsUniform(content));
     if (declared === Nature.Volatile || isMarkedVolatile(root)) return Nature.Volatile;
     if (root.op !== Op.Variable) return Nature.Writable;

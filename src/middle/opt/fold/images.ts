@@ -14,7 +14,8 @@ export function isSampling({ op }: Instruction): boolean {
 }
 
 /** The operand of a sampling instruction that is an offset of the variable kind. */
-function variableOffsetOf({ args, literals: [mask = 0], layout }: Instruction): Instruction | undefined {
+function variableOffsetOf({ args, literals, layout }: Instruction): Instruction | undefined {
+  const mask = literals.length > 0 ? literals[0] : 0;
   if ((mask & ImageOperands.Offset) === 0) return undefined;
   const count = (bit: ImageOperands, operands: number): number => (mask & bit ? operands : 0);
   return args[layout[0] + count(ImageOperands.Bias, 1) + count(ImageOperands.Lod, 1) + count(ImageOperands.Grad, 2)];

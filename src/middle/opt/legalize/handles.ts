@@ -4,7 +4,7 @@ import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { applyEdits, resolve } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import { isAvailableAt } from "../../ir/flow.ts";
-import { type Block, copyLocation, type Func, forEachInstruction, type Instruction, NONE } from "../../ir/module.ts";
+import { type Block, copyLocation, type Func, forEachButArithmetic, type Instruction, NONE } from "../../ir/module.ts";
 import {
   integerOf,
   isAccessChain,
@@ -22,7 +22,11 @@ import { addressOf, loadBehind } from "../analysis/origins.ts";
 export function reloadHandles(func: Func, { factory, memory }: Context): boolean {
   const traced = new Map<Instruction, Instruction | undefined>();
   let hasChanged = false;
-  for (const block of func.blocks) {
+  const blocks = new Set<Block>();
+  forEachButArithmetic(func, ({ op, type }, block) => {
+    if ((op === Op.Phi || op === Op.CompositeExtract) && (isOpaque(type) || isLogicalPointer(type))) blocks.add(block);
+  });
+  for (const block of blocks) {
     const code: Instruction[] = [];
     for (const phi of block.phis) {
       if (!isOpaque(phi.type) && !isLogicalPointer(phi.type)) continue;
@@ -101,11 +105,12 @@ function repeat(value: Instruction, block: Block, code: Instruction[], factory: 
 /** An image that was passed to a parameter of another format has its own type again, once the call is inlined. */
 export function retypeHandles(func: Func, { factory }: Context): boolean {
   let hasChanged = false;
-  forEachInstruction(func, (each) => {
+  forEachButArithmetic(func, (each) => {
     if (each.op !== Op.Load && !isAccessChain(each)) return;
-    const [base, ...indices] = each.args;
+    const base = each.args[0];
     if (!isPointer(base.type) || storageOf(base.type) !== StorageClass.UniformConstant) return;
-    const target = indices.reduce((type, index) => partType(type, integerOf(index) ?? 0), pointeeOf(base.type));
+    let target = pointeeOf(base.type);
+    for (let i = 1; i < each.args.length; i++) target = partType(target, integerOf(each.args[i]) ?? 0);
     if (target === (each.op === Op.Load ? each.type : pointeeOf(each.type))) return;
     each.type = each.op === Op.Load ? target : factory.pointerType(StorageClass.UniformConstant, target);
     hasChanged = true;

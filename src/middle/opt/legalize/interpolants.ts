@@ -1,7 +1,7 @@
 // HLSL's EvaluateAttribute functions come with a copy of an input, and SPIR-V wants the input itself.
 
-import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
-import { std450Of } from "../../ir/annotations.ts";
+import { Capability, Op, StorageClass } from "../../../spirv/generated/enums.ts";
+import { hasCapability, std450Of } from "../../ir/annotations.ts";
 import { applyEdits } from "../../ir/edit.ts";
 import type { Factory } from "../../ir/factory.ts";
 import type { Func, Instruction } from "../../ir/module.ts";
@@ -30,7 +30,8 @@ export function loadInterpolants(func: Func, { factory }: Context): void {
   }
 }
 
-export function interpolateInputs(func: Func, { factory }: Context): boolean {
+export function interpolateInputs(func: Func, { module, factory }: Context): boolean {
+  if (!hasCapability(module, Capability.InterpolationFunction)) return false;
   let hasChanged = false;
   for (const block of func.blocks) {
     if (!block.body.some(interpolatesCopy)) continue;

@@ -1,29 +1,29 @@
 // HLSL marks only an index as non-uniform, where Vulkan wants the mark on the handle or pointer that comes of it.
 
 import { Capability, Decoration, Dim, Op, StorageClass } from "../../../spirv/generated/enums.ts";
-import { decorate, isDecorated } from "../../ir/annotations.ts";
+import { decorate, hasCapability, isDecorated } from "../../ir/annotations.ts";
 import type { Instruction, IrModule } from "../../ir/module.ts";
-import { forEachInstruction, instruction, NONE } from "../../ir/module.ts";
+import { forEachInstruction, instruction, NONE, newMark } from "../../ir/module.ts";
 import { isAccessChain, isLogicalPointer, isOpaque, pointeeOf, storageOf } from "../../ir/types.ts";
 
 export function spreadNonUniform(module: IrModule): void {
-  const has = (capability: Capability): boolean =>
-    module.preamble.some(({ op, literals }) => op === Op.Capability && literals[0] === capability);
-  if (!has(Capability.ShaderNonUniform)) return;
-  const varying = new Set<Instruction>();
+  if (!hasCapability(module, Capability.ShaderNonUniform)) return;
+  const varying = newMark(module);
+  const isVarying = (value: Instruction | undefined): boolean => value?.mark === varying;
   const visit = (each: Instruction): void => {
+    const isMarked = isDecorated(each, Decoration.NonUniform);
+    if (!isMarked && (each.id === 0 || !each.args.some(isVarying))) return;
     const isHandle = isOpaque(each.type) || isLogicalPointer(each.type);
-    const follows = (isHandle || (each.op !== Op.Load && !isOpaque(each.args[0]?.type ?? NONE))) && each.id !== 0;
-    if (!isDecorated(each, Decoration.NonUniform) && !(follows && each.args.some((arg) => varying.has(arg)))) return;
-    varying.add(each);
+    if (!isMarked && !isHandle && (each.op === Op.Load || isOpaque(each.args[0].type))) return;
+    each.mark = varying;
     if (!isHandle) return;
     const capability = isAccessChain(each) ? indexingCapability(each.args[0]) : undefined;
-    const choosesDescriptor = capability !== undefined && varying.has(each.args[1]);
-    if (choosesDescriptor && !has(capability))
+    const choosesDescriptor = capability !== undefined && isVarying(each.args[1]);
+    if (choosesDescriptor && !hasCapability(module, capability))
       module.preamble.unshift(instruction(Op.Capability, 0, NONE, [], [capability]));
-    if (choosesDescriptor || varying.has(each.args[0]) || each.op === Op.SampledImage)
+    if (choosesDescriptor || isVarying(each.args[0]) || each.op === Op.SampledImage)
       decorate(each, Decoration.NonUniform);
-    else varying.delete(each);
+    else each.mark = 0;
   };
   for (const func of module.functions) forEachInstruction(func, visit);
 }

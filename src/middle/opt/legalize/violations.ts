@@ -2,7 +2,7 @@
 
 import { Decoration, Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { isDecorated, nameOf } from "../../ir/annotations.ts";
-import { type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
+import { EMPTY, type Func, forEachButArithmetic, forEachInstruction, type Instruction } from "../../ir/module.ts";
 import { isLogicalPointer, isOpaque, isPointer, pointeeOf, rootOf, storageOf } from "../../ir/types.ts";
 import { type Memory, Nature } from "../analysis/memory.ts";
 import { needsConstantOffset } from "../fold/images.ts";
@@ -27,7 +27,7 @@ const VARIABLE_OFFSET = {
 /** Dead code has been removed. */
 export function findViolations(func: Func, memory: Memory): Violation[] {
   const violations: Violation[] = [];
-  forEachInstruction(func, (culprit) => {
+  forEachButArithmetic(func, (culprit) => {
     const found = judge(culprit, memory);
     if (found !== undefined) violations.push({ culprit, message: found[0], hint: found[1], isFatal: true });
     else if (needsConstantOffset(culprit)) violations.push({ culprit, ...VARIABLE_OFFSET, isFatal: false });
@@ -37,7 +37,7 @@ export function findViolations(func: Func, memory: Memory): Violation[] {
 
 function judge(each: Instruction, memory: Memory): [message: string, hint: string] | undefined {
   const { op, args } = each;
-  if (interpolatesCopy(each)) {
+  if (op === Op.ExtInst && interpolatesCopy(each)) {
     return [
       "only an input of the shader can be interpolated again",
       "pass the input itself, not a value computed from it",
@@ -51,21 +51,22 @@ function judge(each: Instruction, memory: Memory): [message: string, hint: strin
   }
   // What merely passes a handle on is blamed where the handle is used, which has a line.
   if (op === Op.Phi || op === Op.Select || (op >= Op.CompositeConstruct && op <= Op.CopyObject)) return undefined;
-  const handle = args.map(withoutCopies).find((arg) => isOpaque(arg.type) && !isDirect(arg));
-  if (handle === undefined) return undefined;
-  if (handle.op === Op.Undef)
-    return ["a texture or sampler is used before it is given a value", "assign a global one to it first"];
-  return ["a texture or sampler is chosen at run time, which Vulkan does not allow", CHOOSE_BY_INDEX];
+  for (let i = 0; i < args.length; i++) {
+    const handle = isOpaque(args[i].type) ? withoutCopies(args[i]) : undefined;
+    if (handle === undefined || isDirect(handle)) continue;
+    if (handle.op === Op.Undef)
+      return ["a texture or sampler is used before it is given a value", "assign a global one to it first"];
+    return ["a texture or sampler is chosen at run time, which Vulkan does not allow", CHOOSE_BY_INDEX];
+  }
+  return undefined;
 }
 
-function judgeAccess(
-  { op, args: [pointer] }: Instruction,
-  memory: Memory,
-): [message: string, hint: string] | undefined {
+function judgeAccess({ op, args }: Instruction, memory: Memory): [message: string, hint: string] | undefined {
+  const pointer = args[0];
   if (!isPointer(pointer.type)) return undefined;
   const root = rootOf(pointer);
-  const name = `'${nameOf(root) ?? "a variable"}'`;
   if (isLocalHandle(root, memory)) {
+    const name = `'${nameOf(root) ?? "a variable"}'`;
     return [
       `the texture, sampler or buffer in ${name} is not known until run time, which Vulkan does not allow`,
       CHOOSE_BY_INDEX,
@@ -109,14 +110,15 @@ export function isSuspect(func: Func, memory: Memory): boolean {
     if (storage !== StorageClass.Function && storage !== StorageClass.Private) return op === Op.FunctionParameter;
     return memory.holdsHandle(pointeeOf(type));
   };
-  let isFound = [func.definition, ...func.parameters, ...func.variables].some(isHolder);
+  let isFound = isHolder(func.definition) || func.parameters.some(isHolder) || func.variables.some(isHolder);
+  if (isFound) return true;
   forEachInstruction(func, (each) => {
-    isFound ||=
-      interpolatesCopy(each) ||
-      // The mark must be seen to reach the index that it is for.
-      isDecorated(each, Decoration.NonUniform) ||
-      needsConstantOffset(each) ||
-      each.args.some((arg) => arg.op === Op.Variable && isHolder(arg));
+    const { op, args } = each;
+    // The mark must be seen to reach the index that it is for.
+    isFound ||= each.decorations !== EMPTY && isDecorated(each, Decoration.NonUniform);
+    if (op >= Op.SNegate && op <= Op.BitCount) return;
+    isFound ||= op === Op.ExtInst ? interpolatesCopy(each) : needsConstantOffset(each);
+    for (let i = 0; i < args.length; i++) isFound ||= args[i].op === Op.Variable && isHolder(args[i]);
   });
   return isFound;
 }

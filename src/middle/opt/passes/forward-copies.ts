@@ -4,8 +4,8 @@
 import { Op } from "../../../spirv/generated/enums.ts";
 import { applyEdits, resolve } from "../../ir/edit.ts";
 import { dominates } from "../../ir/flow.ts";
-import { type Block, type Func, forEachInstruction, type Instruction } from "../../ir/module.ts";
-import { isAccessChain, isOpaque, isPointer, pointeeOf, rootOf } from "../../ir/types.ts";
+import { type Block, type Func, forEachButArithmetic, type Instruction } from "../../ir/module.ts";
+import { isAccessChain, isOpaque, pointeeOf, rootOf } from "../../ir/types.ts";
 import type { Context } from "../analysis/context.ts";
 import { isBuffer, isLocalVariable, Nature } from "../analysis/memory.ts";
 import { addressOf, followStorage, loadBehind } from "../analysis/origins.ts";
@@ -21,9 +21,10 @@ export function forwardCopies(func: Func, { factory, memory }: Context): boolean
       ? !isLocalVariable(rootOf(load.args[0]))
       : memory.natureOf(load.args[0]) === Nature.ReadOnly;
   };
-  forEachInstruction(func, (user, block) => {
-    for (let i = 0; i < user.args.length; i++) {
-      const root = isPointer(user.args[i].type) ? rootOf(user.args[i]) : undefined;
+  forEachButArithmetic(func, (user, block) => {
+    const { args } = user;
+    for (let i = 0; i < args.length; i++) {
+      const root = args[i].type.op === Op.TypePointer ? rootOf(args[i]) : undefined;
       if (root === undefined || !isLocalVariable(root)) continue;
       if (!fillers.has(root) && user.op === Op.Store && user.args[0] === root) {
         fillers.set(root, isOriginal(user.args[1]) ? user : undefined);

@@ -47,15 +47,12 @@ class Frame {
     readonly loopStart: number,
   ) {
     const { blocks } = routine.func;
-    const isStraight = blocks.length === 1;
     this.block = blocks[0];
-    this.starts = isStraight ? NO_BLOCKS : new Array(blocks.length);
-    this.ends = isStraight ? NO_BLOCKS : new Array(blocks.length);
-    this.isUnstructured = !isStraight && blocks.some(closesBareCycle);
+    this.starts = new Array(blocks.length);
+    this.ends = new Array(blocks.length);
+    this.isUnstructured = blocks.length > 1 && blocks.some(closesBareCycle);
   }
 }
-
-const NO_BLOCKS: Block[] = [];
 
 function hasBackEdge(block: Block): boolean {
   return block.predecessors.length > 0 && latchOf(block).index >= block.index;
@@ -63,6 +60,11 @@ function hasBackEdge(block: Block): boolean {
 
 function closesBareCycle(block: Block): boolean {
   return block.continuing === undefined && hasBackEdge(block);
+}
+
+/** It says which function the debug information around it stands in, and so is not to be inlined. */
+function isFunctionDefinition(each: Instruction): boolean {
+  return each.literals[0] === DebugOp.FunctionDefinition && isDebugMarker(each);
 }
 
 export class Walk {
@@ -99,6 +101,7 @@ export class Walk {
     for (let i = frame.next, count = body.length; i < count; i++) {
       const each = body[i];
       const { op } = each;
+      // The opcodes of calls, loads, stores and chains are all below those of arithmetic.
       if (op <= Op.InBoundsAccessChain) {
         if (op >= Op.Load) {
           const place = places[each.args[0].id];
@@ -113,15 +116,7 @@ export class Walk {
             frame.next = i + 1;
             return this.enter(callee, each, frame);
           }
-        } else if (
-          op === Op.ExtInst &&
-          each.literals[0] === DebugOp.FunctionDefinition &&
-          frame.caller &&
-          isDebugMarker(each)
-        ) {
-          // It says which function the debug information around it stands in.
-          continue;
-        }
+        } else if (op === Op.ExtInst && frame.caller !== undefined && isFunctionDefinition(each)) continue;
       }
       const made = this.carryOver(each, reuses);
       if (op === Op.AccessChain || op === Op.InBoundsAccessChain) followStorage(made, this.factory);
