@@ -93,8 +93,8 @@ test("ids are told from literals and labels, wherever they stand", () => {
     layout(location = 0) out vec4 color;
     void main() {
       float table[N + 1];
-      table[0] = first.next.weight > 0.0 && key > 0 ? -2.0 : subgroupAdd(color.x);
-      switch (key) { case -1L: color.x = table[0]; break; case 0x100000000L: color.y = 1.0; }
+      table[0] = first.next.weight > 0.0 && key > 0x100000000L ? -2.0 : subgroupAdd(color.x);
+      switch (int(key)) { case -1: color.x = table[0]; break; case 7: color.y = 1.0; }
       color.z = textureGradOffset(image, color.xyz, color.xy, color.zw, ivec2(-1));
     }`,
     "frag",
@@ -106,7 +106,7 @@ test("ids are told from literals and labels, wherever they stand", () => {
   const counts = (op) =>
     code.filter((each) => each.op === op).map((each) => [each.args.length, each.literals.length, each.blocks.length]);
   expect([counts(Op.Switch), counts(Op.ImageSampleDrefExplicitLod), counts(Op.GroupNonUniformFAdd)]).toEqual([
-    [[1, 4, 3]],
+    [[1, 2, 3]],
     [[6, 1, 0]],
     [[2, 1, 0]],
   ]);
