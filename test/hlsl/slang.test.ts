@@ -124,3 +124,15 @@ test("[require] holds a function to its stages, and warns of one that is for oth
   expect(said("[require(hlsl, compute)] [require(spirv, vertex)]")).toEqual(["error wrong-stage"]);
   expect(said("[require(cuda)] [require(hlsl_nvapi)]")).toEqual(["warning wrong-target"]);
 });
+
+testOnDevice("bitfields of several types share the widest word", () => {
+  const declarations = "struct Packed { uint16_t low : 12; uint middle : 10; int16_t high : 10; uint next : 1; };";
+  const body = `Packed p = { 1, 2, -3, 1 }; p.high -= int16_t(n[1]);
+    put(sizeof(Packed)); put(p.low); put(p.middle); put(p.high); put(reinterpret<uint2>(p).x & 0xffff);`;
+  expect(outputOf(body, declarations, [], SLANG)).toEqual([8, 1, 2, -4, 0x2001]);
+});
+
+testOnDevice("a literal takes the type of a generic's other argument, unless that is a narrower integer", () => {
+  const body = "put(sum(int16_t(n[1]), 40000)); put(sum(x[1] / 2, 2)); put(sum(uint(n[1]), -2) > 5);";
+  expect(outputOf(body, "T sum<T : IArithmetic>(T a, T b) { return a + b; }", [], SLANG)).toEqual([40001, 2.5, 1]);
+});

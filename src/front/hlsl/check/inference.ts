@@ -1,5 +1,6 @@
 // Working out a generic's arguments, by laying the types that it wrote over those that it is given.
 
+import { Basic } from "../../../core/types/basic.ts";
 import { emptyCode, type GenericParameterDecl, isTypeDecl, type WrittenType } from "../program/declarations.ts";
 import type { Generics } from "../program/scope.ts";
 import { ERROR_TY, isParameterGroup, Kind, LIST_TY, type Term } from "../program/terms.ts";
@@ -85,7 +86,9 @@ export class Inference {
       const { index } = pattern.head;
       const earlier = bindings[index];
       if (this.generics.parameters[index] !== pattern.head || this.isFixed[index]) return;
-      bindings[index] = earlier === undefined ? actual : isWeak ? earlier : this.join(earlier, actual);
+      // An integer of fewer bits than the literal's might not hold it.
+      const givesWay = isWeak && (earlier?.scalar?.basic ?? Basic.Int) >= Basic.Int;
+      bindings[index] = earlier === undefined ? actual : givesWay ? earlier : this.join(earlier, actual);
     } else if (pattern.kind === actual.kind && (pattern.head === actual.head || pattern.kind === Kind.Object)) {
       if (pattern.kind !== Kind.Computation && pattern.kind !== Kind.Associated)
         this.unifyLists(pattern.args, actual.args);

@@ -138,7 +138,7 @@ function plainType(checker: Checker, type: Ty, known: Map<Ty, Type | undefined>)
   } else if ((type.kind >= Kind.Struct && type.kind <= Kind.Pack) || checker.fields.has(type)) {
     const fields = fieldsOf(checker, type);
     const slots = packBitfields(fields, (each) => underlyingOf(checker, each));
-    const parts = fields.filter((_, i) => slots[i].offset === 0).map((field) => plainType(checker, field.type, known));
+    const parts = slots.filter(({ offset }) => offset === 0).map((slot) => plainType(checker, slot.member.type, known));
     if (!parts.includes(undefined))
       plain = structType(
         "",

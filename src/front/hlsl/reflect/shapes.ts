@@ -120,7 +120,7 @@ export class Shapes {
     }
     return fields.flatMap((field, i) => {
       if (slots[i].offset > 0) return NONE;
-      const own = shaped(field);
+      const own = shaped({ ...field, type: slots[i].member.type });
       return words.has(slots[i].index) ? { ...own, bitfields: words.get(slots[i].index) } : own;
     });
   }

@@ -20,15 +20,17 @@ export function readBitfield(
   { type, offset, width }: Bitfield,
 ): Expression {
   const { bits } = traits[type.basic];
+  const shifted = (value: Expression, operator: Operator, count: number): Expression =>
+    applyBinary(context, position, operator, value, uint(position, count));
+  // What lies beyond the bits of its own type comes down first.
+  const skipped = offset + width > bits ? offset : 0;
+  const own = convertBasic(skipped > 0 ? shifted(word, Operator.ShiftRight, skipped) : word, type.basic);
   // Going up to the top and back down extends the sign, if there is one.
-  const raised = applyBinary(
-    context,
-    position,
-    Operator.ShiftLeft,
-    convertBasic(word, type.basic),
-    uint(position, bits - offset - width),
+  return shifted(
+    shifted(own, Operator.ShiftLeft, bits - (offset - skipped) - width),
+    Operator.ShiftRight,
+    bits - width,
   );
-  return applyBinary(context, position, Operator.ShiftRight, raised, uint(position, bits - width));
 }
 
 /** The word with the value in the field's place. */

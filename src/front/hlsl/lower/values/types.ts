@@ -147,13 +147,13 @@ function lowerStruct(context: Lowering, type: Ty): StructType {
     const field = fields[i];
     const slot = slots[i];
     const declaration = field.declared
-      ? declarationOf(context, field.declared, field.type)
+      ? declarationOf(context, field.declared, slot.member.type)
       : plainDeclaration(field.name, NOWHERE, lowerType(context, field.type));
     if (slot.offset === 0) struct.members.push(memberOf(context, declaration));
     if (slot.width === 0) continue;
     bitfields ??= [];
     bitfields[slot.index] ??= [];
-    if (field.name !== "") bitfields[slot.index].push({ ...slot, type: declaration.type });
+    if (field.name !== "") bitfields[slot.index].push({ ...slot, type: lowerType(context, field.type) });
   }
   context.structs.set(struct, { slots, bitfields, base: base && lowerType(context, base), laidOut: undefined });
   return struct;
