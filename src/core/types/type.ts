@@ -172,7 +172,8 @@ export function withBasic(type: NumericType, basic: Basic): NumericType {
 }
 
 export function arrayLength(count: number, specialized?: Operand): ArrayLength {
-  return { count, implicitCount: 0, isVariablyIndexed: false, specialized };
+  // A count from a constant may be held as a double, and would turn every size, offset and word after it into one.
+  return { count: Math.trunc(count), implicitCount: 0, isVariablyIndexed: false, specialized };
 }
 
 export function arrayType(element: Type, length: ArrayLength): ArrayType {

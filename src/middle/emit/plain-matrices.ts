@@ -12,7 +12,7 @@ import type { Member, NumericType, Type } from "../../core/types/type.ts";
 import { matrixType, TypeKind } from "../../core/types/type.ts";
 import type { SpirvType } from "../../spirv/builder/types.ts";
 import { Contents } from "../../spirv/builder/types.ts";
-import { type Id, NO_ID } from "../../spirv/builder/words.ts";
+import { type Id, NO_ID, wordList } from "../../spirv/builder/words.ts";
 import { Decoration, Op } from "../../spirv/generated/enums.ts";
 import { byColumn, dotProduct, extract, widen } from "./code/composites.ts";
 import { adapt } from "./code/copies.ts";
@@ -114,13 +114,13 @@ function combineColumns(e: Emitter, matrix: Id, weights: Id, marks: Marks): Id {
 }
 
 function plainTranspose(e: Emitter, type: SpirvType, matrix: Id, marks: Marks): Id {
-  const columns = Array.from({ length: type.element.count }, (_, i) => extract(e, matrix, i));
+  const columns = wordList(type.element.count, (i) => extract(e, matrix, i));
   return byColumn(e, type, marks, (row) => fromScalars(e, type.element, (i) => componentOf(e, columns[i], row)));
 }
 
 function transposeInto(e: Emitter, matrix: Id, target: SpirvType): Id {
-  const lines = Array.from({ length: e.typeOf(matrix).count }, (_, i) => extract(e, matrix, i));
-  const across = Array.from({ length: target.count }, (_, i) => {
+  const lines = wordList(e.typeOf(matrix).count, (i) => extract(e, matrix, i));
+  const across = wordList(target.count, (i) => {
     const scalars = lines.map((line) =>
       adapt(e, target.count > 1 ? extract(e, line, i) : line, target.element.element),
     );
@@ -134,6 +134,6 @@ function componentOf(e: Emitter, value: Id, index: number): Id {
 }
 
 function fromScalars(e: Emitter, type: SpirvType, scalar: (index: number) => Id): Id {
-  const scalars = Array.from({ length: type.count }, (_, i) => scalar(i));
+  const scalars = wordList(type.count, (i) => scalar(i));
   return type.op === Op.TypeVector ? e.code.construct(type, scalars) : scalars[0];
 }

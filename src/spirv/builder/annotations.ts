@@ -50,9 +50,8 @@ export class Annotations {
     for (let k = 0; k < entries.length; k++) {
       const entry = entries[k];
       if (dropped?.has(entry[1]) || (previous !== undefined && compare(previous, entry) === 0)) continue;
-      const start = words.length;
-      words.push(...entry);
-      words[start] = head(entry[0], entry.length);
+      words.push(head(entry[0], entry.length));
+      for (let i = 1; i < entry.length; i++) words.push(entry[i]);
       previous = entry;
     }
     return words;

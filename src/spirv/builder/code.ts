@@ -175,7 +175,7 @@ export class CodeWriter {
   accessChain(type: SpirvType, base: Id, indices: readonly Id[], last: Id): Id {
     const count = indices.length + (last === NO_ID ? 0 : 1);
     if (count === 1) return this.binary(Op.AccessChain, type, base, last || indices[0]);
-    return this.value(Op.AccessChain, type, [base], NO_WORDS, last === NO_ID ? indices : indices.concat(last));
+    return this.value(Op.AccessChain, type, [base], NO_WORDS, last === NO_ID ? indices : indices.concat([last]));
   }
 
   /** A load with memory operands. As in glslang, it takes its id before they take theirs. */

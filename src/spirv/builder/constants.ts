@@ -5,7 +5,7 @@ import { encodedBits, float16Bits, float32Bits, float64Bits, nearestHalf } from 
 import type { ModuleBuilder } from "./module.ts";
 import type { SpirvType } from "./types.ts";
 import { WordMap } from "./word-map.ts";
-import { type Id, NO_ID, NO_WORDS } from "./words.ts";
+import { type Id, NO_ID, NO_WORDS, wordList } from "./words.ts";
 
 /** A signed 32-bit integer, or for a 64-bit type an unsigned bigint. */
 type Bits = number | bigint;
@@ -75,7 +75,10 @@ export class ConstantPool {
   repeated(scalar: Id, count: number): Id {
     if (count === 1) return scalar;
     const { module } = this;
-    return this.composite(module.types.vector(module.typeOf(scalar), count), new Array<Id>(count).fill(scalar));
+    return this.composite(
+      module.types.vector(module.typeOf(scalar), count),
+      wordList(count, () => scalar),
+    );
   }
 
   /** All zeros. */

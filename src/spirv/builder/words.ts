@@ -18,6 +18,13 @@ export function appendAll(words: number[], more: readonly number[]): void {
   for (let i = 0; i < more.length; i++) words.push(more[i]);
 }
 
+/** `Array.from` gives another kind of array, and code that is given both kinds is optimized twice. */
+export function wordList(count: number, wordAt: (index: number) => number): number[] {
+  const words: number[] = [];
+  for (let i = 0; i < count; i++) words.push(wordAt(i));
+  return words;
+}
+
 /** A literal string: UTF-8, four bytes to a word, ended and padded with zeros. A zero in the text ends it. */
 export function stringWords(text: string): number[] {
   const words: number[] = [];

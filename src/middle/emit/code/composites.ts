@@ -2,6 +2,7 @@
 
 import { partOf, type SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
+import { wordList } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import type { Emitter } from "../state/emitter.ts";
 import { type Marks, mark, markPrecision } from "../state/marks.ts";
@@ -20,7 +21,7 @@ export function swizzle(e: Emitter, vector: Id, components: readonly number[]): 
 /** The first components of a vector, which may be all of them. */
 export function narrow(e: Emitter, vector: Id, type: SpirvType): Id {
   if (e.typeOf(vector) === type) return vector;
-  const parts = Array.from({ length: type.count }, (_, i) => extract(e, vector, i));
+  const parts = wordList(type.count, (i) => extract(e, vector, i));
   return type.count === 1 ? parts[0] : e.code.construct(type, parts);
 }
 
@@ -55,7 +56,10 @@ export function uniformConstant(e: Emitter, type: SpirvType, value: number): Id 
 /** A constant with as many copies of a scalar constant as `shape` has components. */
 export function spread(e: Emitter, scalar: Id, shape: SpirvType): Id {
   if (shape.element === shape) return scalar;
-  return e.constants.composite(e.types.shapedLike(shape, e.typeOf(scalar)), new Array<Id>(shape.count).fill(scalar));
+  return e.constants.composite(
+    e.types.shapedLike(shape, e.typeOf(scalar)),
+    wordList(shape.count, () => scalar),
+  );
 }
 
 /** SPIR-V's own takes only vectors of floats. */

@@ -4,6 +4,7 @@ import type { ConstructNode } from "../../../core/tree/nodes.ts";
 import { TypeKind } from "../../../core/types/type.ts";
 import { partOf, type SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
+import { wordList } from "../../../spirv/builder/words.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import { valueType } from "../declare/types.ts";
 import type { Emitter } from "../state/emitter.ts";
@@ -35,7 +36,7 @@ export function emitConstructor(e: Emitter, node: ConstructNode): Id {
       const parts = members === undefined ? args : args.filter((_, i) => !members[i].isHidden);
       return e.code.construct(
         type,
-        parts.map((arg, i) => adapt(e, arg, partOf(type, i))),
+        wordList(parts.length, (i) => adapt(e, parts[i], partOf(type, i))),
       );
     }
   }
@@ -94,7 +95,7 @@ function constructMatrix(e: Emitter, type: SpirvType, args: readonly Id[], marks
 }
 
 function cropMatrix(e: Emitter, type: SpirvType, matrix: Id, marks: Marks): Id {
-  const rows = Array.from({ length: type.element.count }, (_, row) => row);
+  const rows = wordList(type.element.count, (row) => row);
   return byColumn(e, type, marks, (i) => {
     const column = markPrecision(e, extract(e, matrix, i), marks);
     return e.typeOf(column) === type.element ? column : markPrecision(e, swizzle(e, column, rows), marks);

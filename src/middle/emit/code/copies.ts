@@ -11,6 +11,7 @@ import { Storage } from "../../../core/types/qualifier.ts";
 import { TypeKind } from "../../../core/types/type.ts";
 import { Contents, isAggregate, isTransposed, partOf, type SpirvType } from "../../../spirv/builder/types.ts";
 import type { Id } from "../../../spirv/builder/words.ts";
+import { wordList } from "../../../spirv/builder/words.ts";
 import { Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { isBufferValue, valueType } from "../declare/types.ts";
 import type { Emitter } from "../state/emitter.ts";
@@ -101,7 +102,7 @@ export function adapt(e: Emitter, value: Id, target: SpirvType): Id {
 function adaptParts(e: Emitter, value: Id, source: SpirvType, target: SpirvType): Id {
   // glslang converts each element of an array of bools as it takes it out, and otherwise takes all parts out first.
   const isBools = target.depth === 0 && (target.contents & Contents.Bool) !== 0;
-  const parts = Array.from({ length: partCount(e, source) }, (_, i) =>
+  const parts = wordList(partCount(e, source), (i) =>
     isBools ? adapt(e, extract(e, value, i), target.element) : extract(e, value, i),
   );
   return e.code.construct(

@@ -7,7 +7,7 @@ import { referenceAlignment } from "../../../core/types/memory-layout.ts";
 import { Memory } from "../../../core/types/qualifier.ts";
 import type { ReferenceType } from "../../../core/types/type.ts";
 import { partOf, type SpirvType } from "../../../spirv/builder/types.ts";
-import { type Id, NO_ID } from "../../../spirv/builder/words.ts";
+import { type Id, NO_ID, wordList } from "../../../spirv/builder/words.ts";
 import { Decoration, Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { referentTypeOf } from "../declare/references.ts";
 import type { Emitter } from "../state/emitter.ts";
@@ -105,7 +105,7 @@ export function pushIndex(place: Place, index: Id): Place {
 export function pushComponents(place: Place, components: readonly number[]): Place {
   const earlier = place.components;
   if (place.alignment !== 0) alignToComponents(place);
-  const picked = earlier === undefined ? components : pickFrom(earlier, components);
+  const picked = earlier === undefined ? components : wordList(components.length, (i) => earlier[components[i]]);
   // A scalar swizzled to itself, or a whole vector in order, picks nothing.
   place.components = picked.length === place.type.count && isInOrder(picked) ? undefined : picked;
   return place;
@@ -113,10 +113,6 @@ export function pushComponents(place: Place, components: readonly number[]): Pla
 
 export function alignToComponents(place: Place): void {
   if (place.alignment !== 0) place.alignment |= place.type.element.width / 8;
-}
-
-function pickFrom(earlier: readonly number[], components: readonly number[]): number[] {
-  return components.map((component) => earlier[component]);
 }
 
 function isInOrder(components: readonly number[]): boolean {

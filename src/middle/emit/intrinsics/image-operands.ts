@@ -65,6 +65,8 @@ export class OptionalOperands {
 
   /** In the order of their bits. */
   get ids(): readonly Id[] {
-    return this.given.sort((a, b) => a[0] - b[0]).flatMap((entry) => entry[1]);
+    const all: Id[] = [];
+    for (const [, ids] of this.given.sort((a, b) => a[0] - b[0])) all.push(...ids);
+    return all;
   }
 }
