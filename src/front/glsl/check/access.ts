@@ -24,7 +24,7 @@ import {
   UNSIZED,
   vectorType,
 } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { checkBuiltInLength, sampleMaskLength } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import { isBuiltInName } from "./names.ts";

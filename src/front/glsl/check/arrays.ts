@@ -28,7 +28,7 @@ import {
   TypeKind,
   UNSIZED,
 } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import type { Context } from "./context.ts";
 
 /** What stands between the brackets of a declaration. */

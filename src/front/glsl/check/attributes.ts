@@ -10,7 +10,7 @@ import {
   type Statement,
 } from "../../../core/tree/nodes.ts";
 import type { UserFunction } from "../../../core/tree/symbols.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import type { Context } from "./context.ts";
 
 export interface Attribute {

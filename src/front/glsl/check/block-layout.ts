@@ -26,7 +26,7 @@ import {
 } from "../../../core/types/qualifier.ts";
 import { isOpaque, isUnsizedArray } from "../../../core/types/queries.ts";
 import { type Member, TypeKind } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { spreadCaptureOffsets } from "./capture.ts";
 import type { Context } from "./context.ts";
 import { inheritLayout } from "./layout-defaults.ts";

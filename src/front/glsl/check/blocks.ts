@@ -26,7 +26,7 @@ import { innermost, isNumeric } from "../../../core/types/queries.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
 import { type Member, structType, TypeKind } from "../../../core/types/type.ts";
 import { EVERY_VERSION, type Feature } from "../language/dialect.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { checkOpenLengths, withDimensions } from "./arrays.ts";
 import { layOutBlock } from "./block-layout.ts";
 import { redeclareBuiltInBlock } from "./builtin-blocks.ts";

@@ -6,7 +6,7 @@ import { givenFields, UNSET } from "../../../core/types/layout.ts";
 import { Flag, hasFlag, Memory, Storage, withFlags, withLayout } from "../../../core/types/qualifier.ts";
 import { innermost, sameType, typeName } from "../../../core/types/queries.ts";
 import { type Member, type Type, TypeKind, UNSIZED } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { checkBuiltInLength } from "./arrays.ts";
 import { spreadCapture } from "./block-layout.ts";
 import type { Context } from "./context.ts";

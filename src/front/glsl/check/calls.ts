@@ -17,7 +17,7 @@ import { TypeKind } from "../../../core/types/type.ts";
 import type { Name } from "../../preprocess/tokens.ts";
 import type { BuiltInSignature } from "../builtins/functions/family.ts";
 import { builtInFunctions, likelyOverloads } from "../builtins/functions/index.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { checkBuiltInCall } from "./builtin-call.ts";
 import type { Context } from "./context.ts";
 import { resolveExtended } from "./extended-calls.ts";

@@ -30,7 +30,7 @@ import {
   TypeKind,
   UNSIZED,
 } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { adoptLengths } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import { constructExtended, encodingFault } from "./extended-types.ts";

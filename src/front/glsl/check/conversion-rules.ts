@@ -15,7 +15,7 @@ import {
 import { sameType } from "../../../core/types/queries.ts";
 import type { Type } from "../../../core/types/type.ts";
 import type { Dialect, Feature } from "../language/dialect.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 
 const EXPLICIT_TYPES: Feature = {
   extensions: [

@@ -30,7 +30,7 @@ import { containsArray, isRayState, sameType, typeName } from "../../../core/typ
 import { type ArrayLength, type Type, TypeKind, VOID } from "../../../core/types/type.ts";
 import type { Name } from "../../preprocess/tokens.ts";
 import { builtInFunctions } from "../builtins/functions/index.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { requireLengths, withDimensions } from "./arrays.ts";
 import { type Attribute, applyFunctionAttributes } from "./attributes.ts";
 import { userOverloads } from "./calls.ts";

@@ -37,7 +37,7 @@ import {
   typeName,
 } from "../../../core/types/queries.ts";
 import { arrayLength, arrayType, type Type, TypeKind, UNSIZED } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { adoptLengths, requireLengths } from "./arrays.ts";
 import { tryConstructor } from "./constructors.ts";
 import type { Context } from "./context.ts";

@@ -7,7 +7,7 @@ import { Flag, hasFlag, isStageInterface, Memory, type Qualifier, Storage } from
 import { contains, containsBasic, innermost, isNumeric, typeName } from "../../../core/types/queries.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
 import { type Type, TypeKind } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import type { Context } from "./context.ts";
 import { checkRepresentable } from "./extended-types.ts";
 

@@ -11,7 +11,7 @@ import { copyLayout, type Layout } from "../../../core/types/layout.ts";
 import { Flag, replaceLayout, withFlags, withLayout } from "../../../core/types/qualifier.ts";
 import { EVERY_VERSION, type Feature } from "../language/dialect.ts";
 import type { Extension } from "../language/extensions.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import type { Context } from "./context.ts";
 import type { Qualifiers } from "./declared.ts";
 import { checkHeapOffset } from "./heaps.ts";

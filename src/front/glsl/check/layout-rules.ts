@@ -22,7 +22,7 @@ import {
 import { flatLength, innermost, isOpaque, typeName } from "../../../core/types/queries.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
 import { type Member, type Type, TypeKind } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { captureOutput } from "./capture.ts";
 import type { Context } from "./context.ts";
 import { checkHeapLayout } from "./heaps.ts";

@@ -19,7 +19,7 @@ import {
   isUnsizedArray,
 } from "../../../core/types/queries.ts";
 import { BOOL, TypeKind } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import type { Context } from "./context.ts";
 import { requireArithmetic } from "./narrow-types.ts";
 import { buildAddressArithmetic, buildAddressStep } from "./references.ts";

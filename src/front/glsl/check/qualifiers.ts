@@ -18,7 +18,7 @@ import {
   withStorage,
 } from "../../../core/types/qualifier.ts";
 import { type Type, TypeKind } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import type { QualifierMeaning } from "../language/keywords.ts";
 import type { Context } from "./context.ts";
 import type { DeclaredType, Qualifiers, StageSetting } from "./declared.ts";

@@ -9,7 +9,7 @@ import { sameType, typeName } from "../../../core/types/queries.ts";
 import { type Member, TypeKind } from "../../../core/types/type.ts";
 import type { Name } from "../../preprocess/tokens.ts";
 import type { Feature } from "../language/dialect.ts";
-import { esPack } from "../language/features.ts";
+import * as esPack from "../language/es-pack.ts";
 import type { Context } from "./context.ts";
 import type { Initializer, Qualifiers, StageSetting } from "./declared.ts";
 import { initialize } from "./initializers.ts";

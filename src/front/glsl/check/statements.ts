@@ -9,7 +9,7 @@ import { type Expression, Jump, type JumpNode, NodeKind, type Statement } from "
 import type { UserFunction } from "../../../core/tree/symbols.ts";
 import { isNumeric, isOpaque, typeName } from "../../../core/types/queries.ts";
 import { VOID } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import type { Context } from "./context.ts";
 import { isEntryPoint } from "./functions.ts";
 import { requireArithmetic } from "./narrow-types.ts";

@@ -7,7 +7,7 @@ import { Basic } from "../../../core/types/basic.ts";
 import { givenFields } from "../../../core/types/layout.ts";
 import { Flag, GLOBAL, hasFlag, Memory, Storage, TEMPORARY, withFlags } from "../../../core/types/qualifier.ts";
 import { member, type StructType, structType, type Type, TypeKind } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { requireLengths, withDimensions } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import type { Declarator, MemberDeclaration, Named, Qualifiers } from "./declared.ts";

@@ -11,7 +11,7 @@ import { UNSET } from "../../../core/types/layout.ts";
 import { Flag, hasFlag, Memory, Storage, TEMPORARY } from "../../../core/types/qualifier.ts";
 import { contains, containsOpaque, isNumeric, isOpaque, isRayState, typeName } from "../../../core/types/queries.ts";
 import { BOOL, FLOAT, type Type, TypeKind, VOID } from "../../../core/types/type.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import type { Context } from "./context.ts";
 
 /** Stands in for an expression that had an error. */

@@ -13,8 +13,9 @@ import {
 } from "../../../core/types/type.ts";
 import { Char } from "../../preprocess/characters.ts";
 import { EVERY_VERSION, type Feature } from "./dialect.ts";
+import * as esPack from "./es-pack.ts";
 import type { Extension } from "./extensions.ts";
-import { esPack, features } from "./features.ts";
+import * as features from "./features.ts";
 import { ES_300, mayNameType, typeKeyword } from "./type-keywords.ts";
 
 export enum Word {

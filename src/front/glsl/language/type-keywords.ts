@@ -25,8 +25,8 @@ import {
   vectorType,
 } from "../../../core/types/type.ts";
 import { EVERY_VERSION, type Feature } from "./dialect.ts";
+import * as esPack from "./es-pack.ts";
 import type { Extension } from "./extensions.ts";
-import { esPack } from "./features.ts";
 
 /** The fields mean what they do in `Keyword`. */
 interface Gates {

@@ -25,7 +25,7 @@ import { requalify } from "../check/redeclarations.ts";
 import { declareReferenceAhead } from "../check/references.ts";
 import { declareDefaults } from "../check/stage-layout.ts";
 import { declareTypeAlone, declareUnchecked, declareVariable } from "../check/variables.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { Word } from "../language/keywords.ts";
 import { parseAttributes } from "./attributes.ts";
 import { parseAssignment } from "./expressions.ts";

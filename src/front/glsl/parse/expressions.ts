@@ -17,7 +17,7 @@ import { checkCast, checkConstructor, checkNonUniform } from "../check/construct
 import { checkNameUse, lookUp } from "../check/names.ts";
 import { checkAssignment, checkBinary, checkComma, checkConditional, checkUnary } from "../check/operators.ts";
 import { requireBool } from "../check/values.ts";
-import { features } from "../language/features.ts";
+import * as features from "../language/features.ts";
 import { Word } from "../language/keywords.ts";
 import { NOT_A_KEYWORD, type Parser } from "./parser.ts";
 import { atType, parseType } from "./types.ts";
