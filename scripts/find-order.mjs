@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { minifySync } from "oxc-minify";
 import { bundled, libraryModules } from "./build/library.mjs";
-import { declarationsOf, orderFile, sortedAsListed } from "./build/order.mjs";
+import { declarationsOf, keysOf, orderFile, sortedAsListed } from "./build/order.mjs";
 
 const WINDOW = 32_000;
 /** Beyond the window a phrase must be spelt out, which takes about this many bits. */
@@ -32,8 +32,7 @@ declarations.forEach((each, i) => {
 const places = new Float64Array(declarations.length);
 
 const isFresh = !existsSync(orderFile(name));
-if (isFresh) writeFileSync(orderFile(name), declarations.map(({ key }) => `${key}\n`).join(""));
-const order = sortedAsListed(declarations, name);
+const order = sortedAsListed(declarations, isFresh ? declarations.map(({ key }) => key) : keysOf(name));
 findSharedPhrases();
 let least = Infinity;
 for (let pass = 0; pass <= passes; pass++) {

@@ -10,10 +10,14 @@ export function orderFile(moduleName) {
   return new URL(`orders/${moduleName}.txt`, import.meta.url);
 }
 
+export function keysOf(moduleName) {
+  return readFileSync(orderFile(moduleName), "utf8").split(/\r?\n/);
+}
+
 /** `text` is esbuild's, with its names and its comments. A module without a file stays as it is. */
 export function inListedOrder(text, moduleName) {
   if (!existsSync(orderFile(moduleName))) return text;
-  const declarations = sortedAsListed(declarationsOf(text), moduleName);
+  const declarations = sortedAsListed(declarationsOf(text), keysOf(moduleName));
   return declarations.map((each) => `${each.text};\n`).join("") + EXPORTS.exec(text)[0];
 }
 
@@ -39,9 +43,8 @@ export function declarationsOf(text) {
   );
 }
 
-/** A declaration that the file lacks goes after the one that it follows in the source. */
-export function sortedAsListed(declarations, moduleName) {
-  const keys = readFileSync(orderFile(moduleName), "utf8").split(/\r?\n/);
+/** A declaration that is not listed goes after the one that it follows in the source. */
+export function sortedAsListed(declarations, keys) {
   const listed = new Map(keys.map((key, i) => [key, i]));
   const ranks = new Map();
   declarations.forEach((each, i) => {
@@ -49,7 +52,7 @@ export function sortedAsListed(declarations, moduleName) {
   });
   const sorted = declarations.toSorted((a, b) => ranks.get(a) - ranks.get(b));
 
-  // However stale the file is, the code runs in the order of the source, after all the data.
+  // However stale the list is, the code runs in the order of the source, after all the data.
   const isCode = ({ kind }) => kind === "code";
   const dataEnd = sorted.findLastIndex((each) => each.kind === "data" && listed.has(each.key)) + 1;
   const isLate = (each, i) => isCode(each) || (each.kind === "function" && i >= dataEnd);

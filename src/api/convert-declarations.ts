@@ -56,7 +56,7 @@ export class Declarations {
   }
 
   type(type: Type): Tree.Type {
-    const copy = this.types.get(type) ?? this.newType(type);
+    const copy = this.types.get(type) ?? this.#newType(type);
     this.types.set(type, copy);
     return copy;
   }
@@ -64,7 +64,7 @@ export class Declarations {
   variable(variable: Variable): Tree.Variable {
     const copy = this.variables.get(variable) ?? {
       id: this.variables.size,
-      ...this.member(variable),
+      ...this.#member(variable),
       name: isAnonymous(variable) ? "" : variable.name,
       storage: STORAGES[variable.qualifier.storage],
       isBuiltIn: variable.name.startsWith("gl_") || typeName(variable.type).startsWith("gl_"),
@@ -83,11 +83,11 @@ export class Declarations {
     return values;
   }
 
-  private member({ name, type, precision, qualifier }: Member | Variable): Tree.Member {
+  #member({ name, type, precision, qualifier }: Member | Variable): Tree.Member {
     return { name, type: this.type(type), precision: PRECISIONS[precision], layout: layoutOf(qualifier.layout) };
   }
 
-  private newType(type: Type): Tree.Type {
+  #newType(type: Type): Tree.Type {
     const name = typeName(type);
     const scalar = traits[type.basic].name;
     switch (type.kind) {
@@ -102,7 +102,7 @@ export class Declarations {
         return { kind: "array", name, element: this.type(type.element), length: (!specialized && count) || null };
       }
       case TypeKind.Struct: {
-        const members = type.members.filter(({ isHidden }) => !isHidden).map((member) => this.member(member));
+        const members = type.members.filter(({ isHidden }) => !isHidden).map((member) => this.#member(member));
         return { kind: type.basic === Basic.Block ? "block" : "struct", name, members };
       }
       case TypeKind.Reference:

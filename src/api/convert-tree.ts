@@ -63,9 +63,9 @@ class Converter {
     // Expressions have no bound on their depth, so they are copied beforehand, from the leaves up.
     const all: Expression[] = [];
     walk(node, (part) => void (isExpression(part) && all.push(part)));
-    for (const expression of all.reverse()) this.expression(expression);
+    for (const expression of all.reverse()) this.#expression(expression);
 
-    if (node.kind === NodeKind.Sequence) return this.block(node);
+    if (node.kind === NodeKind.Sequence) return this.#block(node);
     const at = declarations.place(node.position);
     return {
       kind: "function",
@@ -74,29 +74,29 @@ class Converter {
       signature: signatureOf(node.signature),
       returnType: declarations.type(node.signature.returnType),
       parameters: node.parameters.map((parameter) => declarations.variable(parameter)),
-      body: node.body === undefined ? { kind: "block", at, statements: [] } : this.block(node.body),
+      body: node.body === undefined ? { kind: "block", at, statements: [] } : this.#block(node.body),
     };
   }
 
-  private block({ position, statements }: SequenceNode): Tree.Block {
+  #block({ position, statements }: SequenceNode): Tree.Block {
     const at = this.declarations.place(position);
-    return { kind: "block", at, statements: statements.map((statement) => this.statement(statement)) };
+    return { kind: "block", at, statements: statements.map((statement) => this.#statement(statement)) };
   }
 
-  private statement(node: Statement): Tree.Statement {
-    if (isExpression(node)) return this.expression(node);
+  #statement(node: Statement): Tree.Statement {
+    if (isExpression(node)) return this.#expression(node);
     const at = this.declarations.place(node.position);
-    const inner = (part: Statement | undefined): Tree.Statement | null => (part ? this.statement(part) : null);
-    const value = (part: Expression | undefined): Tree.Expression | null => (part ? this.expression(part) : null);
+    const inner = (part: Statement | undefined): Tree.Statement | null => (part ? this.#statement(part) : null);
+    const value = (part: Expression | undefined): Tree.Expression | null => (part ? this.#expression(part) : null);
     switch (node.kind) {
       case NodeKind.Sequence:
-        return this.block(node);
+        return this.#block(node);
       case NodeKind.If: {
-        const condition = this.expression(node.condition);
+        const condition = this.#expression(node.condition);
         return { kind: "if", at, condition, whenTrue: inner(node.whenTrue), whenFalse: inner(node.whenFalse) };
       }
       case NodeKind.Switch:
-        return { kind: "switch", at, selector: this.expression(node.selector), body: this.block(node.body) };
+        return { kind: "switch", at, selector: this.#expression(node.selector), body: this.#block(node.body) };
       case NodeKind.Case:
         return { kind: "case", at, label: value(node.label) };
       case NodeKind.Loop: {
@@ -108,15 +108,15 @@ class Converter {
     }
   }
 
-  private expression(node: Expression): Tree.Expression {
-    const copy = this.expressions.get(node) ?? this.newExpression(node);
+  #expression(node: Expression): Tree.Expression {
+    const copy = this.expressions.get(node) ?? this.#newExpression(node);
     this.expressions.set(node, copy);
     return copy;
   }
 
-  private newExpression(node: Expression): Tree.Expression {
+  #newExpression(node: Expression): Tree.Expression {
     const { declarations } = this;
-    const of = (part: Expression): Tree.Expression => this.expression(part);
+    const of = (part: Expression): Tree.Expression => this.#expression(part);
     const typed = {
       at: declarations.place(node.position),
       type: declarations.type(node.type),
@@ -156,7 +156,7 @@ class Converter {
         return { kind: "conditional", ...typed, condition, whenTrue, whenFalse };
       }
       case NodeKind.Compound:
-        return { kind: "compound", ...typed, statements: node.steps.map((step) => this.statement(step)) };
+        return { kind: "compound", ...typed, statements: node.steps.map((step) => this.#statement(step)) };
       case NodeKind.Construct:
         return { kind: "construct", ...typed, args: node.args.map(of) };
       case NodeKind.Call:

@@ -33,22 +33,22 @@ class ListingPrinter {
     const { opcode, result, resultType, operands } = instruction;
     if (opcode === Op.WritePackedPrimitiveIndices4x8NV) {
       // glslang takes its two operands for a type and a result.
-      return this.margin(operands[1].value, operands[0].value) + opcodeName(instruction);
+      return this.#margin(operands[1].value, operands[0].value) + opcodeName(instruction);
     }
     if (result === this.merges.at(-1)) this.merges.pop();
-    const margin = this.margin(result, resultType);
-    this.followNesting(instruction);
-    const text = margin + opcodeName(instruction) + this.operandsText(instruction);
-    this.learnNickname(instruction);
+    const margin = this.#margin(result, resultType);
+    this.#followNesting(instruction);
+    const text = margin + opcodeName(instruction) + this.#operandsText(instruction);
+    this.#learnNickname(instruction);
     return text;
   }
 
-  private margin(result: number, type: number): string {
-    const left = (result === 0 ? " " : `${this.id(result)}:`).padStart(RESULT_WIDTH + 1);
-    return `${left}${(type === 0 ? "" : this.id(type)).padStart(TYPE_WIDTH)} ${"  ".repeat(this.merges.length)}`;
+  #margin(result: number, type: number): string {
+    const left = (result === 0 ? " " : `${this.#id(result)}:`).padStart(RESULT_WIDTH + 1);
+    return `${left}${(type === 0 ? "" : this.#id(type)).padStart(TYPE_WIDTH)} ${"  ".repeat(this.merges.length)}`;
   }
 
-  private followNesting({ opcode, operands }: Instruction): void {
+  #followNesting({ opcode, operands }: Instruction): void {
     if (opcode === Op.LoopMerge || opcode === Op.SelectionMerge) this.nextMerge = operands[0].value;
     else if ((opcode === Op.BranchConditional || opcode === Op.Switch) && this.nextMerge !== 0) {
       this.merges.push(this.nextMerge);
@@ -56,7 +56,7 @@ class ListingPrinter {
     }
   }
 
-  private learnNickname(instruction: Instruction): void {
+  #learnNickname(instruction: Instruction): void {
     const { opcode, result, operands } = instruction;
     if (opcode === Op.Name) this.nicknames.set(operands[0].value, stringOf(operands[1]));
     else if (result !== 0 && !this.nicknames.get(result)) {
@@ -65,14 +65,14 @@ class ListingPrinter {
     }
   }
 
-  private id(id: number): string {
+  #id(id: number): string {
     const nickname = this.nicknames.get(id);
     return nickname ? `${id}(${nickname})` : `${id}`;
   }
 
-  private operandsText({ opcode, operands }: Instruction): string {
-    if (opcode === Op.TypeImage) return this.imageType(operands);
-    if (opcode === Op.Switch) return this.switchOperands(operands);
+  #operandsText({ opcode, operands }: Instruction): string {
+    if (opcode === Op.TypeImage) return this.#imageType(operands);
+    if (opcode === Op.Switch) return this.#switchOperands(operands);
     if (opcode === Op.ConstantDataKHR || opcode === Op.SpecConstantDataKHR) {
       return `  "${stringOf({ words: operands.flatMap(({ words }) => words) })}"`;
     }
@@ -87,39 +87,39 @@ class ListingPrinter {
         operand.table === undefined;
       const isSetApart = operand.table?.name === "TensorAddressingOperands";
       text += (isParameter && opcode !== Op.LoopMerge && opcode !== Op.Function ? "" : " ") + (isSetApart ? " " : "");
-      text += this.operand(operand, opcode, i);
+      text += this.#operand(operand, opcode, i);
     });
     return text;
   }
 
-  private operand(operand: Operand, opcode: Op, index: number): string {
+  #operand(operand: Operand, opcode: Op, index: number): string {
     const { kind, value, words, table } = operand;
-    if (opcode === Op.SpecConstantOp) return index === 0 ? `${value}` : this.id(value);
-    if (kind === OperandKind.Id) return this.id(value);
+    if (opcode === Op.SpecConstantOp) return index === 0 ? `${value}` : this.#id(value);
+    if (kind === OperandKind.Id) return this.#id(value);
     if (kind === OperandKind.String && opcode !== Op.Decorate) return ` "${stringOf(operand)}"`;
     if (table === undefined || isShownAsNumber(table)) return words.join(" ");
     if (table.name !== INSTRUCTIONS) return enumerantText(table, value);
     return opcode === Op.ExtInst ? `${value}(${extendedInstructionName(table, value)})` : `${value}`;
   }
 
-  private imageType([sampled, dim, depth, arrayed, multisampled, use, format, access]: readonly Operand[]): string {
+  #imageType([sampled, dim, depth, arrayed, multisampled, use, format, access]: readonly Operand[]): string {
     const words = [
-      this.id(sampled.value),
-      this.operand(dim, Op.TypeImage, 1),
+      this.#id(sampled.value),
+      this.#operand(dim, Op.TypeImage, 1),
       depth.value === 1 && "depth",
       arrayed.value !== 0 && "array",
       multisampled.value !== 0 && "multi-sampled",
       ["runtime", "sampled", "nonsampled"][use.value],
-      `format:${this.operand(format, Op.TypeImage, 6)}`,
-      access && this.operand(access, Op.TypeImage, 7),
+      `format:${this.#operand(format, Op.TypeImage, 6)}`,
+      access && this.#operand(access, Op.TypeImage, 7),
     ];
     return ` ${words.filter(Boolean).join(" ")}`;
   }
 
-  private switchOperands([selector, fallback, ...cases]: readonly Operand[]): string {
-    let text = ` ${this.id(selector.value)} ${this.id(fallback.value)}${cases.length > 0 ? " " : ""}`;
+  #switchOperands([selector, fallback, ...cases]: readonly Operand[]): string {
+    let text = ` ${this.#id(selector.value)} ${this.#id(fallback.value)}${cases.length > 0 ? " " : ""}`;
     for (let i = 0; i < cases.length; i += 2) {
-      text += `\n${this.margin(0, 0)}     case ${cases[i].words.join(" ")}: ${this.id(cases[i + 1].value)}`;
+      text += `\n${this.#margin(0, 0)}     case ${cases[i].words.join(" ")}: ${this.#id(cases[i + 1].value)}`;
     }
     return text;
   }

@@ -125,15 +125,15 @@ export class LogPrinter {
   /** `wasStopped` says that the first error kept the rest of the source from being read. */
   unit(diagnostics: readonly Diagnostic[], wasStopped = false): string {
     const errors = diagnostics.filter(({ severity }) => severity === "error");
-    let log = this.lines(diagnostics, ({ position, code, facts }) => {
-      if (position !== NOWHERE) return this.place(position);
+    let log = this.#lines(diagnostics, ({ position, code, facts }) => {
+      if (position !== NOWHERE) return this.#place(position);
       if (code === "unsupported") return "0:0: ";
       return code === "version" && facts === undefined ? "#version: " : "";
     });
     let count = errors.length;
     const last = errors.at(-1);
     if (wasStopped && last !== undefined && last.position !== NOWHERE && last.code !== "syntax") {
-      log += `ERROR: ${this.place(last.position)}'' : compilation terminated \n`;
+      log += `ERROR: ${this.#place(last.position)}'' : compilation terminated \n`;
       count++;
     }
     return count === 0 ? log : `${log}ERROR: ${count} compilation errors.  No code generated.\n\n`;
@@ -141,13 +141,13 @@ export class LogPrinter {
 
   /** The linker's diagnostics say in their first fact what was being linked. */
   link(diagnostics: readonly Diagnostic[]): string {
-    return this.lines(diagnostics, ({ facts, position }) => {
+    return this.#lines(diagnostics, ({ facts, position }) => {
       if (isFromLinker(facts)) return `Linking ${facts?.[0]}: `;
-      return position === NOWHERE ? "" : this.place(position);
+      return position === NOWHERE ? "" : this.#place(position);
     });
   }
 
-  private lines(diagnostics: readonly Diagnostic[], prefix: (diagnostic: Diagnostic) => string): string {
+  #lines(diagnostics: readonly Diagnostic[], prefix: (diagnostic: Diagnostic) => string): string {
     let log = "";
     let errors = 0;
     for (const diagnostic of diagnostics) {
@@ -161,7 +161,7 @@ export class LogPrinter {
     return log;
   }
 
-  private place(position: Position): string {
+  #place(position: Position): string {
     const { file, label, line, column } = this.sources.locate(position);
     const { folder } = this.style;
     const given = label ?? (file.path || 0);

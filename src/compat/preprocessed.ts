@@ -32,8 +32,8 @@ export class PreprocessedText implements Listener {
   print(tokens: Preprocessor): string {
     for (let kind = tokens.next(); kind !== Token.End; kind = tokens.next()) {
       const text = kind === Token.String ? `"${tokens.text}"` : textOf(tokens);
-      if (this.moveTo(tokens.position)) this.text += " ".repeat(this.indentOf(tokens));
-      else if (this.needsSpaceBefore(kind)) this.text += " ";
+      if (this.#moveTo(tokens.position)) this.text += " ".repeat(this.#indentOf(tokens));
+      else if (this.#needsSpaceBefore(kind)) this.text += " ";
       this.text += text;
       this.previous = kind;
       this.previousText = text;
@@ -42,7 +42,7 @@ export class PreprocessedText implements Listener {
   }
 
   directive({ name, position, operands }: LanguageDirective): void {
-    this.moveTo(position);
+    this.#moveTo(position);
     this.text += `#${name} `;
     operands.forEach(({ kind, text }, i) => {
       // glslang runs the words of a pragma together, which changes its meaning.
@@ -52,25 +52,25 @@ export class PreprocessedText implements Listener {
   }
 
   line(position: Position, operands: string): void {
-    this.moveTo(position);
+    this.#moveTo(position);
     this.text += `#line ${operands}\n`;
     this.physicalLine++;
   }
 
   enterFile(file: SourceFile, numbersNextLine: boolean): void {
     if (file.text === "") return;
-    this.moveTo(file.includedAt);
-    this.markLine(file.base, numbersNextLine);
+    this.#moveTo(file.includedAt);
+    this.#markLine(file.base, numbersNextLine);
   }
 
   leaveFile({ base, text }: SourceFile, resumed: Position, numbersNextLine: boolean): void {
     if (text === "") return;
-    this.moveTo(base + text.length);
+    this.#moveTo(base + text.length);
     if (!/[\r\n]$/.test(text)) this.text += "\n";
-    this.markLine(resumed, numbersNextLine);
+    this.#markLine(resumed, numbersNextLine);
   }
 
-  private markLine(position: Position, numbersNextLine: boolean): void {
+  #markLine(position: Position, numbersNextLine: boolean): void {
     const { file, physicalLine, line, label = file.path || 0 } = this.sources.locate(position);
     this.text += `#line ${numbersNextLine ? line : line - 1} ${typeof label === "string" ? `"${label}"` : label}\n`;
     this.file = file;
@@ -78,7 +78,7 @@ export class PreprocessedText implements Listener {
   }
 
   /** Says whether that began a new line. */
-  private moveTo(position: Position): boolean {
+  #moveTo(position: Position): boolean {
     const { file, physicalLine } = this.sources.locate(position);
     const isNewFile = file !== this.file;
     if (isNewFile) this.physicalLine = this.text === "" ? 1 : 0;
@@ -90,14 +90,14 @@ export class PreprocessedText implements Listener {
   }
 
   /** What a macro gives is placed at the last character of its use, or after it if a lone name ends the line. */
-  private indentOf({ origin, position, end }: Preprocessor): number {
+  #indentOf({ origin, position, end }: Preprocessor): number {
     if (origin === undefined || origin.body === COMPUTED) return this.sources.locate(position).column - 1;
     const { file, column } = this.sources.locate(end - 1);
     const index = end - 1 - file.base;
     return /^\w[\r\n]/.test(file.text.slice(index, index + 2)) ? column : column - 1;
   }
 
-  private needsSpaceBefore(kind: Token): boolean {
+  #needsSpaceBefore(kind: Token): boolean {
     const { previous } = this;
     if (previous === undefined) return false;
     if (kind !== Token.LeftParen) return !NO_SPACE_BEFORE.includes(kind) && !NO_SPACE_AFTER.includes(previous);

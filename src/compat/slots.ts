@@ -105,13 +105,13 @@ class ShiftingBinder extends Binder {
       if (assignsBindings && layout.binding === UNSET) live ??= liveGlobals(module);
       const binding =
         kind !== undefined && (layout.binding !== UNSET || live?.has(variable))
-          ? this.choose(resource, set, bindsPerKind ? kind : "", this.shift(kind, module.stage, set))
+          ? this.choose(resource, set, bindsPerKind ? kind : "", this.#shift(kind, module.stage, set))
           : layout.binding;
       this.give(resource, set, binding);
     }
   }
 
-  private shift(kind: ResourceKind, stage: Stage, set: number): number {
+  #shift(kind: ResourceKind, stage: Stage, set: number): number {
     const shifts = (this.options.shifts ?? []).filter((each) => each.kind === kind && (each.stage ?? stage) === stage);
     const shift = shifts.findLast((each) => each.set === set) ?? shifts.findLast((each) => each.set === undefined);
     return shift?.amount ?? 0;

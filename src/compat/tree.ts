@@ -66,14 +66,14 @@ class TreePrinter {
   print(): string {
     const { module } = this;
     const lines = headerLines(module);
-    lines.push(module.isValid ? `${this.prefix(NOWHERE)}Sequence` : "ERROR: node is still EOpNull!");
-    const globals = module.globals.map((variable) => this.variable(NOWHERE, variable, variable));
-    this.appendAll([...module.items, entry(NOWHERE, "Linker Objects", globals)], lines);
+    lines.push(module.isValid ? `${this.#prefix(NOWHERE)}Sequence` : "ERROR: node is still EOpNull!");
+    const globals = module.globals.map((variable) => this.#variable(NOWHERE, variable, variable));
+    this.#appendAll([...module.items, entry(NOWHERE, "Linker Objects", globals)], lines);
     return `${lines.join("\n")}\n`;
   }
 
   /** Keeps its own stack, since a chain of operators is as deep as it is long. */
-  private appendAll(roots: Parts, lines: string[]): void {
+  #appendAll(roots: Parts, lines: string[]): void {
     const open = [{ holder: entry(NOWHERE, "", roots), depth: 0, next: 0 }];
     let length = 0;
     for (let top = open.at(-1); top !== undefined; top = open.at(-1)) {
@@ -84,9 +84,9 @@ class TreePrinter {
       }
       const part = children[top.next++];
       if (part === undefined) continue;
-      const holder = typeof part === "string" ? entry(position, part) : "kind" in part ? this.node(part) : part;
+      const holder = typeof part === "string" ? entry(position, part) : "kind" in part ? this.#node(part) : part;
       const depth = top.depth + top.holder.indent;
-      lines.push(this.prefix(holder.position) + "  ".repeat(depth) + holder.text);
+      lines.push(this.#prefix(holder.position) + "  ".repeat(depth) + holder.text);
       length += lines[lines.length - 1].length;
       if (length > Limit.PrintedText)
         this.diagnostics.fatal(NOWHERE, "limit", `the tree comes to more than ${Limit.PrintedText >> 20} MiB of text`);
@@ -94,20 +94,20 @@ class TreePrinter {
     }
   }
 
-  private prefix(position: Position): string {
+  #prefix(position: Position): string {
     if (position === NOWHERE) return "0:? ";
     const { file, label, line } = this.module.sources.locate(position);
     const stringNumber = typeof label === "number" ? label : file.path === PREAMBLE_PATH ? -1 : 0;
     return `${stringNumber}:${line || "? "}`;
   }
 
-  private node(node: Node): Entry {
+  #node(node: Node): Entry {
     const { position } = node;
     switch (node.kind) {
       case NodeKind.Constant:
-        return entry(position, "Constant:", this.scalars(node.type, node.value));
+        return entry(position, "Constant:", this.#scalars(node.type, node.value));
       case NodeKind.Variable:
-        return this.variable(position, node.variable, node);
+        return this.#variable(position, node.variable, node);
       case NodeKind.Sequence:
         return entry(position, "Sequence", node.statements);
       case NodeKind.Compound:
@@ -127,13 +127,13 @@ class TreePrinter {
       case NodeKind.Jump:
         return entry(position, jumpLabel(node), [node.value]);
       case NodeKind.Function:
-        return this.definition(node);
+        return this.#definition(node);
       default:
-        return entry(position, `${operationLabel(node)} (${this.resultText(node)})`, operands(node));
+        return entry(position, `${operationLabel(node)} (${this.#resultText(node)})`, operands(node));
     }
   }
 
-  private resultText(node: Operation): string {
+  #resultText(node: Operation): string {
     // glslang's tree has HLSL's pair of levels as one float.
     const isLevels =
       node.position === NOWHERE && node.kind === NodeKind.Intrinsic && node.intrinsic.name === "textureQueryLod";
@@ -143,18 +143,18 @@ class TreePrinter {
     return `${text}, operation at ${precisionWords[precision]}`;
   }
 
-  private variable(position: Position, { name, value, specialization }: Variable, seen: Described): Entry {
-    const children = value === undefined ? [specialization] : this.scalars(seen.type, value);
+  #variable(position: Position, { name, value, specialization }: Variable, seen: Described): Entry {
+    const children = value === undefined ? [specialization] : this.#scalars(seen.type, value);
     return entry(position, `'${name}' (${this.types.of(seen)})`, children);
   }
 
-  private scalars(type: Type, value: Constant): string[] {
+  #scalars(type: Type, value: Constant): string[] {
     return constantLines(type, value, this.module.modes.switches.has("glslang_binary_double_output"));
   }
 
-  private definition({ position, signature, parameters, body }: FunctionNode): Entry {
+  #definition({ position, signature, parameters, body }: FunctionNode): Entry {
     const { mangledName, returnType: type, returnQualifier: qualifier, returnPrecision: precision } = signature;
-    const list = parameters.map((parameter) => this.variable(position, parameter, parameter));
+    const list = parameters.map((parameter) => this.#variable(position, parameter, parameter));
     const text = `Function Definition: ${mangledName} (${this.types.of({ type, qualifier, precision })})`;
     return entry(position, text, [entry(position, "Function Parameters: ", list), body]);
   }

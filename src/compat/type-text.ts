@@ -35,10 +35,10 @@ export class TypeText {
     if (precision !== Precision.None) text += ` ${precisionWords[precision]}`;
     text += ` ${shapeText(inner)}`;
     if (qualifier.builtIn !== undefined) text += ` ${builtInLabel(qualifier.builtIn)}`;
-    return inner.kind === TypeKind.Struct ? text + this.memberList(inner) : text;
+    return inner.kind === TypeKind.Struct ? text + this.#memberList(inner) : text;
   }
 
-  private memberList(type: StructType): string {
+  #memberList(type: StructType): string {
     let text = this.memberLists.get(type);
     if (text === undefined) {
       const shown = type.members.filter((member) => !member.isHidden);

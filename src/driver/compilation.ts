@@ -53,11 +53,11 @@ export class Compilation {
     const { sources, diagnostics } = this;
     const errorsBefore = diagnostics.errorCount;
     const listener = new PreprocessedText(sources);
-    if (this.refusesSize(unit.path, unit.content)) return undefined;
+    if (this.#refusesSize(unit.path, unit.content)) return undefined;
     const tokens = this.open(unit, listener);
     const text = tokens
       ? diagnostics.attempt(() => listener.print(tokens))
-      : this.frontEndOf(unit.language).expand?.(
+      : this.#frontEndOf(unit.language).expand?.(
           unit.path,
           sourceText(unit.content),
           unit.options,
@@ -73,17 +73,17 @@ export class Compilation {
     listener: Listener,
     diagnostics = this.diagnostics,
   ): Preprocessor | undefined {
-    const { open } = this.frontEndOf(language);
+    const { open } = this.#frontEndOf(language);
     return open?.(path, sourceText(content), { ...options, listener }, this.sources, diagnostics).tokens;
   }
 
   /** Gives a module for each entry point, and at least one. */
   parse<Of extends Language>({ language, path, content, options }: Unit<Of>): Module[] {
     const { sources, diagnostics } = this;
-    const { parse, needsLegalizing } = this.frontEndOf(language);
+    const { parse, needsLegalizing } = this.#frontEndOf(language);
     const fileIndex = sources.files.length;
     // A caller still needs a module of a source that is refused.
-    const modules = this.refusesSize(path, content)
+    const modules = this.#refusesSize(path, content)
       ? parse(path, "", options, sources, new Diagnostics())
       : parse(path, sourceText(content), options, sources, diagnostics);
     this.parsed.push({ stages: modules.map(({ stage }) => stage), file: sources.files[fileIndex], needsLegalizing });
@@ -92,8 +92,8 @@ export class Compilation {
 
   /** Checks the unit without making modules, if its front end can, and tells whether it could. */
   checkAlone<Of extends Language>({ language, path, content, options }: Unit<Of>): boolean {
-    const { check } = this.frontEndOf(language);
-    if (check && !this.refusesSize(path, content))
+    const { check } = this.#frontEndOf(language);
+    if (check && !this.#refusesSize(path, content))
       check(path, sourceText(content), options, this.sources, this.diagnostics);
     return check !== undefined;
   }
@@ -148,7 +148,7 @@ export class Compilation {
     return this.hasErrors ? undefined : module;
   }
 
-  private refusesSize(path: string, content: string | Uint8Array): boolean {
+  #refusesSize(path: string, content: string | Uint8Array): boolean {
     if (content.length <= Limit.SourceLength) return false;
     this.sources.add(path, "");
     this.diagnostics.error(NOWHERE, "limit", `'${path}' is larger than ${Limit.SourceLength >> 20} MiB`);
@@ -156,7 +156,7 @@ export class Compilation {
   }
 
   /** Whoever makes a unit has seen to it that the parts can read it. */
-  private frontEndOf<Of extends Language>(language: Of): FrontEnd<FrontEndOptions[Of]> {
+  #frontEndOf<Of extends Language>(language: Of): FrontEnd<FrontEndOptions[Of]> {
     const frontEnd = this.parts.frontEnds[language];
     if (frontEnd === undefined) throw new Error(`there is no front end for ${LANGUAGE_TABLE[language].title}`);
     return frontEnd;

@@ -126,30 +126,30 @@ class Decoder {
   instructions(): Instruction[] {
     const instructions = [];
     while (this.end < this.words.length) {
-      const instruction = this.next();
-      this.remember(instruction);
+      const instruction = this.#next();
+      this.#remember(instruction);
       instructions.push(instruction);
     }
     return instructions;
   }
 
-  private next(): Instruction {
+  #next(): Instruction {
     this.start = this.end;
     const first = this.words[this.start];
     this.at = this.start + 1;
     this.end = this.start + (first >>> 16);
     this.resultType = this.result = 0;
     this.operands = [];
-    if (this.end === this.start) throw this.malformed("has a length of zero");
-    if (this.end > this.words.length) throw truncated(`${this.subject()} runs past the end`);
+    if (this.end === this.start) throw this.#malformed("has a length of zero");
+    if (this.end > this.words.length) throw truncated(`${this.#subject()} runs past the end`);
     const opcode = first & 0xffff;
     const row = this.opcodes.rows.get(opcode);
-    this.readAll(row?.operands ?? []);
-    while (this.at < this.end) this.take(OperandKind.Unknown, 1);
+    this.#readAll(row?.operands ?? []);
+    while (this.at < this.end) this.#take(OperandKind.Unknown, 1);
     return { opcode, name: row?.name, resultType: this.resultType, result: this.result, operands: this.operands };
   }
 
-  private remember({ opcode, resultType, result, operands: [first, second] }: Instruction): void {
+  #remember({ opcode, resultType, result, operands: [first, second] }: Instruction): void {
     if (opcode === Op.ExtInstImport) this.imports.set(result, extendedInstructions(stringOf(first)));
     else if (opcode === Op.TypeInt) {
       this.numberTypes.set(result, {
@@ -165,61 +165,61 @@ class Decoder {
     }
   }
 
-  private readAll(rules: readonly OperandRule[]): void {
+  #readAll(rules: readonly OperandRule[]): void {
     for (const { parts, isOptional, isRepeated } of rules) {
       if (isOptional && this.at === this.end) continue;
-      do for (const part of parts) this.read(part);
+      do for (const part of parts) this.#read(part);
       while (isRepeated && this.at < this.end);
     }
   }
 
-  private read(part: OperandKind | Table): void {
-    if (this.at === this.end) throw this.malformed("has too few operands");
-    if (typeof part === "object") this.readEnumerant(part);
+  #read(part: OperandKind | Table): void {
+    if (this.at === this.end) throw this.#malformed("has too few operands");
+    if (typeof part === "object") this.#readEnumerant(part);
     else if (part === OperandKind.ResultType) this.resultType = this.words[this.at++];
     else if (part === OperandKind.Result) this.result = this.words[this.at++];
-    else if (part === OperandKind.String) this.readString();
-    else if (part === OperandKind.Number) this.readNumber();
-    else if (part === OperandKind.ExtendedInstruction) this.readExtendedInstruction();
-    else if (part === OperandKind.Opcode) this.readOpcode();
-    else this.take(part, 1);
+    else if (part === OperandKind.String) this.#readString();
+    else if (part === OperandKind.Number) this.#readNumber();
+    else if (part === OperandKind.ExtendedInstruction) this.#readExtendedInstruction();
+    else if (part === OperandKind.Opcode) this.#readOpcode();
+    else this.#take(part, 1);
   }
 
-  private readEnumerant(table: Table): void {
-    const value = this.take(OperandKind.Enumerant, 1, table);
+  #readEnumerant(table: Table): void {
+    const value = this.#take(OperandKind.Enumerant, 1, table);
     for (const each of table.isMask ? bitsOf(value) : [value]) {
       const row = table.rows.get(each);
-      if (row !== undefined) this.readAll(row.operands);
+      if (row !== undefined) this.#readAll(row.operands);
     }
   }
 
-  private readString(): void {
+  #readString(): void {
     let last = this.at;
     while (last < this.end && !hasZeroByte(this.words[last])) last++;
-    if (last === this.end) throw this.malformed("has a string without an end");
-    this.take(OperandKind.String, last + 1 - this.at);
+    if (last === this.end) throw this.#malformed("has a string without an end");
+    this.#take(OperandKind.String, last + 1 - this.at);
   }
 
   /** Reads a literal number, whose type is that of the result, or else of the first operand: a switch's selector. */
-  private readNumber(): void {
+  #readNumber(): void {
     const type = this.numberTypes.get(this.resultType || this.operands[0]?.value);
     const count = Math.max(1, Math.ceil((type?.bits ?? 32) / 32));
-    if (this.at + count > this.end) throw this.malformed("has a number that is shorter than its type");
-    this.take(OperandKind.Number, count, undefined, type);
+    if (this.at + count > this.end) throw this.#malformed("has a number that is shorter than its type");
+    this.#take(OperandKind.Number, count, undefined, type);
   }
 
-  private readExtendedInstruction(): void {
+  #readExtendedInstruction(): void {
     const table = this.imports.get(this.operands[0].value);
-    if (table === undefined) this.take(OperandKind.Integer, 1);
-    else this.readEnumerant(table);
+    if (table === undefined) this.#take(OperandKind.Integer, 1);
+    else this.#readEnumerant(table);
   }
 
-  private readOpcode(): void {
-    const rules = this.opcodes.rows.get(this.take(OperandKind.Enumerant, 1, this.opcodes))?.operands ?? [];
-    this.readAll(rules.filter(({ parts: [part] }) => part !== OperandKind.ResultType && part !== OperandKind.Result));
+  #readOpcode(): void {
+    const rules = this.opcodes.rows.get(this.#take(OperandKind.Enumerant, 1, this.opcodes))?.operands ?? [];
+    this.#readAll(rules.filter(({ parts: [part] }) => part !== OperandKind.ResultType && part !== OperandKind.Result));
   }
 
-  private take(kind: OperandKind, count: number, table?: Table, numberType?: NumberType): number {
+  #take(kind: OperandKind, count: number, table?: Table, numberType?: NumberType): number {
     const value = this.words[this.at];
     const words = count === 1 ? [value] : Array.from(this.words.subarray(this.at, this.at + count));
     this.operands.push({ kind, value, words, table, numberType });
@@ -227,12 +227,12 @@ class Decoder {
     return value;
   }
 
-  private subject(): string {
+  #subject(): string {
     const name = this.opcodes.rows.get(this.words[this.start] & 0xffff)?.name;
     return `${name === undefined ? "the instruction" : `Op${name}`} at word ${this.start}`;
   }
 
-  private malformed(complaint: string): InvalidSpirvError {
-    return new InvalidSpirvError(`malformed SPIR-V: ${this.subject()} ${complaint}`);
+  #malformed(complaint: string): InvalidSpirvError {
+    return new InvalidSpirvError(`malformed SPIR-V: ${this.#subject()} ${complaint}`);
   }
 }

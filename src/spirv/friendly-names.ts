@@ -39,11 +39,11 @@ export class FriendlyNames {
   constructor(instructions: readonly Instruction[]) {
     for (const instruction of instructions) {
       const { opcode, result, operands } = instruction;
-      if (opcode === Op.Name) this.give(operands[0].value, stringOf(operands[1]));
+      if (opcode === Op.Name) this.#give(operands[0].value, stringOf(operands[1]));
       else if (opcode === Op.Decorate && operands[1].value === Decoration.BuiltIn) {
         const name = builtInName(operands[2]);
-        if (name !== undefined) this.give(operands[0].value, name);
-      } else if (result !== 0) this.give(result, this.describe(instruction) ?? `${result}`);
+        if (name !== undefined) this.#give(operands[0].value, name);
+      } else if (result !== 0) this.#give(result, this.#describe(instruction) ?? `${result}`);
     }
   }
 
@@ -51,7 +51,7 @@ export class FriendlyNames {
     return this.names.get(id) ?? `${id}`;
   }
 
-  private give(id: number, wanted: string): void {
+  #give(id: number, wanted: string): void {
     if (this.names.has(id)) return;
     const base = wanted.replace(/\W/gu, (character) => "_".repeat(new TextEncoder().encode(character).length)) || "_";
     let name = base;
@@ -61,7 +61,7 @@ export class FriendlyNames {
     this.names.set(id, name);
   }
 
-  private describe({ opcode, result, resultType, operands: [first, second] }: Instruction): string | undefined {
+  #describe({ opcode, result, resultType, operands: [first, second] }: Instruction): string | undefined {
     switch (opcode) {
       case Op.TypeInt: {
         const name = INTEGER_NAMES[first.value];

@@ -177,13 +177,13 @@ class Rows {
   ) {}
 
   get(number: number): Row | undefined {
-    return this.known.get(number) ?? this.find(number);
+    return this.known.get(number) ?? this.#find(number);
   }
 
   /** The name may be an older one. */
   numberOf(name: string): number | undefined {
     if (this.numbers === undefined) {
-      const [operands, names] = this.split();
+      const [operands, names] = this.#split();
       this.numbers = new Map();
       for (const [number, line] of operands) this.numbers.set(line.split(" ")[0], number);
       for (const [number, line] of names) for (const each of line.split(" ")) this.numbers.set(each, number);
@@ -192,13 +192,13 @@ class Rows {
     return this.numbers.get(name);
   }
 
-  private split(): readonly Map<number, string>[] {
+  #split(): readonly Map<number, string>[] {
     this.lines ??= [linesByNumber(this.operands), linesByNumber(spelledOut(this.names))];
     return this.lines;
   }
 
-  private find(number: number): Row | undefined {
-    const [line, names] = this.split().map((lines) => lines.get(number));
+  #find(number: number): Row | undefined {
+    const [line, names] = this.#split().map((lines) => lines.get(number));
     if (line === undefined && names === undefined) return undefined;
     const [name, ...operands] = (line ?? NO_NAME).split(" ");
     const row = { name: name === NO_NAME && names ? names.split(" ")[0] : name, operands: operands.map(this.rule) };

@@ -56,7 +56,7 @@ export class TypeFaults {
         traits[id] = traits[words[at + 3]];
         return undefined;
       case Op.TypeStruct:
-        return this.structFault(at);
+        return this.#structFault(at);
       case Op.Variable:
         return variableFault(traits[id], words[at + 3]);
       case Op.TypeSampler:
@@ -68,7 +68,7 @@ export class TypeFaults {
     }
   }
 
-  private structFault(at: number): string | undefined {
+  #structFault(at: number): string | undefined {
     const { words, traits } = this;
     if (this.hasHeaps || traits[words[at + 1]] & Trait.Block) return undefined;
     let held = 0;

@@ -132,10 +132,10 @@ class Shaper {
     private readonly packing: Packing,
   ) {}
 
-  private shape(type: Type, setting: Setting): Shape | undefined {
-    if (type.op === Op.TypeMatrix) return this.matrix(type, setting);
-    if (isArray(type)) return this.array(type, setting);
-    if (type.op !== Op.TypeStruct) return this.vector(type, setting);
+  #shape(type: Type, setting: Setting): Shape | undefined {
+    if (type.op === Op.TypeMatrix) return this.#matrix(type, setting);
+    if (isArray(type)) return this.#array(type, setting);
+    if (type.op !== Op.TypeStruct) return this.#vector(type, setting);
     const key = `${type.id} ${setting.alignment} ${setting.room} ${setting.fills}`;
     if (!this.structs.has(key)) {
       const layout = this.struct(type, setting, false);
@@ -144,7 +144,7 @@ class Shaper {
     return this.structs.get(key);
   }
 
-  private plain(type: Type, { size, alignment }: Extent, takesOrder = false): Shape {
+  #plain(type: Type, { size, alignment }: Extent, takesOrder = false): Shape {
     return {
       size,
       alignment,
@@ -156,12 +156,12 @@ class Shaper {
   }
 
   /** A scalar or a vector. */
-  private vector(type: Type, { alignment, room }: Setting): Shape | undefined {
+  #vector(type: Type, { alignment, room }: Setting): Shape | undefined {
     const { w, packing } = this;
     if (!isScalar(scalarOf(type))) w.typeName(type);
     const bytes = (bitsIn(scalarOf(type)) ?? 32) / 8;
     const extent = type.op === Op.TypeVector ? packing.vector(bytes, widthOf(type)) : { size: bytes, alignment: bytes };
-    if (packing.isLoose || (extent.alignment <= alignment && extent.size <= room)) return this.plain(type, extent);
+    if (packing.isLoose || (extent.alignment <= alignment && extent.size <= room)) return this.#plain(type, extent);
     const { packedName } = packing;
     if (packedName === undefined || isScalar(type)) return undefined;
     const at = (code: Expression): Place =>
@@ -173,24 +173,24 @@ class Shaper {
     return { size: bytes * widthOf(type), alignment: bytes, isPlain: false, name: () => packedName(type), at };
   }
 
-  private matrix(type: Type, setting: Setting): Shape | undefined {
+  #matrix(type: Type, setting: Setting): Shape | undefined {
     const { w } = this;
     const { matrixStride, isRowMajor, order } = setting;
     const [column] = type.args;
     const line = isRowMajor ? w.vectorOf(scalarOf(type), partCount(type)) : column;
     const count = isRowMajor ? partCount(column) : partCount(type);
-    const vector = this.vector(line, {
+    const vector = this.#vector(line, {
       ...setting,
       alignment: lowestBit(setting.alignment, matrixStride),
       room: matrixStride,
     });
-    const lines = vector && this.row(vector, count, matrixStride, `${count}`);
+    const lines = vector && this.#row(vector, count, matrixStride, `${count}`);
     if (lines === undefined) return undefined;
     const isNatural = lines.isPlain && vector?.isPlain;
-    if (isNatural && order !== undefined) return this.plain(type, lines, true);
+    if (isNatural && order !== undefined) return this.#plain(type, lines, true);
     const storedType = isRowMajor ? w.factory.global(Op.TypeMatrix, NONE, [line], [count]) : type;
     const stored = isNatural
-      ? this.plain(storedType, lines)
+      ? this.#plain(storedType, lines)
       : { ...lines, at: (code: Expression) => place(code, storedType, lines.part(code)) };
     const at = (code: Expression): Place =>
       isRowMajor
@@ -202,11 +202,11 @@ class Shaper {
     return { size: stored.size, alignment: stored.alignment, isPlain: false, name: stored.name, at };
   }
 
-  private array(type: Type, setting: Setting): Shape | undefined {
+  #array(type: Type, setting: Setting): Shape | undefined {
     const stride = decorationValue(type, Decoration.ArrayStride) ?? 0;
     const inner = { ...setting, alignment: lowestBit(setting.alignment, stride), room: stride, fills: true };
-    const element = this.shape(type.args[0], inner);
-    const elements = element && this.row(element, partCount(type) || 1, stride, this.w.lengthText(type));
+    const element = this.#shape(type.args[0], inner);
+    const elements = element && this.#row(element, partCount(type) || 1, stride, this.w.lengthText(type));
     if (element === undefined || elements === undefined) return undefined;
     const { takesOrder } = element;
     if (takesOrder && setting.order && !elements.isPlain) return undefined;
@@ -223,7 +223,7 @@ class Shaper {
   }
 
   /** An array with that stride. It is plain if its elements need no struct around them. */
-  private row(element: Shape, count: number, stride: number, length: string): Row | undefined {
+  #row(element: Shape, count: number, stride: number, length: string): Row | undefined {
     const { w, packing } = this;
     const alignment = Math.max(element.alignment, packing.aggregateAlignment);
     const natural = roundUp(element.size, alignment);
@@ -231,7 +231,7 @@ class Shaper {
     if (!isPlain && (stride < natural || stride % alignment !== 0)) return undefined;
     const padded = (): string => {
       const value = { name: "value", offset: 0, shape: element, qualifier: "", isMoved: false };
-      const fields = [value, ...this.padding(element.size, stride, w.names.apart())];
+      const fields = [value, ...this.#padding(element.size, stride, w.names.apart())];
       return w.declareStruct(
         `Padded_${element.name()}`,
         fields.map((field) => fieldText(w, field)),
@@ -247,7 +247,7 @@ class Shaper {
   }
 
   /** Scalars and vectors that fill the bytes from one offset to another. */
-  private padding(start: number, end: number, names: Scope): Field[] {
+  #padding(start: number, end: number, names: Scope): Field[] {
     const { w } = this;
     const fields: Field[] = [];
     for (let offset = start; offset < end; ) {
@@ -258,7 +258,7 @@ class Shaper {
       const unit = isWide ? w.float(4) : size === 4 ? w.float() : w.factory.global(Op.TypeInt, NONE, [], [8 * size, 0]);
       const count = isWide ? (end - offset) >> 4 : size === 4 && !isRow ? (end - offset) >> 2 : 1;
       const name = (): string => (count === 1 ? w.typeName(unit) : w.arrayName(w.typeName(unit), `${count}`));
-      const shape = { ...this.plain(unit, { size: count * (isWide ? 16 : size), alignment: size }), name };
+      const shape = { ...this.#plain(unit, { size: count * (isWide ? 16 : size), alignment: size }), name };
       fields.push({ name: names.claim(`padding${offset}`), offset, shape, qualifier: "", isMoved: false });
       offset += shape.size;
     }
@@ -266,13 +266,13 @@ class Shaper {
   }
 
   /** Where the rules put a member that follows the byte at `end`. */
-  private placed(end: number, { size, alignment }: Extent): number {
+  #placed(end: number, { size, alignment }: Extent): number {
     const offset = roundUp(end, alignment);
     return this.packing.keepsRows && offset >> 4 !== (offset + size - 1) >> 4 ? roundUp(offset, 16) : offset;
   }
 
   /** The fields of one member: none for an empty struct, and one for each component of a vector that is split. */
-  private fieldsOf(
+  #fieldsOf(
     struct: Type,
     index: number,
     outer: Setting,
@@ -295,13 +295,13 @@ class Shaper {
       isRowMajor,
     };
     const fits = (each: Shape | undefined): each is Shape =>
-      each !== undefined && (packing.isLoose || (each.size <= room && this.placed(offset, each) === offset));
-    let shape = this.shape(type, setting);
+      each !== undefined && (packing.isLoose || (each.size <= room && this.#placed(offset, each) === offset));
+    let shape = this.#shape(type, setting);
     // With a lower alignment it has less padding at its end.
     if (!fits(shape) && packing.packedName)
-      shape = this.shape(type, { ...setting, alignment: lowestBit(setting.alignment, room) });
+      shape = this.#shape(type, { ...setting, alignment: lowestBit(setting.alignment, room) });
     if (fits(shape)) return [{ name, offset, shape, qualifier: (shape.takesOrder && order) || "", isMoved: false }];
-    const scalar = type.op === Op.TypeVector ? this.vector(type.args[0], setting) : undefined;
+    const scalar = type.op === Op.TypeVector ? this.#vector(type.args[0], setting) : undefined;
     return (
       scalar &&
       range(widthOf(type)).map((i) => ({
@@ -326,20 +326,20 @@ class Shaper {
     let alignment = packing.aggregateAlignment;
     for (const [rank, index] of order.entries()) {
       const room = (offsets[order[rank + 1]] ?? outer.room) - offsets[index];
-      const own = this.fieldsOf(type, index, outer, room, isBlock, names);
+      const own = this.#fieldsOf(type, index, outer, room, isBlock, names);
       if (own === undefined) return undefined;
       members[index] = own;
       for (const field of own) {
-        const isMoved = !packing.isLoose && this.placed(end, field.shape) !== field.offset;
+        const isMoved = !packing.isLoose && this.#placed(end, field.shape) !== field.offset;
         if (isMoved && field.offset < end) return undefined;
-        if (isMoved && !(isBlock && packing.hasOffsets)) fields.push(...this.padding(end, field.offset, names), field);
+        if (isMoved && !(isBlock && packing.hasOffsets)) fields.push(...this.#padding(end, field.offset, names), field);
         else fields.push(Object.assign(field, { isMoved }));
         end = field.offset + field.shape.size;
         alignment = Math.max(alignment, field.shape.alignment);
       }
     }
     if (outer.fills && !packing.isLoose && roundUp(end, alignment) < outer.room) {
-      fields.push(...this.padding(end, outer.room, names));
+      fields.push(...this.#padding(end, outer.room, names));
       end = outer.room;
     }
     const isOwn = (field: Field, i: number): boolean =>

@@ -58,17 +58,17 @@ class Checker {
   /** It also spells out the copying of a table. */
   block(statements: readonly Statement[]): Statement[] {
     return statements.flatMap((each): Statement | Statement[] => {
-      if (each.kind === "loop") return this.loop(each);
+      if (each.kind === "loop") return this.#loop(each);
       if (each.kind === "if") {
-        this.expression(each.condition, each.origin);
+        this.#expression(each.condition, each.origin);
         return ifThen(each.condition, this.block(each.body), this.block(each.otherwise));
       }
       if (each.kind === "assign") {
-        if (this.counters.has(each.target.text) && each.target.form === Form.Name) this.refuseLoop(undefined);
-        this.expression(each.target);
+        if (this.counters.has(each.target.text) && each.target.form === Form.Name) this.#refuseLoop(undefined);
+        this.#expression(each.target);
       }
       if (!("value" in each) || each.value === undefined) return each;
-      this.expression(each.value);
+      this.#expression(each.value);
       const table = each.value.form === Form.Name ? this.w.tables.get(each.value.text) : undefined;
       if (table === undefined) return each;
       const target = each.kind === "declare" ? named(each.name) : each.kind === "assign" ? each.target : undefined;
@@ -78,7 +78,7 @@ class Checker {
     });
   }
 
-  private loop(each: Loop): Loop {
+  #loop(each: Loop): Loop {
     const { start, condition, step, origin } = each;
     const [update] = step;
     const isCounter = (operand: Expression): boolean => operand.form === Form.Name && operand.text === start?.name;
@@ -93,7 +93,7 @@ class Checker {
       isCounter(update.target) &&
       /^[-+]/.test(update.operator) &&
       update.value?.isConstant !== false;
-    if (!counts) this.refuseLoop(origin);
+    if (!counts) this.#refuseLoop(origin);
     this.counters.add(start.name);
     const { current } = this.w;
     this.w.current = origin ?? current;
@@ -103,7 +103,7 @@ class Checker {
     return { ...each, body };
   }
 
-  private refuseLoop(origin: Instruction | undefined): never {
+  #refuseLoop(origin: Instruction | undefined): never {
     const message = "GLSL ES 1.00 has only 'for' loops that count from a constant to a constant";
     return refuse(
       origin ?? this.w.current,
@@ -112,7 +112,7 @@ class Checker {
     );
   }
 
-  private expression(whole: Expression, origin = this.w.current): void {
+  #expression(whole: Expression, origin = this.w.current): void {
     const { w, counters } = this;
     const isFixed = (each: Expression): boolean =>
       each.isConstant ||

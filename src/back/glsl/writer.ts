@@ -241,7 +241,7 @@ export class GlslWriter extends CWriter {
   }
 
   override copiesWhole(type: Type): boolean {
-    return !this.isVulkan || !this.hasSpecializedLength(type);
+    return !this.isVulkan || !this.#hasSpecializedLength(type);
   }
 
   override requireCopy(type: Type): void {
@@ -249,14 +249,14 @@ export class GlslWriter extends CWriter {
       this.refuse(`${this.language} has no temporary array whose length is a specialization constant`);
   }
 
-  private hasSpecializedLength(type: Type): boolean {
+  #hasSpecializedLength(type: Type): boolean {
     const { op, args } = type;
     if (op !== Op.TypeArray && op !== Op.TypeStruct) return false;
     const answer =
       this.specializedLengths.get(type) ??
       (op === Op.TypeArray
-        ? integerOf(args[1]) === undefined || this.hasSpecializedLength(args[0])
-        : args.some((member) => this.hasSpecializedLength(member)));
+        ? integerOf(args[1]) === undefined || this.#hasSpecializedLength(args[0])
+        : args.some((member) => this.#hasSpecializedLength(member)));
     this.specializedLengths.set(type, answer);
     return answer;
   }

@@ -60,7 +60,7 @@ export class Registers {
       for (const { variable, kind } of all) {
         if (rankOf(variable, kind) !== rank) continue;
         const [set, binding] = (rank < 3 && bindingOf(variable)) || [0, 0];
-        this.choose(keyOf(variable, kind), kind, set, binding, elementCount(pointeeOf(variable.type)));
+        this.#choose(keyOf(variable, kind), kind, set, binding, elementCount(pointeeOf(variable.type)));
       }
     }
   }
@@ -71,10 +71,10 @@ export class Registers {
 
   /** For a buffer that the back end adds. */
   added(name: string): Register {
-    return this.choose(name, "b", 0, 0, 1);
+    return this.#choose(name, "b", 0, 0, 1);
   }
 
-  private choose(key: string, kind: RegisterClass, space: number, wanted: number, count: number): Register {
+  #choose(key: string, kind: RegisterClass, space: number, wanted: number, count: number): Register {
     const table = this.tables.get(kind + space) ?? new Slots();
     const register = this.chosen.get(key) ?? { number: table.take(wanted, count), space };
     this.tables.set(kind + space, table);

@@ -101,11 +101,11 @@ export class EntryPointWriter {
     const { model } = w.entry;
     for (const port of w.ports.slice().sort(byLocation)) {
       w.current = port.user;
-      if (port.builtIn === undefined) this.addLocated(port);
-      else if (port.isOutput) this.addBuiltInOutput(port);
-      else this.addBuiltInInput(port);
+      if (port.builtIn === undefined) this.#addLocated(port);
+      else if (port.isOutput) this.#addBuiltInOutput(port);
+      else this.#addBuiltInInput(port);
     }
-    if (w.lane !== undefined) this.addLane(w.lane);
+    if (w.lane !== undefined) this.#addLane(w.lane);
     if (
       model === ExecutionModel.Vertex &&
       this.outputs.length > 0 &&
@@ -130,7 +130,7 @@ export class EntryPointWriter {
     return `${head} {\n${locals.map((line) => `${INDENT}${line}\n`).join("")}${printBlock(w, statements).slice("{\n".length)}\n`;
   }
 
-  private addLocated(port: Port): void {
+  #addLocated(port: Port): void {
     const { w } = this;
     const { isOutput, place: at, location, has } = port;
     const isBetween = w.entry.model === (isOutput ? ExecutionModel.Vertex : ExecutionModel.Fragment);
@@ -150,20 +150,17 @@ export class EntryPointWriter {
     if (isBetween) w.program.widths.set(user, widthOf(at.type));
     else w.inputs.push({ name, location });
     this.inputs.push(`${w.typeName(at.type)} ${name} [[${isBetween ? user + interpolationOf(port) : end}]]`);
-    this.fill(at, member(named(this.input), name));
+    this.#fill(at, member(named(this.input), name));
   }
 
   /** Gives an input its value, where it is declared if it is a whole variable. */
-  private fill({ code, type }: Place, value: Expression): void {
+  #fill({ code, type }: Place, value: Expression): void {
     if (code.form === Form.Name && this.w.locals.delete(code.text))
       this.before.push(declaration(code.text, type, value, true));
     else this.before.push(assignment(code, value));
   }
 
-  private rowOf(
-    port: Port,
-    rows: Readonly<Partial<Record<BuiltIn, Row>>>,
-  ): [attribute: string, held: Place, type: Type] {
+  #rowOf(port: Port, rows: Readonly<Partial<Record<BuiltIn, Row>>>): [attribute: string, held: Place, type: Type] {
     const { w } = this;
     const { place: at } = port;
     const builtIn = port.builtIn as BuiltIn;
@@ -173,28 +170,28 @@ export class EntryPointWriter {
     return [attribute, held, integers ? w.uint(integers) : held.type];
   }
 
-  private addBuiltInInput(port: Port): void {
+  #addBuiltInInput(port: Port): void {
     const { w } = this;
     if (port.builtIn === BuiltIn.HelperInvocation) {
-      this.fill(port.place, isHelper(w));
+      this.#fill(port.place, isHelper(w));
       return;
     }
-    const [attribute, held, type] = this.rowOf(port, INPUTS);
+    const [attribute, held, type] = this.#rowOf(port, INPUTS);
     const own = port.place.code.text;
     const isItself = type === port.place.type && !this.builtIns.has(attribute);
     const name = isItself ? own : (this.builtIns.get(attribute)?.name ?? w.names.claim(attribute));
     this.builtIns.set(attribute, { name, declaration: `${w.typeName(type)} ${name}` });
     if (isItself) w.locals.delete(own);
-    else this.fill(held, adapted(w, named(name), type, held.type));
+    else this.#fill(held, adapted(w, named(name), type, held.type));
   }
 
-  private addLane(lane: Parameter): void {
+  #addLane(lane: Parameter): void {
     const given = this.builtIns.get("thread_index_in_simdgroup");
     if (given === undefined) this.builtIns.set("thread_index_in_simdgroup", lane);
     else this.before.push(declaration(lane.name, this.w.uint(), named(given.name), false));
   }
 
-  private addBuiltInOutput(port: Port): void {
+  #addBuiltInOutput(port: Port): void {
     const { w } = this;
     const { builtIn, place: at, has } = port;
     const name = this.outputNames.claim(at.code.text);
@@ -204,7 +201,7 @@ export class EntryPointWriter {
       for (const i of range(partCount(at.type))) this.after.push(assignment(indexed(target, i), indexed(at.code, i)));
       return;
     }
-    const [attribute, held, type] = this.rowOf(port, OUTPUTS);
+    const [attribute, held, type] = this.#rowOf(port, OUTPUTS);
     const isInvariant = builtIn === BuiltIn.Position && has(Decoration.Invariant) !== undefined;
     if (isInvariant) w.needs("'invariant'", "2.1");
     const bound = hasMode(w, ExecutionMode.DepthGreater)

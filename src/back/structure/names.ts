@@ -54,18 +54,18 @@ export class Scope {
       base = this.unreserve(plain(written));
       this.legal.set(written, base);
     }
-    if (!this.isTaken(base)) return this.take(base);
+    if (!this.#isTaken(base)) return this.take(base);
     // GLSL and C++ reserve names with two underscores in a row.
     const stem = base.endsWith("_") ? base : `${base}_`;
     let number = this.taken.get(base) ?? 0;
-    while (this.isTaken(stem + ++number));
+    while (this.#isTaken(stem + ++number));
     this.taken.set(base, number);
     return this.take(stem + number);
   }
 
   /** For a value that has no name in the source. */
   temporary(): string {
-    while (this.isTaken(`t${++this.temporaries}`));
+    while (this.#isTaken(`t${++this.temporaries}`));
     return this.take(`t${this.temporaries}`);
   }
 
@@ -79,7 +79,7 @@ export class Scope {
     return name;
   }
 
-  private isTaken(name: string): boolean {
+  #isTaken(name: string): boolean {
     return this.taken.has(name) || this.inner?.has(name) === true || this.outer?.taken.has(name) === true;
   }
 }

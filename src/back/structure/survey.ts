@@ -149,7 +149,7 @@ export class Survey {
     this.writes = table(3);
     this.marks = table(4);
     this.firstUser = new Array(bound);
-    for (const func of stage.graph.bottomUp) this.scan(func);
+    for (const func of stage.graph.bottomUp) this.#scan(func);
   }
 
   has({ id }: Instruction, mark: Mark): boolean {
@@ -186,7 +186,7 @@ export class Survey {
   }
 
   /** Backwards, so that what only feeds unused values is unused too. */
-  private scan(func: Func): void {
+  #scan(func: Func): void {
     this.definition = func.definition;
     this.globals = new Set();
     this.named.set(func, this.globals);
@@ -200,25 +200,25 @@ export class Survey {
       const { body, exit } = block;
       const start = this.starts[block.id];
       for (const { phis } of exit.blocks) {
-        for (const phi of phis) this.noteUse(phi.args[phi.blocks.indexOf(block)], phi, start + body.length);
+        for (const phi of phis) this.#noteUse(phi.args[phi.blocks.indexOf(block)], phi, start + body.length);
       }
-      for (const operand of exit.args) this.noteUse(operand, exit, start + body.length);
+      for (const operand of exit.args) this.#noteUse(operand, exit, start + body.length);
       this.hasBranch ||= exit.blocks.length > 1;
       if (exit.op === Op.Kill || exit.op > Op.Unreachable) this.marks[func.definition.id] |= Mark.HasEffects;
       for (let i = body.length - 1; i >= 0; i--) {
         const each = body[i];
         if (!this.isNeeded(each)) continue;
         const sole = soleOperandOf(each);
-        if (sole !== undefined) this.noteUse(sole, each, start + i);
-        else for (let j = 0; j < each.args.length; j++) this.noteUse(each.args[j], each, start + i);
-        this.noteOperation(each);
+        if (sole !== undefined) this.#noteUse(sole, each, start + i);
+        else for (let j = 0; j < each.args.length; j++) this.#noteUse(each.args[j], each, start + i);
+        this.#noteOperation(each);
       }
     }
   }
 
-  private noteUse(value: Instruction, user: Instruction, at: number): void {
+  #noteUse(value: Instruction, user: Instruction, at: number): void {
     if (isPath(value)) {
-      for (let i = 0; i < value.args.length; i++) this.noteUse(value.args[i], user, at);
+      for (let i = 0; i < value.args.length; i++) this.#noteUse(value.args[i], user, at);
       return;
     }
     const { id } = value;
@@ -227,26 +227,26 @@ export class Survey {
     if (value.op === Op.Variable && value.literals[0] !== StorageClass.Function) this.globals.add(value);
   }
 
-  private noteOperation(each: Instruction): void {
+  #noteOperation(each: Instruction): void {
     const { op, args } = each;
     this.hasBranch ||= op === Op.LogicalAnd || op === Op.LogicalOr;
-    if (op === Op.Store || op === Op.CopyMemory) this.noteWrite(args[0]);
-    else if (op === Op.FunctionCall) this.noteCall(each);
-    else if (isComparison(each)) this.markHandle(args[0], Mark.Compared);
+    if (op === Op.Store || op === Op.CopyMemory) this.#noteWrite(args[0]);
+    else if (op === Op.FunctionCall) this.#noteCall(each);
+    else if (isComparison(each)) this.#markHandle(args[0], Mark.Compared);
     else if (op >= Op.ImageSampleImplicitLod && op <= Op.ImageGather && op !== Op.ImageFetch) {
-      if (scalarOf(each.type).op === Op.TypeFloat) this.markHandle(args[0], Mark.Filtered);
-    } else if (op === Op.ImageRead) this.markHandle(args[0], Mark.Read);
+      if (scalarOf(each.type).op === Op.TypeFloat) this.#markHandle(args[0], Mark.Filtered);
+    } else if (op === Op.ImageRead) this.#markHandle(args[0], Mark.Read);
     else if (op === Op.ArrayLength) this.marks[originOf(args[0]).id] |= Mark.Measured;
-    else if (op === Op.ExtInst && hasOutput(each)) this.noteWrite(args[2]);
+    else if (op === Op.ExtInst && hasOutput(each)) this.#noteWrite(args[2]);
     else if (!isPure(each)) {
       this.marks[this.definition.id] |= Mark.HasEffects;
       this.hasBarrier ||= isBarrier(each);
-      if (op === Op.ImageWrite) this.markHandle(args[0], Mark.Written);
-      if (isAtomic(each)) this.noteAtomic(args[0]);
+      if (op === Op.ImageWrite) this.#markHandle(args[0], Mark.Written);
+      if (isAtomic(each)) this.#noteAtomic(args[0]);
     }
   }
 
-  private noteWrite(pointer: Instruction): void {
+  #noteWrite(pointer: Instruction): void {
     const root = originOf(pointer);
     this.writes[root.id]++;
     const isOwn =
@@ -254,24 +254,24 @@ export class Survey {
     if (!isOwn) this.marks[this.definition.id] |= Mark.HasEffects;
   }
 
-  private noteCall(site: Instruction): void {
+  #noteCall(site: Instruction): void {
     this.marks[this.definition.id] |= this.marks[site.args[0].id];
     this.stage.graph.calleeOf(site)?.parameters.forEach((parameter, i) => {
       const argument = site.args[i + 1];
-      if (holdsHandle(argument.type)) this.markHandle(argument, this.marks[parameter.id]);
-      else if (isPointer(argument.type)) this.noteWrite(argument);
+      if (holdsHandle(argument.type)) this.#markHandle(argument, this.marks[parameter.id]);
+      else if (isPointer(argument.type)) this.#noteWrite(argument);
     });
   }
 
-  private markHandle(handle: Instruction, mark: Mark): void {
-    if (handle.op === Op.SampledImage) this.markHandle(handle.args[1], mark);
-    if (isPath(handle)) this.markHandle(handle.args[0], mark);
+  #markHandle(handle: Instruction, mark: Mark): void {
+    if (handle.op === Op.SampledImage) this.#markHandle(handle.args[1], mark);
+    if (isPath(handle)) this.#markHandle(handle.args[0], mark);
     else this.marks[handle.id] |= mark;
   }
 
-  private noteAtomic(pointer: Instruction): void {
+  #noteAtomic(pointer: Instruction): void {
     const root = originOf(pointer);
-    this.noteWrite(pointer);
+    this.#noteWrite(pointer);
     this.marks[root.id] |= Mark.Atomic;
     if (pointer.op === Op.ImageTexelPointer) {
       this.marks[root.id] |= Mark.Read | Mark.Written;

@@ -21,11 +21,11 @@ class Printer {
     if (depth > MAX_DEPTH) refuse(origin ?? this.w.current, "the code is nested more deeply than WGSL allows");
     const inner = `${indent}  `;
     let text = "{\n";
-    for (const statement of body) text += `${inner}${this.statement(statement, inner, depth + 2)}\n`;
+    for (const statement of body) text += `${inner}${this.#statement(statement, inner, depth + 2)}\n`;
     return `${text}${last && `${inner}${last}\n`}${indent}}`;
   }
 
-  private statement(statement: Statement, indent: string, depth: number): string {
+  #statement(statement: Statement, indent: string, depth: number): string {
     switch (statement.kind) {
       case "declare": {
         const { name, type, value, isMutable } = statement;
@@ -37,9 +37,9 @@ class Printer {
       case "evaluate":
         return `${print(statement.value)};`;
       case "if":
-        return this.ifChain(statement, indent, depth);
+        return this.#ifChain(statement, indent, depth);
       case "loop":
-        return this.loop(statement, indent, depth);
+        return this.#loop(statement, indent, depth);
       case "switch": {
         const inner = `${indent}  `;
         const cases = statement.cases.map(({ labels, body }) => {
@@ -55,15 +55,15 @@ class Printer {
     }
   }
 
-  private ifChain({ condition, body, otherwise, origin }: If, indent: string, depth: number): string {
+  #ifChain({ condition, body, otherwise, origin }: If, indent: string, depth: number): string {
     const text = `if ${print(condition)} ${this.block(body, indent, depth, origin)}`;
     if (otherwise.length === 0) return text;
     const [first] = otherwise;
     const isChain = otherwise.length === 1 && first.kind === "if";
-    return `${text} else ${isChain ? this.ifChain(first, indent, depth + 1) : this.block(otherwise, indent, depth, origin)}`;
+    return `${text} else ${isChain ? this.#ifChain(first, indent, depth + 1) : this.block(otherwise, indent, depth, origin)}`;
   }
 
-  private loop({ start, condition, body, step, until, origin }: Loop, indent: string, depth: number): string {
+  #loop({ start, condition, body, step, until, origin }: Loop, indent: string, depth: number): string {
     if (condition === undefined) {
       const test = until === undefined ? "" : `break if ${print(until)};`;
       const hasStep = step.length > 0 || until !== undefined;
@@ -73,7 +73,7 @@ class Printer {
     const [update] = step;
     const head =
       update?.kind === "assign"
-        ? `for (${start ? this.statement(start, indent, depth) : ";"} ${print(condition)}; ${printAssignment(update)})`
+        ? `for (${start ? this.#statement(start, indent, depth) : ";"} ${print(condition)}; ${printAssignment(update)})`
         : `while ${print(condition)}`;
     return `${head} ${this.block(body, indent, depth, origin)}`;
   }

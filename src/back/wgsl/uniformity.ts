@@ -71,7 +71,7 @@ class Analysis {
         for (const phi of block.phis) {
           if (phi.blocks.some(splits) || phi.args.some((value) => varying.has(value))) varying.add(phi);
         }
-        for (const each of block.body) if (this.varies(each, isDivergent, outcome)) varying.add(each);
+        for (const each of block.body) if (this.#varies(each, isDivergent, outcome)) varying.add(each);
         if (block.exit.op === Op.ReturnValue) outcome.resultVaries ||= isDivergent || varying.has(block.exit.args[0]);
       }
     }
@@ -80,11 +80,11 @@ class Analysis {
   }
 
   /** It also notes what the instruction writes. A path varies if its indices or its variable do. */
-  private varies(each: Instruction, isDivergent: boolean, outcome: Outcome): boolean {
+  #varies(each: Instruction, isDivergent: boolean, outcome: Outcome): boolean {
     const { op, args } = each;
     const { varying } = outcome;
     if (this.uniformLoads.has(each)) return isDivergent;
-    const isVarying = (value: Instruction): boolean => varying.has(value) || this.isSharedState(value);
+    const isVarying = (value: Instruction): boolean => varying.has(value) || this.#isSharedState(value);
     if (op === Op.FunctionCall) {
       const callee = this.w.stage.graph.calleeOf(each) as Func;
       const called = this.of(callee, isDivergent, args.slice(1).map(isVarying));
@@ -108,7 +108,7 @@ class Analysis {
     return result;
   }
 
-  private isSharedState(value: Instruction): boolean {
+  #isSharedState(value: Instruction): boolean {
     if (value.op !== Op.Variable) return false;
     const storage = storageOf(value.type);
     if (storage === StorageClass.Input) return !isGroupId(value);

@@ -83,11 +83,11 @@ class Collector {
   addStage({ stage, items, globals }: Module): void {
     this.stage = stage;
     this.isInCode = true;
-    for (const item of items) walk(item, (node) => this.visit(node));
+    for (const item of items) walk(item, (node) => this.#visit(node));
     this.isInCode = false;
     for (const global of globals) {
-      if (this.isAlwaysListed(global) || (this.has("all-io-variables") && isStageInterface(global.qualifier))) {
-        this.addVariable(global);
+      if (this.#isAlwaysListed(global) || (this.has("all-io-variables") && isStageInterface(global.qualifier))) {
+        this.#addVariable(global);
       }
     }
     if (this.has("all-block-variables")) return;
@@ -107,30 +107,30 @@ class Collector {
       .join("");
   }
 
-  private isAlwaysListed(variable: Variable): boolean {
+  #isAlwaysListed(variable: Variable): boolean {
     const { layout, storage } = variable.qualifier;
     const isStandard = layout.packing === "std140" || layout.packing === "shared";
     const isAsked = this.has(storage === Storage.Buffer ? "shared-std140-ssbo" : "shared-std140-ubo");
     return isBlock(variable) && isUniformOrBuffer(variable.qualifier) && isStandard && isAsked;
   }
 
-  private visit(node: Node): void {
+  #visit(node: Node): void {
     if (this.listed.has(node)) return;
-    if (node.kind === NodeKind.Variable) this.addVariable({ ...node.variable, type: node.type });
-    else if (isStep(node) && !isNumeric(node.base.type)) this.addAccess(node);
+    if (node.kind === NodeKind.Variable) this.#addVariable({ ...node.variable, type: node.type });
+    else if (isStep(node) && !isNumeric(node.base.type)) this.#addAccess(node);
   }
 
-  private addVariable(variable: Variable): void {
+  #addVariable(variable: Variable): void {
     const { storage } = variable.qualifier;
-    if (storage === Storage.In && this.stage === this.first) this.addVarying(this.inputs, variable);
-    if (storage === Storage.Out && this.stage === this.last) this.addVarying(this.outputs, variable);
+    if (storage === Storage.In && this.stage === this.first) this.#addVarying(this.inputs, variable);
+    if (storage === Storage.Out && this.stage === this.last) this.#addVarying(this.outputs, variable);
     const isUniform = storage === Storage.Uniform && (!isBlock(variable) || this.has("shared-std140-ubo"));
-    if (isUniform || this.isAlwaysListed(variable)) {
-      this.addLeaves(variable, this.walker.reach(rootPart(variable), [], 0), this.isInCode);
+    if (isUniform || this.#isAlwaysListed(variable)) {
+      this.#addLeaves(variable, this.walker.reach(rootPart(variable), [], 0), this.isInCode);
     }
   }
 
-  private addAccess(top: Step): void {
+  #addAccess(top: Step): void {
     const chain: Step[] = [];
     let base: Expression = top;
     for (; isStep(base); base = base.base) chain.push(base);
@@ -142,16 +142,16 @@ class Collector {
     const root = rootPart(variable);
     if (this.has("all-block-variables") && isBlock(variable) && !this.wholeBlocks.has(variable)) {
       this.wholeBlocks.add(variable);
-      this.addLeaves(variable, this.walker.reach(root, [], 0), false);
+      this.#addLeaves(variable, this.walker.reach(root, [], 0), false);
     }
     const index = top.kind === NodeKind.Index && isLeafType(top.base.type) ? constantIndex(top) : undefined;
-    this.addLeaves(variable, this.walker.reach(root, steps, index === undefined ? 0 : index + 1), true);
+    this.#addLeaves(variable, this.walker.reach(root, steps, index === undefined ? 0 : index + 1), true);
   }
 
-  private addLeaves(variable: Variable, leaves: readonly Leaf[], isUsed: boolean): void {
+  #addLeaves(variable: Variable, leaves: readonly Leaf[], isUsed: boolean): void {
     const isApart = this.has("separate-buffers") && variable.qualifier.storage === Storage.Buffer;
     const blocks = isApart ? this.bufferBlocks : this.uniformBlocks;
-    const index = isBlock(variable) ? this.addBlock(blocks, variable, interfaceName(variable), variable.type) : UNSET;
+    const index = isBlock(variable) ? this.#addBlock(blocks, variable, interfaceName(variable), variable.type) : UNSET;
     for (const { name, type, qualifier, offset, usedCount, stride, outerStride, isCounted } of leaves) {
       const size = usedCount || outerCount(type);
       const row = (isApart ? this.bufferVariables : this.uniforms).add({
@@ -171,9 +171,9 @@ class Collector {
   }
 
   /** An array has a row for each element. Gives the index of the first. */
-  private addBlock(table: Table, block: Variable, name: string, type: Type): number {
+  #addBlock(table: Table, block: Variable, name: string, type: Type): number {
     if (type.kind === TypeKind.Array) {
-      const add = (_: unknown, i: number): number => this.addBlock(table, block, `${name}[${i}]`, type.element);
+      const add = (_: unknown, i: number): number => this.#addBlock(table, block, `${name}[${i}]`, type.element);
       return Array.from({ length: type.length.count }, add)[0] ?? 0;
     }
     const row =
@@ -192,26 +192,26 @@ class Collector {
     return row.index;
   }
 
-  private addVarying(table: Table, variable: Variable): void {
+  #addVarying(table: Table, variable: Variable): void {
     const { name, type } = variable;
     const single = isBlock(variable) && type.kind === TypeKind.Array ? type.element : type;
-    const parts = this.has("unwrap-io-blocks") ? this.unwrap(rootPart(variable).name, single) : [{ name, type }];
+    const parts = this.has("unwrap-io-blocks") ? this.#unwrap(rootPart(variable).name, single) : [{ name, type }];
     for (const part of parts) {
       const row = table.add({ ...part, offset: 0, size: outerCount(part.type), index: 0, binding: UNSET, stages: 0 });
       row.stages |= 1 << this.stage;
     }
   }
 
-  private unwrap(name: string, type: Type): { name: string; type: Type }[] {
+  #unwrap(name: string, type: Type): { name: string; type: Type }[] {
     const isArray = type.kind === TypeKind.Array;
     if (isLeafType(type)) return [{ name: isArray && this.has("basic-array-suffix") ? `${name}[0]` : name, type }];
     if (isArray) {
       return Array.from({ length: type.length.count || 1 }, (_, i) =>
-        this.unwrap(`${name}[${i}]`, type.element),
+        this.#unwrap(`${name}[${i}]`, type.element),
       ).flat();
     }
     return membersOf(type).flatMap((member) => {
-      const parts = this.unwrap(name === "" ? member.name : `${name}.${member.name}`, member.type);
+      const parts = this.#unwrap(name === "" ? member.name : `${name}.${member.name}`, member.type);
       return member.isHidden ? parts.map((part) => ({ ...part, type: withoutElements(part.type) })) : parts;
     });
   }

@@ -118,13 +118,13 @@ export class PartWalker {
   /** The leaves that an access can reach. A variable index may be any. */
   reach(part: Part, steps: readonly Step[], usedCount: number): Leaf[] {
     const [step, ...rest] = steps;
-    if (step === undefined) return this.expand(part, usedCount);
-    if (step.kind === NodeKind.Member) return this.reach(this.member(part, step.index), rest, usedCount);
+    if (step === undefined) return this.#expand(part, usedCount);
+    if (step.kind === NodeKind.Member) return this.reach(this.#member(part, step.index), rest, usedCount);
     const { type } = part;
     if (type.kind !== TypeKind.Array) return [];
     const index = constantIndex(step);
-    if (index !== undefined) return this.reach(this.element(part, type, index, false), rest, usedCount);
-    return indicesOf(type).flatMap((i) => this.reach(forked(this.element(part, type, i, true)), rest, usedCount));
+    if (index !== undefined) return this.reach(this.#element(part, type, index, false), rest, usedCount);
+    return indicesOf(type).flatMap((i) => this.reach(forked(this.#element(part, type, i, true)), rest, usedCount));
   }
 
   /** The number of rows that a block would have if all of it were used. */
@@ -136,7 +136,7 @@ export class PartWalker {
     return membersOf(type).reduce((sum, member) => sum + countOf(member), 0);
   }
 
-  private offsetsOf(holder: Part): number[] {
+  #offsetsOf(holder: Part): number[] {
     const members = membersOf(holder.type);
     const known = this.offsets.get(members) ?? new Map<Qualifier, number[]>();
     const offsets = known.get(holder.qualifier) ?? offsetsOf(holder);
@@ -144,14 +144,14 @@ export class PartWalker {
     return offsets;
   }
 
-  private member(holder: Part, index: number): Part {
+  #member(holder: Part, index: number): Part {
     const member = membersOf(holder.type)[index];
-    const part = memberPart(holder, member, moved(holder.offset, this.offsetsOf(holder)[index]));
+    const part = memberPart(holder, member, moved(holder.offset, this.#offsetsOf(holder)[index]));
     const isInnerArray = holder.type.basic !== Basic.Block && member.type.kind === TypeKind.Array;
     return isInnerArray ? { ...part, isAtTop: false } : part;
   }
 
-  private element(array: Part, { element: type }: ArrayType, index: number, isAnyIndex: boolean): Part {
+  #element(array: Part, { element: type }: ArrayType, index: number, isAnyIndex: boolean): Part {
     const stride = strideOf(array);
     const isCollapsed = this.isStrict && array.isAtTop;
     const isNamed = type.basic !== Basic.Block && (this.isStrict || array.fork.type.basic !== Basic.Block);
@@ -166,24 +166,24 @@ export class PartWalker {
     };
   }
 
-  private expand(part: Part, usedCount = 0): Leaf[] {
+  #expand(part: Part, usedCount = 0): Leaf[] {
     const { type } = part;
-    if (!isLeafType(type)) return type.kind === TypeKind.Array ? this.elements(part, type) : this.members(part);
+    if (!isLeafType(type)) return type.kind === TypeKind.Array ? this.#elements(part, type) : this.#members(part);
     const stride = type.kind === TypeKind.Array ? strideOf(part) : 0;
     return [{ ...part, usedCount, stride, outerStride: part.outerStride || stride }];
   }
 
-  private elements(array: Part, type: ArrayType): Leaf[] {
-    if (type.basic === Basic.Block) return this.expand({ ...array, type: innermost(type) });
+  #elements(array: Part, type: ArrayType): Leaf[] {
+    if (type.basic === Basic.Block) return this.#expand({ ...array, type: innermost(type) });
     const stride = array.offset === UNSET ? 0 : strideOf(array);
     const outerStride = array.outerStride || stride;
     return (this.isStrict && array.isAtTop ? [0] : indicesOf(type)).flatMap((i) => {
       const offset = moved(array.offset, stride * i);
-      return this.expand(forked({ ...array, name: `${array.name}[${i}]`, type: type.element, offset, outerStride }));
+      return this.#expand(forked({ ...array, name: `${array.name}[${i}]`, type: type.element, offset, outerStride }));
     });
   }
 
-  private members(holder: Part): Leaf[] {
+  #members(holder: Part): Leaf[] {
     const offsets = offsetsOf(holder, true);
     const isBuffer = holder.type.basic === Basic.Block && holder.qualifier.storage === Storage.Buffer;
     const isCollapsed = this.isStrict && holder.isAtTop;
@@ -191,10 +191,10 @@ export class PartWalker {
     return membersOf(holder.type).flatMap((member, i) => {
       const part = memberPart(outer, member, moved(holder.offset, offsets[i]));
       const { type } = part;
-      if (type.kind !== TypeKind.Array) return this.expand(forked(isCollapsed ? { ...part, outerStride: 0 } : part));
+      if (type.kind !== TypeKind.Array) return this.#expand(forked(isCollapsed ? { ...part, outerStride: 0 } : part));
       const array = isBuffer ? { ...part, outerStride: strideOf(part) } : part;
-      if (!isCollapsed || isLeafType(type)) return this.expand(forked(array));
-      return this.expand(forked({ ...array, name: `${array.name}[0]`, type: type.element }));
+      if (!isCollapsed || isLeafType(type)) return this.#expand(forked(array));
+      return this.#expand(forked({ ...array, name: `${array.name}[0]`, type: type.element }));
     });
   }
 }

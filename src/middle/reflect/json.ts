@@ -110,15 +110,15 @@ class JsonWriter {
 
   write(withUsage: boolean): Reflection {
     const { program } = this;
-    const globalScope = this.scope(program);
+    const globalScope = this.#scope(program);
     const { hashedStrings, typeParameters } = program;
     return present<Reflection>({
       version: "1.1",
       parameters: globalScope.parameters,
       globalScope,
-      entryPoints: unlessEmpty(program.entryPoints.map((each) => this.entryPoint(each, withUsage))),
+      entryPoints: unlessEmpty(program.entryPoints.map((each) => this.#entryPoint(each, withUsage))),
       typeParams: unlessEmpty(
-        typeParameters.map(({ name, constraints }) => ({ name, constraints: constraints.map((c) => this.type(c)) })),
+        typeParameters.map(({ name, constraints }) => ({ name, constraints: constraints.map((c) => this.#type(c)) })),
       ),
       hashedStrings: unlessEmpty(hashedStrings) && Object.fromEntries(hashedStrings.map((s) => [s, stringHash(s)])),
       bindlessSpaceIndex: program.hasDescriptorSets ? firstFreeSpace(program) : undefined,
@@ -126,46 +126,46 @@ class JsonWriter {
   }
 
   /** What Slang does not tell is told only of our own binaries. */
-  private extra<Value>(value: Value): Value | undefined {
+  #extra<Value>(value: Value): Value | undefined {
     return this.program.origin === "rules" ? undefined : value;
   }
 
   /** A type that was laid out by Slang's rules has only Slang's keys. */
-  private typeExtra<Value>(value: Value): Value | undefined {
+  #typeExtra<Value>(value: Value): Value | undefined {
     return this.program.origin === "module" ? value : undefined;
   }
 
   /** Slang says 0 for the buffer, wherever it is. */
-  private scope({ parameters, buffer }: ScopeLayout): ReflectedScope {
+  #scope({ parameters, buffer }: ScopeLayout): ReflectedScope {
     return present<ReflectedScope>({
       kind: buffer ? "constantBuffer" : "none",
-      binding: buffer && bindingOf(this.extra(buffer) ?? slot(buffer.kind)),
-      parameters: parameters.map((each) => this.parameter(each)),
+      binding: buffer && bindingOf(this.#extra(buffer) ?? slot(buffer.kind)),
+      parameters: parameters.map((each) => this.#parameter(each)),
     });
   }
 
-  private entryPoint(entryPoint: EntryPointLayout, withUsage: boolean): ReflectedEntryPoint {
+  #entryPoint(entryPoint: EntryPointLayout, withUsage: boolean): ReflectedEntryPoint {
     const { name, stage, result, groupSize, groupSizeIds = [] } = entryPoint;
-    const scope = this.scope(entryPoint);
-    const hasGroups = stage === Stage.Compute || this.extra(isAmong(stage, Stages.Workgroup));
+    const scope = this.#scope(entryPoint);
+    const hasGroups = stage === Stage.Compute || this.#extra(isAmong(stage, Stages.Workgroup));
     const ids = groupSizeIds.map((id) => (id === UNSET ? null : id));
     return present<ReflectedEntryPoint>({
       name,
-      stage: isAmong(stage, Stages.RayTracing) ? this.extra(SLANG_STAGES[stage]) : SLANG_STAGES[stage],
+      stage: isAmong(stage, Stages.RayTracing) ? this.#extra(SLANG_STAGES[stage]) : SLANG_STAGES[stage],
       scope,
       parameters: unlessEmpty(scope.parameters),
       usesAnySampleRateInput: entryPoint.isPerSample || undefined,
-      result: result && this.parameter(result),
+      result: result && this.#parameter(result),
       threadGroupSize: hasGroups ? groupSize : undefined,
       threadGroupSizeIds: ids.some((id) => id !== null) ? ids : undefined,
       bindings: withUsage
-        ? this.program.parameters.map((each) => ({ name: each.declared.name, ...this.placement(each, entryPoint) }))
+        ? this.program.parameters.map((each) => ({ name: each.declared.name, ...this.#placement(each, entryPoint) }))
         : undefined,
       userAttribs: unlessEmpty(entryPoint.attributes),
     });
   }
 
-  private parameter(variable: VariableLayout): ReflectedVariable {
+  #parameter(variable: VariableLayout): ReflectedVariable {
     // A struct is spelt out wherever it is used, so a few lines can ask for any amount of text.
     if (++this.variableCount > Limit.ReflectedVariables) {
       this.diagnostics.fatal(
@@ -175,37 +175,37 @@ class JsonWriter {
       );
     }
     const { name, isShared, attributes, defaultValue, bitfields } = variable.declared;
-    const initializer = this.extra(initialValue(variable.declared));
+    const initializer = this.#extra(initialValue(variable.declared));
     return present<ReflectedVariable>({
       name: name || undefined,
       shared: isShared || undefined,
       userAttribs: unlessEmpty(attributes),
-      ...this.placement(variable),
-      defaultValue: this.extra(defaultValue),
+      ...this.#placement(variable),
+      defaultValue: this.#extra(defaultValue),
       initializer: initializer === undefined ? undefined : jsonValue(initializer),
-      bitfields: this.extra(bitfields)?.map(({ name: own, basic, offset, width }) => ({
+      bitfields: this.#extra(bitfields)?.map(({ name: own, basic, offset, width }) => ({
         name: own,
         scalarType: scalarName(basic),
         bitOffset: offset,
         bitWidth: width,
       })),
-      type: this.laidOut(variable.type),
+      type: this.#laidOut(variable.type),
     });
   }
 
-  private field(variable: VariableLayout): ReflectedVariable {
-    const { name, type, ...rest } = this.parameter(variable);
+  #field(variable: VariableLayout): ReflectedVariable {
+    const { name, type, ...rest } = this.#parameter(variable);
     return present<ReflectedVariable>({ name, type, ...rest });
   }
 
-  private placement(variable: VariableLayout, user?: EntryPointLayout): Placement {
+  #placement(variable: VariableLayout, user?: EntryPointLayout): Placement {
     const { declared, type, slots, stage, semantic } = variable;
     const { format, component } = declared.layout;
     const bindings = slots
       .filter(({ index }) => index !== UNSET || this.program.origin !== "module")
       .map((each) => {
         const binding = bindingOf(each, type);
-        if (user === undefined || binding.kind === "uniform" || !this.tracksUse(each.kind)) return binding;
+        if (user === undefined || binding.kind === "uniform" || !this.#tracksUse(each.kind)) return binding;
         return { ...binding, used: user.uses(variable, each.kind) ? (1 as const) : (0 as const) };
       });
     return present<Placement>({
@@ -214,15 +214,15 @@ class JsonWriter {
       semanticName: semantic?.name,
       semanticIndex: semantic?.index || undefined,
       format,
-      component: component === UNSET ? undefined : this.extra(component),
+      component: component === UNSET ? undefined : this.#extra(component),
     });
   }
 
-  private tracksUse(kind: BindingKind): boolean {
+  #tracksUse(kind: BindingKind): boolean {
     return isDescriptor(kind) || kind === SPACES || this.program.origin !== "rules";
   }
 
-  private laidOut(layout: TypeLayout): ReflectedType {
+  #laidOut(layout: TypeLayout): ReflectedType {
     const sizes = [...layout.sizes].map(([kind, count]) =>
       present<ReflectedSize>({
         kind,
@@ -230,17 +230,17 @@ class JsonWriter {
         alignment: kind === "uniform" ? layout.alignment : undefined,
       }),
     );
-    return { ...this.type(layout.shape, layout), sizes };
+    return { ...this.#type(layout.shape, layout), sizes };
   }
 
   /** Without a layout it gives the bare type. */
-  private type(shape: Shape, layout?: TypeLayout): ReflectedType {
-    const part = (inner: Shape): ReflectedType => (layout?.element ? this.laidOut(layout.element) : this.type(inner));
+  #type(shape: Shape, layout?: TypeLayout): ReflectedType {
+    const part = (inner: Shape): ReflectedType => (layout?.element ? this.#laidOut(layout.element) : this.#type(inner));
     switch (shape.kind) {
       case "scalar":
       case "vector":
       case "matrix":
-        return this.numeric(shape, layout?.stride ?? 0);
+        return this.#numeric(shape, layout?.stride ?? 0);
       case "array":
         return present<ReflectedArray>({
           kind: shape.kind,
@@ -253,12 +253,12 @@ class JsonWriter {
           kind: shape.kind,
           name: shape.name || undefined,
           fields:
-            layout?.fields?.map((each) => this.field(each)) ??
-            shape.fields.map(({ name, shape: own }) => ({ name, type: this.type(own) })),
+            layout?.fields?.map((each) => this.#field(each)) ??
+            shape.fields.map(({ name, shape: own }) => ({ name, type: this.#type(own) })),
           userAttribs: unlessEmpty(shape.attributes),
         });
       case "resource":
-        return this.resource(shape, shape.result && part(shape.result));
+        return this.#resource(shape, shape.result && part(shape.result));
       case "shaderStorageBuffer":
         return present<ReflectedStorageBuffer>({
           kind: shape.kind,
@@ -272,31 +272,28 @@ class JsonWriter {
         const content = layout?.content ?? contentAfter([], taking(shape.element, []));
         return {
           kind: shape.kind,
-          elementType: this.laidOut(withFieldsShifted(content)),
+          elementType: this.#laidOut(withFieldsShifted(content)),
           containerVarLayout: oneOrMany((layout?.container ?? []).map((each) => bindingOf(each))),
-          elementVarLayout: this.field(content),
+          elementVarLayout: this.#field(content),
         };
       }
       default: {
         const { kind, name, isShadow } = shape;
         const named = kind === "pointer" ? { valueType: name } : { name };
-        return present<ReflectedOther>({ kind, ...named, shadow: this.typeExtra(isShadow || undefined) });
+        return present<ReflectedOther>({ kind, ...named, shadow: this.#typeExtra(isShadow || undefined) });
       }
     }
   }
 
-  private numeric({ kind, basic, rows, columns, isRowMajor }: NumericShape, stride: number): ReflectedType {
+  #numeric({ kind, basic, rows, columns, isRowMajor }: NumericShape, stride: number): ReflectedType {
     const elementType: ReflectedScalar = { kind: "scalar", scalarType: scalarName(basic) };
     if (kind === "scalar") return elementType;
     if (kind === "vector") return { kind, elementCount: columns, elementType };
-    const storage = stride > 0 ? this.typeExtra({ matrixStride: stride, rowMajor: isRowMajor }) : undefined;
+    const storage = stride > 0 ? this.#typeExtra({ matrixStride: stride, rowMajor: isRowMajor }) : undefined;
     return { kind, rowCount: rows, columnCount: columns, elementType, ...storage };
   }
 
-  private resource(
-    { base, access, flags, isCombined }: ResourceShape,
-    resultType: ReflectedType | undefined,
-  ): ReflectedType {
+  #resource({ base, access, flags, isCombined }: ResourceShape, resultType: ReflectedType | undefined): ReflectedType {
     const has = (flag: SamplerFlag): true | undefined => (flags & flag) !== 0 || undefined;
     return present<ReflectedResource>({
       kind: "resource",
@@ -305,7 +302,7 @@ class JsonWriter {
       multisample: has(SamplerFlag.Multisample),
       feedback: access === "feedback" || undefined,
       combined: isCombined || undefined,
-      shadow: this.typeExtra(has(SamplerFlag.Shadow)),
+      shadow: this.#typeExtra(has(SamplerFlag.Shadow)),
       access: access === "read" ? undefined : access,
       resultType,
     });

@@ -67,7 +67,7 @@ export class VariableRules {
     const isOld = storage === StorageClass.Uniform && isDecorated(content, Decoration.BufferBlock);
     if (content.op !== Op.TypeStruct || !(isOld || isDecorated(content, Decoration.Block))) return "must be a block";
     this.complaint = undefined;
-    this.sizeOf(content, undefined, false);
+    this.#sizeOf(content, undefined, false);
     return this.complaint;
   }
 
@@ -91,29 +91,29 @@ export class VariableRules {
   }
 
   /** The bytes from its start to the end of its last scalar. The rules are the loosest that Vulkan has: scalar layout. */
-  private sizeOf(type: Type, matrixStride: number | undefined, isRowMajor: boolean): number {
+  #sizeOf(type: Type, matrixStride: number | undefined, isRowMajor: boolean): number {
     const { op, args } = type;
     if (op === Op.TypeFloat || op === Op.TypeInt) return bitsIn(type) >> 3;
-    if (op === Op.TypeVector) return partCount(type) * this.sizeOf(args[0], undefined, false);
-    if (op === Op.TypeBool) return this.fail("has a boolean in a buffer");
-    if (isOpaque(type)) return this.fail("has a texture or sampler in a buffer");
-    if (op === Op.TypeStruct) return this.sizes.get(type) ?? this.sizeOfStruct(type);
+    if (op === Op.TypeVector) return partCount(type) * this.#sizeOf(args[0], undefined, false);
+    if (op === Op.TypeBool) return this.#fail("has a boolean in a buffer");
+    if (isOpaque(type)) return this.#fail("has a texture or sampler in a buffer");
+    if (op === Op.TypeStruct) return this.sizes.get(type) ?? this.#sizeOfStruct(type);
     if (op === Op.TypeMatrix) {
       const count = partCount(isRowMajor ? args[0] : type);
       const width = partCount(isRowMajor ? type : args[0]);
-      return this.sizeOfRow(count, (width * bitsIn(scalarOf(type))) >> 3, matrixStride);
+      return this.#sizeOfRow(count, (width * bitsIn(scalarOf(type))) >> 3, matrixStride);
     }
     if (!isArray(type)) return 0;
-    const size = this.sizeOf(args[0], matrixStride, isRowMajor);
-    return this.sizeOfRow(partCount(type) || 1, size, decorationValue(type, Decoration.ArrayStride));
+    const size = this.#sizeOf(args[0], matrixStride, isRowMajor);
+    return this.#sizeOfRow(partCount(type) || 1, size, decorationValue(type, Decoration.ArrayStride));
   }
 
-  private sizeOfRow(count: number, size: number, stride: number | undefined): number {
-    if (stride === undefined) return this.fail("has an array or a matrix without a stride");
-    return stride < size ? this.fail("has elements that overlap") : (count - 1) * stride + size;
+  #sizeOfRow(count: number, size: number, stride: number | undefined): number {
+    if (stride === undefined) return this.#fail("has an array or a matrix without a stride");
+    return stride < size ? this.#fail("has elements that overlap") : (count - 1) * stride + size;
   }
 
-  private sizeOfStruct(struct: Type): number {
+  #sizeOfStruct(struct: Type): number {
     const layouts = memberLayoutsOf(struct);
     const offsetOf = (index: number): number => layouts[index].offset ?? -1;
     const order: number[] = [];
@@ -128,17 +128,17 @@ export class VariableRules {
       const type = struct.args[order[i]];
       const { offset = -1, matrixStride, isRowMajor } = layouts[order[i]];
       const scalar = scalarOf(elementOf(type));
-      const size = this.sizeOf(type, matrixStride, isRowMajor);
-      if (offset < 0) this.fail("has a member without an offset");
-      else if (offset < end && size > 0) this.fail("has members that overlap");
-      else if (isScalar(scalar) && offset % (bitsIn(scalar) >> 3) > 0) this.fail("has a member that is not aligned");
+      const size = this.#sizeOf(type, matrixStride, isRowMajor);
+      if (offset < 0) this.#fail("has a member without an offset");
+      else if (offset < end && size > 0) this.#fail("has members that overlap");
+      else if (isScalar(scalar) && offset % (bitsIn(scalar) >> 3) > 0) this.#fail("has a member that is not aligned");
       end = Math.max(end, offset + size);
     }
     this.sizes.set(struct, end);
     return end;
   }
 
-  private fail(complaint: string): number {
+  #fail(complaint: string): number {
     this.complaint ??= complaint;
     return 0;
   }

@@ -119,27 +119,27 @@ class Condition {
 
   whole(): Value {
     if (this.tokens.length > LONGEST_CONDITION) return undefined;
-    const value = this.binary(0);
+    const value = this.#binary(0);
     return this.isUnderstood && this.next === this.tokens.length ? value : undefined;
   }
 
-  private binary(above: number): Value {
-    let left = this.unary();
+  #binary(above: number): Value {
+    let left = this.#unary();
     for (;;) {
       const [precedence = 0, rule] = OPERATORS.get(this.tokens[this.next]?.text) ?? [];
       if (rule === undefined || precedence <= above) return left;
       this.next++;
-      left = rule(left, this.binary(precedence));
+      left = rule(left, this.#binary(precedence));
     }
   }
 
-  private unary(): Value {
-    if (this.accept("!")) return strict((a) => a === 0)(this.unary(), 0);
-    if (this.accept("(")) return this.closed(this.binary(0));
-    if (this.accept("defined")) {
-      const isParenthesized = this.accept("(");
+  #unary(): Value {
+    if (this.#accept("!")) return strict((a) => a === 0)(this.#unary(), 0);
+    if (this.#accept("(")) return this.#closed(this.#binary(0));
+    if (this.#accept("defined")) {
+      const isParenthesized = this.#accept("(");
       const value = definedness(this.tokens[this.next++], this.known);
-      return isParenthesized ? this.closed(value) : value;
+      return isParenthesized ? this.#closed(value) : value;
     }
     const token = this.tokens.at(this.next++);
     const body = token?.kind === "word" ? this.known.get(token.text) : token && [token];
@@ -150,12 +150,12 @@ class Condition {
     return isNumber ? Number(body[0].text) : undefined;
   }
 
-  private closed(value: Value): Value {
-    if (!this.accept(")")) this.isUnderstood = false;
+  #closed(value: Value): Value {
+    if (!this.#accept(")")) this.isUnderstood = false;
     return value;
   }
 
-  private accept(text: string): boolean {
+  #accept(text: string): boolean {
     const isThere = this.tokens[this.next]?.text === text;
     if (isThere) this.next++;
     return isThere;

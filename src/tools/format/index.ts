@@ -61,20 +61,20 @@ class Printer {
   print(): Line[] {
     const { tokens, nesting } = this;
     tokens.forEach((token, i) => {
-      const breaks = this.breaksBefore(i);
-      if (breaks > 0 || i === 0) this.startLine(token, i === 0 ? breaks : breaks - 1);
-      else this.continueLine(i);
+      const breaks = this.#breaksBefore(i);
+      if (breaks > 0 || i === 0) this.#startLine(token, i === 0 ? breaks : breaks - 1);
+      else this.#continueLine(i);
       if (token.kind === Kind.Directive) nesting.passDirective(token.text);
       if (!isCode(token)) return;
       const { indent, text } = this.line;
       this.line.hasCode = true;
-      const endsLine = (tokens[i + 1]?.breaks ?? 1) > 0 || this.endsLineAsComment(i + 1);
+      const endsLine = (tokens[i + 1]?.breaks ?? 1) > 0 || this.#endsLineAsComment(i + 1);
       nesting.pass(this.done++, { indent, column: indent.length + text.length }, endsLine);
     });
     return this.lines;
   }
 
-  private breaksBefore(i: number): number {
+  #breaksBefore(i: number): number {
     const { tokens, done, line } = this;
     const { breaks, text, kind } = tokens[i];
     const before: Token | undefined = tokens[i - 1];
@@ -88,7 +88,7 @@ class Printer {
     return mayBreak && this.nesting.mustBreakBefore(done, line.head) ? 1 : 0;
   }
 
-  private startLine(token: Token, blanks: number): void {
+  #startLine(token: Token, blanks: number): void {
     for (let i = 0; i < blanks; i++) this.lines.push(newLine("", ""));
     const isComment = token.kind === Kind.Comment;
     const isFixed = token.kind === Kind.Directive || (isComment && isDrawnOverLines(token.text));
@@ -98,18 +98,18 @@ class Printer {
     this.lines.push(this.line);
   }
 
-  private continueLine(i: number): void {
+  #continueLine(i: number): void {
     const { tokens, line } = this;
     const [before, token] = [tokens[i - 1], tokens[i]];
     const text = textOf(token, undefined);
     const isBesideCode = isCode(before) && before.kind !== Kind.Foreign && !/[\r\n]/.test(text);
-    const isTrailing = token.kind === Kind.Comment && (i + 1 === tokens.length || this.breaksBefore(i + 1) > 0);
+    const isTrailing = token.kind === Kind.Comment && (i + 1 === tokens.length || this.#breaksBefore(i + 1) > 0);
     if (isTrailing && isBesideCode) line.comment = text;
     else line.text += gapBetween(before, token, tokens[i + 1], this.language) + text;
   }
 
   /** Whether the token is a comment, and the last on its line. */
-  private endsLineAsComment(i: number): boolean {
+  #endsLineAsComment(i: number): boolean {
     return this.tokens[i].kind === Kind.Comment && (this.tokens[i + 1]?.breaks ?? 1) > 0;
   }
 }

@@ -89,7 +89,7 @@ export class Nesting {
     if (frame?.isInline || frame?.kind === "bracket") return false;
     if (text === "}") return frame !== undefined;
     if (frame?.kind === "members" && last.text === ",") return templates === 0;
-    if (last.text === ";") return text !== ";" && !(LABELS.has(lineHead) && this.isShortCase(i));
+    if (last.text === ";") return text !== ";" && !(LABELS.has(lineHead) && this.#isShortCase(i));
     if (last.text !== "}") return last.text === "{";
     if (closedHead === undefined) return false;
     if (text === "else" || text === ";" || (text === "while" && closedHead === "do")) return false;
@@ -104,28 +104,28 @@ export class Nesting {
     const inner = frame?.indent ?? "";
     if (text === frame?.closer && !isComment) return frame.closerIndent;
     if (frame?.kind === "bracket") return inner;
-    if (this.awaitsBody()) return text === "{" ? anchor : this.deeper(anchor);
+    if (this.#awaitsBody()) return text === "{" ? anchor : this.#deeper(anchor);
     if (head === undefined) {
       if (text === "else" && ifs !== undefined) return ifs.anchor;
       const isLabelsBlock = text === "{" && last?.role === Role.Label;
-      return isUnderLabel && !LABELS.has(text) && !isLabelsBlock ? this.deeper(inner) : inner;
+      return isUnderLabel && !LABELS.has(text) && !isLabelsBlock ? this.#deeper(inner) : inner;
     }
     // Neither an attribute nor a macro that stands for a statement ends in a semicolon, so only an operator carries on.
     const isCarried = last?.role === Role.Binary || last?.text === "," || last?.text === "return";
     const carriesOn = role === Role.Binary || role === Role.Ambiguous || text === "." || text === ";";
-    return text !== "{" && (isCarried || carriesOn) ? this.deeper(anchor) : anchor;
+    return text !== "{" && (isCarried || carriesOn) ? this.#deeper(anchor) : anchor;
   }
 
   /** `endsLine` is true if no more code follows it on its line. */
   pass(i: number, place: Place, endsLine: boolean): void {
     const token = this.code[i];
     const { text, role } = token;
-    let state = this.isInStatements() ? this.entered(text, place.indent) : this.state;
-    if (Object.hasOwn(CLOSERS, text)) state = this.opened(state, i, place, endsLine);
+    let state = this.#isInStatements() ? this.#entered(text, place.indent) : this.state;
+    if (Object.hasOwn(CLOSERS, text)) state = this.#opened(state, i, place, endsLine);
     else if (token.kind === Kind.Punctuator && ")]}".includes(text)) state = closed(state, text);
     else if (role === Role.TemplateOpener) state = { ...state, templates: state.templates + 1 };
     else if (role === Role.TemplateCloser) state = { ...state, templates: state.templates - text.lastIndexOf(">") - 1 };
-    else if (this.endsStatement(token)) state = { ...state, head: undefined, templates: 0 };
+    else if (this.#endsStatement(token)) state = { ...state, head: undefined, templates: 0 };
     this.state = { ...state, last: token };
   }
 
@@ -136,30 +136,30 @@ export class Nesting {
     else if (name === "endif") this.saved.pop();
   }
 
-  private isInStatements(): boolean {
+  #isInStatements(): boolean {
     return this.state.frame?.kind !== "bracket";
   }
 
-  private awaitsBody(): boolean {
+  #awaitsBody(): boolean {
     const { last } = this.state;
     return last?.role === Role.HeadCloser || last?.text === "else" || last?.text === "do";
   }
 
-  private endsStatement({ text, role }: Token): boolean {
+  #endsStatement({ text, role }: Token): boolean {
     const { frame, templates } = this.state;
     if (frame?.kind === "members") return text === "," && templates === 0;
-    return this.isInStatements() && (text === ";" || (role === Role.Label && this.language !== "wgsl"));
+    return this.#isInStatements() && (text === ";" || (role === Role.Label && this.language !== "wgsl"));
   }
 
   /** As in `case 1: x = 2; break;`. */
-  private isShortCase(i: number): boolean {
+  #isShortCase(i: number): boolean {
     return this.code[i].text === "break" && this.state.isUnderLabel;
   }
 
   /** The state once a token has come among statements, where it may begin one. */
-  private entered(text: string, indent: string): State {
+  #entered(text: string, indent: string): State {
     const { state } = this;
-    const isBody = this.awaitsBody();
+    const isBody = this.#awaitsBody();
     const isControl = CONTROLS.has(text) && text !== "{";
     if (isBody ? text === "{" : state.head !== undefined && !isControl) return state;
     let ifs = isBody ? state.ifs : text === "else" ? state.ifs?.rest : state.head === undefined ? undefined : state.ifs;
@@ -168,18 +168,18 @@ export class Nesting {
     return { ...state, head: text, anchor: indent, ifs, isUnderLabel };
   }
 
-  private opened(outer: State, i: number, { indent, column }: Place, endsLine: boolean): State {
+  #opened(outer: State, i: number, { indent, column }: Place, endsLine: boolean): State {
     const { code } = this;
     const { text, role } = code[i];
     const closer = CLOSERS[text];
     if (text === "{" && role !== Role.ListOpener) {
-      const closerIndent = this.isInStatements() ? outer.anchor : indent;
+      const closerIndent = this.#isInStatements() ? outer.anchor : indent;
       const kind = this.language === "wgsl" && outer.head === "struct" ? "members" : "block";
-      const isInline = this.isShortBlock(i, kind === "members" ? "," : ";");
-      return { ...START, frame: { kind, closer, indent: this.deeper(closerIndent), closerIndent, isInline, outer } };
+      const isInline = this.#isShortBlock(i, kind === "members" ? "," : ";");
+      return { ...START, frame: { kind, closer, indent: this.#deeper(closerIndent), closerIndent, isInline, outer } };
     }
     const isAligned = !endsLine && column - indent.length <= FURTHEST_ALIGNMENT && column < DEEPEST_COLUMN;
-    const inner = isAligned ? indent.padEnd(column + (text === "{" ? 1 : 0)) : this.deeper(indent);
+    const inner = isAligned ? indent.padEnd(column + (text === "{" ? 1 : 0)) : this.#deeper(indent);
     return {
       ...START,
       frame: { kind: "bracket", closer, indent: inner, closerIndent: indent, isInline: false, outer },
@@ -187,7 +187,7 @@ export class Nesting {
   }
 
   /** Whether it was written on one line, and has no block in it and one statement at most. */
-  private isShortBlock(opener: number, separator: string): boolean {
+  #isShortBlock(opener: number, separator: string): boolean {
     const { code } = this;
     let templates = 0;
     for (let i = opener + 1; i < code.length && code[i].breaks === 0 && code[i].text !== "{"; i++) {
@@ -200,7 +200,7 @@ export class Nesting {
     return false;
   }
 
-  private deeper(indent: string): string {
+  #deeper(indent: string): string {
     return indent.length < DEEPEST_COLUMN ? indent + this.step : indent;
   }
 }

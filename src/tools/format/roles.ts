@@ -74,11 +74,11 @@ class Reader {
   read(): void {
     this.code.forEach((token, i) => {
       token.keepsGap = this.group.keepsGaps;
-      if (token.role === Role.Other) token.role = this.roleOf(token, i);
+      if (token.role === Role.Other) token.role = this.#roleOf(token, i);
     });
   }
 
-  private roleOf({ kind, text }: Token, i: number): Role {
+  #roleOf({ kind, text }: Token, i: number): Role {
     const { code, group, language } = this;
     if (kind === Kind.Word) {
       if (text === "case" || text === "default") group.isInLabel = true;
@@ -92,11 +92,11 @@ class Reader {
       case "(":
       case "[":
       case "{":
-        return this.open(i);
+        return this.#open(i);
       case ")":
       case "]":
       case "}":
-        return this.close(i);
+        return this.#close(i);
       case ";":
         group.questions = 0;
         group.isInLabel = group.isInEnumeration = false;
@@ -109,7 +109,7 @@ class Reader {
         group.questions++;
         return Role.Binary;
       case ":":
-        return this.colonRole();
+        return this.#colonRole();
       case "@":
       case "!":
       case "~":
@@ -121,7 +121,7 @@ class Reader {
         return language === "wgsl" ? Role.Binary : Role.Ambiguous;
       case "*":
       case "&":
-        if (followsOperand && language === "slang" && this.mayMakePointer(i)) return Role.Ambiguous;
+        if (followsOperand && language === "slang" && this.#mayMakePointer(i)) return Role.Ambiguous;
         return followsOperand ? Role.Binary : Role.Prefix;
       case "+":
       case "-":
@@ -131,7 +131,7 @@ class Reader {
     }
   }
 
-  private colonRole(): Role {
+  #colonRole(): Role {
     const { group, language } = this;
     if (group.questions > 0) {
       group.questions--;
@@ -144,13 +144,13 @@ class Reader {
   }
 
   /** As in `Node* next` and `(Node*)p`. */
-  private mayMakePointer(i: number): boolean {
+  #mayMakePointer(i: number): boolean {
     const next: Token | undefined = this.code[i + 1];
     if (next === undefined || /^[)\]>,;*]/.test(next.text)) return true;
     return next.breaks === 0 && this.code[i].breaks === 0 && (this.code[i].gap === "") !== (next.gap === "");
   }
 
-  private open(i: number): Role {
+  #open(i: number): Role {
     const { code, group } = this;
     const { text } = code[i];
     const before: Token | undefined = code[i - 1];
@@ -170,13 +170,13 @@ class Reader {
     return closerRole === Role.ListCloser ? Role.ListOpener : Role.Other;
   }
 
-  private close(i: number): Role {
+  #close(i: number): Role {
     const { opener, closerRole } = this.group;
     this.group = this.outer.pop() ?? this.group;
-    return closerRole === Role.Operand && this.isCast(opener, i) ? Role.CastCloser : closerRole;
+    return closerRole === Role.Operand && this.#isCast(opener, i) ? Role.CastCloser : closerRole;
   }
 
-  private isCast(opener: number, closer: number): boolean {
+  #isCast(opener: number, closer: number): boolean {
     const { code, language } = this;
     const next: Token | undefined = code[closer + 1];
     if (language === "glsl" || language === "wgsl" || next === undefined) return false;

@@ -51,10 +51,10 @@ export class Analysis {
     return this.diagnostics.flatMap(
       ({ severity, code, message, hint, macros = [], position, start = position, end }) => {
         const text = hint === undefined ? message : `${message}\nhint: ${hint}`;
-        const span = this.spanOf(start === NOWHERE ? main.base : start, end);
-        const related = macros.map(({ name, position }) => ({ ...this.spanOf(position), message: `in '${name}'` }));
+        const span = this.#spanOf(start === NOWHERE ? main.base : start, end);
+        const related = macros.map(({ name, position }) => ({ ...this.#spanOf(position), message: `in '${name}'` }));
         if (span.path === path) return { ...span, severity, code, message: text, related };
-        const link = severity === "error" ? this.linkTo(start, path) : undefined;
+        const link = severity === "error" ? this.#linkTo(start, path) : undefined;
         if (link === undefined) return [];
         const name = span.path.replace(/.*[\\/]/, "");
         return {
@@ -70,21 +70,21 @@ export class Analysis {
   }
 
   /** The place in a file that leads to the position. */
-  private linkTo(position: Position, path: string): Span | undefined {
+  #linkTo(position: Position, path: string): Span | undefined {
     if (position === NOWHERE) return undefined;
     let file = this.sources.fileAt(position);
     for (; file.includedAt !== NOWHERE; file = this.sources.fileAt(file.includedAt)) {
-      if (this.sources.fileAt(file.includedAt).path === path) return this.spanOf(file.includedAt);
+      if (this.sources.fileAt(file.includedAt).path === path) return this.#spanOf(file.includedAt);
     }
     const [main] = this.sources.files;
     if (main.path !== path) return undefined;
     const stem = file.path.replace(/.*[\\/]|\..*/g, "").replaceAll("-", "_");
     const imports = [...main.text.matchAll(/\bimport\b[^;\n]*/g)];
     const match = imports.find(([line]) => line.includes(stem)) ?? imports[0];
-    return match ? { path, start: match.index, end: match.index + match[0].length } : this.spanOf(main.base);
+    return match ? { path, start: match.index, end: match.index + match[0].length } : this.#spanOf(main.base);
   }
 
-  private spanOf(first: Position, last: Position = NOWHERE): Span {
+  #spanOf(first: Position, last: Position = NOWHERE): Span {
     const { path, text, base } = this.sources.fileAt(first);
     const start = first - base;
     if (last > first && last <= base + text.length) return { path, start, end: last - base };

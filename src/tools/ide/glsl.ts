@@ -39,13 +39,13 @@ export class GlslRecording extends Recording implements Observer {
   }
 
   declared(position: Position, name: string, symbol: NamedSymbol): void {
-    const entity = this.entityOf(position, name, symbol);
+    const entity = this.#entityOf(position, name, symbol);
     if (entity === undefined) return;
     this.declarations.set(symbol.kind === SymbolKind.Type ? symbol.type : symbol, entity);
     this.mention(position, entity, true);
     if (symbol.kind === SymbolKind.Type) this.types.push(symbol.type);
     if (symbol.kind === SymbolKind.Variable && isInlineType(symbol.variable.type))
-      this.declareMembers(symbol.variable.type);
+      this.#declareMembers(symbol.variable.type);
   }
 
   declaredFunction(position: Position, name: string, signature: UserFunction, parameters: readonly Variable[]): void {
@@ -58,7 +58,7 @@ export class GlslRecording extends Recording implements Observer {
   }
 
   used(position: Position, name: string, symbol: NamedSymbol): void {
-    const builtIn = name.startsWith("gl_") ? this.entityOf(NOWHERE, name, symbol) : undefined;
+    const builtIn = name.startsWith("gl_") ? this.#entityOf(NOWHERE, name, symbol) : undefined;
     this.mention(position, this.declarations.get(symbol) ?? builtIn, false);
   }
 
@@ -72,18 +72,18 @@ export class GlslRecording extends Recording implements Observer {
 
   /** A reference is declared before its block has members, so they are told of last. */
   override finish(): void {
-    for (const type of this.types) this.declareMembers(type);
+    for (const type of this.types) this.#declareMembers(type);
   }
 
   builtIns(): Entity[] {
     const variables = builtInVariableNames().flatMap((name) => {
       const symbol = this.context?.builtIns.lookUp(name);
-      const isThere = symbol && symbol.kind !== SymbolKind.BlockName && this.has(this.context?.builtIns.needs(name));
-      return (isThere && this.entityOf(NOWHERE, name, symbol)) || [];
+      const isThere = symbol && symbol.kind !== SymbolKind.BlockName && this.#has(this.context?.builtIns.needs(name));
+      return (isThere && this.#entityOf(NOWHERE, name, symbol)) || [];
     });
     const words = [...keywordNames(), ...typeNames()].flatMap((name) => {
       const { word, available, needs, type } = keywords[classify(name)];
-      const isThere = word !== Word.Name && word !== Word.Reserved && this.has(available) && this.has(needs);
+      const isThere = word !== Word.Name && word !== Word.Reserved && this.#has(available) && this.#has(needs);
       return isThere ? plainEntity(name, type ? "type" : "keyword") : [];
     });
     return [...variables, ...builtInFunctionNames().flatMap((name) => this.builtInOverloads(name)[0] ?? []), ...words];
@@ -91,54 +91,54 @@ export class GlslRecording extends Recording implements Observer {
 
   builtInOverloads(name: string): Entity[] {
     // A gather is declared in more versions than may call it.
-    if (name.startsWith("textureGather") && !this.has(SIMPLE_GATHER)) return [];
+    if (name.startsWith("textureGather") && !this.#has(SIMPLE_GATHER)) return [];
     const overloads = (this.context && builtInFunctions(name, this.context.dialect)) ?? [];
     const canBeWritten = ({ type }: { type: Type }): boolean => {
       const { available, needs } = keywords[classify(typeName(innermost(type)))];
-      return this.has(available) && this.has(needs);
+      return this.#has(available) && this.#has(needs);
     };
     return overloads
-      .filter(({ needs, parameters }) => this.has(needs) && parameters.every(canBeWritten))
+      .filter(({ needs, parameters }) => this.#has(needs) && parameters.every(canBeWritten))
       .map((signature) => builtInFunction(name, signature));
   }
 
   isReserved(name: string): boolean {
     const { word, available, reserved } = keywords[classify(name)];
-    const isKeyword = word !== Word.Name && (this.has(available) || (reserved !== undefined && this.has(reserved)));
+    const isKeyword = word !== Word.Name && (this.#has(available) || (reserved !== undefined && this.#has(reserved)));
     return isKeyword || /^gl_|__/.test(name);
   }
 
-  private has(feature: Feature | undefined): boolean {
+  #has(feature: Feature | undefined): boolean {
     return feature === undefined || this.context?.dialect.has(feature) === true;
   }
 
-  private entityOf(position: Position, name: string, symbol: NamedSymbol): Entity | undefined {
+  #entityOf(position: Position, name: string, symbol: NamedSymbol): Entity | undefined {
     const isGlobal = this.context?.scopes.isGlobal ?? true;
     switch (symbol.kind) {
       case SymbolKind.Variable:
-        return this.variable(name, symbol.variable, isGlobal);
+        return this.#variable(name, symbol.variable, isGlobal);
       case SymbolKind.BlockMember: {
         const { type } = symbol.variable;
         // A loose uniform is declared just before it joins the block that gathers them.
         const member = selectableMembers(type)[symbol.index];
-        return member ? this.member(type, member, symbol.variable) : this.looseUniform(name, symbol);
+        return member ? this.#member(type, member, symbol.variable) : this.#looseUniform(name, symbol);
       }
       case SymbolKind.Type:
         return { name, kind: "type", isGlobal, describe: () => describeType(typeName, name, symbol.type) };
       case SymbolKind.BlockName:
-        return this.entity(position, name, () => ({ name, kind: "block", describe: () => this.describeBlock(name) }));
+        return this.entity(position, name, () => ({ name, kind: "block", describe: () => this.#describeBlock(name) }));
       case SymbolKind.Functions:
         return undefined;
     }
   }
 
-  private looseUniform(name: string, { variable, index }: NamedSymbol & { kind: SymbolKind.BlockMember }): Entity {
-    const member = (): Entity => this.member(variable.type, selectableMembers(variable.type)[index], variable);
+  #looseUniform(name: string, { variable, index }: NamedSymbol & { kind: SymbolKind.BlockMember }): Entity {
+    const member = (): Entity => this.#member(variable.type, selectableMembers(variable.type)[index], variable);
     const describe = (): Description => ({ ...member().describe(), code: `uniform ${member().describe().code}` });
     return { name, kind: "variable", isGlobal: true, owner: typeName(variable.type), describe };
   }
 
-  private describeBlock(name: string): Description {
+  #describeBlock(name: string): Description {
     const block = this.context?.module.globals.find(({ type }) => typeName(innermost(type)) === name);
     if (block === undefined) return { code: name };
     const { code } = describeType(typeName, name, innermost(block.type));
@@ -146,15 +146,15 @@ export class GlslRecording extends Recording implements Observer {
   }
 
   selected(position: Position, name: string, type: Type): void {
-    this.selections.push({ position, name, parts: (typed) => this.partsOf(type, typed) });
+    this.selections.push({ position, name, parts: (typed) => this.#partsOf(type, typed) });
   }
 
   /** What may follow a dot. `typed` is as much of it as has been written. */
-  private partsOf(type: Type, typed: string): Entity[] {
+  #partsOf(type: Type, typed: string): Entity[] {
     if (type.kind === TypeKind.Array || type.kind === TypeKind.Matrix) return [LENGTH];
     if (type.kind > TypeKind.Vector) {
       const members = selectableMembers(type).filter(({ isHidden }) => !isHidden);
-      return members.map((member) => this.member(type, member));
+      return members.map((member) => this.#member(type, member));
     }
     const names = this.swizzleSets.flatMap((set) => swizzles(set.slice(0, type.size), typed));
     return [...new Set(names)].map((name) => ({
@@ -164,13 +164,13 @@ export class GlslRecording extends Recording implements Observer {
     }));
   }
 
-  private variable(name: string, variable: Variable, isGlobal: boolean): Entity {
+  #variable(name: string, variable: Variable, isGlobal: boolean): Entity {
     const describe: Entity["describe"] = () => describeVariable(this.spell, name, variable);
     return this.entity(variable.position, name, () => ({ name, kind: kindOf(variable), isGlobal, describe }));
   }
 
   /** `block` is given if the member is a name by itself. */
-  private member(owner: Type, member: Member, block?: Variable): Entity {
+  #member(owner: Type, member: Member, block?: Variable): Entity {
     // For Vulkan, a sampler in a struct leaves a placeholder, whose name is its own within a comment.
     const name = member.name.replace(/^\/\*\s*|\s*\*\/$/g, "");
     return this.entity(member.position, name, () => ({
@@ -185,9 +185,9 @@ export class GlslRecording extends Recording implements Observer {
     }));
   }
 
-  private declareMembers(type: Type): void {
+  #declareMembers(type: Type): void {
     const owner = innermost(type);
-    for (const member of selectableMembers(owner)) this.mention(member.position, this.member(owner, member), true);
+    for (const member of selectableMembers(owner)) this.mention(member.position, this.#member(owner, member), true);
   }
 }
 

@@ -32,15 +32,15 @@ export class HlslRecording extends Recording implements HlslObserver {
   }
 
   declared(declaration: Decl): void {
-    this.mention(declaration.position, this.entityOf(declaration), true);
+    this.mention(declaration.position, this.#entityOf(declaration), true);
   }
 
   used(position: Position, declaration: Decl): void {
-    this.mention(position, this.entityOf(declaration), false);
+    this.mention(position, this.#entityOf(declaration), false);
   }
 
   selected(position: Position, name: string, type: Ty): void {
-    this.selections.push({ position, name, parts: (typed) => this.partsOf(type, typed) });
+    this.selections.push({ position, name, parts: (typed) => this.#partsOf(type, typed) });
   }
 
   lowered(declaration: Decl, made: { readonly qualifier: Qualifier }): void {
@@ -83,7 +83,7 @@ export class HlslRecording extends Recording implements HlslObserver {
   }
 
   /** What may follow a dot. `typed` is as much of it as has been written. */
-  private partsOf(type: Ty, typed: string): Entity[] {
+  #partsOf(type: Ty, typed: string): Entity[] {
     const { numeric } = type;
     const names =
       numeric === undefined || type.kind === Kind.Matrix
@@ -94,11 +94,11 @@ export class HlslRecording extends Recording implements HlslObserver {
         plainEntity(name, "member", `${spell(componentOf(type))}${name.length > 1 ? name.length : ""} ${name}`),
       ),
       ...(type.kind === Kind.Object ? methodsOf(type.head) : NONE).map((text) => prototypeEntity(text)),
-      ...(this.questions?.membersOf(type) ?? NONE).flatMap((each) => this.entityOf(each) ?? []),
+      ...(this.questions?.membersOf(type) ?? NONE).flatMap((each) => this.#entityOf(each) ?? []),
     ];
   }
 
-  private entityOf(given: Decl): Entity | undefined {
+  #entityOf(given: Decl): Entity | undefined {
     const declared = (given.kind === DeclKind.Function && given.first) || given;
     const { name, position, scope } = declared;
     if (name === "" || name === "this") return undefined;

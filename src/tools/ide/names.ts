@@ -39,13 +39,13 @@ export class Names {
       this.known.set(path, new Map());
     }
     for (const { position, entity, isDeclaration } of recording.mentions) {
-      if (!this.note(position, entity, isDeclaration) && !isDeclaration) this.namedInMacros.add(entity);
+      if (!this.#note(position, entity, isDeclaration) && !isDeclaration) this.namedInMacros.add(entity);
     }
     for (const { position, name, parts } of recording.selections) {
       const part = parts(name).find((each) => each.name === name);
-      if (part !== undefined && !this.note(position, part, false)) this.namedInMacros.add(part);
+      if (part !== undefined && !this.#note(position, part, false)) this.namedInMacros.add(part);
     }
-    for (const [path, text] of this.texts) this.noteUnchecked(path, text);
+    for (const [path, text] of this.texts) this.#noteUnchecked(path, text);
   }
 
   get paths(): string[] {
@@ -58,7 +58,7 @@ export class Names {
 
   at(path: string, offset: number): Occurrence | undefined {
     const index = this.textOf(path).wordAt(offset);
-    return index < 0 ? undefined : this.resolve(path, index);
+    return index < 0 ? undefined : this.#resolve(path, index);
   }
 
   declarationsOf(entity: Entity): readonly Occurrence[] {
@@ -72,14 +72,14 @@ export class Names {
     return this.textOf(path).pieces.flatMap(({ text, start, isWord }, index, pieces) => {
       const next: Piece | undefined = pieces[index + 1];
       if (this.macros.has(text)) lastOfMacro = Math.max(lastOfMacro, next?.text === "(" ? next.partner : index);
-      return (isWord && index <= lastOfMacro ? this.resolve(path, index) : known?.get(start)) ?? [];
+      return (isWord && index <= lastOfMacro ? this.#resolve(path, index) : known?.get(start)) ?? [];
     });
   }
 
   occurrencesOf(entity: Entity): Occurrence[] {
     return [...this.texts].flatMap(([path, { pieces }]) =>
       pieces.flatMap(({ text }, index) => {
-        const found = text === entity.name ? this.resolve(path, index) : undefined;
+        const found = text === entity.name ? this.#resolve(path, index) : undefined;
         return found?.entity === entity ? found : [];
       }),
     );
@@ -105,14 +105,14 @@ export class Names {
       const definition = name === entity.name ? definitionAt(text, directive) : undefined;
       return definition !== undefined && !definition.parameters?.includes(name);
     };
-    const alike = this.meantInMacros(entity.name).filter(
+    const alike = this.#meantInMacros(entity.name).filter(
       ({ kind }) => (kind === "member") === (entity.kind === "member"),
     );
     const isShared = alike.length > 1 && alike.includes(entity);
     return isShared && [...this.texts.values()].some((text) => text.pieces.some((piece) => isInBody(text, piece)));
   }
 
-  private meantInMacros(name: string): Entity[] {
+  #meantInMacros(name: string): Entity[] {
     return [...this.namedInMacros].filter((entity) => entity.name === name);
   }
 
@@ -122,22 +122,22 @@ export class Names {
   }
 
   /** False if the name is not written there, as when a macro made it. */
-  private note(position: Position, entity: Entity, isDeclaration: boolean): boolean {
+  #note(position: Position, entity: Entity, isDeclaration: boolean): boolean {
     if (position === NOWHERE) return false;
     const { path, text, base } = this.sources.fileAt(position);
     BEFORE_NAME.lastIndex = position - base;
     const start = position - base + (BEFORE_NAME.exec(text)?.[0].length ?? 0);
     const end = start + entity.name.length;
     if (!text.startsWith(entity.name, start) || /\p{XID_Continue}/u.test(text[end] ?? "")) {
-      if (isDeclaration) this.noteFurtherOn(path, position - base, entity);
+      if (isDeclaration) this.#noteFurtherOn(path, position - base, entity);
       return false;
     }
-    this.add({ path, start, end, entity, isDeclaration });
+    this.#add({ path, start, end, entity, isDeclaration });
     return true;
   }
 
   /** The name is further on in `DECLARE(albedo)`, in `struct Light` and in `Scene { … } scene`. */
-  private noteFurtherOn(path: string, offset: number, entity: Entity): void {
+  #noteFurtherOn(path: string, offset: number, entity: Entity): void {
     const text = this.textOf(path);
     const first = text.indexBefore(offset + 1);
     const next: Piece | undefined = text.pieces[first + 1];
@@ -145,10 +145,10 @@ export class Names {
     const word = text.pieces
       .slice(first, isCall ? next.partner : text.lastOfStatement(first) + 2)
       .find(({ text: name, parent }) => name === entity.name && (isCall || parent === text.pieces[first].parent));
-    if (word !== undefined) this.add({ path, start: word.start, end: word.end, entity, isDeclaration: true });
+    if (word !== undefined) this.#add({ path, start: word.start, end: word.end, entity, isDeclaration: true });
   }
 
-  private add(occurrence: Occurrence): void {
+  #add(occurrence: Occurrence): void {
     const known = this.known.get(occurrence.path);
     const earlier = known?.get(occurrence.start);
     if (earlier !== undefined && (earlier.isDeclaration || !occurrence.isDeclaration)) return;
@@ -161,7 +161,7 @@ export class Names {
   }
 
   /** Macros and the names of HLSL's constant buffers are no symbols of a front end. */
-  private noteUnchecked(path: string, text: Text): void {
+  #noteUnchecked(path: string, text: Text): void {
     const inactive = this.inactiveIn(path);
     text.pieces.forEach((piece, index) => {
       const definition = definitionAt(text, index);
@@ -171,19 +171,19 @@ export class Names {
       const entity: Entity = definition
         ? (this.macros.get(name) ?? macroEntity(definition))
         : { name, kind: "block", describe: () => ({ code: `${text.pieces[index - 1].text} ${name}` }) };
-      this.add({ path, start, end, entity, isDeclaration: true });
+      this.#add({ path, start, end, entity, isDeclaration: true });
     });
   }
 
-  private resolve(path: string, index: number): Occurrence | undefined {
+  #resolve(path: string, index: number): Occurrence | undefined {
     const { start, end } = this.textOf(path).pieces[index];
     const known = this.known.get(path)?.get(start);
     if (known !== undefined) return known;
-    const entity = this.guess(path, index);
+    const entity = this.#guess(path, index);
     return entity && { path, start, end, entity, isDeclaration: false };
   }
 
-  private guess(path: string, index: number): Entity | undefined {
+  #guess(path: string, index: number): Entity | undefined {
     const text = this.textOf(path);
     const { text: name, start, directive, parent } = text.pieces[index];
     const definition = definitionAt(text, directive);
@@ -196,25 +196,25 @@ export class Names {
     const isCalled = after === "(" || macro?.describe().parameters === undefined;
     if (macro !== undefined && (isCalled || isInDirective)) return macro;
     if (isInDirective && definition === undefined) return undefined;
-    if (before === "." || before === "::") return this.guessMember(name);
+    if (before === "." || before === "::") return this.#guessMember(name);
     // In `layout(binding = N)` and `register(t0)`, the words before an `=` or `,` are the language's own.
     const isSetting = SETTINGS.test(text.pieces[parent - 1]?.text ?? "");
     if ((isSetting && (before === "(" || before === ",")) || before === "@") return undefined;
     const visible = this.visibleAt(path, start, name).find(({ entity }) => entity !== macro)?.entity;
     // A macro may name what is declared where it is used.
-    const meant = definition ? this.meantInMacros(name).find(({ kind }) => kind !== "member") : undefined;
+    const meant = definition ? this.#meantInMacros(name).find(({ kind }) => kind !== "member") : undefined;
     return visible ?? meant ?? (after === "(" ? this.recording.builtInOverloads(name)[0] : undefined);
   }
 
   /** Undefined unless only one can be meant. */
-  private guessMember(name: string): Entity | undefined {
+  #guessMember(name: string): Entity | undefined {
     const declared = this.declarations
       .map(({ entity }) => entity)
       .filter(
         ({ kind, isGlobal }) =>
           !isGlobal && (kind === "member" || kind === "function" || kind === "type" || kind === "namespace"),
       );
-    const selected = this.meantInMacros(name).filter(({ kind }) => kind === "member");
+    const selected = this.#meantInMacros(name).filter(({ kind }) => kind === "member");
     const isSwizzle = /^([xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4})$/.test(name);
     const candidates = selected.length > 0 || isSwizzle ? selected : declared.filter((entity) => entity.name === name);
     return new Set(candidates).size === 1 ? candidates[0] : undefined;

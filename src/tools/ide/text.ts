@@ -35,7 +35,7 @@ export class Text {
       else if (first !== "\\") {
         if (text === "#" && directive < 0) [open, directive] = [[], pieces.length];
         const isWord = WORD_START.test(text);
-        if (!isWord && ")]};".includes(text)) this.close(open, text);
+        if (!isWord && ")]};".includes(text)) this.#close(open, text);
         pieces.push({ text, start, end, isWord, directive, parent: open.at(-1) ?? -1, partner: Infinity });
         if (!isWord && "([{".includes(text)) open.push(pieces.length - 1);
       }
@@ -124,7 +124,7 @@ export class Text {
     for (const [start, end] of this.comments.toReversed()) {
       if (start >= lineStart) continue;
       const before = this.content.slice(this.content.lastIndexOf("\n", start) + 1, start);
-      if (/\S/.test(before) || !/^[ \t]*\r?\n?[ \t]*$/.test(this.content.slice(this.trimmedEnd(end), next))) break;
+      if (/\S/.test(before) || !/^[ \t]*\r?\n?[ \t]*$/.test(this.content.slice(this.#trimmedEnd(end), next))) break;
       lines.unshift(
         this.content
           .slice(start, end)
@@ -136,12 +136,12 @@ export class Text {
     return lines.join("\n");
   }
 
-  private trimmedEnd(end: number): number {
+  #trimmedEnd(end: number): number {
     return /[\r\n]/.test(this.content[end - 1] ?? "") ? end - 1 : end;
   }
 
   /** A brace, and a semicolon outside `for`, give up the parentheses that were left open. */
-  private close(open: number[], text: string): void {
+  #close(open: number[], text: string): void {
     const { pieces } = this;
     const innermost = (): string | undefined => pieces[open.at(-1) ?? -1]?.text;
     const isInLoopHead = (): boolean => pieces[(open.at(-1) ?? 0) - 1]?.text === "for";

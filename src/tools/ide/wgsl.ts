@@ -94,12 +94,12 @@ export class WgslFindings implements Findings {
       const { kind, type } = declaration;
       const locals = kind === DeclarationKind.Function ? declaration.locals : [];
       for (const each of kind === DeclarationKind.Assertion ? [] : [declaration, ...locals]) {
-        this.mentions.push({ position: each.position, entity: this.declared(each), isDeclaration: true });
+        this.mentions.push({ position: each.position, entity: this.#declared(each), isDeclaration: true });
       }
       for (const member of kind === DeclarationKind.Struct ? type.members : []) {
-        this.mentions.push({ position: member.position, entity: this.member(type, member), isDeclaration: true });
+        this.mentions.push({ position: member.position, entity: this.#member(type, member), isDeclaration: true });
       }
-      forEachExpression(declaration, (node) => this.note(node));
+      forEachExpression(declaration, (node) => this.#note(node));
     }
   }
 
@@ -126,16 +126,16 @@ export class WgslFindings implements Findings {
     return classify(name) !== Token.Identifier || name.startsWith("__");
   }
 
-  private note(node: Expression): void {
+  #note(node: Expression): void {
     const { position } = node;
     if (node.kind === ExpressionKind.Member) {
       const { type } = node.left;
-      const parts = (typed: string): Entity[] => this.partsOf(type.kind === Kind.Pointer ? type.element : type, typed);
+      const parts = (typed: string): Entity[] => this.#partsOf(type.kind === Kind.Pointer ? type.element : type, typed);
       this.selections.push({ position, name: node.name.text, parts });
     } else if (node.kind === ExpressionKind.Call && node.overload !== undefined) {
       this.mentions.push({ position, entity: overloadEntity(node.overload), isDeclaration: false });
     } else if (node.kind === ExpressionKind.Identifier && node.declaration !== undefined) {
-      this.mentions.push({ position, entity: this.declared(node.declaration), isDeclaration: false });
+      this.mentions.push({ position, entity: this.#declared(node.declaration), isDeclaration: false });
     } else if (node.kind === ExpressionKind.Identifier && node.type.kind > Kind.Void) {
       const { type, name } = node;
       const describe = (): Description => ({ code: typeName(type), facts: sizeFacts(type) });
@@ -143,15 +143,15 @@ export class WgslFindings implements Findings {
     }
   }
 
-  private partsOf(type: Type, typed: string): Entity[] {
-    if (type.kind !== Kind.Vector) return type.members.map((member) => this.member(type, member));
+  #partsOf(type: Type, typed: string): Entity[] {
+    if (type.kind !== Kind.Vector) return type.members.map((member) => this.#member(type, member));
     const names = ["xyzw", "rgba"].flatMap((letters) => swizzles(letters.slice(0, type.count), typed));
     return [...new Set(names)].map((name) =>
       plainEntity(name, "member", `${name}: ${typeName(vectorType(type.scalar, name.length))}`),
     );
   }
 
-  private declared(declaration: Declaration): Entity {
+  #declared(declaration: Declaration): Entity {
     const { name, kind, isGlobal } = declaration;
     const entity = this.entities.get(declaration) ?? {
       name: name.text,
@@ -163,7 +163,7 @@ export class WgslFindings implements Findings {
     return entity;
   }
 
-  private member(owner: Type, member: Member): Entity {
+  #member(owner: Type, member: Member): Entity {
     const { name, type, offset, io } = member;
     const size = has(type, Trait.FixedSize) ? `, size ${type.size}` : "";
     const stride = type.kind === Kind.Array ? `, stride ${strideOf(type)}` : "";

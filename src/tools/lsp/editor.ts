@@ -34,7 +34,7 @@ export class Editor {
       this.published.delete(path);
       workspace.changed(path);
       this.edited.add(path);
-      this.schedule();
+      this.#schedule();
     });
     documents.onDidClose(({ document: { uri } }) => {
       for (const map of [this.uris, this.published]) map.delete(pathOf(uri));
@@ -60,24 +60,24 @@ export class Editor {
 
   refresh(): void {
     this.workspace.reset();
-    this.schedule();
+    this.#schedule();
   }
 
-  private schedule(): void {
+  #schedule(): void {
     if (this.isScheduled) return;
     this.isScheduled = true;
     // A timer lets the edits that have already arrived be read first.
     setTimeout(() => {
       this.isScheduled = false;
-      this.publishNext();
+      this.#publishNext();
     });
   }
 
   /** One file at a turn and the edited one first, so that a header with many open includers does not hold up typing. */
-  private publishNext(): void {
+  #publishNext(): void {
     const { workspace, published } = this;
     const open = [...this.edited, ...this.uris.keys()].filter((path) => this.uris.has(path));
-    const path = open.find((each) => !this.isPublished(each));
+    const path = open.find((each) => !this.#isPublished(each));
     if (path === undefined) return;
     const uri = this.places().uri(path);
     const isEdited = this.edited.delete(path);
@@ -85,16 +85,16 @@ export class Editor {
       const shaders = workspace.files.shadersIn(path);
       const views = shaders.map((each) => workspace.viewOf(each));
       published.set(path, views);
-      const diagnostics = views.flatMap((view, i) => this.diagnosticsOf(view, shaders[i]));
+      const diagnostics = views.flatMap((view, i) => this.#diagnosticsOf(view, shaders[i]));
       this.connection.sendDiagnostics({ uri, version: this.documents.get(uri)?.version, diagnostics });
-      if (this.abilities.refreshesTokens && !isEdited) this.refreshTokens();
-      this.schedule();
+      if (this.abilities.refreshesTokens && !isEdited) this.#refreshTokens();
+      this.#schedule();
     } catch (error) {
       this.connection.console.error(`cannot check ${path}: ${error}`);
     }
   }
 
-  private isPublished(path: string): boolean {
+  #isPublished(path: string): boolean {
     const { workspace } = this;
     const views = this.published.get(path);
     return (
@@ -103,12 +103,12 @@ export class Editor {
   }
 
   /** An editor asks for tokens after an edit, but cannot know that another file has changed which lines are read. */
-  private refreshTokens(): void {
+  #refreshTokens(): void {
     const { languages, console } = this.connection;
     languages.semanticTokens.refresh().catch((error) => console.warn(`the editor keeps its tokens: ${error}`));
   }
 
-  private diagnosticsOf(view: View, path: string): Diagnostic[] {
+  #diagnosticsOf(view: View, path: string): Diagnostic[] {
     const { analysis, projectFault } = view;
     const places = this.places();
     const range = places.range({ path, start: 0, end: 0 });

@@ -72,32 +72,32 @@ export class ViewMaker {
   }
 
   isHeader(path: string): boolean {
-    const { text, options } = this.open(path);
+    const { text, options } = this.#open(path);
     return isHeader(text, options);
   }
 
   languageOf(path: string): Language {
-    return this.open(path).options.language ?? languageOfPath(path);
+    return this.#open(path).options.language ?? languageOfPath(path);
   }
 
   /** Unless `links`, the other stages are named and not read. */
   make(root: string, links: boolean): View {
-    const own = this.open(root);
-    const others = own.isStage ? this.partnersOf(own) : [];
-    const isApart = !links || [own, ...others].some((each) => this.staysApart(each));
-    const staged = own.isStage ? this.withPrelude(own, isApart ? [] : others) : undefined;
+    const own = this.#open(root);
+    const others = own.isStage ? this.#partnersOf(own) : [];
+    const isApart = !links || [own, ...others].some((each) => this.#staysApart(each));
+    const staged = own.isStage ? this.#withPrelude(own, isApart ? [] : others) : undefined;
     const { folders, projectFault } = own;
     const analysis = staged?.analysis ?? analyze(own.text, own.options);
     const partners = others.map(({ options }) => options.path);
     return { analysis, staged, root, partners, folders, links: this.links, inputs: this.inputs, projectFault };
   }
 
-  private staysApart({ options: { path, warnings } }: Shader): boolean {
+  #staysApart({ options: { path, warnings } }: Shader): boolean {
     return warnings?.["link-mismatch"] === "off" || (this.files.embeddingOf(path)?.holes.length ?? 0) > 0;
   }
 
   /** Where three.js is used, a shader may be for a `ShaderMaterial` or a raw one, and is taken for what suits it better. */
-  private withPrelude(own: Shader, others: readonly Shader[]): Staged {
+  #withPrelude(own: Shader, others: readonly Shader[]): Staged {
     const plain = analyzeStage(own, others);
     const { path, prelude } = own.options;
     if (plain.analysis.recording.language !== "glsl") return plain;
@@ -112,54 +112,54 @@ export class ViewMaker {
     return errorCount(forThree) <= errorCount(plain) ? forThree : plain;
   }
 
-  private partnersOf(own: Shader): Shader[] {
+  #partnersOf(own: Shader): Shader[] {
     const { path } = own.options;
     const host = this.files.hostOf(path);
-    const paths = host === path ? programOf(path, this.disk) : this.pairIn(host, path);
-    const others = paths.filter((each) => each !== path).map((each) => this.open(each));
+    const paths = host === path ? programOf(path, this.disk) : this.#pairIn(host, path);
+    const others = paths.filter((each) => each !== path).map((each) => this.#open(each));
     const stages = new Set([own, ...others].map(({ options }) => options.stage));
     return stages.size > others.length && others.every(({ isStage }) => isStage) ? others : [];
   }
 
   /** In a script whose shaders take turns, the first two are a pair, and so on. */
-  private pairIn(script: string, path: string): string[] {
+  #pairIn(script: string, path: string): string[] {
     const whole = this.files
       .shadersIn(script)
-      .map((each) => this.open(each))
+      .map((each) => this.#open(each))
       .filter(({ isStage }) => isStage);
     const paths = whole.map(({ options }) => options.path);
     const takeTurns = whole.every(({ options }, i) => options.stage !== (whole[i ^ 1] ?? whole[i]).options.stage);
     return takeTurns ? [paths[paths.indexOf(path) ^ 1]] : [];
   }
 
-  private open(path: string): Shader {
+  #open(path: string): Shader {
     const { files } = this;
     this.inputs.add(canonicalPath(files.hostOf(path)));
-    const { settings, projectFault } = this.settingsFor(path);
+    const { settings, projectFault } = this.#settingsFor(path);
     const text = this.replaced?.get(path) ?? files.textOf(path);
     // An editor knows the language of a `.h` file, or of one that has no name yet.
     const told = isShaderPath(path) ? undefined : files.languageIdOf(path);
     const given: AnalysisOptions = {
       path,
       ...((told === "hlsl" || told === "slang" || told === "wgsl") && { language: told }),
-      ...(this.isForWebGl(path, text, settings) && { target: "none" }),
+      ...(this.#isForWebGl(path, text, settings) && { target: "none" }),
       ...settings.options,
-      include: this.resolverFor(path, settings),
+      include: this.#resolverFor(path, settings),
     };
     const isWhole = !isHeader(text, given) || (ONLY_AN_INCLUDE.test(text) && stageInName(path) !== undefined);
     const language = given.language ?? languageOfPath(path);
     const hasStage = (given.stage ?? stageOfPath(path)) !== undefined;
     const isStage = isWhole && (language === "glsl" || (language !== "wgsl" && hasStage));
-    const options = isStage ? { ...given, stage: given.stage ?? this.stageOf(path, text) } : given;
+    const options = isStage ? { ...given, stage: given.stage ?? this.#stageOf(path, text) } : given;
     return { text, options, folders: settings.folders, projectFault, isStage };
   }
 
-  private isForWebGl(path: string, text: string, { options }: Settings): boolean {
+  #isForWebGl(path: string, text: string, { options }: Settings): boolean {
     const isInPage = this.files.embeddingOf(path)?.language === "glsl" && !/#\s*version\s+(?!100|300)/.test(text);
     return (isInPage || options.prelude === "three") && options.spirvVersion === undefined;
   }
 
-  private stageOf(path: string, text: string): StageName {
+  #stageOf(path: string, text: string): StageName {
     const shown = stageOfPath(path);
     if (shown !== undefined) return STAGE_NAMES[shown];
     const guessed = guessedStage(text);
@@ -167,7 +167,7 @@ export class ViewMaker {
     return guessed === "fragment" ? (stageInName(this.files.embeddingOf(path)?.label ?? path) ?? guessed) : guessed;
   }
 
-  private resolverFor(root: string, { folders }: Settings): IncludeResolver {
+  #resolverFor(root: string, { folders }: Settings): IncludeResolver {
     const { links } = this;
     // As with the plugin, a name that starts with a slash may be from the folder of the package.
     const roots = upwardsFrom(dirname(root)).filter((folder) => this.disk.isFile(join(folder, "package.json")));
@@ -179,7 +179,7 @@ export class ViewMaker {
     };
   }
 
-  private settingsFor(path: string): { settings: Settings; projectFault?: string } {
+  #settingsFor(path: string): { settings: Settings; projectFault?: string } {
     try {
       return { settings: readSettings(findProject(path, this.disk), path, this.disk) };
     } catch (error) {

@@ -38,7 +38,7 @@ export class Workspace {
   }
 
   viewOf(path: string): View {
-    const view = this.views.get(path) ?? this.inContext(path);
+    const view = this.views.get(path) ?? this.#inContext(path);
     this.views.set(path, view);
     return view;
   }
@@ -54,20 +54,20 @@ export class Workspace {
 
   /** A view of each shader or header that includes one of the files, at any depth, and of those files themselves. */
   *viewsThrough(paths: readonly string[]): Generator<View> {
-    for (const path of new Set([...paths, ...this.mayInclude(paths)])) {
+    for (const path of new Set([...paths, ...this.#mayInclude(paths)])) {
       const view = this.views.get(path) ?? new ViewMaker(this.files).make(path, false);
       if (paths.some((each) => view.analysis.reads(each))) yield view;
     }
   }
 
   /** A header may use what its includer declares, so it is checked within one if there is any. */
-  private inContext(path: string): View {
+  #inContext(path: string): View {
     const { files } = this;
     const check = (root: string): View => new ViewMaker(files).make(root, true);
     const isHeader = (each: string): boolean => new ViewMaker(files).isHeader(each);
     if (files.hostOf(path) !== path || !isHeader(path)) return check(path);
     const known = this.roots.get(path);
-    for (const root of known === undefined ? this.mayInclude([path]) : [known]) {
+    for (const root of known === undefined ? this.#mayInclude([path]) : [known]) {
       const view = root !== path && isHeader(root) ? undefined : check(root);
       if (!view?.analysis.reads(path)) continue;
       this.roots.set(path, root);
@@ -78,13 +78,13 @@ export class Workspace {
   }
 
   /** The files whose `#include` and `import` lines have the name of one of these, or of one such file. Open ones first. */
-  private mayInclude(paths: readonly string[]): string[] {
+  #mayInclude(paths: readonly string[]): string[] {
     const { files } = this;
     const plain = (text: string): string => text.toLowerCase().replaceAll("-", "_");
     const lines = new Map<string, string>();
     for (const path of new Set([
       ...files.openPaths.flatMap((each) => files.shadersIn(each)),
-      ...this.sourcesOnDisk(),
+      ...this.#sourcesOnDisk(),
     ])) {
       lines.set(
         path,
@@ -104,7 +104,7 @@ export class Workspace {
     return [...reached].filter((path) => !paths.includes(path));
   }
 
-  private *sourcesOnDisk(): Generator<string> {
+  *#sourcesOnDisk(): Generator<string> {
     let seen = 0;
     for (const path of filesUnder(this.folders)) {
       if (seen++ === MOST_FILES) return;

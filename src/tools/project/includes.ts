@@ -22,11 +22,11 @@ export class IncludeReader {
     const isFile = (path: string): boolean => disk.isFile(path);
     const path = candidates.find(isFile) ?? candidates.map((each) => inCaseOfDisk(disk, each)).find(isFile);
     if (path === undefined) return undefined;
-    if (this.ids.size === 0) this.idOf(this.mainPath);
-    return { path, id: this.idOf(path), text: sourceText(disk.read(path)) };
+    if (this.ids.size === 0) this.#idOf(this.mainPath);
+    return { path, id: this.#idOf(path), text: sourceText(disk.read(path)) };
   }
 
-  private idOf(path: string): string {
+  #idOf(path: string): string {
     const identity = identityOf(pathIn(this.disk.cwd, path));
     const id = this.ids.get(identity) ?? path;
     this.ids.set(identity, id);
@@ -73,14 +73,14 @@ export class IncludeSearch {
       this.reader.readFirst(candidates.map((path) => tidyPath(path, this.disk.cwd)));
     const found =
       this.spelling === "tidy"
-        ? (first(paths) ?? first(this.onTheWeb(name, near[0], paths, isSystem)))
+        ? (first(paths) ?? first(this.#onTheWeb(name, near[0], paths, isSystem)))
         : this.reader.readFirst(paths);
     if (found !== undefined) this.nearFolders.set(found.path, [...new Set([dirname(found.path), ...near])]);
     return found;
   }
 
   /** Where else the web's projects keep a file: under their root, in an npm package, and with a suffix left out. */
-  private onTheWeb(name: string, folder: string, tried: readonly string[], isSystem: boolean): string[] {
+  #onTheWeb(name: string, folder: string, tried: readonly string[], isSystem: boolean): string[] {
     const { suffix = "glsl", roots = [] } = this.web;
     const isOfPackage = /^[\w@][^/]*\//.test(name);
     const packages = isOfPackage

@@ -104,32 +104,32 @@ export class Dialect {
   /** Whether the feature can be used here. It reports nothing. */
   has(feature: Feature): boolean {
     return (
-      (this.isInVersion(feature) || this.enablingExtension(feature) !== undefined) &&
-      !this.isRemoved(feature) &&
-      this.suitsStage(feature) &&
-      this.suitsTarget(feature)
+      (this.#isInVersion(feature) || this.#enablingExtension(feature) !== undefined) &&
+      !this.#isRemoved(feature) &&
+      this.#suitsStage(feature) &&
+      this.#suitsTarget(feature)
     );
   }
 
   /** Reports why the feature cannot be used, if so, or what to beware of. `subject` names it in the message. */
   require(position: Position, feature: Feature, subject: string): boolean {
-    if (!this.suitsStage(feature))
-      return this.refuse(position, feature, subject, "wrong-stage", stageNames[this.stage].prose);
-    if (!this.suitsTarget(feature)) return this.refuse(position, feature, subject, "wrong-target");
-    if (this.isDeprecated(feature)) {
+    if (!this.#suitsStage(feature))
+      return this.#refuse(position, feature, subject, "wrong-stage", stageNames[this.stage].prose);
+    if (!this.#suitsTarget(feature)) return this.#refuse(position, feature, subject, "wrong-target");
+    if (this.#isDeprecated(feature)) {
       const facts = [subject, `${feature.deprecated}`];
       this.diagnostics.warn(position, "deprecated", `${subject} is deprecated since GLSL ${facts[1]}`, { facts });
     }
-    if (this.isRemoved(feature)) return this.refuse(position, feature, subject, "removed");
-    if (this.isInVersion(feature)) return true;
+    if (this.#isRemoved(feature)) return this.#refuse(position, feature, subject, "removed");
+    if (this.#isInVersion(feature)) return true;
 
-    const extension = this.enablingExtension(feature) ?? (this.isRelaxed ? this.extensionsOf(feature)[0] : undefined);
+    const extension = this.#enablingExtension(feature) ?? (this.isRelaxed ? this.#extensionsOf(feature)[0] : undefined);
     if (extension === undefined) {
-      return this.refuse(
+      return this.#refuse(
         position,
         feature,
         subject,
-        this.firstVersion(feature) === undefined ? "needs-extension" : "needs-version",
+        this.#firstVersion(feature) === undefined ? "needs-extension" : "needs-version",
       );
     }
     const behaviour = this.behaviours.get(extension);
@@ -142,9 +142,9 @@ export class Dialect {
 
   /** Why the feature cannot be used, as the rest of a sentence about it. It reports nothing. */
   obstacle(feature: Feature): string {
-    if (!this.suitsStage(feature)) return `is not allowed in a ${stageNames[this.stage].prose} shader`;
-    if (!this.suitsTarget(feature)) return this.targetComplaint(feature);
-    if (this.isRemoved(feature)) {
+    if (!this.#suitsStage(feature)) return `is not allowed in a ${stageNames[this.stage].prose} shader`;
+    if (!this.#suitsTarget(feature)) return this.#targetComplaint(feature);
+    if (this.#isRemoved(feature)) {
       return `was removed in GLSL ${this.isEs ? `${feature.removedFromEs} es` : `${feature.removedFromCore} core`}`;
     }
     return this.remedy(feature) ?? `is not part of ${this.isEs ? "GLSL ES" : "desktop GLSL"}`;
@@ -152,58 +152,58 @@ export class Dialect {
 
   /** What the shader would have to declare to have the feature; undefined if nothing would do. */
   remedy(feature: Feature): string | undefined {
-    const first = this.firstVersion(feature);
-    const ways = this.extensionsOf(feature).map((extension) => `#extension ${extension}`);
+    const first = this.#firstVersion(feature);
+    const ways = this.#extensionsOf(feature).map((extension) => `#extension ${extension}`);
     if (first !== undefined) ways.unshift(`#version ${first}${this.isEs ? " es" : ""}`);
     return ways.length > 0 ? `needs ${ways.join(" or ")}` : undefined;
   }
 
-  private refuse(position: Position, feature: Feature, subject: string, code: Code, fact = ""): false {
+  #refuse(position: Position, feature: Feature, subject: string, code: Code, fact = ""): false {
     this.diagnostics.error(position, code, `${subject} ${this.obstacle(feature)}`, { facts: [subject, fact] });
     return false;
   }
 
-  private firstVersion(feature: Feature): number | undefined {
+  #firstVersion(feature: Feature): number | undefined {
     if (!this.isEs) return feature.desktop;
     return this.isWebGl ? (feature.webGl ?? feature.es) : feature.es;
   }
 
-  private isInVersion(feature: Feature): boolean {
-    return this.version >= (this.firstVersion(feature) ?? Infinity);
+  #isInVersion(feature: Feature): boolean {
+    return this.version >= (this.#firstVersion(feature) ?? Infinity);
   }
 
-  private isDeprecated({ deprecated = Infinity }: Feature): boolean {
+  #isDeprecated({ deprecated = Infinity }: Feature): boolean {
     return !this.isEs && this.profile !== "compatibility" && this.version >= deprecated;
   }
 
-  private isRemoved(feature: Feature): boolean {
+  #isRemoved(feature: Feature): boolean {
     if (this.isEs) return this.version >= (feature.removedFromEs ?? Infinity);
     return this.profile !== "compatibility" && this.version >= (feature.removedFromCore ?? Infinity);
   }
 
-  private extensionsOf(feature: Feature): readonly Extension[] {
+  #extensionsOf(feature: Feature): readonly Extension[] {
     const shared = feature.extensions ?? NO_EXTENSIONS;
     const own = this.isEs ? feature.esExtensions : feature.desktopExtensions;
     return own === undefined ? shared : own.concat(shared);
   }
 
   /** One that is on, and if possible one that asks for no warning. */
-  private enablingExtension(feature: Feature): Extension | undefined {
+  #enablingExtension(feature: Feature): Extension | undefined {
     if (this.behaviours.size === 0) return undefined;
-    const on = this.extensionsOf(feature).filter((extension) => this.isOn(extension));
+    const on = this.#extensionsOf(feature).filter((extension) => this.isOn(extension));
     return on.find((extension) => this.behaviours.get(extension) !== "warn") ?? on[0];
   }
 
-  private suitsStage({ stages }: Feature): boolean {
+  #suitsStage({ stages }: Feature): boolean {
     return stages === undefined || isAmong(this.stage, stages);
   }
 
-  private suitsTarget({ target, spirv }: Feature): boolean {
+  #suitsTarget({ target, spirv }: Feature): boolean {
     if (spirv !== undefined && this.makesSpirv && this.target.spirv < spirv) return false;
-    return target === undefined || this.meets(target);
+    return target === undefined || this.#meets(target);
   }
 
-  private meets(rule: TargetRule): boolean {
+  #meets(rule: TargetRule): boolean {
     if (rule === "not-strict-vulkan") return !this.isVulkan || this.relaxedVulkan !== undefined;
     if (rule === "not-strict-spirv") return !this.makesSpirv || this.takesOpenGl;
     if (rule === "opengl-source") return this.takesOpenGl;
@@ -211,8 +211,8 @@ export class Dialect {
     return this.makesSpirv === (rule === "spirv");
   }
 
-  private targetComplaint({ target, spirv = SpirvVersion.None }: Feature): string {
-    if (target !== undefined && !this.meets(target)) return TARGET_COMPLAINTS[target];
+  #targetComplaint({ target, spirv = SpirvVersion.None }: Feature): string {
+    if (target !== undefined && !this.#meets(target)) return TARGET_COMPLAINTS[target];
     return `needs SPIR-V 1.${(spirv >> 8) & 0xff} or later`;
   }
 }

@@ -50,19 +50,19 @@ export class Activity {
     inputs: readonly Expr[],
     outputs: readonly Expr[],
   ) {
-    this.flows = allSteps(steps).map((step) => this.flowOf(step));
+    this.flows = allSteps(steps).map((step) => this.#flowOf(step));
     const passing = this.flows.filter(({ step }) => step.kind !== Action.Call || isDifferentiated(step));
     const ends = passing.filter(
       ({ step }) => step.kind === Action.Call && (step.treatment === "custom" || kind === "pointer"),
     );
     this.varied = closure(
-      [...this.carriers(inputs), ...ends.flatMap(({ targets }) => targets)],
+      [...this.#carriers(inputs), ...ends.flatMap(({ targets }) => targets)],
       passing,
       "sources",
       "targets",
     );
     this.useful = closure(
-      [...this.carriers(outputs), ...ends.flatMap(({ sources }) => sources)],
+      [...this.#carriers(outputs), ...ends.flatMap(({ sources }) => sources)],
       passing,
       "targets",
       "sources",
@@ -75,7 +75,7 @@ export class Activity {
 
   /** The variable that the path is a part of, if that part has a derivative. */
   activeRootOf(path: Expr): VariableDecl | undefined {
-    const root = this.carrierOf(path);
+    const root = this.#carrierOf(path);
     return this.isActive(root) ? root : undefined;
   }
 
@@ -97,26 +97,26 @@ export class Activity {
     return memberExpr(path.position, type, base, differentialFieldOf(cx, path.base.type, path.index) as number);
   }
 
-  private carrierOf(path: Expr): VariableDecl | undefined {
+  #carrierOf(path: Expr): VariableDecl | undefined {
     const { cx } = this;
     if (!isPath(path) || differentiabilityOf(cx, path.type) !== this.kind) return undefined;
     if (path.kind === Form.Variable) return path.variable.home === Home.Local ? path.variable : undefined;
     if (path.kind === Form.Member && differentialFieldOf(cx, path.base.type, path.index) === undefined)
       return undefined;
-    return this.carrierOf(operandsIn(path)[0]);
+    return this.#carrierOf(operandsIn(path)[0]);
   }
 
-  private carriers(paths: readonly (Expr | undefined)[]): VariableDecl[] {
-    return paths.flatMap((each) => (each && this.carrierOf(each)) ?? NONE);
+  #carriers(paths: readonly (Expr | undefined)[]): VariableDecl[] {
+    return paths.flatMap((each) => (each && this.#carrierOf(each)) ?? NONE);
   }
 
-  private flowOf(step: Step): Flow {
+  #flowOf(step: Step): Flow {
     const { cx, kind } = this;
     if (step.kind === Action.Store)
-      return { step, sources: this.carriers([step.value]), targets: this.carriers([step.place]) };
+      return { step, sources: this.#carriers([step.value]), targets: this.#carriers([step.place]) };
     if (step.kind === Action.Let) {
       const targets = differentiabilityOf(cx, step.target.type) === kind ? [step.target] : NONE;
-      return { step, sources: this.carriers(differentiableOperands(cx, step.value)), targets };
+      return { step, sources: this.#carriers(differentiableOperands(cx, step.value)), targets };
     }
     if (step.kind !== Action.Call) return { step, sources: NONE, targets: NONE };
     const callee = calleeOf(step);
@@ -126,7 +126,7 @@ export class Activity {
     const outputs = step.outputs.flatMap((each, i) => (each && carries(formals[i], each) ? each : NONE));
     return {
       step,
-      sources: this.carriers(step.args.filter((each, i) => each && carries(formals[i], each))),
+      sources: this.#carriers(step.args.filter((each, i) => each && carries(formals[i], each))),
       targets: step.result && carries(callee?.result, step.result) ? [...outputs, step.result] : outputs,
     };
   }
@@ -160,7 +160,7 @@ export class Activity {
         const isMeant = (i: number): boolean =>
           ((fieldsOf(cx.checker, type)[i]?.declared?.modifiers ?? 0) & Modifier.NoDiff) !== 0;
         if (
-          this.carriers(args.filter((each, i) => !kept.includes(each) && !isMeant(i))).some((each) => varied.has(each))
+          this.#carriers(args.filter((each, i) => !kept.includes(each) && !isMeant(i))).some((each) => varied.has(each))
         )
           differentiator.warn(position, `'${spell(type)}' does not keep the derivatives of what it is made from`);
       }

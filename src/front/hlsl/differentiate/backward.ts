@@ -54,8 +54,8 @@ export class BackwardPass {
 
   /** `seeds` has each output with its adjoint. */
   run(seeds: readonly (readonly [output: Expr, adjoint: Expr])[]): Step[] {
-    const backward = this.block(this.steps, () => {
-      for (const [output, adjoint] of seeds) this.add(output, adjoint);
+    const backward = this.#block(this.steps, () => {
+      for (const [output, adjoint] of seeds) this.#add(output, adjoint);
     });
     return [...this.checkpoints.forwardSweep(), ...withoutZeroSums([...this.prologue, ...backward])];
   }
@@ -64,45 +64,45 @@ export class BackwardPass {
     return this.adjoints.get(value) ?? this.builder.zero(value);
   }
 
-  private block(steps: readonly Step[], begin?: () => void): Step[] {
+  #block(steps: readonly Step[], begin?: () => void): Step[] {
     const { builder } = this;
     const undoing = builder.block(() => {
       this.undoings.set(steps, builder.steps);
       begin?.();
-      for (const step of steps.toReversed()) this.undo(step);
+      for (const step of steps.toReversed()) this.#undo(step);
     });
     return [...this.checkpoints.restore(steps), ...undoing];
   }
 
-  private undo(step: Step): void {
+  #undo(step: Step): void {
     const { builder, activity, checkpoints } = this;
     if (step.kind === Action.Let) {
       const adjoint = this.adjoints.get(step.target);
-      if (adjoint !== undefined) this.operation(step, adjoint);
+      if (adjoint !== undefined) this.#operation(step, adjoint);
     } else if (step.kind === Action.Store) {
       const root = activity.activeRootOf(step.place);
       if (root === undefined) return;
-      const place = this.adjointPlace(step.place, root);
+      const place = this.#adjointPlace(step.place, root);
       const adjoint = builder.define(place);
       builder.store(place, builder.zero(step.place));
-      this.add(step.value, adjoint);
+      this.#add(step.value, adjoint);
     } else if (step.kind === Action.Call) {
       if (
         step.treatment === "custom" ||
         (activity.crosses(step) && targetsOf(step).some((each) => this.adjoints.has(each)))
       )
-        this.call(step);
+        this.#call(step);
     } else if (step.kind === Action.If) {
-      const [whenTrue, whenFalse] = blocksOf(step).map((each) => this.block(each));
+      const [whenTrue, whenFalse] = blocksOf(step).map((each) => this.#block(each));
       if (whenTrue.length + whenFalse.length > 0)
         builder.steps.push({ ...step, condition: checkpoints.recall(step.condition), whenTrue, whenFalse });
-    } else this.loop(step);
+    } else this.#loop(step);
   }
 
-  private loop(step: LoopStep): void {
+  #loop(step: LoopStep): void {
     const { builder, checkpoints } = this;
     const { position, hints } = step;
-    const body = this.block(step.body);
+    const body = this.#block(step.body);
     if (body.length === 0) return;
     const { backward, total, turns } = checkpoints.countersOf(step);
     const previous = (turn: Expr): Expr => binaryExpr(position, INT_TY, Operator.Subtract, turn, intExpr(position, 1));
@@ -122,7 +122,7 @@ export class BackwardPass {
   }
 
   /** The part of a local that holds the adjoint of a path. */
-  private adjointPlace(path: Expr, root: VariableDecl): Expr {
+  #adjointPlace(path: Expr, root: VariableDecl): Expr {
     const { builder, adjoints, checkpoints } = this;
     const { position, name, type } = root;
     let whole = adjoints.get(root);
@@ -137,7 +137,7 @@ export class BackwardPass {
     return checkpoints.recall(this.activity.derivativePath(path, whole));
   }
 
-  private add(path: Expr, share: Expr): void {
+  #add(path: Expr, share: Expr): void {
     const { builder, adjoints } = this;
     const root = this.activity.activeRootOf(path);
     if (root === undefined) return;
@@ -148,12 +148,12 @@ export class BackwardPass {
       const earlier = adjoints.get(root);
       adjoints.set(root, builder.define(earlier ? sum(earlier) : share));
     } else {
-      const place = this.adjointPlace(path, root);
+      const place = this.#adjointPlace(path, root);
       builder.steps.push({ kind: Action.Store, position: path.position, place, value: sum(place), addend: share });
     }
   }
 
-  private operation(step: LetStep, adjoint: Expr): void {
+  #operation(step: LetStep, adjoint: Expr): void {
     const { cx, activity } = this;
     const { value } = step;
     const operands = isPath(value) ? [value] : operandsIn(value);
@@ -168,15 +168,15 @@ export class BackwardPass {
         const share = this.checkpoints.recall(
           this.differentiator.formulas.share(rule.backward[i], step, adjoint, type),
         );
-        this.add(operand, narrowedTo(cx, share.type.kind === Kind.Matrix ? this.builder.define(share) : share, type));
+        this.#add(operand, narrowedTo(cx, share.type.kind === Kind.Matrix ? this.builder.define(share) : share, type));
       } else if (value.kind === Form.Aggregate && !rearranged) {
         const index = value.type.kind === Kind.Struct ? differentialFieldOf(cx, value.type, i) : i;
-        if (index !== undefined) this.add(operand, partExpr(adjoint, type, index));
-      } else this.add(operand, shares[i] ?? convertExpr(adjoint, type));
+        if (index !== undefined) this.#add(operand, partExpr(adjoint, type, index));
+      } else this.#add(operand, shares[i] ?? convertExpr(adjoint, type));
     }
   }
 
-  private call(step: CallStep): void {
+  #call(step: CallStep): void {
     const { cx, builder, checkpoints } = this;
     const primal = calleeOf(step) as FunctionDecl;
     const derivative = this.differentiator.derivativeOf(primal, "backward", builder.rewriter.user);
@@ -201,6 +201,6 @@ export class BackwardPass {
     const effect = step.treatment === "custom" ? Effect.Writes : step.effect;
     const recalled = args.map((each) => checkpoints.recall(each));
     builder.steps.push(derivativeCall(step, derivative, { args: recalled, outputs, result: undefined, effect }));
-    for (const [argument, pair] of shares) this.add(argument, derivativeIn(cx, pair, argument.type));
+    for (const [argument, pair] of shares) this.#add(argument, derivativeIn(cx, pair, argument.type));
   }
 }

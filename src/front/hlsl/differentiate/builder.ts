@@ -23,14 +23,14 @@ export class Builder {
 
   /** A value that a step is yet to define. */
   newValue(position: Position, type: Ty): VariableExpr {
-    return this.newVariable(position, "@value", type, Modifier.Const);
+    return this.#newVariable(position, "@value", type, Modifier.Const);
   }
 
   newLocal(position: Position, name: string, type: Ty): VariableExpr {
-    return this.newVariable(position, name.startsWith("@") ? name : `@${name}`, type, Modifier.None);
+    return this.#newVariable(position, name.startsWith("@") ? name : `@${name}`, type, Modifier.None);
   }
 
-  private newVariable(position: Position, name: string, type: Ty, modifiers: Modifier): VariableExpr {
+  #newVariable(position: Position, name: string, type: Ty, modifiers: Modifier): VariableExpr {
     const made = madeVariable(this.cx.scope, position, name, type, Home.Local, modifiers);
     this.variables.add(made);
     return variableExpr(position, made);

@@ -76,10 +76,10 @@ export class Checkpoints {
   ) {
     this.cx = builder.cx;
     this.turns = turnsOfLoops(builder.cx, steps);
-    this.survey(steps, NONE);
+    this.#survey(steps, NONE);
   }
 
-  private survey(block: readonly Step[], loops: readonly LoopStep[]): void {
+  #survey(block: readonly Step[], loops: readonly LoopStep[]): void {
     for (const step of block) {
       const definition = { step, block, loops, order: this.places.size };
       this.places.set(step, definition);
@@ -87,11 +87,11 @@ export class Checkpoints {
         if (step.kind !== Action.Store) this.definitions.set(each, definition);
         else if (!this.stores.get(each)?.push(step)) this.stores.set(each, [step]);
       }
-      for (const inner of blocksOf(step)) this.survey(inner, step.kind === Action.Loop ? [...loops, step] : loops);
+      for (const inner of blocksOf(step)) this.#survey(inner, step.kind === Action.Loop ? [...loops, step] : loops);
     }
   }
 
-  private placeOf(step: Step): Definition {
+  #placeOf(step: Step): Definition {
     return this.places.get(step) as Definition;
   }
 
@@ -116,7 +116,7 @@ export class Checkpoints {
         },
       );
     const total = turns.isExact ? intExpr(position, turns.most) : builder.newValue(position, INT_TY);
-    if (total.kind === Form.Variable) this.definitions.set(total.variable, this.placeOf(loop));
+    if (total.kind === Form.Variable) this.definitions.set(total.variable, this.#placeOf(loop));
     const [forward, backward] = ["turn", "undoneTurn"].map((name) => builder.newLocal(position, name, INT_TY));
     const counters = { turns, forward, backward, total };
     this.counters.set(loop, counters);
@@ -126,7 +126,7 @@ export class Checkpoints {
   /** The same code, for the backward sweep. */
   recall(node: Expr): Expr {
     return mapVariables(node, (variable) => {
-      if (this.isAtHand(variable)) return undefined;
+      if (this.#isAtHand(variable)) return undefined;
       const copy = this.copies.get(variable) ?? this.builder.newValue(variable.position, variable.type);
       this.copies.set(variable, copy);
       return copy;
@@ -134,11 +134,11 @@ export class Checkpoints {
   }
 
   /** A resource cannot be carried out of a branch, since it must be clear which one it is. */
-  private isAtHand(variable: VariableDecl): boolean {
+  #isAtHand(variable: VariableDecl): boolean {
     const definition = this.definitions.get(variable);
     if (definition === undefined || definition.block === this.steps) return true;
     return (
-      definition.loops.length === 0 && !(hasResource(this.cx.checker, variable.type) && this.canRecompute(definition))
+      definition.loops.length === 0 && !(hasResource(this.cx.checker, variable.type) && this.#canRecompute(definition))
     );
   }
 
@@ -149,27 +149,27 @@ export class Checkpoints {
       const total = step.kind === Action.Loop ? this.counters.get(step)?.total : undefined;
       for (const value of total ? variablesIn(total) : targetsOf(step)) {
         const copy = this.copies.get(value);
-        if (copy !== undefined) restored.push(this.restoration(value, copy.variable, this.placeOf(step)));
+        if (copy !== undefined) restored.push(this.#restoration(value, copy.variable, this.#placeOf(step)));
       }
     }
     return restored.reverse();
   }
 
-  private restoration(value: VariableDecl, target: VariableDecl, definition: Definition): Step {
+  #restoration(value: VariableDecl, target: VariableDecl, definition: Definition): Step {
     const { step, loops } = definition;
-    const counted = this.fromTurn(definition);
+    const counted = this.#fromTurn(definition);
     if (counted !== undefined) return { kind: Action.Let, target, value: this.recall(counted) };
-    if (this.canRecompute(definition) && this.costOfOperands(step, LOOKAHEAD) <= this.costOfStoring(value, step)) {
+    if (this.#canRecompute(definition) && this.#costOfOperands(step, LOOKAHEAD) <= this.#costOfStoring(value, step)) {
       if (step.kind === Action.Let) return { ...step, target, value: this.recall(step.value) };
       if (step.kind === Action.Call)
         return { ...step, result: target, args: step.args.map((each) => each && this.recall(each)), twins: undefined };
     }
-    const tape = this.newTape(value, loops);
+    const tape = this.#newTape(value, loops);
     this.tapes.set(value, tape);
-    return { kind: Action.Let, target, value: this.elementOf(tape, loops, "backward") };
+    return { kind: Action.Let, target, value: this.#elementOf(tape, loops, "backward") };
   }
 
-  private canRecompute({ step, loops, order }: Definition): boolean {
+  #canRecompute({ step, loops, order }: Definition): boolean {
     if (step.kind === Action.Call) {
       const isRepeatable =
         step.preference === "recompute"
@@ -180,11 +180,11 @@ export class Checkpoints {
     if (step.kind !== Action.Let || effectOf(step) !== Effect.None) return false;
     const local = localOf(step.value);
     const last = local && this.stores.get(local)?.at(-1);
-    return last === undefined || this.placeOf(last).order < (loops.length > 0 ? this.placeOf(loops[0]).order : order);
+    return last === undefined || this.#placeOf(last).order < (loops.length > 0 ? this.#placeOf(loops[0]).order : order);
   }
 
   /** In scalars for each turn. What the source prefers outweighs that. */
-  private costOfStoring({ type }: VariableDecl, step: Step): number {
+  #costOfStoring({ type }: VariableDecl, step: Step): number {
     const preference = step.kind === Action.Let || step.kind === Action.Call ? step.preference : undefined;
     if (hasResource(this.cx.checker, type) || preference === "recompute") return Infinity;
     return preference === "store" && !(step.kind === Action.Let && isPath(step.value))
@@ -192,37 +192,37 @@ export class Checkpoints {
       : scalarCountOf(this.cx, type);
   }
 
-  private costOfOperands(step: Step, depth: number): number {
+  #costOfOperands(step: Step, depth: number): number {
     const operands = step.kind === Action.Call ? step.args.filter((each) => each !== undefined) : inputsOf(step);
     let cost = 0;
     for (const each of new Set(operands.flatMap((node) => variablesIn(node)))) {
       const definition = this.definitions.get(each);
-      if (definition === undefined || this.isAtHand(each) || this.copies.has(each) || this.fromTurn(definition))
+      if (definition === undefined || this.#isAtHand(each) || this.copies.has(each) || this.#fromTurn(definition))
         continue;
-      const stored = this.costOfStoring(each, definition.step);
-      const isChoice = depth > 0 && stored >= 0 && this.canRecompute(definition);
+      const stored = this.#costOfStoring(each, definition.step);
+      const isChoice = depth > 0 && stored >= 0 && this.#canRecompute(definition);
       cost += isChoice
-        ? Math.min(stored, this.costOfOperands(definition.step, depth - 1))
+        ? Math.min(stored, this.#costOfOperands(definition.step, depth - 1))
         : scalarCountOf(this.cx, each.type);
     }
     return cost;
   }
 
   /** For the load of an integer that each turn moves by one amount: its value, from the number of the turn. */
-  private fromTurn({ step, loops, order }: Definition): Expr | undefined {
+  #fromTurn({ step, loops, order }: Definition): Expr | undefined {
     if (step.kind !== Action.Let || step.value.kind !== Form.Variable) return undefined;
     const { position, type, variable } = step.value;
     if (type.kind !== Kind.Scalar || !isIntegral(type.head.basic)) return undefined;
     const stores = this.stores.get(variable) ?? NONE;
-    const index = stores.findIndex((each) => this.placeOf(each).order > order);
+    const index = stores.findIndex((each) => this.#placeOf(each).order > order);
     const [first, move, next] = [stores[index - 1], stores[index], stores[index + 1]].map(
-      (each) => each && this.placeOf(each),
+      (each) => each && this.#placeOf(each),
     );
     const loop = move?.loops.at(-1);
     if (loop === undefined || move.block !== loop.body || !loops.includes(loop) || next?.loops.includes(loop))
       return undefined;
-    if (first?.block !== this.placeOf(loop).block) return undefined;
-    const sum = this.valueOf(stores[index].value);
+    if (first?.block !== this.#placeOf(loop).block) return undefined;
+    const sum = this.#valueOf(stores[index].value);
     if (sum?.kind !== Form.Binary || sum.right.kind !== Form.Constant || sum.operator > Operator.Subtract)
       return undefined;
     const old = sum.left.kind === Form.Variable ? this.definitions.get(sum.left.variable) : undefined;
@@ -238,12 +238,12 @@ export class Checkpoints {
     return binaryExpr(position, type, sum.operator, stores[index - 1].value, distance);
   }
 
-  private valueOf(operand: Expr): Expr | undefined {
+  #valueOf(operand: Expr): Expr | undefined {
     const step = operand.kind === Form.Variable ? this.definitions.get(operand.variable)?.step : undefined;
     return step?.kind === Action.Let ? step.value : undefined;
   }
 
-  private newTape({ position, type }: VariableDecl, loops: readonly LoopStep[]): Expr {
+  #newTape({ position, type }: VariableDecl, loops: readonly LoopStep[]): Expr {
     const { cx } = this;
     if (hasResource(cx.checker, type))
       cx.diagnostics.fatal(
@@ -265,7 +265,7 @@ export class Checkpoints {
     return this.builder.newLocal(position, "tape", whole);
   }
 
-  private elementOf(tape: Expr, loops: readonly LoopStep[], sweep: "forward" | "backward"): Expr {
+  #elementOf(tape: Expr, loops: readonly LoopStep[], sweep: "forward" | "backward"): Expr {
     return loops.reduce(
       (array, loop) => indexExpr(tape.position, array.type.args[0], array, this.countersOf(loop)[sweep]),
       tape,
@@ -284,13 +284,13 @@ export class Checkpoints {
             whenTrue: this.forwardSweep(step.whenTrue),
             whenFalse: this.forwardSweep(step.whenFalse),
           });
-        else if (step.kind === Action.Loop && counters !== undefined) this.countedLoop(step, counters);
+        else if (step.kind === Action.Loop && counters !== undefined) this.#countedLoop(step, counters);
         else builder.steps.push(step.kind === Action.Loop ? { ...step, bound: this.turns.get(step)?.most } : step);
         for (const value of counters ? variablesIn(counters.total) : targetsOf(step)) {
           const tape = this.tapes.get(value);
           if (tape !== undefined)
             builder.store(
-              this.elementOf(tape, this.placeOf(step).loops, "forward"),
+              this.#elementOf(tape, this.#placeOf(step).loops, "forward"),
               variableExpr(value.position, value),
             );
         }
@@ -298,7 +298,7 @@ export class Checkpoints {
     });
   }
 
-  private countedLoop(loop: LoopStep, { forward, total, turns }: Counters): void {
+  #countedLoop(loop: LoopStep, { forward, total, turns }: Counters): void {
     const { builder } = this;
     const { position } = loop;
     const count = builder.block(() =>

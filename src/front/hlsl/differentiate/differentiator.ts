@@ -85,7 +85,7 @@ export class Differentiator {
     const { specializer } = this;
     do {
       for (const each of specializer.derivations.keys()) this.bodyOf(each);
-      this.catchUp();
+      this.#catchUp();
       // A custom derivative may have put a new type into a value of an interface, and so given a dispatcher a new case.
       if ([...this.bodiesRead].some(([each, body]) => (specializer.bodies.get(each) ?? each.body) !== body)) {
         for (const known of [this.derived, this.bodiesRead, ...Object.values(this.summaries)]) known.clear();
@@ -93,14 +93,14 @@ export class Differentiator {
     } while (this.derived.size < specializer.derivations.size);
   }
 
-  private catchUp(): void {
+  #catchUp(): void {
     this.specializer.run();
     this.specializer.unions.closeSwitches();
   }
 
   bodyOf(declared: FunctionDecl): BlockStmt | undefined {
     const { bodies, derivations } = this.specializer;
-    this.catchUp();
+    this.#catchUp();
     const definition = definitionOf(declared);
     const derivation = derivations.get(definition);
     if (derivation !== undefined && !this.derived.has(definition)) {
@@ -125,12 +125,12 @@ export class Differentiator {
   }
 
   planFor(callee: FunctionDecl, { mode, isStopped, loopDepth, builder }: Normalizing, isAskedFor: boolean): Plan {
-    const { function: source } = this.originOf(callee);
+    const { function: source } = this.#originOf(callee);
     const has = (name: string): boolean =>
       [source, definitionOf(source)].some(({ attributes }) => hasAttribute(attributes, name));
     const preference = has("prefercheckpoint") ? "store" : has("preferrecompute") ? "recompute" : undefined;
     const kept = (treatment: Treatment, warning?: string): Plan => {
-      const { effect, size, hasLoop } = this.summaryOf(callee, undefined);
+      const { effect, size, hasLoop } = this.#summaryOf(callee, undefined);
       const isCheap = size <= MOST_CHEAP_STEPS && !hasLoop;
       // `bwd_diff(f)` is the custom derivative alone, and has none of the effects of `f`.
       const isSkipped = isAskedFor && mode === "backward";
@@ -144,7 +144,7 @@ export class Differentiator {
       };
     };
     if (mode === undefined || isStopped) return kept("stopped");
-    const substitute = this.replacementOf(callee, "substitute", builder.rewriter.user);
+    const substitute = this.#replacementOf(callee, "substitute", builder.rewriter.user);
     if (substitute !== undefined) return { callee: substitute, treatment: "inlined", effect: Effect.None, preference };
     const replacements = this.specializer.checker.derivatives.replacements.get(source);
     if (replacements?.[mode] !== undefined) return kept("custom");
@@ -155,7 +155,7 @@ export class Differentiator {
       return kept("stopped", `'${source.name}' has only a backward derivative, so its forward one is zero`);
     if (!isMarked || this.bodyOf(callee) === undefined) return kept("lost");
 
-    const { effect, size, hasLoop, hasCustom, hasSubstitutes } = this.summaryOf(callee, mode);
+    const { effect, size, hasLoop, hasCustom, hasSubstitutes } = this.#summaryOf(callee, mode);
     const isRepeatable =
       effect <= (preference === "recompute" ? Effect.Reads : Effect.None) &&
       !formalsOf(callee).some((each) => isSharedMemory(this.cx, each));
@@ -172,7 +172,7 @@ export class Differentiator {
   /** The custom one, or one that is yet to be given its body. */
   derivativeOf(primal: FunctionDecl, mode: DerivativeMode, user: Decl | undefined): FunctionDecl {
     const { specializer } = this;
-    const custom = this.replacementOf(primal, mode, user);
+    const custom = this.#replacementOf(primal, mode, user);
     if (custom !== undefined) return custom;
     let made = this.derivatives[mode].get(primal);
     if (made === undefined) {
@@ -185,23 +185,19 @@ export class Differentiator {
     return made;
   }
 
-  private originOf(instance: FunctionDecl): Callee {
+  #originOf(instance: FunctionDecl): Callee {
     return this.specializer.origins.get(instance) ?? { function: instance, typeArgs: NONE };
   }
 
-  private replacementOf(
-    instance: FunctionDecl,
-    role: keyof Replacements,
-    user: Decl | undefined,
-  ): FunctionDecl | undefined {
+  #replacementOf(instance: FunctionDecl, role: keyof Replacements, user: Decl | undefined): FunctionDecl | undefined {
     const { specializer } = this;
-    const { function: source, typeArgs } = this.originOf(instance);
+    const { function: source, typeArgs } = this.#originOf(instance);
     const adapter = specializer.checker.derivatives.replacements.get(source)?.[role];
     return adapter && instanceLike(specializer, adapter, typeArgs, instance, user);
   }
 
   /** While it is being worked out, it is that of a function that calls itself. */
-  private summaryOf(declared: FunctionDecl, mode: DerivativeMode | undefined): Summary {
+  #summaryOf(declared: FunctionDecl, mode: DerivativeMode | undefined): Summary {
     const known = this.summaries[mode ?? "none"];
     const earlier = known.get(declared);
     if (earlier !== undefined || this.bodyOf(declared) === undefined) return earlier ?? UNKNOWN;
@@ -223,14 +219,14 @@ export class Differentiator {
 
   /** Code that is inlined several times is reported once. */
   error(position: Position, code: Code, message: string, hint: string): void {
-    if (this.isNew(position, message)) this.cx.diagnostics.error(position, code, message, { hint });
+    if (this.#isNew(position, message)) this.cx.diagnostics.error(position, code, message, { hint });
   }
 
   warn(position: Position, message: string): void {
-    if (this.isNew(position, message)) this.cx.diagnostics.warn(position, "lost-derivative", message);
+    if (this.#isNew(position, message)) this.cx.diagnostics.warn(position, "lost-derivative", message);
   }
 
-  private isNew(position: Position, message: string): boolean {
+  #isNew(position: Position, message: string): boolean {
     const { size } = this.reported;
     return this.reported.add(`${position} ${message}`).size > size;
   }

@@ -33,7 +33,7 @@ export class Formulas {
     let formula = this.checked.get(key);
     if (formula === undefined) {
       const { checker, diagnostics } = this.specializer;
-      const { scope, syntax } = this.parse(text);
+      const { scope, syntax } = this.#parse(text);
       const cx = new Context(checker, scope.nested(), Infinity, emptyCode(), diagnostics);
       const variables = types.map((type, i) => madeVariable(cx.scope, syntax.position, names[i], type));
       for (const each of variables) cx.scope.add(each.name, each);
@@ -72,7 +72,7 @@ export class Formulas {
     return placed(code);
   }
 
-  private parse(text: string): { scope: Scope; syntax: ExpressionSyntax } {
+  #parse(text: string): { scope: Scope; syntax: ExpressionSyntax } {
     let parsed = this.parsed.get(text);
     if (parsed === undefined) {
       const [{ scope, syntax }] = declareLibraryText(

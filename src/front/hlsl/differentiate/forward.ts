@@ -50,7 +50,7 @@ export class ForwardPass {
     // Once a flag is a part of its condition, a higher derivative could no longer count the turns of a loop.
     if (allSteps(steps).some((each) => each.kind === Action.Loop && each.flag))
       this.turns = turnsOfLoops(this.cx, steps);
-    const body = this.block(steps);
+    const body = this.#block(steps);
     return [...this.prologue, ...body];
   }
 
@@ -74,35 +74,35 @@ export class ForwardPass {
     return this.tangentOf(operand) ?? this.builder.zero(operand);
   }
 
-  private block(steps: readonly Step[]): Step[] {
+  #block(steps: readonly Step[]): Step[] {
     return this.builder.block(() => {
-      for (const step of steps) this.step(step);
+      for (const step of steps) this.#step(step);
     });
   }
 
-  private step(step: Step): void {
+  #step(step: Step): void {
     const { builder, activity } = this;
     if (step.kind === Action.If)
-      builder.steps.push({ ...step, whenTrue: this.block(step.whenTrue), whenFalse: this.block(step.whenFalse) });
+      builder.steps.push({ ...step, whenTrue: this.#block(step.whenTrue), whenFalse: this.#block(step.whenFalse) });
     else if (step.kind === Action.Loop)
-      builder.steps.push({ ...step, body: this.block(step.body), bound: this.turns?.get(step)?.most ?? step.bound });
+      builder.steps.push({ ...step, body: this.#block(step.body), bound: this.turns?.get(step)?.most ?? step.bound });
     else if (step.kind === Action.Call && activity.kind === "pointer")
       builder.steps.push(
         isDifferentiated(step) ? { ...step, twins: step.args.map((each) => each && this.tangentOf(each)) } : step,
       );
-    else if (step.kind === Action.Call && activity.crosses(step)) this.call(step);
+    else if (step.kind === Action.Call && activity.crosses(step)) this.#call(step);
     else builder.steps.push(step);
 
     if (step.kind === Action.Store) {
       const place = this.tangentOf(step.place);
       if (place !== undefined) builder.store(place, this.tangentOrZero(step.value));
     } else if (step.kind === Action.Let && activity.isActive(step.target)) {
-      const tangent = this.operation(step);
+      const tangent = this.#operation(step);
       if (tangent !== undefined) this.tangents.set(step.target, builder.define(tangent));
     }
   }
 
-  private operation(step: LetStep): Expr | undefined {
+  #operation(step: LetStep): Expr | undefined {
     const { cx, builder } = this;
     const { value } = step;
     const { position } = value;
@@ -131,7 +131,7 @@ export class ForwardPass {
     return compositeExpr(Form.Aggregate, position, type, all);
   }
 
-  private call(step: CallStep): void {
+  #call(step: CallStep): void {
     const { cx, builder } = this;
     const { position } = step;
     const primal = calleeOf(step) as FunctionDecl;

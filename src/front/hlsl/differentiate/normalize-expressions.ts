@@ -170,12 +170,12 @@ export class ExpressionNormalizer {
       case Form.Accessor:
         return this.value(accessorCall(node, node.getter, node.base, node.args));
       case Form.Assign:
-        return this.update(node.left, node.operator, node.right, false);
+        return this.#update(node.left, node.operator, node.right, false);
       case Form.Unary: {
         const { position, operator, operand } = node;
         if (!isStep(operator)) return this.operation(node);
         const isUp = operator === Operator.PreIncrement || operator === Operator.PostIncrement;
-        return this.update(
+        return this.#update(
           operand,
           isUp ? Operator.Add : Operator.Subtract,
           intExpr(position, 1),
@@ -183,9 +183,9 @@ export class ExpressionNormalizer {
         );
       }
       case Form.Binary:
-        return this.chain(node);
+        return this.#chain(node);
       case Form.Conditional:
-        return this.conditional(node);
+        return this.#conditional(node);
       case Form.Convert:
         // What is taken from a heap has no type until it is converted.
         if (node.operand.type === HEAP_TY)
@@ -193,7 +193,7 @@ export class ExpressionNormalizer {
         return this.converted(this.value(node.operand), node.type);
       case Form.Flat:
       case Form.Fill:
-        return this.regrouped(
+        return this.#regrouped(
           node.position,
           node.type,
           mapOperands(node, (each) => this.value(each)),
@@ -223,11 +223,11 @@ export class ExpressionNormalizer {
     const node = convertExpr(value, type);
     return isExistential(type) || isExistential(value.type)
       ? this.define(node)
-      : this.regrouped(value.position, type, node);
+      : this.#regrouped(value.position, type, node);
   }
 
   /** A cast that has an array or a struct on either side is spelt out, so that each part has its own derivative. */
-  private regrouped(position: Position, type: Ty, node: Expr): Expr {
+  #regrouped(position: Position, type: Ty, node: Expr): Expr {
     const { cx } = this.builder;
     const operands = operandsIn(node);
     const areNumbers = type.numeric !== undefined && operands.every((each) => each.type.numeric !== undefined);
@@ -247,9 +247,9 @@ export class ExpressionNormalizer {
   place(node: Expr, writeBacks?: WriteBacks): Expr {
     switch (node.kind) {
       case Form.Variable:
-        return this.variable(node);
+        return this.#variable(node);
       case Form.Swizzle:
-        return this.swizzle(node, this.place(node.base, writeBacks));
+        return this.#swizzle(node, this.place(node.base, writeBacks));
       case Form.Member:
       case Form.Index:
       case Form.Dereference: {
@@ -258,9 +258,9 @@ export class ExpressionNormalizer {
         return base.type.kind === Kind.Scalar ? base : path;
       }
       case Form.Accessor:
-        return writeBacks && node.setter ? this.accessed(node, writeBacks) : this.value(node);
+        return writeBacks && node.setter ? this.#accessed(node, writeBacks) : this.value(node);
       case Form.Aggregate:
-        return writeBacks ? this.gathered(node, writeBacks) : this.value(node);
+        return writeBacks ? this.#gathered(node, writeBacks) : this.value(node);
       case Form.Sequence:
         for (const each of node.statements) this.statements.statement(each);
         return this.place(node.value ?? nothing(node.position), writeBacks);
@@ -269,7 +269,7 @@ export class ExpressionNormalizer {
     }
   }
 
-  private variable(node: VariableExpr): Expr {
+  #variable(node: VariableExpr): Expr {
     const { position, type, variable } = node;
     const known = this.builder.variables.has(variable) ? node : this.bindings.get(variable);
     if (known !== undefined) return known;
@@ -283,7 +283,7 @@ export class ExpressionNormalizer {
   }
 
   /** A path names each component at most once, so that a derivative can be added to it. */
-  private swizzle(node: SwizzleExpr, base: Expr): Expr {
+  #swizzle(node: SwizzleExpr, base: Expr): Expr {
     const { position, type, components } = node;
     if (base.type.kind === Kind.Scalar) return components.length === 1 ? base : this.converted(this.read(base), type);
     if (new Set(components).size === components.length) return { ...node, base };
@@ -293,7 +293,7 @@ export class ExpressionNormalizer {
   }
 
   /** A copy of a property, which is set from it afterwards. */
-  private accessed(node: AccessorExpr, writeBacks: WriteBacks, isRead = true): Expr {
+  #accessed(node: AccessorExpr, writeBacks: WriteBacks, isRead = true): Expr {
     const base = node.base && this.place(node.base, writeBacks);
     const args = node.args.map((each) => this.value(each));
     const copy = this.builder.newLocal(node.position, "property", node.type);
@@ -303,7 +303,7 @@ export class ExpressionNormalizer {
   }
 
   /** Several places as one: some elements of a tuple, or the arguments for a pack. */
-  private gathered(node: CompositeExpr, writeBacks: WriteBacks): Expr {
+  #gathered(node: CompositeExpr, writeBacks: WriteBacks): Expr {
     const places = node.args.map((each) => this.place(each, writeBacks));
     const copy = this.builder.newLocal(node.position, "gathered", node.type);
     this.store(copy, this.define({ ...node, args: places.map((each) => this.read(each)) }));
@@ -314,13 +314,13 @@ export class ExpressionNormalizer {
   }
 
   /** An assignment, a compound one, or a step. */
-  private update(left: Expr, operator: Operator, right: Expr, givesOld: boolean): Expr {
+  #update(left: Expr, operator: Operator, right: Expr, givesOld: boolean): Expr {
     const { cx } = this.builder;
     const { position } = left;
     const writeBacks: WriteBacks = [];
     const isPlain = operator === Operator.Assign;
     const place =
-      left.kind === Form.Accessor ? this.accessed(left, writeBacks, !isPlain) : this.place(left, writeBacks);
+      left.kind === Form.Accessor ? this.#accessed(left, writeBacks, !isPlain) : this.place(left, writeBacks);
     let value = this.value(right);
     const old = isPlain ? value : this.read(place);
     if (!isPlain) {
@@ -334,20 +334,20 @@ export class ExpressionNormalizer {
   }
 
   /** Goes down the left of `a + b + c + ...` with a loop, since such a chain may have any length. */
-  private chain(last: BinaryExpr): Expr {
+  #chain(last: BinaryExpr): Expr {
     const chain: BinaryExpr[] = [];
     let first: Expr = last;
     for (; first.kind === Form.Binary; first = first.left) chain.push(first);
-    return chain.reduceRight((left: Expr, node) => this.binary(node, left), this.value(first));
+    return chain.reduceRight((left: Expr, node) => this.#binary(node, left), this.value(first));
   }
 
-  private binary(node: BinaryExpr, left: Expr): Expr {
+  #binary(node: BinaryExpr, left: Expr): Expr {
     const { position, type, operator, right } = node;
     if (operator === Operator.Comma) return this.value(right);
     const isAnd = operator === Operator.LogicalAnd;
     if (!node.isEager && type === BOOL_TY && (isAnd || operator === Operator.LogicalOr)) {
       const [other, known] = [convertExpr(right, type), boolExpr(position, !isAnd)];
-      return this.either(type, this.converted(left, type), isAnd ? other : known, isAnd ? known : other);
+      return this.#either(type, this.converted(left, type), isAnd ? other : known, isAnd ? known : other);
     }
     // A scalar may stand beside a vector. Any other difference of shape is made explicit.
     const isArithmetic = operator <= Operator.Modulo && type.numeric !== undefined;
@@ -357,15 +357,15 @@ export class ExpressionNormalizer {
     return this.define(withOperands(node, operands));
   }
 
-  private conditional(node: ConditionalExpr): Expr {
+  #conditional(node: ConditionalExpr): Expr {
     const { type, condition, whenTrue, whenFalse, isEager } = node;
     if (isEager && type.numeric !== undefined) return this.operation(node);
     const test = this.condition(condition);
     const [first, second] = [whenTrue, whenFalse].map((each) => (isEager ? this.value(each) : each));
-    return this.either(type, test, first, second);
+    return this.#either(type, test, first, second);
   }
 
-  private either(type: Ty, condition: Expr, whenTrue: Expr, whenFalse: Expr): Expr {
+  #either(type: Ty, condition: Expr, whenTrue: Expr, whenFalse: Expr): Expr {
     const result = type === VOID_TY ? undefined : this.builder.newLocal(condition.position, "chosen", type);
     const side = (node: Expr) => (): void => {
       const value = this.value(node);

@@ -46,7 +46,7 @@ export class StatementNormalizer {
   }
 
   body(body: BlockStmt): void {
-    this.within("function", body.position, () => this.statement(body));
+    this.#within("function", body.position, () => this.statement(body));
   }
 
   statement(node: Stmt | undefined): void {
@@ -68,20 +68,20 @@ export class StatementNormalizer {
         );
         break;
       case Form.Switch:
-        this.cases(node);
+        this.#cases(node);
         break;
       case Form.Loop:
-        this.loop(node);
+        this.#loop(node);
         break;
       case Form.Return: {
         const value = node.value && expressions.value(node.value);
         if (value !== undefined && this.result !== undefined) expressions.store(this.result, value);
-        this.leave(node.position, "function");
+        this.#leave(node.position, "function");
         break;
       }
       case Form.Jump:
-        if (node.jump === Jump.Break) this.leave(node.position, "loop", "switch");
-        else if (node.jump === Jump.Continue) this.leave(node.position, "turn");
+        if (node.jump === Jump.Break) this.#leave(node.position, "loop", "switch");
+        else if (node.jump === Jump.Continue) this.#leave(node.position, "turn");
         else expressions.keepWhole(node);
         break;
       default:
@@ -92,7 +92,7 @@ export class StatementNormalizer {
   /** Where one side always jumps, what follows goes on in the other, and needs no flag. */
   branch(condition: Expr, whenTrue: () => void, whenFalse: () => void, hint?: BranchHint): void {
     const { builder } = this;
-    const departures = this.departures();
+    const departures = this.#departures();
     const ends: Step[][] = [];
     const [first, second] = [whenTrue, whenFalse].map((side) =>
       builder.block(() => {
@@ -104,16 +104,16 @@ export class StatementNormalizer {
     builder.steps.push({ kind: Action.If, condition, whenTrue: first, whenFalse: second, hint });
     this.isReachable = ends.length > 0;
     if (ends.length < 2) builder.steps = ends[0] ?? [];
-    else this.guardSince(departures);
+    else this.#guardSince(departures);
   }
 
-  private departures(): number {
+  #departures(): number {
     return this.regions.at(-1)?.departures ?? 0;
   }
 
   /** If anything has jumped meanwhile, what follows runs only when nothing did. */
-  private guardSince(departures: number): void {
-    if (this.departures() === departures) return;
+  #guardSince(departures: number): void {
+    if (this.#departures() === departures) return;
     const { builder, regions } = this;
     const rest: Step[] = [];
     const condition = builder.define(regions[regions.length - 1].flag);
@@ -121,10 +121,10 @@ export class StatementNormalizer {
     builder.steps = rest;
   }
 
-  private within(kind: Region["kind"], position: Position, build: (region: Region) => void, guards = true): Region {
+  #within(kind: Region["kind"], position: Position, build: (region: Region) => void, guards = true): Region {
     const { builder, regions } = this;
     const { steps } = builder;
-    const departures = this.departures();
+    const departures = this.#departures();
     const region = { kind, flag: builder.newLocal(position, "isRunning", BOOL_TY), departures: 0, arrivals: 0 };
     builder.store(region.flag, boolExpr(position, true));
     regions.push(region);
@@ -132,11 +132,11 @@ export class StatementNormalizer {
     regions.pop();
     builder.steps = steps;
     this.isReachable = true;
-    if (guards) this.guardSince(departures);
+    if (guards) this.#guardSince(departures);
     return region;
   }
 
-  private leave(position: Position, ...kinds: Region["kind"][]): void {
+  #leave(position: Position, ...kinds: Region["kind"][]): void {
     const { builder, regions } = this;
     const left = regions.slice(regions.findLastIndex(({ kind }) => kinds.includes(kind)));
     left[0].arrivals++;
@@ -149,7 +149,7 @@ export class StatementNormalizer {
   }
 
   /** A chain of tests. A case that falls through has a copy of what it falls into. */
-  private cases({ position, selector, statements, hint }: SwitchStmt): void {
+  #cases({ position, selector, statements, hint }: SwitchStmt): void {
     const { expressions } = this;
     const value = expressions.value(selector);
     const groups: { start: number; test: Expr | undefined; isDefault: boolean }[] = [];
@@ -180,14 +180,14 @@ export class StatementNormalizer {
           hint,
         );
     };
-    this.within("switch", position, () => chain(0));
+    this.#within("switch", position, () => chain(0));
   }
 
-  private loop(node: LoopStmt): void {
+  #loop(node: LoopStmt): void {
     const { builder, expressions } = this;
     const { position, word, hints } = node;
     this.statement(node.start);
-    this.within("loop", position, (region) => {
+    this.#within("loop", position, (region) => {
       const { flag } = region;
       let repeats = false;
       const body = builder.block(() => {
@@ -197,7 +197,7 @@ export class StatementNormalizer {
           expressions.shared.loopDepth--;
           repeats = this.isReachable;
         };
-        const { arrivals } = this.within("turn", position, pass, !isHarmlessStep(node));
+        const { arrivals } = this.#within("turn", position, pass, !isHarmlessStep(node));
         const isOnce = node.condition?.kind === Form.Constant && !node.condition.value[0];
         repeats = !isOnce && (repeats || arrivals > 0);
         this.statement(node.step);
@@ -208,7 +208,7 @@ export class StatementNormalizer {
       const test = builder.block(() => {
         if (word !== "do" && node.condition) condition = expressions.condition(node.condition);
       });
-      const bound = node.bound && this.boundOf(node.bound);
+      const bound = node.bound && this.#boundOf(node.bound);
       const isFlagged = word === "do" || region.departures > 0;
       const loop: LoopStep = {
         kind: Action.Loop,
@@ -240,7 +240,7 @@ export class StatementNormalizer {
     });
   }
 
-  private boundOf(node: Expr): number {
+  #boundOf(node: Expr): number {
     const { cx } = this.builder;
     const bound = integerOf(cx, node);
     if (bound !== undefined && bound >= 0) return bound;

@@ -33,7 +33,7 @@ export class Simplifier {
   /** `known` says what the locals hold, and is brought up to date. */
   block(steps: readonly Step[], known = new Map<VariableDecl, Expr>(), into: Step[] = []): Step[] {
     for (const step of steps) {
-      if (step.kind === Action.Let) this.definition(step, known, into);
+      if (step.kind === Action.Let) this.#definition(step, known, into);
       else if (step.kind === Action.Call)
         into.push({ ...step, args: step.args.map((each) => each && this.operand(each)) });
       else if (step.kind === Action.Store) {
@@ -42,7 +42,7 @@ export class Simplifier {
         if (local !== undefined && place.kind === Form.Variable) known.set(local, value);
         else if (local !== undefined) known.delete(local);
         into.push({ ...step, place, value });
-      } else if (step.kind === Action.If) this.branch(step, known, into);
+      } else if (step.kind === Action.If) this.#branch(step, known, into);
       else {
         for (const each of storedIn([step])) known.delete(each);
         const test = this.block(step.test, new Map(known));
@@ -57,7 +57,7 @@ export class Simplifier {
     return into;
   }
 
-  private definition(step: LetStep, known: ReadonlyMap<VariableDecl, Expr>, into: Step[]): void {
+  #definition(step: LetStep, known: ReadonlyMap<VariableDecl, Expr>, into: Step[]): void {
     const local = localOf(step.value);
     const held = local && known.get(local);
     const value = this.operand(
@@ -68,7 +68,7 @@ export class Simplifier {
     if (value.kind === Form.Aggregate) this.aggregates.set(step.target, value.args);
   }
 
-  private branch(step: IfStep, known: Map<VariableDecl, Expr>, into: Step[]): void {
+  #branch(step: IfStep, known: Map<VariableDecl, Expr>, into: Step[]): void {
     const condition = this.operand(step.condition);
     if (condition.kind === Form.Constant) {
       this.block(condition.value[0] ? step.whenTrue : step.whenFalse, known, into);
@@ -82,11 +82,11 @@ export class Simplifier {
   operand(given: Expr): Expr {
     if (given.kind === Form.Variable) return this.replaced.get(given.variable) ?? given;
     const node = mapOperands(given, (each) => this.operand(each));
-    return (node.kind === Form.Member && this.fieldOfAggregate(node)) || folded(this.cx, node);
+    return (node.kind === Form.Member && this.#fieldOfAggregate(node)) || folded(this.cx, node);
   }
 
   /** A field that has no derivative is not to get that of what it was made from. */
-  private fieldOfAggregate({ base, index, type }: MemberExpr): Expr | undefined {
+  #fieldOfAggregate({ base, index, type }: MemberExpr): Expr | undefined {
     const { cx } = this;
     const part = base.kind === Form.Variable ? this.aggregates.get(base.variable)?.[index] : undefined;
     if (part?.type !== type) return undefined;

@@ -98,21 +98,21 @@ class Wrapper {
   write(): void {
     const { l, entry, module } = this;
     if (module.stage === Stage.Compute) {
-      this.declareWorkgroupSize();
-      this.zeroWorkgroupMemory();
+      this.#declareWorkgroupSize();
+      this.#zeroWorkgroupMemory();
     }
-    const args = entry.parameters.map(({ name, type, io }) => this.read(name.text, type, io));
+    const args = entry.parameters.map(({ name, type, io }) => this.#read(name.text, type, io));
     const callee = functionItem(l, entry);
     const call = callNode(entry.position, (callee.node as FunctionNode).signature, args);
     l.noteCall(call, callee);
     if (entry.type.kind === Kind.Void) l.add(call);
-    else this.writeOutput("result", entry.type, entry.resultIo, entry.resultIo ? call : l.hold(call, "result"));
+    else this.#writeOutput("result", entry.type, entry.resultIo, entry.resultIo ? call : l.hold(call, "result"));
     // WebGPU's points are one pixel wide, while in Vulkan and WebGL their size is undefined unless it is written.
     if (module.stage === Stage.Vertex)
-      l.add(assign(this.builtIn("point_size", FLOAT, Storage.Out), constant(FLOAT, 1)));
+      l.add(assign(this.#builtIn("point_size", FLOAT, Storage.Out), constant(FLOAT, 1)));
   }
 
-  private declareWorkgroupSize(): void {
+  #declareWorkgroupSize(): void {
     const { l, entry, module } = this;
     const { modes } = module;
     this.sizes = [0, 1, 2].map((axis) => {
@@ -129,7 +129,7 @@ class Wrapper {
     module.globals.push(l.workgroupSize);
   }
 
-  private zeroWorkgroupMemory(): void {
+  #zeroWorkgroupMemory(): void {
     const { l, entry, sizes } = this;
     const shared = reachedFrom([entry]).filter(
       (each): each is ValueDeclaration => each.kind === DeclarationKind.Var && each.space === AddressSpace.Workgroup,
@@ -142,29 +142,30 @@ class Wrapper {
           "invocations",
         )
       : uint(localSize.reduce((product, each) => product * Math.max(each, 1), 1));
-    const index = this.readBuiltIn("local_invocation_index", UINT);
+    const index = this.#readBuiltIn("local_invocation_index", UINT);
     for (const each of shared) zero(l, each.type, globalView(l, each, entry.position).place, { index, size });
     l.add(intrinsic("barrier", VOID));
   }
 
-  private read(name: string, type: Type, io: Io | undefined): Expression {
+  #read(name: string, type: Type, io: Io | undefined): Expression {
     const lowered = lowerType(this.l, type);
     if (io === undefined)
-      return construct(lowered, ...type.members.map((each) => this.read(each.name, each.type, each.io)));
-    return io.builtIn ? this.readBuiltIn(io.builtIn, lowered) : this.located(name, lowered, Storage.In, io);
+      return construct(lowered, ...type.members.map((each) => this.#read(each.name, each.type, each.io)));
+    return io.builtIn ? this.#readBuiltIn(io.builtIn, lowered) : this.#located(name, lowered, Storage.In, io);
   }
 
-  private readBuiltIn(name: string, type: TreeType): Expression {
-    if (name === "workgroup_index") return this.linearIndex("workgroup_id", () => uint(1));
-    if (name === "global_invocation_index") return this.linearIndex("global_invocation_id", (axis) => this.sizes[axis]);
-    const input = this.builtInInputs.get(name) ?? this.builtIn(name, type, Storage.In);
+  #readBuiltIn(name: string, type: TreeType): Expression {
+    if (name === "workgroup_index") return this.#linearIndex("workgroup_id", () => uint(1));
+    if (name === "global_invocation_index")
+      return this.#linearIndex("global_invocation_id", (axis) => this.sizes[axis]);
+    const input = this.builtInInputs.get(name) ?? this.#builtIn(name, type, Storage.In);
     this.builtInInputs.set(name, input);
     return input;
   }
 
   /** `x + width * (y + height * z)`, where a workgroup spans `span` along each axis. */
-  private linearIndex(name: string, span: (axis: number) => Expression): Expression {
-    const [id, groups] = [this.readBuiltIn(name, UVEC3), this.readBuiltIn("num_workgroups", UVEC3)];
+  #linearIndex(name: string, span: (axis: number) => Expression): Expression {
+    const [id, groups] = [this.#readBuiltIn(name, UVEC3), this.#readBuiltIn("num_workgroups", UVEC3)];
     const outwards = (inner: Expression, axis: number): Expression => {
       const extent = apply(element(groups, axis), Operator.Multiply, span(axis));
       return apply(element(id, axis), Operator.Add, apply(extent, Operator.Multiply, inner));
@@ -172,22 +173,22 @@ class Wrapper {
     return outwards(outwards(element(id, 2), 1), 0);
   }
 
-  private writeOutput(name: string, type: Type, io: Io | undefined, value: Expression): void {
+  #writeOutput(name: string, type: Type, io: Io | undefined, value: Expression): void {
     const { l, module } = this;
     if (io === undefined) {
-      type.members.forEach((each, i) => void this.writeOutput(each.name, each.type, each.io, member(value, i)));
+      type.members.forEach((each, i) => void this.#writeOutput(each.name, each.type, each.io, member(value, i)));
       return;
     }
     const { builtIn, isInvariant, depthMode } = io;
     if (builtIn === "frag_depth") module.modes.switches.add("depth_replacing");
     if (depthMode !== undefined) module.modes.depth = `depth_${depthMode}`;
     const output = builtIn
-      ? this.builtIn(builtIn, value.type, Storage.Out, isInvariant ? Flag.Invariant : Flag.None)
-      : this.located(name, value.type, Storage.Out, io);
+      ? this.#builtIn(builtIn, value.type, Storage.Out, isInvariant ? Flag.Invariant : Flag.None)
+      : this.#located(name, value.type, Storage.Out, io);
     l.add(assign(output, value));
   }
 
-  private builtIn(name: string, type: TreeType, storage: Storage, flags = Flag.None): Expression {
+  #builtIn(name: string, type: TreeType, storage: Storage, flags = Flag.None): Expression {
     const isFragmentInput = storage === Storage.In && this.module.stage === Stage.Fragment;
     const builtIn = isFragmentInput && name === "position" ? "FragCoord" : BUILT_INS[name];
     const kind = qualifier(
@@ -196,18 +197,18 @@ class Wrapper {
       Memory.None,
       builtIn,
     );
-    if (name !== "sample_mask") return this.declare(name, type, kind, this.entry.position);
-    return element(this.declare(name, arrayType(type, arrayLength(1)), kind, this.entry.position), 0);
+    if (name !== "sample_mask") return this.#declare(name, type, kind, this.entry.position);
+    return element(this.#declare(name, arrayType(type, arrayLength(1)), kind, this.entry.position), 0);
   }
 
-  private located(name: string, type: TreeType, storage: Storage, io: Io): Expression {
+  #located(name: string, type: TreeType, storage: Storage, io: Io): Expression {
     const { location, blendSource = UNSET, interpolation = "", sampling = "", position } = io;
     const isInterpolated = this.module.stage === (storage === Storage.In ? Stage.Fragment : Stage.Vertex);
     const flags = isInterpolated ? (FLAGS[interpolation] ?? 0) | (FLAGS[sampling] ?? 0) : Flag.None;
-    return this.declare(name, type, withLayout(qualifier(storage, flags), { location, index: blendSource }), position);
+    return this.#declare(name, type, withLayout(qualifier(storage, flags), { location, index: blendSource }), position);
   }
 
-  private declare(name: string, type: TreeType, kind: Qualifier, position: number): Expression {
+  #declare(name: string, type: TreeType, kind: Qualifier, position: number): Expression {
     const declared = variable(name, type, kind, Precision.None, position);
     this.module.globals.push(declared);
     this.module.accessedInterface.add(name);

@@ -79,7 +79,7 @@ export class Parser {
     const isAtNext = kind === Token.RightBrace || kind === Token.At || (kind >= Token.Alias && kind <= Token.While);
     if (!isAtNext) this.unexpected("';'");
     const details = { start: previousEnd - 1, end: previousEnd };
-    this.diagnostics.error(previousEnd - 1, "syntax", `expected ';' before ${this.describe()}`, details);
+    this.diagnostics.error(previousEnd - 1, "syntax", `expected ';' before ${this.#describe()}`, details);
   }
 
   /** The name that a declaration gives, or that an expression uses. */
@@ -125,9 +125,9 @@ export class Parser {
     if (kind === Token.OpenComment) diagnostics.fatal(position, "unterminated", "this comment has no end", details);
     if (kind === Token.Stray) {
       details.hint = STRAY_HINTS[this.lexeme.text];
-      diagnostics.error(position, "bad-character", `the character ${this.describe()} is not allowed here`, details);
+      diagnostics.error(position, "bad-character", `the character ${this.#describe()} is not allowed here`, details);
     } else {
-      diagnostics.error(position, "syntax", `expected ${expected}, but found ${this.describe()}`, details);
+      diagnostics.error(position, "syntax", `expected ${expected}, but found ${this.#describe()}`, details);
     }
     throw new SyntaxFault();
   }
@@ -144,7 +144,7 @@ export class Parser {
     this.diagnostics.error(position, "syntax", message, { start: position, end: this.tokens.ends[this.at], hint });
   }
 
-  private describe(): string {
+  #describe(): string {
     const { kind, lexeme } = this;
     if (kind === Token.End) return "the end of the file";
     if (kind === Token.Stray && !/^[!-~]$/.test(lexeme.text)) {

@@ -117,16 +117,16 @@ class Scanner implements TokenList {
     for (let at = 0; at < text.length; ) {
       const code = text.charCodeAt(at);
       if (code === Char.Space || (code >= Char.Tab && code <= Char.CarriageReturn)) at++;
-      else if (isLetter(code)) at = this.word(at);
-      else if (isDigit(code)) at = this.number(at);
-      else at = this.punctuator(code, at);
+      else if (isLetter(code)) at = this.#word(at);
+      else if (isDigit(code)) at = this.#number(at);
+      else at = this.#punctuator(code, at);
     }
-    this.add(Token.End, text.length, 0);
+    this.#add(Token.End, text.length, 0);
     return this;
   }
 
   /** Each of these gives the offset to go on from. */
-  private add(kind: Token, start: number, length: number, lexeme = NO_LEXEME): number {
+  #add(kind: Token, start: number, length: number, lexeme = NO_LEXEME): number {
     this.kinds.push(kind);
     this.starts.push(this.base + start);
     this.ends.push(this.base + start + length);
@@ -134,22 +134,22 @@ class Scanner implements TokenList {
     return start + length;
   }
 
-  private addLexeme(kind: Token, start: number, end: number, hash: number): number {
+  #addLexeme(kind: Token, start: number, end: number, hash: number): number {
     const lexeme = this.table.find(this.text, start, end, hash, kind);
-    return this.add(lexeme.token, start, end - start, lexeme);
+    return this.#add(lexeme.token, start, end - start, lexeme);
   }
 
-  private word(start: number): number {
+  #word(start: number): number {
     const { text } = this;
     let hash = 0;
     let end = start;
     let code = text.charCodeAt(end);
     for (; isLetter(code) || isDigit(code); code = codeAt(text, ++end)) hash = hashed(hash, code);
-    return code > Char.LastAscii ? this.unicode(start) : this.addLexeme(Token.Identifier, start, end, hash);
+    return code > Char.LastAscii ? this.#unicode(start) : this.#addLexeme(Token.Identifier, start, end, hash);
   }
 
   /** A word with letters outside ASCII, a blank of Unicode's, or a stray character. */
-  private unicode(start: number): number {
+  #unicode(start: number): number {
     const { text } = this;
     if (UNICODE_BLANKS.includes(text[start])) return start + 1;
     UNICODE_WORD.lastIndex = start;
@@ -157,11 +157,11 @@ class Scanner implements TokenList {
     const end = isWord ? UNICODE_WORD.lastIndex : start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
     let hash = 0;
     for (let at = start; at < end; at++) hash = hashed(hash, text.charCodeAt(at));
-    return this.addLexeme(isWord ? Token.Identifier : Token.Stray, start, end, hash);
+    return this.#addLexeme(isWord ? Token.Identifier : Token.Stray, start, end, hash);
   }
 
   /** Takes all that could be part of a number. The parser says whether it is one. */
-  private number(start: number): number {
+  #number(start: number): number {
     const { text } = this;
     const exponent = (codeAt(text, start + 1) | CASE_BIT) === Char.LowerX ? Char.LowerP : Char.LowerE;
     let hash = 0;
@@ -173,67 +173,69 @@ class Scanner implements TokenList {
       hash = hashed(hash, code);
       previous = code;
     }
-    return this.addLexeme(Token.Number, start, end, hash);
+    return this.#addLexeme(Token.Number, start, end, hash);
   }
 
-  private punctuator(code: number, at: number): number {
+  #punctuator(code: number, at: number): number {
     const next = codeAt(this.text, at + 1);
     switch (code) {
       case Char.LeftParen:
-        return this.open(Token.LeftParen, at);
+        return this.#open(Token.LeftParen, at);
       case Char.LeftBracket:
-        return this.open(Token.LeftBracket, at);
+        return this.#open(Token.LeftBracket, at);
       case Char.RightParen:
-        return this.close(Token.RightParen, at);
+        return this.#close(Token.RightParen, at);
       case Char.RightBracket:
-        return this.close(Token.RightBracket, at);
+        return this.#close(Token.RightBracket, at);
       case Char.Comma:
-        return this.add(Token.Comma, at, 1);
+        return this.#add(Token.Comma, at, 1);
       case Char.Dot:
-        return isDigit(next) ? this.number(at) : this.add(Token.Dot, at, 1);
+        return isDigit(next) ? this.#number(at) : this.#add(Token.Dot, at, 1);
       case Char.Semicolon:
-        return this.endExpression(Token.Semicolon, at, 1);
+        return this.#endExpression(Token.Semicolon, at, 1);
       case Char.Colon:
-        return this.endExpression(Token.Colon, at, 1);
+        return this.#endExpression(Token.Colon, at, 1);
       case Char.LeftBrace:
-        return this.endExpression(Token.LeftBrace, at, 1);
+        return this.#endExpression(Token.LeftBrace, at, 1);
       case Char.RightBrace:
-        return this.add(Token.RightBrace, at, 1);
+        return this.#add(Token.RightBrace, at, 1);
       case Char.At:
-        return this.add(Token.At, at, 1);
+        return this.#add(Token.At, at, 1);
       case Char.Tilde:
-        return this.add(Token.Tilde, at, 1);
+        return this.#add(Token.Tilde, at, 1);
       case Char.Equal:
-        return next === Char.Equal ? this.add(Token.EqualEqual, at, 2) : this.endExpression(Token.Equal, at, 1);
+        return next === Char.Equal ? this.#add(Token.EqualEqual, at, 2) : this.#endExpression(Token.Equal, at, 1);
       case Char.Bang:
-        return next === Char.Equal ? this.add(Token.BangEqual, at, 2) : this.add(Token.Bang, at, 1);
+        return next === Char.Equal ? this.#add(Token.BangEqual, at, 2) : this.#add(Token.Bang, at, 1);
       case Char.Star:
-        return this.operator(Token.Star, at, 1);
+        return this.#operator(Token.Star, at, 1);
       case Char.Percent:
-        return this.operator(Token.Percent, at, 1);
+        return this.#operator(Token.Percent, at, 1);
       case Char.Caret:
-        return this.operator(Token.Caret, at, 1);
+        return this.#operator(Token.Caret, at, 1);
       case Char.Plus:
-        return next === code ? this.add(Token.Increment, at, 2) : this.operator(Token.Plus, at, 1);
+        return next === code ? this.#add(Token.Increment, at, 2) : this.#operator(Token.Plus, at, 1);
       case Char.Minus:
-        if (next === Char.Greater) return this.add(Token.Arrow, at, 2);
-        return next === code ? this.add(Token.Decrement, at, 2) : this.operator(Token.Minus, at, 1);
+        if (next === Char.Greater) return this.#add(Token.Arrow, at, 2);
+        return next === code ? this.#add(Token.Decrement, at, 2) : this.#operator(Token.Minus, at, 1);
       case Char.Ampersand:
-        return next === code ? this.shortCircuit(Token.AmpersandAmpersand, at) : this.operator(Token.Ampersand, at, 1);
+        return next === code
+          ? this.#shortCircuit(Token.AmpersandAmpersand, at)
+          : this.#operator(Token.Ampersand, at, 1);
       case Char.Bar:
-        return next === code ? this.shortCircuit(Token.BarBar, at) : this.operator(Token.Bar, at, 1);
+        return next === code ? this.#shortCircuit(Token.BarBar, at) : this.#operator(Token.Bar, at, 1);
       case Char.Slash:
-        return next === Char.Slash || next === Char.Star ? this.comment(at, next) : this.operator(Token.Slash, at, 1);
+        return next === Char.Slash || next === Char.Star ? this.#comment(at, next) : this.#operator(Token.Slash, at, 1);
       case Char.Less:
-        return this.less(at, next);
+        return this.#less(at, next);
       case Char.Greater:
-        return this.greater(at, next);
+        return this.#greater(at, next);
       default:
-        return this.unicode(at);
+        return this.#unicode(at);
     }
   }
 
-  private comment(start: number, second: number): number {
+  #comment(start: number, second: number): number {
     const { text } = this;
     if (second === Char.Slash) {
       REST_OF_LINE.lastIndex = start;
@@ -242,61 +244,61 @@ class Scanner implements TokenList {
     }
     const end = endOfBlockComment(text, start);
     if (end >= 0) return end;
-    this.add(Token.OpenComment, start, 2);
+    this.#add(Token.OpenComment, start, 2);
     return text.length;
   }
 
   /** An operator, or the assignment that applies it. */
-  private operator(kind: Token, at: number, length: number): number {
-    if (codeAt(this.text, at + length) !== Char.Equal) return this.add(kind, at, length);
-    return this.endExpression(kind + Token.StarEqual - Token.Star, at, length + 1);
+  #operator(kind: Token, at: number, length: number): number {
+    if (codeAt(this.text, at + length) !== Char.Equal) return this.#add(kind, at, length);
+    return this.#endExpression(kind + Token.StarEqual - Token.Star, at, length + 1);
   }
 
-  private less(at: number, next: number): number {
-    if (next === Char.Less) return this.operator(Token.ShiftLeft, at, 2);
-    if (next === Char.Equal) return this.add(Token.LessEqual, at, 2);
+  #less(at: number, next: number): number {
+    if (next === Char.Less) return this.#operator(Token.ShiftLeft, at, 2);
+    if (next === Char.Equal) return this.#add(Token.LessEqual, at, 2);
     const { kinds } = this;
     const previous = kinds.length > 0 ? kinds[kinds.length - 1] : Token.End;
     if (previous === Token.Identifier || previous === Token.Var) this.pending.push(kinds.length, this.depth);
-    return this.add(Token.Less, at, 1);
+    return this.#add(Token.Less, at, 1);
   }
 
-  private greater(at: number, next: number): number {
+  #greater(at: number, next: number): number {
     const { pending } = this;
     if (pending.length > 0 && pending[pending.length - 1] === this.depth) {
       pending.pop();
       this.kinds[pending.pop() as number] = Token.TemplateStart;
-      return this.add(Token.TemplateEnd, at, 1);
+      return this.#add(Token.TemplateEnd, at, 1);
     }
-    if (next === Char.Greater) return this.operator(Token.ShiftRight, at, 2);
-    return next === Char.Equal ? this.add(Token.GreaterEqual, at, 2) : this.add(Token.Greater, at, 1);
+    if (next === Char.Greater) return this.#operator(Token.ShiftRight, at, 2);
+    return next === Char.Equal ? this.#add(Token.GreaterEqual, at, 2) : this.#add(Token.Greater, at, 1);
   }
 
-  private open(kind: Token, at: number): number {
+  #open(kind: Token, at: number): number {
     this.depth++;
-    return this.add(kind, at, 1);
+    return this.#add(kind, at, 1);
   }
 
-  private close(kind: Token, at: number): number {
-    this.dropPending(this.depth);
+  #close(kind: Token, at: number): number {
+    this.#dropPending(this.depth);
     if (this.depth > 0) this.depth--;
-    return this.add(kind, at, 1);
+    return this.#add(kind, at, 1);
   }
 
   /** `a < b || c > d` is two comparisons. */
-  private shortCircuit(kind: Token, at: number): number {
-    this.dropPending(this.depth);
-    return this.add(kind, at, 2);
+  #shortCircuit(kind: Token, at: number): number {
+    this.#dropPending(this.depth);
+    return this.#add(kind, at, 2);
   }
 
   /** For a token that no template list can hold. */
-  private endExpression(kind: Token, at: number, length: number): number {
+  #endExpression(kind: Token, at: number, length: number): number {
     this.depth = 0;
-    this.dropPending(0);
-    return this.add(kind, at, length);
+    this.#dropPending(0);
+    return this.#add(kind, at, length);
   }
 
-  private dropPending(leastDepth: number): void {
+  #dropPending(leastDepth: number): void {
     const { pending } = this;
     while (pending.length > 0 && pending[pending.length - 1] >= leastDepth) {
       pending.pop();

@@ -50,16 +50,16 @@ export class GlobalReader {
     if (isBuiltIn(variable) || qualifier.layout.heap !== undefined) return [];
     if (constantId !== UNSET) {
       const own = taking(this.types.leafShape(type, false), ["specializationConstant"]);
-      return [this.parameter(variable, own, [slot("specializationConstant", constantId)])];
+      return [this.#parameter(variable, own, [slot("specializationConstant", constantId)])];
     }
     if (!isUniformOrBuffer(qualifier)) return [];
-    if (isGathered(variable)) return this.looseUniforms(variable);
-    if (type.basic === Basic.Block || isOpaque(innermost(type))) return [this.resource(variable)];
+    if (isGathered(variable)) return this.#looseUniforms(variable);
+    if (type.basic === Basic.Block || isOpaque(innermost(type))) return [this.#resource(variable)];
     const own = this.types.inLocations(type, "uniformLocation", uniformLocationCount);
-    return [this.parameter(variable, own, [slot("uniformLocation", qualifier.layout.location)])];
+    return [this.#parameter(variable, own, [slot("uniformLocation", qualifier.layout.location)])];
   }
 
-  private parameter(variable: Variable, type: TypeLayout, slots: readonly Slot[]): VariableLayout {
+  #parameter(variable: Variable, type: TypeLayout, slots: readonly Slot[]): VariableLayout {
     const name = isAnonymous(variable) ? interfaceName(variable) : variable.name;
     const hint = declarationOf(variable);
     const { layout } = variable.qualifier;
@@ -67,17 +67,17 @@ export class GlobalReader {
     return { declared: { ...hint, name, shape: type.shape, layout, defaultValue }, type, slots };
   }
 
-  private looseUniforms({ type, qualifier }: Variable): readonly VariableLayout[] {
+  #looseUniforms({ type, qualifier }: Variable): readonly VariableLayout[] {
     const { unit, entryPoint } = this.module.declared ?? {};
     const globals = inOrder(unit ? [unit] : []).flatMap(({ parameters }) => parameters);
     const fields = [...(entryPoint?.parameters ?? []), ...globals].map((each) => ({
       ...each,
       name: (each.prefix ?? "") + each.name,
     }));
-    return this.content(type, qualifier, { kind: "struct", name: "", fields }).fields ?? [];
+    return this.#content(type, qualifier, { kind: "struct", name: "", fields }).fields ?? [];
   }
 
-  private resource(variable: Variable): VariableLayout {
+  #resource(variable: Variable): VariableLayout {
     const { qualifier } = variable;
     const { attachmentIndex, location, offset } = qualifier.layout;
     const slots = [placeOf(qualifier)];
@@ -88,14 +88,17 @@ export class GlobalReader {
     const layOut = (type: Type): TypeLayout =>
       type.kind === TypeKind.Array
         ? arrayOf(layOut(type.element), type)
-        : this.single(type, qualifier, kinds, hint && innermostShape(hint.shape));
+        : this.#single(type, qualifier, kinds, hint && innermostShape(hint.shape));
     const type = layOut(variable.type);
-    if (variable.type.basic !== Basic.AtomicUint) return this.parameter(variable, type, slots);
+    if (variable.type.basic !== Basic.AtomicUint) return this.#parameter(variable, type, slots);
     const sizes = new Map([...type.sizes, ["uniform", measure(variable.type, "std430", false).size] as const]);
-    return this.parameter(variable, { ...type, sizes, alignment: 4 }, [...slots, slot("uniform", Math.max(offset, 0))]);
+    return this.#parameter(variable, { ...type, sizes, alignment: 4 }, [
+      ...slots,
+      slot("uniform", Math.max(offset, 0)),
+    ]);
   }
 
-  private single(type: Type, qualifier: Qualifier, kinds: BindingKind[], hint: Shape | undefined): TypeLayout {
+  #single(type: Type, qualifier: Qualifier, kinds: BindingKind[], hint: Shape | undefined): TypeLayout {
     const written = hint?.kind === "resource" ? hint : undefined;
     if (type.kind !== TypeKind.Struct) {
       const shape = this.types.leafShape(type, false, qualifier.memory);
@@ -105,11 +108,11 @@ export class GlobalReader {
     if (written !== undefined) {
       const elements = written.result && { kind: "array" as const, count: UNSIZED, element: written.result };
       const data = elements && { ...nameless(elements), name: type.members[0].name };
-      const element = data && this.content(type, qualifier, { kind: "struct", name: "", fields: [data] });
+      const element = data && this.#content(type, qualifier, { kind: "struct", name: "", fields: [data] });
       const first = element?.fields?.[0].type.element;
       return { ...taking(written, kinds), ...(first && { element: first }) };
     }
-    const element = this.content(type, qualifier, hint && "element" in hint ? hint.element : undefined);
+    const element = this.#content(type, qualifier, hint && "element" in hint ? hint.element : undefined);
     if (qualifier.storage === Storage.Buffer) {
       const memory = type.members.reduce((all, each) => all & each.qualifier.memory, ~Memory.None) | qualifier.memory;
       const shape = { kind: "shaderStorageBuffer", element: element.shape, access: accessOf(memory) } as const;
@@ -121,7 +124,7 @@ export class GlobalReader {
   }
 
   /** Only the driver knows where the members of a `shared` or `packed` block are. */
-  private content(block: Type, { layout }: Qualifier, hint: Shape | undefined): TypeLayout {
+  #content(block: Type, { layout }: Qualifier, hint: Shape | undefined): TypeLayout {
     const { packing = "shared", matrixOrder } = layout;
     if (packing === "shared" || packing === "packed") return this.types.inLocations(block, undefined, () => 0);
     return this.types.inBuffer(block, { packing, isRowMajor: matrixOrder === "row_major" }, hint);

@@ -28,7 +28,7 @@ export class ModuleTypes {
   constructor(private readonly module: Module) {}
 
   inBuffer(type: Type, storing: Storing, hint?: Shape): TypeLayout {
-    if (type.kind === TypeKind.Struct) return this.struct(type, storing, hint?.kind === "struct" ? hint : undefined);
+    if (type.kind === TypeKind.Struct) return this.#struct(type, storing, hint?.kind === "struct" ? hint : undefined);
     const extent = measure(type, storing.packing, storing.isRowMajor);
     if (type.kind !== TypeKind.Array) return inBytes(this.leafShape(type, storing.isRowMajor), extent);
     const element = this.inBuffer(type.element, storing, hint?.kind === "array" ? hint.element : undefined);
@@ -65,15 +65,15 @@ export class ModuleTypes {
     return { kind: type.basic === Basic.AtomicUint ? "atomicCounter" : "None" };
   }
 
-  private struct(type: StructType, storing: Storing, hint: StructShape | undefined): TypeLayout {
+  #struct(type: StructType, storing: Storing, hint: StructShape | undefined): TypeLayout {
     const variants = this.structs.get(type.members) ?? new Map<string, TypeLayout>();
     const key = `${type.name} ${storing.packing} ${storing.isRowMajor}`;
-    const layout = variants.get(key) ?? this.placeMembers(type, storing, hint);
+    const layout = variants.get(key) ?? this.#placeMembers(type, storing, hint);
     this.structs.set(type.members, variants.set(key, layout));
     return layout;
   }
 
-  private placeMembers(type: StructType, storing: Storing, hint: StructShape | undefined): TypeLayout {
+  #placeMembers(type: StructType, storing: Storing, hint: StructShape | undefined): TypeLayout {
     const { packing } = storing;
     const offsets = offsetsIn(this.module, type.name, type.members, packing, storing.isRowMajor);
     const hints = new Map(hint?.fields.map((field) => [field.name, field]));

@@ -68,24 +68,24 @@ export class Writers {
   /** `name` is for a struct that has none. `depth` keeps the variables of nested loops apart. */
   of(layout: TypeLayout, name: string, depth = 0): Writer {
     const { shape, element, stride } = layout;
-    if (layout.fields !== undefined) return this.struct(layout, (shape.kind === "struct" && shape.name) || name);
+    if (layout.fields !== undefined) return this.#struct(layout, (shape.kind === "struct" && shape.name) || name);
     if (shape.kind === "array" && element !== undefined) {
       const most = shape.count === UNSIZED ? "Infinity" : shape.count;
-      return this.list(this.of(element, name, depth + 1), `0, ${most}`, depth, (i) => `${stride} * ${i}`);
+      return this.#list(this.of(element, name, depth + 1), `0, ${most}`, depth, (i) => `${stride} * ${i}`);
     }
-    if ("basic" in shape) return this.numeric(shape, stride, depth);
-    return shape.kind === "pointer" ? this.scalar(Basic.Uint64) : this.bytes(byteSize(layout), depth);
+    if ("basic" in shape) return this.#numeric(shape, stride, depth);
+    return shape.kind === "pointer" ? this.#scalar(Basic.Uint64) : this.#bytes(byteSize(layout), depth);
   }
 
-  private numeric({ kind, basic, rows, columns, isRowMajor }: NumericShape, stride: number, depth: number): Writer {
-    const scalar = this.scalar(basic);
+  #numeric({ kind, basic, rows, columns, isRowMajor }: NumericShape, stride: number, depth: number): Writer {
+    const scalar = this.#scalar(basic);
     if (kind === "scalar") return scalar;
     const bytes = traits[basic].bits / 8;
     const lengths = `${rows * columns}, ${rows * columns}`;
-    if (kind === "vector") return this.list(scalar, lengths, depth, (i) => `${bytes} * ${i}`);
+    if (kind === "vector") return this.#list(scalar, lengths, depth, (i) => `${bytes} * ${i}`);
     const run = this.takesRows ? columns : rows;
     const [outer, inner] = isRowMajor === this.takesRows ? [stride, bytes] : [bytes, stride];
-    return this.list(
+    return this.#list(
       scalar,
       lengths,
       depth,
@@ -93,7 +93,7 @@ export class Writers {
     );
   }
 
-  private scalar(basic: Basic): Writer {
+  #scalar(basic: Basic): Writer {
     const [type, setter] = SCALARS[scalarName(basic)] ?? BITS;
     const order = setter.endsWith("8") ? "" : ", true";
     if (basic === Basic.Float16) this.functions.add(HALF_BITS);
@@ -104,11 +104,11 @@ export class Writers {
     return { type, store: (offset, value) => `view.${setter}(${offset}, ${bitsOf(value)}${order})` };
   }
 
-  private bytes(count: number, depth: number): Writer {
-    return this.list(this.scalar(Basic.Uint8), `0, ${count}`, depth, (i) => i);
+  #bytes(count: number, depth: number): Writer {
+    return this.#list(this.#scalar(Basic.Uint8), `0, ${count}`, depth, (i) => i);
   }
 
-  private list(element: Writer, lengths: string, depth: number, step: (index: string) => string): Writer {
+  #list(element: Writer, lengths: string, depth: number, step: (index: string) => string): Writer {
     const [item, i] = depth === 0 ? ["item", "i"] : [`item${depth}`, `i${depth}`];
     this.functions.add(EACH);
     return {
@@ -118,7 +118,7 @@ export class Writers {
     };
   }
 
-  private struct(layout: TypeLayout, name: string): Writer {
+  #struct(layout: TypeLayout, name: string): Writer {
     const known = this.structs.get(layout);
     if (known !== undefined) return known;
     let [members, statements] = ["", ""];
@@ -133,15 +133,15 @@ export class Writers {
         members += `  readonly ${propertyName(own)}${initial === undefined ? "" : "?"}: ${type};\n`;
       else {
         for (const each of bitfields)
-          members += `  readonly ${propertyName(each.name)}: ${this.scalar(each.basic).type};\n`;
+          members += `  readonly ${propertyName(each.name)}: ${this.#scalar(each.basic).type};\n`;
         value = wordOf(bitfields, type === "bigint");
       }
       statements += `  ${store(`at + ${offset}`, value)};\n`;
     }
-    const type = this.define(typeNameFor(name), members, (own) => {
+    const type = this.#define(typeNameFor(name), members, (own) => {
       this.interfaces.push(`export interface ${own} {\n${members}}`);
     });
-    const write = this.define(`write${type}`, statements, (own) => {
+    const write = this.#define(`write${type}`, statements, (own) => {
       this.functions.add(`function ${own}(view«: DataView», at«: number», value«: ${type}»)«: void» {\n${statements}}`);
     });
     const writer: Writer = { type, store: (offset, value) => `${write}(view, ${offset}, ${value})` };
@@ -150,7 +150,7 @@ export class Writers {
   }
 
   /** One struct may be stored in several ways, and two may have one name. Each text is written once. */
-  private define(wanted: string, text: string, add: (name: string) => void): string {
+  #define(wanted: string, text: string, add: (name: string) => void): string {
     const key = `${wanted} ${text}`;
     let name = this.names.get(key);
     if (name !== undefined) return name;

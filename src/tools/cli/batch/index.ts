@@ -82,7 +82,7 @@ class Batch implements Build {
     const due = jobs.filter(({ output }) => !this.results.has(output));
     if (due.length === 0) {
       // Writing it in a folder that is searched would be a change again, so it is only restored.
-      if (hasChanged(this.depfileStamps)) this.writeDepfile(jobs);
+      if (hasChanged(this.depfileStamps)) this.#writeDepfile(jobs);
       return Status.Success;
     }
     const report = new Report(due, session);
@@ -91,12 +91,12 @@ class Batch implements Build {
       report.add(index, result);
     });
     const status = report.finish();
-    this.writeDepfile(jobs);
+    this.#writeDepfile(jobs);
     return status;
   }
 
   /** Writes a rule for each output that was written. */
-  private writeDepfile(jobs: readonly Job[]): void {
+  #writeDepfile(jobs: readonly Job[]): void {
     const { args, io } = this.session;
     const path = args.get("depfile");
     if (path === undefined) return;

@@ -33,17 +33,17 @@ export class Report {
     results[index] = result;
     this.done++;
     if (result.status !== Status.Success) this.failed++;
-    for (; results[this.printed] !== undefined; this.printed++) this.print(jobs[this.printed], results[this.printed]);
-    this.showProgress();
+    for (; results[this.printed] !== undefined; this.printed++) this.#print(jobs[this.printed], results[this.printed]);
+    this.#showProgress();
   }
 
   /** A file that could not be read or written outweighs a shader with errors. */
   finish(): Status {
     const { args, io } = this.session;
     const { done, failed } = this;
-    this.eraseProgress();
+    this.#eraseProgress();
     if (args.has("json")) {
-      io.stdout.write(`${toJson(this.json())}\n`);
+      io.stdout.write(`${toJson(this.#json())}\n`);
     } else if (failed > 0 || this.isTerminal || args.has("watch")) {
       const rest = failed > 0 ? `; ${failed} failed` : "";
       io.stderr.write(`Compiled ${done - failed} of ${done} ${done === 1 ? "shader" : "shaders"}${rest}.\n`);
@@ -52,23 +52,23 @@ export class Report {
     return failed > 0 ? Status.CompileError : Status.Success;
   }
 
-  private print(job: Job, { diagnostics, error }: JobResult): void {
+  #print(job: Job, { diagnostics, error }: JobResult): void {
     const { args, io } = this.session;
     if (args.has("json")) return;
-    const fresh = diagnostics.filter((diagnostic) => this.isNew(keyOf(diagnostic)));
-    const hasFreshError = error !== undefined && this.isNew(error);
+    const fresh = diagnostics.filter((diagnostic) => this.#isNew(keyOf(diagnostic)));
+    const hasFreshError = error !== undefined && this.#isNew(error);
     if (fresh.length === 0 && !hasFreshError) return;
-    this.eraseProgress();
+    this.#eraseProgress();
     if (job.defines.length > 0) io.stderr.write(`In ${printable(titleOf(job))}:\n`);
     printDiagnostics(fresh, io.stderr);
     if (hasFreshError) io.stderr.write(`${printable(error)}\n`);
   }
 
-  private isNew(key: string): boolean {
+  #isNew(key: string): boolean {
     return this.said.size < this.said.add(key).size;
   }
 
-  private json(): object {
+  #json(): object {
     const shaders = this.results.map(({ status, diagnostics, error, facts }, index) => ({
       path: this.jobs[index].path,
       defines: this.jobs[index].defines,
@@ -80,14 +80,14 @@ export class Report {
     return { ok: this.failed === 0, shaders };
   }
 
-  private showProgress(): void {
+  #showProgress(): void {
     if (!this.isTerminal || performance.now() - this.lastProgress < PROGRESS_MILLISECONDS) return;
     this.lastProgress = performance.now();
     const failures = this.failed > 0 ? `, ${this.failed} failed` : "";
     this.session.io.stderr.write(`${ERASE_LINE}[${this.done}/${this.jobs.length}] compiling${failures}`);
   }
 
-  private eraseProgress(): void {
+  #eraseProgress(): void {
     if (this.isTerminal) this.session.io.stderr.write(ERASE_LINE);
   }
 }

@@ -98,7 +98,7 @@ class Workers {
 
   growTo(count: number): void {
     try {
-      while (this.started < count) this.start();
+      while (this.started < count) this.#start();
     } catch {
       this.started = Number.POSITIVE_INFINITY;
     }
@@ -114,7 +114,7 @@ class Workers {
     await Promise.all([...this.running].map((worker) => worker.terminate()));
   }
 
-  private start(): void {
+  #start(): void {
     const { Worker }: typeof Threads = require("node:worker_threads");
     const workerData: Assignment = { ...this.assignment, bundle: require.resolve(BUNDLE) };
     const resourceLimits = { stackSizeMb: STACK_MEGABYTES };

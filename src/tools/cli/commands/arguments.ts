@@ -212,7 +212,7 @@ export class Arguments {
     });
     return {
       language: this.choice("language", LANGUAGES),
-      stage: this.stage(),
+      stage: this.#stage(),
       entry: this.get("entry"),
       target: this.choice("target", [...TARGET_NAMES, "none"]),
       spirvVersion: this.choice("spirv-version", SPIRV_VERSION_NAMES),
@@ -223,7 +223,7 @@ export class Arguments {
   }
 
   /** By its name or by its suffix. */
-  private stage(): StageName | undefined {
+  #stage(): StageName | undefined {
     const stage = stageOfSuffix(this.get("stage") ?? "");
     return stage === undefined ? this.choice("stage", STAGE_NAMES) : STAGE_NAMES[stage];
   }

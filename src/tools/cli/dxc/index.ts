@@ -70,36 +70,36 @@ class Run {
     [this.path] = sources;
     const listsOnly =
       line.dependencies === "alone" ||
-      (this.depfile !== undefined && !MODULE_OUTPUTS.some((flag) => outputs.has(flag)));
+      (this.#depfile !== undefined && !MODULE_OUTPUTS.some((flag) => outputs.has(flag)));
     this.compiles = !line.preprocesses && !listsOnly;
     if (this.compiles && profile === undefined)
       throw new CommandError("the profile is missing; give one, as in -T ps_6_0");
     if (this.compiles && !line.makesSpirv) throw new CommandError(NO_DXIL);
-    this.job = this.newJob();
+    this.job = this.#newJob();
   }
 
   perform(): boolean {
     const { line, job, files, io } = this;
-    const result = this.compiles ? this.compile() : job.preprocess();
+    const result = this.compiles ? this.#compile() : job.preprocess();
     const messages = printMessages(job.diagnostics);
     const log = line.outputs.get("-Fe");
     if (log === undefined && messages !== "") io.stderr.write(messages);
     const outputs: Output[] = log === undefined ? [] : [{ path: log, content: messages }];
-    if (result !== undefined) outputs.push(...this.outputsOf(result));
+    if (result !== undefined) outputs.push(...this.#outputsOf(result));
     files.write(outputs);
     if (result === undefined) return false;
-    if (line.dependencies === "alone" && this.depfile === undefined) io.stdout.write(this.rule());
+    if (line.dependencies === "alone" && this.#depfile === undefined) io.stdout.write(this.#rule());
     else if (typeof result !== "string" && !MODULE_OUTPUTS.some((flag) => line.outputs.has(flag)))
       io.stdout.write(printAssembly(result));
     return true;
   }
 
-  private get depfile(): string | undefined {
+  get #depfile(): string | undefined {
     const { outputs, dependencies } = this.line;
     return outputs.get("-MF") ?? (dependencies === "too" ? `${withoutLanguageSuffix(this.path)}.d` : undefined);
   }
 
-  private newJob(): HlslJob {
+  #newJob(): HlslJob {
     const { line, path, files } = this;
     const { profile, environment = [], debug, subtractsBaseVertex: vertex, subtractsBaseInstance: instance } = line;
     const stage = profile?.stage;
@@ -131,7 +131,7 @@ class Run {
     return new HlslJob({ path, content: files.read(path), folders: line.folders, options, settings, warnings }, files);
   }
 
-  private compile(): Uint32Array | undefined {
+  #compile(): Uint32Array | undefined {
     const { line, job } = this;
     const { diagnostics } = job.compilation;
     const slots: DxcSlotOptions = {
@@ -172,12 +172,12 @@ class Run {
     if (product === undefined) return undefined;
     const module = readModule(product.spirv);
     if (!stripDebug) nameTypes(module, typeNames);
-    this.finishPreamble(module, declared);
+    this.#finishPreamble(module, declared);
     return job.compilation.isOk ? writeModule(module).words : undefined;
   }
 
   /** Records the shader model, and holds the module to the extensions that are allowed or that the source declares. */
-  private finishPreamble({ preamble, debug }: IrModule, declared: readonly RawDeclaration[]): void {
+  #finishPreamble({ preamble, debug }: IrModule, declared: readonly RawDeclaration[]): void {
     const { extensions: allowed, settings } = this.line;
     const { major = 6, minor = 0 } = settings.shaderModel ?? {};
     for (const each of debug)
@@ -192,9 +192,10 @@ class Run {
     }
   }
 
-  private outputsOf(result: Uint32Array | string): Output[] {
-    const { line, path, depfile } = this;
-    const outputs: Output[] = depfile === undefined ? [] : [{ path: depfile, content: this.rule() }];
+  #outputsOf(result: Uint32Array | string): Output[] {
+    const { line, path } = this;
+    const depfile = this.#depfile;
+    const outputs: Output[] = depfile === undefined ? [] : [{ path: depfile, content: this.#rule() }];
     if (typeof result === "string") {
       const text = { path: line.outputs.get("-Fi") ?? `${withoutLanguageSuffix(path)}.i`, content: result };
       return line.preprocesses ? [text, ...outputs] : outputs;
@@ -209,7 +210,7 @@ class Run {
     return outputs;
   }
 
-  private rule(): string {
+  #rule(): string {
     const target = MODULE_OUTPUTS.map((flag) => this.line.outputs.get(flag)).find(Boolean) ?? this.path;
     return dependencyRule([target], this.files.inputs);
   }

@@ -69,27 +69,27 @@ class Run implements Observer, LinkObserver {
     this.request = { ...request, observer: this };
     this.names = names;
     const style = {
-      showsWarnings: !this.has("no-warnings"),
-      showsColumns: this.has("columns"),
-      folder: this.has("absolute-paths") ? resolve(io.cwd) : undefined,
+      showsWarnings: !this.#has("no-warnings"),
+      showsColumns: this.#has("columns"),
+      folder: this.#has("absolute-paths") ? resolve(io.cwd) : undefined,
     };
     this.printer = new LogPrinter(this.compilation.sources, style);
   }
 
   perform(): Status {
     const { compilation, request, io } = this;
-    if (this.has("built-ins")) this.log(io.stderr, NO_BUILT_INS);
-    if (this.has("preprocess")) return this.preprocess();
+    if (this.#has("built-ins")) this.#log(io.stderr, NO_BUILT_INS);
+    if (this.#has("preprocess")) return this.#preprocess();
     const { products } = run(compilation, request);
     if (request.generation === undefined) return compilation.hasErrors ? this.failure : Status.Success;
 
-    this.log(io.stderr, this.printer.link(this.newDiagnostics()));
+    this.#log(io.stderr, this.printer.link(this.#newDiagnostics()));
     if (compilation.hasErrors) {
       io.stdout.write("SPIR-V is not generated for failed compile or link\n");
       return this.failure;
     }
-    if (this.has("validate")) this.runValidator(products);
-    this.write(products);
+    if (this.#has("validate")) this.#runValidator(products);
+    this.#write(products);
     return Status.Success;
   }
 
@@ -98,60 +98,60 @@ class Run implements Observer, LinkObserver {
     const isHlsl = isHlslUnit(unit);
     // glslang says this, and takes the other name all the same.
     const complaint = isHlsl || (this.line.sourceEntryPoint ?? "main") === "main" ? "" : NOT_MAIN;
-    const printed = this.treeOf(module);
-    const messages = complaint + this.printer.unit(this.newDiagnostics(), !module.isComplete && !this.has("cascade"));
-    const notice = isHlsl && module.needsLegalization && this.has("no-optimizer") ? NEEDS_LEGALIZING : "";
+    const printed = this.#treeOf(module);
+    const messages = complaint + this.printer.unit(this.#newDiagnostics(), !module.isComplete && !this.#has("cascade"));
+    const notice = isHlsl && module.needsLegalization && this.#has("no-optimizer") ? NEEDS_LEGALIZING : "";
     const tree = notice + printed;
-    if (this.request.linking) this.log(this.io.stderr, this.has("quiet") ? "" : name, messages, tree);
-    else if (messages + tree !== "") this.log(this.io.stdout, `${name}\n${messages}${tree}`);
+    if (this.request.linking) this.#log(this.io.stderr, this.#has("quiet") ? "" : name, messages, tree);
+    else if (messages + tree !== "") this.#log(this.io.stdout, `${name}\n${messages}${tree}`);
     if (this.compilation.hasErrors) this.failure = Status.CompileError;
   }
 
   beginStage(stage: Stage): void {
-    this.linkLog += this.printer.link(this.newDiagnostics());
-    if (this.has("tree")) this.linkLog += `\nLinked ${stageNames[stage].prose} stage:\n\n`;
+    this.linkLog += this.printer.link(this.#newDiagnostics());
+    if (this.#has("tree")) this.linkLog += `\nLinked ${stageNames[stage].prose} stage:\n\n`;
   }
 
   checked(stages: readonly Module[]): void {
-    this.linkedTrees = stages.map((module) => this.treeOf(module)).join("");
+    this.linkedTrees = stages.map((module) => this.#treeOf(module)).join("");
   }
 
   linked(stages: readonly Module[]): void {
-    this.log(this.io.stderr, this.linkLog + this.printer.link(this.newDiagnostics()), this.linkedTrees);
-    if (this.has("reflection")) this.reflect(stages);
+    this.#log(this.io.stderr, this.linkLog + this.printer.link(this.#newDiagnostics()), this.linkedTrees);
+    if (this.#has("reflection")) this.#reflect(stages);
   }
 
-  private preprocess(): Status {
+  #preprocess(): Status {
     for (const unit of this.request.units) {
       const text = this.compilation.preprocess(unit);
       if (text !== undefined) this.io.stdout.write(`${text}\n`);
-      this.log(this.io.stderr, this.printer.unit(this.newDiagnostics()));
+      this.#log(this.io.stderr, this.printer.unit(this.#newDiagnostics()));
     }
     return this.compilation.hasErrors ? Status.CompileError : Status.Success;
   }
 
   /** As in glslang, an invalid module is reported, and is written all the same. */
-  private runValidator(products: readonly Product[]): void {
+  #runValidator(products: readonly Product[]): void {
     const complaints = products.map(({ spirv, module }) => validate(spirv, module));
-    if (complaints.includes(undefined)) this.log(this.io.stderr, NO_VALIDATOR);
+    if (complaints.includes(undefined)) this.#log(this.io.stderr, NO_VALIDATOR);
     for (const text of complaints) if (text) this.io.stdout.write(`error: SPIRV-Tools Validation Errors\n${text}`);
   }
 
   /** After an error the tables are empty. */
-  private reflect(stages: readonly Module[]): void {
+  #reflect(stages: readonly Module[]): void {
     const linked = this.compilation.hasErrors ? [] : stages;
-    this.io.stdout.write(printReflection(linked, (name) => this.has(`reflect-${name}`)));
+    this.io.stdout.write(printReflection(linked, (name) => this.#has(`reflect-${name}`)));
   }
 
-  private write(products: readonly Product[]): void {
+  #write(products: readonly Product[]): void {
     const { output, arrayName, depfile } = this.line;
-    const isText = arrayName !== undefined || this.has("hex");
+    const isText = arrayName !== undefined || this.#has("hex");
     const outputs: Output[] = products.map(({ module, spirv }) => ({
       path: output ?? `${stageNames[module.stage].suffix}.spv`,
       content: isText ? printWords(spirv, arrayName) : bytesOf(spirv),
     }));
     if (output !== undefined && outputs.length > 1) {
-      this.log(this.io.stderr, `WARNING: -o names one file, so only the last stage is kept in ${output}`);
+      this.#log(this.io.stderr, `WARNING: -o names one file, so only the last stage is kept in ${output}`);
     }
     const targets = outputs.map(({ path }) => path);
     if (output !== undefined) outputs.splice(0, outputs.length - 1);
@@ -162,16 +162,16 @@ class Run implements Observer, LinkObserver {
       outputs.push({ path: depfile, content: dependencyRule(targets, inputs) });
     }
     this.files.write(outputs);
-    if (this.has("assembly")) for (const { spirv } of products) this.io.stdout.write(printAssembly(spirv));
-    else if (this.has("listing")) for (const { spirv } of products) this.io.stdout.write(printListing(spirv));
+    if (this.#has("assembly")) for (const { spirv } of products) this.io.stdout.write(printAssembly(spirv));
+    else if (this.#has("listing")) for (const { spirv } of products) this.io.stdout.write(printListing(spirv));
   }
 
-  private treeOf(module: Module): string {
+  #treeOf(module: Module): string {
     const { diagnostics } = this.compilation;
-    return (this.has("tree") && diagnostics.attempt(() => printTree(module, diagnostics))) || "";
+    return (this.#has("tree") && diagnostics.attempt(() => printTree(module, diagnostics))) || "";
   }
 
-  private newDiagnostics(): Diagnostic[] {
+  #newDiagnostics(): Diagnostic[] {
     const { all } = this.compilation.diagnostics;
     const fresh = all.slice(this.diagnosticsLogged);
     this.diagnosticsLogged = all.length;
@@ -179,12 +179,12 @@ class Run implements Observer, LinkObserver {
   }
 
   /** Each part that is not empty gets a newline more. */
-  private log(stream: Stream, ...parts: string[]): void {
-    if (this.has("silent")) return;
+  #log(stream: Stream, ...parts: string[]): void {
+    if (this.#has("silent")) return;
     for (const part of parts) if (part !== "") stream.write(`${part}\n`);
   }
 
-  private has(name: Switch): boolean {
+  #has(name: Switch): boolean {
     return this.line.switches.has(name);
   }
 }

@@ -71,27 +71,27 @@ class Run {
   perform(): boolean {
     const fault = faultOf(this.line);
     if (fault !== undefined) throw new CommandError(fault);
-    const results = this.line.inputs.map((input) => reporting(this.io, () => this.translate(input)));
+    const results = this.line.inputs.map((input) => reporting(this.io, () => this.#translate(input)));
     const summary = printCounts(this.counts);
     if (summary !== "") this.io.stderr.write(summary);
     return !results.includes(false);
   }
 
-  private get makesCode(): boolean {
+  get #makesCode(): boolean {
     return this.line.product !== "text" && this.line.product !== "dependencies";
   }
 
-  private translate(input: Input): boolean {
+  #translate(input: Input): boolean {
     const { product, writesDepfile, common } = this.line;
     const translation = new Translation(input, this.line, this.files);
-    const result = this.makesCode ? translation.compile() : translation.preprocess();
-    if (!this.report(translation) || result === undefined) return false;
+    const result = this.#makesCode ? translation.compile() : translation.preprocess();
+    if (!this.#report(translation) || result === undefined) return false;
 
-    const rule = (): string => this.ruleFor(input, translation.included);
-    const content = typeof result !== "string" ? this.encode(result) : product === "text" ? result : rule();
-    const outputs: Output[] = [{ path: common.output ?? this.defaultOutput(input), content }];
+    const rule = (): string => this.#ruleFor(input, translation.included);
+    const content = typeof result !== "string" ? this.#encode(result) : product === "text" ? result : rule();
+    const outputs: Output[] = [{ path: common.output ?? this.#defaultOutput(input), content }];
     if (writesDepfile || common.depfile !== undefined) {
-      outputs.push({ path: common.depfile ?? `${common.output ?? this.objectName(input)}.d`, content: rule() });
+      outputs.push({ path: common.depfile ?? `${common.output ?? this.#objectName(input)}.d`, content: rule() });
     }
     this.files.write(outputs.filter(({ path }) => path !== STANDARD_OUTPUT));
     for (const { path, content } of outputs) if (path === STANDARD_OUTPUT) this.io.stdout.write(content);
@@ -99,9 +99,9 @@ class Run {
   }
 
   /** Says whether all was well. */
-  private report({ compilation: { diagnostics, sources }, path }: Translation): boolean {
+  #report({ compilation: { diagnostics, sources }, path }: Translation): boolean {
     const { common, warningsAreErrors } = this.line;
-    const showsWarnings = this.makesCode && !common.switches.has("no-warnings");
+    const showsWarnings = this.#makesCode && !common.switches.has("no-warnings");
     let errors = 0;
     for (const diagnostic of diagnostics.all) {
       if (diagnostic.severity === "warning" && !showsWarnings) continue;
@@ -113,27 +113,27 @@ class Run {
     return errors === 0;
   }
 
-  private encode(words: Uint32Array): string | Uint8Array {
+  #encode(words: Uint32Array): string | Uint8Array {
     const { product, format = "bin" } = this.line;
     if (product === "assembly") return printAssembly(words);
     return format === "bin" ? bytesOf(words) : printWordList(words, format === "c");
   }
 
-  private ruleFor(input: Input, included: ReadonlySet<string>): string {
+  #ruleFor(input: Input, included: ReadonlySet<string>): string {
     const { common, dependencyTarget } = this.line;
     const inputs = input.path === "-" ? included : [input.path, ...included];
     // As with a C compiler, what -MT gives is not escaped, and so may be several targets.
     if (dependencyTarget !== undefined) return dependencyTarget + dependencyRule([""], inputs);
-    return dependencyRule([(this.makesCode ? common.output : undefined) ?? this.objectName(input)], inputs);
+    return dependencyRule([(this.#makesCode ? common.output : undefined) ?? this.#objectName(input)], inputs);
   }
 
-  private defaultOutput(input: Input): string {
-    if (!this.makesCode) return STANDARD_OUTPUT;
-    return this.line.product === "program" ? "a.spv" : this.objectName(input);
+  #defaultOutput(input: Input): string {
+    if (!this.#makesCode) return STANDARD_OUTPUT;
+    return this.line.product === "program" ? "a.spv" : this.#objectName(input);
   }
 
   /** A suffix that is a stage stays in the name, and any other is replaced. */
-  private objectName({ path }: Input): string {
+  #objectName({ path }: Input): string {
     const suffix = extname(path);
     const name = basename(path, stageOfSuffix(suffix.slice(1)) === undefined ? suffix : "");
     return name + (this.line.product === "assembly" ? ".spvasm" : ".spv");

@@ -48,20 +48,20 @@ export class Translation {
   /** Gives what `-E` prints, unless there is an error. */
   preprocess(): string | undefined {
     const stage = this.input.stage ?? stageOfPath(this.path) ?? Stage.Vertex;
-    const text = this.compilation.preprocess(this.unitFor(stage));
+    const text = this.compilation.preprocess(this.#unitFor(stage));
     return text === undefined ? undefined : tidyPreprocessed(text, this.path, this.included.size > 0);
   }
 
   /** Gives the module, unless there is an error. */
   compile(): Uint32Array | undefined {
     const { compilation } = this;
-    const stage = this.findStage();
+    const stage = this.#findStage();
     if (stage === undefined || compilation.hasErrors) return undefined;
-    this.warnOfForcedVersion();
-    return run(compilation, this.requestFor(stage)).products.at(0)?.spirv;
+    this.#warnOfForcedVersion();
+    return run(compilation, this.#requestFor(stage)).products.at(0)?.spirv;
   }
 
-  private requestFor(stage: Stage): Request {
+  #requestFor(stage: Stage): Request {
     const { common, resources, preservesBindings } = this.line;
     const generation = generationOf(common, {
       generator: GLSLC_GENERATOR,
@@ -71,7 +71,7 @@ export class Translation {
     const { goal } = generation.optimization;
     const stripDebug = goal !== undefined && common.debug === undefined;
     return {
-      units: [this.unitFor(stage)],
+      units: [this.#unitFor(stage)],
       isProgram: true,
       lints: false,
       transform(module) {
@@ -84,20 +84,20 @@ export class Translation {
     };
   }
 
-  private findStage(): Stage | undefined {
+  #findStage(): Stage | undefined {
     const { input, path, compilation } = this;
     if (input.stage !== undefined) return input.stage;
     const bySuffix = stageOfPath(path);
     // Seeking the pragma takes a pass of its own, which most shaders need not pay for.
     if (bySuffix !== undefined && !sourceText(this.content).includes("shader_stage")) return bySuffix;
-    const stage = stageOfPragma(this.unitFor(bySuffix ?? Stage.Vertex), compilation) ?? bySuffix;
+    const stage = stageOfPragma(this.#unitFor(bySuffix ?? Stage.Vertex), compilation) ?? bySuffix;
     if (stage !== undefined || compilation.hasErrors) return stage;
     throw new CommandError(
       `'${input.path}': the stage is not known; give -fshader-stage before the file, or '#pragma shader_stage'`,
     );
   }
 
-  private warnOfForcedVersion(): void {
+  #warnOfForcedVersion(): void {
     const { common, forcedProfile } = this.line;
     if (forcedProfile === undefined || this.language !== "glsl") return;
     const [, version, profile] = /^[ \t]*#[ \t]*version[ \t]+(\d+)[ \t]*(\w*)/m.exec(sourceText(this.content)) ?? [];
@@ -107,7 +107,7 @@ export class Translation {
     this.compilation.diagnostics.warn(NOWHERE, "bad-directive", message);
   }
 
-  private unitFor(stage: Stage): Unit {
+  #unitFor(stage: Stage): Unit {
     const { language, path, content, line } = this;
     const isGlsl = language === "glsl";
     const entryPoint = (isGlsl ? undefined : this.input.entryPoint) ?? "main";
@@ -119,13 +119,13 @@ export class Translation {
       entryPoint,
       sourceEntryPoint: entryPoint,
       preamble: (isGlsl ? `${INCLUDE_EXTENSION}\n` : "") + line.common.preamble,
-      includer: (name, from, isSystem) => this.include(name, from.path, isSystem),
+      includer: (name, from, isSystem) => this.#include(name, from.path, isSystem),
     };
     return unitOf(line.common, source, line.resources);
   }
 
   /** Unlike glslang, glslc does not look beside the files that led to the one that includes. */
-  private include(written: string, from: string, isSystem: boolean): IncludedFile | undefined {
+  #include(written: string, from: string, isSystem: boolean): IncludedFile | undefined {
     const name = written.replaceAll("\\", "/");
     const folders = this.line.common.includeFolders.map((folder) => folder.replace(/([^/\\])$/, "$1/"));
     const prefixes = isSystem ? folders : [from.replace(/[^/\\]*$/, ""), ...folders];

@@ -48,13 +48,13 @@ export class CodeCache {
     this.descriptor = openSync(bundle.path, "r");
     this.key = `${bundle.hash} ${process.versions.v8} ${process.arch}`.padEnd(KEY_BYTES);
     const file = cacheFile(`${bundle.path}.${kindOfWork}`);
-    if (file !== undefined && isInPrivateFolder(file)) orElse(() => this.load(file), undefined);
+    if (file !== undefined && isInPrivateFolder(file)) orElse(() => this.#load(file), undefined);
     this.file = file;
   }
 
   partAt(index: number): Part {
     if (this.parts[index] === undefined) {
-      this.run([index], this.textOf([index], Buffer.allocUnsafe(this.lengthOf([index]))));
+      this.#run([index], this.#textOf([index], Buffer.allocUnsafe(this.#lengthOf([index]))));
       this.script = undefined;
     }
     return this.parts[index];
@@ -72,7 +72,7 @@ export class CodeCache {
   }
 
   /** One buffer holds the text and then the entry: touching new memory costs more than reading does. */
-  private load(file: string): void {
+  #load(file: string): void {
     const descriptor = openSync(file, "r");
     try {
       const header = Buffer.allocUnsafe(HEADER_BYTES);
@@ -80,18 +80,18 @@ export class CodeCache {
       if (readSync(descriptor, header, 0, HEADER_BYTES, 0) < HEADER_BYTES) return;
       if (header.toString("latin1", 0, KEY_BYTES) !== this.key) return;
       const used = [...this.bundle.offsets.keys()].filter((index) => header[FIRST_PART + index] === 1);
-      const room = Buffer.allocUnsafe(Math.max(this.lengthOf(used), length + PIECE_BYTES));
-      const text = this.textOf(used, room);
+      const room = Buffer.allocUnsafe(Math.max(this.#lengthOf(used), length + PIECE_BYTES));
+      const text = this.#textOf(used, room);
       if (!readDoubled(descriptor, length, room)) return;
       const bytecode = length > HEADER_BYTES ? room.subarray(HEADER_BYTES, length) : undefined;
-      this.script = this.run(used, text, bytecode);
+      this.script = this.#run(used, text, bytecode);
       if (!this.script.cachedDataRejected) this.runs = header[KEY_BYTES];
     } finally {
       closeSync(descriptor);
     }
   }
 
-  private run(indices: readonly number[], text: string, cachedData?: Buffer): Script {
+  #run(indices: readonly number[], text: string, cachedData?: Buffer): Script {
     const script = new Script(text, { filename: this.bundle.path, cachedData });
     const parts: Part[] = script.runInThisContext();
     for (let i = 0; i < indices.length; i++) this.parts[indices[i]] = parts[i];
@@ -99,7 +99,7 @@ export class CodeCache {
   }
 
   /** The parts as an array. It is made in `room`, since V8 would copy strings that are joined. */
-  private textOf(indices: readonly number[], room: Buffer): string {
+  #textOf(indices: readonly number[], room: Buffer): string {
     const { offsets } = this.bundle;
     let end = room.write(OPENING);
     for (const index of indices) {
@@ -109,7 +109,7 @@ export class CodeCache {
     return room.toString("latin1", 0, end + room.write("]", end));
   }
 
-  private lengthOf(indices: readonly number[]): number {
+  #lengthOf(indices: readonly number[]): number {
     const { offsets } = this.bundle;
     return indices.reduce((sum, index) => sum + offsets[index + 1] - offsets[index], OPENING.length + 1);
   }

@@ -63,8 +63,8 @@ export class Files implements Disk {
   }
 
   read(path: string): Uint8Array {
-    this.observer?.looksAt(this.resolve(path));
-    const content = explaining(`cannot read '${path}'`, () => readFile(this.resolve(path)));
+    this.observer?.looksAt(this.#resolve(path));
+    const content = explaining(`cannot read '${path}'`, () => readFile(this.#resolve(path)));
     this.inputs.add(path);
     return content;
   }
@@ -75,25 +75,25 @@ export class Files implements Disk {
   }
 
   isFile(path: string): boolean {
-    this.observer?.looksAt(this.resolve(path));
-    return kindOf(this.resolve(path)) === "file";
+    this.observer?.looksAt(this.#resolve(path));
+    return kindOf(this.#resolve(path)) === "file";
   }
 
   namesLike(folder: string, name: string): string[] {
-    this.observer?.seeks(this.resolve(folder), name);
-    return namesLike(this.resolve(folder), name);
+    this.observer?.seeks(this.#resolve(folder), name);
+    return namesLike(this.#resolve(folder), name);
   }
 
   /** Each output is complete under a temporary name before any takes its own. A link is written through. */
   write(outputs: readonly Output[]): void {
     const placed = outputs.map((output) => {
-      const real = explaining(`cannot write '${output.path}'`, () => realPath(this.resolve(output.path)));
+      const real = explaining(`cannot write '${output.path}'`, () => realPath(this.#resolve(output.path)));
       const existing = statOf(real);
-      if (existing?.isFile()) this.refuseInput(output.path, real);
+      if (existing?.isFile()) this.#refuseInput(output.path, real);
       // A descriptor, a device or a pipe must be written to, and not replaced.
       const isStream =
         descriptorAt(real) !== undefined || (existing !== undefined && !existing.isFile() && !existing.isDirectory());
-      if (!isStream) this.refuseOtherOutput(output, real);
+      if (!isStream) this.#refuseOtherOutput(output, real);
       if (existing?.isDirectory() || /[\\/]$/.test(output.path))
         throw new CommandError(`cannot write '${output.path}': ${REASONS.EISDIR}`);
       const temporary = isStream
@@ -111,9 +111,9 @@ export class Files implements Disk {
       }
       for (const { path, content, real, temporary } of placed) {
         explaining(`cannot write '${path}'`, () =>
-          temporary ? renameSync(temporary, real) : this.send(real, content),
+          temporary ? renameSync(temporary, real) : this.#send(real, content),
         );
-        if (temporary !== undefined) this.observer?.wrote(this.resolve(path));
+        if (temporary !== undefined) this.observer?.wrote(this.#resolve(path));
       }
     } catch (error) {
       for (const { temporary } of placed) if (temporary !== undefined && statOf(temporary)) rmSync(temporary);
@@ -121,24 +121,24 @@ export class Files implements Disk {
     }
   }
 
-  private send(real: string, content: Output["content"]): void {
+  #send(real: string, content: Output["content"]): void {
     const descriptor = descriptorAt(real);
     if (descriptor === 1) this.io.stdout.write(content);
     else if (descriptor === 2) this.io.stderr.write(content);
     else writeFileSync(real, content, { flag: "a" });
   }
 
-  private refuseInput(output: string, real: string): void {
+  #refuseInput(output: string, real: string): void {
     const identity = identityOf(real);
     const isRedirected = this.hasReadStandardInput && identityOf(STANDARD_INPUT) === identity;
     const input = isRedirected
       ? "<stdin>"
-      : [...this.inputs].find((each) => identityOf(this.resolve(each)) === identity);
+      : [...this.inputs].find((each) => identityOf(this.#resolve(each)) === identity);
     if (input !== undefined) throw new CommandError(`the output '${output}' would overwrite the input '${input}'`);
   }
 
   /** Case is ignored, so that a build works on every file system or on none. The same content twice loses nothing. */
-  private refuseOtherOutput(output: Output, real: string): void {
+  #refuseOtherOutput(output: Output, real: string): void {
     const other = this.written.get(real.toLowerCase());
     if (other !== undefined && !Buffer.from(other.content).equals(Buffer.from(output.content))) {
       const names =
@@ -148,7 +148,7 @@ export class Files implements Disk {
     this.written.set(real.toLowerCase(), output);
   }
 
-  private resolve(path: string): string {
+  #resolve(path: string): string {
     return pathIn(this.cwd, path);
   }
 }

@@ -86,15 +86,15 @@ class Run {
 
   perform(): boolean {
     const { line, files, io } = this;
-    if (line.preprocesses) return this.preprocess();
+    if (line.preprocesses) return this.#preprocess();
     const outputs: Output[] = [];
     const printed: Output["content"][] = [];
     let reflected: Reflected | undefined;
-    for (const task of this.tasks()) {
-      const result = this.compile(task);
+    for (const task of this.#tasks()) {
+      const result = this.#compile(task);
       if (result === undefined) return false;
       reflected ??= result.reflected;
-      const content = this.encode(task, result.product);
+      const content = this.#encode(task, result.product);
       if (task.path === undefined || task.path === "-") printed.push(content);
       else
         outputs.push({
@@ -112,7 +112,7 @@ class Run {
     return true;
   }
 
-  private tasks(): Task[] {
+  #tasks(): Task[] {
     const { destinations, targets, stage } = this.line;
     const given = this.line.entryPoints.map((each) => ({ ...each, stage: each.stage ?? stage }));
     const all = given.length === 0 && stage !== undefined ? [{ name: "main", stage }] : given;
@@ -136,15 +136,15 @@ class Run {
     });
   }
 
-  private preprocess(): boolean {
-    const job = this.newJob({ path: undefined, target: "spirv", entryPoints: [] });
+  #preprocess(): boolean {
+    const job = this.#newJob({ path: undefined, target: "spirv", entryPoints: [] });
     const text = job.preprocess();
-    this.report(job.diagnostics);
+    this.#report(job.diagnostics);
     if (text !== undefined) this.io.stdout.write(text);
     return text !== undefined;
   }
 
-  private newJob({ target, entryPoints }: Task): HlslJob {
+  #newJob({ target, entryPoints }: Task): HlslJob {
     const { line, path, content } = this;
     const { spirvVersion = "1.5", debug } = line;
     const [sole] = entryPoints.length === 1 ? entryPoints : [];
@@ -179,10 +179,10 @@ class Run {
     );
   }
 
-  private compile(task: Task): { product: Uint32Array | string; reflected: Reflected | undefined } | undefined {
+  #compile(task: Task): { product: Uint32Array | string; reflected: Reflected | undefined } | undefined {
     const { line } = this;
     const { target, entryPoints } = task;
-    const job = this.newJob(task);
+    const job = this.#newJob(task);
     const generation: Partial<Generation> = {
       debug: debuggingAt(line.debug, ["slangc", ...this.args]),
       optimization: { goal: line.goal, stripDebug: line.stripsDebug, keepsBindings: line.keepsBindings },
@@ -210,13 +210,13 @@ class Run {
       reflect: line.reflection !== undefined,
       observer: { parsed },
     }));
-    this.report(job.diagnostics);
+    this.#report(job.diagnostics);
     if (made === undefined) return undefined;
     const isRenamed = !line.keepsNames && modules.length === 1;
     return { product: made.text?.code ?? (isRenamed ? withMain(made.spirv) : made.spirv), reflected };
   }
 
-  private encode({ target }: Task, product: Uint32Array | string): Output["content"] {
+  #encode({ target }: Task, product: Uint32Array | string): Output["content"] {
     const { embedding, embeddedName: name = "data" } = this.line;
     const made = target === "spirv-asm" && typeof product !== "string" ? printAssembly(product) : product;
     if (embedding === undefined) return typeof made === "string" ? made : bytesOf(made);
@@ -230,7 +230,7 @@ class Run {
   }
 
   /** In Slang's form, which is that of Microsoft's tools, but without its numbers. */
-  private report(diagnostics: readonly Diagnostic[]): void {
+  #report(diagnostics: readonly Diagnostic[]): void {
     for (const { file, line, severity, message, hint } of diagnostics) {
       const place = `${printable(file)}(${line})`;
       const text = `${place}: ${severity}: ${printable(message)}\n${hint === undefined ? "" : `${place}: note: ${printable(hint)}\n`}`;

@@ -97,55 +97,55 @@ export class BuiltInVariables {
 
   /** Gives the same symbol for a name each time. */
   lookUp(name: string): NamedSymbol | undefined {
-    return this.entry(name)?.symbol;
+    return this.#entry(name)?.symbol;
   }
 
   /** What each use of the name demands. */
   needs(name: string): Feature | undefined {
-    return this.entry(name)?.needs;
+    return this.#entry(name)?.needs;
   }
 
   /** What selecting this member of a built-in block demands. */
   memberNeeds(memberName: string): Feature | undefined {
     if (!memberName.startsWith(PREFIX)) return undefined;
     const name = memberName.slice(PREFIX.length);
-    for (const block of this.blocksHere()) {
-      const declaration = this.choose(block.members, name);
+    for (const block of this.#blocksHere()) {
+      const declaration = this.#choose(block.members, name);
       if (declaration !== undefined) return declaration.needs;
     }
     return undefined;
   }
 
-  private entry(name: string): Entry | undefined {
+  #entry(name: string): Entry | undefined {
     if (!name.startsWith(PREFIX)) return undefined;
     if (!this.entries.has(name)) {
       const bare = name.slice(PREFIX.length);
       this.entries.set(
         name,
-        this.findInBlocks(bare) ?? this.findVariable(bare) ?? this.findStruct(bare) ?? this.findAlias(bare),
+        this.#findInBlocks(bare) ?? this.#findVariable(bare) ?? this.#findStruct(bare) ?? this.#findAlias(bare),
       );
     }
     return this.entries.get(name);
   }
 
-  private choose(family: Family, name: string): Declaration | undefined {
+  #choose(family: Family, name: string): Declaration | undefined {
     if (!Object.hasOwn(family, name)) return undefined;
     const row = family[name];
     if ("where" in row) return this.dialect.has(row.where) ? row : undefined;
     return row.find(({ where }) => this.dialect.has(where));
   }
 
-  private blocksHere(): BlockDeclaration[] {
+  #blocksHere(): BlockDeclaration[] {
     this.visibleBlocks ??= allBlocks().filter(({ where }) => this.dialect.has(where));
     return this.visibleBlocks;
   }
 
-  private findVariable(name: string): Entry | undefined {
+  #findVariable(name: string): Entry | undefined {
     for (let index = 0; index < FAMILIES.length; index++) {
       if (!isAmong(this.dialect.stage, FAMILIES[index][1])) continue;
-      const declaration = this.choose(familyAt(index), name);
+      const declaration = this.#choose(familyAt(index), name);
       if (declaration === undefined) continue;
-      const { type, qualifier, precision } = this.read(declaration, Storage.Global);
+      const { type, qualifier, precision } = this.#read(declaration, Storage.Global);
       const made = variable(PREFIX + name, type, qualifier, precision, NOWHERE);
       made.value = declaration.value?.(this.resources);
       return { symbol: { kind: SymbolKind.Variable, variable: made }, needs: declaration.needs };
@@ -153,51 +153,51 @@ export class BuiltInVariables {
     return undefined;
   }
 
-  private findInBlocks(name: string): Entry | undefined {
-    const blocks = this.blocksHere();
+  #findInBlocks(name: string): Entry | undefined {
+    const blocks = this.#blocksHere();
     for (const block of blocks) {
       if (block.instanceName === name) {
-        return { symbol: { kind: SymbolKind.Variable, variable: this.blockVariable(block) }, needs: block.needs };
+        return { symbol: { kind: SymbolKind.Variable, variable: this.#blockVariable(block) }, needs: block.needs };
       }
-      const declaration = block.instanceName === undefined ? this.choose(block.members, name) : undefined;
+      const declaration = block.instanceName === undefined ? this.#choose(block.members, name) : undefined;
       if (declaration === undefined) continue;
-      const index = this.membersOf(block.members).findIndex(([memberName]) => memberName === name);
-      const symbol = { kind: SymbolKind.BlockMember, variable: this.blockVariable(block), index } as const;
+      const index = this.#membersOf(block.members).findIndex(([memberName]) => memberName === name);
+      const symbol = { kind: SymbolKind.BlockMember, variable: this.#blockVariable(block), index } as const;
       return { symbol, needs: declaration.needs };
     }
     const qualifiers = blocks
       .filter(({ blockName }) => blockName === name)
-      .map((block) => this.blockVariable(block).qualifier);
+      .map((block) => this.#blockVariable(block).qualifier);
     return qualifiers.length > 0 ? { symbol: { kind: SymbolKind.BlockName, qualifiers }, needs: undefined } : undefined;
   }
 
-  private findStruct(name: string): Entry | undefined {
+  #findStruct(name: string): Entry | undefined {
     if (!Object.hasOwn(STRUCTS, name) || !this.dialect.has(STRUCTS[name].where)) return undefined;
-    return { symbol: { kind: SymbolKind.Type, type: this.struct(name) }, needs: undefined };
+    return { symbol: { kind: SymbolKind.Type, type: this.#struct(name) }, needs: undefined };
   }
 
-  private findAlias(name: string): Entry | undefined {
+  #findAlias(name: string): Entry | undefined {
     const meant = ALIASES.get(name);
-    return meant !== undefined && this.dialect.has(WITH_ALIASES) ? this.entry(PREFIX + meant) : undefined;
+    return meant !== undefined && this.dialect.has(WITH_ALIASES) ? this.#entry(PREFIX + meant) : undefined;
   }
 
-  private membersOf(members: Family): [string, Declaration][] {
+  #membersOf(members: Family): [string, Declaration][] {
     const chosen: [string, Declaration][] = [];
     for (const name of Object.keys(members)) {
-      const declaration = this.choose(members, name);
+      const declaration = this.#choose(members, name);
       if (declaration !== undefined) chosen.push([name, declaration]);
     }
     return chosen;
   }
 
-  private blockVariable(block: BlockDeclaration): Variable {
+  #blockVariable(block: BlockDeclaration): Variable {
     let made = this.blocks.get(block);
     if (made === undefined) {
       const members: Member[] = [];
       const blockType = structType(PREFIX + block.blockName, members, Basic.Block);
-      const { type, qualifier, precision } = this.read(block, Storage.Global, blockType);
-      for (const [name, declaration] of this.membersOf(block.members)) {
-        members.push(this.member(PREFIX + name, declaration, qualifier.storage));
+      const { type, qualifier, precision } = this.#read(block, Storage.Global, blockType);
+      for (const [name, declaration] of this.#membersOf(block.members)) {
+        members.push(this.#member(PREFIX + name, declaration, qualifier.storage));
       }
       const name = block.instanceName === undefined ? ANONYMOUS_BLOCK : PREFIX + block.instanceName;
       made = variable(name, type, qualifier, precision, NOWHERE);
@@ -206,12 +206,12 @@ export class BuiltInVariables {
     return made;
   }
 
-  private struct(name: string): Type {
+  #struct(name: string): Type {
     let type = this.structs.get(name);
     if (type === undefined) {
       const members = STRUCTS[name].members.split("; ").flatMap((group) => {
         const [text, names] = group.split(": ");
-        return names.split(" ").map((memberName) => this.member(memberName, { text }, Storage.Global));
+        return names.split(" ").map((memberName) => this.#member(memberName, { text }, Storage.Global));
       });
       type = structType(PREFIX + name, members, Basic.Struct);
       this.structs.set(name, type);
@@ -219,17 +219,17 @@ export class BuiltInVariables {
     return type;
   }
 
-  private member(name: string, declaration: Pick<Declaration, "text" | "builtIn">, storage: Storage): Member {
-    const { type, qualifier, precision } = this.read(declaration, storage);
+  #member(name: string, declaration: Pick<Declaration, "text" | "builtIn">, storage: Storage): Member {
+    const { type, qualifier, precision } = this.#read(declaration, storage);
     return member(name, type, qualifier, precision, NOWHERE);
   }
 
-  private read(declaration: Pick<Declaration, "text" | "builtIn">, storage: Storage, block?: Type): Declared {
+  #read(declaration: Pick<Declaration, "text" | "builtIn">, storage: Storage, block?: Type): Declared {
     return readDeclaration(declaration, {
       dialect: this.dialect,
       resources: this.resources,
       storage,
-      typeNamed: (word) => block ?? (Object.hasOwn(STRUCTS, word) ? this.struct(word) : typeNamed(word)),
+      typeNamed: (word) => block ?? (Object.hasOwn(STRUCTS, word) ? this.#struct(word) : typeNamed(word)),
     });
   }
 }
