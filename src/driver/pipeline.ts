@@ -126,10 +126,10 @@ function generateBinary(
   const verifies = validates === "by-language" ? compilation.needsLegalizing(stage) : Boolean(validates);
   const options = emitOptions(compilation, generation, group[0]);
   const keepsPositions = verifies || plan?.legalize || backEnd !== undefined;
-  const omitsValueNames = plan !== undefined && plan.goal !== "none";
+  const isOptimized = plan !== undefined && plan.goal !== "none";
   const module = compilation.emit(
     group,
-    keepsPositions ? Object.assign({ keepsPositions, omitsValueNames }, options) : options,
+    keepsPositions || isOptimized ? Object.assign({ keepsPositions, isOptimized }, options) : options,
     plan,
   );
   if (module === undefined) return undefined;

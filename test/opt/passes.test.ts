@@ -33,6 +33,13 @@ const CASES = {
   inline: [
     ["takes a call's place", "o = f(x) + f(y);", { FunctionCall: 0, Function: 1 }, LONG],
     ["keeps a long function for size", "o = f(x) + f(y) + f(r);", { FunctionCall: 3 }, LONG, "size"],
+    [
+      "passes by value what a callee that stays never assigns",
+      "o = g(x, y) + g(y, r);",
+      { "FunctionParameter %float": 1, "FunctionParameter %_ptr_Function_float": 1 },
+      `${LONG} float g(float a, float b) { modf(a, b); return f(a) * b; }`,
+      "size",
+    ],
     ["inlines a single call for size", "o = f(x);", { FunctionCall: 0 }, LONG, "size"],
     [
       "copies out parameters",

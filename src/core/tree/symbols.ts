@@ -28,6 +28,8 @@ export interface Variable {
    * only a name for that value.
    */
   isValue: boolean;
+  /** A parameter of GLSL that could be such a value. glslang gives it memory all the same. */
+  isUnassigned: boolean;
   /** Of a resource, an input or an output that lowering has made. */
   origin: Origin | undefined;
   /** What stands for it in SPIR-V, and the run of the emitter for which that holds. */
@@ -52,6 +54,7 @@ export function variable(
     specialization: undefined,
     isNamed: false,
     isValue: false,
+    isUnassigned: false,
     origin: undefined,
     id: 0,
     idStamp: undefined,

@@ -75,13 +75,15 @@ export function checkParameter(
   if (isOutputParameter(qualifier) && holdsHandle(context, type) && !isRayState(type)) {
     diagnostics.error(position, "opaque-use", `a '${typeName(type)}' cannot be an output parameter`);
   }
-  return variable(
+  const made = variable(
     name?.text ?? "",
     type,
     qualifier,
     settlePrecision(context, position, type, written.precision),
     position,
   );
+  made.isUnassigned = qualifier.storage === Storage.ParameterIn && qualifier.flags === Flag.None;
+  return made;
 }
 
 function parameterQualifier(context: Context, { position, qualifier, settings }: Qualifiers): Qualifier {

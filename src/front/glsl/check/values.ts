@@ -78,6 +78,7 @@ function requireWorkgroupSize({ module, diagnostics }: Context, position: Positi
 export function requireAssignable(context: Context, position: Position, target: Expression): boolean {
   for (let node = target; ; node = node.base) {
     if (node.kind === NodeKind.Variable && node.qualifier === TEMPORARY && isNumeric(node.type)) return true;
+    if (node.kind === NodeKind.Variable) node.variable.isUnassigned = false;
     const objection = objectionToWriting(context, node);
     if (objection !== undefined) {
       context.diagnostics.error(position, "not-assignable", `${describe(node)} cannot be assigned to: ${objection}`);

@@ -333,7 +333,7 @@ function bindValue(e: Emitter, right: Expression, variable: Variable): Id {
   const earlier = e.builder.bound;
   const value = emitValue(e, right);
   e.setId(variable, value);
-  const mayBeNamed = !e.options.omitsValueNames && value >= earlier && right.kind !== NodeKind.Assign;
+  const mayBeNamed = !e.options.isOptimized && value >= earlier && right.kind !== NodeKind.Assign;
   if (mayBeNamed && !e.constants.isConstant(value)) e.builder.annotations.name(value, variable.name);
   return value;
 }

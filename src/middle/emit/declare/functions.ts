@@ -6,6 +6,7 @@ import type { Variable } from "../../../core/tree/symbols.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { isOutputParameter, Memory, Storage } from "../../../core/types/qualifier.ts";
 import { containsOpaque, isNumeric, isRayState } from "../../../core/types/queries.ts";
+import { TypeKind } from "../../../core/types/type.ts";
 import { type SpirvFunction, setControl } from "../../../spirv/builder/blocks.ts";
 import type { SpirvType } from "../../../spirv/builder/types.ts";
 import { stringWords } from "../../../spirv/builder/words.ts";
@@ -24,7 +25,7 @@ import { decorateAliasing } from "./references.ts";
 import { storageClassOf } from "./storage.ts";
 import { declaredType, valueType } from "./types.ts";
 
-function passingOf({ module }: Emitter, { type, qualifier, isValue }: Variable): Passing {
+function passingOf({ module, options }: Emitter, { type, qualifier, isValue, isUnassigned }: Variable): Passing {
   // The object of a method is not copied.
   const isShared = module.conventions.copiesHandles
     ? (type.basic === Basic.Block && !isOutputParameter(qualifier)) ||
@@ -32,6 +33,9 @@ function passingOf({ module }: Emitter, { type, qualifier, isValue }: Variable):
       qualifier.storage === Storage.Temporary
     : !isNumeric(type) && containsOpaque(type);
   if (isShared) return Passing.Reference;
+  // An array or a matrix would have to be copied wherever it is indexed at run time.
+  const isSimple = isUnassigned && (type.kind === TypeKind.Scalar || type.kind === TypeKind.Vector);
+  if (isSimple && options.isOptimized && options.debug === undefined && !module.isLibrary) return Passing.Value;
   return isValue || qualifier.storage === Storage.ReadOnly ? Passing.Value : Passing.Copy;
 }
 

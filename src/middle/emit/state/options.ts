@@ -11,8 +11,8 @@ export interface EmitOptions {
   readonly nanClamp?: boolean;
   /** From SPIR-V 1.6 on, GLSL's `discard` ends the invocation, and does not make it a helper. */
   readonly discardTerminates?: boolean;
-  /** The locals that are only values get no names. The optimizer drops those of all other locals. */
-  readonly omitsValueNames?: boolean;
+  /** Spares the optimizer what it would drop: the names of locals that are only values, and copies of arguments. */
+  readonly isOptimized?: boolean;
   /** Fills the table of positions that goes beside the words. */
   readonly keepsPositions?: boolean;
 }

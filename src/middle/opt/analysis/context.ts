@@ -39,12 +39,6 @@ export class Context {
     this.unrollingLeft = FIXED_UNROLLING + UNROLLING_FACTOR * size;
     this.partsLeft = 2 * this.growthLeft;
   }
-
-  /** Makes room in a table by id for all that there are now. An array that is written far past its end becomes slow. */
-  fit(table: unknown[]): void {
-    const { bound } = this.module;
-    if (table.length < bound) table.length = bound;
-  }
 }
 
 /** In instructions. */

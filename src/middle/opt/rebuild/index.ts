@@ -28,6 +28,11 @@ export function rebuilderFor(context: Context): Rebuilder {
   return { context, survey: new Survey(context), places: [], paths: [] };
 }
 
+/** For all the ids that there are now. An array that is written far past its end becomes slow. */
+function makeRoom({ context, survey, places, paths }: Rebuilder): void {
+  survey.usages.length = places.length = paths.length = context.module.bound;
+}
+
 /**
  * Rebuilds each function that stays, with the chosen ones inlined, and drops the rest. A private variable that only entry
  * points use becomes a local one of each. Gives the functions that would gain by being rebuilt again.
@@ -37,6 +42,7 @@ export function rebuildModule(graph: CallGraph, isChosen: readonly boolean[], re
   const { module } = context;
   const routines = planRoutines(graph, isChosen, new Set(module.entryPoints.map(({ func }) => func)));
   for (let i = 0; i < routines.length; i++) if (isChosen[i]) mergeReturns(routines[i].func, context);
+  makeRoom(rebuilder);
   const localized = survey.surveyModule(routines);
   const kept = new Set<Func>();
   const unsettled = new Set<Func>();
@@ -73,13 +79,16 @@ function privatesOf(entry: Routine, localized: ReadonlySet<Instruction>): Instru
 /** Inlines nothing. Says whether the function would gain by being rebuilt again. */
 export function rebuild(func: Func, rebuilder: Rebuilder): boolean {
   const routine = alone(func);
+  makeRoom(rebuilder);
   if (func.variables.length > 0) rebuilder.survey.surveyFunction(routine);
   return rebuildRoutine(routine, [], sizeOf(func.blocks), rebuilder);
 }
 
 /** Whether some variable could now leave memory, as when its index has become known. */
-export function hasPromotable(func: Func, { context, survey }: Rebuilder): boolean {
+export function hasPromotable(func: Func, rebuilder: Rebuilder): boolean {
   if (func.variables.length === 0) return false;
+  makeRoom(rebuilder);
+  const { context, survey } = rebuilder;
   const { partsLeft, memory } = context;
   survey.surveyFunction(alone(func));
   context.partsLeft = partsLeft;
@@ -98,11 +107,9 @@ function rebuildRoutine(
   size: number,
   rebuilder: Rebuilder,
 ): boolean {
-  const { context, survey, places, paths } = rebuilder;
+  const { context, survey } = rebuilder;
   const { factory } = context;
   const { func } = routine;
-  context.fit(places);
-  context.fit(paths);
   const builder = new Builder(context, size);
   const locals = new Locals(builder, survey, rebuilder, factory);
   for (let i = 0; i < privates.length; i++) locals.declare(privates[i], true);

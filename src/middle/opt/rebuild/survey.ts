@@ -54,7 +54,7 @@ function isAggregate({ op }: Type): boolean {
 
 export class Survey {
   /** By the id of a pointer. */
-  private readonly usages: (Usage | undefined)[] = [];
+  readonly usages: (Usage | undefined)[] = [];
   private readonly relaxedMembers = new Map<Type, Set<number>>();
 
   constructor(private readonly context: Context) {}
@@ -69,9 +69,7 @@ export class Survey {
    * use, once calls are inlined. Each of those entry points can have its own, as a local one.
    */
   surveyModule(routines: readonly Routine[]): Set<Instruction> {
-    const { usages, context } = this;
-    const { globals } = context.module;
-    context.fit(usages);
+    const { globals } = this.context.module;
     const privates: Usage[] = [];
     for (let i = 0; i < globals.length; i++) {
       const global = globals[i];
@@ -93,7 +91,6 @@ export class Survey {
   surveyFunction(routine: Routine): void {
     const { usages } = this;
     const { parameters, variables, blocks } = routine.func;
-    this.context.fit(usages);
     for (let i = 0; i < parameters.length; i++)
       if (parameters[i].type.op === Op.TypePointer) this.declare(parameters[i]);
     for (let i = 0; i < variables.length; i++) {
