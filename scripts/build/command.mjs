@@ -7,12 +7,12 @@ import { build } from "esbuild";
 import { EXPORTS, exportsOf, pairsOf } from "./module-text.mjs";
 import { forwarding, ON_DEMAND } from "./on-demand.mjs";
 
-const MAIN = "src/tools/cli/main.ts";
+const MAIN = "src/tools/cli/process.ts";
 /** The server is a file of its own. */
 const SERVER = "src/tools/lsp/main.ts";
 const LOADER = "src/tools/cli/launch/parts.ts";
 
-/** They are the first parts, in this order. The chunks that they share come after them. */
+/** They are the first parts, in this order. The chunks that they share come after them, in `inOrderOfUse`. */
 const ENTRIES = [MAIN, ...ON_DEMAND];
 
 /**
@@ -41,6 +41,18 @@ function asFunction(name, texts) {
   return `(function(loadPart,onDemand,require){${body}return${result}})`;
 }
 
+/** The chunks that one part needs are then side by side, and are read at once. */
+function inOrderOfUse(texts) {
+  const names = new Set(Object.keys(ENTRIES));
+  const addImports = (name) => {
+    for (const [, chunk] of texts.get(name).matchAll(/"\.\/(chunk-\w+)\.js"/g))
+      if (!names.has(chunk)) addImports(chunk);
+    names.add(name);
+  };
+  for (const name of Object.keys(ENTRIES)) addImports(name);
+  return new Map([...names].map((name) => [name, texts.get(name)]));
+}
+
 /** The launcher reads the parts as ASCII, and esbuild escapes other characters everywhere but in regular expressions. */
 function inAscii(text) {
   return text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
@@ -62,8 +74,7 @@ export async function bundleCommand(options) {
     external: ["./lsp.cjs"],
     plugins: [forwarding(options.absWorkingDir, [...ON_DEMAND, SERVER], forward)],
   });
-  const texts = new Map(Object.keys(ENTRIES).map((name) => [name, ""]));
-  for (const { path, text } of outputFiles) texts.set(basename(path, ".js"), text);
+  const texts = inOrderOfUse(new Map(outputFiles.map(({ path, text }) => [basename(path, ".js"), text])));
 
   let text = '"use strict";const commandParts=[\n';
   const offsets = [text.length];

@@ -7,10 +7,10 @@ import { relative, resolve, sep } from "node:path";
 
 export const ON_DEMAND = [
   // Commands
-  "tools/cli/dispatch",
-  "tools/cli/batch/index",
   "tools/cli/glslang/index",
   "tools/cli/glslc/index",
+  "tools/cli/dispatch",
+  "tools/cli/batch/index",
   "tools/cli/dxc/index",
   "tools/cli/slangc/index",
   "tools/project/project-file",
@@ -49,6 +49,12 @@ export const ON_DEMAND = [
   "middle/lint/index",
 ].map((name) => `src/${name}.ts`);
 
+/**
+ * What every compile needs. esbuild cuts a chunk for each set of parts that share a file, and a run pays for each name
+ * that crosses between chunks. So every part is made to import these, which leaves them in one chunk.
+ */
+const CORE = ["driver/compilation", "driver/pipeline", "driver/parts/all"].map((name) => `src/${name}.ts`);
+
 /** An esbuild plugin. `forward(module, name)` gives the expression that stands for an exported function. */
 export function forwarding(root, modules, forward) {
   return {
@@ -59,6 +65,11 @@ export function forwarding(root, modules, forward) {
         return kind !== "entry-point" && modules.includes(module)
           ? { path: module, namespace: "forwarded" }
           : undefined;
+      });
+      onLoad({ filter: /\.ts$/, namespace: "file" }, ({ path }) => {
+        if (!modules.includes(relative(root, path).replaceAll(sep, "/"))) return undefined;
+        const imports = CORE.map((each) => `import {} from ${JSON.stringify(resolve(root, each))};`);
+        return { contents: readFileSync(path, "utf8") + imports.join(""), loader: "ts" };
       });
       // To import anything else of the module then fails the build.
       onLoad({ filter: /./, namespace: "forwarded" }, ({ path }) => {

@@ -79,7 +79,8 @@ export class CodeCache {
       const length = Number(statOf(descriptor)?.size) >> 1;
       if (readSync(descriptor, header, 0, HEADER_BYTES, 0) < HEADER_BYTES) return;
       if (header.toString("latin1", 0, KEY_BYTES) !== this.key) return;
-      const used = [...this.bundle.offsets.keys()].filter((index) => header[FIRST_PART + index] === 1);
+      const used: number[] = [];
+      for (let i = 0; i < this.bundle.offsets.length - 1; i++) if (header[FIRST_PART + i] === 1) used.push(i);
       const room = Buffer.allocUnsafe(Math.max(this.#lengthOf(used), length + PIECE_BYTES));
       const text = this.#textOf(used, room);
       if (!readDoubled(descriptor, length, room)) return;
@@ -102,8 +103,11 @@ export class CodeCache {
   #textOf(indices: readonly number[], room: Buffer): string {
     const { offsets } = this.bundle;
     let end = room.write(OPENING);
-    for (const index of indices) {
-      end += readSync(this.descriptor, room, end, offsets[index + 1] - offsets[index], offsets[index]);
+    for (let first = 0, last = 0; first < indices.length; first = ++last) {
+      // Parts that are side by side are read at once.
+      while (indices[last + 1] === indices[last] + 1) last++;
+      const start = offsets[indices[first]];
+      end += readSync(this.descriptor, room, end, offsets[indices[last] + 1] - start, start);
     }
     // It is all ASCII, and Latin-1 is the quickest way to read that.
     return room.toString("latin1", 0, end + room.write("]", end));

@@ -9,7 +9,7 @@ export type Part = (
   requireModule: NodeJS.Require,
 ) => Exports;
 
-/** Gives the exports of the first part, which is main.ts. */
+/** Gives the exports of the first part, which is process.ts. */
 export function loadCommand(partAt: (index: number) => Part): object {
   const loaded: Exports[] = [];
   const load = (index: number): Exports => (loaded[index] ??= partAt(index)(load, onDemand, require));

@@ -86,21 +86,23 @@ export function hlslFlags(): Flag<HlslLine>[] {
 /** Takes these flags out of a command line that is otherwise read in another way. */
 export function takeHlslFlags(words: readonly string[]): HlslLine & { rest: string[] } {
   const line: HlslLine & { rest: string[] } = { rest: [], hlsl: undefined };
-  const flags = new Map(
-    hlslFlags().flatMap(([usage, , read]) => usage.split(" ").map((word) => [word, { usage, read }])),
-  );
+  let flags: Flag<HlslLine>[] | undefined;
   for (let i = 0; i < words.length; i++) {
     const word = words[i];
     if (word === "--") return { ...line, rest: [...line.rest, ...words.slice(i)] };
-    const found = word.startsWith("-") ? flags.get(word) : undefined;
+    // Each has one dash and several letters, so most command lines need no table.
+    const mayBeFlag = word.length > 2 && word[0] === "-" && word[1] !== "-";
+    if (mayBeFlag) flags ??= hlslFlags();
+    const found = mayBeFlag ? flags?.find(([usage]) => usage.split(" ").includes(word)) : undefined;
     if (found === undefined) {
       line.rest.push(word);
       continue;
     }
-    const operands = found.usage.split(" ").filter((each) => !each.startsWith("-"));
+    const [usage, , read] = found;
+    const operands = usage.split(" ").filter((each) => !each.startsWith("-"));
     if (i + operands.length >= words.length)
       throw new CommandError(`${word} must be followed by ${operands.join(" ")}`);
-    found.read(line, words.slice(i + 1, i + 1 + operands.length), word);
+    read(line, words.slice(i + 1, i + 1 + operands.length), word);
     i += operands.length;
   }
   return line;

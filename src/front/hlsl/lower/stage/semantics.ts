@@ -39,11 +39,9 @@ export interface SystemValue {
   readonly depth?: Modes["depth"];
 }
 
-const { Vertex, TessControl, TessEvaluation, Tessellation, Geometry, Fragment, Compute, Workgroup, Task, Mesh, All } =
-  Stages;
 const [FLOAT2, FLOAT3, FLOAT4] = [2, 3, 4].map((size) => vectorType(Basic.Float, size));
 const UINT3 = vectorType(Basic.Uint, 3);
-const BEFORE_RASTER = Vertex | Tessellation | Geometry | Mesh;
+const BEFORE_RASTER = Stages.Vertex | Stages.Tessellation | Stages.Geometry | Stages.Mesh;
 
 function arrayOf(count: number): (declared: Type) => Type {
   return (declared) => arrayType(declared.kind === TypeKind.Array ? declared.element : declared, arrayLength(count));
@@ -63,20 +61,20 @@ function input(
 }
 
 function depth(mode: Modes["depth"]): SystemValue {
-  return { builtIn: "FragDepth", outputs: Fragment, depth: mode, exactType: FLOAT };
+  return { builtIn: "FragDepth", outputs: Stages.Fragment, depth: mode, exactType: FLOAT };
 }
 
 const POSITION: SystemValue = {
   builtIn: "Position",
-  inputs: Tessellation | Geometry,
+  inputs: Stages.Tessellation | Stages.Geometry,
   outputs: BEFORE_RASTER,
   exactType: FLOAT4,
 };
-const FRAG_COORD = input("FragCoord", Fragment, FLOAT4);
-const DISTANCES = { inputs: Tessellation | Geometry | Fragment, outputs: BEFORE_RASTER };
+const FRAG_COORD = input("FragCoord", Stages.Fragment, FLOAT4);
+const DISTANCES = { inputs: Stages.Tessellation | Stages.Geometry | Stages.Fragment, outputs: BEFORE_RASTER };
 const TESS_LEVELS = {
-  inputs: TessEvaluation,
-  outputs: TessControl,
+  inputs: Stages.TessEvaluation,
+  outputs: Stages.TessControl,
   isPerPatch: true,
   isSingle: true,
   exactType: FLOAT,
@@ -87,54 +85,61 @@ const systemValues: Readonly<Record<string, SystemValue | undefined>> = {
   SV_POSITION: POSITION,
   SV_CLIPDISTANCE: { builtIn: "ClipDistance", ...DISTANCES },
   SV_CULLDISTANCE: { builtIn: "CullDistance", ...DISTANCES },
-  SV_VERTEXID: { ...input("VertexIndex", Vertex), start: "BaseVertex" },
-  SV_INSTANCEID: { ...input("InstanceIndex", Vertex), start: "BaseInstance" },
-  SV_VULKANVERTEXID: input("VertexIndex", Vertex),
-  SV_VULKANINSTANCEID: input("InstanceIndex", Vertex),
-  SV_STARTVERTEXLOCATION: input("BaseVertex", Vertex),
-  SV_STARTINSTANCELOCATION: input("BaseInstance", Vertex),
-  SV_DRAWINDEX: input("DrawId", Vertex | Task | Mesh),
-  SV_DEVICEINDEX: input("DeviceIndex", All),
+  SV_VERTEXID: { ...input("VertexIndex", Stages.Vertex), start: "BaseVertex" },
+  SV_INSTANCEID: { ...input("InstanceIndex", Stages.Vertex), start: "BaseInstance" },
+  SV_VULKANVERTEXID: input("VertexIndex", Stages.Vertex),
+  SV_VULKANINSTANCEID: input("InstanceIndex", Stages.Vertex),
+  SV_STARTVERTEXLOCATION: input("BaseVertex", Stages.Vertex),
+  SV_STARTINSTANCELOCATION: input("BaseInstance", Stages.Vertex),
+  SV_DRAWINDEX: input("DrawId", Stages.Vertex | Stages.Task | Stages.Mesh),
+  SV_DEVICEINDEX: input("DeviceIndex", Stages.All),
   SV_POINTSIZE: POINT_SIZE,
-  SV_POINTCOORD: input("PointCoord", Fragment, FLOAT2),
-  SV_BARYCENTRICS: input("BaryCoordKHR", Fragment, FLOAT3),
+  SV_POINTCOORD: input("PointCoord", Stages.Fragment, FLOAT2),
+  SV_BARYCENTRICS: input("BaryCoordKHR", Stages.Fragment, FLOAT3),
   SV_SHADINGRATE: {
-    ...input("ShadingRateKHR", Fragment),
-    outputs: Vertex | Geometry | Mesh,
+    ...input("ShadingRateKHR", Stages.Fragment),
+    outputs: Stages.Vertex | Stages.Geometry | Stages.Mesh,
     asOutput: "PrimitiveShadingRateKHR",
   },
-  SV_CULLPRIMITIVE: { builtIn: "CullPrimitiveEXT", outputs: Mesh, exactType: BOOL },
-  SV_INNERCOVERAGE: input("FragFullyCoveredNV", Fragment, BOOL, () => BOOL),
-  SV_VULKANSAMPLEPOSITION: input("SamplePosition", Fragment, FLOAT2),
-  SV_VIEWID: input("ViewIndex", All & ~(Compute | Task)),
-  SV_PRIMITIVEID: { ...input("PrimitiveID", Tessellation | Geometry | Fragment), outputs: Geometry | Mesh },
-  SV_RENDERTARGETARRAYINDEX: { builtIn: "Layer", inputs: Fragment, outputs: Vertex | TessEvaluation | Geometry | Mesh },
+  SV_CULLPRIMITIVE: { builtIn: "CullPrimitiveEXT", outputs: Stages.Mesh, exactType: BOOL },
+  SV_INNERCOVERAGE: input("FragFullyCoveredNV", Stages.Fragment, BOOL, () => BOOL),
+  SV_VULKANSAMPLEPOSITION: input("SamplePosition", Stages.Fragment, FLOAT2),
+  SV_VIEWID: input("ViewIndex", Stages.All & ~(Stages.Compute | Stages.Task)),
+  SV_PRIMITIVEID: {
+    ...input("PrimitiveID", Stages.Tessellation | Stages.Geometry | Stages.Fragment),
+    outputs: Stages.Geometry | Stages.Mesh,
+  },
+  SV_RENDERTARGETARRAYINDEX: {
+    builtIn: "Layer",
+    inputs: Stages.Fragment,
+    outputs: Stages.Vertex | Stages.TessEvaluation | Stages.Geometry | Stages.Mesh,
+  },
   SV_VIEWPORTARRAYINDEX: {
     builtIn: "ViewportIndex",
-    inputs: Fragment,
-    outputs: Vertex | TessEvaluation | Geometry | Mesh,
+    inputs: Stages.Fragment,
+    outputs: Stages.Vertex | Stages.TessEvaluation | Stages.Geometry | Stages.Mesh,
   },
-  SV_OUTPUTCONTROLPOINTID: input("InvocationID", Tessellation | Geometry),
-  SV_GSINSTANCEID: input("InvocationID", Tessellation | Geometry),
+  SV_OUTPUTCONTROLPOINTID: input("InvocationID", Stages.Tessellation | Stages.Geometry),
+  SV_GSINSTANCEID: input("InvocationID", Stages.Tessellation | Stages.Geometry),
   SV_TESSFACTOR: { builtIn: "TessLevelOuter", ...TESS_LEVELS, retype: arrayOf(4) },
   SV_INSIDETESSFACTOR: { builtIn: "TessLevelInner", ...TESS_LEVELS, retype: arrayOf(2) },
-  SV_DOMAINLOCATION: input("TessCoord", TessEvaluation, FLOAT3, vectorOf3),
-  SV_ISFRONTFACE: input("Face", Fragment, BOOL, () => BOOL),
-  SV_SAMPLEINDEX: input("SampleId", Fragment),
-  SV_COVERAGE: { builtIn: "SampleMaskIn", inputs: Fragment, outputs: Fragment, retype: arrayOf(1) },
+  SV_DOMAINLOCATION: input("TessCoord", Stages.TessEvaluation, FLOAT3, vectorOf3),
+  SV_ISFRONTFACE: input("Face", Stages.Fragment, BOOL, () => BOOL),
+  SV_SAMPLEINDEX: input("SampleId", Stages.Fragment),
+  SV_COVERAGE: { builtIn: "SampleMaskIn", inputs: Stages.Fragment, outputs: Stages.Fragment, retype: arrayOf(1) },
   SV_DEPTH: depth("depth_any"),
   SV_DEPTHGREATEREQUAL: depth("depth_greater"),
   SV_DEPTHLESSEQUAL: depth("depth_less"),
-  SV_STENCILREF: { builtIn: "FragStencilRef", outputs: Fragment },
-  SV_DISPATCHTHREADID: input("GlobalInvocationID", Workgroup, UINT3, vectorOf3),
-  SV_GROUPID: input("WorkGroupID", Workgroup, UINT3, vectorOf3),
-  SV_GROUPTHREADID: input("LocalInvocationID", Workgroup, UINT3, vectorOf3),
-  SV_GROUPINDEX: input("LocalInvocationIndex", Workgroup),
+  SV_STENCILREF: { builtIn: "FragStencilRef", outputs: Stages.Fragment },
+  SV_DISPATCHTHREADID: input("GlobalInvocationID", Stages.Workgroup, UINT3, vectorOf3),
+  SV_GROUPID: input("WorkGroupID", Stages.Workgroup, UINT3, vectorOf3),
+  SV_GROUPTHREADID: input("LocalInvocationID", Stages.Workgroup, UINT3, vectorOf3),
+  SV_GROUPINDEX: input("LocalInvocationIndex", Stages.Workgroup),
 };
 
 const directX9Values: Readonly<Record<string, SystemValue | undefined>> = {
-  POSITION: { builtIn: "Position", outputs: Vertex },
-  PSIZE: { builtIn: "PointSize", outputs: Vertex },
+  POSITION: { builtIn: "Position", outputs: Stages.Vertex },
+  PSIZE: { builtIn: "PointSize", outputs: Stages.Vertex },
   VPOS: FRAG_COORD,
   DEPTH: depth("depth_any"),
 };
@@ -142,7 +147,7 @@ const directX9Values: Readonly<Record<string, SystemValue | undefined>> = {
 /** Those that `[[vk::builtin("…")]]` can name. */
 export const NAMED_VALUES: readonly (SystemValue | undefined)[] = [
   POINT_SIZE,
-  input("HelperInvocation", Fragment, BOOL),
+  input("HelperInvocation", Stages.Fragment, BOOL),
   ...["POINTCOORD", "STARTVERTEXLOCATION", "STARTINSTANCELOCATION", "DRAWINDEX", "DEVICEINDEX"].map(
     (word) => systemValues[`SV_${word}`],
   ),
@@ -186,7 +191,7 @@ export function checkOrdinary(
   { position, semantic }: Declaration,
   storage: Storage,
 ): void {
-  if (storage === Storage.Out && isAmong(module.stage, Compute | Task)) {
+  if (storage === Storage.Out && isAmong(module.stage, Stages.Compute | Stages.Task)) {
     diagnostics.error(position, "bad-interface", "a compute or amplification shader cannot have an output");
   }
   if (semantic === undefined || !/^sv_/i.test(semantic.name)) return;
