@@ -152,11 +152,12 @@ export function parseCommandLine(args: readonly string[]): CommandLine {
 function readFlag(line: CommandLine, words: Words, word: string): void {
   words.flag = word;
   let name = word.startsWith("--") ? word.toLowerCase() : word;
-  const attached = ATTACHED.exec(word);
+  const mayHaveOperand = word.length > 2 && word[1] !== "-";
+  const attached = mayHaveOperand ? ATTACHED.exec(word) : null;
   if (attached !== null) {
     name = attached[1] === "-D" ? "--define-macro" : attached[1];
     words.putBack(attached[2]);
-  } else if (/^-[VG]\d+$/.test(word)) {
+  } else if (mayHaveOperand && /^-[VG]\d+$/.test(word)) {
     name = word.slice(0, 2);
     line.semanticsVersion = Number(word.slice(2));
   }
