@@ -9,11 +9,12 @@ import { hasDebugInfo, isDebugMarker, isDebugVariable } from "../analysis/effect
 
 /** Names, lines, source text, debug types, and the strings but for those that `printf` uses. */
 export function stripDebug(module: IrModule): void {
+  const hasMarkers = hasDebugInfo(module);
   const used = new Set<Instruction>();
   const strip = (each: Instruction): void => {
     each.names = EMPTY;
     each.line = undefined;
-    if (isDebugMarker(each)) remove(each);
+    if (hasMarkers && isDebugMarker(each)) remove(each);
     else if (each.op === Op.ExtInst) for (const arg of each.args) used.add(arg);
   };
   module.globals = module.globals.filter((each) => !isDebugMarker(each));
@@ -22,7 +23,7 @@ export function stripDebug(module: IrModule): void {
   for (const func of module.functions) {
     [func.definition, ...func.parameters, ...func.variables].forEach(strip);
     forEachInstruction(func, strip);
-    applyEdits(func);
+    if (hasMarkers) applyEdits(func);
   }
   module.debug = module.debug.filter((each) => used.has(each));
 }

@@ -11,8 +11,8 @@ const MAX_VISITS = 1025;
 /** Of the expressions that test and step the counter. */
 const MAX_DEPTH = 8;
 
-/** At most how many times the header is entered, if that is known. It has one entry and one back edge. */
-export function countHeaderVisits(header: Block, context: Context): number | undefined {
+/** At most how many times the header is entered, if that is known and no more than `most`. It has one entry and one back edge. */
+export function countHeaderVisits(header: Block, most: number, context: Context): number | undefined {
   const test = findTest(header);
   if (test === undefined) return undefined;
   const leavesWhen = test.blocks[0] === header.merge;
@@ -29,7 +29,7 @@ export function countHeaderVisits(header: Block, context: Context): number | und
     return folded;
   };
 
-  for (let visits = 1; visits <= MAX_VISITS; visits++) {
+  for (let visits = 1; visits <= Math.min(most, MAX_VISITS); visits++) {
     const condition = evaluate(test.args[0], 0);
     if (condition === undefined) return undefined;
     if (booleanOf(condition) === leavesWhen) return visits;

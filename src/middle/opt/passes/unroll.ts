@@ -30,9 +30,11 @@ export type Reason = "needed" | "asked";
 export function unrollLoops(func: Func, context: Context, reasonFor: (header: Block) => Reason | undefined): boolean {
   const loops: Loop[] = [];
   const owners = new Map<Block, Loop>();
+  const sizesBefore = [0];
+  for (const block of func.blocks) sizesBefore.push(sizesBefore[block.index] + sizeOf([block]));
   for (const header of func.blocks) {
     const reason = header.continuing && !owners.has(header) ? reasonFor(header) : undefined;
-    const loop = reason && plan(func, header, context, reason);
+    const loop = reason && plan(func, header, sizesBefore, context, reason);
     if (loop === undefined) continue;
     loops.push(loop);
     for (const block of loop.blocks) owners.set(block, loop);
@@ -44,25 +46,26 @@ export function unrollLoops(func: Func, context: Context, reasonFor: (header: Bl
   return true;
 }
 
-function plan(func: Func, header: Block, context: Context, reason: Reason): Loop | undefined {
+/** `sizesBefore` has, for each block, the size of those before it. */
+function plan(
+  func: Func,
+  header: Block,
+  sizesBefore: readonly number[],
+  context: Context,
+  reason: Reason,
+): Loop | undefined {
   const { merge, continuing } = header;
   if (!merge?.isReachable || !continuing?.isReachable || header.isInContinuing) return undefined;
   if (header.predecessors.length !== 2 || continuesFromSwitch(header, continuing)) return undefined;
   if (header.exit.op !== Op.Branch && !header.exit.blocks.includes(merge)) return undefined;
-  const visits = countHeaderVisits(header, context);
+  const size = sizesBefore[merge.index] - sizesBefore[header.index];
+  // The last visit only leaves, and one trip takes the place of the loop.
+  const affordable = reason === "asked" ? context.unrollingLeft / size + 2 : Infinity;
+  const visits = countHeaderVisits(header, Math.min(affordable, context.growthLeft / size), context);
   if (visits === undefined) return undefined;
-  const blocks = func.blocks.slice(header.index, merge.index);
-  const size = sizeOf(blocks);
-  const growth = visits * size;
-  if (growth > context.growthLeft) return undefined;
-  if (reason === "asked") {
-    // The last visit only leaves, and one trip takes the place of the loop.
-    const cost = Math.max(0, visits - 2) * size;
-    if (cost > context.unrollingLeft) return undefined;
-    context.unrollingLeft -= cost;
-  }
-  context.growthLeft -= growth;
-  return { header, merge, continuing, blocks, visits };
+  if (reason === "asked") context.unrollingLeft -= Math.max(0, visits - 2) * size;
+  context.growthLeft -= visits * size;
+  return { header, merge, continuing, blocks: func.blocks.slice(header.index, merge.index), visits };
 }
 
 /** A `continue` becomes a break from a switch around the trip, which another switch would intercept. */
