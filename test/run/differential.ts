@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { compile } from "../../src/api/index.ts";
+import { compile, optimize } from "../../src/api/index.ts";
 import { inFolder, validationError } from "../support.ts";
 import { buffersFor, generate } from "./generator.mjs";
 import { runSpirv } from "./harness.ts";
@@ -36,6 +36,8 @@ export function differencesFor(seed) {
     ...(seed % 2 === 0
       ? { size: () => ours(glsl, { target, optimize: "size" }) }
       : { hlsl: () => ours(generate(seed, "hlsl"), { target, language: "hlsl" }) }),
+    // This inlines functions that already have phis, as another compiler's may.
+    ...(seed % 4 === 0 && { twice: () => optimize(ours(glsl, { target, optimize: "size" })) }),
   };
   // Modules that differ in no more than their headers are run once.
   const seen = new Set();
