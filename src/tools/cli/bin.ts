@@ -23,7 +23,7 @@ function dropInFor(path: string): string[] {
 const args = [...dropInFor(process.argv[1]), ...process.argv.slice(2)];
 const workload = guessWorkload(args);
 // V8 refuses bytecode that was made under other flags.
-const kind = tuneForOneShader(workload.shaderBytes) ? `${workload.kind}.tuned` : workload.kind;
+const kind = tuneForOneShader(workload) ? `${workload.kind}.tuned` : workload.kind;
 
 const cache = new CodeCache({ path: join(__dirname, "cli.cjs"), hash: BUNDLE_HASH, offsets: PART_OFFSETS }, kind);
 const command = loadCommand((index) => cache.partAt(index)) as typeof Command;

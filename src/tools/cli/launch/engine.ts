@@ -1,6 +1,7 @@
 // Sets V8 up for a run of about a tenth of a second, in which its defaults cost more than they save.
 
 import type * as V8 from "node:v8";
+import type { Workload } from "./workload.ts";
 
 const COMMON = [
   // Threads are slower to wake than a small heap is to collect.
@@ -16,8 +17,6 @@ const BY_BUDGETS = [
   "--no-reset-interrupt-on-ic-update",
   // So does the profiling of a function that runs only a few times.
   "--interrupt-budget-factor-for-feedback-allocation=16",
-  // The tree lives until the end, and each collection would copy it.
-  "--semi-space-growth-factor=4",
 ];
 
 /** Later versions count calls, and have a second optimizer to hold back. */
@@ -40,10 +39,12 @@ const TUNINGS: readonly (readonly [v8: string, leastBytes: number, flags: readon
 ];
 
 /** Tells whether it did. */
-export function tuneForOneShader(bytes: number): boolean {
+export function tuneForOneShader({ shaderBytes, isPlainGlsl }: Workload): boolean {
   for (const [v8, leastBytes, flags] of TUNINGS) {
-    if (bytes <= leastBytes || !process.versions.v8.startsWith(v8)) continue;
-    flagSetter().setFlagsFromString([...flags, ...COMMON].join(" "));
+    if (shaderBytes <= leastBytes || !process.versions.v8.startsWith(v8)) continue;
+    // The tree lives until the end, and each collection would copy it. But new memory costs too, and GLSL needs least.
+    const growth = flags === BY_BUDGETS ? [`--semi-space-growth-factor=${isPlainGlsl ? 4 : 16}`] : [];
+    flagSetter().setFlagsFromString([...flags, ...growth, ...COMMON].join(" "));
     return true;
   }
   return false;

@@ -8,6 +8,8 @@ export interface Workload {
   readonly kind: string;
   /** Of the largest input, or 0 for a run that goes on long enough to gain by V8's defaults. */
   readonly shaderBytes: number;
+  /** No other language is read or written, and nothing is optimized. */
+  readonly isPlainGlsl: boolean;
 }
 
 /** A larger shader uses much more of the compiler. */
@@ -30,7 +32,8 @@ export function guessWorkload([command = "", ...words]: readonly string[]): Work
   traits.delete(undefined);
   const name = /^[a-z]{3,10}$/.test(command) ? command : "other";
   const kind = [name, ...[...traits].sort(), bytes > LARGE_INPUT ? "large" : "small"].join(".");
-  return { kind, shaderBytes: isLong ? 0 : bytes };
+  const isPlainGlsl = traits.size === Number(traits.has("glsl")) && name !== "dxc" && name !== "slangc";
+  return { kind, shaderBytes: isLong ? 0 : bytes, isPlainGlsl };
 }
 
 function traitOf(word: string): string | undefined {
