@@ -45,7 +45,7 @@ export class CallGraph {
         if (op === Op.ExtInst || op > Op.Unreachable) this.noteMentions(args);
       }
     }
-    for (let i = 0; i < all.length; i++) this.scan(all[i]);
+    for (const node of all) this.scan(node);
     this.sort();
   }
 
@@ -66,7 +66,7 @@ export class CallGraph {
   }
 
   private noteMentions(args: readonly Instruction[]): void {
-    for (let i = 0; i < args.length; i++) if (args[i].op === Op.Function) this.addRoot(args[i]);
+    for (const arg of args) if (arg.op === Op.Function) this.addRoot(arg);
   }
 
   private scan({ func: { blocks, definition }, calls }: CallNode): void {

@@ -32,8 +32,7 @@ export function rewrite(target: Instruction, op: Op, args: Instruction[], litera
 export function applyEdits(func: Func): void {
   sweep(func.variables, undefined);
   const { blocks } = func;
-  for (let i = 0; i < blocks.length; i++) {
-    const block = blocks[i];
+  for (const block of blocks) {
     if (block.phis.length > 0) sweep(block.phis, block);
     sweep(block.body, block);
     const { args } = block.exit;

@@ -5,6 +5,7 @@ import { Op, StorageClass } from "../../spirv/generated/enums.ts";
 import {
   type Block,
   block,
+  copyLocation,
   EMPTY,
   type Instruction,
   type IrModule,
@@ -49,24 +50,13 @@ export class Factory {
   /** A copy with a new id. It has the same operands and labels, in arrays of its own. */
   copy(original: Instruction): Instruction {
     const id = original.id === 0 ? 0 : this.module.bound++;
-    const { op, type, args, literals, layout, blocks, names, decorations, line, position } = original;
-    // The fields are in the order that `instruction` gives them, so that the two have one shape.
-    return {
-      op,
-      id,
-      type,
-      args: args.length === 2 ? [args[0], args[1]] : args.slice(),
-      literals,
-      layout,
-      blocks: blocks.length > 0 ? blocks.slice() : blocks,
-      names,
-      decorations,
-      line,
-      position,
-      block: undefined,
-      replacement: undefined,
-      mark: 0,
-    };
+    const made = instruction(original.op, id, original.type, original.args.slice(), original.literals);
+    made.layout = original.layout;
+    made.names = original.names;
+    made.decorations = original.decorations;
+    copyLocation(made, original);
+    if (original.blocks.length > 0) made.blocks = original.blocks.slice();
+    return made;
   }
 
   block(exit?: Instruction): Block {
@@ -143,7 +133,7 @@ export class Factory {
 }
 
 function tableOf(globals: readonly Instruction[]): InstructionTable {
-  const table = new InstructionTable(globals.length);
+  const table = new InstructionTable();
   for (let i = 0; i < globals.length; i++) {
     const global = globals[i];
     if (isShareable(global) && table.find(global) === undefined) table.put(global);

@@ -229,30 +229,28 @@ export function newMark(module: IrModule): number {
   return ++module.mark;
 }
 
-/** Visits the phis, the body and the exit of each block, in order. */
-export function forEachInstruction(func: Func, visit: (each: Instruction, block: Block) => void): void {
-  const { blocks } = func;
-  for (let index = 0; index < blocks.length; index++) {
-    const each = blocks[index];
-    const { phis, body } = each;
-    for (let i = 0; i < phis.length; i++) visit(phis[i], each);
-    for (let i = 0; i < body.length; i++) visit(body[i], each);
-    visit(each.exit, each);
-  }
-}
-
-/** Visits what may take or give a pointer or a handle: all but arithmetic, which is half of the code, and branches. */
-export function forEachButArithmetic({ blocks }: Func, visit: (each: Instruction, block: Block) => void): void {
-  for (let index = 0; index < blocks.length; index++) {
-    const block = blocks[index];
-    const { phis, body, exit } = block;
+/**
+ * Visits the phis, the body and the exit of each block, in order. Arithmetic is half of the code, and what looks for
+ * pointers or handles can skip it.
+ */
+export function forEachInstruction(
+  { blocks }: Func,
+  visit: (each: Instruction, block: Block) => void,
+  skipsArithmetic = false,
+): void {
+  for (const block of blocks) {
+    const { phis, body } = block;
     for (let i = 0; i < phis.length; i++) visit(phis[i], block);
     for (let i = 0; i < body.length; i++) {
       const { op } = body[i];
-      if (op < Op.SNegate || op > Op.BitCount || op === Op.Select) visit(body[i], block);
+      if (!skipsArithmetic || op < Op.SNegate || op > Op.BitCount || op === Op.Select) visit(body[i], block);
     }
-    if (exit.blocks.length === 0) visit(exit, block);
+    visit(block.exit, block);
   }
+}
+
+export function forEachButArithmetic(func: Func, visit: (each: Instruction, block: Block) => void): void {
+  forEachInstruction(func, visit, true);
 }
 
 /** Finds a function from its `definition`, which is what a call has. */

@@ -8,7 +8,6 @@ import { textOf } from "./annotations.ts";
 import {
   type Block,
   block,
-  copyLocation,
   type Decoration,
   EMPTY,
   type Func,
@@ -241,31 +240,20 @@ class Reader {
     if (awaited === undefined) throw malformed(`the id ${made.id} is defined twice`);
     this.awaited.delete(made.id);
     this.values[made.id] = awaited;
-    awaited.op = made.op;
-    awaited.type = made.type;
-    awaited.args = made.args;
-    awaited.literals = made.literals;
-    awaited.layout = made.layout;
-    awaited.blocks = made.blocks;
-    copyLocation(awaited, made);
-    return awaited;
+    return Object.assign(awaited, made);
   }
 
   /** `count` ids from that offset on, with a literal in place of the one at `gap`. A list that grew would have room for many more. */
   private operands(at: number, count: number, gap: number, user: Op): Instruction[] {
     if (count === 0) return NO_ARGS;
     const { words, values } = this;
-    let id = words[gap > 0 ? at : at + 1];
-    const a = values[id] ?? this.operand(id, user);
+    const first = words[gap > 0 ? at : at + 1];
+    const a = values[first] ?? this.operand(first, user);
     if (count === 1) return [a];
-    id = words[gap > 1 ? at + 1 : at + 2];
-    const b = values[id] ?? this.operand(id, user);
-    if (count === 2) return [a, b];
-    id = words[gap > 2 ? at + 2 : at + 3];
-    const args = [a, b, values[id] ?? this.operand(id, user)];
-    for (let i = 3; i < count; i++) {
-      id = words[gap > i ? at + i : at + i + 1];
-      args.push(values[id] ?? this.operand(id, user));
+    const args = count === 2 ? [a, a] : [a, a, a];
+    for (let i = 1; i < count; i++) {
+      const id = words[gap > i ? at + i : at + i + 1];
+      args[i] = values[id] ?? this.operand(id, user);
     }
     return args;
   }

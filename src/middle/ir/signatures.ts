@@ -95,41 +95,46 @@ function makeSignature(op: Op): Signature {
   return { hasType, hasResult, idCount, tail, layout: [idCount], role: roleOf(op), shortest, longest };
 }
 
+const ROLES: readonly (readonly [Role, readonly Op[]])[] = [
+  [
+    Role.Annotation,
+    [
+      Op.Name,
+      Op.MemberName,
+      Op.Decorate,
+      Op.DecorateId,
+      Op.DecorateString,
+      Op.MemberDecorate,
+      Op.MemberDecorateString,
+      Op.MemberDecorateIdEXT,
+      Op.GroupDecorate,
+      Op.GroupMemberDecorate,
+    ],
+  ],
+  [
+    Role.Terminator,
+    [Op.TerminateInvocation, Op.AbortKHR, Op.IgnoreIntersectionKHR, Op.TerminateRayKHR, Op.EmitMeshTasksEXT],
+  ],
+  [
+    Role.Special,
+    [
+      Op.Function,
+      Op.FunctionParameter,
+      Op.FunctionEnd,
+      Op.Variable,
+      Op.UntypedVariableKHR,
+      Op.DecorationGroup,
+      Op.NoLine,
+      Op.ModuleProcessed,
+      Op.ExecutionModeId,
+      Op.SamplerImageAddressingModeNV,
+    ],
+  ],
+  [Role.Plain, [Op.Undef, Op.ExtInst]],
+];
+
 function roleOf(op: Op): Role {
-  switch (op) {
-    case Op.Name:
-    case Op.MemberName:
-    case Op.Decorate:
-    case Op.DecorateId:
-    case Op.DecorateString:
-    case Op.MemberDecorate:
-    case Op.MemberDecorateString:
-    case Op.MemberDecorateIdEXT:
-    case Op.GroupDecorate:
-    case Op.GroupMemberDecorate:
-      return Role.Annotation;
-    case Op.TerminateInvocation:
-    case Op.AbortKHR:
-    case Op.IgnoreIntersectionKHR:
-    case Op.TerminateRayKHR:
-    case Op.EmitMeshTasksEXT:
-      return Role.Terminator;
-    case Op.Function:
-    case Op.FunctionParameter:
-    case Op.FunctionEnd:
-    case Op.Variable:
-    case Op.UntypedVariableKHR:
-    case Op.DecorationGroup:
-    case Op.NoLine:
-    case Op.ModuleProcessed:
-    case Op.ExecutionModeId:
-    case Op.SamplerImageAddressingModeNV:
-      return Role.Special;
-    case Op.Undef:
-    case Op.ExtInst:
-      return Role.Plain;
-    default:
-      if (op >= Op.Branch && op <= Op.Unreachable) return Role.Terminator;
-      return op <= Op.Capability || (op >= Op.Phi && op <= Op.Label) ? Role.Special : Role.Plain;
-  }
+  for (let i = 0; i < ROLES.length; i++) if (ROLES[i][1].includes(op)) return ROLES[i][0];
+  if (op >= Op.Branch && op <= Op.Unreachable) return Role.Terminator;
+  return op <= Op.Capability || (op >= Op.Phi && op <= Op.Label) ? Role.Special : Role.Plain;
 }

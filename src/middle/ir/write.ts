@@ -23,7 +23,7 @@ export function writeModule(module: IrModule): Binary {
   for (const { model, func, name, variables } of module.entryPoints) {
     const operands = [0, model, func.definition.id];
     appendString(operands, name);
-    for (let i = 0; i < variables.length; i++) operands.push(variables[i].id);
+    for (const variable of variables) operands.push(variable.id);
     operands[0] = head(Op.EntryPoint, operands.length);
     out.writeWords(operands);
   }
@@ -80,7 +80,7 @@ class Writer {
 
   writeFunction({ definition, parameters, variables, blocks }: Func): void {
     this.writeAll([definition]);
-    for (let i = 0; i < parameters.length; i++) this.write(parameters[i]);
+    for (const parameter of parameters) this.write(parameter);
     for (let i = 0; i < blocks.length; i++) {
       const { id, phis, body, merge, continuing, control, exit } = blocks[i];
       this.writeWords([head(Op.Label, 2), id]);

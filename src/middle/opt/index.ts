@@ -123,8 +123,7 @@ function optimizeFunctions(module: IrModule, plan: Plan): Violation[] {
   if (!plan.keepsVariables) forgetDebugVariables(module);
   const context = new Context(module);
   forgetDebugHandles(context);
-  const { functions } = module;
-  for (let i = 0; i < functions.length; i++) analyzeFlow(functions[i], context.factory);
+  for (const func of module.functions) analyzeFlow(func, context.factory);
   const graph = new CallGraph(module);
   const policy = plan.goal === "size" ? Inlining.Frugal : Inlining.Eager;
   const isChosen = chooseInlined(context, graph, policy, plan.legalize);

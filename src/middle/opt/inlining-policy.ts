@@ -1,5 +1,6 @@
 // Decides which functions to inline.
 
+import { mapped } from "../../core/lists.ts";
 import { FunctionControl } from "../../spirv/generated/enums.ts";
 import type { CallGraph, CallNode } from "../ir/call-graph.ts";
 import type { Func } from "../ir/module.ts";
@@ -47,17 +48,13 @@ export function chooseInlined(context: Context, graph: CallGraph, policy: Inlini
 }
 
 function candidatesOf({ nodes }: CallGraph): Candidate[] {
-  const candidates: Candidate[] = [];
-  for (let i = 0; i < nodes.length; i++) {
-    const node = nodes[i];
+  const candidates = mapped(nodes, (node): Candidate => {
     const root = node.isRoot ? node : undefined;
-    candidates.push({ node, callCount: 0, isNeeded: false, root, isShared: false, size: 0, depth: 0 });
-  }
-  for (let i = nodes.length - 1; i >= 0; i--) {
-    const { root, isShared } = candidates[i];
-    const { calls } = nodes[i];
-    for (let j = 0; j < calls.length; j++) {
-      const callee = candidates[calls[j].callee.index];
+    return { node, callCount: 0, isNeeded: false, root, isShared: false, size: 0, depth: 0 };
+  });
+  for (const { node, root, isShared } of candidates.toReversed()) {
+    for (const call of node.calls) {
+      const callee = candidates[call.callee.index];
       callee.callCount++;
       callee.isShared ||= isShared || (callee.root ?? root) !== root;
       callee.root = root;
@@ -102,11 +99,9 @@ function isWorthInlining({ node, isNeeded, isShared, callCount, size }: Candidat
 }
 
 function nestingOf({ blocks }: Func): number {
-  if (blocks.length <= 1) return 0;
   const depths: number[] = [];
   let deepest = 0;
-  for (let i = 0; i < blocks.length; i++) {
-    const { construct } = blocks[i];
+  for (const { construct } of blocks) {
     const depth = construct === undefined ? 0 : depths[construct.index] + 1;
     depths.push(depth);
     if (depth > deepest) deepest = depth;

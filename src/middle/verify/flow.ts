@@ -78,15 +78,14 @@ export function checkFlow({ blocks }: Func, report: Report): Flow | undefined {
   if (entry.predecessors.length > 0) report(entry.predecessors[0].block.exit, "branches to the first block");
   const order = reversePostorder(entry);
   findDominators(order);
-  for (let i = 0; i < order.length; i++) {
-    const node = order[i];
+  for (const node of order) {
     if (node.dominator !== undefined && node.dominator.index > node.index)
       report(node.block.exit, "ends a block that comes before its dominator");
     placeInConstruct(node);
   }
-  for (let i = 0; i < order.length; i++) {
-    const complaint = checkExit(order[i]);
-    if (complaint !== undefined) report(order[i].block.exit, complaint);
+  for (const node of order) {
+    const complaint = checkExit(node);
+    if (complaint !== undefined) report(node.block.exit, complaint);
   }
   return { nodes, byBlock };
 }
@@ -184,8 +183,8 @@ function checkExit(node: FlowNode): string | undefined {
       return "does not dominate the end of its construct";
     if (merge === node || merge === continuing) return "needs a merge block of its own";
   }
-  for (let i = 0; i < targets.length; i++) {
-    const complaint = checkEdge(node, targets[i]);
+  for (const target of targets) {
+    const complaint = checkEdge(node, target);
     if (complaint !== undefined) return complaint;
   }
   return undefined;

@@ -96,16 +96,15 @@ export class Verifier {
     if (flow === undefined) return;
 
     this.first = this.next;
-    for (let i = 0; i < parameters.length; i++) this.number(parameters[i], undefined);
-    for (let i = 0; i < variables.length; i++) {
-      this.number(variables[i], undefined);
-      if (variables[i].op === Op.Variable) this.note(variables[i], checkVariable(variables[i], true));
+    for (const parameter of parameters) this.number(parameter, undefined);
+    for (const variable of variables) {
+      this.number(variable, undefined);
+      if (variable.op === Op.Variable) this.note(variable, checkVariable(variable, true));
     }
     const needs: Needs = { callees: new Set(), globals: new Set(), derivative: undefined, discard: undefined };
     this.needs.set(definition, needs);
     const { nodes } = flow;
-    for (let i = 0; i < nodes.length; i++) {
-      const node = nodes[i];
+    for (const node of nodes) {
       const { phis, body, exit } = node.block;
       const start = this.next;
       for (let j = 0; j < phis.length; j++) this.number(phis[j], node);
@@ -115,10 +114,7 @@ export class Verifier {
       if (exit.op === Op.Return ? definition.type.op !== Op.TypeVoid : returned && returned !== definition.type)
         this.note(exit, "does not give what its function returns");
     }
-    for (let i = 0; i < nodes.length; i++) {
-      const { phis } = nodes[i].block;
-      for (let j = 0; j < phis.length; j++) this.checkPhi(phis[j], nodes[i], flow);
-    }
+    for (const node of nodes) for (const phi of node.block.phis) this.checkPhi(phi, node, flow);
   }
 
   /** Its functions have been checked. */
@@ -200,21 +196,12 @@ export class Verifier {
 
   private checkPhi(phi: Instruction, { predecessors }: FlowNode, { byBlock }: Flow): void {
     const { args, blocks } = phi;
-    let isInOrder = blocks.length === predecessors.length;
-    for (let i = 0; isInOrder && i < blocks.length; i++) isInOrder = blocks[i] === predecessors[i].block;
-    if (!isInOrder) {
-      const sources = new Set(blocks);
-      if (blocks.length !== predecessors.length || !predecessors.every(({ block }) => sources.has(block))) {
-        this.note(phi, "needs one value for each way into its block");
-        return;
-      }
-    }
-    for (let i = 0; i < args.length; i++) {
-      if (this.isAvailable(args[i], isInOrder ? predecessors[i] : (byBlock.get(blocks[i]) as FlowNode))) continue;
+    const sources = new Set(blocks);
+    if (blocks.length !== predecessors.length || !predecessors.every(({ block }) => sources.has(block)))
+      this.note(phi, "needs one value for each way into its block");
+    else if (!args.every((value, i) => this.isAvailable(value, byBlock.get(blocks[i]) as FlowNode)))
       this.note(phi, "has a value whose definition does not dominate its way in");
-      return;
-    }
-    this.note(phi, checkOperands(phi, this.hasVariablePointers));
+    else this.note(phi, checkOperands(phi, this.hasVariablePointers));
   }
 
   private note(culprit: Instruction, complaint: Complaint): void {

@@ -1,5 +1,6 @@
 // Which types and decorations each storage class may have, and the layouts of buffers.
 
+import { mapped } from "../../core/lists.ts";
 import { Decoration, ExecutionModel, Op, StorageClass } from "../../spirv/generated/enums.ts";
 import { nameIn } from "../../spirv/grammar.ts";
 import { decorationValue, isDecorated, memberLayoutsOf } from "../ir/annotations.ts";
@@ -115,18 +116,11 @@ export class VariableRules {
 
   #sizeOfStruct(struct: Type): number {
     const layouts = memberLayoutsOf(struct);
-    const offsetOf = (index: number): number => layouts[index].offset ?? -1;
-    const order: number[] = [];
-    let isSorted = true;
-    for (let i = 0; i < layouts.length; i++) {
-      isSorted &&= i === 0 || offsetOf(i - 1) <= offsetOf(i);
-      order.push(i);
-    }
-    if (!isSorted) order.sort((a, b) => offsetOf(a) - offsetOf(b));
+    const order = mapped(layouts, (_, i) => i).sort((a, b) => (layouts[a].offset ?? -1) - (layouts[b].offset ?? -1));
     let end = 0;
-    for (let i = 0; i < order.length; i++) {
-      const type = struct.args[order[i]];
-      const { offset = -1, matrixStride, isRowMajor } = layouts[order[i]];
+    for (const index of order) {
+      const type = struct.args[index];
+      const { offset = -1, matrixStride, isRowMajor } = layouts[index];
       const scalar = scalarOf(elementOf(type));
       const size = this.#sizeOf(type, matrixStride, isRowMajor);
       if (offset < 0) this.#fail("has a member without an offset");

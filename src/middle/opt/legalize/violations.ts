@@ -51,8 +51,8 @@ function judge(each: Instruction, memory: Memory): [message: string, hint: strin
   }
   // What merely passes a handle on is blamed where the handle is used, which has a line.
   if (op === Op.Phi || op === Op.Select || (op >= Op.CompositeConstruct && op <= Op.CopyObject)) return undefined;
-  for (let i = 0; i < args.length; i++) {
-    const handle = isOpaque(args[i].type) ? withoutCopies(args[i]) : undefined;
+  for (const arg of args) {
+    const handle = isOpaque(arg.type) ? withoutCopies(arg) : undefined;
     if (handle === undefined || isDirect(handle)) continue;
     if (handle.op === Op.Undef)
       return ["a texture or sampler is used before it is given a value", "assign a global one to it first"];

@@ -7,8 +7,8 @@ export function compactIds(module: IrModule): void {
   for (const { definition, parameters, variables, blocks } of module.functions) {
     definition.id = next;
     next = renumber(variables, renumber(parameters, next + 1));
-    for (let i = 0; i < blocks.length; i++) blocks[i].id = next++;
-    for (let i = 0; i < blocks.length; i++) next = renumber(blocks[i].body, renumber(blocks[i].phis, next));
+    for (const block of blocks) block.id = next++;
+    for (const block of blocks) next = renumber(block.body, renumber(block.phis, next));
   }
   module.bound = renumber(module.trailer, next);
 }

@@ -17,8 +17,7 @@ export function removeDeadCode(func: Func, { module, factory, memory }: Context)
   new Liveness(live, memory).mark(blocks);
   let hasRemoved = sweep(func.variables, live);
   let hasPruned = false;
-  for (let i = 0; i < blocks.length; i++) {
-    const block = blocks[i];
+  for (const block of blocks) {
     if (block.phis.length > 0) hasRemoved = sweep(block.phis, live) || hasRemoved;
     hasRemoved = sweep(block.body, live) || hasRemoved;
     if (block.merge === undefined || block.mark === live) continue;
@@ -54,7 +53,7 @@ class Liveness {
 
   mark(blocks: readonly Block[]): void {
     const { live, pending } = this;
-    for (let i = 0; i < blocks.length; i++) this.seed(blocks[i]);
+    for (const block of blocks) this.seed(block);
     let lastBlock: Block | undefined;
     for (let each = pending.pop(); each !== undefined; each = pending.pop()) {
       const { op, args, block } = each;
@@ -121,6 +120,6 @@ class Liveness {
   }
 
   private needAll(instructions: readonly Instruction[] = EMPTY): void {
-    for (let i = 0; i < instructions.length; i++) this.need(instructions[i]);
+    for (const each of instructions) this.need(each);
   }
 }

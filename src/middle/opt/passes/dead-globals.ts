@@ -28,8 +28,7 @@ export function removeDeadGlobals(module: IrModule, kept: Kept): void {
     uses.note(definition);
     uses.noteAll(parameters);
     uses.noteAll(variables);
-    for (let i = 0; i < blocks.length; i++) {
-      const { phis, body, exit } = blocks[i];
+    for (const { phis, body, exit } of blocks) {
       uses.noteAll(phis);
       uses.noteAll(body);
       uses.note(exit);

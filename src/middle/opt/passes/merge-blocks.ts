@@ -10,8 +10,7 @@ import type { Context } from "../analysis/context.ts";
 export function mergeBlocks(func: Func, { factory }: Context): boolean {
   const absorbers = new Map<Block, Block>();
   let hasReplaced = false;
-  for (let i = 0; i < func.blocks.length; i++) {
-    const block = func.blocks[i];
+  for (const block of func.blocks) {
     if (block.exit.op !== Op.Branch || !block.isReachable || absorbers.has(block)) continue;
     while (block.exit.op === Op.Branch && canAbsorb(block, block.exit.blocks[0])) {
       const next = block.exit.blocks[0];

@@ -20,18 +20,14 @@ export class Builder {
   loopStart = 0;
   private blockCount = 1;
   /** The latest of each kind is enough: what it hides is in an arm that the walk has left. */
-  readonly values: InstructionTable;
+  readonly values = new InstructionTable();
 
-  constructor(
-    private readonly context: Context,
-    expectedSize: number,
-  ) {
+  constructor(private readonly context: Context) {
     this.dominating = newMark(context.module);
     this.entry = this.block = context.factory.block(NONE);
     this.entry.index = 0;
     this.entry.isReachable = true;
     this.entry.mark = this.dominating;
-    this.values = new InstructionTable(expectedSize);
   }
 
   /** Goes on in a block, whose `predecessors` are all those that come before it. */

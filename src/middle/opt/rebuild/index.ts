@@ -7,14 +7,14 @@ import type { CallGraph } from "../../ir/call-graph.ts";
 import { analyzeFlow } from "../../ir/flow.ts";
 import type { Func, Instruction } from "../../ir/module.ts";
 import { pointeeOf } from "../../ir/types.ts";
-import { type Context, sizeOf } from "../analysis/context.ts";
+import type { Context } from "../analysis/context.ts";
 import { mergeReturns } from "../passes/merge-returns.ts";
 import { selectValues } from "../passes/select-values.ts";
 import { Builder } from "./builder.ts";
 import { Locals, type Pointers } from "./locals.ts";
 import { resolveStandIns } from "./phis.ts";
 import { refold, settleLoops } from "./refold.ts";
-import { alone, planRoutines, type Routine } from "./routines.ts";
+import { planRoutines, type Routine, routineFor } from "./routines.ts";
 import { Fate, Survey } from "./survey.ts";
 import { Walk } from "./walk.ts";
 
@@ -46,15 +46,13 @@ export function rebuildModule(graph: CallGraph, isChosen: readonly boolean[], re
   const localized = survey.surveyModule(routines);
   const kept = new Set<Func>();
   const unsettled = new Set<Func>();
-  const size = module.bound / 2 / routines.filter(({ isKept }) => isKept).length;
   // Callers first, since they copy from the old code of their callees.
-  for (let i = routines.length - 1; i >= 0; i--) {
-    const routine = routines[i];
+  for (const routine of routines.toReversed()) {
     const { func } = routine;
     if (!routine.isKept) continue;
     kept.add(func);
     const privates = routine.isBeyondEntries || localized.size === 0 ? [] : privatesOf(routine, localized);
-    if (func.blocks.length > 0 && rebuildRoutine(routine, privates, size, rebuilder)) unsettled.add(func);
+    if (func.blocks.length > 0 && rebuildRoutine(routine, privates, rebuilder)) unsettled.add(func);
   }
   module.functions = module.functions.filter((func) => kept.has(func));
   if (localized.size > 0) {
@@ -70,18 +68,18 @@ function privatesOf(entry: Routine, localized: ReadonlySet<Instruction>): Instru
   const found = new Set<Instruction>();
   const reached = new Set([entry]);
   for (const { privates, inlined } of reached) {
-    for (let i = 0; i < privates.length; i++) if (localized.has(privates[i])) found.add(privates[i]);
-    if (inlined.size > 0) inlined.forEach((callee) => void reached.add(callee));
+    for (const each of privates) if (localized.has(each)) found.add(each);
+    inlined?.forEach((callee) => void reached.add(callee));
   }
   return [...found];
 }
 
 /** Inlines nothing. Says whether the function would gain by being rebuilt again. */
 export function rebuild(func: Func, rebuilder: Rebuilder): boolean {
-  const routine = alone(func);
+  const routine = routineFor(func);
   makeRoom(rebuilder);
   if (func.variables.length > 0) rebuilder.survey.surveyFunction(routine);
-  return rebuildRoutine(routine, [], sizeOf(func.blocks), rebuilder);
+  return rebuildRoutine(routine, [], rebuilder);
 }
 
 /** Whether some variable could now leave memory, as when its index has become known. */
@@ -90,7 +88,7 @@ export function hasPromotable(func: Func, rebuilder: Rebuilder): boolean {
   makeRoom(rebuilder);
   const { context, survey } = rebuilder;
   const { partsLeft, memory } = context;
-  survey.surveyFunction(alone(func));
+  survey.surveyFunction(routineFor(func));
   context.partsLeft = partsLeft;
   return func.variables.some(
     (each) =>
@@ -100,19 +98,13 @@ export function hasPromotable(func: Func, rebuilder: Rebuilder): boolean {
   );
 }
 
-/** `size` is a guess at how many values the result will have. */
-function rebuildRoutine(
-  routine: Routine,
-  privates: readonly Instruction[],
-  size: number,
-  rebuilder: Rebuilder,
-): boolean {
+function rebuildRoutine(routine: Routine, privates: readonly Instruction[], rebuilder: Rebuilder): boolean {
   const { context, survey } = rebuilder;
   const { factory } = context;
   const { func } = routine;
-  const builder = new Builder(context, size);
+  const builder = new Builder(context);
   const locals = new Locals(builder, survey, rebuilder, factory);
-  for (let i = 0; i < privates.length; i++) locals.declare(privates[i], true);
+  for (const each of privates) locals.declare(each, true);
   const walk = new Walk(builder, locals, rebuilder, factory);
   walk.run(routine);
   func.variables = locals.variables;

@@ -28,10 +28,8 @@ const VISIT = -1;
 /** The flow is analyzed. Once the budget is spent, a place that may need phis goes back to memory if it can. */
 export function resolveStandIns(func: Func, locals: Locals, context: Context): void {
   const frontiers = dominanceFrontiers(func);
-  const { unresolved } = locals;
   const loads = new Map<Block, Instruction[]>();
-  for (let i = 0; i < unresolved.length; i++) {
-    const place = unresolved[i];
+  for (const place of locals.unresolved) {
     if (context.partsLeft > 0 || context.memory.holdsHandle(place.usage.type))
       answer(stepsOf(place, frontiers, context), place, context.factory);
     else keepInMemory(place, locals.variableFor(place), loads);
@@ -109,7 +107,7 @@ function stepsOf(place: Place, frontiers: readonly (Block[] | undefined)[], cont
     }
   }
   const phiCount = steps.length;
-  for (let i = 0; i < visits.length; i++) steps.push(step(visits[i].block, visits[i].load, VISIT, visits[i].value));
+  for (const visit of visits) steps.push(step(visit.block, visit.load, VISIT, visit.value));
   for (let i = 0; i < phiCount; i++) {
     const { block, value } = steps[i];
     const { predecessors } = block;
@@ -136,8 +134,7 @@ function addPhi({ usage }: Place, block: Block, factory: Factory): Instruction {
 function answer(steps: Step[], { usage }: Place, factory: Factory): void {
   steps.sort(byDominatorTree);
   let nearest: Step | undefined;
-  for (let i = 0; i < steps.length; i++) {
-    const each = steps[i];
+  for (const each of steps) {
     const { block, asker, operand } = each;
     while (nearest !== undefined && !dominates(nearest.block, block)) nearest = nearest.above;
     if (asker !== undefined) {

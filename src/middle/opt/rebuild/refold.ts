@@ -21,8 +21,7 @@ export function refold(func: Func, values: InstructionTable, context: Context): 
   const { blocks } = func;
   const refolder = new Refolder(values, context);
   let isUnsettled = false;
-  for (let i = 0; i < blocks.length; i++) {
-    const block = blocks[i];
+  for (const block of blocks) {
     if (block.phis.length > 0) settlePhis(block);
     refolder.sweep(block);
     const { args, blocks: targets } = block.exit;

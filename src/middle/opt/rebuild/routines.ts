@@ -1,13 +1,15 @@
 // What becomes of each function: which of its calls are inlined, how often it is copied, and whether it stays.
 
+import { mapped } from "../../../core/lists.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import type { Call, CallGraph } from "../../ir/call-graph.ts";
-import type { Func, Instruction } from "../../ir/module.ts";
+import { EMPTY, type Func, type Instruction } from "../../ir/module.ts";
 
 export interface Routine {
   readonly func: Func;
-  /** The calls that it has and that are inlined. */
-  readonly inlined: Map<Instruction, Routine>;
+  readonly calls: readonly Call[];
+  /** Those of the calls that are inlined. */
+  inlined: Map<Instruction, Routine> | undefined;
   /** How often its code will be in the module. */
   copies: number;
   isKept: boolean;
@@ -19,18 +21,19 @@ export interface Routine {
   readonly privates: Instruction[];
 }
 
-const NO_CALLS = /* @__PURE__ */ new Map<Instruction, Routine>();
-
-/** Nothing is yet known to call it. */
-function routineFor(func: Func, inlined: Routine["inlined"], isKept: boolean): Routine {
-  return { func, inlined, copies: 0, isKept, isBeyondEntries: false, isInContinuing: false, privates: [] };
-}
-
-/** A function that stays, with nothing inlined. */
-export function alone(func: Func): Routine {
-  const routine = routineFor(func, NO_CALLS, true);
-  routine.copies = 1;
-  return routine;
+/** By default, a function that stays and has nothing inlined. */
+export function routineFor(func: Func, calls: readonly Call[] = EMPTY, isKept = true): Routine {
+  const copies = isKept ? 1 : 0;
+  return {
+    func,
+    calls,
+    inlined: undefined,
+    copies,
+    isKept,
+    isBeyondEntries: false,
+    isInContinuing: false,
+    privates: [],
+  };
 }
 
 /** One for each of the graph's nodes. A call of a function that `isChosen` is inlined if it can be where it stands. */
@@ -39,30 +42,24 @@ export function planRoutines(
   isChosen: readonly boolean[],
   entries: ReadonlySet<Func>,
 ): Routine[] {
-  const routines: Routine[] = [];
-  for (let i = 0; i < nodes.length; i++) {
-    const { func, calls, isRoot } = nodes[i];
-    routines.push(routineFor(func, calls.length === 0 ? NO_CALLS : new Map(), isRoot));
-  }
-  for (let i = nodes.length - 1; i >= 0; i--) {
-    const caller = routines[i];
-    if (caller.isKept) {
-      caller.copies++;
-      caller.isBeyondEntries ||= !entries.has(caller.func);
-    }
-    const { calls } = nodes[i];
-    for (let j = 0; j < calls.length; j++) {
-      const call = calls[j];
+  const routines = mapped(nodes, ({ func, calls, isRoot }) => routineFor(func, calls, isRoot));
+  for (const caller of routines.toReversed()) {
+    caller.isBeyondEntries ||= caller.isKept && !entries.has(caller.func);
+    for (const call of caller.calls) {
       const { block } = call;
       const { index } = call.callee;
       const callee = routines[index];
       const isInContinuing = caller.isInContinuing || block.isInContinuing || block.continuing !== undefined;
       if (isChosen[index] && (!isInContinuing || fitsInLoop(call))) {
+        caller.inlined ??= new Map();
         caller.inlined.set(call.instruction, callee);
         callee.copies += caller.copies;
         callee.isBeyondEntries ||= caller.isBeyondEntries;
         callee.isInContinuing ||= isInContinuing;
-      } else callee.isKept = true;
+      } else if (!callee.isKept) {
+        callee.isKept = true;
+        callee.copies++;
+      }
     }
   }
   return routines;

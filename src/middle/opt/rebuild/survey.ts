@@ -77,10 +77,9 @@ export class Survey {
       if (op === Op.Variable && global.literals[0] === StorageClass.Private) privates.push(this.declare(global));
       if (op === Op.Variable || op === Op.ExtInst || op > Op.ConstantNull) this.pinOperands(global);
     }
-    for (let i = 0; i < routines.length; i++) this.surveyFunction(routines[i]);
+    for (const routine of routines) this.surveyFunction(routine);
     const localized = new Set<Instruction>();
-    for (let i = 0; i < privates.length; i++) {
-      const usage = privates[i];
+    for (const usage of privates) {
       if (usage.isPinned || usage.user === undefined) continue;
       this.decideVariable(usage, 1);
       localized.add(usage.origin);
@@ -160,7 +159,7 @@ export class Survey {
     } else if (operand === 0 && (op === Op.AccessChain || op === Op.InBoundsAccessChain)) {
       this.usages[user.id] = this.follow(user, usage);
     } else {
-      const callee = op === Op.FunctionCall ? routine.inlined.get(user) : undefined;
+      const callee = op === Op.FunctionCall ? routine.inlined?.get(user) : undefined;
       const inner = callee && this.usages[callee.func.parameters[operand - 1].id];
       if (callee === undefined || inner === undefined) pin(usage);
       else {
@@ -190,7 +189,7 @@ export class Survey {
     if (fate === Fate.Memory) argument.fate = fate;
     argument.copies += Math.ceil(copies * share);
     if (met === undefined || argument.fate === Fate.Memory) return;
-    for (let i = 0; i < met.length; i++) this.add(met[i], this.partOf(argument, met[i].index), share);
+    for (const part of met) this.add(part, this.partOf(argument, part.index), share);
   }
 
   private pinOperands({ args }: Instruction): void {
@@ -222,8 +221,8 @@ export class Survey {
     if (met === undefined || whole.fate === Fate.Memory) return;
     context.partsLeft -= copies * count;
     whole.fate = Fate.Split;
-    for (let i = 0; i < met.length; i++) {
-      if (isAggregate(met[i].type)) this.decide(met[i], copies, isCopiedArray ? allowance / count : allowance);
+    for (const part of met) {
+      if (isAggregate(part.type)) this.decide(part, copies, isCopiedArray ? allowance / count : allowance);
     }
   }
 

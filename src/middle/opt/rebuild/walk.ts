@@ -111,7 +111,7 @@ export class Walk {
           }
           places[each.id] = undefined;
         } else if (op === Op.FunctionCall) {
-          const callee = frame.routine.inlined.get(each);
+          const callee = frame.routine.inlined?.get(each);
           if (callee !== undefined) {
             frame.next = i + 1;
             return this.enter(callee, each, frame);
