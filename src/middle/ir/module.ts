@@ -242,8 +242,9 @@ export function forEachInstruction(
     const { phis, body } = block;
     for (let i = 0; i < phis.length; i++) visit(phis[i], block);
     for (let i = 0; i < body.length; i++) {
-      const { op } = body[i];
-      if (!skipsArithmetic || op < Op.SNegate || op > Op.BitCount || op === Op.Select) visit(body[i], block);
+      const each = body[i];
+      if (!skipsArithmetic || each.op < Op.SNegate || each.op > Op.BitCount || each.op === Op.Select)
+        visit(each, block);
     }
     visit(block.exit, block);
   }

@@ -24,18 +24,19 @@ enum Mark {
 /** Whether handles are only ever loaded from the globals that are bound, and used at once. */
 export function isPlainlyLegal(words: Uint32Array): boolean {
   const marks = new Uint8Array(words[3]);
-  const code = surveyDeclarations(words, marks);
-  return code !== undefined && isPlainCode(words, code, marks);
-}
-
-/** Marks the types. Gives the offset of the first function, unless something is amiss before it. */
-function surveyDeclarations(words: Uint32Array, marks: Uint8Array): number | undefined {
   const { length } = words;
-  for (let at = HEADER_WORDS, end = 0; at < length; at = end) {
+  const isHandle = (at: number): boolean => marks[words[at]] === Mark.Handle;
+  const hasHandle = (start: number, end: number): boolean => {
+    for (let at = start; at < end; at++) if (isHandle(at)) return true;
+    return false;
+  };
+  let at = HEADER_WORDS;
+  for (let end = 0; at < length; at = end) {
     const first = words[at];
     const op = first & 0xffff;
     end = at + (first >>> 16);
     if (op === Op.MemberDecorate || op === Op.MemberName || op === Op.Name) continue;
+    if (op === Op.Function) break;
     switch (op) {
       case Op.Decorate:
         if (words[at + 2] === Decoration.Binding) marks[words[at + 1]] = Mark.Bound;
@@ -43,20 +44,20 @@ function surveyDeclarations(words: Uint32Array, marks: Uint8Array): number | und
       case Op.TypePointer: {
         const storage = words[at + 2];
         const isLocal = storage === StorageClass.Function || storage === StorageClass.Private;
-        if (isLocal && marks[words[at + 3]] === Mark.Handle) return undefined;
+        if (isLocal && isHandle(at + 3)) return false;
         if (storage !== StorageClass.Function && storage !== StorageClass.PhysicalStorageBuffer)
           marks[words[at + 1]] = Mark.Handle;
         break;
       }
       case Op.Variable:
-        if (words[at + 3] === StorageClass.UniformConstant && marks[words[at + 2]] !== Mark.Bound) return undefined;
+        if (words[at + 3] === StorageClass.UniformConstant && marks[words[at + 2]] !== Mark.Bound) return false;
         break;
       case Op.TypeFunction:
-        if (hasHandle(words, at + 2, end, marks)) return undefined;
+        if (hasHandle(at + 2, end)) return false;
         break;
       case Op.TypeArray:
       case Op.TypeStruct:
-        if (hasHandle(words, at + 2, end, marks)) marks[words[at + 1]] = Mark.Handle;
+        if (hasHandle(at + 2, end)) marks[words[at + 1]] = Mark.Handle;
         break;
       case Op.TypeImage:
       case Op.TypeSampler:
@@ -67,26 +68,13 @@ function surveyDeclarations(words: Uint32Array, marks: Uint8Array): number | und
         break;
       case Op.Undef:
       case Op.ConstantNull:
-        if (marks[words[at + 1]] === Mark.Handle) return undefined;
+        if (isHandle(at + 1)) return false;
         break;
       case Op.Capability:
-        if (TELLING.includes(words[at + 1])) return undefined;
-        break;
-      case Op.Function:
-        return at;
+        if (TELLING.includes(words[at + 1])) return false;
     }
   }
-  return length;
-}
-
-function hasHandle(words: Uint32Array, start: number, end: number, marks: Uint8Array): boolean {
-  for (let at = start; at < end; at++) if (marks[words[at]] === Mark.Handle) return true;
-  return false;
-}
-
-function isPlainCode(words: Uint32Array, start: number, marks: Uint8Array): boolean {
-  const { length } = words;
-  for (let at = start; at < length; ) {
+  while (at < length) {
     const first = words[at];
     const op = first & 0xffff;
     if (op === Op.Store) {

@@ -2,7 +2,7 @@
 
 import { BuiltIn, Decoration, Op, StorageClass } from "../../../spirv/generated/enums.ts";
 import { decorationValue, isDecorated } from "../../ir/annotations.ts";
-import { EMPTY, type Instruction, type IrModule, NONE, newMark } from "../../ir/module.ts";
+import { EMPTY, forEachInstruction, type Instruction, type IrModule, NONE, newMark } from "../../ir/module.ts";
 
 /** An output is read by the next stage, and what ray tracing declares may be named by its location alone. */
 const DISPENSABLE_STORAGE: readonly StorageClass[] = [
@@ -20,26 +20,31 @@ type Kept = Partial<Readonly<Record<"keepsBindings" | "keepsInputs" | "keepsCons
 
 export function removeDeadGlobals(module: IrModule, kept: Kept): void {
   const used = newMark(module);
-  const uses = new Uses(used);
-  uses.noteAll(module.modes);
-  uses.noteAll(module.debug);
-  uses.noteAll(module.trailer);
-  for (const { definition, parameters, variables, blocks } of module.functions) {
-    uses.note(definition);
-    uses.noteAll(parameters);
-    uses.noteAll(variables);
-    for (const { phis, body, exit } of blocks) {
-      uses.noteAll(phis);
-      uses.noteAll(body);
-      uses.note(exit);
-    }
+  const reached: Instruction[] = [];
+  const use = (global: Instruction): void => {
+    if (global.mark === used) return;
+    global.mark = used;
+    reached.push(global);
+  };
+  const useOperands = ({ type, args, line, decorations }: Instruction): void => {
+    if (type.mark !== used && type !== NONE) use(type);
+    for (let i = args.length - 1; i >= 0; i--) if (args[i].block === undefined) use(args[i]);
+    if (line !== undefined) use(line.file);
+    for (let i = decorations.length - 1; i >= 0; i--)
+      if (decorations[i].args !== EMPTY) decorations[i].args.forEach(use);
+  };
+
+  [...module.modes, ...module.debug, ...module.trailer].forEach(useOperands);
+  for (const func of module.functions) {
+    [func.definition, ...func.parameters, ...func.variables].forEach(useOperands);
+    forEachInstruction(func, useOperands);
   }
   const { globals } = module;
   for (let i = 0; i < globals.length; i++) {
     const global = globals[i];
-    if (global.mark !== used && (mattersUnused(global) || isKept(global, kept))) uses.use(global);
+    if (global.mark !== used && (mattersUnused(global) || isKept(global, kept))) use(global);
   }
-  uses.finish();
+  for (let i = 0; i < reached.length; i++) useOperands(reached[i]);
 
   const isUsed = (each: Instruction): boolean =>
     each.mark === used || (each.op === Op.TypeForwardPointer ? each.args[0].mark === used : each.id === 0);
@@ -47,42 +52,6 @@ export function removeDeadGlobals(module: IrModule, kept: Kept): void {
   module.debug = module.debug.filter(isUsed);
   module.globals = globals.filter(isUsed);
   for (const entry of module.entryPoints) entry.variables = entry.variables.filter(isUsed);
-}
-
-/** Gives a mark to the globals that instructions use, and to those that they use in turn. */
-class Uses {
-  private readonly reached: Instruction[] = [];
-
-  constructor(private readonly used: number) {}
-
-  use(global: Instruction): void {
-    if (global.mark === this.used) return;
-    global.mark = this.used;
-    this.reached.push(global);
-  }
-
-  noteAll(users: readonly Instruction[]): void {
-    for (let i = users.length - 1; i >= 0; i--) this.note(users[i]);
-  }
-
-  note({ type, args, line, decorations }: Instruction): void {
-    const { used } = this;
-    if (type.mark !== used && type !== NONE) this.use(type);
-    for (let i = args.length - 1; i >= 0; i--) {
-      const arg = args[i];
-      if (arg.block === undefined && arg.mark !== used) this.use(arg);
-    }
-    if (line !== undefined) this.use(line.file);
-    if (decorations === EMPTY) return;
-    for (let i = decorations.length - 1; i >= 0; i--) {
-      if (decorations[i].args !== EMPTY) for (const arg of decorations[i].args) this.use(arg);
-    }
-  }
-
-  finish(): void {
-    const { reached } = this;
-    for (let i = 0; i < reached.length; i++) this.note(reached[i]);
-  }
 }
 
 function isKept(global: Instruction, { keepsBindings, keepsInputs, keepsConstants }: Kept): boolean | undefined {

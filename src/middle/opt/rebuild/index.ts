@@ -13,7 +13,7 @@ import { selectValues } from "../passes/select-values.ts";
 import { Builder } from "./builder.ts";
 import { Locals, type Pointers } from "./locals.ts";
 import { resolveStandIns } from "./phis.ts";
-import { refold, settleLoops } from "./refold.ts";
+import { refold } from "./refold.ts";
 import { planRoutines, type Routine, routineFor } from "./routines.ts";
 import { Fate, Survey } from "./survey.ts";
 import { Walk } from "./walk.ts";
@@ -111,12 +111,16 @@ function rebuildRoutine(routine: Routine, privates: readonly Instruction[], rebu
   func.blocks = [builder.entry];
   analyzeFlow(func, factory);
   const { unresolved } = locals;
-  const mayTakeMore = walk.hasRefused && walk.hasTaken;
-  if (unresolved.length === 0) return settleLoops(func) || mayTakeMore;
-  resolveStandIns(func, locals, context);
-  // Most phis are new only now.
-  selectValues(func, context);
+  if (unresolved.length > 0) {
+    resolveStandIns(func, locals, context);
+    // Most phis are new only now.
+    selectValues(func, context);
+  }
   // What a handle turns out to be can change the types of what comes of it.
   const hasHandles = unresolved.some(({ usage }) => context.memory.holdsHandle(usage.type));
-  return refold(func, builder.values, context) || mayTakeMore || hasHandles;
+  return (
+    (func.blocks.length > 1 && refold(func, builder.values, context)) ||
+    hasHandles ||
+    (walk.hasRefused && walk.hasTaken)
+  );
 }

@@ -220,8 +220,7 @@ export class Locals {
     literals: readonly number[] | undefined,
   ): Instruction {
     const made = this.factory.value(op, type, args, literals);
-    made.line = source.line;
-    made.position = source.position;
+    copyLocation(made, source);
     return made;
   }
 }

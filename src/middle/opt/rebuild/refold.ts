@@ -19,11 +19,13 @@ import { soleValue } from "./phis.ts";
  */
 export function refold(func: Func, values: InstructionTable, context: Context): boolean {
   const { blocks } = func;
-  const refolder = new Refolder(values, context);
+  // The marks of the instructions that the sweep has passed.
+  const unchanged = newMark(context.module);
+  const changed = newMark(context.module);
   let isUnsettled = false;
   for (const block of blocks) {
     if (block.phis.length > 0) settlePhis(block);
-    refolder.sweep(block);
+    sweep(block, unchanged, changed, values, context);
     const { args, blocks: targets } = block.exit;
     for (let j = 0; j < args.length; j++) {
       if (args[j].replacement === undefined) continue;
@@ -31,19 +33,14 @@ export function refold(func: Func, values: InstructionTable, context: Context): 
       isUnsettled ||= targets.length > 1 && isConstant(args[j]);
     }
   }
-  return settleLoops(func) || isUnsettled;
-}
-
-/** Now that the back edges are known, looks at the phis of loops, the inner first. Says whether any has gone. */
-export function settleLoops(func: Func): boolean {
-  const { blocks } = func;
+  // Now that the back edges are known, the phis of loops, the inner first.
   let hasReplaced = false;
   for (let i = blocks.length - 1; i > 0; i--) {
     const block = blocks[i];
     if (block.phis.length > 0 && latchOf(block).index >= i) hasReplaced = settlePhis(block) || hasReplaced;
   }
   if (hasReplaced) applyEdits(func);
-  return hasReplaced;
+  return hasReplaced || isUnsettled;
 }
 
 /** Takes out those that can have only one value, and says whether there were any. */
@@ -62,58 +59,43 @@ function settlePhis(block: Block): boolean {
   return kept < count;
 }
 
-class Refolder {
-  /** The marks of the instructions that the sweep has passed. */
-  private readonly unchanged: number;
-  private readonly changed: number;
-
-  constructor(
-    private readonly values: InstructionTable,
-    private readonly context: Context,
-  ) {
-    this.unchanged = newMark(context.module);
-    this.changed = newMark(context.module);
-  }
-
-  sweep(block: Block): void {
-    const { unchanged, changed } = this;
-    const { body } = block;
-    const count = body.length;
-    let kept = 0;
-    for (let i = 0; i < count; i++) {
-      const each = body[i];
-      if (each.replacement !== undefined) continue;
-      const { op, args } = each;
-      // These fold by what their operands are made of. A selection may have been a phi until now.
-      const looksThrough = op <= Op.CompositeInsert && op >= Op.VectorShuffle;
-      let hasChanged = op === Op.Select;
-      for (let j = args.length - 1; j >= 0; j--) {
-        const arg = args[j];
-        if (arg.replacement !== undefined) args[j] = resolve(arg);
-        else if (!looksThrough || arg.mark !== changed) continue;
-        hasChanged = true;
-      }
-      if (hasChanged && !this.stays(each, block)) continue;
-      each.mark = hasChanged ? changed : unchanged;
-      body[kept++] = each;
+function sweep(block: Block, unchanged: number, changed: number, values: InstructionTable, context: Context): void {
+  const { body } = block;
+  const count = body.length;
+  let kept = 0;
+  for (let i = 0; i < count; i++) {
+    const each = body[i];
+    if (each.replacement !== undefined) continue;
+    const { op, args } = each;
+    // These fold by what their operands are made of. A selection may have been a phi until now.
+    const looksThrough = op <= Op.CompositeInsert && op >= Op.VectorShuffle;
+    let hasChanged = op === Op.Select;
+    for (let j = args.length - 1; j >= 0; j--) {
+      const arg = args[j];
+      if (arg.replacement !== undefined) args[j] = resolve(arg);
+      else if (!looksThrough || arg.mark !== changed) continue;
+      hasChanged = true;
     }
-    if (kept < count) body.length = kept;
+    if (hasChanged && !stays(each, block, unchanged, values, context)) continue;
+    each.mark = hasChanged ? changed : unchanged;
+    body[kept++] = each;
   }
+  if (kept < count) body.length = kept;
+}
 
-  private stays(each: Instruction, block: Block): boolean {
-    const { context, values } = this;
-    if (each.op === Op.Store) return !isIdleStore(each, context);
-    const simpler = simplify(each, context);
-    if (simpler !== undefined && simpler !== each) each.replacement = simpler;
-    else if (behaviorOf(each, context.memory) === Behavior.Pure) {
-      const other = values.find(each);
-      if (other !== undefined && other !== each && other.replacement === undefined) {
-        const isEarlier = other.mark >= this.unchanged;
-        if (isEarlier && dominates(other.block as Block, block)) each.replacement = other;
-        else if (!isEarlier && dominates(block, other.block as Block)) other.replacement = each;
-      }
-      if (each.replacement === undefined) values.put(each);
+/** An instruction that the sweep has passed has a mark of `passed` or more. */
+function stays(each: Instruction, block: Block, passed: number, values: InstructionTable, context: Context): boolean {
+  if (each.op === Op.Store) return !isIdleStore(each, context);
+  const simpler = simplify(each, context);
+  if (simpler !== undefined && simpler !== each) each.replacement = simpler;
+  else if (behaviorOf(each, context.memory) === Behavior.Pure) {
+    const other = values.find(each);
+    if (other !== undefined && other !== each && other.replacement === undefined) {
+      const isEarlier = other.mark >= passed;
+      if (isEarlier && dominates(other.block as Block, block)) each.replacement = other;
+      else if (!isEarlier && dominates(block, other.block as Block)) other.replacement = each;
     }
-    return each.replacement === undefined;
+    if (each.replacement === undefined) values.put(each);
   }
+  return each.replacement === undefined;
 }
