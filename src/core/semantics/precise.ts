@@ -63,72 +63,72 @@ class PreciseSpreader {
     for (const item of items) if (item.kind === NodeKind.Function) this.definitions.set(item.signature, item);
     for (const item of items) {
       walk(item, (node) => {
-        if (node.kind === NodeKind.Assign || (node.kind === NodeKind.Unary && isStep(node.operator))) this.note(node);
-        else if (node.kind === NodeKind.Call && this.followsCalls) this.noteCall(node);
+        if (node.kind === NodeKind.Assign || (node.kind === NodeKind.Unary && isStep(node.operator))) this.#note(node);
+        else if (node.kind === NodeKind.Call && this.followsCalls) this.#noteCall(node);
         else if (node.kind === NodeKind.Jump && node.value !== undefined && item.kind === NodeKind.Function) {
           append(this.results, item.signature, node.value);
         }
       });
     }
     for (const [{ returnQualifier }, results] of this.results) {
-      if (hasFlag(returnQualifier, Flag.Precise)) for (const result of results) this.markSources(result, WHOLE);
+      if (hasFlag(returnQualifier, Flag.Precise)) for (const result of results) this.#markSources(result, WHOLE);
     }
     for (let part = this.pending.pop(); part !== undefined; part = this.pending.pop()) {
       const { variable, path } = part;
-      for (const write of this.writes.get(variable) ?? []) this.follow(write, path);
-      for (const argument of this.inputs.get(variable) ?? []) this.markSources(argument, path);
+      for (const write of this.writes.get(variable) ?? []) this.#follow(write, path);
+      for (const argument of this.inputs.get(variable) ?? []) this.#markSources(argument, path);
       for (const { parameter, target } of this.outputs.get(variable) ?? []) {
         const written = partOf(target)?.path ?? WHOLE;
-        if (startsWith(path, written)) this.add(parameter, path.slice(written.length));
-        else if (startsWith(written, path)) this.add(parameter, WHOLE);
+        if (startsWith(path, written)) this.#add(parameter, path.slice(written.length));
+        else if (startsWith(written, path)) this.#add(parameter, WHOLE);
       }
     }
   }
 
-  private noteCall({ callee, args }: CallNode): void {
+  #noteCall({ callee, args }: CallNode): void {
     for (const [i, parameter] of this.definitions.get(callee)?.parameters.entries() ?? []) {
       const { storage } = parameter.qualifier;
       if (storage !== Storage.ParameterOut) append(this.inputs, parameter, args[i]);
       const target = storage === Storage.ParameterIn || storage === Storage.ReadOnly ? undefined : partOf(args[i]);
       if (target === undefined) continue;
       append(this.outputs, target.variable, { parameter, target: args[i] });
-      if (isPrecise(args[i])) this.add(target.variable, target.path);
+      if (isPrecise(args[i])) this.#add(target.variable, target.path);
     }
   }
 
-  private note(write: Write): void {
+  #note(write: Write): void {
     const target = targetOf(write);
     const part = partOf(target);
     if (part === undefined) return;
     append(this.writes, part.variable, write);
-    if (isPrecise(target)) this.add(part.variable, part.path);
+    if (isPrecise(target)) this.#add(part.variable, part.path);
     else if (this.followsCalls)
-      for (const path of preciseMembers(target.type)) this.add(part.variable, part.path.concat(path));
+      for (const path of preciseMembers(target.type)) this.#add(part.variable, part.path.concat(path));
   }
 
-  private add(variable: Variable, path: Path): void {
+  #add(variable: Variable, path: Path): void {
     if (isNews(this.known, variable, path)) this.pending.push({ variable, path });
   }
 
   /** Marks what `write` computes, if it writes to any of the precise part of its variable. */
-  private follow(write: Write, precise: Path): void {
+  #follow(write: Write, precise: Path): void {
     const target = targetOf(write);
     const written = markTarget(target, precise);
     if (!isPrecise(target) && !startsWith(precise, written)) return;
     const value = write.kind === NodeKind.Assign ? write.right : write.operand;
-    this.markSources(value, isPrecise(target) ? WHOLE : precise.slice(written.length));
+    this.#markSources(value, isPrecise(target) ? WHOLE : precise.slice(written.length));
     if (isArithmetic(write.operator)) mark(write);
   }
 
   /** `rootPath` is the part of the value that matters. */
-  private markSources(root: Expression, rootPath: Path): void {
+  #markSources(root: Expression, rootPath: Path): void {
     const open: [Expression, Path][] = [[root, rootPath]];
     for (let next = open.pop(); next !== undefined; next = open.pop()) {
       const [node, path] = next;
       const part = partOf(node);
       if (part !== undefined) {
         if (path.length === 0) mark(node);
-        this.add(part.variable, part.path.concat(path));
+        this.#add(part.variable, part.path.concat(path));
       } else if (path.length > 0 && node.kind === NodeKind.Construct && node.type.kind === TypeKind.Struct) {
         open.push([node.args[path[0]], path.slice(1)]);
       } else if (this.followsCalls && node.kind === NodeKind.Call && this.definitions.has(node.callee)) {

@@ -45,15 +45,15 @@ export class Recovery {
 
   /** Poisons the statement if this operand of it is not what its author meant. */
   noteValue(node: Expression): void {
-    if (node.kind === NodeKind.Variable && this.isUnsound(node.variable)) this.diagnostics.poison();
+    if (node.kind === NodeKind.Variable && this.#isUnsound(node.variable)) this.diagnostics.poison();
     else this.noteType(node.type);
   }
 
   noteType(type: Type): void {
-    if (this.isNeeded && contains(type, this.isUnsound.bind(this))) this.diagnostics.poison();
+    if (this.isNeeded && contains(type, this.#isUnsound.bind(this))) this.diagnostics.poison();
   }
 
-  private isUnsound(thing: Variable | Type): boolean {
+  #isUnsound(thing: Variable | Type): boolean {
     return this.standIns.has(thing) || this.damaged.has(thing);
   }
 }

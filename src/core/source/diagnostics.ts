@@ -86,24 +86,24 @@ export class Diagnostics {
   constructor(private readonly levels: WarningLevels = {}) {}
 
   error(position: Position, code: Code, message: string, details?: Details): void {
-    if (this.isCascading(code)) return;
+    if (this.#isCascading(code)) return;
     this.errorCount++;
-    this.add("error", position, code, message, details);
-    if (this.dropsCascades && !this.isDamaged) this.poisonedBy = code;
+    this.#add("error", position, code, message, details);
+    if (this.dropsCascades && !this.#isDamaged) this.poisonedBy = code;
   }
 
   warn(position: Position, code: Code, message: string, details?: Details): void {
     const level = this.levelOf(code);
-    if (level === "off" || this.isCascading(code)) return;
+    if (level === "off" || this.#isCascading(code)) return;
     this.hasRaisedWarning ||= level === "error";
-    this.add(level, position, code, message, details);
+    this.#add(level, position, code, message, details);
   }
 
   levelOf(code: Code): WarningLevel {
     return this.levels[code] ?? USUAL_LEVELS[code] ?? this.levels.all ?? "warning";
   }
 
-  private add(severity: Severity, position: Position, code: Code, message: string, details?: Details): void {
+  #add(severity: Severity, position: Position, code: Code, message: string, details?: Details): void {
     const macros = this.expansions?.macrosAt(position, code === "syntax");
     this.all.push(Object.assign({ severity, code, position, message }, details, { macros }));
   }
@@ -122,14 +122,14 @@ export class Diagnostics {
     this.poisonedBy = undefined;
   }
 
-  private get isDamaged(): boolean {
+  get #isDamaged(): boolean {
     return this.poisonedBy !== undefined && DAMAGING.includes(this.poisonedBy);
   }
 
   /** Whether an error with this code may be no more than the consequence of an error that has been reported. */
-  private isCascading(code: Code): boolean {
+  #isCascading(code: Code): boolean {
     if (this.poisonedBy === undefined) return false;
-    return code === "syntax" ? this.isDamaged : !INDEPENDENT.includes(code);
+    return code === "syntax" ? this.#isDamaged : !INDEPENDENT.includes(code);
   }
 
   /** Takes over what was held back in case it would not count. */

@@ -64,7 +64,7 @@ export class Sources {
   /** The position must not be `NOWHERE`. */
   locate(position: Position): Location {
     const file = this.fileAt(position);
-    const starts = this.lineStarts(file);
+    const starts = this.#lineStarts(file);
     const lineIndex = (at: Position): number => lastAtOrBefore(starts, at - file.base, (start) => start);
     const index = lineIndex(position);
     const markIndex = lastAtOrBefore(file.marks, position, (each) => each.position);
@@ -80,11 +80,11 @@ export class Sources {
 
   /** The text of a physical line, without its end. */
   lineText(file: SourceFile, physicalLine: number): string {
-    const starts = this.lineStarts(file);
+    const starts = this.#lineStarts(file);
     return file.text.slice(starts[physicalLine - 1], starts[physicalLine]).replace(LINE_END, "");
   }
 
-  private lineStarts(file: SourceFile): number[] {
+  #lineStarts(file: SourceFile): number[] {
     const key = file.includedAt === NOWHERE ? file : file.text;
     let starts = this.knownStarts.get(key);
     if (starts === undefined) {

@@ -134,14 +134,14 @@ export class MemberPlacer {
     const { rule } = this;
     const size = rule.fillsPadding ? member.size - member.padding : member.size;
     const isSettled = given >= 0 && !rule.alignsGivenOffsets;
-    const offset = isSettled ? given : this.firstFit(given >= 0 ? given : this.next, member, size);
+    const offset = isSettled ? given : this.#firstFit(given >= 0 ? given : this.next, member, size);
     this.next = offset + size;
     this.end = Math.max(this.end, this.next);
     this.alignment = Math.max(this.alignment, member.alignment);
     return offset;
   }
 
-  private firstFit(from: number, { alignment, componentSize }: Extent, size: number): number {
+  #firstFit(from: number, { alignment, componentSize }: Extent, size: number): number {
     const { packsInRegisters } = this.rule;
     const isRelaxed = packsInRegisters === "vectors" && componentSize > 0 && componentSize <= 4;
     const offset = roundUp(from, isRelaxed ? componentSize : alignment);

@@ -51,21 +51,21 @@ export class Evaluator {
   /** Reads from the current token up to the first that is not part of the expression. Undefined after an error. */
   evaluate(): number | undefined {
     this.hasFailed = false;
-    const value = this.binary(0, true);
+    const value = this.#binary(0, true);
     return this.hasFailed ? undefined : value;
   }
 
   /** `counts` is false where `&&` or `||` already has its answer. */
-  private binary(lowest: number, counts: boolean): number {
+  #binary(lowest: number, counts: boolean): number {
     const { token, diagnostics } = this.context;
-    let left = this.operand(counts);
+    let left = this.#operand(counts);
     while (!this.hasFailed) {
       const { kind, position } = token;
       const operator = BINARY[kind];
       if (operator === undefined || operator.precedence <= lowest) break;
       this.expander.next();
       const isSettled = kind === (left === 0 ? Token.AmpersandAmpersand : Token.BarBar);
-      const right = this.binary(operator.precedence, counts && !isSettled);
+      const right = this.#binary(operator.precedence, counts && !isSettled);
       if (right === 0 && counts && !this.hasFailed && (kind === Token.Slash || kind === Token.Percent)) {
         diagnostics.error(position, "bad-condition", "division by zero");
       }
@@ -74,23 +74,24 @@ export class Evaluator {
     return left;
   }
 
-  private operand(counts: boolean): number {
+  #operand(counts: boolean): number {
     const { token, diagnostics } = this.context;
-    if (token.kind === Token.Word) return token.name.text === "defined" ? this.defined() : this.unexpandedWord(counts);
-    if (token.kind === Token.Number && isIntegral(token.basic)) return this.pass(Number(token.value) | 0);
+    if (token.kind === Token.Word)
+      return token.name.text === "defined" ? this.#defined() : this.#unexpandedWord(counts);
+    if (token.kind === Token.Number && isIntegral(token.basic)) return this.#pass(Number(token.value) | 0);
     const unary = UNARY[token.kind];
-    if (unary === undefined && token.kind !== Token.LeftParen) return this.fail("an integer");
+    if (unary === undefined && token.kind !== Token.LeftParen) return this.#fail("an integer");
 
     if (++this.depth > Limit.Nesting) {
       diagnostics.fatal(token.position, "limit", `this condition is nested more than ${Limit.Nesting} deep`);
     }
     this.expander.next();
-    const value = unary === undefined ? this.closed(this.binary(0, counts)) : unary(this.operand(counts));
+    const value = unary === undefined ? this.#closed(this.#binary(0, counts)) : unary(this.#operand(counts));
     this.depth--;
     return value;
   }
 
-  private defined(): number {
+  #defined(): number {
     const { context, expander } = this;
     const { token } = context;
     if (expander.pending !== undefined && !context.options.followsC) {
@@ -99,13 +100,13 @@ export class Evaluator {
     if (expander.pending !== undefined) context.host.noteUse?.(token.position, "'defined' to come from a macro");
     const isParenthesized = expander.nextUnexpanded() === Token.LeftParen;
     if ((isParenthesized ? expander.nextUnexpanded() : token.kind) !== Token.Word) {
-      return this.fail("the name of a macro");
+      return this.#fail("the name of a macro");
     }
-    const value = this.pass(Number(token.name.macro !== undefined));
-    return isParenthesized ? this.closed(value) : value;
+    const value = this.#pass(Number(token.name.macro !== undefined));
+    return isParenthesized ? this.#closed(value) : value;
   }
 
-  private unexpandedWord(counts: boolean): number {
+  #unexpandedWord(counts: boolean): number {
     const { token, host } = this.context;
     const { name } = token;
     if (name.macro?.parameters !== undefined && !token.isInert) {
@@ -116,20 +117,20 @@ export class Evaluator {
     if (counts && !host.has("undefined-in-condition")) {
       host.require(token.position, "undefined-in-condition", name.text);
     }
-    return this.pass(0);
+    return this.#pass(0);
   }
 
-  private closed(value: number): number {
-    return this.context.token.kind === Token.RightParen ? this.pass(value) : this.fail("')'");
+  #closed(value: number): number {
+    return this.context.token.kind === Token.RightParen ? this.#pass(value) : this.#fail("')'");
   }
 
   /** Moves past the current token. */
-  private pass(value: number): number {
+  #pass(value: number): number {
     this.expander.next();
     return value;
   }
 
-  private fail(wanted: string): number {
+  #fail(wanted: string): number {
     if (!this.hasFailed && !this.expander.wasCutShort) reportExpected(this.context, "bad-condition", wanted);
     this.hasFailed = true;
     return 0;

@@ -35,12 +35,12 @@ export class Conditionals {
       case "if":
       case "ifdef":
       case "ifndef":
-        this.begin(directive, position);
+        this.#begin(directive, position);
         return true;
       case "elif":
       case "else":
       case "endif":
-        this.endGroup(directive, position);
+        this.#endGroup(directive, position);
         return true;
       default:
         return false;
@@ -56,16 +56,16 @@ export class Conditionals {
     this.context.diagnostics.error(position, "unterminated", "this conditional has no '#endif'", details);
   }
 
-  private begin(directive: string, position: Position): void {
+  #begin(directive: string, position: Position): void {
     if (this.open.length >= Limit.Nesting) {
       this.context.diagnostics.fatal(position, "limit", `conditionals are nested more than ${Limit.Nesting} deep`);
     }
     const { isSkipping } = this;
-    const isTaken = !isSkipping && (directive === "if" ? this.holds(directive) : this.testsDefinition(directive));
+    const isTaken = !isSkipping && (directive === "if" ? this.#holds(directive) : this.#testsDefinition(directive));
     this.open.push({ position, isTaken, isSettled: isSkipping || isTaken, hasElse: false });
   }
 
-  private endGroup(directive: string, position: Position): void {
+  #endGroup(directive: string, position: Position): void {
     const { scanner, diagnostics } = this.context;
     const conditional = directive === "endif" ? this.open.pop() : this.open.at(-1);
     if (conditional === undefined) {
@@ -79,18 +79,18 @@ export class Conditionals {
     if (directive === "endif") return;
     if (conditional.hasElse) diagnostics.error(position, "bad-directive", `'#${directive}' cannot follow '#else'`);
     conditional.hasElse ||= directive === "else";
-    conditional.isTaken = !conditional.isSettled && (directive === "else" || this.holds(directive));
+    conditional.isTaken = !conditional.isSettled && (directive === "else" || this.#holds(directive));
     conditional.isSettled ||= conditional.isTaken;
   }
 
   /** A condition that cannot be evaluated counts as true, so that its group is checked. */
-  private holds(directive: string): boolean {
+  #holds(directive: string): boolean {
     const { expander } = this;
     expander.wasCutShort = false;
     expander.next();
     const value = this.evaluator.evaluate();
     if (value !== undefined) expectLineEnd(this.context, directive);
-    else if (!this.context.options.followsC) this.spillOntoNextLine();
+    else if (!this.context.options.followsC) this.#spillOntoNextLine();
     return value !== 0;
   }
 
@@ -98,7 +98,7 @@ export class Conditionals {
    * glslang looks for the rest of an unfinished macro call on the next line, and reports an error there too. If the
    * arguments had begun, that line is lost.
    */
-  private spillOntoNextLine(): void {
+  #spillOntoNextLine(): void {
     const { scanner, token, diagnostics } = this.context;
     const { wasCutShort } = this.expander;
     const lacksArguments = token.kind === Token.Word && token.name.macro?.parameters !== undefined;
@@ -108,7 +108,7 @@ export class Conditionals {
     if (wasCutShort) scanner.leaveLine();
   }
 
-  private testsDefinition(directive: string): boolean {
+  #testsDefinition(directive: string): boolean {
     const { scanner, token } = this.context;
     if (scanner.scan() !== Token.Word) {
       reportExpected(this.context, "bad-directive", "the name of a macro");

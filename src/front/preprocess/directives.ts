@@ -32,26 +32,26 @@ export class Directives {
     const { host, diagnostics } = this.context;
     const errorsBefore = diagnostics.errorCount;
     const start = this.context.token.position;
-    const included = this.readLine();
-    if (this.conditionals.isSkipping) this.skipGroups(start);
+    const included = this.#readLine();
+    if (this.conditionals.isSkipping) this.#skipGroups(start);
     if (host.stopsAtError && diagnostics.errorCount > errorsBefore) this.files.stop();
     else if (included !== undefined) this.files.enter(included);
   }
 
-  private skipGroups(start: Position): void {
+  #skipGroups(start: Position): void {
     const { scanner, token, options } = this.context;
     let last = start;
     while (this.conditionals.isSkipping && scanner.skipToDirective()) {
       const isDirective = scanner.scan() === Token.Hash;
       last = token.position;
-      if (isDirective) this.readLine();
+      if (isDirective) this.#readLine();
       else scanner.leaveLine();
     }
     options.onSkipped?.(start, this.conditionals.isSkipping ? scanner.file.base + scanner.file.text.length : last);
   }
 
   /** Gives the file that the line includes, if it does. */
-  private readLine(): SourceFile | undefined {
+  #readLine(): SourceFile | undefined {
     const { context, conditionals } = this;
     const { scanner, token } = context;
     const { position } = token;
@@ -60,7 +60,7 @@ export class Directives {
     const kind = scanner.scan();
     if (kind === Token.Word) {
       const name = token.name.text;
-      if (!conditionals.carryOut(name, position) && !conditionals.isSkipping) included = this.carryOut(name, position);
+      if (!conditionals.carryOut(name, position) && !conditionals.isSkipping) included = this.#carryOut(name, position);
     } else if (!endsLine(kind) && !conditionals.isSkipping) {
       reportExpected(context, "bad-directive", "the name of a directive");
     }
@@ -69,7 +69,7 @@ export class Directives {
     return included;
   }
 
-  private carryOut(name: string, position: Position): SourceFile | undefined {
+  #carryOut(name: string, position: Position): SourceFile | undefined {
     const { context } = this;
     switch (name) {
       case "include":
@@ -84,15 +84,15 @@ export class Directives {
         this.files.line(position);
         break;
       case "error":
-        this.raiseError(position);
+        this.#raiseError(position);
         break;
       case "version":
       case "extension":
       case "pragma":
-        this.passToHost(name, position);
+        this.#passToHost(name, position);
         break;
       default:
-        if (context.host.directives?.includes(name)) this.passToHost(name, position);
+        if (context.host.directives?.includes(name)) this.#passToHost(name, position);
         else
           context.diagnostics.error(context.token.position, "bad-directive", `there is no directive '#${name}'`, {
             hint: didYouMean(name, NAMES.split(" ")),
@@ -101,13 +101,13 @@ export class Directives {
     return undefined;
   }
 
-  private raiseError(position: Position): void {
+  #raiseError(position: Position): void {
     const { scanner, token, diagnostics } = this.context;
     const message = `#error ${scanner.takeRestOfLine().replace(/\s+/g, " ")}`.trim();
     diagnostics.error(token.position, "error-directive", message, { start: position, end: scanner.position });
   }
 
-  private passToHost(name: LanguageDirective["name"], position: Position): void {
+  #passToHost(name: LanguageDirective["name"], position: Position): void {
     const { scanner, token, host, options } = this.context;
     const operands: Operand[] = [];
     for (let kind = scanner.scan(); !endsLine(kind); kind = scanner.scan()) {

@@ -46,7 +46,7 @@ export class Expander implements Expansions {
   }
 
   nextUnexpanded(): Token {
-    const top = this.dropFinished();
+    const top = this.#dropFinished();
     const { token, scanner } = this.context;
     if (top === undefined) return scanner.scanLexeme();
     token.position = this.position;
@@ -83,20 +83,20 @@ export class Expander implements Expansions {
     }
     let tokens: readonly Lexeme[] | undefined;
     if (macro.parameters !== undefined) {
-      if (!this.isAtLeftParen()) return false;
-      const args = this.readArguments(name, macro, macro.parameters.length);
-      tokens = args && this.replacement(macro, args);
+      if (!this.#isAtLeftParen()) return false;
+      const args = this.#readArguments(name, macro, macro.parameters.length);
+      tokens = args && this.#replacement(macro, args);
     } else if (macro.body === COMPUTED) {
-      tokens = [this.computed(name)];
+      tokens = [this.#computed(name)];
     } else {
-      tokens = macro.hasOperators ? this.replacement(macro, []) : macro.body;
+      tokens = macro.hasOperators ? this.#replacement(macro, []) : macro.body;
     }
     if (tokens === undefined) return true;
     if (isOutermost && !this.context.scanner.inDirective) {
       this.outermostUses.set(this.position, macro);
       this.latest = undefined;
     }
-    this.push(tokens, macro, isSpaced);
+    this.#push(tokens, macro, isSpaced);
     return true;
   }
 
@@ -118,19 +118,19 @@ export class Expander implements Expansions {
     }
   }
 
-  private push(tokens: readonly Lexeme[], macro: Macro | undefined, isSpaced: boolean): void {
-    this.count(tokens.length + 1);
+  #push(tokens: readonly Lexeme[], macro: Macro | undefined, isSpaced: boolean): void {
+    this.#count(tokens.length + 1);
     if (macro !== undefined) macro.isActive = true;
     this.pending = { tokens, index: 0, macro, isSpaced, outer: this.pending };
   }
 
-  private count(tokens: number): void {
+  #count(tokens: number): void {
     this.tokensMade += tokens;
     if (this.tokensMade <= Limit.ExpandedTokens) return;
     this.context.diagnostics.fatal(this.position, "limit", `macros expand to more than ${Limit.ExpandedTokens} tokens`);
   }
 
-  private dropFinished(): Replacement | undefined {
+  #dropFinished(): Replacement | undefined {
     let top = this.pending;
     while (top?.macro !== undefined && top.index === top.tokens.length) {
       top.macro.isActive = false;
@@ -140,13 +140,13 @@ export class Expander implements Expansions {
     return top;
   }
 
-  private isAtLeftParen(): boolean {
-    const top = this.dropFinished();
+  #isAtLeftParen(): boolean {
+    const top = this.#dropFinished();
     return top === undefined ? this.context.scanner.isAtLeftParen() : top.tokens[top.index]?.kind === Token.LeftParen;
   }
 
   /** Reads from the opening parenthesis to the closing one. */
-  private readArguments(name: Name, macro: Macro, count: number): Lexeme[][] | undefined {
+  #readArguments(name: Name, macro: Macro, count: number): Lexeme[][] | undefined {
     const { token, scanner, diagnostics, host } = this.context;
     const { position } = this;
     const args: Lexeme[][] = [[]];
@@ -163,14 +163,14 @@ export class Expander implements Expansions {
         this.wasCutShort = kind === Token.Newline;
         return undefined;
       }
-      if (depth > Limit.Nesting) this.refuseNesting();
+      if (depth > Limit.Nesting) this.#refuseNesting();
       if (kind === Token.LeftParen && depth++ === 0) continue;
       if (kind === Token.RightParen && --depth === 0) continue;
       if (host.nestsBraces && depth === 1)
         braces += Number(kind === Token.LeftBrace) - Number(kind === Token.RightBrace);
       const endsArgument = kind === Token.Comma && depth === 1 && braces <= 0;
       if (endsArgument && !(macro.isVariadic && args.length === count)) args.push([]);
-      else args[args.length - 1].push(this.kept());
+      else args[args.length - 1].push(this.#kept());
     } while (depth > 0);
 
     if (this.pending === undefined) {
@@ -178,10 +178,10 @@ export class Expander implements Expansions {
       if (spansLines) this.position = token.position;
       this.end = token.end;
     }
-    return this.fitArguments(name, macro, args, count, position);
+    return this.#fitArguments(name, macro, args, count, position);
   }
 
-  private fitArguments(name: Name, macro: Macro, args: Lexeme[][], count: number, position: Position): Lexeme[][] {
+  #fitArguments(name: Name, macro: Macro, args: Lexeme[][], count: number, position: Position): Lexeme[][] {
     const { diagnostics, options } = this.context;
     const isEmpty = args.length === 1 && args[0].length === 0;
     const given = isEmpty && (count === 0 || !options.followsC) ? 0 : args.length;
@@ -194,14 +194,14 @@ export class Expander implements Expansions {
     return args;
   }
 
-  private replacement(macro: Macro, args: readonly Lexeme[][]): Lexeme[] {
+  #replacement(macro: Macro, args: readonly Lexeme[][]): Lexeme[] {
     const done: (readonly Lexeme[])[] = [];
     let size = 0;
     const expanded = (index: number): readonly Lexeme[] => {
-      done[index] ??= this.expandArgument(args[index]);
+      done[index] ??= this.#expandArgument(args[index]);
       // A replacement is counted when it is pushed, but one that is far too large must not be built.
       size += done[index].length;
-      if (size > Limit.ExpandedTokens) this.count(size);
+      if (size > Limit.ExpandedTokens) this.#count(size);
       return done[index];
     };
     // glslang expands even an argument that is not used, and so finds the mistakes in it.
@@ -209,31 +209,31 @@ export class Expander implements Expansions {
     return substitute(this.context, { macro, position: this.position, args, expanded });
   }
 
-  private expandArgument(argument: readonly Lexeme[]): readonly Lexeme[] {
+  #expandArgument(argument: readonly Lexeme[]): readonly Lexeme[] {
     if (!argument.some(namesMacro)) return argument;
-    if (++this.argumentDepth > Limit.Nesting) this.refuseNesting();
+    if (++this.argumentDepth > Limit.Nesting) this.#refuseNesting();
     const outer = this.pending;
-    this.push(argument, undefined, false);
+    this.#push(argument, undefined, false);
     const result: Lexeme[] = [];
-    while (this.next() !== Token.End) result.push(this.kept());
+    while (this.next() !== Token.End) result.push(this.#kept());
     this.pending = outer;
     this.argumentDepth--;
     return result;
   }
 
   /** The current token, to keep. One that was stored already is shared, if reading has not changed it. */
-  private kept(): Lexeme {
+  #kept(): Lexeme {
     const { token } = this.context;
     const stored = this.pending?.tokens[this.pending.index - 1];
     return stored?.isSpaced === token.isSpaced && stored.isInert === token.isInert ? stored : copyLexeme(token);
   }
 
-  private refuseNesting(): never {
+  #refuseNesting(): never {
     const message = `the arguments of macros are nested more than ${Limit.Nesting} deep`;
     return this.context.diagnostics.fatal(this.position, "limit", message);
   }
 
-  private computed(name: Name): Lexeme {
+  #computed(name: Name): Lexeme {
     const { sources, host } = this.context;
     const { line, label, file } = sources.locate(this.position);
     if (name.text === "__LINE__") return integerLexeme(name, line);

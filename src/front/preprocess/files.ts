@@ -66,7 +66,7 @@ export class Files {
     const span = { start: token.position, end: token.end };
     scanner.scan();
     expectLineEnd(this.context, "include");
-    const found = this.find(header);
+    const found = this.#find(header);
     if (typeof found === "string") {
       diagnostics[host.stopsAtMissingFile ? "fatal" : "error"](
         directive,
@@ -82,7 +82,7 @@ export class Files {
     const { path, id = path } = found;
     if (this.readOnce.has(id)) return undefined;
     if (id !== path) this.ids.set(path, id);
-    this.checkLimits(directive, found.text);
+    this.#checkLimits(directive, found.text);
     return sources.add(found.path, found.text, directive);
   }
 
@@ -92,7 +92,7 @@ export class Files {
     this.expander.next();
     const number = this.evaluator.evaluate();
     if (number === undefined) return;
-    const given = endsLine(token.kind) ? undefined : this.readLabel();
+    const given = endsLine(token.kind) ? undefined : this.#readLabel();
     const { marks } = scanner.file;
     // The mark lies on the line of the directive, so it has the number before that of the next line.
     const line = host.numbersNextLine ? number - 1 : number;
@@ -103,7 +103,7 @@ export class Files {
   }
 
   /** The file, or the reason why there is none. */
-  private find({ name, isSystem }: HeaderName): IncludedFile | string {
+  #find({ name, isSystem }: HeaderName): IncludedFile | string {
     const { options, scanner } = this.context;
     if (options.includer === undefined) return "no way to find files was given";
     try {
@@ -113,7 +113,7 @@ export class Files {
     }
   }
 
-  private readLabel(): string | number | undefined {
+  #readLabel(): string | number | undefined {
     const { token, host } = this.context;
     if (token.kind !== Token.String) return this.evaluator.evaluate();
     const { text, position } = token;
@@ -122,7 +122,7 @@ export class Files {
     return text;
   }
 
-  private checkLimits(directive: Position, text: string): void {
+  #checkLimits(directive: Position, text: string): void {
     const { diagnostics } = this.context;
     if (this.waiting.length >= Limit.IncludeDepth) {
       const hint = "a file that includes itself needs a guard made with '#ifndef'";

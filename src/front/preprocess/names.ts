@@ -55,7 +55,7 @@ export class NameTable {
       const { text } = entry;
       if (text.length === end - start && source.startsWith(text, start)) return entry;
     }
-    return this.add(source.slice(start, end), hash);
+    return this.#add(source.slice(start, end), hash);
   }
 
   all(): Entry[] {
@@ -64,20 +64,20 @@ export class NameTable {
     return names;
   }
 
-  private add(text: string, hash: number): Name {
+  #add(text: string, hash: number): Name {
     if (++this.count > this.buckets.length) {
       const entries = this.all();
       this.buckets.fill(undefined).length *= 4;
-      for (const entry of entries) this.link(entry);
+      for (const entry of entries) this.#link(entry);
     }
     const entry = new Entry(text, hash);
-    this.link(entry);
+    this.#link(entry);
     // No language predefines a name that starts in lower case.
     if (text !== "" && text.charCodeAt(0) < Char.A) entry.macro = this.predefine(entry);
     return entry;
   }
 
-  private link(entry: Entry): void {
+  #link(entry: Entry): void {
     const { buckets } = this;
     const slot = entry.hash & (buckets.length - 1);
     entry.nextInBucket = buckets[slot];

@@ -79,7 +79,7 @@ export class Preprocessor implements TokenStream, CurrentToken {
       } else if (kind === Token.Number) {
         this.context.host.checkNumber(this);
         return kind;
-      } else if ((kind >= Token.LeftParen && kind < Token.Hash) || this.admits(kind)) {
+      } else if ((kind >= Token.LeftParen && kind < Token.Hash) || this.#admits(kind)) {
         return kind;
       }
     }
@@ -98,7 +98,7 @@ export class Preprocessor implements TokenStream, CurrentToken {
   }
 
   /** Deals with a token that is no word, number or operator, and says whether the parser gets it. */
-  private admits(kind: Token): boolean {
+  #admits(kind: Token): boolean {
     const { host, diagnostics } = this.context;
     switch (kind) {
       case Token.String:
@@ -115,12 +115,12 @@ export class Preprocessor implements TokenStream, CurrentToken {
         });
         return false;
       default:
-        this.readHash(kind);
+        this.#readHash(kind);
         return false;
     }
   }
 
-  private readHash(kind: Token): void {
+  #readHash(kind: Token): void {
     const { scanner, diagnostics, options } = this.context;
     const beginsLine = this.origin === undefined && scanner.beganLine;
     if (beginsLine && kind === Token.Hash) {

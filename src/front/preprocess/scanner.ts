@@ -80,11 +80,11 @@ export class Scanner {
     if (code === Char.Space) code = codes[++start];
     let kind: Token = startedBy[code];
     if (kind === Token.Stray || kind === Token.Slash) {
-      start = this.skipBlanks();
+      start = this.#skipBlanks();
       code = codes[start];
       kind = startedBy[code];
     }
-    if (start >= nextSplice) this.passSplices(start, true);
+    if (start >= nextSplice) this.#passSplices(start, true);
     token.position = start + this.offset;
 
     let end = start + 1;
@@ -94,14 +94,14 @@ export class Scanner {
         hash = (hash * Hash.Factor + code) & Hash.Mask;
       }
       token.name = this.names.find(this.text, start, end, hash);
-      if (code === Char.Delete) end = this.readOwnWord(start) ?? end;
-      if (end - start > Limit.TokenLength) this.refuseLongName();
+      if (code === Char.Delete) end = this.#readOwnWord(start) ?? end;
+      if (end - start > Limit.TokenLength) this.#refuseLongName();
     } else if (kind < Token.LeftParen || kind > Token.Semicolon || kind === Token.Dot || kind === Token.Colon) {
-      end = this.readRest(kind, start);
+      end = this.#readRest(kind, start);
       kind = token.kind;
     }
 
-    if (end > nextSplice) this.passSplices(end - 1, true);
+    if (end > nextSplice) this.#passSplices(end - 1, true);
     token.end = end + this.offset;
     token.kind = kind;
     this.index = end;
@@ -111,7 +111,7 @@ export class Scanner {
   /** Reads a token with all that a macro must know of it. */
   scanLexeme(): Token {
     const { token, index } = this;
-    token.isSpaced = this.skipBlanks() > index;
+    token.isSpaced = this.#skipBlanks() > index;
     token.isInert = false;
     token.isForwarded = false;
     this.beganLine = this.lineStart === this.index;
@@ -119,7 +119,7 @@ export class Scanner {
   }
 
   /** Of a token that is no word, and may be longer than its first character. Sets its kind, and returns its end. */
-  private readRest(first: Token, start: number): number {
+  #readRest(first: Token, start: number): number {
     const { codes, token } = this;
     const second = codes[start + 1];
     if (first === Token.Number || (first === Token.Dot && isDigit(second))) {
@@ -131,7 +131,7 @@ export class Scanner {
       );
     }
     token.kind = first;
-    if (first === Token.Stray) return this.readStray(start);
+    if (first === Token.Stray) return this.#readStray(start);
     if (first === Token.String) return readString(this.text, start, token, this.context.diagnostics);
     if (first === Token.Hash) this.beganLine = this.lineStart === this.index;
     const isDoubled = second === codes[start] && doubled[first] !== Token.End;
@@ -143,7 +143,7 @@ export class Scanner {
   }
 
   /** The end of a line or of the file, which is not passed; a token of the host's own; or a character that is none. */
-  private readStray(start: number): number {
+  #readStray(start: number): number {
     const { text, token } = this;
     if (start >= this.length || isLineEnd(this.codes[start])) {
       token.kind = start < this.length ? Token.Newline : Token.End;
@@ -152,12 +152,12 @@ export class Scanner {
     const { host, diagnostics } = this.context;
     token.text = String.fromCodePoint(text.codePointAt(start) ?? 0);
     const literalEnd = host.readLiteral?.(text, start, token, diagnostics);
-    const wordEnd = this.readOwnWord(start);
+    const wordEnd = this.#readOwnWord(start);
     token.kind = literalEnd !== undefined ? Token.Number : wordEnd !== undefined ? Token.Word : Token.Stray;
     return literalEnd ?? wordEnd ?? start + token.text.length;
   }
 
-  private readOwnWord(start: number): number | undefined {
+  #readOwnWord(start: number): number | undefined {
     const pattern = this.context.host.wordPattern;
     if (pattern === undefined) return undefined;
     pattern.lastIndex = start;
@@ -167,13 +167,13 @@ export class Scanner {
   }
 
   isAtLeftParen(): boolean {
-    return this.codes[this.skipBlanks()] === Char.LeftParen;
+    return this.codes[this.#skipBlanks()] === Char.LeftParen;
   }
 
   /** Reads `"name"` or `<name>`, in which a backslash is no escape. */
   scanHeaderName(isLoose: boolean): HeaderName | undefined {
     const pattern = isLoose ? LOOSE_HEADER_NAME : HEADER_NAME;
-    pattern.lastIndex = this.skipBlanks();
+    pattern.lastIndex = this.#skipBlanks();
     const match = pattern.exec(this.text);
     if (match === null) return undefined;
     this.token.position = this.position;
@@ -184,8 +184,8 @@ export class Scanner {
 
   /** Passes the rest of the line without making tokens, and gives its text. */
   takeRestOfLine(): string {
-    const start = this.skipBlanks();
-    this.skipToLineEnd();
+    const start = this.#skipBlanks();
+    this.#skipToLineEnd();
     return this.text.slice(start, this.index);
   }
 
@@ -198,9 +198,9 @@ export class Scanner {
 
   /** Passes what is left of the line, but not its end. */
   nextLinePosition(): Position {
-    this.skipToLineEnd();
+    this.#skipToLineEnd();
     const { codes, index } = this;
-    if (index >= this.nextSplice) this.passSplices(index, false);
+    if (index >= this.nextSplice) this.#passSplices(index, false);
     if (index === this.length) return this.position;
     const isPair = codes[index] === Char.Return && codes[index + 1] === Char.LineFeed;
     return this.position + (isPair ? 2 : 1);
@@ -208,7 +208,7 @@ export class Scanner {
 
   /** From the start of a line, passes the lines that are not directives. False at the end of the file. */
   skipToDirective(): boolean {
-    while (this.skipBlanks() < this.length) {
+    while (this.#skipBlanks() < this.length) {
       if (this.codes[this.index] === Char.Hash) return true;
       this.leaveLine();
     }
@@ -224,7 +224,7 @@ export class Scanner {
   }
 
   /** Passes white space and comments, and returns the index reached. */
-  private skipBlanks(): number {
+  #skipBlanks(): number {
     const { codes } = this;
     let index = this.index;
     for (;;) {
@@ -232,7 +232,7 @@ export class Scanner {
       if (code === Char.Space) {
         index++;
       } else if (code === Char.Slash) {
-        const after = this.skipComment(index);
+        const after = this.#skipComment(index);
         if (after === index) break;
         index = after;
       } else if (code < Char.Tab || code > Char.Return) {
@@ -249,14 +249,14 @@ export class Scanner {
     return index;
   }
 
-  private skipToLineEnd(): void {
+  #skipToLineEnd(): void {
     const { text, codes, length } = this;
     let index = this.index;
     while (index < length) {
       const code = codes[index];
       if (code > Char.Slash) index++;
       else if (isLineEnd(code)) break;
-      else if (code === Char.Slash) index = Math.max(this.skipComment(index), index + 1);
+      else if (code === Char.Slash) index = Math.max(this.#skipComment(index), index + 1);
       else if (code !== Char.Quote) index++;
       else {
         index = closingQuote(text, index);
@@ -267,7 +267,7 @@ export class Scanner {
   }
 
   /** The index after the comment that starts at this slash; the same index if none does. */
-  private skipComment(start: number): number {
+  #skipComment(start: number): number {
     const { text, codes, length } = this;
     const second = codes[start + 1];
     if (second === Char.Star) {
@@ -279,20 +279,20 @@ export class Scanner {
     if (second !== Char.Slash) return start;
     let end = start + 2;
     while (codes[end] > Char.Return || (end < length && !isLineEnd(codes[end]))) end++;
-    return end >= this.nextSplice ? this.endOfContinuedComment(start, end) : end;
+    return end >= this.nextSplice ? this.#endOfContinuedComment(start, end) : end;
   }
 
   /** A backslash carries a `//` comment on to the next line only in the versions that have line continuation. */
-  private endOfContinuedComment(start: number, joinedEnd: number): number {
+  #endOfContinuedComment(start: number, joinedEnd: number): number {
     const { host, diagnostics } = this.context;
-    this.passSplices(start + 1, true);
+    this.#passSplices(start + 1, true);
     const continues = host.has("line-continuation");
     while (this.nextSplice <= joinedEnd) {
       const index = this.nextSplice;
       const message = continues
         ? "the backslash at the end of this comment makes the next line part of it"
         : "the backslash at the end of this comment does not continue it in this version";
-      diagnostics.warn(this.passSplice(), "line-continuation", message, { facts: [continues ? "continues" : "ends"] });
+      diagnostics.warn(this.#passSplice(), "line-continuation", message, { facts: [continues ? "continues" : "ends"] });
       if (!continues) {
         this.lineStart = index;
         return index;
@@ -301,15 +301,15 @@ export class Scanner {
     return joinedEnd;
   }
 
-  private passSplices(through: number, checksVersion: boolean): void {
+  #passSplices(through: number, checksVersion: boolean): void {
     while (this.nextSplice <= through) {
-      const position = this.passSplice();
+      const position = this.#passSplice();
       if (checksVersion) this.context.host.require(position, "line-continuation");
     }
   }
 
   /** Returns the position of its backslash. */
-  private passSplice(): Position {
+  #passSplice(): Position {
     const { index, length } = this.splices[this.splicesPassed++];
     const position = index + this.offset;
     this.offset += length;
@@ -317,7 +317,7 @@ export class Scanner {
     return position;
   }
 
-  private refuseLongName(): void {
+  #refuseLongName(): void {
     const message = `a name cannot be longer than ${Limit.TokenLength} characters`;
     this.context.diagnostics.error(this.token.position, "limit", message);
   }

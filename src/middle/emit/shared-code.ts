@@ -50,7 +50,7 @@ class WrittenFunctions implements SharedCode {
   }
 
   noteMentions(declared: DeclaredFunction): void {
-    declared.globals = this.listedMentions();
+    declared.globals = this.#listedMentions();
   }
 
   add(functions: readonly DeclaredFunction[]): void {
@@ -63,13 +63,13 @@ class WrittenFunctions implements SharedCode {
   }
 
   finishEntryPoint(): Id[] {
-    const ids = new Set(this.listedMentions());
+    const ids = new Set(this.#listedMentions());
     for (const { globals = NO_WORDS } of this.reached) for (let i = 0; i < globals.length; i++) ids.add(globals[i]);
     this.reached = [];
     return [...ids].sort((a, b) => a - b);
   }
 
-  private listedMentions(): Id[] {
+  #listedMentions(): Id[] {
     const { listed, e } = this;
     for (let i = listed.size; i < e.interface.length; i++) listed.add(e.interface[i]);
     return [...(e.mentions ?? [])].filter((id) => listed.has(id));

@@ -38,15 +38,15 @@ export class CallGraph {
       all.push({ func: functions[i], calls: [], isRoot: false, index: UNSEEN });
       this.byDefinition.set(functions[i].definition, all[i]);
     }
-    for (const { func } of entryPoints) this.addRoot(func.definition);
+    for (const { func } of entryPoints) this.#addRoot(func.definition);
     for (const section of [globals, trailer]) {
       for (let i = 0; i < section.length; i++) {
         const { op, args } = section[i];
-        if (op === Op.ExtInst || op > Op.Unreachable) this.noteMentions(args);
+        if (op === Op.ExtInst || op > Op.Unreachable) this.#noteMentions(args);
       }
     }
-    for (const node of all) this.scan(node);
-    this.sort();
+    for (const node of all) this.#scan(node);
+    this.#sort();
   }
 
   calleeOf(call: Instruction): Func | undefined {
@@ -58,18 +58,18 @@ export class CallGraph {
     return this.byDefinition.get(definition)?.calls.map(({ callee }) => callee.func) ?? [];
   }
 
-  private addRoot(definition: Instruction): void {
+  #addRoot(definition: Instruction): void {
     const node = this.byDefinition.get(definition);
     if (node === undefined || node.isRoot) return;
     node.isRoot = true;
     this.roots.push(node);
   }
 
-  private noteMentions(args: readonly Instruction[]): void {
-    for (const arg of args) if (arg.op === Op.Function) this.addRoot(arg);
+  #noteMentions(args: readonly Instruction[]): void {
+    for (const arg of args) if (arg.op === Op.Function) this.#addRoot(arg);
   }
 
-  private scan({ func: { blocks, definition }, calls }: CallNode): void {
+  #scan({ func: { blocks, definition }, calls }: CallNode): void {
     for (let i = 0; i < blocks.length; i++) {
       const block = blocks[i];
       const { body } = block;
@@ -77,17 +77,17 @@ export class CallGraph {
         const instruction = body[j];
         const { op } = instruction;
         // Only kernels and extensions have other instructions that take a function.
-        if (op > Op.Unreachable) this.noteMentions(instruction.args);
+        if (op > Op.Unreachable) this.#noteMentions(instruction.args);
         else if (op === Op.FunctionCall) {
           const callee = this.byDefinition.get(instruction.args[0]);
           if (callee !== undefined) calls.push({ instruction, block, callee });
         }
       }
     }
-    if (isDecorated(definition, Decoration.LinkageAttributes)) this.addRoot(definition);
+    if (isDecorated(definition, Decoration.LinkageAttributes)) this.#addRoot(definition);
   }
 
-  private sort(): void {
+  #sort(): void {
     const stack = this.roots.slice();
     while (stack.length > 0) {
       const node = stack[stack.length - 1];

@@ -91,11 +91,11 @@ class Reader {
 
   read(): IrModule {
     const { module, annotations } = this;
-    this.readInstructions();
+    this.#readInstructions();
     if (this.func !== undefined) throw truncated("it ends within a function");
-    for (let i = 0; i < annotations.length; i++) this.annotate(annotations[i]);
+    for (let i = 0; i < annotations.length; i++) this.#annotate(annotations[i]);
     const functions = functionsByDefinition(module);
-    for (const start of this.entryPoints) this.readEntryPoint(start, functions);
+    for (const start of this.entryPoints) this.#readEntryPoint(start, functions);
     for (const id of this.awaited.keys()) throw malformed(`the id ${id} is used but not defined`);
     const early = this.usedEarly.find(
       ({ op, literals }) =>
@@ -105,7 +105,7 @@ class Reader {
     return module;
   }
 
-  private readInstructions(): void {
+  #readInstructions(): void {
     const { words, positions, annotations } = this;
     const { length } = words;
     let mark = 0;
@@ -114,10 +114,10 @@ class Reader {
       const first = words[start];
       const op = first & 0xffff;
       end = start + (first >>> 16);
-      if (end === start) throw malformed(`${this.subject(start)} has a length of zero`);
-      if (end > length) throw truncated(`${this.subject(start)} runs past the end`);
+      if (end === start) throw malformed(`${this.#subject(start)} has a length of zero`);
+      if (end > length) throw truncated(`${this.#subject(start)} runs past the end`);
       const signature = commonSignatures[op] ?? signatureOf(op);
-      if (end - start < signature.shortest) throw this.tooShort(start);
+      if (end - start < signature.shortest) throw this.#tooShort(start);
       const { role } = signature;
       if (role === Role.Annotation) {
         annotations.push(start);
@@ -128,42 +128,42 @@ class Reader {
         mark += 2;
       }
       const { block } = this;
-      if (role === Role.Plain && block !== undefined) block.body.push(this.convert(op, signature, start, end));
+      if (role === Role.Plain && block !== undefined) block.body.push(this.#convert(op, signature, start, end));
       else if (op === Op.Line)
-        this.line = { file: this.value(words[start + 1]), line: words[start + 2], column: words[start + 3] };
+        this.line = { file: this.#value(words[start + 1]), line: words[start + 2], column: words[start + 3] };
       else if (op === Op.NoLine) this.line = undefined;
       else if (op === Op.Nop) continue;
-      else if (block !== undefined) this.readInBlock(block, op, signature, start, end);
-      else if (this.func !== undefined) this.readInFunction(this.func, op, signature, start, end);
-      else this.readInModule(op, signature, start, end);
+      else if (block !== undefined) this.#readInBlock(block, op, signature, start, end);
+      else if (this.func !== undefined) this.#readInFunction(this.func, op, signature, start, end);
+      else this.#readInModule(op, signature, start, end);
     }
   }
 
-  private subject(start: number): string {
+  #subject(start: number): string {
     return `Op${nameIn(INSTRUCTIONS, this.words[start] & 0xffff)} at word ${start}`;
   }
 
-  private tooShort(start: number): InvalidSpirvError {
-    return malformed(`${this.subject(start)} has too few operands`);
+  #tooShort(start: number): InvalidSpirvError {
+    return malformed(`${this.#subject(start)} has too few operands`);
   }
 
-  private readInModule(op: Op, signature: Signature, start: number, end: number): void {
+  #readInModule(op: Op, signature: Signature, start: number, end: number): void {
     const { module } = this;
     if (op === Op.Label) throw malformed("a block is outside every function");
     if (op === Op.EntryPoint) {
       this.entryPoints.push(start);
       return;
     }
-    const made = this.convert(op, signature, start, end);
+    const made = this.#convert(op, signature, start, end);
     if (op === Op.Function) {
       this.func = { definition: made, parameters: [], variables: [], blocks: [] };
       module.functions.push(this.func);
-    } else if (op !== Op.DecorationGroup) this.sectionFor(op, signature).push(made);
+    } else if (op !== Op.DecorationGroup) this.#sectionFor(op, signature).push(made);
     const set = op === Op.ExtInstImport ? abridgedSet(textOf(made)) : undefined;
     if (set !== undefined) this.sets = (this.sets ?? new Map()).set(made, set);
   }
 
-  private sectionFor(op: Op, { role }: Signature): Instruction[] {
+  #sectionFor(op: Op, { role }: Signature): Instruction[] {
     const { module } = this;
     if (role === Role.Plain || op === Op.Variable || op === Op.UntypedVariableKHR)
       return module.functions.length === 0 ? module.globals : module.trailer;
@@ -173,10 +173,10 @@ class Reader {
     throw malformed(`Op${nameIn(INSTRUCTIONS, op)} is outside every function`);
   }
 
-  private readInFunction(func: Func, op: Op, signature: Signature, start: number, end: number): void {
-    if (op === Op.FunctionParameter) func.parameters.push(this.convert(op, signature, start, end));
+  #readInFunction(func: Func, op: Op, signature: Signature, start: number, end: number): void {
+    if (op === Op.FunctionParameter) func.parameters.push(this.#convert(op, signature, start, end));
     else if (op === Op.Label) {
-      const opened = this.label(this.words[start + 1]);
+      const opened = this.#label(this.words[start + 1]);
       if (opened.index >= 0) throw malformed(`the id ${opened.id} is defined twice`);
       opened.index = func.blocks.push(opened) - 1;
       this.block = opened;
@@ -187,16 +187,16 @@ class Reader {
     } else throw malformed(`Op${nameIn(INSTRUCTIONS, op)} is outside every block`);
   }
 
-  private readInBlock(current: Block, op: Op, signature: Signature, start: number, end: number): void {
+  #readInBlock(current: Block, op: Op, signature: Signature, start: number, end: number): void {
     if (op === Op.SelectionMerge || op === Op.LoopMerge) {
       let at = start + 1;
-      current.merge = this.label(this.words[at++]);
-      if (op === Op.LoopMerge) current.continuing = this.label(this.words[at++]);
-      current.control = this.wordsIn(at, end);
+      current.merge = this.#label(this.words[at++]);
+      if (op === Op.LoopMerge) current.continuing = this.#label(this.words[at++]);
+      current.control = this.#wordsIn(at, end);
       return;
     }
     if (op === Op.Label || op === Op.FunctionEnd) throw malformed("a block has no end");
-    const made = this.convert(op, signature, start, end);
+    const made = this.#convert(op, signature, start, end);
     if (op === Op.Variable || op === Op.UntypedVariableKHR) this.func?.variables.push(made);
     else if (signature.role === Role.Terminator) {
       current.exit = made;
@@ -204,38 +204,38 @@ class Reader {
     } else (op === Op.Phi ? current.phis : current.body).push(made);
   }
 
-  private convert(op: Op, signature: Signature, start: number, end: number): Instruction {
+  #convert(op: Op, signature: Signature, start: number, end: number): Instruction {
     const { words, values } = this;
     const { hasResult, tail } = signature;
     let at = start + 1;
-    const type = signature.hasType ? (values[words[at++]] ?? this.operand(words[at - 1], Op.Nop)) : NONE;
+    const type = signature.hasType ? (values[words[at++]] ?? this.#operand(words[at - 1], Op.Nop)) : NONE;
     const id = hasResult ? words[at++] : 0;
     const made = instruction(op, id, type, NO_ARGS, EMPTY);
     const tailStart = at + signature.idCount;
     if (end - start > signature.longest || (op === Op.ExtInst && this.sets !== undefined))
-      this.readByRules(made, start, at, end);
-    else if (tail === Tail.Ids) made.args = this.operands(at, end - at, NO_GAP, op);
-    else if (tail === Tail.Labels) this.readWithLabels(made, start, at, end);
+      this.#readByRules(made, start, at, end);
+    else if (tail === Tail.Ids) made.args = this.#operands(at, end - at, NO_GAP, op);
+    else if (tail === Tail.Labels) this.#readWithLabels(made, start, at, end);
     else if (tail === Tail.Literals || tailStart + 1 >= end) {
-      made.args = this.operands(at, tailStart - at, NO_GAP, op);
-      made.literals = this.wordsIn(tailStart, end);
+      made.args = this.#operands(at, tailStart - at, NO_GAP, op);
+      made.literals = this.#wordsIn(tailStart, end);
       if ((op === Op.TypeVector || op === Op.TypeMatrix) && made.literals[0] > MAX_COMPONENTS)
         throw malformed(`the type ${id} has too many components`);
     } else {
-      made.args = this.operands(at, end - at - 1, tailStart - at, op);
-      made.literals = this.wordsIn(tailStart, tailStart + 1);
+      made.args = this.#operands(at, end - at - 1, tailStart - at, op);
+      made.literals = this.#wordsIn(tailStart, tailStart + 1);
       made.layout = signature.layout;
     }
     made.line = this.line;
     made.position = this.position;
     if (!hasResult) return made;
-    if (values[id] !== undefined) return this.fillIn(made);
-    if (id === 0 || id >= values.length) this.checkId(id);
+    if (values[id] !== undefined) return this.#fillIn(made);
+    if (id === 0 || id >= values.length) this.#checkId(id);
     values[id] = made;
     return made;
   }
 
-  private fillIn(made: Instruction): Instruction {
+  #fillIn(made: Instruction): Instruction {
     const awaited = this.awaited.get(made.id);
     if (awaited === undefined) throw malformed(`the id ${made.id} is defined twice`);
     this.awaited.delete(made.id);
@@ -244,21 +244,21 @@ class Reader {
   }
 
   /** `count` ids from that offset on, with a literal in place of the one at `gap`. A list that grew would have room for many more. */
-  private operands(at: number, count: number, gap: number, user: Op): Instruction[] {
+  #operands(at: number, count: number, gap: number, user: Op): Instruction[] {
     if (count === 0) return NO_ARGS;
     const { words, values } = this;
     const first = words[gap > 0 ? at : at + 1];
-    const a = values[first] ?? this.operand(first, user);
+    const a = values[first] ?? this.#operand(first, user);
     if (count === 1) return [a];
     const args = count === 2 ? [a, a] : [a, a, a];
     for (let i = 1; i < count; i++) {
       const id = words[gap > i ? at + i : at + i + 1];
-      args[i] = values[id] ?? this.operand(id, user);
+      args[i] = values[id] ?? this.#operand(id, user);
     }
     return args;
   }
 
-  private wordsIn(start: number, end: number): readonly number[] {
+  #wordsIn(start: number, end: number): readonly number[] {
     if (start >= end) return EMPTY;
     const { words } = this;
     const first = words[start];
@@ -273,57 +273,57 @@ class Reader {
   }
 
   /** A phi has a value before each label. A branch has its labels after its operand, and a switch a case before each but the first. */
-  private readWithLabels(made: Instruction, start: number, first: number, end: number): void {
+  #readWithLabels(made: Instruction, start: number, first: number, end: number): void {
     const { words } = this;
     const { op } = made;
     let at = first;
     if (op === Op.Phi) {
-      if ((end - at) % 2 !== 0) throw this.tooShort(start);
+      if ((end - at) % 2 !== 0) throw this.#tooShort(start);
       made.args = [];
       made.blocks = [];
       for (; at < end; at += 2) {
-        made.args.push(this.operand(words[at], op));
-        made.blocks.push(this.label(words[at + 1]));
+        made.args.push(this.#operand(words[at], op));
+        made.blocks.push(this.#label(words[at + 1]));
       }
       return;
     }
-    if (op !== Op.Branch) made.args = [this.operand(words[at++], op)];
-    const target = this.label(words[at++]);
-    made.blocks = op === Op.BranchConditional ? [target, this.label(words[at++])] : [target];
-    if (op === Op.BranchConditional) made.literals = this.wordsIn(at, end);
+    if (op !== Op.Branch) made.args = [this.#operand(words[at++], op)];
+    const target = this.#label(words[at++]);
+    made.blocks = op === Op.BranchConditional ? [target, this.#label(words[at++])] : [target];
+    if (op === Op.BranchConditional) made.literals = this.#wordsIn(at, end);
     else if (op === Op.Switch) {
       const width = wordCountOf(made.args[0].type);
-      if ((end - at) % (width + 1) !== 0) throw this.tooShort(start);
+      if ((end - at) % (width + 1) !== 0) throw this.#tooShort(start);
       const cases: number[] = [];
       while (at < end) {
         for (let i = 0; i < width; i++) cases.push(words[at++]);
-        made.blocks.push(this.label(words[at++]));
+        made.blocks.push(this.#label(words[at++]));
       }
       made.literals = cases;
     }
   }
 
-  private readByRules(made: Instruction, start: number, at: number, end: number): void {
-    const taken = operandsByRules(made, this.words.subarray(at, end), this.sets, (id) => this.operand(id, made.op));
-    if (taken > end - at) throw this.tooShort(start);
+  #readByRules(made: Instruction, start: number, at: number, end: number): void {
+    const taken = operandsByRules(made, this.words.subarray(at, end), this.sets, (id) => this.#operand(id, made.op));
+    if (taken > end - at) throw this.#tooShort(start);
     if (taken < end - at)
       throw new InvalidSpirvError(`unsupported SPIR-V: Op${nameIn(INSTRUCTIONS, made.op)} has unknown operands`);
   }
 
-  private readEntryPoint(start: number, functions: ReadonlyMap<Instruction, Func>): void {
+  #readEntryPoint(start: number, functions: ReadonlyMap<Instruction, Func>): void {
     const { words } = this;
     const end = start + (words[start] >>> 16);
-    const func = functions.get(this.value(words[start + 2]));
+    const func = functions.get(this.#value(words[start + 2]));
     if (func === undefined) throw malformed("an entry point is not a function");
     let at = start + 3;
-    while (words[at++] >>> 24 !== 0) if (at >= end) throw this.tooShort(start);
-    const name = stringOf({ words: this.wordsIn(start + 3, at) });
-    const variables = this.operands(at, end - at, NO_GAP, Op.ExecutionMode).slice();
+    while (words[at++] >>> 24 !== 0) if (at >= end) throw this.#tooShort(start);
+    const name = stringOf({ words: this.#wordsIn(start + 3, at) });
+    const variables = this.#operands(at, end - at, NO_GAP, Op.ExecutionMode).slice();
     this.module.entryPoints.push({ model: words[start + 1], func, name, variables });
   }
 
   /** What is said of a label, or of an id that nothing defines, is dropped. */
-  private annotate(start: number): void {
+  #annotate(start: number): void {
     const { words } = this;
     const op = words[start] & 0xffff;
     const end = start + (words[start] >>> 16);
@@ -342,23 +342,23 @@ class Reader {
       if (target.names === EMPTY) target.names = [name];
       else (target.names as Name[]).push(name);
     } else if (op === Op.GroupDecorate || op === Op.GroupMemberDecorate)
-      this.applyGroup(target, op === Op.GroupMemberDecorate, at, end);
+      this.#applyGroup(target, op === Op.GroupMemberDecorate, at, end);
     else {
       const hasIds = op === Op.DecorateId || op === Op.MemberDecorateIdEXT;
-      const args = hasIds ? this.operands(at + 1, end - at - 1, NO_GAP, Op.ExecutionMode) : EMPTY;
+      const args = hasIds ? this.#operands(at + 1, end - at - 1, NO_GAP, Op.ExecutionMode) : EMPTY;
       addDecoration(target, {
         op,
         member,
         kind: words[at],
-        literals: hasIds ? EMPTY : this.wordsIn(at + 1, end),
+        literals: hasIds ? EMPTY : this.#wordsIn(at + 1, end),
         args,
       });
     }
   }
 
-  private applyGroup(group: Instruction, isOfMembers: boolean, start: number, end: number): void {
+  #applyGroup(group: Instruction, isOfMembers: boolean, start: number, end: number): void {
     for (let at = start; at < end; ) {
-      const target = this.value(this.words[at++]);
+      const target = this.#value(this.words[at++]);
       const member = isOfMembers ? this.words[at++] : WHOLE;
       for (const each of group.decorations.slice()) {
         const op = each.op === Op.DecorateString ? Op.MemberDecorateString : Op.MemberDecorate;
@@ -367,32 +367,32 @@ class Reader {
     }
   }
 
-  private operand(id: number, user: Op): Instruction {
-    const found = this.value(id);
+  #operand(id: number, user: Op): Instruction {
+    const found = this.#value(id);
     if (found.op === Op.Nop && !REFERS_AHEAD.includes(user)) this.usedEarly.push(found);
     return found;
   }
 
-  private value(id: number): Instruction {
+  #value(id: number): Instruction {
     const known = this.values[id] ?? this.awaited.get(id);
     if (known !== undefined) return known;
-    this.checkId(id);
+    this.#checkId(id);
     const made = instruction(Op.Nop, id, NONE, NO_ARGS);
     this.awaited.set(id, made);
     this.values[id] = null;
     return made;
   }
 
-  private label(id: number): Block {
+  #label(id: number): Block {
     const known = this.labels.get(id);
     if (known !== undefined) return known;
-    this.checkId(id);
+    this.#checkId(id);
     const made = block(id, NONE);
     this.labels.set(id, made);
     return made;
   }
 
-  private checkId(id: number): void {
+  #checkId(id: number): void {
     if (id === 0 || id >= this.module.bound) throw malformed(`the id ${id} is out of bounds`);
   }
 }

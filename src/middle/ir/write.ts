@@ -66,21 +66,21 @@ class Writer {
   }
 
   writeWords(more: readonly number[]): void {
-    const words = this.reserve(more.length);
+    const words = this.#reserve(more.length);
     for (let i = 0; i < more.length; i++) words[this.length++] = more[i];
   }
 
   writeAll(instructions: readonly Instruction[]): void {
     for (let i = 0, count = instructions.length; i < count; i++) {
       const each = instructions[i];
-      if (each.line !== this.line) this.moveTo(each.line);
-      this.write(each);
+      if (each.line !== this.line) this.#moveTo(each.line);
+      this.#write(each);
     }
   }
 
   writeFunction({ definition, parameters, variables, blocks }: Func): void {
     this.writeAll([definition]);
-    for (const parameter of parameters) this.write(parameter);
+    for (const parameter of parameters) this.#write(parameter);
     for (let i = 0; i < blocks.length; i++) {
       const { id, phis, body, merge, continuing, control, exit } = blocks[i];
       this.writeWords([head(Op.Label, 2), id]);
@@ -88,13 +88,13 @@ class Writer {
       this.writeAll(phis);
       this.writeAll(body);
       // Nothing may come between the merge instruction and the branch.
-      if (exit.line !== this.line) this.moveTo(exit.line);
+      if (exit.line !== this.line) this.#moveTo(exit.line);
       if (merge !== undefined) {
         if (continuing === undefined) this.writeWords([head(Op.SelectionMerge, 2 + control.length), merge.id]);
         else this.writeWords([head(Op.LoopMerge, 3 + control.length), merge.id, continuing.id]);
         this.writeWords(control);
       }
-      this.write(exit);
+      this.#write(exit);
       this.line = undefined;
     }
     this.writeWords([head(Op.FunctionEnd, 1)]);
@@ -103,7 +103,7 @@ class Writer {
   writeNames({ id, names }: Instruction): void {
     for (let i = 0; i < names.length; i++) {
       const { member, words: text, start, end } = names[i];
-      const words = this.reserve(3 + end - start);
+      const words = this.#reserve(3 + end - start);
       const first = this.length;
       let at = first + 1;
       words[at++] = id;
@@ -117,7 +117,7 @@ class Writer {
   writeDecorations({ id, decorations }: Instruction): void {
     for (let i = 0; i < decorations.length; i++) {
       const { op, member, kind, literals, args } = decorations[i];
-      const words = this.reserve(4 + literals.length + args.length);
+      const words = this.#reserve(4 + literals.length + args.length);
       const first = this.length;
       let at = first + 1;
       words[at++] = id;
@@ -130,7 +130,7 @@ class Writer {
     }
   }
 
-  private reserve(count: number): Uint32Array {
+  #reserve(count: number): Uint32Array {
     const { words, length } = this;
     if (length + count <= words.length) return words;
     this.words = new Uint32Array(2 * (length + count));
@@ -138,21 +138,21 @@ class Writer {
     return this.words;
   }
 
-  private moveTo(line: Line | undefined): void {
+  #moveTo(line: Line | undefined): void {
     this.writeWords(
       line === undefined ? [head(Op.NoLine, 1)] : [head(Op.Line, 4), line.file.id, line.line, line.column],
     );
     this.line = line;
   }
 
-  private write(each: Instruction): void {
+  #write(each: Instruction): void {
     const { op, id, type, args, literals, position } = each;
     const argCount = args.length;
     const literalCount = literals.length;
     const labelCount = each.blocks.length;
     const first = this.length;
     const most = 3 + argCount + literalCount + labelCount;
-    const words = first + most <= this.words.length ? this.words : this.reserve(most);
+    const words = first + most <= this.words.length ? this.words : this.#reserve(most);
     let at = first + 1;
     if (position !== this.position && position !== NOWHERE) {
       this.position = position;

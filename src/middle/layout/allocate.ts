@@ -100,7 +100,7 @@ class Allocator {
 
   request(declared: Declared, type: TypeLayout): Request {
     const slots = new Map<BindingKind, Slot>();
-    for (const given of this.givenSlots(declared, type)) {
+    for (const given of this.#givenSlots(declared, type)) {
       const count = type.sizes.get(given.kind);
       if (count !== undefined && !slots.has(given.kind)) slots.set(given.kind, this.reserve(given, count));
     }
@@ -115,18 +115,18 @@ class Allocator {
       const needsRoom = [...type.sizes].some(
         ([kind, n]) => isDescriptor(kind) && !slots.has(kind) && Number.isFinite(n),
       );
-      if (needsRoom) this.spaces.reserve(this.spaceOf(declared) ?? 0, 1);
+      if (needsRoom) this.spaces.reserve(this.#spaceOf(declared) ?? 0, 1);
     }
   }
 
   complete({ bufferKind, givenBuffer, packing }: UniformScope, requests: readonly Request[]): ScopeLayout {
-    const buffer = hasBytes(requests) ? (givenBuffer ?? this.shifted(this.take(bufferKind, 1, undefined))) : undefined;
+    const buffer = hasBytes(requests) ? (givenBuffer ?? this.#shifted(this.take(bufferKind, 1, undefined))) : undefined;
     const bytes = new MemberPlacer(PACKINGS[packing]);
     const parameters = requests.map(({ declared, type, slots: given }) => {
       const slots = [...type.sizes].map(([kind, count]) => {
         if (kind === "uniform") return slot(kind, bytes.place(extentOf(type), givenOffset(this.rules, declared)));
-        const own = given.get(kind) ?? this.take(kind, count, this.spaceOf(declared));
-        return given.has(kind) && declared.layout.binding !== UNSET ? own : this.shifted(own);
+        const own = given.get(kind) ?? this.take(kind, count, this.#spaceOf(declared));
+        return given.has(kind) && declared.layout.binding !== UNSET ? own : this.#shifted(own);
       });
       return { declared, type, slots };
     });
@@ -135,7 +135,7 @@ class Allocator {
 
   reserve(given: Slot, count: number): Slot {
     if (isDescriptor(given.kind)) this.spaces.reserve(given.space, 1);
-    if (count > 0) this.pool(given.kind, given.space).reserve(given.index, count);
+    if (count > 0) this.#pool(given.kind, given.space).reserve(given.index, count);
     return given;
   }
 
@@ -143,41 +143,41 @@ class Allocator {
   take(kind: BindingKind, count: number, named: number | undefined): Slot {
     if (kind === "generic") return slot(kind);
     const space = isDescriptor(kind) ? (named ?? (Number.isFinite(count) ? 0 : this.spaces.take(0, 1))) : 0;
-    return slot(kind, this.pool(kind, space).take(0, count), space);
+    return slot(kind, this.#pool(kind, space).take(0, count), space);
   }
 
-  private shifted(own: Slot): Slot {
+  #shifted(own: Slot): Slot {
     return slot(own.kind, own.index + shiftOf(this.rules, own), own.space);
   }
 
-  private pool(kind: BindingKind, space: number): SlotPool {
+  #pool(kind: BindingKind, space: number): SlotPool {
     return kind === SPACES ? this.spaces : this.slots.pool(kind, space);
   }
 
   /** What the source says, with what counts most first. Kinds that the type does not take are dropped later. */
-  private givenSlots(declared: Declared, type: TypeLayout): Slot[] {
+  #givenSlots(declared: Declared, type: TypeLayout): Slot[] {
     const { binding, constantId, attachmentIndex } = declared.layout;
     const descriptors = [...type.sizes.keys()].filter(isDescriptor);
-    const space = this.spaceOf(declared);
+    const space = this.#spaceOf(declared);
     const given = descriptors.length === 0 && space !== undefined ? [slot(SPACES, space)] : [];
     if (constantId !== UNSET) given.push(slot("specializationConstant", constantId));
     if (attachmentIndex !== UNSET) given.push(slot("inputAttachmentIndex", attachmentIndex));
     if (this.rules.name === "vulkan" && binding !== UNSET) {
       return [...given, ...descriptors.slice(0, 1).map((kind) => slot(kind, binding, space))];
     }
-    const register = this.registerOf(declared);
+    const register = this.#registerOf(declared);
     if (register === undefined || register.index === UNSET || !isRegisterLetter(register.letter)) return given;
     return [...given, slot(kindFor(this.rules, register.letter), register.index, space)];
   }
 
-  private spaceOf(declared: Declared): number | undefined {
+  #spaceOf(declared: Declared): number | undefined {
     const { set } = declared.layout;
-    const space = this.rules.name === "vulkan" && set !== UNSET ? set : this.registerOf(declared)?.space;
+    const space = this.rules.name === "vulkan" && set !== UNSET ? set : this.#registerOf(declared)?.space;
     return space === UNSET ? undefined : space;
   }
 
   /** A texture with its sampler has two registers, so neither is taken for its descriptor. */
-  private registerOf({ register, shape }: Declared): Register | undefined {
+  #registerOf({ register, shape }: Declared): Register | undefined {
     if (this.rules.name !== "vulkan") return register;
     const element = innermostShape(shape);
     return this.rules.ignoresRegisters || (element.kind === "resource" && element.isCombined) ? undefined : register;

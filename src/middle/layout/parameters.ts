@@ -49,7 +49,7 @@ export class ParameterLayout {
     this.firsts = firstDeclarations(given, this.units);
     let used: ReadonlySet<Declared | undefined> | undefined;
     const isUsed = (declared: Declared): boolean => {
-      used ??= new Set([...usedVariables()].map((each) => this.rootOf(each)));
+      used ??= new Set([...usedVariables()].map((each) => this.#rootOf(each)));
       return used.has(declared);
     };
     // Direct3D 11 counts render targets and unordered views together.
@@ -62,21 +62,21 @@ export class ParameterLayout {
     [this.globals] = scopes;
     for (const [i, entryPoint] of entryPoints.entries()) this.entryPoints.set(entryPoint, scopes[i + 1]);
     const resources = scopes.flatMap(resourcesOf);
-    for (const resource of resources) this.index(resource);
+    for (const resource of resources) this.#index(resource);
     warnOfOverlaps(resources, rules.name === "vulkan", diagnostics);
   }
 
   /** What a variable of a lowered module stands for. Only Direct3D gives two: a texture's register and its sampler's. */
   find(variable: Variable): readonly Resource[] {
-    const root = this.rootOf(variable);
+    const root = this.#rootOf(variable);
     return (root && this.resources.get(root)?.get(variable.origin?.fields?.join() ?? "")) ?? [];
   }
 
-  private rootOf({ origin }: Variable): Declared | undefined {
+  #rootOf({ origin }: Variable): Declared | undefined {
     return origin?.root && (this.firsts.get(origin.root) ?? origin.root);
   }
 
-  private index(resource: Resource): void {
+  #index(resource: Resource): void {
     const byFields = this.resources.get(resource.root.declared) ?? new Map<string, Resource[]>();
     const key = resource.fields.join();
     this.resources.set(resource.root.declared, byFields.set(key, [...(byFields.get(key) ?? []), resource]));

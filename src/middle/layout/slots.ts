@@ -16,7 +16,7 @@ export class SlotPool {
 
   reserve(first: number, count: number): number {
     const { runs } = this;
-    const from = this.firstReaching(first);
+    const from = this.#firstReaching(first);
     let [start, end, to] = [first, first + count, from];
     for (; to < runs.length && runs[to].start <= end; to++) {
       start = Math.min(start, runs[to].start);
@@ -30,12 +30,12 @@ export class SlotPool {
   take(lowest: number, count: number): number {
     const { runs } = this;
     let first = lowest;
-    for (let i = this.firstReaching(first); i < runs.length && runs[i].start < first + count; i++) first = runs[i].end;
+    for (let i = this.#firstReaching(first); i < runs.length && runs[i].start < first + count; i++) first = runs[i].end;
     return this.reserve(first, count);
   }
 
   /** The index of the first run that ends at `slot` or later. */
-  private firstReaching(slot: number): number {
+  #firstReaching(slot: number): number {
     let [low, high] = [0, this.runs.length];
     while (low < high) {
       const middle = (low + high) >>> 1;

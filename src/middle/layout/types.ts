@@ -55,24 +55,24 @@ export class TypeLayouts {
 
   /** What Vulkan alone is told of a declaration may change the kind of slot that it takes. */
   ofParameter({ shape, layout }: Declared, packing: Packing): TypeLayout {
-    if (this.rules.name !== "vulkan") return this.of(shape, packing);
+    if (this.rules.name !== "vulkan") return this.#of(shape, packing);
     if (layout.constantId !== UNSET) return taking(shape, ["specializationConstant"]);
-    if (shape.kind !== "constantBuffer" || takesDescriptor(layout)) return this.of(shape, packing);
-    return this.group(shape, layout.isPushConstant ? "pushConstantBuffer" : "shaderRecord", "pushed");
+    if (shape.kind !== "constantBuffer" || takesDescriptor(layout)) return this.#of(shape, packing);
+    return this.#group(shape, layout.isPushConstant ? "pushConstantBuffer" : "shaderRecord", "pushed");
   }
 
-  private of(shape: Shape, packing: Packing): TypeLayout {
+  #of(shape: Shape, packing: Packing): TypeLayout {
     const known = this.known.get(packing) ?? new Map<Shape, TypeLayout>();
     let layout = known.get(shape);
     if (layout === undefined) {
       this.known.set(packing, known);
-      layout = this.make(shape, packing);
+      layout = this.#make(shape, packing);
       known.set(shape, layout);
     }
     return layout;
   }
 
-  private make(shape: Shape, packing: Packing): TypeLayout {
+  #make(shape: Shape, packing: Packing): TypeLayout {
     const { rules } = this;
     switch (shape.kind) {
       case "scalar":
@@ -80,16 +80,16 @@ export class TypeLayouts {
       case "matrix":
         return inBytes(shape, measureNumeric(shape, packing));
       case "array":
-        return this.array(shape, packing);
+        return this.#array(shape, packing);
       case "struct":
-        return this.struct(shape, packing);
+        return this.#struct(shape, packing);
       case "resource":
-        return this.resource(shape);
+        return this.#resource(shape);
       case "constantBuffer":
       case "parameterBlock":
-        return this.group(shape, kindFor(rules, "b"), "constants");
+        return this.#group(shape, kindFor(rules, "b"), "constants");
       case "textureBuffer":
-        return this.group(shape, kindFor(rules, "t"), "texture-buffer");
+        return this.#group(shape, kindFor(rules, "t"), "texture-buffer");
       case "samplerState":
         return taking(shape, [kindFor(rules, "s")]);
       case "DynamicResource":
@@ -108,19 +108,19 @@ export class TypeLayouts {
     }
   }
 
-  private resource(shape: ResourceShape): TypeLayout {
+  #resource(shape: ResourceShape): TypeLayout {
     const { rules } = this;
     const isVulkan = rules.name === "vulkan";
     if (shape.isCombined) return taking(shape, isVulkan ? ["descriptorTableSlot"] : ["shaderResource", "samplerState"]);
     const kind = kindFor(rules, shape.access === "read" ? "t" : "u");
     const own = taking(shape, isVulkan && shape.base === "subpassInput" ? [kind, "inputAttachmentIndex"] : [kind]);
     if (shape.base !== "structuredBuffer" || shape.result === undefined) return own;
-    return { ...own, element: this.of(shape.result, shape.packing ?? packingFor(rules, "structured")) };
+    return { ...own, element: this.#of(shape.result, shape.packing ?? packingFor(rules, "structured")) };
   }
 
   /** A buffer without bytes takes no slot. A parameter block with a space of its own hides what it takes in there. */
-  private group(shape: GroupShape, kind: BindingKind, use: BufferUse): TypeLayout {
-    const element = this.of(shape.element, shape.packing ?? packingFor(this.rules, use));
+  #group(shape: GroupShape, kind: BindingKind, use: BufferUse): TypeLayout {
+    const element = this.#of(shape.element, shape.packing ?? packingFor(this.rules, use));
     const container = byteSize(element) > 0 ? [slot(kind)] : [];
     const needsRoom = container.length > 0 || [...element.sizes.keys()].some(isDescriptor);
     const hasSpace = shape.kind === "parameterBlock" && this.rules.name !== "d3d11" && needsRoom;
@@ -135,11 +135,11 @@ export class TypeLayouts {
     return { shape, sizes, alignment: 1, stride: 0, container, content: contentAfter(container, element) };
   }
 
-  private struct(shape: StructShape, packing: Packing): TypeLayout {
+  #struct(shape: StructShape, packing: Packing): TypeLayout {
     const bytes = new MemberPlacer(PACKINGS[packing]);
     const sizes = new Map<BindingKind, number>();
     const fields = mapped(shape.fields, (declared) => {
-      const type = this.of(declared.shape, packing);
+      const type = this.#of(declared.shape, packing);
       const slots: Slot[] = [];
       type.sizes.forEach((count, kind) => {
         const isBytes = kind === "uniform";
@@ -154,9 +154,9 @@ export class TypeLayouts {
     return { shape, sizes, alignment, stride: 0, fields };
   }
 
-  private array(shape: ArrayShape, packing: Packing): TypeLayout {
+  #array(shape: ArrayShape, packing: Packing): TypeLayout {
     const count = shape.count === UNSIZED ? Number.POSITIVE_INFINITY : shape.count;
-    const single = this.of(shape.element, packing);
+    const single = this.#of(shape.element, packing);
     const bytes = inBytes(
       shape,
       byteSize(single) > 0 ? arrayExtent(extentOf(single), count, PACKINGS[packing]) : extent(1, 0),

@@ -65,12 +65,12 @@ class VaryingPlacer {
     taken: readonly [Slot, number][],
     private readonly locate: Locator | undefined,
   ) {
-    for (const [{ kind, index }, count] of taken) this.pool(kind).reserve(index, count);
+    for (const [{ kind, index }, count] of taken) this.#pool(kind).reserve(index, count);
   }
 
   placeAll({ parameters, result }: DeclaredEntryPoint): Varyings {
     const start = (declared: Declared, kinds: BindingKind[], isPerVertex: boolean): VariableLayout =>
-      this.variable(declared, {
+      this.#variable(declared, {
         root: declared,
         fields: [],
         kinds,
@@ -80,7 +80,7 @@ class VaryingPlacer {
       });
     return {
       parameters: parameters.map((each) =>
-        each.direction === "uniform" ? undefined : start(each, this.kindsOf(each), each.isPerVertex),
+        each.direction === "uniform" ? undefined : start(each, this.#kindsOf(each), each.isPerVertex),
       ),
       result: result && start(result, ["varyingOutput"], false),
       isPerSample: this.isPerSample,
@@ -88,7 +88,7 @@ class VaryingPlacer {
     };
   }
 
-  private kindsOf({ direction, shape }: DeclaredParameter): BindingKind[] {
+  #kindsOf({ direction, shape }: DeclaredParameter): BindingKind[] {
     if (isAmong(this.stage, Stages.RayTracing)) {
       if (direction === "in") return ["hitAttributes"];
       return [this.stage === Stage.Callable ? "callablePayload" : "rayPayload"];
@@ -97,7 +97,7 @@ class VaryingPlacer {
     return direction === "in" ? ["varyingInput"] : ["varyingInput", "varyingOutput"];
   }
 
-  private variable(declared: Declared, outer: Flow, fields = outer.fields): VariableLayout {
+  #variable(declared: Declared, outer: Flow, fields = outer.fields): VariableLayout {
     const { location, index } = this.rules.name === "vulkan" ? declared.layout : NO_LAYOUT;
     const flow: Flow = {
       root: outer.root,
@@ -111,26 +111,26 @@ class VaryingPlacer {
     if (this.stage === Stage.Fragment && flow.kinds.includes("varyingInput")) {
       this.isPerSample ||= declared.isPerSample === true || semantic?.name === "SV_SAMPLEINDEX";
     }
-    const { type, slots } = this.shape(declared.shape, flow);
+    const { type, slots } = this.#shape(declared.shape, flow);
     const isVarying = slots.some(({ kind }) => kind === "varyingInput" || kind === "varyingOutput");
     const own = index === UNSET ? slots : slots.map((each) => slot(each.kind, each.index, index));
     return { declared, type, slots: own, semantic, stage: isVarying ? this.stage : undefined };
   }
 
-  private shape(shape: Shape, flow: Flow): Placed {
+  #shape(shape: Shape, flow: Flow): Placed {
     switch (shape.kind) {
       case "scalar":
       case "vector":
-        return this.leaf(shape, 1, flow);
+        return this.#leaf(shape, 1, flow);
       case "matrix":
         // A row of HLSL takes a location in SPIR-V, however the matrix is stored.
-        return this.leaf(shape, shape.isRowMajor || this.rules.name === "vulkan" ? shape.rows : shape.columns, flow);
+        return this.#leaf(shape, shape.isRowMajor || this.rules.name === "vulkan" ? shape.rows : shape.columns, flow);
       case "array":
-        return this.array(shape, flow);
+        return this.#array(shape, flow);
       case "struct":
-        return this.struct(shape, flow);
+        return this.#struct(shape, flow);
       case "outputStream": {
-        const { type, slots } = this.shape(shape.element, flow);
+        const { type, slots } = this.#shape(shape.element, flow);
         const content = { ...contentAfter([], type), stage: slots.length > 0 ? this.stage : undefined };
         return { type: { ...taking(shape, []), sizes: type.sizes, container: [], content }, slots };
       }
@@ -139,7 +139,7 @@ class VaryingPlacer {
     }
   }
 
-  private leaf(shape: Shape, count: number, flow: Flow): Placed {
+  #leaf(shape: Shape, count: number, flow: Flow): Placed {
     const { semantic } = flow;
     const isTarget = semantic?.name === "SV_TARGET" && this.stage === Stage.Fragment;
     // In a module, a system value that the stage lacks is an input or output like any other.
@@ -150,7 +150,8 @@ class VaryingPlacer {
     const slots: Slot[] = [];
     const sizes = new Map<BindingKind, number>();
     for (const kind of flow.kinds) {
-      const own = !isSystemValue || (isTarget && kind === "varyingOutput") ? this.choose(kind, count, flow) : undefined;
+      const own =
+        !isSystemValue || (isTarget && kind === "varyingOutput") ? this.#choose(kind, count, flow) : undefined;
       if (own === undefined) continue;
       slots.push(own);
       sizes.set(kind, count);
@@ -159,15 +160,15 @@ class VaryingPlacer {
     return { type: { shape, sizes, alignment: 1, stride: 0 }, slots };
   }
 
-  private choose(kind: BindingKind, count: number, { root, fields, location }: Flow): Slot | undefined {
+  #choose(kind: BindingKind, count: number, { root, fields, location }: Flow): Slot | undefined {
     const found = kind.startsWith("varying") ? this.locate?.(root, fields, kind) : undefined;
     if (found !== undefined) return found === UNSET ? undefined : slot(kind, found);
-    if (location === undefined) return slot(kind, this.pool(kind).take(0, count));
+    if (location === undefined) return slot(kind, this.#pool(kind).take(0, count));
     this.explicit.push([slot(kind, location.next), count]);
     return slot(kind, location.next);
   }
 
-  private array(shape: ArrayShape, flow: Flow): Placed {
+  #array(shape: ArrayShape, flow: Flow): Placed {
     // Slang counts the vertices of a primitive as if each had locations of its own. SPIR-V does not.
     const count = flow.isPerVertex && this.locate !== undefined ? 1 : shape.count || 1;
     const { semantic, location } = flow;
@@ -175,7 +176,7 @@ class VaryingPlacer {
     const [firstIndex, firstLocation, givenBefore] = [semantic?.index ?? 0, location?.next ?? 0, explicit.length];
     // One element is placed by itself, and room is then found for all.
     this.pools = new Map();
-    const first = this.shape(shape.element, { ...flow, isPerVertex: false });
+    const first = this.#shape(shape.element, { ...flow, isPerVertex: false });
     this.pools = pools;
     if (semantic !== undefined) semantic.index += (semantic.index - firstIndex) * (count - 1);
     if (location !== undefined) location.next += (location.next - firstLocation) * (count - 1);
@@ -185,13 +186,13 @@ class VaryingPlacer {
     const slots = first.slots.map((own) => {
       const total = sizes.get(own.kind) ?? 0;
       if (isGiven) explicit.push([own, total]);
-      return isGiven ? own : slot(own.kind, this.pool(own.kind).take(0, total));
+      return isGiven ? own : slot(own.kind, this.#pool(own.kind).take(0, total));
     });
     return { type: { ...taking(shape, []), sizes, element: first.type }, slots };
   }
 
-  private struct(shape: StructShape, flow: Flow): Placed {
-    const placed = shape.fields.map((field) => this.variable(field, flow, [...flow.fields, field.name]));
+  #struct(shape: StructShape, flow: Flow): Placed {
+    const placed = shape.fields.map((field) => this.#variable(field, flow, [...flow.fields, field.name]));
     const starts = new Map<BindingKind, number>();
     const ends = new Map<BindingKind, number>();
     for (const { slots, type } of placed) {
@@ -209,7 +210,7 @@ class VaryingPlacer {
     };
   }
 
-  private pool(kind: BindingKind): SlotPool {
+  #pool(kind: BindingKind): SlotPool {
     const pool = this.pools.get(kind) ?? new SlotPool();
     this.pools.set(kind, pool);
     return pool;

@@ -77,15 +77,15 @@ export class Binder {
   protected give({ variable, module }: Resource, set: number, binding: number): void {
     // Direct3D has no such limits, and its shaders use spaces such as 100.
     if (module.conventions.limitsBindings || module.quirks.limitsBindings) {
-      this.checkRange(variable, "set", set, SET_END);
-      this.checkRange(variable, "binding", binding, BINDING_END);
+      this.#checkRange(variable, "set", set, SET_END);
+      this.#checkRange(variable, "binding", binding, BINDING_END);
     }
     const { layout } = variable.qualifier;
     if (set !== layout.set || binding !== layout.binding)
       variable.qualifier = withLayout(variable.qualifier, { set, binding });
   }
 
-  private checkRange(variable: Variable, what: string, value: number, end: number): void {
+  #checkRange(variable: Variable, what: string, value: number, end: number): void {
     if (value < end || this.options.relaxedBindingLimits) return;
     const message = `'${interfaceName(variable)}' would get ${what} ${value}, and the largest is ${end - 1}`;
     this.diagnostics.error(variable.position, "bad-layout", message);

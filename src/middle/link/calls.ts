@@ -123,7 +123,7 @@ class CallGraph {
 
   resolve({ callee, position }: CallNode, needsBody: boolean): FunctionNode | undefined {
     const definition = this.definitions.get(callee.mangledName);
-    if (definition === undefined && needsBody && this.isNews(callee.mangledName)) {
+    if (definition === undefined && needsBody && this.#isNews(callee.mangledName)) {
       this.report.error("missing-body", "a function is called but never defined", `'${callee.name}'`, position);
     }
     return definition;
@@ -148,12 +148,12 @@ class CallGraph {
       if (isFinished === undefined) {
         this.isFinished.set(callee, false);
         path.push({ caller: callee, next: 0 });
-      } else if (!isFinished) this.reportRecursion(top.caller, call);
+      } else if (!isFinished) this.#reportRecursion(top.caller, call);
     }
   }
 
-  private reportRecursion({ signature }: FunctionNode, { callee, position }: CallNode): void {
-    if (!this.isNews(`${signature.mangledName} ${callee.mangledName}`)) return;
+  #reportRecursion({ signature }: FunctionNode, { callee, position }: CallNode): void {
+    if (!this.#isNews(`${signature.mangledName} ${callee.mangledName}`)) return;
     const particulars =
       signature.mangledName === callee.mangledName
         ? `'${callee.name}' calls itself`
@@ -161,7 +161,7 @@ class CallGraph {
     this.report.error("recursion", "recursion is not allowed", particulars, position);
   }
 
-  private isNews(key: string): boolean {
+  #isNews(key: string): boolean {
     const isNews = !this.reported.has(key);
     this.reported.add(key);
     return isNews;

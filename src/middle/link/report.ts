@@ -19,15 +19,15 @@ export class LinkReport {
   }
 
   error(code: Code, rule: string, particulars = "", position: Position = NOWHERE): void {
-    this.diagnostics.error(position, code, joined(rule, particulars), { facts: [this.subject(), rule, particulars] });
+    this.diagnostics.error(position, code, joined(rule, particulars), { facts: [this.#subject(), rule, particulars] });
   }
 
   warn(code: Code, rule: string, particulars = "", position: Position = NOWHERE, more: readonly string[] = []): void {
-    const facts = [this.subject(), rule, particulars, ...more];
+    const facts = [this.#subject(), rule, particulars, ...more];
     this.diagnostics.warn(position, code, joined(rule, particulars), { facts });
   }
 
-  private subject(): string {
+  #subject(): string {
     const name = stageNames[this.stage].prose;
     return this.otherStage === undefined ? `${name} stage` : `${name} and ${stageNames[this.otherStage].prose} stages`;
   }

@@ -81,7 +81,7 @@ class TypeUnifier {
       if (alias.length.count !== original.length.count) this.lengths.set(alias.length, original.length);
       this.join(alias.element, original.element);
     } else if (alias.kind === TypeKind.Struct && original.kind === TypeKind.Struct) {
-      const [from, to] = [this.representative(alias), this.representative(original)];
+      const [from, to] = [this.#representative(alias), this.#representative(original)];
       if (from === to || from.members.length !== to.members.length) return;
       this.structs.set(from, to);
       for (const [i, { type }] of from.members.entries()) this.join(type, to.members[i].type);
@@ -95,7 +95,7 @@ class TypeUnifier {
       return length === type.length && element === type.element ? type : arrayType(element, length);
     }
     if (type.kind !== TypeKind.Struct) return type;
-    const struct = this.representative(type);
+    const struct = this.#representative(type);
     if (!this.rewritten.has(struct)) {
       this.rewritten.add(struct);
       for (const member of struct.members) member.type = this.unified(member.type);
@@ -103,7 +103,7 @@ class TypeUnifier {
     return struct;
   }
 
-  private representative(type: StructType): StructType {
+  #representative(type: StructType): StructType {
     let last = type;
     for (let next = this.structs.get(last); next !== undefined; next = this.structs.get(last)) last = next;
     return last;

@@ -52,11 +52,11 @@ class Search {
   ) {}
 
   run(root: Node): void {
-    walk(root, (node) => this.unset.size > 0 && this.visit(node));
+    walk(root, (node) => this.unset.size > 0 && this.#visit(node));
   }
 
   /** Says whether the children are still to be visited. */
-  private visit(node: Node): boolean {
+  #visit(node: Node): boolean {
     switch (node.kind) {
       case NodeKind.Variable:
         if (this.unset.delete(node.variable)) {
@@ -66,16 +66,16 @@ class Search {
       case NodeKind.Assign:
         if (node.operator !== Operator.Assign) return true;
         if (node.right.kind !== NodeKind.Constant) this.run(node.right);
-        this.set(node.left);
+        this.#set(node.left);
         if (node.left.kind !== NodeKind.Variable) this.run(node.left);
         return false;
       case NodeKind.Loop:
         if (this.isInLoop) return true;
-        this.runLoop(node);
+        this.#runLoop(node);
         return false;
       case NodeKind.Call:
       case NodeKind.Intrinsic:
-        for (const output of outputsOf(node)) this.set(output);
+        for (const output of outputsOf(node)) this.#set(output);
         return true;
       default:
         return true;
@@ -83,9 +83,9 @@ class Search {
   }
 
   /** What one trip sets, the next may read earlier in the text. `sum = sum + x` sets nothing by itself. */
-  private runLoop(loop: LoopNode): void {
+  #runLoop(loop: LoopNode): void {
     walk(loop, (node) => {
-      for (const output of outputsOf(node)) this.set(output);
+      for (const output of outputsOf(node)) this.#set(output);
       if (node.kind !== NodeKind.Assign || node.operator !== Operator.Assign) return;
       const target = rootOf(node.left);
       if (target !== undefined && this.unset.has(target) && !dependsOn(node.right, target)) this.unset.delete(target);
@@ -95,7 +95,7 @@ class Search {
     this.isInLoop = false;
   }
 
-  private set(target: Expression): void {
+  #set(target: Expression): void {
     const variable = rootOf(target);
     if (variable !== undefined) this.unset.delete(variable);
   }

@@ -71,16 +71,17 @@ export class Verifier {
       const each = globals[i];
       const { op } = each;
       if (op === Op.Variable)
-        this.note(each, checkVariable(each, false) ?? (isForVulkan ? this.rules.checkDeclared(each) : undefined));
-      else if (op === Op.ConstantComposite || op === Op.SpecConstantComposite) this.note(each, checkConstruction(each));
+        this.#note(each, checkVariable(each, false) ?? (isForVulkan ? this.rules.checkDeclared(each) : undefined));
+      else if (op === Op.ConstantComposite || op === Op.SpecConstantComposite)
+        this.#note(each, checkConstruction(each));
       else if (
         (op === Op.TypeInt || op === Op.TypeFloat) &&
         bitsIn(each) === 64 &&
         !hasCapability(this.module, CAPABILITIES_OF_64_BITS[op])
       )
-        this.note(each, "of 64 bits lacks its capability");
+        this.#note(each, "of 64 bits lacks its capability");
       else if (op === Op.TypeArray && (integerOf(each.args[1]) ?? 1) < 1)
-        this.note(each, "needs a length of at least 1");
+        this.#note(each, "needs a length of at least 1");
     }
   }
 
@@ -91,15 +92,16 @@ export class Verifier {
     const signature = definition.args[0].args;
     const isAsDeclared = signature.length === parameters.length + 1 && signature[0] === definition.type;
     if (!isAsDeclared || parameters.some(({ type }, i) => type !== signature[i + 1]))
-      this.note(definition, "does not match its type");
-    const flow = blocks.length > 0 ? checkFlow(func, (culprit, complaint) => this.note(culprit, complaint)) : undefined;
+      this.#note(definition, "does not match its type");
+    const flow =
+      blocks.length > 0 ? checkFlow(func, (culprit, complaint) => this.#note(culprit, complaint)) : undefined;
     if (flow === undefined) return;
 
     this.first = this.next;
-    for (const parameter of parameters) this.number(parameter, undefined);
+    for (const parameter of parameters) this.#number(parameter, undefined);
     for (const variable of variables) {
-      this.number(variable, undefined);
-      if (variable.op === Op.Variable) this.note(variable, checkVariable(variable, true));
+      this.#number(variable, undefined);
+      if (variable.op === Op.Variable) this.#note(variable, checkVariable(variable, true));
     }
     const needs: Needs = { callees: new Set(), globals: new Set(), derivative: undefined, discard: undefined };
     this.needs.set(definition, needs);
@@ -107,21 +109,21 @@ export class Verifier {
     for (const node of nodes) {
       const { phis, body, exit } = node.block;
       const start = this.next;
-      for (let j = 0; j < phis.length; j++) this.number(phis[j], node);
-      for (let j = 0, count = body.length; j < count; j++) this.checkInstruction(body[j], node, start, needs);
-      this.checkInstruction(exit, node, start, needs);
+      for (let j = 0; j < phis.length; j++) this.#number(phis[j], node);
+      for (let j = 0, count = body.length; j < count; j++) this.#checkInstruction(body[j], node, start, needs);
+      this.#checkInstruction(exit, node, start, needs);
       const returned = exit.op === Op.ReturnValue ? exit.args[0].type : undefined;
       if (exit.op === Op.Return ? definition.type.op !== Op.TypeVoid : returned && returned !== definition.type)
-        this.note(exit, "does not give what its function returns");
+        this.#note(exit, "does not give what its function returns");
     }
-    for (const node of nodes) for (const phi of node.block.phis) this.checkPhi(phi, node, flow);
+    for (const node of nodes) for (const phi of node.block.phis) this.#checkPhi(phi, node, flow);
   }
 
   /** Its functions have been checked. */
   checkEntryPoint({ model, func, variables }: EntryPoint, isForVulkan: boolean): void {
     const listed = new Set(variables);
     if (listed.size < variables.length && this.module.version >= SpirvVersion.V1_4)
-      this.note(func.definition, "has a variable twice in its interface");
+      this.#note(func.definition, "has a variable twice in its interface");
     const reached = new Set([func.definition]);
     const used = new Set<Instruction>();
     for (const definition of reached) {
@@ -130,37 +132,37 @@ export class Verifier {
       for (const callee of needs.callees) reached.add(callee);
       for (const variable of needs.globals) used.add(variable);
       if (model === ExecutionModel.Fragment) continue;
-      if (needs.discard !== undefined) this.note(needs.discard, "is only for fragment shaders");
+      if (needs.discard !== undefined) this.#note(needs.discard, "is only for fragment shaders");
       // spirv-val lets a compute shader take a derivative without a mode, and only not sample with one.
       const isExcused = model === ExecutionModel.GLCompute && (needs.derivative?.op ?? 0) >= Op.DPdx;
-      if (needs.derivative !== undefined && !isExcused && !this.hasDerivatives(func))
-        this.note(needs.derivative, "needs a stage with derivatives");
+      if (needs.derivative !== undefined && !isExcused && !this.#hasDerivatives(func))
+        this.#note(needs.derivative, "needs a stage with derivatives");
     }
     for (const variable of used) {
       const storage = variable.literals[0];
       const isVarying = storage === StorageClass.Input || storage === StorageClass.Output;
       if (!listed.has(variable) && (isVarying || this.module.version >= SpirvVersion.V1_4))
-        this.note(variable, "is used, and is not in the interface of its entry point");
-      if (isForVulkan && isPointer(variable.type)) this.note(variable, this.rules.checkUsed(variable, model));
+        this.#note(variable, "is used, and is not in the interface of its entry point");
+      if (isForVulkan && isPointer(variable.type)) this.#note(variable, this.rules.checkUsed(variable, model));
     }
   }
 
-  private hasDerivatives({ definition }: Func): boolean {
+  #hasDerivatives({ definition }: Func): boolean {
     const groups = [ExecutionMode.DerivativeGroupQuadsKHR, ExecutionMode.DerivativeGroupLinearKHR];
     return this.module.modes.some(({ args, literals }) => args[0] === definition && groups.includes(literals[0]));
   }
 
-  private number(each: Instruction, home: FlowNode | undefined): void {
+  #number(each: Instruction, home: FlowNode | undefined): void {
     const { id } = each;
     if (id === 0) return;
     const { numbers } = this;
-    if (numbers[id] >= this.first || numbers[id] === GLOBAL) this.note(each, "has the id of another instruction");
+    if (numbers[id] >= this.first || numbers[id] === GLOBAL) this.#note(each, "has the id of another instruction");
     numbers[id] = this.next++;
     this.homes[id] = home;
   }
 
   /** Whether the value, of those numbered so far, is sure to have been computed when control leaves the node. */
-  private isAvailable({ id }: Instruction, node: FlowNode): boolean {
+  #isAvailable({ id }: Instruction, node: FlowNode): boolean {
     const number = id === 0 ? 0 : (this.numbers[id] ?? 0);
     if (number < this.first) return number === GLOBAL;
     const home = this.homes[id];
@@ -168,7 +170,7 @@ export class Verifier {
   }
 
   /** The instructions of its block have been numbered from `start` on, as far as this one. */
-  private checkInstruction(each: Instruction, node: FlowNode, start: number, needs: Needs): void {
+  #checkInstruction(each: Instruction, node: FlowNode, start: number, needs: Needs): void {
     const { op, args } = each;
     const { numbers } = this;
     let isSound = true;
@@ -178,15 +180,15 @@ export class Verifier {
       if (number >= start) continue;
       if (number === GLOBAL && operand.id !== 0) {
         if (operand.op === Op.Variable && !isOfSet(each, "NonSemantic.")) needs.globals.add(operand);
-      } else if (!this.isAvailable(operand, node) && op !== Op.ExtInstWithForwardRefsKHR) isSound = false;
+      } else if (!this.#isAvailable(operand, node) && op !== Op.ExtInstWithForwardRefsKHR) isSound = false;
       else if (operand.op === Op.SampledImage)
-        this.note(each, "needs its texture and sampler to be combined in its own block");
+        this.#note(each, "needs its texture and sampler to be combined in its own block");
     }
     const complaint = isSound
       ? checkOperands(each, this.hasVariablePointers)
       : "has an operand whose definition does not dominate it";
-    if (complaint !== undefined) this.note(each, complaint);
-    this.number(each, node);
+    if (complaint !== undefined) this.#note(each, complaint);
+    this.#number(each, node);
     if (op >= Op.ConvertFToU && op <= Op.BitCount) return;
     if (op === Op.FunctionCall) needs.callees.add(args[0]);
     else if (op === Op.Kill || op === Op.TerminateInvocation || op === Op.DemoteToHelperInvocation)
@@ -194,17 +196,17 @@ export class Verifier {
     else if (op >= Op.ImageSampleImplicitLod && takesDerivatives(op)) needs.derivative = each;
   }
 
-  private checkPhi(phi: Instruction, { predecessors }: FlowNode, { byBlock }: Flow): void {
+  #checkPhi(phi: Instruction, { predecessors }: FlowNode, { byBlock }: Flow): void {
     const { args, blocks } = phi;
     const sources = new Set(blocks);
     if (blocks.length !== predecessors.length || !predecessors.every(({ block }) => sources.has(block)))
-      this.note(phi, "needs one value for each way into its block");
-    else if (!args.every((value, i) => this.isAvailable(value, byBlock.get(blocks[i]) as FlowNode)))
-      this.note(phi, "has a value whose definition does not dominate its way in");
-    else this.note(phi, checkOperands(phi, this.hasVariablePointers));
+      this.#note(phi, "needs one value for each way into its block");
+    else if (!args.every((value, i) => this.#isAvailable(value, byBlock.get(blocks[i]) as FlowNode)))
+      this.#note(phi, "has a value whose definition does not dominate its way in");
+    else this.#note(phi, checkOperands(phi, this.hasVariablePointers));
   }
 
-  private note(culprit: Instruction, complaint: Complaint): void {
+  #note(culprit: Instruction, complaint: Complaint): void {
     if (complaint === undefined) return;
     const name = nameOf(culprit) || (isPointer(culprit.type) ? nameOf(pointeeOf(culprit.type)) : undefined);
     const subject = `Op${nameIn(INSTRUCTIONS, culprit.op)}${name ? ` '${name}'` : ""}`;

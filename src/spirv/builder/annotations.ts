@@ -18,11 +18,11 @@ export class Annotations {
   }
 
   name(target: Id, name: string): void {
-    this.endName(Op.Name, this.names.push(0, target) - 2, name);
+    this.#endName(Op.Name, this.names.push(0, target) - 2, name);
   }
 
   nameMember(struct: Id, index: number, name: string): void {
-    this.endName(Op.MemberName, this.names.push(0, struct, index) - 3, name);
+    this.#endName(Op.MemberName, this.names.push(0, struct, index) - 3, name);
   }
 
   decorate(target: Id, decoration: Decoration, literal?: number): void {
@@ -58,7 +58,7 @@ export class Annotations {
   }
 
   /** Completes the instruction that starts at `start` in `names`. */
-  private endName(op: Op, start: number, name: string): void {
+  #endName(op: Op, start: number, name: string): void {
     const { names } = this;
     appendString(names, name);
     names[start] = this.module.checkedHead(op, names.length - start);

@@ -52,11 +52,11 @@ export class CodeWriter {
     this.source = position;
     if (!this.isFollowed) return;
     this.tracer?.moveTo(position);
-    if (this.module.keepsPositions) this.note(this.block);
+    if (this.module.keepsPositions) this.#note(this.block);
   }
 
   /** What is added to the run from now on comes from the current position. */
-  private note({ words, positions }: Run): void {
+  #note({ words, positions }: Run): void {
     const last = positions.length - 1;
     if (last > 0 && positions[last - 1] === words.length) positions[last] = this.source;
     else positions.push(words.length, this.source);
@@ -92,7 +92,7 @@ export class CodeWriter {
     const pointer = module.types.pointer(storage, type);
     const id = module.newValue(pointer);
     const run = storage === StorageClass.Function ? this.function.header : module.globals;
-    if (module.keepsPositions) this.note(run);
+    if (module.keepsPositions) this.#note(run);
     if (initializer === NO_ID) run.words.push(VARIABLE, pointer.id, id, storage);
     else run.words.push(head(Op.Variable, 5), pointer.id, id, storage, initializer);
     if (name !== undefined) module.annotations.name(id, name);
@@ -108,7 +108,7 @@ export class CodeWriter {
       return module.constants.specOperation(op, type, ids.concat(literals));
     }
     const id = module.newValue(type);
-    if (module.isWatched) this.show(op, type, ids.concat(moreIds));
+    if (module.isWatched) this.#show(op, type, ids.concat(moreIds));
     const { words } = this.block;
     words.push(module.checkedHead(op, 3 + ids.length + literals.length + moreIds.length), type.id, id);
     appendOperands(words, ids, literals, moreIds);
@@ -118,7 +118,7 @@ export class CodeWriter {
   /** An instruction without a result. */
   effect(op: Op, ids = NO_WORDS, literals = NO_WORDS, moreIds = NO_WORDS): void {
     const { module } = this;
-    if (module.isWatched) this.show(op, undefined, ids.concat(moreIds));
+    if (module.isWatched) this.#show(op, undefined, ids.concat(moreIds));
     const { words } = this.block;
     words.push(module.checkedHead(op, 1 + ids.length + literals.length + moreIds.length));
     appendOperands(words, ids, literals, moreIds);
@@ -166,7 +166,7 @@ export class CodeWriter {
     const { module } = this;
     const type = module.typeOf(pointer).element;
     const id = module.newValue(type);
-    if (module.isWatched) this.show(Op.Load, type, [pointer]);
+    if (module.isWatched) this.#show(Op.Load, type, [pointer]);
     this.block.words.push(LOAD, type.id, id, pointer);
     return id;
   }
@@ -184,13 +184,13 @@ export class CodeWriter {
     const type = module.typeOf(pointer).element;
     const id = module.newValue(type);
     const operands = makeOperands();
-    this.show(Op.Load, type, [pointer]);
+    this.#show(Op.Load, type, [pointer]);
     module.append(this.block.words, Op.Load, [type.id, id, pointer], operands);
     return id;
   }
 
   store(pointer: Id, value: Id): void {
-    if (this.module.isWatched) this.show(Op.Store, undefined, [pointer, value]);
+    if (this.module.isWatched) this.#show(Op.Store, undefined, [pointer, value]);
     this.block.words.push(STORE, pointer, value);
   }
 
@@ -225,7 +225,7 @@ export class CodeWriter {
   /** Goes on at the end of a block of the current function. */
   enter(next: Block): void {
     this.block = next;
-    if (this.module.keepsPositions) this.note(next);
+    if (this.module.keepsPositions) this.#note(next);
   }
 
   selectionMerge(merge: Block, control: SelectionControl): void {
@@ -274,7 +274,7 @@ export class CodeWriter {
   }
 
   /** Shows an instruction that is about to be written to those who watch. */
-  private show(op: Op, type: SpirvType | undefined, ids: readonly Id[]): void {
+  #show(op: Op, type: SpirvType | undefined, ids: readonly Id[]): void {
     // A phi must come before all else in its block.
     if (op !== Op.Phi) this.tracer?.mark(this.block);
     const { narrowTypes } = this.module;

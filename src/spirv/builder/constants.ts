@@ -31,14 +31,14 @@ export class ConstantPool {
   }
 
   int(value: number): Id {
-    return this.smallInts[value] ?? this.integer(this.smallInts, true, value);
+    return this.smallInts[value] ?? this.#integer(this.smallInts, true, value);
   }
 
   uint(value: number): Id {
-    return this.smallUints[value] ?? this.integer(this.smallUints, false, value);
+    return this.smallUints[value] ?? this.#integer(this.smallUints, false, value);
   }
 
-  private integer(small: (Id | undefined)[], isSigned: boolean, value: number): Id {
+  #integer(small: (Id | undefined)[], isSigned: boolean, value: number): Id {
     const id = this.scalar(this.module.types.integer(32, isSigned), value);
     if (value >= 0 && value < SMALL) small[value] = id;
     return id;
@@ -51,11 +51,11 @@ export class ConstantPool {
       known = new Map();
       this.scalars.set(type, known);
     }
-    const bits = this.bitsOf(type, value);
+    const bits = this.#bitsOf(type, value);
     let id = known.get(bits);
     if (id === undefined) {
-      if (type.op === Op.TypeBool) id = this.declare(bits ? Op.ConstantTrue : Op.ConstantFalse, type, NO_WORDS, false);
-      else id = this.declare(Op.Constant, type, wordsOf(bits), type.op === Op.TypeInt && Number(value));
+      if (type.op === Op.TypeBool) id = this.#declare(bits ? Op.ConstantTrue : Op.ConstantFalse, type, NO_WORDS, false);
+      else id = this.#declare(Op.Constant, type, wordsOf(bits), type.op === Op.TypeInt && Number(value));
       known.set(bits, id);
     }
     return id;
@@ -66,8 +66,8 @@ export class ConstantPool {
     const known = this.composites.get(type.id, parts);
     if (known !== undefined) return known;
     const id = this.module.replicates(type, parts)
-      ? this.declare(Op.ConstantCompositeReplicateEXT, type, [parts[0]], false)
-      : this.declare(Op.ConstantComposite, type, parts, false);
+      ? this.#declare(Op.ConstantCompositeReplicateEXT, type, [parts[0]], false)
+      : this.#declare(Op.ConstantComposite, type, parts, false);
     return this.composites.add(type.id, parts, id);
   }
 
@@ -86,34 +86,34 @@ export class ConstantPool {
     const { composites } = this;
     return (
       composites.get(type.id, NULL_PARTS) ??
-      composites.add(type.id, NULL_PARTS, this.declare(Op.ConstantNull, type, NO_WORDS, false))
+      composites.add(type.id, NULL_PARTS, this.#declare(Op.ConstantNull, type, NO_WORDS, false))
     );
   }
 
   /** An array of bytes. */
   data(type: SpirvType, words: readonly number[]): Id {
-    return this.declare(Op.ConstantDataKHR, type, words, false);
+    return this.#declare(Op.ConstantDataKHR, type, words, false);
   }
 
   specScalar(type: SpirvType, value: number | bigint): Id {
-    if (type.op !== Op.TypeBool) return this.declare(Op.SpecConstant, type, wordsOf(this.bitsOf(type, value)), true);
-    return this.declare(value ? Op.SpecConstantTrue : Op.SpecConstantFalse, type, NO_WORDS, true);
+    if (type.op !== Op.TypeBool) return this.#declare(Op.SpecConstant, type, wordsOf(this.#bitsOf(type, value)), true);
+    return this.#declare(value ? Op.SpecConstantTrue : Op.SpecConstantFalse, type, NO_WORDS, true);
   }
 
   specComposite(type: SpirvType, parts: readonly Id[]): Id {
     if (this.module.replicates(type, parts))
-      return this.declare(Op.SpecConstantCompositeReplicateEXT, type, [parts[0]], true);
-    return this.declare(Op.SpecConstantComposite, type, parts, true);
+      return this.#declare(Op.SpecConstantCompositeReplicateEXT, type, [parts[0]], true);
+    return this.#declare(Op.SpecConstantComposite, type, parts, true);
   }
 
   /** In bytes, of a descriptor. */
   sizeOf(type: SpirvType): Id {
-    return this.declare(Op.ConstantSizeOfEXT, this.module.types.integer(32, false), [type.id], true);
+    return this.#declare(Op.ConstantSizeOfEXT, this.module.types.integer(32, false), [type.id], true);
   }
 
   specOperation(op: Op, type: SpirvType, operands: readonly number[]): Id {
     this.module.narrowTypes.requireArithmetic(type.contents);
-    return this.declare(Op.SpecConstantOp, type, [op, ...operands], true);
+    return this.#declare(Op.SpecConstantOp, type, [op, ...operands], true);
   }
 
   /** Specialization constants included. */
@@ -135,7 +135,7 @@ export class ConstantPool {
     return typeof value === "number" ? value : undefined;
   }
 
-  private bitsOf({ op, width, operands }: SpirvType, value: number | bigint): Bits {
+  #bitsOf({ op, width, operands }: SpirvType, value: number | bigint): Bits {
     if (op !== Op.TypeFloat) return width === 64 ? BigInt.asUintN(64, BigInt(value)) : Number(value) | 0;
     if (width === 32) return float32Bits(value);
     if (operands.length > 1) return encodedBits(operands[1], value);
@@ -143,7 +143,7 @@ export class ConstantPool {
     return float16Bits(typeof value === "number" && !this.module.truncatesHalves ? nearestHalf(value) : value);
   }
 
-  private declare(op: Op, type: SpirvType, operands: readonly number[], about: number | boolean): Id {
+  #declare(op: Op, type: SpirvType, operands: readonly number[], about: number | boolean): Id {
     const id = this.module.declare(op, type, operands);
     this.all.set(id, about);
     return id;

@@ -170,20 +170,20 @@ export class ModuleBuilder {
     const { annotations, functions } = this;
     const runs = [this.globals];
     for (let i = 0; i < functions.length; i++) appendInOrder(functions[i], runs);
-    const front = this.preamble(generator).concat(
+    const front = this.#preamble(generator).concat(
       this.entryPoints,
       this.executionModes,
       this.strings,
       this.sources,
       annotations.names,
       this.processes,
-      annotations.decorationWords(this.droppedResults()),
+      annotations.decorationWords(this.#droppedResults()),
     );
     runs.unshift(run(front));
     return joinRuns(runs);
   }
 
-  private preamble(generator: number): number[] {
+  #preamble(generator: number): number[] {
     const words = [MAGIC, this.version, generator, this.valueTypes.length, 0];
     for (const capability of [...this.capabilities].sort((a, b) => a - b))
       words.push(head(Op.Capability, 2), capability);
@@ -198,7 +198,7 @@ export class ModuleBuilder {
   }
 
   /** The results computed in blocks that nothing reaches. */
-  private droppedResults(): Set<Id> | undefined {
+  #droppedResults(): Set<Id> | undefined {
     let dropped: Set<Id> | undefined;
     for (let k = 0; k < this.functions.length; k++) {
       const { blocks } = this.functions[k];

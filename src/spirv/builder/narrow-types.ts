@@ -45,7 +45,7 @@ export class NarrowTypes {
   observe(op: Op, result: SpirvType | undefined, operands: readonly Id[]): void {
     if (op === Op.CopyObject) return;
     if (op === Op.Load || op === Op.Store) {
-      this.observeAccess(this.module.typeOf(operands[0]));
+      this.#observeAccess(this.module.typeOf(operands[0]));
       return;
     }
     let contents = Contents.None;
@@ -65,7 +65,7 @@ export class NarrowTypes {
     if (!hasAny(STORAGE_8)) this.requireArithmetic(this.converted & Contents.Int8);
   }
 
-  private observeAccess(pointer: SpirvType): void {
+  #observeAccess(pointer: SpirvType): void {
     const allowed = holdsStruct(pointer) ? Contents.None : storable(pointer.storage);
     // glslang asks for the capability of the ordinary type that is as wide.
     let { contents } = pointer;

@@ -97,13 +97,13 @@ export class TypeTable {
   }
 
   void(): SpirvType {
-    return this.simple.get(Op.TypeVoid) ?? this.keep(Op.TypeVoid, this.declare(Op.TypeVoid, NO_WORDS));
+    return this.simple.get(Op.TypeVoid) ?? this.#keep(Op.TypeVoid, this.#declare(Op.TypeVoid, NO_WORDS));
   }
 
   bool(): SpirvType {
     let type = this.simple.get(Op.TypeBool);
     if (type === undefined) {
-      type = this.keep(Op.TypeBool, this.declare(Op.TypeBool, NO_WORDS));
+      type = this.#keep(Op.TypeBool, this.#declare(Op.TypeBool, NO_WORDS));
       type.contents = Contents.Bool;
     }
     return type;
@@ -112,12 +112,12 @@ export class TypeTable {
   integer(width: number, isSigned: boolean): SpirvType {
     const signedness = isSigned ? 1 : 0;
     const key = keyOf(Op.TypeInt, width, signedness);
-    return this.simple.get(key) ?? this.keep(key, this.declareNumber(Op.TypeInt, [width, signedness]));
+    return this.simple.get(key) ?? this.#keep(key, this.#declareNumber(Op.TypeInt, [width, signedness]));
   }
 
   float(width: number): SpirvType {
     const key = keyOf(Op.TypeFloat, width, 0);
-    return this.simple.get(key) ?? this.keep(key, this.declareNumber(Op.TypeFloat, [width]));
+    return this.simple.get(key) ?? this.#keep(key, this.#declareNumber(Op.TypeFloat, [width]));
   }
 
   encodedFloat(width: number, encoding: FPEncoding): SpirvType {
@@ -129,7 +129,7 @@ export class TypeTable {
   }
 
   vector(component: SpirvType, count: number): SpirvType {
-    if (count <= 4) return this.repeated(Op.TypeVector, component, count);
+    if (count <= 4) return this.#repeated(Op.TypeVector, component, count);
     return Object.assign(this.other(Op.TypeVector, [component.id, count], component), { count });
   }
 
@@ -142,7 +142,7 @@ export class TypeTable {
   }
 
   matrix(column: SpirvType, count: number): SpirvType {
-    return this.repeated(Op.TypeMatrix, column, count);
+    return this.#repeated(Op.TypeMatrix, column, count);
   }
 
   /** An array without a stride. `length` is a constant, whose value or default is `count`. */
@@ -154,18 +154,18 @@ export class TypeTable {
 
   /** An array type of its own, which the caller may decorate. */
   distinctArray(element: SpirvType, length: Id, count: number): SpirvType {
-    const type = this.declare(Op.TypeArray, [element.id, length], element);
+    const type = this.#declare(Op.TypeArray, [element.id, length], element);
     type.count = count;
     return type;
   }
 
   runtimeArray(element: SpirvType): SpirvType {
-    return this.declare(Op.TypeRuntimeArray, [element.id], element);
+    return this.#declare(Op.TypeRuntimeArray, [element.id], element);
   }
 
   struct(members: readonly SpirvType[], name: string): SpirvType {
     const ids = idsOf(members, []);
-    const type = this.declare(Op.TypeStruct, ids);
+    const type = this.#declare(Op.TypeStruct, ids);
     type.members = members;
     type.count = members.length;
     type.depth = 1;
@@ -188,7 +188,7 @@ export class TypeTable {
   pointer(storage: StorageClass, pointee: SpirvType): SpirvType {
     const { pointers } = pointee;
     for (let i = 0; i < pointers.length; i++) if (pointers[i].storage === storage) return pointers[i];
-    const type = this.declare(Op.TypePointer, [storage, pointee.id], pointee);
+    const type = this.#declare(Op.TypePointer, [storage, pointee.id], pointee);
     type.storage = storage;
     pointers.push(type);
     return type;
@@ -201,14 +201,14 @@ export class TypeTable {
     const key = [storage, pointee.id, stride];
     const type =
       byOperands.get(Op.TypePointer, key) ??
-      byOperands.add(Op.TypePointer, key, this.declare(Op.TypePointer, [storage, pointee.id], pointee));
+      byOperands.add(Op.TypePointer, key, this.#declare(Op.TypePointer, [storage, pointee.id], pointee));
     type.storage = storage;
     return type;
   }
 
   /** A pointer that is a value. It keeps this opcode, which tells it from the pointers to variables. */
   reference(): SpirvType {
-    const type = this.declare(Op.TypeForwardPointer, [StorageClass.PhysicalStorageBuffer]);
+    const type = this.#declare(Op.TypeForwardPointer, [StorageClass.PhysicalStorageBuffer]);
     type.storage = StorageClass.PhysicalStorageBuffer;
     return type;
   }
@@ -223,21 +223,21 @@ export class TypeTable {
 
   /** Any type that is identified by its operands: an image, a sampler, or one that an extension adds. */
   other(op: Op, operands: readonly number[], element?: SpirvType): SpirvType {
-    return this.byOperands.get(op, operands) ?? this.byOperands.add(op, operands, this.declare(op, operands, element));
+    return this.byOperands.get(op, operands) ?? this.byOperands.add(op, operands, this.#declare(op, operands, element));
   }
 
-  private repeated(op: Op, element: SpirvType, count: number): SpirvType {
+  #repeated(op: Op, element: SpirvType, count: number): SpirvType {
     const key = keyOf(op, element.id, count);
     let type = this.simple.get(key);
     if (type === undefined) {
-      type = this.keep(key, this.declare(op, [element.id, count], element));
+      type = this.#keep(key, this.#declare(op, [element.id, count], element));
       type.count = count;
     }
     return type;
   }
 
-  private declareNumber(op: Op, operands: readonly number[]): SpirvType {
-    const type = this.declare(op, operands);
+  #declareNumber(op: Op, operands: readonly number[]): SpirvType {
+    const type = this.#declare(op, operands);
     const isFloat = op === Op.TypeFloat;
     type.width = operands[0];
     if (type.width === 64) this.module.require(isFloat ? Capability.Float64 : Capability.Int64);
@@ -247,7 +247,7 @@ export class TypeTable {
     return type;
   }
 
-  private declare(op: Op, operands: readonly number[], element?: SpirvType): SpirvType {
+  #declare(op: Op, operands: readonly number[], element?: SpirvType): SpirvType {
     const { module } = this;
     const id = module.newId();
     const { words } = module.globals;
@@ -256,7 +256,7 @@ export class TypeTable {
     return new SpirvType(id, op, operands, element);
   }
 
-  private keep(key: number, type: SpirvType): SpirvType {
+  #keep(key: number, type: SpirvType): SpirvType {
     this.simple.set(key, type);
     return type;
   }

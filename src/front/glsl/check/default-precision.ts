@@ -21,7 +21,7 @@ export class DefaultPrecisions {
 
   constructor(private readonly dialect: Dialect) {
     this.owesNotice = dialect.isVulkan && !dialect.isEs && dialect.stage === Stage.Fragment;
-    this.ofFloat = this.predeclared(FLOAT);
+    this.ofFloat = this.#predeclared(FLOAT);
   }
 
   set(type: Type, precision: Precision): void {
@@ -36,10 +36,10 @@ export class DefaultPrecisions {
 
   of(type: Type): Precision {
     const key = governingType(type);
-    return this.declared.get(key) ?? this.predeclared(key);
+    return this.declared.get(key) ?? this.#predeclared(key);
   }
 
-  private predeclared(type: Type): Precision {
+  #predeclared(type: Type): Precision {
     const { isEs, stage } = this.dialect;
     if (!isEs || type === ATOMIC_UINT) return Precision.High;
     if (type.kind === TypeKind.Sampler) return LOW_BY_DEFAULT.includes(typeName(type)) ? Precision.Low : Precision.None;

@@ -74,7 +74,7 @@ export class LoopLimits {
     if (this.resources.nonInductiveForLoops) return;
     const counter = counterOf(start);
     if (counter === undefined) {
-      this.refuse(loop, "a loop to begin by declaring one 'int' or 'float' with a constant value");
+      this.#refuse(loop, "a loop to begin by declaring one 'int' or 'float' with a constant value");
       return;
     }
     this.counters.add(counter);
@@ -82,30 +82,30 @@ export class LoopLimits {
     if (
       !(condition?.kind === NodeKind.Binary && isComparison(condition.operator) && takesConstant(condition, counter))
     ) {
-      this.refuse(loop, "a loop to compare its counter with a constant");
+      this.#refuse(loop, "a loop to compare its counter with a constant");
     } else if (step === undefined || !steps(step, counter)) {
-      this.refuse(loop, "a loop to step its counter by a constant");
+      this.#refuse(loop, "a loop to step its counter by a constant");
     } else if (body !== undefined) {
       walk(body, (node) => {
         if (writtenBy(node).some((target) => names(target, counter)))
-          this.refuse(node, "the body of a loop to leave its counter alone");
+          this.#refuse(node, "the body of a loop to leave its counter alone");
       });
     }
   }
 
   noteIndex(base: Expression, index: Expression): void {
-    if (this.isLimited(base)) this.limitedIndices.push(index);
+    if (this.#isLimited(base)) this.limitedIndices.push(index);
   }
 
   finish(): void {
     for (const index of this.limitedIndices) {
       const varies = (node: Node): boolean =>
         node.kind === NodeKind.Call || (node.kind === NodeKind.Variable && !this.counters.has(node.variable));
-      if (anyNode(index, varies)) this.refuse(index, "this index to be made of constants and the counters of loops");
+      if (anyNode(index, varies)) this.#refuse(index, "this index to be made of constants and the counters of loops");
     }
   }
 
-  private isLimited({ type, qualifier, kind }: Expression): boolean {
+  #isLimited({ type, qualifier, kind }: Expression): boolean {
     const { resources } = this;
     const isVertex = this.stage === Stage.Vertex;
     if (type.basic === Basic.Sampler && !resources.generalSamplerIndexing) return true;
@@ -116,7 +116,7 @@ export class LoopLimits {
     return !resources.generalVaryingIndexing || (isAttribute && !resources.generalAttributeMatrixVectorIndexing);
   }
 
-  private refuse({ position }: Node, need: string): void {
+  #refuse({ position }: Node, need: string): void {
     this.report(position, need);
   }
 }

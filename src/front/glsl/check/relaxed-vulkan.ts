@@ -90,14 +90,14 @@ export class RelaxedVulkan {
     if (uniform.qualifier.layout.location !== UNSET) ignore("location");
     if (hasInitializer) ignore("initializer");
     if (this.blocks.size === 0) noteFirstLooseUniform(context, uniform);
-    if (type.basic === Basic.AtomicUint) this.gatherCounter(context, uniform, declarator);
-    else this.gatherUniform(context, uniform, declarator);
+    if (type.basic === Basic.AtomicUint) this.#gatherCounter(context, uniform, declarator);
+    else this.#gatherUniform(context, uniform, declarator);
     return true;
   }
 
-  private gatherUniform(context: Context, uniform: Variable, declarator: Declarator): void {
+  #gatherUniform(context: Context, uniform: Variable, declarator: Declarator): void {
     const { name, position } = uniform;
-    const type = this.withoutHandles(uniform.type);
+    const type = this.#withoutHandles(uniform.type);
     if (isRepeated(context, declarator, type)) return;
     if (uniform.qualifier.layout.binding !== UNSET) {
       context.diagnostics.error(position, "bad-layout", `'${name}' goes into a block, and cannot have a 'binding'`);
@@ -112,7 +112,7 @@ export class RelaxedVulkan {
       context.module.globals.push(hoisted);
     }
     const { name: blockName = "gl_DefaultUniformBlock", set = UNSET, binding = UNSET } = this.options.uniforms ?? {};
-    const block = this.block(context, position, blockName, Storage.Uniform, set, binding);
+    const block = this.#block(context, position, blockName, Storage.Uniform, set, binding);
     addMember(context, block, declarator, {
       ...uniform,
       type,
@@ -120,7 +120,7 @@ export class RelaxedVulkan {
     });
   }
 
-  private gatherCounter(context: Context, counter: Variable, declarator: Declarator): void {
+  #gatherCounter(context: Context, counter: Variable, declarator: Declarator): void {
     const { name: prefix = "gl_AtomicCounterBlock", set = UNSET } = this.options.counters ?? {};
     const { binding, offset } = counter.qualifier.layout;
     const name = `${prefix}_${Math.max(binding, 0)}`;
@@ -128,19 +128,12 @@ export class RelaxedVulkan {
     if (isRepeated(context, declarator, type)) return;
     // Counters are numbered apart from other resources in OpenGL, so their number is kept only if none can be chosen.
     const kept = context.options.assignsBindings ? UNSET : binding;
-    const block = this.block(context, counter.position, name, Storage.Buffer, set, kept);
+    const block = this.#block(context, counter.position, name, Storage.Buffer, set, kept);
     const shared = qualifier(Storage.Buffer, Flag.None, Memory.Coherent | Memory.Volatile);
     addMember(context, block, declarator, { ...counter, type, qualifier: withLayout(shared, { offset }) });
   }
 
-  private block(
-    context: Context,
-    position: Position,
-    name: string,
-    storage: Storage,
-    set: number,
-    binding: number,
-  ): Variable {
+  #block(context: Context, position: Position, name: string, storage: Storage, set: number, binding: number): Variable {
     const known = this.blocks.get(name);
     if (known !== undefined) return known;
     const layout = inheritLayout({ ...NO_LAYOUT, set, binding }, context.layouts.get(storage));
@@ -172,7 +165,7 @@ export class RelaxedVulkan {
   }
 
   /** The type with a placeholder for each handle. It is the same object each time for one struct. */
-  private withoutHandles(type: Type): Type {
+  #withoutHandles(type: Type): Type {
     const written = innermost(type);
     if (written.kind !== TypeKind.Struct || !containsOpaque(written)) return type;
     let plain = this.plainStructs.get(written);
@@ -180,7 +173,7 @@ export class RelaxedVulkan {
       const members = written.members.map((each) =>
         isOpaque(each.type)
           ? { ...each, name: placeholderName(each.name), type: withInnermost(each.type, INT) }
-          : { ...each, type: this.withoutHandles(each.type) },
+          : { ...each, type: this.#withoutHandles(each.type) },
       );
       plain = structType(written.name, members, Basic.Struct);
       this.plainStructs.set(written, plain);
@@ -189,7 +182,7 @@ export class RelaxedVulkan {
     return withInnermost(type, plain);
   }
 
-  private asWritten(type: Type): Type {
+  #asWritten(type: Type): Type {
     const written = this.writtenStructs.get(innermost(type));
     return written === undefined ? type : withInnermost(type, written);
   }
@@ -205,7 +198,7 @@ export class RelaxedVulkan {
           "for Vulkan, an atomic counter cannot be a parameter",
         );
       }
-      const type = this.withoutHandles(parameter.type);
+      const type = this.#withoutHandles(parameter.type);
       if (type === parameter.type) return [parameter];
       const { name, qualifier: passing, position } = parameter;
       const handles = handlesOf(context, parameter).map((handle) =>
@@ -218,13 +211,13 @@ export class RelaxedVulkan {
   /** For the mangled name, which spells the structs as they were written. */
   parametersAsWritten(parameters: readonly Parameter[]): readonly Parameter[] {
     if (this.writtenStructs.size === 0) return parameters;
-    return parameters.map((parameter) => ({ ...parameter, type: this.asWritten(parameter.type) }));
+    return parameters.map((parameter) => ({ ...parameter, type: this.#asWritten(parameter.type) }));
   }
 
   expandArguments(context: Context, args: Expression[]): Expression[] {
     if (this.writtenStructs.size === 0) return args;
     return args.flatMap((argument) => {
-      const written = this.asWritten(argument.type);
+      const written = this.#asWritten(argument.type);
       if (written === argument.type) return [argument];
       const handles = handlesIn(written, argument.precision);
       return [argument, ...handles.map(({ path }) => hoistedHandle(context, argument.position, argument, path))];

@@ -23,14 +23,14 @@ export class StructVariants {
     this.variants.set(type, known);
     let variant = known.get(value);
     if (variant === undefined) {
-      const members = type.members.map((member) => this.stampMember(member, field, value));
+      const members = type.members.map((member) => this.#stampMember(member, field, value));
       variant = members.every((member, i) => member === type.members[i]) ? type : changeType(type, { members });
       known.set(value, variant);
     }
     return variant;
   }
 
-  private stampMember<Key extends Field>(member: Member, field: Key, value: Layout[Key]): Member {
+  #stampMember<Key extends Field>(member: Member, field: Key, value: Layout[Key]): Member {
     const { kind } = field === "matrixOrder" ? innermost(member.type) : member.type;
     if (kind !== TypeKind.Matrix && kind !== TypeKind.Struct && kind !== TypeKind.Array) return member;
     if (member.qualifier.layout[field] !== undefined) return member;

@@ -71,23 +71,23 @@ export class Parser {
     }
     this.token = token;
     this.position = tokens.position;
-    if (token === Token.Word && tokens.name.keyword !== 0) this.keyword = this.meaningOf(tokens.name, passed);
+    if (token === Token.Word && tokens.name.keyword !== 0) this.keyword = this.#meaningOf(tokens.name, passed);
     else if (passed === Token.Word) this.keyword = NOT_A_KEYWORD;
     return position;
   }
 
   /** `keyword` is still that of the token before, `passed`. */
-  private meaningOf(name: Name, passed: Token): Keyword {
+  #meaningOf(name: Name, passed: Token): Keyword {
     if (name.keyword === UNCLASSIFIED) {
       const { dialect } = this.context;
       const row = classify(name.text);
       name.keyword = row !== 0 && dialect.isWebGl && isFreeInWebGl(name.text, dialect.version) ? 0 : row;
     }
     const keyword = keywords[name.keyword];
-    return keyword.available === undefined ? keyword : this.ifAvailable(name, keyword, keyword.available, passed);
+    return keyword.available === undefined ? keyword : this.#ifAvailable(name, keyword, keyword.available, passed);
   }
 
-  private ifAvailable(name: Name, keyword: Keyword, available: Feature, passed: Token): Keyword {
+  #ifAvailable(name: Name, keyword: Keyword, available: Feature, passed: Token): Keyword {
     const { dialect, diagnostics } = this.context;
     const before = passed === Token.Word ? this.keyword : undefined;
     if (dialect.takesOpenGl && isOpenGlName(this.context, name, keyword, before, this.openBraces)) return NOT_A_KEYWORD;
@@ -132,8 +132,8 @@ export class Parser {
 
   /** If this punctuator has plainly been left out, reports that, and goes on as if it were there. */
   supply(token: Token): boolean {
-    if (!this.recovers || this.postponed !== undefined || !this.mayLack(token)) return false;
-    const message = `expected '${punctuatorText(token)}' before ${this.describeToken()}`;
+    if (!this.recovers || this.postponed !== undefined || !this.#mayLack(token)) return false;
+    const message = `expected '${punctuatorText(token)}' before ${this.#describeToken()}`;
     this.context.diagnostics.error(this.passedEnd, "syntax", message, { end: this.passedEnd });
     this.pretend(token);
     return true;
@@ -147,7 +147,7 @@ export class Parser {
     this.keyword = NOT_A_KEYWORD;
   }
 
-  private mayLack(token: Token): boolean {
+  #mayLack(token: Token): boolean {
     if (token === Token.Semicolon) return this.at(Token.RightBrace) || this.beginsLine();
     if (token === Token.RightParen) return this.at(Token.Semicolon) || this.at(Token.LeftBrace);
     return token === Token.RightBracket && (this.at(Token.Semicolon) || this.at(Token.Equal));
@@ -175,17 +175,17 @@ export class Parser {
   fail(expected: string): never {
     const { diagnostics } = this.context;
     if (this.atWord(Word.Reserved)) {
-      diagnostics.error(this.position, "reserved-word", `${this.describeToken()} is a reserved word`);
+      diagnostics.error(this.position, "reserved-word", `${this.#describeToken()} is a reserved word`);
     } else {
-      diagnostics.error(this.position, "syntax", `expected ${expected}, but found ${this.describeToken()}`, {
-        hint: absentKeywordHint(this.context, this.passedWord()),
+      diagnostics.error(this.position, "syntax", `expected ${expected}, but found ${this.#describeToken()}`, {
+        hint: absentKeywordHint(this.context, this.#passedWord()),
       });
     }
     throw new SyntaxFailure();
   }
 
   /** Read again from the source, so that only an error pays for it. Empty if the last token was no word. */
-  private passedWord(): string {
+  #passedWord(): string {
     if (this.passedEnd === NOWHERE) return "";
     const { text, base } = this.context.module.sources.fileAt(this.passedEnd);
     const end = this.passedEnd - base;
@@ -197,7 +197,7 @@ export class Parser {
     throw new SyntaxFailure();
   }
 
-  private describeToken(): string {
+  #describeToken(): string {
     switch (this.token) {
       case Token.End:
         return "the end of the file";

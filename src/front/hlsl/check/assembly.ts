@@ -72,7 +72,7 @@ class Assembler {
     const row = opcode === undefined ? undefined : table.rows.get(opcode);
     if (name.startsWith("__") || STRUCTURAL.test(row?.name ?? "")) this.refusal ??= syntax;
     if (this.refusal !== undefined) return undefined;
-    if (opcode === undefined || row === undefined) return this.fail(position, `SPIR-V has no instruction '${name}'`);
+    if (opcode === undefined || row === undefined) return this.#fail(position, `SPIR-V has no instruction '${name}'`);
 
     const has = (kind: OperandKind): boolean => row.operands.some(({ parts }) => parts[0] === kind);
     const [hasType, hasResult] = [has(OperandKind.ResultType), has(OperandKind.Result)];
@@ -81,18 +81,18 @@ class Assembler {
     this.rest = [...syntax.operands];
     this.operands = [];
     if ((syntax.result && !hasResult) || (syntax.type && !hasType))
-      return this.fail(position, `'${name}' has no result${hasResult ? " type" : ""}`);
-    const type = hasType ? (syntax.type ?? this.next()) : undefined;
-    const result = hasResult ? (syntax.result ?? this.next()) : undefined;
+      return this.#fail(position, `'${name}' has no result${hasResult ? " type" : ""}`);
+    const type = hasType ? (syntax.type ?? this.#next()) : undefined;
+    const result = hasResult ? (syntax.result ?? this.#next()) : undefined;
     // The mode is for whichever entry point reaches the block.
-    if (opcode === Op.ExecutionMode) this.next();
-    this.readAll(row.operands.slice(Number(hasType) + Number(hasResult) + Number(opcode === Op.ExecutionMode)));
+    if (opcode === Op.ExecutionMode) this.#next();
+    this.#readAll(row.operands.slice(Number(hasType) + Number(hasResult) + Number(opcode === Op.ExecutionMode)));
     if (this.cx.diagnostics.errorCount > errorCount) return undefined;
-    if (this.rest.length > 0) return this.fail(this.rest[0].position, `'${name}' has too many operands`);
+    if (this.rest.length > 0) return this.#fail(this.rest[0].position, `'${name}' has too many operands`);
     const made = {
       opcode,
-      type: type && this.id(type),
-      result: result && this.define(result),
+      type: type && this.#id(type),
+      result: result && this.#define(result),
       operands: this.operands,
     };
     if (opcode === Op.ExtInstImport && made.result !== undefined && syntax.operands.at(-1)?.form === "string")
@@ -100,67 +100,68 @@ class Assembler {
     return made;
   }
 
-  private fail(position: Position, message: string): undefined {
+  #fail(position: Position, message: string): undefined {
     this.cx.error(position, "bad-argument", message);
     this.rest = [];
     return undefined;
   }
 
-  private next(): OperandSyntax | undefined {
-    return this.rest.shift() ?? this.fail(this.name.position, `'${this.name.name}' has too few operands`);
+  #next(): OperandSyntax | undefined {
+    return this.rest.shift() ?? this.#fail(this.name.position, `'${this.name.name}' has too few operands`);
   }
 
-  private numberOf(name: string): number {
+  #numberOf(name: string): number {
     const index = this.locals.get(name) ?? this.locals.size;
     this.locals.set(name, index);
     return index;
   }
 
-  private define(operand: OperandSyntax): number | undefined {
+  #define(operand: OperandSyntax): number | undefined {
     if (operand.form !== "local")
-      return this.fail(operand.position, "the result of an instruction is 'result' or '%name'");
-    if (this.defined.has(operand.text)) return this.fail(operand.position, `'${operand.text}' is defined twice`);
+      return this.#fail(operand.position, "the result of an instruction is 'result' or '%name'");
+    if (this.defined.has(operand.text)) return this.#fail(operand.position, `'${operand.text}' is defined twice`);
     this.defined.add(operand.text);
     this.undefinedNames.delete(operand.text);
-    return this.numberOf(operand.text);
+    return this.#numberOf(operand.text);
   }
 
-  private readAll(rules: readonly OperandRule[]): void {
+  #readAll(rules: readonly OperandRule[]): void {
     const { diagnostics } = this.cx;
     const { errorCount } = diagnostics;
     for (const { parts, isOptional, isRepeated } of rules) {
       if ((isOptional && this.rest.length === 0) || diagnostics.errorCount > errorCount) continue;
-      do for (const part of parts) this.read(part);
+      do for (const part of parts) this.#read(part);
       while (isRepeated && this.rest.length > 0);
     }
   }
 
-  private read(part: OperandKind | Table): void {
-    const operand = this.next();
+  #read(part: OperandKind | Table): void {
+    const operand = this.#next();
     if (operand === undefined) return;
-    if (part === OperandKind.Id) this.operands.push(this.id(operand) ?? 0);
+    if (part === OperandKind.Id) this.operands.push(this.#id(operand) ?? 0);
     else if (operand.form === "literal" || (operand.form === "value" && part !== OperandKind.String))
-      this.operands.push(this.argument("literal", checkValue(this.cx, operand.operand)));
+      this.operands.push(this.#argument("literal", checkValue(this.cx, operand.operand)));
     else if (part === OperandKind.String && operand.form === "string")
       this.operands.push({ kind: "text", text: operand.text });
     else if (part === OperandKind.String || operand.form !== "words")
-      this.fail(
+      this.#fail(
         operand.position,
         `'${this.name.name}' takes a ${part === OperandKind.String ? "string" : "literal"} here`,
       );
-    else if (part === OperandKind.ExtendedInstruction) this.readExtended(operand);
+    else if (part === OperandKind.ExtendedInstruction) this.#readExtended(operand);
     else {
       const table = typeof part === "object" ? part : undefined;
-      const value = this.valueOf(operand, table ? [table] : NONE);
+      const value = this.#valueOf(operand, table ? [table] : NONE);
       if (table !== undefined && !table.isMask && table.rows.get(value) === undefined)
-        this.fail(operand.position, `SPIR-V has no ${table.name} ${value}`);
+        this.#fail(operand.position, `SPIR-V has no ${table.name} ${value}`);
       this.operands.push(value);
       // An enumerant may take operands of its own.
-      for (const each of table?.isMask ? bitsOf(value) : [value]) this.readAll(table?.rows.get(each)?.operands ?? NONE);
+      for (const each of table?.isMask ? bitsOf(value) : [value])
+        this.#readAll(table?.rows.get(each)?.operands ?? NONE);
     }
   }
 
-  private readExtended(operand: OperandSyntax & { form: "words" }): void {
+  #readExtended(operand: OperandSyntax & { form: "words" }): void {
     const [set] = this.operands;
     const name =
       typeof set === "number"
@@ -171,12 +172,12 @@ class Assembler {
             ? this.imports.get(set.index)
             : undefined;
     const table = name === undefined ? undefined : extendedInstructions(name);
-    this.operands.push(this.valueOf(operand, table ? [table] : NONE));
-    while (this.rest.length > 0) this.read(OperandKind.Id);
+    this.operands.push(this.#valueOf(operand, table ? [table] : NONE));
+    while (this.rest.length > 0) this.#read(OperandKind.Id);
   }
 
   /** Numbers and names, joined by `|`. */
-  private valueOf({ parts, position }: OperandSyntax & { form: "words" }, tables: readonly Table[]): number {
+  #valueOf({ parts, position }: OperandSyntax & { form: "words" }, tables: readonly Table[]): number {
     let value = 0;
     for (const part of parts) {
       const own =
@@ -185,17 +186,17 @@ class Assembler {
           : isFloating(part.basic)
             ? float32Bits(part.value)
             : Number(part.value);
-      if (own === undefined) this.fail(position, `'${part}' means nothing as this operand of '${this.name.name}'`);
+      if (own === undefined) this.#fail(position, `'${part}' means nothing as this operand of '${this.name.name}'`);
       value |= own ?? 0;
     }
     return value >>> 0;
   }
 
-  private argument(kind: "value" | "pointer" | "literal", value: Expr): AssemblyOperand {
+  #argument(kind: "value" | "pointer" | "literal", value: Expr): AssemblyOperand {
     return { kind, index: this.args.push(value) - 1 };
   }
 
-  private id(operand: OperandSyntax): AssemblyOperand | undefined {
+  #id(operand: OperandSyntax): AssemblyOperand | undefined {
     const { cx } = this;
     const { position } = operand;
     switch (operand.form) {
@@ -204,42 +205,42 @@ class Assembler {
       case "local":
         if (!this.defined.has(operand.text)) {
           if (!this.name.name.includes("Decorate"))
-            return this.fail(position, `'${operand.text}' is used before it is defined`);
+            return this.#fail(position, `'${operand.text}' is used before it is defined`);
           this.undefinedNames.set(operand.text, position);
         }
-        return { kind: "local", index: this.numberOf(operand.text) };
+        return { kind: "local", index: this.#numberOf(operand.text) };
       case "type":
         return { kind: "type", index: this.types.push(resolveType(cx, operand.operand).type) - 1 };
       case "built-in":
-        return this.builtIn(position, operand.text, resolveType(cx, operand.operand).type);
+        return this.#builtIn(position, operand.text, resolveType(cx, operand.operand).type);
       case "words": {
         const [first] = operand.parts;
         const set = typeof first === "string" ? SETS.get(first) : undefined;
         return set
           ? { kind: "set", text: set }
-          : { kind: "constant", value: this.valueOf(operand, [coreTable("Scope"), coreTable("MemorySemantics")]) };
+          : { kind: "constant", value: this.#valueOf(operand, [coreTable("Scope"), coreTable("MemorySemantics")]) };
       }
       default: {
         const value = checkValue(cx, operand.operand);
         // The tree's pointers are to blocks, and the shader's to what those hold.
         if (operand.form !== "pointer")
           return familyOf(value.type) === "pointer"
-            ? this.argument("pointer", contentOf(value))
-            : this.argument("value", value);
+            ? this.#argument("pointer", contentOf(value))
+            : this.#argument("value", value);
         // It may be the memory of an atomic operation, which must not be a copy.
         markUsage(value, Usage.Atomic | Usage.Written);
-        return this.argument("pointer", value);
+        return this.#argument("pointer", value);
       }
     }
   }
 
-  private builtIn(position: Position, written: string, type: Ty): AssemblyOperand | undefined {
+  #builtIn(position: Position, written: string, type: Ty): AssemblyOperand | undefined {
     const number = numberNamed(coreTable("BuiltIn"), written);
     const name = (Object.keys(builtInVariables) as BuiltInName[]).find(
       (each) => builtInVariables[each].spirv === number,
     );
     if (number === undefined || name === undefined)
-      return this.fail(position, `there is no built-in variable '${written}'`);
-    return this.argument("pointer", builtInValue(this.cx, position, name, type));
+      return this.#fail(position, `there is no built-in variable '${written}'`);
+    return this.#argument("pointer", builtInValue(this.cx, position, name, type));
   }
 }

@@ -88,10 +88,10 @@ export class Inference {
       if (this.generics.parameters[index] !== pattern.head || this.isFixed[index]) return;
       // An integer of fewer bits than the literal's might not hold it.
       const givesWay = isWeak && (earlier?.scalar?.basic ?? Basic.Int) >= Basic.Int;
-      bindings[index] = earlier === undefined ? actual : givesWay ? earlier : this.join(earlier, actual);
+      bindings[index] = earlier === undefined ? actual : givesWay ? earlier : this.#join(earlier, actual);
     } else if (pattern.kind === actual.kind && (pattern.head === actual.head || pattern.kind === Kind.Object)) {
       if (pattern.kind !== Kind.Computation && pattern.kind !== Kind.Associated)
-        this.unifyLists(pattern.args, actual.args);
+        this.#unifyLists(pattern.args, actual.args);
     } else if (pattern.kind === Kind.Vector || pattern.kind === Kind.Matrix) {
       if (actual.kind !== Kind.Scalar && actual.kind !== Kind.Parameter) return;
       this.unify(pattern.args[0], actual, isWeak);
@@ -99,25 +99,25 @@ export class Inference {
     } else if (isParameterGroup(actual)) this.unify(pattern, actual.args[0]);
     else if (pattern.kind === Kind.Interface || pattern.kind === Kind.Struct) {
       const facet = facetsOf(cx, actual).find(({ type }) => type.head === pattern.head);
-      if (facet !== undefined) this.unifyLists(pattern.args, facet.type.args);
+      if (facet !== undefined) this.#unifyLists(pattern.args, facet.type.args);
       else if (isLibraryType(pattern, "Optional") && !isLibraryType(actual, "__None"))
         this.unify(pattern.args[0], actual, isWeak);
     }
   }
 
-  private unifyLists(patterns: readonly Term[], actuals: readonly Term[]): void {
+  #unifyLists(patterns: readonly Term[], actuals: readonly Term[]): void {
     const packs = patterns.filter(({ kind }) => kind === Kind.Expansion).length;
     const share = (actuals.length - patterns.length + packs) / packs;
     let next = 0;
     for (const pattern of patterns) {
       const taken = actuals.slice(next, next + (pattern.kind === Kind.Expansion ? share : 1));
       next += taken.length;
-      if (pattern.kind === Kind.Expansion) this.unifyExpansion(pattern.args[0], taken);
+      if (pattern.kind === Kind.Expansion) this.#unifyExpansion(pattern.args[0], taken);
       else if (taken.length > 0) this.unify(pattern, taken[0]);
     }
   }
 
-  private unifyExpansion(pattern: Term, actuals: readonly Term[]): void {
+  #unifyExpansion(pattern: Term, actuals: readonly Term[]): void {
     const { bindings, generics } = this;
     const { terms } = this.cx;
     const open = packsIn(pattern).filter(
@@ -134,7 +134,7 @@ export class Inference {
   }
 
   /** Two arguments for one parameter meet as the operands of `+` would. */
-  private join(a: Term, b: Term): Term {
+  #join(a: Term, b: Term): Term {
     if (a === b || isValueTerm(a)) return a;
     if (a.numeric && b.numeric) return commonType(this.cx, a, b) ?? a;
     return conversionCost(this.cx, b, a) < 0 && conversionCost(this.cx, a, b) >= 0 ? b : a;

@@ -74,12 +74,12 @@ export class StandIns {
         ? NONE
         : type.args
             .slice(1)
-            .map((size) => this.sizeFor(size))
+            .map((size) => this.#sizeFor(size))
             .reverse();
     return numericTy(plainScalarRow(basic), rows, columns);
   }
 
-  private sizeFor(size: Term): number {
+  #sizeFor(size: Term): number {
     const number = countOf(size) ?? [4, 3, 2].find((each) => (this.sizes.get(each) ?? size) === size) ?? 4;
     this.sizes.set(number, size);
     return number;

@@ -85,20 +85,20 @@ export class Declarer {
   declare(scope: Scope, syntax: DeclarationSyntax, into: Decl[]): void {
     switch (syntax.kind) {
       case Syntax.Variables:
-        this.declareVariables(scope, syntax, into);
+        this.#declareVariables(scope, syntax, into);
         break;
       case Syntax.Function:
-        into.push(syntax.owner ? this.directive(scope, syntax) : this.bind(this.makeFunction(scope, syntax)));
+        into.push(syntax.owner ? this.#directive(scope, syntax) : this.bind(this.makeFunction(scope, syntax)));
         break;
       case Syntax.Property:
-        into.push(this.bind(this.makeProperty(scope, syntax)));
+        into.push(this.bind(this.#makeProperty(scope, syntax)));
         break;
       case Syntax.Struct:
       case Syntax.Enum:
         into.push(this.declareType(scope, syntax));
         break;
       case Syntax.Extension:
-        into.push(this.declareExtension(scope, syntax));
+        into.push(this.#declareExtension(scope, syntax));
         break;
       case Syntax.AssociatedType:
       case Syntax.TypeParameter:
@@ -107,7 +107,7 @@ export class Declarer {
             ...commonFields(
               DeclKind.AbstractType,
               scope,
-              this.withGenerics(scope, syntax.generics),
+              this.#withGenerics(scope, syntax.generics),
               this.count++,
               syntax,
               syntax,
@@ -119,7 +119,7 @@ export class Declarer {
         );
         break;
       case Syntax.Buffer:
-        this.declareBuffer(scope, syntax, into);
+        this.#declareBuffer(scope, syntax, into);
         break;
       case Syntax.Namespace: {
         const inner = syntax.name === "" ? scope : this.openNamespace(scope, syntax);
@@ -127,13 +127,13 @@ export class Declarer {
         break;
       }
       case Syntax.Template:
-        into.push(this.declareTemplate(scope, syntax));
+        into.push(this.#declareTemplate(scope, syntax));
         break;
       case Syntax.Import:
-        this.declareImport(scope.unit, syntax, into);
+        this.#declareImport(scope.unit, syntax, into);
         break;
       default:
-        into.push(this.directive(scope, syntax));
+        into.push(this.#directive(scope, syntax));
     }
   }
 
@@ -160,10 +160,10 @@ export class Declarer {
 
   /** A type or an alias within a function. It is in scope from here on, so it has no need of a place in the order. */
   declareLocal(scope: Scope, syntax: VariablesSyntax, into: Decl[]): void {
-    this.declareVariables(scope, syntax, into);
+    this.#declareVariables(scope, syntax, into);
   }
 
-  private directive(scope: Scope, syntax: DirectiveDecl["syntax"]): DirectiveDecl {
+  #directive(scope: Scope, syntax: DirectiveDecl["syntax"]): DirectiveDecl {
     return commonFields(
       DeclKind.Directive,
       scope,
@@ -174,7 +174,7 @@ export class Declarer {
     );
   }
 
-  private declareImport(importer: Unit, { unit: syntax, isExported, isPart }: ImportSyntax, into: Decl[]): void {
+  #declareImport(importer: Unit, { unit: syntax, isExported, isPart }: ImportSyntax, into: Decl[]): void {
     const head = moduleOf(importer);
     const other = moduleOf(
       this.units.get(syntax) ?? this.declareUnit(syntax, into, this.globals, isPart ? head : undefined).unit,
@@ -204,7 +204,7 @@ export class Declarer {
     return inner;
   }
 
-  private declareVariables(scope: Scope, syntax: VariablesSyntax, into: Decl[], buffer?: BufferDecl): void {
+  #declareVariables(scope: Scope, syntax: VariablesSyntax, into: Decl[], buffer?: BufferDecl): void {
     const { type, attributes, declarators } = syntax;
     const { base } = type;
     if (base.kind === Syntax.Name) {
@@ -217,7 +217,7 @@ export class Declarer {
     for (let i = 0; i < declarators.length; i++) {
       const declarator = declarators[i];
       if (declarator.owner !== undefined) hasOwners = true;
-      else if (syntax.isAlias) into.push(this.declareAlias(scope, syntax, declarator));
+      else if (syntax.isAlias) into.push(this.#declareAlias(scope, syntax, declarator));
       else {
         const home = homeOf(scope, type.modifiers, buffer);
         const made = this.bind(variableDecl(scope, this.count++, declarator, home, type, declarator, attributes));
@@ -228,14 +228,10 @@ export class Declarer {
         }
       }
     }
-    if (hasOwners) into.push(this.directive(scope, syntax));
+    if (hasOwners) into.push(this.#directive(scope, syntax));
   }
 
-  private declareAlias(
-    scope: Scope,
-    { type, attributes, generics }: VariablesSyntax,
-    declarator: DeclaratorSyntax,
-  ): Decl {
+  #declareAlias(scope: Scope, { type, attributes, generics }: VariablesSyntax, declarator: DeclaratorSyntax): Decl {
     const head = {
       name: declarator.name,
       position: declarator.position,
@@ -243,7 +239,7 @@ export class Declarer {
       modifiers: type.modifiers,
       generics,
     };
-    const inner = this.withGenerics(scope, generics);
+    const inner = this.#withGenerics(scope, generics);
     return this.bind(
       Object.assign(commonFields(DeclKind.Alias, scope, inner, this.count++, head, { type, declarator }), {
         target: written(ERROR_TY),
@@ -251,7 +247,7 @@ export class Declarer {
     );
   }
 
-  private declareBuffer(scope: Scope, syntax: BufferSyntax, into: Decl[]): void {
+  #declareBuffer(scope: Scope, syntax: BufferSyntax, into: Decl[]): void {
     const buffer: BufferDecl = Object.assign(
       commonFields(DeclKind.Buffer, scope, scope, this.count++, syntax, syntax),
       {
@@ -260,7 +256,7 @@ export class Declarer {
       },
     );
     for (const each of syntax.members) {
-      if (each.kind === Syntax.Variables) this.declareVariables(scope, each, into, buffer);
+      if (each.kind === Syntax.Variables) this.#declareVariables(scope, each, into, buffer);
       else this.declare(scope, each, into);
     }
     into.push(buffer);
@@ -268,7 +264,7 @@ export class Declarer {
 
   /** `name` is for the instance of a template, which is known by its arguments. */
   makeFunction(scope: Scope, syntax: FunctionSyntax, name = syntax.name): FunctionDecl {
-    const inner = this.withGenerics(scope, syntax.generics);
+    const inner = this.#withGenerics(scope, syntax.generics);
     return functionDecl(
       scope,
       inner === scope ? scope.nested() : inner,
@@ -278,14 +274,14 @@ export class Declarer {
     );
   }
 
-  private makeProperty(scope: Scope, syntax: PropertySyntax): PropertyDecl {
+  #makeProperty(scope: Scope, syntax: PropertySyntax): PropertyDecl {
     const [getter, setter] = [syntax.getter, syntax.setter].map((each) => each && this.makeFunction(scope, each));
     return { ...commonFields(DeclKind.Property, scope, scope, this.count++, syntax, syntax), getter, setter };
   }
 
   declareType(scope: Scope, syntax: StructSyntax | EnumSyntax): Decl {
     const made =
-      syntax.kind === Syntax.Struct ? this.bind(this.makeStruct(scope, syntax)) : this.declareEnum(scope, syntax);
+      syntax.kind === Syntax.Struct ? this.bind(this.makeStruct(scope, syntax)) : this.#declareEnum(scope, syntax);
     scope.definitions ??= new Map();
     scope.definitions.set(syntax, made);
     return made;
@@ -293,8 +289,8 @@ export class Declarer {
 
   makeStruct(scope: Scope, syntax: StructSyntax, name = syntax.name): StructDecl {
     const { isInterface } = syntax;
-    const applied = this.withGenerics(scope, syntax.generics);
-    const inner = (isInterface ? this.withThis(applied, syntax.position) : applied).nested();
+    const applied = this.#withGenerics(scope, syntax.generics);
+    const inner = (isInterface ? this.#withThis(applied, syntax.position) : applied).nested();
     const made: StructDecl = Object.assign(commonFields(DeclKind.Struct, scope, inner, this.count++, syntax, syntax), {
       name,
       members: [],
@@ -302,11 +298,11 @@ export class Declarer {
       isInterface,
       origin: undefined,
     });
-    this.declareMembers(made, syntax.members ?? NONE);
+    this.#declareMembers(made, syntax.members ?? NONE);
     return made;
   }
 
-  private declareMembers(owner: OwnerDecl, members: readonly DeclarationSyntax[]): void {
+  #declareMembers(owner: OwnerDecl, members: readonly DeclarationSyntax[]): void {
     const { inner } = owner;
     inner.owner = owner;
     inner.function = undefined;
@@ -314,14 +310,14 @@ export class Declarer {
     for (const each of members) this.declare(inner, each, owner.members);
   }
 
-  private declareEnum(scope: Scope, syntax: EnumSyntax): EnumDecl {
+  #declareEnum(scope: Scope, syntax: EnumSyntax): EnumDecl {
     const made = this.bind<EnumDecl>({
       ...commonFields(DeclKind.Enum, scope, scope.nested(), this.count++, syntax, syntax),
       members: [],
       bases: NONE,
       underlying: INT_TY,
     });
-    this.declareMembers(made, NONE);
+    this.#declareMembers(made, NONE);
     for (const { position, name, value } of syntax.cases) {
       const each = this.bind(
         variableDecl(
@@ -340,8 +336,8 @@ export class Declarer {
     return made;
   }
 
-  private declareExtension(scope: Scope, syntax: ExtensionSyntax): ExtensionDecl {
-    const inner = this.withThis(this.withGenerics(scope, syntax.generics), syntax.position).nested();
+  #declareExtension(scope: Scope, syntax: ExtensionSyntax): ExtensionDecl {
+    const inner = this.#withThis(this.#withGenerics(scope, syntax.generics), syntax.position).nested();
     const made: ExtensionDecl = {
       ...commonFields(DeclKind.Extension, scope, inner, this.count++, syntax, syntax),
       name: pathOf(syntax.target),
@@ -349,14 +345,14 @@ export class Declarer {
       bases: NONE,
       target: ERROR_TY,
     };
-    this.declareMembers(made, syntax.members);
+    this.#declareMembers(made, syntax.members);
     this.extensions.push(made);
     return made;
   }
 
-  private declareTemplate(scope: Scope, syntax: TemplateSyntax): Decl {
+  #declareTemplate(scope: Scope, syntax: TemplateSyntax): Decl {
     const { declaration, parameters } = syntax;
-    if (declaration.kind === Syntax.Function && declaration.owner !== undefined) return this.directive(scope, syntax);
+    if (declaration.kind === Syntax.Function && declaration.owner !== undefined) return this.#directive(scope, syntax);
     const specializes = declaration.kind === Syntax.Variables ? undefined : declaration.specializes;
     // `template <> float f(float)` is as good as an overload.
     if (declaration.kind === Syntax.Function && parameters.length === 0 && specializes === undefined)
@@ -377,17 +373,17 @@ export class Declarer {
   }
 
   /** The scope itself, if there is nothing to add to it. */
-  private withGenerics(outer: Scope, syntax: GenericsSyntax): Scope {
-    return syntax === NO_GENERICS ? outer : this.withParameters(outer, syntax, syntax.parameters);
+  #withGenerics(outer: Scope, syntax: GenericsSyntax): Scope {
+    return syntax === NO_GENERICS ? outer : this.#withParameters(outer, syntax, syntax.parameters);
   }
 
-  private withThis(outer: Scope, position: Position): Scope {
-    return this.withParameters(outer, NO_GENERICS, [
+  #withThis(outer: Scope, position: Position): Scope {
+    return this.#withParameters(outer, NO_GENERICS, [
       { name: "This", position, type: undefined, fallback: undefined, isPack: false },
     ]);
   }
 
-  private withParameters(outer: Scope, syntax: GenericsSyntax, own: readonly GenericParameterSyntax[]): Scope {
+  #withParameters(outer: Scope, syntax: GenericsSyntax, own: readonly GenericParameterSyntax[]): Scope {
     const scope = outer.nested();
     const parameters = [...outer.generics.parameters];
     scope.generics = { parameters, outer: outer.generics, syntax, scope, constraints: undefined };

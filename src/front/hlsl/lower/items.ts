@@ -74,9 +74,9 @@ export class Items {
       }
       for (const action of frame.requirements) action();
       for (; !isAlone && walkedCount < items.size; walkedCount++) {
-        for (const each of this.globalsNamedIn(walked.next().value as Node)) {
+        for (const each of this.#globalsNamedIn(walked.next().value as Node)) {
           variables.add(each);
-          const initializer = this.initializerOf(each);
+          const initializer = this.#initializerOf(each);
           if (initializer !== undefined) addInitializer(initializer);
         }
       }
@@ -86,7 +86,7 @@ export class Items {
       !qualifier.layout.isShaderRecord || isAmong(module.stage, Stages.RayTracing);
     if (isAlone) {
       module.items = this.list;
-      const idle = this.idlePushConstants(globals, items);
+      const idle = this.#idlePushConstants(globals, items);
       module.globals = globals.filter((each) => hasPlace(each) && !idle.includes(each));
       return;
     }
@@ -99,19 +99,19 @@ export class Items {
   }
 
   /** A stage has one block of push constants, but a file may declare more. */
-  private idlePushConstants(globals: readonly Variable[], reached: ReadonlySet<Node>): readonly Variable[] {
+  #idlePushConstants(globals: readonly Variable[], reached: ReadonlySet<Node>): readonly Variable[] {
     const blocks = globals.filter(({ qualifier }) => qualifier.layout.isPushConstant);
     if (blocks.length < 2 || this.context.quirks.keepsIllegalForms) return NONE;
-    const named = new Set([...reached].flatMap((each) => this.globalsNamedIn(each)));
+    const named = new Set([...reached].flatMap((each) => this.#globalsNamedIn(each)));
     return blocks.filter((each) => !named.has(each));
   }
 
-  private initializerOf(variable: Variable): Initializer | undefined {
+  #initializerOf(variable: Variable): Initializer | undefined {
     this.initializers ??= new Map(this.context.initializers.map((each) => [each.variable, each]));
     return this.initializers.get(variable);
   }
 
-  private globalsNamedIn(item: Node): readonly Variable[] {
+  #globalsNamedIn(item: Node): readonly Variable[] {
     let known = this.named.get(item);
     if (known === undefined) {
       const found = new Set<Variable>();

@@ -35,7 +35,7 @@ export class ModuleReader implements Vocabulary {
 
   read({ path, text, id = path }: IncludedFile, dialect: Dialect, options = this.options): UnitSyntax {
     this.chain.push(path);
-    const parser = this.open({ path, text, id }, dialect, options);
+    const parser = this.#open({ path, text, id }, dialect, options);
     const { unit } = parser;
     unit.declarations = parseUnit(parser);
     this.chain.pop();
@@ -51,13 +51,13 @@ export class ModuleReader implements Vocabulary {
 
   /** A type or a constant that an option gives. `path` names it in messages. */
   readArgument(path: string, text: string): ExpressionSyntax {
-    const parser = this.open({ path, text }, dialectOf(this.options, true), this.options);
+    const parser = this.#open({ path, text }, dialectOf(this.options, true), this.options);
     const argument = parseArgument(parser);
     if (!parser.at(Token.End)) parser.fail("nothing more");
     return argument;
   }
 
-  private open({ path, text, id = path }: IncludedFile, dialect: Dialect, options: HlslOptions): Parser {
+  #open({ path, text, id = path }: IncludedFile, dialect: Dialect, options: HlslOptions): Parser {
     const { sources, diagnostics } = this;
     const source = openSource(path, text, options, dialect, sources, diagnostics);
     const tokens = readTokens(source, text.length, dialect.isSlang, this.typeNames);
@@ -69,7 +69,7 @@ export class ModuleReader implements Vocabulary {
 
   load(named: Named, isPath: boolean, isPart: boolean): UnitSyntax {
     const { chain, diagnostics } = this;
-    const file = this.find(named, isPath);
+    const file = this.#find(named, isPath);
     const { path } = file;
     // The parts of one module may include each other.
     if (chain.includes(path) && !isPart) {
@@ -85,7 +85,7 @@ export class ModuleReader implements Vocabulary {
   }
 
   /** `a_b.c` is `a_b/c.slang` or `a-b/c.slang`, or else either in Markdown. */
-  private find({ name, position }: Named, isPath: boolean): IncludedFile {
+  #find({ name, position }: Named, isPath: boolean): IncludedFile {
     const path = isPath ? name : name.replaceAll(".", "/");
     const suffix = /\.(slang|hlsli?)$/i.test(path) ? "" : ".slang";
     const plain = [...new Set([path + suffix, path.replaceAll("_", "-") + suffix])];

@@ -159,14 +159,14 @@ export class Parser {
 
   expect(kind: Token): Position {
     if (this.kind === kind) return this.advance();
-    if (kind !== Token.Semicolon || !this.recovers || !this.atLineStart()) this.fail(`'${punctuatorText(kind)}'`);
+    if (kind !== Token.Semicolon || !this.recovers || !this.#atLineStart()) this.fail(`'${punctuatorText(kind)}'`);
     const position = this.positionAt(-1);
     this.diagnostics.error(position, "syntax", "expected ';' after this");
     return position;
   }
 
   /** A closing brace counts as one. */
-  private atLineStart(): boolean {
+  #atLineStart(): boolean {
     const [before, own] = [-1, 0].map((distance) => this.vocabulary.sources.locate(this.positionAt(distance)));
     return this.kind === Token.RightBrace || before.file !== own.file || before.physicalLine < own.physicalLine;
   }

@@ -134,7 +134,7 @@ export class HlslHost implements Host {
 
   checkNumber(): void {}
 
-  private chooseEdition(position: Position, words: readonly string[]): void {
+  #chooseEdition(position: Position, words: readonly string[]): void {
     const year = /^(?:slang )?(legacy|latest|2018|202[56])$/i.exec(words.join(" "))?.[1].toLowerCase();
     if (words[0]?.toLowerCase() === "glsl") this.hasVersion = true;
     else if (year === undefined)
@@ -149,7 +149,7 @@ export class HlslHost implements Host {
   carryOut({ name, position, operands }: LanguageDirective): void {
     const [pragma, , order] = operands.map(({ text }) => text.toLowerCase());
     if (this.directives.includes(name))
-      this.chooseEdition(
+      this.#chooseEdition(
         position,
         operands.map(({ text }) => text),
       );

@@ -64,16 +64,16 @@ export class InterfaceRecord {
     // The contents of namespaces come last.
     const depthOf = ({ scope: { prefix } }: Decl): number => (prefix === "" ? 1 : prefix.split("::").length);
     const listed = checker.declarations.filter(({ kind }) => kind !== DeclKind.Function);
-    for (const each of listed.sort((a, b) => depthOf(a) - depthOf(b))) this.add(recordOf(each.scope.unit), each);
+    for (const each of listed.sort((a, b) => depthOf(a) - depthOf(b))) this.#add(recordOf(each.scope.unit), each);
     this.unit = recordOf(root.unit);
-    this.entryPoints = entryPoints.map((each) => this.entryPoint(each));
+    this.entryPoints = entryPoints.map((each) => this.#entryPoint(each));
   }
 
-  private add({ parameters, typeParameters }: DeclaredUnit, declared: Decl): void {
+  #add({ parameters, typeParameters }: DeclaredUnit, declared: Decl): void {
     const { shapes, checker } = this;
     if (declared.kind === DeclKind.AbstractType)
       typeParameters.push({ name: declared.name, constraints: declared.bases.map((each) => shapes.of(each)) });
-    else if (declared.kind === DeclKind.Buffer) parameters.push(this.note(declared, this.buffer(declared)));
+    else if (declared.kind === DeclKind.Buffer) parameters.push(this.#note(declared, this.#buffer(declared)));
     else if (
       declared.kind === DeclKind.Variable &&
       (declared.home === Home.Uniform || declared.annotations.layout.constantId !== UNSET)
@@ -93,17 +93,17 @@ export class InterfaceRecord {
               ? floatValue(value)
               : Number(value);
       parameters.push(
-        this.note(declared, Object.assign(shapes.declared(declared), { prefix: declared.scope.prefix, defaultValue })),
+        this.#note(declared, Object.assign(shapes.declared(declared), { prefix: declared.scope.prefix, defaultValue })),
       );
     }
   }
 
-  private note<Record extends Declared>(declared: Decl, record: Record): Record {
+  #note<Record extends Declared>(declared: Decl, record: Record): Record {
     this.roots.set(declared, record);
     return record;
   }
 
-  private buffer(buffer: BufferDecl): Declared {
+  #buffer(buffer: BufferDecl): Declared {
     const { name, position, annotations, members, modifiers, syntax } = buffer;
     const fields = mapped(members, (each) => ({ name: each.name, type: each.type, declared: each }));
     const isByRows = (modifiers & Modifier.RowMajor) !== 0 || annotations.layout.matrixOrder === "column_major";
@@ -119,7 +119,7 @@ export class InterfaceRecord {
     };
   }
 
-  private entryPoint({ function: declared, stage, attributes }: EntryPoint): DeclaredEntryPoint | undefined {
+  #entryPoint({ function: declared, stage, attributes }: EntryPoint): DeclaredEntryPoint | undefined {
     if (declared === undefined) return undefined;
     const { shapes } = this;
     const { result } = declared;
@@ -131,17 +131,17 @@ export class InterfaceRecord {
     return {
       name: declared.name,
       stage,
-      parameters: declared.parameters.map((each) => this.note(each, this.parameter(each, stage))),
+      parameters: declared.parameters.map((each) => this.#note(each, this.#parameter(each, stage))),
       result:
         result.type === VOID_TY
           ? undefined
-          : this.note(result, { ...shapes.declared(result), name: "", attributes: [] }),
+          : this.#note(result, { ...shapes.declared(result), name: "", attributes: [] }),
       attributes: shapes.userAttributes(declared),
       groupSize: [0, 1, 2].map((axis) => sizeOf(sizes[axis])),
     };
   }
 
-  private parameter(parameter: VariableDecl, stage: Stage): DeclaredParameter {
+  #parameter(parameter: VariableDecl, stage: Stage): DeclaredParameter {
     const { checker } = this;
     const { modifiers, annotations, type } = parameter;
     const declared = this.shapes.declared(parameter);

@@ -129,19 +129,19 @@ export class Shapes {
     const known = this.known[isByRows ? 1 : 0];
     let shape = known.get(type);
     if (shape === undefined) {
-      shape = this.make(type, isByRows);
+      shape = this.#make(type, isByRows);
       known.set(type, shape);
     }
     return shape;
   }
 
-  private make(type: Ty, isByRows: boolean): Shape {
+  #make(type: Ty, isByRows: boolean): Shape {
     const { numeric } = underlyingOf(this.checker, type);
     if (numeric !== undefined) return numericShape(numeric, !isByRows, true);
-    if (type.kind === Kind.Object) return this.object(type, isByRows);
+    if (type.kind === Kind.Object) return this.#object(type, isByRows);
     if (type.kind === Kind.Array) {
       const count =
-        type.args[1] === OPEN_LENGTH ? UNSIZED : (countOf(type.args[1]) ?? this.defaultLength(type.args[1]));
+        type.args[1] === OPEN_LENGTH ? UNSIZED : (countOf(type.args[1]) ?? this.#defaultLength(type.args[1]));
       return countOf(type.args[1]) === 0
         ? { kind: "struct", name: "", fields: NONE }
         : { kind: "array", count, element: this.of(type.args[0], isByRows) };
@@ -163,7 +163,7 @@ export class Shapes {
     };
   }
 
-  private defaultLength(length: Term): number {
+  #defaultLength(length: Term): number {
     const initializer = length.kind === Kind.Specialized ? length.head.initializer : undefined;
     return (
       (initializer &&
@@ -173,7 +173,7 @@ export class Shapes {
     );
   }
 
-  private object({ head: row, args }: ObjectTy, isByRows: boolean): Shape {
+  #object({ head: row, args }: ObjectTy, isByRows: boolean): Shape {
     const [content] = args;
     const writing = row.isOrdered ? "rasterOrdered" : "readWrite";
     const packing = dataLayoutOf(args[1]);

@@ -112,7 +112,7 @@ export class Rewriter {
       case Form.Unsupported:
         return type === node.type ? node : { ...node, type };
       case Form.Variable:
-        return this.named(node);
+        return this.#named(node);
       case Form.Member: {
         const base = this.expression(node.base);
         return memberExpr(position, type, base, node.index, node.isImplicit);
@@ -133,7 +133,7 @@ export class Rewriter {
       case Form.Unary:
         return unaryExpr(position, type, node.operator, this.expression(node.operand));
       case Form.Binary:
-        return this.chain(node);
+        return this.#chain(node);
       case Form.Assign: {
         const left = this.open(node.left);
         return assignExpr(
@@ -169,7 +169,7 @@ export class Rewriter {
       case Form.Accessor:
         return rewriteAccessor(this, node);
       case Form.Intrinsic:
-        return this.intrinsic(node, type);
+        return this.#intrinsic(node, type);
       case Form.Assembly:
         return { ...node, type, args: node.args.map((each) => this.expression(each)), types: this.terms(node.types) };
       case Form.Sequence: {
@@ -193,7 +193,7 @@ export class Rewriter {
     return value?.length === 1 ? Boolean(value[0]) : undefined;
   }
 
-  private named(node: VariableExpr): Expr {
+  #named(node: VariableExpr): Expr {
     const { specializer, user } = this;
     const { position, variable } = node;
     if (variable.home < Home.Static || variable.scope.function !== undefined)
@@ -218,7 +218,7 @@ export class Rewriter {
     return variableExpr(position, specializer.globalInstance(variable, typeArgs, user));
   }
 
-  private chain(last: BinaryExpr): Expr {
+  #chain(last: BinaryExpr): Expr {
     const chain: BinaryExpr[] = [];
     let first: Expr = last;
     for (; first.kind === Form.Binary && !this.finished.has(first); first = first.left) chain.push(first);
@@ -229,7 +229,7 @@ export class Rewriter {
     );
   }
 
-  private intrinsic(node: IntrinsicExpr, type: Ty): Expr {
+  #intrinsic(node: IntrinsicExpr, type: Ty): Expr {
     const { position, name, receiver, typeArgument } = node;
     const args = this.list(node.args);
     const row =

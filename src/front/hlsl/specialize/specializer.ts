@@ -79,10 +79,10 @@ export class Specializer {
     this.noteUser(declared, user);
     if (this.reached.has(declared)) return;
     this.reached.add(declared);
-    if (declared.kind === DeclKind.Function) this.later(() => this.visitFunction(declared));
+    if (declared.kind === DeclKind.Function) this.later(() => this.#visitFunction(declared));
     // A `static` in a function is set where it stands.
     else if (declared.kind === DeclKind.Variable && declared.scope.function === undefined)
-      this.later(() => this.visitGlobal(declared));
+      this.later(() => this.#visitGlobal(declared));
   }
 
   noteUser(declared: Decl, user: Decl | undefined): void {
@@ -92,35 +92,35 @@ export class Specializer {
     else if (users.at(-1) !== user) users.push(user);
   }
 
-  private visitFunction(declared: FunctionDecl): void {
-    const definition = this.checked(declared);
+  #visitFunction(declared: FunctionDecl): void {
+    const definition = this.#checked(declared);
     const { body, code } = definition;
     if (body === undefined) return;
     if (code.readsEntryPoint) this.entryReaders.push(declared);
-    if (this.needsRewriting(definition, code))
+    if (this.#needsRewriting(definition, code))
       this.bodies.set(definition, new Rewriter(this, declared, NOT_GENERIC, NONE).body(body));
     else for (const each of code.references) this.reach(each, declared);
   }
 
   /** The checker does not tell which code has values of interfaces, so once there are any, all Slang is taken to. */
-  private needsRewriting(declared: Decl, code: Dependencies | undefined): boolean {
+  #needsRewriting(declared: Decl, code: Dependencies | undefined): boolean {
     return code?.needsSpecializing || (this.checker.terms.hasInterfaces && dialectAt(declared).isSlang);
   }
 
-  private checked(declared: FunctionDecl): FunctionDecl {
+  #checked(declared: FunctionDecl): FunctionDecl {
     const definition = definitionOf(declared);
     checkFunction(this.checker, definition);
     finishChecking(this.checker);
     return definition;
   }
 
-  private visitGlobal(global: VariableDecl): void {
+  #visitGlobal(global: VariableDecl): void {
     if (global.home === Home.Uniform) {
       this.unions.admitAllIn(global.type);
       return;
     }
     const initializer = initializerOf(this.checker, global);
-    const needsRewriting = this.needsRewriting(global, global.code);
+    const needsRewriting = this.#needsRewriting(global, global.code);
     this.initializers.set(
       global,
       initializer && needsRewriting
@@ -156,7 +156,7 @@ export class Specializer {
       return declared;
     }
     return this.once(declared, keyOfTerms([...typeArgs, ...narrowed.map((type) => type ?? VOID_TY)]), user, () => {
-      const definition = this.checked(declared);
+      const definition = this.#checked(declared);
       const instance = this.signatureLike(definition, typeArgs, narrowed);
       const depth = (user?.inner.depth ?? 0) + Number(typeArgs.some((each) => each.args.length > 0));
       if (depth > Limit.Instantiations * 10)

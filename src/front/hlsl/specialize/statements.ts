@@ -63,64 +63,64 @@ export class StatementRewriter {
     for (const each of statements) {
       // What one case has deferred is not for the next.
       if (each.kind === Form.Case) {
-        result.push(...this.deferredDownTo(length));
+        result.push(...this.#deferredDownTo(length));
         this.regions.length = length;
       }
       if (each.kind === Form.Defer) this.regions.push(region("defer", undefined, each.body));
-      else result.push(this.statement(each));
+      else result.push(this.#statement(each));
     }
     const last = statements.at(-1)?.kind;
-    if (last !== Form.Return && last !== Form.Jump) result.push(...this.deferredDownTo(length));
+    if (last !== Form.Return && last !== Form.Jump) result.push(...this.#deferredDownTo(length));
     this.regions.length = length;
     return result;
   }
 
   /** What runs when all but the first `count` regions are left. */
-  private deferredDownTo(count: number): Stmt[] {
+  #deferredDownTo(count: number): Stmt[] {
     const { regions } = this;
     const result: Stmt[] = [];
     for (let i = regions.length - 1; i >= count; i--) {
       const { deferred } = regions[i];
       this.regions = deferred ? regions.slice(0, i) : regions;
-      if (deferred !== undefined) result.push(this.statement(deferred));
+      if (deferred !== undefined) result.push(this.#statement(deferred));
     }
     this.regions = regions;
     return result;
   }
 
-  private statement(node: Stmt, label?: Label): Stmt {
+  #statement(node: Stmt, label?: Label): Stmt {
     const { rewriter } = this;
     const { position } = node;
     switch (node.kind) {
       case Form.Block:
         return this.block(node);
       case Form.Declare:
-        return this.declaration(node);
+        return this.#declaration(node);
       case Form.If:
-        return this.branches(node);
+        return this.#branches(node);
       case Form.Switch: {
         const selector = rewriter.expression(node.selector);
-        return this.within(position, region("switch", label), () => ({
+        return this.#within(position, region("switch", label), () => ({
           ...node,
           selector,
           statements: this.list(node.statements),
         }));
       }
       case Form.Loop: {
-        const start = node.start && this.statement(node.start);
+        const start = node.start && this.#statement(node.start);
         const [condition, step] = [node.condition, node.step].map((each) => each && rewriter.expression(each));
-        return this.within(position, region("loop", label), () => ({
+        return this.#within(position, region("loop", label), () => ({
           ...node,
           start,
           condition,
           step,
           bound: node.bound && rewriter.expression(node.bound),
-          body: node.body && this.statement(node.body),
+          body: node.body && this.#statement(node.body),
         }));
       }
       case Form.Labeled: {
         if (node.body.kind === Form.Loop || node.body.kind === Form.Switch)
-          return this.statement(node.body, node.label);
+          return this.#statement(node.body, node.label);
         const once = (): Stmt => ({
           kind: Form.Loop,
           position,
@@ -128,27 +128,27 @@ export class StatementRewriter {
           start: undefined,
           condition: boolExpr(position, false),
           step: undefined,
-          body: this.statement(node.body),
+          body: this.#statement(node.body),
           hints: undefined,
         });
-        return this.within(position, region("once", node.label), once);
+        return this.#within(position, region("once", node.label), once);
       }
       case Form.Case:
         return { kind: node.kind, position, value: node.value && rewriter.expression(node.value) };
       case Form.Return:
-        return this.leaving(position, node.value);
+        return this.#leaving(position, node.value);
       case Form.Jump:
-        return node.jump === Jump.Discard ? node : this.jump(position, node.jump, node.label);
+        return node.jump === Jump.Discard ? node : this.#jump(position, node.jump, node.label);
       case Form.Defer:
         // Nothing comes after it in its scope.
-        return this.statement(node.body);
+        return this.#statement(node.body);
       default:
         return rewriter.open(node);
     }
   }
 
   /** A local that is declared with an interface and never assigned keeps the type of its value. */
-  private declaration({ position, variables, values }: DeclareStmt): Stmt {
+  #declaration({ position, variables, values }: DeclareStmt): Stmt {
     const { rewriter } = this;
     const own: (Expr | undefined)[] = [];
     const copies = variables.map((each, i) => {
@@ -168,7 +168,7 @@ export class StatementRewriter {
   }
 
   /** Goes along a chain of `else if` with a loop. */
-  private branches(first: IfStmt): Stmt {
+  #branches(first: IfStmt): Stmt {
     const { rewriter } = this;
     const head = ifStmt(first.position, first.condition, undefined);
     let last = head;
@@ -180,7 +180,7 @@ export class StatementRewriter {
         const next: IfStmt = ifStmt(
           rest.position,
           condition,
-          rest.whenTrue && this.statement(rest.whenTrue),
+          rest.whenTrue && this.#statement(rest.whenTrue),
           undefined,
           rest.hint,
         );
@@ -189,26 +189,26 @@ export class StatementRewriter {
       }
       rest = known ? rest.whenTrue : rest.whenFalse;
     }
-    last.whenFalse = rest && this.statement(rest);
+    last.whenFalse = rest && this.#statement(rest);
     return head.whenFalse ?? blockStmt(first.position, NONE);
   }
 
-  private leaving(position: Position, given: Expr | undefined): Stmt {
+  #leaving(position: Position, given: Expr | undefined): Stmt {
     const { rewriter } = this;
     const value = given && rewriter.expression(given);
-    const deferred = this.deferredDownTo(0);
+    const deferred = this.#deferredDownTo(0);
     if (deferred.length === 0) return returnStmt(position, value);
     const steps: Stmt[] = [];
     const result = value && stableValue(rewriter.cx, value, steps);
     return blockStmt(position, [...steps, ...deferred, returnStmt(position, result)]);
   }
 
-  private jump(position: Position, jump: Jump, label: Label | undefined): Stmt {
+  #jump(position: Position, jump: Jump, label: Label | undefined): Stmt {
     const { regions } = this;
     const index = regions.findLastIndex((each) =>
       label ? each.label === label : each.kind === "loop" || (each.kind === "switch" && jump === Jump.Break),
     );
-    const deferred = this.deferredDownTo(index + 1);
+    const deferred = this.#deferredDownTo(index + 1);
     const crossed = regions.slice(index + 1).filter(({ kind }) => kind !== "defer");
     if (crossed.every(({ kind }) => kind === "switch" && jump === Jump.Continue))
       return deferred.length === 0
@@ -228,7 +228,7 @@ export class StatementRewriter {
     ]);
   }
 
-  private within(position: Position, own: Region, rewrite: () => Stmt): Stmt {
+  #within(position: Position, own: Region, rewrite: () => Stmt): Stmt {
     this.regions.push(own);
     const construct = rewrite();
     this.regions.pop();

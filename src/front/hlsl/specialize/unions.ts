@@ -85,20 +85,20 @@ export class Unions {
 
   constructor(private readonly specializer: Specializer) {}
 
-  private unionOf(type: Ty): Union {
+  #unionOf(type: Ty): Union {
     let union = this.all.get(type);
     if (union === undefined) {
       union = { members: new Set(), tags: new Map(), listeners: [] };
       // The types that are given no number have one in the order of the source, as a host expects.
       for (const { type: own, bound, tag } of this.specializer.checker.conformances)
         if (bound === type && tag !== undefined) union.tags.set(own, tag);
-      for (const each of this.implementationsOf(type)) tagIn(union, each);
+      for (const each of this.#implementationsOf(type)) tagIn(union, each);
       this.all.set(type, union);
     }
     return union;
   }
 
-  private implementationsOf(type: Ty): Ty[] {
+  #implementationsOf(type: Ty): Ty[] {
     const { checker } = this.specializer;
     const cx = this.specializer.newContext();
     const named = checker.conformances.filter(({ bound }) => bound === type);
@@ -108,8 +108,8 @@ export class Unions {
       : checker.structs.map((each) => selfTypeOf(checker, each)).filter((each) => conformsTo(cx, each, type));
   }
 
-  private admit(type: Ty, member: Ty): number {
-    const union = this.unionOf(type);
+  #admit(type: Ty, member: Ty): number {
+    const union = this.#unionOf(type);
     const { members, listeners } = union;
     if (!members.has(member)) {
       members.add(member);
@@ -127,11 +127,11 @@ export class Unions {
       for (const part of type.kind === Kind.Struct ? fieldsOf(checker, type).map((each) => each.type) : type.args)
         this.admitAllIn(part);
     else
-      for (const each of this.implementationsOf(type).filter((own) => !hasResource(checker, own)))
-        this.admit(type, each);
+      for (const each of this.#implementationsOf(type).filter((own) => !hasResource(checker, own)))
+        this.#admit(type, each);
   }
 
-  private madeFunction(
+  #madeFunction(
     position: Position,
     name: string,
     key: readonly Term[],
@@ -162,7 +162,7 @@ export class Unions {
     user: Decl | undefined,
     compute: (rewriter: Rewriter, value: Expr) => Expr,
   ): FunctionDecl {
-    return this.madeFunction(position, name, [from, subject], from, result, user, (made) =>
+    return this.#madeFunction(position, name, [from, subject], from, result, user, (made) =>
       this.defineBySwitch(made, made.parameters[0], compute),
     );
   }
@@ -173,14 +173,14 @@ export class Unions {
       return this.mapping(position, "convert", from, to, to, user, (_, value) => value);
     const packs = isExistential(to);
     const [union, member] = packs ? [to, from] : [from, to];
-    const tag = this.admit(union, member);
-    return this.madeFunction(position, packs ? "pack" : "unpack", [union, member], from, to, user, (made) => {
+    const tag = this.#admit(union, member);
+    return this.#madeFunction(position, packs ? "pack" : "unpack", [union, member], from, to, user, (made) => {
       const value = variableExpr(position, made.parameters[0]);
       this.packers.add(made);
       this.unfinished.push(() => {
         const result = packs
-          ? this.packed(union, constantExpr(position, UINT_TY, [tag]), value)
-          : this.unpacked(value, member);
+          ? this.#packed(union, constantExpr(position, UINT_TY, [tag]), value)
+          : this.#unpacked(value, member);
         this.specializer.bodies.set(made, blockStmt(position, [returnStmt(position, result)]));
       });
     });
@@ -189,11 +189,11 @@ export class Unions {
   /** `createDynamicObject` */
   fromBytes({ user }: Rewriter, position: Position, type: Ty, tag: Expr, bytes: Expr): Expr {
     this.admitAllIn(type);
-    const create = this.madeFunction(position, "create", [type, bytes.type], bytes.type, type, user, (made) => {
+    const create = this.#madeFunction(position, "create", [type, bytes.type], bytes.type, type, user, (made) => {
       made.parameters = [madeVariable(made.inner, position, "tag", UINT_TY, Home.Parameter), ...made.parameters];
       const [own, value] = made.parameters.map((each) => variableExpr(position, each));
       this.unfinished.push(() =>
-        this.specializer.bodies.set(made, blockStmt(position, [returnStmt(position, this.packed(type, own, value))])),
+        this.specializer.bodies.set(made, blockStmt(position, [returnStmt(position, this.#packed(type, own, value))])),
       );
     });
     return callExpr(position, type, { function: create, typeArgs: NONE }, undefined, [tag, bytes]);
@@ -204,7 +204,7 @@ export class Unions {
     const { specializer } = this;
     const { position, result } = made;
     const union = variableExpr(position, subject);
-    const { members, tags, listeners } = this.unionOf(subject.type);
+    const { members, tags, listeners } = this.#unionOf(subject.type);
     const cases: [tag: number, body: Stmt][] = [];
     const addCase = (member: Ty): void => {
       const own = new Rewriter(specializer, made, NOT_GENERIC, NONE);
@@ -280,7 +280,7 @@ export class Unions {
     let bytes =
       attribute && type.kind === Kind.Interface ? Number(attributeValues(checker, type.head, attribute)[0] ?? 0) : 0;
     const own: Field[] = [];
-    for (const member of this.unionOf(type).members) {
+    for (const member of this.#unionOf(type).members) {
       containsTy(checker, member, (part) => isExistential(part) && this.fieldsOf(part).length === 0);
       const size = extentOf(checker, member, "scalar")?.size;
       if (size === undefined) own.push({ name: `held${own.length}`, type: member, declared: undefined });
@@ -298,7 +298,7 @@ export class Unions {
     return fields;
   }
 
-  private packed(type: Ty, tag: Expr, value: Expr): Expr {
+  #packed(type: Ty, tag: Expr, value: Expr): Expr {
     const { position } = value;
     const fields = this.fieldsOf(type);
     const held = fields.findIndex((each, i) => i > PAYLOAD && each.type === value.type);
@@ -310,7 +310,7 @@ export class Unions {
     return compositeExpr(Form.Aggregate, position, type, parts);
   }
 
-  private unpacked(union: Expr, member: Ty): Expr {
+  #unpacked(union: Expr, member: Ty): Expr {
     const { position } = union;
     const fields = this.fieldsOf(union.type);
     const held = fields.findIndex((each, i) => i > PAYLOAD && each.type === member);

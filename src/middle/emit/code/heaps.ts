@@ -49,7 +49,7 @@ class Heaps {
     const isSamplers = qualifier.layout.heap === "samplers" || isPlainSampler(innermost(type));
     const builtIn = isSamplers ? BuiltIn.SamplerHeapEXT : BuiltIn.ResourceHeapEXT;
     return remember(this.variables, builtIn, () => {
-      const pointer = this.untyped();
+      const pointer = this.#untyped();
       const id = builder.newValue(pointer);
       builder.append(builder.globals.words, Op.UntypedVariableKHR, [pointer.id, id, StorageClass.UniformConstant]);
       builder.annotations.name(id, isSamplers ? "sampler_heap" : "resource_heap");
@@ -95,10 +95,10 @@ class Heaps {
   /** A pointer as far as the path goes through the heap, and the indices that are left. */
   resolve(heap: Id, { root, offset, buffer }: HeapPath, indices: readonly Id[], pointee: SpirvType): [Id, Id[]] {
     const { e } = this;
-    const start = offset === NO_ID ? heap : this.start(heap, offset);
+    const start = offset === NO_ID ? heap : this.#start(heap, offset);
     const depth = buffer?.depth ?? indices.length;
     // A load takes its type from the pointer, so this one knows more than its declaration says.
-    const { id, operands } = this.untyped();
+    const { id, operands } = this.#untyped();
     const pointer = Object.assign(new SpirvType(id, Op.TypePointer, operands, pointee), { storage: operands[0] });
     const reached = e.code.raw(Op.UntypedAccessChainKHR, pointer, [root.id, start, ...indices.slice(0, depth)]);
     if (buffer === undefined) return [reached, []];
@@ -109,19 +109,19 @@ class Heaps {
     return [block, indices.slice(depth)];
   }
 
-  private start(heap: Id, offset: Id): Id {
+  #start(heap: Id, offset: Id): Id {
     const { builder, code, types } = this.e;
     return remember(this.starts, [code.block.label, heap, offset].join(), () => {
-      const id = builder.newValue(this.untyped());
+      const id = builder.newValue(this.#untyped());
       this.bytes ??= types.runtimeArray(types.integer(8, false));
       builder.require(Capability.Int8);
       builder.annotations.decorate(this.bytes.id, Decoration.ArrayStride, 1);
-      code.raw(Op.UntypedAccessChainKHR, undefined, [this.untyped().id, id, this.bytes.id, heap, offset]);
+      code.raw(Op.UntypedAccessChainKHR, undefined, [this.#untyped().id, id, this.bytes.id, heap, offset]);
       return id;
     });
   }
 
-  private untyped(): SpirvType {
+  #untyped(): SpirvType {
     return this.e.types.other(Op.TypeUntypedPointerKHR, [StorageClass.UniformConstant]);
   }
 }

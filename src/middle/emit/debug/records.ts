@@ -48,7 +48,7 @@ export class Records {
   get unit(): Id {
     const versions = [this.number(FORMAT_VERSION), this.number(DWARF_VERSION)];
     const language = this.number(sourceLanguage(this.e.module));
-    return this.once(DebugOp.CompilationUnit, [...versions, this.source(this.mainPath), language]);
+    return this.once(DebugOp.CompilationUnit, [...versions, this.#source(this.mainPath), language]);
   }
 
   /** Stands for an operand that is not known. */
@@ -68,7 +68,7 @@ export class Records {
     const spot = position === NOWHERE ? undefined : spotOf(this.e.module.sources, position);
     const path = spot?.path ?? this.mainPath;
     // A line must lie within the text of its source, so one that `#line` made up gets a source without text.
-    const source = spot?.isMoved ? this.once(DebugOp.Source, [this.string(path)]) : this.source(path);
+    const source = spot?.isMoved ? this.once(DebugOp.Source, [this.string(path)]) : this.#source(path);
     return [source, this.number(spot?.line ?? 0)];
   }
 
@@ -100,10 +100,10 @@ export class Records {
 
   /** Files that gave no code are wanted too, to compile the shader again. */
   addAllSources(): void {
-    for (const path of this.texts.keys()) this.source(path);
+    for (const path of this.texts.keys()) this.#source(path);
   }
 
-  private source(path: string): Id {
+  #source(path: string): Id {
     const text = this.texts.get(path);
     if (!text) return this.once(DebugOp.Source, [this.string(path)]);
     let id = this.sources.get(path);

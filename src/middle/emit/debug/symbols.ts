@@ -46,23 +46,23 @@ export class SymbolInfo implements DebugInfo {
       this.records.add(DebugOp.Scope, [scope], block.words);
       this.marked = { block, scope, position: NOWHERE, line: "" };
     }
-    if (this.position !== this.marked.position) this.markLine(block);
+    if (this.position !== this.marked.position) this.#markLine(block);
   }
 
   enterFunction({ node, spirv }: DeclaredFunction): void {
     const known = this.functions.get(spirv);
-    const described = known ?? this.describeFunction(node);
+    const described = known ?? this.#describeFunction(node);
     this.scopes = [described];
     this.moveTo(node.position);
     if (known !== undefined) return;
     this.functions.set(spirv, described);
-    this.addToCode(DebugOp.FunctionDefinition, [described, spirv.id]);
+    this.#addToCode(DebugOp.FunctionDefinition, [described, spirv.id]);
     for (const [i, id] of spirv.parameters.entries())
-      this.describeLocal(node.parameters[i], id, [this.records.number(i + 1)]);
+      this.#describeLocal(node.parameters[i], id, [this.records.number(i + 1)]);
   }
 
   enterScope(start: Position): void {
-    this.scopes.push(this.records.add(DebugOp.LexicalBlock, [...this.records.place(start), this.scope]));
+    this.scopes.push(this.records.add(DebugOp.LexicalBlock, [...this.records.place(start), this.#scope]));
   }
 
   leaveScope(): void {
@@ -79,8 +79,8 @@ export class SymbolInfo implements DebugInfo {
   }
 
   declared(variable: Variable, id: Id): void {
-    if (this.isLocal(variable, id)) this.describeLocal(variable, id);
-    else this.describeGlobal(variable, id);
+    if (this.#isLocal(variable, id)) this.#describeLocal(variable, id);
+    else this.#describeGlobal(variable, id);
   }
 
   finish(): void {
@@ -98,11 +98,11 @@ export class SymbolInfo implements DebugInfo {
     }
   }
 
-  private get scope(): Id {
+  get #scope(): Id {
     return this.scopes.at(-1) ?? this.records.unit;
   }
 
-  private isLocal(variable: Variable, id: Id): boolean {
+  #isLocal(variable: Variable, id: Id): boolean {
     const { storage, builtIn } = variable.qualifier;
     const type = this.e.typeOf(id);
     // Even a global can be, since glslang keeps some decorated ones in the entry point.
@@ -112,14 +112,14 @@ export class SymbolInfo implements DebugInfo {
   }
 
   /** Describes too the pointer that holds the variable, if one does. */
-  private typeOf(variable: Variable, id: Id): Id {
+  #typeOf(variable: Variable, id: Id): Id {
     const described = this.types.describe(variable.type);
     const { op, storage } = this.e.typeOf(id);
     if (op === Op.TypePointer || op === Op.TypeUntypedPointerKHR) this.types.pointer(storage, described);
     return described;
   }
 
-  private markLine(block: Block): void {
+  #markLine(block: Block): void {
     const { records, position, marked } = this;
     marked.position = position;
     if (position === NOWHERE) return;
@@ -130,7 +130,7 @@ export class SymbolInfo implements DebugInfo {
     records.add(DebugOp.Line, [source, line, line, records.number(0), records.number(0)], block.words);
   }
 
-  private describeFunction({ signature, parameters, position }: DeclaredFunction["node"]): Id {
+  #describeFunction({ signature, parameters, position }: DeclaredFunction["node"]): Id {
     const { records, types } = this;
     const flags = records.number(DebugFlags.Public);
     const parameterTypes = parameters.map(({ type }) => types.describe(type));
@@ -140,25 +140,25 @@ export class SymbolInfo implements DebugInfo {
     return records.add(DebugOp.Function, [name, type, source, line, column, records.unit, name, flags, line]);
   }
 
-  private describeGlobal(variable: Variable, id: Id): void {
+  #describeGlobal(variable: Variable, id: Id): void {
     const { records } = this;
     const name = records.string(isAnonymous(variable) ? "" : variable.name);
-    const head = [name, this.typeOf(variable, id), ...records.place(variable.position), records.unit];
+    const head = [name, this.#typeOf(variable, id), ...records.place(variable.position), records.unit];
     // The format cannot name a descriptor heap.
     const place = variable.qualifier.layout.heap === undefined ? id : records.none;
     records.add(DebugOp.GlobalVariable, [...head, name, place, records.number(DebugFlags.Definition)]);
   }
 
-  private describeLocal(variable: Variable, id: Id, argumentNumber: readonly Id[] = []): void {
+  #describeLocal(variable: Variable, id: Id, argumentNumber: readonly Id[] = []): void {
     const { records } = this;
-    const head = [records.string(variable.name), this.typeOf(variable, id), ...records.place(variable.position)];
+    const head = [records.string(variable.name), this.#typeOf(variable, id), ...records.place(variable.position)];
     const flags = records.number(DebugFlags.Local);
-    const local = records.add(DebugOp.LocalVariable, [...head, this.scope, flags, ...argumentNumber]);
+    const local = records.add(DebugOp.LocalVariable, [...head, this.#scope, flags, ...argumentNumber]);
     const op = this.e.typeOf(id).op === Op.TypePointer ? DebugOp.Declare : DebugOp.Value;
-    this.addToCode(op, [local, id, records.once(DebugOp.Expression, [])]);
+    this.#addToCode(op, [local, id, records.once(DebugOp.Expression, [])]);
   }
 
-  private addToCode(op: DebugOp, operands: readonly Id[]): void {
+  #addToCode(op: DebugOp, operands: readonly Id[]): void {
     const { block } = this.e.code;
     this.mark(block);
     this.records.add(op, operands, block.words);

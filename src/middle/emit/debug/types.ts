@@ -33,7 +33,7 @@ export class TypeDescriber {
   ) {}
 
   describe(type: Type): Id {
-    const id = this.known.get(type) ?? this.describeAnew(type);
+    const id = this.known.get(type) ?? this.#describeAnew(type);
     if (type.kind !== TypeKind.Reference) this.known.set(type, id);
     return id;
   }
@@ -43,13 +43,13 @@ export class TypeDescriber {
     return records.once(DebugOp.TypePointer, [pointee, records.number(storage), records.number(DebugFlags.None)]);
   }
 
-  private describeAnew(type: Type): Id {
+  #describeAnew(type: Type): Id {
     const { records, e } = this;
     switch (type.kind) {
       case TypeKind.Scalar:
-        return this.scalar(type.basic);
+        return this.#scalar(type.basic);
       case TypeKind.Vector: {
-        const component = this.scalar(type.basic);
+        const component = this.#scalar(type.basic);
         return type.size === 1 ? component : records.once(DebugOp.TypeVector, [component, records.number(type.size)]);
       }
       case TypeKind.Matrix: {
@@ -61,21 +61,21 @@ export class TypeDescriber {
       case TypeKind.Array:
         return records.once(DebugOp.TypeArray, [this.describe(type.element), records.number(type.length.count)]);
       case TypeKind.Struct:
-        return this.struct(type);
+        return this.#struct(type);
       case TypeKind.Reference: {
         // To name a record ahead would take an extension of the device, so a cycle ends at a type without members.
         const { referent } = type;
-        const pointee = this.open.has(referent) ? this.opaque(referent.name) : this.describe(referent);
+        const pointee = this.open.has(referent) ? this.#opaque(referent.name) : this.describe(referent);
         return this.pointer(StorageClass.PhysicalStorageBuffer, pointee);
       }
       case TypeKind.Extended:
-        return this.extended(type);
+        return this.#extended(type);
       default:
-        return type.basic === Basic.Void ? e.types.void().id : this.opaque(typeName(type));
+        return type.basic === Basic.Void ? e.types.void().id : this.#opaque(typeName(type));
     }
   }
 
-  private scalar(basic: Basic): Id {
+  #scalar(basic: Basic): Id {
     const { records } = this;
     const { domain, bits } = traits[basic];
     const size = domain === Domain.Bool ? 32 : bits;
@@ -83,7 +83,7 @@ export class TypeDescriber {
     return records.once(DebugOp.TypeBasic, [records.string(typeName(scalarType(basic))), ...numbers]);
   }
 
-  private struct(type: StructType): Id {
+  #struct(type: StructType): Id {
     const { records } = this;
     const members = type.members.filter((member) => isEmitted(this.e, member));
     // A debugger takes offsets and sizes from the SPIR-V type, since one struct may have several layouts.
@@ -100,12 +100,12 @@ export class TypeDescriber {
     return records.add(DebugOp.TypeComposite, [...head, records.unit, name, unknown, flags, ...described]);
   }
 
-  private extended(type: ExtendedType): Id {
+  #extended(type: ExtendedType): Id {
     const { op, operands, count } = valueType(this.e, type);
     const isMatrix = op === Op.TypeCooperativeMatrixKHR;
-    if (!isMatrix && op !== Op.TypeVectorIdEXT && op !== Op.TypeVector) return this.opaque(typeName(type));
+    if (!isMatrix && op !== Op.TypeVectorIdEXT && op !== Op.TypeVector) return this.#opaque(typeName(type));
     const { records } = this;
-    const component = this.scalar(type.component.basic);
+    const component = this.#scalar(type.component.basic);
     if (op === Op.TypeVector && count <= 4) return records.once(DebugOp.TypeVector, [component, records.number(count)]);
     records.useLaterVersion();
     const shape = op === Op.TypeVector ? [records.number(count)] : operands.slice(1);
@@ -113,7 +113,7 @@ export class TypeDescriber {
   }
 
   /** The format marks a type that has no members to show with an `@` before its linkage name. */
-  private opaque(name: string): Id {
+  #opaque(name: string): Id {
     const { records } = this;
     const head = [records.string(name), records.number(STRUCTURE_TAG), ...records.place(NOWHERE), records.unit];
     const tail = [records.string(`@${name}`), records.none, records.number(DebugFlags.Public)];

@@ -41,7 +41,7 @@ export class HeapTypes {
     if (!type.members.some((member) => holdsDescriptor(member.type))) {
       return laidOutType(this.e, type, qualifier, "scalar");
     }
-    const struct = this.struct(type);
+    const struct = this.#struct(type);
     if (type.members.some((member) => isUnsizedArray(member.type))) {
       this.e.builder.annotations.decorate(struct.id, Decoration.Block);
     }
@@ -52,9 +52,9 @@ export class HeapTypes {
     const { e } = this;
     if (type.kind === TypeKind.Reference) return referenceAhead(e, type).pointer;
     if (!holdsDescriptor(type)) return laidOutType(e, type, qualifier, "scalar");
-    if (type.kind === TypeKind.Array) return this.array(type, qualifier);
+    if (type.kind === TypeKind.Array) return this.#array(type, qualifier);
     if (type.kind !== TypeKind.Struct) return declaredType(e, type, qualifier);
-    if (type.basic === Basic.Struct) return this.struct(type);
+    if (type.basic === Basic.Struct) return this.#struct(type);
     return e.types.other(Op.TypeBufferEXT, [bufferStorage(type.asBuffer ?? qualifier)]);
   }
 
@@ -65,21 +65,21 @@ export class HeapTypes {
     const struct = this.e.types.struct([array], `${name}_heap`);
     annotations.decorate(struct.id, Decoration.Block);
     annotations.nameMember(struct.id, 0, name);
-    this.place(struct, 0, qualifier, offset);
+    this.#place(struct, 0, qualifier, offset);
     return struct;
   }
 
-  private place({ id }: SpirvType, index: number, { memory }: Qualifier, offset: Id): void {
+  #place({ id }: SpirvType, index: number, { memory }: Qualifier, offset: Id): void {
     const { annotations } = this.e.builder;
     decorateMemory(this.e, (decoration) => annotations.decorateMember(id, index, decoration), memory);
     annotations.add([Op.MemberDecorateIdEXT, id, index, Decoration.OffsetIdEXT, offset]);
   }
 
-  private array(type: ArrayType, qualifier: Qualifier): SpirvType {
+  #array(type: ArrayType, qualifier: Qualifier): SpirvType {
     const { e } = this;
     const { count, specialized } = type.length;
     this.of(innermost(type), qualifier);
-    const stride = this.stride(type, qualifier);
+    const stride = this.#stride(type, qualifier);
     const element = this.of(type.element, qualifier);
     const result =
       count === UNSIZED
@@ -89,14 +89,14 @@ export class HeapTypes {
     return result;
   }
 
-  private stride({ element }: ArrayType, qualifier: Qualifier): Id {
+  #stride({ element }: ArrayType, qualifier: Qualifier): Id {
     const { heapStride } = qualifier.layout;
     return heapStride === UNSET || element.kind === TypeKind.Array
-      ? this.size(element, qualifier)
+      ? this.#size(element, qualifier)
       : this.e.constants.uint(heapStride);
   }
 
-  private struct(type: StructType): SpirvType {
+  #struct(type: StructType): SpirvType {
     const known = this.structs.get(type);
     if (known !== undefined) return known.type;
     const { e } = this;
@@ -109,7 +109,7 @@ export class HeapTypes {
       if (i === 0 || offset !== UNSET) offsets.push(e.constants.uint(Math.max(offset, 0)));
       else
         offsets.push(
-          this.roundUp(this.end(members[i - 1], offsets[i - 1]), this.alignment(member.type, member.qualifier)),
+          this.#roundUp(this.#end(members[i - 1], offsets[i - 1]), this.#alignment(member.type, member.qualifier)),
         );
     });
     const struct = e.types.struct(parts, type.name);
@@ -117,31 +117,31 @@ export class HeapTypes {
     members.forEach((member, i) => {
       const decorate: Decorate = (decoration, literal) => annotations.decorateMember(struct.id, i, decoration, literal);
       decorateMatrix(e, decorate, member, member.qualifier, "scalar");
-      this.place(struct, i, member.qualifier, offsets[i]);
+      this.#place(struct, i, member.qualifier, offsets[i]);
     });
     for (const member of members) if (member.type.kind === TypeKind.Reference) referentTypeOf(e, member.type);
     return struct;
   }
 
-  private end({ type, qualifier }: Member, offset: Id): Id {
-    return this.compute(Op.IAdd, offset, this.size(type, qualifier));
+  #end({ type, qualifier }: Member, offset: Id): Id {
+    return this.#compute(Op.IAdd, offset, this.#size(type, qualifier));
   }
 
-  private size(type: Type, qualifier: Qualifier): Id {
+  #size(type: Type, qualifier: Qualifier): Id {
     const { e } = this;
     const { matrixOrder, descriptorSize } = qualifier.layout;
     if (!holdsDescriptor(type)) return e.constants.uint(measure(type, "scalar", matrixOrder === "row_major").size);
     if (type.kind === TypeKind.Array) {
       const { count, specialized } = type.length;
       return remember(this.sizes, type, () =>
-        this.compute(Op.IMul, this.stride(type, qualifier), lengthConstant(e, count, specialized)),
+        this.#compute(Op.IMul, this.#stride(type, qualifier), lengthConstant(e, count, specialized)),
       );
     }
     if (type.kind === TypeKind.Struct && type.basic === Basic.Struct) {
       const last = type.members.length - 1;
       const offset = this.structs.get(type)?.offsets[last] ?? NO_ID;
       return remember(this.sizes, type, () =>
-        this.roundUp(this.end(type.members[last], offset), this.alignment(type, qualifier)),
+        this.#roundUp(this.#end(type.members[last], offset), this.#alignment(type, qualifier)),
       );
     }
     if (descriptorSize !== UNSET) return e.constants.uint(descriptorSize);
@@ -149,27 +149,27 @@ export class HeapTypes {
     return remember(this.descriptorSizes, descriptor, () => e.constants.sizeOf(descriptor));
   }
 
-  private alignment(whole: Type, qualifier: Qualifier): Id {
+  #alignment(whole: Type, qualifier: Qualifier): Id {
     const { e } = this;
     const type = innermost(whole);
     if (!holdsDescriptor(type)) return e.constants.uint(measure(type, "scalar", false).alignment);
-    if (type.kind !== TypeKind.Struct || type.basic === Basic.Block) return this.size(type, qualifier);
+    if (type.kind !== TypeKind.Struct || type.basic === Basic.Block) return this.#size(type, qualifier);
     const larger = (a: Id, b: Id): Id =>
-      this.compute(Op.Select, e.constants.specOperation(Op.UGreaterThan, e.types.bool(), [a, b]), a, b);
+      this.#compute(Op.Select, e.constants.specOperation(Op.UGreaterThan, e.types.bool(), [a, b]), a, b);
     return remember(this.alignments, type, () =>
       type.members.reduce((most, member, i) => {
-        const own = this.alignment(member.type, member.qualifier);
+        const own = this.#alignment(member.type, member.qualifier);
         return i === 0 ? own : larger(most, own);
       }, NO_ID),
     );
   }
 
-  private roundUp(value: Id, multiple: Id): Id {
-    const missing = this.compute(Op.ISub, multiple, this.compute(Op.UMod, value, multiple));
-    return this.compute(Op.IAdd, value, this.compute(Op.UMod, missing, multiple));
+  #roundUp(value: Id, multiple: Id): Id {
+    const missing = this.#compute(Op.ISub, multiple, this.#compute(Op.UMod, value, multiple));
+    return this.#compute(Op.IAdd, value, this.#compute(Op.UMod, missing, multiple));
   }
 
-  private compute(op: Op, ...operands: Id[]): Id {
+  #compute(op: Op, ...operands: Id[]): Id {
     return this.e.constants.specOperation(op, this.e.types.integer(32, false), operands);
   }
 }

@@ -54,14 +54,14 @@ class BlockWriter {
     const type =
       written === undefined
         ? undefined
-        : (this.typeOf(written) ?? e.unsupported("the type of an instruction's result must be a type"));
+        : (this.#typeOf(written) ?? e.unsupported("the type of an instruction's result must be a type"));
     e.code.position = this.node.position;
     if (opcode === Op.Capability) e.builder.require(words[0]);
     else if (opcode === Op.Extension && typeof first === "object" && first.kind === "text")
       e.builder.requireExtension(first.text);
     else if (TERMINATORS.includes(opcode)) terminate(e, opcode, words);
     else if (result === undefined) e.code.raw(opcode, undefined, words);
-    else if (type !== undefined) this.locals[result] = this.compute(opcode, type, words);
+    else if (type !== undefined) this.locals[result] = this.#compute(opcode, type, words);
     else if (typeof first === "object" && first.kind === "text")
       this.locals[result] = opcode === Op.String ? e.builder.string(first.text) : e.builder.importSet(first.text);
     else {
@@ -69,7 +69,7 @@ class BlockWriter {
         e,
         opcode,
         words,
-        operands.flatMap((each) => this.typeOf(each) ?? []),
+        operands.flatMap((each) => this.#typeOf(each) ?? []),
       );
       this.locals[result] = this.localTypes[result].id;
     }
@@ -95,18 +95,18 @@ class BlockWriter {
         case "set":
           return e.builder.importSet(operand.text);
         default:
-          return this.typeOf(operand)?.id ?? this.locals[operand.index];
+          return this.#typeOf(operand)?.id ?? this.locals[operand.index];
       }
     });
   }
 
-  private typeOf(operand: AssemblyOperand): SpirvType | undefined {
+  #typeOf(operand: AssemblyOperand): SpirvType | undefined {
     if (typeof operand === "number") return undefined;
     if (operand.kind === "type") return valueType(this.e, this.lowering.types[operand.index]);
     return operand.kind === "local" ? this.localTypes[operand.index] : undefined;
   }
 
-  private compute(opcode: Op, type: SpirvType, words: readonly number[]): Id {
+  #compute(opcode: Op, type: SpirvType, words: readonly number[]): Id {
     const { e } = this;
     if (opcode === Op.Variable) {
       if (words[0] !== StorageClass.Function)

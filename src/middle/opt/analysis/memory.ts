@@ -55,7 +55,7 @@ export class Memory {
 
   natureOf(pointer: Instruction): Nature {
     const root = rootOf(pointer);
-    return this.natures.get(root) ?? this.remember(root, this.judge(root));
+    return this.natures.get(root) ?? this.#remember(root, this.#judge(root));
   }
 
   /** Whether the type is, or has within it, an image, a sampler, a pointer to a buffer or a buffer's array of unknown length. */
@@ -70,15 +70,15 @@ export class Memory {
     return holds;
   }
 
-  private remember(rootOrType: Instruction, nature: Nature): Nature {
+  #remember(rootOrType: Instruction, nature: Nature): Nature {
     this.natures.set(rootOrType, nature);
     return nature;
   }
 
-  private judge(root: Instruction): Nature {
+  #judge(root: Instruction): Nature {
     if (!isPointer(root.type)) return Nature.Volatile;
     const content = elementOf(pointeeOf(root.type));
-    const declared = this.natures.get(content) ?? this.remember(content, natureAsUniform(content));
+    const declared = this.natures.get(content) ?? this.#remember(content, natureAsUniform(content));
     if (declared === Nature.Volatile || isMarkedVolatile(root)) return Nature.Volatile;
     if (root.op !== Op.Variable) return Nature.Writable;
     switch (storageOf(root.type)) {

@@ -53,7 +53,7 @@ class Liveness {
 
   mark(blocks: readonly Block[]): void {
     const { live, pending } = this;
-    for (const block of blocks) this.seed(block);
+    for (const block of blocks) this.#seed(block);
     let lastBlock: Block | undefined;
     for (let each = pending.pop(); each !== undefined; each = pending.pop()) {
       const { op, args, block } = each;
@@ -64,23 +64,23 @@ class Liveness {
         if (arg.block !== undefined) pending.push(arg);
         else if (arg.op === Op.Variable) {
           pending.push(arg);
-          this.needAll(this.followers.get(arg));
+          this.#needAll(this.followers.get(arg));
         }
       }
       if (block === undefined) continue;
       if (op >= Op.Phi) {
-        if (op === Op.Phi) this.needEdgesInto(block);
-        else if (each === block.exit && block.merge !== undefined) this.needHeader(block);
+        if (op === Op.Phi) this.#needEdgesInto(block);
+        else if (each === block.exit && block.merge !== undefined) this.#needHeader(block);
       }
       if (block === lastBlock) continue;
       lastBlock = block;
       // A loop's header runs on each trip.
-      if (block.continuing !== undefined) this.needHeader(block);
-      if (block.construct !== undefined) this.needHeader(block.construct);
+      if (block.continuing !== undefined) this.#needHeader(block);
+      if (block.construct !== undefined) this.#needHeader(block.construct);
     }
   }
 
-  private seed(block: Block): void {
+  #seed(block: Block): void {
     const { memory } = this;
     const { body, exit, merge, construct } = block;
     for (let i = body.length - 1; i >= 0; i--) {
@@ -88,38 +88,38 @@ class Liveness {
       if (behaviorOf(each, memory) !== Behavior.HasEffects) continue;
       const root = each.op === Op.Store && isPlainAccess(each) ? rootOf(each.args[0]) : undefined;
       if (root !== undefined && isLocalVariable(root)) addTo(this.followers, root, each);
-      else if (!isDebugMarker(each) || isDebugVariable(each)) this.need(each);
+      else if (!isDebugMarker(each) || isDebugVariable(each)) this.#need(each);
     }
     if (!block.isReachable) return;
     const isEndless = block.continuing !== undefined && !merge?.isReachable;
-    if (exit.blocks.length === 0 || isEndless) this.need(exit);
+    if (exit.blocks.length === 0 || isEndless) this.#need(exit);
     else if (merge === undefined && exit.op !== Op.Branch) {
-      if (construct === undefined) this.need(exit);
+      if (construct === undefined) this.#need(exit);
       else addTo(this.followers, construct, exit);
     }
   }
 
-  private need(each: Instruction): void {
+  #need(each: Instruction): void {
     if (each.mark === this.live) return;
     each.mark = this.live;
     this.pending.push(each);
   }
 
-  private needHeader(header: Block): void {
+  #needHeader(header: Block): void {
     if (header.mark === this.live) return;
     header.mark = this.live;
-    this.need(header.exit);
-    this.needAll(this.followers.get(header));
+    this.#need(header.exit);
+    this.#needAll(this.followers.get(header));
     // Each `break` and `continue` decides what else runs.
-    if (header.merge !== undefined) this.needEdgesInto(header.merge);
-    if (header.continuing !== undefined) this.needEdgesInto(header.continuing);
+    if (header.merge !== undefined) this.#needEdgesInto(header.merge);
+    if (header.continuing !== undefined) this.#needEdgesInto(header.continuing);
   }
 
-  private needEdgesInto({ predecessors }: Block): void {
-    for (let i = 0; i < predecessors.length; i++) this.need(predecessors[i].exit);
+  #needEdgesInto({ predecessors }: Block): void {
+    for (let i = 0; i < predecessors.length; i++) this.#need(predecessors[i].exit);
   }
 
-  private needAll(instructions: readonly Instruction[] = EMPTY): void {
-    for (const each of instructions) this.need(each);
+  #needAll(instructions: readonly Instruction[] = EMPTY): void {
+    for (const each of instructions) this.#need(each);
   }
 }

@@ -69,7 +69,7 @@ export class Locals {
     if (usage !== undefined && usage.fate !== Fate.Memory) {
       const place = new Place(usage, this.builder.block);
       this.places[variable.id] = place;
-      if (args.length > 0) this.store(place, args[0], variable);
+      if (args.length > 0) this.#store(place, args[0], variable);
       return;
     }
     const copy = this.factory.copy(variable);
@@ -99,18 +99,18 @@ export class Locals {
     const { op, args } = each;
     const path = this.paths[args[0].id];
     if (op === Op.Load) {
-      const value = this.load(place, each);
+      const value = this.#load(place, each);
       const keepsMark = each.decorations !== EMPTY && isDecorated(each, Decoration.NonUniform);
       if (path === undefined && !keepsMark) each.replacement = value;
       else {
-        const made = this.derive(each, path ? Op.CompositeExtract : Op.CopyObject, each.type, [value], path);
+        const made = this.#derive(each, path ? Op.CompositeExtract : Op.CopyObject, each.type, [value], path);
         made.decorations = each.decorations;
         each.replacement = this.builder.add(made);
       }
     } else if (op === Op.Store) {
       const value = args[1].replacement ?? args[1];
-      this.store(place, path === undefined ? value : this.inserted(value, place, path, each), each);
-    } else this.follow(each, place, path);
+      this.#store(place, path === undefined ? value : this.#inserted(value, place, path, each), each);
+    } else this.#follow(each, place, path);
   }
 
   /** Puts the place in memory, if it is not there yet. */
@@ -127,12 +127,12 @@ export class Locals {
     return variable;
   }
 
-  private follow(chain: Instruction, base: Place, basePath: readonly number[] | undefined): void {
+  #follow(chain: Instruction, base: Place, basePath: readonly number[] | undefined): void {
     const { args, id } = chain;
     let place = base;
     let next = 1;
     while (next < args.length && place.usage.fate === Fate.Split)
-      place = this.partOf(place, integerOf(args[next++]) as number);
+      place = this.#partOf(place, integerOf(args[next++]) as number);
     if (place.usage.fate !== Fate.Memory) {
       let path = basePath;
       for (; next < args.length; next++) {
@@ -151,13 +151,13 @@ export class Locals {
     chain.replacement = next === args.length ? copy.args[0] : this.builder.add(copy);
   }
 
-  private partOf(whole: Place, index: number): Place {
+  #partOf(whole: Place, index: number): Place {
     whole.parts ??= [];
     whole.parts[index] ??= new Place(this.survey.partOf(whole.usage, index), whole.visit.block);
     return whole.parts[index];
   }
 
-  private load(place: Place, source: Instruction): Instruction {
+  #load(place: Place, source: Instruction): Instruction {
     const { builder } = this;
     const { fate, type } = place.usage;
     if (fate === Fate.Value) {
@@ -166,20 +166,20 @@ export class Locals {
       // Any other store on the way here would have come later, but for one further on in a loop.
       if (block.mark === builder.dominating && block.index >= builder.loopStart)
         return visit.value ?? this.factory.undefinedValue(type);
-      const load = this.derive(source, Op.Load, type, [NONE], EMPTY);
+      const load = this.#derive(source, Op.Load, type, [NONE], EMPTY);
       load.block = builder.block;
       place.visit = { block: builder.block, load, value: load, earlier: visit };
       if (!place.hasStandIns) this.unresolved.push(place);
       place.hasStandIns = true;
       return load;
     }
-    if (fate === Fate.Memory) return builder.add(this.derive(source, Op.Load, type, [this.variableFor(place)], EMPTY));
+    if (fate === Fate.Memory) return builder.add(this.#derive(source, Op.Load, type, [this.variableFor(place)], EMPTY));
     const parts: Instruction[] = [];
-    for (let i = 0, count = partCount(type); i < count; i++) parts.push(this.load(this.partOf(place, i), source));
-    return builder.add(this.derive(source, Op.CompositeConstruct, type, parts, EMPTY));
+    for (let i = 0, count = partCount(type); i < count; i++) parts.push(this.#load(this.#partOf(place, i), source));
+    return builder.add(this.#derive(source, Op.CompositeConstruct, type, parts, EMPTY));
   }
 
-  private store(place: Place, value: Instruction, source: Instruction): void {
+  #store(place: Place, value: Instruction, source: Instruction): void {
     const { builder } = this;
     const { fate, type } = place.usage;
     if (fate === Fate.Value) {
@@ -195,24 +195,24 @@ export class Locals {
       const { op, args } = value;
       const hasParts = op === Op.CompositeConstruct || op === Op.ConstantComposite;
       for (let i = 0, count = partCount(type); i < count; i++) {
-        const part = this.partOf(place, i);
+        const part = this.#partOf(place, i);
         const piece = hasParts
           ? args[i]
-          : builder.add(this.derive(source, Op.CompositeExtract, part.usage.type, [value], [i]));
-        this.store(part, piece, source);
+          : builder.add(this.#derive(source, Op.CompositeExtract, part.usage.type, [value], [i]));
+        this.#store(part, piece, source);
       }
     }
   }
 
   /** What the vector or the matrix in the place is with a new component. */
-  private inserted(component: Instruction, place: Place, path: readonly number[], source: Instruction): Instruction {
+  #inserted(component: Instruction, place: Place, path: readonly number[], source: Instruction): Instruction {
     const { type, isRelaxed } = place.usage;
-    const made = this.derive(source, Op.CompositeInsert, type, [component, this.load(place, source)], path);
+    const made = this.#derive(source, Op.CompositeInsert, type, [component, this.#load(place, source)], path);
     if (isRelaxed) decorate(made, Decoration.RelaxedPrecision);
     return this.builder.add(made);
   }
 
-  private derive(
+  #derive(
     source: Instruction,
     op: Op,
     type: Type,

@@ -74,14 +74,14 @@ export class Survey {
     for (let i = 0; i < globals.length; i++) {
       const global = globals[i];
       const { op } = global;
-      if (op === Op.Variable && global.literals[0] === StorageClass.Private) privates.push(this.declare(global));
-      if (op === Op.Variable || op === Op.ExtInst || op > Op.ConstantNull) this.pinOperands(global);
+      if (op === Op.Variable && global.literals[0] === StorageClass.Private) privates.push(this.#declare(global));
+      if (op === Op.Variable || op === Op.ExtInst || op > Op.ConstantNull) this.#pinOperands(global);
     }
     for (const routine of routines) this.surveyFunction(routine);
     const localized = new Set<Instruction>();
     for (const usage of privates) {
       if (usage.isPinned || usage.user === undefined) continue;
-      this.decideVariable(usage, 1);
+      this.#decideVariable(usage, 1);
       localized.add(usage.origin);
     }
     return localized;
@@ -91,10 +91,10 @@ export class Survey {
     const { usages } = this;
     const { parameters, variables, blocks } = routine.func;
     for (let i = 0; i < parameters.length; i++)
-      if (parameters[i].type.op === Op.TypePointer) this.declare(parameters[i]);
+      if (parameters[i].type.op === Op.TypePointer) this.#declare(parameters[i]);
     for (let i = 0; i < variables.length; i++) {
-      if (variables[i].op === Op.Variable) this.declare(variables[i]);
-      this.pinOperands(variables[i]);
+      if (variables[i].op === Op.Variable) this.#declare(variables[i]);
+      this.#pinOperands(variables[i]);
     }
     for (let i = 0; i < blocks.length; i++) {
       const { body, exit } = blocks[i];
@@ -103,19 +103,19 @@ export class Survey {
         const { args } = user;
         for (let k = args.length - 1; k >= 0; k--) {
           const usage = usages[args[k].id];
-          if (usage !== undefined) this.noteUse(user, k, usage, routine);
+          if (usage !== undefined) this.#noteUse(user, k, usage, routine);
         }
       }
-      this.pinOperands(exit);
+      this.#pinOperands(exit);
     }
     // A phi may name a pointer that is defined further on.
     for (let i = 1; i < blocks.length; i++) {
       const { phis } = blocks[i];
-      for (let j = 0; j < phis.length; j++) this.pinOperands(phis[j]);
+      for (let j = 0; j < phis.length; j++) this.#pinOperands(phis[j]);
     }
     for (let i = 0; i < variables.length; i++) {
       const usage = usages[variables[i].id];
-      if (usage !== undefined) this.decideVariable(usage, routine.copies);
+      if (usage !== undefined) this.#decideVariable(usage, routine.copies);
     }
   }
 
@@ -125,7 +125,7 @@ export class Survey {
     const known = whole.parts[index];
     if (known !== undefined) return known;
     const { type } = whole;
-    const isRelaxed = whole.isRelaxed || (type.decorations.length > 0 && this.relaxedMembersOf(type).has(index));
+    const isRelaxed = whole.isRelaxed || (type.decorations.length > 0 && this.#relaxedMembersOf(type).has(index));
     const part = new Usage(partType(type, index), whole.origin, isRelaxed, index, whole.root);
     whole.parts[index] = part;
     if (whole.met === undefined) whole.met = [part];
@@ -133,7 +133,7 @@ export class Survey {
     return part;
   }
 
-  private declare(pointer: Instruction): Usage {
+  #declare(pointer: Instruction): Usage {
     const isAnnotated = pointer.decorations.length > 0;
     const isRelaxed = isAnnotated && isDecorated(pointer, Decoration.RelaxedPrecision);
     const usage = new Usage(pointeeOf(pointer.type), pointer, isRelaxed, 0, undefined);
@@ -142,7 +142,7 @@ export class Survey {
     return usage;
   }
 
-  private noteUse(user: Instruction, operand: number, usage: Usage, routine: Routine): void {
+  #noteUse(user: Instruction, operand: number, usage: Usage, routine: Routine): void {
     const { op } = user;
     const { root } = usage;
     if (root.user !== routine) {
@@ -157,20 +157,20 @@ export class Survey {
       usage.copies += routine.copies;
       if (user.literals !== EMPTY && !isPlainAccess(user)) usage.fate = Fate.Memory;
     } else if (operand === 0 && (op === Op.AccessChain || op === Op.InBoundsAccessChain)) {
-      this.usages[user.id] = this.follow(user, usage);
+      this.usages[user.id] = this.#follow(user, usage);
     } else {
       const callee = op === Op.FunctionCall ? routine.inlined?.get(user) : undefined;
       const inner = callee && this.usages[callee.func.parameters[operand - 1].id];
       if (callee === undefined || inner === undefined) pin(usage);
       else {
         root.isPinned ||= inner.isPinned;
-        this.add(inner, usage, routine.copies / callee.copies);
+        this.#add(inner, usage, routine.copies / callee.copies);
       }
     }
   }
 
   /** What an access chain reaches. A component counts as its vector or matrix. */
-  private follow({ args }: Instruction, base: Usage): Usage {
+  #follow({ args }: Instruction, base: Usage): Usage {
     let reached = base;
     let type = pointeeOf(args[0].type);
     for (let i = 1; i < args.length && reached.fate !== Fate.Memory; i++) {
@@ -185,26 +185,26 @@ export class Survey {
   }
 
   /** Adds the use of a parameter to that of its argument, which has a `share` of the calls. */
-  private add({ fate, copies, met }: Usage, argument: Usage, share: number): void {
+  #add({ fate, copies, met }: Usage, argument: Usage, share: number): void {
     if (fate === Fate.Memory) argument.fate = fate;
     argument.copies += Math.ceil(copies * share);
     if (met === undefined || argument.fate === Fate.Memory) return;
-    for (const part of met) this.add(part, this.partOf(argument, part.index), share);
+    for (const part of met) this.#add(part, this.partOf(argument, part.index), share);
   }
 
-  private pinOperands({ args }: Instruction): void {
+  #pinOperands({ args }: Instruction): void {
     for (let i = 0; i < args.length; i++) {
       const usage = this.usages[args[i].id];
       if (usage !== undefined) pin(usage);
     }
   }
 
-  private decideVariable(usage: Usage, copies: number): void {
-    if (isAggregate(usage.type)) this.decide(usage, usage.origin.args.length * copies, MAX_COPIED_PARTS);
+  #decideVariable(usage: Usage, copies: number): void {
+    if (isAggregate(usage.type)) this.#decide(usage, usage.origin.args.length * copies, MAX_COPIED_PARTS);
   }
 
   /** For a struct or an array. `allowance` is how many elements of arrays a copy of it may come to. */
-  private decide(whole: Usage, outerCopies: number, allowance: number): void {
+  #decide(whole: Usage, outerCopies: number, allowance: number): void {
     if (whole.fate === Fate.Memory) return;
     const { context } = this;
     const { type } = whole;
@@ -222,11 +222,11 @@ export class Survey {
     context.partsLeft -= copies * count;
     whole.fate = Fate.Split;
     for (const part of met) {
-      if (isAggregate(part.type)) this.decide(part, copies, isCopiedArray ? allowance / count : allowance);
+      if (isAggregate(part.type)) this.#decide(part, copies, isCopiedArray ? allowance / count : allowance);
     }
   }
 
-  private relaxedMembersOf(type: Type): Set<number> {
+  #relaxedMembersOf(type: Type): Set<number> {
     let members = this.relaxedMembers.get(type);
     if (members === undefined) {
       const relaxed = type.decorations.filter(({ kind }) => kind === Decoration.RelaxedPrecision);

@@ -90,11 +90,11 @@ export class Walk {
     for (const parameter of parameters) parameter.replacement = this.places[parameter.id] = undefined;
     for (let i = 0; i < variables.length; i++) this.locals.declare(variables[i], true);
     let frame: Frame | undefined = new Frame(routine, true, undefined, undefined, false, this.builder.block, 0);
-    while (frame !== undefined) frame = this.walkBody(frame) ?? this.leaveBlock(frame);
+    while (frame !== undefined) frame = this.#walkBody(frame) ?? this.#leaveBlock(frame);
   }
 
   /** Stops at a call that is inlined, and gives its frame. */
-  private walkBody(frame: Frame): Frame | undefined {
+  #walkBody(frame: Frame): Frame | undefined {
     const { places, builder, locals } = this;
     const { reuses } = frame;
     const { body } = frame.block;
@@ -114,11 +114,11 @@ export class Walk {
           const callee = frame.routine.inlined?.get(each);
           if (callee !== undefined) {
             frame.next = i + 1;
-            return this.enter(callee, each, frame);
+            return this.#enter(callee, each, frame);
           }
         } else if (op === Op.ExtInst && frame.caller !== undefined && isFunctionDefinition(each)) continue;
       }
-      const made = this.carryOver(each, reuses);
+      const made = this.#carryOver(each, reuses);
       if (op === Op.AccessChain || op === Op.InBoundsAccessChain) followStorage(made, this.factory);
       const value = builder.add(made);
       each.replacement = value === each ? undefined : value;
@@ -127,7 +127,7 @@ export class Walk {
   }
 
   /** The instruction, or a copy, on the operands of the new code. */
-  private carryOver(each: Instruction, reuses: boolean): Instruction {
+  #carryOver(each: Instruction, reuses: boolean): Instruction {
     const made = reuses ? each : this.factory.copy(each);
     const { args } = made;
     for (let i = args.length - 1; i >= 0; i--) {
@@ -137,10 +137,10 @@ export class Walk {
     return made;
   }
 
-  private enter(callee: Routine, call: Instruction, caller: Frame): Frame {
+  #enter(callee: Routine, call: Instruction, caller: Frame): Frame {
     const { builder, locals } = this;
     const { parameters, variables, blocks } = callee.func;
-    if (blocks.length > 1 && builder.block.continuing !== undefined) this.leaveHeader();
+    if (blocks.length > 1 && builder.block.continuing !== undefined) this.#leaveHeader();
     for (let i = 0; i < parameters.length; i++) locals.bind(parameters[i], call.args[i + 1]);
     for (let i = 0; i < variables.length; i++) locals.declare(variables[i], false);
     const { block } = caller;
@@ -149,7 +149,7 @@ export class Walk {
   }
 
   /** A loop's header must keep its merge instruction, so its code goes on in a new block. */
-  private leaveHeader(): void {
+  #leaveHeader(): void {
     const header = this.builder.block;
     const rest = this.factory.block();
     header.exit = branchTo(rest);
@@ -159,36 +159,36 @@ export class Walk {
   }
 
   /** Ends the block, and gives the frame that goes on: in its next block, or after a call. */
-  private leaveBlock(frame: Frame): Frame | undefined {
+  #leaveBlock(frame: Frame): Frame | undefined {
     const { call } = frame;
     const { op, args } = frame.block.exit;
     // An inlined function has at most one return, which is its end.
     if (call !== undefined && (op === Op.Return || op === Op.ReturnValue)) {
       if (op === Op.ReturnValue) call.replacement = args[0].replacement ?? args[0];
-      if (frame.waiting !== undefined) this.finishPhis(frame.waiting, frame);
+      if (frame.waiting !== undefined) this.#finishPhis(frame.waiting, frame);
       this.builder.loopStart = frame.loopStart;
       return frame.caller;
     }
-    this.addExit(frame);
+    this.#addExit(frame);
     // If no block is left, a callee does not return, and the rest of its caller's block cannot run.
     for (let at: Frame | undefined = frame; at !== undefined; at = at.caller) {
       const { blocks } = at.routine.func;
       for (let i = at.block.index + 1; i < blocks.length; i++) {
         const start = at.starts[i];
         if (start === undefined || start.predecessors.length === 0) continue;
-        this.enterBlock(blocks[i], start, at);
+        this.#enterBlock(blocks[i], start, at);
         return at;
       }
-      if (at.waiting !== undefined) this.finishPhis(at.waiting, at);
+      if (at.waiting !== undefined) this.#finishPhis(at.waiting, at);
     }
     return undefined;
   }
 
-  private addExit(frame: Frame): void {
+  #addExit(frame: Frame): void {
     const { block } = frame;
     const { merge, continuing } = block;
     const from = this.builder.block;
-    const exit = this.carryOver(block.exit, frame.reuses);
+    const exit = this.#carryOver(block.exit, frame.reuses);
     from.exit = exit;
     if (exit.blocks.length === 0) return;
     if (exit.blocks.length > 1 && isConstant(exit.args[0]) && !frame.isUnstructured) {
@@ -205,13 +205,13 @@ export class Walk {
       }
     }
     if (merge !== undefined && continuing === undefined && from.exit.op !== Op.Branch) {
-      from.merge = this.endOfConstruct(merge, frame);
+      from.merge = this.#endOfConstruct(merge, frame);
       from.control = block.control;
     }
     frame.ends[block.index] = from;
     const targets = from.exit.blocks;
     for (let i = 0; i < targets.length; i++) {
-      const target = this.startOf(targets[i], frame);
+      const target = this.#startOf(targets[i], frame);
       const { predecessors } = target;
       if (predecessors.length === 0) target.predecessors = [from];
       else if (predecessors[predecessors.length - 1] !== from) predecessors.push(from);
@@ -219,19 +219,19 @@ export class Walk {
     }
   }
 
-  private startOf({ index }: Block, { starts }: Frame): Block {
+  #startOf({ index }: Block, { starts }: Frame): Block {
     starts[index] ??= this.factory.block(NONE);
     return starts[index];
   }
 
   /** The start of a block that the one being filled names as its merge block or its continue target. */
-  private endOfConstruct(block: Block, frame: Frame): Block {
-    const start = this.startOf(block, frame);
+  #endOfConstruct(block: Block, frame: Frame): Block {
+    const start = this.#startOf(block, frame);
     start.mergeOf = this.builder.block;
     return start;
   }
 
-  private enterBlock(block: Block, start: Block, frame: Frame): void {
+  #enterBlock(block: Block, start: Block, frame: Frame): void {
     const { builder } = this;
     const { merge, continuing, phis } = block;
     const last = builder.block;
@@ -247,14 +247,14 @@ export class Walk {
     if (frame.isUnstructured) builder.loopStart = builder.block.index;
     else builder.loopStart = loop === undefined ? frame.loopStart : (frame.starts[loop.index] as Block).index;
     if (merge !== undefined && continuing !== undefined) {
-      start.merge = this.endOfConstruct(merge, frame);
-      start.continuing = this.endOfConstruct(continuing, frame);
+      start.merge = this.#endOfConstruct(merge, frame);
+      start.continuing = this.#endOfConstruct(continuing, frame);
       start.control = block.control;
     }
-    for (let i = 0; i < phis.length; i++) this.addPhi(phis[i], repeats, frame);
+    for (let i = 0; i < phis.length; i++) this.#addPhi(phis[i], repeats, frame);
   }
 
-  private addPhi(old: Instruction, repeats: boolean, frame: Frame): void {
+  #addPhi(old: Instruction, repeats: boolean, frame: Frame): void {
     const { block } = this.builder;
     const phi = frame.reuses ? old : this.factory.copy(old);
     let value: Instruction | undefined;
@@ -263,7 +263,7 @@ export class Walk {
       frame.waiting ??= [];
       frame.waiting.push({ old, phi, block: frame.block });
     } else {
-      this.fillPhi(old, phi, frame.block, frame);
+      this.#fillPhi(old, phi, frame.block, frame);
       value = soleValue(phi, block, this.isAvailable);
     }
     if (value === undefined) {
@@ -273,12 +273,12 @@ export class Walk {
     if (value !== undefined || phi !== old) old.replacement = value ?? phi;
   }
 
-  private finishPhis(waiting: readonly WaitingPhi[], frame: Frame): void {
-    for (const { old, phi, block } of waiting) this.fillPhi(old, phi, block, frame);
+  #finishPhis(waiting: readonly WaitingPhi[], frame: Frame): void {
+    for (const { old, phi, block } of waiting) this.#fillPhi(old, phi, block, frame);
   }
 
   /** Gives the new phi an operand for each edge that is still there. */
-  private fillPhi({ args, blocks }: Instruction, phi: Instruction, block: Block, { ends, taken }: Frame): void {
+  #fillPhi({ args, blocks }: Instruction, phi: Instruction, block: Block, { ends, taken }: Frame): void {
     phi.args = [];
     phi.blocks = [];
     for (let i = 0; i < args.length; i++) {

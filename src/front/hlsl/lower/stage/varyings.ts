@@ -91,7 +91,7 @@ class VaryingBuilder {
     private readonly whole: Declaration,
     private readonly storage: Direction,
   ) {
-    this.nextLocation = this.givenLocation(whole);
+    this.nextLocation = this.#givenLocation(whole);
   }
 
   countElements(count: number): void {
@@ -104,8 +104,8 @@ class VaryingBuilder {
   split(name: string, type: Type, declaration: Declaration, flags: Flag, origin: Origin | undefined): Parts {
     if (type.kind === TypeKind.Struct) {
       return type.members.map((member) => {
-        const own = this.declarationOf(member, type, declaration);
-        const isSystem = this.systemValue(own) !== undefined;
+        const own = this.#declarationOf(member, type, declaration);
+        const isSystem = this.#systemValue(own) !== undefined;
         const path = `${isSystem ? this.whole.name : name}.${member.name}`;
         const all = flags | own.qualifier.flags;
         if (!isSystem) return this.split(path, member.type, own, all, originOfPart(origin, member.name));
@@ -119,36 +119,36 @@ class VaryingBuilder {
     }
     if (type.kind !== TypeKind.Array) return this.leaf(name, type, declaration, flags, origin);
     this.countElements(type.length.count);
-    const start = this.givenLocation(declaration);
+    const start = this.#givenLocation(declaration);
     if (start !== UNSET && this.nextLocation === UNSET) this.nextLocation = start;
     const parts = splitElements(this.context, declaration.position, type.length, (i) => {
       if (type === this.whole.type) this.index = i;
       return this.split(`${name}[${i}]`, type.element, declaration, flags, originOfPart(origin, i));
     });
-    if (this.givenLocation(this.whole) === UNSET) this.nextLocation = UNSET;
+    if (this.#givenLocation(this.whole) === UNSET) this.nextLocation = UNSET;
     return parts;
   }
 
   leaf(name: string, declared: Type, declaration: Declaration, flags: Flag, origin: Origin | undefined): Variable {
     const { context, storage } = this;
     const { stage, module } = context;
-    const system = this.systemValue(declaration);
+    const system = this.#systemValue(declaration);
     // A pixel shader cannot read it, and a location for it would move the inputs after it away from their outputs.
-    if (system === undefined && this.isPointSizeOfPixel(declaration))
+    if (system === undefined && this.#isPointSizeOfPixel(declaration))
       return variable(name, declared, GLOBAL, declaration.precision, declaration.position);
-    if (system !== undefined && !module.quirks.keepsVaryingTypes) this.checkShape(declared, declaration, system);
-    const own = this.storedType(system?.retype?.(declared) ?? declared, system);
+    if (system !== undefined && !module.quirks.keepsVaryingTypes) this.#checkShape(declared, declaration, system);
+    const own = this.#storedType(system?.retype?.(declared) ?? declared, system);
     const type = this.vertices === undefined || system?.isSingle ? own : arrayType(own, this.vertices);
     const { raw } = declaration.qualifier.layout;
     const layout = raw ? changeLayout(NO_LAYOUT, { raw: { decorations: raw.decorations } }) : NO_LAYOUT;
-    const settled = qualifier(storage, this.flagsFor(type, flags, system), Memory.None, system?.builtIn, layout);
+    const settled = qualifier(storage, this.#flagsFor(type, flags, system), Memory.None, system?.builtIn, layout);
     const made = variable(name, type, settled, declaration.precision, declaration.position);
     made.origin = origin;
     if (declaration.semantic !== undefined) module.hlslNotes?.semantics.set(made, declaration.semantic.name);
     if (raw?.decorations?.some(({ id }) => id === Decoration.BuiltIn || id === Decoration.Location))
       module.globals.push(made);
     else if (system === undefined) {
-      made.qualifier = this.withGivenLocation(made, declaration);
+      made.qualifier = this.#withGivenLocation(made, declaration);
       if (declaration.semantic !== undefined) {
         const { name: word, index } = parseSemantic(declaration.semantic.name);
         const earlier = this.semanticCounts.get(declaration) ?? 0;
@@ -199,7 +199,7 @@ class VaryingBuilder {
           continue;
         }
       }
-      const rival = this.occupy(part, count);
+      const rival = this.#occupy(part, count);
       if (rival !== undefined)
         diagnostics.error(part.position, "layout-conflict", `'${part.name}' and '${rival.name}' share a location`);
       module.globals.push(part);
@@ -207,7 +207,7 @@ class VaryingBuilder {
   }
 
   /** Gives the first that was in any of its locations. */
-  private occupy(part: Variable, count: number): Variable | undefined {
+  #occupy(part: Variable, count: number): Variable | undefined {
     const { taken } = this.context.stage;
     const { location, index, component } = part.qualifier.layout;
     const lane = ` ${this.storage} ${Math.max(index, 0)} ${Math.max(component, 0)}`;
@@ -221,11 +221,11 @@ class VaryingBuilder {
   }
 
   /** As in DXC, a system value on a struct goes to its only member. glslang ignores it. */
-  private declarationOf(member: Member, { members }: StructType, outer: Declaration): Declaration {
+  #declarationOf(member: Member, { members }: StructType, outer: Declaration): Declaration {
     const { module, options, diagnostics } = this.context;
     const own = this.context.members.get(member) ?? outer;
     const { semantic } = outer;
-    if (semantic === undefined || module.quirks.ignoresSemanticsOnStructs || this.systemValue(outer) === undefined)
+    if (semantic === undefined || module.quirks.ignoresSemanticsOnStructs || this.#systemValue(outer) === undefined)
       return own;
     if (members.length === 1 && own.semantic === undefined) return { ...own, semantic };
     if (member === members[0] && this.index === 0 && options.refusesInvalidCode) {
@@ -235,14 +235,14 @@ class VaryingBuilder {
     return own;
   }
 
-  private isPointSizeOfPixel({ semantic, qualifier: written }: Declaration): boolean {
+  #isPointSizeOfPixel({ semantic, qualifier: written }: Declaration): boolean {
     const { module } = this.context;
     const builtIn = written.builtIn ?? (semantic && systemValueOf(this.context, semantic)?.builtIn);
     return builtIn === "PointSize" && module.stage === Stage.Fragment && !module.quirks.keepsVaryingTypes;
   }
 
   /** Its components may be of any kind, and an input may have fewer than SPIR-V's. */
-  private checkShape(type: Type, { name, position, semantic }: Declaration, system: SystemValue): void {
+  #checkShape(type: Type, { name, position, semantic }: Declaration, system: SystemValue): void {
     const { diagnostics, module } = this.context;
     const { exactType = UINT, retype, isSingle } = system;
     const mayBeArray =
@@ -256,7 +256,7 @@ class VaryingBuilder {
   }
 
   /** No input or output can be of bools, and a system value has one type, but for its sign. */
-  private storedType(type: Type, system: SystemValue | undefined): Type {
+  #storedType(type: Type, system: SystemValue | undefined): Type {
     if (this.context.quirks.keepsVaryingTypes || (system && isDistance(system))) return type;
     const one = innermost(type);
     if (system === undefined)
@@ -266,7 +266,7 @@ class VaryingBuilder {
     return withInnermost(type, isSigned ? withBasic(exactType, Basic.Int) : exactType);
   }
 
-  private systemValue({ semantic, qualifier: written }: Declaration): SystemValue | undefined {
+  #systemValue({ semantic, qualifier: written }: Declaration): SystemValue | undefined {
     const { stage } = this.context.module;
     const value = written.builtIn
       ? NAMED_VALUES.find((each) => each?.builtIn === written.builtIn)
@@ -278,16 +278,16 @@ class VaryingBuilder {
     return { ...value, builtIn: value.asOutput ?? value.builtIn, isSingle: value.isSingle && stage !== Stage.Mesh };
   }
 
-  private givenLocation({ semantic, qualifier: written }: Declaration): number {
+  #givenLocation({ semantic, qualifier: written }: Declaration): number {
     if (written.layout.location !== UNSET) return written.layout.location;
     if (semantic === undefined) return UNSET;
     return (this.storage === Storage.Out ? targetOf(this.context, semantic) : undefined) ?? UNSET;
   }
 
-  private withGivenLocation({ type, qualifier: settled }: Variable, declaration: Declaration): Qualifier {
+  #withGivenLocation({ type, qualifier: settled }: Variable, declaration: Declaration): Qualifier {
     const { module, stage } = this.context;
     const { index, component } = declaration.qualifier.layout;
-    const location = this.nextLocation === UNSET ? this.givenLocation(declaration) : this.nextLocation;
+    const location = this.nextLocation === UNSET ? this.#givenLocation(declaration) : this.nextLocation;
     if (this.nextLocation !== UNSET) {
       const { nextLocations } = stage;
       this.nextLocation += interfaceLocationCount(type, settled, module.stage, !module.quirks.keepsVaryingTypes);
@@ -305,7 +305,7 @@ class VaryingBuilder {
   }
 
   /** What means nothing in this stage is dropped, since one struct often serves two stages. */
-  private flagsFor(type: Type, written: Flag, system: SystemValue | undefined): Flag {
+  #flagsFor(type: Type, written: Flag, system: SystemValue | undefined): Flag {
     const { stage } = this.context.module;
     const isInput = this.storage === Storage.In;
     let flags = written & (Flag.Precise | Flag.PerPrimitive);

@@ -82,11 +82,11 @@ export class Buffers {
   /** A block whose one member, `@data`, is an array of the elements. */
   typeOf(traits: BufferTraits, element: Type, order: MatrixOrder | undefined): StructType {
     const family = traits.buffer === "consume" ? "append" : traits.buffer;
-    const members = this.share(element, `${traits.isWritable} ${family} ${order} ${traits.packing}`, () => {
+    const members = this.#share(element, `${traits.isWritable} ${family} ${order} ${traits.packing}`, () => {
       const stored = withLayout(qualifier(Storage.Buffer), { matrixOrder: order, packing: traits.packing });
       return [member("@data", arrayType(element, arrayLength(UNSIZED)), stored, Precision.None, NOWHERE)];
     });
-    return this.register(
+    return this.#register(
       changeType(structType("", members, Basic.Block), { asBuffer: this.qualifierOf(traits, TEMPORARY) }),
       traits,
     );
@@ -94,10 +94,10 @@ export class Buffers {
 
   /** Blocks of one struct and layout share their members too. */
   blockMembers(content: StructType, { storage, layout }: Qualifier, make: () => Member[]): Member[] {
-    return this.share(content, `${storage} ${layout.isPushConstant} ${layout.matrixOrder} ${layout.packing}`, make);
+    return this.#share(content, `${storage} ${layout.isPushConstant} ${layout.matrixOrder} ${layout.packing}`, make);
   }
 
-  private share(content: Type, variant: string, make: () => Member[]): Member[] {
+  #share(content: Type, variant: string, make: () => Member[]): Member[] {
     const variants = this.contents.get(content) ?? new Map<string, Member[]>();
     const members = variants.get(variant) ?? make();
     this.contents.set(content, variants.set(variant, members));
@@ -112,10 +112,10 @@ export class Buffers {
     // In glslang's tree the data has a layout only once a global has the type.
     const [data] = type.members;
     data.qualifier = withLayout(data.qualifier, overlay(this.bufferLayout, data.qualifier.layout));
-    return this.register(changeType(type, { name }), traits);
+    return this.#register(changeType(type, { name }), traits);
   }
 
-  private register(type: StructType, traits: BufferTraits): StructType {
+  #register(type: StructType, traits: BufferTraits): StructType {
     this.traits.set(type, traits);
     return type;
   }
