@@ -64,7 +64,7 @@ const CLEAN_UP: readonly Pass[] = [forwardCopies, dissolveConstructs, mergeBlock
 
 const LEGALIZE: readonly Pass[] = [retypeHandles, reloadHandles, interpolateInputs];
 
-/** These limits keep the time linear. Real shaders settle in two or three rounds. */
+/** These limits keep the time linear. Real shaders settle in one round or two. */
 const MAX_ROUNDS = 12;
 const MAX_UNROLLED_DEPTH = 8;
 
