@@ -233,8 +233,7 @@ function addNumericTypes(name: string): NumericTypes | undefined {
 function builtInMeaning(cx: Context, position: Position, written: string, want: Want): Meaning | undefined {
   const { scope, dialect } = cx;
   const name = (hasGlslNames(cx) && hlslNameOf(written)) || written;
-  const isAsked = want !== Want.Any && name === written && !cx.checker.declarer.hidesNumericTypes;
-  const numeric = isAsked ? undefined : numericTypeNamed(dialect, name);
+  const numeric = numericTypeNamed(dialect, name);
   if (numeric !== undefined) return { kind: Meant.Type, position, written: numeric };
   if (want !== Want.Type && (intrinsicRow(name, dialect.isSlang) !== undefined || MEASURES.has(name)))
     return functionsMeaning(position, name, NONE, undefined, true);

@@ -334,7 +334,7 @@ export function declareLocals(cx: Context, syntax: VariablesSyntax): DeclareStmt
   const { type: typeSyntax, attributes, declarators } = syntax;
   if (syntax.isAlias || declarators.length === 0) {
     const made: Decl[] = [];
-    checker.declarer.declareLocal(scope, syntax, made);
+    checker.declarer.declare(scope, syntax, made);
     for (const each of made) checkDeclaration(checker, each);
     return undefined;
   }

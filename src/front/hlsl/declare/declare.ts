@@ -158,11 +158,6 @@ export class Declarer {
     return this.holders.get(name) ?? new Set();
   }
 
-  /** A type or an alias within a function. It is in scope from here on, so it has no need of a place in the order. */
-  declareLocal(scope: Scope, syntax: VariablesSyntax, into: Decl[]): void {
-    this.#declareVariables(scope, syntax, into);
-  }
-
   #directive(scope: Scope, syntax: DirectiveDecl["syntax"]): DirectiveDecl {
     return commonFields(
       DeclKind.Directive,

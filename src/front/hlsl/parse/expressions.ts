@@ -88,7 +88,7 @@ function parseUnary(parser: Parser): ExpressionSyntax {
   if (parser.keyword === Keyword.Name) return continuePostfix(parser, parseName(parser));
   const { kind } = parser;
   if (kind === Token.Word) return parseAfterWord(parser);
-  if (kind === Token.Number) return continuePostfix(parser, parsePrimary(parser));
+
   if (kind === Token.LeftParen) {
     if (parser.isSlang && atLambda(parser)) return parseLambda(parser);
     if (!atCast(parser)) return continuePostfix(parser, parsePrimary(parser));

@@ -109,8 +109,6 @@ export class HlslHost implements Host {
   }
 
   predefined(name: string): number | undefined {
-    // Every new word is asked about, and none of these starts with a small letter.
-    if (name.charCodeAt(0) >= 0x61) return undefined;
     const { isSlang } = this.dialect;
     const { target, version, has16BitTypes, definesDxcMacros } = this.options;
     if (name === "__SLANG__" || name === "__SLANG_COMPILER__") return isSlang ? 1 : undefined;

@@ -171,8 +171,7 @@ function parameterVariable(context: Lowering, declared: VariableDecl, given: Typ
   if (isOutput(declared)) storage = isInput(declared) ? Storage.ParameterInOut : Storage.ParameterOut;
   else if (modifiers & Modifier.Uniform) storage = Storage.Uniform;
   else if (modifiers & Modifier.Const) storage = Storage.ReadOnly;
-  if (isPlain && storage === Storage.ParameterIn)
-    return variable(name, type, PARAMETER_IN, precisionOf(declared.type), position);
+
   const flags = own.flags & Flag.Precise;
   context.hasPrecise ||= flags !== Flag.None;
   const { format } = own.layout;

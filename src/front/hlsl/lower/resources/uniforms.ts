@@ -215,7 +215,7 @@ function plainMember(context: Lowering, inherited: Qualifier, declared: Variable
   const type = lowerType(context, declared.type);
   const own = placedAt(inherited, annotations.packOffset ?? UNSET, matrixOrderOf(modifiers));
   const made = member(name, type, own, precisionOf(declared.type), position);
-  made.isHidden = type.kind === TypeKind.Struct && isLeftOut(context, type);
+  made.isHidden = isLeftOut(context, type);
   return made;
 }
 

@@ -294,7 +294,7 @@ class VaryingBuilder {
       if (this.storage === Storage.Out && declaration !== this.whole)
         nextLocations.output = Math.max(nextLocations.output, this.nextLocation);
     }
-    if (location === UNSET && index === UNSET && component === UNSET) return settled;
+
     // Only a target has an index, though its struct may serve elsewhere too.
     const isTarget = this.storage === Storage.Out && module.stage === Stage.Fragment;
     return withLayout(settled, {
