@@ -101,6 +101,9 @@ const EXTENDED_SETS = {
 const NAMED_TABLES = ["Instructions", "BuiltIn", "Decoration", "ExecutionMode", "StorageClass"];
 const UNNAMED = /INTEL$|ALTERA$|ARM$|QCOM$|AMDX$|^HitObject|Pipe|Kernel|Event/;
 
+/** `numberNamed` knows that what is now Altera's was Intel's. */
+const isImplied = (alias, name) => alias !== name && alias.replace(/INTEL$/, "ALTERA") === name;
+
 /** Each table as its heading and its rows. A row has the words that it gives to each of the two texts. */
 function tablesOf(grammar, isCore) {
   const row = (table, number, names, operands = []) => {
@@ -110,7 +113,7 @@ function tablesOf(grammar, isCore) {
     return {
       number: Number(number),
       operands: isNeeded ? [isNamed ? names[0] : "-", ...kinds] : [],
-      names: names.slice(isNamed ? 1 : 0),
+      names: names.filter((name) => !isImplied(name, names[0])).slice(isNamed ? 1 : 0),
     };
   };
   const instruction = ({ opcode, opname, aliases = [], operands = [] }) => {
@@ -118,11 +121,14 @@ function tablesOf(grammar, isCore) {
     const takesOnlyIds = operands.every(({ kind }) => /^(PairIdRef)?IdRef$/.test(kind));
     return row("Instructions", opcode, names, !isCore && takesOnlyIds ? [] : operands);
   };
-  const table = ({ kind, category, enumerants: rows }) => [
-    `${kind} ${category === "BitEnum" ? "bits" : "values"}`,
-    rows.map(({ value, enumerant, aliases = [], parameters }) => row(kind, value, [enumerant, ...aliases], parameters)),
-  ];
-  return [["Instructions values", grammar.instructions.map(instruction)], ...enumeratedKinds(grammar).map(table)];
+  const table = ({ kind, category, enumerants }) => {
+    const isMask = category === "BitEnum";
+    const rows = enumerants.map(({ value, enumerant, aliases = [], parameters }) =>
+      row(kind, isMask && value > 4 ? Math.log2(value) + 2 : value, [enumerant, ...aliases], parameters),
+    );
+    return [isMask ? `${kind} bits` : kind, rows];
+  };
+  return [["Instructions", grammar.instructions.map(instruction)], ...enumeratedKinds(grammar).map(table)];
 }
 
 /** `part` is "operands" or "names". */

@@ -1,7 +1,8 @@
 // What the operands of each instruction are, expanded from the generated text on first use.
 //
 // The grammar is two texts, so that the IR and the back ends need carry only the first. Each is tables with blank lines
-// between them. A table has a heading, `Name values` or `Name bits`, and rows that count up from 0. `=5` skips five.
+// between them. A table has its name as a heading, and rows that count up from 0. `=5` skips five. Under `Name bits`
+// the rows are 0, 1, 2, 3, 4, 8, 16 and so on.
 // - The operands have rows of `Name operand...`, for every core instruction and for the enumerants that take operands or
 //   that `nameIn` names. Any other name is `-`. An operand is a letter of `KIND_BY_LETTER` or the name of a table; `+`
 //   joins a pair, and a final `?` or `*` makes it optional or repeated.
@@ -158,9 +159,10 @@ function spelledOut(names: string): string {
 function linesByNumber(section: string): Map<number, string> {
   const byNumber = new Map<number, string>();
   const lines = section.split("\n");
-  for (let i = 1, number = 0; i < lines.length; i++) {
-    if (lines[i][0] === "=") number += Number(lines[i].slice(1));
-    else byNumber.set(number++, lines[i]);
+  const isMask = lines[0].endsWith(" bits");
+  for (let i = 1, row = 0; i < lines.length; i++, row++) {
+    if (lines[i][0] === "=") row += Number(lines[i++].slice(1));
+    byNumber.set(isMask && row > 4 ? 2 ** (row - 2) : row, lines[i]);
   }
   return byNumber;
 }
