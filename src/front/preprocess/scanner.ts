@@ -118,21 +118,34 @@ export class Scanner {
     return this.scan();
   }
 
-  /** Of a token that is no word, and may be longer than its first character. Sets its kind, and returns its end. */
+  /**
+   * Of a token that is no word, and may be longer than its first character. Sets its kind, and returns its end.
+   * In one piece it is too long for V8 to inline, so the first of each rare token does not deoptimize `scan`.
+   */
   #readRest(first: Token, start: number): number {
-    const { codes, token } = this;
+    const { text, codes, token } = this;
     const second = codes[start + 1];
+    token.kind = first;
     if (first === Token.Number || (first === Token.Dot && isDigit(second))) {
       const { host, diagnostics } = this.context;
       token.kind = Token.Number;
-      return (
-        host.readLiteral?.(this.text, start, token, diagnostics) ??
-        readNumber(this.text, codes, start, token, diagnostics)
-      );
+      return host.readLiteral?.(text, start, token, diagnostics) ?? readNumber(text, codes, start, token, diagnostics);
     }
-    token.kind = first;
-    if (first === Token.Stray) return this.#readStray(start);
-    if (first === Token.String) return readString(this.text, start, token, this.context.diagnostics);
+    if (first === Token.Stray) {
+      // The end of a line or of the file, which is not passed.
+      if (start >= this.length || isLineEnd(codes[start])) {
+        token.kind = start < this.length ? Token.Newline : Token.End;
+        return start;
+      }
+      // A token of the host's own, or a character that is none.
+      const { host, diagnostics } = this.context;
+      token.text = String.fromCodePoint(text.codePointAt(start) ?? 0);
+      const literalEnd = host.readLiteral?.(text, start, token, diagnostics);
+      const wordEnd = this.#readOwnWord(start);
+      token.kind = literalEnd !== undefined ? Token.Number : wordEnd !== undefined ? Token.Word : Token.Stray;
+      return literalEnd ?? wordEnd ?? start + token.text.length;
+    }
+    if (first === Token.String) return readString(text, start, token, this.context.diagnostics);
     if (first === Token.Hash) this.beganLine = this.lineStart === this.index;
     const isDoubled = second === codes[start] && doubled[first] !== Token.End;
     const kind: Token = isDoubled ? doubled[first] : first;
@@ -140,21 +153,6 @@ export class Scanner {
     const takesEqual = codes[end] === Char.Equal && withEqual[kind] !== Token.End;
     token.kind = takesEqual ? withEqual[kind] : kind;
     return takesEqual ? end + 1 : end;
-  }
-
-  /** The end of a line or of the file, which is not passed; a token of the host's own; or a character that is none. */
-  #readStray(start: number): number {
-    const { text, token } = this;
-    if (start >= this.length || isLineEnd(this.codes[start])) {
-      token.kind = start < this.length ? Token.Newline : Token.End;
-      return start;
-    }
-    const { host, diagnostics } = this.context;
-    token.text = String.fromCodePoint(text.codePointAt(start) ?? 0);
-    const literalEnd = host.readLiteral?.(text, start, token, diagnostics);
-    const wordEnd = this.#readOwnWord(start);
-    token.kind = literalEnd !== undefined ? Token.Number : wordEnd !== undefined ? Token.Word : Token.Stray;
-    return literalEnd ?? wordEnd ?? start + token.text.length;
   }
 
   #readOwnWord(start: number): number | undefined {
