@@ -6,8 +6,8 @@ import { isAmong, Stage, Stages } from "../source/stage.ts";
 import { SpirvVersion } from "../source/target.ts";
 
 export interface BuiltInVariable {
-  /** The decoration. Some variables have none, such as `gl_FragColor`. */
-  readonly spirv: BuiltIn | undefined;
+  /** The decoration. */
+  readonly spirv: BuiltIn;
   readonly needs?: Needs | NeedsRule;
   /** As a member of a block, it has its needs only if it is accessed. */
   readonly needsOnlyWhenUsed?: boolean;
@@ -39,8 +39,6 @@ function routingNeeds(inGeometry: Capability, beforeGeometry: Capability): Needs
       : needs(undefined, beforeGeometry);
   };
 }
-
-const UNDECORATED: BuiltInVariable = { spirv: undefined };
 
 const PER_SAMPLE = needs(undefined, Capability.SampleRateShading);
 const DRAW_PARAMETERS = coreSince(SpirvVersion.V1_3, "SPV_KHR_shader_draw_parameters", Capability.DrawParameters);
@@ -97,7 +95,6 @@ const table = {
   TessLevelOuter: { spirv: BuiltIn.TessLevelOuter },
   TessLevelInner: { spirv: BuiltIn.TessLevelInner },
   TessCoord: { spirv: BuiltIn.TessCoord },
-  BoundingBox: UNDECORATED,
 
   // The fragment stage
   FragCoord: { spirv: BuiltIn.FragCoord },
@@ -109,10 +106,6 @@ const table = {
   SamplePosition: { spirv: BuiltIn.SamplePosition, needs: PER_SAMPLE },
   /** Both the input and the output. */
   SampleMaskIn: { spirv: BuiltIn.SampleMask },
-  FragColor: UNDECORATED,
-  FragData: UNDECORATED,
-  SecondaryFragColorEXT: UNDECORATED,
-  SecondaryFragDataEXT: UNDECORATED,
   FragStencilRef: {
     spirv: BuiltIn.FragStencilRefEXT,
     needs: needs("SPV_EXT_shader_stencil_export", Capability.StencilExportEXT),
@@ -250,29 +243,28 @@ const table = {
   HitSphereRadiusNV: { spirv: BuiltIn.HitSphereRadiusNV, needs: SPHERES },
   HitLSSPositionsNV: { spirv: BuiltIn.HitLSSPositionsNV, needs: SPHERES },
   HitLSSRadiiNV: { spirv: BuiltIn.HitLSSRadiiNV, needs: SPHERES },
-
-  // The fixed-function pipeline
-  Vertex: UNDECORATED,
-  Normal: UNDECORATED,
-  Color: UNDECORATED,
-  SecondaryColor: UNDECORATED,
-  MultiTexCoord0: UNDECORATED,
-  MultiTexCoord1: UNDECORATED,
-  MultiTexCoord2: UNDECORATED,
-  MultiTexCoord3: UNDECORATED,
-  MultiTexCoord4: UNDECORATED,
-  MultiTexCoord5: UNDECORATED,
-  MultiTexCoord6: UNDECORATED,
-  MultiTexCoord7: UNDECORATED,
-  ClipVertex: UNDECORATED,
-  FrontColor: UNDECORATED,
-  BackColor: UNDECORATED,
-  FrontSecondaryColor: UNDECORATED,
-  BackSecondaryColor: UNDECORATED,
-  TexCoord: UNDECORATED,
-  FogFragCoord: UNDECORATED,
 } satisfies Record<string, BuiltInVariable>;
 
-export type BuiltInName = keyof typeof table;
+/** These have no decoration, and so no row. Most are of the fixed-function pipeline. */
+type Undecorated =
+  | "BoundingBox"
+  | "FragColor"
+  | "FragData"
+  | "SecondaryFragColorEXT"
+  | "SecondaryFragDataEXT"
+  | "Vertex"
+  | "Normal"
+  | "Color"
+  | "SecondaryColor"
+  | "ClipVertex"
+  | "FrontColor"
+  | "BackColor"
+  | "FrontSecondaryColor"
+  | "BackSecondaryColor"
+  | "TexCoord"
+  | "FogFragCoord"
+  | `MultiTexCoord${0 | 1 | 2 | 3 | 4 | 5 | 6 | 7}`;
 
-export const builtInVariables: Readonly<Record<BuiltInName, BuiltInVariable>> = table;
+export type BuiltInName = keyof typeof table | Undecorated;
+
+export const builtInVariables: Readonly<Partial<Record<BuiltInName, BuiltInVariable>>> = table;

@@ -237,7 +237,7 @@ class Assembler {
   #builtIn(position: Position, written: string, type: Ty): AssemblyOperand | undefined {
     const number = numberNamed(coreTable("BuiltIn"), written);
     const name = (Object.keys(builtInVariables) as BuiltInName[]).find(
-      (each) => builtInVariables[each].spirv === number,
+      (each) => builtInVariables[each]?.spirv === number,
     );
     if (number === undefined || name === undefined)
       return this.#fail(position, `there is no built-in variable '${written}'`);

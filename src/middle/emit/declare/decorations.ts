@@ -109,11 +109,11 @@ export function decorateVendorLayout(e: Emitter, decorate: Decorate, layout: Lay
 }
 
 export function decorateBuiltIn(decorate: Decorate, name: BuiltInName): void {
-  const { spirv } = builtInVariables[name];
+  const spirv = builtInVariables[name]?.spirv;
   if (spirv !== undefined) decorate(Decoration.BuiltIn, spirv);
 }
 
 export function requireBuiltIn(e: Emitter, name: BuiltInName): void {
-  const { needs } = builtInVariables[name];
+  const needs = builtInVariables[name]?.needs;
   e.require(typeof needs === "function" ? needs(e.module.stage, e.version) : needs);
 }

@@ -192,7 +192,7 @@ function declareMember(
   decorateBuiltIn(decorate, builtIn);
   // A vendor's member needs its capability even if it is not used, which glslang overlooks. The mesh stage's covers them.
   const isVendors = e.module.stage !== Stage.Mesh && memberExtensions.has(member.name);
-  if (isVendors || !builtInVariables[builtIn].needsOnlyWhenUsed) requireBuiltIn(e, builtIn);
+  if (isVendors || !builtInVariables[builtIn]?.needsOnlyWhenUsed) requireBuiltIn(e, builtIn);
   return decorate;
 }
 

@@ -85,7 +85,7 @@ function declare(e: Emitter, variable: Variable, type: Type, precision: Precisio
   // In the ray tracing stages, the built-ins that SPIR-V has one name for are one variable.
   const rayBuiltIn =
     qualifier.builtIn && isAmong(e.module.stage, Stages.RayTracing)
-      ? builtInVariables[qualifier.builtIn].spirv
+      ? builtInVariables[qualifier.builtIn]?.spirv
       : undefined;
   const twin = rayBuiltIn === undefined ? undefined : e.rayBuiltIns.get(rayBuiltIn);
   if (twin !== undefined) {
