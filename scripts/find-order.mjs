@@ -42,7 +42,7 @@ for (let pass = 0; pass <= passes; pass++) {
   if (pass % 25 === 0) console.log(`pass ${pass}: about ${least} bytes`);
   // A wider window at first lets groups that are far apart find each other.
   const heat = 1 - pass / passes;
-  improve(Math.round(WINDOW * (isFresh ? Math.max(1, 3 * heat) : 1)), 2 * heat);
+  improve(Math.round(WINDOW * (isFresh ? Math.max(1, 3 * heat) : 1)), (isFresh ? 2 : 0.7) * heat);
 }
 
 /** Gives each declaration its `phrases`, each with its weight and the indices of the others that have it. */

@@ -23,7 +23,7 @@ export function inListedOrder(text, moduleName) {
 
 /**
  * Each has its `text`, a `key` that outlasts changes to other files, and a `kind`: a "function" may stand anywhere, and
- * "data" anywhere before all "code", which runs at import and so keeps its order.
+ * "data" anywhere after the data that it `names` and before all "code", which runs at import and so keeps its order.
  */
 export function declarationsOf(text) {
   const statements = parseAst(text).body.filter(({ type }) => type !== "ExportNamedDeclaration");
@@ -36,9 +36,18 @@ export function declarationsOf(text) {
     counts.set(name, (counts.get(name) ?? 0) + 1);
     return { text: keyword + text.slice(start, end), key: name + "'".repeat(counts.get(name) - 1), kind };
   };
+  /** Only a constant or a class has a name that starts with a capital. */
+  const constants = new Map();
+  const variable = (node) => {
+    const names = [];
+    const isKnown = (name) => functions.has(name) || (constants.has(name) && names.push(constants.get(name)) > 0);
+    const made = { ...declaration(node, "var ", isInert(node.init, isKnown) ? "data" : "code"), names };
+    if (made.kind === "data" && /^[A-Z]/.test(node.id.name)) constants.set(node.id.name, made);
+    return made;
+  };
   return statements.flatMap((statement) =>
     statement.kind === "var"
-      ? statement.declarations.map((each) => declaration(each, "var ", isInert(each.init, functions) ? "data" : "code"))
+      ? statement.declarations.map(variable)
       : declaration(statement, "", statement.type === "FunctionDeclaration" ? "function" : "code"),
   );
 }
@@ -57,15 +66,18 @@ export function sortedAsListed(declarations, keys) {
   const dataEnd = sorted.findLastIndex((each) => each.kind === "data" && listed.has(each.key)) + 1;
   const isLate = (each, i) => isCode(each) || (each.kind === "function" && i >= dataEnd);
   const code = declarations.filter(isCode);
+  const afterNamed = (each) => [...(each.names ?? []).flatMap(afterNamed), each];
   return [
-    ...sorted.filter((each, i) => !isLate(each, i)),
+    ...new Set(sorted.filter((each, i) => !isLate(each, i)).flatMap(afterNamed)),
     ...sorted.filter(isLate).map((each) => (isCode(each) ? code.shift() : each)),
   ];
 }
 
-/** Whether evaluating it runs none of the module's code, and reads none of its variables. */
-function isInert(node, functions) {
-  const all = (nodes) => nodes.every((each) => isInert(each, functions));
+/** Whether evaluating it runs none of the module's code, and reads only variables for which `isKnown` holds. */
+function isInert(node, isKnown) {
+  const all = (nodes) => nodes.every((each) => isInert(each, isKnown));
+  // What a constant holds may have changed since it was made.
+  const allWritten = (nodes) => nodes.every(({ type }) => type !== "Identifier") && all(nodes);
   if (!node) return true;
   switch (node.type) {
     case "Literal":
@@ -73,7 +85,7 @@ function isInert(node, functions) {
     case "ArrowFunctionExpression":
       return true;
     case "Identifier":
-      return functions.has(node.name);
+      return isKnown(node.name);
     case "TemplateLiteral":
       return node.expressions.length === 0;
     case "UnaryExpression":
@@ -83,12 +95,16 @@ function isInert(node, functions) {
     case "ObjectExpression":
       return all(node.properties);
     case "ClassExpression":
-      return node.superClass === null && all(node.body.body);
+      return all([node.superClass, ...node.body.body]);
     case "Property":
     case "MethodDefinition":
       return all([node.computed && node.key, node.value]);
     case "NewExpression":
-      return ["Map", "Set"].includes(node.callee.name) && all(node.arguments);
+      return ["Map", "Set"].includes(node.callee.name) && allWritten(node.arguments);
+    case "CallExpression":
+      return (
+        node.callee.object?.name === "Object" && node.callee.property.name === "entries" && allWritten(node.arguments)
+      );
     default:
       return false;
   }

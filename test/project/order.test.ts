@@ -9,14 +9,26 @@ var log = [], table = { twice }, Base = class { size() { return table.twice(2); 
 function twice(x) { return log.push(x) + x * 2; }
 var first = twice(1), holder = { log, count: log.length };
 // src/b.ts
-var Derived = class extends Base {}, names = new Map([["a", 1]]);
+var Derived = class extends Base {}, names = new Map(Object.entries({ a: 1 })), SEEN = [], ALL = { SEEN, Derived };
+SEEN.push(1);
+var copy = new Set(SEEN);
 function twice2(x) { return twice(x) + names.get("a"); }
 log.push(twice2(5));
-var result = [first, holder, new Derived().size()];`;
+var result = [first, holder, new ALL.Derived().size(), ALL.SEEN, copy];`;
 
 test("only functions and plain data may move", () => {
   const movable = declarationsOf(TEXT).filter(({ kind }) => kind !== "code");
-  expect(movable.map(({ key }) => key)).toEqual(["a log", "a table", "a Base", "a twice", "b names", "b twice"]);
+  expect(movable.map(({ key }) => key)).toEqual([
+    "a log",
+    "a table",
+    "a Base",
+    "a twice",
+    "b Derived",
+    "b names",
+    "b SEEN",
+    "b ALL",
+    "b twice",
+  ]);
 });
 
 test("no list changes what a module computes", () => {
