@@ -137,18 +137,22 @@ function textOf(tables, part) {
     const rows = all.filter((row) => row[part].length > 0);
     const lines = rows.flatMap(({ number, [part]: words }, i) => {
       const skipped = number - (rows[i - 1]?.number ?? -1) - 1;
-      return [...(skipped === 0 ? [] : [`=${skipped}`]), words.join(" ")];
+      const line = part === "names" ? words.join("/") : operandsLine(words, rows[i - 1]?.operands ?? []);
+      return [...(skipped === 0 ? [] : [`=${skipped}`]), line];
     });
-    const text = lines.join("\n");
-    return rows.length === 0 ? [] : `${heading}\n${part === "names" ? abbreviated(text) : text}`;
+    return rows.length === 0 ? [] : abbreviated([heading, ...lines].join("\n"));
   });
   return sections.join("\n\n");
+}
+
+function operandsLine([name, ...operands], [, ...before]) {
+  return operands.join() === before.join() ? name : `${name} ${operands.join(" ") || "."}`;
 }
 
 /** Writes a count for the words that a name has in common with the start of the one before, and `~` for a common last. */
 function abbreviated(text) {
   let before = [];
-  return text.replace(/(?<!\S)\w+/g, (name) => {
+  return text.replace(/(?<=[\n/])\w+/g, (name) => {
     const words = name.split(/(?<=[a-z])(?=[A-Z])/);
     const same = words.findIndex((word, i) => word !== before[i] || i === 9 || i === words.length - 1);
     const endsAlike = words.length > 1 && words.at(-1) === before.at(-1);
@@ -163,7 +167,9 @@ function generatorRows() {
   const attribute = (tag, name) => tag.match(new RegExp(`\\b${name}="([^"]*)"`))?.[1];
   const tags = registry.match(/<ids type="vendor"[\s\S]*?<\/ids>/)[0].match(/<id [^>]*>/g);
   const label = (tag) => [attribute(tag, "vendor"), attribute(tag, "tool")].filter(Boolean).join(" ");
-  return tags.map((tag) => `  ${attribute(tag, "value")}: ${JSON.stringify(label(tag))},\n`);
+  const labels = [];
+  for (const tag of tags) labels[attribute(tag, "value")] = label(tag);
+  return Array.from(labels, (each) => `  ${JSON.stringify(each)},\n`);
 }
 
 const coreTables = tablesOf(core, true);
@@ -181,5 +187,5 @@ function declarationsOf(part) {
 write("operands", declarationsOf("operands"));
 write("names", [
   ...declarationsOf("names"),
-  `export const GENERATOR_NAMES: Readonly<Record<number, string | undefined>> = {\n${generatorRows().join("")}};\n`,
+  `export const GENERATOR_NAMES: readonly (string | undefined)[] = [\n${generatorRows().join("")}];\n`,
 ]);

@@ -5,9 +5,10 @@
 // the rows are 0, 1, 2, 3, 4, 8, 16 and so on.
 // - The operands have rows of `Name operand...`, for every core instruction and for the enumerants that take operands or
 //   that `nameIn` names. Any other name is `-`. An operand is a letter of `KIND_BY_LETTER` or the name of a table; `+`
-//   joins a pair, and a final `?` or `*` makes it optional or repeated.
-// - The names have the rest: the name, if the operands lack it, and then the older names. Each is
-//   abbreviated by the one before it: after `ImageSampleLodNV`, `2Grad~` is `ImageSampleGradNV`.
+//   joins a pair, and a final `?` or `*` makes it optional or repeated. A row that lists none has those of the row
+//   before it, and `.` stands for none.
+// - The names have the rest, with `/` between them: the name, if the operands lack it, and then the older names.
+// Each name is abbreviated by the one before it: after `ImageSampleLodNV`, `2Grad~` is `ImageSampleGradNV`.
 
 import { CORE_OPERANDS, SET_OPERANDS } from "./generated/operands.ts";
 
@@ -80,7 +81,7 @@ export function abridgedInstruction(op: number): Row | undefined {
 
 let instructionLines: Map<number, string> | undefined;
 
-/** The text of its row, which takes far less time to find than the row. */
+/** The text of its row, with the name abbreviated, which takes far less time to find than the row. */
 export function instructionLine(op: number): string | undefined {
   instructionLines ??= linesByNumber(CORE_OPERANDS.slice(0, CORE_OPERANDS.indexOf("\n\n")));
   return instructionLines.get(op);
@@ -147,9 +148,9 @@ function expand(operands: Map<string, string>, names: Map<string, string>, core:
   return tables;
 }
 
-function spelledOut(names: string): string {
+function spelledOut(section: string): string {
   let before: string[] = [];
-  return names.replace(/(?<=\n[\w~ ]*)(?<!\S)(?=[\w~])(\d?)(\w*)(~?)/g, (_, same, rest, endsAlike) => {
+  return section.replace(/(?<=[\n/])(?=[\w~])(\d?)(\w*)(~?)/g, (_, same, rest, endsAlike) => {
     const name = before.slice(0, Number(same)).join("") + rest + (endsAlike && before.at(-1));
     before = name.split(/(?<=[a-z])(?=[A-Z])/);
     return name;
@@ -160,9 +161,12 @@ function linesByNumber(section: string): Map<number, string> {
   const byNumber = new Map<number, string>();
   const lines = section.split("\n");
   const isMask = lines[0].endsWith(" bits");
-  for (let i = 1, row = 0; i < lines.length; i++, row++) {
+  for (let i = 1, row = 0, operands = ""; i < lines.length; i++, row++) {
     if (lines[i][0] === "=") row += Number(lines[i++].slice(1));
-    byNumber.set(isMask && row > 4 ? 2 ** (row - 2) : row, lines[i]);
+    const line = lines[i];
+    const space = line.indexOf(" ");
+    if (space > 0) operands = line.endsWith(".") ? "" : line.slice(space);
+    byNumber.set(isMask && row > 4 ? 2 ** (row - 2) : row, (space > 0 ? line.slice(0, space) : line) + operands);
   }
   return byNumber;
 }
@@ -188,14 +192,14 @@ class Rows {
       const [operands, names] = this.#split();
       this.numbers = new Map();
       for (const [number, line] of operands) this.numbers.set(line.split(" ")[0], number);
-      for (const [number, line] of names) for (const each of line.split(" ")) this.numbers.set(each, number);
+      for (const [number, line] of names) for (const each of line.split("/")) this.numbers.set(each, number);
       this.numbers.delete(NO_NAME);
     }
     return this.numbers.get(name);
   }
 
   #split(): readonly Map<number, string>[] {
-    this.lines ??= [linesByNumber(this.operands), linesByNumber(spelledOut(this.names))];
+    this.lines ??= [this.operands, this.names].map((section) => linesByNumber(spelledOut(section)));
     return this.lines;
   }
 
@@ -203,7 +207,7 @@ class Rows {
     const [line, names] = this.#split().map((lines) => lines.get(number));
     if (line === undefined && names === undefined) return undefined;
     const [name, ...operands] = (line ?? NO_NAME).split(" ");
-    const row = { name: name === NO_NAME && names ? names.split(" ")[0] : name, operands: operands.map(this.rule) };
+    const row = { name: name === NO_NAME && names ? names.split("/")[0] : name, operands: operands.map(this.rule) };
     this.known.set(number, row);
     return row;
   }

@@ -472,10 +472,10 @@ Offset
 ConstOffsets
 Sample
 MinLod
-MakeTexelAvailable 3KHR
-2Visible 3KHR
-NonPrivateTexel 3KHR
-VolatileTexel 2KHR
+MakeTexelAvailable/3KHR
+2Visible/3KHR
+NonPrivateTexel/3KHR
+VolatileTexel/2KHR
 SignExtend
 Zero~
 Nontemporal
@@ -491,8 +491,8 @@ NSZ
 AllowRecip
 Fast
 =11
-AllowContract 2FastINTEL
-1Reassoc 2INTEL
+AllowContract/2FastINTEL
+1Reassoc/2INTEL
 1Transform
 
 SelectionControl bits
@@ -534,10 +534,10 @@ Dont~
 Pure
 Const
 =12
-OptNoneEXT 2INTEL
+OptNoneEXT/2INTEL
 
 MemorySemantics bits
-Relaxed None
+Relaxed/None
 =1
 Acquire
 =1
@@ -551,9 +551,9 @@ Workgroup~
 CrossWorkgroup~
 AtomicCounter~
 Image~
-Output~ 2KHR
-MakeAvailable 2KHR
-1Visible 2KHR
+Output~/2KHR
+MakeAvailable/2KHR
+1Visible/2KHR
 Volatile
 
 MemoryAccess bits
@@ -562,9 +562,9 @@ Volatile
 Aligned
 =1
 Nontemporal
-MakePointerAvailable 3KHR
-2Visible 3KHR
-NonPrivatePointer 3KHR
+MakePointerAvailable/3KHR
+2Visible/3KHR
+NonPrivatePointer/3KHR
 =10
 AliasScopeINTELMask
 NoAlias~
@@ -584,7 +584,7 @@ CullBackFacingTriangles~
 1FrontFacingTriangles~
 1Opaque~
 1NoOpaque~
-SkipTriangles~ 1BuiltinPrimitivesNV
+SkipTriangles~/1BuiltinPrimitivesNV
 1AABBsKHR
 ForceOpacityMicromap2StateEXT
 
@@ -629,12 +629,12 @@ Kernel
 TaskNV
 Mesh~
 =44
-RayGenerationKHR 2NV
-IntersectionKHR 1NV
-AnyHitKHR 2NV
-ClosestHitKHR 2NV
-MissKHR 1NV
-CallableKHR 1NV
+RayGenerationKHR/2NV
+IntersectionKHR/1NV
+AnyHitKHR/2NV
+ClosestHitKHR/2NV
+MissKHR/1NV
+CallableKHR/1NV
 =45
 TaskEXT
 Mesh~
@@ -644,13 +644,13 @@ Logical
 Physical32
 Physical64
 =5345
-PhysicalStorageBuffer64 2Buffer64EXT
+PhysicalStorageBuffer64/2Buffer64EXT
 
 MemoryModel
 Simple
 GLSL450
 OpenCL
-Vulkan 1KHR
+Vulkan/1KHR
 
 ExecutionMode
 =4489
@@ -1077,7 +1077,7 @@ Device
 Workgroup
 Subgroup
 Invocation
-QueueFamily 2KHR
+QueueFamily/2KHR
 ShaderCall~
 
 GroupOperation
@@ -1086,9 +1086,9 @@ InclusiveScan
 Exclusive~
 ClusteredReduce
 =2
-PartitionedReduceEXT 2NV
-1InclusiveScanEXT 3NV
-1ExclusiveScanEXT 3NV
+PartitionedReduceEXT/2NV
+1InclusiveScanEXT/3NV
+1ExclusiveScanEXT/3NV
 
 KernelEnqueueFlags
 NoWait
@@ -1194,8 +1194,8 @@ WorkgroupMemoryExplicitLayoutKHR
 3Layout16BitAccess~
 SubgroupVote~
 =1
-StorageBuffer16BitAccess 1UniformBufferBlock16
-UniformAndStorageBuffer16BitAccess StorageUniform16
+StorageBuffer16BitAccess/1UniformBufferBlock16
+UniformAndStorageBuffer16BitAccess/StorageUniform16
 1PushConstant16
 1InputOutput16
 DeviceGroup
@@ -1269,7 +1269,7 @@ SampleMaskOverrideCoverageNV
 =1
 GeometryShaderPassthrough~
 =2
-ShaderViewportIndexLayerEXT 4NV
+ShaderViewportIndexLayerEXT/4NV
 2Mask~
 =3
 1StereoView~
@@ -1280,37 +1280,37 @@ MeshShadingNV
 =15
 ImageFootprint~
 MeshShadingEXT
-FragmentBarycentricKHR 2NV
+FragmentBarycentricKHR/2NV
 =3
-ComputeDerivativeGroupQuadsKHR 4NV
+ComputeDerivativeGroupQuadsKHR/4NV
 =2
-FragmentDensityEXT ShadingRateNV
+FragmentDensityEXT/ShadingRateNV
 =5
-GroupNonUniformPartitionedEXT 4NV
+GroupNonUniformPartitionedEXT/4NV
 =3
-ShaderNonUniform 3EXT
-RuntimeDescriptorArray 3EXT
-InputAttachmentArrayDynamicIndexing 5EXT
-UniformTexelBufferArrayDynamicIndexing 6EXT
-StorageTexelBufferArrayDynamicIndexing 6EXT
-UniformBufferArrayNonUniformIndexing 6EXT
-SampledImageArrayNonUniformIndexing 6EXT
-StorageBufferArrayNonUniformIndexing 6EXT
-1ImageArrayNonUniformIndexing 6EXT
-InputAttachmentArrayNonUniformIndexing 6EXT
-UniformTexelBufferArrayNonUniformIndexing 7EXT
-StorageTexelBufferArrayNonUniformIndexing 7EXT
+ShaderNonUniform/3EXT
+RuntimeDescriptorArray/3EXT
+InputAttachmentArrayDynamicIndexing/5EXT
+UniformTexelBufferArrayDynamicIndexing/6EXT
+StorageTexelBufferArrayDynamicIndexing/6EXT
+UniformBufferArrayNonUniformIndexing/6EXT
+SampledImageArrayNonUniformIndexing/6EXT
+StorageBufferArrayNonUniformIndexing/6EXT
+1ImageArrayNonUniformIndexing/6EXT
+InputAttachmentArrayNonUniformIndexing/6EXT
+UniformTexelBufferArrayNonUniformIndexing/7EXT
+StorageTexelBufferArrayNonUniformIndexing/7EXT
 =23
 RayTracingPositionFetchKHR
 =3
 2NV
 2MotionBlur~
 =3
-VulkanMemoryModel 3KHR
-3DeviceScope 5KHR
-PhysicalStorageBufferAddresses 4EXT
+VulkanMemoryModel/3KHR
+3DeviceScope/5KHR
+PhysicalStorageBufferAddresses/4EXT
 =2
-ComputeDerivativeGroupLinearKHR 4NV
+ComputeDerivativeGroupLinearKHR/4NV
 =2
 RayTracingProvisionalKHR
 =3
@@ -1322,9 +1322,9 @@ FragmentShaderSampleInterlockEXT
 ShaderSMBuiltinsNV
 =4
 FragmentShaderPixelInterlockEXT
-DemoteToHelperInvocation 4EXT
+DemoteToHelperInvocation/4EXT
 DisplacementMicromapNV
-RayTracingOpacityMicromapKHR 4EXT
+RayTracingOpacityMicromapKHR/4EXT
 =1
 ShaderInvocationReorderNV
 =4
@@ -1433,10 +1433,10 @@ BlockingPipes~
 =2
 FPGAReg~
 =67
-DotProductInputAll 4KHR
-2Input4x8Bit 3KHR
-3Packed 4KHR
-1Product 2KHR
+DotProductInputAll/4KHR
+2Input4x8Bit/3KHR
+3Packed/4KHR
+1Product/2KHR
 RayCullMask~
 =1
 CooperativeMatrix~
@@ -1453,13 +1453,13 @@ AtomicFloat32AddEXT
 =54
 LongCompositesINTEL
 =4
-OptNoneEXT 2INTEL
+OptNoneEXT/2INTEL
 AtomicFloat16AddEXT
 =18
 DebugInfoModuleINTEL
 BFloat16Conversion~
 =25
-SplitBarrierEXT 2INTEL
+SplitBarrierEXT/2INTEL
 =2
 ArithmeticFenceEXT
 =5
@@ -1543,7 +1543,7 @@ RayQueryCandidateIntersectionTriangleKHR
 4AABBKHR
 
 PackedVectorFormat
-PackedVectorFormat4x8Bit 3KHR
+PackedVectorFormat4x8Bit/3KHR
 
 CooperativeMatrixOperands bits
 NoneKHR
@@ -2373,55 +2373,55 @@ MIN_SAD_COST
 RAW_SAD`,
 };
 
-export const GENERATOR_NAMES: Readonly<Record<number, string | undefined>> = {
-  0: "Khronos",
-  1: "LunarG",
-  2: "Valve",
-  3: "Codeplay",
-  4: "NVIDIA",
-  5: "ARM",
-  6: "Khronos LLVM/SPIR-V Translator",
-  7: "Khronos SPIR-V Tools Assembler",
-  8: "Khronos Glslang Reference Front End",
-  9: "Qualcomm",
-  10: "AMD",
-  11: "Intel",
-  12: "Imagination",
-  13: "Google Shaderc over Glslang",
-  14: "Google spiregg",
-  15: "Google rspirv",
-  16: "X-LEGEND Mesa-IR/SPIR-V Translator",
-  17: "Khronos SPIR-V Tools Linker",
-  18: "Wine VKD3D Shader Compiler",
-  19: "Tellusim Clay Shader Compiler",
-  20: "W3C WebGPU Group WHLSL Shader Translator",
-  21: "Google Clspv",
-  22: "LLVM MLIR SPIR-V Serializer",
-  23: "Google Tint Compiler",
-  24: "Google ANGLE Shader Compiler",
-  25: "Netease Games Messiah Shader Compiler",
-  26: "Xenia Xenia Emulator Microcode Translator",
-  27: "Embark Studios Rust GPU Compiler Backend",
-  28: "gfx-rs community Naga",
-  29: "Mikkosoft Productions MSP Shader Compiler",
-  30: "SpvGenTwo community SpvGenTwo SPIR-V IR Tools",
-  31: "Google Skia SkSL",
-  32: "TornadoVM Beehive SPIRV Toolkit",
-  33: "DragonJoker ShaderWriter",
-  34: "Rayan Hatout SPIRVSmith",
-  35: "Saarland University Shady",
-  36: "Taichi Graphics Taichi",
-  37: "heroseh Hero C Compiler",
-  38: "Meta SparkSL",
-  39: "SirLynix Nazara ShaderLang Compiler",
-  40: "Khronos Slang Compiler",
-  41: "Zig Software Foundation Zig Compiler",
-  42: "Rendong Liang spq",
-  43: "LLVM LLVM SPIR-V Backend",
-  44: "Robert Konrad Kongruent",
-  45: "Kitsunebi Games Nuvk SPIR-V Emitter and DLSL compiler",
-  46: "Nintendo",
-  47: "ARM",
-  48: "Goopax",
-  49: "Icyllis Milica Arc3D Shader Compiler",
-};
+export const GENERATOR_NAMES: readonly (string | undefined)[] = [
+  "Khronos",
+  "LunarG",
+  "Valve",
+  "Codeplay",
+  "NVIDIA",
+  "ARM",
+  "Khronos LLVM/SPIR-V Translator",
+  "Khronos SPIR-V Tools Assembler",
+  "Khronos Glslang Reference Front End",
+  "Qualcomm",
+  "AMD",
+  "Intel",
+  "Imagination",
+  "Google Shaderc over Glslang",
+  "Google spiregg",
+  "Google rspirv",
+  "X-LEGEND Mesa-IR/SPIR-V Translator",
+  "Khronos SPIR-V Tools Linker",
+  "Wine VKD3D Shader Compiler",
+  "Tellusim Clay Shader Compiler",
+  "W3C WebGPU Group WHLSL Shader Translator",
+  "Google Clspv",
+  "LLVM MLIR SPIR-V Serializer",
+  "Google Tint Compiler",
+  "Google ANGLE Shader Compiler",
+  "Netease Games Messiah Shader Compiler",
+  "Xenia Xenia Emulator Microcode Translator",
+  "Embark Studios Rust GPU Compiler Backend",
+  "gfx-rs community Naga",
+  "Mikkosoft Productions MSP Shader Compiler",
+  "SpvGenTwo community SpvGenTwo SPIR-V IR Tools",
+  "Google Skia SkSL",
+  "TornadoVM Beehive SPIRV Toolkit",
+  "DragonJoker ShaderWriter",
+  "Rayan Hatout SPIRVSmith",
+  "Saarland University Shady",
+  "Taichi Graphics Taichi",
+  "heroseh Hero C Compiler",
+  "Meta SparkSL",
+  "SirLynix Nazara ShaderLang Compiler",
+  "Khronos Slang Compiler",
+  "Zig Software Foundation Zig Compiler",
+  "Rendong Liang spq",
+  "LLVM LLVM SPIR-V Backend",
+  "Robert Konrad Kongruent",
+  "Kitsunebi Games Nuvk SPIR-V Emitter and DLSL compiler",
+  "Nintendo",
+  "ARM",
+  "Goopax",
+  "Icyllis Milica Arc3D Shader Compiler",
+];

@@ -5,15 +5,15 @@ Nop
 Undef T R
 SourceContinued S
 Source SourceLanguage L I? S?
-SourceExtension S
+1Extension S
 Name I S
-MemberName I L S
+Member~ I L S
 String R S
 Line I L L
 =1
 Extension S
 ExtInstImport R S
-ExtInst T R I X I*
+1Inst T R I X I*
 =1
 MemoryModel AddressingModel MemoryModel
 EntryPoint ExecutionModel I S I*
@@ -21,279 +21,279 @@ ExecutionMode I ExecutionMode
 Capability Capability
 =1
 TypeVoid R
-TypeBool R
-TypeInt R L L
-TypeFloat R L FPEncoding?
-TypeVector R I L
-TypeMatrix R I L
-TypeImage R I Dim L L L L ImageFormat AccessQualifier?
-TypeSampler R
-TypeSampledImage R I
-TypeArray R I I
-TypeRuntimeArray R I
-TypeStruct R I*
-TypeOpaque R S
-TypePointer R StorageClass I
-TypeFunction R I I*
+1Bool
+1Int R L L
+1Float R L FPEncoding?
+1Vector R I L
+1Matrix
+1Image R I Dim L L L L ImageFormat AccessQualifier?
+1Sampler R
+1SampledImage R I
+1Array R I I
+1Runtime~ R I
+1Struct R I*
+1Opaque R S
+1Pointer R StorageClass I
+1Function R I I*
 - R
-- R
-TypeReserveId R
-TypeQueue R
+-
+1ReserveId
+1Queue
 - R AccessQualifier
-TypeForwardPointer I StorageClass
+1ForwardPointer I StorageClass
 =1
 ConstantTrue T R
-ConstantFalse T R
+1False
 Constant T R N
-ConstantComposite T R I*
-ConstantSampler T R SamplerAddressingMode L SamplerFilterMode
-ConstantNull T R
+1Composite T R I*
+1Sampler T R SamplerAddressingMode L SamplerFilterMode
+1Null T R
 =1
-SpecConstantTrue T R
-SpecConstantFalse T R
-SpecConstant T R N
-SpecConstantComposite T R I*
-SpecConstantOp T R O
+SpecConstantTrue
+2False
+1Constant T R N
+2Composite T R I*
+2Op T R O
 =1
 Function T R FunctionControl I
-FunctionParameter T R
-FunctionEnd
-FunctionCall T R I I*
+1Parameter T R
+1End .
+1Call T R I I*
 =1
 Variable T R StorageClass I?
 ImageTexelPointer T R I I I
 Load T R I MemoryAccess?
 Store I I MemoryAccess?
 CopyMemory I I MemoryAccess? MemoryAccess?
-CopyMemorySized I I I MemoryAccess? MemoryAccess?
+2Sized I I I MemoryAccess? MemoryAccess?
 AccessChain T R I I*
-InBoundsAccessChain T R I I*
-PtrAccessChain T R I I I*
+InBoundsAccess~
+PtrAccess~ T R I I I*
 ArrayLength T R I L
 GenericPtrMemSemantics T R I
 InBoundsPtrAccessChain T R I I I*
 Decorate I Decoration
-MemberDecorate I L Decoration
+Member~ I L Decoration
 DecorationGroup R
 GroupDecorate I I*
-GroupMemberDecorate I I+L*
+1Member~ I I+L*
 =1
 VectorExtractDynamic T R I I
-VectorInsertDynamic T R I I I
-VectorShuffle T R I I L*
+1Insert~ T R I I I
+1Shuffle T R I I L*
 CompositeConstruct T R I*
-CompositeExtract T R I L*
-CompositeInsert T R I I L*
+1Extract T R I L*
+1Insert T R I I L*
 CopyObject T R I
-Transpose T R I
+Transpose
 =1
 SampledImage T R I I
 ImageSampleImplicitLod T R I I ImageOperands?
-ImageSampleExplicitLod T R I I ImageOperands
-ImageSampleDrefImplicitLod T R I I I ImageOperands?
-ImageSampleDrefExplicitLod T R I I I ImageOperands
-ImageSampleProjImplicitLod T R I I ImageOperands?
-ImageSampleProjExplicitLod T R I I ImageOperands
-ImageSampleProjDrefImplicitLod T R I I I ImageOperands?
-ImageSampleProjDrefExplicitLod T R I I I ImageOperands
-ImageFetch T R I I ImageOperands?
-ImageGather T R I I I ImageOperands?
-ImageDrefGather T R I I I ImageOperands?
-ImageRead T R I I ImageOperands?
-ImageWrite I I I ImageOperands?
+2Explicit~ T R I I ImageOperands
+2DrefImplicit~ T R I I I ImageOperands?
+3Explicit~ T R I I I ImageOperands
+2ProjImplicit~ T R I I ImageOperands?
+3Explicit~ T R I I ImageOperands
+3DrefImplicit~ T R I I I ImageOperands?
+4Explicit~ T R I I I ImageOperands
+1Fetch T R I I ImageOperands?
+1Gather T R I I I ImageOperands?
+1Dref~
+1Read T R I I ImageOperands?
+1Write I I I ImageOperands?
 Image T R I
-ImageQueryFormat T R I
-ImageQueryOrder T R I
-ImageQuerySizeLod T R I I
-ImageQuerySize T R I
-ImageQueryLod T R I I
-ImageQueryLevels T R I
-ImageQuerySamples T R I
+1QueryFormat
+2Order
+2SizeLod T R I I
+2Size T R I
+2Lod T R I I
+2Levels T R I
+2Samples
 =1
-ConvertFToU T R I
-ConvertFToS T R I
-ConvertSToF T R I
-ConvertUToF T R I
-UConvert T R I
-SConvert T R I
-FConvert T R I
-QuantizeToF16 T R I
-ConvertPtrToU T R I
-SatConvertSToU T R I
-SatConvertUToS T R I
-ConvertUToPtr T R I
-PtrCastToGeneric T R I
-GenericCastToPtr T R I
-GenericCastToPtrExplicit T R I StorageClass
+ConvertFToU
+2S
+1SToF
+1UTo~
+UConvert
+SConvert
+FConvert
+QuantizeToF16
+ConvertPtrToU
+SatConvertSTo~
+2UToS
+ConvertUToPtr
+PtrCastToGeneric
+GenericCastToPtr
+4Explicit T R I StorageClass
 Bitcast T R I
 =1
-SNegate T R I
-FNegate T R I
+SNegate
+FNegate
 IAdd T R I I
-FAdd T R I I
-ISub T R I I
-FSub T R I I
-IMul T R I I
-FMul T R I I
-UDiv T R I I
-SDiv T R I I
-FDiv T R I I
-UMod T R I I
-SRem T R I I
-SMod T R I I
-FRem T R I I
-FMod T R I I
-VectorTimesScalar T R I I
-MatrixTimesScalar T R I I
-VectorTimesMatrix T R I I
-MatrixTimesVector T R I I
-MatrixTimesMatrix T R I I
-OuterProduct T R I I
-Dot T R I I
-IAddCarry T R I I
-ISubBorrow T R I I
-UMulExtended T R I I
-SMulExtended T R I I
+FAdd
+ISub
+FSub
+IMul
+FMul
+UDiv
+SDiv
+FDiv
+UMod
+SRem
+SMod
+FRem
+FMod
+VectorTimesScalar
+MatrixTimes~
+VectorTimesMatrix
+MatrixTimesVector
+2Matrix
+OuterProduct
+Dot
+IAddCarry
+ISubBorrow
+UMulExtended
+SMul~
 =1
 Any T R I
-All T R I
-IsNan T R I
-IsInf T R I
-IsFinite T R I
-IsNormal T R I
-SignBitSet T R I
+All
+IsNan
+1Inf
+1Finite
+1Normal
+SignBitSet
 LessOrGreater T R I I
-Ordered T R I I
-Unordered T R I I
-LogicalEqual T R I I
-LogicalNotEqual T R I I
-LogicalOr T R I I
-LogicalAnd T R I I
-LogicalNot T R I
+Ordered
+Unordered
+LogicalEqual
+1Not~
+1Or
+1And
+1Not T R I
 Select T R I I I
 IEqual T R I I
-INotEqual T R I I
-UGreaterThan T R I I
-SGreaterThan T R I I
-UGreaterThanEqual T R I I
-SGreaterThanEqual T R I I
-ULessThan T R I I
-SLessThan T R I I
-ULessThanEqual T R I I
-SLessThanEqual T R I I
-FOrdEqual T R I I
-FUnordEqual T R I I
-FOrdNotEqual T R I I
-FUnordNotEqual T R I I
-FOrdLessThan T R I I
-FUnordLessThan T R I I
-FOrdGreaterThan T R I I
-FUnordGreaterThan T R I I
-FOrdLessThanEqual T R I I
-FUnordLessThanEqual T R I I
-FOrdGreaterThanEqual T R I I
-FUnordGreaterThanEqual T R I I
+INotEqual
+UGreaterThan
+SGreater~
+UGreaterThanEqual
+SGreaterThan~
+ULessThan
+SLess~
+ULessThanEqual
+SLessThan~
+FOrd~
+FUnord~
+FOrdNot~
+FUnordNot~
+FOrdLessThan
+FUnordLess~
+FOrdGreater~
+FUnordGreater~
+FOrdLessThanEqual
+FUnordLessThan~
+FOrdGreaterThan~
+FUnordGreaterThan~
 =2
-ShiftRightLogical T R I I
-ShiftRightArithmetic T R I I
-ShiftLeftLogical T R I I
-BitwiseOr T R I I
-BitwiseXor T R I I
-BitwiseAnd T R I I
+ShiftRightLogical
+2Arithmetic
+1LeftLogical
+BitwiseOr
+1Xor
+1And
 Not T R I
 BitFieldInsert T R I I I I
-BitFieldSExtract T R I I I
-BitFieldUExtract T R I I I
-BitReverse T R I
-BitCount T R I
+2SExtract T R I I I
+2UExtract
+1Reverse T R I
+1Count
 =1
-DPdx T R I
-DPdy T R I
-Fwidth T R I
-DPdxFine T R I
-DPdyFine T R I
-FwidthFine T R I
-DPdxCoarse T R I
-DPdyCoarse T R I
-FwidthCoarse T R I
+DPdx
+DPdy
+Fwidth
+DPdxFine
+DPdy~
+Fwidth~
+DPdxCoarse
+DPdy~
+Fwidth~
 =2
-EmitVertex
+EmitVertex .
 EndPrimitive
 EmitStreamVertex I
-EndStreamPrimitive I
+EndStreamPrimitive
 =2
 ControlBarrier I I I
-MemoryBarrier I I
+Memory~ I I
 =1
 AtomicLoad T R I I I
-AtomicStore I I I I
-AtomicExchange T R I I I I
-AtomicCompareExchange T R I I I I I I
-AtomicCompareExchangeWeak T R I I I I I I
-AtomicIIncrement T R I I I
-AtomicIDecrement T R I I I
-AtomicIAdd T R I I I I
-AtomicISub T R I I I I
-AtomicSMin T R I I I I
-AtomicUMin T R I I I I
-AtomicSMax T R I I I I
-AtomicUMax T R I I I I
-AtomicAnd T R I I I I
-AtomicOr T R I I I I
-AtomicXor T R I I I I
+1Store I I I I
+1Exchange T R I I I I
+1Compare~ T R I I I I I I
+3Weak
+1IIncrement T R I I I
+1IDecrement
+1IAdd T R I I I I
+1ISub
+1SMin
+1UMin
+1SMax
+1UMax
+1And
+1Or
+1Xor
 =2
 Phi T R I+I*
 LoopMerge I I LoopControl
-SelectionMerge I SelectionControl
+Selection~ I SelectionControl
 Label R
 Branch I
-BranchConditional I I I L*
+1Conditional I I I L*
 Switch I I N+I*
-Kill
+Kill .
 Return
-ReturnValue I
-Unreachable
+1Value I
+Unreachable .
 LifetimeStart I L
-LifetimeStop I L
+1Stop
 =1
 GroupAsyncCopy T R I I I I I I
 - I I I
-GroupAll T R I I
-GroupAny T R I I
-GroupBroadcast T R I I I
-GroupIAdd T R I GroupOperation I
-GroupFAdd T R I GroupOperation I
-GroupFMin T R I GroupOperation I
-GroupUMin T R I GroupOperation I
-GroupSMin T R I GroupOperation I
-GroupFMax T R I GroupOperation I
-GroupUMax T R I GroupOperation I
-GroupSMax T R I GroupOperation I
+1All T R I I
+1Any
+1Broadcast T R I I I
+1IAdd T R I GroupOperation I
+1FAdd
+1FMin
+1UMin
+1SMin
+1FMax
+1UMax
+1SMax
 =2
 - T R I I I I
-- T R I I I I
+-
 - T R I I I I I I
-- T R I I I I I I
+-
 - T R I I I I
-- T R I I I I
+-
 - I I I I
-- I I I I
+-
 IsValidReserveId T R I
 - T R I I I
-- T R I I I
+-
 - T R I I I I I
-- T R I I I I I
+-
 - I I I I I
-- I I I I I
+-
 =2
 EnqueueMarker T R I I I I
 - T R I I I I I I I I I I I*
 - T R I I I I I
-- T R I I I I I
+-
 - T R I I I I
-- T R I I I I
+-
 - I
-- I
+-
 - T R
 - T R I
 - I I
@@ -301,20 +301,20 @@ EnqueueMarker T R I I I I
 GetDefaultQueue T R
 BuildNDRange T R I I I
 ImageSparseSampleImplicitLod T R I I ImageOperands?
-ImageSparseSampleExplicitLod T R I I ImageOperands
-ImageSparseSampleDrefImplicitLod T R I I I ImageOperands?
-ImageSparseSampleDrefExplicitLod T R I I I ImageOperands
-ImageSparseSampleProjImplicitLod T R I I ImageOperands?
-ImageSparseSampleProjExplicitLod T R I I ImageOperands
-ImageSparseSampleProjDrefImplicitLod T R I I I ImageOperands?
-ImageSparseSampleProjDrefExplicitLod T R I I I ImageOperands
-ImageSparseFetch T R I I ImageOperands?
-ImageSparseGather T R I I I ImageOperands?
-ImageSparseDrefGather T R I I I ImageOperands?
-ImageSparseTexelsResident T R I
-NoLine
+3Explicit~ T R I I ImageOperands
+3DrefImplicit~ T R I I I ImageOperands?
+4Explicit~ T R I I I ImageOperands
+3ProjImplicit~ T R I I ImageOperands?
+4Explicit~ T R I I ImageOperands
+4DrefImplicit~ T R I I I ImageOperands?
+5Explicit~ T R I I I ImageOperands
+2Fetch T R I I ImageOperands?
+2Gather T R I I I ImageOperands?
+2Dref~
+2TexelsResident T R I
+NoLine .
 AtomicFlagTestAndSet T R I I I
-AtomicFlagClear I I I
+2Clear I I I
 ImageSparseRead T R I I ImageOperands?
 SizeOf T R I
 - R
@@ -327,50 +327,50 @@ NamedBarrierInitialize T R I
 MemoryNamedBarrier I I I
 ModuleProcessed S
 ExecutionModeId I ExecutionMode
-DecorateId I Decoration
+Decorate~ I Decoration
 GroupNonUniformElect T R I
-GroupNonUniformAll T R I I
-GroupNonUniformAny T R I I
-GroupNonUniformAllEqual T R I I
-GroupNonUniformBroadcast T R I I I
-GroupNonUniformBroadcastFirst T R I I
-GroupNonUniformBallot T R I I
-GroupNonUniformInverseBallot T R I I
-GroupNonUniformBallotBitExtract T R I I I
-GroupNonUniformBallotBitCount T R I GroupOperation I
-GroupNonUniformBallotFindLSB T R I I
-GroupNonUniformBallotFindMSB T R I I
-GroupNonUniformShuffle T R I I I
-GroupNonUniformShuffleXor T R I I I
-GroupNonUniformShuffleUp T R I I I
-GroupNonUniformShuffleDown T R I I I
-GroupNonUniformIAdd T R I GroupOperation I I?
-GroupNonUniformFAdd T R I GroupOperation I I?
-GroupNonUniformIMul T R I GroupOperation I I?
-GroupNonUniformFMul T R I GroupOperation I I?
-GroupNonUniformSMin T R I GroupOperation I I?
-GroupNonUniformUMin T R I GroupOperation I I?
-GroupNonUniformFMin T R I GroupOperation I I?
-GroupNonUniformSMax T R I GroupOperation I I?
-GroupNonUniformUMax T R I GroupOperation I I?
-GroupNonUniformFMax T R I GroupOperation I I?
-GroupNonUniformBitwiseAnd T R I GroupOperation I I?
-GroupNonUniformBitwiseOr T R I GroupOperation I I?
-GroupNonUniformBitwiseXor T R I GroupOperation I I?
-GroupNonUniformLogicalAnd T R I GroupOperation I I?
-GroupNonUniformLogicalOr T R I GroupOperation I I?
-GroupNonUniformLogicalXor T R I GroupOperation I I?
-GroupNonUniformQuadBroadcast T R I I I
-GroupNonUniformQuadSwap T R I I I
+3All T R I I
+3Any
+3AllEqual
+3Broadcast T R I I I
+4First T R I I
+3Ballot
+3Inverse~
+3BallotBitExtract T R I I I
+5Count T R I GroupOperation I
+4FindLSB T R I I
+5MSB
+3Shuffle T R I I I
+4Xor
+4Up
+4Down
+3IAdd T R I GroupOperation I I?
+3FAdd
+3IMul
+3FMul
+3SMin
+3UMin
+3FMin
+3SMax
+3UMax
+3FMax
+3BitwiseAnd
+4Or
+4Xor
+3LogicalAnd
+4Or
+4Xor
+3QuadBroadcast T R I I I
+4Swap
 =33
 CopyLogical T R I
 PtrEqual T R I I
-PtrNotEqual T R I I
-PtrDiff T R I I
+1Not~
+1Diff
 =3756
 ColorAttachmentReadEXT T R I I?
-DepthAttachmentReadEXT T R I?
-StencilAttachmentReadEXT T R I?
+DepthAttachmentRead~ T R I?
+StencilAttachmentRead~
 - R I I? I?
 - T R I I TensorOperands?
 - I I I TensorOperands?
@@ -381,85 +381,85 @@ StencilAttachmentReadEXT T R I?
 - T R
 - T R I I*
 - I I I*
--
+- .
 =3
 - R L I*
 =225
-TerminateInvocation
+TerminateInvocation .
 TypeUntypedPointerKHR R StorageClass
-UntypedVariableKHR T R StorageClass I? I?
-UntypedAccessChainKHR T R I I I*
-UntypedInBoundsAccessChainKHR T R I I I*
-SubgroupBallotKHR T R I
-SubgroupFirstInvocationKHR T R I
-UntypedPtrAccessChainKHR T R I I I I*
-UntypedInBoundsPtrAccessChainKHR T R I I I I*
-UntypedArrayLengthKHR T R I I L
-UntypedPrefetchKHR I I I? I? I?
-FmaKHR T R I I I
-SubgroupAllKHR T R I
-SubgroupAnyKHR T R I
-SubgroupAllEqualKHR T R I
-GroupNonUniformRotateKHR T R I I I I?
-SubgroupReadInvocationKHR T R I I
-ExtInstWithForwardRefsKHR T R I X I*
-UntypedGroupAsyncCopyKHR T R I I I I I I I MemoryAccess? MemoryAccess?
+UntypedVariable~ T R StorageClass I? I?
+1AccessChain~ T R I I I*
+1InBoundsAccessChain~
+SubgroupBallot~ T R I
+1FirstInvocation~
+UntypedPtrAccessChain~ T R I I I I*
+1InBoundsPtrAccessChain~
+1ArrayLength~ T R I I L
+1Prefetch~ I I I? I? I?
+Fma~ T R I I I
+SubgroupAll~ T R I
+1Any~
+1AllEqual~
+GroupNonUniformRotate~ T R I I I I?
+SubgroupReadInvocation~ T R I I
+ExtInstWithForwardRefs~ T R I X I*
+UntypedGroupAsyncCopy~ T R I I I I I I I MemoryAccess? MemoryAccess?
 =10
-TraceRayKHR I I I I I I I I I I I
-ExecuteCallableKHR I I
-ConvertUToAccelerationStructureKHR T R I
-IgnoreIntersectionKHR
-TerminateRayKHR
+TraceRay~ I I I I I I I I I I I
+ExecuteCallable~ I I
+ConvertUToAccelerationStructure~ T R I
+IgnoreIntersection~ .
+TerminateRay~
 SDot T R I I PackedVectorFormat?
-UDot T R I I PackedVectorFormat?
-SUDot T R I I PackedVectorFormat?
+UDot
+SUDot
 SDotAccSat T R I I I PackedVectorFormat?
-UDotAccSat T R I I I PackedVectorFormat?
-SUDotAccSat T R I I I PackedVectorFormat?
+UDotAcc~
+SUDotAcc~
 TypeCooperativeMatrixKHR R I I I I I
-CooperativeMatrixLoadKHR T R I I I? MemoryAccess?
-CooperativeMatrixStoreKHR I I I I? MemoryAccess?
-CooperativeMatrixMulAddKHR T R I I I CooperativeMatrixOperands?
-CooperativeMatrixLengthKHR T R I
-ConstantCompositeReplicateEXT T R I
-SpecConstantCompositeReplicateEXT T R I
-CompositeConstructReplicateEXT T R I
+CooperativeMatrixLoad~ T R I I I? MemoryAccess?
+2Store~ I I I I? MemoryAccess?
+2MulAdd~ T R I I I CooperativeMatrixOperands?
+2Length~ T R I
+ConstantCompositeReplicateEXT
+SpecConstantCompositeReplicate~
+CompositeConstructReplicate~
 =8
 TypeRayQueryKHR R
-RayQueryInitializeKHR I I I I I I I I
-RayQueryTerminateKHR I
-RayQueryGenerateIntersectionKHR I I
-RayQueryConfirmIntersectionKHR I
-RayQueryProceedKHR T R I
+RayQueryInitialize~ I I I I I I I I
+2Terminate~ I
+2GenerateIntersection~ I I
+2ConfirmIntersection~ I
+2Proceed~ T R I
 =1
-RayQueryGetIntersectionTypeKHR T R I I
+2GetIntersectionType~ T R I I
 - T R I I I
-- T R I I I
+-
 - T R I I I I I
-- T R I I I I I
+-
 =13
 - T R I
 =2
 - T R I I I I I
-- T R I I I I I
-- T R I I I I I
-- T R I I I I I
+-
+-
+-
 =36
 - T R I
-- T R I
+-
 - T R I I
 =457
 GroupIAddNonUniformAMD T R I GroupOperation I
-GroupFAddNonUniformAMD T R I GroupOperation I
-GroupFMinNonUniformAMD T R I GroupOperation I
-GroupUMinNonUniformAMD T R I GroupOperation I
-GroupSMinNonUniformAMD T R I GroupOperation I
-GroupFMaxNonUniformAMD T R I GroupOperation I
-GroupUMaxNonUniformAMD T R I GroupOperation I
-GroupSMaxNonUniformAMD T R I GroupOperation I
+1FAddNonUniform~
+1FMinNonUniform~
+1UMinNonUniform~
+1SMinNonUniform~
+1FMaxNonUniform~
+1UMaxNonUniform~
+1SMaxNonUniform~
 =3
-FragmentMaskFetchAMD T R I I
-FragmentFetchAMD T R I I I
+FragmentMaskFetch~ T R I I
+1Fetch~ T R I I I
 =43
 ReadClockKHR T R I
 =17
@@ -469,43 +469,43 @@ ReadClockKHR T R I
 =1
 - T R I
 =11
-- T R I
+-
 =10
 - T R I I
 =1
 - R S
-- R S
+-
 =5
-GroupNonUniformQuadAllKHR T R I
-GroupNonUniformQuadAnyKHR T R I
+GroupNonUniformQuadAll~ T R I
+4Any~
 =3
 TypeBufferEXT R StorageClass
 =3
-BufferPointerEXT T R I
+BufferPointer~ T R I
 =1
 AbortKHR I I
 =4
 UntypedImageTexelPointerEXT T R I I I I
-MemberDecorateIdEXT I L Decoration
+MemberDecorateId~ I L Decoration
 =1
-ConstantSizeOfEXT T R I
+ConstantSizeOf~ T R I
 =17
-ConstantDataKHR T R L*
-SpecConstantDataKHR T R L*
+1DataKHR T R L*
+SpecConstantData~
 =9
-PoisonKHR T R
-FreezeKHR T R I
+Poison~ T R
+Freeze~ T R I
 =89
 - I I I I I I I I I I I I I I
 - I I I I I I I I I I I I I
 - I I I I I I I
 - T R I
-- T R I
-- T R I
-- T R I
+-
+-
+-
 - I I I I I I I I I I I I I
 - T R I
-- T R I
+-
 - I
 - I I I I I I I I I I I I
 - I I I I I I I I I I I I I
@@ -515,50 +515,50 @@ FreezeKHR T R I
 - T R I
 - I I
 - T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
 ReorderThreadWithHitObjectNV I I? I?
-ReorderThreadWithHintNV I I
-TypeHitObjectNV R
+3Hint~ I I
+TypeHitObject~ R
 =1
-ImageSampleFootprintNV T R I I I I ImageOperands?
+ImageSampleFootprint~ T R I I I I ImageOperands?
 =4
 TypeVectorIdEXT R I I
 CooperativeVectorMatrixMulNV T R I I I I I I I I I I? CooperativeMatrixOperands?
-CooperativeVectorOuterProductAccumulateNV I I I I I I I?
-CooperativeVectorReduceSumAccumulateNV I I I
-CooperativeVectorMatrixMulAddNV T R I I I I I I I I I I I I I? CooperativeMatrixOperands?
-CooperativeMatrixConvertNV T R I
+2OuterProductAccumulate~ I I I I I I I?
+2ReduceSumAccumulate~ I I I
+2MatrixMulAdd~ T R I I I I I I I I I I I I I? CooperativeMatrixOperands?
+1MatrixConvert~ T R I
 EmitMeshTasksEXT I I I I?
-SetMeshOutputsEXT I I
-GroupNonUniformPartitionEXT T R I
+SetMeshOutputs~ I I
+GroupNonUniformPartition~ T R I
 =2
 WritePackedPrimitiveIndices4x8NV I I
 FetchMicroTriangleVertexPositionNV T R I I I I I
-FetchMicroTriangleVertexBarycentricNV T R I I I I I
-CooperativeVectorLoadNV T R I I MemoryAccess?
-CooperativeVectorStoreNV I I I MemoryAccess?
+4Barycentric~
+CooperativeVectorLoad~ T R I I MemoryAccess?
+2Store~ I I I MemoryAccess?
 - I I I I I?
 - I I I I I I I
 - I I I I I I I I
 - T R I
-- T R I
+-
 - I I
 - I I I? I?
 - I I I I I I I I I I I I I? I?
 - I I I I I I I I I I I I I I? I?
 TypeHitObjectEXT R
-ReorderThreadWithHintEXT I I
-ReorderThreadWithHitObjectEXT I I? I?
+ReorderThreadWithHint~ I I
+3HitObject~ I I? I?
 - I I I I I I I I I I I I
 - I I I I I I I I I I I I I
 - I
@@ -566,91 +566,91 @@ ReorderThreadWithHitObjectEXT I I? I?
 - T R I
 - I I
 - T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
 ReportIntersectionKHR T R I I
-IgnoreIntersectionNV
-TerminateRayNV
-TraceNV I I I I I I I I I I I
-TraceMotionNV I I I I I I I I I I I I
-TraceRayMotionNV I I I I I I I I I I I I
+IgnoreIntersectionNV .
+TerminateRay~
+Trace~ I I I I I I I I I I I
+1Motion~ I I I I I I I I I I I I
+1RayMotion~
 RayQueryGetIntersectionTriangleVertexPositionsKHR T R I I
-TypeAccelerationStructureKHR R
+TypeAccelerationStructure~ R
 =2
 ExecuteCallableNV I I
-RayQueryGetIntersectionClusterIdNV T R I I
+RayQueryGetIntersectionClusterId~ T R I I
 - T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
+-
+-
+-
+-
+-
+-
 =5
-TypeCooperativeMatrixNV R I I I I
-CooperativeMatrixLoadNV T R I I I MemoryAccess?
-CooperativeMatrixStoreNV I I I I MemoryAccess?
-CooperativeMatrixMulAddNV T R I I I
-CooperativeMatrixLengthNV T R I
+TypeCooperativeMatrix~ R I I I I
+CooperativeMatrixLoad~ T R I I I MemoryAccess?
+2Store~ I I I I MemoryAccess?
+2MulAdd~ T R I I I
+2Length~ T R I
 =1
-BeginInvocationInterlockEXT
-EndInvocationInterlockEXT
+BeginInvocationInterlockEXT .
+EndInvocationInterlock~
 CooperativeMatrixReduceNV T R I CooperativeMatrixReduce I
-CooperativeMatrixLoadTensorNV T R I I I MemoryAccess TensorAddressingOperands
-CooperativeMatrixStoreTensorNV I I I MemoryAccess TensorAddressingOperands
-CooperativeMatrixPerElementOpNV T R I I I*
-TypeTensorLayoutNV R I I
-TypeTensorViewNV R I I I*
-CreateTensorLayoutNV T R
-TensorLayoutSetDimensionNV T R I I*
-TensorLayoutSetStrideNV T R I I*
-TensorLayoutSliceNV T R I I*
-TensorLayoutSetClampValueNV T R I I
-CreateTensorViewNV T R
-TensorViewSetDimensionNV T R I I*
-TensorViewSetStrideNV T R I I*
-DemoteToHelperInvocation
+2LoadTensor~ T R I I I MemoryAccess TensorAddressingOperands
+2StoreTensor~ I I I MemoryAccess TensorAddressingOperands
+2PerElementOp~ T R I I I*
+TypeTensorLayout~ R I I
+2View~ R I I I*
+CreateTensorLayout~ T R
+TensorLayoutSetDimension~ T R I I*
+3Stride~
+2Slice~
+2SetClampValue~ T R I I
+CreateTensorView~ T R
+TensorViewSetDimension~ T R I I*
+3Stride~
+DemoteToHelperInvocation .
 IsHelperInvocationEXT T R
 TensorViewSetClipNV T R I I I I I
 =1
-TensorLayoutSetBlockSizeNV T R I I*
+1LayoutSetBlockSize~ T R I I*
 =5
-CooperativeMatrixTransposeNV T R I
-ConvertUToImageNV T R I
-ConvertUToSamplerNV T R I
-ConvertImageToUNV T R I
-ConvertSamplerToUNV T R I
-ConvertUToSampledImageNV T R I
-ConvertSampledImageToUNV T R I
+CooperativeMatrixTranspose~ T R I
+ConvertUToImage~
+2Sampler~
+1ImageToUNV
+1SamplerTo~
+1UToSampledImageNV
+1SampledImageToUNV
 SamplerImageAddressingModeNV L
-RawAccessChainNV T R I I I I RawAccessChainOperands?
+RawAccessChain~ T R I I I I RawAccessChainOperands?
 =28
-RayQueryGetIntersectionSpherePositionNV T R I I
-RayQueryGetIntersectionSphereRadiusNV T R I I
-RayQueryGetIntersectionLSSPositionsNV T R I I
-RayQueryGetIntersectionLSSRadiiNV T R I I
-RayQueryGetIntersectionLSSHitValueNV T R I I
+RayQueryGetIntersectionSpherePosition~ T R I I
+5Radius~
+4LSSPositions~
+4LSSRadii~
+4LSSHitValue~
 - T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-RayQueryIsSphereHitNV T R I I
-RayQueryIsLSSHitNV T R I I
+-
+-
+-
+-
+-
+2IsSphereHit~ T R I I
+3LSSHit~
 =131
-- T R I I
+-
 - T R I I I
-- T R I I I
+-
 - T R I I
 - T R I
 - I I
@@ -661,19 +661,19 @@ RayQueryIsLSSHitNV T R I I
 - I I I I I
 =3
 - T R I
-- T R I
+-
 - T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
 =1
 - T R I
 - T R I*
@@ -683,63 +683,63 @@ RayQueryIsLSSHitNV T R I I
 - T R I I*
 =2
 AtomicFMinEXT T R I I I I
-AtomicFMaxEXT T R I I I I
+1FMax~
 =14
 AssumeTrueKHR I
-ExpectKHR T R I I
+Expect~ T R I I
 DecorateString I Decoration
-MemberDecorateString I L Decoration
+MemberDecorate~ I L Decoration
 =65
 - T R I I
 - R I
 - R
-- R
-- R
-- R
-- R
-- R
-- R
-- R
-- R
-- R
-- R
-- R
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
 - T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
-- T R I I
+-
+-
+-
+-
+-
+-
+-
 - T R
-- T R
-- T R
+-
+-
 - T R I I I I
 - T R I I
 - T R
-- T R
+-
 - T R I
 - T R I I
-- T R I I
+-
 - T R I I I
 - T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
 - T R I I I
-- T R I I I
-- T R I I I
+-
+-
 - T R I I I I
 - T R I I
 - T R I I I I
@@ -747,42 +747,42 @@ MemberDecorateString I L Decoration
 - T R I I
 - T R I
 - T R I I
-- T R I I
+-
 - T R I I I
 - T R I I I I
-- T R I I I I
+-
 - T R I I I I I
 - T R I I I
 - T R I I I I
-- T R I I I I
+-
 - T R I I I I I
 - T R I
-- T R I
-- T R I
-- T R I
-- T R I
+-
+-
+-
+-
 - T R I I
-- T R I I
-- T R I I
+-
+-
 - T R I I I
-- T R I I I
-- T R I I I
+-
+-
 - T R I I
 - T R I
-- T R I
-- T R I
-- T R I
+-
+-
+-
 - T R I I I I I I I
 - T R I I I I I I I I
 - T R I
-- T R I
-- T R I
+-
+-
 - T R I I I
 - T R I I I I
 - T R I I I
 - T R I I I I
 - T R I
-- T R I
+-
 - T R I I I I I I
 - T R I I I I I I I I
 - T R I I I I I I I I I I I
@@ -793,68 +793,68 @@ MemberDecorateString I L Decoration
 - T R I I
 - T R I
 - T R I I
-- T R I I
-- T R I I
+-
+-
 - T R I I I
 - T R I I I I
 - T R I I I
 - T R I I I I
 - T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
-- T R I
+-
+-
+-
+-
+-
+-
+-
+-
 =1
-- T R I
+-
 - T R
 - I
 =19
 - T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
+-
+-
+-
 =2
 - T R I L I L L L L L
-- T R I L I L L L L L
-- T R I L I L L L L L
-- T R I L I L L L L L
+-
+-
+-
 - T R I L I L
-- T R I L I L
-- T R I L I L
-- T R I L I L
-- T R I L I L
+-
+-
+-
+-
 - T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
+-
+-
 - T R I L I L L L L L
 - T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
 - T R I L I L L L L L
-- T R I L I L L L L L
-- T R I L I L L L L L
-- T R I L I L L L L L
+-
+-
+-
 =4
 - L*
 =23
@@ -863,60 +863,60 @@ MemberDecorateString I L Decoration
 - R I*
 =9
 - T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
-- T R I L L L L L
+-
+-
+-
+-
+-
+-
+-
+-
+-
+-
 - T R I
 =3
-- T R I
+-
 =7
 - T R I I
-- T R I I
+-
 =1
 - T R I
 =66
-RayQueryGetRayTMinKHR T R I
-RayQueryGetRayFlagsKHR T R I
-RayQueryGetIntersectionTKHR T R I I
-RayQueryGetIntersectionInstanceCustomIndexKHR T R I I
-RayQueryGetIntersectionInstanceIdKHR T R I I
-RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR T R I I
-RayQueryGetIntersectionGeometryIndexKHR T R I I
-RayQueryGetIntersectionPrimitiveIndexKHR T R I I
-RayQueryGetIntersectionBarycentricsKHR T R I I
-RayQueryGetIntersectionFrontFaceKHR T R I I
-RayQueryGetIntersectionCandidateAABBOpaqueKHR T R I
-RayQueryGetIntersectionObjectRayDirectionKHR T R I I
-RayQueryGetIntersectionObjectRayOriginKHR T R I I
-RayQueryGetWorldRayDirectionKHR T R I
-RayQueryGetWorldRayOriginKHR T R I
-RayQueryGetIntersectionObjectToWorldKHR T R I I
-RayQueryGetIntersectionWorldToObjectKHR T R I I
+RayQueryGetRayTMinKHR
+4Flags~
+3IntersectionTKHR T R I I
+4InstanceCustomIndexKHR
+5Id~
+5ShaderBindingTableRecordOffset~
+4GeometryIndex~
+4PrimitiveIndex~
+4Barycentrics~
+4FrontFace~
+4CandidateAABBOpaque~ T R I
+4ObjectRayDirection~ T R I I
+6Origin~
+3WorldRayDirection~ T R I
+5Origin~
+3IntersectionObjectToWorld~ T R I I
+4WorldToObject~
 =2
 AtomicFAddEXT T R I I I I
 =50
 - R AccessQualifier
 =3
 - I*
-- I*
-- I*
+-
+-
 =3
 - T R I*
 =19
 - T R I
-- T R I
+-
 =24
-ControlBarrierArriveEXT I I I
-ControlBarrierWaitEXT I I I
+ControlBarrierArrive~ I I I
+2Wait~
 =1
-ArithmeticFenceEXT T R I
+ArithmeticFence~ T R I
 =17
 - T R I L L L L
 - I I*
@@ -928,8 +928,8 @@ ArithmeticFenceEXT T R I
 - I I MemoryAccess?
 =9
 - I I I I I I I I I I
-- I I I I I I I I I I
-- I I I I I I I I I I
+-
+-
 - I I I I I I I I I
 - I I I I I I I I I I
 =1
@@ -948,13 +948,13 @@ ArithmeticFenceEXT T R I
 - T R I*
 =146
 GroupIMulKHR T R I GroupOperation I
-GroupFMulKHR T R I GroupOperation I
-GroupBitwiseAndKHR T R I GroupOperation I
-GroupBitwiseOrKHR T R I GroupOperation I
-GroupBitwiseXorKHR T R I GroupOperation I
-GroupLogicalAndKHR T R I GroupOperation I
-GroupLogicalOrKHR T R I GroupOperation I
-GroupLogicalXorKHR T R I GroupOperation I
+1FMul~
+1BitwiseAnd~
+2Or~
+2Xor~
+1LogicalAnd~
+2Or~
+2Xor~
 =17
 - T R I
 =1
@@ -962,192 +962,192 @@ GroupLogicalXorKHR T R I GroupOperation I
 - I I L I
 =99
 - T R I
-- T R I
-- T R I
+-
+-
 =384
 FDot2MixAcc32VALVE T R I I I
-FDot2MixAcc16VALVE T R I I I
-FDot4MixAcc32VALVE T R I I I
+1Acc16VALVE
+FDot4MixAcc32VALVE
 =-2724
 BitcastExtractEXT T R I I
 =349
 - T R I I I I ImageOperands?
 =817
-CooperativeMatrixGetCoordinateEXT T R I I
+CooperativeMatrixGetCoordinate~ T R I I
 
 ImageOperands bits
 =1
 - I
-- I
+-
 =1
 - I I
 - I
-- I
-- I
-- I
-- I
-- I
-- I
+-
+-
+-
+-
+-
+-
 =6
-- I
+-
 
 LoopControl bits
 =5
 - L
-- L
-- L
-- L
-- L
-- L
+-
+-
+-
+-
+-
 =7
-- L
-- L
-- L
-- L
-- L
-- L
-- L
+-
+-
+-
+-
+-
+-
+-
 =1
-- L
-- L
+-
+-
 =2
-- L
+-
 
 MemoryAccess bits
 =2
 - L
 =2
 - I
-- I
+-
 =11
-- I
-- I
+-
+-
 
 ExecutionMode
 Invocations L
-SpacingEqual
-SpacingFractionalEven
-SpacingFractionalOdd
+SpacingEqual .
+1FractionalEven
+2Odd
 VertexOrderCw
-VertexOrderCcw
+2Ccw
 PixelCenterInteger
 OriginUpperLeft
-OriginLowerLeft
+1Lower~
 EarlyFragmentTests
 PointMode
 Xfb
 DepthReplacing
 =1
-DepthGreater
-DepthLess
-DepthUnchanged
+1Greater
+1Less
+1Unchanged
 LocalSize L L L
-LocalSizeHint L L L
-InputPoints
-InputLines
-InputLinesAdjacency
+2Hint
+InputPoints .
+1Lines
+2Adjacency
 Triangles
 InputTrianglesAdjacency
 Quads
 Isolines
 OutputVertices L
-OutputPoints
-OutputLineStrip
-OutputTriangleStrip
+1Points .
+1LineStrip
+1Triangle~
 VecTypeHint L
-ContractionOff
+ContractionOff .
 =1
 Initializer
 Finalizer
 SubgroupSize L
-SubgroupsPerWorkgroup L
-SubgroupsPerWorkgroupId I
-LocalSizeId I I I
-LocalSizeHintId I I I
+SubgroupsPerWorkgroup
+3Id I
+LocalSize~ I I I
+2Hint~
 =4129
-NonCoherentColorAttachmentReadEXT
-NonCoherentDepthAttachmentReadEXT
-NonCoherentStencilAttachmentReadEXT
+NonCoherentColorAttachmentReadEXT .
+2DepthAttachmentRead~
+2StencilAttachmentRead~
 =249
 SubgroupUniformControlFlowKHR
 =24
 PostDepthCoverage
 =12
 DenormPreserve L
-DenormFlushToZero L
-SignedZeroInfNanPreserve L
-RoundingModeRTE L
-RoundingModeRTZ L
+1FlushToZero
+SignedZeroInfNanPreserve
+RoundingModeRTE
+2RTZ
 =26
 - L L L
 =526
-EarlyAndLateFragmentTestsAMD
+EarlyAndLateFragmentTestsAMD .
 =9
 StencilRefReplacingEXT
 =42
 - I
-- I
+-
 - I I I
 - I
 =3
 - I I I
 =1
-StencilRefUnchangedFrontAMD
-StencilRefGreaterFrontAMD
-StencilRefLessFrontAMD
-StencilRefUnchangedBackAMD
-StencilRefGreaterBackAMD
-StencilRefLessBackAMD
+2UnchangedFrontAMD .
+2GreaterFront~
+2LessFront~
+2UnchangedBack~
+2GreaterBack~
+2LessBack~
 =3
 QuadDerivativesKHR
-RequireFullQuadsKHR
+RequireFullQuads~
 =12
 - I I
 =54
-ArithmeticPoisonKHR
+ArithmeticPoison~ .
 =111
 OutputLinesEXT
-OutputPrimitivesEXT L
+1Primitives~ L
 =18
-DerivativeGroupQuadsKHR
-DerivativeGroupLinearKHR
+DerivativeGroupQuadsKHR .
+2Linear~
 =7
 OutputTrianglesEXT
 =67
-PixelInterlockOrderedEXT
-PixelInterlockUnorderedEXT
-SampleInterlockOrderedEXT
-SampleInterlockUnorderedEXT
-ShadingRateInterlockOrderedEXT
-ShadingRateInterlockUnorderedEXT
+PixelInterlockOrdered~
+2Unordered~
+SampleInterlockOrdered~
+2Unordered~
+ShadingRateInterlockOrdered~
+3Unordered~
 =55
-Shader64BitIndexingEXT
+Shader64BitIndexing~
 =190
 - L
 =1
-- L
-- L
-- L
-- L
+-
+-
+-
+-
 =269
 - L L L
 - L
 =1
-- L
+-
 =6
-- L
+-
 =119
-MaximallyReconvergesKHR
+MaximallyReconvergesKHR .
 =4
 FPFastMathDefault I I
 =125
 - L
 =5
-- L
+-
 =256
-- L
+-
 =43
-- L
+-
 - I
 - NamedMaximumNumberOfRegisters
 =-433
@@ -1159,7 +1159,7 @@ Input
 Uniform
 Output
 Workgroup
-CrossWorkgroup
+Cross~
 Private
 Function
 Generic
@@ -1171,13 +1171,13 @@ StorageBuffer
 TileImageEXT
 =1155
 CallableDataKHR
-IncomingCallableDataKHR
+IncomingCallableData~
 =8
-RayPayloadKHR
-HitAttributeKHR
+RayPayload~
+HitAttribute~
 =2
-IncomingRayPayloadKHR
-ShaderRecordBufferKHR
+IncomingRayPayload~
+ShaderRecordBuffer~
 =5
 PhysicalStorageBuffer
 =52
@@ -1186,18 +1186,18 @@ TaskPayloadWorkgroupEXT
 Decoration
 RelaxedPrecision
 SpecId L
-Block
-BufferBlock
+Block .
+Buffer~
 RowMajor
-ColMajor
+Col~
 ArrayStride L
-MatrixStride L
-GLSLShared
+Matrix~
+GLSLShared .
 GLSLPacked
 CPacked
 BuiltIn BuiltIn
 =1
-NoPerspective
+NoPerspective .
 Flat
 Patch
 Centroid
@@ -1209,77 +1209,77 @@ Volatile
 Constant
 Coherent
 NonWritable
-NonReadable
+1Readable
 Uniform
-UniformId I
-SaturatedConversion
+1Id I
+SaturatedConversion .
 Stream L
-Location L
-Component L
-Index L
-Binding L
-DescriptorSet L
-Offset L
-XfbBuffer L
-XfbStride L
+Location
+Component
+Index
+Binding
+DescriptorSet
+Offset
+XfbBuffer
+1Stride
 FuncParamAttr FunctionParameterAttribute
 FPRoundingMode FPRoundingMode
-FPFastMathMode FPFastMathMode
+FPFastMath~ FPFastMathMode
 LinkageAttributes S LinkageType
-NoContraction
+NoContraction .
 InputAttachmentIndex L
-Alignment L
-MaxByteOffset L
+Alignment
+MaxByteOffset
 AlignmentId I
-MaxByteOffsetId I
+MaxByteOffset~
 =4168
-SaturatedToLargestFloat8NormalConversionEXT
+SaturatedToLargestFloat8NormalConversionEXT .
 =252
 NoSignedWrap
-NoUnsignedWrap
+1Unsigned~
 =528
 ExplicitInterpAMD
 =19
 - I
-- I
+-
 =70
-- I
+-
 =6
-- I
+-
 =1
-- I
+-
 =23
-ArrayStrideIdEXT I
-OffsetIdEXT I
+ArrayStrideIdEXT
+OffsetId~
 =19
-UTFEncodedKHR
+UTFEncodedKHR .
 =102
 OverrideCoverageNV
 =1
-PassthroughNV
+Passthrough~
 =1
-ViewportRelativeNV
+ViewportRelative~
 =3
-SecondaryViewportRelativeNV L
+SecondaryViewportRelative~ L
 =14
-PerPrimitiveEXT
-PerViewNV
-PerTaskNV
+PerPrimitiveEXT .
+1ViewNV
+1Task~
 =11
-PerVertexKHR
+1VertexKHR
 =14
 NonUniform
 =54
 RestrictPointer
-AliasedPointer
+Aliased~
 =1
 MemberOffsetNV L
 =38
-BankNV L
-BindlessSamplerNV
-BindlessImageNV
-BoundSamplerNV
-BoundImageNV
+Bank~
+BindlessSampler~ .
+1Image~
+BoundSampler~
+1Image~
 =197
 - L
 =7
@@ -1287,45 +1287,45 @@ BoundImageNV
 =17
 - L
 =2
-- L
+-
 =5
 CounterBuffer I
 UserSemantic S
-UserTypeGOOGLE S
+1TypeGOOGLE
 =185
 - L FPRoundingMode
 - L FPDenormMode
 =2
 - S
 - L
-- L
-- L
+-
+-
 =2
-- L
+-
 =1
 - S S
 - L*
 - L
 =46
-- L
-- L
+-
+-
 =15
-- L
+-
 =1
-- L
+-
 =6
 - L L
 =4
 - I
-- I
+-
 =1
 - L
-- L
-- L
+-
+-
 =1
-- L
+-
 =22
-- L
+-
 =135
 - L FPOperationMode
 =89
@@ -1335,11 +1335,11 @@ UserTypeGOOGLE S
 - L L L
 =3
 - L
-- L
-- L
+-
+-
 - AccessQualifier
 - L
-- L
+-
 =5
 - HostAccessQualifier S
 =1
@@ -1351,142 +1351,142 @@ UserTypeGOOGLE S
 - L LoadCacheControl
 - L StoreCacheControl
 =-1004
-CooperativeMatrixTransposeEXT
+CooperativeMatrixTransposeEXT .
 
 BuiltIn
 Position
 PointSize
 =1
 ClipDistance
-CullDistance
+Cull~
 VertexId
-InstanceId
-PrimitiveId
-InvocationId
+Instance~
+Primitive~
+Invocation~
 Layer
 ViewportIndex
 TessLevelOuter
-TessLevelInner
-TessCoord
+2Inner
+1Coord
 PatchVertices
 FragCoord
-PointCoord
+Point~
 FrontFacing
 SampleId
-SamplePosition
-SampleMask
+1Position
+1Mask
 =1
 FragDepth
 HelperInvocation
 NumWorkgroups
 WorkgroupSize
-WorkgroupId
-LocalInvocationId
-GlobalInvocationId
+1Id
+LocalInvocation~
+GlobalInvocation~
 LocalInvocationIndex
 WorkDim
 GlobalSize
-EnqueuedWorkgroupSize
+EnqueuedWorkgroup~
 GlobalOffset
-GlobalLinearId
+1LinearId
 =1
 SubgroupSize
-SubgroupMaxSize
+1Max~
 NumSubgroups
-NumEnqueuedSubgroups
+1Enqueued~
 SubgroupId
-SubgroupLocalInvocationId
+1LocalInvocation~
 VertexIndex
-InstanceIndex
+Instance~
 =4372
 SubgroupEqMask
-SubgroupGeMask
-SubgroupGtMask
-SubgroupLeMask
-SubgroupLtMask
+1Ge~
+1Gt~
+1Le~
+1Lt~
 =3
 BaseVertex
-BaseInstance
+1Instance
 DrawIndex
 =5
 PrimitiveShadingRateKHR
 =5
 DeviceIndex
 =1
-ViewIndex
+View~
 =3
 ShadingRateKHR
 =547
 BaryCoordNoPerspAMD
-BaryCoordNoPerspCentroidAMD
-BaryCoordNoPerspSampleAMD
-BaryCoordSmoothAMD
-BaryCoordSmoothCentroidAMD
-BaryCoordSmoothSampleAMD
-BaryCoordPullModelAMD
+4Centroid~
+4Sample~
+2Smooth~
+3Centroid~
+3Sample~
+2PullModel~
 =15
 FragStencilRefEXT
 =107
-SamplerHeapEXT
-ResourceHeapEXT
+SamplerHeap~
+ResourceHeap~
 =129
 ViewportMaskNV
 =3
-SecondaryPositionNV
-SecondaryViewportMaskNV
+SecondaryPosition~
+1ViewportMask~
 =2
-PositionPerViewNV
-ViewportMaskPerViewNV
+PositionPerView~
+ViewportMaskPerView~
 =1
 FullyCoveredEXT
 =9
 TaskCountNV
-PrimitiveCountNV
-PrimitiveIndicesNV
-ClipDistancePerViewNV
-CullDistancePerViewNV
-LayerPerViewNV
-MeshViewCountNV
-MeshViewIndicesNV
+PrimitiveCount~
+1Indices~
+ClipDistancePerView~
+CullDistancePerView~
+LayerPerView~
+MeshViewCount~
+2Indices~
 =4
 BaryCoordKHR
-BaryCoordNoPerspKHR
+2NoPersp~
 =4
 FragSizeEXT
-FragInvocationCountEXT
-PrimitivePointIndicesEXT
-PrimitiveLineIndicesEXT
-PrimitiveTriangleIndicesEXT
+1InvocationCount~
+PrimitivePointIndices~
+1LineIndices~
+1TriangleIndices~
 =2
-CullPrimitiveEXT
+CullPrimitive~
 =19
 LaunchIdKHR
-LaunchSizeKHR
-WorldRayOriginKHR
-WorldRayDirectionKHR
-ObjectRayOriginKHR
-ObjectRayDirectionKHR
-RayTminKHR
-RayTmaxKHR
-InstanceCustomIndexKHR
+1Size~
+WorldRayOrigin~
+2Direction~
+ObjectRayOrigin~
+2Direction~
+RayTmin~
+1Tmax~
+InstanceCustomIndex~
 =2
-ObjectToWorldKHR
-WorldToObjectKHR
+ObjectToWorld~
+WorldToObject~
 HitTNV
-HitKindKHR
+1KindKHR
 CurrentRayTimeNV
 HitTriangleVertexPositionsKHR
 =1
-HitMicroTriangleVertexPositionsNV
+1MicroTriangleVertexPositionsNV
 =6
-HitMicroTriangleVertexBarycentricsNV
+4Barycentrics~
 =6
 IncomingRayFlagsKHR
-RayGeometryIndexKHR
+RayGeometryIndex~
 =6
 HitIsSphereNV
-HitIsLSSNV
-HitSpherePositionNV
+2LSSNV
+1SpherePositionNV
 =12
 WarpsPerSMNV
 SMCountNV
@@ -1495,11 +1495,11 @@ SMIDNV
 =18
 HitLSSPositionsNV
 =8
-HitKindFrontFacingMicroTriangleNV
-HitKindBackFacingMicroTriangleNV
+1KindFrontFacingMicroTriangle~
+2BackFacingMicroTriangle~
 =13
-HitSphereRadiusNV
-HitLSSRadiiNV
+1SphereRadius~
+1LSSRadii~
 =14
 ClusterIDNV
 =584
@@ -1508,27 +1508,27 @@ CullMaskKHR
 TensorAddressingOperands bits
 =1
 - I
-- I
+-
 =1
-- I
+-
 
 TensorOperands bits
 =2
 - I
 =1
-- I
-- I`;
+-
+-`;
 
 export const SET_OPERANDS: Readonly<Record<string, string>> = {
   "OpenCL.std": `Instructions
 =171
 - I I L
 =2
-- I I L
+-
 =1
 - I I I FPRoundingMode
 =1
-- I I I FPRoundingMode
+-
 - I I L
 =1
 - I I I FPRoundingMode`,
