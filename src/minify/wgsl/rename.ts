@@ -8,8 +8,8 @@ import {
 } from "../../front/wgsl/model/syntax.ts";
 import { forEachExpression } from "../../front/wgsl/model/walk.ts";
 import { classify, Token } from "../../front/wgsl/parse/tokens.ts";
+import { shortNames } from "../short-names.ts";
 
-const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /** After a dot, these may mean something else than a member of the user's. */
 const PREDECLARED_MEMBER = /^([xyzw]{1,4}|[rgba]{1,4}|fract|exp|whole|old_value|exchanged)$/;
 
@@ -40,11 +40,10 @@ export function renamings(
 
   const spellings = new Map<number, string>();
   const rename = (group: readonly (Declaration | string)[], isTaken: (name: string) => boolean): void => {
-    const names = freshNames(isTaken);
-    for (const positions of group.map((each) => places.get(each) as number[]).sort((a, b) => b.length - a.length)) {
-      const name = names.next().value as string;
+    const lists = group.map((each) => places.get(each) as number[]);
+    const counts = new Map(lists.map((positions) => [positions, positions.length]));
+    for (const [positions, name] of shortNames(counts, (name) => classify(name) !== Token.Identifier || isTaken(name)))
       for (const position of positions) spellings.set(position, name);
-    }
   };
   const spelt = ({ position, name }: Pick<Declaration, "position" | "name">): string =>
     spellings.get(position) ?? name.text;
@@ -67,13 +66,4 @@ export function renamings(
     );
   }
   return spellings;
-}
-
-function* freshNames(isTaken: (name: string) => boolean): Generator<string> {
-  for (let serial = 0; ; serial++) {
-    let name = "";
-    for (let rest = serial; rest >= 0; rest = Math.floor(rest / LETTERS.length) - 1)
-      name += LETTERS[rest % LETTERS.length];
-    if (classify(name) === Token.Identifier && !isTaken(name)) yield name;
-  }
 }

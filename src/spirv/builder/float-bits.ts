@@ -48,6 +48,13 @@ export function float16Bits(value: FloatValue): number {
   return exponent < -24 ? sign : sign | ((fraction | 0x80_0000) >>> (-1 - exponent));
 }
 
+export function halfValue(bits: number): number {
+  const [exponent, fraction] = [(bits >> 10) & 0x1f, bits & 0x3ff];
+  const finite = exponent === 0 ? fraction * 2 ** -24 : (0x400 + fraction) * 2 ** (exponent - 25);
+  const magnitude = exponent < 0x1f ? finite : fraction === 0 ? Infinity : Number.NaN;
+  return bits & 0x8000 ? -magnitude : magnitude;
+}
+
 /** The bits of the exponent and of the fraction, and the largest magnitude: an infinity or a NaN, where there is one. */
 const MINIFLOATS: Readonly<Partial<Record<FPEncoding, readonly [number, number, number]>>> = {
   [FPEncoding.Float8E5M2EXT]: [5, 2, 0x7c],

@@ -3,7 +3,7 @@
 
 import type { Fold } from "../../../core/intrinsics/intrinsic.ts";
 import { floatValue } from "../../../core/types/constant.ts";
-import { float16Bits } from "../../../spirv/builder/float-bits.ts";
+import { float16Bits, halfValue, nearestHalf } from "../../../spirv/builder/float-bits.ts";
 
 /** By column. */
 type Matrix = number[][];
@@ -24,7 +24,7 @@ export function webGlFold(name: string): Fold | undefined {
     case "packUnorm2x16":
       return packing((x) => Math.round(Math.min(Math.max(x, 0), 1) * 0xffff));
     case "packHalf2x16":
-      return packing(nearestHalf);
+      return packing((x) => float16Bits(nearestHalf(x)));
     case "unpackSnorm2x16":
       return unpacking((bits) => Math.max(((bits << 16) >> 16) / 0x7fff, -1));
     case "unpackUnorm2x16":
@@ -62,17 +62,4 @@ function packing(bitsOf: (x: number) => number): Fold {
 
 function unpacking(numberOf: (bits: number) => number): Fold {
   return ([{ value }]) => [numberOf(Number(value[0]) & 0xffff), numberOf(Number(value[0]) >>> 16)];
-}
-
-function nearestHalf(x: number): number {
-  const below = float16Bits(x);
-  const lead = Math.abs(x - halfValue(below)) - Math.abs(halfValue(below + 1) - x);
-  return lead > 0 || (lead === 0 && below % 2 === 1) ? below + 1 : below;
-}
-
-function halfValue(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 0x1f, bits & 0x3ff];
-  const finite = exponent === 0 ? fraction * 2 ** -24 : (0x400 + fraction) * 2 ** (exponent - 25);
-  const magnitude = exponent < 0x1f ? finite : fraction === 0 ? Infinity : Number.NaN;
-  return bits & 0x8000 ? -magnitude : magnitude;
 }

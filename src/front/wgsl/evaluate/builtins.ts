@@ -1,18 +1,10 @@
 // What the built-in functions compute from constants. A function is a const-function if it has a row here.
 
+import { float16Bits, halfValue } from "../../../spirv/builder/float-bits.ts";
 import { Operator } from "../model/syntax.ts";
 import { isFloat, Scalar, type Type } from "../model/types.ts";
 import { componentsOf, partsOf, type ScalarValue, type Value } from "../model/values.ts";
-import {
-  checkedFloat,
-  convertScalar,
-  exponentOf,
-  fault,
-  halfBits,
-  halfWithBits,
-  roundToEven,
-  wrapInteger,
-} from "./numbers.ts";
+import { checkedFloat, convertScalar, exponentOf, fault, roundToEven, wrapInteger } from "./numbers.ts";
 import { byComponent, dot, evaluateUnary, transpose } from "./operators.ts";
 
 /** `scalar` is that of the first argument. */
@@ -189,7 +181,7 @@ function bitFolds(): Record<string, Fold> {
     pack4x8unorm: toNorm(0, 255),
     pack2x16snorm: toNorm(-1, 32767),
     pack2x16unorm: toNorm(0, 65535),
-    pack2x16float: packing((x) => halfBits(convertScalar(x, Scalar.F32, Scalar.F16) as number)),
+    pack2x16float: packing((x) => float16Bits(convertScalar(x, Scalar.F32, Scalar.F16) as number)),
     pack4xI8: packing(Number),
     pack4xU8: packing(Number),
     pack4xI8Clamp: packing((x) => clamp(x, -128, 127)),
@@ -198,7 +190,7 @@ function bitFolds(): Record<string, Fold> {
     unpack4x8unorm: fromNorm(0, 255),
     unpack2x16snorm: fromNorm(-1, 32767),
     unpack2x16unorm: fromNorm(0, 65535),
-    unpack2x16float: unpacking(false, halfWithBits),
+    unpack2x16float: unpacking(false, halfValue),
     unpack4xI8: unpacking(true, Number),
     unpack4xU8: unpacking(false, Number),
     bitcast,
@@ -208,12 +200,12 @@ function bitFolds(): Record<string, Fold> {
 function bitcast([value]: readonly Value[], from: Scalar, { scalar, count }: Type): Value {
   const bytes = new DataView(new ArrayBuffer(16));
   componentsOf(value).forEach((x, i) => {
-    if (from === Scalar.F16) bytes.setUint16(2 * i, halfBits(x as number), true);
+    if (from === Scalar.F16) bytes.setUint16(2 * i, float16Bits(x as number), true);
     else if (from === Scalar.F32) bytes.setFloat32(4 * i, x as number, true);
     else bytes.setUint32(4 * i, Number(x), true);
   });
   const components = Array.from({ length: count }, (_, i) => {
-    if (scalar === Scalar.F16) return checkedFloat(halfWithBits(bytes.getUint16(2 * i, true)), scalar);
+    if (scalar === Scalar.F16) return checkedFloat(halfValue(bytes.getUint16(2 * i, true)), scalar);
     if (scalar === Scalar.F32) return checkedFloat(bytes.getFloat32(4 * i, true), scalar);
     return wrapInteger(bytes.getUint32(4 * i, true), scalar);
   });

@@ -1,5 +1,6 @@
 // The ranges of WGSL's scalars, and conversion between them.
 
+import { nearestHalf } from "../../../spirv/builder/float-bits.ts";
 import { isFloat, isInteger, Kind, partType, Scalar, scalarNames, type Type } from "../model/types.ts";
 import { partsOf, type ScalarValue, type Value } from "../model/values.ts";
 
@@ -32,9 +33,7 @@ export function roundToEven(x: number): number {
 /** To the nearest value of the type, which may be infinite. */
 export function roundFloat(x: number, scalar: Scalar): number {
   if (scalar !== Scalar.F16) return scalar === Scalar.F32 ? Math.fround(x) : x;
-  if (Math.abs(x) >= 65520) return x * Infinity;
-  const step = 2 ** (Math.max(exponentOf(x) - 1, -14) - 10);
-  return roundToEven(x / step) * step;
+  return Math.abs(x) >= 65520 ? x * Infinity : nearestHalf(x);
 }
 
 /** The e for which `x / 2 ** e` has a magnitude from 0.5 up to 1; 0 for zero. */
@@ -93,16 +92,4 @@ export function convertValue(value: Value, from: Type, to: Type): Value {
     converted.push(repeats ? converted[i - 1] : convertValue(parts[i], partType(from, i), partType(to, i)));
   }
   return converted;
-}
-
-export function halfBits(x: number): number {
-  const sign = x < 0 || Object.is(x, -0) ? 0x8000 : 0;
-  const exponent = Math.max(x === 0 ? -14 : exponentOf(x) - 1, -14);
-  return sign | (((exponent + 14) << 10) + Math.abs(x) * 2 ** (10 - exponent));
-}
-
-export function halfWithBits(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  if (exponent === 31) return fraction === 0 ? Infinity : Number.NaN;
-  return (bits & 0x8000 ? -1 : 1) * (exponent === 0 ? fraction : fraction + 1024) * 2 ** (Math.max(exponent, 1) - 25);
 }
