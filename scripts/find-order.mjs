@@ -9,7 +9,7 @@ import { declarationsOf, keysOf, orderFile, sortedAsListed } from "./build/order
 
 const WINDOW = 32_000;
 /** Beyond the window a phrase must be spelt out, which takes about this many bits. */
-const MISS_BITS = 28;
+const MISS_BITS = 24;
 const PHRASE_LENGTH = 7;
 /** A phrase that more declarations than this have is always in the window. */
 const COMMON = 150;
@@ -67,7 +67,7 @@ function findSharedPhrases() {
 
 /** Moves each declaration in turn to where it is cheaper, or no more than `slack` dearer. */
 function improve(window, slack) {
-  const bits = Float32Array.from({ length: window + 1 }, (_, i) => (i === window ? MISS_BITS : Math.log2(i + 100)));
+  const bits = Float32Array.from({ length: window + 1 }, (_, i) => (i === window ? MISS_BITS : Math.log2(i + 400)));
   let end = 0;
   for (const { index, text } of order) {
     places[index] = end + text.length / 2;

@@ -8,8 +8,8 @@ const SHADER = "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c 
 
 const BUDGETS = {
   "from-wgsl.js": 120_000,
-  "index.js": 478_500,
-  "glsl.js": 191_000,
+  "index.js": 450_000,
+  "glsl.js": 175_000,
   "webgpu-glslang.js": 190_000,
 };
 /** For a module that is not named above. */
