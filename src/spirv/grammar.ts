@@ -79,10 +79,17 @@ export function abridgedInstruction(op: number): Row | undefined {
   return abridgedCore().get(INSTRUCTIONS)?.rows.get(op);
 }
 
+/** Most modules have no later opcode. */
+const LAST_COMMON = 255;
+let commonLines: Map<number, string> | undefined;
 let instructionLines: Map<number, string> | undefined;
 
 /** The text of its row, with the name abbreviated, which takes far less time to find than the row. */
 export function instructionLine(op: number): string | undefined {
+  if (op <= LAST_COMMON) {
+    commonLines ??= linesByNumber(CORE_OPERANDS, LAST_COMMON + 2);
+    return commonLines.get(op);
+  }
   instructionLines ??= linesByNumber(CORE_OPERANDS.slice(0, CORE_OPERANDS.indexOf("\n\n")));
   return instructionLines.get(op);
 }
@@ -157,16 +164,20 @@ function spelledOut(section: string): string {
   });
 }
 
-function linesByNumber(section: string): Map<number, string> {
+function linesByNumber(section: string, mostLines?: number): Map<number, string> {
   const byNumber = new Map<number, string>();
-  const lines = section.split("\n");
+  const lines = section.split("\n", mostLines);
   const isMask = lines[0].endsWith(" bits");
-  for (let i = 1, row = 0, operands = ""; i < lines.length; i++, row++) {
-    if (lines[i][0] === "=") row += Number(lines[i++].slice(1));
+  for (let i = 1, row = 0, operands = ""; i < lines.length; i++) {
     const line = lines[i];
+    if (line[0] === "=") {
+      row += Number(line.slice(1));
+      continue;
+    }
     const space = line.indexOf(" ");
     if (space > 0) operands = line.endsWith(".") ? "" : line.slice(space);
     byNumber.set(isMask && row > 4 ? 2 ** (row - 2) : row, (space > 0 ? line.slice(0, space) : line) + operands);
+    row++;
   }
   return byNumber;
 }
