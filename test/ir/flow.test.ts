@@ -23,7 +23,7 @@ function reachedWithout(entry, avoided) {
 }
 
 test("a block dominates just those that cannot be reached without it", () => {
-  const factory = new Factory({ bound: 1, globals: [] });
+  const factory = new Factory({ bound: 1, mark: 0, globals: [] });
   for (let seed = 1; seed <= 500; seed++) {
     const func = randomFunction(seed, factory);
     analyzeFlow(func, factory);
