@@ -215,12 +215,13 @@ export class Declarer {
       else if (syntax.isAlias) into.push(this.#declareAlias(scope, syntax, declarator));
       else {
         const home = homeOf(scope, type.modifiers, buffer);
-        const made = this.bind(variableDecl(scope, this.count++, declarator, home, type, declarator, attributes));
+        const made = variableDecl(scope, this.count++, declarator, home, type, declarator, attributes);
         if (buffer === undefined || home !== Home.Uniform) into.push(made);
         else {
           made.buffer = buffer;
           made.index = buffer.members.push(made) - 1;
         }
+        this.bind(made);
       }
     }
     if (hasOwners) into.push(this.#directive(scope, syntax));
