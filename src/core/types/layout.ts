@@ -151,8 +151,10 @@ export function givenFields(layout: Layout): (keyof Layout)[] {
 export function overlay(base: Layout, over: Layout): Layout {
   if (over === NO_LAYOUT) return base;
   if (base === NO_LAYOUT) return over;
-  const given = Object.fromEntries(givenFields(over).map((field) => [field, over[field]]));
-  return changeLayout(base, { ...given, raw: over.raw ?? base.raw });
+  const layout = copyLayout(base);
+  for (const field of givenFields(over)) Reflect.set(layout, field, over[field]);
+  layout.raw = over.raw ?? base.raw;
+  return layout;
 }
 
 /** Whether a block reaches the shader by a set and a binding, as push constants and heaps do not. */

@@ -71,7 +71,7 @@ export function lowerProgram(program: Program, input: LoweringInput): Module[] {
     const module = emptyStage(input.options, each.stage, each.name, input.sources);
     module.shortCircuits = program.shortCircuits;
     module.hlslNotes = notes;
-    return { ...each, module, interface: new StageInterface(), frame: newFrame() };
+    return Object.assign({ module, interface: new StageInterface(), frame: newFrame() }, each);
   });
   const [first] = entryPoints;
   const isAlone = entryPoints.length === 1;
