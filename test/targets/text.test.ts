@@ -44,6 +44,13 @@ describe.each(Object.keys(OUTPUTS))("%s", (language) => {
     expect(codeOf(body)).toContain(expected);
   });
 
+  test("an index that optimizing shows to be past a local array's end takes the last element", () => {
+    const body = "float list[2] = {v.x, v.y}; list[int(v.z)] = 1.0; int i = 5; if (v.w > 0.0) color = vec4(list[i]);";
+    const code = codeOf(body, "", { optimize: true });
+    expect(code).toMatch(/\(list\[1\]\)|\)list\[1\]/);
+    expect(code).not.toMatch(/\b5\b/);
+  });
+
   test("optimized code still has its `for`", () => {
     expect(
       codeOf("vec4 sum = v; for (int i = 0; i < int(v.x); i++) sum *= float(i + 1); color = sum;", "", {

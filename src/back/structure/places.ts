@@ -110,6 +110,18 @@ export function indexOf(w: Writer, index: Instruction, type: Type): Index {
   return value.isConstant ? atRunTime(w, value, own) : value;
 }
 
+/**
+ * HLSL's compilers also see through a variable that holds such an index. Nothing lies past the end of an invocation's own
+ * array, as it may in a buffer, so there the nearest element will do.
+ */
+function nearestElement(pointer: Instruction, index: Instruction, type: Type): number | undefined {
+  const fixed = integerOf(index);
+  const storage = storageOf(pointer.type);
+  if (fixed === undefined || (storage !== StorageClass.Function && storage !== StorageClass.Private)) return undefined;
+  const length = partCount(type);
+  return length === 0 ? undefined : Math.max(0, Math.min(fixed, length - 1));
+}
+
 function indexTypeOf({ factory }: Writer, { type }: Instruction): Type {
   return bitsIn(type) === 32 ? type : factory.intType(isSigned(type));
 }
@@ -129,7 +141,7 @@ export function placeOf(w: Writer, pointer: Instruction): Place {
   if (!isAccessChain(pointer)) w.lacks("pointers into buffers, and cannot choose a pointer as the shader runs");
   let at = placeOf(w, args[0]);
   for (let i = 1; i < args.length; i++) {
-    const index = indexOf(w, args[i], at.type);
+    const index = nearestElement(pointer, args[i], at.type) ?? indexOf(w, args[i], at.type);
     if (typeof index === "number") at = partOf(w, at, index);
     else if (at.isScattered || (at.type.op === Op.TypeVector && !at.part && !w.traits.storesToAnyComponent))
       at = anyComponent(w, at, index, args[i]);
