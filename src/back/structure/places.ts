@@ -100,26 +100,21 @@ export function variableNamed(w: Writer, variable: Instruction, name: string): E
   return named(name, regionOf(w, variable));
 }
 
-/** Compilers refuse a constant index that is out of bounds, where SPIR-V only minds if the code runs. */
-export function indexOf(w: Writer, index: Instruction, type: Type): Index {
+/**
+ * Compilers refuse a constant index that is out of bounds, where SPIR-V only minds if the code runs. A variable hides it
+ * from most, but not from HLSL's. So in an invocation's own memory, where nothing lies past the end as it may in a buffer,
+ * the nearest element stands in.
+ */
+export function indexOf(w: Writer, index: Instruction, type: Type, isOwnMemory = false): Index {
   const fixed = integerOf(index);
-  const length = partCount(type) || (type.op === Op.TypeRuntimeArray ? 2 ** 31 : 1);
-  if (fixed !== undefined && fixed >= 0 && fixed < length) return fixed;
+  if (fixed !== undefined) {
+    const count = partCount(type);
+    if (isOwnMemory && count > 0) return Math.max(0, Math.min(fixed, count - 1));
+    if (fixed >= 0 && fixed < (count || (type.op === Op.TypeRuntimeArray ? 2 ** 31 : 1))) return fixed;
+  }
   const own = indexTypeOf(w, index);
   const value = own === index.type ? use(w, index) : w.convert(own, use(w, index));
   return value.isConstant ? atRunTime(w, value, own) : value;
-}
-
-/**
- * HLSL's compilers also see through a variable that holds such an index. Nothing lies past the end of an invocation's own
- * array, as it may in a buffer, so there the nearest element will do.
- */
-function nearestElement(pointer: Instruction, index: Instruction, type: Type): number | undefined {
-  const fixed = integerOf(index);
-  const storage = storageOf(pointer.type);
-  if (fixed === undefined || (storage !== StorageClass.Function && storage !== StorageClass.Private)) return undefined;
-  const length = partCount(type);
-  return length === 0 ? undefined : Math.max(0, Math.min(fixed, length - 1));
 }
 
 function indexTypeOf({ factory }: Writer, { type }: Instruction): Type {
@@ -139,9 +134,11 @@ export function placeOf(w: Writer, pointer: Instruction): Place {
   }
   if (op === Op.ImageTexelPointer) w.lacks(op);
   if (!isAccessChain(pointer)) w.lacks("pointers into buffers, and cannot choose a pointer as the shader runs");
+  const storage = storageOf(pointer.type);
+  const isOwnMemory = storage === StorageClass.Function || storage === StorageClass.Private;
   let at = placeOf(w, args[0]);
   for (let i = 1; i < args.length; i++) {
-    const index = nearestElement(pointer, args[i], at.type) ?? indexOf(w, args[i], at.type);
+    const index = indexOf(w, args[i], at.type, isOwnMemory);
     if (typeof index === "number") at = partOf(w, at, index);
     else if (at.isScattered || (at.type.op === Op.TypeVector && !at.part && !w.traits.storesToAnyComponent))
       at = anyComponent(w, at, index, args[i]);
