@@ -2,16 +2,7 @@
 
 import { std450Of } from "../../middle/ir/annotations.ts";
 import type { Instruction } from "../../middle/ir/module.ts";
-import {
-  bitsIn,
-  integerOf,
-  isAccessChain,
-  isScalar,
-  partType,
-  pointeeOf,
-  scalarOf,
-  widthOf,
-} from "../../middle/ir/types.ts";
+import { bitsIn, integerOf, isScalar, pointsToComponent, scalarOf, widthOf } from "../../middle/ir/types.ts";
 import { ExecutionModel, GroupOperation, Op, Std450 } from "../../spirv/generated/enums.ts";
 import { INSTRUCTIONS, nameIn } from "../../spirv/grammar.ts";
 import {
@@ -289,7 +280,7 @@ function ownStandard(w: GlslWriter, each: Instruction): Expression | undefined {
     const interpolated = (input: Expression): Expression =>
       call(interpolation, [input, ...args.slice(2).map((where) => useAs(w, where, true))]);
     const { code } = placeOf(w, args[1]);
-    if (!isComponent(args[1])) return interpolated(code);
+    if (!pointsToComponent(args[1])) return interpolated(code);
     // Only later versions can interpolate a component alone.
     const [vector, index] = code.operands;
     return index === undefined ? member(interpolated(vector), code.text) : indexed(interpolated(vector), index);
@@ -299,13 +290,6 @@ function ownStandard(w: GlslWriter, each: Instruction): Expression | undefined {
   // GLSL ES 1.00 has these only for floats, which hold all its integers.
   const floats = args.slice(1).map((operand) => w.convert(w.float(widthOf(type)), use(w, operand)));
   return w.convert(type, call(parseRule(name).name, floats));
-}
-
-function isComponent(pointer: Instruction): boolean {
-  if (!isAccessChain(pointer)) return false;
-  const [base, ...indices] = pointer.args;
-  const holder = indices.slice(0, -1).reduce((type, i) => partType(type, integerOf(i) ?? 0), pointeeOf(base.type));
-  return holder.op === Op.TypeVector;
 }
 
 function atomicCode(w: GlslWriter, each: Instruction): Expression {

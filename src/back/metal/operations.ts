@@ -1,17 +1,7 @@
 // Metal's standard library, and its atomics, barriers and SIMD-group operations.
 
 import type { Instruction, Type } from "../../middle/ir/module.ts";
-import {
-  bitsIn,
-  integerOf,
-  isAccessChain,
-  isScalar,
-  partType,
-  pointeeOf,
-  scalarOf,
-  storageOf,
-  widthOf,
-} from "../../middle/ir/types.ts";
+import { bitsIn, integerOf, isScalar, pointsToComponent, scalarOf, storageOf, widthOf } from "../../middle/ir/types.ts";
 import { ExecutionModel, GroupOperation, Op, Std450, StorageClass } from "../../spirv/generated/enums.ts";
 import {
   asNumbers,
@@ -163,19 +153,10 @@ function atomicPointer(w: MetalWriter, pointer: Instruction, type: Type): Expres
   const name = `${space} atomic_${w.typeName(type)}*`;
   const { code, buffer } = placeOf(w, pointer);
   if (buffer !== undefined) return cast(name, binary(buffer, "+", code));
-  if (!isComponent(pointer)) return cast(name, unary("&", code));
+  if (!pointsToComponent(pointer)) return cast(name, unary("&", code));
   // A component has no address of its own.
   const index = code.form === Form.Index ? code.operands[1] : literal("xyzw".indexOf(code.text));
   return binary(cast(name, unary("&", code.operands[0])), "+", index);
-}
-
-function isComponent(pointer: Instruction): boolean {
-  if (!isAccessChain(pointer)) return false;
-  const [base, ...indices] = pointer.args;
-  const holder = indices
-    .slice(0, -1)
-    .reduce((type, index) => partType(type, integerOf(index) ?? 0), pointeeOf(base.type));
-  return indices.length === 0 ? isComponent(base) : holder.op === Op.TypeVector;
 }
 
 const RELAXED = /* @__PURE__ */ namedConstant("memory_order_relaxed");

@@ -88,6 +88,15 @@ export function isAccessChain({ op }: Instruction): boolean {
   return op === Op.AccessChain || op === Op.InBoundsAccessChain;
 }
 
+/** Whether it is the address of one component of a vector. */
+export function pointsToComponent(pointer: Instruction): boolean {
+  if (!isAccessChain(pointer)) return false;
+  const [base, ...indices] = pointer.args;
+  if (indices.length === 0) return pointsToComponent(base);
+  const holder = indices.slice(0, -1).reduce((type, i) => partType(type, integerOf(i) ?? 0), pointeeOf(base.type));
+  return holder.op === Op.TypeVector;
+}
+
 /** The variable, parameter or other pointer that a run of access chains starts from. */
 export function rootOf(pointer: Instruction): Instruction {
   let root = pointer;
