@@ -288,13 +288,13 @@ export function callOperator(
   );
 }
 
-/** A vector of conditions picks by component. `isSelect` is for the function, which skips nothing and takes matrices too. */
 /** In Slang the side that a constant rules out need not be fit to compile. Specializing drops it. */
 export function noteCondition(cx: Context, condition: Expr): Expr {
   if (condition.kind === Form.Constant && cx.dialect.isSlang) cx.code.needsSpecializing = true;
   return condition;
 }
 
+/** A vector of conditions picks by component. `isSelect` is for the function, which skips nothing and takes matrices too. */
 export function checkConditional(
   cx: Context,
   position: Position,
