@@ -42,6 +42,11 @@ export class Builder {
     this.block = block;
   }
 
+  /** Whether the value is sure to have been computed by now. */
+  isAvailable({ block }: Instruction): boolean {
+    return block === undefined || block.mark === this.dominating;
+  }
+
   /** Gives the value that stands for the instruction: itself, or an earlier or a simpler one. */
   add(each: Instruction): Instruction {
     const { context, block } = this;
@@ -53,7 +58,7 @@ export class Builder {
       if (behaviorOf(each, context.memory) === Behavior.Pure) {
         const { values } = this;
         const earlier = values.find(each);
-        if (earlier !== undefined && (earlier.block as Block).mark === this.dominating) return earlier;
+        if (earlier !== undefined && this.isAvailable(earlier)) return earlier;
         values.put(each);
       }
     }

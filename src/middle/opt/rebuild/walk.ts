@@ -72,8 +72,6 @@ export class Walk {
   hasTaken = false;
   hasRefused = false;
   private readonly places: Pointers["places"];
-  private readonly isAvailable = ({ block }: Instruction): boolean =>
-    block === undefined || block.mark === this.builder.dominating;
 
   constructor(
     private readonly builder: Builder,
@@ -264,7 +262,7 @@ export class Walk {
       frame.waiting.push({ old, phi, block: frame.block });
     } else {
       this.#fillPhi(old, phi, frame.block, frame);
-      value = soleValue(phi, block, this.isAvailable);
+      value = soleValue(phi, block, (each) => this.builder.isAvailable(each));
     }
     if (value === undefined) {
       phi.block = block;
