@@ -4,7 +4,7 @@ import { Stage } from "../../core/source/stage.ts";
 import type { NumericShape } from "../../core/tree/interface.ts";
 import { Basic, isFloating } from "../../core/types/basic.ts";
 import { UNSET } from "../../core/types/layout.ts";
-import { type ProgramLayout, slotOf, type TypeLayout, type VariableLayout } from "../../middle/layout/model.ts";
+import { type ProgramLayout, sizeOf, slotOf, type TypeLayout, type VariableLayout } from "../../middle/layout/model.ts";
 import { type Bound, boundIn } from "../../middle/reflect/typescript/bound.ts";
 import { distinctNames } from "../../middle/reflect/typescript/script.ts";
 import type { Wgsl, WgslBinding, WgslBindingLayout } from "../wgsl/result.ts";
@@ -115,7 +115,7 @@ function attributesOf(parameters: readonly VariableLayout[], takesRows: boolean)
       Array.from({ length: count }, (_, i) => part(`${name}[${i}]`, i)).flat();
     if (fields !== undefined) return fields.flatMap((field) => inVariable(field, `${name}.`, first));
     if (shape.kind === "array" && element !== undefined) {
-      return each(shape.count, (own, i) => inType(element, own, first + i * (element.sizes.get("varyingInput") ?? 1)));
+      return each(shape.count, (own, i) => inType(element, own, first + i * (sizeOf(element, "varyingInput") ?? 1)));
     }
     if (!("basic" in shape)) return [];
     if (shape.kind !== "matrix")

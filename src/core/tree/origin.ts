@@ -33,6 +33,14 @@ export interface Origin {
   readonly leastSet?: number | undefined;
 }
 
+/** Every origin is made here, so that all have one shape. */
+export function changeOrigin(base: Origin | undefined, changes: Origin): Origin {
+  const { root, fields, elements, semantic, isLocationGiven, register, parameterBlock, heap, leastSet } =
+    base ?? changes;
+  const copy = { root, fields, elements, semantic, isLocationGiven, register, parameterBlock, heap, leastSet };
+  return Object.assign(copy, changes);
+}
+
 export function parseSemantic(text: string): Semantic {
   const name = text.replace(/\d+$/, "");
   return { name: name.toUpperCase(), index: Number(text.slice(name.length)) };

@@ -8,6 +8,7 @@ import { textOf } from "./annotations.ts";
 import {
   type Block,
   block,
+  copyLocation,
   type Decoration,
   EMPTY,
   type Func,
@@ -240,7 +241,14 @@ class Reader {
     if (awaited === undefined) throw malformed(`the id ${made.id} is defined twice`);
     this.awaited.delete(made.id);
     this.values[made.id] = awaited;
-    return Object.assign(awaited, made);
+    awaited.op = made.op;
+    awaited.type = made.type;
+    awaited.args = made.args;
+    awaited.literals = made.literals;
+    awaited.layout = made.layout;
+    awaited.blocks = made.blocks;
+    copyLocation(awaited, made);
+    return awaited;
   }
 
   /** `count` ids from that offset on, with a literal in place of the one at `gap`. A list that grew would have room for many more. */

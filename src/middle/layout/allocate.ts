@@ -1,9 +1,9 @@
 // Giving uniforms their registers or descriptors: first those that the source names, then the lowest that are free.
 
+import { mapped } from "../../core/lists.ts";
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import { NOWHERE } from "../../core/source/sources.ts";
-import type { Declared, Register } from "../../core/tree/interface.ts";
-import { innermostShape } from "../../core/tree/interface.ts";
+import { type Declared, innermostShape, type Register } from "../../core/tree/interface.ts";
 import { UNSET } from "../../core/types/layout.ts";
 import { MemberPlacer, PACKINGS, type Packing } from "../../core/types/packing.ts";
 import {
@@ -11,18 +11,19 @@ import {
   byteSize,
   extentOf,
   isDescriptor,
+  ofKind,
   REGISTER_KINDS,
   type RegisterLetter,
   type ScopeLayout,
   type Slot,
   SPACES,
+  sizeOf,
   slot,
   type TypeLayout,
   type VariableLayout,
 } from "./model.ts";
 import { roleOf } from "./overlaps.ts";
-import type { LayoutRules } from "./rules.ts";
-import { givenOffset, kindFor, shiftOf } from "./rules.ts";
+import { givenOffset, kindFor, type LayoutRules, shiftOf } from "./rules.ts";
 import { type Claim, collidingClaims, SlotAllocator, type SlotPool, warnOfMove } from "./slots.ts";
 import { TypeLayouts } from "./types.ts";
 
@@ -30,7 +31,7 @@ interface Request {
   readonly declared: Declared;
   readonly type: TypeLayout;
   /** The slots that are settled so far. */
-  readonly slots: Map<BindingKind, Slot>;
+  readonly slots: readonly Slot[];
 }
 
 /** The globals, or the uniform parameters of an entry point. */
@@ -57,19 +58,25 @@ export function allocate(
   const allocator = new Allocator(rules);
   const types = new TypeLayouts(rules);
   for (const each of reserved) allocator.reserve(each, 1);
-  const requests = scopes.map(({ parameters, packing }) =>
-    parameters.map((declared) => allocator.request(declared, types.ofParameter(declared, packing))),
+  const claims: RequestClaim[] = [];
+  const requests = mapped(scopes, ({ parameters, packing }) =>
+    mapped(parameters, (declared) => {
+      const request = allocator.request(declared, types.ofParameter(declared, packing));
+      const given = ofKind(request.slots, DESCRIPTOR);
+      if (given !== undefined) claims.push(claimOf(request, given));
+      return request;
+    }),
   );
-  const moves = collidingClaims(requests.flat().flatMap(claimOf), ({ request }) => isUsed(request.declared));
-  for (const [i, scope] of scopes.entries()) allocator.prepare(scope, requests[i]);
-  const layouts = scopes.map((scope, i) => allocator.complete(scope, requests[i]));
+  const moves = collidingClaims(claims, ({ request }) => isUsed(request.declared));
+  for (let i = 0; i < scopes.length; i++) allocator.prepare(scopes[i], requests[i]);
+  const layouts = mapped(scopes, (scope, i) => allocator.complete(scope, requests[i]));
   if (moves.size === 0) return layouts;
 
   // What makes way takes what is left, so that nothing else has to move.
   const moved = new Map<Declared, Slot>();
   for (const [claim, rival] of moves) {
     const { declared, type } = claim.request;
-    const own = allocator.take(DESCRIPTOR, type.sizes.get(DESCRIPTOR) ?? 1, claim.set);
+    const own = allocator.take(DESCRIPTOR, sizeOf(type, DESCRIPTOR) ?? 1, claim.set);
     moved.set(declared, own);
     warnOfMove(diagnostics, claim, rival, own.index);
   }
@@ -82,14 +89,20 @@ export function allocate(
 
 const DESCRIPTOR = "descriptorTableSlot";
 
-function claimOf(request: Request): (Claim & { request: Request })[] {
-  const given = request.slots.get(DESCRIPTOR);
-  if (given === undefined) return [];
+type RequestClaim = Claim & { readonly request: Request };
+
+function claimOf(request: Request, given: Slot): RequestClaim {
   const { name, position = NOWHERE, layout, shape } = request.declared;
   const register = layout.binding === UNSET ? request.declared.register : undefined;
-  return [
-    { request, name, position, set: given.space, binding: given.index, register, role: roleOf(innermostShape(shape)) },
-  ];
+  return {
+    request,
+    name,
+    position,
+    set: given.space,
+    binding: given.index,
+    register,
+    role: roleOf(innermostShape(shape)),
+  };
 }
 
 class Allocator {
@@ -99,10 +112,10 @@ class Allocator {
   constructor(private readonly rules: LayoutRules) {}
 
   request(declared: Declared, type: TypeLayout): Request {
-    const slots = new Map<BindingKind, Slot>();
+    const slots: Slot[] = [];
     for (const given of this.#givenSlots(declared, type)) {
-      const count = type.sizes.get(given.kind);
-      if (count !== undefined && !slots.has(given.kind)) slots.set(given.kind, this.reserve(given, count));
+      const count = sizeOf(type, given.kind);
+      if (count !== undefined && !ofKind(slots, given.kind)) slots.push(this.reserve(given, count));
     }
     return { declared, type, slots };
   }
@@ -112,8 +125,8 @@ class Allocator {
     if (hasBytes(requests) && isDescriptor(bufferKind))
       this.reserve(givenBuffer ?? slot(bufferKind), givenBuffer ? 1 : 0);
     for (const { declared, type, slots } of requests) {
-      const needsRoom = [...type.sizes].some(
-        ([kind, n]) => isDescriptor(kind) && !slots.has(kind) && Number.isFinite(n),
+      const needsRoom = type.sizes.some(
+        ({ kind, count }) => !ofKind(slots, kind) && isDescriptor(kind) && Number.isFinite(count),
       );
       if (needsRoom) this.spaces.reserve(this.#spaceOf(declared) ?? 0, 1);
     }
@@ -122,11 +135,12 @@ class Allocator {
   complete({ bufferKind, givenBuffer, packing }: UniformScope, requests: readonly Request[]): ScopeLayout {
     const buffer = hasBytes(requests) ? (givenBuffer ?? this.#shifted(this.take(bufferKind, 1, undefined))) : undefined;
     const bytes = new MemberPlacer(PACKINGS[packing]);
-    const parameters = requests.map(({ declared, type, slots: given }) => {
-      const slots = [...type.sizes].map(([kind, count]) => {
+    const parameters = mapped(requests, ({ declared, type, slots: settled }) => {
+      const slots = mapped(type.sizes, ({ kind, count }) => {
         if (kind === "uniform") return slot(kind, bytes.place(extentOf(type), givenOffset(this.rules, declared)));
-        const own = given.get(kind) ?? this.take(kind, count, this.#spaceOf(declared));
-        return given.has(kind) && declared.layout.binding !== UNSET ? own : this.#shifted(own);
+        const given = ofKind(settled, kind);
+        if (given !== undefined && declared.layout.binding !== UNSET) return given;
+        return this.#shifted(given ?? this.take(kind, count, this.#spaceOf(declared)));
       });
       return { declared, type, slots };
     });
@@ -157,17 +171,17 @@ class Allocator {
   /** What the source says, with what counts most first. Kinds that the type does not take are dropped later. */
   #givenSlots(declared: Declared, type: TypeLayout): Slot[] {
     const { binding, constantId, attachmentIndex } = declared.layout;
-    const descriptors = [...type.sizes.keys()].filter(isDescriptor);
+    const descriptor = type.sizes.find(({ kind }) => isDescriptor(kind));
     const space = this.#spaceOf(declared);
-    const given = descriptors.length === 0 && space !== undefined ? [slot(SPACES, space)] : [];
+    const given = descriptor === undefined && space !== undefined ? [slot(SPACES, space)] : [];
     if (constantId !== UNSET) given.push(slot("specializationConstant", constantId));
     if (attachmentIndex !== UNSET) given.push(slot("inputAttachmentIndex", attachmentIndex));
-    if (this.rules.name === "vulkan" && binding !== UNSET) {
-      return [...given, ...descriptors.slice(0, 1).map((kind) => slot(kind, binding, space))];
-    }
     const register = this.#registerOf(declared);
-    if (register === undefined || register.index === UNSET || !isRegisterLetter(register.letter)) return given;
-    return [...given, slot(kindFor(this.rules, register.letter), register.index, space)];
+    if (this.rules.name === "vulkan" && binding !== UNSET) {
+      if (descriptor !== undefined) given.push(slot(descriptor.kind, binding, space));
+    } else if (register !== undefined && register.index !== UNSET && isRegisterLetter(register.letter))
+      given.push(slot(kindFor(this.rules, register.letter), register.index, space));
+    return given;
   }
 
   #spaceOf(declared: Declared): number | undefined {

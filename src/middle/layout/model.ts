@@ -3,6 +3,7 @@
 // A slot is a place in one series of numbers, such as bytes, `t` registers or descriptors. The slots of a field count
 // from those of the variable that holds it, so a type is laid out once wherever it is used.
 
+import { mapped } from "../../core/lists.ts";
 import type { Stage } from "../../core/source/stage.ts";
 import type { Declared, Shape, TypeParameter, UserAttribute } from "../../core/tree/interface.ts";
 import type { Semantic } from "../../core/tree/origin.ts";
@@ -38,22 +39,42 @@ export interface Slot {
   readonly space: number;
 }
 
-/** How many slots of each kind, in the order that JSON lists them. `Infinity` is unbounded. */
-export type Sizes = ReadonlyMap<BindingKind, number>;
+/** How many slots of a kind. `Infinity` is unbounded. */
+export interface Size {
+  readonly kind: BindingKind;
+  readonly count: number;
+}
 
 export interface TypeLayout {
   readonly shape: Shape;
-  readonly sizes: Sizes;
+  /** One for each kind that it takes, in the order that JSON lists them. */
+  readonly sizes: readonly Size[];
   readonly alignment: number;
   /** In bytes, from one element of an array, or one vector of a matrix, to the next; otherwise 0. */
   readonly stride: number;
-  readonly fields?: readonly VariableLayout[];
+  readonly fields: readonly VariableLayout[] | undefined;
   /** Of an array, or of a buffer whose content takes no slots. */
-  readonly element?: TypeLayout;
+  readonly element: TypeLayout | undefined;
   /** What a constant buffer or parameter block takes for itself. */
-  readonly container?: readonly Slot[];
+  readonly container: readonly Slot[] | undefined;
   /** What it holds, which starts after that. */
-  readonly content?: VariableLayout;
+  readonly content: VariableLayout | undefined;
+}
+
+type TypeDraft = { -readonly [Field in keyof TypeLayout]: TypeLayout[Field] };
+
+/** The caller gives it whatever parts it has. */
+export function typeLayout(shape: Shape, sizes: readonly Size[], alignment = 1, stride = 0): TypeDraft {
+  return {
+    shape,
+    sizes,
+    alignment,
+    stride,
+    fields: undefined,
+    element: undefined,
+    container: undefined,
+    content: undefined,
+  };
 }
 
 export interface VariableLayout {
@@ -127,24 +148,50 @@ export function slot(kind: BindingKind, index = 0, space = 0): Slot {
   return { kind, index, space };
 }
 
-export function slotOf({ slots }: VariableLayout, kind: BindingKind): Slot | undefined {
-  return slots.find((each) => each.kind === kind);
+export function ofKind<Each extends { readonly kind: BindingKind }>(
+  list: readonly Each[],
+  kind: BindingKind,
+): Each | undefined {
+  for (let i = 0; i < list.length; i++) if (list[i].kind === kind) return list[i];
+  return undefined;
 }
 
-export function byteSize({ sizes }: TypeLayout): number {
-  return sizes.get("uniform") ?? 0;
+export function slotOf({ slots }: VariableLayout, kind: BindingKind): Slot | undefined {
+  return ofKind(slots, kind);
+}
+
+export function sizeOf({ sizes }: TypeLayout, kind: BindingKind): number | undefined {
+  return ofKind(sizes, kind)?.count;
+}
+
+export function byteSize(type: TypeLayout): number {
+  return sizeOf(type, "uniform") ?? 0;
+}
+
+export function isAllBytes({ sizes }: TypeLayout): boolean {
+  return sizes.length === 1 && sizes[0].kind === "uniform";
+}
+
+/** Gives how many there were before. */
+export function addSize(sizes: Size[], kind: BindingKind, count: number): number {
+  const earlier = ofKind(sizes, kind);
+  sizes[earlier ? sizes.indexOf(earlier) : sizes.length] = { kind, count: (earlier?.count ?? 0) + count };
+  return earlier?.count ?? 0;
 }
 
 /** A type that takes one slot of each of the kinds. */
-export function taking(shape: Shape, kinds: readonly BindingKind[]): TypeLayout {
-  return { shape, sizes: new Map(kinds.map((kind) => [kind, 1])), alignment: 1, stride: 0 };
+export function taking(shape: Shape, kinds: readonly BindingKind[]): TypeDraft {
+  return typeLayout(
+    shape,
+    mapped(kinds, (kind) => ({ kind, count: 1 })),
+  );
 }
 
 export function inBytes(
   shape: Shape,
   { size, alignment, stride }: Pick<Extent, "size" | "alignment" | "stride">,
-): TypeLayout {
-  return { shape, sizes: new Map(size > 0 ? [["uniform", size]] : []), alignment, stride };
+): TypeDraft {
+  return typeLayout(shape, size > 0 ? [{ kind: "uniform", count: size }] : [], alignment, stride);
 }
 
 export function extentOf(type: TypeLayout): Extent {
@@ -157,6 +204,6 @@ export function nameless(shape: Shape): Declared {
 
 /** The content of a buffer, each of whose slots comes after those that the buffer takes itself. */
 export function contentAfter(container: readonly Slot[], type: TypeLayout): VariableLayout {
-  const slots = [...type.sizes.keys()].map((kind) => slot(kind, container.filter((own) => own.kind === kind).length));
+  const slots = mapped(type.sizes, ({ kind }) => slot(kind, container.filter((own) => own.kind === kind).length));
   return { declared: nameless(type.shape), type, slots };
 }

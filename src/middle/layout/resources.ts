@@ -1,9 +1,22 @@
 // The resources of a program one by one, with their slots summed: what an application binds.
 
+import { mapped } from "../../core/lists.ts";
 import { isBufferBody } from "../../core/tree/interface.ts";
 import { UNSET } from "../../core/types/layout.ts";
-import type { BindingKind, ProgramLayout, ScopeLayout, Slot, TypeLayout, VariableLayout } from "./model.ts";
-import { isDescriptor, SPACES, slot, slotOf } from "./model.ts";
+import {
+  type BindingKind,
+  isAllBytes,
+  isDescriptor,
+  ofKind,
+  type ProgramLayout,
+  type ScopeLayout,
+  type Slot,
+  SPACES,
+  slot,
+  slotOf,
+  type TypeLayout,
+  type VariableLayout,
+} from "./model.ts";
 
 /** A buffer, texture or sampler, or an array of them. */
 export interface Resource {
@@ -22,15 +35,16 @@ export interface Resource {
 
 interface Enclosure extends Omit<Resource, "type" | "slot"> {
   /** Where each kind of slot starts. */
-  readonly starts: ReadonlyMap<BindingKind, Slot>;
+  readonly starts: readonly Slot[];
   /** The space of the parameter block that it is in. */
   readonly space: number;
 }
 
 export function resourcesOf({ parameters }: ScopeLayout): Resource[] {
-  return parameters.flatMap((root) =>
-    inVariable(root, { path: "", root, fields: [], count: 1, starts: new Map(), space: 0 }),
-  );
+  const found: Resource[] = [];
+  for (const root of parameters)
+    addVariable(root, { path: "", root, fields: [], count: 1, starts: [], space: 0 }, found);
+  return found;
 }
 
 export function allResources(program: ProgramLayout): Resource[] {
@@ -41,47 +55,49 @@ function isBound(kind: BindingKind): boolean {
   return isDescriptor(kind) || kind === "pushConstantBuffer" || kind === "shaderRecord" || kind === "uniformLocation";
 }
 
-function inVariable(variable: VariableLayout, outer: Enclosure): Resource[] {
+function addVariable(variable: VariableLayout, outer: Enclosure, found: Resource[]): void {
   const { declared, type, slots } = variable;
-  if (!slots.some(({ kind }) => isBound(kind) || kind === SPACES)) return [];
-  const starts = new Map(slots.map((own) => [own.kind, summed(own, outer)]));
+  if (!slots.some(({ kind }) => isBound(kind) || kind === SPACES)) return;
+  const starts = mapped(slots, (own) => summed(own, outer));
   const name = (declared.prefix ?? "") + declared.name;
   const path = outer.path === "" || name === "" ? outer.path + name : `${outer.path}.${name}`;
   const fields = variable === outer.root || name === "" ? outer.fields : [...outer.fields, name];
-  return inType(type, { path, root: outer.root, fields, count: outer.count, starts, space: outer.space });
+  addType(type, { path, root: outer.root, fields, count: outer.count, starts, space: outer.space }, found);
 }
 
 function summed(own: Slot, { starts, space }: Enclosure): Slot {
-  const start = starts.get(own.kind) ?? slot(own.kind, 0, space);
+  const start = ofKind(starts, own.kind) ?? slot(own.kind, 0, space);
   return slot(own.kind, start.index + own.index, start.space + own.space);
 }
 
-function inType(type: TypeLayout, outer: Enclosure): Resource[] {
+function addType(type: TypeLayout, outer: Enclosure, found: Resource[]): void {
   const { shape, fields, element, container, content } = type;
   const place = opensSpace(type) ? inOwnSpace(outer) : outer;
   const { path, root, count } = place;
-  if (shape.kind === "array" && element !== undefined) return inType(element, { ...place, count: count * shape.count });
-
-  if (fields !== undefined) return fields.flatMap((field) => inVariable(field, place));
-  const kinds = (container?.map(({ kind }) => kind) ?? [...type.sizes.keys()]).filter(isBound);
-  const own = kinds.map((kind) => ({ path, root, fields: place.fields, count, type, slot: summed(slot(kind), place) }));
-  if (content === undefined || isAllBytes(content.type)) return own;
-  return [...own, ...inVariable(content, isBufferBody(shape) ? { ...place, path: "" } : place)];
-}
-
-function isAllBytes({ sizes }: TypeLayout): boolean {
-  return sizes.size === 1 && sizes.has("uniform");
+  if (shape.kind === "array" && element !== undefined)
+    addType(element, { ...place, count: count * shape.count }, found);
+  else if (fields !== undefined) for (const field of fields) addVariable(field, place, found);
+  else {
+    for (const { kind } of container ?? type.sizes)
+      if (isBound(kind)) found.push({ path, root, fields: place.fields, count, type, slot: summed(slot(kind), place) });
+    if (content !== undefined && !isAllBytes(content.type))
+      addVariable(content, isBufferBody(shape) ? { ...place, path: "" } : place, found);
+  }
 }
 
 /** A parameter block does, and in Direct3D so does an array of structs that has no length. */
 function opensSpace({ container, element, sizes }: TypeLayout): boolean {
-  if (container !== undefined) return container.some(({ kind }) => kind === SPACES);
-  return sizes.has(SPACES) && element !== undefined && [...element.sizes.keys()].some((kind) => !sizes.has(kind));
+  if (container !== undefined) return ofKind(container, SPACES) !== undefined;
+  return (
+    element !== undefined &&
+    ofKind(sizes, SPACES) !== undefined &&
+    element.sizes.some(({ kind }) => !ofKind(sizes, kind))
+  );
 }
 
 function inOwnSpace(place: Enclosure): Enclosure {
-  const first = place.starts.get(SPACES) ?? slot(SPACES);
-  return { ...place, starts: new Map([[SPACES, first]]), space: first.index };
+  const first = ofKind(place.starts, SPACES) ?? slot(SPACES);
+  return { ...place, starts: [first], space: first.index };
 }
 
 /** The path and the summed index of each part that takes slots of one kind. An array is one part. */

@@ -5,8 +5,8 @@ import type { Position } from "../../core/source/sources.ts";
 import type { Register } from "../../core/tree/interface.ts";
 
 interface Run {
-  readonly start: number;
-  readonly end: number;
+  start: number;
+  end: number;
 }
 
 /** One series: the bindings of a set, or the locations of an interface. */
@@ -17,12 +17,15 @@ export class SlotPool {
   reserve(first: number, count: number): number {
     const { runs } = this;
     const from = this.#firstReaching(first);
-    let [start, end, to] = [first, first + count, from];
-    for (; to < runs.length && runs[to].start <= end; to++) {
-      start = Math.min(start, runs[to].start);
-      end = Math.max(end, runs[to].end);
+    const end = first + count;
+    if (from === runs.length || runs[from].start > end) runs.splice(from, 0, { start: first, end });
+    else {
+      let last = from;
+      while (last + 1 < runs.length && runs[last + 1].start <= end) last++;
+      runs[from].start = Math.min(first, runs[from].start);
+      runs[from].end = Math.max(end, runs[last].end);
+      if (last > from) runs.splice(from + 1, last - from);
     }
-    runs.splice(from, to - from, { start, end });
     return first;
   }
 
@@ -36,7 +39,8 @@ export class SlotPool {
 
   /** The index of the first run that ends at `slot` or later. */
   #firstReaching(slot: number): number {
-    let [low, high] = [0, this.runs.length];
+    let low = 0;
+    let high = this.runs.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (this.runs[middle].end < slot) low = middle + 1;
@@ -49,13 +53,13 @@ export class SlotPool {
 /** A pool for each series of slots in each descriptor set or register space, and one for the spaces themselves. */
 export class SlotAllocator {
   readonly spaces = new SlotPool();
-  private readonly pools = new Map<string, SlotPool>();
+  private readonly pools = new Map<string, SlotPool[]>();
 
   pool(series: string, space: number): SlotPool {
-    const key = `${series} ${space}`;
-    const pool = this.pools.get(key) ?? new SlotPool();
-    this.pools.set(key, pool);
-    return pool;
+    const bySpace = this.pools.get(series) ?? [];
+    this.pools.set(series, bySpace);
+    bySpace[space] ??= new SlotPool();
+    return bySpace[space];
   }
 }
 
@@ -79,6 +83,8 @@ export function collidingClaims<Each extends Claim>(
   claims: readonly Each[],
   isUsed: (claim: Each) => boolean,
 ): Map<Each, Each> {
+  const rivals = new Map<Each, Each>();
+
   const byBinding = new Map<string, Each[]>();
   for (const claim of [...claims.filter(({ register }) => !register), ...claims.filter(({ register }) => register)]) {
     const key = `${claim.set} ${claim.binding}`;
@@ -86,10 +92,9 @@ export function collidingClaims<Each extends Claim>(
     if (group === undefined) byBinding.set(key, [claim]);
     else group.push(claim);
   }
-  const rivals = new Map<Each, Each>();
   for (const group of byBinding.values()) {
     // Finding what is used takes a walk of all the code.
-    if (collisionsIn(group).length === 0) continue;
+    if (group.length === 1 || collisionsIn(group).length === 0) continue;
     for (const [claim, rival] of collisionsIn(group.filter(isUsed))) rivals.set(claim, rival);
   }
   return rivals;

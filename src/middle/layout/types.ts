@@ -1,6 +1,5 @@
 // Laying out the type of a uniform: its bytes, and the registers or descriptors of the resources in it.
 
-import { mapped } from "../../core/lists.ts";
 import type { BufferUse } from "../../core/tree/hlsl-layout.ts";
 import {
   type ArrayShape,
@@ -26,6 +25,7 @@ import {
 } from "../../core/types/packing.ts";
 import { UNSIZED } from "../../core/types/type.ts";
 import {
+  addSize,
   type BindingKind,
   byteSize,
   contentAfter,
@@ -33,11 +33,13 @@ import {
   inBytes,
   isDescriptor,
   isRegister,
+  type Size,
   type Slot,
   SPACES,
   slot,
   type TypeLayout,
   taking,
+  typeLayout,
   type VariableLayout,
 } from "./model.ts";
 import { givenOffset, kindFor, type LayoutRules, packingFor } from "./rules.ts";
@@ -101,7 +103,7 @@ export class TypeLayouts {
       case "Interface": {
         const { sizes } = taking(shape, ["existentialTypeParam", "existentialObjectParam"]);
         const alignment = Math.max(PACKINGS[packing].aggregateAlignment, POINTER_BYTES);
-        return { shape, sizes: new Map([["uniform", EXISTENTIAL_BYTES], ...sizes]), alignment, stride: 0 };
+        return typeLayout(shape, [{ kind: "uniform", count: EXISTENTIAL_BYTES }, ...sizes], alignment);
       }
       default:
         return taking(shape, []);
@@ -114,65 +116,76 @@ export class TypeLayouts {
     if (shape.isCombined) return taking(shape, isVulkan ? ["descriptorTableSlot"] : ["shaderResource", "samplerState"]);
     const kind = kindFor(rules, shape.access === "read" ? "t" : "u");
     const own = taking(shape, isVulkan && shape.base === "subpassInput" ? [kind, "inputAttachmentIndex"] : [kind]);
-    if (shape.base !== "structuredBuffer" || shape.result === undefined) return own;
-    return { ...own, element: this.#of(shape.result, shape.packing ?? packingFor(rules, "structured")) };
+    if (shape.base === "structuredBuffer" && shape.result !== undefined)
+      own.element = this.#of(shape.result, shape.packing ?? packingFor(rules, "structured"));
+    return own;
   }
 
   /** A buffer without bytes takes no slot. A parameter block with a space of its own hides what it takes in there. */
   #group(shape: GroupShape, kind: BindingKind, use: BufferUse): TypeLayout {
     const element = this.#of(shape.element, shape.packing ?? packingFor(this.rules, use));
     const container = byteSize(element) > 0 ? [slot(kind)] : [];
-    const needsRoom = container.length > 0 || [...element.sizes.keys()].some(isDescriptor);
+    const needsRoom = container.length > 0 || element.sizes.some((each) => isDescriptor(each.kind));
     const hasSpace = shape.kind === "parameterBlock" && this.rules.name !== "d3d11" && needsRoom;
     if (hasSpace) container.push(slot(SPACES));
 
-    const sizes = new Map<BindingKind, number>();
-    const add = (count: number, each: BindingKind): void => {
-      if (each !== "uniform" && !(hasSpace && isDescriptor(each))) sizes.set(each, (sizes.get(each) ?? 0) + count);
-    };
-    for (const own of container) add(1, own.kind);
-    element.sizes.forEach(add);
-    return { shape, sizes, alignment: 1, stride: 0, container, content: contentAfter(container, element) };
+    const sizes: Size[] = [];
+    const shows = (each: BindingKind): boolean => each !== "uniform" && !(hasSpace && isDescriptor(each));
+    for (const own of container) if (shows(own.kind)) addSize(sizes, own.kind, 1);
+    for (const size of element.sizes) if (shows(size.kind)) addSize(sizes, size.kind, size.count);
+    const group = typeLayout(shape, sizes);
+    group.container = container;
+    group.content = contentAfter(container, element);
+    return group;
   }
 
   #struct(shape: StructShape, packing: Packing): TypeLayout {
     const bytes = new MemberPlacer(PACKINGS[packing]);
-    const sizes = new Map<BindingKind, number>();
-    const fields = mapped(shape.fields, (declared) => {
+    const sizes: Size[] = [];
+    const fields = new Array<VariableLayout>(shape.fields.length);
+    for (let i = 0; i < fields.length; i++) {
+      const declared = shape.fields[i];
       const type = this.#of(declared.shape, packing);
-      const slots: Slot[] = [];
-      type.sizes.forEach((count, kind) => {
+      const slots = new Array<Slot>(type.sizes.length);
+      for (let k = 0; k < slots.length; k++) {
+        const { kind, count } = type.sizes[k];
         const isBytes = kind === "uniform";
-        const index = isBytes ? bytes.place(extentOf(type), givenOffset(this.rules, declared)) : (sizes.get(kind) ?? 0);
-        if (!isBytes) sizes.set(kind, index + count);
-        slots.push(slot(kind, index));
-      });
-      return { declared, type, slots };
-    });
+        slots[k] = slot(
+          kind,
+          isBytes ? bytes.place(extentOf(type), givenOffset(this.rules, declared)) : addSize(sizes, kind, count),
+        );
+      }
+      fields[i] = { declared, type, slots };
+    }
     const { size, alignment } = bytes.extent;
-    if (size > 0) sizes.set("uniform", size);
-    return { shape, sizes, alignment, stride: 0, fields };
+    if (size > 0) addSize(sizes, "uniform", size);
+    const struct = typeLayout(shape, sizes, alignment);
+    struct.fields = fields;
+    return struct;
   }
 
   #array(shape: ArrayShape, packing: Packing): TypeLayout {
     const count = shape.count === UNSIZED ? Number.POSITIVE_INFINITY : shape.count;
     const single = this.#of(shape.element, packing);
-    const bytes = inBytes(
+    const array = inBytes(
       shape,
       byteSize(single) > 0 ? arrayExtent(extentOf(single), count, PACKINGS[packing]) : extent(1, 0),
     );
-    const sizes = new Map(bytes.sizes);
+    const sizes = array.sizes.slice();
     // In Vulkan an array of resources is one descriptor. In Direct3D each resource of a struct becomes an array.
     const isVulkan = this.rules.name === "vulkan";
     const takesSpaces = !isVulkan && shape.count === UNSIZED && innermostShape(shape).kind === "struct";
-    for (const [kind, each] of single.sizes) {
+    for (const { kind, count: each } of single.sizes) {
       if (kind === "uniform" || (takesSpaces && isRegister(kind))) continue;
-      sizes.set(kind, isVulkan && isDescriptor(kind) ? each : each * count);
+      addSize(sizes, kind, isVulkan && isDescriptor(kind) ? each : each * count);
     }
-    if (!takesSpaces) return { ...bytes, sizes, element: isVulkan ? single : spreadRegisters(single, count) };
-    const [element, spaces] = spreadOverSpaces(single);
-    if (spaces > 0) sizes.set(SPACES, spaces + (sizes.get(SPACES) ?? 0));
-    return { ...bytes, sizes, element };
+    const [element, spaces] = takesSpaces
+      ? spreadOverSpaces(single)
+      : [isVulkan ? single : spreadRegisters(single, count), 0];
+    if (spaces > 0) addSize(sizes, SPACES, spaces);
+    array.sizes = sizes;
+    array.element = element;
+    return array;
   }
 }
 
@@ -186,9 +199,13 @@ function measureNumeric({ kind, basic, rows, columns, isRowMajor }: NumericShape
   return kind === "matrix" ? matrixExtent(vector, vectors, PACKINGS[packing]) : vector;
 }
 
+function takesRegisters({ sizes }: TypeLayout): boolean {
+  return sizes.some(({ kind }) => isRegister(kind));
+}
+
 /** The element of an array, whose fields leave room for the registers of the other elements. */
 function spreadRegisters(type: TypeLayout, count: number): TypeLayout {
-  if (![...type.sizes.keys()].some(isRegister) || !Number.isFinite(count)) return type;
+  if (!takesRegisters(type) || !Number.isFinite(count)) return type;
   const spread = (variable: VariableLayout): VariableLayout => ({
     ...variable,
     type: spreadRegisters(variable.type, count),
@@ -203,7 +220,7 @@ function spreadRegisters(type: TypeLayout, count: number): TypeLayout {
 
 /** The element of an array without a length, with a space for each of its resources; and how many those are. */
 function spreadOverSpaces(type: TypeLayout): [TypeLayout, number] {
-  if (![...type.sizes.keys()].some(isRegister)) return [type, 0];
+  if (!takesRegisters(type)) return [type, 0];
   if (type.shape.kind === "array" && type.element !== undefined) {
     const [element, spaces] = spreadOverSpaces(type.element);
     return [{ ...type, element }, spaces];

@@ -1,5 +1,6 @@
 // Laying out the inputs and outputs of an entry point, and numbering their semantics.
 
+import { mapped } from "../../core/lists.ts";
 import { isAmong, Stage, Stages } from "../../core/source/stage.ts";
 import type {
   ArrayShape,
@@ -11,8 +12,16 @@ import type {
 } from "../../core/tree/interface.ts";
 import { parseSemantic } from "../../core/tree/origin.ts";
 import { NO_LAYOUT, UNSET } from "../../core/types/layout.ts";
-import type { BindingKind, Slot, VariableLayout } from "./model.ts";
-import { contentAfter, slot, taking } from "./model.ts";
+import {
+  type BindingKind,
+  contentAfter,
+  ofKind,
+  type Slot,
+  sizeOf,
+  slot,
+  typeLayout,
+  type VariableLayout,
+} from "./model.ts";
 import type { LayoutRules } from "./rules.ts";
 import { SlotPool } from "./slots.ts";
 
@@ -132,10 +141,10 @@ class VaryingPlacer {
       case "outputStream": {
         const { type, slots } = this.#shape(shape.element, flow);
         const content = { ...contentAfter([], type), stage: slots.length > 0 ? this.stage : undefined };
-        return { type: { ...taking(shape, []), sizes: type.sizes, container: [], content }, slots };
+        return { type: { ...typeLayout(shape, type.sizes), container: [], content }, slots };
       }
       default:
-        return { type: taking(shape, []), slots: [] };
+        return { type: typeLayout(shape, []), slots: [] };
     }
   }
 
@@ -148,16 +157,19 @@ class VaryingPlacer {
     if (semantic !== undefined) semantic.index += count;
 
     const slots: Slot[] = [];
-    const sizes = new Map<BindingKind, number>();
     for (const kind of flow.kinds) {
       const own =
         !isSystemValue || (isTarget && kind === "varyingOutput") ? this.#choose(kind, count, flow) : undefined;
-      if (own === undefined) continue;
-      slots.push(own);
-      sizes.set(kind, count);
+      if (own !== undefined) slots.push(own);
     }
     if (flow.location !== undefined && slots.length > 0) flow.location.next += count;
-    return { type: { shape, sizes, alignment: 1, stride: 0 }, slots };
+    return {
+      type: typeLayout(
+        shape,
+        mapped(slots, ({ kind }) => ({ kind, count })),
+      ),
+      slots,
+    };
   }
 
   #choose(kind: BindingKind, count: number, { root, fields, location }: Flow): Slot | undefined {
@@ -181,33 +193,46 @@ class VaryingPlacer {
     if (semantic !== undefined) semantic.index += (semantic.index - firstIndex) * (count - 1);
     if (location !== undefined) location.next += (location.next - firstLocation) * (count - 1);
 
-    const sizes = new Map([...first.type.sizes].map(([kind, each]) => [kind, each * count]));
+    const type = typeLayout(
+      shape,
+      mapped(first.type.sizes, (each) => ({ kind: each.kind, count: each.count * count })),
+    );
+    type.element = first.type;
     const isGiven = this.locate !== undefined || explicit.length > givenBefore;
     const slots = first.slots.map((own) => {
-      const total = sizes.get(own.kind) ?? 0;
+      const total = sizeOf(type, own.kind) ?? 0;
       if (isGiven) explicit.push([own, total]);
       return isGiven ? own : slot(own.kind, this.#pool(own.kind).take(0, total));
     });
-    return { type: { ...taking(shape, []), sizes, element: first.type }, slots };
+    return { type, slots };
   }
 
   #struct(shape: StructShape, flow: Flow): Placed {
-    const placed = shape.fields.map((field) => this.#variable(field, flow, [...flow.fields, field.name]));
-    const starts = new Map<BindingKind, number>();
-    const ends = new Map<BindingKind, number>();
-    for (const { slots, type } of placed) {
-      for (const { kind, index } of slots) {
-        starts.set(kind, Math.min(index, starts.get(kind) ?? index));
-        ends.set(kind, Math.max(index + (type.sizes.get(kind) ?? 0), ends.get(kind) ?? 0));
+    const placed = mapped(shape.fields, (field) => this.#variable(field, flow, [...flow.fields, field.name]));
+    // By kind, from the lowest slot of a field to the end of the highest.
+    const spans: { readonly kind: BindingKind; start: number; end: number }[] = [];
+    for (const field of placed) {
+      for (const { kind, index } of field.slots) {
+        const end = index + (sizeOf(field.type, kind) ?? 0);
+        const span = ofKind(spans, kind);
+        if (span === undefined) spans.push({ kind, start: index, end });
+        else [span.start, span.end] = [Math.min(span.start, index), Math.max(span.end, end)];
       }
     }
-    const relative = ({ kind, index, space }: Slot): Slot => slot(kind, index - (starts.get(kind) ?? 0), space);
-    const fields = placed.map((field) => ({ ...field, slots: field.slots.map(relative) }));
-    const sizes = new Map([...ends].map(([kind, end]) => [kind, end - (starts.get(kind) ?? 0)]));
-    return {
-      type: { shape, sizes, alignment: 1, stride: 0, fields },
-      slots: [...starts].map(([kind, i]) => slot(kind, i)),
-    };
+    const relative = ({ kind, index, space }: Slot): Slot =>
+      slot(kind, index - (ofKind(spans, kind)?.start ?? 0), space);
+    const type = typeLayout(
+      shape,
+      mapped(spans, ({ kind, start, end }) => ({ kind, count: end - start })),
+    );
+    type.fields = mapped(placed, ({ declared, type, slots, semantic, stage }) => ({
+      declared,
+      type,
+      slots: mapped(slots, relative),
+      semantic,
+      stage,
+    }));
+    return { type, slots: mapped(spans, ({ kind, start }) => slot(kind, start)) };
   }
 
   #pool(kind: BindingKind): SlotPool {

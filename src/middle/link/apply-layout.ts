@@ -3,6 +3,7 @@
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import { hasReportedLocations } from "../../core/tree/interface.ts";
 import type { Module } from "../../core/tree/module.ts";
+import { changeOrigin } from "../../core/tree/origin.ts";
 import type { Variable } from "../../core/tree/symbols.ts";
 import { UNSET } from "../../core/types/layout.ts";
 import { interfaceLocationCount } from "../../core/types/locations.ts";
@@ -62,9 +63,11 @@ function bind(variable: Variable, path: string, { index, space }: Slot, diagnost
       `'${path}' lies within several arrays; that can be reflected, but not compiled`,
     );
   }
-  variable.qualifier = withLayout(variable.qualifier, { binding: index, set: space });
+  const { qualifier } = variable;
+  if (qualifier.layout.binding !== index || qualifier.layout.set !== space)
+    variable.qualifier = withLayout(qualifier, { binding: index, set: space });
   // The layout has seen to registers that collide.
-  variable.origin &&= { ...variable.origin, register: undefined };
+  variable.origin &&= changeOrigin(variable.origin, { register: undefined });
 }
 
 /** What lowering has split further than the layout, or has and the layout lacks, takes the next locations that are free. */
@@ -83,7 +86,7 @@ function relocate(module: Module, { parameters, result }: Varyings, storage: Sto
     const { type, qualifier } = variable;
     const count = interfaceLocationCount(type, qualifier, module.stage, true);
     const location = rank === 0 ? pool.reserve(lowest, count) : pool.take(lowest, count);
-    variable.qualifier = withLayout(qualifier, { location });
+    if (location !== qualifier.layout.location) variable.qualifier = withLayout(qualifier, { location });
   }
 }
 

@@ -4,20 +4,25 @@ import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import { Limit } from "../../core/source/limits.ts";
 import { NOWHERE } from "../../core/source/sources.ts";
 import { isAmong, Stage, Stages } from "../../core/source/stage.ts";
-import type { NumericShape, ResourceShape, Shape } from "../../core/tree/interface.ts";
-import { stringHash } from "../../core/tree/interface.ts";
+import { type NumericShape, type ResourceShape, type Shape, stringHash } from "../../core/tree/interface.ts";
 import { Basic, traits } from "../../core/types/basic.ts";
 import { UNSET } from "../../core/types/layout.ts";
 import { SamplerFlag } from "../../core/types/sampler.ts";
-import type {
-  EntryPointLayout,
-  ProgramLayout,
-  ScopeLayout,
-  Slot,
-  TypeLayout,
-  VariableLayout,
+import {
+  contentAfter,
+  type EntryPointLayout,
+  isDescriptor,
+  type ProgramLayout,
+  type ScopeLayout,
+  type Slot,
+  SPACES,
+  sizeOf,
+  slot,
+  slotOf,
+  type TypeLayout,
+  taking,
+  type VariableLayout,
 } from "../layout/model.ts";
-import { contentAfter, isDescriptor, SPACES, slot, slotOf, taking } from "../layout/model.ts";
 import { allResources } from "../layout/resources.ts";
 import type {
   BindingKind,
@@ -223,7 +228,7 @@ class JsonWriter {
   }
 
   #laidOut(layout: TypeLayout): ReflectedType {
-    const sizes = [...layout.sizes].map(([kind, count]) =>
+    const sizes = layout.sizes.map(({ kind, count }) =>
       present<ReflectedSize>({
         kind,
         value: quantity(count),
@@ -310,7 +315,7 @@ class JsonWriter {
 }
 
 function bindingOf({ kind, index, space }: Slot, type?: TypeLayout): ReflectedBinding {
-  const count = quantity(type?.sizes.get(kind) ?? 1);
+  const count = quantity((type && sizeOf(type, kind)) ?? 1);
   if (kind === "uniform") return { kind, offset: index, size: count, elementStride: type ? elementStride(type) : 0 };
   return present<SlotBinding>({ kind, space: space || undefined, index, count: count === 1 ? undefined : count });
 }

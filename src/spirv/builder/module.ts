@@ -168,19 +168,11 @@ export class ModuleBuilder {
       for (const id of this.referenceHolders) this.annotations.decorate(id, Decoration.AliasedPointer);
     if (this.sampledImages.distantUses.length > 0) this.sampledImages.finish(this);
     const { annotations, functions } = this;
-    const runs = [this.globals];
-    for (let i = 0; i < functions.length; i++) appendInOrder(functions[i], runs);
-    const front = this.#preamble(generator).concat(
-      this.entryPoints,
-      this.executionModes,
-      this.strings,
-      this.sources,
-      annotations.names,
-      this.processes,
-      annotations.decorationWords(this.#droppedResults()),
-    );
-    runs.unshift(run(front));
-    return joinRuns(runs);
+    const code = [this.globals];
+    for (let i = 0; i < functions.length; i++) appendInOrder(functions[i], code);
+    const opening = this.#preamble(generator).concat(this.entryPoints, this.executionModes, this.strings, this.sources);
+    const decorations = annotations.decorationWords(this.#droppedResults());
+    return joinRuns([run(opening), run(annotations.names), run(this.processes), run(decorations)].concat(code));
   }
 
   #preamble(generator: number): number[] {

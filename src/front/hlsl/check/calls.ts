@@ -88,13 +88,13 @@ export interface FunctionCandidate extends Candidate, Callee {
 
 export function callFunctions(cx: Context, functions: Functions, args: readonly Expr[], trying?: Trying): Expr {
   const { position, name, found, object, isFree } = functions;
+  const reasons: string[] = [];
+  const candidates = found.length === 0 ? NONE : candidatesOf(cx, functions, args, reasons);
+  if (candidates.length === 1 && isExact(candidates[0], args))
+    return finishCall(cx, position, candidates[0], object, args, trying);
   const row = isFree ? intrinsicRow(name, cx.dialect.isSlang) : undefined;
   if (found.length === 0)
     return row ? callIntrinsicFunction(cx, functions, row, args) : callBuiltInMethod(cx, functions, args);
-  const reasons: string[] = [];
-  const candidates = candidatesOf(cx, functions, args, reasons);
-  if (candidates.length === 1 && isExact(candidates[0], args))
-    return finishCall(cx, position, candidates[0], object, args, trying);
   const choice = chooseFunction(cx, candidates, args);
   // The source's overloads hide the built-in ones only where one of them fits, and fits without a change of shape.
   const fitsWell = choice?.best.parameters.every(

@@ -135,7 +135,7 @@ export class InterfaceRecord {
       result:
         result.type === VOID_TY
           ? undefined
-          : this.#note(result, { ...shapes.declared(result), name: "", attributes: [] }),
+          : this.#note(result, Object.assign(shapes.declared(result), { name: "", attributes: NONE })),
       attributes: shapes.userAttributes(declared),
       groupSize: [0, 1, 2].map((axis) => sizeOf(sizes[axis])),
     };
@@ -150,18 +150,16 @@ export class InterfaceRecord {
     if (modifiers & Modifier.MeshData)
       return { ...declared, shape: { kind: "MeshOutput" }, direction: "out", isPerVertex };
     const isUniform = isUniformParameter(parameter, stage, checker.options, (each) => fieldsOf(checker, each));
-    return {
-      ...declared,
-      direction: isUniform
-        ? "uniform"
-        : isOutput(parameter)
-          ? isInput(parameter) || familyOf(type) === "stream"
-            ? "inout"
-            : "out"
-          : "in",
+    return Object.assign(declared, {
+      direction: isUniform ? ("uniform" as const) : directionOf(parameter),
       isPerVertex,
-    };
+    });
   }
+}
+
+function directionOf(parameter: VariableDecl): DeclaredParameter["direction"] {
+  if (!isOutput(parameter)) return "in";
+  return isInput(parameter) || familyOf(parameter.type) === "stream" ? "inout" : "out";
 }
 
 /** The names of the globals that a function may come to. They stand in for the usage of code that cannot be compiled. */

@@ -95,7 +95,7 @@ function varying(types: ModuleTypes, variable: Variable, kind: BindingKind, stag
   const { layout } = qualifier;
   const name = isAnonymous(variable) ? interfaceName(variable) : variable.name;
   if (!isStageInterface(qualifier)) {
-    const type = { ...types.inLocations(whole, undefined, () => 0), sizes: new Map([[kind, 1]]) };
+    const type = { ...types.inLocations(whole, undefined, () => 0), sizes: [{ kind, count: 1 }] };
     return { declared: { name, shape: type.shape, layout }, type, slots: [slot(kind, Math.max(layout.location, 0))] };
   }
   const single = perVertexType({ variable, stage });

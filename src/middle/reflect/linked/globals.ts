@@ -91,7 +91,7 @@ export class GlobalReader {
         : this.#single(type, qualifier, kinds, hint && innermostShape(hint.shape));
     const type = layOut(variable.type);
     if (variable.type.basic !== Basic.AtomicUint) return this.#parameter(variable, type, slots);
-    const sizes = new Map([...type.sizes, ["uniform", measure(variable.type, "std430", false).size] as const]);
+    const sizes = [...type.sizes, { kind: "uniform" as const, count: measure(variable.type, "std430", false).size }];
     return this.#parameter(variable, { ...type, sizes, alignment: 4 }, [
       ...slots,
       slot("uniform", Math.max(offset, 0)),

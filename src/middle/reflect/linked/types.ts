@@ -1,7 +1,13 @@
 // Laying out the types of a linked module, with the very rules that the emitter follows.
 
-import type { Access, Shape, StructShape } from "../../../core/tree/interface.ts";
-import { numericShape, resourceShape, samplerShape } from "../../../core/tree/interface.ts";
+import {
+  type Access,
+  numericShape,
+  resourceShape,
+  type Shape,
+  type StructShape,
+  samplerShape,
+} from "../../../core/tree/interface.ts";
 import type { Module } from "../../../core/tree/module.ts";
 import { Basic } from "../../../core/types/basic.ts";
 import { NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
@@ -9,10 +15,23 @@ import { isRowMajor, measure, offsetsIn } from "../../../core/types/memory-layou
 import { type Packing, roundUp } from "../../../core/types/packing.ts";
 import { Memory } from "../../../core/types/qualifier.ts";
 import { isNumeric } from "../../../core/types/queries.ts";
-import type { ArrayType, Member, StructType, Type } from "../../../core/types/type.ts";
-import { TypeKind, UNSIZED } from "../../../core/types/type.ts";
-import type { BindingKind, TypeLayout, VariableLayout } from "../../layout/model.ts";
-import { byteSize, inBytes, slot, taking } from "../../layout/model.ts";
+import {
+  type ArrayType,
+  type Member,
+  type StructType,
+  type Type,
+  TypeKind,
+  UNSIZED,
+} from "../../../core/types/type.ts";
+import {
+  type BindingKind,
+  byteSize,
+  inBytes,
+  slot,
+  type TypeLayout,
+  typeLayout,
+  type VariableLayout,
+} from "../../layout/model.ts";
 import { membersOf } from "../../link/declarations.ts";
 
 /** How the content of one buffer is stored. */
@@ -39,9 +58,9 @@ export class ModuleTypes {
 
   /** A type that is counted in locations, or with no kind in nothing. `count` gives those of a part. */
   inLocations(type: Type, kind: BindingKind | undefined, count: (part: Type) => number): TypeLayout {
-    const sizes = new Map(kind === undefined ? [] : [[kind, count(type)]]);
+    const sizes = kind ? [{ kind, count: count(type) }] : [];
     if (type.kind === TypeKind.Array) return { ...arrayOf(this.inLocations(type.element, kind, count), type), sizes };
-    if (type.kind !== TypeKind.Struct) return { ...taking(this.leafShape(type, false), []), sizes };
+    if (type.kind !== TypeKind.Struct) return typeLayout(this.leafShape(type, false), sizes);
 
     const first = firstLocation(type);
     let [next, end] = [0, 0];
@@ -52,8 +71,7 @@ export class ModuleTypes {
       end = Math.max(end, next);
       return { declared: { name, shape: inner.shape, layout }, type: inner, slots: kind ? [slot(kind, index)] : [] };
     });
-    if (kind !== undefined) sizes.set(kind, end);
-    return { ...taking(structOf(type.name, fields), []), sizes, fields };
+    return { ...typeLayout(structOf(type.name, fields), kind ? [{ kind, count: end }] : []), fields };
   }
 
   leafShape(type: Type, isRowMajor: boolean, memory = Memory.None): Shape {
@@ -104,7 +122,7 @@ export function accessOf(memory: Memory): Access {
 /** An array that takes what one element takes, as one of descriptors does. */
 export function arrayOf(element: TypeLayout, { length }: ArrayType): TypeLayout {
   const shape: Shape = { kind: "array", count: length.count, element: element.shape };
-  return { shape, sizes: element.sizes, alignment: 1, stride: 0, element };
+  return { ...typeLayout(shape, element.sizes), element };
 }
 
 /** The lowest that a member of a block is given; `Infinity` if none is. */
@@ -119,5 +137,5 @@ function structOf(name: string, fields: readonly VariableLayout[]): StructShape 
 
 /** HLSL lets the next member start in the padding at the end of an array or a matrix. */
 function endingBefore(type: TypeLayout, room: number): TypeLayout {
-  return room > 0 && room < byteSize(type) ? { ...type, sizes: new Map([["uniform", room]]) } : type;
+  return room > 0 && room < byteSize(type) ? { ...type, sizes: [{ kind: "uniform", count: room }] } : type;
 }

@@ -196,8 +196,7 @@ export function checkOrdinary(
   }
   if (semantic === undefined || !/^sv_/i.test(semantic.name)) return;
   const word = parseSemantic(semantic.name).name;
-  const known = ["SV_TARGET", ...Object.keys(systemValues)];
-  if (known.includes(word)) return;
-  const hint = didYouMean(word, known);
+  if (word === "SV_TARGET" || word in systemValues) return;
+  const hint = didYouMean(word, ["SV_TARGET", ...Object.keys(systemValues)]);
   diagnostics.warn(semantic.position, "ignored", `'${semantic.name}' is not a system value`, { hint });
 }

@@ -6,7 +6,7 @@ import { Stage } from "../../../../core/source/stage.ts";
 import { variableNode } from "../../../../core/tree/build.ts";
 import { hasReportedLocations } from "../../../../core/tree/interface.ts";
 import type { Expression } from "../../../../core/tree/nodes.ts";
-import { type Origin, parseSemantic } from "../../../../core/tree/origin.ts";
+import { changeOrigin, type Origin, parseSemantic } from "../../../../core/tree/origin.ts";
 import { type Variable, variable } from "../../../../core/tree/symbols.ts";
 import { Basic, isFloating } from "../../../../core/types/basic.ts";
 import { changeLayout, NO_LAYOUT, UNSET } from "../../../../core/types/layout.ts";
@@ -153,11 +153,10 @@ class VaryingBuilder {
         const { name: word, index } = parseSemantic(declaration.semantic.name);
         const earlier = this.semanticCounts.get(declaration) ?? 0;
         this.semanticCounts.set(declaration, earlier + locationCount(own, false));
-        made.origin = {
-          ...origin,
+        made.origin = changeOrigin(origin, {
           semantic: { name: word, index: index + earlier },
           isLocationGiven: made.qualifier.layout.location !== UNSET,
-        };
+        });
       }
       this.ordinary.push(made);
 
@@ -274,7 +273,7 @@ class VaryingBuilder {
     if (value === undefined || !isAvailable(value, stage, this.storage === Storage.In)) return undefined;
     if (value.builtIn === "BaryCoordKHR" && written.flags & Flag.NoPerspective)
       return { ...value, builtIn: "BaryCoordNoPerspKHR" };
-    if (this.storage === Storage.In) return value;
+    if (this.storage === Storage.In || (value.asOutput === undefined && !value.isSingle)) return value;
     return { ...value, builtIn: value.asOutput ?? value.builtIn, isSingle: value.isSingle && stage !== Stage.Mesh };
   }
 
@@ -297,6 +296,7 @@ class VaryingBuilder {
 
     // Only a target has an index, though its struct may serve elsewhere too.
     const isTarget = this.storage === Storage.Out && module.stage === Stage.Fragment;
+    if (location === UNSET && index === UNSET && component === UNSET) return settled;
     return withLayout(settled, {
       location,
       index: isTarget || module.quirks.keepsVaryingTypes ? index : UNSET,

@@ -14,7 +14,7 @@ import type {
   SequenceNode,
   Statement,
 } from "../../../../core/tree/nodes.ts";
-import type { Origin } from "../../../../core/tree/origin.ts";
+import { changeOrigin, type Origin } from "../../../../core/tree/origin.ts";
 import type { Quirks } from "../../../../core/tree/quirks.ts";
 import type { UserFunction, Variable } from "../../../../core/tree/symbols.ts";
 import type { BuiltInName } from "../../../../core/types/built-ins.ts";
@@ -92,9 +92,10 @@ export function plainDeclaration(
 export function originOfPart(origin: Origin | undefined, part: string | number): Origin | undefined {
   if (origin?.root === undefined) return origin;
   const { fields = NONE, elements = NONE } = origin;
-  return typeof part === "string"
-    ? { ...origin, fields: [...fields, part] }
-    : { ...origin, elements: [...elements, part] };
+  return changeOrigin(
+    origin,
+    typeof part === "string" ? { fields: [...fields, part] } : { elements: [...elements, part] },
+  );
 }
 
 export interface StructInfo {

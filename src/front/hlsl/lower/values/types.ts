@@ -4,7 +4,7 @@ import { NOWHERE } from "../../../../core/source/sources.ts";
 import { registerShift } from "../../../../core/tree/hlsl-layout.ts";
 import type { Register } from "../../../../core/tree/interface.ts";
 import { NodeKind } from "../../../../core/tree/nodes.ts";
-import type { Origin } from "../../../../core/tree/origin.ts";
+import { changeOrigin, type Origin } from "../../../../core/tree/origin.ts";
 import { Basic, isFloating, isSigned, traits } from "../../../../core/types/basic.ts";
 import type { BuiltInName } from "../../../../core/types/built-ins.ts";
 import type { ImageFormatName } from "../../../../core/types/image-format.ts";
@@ -337,7 +337,7 @@ export function originOf(
   const root = input.roots?.get(declared);
   const isByRegister = layout.binding === UNSET && own.layout.binding !== UNSET;
   return root || isByRegister
-    ? { root, fields: NONE, elements: NONE, register: isByRegister ? register : undefined }
+    ? changeOrigin(undefined, { root, register: isByRegister ? register : undefined })
     : undefined;
 }
 
