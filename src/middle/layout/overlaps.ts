@@ -13,10 +13,9 @@ export function warnOfOverlaps(all: readonly Resource[], hasDescriptorSets: bool
   for (const resource of all.filter(({ slot }) => isDescriptor(slot.kind))) {
     const { kind, space } = resource.slot;
     const key = `${hasDescriptorSets ? "" : kind} ${space}`;
-    series
-      .set(key, series.get(key) ?? [])
-      .get(key)
-      ?.push(resource);
+    const known = series.get(key);
+    if (known === undefined) series.set(key, [resource]);
+    else known.push(resource);
   }
   const endOf = ({ slot, count }: Resource): number =>
     slot.index + (hasDescriptorSets ? 1 : count || Number.POSITIVE_INFINITY);

@@ -44,7 +44,7 @@ export class ParameterLayout {
     diagnostics: Diagnostics,
   ) {
     const given = [...new Set(modules.map(({ declared }) => declared.unit))];
-    const entryPoints = modules.flatMap(({ declared }) => declared.entryPoint ?? []);
+    const entryPoints = modules.map(({ declared }) => declared.entryPoint).filter((each) => each !== undefined);
     this.units = inOrder(given);
     this.firsts = firstDeclarations(given, this.units);
     let used: ReadonlySet<Declared | undefined> | undefined;
@@ -61,7 +61,7 @@ export class ParameterLayout {
     );
     [this.globals] = scopes;
     for (const [i, entryPoint] of entryPoints.entries()) this.entryPoints.set(entryPoint, scopes[i + 1]);
-    const resources = scopes.flatMap(resourcesOf);
+    const resources = resourcesOf(scopes);
     for (const resource of resources) this.#index(resource);
     warnOfOverlaps(resources, rules.name === "vulkan", diagnostics);
   }

@@ -40,15 +40,18 @@ interface Enclosure extends Omit<Resource, "type" | "slot"> {
   readonly space: number;
 }
 
-export function resourcesOf({ parameters }: ScopeLayout): Resource[] {
+const NOTHING: readonly never[] = [];
+
+export function resourcesOf(scopes: readonly ScopeLayout[]): Resource[] {
   const found: Resource[] = [];
-  for (const root of parameters)
-    addVariable(root, { path: "", root, fields: [], count: 1, starts: [], space: 0 }, found);
+  for (const { parameters } of scopes)
+    for (const root of parameters)
+      addVariable(root, { path: "", root, fields: NOTHING, count: 1, starts: NOTHING, space: 0 }, found);
   return found;
 }
 
 export function allResources(program: ProgramLayout): Resource[] {
-  return [program, ...program.entryPoints].flatMap(resourcesOf);
+  return resourcesOf([program, ...program.entryPoints]);
 }
 
 function isBound(kind: BindingKind): boolean {

@@ -33,9 +33,11 @@ export function lacksBindings({ globals, sharedResources }: Module): boolean {
   return (
     sharedResources !== undefined ||
     globals.some((variable) => {
-      const { set, binding } = variable.qualifier.layout;
-      const isSettled =
-        set >= 0 && set < SET_END && binding >= 0 && binding < BINDING_END && variable.origin === undefined;
+      const { origin, qualifier } = variable;
+      const { set, binding } = qualifier.layout;
+      const mayMove =
+        origin?.register !== undefined || origin?.heap !== undefined || origin?.parameterBlock !== undefined;
+      const isSettled = set >= 0 && set < SET_END && binding >= 0 && binding < BINDING_END && !mayMove;
       return !isSettled && isBound(variable);
     })
   );

@@ -4,7 +4,7 @@ import type { Position } from "../../../core/source/sources.ts";
 import { didYouMean } from "../../../core/source/suggest.ts";
 import { floatValue } from "../../../core/types/constant.ts";
 import { type ImageFormatName, imageFormats } from "../../../core/types/image-format.ts";
-import { changeLayout, type Layout, NO_LAYOUT, takesDescriptor, UNSET } from "../../../core/types/layout.ts";
+import { changeLayout, type Layout, takesDescriptor, UNSET } from "../../../core/types/layout.ts";
 import { REGISTER_BYTES } from "../../../core/types/packing.ts";
 import { Memory } from "../../../core/types/qualifier.ts";
 import { SamplerForm } from "../../../core/types/sampler.ts";
@@ -198,7 +198,6 @@ function checkKnown(cx: Context, { name, spelling, position }: AttributeSyntax):
 
 /** Reports the attributes that mean nothing on a variable of its kind. */
 export function checkPlacement(cx: Context, { annotations, type, home, position, name }: VariableDecl): void {
-  if (annotations.layout === NO_LAYOUT) return;
   const inner = innermostTy(type);
   if (cx.dialect.quirks.ignoresUnknownAttributes || inner === ERROR_TY || inner === LIST_TY || type.isDependent) return;
   const { layout, hasFormat } = annotations;

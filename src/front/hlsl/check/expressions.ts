@@ -26,7 +26,7 @@ import { isHandle, throughHandle } from "./descriptors.ts";
 import { checkLambda } from "./lambdas.ts";
 import { libraryType } from "./library.ts";
 import { findPlainVariable, Want } from "./lookup.ts";
-import { asValue, Meant, meaningOf, nameMeaning } from "./names.ts";
+import { asValue, lookUpName, Meant, meaningOf, memberMeaning } from "./names.ts";
 import { checkBinary, checkConditional, checkUnary } from "./operators.ts";
 import { packMeaning, tupleOf } from "./packs.ts";
 import { checkAssignment } from "./places.ts";
@@ -36,13 +36,14 @@ import { completeType, resolveType } from "./types.ts";
 
 /** It may be a list in braces, which the caller is to convert. */
 export function checkExpression(cx: Context, syntax: ExpressionSyntax): Expr {
-  const { position } = syntax;
   switch (syntax.kind) {
     case Syntax.Name: {
       const plain = findPlainVariable(cx, syntax.name);
-      if (plain !== undefined) return namedVariable(cx, position, plain);
-      return asValue(cx, nameMeaning(cx, position, syntax.name, Want.Any), syntax);
+      if (plain !== undefined) return namedVariable(cx, syntax.position, plain);
+      return asValue(cx, lookUpName(cx, syntax.position, syntax.name, Want.Any), syntax);
     }
+    case Syntax.Member:
+      return asValue(cx, memberMeaning(cx, syntax, Want.Any), syntax);
     case Syntax.Literal:
       return checkLiteral(cx, syntax, false);
     case Syntax.Binary:
@@ -52,7 +53,7 @@ export function checkExpression(cx: Context, syntax: ExpressionSyntax): Expr {
     case Syntax.Assign:
       return checkAssignment(
         cx,
-        position,
+        syntax.position,
         syntax.operator,
         checkValue(cx, syntax.left),
         checkExpression(cx, syntax.right),
@@ -60,24 +61,29 @@ export function checkExpression(cx: Context, syntax: ExpressionSyntax): Expr {
     case Syntax.Unary: {
       const { operator, operand } = syntax;
       const isNegated = operator === Operator.Negate && operand.kind === Syntax.Literal;
-      return checkUnary(cx, position, operator, isNegated ? checkLiteral(cx, operand, true) : checkValue(cx, operand));
+      return checkUnary(
+        cx,
+        syntax.position,
+        operator,
+        isNegated ? checkLiteral(cx, operand, true) : checkValue(cx, operand),
+      );
     }
     case Syntax.Conditional:
       return checkConditional(
         cx,
-        position,
+        syntax.position,
         checkValue(cx, syntax.condition),
         checkExpression(cx, syntax.whenTrue),
         checkExpression(cx, syntax.whenFalse),
       );
     case Syntax.Cast:
-      return cast(cx, position, resolveType(cx, syntax.type).type, checkExpression(cx, syntax.operand));
+      return cast(cx, syntax.position, resolveType(cx, syntax.type).type, checkExpression(cx, syntax.operand));
     case Syntax.String:
-      return constantExpr(position, STRING_TY, stringConstant(syntax.text));
+      return constantExpr(syntax.position, STRING_TY, stringConstant(syntax.text));
     case Syntax.List:
       return syntax.isTuple
-        ? tupleOf(cx, position, checkArguments(cx, syntax.items))
-        : compositeExpr(Form.List, position, LIST_TY, checkArguments(cx, syntax.items));
+        ? tupleOf(cx, syntax.position, checkArguments(cx, syntax.items))
+        : compositeExpr(Form.List, syntax.position, LIST_TY, checkArguments(cx, syntax.items));
     case Syntax.TypeTest:
       return checkTypeTest(cx, syntax);
     case Syntax.Lambda:

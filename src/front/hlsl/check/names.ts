@@ -137,10 +137,9 @@ export function functionsMeaning(
 
 /** Of any syntax that may be a type as well as a value. */
 export function meaningOf(cx: Context, syntax: ExpressionSyntax, want: Want): Meaning {
-  const { position } = syntax;
   switch (syntax.kind) {
     case Syntax.Name:
-      return nameMeaning(cx, position, syntax.name, want);
+      return nameMeaning(cx, syntax.position, syntax.name, want);
     case Syntax.Member:
       return memberMeaning(cx, syntax, want);
     case Syntax.Apply:
@@ -150,16 +149,16 @@ export function meaningOf(cx: Context, syntax: ExpressionSyntax, want: Want): Me
     case Syntax.Type:
       return modifiedMeaning(cx, syntax, want);
     case Syntax.Pointer:
-      return typeMeaning(position, pointerTy(cx, position, resolveType(cx, syntax.base)));
+      return typeMeaning(syntax.position, pointerTy(cx, syntax.position, resolveType(cx, syntax.base)));
     case Syntax.FunctionType:
-      return typeMeaning(position, functionType(cx, syntax.parameters, syntax.result));
+      return typeMeaning(syntax.position, functionType(cx, syntax.parameters, syntax.result));
     case Syntax.Prefixed:
       return syntax.word === "each" || syntax.word === "expand"
         ? packMeaning(cx, syntax, want)
         : checkExpression(cx, syntax);
     case Syntax.Binary:
       if (want !== Want.Type || syntax.operator !== Operator.BitAnd) return checkExpression(cx, syntax);
-      return typeMeaning(position, conjunctionOf(cx, syntax));
+      return typeMeaning(syntax.position, conjunctionOf(cx, syntax));
     default:
       return checkExpression(cx, syntax);
   }
@@ -193,7 +192,11 @@ export function asValue(cx: Context, meaning: Meaning, syntax: ExpressionSyntax)
 
 export function nameMeaning(cx: Context, position: Position, name: string, want: Want): Meaning {
   const plain = want === Want.Any ? findPlainVariable(cx, name) : undefined;
-  if (plain !== undefined) return namedVariable(cx, position, plain);
+  return plain ? namedVariable(cx, position, plain) : lookUpName(cx, position, name, want);
+}
+
+/** `nameMeaning`, for what `findPlainVariable` has not found. */
+export function lookUpName(cx: Context, position: Position, name: string, want: Want): Meaning {
   const numeric =
     want === Want.Any || cx.checker.declarer.hidesNumericTypes ? undefined : numericTypeNamed(cx.dialect, name);
   if (numeric !== undefined) return { kind: Meant.Type, position, written: numeric };
@@ -225,7 +228,8 @@ export function numericTypeNamed(dialect: Dialect, name: string): WrittenType | 
 function addNumericTypes(name: string): NumericTypes | undefined {
   const numeric = numericNamed(name);
   if (numeric === undefined) return undefined;
-  const [wide, narrow] = numeric.widths.map((each) => written(numericTy(each, numeric.rows, numeric.columns)));
+  const { widths, rows, columns } = numeric;
+  const [wide, narrow] = [written(numericTy(widths[0], rows, columns)), written(numericTy(widths[1], rows, columns))];
   return numericTypes.set(name, { wide, narrow, isMinimum: name.startsWith("min") }).get(name);
 }
 
@@ -294,7 +298,7 @@ export function declaredMeaning(cx: Context, position: Position, found: Found, o
   }
 }
 
-function memberMeaning(cx: Context, { position, base, name }: MemberSyntax, want: Want): Meaning {
+export function memberMeaning(cx: Context, { position, base, name }: MemberSyntax, want: Want): Meaning {
   // In Slang a type may be named through a value: `shape.Data`.
   const mayBeValue = base.kind === Syntax.Name && (want !== Want.Type || cx.dialect.isSlang);
   const plain = mayBeValue ? findPlainVariable(cx, base.name) : undefined;
@@ -355,7 +359,8 @@ export function reportNoMember(cx: Context, position: Position, type: Ty, name: 
 
 function applyArguments(cx: Context, { base, args, position }: ApplySyntax, want: Want): Meaning {
   const meaning = meaningOf(cx, base, want === Want.Any ? Want.Callee : want);
-  const given = args.flatMap((each) => resolveArgument(cx, each));
+  const given: WrittenType[] = [];
+  for (const each of args) given.push(...resolveArgument(cx, each));
   if (meaning.kind === Meant.Functions)
     return functionsMeaning(meaning.position, meaning.name, meaning.found, meaning.object, meaning.isFree, given);
   if (meaning.kind === Meant.Generic)

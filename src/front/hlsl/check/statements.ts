@@ -76,7 +76,6 @@ export function checkNested(cx: Context, syntax: StatementSyntax): Stmt | undefi
 
 /** Undefined if it leaves no code. */
 function checkStatement(cx: Context, syntax: StatementSyntax): Stmt | undefined {
-  const { position } = syntax;
   switch (syntax.kind) {
     case Syntax.Variables:
       return declareLocals(cx, syntax);
@@ -88,11 +87,11 @@ function checkStatement(cx: Context, syntax: StatementSyntax): Stmt | undefined 
     case Syntax.Unrolled:
       return checkUnrolled(cx, syntax);
     case Syntax.Return:
-      return checkReturn(cx, position, syntax.value);
+      return checkReturn(cx, syntax.position, syntax.value);
     case Syntax.Jump:
       return checkLeaving(cx, syntax);
     case Syntax.Case:
-      return cx.error(position, "bad-switch", "a label must stand directly in the body of a switch");
+      return cx.error(syntax.position, "bad-switch", "a label must stand directly in the body of a switch");
     case Syntax.Using:
       checkUsing(cx, syntax);
       return undefined;
@@ -105,7 +104,7 @@ function checkStatement(cx: Context, syntax: StatementSyntax): Stmt | undefined 
       cx.mayReturnValue = true;
       return syntax.body
         ? checkNested(cx, syntax.body)
-        : cx.unsupported(position, VOID_TY, "code that is only for other targets or stages is");
+        : cx.unsupported(syntax.position, VOID_TY, "code that is only for other targets or stages is");
     case Syntax.Labeled: {
       const { labels } = cx;
       const label = { name: syntax.label };
@@ -113,22 +112,24 @@ function checkStatement(cx: Context, syntax: StatementSyntax): Stmt | undefined 
       const body = checkNested(cx, syntax.body);
       cx.labels = labels;
       cx.code.needsSpecializing = true;
-      return body && { kind: Form.Labeled, position, label, body };
+      return body && { kind: Form.Labeled, position: syntax.position, label, body };
     }
     case Syntax.Defer:
-      return checkDefer(cx, position, syntax.body);
+      return checkDefer(cx, syntax.position, syntax.body);
     case Syntax.Throw:
       return throwStmt(
         cx,
-        position,
-        syntax.value ? checkValue(cx, syntax.value) : cx.error(position, "bad-statement", "'throw' needs a value"),
+        syntax.position,
+        syntax.value
+          ? checkValue(cx, syntax.value)
+          : cx.error(syntax.position, "bad-statement", "'throw' needs a value"),
       );
     case Syntax.Catch:
       return checkCatch(cx, syntax);
     default:
       return syntax.kind < Syntax.Block
         ? checkValue(cx, syntax as ExpressionSyntax)
-        : cx.error(position, "bad-statement", "this cannot be declared in a function");
+        : cx.error(syntax.position, "bad-statement", "this cannot be declared in a function");
   }
 }
 

@@ -4,7 +4,7 @@ import type { Diagnostics } from "../../../core/source/diagnostics.ts";
 import { Operator } from "../../../core/tree/operators.ts";
 import { isIntegral, traits } from "../../../core/types/basic.ts";
 import { stringConstant } from "../../../core/types/constant.ts";
-import { UNSET } from "../../../core/types/layout.ts";
+import { NO_LAYOUT, UNSET } from "../../../core/types/layout.ts";
 import { compositeExpr, constantExpr, type DeclareStmt, type Expr, Form, sequenceExpr } from "../program/code.ts";
 import {
   type Decl,
@@ -84,7 +84,7 @@ export function settleType(
   variable.modifiers = type.modifiers;
   if (needsAnnotations(type, attributes, suffixes)) {
     variable.annotations = annotationsOf(cx, type, attributes, suffixes);
-    checkPlacement(cx, variable);
+    if (variable.annotations.layout !== NO_LAYOUT) checkPlacement(cx, variable);
   }
   if (type.type.numeric === undefined && variable.home !== Home.Result && innermostTy(variable.type) === VOID_TY) {
     variable.type = cx.error(

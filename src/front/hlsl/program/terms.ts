@@ -237,7 +237,8 @@ export class TermTable {
   }
 
   constant(value: Scalar): Term {
-    const exact = typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
+    // A literal may be held as a double, and would turn every size and offset that comes of it into one.
+    const exact = Number.isSafeInteger(Number(value)) ? Math.trunc(Number(value)) : value;
     return SMALL_CONSTANTS[Number(exact)] ?? this.make(Kind.Constant, exact, NONE);
   }
 

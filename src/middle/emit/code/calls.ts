@@ -23,7 +23,7 @@ export function emitCall(e: Emitter, node: CallNode): Id {
   if (node.type === FUNCTION) e.unsupported(`'${callee.name}' is a function, and not a value`);
   const { node: definition, spirv, passings } = definitionOf(e, node);
   const { parameters } = definition;
-  const lastWriter = args.findLastIndex(mayWrite);
+  const lastWriter = passings.includes(Passing.Copy) ? args.findLastIndex(mayWrite) : -1;
   // glslang reads the variables among the arguments only after it has evaluated all the others. GLSL goes from left to
   // right, so where that can matter, as in `f(i, i++)`, the variable is read at once.
   const places: Place[] = [];

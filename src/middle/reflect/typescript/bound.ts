@@ -33,7 +33,7 @@ export function boundIn(program: ProgramLayout): Bound[] {
   ];
   return scopes.flatMap(({ name, scope }) => [
     ...(scope.buffer ? [{ name: distinct(name), slot: scope.buffer, count: 1, content: looseUniforms(scope) }] : []),
-    ...resourcesOf(scope).map(({ path, slot, count, type }) => {
+    ...resourcesOf([scope]).map(({ path, slot, count, type }) => {
       const isSamplerHalf = slot.kind === "samplerState" && type.shape.kind === "resource";
       const content = contentOf(type);
       const own = distinct(isSamplerHalf ? `${path}.sampler` : path);

@@ -42,12 +42,11 @@ import { lowerStatements } from "./statements.ts";
 import { lowerVariable } from "./variables.ts";
 
 export function lowerExpression(context: Lowering, node: Expr): Expression {
-  const { position } = node;
   switch (node.kind) {
     case Form.Variable:
-      return lowerVariable(context, position, node.variable);
+      return lowerVariable(context, node.position, node.variable);
     case Form.Constant:
-      return constantNode(position, lowerType(context, node.type), node.value);
+      return constantNode(node.position, lowerType(context, node.type), node.value);
     case Form.Binary:
       return lowerChain(context, node);
     case Form.Member:
@@ -66,7 +65,9 @@ export function lowerExpression(context: Lowering, node: Expr): Expression {
       // In the tree, a matrix that is made from a matrix is made from nothing else.
       const mixesMatrices =
         type.kind === TypeKind.Matrix && args.length > 1 && args.some((each) => each.type.columns > 1);
-      const made = mixesMatrices ? fromComponents(context, position, type, args) : fromNumbers(position, type, args);
+      const made = mixesMatrices
+        ? fromComponents(context, node.position, type, args)
+        : fromNumbers(node.position, type, args);
       if (made.kind === NodeKind.Construct) made.precision = precisionOf(node.type) || made.precision;
       return made;
     }
@@ -75,30 +76,33 @@ export function lowerExpression(context: Lowering, node: Expr): Expression {
     case Form.Assembly:
       return lowerAssembly(context, node, lowerAll(context, node.args));
     case Form.Call:
-      return lowerCall(context, position, node.callee.function, node.self, node.args);
+      return lowerCall(context, node.position, node.callee.function, node.self, node.args);
     case Form.Unary:
       return isStep(node.operator)
         ? lowerStep(context, node)
-        : applyUnary(position, node.operator, lowerExpression(context, node.operand));
+        : applyUnary(node.position, node.operator, lowerExpression(context, node.operand));
     case Form.Conditional:
       return lowerConditional(context, node);
     case Form.Dereference:
-      return dereference(position, lowerExpression(context, node.base));
+      return dereference(node.position, lowerExpression(context, node.base));
     case Form.Accessor:
-      if (node.getter === undefined) return context.diagnostics.fatal(position, "not-readable", "this has no 'get'");
-      return lowerCall(context, position, node.getter.function, node.base, node.args);
+      if (node.getter === undefined)
+        return context.diagnostics.fatal(node.position, "not-readable", "this has no 'get'");
+      return lowerCall(context, node.position, node.getter.function, node.base, node.args);
     case Form.Aggregate:
       return lowerAggregate(context, node);
     case Form.Flat:
-      return fromComponents(context, position, lowerType(context, node.type), lowerAll(context, node.args));
+      return fromComponents(context, node.position, lowerType(context, node.type), lowerAll(context, node.args));
     case Form.Fill: {
-      const steps = new Steps(position);
+      const steps = new Steps(node.position);
       const scalar =
-        node.args.length === 0 ? int(position, 0) : steps.named("scalarCopy", lowerExpression(context, node.args[0]));
-      return steps.joinedByCommas(filledWith(context, position, lowerType(context, node.type), scalar));
+        node.args.length === 0
+          ? int(node.position, 0)
+          : steps.named("scalarCopy", lowerExpression(context, node.args[0]));
+      return steps.joinedByCommas(filledWith(context, node.position, lowerType(context, node.type), scalar));
     }
     case Form.Sequence: {
-      const steps = new Steps(position);
+      const steps = new Steps(node.position);
       for (const each of lowerStatements(context, node.statements)) steps.add(each);
       return node.value
         ? steps.yielding(wholeOf(context, lowerExpression(context, node.value), lowerType(context, node.type)))
@@ -106,10 +110,10 @@ export function lowerExpression(context: Lowering, node: Expr): Expression {
     }
     default: {
       const message = node.kind === Form.Unsupported ? node.message : "this cannot be compiled";
-      context.whenReached(() => context.diagnostics.error(position, "unsupported", message));
+      context.errorWhenReached(node.position, "unsupported", message);
       return node.type === VOID_TY || node.type === LIST_TY
-        ? new Steps(position).finish()
-        : unset(context, position, lowerType(context, node.type));
+        ? new Steps(node.position).finish()
+        : unset(context, node.position, lowerType(context, node.type));
     }
   }
 }

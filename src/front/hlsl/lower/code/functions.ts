@@ -164,9 +164,7 @@ function parameterVariable(context: Lowering, declared: VariableDecl, given: Typ
   if (traits !== undefined && !isReplaced)
     return variable(name, type, context.buffers.qualifierOf(traits, own), Precision.None, position);
   if (isReplaced && context.buffers.hasCounter(type))
-    context.whenReached(() =>
-      context.diagnostics.error(position, "unsupported", "a buffer that has a counter cannot be an output"),
-    );
+    context.errorWhenReached(position, "unsupported", "a buffer that has a counter cannot be an output");
   let storage = Storage.ParameterIn;
   if (isOutput(declared)) storage = isInput(declared) ? Storage.ParameterInOut : Storage.ParameterOut;
   else if (modifiers & Modifier.Uniform) storage = Storage.Uniform;

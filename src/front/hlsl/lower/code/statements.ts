@@ -41,7 +41,6 @@ export function lowerBlock(context: Lowering, { position, statements, isScope }:
 }
 
 function lowerStatement(context: Lowering, node: Stmt): Statement | undefined {
-  const { position } = node;
   switch (node.kind) {
     case Form.Declare:
       return lowerDeclaration(context, node);
@@ -56,7 +55,7 @@ function lowerStatement(context: Lowering, node: Stmt): Statement | undefined {
     case Form.Switch: {
       const made = buildSwitch(
         context.diagnostics,
-        position,
+        node.position,
         lowerExpression(context, node.selector),
         lowerStatements(context, node.statements),
       );
@@ -64,18 +63,18 @@ function lowerStatement(context: Lowering, node: Stmt): Statement | undefined {
       return made;
     }
     case Form.Case:
-      return caseNode(position, node.value && lowerExpression(context, node.value));
+      return caseNode(node.position, node.value && lowerExpression(context, node.value));
     case Form.Return: {
       const type = context.frame.node?.signature.returnType ?? VOID;
       return jumpNode(
-        position,
+        node.position,
         Jump.Return,
         node.value && wholeOf(context, lowerExpression(context, node.value), type),
       );
     }
     case Form.Jump:
-      if (node.jump === Jump.Discard) requireStage(context, position, "discard", Stages.Fragment);
-      return jumpNode(position, node.jump, undefined);
+      if (node.jump === Jump.Discard) requireStage(context, node.position, "discard", Stages.Fragment);
+      return jumpNode(node.position, node.jump, undefined);
     case Form.Labeled:
     case Form.Defer:
       // Only after an error has specializing left one.

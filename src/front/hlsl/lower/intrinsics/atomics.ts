@@ -31,16 +31,10 @@ export function lowerAtomic(call: Call, isSigned = false): Expression {
   const isTexel = target.kind === NodeKind.Intrinsic && target.intrinsic.name === "imageLoad";
   if (!isTexel && !context.quirks.keepsIllegalForms && !isShared(context, target)) {
     const message = `'${name}' can change only 'groupshared' memory, or an 'RW' buffer or texture`;
-    context.whenReached(() => context.diagnostics.error(position, "bad-argument", message));
+    context.errorWhenReached(position, "bad-argument", message);
   }
   if (operation === "CompSwap" && isFloating(type.basic)) {
-    context.whenReached(() =>
-      context.diagnostics.error(
-        position,
-        "unsupported",
-        `'${name}' of floats is supported only on a byte address buffer`,
-      ),
-    );
+    context.errorWhenReached(position, "unsupported", `'${name}' of floats is supported only on a byte address buffer`);
   }
   const old = isTexel
     ? apply(call, `imageAtomic${operation}`, [...target.args, ...values], type)

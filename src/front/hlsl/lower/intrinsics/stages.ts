@@ -131,9 +131,7 @@ function addressOf({ context, position, args: [place], result }: Call): Expressi
   let root = place;
   while (isAccess(root) && root.base.type.kind !== TypeKind.Reference) root = root.base;
   if (!isAccess(root) || (place.kind === NodeKind.Swizzle && place.components.length > 1))
-    context.whenReached(() =>
-      context.diagnostics.error(position, "unsupported", "only what is reached through a pointer has an address"),
-    );
+    context.errorWhenReached(position, "unsupported", "only what is reached through a pointer has an address");
   return callIntrinsic(position, result, "addressOf", [place]);
 }
 

@@ -94,7 +94,7 @@ function withSampler(
   compares: boolean,
 ): Expression {
   const refuse = (message: string): void =>
-    context.whenReached(() => context.diagnostics.error(position, "bad-argument", `'${name}' needs ${message}`));
+    context.errorWhenReached(position, "bad-argument", `'${name}' needs ${message}`);
   if (compares && !isFloating(type.sampled) && context.options.refusesInvalidCode)
     refuse("a texture of floats, and this one has integers");
   if (type.form !== SamplerForm.Combined) return combineSampler(context, position, object, type, args[0], compares);

@@ -26,7 +26,7 @@ export function attributeAtVertex(call: Call): Expression {
     };
   }
   const message = `'${name}' can be given only an input of the entry point, within the entry point`;
-  context.whenReached(() => context.diagnostics.error(position, "unsupported", message));
+  context.errorWhenReached(position, "unsupported", message);
   return args[0];
 }
 

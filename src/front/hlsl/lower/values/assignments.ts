@@ -32,7 +32,7 @@ export function assign(
     const make = context.unplaced.get(value);
     context.unplaced.delete(value);
     if (make !== undefined) return make(left);
-    context.whenReached(() => context.diagnostics.error(position, "unsupported", "a hit object cannot be copied"));
+    context.errorWhenReached(position, "unsupported", "a hit object cannot be copied");
   }
   const right = convertTo(context, value, left);
   if (right === undefined) {

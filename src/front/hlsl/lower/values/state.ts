@@ -1,5 +1,6 @@
 // What lowering shares: the state of the whole file, that of the entry point at hand, and that of the function.
 
+import type { Code } from "../../../../core/source/codes.ts";
 import type { Diagnostics } from "../../../../core/source/diagnostics.ts";
 import type { Position, Sources } from "../../../../core/source/sources.ts";
 import { isAmong, type Stages, stageNames } from "../../../../core/source/stage.ts";
@@ -263,6 +264,10 @@ export class Lowering {
   /** For what holds only in code that an entry point reaches. When it runs, `module` and `stage` are that entry point's. */
   whenReached(action: () => void): void {
     this.frame.requirements.push(action);
+  }
+
+  errorWhenReached(position: Position, code: Code, message: string): void {
+    this.whenReached(() => this.diagnostics.error(position, code, message));
   }
 }
 
