@@ -43,7 +43,7 @@ export function tuneForOneShader({ shaderBytes, isPlainGlsl }: Workload): boolea
   for (const [v8, leastBytes, flags] of TUNINGS) {
     if (shaderBytes <= leastBytes || !process.versions.v8.startsWith(v8)) continue;
     // The tree lives until the end, and each collection would copy it. But new memory costs too, and GLSL needs least.
-    const growth = flags === BY_BUDGETS ? [`--semi-space-growth-factor=${isPlainGlsl ? 4 : 16}`] : [];
+    const growth = flags === BY_BUDGETS ? [`--semi-space-growth-factor=${isPlainGlsl ? 4 : 12}`] : [];
     flagSetter().setFlagsFromString([...flags, ...growth, ...COMMON].join(" "));
     return true;
   }

@@ -1,7 +1,8 @@
 // Guesses from the raw arguments what a run will do, before the command is loaded. A wrong guess changes only the time.
 
+import { readFileSync } from "node:fs";
 import { languageOfSuffix } from "../../../core/source/languages.ts";
-import { statOf } from "../../project/disk.ts";
+import { orElse, statOf } from "../../project/disk.ts";
 
 export interface Workload {
   /** Runs that use different parts of the compiler have different kinds, so that none loads what it does not use. */
@@ -27,13 +28,22 @@ export function guessWorkload([command = "", ...words]: readonly string[]): Work
     const word = words[i];
     traits.add(traitOf(word));
     isLong ||= word.startsWith("--out-dir") || word === "--watch";
-    if (!word.startsWith("-") && words[i - 1] !== "-o") bytes = Math.max(bytes, Number(statOf(word)?.size ?? 0));
+    if (!word.startsWith("-") && words[i - 1] !== "-o") bytes = Math.max(bytes, bytesOf(word));
   }
   traits.delete(undefined);
   const name = /^[a-z]{3,10}$/.test(command) ? command : "other";
   const kind = [name, ...[...traits].sort(), bytes > LARGE_INPUT ? "large" : "small"].join(".");
   const isPlainGlsl = traits.size === Number(traits.has("glsl")) && name !== "dxc" && name !== "slangc";
   return { kind, shaderBytes: isLong ? 0 : bytes, isPlainGlsl };
+}
+
+/** A short shader that includes or imports others is taken for one that is just large. */
+function bytesOf(path: string): number {
+  const found = statOf(path);
+  if (!found?.isFile()) return 0;
+  if (found.size > LARGE_INPUT) return Number(found.size);
+  const text = orElse(() => readFileSync(path, "utf8"), "");
+  return text.includes("#include") || text.includes("import ") ? LARGE_INPUT + 1 : text.length;
 }
 
 function traitOf(word: string): string | undefined {
