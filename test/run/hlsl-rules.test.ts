@@ -126,3 +126,27 @@ testOnDevice("loose uniforms without a register follow all that have one", () =>
   const body = "put(a); put(b); put(c); put(d); put2(e);";
   expect(outputOf(body, uniforms, [Float32Array.from(Array(16).keys())], options)).toEqual([9, 8, 10, 4, 12, 13]);
 });
+
+test("a struct of vectors that is never written has no variable", () => {
+  const source = `struct Light { float3 color; float range; }; StructuredBuffer<Light> all;
+    float3 shade(Light light) { return light.color * light.range; }
+    float3 main() : SV_Target { Light copy = all[0]; return shade(copy); }`;
+  const { spirv } = compile(source, { language: "hlsl", stage: "fragment", optimize: "none" });
+  expect(disassemble(spirv)).not.toMatch(/OpVariable \S+ Function/);
+});
+
+testOnDevice("a copy of a struct keeps its value when the original changes, and changes by its own methods", () => {
+  const declarations = `struct Inner { float2 at; bool on; }; struct Pair { float a; Inner inner; void grow() { a += 10; } };
+    [[vk::binding(3)]] StructuredBuffer<Pair> given;
+    float sum(Pair pair) { return pair.a + pair.inner.at[n[1]]; }
+    float grown(Pair pair) { pair.grow(); return pair.a; }`;
+  const body = `Pair first = given[0]; Pair kept = first; first.a = 100; Pair changed = kept; changed.grow();
+    put(sum(first)); put(sum(kept)); put(changed.a); put(grown(kept)); put(kept.a); put(kept.inner.on);`;
+  expect(outputOf(body, declarations, [Float32Array.of(1, 0, 2, 3, 1, 0)])).toEqual([103, 4, 11, 11, 1, 1]);
+});
+
+testOnDevice("a Slang struct changes by a getter that is mutating", () => {
+  const declarations = `struct Counter { int count; property int next { [mutating] get { return ++count; } } };`;
+  const body = "Counter counter = { n[4] }; put(counter.next); put(counter.next); put(counter.count);";
+  expect(outputOf(body, declarations, [], { language: "slang" })).toEqual([5, 6, 6]);
+});

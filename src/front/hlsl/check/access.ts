@@ -57,7 +57,7 @@ import { findPlainVariable, Want } from "./lookup.ts";
 import { asValue, declaredMeaning, functionsMeaning, type Meaning, requireAccess } from "./names.ts";
 import { isNumber } from "./numbers.ts";
 import { callOperator } from "./operators.ts";
-import { stablePlace } from "./places.ts";
+import { markUsage, stablePlace } from "./places.ts";
 import { identityArguments, substitute } from "./substitution.ts";
 import { fieldsOf } from "./types.ts";
 import { initializerOf, resolveVariable } from "./variables.ts";
@@ -260,6 +260,7 @@ function accessThrough(
   if (accessor.self !== undefined && base === undefined)
     return cx.error(position, "undeclared", `'${accessor.name}' is not static, and needs an object`);
   for (const each of [getter, setter]) if (each !== undefined) useCallee(cx, each);
+  if (base !== undefined) markUsage(base, Usage.Passed);
   const type = substitute(
     cx,
     (getter ? accessor.result : accessor.parameters[0]).type,

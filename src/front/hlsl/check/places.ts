@@ -135,7 +135,9 @@ export function markUsage(place: Expr, usage: Usage): void {
 /** Notes that what is done to a parameter is done to the argument. */
 export function notePassing(argument: Expr, parameter: VariableDecl): void {
   const variable = variableBehind(argument);
-  if (variable === undefined || (variable.home !== Home.Parameter && variable.home !== Home.Self)) return;
+  if (variable === undefined) return;
+  variable.usage |= Usage.Passed;
+  if (variable.home !== Home.Parameter && variable.home !== Home.Self) return;
   variable.passedTo ??= [];
   variable.passedTo.push(parameter);
 }

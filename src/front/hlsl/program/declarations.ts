@@ -114,6 +114,8 @@ export enum Usage {
   Named = 1 << 0,
   Written = 1 << 1,
   Atomic = 1 << 2,
+  /** It is the object of a method or a property, or is passed by reference. */
+  Passed = 1 << 3,
 }
 
 export type PatchRole = "input-patch" | "output-patch";

@@ -34,7 +34,7 @@ import { emitCall } from "./calls.ts";
 import { conditionalPlace, isShortCircuit, shortCircuit } from "./conditionals.ts";
 import { emitConstructor } from "./constructors.ts";
 import { convert } from "./conversions.ts";
-import { bufferAt, load, store, storeTo } from "./copies.ts";
+import { adapt, bufferAt, load, store, storeTo } from "./copies.ts";
 import { emitExtendedLength } from "./extended-values.ts";
 import { heapsOf } from "./heaps.ts";
 import { accessedMemory, requireResourceIndex } from "./memory-access.ts";
@@ -314,13 +314,10 @@ function applyTo(e: Emitter, node: BinaryNode | AssignNode, left: Id, right: Id)
 
 export function emitAssignment(e: Emitter, node: AssignNode): Id {
   const { left } = node;
-  if (
-    left.kind === NodeKind.Variable &&
-    node.operator === Operator.Assign &&
-    left.qualifier === TEMPORARY &&
-    isNumeric(left.type)
-  )
-    return left.variable.isValue ? bindValue(e, node.right, left.variable) : assignLocal(e, node, left);
+  if (left.kind === NodeKind.Variable && node.operator === Operator.Assign && left.qualifier === TEMPORARY) {
+    if (left.variable.isValue) return bindValue(e, node.right, left.variable);
+    if (isNumeric(left.type)) return assignLocal(e, node, left);
+  }
   const place = emitPlace(e, left);
   let value = emitValue(e, node.right);
   e.code.position = node.position;
@@ -331,7 +328,8 @@ export function emitAssignment(e: Emitter, node: AssignNode): Id {
 
 function bindValue(e: Emitter, right: Expression, variable: Variable): Id {
   const earlier = e.builder.bound;
-  const value = emitValue(e, right);
+  const given = emitValue(e, right);
+  const value = variable.type.kind === TypeKind.Struct ? adapt(e, given, valueType(e, variable.type)) : given;
   e.setId(variable, value);
   const mayBeNamed = !e.options.isOptimized && value >= earlier && right.kind !== NodeKind.Assign;
   if (mayBeNamed && !e.constants.isConstant(value)) e.builder.annotations.name(value, variable.name);

@@ -63,7 +63,7 @@ export class CodeCache {
   /** To be called after the command has done real work. A run that needed a new part can only note that. */
   save(): void {
     const { file, script } = this;
-        if (file === undefined || (script !== undefined && this.runs >= RUNS_RECORDED)) return;
+    if (file === undefined || (script !== undefined && this.runs >= RUNS_RECORDED)) return;
     const header = Buffer.alloc(HEADER_BYTES);
     header.write(this.key);
     header[KEY_BYTES] = script === undefined ? 0 : this.runs + 1;

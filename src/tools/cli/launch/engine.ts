@@ -6,6 +6,8 @@ import type { Workload } from "./workload.ts";
 const COMMON = [
   // Threads are slower to wake than a small heap is to collect.
   "--no-parallel-scavenge",
+  // It would put a note behind each new object, to learn what the run is too short to use.
+  "--no-allocation-site-pretenuring",
   // Most patterns are tried on a few words, and are quicker to interpret than to compile.
   "--regexp-tier-up-ticks=50",
   "--no-regexp-peephole-optimization",

@@ -194,15 +194,19 @@ export function lowerDeclaration(context: Lowering, { variables, values }: Decla
 
 /** Whether a local or a parameter keeps its first value. Only in a function of the source has the checker seen every write. */
 export function needsNoMemory(
-  { quirks, options }: Lowering,
+  context: Lowering,
   owner: FunctionDecl | undefined,
-  declared: VariableDecl,
+  { type, usage, modifiers }: VariableDecl,
 ): boolean {
-  const { type, usage, modifiers } = declared;
-  if (quirks.keepsIllegalForms || options.keepsDeclarations || owner?.syntax === undefined) return false;
-  const isPlain =
-    type.kind <= Kind.Vector && precisionOf(type) === Precision.None && modifiers <= (Modifier.In | Modifier.Const);
-  return isPlain && !(usage & Usage.Written);
+  if (context.quirks.keepsIllegalForms || context.options.keepsDeclarations || owner?.syntax === undefined)
+    return false;
+  if (usage & Usage.Written || modifiers > (Modifier.In | Modifier.Const)) return false;
+  if (type.kind <= Kind.Vector) return precisionOf(type) === Precision.None;
+  return (
+    type.kind === Kind.Struct &&
+    !(usage & Usage.Passed) &&
+    context.structs.get(lowerType(context, type))?.isPlain === true
+  );
 }
 
 /** Methods, bitfields and payloads read a struct in order to fill it, so no read of one is certain to be a mistake. */
@@ -234,11 +238,17 @@ function lowerAnyLocal(context: Lowering, declared: VariableDecl, value: Expr | 
     declared.type === STRING_TY ? Storage.Const : storageOf(context, declared),
   );
   addLocal(context, declared, made, value !== undefined);
-  made.isValue =
-    value !== undefined && made.qualifier === TEMPORARY && needsNoMemory(context, context.frame.definition, declared);
+  const assignment = initialize(context, declared, made, value);
+  // A struct that lowering has split is copied part by part.
+  if (
+    assignment?.kind === NodeKind.Assign &&
+    assignment.left.kind === NodeKind.Variable &&
+    made.qualifier === TEMPORARY
+  )
+    made.isValue = needsNoMemory(context, context.frame.definition, declared);
   // For a debugger, a local that takes no code is mentioned. The type of a texture is not settled until it is used.
   const isMentioned = context.options.keepsDeclarations && !holdsResource(context, made.type) && made.type !== STRING;
-  return initialize(context, declared, made, value) ?? (isMentioned ? variableNode(made.position, made) : undefined);
+  return assignment ?? (isMentioned ? variableNode(made.position, made) : undefined);
 }
 
 /** `int copy[] = parameter`, where only this instance of the function knows the length. */

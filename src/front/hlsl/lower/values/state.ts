@@ -106,6 +106,8 @@ export interface StructInfo {
   readonly bitfields: readonly (readonly Bitfield[] | undefined)[] | undefined;
   /** The struct whose members it starts with. */
   readonly base: Type | undefined;
+  /** Whether it is all scalars and vectors, at any depth, so that no part of it can be indexed into memory. */
+  readonly isPlain: boolean;
   /** The struct as it is in a buffer, where the layouts of its members count. */
   laidOut: StructType | undefined;
 }

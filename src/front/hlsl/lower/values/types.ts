@@ -155,7 +155,16 @@ function lowerStruct(context: Lowering, type: Ty): StructType {
     bitfields[slot.index] ??= [];
     if (field.name !== "") bitfields[slot.index].push({ ...slot, type: lowerType(context, field.type) });
   }
-  context.structs.set(struct, { slots, bitfields, base: base && lowerType(context, base), laidOut: undefined });
+  const isPlain =
+    struct.members.length > 0 &&
+    struct.members.every(({ type: own }) => own.kind <= TypeKind.Vector || context.structs.get(own)?.isPlain);
+  context.structs.set(struct, {
+    slots,
+    bitfields,
+    base: base && lowerType(context, base),
+    isPlain,
+    laidOut: undefined,
+  });
   return struct;
 }
 
