@@ -38,7 +38,7 @@ export class NameTable {
     private readonly predefine: (name: Name) => Macro | undefined,
   ) {
     const expected = Math.min(textLength / CHARACTERS_PER_NAME, 4096);
-    this.buckets = new Array(128 << (32 - Math.clz32(expected >> 7)));
+    this.buckets = new Array(256 << (32 - Math.clz32(expected >> 8)));
   }
 
   intern(text: string): Name {

@@ -9,6 +9,8 @@ export const NO_ID: Id = 0;
 
 export const NO_WORDS: readonly number[] = [];
 
+const LAST_ASCII = 0x7f;
+
 /** The first word of an instruction of `length` words in all. */
 export function head(op: Op, length: number): number {
   return (length << 16) | op;
@@ -32,21 +34,26 @@ export function stringWords(text: string): number[] {
   return words;
 }
 
-const UNUSUAL = /[^\t-~]/;
-
 export function appendString(words: number[], text: string): void {
-  const bytes = UNUSUAL.test(text) ? utf8Characters(text.split("\0", 1)[0]) : text;
-  const whole = bytes.length & ~3;
-  for (let i = 0; i < whole; i += 4) {
-    const low = bytes.charCodeAt(i) | (bytes.charCodeAt(i + 1) << 8);
-    words.push(low | (bytes.charCodeAt(i + 2) << 16) | (bytes.charCodeAt(i + 3) << 24));
+  const start = words.length;
+  let word = 0;
+  for (let i = 0, shift = 0; i < text.length; i++, shift = (shift + 8) & 31) {
+    const code = text.charCodeAt(i);
+    if (code === 0 || code > LAST_ASCII) {
+      words.length = start;
+      appendBytes(words, new TextEncoder().encode(text.split("\0", 1)[0]));
+      return;
+    }
+    word |= code << shift;
+    if (shift < 24) continue;
+    words.push(word);
+    word = 0;
   }
-  let last = 0;
-  for (let i = bytes.length - 1; i >= whole; i--) last = (last << 8) | bytes.charCodeAt(i);
-  words.push(last);
+  words.push(word);
 }
 
-/** A character for each byte. */
-function utf8Characters(text: string): string {
-  return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
+/** A byte past the end counts as zero. */
+function appendBytes(words: number[], bytes: Uint8Array): void {
+  for (let i = 0; i <= bytes.length; i += 4)
+    words.push(bytes[i] | (bytes[i + 1] << 8) | (bytes[i + 2] << 16) | (bytes[i + 3] << 24));
 }
