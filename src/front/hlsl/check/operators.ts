@@ -27,14 +27,13 @@ import {
   isParameterGroup,
   Kind,
   LIST_TY,
-  scalarRowOf,
   scalarTy,
   type Ty,
   vectorTy,
 } from "../program/terms.ts";
 import { NONE } from "../syntax/nodes.ts";
 import { callFunctions, candidatesOf, chooseFunction, finishCall } from "./calls.ts";
-import { evaluate, integerOf, termOf, termValue } from "./constants.ts";
+import { evaluate, integerOf } from "./constants.ts";
 import { type Context, type Found, hasError } from "./context.ts";
 import { asNumber, asOperand, contentOf, conversionCost, convert, isSameTy } from "./conversions.ts";
 import { isHandle } from "./descriptors.ts";
@@ -115,17 +114,6 @@ export function checkBinary(cx: Context, position: Position, operator: Operator,
     pointerBinary(cx, position, operator, left, right) ??
     builtInBinary(cx, position, operator, asNumber(cx, left), asNumber(cx, right), !cx.dialect.shortCircuits);
   if (node === undefined) return reportOperands(cx, position, spelling, left, right);
-  if (isShift(operator) && cx.dialect.isSlang && node.type.kind === Kind.Scalar) {
-    // Slang works out a shift of constants without masking its count, so that all the bits may go.
-    const [value, count] = [termOf(cx, left), integerOf(cx, right) ?? 0];
-    if (value?.kind === Kind.Constant && count >= traits[node.type.head.basic].bits)
-      return termValue(
-        cx,
-        position,
-        node.type,
-        cx.terms.constant(operator === Operator.ShiftRight && value.head < 0 ? -1 : 0),
-      );
-  }
   return type.kind === Kind.Enum && type === right.type && isBitwise(operator) && cx.dialect.isSlang
     ? convertExpr(node, type)
     : node;
@@ -185,15 +173,8 @@ export function builtInBinary(
           : Operator.NotEqual;
     return binaryExpr(position, common, own, left, right, false, true);
   }
-  if (isShift(operator) && cx.dialect.isSlang && left.type.numeric !== undefined && right.kind === Form.Constant) {
-    // Slang shifts a constant as if it had no width, where the device heeds only the low bits of the count.
-    const last = traits[scalarRowOf(left.type).basic].bits - 1;
-    if (right.value.length === 1 && right.value[0] > last && evaluate(cx, left) !== undefined) {
-      const shifted = (value: Expr, count: number): Expr =>
-        binaryExpr(position, left.type, operator, value, intExpr(position, count));
-      return shifted(shifted(left, last), 1);
-    }
-  }
+  const emptied = isShift(operator) && cx.dialect.isSlang ? shiftedOut(cx, position, operator, left, right) : undefined;
+  if (emptied !== undefined) return emptied;
   const inCommon = (operand: Expr): Expr =>
     keepsTypes || componentOf(operand.type) === component
       ? operand
@@ -214,6 +195,16 @@ export function builtInBinary(
     isLiteral(left) && isLiteral(right) && result !== BOOL_TY,
     isEager,
   );
+}
+
+/** Slang shifts a constant scalar in 64 bits, so all of a narrower one may go. The device would mask the count. */
+function shiftedOut(cx: Context, position: Position, operator: Operator, value: Expr, count: Expr): Expr | undefined {
+  const { type } = value;
+  if (type.kind !== Kind.Scalar || type === BOOL_TY) return undefined;
+  const last = traits[type.head.basic].bits - 1;
+  if (((integerOf(cx, count) ?? 0) & 63) <= last || evaluate(cx, value) === undefined) return undefined;
+  const nearly = binaryExpr(position, type, operator, value, intExpr(position, last));
+  return binaryExpr(position, type, operator, nearly, intExpr(position, 1));
 }
 
 /** Of two `uint2`. */
