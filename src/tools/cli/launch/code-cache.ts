@@ -47,7 +47,7 @@ export class CodeCache {
   ) {
     this.descriptor = openSync(bundle.path, "r");
     this.key = `${bundle.hash} ${process.versions.v8} ${process.arch}`.padEnd(KEY_BYTES);
-    const file = cacheFile(`${bundle.path}.${kindOfWork}`);
+    const file = cacheFile(`${bundle.path}.${kindOfWork}.${Number.parseInt(process.versions.node, 10)}`);
     if (file !== undefined && isInPrivateFolder(file)) orElse(() => this.#load(file), undefined);
     this.file = file;
   }
@@ -143,7 +143,7 @@ function readDoubled(descriptor: number, length: number, room: Buffer): boolean 
   return true;
 }
 
-/** One file for each installation and kind of work. */
+/** One file for each installation, kind of work and major version of Node. */
 function cacheFile(name: string): string | undefined {
   const { SHADEWRIGHT_NO_CACHE, XDG_CACHE_HOME, LOCALAPPDATA, HOME } = process.env;
   const root = XDG_CACHE_HOME || LOCALAPPDATA || (HOME && join(HOME, ".cache"));
