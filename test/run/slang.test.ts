@@ -90,7 +90,7 @@ const CASES: [string, string, string, number[]][] = [
     [1, 0, 1],
   ],
   [
-        "a shift of a constant scalar may lose all the bits, and any other masks its count",
+    "a shift of a constant scalar may lose all the bits, and any other masks its count",
     "static const int far = 33; static const int2 pair = int2(5, -5);",
     "put(7u << 32); put(-8 >> 40); put(3 << far); put(7 << n[8] * 4); put((pair << 33).x); put((pair >> far).y);",
     [0, -1, 0, 7, 10, -3],

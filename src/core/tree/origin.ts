@@ -42,7 +42,7 @@ export function changeOrigin(base: Origin | undefined, changes: Origin): Origin 
 }
 
 export function parseSemantic(text: string): Semantic {
-    let end = text.length;
+  let end = text.length;
   while (end > 0 && text[end - 1] >= "0" && text[end - 1] <= "9") end--;
   return { name: text.slice(0, end).toUpperCase(), index: Number(text.slice(end)) };
 }

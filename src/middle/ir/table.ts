@@ -8,7 +8,7 @@ const MULTIPLIER = 199;
 const FIRST_SIZE = 256;
 
 export class InstructionTable {
-    /** At most half are taken. One that finds its slot taken has the next that is free. */
+  /** At most half are taken. One that finds its slot taken has the next that is free. */
   private slots = new Array<Instruction | undefined>(FIRST_SIZE);
   /** By slot. An instruction may change after it is put, and is then no longer found. */
   private hashes = new Array<number>(FIRST_SIZE);
@@ -26,7 +26,7 @@ export class InstructionTable {
       const word = literals[i];
       hash = ((hash + (word >>> 13) + (word & 0x1fff)) * MULTIPLIER) & HASH_MASK;
     }
-        // Round numbers differ only in their high bits.
+    // Round numbers differ only in their high bits.
     hash ^= hash >> 9;
     const { slots, hashes } = this;
     const mask = slots.length - 1;

@@ -300,7 +300,7 @@ export function declaredMeaning(cx: Context, position: Position, found: Found, o
 
 export function memberMeaning(cx: Context, { position, base, name }: MemberSyntax, want: Want): Meaning {
   // In Slang a type may be named through a value: `shape.Data`.
-    const mayBeValue = base.kind === Syntax.Name && (want !== Want.Type || cx.dialect.isSlang);
+  const mayBeValue = base.kind === Syntax.Name && (want !== Want.Type || cx.dialect.isSlang);
   const plain = mayBeValue ? findPlainVariable(cx, base.name) : undefined;
   const outer = plain
     ? namedVariable(cx, base.position, plain)
