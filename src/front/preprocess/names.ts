@@ -53,7 +53,8 @@ export class NameTable {
     for (let entry = buckets[hash & (buckets.length - 1)]; entry !== undefined; entry = entry.nextInBucket) {
       if (entry.hash !== hash) continue;
       const { text } = entry;
-      if (text.length === end - start && source.startsWith(text, start)) return entry;
+      // V8 would put a slower loop of its own in the place of `startsWith`.
+      if (text.length === end - start && source.endsWith(text, end)) return entry;
     }
     return this.#add(source.slice(start, end), hash);
   }
