@@ -1,4 +1,6 @@
-// Lists for hot paths.
+// Helpers for lists.
+
+export const NOTHING: readonly never[] = [];
 
 /**
  * `items.map(make)`, for a result that is kept. V8 gives `map`'s arrays another kind of elements once the caller is
@@ -8,4 +10,11 @@ export function mapped<Item, Made>(items: readonly Item[], make: (item: Item, in
   const made = new Array<Made>(items.length);
   for (let i = 0; i < items.length; i++) made[i] = make(items[i], i);
   return made;
+}
+
+/** Adds to the list that the map has under the key. */
+export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list === undefined) lists.set(key, [item]);
+  else list.push(item);
 }

@@ -19,7 +19,8 @@ export function extendedInstructions(importName: string): Table | undefined {
 /** The name may be an older one, and may start with that of the table, as `Dim2D` does. */
 export function numberNamed(table: Table, written: string): number | undefined {
   const unprefixed = written.startsWith(table.name) ? written.slice(table.name.length) : written;
-  const numberOf = (name: string) => table.rows.numberOf(name) ?? table.rows.numberOf(name.replace(/INTEL$/, "ALTERA"));
+  const numberOf = (name: string): number | undefined =>
+    table.rows.numberOf(name) ?? table.rows.numberOf(name.replace(/INTEL$/, "ALTERA"));
   return numberOf(written) ?? numberOf(unprefixed);
 }
 

@@ -1,6 +1,6 @@
 // What GLSL, HLSL and Metal have in common as targets, and what each must say for itself.
 
-import { isDecorated, nameOf } from "../../middle/ir/annotations.ts";
+import { hasCapability, isDecorated, nameOf } from "../../middle/ir/annotations.ts";
 import { EMPTY, type Func, type Instruction, NONE, type Type } from "../../middle/ir/module.ts";
 import { integerOf, isScalar, partCount, partType, scalarOf } from "../../middle/ir/types.ts";
 import { Capability, Decoration, Op, type Std450 } from "../../spirv/generated/enums.ts";
@@ -232,9 +232,7 @@ export abstract class CWriter extends Writer {
 
   /** Whether some index into an array of resources is said to differ between invocations. */
   protected hasNonUniformIndices(): boolean {
-    return this.module.preamble.some(
-      ({ op, literals }) => op === Op.Capability && literals[0] === Capability.ShaderNonUniform,
-    );
+    return hasCapability(this.module, Capability.ShaderNonUniform);
   }
 
   /** The 32-bit types. */

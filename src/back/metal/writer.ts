@@ -3,8 +3,8 @@
 // Metal has no variables outside functions. The entry point has them all, as its parameters and its locals, and each
 // function takes those that it needs after its own parameters.
 
+import { addTo } from "../../core/lists.ts";
 import { decorationValue, nameOf } from "../../middle/ir/annotations.ts";
-import { addTo } from "../../middle/ir/edit.ts";
 import { EMPTY, type Func, type Instruction, type Type } from "../../middle/ir/module.ts";
 import { bitsIn, isScalar, isSigned } from "../../middle/ir/types.ts";
 import { Decoration, Op, Std450 } from "../../spirv/generated/enums.ts";

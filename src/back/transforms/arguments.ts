@@ -1,6 +1,7 @@
 // GLSL's compilers pass even an `in` argument as a pointer to a copy. This passes the value itself.
 
-import { addTo, applyEdits, remove } from "../../middle/ir/edit.ts";
+import { addTo } from "../../core/lists.ts";
+import { applyEdits, remove } from "../../middle/ir/edit.ts";
 import { forEachInstruction, type Instruction } from "../../middle/ir/module.ts";
 import { storageOf } from "../../middle/ir/types.ts";
 import { Op, StorageClass } from "../../spirv/generated/enums.ts";

@@ -1,6 +1,7 @@
 // Translates SPIR-V to WGSL: writes whatever the entry point reaches, and declares what that names.
 
-import { type Instruction, NONE } from "../../middle/ir/module.ts";
+import { hasCapability } from "../../middle/ir/annotations.ts";
+import { NONE } from "../../middle/ir/module.ts";
 import { Capability, ExecutionModel, Op } from "../../spirv/generated/enums.ts";
 import { declareIdleOutputs } from "../structure/locations.ts";
 import { refuse } from "../structure/problems.ts";
@@ -44,16 +45,12 @@ export function wgslTarget(corrections: Corrections): Target<Wgsl> {
         plan: planBindings(surveys),
         hasVertexStage: vertex !== undefined,
         // There are at most eight, and four to a location.
-        clipLocations: vertex?.stage.module.preamble.some(isClipCapability) ? 2 : 0,
+        clipLocations: vertex && hasCapability(vertex.stage.module, Capability.ClipDistance) ? 2 : 0,
         varyings: undefined,
       };
       return (survey) => writeModule(new WgslWriter(survey, program), corrections);
     },
   };
-}
-
-function isClipCapability({ op, literals }: Instruction): boolean {
-  return op === Op.Capability && literals[0] === Capability.ClipDistance;
 }
 
 function checkStage({ entry }: Stage): void {

@@ -1,6 +1,7 @@
 // `precise` spreads backwards: whatever computes a value that reaches a precise object must not be contracted either.
 // Objects are told apart down to struct members; the elements of an array or vector count as one. GLSL 4.60, 4.9.
 
+import { addTo } from "../lists.ts";
 import type { Module } from "../tree/module.ts";
 import {
   type AssignNode,
@@ -66,7 +67,7 @@ class PreciseSpreader {
         if (node.kind === NodeKind.Assign || (node.kind === NodeKind.Unary && isStep(node.operator))) this.#note(node);
         else if (node.kind === NodeKind.Call && this.followsCalls) this.#noteCall(node);
         else if (node.kind === NodeKind.Jump && node.value !== undefined && item.kind === NodeKind.Function) {
-          append(this.results, item.signature, node.value);
+          addTo(this.results, item.signature, node.value);
         }
       });
     }
@@ -88,10 +89,10 @@ class PreciseSpreader {
   #noteCall({ callee, args }: CallNode): void {
     for (const [i, parameter] of this.definitions.get(callee)?.parameters.entries() ?? []) {
       const { storage } = parameter.qualifier;
-      if (storage !== Storage.ParameterOut) append(this.inputs, parameter, args[i]);
+      if (storage !== Storage.ParameterOut) addTo(this.inputs, parameter, args[i]);
       const target = storage === Storage.ParameterIn || storage === Storage.ReadOnly ? undefined : partOf(args[i]);
       if (target === undefined) continue;
-      append(this.outputs, target.variable, { parameter, target: args[i] });
+      addTo(this.outputs, target.variable, { parameter, target: args[i] });
       if (isPrecise(args[i])) this.#add(target.variable, target.path);
     }
   }
@@ -100,7 +101,7 @@ class PreciseSpreader {
     const target = targetOf(write);
     const part = partOf(target);
     if (part === undefined) return;
-    append(this.writes, part.variable, write);
+    addTo(this.writes, part.variable, write);
     if (isPrecise(target)) this.#add(part.variable, part.path);
     else if (this.followsCalls)
       for (const path of preciseMembers(target.type)) this.#add(part.variable, part.path.concat(path));
@@ -147,12 +148,6 @@ class PreciseSpreader {
       }
     }
   }
-}
-
-function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [item]);
-  else list.push(item);
 }
 
 /** Adds the path to those of the key. False if it was there. */

@@ -1,5 +1,6 @@
 // What a node changes by itself, apart from what its children do.
 
+import { NOTHING } from "../lists.ts";
 import { isOutputParameter } from "../types/qualifier.ts";
 import { type Expression, type Node, NodeKind } from "./nodes.ts";
 import { isStep } from "./operators.ts";
@@ -11,8 +12,6 @@ export function writtenBy(node: Node): readonly Expression[] {
   if (node.kind !== NodeKind.Call) return NOTHING;
   return node.args.filter((_, i) => isOutputParameter(node.callee.parameters[i].qualifier));
 }
-
-const NOTHING: readonly Expression[] = [];
 
 /** Whether it is an assignment, a step, or a call of a user's function, which is not looked into. */
 export function mayHaveEffect(node: Node): boolean {

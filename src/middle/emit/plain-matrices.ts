@@ -134,6 +134,6 @@ function componentOf(e: Emitter, value: Id, index: number): Id {
 }
 
 function fromScalars(e: Emitter, type: SpirvType, scalar: (index: number) => Id): Id {
-  const scalars = wordList(type.count, (i) => scalar(i));
+  const scalars = wordList(type.count, scalar);
   return type.op === Op.TypeVector ? e.code.construct(type, scalars) : scalars[0];
 }

@@ -53,10 +53,3 @@ function sweep(instructions: Instruction[], block: Block | undefined): void {
   }
   if (kept < count) instructions.length = kept;
 }
-
-/** Adds to the list that the map has under the key. */
-export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [item]);
-  else list.push(item);
-}

@@ -88,19 +88,24 @@ export function isAccessChain({ op }: Instruction): boolean {
   return op === Op.AccessChain || op === Op.InBoundsAccessChain;
 }
 
+/** What the operands of an access chain, up to `end`, lead to: a pointer, and then indices. */
+export function typeReached(args: readonly Instruction[], end = args.length): Type {
+  let type = pointeeOf(args[0].type);
+  for (let i = 1; i < end; i++) type = partType(type, integerOf(args[i]) ?? 0);
+  return type;
+}
+
 /** Whether it is the address of one component of a vector. */
 export function pointsToComponent(pointer: Instruction): boolean {
   if (!isAccessChain(pointer)) return false;
-  const [base, ...indices] = pointer.args;
-  if (indices.length === 0) return pointsToComponent(base);
-  const holder = indices.slice(0, -1).reduce((type, i) => partType(type, integerOf(i) ?? 0), pointeeOf(base.type));
-  return holder.op === Op.TypeVector;
+  const { args } = pointer;
+  return args.length === 1 ? pointsToComponent(args[0]) : typeReached(args, args.length - 1).op === Op.TypeVector;
 }
 
 /** The variable, parameter or other pointer that a run of access chains starts from. */
 export function rootOf(pointer: Instruction): Instruction {
   let root = pointer;
-  while (root.op === Op.AccessChain || root.op === Op.InBoundsAccessChain) root = root.args[0];
+  while (isAccessChain(root)) root = root.args[0];
   return root;
 }
 

@@ -1,5 +1,6 @@
 // Warning of resources that the source has put in one place.
 
+import { addTo } from "../../core/lists.ts";
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import { NOWHERE } from "../../core/source/sources.ts";
 import type { Shape } from "../../core/tree/interface.ts";
@@ -12,10 +13,7 @@ export function warnOfOverlaps(all: readonly Resource[], hasDescriptorSets: bool
   const series = new Map<string, Resource[]>();
   for (const resource of all.filter(({ slot }) => isDescriptor(slot.kind))) {
     const { kind, space } = resource.slot;
-    const key = `${hasDescriptorSets ? "" : kind} ${space}`;
-    const known = series.get(key);
-    if (known === undefined) series.set(key, [resource]);
-    else known.push(resource);
+    addTo(series, `${hasDescriptorSets ? "" : kind} ${space}`, resource);
   }
   const endOf = ({ slot, count }: Resource): number =>
     slot.index + (hasDescriptorSets ? 1 : count || Number.POSITIVE_INFINITY);

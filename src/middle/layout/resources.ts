@@ -1,6 +1,6 @@
 // The resources of a program one by one, with their slots summed: what an application binds.
 
-import { mapped } from "../../core/lists.ts";
+import { mapped, NOTHING } from "../../core/lists.ts";
 import { isBufferBody } from "../../core/tree/interface.ts";
 import { UNSET } from "../../core/types/layout.ts";
 import {
@@ -39,8 +39,6 @@ interface Enclosure extends Omit<Resource, "type" | "slot"> {
   /** The space of the parameter block that it is in. */
   readonly space: number;
 }
-
-const NOTHING: readonly never[] = [];
 
 export function resourcesOf(scopes: readonly ScopeLayout[]): Resource[] {
   const found: Resource[] = [];

@@ -1,5 +1,6 @@
 // The one allocator of numbered slots. Slang's layouts draw on it for declarations, and the linker for variables.
 
+import { addTo } from "../../core/lists.ts";
 import type { Diagnostics } from "../../core/source/diagnostics.ts";
 import type { Position } from "../../core/source/sources.ts";
 import type { Register } from "../../core/tree/interface.ts";
@@ -83,15 +84,11 @@ export function collidingClaims<Each extends Claim>(
   claims: readonly Each[],
   isUsed: (claim: Each) => boolean,
 ): Map<Each, Each> {
-  const rivals = new Map<Each, Each>();
-
   const byBinding = new Map<string, Each[]>();
   for (const claim of [...claims.filter(({ register }) => !register), ...claims.filter(({ register }) => register)]) {
-    const key = `${claim.set} ${claim.binding}`;
-    const group = byBinding.get(key);
-    if (group === undefined) byBinding.set(key, [claim]);
-    else group.push(claim);
+    addTo(byBinding, `${claim.set} ${claim.binding}`, claim);
   }
+  const rivals = new Map<Each, Each>();
   for (const group of byBinding.values()) {
     // Finding what is used takes a walk of all the code.
     if (group.length === 1 || collisionsIn(group).length === 0) continue;

@@ -6,14 +6,13 @@ import type { Factory } from "../../ir/factory.ts";
 import { isAvailableAt } from "../../ir/flow.ts";
 import { type Block, copyLocation, type Func, forEachButArithmetic, type Instruction, NONE } from "../../ir/module.ts";
 import {
-  integerOf,
   isAccessChain,
   isLogicalPointer,
   isOpaque,
   isPointer,
-  partType,
   pointeeOf,
   storageOf,
+  typeReached,
 } from "../../ir/types.ts";
 import type { Context } from "../analysis/context.ts";
 import { Nature } from "../analysis/memory.ts";
@@ -109,8 +108,7 @@ export function retypeHandles(func: Func, { factory }: Context): boolean {
     if (each.op !== Op.Load && !isAccessChain(each)) return;
     const base = each.args[0];
     if (!isPointer(base.type) || storageOf(base.type) !== StorageClass.UniformConstant) return;
-    let target = pointeeOf(base.type);
-    for (let i = 1; i < each.args.length; i++) target = partType(target, integerOf(each.args[i]) ?? 0);
+    const target = typeReached(each.args);
     if (target === (each.op === Op.Load ? each.type : pointeeOf(each.type))) return;
     each.type = each.op === Op.Load ? target : factory.pointerType(StorageClass.UniformConstant, target);
     hasChanged = true;

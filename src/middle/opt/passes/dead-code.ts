@@ -1,9 +1,9 @@
 // Removes whatever no effect depends on: instructions, local variables with their stores, and whole constructs.
 // A loop without effects is taken to end.
 
+import { addTo } from "../../../core/lists.ts";
 import { Op } from "../../../spirv/generated/enums.ts";
 import { jump } from "../../ir/branches.ts";
-import { addTo } from "../../ir/edit.ts";
 import { analyzeFlow } from "../../ir/flow.ts";
 import { type Block, EMPTY, type Func, type Instruction, newMark } from "../../ir/module.ts";
 import { rootOf } from "../../ir/types.ts";

@@ -1,10 +1,11 @@
 // Resolves the stand-ins that rebuilding has left for loads, with phis where paths meet: the method of Cytron and others.
 // It works on the visits of each place, and never looks at the code.
 
+import { addTo } from "../../../core/lists.ts";
 import { Decoration, Op } from "../../../spirv/generated/enums.ts";
 import { decorate } from "../../ir/annotations.ts";
 import { phiOf } from "../../ir/branches.ts";
-import { addTo, resolve } from "../../ir/edit.ts";
+import { resolve } from "../../ir/edit.ts";
 import { type Factory, store } from "../../ir/factory.ts";
 import { dominates } from "../../ir/flow.ts";
 import { type Block, EMPTY, type Func, type Instruction, newMark } from "../../ir/module.ts";

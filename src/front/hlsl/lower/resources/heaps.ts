@@ -7,7 +7,7 @@ import type { Position } from "../../../../core/source/sources.ts";
 import { unaryNode, variableNode } from "../../../../core/tree/build.ts";
 import type { Expression } from "../../../../core/tree/nodes.ts";
 import { Operator } from "../../../../core/tree/operators.ts";
-import type { Origin } from "../../../../core/tree/origin.ts";
+import { changeOrigin, type Origin } from "../../../../core/tree/origin.ts";
 import type { Variable } from "../../../../core/tree/symbols.ts";
 import { Basic } from "../../../../core/types/basic.ts";
 import { type Qualifier, TEMPORARY, withLayout, withMemory } from "../../../../core/types/qualifier.ts";
@@ -129,9 +129,9 @@ function viewOf(
       own,
       isConstantBuffer ? "constant-buffer" : undefined,
     );
-    view = declareUniform(context, { ...declaration, origin }) as Variable;
+    view = declareUniform(context, { ...declaration, origin: origin && changeOrigin(undefined, origin) }) as Variable;
     const counter = context.buffers.counters.get(view);
-    if (counter !== undefined) counter.origin = { heap: "counters" };
+    if (counter !== undefined) counter.origin = changeOrigin(undefined, { heap: "counters" });
     context.keyed.set(key, view);
   }
   return variableNode(position, view);

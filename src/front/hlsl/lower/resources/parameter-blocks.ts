@@ -3,6 +3,7 @@
 
 import { buildIndex } from "../../../../core/semantics/access.ts";
 import { type Expression, NodeKind } from "../../../../core/tree/nodes.ts";
+import { changeOrigin } from "../../../../core/tree/origin.ts";
 import { variable } from "../../../../core/tree/symbols.ts";
 import { Basic } from "../../../../core/types/basic.ts";
 import { UNSET } from "../../../../core/types/layout.ts";
@@ -35,7 +36,7 @@ export function declareMixedUniform(context: Lowering, whole: Declaration, given
   // The linker gives each block a set.
   const declaration =
     isSet && written.layout.set === UNSET
-      ? { ...whole, origin: { ...whole.origin, parameterBlock: context.parameterBlockCount++ } }
+      ? { ...whole, origin: changeOrigin(whole.origin, { parameterBlock: context.parameterBlockCount++ }) }
       : whole;
   let { binding } = written.layout;
   // The parts take the bindings from that of the whole on.
@@ -52,7 +53,7 @@ export function declareMixedUniform(context: Lowering, whole: Declaration, given
         ...part,
         name: path,
         type: arrayType(part.type, length),
-        origin: part.origin && { ...part.origin, elements: NONE },
+        origin: part.origin && changeOrigin(part.origin, { elements: NONE }),
       });
     arrays.set(path, array);
     return computed ? buildIndex(position, array, computed) : element(position, array, index);

@@ -5,6 +5,7 @@ import type { Position } from "../../../../core/source/sources.ts";
 import { isAmong, Stages } from "../../../../core/source/stage.ts";
 import { variableNode } from "../../../../core/tree/build.ts";
 import type { Expression } from "../../../../core/tree/nodes.ts";
+import { changeOrigin } from "../../../../core/tree/origin.ts";
 import { type Variable, variable } from "../../../../core/tree/symbols.ts";
 import { Basic } from "../../../../core/types/basic.ts";
 import {
@@ -248,7 +249,8 @@ function declareAnyMembers(
   }
   for (const { declared, declaration } of all) {
     if (context.variables.has(declared)) continue;
-    const place = origin?.root && { ...originOfPart(origin, declared.name), register: declaration.origin?.register };
+    const place =
+      origin?.root && changeOrigin(originOfPart(origin, declared.name), { register: declaration.origin?.register });
     const placed = { ...declaration, origin: place ?? declaration.origin };
     const data = dataOfMixed.get(declared);
     context.variables.set(
